@@ -1,0 +1,1 @@
+"""Threads, database connections and commits. Nothing here knows a game."""

@@ -1,0 +1,61 @@
+"""A database as the DAOs see it: transactions on pooled connections, each within a deadline."""
+
+import time
+from collections.abc import Callable
+from typing import Literal, Protocol, TypeVar
+
+from infra.connections import ConnectionPool
+from infra.sql import Connection, Interrupted, Transaction
+
+T = TypeVar("T")
+
+# A command may wait for one transaction to end and then for its own, and must still be answered within 10 s.
+DEADLINE_S = 4.0
+
+Dialect = Literal["sqlite", "mysql"]
+
+
+class Driver(Protocol):
+    """Where a database is, and how to reach it. `str` of it is safe to print."""
+
+    @property
+    def dialect(self) -> Dialect: ...
+
+    async def connect(self) -> Connection: ...
+
+
+class Database:
+    def __init__(self, driver: Driver, connections: int = 5, deadline_s: float = DEADLINE_S) -> None:
+        self.dialect = driver.dialect
+        self.pool = ConnectionPool(driver.connect, connections)
+        self._deadline_s = deadline_s
+
+    async def connect(self) -> None:
+        """Open every connection now, so that a wrong setting shows at start and not in someone's game."""
+        for _ in range(self.pool.size):
+            async with self.pool.connection(self._deadline_s):
+                pass
+
+    async def read(self, begin: Callable[[], Transaction[T]]) -> T:
+        """Run statements that take no lock. Each sees what was committed before it."""
+        return await self._run(begin, False, self._deadline_s)
+
+    async def write(self, begin: Callable[[], Transaction[T]], deadline_s: float | None = None) -> T:
+        """Run statements as one durable transaction. `begin` is called again for each new attempt."""
+        return await self._run(begin, True, deadline_s or self._deadline_s)
+
+    def close(self) -> None:
+        self.pool.close()
+
+    async def _run(self, begin: Callable[[], Transaction[T]], write: bool, deadline_s: float) -> T:
+        ends = time.monotonic() + deadline_s
+        # After the database restarts, every connection in the ring may turn out dead before one is new.
+        spare_attempts = self.pool.size
+        while True:
+            try:
+                async with self.pool.connection(ends - time.monotonic()) as connection:
+                    return await connection.run(begin(), write=write)
+            except Interrupted:
+                if not spare_attempts:
+                    raise
+                spare_attempts -= 1

@@ -1,0 +1,99 @@
+"""Group commit: whatever is waiting goes into one transaction, so that many moves share one sync.
+
+There is no timer. One commit is in flight, and the next batch is whatever arrived meanwhile.
+"""
+
+import asyncio
+from collections import defaultdict, deque
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from infra.database import Database
+from infra.sql import Rejected, StorageError, Transaction
+
+Item = TypeVar("Item")
+T = TypeVar("T")
+
+# Writes all of a batch's items of one kind, and returns a result for each.
+Writer = Callable[[list[Item]], Transaction[Sequence[T]]]
+_Entry = tuple[Writer[Any, Any], Any, int, asyncio.Future[Any]]
+
+MOST_ITEMS = 1000
+# Escaped and in UTF-8, this many characters still fit MySQL's smallest default packet of 4 MB.
+MOST_CHARACTERS = 500_000
+
+
+class GroupCommit:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        self._loop = asyncio.get_running_loop()
+        self._waiting: deque[_Entry] = deque()
+        self._committing: asyncio.Task[None] | None = None
+
+    def submit(self, writer: Writer[Item, T], item: Item, characters: int = 0) -> asyncio.Future[T]:
+        """Resolves once `item` is durable. Items that wait together may be written in any order."""
+        future: asyncio.Future[T] = self._loop.create_future()
+        self._waiting.append((writer, item, characters, future))
+        if self._committing is None:
+            self._committing = self._loop.create_task(self._commit_until_done())
+        return future
+
+    async def _commit_until_done(self) -> None:
+        try:
+            while self._waiting:
+                batch = self._take_batch()
+                try:
+                    await self._commit(batch)
+                except StorageError as error:
+                    # Those behind would each wait out a deadline of their own, so tell them now.
+                    _fail([*batch, *self._waiting], error)
+                    self._waiting.clear()
+        finally:
+            self._committing = None
+
+    def _take_batch(self) -> list[_Entry]:
+        batch: list[_Entry] = []
+        characters = 0
+        while self._waiting and len(batch) < MOST_ITEMS and characters < MOST_CHARACTERS:
+            entry = self._waiting.popleft()
+            batch.append(entry)
+            characters += entry[2]
+        return batch
+
+    async def _commit(self, batch: list[_Entry]) -> None:
+        """Raises only if the database is away. A fault of one item fails that item alone."""
+        try:
+            results = await self._database.write(partial(_write, batch))
+        except Exception as error:
+            if isinstance(error, StorageError) and not isinstance(error, Rejected):
+                raise
+            if len(batch) == 1:
+                _fail(batch, error)
+                return
+            for entry in batch:
+                await self._commit([entry])
+        else:
+            for future, result in results:
+                if not future.done():
+                    future.set_result(result)
+
+
+def _write(batch: list[_Entry]) -> Transaction[list[tuple[asyncio.Future[Any], Any]]]:
+    by_writer: defaultdict[Writer[Any, Any], list[_Entry]] = defaultdict(list)
+    for entry in batch:
+        by_writer[entry[0]].append(entry)
+    results: list[tuple[asyncio.Future[Any], Any]] = []
+    # Every server takes its locks in the same order.
+    for writer in sorted(by_writer, key=lambda writer: writer.__qualname__):
+        entries = by_writer[writer]
+        written = yield from writer([entry[1] for entry in entries])
+        results += zip([entry[3] for entry in entries], written, strict=True)
+    return results
+
+
+def _fail(entries: list[_Entry], error: Exception) -> None:
+    for *_, future in entries:
+        if not future.done():
+            # One exception raised in a thousand tasks would gather all their tracebacks.
+            future.set_exception(type(error)(*error.args) if isinstance(error, StorageError) else error)

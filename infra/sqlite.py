@@ -1,0 +1,140 @@
+"""The SQLite driver. Each connection has a thread of its own, so that no sync or lock holds up the event loop."""
+
+import asyncio
+import contextlib
+import os
+import sqlite3
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar, cast
+
+from infra.database import Dialect
+from infra.sql import Conflict, Connection, Row, StorageError, Transaction
+
+T = TypeVar("T")
+
+APPLICATION_ID = int.from_bytes(b"ADJN")
+# Under the deadline of a transaction, so that the error can say that the file is locked.
+BUSY_TIMEOUT_S = 3.0
+
+
+@dataclass(frozen=True)
+class SqliteFile:
+    path: Path
+
+    @property
+    def dialect(self) -> Dialect:
+        return "sqlite"
+
+    async def connect(self) -> Connection:
+        connection = _SqliteConnection()
+        try:
+            await connection.open(self.path)
+        except BaseException:
+            connection.close()
+            raise
+        return connection
+
+    def __str__(self) -> str:
+        return str(self.path)
+
+
+class _SqliteConnection:
+    def __init__(self) -> None:
+        self.usable = True
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._file: sqlite3.Connection | None = None
+
+    async def open(self, path: Path) -> None:
+        await self._on_thread(lambda: self._open(path))
+
+    async def run(self, transaction: Transaction[T], *, write: bool) -> T:
+        return await self._on_thread(lambda: self._run(transaction, write))
+
+    def close(self) -> None:
+        self.usable = False
+        self._thread.submit(self._close_file)
+        self._thread.shutdown(wait=False)
+
+    async def _on_thread(self, work: Callable[[], T]) -> T:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except asyncio.CancelledError:
+            self.usable = False
+            raise
+        except sqlite3.IntegrityError as error:
+            raise Conflict(str(error)) from error
+        except sqlite3.Error as error:
+            raise StorageError(str(error)) from error
+
+    def _open(self, path: Path) -> None:
+        _check_writable(path)
+        # Inserts differ in their number of rows, so a statement cache would only fill up with them.
+        file = self._file = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, cached_statements=0)
+        # Look before any pragma writes, so that another program's file is left as it was.
+        owner, tables = file.execute(
+            "SELECT application_id, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id"
+        ).fetchone()
+        if owner != APPLICATION_ID:
+            if owner or (tables and not _restored_from_a_dump(file)):
+                raise StorageError("it is another program's SQLite database")
+            file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        # FULL syncs the log at each commit; fullfsync makes macOS mean it.
+        for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
+            file.execute(f"PRAGMA {pragma}")
+
+    def _close_file(self) -> None:
+        if self._file:
+            self._file.close()
+
+    def _run(self, transaction: Transaction[T], write: bool) -> T:
+        file = self._file
+        assert file is not None
+        try:
+            if write:
+                file.execute("BEGIN IMMEDIATE")
+            result = _drive(file, transaction)
+            if write:
+                # Asked while the write lock is held: whoever takes that lock next knows this outcome for good.
+                if not self.usable:
+                    raise StorageError("given up before its commit")
+                file.execute("COMMIT")
+            return result
+        finally:
+            if file.in_transaction:
+                try:
+                    file.execute("ROLLBACK")
+                except sqlite3.Error:
+                    self.usable = False
+
+
+def _drive(file: sqlite3.Connection, transaction: Transaction[T]) -> T:
+    try:
+        statement = next(transaction)
+        while True:
+            rows: Sequence[Row] = file.execute(*statement).fetchall()
+            statement = transaction.send(rows)
+    except StopIteration as end:
+        return cast(T, end.value)
+
+
+def _restored_from_a_dump(file: sqlite3.Connection) -> bool:
+    """sqlite3's `.dump` keeps the tables and forgets the application id."""
+    return bool(file.execute("SELECT 1 FROM sqlite_master WHERE name = 'adjourn_migrations'").fetchone())
+
+
+def _check_writable(path: Path) -> None:
+    """SQLite says only "unable to open database file", whatever the cause."""
+    try:
+        if not path.parent.is_dir():
+            raise StorageError(f"there is no folder {path.parent}")
+        if path.is_dir():
+            raise StorageError("it is a folder, not a file")
+        with contextlib.suppress(FileExistsError):
+            path.touch(mode=0o600, exist_ok=False)
+    except OSError as error:
+        raise StorageError(f"it cannot be created: {error.strerror}") from error
+    if not (os.access(path, os.W_OK) and os.access(path.parent, os.W_OK)):
+        raise StorageError("the file and its folder must both be writable")
