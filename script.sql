@@ -1,0 +1,126 @@
+-- Creates Adjourn's schemas on MySQL or MariaDB. It is safe to run again.
+-- Made by `python -m server.store.migrations`: change the migrations, not this file.
+
+CREATE DATABASE IF NOT EXISTS chess CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+USE chess;
+
+CREATE TABLE IF NOT EXISTS adjourn_migrations (
+    version INTEGER NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS users (
+    id VARCHAR(191) NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    created_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS counters (
+    name VARCHAR(191) NOT NULL PRIMARY KEY,
+    last_used BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0);
+
+CREATE TABLE IF NOT EXISTS games (
+    number BIGINT NOT NULL PRIMARY KEY,
+    kind VARCHAR(191) NOT NULL,
+    rules_version INTEGER NOT NULL,
+    title MEDIUMTEXT NOT NULL,
+    setup MEDIUMTEXT NOT NULL,
+    players MEDIUMTEXT NOT NULL,
+    started_ms BIGINT NOT NULL,
+    result MEDIUMTEXT
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS steps (
+    game BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    step MEDIUMTEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (game, number),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS seats (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    finished SMALLINT NOT NULL,
+    name VARCHAR(191),
+    name_key VARCHAR(191),
+    PRIMARY KEY (game, user_id),
+    UNIQUE (user_id, finished, game),
+    UNIQUE (user_id, name_key),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS fronts (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);
+
+CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
+
+USE chess_test;
+
+CREATE TABLE IF NOT EXISTS adjourn_migrations (
+    version INTEGER NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS users (
+    id VARCHAR(191) NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    created_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS counters (
+    name VARCHAR(191) NOT NULL PRIMARY KEY,
+    last_used BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0);
+
+CREATE TABLE IF NOT EXISTS games (
+    number BIGINT NOT NULL PRIMARY KEY,
+    kind VARCHAR(191) NOT NULL,
+    rules_version INTEGER NOT NULL,
+    title MEDIUMTEXT NOT NULL,
+    setup MEDIUMTEXT NOT NULL,
+    players MEDIUMTEXT NOT NULL,
+    started_ms BIGINT NOT NULL,
+    result MEDIUMTEXT
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS steps (
+    game BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    step MEDIUMTEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (game, number),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS seats (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    finished SMALLINT NOT NULL,
+    name VARCHAR(191),
+    name_key VARCHAR(191),
+    PRIMARY KEY (game, user_id),
+    UNIQUE (user_id, finished, game),
+    UNIQUE (user_id, name_key),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS fronts (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);

@@ -1,0 +1,1 @@
+"""The `adjourn` command: settings, wiring and subcommands."""

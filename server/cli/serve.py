@@ -1,0 +1,93 @@
+"""`adjourn serve`: wiring the server together, and stopping it cleanly."""
+
+import asyncio
+import contextlib
+import errno
+import logging
+import os
+import signal
+import socket
+import sys
+from collections.abc import Coroutine
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from infra.database import Database, Driver
+from infra.sql import StorageError
+from infra.workers import WorkerPool
+from server.games.registry import GAMES
+from server.play.hall import Hall
+from server.store.store import Store
+from server.telnet.listener import LineServer
+
+
+@dataclass(frozen=True)
+class ServerSettings:
+    host: str
+    port: int
+    driver: Driver
+    workers: int
+    max_workers: int
+    connections: int
+
+
+def run(settings: ServerSettings) -> None:
+    logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
+    _allow_many_connections()
+    _run_loop(_serve(settings))
+
+
+def _run_loop(main: Coroutine[Any, Any, None]) -> None:
+    if sys.platform == "win32":
+        asyncio.run(main)
+    else:
+        import uvloop
+
+        uvloop.run(main)
+
+
+def _allow_many_connections() -> None:
+    """The usual soft limit of 1,024 open files would be the limit on players."""
+    if sys.platform != "win32":
+        import resource
+
+        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with contextlib.suppress(ValueError, OSError):  # macOS refuses its own "unlimited"
+            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+async def _serve(settings: ServerSettings) -> None:
+    try:
+        store = await Store.open(Database(settings.driver, settings.connections))
+    except StorageError as error:
+        raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
+    with contextlib.closing(store), contextlib.closing(WorkerPool(settings.workers, settings.max_workers)) as workers:
+        stop = _stop_signal()
+        lines = LineServer(Hall(store, workers, GAMES))
+        try:
+            port = await lines.listen(settings.host, settings.port)
+        except (OSError, UnicodeError) as error:
+            raise click.ClickException(f"cannot listen on {settings.host}:{settings.port}: {_why(error)}") from None
+        reachable = "localhost" if settings.host in ("", "0.0.0.0", "::") else settings.host
+        click.echo(f"Adjourn is listening on {settings.host}:{port}. To play: telnet {reachable} {port}")
+        click.echo(f"Games are stored in {settings.driver}")
+        await stop.wait()
+        await lines.close()
+
+
+def _stop_signal() -> asyncio.Event:
+    stop = asyncio.Event()
+    for number in (signal.SIGTERM, signal.SIGINT):
+        with contextlib.suppress(NotImplementedError):  # Windows
+            asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    return stop
+
+
+def _why(error: OSError | UnicodeError) -> str:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "--host is not an address or a known name"
+    if error.errno == errno.EADDRINUSE:
+        return "the port is already in use; stop the other program, or choose another with --port"
+    return os.strerror(error.errno) if error.errno else "--host is not an address of this machine"

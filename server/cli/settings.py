@@ -1,0 +1,82 @@
+"""Settings. Each is a flag and an ADJOURN_ variable, and the flag wins."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+from urllib.parse import unquote, urlsplit
+
+import click
+import platformdirs
+
+from infra.database import Driver
+from infra.sqlite import SqliteFile
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+DEFAULT_HOST = "127.0.0.1"
+DEFAULT_PORT = 7064
+
+_URL_FORM = "mysql://USER@HOST:PORT/SCHEMA"
+
+
+def setting(flag: str, *names: str, **options: Any) -> Callable[[F], F]:
+    variable = "ADJOURN_" + flag.removeprefix("--").replace("-", "_").upper()
+    return click.option(flag, *names, envvar=variable, show_envvar=True, **{"show_default": True, **options})
+
+
+class WholeNumber(click.IntRange):
+    name = "whole number"
+
+
+def _to_driver(context: click.Context, parameter: click.Parameter, text: str | None) -> Driver:
+    """No error repeats `text`, which may hold a password by mistake."""
+    if text is None:
+        return SqliteFile(_default_file())
+    if text == "mysql" or text.lower().startswith("mysql://"):
+        return _mysql(text)
+    if "://" in text or text.lower().startswith("mysql:"):
+        raise click.BadParameter(f"give the path of a SQLite file, or {_URL_FORM}")
+    if text in ("", ":memory:"):
+        raise click.BadParameter("give the path of a file, so that games outlive the server")
+    return SqliteFile(Path(os.path.expanduser(text)).absolute())  # noqa: PTH111 (Path's raises for an unknown user)
+
+
+def _default_file() -> Path:
+    try:
+        return platformdirs.user_data_path("adjourn", appauthor=False, ensure_exists=True) / "adjourn.db"
+    except OSError as error:
+        raise click.BadParameter(f"cannot create {error.filename}: {error.strerror}") from None
+
+
+def _mysql(text: str) -> Driver:
+    from infra.mysql import MysqlSchema  # slow to import, and most servers never need it
+
+    login, at, _ = text.partition("://")[2].rpartition("@")
+    if at and ":" in login:
+        raise click.BadParameter("keep the password out of the URL, and put it in the variable `password`")
+    try:
+        url = urlsplit("mysql://" if text == "mysql" else text)
+        port = url.port
+    except ValueError:
+        raise click.BadParameter(f"cannot read the host and port in {_URL_FORM}") from None
+    schema = unquote(url.path.strip("/"))
+    if url.query or url.fragment or "/" in schema:
+        raise click.BadParameter(f"nothing may follow the schema in {_URL_FORM}")
+    return MysqlSchema(
+        host=url.hostname or "127.0.0.1",
+        port=port or 3306,
+        user=unquote(url.username or "root"),
+        schema=schema or "chess",
+        password=os.environ.get("ADJOURN_DB_PASSWORD") or os.environ.get("password", ""),  # noqa: SIM112
+    )
+
+
+database_setting = setting(
+    "--db",
+    "driver",
+    metavar="FILE|URL",
+    callback=_to_driver,
+    show_default="a SQLite file in your data folder",
+    help=f"A SQLite file, or {_URL_FORM} with the password in the variable `password`.",
+)

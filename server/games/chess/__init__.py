@@ -1,0 +1,1 @@
+"""Chess on python-chess: the capture, standard and 960 rule sets."""

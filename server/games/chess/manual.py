@@ -1,0 +1,32 @@
+"""What `help` says about chess."""
+
+from server.games.interface import Manual
+
+CHESS = Manual(
+    "start [standard|960] [fen FEN]",
+    "chess, in which you move both sides",
+    """\
+Files a to h run left to right, and ranks 1 to 8 bottom to top. White is in
+lower case and moves first. `style labels` prints the files and ranks.
+  start           take the king to win. You may ignore a check, but the king
+                  itself may not step onto an attacked square
+  start standard  tournament rules: checkmate, stalemate and the usual draws
+  start 960       tournament rules, with the back ranks shuffled
+Add `fen` and a FEN to begin from a position of your own.
+Scores: queen 9, rook 5, bishop 3, knight 2.5, pawn 1, or 0.5 where pawns of
+one side share a file. `end` gives the game to the higher score.""",
+)
+
+MOVE = Manual(
+    "move FROM TO",
+    "move a piece, as in `move e2 e4`; `e2e4` or `Nf3` alone work too",
+    """\
+Promote with a letter, q, r, b or n: `move e7 e8 q`, or `e8=Q`.
+Castle with `O-O` or `O-O-O`, or move the king: `move e1 g1`.
+Letter case matters only for b: `bxc4` is the pawn, `Bxc4` the bishop.""",
+)
+
+MOVES = Manual("moves [SQUARE]", "list the legal moves, or those of one piece")
+DRAW = Manual("draw", "claim a draw by threefold repetition or the 50-move rule")
+FEN = Manual("fen", "print the position as FEN")
+PGN = Manual("pgn", "print the game as PGN")

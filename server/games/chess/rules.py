@@ -1,0 +1,99 @@
+"""The three rule sets: what is legal, and when the game is over."""
+
+from collections.abc import Iterator
+from enum import StrEnum
+
+import chess
+
+from server.games.views import Result
+
+SIDES = ("Black", "White")  # by chess.Color
+DRAW = "1/2-1/2"
+
+
+class RuleSet(StrEnum):
+    CAPTURE = "capture"
+    STANDARD = "standard"
+    CHESS960 = "960"
+
+
+class CaptureBoard(chess.Board):
+    """A check may be ignored, and taking the king wins. Only the king itself must stay off attacked squares."""
+
+    def is_variant_end(self) -> bool:
+        return not (self.kings & self.occupied_co[chess.WHITE] and self.kings & self.occupied_co[chess.BLACK])
+
+    def is_variant_loss(self) -> bool:
+        return not self.kings & self.occupied_co[self.turn]
+
+    def is_into_check(self, move: chess.Move) -> bool:
+        source = chess.BB_SQUARES[move.from_square]
+        if not self.kings & source or self.is_castling(move):  # castling has its usual tests already
+            return False
+        # With the king lifted off, or it would hide from a rook in its own shadow.
+        return bool(self.attackers_mask(not self.turn, move.to_square, self.occupied ^ source))
+
+    def generate_legal_moves(
+        self, from_mask: chess.Bitboard = chess.BB_ALL, to_mask: chess.Bitboard = chess.BB_ALL
+    ) -> Iterator[chess.Move]:
+        if not self.is_variant_end():
+            for move in self.generate_pseudo_legal_moves(from_mask, to_mask):
+                if not self.is_into_check(move):
+                    yield move
+
+
+def new_board(rules: RuleSet, fen: str) -> chess.Board:
+    if rules is RuleSet.CAPTURE:
+        return CaptureBoard(fen)
+    return chess.Board(fen, chess960=rules is RuleSet.CHESS960)
+
+
+def win(winner: chess.Color, how: str) -> Result:
+    return Result("1-0" if winner == chess.WHITE else "0-1", f"{SIDES[winner]} wins {how}")
+
+
+def draw(how: str) -> Result:
+    return Result(DRAW, f"Draw {how}")
+
+
+def advance(board: chess.Board, move: chess.Move) -> Result | None:
+    """Play a legal move, and return the result if it ends the game."""
+    board.push(move)
+    if not board.halfmove_clock or isinstance(board, CaptureBoard):
+        # The stack serves only to find repetitions, and takes 400 bytes a move.
+        board.clear_stack()
+    return result_of(board)
+
+
+def result_of(board: chess.Board) -> Result | None:
+    """As `Board.outcome`, with the cheap tests first, since this runs after every move."""
+    if isinstance(board, CaptureBoard):
+        return _capture_result(board)
+    if next(board.generate_legal_moves(), None) is None:
+        return win(not board.turn, "by checkmate") if board.is_check() else draw("by stalemate")
+    if not (board.pawns | board.rooks | board.queens) and board.is_insufficient_material():
+        return draw("by insufficient material")
+    if board.halfmove_clock >= 150:
+        return draw("by the 75-move rule")
+    if board.halfmove_clock >= 16 and board.is_repetition(5):  # coming back to a position takes four plies
+        return draw("by fivefold repetition")
+    return None
+
+
+def _capture_result(board: CaptureBoard) -> Result | None:
+    if next(board.generate_legal_moves(), None) is not None:
+        return None
+    if board.is_variant_loss():
+        return win(not board.turn, "by capturing the king")
+    if board.is_check():
+        return win(not board.turn, f"as {SIDES[board.turn]}'s king is attacked and no move is left")
+    return draw(f"as {SIDES[board.turn]} has no move")
+
+
+def claimable_draw(board: chess.Board) -> Result | None:
+    """A draw that stands on the board now. python-chess's own claims look one move ahead."""
+    if board.is_repetition(3):
+        return draw("by threefold repetition")
+    if board.halfmove_clock >= 100:
+        return draw("by the 50-move rule")
+    return None

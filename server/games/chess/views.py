@@ -1,0 +1,94 @@
+"""The board as users see it: rank 8 first, Black in upper case and White in lower case."""
+
+from collections.abc import Mapping, Sequence
+
+import chess
+
+from server.games.chess.rules import SIDES, CaptureBoard
+from server.games.chess.score import score
+from server.games.views import Style
+
+_LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
+_FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚·")
+_FILES = "  a b c d e f g h"
+
+
+def plain_rows(board: chess.BaseBoard) -> list[str]:
+    """Ten times faster than `str(board)`, which would cost as much as the rest of a move.
+
+    A bitboard written in binary and read as hexadecimal has one digit for each square. Four of those add up to
+    a digit that holds the piece's type, plus 8 for Black.
+    """
+    digits = (
+        int(f"{board.pawns | board.bishops | board.queens:b}", 16)
+        | int(f"{board.knights | board.bishops | board.kings:b}", 16) << 1
+        | int(f"{board.rooks | board.queens | board.kings:b}", 16) << 2
+        | int(f"{board.occupied_co[chess.BLACK]:b}", 16) << 3
+    )
+    squares = (b"%064x" % digits).translate(_LETTERS).decode()[::-1]
+    return [
+        squares[56:], squares[48:56], squares[40:48], squares[32:40],
+        squares[24:32], squares[16:24], squares[8:16], squares[:8],
+    ]  # fmt: skip
+
+
+def scores(board: chess.BaseBoard) -> dict[str, float]:
+    return {"white": score(board, chess.WHITE), "black": score(board, chess.BLACK)}
+
+
+class BoardView:
+    __slots__ = ("_board", "_caption", "_check", "_last_move", "_over", "_rows")
+
+    def __init__(self, board: chess.Board, caption: str, last_move: str | None, over: bool) -> None:
+        self._board = board.copy(stack=False)
+        self._rows = plain_rows(board)
+        self._check = board.is_check()
+        self._caption = caption
+        self._last_move = last_move
+        self._over = over
+
+    def lines(self, style: Style) -> Sequence[str]:
+        rows = self._rows if style is Style.PLAIN else _labelled(self._rows, style)
+        return [self._caption, *rows] if self._over else [self._caption, *rows, self._turn()]
+
+    def fields(self) -> Mapping[str, object]:
+        return {
+            "board": self._rows,
+            "fen": self._board.fen(),
+            "turn": chess.COLOR_NAMES[self._board.turn],
+            "check": self._check,
+            "last_move": self._last_move,
+            "scores": scores(self._board),
+            "result": None,  # a Result view follows if there is one
+        }
+
+    def _turn(self) -> str:
+        board = self._board
+        line = f"{SIDES[board.turn]} to move."
+        if self._check:
+            line += f" Check: {SIDES[board.turn]}'s king is attacked."
+        if isinstance(board, CaptureBoard) and board.was_into_check():
+            line += f" {SIDES[not board.turn]}'s king is attacked, and can be captured."
+        return line
+
+
+def _labelled(rows: Sequence[str], style: Style) -> list[str]:
+    if style is Style.UNICODE:
+        rows = [row.translate(_FIGURES) for row in rows]
+    return [*(f"{rank} {' '.join(row)}" for rank, row in zip("87654321", rows, strict=True)), _FILES]
+
+
+def describe(board: chess.Board, move: chess.Move) -> str:
+    """What a move does, told before it is played. Plain words, which are also cheaper than SAN."""
+    side, piece = SIDES[board.turn], board.piece_type_at(move.from_square)
+    if piece == chess.KING and board.is_castling(move):
+        return f"{side} castles {'kingside' if board.is_kingside_castling(move) else 'queenside'}."
+    source, target = chess.SQUARE_NAMES[move.from_square], chess.SQUARE_NAMES[move.to_square]
+    text = f"{side}'s {chess.PIECE_NAMES[piece or 0]} moves from {source} to {target}"
+    if taken := board.piece_type_at(move.to_square):
+        text += f" and takes the {chess.PIECE_NAMES[taken]}"
+    elif piece == chess.PAWN and move.to_square == board.ep_square:
+        text += " and takes the pawn en passant"
+    if move.promotion:
+        text += f" and becomes a {chess.PIECE_NAMES[move.promotion]}"
+    return text + "."

@@ -1,0 +1,29 @@
+"""A user's request that is turned down, with nothing changed."""
+
+from enum import StrEnum
+
+
+class Code(StrEnum):
+    UNKNOWN_COMMAND = "unknown-command"
+    BAD_ARGUMENT = "bad-argument"
+    BAD_ID = "bad-id"
+    NO_GAME = "no-game"
+    GAME_RUNNING = "game-running"
+    ILLEGAL_MOVE = "illegal-move"
+    NOT_YOUR_TURN = "not-your-turn"
+    STALE = "stale"
+    NOT_ALLOWED = "not-allowed"
+    TOO_LONG = "too-long"
+    STORAGE = "storage"  # the one code after which something may have changed
+
+
+class Refusal(Exception):
+    def __init__(self, code: Code, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message
+
+
+def quoted(text: str, most: int = 40) -> str:
+    """A user's words, short enough to stand in a message."""
+    return f'"{text}"' if len(text) <= most else f'"{text[:most]}..."'

@@ -1,0 +1,53 @@
+"""What a reply or an event shows. A view is a snapshot: later steps of its game do not change it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Protocol
+
+
+class Style(StrEnum):
+    PLAIN = "plain"
+    LABELS = "labels"
+    UNICODE = "unicode"
+
+
+class View(Protocol):
+    def lines(self, style: Style) -> Sequence[str]:
+        """For people."""
+
+    def fields(self) -> Mapping[str, object]:
+        """For programs: values that JSON can hold."""
+
+
+class Text:
+    """Lines that look the same in every style, and optionally what they say as fields."""
+
+    __slots__ = ("_fields", "_lines")
+
+    def __init__(self, *lines: str, **fields: object) -> None:
+        self._lines = lines
+        self._fields = fields
+
+    def lines(self, style: Style) -> Sequence[str]:
+        return self._lines
+
+    def fields(self) -> Mapping[str, object]:
+        return self._fields
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How a game ended."""
+
+    outcome: str  # one word for programs, such as 1-0
+    reason: str
+
+    def __str__(self) -> str:
+        return f"{self.outcome} {self.reason}"
+
+    def lines(self, style: Style) -> Sequence[str]:
+        return (f"result: {self}",)
+
+    def fields(self) -> Mapping[str, object]:
+        return {"result": self.outcome, "reason": self.reason}

@@ -1,0 +1,61 @@
+"""The output view: replies and events as lines of text, or as JSON objects."""
+
+import re
+from collections.abc import Sequence
+
+from server.games.views import Style, View
+from server.play.replies import Event, Place, Reply
+
+# A body line that a program would take for the end of a reply, or for an event.
+_LOOKALIKE = re.compile(r"\n(?=ok(?: \w+)? *\r|error: |\? |\* )")
+
+
+def reply_text(reply: Reply, style: Style) -> str:
+    if reply.refusal:
+        last = f"error: {reply.refusal.message} ({reply.refusal.code})"
+    elif reply.question:
+        last = f"? {reply.question}"
+    elif reply.bye:
+        last = "ok bye"
+    else:
+        last = f"ok {reply.front.kind}" if reply.front else "ok"
+    lines = _lines(reply.views, style)
+    if not lines:
+        return f"{last}\r\n"
+    body = _LOOKALIKE.sub("\n ", "\n" + "\r\n".join(lines) + "\r\n")
+    return f"{body[1:]}{last}\r\n"
+
+
+def event_text(event: Event, style: Style) -> str:
+    return "".join([f"* {line}\r\n" for line in _lines(event.views, style)])
+
+
+def reply_object(reply: Reply, style: Style) -> dict[str, object]:
+    kind = "error" if reply.refusal else "question" if reply.question else "ok"
+    message = _object(kind, reply.views, reply.front, style)
+    if reply.refusal:
+        message["error"] = {"code": reply.refusal.code.value, "message": reply.refusal.message}
+    if reply.question:
+        message["question"] = reply.question
+    if reply.bye:
+        message["bye"] = True
+    return message
+
+
+def event_object(event: Event, style: Style) -> dict[str, object]:
+    return _object("event", event.views, event.place, style) | {"event": event.name}
+
+
+def _object(kind: str, views: Sequence[View], place: Place | None, style: Style) -> dict[str, object]:
+    message: dict[str, object] = {"type": kind, **(place._asdict() if place else {})}
+    for view in views:
+        message.update(view.fields())
+    message["lines"] = _lines(views, style)
+    return message
+
+
+def _lines(views: Sequence[View], style: Style) -> list[str]:
+    lines: list[str] = []
+    for view in views:
+        lines += view.lines(style)
+    return lines

@@ -1,0 +1,1 @@
+"""Sessions, commands and live games. Knows no socket and no markup."""

@@ -1,0 +1,135 @@
+"""The controller: a line comes in, and exactly one reply goes out."""
+
+import difflib
+import logging
+import re
+import time
+from collections.abc import Sequence
+
+from infra.sql import StorageError
+from server.games.interface import GameCommand, Manual
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import printable
+from server.games.views import Text
+from server.play.commands import ALIASES, COMMANDS
+from server.play.live import Guard
+from server.play.replies import Reply
+from server.play.session import Session
+
+log = logging.getLogger(__name__)
+
+_GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+_STORAGE_MESSAGE = "the database did not confirm this. Try again, and see from `board` whether it was stored"
+
+
+async def answer(session: Session, line: str) -> Reply:
+    """A session's lines must be answered one at a time, and this must not be cancelled."""
+    try:
+        line = printable(line).strip()
+        reply = await (_answer_question(session, line) if session.question else _run_command(session, line))
+    except Refusal as refusal:
+        return refuse(session, refusal.with_traceback(None))
+    except StorageError as error:
+        _outages.report(error)
+        return refuse(session, Refusal(Code.STORAGE, _STORAGE_MESSAGE))
+    except Exception:
+        log.exception("a command failed")
+        # `storage`, since that is the one code that leaves the outcome open.
+        return refuse(session, Refusal(Code.STORAGE, "the server failed on this command; `board` shows what is stored"))
+    if session.front:
+        reply.front = session.front.place
+    return reply
+
+
+def refuse(session: Session, refusal: Refusal) -> Reply:
+    question = session.question.text if session.question else None
+    return Reply(refusal=refusal, question=question, front=session.front.place if session.front else None)
+
+
+async def _answer_question(session: Session, line: str) -> Reply:
+    question = session.question
+    assert question is not None
+    if session.logged_in and not line:
+        session.question = None
+        return Reply([Text("Cancelled.")])
+    words = line.lower().split()
+    if not session.logged_in and words in (["format", "json"], ["format", "text"]):
+        # No id holds a space, and a program wants the login's reply as JSON too.
+        await COMMANDS["format"].run(session, words[1], None)
+        return Reply(question=question.text)
+    reply = await question.take_answer(session, line)
+    if session.question is question:
+        session.question = None
+    return reply
+
+
+async def _run_command(session: Session, line: str) -> Reply:
+    guard = None
+    if " @" in line:
+        line, guard = _split_guard(line)
+    live = session.front
+    word, _, arguments = line.partition(" ")
+    word = word.lower()
+    if live and (command := live.rules.shorthand(line)):
+        arguments = line
+    elif live and (command := _named(live.rules.commands, word)):
+        arguments = _checked(command.manual, arguments)
+    else:
+        return await _run_general_command(session, line, guard)
+    async with live:
+        return Reply(await live.run(session, command, arguments, guard))
+
+
+async def _run_general_command(session: Session, line: str, guard: Guard | None) -> Reply:
+    if not line:
+        return Reply()
+    word, _, arguments = line.partition(" ")
+    word = word.lower()
+    if command := COMMANDS.get(ALIASES.get(word, word)):
+        return await command.run(session, _checked(command.manual, arguments), guard)
+    games = session.hall.kinds.values()
+    for game in games:
+        if meant := _named(game.commands, word) or (session.front is None and game.shorthand(line)):
+            await session.check(guard if meant.changes else None)
+            session.require_front()
+            raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
+    names = [*COMMANDS, *(each.manual.name for game in games for each in game.commands)]
+    close = difflib.get_close_matches(word[:20], names, n=1, cutoff=0.7)
+    advice = f"did you mean `{close[0]}`?" if close else "`help` lists them"
+    raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+
+
+def _named(commands: Sequence[GameCommand], word: str) -> GameCommand | None:
+    for command in commands:
+        if command.manual.name == word:
+            return command
+    return None
+
+
+def _checked(manual: Manual, arguments: str) -> str:
+    """So that `end of story` ends nothing."""
+    if arguments and not manual.takes_arguments:
+        raise Refusal(Code.BAD_ARGUMENT, f"`{manual.name}` takes nothing after it")
+    return arguments.strip()
+
+
+def _split_guard(line: str) -> tuple[str, Guard | None]:
+    command, _, suffix = line.rpartition(" @")
+    if match := _GUARD.fullmatch(suffix):
+        return command.rstrip(), Guard(int(match[1]) if match[1] else None, int(match[2]))
+    return line, None
+
+
+class _OutageLog:
+    """An outage fails every player's command alike, so the log gets a line a second."""
+
+    def __init__(self) -> None:
+        self._quiet_until = 0.0
+
+    def report(self, error: StorageError) -> None:
+        if time.monotonic() >= self._quiet_until:
+            self._quiet_until = time.monotonic() + 1
+            log.error("the database failed: %s", printable(str(error)))
+
+
+_outages = _OutageLog()

@@ -1,0 +1,147 @@
+"""The commands that every game shares: starting, ending, looking, and keeping games."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from random import Random
+
+from infra.sql import Conflict
+from server.games.interface import Game, GameCommand, Manual, Origin, Setup
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import fold, whole_number
+from server.games.views import Text, View
+from server.play.listing import list_games
+from server.play.live import Guard, shown, with_result
+from server.play.replies import Reply
+from server.play.session import Session
+from server.store.games import NewGame
+from server.store.users import now_ms
+
+# Folding can triple a name's length, and its key must fit an index of 191 characters.
+LONGEST_NAME = 60
+
+END = Manual("end", "end the running game for good; with none running, leave")
+_END_GAME = GameCommand(END, lambda game, _: game.end(), changes=True)
+_GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
+
+
+async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
+    await session.check(guard)
+    if await session.front_is_running():
+        number = session.require_front().number
+        raise Refusal(Code.GAME_RUNNING, f"game {number} is running: `end` ends it, and `adjourn` keeps it for later")
+    hall = session.hall
+    word, _, rest = arguments.partition(" ")
+    if word.lower() in hall.kinds:
+        rules, arguments = hall.kinds[word.lower()], rest.strip()
+    else:
+        rules = next(iter(hall.kinds.values()))
+    started_ms = now_ms()
+    setup, state = await session.worker.run(_set_up, rules, arguments, hall.chance, session.user.name, started_ms)
+    result = str(state.result) if state.result else None
+    game = NewGame(rules.kind, rules.rules_version, setup.title, setup.facts, [session.user], started_ms, result)
+    live = hall.live.open(await hall.store.games.create(game))
+    live.begin(state)
+    return Reply([Text(f"Game {live.number} begins."), *await session.bring_to_front(live, remember=False)])
+
+
+def _set_up(rules: type[Game], arguments: str, chance: Random, player: str, started_ms: int) -> tuple[Setup, Game]:
+    setup = rules.prepare(arguments, chance)
+    return setup, rules(Origin(setup.facts, [player], started_ms))
+
+
+async def end(session: Session, _: str, guard: Guard | None) -> Reply:
+    await session.check(guard)
+    if not await session.front_is_running():
+        return Reply([Text("No game is running. Goodbye.")], bye=True)
+    live = session.require_front()
+    async with live:
+        return Reply(await live.run(session, _END_GAME, "", guard))
+
+
+async def board(session: Session, _: str, guard: Guard | None) -> Reply:
+    return Reply(await _look(session, shown))
+
+
+async def history(session: Session, _: str, guard: Guard | None) -> Reply:
+    return Reply(await _look(session, lambda game: with_result(game, game.history())))
+
+
+async def status(session: Session, _: str, guard: Guard | None) -> Reply:
+    live = session.require_front()
+    views = await _look(session, lambda game: with_result(game, game.status()))
+    return Reply([Text(f"game: {live.number}", f"kind: {live.rules.kind}", f"step: {live.steps}"), *views])
+
+
+async def _look(session: Session, view: Callable[[Game], Sequence[View]]) -> Sequence[View]:
+    live = session.require_front()
+    async with live:
+        return await session.worker.run(view, await live.state(session))
+
+
+async def adjourn(session: Session, _: str, guard: Guard | None) -> Reply:
+    await session.check(guard)
+    number = session.require_front().number
+    await session.hall.store.users.set_front(session.user.id, None)
+    session.leave_front()
+    return Reply([Text(f"Game {number} is set aside. `load {number}` brings it back.")])
+
+
+async def games(session: Session, arguments: str, guard: Guard | None) -> Reply:
+    match = _GAMES_ARGUMENTS.fullmatch(" ".join(arguments.lower().split()))
+    if not match:
+        raise Refusal(Code.BAD_ARGUMENT, "say `games`, or `games all` for the finished ones too")
+    before = int(match[2]) if match[2] else None
+    return Reply([await list_games(session, finished_too=bool(match[1]), before=before)])
+
+
+async def save(session: Session, name: str, guard: Guard | None) -> Reply:
+    await session.check(guard)
+    live, dao = session.require_front(), session.hall.store.games
+    name = _tidy(name)
+    if len(name) > LONGEST_NAME:
+        raise Refusal(Code.BAD_ARGUMENT, f"a name has at most {LONGEST_NAME} characters")
+    if name.isdecimal():
+        raise Refusal(Code.BAD_ARGUMENT, "a name cannot be a number, or `load` would take it for one")
+    async with live:
+        await live.state(session)  # settles a doubtful step before anything is called saved
+        if not name:
+            return Reply([Text(f"Game {live.number} is saved, as it is at every step. `save NAME` names it.")])
+        try:
+            await dao.rename(live.number, session.user.id, name, fold(name))
+        except Conflict:
+            other = await dao.find(session.user.id, fold(name))
+            raise Refusal(Code.BAD_ARGUMENT, f"your game {other} is already called {quoted(name)}") from None
+    return Reply([Text(f"Game {live.number} is saved. `load {name}` brings it back.", name=name)])
+
+
+async def load(session: Session, number_or_name: str, guard: Guard | None) -> Reply:
+    if not number_or_name:
+        raise Refusal(Code.BAD_ARGUMENT, "load which game? Give its number or name; `games` lists them")
+    live = session.hall.live.open(await _own_game(session, number_or_name))
+    return Reply([Text(f"Game {live.number} is in front."), *await session.bring_to_front(live, remember=True)])
+
+
+async def delete(session: Session, number: str, guard: Guard | None) -> Reply:
+    if not number.isdecimal():
+        raise Refusal(Code.BAD_ARGUMENT, "delete which game? Give its number; `games all` lists them")
+    await session.check(guard)
+    live = session.hall.live.open(await _own_game(session, number))
+    async with live:
+        await live.delete(session)
+    return Reply([Text(f"Game {live.number} is deleted.")])
+
+
+async def _own_game(session: Session, number_or_name: str) -> int:
+    """Another id's game looks just like one that does not exist."""
+    number = whole_number(number_or_name)
+    key = fold(_tidy(number_or_name)) if number is None else number
+    found = await session.hall.store.games.find(session.user.id, key)
+    if found is None:
+        raise Refusal(Code.NO_GAME, f"you have no game {quoted(number_or_name)}; `games all` lists yours")
+    return found
+
+
+def _tidy(name: str) -> str:
+    # Cut first: normalising takes quadratic time on a long run of accents.
+    return unicodedata.normalize("NFC", " ".join(name.split())[: 5 * LONGEST_NAME])

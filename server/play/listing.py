@@ -1,0 +1,40 @@
+"""The list of a user's games."""
+
+from datetime import UTC, datetime
+
+from server.games.text import counted
+from server.games.views import Text, View
+from server.play.session import Session
+from server.store.games import ListedGame
+
+GAMES_A_PAGE = 200
+_BEYOND_EVERY_GAME = 2**63 - 1
+
+
+async def list_games(session: Session, *, finished_too: bool = False, before: int | None = None) -> View:
+    found = await session.hall.store.games.newest(
+        session.user.id,
+        finished_too=finished_too,
+        before=_BEYOND_EVERY_GAME if before is None else before,
+        most=GAMES_A_PAGE + 1,
+    )
+    games = found[:GAMES_A_PAGE]
+    which = "games" if finished_too else "unfinished games"
+    lines = [f"Your {which}; `load NUMBER` brings one to the front:" if games else f"You have no {which}."]
+    front = session.front.number if session.front else None
+    lines += [_line(game, game.number == front) for game in games]
+    if len(found) > len(games):
+        lines.append(f"`games {'all ' if finished_too else ''}before {games[-1].number}` lists older ones.")
+    return Text(*lines, games=[game._asdict() for game in games], more=len(found) > len(games))
+
+
+def _line(game: ListedGame, in_front: bool) -> str:
+    parts = [f"{game.kind} ({game.title})", counted(game.steps, "step")]
+    if game.name:
+        parts.insert(0, f'"{game.name}"')
+    parts.append(f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}")
+    if game.result:
+        parts.append(game.result)
+    if in_front:
+        parts.append("in front")
+    return f"  {game.number}  {', '.join(parts)}"

@@ -1,0 +1,36 @@
+"""What the server says, as values. Each adapter spells them in its own way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from server.games.refusal import Refusal
+from server.games.views import View
+
+
+class Place(NamedTuple):
+    """A game, and how many of its steps are stored."""
+
+    kind: str
+    game: int
+    step: int
+
+
+@dataclass(slots=True)
+class Reply:
+    """The one answer to a line: a refusal, a question, or else done."""
+
+    views: Sequence[View] = ()
+    refusal: Refusal | None = None
+    question: str | None = None  # with a refusal, the question that is still open
+    bye: bool = False
+    front: Place | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Something that the user did not ask for."""
+
+    name: str
+    views: Sequence[View]
+    place: Place | None = None

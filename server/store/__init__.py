@@ -1,0 +1,1 @@
+"""DAOs and migrations: all of the SQL."""

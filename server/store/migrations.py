@@ -1,0 +1,155 @@
+"""The stored format, as numbered migrations. `python -m server.store.migrations` prints script.sql.
+
+A released migration never changes. MySQL commits each DDL statement by itself, so every statement must be
+safe to run again after a crash.
+"""
+
+from textwrap import dedent
+
+from infra.database import Database, Dialect
+from infra.sql import Sql, StorageError, Transaction
+
+_WORDS: dict[Dialect, dict[str, str]] = {
+    "sqlite": {"key": "TEXT", "text": "TEXT", "options": "WITHOUT ROWID", "insert_missing": "INSERT OR IGNORE"},
+    "mysql": {
+        "key": "VARCHAR(191)",
+        "text": "MEDIUMTEXT",
+        # A binary collation, or MySQL would take zoe for zoë.
+        "options": "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin",
+        "insert_missing": "INSERT IGNORE",
+    },
+}
+
+_LEDGER = """
+    CREATE TABLE IF NOT EXISTS adjourn_migrations (
+        version INTEGER NOT NULL PRIMARY KEY
+    ) {options}"""
+
+_USERS_GAMES_AND_STEPS = (
+    """
+    CREATE TABLE IF NOT EXISTS users (
+        id {key} NOT NULL PRIMARY KEY,
+        name {key} NOT NULL,
+        created_ms BIGINT NOT NULL
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS counters (
+        name {key} NOT NULL PRIMARY KEY,
+        last_used BIGINT NOT NULL
+    ) {options}""",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('game', 0)",
+    """
+    CREATE TABLE IF NOT EXISTS games (
+        number BIGINT NOT NULL PRIMARY KEY,
+        kind {key} NOT NULL,
+        rules_version INTEGER NOT NULL,
+        title {text} NOT NULL,
+        setup {text} NOT NULL,
+        players {text} NOT NULL,
+        started_ms BIGINT NOT NULL,
+        result {text}
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS steps (
+        game BIGINT NOT NULL,
+        number INTEGER NOT NULL,
+        step {text} NOT NULL,
+        at_ms BIGINT NOT NULL,
+        PRIMARY KEY (game, number),
+        FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS seats (
+        game BIGINT NOT NULL,
+        user_id {key} NOT NULL,
+        finished SMALLINT NOT NULL,
+        name {key},
+        name_key {key},
+        PRIMARY KEY (game, user_id),
+        UNIQUE (user_id, finished, game),
+        UNIQUE (user_id, name_key),
+        FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS fronts (
+        user_id {key} NOT NULL PRIMARY KEY,
+        game BIGINT,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+)
+
+# A migration's number is its place here, from 1.
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_USERS_GAMES_AND_STEPS,)
+
+_OUR_FIRST_TABLES = {"users", "counters", "games", "steps", "seats", "fronts"}
+_LIST_TABLES: dict[Dialect, str] = {
+    "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
+    "mysql": "SHOW TABLES",
+}
+_LOCK_NAME = "CONCAT('adjourn:', LEFT(DATABASE(), 50))"
+_LOCK_WAIT_S = 60
+_DEADLINE_S = 600
+
+
+async def migrate(database: Database) -> None:
+    """Bring the schema up to date. Servers that start together take turns."""
+    await database.write(lambda: _migrate_alone(database.dialect), _DEADLINE_S)
+
+
+def _migrate_alone(dialect: Dialect) -> Transaction[None]:
+    if dialect == "sqlite":  # a write transaction is already alone
+        yield from _apply_missing(dialect)
+        return
+    [(locked,)] = yield Sql(f"SELECT GET_LOCK({_LOCK_NAME}, ?)", (_LOCK_WAIT_S,))
+    if not locked:
+        raise StorageError(f"another server has been migrating it for over {_LOCK_WAIT_S} s")
+    yield from _apply_missing(dialect)
+    yield Sql("COMMIT")
+    yield Sql(f"DO RELEASE_LOCK({_LOCK_NAME})")
+
+
+def _apply_missing(dialect: Dialect) -> Transaction[None]:
+    tables = {name for (name,) in (yield Sql(_LIST_TABLES[dialect]))}
+    if "adjourn_migrations" not in tables:
+        if taken := tables & _OUR_FIRST_TABLES:
+            raise StorageError(f"it holds another program's table `{min(taken)}`: give Adjourn a schema of its own")
+        yield Sql(_spell(_LEDGER, dialect))
+    [(stored,)] = yield Sql("SELECT COALESCE(MAX(version), 0) FROM adjourn_migrations")
+    if stored > len(MIGRATIONS):
+        raise StorageError(
+            f"its schema (version {stored}) is newer than this program's (version {len(MIGRATIONS)}): upgrade Adjourn"
+        )
+    for statement in _statements(dialect, after=int(stored)):
+        yield Sql(statement)
+
+
+def _statements(dialect: Dialect, after: int) -> list[str]:
+    return [
+        _spell(statement, dialect)
+        for version, migration in enumerate(MIGRATIONS[after:], after + 1)
+        for statement in (*migration, f"{{insert_missing}} INTO adjourn_migrations (version) VALUES ({version})")
+    ]
+
+
+def _spell(statement: str, dialect: Dialect) -> str:
+    return dedent(statement).strip().format_map(_WORDS[dialect])
+
+
+def script() -> str:
+    """The text of script.sql."""
+    parts = [
+        "-- Creates Adjourn's schemas on MySQL or MariaDB. It is safe to run again.\n"
+        "-- Made by `python -m server.store.migrations`: change the migrations, not this file."
+    ]
+    for schema in ("chess", "chess_test"):
+        parts += [
+            f"CREATE DATABASE IF NOT EXISTS {schema} CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;",
+            f"USE {schema};",
+        ]
+        parts += [f"{statement};" for statement in (_spell(_LEDGER, "mysql"), *_statements("mysql", after=0))]
+    return "\n\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    print(script(), end="")

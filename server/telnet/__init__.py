@@ -1,0 +1,1 @@
+"""The line server, for telnet, netcat and the bundled client."""

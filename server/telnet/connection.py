@@ -1,0 +1,200 @@
+"""One TCP connection: lines in, replies and events out, in bounded memory."""
+
+import asyncio
+import json
+import re
+from typing import cast
+
+from server import output
+from server.games.refusal import Code, Refusal
+from server.play import controller, login
+from server.play.commands import farewell
+from server.play.hall import Hall
+from server.play.replies import Event, Reply
+from server.play.session import Session
+from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Item, Negotiation, TooLong
+
+# Past this much unanswered input we stop reading, and TCP holds the sender back.
+MOST_UNREAD = 64 * 1024
+# Replies wait for a slow reader, but events cannot. One who falls this many bytes of them behind is dropped.
+MOST_EVENT_BACKLOG = 256 * 1024
+# Closing on unread input resets the connection and can destroy our last words, so the peer gets time to close first.
+LINGER_S = 10.0
+
+# A web page can make a browser post to this port, and the body would be read as commands.
+_HTTP_REQUEST = re.compile(rb"[A-Z]+ (?:/|\S+ HTTP/\d)")
+
+
+class LineConnection(asyncio.Protocol):
+    """An idle connection has no task. One runs only while there is input to answer."""
+
+    __slots__ = (
+        "_answering", "_closing", "_decoder", "_event_backlog", "_first_line", "_input_ended", "_linger", "_loop",
+        "_open", "_reading", "_session", "_transport", "_writable",
+    )  # fmt: skip
+
+    _transport: asyncio.Transport
+
+    def __init__(self, hall: Hall, open_connections: set["LineConnection"]) -> None:
+        self._loop = asyncio.get_running_loop()
+        self._open = open_connections
+        self._session = Session(hall, self._tell)
+        self._decoder = Decoder()
+        self._answering: asyncio.Task[None] | None = None
+        self._linger: asyncio.TimerHandle | None = None
+        self._first_line = True
+        self._reading = True
+        self._writable = True
+        self._input_ended = False
+        self._closing = False
+        self._event_backlog = 0
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._open.add(self)
+        self._reply(login.greet(self._session))
+
+    def data_received(self, data: bytes) -> None:
+        if self._closing:
+            return
+        self._decoder.feed(data)
+        if self._decoder.unread > MOST_UNREAD:
+            self._reading = False
+            self._transport.pause_reading()
+        self._wake()
+
+    def eof_received(self) -> bool:
+        self._input_ended = True
+        self._decoder.feed_end()
+        self._wake()
+        return not self._closing  # stay open for the replies to a piped script
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self._closing = True
+        self._open.discard(self)
+        if self._linger:
+            self._linger.cancel()
+        if self._answering is None:  # otherwise the command in flight finishes first
+            self._session.log_out()
+
+    def pause_writing(self) -> None:
+        self._writable = False
+
+    def resume_writing(self) -> None:
+        self._writable = True
+        self._event_backlog = 0
+        self._wake()
+
+    async def shut_down(self, last_words: Event) -> None:
+        """Finish the command in flight, drop the lines sent ahead, and close."""
+        was_closing, self._closing = self._closing, True
+        if self._answering:
+            await asyncio.wait([self._answering])
+        if not was_closing:
+            self._tell(last_words)
+            self._close()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def _wake(self) -> None:
+        if self._answering is None and not self._closing:
+            self._answering = self._loop.create_task(self._answer_input())
+
+    async def _answer_input(self) -> None:
+        decoder, session = self._decoder, self._session
+        try:
+            while self._writable and not self._closing:
+                item = decoder.next_item()
+                if item is None:
+                    self._want_more()
+                    break
+                if type(item) is str and not self._first_line:
+                    self._reply(await controller.answer(session, item))
+                else:
+                    await self._answer_unusual(item)
+                if decoder.unread:
+                    await asyncio.sleep(0)  # lines sent ahead take turns with other connections
+        except BaseException:
+            self.abort()  # a missing reply would leave every later one paired with the wrong line
+            raise
+        finally:
+            self._answering = None
+            if self._closing:
+                session.log_out()
+
+    async def _answer_unusual(self, item: Item) -> None:
+        if isinstance(item, Negotiation):
+            self._write(item.answer)
+            return
+        if isinstance(item, Hangup):
+            self._reply(farewell())
+            return
+        first_line, self._first_line = self._first_line, False
+        if first_line and _HTTP_REQUEST.match(item.encode() if isinstance(item, str) else item.head):
+            self._close()
+        elif isinstance(item, str):
+            self._reply(await controller.answer(self._session, item))
+        elif isinstance(item, TooLong):
+            self._refuse(Code.TOO_LONG, f"a line holds at most {LONGEST_LINE // 1024} KiB")
+        else:
+            code = Code.BAD_ARGUMENT if self._session.logged_in else Code.BAD_ID
+            self._refuse(code, "that line is not UTF-8; check your terminal's encoding")
+
+    def _want_more(self) -> None:
+        if self._input_ended:
+            self._close()
+        else:
+            self._resume_reading()
+
+    def _resume_reading(self) -> None:
+        if not self._reading and not self._transport.is_closing():
+            self._reading = True
+            self._transport.resume_reading()
+
+    def _refuse(self, code: Code, message: str) -> None:
+        self._reply(controller.refuse(self._session, Refusal(code, message)))
+
+    def _reply(self, reply: Reply) -> None:
+        session = self._session
+        if session.wants_json:
+            self._write(_json_line(output.reply_object(reply, session.style)))
+        else:
+            self._write(output.reply_text(reply, session.style).encode())
+        if reply.bye:
+            self._close()
+
+    def _tell(self, event: Event) -> None:
+        session = self._session
+        if session.wants_json:
+            data = _json_line(output.event_object(event, session.style))
+        else:
+            data = output.event_text(event, session.style).encode()
+        if not self._writable:
+            self._event_backlog += len(data)
+        if self._event_backlog > MOST_EVENT_BACKLOG:
+            self.abort()
+        else:
+            self._write(data)
+
+    def _write(self, data: bytes) -> None:
+        if self._linger is None and not self._transport.is_closing():
+            self._transport.write(data)
+
+    def _close(self) -> None:
+        self._closing = True
+        if self._linger or self._transport.is_closing():
+            return
+        self._linger = self._loop.call_later(LINGER_S, self.abort)
+        if self._input_ended:
+            self._transport.close()
+            return
+        try:
+            self._transport.write_eof()
+        except OSError:  # the peer has already gone
+            self.abort()
+        self._resume_reading()
+
+
+def _json_line(message: dict[str, object]) -> bytes:
+    return (json.dumps(message, ensure_ascii=False, separators=(",", ":")) + "\r\n").encode()

@@ -1,0 +1,171 @@
+"""The input view: bytes from telnet, netcat or a program, turned into lines. There is no socket in here.
+
+Every telnet option is declined, which leaves the client in its plain line mode. Items are taken one at a time,
+so a flood of lines sent ahead waits as bytes and is decoded only as fast as it is answered.
+"""
+
+import re
+from dataclasses import dataclass
+
+LONGEST_LINE = 64 * 1024  # bytes
+# Real subnegotiations are a few bytes. One that never ends must not swallow the whole conversation.
+_LONGEST_SUBNEGOTIATION = 4096
+_HEAD = 64
+
+_NUL, _CTRL_C, _CTRL_D, _BACKSPACE, _LF, _CR, _CTRL_U, _DEL = 0x00, 0x03, 0x04, 0x08, 0x0A, 0x0D, 0x15, 0x7F
+_EOF, _SE, _BREAK, _INTERRUPT, _ERASE_CHARACTER, _ERASE_LINE = 236, 240, 243, 244, 247, 248
+_SB, _WILL, _WONT, _DO, _DONT, _IAC = range(250, 256)
+
+_SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
+_SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
+_KEY_FOR_COMMAND = {
+    _EOF: _CTRL_D,
+    _BREAK: _CTRL_C,
+    _INTERRUPT: _CTRL_C,
+    _ERASE_CHARACTER: _BACKSPACE,
+    _ERASE_LINE: _CTRL_U,
+}
+
+
+@dataclass(frozen=True)
+class Negotiation:
+    """Send these bytes back."""
+
+    answer: bytes
+
+
+@dataclass(frozen=True)
+class TooLong:
+    head: bytes
+
+
+@dataclass(frozen=True)
+class NotUtf8:
+    head: bytes
+
+
+@dataclass(frozen=True)
+class Hangup:
+    """Ctrl-D on an empty line."""
+
+
+Item = str | Negotiation | TooLong | NotUtf8 | Hangup
+
+
+class Decoder:
+    __slots__ = ("_after_cr", "_at", "_ended", "_input", "_line", "_too_long")
+
+    def __init__(self) -> None:
+        self._input = b""
+        self._at = 0
+        self._line = bytearray()
+        self._too_long = False
+        self._after_cr = False
+        self._ended = False
+
+    @property
+    def unread(self) -> int:
+        return len(self._input) - self._at
+
+    def feed(self, data: bytes) -> None:
+        self._input = self._input[self._at :] + data
+        self._at = 0
+
+    def feed_end(self) -> None:
+        """No more will come, so a last line needs no line ending."""
+        self._ended = True
+
+    def next_item(self) -> Item | None:
+        """The next complete item, or None until more is fed."""
+        data = self._input
+        while self._at < len(data):
+            special = _SPECIAL.search(data, self._at)
+            stop = special.start() if special else len(data)
+            if stop > self._at:
+                self._type(data[self._at : stop])
+                self._at = stop
+            if not special:
+                break
+            item = self._command() if data[stop] == _IAC else self._key(data[stop], 1)
+            if item is not None:
+                return item
+            if self._at == stop:  # the rest of a telnet command has yet to come
+                break
+        self.feed(b"")  # lets go of what has been read
+        return self._finish_line() if self._ended and self._line else None
+
+    def _type(self, text: bytes) -> None:
+        self._after_cr = False
+        if not self._too_long:
+            self._line += text
+            if len(self._line) > LONGEST_LINE:
+                self._too_long = True
+                self._line = self._line[:_HEAD]
+
+    def _key(self, key: int, length: int) -> Item | None:
+        self._at += length
+        after_cr, self._after_cr = self._after_cr, key == _CR
+        if key == _CR:
+            if self._input[self._at : self._at + 1] == b"\n":
+                self._at += 1
+                self._after_cr = False
+            return self._finish_line()
+        if key == _LF:
+            return None if after_cr else self._finish_line()
+        if key == _NUL:
+            self._after_cr = after_cr  # telnet sends a piped CR LF as CR NUL LF
+        elif key in (_BACKSPACE, _DEL):
+            self._erase_character()
+        elif key in (_CTRL_C, _CTRL_U):
+            self._line.clear()
+            self._too_long = False
+        elif key == _CTRL_D and not self._line:
+            return Hangup()
+        return None
+
+    def _command(self) -> Item | None:
+        head = self._input[self._at : self._at + 3]
+        if len(head) < 2:
+            return None
+        command = head[1]
+        if command in _KEY_FOR_COMMAND:
+            return self._key(_KEY_FOR_COMMAND[command], 2)
+        if command == _IAC or command < _EOF:
+            # The byte FF itself. It is never UTF-8, so its line will be refused.
+            self._type(b"\xff")
+            self._at += 2 if command == _IAC else 1
+        elif command == _SB:
+            self._skip_subnegotiation()
+        elif command < _SB:
+            self._at += 2
+        elif len(head) == 3:
+            self._at += 3
+            # Answering WONT or DONT could loop forever. GNU telnet shows nothing after Ctrl-C until its DO is answered.
+            if command in (_DO, _WILL):
+                return Negotiation(bytes([_IAC, _WONT if command == _DO else _DONT, head[2]]))
+        return None
+
+    def _skip_subnegotiation(self) -> None:
+        if match := _SUBNEGOTIATION.match(self._input, self._at, self._at + _LONGEST_SUBNEGOTIATION):
+            self._at = match.end()
+        elif self.unread >= _LONGEST_SUBNEGOTIATION:
+            self._at += _LONGEST_SUBNEGOTIATION
+
+    def _erase_character(self) -> None:
+        line = self._line
+        if self._too_long or not line:
+            return
+        start = len(line) - 1
+        while start > max(0, len(line) - 4) and line[start] & 0xC0 == 0x80:  # UTF-8's continuation bytes
+            start -= 1
+        del line[start if line[start] >= 0xC0 else -1 :]
+
+    def _finish_line(self) -> Item:
+        line, too_long = self._line, self._too_long
+        self._line, self._too_long = bytearray(), False
+        if too_long:
+            return TooLong(bytes(line))
+        try:
+            return line.decode()
+        except UnicodeDecodeError:
+            return NotUtf8(bytes(line[:_HEAD]))

@@ -1,0 +1,43 @@
+"""Listening for line connections, and saying goodbye to them all."""
+
+import asyncio
+import socket
+
+from server.games.views import Text
+from server.play.hall import Hall
+from server.play.replies import Event
+from server.telnet.connection import LineConnection
+
+_BACKLOG = 4096  # everyone reconnects at once after a restart
+_FINISH_S = 6.0  # for commands in flight, within the 10 s that a shutdown may take
+_PART_S = 0.5  # for peers to read our goodbye
+
+_GOODBYE = Event("shutdown", [Text("The server is stopping. Your games are kept.")])
+
+
+class LineServer:
+    _listener: asyncio.Server
+
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._connections: set[LineConnection] = set()
+
+    async def listen(self, host: str, port: int) -> int:
+        """Returns the port, which the system chooses if `port` is 0."""
+        self._listener = await asyncio.get_running_loop().create_server(
+            lambda: LineConnection(self._hall, self._connections), host, port, backlog=_BACKLOG
+        )
+        for listening in self._listener.sockets:
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # connections inherit it
+        return int(self._listener.sockets[0].getsockname()[1])
+
+    async def close(self) -> None:
+        self._listener.close()
+        if not self._connections:
+            return
+        partings = [asyncio.create_task(each.shut_down(_GOODBYE)) for each in self._connections]
+        await asyncio.wait(partings, timeout=_FINISH_S)
+        if self._connections:
+            await asyncio.sleep(_PART_S)
+        for connection in list(self._connections):
+            connection.abort()
