@@ -1,0 +1,1 @@
+"""The thin line client. It holds no rules."""

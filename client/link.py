@@ -1,0 +1,95 @@
+"""One connection to the server, in its JSON format."""
+
+import asyncio
+import json
+import os
+import socket
+from collections.abc import Callable
+from typing import Any, Self
+
+Message = dict[str, Any]
+
+_CONNECT_TIMEOUT_S = 10.0
+_LONGEST_MESSAGE = 64 * 1024 * 1024
+
+
+class ClientError(Exception):
+    """The client cannot go on. The message is for the user."""
+
+
+class Dropped(Exception):
+    """There is no connection, or it ended before the reply."""
+
+
+class Link:
+    def __init__(
+        self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, hear: Callable[[Message], None]
+    ) -> None:
+        self._reader = reader
+        self._writer = writer
+        self._hear = hear
+        self._reply: asyncio.Future[Message] | None = None
+        self.greeting: Message = {}
+        self.closed = asyncio.Event()
+        self._reading: asyncio.Task[None] | None = None
+
+    @classmethod
+    async def open(cls, host: str, port: int, hear: Callable[[Message], None]) -> Self:
+        """Connect. `hear` then gets every message, events and replies alike, in the order they were sent."""
+        link = None
+        try:
+            async with asyncio.timeout(_CONNECT_TIMEOUT_S):
+                link = cls(*await asyncio.open_connection(host, port, limit=_LONGEST_MESSAGE), hear)
+                await link._begin()
+                return link
+        except BaseException as error:
+            if link:
+                link.close()
+            if isinstance(error, OSError | ValueError):
+                raise Dropped(_why(error)) from None
+            raise
+
+    async def ask(self, line: str) -> Message:
+        if self.closed.is_set():
+            raise Dropped
+        self._reply = asyncio.get_running_loop().create_future()
+        # Bytes that are not UTF-8 go as they came, for the server to refuse. Telnet doubles FF.
+        self._writer.write(line.encode(errors="surrogateescape").replace(b"\xff", b"\xff\xff") + b"\r\n")
+        return await self._reply
+
+    def close(self) -> None:
+        self._writer.close()
+        self.closed.set()
+        if self._reply and not self._reply.done():
+            self._reply.set_exception(Dropped())
+
+    async def _begin(self) -> None:
+        self._writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        lines = []
+        while not (line := await self._reader.readline()).startswith(b"? "):
+            if not line:
+                raise ConnectionError("the server closed the connection")
+            lines.append(line.decode().rstrip())
+        self._writer.write(b"format json\r\n")
+        self.greeting = json.loads(await self._reader.readline()) | {"lines": lines}
+        self._reading = asyncio.create_task(self._read())
+
+    async def _read(self) -> None:
+        try:
+            while (line := await self._reader.readline()).endswith(b"\n"):
+                message = json.loads(line)
+                self._hear(message)
+                if message["type"] != "event" and self._reply and not self._reply.done():
+                    self._reply.set_result(message)
+        except (OSError, ValueError):
+            pass  # to the caller this is a dropped line like any other
+        finally:
+            self.close()
+
+
+def _why(error: OSError | ValueError) -> str:
+    if isinstance(error, socket.gaierror):
+        return "no such host"
+    if isinstance(error, ValueError | TimeoutError):
+        return "no Adjourn server answers there"
+    return os.strerror(error.errno).lower() if error.errno else str(error)

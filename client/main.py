@@ -1,0 +1,19 @@
+"""`adjourn play`."""
+
+import asyncio
+import sys
+
+from client.link import ClientError
+
+__all__ = ["ClientError", "run"]
+
+
+def run(host: str, port: int, user_id: str | None) -> None:
+    if sys.stdin.isatty() and sys.stdout.isatty():
+        from client.terminal import play  # a script need not wait for prompt_toolkit to load
+
+        asyncio.run(play(host, port, user_id))
+    else:
+        from client.pipe import run_script
+
+        asyncio.run(run_script(host, port, user_id))
