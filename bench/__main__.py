@@ -15,8 +15,8 @@ _NAMES = ("moves", "idle")
 @click.command()
 @click.argument("names", nargs=-1, type=click.Choice(_NAMES))
 @click.option("--connections", default=200, show_default=True)
-@click.option("--rounds", default=5, show_default=True)
-@click.option("--seconds", default=4.0, show_default=True, help="The length of one round.")
+@click.option("--rounds", default=15, show_default=True)
+@click.option("--seconds", default=2.0, show_default=True, help="The length of one round.")
 @click.option("--idle-users", default=10_000, show_default=True)
 def main(names: tuple[str, ...], connections: int, rounds: int, seconds: float, idle_users: int) -> None:
     """Run the named benchmarks, or all of them."""

@@ -1,6 +1,7 @@
 """The limit: lean python-chess behind a bare uvloop server, with no storage, threads, users or error handling.
 
-It shares Adjourn's own board drawing and game-over test, so the ratio measures only what Adjourn adds to them.
+Lean means that it draws the board as Adjourn does, stops the game-over test at the first legal move, and clears
+the move stack after a capture or a pawn move.
 """
 
 import asyncio
@@ -10,7 +11,6 @@ from typing import cast
 import chess
 import uvloop
 
-from server.games.chess.rules import advance
 from server.games.chess.views import plain_rows
 
 READY = "The limit is listening"
@@ -29,7 +29,12 @@ class _Player(asyncio.Protocol):
             if not self._board.is_legal(move):
                 self._transport.write(b"error: illegal (illegal-move)\r\n")
                 return
-            advance(self._board, move)
+            self._board.push(move)
+            if not self._board.halfmove_clock:
+                self._board.clear_stack()
+            if next(self._board.generate_legal_moves(), None) is None:
+                self._transport.write(b"error: the game is over (no-game)\r\n")
+                return
         else:
             self._board = chess.Board()
         self._transport.write(("\r\n".join(plain_rows(self._board)) + "\r\nok chess\r\n").encode())

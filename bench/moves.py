@@ -15,7 +15,7 @@ from bench.load import Rate, measure
 from bench.processes import Adjourn, Daemon, MariaDB, free_port
 
 _COUNT_MOVES = "SELECT COUNT(*) FROM steps WHERE step <> 'end'"
-_WARM_UP_S = 1.0
+_WARM_UP_S = 0.5
 
 
 def run(folder: Path, connections: int, rounds: int, seconds: float) -> None:

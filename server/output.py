@@ -47,7 +47,9 @@ def event_object(event: Event, style: Style) -> dict[str, object]:
 
 
 def _object(kind: str, views: Sequence[View], place: Place | None, style: Style) -> dict[str, object]:
-    message: dict[str, object] = {"type": kind, **(place._asdict() if place else {})}
+    message: dict[str, object] = {"type": kind}
+    if place:
+        message |= {"kind": place.kind, "game": place.game, "step": place.step}
     for view in views:
         message.update(view.fields())
     message["lines"] = _lines(views, style)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import errno
+import gc
 import logging
 import os
 import signal
@@ -36,6 +37,8 @@ class ServerSettings:
 def run(settings: ServerSettings) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     _allow_many_connections()
+    # By default the collector runs several times within one batch of moves, and finds them all still in use.
+    gc.set_threshold(20_000)
     _run_loop(_serve(settings))
 
 

@@ -46,10 +46,6 @@ class Manual:
     def name(self) -> str:
         return self.usage.partition(" ")[0]
 
-    @property
-    def takes_arguments(self) -> bool:
-        return " " in self.usage
-
 
 @dataclass(frozen=True, slots=True)
 class GameCommand:
@@ -60,6 +56,10 @@ class GameCommand:
     changes: bool = False  # if so, it is refused once the game is over
 
 
+def by_name(*commands: GameCommand) -> Mapping[str, GameCommand]:
+    return {command.manual.name: command for command in commands}
+
+
 class Game(ABC):
     __slots__ = ("result",)
 
@@ -67,7 +67,7 @@ class Game(ABC):
     # Raise this when a stored step would come to mean something else, and keep replaying the older games.
     rules_version: ClassVar[int] = 1
     manual: ClassVar[Manual]
-    commands: ClassVar[Sequence[GameCommand]] = ()
+    commands: ClassVar[Mapping[str, GameCommand]] = {}
 
     result: Result | None
 

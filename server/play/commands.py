@@ -23,12 +23,12 @@ class Command:
 async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
     games = session.hall.kinds.values()
     manuals = [command.manual for command in COMMANDS.values()]
-    manuals += [command.manual for game in games for command in game.commands]
+    manuals += [command.manual for game in games for command in game.commands.values()]
     topic = topic.lower()
     if not topic:
         lines = ["Commands:", *_summaries(command.manual for command in COMMANDS.values())]
         for game in games:
-            lines += [f"In {game.kind}:", *_summaries([game.manual, *(each.manual for each in game.commands)])]
+            lines += [f"In {game.kind}:", *_summaries([game.manual, *(each.manual for each in game.commands.values())])]
         lines.append(f"More: `help COMMAND`, {', '.join(f'`help {game.kind}`' for game in games)}.")
         usages = [manual.usage for manual in (*manuals, *(game.manual for game in games))]
         return Reply([Text(*lines, usages=usages)])

@@ -4,10 +4,10 @@ import difflib
 import logging
 import re
 import time
-from collections.abc import Sequence
+from collections.abc import Awaitable
 
 from infra.sql import StorageError
-from server.games.interface import GameCommand, Manual
+from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
@@ -25,8 +25,7 @@ _STORAGE_MESSAGE = "the database did not confirm this. Try again, and see from `
 async def answer(session: Session, line: str) -> Reply:
     """A session's lines must be answered one at a time, and this must not be cancelled."""
     try:
-        line = printable(line).strip()
-        reply = await (_answer_question(session, line) if session.question else _run_command(session, line))
+        reply = await _dispatch(session, printable(line).strip())
     except Refusal as refusal:
         return refuse(session, refusal.with_traceback(None))
     except StorageError as error:
@@ -63,21 +62,20 @@ async def _answer_question(session: Session, line: str) -> Reply:
     return reply
 
 
-async def _run_command(session: Session, line: str) -> Reply:
+def _dispatch(session: Session, line: str) -> Awaitable[Reply]:
+    """Not a coroutine itself: a move is resumed twice, each time through every frame above it."""
+    if session.question:
+        return _answer_question(session, line)
     guard = None
     if " @" in line:
         line, guard = _split_guard(line)
-    live = session.front
-    word, _, arguments = line.partition(" ")
-    word = word.lower()
-    if live and (command := live.rules.shorthand(line)):
-        arguments = line
-    elif live and (command := _named(live.rules.commands, word)):
-        arguments = _checked(command.manual, arguments)
-    else:
-        return await _run_general_command(session, line, guard)
-    async with live:
-        return Reply(await live.run(session, command, arguments, guard))
+    if live := session.front:
+        word, _, arguments = line.partition(" ")
+        if command := live.rules.commands.get(word.lower()):
+            return live.run(session, command, _checked(command.manual, arguments), guard)
+        if command := live.rules.shorthand(line):
+            return live.run(session, command, line, guard)
+    return _run_general_command(session, line, guard)
 
 
 async def _run_general_command(session: Session, line: str, guard: Guard | None) -> Reply:
@@ -89,26 +87,19 @@ async def _run_general_command(session: Session, line: str, guard: Guard | None)
         return await command.run(session, _checked(command.manual, arguments), guard)
     games = session.hall.kinds.values()
     for game in games:
-        if meant := _named(game.commands, word) or (session.front is None and game.shorthand(line)):
+        if meant := game.commands.get(word) or (session.front is None and game.shorthand(line)):
             await session.check(guard if meant.changes else None)
             session.require_front()
             raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
-    names = [*COMMANDS, *(each.manual.name for game in games for each in game.commands)]
+    names = [*COMMANDS, *(name for game in games for name in game.commands)]
     close = difflib.get_close_matches(word[:20], names, n=1, cutoff=0.7)
     advice = f"did you mean `{close[0]}`?" if close else "`help` lists them"
     raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
 
 
-def _named(commands: Sequence[GameCommand], word: str) -> GameCommand | None:
-    for command in commands:
-        if command.manual.name == word:
-            return command
-    return None
-
-
 def _checked(manual: Manual, arguments: str) -> str:
     """So that `end of story` ends nothing."""
-    if arguments and not manual.takes_arguments:
+    if arguments and " " not in manual.usage:
         raise Refusal(Code.BAD_ARGUMENT, f"`{manual.name}` takes nothing after it")
     return arguments.strip()
 

@@ -54,9 +54,7 @@ async def end(session: Session, _: str, guard: Guard | None) -> Reply:
     await session.check(guard)
     if not await session.front_is_running():
         return Reply([Text("No game is running. Goodbye.")], bye=True)
-    live = session.require_front()
-    async with live:
-        return Reply(await live.run(session, _END_GAME, "", guard))
+    return await session.require_front().run(session, _END_GAME, "", guard)
 
 
 async def board(session: Session, _: str, guard: Guard | None) -> Reply:
@@ -75,7 +73,7 @@ async def status(session: Session, _: str, guard: Guard | None) -> Reply:
 
 async def _look(session: Session, view: Callable[[Game], Sequence[View]]) -> Sequence[View]:
     live = session.require_front()
-    async with live:
+    async with live.turn:
         return await session.worker.run(view, await live.state(session))
 
 
@@ -103,7 +101,7 @@ async def save(session: Session, name: str, guard: Guard | None) -> Reply:
         raise Refusal(Code.BAD_ARGUMENT, f"a name has at most {LONGEST_NAME} characters")
     if name.isdecimal():
         raise Refusal(Code.BAD_ARGUMENT, "a name cannot be a number, or `load` would take it for one")
-    async with live:
+    async with live.turn:
         await live.state(session)  # settles a doubtful step before anything is called saved
         if not name:
             return Reply([Text(f"Game {live.number} is saved, as it is at every step. `save NAME` names it.")])
@@ -127,7 +125,7 @@ async def delete(session: Session, number: str, guard: Guard | None) -> Reply:
         raise Refusal(Code.BAD_ARGUMENT, "delete which game? Give its number; `games all` lists them")
     await session.check(guard)
     live = session.hall.live.open(await _own_game(session, number))
-    async with live:
+    async with live.turn:
         await live.delete(session)
     return Reply([Text(f"Game {live.number} is deleted.")])
 

@@ -5,9 +5,7 @@ committed. So nobody sees a step that is not stored. If the commit fails, the st
 and the next turn replays what the database holds.
 """
 
-import asyncio
 from collections.abc import Mapping, Sequence
-from types import TracebackType
 from typing import NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
@@ -17,7 +15,8 @@ from server.games.interface import Game, GameCommand
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
 from server.play.replay import replay
-from server.play.replies import Event, Place
+from server.play.replies import Event, Place, Reply
+from server.play.turns import Turns
 from server.store.games import GameDao
 
 # Each further attempt means that another server took the step first, again.
@@ -48,9 +47,7 @@ class Follower(Protocol):
 
 
 class LiveGame:
-    """`async with live:` takes a turn in the queue."""
-
-    __slots__ = ("__weakref__", "_faults", "_games", "_queue", "_state", "followers", "number", "rules", "steps")
+    __slots__ = ("__weakref__", "_games", "_state", "followers", "number", "rules", "steps", "turn")
 
     rules: type[Game]  # known once the game has been replayed
 
@@ -58,10 +55,9 @@ class LiveGame:
         self.number = number
         self.steps = 0  # committed, and told to the followers
         self.followers: list[Follower] = []
+        self.turn = Turns()
         self._games = games
         self._state: Game | None = None
-        self._queue = asyncio.Lock()
-        self._faults = 0
 
     @property
     def place(self) -> Place:
@@ -69,69 +65,66 @@ class LiveGame:
 
     def begin(self, state: Game) -> None:
         """Take over a game that has just been stored, unless someone was quick enough to replay it."""
-        if self._state is None and not self._queue.locked() and not self.steps:
+        if self._state is None and not self.turn.taken and not self.steps:
             self._state = state
         self.rules = type(state)
-
-    async def __aenter__(self) -> None:
-        faults = self._faults
-        await self._queue.acquire()
-        if faults != self._faults:
-            # Share the failure, or the third in line would wait out three deadlines.
-            self._queue.release()
-            raise StorageError("the command ahead of this one found it away")
-
-    async def __aexit__(
-        self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
-        if isinstance(error, StorageError):
-            self._faults += 1
-        self._queue.release()
 
     async def state(self, asker: Follower) -> Game:
         """The game as the database holds it. Call this during a turn, and touch the game only on a worker."""
         return self._state or await self._replay(asker)
 
-    async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Sequence[View]:
-        """The way of a move. Call this during a turn."""
-        for _ in range(_ATTEMPTS):
-            state = self._state or await self._replay(actor)
-            if command.changes:
-                if guard:
-                    guard.check(self.number, self.steps)
-                if state.result:
-                    raise Refusal(Code.NO_GAME, f"game {self.number} is over; `start` begins another")
+    async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
+        """The way of a move: a turn in the queue, the rules on the actor's worker, the commit, and the news."""
+        if not self.turn.take():
+            await self.turn.wait()
+        failure = None
+        try:
+            for _ in range(_ATTEMPTS):
+                state = self._state or await self._replay(actor)
+                if command.changes:
+                    if guard:
+                        guard.check(self.number, self.steps)
+                    if state.result:
+                        raise Refusal(Code.NO_GAME, f"game {self.number} is over; `start` begins another")
                 self._state = None  # not to be trusted until the step is stored
-            try:
-                answer = await actor.worker.run(command.run, state, arguments)
-            except Refusal:
-                self._state = state
-                raise
-            if answer.step is None:
-                self._state = state
-                return answer.views
-            result = state.result
-            try:
-                await self._games.dao.append(self.number, self.steps + 1, answer.step, str(result) if result else None)
-            except Conflict:
-                continue
-            except BaseException:
-                self._games.unsettled.add(self.number)
-                raise
-            self._state = state
-            self.steps += 1
-            views = [*answer.views, result] if result else answer.views
-            if len(self.followers) > 1:
-                self._tell_others(actor, Event("step", views, self.place))
-            return views
-        raise StorageError(f"game {self.number} keeps changing elsewhere")
+                try:
+                    answer = await actor.worker.run(command.run, state, arguments)
+                except Refusal:
+                    self._state = state
+                    raise
+                if answer.step is None:
+                    self._state = state
+                    return Reply(answer.views)
+                result = str(state.result) if state.result else None
+                try:
+                    await self._games.dao.append(self.number, self.steps + 1, answer.step, result)
+                except Conflict:
+                    continue
+                return Reply(self._stored(actor, state, answer.views))
+            raise StorageError(f"game {self.number} keeps changing elsewhere")
+        except StorageError as error:
+            failure = error
+            self._games.unsettled.add(self.number)
+            raise
+        finally:
+            self.turn.end(failure)
+            del failure  # its traceback holds this frame
+
+    def _stored(self, actor: Follower, state: Game, views: Sequence[View]) -> Sequence[View]:
+        self._state = state
+        self.steps += 1
+        if state.result:
+            views = [*views, state.result]
+        if len(self.followers) > 1:
+            self._tell_others(actor, Event("step", views, self.place))
+        return views
 
     async def delete(self, actor: Follower) -> None:
         """Call this during a turn. It needs no replay, so a damaged game can be deleted."""
         self._state = None
         try:
             await self._games.dao.delete(self.number)
-        except BaseException:
+        except StorageError:
             self._games.unsettled.add(self.number)
             raise
         self._dismiss_followers(actor, f"Game {self.number} has been deleted.")

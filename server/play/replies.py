@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
 
 from server.games.refusal import Refusal
 from server.games.views import View
 
 
-class Place(NamedTuple):
+@dataclass(slots=True)
+class Place:
     """A game, and how many of its steps are stored."""
 
     kind: str

@@ -57,19 +57,19 @@ class Session:
         if (live := self.front) is None:
             guard.check(None, 0)
             return
-        async with live:
+        async with live.turn:
             await live.state(self)
             guard.check(live.number, live.steps)
 
     async def front_is_running(self) -> bool:
         if (live := self.front) is None:
             return False
-        async with live:
+        async with live.turn:
             return (await live.state(self)).result is None
 
     async def bring_to_front(self, live: LiveGame, *, remember: bool) -> Sequence[View]:
         """Show the game and follow it, in one turn, so that no step falls between the two."""
-        async with live:
+        async with live.turn:
             views = await self.worker.run(shown, await live.state(self))
             if remember:
                 await self.hall.store.users.set_front(self.user.id, live.number)

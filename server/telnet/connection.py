@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import re
 from typing import cast
 
@@ -13,6 +14,8 @@ from server.play.hall import Hall
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Item, Negotiation, TooLong
+
+log = logging.getLogger(__name__)
 
 # Past this much unanswered input we stop reading, and TCP holds the sender back.
 MOST_UNREAD = 64 * 1024
@@ -26,21 +29,32 @@ _HTTP_REQUEST = re.compile(rb"[A-Z]+ (?:/|\S+ HTTP/\d)")
 
 
 class LineConnection(asyncio.Protocol):
-    """An idle connection has no task. One runs only while there is input to answer."""
-
     __slots__ = (
-        "_answering", "_closing", "_decoder", "_event_backlog", "_first_line", "_input_ended", "_linger", "_loop",
-        "_open", "_reading", "_session", "_transport", "_writable",
+        "_answering",
+        "_closing",
+        "_decoder",
+        "_event_backlog",
+        "_first_line",
+        "_input_ended",
+        "_linger",
+        "_loop",
+        "_open",
+        "_reading",
+        "_session",
+        "_transport",
+        "_waiter",
+        "_writable",
     )  # fmt: skip
 
     _transport: asyncio.Transport
+    _answering: asyncio.Task[None]
 
     def __init__(self, hall: Hall, open_connections: set["LineConnection"]) -> None:
         self._loop = asyncio.get_running_loop()
         self._open = open_connections
         self._session = Session(hall, self._tell)
         self._decoder = Decoder()
-        self._answering: asyncio.Task[None] | None = None
+        self._waiter: asyncio.Future[None] | None = None
         self._linger: asyncio.TimerHandle | None = None
         self._first_line = True
         self._reading = True
@@ -53,6 +67,7 @@ class LineConnection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._open.add(self)
         self._reply(login.greet(self._session))
+        self._answering = self._loop.create_task(self._converse())
 
     def data_received(self, data: bytes) -> None:
         if self._closing:
@@ -74,8 +89,7 @@ class LineConnection(asyncio.Protocol):
         self._open.discard(self)
         if self._linger:
             self._linger.cancel()
-        if self._answering is None:  # otherwise the command in flight finishes first
-            self._session.log_out()
+        self._wake()
 
     def pause_writing(self) -> None:
         self._writable = False
@@ -88,8 +102,8 @@ class LineConnection(asyncio.Protocol):
     async def shut_down(self, last_words: Event) -> None:
         """Finish the command in flight, drop the lines sent ahead, and close."""
         was_closing, self._closing = self._closing, True
-        if self._answering:
-            await asyncio.wait([self._answering])
+        self._wake()
+        await asyncio.wait([self._answering])
         if not was_closing:
             self._tell(last_words)
             self._close()
@@ -98,30 +112,34 @@ class LineConnection(asyncio.Protocol):
         self._transport.abort()
 
     def _wake(self) -> None:
-        if self._answering is None and not self._closing:
-            self._answering = self._loop.create_task(self._answer_input())
+        if waiter := self._waiter:
+            self._waiter = None
+            waiter.set_result(None)
 
-    async def _answer_input(self) -> None:
+    async def _converse(self) -> None:
+        """Never cancelled: a command in flight finishes even if its connection has gone."""
         decoder, session = self._decoder, self._session
         try:
-            while self._writable and not self._closing:
-                item = decoder.next_item()
+            while not self._closing:
+                item = decoder.next_item() if self._writable else None
                 if item is None:
-                    self._want_more()
-                    break
+                    if self._writable and (self._input_ended or not self._reading) and not self._read_on():
+                        break
+                    self._waiter = self._loop.create_future()
+                    await self._waiter
+                    continue
                 if type(item) is str and not self._first_line:
                     self._reply(await controller.answer(session, item))
                 else:
                     await self._answer_unusual(item)
                 if decoder.unread:
                     await asyncio.sleep(0)  # lines sent ahead take turns with other connections
-        except BaseException:
+        except Exception:
+            log.exception("a connection failed")
             self.abort()  # a missing reply would leave every later one paired with the wrong line
-            raise
         finally:
-            self._answering = None
-            if self._closing:
-                session.log_out()
+            self._waiter = None
+            session.log_out()
 
     async def _answer_unusual(self, item: Item) -> None:
         if isinstance(item, Negotiation):
@@ -141,11 +159,13 @@ class LineConnection(asyncio.Protocol):
             code = Code.BAD_ARGUMENT if self._session.logged_in else Code.BAD_ID
             self._refuse(code, "that line is not UTF-8; check your terminal's encoding")
 
-    def _want_more(self) -> None:
+    def _read_on(self) -> bool:
+        """All input is answered. Returns whether more can come."""
         if self._input_ended:
             self._close()
         else:
             self._resume_reading()
+        return not self._input_ended
 
     def _resume_reading(self) -> None:
         if not self._reading and not self._transport.is_closing():

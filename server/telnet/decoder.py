@@ -16,6 +16,7 @@ _NUL, _CTRL_C, _CTRL_D, _BACKSPACE, _LF, _CR, _CTRL_U, _DEL = 0x00, 0x03, 0x04, 
 _EOF, _SE, _BREAK, _INTERRUPT, _ERASE_CHARACTER, _ERASE_LINE = 236, 240, 243, 244, 247, 248
 _SB, _WILL, _WONT, _DO, _DONT, _IAC = range(250, 256)
 
+_PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n")  # nearly every line, read in one step
 _SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
 _SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
 _KEY_FOR_COMMAND = {
@@ -78,6 +79,12 @@ class Decoder:
     def next_item(self) -> Item | None:
         """The next complete item, or None until more is fed."""
         data = self._input
+        if self._at == len(data) and not self._ended:
+            self._input, self._at = b"", 0
+            return None
+        if not self._line and (whole := _PLAIN_LINE.match(data, self._at)):
+            self._at, self._after_cr = whole.end(), False
+            return whole[1].decode()
         while self._at < len(data):
             special = _SPECIAL.search(data, self._at)
             stop = special.start() if special else len(data)

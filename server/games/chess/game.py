@@ -9,11 +9,12 @@ import chess
 
 from server.games.chess import manual, record
 from server.games.chess.moves import find_move
-from server.games.chess.rules import SIDES, RuleSet, advance, claimable_draw, draw, new_board, result_of, win
+from server.games.chess.rules import SIDES, RuleSet, claimable_draw, draw, in_check, new_board, push, result_of, win
+from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
-from server.games.chess.views import BoardView, describe, scores
-from server.games.interface import Answer, Game, GameCommand, Origin, Setup
+from server.games.chess.views import BoardView, describe, plain_rows
+from server.games.interface import Answer, Game, GameCommand, Origin, Setup, by_name
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Text, View
 
@@ -25,7 +26,7 @@ _CAPTIONS = {
 
 
 class ChessGame(Game):
-    __slots__ = ("_board", "_moves", "_origin", "_rules")
+    __slots__ = ("_board", "_check", "_moves", "_origin", "_rules")
 
     kind = "chess"
 
@@ -34,7 +35,8 @@ class ChessGame(Game):
         self._rules = RuleSet(origin.facts["rules"])
         self._board = self._first_position()
         self._moves: list[str] = []
-        self.result = result_of(self._board)
+        self._check = in_check(self._board)
+        self.result = result_of(self._board, self._check)
 
     @classmethod
     def prepare(cls, arguments: str, chance: Random) -> Setup:
@@ -51,13 +53,13 @@ class ChessGame(Game):
         elif step == "draw":
             self.claim_draw("")
         else:
-            self._play(find_move(self._board, step))
+            self._play(find_move(self._board, step, self._check))
 
     def move(self, text: str) -> Answer:
-        move = find_move(self._board, text)
+        move = find_move(self._board, text, self._check)
         caption = describe(self._board, move)
         step = self._play(move)
-        return Answer([BoardView(self._board, caption, step, self.result is not None)], step)
+        return Answer([BoardView(self._board, self._check, caption, step, self.result is not None)], step)
 
     def claim_draw(self, _: str) -> Answer:
         if self._rules is RuleSet.CAPTURE:
@@ -71,14 +73,14 @@ class ChessGame(Game):
         return Answer((), "draw")
 
     def end(self) -> Answer:
-        white, black = scores(self._board).values()
+        white, black = scores(plain_rows(self._board)).values()
         how = f"on points, {max(white, black)} to {min(white, black)}"
         self.result = draw(how) if white == black else win(white > black, how)
         return Answer([self._scores()], "end")
 
     def board(self) -> Sequence[View]:
         last_move = self._moves[-1] if self._moves else None
-        return [BoardView(self._board, _CAPTIONS[self._rules], last_move, self.result is not None)]
+        return [BoardView(self._board, self._check, _CAPTIONS[self._rules], last_move, self.result is not None)]
 
     def history(self) -> Sequence[View]:
         san = record.in_san(self._first_position(), self._moves)
@@ -110,7 +112,9 @@ class ChessGame(Game):
 
     def _play(self, move: chess.Move) -> str:
         step = sys.intern(move.uci())  # all games share a few thousand spellings
-        self.result = advance(self._board, move)
+        push(self._board, move)
+        self._check = in_check(self._board)
+        self.result = result_of(self._board, self._check)
         self._moves.append(step)
         return step
 
@@ -118,11 +122,11 @@ class ChessGame(Game):
         return new_board(self._rules, self._origin.facts["fen"])
 
     def _scores(self) -> View:
-        points = scores(self._board)
+        points = scores(plain_rows(self._board))
         return Text(*(f"{side}: {value}" for side, value in points.items()), scores=points)
 
     _MOVE = GameCommand(manual.MOVE, move, changes=True)
-    commands = (
+    commands = by_name(
         _MOVE,
         GameCommand(manual.MOVES, legal_moves),
         GameCommand(manual.DRAW, claim_draw, changes=True),

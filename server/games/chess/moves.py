@@ -3,14 +3,15 @@
 import chess
 
 from server.games.chess import explain
+from server.games.chess.shortcuts import plainly_legal
 from server.games.chess.spelling import Algebraic, Castling, read_spelling
 
 
-def find_move(board: chess.Board, text: str) -> chess.Move:
+def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
     """The move in python-chess's own form, so that all spellings of it are stored alike."""
     spelling = read_spelling(text)
     if isinstance(spelling, chess.Move):
-        return _by_squares(board, spelling)
+        return spelling if not check and plainly_legal(board, spelling) else _by_squares(board, spelling)
     if isinstance(spelling, Castling):
         return _castling(board, spelling.kingside)
     return _by_piece(board, spelling)

@@ -5,6 +5,7 @@ from enum import StrEnum
 
 import chess
 
+from server.games.chess.shortcuts import plainly_has_a_move
 from server.games.views import Result
 
 SIDES = ("Black", "White")  # by chess.Color
@@ -56,21 +57,28 @@ def draw(how: str) -> Result:
     return Result(DRAW, f"Draw {how}")
 
 
-def advance(board: chess.Board, move: chess.Move) -> Result | None:
-    """Play a legal move, and return the result if it ends the game."""
+def push(board: chess.Board, move: chess.Move) -> None:
+    """Play a legal move."""
     board.push(move)
-    if not board.halfmove_clock or isinstance(board, CaptureBoard):
+    if not board.halfmove_clock or type(board) is CaptureBoard:
         # The stack serves only to find repetitions, and takes 400 bytes a move.
         board.clear_stack()
-    return result_of(board)
 
 
-def result_of(board: chess.Board) -> Result | None:
+def in_check(board: chess.Board) -> bool:
+    king = board.kings & board.occupied_co[board.turn]
+    return bool(king and board.attackers_mask(not board.turn, king.bit_length() - 1))
+
+
+def result_of(board: chess.Board, check: bool) -> Result | None:
     """As `Board.outcome`, with the cheap tests first, since this runs after every move."""
-    if isinstance(board, CaptureBoard):
-        return _capture_result(board)
-    if next(board.generate_legal_moves(), None) is None:
-        return win(not board.turn, "by checkmate") if board.is_check() else draw("by stalemate")
+    capture = type(board) is CaptureBoard
+    if capture and board.is_variant_loss():
+        return win(not board.turn, "by capturing the king")
+    if (check or not plainly_has_a_move(board)) and next(board.generate_legal_moves(), None) is None:
+        return _without_a_move(board.turn, check, capture)
+    if capture:
+        return None
     if not (board.pawns | board.rooks | board.queens) and board.is_insufficient_material():
         return draw("by insufficient material")
     if board.halfmove_clock >= 150:
@@ -80,14 +88,10 @@ def result_of(board: chess.Board) -> Result | None:
     return None
 
 
-def _capture_result(board: CaptureBoard) -> Result | None:
-    if next(board.generate_legal_moves(), None) is not None:
-        return None
-    if board.is_variant_loss():
-        return win(not board.turn, "by capturing the king")
-    if board.is_check():
-        return win(not board.turn, f"as {SIDES[board.turn]}'s king is attacked and no move is left")
-    return draw(f"as {SIDES[board.turn]} has no move")
+def _without_a_move(side: chess.Color, check: bool, capture: bool) -> Result:
+    if not check:
+        return draw("by stalemate")
+    return win(not side, f"as {SIDES[side]}'s king is attacked and no move is left" if capture else "by checkmate")
 
 
 def claimable_draw(board: chess.Board) -> Result | None:

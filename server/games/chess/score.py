@@ -1,16 +1,19 @@
-"""The score calculator."""
+"""The score calculator. It reads the plain board: Black in upper case and White in lower case."""
 
-import chess
+from collections.abc import Sequence
 
-_VALUES = {chess.QUEEN: 9, chess.ROOK: 5, chess.BISHOP: 3, chess.KNIGHT: 2.5}
+_VALUES = {"q": 9, "r": 5, "b": 3, "n": 2.5}
 _PAWN_SHARING_A_FILE = 0.5
 
 
-def score(board: chess.BaseBoard, side: chess.Color) -> float:
-    """A whole score is an int, so that it prints as 38."""
-    total = sum(value * board.pieces_mask(piece, side).bit_count() for piece, value in _VALUES.items())
-    pawns = board.pieces_mask(chess.PAWN, side)
-    for file in chess.BB_FILES:
-        count = (pawns & file).bit_count()
-        total += count * _PAWN_SHARING_A_FILE if count > 1 else count
-    return int(total) if total == int(total) else total
+def scores(rows: Sequence[str]) -> dict[str, float]:
+    squares = "".join(rows)
+    return {"white": _score_of_lower_case(squares), "black": _score_of_lower_case(squares.swapcase())}
+
+
+def _score_of_lower_case(squares: str) -> float:
+    total: float = sum([value * squares.count(piece) for piece, value in _VALUES.items()])
+    for file in range(8):
+        pawns = squares[file::8].count("p")
+        total += pawns * _PAWN_SHARING_A_FILE if pawns > 1 else pawns
+    return int(total) if total == int(total) else total  # so that it prints as 38

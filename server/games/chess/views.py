@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 import chess
 
 from server.games.chess.rules import SIDES, CaptureBoard
-from server.games.chess.score import score
+from server.games.chess.score import scores
 from server.games.views import Style
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚·")
+_CASTLING_ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
 _FILES = "  a b c d e f g h"
 
 
@@ -32,44 +33,65 @@ def plain_rows(board: chess.BaseBoard) -> list[str]:
     ]  # fmt: skip
 
 
-def scores(board: chess.BaseBoard) -> dict[str, float]:
-    return {"white": score(board, chess.WHITE), "black": score(board, chess.BLACK)}
-
-
 class BoardView:
-    __slots__ = ("_board", "_caption", "_check", "_last_move", "_over", "_rows")
+    """Most views are only ever read as lines, so the FEN and the scores wait until they are asked for."""
 
-    def __init__(self, board: chess.Board, caption: str, last_move: str | None, over: bool) -> None:
-        self._board = board.copy(stack=False)
+    __slots__ = (
+        "_caption",
+        "_castling",
+        "_check",
+        "_clocks",
+        "_en_passant",
+        "_last_move",
+        "_rows",
+        "_turn",
+        "_note",
+    )
+
+    def __init__(self, board: chess.Board, check: bool, caption: str, last_move: str | None, over: bool) -> None:
         self._rows = plain_rows(board)
-        self._check = board.is_check()
+        self._turn = board.turn
+        self._castling = board.castling_xfen() if board.chess960 else board.castling_rights
+        self._en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
+        self._clocks = board.halfmove_clock, board.fullmove_number
+        self._check = check
         self._caption = caption
         self._last_move = last_move
-        self._over = over
+        self._note = None if over else _whose_turn(board, check)
 
     def lines(self, style: Style) -> Sequence[str]:
         rows = self._rows if style is Style.PLAIN else _labelled(self._rows, style)
-        return [self._caption, *rows] if self._over else [self._caption, *rows, self._turn()]
+        return [self._caption, *rows, self._note] if self._note else [self._caption, *rows]
 
     def fields(self) -> Mapping[str, object]:
         return {
             "board": self._rows,
-            "fen": self._board.fen(),
-            "turn": chess.COLOR_NAMES[self._board.turn],
+            "fen": self._fen(),
+            "turn": chess.COLOR_NAMES[self._turn],
             "check": self._check,
             "last_move": self._last_move,
-            "scores": scores(self._board),
+            "scores": scores(self._rows),
             "result": None,  # a Result view follows if there is one
         }
 
-    def _turn(self) -> str:
-        board = self._board
-        line = f"{SIDES[board.turn]} to move."
-        if self._check:
-            line += f" Check: {SIDES[board.turn]}'s king is attacked."
-        if isinstance(board, CaptureBoard) and board.was_into_check():
-            line += f" {SIDES[not board.turn]}'s king is attacked, and can be captured."
-        return line
+    def _fen(self) -> str:
+        placement = "/".join(self._rows).swapcase()
+        for length in range(8, 0, -1):
+            placement = placement.replace("." * length, str(length))
+        castling = self._castling
+        if isinstance(castling, int):
+            castling = "".join([letter for letter, rook in _CASTLING_ROOKS if castling & rook]) or "-"
+        en_passant = chess.SQUARE_NAMES[self._en_passant] if self._en_passant else "-"
+        return f"{placement} {'bw'[self._turn]} {castling} {en_passant} {self._clocks[0]} {self._clocks[1]}"
+
+
+def _whose_turn(board: chess.Board, check: bool) -> str:
+    line = f"{SIDES[board.turn]} to move."
+    if check:
+        line += f" Check: {SIDES[board.turn]}'s king is attacked."
+    if type(board) is CaptureBoard and board.was_into_check():
+        line += f" {SIDES[not board.turn]}'s king is attacked, and can be captured."
+    return line
 
 
 def _labelled(rows: Sequence[str], style: Style) -> list[str]:

@@ -1,0 +1,39 @@
+"""Quick yeses for the two questions asked at every move. Anything in doubt goes to python-chess.
+
+Both hold only for a side that is not in check, and rest on one fact: a piece can be pinned only by a bishop,
+rook or queen on the line through it and its king.
+"""
+
+import chess
+
+_LINES_THROUGH = [
+    chess.BB_RANK_ATTACKS[square][0] | chess.BB_FILE_ATTACKS[square][0] | chess.BB_DIAG_ATTACKS[square][0]
+    for square in chess.SQUARES
+]
+_DOUBLE_STEP_RANKS = (chess.BB_RANK_5, chess.BB_RANK_4)  # by chess.Color
+
+
+def plainly_legal(board: chess.Board, move: chess.Move) -> bool:
+    own = board.occupied_co[board.turn]
+    source, target = 1 << move.from_square, 1 << move.to_square
+    if move.promotion or target & own or not source & own:
+        return False
+    king = (board.kings & own).bit_length() - 1
+    if king == move.from_square:
+        return bool(chess.BB_KING_ATTACKS[king] & target) and not board.attackers_mask(not board.turn, move.to_square)
+    if chess.BB_RAYS[king][move.from_square] & (board.bishops | board.rooks | board.queens) & ~own:
+        return False
+    if not source & board.pawns:
+        return bool(board.attacks_mask(move.from_square) & target)
+    if target & board.occupied:
+        return bool(chess.BB_PAWN_ATTACKS[board.turn][move.from_square] & target & ~chess.BB_BACKRANKS)
+    one, two = (source << 8, source << 16) if board.turn == chess.WHITE else (source >> 8, source >> 16)
+    if target == two:
+        return bool(target & _DOUBLE_STEP_RANKS[board.turn]) and not one & board.occupied
+    return target == one and not target & chess.BB_BACKRANKS
+
+
+def plainly_has_a_move(board: chess.Board) -> bool:
+    own = board.occupied_co[board.turn]
+    pawns = board.pawns & own & ~_LINES_THROUGH[(board.kings & own).bit_length() - 1]
+    return bool((pawns << 8 if board.turn == chess.WHITE else pawns >> 8) & ~board.occupied)
