@@ -8,7 +8,7 @@ from typing import TypeVar, cast
 import aiomysql
 
 from infra.database import Dialect
-from infra.sql import Conflict, Connection, Interrupted, Rejected, Row, Sql, StorageError, Transaction
+from infra.sql import Conflict, Connection, Interrupted, Rejected, Row, Sql, StorageError, Transaction, bursts
 
 T = TypeVar("T")
 
@@ -111,25 +111,17 @@ class _MysqlConnection:
 
     async def _drive(self, transaction: Transaction[T], write: bool) -> T:
         cursor = await self._link.cursor()
-        begin = write
+        runs = bursts(transaction)
         try:
-            statement = next(transaction)
+            burst = [Sql("BEGIN"), *next(runs)] if write else next(runs)
             while True:
-                if begin:  # BEGIN shares the first statement's round trip
-                    await cursor.execute(f"BEGIN; {self._spell(statement)}")
+                await cursor.execute(";".join([statement.spelled(self._link.escape) for statement in burst]))
+                for _ in burst[1:]:
                     await cursor.nextset()
-                    begin = False
-                else:
-                    await cursor.execute(self._spell(statement))
                 rows: Sequence[Row] = await cursor.fetchall()
-                statement = transaction.send(rows)
+                burst = runs.send(rows)
         except StopIteration as end:
             return cast(T, end.value)
-
-    def _spell(self, statement: Sql) -> str:
-        escape = self._link.escape
-        literals = [value if type(value) is int else escape(value) for value in statement.values]
-        return statement.text.replace("?", "%s") % tuple(literals)
 
     async def _undo(self, error: Exception) -> StorageError:
         """Roll back, and say what kind of failure this was."""

@@ -4,13 +4,13 @@ A transaction is a generator that yields statements and is sent their rows. It d
 one runs on MySQL from the event loop, and on SQLite in a single visit to that connection's thread.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from itertools import chain
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar, cast
 
 T = TypeVar("T")
 
-Value = int | float | str | None
+Value = int | str | None
 Row = tuple[Any, ...]
 
 
@@ -19,6 +19,15 @@ class Sql(NamedTuple):
 
     text: str
     values: Sequence[Value] = ()
+
+    @property
+    def reads(self) -> bool:
+        return self.text.startswith(("SELECT", "SHOW"))
+
+    def spelled(self, quote: Callable[[Value], str]) -> str:
+        """The statement with its values written in as literals."""
+        literals = [value if type(value) is int else quote(value) for value in self.values]
+        return self.text.replace("?", "%s") % tuple(literals) if literals else self.text
 
 
 Transaction = Generator[Sql, Sequence[Row], T]
@@ -51,6 +60,29 @@ class Connection(Protocol):
     def close(self) -> None: ...
 
 
+def bursts(transaction: Transaction[T]) -> Generator[list[Sql], Sequence[Row], T]:
+    """The statements in runs that can travel together. Only the last of a run may read, and it is sent its rows.
+
+    On a busy server every separate visit to the database waits its turn behind all the other work.
+    """
+    burst: list[Sql] = []
+    try:
+        statement = next(transaction)
+        while True:
+            burst.append(statement)
+            rows: Sequence[Row] = ()
+            if statement.reads or len(burst) == _STATEMENTS_A_BURST:
+                rows = yield burst
+                burst = []
+            statement = transaction.send(rows)
+    except StopIteration as end:
+        result = cast(T, end.value)
+    if burst:
+        yield burst
+    return result
+
+
+_STATEMENTS_A_BURST = 32
 # Keeps a statement under SQLite's limit of 32,766 values.
 _ROWS_A_STATEMENT = 1000
 

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from infra.database import Dialect
-from infra.sql import Conflict, Connection, Row, StorageError, Transaction
+from infra.sql import Conflict, Connection, Row, StorageError, Transaction, Value, bursts
 
 T = TypeVar("T")
 
@@ -93,14 +93,12 @@ class _SqliteConnection:
         file = self._file
         assert file is not None
         try:
-            if write:
-                file.execute("BEGIN IMMEDIATE")
-            result = _drive(file, transaction)
+            result = _drive(file, transaction, write)
             if write:
                 # Asked while the write lock is held: whoever takes that lock next knows this outcome for good.
                 if not self.usable:
                     raise StorageError("given up before its commit")
-                file.execute("COMMIT")
+                file.commit()
             return result
         finally:
             if file.in_transaction:
@@ -110,14 +108,31 @@ class _SqliteConnection:
                     self.usable = False
 
 
-def _drive(file: sqlite3.Connection, transaction: Transaction[T]) -> T:
+def _drive(file: sqlite3.Connection, transaction: Transaction[T], write: bool) -> T:
+    runs = bursts(transaction)
     try:
-        statement = next(transaction)
+        burst = next(runs)
+        if write:
+            # A script gives up the GIL once, where each statement by itself does so six times and must queue to
+            # get it back. Only the first run can be one: `executescript` would commit an open transaction.
+            script = [statement.spelled(_literal) for statement in burst if not statement.reads]
+            file.executescript(";".join(["BEGIN IMMEDIATE", *script]))
+            burst = burst[len(script) :]
         while True:
-            rows: Sequence[Row] = file.execute(*statement).fetchall()
-            statement = transaction.send(rows)
+            rows: Sequence[Row] = ()
+            for statement in burst:
+                rows = file.execute(*statement).fetchall()
+            burst = runs.send(rows)
     except StopIteration as end:
         return cast(T, end.value)
+
+
+def _literal(value: Value) -> str:
+    if not isinstance(value, str):
+        return "NULL" if value is None else f"{value:d}"
+    if "\0" in value:  # it would end the script
+        return f"CAST(x'{value.encode().hex()}' AS TEXT)"
+    return "'" + value.replace("'", "''") + "'"
 
 
 def _restored_from_a_dump(file: sqlite3.Connection) -> bool:

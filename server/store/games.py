@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.numbers import GameNumbers
 from server.store.users import User, now_ms, write_fronts
 
 # A long game is read a page at a time, so that it holds neither a connection nor the event loop for long.
@@ -55,11 +56,14 @@ class GameDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
+        self._numbers = GameNumbers(commits)
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
         setup = json.dumps(game.setup, ensure_ascii=False)
-        return await self._commits.submit(_write_games, (game, setup), len(setup))
+        number = await self._numbers.take()
+        await self._commits.submit(_write_games, (number, game, setup), len(setup))
+        return number
 
     def append(self, game: int, number: int, step: str, result: str | None) -> asyncio.Future[None]:
         """Store a step together with the result it led to. Raises `Conflict` if that number is taken."""
@@ -129,13 +133,9 @@ def _read_newest(user_id: str, finished_too: bool, before: int, most: int) -> Tr
     return sorted(games, key=lambda game: -game.number)[:most]
 
 
-def _write_games(games: list[tuple[NewGame, str]]) -> Transaction[Sequence[int]]:
-    # A counter of our own numbers a whole batch at once, and never gives a deleted game's number again.
-    yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = 'game'", (len(games),))
-    [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = 'game'")
-    numbers = range(last - len(games) + 1, last + 1)
+def _write_games(games: list[tuple[int, NewGame, str]]) -> Transaction[Sequence[None]]:
     rows, seats = [], []
-    for number, (game, setup) in zip(numbers, games, strict=True):
+    for number, game, setup in games:
         players = json.dumps([player.name for player in game.players], ensure_ascii=False)
         rows.append((number, game.kind, game.rules_version, game.title, setup, players, game.started_ms, game.result))
         seats += [(number, player.id, int(game.result is not None)) for player in game.players]
@@ -144,7 +144,7 @@ def _write_games(games: list[tuple[NewGame, str]]) -> Transaction[Sequence[int]]
     )
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from write_fronts([(user_id, number) for number, user_id, _ in seats])
-    return numbers
+    return [None] * len(games)
 
 
 def _write_steps(steps: list[_Step]) -> Transaction[Sequence[None]]:

@@ -43,9 +43,9 @@ class BoardView:
         "_clocks",
         "_en_passant",
         "_last_move",
+        "_note",
         "_rows",
         "_turn",
-        "_note",
     )
 
     def __init__(self, board: chess.Board, check: bool, caption: str, last_move: str | None, over: bool) -> None:

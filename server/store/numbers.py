@@ -1,0 +1,43 @@
+"""Game numbers, from a stored counter, so that not even a deleted game's number is given again."""
+
+import time
+from collections import deque
+from collections.abc import Sequence
+
+from infra.group_commit import GroupCommit
+from infra.sql import Sql, Transaction
+
+# Reading the counter splits a commit in two, so when games start in a rush we reserve some ahead.
+# A restart skips those that were not used.
+_RUSH_S = 0.1
+_AHEAD = 63
+
+
+class GameNumbers:
+    def __init__(self, commits: GroupCommit) -> None:
+        self._commits = commits
+        self._reserved: deque[int] = deque()
+        self._reserving = 0
+        self._last_taken_at = -_RUSH_S
+
+    async def take(self) -> int:
+        if not self._reserved:
+            in_a_rush = time.monotonic() - self._last_taken_at < _RUSH_S and not self._reserving
+            self._reserving += 1
+            try:
+                self._reserved.extend(await self._commits.submit(_reserve, 1 + _AHEAD * in_a_rush))
+            finally:
+                self._reserving -= 1
+        self._last_taken_at = time.monotonic()
+        return self._reserved.popleft()
+
+
+def _reserve(counts: list[int]) -> Transaction[Sequence[range]]:
+    yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = 'game'", (sum(counts),))
+    [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = 'game'")
+    first = last - sum(counts) + 1
+    blocks = []
+    for count in counts:
+        blocks.append(range(first, first + count))
+        first += count
+    return blocks
