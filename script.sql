@@ -28,6 +28,7 @@ CREATE TABLE IF NOT EXISTS games (
     rules_version INTEGER NOT NULL,
     title MEDIUMTEXT NOT NULL,
     setup MEDIUMTEXT NOT NULL,
+    material VARCHAR(191),
     players MEDIUMTEXT NOT NULL,
     started_ms BIGINT NOT NULL,
     result MEDIUMTEXT
@@ -58,6 +59,24 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS fronts (
     user_id VARCHAR(191) NOT NULL PRIMARY KEY,
     game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS materials (
+    digest VARCHAR(191) NOT NULL,
+    number INTEGER NOT NULL,
+    part MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (digest, number)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS bests (
+    user_id VARCHAR(191) NOT NULL,
+    kind VARCHAR(191) NOT NULL,
+    task VARCHAR(191) NOT NULL,
+    measure VARCHAR(191) NOT NULL,
+    title MEDIUMTEXT NOT NULL,
+    score BIGINT NOT NULL,
+    PRIMARY KEY (user_id, kind, task, measure),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
@@ -90,6 +109,7 @@ CREATE TABLE IF NOT EXISTS games (
     rules_version INTEGER NOT NULL,
     title MEDIUMTEXT NOT NULL,
     setup MEDIUMTEXT NOT NULL,
+    material VARCHAR(191),
     players MEDIUMTEXT NOT NULL,
     started_ms BIGINT NOT NULL,
     result MEDIUMTEXT
@@ -120,6 +140,24 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS fronts (
     user_id VARCHAR(191) NOT NULL PRIMARY KEY,
     game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS materials (
+    digest VARCHAR(191) NOT NULL,
+    number INTEGER NOT NULL,
+    part MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (digest, number)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS bests (
+    user_id VARCHAR(191) NOT NULL,
+    kind VARCHAR(191) NOT NULL,
+    task VARCHAR(191) NOT NULL,
+    measure VARCHAR(191) NOT NULL,
+    title MEDIUMTEXT NOT NULL,
+    score BIGINT NOT NULL,
+    PRIMARY KEY (user_id, kind, task, measure),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

@@ -4,13 +4,40 @@ A game's state follows from its origin and its steps alone. A command either rai
 nothing, or changes the state and names the step, which `replay` must turn into the very same state.
 """
 
+import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from random import Random
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
 from server.games.views import Result, View
+
+
+@dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
+class Material:
+    """Something bulky that many games start from, such as a pack of levels. It is stored once, by its content."""
+
+    parts: Sequence[str]  # at least one, and each under 400,000 characters
+    digest: str
+
+    @classmethod
+    def of(cls, parts: Sequence[str]) -> Self:
+        digest = hashlib.sha256()
+        for part in parts:
+            digest.update(f"{len(part)}:{part}".encode())
+        return cls(tuple(parts), digest.hexdigest())
+
+
+Shelf = Mapping[str, Material]  # what this server offers for one kind of game, by name
+
+
+@dataclass(frozen=True, slots=True)
+class Supplies:
+    """What a new game may draw on."""
+
+    chance: Random
+    shelf: Shelf
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +46,15 @@ class Setup:
 
     title: str  # for lists of games
     facts: Mapping[str, Any]  # stored as JSON
+    material: Material | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Something to ask before a game can begin. If `take_answer` refuses, it is asked again."""
+
+    text: str
+    take_answer: Callable[[str], "Setup | Question"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,12 +62,25 @@ class Origin:
     facts: Mapping[str, Any]
     players: Sequence[str]
     started_ms: int
+    material: Material | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Best:
+    """A player's score at some task. For each task and measure the lowest is kept."""
+
+    task: str  # at most 191 characters
+    measure: str
+    title: str
+    score: int
 
 
 @dataclass(slots=True)
 class Answer:
     views: Sequence[View]
     step: str | None = None  # in its one canonical spelling, if the game changed
+    bests: Sequence[Best] = ()  # stored with the step
+    bye: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +105,14 @@ class GameCommand:
     changes: bool = False  # if so, it is refused once the game is over
 
 
+@dataclass(frozen=True, slots=True)
+class ShelfCommand:
+    """A command that needs no game in front. `run` gets the shelf, the user's bests and the rest of the line."""
+
+    manual: Manual
+    run: Callable[[Shelf, Sequence[Best], str], Sequence[View]]
+
+
 def by_name(*commands: GameCommand) -> Mapping[str, GameCommand]:
     return {command.manual.name: command for command in commands}
 
@@ -68,6 +125,9 @@ class Game(ABC):
     rules_version: ClassVar[int] = 1
     manual: ClassVar[Manual]
     commands: ClassVar[Mapping[str, GameCommand]] = {}
+    shelf_commands: ClassVar[Sequence[ShelfCommand]] = ()
+    # Gets any line that is no command of any game, while this one is in front and running.
+    fallback: ClassVar[GameCommand | None] = None
 
     result: Result | None
 
@@ -75,13 +135,18 @@ class Game(ABC):
     def __init__(self, origin: Origin) -> None: ...
 
     @classmethod
+    def begin(cls, origin: Origin) -> "Game":
+        """The game before its first step. A kind with several forms chooses one here."""
+        return cls(origin)
+
+    @classmethod
     @abstractmethod
-    def prepare(cls, arguments: str, chance: Random) -> Setup:
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:
         """Read what follows `start`."""
 
     @classmethod
     def shorthand(cls, line: str) -> GameCommand | None:
-        """The command for a whole line that needs no command word, such as `e2e4`."""
+        """The command for a whole line with no command word, such as `e2e4`. It beats the server's commands."""
         return None
 
     @abstractmethod

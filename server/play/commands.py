@@ -3,10 +3,10 @@
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 
-from server.games.interface import Manual
+from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
-from server.play import game_commands
+from server.play import game_commands, starting
 from server.play.live import Guard
 from server.play.replies import Reply
 from server.play.session import Session
@@ -23,12 +23,12 @@ class Command:
 async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
     games = session.hall.kinds.values()
     manuals = [command.manual for command in COMMANDS.values()]
-    manuals += [command.manual for game in games for command in game.commands.values()]
+    manuals += [manual for game in games for manual in _manuals_of(game)]
     topic = topic.lower()
     if not topic:
         lines = ["Commands:", *_summaries(command.manual for command in COMMANDS.values())]
         for game in games:
-            lines += [f"In {game.kind}:", *_summaries([game.manual, *(each.manual for each in game.commands.values())])]
+            lines += [f"In {game.kind}:", *_summaries([game.manual, *_manuals_of(game)])]
         lines.append(f"More: `help COMMAND`, {', '.join(f'`help {game.kind}`' for game in games)}.")
         usages = [manual.usage for manual in (*manuals, *(game.manual for game in games))]
         return Reply([Text(*lines, usages=usages)])
@@ -37,6 +37,10 @@ async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
     if not found:
         raise Refusal(Code.BAD_ARGUMENT, f"there is no command {quoted(topic)}; `help` lists them")
     return Reply([Text(f"{each.usage}: {each.summary}", *each.details.splitlines()) for each in found])
+
+
+def _manuals_of(game: type[Game]) -> list[Manual]:
+    return [command.manual for command in game.commands.values()] + [each.manual for each in game.shelf_commands]
 
 
 def _summaries(manuals: Iterable[Manual]) -> list[str]:
@@ -85,7 +89,7 @@ async def _format(session: Session, name: str, guard: Guard | None) -> Reply:
 
 
 _TABLE = (
-    Command(Manual("start [GAME]", "begin a game; with nothing after it, chess"), game_commands.start),
+    Command(Manual("start [GAME]", "begin a game; with nothing after it, chess"), starting.start),
     Command(Manual("board", "show the game in front"), game_commands.board),
     Command(Manual("status", "show its number, step count, scores and result"), game_commands.status),
     Command(Manual("history", "show what has been played"), game_commands.history),

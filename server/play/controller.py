@@ -7,7 +7,7 @@ import time
 from collections.abc import Awaitable
 
 from infra.sql import StorageError
-from server.games.interface import Manual
+from server.games.interface import Best, Manual, ShelfCommand
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
@@ -73,7 +73,7 @@ def _dispatch(session: Session, line: str) -> Awaitable[Reply]:
         word, _, arguments = line.partition(" ")
         if command := live.rules.commands.get(word.lower()):
             return live.run(session, command, _checked(command.manual, arguments), guard)
-        if command := live.rules.shorthand(line):
+        if not live.over and (command := live.rules.shorthand(line)):
             return live.run(session, command, line, guard)
     return _run_general_command(session, line, guard)
 
@@ -86,15 +86,30 @@ async def _run_general_command(session: Session, line: str, guard: Guard | None)
     if command := COMMANDS.get(ALIASES.get(word, word)):
         return await command.run(session, _checked(command.manual, arguments), guard)
     games = session.hall.kinds.values()
+    live = session.front
     for game in games:
-        if meant := game.commands.get(word) or (session.front is None and game.shorthand(line)):
+        for each in game.shelf_commands:
+            if each.manual.name == word:
+                return await _look_at_shelf(session, game.kind, each, _checked(each.manual, arguments))
+    if live and live.over and (shorthand := live.rules.shorthand(line)):
+        return await live.run(session, shorthand, line, guard)  # which says that it is over
+    for game in games:
+        if meant := game.commands.get(word) or (live is None and game.shorthand(line)):
             await session.check(guard if meant.changes else None)
             session.require_front()
             raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
+    if live and not live.over and live.rules.fallback:
+        return await live.run(session, live.rules.fallback, line, guard)
     names = [*COMMANDS, *(name for game in games for name in game.commands)]
     close = difflib.get_close_matches(word[:20], names, n=1, cutoff=0.7)
     advice = f"did you mean `{close[0]}`?" if close else "`help` lists them"
     raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+
+
+async def _look_at_shelf(session: Session, kind: str, command: ShelfCommand, arguments: str) -> Reply:
+    stored = await session.hall.store.bests.of(session.user.id, kind)
+    bests = [Best(best.task, best.measure, best.title, best.score) for best in stored]
+    return Reply(await session.worker.run(command.run, session.hall.shelves.get(kind, {}), bests, arguments))
 
 
 def _checked(manual: Manual, arguments: str) -> str:

@@ -1,12 +1,11 @@
-"""The commands that every game shares: starting, ending, looking, and keeping games."""
+"""The commands that every game shares: ending, looking, and keeping games."""
 
 import re
 import unicodedata
 from collections.abc import Callable, Sequence
-from random import Random
 
 from infra.sql import Conflict
-from server.games.interface import Game, GameCommand, Manual, Origin, Setup
+from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold, whole_number
 from server.games.views import Text, View
@@ -14,8 +13,6 @@ from server.play.listing import list_games
 from server.play.live import Guard, shown, with_result
 from server.play.replies import Reply
 from server.play.session import Session
-from server.store.games import NewGame
-from server.store.users import now_ms
 
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
 LONGEST_NAME = 60
@@ -23,31 +20,6 @@ LONGEST_NAME = 60
 END = Manual("end", "end the running game for good; with none running, leave")
 _END_GAME = GameCommand(END, lambda game, _: game.end(), changes=True)
 _GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
-
-
-async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
-    await session.check(guard)
-    if await session.front_is_running():
-        number = session.require_front().number
-        raise Refusal(Code.GAME_RUNNING, f"game {number} is running: `end` ends it, and `adjourn` keeps it for later")
-    hall = session.hall
-    word, _, rest = arguments.partition(" ")
-    if word.lower() in hall.kinds:
-        rules, arguments = hall.kinds[word.lower()], rest.strip()
-    else:
-        rules = next(iter(hall.kinds.values()))
-    started_ms = now_ms()
-    setup, state = await session.worker.run(_set_up, rules, arguments, hall.chance, session.user.name, started_ms)
-    result = str(state.result) if state.result else None
-    game = NewGame(rules.kind, rules.rules_version, setup.title, setup.facts, [session.user], started_ms, result)
-    live = hall.live.open(await hall.store.games.create(game))
-    live.begin(state)
-    return Reply([Text(f"Game {live.number} begins."), *await session.bring_to_front(live, remember=False)])
-
-
-def _set_up(rules: type[Game], arguments: str, chance: Random, player: str, started_ms: int) -> tuple[Setup, Game]:
-    setup = rules.prepare(arguments, chance)
-    return setup, rules(Origin(setup.facts, [player], started_ms))
 
 
 async def end(session: Session, _: str, guard: Guard | None) -> Reply:

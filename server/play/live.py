@@ -14,10 +14,13 @@ from infra.workers import Worker
 from server.games.interface import Game, GameCommand
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
+from server.play.materials import Materials
 from server.play.replay import replay
 from server.play.replies import Event, Place, Reply
 from server.play.turns import Turns
+from server.store.bests import StoredBest
 from server.store.games import GameDao
+from server.store.users import User
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
@@ -41,19 +44,23 @@ class Follower(Protocol):
     @property
     def worker(self) -> Worker: ...
 
+    @property
+    def user(self) -> User: ...
+
     def tell(self, event: Event) -> None: ...
 
     def leave_front(self) -> None: ...
 
 
 class LiveGame:
-    __slots__ = ("__weakref__", "_games", "_state", "followers", "number", "rules", "steps", "turn")
+    __slots__ = ("__weakref__", "_games", "_state", "followers", "number", "over", "rules", "steps", "turn")
 
     rules: type[Game]  # known once the game has been replayed
 
     def __init__(self, games: "LiveGames", number: int) -> None:
         self.number = number
         self.steps = 0  # committed, and told to the followers
+        self.over = False
         self.followers: list[Follower] = []
         self.turn = Turns()
         self._games = games
@@ -66,7 +73,7 @@ class LiveGame:
     def begin(self, state: Game) -> None:
         """Take over a game that has just been stored, unless someone was quick enough to replay it."""
         if self._state is None and not self.turn.taken and not self.steps:
-            self._state = state
+            self._state, self.over = state, state.result is not None
         self.rules = type(state)
 
     async def state(self, asker: Follower) -> Game:
@@ -94,13 +101,17 @@ class LiveGame:
                     raise
                 if answer.step is None:
                     self._state = state
-                    return Reply(answer.views)
+                    return Reply(answer.views, bye=answer.bye)
                 result = str(state.result) if state.result else None
+                bests = [
+                    StoredBest(actor.user.id, state.kind, best.task, best.measure, best.title, best.score)
+                    for best in answer.bests
+                ]
                 try:
-                    await self._games.dao.append(self.number, self.steps + 1, answer.step, result)
+                    await self._games.dao.append(self.number, self.steps + 1, answer.step, result, bests)
                 except Conflict:
                     continue
-                return Reply(self._stored(actor, state, answer.views))
+                return Reply(self._stored(actor, state, answer.views), bye=answer.bye)
             raise StorageError(f"game {self.number} keeps changing elsewhere")
         except StorageError as error:
             failure = error
@@ -114,6 +125,7 @@ class LiveGame:
         self._state = state
         self.steps += 1
         if state.result:
+            self.over = True
             views = [*views, state.result]
         if len(self.followers) > 1:
             self._tell_others(actor, Event("step", views, self.place))
@@ -135,7 +147,7 @@ class LiveGame:
             await games.dao.settle(self.number)
             games.unsettled.discard(self.number)
         try:
-            replayed = await replay(self.number, games.dao, games.kinds, asker.worker)
+            replayed = await replay(self.number, games.dao, games.kinds, games.materials, asker.worker)
             if replayed is None:
                 raise Refusal(Code.NO_GAME, f"game {self.number} has been deleted")
         except Refusal as refusal:
@@ -145,6 +157,7 @@ class LiveGame:
         # A step that was answered with `storage` may have landed after all.
         news = await asker.worker.run(shown, state) if self.followers and steps != self.steps else None
         self._state, self.steps, self.rules = state, steps, type(state)
+        self.over = state.result is not None
         if news:
             self._tell_others(None, Event("step", [Text(f"Game {self.number} has moved on."), *news], self.place))
         return state
@@ -171,7 +184,8 @@ def shown(game: Game) -> Sequence[View]:
 class LiveGames:
     """At most one LiveGame for each number. It leaves memory with the last session or command that refers to it."""
 
-    def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]]) -> None:
+    def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials) -> None:
+        self.materials = materials
         self.dao = dao
         self.kinds = kinds
         self.unsettled: set[int] = set()  # games with a write whose outcome is unknown

@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 
 from infra.sql import StorageError
 from infra.workers import Worker
-from server.games.interface import Game, Origin
+from server.games.interface import Game, Material, Origin
 from server.games.refusal import Code, Refusal
+from server.play.materials import Materials
 from server.store.games import STEPS_A_PAGE, GameDao, StoredGame
 
 log = logging.getLogger(__name__)
@@ -17,7 +18,9 @@ log = logging.getLogger(__name__)
 _SLICE_S = 0.002
 
 
-async def replay(number: int, dao: GameDao, kinds: Mapping[str, type[Game]], worker: Worker) -> tuple[Game, int] | None:
+async def replay(
+    number: int, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials, worker: Worker
+) -> tuple[Game, int] | None:
     """The game and its count of steps, or None if it has been deleted."""
     stored = await dao.load(number)
     if stored is None:
@@ -25,6 +28,8 @@ async def replay(number: int, dao: GameDao, kinds: Mapping[str, type[Game]], wor
     replayer = _Replayer(stored, kinds)
     page = stored.steps
     try:
+        if stored.material:
+            replayer.material = await materials.get(stored.material)
         while True:
             first = replayer.count
             while not await worker.run(replayer.advance, page, first):
@@ -47,6 +52,7 @@ class _Replayer:
         self._stored = stored
         self._kinds = kinds
         self.game: Game | None = None
+        self.material: Material | None = None
         self.count = 0
 
     def advance(self, page: Sequence[tuple[int, str]], first: int) -> bool:
@@ -60,7 +66,7 @@ class _Replayer:
                 raise ValueError("the game was already over")
             game.replay(step)
             self.count = number
-            if not number % 16 and time.thread_time() > ends:
+            if (len(step) > 16 or not number % 16) and time.thread_time() > ends:
                 return False
         return True
 
@@ -69,4 +75,6 @@ class _Replayer:
         rules = self._kinds.get(stored.kind)
         if rules is None or stored.rules_version > rules.rules_version:
             raise ValueError(f"this program lacks version {stored.rules_version} of the rules of {stored.kind}")
-        return rules(Origin(json.loads(stored.setup), json.loads(stored.players), stored.started_ms))
+        return rules.begin(
+            Origin(json.loads(stored.setup), json.loads(stored.players), stored.started_ms, self.material)
+        )

@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.bests import StoredBest, write_bests
 from server.store.numbers import GameNumbers
 from server.store.users import User, now_ms, write_fronts
 
@@ -27,6 +28,7 @@ class NewGame:
     players: Sequence[User]
     started_ms: int
     result: str | None
+    material: str | None = None  # its digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +36,7 @@ class StoredGame:
     kind: str
     rules_version: int
     setup: str  # JSON
+    material: str | None
     players: str  # JSON: their names
     started_ms: int
     steps: Sequence[tuple[int, str]]  # the first page, each with its number
@@ -49,7 +52,7 @@ class ListedGame(NamedTuple):
     result: str | None
 
 
-_Step = tuple[int, int, str, str | None]  # game, number, step, result
+_Step = tuple[int, int, str, str | None, Sequence[StoredBest]]  # game, number, step, result, bests
 
 
 class GameDao:
@@ -65,9 +68,11 @@ class GameDao:
         await self._commits.submit(_write_games, (number, game, setup), len(setup))
         return number
 
-    def append(self, game: int, number: int, step: str, result: str | None) -> asyncio.Future[None]:
+    def append(
+        self, game: int, number: int, step: str, result: str | None, bests: Sequence[StoredBest] = ()
+    ) -> asyncio.Future[None]:
         """Store a step together with the result it led to. Raises `Conflict` if that number is taken."""
-        return self._commits.submit(_write_steps, (game, number, step, result), len(step))
+        return self._commits.submit(self._write_steps, (game, number, step, result, bests), len(step))
 
     async def delete(self, game: int) -> None:
         await self._commits.submit(_delete_games, game)
@@ -104,13 +109,20 @@ class GameDao:
         """The user's games with a number under `before`, newest first."""
         return await self._database.read(partial(_read_newest, user_id, finished_too, before, most))
 
+    def _write_steps(self, steps: list[_Step]) -> Transaction[Sequence[None]]:
+        yield from _write_steps(steps)
+        yield from write_bests(self._database.dialect, [best for step in steps for best in step[4]])
+        return [None] * len(steps)
+
 
 def _read_game(game: int) -> Transaction[StoredGame | None]:
-    rows = yield Sql("SELECT kind, rules_version, setup, players, started_ms FROM games WHERE number = ?", (game,))
+    rows = yield Sql(
+        "SELECT kind, rules_version, setup, material, players, started_ms FROM games WHERE number = ?", (game,)
+    )
     if not rows:
         return None
-    kind, rules_version, setup, players, started_ms = rows[0]
-    return StoredGame(kind, rules_version, setup, players, started_ms, (yield from _read_steps(game, 0)))
+    kind, rules_version, setup, material, players, started_ms = rows[0]
+    return StoredGame(kind, rules_version, setup, material, players, started_ms, (yield from _read_steps(game, 0)))
 
 
 def _read_steps(game: int, after: int) -> Transaction[Sequence[tuple[int, str]]]:
@@ -137,10 +149,22 @@ def _write_games(games: list[tuple[int, NewGame, str]]) -> Transaction[Sequence[
     rows, seats = [], []
     for number, game, setup in games:
         players = json.dumps([player.name for player in game.players], ensure_ascii=False)
-        rows.append((number, game.kind, game.rules_version, game.title, setup, players, game.started_ms, game.result))
+        rows.append(
+            (
+                number,
+                game.kind,
+                game.rules_version,
+                game.title,
+                setup,
+                game.material,
+                players,
+                game.started_ms,
+                game.result,
+            )
+        )
         seats += [(number, player.id, int(game.result is not None)) for player in game.players]
     yield from insert(
-        "INSERT INTO games (number, kind, rules_version, title, setup, players, started_ms, result)", rows
+        "INSERT INTO games (number, kind, rules_version, title, setup, material, players, started_ms, result)", rows
     )
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from write_fronts([(user_id, number) for number, user_id, _ in seats])
@@ -149,10 +173,10 @@ def _write_games(games: list[tuple[int, NewGame, str]]) -> Transaction[Sequence[
 
 def _write_steps(steps: list[_Step]) -> Transaction[Sequence[None]]:
     at_ms = now_ms()
-    rows = sorted([(game, number, step, at_ms) for game, number, step, _ in steps])
+    rows = sorted([(game, number, step, at_ms) for game, number, step, _, _ in steps])
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", rows)
     finished: defaultdict[str, list[int]] = defaultdict(list)
-    for game, _, _, result in steps:
+    for game, _, _, result, _ in steps:
         if result is not None:
             finished[result].append(game)
     for result, games in finished.items():

@@ -4,6 +4,7 @@ A released migration never changes. MySQL commits each DDL statement by itself, 
 safe to run again after a crash.
 """
 
+import re
 from textwrap import dedent
 
 from infra.database import Database, Dialect
@@ -45,6 +46,7 @@ _USERS_GAMES_AND_STEPS = (
         rules_version INTEGER NOT NULL,
         title {text} NOT NULL,
         setup {text} NOT NULL,
+        material {key},
         players {text} NOT NULL,
         started_ms BIGINT NOT NULL,
         result {text}
@@ -77,12 +79,30 @@ _USERS_GAMES_AND_STEPS = (
         game BIGINT,
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
     ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS materials (
+        digest {key} NOT NULL,
+        number INTEGER NOT NULL,
+        part {text} NOT NULL,
+        PRIMARY KEY (digest, number)
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS bests (
+        user_id {key} NOT NULL,
+        kind {key} NOT NULL,
+        task {key} NOT NULL,
+        measure {key} NOT NULL,
+        title {text} NOT NULL,
+        score BIGINT NOT NULL,
+        PRIMARY KEY (user_id, kind, task, measure),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
 )
 
 # A migration's number is its place here, from 1.
 MIGRATIONS: tuple[tuple[str, ...], ...] = (_USERS_GAMES_AND_STEPS,)
 
-_OUR_FIRST_TABLES = {"users", "counters", "games", "steps", "seats", "fronts"}
+_OUR_FIRST_TABLES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
     "mysql": "SHOW TABLES",

@@ -4,7 +4,9 @@ from typing import Self
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
+from server.store.bests import BestDao
 from server.store.games import GameDao
+from server.store.materials import MaterialDao
 from server.store.migrations import migrate
 from server.store.users import UserDao
 
@@ -15,6 +17,8 @@ class Store:
         self.database = database
         self.users = UserDao(database, commits)
         self.games = GameDao(database, commits)
+        self.materials = MaterialDao(database, commits)
+        self.bests = BestDao(database)
 
     @classmethod
     async def open(cls, database: Database) -> Self:

@@ -3,7 +3,6 @@
 import sys
 import textwrap
 from collections.abc import Sequence
-from random import Random
 
 import chess
 
@@ -14,7 +13,7 @@ from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.views import BoardView, describe, plain_rows
-from server.games.interface import Answer, Game, GameCommand, Origin, Setup, by_name
+from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Text, View
 
@@ -39,8 +38,8 @@ class ChessGame(Game):
         self.result = result_of(self._board, self._check)
 
     @classmethod
-    def prepare(cls, arguments: str, chance: Random) -> Setup:
-        rules, fen = read_setup(arguments, chance)
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
+        rules, fen = read_setup(arguments, supplies.chance)
         return Setup(rules.value, {"rules": rules.value, "fen": fen})
 
     @classmethod

@@ -1,4 +1,4 @@
-"""`adjourn serve`: wiring the server together, and stopping it cleanly."""
+"""Wiring the server together, and stopping it cleanly."""
 
 import asyncio
 import contextlib
@@ -11,6 +11,7 @@ import socket
 import sys
 from collections.abc import Coroutine
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import click
@@ -18,6 +19,7 @@ import click
 from infra.database import Database, Driver
 from infra.sql import StorageError
 from infra.workers import WorkerPool
+from server.cli.shelves import load_shelves
 from server.games.registry import GAMES
 from server.play.hall import Hall
 from server.store.store import Store
@@ -29,6 +31,7 @@ class ServerSettings:
     host: str
     port: int
     driver: Driver
+    levels: Path | None
     workers: int
     max_workers: int
     connections: int
@@ -68,7 +71,8 @@ async def _serve(settings: ServerSettings) -> None:
         raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
     with contextlib.closing(store), contextlib.closing(WorkerPool(settings.workers, settings.max_workers)) as workers:
         stop = _stop_signal()
-        lines = LineServer(Hall(store, workers, GAMES))
+        hall = Hall(store, workers, GAMES, shelves=load_shelves(settings.levels))
+        lines = LineServer(hall)
         try:
             port = await lines.listen(settings.host, settings.port)
         except (OSError, UnicodeError) as error:
@@ -78,6 +82,7 @@ async def _serve(settings: ServerSettings) -> None:
         click.echo(f"Games are stored in {settings.driver}")
         await stop.wait()
         await lines.close()
+        await hall.close()
 
 
 def _stop_signal() -> asyncio.Event:

@@ -1,0 +1,28 @@
+"""`adjourn serve`."""
+
+from pathlib import Path
+from typing import Any
+
+import click
+
+from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, WholeNumber, database_setting, setting
+
+_FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+
+
+@click.command()
+@setting("--host", default=DEFAULT_HOST, help="Address to listen on; 0.0.0.0 lets other machines in.")
+@setting("--port", default=DEFAULT_PORT, type=WholeNumber(0, 65535), metavar="N", help="Port for lines.")
+@database_setting
+@setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
+@setting("--workers", default=5, type=WholeNumber(1, 1000), metavar="N", help="Fixed worker threads.")
+@setting("--max-workers", default=16, type=WholeNumber(0), metavar="N", help="All worker threads; 0 for no cap.")
+@setting("--connections", default=5, type=WholeNumber(1, 1000), metavar="N", help="Database connections.")
+def serve(**options: Any) -> None:
+    """Run the server."""
+    from server.cli.wiring import ServerSettings, run
+
+    settings = ServerSettings(**options)
+    if 0 < settings.max_workers < settings.workers:
+        raise click.UsageError(f"--max-workers ({settings.max_workers}) is less than --workers ({settings.workers})")
+    run(settings)

@@ -1,0 +1,76 @@
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bench.processes import MariaDB
+from infra.database import Database
+from server.store.store import Store
+from tests.programs import require
+from tests.support.servers import LocalServer, ServerProcess, driver_for
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def mariadb(tmp_path_factory):
+    require("mariadbd")
+    with MariaDB(tmp_path_factory.mktemp("mariadb")) as server:
+        yield server
+
+
+@pytest.fixture(params=["sqlite", "mysql"])
+def db(request, tmp_path):
+    """An empty database of each kind, as `--db` names it."""
+    if request.param == "mysql":
+        return request.getfixturevalue("mariadb").empty_schema()
+    return str(tmp_path / "games.db")
+
+
+@pytest.fixture
+async def store(db):
+    store = await Store.open(Database(driver_for(db)))
+    yield store
+    store.close()
+
+
+@pytest.fixture
+async def start_local(tmp_path):
+    servers = []
+
+    async def start(db=None, **options):
+        server = LocalServer(db or str(tmp_path / "games.db"), **options)
+        await server.start()
+        servers.append(server)
+        return server
+
+    yield start
+    for server in servers:
+        await server.stop()
+
+
+@pytest.fixture
+async def server(start_local):
+    """A local server on SQLite."""
+    return await start_local()
+
+
+@pytest.fixture
+async def either(start_local, db):
+    """A local server on each store."""
+    return await start_local(db)
+
+
+@pytest.fixture
+async def start_process(tmp_path):
+    servers = []
+
+    def start(db=None, *flags, environment=None):
+        servers.append(ServerProcess(tmp_path, db or str(tmp_path / "games.db"), *flags, environment=environment))
+        return servers[-1]
+
+    yield start
+    for server in servers:
+        server.close_players()
+        server.kill()

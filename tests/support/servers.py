@@ -1,0 +1,63 @@
+"""The two ways to run a server in a test: inside the test's own loop, or as a process."""
+
+import subprocess
+from pathlib import Path
+
+from bench.processes import ADJOURN, DB_PASSWORD, Adjourn, clean_environment
+from infra.database import Database
+from infra.mysql import MysqlSchema
+from infra.sqlite import SqliteFile
+from infra.workers import WorkerPool
+from server.games.registry import GAMES
+from server.play.hall import Hall
+from server.store.store import Store
+from server.telnet.listener import LineServer
+from tests.support.lines import Door
+
+
+def driver_for(db):
+    if not db.startswith("mysql://"):
+        return SqliteFile(Path(db))
+    port, schema = db.rpartition(":")[2].split("/")
+    return MysqlSchema("127.0.0.1", int(port), "adjourn", schema, DB_PASSWORD)
+
+
+def run_adjourn(*arguments, environment=None, **options):
+    command = [ADJOURN, *map(str, arguments)]
+    options = {"capture_output": True, "encoding": "utf-8", "timeout": 120} | options
+    return subprocess.run(command, env=clean_environment(environment), check=False, **options)
+
+
+class LocalServer(Door):
+    """Quick to start, and its `hall` is at hand. `options` go to the Hall."""
+
+    def __init__(self, db, games=GAMES, **options):
+        super().__init__()
+        self.db, self._games, self._options = db, games, options
+        self.port = 0
+
+    async def start(self):
+        store = await Store.open(Database(driver_for(self.db)))
+        self.hall = Hall(store, WorkerPool(), self._games, **self._options)
+        self._lines = LineServer(self.hall)
+        self.port = await self._lines.listen("127.0.0.1", self.port)
+
+    async def stop(self):
+        self.close_players()
+        await self._lines.close()
+        await self.hall.close()
+        self.hall.workers.close()
+        self.hall.store.close()
+
+    async def restart(self):
+        """Everything in memory is gone afterwards."""
+        await self.stop()
+        await self.start()
+
+
+class ServerProcess(Adjourn, Door):
+    """`adjourn serve` itself, which can be killed."""
+
+    def __init__(self, *arguments, **options):
+        Door.__init__(self)
+        Adjourn.__init__(self, *arguments, **options)
