@@ -1,8 +1,10 @@
 """The programs that the tests drive. Run as a module, it installs the missing ones where it may."""
 
+import contextlib
 import os
 import shutil
 import subprocess
+from pathlib import Path
 
 import pytest
 
@@ -12,8 +14,15 @@ PACKAGES = {
     "nc.openbsd": "netcat-openbsd",
     "tmux": "tmux",
     "git": "git",
+    "stockfish": "stockfish",
+    "pgn-extract": "pgn-extract",
+    "chromium": "chromium",
+    "strace": "strace",
+    "redis-server": "redis-server",
+    "haproxy": "haproxy",
 }
 SEARCH_PATH = os.pathsep.join([*os.get_exec_path(), "/usr/sbin", "/usr/games"])
+SERVICE_POLICY = Path("/usr/sbin/policy-rc.d")
 
 
 def find(program):
@@ -25,6 +34,20 @@ def require(program):
     return find(program) or pytest.skip(f"needs {program}: sudo apt-get install {PACKAGES[program]}")
 
 
+@contextlib.contextmanager
+def services_held_back():
+    """Debian starts a server as it installs it, unless this script says no. The tests start their own."""
+    if os.path.lexists(SERVICE_POLICY):  # the machine's owner has decided
+        yield
+        return
+    try:
+        SERVICE_POLICY.write_text("#!/bin/sh\nexit 101\n")
+        SERVICE_POLICY.chmod(0o755)
+        yield
+    finally:
+        SERVICE_POLICY.unlink(missing_ok=True)
+
+
 def main():
     missing = [package for program, package in PACKAGES.items() if not find(program)]
     if not missing:
@@ -34,8 +57,9 @@ def main():
         quiet = os.environ | {"DEBIAN_FRONTEND": "noninteractive"}
         subprocess.run(["apt-get", "update", "-qq"], env=quiet, check=False)
         install = ["apt-get", "install", "-y", "-qq", "--no-install-recommends", *missing]
-        if subprocess.run(install, env=quiet, check=False).returncode == 0:
-            return
+        with services_held_back():
+            if subprocess.run(install, env=quiet, check=False).returncode == 0:
+                return
     print("Some tests will be skipped. To run them too: sudo apt-get install", *missing)
 
 
