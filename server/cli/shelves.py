@@ -1,10 +1,89 @@
 """What the games offer to start from, read once when the server starts."""
 
+import logging
+import os
+from collections.abc import Sequence
+from importlib import resources
 from pathlib import Path
 
-from server.games.interface import Shelf
+from server.games.interface import Material, Shelf
+from server.games.refusal import quoted
+from server.games.sokoban.files.drawing import LevelFileError
+from server.games.sokoban.files.reading import MOST_BYTES, decode, read_levels
+from server.games.sokoban.game import SokobanGame
+from server.games.sokoban.level import BrokenLevel, Level
+from server.games.sokoban.packs import BUILT_IN, pack_of
+from server.games.text import counted, fold, printable
+
+log = logging.getLogger(__name__)
+
+_MOST_PROBLEMS_LOGGED = 20  # for one file
 
 
 def load_shelves(levels: Path | None) -> dict[str, Shelf]:
     """By kind of game. `levels` is the operator's folder of level files."""
-    return {}
+    built_in = resources.files("server.games.sokoban").joinpath(f"{BUILT_IN}.txt").read_bytes()
+    packs = {BUILT_IN: pack_of(read_levels(built_in))} | (_packs_in(levels) if levels else {})
+    return {SokobanGame.kind: packs}
+
+
+def read_level_file(path: Path) -> list[Level | BrokenLevel]:
+    try:
+        with path.open("rb") as file:
+            return read_levels(file.read(MOST_BYTES + 1))
+    except OSError as error:
+        raise LevelFileError(f"it cannot be read: {error.strerror}") from None
+
+
+def problems_in(path: Path, levels: Sequence[Level | BrokenLevel]) -> list[str]:
+    return [
+        f"{legible(path)}: line {level.line}: level {number} ({quoted(level.title)}): {level.problem}"
+        for number, level in enumerate(levels, 1)
+        if isinstance(level, BrokenLevel)
+    ]
+
+
+def legible(name: Path | str) -> str:
+    """A file's name may hold any bytes."""
+    return printable(decode(os.fsencode(name)))
+
+
+def _packs_in(folder: Path) -> dict[str, Material]:
+    try:
+        paths = sorted(path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file())
+    except OSError as error:
+        log.error("%s: no packs are loaded from it: %s", legible(folder), error.strerror)
+        return {}
+    packs: dict[str, Material] = {}
+    taken: set[str] = set()
+    for path in paths:
+        if (pack := _read_pack(path)) is None:
+            continue
+        stem, full_name = (" ".join(legible(name).split()) for name in (path.stem, path.name))
+        name = next((name for name in (stem, full_name) if name and fold(name) not in taken), None)
+        if name is None:
+            log.error("%s: left out, since another pack has its name", legible(path))
+            continue
+        if name != stem:
+            log.warning("%s: its stem is taken, so this pack is called %s", legible(path), name)
+        taken.add(fold(name))
+        packs[BUILT_IN if fold(name) == fold(BUILT_IN) else name] = pack
+    log.info("%s loaded from %s", counted(len(packs), "Sokoban pack"), legible(folder))
+    return packs
+
+
+def _read_pack(path: Path) -> Material | None:
+    try:
+        levels = read_level_file(path)
+    except LevelFileError as error:
+        log.error("%s: left out: %s", legible(path), error)
+        return None
+    problems = problems_in(path, levels)
+    for problem in problems[:_MOST_PROBLEMS_LOGGED]:
+        log.warning("%s", problem)
+    if len(problems) > _MOST_PROBLEMS_LOGGED:
+        log.warning("%s: `adjourn levels` lists all %d broken levels", legible(path), len(problems))
+    if len(problems) == len(levels):
+        log.error("%s: left out: none of its levels can be played", legible(path))
+        return None
+    return pack_of(levels)

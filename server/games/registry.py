@@ -2,5 +2,7 @@
 
 from server.games.chess.game import ChessGame
 from server.games.interface import Game
+from server.games.race.game import RaceGame
+from server.games.sokoban.game import SokobanGame
 
-GAMES: tuple[type[Game], ...] = (ChessGame,)
+GAMES: tuple[type[Game], ...] = (ChessGame, SokobanGame, RaceGame)

@@ -1,0 +1,1 @@
+"""The car race: a game of chance, decided as it is set up."""

@@ -1,0 +1,125 @@
+"""A map as some file draws it, and the checks that make it a level."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from server.games.refusal import quoted
+from server.games.sokoban.level import BrokenLevel, Level
+from server.games.sokoban.runs import RunError, TooLong, expand
+from server.games.text import counted, printable
+
+# Published levels seldom pass 50 by 50. A reply may hold 21 maps, which at this size is a little over a megabyte.
+LONGEST_SIDE = 255
+LONGEST_TITLE = 100
+MOST_SQUARES = LONGEST_SIDE * (LONGEST_SIDE + 1)  # with a `|` after each row
+
+_FROM_MAP_TXT = str.maketrans("OoP0", ".$@*")
+_FROM_XSB = str.maketrans("-_pPbB", "  @+$*")
+_ONLY_IN_MAP_TXT = re.compile("[Oo]|(?<![0-9])0")
+_ONLY_IN_XSB = re.compile(r"[@+$*.pbB]")
+_XSB_SPELLING = re.compile(r"[-_|1-9]")
+_NOT_MAP_TXT = re.compile("[^# OoP0]")
+_NOT_XSB = re.compile(r"[^-_# @+$*.pPbB|0-9()]")
+_RUN = re.compile("[0-9()]")
+_TOO_LARGE = f"the map is larger than {LONGEST_SIDE} by {LONGEST_SIDE}"
+
+
+class LevelFileError(Exception):
+    """The whole file is of no use."""
+
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        super().__init__(f"line {line}: {problem}" if line else problem)
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+
+
+@dataclass(slots=True)
+class Drawing:
+    line: int
+    rows: Sequence[Line]
+    title: str = ""
+
+
+class _Flaw(Exception):
+    def __init__(self, problem: str, line: int | None = None) -> None:
+        self.problem, self.line = problem, line
+
+
+def is_map_txt(rows: Sequence[Line]) -> bool:
+    """`P` and `0` mean other things in XSB, so each map's other symbols decide how it is read."""
+    text = "\n".join([row.text for row in rows])
+    for_it, against = len(_ONLY_IN_MAP_TXT.findall(text)), len(_ONLY_IN_XSB.findall(text))
+    return for_it > against if for_it or against else not _XSB_SPELLING.search(text)
+
+
+def to_level(drawing: Drawing, number: int) -> tuple[Level | BrokenLevel, int]:
+    """The level, and how many squares it took to find out."""
+    title = " ".join(printable(drawing.title).split())[:LONGEST_TITLE].rstrip() or f"Level {number}"
+    rows: list[Line] = []
+    level: Level | BrokenLevel
+    try:
+        if is_map_txt(drawing.rows):
+            _read_map_txt(drawing.rows, rows)
+            level = Level(title, _joined(rows, margin=0))
+        else:
+            _read_xsb(drawing.rows, rows)
+            margin = min((len(text) - len(text.lstrip()) for _, text in rows if text), default=0)
+            level = Level(title, _joined(rows, margin))
+        _check_pieces(level, rows)
+    except _Flaw as flaw:
+        level = BrokenLevel(title, flaw.problem, flaw.line or drawing.line)
+    return level, sum(len(row.text) + 1 for row in rows)
+
+
+def _read_map_txt(lines: Sequence[Line], rows: list[Line]) -> None:
+    for number, text in lines:
+        _check_symbols(_NOT_MAP_TXT, number, text)
+        _add_row(rows, number, text.translate(_FROM_MAP_TXT))
+
+
+def _read_xsb(lines: Sequence[Line], rows: list[Line]) -> None:
+    for number, text in lines:
+        _check_symbols(_NOT_XSB, number, text)
+        try:
+            written_out = expand(text, MOST_SQUARES) if _RUN.search(text) else text
+        except TooLong:
+            raise _Flaw(_TOO_LARGE, number) from None
+        except RunError as error:
+            raise _Flaw(str(error), number) from None
+        for row in written_out.translate(_FROM_XSB).removesuffix("|").split("|", LONGEST_SIDE):
+            _add_row(rows, number, row)
+
+
+def _check_symbols(strays: re.Pattern[str], number: int, text: str) -> None:
+    if stray := strays.search(text):
+        symbol = quoted(stray[0]) if stray[0].isprintable() else "a tab" if stray[0] == "\t" else ascii(stray[0])
+        raise _Flaw(f"{symbol} in column {stray.end()} is no symbol of this map", number)
+
+
+def _add_row(rows: list[Line], number: int, text: str) -> None:
+    rows.append(Line(number, text := text.rstrip()))
+    if len(text) > LONGEST_SIDE or len(rows) > LONGEST_SIDE:
+        raise _Flaw(_TOO_LARGE, number)
+
+
+def _joined(rows: Sequence[Line], margin: int) -> str:
+    return "\n".join([text[margin:] for _, text in rows]).strip("\n")
+
+
+def _check_pieces(level: Level, rows: Sequence[Line]) -> None:
+    players = level.map.count("@") + level.map.count("+")
+    if not players:
+        raise _Flaw("it has no player")
+    if players > 1:
+        lines = (number for number, text in rows for symbol in text if symbol in "@+")
+        next(lines)
+        raise _Flaw(f"it has {players} players", next(lines))
+    if not level.balls:
+        raise _Flaw("it has no balls")
+    if level.balls > level.holes:
+        raise _Flaw(f"it has more balls than holes: {counted(level.balls, 'ball')}, {counted(level.holes, 'hole')}")

@@ -1,0 +1,52 @@
+"""From a file's bytes to its levels. The content decides the format, not the file's name."""
+
+import codecs
+import re
+
+from server.games.sokoban.files import plain, slc
+from server.games.sokoban.files.drawing import LevelFileError, to_level
+from server.games.sokoban.level import BrokenLevel, Level
+
+# Each is several times what the largest published collections need, solutions included.
+MOST_BYTES = 16 * 2**20
+MOST_LINES = 1_000_000
+MOST_LEVELS = 50_000
+MOST_SQUARES_A_FILE = 20_000_000  # run lengths could otherwise make gigabytes of a small file
+
+_LINE_END = re.compile("\r\r\n|\r\n?")  # the first is CRLF that has been converted twice
+# Left by web pages, by joining files, and by DOS.
+_STRAYS = {"\xa0": " ", "\ufeff": "", "\x1a": ""}
+
+
+def read_levels(data: bytes) -> list[Level | BrokenLevel]:
+    """At least one level, or else a LevelFileError."""
+    if len(data) > MOST_BYTES:
+        raise LevelFileError(f"the file is larger than {MOST_BYTES // 2**20} MiB")
+    text = _LINE_END.sub("\n", decode(data))
+    for stray, meant in _STRAYS.items():
+        text = text.replace(stray, meant)
+    if text.count("\n") > MOST_LINES:
+        raise LevelFileError(f"the file has more than {MOST_LINES:,} lines")
+    drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
+    if not drawings:
+        raise LevelFileError("there is no level in it, in the Map.txt, XSB, SOK or SLC form")
+    if len(drawings) > MOST_LEVELS:
+        raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
+    levels = []
+    room = MOST_SQUARES_A_FILE
+    for number, drawing in enumerate(drawings, 1):
+        level, squares = to_level(drawing, number)
+        if (room := room - squares) < 0:
+            raise LevelFileError(f"the maps come to more than {MOST_SQUARES_A_FILE:,} squares", drawing.line)
+        levels.append(level)
+    return levels
+
+
+def decode(data: bytes) -> str:
+    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return data.decode("utf-16", errors="replace")
+    data = data.removeprefix(codecs.BOM_UTF8)
+    try:
+        return data.decode()
+    except UnicodeDecodeError:
+        return data.decode("latin-1")

@@ -1,0 +1,69 @@
+"""SLC, the XML form: each `<Level Id="…">` holds an `<L>` a row."""
+
+import re
+from typing import NoReturn
+from xml.parsers import expat
+
+from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line
+
+_OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|SokobanLevels|LevelCollection)")
+
+
+def is_slc(text: str) -> bool:
+    return _OPENING.match(text) is not None
+
+
+def find_drawings(text: str) -> list[Drawing]:
+    return _Reader(text).drawings
+
+
+class _Reader:
+    """expat opens nothing by itself, so a DOCTYPE that names a DTD is harmless."""
+
+    def __init__(self, text: str) -> None:
+        self.drawings: list[Drawing] = []
+        self._rows: list[Line] | None = None  # inside a level
+        self._row: list[str] | None = None  # inside a row
+        document = text.lstrip()  # XML allows nothing before its declaration
+        self._lines_skipped = text.count("\n", 0, len(text) - len(document))
+        self._parser = parser = expat.ParserCreate()
+        parser.StartElementHandler = self._open
+        parser.EndElementHandler = self._close
+        parser.CharacterDataHandler = self._take_text
+        parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
+        parser.AttlistDeclHandler = self._refuse_default
+        try:
+            parser.Parse(document, True)
+        except expat.ExpatError as error:
+            raise LevelFileError(f"the XML is damaged: {expat.ErrorString(error.code)}", self._line) from None
+
+    @property
+    def _line(self) -> int:
+        return self._parser.CurrentLineNumber + self._lines_skipped
+
+    def _open(self, name: str, attributes: dict[str, str]) -> None:
+        if name == "Level":
+            self._rows = []
+            self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
+        elif name == "L":
+            self._row = []
+
+    def _take_text(self, text: str) -> None:
+        if self._row is not None:
+            self._row.append(text)
+
+    def _close(self, name: str) -> None:
+        if name == "Level":
+            self._rows = None
+        elif name == "L":
+            if self._rows is not None and self._row is not None:
+                self._rows.append(Line(self._line, "".join(self._row).rstrip()))
+            self._row = None
+
+    def _refuse_entity(self, *_: object) -> NoReturn:
+        raise LevelFileError("XML entities are not allowed in a level file", self._line)
+
+    def _refuse_default(self, element: str, name: str, kind: str, default: str | None, required: bool) -> None:
+        """A default is copied into every element, so it multiplies just as an entity does."""
+        if default:
+            raise LevelFileError("XML attribute defaults are not allowed in a level file", self._line)

@@ -1,0 +1,99 @@
+"""Which of the lines between two maps is a title, and whose.
+
+A `Title:` line is believed first. Failing that, a title is a line of its own, and the file as a whole shows whether
+such lines stand above their maps or below them.
+"""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from server.games.sokoban.files.drawing import Drawing, is_map_txt
+
+_RULE = re.compile(r"([-=_*#~])\1{2,}|=+")
+_TITLE = re.compile(r"title\s*:\s*(.+)", re.IGNORECASE)
+_NOTE = re.compile(
+    r"::|(?:title|authors?|collection|set|comments?|copyright|date[\w ]*|description|difficulty|e-?mail|homepage|id"
+    r"|moves|pushes|notes?|url|web ?site|https?)\s*:",
+    re.IGNORECASE,
+)
+_SOLUTION = re.compile(r"(?:best )?(?:solution|save ?game|snapshot)\b", re.IGNORECASE)
+_MOVES = re.compile(r"[0-9(\[]*[lurd][lurd0-9()\[\]*]*", re.IGNORECASE)
+_NUMBERED = re.compile(r"(?:level|stage|maze|puzzle|no\.?)? *#?[0-9]+\b", re.IGNORECASE)
+_SHORTEST_BARE_SOLUTION = 8  # `Dull` is a title
+_LONGEST_HEADING = 3  # lines; a longer paragraph is prose
+
+
+@dataclass(slots=True)
+class _Paragraph:
+    under_a_map: bool  # with no blank line between
+    over_a_map: bool = False
+    title: str = ""  # from a `Title:` line
+    bare: tuple[str, ...] = ()  # the last few lines that are neither notes nor solutions
+
+
+def name_drawings(drawings: Sequence[Drawing], gaps: Sequence[Sequence[str]]) -> None:
+    """`gaps` holds the lines before the first map, and those after each."""
+    texts = [_paragraphs(gap, after_a_map=at > 0) for at, gap in enumerate(gaps)]
+    above = [_heading(text[-1]) if text else ("", 0) for text in texts[:-1]]
+    below = [_caption(text[0]) if text else ("", 0) for text in texts[1:]]
+    bare = below if sum(weight for _, weight in below) > sum(weight for _, weight in above) else above
+    keys_lead = bool(texts[0] and texts[0][-1].title) and not any(each.title for each in texts[-1])
+    for at, drawing in enumerate(drawings):
+        if is_map_txt(drawing.rows):
+            names = [name for line in gaps[at] if (name := line.strip()) and not _RULE.fullmatch(name)]
+            drawing.title = names[-1] if names else ""
+            continue
+        keyed = [each.title for each in texts[at + 1] if not _leads(each, texts[at + 1], keys_lead)]
+        keyed += [each.title for each in texts[at][-1:] if _leads(each, texts[at], keys_lead)]
+        drawing.title = next(filter(None, keyed), bare[at][0])
+
+
+def _paragraphs(gap: Sequence[str], after_a_map: bool) -> list[_Paragraph]:
+    paragraphs: list[_Paragraph] = []
+    paragraph = None
+    in_solution = False
+    for at, line in enumerate(gap):
+        text = line.strip().lstrip(";").strip()
+        if text.startswith("#"):
+            text = text.strip("# ")
+        if not text or _RULE.fullmatch(text):
+            paragraph, in_solution = None, False
+            continue
+        if paragraph is None:
+            paragraphs.append(paragraph := _Paragraph(under_a_map=after_a_map and at == 0))
+        paragraph.over_a_map = at == len(gap) - 1
+        is_moves = _MOVES.fullmatch(text) and (in_solution or len(text) >= _SHORTEST_BARE_SOLUTION)
+        in_solution = bool(is_moves or _SOLUTION.match(text))
+        if key := _TITLE.fullmatch(text):
+            paragraph.title = paragraph.title or key[1]
+        elif not in_solution and not _NOTE.match(text):
+            paragraph.bare = (*paragraph.bare[-_LONGEST_HEADING:], text)
+    return paragraphs
+
+
+def _leads(paragraph: _Paragraph, gap: Sequence[_Paragraph], keys_lead: bool) -> bool:
+    """Whether its `Title:` names the map below. In SOK it names the one above."""
+    if paragraph.under_a_map != paragraph.over_a_map:
+        return paragraph.over_a_map and keys_lead
+    return keys_lead and paragraph is gap[-1]
+
+
+def _heading(paragraph: _Paragraph) -> tuple[str, int]:
+    """The title that this paragraph would give to the map below it, and how much speaks for that."""
+    lines = paragraph.bare
+    if not lines or (paragraph.under_a_map and not paragraph.over_a_map):
+        return "", 0
+    weight = 2 if paragraph.over_a_map else 1
+    if len(lines) > 1 and lines[-1].startswith("'") and _NUMBERED.fullmatch(lines[-2]):
+        return " ".join(lines[-2:]), weight
+    if numbered := [line for line in lines if _NUMBERED.match(line)]:
+        return numbered[-1], weight
+    return (lines[-1], weight) if len(lines) <= _LONGEST_HEADING else ("", 0)
+
+
+def _caption(paragraph: _Paragraph) -> tuple[str, int]:
+    """The same for the map above it."""
+    if not paragraph.bare or len(paragraph.bare) > _LONGEST_HEADING:
+        return "", 0
+    return paragraph.bare[0], 2 if paragraph.under_a_map else 1

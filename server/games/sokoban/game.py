@@ -1,0 +1,157 @@
+"""A game of Sokoban: one pack, from a chosen level to its last. A step is the keys of a line that worked, or `end`."""
+
+from collections.abc import Sequence
+
+from server.games.interface import Answer, Game, GameCommand, Origin, Setup, ShelfCommand, Supplies, by_name
+from server.games.sokoban import manual, packs, views
+from server.games.sokoban.keys import describe, is_only_keys, press, read_keys, read_lurd
+from server.games.sokoban.level import Level
+from server.games.sokoban.stage import Stage
+from server.games.sokoban.views import Solution
+from server.games.text import counted
+from server.games.views import Result, Text, View
+
+# Both keep the reply to a long line short.
+_MOST_KEYS_NARRATED = 20
+_MOST_WARNINGS = 100
+
+
+class SokobanGame(Game):
+    __slots__ = ("_cleared", "_levels", "_number", "_pack", "_stage")
+
+    kind = "sokoban"
+
+    def __init__(self, origin: Origin) -> None:
+        assert origin.material is not None
+        self._levels = origin.material
+        self._pack: str = origin.facts["pack"]
+        self._cleared: list[Solution] = []
+        self._enter(origin.facts["level"])
+        self.result = None
+
+    @classmethod
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
+        pack, level = packs.choose(supplies.shelf, arguments)
+        title = pack if level == 1 else f"{pack} from level {level}"
+        return Setup(title, {"pack": pack, "level": level}, supplies.shelf[pack])
+
+    @classmethod
+    def shorthand(cls, line: str) -> GameCommand | None:
+        return cls.fallback if is_only_keys(line) else None
+
+    def replay(self, step: str) -> None:
+        if step == "end":
+            self.end()
+            return
+        stage = self._stage
+        for key in step:
+            if problem := "the stage was already cleared" if stage.cleared else press(stage, key):
+                raise ValueError(problem)
+        if stage.cleared:
+            self._go_on()
+
+    def keys(self, line: str) -> Answer:
+        keys = read_keys(line)
+        return self._play(keys, narrate=len(keys) <= _MOST_KEYS_NARRATED)
+
+    def lurd(self, moves: str) -> Answer:
+        return self._play(read_lurd(moves), narrate=False)
+
+    def end(self) -> Answer:
+        self.result = Result("ended", f"with {counted(len(self._cleared), 'stage')} cleared")
+        return Answer((), "end")
+
+    def board(self) -> Sequence[View]:
+        stage = self._stage
+        lines = [*self._opening(), *views.stuck_notice(stage)]
+        if not (stage.turns or self._cleared or self.result):
+            lines.append("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `help sokoban`.")
+        return [self._position(lines)]
+
+    def history(self) -> Sequence[View]:
+        return [views.history(self._cleared, None if self._stage.cleared else self._solution())]
+
+    def status(self) -> Sequence[View]:
+        where = self._position([f"pack: {self._pack}", f"level: {self._number}", f"levels: {len(self._levels.parts)}"])
+        return [where, views.report(self._stage), Text(*views.stuck_notice(self._stage), result=None)]
+
+    def _play(self, keys: str, narrate: bool) -> Answer:
+        stage = self._stage
+        lines, warnings, worked, bye = _press_all(stage, keys, narrate)
+        step = worked or None
+        if not stage.cleared:
+            lines += views.stuck_notice(stage)
+            if bye:
+                lines.append("Goodbye. Your game is kept.")
+            return Answer([self._position(lines, warnings)], step, bye=bye)
+        bests = packs.bests_for(stage, self._pack, self._number)
+        self._go_on()
+        next_stage = self._position([] if self.result else ["", *self._opening()], warnings)
+        return Answer([Text(*lines), views.congratulation(stage), next_stage], step, bests)
+
+    def _go_on(self) -> None:
+        self._cleared.append(self._solution())
+        if number := packs.next_playable(self._levels.parts, self._number):
+            self._enter(number)
+        else:
+            self.result = Result("solved", f"the last stage of {self._pack}. Congratulations!")
+
+    def _enter(self, number: int) -> None:
+        self._number = number
+        self._stage = Stage(Level.from_part(self._levels.parts[number - 1]))
+
+    def _solution(self) -> Solution:
+        stage = self._stage
+        return Solution(self._number, stage.level.title, stage.turns, stage.pushes, stage.lurd)
+
+    def _opening(self) -> list[str]:
+        stage = self._stage
+        so_far = f": {views.score(stage.turns, stage.pushes)}" if stage.turns else ""
+        return views.opening(stage, f"Level {self._number} of {len(self._levels.parts)} in {self._pack}{so_far}.")
+
+    def _position(self, lines: Sequence[str], warnings: Sequence[str] = ()) -> View:
+        stage = self._stage
+        return Text(
+            *lines,
+            pack=self._pack,
+            level=self._number,
+            levels=len(self._levels.parts),
+            stage=stage.level.title,
+            map=stage.rows(),
+            player=stage.player,
+            on_hole=stage.on_hole,
+            turns=stage.turns,
+            pushes=stage.pushes,
+            stuck=stage.stuck,
+            warnings=list(warnings),
+        )
+
+    fallback = GameCommand(manual.KEYS, keys, changes=True)
+    commands = by_name(GameCommand(manual.LURD, lurd, changes=True))
+    shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
+    manual = manual.SOKOBAN
+
+
+def _press_all(stage: Stage, keys: str, narrate: bool) -> tuple[list[str], list[str], str, bool]:
+    """Up to `q` or the clearing of the stage: what to print, the warnings, the keys that worked, whether `q` came."""
+    keys, quit_key, _ = keys.partition("q")
+    lines: list[str] = []
+    warnings: list[str] = []
+    worked: list[str] = []
+    failed = 0
+    for position, key in enumerate(keys, 1):
+        pushes = stage.pushes
+        if not (warning := press(stage, key)):
+            worked.append(key)
+        elif (failed := failed + 1) <= _MOST_WARNINGS:
+            warnings.append(warning if narrate else f"at {position}, {warning}")
+        if narrate:
+            said = f"warning: {warning}" if warning else f"{key}: {describe(key, stage.pushes > pushes)}"
+            lines += [said, *stage.rows()]
+        if stage.cleared:
+            break
+    if failed > _MOST_WARNINGS:
+        warnings.append(f"{failed - _MOST_WARNINGS} more did nothing either")
+    if not narrate:
+        lines = [*(f"warning: {warning}" for warning in warnings), *stage.rows()]
+    return lines, warnings, "".join(worked), bool(quit_key)

@@ -1,0 +1,33 @@
+"""What `help` says about Sokoban."""
+
+from server.games.interface import Manual
+
+SOKOBAN = Manual(
+    "start sokoban [PACK [LEVEL]]",
+    "push every ball into a hole, with the keys w a s d",
+    """\
+The map: # wall, O hole, o ball, 0 ball in a hole, P you. You push one ball
+at a time, and never pull. A line may hold many keys, as in `ddwa`:
+  w a s d  up, left, down, right
+  u        undo a turn
+  U        redo a turn
+  r        reset the stage; U can still walk the old path
+  q        leave; your game is kept
+`history` gives your solutions, as other Sokoban programs read them.""",
+)
+
+KEYS = Manual("KEYS", "play a line of keys")
+LURD = Manual(
+    "lurd MOVES",
+    "play a solution from another Sokoban program",
+    """\
+l, u, r and d are left, up, right and down, in either case. A count repeats a
+move or a group: `3r2(uL)`. The moves go on from where you stand, so a long
+solution can come in several lines.""",
+)
+PACKS = Manual("packs", "list the packs of levels")
+BEST = Manual(
+    "best [PACK]",
+    "show your fewest turns and pushes for each level",
+    "The two may come from different solutions. They are kept when a game is deleted.",
+)

@@ -1,0 +1,95 @@
+"""The packs on the shelf: choosing from them, listing them, and a player's bests in them."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from server.games.interface import Best, Material, Shelf
+from server.games.refusal import Code, Refusal, quoted
+from server.games.sokoban.level import BrokenLevel, Level, problem_in
+from server.games.sokoban.stage import Stage
+from server.games.sokoban.views import score
+from server.games.text import counted, fold, whole_number
+from server.games.views import Text, View
+
+BUILT_IN = "Map"
+_LONGEST_NAME = 255  # of a file
+_MOST_BESTS_SHOWN = 2000
+
+
+def pack_of(levels: Iterable[Level | BrokenLevel]) -> Material:
+    return Material.of([level.part for level in levels])
+
+
+def next_playable(parts: Sequence[str], after: int) -> int | None:
+    return next((number for number in range(after + 1, len(parts) + 1) if not problem_in(parts[number - 1])), None)
+
+
+def choose(shelf: Shelf, arguments: str) -> tuple[str, int]:
+    """The pack and level that `[PACK [LEVEL]]` means. A pack's name may hold spaces, and end in a number."""
+    arguments = " ".join(arguments.split())
+    head, _, last = arguments.rpartition(" ")
+    if name := _find(shelf, arguments):
+        return name, next_playable(shelf[name].parts, 0) or 1
+    if not last.isdigit() and not (head and _find(shelf, head)):
+        raise _no_such_pack(arguments)
+    if (name := _find(shelf, head)) is None:
+        raise _no_such_pack(head)
+    parts, number = shelf[name].parts, whole_number(last)
+    if number is None or not 1 <= number <= len(parts):
+        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(name)} has levels 1 to {len(parts)}, and no level {quoted(last)}")
+    if problem := problem_in(parts[number - 1]):
+        raise Refusal(Code.BAD_ARGUMENT, f"level {number} of {quoted(name)} cannot be played: {problem}")
+    return name, number
+
+
+def list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
+    sizes = {name: len(pack.parts) for name, pack in shelf.items()}
+    lines = [f"  {name}: {counted(size, 'level')}" for name, size in sizes.items()]
+    packs = [{"name": name, "levels": size} for name, size in sizes.items()]
+    return [Text("Packs, for `start sokoban PACK [LEVEL]`:", *lines, packs=packs)]
+
+
+def bests_for(stage: Stage, pack: str, number: int) -> list[Best]:
+    task, title = stage.level.fingerprint, _title(pack, number, stage.level)
+    return [Best(task, "turns", title, stage.turns), Best(task, "pushes", title, stage.pushes)]
+
+
+def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]:
+    scores = {(best.task, best.measure): best.score for best in bests}
+    if not pack:
+        cleared = sorted({(best.title, best.task) for best in bests}, key=lambda each: _in_number_order(each[0]))
+    elif name := _find(shelf, " ".join(pack.split())):
+        levels = enumerate(map(Level.from_part, shelf[name].parts), 1)
+        cleared = [
+            (_title(name, number, level), task)
+            for number, level in levels
+            if (task := level.fingerprint, "turns") in scores
+        ]
+    else:
+        raise _no_such_pack(pack)
+    rows = [(title, scores[task, "turns"], scores[task, "pushes"]) for title, task in cleared[-_MOST_BESTS_SHOWN:]]
+    heading = f"Your fewest turns and pushes, in {counted(len(cleared), 'level')}:" if rows else "No level cleared yet."
+    lines = [f"  {title}: {score(turns, pushes)}" for title, turns, pushes in rows]
+    if len(rows) < len(cleared):
+        lines.insert(0, f"  (the first {len(cleared) - len(rows)} are left out)")
+    fields = [{"title": title, "turns": turns, "pushes": pushes} for title, turns, pushes in rows]
+    return [Text(heading, *lines, bests=fields)]
+
+
+def _title(pack: str, number: int, level: Level) -> str:
+    return f"{pack} {number} ({level.title})"
+
+
+def _in_number_order(title: str) -> str:
+    return re.sub("[0-9]+", lambda digits: digits[0].zfill(8), title)
+
+
+def _find(shelf: Shelf, name: str) -> str | None:
+    if len(name) > _LONGEST_NAME:
+        return None
+    wanted = {fold(name or BUILT_IN), fold(name.removeprefix('"').removesuffix('"'))}
+    return next((each for each in shelf if fold(each) in wanted), None)
+
+
+def _no_such_pack(name: str) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, f"there is no pack {quoted(name or BUILT_IN)}; `packs` lists them")

@@ -1,0 +1,129 @@
+"""The rules: one level in play. A turn, an undo and a redo each take constant time, and a turn is kept as one byte."""
+
+from server.games.sokoban.level import Level
+
+# So that a solution fits in one reply.
+MOST_TURNS = 500_000
+
+_WALL, _EDGE, _FLOOR, _HOLE, _BALL, _SUNK, _PLAYER = b"#\n Oo0P"
+_CELLS = bytes.maketrans(b".$*@+", b"Oo0 O")
+_WITH_BALL = {_FLOOR: _BALL, _HOLE: _SUNK}
+_WITHOUT_BALL = {_BALL: _FLOOR, _SUNK: _HOLE}
+_SOLID = (_WALL, _EDGE)
+_LOWER_CASE = 0x20  # the bit that tells a step from a push in LURD
+
+_OBSTACLES = {_WALL: "a wall", _EDGE: "the edge of the map", _BALL: "another ball", _SUNK: "another ball"}
+_IN_THE_WAY = {cell: f"{name} is in the way" for cell, name in _OBSTACLES.items()}
+_BEHIND_THE_BALL = {cell: f"{name} is behind the ball" for cell, name in _OBSTACLES.items()}
+
+
+class Stage:
+    """The map is one row after another, framed by line feeds. So the edge stops a step just as a wall does."""
+
+    __slots__ = (
+        *("_cells", "_loose", "_offsets", "_path", "_player", "_start", "_stride", "_stuck"),
+        *("level", "pushes", "turns"),
+    )
+
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        width = level.width
+        self._stride = stride = width + 1
+        self._offsets = dict(zip(b"lurd", (-1, -stride, 1, stride), strict=True))
+        rows = "".join(row.ljust(width) + "\n" for row in level.map.split("\n"))
+        framed = ("\n" * stride + rows + "\n" * stride).encode()
+        self._start = framed.translate(_CELLS), max(framed.find(b"@"), framed.find(b"+")), framed.count(b"$")
+        self._path = bytearray()  # in LURD. What lies past `turns` has been undone, and can be redone
+        self.reset()
+
+    def reset(self) -> None:
+        cells, self._player, self._loose = self._start
+        self._cells = bytearray(cells)
+        self._stuck: list[int] = []  # in the order in which they got there, so that undo takes the last
+        self.turns = self.pushes = 0
+
+    def step(self, direction: int) -> str:
+        """Take a turn in a direction, one of b"lurd". Returns what prevents it, or nothing."""
+        offset = self._offsets[direction]
+        ahead = self._cells[self._player + offset]
+        if ahead in _SOLID:
+            return _IN_THE_WAY[ahead]
+        if ahead in _WITHOUT_BALL:
+            if (beyond := self._cells[self._player + 2 * offset]) not in _WITH_BALL:
+                return _BEHIND_THE_BALL[beyond]
+            direction ^= _LOWER_CASE
+        if self.turns == MOST_TURNS:
+            return f"a stage takes at most {MOST_TURNS:,} turns"
+        del self._path[self.turns :]
+        self._path.append(direction)
+        self.redo()
+        return ""
+
+    def redo(self) -> bool:
+        if self.turns == len(self._path):
+            return False
+        move = self._path[self.turns]
+        offset = self._offsets[move | _LOWER_CASE]
+        self._player += offset
+        self.turns += 1
+        if not move & _LOWER_CASE:
+            self.pushes += 1
+            self._move_ball(self._player, target := self._player + offset)
+            if self._cells[target] == _BALL and self._is_corner(target):
+                self._stuck.append(target)
+        return True
+
+    def undo(self) -> bool:
+        if not self.turns:
+            return False
+        self.turns -= 1
+        move = self._path[self.turns]
+        offset = self._offsets[move | _LOWER_CASE]
+        if not move & _LOWER_CASE:
+            self.pushes -= 1
+            self._move_ball(ball := self._player + offset, self._player)
+            if self._stuck and self._stuck[-1] == ball:
+                self._stuck.pop()
+        self._player -= offset
+        return True
+
+    @property
+    def cleared(self) -> bool:
+        """A level that starts with every ball in a hole is cleared by a turn that leaves it so."""
+        return not self._loose and self.turns > 0
+
+    @property
+    def lurd(self) -> str:
+        return self._path[: self.turns].decode()
+
+    @property
+    def player(self) -> tuple[int, int]:
+        return self._place(self._player)
+
+    @property
+    def on_hole(self) -> bool:
+        return self._cells[self._player] == _HOLE
+
+    @property
+    def stuck(self) -> list[tuple[int, int]]:
+        """The balls that have been pushed into a corner with no hole."""
+        return [*map(self._place, self._stuck)]
+
+    def rows(self) -> list[str]:
+        cells = self._cells.copy()
+        cells[self._player] = _PLAYER
+        return [row.rstrip() for row in cells.decode().strip("\n").split("\n")]
+
+    def _move_ball(self, source: int, target: int) -> None:
+        cells = self._cells
+        self._loose += (cells[source] == _SUNK) - (cells[target] == _HOLE)
+        cells[source], cells[target] = _WITHOUT_BALL[cells[source]], _WITH_BALL[cells[target]]
+
+    def _is_corner(self, cell: int) -> bool:
+        cells, stride = self._cells, self._stride
+        beside = cells[cell - 1] in _SOLID or cells[cell + 1] in _SOLID
+        return beside and (cells[cell - stride] in _SOLID or cells[cell + stride] in _SOLID)
+
+    def _place(self, cell: int) -> tuple[int, int]:
+        row, column = divmod(cell, self._stride)
+        return column, row - 1
