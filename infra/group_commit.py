@@ -22,6 +22,8 @@ _Entry = tuple[Writer[Any, Any], Any, int, asyncio.Future[Any]]
 MOST_ITEMS = 1000
 # Escaped and in UTF-8, this many characters still fit MySQL's smallest default packet of 4 MB.
 MOST_CHARACTERS = 500_000
+# An item whose row is locked waits for it again when retried alone, and everyone behind must be answered within 10 s.
+RETRY_FOR_S = 5.0
 
 
 class GroupCommit:
@@ -63,6 +65,7 @@ class GroupCommit:
 
     async def _commit(self, batch: list[_Entry]) -> None:
         """Raises only if the database is away. A fault of one item fails that item alone."""
+        gives_up = self._loop.time() + RETRY_FOR_S
         try:
             results = await self._database.write(partial(_write, batch))
         except Exception as error:
@@ -72,6 +75,8 @@ class GroupCommit:
                 _fail(batch, error)
                 return
             for entry in batch:
+                if self._loop.time() > gives_up:
+                    raise StorageError(f"no time was left to retry: {error}") from error
                 await self._commit([entry])
         else:
             for future, result in results:

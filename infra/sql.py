@@ -22,12 +22,12 @@ class Sql(NamedTuple):
 
     @property
     def reads(self) -> bool:
-        return self.text.startswith(("SELECT", "SHOW"))
+        return self.text.lstrip().startswith(("SELECT", "WITH", "SHOW"))
 
     def spelled(self, quote: Callable[[Value], str]) -> str:
         """The statement with its values written in as literals."""
         literals = [value if type(value) is int else quote(value) for value in self.values]
-        return self.text.replace("?", "%s") % tuple(literals) if literals else self.text
+        return self.text.replace("%", "%%").replace("?", "%s") % tuple(literals) if literals else self.text
 
 
 Transaction = Generator[Sql, Sequence[Row], T]

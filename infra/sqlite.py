@@ -11,13 +11,15 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from infra.database import Dialect
-from infra.sql import Conflict, Connection, Row, StorageError, Transaction, Value, bursts
+from infra.sql import Conflict, Connection, Rejected, Row, StorageError, Transaction, Value, bursts
 
 T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ADJN")
 # Under the deadline of a transaction, so that the error can say that the file is locked.
 BUSY_TIMEOUT_S = 3.0
+# Faults of one statement, where the others are faults of the file.
+_REJECTIONS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
 
 
 @dataclass(frozen=True)
@@ -67,7 +69,8 @@ class _SqliteConnection:
         except sqlite3.IntegrityError as error:
             raise Conflict(str(error)) from error
         except sqlite3.Error as error:
-            raise StorageError(str(error)) from error
+            rejected = getattr(error, "sqlite_errorcode", None) in _REJECTIONS
+            raise (Rejected if rejected else StorageError)(str(error)) from error
 
     def _open(self, path: Path) -> None:
         _check_writable(path)

@@ -1,0 +1,124 @@
+import asyncio
+from random import Random
+
+import pytest
+
+from infra.database import Database
+from infra.sql import Conflict, Rejected, Sql, StorageError, query
+from tests.infra.notes import notes, write_notes
+from tests.support.servers import driver_for
+
+PIECES = ["'", '"', "\0", "%", "%s", "?", "\\", "\\'", "😀", ";", "--", "/*", "\r\n", "\x1a", " ", "é", "한", "`", "0"]
+AWKWARD = [
+    *PIECES,
+    *("".join(Random(seed).choices(PIECES, k=6)) for seed in range(200)),
+    *("", None, "NULL", "007", "'); DROP TABLE notes; --", "%(note)s"),
+]
+
+
+@pytest.mark.parametrize("after_a_read", [False, True])  # SQLite gets literals before one, and parameters after
+async def test_any_text_comes_back_as_it_went_in(database, after_a_read):
+    def write():
+        if after_a_read:
+            yield Sql("SELECT 1")
+        yield from write_notes(list(enumerate(AWKWARD)))
+
+    await database.write(write)
+    assert await notes(database) == dict(enumerate(AWKWARD))
+
+
+async def test_any_text_finds_itself(database):
+    await database.write(lambda: write_notes(list(enumerate(PIECES))))
+    for number, piece in enumerate(PIECES):
+        found = query("SELECT note FROM notes WHERE note = ? AND number = ?", piece, number)
+        assert list(await database.read(lambda found=found: found)) == [(piece,)]
+
+
+async def test_numbers_keep_all_64_bits(database):
+    rows = [(-(2**63), "least"), (2**63 - 1, "most")]
+    await database.write(lambda: write_notes(rows))
+    assert await notes(database) == dict(rows)
+
+
+async def test_a_statement_may_hold_a_percent_sign(database):
+    await database.write(lambda: query("INSERT INTO notes VALUES (17 % ?, '100%')", 5))
+    assert await notes(database) == {2: "100%"}
+
+
+@pytest.mark.parametrize("text", ["SELECT ?", "\n    SELECT ?", "WITH one AS (SELECT ? AS n) SELECT n FROM one"])
+async def test_a_read_gets_its_rows_however_it_begins(database, text):
+    assert list(await database.write(lambda: query(text, 7))) == [(7,)]
+
+
+async def test_a_long_transaction_sees_its_own_writes(database):
+    def write():
+        for number in range(100):
+            yield from write_notes([(number, "alone")])
+        yield from write_notes([(number, "together") for number in range(100, 2600)])
+        return (yield Sql("SELECT COUNT(*) FROM notes"))[0][0]
+
+    assert await database.write(write) == len(await notes(database)) == 2600
+
+
+@pytest.mark.parametrize(
+    ("statement", "error"),
+    [("INSERT INTO notes VALUES (1, 'again')", Conflict), ("DELETE FROM nowhere", Rejected), (None, KeyError)],
+)
+@pytest.mark.parametrize("after_a_read", [False, True])
+async def test_a_failed_transaction_leaves_nothing_behind(database, statement, error, after_a_read):
+    def write():
+        yield from write_notes([(1, "undone")])
+        if after_a_read:
+            yield Sql("SELECT 1")
+        if statement is None:
+            raise KeyError("a bug in a DAO")
+        yield Sql(statement)
+        yield from write_notes([(2, "never reached")])
+
+    with pytest.raises(error):
+        await database.write(write)
+    for number in range(10, 15):  # one on each connection, which would commit anything left open
+        await database.write(lambda number=number: write_notes([(number, "later")]))
+    assert sorted(await notes(database)) == [10, 11, 12, 13, 14]
+
+
+async def test_contending_writers_lose_no_update(database):
+    await database.write(lambda: write_notes([(0, "count")]))
+    await asyncio.gather(
+        *(database.write(lambda: query("UPDATE notes SET number = number + 1")) for _ in range(30)),
+        *(notes(database) for _ in range(30)),
+    )
+    assert await notes(database) == {30: "count"}
+
+
+async def test_a_transaction_past_its_deadline_never_commits(database):
+    def endless():
+        yield from write_notes([(1, "late")])
+        rows = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 500000) SELECT MAX(i) FROM n"
+        yield Sql("SELECT SLEEP(0.5)" if database.dialect == "mysql" else f"SELECT ({rows})")
+
+    with pytest.raises(StorageError, match="no answer"):
+        await database.write(endless, deadline_s=0.02)
+    await database.write(lambda: write_notes([(1, "in time")]))
+    assert await notes(database) == {1: "in time"}
+
+
+async def test_mysql_connections_rotate_and_killed_ones_are_replaced_unnoticed(mariadb):
+    database = Database(driver_for(mariadb.empty_schema()))
+
+    async def ten_ids():
+        return [(await database.write(lambda: query("SELECT CONNECTION_ID()")))[0][0] for _ in range(10)]
+
+    before = await ten_ids()
+    assert len(set(before)) == 5 and before[:5] == before[5:]
+    mariadb.sql("".join(f"KILL {number};" for number in before[:5]))
+    assert len(set(await ten_ids()) - set(before)) == 5
+    database.close()
+
+
+async def test_sqlite_syncs_every_commit(tmp_path):
+    database = Database(driver_for(str(tmp_path / "games.db")))
+    settings = "SELECT * FROM pragma_journal_mode, pragma_synchronous, pragma_foreign_keys"
+    for _ in range(5):
+        assert await database.read(lambda: query(settings)) == [("wal", 2, 1)]
+    database.close()
