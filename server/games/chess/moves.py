@@ -4,7 +4,7 @@ import chess
 
 from server.games.chess import explain
 from server.games.chess.shortcuts import plainly_legal
-from server.games.chess.spelling import Algebraic, Castling, read_spelling
+from server.games.chess.spelling import Algebraic, BishopOrSquares, Castling, read_spelling
 
 
 def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
@@ -14,7 +14,15 @@ def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
         return spelling if not check and plainly_legal(board, spelling) else _by_squares(board, spelling)
     if isinstance(spelling, Castling):
         return _castling(board, spelling.kingside)
+    if isinstance(spelling, BishopOrSquares):
+        return _bishop_or_squares(board, spelling)
     return _by_piece(board, spelling)
+
+
+def _bishop_or_squares(board: chess.Board, spelling: BishopOrSquares) -> chess.Move:
+    moves = _candidates(board, Algebraic(chess.BISHOP, chess.BB_ALL, spelling.squares.to_square, None))
+    on_the_rank = [move for move in moves if chess.BB_SQUARES[move.from_square] & spelling.rank]
+    return on_the_rank[0] if len(moves) > len(on_the_rank) == 1 else _by_squares(board, spelling.squares)
 
 
 def _by_squares(board: chess.Board, move: chess.Move) -> chess.Move:

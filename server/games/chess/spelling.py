@@ -19,6 +19,7 @@ _ALGEBRAIC = re.compile(
     rf"(?P<piece>[nbrqkp])?(?P<file>[a-h])?(?P<rank>[1-8])?(?P<takes>[-x:])?(?P<target>[a-h][1-8]){_PROMOTION}{_MARKS}",
     _FLAGS,
 )
+_BISHOP_BY_RANK = re.compile(r"B(?P<rank>[1-8])x?(?P<target>[a-h][1-8])[+#!?]*")
 # Wider than what can be read, so that `e2e9` is told about squares and not about commands.
 _ATTEMPT = re.compile(r"[a-z]{1,3}\d(?:[-x: ]*[a-z]\d.*|[^a-z].*|[a-z]?)|[o0]-[o0].*", _FLAGS)
 
@@ -37,7 +38,14 @@ class Algebraic(NamedTuple):
     or_b_pawn: bool = False  # `bc4`: the b-pawn if it can take there, else a bishop
 
 
-Spelling = chess.Move | Castling | Algebraic
+class BishopOrSquares(NamedTuple):
+    """`B2c3`: in SAN the bishop on rank 2 where two could go there, and otherwise b2 to c3."""
+
+    rank: chess.Bitboard
+    squares: chess.Move
+
+
+Spelling = chess.Move | Castling | Algebraic | BishopOrSquares
 
 
 def looks_like_a_move(line: str) -> bool:
@@ -61,6 +69,9 @@ def read_spelling(text: str) -> Spelling:
 
 @lru_cache(maxsize=8192)
 def _read(text: str) -> Spelling | None:
+    if match := _BISHOP_BY_RANK.fullmatch(text):
+        squares = chess.Move(_square(text[:2]), _square(match["target"]))
+        return BishopOrSquares(chess.BB_RANKS[int(match["rank"]) - 1], squares)
     text = "".join(text.split())
     if match := _SQUARES.fullmatch(text):
         return chess.Move(_square(match["source"]), _square(match["target"]), _promotion(match))
