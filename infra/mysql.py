@@ -18,6 +18,8 @@ _SESSION = (
     # No gap locks, so writers of different games do not wait for each other.
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
 )
+# A client that vanishes with no word keeps its locks, and its games unsettled, for hours. MariaDB can end that sooner.
+ABANDONED_AFTER_S = 30
 
 _ACCESS_DENIED = (1045, 1698)
 _NO_SCHEMA_ACCESS = (1044, 1049)
@@ -55,6 +57,8 @@ class MysqlSchema:
             )
             for statement in _SESSION:
                 await link.query(statement)
+            if "MariaDB" in link.get_server_info():
+                await link.query(f"SET SESSION idle_write_transaction_timeout = {ABANDONED_AFTER_S}")
         except BaseException as error:
             if link:
                 link.close()

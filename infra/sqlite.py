@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import sqlite3
+import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -84,8 +85,9 @@ class _SqliteConnection:
             if owner or (tables and not _restored_from_a_dump(file)):
                 raise StorageError("it is another program's SQLite database")
             file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        _switch_to_wal(file)
         # FULL syncs the log at each commit; fullfsync makes macOS mean it.
-        for pragma in ("journal_mode=WAL", "synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
+        for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
             file.execute(f"PRAGMA {pragma}")
 
     def _close_file(self) -> None:
@@ -109,6 +111,19 @@ class _SqliteConnection:
                     file.execute("ROLLBACK")
                 except sqlite3.Error:
                     self.usable = False
+
+
+def _switch_to_wal(file: sqlite3.Connection) -> None:
+    """This pragma ignores the busy timeout, and two programs may open a new file at once."""
+    gives_up = time.monotonic() + BUSY_TIMEOUT_S
+    while True:
+        try:
+            file.execute("PRAGMA journal_mode=WAL")
+            return
+        except sqlite3.OperationalError as error:
+            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > gives_up:
+                raise
+        time.sleep(0.01)
 
 
 def _drive(file: sqlite3.Connection, transaction: Transaction[T], write: bool) -> T:

@@ -1,10 +1,13 @@
 import asyncio
+import contextlib
+import sqlite3
 from random import Random
 
 import pytest
 
 from infra.database import Database
 from infra.sql import Conflict, Rejected, Sql, StorageError, query
+from infra.sqlite import APPLICATION_ID, SqliteFile
 from tests.infra.notes import notes, write_notes
 from tests.support.servers import driver_for
 
@@ -122,3 +125,14 @@ async def test_sqlite_syncs_every_commit(tmp_path):
     for _ in range(5):
         assert await database.read(lambda: query(settings)) == [("wal", 2, 1)]
     database.close()
+
+
+async def test_opening_a_new_sqlite_file_waits_for_another_server_that_is_opening_it(tmp_path):
+    path = tmp_path / "games.db"
+    with contextlib.closing(sqlite3.connect(path)) as other:
+        other.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+        other.execute("BEGIN IMMEDIATE")
+        opening = asyncio.create_task(SqliteFile(path).connect())
+        await asyncio.wait([opening], timeout=0.2)
+    with contextlib.closing(await opening) as connection:
+        assert await connection.run(query("SELECT * FROM pragma_journal_mode"), write=False) == [("wal",)]

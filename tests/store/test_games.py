@@ -1,0 +1,66 @@
+"""What the stores keep, seen through the line protocol."""
+
+import asyncio
+
+import pytest
+
+from infra.sql import query
+from server.store.games import STEPS_A_PAGE
+
+
+async def test_game_numbers_are_never_reused(either):
+    async def start_and_delete(user_id):
+        player, numbers = await either.login(user_id), []
+        for _ in range(3):
+            numbers.append((await player.do("start", "status"))["game"])
+            await player.do(f"delete {numbers[-1]}")
+        return numbers
+
+    numbers = []
+    for _ in range(2):
+        for some in await asyncio.gather(*map(start_and_delete, "abcdefgh")):
+            numbers += some
+        await either.restart()
+    assert len(set(numbers)) == 48
+
+
+async def test_two_servers_on_one_database_store_one_move_for_a_turn(db, start_local):
+    here, there = await start_local(db), await start_local(db)
+    first = await here.login("ann")
+    await first.do("start")
+    second = await there.login("ann")
+    replies = await asyncio.gather(first.ask("e2e4"), second.ask("d2d4"))
+    assert {reply.code for reply in replies} == {None, "not-your-turn"}
+    assert await first.fen() == await second.fen()
+
+
+async def test_a_game_longer_than_a_page_is_replayed_whole(server):
+    player = await server.login("ann")
+    moves = ["Nf3", "Nf6", "Ng1", "Ng8"] * (STEPS_A_PAGE // 4) + ["e4"]
+    player.send("start", *moves)
+    assert all([(await player.read()).ok for _ in range(len(moves) + 1)])
+    fen = await player.fen()
+    await server.restart()
+    assert await (await server.login("ann")).fen() == fen
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        "UPDATE steps SET step = 'e7e1' WHERE number = 2",
+        "UPDATE steps SET step = '0000' WHERE number = 3",
+        "UPDATE steps SET step = 'end' WHERE number = 1",
+        "DELETE FROM steps WHERE number = 2",
+        "UPDATE games SET setup = '{'",
+        "UPDATE games SET kind = 'go'",
+        "UPDATE games SET rules_version = 99",
+    ],
+)
+async def test_a_damaged_game_is_reported_and_never_blocks_a_login(either, damage):
+    number = (await (await either.login("ann")).do("start", "e4", "e5", "Nf3", "status"))["game"]
+    await either.hall.store.database.write(lambda: query(damage))
+    await either.restart()
+    player = await either.login("ann")
+    assert "cannot be replayed" in player.welcome["warning"]
+    assert (await player.ask(f"load {number}")).code == "no-game"
+    await player.do("start", "d4", f"delete {number}", "d5")
