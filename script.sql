@@ -12,7 +12,12 @@ CREATE TABLE IF NOT EXISTS adjourn_migrations (
 CREATE TABLE IF NOT EXISTS users (
     id VARCHAR(191) NOT NULL PRIMARY KEY,
     name VARCHAR(191) NOT NULL,
-    created_ms BIGINT NOT NULL
+    created_ms BIGINT NOT NULL,
+    stamp BIGINT NOT NULL,
+    password_hash VARCHAR(191),
+    is_member SMALLINT NOT NULL DEFAULT 0,
+    misses INTEGER NOT NULL DEFAULT 0,
+    next_guess_ms BIGINT NOT NULL DEFAULT 0
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS counters (
@@ -20,7 +25,7 @@ CREATE TABLE IF NOT EXISTS counters (
     last_used BIGINT NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
-INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0);
+INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0), ('account changes', 0), ('beat', 0);
 
 CREATE TABLE IF NOT EXISTS games (
     number BIGINT NOT NULL PRIMARY KEY,
@@ -39,6 +44,7 @@ CREATE TABLE IF NOT EXISTS steps (
     number INTEGER NOT NULL,
     step MEDIUMTEXT NOT NULL,
     at_ms BIGINT NOT NULL,
+    turn SMALLINT,
     PRIMARY KEY (game, number),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
@@ -46,9 +52,12 @@ CREATE TABLE IF NOT EXISTS steps (
 CREATE TABLE IF NOT EXISTS seats (
     game BIGINT NOT NULL,
     user_id VARCHAR(191) NOT NULL,
+    side SMALLINT,
     finished SMALLINT NOT NULL,
     name VARCHAR(191),
     name_key VARCHAR(191),
+    rating_before INTEGER,
+    rating_after INTEGER,
     PRIMARY KEY (game, user_id),
     UNIQUE (user_id, finished, game),
     UNIQUE (user_id, name_key),
@@ -59,6 +68,48 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS fronts (
     user_id VARCHAR(191) NOT NULL PRIMARY KEY,
     game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS matches (
+    game BIGINT NOT NULL PRIMARY KEY,
+    first_turn SMALLINT NOT NULL,
+    finished SMALLINT NOT NULL,
+    UNIQUE (finished, game),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS challenges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    challenger VARCHAR(191) NOT NULL,
+    opponent VARCHAR(191) NOT NULL,
+    terms VARCHAR(191) NOT NULL,
+    rematch_of BIGINT,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (challenger, opponent),
+    UNIQUE (opponent, challenger),
+    UNIQUE (expires_ms, token),
+    FOREIGN KEY (challenger) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS ratings (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    rating BIGINT NOT NULL,
+    deviation BIGINT NOT NULL,
+    volatility BIGINT NOT NULL,
+    games INTEGER NOT NULL,
+    UNIQUE (rating, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS cookies (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    stamp BIGINT NOT NULL,
+    front BIGINT,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (user_id, expires_ms, digest),
+    UNIQUE (expires_ms, digest),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
@@ -93,7 +144,12 @@ CREATE TABLE IF NOT EXISTS adjourn_migrations (
 CREATE TABLE IF NOT EXISTS users (
     id VARCHAR(191) NOT NULL PRIMARY KEY,
     name VARCHAR(191) NOT NULL,
-    created_ms BIGINT NOT NULL
+    created_ms BIGINT NOT NULL,
+    stamp BIGINT NOT NULL,
+    password_hash VARCHAR(191),
+    is_member SMALLINT NOT NULL DEFAULT 0,
+    misses INTEGER NOT NULL DEFAULT 0,
+    next_guess_ms BIGINT NOT NULL DEFAULT 0
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS counters (
@@ -101,7 +157,7 @@ CREATE TABLE IF NOT EXISTS counters (
     last_used BIGINT NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
-INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0);
+INSERT IGNORE INTO counters (name, last_used) VALUES ('game', 0), ('account changes', 0), ('beat', 0);
 
 CREATE TABLE IF NOT EXISTS games (
     number BIGINT NOT NULL PRIMARY KEY,
@@ -120,6 +176,7 @@ CREATE TABLE IF NOT EXISTS steps (
     number INTEGER NOT NULL,
     step MEDIUMTEXT NOT NULL,
     at_ms BIGINT NOT NULL,
+    turn SMALLINT,
     PRIMARY KEY (game, number),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
@@ -127,9 +184,12 @@ CREATE TABLE IF NOT EXISTS steps (
 CREATE TABLE IF NOT EXISTS seats (
     game BIGINT NOT NULL,
     user_id VARCHAR(191) NOT NULL,
+    side SMALLINT,
     finished SMALLINT NOT NULL,
     name VARCHAR(191),
     name_key VARCHAR(191),
+    rating_before INTEGER,
+    rating_after INTEGER,
     PRIMARY KEY (game, user_id),
     UNIQUE (user_id, finished, game),
     UNIQUE (user_id, name_key),
@@ -140,6 +200,48 @@ CREATE TABLE IF NOT EXISTS seats (
 CREATE TABLE IF NOT EXISTS fronts (
     user_id VARCHAR(191) NOT NULL PRIMARY KEY,
     game BIGINT,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS matches (
+    game BIGINT NOT NULL PRIMARY KEY,
+    first_turn SMALLINT NOT NULL,
+    finished SMALLINT NOT NULL,
+    UNIQUE (finished, game),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS challenges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    challenger VARCHAR(191) NOT NULL,
+    opponent VARCHAR(191) NOT NULL,
+    terms VARCHAR(191) NOT NULL,
+    rematch_of BIGINT,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (challenger, opponent),
+    UNIQUE (opponent, challenger),
+    UNIQUE (expires_ms, token),
+    FOREIGN KEY (challenger) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS ratings (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    rating BIGINT NOT NULL,
+    deviation BIGINT NOT NULL,
+    volatility BIGINT NOT NULL,
+    games INTEGER NOT NULL,
+    UNIQUE (rating, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS cookies (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    stamp BIGINT NOT NULL,
+    front BIGINT,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (user_id, expires_ms, digest),
+    UNIQUE (expires_ms, digest),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 

@@ -37,13 +37,16 @@ def reply_object(reply: Reply, style: Style) -> dict[str, object]:
         message["error"] = {"code": reply.refusal.code.value, "message": reply.refusal.message}
     if reply.question:
         message["question"] = reply.question
+    if reply.secret:
+        message["secret"] = True
     if reply.bye:
         message["bye"] = True
     return message
 
 
 def event_object(event: Event, style: Style) -> dict[str, object]:
-    return _object("event", event.views, event.place, style) | {"event": event.name}
+    message = _object("event", event.views, event.place, style) | {"event": event.name}
+    return message | {"bye": True} if event.bye else message
 
 
 def _object(kind: str, views: Sequence[View], place: Place | None, style: Style) -> dict[str, object]:

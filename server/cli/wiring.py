@@ -32,6 +32,8 @@ class ServerSettings:
     port: int
     driver: Driver
     levels: Path | None
+    members_only: bool
+    engine: str | None
     workers: int
     max_workers: int
     connections: int
@@ -71,7 +73,14 @@ async def _serve(settings: ServerSettings) -> None:
         raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
     with contextlib.closing(store), contextlib.closing(WorkerPool(settings.workers, settings.max_workers)) as workers:
         stop = _stop_signal()
-        hall = Hall(store, workers, GAMES, shelves=load_shelves(settings.levels))
+        hall = Hall(
+            store,
+            workers,
+            GAMES,
+            shelves=load_shelves(settings.levels),
+            members_only=settings.members_only,
+            engine=settings.engine,
+        )
         lines = LineServer(hall)
         try:
             port = await lines.listen(settings.host, settings.port)

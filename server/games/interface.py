@@ -13,6 +13,9 @@ from typing import Any, ClassVar, Self
 
 from server.games.views import Result, View
 
+# A step that starts with this, such as an offer, is stored and replayed like any other, but not counted.
+UNCOUNTED = "~"
+
 
 @dataclass(frozen=True, slots=True, weakref_slot=True, eq=False)
 class Material:
@@ -47,6 +50,9 @@ class Setup:
     title: str  # for lists of games
     facts: Mapping[str, Any]  # stored as JSON
     material: Material | None = None
+    # In a game against the computer: the user's side, and the name of the other.
+    side: int | None = None
+    opponent: str | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,6 +158,11 @@ class Game(ABC):
     @abstractmethod
     def replay(self, step: str) -> None:
         """Apply a stored step, through the same rules as live play."""
+
+    def retell(self, step: str) -> Sequence[View]:
+        """Replay a step that those who follow the game have yet to hear of, and say what to show them."""
+        self.replay(step)
+        return self.board()
 
     @abstractmethod
     def end(self) -> Answer:

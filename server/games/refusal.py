@@ -7,6 +7,7 @@ class Code(StrEnum):
     UNKNOWN_COMMAND = "unknown-command"
     BAD_ARGUMENT = "bad-argument"
     BAD_ID = "bad-id"
+    BAD_PASSWORD = "bad-password"
     NO_GAME = "no-game"
     GAME_RUNNING = "game-running"
     ILLEGAL_MOVE = "illegal-move"
@@ -14,6 +15,8 @@ class Code(StrEnum):
     STALE = "stale"
     NOT_ALLOWED = "not-allowed"
     TOO_LONG = "too-long"
+    TOO_FAST = "too-fast"
+    BUSY = "busy"
     STORAGE = "storage"  # the one code after which something may have changed
 
 

@@ -20,6 +20,19 @@ class View(Protocol):
         """For programs: values that JSON can hold."""
 
 
+class Sided:
+    """A view that looks different to the players. As it stands, it is what a spectator sees."""
+
+    __slots__ = ()
+
+    def seen_by(self, side: int) -> View:
+        raise NotImplementedError
+
+
+def seen_by(side: int | None, views: Sequence[View]) -> Sequence[View]:
+    return views if side is None else [view.seen_by(side) if isinstance(view, Sided) else view for view in views]
+
+
 class Text:
     """Lines that look the same in every style, and optionally what they say as fields."""
 

@@ -1,23 +1,17 @@
 """The table of commands, which also gives `help`."""
 
-from collections.abc import Awaitable, Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable
 
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
 from server.play import game_commands, starting
+from server.play.club_commands import CLUB_COMMANDS
 from server.play.live import Guard
 from server.play.replies import Reply
-from server.play.session import Session
+from server.play.session import Command, Session
 
 _USAGE_WIDTH = 22
-
-
-@dataclass(frozen=True, slots=True)
-class Command:
-    manual: Manual
-    run: Callable[[Session, str, Guard | None], Awaitable[Reply]]
 
 
 async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
@@ -26,7 +20,8 @@ async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
     manuals += [manual for game in games for manual in _manuals_of(game)]
     topic = topic.lower()
     if not topic:
-        lines = ["Commands:", *_summaries(command.manual for command in COMMANDS.values())]
+        lines = ["Commands:", *_summaries(command.manual for command in _TABLE)]
+        lines += ["With other people:", *_summaries(command.manual for command in CLUB_COMMANDS)]
         for game in games:
             lines += [f"In {game.kind}:", *_summaries([game.manual, *_manuals_of(game)])]
         lines.append(f"More: `help COMMAND`, {', '.join(f'`help {game.kind}`' for game in games)}.")
@@ -94,7 +89,17 @@ _TABLE = (
     Command(Manual("status", "show its number, step count, scores and result"), game_commands.status),
     Command(Manual("history", "show what has been played"), game_commands.history),
     Command(game_commands.END, game_commands.end),
-    Command(Manual("adjourn", "set the game aside, to go on with it later"), game_commands.adjourn),
+    Command(
+        Manual(
+            "adjourn [alone]",
+            "set the game aside, to go on with it later",
+            """\
+Between two players this is an offer, and once both have made it the clocks
+stop until both have loaded the game. `adjourn alone` asks nobody, and stops
+no clock.""",
+        ),
+        game_commands.adjourn,
+    ),
     Command(
         Manual(
             "games [all]",
@@ -112,5 +117,5 @@ _TABLE = (
     Command(Manual("help [COMMAND]", "show this list, or more about one command"), _help),
     Command(Manual("quit", "leave; your games are kept. `q` does the same"), _quit),
 )
-COMMANDS = {command.manual.name: command for command in _TABLE}
+COMMANDS = {command.manual.name: command for command in (*_TABLE, *CLUB_COMMANDS)}
 ALIASES = {"q": "quit"}

@@ -41,8 +41,9 @@ async def answer(session: Session, line: str) -> Reply:
 
 
 def refuse(session: Session, refusal: Refusal) -> Reply:
-    question = session.question.text if session.question else None
-    return Reply(refusal=refusal, question=question, front=session.front.place if session.front else None)
+    reply = session.ask(session.question) if session.question else Reply()
+    reply.refusal, reply.front = refusal, session.front.place if session.front else None
+    return reply
 
 
 async def _answer_question(session: Session, line: str) -> Reply:
@@ -52,7 +53,7 @@ async def _answer_question(session: Session, line: str) -> Reply:
         session.question = None
         return Reply([Text("Cancelled.")])
     words = line.lower().split()
-    if not session.logged_in and words in (["format", "json"], ["format", "text"]):
+    if not session.logged_in and not question.secret and words in (["format", "json"], ["format", "text"]):
         # No id holds a space, and a program wants the login's reply as JSON too.
         await COMMANDS["format"].run(session, words[1], None)
         return Reply(question=question.text)

@@ -1,12 +1,23 @@
 """What all sessions share."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from random import Random, SystemRandom
 
+from infra.sql import StorageError
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf
+from server.play.accounts import Accounts
+from server.play.chores import Chores
+from server.play.engines import Engines
 from server.play.live import LiveGames
+from server.play.locks import Locks
 from server.play.materials import Materials
+from server.play.playtime import PlayTime, ProvenTime
+from server.play.presence import Presence, Visitor
+from server.play.referee import Referees
+from server.play.replay import Replays
+from server.store.challenges import ANYONE
 from server.store.store import Store
 
 
@@ -18,17 +29,40 @@ class Hall:
         games: Sequence[type[Game]],
         *,
         shelves: Mapping[str, Shelf] | None = None,
+        members_only: bool = False,
+        engine: str | None = None,
         chance: Random | None = None,
+        time: PlayTime | None = None,
     ) -> None:
         self.store = store
         self.workers = workers
         self.kinds = {game.kind: game for game in games}
         self.shelves = shelves or {}
-        self.materials = Materials(
-            store.materials, (each for shelf in self.shelves.values() for each in shelf.values())
-        )
-        self.live = LiveGames(store.games, self.kinds, self.materials)
         self.chance = chance or SystemRandom()
+        self.chores = Chores()
+        self.presence = Presence()
+        self.accounts = Accounts(store.users, self.presence, members_only)
+        self.engines = Engines(engine, self.chance)
+        self.pairing = Locks()
+        on_shelves = (material for shelf in self.shelves.values() for material in shelf.values())
+        self.materials = Materials(store.materials, on_shelves)
+        self._referees = Referees(store, time or ProvenTime(store.beat, self.chores), self.engines, self.chores)
+        self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees)
+        self.chores.start(self.accounts.watch())
+
+    def see_off(self, visitor: Visitor | None) -> None:
+        if visitor and visitor.seeking:
+            self.chores.start(self._withdraw_seek(visitor.user.id))
 
     async def close(self) -> None:
         """Call this once the adapters have closed."""
+        await self.chores.close()
+        self._referees.close()
+        self.engines.close()
+        self.accounts.close()
+
+    async def _withdraw_seek(self, user_id: str) -> None:
+        with contextlib.suppress(StorageError):  # nobody is matched with an absent seeker anyway
+            for challenge in await self.store.challenges.sent_by(user_id):
+                if challenge.opponent == ANYONE and user_id not in self.presence:
+                    await self.store.challenges.withdraw(challenge)

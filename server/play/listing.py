@@ -8,14 +8,14 @@ from server.play.session import Session
 from server.store.games import ListedGame
 
 GAMES_A_PAGE = 200
-_BEYOND_EVERY_GAME = 2**63 - 1
+BEYOND_EVERY_GAME = 2**63 - 1
 
 
 async def list_games(session: Session, *, finished_too: bool = False, before: int | None = None) -> View:
     found = await session.hall.store.games.newest(
         session.user.id,
         finished_too=finished_too,
-        before=_BEYOND_EVERY_GAME if before is None else before,
+        before=BEYOND_EVERY_GAME if before is None else before,
         most=GAMES_A_PAGE + 1,
     )
     games = found[:GAMES_A_PAGE]
@@ -29,7 +29,11 @@ async def list_games(session: Session, *, finished_too: bool = False, before: in
 
 
 def _line(game: ListedGame, in_front: bool) -> str:
-    parts = [f"{game.kind} ({game.title})", counted(game.steps, "step")]
+    parts = [f"{game.kind} ({game.title})"]
+    if game.steps is not None:
+        parts.append(counted(game.steps, "step"))
+    if game.my_turn is not None:
+        parts.append("your turn" if game.my_turn else "waiting for the other side")
     if game.name:
         parts.insert(0, f'"{game.name}"')
     parts.append(f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}")

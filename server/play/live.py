@@ -5,22 +5,24 @@ committed. So nobody sees a step that is not stored. If the commit fails, the st
 and the next turn replays what the database holds.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
 from infra.sql import Conflict, StorageError
-from infra.workers import Worker
-from server.games.interface import Game, GameCommand
+from server.games.interface import UNCOUNTED, Answer, Game, GameCommand
 from server.games.refusal import Code, Refusal
-from server.games.views import Text, View
-from server.play.materials import Materials
-from server.play.replay import replay
+from server.games.views import Text, View, seen_by
+from server.play.replay import Replays, Runner
 from server.play.replies import Event, Place, Reply
 from server.play.turns import Turns
 from server.store.bests import StoredBest
 from server.store.games import GameDao
+from server.store.steps import NewStep, Sequel
 from server.store.users import User
+
+if TYPE_CHECKING:
+    from server.play.referee import Referee, Referees
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
@@ -38,14 +40,16 @@ class Guard(NamedTuple):
             raise Refusal(Code.STALE, f"things have moved on: {now}")
 
 
-class Follower(Protocol):
-    """Has a game in front, and hears of every step in it."""
-
+class Actor(Protocol):
     @property
-    def worker(self) -> Worker: ...
+    def worker(self) -> Runner: ...
 
     @property
     def user(self) -> User: ...
+
+
+class Follower(Actor, Protocol):
+    """Has a game in front, and hears of every step in it."""
 
     def tell(self, event: Event) -> None: ...
 
@@ -53,15 +57,19 @@ class Follower(Protocol):
 
 
 class LiveGame:
-    __slots__ = ("__weakref__", "_games", "_state", "followers", "number", "over", "rules", "steps", "turn")
+    __slots__ = (
+        "__weakref__", "_games", "_state", "followers", "number", "over", "referee", "rows", "rules", "steps", "turn",
+    )  # fmt: skip
 
     rules: type[Game]  # known once the game has been replayed
 
     def __init__(self, games: "LiveGames", number: int) -> None:
         self.number = number
-        self.steps = 0  # committed, and told to the followers
+        self.rows = 0  # steps that are committed, and told to the followers
+        self.steps = 0  # those of them that count
         self.over = False
-        self.followers: list[Follower] = []
+        self.followers: dict[Follower, int | None] = {}  # each with its side
+        self.referee: Referee | None = None  # if the game has two sides
         self.turn = Turns()
         self._games = games
         self._state: Game | None = None
@@ -72,27 +80,53 @@ class LiveGame:
 
     def begin(self, state: Game) -> None:
         """Take over a game that has just been stored, unless someone was quick enough to replay it."""
-        if self._state is None and not self.turn.taken and not self.steps:
-            self._state, self.over = state, state.result is not None
-        self.rules = type(state)
+        if not hasattr(self, "rules") and not self.turn.taken:
+            self._take_over(state, resumed=False)
 
-    async def state(self, asker: Follower) -> Game:
-        """The game as the database holds it. Call this during a turn, and touch the game only on a worker."""
-        return self._state or await self._replay(asker)
+    def add_follower(self, follower: Follower, side: int | None) -> None:
+        self.followers[follower] = side
+        if self.referee and side is not None:
+            self.referee.count_player(side, 1)
+
+    def remove_follower(self, follower: Follower) -> None:
+        side = self.followers.pop(follower)
+        if self.referee and side is not None:
+            self.referee.count_player(side, -1)
+
+    async def state(self, runner: Runner) -> Game:
+        """The game as the database holds it. Call this during a turn, and run its rules only on a worker."""
+        state = self._state or await self._replay(runner)
+        if self.referee:
+            self.referee.show_the_time(state)
+        return state
 
     async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
         """The way of a move: a turn in the queue, the rules on the actor's worker, the commit, and the news."""
+        if self.referee:
+            return await self.referee.run(actor, command, arguments, guard)
         if not self.turn.take():
             await self.turn.wait()
-        failure = None
+        try:
+            reply = await self.perform(actor, command, arguments, guard)
+        except BaseException as error:
+            self.turn.end(error)
+            raise
+        self.turn.end()
+        return reply
+
+    async def perform(self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
+        """Call this during a turn."""
+        referee = self.referee
         try:
             for _ in range(_ATTEMPTS):
-                state = self._state or await self._replay(actor)
+                state = self._state or await self._replay(actor.worker)
                 if command.changes:
                     if guard:
                         guard.check(self.number, self.steps)
                     if state.result:
                         raise Refusal(Code.NO_GAME, f"game {self.number} is over; `start` begins another")
+                if referee:
+                    referee.brief(state)
                 self._state = None  # not to be trusted until the step is stored
                 try:
                     answer = await actor.worker.run(command.run, state, arguments)
@@ -102,34 +136,23 @@ class LiveGame:
                 if answer.step is None:
                     self._state = state
                     return Reply(answer.views, bye=answer.bye)
-                result = str(state.result) if state.result else None
-                bests = [
-                    StoredBest(actor.user.id, state.kind, best.task, best.measure, best.title, best.score)
-                    for best in answer.bests
-                ]
                 try:
-                    await self._games.dao.append(self.number, self.steps + 1, answer.step, result, bests)
+                    await self._games.dao.append(self._new_step(actor, state, answer.step, answer))
                 except Conflict:
                     continue
-                return Reply(self._stored(actor, state, answer.views), bye=answer.bye)
+                views = await self._with_ending(state, answer.views) if state.result else answer.views
+                self._state, self.over = state, state.result is not None
+                self._announce(actor, answer.step, views, self.steps + (answer.step[:1] != UNCOUNTED))
+                self.rows += 1
+                if referee:
+                    referee.note(state)
+                return Reply(views, bye=answer.bye)
             raise StorageError(f"game {self.number} keeps changing elsewhere")
-        except StorageError as error:
-            failure = error
+        except StorageError:
             self._games.unsettled.add(self.number)
+            if referee:
+                referee.look_again_soon()
             raise
-        finally:
-            self.turn.end(failure)
-            del failure  # its traceback holds this frame
-
-    def _stored(self, actor: Follower, state: Game, views: Sequence[View]) -> Sequence[View]:
-        self._state = state
-        self.steps += 1
-        if state.result:
-            self.over = True
-            views = [*views, state.result]
-        if len(self.followers) > 1:
-            self._tell_others(actor, Event("step", views, self.place))
-        return views
 
     async def delete(self, actor: Follower) -> None:
         """Call this during a turn. It needs no replay, so a damaged game can be deleted."""
@@ -141,35 +164,64 @@ class LiveGame:
             raise
         self._dismiss_followers(actor, f"Game {self.number} has been deleted.")
 
-    async def _replay(self, asker: Follower) -> Game:
+    def tell(self, name: str, views: Sequence[View], *, but: Actor | None = None, spectators: bool = True) -> None:
+        """Tell the followers, each as seen from their side."""
+        events: dict[int | None, Event] = {}
+        for follower, side in list(self.followers.items()):
+            if follower is not but and (spectators or side is not None):
+                if side not in events:
+                    events[side] = Event(name, seen_by(side, views), self.place)
+                follower.tell(events[side])
+
+    def _new_step(self, actor: Actor, state: Game, step: str, answer: Answer) -> NewStep:
+        if self.referee:
+            return self.number, self.rows + 1, step, *self.referee.what_follows(state, step)
+        if state.result is None and not answer.bests:
+            return self.number, self.rows + 1, step, None, None
+        bests = [StoredBest(actor.user.id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
+        return self.number, self.rows + 1, step, None, Sequel(str(state.result) if state.result else None, bests=bests)
+
+    async def _with_ending(self, state: Game, views: Sequence[View]) -> Sequence[View]:
+        return [*with_result(state, views), *(await self.referee.rating_changes(state) if self.referee else ())]
+
+    def _announce(self, actor: Actor | None, step: str, views: Sequence[View], steps: int) -> None:
+        self.steps = steps
+        if self.referee:
+            self.referee.announce(actor, step, views)
+        elif len(self.followers) > 1 or actor not in self.followers:
+            self.tell("step", views, but=actor)
+
+    def _take_over(self, state: Game, *, resumed: bool) -> None:
+        self._state, self.rules, self.over = state, type(state), state.result is not None
+        self.referee = self.referee or self._games.referees.appoint(self, state, resumed=resumed)
+        if self.referee:
+            self.referee.note(state)
+
+    async def _replay(self, runner: Runner) -> Game:
         games = self._games
         if self.number in games.unsettled:
             await games.dao.settle(self.number)
             games.unsettled.discard(self.number)
         try:
-            replayed = await replay(self.number, games.dao, games.kinds, games.materials, asker.worker)
-            if replayed is None:
-                raise Refusal(Code.NO_GAME, f"game {self.number} has been deleted")
+            replayed = await games.replays.replay(self.number, runner, self.rows if self.followers else None)
         except Refusal as refusal:
-            self._dismiss_followers(asker, f"Game {self.number} is no longer in front: {refusal.message}.")
+            self._dismiss_followers(None, f"Game {self.number} is no longer in front: {refusal.message}.")
             raise
-        state, steps = replayed
+        state, news = replayed.game, replayed.news
         # A step that was answered with `storage` may have landed after all.
-        news = await asker.worker.run(shown, state) if self.followers and steps != self.steps else None
-        self._state, self.steps, self.rules = state, steps, type(state)
-        self.over = state.result is not None
-        if news:
-            self._tell_others(None, Event("step", [Text(f"Game {self.number} has moved on."), *news], self.place))
+        if news and state.result:
+            news[-1] = news[-1]._replace(views=await self._with_ending(state, news[-1].views))
+        for each in news:
+            self._announce(None, *each)
+        self.rows, self.steps = replayed.rows, replayed.steps
+        self._take_over(state, resumed=True)
         return state
 
-    def _tell_others(self, actor: Follower | None, event: Event) -> None:
-        for follower in self.followers:
+    def _dismiss_followers(self, actor: Follower | None, why: str) -> None:
+        event = Event("gone", [Text(why)])
+        for follower in list(self.followers):
             if follower is not actor:
                 follower.tell(event)
-
-    def _dismiss_followers(self, actor: Follower, why: str) -> None:
-        self._tell_others(actor, Event("gone", [Text(why)]))
-        for follower in list(self.followers):
             follower.leave_front()
 
 
@@ -182,12 +234,12 @@ def shown(game: Game) -> Sequence[View]:
 
 
 class LiveGames:
-    """At most one LiveGame for each number. It leaves memory with the last session or command that refers to it."""
+    """At most one LiveGame for each number. It leaves memory with the last session, command or clock that needs it."""
 
-    def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials) -> None:
-        self.materials = materials
+    def __init__(self, dao: GameDao, replays: Replays, referees: "Referees") -> None:
         self.dao = dao
-        self.kinds = kinds
+        self.replays = replays
+        self.referees = referees
         self.unsettled: set[int] = set()  # games with a write whose outcome is unknown
         self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
 

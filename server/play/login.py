@@ -1,62 +1,84 @@
-"""The greeting, and logging in with a user id."""
+"""The greeting, logging in, and `password`."""
 
-import unicodedata
 from collections.abc import Sequence
+from functools import partial
 
-from server.games.refusal import Code, Refusal, quoted
-from server.games.text import fold
+from server.games.refusal import Refusal
 from server.games.views import Text, View
 from server.play.listing import list_games
+from server.play.live import Guard
+from server.play.lobby import list_challenges
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
-from server.store.users import User
+from server.store.users import Account, Seat
 
-LONGEST_ID = 32
-
-
-def read_user(text: str) -> User:
-    name = unicodedata.normalize("NFC", text) if len(text) <= 4 * LONGEST_ID else text
-    if not 1 <= len(name) <= LONGEST_ID:
-        raise Refusal(Code.BAD_ID, f"an id has 1 to {LONGEST_ID} characters")
-    for character in name:
-        category = unicodedata.category(character)
-        if category[0] not in "LM" and category != "Nd" and character not in "_-.":
-            raise Refusal(Code.BAD_ID, f"an id holds only letters, digits, _, - and ., so not {quoted(character)}")
-    return User(fold(name), name)
+_FIRST_STEPS = Text("`start` begins a game of chess, `end` ends it, and `help` lists every command.")
 
 
 def greet(session: Session) -> Reply:
-    session.question = _USER_ID
-    welcome = Text("Welcome to Adjourn. Enter any user id: a new one just works.")
-    return Reply([welcome], question=_USER_ID.text)
+    advice = "Enter any user id: a new one just works." if session.hall.accounts.admits(None) else "Enter your user id."
+    return session.ask(_USER_ID, Text(f"Welcome to Adjourn. {advice}"))
 
 
-async def _log_in(session: Session, text: str) -> Reply:
-    user, front = read_user(text), None
-    users = session.hall.store.users
-    if known := await users.find(user.id):
-        user, front = known
-    else:
-        await users.add(user)
-    session.log_in(user)
+async def _take_id(session: Session, text: str) -> Reply:
+    account, is_new = await session.hall.accounts.find_or_add(text)
+    if account.password_hash:
+        question = OpenQuestion("password", partial(_take_password, account.user.id), secret=True)
+        return session.ask(question, Text(f"{account.user.name} has a password."))
+    return await enter(session, account, is_new=is_new)
+
+
+_USER_ID = OpenQuestion("user id", _take_id)
+
+
+async def _take_password(user_id: str, session: Session, password: str) -> Reply:
+    return await enter(session, await session.hall.accounts.check_password(user_id, password, session.address))
+
+
+async def enter(session: Session, account: Account, *, is_new: bool = False) -> Reply:
+    """Log in someone who has proved their right to the account, and show them where they were."""
+    session.log_in(account)
+    name = account.user.name
+    if is_new:
+        return Reply([Text(f"Hello, {name}.", user=name), _FIRST_STEPS])
     try:
-        hello = Text(f"Welcome back, {user.name}." if known else f"Hello, {user.name}.", user=user.name)
-        return Reply([hello, *(await _resume(session, front) if known else [_FIRST_STEPS])])
+        # The game comes last: any wait after it could let its next event overtake this reply.
+        challenges = await list_challenges(session) if account.challenged else ()
+        return Reply([Text(f"Welcome back, {name}.", user=name), *challenges, *await resume(session, account.front)])
     except BaseException:
         session.log_out()
         raise
 
 
-async def _resume(session: Session, front: int | None) -> Sequence[View]:
+async def resume(session: Session, front: Seat | None) -> Sequence[View]:
     views: list[View] = []
     if front is not None:
         try:
-            shown = await session.bring_to_front(session.hall.live.open(front), remember=False)
-            return [Text(f"Game {front} is in front. `help` lists the commands."), *shown]
+            shown = await session.bring_to_front(front, remember=False)
+            return [Text(f"Game {front.game} is in front. `help` lists the commands."), *shown]
         except Refusal as damage:  # a damaged game never blocks a login
             views.append(Text(f"warning: {damage.message}"))
     return [*views, _FIRST_STEPS, await list_games(session)]
 
 
-_USER_ID = OpenQuestion("user id", _log_in)
-_FIRST_STEPS = Text("`start` begins a game of chess, `end` ends it, and `help` lists every command.")
+async def password(session: Session, _: str, guard: Guard | None) -> Reply:
+    account = await session.hall.store.users.find(session.user.id)
+    if account and account.password_hash:
+        question = OpenQuestion("old password", _take_old_password, secret=True)
+        return session.ask(question, Text("First the password that you have now. A blank line cancels."))
+    return _ask_for_a_new_password(session)
+
+
+async def _take_old_password(session: Session, text: str) -> Reply:
+    await session.hall.accounts.check_password(session.user.id, text, session.address)
+    return _ask_for_a_new_password(session)
+
+
+def _ask_for_a_new_password(session: Session) -> Reply:
+    question = OpenQuestion("new password", _take_new_password, secret=True)
+    return session.ask(question, Text(f"Choose the password that {session.user.name} will need. A blank line cancels."))
+
+
+async def _take_new_password(session: Session, text: str) -> Reply:
+    await session.hall.accounts.set_password(session, text)
+    return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

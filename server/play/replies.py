@@ -1,7 +1,7 @@
 """What the server says, as values. Each adapter spells them in its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from server.games.refusal import Refusal
 from server.games.views import View
@@ -23,6 +23,7 @@ class Reply:
     views: Sequence[View] = ()
     refusal: Refusal | None = None
     question: str | None = None  # with a refusal, the question that is still open
+    secret: bool = False  # the answer to that question must not be shown or kept
     bye: bool = False
     front: Place | None = None
 
@@ -34,3 +35,6 @@ class Event:
     name: str
     views: Sequence[View]
     place: Place | None = None
+    bye: bool = False  # the connection is to be closed after it
+    # An event for 500 spectators is spelled once. The keys are the adapters' own.
+    spelled: dict[object, bytes] = field(default_factory=dict, compare=False)

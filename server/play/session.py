@@ -4,46 +4,74 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import NamedTuple
 
 from infra.workers import Worker
+from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
-from server.games.views import Style, View
+from server.games.views import Style, View, seen_by
 from server.play.hall import Hall
 from server.play.live import Guard, LiveGame, shown
 from server.play.replies import Event, Reply
-from server.store.users import User
+from server.store.users import Account, Seat, User
 
 
 class OpenQuestion(NamedTuple):
     text: str
     take_answer: Callable[["Session", str], Awaitable[Reply]]
+    secret: bool = False
+
+
+class Command(NamedTuple):
+    """One of the server's own commands. `run` gets the rest of the line, and its guard if it had one."""
+
+    manual: Manual
+    run: Callable[["Session", str, Guard | None], Awaitable[Reply]]
 
 
 class Session:
-    __slots__ = ("front", "hall", "logged_in", "question", "style", "tell", "user", "wants_json", "worker")
+    __slots__ = (
+        "address", "front", "hall", "logged_in", "question", "stamp", "style", "tell", "user", "wants_json", "worker",
+    )  # fmt: skip
 
-    # Both are set from login on.
+    # These are set from login on.
     user: User
+    stamp: int
     worker: Worker
 
-    def __init__(self, hall: Hall, tell: Callable[[Event], None]) -> None:
+    def __init__(self, hall: Hall, tell: Callable[[Event], None], address: str) -> None:
         self.hall = hall
         self.tell = tell
+        self.address = address
         self.logged_in = False
         self.question: OpenQuestion | None = None
         self.front: LiveGame | None = None
         self.style = Style.PLAIN
         self.wants_json = False
 
-    def log_in(self, user: User) -> None:
-        self.user = user
-        self.worker = self.hall.workers.lease(user.id)
+    @property
+    def side(self) -> int | None:
+        """In the game in front: None for a spectator, and in a solo game."""
+        return self.front.followers[self] if self.front else None
+
+    @property
+    def watching(self) -> bool:
+        return self.front is not None and self.front.referee is not None and self.side is None
+
+    def log_in(self, account: Account) -> None:
+        self.user, self.stamp = account.user, account.stamp
+        self.worker = self.hall.workers.lease(self.user.id)
         self.logged_in = True
+        self.hall.presence.arrive(self)
 
     def log_out(self) -> None:
         """Call this when the connection has gone and its last command has been answered."""
         if self.logged_in:
             self.logged_in = False
             self.leave_front()
+            self.hall.see_off(self.hall.presence.leave(self))
             self.hall.workers.release(self.user.id)
+
+    def ask(self, question: OpenQuestion, *views: View) -> Reply:
+        self.question = question
+        return Reply(views, question=question.text, secret=question.secret)
 
     def require_front(self) -> LiveGame:
         if self.front is None:
@@ -58,27 +86,33 @@ class Session:
             guard.check(None, 0)
             return
         async with live.turn:
-            await live.state(self)
+            await live.state(self.worker)
             guard.check(live.number, live.steps)
 
     async def front_is_running(self) -> bool:
         if (live := self.front) is None:
             return False
         async with live.turn:
-            return (await live.state(self)).result is None
+            return (await live.state(self.worker)).result is None
 
-    async def bring_to_front(self, live: LiveGame, *, remember: bool) -> Sequence[View]:
+    async def bring_to_front(self, seat: Seat, *, remember: bool) -> Sequence[View]:
         """Show the game and follow it, in one turn, so that no step falls between the two."""
+        live = self.hall.live.open(seat.game)
         async with live.turn:
-            views = await self.worker.run(shown, await live.state(self))
+            await live.state(self.worker)
             if remember:
                 await self.hall.store.users.set_front(self.user.id, live.number)
+            self.follow(live, seat.side)  # first, since the clocks may have been waiting for it
+            return seen_by(seat.side, await self.worker.run(shown, await live.state(self.worker)))
+
+    def follow(self, live: LiveGame, side: int | None) -> None:
+        """Call this during the game's turn."""
+        if self.front is not live:
             self.leave_front()
             self.front = live
-            live.followers.append(self)
-            return views
+            live.add_follower(self, side)
 
     def leave_front(self) -> None:
-        if self.front is not None:
-            self.front.followers.remove(self)
+        if (live := self.front) is not None:
             self.front = None
+            live.remove_follower(self)

@@ -6,18 +6,20 @@ from functools import partial
 from server.games.interface import Game, Origin, Question, Setup, Supplies
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
+from server.play.engines import NoEngine
 from server.play.live import Guard
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
 from server.store.games import NewGame
-from server.store.users import now_ms
+from server.store.users import Seat, now_ms
 
 
 async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
     await session.check(guard)
-    if await session.front_is_running():
-        number = session.require_front().number
-        raise Refusal(Code.GAME_RUNNING, f"game {number} is running: `end` ends it, and `adjourn` keeps it for later")
+    if (live := session.front) and not session.watching and await session.front_is_running():
+        between_two = live.referee and not live.referee.card.computer
+        how = "`adjourn alone` sets it aside" if between_two else "`end` ends it, and `adjourn` keeps it for later"
+        raise Refusal(Code.GAME_RUNNING, f"game {live.number} is running: {how}")
     hall = session.hall
     word, _, rest = arguments.partition(" ")
     if word.lower() in hall.kinds:
@@ -32,25 +34,33 @@ async def _go_on(rules: type[Game], read: Callable[[str], Setup | Question], ses
     hall, started_ms = session.hall, now_ms()
     prepared = await session.worker.run(_set_up, rules, read, text, session.user.name, started_ms)
     if isinstance(prepared, Question):
-        session.question = OpenQuestion(prepared.text, partial(_go_on, rules, prepared.take_answer))
-        return Reply(question=prepared.text)
-    setup, state = prepared
+        return session.ask(OpenQuestion(prepared.text, partial(_go_on, rules, prepared.take_answer)))
+    setup, players, state = prepared
+    if setup.opponent:
+        try:
+            hall.engines.find()
+        except NoEngine as why:
+            raise Refusal(Code.NOT_ALLOWED, str(why)) from None
     if setup.material:
         await hall.materials.keep(setup.material)
     result = str(state.result) if state.result else None
     material = setup.material.digest if setup.material else None
+    seats = {session.user.id: setup.side}
     game = NewGame(
-        rules.kind, rules.rules_version, setup.title, setup.facts, [session.user], started_ms, result, material
+        rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material
     )
     live = hall.live.open(await hall.store.games.create(game))
     live.begin(state)
-    return Reply([Text(f"Game {live.number} begins."), *await session.bring_to_front(live, remember=False)])
+    views = await session.bring_to_front(Seat(live.number, setup.side), remember=False)
+    return Reply([Text(f"Game {live.number} begins."), *views])
 
 
 def _set_up(
     rules: type[Game], read: Callable[[str], Setup | Question], text: str, player: str, started_ms: int
-) -> Question | tuple[Setup, Game]:
+) -> Question | tuple[Setup, list[str], Game]:
     setup = read(text)
     if isinstance(setup, Question):
         return setup
-    return setup, rules.begin(Origin(setup.facts, [player], started_ms, setup.material))
+    players = [setup.opponent] if setup.opponent else []
+    players.insert(setup.side or 0, player)
+    return setup, players, rules.begin(Origin(setup.facts, players, started_ms, setup.material))

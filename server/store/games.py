@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
@@ -11,9 +10,12 @@ from typing import Any, NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
-from server.store.bests import StoredBest, write_bests
+from server.store import challenges
+from server.store.challenges import Challenge
+from server.store.dialects import for_update
 from server.store.numbers import GameNumbers
-from server.store.users import User, now_ms, write_fronts
+from server.store.steps import NewStep, write_steps
+from server.store.users import Seat, User, write_fronts
 
 # A long game is read a page at a time, so that it holds neither a connection nor the event loop for long.
 STEPS_A_PAGE = 1000
@@ -25,10 +27,12 @@ class NewGame:
     rules_version: int
     title: str
     setup: Mapping[str, Any]
-    players: Sequence[User]
+    players: Sequence[str]  # their names, by side
+    seats: Mapping[str, int | None]  # by user id: the side, or None for all sides
     started_ms: int
-    result: str | None
+    result: str | None = None
     material: str | None = None  # its digest
+    first_turn: int | None = None  # given only for a game between two users, which anyone may watch
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,12 +51,13 @@ class ListedGame(NamedTuple):
     kind: str
     title: str
     name: str | None
-    steps: int
+    steps: int | None  # None between two, where offers are stored among the steps but not counted
     started_ms: int
     result: str | None
+    my_turn: bool | None  # None unless it is an unfinished game between two
 
 
-_Step = tuple[int, int, str, str | None, Sequence[StoredBest]]  # game, number, step, result, bests
+_Numbered = tuple[int, NewGame, str]  # with its setup as JSON
 
 
 class GameDao:
@@ -63,16 +68,19 @@ class GameDao:
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
-        setup = json.dumps(game.setup, ensure_ascii=False)
-        number = await self._numbers.take()
-        await self._commits.submit(_write_games, (number, game, setup), len(setup))
-        return number
+        numbered = await self._numbered(game)
+        await self._commits.submit(_write_games, numbered, len(numbered[2]))
+        return numbered[0]
 
-    def append(
-        self, game: int, number: int, step: str, result: str | None, bests: Sequence[StoredBest] = ()
-    ) -> asyncio.Future[None]:
-        """Store a step together with the result it led to. Raises `Conflict` if that number is taken."""
-        return self._commits.submit(self._write_steps, (game, number, step, result, bests), len(step))
+    async def create_from(self, game: NewGame, answered: Sequence[Challenge]) -> int | None:
+        """As `create`, if these challenges are all still open. They close with it."""
+        numbered = await self._numbered(game)
+        created = await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
+        return numbered[0] if created else None
+
+    def append(self, step: NewStep) -> asyncio.Future[None]:
+        """Raises `Conflict` if the step's number is taken."""
+        return self._commits.submit(self._write_steps, step, len(step[2]))
 
     async def delete(self, game: int) -> None:
         await self._commits.submit(_delete_games, game)
@@ -87,7 +95,7 @@ class GameDao:
         Such a write holds its locks until its outcome is final: the whole file's on SQLite, and on MySQL,
         through the foreign key of `steps`, one on the game's row.
         """
-        lock = " FOR UPDATE" if self._database.dialect == "mysql" else ""
+        lock = for_update(self._database.dialect)
         await self._database.write(lambda: query(f"SELECT number FROM games WHERE number = ?{lock}", game))
 
     async def load(self, game: int) -> StoredGame | None:
@@ -97,29 +105,53 @@ class GameDao:
         """The next page of steps."""
         return await self._database.read(partial(_read_steps, game, number))
 
-    async def find(self, user_id: str, number_or_name_key: int | str) -> int | None:
-        """The number of that game, if it is one of the user's."""
+    async def find(self, user_id: str, number_or_name_key: int | str) -> Seat | None:
+        """The user's seat in that game, if they have one."""
         column = "game" if isinstance(number_or_name_key, int) else "name_key"
-        rows = await self._database.read(
-            lambda: query(f"SELECT game FROM seats WHERE user_id = ? AND {column} = ?", user_id, number_or_name_key)
+        text = f"SELECT game, side FROM seats WHERE user_id = ? AND {column} = ?"
+        rows = await self._database.read(lambda: query(text, user_id, number_or_name_key))
+        return Seat(*rows[0]) if rows else None
+
+    async def seated(self, game: int) -> dict[int, User]:
+        """The players of a game between two, by side. One who has been removed is missing."""
+        text = "SELECT side, id, users.name FROM seats JOIN users ON id = user_id WHERE game = ?"
+        rows = await self._database.read(lambda: query(text, game))
+        return {side: User(*user) for side, *user in rows}
+
+    async def is_between_two(self, game: int) -> bool:
+        return bool(await self._database.read(lambda: query("SELECT 1 FROM matches WHERE game = ?", game)))
+
+    async def running_between_two(self, *, before: int, most: int) -> Sequence[tuple[int, str]]:
+        """Numbers and titles, newest first."""
+        text = (
+            "SELECT game, title FROM matches JOIN games ON number = game"
+            " WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
         )
-        return rows[0][0] if rows else None
+        return await self._database.read(lambda: query(text, before, most))
 
     async def newest(self, user_id: str, *, finished_too: bool, before: int, most: int) -> list[ListedGame]:
         """The user's games with a number under `before`, newest first."""
         return await self._database.read(partial(_read_newest, user_id, finished_too, before, most))
 
-    def _write_steps(self, steps: list[_Step]) -> Transaction[Sequence[None]]:
-        yield from _write_steps(steps)
-        yield from write_bests(self._database.dialect, [best for step in steps for best in step[4]])
-        return [None] * len(steps)
+    async def _numbered(self, game: NewGame) -> _Numbered:
+        return await self._numbers.take(), game, json.dumps(game.setup, ensure_ascii=False)
+
+    def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
+        return write_steps(self._database.dialect, steps)
+
+    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[Challenge]]]) -> Transaction[Sequence[bool]]:
+        won = yield from challenges.take(self._database.dialect, [answered for _, answered in games])
+        created = [game for (game, _), is_open in zip(games, won, strict=True) if is_open]
+        yield from _write_games(created)
+        if ids := [user_id for _, game, _ in created for user_id in game.seats]:
+            # Who has found a game seeks no other.
+            yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
+        return won
 
 
 def _read_game(game: int) -> Transaction[StoredGame | None]:
-    rows = yield Sql(
-        "SELECT kind, rules_version, setup, material, players, started_ms FROM games WHERE number = ?", (game,)
-    )
-    if not rows:
+    text = "SELECT kind, rules_version, setup, material, players, started_ms FROM games WHERE number = ?"
+    if not (rows := (yield Sql(text, (game,)))):
         return None
     kind, rules_version, setup, material, players, started_ms = rows[0]
     return StoredGame(kind, rules_version, setup, material, players, started_ms, (yield from _read_steps(game, 0)))
@@ -132,58 +164,39 @@ def _read_steps(game: int, after: int) -> Transaction[Sequence[tuple[int, str]]]
 
 def _read_newest(user_id: str, finished_too: bool, before: int, most: int) -> Transaction[list[ListedGame]]:
     games: list[ListedGame] = []
+    last_step = "FROM steps WHERE steps.game = seats.game ORDER BY steps.number DESC LIMIT 1"
     # Two walks down the index, where one query would sort all of the user's games.
     for finished in (0, 1) if finished_too else (0,):
         rows = yield Sql(
-            "SELECT games.number, kind, title, name,"
-            " (SELECT COALESCE(MAX(number), 0) FROM steps WHERE steps.game = seats.game), started_ms, result"
-            " FROM seats JOIN games ON games.number = seats.game"
-            " WHERE user_id = ? AND finished = ? AND seats.game < ? ORDER BY seats.game DESC LIMIT ?",
+            f"SELECT games.number, kind, title, name, COALESCE((SELECT steps.number {last_step}), 0), started_ms,"
+            f" result, side, COALESCE((SELECT turn {last_step}), first_turn)"
+            " FROM seats JOIN games ON games.number = seats.game LEFT JOIN matches ON matches.game = seats.game"
+            " WHERE user_id = ? AND seats.finished = ? AND seats.game < ? ORDER BY seats.game DESC LIMIT ?",
             (user_id, finished, before, most),
         )
-        games += map(ListedGame._make, rows)
+        for number, kind, title, name, steps, started_ms, result, side, turn in rows:
+            my_turn = None if turn is None or finished else side == turn
+            games.append(
+                ListedGame(number, kind, title, name, steps if turn is None else None, started_ms, result, my_turn)
+            )
     return sorted(games, key=lambda game: -game.number)[:most]
 
 
-def _write_games(games: list[tuple[int, NewGame, str]]) -> Transaction[Sequence[None]]:
-    rows, seats = [], []
+def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
+    rows, seats, matches = [], [], []
     for number, game, setup in games:
-        players = json.dumps([player.name for player in game.players], ensure_ascii=False)
-        rows.append(
-            (
-                number,
-                game.kind,
-                game.rules_version,
-                game.title,
-                setup,
-                game.material,
-                players,
-                game.started_ms,
-                game.result,
-            )
-        )
-        seats += [(number, player.id, int(game.result is not None)) for player in game.players]
-    yield from insert(
-        "INSERT INTO games (number, kind, rules_version, title, setup, material, players, started_ms, result)", rows
-    )
-    yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
-    yield from write_fronts([(user_id, number) for number, user_id, _ in seats])
+        players = json.dumps(game.players, ensure_ascii=False)
+        facts = (game.kind, game.rules_version, game.title, setup, game.material, players, game.started_ms)
+        rows.append((number, *facts, game.result))
+        seats += [(number, user_id, side, int(game.result is not None)) for user_id, side in game.seats.items()]
+        if game.first_turn is not None:
+            matches.append((number, game.first_turn, 0))
+    columns = "number, kind, rules_version, title, setup, material, players, started_ms, result"
+    yield from insert(f"INSERT INTO games ({columns})", rows)
+    yield from insert("INSERT INTO seats (game, user_id, side, finished)", seats)
+    yield from insert("INSERT INTO matches (game, first_turn, finished)", matches)
+    yield from write_fronts([(user_id, number) for number, user_id, _, _ in seats])
     return [None] * len(games)
-
-
-def _write_steps(steps: list[_Step]) -> Transaction[Sequence[None]]:
-    at_ms = now_ms()
-    rows = sorted([(game, number, step, at_ms) for game, number, step, _, _ in steps])
-    yield from insert("INSERT INTO steps (game, number, step, at_ms)", rows)
-    finished: defaultdict[str, list[int]] = defaultdict(list)
-    for game, _, _, result, _ in steps:
-        if result is not None:
-            finished[result].append(game)
-    for result, games in finished.items():
-        yield Sql(f"UPDATE games SET result = ? WHERE number IN {marks(len(games))}", (result, *games))
-    if games := [game for games in finished.values() for game in games]:
-        yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(games))}", games)
-    return [None] * len(steps)
 
 
 def _write_names(names: list[tuple[str, str, int, str]]) -> Transaction[Sequence[None]]:

@@ -6,11 +6,11 @@ from functools import partial
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Transaction, insert, query
+from server.store.dialects import keep_existing
 
 # Small, so that the moves which share a commit with one hardly notice.
 _CHARACTERS_A_WRITE = 100_000
 _PARTS_A_PAGE = 500
-_KEEP_EXISTING = {"sqlite": "ON CONFLICT DO NOTHING", "mysql": "ON DUPLICATE KEY UPDATE number = number"}
 
 _Part = tuple[str, int, str]  # digest, number, text
 
@@ -42,7 +42,9 @@ class MaterialDao:
 
     def _write_parts(self, batches: list[list[_Part]]) -> Transaction[Sequence[None]]:
         rows = sorted(row for batch in batches for row in batch)
-        yield from insert("INSERT INTO materials (digest, number, part)", rows, _KEEP_EXISTING[self._database.dialect])
+        yield from insert(
+            "INSERT INTO materials (digest, number, part)", rows, keep_existing(self._database.dialect, "number")
+        )
         return [None] * len(batches)
 
 

@@ -26,19 +26,24 @@ _LEDGER = """
         version INTEGER NOT NULL PRIMARY KEY
     ) {options}"""
 
-_USERS_GAMES_AND_STEPS = (
+_FIRST_TABLES = (
     """
     CREATE TABLE IF NOT EXISTS users (
         id {key} NOT NULL PRIMARY KEY,
         name {key} NOT NULL,
-        created_ms BIGINT NOT NULL
+        created_ms BIGINT NOT NULL,
+        stamp BIGINT NOT NULL,
+        password_hash {key},
+        is_member SMALLINT NOT NULL DEFAULT 0,
+        misses INTEGER NOT NULL DEFAULT 0,
+        next_guess_ms BIGINT NOT NULL DEFAULT 0
     ) {options}""",
     """
     CREATE TABLE IF NOT EXISTS counters (
         name {key} NOT NULL PRIMARY KEY,
         last_used BIGINT NOT NULL
     ) {options}""",
-    "{insert_missing} INTO counters (name, last_used) VALUES ('game', 0)",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('game', 0), ('account changes', 0), ('beat', 0)",
     """
     CREATE TABLE IF NOT EXISTS games (
         number BIGINT NOT NULL PRIMARY KEY,
@@ -57,6 +62,7 @@ _USERS_GAMES_AND_STEPS = (
         number INTEGER NOT NULL,
         step {text} NOT NULL,
         at_ms BIGINT NOT NULL,
+        turn SMALLINT,
         PRIMARY KEY (game, number),
         FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
     ) {options}""",
@@ -64,9 +70,12 @@ _USERS_GAMES_AND_STEPS = (
     CREATE TABLE IF NOT EXISTS seats (
         game BIGINT NOT NULL,
         user_id {key} NOT NULL,
+        side SMALLINT,
         finished SMALLINT NOT NULL,
         name {key},
         name_key {key},
+        rating_before INTEGER,
+        rating_after INTEGER,
         PRIMARY KEY (game, user_id),
         UNIQUE (user_id, finished, game),
         UNIQUE (user_id, name_key),
@@ -77,6 +86,48 @@ _USERS_GAMES_AND_STEPS = (
     CREATE TABLE IF NOT EXISTS fronts (
         user_id {key} NOT NULL PRIMARY KEY,
         game BIGINT,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS matches (
+        game BIGINT NOT NULL PRIMARY KEY,
+        first_turn SMALLINT NOT NULL,
+        finished SMALLINT NOT NULL,
+        UNIQUE (finished, game),
+        FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS challenges (
+        token BIGINT NOT NULL PRIMARY KEY,
+        challenger {key} NOT NULL,
+        opponent {key} NOT NULL,
+        terms {key} NOT NULL,
+        rematch_of BIGINT,
+        expires_ms BIGINT NOT NULL,
+        UNIQUE (challenger, opponent),
+        UNIQUE (opponent, challenger),
+        UNIQUE (expires_ms, token),
+        FOREIGN KEY (challenger) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS ratings (
+        user_id {key} NOT NULL PRIMARY KEY,
+        rating BIGINT NOT NULL,
+        deviation BIGINT NOT NULL,
+        volatility BIGINT NOT NULL,
+        games INTEGER NOT NULL,
+        UNIQUE (rating, user_id),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS cookies (
+        digest {key} NOT NULL PRIMARY KEY,
+        user_id {key} NOT NULL,
+        stamp BIGINT NOT NULL,
+        front BIGINT,
+        expires_ms BIGINT NOT NULL,
+        UNIQUE (user_id, expires_ms, digest),
+        UNIQUE (expires_ms, digest),
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
     ) {options}""",
     """
@@ -100,9 +151,9 @@ _USERS_GAMES_AND_STEPS = (
 )
 
 # A migration's number is its place here, from 1.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_USERS_GAMES_AND_STEPS,)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES,)
 
-_OUR_FIRST_TABLES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
+_OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
     "mysql": "SHOW TABLES",
@@ -132,7 +183,7 @@ def _migrate_alone(dialect: Dialect) -> Transaction[None]:
 def _apply_missing(dialect: Dialect) -> Transaction[None]:
     tables = {name for (name,) in (yield Sql(_LIST_TABLES[dialect]))}
     if "adjourn_migrations" not in tables:
-        if taken := tables & _OUR_FIRST_TABLES:
+        if taken := tables & _OUR_NAMES:
             raise StorageError(f"it holds another program's table `{min(taken)}`: give Adjourn a schema of its own")
         yield Sql(_spell(_LEDGER, dialect))
     [(stored,)] = yield Sql("SELECT COALESCE(MAX(version), 0) FROM adjourn_migrations")

@@ -1,24 +1,30 @@
 """The DAOs over one open database."""
 
+from collections.abc import Sequence
 from typing import Self
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
+from infra.sql import Sql, Transaction
 from server.store.bests import BestDao
+from server.store.challenges import ChallengeDao
 from server.store.games import GameDao
 from server.store.materials import MaterialDao
 from server.store.migrations import migrate
+from server.store.ratings import RatingDao
 from server.store.users import UserDao
 
 
 class Store:
     def __init__(self, database: Database) -> None:
-        commits = GroupCommit(database)
+        self.commits = commits = GroupCommit(database)
         self.database = database
         self.users = UserDao(database, commits)
         self.games = GameDao(database, commits)
         self.materials = MaterialDao(database, commits)
         self.bests = BestDao(database)
+        self.ratings = RatingDao(database)
+        self.challenges = ChallengeDao(database, commits)
 
     @classmethod
     async def open(cls, database: Database) -> Self:
@@ -31,5 +37,14 @@ class Store:
             raise
         return cls(database)
 
+    async def beat(self) -> None:
+        """Prove that a write can be stored right now."""
+        await self.commits.submit(_write_beats, None)
+
     def close(self) -> None:
         self.database.close()
+
+
+def _write_beats(beats: list[None]) -> Transaction[Sequence[None]]:
+    yield Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'beat'")
+    return beats

@@ -1,19 +1,38 @@
-"""The DAO for users, and the game that each last had in front."""
+"""The DAO for users: their passwords, and the game that each last had in front."""
 
 import time
 from collections.abc import Sequence
+from functools import partial
 from typing import NamedTuple
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Transaction, insert, query
+from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.dialects import for_update, keep_existing
 
-_KEEP_EXISTING = {"sqlite": "ON CONFLICT DO NOTHING", "mysql": "ON DUPLICATE KEY UPDATE id = id"}
+# Servers watch this counter, to learn that some login may have to end.
+NOTE_ACCOUNT_CHANGE = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
 
 
 class User(NamedTuple):
     id: str  # folded, for comparing
     name: str  # as it was first typed
+
+
+class Seat(NamedTuple):
+    game: int
+    side: int | None  # None in a solo game
+
+
+class Account(NamedTuple):
+    user: User
+    password_hash: str | None
+    stamp: int  # grows with each new password, and a login made under a lower one ends
+    member: bool  # added by the operator
+    misses: int  # wrong guesses since the last right one
+    next_guess_ms: int
+    front: Seat | None
+    challenged: bool
 
 
 def now_ms() -> int:
@@ -30,27 +49,70 @@ class UserDao:
         self._database = database
         self._commits = commits
 
-    async def find(self, user_id: str) -> tuple[User, int | None] | None:
-        """The user, with the number of their game in front unless it has been deleted."""
-        rows = await self._database.read(
-            lambda: query(
-                "SELECT users.name, seats.game FROM users"
-                " LEFT JOIN fronts ON fronts.user_id = users.id"
-                " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
-                " WHERE users.id = ?",
-                user_id,
-            )
-        )
-        return (User(user_id, rows[0][0]), rows[0][1]) if rows else None
+    async def find(self, user_id: str) -> Account | None:
+        return (await self._database.read(partial(_read_accounts, [user_id])))[0]
 
-    async def add(self, user: User) -> None:
-        """Does nothing if the id is already there."""
-        await self._commits.submit(self._write_users, user)
+    async def add(self, user: User) -> Account:
+        """An id that is already there stays as it is."""
+        account = await self._commits.submit(self._write_users, user)
+        assert account is not None
+        return account
 
     async def set_front(self, user_id: str, game: int | None) -> None:
         await self._commits.submit(write_fronts, (user_id, game))
 
-    def _write_users(self, users: list[User]) -> Transaction[Sequence[None]]:
-        rows = [(*user, now_ms()) for user in sorted(users)]
-        yield from insert("INSERT INTO users (id, name, created_ms)", rows, _KEEP_EXISTING[self._database.dialect])
-        return [None] * len(users)
+    async def set_password(self, user_id: str, password_hash: str, *, stamp: int, new_stamp: int) -> bool:
+        """False, and nothing changes, if the account is gone or its stamp has passed `stamp`."""
+        return await self._commits.submit(self._write_passwords, (user_id, password_hash, stamp, new_stamp))
+
+    async def note_guess(self, user_id: str, misses: int, next_guess_ms: int) -> None:
+        await self._commits.submit(_write_guesses, (misses, next_guess_ms, user_id))
+
+    async def account_changes(self) -> int:
+        text = "SELECT last_used FROM counters WHERE name = 'account changes'"
+        return int((await self._database.read(lambda: query(text)))[0][0])
+
+    async def stamps(self, user_ids: Sequence[str]) -> dict[str, int]:
+        text = f"SELECT id, stamp FROM users WHERE id IN {marks(len(user_ids))}"
+        return {row[0]: row[1] for row in await self._database.read(lambda: query(text, *user_ids))}
+
+    def _write_users(self, users: list[User]) -> Transaction[Sequence[Account | None]]:
+        # A first stamp above that of any earlier owner of the id.
+        rows = [(*user, now_ms(), now_ms()) for user in sorted(users)]
+        head = "INSERT INTO users (id, name, created_ms, stamp)"
+        yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
+        return (yield from _read_accounts([user.id for user in users]))
+
+    def _write_passwords(self, changes: list[tuple[str, str, int, int]]) -> Transaction[Sequence[bool]]:
+        lock, done = for_update(self._database.dialect), []
+        yield NOTE_ACCOUNT_CHANGE
+        for user_id, password_hash, stamp, new_stamp in changes:
+            done.append(bool((yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp <= ?{lock}", (user_id, stamp)))))
+            if done[-1]:
+                text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
+                yield Sql(text, (password_hash, new_stamp, user_id))
+        return done
+
+
+def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]:
+    rows = yield Sql(
+        "SELECT users.id, users.name, password_hash, stamp, is_member, misses, next_guess_ms, seats.game, side,"
+        " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id) FROM users"
+        " LEFT JOIN fronts ON fronts.user_id = users.id"
+        " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
+        f" WHERE users.id IN {marks(len(user_ids))}",
+        user_ids,
+    )
+    found = {}
+    for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, challenged in rows:
+        user, front = User(user_id, name), None if game is None else Seat(game, side)
+        found[user_id] = Account(
+            user, password_hash, stamp, bool(member), misses, next_guess_ms, front, bool(challenged)
+        )
+    return [found.get(user_id) for user_id in user_ids]
+
+
+def _write_guesses(guesses: list[tuple[int, int, str]]) -> Transaction[Sequence[None]]:
+    for values in guesses:
+        yield Sql("UPDATE users SET misses = ?, next_guess_ms = ? WHERE id = ?", values)
+    return [None] * len(guesses)

@@ -4,6 +4,7 @@ import asyncio
 import json
 import logging
 import re
+import sys
 from typing import cast
 
 from server import output
@@ -52,7 +53,7 @@ class LineConnection(asyncio.Protocol):
     def __init__(self, hall: Hall, open_connections: set["LineConnection"]) -> None:
         self._loop = asyncio.get_running_loop()
         self._open = open_connections
-        self._session = Session(hall, self._tell)
+        self._session = Session(hall, self._tell, address="")
         self._decoder = Decoder()
         self._waiter: asyncio.Future[None] | None = None
         self._linger: asyncio.TimerHandle | None = None
@@ -65,6 +66,7 @@ class LineConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
+        self._session.address = sys.intern((transport.get_extra_info("peername") or ("",))[0])
         self._open.add(self)
         self._reply(login.greet(self._session))
         self._answering = self._loop.create_task(self._converse())
@@ -180,22 +182,32 @@ class LineConnection(asyncio.Protocol):
         if session.wants_json:
             self._write(_json_line(output.reply_object(reply, session.style)))
         else:
-            self._write(output.reply_text(reply, session.style).encode())
+            data = output.reply_text(reply, session.style).encode()
+            if negotiation := self._decoder.hide_typing(reply.secret):
+                # At the end of the first line, so that the last line stays clean for programs that know no telnet.
+                data = data.replace(b"\r\n", negotiation + b"\r\n", 1)
+            self._write(data)
         if reply.bye:
             self._close()
 
     def _tell(self, event: Event) -> None:
         session = self._session
-        if session.wants_json:
-            data = _json_line(output.event_object(event, session.style))
-        else:
-            data = output.event_text(event, session.style).encode()
+        spelling = ("lines", session.wants_json, session.style)
+        if (data := event.spelled.get(spelling)) is None:
+            if session.wants_json:
+                data = _json_line(output.event_object(event, session.style))
+            else:
+                data = output.event_text(event, session.style).encode()
+            event.spelled[spelling] = data
         if not self._writable:
             self._event_backlog += len(data)
         if self._event_backlog > MOST_EVENT_BACKLOG:
             self.abort()
-        else:
-            self._write(data)
+            return
+        self._write(data)
+        if event.bye:
+            self._close()
+            self._wake()
 
     def _write(self, data: bytes) -> None:
         if self._linger is None and not self._transport.is_closing():

@@ -16,6 +16,8 @@ _NUL, _CTRL_C, _CTRL_D, _BACKSPACE, _LF, _CR, _CTRL_U, _DEL = 0x00, 0x03, 0x04, 
 _EOF, _SE, _BREAK, _INTERRUPT, _ERASE_CHARACTER, _ERASE_LINE = 236, 240, 243, 244, 247, 248
 _SB, _WILL, _WONT, _DO, _DONT, _IAC = range(250, 256)
 
+_ECHO = 1
+
 _PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n")  # nearly every line, read in one step
 _SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
 _SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
@@ -54,7 +56,7 @@ Item = str | Negotiation | TooLong | NotUtf8 | Hangup
 
 
 class Decoder:
-    __slots__ = ("_after_cr", "_at", "_ended", "_input", "_line", "_too_long")
+    __slots__ = ("_after_cr", "_at", "_ended", "_hiding", "_input", "_line", "_too_long")
 
     def __init__(self) -> None:
         self._input = b""
@@ -63,6 +65,7 @@ class Decoder:
         self._too_long = False
         self._after_cr = False
         self._ended = False
+        self._hiding = False
 
     @property
     def unread(self) -> int:
@@ -75,6 +78,13 @@ class Decoder:
     def feed_end(self) -> None:
         """No more will come, so a last line needs no line ending."""
         self._ended = True
+
+    def hide_typing(self, hide: bool) -> bytes:
+        """What to send so that telnet stops showing what is typed, or starts again: we offer to echo, and do not."""
+        if hide == self._hiding:
+            return b""
+        self._hiding = hide
+        return bytes([_IAC, _WILL if hide else _WONT, _ECHO])
 
     def next_item(self) -> Item | None:
         """The next complete item, or None until more is fed."""
@@ -148,7 +158,7 @@ class Decoder:
         elif len(head) == 3:
             self._at += 3
             # Answering WONT or DONT could loop forever. GNU telnet shows nothing after Ctrl-C until its DO is answered.
-            if command in (_DO, _WILL):
+            if command == _WILL or (command == _DO and not (self._hiding and head[2] == _ECHO)):
                 return Negotiation(bytes([_IAC, _WONT if command == _DO else _DONT, head[2]]))
         return None
 

@@ -1,5 +1,6 @@
 """`adjourn serve`."""
 
+import shutil
 from pathlib import Path
 from typing import Any
 
@@ -15,14 +16,19 @@ _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 @setting("--port", default=DEFAULT_PORT, type=WholeNumber(0, 65535), metavar="N", help="Port for lines.")
 @database_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
+@setting("--members-only", is_flag=True, help="Let in only the ids that `adjourn user add` has added.")
+@setting("--engine", metavar="PROGRAM", show_default="stockfish", help="The UCI engine for `start computer`.")
 @setting("--workers", default=5, type=WholeNumber(1, 1000), metavar="N", help="Fixed worker threads.")
 @setting("--max-workers", default=16, type=WholeNumber(0), metavar="N", help="All worker threads; 0 for no cap.")
 @setting("--connections", default=5, type=WholeNumber(1, 1000), metavar="N", help="Database connections.")
 def serve(**options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run
+    from server.play.engines import SEARCH_PATH
 
     settings = ServerSettings(**options)
     if 0 < settings.max_workers < settings.workers:
         raise click.UsageError(f"--max-workers ({settings.max_workers}) is less than --workers ({settings.workers})")
+    if settings.engine and not shutil.which(settings.engine, path=SEARCH_PATH):
+        raise click.UsageError(f"--engine: there is no program {settings.engine} that can be run")
     run(settings)

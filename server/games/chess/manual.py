@@ -12,6 +12,9 @@ lower case and moves first. `style labels` prints the files and ranks.
                   itself may not step onto an attacked square
   start standard  tournament rules: checkmate, stalemate and the usual draws
   start 960       tournament rules, with the back ranks shuffled
+  start computer [1-8] [white|black]
+                  against the computer, from 1 for beginners to 8. The colour
+                  is yours. `takeback` and `resign` work here too
 Add `fen` and a FEN to begin from a position of your own.
 Scores: queen 9, rook 5, bishop 3, knight 2.5, pawn 1, or 0.5 where pawns of
 one side share a file. `end` gives the game to the higher score.""",
@@ -27,6 +30,11 @@ Letter case matters only for b: `bxc4` is the pawn, `Bxc4` the bishop.""",
 )
 
 MOVES = Manual("moves [SQUARE]", "list the legal moves, or those of one piece")
-DRAW = Manual("draw", "claim a draw by threefold repetition or the 50-move rule")
+DRAW = Manual("draw", "claim a draw, or offer or accept one", "A claim needs threefold repetition or the 50-move rule.")
+POSITION = Manual("position PLY", "look back at the board after that many half-moves")
 FEN = Manual("fen", "print the position as FEN")
 PGN = Manual("pgn", "print the game as PGN")
+
+NOTHING_TO_CLAIM = (
+    "nothing to claim: that takes the same position three times, or 50 moves with no capture or pawn move"
+)

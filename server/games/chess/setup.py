@@ -33,9 +33,13 @@ def read_setup(arguments: str, chance: Random) -> tuple[RuleSet, str]:
     rules = RuleSet((match[1] or "capture").lower().removeprefix("chess"))
     if match[2]:
         return rules, checked_fen(rules, (match[3] or "").strip("\"'"))
+    return rules, first_fen(rules, chance)
+
+
+def first_fen(rules: RuleSet, chance: Random) -> str:
     if rules is RuleSet.CHESS960:
-        return rules, chess.Board.from_chess960_pos(chance.randrange(960)).fen()
-    return rules, chess.STARTING_FEN
+        return chess.Board.from_chess960_pos(chance.randrange(960)).fen()
+    return chess.STARTING_FEN
 
 
 def checked_fen(rules: RuleSet, fen: str) -> str:

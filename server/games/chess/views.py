@@ -6,12 +6,11 @@ import chess
 
 from server.games.chess.rules import SIDES, CaptureBoard
 from server.games.chess.score import scores
-from server.games.views import Style
+from server.games.views import Sided, Style, View
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚·")
 _CASTLING_ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
-_FILES = "  a b c d e f g h"
 
 
 def plain_rows(board: chess.BaseBoard) -> list[str]:
@@ -33,7 +32,7 @@ def plain_rows(board: chess.BaseBoard) -> list[str]:
     ]  # fmt: skip
 
 
-class BoardView:
+class BoardView(Sided):
     """Most views are only ever read as lines, so the FEN and the scores wait until they are asked for."""
 
     __slots__ = (
@@ -59,8 +58,11 @@ class BoardView:
         self._last_move = last_move
         self._note = None if over else _whose_turn(board, check)
 
-    def lines(self, style: Style) -> Sequence[str]:
-        rows = self._rows if style is Style.PLAIN else _labelled(self._rows, style)
+    def seen_by(self, side: int) -> View:
+        return _FromBlack(self) if side else self
+
+    def lines(self, style: Style, turned: bool = False) -> Sequence[str]:
+        rows = self._rows if style is Style.PLAIN else _labelled(self._rows, style, turned)
         return [self._caption, *rows, self._note] if self._note else [self._caption, *rows]
 
     def fields(self) -> Mapping[str, object]:
@@ -85,6 +87,21 @@ class BoardView:
         return f"{placement} {'bw'[self._turn]} {castling} {en_passant} {self._clocks[0]} {self._clocks[1]}"
 
 
+class _FromBlack:
+    """The plain board has no labels, so it is never turned."""
+
+    __slots__ = ("_view",)
+
+    def __init__(self, view: BoardView) -> None:
+        self._view = view
+
+    def lines(self, style: Style) -> Sequence[str]:
+        return self._view.lines(style, turned=True)
+
+    def fields(self) -> Mapping[str, object]:
+        return self._view.fields()
+
+
 def _whose_turn(board: chess.Board, check: bool) -> str:
     line = f"{SIDES[board.turn]} to move."
     if check:
@@ -94,10 +111,12 @@ def _whose_turn(board: chess.Board, check: bool) -> str:
     return line
 
 
-def _labelled(rows: Sequence[str], style: Style) -> list[str]:
+def _labelled(rows: Sequence[str], style: Style, turned: bool) -> list[str]:
     if style is Style.UNICODE:
         rows = [row.translate(_FIGURES) for row in rows]
-    return [*(f"{rank} {' '.join(row)}" for rank, row in zip("87654321", rows, strict=True)), _FILES]
+    way = -1 if turned else 1
+    ranks = [f"{rank} {' '.join(row[::way])}" for rank, row in zip("87654321", rows, strict=True)]
+    return [*ranks[::way], "  " + " ".join("abcdefgh"[::way])]
 
 
 def describe(board: chess.Board, move: chess.Move) -> str:

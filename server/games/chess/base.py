@@ -1,0 +1,139 @@
+"""What every form of chess shares: a board, the moves that led to it, and the ways to look at them."""
+
+import sys
+import textwrap
+from collections.abc import Sequence
+
+import chess
+
+from server.games.chess import manual, record
+from server.games.chess.rules import SIDES, RuleSet, draw, in_check, new_board, push, result_of, win
+from server.games.chess.score import scores
+from server.games.chess.setup import read_setup
+from server.games.chess.spelling import looks_like_a_move
+from server.games.chess.terms import against_the_computer
+from server.games.chess.views import BoardView, describe, plain_rows
+from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import counted, whole_number
+from server.games.views import Text, View
+
+_CAPTIONS = {
+    RuleSet.CAPTURE: "Chess, won by capturing the king.",
+    RuleSet.STANDARD: "Chess, standard rules.",
+    RuleSet.CHESS960: "Chess960.",
+}
+
+
+class ChessBase(Game):
+    __slots__ = ("_board", "_check", "_moves", "_origin", "_rules")
+
+    kind = "chess"
+    manual = manual.CHESS
+
+    def __init__(self, origin: Origin) -> None:
+        self._origin = origin
+        self._rules = RuleSet(origin.facts["rules"])
+        self._rewind([])
+
+    @classmethod
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
+        word, _, rest = arguments.partition(" ")
+        if word.lower() == "computer":
+            return against_the_computer(rest, supplies.chance)
+        rules, fen = read_setup(arguments, supplies.chance)
+        return Setup(rules.value, {"rules": rules.value, "fen": fen})
+
+    @classmethod
+    def shorthand(cls, line: str) -> GameCommand | None:
+        return cls.commands["move"] if looks_like_a_move(line) else None
+
+    def end(self) -> Answer:
+        white, black = scores(plain_rows(self._board)).values()
+        how = f"on points, {max(white, black)} to {min(white, black)}"
+        self.result = draw(how) if white == black else win(white > black, how)
+        return Answer([self._scores()], "end")
+
+    def board(self) -> Sequence[View]:
+        return [self._board_view(_CAPTIONS[self._rules])]
+
+    def history(self) -> Sequence[View]:
+        san = record.in_san(self._first_position(), self._moves)
+        sheet = record.score_sheet(self._first_position(), san)
+        return [
+            Text(*sheet or ["No moves yet."], moves=list(self._moves), san=san, first_fen=self._origin.facts["fen"])
+        ]
+
+    def status(self) -> Sequence[View]:
+        rules, turn = self._rules.value, chess.COLOR_NAMES[self._board.turn]
+        facts = Text(f"rules: {rules}", f"turn: {turn}", rules=rules, turn=turn, fen=self._board.fen(), result=None)
+        return [facts, self._scores()]
+
+    def fen(self, _: str) -> Answer:
+        fen = self._board.fen()
+        return Answer([Text(fen, fen=fen)])
+
+    def pgn(self, _: str) -> Answer:
+        lines = self.pgn_lines()
+        return Answer([Text(*lines, pgn="\n".join(lines) + "\n")])
+
+    def pgn_lines(self) -> list[str]:
+        return record.pgn(self._rules, self._origin, self._moves, self.result)
+
+    def legal_moves(self, square: str) -> Answer:
+        square = square.lower()
+        if square and square not in chess.SQUARE_NAMES:
+            raise Refusal(Code.BAD_ARGUMENT, f"{quoted(square)} is no square: they run from a1 to h8")
+        sources = chess.BB_SQUARES[chess.parse_square(square)] if square else chess.BB_ALL
+        moves = [] if self.result else sorted(move.uci() for move in self._board.generate_legal_moves(sources))
+        none = "The game is over." if self.result else f"{SIDES[self._board.turn]} has no move from {square}."
+        return Answer([Text(*textwrap.wrap(" ".join(moves), 79) or [none], moves=moves)])
+
+    def position(self, text: str) -> Answer:
+        ply = whole_number(text)
+        if ply is None or ply > len(self._moves):
+            raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, from 0 to {len(self._moves)}")
+        board, last = self._first_position(), "The first position."
+        for played, move in enumerate(map(chess.Move.from_uci, self._moves[:ply]), 1):
+            if played == ply:
+                last = describe(board, move)
+            push(board, move)
+        view = BoardView(board, in_check(board), last, self._moves[ply - 1] if ply else None, over=True)
+        return Answer([view, Text(f"After {ply} of {counted(len(self._moves), 'half-move')}.", looking_at=ply)])
+
+    def _play(self, move: chess.Move) -> str:
+        step = sys.intern(move.uci())  # all games share a few thousand spellings
+        push(self._board, move)
+        self._check = in_check(self._board)
+        self.result = result_of(self._board, self._check)
+        self._moves.append(step)
+        return step
+
+    def _rewind(self, moves: list[str]) -> None:
+        """Stand where these moves, all known to be legal, lead."""
+        self._board = self._first_position()
+        for move in moves:
+            push(self._board, chess.Move.from_uci(move))
+        self._moves = moves
+        self._check = in_check(self._board)
+        self.result = result_of(self._board, self._check)
+
+    def _first_position(self) -> chess.Board:
+        return new_board(self._rules, self._origin.facts["fen"])
+
+    def _board_view(self, caption: str) -> View:
+        last_move = self._moves[-1] if self._moves else None
+        return BoardView(self._board, self._check, caption, last_move, self.result is not None)
+
+    def _scores(self) -> View:
+        points = scores(plain_rows(self._board))
+        return Text(*(f"{side}: {value}" for side, value in points.items()), scores=points)
+
+
+# The commands that only look, and so work in every form.
+LOOKING = (
+    GameCommand(manual.MOVES, ChessBase.legal_moves),
+    GameCommand(manual.POSITION, ChessBase.position),
+    GameCommand(manual.FEN, ChessBase.fen),
+    GameCommand(manual.PGN, ChessBase.pgn),
+)

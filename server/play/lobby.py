@@ -1,0 +1,199 @@
+"""Finding a game: challenges, seeks and rematches. They are stored, so each can be taken up only once."""
+
+import secrets
+from collections.abc import Sequence
+from dataclasses import replace
+
+from server.games.chess.match import ChessMatch
+from server.games.chess.rules import RuleSet
+from server.games.chess.terms import COLOURS, Terms, read_terms
+from server.games.refusal import Code, Refusal, quoted
+from server.games.views import Text, View
+from server.play import starting
+from server.play.accounts import read_user
+from server.play.live import Guard
+from server.play.pairing import pair
+from server.play.referee import step_command
+from server.play.replies import Event, Reply
+from server.play.session import Session
+from server.store.challenges import ANYONE, Challenge
+from server.store.users import User, now_ms
+
+MOST_OPEN_CHALLENGES = 100
+_CLOCKED_LAPSES_MS = 30 * 60_000
+_UNCLOCKED_LAPSES_MS = 7 * 24 * 3600_000
+_MOST_LISTED = 100
+
+_ACCEPT_OFFER, _DECLINE_OFFER = step_command(ChessMatch.accept), step_command(ChessMatch.decline)
+
+
+async def challenge(session: Session, arguments: str, guard: Guard | None) -> Reply:
+    name, _, words = arguments.partition(" ")
+    if not name:
+        raise Refusal(Code.BAD_ARGUMENT, "challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock")
+    user, terms = read_user(name), read_terms(words)
+    if user.id == session.user.id:
+        raise Refusal(Code.BAD_ARGUMENT, "you cannot challenge yourself; `start` lets you move both sides")
+    account = await session.hall.store.users.find(user.id)
+    if account is None:
+        raise Refusal(Code.BAD_ARGUMENT, f"nobody has the id {quoted(name)}; `who` lists those who are online")
+    return _sent(session, await _post(session, account.user, terms))
+
+
+async def seek(session: Session, arguments: str, guard: Guard | None) -> Reply:
+    terms, hall = read_terms(arguments), session.hall
+    if terms.clock is None or terms.side is not None or terms.fen or terms.rules is not RuleSet.STANDARD:
+        raise Refusal(Code.BAD_ARGUMENT, "say `seek MIN+SEC`, as in `seek 5+3`, and add `rated` if you like")
+    # Posted first and matched second, so that of two who seek at once on two servers, one sees the other.
+    async with hall.pairing[str(terms)]:
+        mine = await _post(session, ANYONE, terms)
+        hall.presence[session.user.id].seeking = True
+        for theirs in await _open_seeks(session, str(terms)):
+            if reply := await pair(session, theirs, mine):
+                return reply
+    return Reply([Text(f"You seek a game: {terms.summary}. It begins when someone seeks the same; `cancel` stops.")])
+
+
+async def rematch(session: Session, _: str, guard: Guard | None) -> Reply:
+    live, side, hall = session.require_front(), session.side, session.hall
+    if live.referee is None or side is None or await session.front_is_running():
+        raise Refusal(Code.NOT_ALLOWED, "a rematch follows a finished game of yours against someone")
+    card = live.referee.card
+    terms = replace(card.terms, side=1 - side)
+    if card.computer:
+        return await starting.start(session, f"computer {card.computer['level']} {terms}", None)
+    opponent = (await hall.store.games.seated(live.number)).get(1 - side)
+    if opponent is None:
+        raise Refusal(Code.NOT_ALLOWED, f"{card.players[1 - side]} has been removed from this server")
+    async with hall.pairing[f"rematch {live.number}"]:
+        mine = await _post(session, opponent, terms, rematch_of=live.number)
+        for theirs in await hall.store.challenges.sent_to(session.user.id):
+            if theirs.rematch_of == live.number and (reply := await pair(session, theirs, mine)):
+                return reply
+    return _sent(session, mine)
+
+
+async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
+    theirs = await _meant(session, name, "accept")
+    if theirs is None:
+        return await session.require_front().run(session, _ACCEPT_OFFER, "", guard)
+    if reply := await pair(session, theirs):
+        return reply
+    raise _lapsed(theirs.challenger.name)
+
+
+async def decline(session: Session, name: str, guard: Guard | None) -> Reply:
+    theirs = await _meant(session, name, "decline")
+    if theirs is None:
+        return await session.require_front().run(session, _DECLINE_OFFER, "", guard)
+    if theirs.opponent == ANYONE or not await session.hall.store.challenges.withdraw(theirs):
+        raise _lapsed(theirs.challenger.name)
+    news = Text(f"{session.user.name} declines your challenge.", by=session.user.name)
+    session.hall.presence.tell(theirs.challenger.id, Event("declined", [news]))
+    return Reply([Text(f"You decline {theirs.challenger.name}'s challenge.")])
+
+
+async def cancel(session: Session, name: str, guard: Guard | None) -> Reply:
+    dao, lines = session.hall.store.challenges, []
+    wanted = read_user(name).id if name else None
+    for mine in await dao.sent_by(session.user.id):
+        if wanted in (None, mine.opponent.id) and await dao.withdraw(mine):
+            lines.append(
+                f"Your {'seek' if mine.opponent == ANYONE else f'challenge to {mine.opponent.name}'} is withdrawn."
+            )
+            news = Text(f"{session.user.name} withdraws the challenge.", by=session.user.name)
+            session.hall.presence.tell(mine.opponent.id, Event("withdrawn", [news]))
+    if not lines:
+        raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
+    return Reply([Text(*lines)])
+
+
+async def lobby(session: Session, _: str, guard: Guard | None) -> Reply:
+    sent = await session.hall.store.challenges.sent_by(session.user.id)
+    seeks = (await _open_seeks(session))[:_MOST_LISTED]
+    lines = [
+        f"You {'seek a game' if c.opponent == ANYONE else f'challenge {c.opponent.name}'}: {_terms(c)}." for c in sent
+    ]
+    lines += [f"{c.challenger.name} seeks a game: {_terms(c)}. `accept {c.challenger.name}` takes it." for c in seeks]
+    received = await list_challenges(session)
+    if not (lines or received[0].lines(session.style)):
+        lines = ["No challenge or seek is open. `challenge ID` or `seek 5+3` makes one."]
+    return Reply([*received, Text(*lines, sent=[*map(_fields, sent)], seeks=[*map(_fields, seeks)])])
+
+
+async def list_challenges(session: Session) -> Sequence[View]:
+    received = (await session.hall.store.challenges.sent_to(session.user.id))[-_MOST_LISTED:]
+    return [Text(*map(_invitation, received), challenges=[*map(_fields, received)])]
+
+
+async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int | None = None) -> Challenge:
+    dao = session.hall.store.challenges
+    others = [each for each in await dao.sent_by(session.user.id) if each.opponent.id != opponent.id]
+    if len(others) >= MOST_OPEN_CHALLENGES:
+        raise Refusal(Code.NOT_ALLOWED, f"you have {MOST_OPEN_CHALLENGES} challenges open; `cancel` withdraws them")
+    expires_ms = now_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
+    posted = Challenge(secrets.randbits(62), session.user, opponent, str(terms), rematch_of, expires_ms)
+    await dao.post(posted)
+    return posted
+
+
+def _sent(session: Session, mine: Challenge) -> Reply:
+    presence, name = session.hall.presence, mine.opponent.name
+    presence.tell(mine.opponent.id, Event("challenge", [Text(_invitation(mine), challenge=_fields(mine))]))
+    line = f"You {f'offer {name} a rematch' if mine.rematch_of else f'challenge {name}'}: {_terms(mine)}."
+    return Reply([Text(line if mine.opponent.id in presence else f"{line} {name} is away, and sees it at login.")])
+
+
+async def _open_seeks(session: Session, terms: str | None = None) -> list[Challenge]:
+    hall = session.hall
+    seeks = await hall.store.challenges.seeks(terms)
+    return [each for each in seeks if each.challenger.id != session.user.id and each.challenger.id in hall.presence]
+
+
+async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
+    """The challenge or seek that the user answers, or None for an offer in the game in front."""
+    live = session.front
+    playing = live is not None and session.side is not None and not live.over
+    if not name and live and playing:
+        async with live.turn:
+            match = await live.state(session.worker)
+            if isinstance(match, ChessMatch) and any(by != session.side for by in match.offers.values()):
+                return None
+    received = await session.hall.store.challenges.sent_to(session.user.id)
+    if name:
+        wanted = read_user(name).id
+        received = [c for c in received if c.challenger.id == wanted]
+        received = received or [c for c in await _open_seeks(session) if c.challenger.id == wanted]
+    if not received:
+        raise _lapsed(name)
+    # In a running game a bare `accept` may be meant for an offer that has just lapsed.
+    if len(received) > 1 or (playing and not name and live and live.referee and live.referee.keeper.running):
+        choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
+        raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
+    return received[0]
+
+
+def _lapsed(name: str) -> Refusal:
+    what = f"challenge from {quoted(name)}" if name else "challenge or offer"
+    return Refusal(Code.NOT_ALLOWED, f"no {what} is open to you; it may have lapsed or been withdrawn")
+
+
+def _terms(challenge: Challenge) -> str:
+    terms = read_terms(challenge.terms)
+    colour = "" if terms.side is None else f", {challenge.challenger.name} has {COLOURS[terms.side].title()}"
+    return terms.summary + colour + (f", fen {terms.fen}" if terms.fen else "")
+
+
+def _invitation(challenge: Challenge) -> str:
+    name = challenge.challenger.name
+    what = "offers a rematch" if challenge.rematch_of else "challenges you"
+    return f"{name} {what}: {_terms(challenge)}. Say `accept {name}` or `decline {name}`."
+
+
+def _fields(challenge: Challenge) -> dict[str, object]:
+    return {
+        "from": challenge.challenger.name,
+        "to": challenge.opponent.name or None,
+        "terms": _terms(challenge),
+        "rematch_of": challenge.rematch_of,
+    }

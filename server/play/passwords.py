@@ -1,0 +1,54 @@
+"""Hashing passwords with Argon2, on threads of their own."""
+
+import asyncio
+import unicodedata
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
+
+import argon2
+
+from server.games.refusal import Code, Refusal
+from server.games.text import printable
+
+T = TypeVar("T")
+
+LONGEST_PASSWORD = 256
+_AT_ONCE = 2
+# Argon2id with 19 MiB and two passes: a class logs in within a second or two, even on a small machine.
+_HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+
+
+def hash_password(password: str) -> str:
+    if not 0 < len(_as_typed(password)) <= LONGEST_PASSWORD:
+        raise Refusal(Code.BAD_ARGUMENT, f"a password has 1 to {LONGEST_PASSWORD} characters")
+    return _HASHER.hash(_as_typed(password))
+
+
+def _matches(password_hash: str, password: str) -> bool:
+    try:
+        return _HASHER.verify(password_hash, _as_typed(password))
+    except argon2.exceptions.VerificationError:
+        return False
+
+
+def _as_typed(password: str) -> str:
+    """The same from any keyboard, by line or by browser."""
+    return unicodedata.normalize("NFKC", printable(password).strip()[: 4 * LONGEST_PASSWORD])
+
+
+class Hashers:
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(_AT_ONCE, thread_name_prefix="argon2")
+
+    async def hash(self, password: str) -> str:
+        return await self._run(lambda: hash_password(password))
+
+    async def matches(self, password_hash: str, password: str) -> bool:
+        return await self._run(lambda: _matches(password_hash, password))
+
+    def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)

@@ -1,0 +1,322 @@
+"""The referee of a game with two sides: it times moves, and does all that nobody asks for.
+
+Flags, resumptions and the computer's moves take their turn in the game's queue like any command.
+"""
+
+import asyncio
+import contextlib
+import math
+import weakref
+from collections.abc import Callable, Sequence
+from typing import TypeVar, TypeVarTuple, cast
+
+from infra.sql import StorageError
+from server.games.chess.match import ADJOURN, ChessMatch
+from server.games.chess.terms import COLOURS
+from server.games.interface import UNCOUNTED, Answer, Game, GameCommand, Manual
+from server.games.refusal import Code, Refusal
+from server.games.text import counted
+from server.games.views import Text, View, seen_by
+from server.play.chores import Chores
+from server.play.engines import Engines, NoEngine
+from server.play.live import Actor, Follower, Guard, LiveGame
+from server.play.playtime import PlayTime, Timer
+from server.play.replies import Event, Reply
+from server.play.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
+from server.store.steps import Sequel
+from server.store.store import Store
+from server.store.users import User
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+_RETRY_S = 0.5
+_RETRY_ENGINE_S = 5.0
+_WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
+_BETWEEN_THE_PLAYERS = ("~offer", "~decline")
+
+
+def step_command(run: Callable[[ChessMatch, str], Answer]) -> GameCommand:
+    return GameCommand(Manual(run.__name__, ""), run, changes=True)
+
+
+FORFEIT = step_command(ChessMatch.forfeit)
+_FLAG = step_command(ChessMatch.flag)
+_RESUME = step_command(ChessMatch.resume)
+
+
+class _House:
+    """The referee as an actor. It has no user id and so no worker, and its few steps run on the event loop."""
+
+    user = User("", "")
+
+    @property
+    def worker(self) -> "_House":
+        return self
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        await asyncio.sleep(0)
+        return job(*arguments)
+
+
+_HOUSE = _House()
+
+
+class Referees:
+    def __init__(self, store: Store, time: PlayTime, engines: Engines, chores: Chores) -> None:
+        self.store = store
+        self.time = time
+        self.engines = engines
+        self.chores = chores
+        self.on_duty: dict[Referee, LiveGame] = {}  # those with an alarm set, which keeps their games in memory
+
+    def appoint(self, live: LiveGame, state: Game, *, resumed: bool) -> "Referee | None":
+        return Referee(self, live, state, resumed=resumed) if isinstance(state, ChessMatch) else None
+
+    def close(self) -> None:
+        for referee in list(self.on_duty):
+            referee.retire()
+
+
+class Referee:
+    def __init__(self, all_referees: Referees, live: LiveGame, match: ChessMatch, *, resumed: bool) -> None:
+        self.card = match.card
+        self.keeper = Timekeeper(all_referees.time, match, resumed=resumed)
+        self._all = all_referees
+        self._time = all_referees.time
+        self._live_game = weakref.ref(live)  # or the two would keep each other in memory
+        self._acting = (0, 0)  # the side of the command that has the turn, and when it arrived
+        self._adjourned = False
+        self._missed = [False, False]
+        self._alarm: tuple[int, Timer] | None = None
+        self._looking = self._look_again = self._thinking = False
+
+    @property
+    def _live(self) -> LiveGame:
+        return cast(LiveGame, self._live_game())
+
+    async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
+        live, arrived = self._live, self._time.now_ms()
+        async with live.turn:
+            side = live.followers.get(actor)
+            if command.changes:
+                if side is None:
+                    raise Refusal(Code.NOT_ALLOWED, f"you have no seat in game {live.number}; `unwatch` leaves it")
+                if self._is_out_of_time(arrived):
+                    await self._call_the_flag(arrived)
+                if command is FORFEIT and not live.over:
+                    await self._require_absence(1 - side)
+            self._acting = (side or 0, arrived)
+            reply = await live.perform(actor, command, arguments, guard)
+            reply.views = seen_by(side, reply.views)
+            return reply
+
+    def brief(self, state: Game) -> None:
+        """Before a command: who acts, and how long the side to move had thought when it arrived."""
+        match = cast(ChessMatch, state)
+        match.actor, arrived = self._acting
+        match.spent_ms, match.held = self.keeper.spent_ms(min(arrived, self._time.now_ms())), self.keeper.held
+
+    def show_the_time(self, state: Game) -> None:
+        match = cast(ChessMatch, state)
+        match.spent_ms, match.held = self.keeper.spent_ms(self._time.now_ms()), self.keeper.held
+
+    def what_follows(self, state: Game, step: str) -> tuple[int | None, Sequel | None]:
+        match = cast(ChessMatch, state)
+        turn = None if self.card.computer else match.turn
+        if match.result:
+            score = _WHITE_SCORES.get(match.result.outcome) if self.card.terms.rated else None
+            return turn, Sequel(str(match.result), score)
+        return turn, Sequel(sets_aside=True) if step.startswith(ADJOURN) else None
+
+    async def rating_changes(self, state: Game) -> Sequence[View]:
+        changes = {}
+        if self.card.terms.rated:
+            with contextlib.suppress(StorageError):  # they are stored all the same, and `top` shows them
+                changes = await self._all.store.ratings.changes(self._live.number)
+        lines = [
+            f"{self.card.players[side]} is now rated {new} ({new - old:+})." for side, (old, new) in changes.items()
+        ]
+        fields = {COLOURS[side]: change._asdict() for side, change in changes.items()}
+        return [Text(*lines, rating_changes=fields)] if changes else []
+
+    def announce(self, actor: Actor | None, step: str, views: Sequence[View]) -> None:
+        live = self._live
+        name = "standing" if step.startswith(UNCOUNTED) else "step"
+        live.tell(name, views, but=actor, spectators=not step.startswith(_BETWEEN_THE_PLAYERS))
+        if step.startswith(ADJOURN):
+            for player in [follower for follower, side in live.followers.items() if side is not None]:
+                player.tell(
+                    Event("gone", [Text(f"Game {live.number} is set aside. `load {live.number}` brings it back.")])
+                )
+                player.leave_front()
+
+    def note(self, state: Game) -> None:
+        """After each stored step, and each replay."""
+        match = cast(ChessMatch, state)
+        self.keeper.note(match)
+        self._adjourned = match.adjourned and not match.result
+        computer = self.card.computer
+        if computer and computer["side"] == match.turn and not match.result and not self._thinking:
+            self._thinking = True
+            self._all.chores.start(self._play_for_the_computer(self._live, computer["side"], computer["level"]))
+        self._set_alarm()
+
+    def count_player(self, side: int, more: int) -> None:
+        was_held = self.keeper.held
+        self.keeper.count_player(side, more)
+        if self._missed[side] and more > 0:
+            self._missed[side] = False
+            self._tell_the_opponent(side, Text(f"{self.card.players[side]} is back.", absent=None))
+        if was_held and self.keeper.running:
+            self._all.chores.start(self._announce_the_clocks(self._live))
+        if self._adjourned and self.keeper.both_present:
+            self.look_again_soon()
+        self._set_alarm()
+
+    def look_again_soon(self) -> None:
+        self._look_again = True
+        if not self._looking:
+            self._looking = True
+            self._all.chores.start(self._look(self._live))
+
+    def retire(self) -> None:
+        self.keeper.stop()
+        self._set_alarm()
+
+    def _is_out_of_time(self, now: int) -> bool:
+        falls = self.keeper.flag_falls()
+        return falls is not None and now >= falls
+
+    async def _call_the_flag(self, at: int) -> None:
+        """Only once the database has answered, since an outage may yet give the time back."""
+        await self._time.confirm()
+        await self._live.state(_HOUSE)
+        if self._is_out_of_time(at := min(at, self._time.now_ms())):
+            await self._act(_FLAG, "", 0, at)
+
+    async def _act(self, command: GameCommand, arguments: str, side: int, at: int) -> None:
+        """The guard stops it if another server has been quicker."""
+        live, self._acting = self._live, (side, at)
+        try:
+            await live.perform(_HOUSE, command, arguments, Guard(None, live.steps))
+        except Refusal as refusal:
+            if refusal.code is not Code.STALE:
+                raise
+
+    async def _require_absence(self, side: int) -> None:
+        name, since = self.card.players[side], self.keeper.absent_since(side)
+        if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
+            return
+        if not self.card.computer and side not in await self._all.store.games.seated(self._live.number):
+            return  # removed by the operator, and so never coming back
+        if not self.keeper.running:
+            raise Refusal(Code.NOT_ALLOWED, "a win can be claimed only while a clock runs")
+        if since is None:
+            raise Refusal(Code.NOT_ALLOWED, f"{name} is still here")
+        raise Refusal(Code.NOT_ALLOWED, f"{name} has {self._grace_left(since)} to come back")
+
+    def _grace_left(self, absent_since: int) -> str:
+        return counted(max(0, math.ceil((absent_since + CLAIM_AFTER_MS - self._time.now_ms()) / 1000)), "second")
+
+    def _tell_the_opponent(self, side: int, text: Text) -> None:
+        for follower, its_side in list(self._live.followers.items()):
+            if its_side == 1 - side:
+                follower.tell(Event("presence", [text], self._live.place))
+
+    def _unannounced_absences(self) -> dict[int, int]:
+        sides = [side for side in (0, 1) if not self._missed[side]]
+        return {side: since for side in sides if (since := self.keeper.absent_since(side)) is not None}
+
+    def _set_alarm(self) -> None:
+        """An alarm that comes too early does no harm, so most moves leave it as it is."""
+        keeper = self.keeper
+        due = keeper.hold_ends() if keeper.held else keeper.flag_falls()
+        if due is not None and not keeper.both_present:
+            due = min([due, *(since + MISSED_AFTER_MS for since in self._unannounced_absences().values())])
+        if self._alarm:
+            if due is not None and self._alarm[0] <= due:
+                return
+            self._alarm[1].cancel()
+        if due is None:
+            self._alarm = None
+            self._all.on_duty.pop(self, None)
+        else:
+            self._alarm = due, self._time.call_at(due, self._ring)
+            self._all.on_duty[self] = self._live
+
+    def _ring(self) -> None:
+        self._alarm = None
+        self.look_again_soon()
+
+    async def _look(self, live: LiveGame) -> None:
+        try:
+            while self._look_again:
+                self._look_again = False
+                try:
+                    async with live.turn:
+                        await self._do_what_is_due(live, self._time.now_ms())
+                except StorageError:
+                    self._look_again = True
+                    await asyncio.sleep(_RETRY_S)
+        except Refusal:  # the game is deleted or damaged
+            self.keeper.stop()
+        finally:
+            self._looking = False
+        self._set_alarm()
+
+    async def _do_what_is_due(self, live: LiveGame, now: int) -> None:
+        match = cast(ChessMatch, await live.state(_HOUSE))
+        if self._adjourned and self.keeper.both_present:
+            await self._act(_RESUME, "", 0, now)
+        elif self._is_out_of_time(now):
+            await self._call_the_flag(now)
+        elif (ends := self.keeper.hold_ends()) is not None and now >= ends:
+            self.keeper.release()
+            self._tell_that_the_clocks_run(match)
+        for side, since in self._unannounced_absences().items():
+            if now >= since + MISSED_AFTER_MS:
+                self._missed[side] = True
+                line = f"{self.card.players[side]} has left. In {self._grace_left(since)}, `claim` wins the game."
+                self._tell_the_opponent(
+                    side, Text(line, absent=COLOURS[side], claim_in_ms=since + CLAIM_AFTER_MS - now)
+                )
+
+    async def _announce_the_clocks(self, live: LiveGame) -> None:
+        with contextlib.suppress(StorageError, Refusal):
+            async with live.turn:
+                self._tell_that_the_clocks_run(cast(ChessMatch, await live.state(_HOUSE)))
+
+    def _tell_that_the_clocks_run(self, match: ChessMatch) -> None:
+        if self.keeper.running:
+            self.show_the_time(match)
+            self._live.tell("standing", [Text("The clocks are running again."), match.standing()])
+
+    async def _play_for_the_computer(self, live: LiveGame, side: int, level: int) -> None:
+        complained = False
+        try:
+            while True:
+                try:
+                    async with live.turn:
+                        match = cast(ChessMatch, await live.state(_HOUSE))
+                        if match.result or match.turn != side:
+                            return
+                        board, rows = match.board_for_an_engine(), live.rows
+                    move = await self._all.engines.choose(board, level)
+                    async with live.turn:
+                        await live.state(_HOUSE)
+                        if live.rows == rows:  # nothing was taken back meanwhile
+                            await self._act(match.commands["move"], move.uci(), side, 0)
+                except StorageError:
+                    await asyncio.sleep(_RETRY_S)
+                except NoEngine as trouble:
+                    if not live.followers:
+                        return
+                    if not complained:
+                        live.tell("engine", [Text(f"The computer cannot move yet: {trouble}.")])
+                    complained = True
+                    await asyncio.sleep(_RETRY_ENGINE_S)
+        except Refusal:  # the game is deleted or damaged
+            return
+        finally:
+            self._thinking = False

@@ -1,0 +1,52 @@
+"""Writing steps, each together with all that follows from it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from infra.database import Dialect
+from infra.sql import Sql, Transaction, insert, marks
+from server.store.bests import StoredBest, write_bests
+from server.store.ratings import rate
+from server.store.users import now_ms
+
+
+@dataclass(slots=True)
+class Sequel:
+    """What a step leads to. Most lead to nothing."""
+
+    result: str | None = None
+    rated_score: float | None = None  # White's
+    bests: Sequence[StoredBest] = ()
+    sets_aside: bool = False  # the game leaves its players' front
+
+
+# Game, number, the step, the side whose turn it then is in a game between two, and its sequel.
+NewStep = tuple[int, int, str, int | None, Sequel | None]
+
+
+def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
+    at_ms = now_ms()
+    rows = sorted([(game, number, step, at_ms, turn) for game, number, step, turn, _ in steps])
+    yield from insert("INSERT INTO steps (game, number, step, at_ms, turn)", rows)
+    if sequels := {step[0]: step[4] for step in steps if step[4]}:
+        yield from _write_sequels(dialect, sequels)
+    return [None] * len(steps)
+
+
+def _write_sequels(dialect: Dialect, sequels: dict[int, Sequel]) -> Transaction[None]:
+    by_result: defaultdict[str, list[int]] = defaultdict(list)
+    for game, sequel in sequels.items():
+        if sequel.result is not None:
+            by_result[sequel.result].append(game)
+        if sequel.sets_aside:
+            seated = "SELECT user_id FROM seats WHERE game = ?"
+            yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
+    for result, games in by_result.items():
+        yield Sql(f"UPDATE games SET result = ? WHERE number IN {marks(len(games))}", (result, *games))
+    if finished := [game for games in by_result.values() for game in games]:
+        yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
+        yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
+    yield from write_bests(dialect, [best for sequel in sequels.values() for best in sequel.bests])
+    if scores := {game: each.rated_score for game, each in sequels.items() if each.rated_score is not None}:
+        yield from rate(dialect, scores)
