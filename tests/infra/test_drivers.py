@@ -1,6 +1,7 @@
 import asyncio
 import contextlib
 import sqlite3
+import threading
 from random import Random
 
 import pytest
@@ -9,6 +10,7 @@ from infra.database import Database
 from infra.sql import Conflict, Rejected, Sql, StorageError, query
 from infra.sqlite import APPLICATION_ID, SqliteFile
 from tests.infra.notes import notes, write_notes
+from tests.support.lines import PATIENCE_S
 from tests.support.servers import driver_for
 
 PIECES = ["'", '"', "\0", "%", "%s", "?", "\\", "\\'", "😀", ";", "--", "/*", "\r\n", "\x1a", " ", "é", "한", "`", "0"]
@@ -95,13 +97,19 @@ async def test_contending_writers_lose_no_update(database):
 
 
 async def test_a_transaction_past_its_deadline_never_commits(database):
-    def endless():
+    given_up = threading.Event()
+
+    def slow():
         yield from write_notes([(1, "late")])
-        rows = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 500000) SELECT MAX(i) FROM n"
-        yield Sql("SELECT SLEEP(0.5)" if database.dialect == "mysql" else f"SELECT ({rows})")
+        if database.dialect == "mysql":
+            yield Sql("SELECT SLEEP(1)")
+        else:
+            yield Sql("SELECT 1")
+            given_up.wait(PATIENCE_S)  # on the connection's own thread
 
     with pytest.raises(StorageError, match="no answer"):
-        await database.write(endless, deadline_s=0.02)
+        await database.write(slow, deadline_s=0.05)
+    given_up.set()
     await database.write(lambda: write_notes([(1, "in time")]))
     assert await notes(database) == {1: "in time"}
 
