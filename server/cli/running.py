@@ -1,0 +1,34 @@
+"""Running a subcommand against the database, which a server may be serving meanwhile."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from typing import TypeVar
+
+import click
+
+from infra.database import Database, Driver
+from infra.sql import StorageError
+from server.store.store import Store
+
+T = TypeVar("T")
+
+_CONNECTIONS = 2  # one reads while the other commits
+
+
+def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]]) -> T:
+    async def run() -> T:
+        async with open_store(driver) as store:
+            return await work(store)
+
+    return asyncio.run(run())
+
+
+@contextlib.asynccontextmanager
+async def open_store(driver: Driver) -> AsyncIterator[Store]:
+    """Missing tables are created. A `StorageError`, here or in the block, becomes one line for the operator."""
+    try:
+        with contextlib.closing(await Store.open(Database(driver, _CONNECTIONS))) as store:
+            yield store
+    except StorageError as error:
+        raise click.ClickException(f"cannot use the database {driver}: {error}") from None
