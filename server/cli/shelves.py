@@ -9,7 +9,8 @@ from pathlib import Path
 from server.games.interface import Material, Shelf
 from server.games.refusal import quoted
 from server.games.sokoban.files.drawing import LevelFileError
-from server.games.sokoban.files.reading import MOST_BYTES, decode, read_levels
+from server.games.sokoban.files.limits import MOST_BYTES
+from server.games.sokoban.files.reading import decode, read_levels
 from server.games.sokoban.game import SokobanGame
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.packs import BUILT_IN, pack_of

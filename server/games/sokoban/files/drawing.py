@@ -6,14 +6,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from server.games.refusal import quoted
+from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.text import counted, printable
 
-# Published levels seldom pass 50 by 50. A reply may hold 21 maps, which at this size is a little over a megabyte.
-LONGEST_SIDE = 255
-LONGEST_TITLE = 100
-MOST_SQUARES = LONGEST_SIDE * (LONGEST_SIDE + 1)  # with a `|` after each row
+_LONGEST_RUN = LONGEST_SIDE * (LONGEST_SIDE + 1)  # a whole map, with a `|` after each row
 
 _FROM_MAP_TXT = str.maketrans("OoP0", ".$@*")
 _FROM_XSB = str.maketrans("-_pPbB", "  @+$*")
@@ -60,20 +58,27 @@ def is_map_txt(rows: Sequence[Line]) -> bool:
 def to_level(drawing: Drawing, number: int) -> tuple[Level | BrokenLevel, int]:
     """The level, and how many squares it took to find out."""
     title = " ".join(printable(drawing.title).split())[:LONGEST_TITLE].rstrip() or f"Level {number}"
+    lines = _without_shared_tabs(drawing.rows)
     rows: list[Line] = []
     level: Level | BrokenLevel
     try:
-        if is_map_txt(drawing.rows):
-            _read_map_txt(drawing.rows, rows)
+        if is_map_txt(lines):
+            _read_map_txt(lines, rows)
             level = Level(title, _joined(rows, margin=0))
         else:
-            _read_xsb(drawing.rows, rows)
-            margin = min((len(text) - len(text.lstrip()) for _, text in rows if text), default=0)
+            _read_xsb(lines, rows)
+            margin = min((len(text) - len(text.lstrip()) for _, text in rows if text.strip()), default=0)
             level = Level(title, _joined(rows, margin))
         _check_pieces(level, rows)
     except _Flaw as flaw:
         level = BrokenLevel(title, flaw.problem, flaw.line or drawing.line)
     return level, sum(len(row.text) + 1 for row in rows)
+
+
+def _without_shared_tabs(lines: Sequence[Line]) -> Sequence[Line]:
+    """Any other tab is reported, since its width is anyone's guess."""
+    tabs = min((len(text) - len(text.lstrip("\t")) for _, text in lines), default=0)
+    return [Line(number, text[tabs:]) for number, text in lines] if tabs else lines
 
 
 def _read_map_txt(lines: Sequence[Line], rows: list[Line]) -> None:
@@ -86,7 +91,7 @@ def _read_xsb(lines: Sequence[Line], rows: list[Line]) -> None:
     for number, text in lines:
         _check_symbols(_NOT_XSB, number, text)
         try:
-            written_out = expand(text, MOST_SQUARES) if _RUN.search(text) else text
+            written_out = expand(text, _LONGEST_RUN) if _RUN.search(text) else text
         except TooLong:
             raise _Flaw(_TOO_LARGE, number) from None
         except RunError as error:
@@ -102,13 +107,13 @@ def _check_symbols(strays: re.Pattern[str], number: int, text: str) -> None:
 
 
 def _add_row(rows: list[Line], number: int, text: str) -> None:
-    rows.append(Line(number, text := text.rstrip()))
+    rows.append(Line(number, text))
     if len(text) > LONGEST_SIDE or len(rows) > LONGEST_SIDE:
         raise _Flaw(_TOO_LARGE, number)
 
 
 def _joined(rows: Sequence[Line], margin: int) -> str:
-    return "\n".join([text[margin:] for _, text in rows]).strip("\n")
+    return "\n".join([text[margin:].rstrip() for _, text in rows]).strip("\n")
 
 
 def _check_pieces(level: Level, rows: Sequence[Line]) -> None:

@@ -5,13 +5,8 @@ import re
 
 from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, to_level
+from server.games.sokoban.files.limits import MOST_BYTES, MOST_LEVELS, MOST_LINES, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
-
-# Each is several times what the largest published collections need, solutions included.
-MOST_BYTES = 16 * 2**20
-MOST_LINES = 1_000_000
-MOST_LEVELS = 50_000
-MOST_SQUARES_A_FILE = 20_000_000  # run lengths could otherwise make gigabytes of a small file
 
 _LINE_END = re.compile("\r\r\n|\r\n?")  # the first is CRLF that has been converted twice
 # Left by web pages, by joining files, and by DOS.
@@ -33,11 +28,11 @@ def read_levels(data: bytes) -> list[Level | BrokenLevel]:
     if len(drawings) > MOST_LEVELS:
         raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
     levels = []
-    room = MOST_SQUARES_A_FILE
+    room = MOST_SQUARES
     for number, drawing in enumerate(drawings, 1):
         level, squares = to_level(drawing, number)
         if (room := room - squares) < 0:
-            raise LevelFileError(f"the maps come to more than {MOST_SQUARES_A_FILE:,} squares", drawing.line)
+            raise LevelFileError(f"the maps come to more than {MOST_SQUARES:,} squares", drawing.line)
         levels.append(level)
     return levels
 

@@ -5,6 +5,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line
+from server.games.sokoban.files.limits import MOST_LINES
 
 _OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|SokobanLevels|LevelCollection)")
 
@@ -24,6 +25,7 @@ class _Reader:
         self.drawings: list[Drawing] = []
         self._rows: list[Line] | None = None  # inside a level
         self._row: list[str] | None = None  # inside a row
+        self._elements = 0
         document = text.lstrip()  # XML allows nothing before its declaration
         self._lines_skipped = text.count("\n", 0, len(text) - len(document))
         self._parser = parser = expat.ParserCreate()
@@ -42,6 +44,9 @@ class _Reader:
         return self._parser.CurrentLineNumber + self._lines_skipped
 
     def _open(self, name: str, attributes: dict[str, str]) -> None:
+        self._elements += 1
+        if self._elements > MOST_LINES:
+            raise LevelFileError(f"the file has more than {MOST_LINES:,} elements")
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from server.games.sokoban.files.drawing import Drawing, is_map_txt
+from server.games.sokoban.files.limits import LONGEST_TITLE
 
 _RULE = re.compile(r"([-=_*#~])\1{2,}|=+")
 _TITLE = re.compile(r"title\s*:\s*(.+)", re.IGNORECASE)
@@ -38,14 +39,16 @@ def name_drawings(drawings: Sequence[Drawing], gaps: Sequence[Sequence[str]]) ->
     above = [_heading(text[-1]) if text else ("", 0) for text in texts[:-1]]
     below = [_caption(text[0]) if text else ("", 0) for text in texts[1:]]
     bare = below if sum(weight for _, weight in below) > sum(weight for _, weight in above) else above
-    keys_lead = bool(texts[0] and texts[0][-1].title) and not any(each.title for each in texts[-1])
+    leading = _leading(texts)
     for at, drawing in enumerate(drawings):
         if is_map_txt(drawing.rows):
-            names = [name for line in gaps[at] if (name := line.strip()) and not _RULE.fullmatch(name)]
+            names = [
+                name for line in gaps[at] if (name := line.lstrip("; \t")[:LONGEST_TITLE]) and not _RULE.fullmatch(name)
+            ]
             drawing.title = names[-1] if names else ""
             continue
-        keyed = [each.title for each in texts[at + 1] if not _leads(each, texts[at + 1], keys_lead)]
-        keyed += [each.title for each in texts[at][-1:] if _leads(each, texts[at], keys_lead)]
+        notes = texts[at + 1][:-1] if leading[at + 1] else texts[at + 1]
+        keyed = [paragraph.title for paragraph in notes] + ([texts[at][-1].title] if leading[at] else [])
         drawing.title = next(filter(None, keyed), bare[at][0])
 
 
@@ -54,7 +57,7 @@ def _paragraphs(gap: Sequence[str], after_a_map: bool) -> list[_Paragraph]:
     paragraph = None
     in_solution = False
     for at, line in enumerate(gap):
-        text = line.strip().lstrip(";").strip()
+        text = line.strip().lstrip(";").strip()[: 2 * LONGEST_TITLE]
         if text.startswith("#"):
             text = text.strip("# ")
         if not text or _RULE.fullmatch(text):
@@ -72,11 +75,15 @@ def _paragraphs(gap: Sequence[str], after_a_map: bool) -> list[_Paragraph]:
     return paragraphs
 
 
-def _leads(paragraph: _Paragraph, gap: Sequence[_Paragraph], keys_lead: bool) -> bool:
-    """Whether its `Title:` names the map below. In SOK it names the one above."""
-    if paragraph.under_a_map != paragraph.over_a_map:
-        return paragraph.over_a_map and keys_lead
-    return keys_lead and paragraph is gap[-1]
+def _leading(texts: Sequence[Sequence[_Paragraph]]) -> list[bool]:
+    """For each gap, whether a `Title:` in its last paragraph names the map below. In SOK it names the one above."""
+    if any(paragraph.title for paragraph in texts[-1]):
+        return [False] * len(texts)
+    first_leads = bool(texts[0] and texts[0][-1].title)
+    return [
+        bool(text) and (first_leads if text[-1].under_a_map == text[-1].over_a_map else text[-1].over_a_map)
+        for text in texts
+    ]
 
 
 def _heading(paragraph: _Paragraph) -> tuple[str, int]:
