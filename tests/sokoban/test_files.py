@@ -181,6 +181,7 @@ USELESS = {
     "bytes": (b" " * (16 * 2**20 + 1), "larger than 16 MiB"),
     "lines": ("\n" * 1_000_001, "more than 1,000,000 lines"),
     "levels": (as_slc().replace("<Title>", "<Level/>" * 50_001 + "<Title>"), "more than 50,000 levels"),
+    "plain levels": ("#@$.#\n\n" * 50_001, "more than 50,000 levels"),
     "squares": ("#@$.#|254(255-|)\n\n" * 400, "more than 20,000,000 squares"),
 }
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from server.games.refusal import quoted
-from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE
+from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE, MOST_LEVELS
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.text import counted, printable
@@ -48,9 +48,14 @@ class _Flaw(Exception):
         self.problem, self.line = problem, line
 
 
+def check_level_count(count: int) -> None:
+    if count > MOST_LEVELS:
+        raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
+
+
 def is_map_txt(rows: Sequence[Line]) -> bool:
     """`P` and `0` mean other things in XSB, so each map's other symbols decide how it is read."""
-    text = "\n".join([row.text for row in rows])
+    text = "\n".join([row.text for row in rows[:LONGEST_SIDE]])[:_LONGEST_RUN]
     for_it, against = len(_ONLY_IN_MAP_TXT.findall(text)), len(_ONLY_IN_XSB.findall(text))
     return for_it > against if for_it or against else not _XSB_SPELLING.search(text)
 
@@ -83,13 +88,13 @@ def _without_shared_tabs(lines: Sequence[Line]) -> Sequence[Line]:
 
 def _read_map_txt(lines: Sequence[Line], rows: list[Line]) -> None:
     for number, text in lines:
-        _check_symbols(_NOT_MAP_TXT, number, text)
+        _check_line(_NOT_MAP_TXT, number, text)
         _add_row(rows, number, text.translate(_FROM_MAP_TXT))
 
 
 def _read_xsb(lines: Sequence[Line], rows: list[Line]) -> None:
     for number, text in lines:
-        _check_symbols(_NOT_XSB, number, text)
+        _check_line(_NOT_XSB, number, text)
         try:
             written_out = expand(text, _LONGEST_RUN) if _RUN.search(text) else text
         except TooLong:
@@ -100,7 +105,9 @@ def _read_xsb(lines: Sequence[Line], rows: list[Line]) -> None:
             _add_row(rows, number, row)
 
 
-def _check_symbols(strays: re.Pattern[str], number: int, text: str) -> None:
+def _check_line(strays: re.Pattern[str], number: int, text: str) -> None:
+    if len(text) > _LONGEST_RUN:
+        raise _Flaw(_TOO_LARGE, number)
     if stray := strays.search(text):
         symbol = quoted(stray[0]) if stray[0].isprintable() else "a tab" if stray[0] == "\t" else ascii(stray[0])
         raise _Flaw(f"{symbol} in column {stray.end()} is no symbol of this map", number)

@@ -18,11 +18,15 @@ class Block(NamedTuple):
     drawn: bool  # rows of a map, rather than text
     lines: list[Line]
 
+    @property
+    def has_player(self) -> bool:
+        return self.drawn and any(_PLAYER.search(text) for _, text in self.lines)
+
 
 def mend(blocks: Sequence[Block]) -> Iterator[Block]:
     done = 0
     for at, block in enumerate(blocks):
-        if at < done or not block.drawn or not _has_player(block):
+        if at < done or not block.has_player:
             continue
         above = _loose_parts(blocks, range(at - 2, done - 1, -2))
         below = _loose_parts(blocks, range(at + 2, len(blocks), 2))
@@ -38,16 +42,12 @@ def mend(blocks: Sequence[Block]) -> Iterator[Block]:
     yield from blocks[done:]
 
 
-def _has_player(block: Block) -> bool:
-    return any(_PLAYER.search(text) for _, text in block.lines)
-
-
 def _loose_parts(blocks: Sequence[Block], places: range) -> list[int]:
     """The drawn blocks with no player that follow in one direction, with only blank lines between."""
     parts: list[int] = []
     for at in places[:LONGEST_SIDE]:
         between = blocks[at - places.step // 2]
-        if not blocks[at].drawn or any(text for _, text in between.lines) or _has_player(blocks[at]):
+        if not blocks[at].drawn or any(text for _, text in between.lines) or blocks[at].has_player:
             break
         parts.append(at)
     return parts

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from server.games.sokoban.files.drawing import Drawing, Line, is_map_txt
+from server.games.sokoban.files.drawing import Drawing, Line, check_level_count, is_map_txt
 from server.games.sokoban.files.mending import Block, mend
 from server.games.sokoban.files.titles import name_drawings
 
@@ -21,12 +21,18 @@ _COMMENT_MARK = re.compile(r"comment(?P<end>[-_ ]?end)?\s*:?", re.IGNORECASE)
 
 
 def find_drawings(text: str) -> list[Drawing]:
+    blocks = []
+    players = 0
+    for block in _blocks(_single_spaced(_lines(text))):
+        blocks.append(block)
+        check_level_count(players := players + block.has_player)  # without reading the rest
     drawings: list[Drawing] = []
     gaps: list[list[str]] = [[]]  # the text before the first map, and after each
-    for block in mend(list(_blocks(_single_spaced(_lines(text))))):
+    for block in mend(blocks):
         if block.drawn and _is_map(block.lines):
             drawings.append(Drawing(block.lines[0].number, block.lines))
             gaps.append([])
+            check_level_count(len(drawings))
         else:
             gaps[-1] += [line.text for line in block.lines]
     name_drawings(drawings, gaps)

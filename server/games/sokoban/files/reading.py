@@ -5,7 +5,7 @@ import re
 
 from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, to_level
-from server.games.sokoban.files.limits import MOST_BYTES, MOST_LEVELS, MOST_LINES, MOST_SQUARES
+from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
 
 _LINE_END = re.compile("\r\r\n|\r\n?")  # the first is CRLF that has been converted twice
@@ -25,8 +25,6 @@ def read_levels(data: bytes) -> list[Level | BrokenLevel]:
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
         raise LevelFileError("there is no level in it, in the Map.txt, XSB, SOK or SLC form")
-    if len(drawings) > MOST_LEVELS:
-        raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
     levels = []
     room = MOST_SQUARES
     for number, drawing in enumerate(drawings, 1):

@@ -4,7 +4,7 @@ import re
 from typing import NoReturn
 from xml.parsers import expat
 
-from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line
+from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line, check_level_count
 from server.games.sokoban.files.limits import MOST_LINES
 
 _OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|SokobanLevels|LevelCollection)")
@@ -50,6 +50,7 @@ class _Reader:
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
+            check_level_count(len(self.drawings))
         elif name == "L":
             self._row = []
 
