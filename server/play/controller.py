@@ -19,7 +19,7 @@ from server.play.session import Session
 log = logging.getLogger(__name__)
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
-_STORAGE_MESSAGE = "the database did not confirm this. Try again, and see from `board` whether it was stored"
+_STORAGE_MESSAGE = "the database did not confirm this. Try again, and see from `board` or `games` whether it was stored"
 
 
 async def answer(session: Session, line: str) -> Reply:

@@ -1,5 +1,6 @@
 """The two ways to run a server in a test: inside the test's own loop, or as a process."""
 
+import socket
 import subprocess
 from pathlib import Path
 
@@ -48,6 +49,11 @@ class LocalServer(Door):
         await self.hall.close()
         self.hall.workers.close()
         self.hall.store.close()
+
+    def shrink_buffers(self):
+        """So that a reader who stalls is felt after kilobytes, where the system would buffer megabytes."""
+        for connection in self._lines._connections:
+            connection._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
 
     async def restart(self):
         """Everything in memory is gone afterwards."""

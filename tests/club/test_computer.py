@@ -1,0 +1,105 @@
+import asyncio
+import sys
+from random import Random
+
+import chess
+import pytest
+
+from server.play.engines import MOST_PROCESSES, Engines, NoEngine
+from tests.programs import require
+
+ENGINE = """#!{python}
+import os, pathlib, sys
+starts = pathlib.Path(__file__).with_name("starts")
+with starts.open("a") as log:
+    print(os.getpid(), file=log)
+faulty = len(starts.read_text().split()) <= {faults}
+for line in sys.stdin:
+    word = line.split()[0]
+    if word == "go" and faulty:
+        {fault}
+    elif word in ("uci", "isready", "go"):
+        print({{"uci": "uciok", "isready": "readyok", "go": "bestmove e2e4"}}[word], flush=True)
+"""
+
+
+def fake_engine(folder, faults=0, fault="pass"):
+    program = folder / "engine"
+    program.write_text(ENGINE.format(python=sys.executable, faults=faults, fault=fault))
+    program.chmod(0o755)
+    return str(program)
+
+
+@pytest.mark.parametrize("level", range(1, 9))
+async def test_every_level_answers(server, level):
+    require("stockfish")
+    ann = await server.login("ann")
+    await ann.do(f"start computer {level}", "e4")
+    await ann.hear("White to move.")
+    assert await ann.status("black player") == f"Computer level {level}"
+
+
+async def test_the_top_level_mates_and_a_rematch_changes_sides(either):
+    require("stockfish")
+    ann = await either.login("ann")
+    await ann.do("start computer 8 black fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1")
+    await ann.hear("result: 1-0 White wins by checkmate")
+    assert (await ann.do("rematch", "Ra8")).result == "1-0"
+    await ann.do("delete 1")
+
+
+async def test_takeback_draw_adjourn_and_end_against_the_computer(server):
+    require("stockfish")
+    ann = await server.login("ann")
+    await ann.do("start computer 1 960", "a3")
+    await ann.hear("White to move.")
+    assert (await ann.do("takeback", "history")).body == ["No moves yet."]
+    assert (await ann.ask("draw")).code == "not-allowed"
+    assert (await ann.do("adjourn")).last == "ok"
+    assert (await ann.do("load 1", "end")).result == "1/2-1/2"
+
+
+@pytest.mark.parametrize("words", ["0", "9", "1 5+0", "rated", "capture", "green"])
+async def test_bad_terms_against_the_computer(server, words):
+    assert (await (await server.login("ann")).ask(f"start computer {words}")).code == "bad-argument"
+
+
+async def test_with_no_engine_the_refusal_says_how_to_get_one(start_local, tmp_path):
+    ann = await (await start_local(engine=str(tmp_path / "missing"))).login("ann")
+    assert "apt install stockfish" in (await ann.ask("start computer")).last
+    assert "no unfinished" in (await ann.do("games")).text
+
+
+async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_path):
+    server = await start_local(engine=fake_engine(tmp_path, faults=99, fault="sys.exit()"))
+    ann = await server.login("ann")
+    await ann.do("start computer 5 black")
+    await ann.hear("The computer cannot move yet")
+    await server.stop()
+    fake_engine(tmp_path)
+    await server.start()
+    await (await server.login("ann")).hear("from e2 to e4")
+
+
+@pytest.mark.parametrize("fault", ["sys.exit()", "pass", "print('bestmove a1a8', flush=True)"])
+async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
+    engines = Engines(fake_engine(tmp_path, 1, fault), Random(1), hung_after_s=3)
+    try:
+        assert (await engines.choose(chess.Board(), 5)).uci() == "e2e4"
+    finally:
+        engines.close()
+    assert len((tmp_path / "starts").read_text().split()) == 2
+
+
+async def test_a_few_processes_serve_many_games(tmp_path):
+    engines = Engines(fake_engine(tmp_path), Random(1))
+    try:
+        await asyncio.gather(*(engines.choose(chess.Board(), 5) for _ in range(20)))
+    finally:
+        engines.close()
+    assert len((tmp_path / "starts").read_text().split()) <= MOST_PROCESSES
+
+
+async def test_a_program_that_is_no_engine_is_reported():
+    with pytest.raises(NoEngine):
+        await Engines("true", Random(1)).choose(chess.Board(), 5)
