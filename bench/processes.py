@@ -108,8 +108,8 @@ class Daemon:
 
 class Adjourn(Daemon):
     def __init__(self, folder: Path, db: str, *flags: str, environment: Mapping[str, str] | None = None) -> None:
-        port, self.db = free_port(), db
-        command = [ADJOURN, "serve", "--port", str(port), "--db", db, *flags]
+        port, self.http_port, self.db = free_port(), free_port(), db
+        command = [ADJOURN, "serve", "--port", str(port), "--http-port", str(self.http_port), "--db", db, *flags]
         super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
 
 

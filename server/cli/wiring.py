@@ -9,7 +9,7 @@ import os
 import signal
 import socket
 import sys
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -24,12 +24,17 @@ from server.games.registry import GAMES
 from server.play.hall import Hall
 from server.store.store import Store
 from server.telnet.listener import LineServer
+from server.web.listener import WebServer
+
+_EVERYWHERE = ("", "0.0.0.0", "::")
 
 
 @dataclass(frozen=True)
 class ServerSettings:
     host: str
     port: int
+    http_port: int
+    allowed_hosts: Sequence[str]
     driver: Driver
     levels: Path | None
     members_only: bool
@@ -81,17 +86,29 @@ async def _serve(settings: ServerSettings) -> None:
             members_only=settings.members_only,
             engine=settings.engine,
         )
-        lines = LineServer(hall)
-        try:
-            port = await lines.listen(settings.host, settings.port)
-        except (OSError, UnicodeError) as error:
-            raise click.ClickException(f"cannot listen on {settings.host}:{settings.port}: {_why(error)}") from None
-        reachable = "localhost" if settings.host in ("", "0.0.0.0", "::") else settings.host
+        lines, web = LineServer(hall), WebServer(hall, [settings.host, *settings.allowed_hosts])
+        port = await _listen(lines, settings.host, settings.port, "--port")
+        http_port = await _listen(web, settings.host, settings.http_port, "--http-port")
+        reachable = "localhost" if settings.host in _EVERYWHERE else settings.host
         click.echo(f"Adjourn is listening on {settings.host}:{port}. To play: telnet {reachable} {port}")
+        click.echo(f"In a browser: {_web_addresses(settings.host, http_port)}")
         click.echo(f"Games are stored in {settings.driver}")
         await stop.wait()
-        await lines.close()
+        await asyncio.gather(lines.close(), web.close())
         await hall.close()
+
+
+async def _listen(server: LineServer | WebServer, host: str, port: int, flag: str) -> int:
+    try:
+        return await server.listen(host, port)
+    except (OSError, UnicodeError) as error:
+        raise click.ClickException(f"cannot listen on {host}:{port}: {_why(error, flag)}") from None
+
+
+def _web_addresses(host: str, port: int) -> str:
+    if host in _EVERYWHERE:
+        return f"http://localhost:{port}/ here, and http://{socket.gethostname()}:{port}/ from other machines"
+    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
 
 
 def _stop_signal() -> asyncio.Event:
@@ -102,9 +119,9 @@ def _stop_signal() -> asyncio.Event:
     return stop
 
 
-def _why(error: OSError | UnicodeError) -> str:
+def _why(error: OSError | UnicodeError, flag: str) -> str:
     if isinstance(error, socket.gaierror | UnicodeError):
         return "--host is not an address or a known name"
     if error.errno == errno.EADDRINUSE:
-        return "the port is already in use; stop the other program, or choose another with --port"
+        return f"the port is already in use; stop the other program, or choose another with {flag}"
     return os.strerror(error.errno) if error.errno else "--host is not an address of this machine"

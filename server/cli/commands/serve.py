@@ -1,8 +1,10 @@
 """`adjourn serve`."""
 
 import shutil
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import click
 
@@ -11,9 +13,32 @@ from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, WholeNumber, databas
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
+def _to_names(context: click.Context, parameter: click.Parameter, values: Sequence[str]) -> list[str]:
+    """Several may share a value, and each may come as a whole address."""
+    names = []
+    for text in " ".join(values).replace(",", " ").split():
+        try:
+            name = urlsplit(text if "://" in text else f"//{text}").hostname or ""
+            names.append(name.encode("idna").decode())
+        except ValueError:
+            name = ""
+        if not name or ("*" in name and name != "*"):
+            raise click.BadParameter(f"{text!r} is no host name")
+    return names
+
+
 @click.command()
 @setting("--host", default=DEFAULT_HOST, help="Address to listen on; 0.0.0.0 lets other machines in.")
 @setting("--port", default=DEFAULT_PORT, type=WholeNumber(0, 65535), metavar="N", help="Port for lines.")
+@setting("--http-port", default=8064, type=WholeNumber(0, 65535), metavar="N", help="Port for the web.")
+@setting(
+    "--allow-host",
+    "allowed_hosts",
+    multiple=True,
+    metavar="NAME",
+    callback=_to_names,
+    help="A name that browsers may use for this server, besides its addresses and the machine's own; * for any.",
+)
 @database_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
 @setting("--members-only", is_flag=True, help="Let in only the ids that `adjourn user add` has added.")

@@ -1,0 +1,1 @@
+"""The web adapter: pages, the routes for programs, and the WebSocket."""

@@ -1,0 +1,65 @@
+"""Replies and refusals as HTTP responses: JSON for programs, and pages for people."""
+
+import json
+from collections.abc import Mapping
+
+from aiohttp import web
+
+from server import output
+from server.games.refusal import Code, Refusal
+from server.games.views import Style
+from server.play.replies import Place, Reply
+from server.web.assets import Assets
+
+_STATUSES = {
+    Code.BAD_PASSWORD: 401,
+    Code.NOT_ALLOWED: 403,
+    Code.NO_GAME: 404,
+    Code.GAME_RUNNING: 409,
+    Code.NOT_YOUR_TURN: 409,
+    Code.STALE: 409,
+    Code.TOO_LONG: 413,
+    Code.ILLEGAL_MOVE: 422,
+    Code.TOO_FAST: 429,
+    Code.BUSY: 503,
+    Code.STORAGE: 503,
+}
+
+spell = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
+
+
+class NotLoggedIn(Refusal):
+    def __init__(self) -> None:
+        super().__init__(Code.NOT_ALLOWED, "log in first")
+
+
+def wants_json(request: web.Request) -> bool:
+    accepted = request.headers.get("Accept", "")
+    return "application/json" in accepted or ("text/html" not in accepted and request.content_type.endswith("json"))
+
+
+def as_json(message: Mapping[str, object], status: int = 200) -> web.Response:
+    return web.Response(text=spell(message), status=status, content_type="application/json")
+
+
+def see_other(address: str) -> web.Response:
+    return web.Response(status=303, headers={"Location": address})
+
+
+def address_of(place: Place | None) -> str:
+    return f"/{place.kind}?game={place.game}" if place else "/"
+
+
+def respond(request: web.Request, assets: Assets, reply: Reply, status: int | None = None) -> web.Response:
+    refusal = reply.refusal
+    if status is None:
+        status = 401 if isinstance(refusal, NotLoggedIn) else _STATUSES.get(refusal.code, 400) if refusal else 200
+    if wants_json(request):
+        return as_json(output.reply_object(reply, Style.PLAIN), status)
+    if refusal:
+        heading, lines = "That did not work", [f"{refusal.message[0].upper()}{refusal.message[1:]} ({refusal.code})."]
+    else:
+        heading = f"Game {reply.front.game}" if reply.front else "Done"
+        lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]
+    page = assets.notice(heading, lines, address_of(reply.front))
+    return web.Response(text=page, status=status, content_type="text/html")

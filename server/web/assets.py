@@ -1,0 +1,86 @@
+"""The pages and their files. None depends on who asks, so each is made and compressed once."""
+
+import gzip
+import hashlib
+import html
+from functools import cached_property
+from importlib import resources
+from string import Template
+from urllib.parse import quote
+
+import chess
+import chess.svg
+from aiohttp import web
+
+_FOLDER = resources.files(__package__)
+_TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
+_FOR_GOOD = "public, max-age=31536000, immutable"
+
+
+class Asset:
+    def __init__(self, text: str, content_type: str) -> None:
+        self.body = text.encode()
+        self._content_type = content_type
+
+    @cached_property
+    def _compressed(self) -> bytes:
+        return gzip.compress(self.body)
+
+    def response(self, request: web.Request, cache_control: str) -> web.Response:
+        headers = {"Cache-Control": cache_control, "Vary": "Accept, Accept-Encoding"}
+        body = self.body
+        if "gzip" in request.headers.get("Accept-Encoding", ""):
+            body, headers["Content-Encoding"] = self._compressed, "gzip"
+        return web.Response(body=body, headers=headers, content_type=self._content_type, charset="utf-8")
+
+
+class Assets:
+    """A file's address holds a digest of them all, so browsers may keep it for good and never mix two releases."""
+
+    def __init__(self) -> None:
+        self._files = {"pieces.css": Asset(_pieces(), _TYPES["css"])}
+        for entry in (_FOLDER / "static").iterdir():
+            for file in entry.iterdir() if entry.is_dir() else [entry]:
+                if content_type := _TYPES.get(file.name.rpartition(".")[2]):
+                    name = f"{entry.name}/{file.name}" if entry.is_dir() else file.name
+                    self._files[name] = Asset(file.read_text("utf-8"), content_type)
+        everything = b"".join(self._files[name].body for name in sorted(self._files))
+        self._release = hashlib.sha256(everything).hexdigest()[:10]
+        self._layout = Template((_FOLDER / "pages" / "layout.html").read_text("utf-8"))
+        self._notice = Template((_FOLDER / "pages" / "notice.html").read_text("utf-8"))
+        self._pages = {
+            file.name.removesuffix(".html"): Asset(self._framed(file.name, file.read_text("utf-8")), "text/html")
+            for file in (_FOLDER / "pages").iterdir()
+            if file.name not in ("layout.html", "notice.html")
+        }
+
+    def has_page(self, name: str) -> bool:
+        return name in self._pages
+
+    def page(self, request: web.Request, name: str) -> web.Response:
+        return self._pages[name].response(request, "no-cache")
+
+    async def file(self, request: web.Request) -> web.Response:
+        if (asset := self._files.get(request.match_info["name"])) is None:
+            raise web.HTTPNotFound
+        return asset.response(request, _FOR_GOOD if request.match_info["release"] == self._release else "no-store")
+
+    def notice(self, heading: str, lines: list[str], onward: str) -> str:
+        """A page that needs no script, for a reply or a refusal."""
+        texts = {"heading": heading, "text": "\n".join(lines), "onward": onward}
+        escaped = {name: html.escape(text) for name, text in texts.items()}
+        return self._notice.substitute(escaped, static=f"/static/{self._release}")
+
+    def _framed(self, file_name: str, content: str) -> str:
+        name = file_name.removesuffix(".html")
+        return self._layout.substitute(page=name, content=content.rstrip(), static=f"/static/{self._release}")
+
+
+def _pieces() -> str:
+    rules = []
+    for colour in chess.COLORS:
+        for kind in chess.PIECE_TYPES:
+            picture = quote(chess.svg.piece(chess.Piece(kind, colour)), safe=" =:/;,")
+            selector = f".piece.{chess.COLOR_NAMES[colour]}.{chess.piece_name(kind)}"
+            rules.append(f'{selector} {{ background-image: url("data:image/svg+xml,{picture}"); }}\n')
+    return "".join(rules)

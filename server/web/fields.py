@@ -1,0 +1,89 @@
+"""What a request says: the fields of its address, and of its body as a form or as JSON."""
+
+import asyncio
+import contextlib
+import json
+from collections.abc import Iterator, Mapping
+from typing import Self
+from urllib.parse import parse_qsl
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import printable, whole_number
+
+LARGEST_BODY = 64 * 1024
+_BODY_WITHIN_S = 30
+
+
+class Fields:
+    def __init__(self, values: Mapping[str, object]) -> None:
+        self._values = values
+
+    @classmethod
+    async def of(cls, request: web.Request) -> Self:
+        with refusing_broken_bodies():
+            values: dict[str, object] = {**_read_form(request.rel_url.raw_query_string)}
+            if request.method == "POST" and request.body_exists:
+                async with asyncio.timeout(_BODY_WITHIN_S):
+                    values |= await _read_body(request)
+        return cls(values)
+
+    def text(self, name: str, *, or_number: bool = False) -> str:
+        """Empty if it is missing."""
+        value = self._values.get(name)
+        if value is None or (or_number and type(value) is int):
+            return "" if value is None else str(value)
+        if not isinstance(value, str):
+            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be text")
+        try:
+            value.encode()
+        except UnicodeEncodeError:  # JSON can spell half a character
+            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is not Unicode text") from None
+        return value
+
+    def required(self, name: str, *, or_number: bool = False) -> str:
+        if value := self.text(name, or_number=or_number).strip():
+            return value
+        raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is missing")
+
+    def number(self, name: str) -> int | None:
+        if not (text := self.text(name, or_number=True)):
+            return None
+        if (number := whole_number(text)) is None:
+            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be a number, not {quoted(printable(text))}")
+        return number
+
+
+@contextlib.contextmanager
+def refusing_broken_bodies() -> Iterator[None]:
+    try:
+        yield
+    except web.HTTPRequestEntityTooLarge:
+        raise Refusal(Code.TOO_LONG, f"a request's body holds at most {LARGEST_BODY // 1024} KiB") from None
+    except UnicodeError:
+        raise Refusal(Code.BAD_ARGUMENT, "this request is not UTF-8") from None
+    except json.JSONDecodeError as error:
+        raise Refusal(Code.BAD_ARGUMENT, f"the body is not JSON: {error}") from None
+    except (TimeoutError, ConnectionError):
+        raise Refusal(Code.BAD_ARGUMENT, "the body did not arrive whole") from None
+    # aiohttp's reader of multipart forms raises all of these.
+    except (ValueError, LookupError, RuntimeError, AssertionError, HttpProcessingError, web.RequestPayloadError):
+        raise Refusal(Code.BAD_ARGUMENT, "the body cannot be read as its Content-Type says") from None
+
+
+async def _read_body(request: web.Request) -> Mapping[str, object]:
+    if request.content_type == "multipart/form-data":
+        return {**await request.post()}
+    text = (await request.read()).decode("utf-8-sig")
+    # `curl -d '{...}'` calls its JSON a form.
+    if not request.content_type.endswith("json") and not text.lstrip().startswith("{"):
+        return _read_form(text)
+    if not isinstance(values := json.loads(text), dict):
+        raise Refusal(Code.BAD_ARGUMENT, "the body must be a JSON object")
+    return values
+
+
+def _read_form(text: str) -> Mapping[str, str]:
+    return dict(parse_qsl(text, errors="strict"))

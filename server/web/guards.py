@@ -1,0 +1,68 @@
+"""Which requests are let in: those for a name of ours, and from our own pages if they change something."""
+
+import ipaddress
+import re
+import socket
+import threading
+from collections.abc import Iterable
+
+from aiohttp import web
+
+from server.games.refusal import Code, Refusal, quoted
+
+_HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^\s:/\[\]@]+))(?::[0-9]{1,5})?")
+# Nobody can register a name under these, so another site cannot point one at this machine.
+_PRIVATE_DOMAINS = ("local", "lan", "home", "home.arpa", "internal", "localdomain")
+_DEFAULT_PORTS = {"http": ":80", "https": ":443"}
+_PURPOSE_HEADERS = ("Sec-Purpose", "Purpose", "X-Purpose", "X-Moz")
+
+
+class Hosts:
+    """A site can point a name of its own at this machine, and its pages would then count as ours."""
+
+    def __init__(self, allowed: Iterable[str]) -> None:
+        machine = _plain(socket.gethostname())
+        short = machine.partition(".")[0]
+        self._names = {"localhost", machine, short, *(f"{short}.{domain}" for domain in _PRIVATE_DOMAINS)}
+        self._names.update(map(_plain, allowed))
+        # On a network with no name server, this takes many seconds.
+        threading.Thread(target=lambda: self._names.add(_plain(socket.getfqdn())), daemon=True).start()
+
+    def check(self, request: web.BaseRequest) -> None:
+        if (host := request.headers.get("Host")) is None:  # so it is no browser
+            return
+        if not (match := _HOST.fullmatch(host.lower())) or not host.isascii():
+            raise Refusal(Code.BAD_ARGUMENT, "the Host header cannot be read")
+        name = _plain(match["ipv6"] or match["name"])
+        if not (name in self._names or "*" in self._names or name.endswith(".localhost") or _is_address(name)):
+            advice = "its operator can allow that with --allow-host or ADJOURN_ALLOW_HOST"
+            raise Refusal(Code.NOT_ALLOWED, f"this server does not answer to the name {quoted(name, 253)}; {advice}")
+
+
+def require_intent(request: web.BaseRequest) -> None:
+    """For a request that changes something: the user must have meant it, on one of our pages or in a program."""
+    headers = request.headers
+    from_elsewhere = headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
+    if from_elsewhere or ("Origin" in headers and not _is_own_origin(headers["Origin"], headers.get("Host", ""))):
+        raise Refusal(Code.NOT_ALLOWED, "this request came from another site, so nothing was done")
+    if any(re.search("prefetch|preview", headers.get(name, ""), re.IGNORECASE) for name in _PURPOSE_HEADERS):
+        raise Refusal(Code.NOT_ALLOWED, "this address changes something, so it is not to be fetched ahead")
+
+
+def _is_own_origin(origin: str, host: str) -> bool:
+    """Either scheme will do, since a proxy in front may speak HTTPS for us."""
+    scheme, _, place = origin.lower().partition("://")
+    port = _DEFAULT_PORTS.get(scheme)
+    return port is not None and place.removesuffix(port) == host.lower().removesuffix(port)
+
+
+def _plain(name: str) -> str:
+    return name.lower().removesuffix(".")
+
+
+def _is_address(name: str) -> bool:
+    try:
+        ipaddress.ip_address(name)
+    except ValueError:
+        return False
+    return True

@@ -1,0 +1,118 @@
+"""Listening for HTTP, what holds for every request, and saying goodbye to the WebSockets."""
+
+import logging
+from collections.abc import Iterable
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+from aiohttp.typedefs import Handler
+
+from server.games.refusal import Code, Refusal
+from server.games.views import Text
+from server.play.browsers import Browsers, refusing_outages
+from server.play.hall import Hall
+from server.play.replies import Event, Reply
+from server.web.answers import NotLoggedIn, as_json, respond, see_other
+from server.web.assets import Assets
+from server.web.fields import LARGEST_BODY, Fields
+from server.web.guards import Hosts, require_intent
+from server.web.metrics import Metrics
+from server.web.routes import Routes, token_of
+from server.web.websocket import WebSocketConnection
+
+log = logging.getLogger(__name__)
+
+_BACKLOG = 4096  # everyone reconnects at once after a restart
+_FINISH_S = 3.0  # aiohttp waits this long twice for requests in flight, within the 10 s that a shutdown may take
+_KEEP_ALIVE_S = 75.0
+
+_GOODBYE = Event("shutdown", [Text("The server is stopping. Your games are kept.")])
+_HEADERS = {
+    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
+    "X-Content-Type-Options": "nosniff",
+    "Referrer-Policy": "same-origin",
+}
+
+
+def _is_our_fault(record: logging.LogRecord) -> bool:
+    """aiohttp answers broken HTTP with 400 by itself, and would log a traceback for each."""
+    theirs = HttpProcessingError | web.RequestPayloadError | ConnectionError
+    return not (record.exc_info and isinstance(record.exc_info[1], theirs))
+
+
+log.addFilter(_is_our_fault)
+
+
+class WebServer:
+    def __init__(self, hall: Hall, allowed_hosts: Iterable[str] = ()) -> None:
+        self._hall = hall
+        self._hosts = Hosts(allowed_hosts)
+        self._assets = Assets()
+        self._browsers = Browsers(hall)
+        self._websockets: set[WebSocketConnection] = set()
+        self._stopping = False
+        self.metrics = Metrics(hall, self._websockets)
+        app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
+        app.on_response_prepare.append(self._finish)
+        app.add_routes(Routes(hall, self._browsers, self._assets).table())
+        app.router.add_get("/ws", self._websocket, allow_head=False)
+        app.router.add_get("/healthz", self._health)
+        app.router.add_get("/metrics", self.metrics.page)
+        app.router.add_get("/static/{release}/{name:.+}", self._assets.file)
+        self._runner = web.AppRunner(
+            app, access_log=None, logger=log, shutdown_timeout=_FINISH_S, keepalive_timeout=_KEEP_ALIVE_S
+        )
+
+    async def listen(self, host: str, port: int) -> int:
+        """Returns the port, which the system chooses if `port` is 0."""
+        await self._runner.setup()
+        await web.TCPSite(self._runner, host, port, backlog=_BACKLOG).start()
+        return int(self._runner.addresses[0][1])
+
+    async def close(self) -> None:
+        self._stopping = True
+        for connection in self._websockets:
+            connection.shut_down(_GOODBYE)
+        await self._runner.cleanup()
+
+    @web.middleware
+    async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        status = None
+        try:
+            self._hosts.check(request)
+            with refusing_outages():
+                return await handler(request)
+        except Refusal as caught:
+            if isinstance(caught, NotLoggedIn) and "text/html" in request.headers.get("Accept", ""):
+                return see_other("/")
+            refusal = caught.with_traceback(None)
+        except web.HTTPMethodNotAllowed as wrong:
+            refusal = Refusal(Code.NOT_ALLOWED, f"this address takes {' or '.join(sorted(wrong.allowed_methods))}")
+            response = respond(request, self._assets, Reply(refusal=refusal), wrong.status)
+            response.headers["Allow"] = wrong.headers["Allow"]
+            return response
+        except web.HTTPNotFound as missing:
+            refusal, status = Refusal(Code.UNKNOWN_COMMAND, "there is nothing at this address"), missing.status
+        return respond(request, self._assets, Reply(refusal=refusal), status)
+
+    async def _finish(self, request: web.Request, response: web.StreamResponse) -> None:
+        response.headers.update(_HEADERS)
+        response.headers.setdefault("Cache-Control", "no-store")
+        self.metrics.responses.labels(response.status).inc()
+
+    async def _websocket(self, request: web.Request) -> web.StreamResponse:
+        require_intent(request)
+        game = (await Fields.of(request)).number("game")
+        ticket = await self._browsers.check(token_of(request))
+        if self._stopping:
+            raise Refusal(Code.BUSY, "the server is stopping")
+        self._websockets.add(connection := WebSocketConnection(self._hall, self._browsers, request, ticket))
+        try:
+            return await connection.serve(game)
+        finally:
+            self._websockets.discard(connection)
+
+    async def _health(self, request: web.Request) -> web.Response:
+        await self._hall.store.beat()
+        return as_json({"type": "ok"})
