@@ -11,6 +11,8 @@ from infra.sql import Sql, Transaction
 # A restart skips those that were not used.
 _RUSH_S = 0.1
 _AHEAD = 63
+# So does a pause: numbers give games their order, and an import or another server may have taken later ones.
+_KEPT_S = 1.0
 
 
 class GameNumbers:
@@ -21,18 +23,21 @@ class GameNumbers:
         self._last_taken_at = -_RUSH_S
 
     async def take(self) -> int:
+        if time.monotonic() - self._last_taken_at > _KEPT_S:
+            self._reserved.clear()
         if not self._reserved:
             in_a_rush = time.monotonic() - self._last_taken_at < _RUSH_S and not self._reserving
             self._reserving += 1
             try:
-                self._reserved.extend(await self._commits.submit(_reserve, 1 + _AHEAD * in_a_rush))
+                self._reserved.extend(await self._commits.submit(reserve, 1 + _AHEAD * in_a_rush))
             finally:
                 self._reserving -= 1
         self._last_taken_at = time.monotonic()
         return self._reserved.popleft()
 
 
-def _reserve(counts: list[int]) -> Transaction[Sequence[range]]:
+def reserve(counts: list[int]) -> Transaction[Sequence[range]]:
+    """A block of new numbers for each count."""
     yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = 'game'", (sum(counts),))
     [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = 'game'")
     first = last - sum(counts) + 1

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from server.games.chess import manual
 from server.games.chess.base import LOOKING, ChessBase
+from server.games.chess.imported import ImportedGame
 from server.games.chess.match import ChessMatch
 from server.games.chess.moves import find_move
 from server.games.chess.rules import RuleSet, claimable_draw
@@ -18,6 +19,8 @@ class ChessGame(ChessBase):
 
     @classmethod
     def begin(cls, origin: Origin) -> Game:
+        if "imported" in origin.facts:
+            return ImportedGame(origin)
         return ChessMatch(origin) if "match" in origin.facts else cls(origin)
 
     def replay(self, step: str) -> None:

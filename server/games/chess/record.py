@@ -1,6 +1,6 @@
 """A game's moves written out: as a score sheet, and as PGN."""
 
-import textwrap
+import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 
@@ -11,8 +11,21 @@ from server.games.chess.standing import Card
 from server.games.interface import Origin
 from server.games.views import Result
 
+# The seven tags that every game has, in their order and as they read when nothing is known.
+ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
+
 _VARIANTS = {RuleSet.CAPTURE: "Capture", RuleSet.CHESS960: "Chess960"}
 _PGN_WIDTH = 79
+# What stays on one line. Readers take a line that starts with % or [ for something else, even within a comment.
+_UNBROKEN = re.compile(r"(?:\(?[0-9]+\.+ )?(?:\[%[^\]]{0,60}\]|\S| (?=[%\[}]))+")
+# By words in a result's reason. Any other ending is normal.
+_TERMINATIONS = {
+    "on time": "time forfeit",
+    "out of time": "time forfeit",
+    "left the game": "abandoned",
+    "Aborted": "abandoned",
+    "on points": "adjudication",
+}
 
 
 def in_san(board: chess.Board, moves: Sequence[str]) -> list[str]:
@@ -28,34 +41,104 @@ def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:
     return lines + [f"{number}. {' '.join(san[ply : ply + 2])}" for number, ply in numbered]
 
 
-def pgn(
-    rules: RuleSet, origin: Origin, moves: Sequence[str], result: Result | None, more_tags: Mapping[str, str] = {}
-) -> list[str]:
-    outcome = result.outcome if result else "*"
-    tags = {
-        "Event": "Adjourn game",
-        "Site": "?",
-        "Date": f"{datetime.fromtimestamp(origin.started_ms / 1000, UTC):%Y.%m.%d}",
-        "Round": "-",
-        "White": origin.players[0],
-        "Black": origin.players[-1],
-        "Result": outcome,
-        **more_tags,
-    }
-    fen = origin.facts["fen"]
-    if rules in _VARIANTS:
-        tags["Variant"] = _VARIANTS[rules]
-    if fen != chess.STARTING_FEN or rules is RuleSet.CHESS960:
-        tags |= {"SetUp": "1", "FEN": fen}
-    sheet = score_sheet(new_board(rules, fen), in_san(new_board(rules, fen), moves))
-    movetext = textwrap.wrap(" ".join([*sheet, outcome]), _PGN_WIDTH, break_on_hyphens=False)
-    return [*(f'[{name} "{value}"]' for name, value in tags.items()), "", *movetext]
+def pgn(rules: RuleSet, origin: Origin, moves: Sequence[str], result: Result | None) -> list[str]:
+    return _played_here(rules, origin, moves, result, {}, {})
 
 
 def match_pgn(
     rules: RuleSet, origin: Origin, card: Card, moves: Sequence[str], clocks_ms: Sequence[int], result: Result | None
 ) -> list[str]:
     """`clocks_ms` holds what each move left its mover, and is empty in a game with no clock."""
-    clock = card.terms.clock
-    tags = {"TimeControl": f"{clock.base_ms // 1000}+{clock.added_s}" if clock else "-"}
-    return pgn(rules, origin, moves, result, tags)
+    tags: dict[str, str] = {}
+    if card.ratings:
+        white, black = (rating.rstrip("?") for rating in card.ratings)
+        tags |= {"Event": "Adjourn rated game", "WhiteElo": white, "BlackElo": black}
+    if card.computer:
+        tags[("WhiteType", "BlackType")[card.computer["side"]]] = "program"
+    if clock := card.terms.clock:
+        tags["TimeControl"] = f"{round(clock.base_ms / 1000)}+{clock.added_s}"
+    notes = {ply: comment(f"[%clk {_clock(ms)}]") for ply, ms in enumerate(clocks_ms, 1)}
+    return _played_here(rules, origin, moves, result, tags, notes)
+
+
+def written(tags: Mapping[str, str], first: chess.Board, moves: Sequence[str], notes: Mapping[int, str]) -> list[str]:
+    """A game in PGN's export form."""
+    text = movetext(first, in_san(first.copy(), moves), notes)
+    escaped = {name: value.replace("\\", "\\\\").replace('"', '\\"') for name, value in tags.items()}
+    return [*(f'[{name} "{value}"]' for name, value in escaped.items()), "", *_wrapped(f"{text} {tags['Result']}")]
+
+
+def rule_tags(rules: RuleSet, fen: str) -> dict[str, str]:
+    tags = {"Variant": _VARIANTS[rules]} if rules in _VARIANTS else {}
+    if fen != chess.STARTING_FEN or rules is RuleSet.CHESS960:
+        tags |= {"SetUp": "1", "FEN": fen}
+    return tags
+
+
+def movetext(first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> str:
+    """`notes` holds the PGN that follows each half-move, and at 0 what comes before the first."""
+    words, before = [notes[0]] if 0 in notes else [], first.ply()
+    for played, move in enumerate(san):
+        if not (before + played) % 2 or not played or notes.get(played, "").endswith(("}", ")")):
+            words.append(move_number(before + played))
+        words.append(move)
+        if played + 1 in notes:
+            words.append(notes[played + 1])
+    return " ".join(words)
+
+
+def move_number(plies_before: int) -> str:
+    return f"{plies_before // 2 + 1}{'...' if plies_before % 2 else '.'}"
+
+
+def comment(text: str) -> str:
+    """PGN has no way to escape a closing brace."""
+    return " ".join(["{", *text.replace("}", ")").split(), "}"])
+
+
+def _played_here(
+    rules: RuleSet,
+    origin: Origin,
+    moves: Sequence[str],
+    result: Result | None,
+    more_tags: Mapping[str, str],
+    notes: dict[int, str],
+) -> list[str]:
+    started, fen = datetime.fromtimestamp(origin.started_ms / 1000, UTC), origin.facts["fen"]
+    tags = ROSTER | {
+        "Event": "Adjourn game",
+        "Date": f"{started:%Y.%m.%d}",
+        "Round": "-",
+        "White": origin.players[0],
+        "Black": origin.players[-1],
+        "Result": result.outcome if result else "*",
+        "UTCDate": f"{started:%Y.%m.%d}",
+        "UTCTime": f"{started:%H:%M:%S}",
+        "TimeControl": "-",
+        "Termination": _termination(result),
+        **more_tags,
+        **rule_tags(rules, fen),
+    }
+    if result:
+        notes[len(moves)] = f"{notes.get(len(moves), '')} {comment(result.reason + '.')}".lstrip()
+    return written(tags, new_board(rules, fen), moves, notes)
+
+
+def _termination(result: Result | None) -> str:
+    if result is None:
+        return "unterminated"
+    return next((kind for words, kind in _TERMINATIONS.items() if words in result.reason), "normal")
+
+
+def _clock(ms: int) -> str:
+    return f"{ms // 3_600_000}:{ms // 60_000 % 60:02}:{ms // 1000 % 60:02}.{ms // 100 % 10}".removesuffix(".0")
+
+
+def _wrapped(text: str) -> list[str]:
+    lines: list[str] = []
+    for piece in _UNBROKEN.findall(text):
+        if lines and len(lines[-1]) + len(piece) < _PGN_WIDTH:
+            lines[-1] += " " + piece
+        else:
+            lines.append(piece.lstrip())
+    return lines

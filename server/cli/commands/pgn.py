@@ -1,0 +1,119 @@
+"""`adjourn pgn`."""
+
+import os
+import sys
+from pathlib import Path
+from typing import BinaryIO
+
+import click
+
+from infra.database import Driver
+from infra.sqlite import SqliteFile
+from server.cli.running import run_with_store
+from server.cli.settings import database_setting, setting
+from server.cli.shelves import legible
+from server.games.refusal import Refusal, quoted
+from server.games.text import counted
+from server.play.accounts import read_user
+from server.play.archive import Progress, export_pgn, how_far, import_pgn
+from server.store.store import Store
+from server.store.users import User
+
+
+def _to_user(context: click.Context, parameter: click.Parameter, text: str) -> User:
+    try:
+        return read_user(legible(text.strip()))
+    except Refusal as refusal:
+        raise click.BadParameter(refusal.message) from None
+
+
+_id_setting = setting("--id", "user", required=True, metavar="ID", callback=_to_user, help="Whose games they are.")
+
+
+@click.group()
+def pgn() -> None:
+    """Import and export chess games. The server may be running."""
+
+
+@pgn.command("import")
+@click.argument("file", type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path))
+@_id_setting
+@database_setting
+def import_(file: Path, user: User, driver: Driver) -> None:
+    """Store the games in a PGN file under an id.
+
+    FILE may be - for standard input. A game that cannot be read is named on standard error and makes the exit
+    status 1; the others are kept.
+    """
+    meter = _Meter()
+    try:
+        with click.open_file(file, "rb") as opened, meter:
+            source: BinaryIO = opened  # type: ignore[assignment]
+            meter.total_bytes = os.fstat(source.fileno()).st_size
+            summary = run_with_store(driver, lambda store: import_pgn(store, user, source, meter.show))
+    except OSError as error:
+        raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
+    except Refusal as refusal:
+        raise click.ClickException(f"{legible(file)}: {refusal.message}") from None
+    except KeyboardInterrupt:
+        click.echo(f"adjourn: {how_far(meter.games)}", err=True)
+        raise
+    click.echo(f"{summary} `games all` lists {user.name}'s games." if summary.imported else summary)
+    if summary.skipped:
+        raise click.ClickException(f"{summary.skipped} of {counted(meter.games, 'game')} could not be read")
+
+
+@pgn.command()
+@_id_setting
+@database_setting
+def export(user: User, driver: Driver) -> None:
+    """Write an id's chess games to standard output, oldest first, as UTF-8."""
+    if isinstance(driver, SqliteFile) and not os.path.exists(driver.path):  # noqa: PTH110 (Path's can raise)
+        raise click.ClickException(f"there is no database {driver}")
+    damaged: list[str] = []
+
+    async def write(store: Store) -> None:
+        if await store.users.find(user.id) is None:
+            raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
+        # A file of our own, so that Python does not try a failed write again at exit.
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            async for text in export_pgn(store, user.id, damaged.append):
+                output.write(text.encode())
+
+    try:
+        run_with_store(driver, write)
+    except BrokenPipeError:
+        sys.exit(1)  # as after `| head`, where a message would be noise
+    except OSError as error:
+        raise click.ClickException(f"cannot write the games: {error.strerror}") from None
+    if damaged:
+        click.echo("\n".join(damaged), err=True)
+        raise click.ClickException(f"{counted(len(damaged), 'game')} could not be exported")
+
+
+class _Meter:
+    """Notices as they come, and on a terminal a line of progress below them."""
+
+    def __init__(self) -> None:
+        self.total_bytes = 0  # unknown for a pipe
+        self.games = 0
+        self._shown = ""
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, *_: object) -> None:
+        self._draw("")
+
+    def show(self, progress: Progress) -> None:
+        self.games = progress.imported + progress.skipped
+        if progress.notices:
+            self._draw("")
+            click.echo("\n".join(map(str, progress.notices)), err=True)
+        share = f"{min(progress.bytes_read / self.total_bytes, 1):4.0%}  " if self.total_bytes else ""
+        self._draw(f"{share}{progress.imported:,} imported, {progress.skipped:,} skipped")
+
+    def _draw(self, line: str) -> None:
+        if sys.stderr.isatty() and line != self._shown:
+            click.echo(f"\r{line:{len(self._shown)}}\r", nl=False, err=True)
+            self._shown = line

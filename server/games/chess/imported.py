@@ -1,0 +1,95 @@
+"""A game that came from a PGN file. Its steps are its moves, and its setup holds its tags and annotations.
+
+It is over after its last move and no sooner: people play on past a draw that the rules would have called.
+"""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import chess
+
+from server.games.chess import manual, record
+from server.games.chess.base import LOOKING, ChessBase
+from server.games.chess.moves import find_move
+from server.games.chess.rules import DRAW, CaptureBoard, RuleSet, draw, win
+from server.games.interface import Answer, GameCommand, Origin, Setup, by_name
+from server.games.refusal import Code, Refusal
+from server.games.views import Result, Text, View
+
+_AS_RECORDED = "as recorded"
+_RESULTS = {
+    "1-0": win(chess.WHITE, _AS_RECORDED),
+    "0-1": win(chess.BLACK, _AS_RECORDED),
+    DRAW: draw(_AS_RECORDED),
+    "*": Result("*", "No result was recorded"),
+}
+_LONGEST_SHOWN = 60  # of a tag's value, outside PGN
+
+
+def imported_setup(rules: RuleSet, fen: str, tags: Mapping[str, str], plies: int, notes: Mapping[int, str]) -> Setup:
+    """`notes` holds the PGN that follows each half-move: NAGs, comments and variations."""
+    imported = {"tags": tags, "plies": plies, "notes": {str(ply): text for ply, text in notes.items()}}
+    return Setup(f"{_heading(tags)}, imported", {"rules": rules.value, "fen": fen, "imported": imported})
+
+
+def players_of(facts: Mapping[str, Any]) -> list[str]:
+    return [facts["imported"]["tags"][side][:_LONGEST_SHOWN] for side in ("White", "Black")]
+
+
+def recorded_result(facts: Mapping[str, Any]) -> Result:
+    return _RESULTS[facts["imported"]["tags"]["Result"]]
+
+
+def next_move(board: chess.Board, text: str, check: bool) -> chess.Move:
+    if type(board) is CaptureBoard and board.is_variant_end():
+        raise Refusal(Code.ILLEGAL_MOVE, "a king has been captured")
+    return find_move(board, text, check)
+
+
+def _heading(tags: Mapping[str, str]) -> str:
+    white, black, event, date = (tags[name][:_LONGEST_SHOWN] for name in ("White", "Black", "Event", "Date"))
+    known = [part for part in (event, date.replace(".??", "")) if part.strip("?. ")]
+    return ", ".join([f"{white} - {black}", *known])
+
+
+class ImportedGame(ChessBase):
+    __slots__ = ("_imported",)
+
+    def __init__(self, origin: Origin) -> None:
+        super().__init__(origin)
+        self._imported = origin.facts["imported"]
+        self._settle()
+
+    def replay(self, step: str) -> None:
+        self._play(next_move(self._board, step, self._check))
+        self._settle()
+
+    def end(self) -> Answer:
+        raise Refusal(Code.NO_GAME, "an imported game is a record, and cannot be played on")
+
+    def board(self) -> Sequence[View]:
+        advice = f"It is imported: `position 0` to `position {len(self._moves)}` go through it."
+        tags = self._imported["tags"]
+        return [Text(f"{_heading(tags)}.", advice, tags=tags), *super().board()]
+
+    def status(self) -> Sequence[View]:
+        white, black = self._origin.players
+        names = Text(f"white player: {white}", f"black player: {black}", tags=self._imported["tags"])
+        return [*super().status(), names]
+
+    def pgn_lines(self) -> list[str]:
+        notes = {int(ply): text for ply, text in self._imported["notes"].items()}
+        return record.written(self._imported["tags"], self._first_position(), self._moves, notes)
+
+    def _settle(self) -> None:
+        """The record decides. Where the board agrees with it, the board also says why."""
+        recorded = recorded_result(self._origin.facts)
+        if len(self._moves) < self._imported["plies"]:
+            self.result = None
+        elif self.result is None or self.result.outcome != recorded.outcome:
+            self.result = recorded
+
+    # Being over, the game refuses these two as any finished game does.
+    commands = by_name(
+        *(GameCommand(each, lambda game, _: game.end(), changes=True) for each in (manual.MOVE, manual.DRAW)), *LOOKING
+    )

@@ -1,0 +1,145 @@
+"""Playing a written game through the rules of live play, to get what is stored."""
+
+import contextlib
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import chess
+
+from server.games.chess.imported import imported_setup, next_move
+from server.games.chess.pgn.reader import Line, WrittenGame
+from server.games.chess.pgn.words import NULL_MOVE, read_result
+from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
+from server.games.chess.rules import RuleSet, in_check, new_board, push
+from server.games.chess.setup import checked_fen
+from server.games.chess.spelling import read_spelling
+from server.games.interface import Setup
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import counted, printable
+
+# By the Variant tag's letters and digits.
+_RULES = {
+    **dict.fromkeys(("", "standard", "chess", "normal", "classical", "fromposition", "oddschess"), RuleSet.STANDARD),
+    **dict.fromkeys(
+        ("chess960", "960", "fischerandom", "fischerrandom", "fischerrandomchess", "frc", "wildfr", "freestyle"),
+        RuleSet.CHESS960,
+    ),
+    "capture": RuleSet.CAPTURE,
+}
+
+
+class CheckedGame(NamedTuple):
+    setup: Setup
+    steps: Sequence[str]
+    remarks: Sequence[str]  # on whatever is not kept as it came
+
+
+def check(game: WrittenGame) -> CheckedGame:
+    """Raises a `Refusal` that names the move and the reason."""
+    if game.fault:
+        raise Refusal(Code.BAD_ARGUMENT, game.fault)
+    remarks = game.remarks.copy()
+    tags = ROSTER | {name: game.legible(value) for name, value in game.tags.items()}
+    if tags["Result"] == "0-0" and game.result is None and game.main.moves[-1:] == ["0-0"]:
+        game.main.moves.pop()  # both sides lost by default, and nobody castled
+    tags["Result"] = _outcome(tags["Result"], game.result, remarks)
+    rules, fen = _first_position(tags, remarks)
+    player = _Player(game)
+    steps, notes = player.play(game.main, new_board(rules, fen), main=True)
+    if faults := player.bad_variations:
+        remarks.append(f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0]}")
+    return CheckedGame(imported_setup(rules, fen, tags, len(steps), notes), steps, remarks)
+
+
+def _outcome(tag: str, after_moves: str | None, remarks: list[str]) -> str:
+    tagged = read_result(tag)
+    outcome = tagged if tagged and tagged != "*" else after_moves or "*"
+    if after_moves is None:
+        remarks.append("no result follows its moves, so it may have been cut short")
+    elif after_moves not in (outcome, "*"):
+        remarks.append(f"its moves end in {after_moves}, but its Result tag, {outcome}, is kept")
+    if tagged is None and tag not in ("", "?"):
+        remarks.append(f"its Result tag {quoted(tag)} is none of PGN's four, and becomes {outcome}")
+    return outcome
+
+
+def _first_position(tags: dict[str, str], remarks: list[str]) -> tuple[RuleSet, str]:
+    """Also puts the tags that say so in the spelling that other programs read."""
+    variant = tags.get("Variant", "")
+    rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
+    if rules is None:
+        raise Refusal(Code.BAD_ARGUMENT, f"the variant {quoted(variant)} is not played here")
+    written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
+    if written:
+        rules, fen, mended = _read_fen(rules, written)
+        if mended:
+            remarks.append("its FEN gives castling or en passant rights that the position rules out; they are left out")
+        if mended or len(written.split()) < 6:
+            written = fen
+        tags |= {"SetUp": "1", "FEN": written}
+    tags |= rule_tags(rules, written or fen)
+    return rules, fen
+
+
+def _read_fen(rules: RuleSet, written: str) -> tuple[RuleSet, str, bool]:
+    try:
+        return rules, checked_fen(rules, written), False
+    except Refusal as refusal:
+        if rules is RuleSet.STANDARD:  # Chess960 games often come with no Variant tag
+            with contextlib.suppress(Refusal):
+                return RuleSet.CHESS960, checked_fen(RuleSet.CHESS960, written), False
+        try:
+            board = new_board(rules, written)
+        except ValueError:
+            raise refusal from None
+    # Set-up dialogs leave KQkq standing whatever the position.
+    board.castling_rights = board.clean_castling_rights()
+    if board.status() & chess.Status.INVALID_EP_SQUARE:
+        board.ep_square = None
+    return rules, checked_fen(rules, board.fen()), True
+
+
+class _Player:
+    def __init__(self, game: WrittenGame) -> None:
+        self._game = game
+        self.bad_variations: list[str] = []
+
+    def play(self, line: Line, board: chess.Board, *, main: bool) -> tuple[list[str], dict[int, str]]:
+        """The moves, as steps in the main line and as SAN elsewhere, and the PGN that follows each."""
+        moves, notes = [], {}
+        if 0 in line.notes:
+            notes[0] = self._notes(line.notes[0], board)
+        for ply, text in enumerate(line.moves, 1):
+            move = chess.Move.null() if text == NULL_MOVE and not main and not in_check(board) else _find(board, text)
+            moves.append(move.uci() if main else board.san(move))
+            if ply in line.notes:
+                notes[ply] = self._notes(line.notes[ply], board)
+            push(board, move)
+        return moves, {ply: text for ply, text in notes.items() if text}
+
+    def _notes(self, notes: Sequence[str | Line], before: chess.Board) -> str:
+        return " ".join(filter(None, [self._note(note, before) for note in notes]))
+
+    def _note(self, note: str | Line, before: chess.Board) -> str:
+        if isinstance(note, str):
+            return note if note[0] == "$" else comment(self._game.legible(note[1:].replace("\n", " ")))
+        try:
+            san, notes = self.play(note, before.copy(stack=False), main=False)
+        except Refusal as refusal:
+            self.bad_variations.append(refusal.message)
+            return ""
+        # With no move it can only be a comment, which other programs would not read in brackets.
+        return f"({movetext(before, san, notes)})" if san else notes.get(0, "")
+
+
+def _find(board: chess.Board, text: str) -> chess.Move:
+    try:
+        return next_move(board, text, in_check(board))
+    except Refusal as refusal:
+        why = refusal.message
+        try:
+            read_spelling(text)
+        except Refusal:  # its advice is for someone at the prompt
+            why = "a side passes, which the rules do not allow" if text == NULL_MOVE else "that is no move"
+        raise Refusal(refusal.code, f"{move_number(board.ply())} {printable(text)[:40]}: {why}") from None

@@ -1,0 +1,255 @@
+"""Cutting PGN text into games, with no board at hand.
+
+python-chess's reader will not do: it ends a game at a blank line, passes over words that it does not know, and
+lets an unclosed comment swallow the games behind it. Here a game runs to its result or to the next game's tags,
+and whatever is not kept is reported.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from server.games.chess.pgn.source import Source, as_latin, has_raw_bytes
+from server.games.chess.pgn.words import read_word
+from server.games.chess.record import ROSTER
+from server.games.refusal import quoted
+from server.games.text import printable
+
+# These keep one game within one transaction on either store.
+MOST_NOTE_CHARACTERS = 500_000
+_MOST_TAG_CHARACTERS = 50_000
+_MOST_PLIES = 20_000  # the 75-move rule ends any game before this
+_DEEPEST = 100  # variations within variations
+
+# With what web pages, DOS and joined files leave behind.
+_BLANK = r"\s\x00\x1a\u200b\ufeff\udca0"
+_NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]{0,254}"
+_QUOTE = '["“”\udc93\udc94]'
+_MOVE = r"(?:[KQRBN♔-♞]?[a-h]?[1-8]?[-x]?[a-h][1-8]|[O0]-[O0])"
+
+_SPACE = re.compile(rf"(?:[{_BLANK}]+|(?<![^\n])%.*)*")  # a line that starts with % is for other programs
+_TAG = re.compile(rf'\[\s*({_NAME})\s*"((?:[^"\\\n]|\\.){{0,10000}})"\s*\]')
+# Many programs escape nothing, and word processors curl the quotes.
+_LOOSE_TAG = re.compile(rf"\[[ \t]*({_NAME})[ \t\xa0\udca0]*{_QUOTE}(.{{0,10000}}?){_QUOTE}[ \t]*\]")
+_TAG_START = re.compile(rf"\[\s*{_NAME}[{_BLANK}]*{_QUOTE}")
+_TAG_LINE = re.compile(rf'\n[ \t\ufeff]*\[{_NAME} +"')
+_TAG_LINES = re.compile(r"(?:[ \t]*\[.{0,500}\n?){1,50}")
+_TAG_NAMES = re.compile(rf"\[\s*({_NAME})")
+_ESCAPE = re.compile(r'\\(["\\])')
+_COMMENT = re.compile(r"\{([^{}]{0,2000})\}|;(.*)")
+_TOKEN = re.compile(
+    rf"[{_BLANK}.…\udc85]*(?:(?=(?P<mark>[\[{{;]|(?<![^\n])%))|(?P<bracket>[()])|(?P<word>\$[0-9]{{1,9}}|\*"
+    rf"|[^{_BLANK}.…\udc85\[{{}}();$*]{{1,99}}(?:\.p\b\.?[+#!?]*|(?<=[18])\([QRBN]\)[+#!?]*)?|.))?"
+)
+_FIRST_MOVES = re.compile(rf"1[{_BLANK}.]*{_MOVE}|{_MOVE}\s+{_MOVE}\s")
+_LATER_MOVES = re.compile(rf"(?!1\b)[0-9]+\.[{_BLANK}.]*{_MOVE}")
+_BEFORE_A_COMMENT = re.compile(r"[ \t]*(?=[{;])")
+_UP_TO_A_TAG = re.compile(rf"(?s:.)(?:(?!{_TAG_START.pattern}).){{0,10000}}")
+
+_KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
+
+
+@dataclass(slots=True)
+class Line:
+    """The main line or a variation."""
+
+    moves: list[str] = field(default_factory=list)
+    # By the number of moves before them: `{` and a comment's text, NAGs, and variations on the last move.
+    notes: dict[int, list["str | Line"]] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class WrittenGame:
+    line_number: int
+    tags: dict[str, str] = field(default_factory=dict)
+    main: Line = field(default_factory=Line)
+    result: str | None = None  # the one after the moves
+    fault: str | None = None  # why it cannot be read
+    remarks: list[str] = field(default_factory=list)
+    latin: bool = False
+
+    def legible(self, text: str) -> str:
+        """Any text from this game, in its encoding and safe to show."""
+        return printable(as_latin(text) if self.latin or has_raw_bytes(text) else text)
+
+
+@dataclass(frozen=True, slots=True)
+class StrayText:
+    """Something between games, such as a title."""
+
+    line_number: int
+    start: str
+
+
+def read_games(chunks: Iterator[bytes]) -> Iterator[WrittenGame | StrayText]:
+    source = Source(chunks)
+    while True:
+        if stray := _skip_to_a_game(source):
+            yield stray
+        if source.exhausted:
+            return
+        yield _GameReader(source).read()
+
+
+def _skip_to_a_game(source: Source) -> StrayText | None:
+    stray = None
+    while source.take(_SPACE) and not (source.peek(_TAG_START) or source.peek(_FIRST_MOVES) or source.exhausted):
+        line_number = source.line
+        text = _take_comment(source) or _take_up_to_a_tag(source)
+        if stray is None and any(map(str.isalnum, text)):
+            stray = StrayText(line_number, WrittenGame(line_number).legible(" ".join(text.split())))
+    return stray
+
+
+def _take_up_to_a_tag(source: Source) -> str:
+    match = source.take(_UP_TO_A_TAG)
+    return match[0] if match else ""
+
+
+def _take_comment(source: Source) -> str | None:
+    """`{` and its text. None, with nothing taken, if no comment starts here or it is never closed."""
+    if short := source.take(_COMMENT):
+        return "{" + (short[1] or short[2] or "")
+    if source.ahead(1) != "{":
+        return None
+    text, closed, _ = source.ahead(MOST_NOTE_CHARACTERS).partition("}")
+    # With tags and then another opening brace, that closing one belongs to a later game.
+    if not closed or ((tags := _TAG_LINE.search(text)) and "{" in text[tags.end() :]):
+        return None
+    source.skip(len(text) + 1)
+    return text
+
+
+class _GameReader:
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._game = WrittenGame(source.line)
+        self._lines = [self._game.main]  # the main line, and the variations that are open
+        self._room = MOST_NOTE_CHARACTERS
+
+    def read(self) -> WrittenGame:
+        game = self._game
+        if self._read_tags():
+            self._read_moves()
+        if len(self._lines) > 1:
+            self._fail("a variation is opened with ( and never closed")
+        if self._room < 0:
+            game.main.notes.clear()
+            game.remarks.append(f"its comments and variations are left out: over {MOST_NOTE_CHARACTERS:,} characters")
+        return game
+
+    def _read_tags(self) -> bool:
+        """False if the next game's tags follow at once."""
+        source, tags, room = self._source, self._game.tags, _MOST_TAG_CHARACTERS
+        while space := source.take(_SPACE):
+            start = source.ahead(1)
+            if start in ("{", ";"):
+                self._read_comment()
+                continue
+            if start != "[":
+                break
+            if tags and self._other_tags_start(after_a_gap=space[0].count("\n") > 1):
+                return False
+            if not (tag := source.take(_TAG) or source.take(_LOOSE_TAG)):
+                self._fail(f"cannot read the tag {quoted(self._game.legible(_take_up_to_a_tag(source)))}")
+            elif (room := room - len(tag[0])) < 0:
+                self._fail(f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
+            else:
+                self._add_tag(_KNOWN_TAGS.get(tag[1].lower(), tag[1]), _ESCAPE.sub(r"\1", tag[2]))
+        return True
+
+    def _other_tags_start(self, *, after_a_gap: bool) -> bool:
+        tags = self._game.tags
+        if not after_a_gap:
+            return "Event" in tags and self._source.ahead(7) == "[Event "
+        block = self._source.peek(_TAG_LINES)
+        return block is not None and any(name in tags and name in ROSTER for name in _TAG_NAMES.findall(block[0]))
+
+    def _add_tag(self, name: str, value: str) -> None:
+        game = self._game
+        game.latin = game.latin or has_raw_bytes(value)
+        if game.tags.setdefault(name, value) != value:
+            game.remarks.append(f"a second {name} tag, {quoted(game.legible(value))}, is left out")
+
+    def _read_moves(self) -> None:
+        source, lines = self._source, self._lines
+        while token := source.take(_TOKEN):
+            if text := token["word"]:
+                move, glyph, result = read_word(text)
+                if move:
+                    self._add_move(move)
+                if glyph:
+                    self._add_note(glyph)
+                if result and len(lines) > 1:
+                    self._add_note("{" + result)
+                elif result and self._ends_with(result):
+                    return
+            elif token["bracket"]:
+                self._open_variation() if token["bracket"] == "(" else self._close_variation()
+            elif token["mark"] == "%":
+                source.take(_SPACE)
+            elif token["mark"] == "[":
+                if source.peek(_TAG_START):
+                    return
+                self._fail(f"cannot read {quoted(self._game.legible(_take_up_to_a_tag(source)))} among the moves")
+            elif token["mark"]:
+                self._read_comment()
+            elif source.exhausted:
+                return
+
+    def _ends_with(self, result: str) -> bool:
+        source = self._source
+        self._game.result = result
+        while source.take(_BEFORE_A_COMMENT):
+            self._read_comment()
+        if source.take(_SPACE) and source.peek(_LATER_MOVES):
+            self._fail(f"its moves go on after the result {result}")
+            return False
+        return True
+
+    def _read_comment(self) -> None:
+        source = self._source
+        if comment := _take_comment(source):
+            self._game.latin = self._game.latin or has_raw_bytes(comment)
+            self._add_note(comment)
+            return
+        self._fail(f"the comment that opens with {{ on line {source.line} is never closed")
+        while not (source.exhausted or source.peek(_TAG_LINE)):
+            _take_up_to_a_tag(source)
+
+    def _add_move(self, move: str) -> None:
+        moves = self._lines[-1].moves
+        if len(self._lines) > 1:
+            self._room -= len(move) + 1
+            if self._room >= 0:
+                moves.append(move)
+        elif len(moves) < _MOST_PLIES:
+            moves.append(move)
+        else:
+            self._fail(f"it has over {_MOST_PLIES:,} half-moves")
+
+    def _add_note(self, note: str | Line) -> None:
+        self._room -= len(note) + 1 if isinstance(note, str) else 2
+        if self._room >= 0:
+            line = self._lines[-1]
+            line.notes.setdefault(len(line.moves), []).append(note)
+
+    def _open_variation(self) -> None:
+        if len(self._lines) > _DEEPEST:
+            self._fail(f"its variations are nested over {_DEEPEST} deep")
+            return
+        variation = Line()
+        self._add_note(variation)
+        self._lines.append(variation)
+
+    def _close_variation(self) -> None:
+        if len(self._lines) > 1:
+            self._lines.pop()
+        else:
+            self._fail(f"the ) on line {self._source.line} closes no variation")
+
+    def _fail(self, why: str) -> None:
+        """Reading goes on, to find where the game ends."""
+        if self._game.fault is None:
+            moves = self._game.main.moves
+            self._game.fault = f"after {quoted(printable(moves[-1]))}, half-move {len(moves)}: {why}" if moves else why
