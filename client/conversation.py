@@ -5,17 +5,20 @@ is sent again with that same guard, and the server refuses it as stale if it had
 """
 
 import asyncio
+import copy
 import json
 import re
 import time
-from typing import Protocol
+from collections.abc import Coroutine
+from typing import Any, Protocol
 
-from client.link import ClientError, Dropped, Link, Message
+from client.front import Front
+from client.link import ClientError, Dropped, Link, Message, error_code
+from client.rejoin import Rejoined, Trail, rejoin
 
 _FIRST_RETRY_S = 0.1
 _SLOWEST_RETRY_S = 2.0
 _HAS_GUARD = re.compile(r" @(\d+:)?\d+\s*$")
-_CHANGES_THE_FRONT = ("start", "load", "adjourn", "delete")
 
 
 class Screen(Protocol):
@@ -25,22 +28,29 @@ class Screen(Protocol):
         """The client's own words, as against the server's."""
 
 
+class Overtaken(Exception):
+    """The game changed between the user's last look and the line's arrival. The line did nothing."""
+
+
 class Conversation:
     _link: Link
 
-    def __init__(self, host: str, port: int, screen: Screen, patience_s: float) -> None:
+    def __init__(self, host: str, port: int, screen: Screen, front: Front, patience_s: float) -> None:
+        self.front = front
         self.question: str | None = None
-        self.kind: str | None = None
+        self.secret = False  # the answer to that question
         self.logged_in = False
-        self.over = False
+        self.reconnecting = False
+        self.dismissed = False  # by an event, where the user had not asked to leave
+        self.over = asyncio.Event()
         self._host = host
         self._port = port
         self._screen = screen
         self._patience_s = patience_s
-        self._login: list[str] = []  # the answers that got us in
-        self._game: int | None = None
-        self._step = 0
+        self._trail = Trail()
+        self._held: list[Message] | None = None  # heard while reconnecting
         self._quiet = False
+        self._own_guard = False
         self._raw = False
         self._turn = asyncio.Lock()
 
@@ -50,38 +60,45 @@ class Conversation:
         except Dropped as error:
             raise ClientError(f"cannot connect to {self._host}:{self._port}: {error}") from None
         self._quiet = user_id is not None
-        self._hear(self._link.greeting)
+        self._hear(self._link.last_reply)
         self._quiet = False
         if user_id is not None:
-            reply = await self.say(user_id)
+            reply = await self.say(user_id, self.question)
             if reply and reply["type"] == "error":
                 raise ClientError(f"cannot log in: {reply['error']['message']}")
 
     def close(self) -> None:
-        self.over = True
-        self._link.close()
+        self.over.set()
+        if hasattr(self, "_link"):
+            self._link.close()
 
-    async def say(self, line: str) -> Message | None:
-        """Send one line. Its reply reaches the screen, and is returned unless it was lost with the connection."""
+    async def say(self, line: str, question: str | None) -> Message | None:
+        """Send one line, typed as the answer to `question` or else as a command.
+
+        Its reply reaches the screen, and is returned unless it was lost with the connection.
+        """
         line = re.sub(r"[\r\n]", " ", line)
-        if (words := line.lower().split()) in (["format", "json"], ["format", "text"]):
+        words = line.lower().split()
+        is_command = self.logged_in and question is None
+        if words in (["format", "json"], ["format", "text"]) and (is_command or self._trail.user_id is None):
             self._raw = words[1] == "json"  # the link stays in JSON, so this changes only what is shown
-            if not self.logged_in:
+            if not is_command:
                 return None
-            line = line if self.question else "format json"
+            line = "format json"
+        leaving = is_command and words in (["quit"], ["q"])
+        if leaving and self._link.closed.is_set():
+            self.close()
+        # Taken before any wait: what arrives meanwhile, the user has not seen.
+        guard = f" {self.front.guard}" if is_command and words and not _HAS_GUARD.search(line) else ""
+        if self.over.is_set():
+            return None
         async with self._turn:
             if self._link.closed.is_set():
                 await self._reconnect(None)
-            if not self.logged_in:
-                return await self._answer_login(line)
-            answers_a_question = self.question is not None
-            guarded = line if answers_a_question else self._guarded(line)
-            while True:
-                try:
-                    return await self._link.ask(guarded)
-                except Dropped:
-                    if not await self._reconnect(line) or answers_a_question:
-                        return None
+            if self.question != question:
+                self._screen.note("That question has lapsed, so your answer was not sent.")
+                return None
+            return await self._deliver(line, guard, leaving=leaving, once=is_command and words[:1] == ["say"])
 
     async def ask_quietly(self, line: str) -> Message | None:
         """For the client's own needs: the reply is not shown."""
@@ -96,84 +113,129 @@ class Conversation:
 
     async def stay_connected(self) -> None:
         """Reconnect also while the user is only thinking, so that events keep coming."""
-        while not self.over:
+        while not self.over.is_set():
             await self._link.closed.wait()
             async with self._turn:
-                if self._link.closed.is_set() and not self.over:
+                if self._link.closed.is_set():
                     await self._reconnect(None)
 
-    async def _answer_login(self, line: str) -> Message:
+    async def _deliver(self, line: str, guard: str, *, leaving: bool, once: bool) -> Message | None:
+        question, sent_before = self.question, False
+        self._own_guard = bool(guard)
+        self._trail.new_password = line if question == "new password" else None
         while True:
             try:
-                reply = await self._link.ask(line)
+                reply = await self._link.ask(line + guard)
+                break
             except Dropped:
-                await self._reconnect(None)
-                continue
-            if reply["type"] != "error":
-                self._login.append(line)
-                self.logged_in = reply["type"] == "ok"
-            return reply
+                if leaving:
+                    self.close()
+                password = self._trail.password
+                if await self._reconnect(line) and not once:
+                    sent_before = True
+                    continue
+                if self._trail.password != password:
+                    self._screen.note("Your password is set.")
+                elif not self.over.is_set():
+                    self._screen.note("Your last line may have arrived, so it was not sent again.")
+                return None
+        if guard and error_code(reply) == "stale":
+            if not sent_before:
+                raise Overtaken
+            self._screen.note("The game has moved on, so your last line was not played again.")
+            return None
+        self._keep_trail(line, question, reply)
+        return reply
 
-    def _guarded(self, line: str) -> str:
-        if not line.strip() or _HAS_GUARD.search(line):
-            return line
-        return f"{line} @{self._game}:{self._step}" if self._game else f"{line} @0"
+    def _keep_trail(self, line: str, question: str | None, reply: Message) -> None:
+        trail = self._trail
+        if reply["type"] == "error":
+            return
+        if not self.logged_in:
+            if trail.user_id is None:
+                trail.user_id = line
+            else:
+                trail.password = line
+            self.logged_in = reply["type"] == "ok"
+        elif reply["type"] == "question":
+            trail.dialogue = [*trail.dialogue, line] if question else [line]
+        else:
+            trail.dialogue = []
+            if reply.get("password_set"):
+                trail.password = line
+            elif question is None and line.lower().split()[:1] == ["style"]:
+                trail.style = line
 
     def _hear(self, message: Message) -> None:
         is_event = message["type"] == "event"
-        if not is_event:
-            self.question = message.get("question")
-            self.over = self.over or message.get("bye", False)
-        if not is_event or "game" in message or message["event"] == "gone":
-            self.kind, self._game, self._step = message.get("kind"), message.get("game"), message.get("step", 0)
-        if is_event or not self._quiet:
-            self._screen.show(
-                {"type": "raw", "lines": [json.dumps(message, ensure_ascii=False)]} if self._raw else message
-            )
+        if not is_event and self._held is None:
+            self._take_question(message)
+        self.front.hear(message)
+        if self._held is not None and not message.get("bye"):
+            self._held.append(message)
+        elif is_event or not (self._quiet or (self._own_guard and error_code(message) == "stale")):
+            self._show(message)
+        if message.get("bye"):
+            self.dismissed = is_event
+            self.over.set()
+
+    def _take_question(self, reply: Message) -> None:
+        self.question, self.secret = reply.get("question"), reply.get("secret", False)
+
+    def _show(self, message: Message) -> None:
+        self._screen.show({"type": "raw", "lines": [json.dumps(message, ensure_ascii=False)]} if self._raw else message)
 
     async def _reconnect(self, unanswered: str | None) -> bool:
-        """Returns whether the unanswered line is still to be sent."""
+        """Returns whether the unanswered line can be sent again."""
+        if self.over.is_set():
+            return False
         self._screen.note("The connection was lost. Reconnecting...")
-        game, step = self._game, self._step
-        may_have_changed_front = (unanswered or "").strip().lower().startswith(_CHANGES_THE_FRONT)
-        gives_up = time.monotonic() + self._patience_s
-        delay_s = _FIRST_RETRY_S
-        self._quiet = True
+        was = copy.copy(self.front)
+        self.front.stop_clocks()
+        held: list[Message] = []
+        self._held, self.reconnecting = held, True
         try:
-            while True:
-                try:
-                    shown = await self._log_in_again(game, may_have_changed_front)
-                    break
-                except Dropped:
-                    self._link.close()
-                    if time.monotonic() > gives_up:
-                        raise ClientError(f"lost the connection to {self._host}:{self._port}") from None
-                await asyncio.sleep(delay_s)
-                delay_s = min(2 * delay_s, _SLOWEST_RETRY_S)
+            rejoined = await self._try_until_rejoined(was, unanswered)
         finally:
-            self._quiet = False
+            self._held, self.reconnecting = None, False
+        if rejoined is None:
+            return False
+        self._take_question(self._link.last_reply)
+        if self.logged_in and self.question == "password":
+            raise ClientError("cannot log in again: the id has been given a password")
+        if not rejoined.same_place:
+            self._trail.dialogue = []
         self._screen.note("Connected again.")
-        unchanged = (self._game, self._step) == (game, step)
-        if unanswered is None or not unchanged:
-            self._hear(shown)
-        if unanswered is not None and not unchanged:
-            self._screen.note("The game has moved on, so your last line was not sent again.")
-        return unchanged
+        # Where nothing has changed, the reply that is still to come says it all.
+        news = rejoined.news if unanswered is None or self.front.guard != was.guard else []
+        for message in held:
+            if message["type"] == "event" or message in news:
+                self._show(message)
+        return rejoined.same_place
 
-    async def _log_in_again(self, game: int | None, keep_new_front: bool) -> Message:
-        link = self._link = await Link.open(self._host, self._port, self._hear)
-        reply = link.greeting
-        for answer in self._login:
-            reply = _unless_unavailable(await link.ask(answer))
-            if reply["type"] == "error":
-                raise ClientError(f"cannot log in again: {reply['error']['message']}")
-        # Login brings the id's last game, which another of its connections may have chosen.
-        if self.logged_in and game and self._game != game and not keep_new_front:
-            reply = _unless_unavailable(await link.ask(f"load {game}"))
-        return reply
+    async def _try_until_rejoined(self, was: Front, unanswered: str | None) -> Rejoined | None:
+        gives_up, delay_s = time.monotonic() + self._patience_s, _FIRST_RETRY_S
+        while not self.over.is_set():
+            try:
+                self._link = await Link.open(self._host, self._port, self._hear)
+                return await rejoin(self._link, self._trail, was, unanswered)
+            except Dropped:
+                self._link.close()
+                if time.monotonic() > gives_up:
+                    raise ClientError(f"lost the connection to {self._host}:{self._port}") from None
+            await asyncio.sleep(delay_s)
+            delay_s = min(2 * delay_s, _SLOWEST_RETRY_S)
+        return None
 
 
-def _unless_unavailable(reply: Message) -> Message:
-    if reply["type"] == "error" and reply["error"]["code"] in ("storage", "busy"):
-        raise Dropped(reply["error"]["message"])
-    return reply
+async def converse(conversation: Conversation, *jobs: Coroutine[Any, Any, object]) -> None:
+    """Run the jobs until one of them ends, or the conversation does."""
+    tasks = [*map(asyncio.create_task, (*jobs, conversation.stay_connected(), conversation.over.wait()))]
+    try:
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
+        for task in done:
+            task.result()
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)

@@ -11,6 +11,8 @@ Message = dict[str, Any]
 
 _CONNECT_TIMEOUT_S = 10.0
 _LONGEST_MESSAGE = 64 * 1024 * 1024
+# A line that dies in silence, as when a laptop changes networks, is noticed within half a minute.
+_KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 25_000}
 
 
 class ClientError(Exception):
@@ -21,6 +23,10 @@ class Dropped(Exception):
     """There is no connection, or it ended before the reply."""
 
 
+def error_code(message: Message) -> str | None:
+    return message["error"]["code"] if message["type"] == "error" else None
+
+
 class Link:
     def __init__(
         self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter, hear: Callable[[Message], None]
@@ -29,7 +35,7 @@ class Link:
         self._writer = writer
         self._hear = hear
         self._reply: asyncio.Future[Message] | None = None
-        self.greeting: Message = {}
+        self.last_reply: Message = {}  # at first, the greeting
         self.closed = asyncio.Event()
         self._reading: asyncio.Task[None] | None = None
 
@@ -64,14 +70,18 @@ class Link:
             self._reply.set_exception(Dropped())
 
     async def _begin(self) -> None:
-        self._writer.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        connection = self._writer.get_extra_info("socket")
+        connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in _KEEPALIVE.items():
+            if hasattr(socket, name):
+                connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
         lines = []
         while not (line := await self._reader.readline()).startswith(b"? "):
             if not line:
                 raise ConnectionError("the server closed the connection")
             lines.append(line.decode().rstrip())
         self._writer.write(b"format json\r\n")
-        self.greeting = json.loads(await self._reader.readline()) | {"lines": lines}
+        self.last_reply = json.loads(await self._reader.readline()) | {"lines": lines}
         self._reading = asyncio.create_task(self._read())
 
     async def _read(self) -> None:
@@ -80,6 +90,7 @@ class Link:
                 message = json.loads(line)
                 self._hear(message)
                 if message["type"] != "event" and self._reply and not self._reply.done():
+                    self.last_reply = message
                     self._reply.set_result(message)
         except (OSError, ValueError):
             pass  # to the caller this is a dropped line like any other
@@ -88,8 +99,10 @@ class Link:
 
 
 def _why(error: OSError | ValueError) -> str:
-    if isinstance(error, socket.gaierror):
+    if isinstance(error, socket.gaierror | UnicodeEncodeError) or type(error) is UnicodeError:
         return "no such host"
     if isinstance(error, ValueError | TimeoutError):
         return "no Adjourn server answers there"
+    if isinstance(error, ConnectionRefusedError) or "Multiple exceptions" in str(error):  # one for each address
+        return "nothing answers there. Is `adjourn serve` running?"
     return os.strerror(error.errno).lower() if error.errno else str(error)

@@ -1,6 +1,7 @@
 """`adjourn play`."""
 
 import asyncio
+import os
 import sys
 
 from client.link import ClientError
@@ -9,10 +10,10 @@ __all__ = ["ClientError", "run"]
 
 
 def run(host: str, port: int, user_id: str | None) -> None:
-    if sys.stdin.isatty() and sys.stdout.isatty():
-        from client.terminal import play  # a script need not wait for prompt_toolkit to load
+    if sys.stdin.isatty() and sys.stdout.isatty() and os.environ.get("TERM") not in ("dumb", "unknown"):
+        from client.terminal import Console  # a script need not wait for prompt_toolkit to load
 
-        asyncio.run(play(host, port, user_id))
+        asyncio.run(Console(host, port).run(user_id))
     else:
         from client.pipe import run_script
 

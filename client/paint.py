@@ -1,66 +1,106 @@
-"""Messages as a terminal shows them. Boards are found by the line formats that the protocol fixes."""
+"""Messages as a terminal shows them. Boards and maps are found by the line formats that the protocol fixes."""
 
 import re
 from collections.abc import Iterator, Sequence
 
+from client.front import Front
 from client.link import Message
 
 Line = list[tuple[str, str]]  # prompt_toolkit's pairs of style and text
 
-_CHESS_ROW = re.compile(r"[rnbqkpRNBQKP.]{8}")
-# Solid figures for both sides, told apart by colour. U+FE0E keeps the pawn from turning into an emoji.
-_FIGURES = dict(zip("kqrbnp", ["♚", "♛", "♜", "♝", "♞", "♟\ufe0e"], strict=True))
+STYLES = ("plain", "labels", "unicode")
+
+# In colour both sides get solid figures, told apart by their ink. U+FE0E keeps the pawn from turning into an emoji.
+_FIGURES = dict(zip("kqrbnpKQRBNP.", [*"♔♕♖♗♘♙♚♛♜♝♞", "♟\ufe0e", "·"], strict=True))
 _SQUARES = ("bg:#af875f", "bg:#875f00")
 _MOVED_SQUARES = ("bg:#87af5f", "bg:#5f8700")
-_LINE_STYLES = {"result: ": "bold", "warning: ": "ansiyellow"}
+_MAP_ROW = re.compile(r"[#OoP0 ]+")
+_TILES = {
+    "#": "#808080 bg:#585858",
+    "O": "ansired",
+    "o": "bold ansiyellow",
+    "0": "bold ansigreen",
+    "P": "bold ansicyan",
+    " ": "",
+}
+_LINE_STYLES = {
+    "result: ": "bold",
+    "winners: ": "bold",
+    "cleared: ": "bold ansigreen",
+    "warning: ": "ansiyellow",
+    "stuck: ": "ansiyellow",
+}
+_LOW_ON_TIME_MS = 10_000
 
 
 class Painter:
-    def __init__(self, colour: bool, figures: bool) -> None:
+    def __init__(self, front: Front, colour: bool, unicode: bool) -> None:
+        self.style = "unicode" if colour and unicode else "labels"
+        self._front = front
         self._colour = colour
-        self._figures = colour and figures  # without colour, only letter case tells the sides apart
 
     def paint(self, message: Message) -> list[Line]:
         lines = list(self._body(message))
         if message["type"] == "event":
-            lines = [[(self._style("ansicyan"), "* "), *line] for line in lines]
+            lines = [[(self._ink("ansicyan"), "* "), *line] for line in lines]
         elif message["type"] == "error":
             error = message["error"]
-            lines.append([(self._style("ansired"), f"error: {error['message']} ({error['code']})")])
+            lines.append([(self._ink("ansired"), f"error: {error['message']} ({error['code']})")])
         return lines
 
     def note(self, text: str) -> Line:
-        return [(self._style("ansiyellow"), text)]
+        return [(self._ink("ansiyellow"), text)]
+
+    def clocks(self) -> Line:
+        """Empty in a game without them. A > marks the one that runs."""
+        front, line = self._front, []
+        for side, ms in front.clocks_ms().items():
+            running, low = side == front.running, ms < _LOW_ON_TIME_MS
+            time = f"{ms // 60_000}:{ms // 1000 % 60:02}" + (f".{ms // 100 % 10}" if low else "")
+            style = ("reverse ansired" if low else "reverse") if running else ""
+            text = f"{'>' if running else ' '} {front.players[side]} ({side}) {time} "
+            line += [(self._ink(style), text), ("", " ")]
+        return line
 
     def _body(self, message: Message) -> Iterator[Line]:
         lines: list[str] = message["lines"]
+        board = message.get("board") if self.style != "plain" else None
         at = 0
         while at < len(lines):
-            if "board" in message and _CHESS_ROW.fullmatch(lines[at]) and lines[at : at + 8] == message["board"]:
-                yield from self._chessboard(message["board"], message.get("last_move") or "")
+            if board and lines[at : at + 8] == board:
+                yield from self._chessboard(board, message.get("last_move") or "", self._side_in(message))
                 at += 8
+                continue
+            if "map" in message and self.style != "plain" and _MAP_ROW.fullmatch(lines[at]):
+                yield [(self._ink(_TILES[tile]), tile) for tile in lines[at]]
             else:
                 style = next((style for start, style in _LINE_STYLES.items() if lines[at].startswith(start)), "")
-                yield [(self._style(style), lines[at])]
-                at += 1
+                yield [(self._ink(style), lines[at])]
+            at += 1
 
-    def _chessboard(self, rows: Sequence[str], last_move: str) -> Iterator[Line]:
-        moved = (last_move[:2], last_move[2:4])
-        for y, (rank, row) in enumerate(zip("87654321", rows, strict=True)):
+    def _side_in(self, message: Message) -> str | None:
+        side: str | None = message.get("side", self._front.side if message.get("game") == self._front.game else None)
+        return side
+
+    def _chessboard(self, rows: Sequence[str], last_move: str, side: str | None) -> Iterator[Line]:
+        moved, way = (last_move[:2], last_move[2:4]), -1 if side == "black" else 1
+        for y in range(8)[::way]:
+            rank = str(8 - y)
             squares = [
                 self._square(piece, (_MOVED_SQUARES if file + rank in moved else _SQUARES)[(x + y) % 2])
-                for x, (file, piece) in enumerate(zip("abcdefgh", row, strict=True))
+                for x, (file, piece) in enumerate(zip("abcdefgh", rows[y], strict=True))
             ]
-            yield [("", f"{rank} "), *squares]
-        yield [("", "  " + "".join(f" {file} " for file in "abcdefgh"))]
+            yield [("", f"{rank} "), *squares[::way]]
+        yield [("", "  " + "".join(f" {file} " for file in "abcdefgh"[::way]))]
 
     def _square(self, piece: str, background: str) -> tuple[str, str]:
+        figures = self.style == "unicode"
         if not self._colour:
-            return "", f" {piece} "
+            return "", f" {_FIGURES[piece] if figures else piece} "
         if piece == ".":
             return background, "   "
         ink = "#000000" if piece.isupper() else "#ffffff"
-        return f"{background} {ink}", f" {_FIGURES[piece.lower()] if self._figures else piece} "
+        return f"{background} {ink}", f" {_FIGURES[piece.upper()] if figures else piece} "
 
-    def _style(self, style: str) -> str:
+    def _ink(self, style: str) -> str:
         return style if self._colour else ""

@@ -1,12 +1,16 @@
 """Running a script: lines from standard input, and the protocol's plain text to standard output."""
 
 import asyncio
+import contextlib
+import os
 import queue
 import sys
 import threading
+from collections.abc import Iterator
 
-from client.conversation import Conversation
-from client.link import Message
+from client.conversation import Conversation, Overtaken, converse
+from client.front import Front
+from client.link import ClientError, Message
 
 # A script has nobody to press Ctrl-C, so it stops waiting for a lost server.
 _PATIENCE_S = 30.0
@@ -24,6 +28,7 @@ class PlainScreen:
             sys.stdout.buffer.flush()
         except BrokenPipeError:  # as with `| head`
             self.broken = True
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or the flush at exit fails too
 
     def note(self, text: str) -> None:
         print(text, file=sys.stderr)
@@ -42,14 +47,46 @@ def _last_line(message: Message) -> list[str]:
 
 async def run_script(host: str, port: int, user_id: str | None) -> None:
     screen = PlainScreen()
-    conversation = Conversation(host, port, screen, _PATIENCE_S)
-    await conversation.open(user_id)
-    script = _Script()
+    conversation = Conversation(host, port, screen, Front(), _PATIENCE_S)
+    with contextlib.closing(conversation):
+        await conversation.open(user_id)
+        await converse(conversation, _send_lines(conversation, screen))
+    if conversation.dismissed:
+        raise ClientError("the server ended this login before the script was done")
+
+
+async def _send_lines(conversation: Conversation, screen: PlainScreen) -> None:
+    script, reply = _Script(), None
+    while not screen.broken:
+        question = conversation.question
+        with _typing_hidden() if conversation.secret else contextlib.nullcontext():
+            line = await script.next_line()
+        if line is None:
+            break
+        while True:
+            try:
+                reply = await conversation.say(line, question)
+                break
+            except Overtaken:  # a script looks at no board, so its line holds for the new step too
+                continue
+    if reply and reply["type"] == "error" and not conversation.logged_in:
+        raise ClientError(f"cannot log in: {reply['error']['message']}")
+
+
+@contextlib.contextmanager
+def _typing_hidden() -> Iterator[None]:
+    """For someone who types the lines, as with `adjourn play | tee log`."""
+    if sys.platform == "win32" or not sys.stdin.isatty():
+        yield
+        return
+    import termios
+
+    usual = termios.tcgetattr(sys.stdin)
+    termios.tcsetattr(sys.stdin, termios.TCSANOW, [*usual[:3], usual[3] & ~termios.ECHO, *usual[4:]])
     try:
-        while not (conversation.over or screen.broken) and (line := await script.next_line()) is not None:
-            await conversation.say(line)
+        yield
     finally:
-        conversation.close()
+        termios.tcsetattr(sys.stdin, termios.TCSANOW, usual)
 
 
 class _Script:
@@ -70,4 +107,11 @@ class _Script:
         with open(sys.stdin.fileno(), encoding="utf-8-sig", errors="surrogateescape", closefd=False) as script:
             while True:
                 wanted = self._wanted.get()
-                self._loop.call_soon_threadsafe(wanted.set_result, script.readline())
+                line = script.readline()
+                with contextlib.suppress(RuntimeError):  # the loop has ended meanwhile
+                    self._loop.call_soon_threadsafe(_hand_over, wanted, line)
+
+
+def _hand_over(wanted: asyncio.Future[str], line: str) -> None:
+    if not wanted.cancelled():
+        wanted.set_result(line)

@@ -1,105 +1,169 @@
-"""Playing on a terminal: a prompt with editing, history and completion, and events printed above it."""
+"""Playing on a terminal: what the prompt says, and what becomes of each line typed at it."""
 
 import asyncio
 import contextlib
 import math
 import os
+import re
 import sys
-
-from prompt_toolkit import PromptSession, print_formatted_text
-from prompt_toolkit.application import run_in_terminal
-from prompt_toolkit.formatted_text import FormattedText
-from prompt_toolkit.shortcuts import CompleteStyle
+from collections import deque
 
 from client.completion import CommandCompleter
-from client.conversation import Conversation
-from client.link import ClientError, Message
-from client.paint import Line, Painter
+from client.conversation import Conversation, Overtaken, converse
+from client.front import Front
+from client.paint import STYLES, Line, Painter
+from client.prompt import Prompt, Typed, joined
+from client.screen import TerminalScreen
+
+_TICK_S = 0.1
+_PASSWORD_IN_LINE = re.compile(r"(\s*passw(?:or)?d\s+)(\S.*)", re.IGNORECASE)
 
 
-class TerminalScreen:
-    """Prints in order, and lifts the prompt out of the way while it does."""
-
-    def __init__(self) -> None:
-        unicode_ok = (sys.stdout.encoding or "").lower().startswith("utf")
-        self._painter = Painter(colour=not os.environ.get("NO_COLOR"), figures=unicode_ok)
-        self._pending: asyncio.Queue[list[Line]] = asyncio.Queue()
-
-    def show(self, message: Message) -> None:
-        self._pending.put_nowait(self._painter.paint(message))
-
-    def note(self, text: str) -> None:
-        self._pending.put_nowait([self._painter.note(text)])
-
-    async def caught_up(self) -> None:
-        await self._pending.join()
-
-    async def print_forever(self) -> None:
-        while True:
-            await _print(await self._pending.get())
-            self._pending.task_done()
-
-
-async def _print(lines: list[Line]) -> None:
-    if lines:
-        text = FormattedText([piece for line in lines for piece in (*line, ("", "\n"))])
-        await run_in_terminal(lambda: print_formatted_text(text, end="", file=sys.stdout))
-
-
-class _Console:
-    def __init__(self, conversation: Conversation, screen: TerminalScreen) -> None:
-        self._conversation = conversation
-        self._screen = screen
+class Console:
+    def __init__(self, host: str, port: int) -> None:
+        self._front = front = Front()
+        unicode = (sys.stdout.encoding or "").lower().startswith("utf")
+        self._painter = Painter(front, colour=not os.environ.get("NO_COLOR"), unicode=unicode)
         self._completer = CommandCompleter()
-        self._commands: PromptSession[str] = PromptSession(
-            self._prompt,
-            completer=self._completer,
-            complete_while_typing=False,
-            complete_style=CompleteStyle.READLINE_LIKE,
-        )
+        self._prompt = Prompt(self, self._completer)
+        self._screen = TerminalScreen(self._painter, self._prompt)
+        self._conversation = Conversation(host, port, self._screen, front, patience_s=math.inf)
+        self._typed: deque[Typed | None] = deque()  # None is the end of input
+        self._more_typed = asyncio.Event()
+        # What the prompt asks. It outlasts a question that lapses, or a half-typed password would become a command.
+        self._question: str | None = None
+        self._secret = False
+        self._waiting = True  # for a reply, which may turn out to ask for a password
         self._knows_commands = False
 
-    async def run(self) -> None:
+    async def run(self, user_id: str | None) -> None:
+        try:
+            with contextlib.closing(self._conversation):
+                await self._conversation.open(user_id)
+                await converse(self._conversation, self._prompt.run(), self._send_lines(), self._tick())
+        finally:
+            self._screen.catch_up()
+
+    def heading(self) -> Line:
+        above = [*self._screen.pinned, *filter(None, [self._status()])]
+        return [*joined(above), ("", "" if self._waiting else self._invitation())]
+
+    def masked(self, text: str) -> str:
+        if self._waiting:
+            return " " * len(text)
+        if self._secret:
+            return "*" * len(text)
+        match = _PASSWORD_IN_LINE.fullmatch(text)
+        return match[1] + "*" * len(match[2]) if match else text
+
+    def wants_arrows(self) -> bool:
+        return self._front.kind == "sokoban" and not (self._front.over or self._question)
+
+    def take(self, typed: Typed | None) -> None:
         conversation = self._conversation
-        while not conversation.over:
+        if self._screen.racing:
+            self._screen.catch_up()
+            if typed and not typed.text:
+                return
+        if conversation.reconnecting:
+            if typed is None or (typed.text.strip().lower() in ("quit", "q") and not self._question):
+                conversation.close()
+            elif typed.by_arrow:  # the player cannot see where it would lead
+                return
+        self._typed.append(typed)
+        self._more_typed.set()
+
+    def interrupt(self) -> None:
+        conversation = self._conversation
+        if self._screen.racing:
+            self._screen.catch_up()
+        elif self._question and conversation.logged_in and not (self._waiting or conversation.reconnecting):
+            self.take(Typed(""))
+        else:
+            conversation.close()
+
+    def end_input(self) -> None:
+        self.take(None)
+
+    def _invitation(self) -> str:
+        if self._question:
+            return f"{self._question}? "
+        return "SOKOBAN > " if self._front.kind == "sokoban" else f"{self._front.kind or 'adjourn'} > "
+
+    def _status(self) -> Line:
+        front, note = self._front, self._painter.note
+        if self._conversation.reconnecting:
+            return note("Not connected. Ctrl-C leaves.")
+        if self._screen.racing:
+            return note("Enter skips to the finish.")
+        if self.wants_arrows():
+            return note("Arrow keys move. Ctrl-P recalls earlier lines.")
+        if front.over:
+            return []
+        looking_back = note("An earlier position: `board` shows the one to play in.") if front.looking_back else []
+        return [*self._painter.clocks(), *looking_back]
+
+    async def _tick(self) -> None:
+        shown: Line = []
+        while True:
+            await asyncio.sleep(_TICK_S)
+            if shown != (shown := self._status()):
+                self._prompt.redraw()
+
+    async def _send_lines(self) -> None:
+        conversation = self._conversation
+        while True:
             if conversation.logged_in and not conversation.question and not self._knows_commands:
                 await self._learn_commands()
+            if self._typed:
+                self._screen.catch_up()
             await self._screen.caught_up()
-            try:
-                line = await self._read_line()
-            except KeyboardInterrupt:
-                continue
-            except EOFError:
+            self._question, self._secret, self._waiting = conversation.question, conversation.secret, False
+            self._prompt.redraw()
+            while not self._typed:
+                self._more_typed.clear()
+                await self._more_typed.wait()
+            if (typed := self._typed.popleft()) is None:
                 return
-            await conversation.say(line)
-
-    async def _read_line(self) -> str:
-        if self._conversation.question:  # a session of its own, so that answers stay out of the history
-            return await PromptSession[str](self._prompt).prompt_async()
-        return await self._commands.prompt_async()
+            await (self._press(typed.text) if typed.by_arrow else self._enter(typed.text))
 
     async def _learn_commands(self) -> None:
         if reply := await self._conversation.ask_quietly("help"):
             self._completer.learn(reply.get("usages", []))
             self._knows_commands = True
 
-    def _prompt(self) -> str:
-        if question := self._conversation.question:
-            return f"{question}? "
-        return f"{self._conversation.kind or 'adjourn'} > "
+    async def _press(self, key: str) -> None:
+        if not self.wants_arrows():
+            return
+        reply, self._screen.pin_reply = None, True
+        with contextlib.suppress(Overtaken):
+            reply = await self._conversation.say(key, None)
+        self._screen.pin_reply = False
+        if reply is None or "cleared" in reply:  # keys pressed ahead were meant for another map
+            self._typed = deque(typed for typed in self._typed if not (typed and typed.by_arrow))
 
+    async def _enter(self, line: str) -> None:
+        shown, words = self.masked(line), line.lower().split()
+        self._screen.print([[("", self._invitation() + shown)]])
+        self._waiting = True
+        if not self._question:
+            if _PASSWORD_IN_LINE.fullmatch(line):
+                line = "password"
+                self._screen.note("A password is typed only when asked for, so that one was not used.")
+            self._prompt.remember(line)
+            if len(words) == 2 and words[0] == "style" and words[1] in STYLES:
+                await self._restyle(words[1])
+                return
+        try:
+            await self._conversation.say(line, self._question)
+        except Overtaken:
+            self._screen.note("The game changed before your line arrived, so it did nothing. Enter sends it again.")
+            self._typed.clear()  # they were to follow from it
+            self._prompt.offer(line)
 
-async def play(host: str, port: int, user_id: str | None) -> None:
-    screen = TerminalScreen()
-    conversation = Conversation(host, port, screen, patience_s=math.inf)
-    await conversation.open(user_id)
-    try:
-        with contextlib.closing(conversation):
-            async with asyncio.TaskGroup() as tasks:
-                helpers = [tasks.create_task(screen.print_forever()), tasks.create_task(conversation.stay_connected())]
-                await _Console(conversation, screen).run()
-                await screen.caught_up()
-                for helper in helpers:
-                    helper.cancel()
-    except* ClientError as errors:
-        raise errors.exceptions[0] from None
+    async def _restyle(self, style: str) -> None:
+        """The client draws the boards here, so the server goes on sending plain ones."""
+        self._painter.style = style
+        self._screen.print([[("", f"style: {style}")]])
+        if self._front.kind in ("chess", "sokoban"):
+            await self._conversation.say("board", None)
