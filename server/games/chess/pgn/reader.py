@@ -46,6 +46,7 @@ _LATER_MOVES = re.compile(rf"(?!1\b)[0-9]+\.[{_BLANK}.]*{_MOVE}")
 _BEFORE_A_COMMENT = re.compile(r"[ \t]*(?=[{;])")
 _UP_TO_A_TAG = re.compile(rf"(?s:.)(?:(?!{_TAG_START.pattern}).){{0,10000}}")
 
+_NESTED_BRACE = "a comment holds a {, so it may lack its } and hide some moves"
 _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
@@ -95,7 +96,10 @@ def _skip_to_a_game(source: Source) -> StrayText | None:
     stray = None
     while source.take(_SPACE) and not (source.peek(_TAG_START) or source.peek(_FIRST_MOVES) or source.exhausted):
         line_number = source.line
-        text = _take_comment(source) or _take_up_to_a_tag(source)
+        comment = _take_comment(source)
+        text = comment or _take_up_to_a_tag(source)
+        if not comment and text.startswith("{"):
+            _skip_to_tags(source)
         if stray is None and any(map(str.isalnum, text)):
             stray = StrayText(line_number, WrittenGame(line_number).legible(" ".join(text.split())))
     return stray
@@ -104,6 +108,12 @@ def _skip_to_a_game(source: Source) -> StrayText | None:
 def _take_up_to_a_tag(source: Source) -> str:
     match = source.take(_UP_TO_A_TAG)
     return match[0] if match else ""
+
+
+def _skip_to_tags(source: Source) -> None:
+    """Out of a comment that is never closed."""
+    while not (source.exhausted or source.peek(_TAG_LINE)):
+        _take_up_to_a_tag(source)
 
 
 def _take_comment(source: Source) -> str | None:
@@ -212,10 +222,11 @@ class _GameReader:
         if comment := _take_comment(source):
             self._game.latin = self._game.latin or has_raw_bytes(comment)
             self._add_note(comment)
+            if "{" in comment[1:] and _NESTED_BRACE not in self._game.remarks:
+                self._game.remarks.append(_NESTED_BRACE)
             return
         self._fail(f"the comment that opens with {{ on line {source.line} is never closed")
-        while not (source.exhausted or source.peek(_TAG_LINE)):
-            _take_up_to_a_tag(source)
+        _skip_to_tags(source)
 
     def _add_move(self, move: str) -> None:
         moves = self._lines[-1].moves

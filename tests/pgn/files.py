@@ -1,0 +1,64 @@
+"""PGN text to games and back, with no store."""
+
+import io
+import json
+
+from server.games.chess.game import ChessGame
+from server.games.chess.imported import players_of
+from server.games.chess.pgn.checking import check
+from server.games.chess.pgn.reader import WrittenGame, read_games
+from server.games.interface import Origin
+from server.games.refusal import Refusal
+from server.play.archive import export_pgn, import_pgn
+from server.store.users import User
+
+ANN = User("ann", "Ann")
+
+
+def game(moves="1. e4 e5 2. Nf3 1-0", **tags):
+    return "".join(f'[{name} "{value}"]\n' for name, value in ({"Event": "Club"} | tags).items()) + f"\n{moves}\n\n"
+
+
+class Read:
+    """One game of a file: either `fault`, or its stored form replayed."""
+
+    def __init__(self, written):
+        self.fault = None
+        try:
+            setup, self.steps, self.remarks = check(written)
+        except Refusal as refusal:
+            self.fault = refusal.message
+            return
+        facts = json.loads(json.dumps(setup.facts))
+        self.tags, self.rules = facts["imported"]["tags"], facts["rules"]
+        self.game = ChessGame.begin(Origin(facts, players_of(facts), 0))
+        for step in self.steps:
+            assert self.game.result is None
+            self.game.replay(step)
+        assert self.game.result is not None
+        self.lines = self.game.pgn_lines()
+        self.pgn = "\n".join(self.lines)
+        self.moves = " ".join(self.lines[self.lines.index("") + 1 :])
+
+
+def entries(text, chunk_size=4096):
+    data = text.encode() if isinstance(text, str) else text
+    return list(read_games(data[start : start + chunk_size] for start in range(0, len(data), chunk_size)))
+
+
+def read(text, chunk_size=4096):
+    return [Read(entry) for entry in entries(text, chunk_size) if isinstance(entry, WrittenGame)]
+
+
+def read_one(text):
+    [only] = read(text)
+    assert only.fault is None
+    return only
+
+
+async def store_text(store, text, report=None, user=ANN):
+    return await import_pgn(store, user, io.BytesIO(text.encode()), report)
+
+
+async def exported(store, user_id="ann", left_out=None):
+    return [text async for text in export_pgn(store, user_id, left_out)]

@@ -1,0 +1,77 @@
+"""`adjourn pgn` itself."""
+
+import asyncio
+import os
+import pty
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from bench.processes import DB_PASSWORD
+from tests.pgn.files import game, read
+from tests.support.servers import run_adjourn
+
+
+def pgn(*arguments, **options):
+    return run_adjourn("pgn", *arguments, **options)
+
+
+async def test_import_and_export_beside_a_running_server(start_process, db, tmp_path):
+    environment = {"password": DB_PASSWORD, "PYTHONIOENCODING": "ascii"}
+    ann = await start_process(db, environment=environment).login("ann")
+    await ann.do("start standard")
+    file = tmp_path / "club.pgn"
+    file.write_text(game(White="Zoë") + game("1. e4 e5 2. Ke3 *") + game() * 500, encoding="latin-1")
+    options = {"environment": environment}
+    importing = asyncio.create_task(asyncio.to_thread(pgn, "import", file, "--id", "ANN", "--db", db, **options))
+    moves = 0
+    while not importing.done() and moves < 16:
+        await ann.do(f"{'abcdefgh'[moves // 2]}{'36'[moves % 2]}")
+        moves += 1
+    done = await importing
+    assert (done.returncode, done.stdout.partition(".")[0]) == (1, "Imported 501 games and skipped 1")
+    assert done.stderr.startswith("line 6: game 2 is skipped: 2. Ke3: the king on e1 cannot go to e3")
+    live, first, *others = read(pgn("export", "--id", "ann", "--db", db, **options).stdout)
+    assert (len(live.steps), first.tags["White"], len(others)) == (moves, "Zoë", 500)
+
+
+def test_remarks_leave_the_status_zero_and_a_terminal_shows_progress(tmp_path):
+    file, (screen, terminal) = tmp_path / "club.pgn", pty.openpty()
+    file.write_text("Club night\n" + game())
+    done = pgn("import", file, "--id", "new", "--db", tmp_path / "g.db", capture_output=False, stderr=terminal)
+    shown = os.read(screen, 4096).decode()
+    os.close(screen)
+    os.close(terminal)
+    assert done.returncode == 0
+    assert 'line 1: text that belongs to no game is left out: "Club night"' in shown
+    assert "100%  1 imported, 0 skipped" in shown
+
+
+def test_standard_input_an_unknown_id_and_a_full_disk(tmp_path):
+    db = tmp_path / "g.db"
+    done = pgn("import", "-", "--id", "ann", "--db", db, input=game())
+    assert (done.returncode, done.stderr) == (0, "")
+    unknown = pgn("export", "--id", "bob", "--db", db)
+    assert (unknown.returncode, unknown.stdout, unknown.stderr) == (1, "", f'adjourn: there is no id "bob" in {db}\n')
+    with Path("/dev/full").open("w") as full:
+        failed = pgn("export", "--id", "ann", "--db", db, capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    assert (failed.returncode, failed.stderr) == (1, "adjourn: cannot write the games: No space left on device\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("import missing.pgn --id ann --db g.db", "missing.pgn: it cannot be read: No such file"),
+        ("import empty.pgn --id ann --db g.db", "empty.pgn: there is no PGN game in it"),
+        ("import empty.pgn --id a/b --db g.db", "an id holds only"),
+        ("import empty.pgn --id ann --db no/g.db", "there is no folder"),
+        ("export --id ann --db g.db", "there is no database"),
+    ],
+)
+def test_bad_input_is_one_line(tmp_path, arguments, cause):
+    (tmp_path / "empty.pgn").touch()
+    done = pgn(*arguments.split(), cwd=tmp_path)
+    assert done.returncode != 0
+    assert cause in done.stderr
+    assert done.stderr.count("\n") == 1

@@ -1,0 +1,203 @@
+"""Files as programs and people write them."""
+
+import pytest
+
+from server.games.chess.pgn.reader import MOST_NOTE_CHARACTERS, StrayText
+from server.games.refusal import Refusal
+from tests.pgn.files import entries, game, read, read_one
+
+OPENING = ["e2e4", "e7e5", "g1f3"]
+CASTLES = "r3k2r/1P6/8/3pP3/8/8/8/R3K2R w KQkq d6 0 1"
+SHUFFLED = "bnrkqrnb/pppppppp/8/8/8/8/PPPPPPPP/BNRKQRNB w {} - 0 1"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[Event "a"]\n\n\n1. e4 e5 2. Nf3 1-0\n',
+        '[Event "a"]\n\n[Site "b"]\n\n\n\n1. e4\n\ne5\n\n\n2. Nf3\n\n1-0',
+        '[Event "a"][Site "b"] 1.e4 e5 2.Nf3 1-0',
+        '  [ Event  "a" ]\n\t1 e4 1 ... e5 2Nf3 1:0\x1a',
+        "[Event “a”]\n1.\xa0e4 1…e5 2. ♘f3 1–0",
+        '%for another program\n[Event "a"]\n%so is this\n1. e2-e4 e7e5\n%2. d4\n2. Ng1-f3 1-0',
+        "1. e4 e5 2. Nf3 1-0",
+        "e4 e5 Nf3 1-0",
+    ],
+)
+def test_layout_changes_nothing(text):
+    found = read_one(text)
+    assert (found.steps, found.moves, found.remarks) == (OPENING, "1. e4 e5 2. Nf3 1-0", [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("chunk_size", [1, 4096])
+def test_encodings_and_line_ends(encoding, line_end, chunk_size):
+    text = game("1. e4 {Weiß“\nzieht} e5 ½-½", White="Zoë", Black="O’Hara") * 2
+    found = read(text.replace("\n", line_end).encode(encoding), chunk_size)
+    wanted = ("Zoë", "O’Hara", "1. e4 { Weiß“ zieht } 1... e5 1/2-1/2")
+    assert [(each.tags["White"], each.tags["Black"], each.moves) for each in found] == [wanted] * 2
+
+
+def test_joined_files_keep_their_own_encodings():
+    text = game(White="Zoë")
+    found = read(text.encode("latin-1") + text.encode("utf-8-sig") + text.encode("latin-1"))
+    assert [each.tags["White"] for each in found] == ["Zoë"] * 3
+
+
+@pytest.mark.parametrize(
+    ("text", "plies"),
+    [
+        ('[Event "a"]\n1. e4 1-0\n[Event "b"]\n1. d4 d5 0-1[Event "c"] *', [1, 2, 0]),
+        ('[Event "a"]\n\n1. e4\n[Event "b"]\n\n1. d4 d5', [1, 2]),
+        ('[Event "a"]\n[Site "a"]\n[Event "b"]\n\n[Event "c"]\n\n1. e4 *', [0, 0, 1]),
+        ('[White "a"]\n\n[Event "b"]\n[White "b"]\n\n1. e4 *', [0, 1]),
+        ("1. e4 1-0 1. d4 d5 0-1\n\n1. c4 *", [1, 2, 1]),
+        (game('1. e4 {as in\n\n[Event "Paris"]\n1. e4 c5 0-1} e5 *') + game(), [2, 3]),
+    ],
+)
+def test_where_one_game_ends_and_the_next_begins(text, plies):
+    assert [len(each.steps) for each in read(text)] == plies
+
+
+@pytest.mark.parametrize(
+    ("written", "san"),
+    [
+        ("0-0", "O-O"), ("o-o-o", "O-O-O"), ("e1g1", "O-O"), ("0-0!", "O-O $1"), ("O-O+-", "O-O $18"),
+        ("exd6 e.p.", "exd6"), ("exd6e.p.", "exd6"), ("exd6ep", "exd6"), ("Rxh8 +", "Rxh8+"),
+        ("b8Q", "b8=Q+"), ("b8(N)", "b8=N"), ("bxa8=q++?!", "bxa8=Q+ $6"),
+        ("e6 +/- $140 N", "e6 $16 $140 $146"), ("e6$2", "e6 $2"), ("e6!!!", "e6 $3"),
+    ],
+)  # fmt: skip
+def test_spellings_of_moves_and_glyphs(written, san):
+    assert read_one(game(f"1.{written} *", FEN=CASTLES)).moves == f"1. {san} *"
+
+
+def test_comments_glyphs_and_variations_come_back():
+    moves = (
+        "{ Before. } 1. e4 $1 { A (good) move; 1-0 } { [%clk 0:04:59] } (1. d4 d5 (1... Nf6 2. c4 $5) "
+        "({ Or } 1... f5) 2. c4) (1. c4 -- 2. Nc3) 1... e5 2. Nf3 { Last. } 1-0"
+    )
+    found = read_one(game(moves))
+    assert (found.steps, found.moves, found.remarks) == (OPENING, moves, [])
+
+
+def test_comments_in_other_places():
+    found = read_one(game("1. e4 ; to the } end\ne5 (1... c5 0-1) ({only words}) 1-0 {resigns}"))
+    assert found.moves == "1. e4 { to the ) end } 1... e5 (1... c5 { 0-1 }) { only words } { resigns } 1-0"
+
+
+def test_no_line_of_a_comment_starts_like_a_tag_or_an_escape():
+    found = read_one(game("1. e4 {" + 'word % [Event "x"] ' * 40 + "} *"))
+    moves = found.lines[found.lines.index("") + 1 :]
+    assert all(len(line) < 80 and line[0] not in "%[" for line in moves)
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [(r"a \"b\" \\ c]", r'a "b" \ c]'), ('The "Big" One', 'The "Big" One'), ("C:\\games\\", "C:\\games\\")],
+)
+def test_tag_values_are_read_escaped_or_not_and_written_escaped(written, meant):
+    found = read_one(game(Site=written))
+    assert found.tags["Site"] == read_one(found.pgn).tags["Site"] == meant
+    assert '[Site "{}"]'.format(meant.replace("\\", "\\\\").replace('"', '\\"')) in found.lines
+
+
+def test_control_characters_are_dropped():
+    found = read_one(game("1. e4 {a\x1b[31mb\x07} *", White="x\x1b[2Jy\u202e"))
+    assert (found.tags["White"], found.moves) == ("xy", "1. e4 { ab } *")
+
+
+@pytest.mark.parametrize(
+    "tags",
+    [
+        {"Variant": "Fischerandom", "FEN": SHUFFLED.format("KQkq")},
+        {"variant": "chess 960", "Fen": SHUFFLED.format("FCfc")},
+        {"FEN": SHUFFLED.format("FCfc")},
+    ],
+)
+def test_chess960(tags):
+    found = read_one(game("1. O-O-O O-O-O *", **tags))
+    assert (found.steps, found.tags["Variant"], found.tags["SetUp"]) == (["d1c1", "d8c8"], "Chess960", "1")
+
+
+def test_a_set_position_with_black_to_move():
+    found = read_one(game("12... Kd7 13. Ra7+ *", FEN="4k3/8/8/8/8/8/8/R3K3 b Q - 3 12"))
+    assert found.moves == "12... Kd7 13. Ra7+ *"
+
+
+def test_play_goes_on_past_an_automatic_draw():
+    assert len(read_one(game("Nf3 Nf6 Ng1 Ng8 " * 6 + "e4 1-0")).steps) == 25
+    found = read_one(game("1. Kxd2 Kd7 2. Kd3 0-1", FEN="4k3/8/8/8/8/8/3q4/4K3 w - - 0 1"))
+    assert (len(found.steps), str(found.game.result)) == (3, "0-1 Black wins as recorded")
+
+
+def test_the_board_explains_a_result_that_it_agrees_with():
+    assert str(read_one(game("1. f3 e5 2. g4 Qh4# 0-1")).game.result) == "0-1 Black wins by checkmate"
+
+
+@pytest.mark.parametrize(
+    ("text", "moves", "remark"),
+    [
+        (game("1. e4 e5"), "1. e4 e5 *", "cut short"),
+        (game("", Result="0-1"), "0-1", "cut short"),
+        (game("1. e4 1-0", Result="0-1"), "1. e4 0-1", "its moves end in 1-0"),
+        (game("0-0", Result="0-0"), "*", 'Result tag "0-0"'),
+        (game("1. e4 (1. e5 e6) (1. d4) *"), "1. e4 (1. d4) *", "1 variation left out for a move that cannot be"),
+        (game("1. e4 {a 1... e5 2. d4 {b} d5 *"), "1. e4 { a 1... e5 2. d4 {b } 1... d5 *", "may lack its }"),
+        ('[Site "a"]\n[Site "b"]\n*', "*", 'a second Site tag, "b"'),
+        (game("1. Kd1 *", FEN="4k3/8/8/8/8/8/8/4K3 w KQkq e6 0 1"), "1. Kd1 *", "castling or en passant"),
+        pytest.param(
+            game("1. e4 " + f"{{{'x' * (MOST_NOTE_CHARACTERS // 3)}}} " * 4 + "(1. d4) e5 *"),
+            "1. e4 e5 *",
+            "comments and variations are left out",
+            id="long comments",
+        ),
+    ],
+)
+def test_whatever_is_not_kept_as_it_came_is_said(text, moves, remark):
+    found = read_one(text)
+    assert found.moves == moves
+    assert remark in "\n".join(found.remarks)
+
+
+@pytest.mark.parametrize(
+    ("text", "fault"),
+    [
+        (game("1. e4 e5 2. Ke3 *"), "2. Ke3: the king on e1 cannot go to e3"),
+        (game("1. e4 Sf6 *"), "1... Sf6: that is no move"),
+        (game("1. e4 Z0 2. d4 *"), "1... --: a side passes"),
+        (game("1. f3 e5 2. g4 Qh4# 3. a3 *"), "3. a3: "),
+        (game("1. d4 d5 2. Nf3 Nf6 3. Nd2 *"), "3. Nd2: more than one piece"),
+        (game("1. b8 *", FEN=CASTLES), "1. b8: "),
+        (game("1. e4 f5 2. Qh5 a6 3. Qxe8 Nc6 *", Variant="Capture"), "3... Nc6: a king has been captured"),
+        (game("1. e4 {never closed e5 1-0"), 'after "e4", half-move 1: the comment that opens with { on line 7'),
+        (game("1. e4 (1. d4 e5 1-0"), "never closed"),
+        (game("1. e4 ) e5 1-0"), "closes no variation"),
+        (game("1. e4 [%clk 0:01:00] e5 1-0"), 'cannot read "[%clk'),
+        (game("1. e4 e5 1-0 2. Nf3 1-0"), "go on after the result"),
+        ('[Event "a"]\n[Site "b\n[Round "1"]\n\n1. e4 *\n', 'cannot read the tag "[Site "b"'),
+        (game(Variant="Atomic"), 'the variant "Atomic"'),
+        (game("*", FEN="8/8/8/8/8/8/8/K7 w - - 0 1"), "each side needs a king"),
+        (game("*", FEN="nonsense"), "cannot read that FEN"),
+        pytest.param(game("1. e4 " + "(1. d4 " * 2000 + ")" * 2000 + " *"), "nested", id="deep"),
+        pytest.param(game("Nf3 Nf6 Ng1 Ng8 " * 5001 + "*"), "over 20,000 half-moves", id="long"),
+        pytest.param(game(**{f"T{n}": "x" * 999 for n in range(60)}), "tags have over", id="many tags"),
+    ],
+)
+def test_a_bad_game_is_named_and_its_neighbours_are_kept(text, fault):
+    before, bad, after = read(game() + text + game("1. e4 {fine} e5 2. Nf3 1-0"))
+    assert before.steps == after.steps == OPENING
+    assert fault in bad.fault
+
+
+def test_text_between_games_is_reported_with_its_line():
+    found = entries("Club night\n==========\n\n" + game() * 9000 + "----\n{ Round 2 }\n" + game() + "{ open\n" + game())
+    strays = [(each.line_number, each.start) for each in found if isinstance(each, StrayText)]
+    assert strays == [(1, "Club night"), (36_005, "{ Round 2"), (36_010, "{ open")]
+    assert (len(found), found[-1].line_number) == (9005, 36_011)
+
+
+def test_a_binary_file_is_refused():
+    with pytest.raises(Refusal, match="not PGN text"):
+        entries(b"PK\x03\x04\x14\x00" + game().encode())
