@@ -8,15 +8,18 @@ import uvloop
 from bench.games import random_games
 from bench.load import Tally, command, log_in
 from bench.processes import Adjourn
+from bench.report import Target, print_targets
+from bench.stores import empty_store
 
 _PLY = 40
 _PLAYING_AT_ONCE = 200
 
 
-def run(folder: Path, users: int) -> None:
-    with Adjourn(folder, str(folder / "idle.db")) as server:
+def run(folder: Path, kind: str, users: int) -> None:
+    with empty_store(folder, kind) as store, store.serve() as server:
         kilobytes = uvloop.run(_kilobytes_each(server, users))
-    print(f"\n{users:,} idle users, each with a game at ply {_PLY}: {kilobytes:.1f} KB of resident memory each.")
+    what = f"resident KB for each of {users:,} idle users with a game at ply {_PLY}, on {kind}"
+    print_targets(Target(what, [kilobytes], "at most", 10))
 
 
 async def _kilobytes_each(server: Adjourn, users: int) -> float:

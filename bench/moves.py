@@ -1,72 +1,124 @@
-"""Moves a second on both stores, against the limit in the same run."""
+"""Moves a second: Adjourn beside its limit and its peers, on the same games in the same run.
 
-import contextlib
-import sqlite3
+Each connection plays both sides of seeded 80-ply games, with one command in flight. Starting and ending games
+takes time but counts as no move. Every reply to a move must hold the right position.
+
+All servers start first and are warmed up. A round then visits each number of connections, and at each every
+contestant, with new connections and a short warm-up of its own. A ratio is taken within each round, and its
+median is reported. CPU is counted over the timed part only. Memory is read in the first round, before a server
+has met any larger number of connections. At the end the servers are killed with SIGKILL, and each database must
+hold exactly as many moves as were acknowledged.
+"""
+
 import statistics
 import sys
-from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import uvloop
 
-from bench import limit
+from bench import peers
+from bench.chart import Bar, write_chart
+from bench.contestants import CONTESTANTS, Arena
 from bench.games import random_games
 from bench.load import Rate, measure
-from bench.processes import Adjourn, Daemon, MariaDB, free_port
+from bench.report import Target, print_table, print_targets, ratios, spread
 
-_COUNT_MOVES = "SELECT COUNT(*) FROM steps WHERE step <> 'end'"
-_WARM_UP_S = 0.5
+CONNECTIONS = (1, 200, 2000)
+
+_WARM_UP_CONNECTIONS = 20
+_NODE_WARM_UP = 6  # times as long as a round, for its compiler
+_HEADS = (
+    "server", "durable", "moves/s (range)", "median ms", "p99 ms", "CPU µs a move", "memory MB", "load's CPU",
+)  # fmt: skip
+_NOTE = "A figure after + is MariaDB's. Echo has no rules: it shows the most that the load generator can measure."
+
+# By number of connections, then by contestant, one for each round.
+Results = Mapping[int, Mapping[str, Sequence[Rate]]]
 
 
-def run(folder: Path, connections: int, rounds: int, seconds: float) -> None:
+def run(
+    folder: Path, names: Sequence[str], connections: Sequence[int], rounds: int, seconds: float, chart: Path | None
+) -> None:
+    if any(CONTESTANTS[name].on_node for name in names):
+        if peers.can_run():
+            print(f"\n{peers.versions()}")
+        else:
+            print("\nThe peers are left out, since they need Node.js and npm: sudo apt-get install npm")
+            names = [name for name in names if not CONTESTANTS[name].on_node]
+    results = _compete(folder, names, sorted(set(connections)), rounds, seconds)
+    for count, rates in results.items():
+        caption = f"{_connections(count)}, medians of {rounds} interleaved rounds of {seconds:g} s"
+        print_table(caption, _HEADS, [_row(name, rates[name]) for name in names])
+    print(f"\n{_NOTE}\nEvery reply was right, and after SIGKILL each database held every acknowledged move.")
+    if targets := list(_targets(results)):
+        print_targets(*targets)
+    if chart and names:
+        write_chart(chart, {_connections(count): _bars(rates) for count, rates in results.items()})
+
+
+def _compete(folder: Path, names: Sequence[str], connections: Sequence[int], rounds: int, seconds: float) -> Results:
     games = random_games(100)
-    rates: defaultdict[str, list[Rate]] = defaultdict(list)
-    with contextlib.ExitStack() as stack:
-        mariadb = stack.enter_context(MariaDB(folder))
-        port, file = free_port(), folder / "moves.db"
-        bare = [sys.executable, "-m", "bench.limit", str(port)]
-        servers = {
-            "the limit": stack.enter_context(Daemon(bare, port, folder / "limit.log", limit.READY)),
-            "Adjourn, SQLite": stack.enter_context(Adjourn(folder, str(file))),
-            "Adjourn, MariaDB": stack.enter_context(Adjourn(folder, mariadb.url())),
-        }
-        cpu_before = {name: server.cpu_s() for name, server in servers.items()}
+    results = {count: {name: list[Rate]() for name in names} for count in connections}
+    acknowledged = dict.fromkeys(names, 0)
+    with Arena(folder) as arena:
+        running = {name: CONTESTANTS[name].start(arena) for name in names}
+
+        def play(name: str, count: int, ids: str, length_s: float) -> Rate:
+            one = running[name]
+            rate = uvloop.run(measure(one.port, games, count, ids, seconds / 4, length_s, one.player, one.processes))
+            acknowledged[name] += rate.acknowledged
+            return rate
+
+        for name in names:
+            play(name, _WARM_UP_CONNECTIONS, "warm-", seconds * (_NODE_WARM_UP if CONTESTANTS[name].on_node else 1))
         for turn in range(rounds):
-            for name, server in servers.items():
-                rates[name].append(
-                    uvloop.run(measure(server.port, games, connections, f"r{turn}-", _WARM_UP_S, seconds))
-                )
-        cpu_s = {name: server.cpu_s() - cpu_before[name] for name, server in servers.items()}
-        for server in servers.values():
-            server.kill()
-        with contextlib.closing(sqlite3.connect(file)) as sqlite:
-            _check_stored(rates["Adjourn, SQLite"], sqlite.execute(_COUNT_MOVES).fetchone()[0])
-        _check_stored(rates["Adjourn, MariaDB"], int(mariadb.sql(f"USE chess_test; {_COUNT_MOVES}")[0]))
-    print(f"\n{connections} connections, medians of {rounds} interleaved rounds of {seconds:g} s\n")
-    print("| server | moves/s | range | of the limit | median ms | p99 ms | CPU µs a move | load's CPU |")
-    print("|---|---|---|---|---|---|---|---|")
-    for name, measured in rates.items():
-        print(_row(name, measured, rates["the limit"], cpu_s[name]))
-    print("\nEvery reply held the expected board, and after SIGKILL both stores held every acknowledged move.")
+            print(f"Round {turn + 1} of {rounds}", file=sys.stderr)
+            for count in connections:
+                # Back and forth, so that nobody always runs while the same neighbour tidies up.
+                for name in reversed(names) if turn % 2 else names:
+                    results[count][name].append(play(name, count, f"r{turn}-{count}-", seconds))
+        for name, one in running.items():
+            one.server.kill()
+            if one.store:
+                one.store.check_holds(acknowledged[name])
+    return results
 
 
-def _check_stored(rates: list[Rate], stored: int) -> None:
-    acknowledged = sum(rate.acknowledged for rate in rates)
-    if stored != acknowledged:
-        raise SystemExit(f"{acknowledged} moves were acknowledged, but {stored} are stored")
+def _connections(count: int) -> str:
+    return "1 connection" if count == 1 else f"{count:,} connections"
 
 
-def _row(name: str, rates: list[Rate], limits: list[Rate], cpu_s: float) -> str:
-    speeds = [rate.moves_a_second for rate in rates]
-    ratios = [speed / bare.moves_a_second for speed, bare in zip(speeds, limits, strict=True)]
-    cells = [
-        name,
-        f"{statistics.median(speeds):,.0f}",
-        f"{min(speeds):,.0f} to {max(speeds):,.0f}",
-        f"{statistics.median(ratios):.2f}",
-        f"{statistics.median(rate.median_ms for rate in rates):.1f}",
-        f"{statistics.median(rate.p99_ms for rate in rates):.1f}",
-        f"{cpu_s / sum(rate.acknowledged for rate in rates) * 1e6:.0f}",
+def _speeds(rates: Iterable[Rate]) -> list[float]:
+    return [rate.moves_a_second for rate in rates]
+
+
+def _row(name: str, rates: Sequence[Rate]) -> list[str]:
+    return [
+        CONTESTANTS[name].title,
+        "yes" if CONTESTANTS[name].durable else "no",
+        spread(_speeds(rates), ",.0f"),
+        f"{statistics.median(rate.median_ms for rate in rates):.2f}",
+        f"{statistics.median(rate.p99_ms for rate in rates):.2f}",
+        " + ".join(f"{statistics.median(us):.0f}" for us in zip(*(rate.cpu_us for rate in rates), strict=True)),
+        " + ".join(f"{kilobytes / 1024:.0f}" for kilobytes in rates[0].resident_kb),
         f"{statistics.median(rate.load_cpu for rate in rates):.0%}",
     ]
-    return f"| {' | '.join(cells)} |"
+
+
+def _targets(results: Results) -> Iterator[Target]:
+    at_200 = results.get(200, {})
+    for ours in [name for name in at_200 if name in ("sqlite", "mariadb")]:
+        title, speeds = CONTESTANTS[ours].title, _speeds(at_200[ours])
+        for name, rates in at_200.items():
+            if target := CONTESTANTS[name].target:
+                what = f"{title} / {CONTESTANTS[name].title}, at 200"
+                yield Target(what, ratios(speeds, _speeds(rates)), "at least", target)
+        if 2000 in results:
+            yield Target(f"{title}, at 2,000 / at 200", ratios(_speeds(results[2000][ours]), speeds), "at least", 0.9)
+
+
+def _bars(rates: Mapping[str, Sequence[Rate]]) -> list[Bar]:
+    """Echo would dwarf the rest, and is no game server."""
+    shown = [name for name in rates if name != "echo"] or list(rates)
+    return [Bar(CONTESTANTS[name].title, _speeds(rates[name]), CONTESTANTS[name].durable) for name in shown]

@@ -1,0 +1,71 @@
+"""Clocked two-player moves a second, against solo moves on the same server in interleaved rounds.
+
+A player moves as soon as the opponent has the reply and they have the event, so each game has one move in
+flight, as a solo game has. Resigning, challenging and accepting take time but count as no move. The target is
+against as many solo games. The rate with as many solo connections, and so twice the moves in flight, is beside it.
+"""
+
+import statistics
+from collections.abc import Sequence
+from pathlib import Path
+
+import uvloop
+
+from bench.games import Ply, random_games
+from bench.load import Rate, Tally, endless_games, measure, time_a_round
+from bench.processes import Adjourn
+from bench.report import Target, print_table, print_targets, ratios, spread
+from bench.stores import empty_store
+from bench.tables import Table, leave, seat_tables
+
+_HEADS = ("games", "moves/s (range)", "median ms", "p99 ms", "server's CPU µs a move", "load's CPU")
+
+
+def run(folder: Path, kind: str, count: int, rounds: int, seconds: float) -> None:
+    games = random_games(100)
+    paired, solo, doubled = list[Rate](), list[Rate](), list[Rate]()
+    with empty_store(folder, kind) as store:
+        with store.serve() as server:
+            for turn in range(rounds):
+                paired.append(uvloop.run(_measure_pairs(server, games, count, f"pair{turn}-", seconds)))
+                for rates, users in ((solo, count), (doubled, 2 * count)):
+                    ids = f"solo{turn}-{users}-"
+                    rates.append(
+                        uvloop.run(measure(server.port, games, users, ids, seconds / 4, seconds, watched=[server]))
+                    )
+        store.check_holds(sum(rate.acknowledged for rate in [*paired, *solo, *doubled]))
+    rows = [
+        _row(f"{count} two-player, clocked", paired),
+        _row(f"{count} solo", solo),
+        _row(f"{2 * count} solo", doubled),
+    ]
+    print_table(f"Two players on {kind}, medians of {rounds} interleaved rounds of {seconds:g} s", _HEADS, rows)
+    measured = ratios((rate.moves_a_second for rate in paired), (rate.moves_a_second for rate in solo))
+    print_targets(Target(f"two-player rate / solo rate, at {count} games", measured, "at least", 0.6))
+
+
+async def _measure_pairs(server: Adjourn, games: Sequence[Sequence[Ply]], count: int, ids: str, seconds: float) -> Rate:
+    tables = await seat_tables([server.port], ids, [endless_games(games, n) for n in range(count)], plies=0)
+    tally = Tally()
+
+    async def play(table: Table) -> None:
+        while not tally.stopping:
+            timing = await table.move()
+            tally.acknowledged += 1
+            tally.latencies_s.append(timing.seen_by_both - timing.sent)
+
+    try:
+        return await time_a_round([play(table) for table in tables], tally, seconds / 4, seconds, [server])
+    finally:
+        leave(tables)
+
+
+def _row(title: str, rates: Sequence[Rate]) -> list[str]:
+    return [
+        title,
+        spread([rate.moves_a_second for rate in rates], ",.0f"),
+        f"{statistics.median(rate.median_ms for rate in rates):.2f}",
+        f"{statistics.median(rate.p99_ms for rate in rates):.2f}",
+        f"{statistics.median(rate.cpu_us[0] for rate in rates):.0f}",
+        f"{statistics.median(rate.load_cpu for rate in rates):.0%}",
+    ]

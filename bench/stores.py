@@ -1,0 +1,51 @@
+"""Empty databases, Adjourn on them, and the proof that they hold what was acknowledged."""
+
+import contextlib
+import sqlite3
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench.processes import Adjourn, MariaDB
+
+STORES = ("SQLite", "MariaDB")
+
+# Of all steps, only a move has a digit in second place.
+_COUNT_MOVES = "SELECT COUNT(*) FROM steps WHERE SUBSTR(step, 2, 1) BETWEEN '1' AND '8'"
+
+
+@dataclass(frozen=True)
+class Store:
+    """A schema on `mariadb`, or without that a SQLite file."""
+
+    folder: Path
+    name: str
+    mariadb: MariaDB | None = None
+
+    def __post_init__(self) -> None:
+        if self.mariadb:
+            self.mariadb.empty_schema(self.name)
+
+    @property
+    def address(self) -> str:
+        return self.mariadb.url(self.name) if self.mariadb else str(self.folder / f"{self.name}.db")
+
+    def serve(self, *flags: str) -> Adjourn:
+        """With the default settings, but for the limit on commands a second."""
+        return Adjourn(self.folder, self.address, *flags, environment={"ADJOURN_RATE_LIMIT": "0"})
+
+    def check_holds(self, acknowledged: int) -> None:
+        """Kill the server first, so that it cannot write anything late."""
+        if self.mariadb:
+            stored = int(self.mariadb.sql(f"USE {self.name}; {_COUNT_MOVES}")[0])
+        else:
+            with contextlib.closing(sqlite3.connect(self.address)) as sqlite:
+                stored = sqlite.execute(_COUNT_MOVES).fetchone()[0]
+        if stored != acknowledged:
+            raise RuntimeError(f"{acknowledged} moves were acknowledged, but {self.address} holds {stored}")
+
+
+@contextlib.contextmanager
+def empty_store(folder: Path, kind: str) -> Iterator[Store]:
+    with MariaDB(folder) if kind == "MariaDB" else contextlib.nullcontext() as mariadb:
+        yield Store(folder, "games", mariadb)

@@ -1,0 +1,40 @@
+"""The benchmarks still run. They check every reply and the database themselves, and raise if either is wrong."""
+
+from xml.etree import ElementTree
+
+import pytest
+
+from bench import evening, moves, pairs, spectators, storm
+from bench.contestants import CONTESTANTS
+from bench.stores import Store
+from tests.programs import require
+
+
+def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
+    require("mariadbd")
+    names = [name for name, contestant in CONTESTANTS.items() if not contestant.on_node]
+    moves.run(tmp_path, names, [3], rounds=1, seconds=0.05, chart=tmp_path / "chart.svg")
+    printed = capsys.readouterr().out
+    assert all(f"| {CONTESTANTS[name].title} |" in printed for name in names)
+    assert "the literal design" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+
+
+@pytest.mark.parametrize(
+    "run",
+    [
+        pytest.param(lambda folder: evening.run(folder, "SQLite", games=50, seconds=0.2), id="evening"),
+        pytest.param(lambda folder: storm.run(folder, "SQLite", games=3, rounds=1), id="storm"),
+        pytest.param(lambda folder: pairs.run(folder, "SQLite", count=3, rounds=1, seconds=0.05), id="pairs"),
+        pytest.param(lambda folder: spectators.run(folder, "SQLite", 10, 3, rounds=1, seconds=0.2), id="spectators"),
+    ],
+)
+def test_a_two_player_benchmark_ends_with_its_target(run, tmp_path, capsys):
+    run(tmp_path)
+    assert capsys.readouterr().out.endswith(("| yes |\n", "| NO |\n"))
+
+
+def test_a_missing_move_fails_the_run(tmp_path):
+    store = Store(tmp_path, "empty")
+    store.serve().kill()
+    with pytest.raises(RuntimeError, match="1 moves were acknowledged"):
+        store.check_holds(1)
