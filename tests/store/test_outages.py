@@ -6,9 +6,9 @@ import sqlite3
 
 import pytest
 
+from bench.crash.proxy import CuttingProxy
 from infra import mysql
 from tests.support.lines import eventually
-from tests.support.proxy import CuttingProxy
 
 
 @pytest.fixture

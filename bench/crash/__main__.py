@@ -1,0 +1,72 @@
+"""`python -m bench.crash`. It exits 1 if it finds anything, and then keeps the database and the logs."""
+
+import asyncio
+import shutil
+import sys
+import tempfile
+import time
+from collections import Counter
+from pathlib import Path
+
+import click
+
+from bench.crash.rig import Plan, Report, UnknownFault, run
+from bench.crash.site import CLUSTER_SIZE
+
+_MOST_FINDINGS_SHOWN = 20
+_COUNT = click.IntRange(0)
+
+
+@click.command(context_settings={"show_default": True})
+@click.option("--store", type=click.Choice(["sqlite", "mysql"]), default="sqlite")
+@click.option("--kills", type=_COUNT, default=200, help="SIGKILLs of a server in mid-play.")
+@click.option("--others", type=_COUNT, default=35, help="Faults of the other kinds, which take turns.")
+@click.option("--only", multiple=True, metavar="FAULT", help="Take the other faults from these alone.")
+@click.option("--seed", default=1)
+@click.option("--servers", type=click.Choice([1, CLUSTER_SIZE]), default=1, help="Several run behind haproxy.")
+@click.option("--sabotage", is_flag=True, help="Make the server reply before it commits, to see the rig fail.")
+def main(store: str, kills: int, others: int, only: tuple[str, ...], seed: int, servers: int, sabotage: bool) -> None:
+    """Play on throwaway servers on loopback, break them, and check that nothing acknowledged is lost."""
+    if servers > 1 and store != "mysql":
+        raise click.UsageError("several servers need --store mysql")
+    plan = Plan(store, kills, others, seed, servers > 1, sabotage, only)
+    # Not in /tmp, which may be a RAM disk where a commit is over before a kill can meet it.
+    folder, began = Path(tempfile.mkdtemp(dir="/var/tmp", prefix="adjourn-crash-")), time.monotonic()
+    click.echo(f"The database and the logs are in {folder}", err=True)
+    try:
+        report = asyncio.run(run(plan, folder, lambda line: click.echo(line, err=True)))
+    except UnknownFault as error:
+        shutil.rmtree(folder)
+        raise click.BadParameter(str(error), param_hint="--only") from None
+    click.echo(f"\n{store}, seed {seed}: {report.faults.total()} faults in {time.monotonic() - began:.0f} s")
+    _print(report)
+    if report.findings:
+        sys.exit(f"The database and the logs are kept in {folder}")
+    shutil.rmtree(folder)
+
+
+def _print(report: Report) -> None:
+    tally = report.tally
+    figures = {
+        **dict(sorted(report.faults.items())),
+        "migrations cut short": report.migrations_cut_short,
+        "games replayed": tally.games,
+        "steps stored": tally.rows,
+        "steps acknowledged": tally.acknowledged,
+        "replies and events compared": tally.shown,
+        "commands refused": tally.refused,
+        "commands left in doubt": tally.in_doubt,
+        "of those, stored": tally.in_doubt_and_stored,
+        "rated results": tally.rated,
+        "fallen flags": tally.flags,
+        "turns timed over an outage": tally.timed_over_an_outage,
+    }
+    for name, figure in figures.items():
+        click.echo(f"{figure:10,}  {name}")
+    for breach, detail in report.findings[:_MOST_FINDINGS_SHOWN]:
+        click.echo(f"{breach}: {detail}")
+    found = Counter(finding.breach for finding in report.findings)
+    click.echo("FAILED: " + ", ".join(f"{n} {breach}" for breach, n in found.items()) if found else "Nothing lost.")
+
+
+main()

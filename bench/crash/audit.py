@@ -1,0 +1,159 @@
+"""The checks: the ledger against the database.
+
+Play goes on meanwhile. What must be stored is therefore noted before the database is read, and what may be
+stored is looked up after.
+"""
+
+import asyncio
+from collections import Counter, defaultdict
+from dataclasses import dataclass
+
+from bench.crash.ledger import Attempt, Breach, Evidence, Ledger, Outcome
+from bench.crash.ratings import Ladder
+from bench.crash.records import Record, Snapshot, read_snapshot
+from bench.crash.replay import Charge, Replay
+
+_REFEREES_WORDS = ("flag", "resume")
+# Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
+_CLOCK_TOLERANCE_MS = 20
+
+
+@dataclass
+class Tally:
+    """How much an audit had to check."""
+
+    games: int = 0
+    rows: int = 0
+    acknowledged: int = 0
+    shown: int = 0
+    refused: int = 0
+    in_doubt: int = 0
+    in_doubt_and_stored: int = 0
+    rated: int = 0
+    flags: int = 0
+    timed_over_an_outage: int = 0
+
+
+class Audit:
+    """It remembers its replays, so each `check` costs only what is new. A new Audit starts from nothing."""
+
+    def __init__(self, ledger: Ledger, db: str) -> None:
+        self.tally = Tally()  # true after the first check
+        self._ledger = ledger
+        self._db = db
+        self._replays: dict[int, Replay] = {}
+        self._sightings_checked: Counter[int] = Counter()
+        self._ladder = Ladder(ledger)
+        self._unfinished: set[int] = set()
+
+    async def check(self, *, everything: bool = False) -> Snapshot:
+        ledger = self._ledger
+        # A flag can end a game that nobody looks at.
+        numbers = set(ledger.games) if everything else ledger.touched | self._unfinished
+        ledger.touched = set()
+        due, users = {number: self._due(number) for number in numbers}, set(ledger.users)
+        snapshot = await asyncio.to_thread(read_snapshot, self._db, None if everything else numbers)
+        for number in numbers - snapshot.games.keys():
+            ledger.report(Breach.LOST, f"game {number} was shown, and is not stored")
+        for number, record in snapshot.games.items():
+            if replay := self._replay(record, snapshot):
+                evidence = due.get(number, Evidence())
+                self._check_acknowledged(record, replay, evidence)
+                self._check_shown(record, replay, evidence)
+                self._check_asked_for(record, replay)
+            await asyncio.sleep(0)
+        for user in users - snapshot.users:
+            ledger.report(Breach.LOST, f"{user} logged in, and is not stored")
+        self._check_starts(snapshot)
+        rated = [game for n, game in snapshot.games.items() if n in self._replays and self._replays[n].is_rated]
+        self._ladder.check(snapshot, rated, complete=everything)
+        self.tally.games, self.tally.rated = len(self._replays), len(self._ladder.rated)
+        return snapshot
+
+    def _due(self, number: int) -> Evidence:
+        evidence = self._ledger.games[number]
+        first, self._sightings_checked[number] = self._sightings_checked[number], len(evidence.sightings)
+        stored = [attempt for attempt in evidence.attempts if attempt.stored]
+        return Evidence(stored, evidence.sightings[first:], dict(evidence.names))
+
+    def _report(self, breach: Breach, record: Record, detail: str) -> None:
+        self._ledger.report(breach, f"game {record.number}: {detail}")
+
+    def _replay(self, record: Record, snapshot: Snapshot) -> Replay | None:
+        row = None
+        try:
+            replay = self._replays.get(record.number) or Replay(record, snapshot.materials)
+            if record.rows[: len(replay.rows)] != replay.rows:
+                self._report(Breach.LOST, record, "rows that an earlier audit read have changed")
+                return None
+            for row in record.rows[len(replay.rows) :]:
+                replay.advance(row)
+                self.tally.rows += 1
+                self.tally.flags += row.step.startswith("flag")
+        except Exception as error:
+            self._report(Breach.REPLAY, record, f"{row or 'its setup'}: {error!r}")
+            return None
+        self._replays[record.number] = replay
+        result = replay.game.result and str(replay.game.result)
+        if record.result != result or any(seat.finished != bool(result) for seat in record.seats):
+            self._report(Breach.REPLAY, record, f"its steps lead to {result}, not to {record.result} {record.seats}")
+        (self._unfinished.add if replay.is_rated and not result else self._unfinished.discard)(record.number)
+        while replay.charges:
+            self._check_clock(record, replay.charges.pop())
+        return replay
+
+    def _check_acknowledged(self, record: Record, replay: Replay, due: Evidence) -> None:
+        self.tally.acknowledged += len(due.attempts)
+        rows, steps = replay.words.copy(), dict(enumerate(replay.counted))
+        for attempt in due.attempts:
+            rows[attempt.step, attempt.word] -= 1
+            if rows[attempt.step, attempt.word] < 0 or (attempt.counted and steps.pop(attempt.step, 0) != attempt.word):
+                self._report(Breach.LOST, record, f"`{attempt.word} @{attempt.step}` was acknowledged")
+        for user, name in due.names.items():
+            if (user, name) not in [(seat.user, seat.name) for seat in record.seats]:
+                self._report(Breach.LOST, record, f"`save {name}` was acknowledged")
+
+    def _check_shown(self, record: Record, replay: Replay, due: Evidence) -> None:
+        self.tally.shown += len(due.sightings)
+        changes = {
+            colour: {"before": seat.rating_before, "after": seat.rating_after}
+            for colour, seat in zip(("white", "black"), record.seats, strict=False)
+        }
+        for user, step, picture in due.sightings:
+            stored = replay.pictures[step] if step < len(replay.pictures) else []
+            if not any(picture.items() <= (each | {"rating_changes": changes}).items() for each in stored):
+                self._report(Breach.LOST, record, f"{user} saw {picture} at step {step}; stored: {stored}")
+
+    def _check_asked_for(self, record: Record, replay: Replay) -> None:
+        attempts: defaultdict[tuple[int, str], list[Attempt]] = defaultdict(list)
+        for attempt in self._ledger.games[record.number].attempts:
+            attempts[attempt.step, attempt.word].append(attempt)
+            self.tally.refused += attempt.outcome is Outcome.REFUSED
+            self.tally.in_doubt += attempt.outcome is Outcome.UNKNOWN
+        for (step, word), rows in replay.words.items():
+            if word in _REFEREES_WORDS:
+                continue
+            outcomes = Counter(attempt.outcome for attempt in attempts[step, word])
+            self.tally.in_doubt_and_stored += max(0, rows - outcomes[Outcome.ACKNOWLEDGED])
+            if rows > outcomes[Outcome.ACKNOWLEDGED] + outcomes[Outcome.UNKNOWN]:
+                repeats = outcomes or (step - 1, word) in replay.words
+                breach = Breach.REFUSED if outcomes[Outcome.REFUSED] else Breach.TWICE if repeats else Breach.UNASKED
+                self._report(breach, record, f"`{word}` after step {step}")
+
+    def _check_starts(self, snapshot: Snapshot) -> None:
+        for user, games in snapshot.games_by_user.items():
+            asked = sum(attempt.outcome is not Outcome.REFUSED for attempt in self._ledger.starts[user])
+            if games > asked:
+                self._ledger.report(Breach.UNASKED, f"{user} has {games} games, and asked for {asked}")
+
+    def _check_clock(self, record: Record, charge: Charge) -> None:
+        """A clock loses no more than the time between two steps, less the outages in it."""
+        row, since_ms, charged_ms = charge
+        out_ms = sum(
+            max(0, min(outage.ends, row.at_ms) - max(outage.starts + outage.unnoticed_ms, since_ms))
+            for outage in self._ledger.outages
+        )
+        self.tally.timed_over_an_outage += out_ms > _CLOCK_TOLERANCE_MS
+        if not 0 <= charged_ms <= row.at_ms - since_ms - out_ms + _CLOCK_TOLERANCE_MS:
+            took = f"{charged_ms} ms of {row.at_ms - since_ms}, of which {out_ms:.0f} were an outage"
+            self._report(Breach.CLOCK, record, f"row {row.number}, `{row.step}`, was charged {took}")

@@ -1,0 +1,131 @@
+"""A client that behaves as the protocol advises: it guards each change, reconnects, and resends what is in doubt."""
+
+import asyncio
+import contextlib
+from abc import ABC, abstractmethod
+from dataclasses import dataclass, field
+from random import Random
+
+from bench.crash.ledger import Attempt, Ledger, Message, Outcome
+from bench.crash.link import PASSING_CODES, RETRY_S, Link, code_of, leaves_the_game, logged_in
+
+_BOARD_FIELDS = ("fen", "map", "rounds")
+
+
+@dataclass
+class Table:
+    """Bots that share one game at a time."""
+
+    name: str
+    ledger: Ledger
+    chance: Random
+    think_s: float  # at most, before each command
+    game: int | None = None
+    finished: set[int] = field(default_factory=set)
+    progress: int = 0  # acknowledged changes
+    bots: list["Bot"] = field(default_factory=list)
+
+
+class Bot(ABC):
+    link: Link
+
+    def __init__(self, table: Table, user: str) -> None:
+        self.table = table
+        self.user = user
+        self.chance = Random(table.chance.random())
+        self.view: Message = {}  # the latest of each field, for the game in front
+        self._drawn: int | None = None  # the step at which its board was last shown
+        self._in_doubt: tuple[str, int, int] | None = None
+
+    @abstractmethod
+    async def begin(self) -> None:
+        """The table has no game."""
+
+    @abstractmethod
+    async def play(self) -> None:
+        """The table's game is in front."""
+
+    async def open(self, game: int) -> None:
+        await self.link.insist(f"load {game}")
+
+    async def run(self, port: int) -> None:
+        """Until cancelled."""
+        while True:
+            self.view = {}
+            with contextlib.suppress(OSError):
+                async with logged_in(port, self.user, self.table.ledger, self.see) as self.link:
+                    while True:
+                        await asyncio.sleep(self.chance.uniform(0, self.table.think_s))
+                        await self._act()
+            await asyncio.sleep(RETRY_S)
+
+    async def wait(self) -> None:
+        """It never asks for the board meanwhile, so that an event which does not come shows as stuck play."""
+        await self.link.wait_for_news(0.2)
+
+    async def start(self, line: str) -> Message:
+        """Send a command that may lead to one new game."""
+        attempt = Attempt(line, 0)
+        self.table.ledger.starts[self.user].append(attempt)
+        return await self._send(attempt, line)
+
+    async def change(self, word: str, *, behind: int = 0) -> None:
+        self._in_doubt = word, self.view["game"], max(0, self.view["step"] - behind)
+        await self._send_the_change(*self._in_doubt)
+
+    async def _send_the_change(self, word: str, game: int, step: int) -> None:
+        attempt, ledger = Attempt(word, step), self.table.ledger
+        ledger.about(game).attempts.append(attempt)
+        reply = await self._send(attempt, f"{word} @{game}:{step}")
+        ledger.touched.add(game)
+        if code_of(reply) not in PASSING_CODES:
+            self._in_doubt = None
+        if attempt.outcome is Outcome.ACKNOWLEDGED:
+            # `decline` with no offer open turns down a challenge, and an offer made twice is stored once.
+            declined = word == "decline" and "offers" in reply
+            adjourned = word == "adjourn" and "game" not in reply
+            attempt.counted = word != "decline" and reply.get("step", step) > step
+            attempt.stored = attempt.counted or declined or adjourned
+
+    async def _send(self, attempt: Attempt, line: str) -> Message:
+        reply = await self.link.ask(line)
+        if (code := code_of(reply)) is None:
+            attempt.outcome = Outcome.ACKNOWLEDGED
+            self.table.progress += not line.startswith("challenge")
+        elif code != "storage":
+            attempt.outcome = Outcome.REFUSED
+        if code in PASSING_CODES:
+            await asyncio.sleep(RETRY_S)
+        return reply
+
+    async def _act(self) -> None:
+        game = self.table.game
+        if self._in_doubt and self._in_doubt[1] == self.view.get("game"):
+            await self._send_the_change(*self._in_doubt)
+        elif game is None:
+            await self.begin()
+        elif game != self.view.get("game"):
+            await self.open(game)
+        elif self._drawn != self.view["step"]:
+            await self.link.insist("board")
+        else:
+            await self.play()
+
+    def see(self, message: Message) -> None:
+        if leaves_the_game(message):
+            self.view = {}
+        if (game := message.get("game")) is None:
+            return
+        if game != self.view.get("game"):
+            self.view, self._drawn = {}, None
+        if message["step"] < self.view.get("step", 0):
+            return
+        self.view |= message
+        table, has_board = self.table, any(name in message for name in _BOARD_FIELDS)
+        if has_board:
+            self._drawn = message["step"]
+        if message.get("result"):
+            table.finished.add(game)
+            table.game = None if table.game == game else table.game
+        elif has_board and table.game is None and game not in table.finished:
+            table.game = game

@@ -1,0 +1,234 @@
+"""The faults. Each returns once it is over and everything that it stopped runs again."""
+
+import asyncio
+import contextlib
+import resource
+import sqlite3
+import subprocess
+import time
+from asyncio import to_thread
+from collections.abc import Awaitable, Callable, Iterator
+from pathlib import Path
+from random import Random
+
+from bench.crash.ledger import Breach, Ledger, Outage, now_ms
+from bench.crash.link import logged_in
+from bench.crash.records import damage, reading
+from bench.crash.site import Server, Site
+from bench.processes import Daemon
+from server.play.playtime import GAP_MS
+
+Fault = Callable[[], Awaitable[None]]
+
+PATIENCE_S = 60
+_SIGTERM_S = 10
+# Outages end on either side of the server's deadlines for a lock and for a transaction.
+SHORTEST_OUTAGE_S, LONGEST_OUTAGE_S = 1.2, 5.0
+
+
+class Faults:
+    def __init__(self, site: Site, ledger: Ledger, chance: Random, longest_outage_s: float) -> None:
+        self._longest_outage_s = longest_outage_s
+        self._site = site
+        self._ledger = ledger
+        self._chance = chance
+        self._alone = len(site.servers) == 1
+        self.migrations_cut_short = 0
+
+    def others(self) -> list[Fault]:
+        """All that apply here, but for the plain kill."""
+        faults: list[Fault]
+        if self._site.mariadb is None:
+            faults = [self.lock_the_file, self.fill_the_disk, self.fill_the_disk_partly]
+        else:
+            faults = [self.kill_mariadb, self.freeze_mariadb, self.restart_mariadb]
+            faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit, self.delay_commit_past_a_kill]
+        if self._alone:
+            return [*faults, self.kill_during_start, self.kill_during_migration, self.freeze_server, self.sigterm]
+        return [*faults, self.kill_every_server, *[self.kill_redis, self.kill_redis_and_server, self.sigterm] * 2,
+                self.freeze_redis, self.freeze_server]  # fmt: skip
+
+    async def kill_server(self) -> None:
+        await to_thread(self._kill_one().start)
+
+    async def kill_every_server(self) -> None:
+        for server in self._site.servers:
+            server.kill()
+        await asyncio.gather(*(to_thread(server.start) for server in self._site.servers))
+
+    async def kill_during_start(self) -> None:
+        server = self._kill_one()
+        server.launch()
+        # Imports come first, and the database is opened towards the end.
+        await asyncio.sleep(server.start_up_s * self._chance.uniform(0.6, 1))
+        server.kill()
+        await to_thread(server.start)
+
+    async def kill_during_migration(self) -> None:
+        """Of a second, empty database, since the one in play has been migrated."""
+        site = self._site
+        file = site.folder / "migrating.db"
+
+        def empty_database() -> str:
+            for each in site.folder.glob("migrating.db*"):
+                each.unlink()
+            return site.mariadb.empty_schema("migrating") if site.mariadb else str(file)
+
+        db = await to_thread(empty_database)
+        with await to_thread(Server, site.folder, db) as server:
+            server.kill()
+            await to_thread(empty_database)
+            await to_thread(_kill_once_it_writes, server, db, self._chance.random())
+            self.migrations_cut_short += not await to_thread(_is_migrated, db)
+            await to_thread(server.start)
+            async with logged_in(server.port, "newcomer", Ledger()) as link:
+                replies = [await link.insist(line) for line in ("start", "e2e4", "top", "packs")]
+            flaws = await to_thread(damage, db)
+            if trouble := flaws + [str(reply) for reply in replies if reply["type"] != "ok"]:
+                self._ledger.report(Breach.SERVER, f"after a kill during migration: {trouble}")
+
+    async def sigterm(self) -> None:
+        """Each server in turn."""
+        for server in self._site.servers:
+            server.process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                await to_thread(server.process.wait, _SIGTERM_S)
+            if (status := server.process.poll()) != 0:
+                self._ledger.report(Breach.SERVER, f"{_SIGTERM_S} s after SIGTERM, the exit status was {status}")
+            self._kill(server)
+            await to_thread(server.start)
+
+    async def freeze_server(self) -> None:
+        await self._freeze(self._chance.choice(self._site.servers), is_outage=self._alone)
+
+    async def lock_the_file(self) -> None:
+        link = sqlite3.connect(self._site.db, PATIENCE_S, isolation_level=None, check_same_thread=False)
+        with contextlib.closing(link):
+            await to_thread(link.execute, "BEGIN IMMEDIATE")
+            await self._outage()
+
+    async def fill_the_disk(self) -> None:
+        with self._files_limited_to(0):
+            await self._outage()
+
+    async def fill_the_disk_partly(self) -> None:
+        """Writes fail from some byte of the log on, which tears a frame. Then the server is killed, or is not."""
+        size = Path(f"{self._site.db}-wal").stat().st_size
+        with self._files_limited_to(size + self._chance.randrange(-size // 2, 50_000)):
+            await self._pause()
+            if self._chance.random() < 0.5:
+                await self.kill_server()
+
+    async def kill_mariadb(self) -> None:
+        assert self._site.mariadb
+        self._site.mariadb.kill()
+        await self._outage()
+        await to_thread(self._site.mariadb.start)
+
+    async def restart_mariadb(self) -> None:
+        assert self._site.mariadb
+        self._site.mariadb.process.terminate()
+        await to_thread(self._site.mariadb.process.wait, PATIENCE_S)
+        await self._outage()
+        await to_thread(self._site.mariadb.start)
+
+    async def freeze_mariadb(self) -> None:
+        assert self._site.mariadb
+        await self._freeze(self._site.mariadb, is_outage=True)
+
+    async def cut_before_commit(self) -> None:
+        (await self._cut()).set_result(False)
+
+    async def cut_after_commit(self) -> None:
+        (await self._cut()).set_result(True)
+
+    async def delay_commit(self) -> None:
+        """The server is told that its connection is gone, and the COMMIT lands seconds later."""
+        outcome = await self._cut()
+        await self._pause()
+        outcome.set_result(True)
+
+    async def delay_commit_past_a_kill(self) -> None:
+        """It lands when the next server has already replayed the games."""
+        outcome = await self._cut()
+        await self.kill_server()
+        await asyncio.sleep(self._chance.uniform(0.2, 1))
+        outcome.set_result(True)
+
+    async def kill_redis(self) -> None:
+        assert self._site.redis
+        self._site.redis.kill()
+        await self._pause()
+        await to_thread(self._site.redis.start)
+
+    async def kill_redis_and_server(self) -> None:
+        await asyncio.gather(self.kill_redis(), self.kill_server())
+
+    async def freeze_redis(self) -> None:
+        assert self._site.redis
+        await self._freeze(self._site.redis, is_outage=False)
+
+    def _kill_one(self) -> Server:
+        self._kill(server := self._chance.choice(self._site.servers))
+        return server
+
+    def _kill(self, server: Server) -> None:
+        server.kill()
+        if self._alone:
+            self._ledger.server_is_down()
+
+    async def _freeze(self, daemon: Daemon, *, is_outage: bool) -> None:
+        daemon.freeze()
+        await (self._outage() if is_outage else self._pause())
+        daemon.thaw()
+
+    async def _cut(self) -> asyncio.Future[bool]:
+        assert self._site.proxy
+        outcome = self._site.proxy.cut_at_commit()
+        await asyncio.wait_for(self._site.proxy.has_cut.wait(), PATIENCE_S)
+        return outcome
+
+    async def _pause(self) -> None:
+        await asyncio.sleep(self._chance.uniform(SHORTEST_OUTAGE_S, self._longest_outage_s))
+
+    async def _outage(self) -> None:
+        """A pause that no clock may be charged for."""
+        starts = now_ms()
+        await self._pause()
+        if self._alone:
+            self._ledger.outages.append(Outage(starts, GAP_MS, now_ms()))
+
+    @contextlib.contextmanager
+    def _files_limited_to(self, size: int) -> Iterator[None]:
+        """The kernel then fails each of the server's writes past that offset, in any file."""
+        process = self._site.servers[0].process
+        before = resource.prlimit(process.pid, resource.RLIMIT_FSIZE)
+        resource.prlimit(process.pid, resource.RLIMIT_FSIZE, (size, before[1]))
+        yield
+        if process.poll() is None:
+            resource.prlimit(process.pid, resource.RLIMIT_FSIZE, before)
+
+
+def _kill_once_it_writes(server: Server, db: str, how_far: float) -> None:
+    """MySQL shows each table as it is made. SQLite makes them in one transaction, soon after its log appears."""
+    server.launch()
+    if db.startswith("mysql://"):
+        with reading(db) as query:
+            _poll(lambda: len(query("SHOW TABLES")) > 10 * how_far)
+    else:
+        _poll(Path(f"{db}-wal").exists)
+        time.sleep(0.005 * how_far)
+    server.kill()
+
+
+def _poll(condition: Callable[[], bool]) -> None:
+    """Often, since a migration is over in milliseconds."""
+    gives_up = time.monotonic() + PATIENCE_S
+    while not condition() and time.monotonic() < gives_up:
+        time.sleep(0.001)
+
+
+def _is_migrated(db: str) -> bool:
+    with reading(db) as query:
+        tables = query("SHOW TABLES" if db.startswith("mysql://") else "SELECT name FROM sqlite_master")
+        return ("adjourn_migrations",) in tables and bool(query("SELECT version FROM adjourn_migrations"))

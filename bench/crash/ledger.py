@@ -1,0 +1,114 @@
+"""What the clients sent and saw, when the server was out, and what the audit made of it."""
+
+import math
+import time
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from enum import Enum, StrEnum, auto
+from typing import Any, NamedTuple
+
+Message = dict[str, Any]
+
+_PICTURE_FIELDS = ("fen", "level", "map", "turns", "cars", "rounds", "result", "reason", "rating_changes")
+
+
+class Outcome(Enum):
+    UNKNOWN = auto()  # no reply yet, none ever, or `storage`
+    ACKNOWLEDGED = auto()
+    REFUSED = auto()
+
+
+class Breach(StrEnum):
+    LOST = "lost"
+    TWICE = "stored twice"
+    REFUSED = "refused but stored"
+    UNASKED = "stored unasked"
+    REPLAY = "does not replay"
+    RATING = "wrong rating"
+    CLOCK = "clock overcharged"
+    SKIPPED = "event skipped"
+    STUCK = "play stuck"
+    SERVER = "server failed"
+
+
+class Finding(NamedTuple):
+    breach: Breach
+    detail: str
+
+
+@dataclass(slots=True)
+class Attempt:
+    """One sending of a command that changes a game."""
+
+    word: str  # a move in UCI spelling, a line of keys, or the command
+    step: int  # the count in its guard
+    outcome: Outcome = Outcome.UNKNOWN
+    counted: bool = False  # its reply showed a higher count
+    stored: bool = False  # its reply showed that it wrote a row, counted or not
+
+
+class Sighting(NamedTuple):
+    user: str
+    step: int
+    picture: Message
+
+
+@dataclass(slots=True)
+class Evidence:
+    """About one game."""
+
+    attempts: list[Attempt] = field(default_factory=list)
+    sightings: list[Sighting] = field(default_factory=list)
+    names: dict[str, str] = field(default_factory=dict)  # acknowledged by `save`, by user
+
+
+@dataclass(slots=True)
+class Outage:
+    """In wall-clock milliseconds, like the stored steps."""
+
+    starts: float
+    unnoticed_ms: int  # how much of it may pass before the server can know
+    ends: float = math.inf
+
+
+def now_ms() -> float:
+    return time.time() * 1000
+
+
+def picture_of(message: Message) -> Message:
+    """The fields that follow from a game's stored steps alone."""
+    picture = {name: message[name] for name in _PICTURE_FIELDS if name in message}
+    if message.get("side"):  # spectators see no offers
+        picture["offers"] = message["offers"]
+    if message.get("clocks") and not message["running"]:
+        picture["clocks"] = message["clocks"]
+    return picture
+
+
+class Ledger:
+    def __init__(self) -> None:
+        self.games: defaultdict[int, Evidence] = defaultdict(Evidence)
+        self.touched: set[int] = set()  # since the last audit
+        self.users: set[str] = set()  # whose login was acknowledged
+        self.starts: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user: each may have begun a game
+        self.outages: list[Outage] = []
+        self.findings: dict[Finding, None] = {}  # in order, and each once
+        self.refusals: Counter[str] = Counter()
+        self._downtime: Outage | None = None
+
+    def about(self, game: int) -> Evidence:
+        self.touched.add(game)
+        return self.games[game]
+
+    def report(self, breach: Breach, detail: str) -> None:
+        self.findings[Finding(breach, detail)] = None
+
+    def server_is_down(self) -> None:
+        if self._downtime is None:
+            self._downtime = Outage(now_ms(), unnoticed_ms=0)
+            self.outages.append(self._downtime)
+
+    def server_greets(self) -> None:
+        """No clock may run before a player is back, and no player is back before a greeting."""
+        if self._downtime:
+            self._downtime.ends, self._downtime = now_ms(), None

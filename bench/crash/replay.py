@@ -1,0 +1,84 @@
+"""A stored game played through the rules, keeping all that a client could rightly have been shown."""
+
+import json
+from collections import Counter
+from typing import NamedTuple
+
+from bench.crash.ledger import Message, picture_of
+from bench.crash.records import Record, Row
+from server.games.chess.match import ChessMatch
+from server.games.interface import UNCOUNTED, Material, Origin
+from server.games.registry import GAMES
+from server.games.views import seen_by
+
+_RULES = {game.kind: game for game in GAMES}
+
+
+class Charge(NamedTuple):
+    """What one step took from a clock, and between which two stored steps."""
+
+    row: Row
+    since_ms: int
+    charged_ms: int
+
+
+class Replay:
+    def __init__(self, record: Record, materials: dict[str, list[str]]) -> None:
+        material = Material.of(materials[record.material]) if record.material else None
+        origin = Origin(json.loads(record.setup), json.loads(record.players), record.started_ms, material)
+        self.game = _RULES[record.kind].begin(origin)
+        self.rows: list[Row] = []
+        self.pictures = [[self._picture()]]  # by step count; an offer adds a picture to the same count
+        self.words: Counter[tuple[int, str]] = Counter()  # each row, as the count before it and the command for it
+        self.counted: list[str] = []  # the command for each step that counts
+        self.charges: list[Charge] = []
+        self._clock_set_ms = record.started_ms
+
+    @property
+    def is_rated(self) -> bool:
+        return isinstance(self.game, ChessMatch) and self.game.card.terms.rated
+
+    def advance(self, row: Row) -> None:
+        """Raises if the row cannot follow those before it."""
+        if row.number != len(self.rows) + 1:
+            raise ValueError("the row before it is missing")
+        if self.game.result:
+            raise ValueError("the game was already over")
+        word = _command_for(row.step)
+        if isinstance(self.game, ChessMatch):
+            self._advance_the_match(self.game, row, word)
+        else:
+            self.game.replay(row.step)
+        self.rows.append(row)
+        self.words[len(self.counted), word] += 1
+        if not row.step.startswith(UNCOUNTED):
+            self.counted.append(word)
+            self.pictures.append([])
+        self.pictures[-1].append(self._picture())
+
+    def _advance_the_match(self, match: ChessMatch, row: Row, word: str) -> None:
+        if word == "resume" and not match.adjourned:
+            raise ValueError("the game was not adjourned")
+        settings, control = match.clock_settings, match.card.terms.clock
+        if control and match.clocks and (left := row.step.partition(" @")[2]):
+            added_ms = 1000 * control.added_s if word[1].isdigit() else 0
+            self.charges.append(Charge(row, self._clock_set_ms, match.clocks[match.turn] + added_ms - int(left)))
+        match.replay(row.step)
+        if match.clock_settings != settings:
+            self._clock_set_ms = row.at_ms
+
+    def _picture(self) -> Message:
+        fields: Message = {}
+        for view in [*seen_by(0, self.game.board()), *([self.game.result] if self.game.result else [])]:
+            fields |= view.fields()
+        return picture_of(fields | {"running": None})
+
+
+def _command_for(step: str) -> str:
+    match step.split():
+        case ["~offer", _, word]:
+            return word
+        case ["agree", *_]:
+            return "draw"
+        case words:
+            return words[0].removeprefix(UNCOUNTED)

@@ -1,0 +1,139 @@
+"""One run: play, a fault, an audit, and again, until the faults are used up or something is found."""
+
+import asyncio
+import itertools
+import time
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from random import Random
+
+from bench.crash.audit import Audit, Tally
+from bench.crash.bot import Table
+from bench.crash.cast import TABLES, lay_table
+from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
+from bench.crash.ledger import Breach, Finding, Ledger
+from bench.crash.link import logged_in
+from bench.crash.records import damage, read_snapshot
+from bench.crash.site import Site, open_site
+
+_PLAY_S = (0.05, 0.4)
+# Waiting for every table means waiting for a flag to fall, so most faults wait only for the quicker half.
+_ALL_TABLES_EVERY = 5
+
+
+@dataclass(frozen=True)
+class Plan:
+    store: str
+    kills: int
+    others: int
+    seed: int
+    cluster: bool = False
+    sabotage: bool = False
+    only: Sequence[str] = ()  # the names of the other faults; none means all
+    longest_outage_s: float = LONGEST_OUTAGE_S
+
+
+@dataclass
+class Report:
+    faults: Counter[str] = field(default_factory=Counter)
+    migrations_cut_short: int = 0
+    tally: Tally = field(default_factory=Tally)
+    findings: list[Finding] = field(default_factory=list)
+
+
+class UnknownFault(ValueError):
+    pass
+
+
+async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda _: None) -> Report:
+    ledger, report = Ledger(), Report()
+    async with open_site(folder, plan.store, cluster=plan.cluster, sabotage=plan.sabotage) as site:
+        faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
+        chance, audit = Random(plan.seed), Audit(ledger, site.db)
+        schedule = _schedule(plan, faults, chance)
+        tables = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
+        async with asyncio.TaskGroup() as group:
+            bots = [group.create_task(bot.run(site.port)) for table in tables for bot in table.bots]
+            await _see_play_go_on(tables, len(tables), ledger)
+            for number, fault in enumerate(schedule, 1):
+                if ledger.findings:
+                    break
+                await asyncio.sleep(chance.uniform(*_PLAY_S))
+                progress(f"{number}/{len(schedule)} {fault.__name__}")
+                await fault()
+                report.faults[fault.__name__] += 1
+                await audit.check()
+                _check_alive(site, ledger)
+                is_thorough = number % _ALL_TABLES_EVERY == 0 or number == len(schedule)
+                await _see_play_go_on(tables, len(tables) if is_thorough else len(tables) // 2, ledger)
+            for bot in bots:
+                bot.cancel()
+        report.tally = await _check_everything(site, ledger)
+    for log in folder.glob("adjourn-*.log"):
+        if _has_a_traceback(log.read_text(errors="replace")):
+            ledger.report(Breach.SERVER, f"{log.name} holds a traceback")
+    report.migrations_cut_short, report.findings = faults.migrations_cut_short, list(ledger.findings)
+    return report
+
+
+def _schedule(plan: Plan, faults: Faults, chance: Random) -> list[Fault]:
+    others = faults.others()
+    if unknown := set(plan.only) - (names := {fault.__name__ for fault in others}):
+        raise UnknownFault(f"{min(unknown)} is none of {', '.join(sorted(names))}")
+    others = [fault for fault in others if not plan.only or fault.__name__ in plan.only]
+    chance.shuffle(others)
+    schedule: list[Fault] = [
+        *[faults.kill_server] * plan.kills,
+        *itertools.islice(itertools.cycle(others), plan.others),
+    ]
+    chance.shuffle(schedule)
+    return schedule
+
+
+async def _see_play_go_on(tables: Sequence[Table], enough: int, ledger: Ledger) -> None:
+    before, gives_up = [table.progress for table in tables], time.monotonic() + PATIENCE_S
+    while not ledger.findings:
+        idle = [table for table, progress in zip(tables, before, strict=True) if table.progress == progress]
+        if len(tables) - len(idle) >= enough:
+            return
+        if time.monotonic() > gives_up:
+            for table in idle:
+                views = {bot.user: bot.view for bot in table.bots}
+                ledger.report(Breach.STUCK, f"nothing for {PATIENCE_S} s in game {table.game}: {views}")
+        await asyncio.sleep(0.01)
+
+
+def _check_alive(site: Site, ledger: Ledger) -> None:
+    for server in site.servers:
+        if (status := server.process.poll()) is not None:
+            ledger.report(Breach.SERVER, f"the server on port {server.port} exited by itself, with {status}")
+
+
+async def _check_everything(site: Site, ledger: Ledger) -> Tally:
+    """The server shows every game once more, and a new audit reads them all from their first step."""
+    if not ledger.findings:
+        games = defaultdict(list)
+        for number, record in (await asyncio.to_thread(read_snapshot, site.db, None)).games.items():
+            games[record.seats[0].user].append(number)
+        await asyncio.gather(*(_load(site, ledger, user, numbers) for user, numbers in games.items()))
+    for server in site.servers:
+        server.kill()
+    audit = Audit(ledger, site.db)
+    await audit.check(everything=True)
+    for each in await asyncio.to_thread(damage, site.db):
+        ledger.report(Breach.LOST, f"the database is damaged: {each}")
+    return audit.tally
+
+
+async def _load(site: Site, ledger: Ledger, user: str, games: Sequence[int]) -> None:
+    async with logged_in(site.servers[0].port, user, ledger) as link:
+        for game in games:
+            if (reply := await asyncio.wait_for(link.insist(f"load {game}"), PATIENCE_S))["type"] != "ok":
+                ledger.report(Breach.REPLAY, f"game {game}: the server answers `load` with {reply['error']}")
+
+
+def _has_a_traceback(log: str) -> bool:
+    """Not counting what the logging module says when the log itself is on the full disk."""
+    return "Traceback" in log.replace("--- Logging error ---\nTraceback", "")

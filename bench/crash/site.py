@@ -1,0 +1,91 @@
+"""The installation under test: a database, one server or several, and what stands between them."""
+
+import contextlib
+import re
+import shutil
+import subprocess
+import sys
+import time
+from asyncio import to_thread
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from bench.crash.proxy import CuttingProxy
+from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, free_port
+
+HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
+CLUSTER_SIZE = 3  # as in that file
+
+
+class Server(Daemon):
+    """`adjourn serve`, on the same ports at every start."""
+
+    def __init__(self, folder: Path, db: str, *flags: str, program: Sequence[str] = (ADJOURN,)) -> None:
+        port, self.http_port = free_port(), free_port()
+        command = [*program, "serve", "--port", str(port), "--db", db, *flags]
+        environment = {"ADJOURN_RATE_LIMIT": "0", "ADJOURN_HTTP_PORT": str(self.http_port)}
+        super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
+
+    def start(self) -> None:
+        began = time.monotonic()
+        super().start()
+        self.start_up_s = time.monotonic() - began
+
+    def launch(self) -> None:
+        """Start, and do not wait until it listens."""
+        with self._log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._environment, cwd=ROOT
+            )
+
+
+@dataclass
+class Site:
+    folder: Path
+    db: str  # for the audit, which does not go through the proxy
+    servers: list[Server] = field(default_factory=list)
+    port: int = 0  # where the players connect
+    http_port: int = 0
+    mariadb: MariaDB | None = None
+    proxy: CuttingProxy | None = None
+    redis: Daemon | None = None
+
+
+@contextlib.asynccontextmanager
+async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage: bool = False) -> AsyncIterator[Site]:
+    async with contextlib.AsyncExitStack() as stack:
+        site = Site(folder, db := str(folder / "games.db"))
+        if store == "mysql":
+            site.mariadb = stack.enter_context(MariaDB(folder))
+            site.db = site.mariadb.empty_schema()
+            site.proxy = await stack.enter_async_context(CuttingProxy(site.mariadb.port))
+            db = site.db.replace(f":{site.mariadb.port}/", f":{site.proxy.port}/")
+        flags = []
+        if cluster:
+            site.redis = stack.enter_context(_redis(folder))
+            flags = ["--bus", f"redis://127.0.0.1:{site.redis.port}"]
+        program = [sys.executable, "-m", "bench.crash.sabotage"] if sabotage else [ADJOURN]
+        for _ in range(CLUSTER_SIZE if cluster else 1):
+            site.servers.append(stack.enter_context(await to_thread(Server, folder, db, *flags, program=program)))
+        site.port, site.http_port = site.servers[0].port, site.servers[0].http_port
+        if cluster:
+            site.port, site.http_port = free_port(), free_port()
+            stack.enter_context(await to_thread(_haproxy, site))
+        yield site
+
+
+def _redis(folder: Path) -> Daemon:
+    port = free_port()
+    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
+    return Daemon(command, port, folder / "redis.log", "Ready to accept connections")
+
+
+def _haproxy(site: Site) -> Daemon:
+    ports = {7064: site.port, 8064: site.http_port}
+    for number, server in enumerate(site.servers, 1):
+        ports |= {7100 + number: server.port, 8100 + number: server.http_port}
+    text = re.sub(r"\b[78]\d{3}\b", lambda port: str(ports[int(port[0])]), HAPROXY_CONFIGURATION.read_text())
+    (path := site.folder / "haproxy.cfg").write_text(text)
+    command = [shutil.which("haproxy") or "/usr/sbin/haproxy", "-db", "-f", str(path)]
+    return Daemon(command, site.port, site.folder / "haproxy.log", "succeeded")

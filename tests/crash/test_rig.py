@@ -1,0 +1,33 @@
+"""Short, seeded runs of the crash rig. docs/durability.md has the long ones."""
+
+from bench.crash.faults import SHORTEST_OUTAGE_S
+from bench.crash.ledger import Breach
+from bench.crash.rig import Plan, run
+from tests.programs import require
+
+
+def short(store, kills, *faults, **more):
+    return Plan(store, kills, len(faults), seed=1, only=faults, longest_outage_s=SHORTEST_OUTAGE_S, **more)
+
+
+async def assert_nothing_is_lost(plan, folder):
+    report = await run(plan, folder)
+    assert report.findings == []
+    assert report.faults.total() == plan.kills + plan.others
+    assert report.tally.acknowledged and report.tally.shown and report.tally.refused
+
+
+async def test_sqlite_loses_nothing(tmp_path):
+    await assert_nothing_is_lost(
+        short("sqlite", 2, "lock_the_file", "fill_the_disk", "kill_during_migration"), tmp_path
+    )
+
+
+async def test_mysql_loses_nothing(tmp_path):
+    require("mariadbd")
+    await assert_nothing_is_lost(short("mysql", 1, "cut_before_commit", "cut_after_commit", "kill_mariadb"), tmp_path)
+
+
+async def test_a_server_that_replies_before_it_commits_is_caught(tmp_path):
+    report = await run(short("sqlite", 20, sabotage=True), tmp_path)
+    assert any(breach is Breach.LOST and "was acknowledged" in detail for breach, detail in report.findings)
