@@ -45,6 +45,7 @@ CREATE TABLE IF NOT EXISTS steps (
     step MEDIUMTEXT NOT NULL,
     at_ms BIGINT NOT NULL,
     turn SMALLINT,
+    clock_ms BIGINT,
     PRIMARY KEY (game, number),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
@@ -129,6 +130,37 @@ CREATE TABLE IF NOT EXISTS bests (
     score BIGINT NOT NULL,
     PRIMARY KEY (user_id, kind, task, measure),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS cluster (
+    id INTEGER NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    beat_ms BIGINT NOT NULL,
+    play_ms BIGINT NOT NULL,
+    restarted_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS servers (
+    id BIGINT NOT NULL PRIMARY KEY,
+    seen_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS visits (
+    server BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    side SMALLINT,
+    PRIMARY KEY (server, user_id, game),
+    UNIQUE (user_id, server, game),
+    UNIQUE (game, server, user_id),
+    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS notices (
+    number BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY,
+    server BIGINT NOT NULL,
+    body MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);
@@ -177,6 +209,7 @@ CREATE TABLE IF NOT EXISTS steps (
     step MEDIUMTEXT NOT NULL,
     at_ms BIGINT NOT NULL,
     turn SMALLINT,
+    clock_ms BIGINT,
     PRIMARY KEY (game, number),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
@@ -261,6 +294,37 @@ CREATE TABLE IF NOT EXISTS bests (
     score BIGINT NOT NULL,
     PRIMARY KEY (user_id, kind, task, measure),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS cluster (
+    id INTEGER NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    beat_ms BIGINT NOT NULL,
+    play_ms BIGINT NOT NULL,
+    restarted_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS servers (
+    id BIGINT NOT NULL PRIMARY KEY,
+    seen_ms BIGINT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS visits (
+    server BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    side SMALLINT,
+    PRIMARY KEY (server, user_id, game),
+    UNIQUE (user_id, server, game),
+    UNIQUE (game, server, user_id),
+    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
+
+CREATE TABLE IF NOT EXISTS notices (
+    number BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY,
+    server BIGINT NOT NULL,
+    body MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);

@@ -69,13 +69,13 @@ class Accounts:
             if account is None or account.password_hash is None:
                 raise Refusal(Code.BAD_PASSWORD, "this id has just been removed; connect again")
             wait_s = math.ceil((account.next_guess_ms - now_ms()) / 1000)
-            if 0 < wait_s <= _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
+            if 0 < wait_s <= 2 * _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
                 raise Refusal(Code.TOO_FAST, f"too many wrong passwords; try again in {counted(wait_s, 'second')}")
             async with self._by_address[address]:  # one address keeps at most one hasher busy
                 right = await self._hashers.matches(account.password_hash, password)
             if not right:
                 misses = account.misses + 1
-                await self._users.note_guess(user_id, misses, now_ms() + 1000 * _wait_s(misses))
+                await self._users.note_guess(user_id, misses, _next_guess_ms(misses))
                 raise Refusal(Code.BAD_PASSWORD, "that password is wrong")
             if account.misses:
                 await self._users.note_guess(user_id, 0, 0)
@@ -120,5 +120,7 @@ class Accounts:
                     session.tell(_OUTDATED)
 
 
-def _wait_s(misses: int) -> int:
-    return 0 if misses < _FREE_MISSES else min(1 << min(misses - _FREE_MISSES, 16), _LONGEST_WAIT_S)
+def _next_guess_ms(misses: int) -> int:
+    if misses < _FREE_MISSES:
+        return 0
+    return now_ms() + 1000 * min(1 << min(misses - _FREE_MISSES, 16), _LONGEST_WAIT_S)

@@ -1,5 +1,9 @@
 """Life round the boards: who is here, watching, talking, and the ladder."""
 
+import heapq
+from collections.abc import Collection, Sequence
+from operator import attrgetter
+
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text
@@ -7,8 +11,9 @@ from server.play import login
 from server.play.allowance import Allowance
 from server.play.listing import BEYOND_EVERY_GAME
 from server.play.live import Guard
+from server.play.notices import tell_table
 from server.play.presence import Visitor
-from server.play.replies import Event, Reply
+from server.play.replies import Reply
 from server.play.session import Session
 from server.store.ratings import Rung
 from server.store.users import Seat
@@ -20,12 +25,18 @@ _RUNGS = 50
 
 
 async def who(session: Session, _: str, guard: Guard | None) -> Reply:
-    visitors = sorted(session.hall.presence.visitors, key=lambda visitor: visitor.user.id)
-    online = [{"name": each.user.name, "playing": _playing(each)} for each in visitors[:_MOST_LISTED]]
-    lines = [f"  {each['name']}" + (f", playing game {each['playing']}" if each["playing"] else "") for each in online]
-    if len(visitors) > len(online):
-        lines.append(f"  and {len(visitors) - len(online)} more")
-    return Reply([Text(f"{counted(len(visitors), 'user')} online:", *lines, online=online, count=len(visitors))])
+    hall = session.hall
+    count, first = await hall.peers.online(_MOST_LISTED) or _online_here(hall.presence.visitors)
+    lines = [f"  {name}, playing game {game}" if game else f"  {name}" for name, game in first]
+    if count > len(first):
+        lines.append(f"  and {count - len(first)} more")
+    online = [{"name": name, "playing": game} for name, game in first]
+    return Reply([Text(f"{counted(count, 'user')} online:", *lines, online=online, count=count)])
+
+
+def _online_here(visitors: Collection[Visitor]) -> tuple[int, Sequence[tuple[str, int | None]]]:
+    first = heapq.nsmallest(_MOST_LISTED, visitors, key=attrgetter("user.id"))
+    return len(visitors), [(visitor.user.name, _playing(visitor)) for visitor in first]
 
 
 def _playing(visitor: Visitor) -> int | None:
@@ -89,10 +100,7 @@ async def say(session: Session, text: str, guard: Guard | None) -> Reply:
         raise Refusal(Code.TOO_FAST, "you are talking too fast; wait a few seconds")
     name, watching = session.user.name, session.watching
     said = {"name": name, "text": text}
-    event = Event("talk", [Text(f"{name} says: {text}", said=said)], live.place)
-    for follower, side in list(live.followers.items()):
-        if follower is not session and (side is None) == watching:
-            follower.tell(event)
+    await tell_table(session, live, f"{name} says: {text}", said=said)
     return Reply([Text(f"You say to the {'spectators' if watching else 'other player'}: {text}", said=said)])
 
 

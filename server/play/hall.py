@@ -13,6 +13,7 @@ from server.play.engines import Engines
 from server.play.live import LiveGames
 from server.play.locks import Locks
 from server.play.materials import Materials
+from server.play.peers import Peers
 from server.play.playtime import PlayTime, ProvenTime
 from server.play.presence import Presence, Visitor
 from server.play.referee import Referees
@@ -33,12 +34,14 @@ class Hall:
         engine: str | None = None,
         chance: Random | None = None,
         time: PlayTime | None = None,
+        peers: Peers | None = None,
     ) -> None:
         self.store = store
         self.workers = workers
         self.kinds = {game.kind: game for game in games}
         self.shelves = shelves or {}
         self.chance = chance or SystemRandom()
+        self.peers = peers or Peers()
         self.chores = Chores()
         self.presence = Presence()
         self.accounts = Accounts(store.users, self.presence, members_only)
@@ -46,9 +49,14 @@ class Hall:
         self.pairing = Locks()
         on_shelves = (material for shelf in self.shelves.values() for material in shelf.values())
         self.materials = Materials(store.materials, on_shelves)
-        self._referees = Referees(store, time or ProvenTime(store.beat, self.chores), self.engines, self.chores)
-        self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees)
+        time = time or ProvenTime(store.beat, self.chores)
+        self._referees = Referees(store, time, self.engines, self.chores, self.peers)
+        self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees, self.peers)
         self.chores.start(self.accounts.watch())
+
+    async def online_among(self, user_ids: Sequence[str]) -> set[str]:
+        here = {user_id for user_id in user_ids if user_id in self.presence}
+        return here | await self.peers.elsewhere([user_id for user_id in user_ids if user_id not in here])
 
     def see_off(self, visitor: Visitor | None) -> None:
         if visitor and visitor.seeking:

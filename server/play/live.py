@@ -5,7 +5,8 @@ committed. So nobody sees a step that is not stored. If the commit fails, the st
 and the next turn replays what the database holds.
 """
 
-from collections.abc import Sequence
+import contextlib
+from collections.abc import Awaitable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
@@ -13,7 +14,8 @@ from infra.sql import Conflict, StorageError
 from server.games.interface import UNCOUNTED, Answer, Game, GameCommand
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View, seen_by
-from server.play.replay import Replays, Runner
+from server.play.peers import Peers
+from server.play.replay import Replayed, Replays, Runner
 from server.play.replies import Event, Place, Reply
 from server.play.turns import Turns
 from server.store.bests import StoredBest
@@ -95,10 +97,16 @@ class LiveGame:
 
     async def state(self, runner: Runner) -> Game:
         """The game as the database holds it. Call this during a turn, and run its rules only on a worker."""
+        if self._state and self._games.peers.exist:
+            await self._catch_up(runner)
         state = self._state or await self._replay(runner)
         if self.referee:
             self.referee.show_the_time(state)
         return state
+
+    def forget(self) -> None:
+        """Call this during a turn. The next one replays the game."""
+        self._state = None
 
     async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
         """The way of a move: a turn in the queue, the rules on the actor's worker, the commit, and the news."""
@@ -114,19 +122,42 @@ class LiveGame:
         self.turn.end()
         return reply
 
-    async def perform(self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
+    def perform(self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None) -> Awaitable[Reply]:
         """Call this during a turn."""
-        referee = self.referee
+        if self._games.peers.exist:
+            return self._perform_among_peers(actor, command, arguments, guard)
+        return self._perform(actor, command, arguments, guard)
+
+    async def _perform_among_peers(
+        self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None
+    ) -> Reply:
+        """A stored step proves by its key that we were not behind. Any other answer takes a look at the database."""
+        if not command.changes:
+            await self.state(actor.worker)
+            return await self._perform(actor, command, arguments, guard)
+        rows = self.rows
         try:
-            for _ in range(_ATTEMPTS):
+            reply = await self._perform(actor, command, arguments, guard)
+        except Refusal:
+            if not await self._catch_up(actor.worker):
+                raise
+        else:
+            if self.rows != rows or not await self._catch_up(actor.worker):
+                return reply
+        return await self._perform(actor, command, arguments, guard)
+
+    async def _perform(self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
+        referee, attempts = self.referee, _ATTEMPTS
+        try:
+            while attempts:
                 state = self._state or await self._replay(actor.worker)
+                if referee:
+                    referee.brief(state)
                 if command.changes:
                     if guard:
                         guard.check(self.number, self.steps)
                     if state.result:
                         raise Refusal(Code.NO_GAME, f"game {self.number} is over; `start` begins another")
-                if referee:
-                    referee.brief(state)
                 self._state = None  # not to be trusted until the step is stored
                 try:
                     answer = await actor.worker.run(command.run, state, arguments)
@@ -139,15 +170,17 @@ class LiveGame:
                 try:
                     await self._games.dao.append(self._new_step(actor, state, answer.step, answer))
                 except Conflict:
+                    attempts -= 1
                     continue
                 views = await self._with_ending(state, answer.views) if state.result else answer.views
                 self._state, self.over = state, state.result is not None
-                self._announce(actor, answer.step, views, self.steps + (answer.step[:1] != UNCOUNTED))
                 self.rows += 1
+                self._games.peers.stepped(self)
+                self._announce(actor, answer.step, views, self.steps + (answer.step[:1] != UNCOUNTED))
                 if referee:
                     referee.note(state)
                 return Reply(views, bye=answer.bye)
-            raise StorageError(f"game {self.number} keeps changing elsewhere")
+            raise Refusal(Code.BUSY, f"game {self.number} keeps changing on another server; try again")
         except StorageError:
             self._games.unsettled.add(self.number)
             if referee:
@@ -162,6 +195,7 @@ class LiveGame:
         except StorageError:
             self._games.unsettled.add(self.number)
             raise
+        self._games.peers.deleted(self)
         self._dismiss_followers(actor, f"Game {self.number} has been deleted.")
 
     def tell(self, name: str, views: Sequence[View], *, but: Actor | None = None, spectators: bool = True) -> None:
@@ -177,9 +211,16 @@ class LiveGame:
         if self.referee:
             return self.number, self.rows + 1, step, *self.referee.what_follows(state, step)
         if state.result is None and not answer.bests:
-            return self.number, self.rows + 1, step, None, None
+            return self.number, self.rows + 1, step, None, None, None
         bests = [StoredBest(actor.user.id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
-        return self.number, self.rows + 1, step, None, Sequel(str(state.result) if state.result else None, bests=bests)
+        return (
+            self.number,
+            self.rows + 1,
+            step,
+            None,
+            None,
+            Sequel(str(state.result) if state.result else None, bests=bests),
+        )
 
     async def _with_ending(self, state: Game, views: Sequence[View]) -> Sequence[View]:
         return [*with_result(state, views), *(await self.referee.rating_changes(state) if self.referee else ())]
@@ -191,31 +232,55 @@ class LiveGame:
         elif len(self.followers) > 1 or actor not in self.followers:
             self.tell("step", views, but=actor)
 
-    def _take_over(self, state: Game, *, resumed: bool) -> None:
+    def _take_over(self, state: Game, *, resumed: bool, clock_ms: int | None = None) -> None:
+        if not hasattr(self, "rules"):
+            self.referee = self._games.referees.appoint(self, state, resumed=resumed)
+            self._games.peers.follow(self)
         self._state, self.rules, self.over = state, type(state), state.result is not None
-        self.referee = self.referee or self._games.referees.appoint(self, state, resumed=resumed)
         if self.referee:
-            self.referee.note(state)
+            self.referee.learn(state, clock_ms)
 
     async def _replay(self, runner: Runner) -> Game:
         games = self._games
         if self.number in games.unsettled:
+            # A step that was answered with `storage` may have landed after all.
             await games.dao.settle(self.number)
             games.unsettled.discard(self.number)
-        try:
+        with self._dismissing_if_refused():
             replayed = await games.replays.replay(self.number, runner, self.rows if self.followers else None)
-        except Refusal as refusal:
-            self._dismiss_followers(None, f"Game {self.number} is no longer in front: {refusal.message}.")
-            raise
+        await self._learn(replayed)
+        return replayed.game
+
+    async def _catch_up(self, runner: Runner) -> bool:
+        """Take in the steps that other servers have stored, and say whether there were any."""
+        if self._state is None:
+            return False
+        page = await self._games.dao.steps_after(self.number, self.rows)
+        if not page.steps:
+            return False
+        replayed = Replayed(self.rows, self.rows, self.steps)
+        replayed.game, self._state = self._state, None
+        with self._dismissing_if_refused():
+            await self._games.replays.go_on(self.number, runner, replayed, page, self.rows)
+        await self._learn(replayed)
+        return True
+
+    async def _learn(self, replayed: Replayed) -> None:
         state, news = replayed.game, replayed.news
-        # A step that was answered with `storage` may have landed after all.
         if news and state.result:
             news[-1] = news[-1]._replace(views=await self._with_ending(state, news[-1].views))
         for each in news:
             self._announce(None, *each)
         self.rows, self.steps = replayed.rows, replayed.steps
-        self._take_over(state, resumed=True)
-        return state
+        self._take_over(state, resumed=True, clock_ms=replayed.clock_ms)
+
+    @contextlib.contextmanager
+    def _dismissing_if_refused(self) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            self._dismiss_followers(None, f"Game {self.number} is no longer in front: {refusal.message}.")
+            raise
 
     def _dismiss_followers(self, actor: Follower | None, why: str) -> None:
         event = Event("gone", [Text(why)])
@@ -236,7 +301,8 @@ def shown(game: Game) -> Sequence[View]:
 class LiveGames:
     """At most one LiveGame for each number. It leaves memory with the last session, command or clock that needs it."""
 
-    def __init__(self, dao: GameDao, replays: Replays, referees: "Referees") -> None:
+    def __init__(self, dao: GameDao, replays: Replays, referees: "Referees", peers: Peers) -> None:
+        self.peers = peers
         self.dao = dao
         self.replays = replays
         self.referees = referees
@@ -245,6 +311,9 @@ class LiveGames:
 
     def __len__(self) -> int:
         return len(self._games)
+
+    def get(self, number: int) -> LiveGame | None:
+        return self._games.get(number)
 
     def open(self, number: int) -> LiveGame:
         live = self._games.get(number)

@@ -12,9 +12,10 @@ from server.games.views import Text, View
 from server.play import starting
 from server.play.accounts import read_user
 from server.play.live import Guard
+from server.play.notices import tell_user
 from server.play.pairing import pair
 from server.play.referee import step_command
-from server.play.replies import Event, Reply
+from server.play.replies import Reply
 from server.play.session import Session
 from server.store.challenges import ANYONE, Challenge
 from server.store.users import User, now_ms
@@ -37,7 +38,7 @@ async def challenge(session: Session, arguments: str, guard: Guard | None) -> Re
     account = await session.hall.store.users.find(user.id)
     if account is None:
         raise Refusal(Code.BAD_ARGUMENT, f"nobody has the id {quoted(name)}; `who` lists those who are online")
-    return _sent(session, await _post(session, account.user, terms))
+    return await _sent(session, await _post(session, account.user, terms))
 
 
 async def seek(session: Session, arguments: str, guard: Guard | None) -> Reply:
@@ -70,7 +71,7 @@ async def rematch(session: Session, _: str, guard: Guard | None) -> Reply:
         for theirs in await hall.store.challenges.sent_to(session.user.id):
             if theirs.rematch_of == live.number and (reply := await pair(session, theirs, mine)):
                 return reply
-    return _sent(session, mine)
+    return await _sent(session, mine)
 
 
 async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
@@ -88,8 +89,8 @@ async def decline(session: Session, name: str, guard: Guard | None) -> Reply:
         return await session.require_front().run(session, _DECLINE_OFFER, "", guard)
     if theirs.opponent == ANYONE or not await session.hall.store.challenges.withdraw(theirs):
         raise _lapsed(theirs.challenger.name)
-    news = Text(f"{session.user.name} declines your challenge.", by=session.user.name)
-    session.hall.presence.tell(theirs.challenger.id, Event("declined", [news]))
+    me = session.user.name
+    await tell_user(session.hall, theirs.challenger.id, "declined", f"{me} declines your challenge.", by=me)
     return Reply([Text(f"You decline {theirs.challenger.name}'s challenge.")])
 
 
@@ -101,8 +102,8 @@ async def cancel(session: Session, name: str, guard: Guard | None) -> Reply:
             lines.append(
                 f"Your {'seek' if mine.opponent == ANYONE else f'challenge to {mine.opponent.name}'} is withdrawn."
             )
-            news = Text(f"{session.user.name} withdraws the challenge.", by=session.user.name)
-            session.hall.presence.tell(mine.opponent.id, Event("withdrawn", [news]))
+            me = session.user.name
+            await tell_user(session.hall, mine.opponent.id, "withdrawn", f"{me} withdraws the challenge.", by=me)
     if not lines:
         raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
     return Reply([Text(*lines)])
@@ -137,17 +138,19 @@ async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int 
     return posted
 
 
-def _sent(session: Session, mine: Challenge) -> Reply:
-    presence, name = session.hall.presence, mine.opponent.name
-    presence.tell(mine.opponent.id, Event("challenge", [Text(_invitation(mine), challenge=_fields(mine))]))
+async def _sent(session: Session, mine: Challenge) -> Reply:
+    hall, (user_id, name) = session.hall, mine.opponent
+    is_online = await hall.online_among([user_id])
+    await tell_user(hall, user_id, "challenge", _invitation(mine), challenge=_fields(mine))
     line = f"You {f'offer {name} a rematch' if mine.rematch_of else f'challenge {name}'}: {_terms(mine)}."
-    return Reply([Text(line if mine.opponent.id in presence else f"{line} {name} is away, and sees it at login.")])
+    return Reply([Text(line if is_online else f"{line} {name} is away, and sees it at login.")])
 
 
 async def _open_seeks(session: Session, terms: str | None = None) -> list[Challenge]:
     hall = session.hall
     seeks = await hall.store.challenges.seeks(terms)
-    return [each for each in seeks if each.challenger.id != session.user.id and each.challenger.id in hall.presence]
+    online = await hall.online_among([each.challenger.id for each in seeks if each.challenger.id != session.user.id])
+    return [each for each in seeks if each.challenger.id in online]
 
 
 async def _meant(session: Session, name: str, verb: str) -> Challenge | None:

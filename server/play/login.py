@@ -38,10 +38,13 @@ async def _take_password(user_id: str, session: Session, password: str) -> Reply
 async def enter(session: Session, account: Account, *, is_new: bool = False) -> Reply:
     """Log in someone who has proved their right to the account, and show them where they were."""
     session.log_in(account)
-    name = account.user.name
-    if is_new:
-        return Reply([Text(f"Hello, {name}.", user=name), _FIRST_STEPS])
+    name, hall = account.user.name, session.hall
     try:
+        if hall.peers.exist:  # from now on they tell us of challenges and new games, so look again for earlier ones
+            await hall.peers.published()
+            account = await hall.store.users.find(account.user.id) or account
+        if is_new:
+            return Reply([Text(f"Hello, {name}.", user=name), _FIRST_STEPS])
         # The game comes last: any wait after it could let its next event overtake this reply.
         challenges = await list_challenges(session) if account.challenged else ()
         return Reply([Text(f"Welcome back, {name}.", user=name), *challenges, *await resume(session, account.front)])

@@ -1,21 +1,18 @@
 """From an answered challenge to a stored game, in front for both players."""
 
-from collections.abc import Sequence
 from typing import cast
 
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
 from server.games.chess.terms import read_terms, title_of
 from server.games.interface import Origin
-from server.games.views import Text, View, seen_by
-from server.play.hall import Hall
-from server.play.live import LiveGame, shown
-from server.play.replay import Runner
+from server.games.views import Text
+from server.play.notices import seat_player
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.store.challenges import Challenge
 from server.store.games import NewGame
-from server.store.users import now_ms
+from server.store.users import Seat, now_ms
 
 
 async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply | None:
@@ -36,34 +33,8 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
         return None
     live = hall.live.open(number)
     live.begin(match)
-    return Reply(seen_by(1 - their_side, await seat_players(hall, live, ids, session.worker, session)))
-
-
-async def seat_players(
-    hall: Hall, live: LiveGame, ids: Sequence[str], runner: Runner, actor: Session | None
-) -> Sequence[View]:
-    """Bring a new game to the front on all of its players' connections. The actor's reply is to show it."""
-    async with live.turn:
-        views = await runner.run(shown, await live.state(runner))
-        headline = Text(f"Game {live.number} begins.")
-        for side, user_id in enumerate(ids):
-            for session in hall.presence.sessions(user_id):
-                if session is not actor and _is_on_the_clock(session, live):
-                    line = f"Game {live.number} against {_opponent(live, side)} begins. `load {live.number}` opens it."
-                    session.tell(Event("waiting", [Text(line, waiting=live.number)]))
-                    continue
-                session.follow(live, side)
-                told = [headline] if session is actor else [headline, *seen_by(side, views)]
-                session.tell(Event("start", told, live.place))
-        return views
-
-
-def _is_on_the_clock(session: Session, new: LiveGame) -> bool:
-    """In another game, where a sudden change of board could send a move to the wrong one."""
-    live = session.front
-    return bool(live and live is not new and live.referee and live.referee.keeper.running and not session.watching)
-
-
-def _opponent(live: LiveGame, side: int) -> str:
-    assert live.referee
-    return live.referee.card.players[1 - side]
+    await seat_player(hall, theirs.challenger.id, number, their_side)
+    await seat_player(hall, session.user.id, number, 1 - their_side, but=session)
+    views = await session.bring_to_front(Seat(number, 1 - their_side), remember=False)
+    session.tell(Event("start", [Text(f"Game {number} begins.")], live.place))
+    return Reply(views)

@@ -22,6 +22,9 @@ class Timer(Protocol):
 
 
 class PlayTime(Protocol):
+    # If other servers share this time: when the first of them started. Clocks from before then wait for their players.
+    restarted_ms: int | None
+
     def now_ms(self) -> int:
         """It can step back by up to GAP_MS, when a gap turns out to be one."""
 
@@ -39,14 +42,13 @@ def _monotonic_ms() -> int:
     return time.monotonic_ns() // 1_000_000
 
 
-class ProvenTime:
-    def __init__(
-        self, beat: Callable[[], Awaitable[None]], chores: Chores, monotonic_ms: Callable[[], int] = _monotonic_ms
-    ) -> None:
-        self._beat = beat
-        self._chores = chores
+class BeatenTime:
+    """Runs with the monotonic clock, but not far past the last beat."""
+
+    restarted_ms: int | None = None
+
+    def __init__(self, monotonic_ms: Callable[[], int] = _monotonic_ms) -> None:
         self._monotonic_ms = monotonic_ms
-        self._clocks = 0
         self._beating = False
         self._failed = False
         self._proven_ms = 0
@@ -62,6 +64,18 @@ class ProvenTime:
         stands_still = self._beating and (self._failed or self._monotonic_ms() > self._proven_ms + GAP_MS)
         delay_ms = max(BEAT_MS if stands_still else 1, due_ms - self.now_ms())
         return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
+
+
+class ProvenTime(BeatenTime):
+    """The play time of a server that is alone."""
+
+    def __init__(
+        self, beat: Callable[[], Awaitable[None]], chores: Chores, monotonic_ms: Callable[[], int] = _monotonic_ms
+    ) -> None:
+        super().__init__(monotonic_ms)
+        self._beat = beat
+        self._chores = chores
+        self._clocks = 0
 
     def count_clocks(self, more: int) -> None:
         self._clocks += more

@@ -8,30 +8,29 @@ import contextlib
 import math
 import weakref
 from collections.abc import Callable, Sequence
-from typing import TypeVar, TypeVarTuple, cast
+from typing import cast
 
 from infra.sql import StorageError
-from server.games.chess.match import ADJOURN, ChessMatch
+from server.games.chess.match import ADJOURN, RESUME, ChessMatch
 from server.games.chess.terms import COLOURS
 from server.games.interface import UNCOUNTED, Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Text, View, seen_by
 from server.play.chores import Chores
-from server.play.engines import Engines, NoEngine
+from server.play.computer import play_while_on_turn
+from server.play.engines import Engines
 from server.play.live import Actor, Follower, Guard, LiveGame
+from server.play.peers import Peers
 from server.play.playtime import PlayTime, Timer
+from server.play.replay import ON_THE_LOOP
 from server.play.replies import Event, Reply
 from server.play.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
 from server.store.steps import Sequel
 from server.store.store import Store
 from server.store.users import User
 
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
-
 _RETRY_S = 0.5
-_RETRY_ENGINE_S = 5.0
 _WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
 _BETWEEN_THE_PLAYERS = ("~offer", "~decline")
 
@@ -46,24 +45,15 @@ _RESUME = step_command(ChessMatch.resume)
 
 
 class _House:
-    """The referee as an actor. It has no user id and so no worker, and its few steps run on the event loop."""
+    """The referee as an actor."""
 
     user = User("", "")
-
-    @property
-    def worker(self) -> "_House":
-        return self
-
-    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        await asyncio.sleep(0)
-        return job(*arguments)
-
-
-_HOUSE = _House()
+    worker = ON_THE_LOOP
 
 
 class Referees:
-    def __init__(self, store: Store, time: PlayTime, engines: Engines, chores: Chores) -> None:
+    def __init__(self, store: Store, time: PlayTime, engines: Engines, chores: Chores, peers: Peers) -> None:
+        self.peers = peers
         self.store = store
         self.time = time
         self.engines = engines
@@ -85,7 +75,8 @@ class Referee:
         self._all = all_referees
         self._time = all_referees.time
         self._live_game = weakref.ref(live)  # or the two would keep each other in memory
-        self._acting = (0, 0)  # the side of the command that has the turn, and when it arrived
+        # Of the command that has the turn: its side, when it arrived, and the stored steps that it counts on.
+        self._acting: tuple[int, int, int | None] = (0, 0, None)
         self._adjourned = False
         self._missed = [False, False]
         self._alarm: tuple[int, Timer] | None = None
@@ -106,7 +97,7 @@ class Referee:
                     await self._call_the_flag(arrived)
                 if command is FORFEIT and not live.over:
                     await self._require_absence(1 - side)
-            self._acting = (side or 0, arrived)
+            self._acting = (side or 0, arrived, None)
             reply = await live.perform(actor, command, arguments, guard)
             reply.views = seen_by(side, reply.views)
             return reply
@@ -114,20 +105,22 @@ class Referee:
     def brief(self, state: Game) -> None:
         """Before a command: who acts, and how long the side to move had thought when it arrived."""
         match = cast(ChessMatch, state)
-        match.actor, arrived = self._acting
+        match.actor, arrived, rows = self._acting
+        if rows not in (None, self._live.rows):
+            raise Refusal(Code.STALE, "the game has moved on")
         match.spent_ms, match.held = self.keeper.spent_ms(min(arrived, self._time.now_ms())), self.keeper.held
 
     def show_the_time(self, state: Game) -> None:
         match = cast(ChessMatch, state)
         match.spent_ms, match.held = self.keeper.spent_ms(self._time.now_ms()), self.keeper.held
 
-    def what_follows(self, state: Game, step: str) -> tuple[int | None, Sequel | None]:
+    def what_follows(self, state: Game, step: str) -> tuple[int | None, int | None, Sequel | None]:
         match = cast(ChessMatch, state)
         turn = None if self.card.computer else match.turn
         if match.result:
             score = _WHITE_SCORES.get(match.result.outcome) if self.card.terms.rated else None
-            return turn, Sequel(str(match.result), score)
-        return turn, Sequel(sets_aside=True) if step.startswith(ADJOURN) else None
+            return turn, None, Sequel(str(match.result), score)
+        return turn, self.keeper.stamp(match), Sequel(sets_aside=True) if step.startswith(ADJOURN) else None
 
     async def rating_changes(self, state: Game) -> Sequence[View]:
         changes = {}
@@ -144,7 +137,9 @@ class Referee:
         live = self._live
         name = "standing" if step.startswith(UNCOUNTED) else "step"
         live.tell(name, views, but=actor, spectators=not step.startswith(_BETWEEN_THE_PLAYERS))
-        if step.startswith(ADJOURN):
+        if step.startswith(RESUME):
+            self.keeper.release()
+        elif step.startswith(ADJOURN):
             for player in [follower for follower, side in live.followers.items() if side is not None]:
                 player.tell(
                     Event("gone", [Text(f"Game {live.number} is set aside. `load {live.number}` brings it back.")])
@@ -152,27 +147,31 @@ class Referee:
                 player.leave_front()
 
     def note(self, state: Game) -> None:
-        """After each stored step, and each replay."""
-        match = cast(ChessMatch, state)
-        self.keeper.note(match)
-        self._adjourned = match.adjourned and not match.result
-        computer = self.card.computer
-        if computer and computer["side"] == match.turn and not match.result and not self._thinking:
-            self._thinking = True
-            self._all.chores.start(self._play_for_the_computer(self._live, computer["side"], computer["level"]))
-        self._set_alarm()
+        """After a step that this server has stored."""
+        self.keeper.note(cast(ChessMatch, state))
+        self._carry_on(cast(ChessMatch, state))
+
+    def learn(self, state: Game, clock_ms: int | None) -> None:
+        """After reading the game, or more of it, from the database."""
+        self.keeper.learn(cast(ChessMatch, state), clock_ms)
+        self._carry_on(cast(ChessMatch, state))
 
     def count_player(self, side: int, more: int) -> None:
-        was_held = self.keeper.held
-        self.keeper.count_player(side, more)
-        if self._missed[side] and more > 0:
-            self._missed[side] = False
-            self._tell_the_opponent(side, Text(f"{self.card.players[side]} is back.", absent=None))
-        if was_held and self.keeper.running:
-            self._all.chores.start(self._announce_the_clocks(self._live))
-        if self._adjourned and self.keeper.both_present:
-            self.look_again_soon()
-        self._set_alarm()
+        self.keeper.count_here(side, more)
+        self._note_presence()
+
+    def place_elsewhere(self, sides: frozenset[int]) -> None:
+        self.keeper.place_elsewhere(sides)
+        self._note_presence()
+
+    async def act(self, command: GameCommand, rows: int, arguments: str = "", side: int = 0) -> None:
+        """Take a step unasked, unless the game has got past `rows` steps. Call this during a turn."""
+        self._acting = (side, self._time.now_ms(), rows)
+        try:
+            await self._live.perform(_House(), command, arguments, None)
+        except Refusal as refusal:
+            if refusal.code is not Code.STALE:
+                raise
 
     def look_again_soon(self) -> None:
         self._look_again = True
@@ -184,6 +183,23 @@ class Referee:
         self.keeper.stop()
         self._set_alarm()
 
+    def _carry_on(self, match: ChessMatch) -> None:
+        self._adjourned = match.adjourned and not match.result
+        computer = self.card.computer
+        if computer and computer["side"] == match.turn and not match.result and not self._thinking:
+            self._thinking = True
+            self._all.chores.start(self._play_for_the_computer(self._live, computer["side"], computer["level"]))
+        self._set_alarm()
+
+    def _note_presence(self) -> None:
+        for side in (0, 1):
+            if self._missed[side] and self.keeper.is_present(side):
+                self._missed[side] = False
+                self._tell_the_opponent(side, Text(f"{self.card.players[side]} is back.", absent=None))
+        if (self._adjourned or self.keeper.held) and self.keeper.both_present and not self._live.over:
+            self.look_again_soon()
+        self._set_alarm()
+
     def _is_out_of_time(self, now: int) -> bool:
         falls = self.keeper.flag_falls()
         return falls is not None and now >= falls
@@ -191,20 +207,12 @@ class Referee:
     async def _call_the_flag(self, at: int) -> None:
         """Only once the database has answered, since an outage may yet give the time back."""
         await self._time.confirm()
-        await self._live.state(_HOUSE)
-        if self._is_out_of_time(at := min(at, self._time.now_ms())):
-            await self._act(_FLAG, "", 0, at)
-
-    async def _act(self, command: GameCommand, arguments: str, side: int, at: int) -> None:
-        """The guard stops it if another server has been quicker."""
-        live, self._acting = self._live, (side, at)
-        try:
-            await live.perform(_HOUSE, command, arguments, Guard(None, live.steps))
-        except Refusal as refusal:
-            if refusal.code is not Code.STALE:
-                raise
+        await self._live.state(ON_THE_LOOP)
+        if self._is_out_of_time(min(at, self._time.now_ms())):
+            await self.act(_FLAG, self._live.rows)
 
     async def _require_absence(self, side: int) -> None:
+        await self._all.peers.find_players(self._live)
         name, since = self.card.players[side], self.keeper.absent_since(side)
         if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
             return
@@ -259,21 +267,25 @@ class Referee:
                 except StorageError:
                     self._look_again = True
                     await asyncio.sleep(_RETRY_S)
-        except Refusal:  # the game is deleted or damaged
-            self.keeper.stop()
+        except Refusal as refusal:
+            if refusal.code is Code.NO_GAME:  # it is deleted or damaged
+                self.keeper.stop()
         finally:
             self._looking = False
         self._set_alarm()
 
     async def _do_what_is_due(self, live: LiveGame, now: int) -> None:
-        match = cast(ChessMatch, await live.state(_HOUSE))
-        if self._adjourned and self.keeper.both_present:
-            await self._act(_RESUME, "", 0, now)
+        await live.state(ON_THE_LOOP)
+        keeper = self.keeper
+        if self._adjourned:
+            await self._all.peers.find_players(live)
+        hold_is_over = (ends := keeper.hold_ends()) is not None and now >= ends
+        if (self._adjourned and keeper.both_present) or (hold_is_over and keeper.ticking):
+            await self.act(_RESUME, live.rows)
+        elif hold_is_over:
+            keeper.release()
         elif self._is_out_of_time(now):
             await self._call_the_flag(now)
-        elif (ends := self.keeper.hold_ends()) is not None and now >= ends:
-            self.keeper.release()
-            self._tell_that_the_clocks_run(match)
         for side, since in self._unannounced_absences().items():
             if now >= since + MISSED_AFTER_MS:
                 self._missed[side] = True
@@ -282,41 +294,8 @@ class Referee:
                     side, Text(line, absent=COLOURS[side], claim_in_ms=since + CLAIM_AFTER_MS - now)
                 )
 
-    async def _announce_the_clocks(self, live: LiveGame) -> None:
-        with contextlib.suppress(StorageError, Refusal):
-            async with live.turn:
-                self._tell_that_the_clocks_run(cast(ChessMatch, await live.state(_HOUSE)))
-
-    def _tell_that_the_clocks_run(self, match: ChessMatch) -> None:
-        if self.keeper.running:
-            self.show_the_time(match)
-            self._live.tell("standing", [Text("The clocks are running again."), match.standing()])
-
     async def _play_for_the_computer(self, live: LiveGame, side: int, level: int) -> None:
-        complained = False
         try:
-            while True:
-                try:
-                    async with live.turn:
-                        match = cast(ChessMatch, await live.state(_HOUSE))
-                        if match.result or match.turn != side:
-                            return
-                        board, rows = match.board_for_an_engine(), live.rows
-                    move = await self._all.engines.choose(board, level)
-                    async with live.turn:
-                        await live.state(_HOUSE)
-                        if live.rows == rows:  # nothing was taken back meanwhile
-                            await self._act(match.commands["move"], move.uci(), side, 0)
-                except StorageError:
-                    await asyncio.sleep(_RETRY_S)
-                except NoEngine as trouble:
-                    if not live.followers:
-                        return
-                    if not complained:
-                        live.tell("engine", [Text(f"The computer cannot move yet: {trouble}.")])
-                    complained = True
-                    await asyncio.sleep(_RETRY_ENGINE_S)
-        except Refusal:  # the game is deleted or damaged
-            return
+            await play_while_on_turn(live, self, self._all.engines, side, level)
         finally:
             self._thinking = False

@@ -1,10 +1,12 @@
 """Rebuilding a game from its stored steps."""
 
+import asyncio
+import contextlib
 import json
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, Protocol, TypeVar, TypeVarTuple
 
 from infra.sql import StorageError
@@ -12,7 +14,8 @@ from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.refusal import Code, Refusal
 from server.games.views import View
 from server.play.materials import Materials
-from server.store.games import STEPS_A_PAGE, GameDao, StoredGame
+from server.store.games import GameDao
+from server.store.records import Page, StoredGame
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -30,6 +33,17 @@ class Runner(Protocol):
     def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Awaitable[T]: ...
 
 
+class _OnTheLoop:
+    """For the few steps that no user asks for, and that so have no worker."""
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        await asyncio.sleep(0)
+        return job(*arguments)
+
+
+ON_THE_LOOP: Runner = _OnTheLoop()
+
+
 class News(NamedTuple):
     step: str
     views: Sequence[View]
@@ -37,21 +51,22 @@ class News(NamedTuple):
 
 
 class Replayed:
-    """A game as far as it has been replayed."""
+    """A game as far as it has been replayed. Steps after the first `told` are kept as news."""
 
     game: Game
 
-    def __init__(self, told: int | None) -> None:
-        self.rows = 0  # stored steps
-        self.steps = 0  # those of them that count
+    def __init__(self, told: int | None, rows: int = 0, steps: int = 0) -> None:
+        self.rows = rows  # stored steps
+        self.steps = steps  # those of them that count
+        self.clock_ms: int | None = None  # the last one's
         self.news: deque[News] = deque(maxlen=_MOST_NEWS)
         self._told = told
 
-    def advance(self, page: Sequence[tuple[int, str]], first: int) -> bool:
+    def advance(self, page: Page, first: int) -> bool:
         """Go on through the page that follows row `first`, and say whether it is done."""
         ends = time.thread_time() + _SLICE_S
         game = self.game
-        for number, step in page[self.rows - first :]:
+        for number, step, self.clock_ms in page.steps[self.rows - first :]:
             if number != self.rows + 1:
                 raise ValueError("the step is missing")
             if game.result is not None:
@@ -68,33 +83,35 @@ class Replayed:
 
 
 class Replays:
+    """Both ways of replaying refuse if the game turns out deleted or damaged."""
+
     def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials) -> None:
         self._dao = dao
         self._kinds = kinds
         self._materials = materials
 
     async def replay(self, number: int, runner: Runner, told: int | None) -> Replayed:
-        """Steps after the first `told` are kept as news. Refuses if the game is deleted or damaged."""
         stored = await self._dao.load(number)
         if stored is None:
             raise Refusal(Code.NO_GAME, f"game {number} has been deleted")
-        replayed, page, first = Replayed(told), stored.steps, 0
-        try:
+        replayed = Replayed(told)
+        with _reporting_damage(number, replayed):
             material = await self._materials.get(stored.material) if stored.material else None
             done = await runner.run(self._begin, replayed, stored, material)
-            while not done or len(page) == STEPS_A_PAGE:
-                if done:
-                    first = replayed.rows
-                    page = await self._dao.steps_after(number, first)
-                done = await runner.run(replayed.advance, page, first)
-        except StorageError:
-            raise
-        except Exception as error:
-            where = f"at step {replayed.rows + 1}" if hasattr(replayed, "game") else "from its start"
-            log.error("game %d cannot be replayed %s: %r", number, where, error)
-            message = f"game {number} cannot be replayed {where}; its record is kept, and the server's log says why"
-            raise Refusal(Code.NO_GAME, message) from error
+        if not done or stored.first_page.more:
+            await self.go_on(number, runner, replayed, stored.first_page, 0)
         return replayed
+
+    async def go_on(self, number: int, runner: Runner, replayed: Replayed, page: Page, first: int) -> None:
+        """To the last stored step, from somewhere in the page that follows row `first`."""
+        with _reporting_damage(number, replayed):
+            while True:
+                while not await runner.run(replayed.advance, page, first):
+                    pass
+                if not page.more:
+                    return
+                first = replayed.rows
+                page = await self._dao.steps_after(number, first)
 
     def _begin(self, replayed: Replayed, stored: StoredGame, material: Material | None) -> bool:
         rules = self._kinds.get(stored.kind)
@@ -102,4 +119,17 @@ class Replays:
             raise ValueError(f"this program lacks version {stored.rules_version} of the rules of {stored.kind}")
         origin = Origin(json.loads(stored.setup), json.loads(stored.players), stored.started_ms, material)
         replayed.game = rules.begin(origin)
-        return replayed.advance(stored.steps, 0)
+        return replayed.advance(stored.first_page, 0)
+
+
+@contextlib.contextmanager
+def _reporting_damage(number: int, replayed: Replayed) -> Iterator[None]:
+    try:
+        yield
+    except StorageError:
+        raise
+    except Exception as error:
+        where = f"at step {replayed.rows + 1}" if hasattr(replayed, "game") else "from its start"
+        log.error("game %d cannot be replayed %s: %r", number, where, error)
+        message = f"game {number} cannot be replayed {where}; its record is kept, and the server's log says why"
+        raise Refusal(Code.NO_GAME, message) from error

@@ -60,6 +60,7 @@ class Session:
         self.worker = self.hall.workers.lease(self.user.id)
         self.logged_in = True
         self.hall.presence.arrive(self)
+        self.hall.peers.moved(self.user.id)
 
     def log_out(self) -> None:
         """Call this when the connection has gone and its last command has been answered."""
@@ -67,6 +68,7 @@ class Session:
             self.logged_in = False
             self.leave_front()
             self.hall.see_off(self.hall.presence.leave(self))
+            self.hall.peers.moved(self.user.id)
             self.hall.workers.release(self.user.id)
 
     def ask(self, question: OpenQuestion, *views: View) -> Reply:
@@ -99,11 +101,12 @@ class Session:
         """Show the game and follow it, in one turn, so that no step falls between the two."""
         live = self.hall.live.open(seat.game)
         async with live.turn:
-            await live.state(self.worker)
+            state = await live.state(self.worker)
             if remember:
                 await self.hall.store.users.set_front(self.user.id, live.number)
-            self.follow(live, seat.side)  # first, since the clocks may have been waiting for it
-            return seen_by(seat.side, await self.worker.run(shown, await live.state(self.worker)))
+            self.follow(live, seat.side)
+            await self.hall.peers.published()
+            return seen_by(seat.side, await self.worker.run(shown, state))
 
     def follow(self, live: LiveGame, side: int | None) -> None:
         """Call this during the game's turn."""
@@ -111,8 +114,12 @@ class Session:
             self.leave_front()
             self.front = live
             live.add_follower(self, side)
+            if live.referee:
+                self.hall.peers.moved(self.user.id)
 
     def leave_front(self) -> None:
         if (live := self.front) is not None:
             self.front = None
             live.remove_follower(self)
+            if live.referee:
+                self.hall.peers.moved(self.user.id)

@@ -9,16 +9,15 @@ from typing import Any, NamedTuple
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
+from infra.group_read import GroupRead
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store import challenges
 from server.store.challenges import Challenge
 from server.store.dialects import for_update
 from server.store.numbers import GameNumbers
+from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
 from server.store.steps import NewStep, write_steps
 from server.store.users import Seat, User, write_fronts
-
-# A long game is read a page at a time, so that it holds neither a connection nor the event loop for long.
-STEPS_A_PAGE = 1000
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,17 +32,6 @@ class NewGame:
     result: str | None = None
     material: str | None = None  # its digest
     first_turn: int | None = None  # given only for a game between two users, which anyone may watch
-
-
-@dataclass(frozen=True, slots=True)
-class StoredGame:
-    kind: str
-    rules_version: int
-    setup: str  # JSON
-    material: str | None
-    players: str  # JSON: their names
-    started_ms: int
-    steps: Sequence[tuple[int, str]]  # the first page, each with its number
 
 
 class ListedGame(NamedTuple):
@@ -65,6 +53,7 @@ class GameDao:
         self._database = database
         self._commits = commits
         self._numbers = GameNumbers(commits)
+        self._loads = GroupRead(database, read_games, GAMES_A_READ)
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
@@ -98,12 +87,11 @@ class GameDao:
         lock = for_update(self._database.dialect)
         await self._database.write(lambda: query(f"SELECT number FROM games WHERE number = ?{lock}", game))
 
-    async def load(self, game: int) -> StoredGame | None:
-        return await self._database.read(partial(_read_game, game))
+    def load(self, game: int) -> asyncio.Future[StoredGame | None]:
+        return self._loads.get(game)
 
-    async def steps_after(self, game: int, number: int) -> Sequence[tuple[int, str]]:
-        """The next page of steps."""
-        return await self._database.read(partial(_read_steps, game, number))
+    async def steps_after(self, game: int, number: int) -> Page:
+        return await self._database.read(partial(read_page, game, number))
 
     async def find(self, user_id: str, number_or_name_key: int | str) -> Seat | None:
         """The user's seat in that game, if they have one."""
@@ -147,19 +135,6 @@ class GameDao:
             # Who has found a game seeks no other.
             yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
         return won
-
-
-def _read_game(game: int) -> Transaction[StoredGame | None]:
-    text = "SELECT kind, rules_version, setup, material, players, started_ms FROM games WHERE number = ?"
-    if not (rows := (yield Sql(text, (game,)))):
-        return None
-    kind, rules_version, setup, material, players, started_ms = rows[0]
-    return StoredGame(kind, rules_version, setup, material, players, started_ms, (yield from _read_steps(game, 0)))
-
-
-def _read_steps(game: int, after: int) -> Transaction[Sequence[tuple[int, str]]]:
-    text = "SELECT number, step FROM steps WHERE game = ? AND number > ? ORDER BY number LIMIT ?"
-    return (yield Sql(text, (game, after, STEPS_A_PAGE)))
 
 
 def _read_newest(user_id: str, finished_too: bool, before: int, most: int) -> Transaction[list[ListedGame]]:

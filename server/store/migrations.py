@@ -11,13 +11,20 @@ from infra.database import Database, Dialect
 from infra.sql import Sql, StorageError, Transaction
 
 _WORDS: dict[Dialect, dict[str, str]] = {
-    "sqlite": {"key": "TEXT", "text": "TEXT", "options": "WITHOUT ROWID", "insert_missing": "INSERT OR IGNORE"},
+    "sqlite": {
+        "key": "TEXT",
+        "text": "TEXT",
+        "options": "WITHOUT ROWID",
+        "insert_missing": "INSERT OR IGNORE",
+        "serial": "INTEGER",
+    },
     "mysql": {
         "key": "VARCHAR(191)",
         "text": "MEDIUMTEXT",
         # A binary collation, or MySQL would take zoe for zoë.
         "options": "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin",
         "insert_missing": "INSERT IGNORE",
+        "serial": "BIGINT AUTO_INCREMENT",
     },
 }
 
@@ -63,6 +70,7 @@ _FIRST_TABLES = (
         step {text} NOT NULL,
         at_ms BIGINT NOT NULL,
         turn SMALLINT,
+        clock_ms BIGINT,
         PRIMARY KEY (game, number),
         FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
     ) {options}""",
@@ -150,8 +158,43 @@ _FIRST_TABLES = (
     ) {options}""",
 )
 
+# These hold only what several running servers share. They exist on SQLite too, so that both stores are alike.
+_SERVER_TABLES = (
+    """
+    CREATE TABLE IF NOT EXISTS cluster (
+        id INTEGER NOT NULL PRIMARY KEY,
+        name {key} NOT NULL,
+        beat_ms BIGINT NOT NULL,
+        play_ms BIGINT NOT NULL,
+        restarted_ms BIGINT NOT NULL
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS servers (
+        id BIGINT NOT NULL PRIMARY KEY,
+        seen_ms BIGINT NOT NULL
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS visits (
+        server BIGINT NOT NULL,
+        user_id {key} NOT NULL,
+        game BIGINT NOT NULL,
+        side SMALLINT,
+        PRIMARY KEY (server, user_id, game),
+        UNIQUE (user_id, server, game),
+        UNIQUE (game, server, user_id),
+        FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS notices (
+        number {serial} NOT NULL PRIMARY KEY,
+        server BIGINT NOT NULL,
+        body {text} NOT NULL,
+        FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    ) {options}""",
+)
+
 # A migration's number is its place here, from 1.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES,)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES + _SERVER_TABLES,)
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from operator import itemgetter
 
 from infra.database import Dialect
 from infra.sql import Sql, Transaction, insert, marks
@@ -21,15 +22,20 @@ class Sequel:
     sets_aside: bool = False  # the game leaves its players' front
 
 
-# Game, number, the step, the side whose turn it then is in a game between two, and its sequel.
-NewStep = tuple[int, int, str, int | None, Sequel | None]
+# Game, number and the step. Then, between two, whose turn it is and when that side's clock started. Then the sequel.
+NewStep = tuple[int, int, str, int | None, int | None, Sequel | None]
 
 
 def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
     at_ms = now_ms()
-    rows = sorted([(game, number, step, at_ms, turn) for game, number, step, turn, _ in steps])
-    yield from insert("INSERT INTO steps (game, number, step, at_ms, turn)", rows)
-    if sequels := {step[0]: step[4] for step in steps if step[4]}:
+    steps = sorted(steps, key=itemgetter(0))
+    # Two statements, since every value costs and most steps need only four.
+    solo = [(game, number, step, at_ms) for game, number, step, turn, _, _ in steps if turn is None]
+    yield from insert("INSERT INTO steps (game, number, step, at_ms)", solo)
+    if len(solo) < len(steps):
+        between_two = [(*step[:5], at_ms) for step in steps if step[3] is not None]
+        yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two)
+    if sequels := {step[0]: step[5] for step in steps if step[5]}:
         yield from _write_sequels(dialect, sequels)
     return [None] * len(steps)
 

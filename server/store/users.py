@@ -2,11 +2,11 @@
 
 import time
 from collections.abc import Sequence
-from functools import partial
 from typing import NamedTuple
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
+from infra.group_read import GroupRead
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import for_update, keep_existing
 
@@ -48,9 +48,10 @@ class UserDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
+        self._accounts = GroupRead(database, _read_accounts, most=500)
 
     async def find(self, user_id: str) -> Account | None:
-        return (await self._database.read(partial(_read_accounts, [user_id])))[0]
+        return await self._accounts.get(user_id)
 
     async def add(self, user: User) -> Account:
         """An id that is already there stays as it is."""

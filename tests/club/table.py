@@ -20,6 +20,8 @@ class _Call:
 class HandTime:
     """Play time that stands still until `advance`."""
 
+    restarted_ms = None
+
     def __init__(self):
         self._now_ms = 0
         self._calls = []

@@ -25,7 +25,7 @@ from server.games.interface import Answer, GameCommand, Origin, by_name
 from server.games.refusal import Code, Refusal
 from server.games.views import Result, Text, View
 
-ADJOURN = "~adjourn"
+ADJOURN, RESUME = "~adjourn", "~resume"
 _ABORTED = Result("*", "Aborted before both sides had moved")
 
 
@@ -90,6 +90,7 @@ class ChessMatch(ChessBase):
         return self._step(f"forfeit {1 - self.actor}")
 
     def flag(self, _: str) -> Answer:
+        self.spent_ms = max(self.clocks or [0])
         return self._step("flag")
 
     def draw(self, _: str) -> Answer:
@@ -113,7 +114,7 @@ class ChessMatch(ChessBase):
         return self._offer("adjourn", ADJOURN)
 
     def resume(self, _: str) -> Answer:
-        return self._step("~resume")
+        return self._step(RESUME)
 
     def accept(self, _: str) -> Answer:
         """Whichever offer the opponent has open."""
@@ -219,7 +220,9 @@ class ChessMatch(ChessBase):
                 self.offers = {word: by for word, by in self.offers.items() if by == int(side)}
             case ["~adjourn" | "~resume"]:
                 self._set_clock(left_ms)
-                self.offers.pop("adjourn", None)
+                if words == ADJOURN:
+                    del self.offers["adjourn"]
+                self.held = self.held and words == ADJOURN
                 self.adjourned = words == ADJOURN and self.clocks is not None
             case ["takeback", side]:
                 self._set_clock(left_ms)
@@ -266,7 +269,7 @@ class ChessMatch(ChessBase):
             case ["~adjourn"] if not self.adjourned:
                 return [Text("Both players set the game aside."), self.standing()]
             case ["~resume"]:
-                return [Text("Both players are here, and the game goes on."), self.standing()]
+                return [Text("The game goes on, and the clocks are running again."), self.standing()]
         return [self.standing()]
 
     commands = by_name(

@@ -1,0 +1,163 @@
+"""The DAO for what running servers share: a heartbeat, who is connected where, and notices to each other.
+
+None of it outlives the servers, and a single server with no bus never touches it. It is for MySQL only.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple
+
+from infra.database import Database
+from infra.group_commit import GroupCommit
+from infra.sql import Sql, Transaction, insert, marks, query
+
+# The database's own clock, since the servers' may differ.
+_NOW_MS = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000"
+_DEAD_AFTER_MS = 4000
+_NOTICES_A_READ = 500
+
+
+class Beat(NamedTuple):
+    play_ms: int  # time that passed while any server could store a beat
+    restarted_ms: int  # when, in play time, a server last started and found no other
+    joined: bool  # this server was not listed, or no longer: its visits are to be written afresh
+    buried: bool  # another server has died or left
+
+
+class Visit(NamedTuple):
+    """Some connection of a user on one server."""
+
+    game: int  # in front, if it is between two; else 0
+    side: int | None
+
+
+class Head(NamedTuple):
+    """What other servers may have changed in a game."""
+
+    rows: int
+    sides_elsewhere: frozenset[int]
+
+
+class ClusterDao:
+    def __init__(self, database: Database, commits: GroupCommit, server: int) -> None:
+        self._database = database
+        self._commits = commits
+        self._server = server
+
+    async def installation(self, name_if_new: str) -> str:
+        """A name that all servers of this database share, and no others."""
+        return await self._database.write(partial(_name_installation, name_if_new))
+
+    async def beat(self, gap_ms: int, *, first: bool) -> Beat:
+        """In a transaction of its own, so that no move waits for the lock on the one shared row."""
+        return await self._database.write(partial(self._beat, gap_ms, first))
+
+    async def leave(self) -> None:
+        text = "UPDATE servers SET seen_ms = ? WHERE id = ?"
+        await self._database.write(lambda: query(text, 0, self._server), deadline_s=1)
+
+    async def set_visits(self, visits: Mapping[str, Iterable[Visit]]) -> None:
+        """Replace those of these users."""
+        await self._commits.submit(self._write_visits, visits)
+
+    async def elsewhere(self, user_ids: Sequence[str]) -> set[str]:
+        """Those of these users who are connected to another server."""
+        text = f"SELECT user_id FROM visits WHERE server <> ? AND user_id IN {marks(len(user_ids))}"
+        return {user_id for (user_id,) in await self._database.read(lambda: query(text, self._server, *user_ids))}
+
+    async def online(self, most: int) -> tuple[int, Sequence[tuple[str, int | None]]]:
+        """How many users are connected anywhere, and the first of them: names, and games being played."""
+        return await self._database.read(partial(_read_online, most))
+
+    async def heads(self, games: Sequence[int]) -> dict[int, Head]:
+        """A deleted game is missing."""
+        text = (
+            "SELECT number, (SELECT steps.number FROM steps WHERE game = games.number ORDER BY 1 DESC LIMIT 1),"
+            " (SELECT BIT_OR(1 << side) FROM visits WHERE game = games.number AND server <> ?)"
+            f" FROM games WHERE number IN {marks(len(games))}"
+        )
+        rows = await self._database.read(lambda: query(text, self._server, *games))
+        return {
+            game: Head(last or 0, frozenset(side for side in (0, 1) if sides >> side & 1)) for game, last, sides in rows
+        }
+
+    async def unattended_clocks(self, since_ms: int) -> list[int]:
+        """Games whose clock has run since then, and which nobody has in front."""
+        text = (
+            "SELECT game FROM matches WHERE finished = 0"
+            " AND NOT EXISTS (SELECT 1 FROM visits WHERE visits.game = matches.game)"
+            " AND (SELECT clock_ms FROM steps WHERE steps.game = matches.game ORDER BY number DESC LIMIT 1) >= ?"
+        )
+        return [game for (game,) in await self._database.read(lambda: query(text, since_ms))]
+
+    async def send(self, body: str, user_id_or_game: str | int) -> Sequence[int]:
+        """Leave a notice for each other server that has that user, or that game in front. Returns those servers."""
+        column = "user_id" if isinstance(user_id_or_game, str) else "game"
+        text = f"SELECT DISTINCT server FROM visits WHERE {column} = ? AND server <> ?"
+        servers = [
+            server for (server,) in await self._database.read(lambda: query(text, user_id_or_game, self._server))
+        ]
+        if servers:
+            await self._commits.submit(_write_notices, [(server, body) for server in servers], len(body))
+        return servers
+
+    async def notices(self) -> Sequence[tuple[int, str]]:
+        """This server's oldest, each with its number."""
+        text = "SELECT number, body FROM notices WHERE server = ? ORDER BY number LIMIT ?"
+        return await self._database.read(lambda: query(text, self._server, _NOTICES_A_READ))
+
+    async def drop_notices(self, numbers: Sequence[int]) -> None:
+        await self._database.write(
+            lambda: query(f"DELETE FROM notices WHERE number IN {marks(len(numbers))}", *numbers)
+        )
+
+    def _beat(self, gap_ms: int, first: bool) -> Transaction[Beat]:
+        yield Sql("UPDATE cluster SET id = id")  # the lock, so that the time is read after any wait for it
+        rows = yield Sql(
+            f"SELECT {_NOW_MS}, beat_ms, play_ms, restarted_ms, servers.id, seen_ms FROM cluster LEFT JOIN servers ON 1"
+        )
+        now_ms, beat_ms, play_ms, restarted_ms = rows[0][:4]
+        gap = not 0 <= now_ms - beat_ms <= gap_ms
+        play_ms += 1 if gap else now_ms - beat_ms
+        others = {server: seen_ms for *_, server, seen_ms in rows if server not in (None, self._server)}
+        dead = [server for server, seen_ms in others.items() if (gap and first) or play_ms - seen_ms > _DEAD_AFTER_MS]
+        if first and len(dead) == len(others):
+            restarted_ms = play_ms = play_ms + 1
+        yield Sql("UPDATE cluster SET beat_ms = ?, play_ms = ?, restarted_ms = ?", (now_ms, play_ms, restarted_ms))
+        if dead:
+            yield Sql(f"DELETE FROM servers WHERE id IN {marks(len(dead))}", dead)
+        text = "INSERT INTO servers (id, seen_ms) VALUES (?, ?) ON DUPLICATE KEY UPDATE seen_ms = ?"
+        yield Sql(text, (self._server, play_ms, play_ms))
+        return Beat(play_ms, restarted_ms, joined=all(row[4] != self._server for row in rows), buried=bool(dead))
+
+    def _write_visits(self, changes: list[Mapping[str, Iterable[Visit]]]) -> Transaction[Sequence[None]]:
+        visits = {user_id: each for change in changes for user_id, each in change.items()}
+        yield Sql(f"DELETE FROM visits WHERE server = ? AND user_id IN {marks(len(visits))}", (self._server, *visits))
+        rows = [(self._server, user_id, game, side) for user_id, each in visits.items() for game, side in each]
+        yield from insert("REPLACE INTO visits (server, user_id, game, side)", rows)
+        return [None] * len(changes)
+
+
+def _name_installation(name: str) -> Transaction[str]:
+    # Play time never outruns the clock it starts from, so it begins above any that a copied step may hold.
+    columns = "id, name, beat_ms, play_ms, restarted_ms"
+    yield Sql(f"INSERT IGNORE INTO cluster ({columns}) VALUES (1, ?, 0, {_NOW_MS}, 0)", (name,))
+    [(stored, schema)] = yield Sql("SELECT name, DATABASE() FROM cluster")
+    return f"{schema}:{stored}"
+
+
+def _read_online(most: int) -> Transaction[tuple[int, Sequence[tuple[str, int | None]]]]:
+    [(count,)] = yield Sql("SELECT COUNT(DISTINCT user_id) FROM visits")
+    first = yield Sql(
+        "SELECT name, MAX(matches.game) FROM visits JOIN users ON users.id = user_id"
+        " LEFT JOIN matches ON matches.game = visits.game AND finished = 0 AND side IS NOT NULL"
+        " GROUP BY user_id, name ORDER BY user_id LIMIT ?",
+        (most,),
+    )
+    return count, first
+
+
+def _write_notices(notices: list[list[tuple[int, str]]]) -> Transaction[Sequence[None]]:
+    # IGNORE, for a server that has been buried since.
+    yield from insert("INSERT IGNORE INTO notices (server, body)", [row for rows in notices for row in rows])
+    return [None] * len(notices)
