@@ -147,3 +147,11 @@ class MariaDB(Daemon):
     def empty_schema(self, schema: str = "chess_test") -> str:
         self.sql(f"DROP DATABASE IF EXISTS {schema}; CREATE DATABASE {schema}")
         return self.url(schema)
+
+
+class Redis(Daemon):
+    def __init__(self, folder: Path, *flags: str) -> None:
+        port = free_port()
+        command = ["redis-server", "--port", str(port), "--bind", "127.0.0.1", "--save", "", "--dir", str(folder)]
+        super().__init__([*command, *flags], port, folder / f"redis-{port}.log", "Ready to accept connections")
+        self.url = f"redis://127.0.0.1:{port}"

@@ -40,7 +40,7 @@ class ConnectionPool:
 
     @property
     def waiting(self) -> int:
-        return sum(not waiter.done() for waiter in self._waiters)
+        return len(self._waiters)
 
     @contextlib.asynccontextmanager
     async def connection(self, deadline_s: float) -> AsyncIterator[Connection]:
@@ -82,6 +82,8 @@ class ConnectionPool:
         except asyncio.CancelledError:
             if not waiter.cancelled():  # the slot arrived just before the cancellation did
                 self._give_back(waiter.result())
+            elif waiter in self._waiters:
+                self._waiters.remove(waiter)
             raise
 
     def _give_back(self, slot: _Slot) -> None:

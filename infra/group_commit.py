@@ -4,6 +4,7 @@ There is no timer. One commit is in flight, and the next batch is whatever arriv
 """
 
 import asyncio
+import time
 from collections import defaultdict, deque
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -32,6 +33,7 @@ class GroupCommit:
         self._loop = asyncio.get_running_loop()
         self._waiting: deque[_Entry] = deque()
         self._committing: asyncio.Task[None] | None = None
+        self.observe: Callable[[int, float], None] | None = None  # told each commit's items and seconds
 
     def submit(self, writer: Writer[Item, T], item: Item, characters: int = 0) -> asyncio.Future[T]:
         """Resolves once `item` is durable. Items that wait together may be written in any order."""
@@ -65,7 +67,7 @@ class GroupCommit:
 
     async def _commit(self, batch: list[_Entry]) -> None:
         """Raises only if the database is away. A fault of one item fails that item alone."""
-        gives_up = self._loop.time() + RETRY_FOR_S
+        began = time.monotonic()
         try:
             results = await self._database.write(partial(_write, batch))
         except Exception as error:
@@ -75,10 +77,12 @@ class GroupCommit:
                 _fail(batch, error)
                 return
             for entry in batch:
-                if self._loop.time() > gives_up:
+                if time.monotonic() > began + RETRY_FOR_S:
                     raise StorageError(f"no time was left to retry: {error}") from error
                 await self._commit([entry])
         else:
+            if self.observe:
+                self.observe(len(batch), time.monotonic() - began)
             for future, result in results:
                 if not future.done():
                     future.set_result(result)

@@ -2,31 +2,36 @@
 
 import asyncio
 import contextlib
-import errno
 import gc
 import logging
-import os
 import signal
-import socket
+import ssl
 import sys
-from collections.abc import Coroutine, Sequence
-from dataclasses import dataclass
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import click
 
 from infra.database import Database, Driver
+from infra.one_server import only_server_on
 from infra.sql import StorageError
+from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
+from server.cli import network
 from server.cli.shelves import load_shelves
 from server.games.registry import GAMES
 from server.play.hall import Hall
+from server.play.limits import Limits
 from server.store.store import Store
 from server.telnet.listener import LineServer
 from server.web.listener import WebServer
 
-_EVERYWHERE = ("", "0.0.0.0", "::")
+if TYPE_CHECKING:
+    from infra.bus import RedisAddress
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -35,49 +40,64 @@ class ServerSettings:
     port: int
     http_port: int
     allowed_hosts: Sequence[str]
+    tls: ssl.SSLContext | None
     driver: Driver
+    bus: "RedisAddress | None"
     levels: Path | None
     members_only: bool
     engine: str | None
     workers: int
     max_workers: int
     connections: int
+    limits: Limits
 
 
 def run(settings: ServerSettings) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    _allow_many_connections()
     # By default the collector runs several times within one batch of moves, and finds them all still in use.
     gc.set_threshold(20_000)
-    _run_loop(_serve(settings))
-
-
-def _run_loop(main: Coroutine[Any, Any, None]) -> None:
     if sys.platform == "win32":
-        asyncio.run(main)
+        asyncio.run(_serve(settings))
     else:
         import uvloop
 
-        uvloop.run(main)
-
-
-def _allow_many_connections() -> None:
-    """The usual soft limit of 1,024 open files would be the limit on players."""
-    if sys.platform != "win32":
-        import resource
-
-        _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        with contextlib.suppress(ValueError, OSError):  # macOS refuses its own "unlimited"
-            resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+        uvloop.run(_serve(settings))
 
 
 async def _serve(settings: ServerSettings) -> None:
-    try:
-        store = await Store.open(Database(settings.driver, settings.connections))
-    except StorageError as error:
-        raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
-    with contextlib.closing(store), contextlib.closing(WorkerPool(settings.workers, settings.max_workers)) as workers:
+    host, tls = settings.host, settings.tls
+    async with contextlib.AsyncExitStack() as stack:
+        try:
+            hall = await stack.enter_async_context(_open_hall(settings))
+        except StorageError as error:
+            raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
         stop = _stop_signal()
+        lines, web = LineServer(hall), WebServer(hall, [host, *settings.allowed_hosts])
+        with network.listening_on(host, settings.port, "--port"):
+            port = await lines.listen(host, settings.port, tls)
+        with network.listening_on(host, settings.http_port, "--http-port"):
+            http_port = await web.listen(host, settings.http_port)
+        network.announce(host, port, http_port, tls=tls is not None)
+        click.echo(f"Games are stored in {settings.driver}")
+        await stop.wait()
+        log.info("stopping: commands in flight are finished, and everyone is told")
+        await asyncio.gather(lines.close(), web.close())
+
+
+@contextlib.asynccontextmanager
+async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
+    async with contextlib.AsyncExitStack() as stack:
+        store = await Store.open(Database(settings.driver, settings.connections))
+        stack.callback(store.close)
+        if isinstance(settings.driver, SqliteFile):
+            stack.enter_context(only_server_on(settings.driver.path))
+        workers = stack.enter_context(contextlib.closing(WorkerPool(settings.workers, settings.max_workers)))
+        member = None
+        if settings.bus:
+            from server.cluster.member import Member  # it needs the extra `redis`
+
+            member = Member(store, settings.bus)
+            stack.push_async_callback(member.leave)
         hall = Hall(
             store,
             workers,
@@ -85,30 +105,14 @@ async def _serve(settings: ServerSettings) -> None:
             shelves=load_shelves(settings.levels),
             members_only=settings.members_only,
             engine=settings.engine,
+            limits=replace(settings.limits, max_clients=network.room_for_clients(settings.limits.max_clients)),
+            time=member.time if member else None,
+            peers=member,
         )
-        lines, web = LineServer(hall), WebServer(hall, [settings.host, *settings.allowed_hosts])
-        port = await _listen(lines, settings.host, settings.port, "--port")
-        http_port = await _listen(web, settings.host, settings.http_port, "--http-port")
-        reachable = "localhost" if settings.host in _EVERYWHERE else settings.host
-        click.echo(f"Adjourn is listening on {settings.host}:{port}. To play: telnet {reachable} {port}")
-        click.echo(f"In a browser: {_web_addresses(settings.host, http_port)}")
-        click.echo(f"Games are stored in {settings.driver}")
-        await stop.wait()
-        await asyncio.gather(lines.close(), web.close())
-        await hall.close()
-
-
-async def _listen(server: LineServer | WebServer, host: str, port: int, flag: str) -> int:
-    try:
-        return await server.listen(host, port)
-    except (OSError, UnicodeError) as error:
-        raise click.ClickException(f"cannot listen on {host}:{port}: {_why(error, flag)}") from None
-
-
-def _web_addresses(host: str, port: int) -> str:
-    if host in _EVERYWHERE:
-        return f"http://localhost:{port}/ here, and http://{socket.gethostname()}:{port}/ from other machines"
-    return f"http://[{host}]:{port}/" if ":" in host else f"http://{host}:{port}/"
+        stack.push_async_callback(hall.close)
+        if member:
+            await member.join(hall)
+        yield hall
 
 
 def _stop_signal() -> asyncio.Event:
@@ -117,11 +121,3 @@ def _stop_signal() -> asyncio.Event:
         with contextlib.suppress(NotImplementedError):  # Windows
             asyncio.get_running_loop().add_signal_handler(number, stop.set)
     return stop
-
-
-def _why(error: OSError | UnicodeError, flag: str) -> str:
-    if isinstance(error, socket.gaierror | UnicodeError):
-        return "--host is not an address or a known name"
-    if error.errno == errno.EADDRINUSE:
-        return f"the port is already in use; stop the other program, or choose another with {flag}"
-    return os.strerror(error.errno) if error.errno else "--host is not an address of this machine"

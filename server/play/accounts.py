@@ -4,12 +4,15 @@ import asyncio
 import contextlib
 import math
 import unicodedata
+from collections import Counter
+from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, fold
 from server.games.views import Text
+from server.play.limits import Gate
 from server.play.locks import Locks
 from server.play.passwords import Hashers
 from server.play.presence import Presence
@@ -24,6 +27,7 @@ LONGEST_ID = 32
 # Wrong guesses count against the id and not the address, which a whole class may share.
 _FREE_MISSES = 3
 _LONGEST_WAIT_S = 30
+_MOST_HASHES_WAITING = 500  # from one address, and twice that from all
 _WATCH_EVERY_S = 1.0
 _IDS_A_QUERY = 1000
 
@@ -42,23 +46,28 @@ def read_user(text: str) -> User:
 
 
 class Accounts:
-    def __init__(self, users: UserDao, presence: Presence, members_only: bool) -> None:
+    def __init__(self, users: UserDao, presence: Presence, gate: Gate, members_only: bool) -> None:
         self._users = users
         self._presence = presence
+        self._gate = gate
         self._members_only = members_only
         self._hashers = Hashers()
         self._by_id, self._by_address = Locks(), Locks()
+        self._hashes_waiting: Counter[str] = Counter()
 
     def admits(self, account: Account | None) -> bool:
         return not self._members_only or (account is not None and account.member)
 
-    async def find_or_add(self, text: str) -> tuple[Account, bool]:
+    async def find_or_add(self, text: str, address: str = "") -> tuple[Account, bool]:
         """The account, and whether it is new. If it has a password, that is yet to be checked."""
         user = read_user(text)
         account = await self._users.find(user.id)
         if not self.admits(account):
             raise Refusal(Code.NOT_ALLOWED, "this server is for members only: ask its operator to add that id")
-        return (account, False) if account else (await self._users.add(user), True)
+        if account:
+            return account, False
+        self._gate.allow_new_id(address)
+        return await self._users.add(user), True
 
     async def check_password(self, user_id: str, password: str, address: str) -> Account:
         """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing."""
@@ -71,7 +80,7 @@ class Accounts:
             wait_s = math.ceil((account.next_guess_ms - now_ms()) / 1000)
             if 0 < wait_s <= 2 * _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
                 raise Refusal(Code.TOO_FAST, f"too many wrong passwords; try again in {counted(wait_s, 'second')}")
-            async with self._by_address[address]:  # one address keeps at most one hasher busy
+            async with self._turn_to_hash(address):
                 right = await self._hashers.matches(account.password_hash, password)
             if not right:
                 misses = account.misses + 1
@@ -83,7 +92,7 @@ class Accounts:
 
     async def set_password(self, session: "Session", password: str) -> None:
         """Ends the id's other logins."""
-        async with self._by_address[session.address]:
+        async with self._turn_to_hash(session.address):
             password_hash = await self._hashers.hash(password)
         old, new = session.stamp, max(session.stamp + 1, now_ms())
         session.stamp = new  # first, or the watch could see the change and end this login too
@@ -109,6 +118,19 @@ class Accounts:
 
     def close(self) -> None:
         self._hashers.close()
+
+    @contextlib.asynccontextmanager
+    async def _turn_to_hash(self, address: str) -> AsyncIterator[None]:
+        """One address keeps at most one hasher busy."""
+        waiting = self._hashes_waiting
+        if waiting[address] >= _MOST_HASHES_WAITING or waiting.total() >= 2 * _MOST_HASHES_WAITING:
+            raise self._gate.busy("too many passwords are being checked")
+        waiting[address] += 1
+        try:
+            async with self._by_address[address]:
+                yield
+        finally:
+            waiting -= Counter([address])
 
     async def _end_outdated_logins(self) -> None:
         sessions = [session for visitor in self._presence.visitors for session in visitor.sessions]

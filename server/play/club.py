@@ -82,7 +82,7 @@ async def unwatch(session: Session, _: str, guard: Guard | None) -> Reply:
         raise Refusal(Code.NO_GAME, "you are not watching a game")
     account = await session.hall.store.users.find(session.user.id)
     session.leave_front()
-    back = await login.resume(session, account.front) if account and account.front else ()
+    back = await login.resume(session, account) if account and account.front else ()
     return Reply([Text("You have stopped watching."), *back])
 
 

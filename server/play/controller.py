@@ -19,12 +19,19 @@ from server.play.session import Session
 log = logging.getLogger(__name__)
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+_MOST_WAITING_FOR_THE_DATABASE = 1000
 _STORAGE_MESSAGE = "the database did not confirm this. Try again, and see from `board` or `games` whether it was stored"
 
 
 async def answer(session: Session, line: str) -> Reply:
     """A session's lines must be answered one at a time, and this must not be cancelled."""
+    gate, weight = session.hall.gate, 1 + len(line) // 1024
+    gate.room_in_the_queue -= weight
     try:
+        if session.allowance and not session.allowance.take():
+            raise Refusal(Code.TOO_FAST, f"send at most {gate.limits.rate_limit} commands a second")
+        if gate.room_in_the_queue < 0:
+            raise gate.busy("too many commands are waiting")
         reply = await _dispatch(session, printable(line).strip())
     except Refusal as refusal:
         return refuse(session, refusal.with_traceback(None))
@@ -35,12 +42,15 @@ async def answer(session: Session, line: str) -> Reply:
         log.exception("a command failed")
         # `storage`, since that is the one code that leaves the outcome open.
         return refuse(session, Refusal(Code.STORAGE, "the server failed on this command; `board` shows what is stored"))
+    finally:
+        gate.room_in_the_queue += weight
     if session.front:
         reply.front = session.front.place
     return reply
 
 
 def refuse(session: Session, refusal: Refusal) -> Reply:
+    session.hall.gate.refusals[refusal.code] += 1
     reply = session.ask(session.question) if session.question else Reply()
     reply.refusal, reply.front = refusal, session.front.place if session.front else None
     return reply
@@ -82,6 +92,9 @@ def _dispatch(session: Session, line: str) -> Awaitable[Reply]:
 async def _run_general_command(session: Session, line: str, guard: Guard | None) -> Reply:
     if not line:
         return Reply()
+    # These read the database one by one, and at the end of a long line they would time out as `storage`.
+    if session.hall.store.database.pool.waiting > _MOST_WAITING_FOR_THE_DATABASE:
+        raise session.hall.gate.busy("too many commands are waiting for the database")
     word, _, arguments = line.partition(" ")
     word = word.lower()
     if command := COMMANDS.get(ALIASES.get(word, word)):

@@ -10,6 +10,7 @@ from server.games.interface import Game, Shelf
 from server.play.accounts import Accounts
 from server.play.chores import Chores
 from server.play.engines import Engines
+from server.play.limits import Gate, Limits
 from server.play.live import LiveGames
 from server.play.locks import Locks
 from server.play.materials import Materials
@@ -32,6 +33,7 @@ class Hall:
         shelves: Mapping[str, Shelf] | None = None,
         members_only: bool = False,
         engine: str | None = None,
+        limits: Limits | None = None,
         chance: Random | None = None,
         time: PlayTime | None = None,
         peers: Peers | None = None,
@@ -43,8 +45,9 @@ class Hall:
         self.chance = chance or SystemRandom()
         self.peers = peers or Peers()
         self.chores = Chores()
+        self.gate = Gate(limits or Limits())
         self.presence = Presence()
-        self.accounts = Accounts(store.users, self.presence, members_only)
+        self.accounts = Accounts(store.users, self.presence, self.gate, members_only)
         self.engines = Engines(engine, self.chance)
         self.pairing = Locks()
         on_shelves = (material for shelf in self.shelves.values() for material in shelf.values())
@@ -53,6 +56,7 @@ class Hall:
         self._referees = Referees(store, time, self.engines, self.chores, self.peers)
         self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees, self.peers)
         self.chores.start(self.accounts.watch())
+        self.chores.start(self.gate.dismiss_idle_strangers())
 
     async def online_among(self, user_ids: Sequence[str]) -> set[str]:
         here = {user_id for user_id in user_ids if user_id in self.presence}

@@ -9,6 +9,7 @@ from server.store.games import ListedGame
 
 GAMES_A_PAGE = 200
 BEYOND_EVERY_GAME = 2**63 - 1
+NO_GAMES = Text("You have no unfinished games.", games=[], more=False)
 
 
 async def list_games(session: Session, *, finished_too: bool = False, before: int | None = None) -> View:

@@ -78,6 +78,7 @@ async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
     theirs = await _meant(session, name, "accept")
     if theirs is None:
         return await session.require_front().run(session, _ACCEPT_OFFER, "", guard)
+    await session.require_room_for_a_game()
     if reply := await pair(session, theirs):
         return reply
     raise _lapsed(theirs.challenger.name)
@@ -129,6 +130,7 @@ async def list_challenges(session: Session) -> Sequence[View]:
 
 async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int | None = None) -> Challenge:
     dao = session.hall.store.challenges
+    await session.require_room_for_a_game()
     others = [each for each in await dao.sent_by(session.user.id) if each.opponent.id != opponent.id]
     if len(others) >= MOST_OPEN_CHALLENGES:
         raise Refusal(Code.NOT_ALLOWED, f"you have {MOST_OPEN_CHALLENGES} challenges open; `cancel` withdraws them")

@@ -5,12 +5,12 @@ from functools import partial
 
 from server.games.refusal import Refusal
 from server.games.views import Text, View
-from server.play.listing import list_games
+from server.play.listing import NO_GAMES, list_games
 from server.play.live import Guard
 from server.play.lobby import list_challenges
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
-from server.store.users import Account, Seat
+from server.store.users import Account
 
 _FIRST_STEPS = Text("`start` begins a game of chess, `end` ends it, and `help` lists every command.")
 
@@ -21,7 +21,7 @@ def greet(session: Session) -> Reply:
 
 
 async def _take_id(session: Session, text: str) -> Reply:
-    account, is_new = await session.hall.accounts.find_or_add(text)
+    account, is_new = await session.hall.accounts.find_or_add(text, session.address)
     if account.password_hash:
         question = OpenQuestion("password", partial(_take_password, account.user.id), secret=True)
         return session.ask(question, Text(f"{account.user.name} has a password."))
@@ -47,21 +47,21 @@ async def enter(session: Session, account: Account, *, is_new: bool = False) -> 
             return Reply([Text(f"Hello, {name}.", user=name), _FIRST_STEPS])
         # The game comes last: any wait after it could let its next event overtake this reply.
         challenges = await list_challenges(session) if account.challenged else ()
-        return Reply([Text(f"Welcome back, {name}.", user=name), *challenges, *await resume(session, account.front)])
+        return Reply([Text(f"Welcome back, {name}.", user=name), *challenges, *await resume(session, account)])
     except BaseException:
         session.log_out()
         raise
 
 
-async def resume(session: Session, front: Seat | None) -> Sequence[View]:
+async def resume(session: Session, account: Account) -> Sequence[View]:
     views: list[View] = []
-    if front is not None:
+    if front := account.front:
         try:
             shown = await session.bring_to_front(front, remember=False)
             return [Text(f"Game {front.game} is in front. `help` lists the commands."), *shown]
         except Refusal as damage:  # a damaged game never blocks a login
             views.append(Text(f"warning: {damage.message}"))
-    return [*views, _FIRST_STEPS, await list_games(session)]
+    return [*views, _FIRST_STEPS, await list_games(session) if account.has_unfinished_games else NO_GAMES]
 
 
 async def password(session: Session, _: str, guard: Guard | None) -> Reply:

@@ -14,13 +14,14 @@ if TYPE_CHECKING:
 class Visitor:
     """One user id, for as long as it is logged in anywhere."""
 
-    __slots__ = ("seeking", "sessions", "talk", "user")
+    __slots__ = ("room_for_games", "seeking", "sessions", "talk", "user")
 
     def __init__(self, user: User) -> None:
         self.user = user
         self.sessions: list[Session] = []
         self.talk: Allowance | None = None
         self.seeking = False
+        self.room_for_games = 0  # at least
 
 
 class Presence:

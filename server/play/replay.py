@@ -66,7 +66,7 @@ class Replayed:
         """Go on through the page that follows row `first`, and say whether it is done."""
         ends = time.thread_time() + _SLICE_S
         game = self.game
-        for number, step, self.clock_ms in page.steps[self.rows - first :]:
+        for number, step, clock_ms in page.steps[self.rows - first :]:
             if number != self.rows + 1:
                 raise ValueError("the step is missing")
             if game.result is not None:
@@ -76,7 +76,7 @@ class Replayed:
                 game.replay(step)
             else:
                 self.news.append(News(step, game.retell(step), self.steps))
-            self.rows = number
+            self.rows, self.clock_ms = number, clock_ms
             if (len(step) > 16 or not number % 16) and time.thread_time() > ends:
                 return False
         return True

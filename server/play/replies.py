@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from server.games.refusal import Refusal
-from server.games.views import View
+from server.games.views import Text, View
 
 
 @dataclass(slots=True)
@@ -38,3 +38,6 @@ class Event:
     bye: bool = False  # the connection is to be closed after it
     # An event for 500 spectators is spelled once. The keys are the adapters' own.
     spelled: dict[object, bytes] = field(default_factory=dict, compare=False)
+
+
+SHUTDOWN = Event("shutdown", [Text("The server is stopping. Your games are kept.")])

@@ -28,7 +28,8 @@ class Command(NamedTuple):
 
 class Session:
     __slots__ = (
-        "address", "front", "hall", "logged_in", "question", "stamp", "style", "tell", "user", "wants_json", "worker",
+        "address", "allowance", "front", "hall", "logged_in", "question", "stamp", "style", "tell", "user",
+        "wants_json", "worker",
     )  # fmt: skip
 
     # These are set from login on.
@@ -40,6 +41,7 @@ class Session:
         self.hall = hall
         self.tell = tell
         self.address = address
+        self.allowance = hall.gate.command_allowance()
         self.logged_in = False
         self.question: OpenQuestion | None = None
         self.front: LiveGame | None = None
@@ -59,6 +61,7 @@ class Session:
         self.user, self.stamp = account.user, account.stamp
         self.worker = self.hall.workers.lease(self.user.id)
         self.logged_in = True
+        self.hall.gate.know(self)
         self.hall.presence.arrive(self)
         self.hall.peers.moved(self.user.id)
 
@@ -90,6 +93,15 @@ class Session:
         async with live.turn:
             await live.state(self.worker)
             guard.check(live.number, live.steps)
+
+    async def require_room_for_a_game(self) -> None:
+        """The games are counted only when those begun since the last count could have reached the limit."""
+        visitor, most = self.hall.presence[self.user.id], self.hall.gate.limits.max_games
+        if visitor.room_for_games <= 0:
+            visitor.room_for_games = most - await self.hall.store.games.count_unfinished(self.user.id)
+        if visitor.room_for_games <= 0:
+            raise Refusal(Code.NOT_ALLOWED, f"you have {most} unfinished games; `games` lists them, so end some first")
+        visitor.room_for_games -= 1
 
     async def front_is_running(self) -> bool:
         if (live := self.front) is None:

@@ -26,6 +26,7 @@ async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
         rules, arguments = hall.kinds[word.lower()], rest.strip()
     else:
         rules = next(iter(hall.kinds.values()))
+    await session.require_room_for_a_game()
     supplies = Supplies(hall.chance, hall.shelves.get(rules.kind, {}))
     return await _go_on(rules, lambda text: rules.prepare(text, supplies), session, arguments)
 

@@ -54,6 +54,7 @@ class GameDao:
         self._commits = commits
         self._numbers = GameNumbers(commits)
         self._loads = GroupRead(database, read_games, GAMES_A_READ)
+        self._unfinished = GroupRead(database, _count_unfinished, most=500)
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
@@ -100,6 +101,9 @@ class GameDao:
         rows = await self._database.read(lambda: query(text, user_id, number_or_name_key))
         return Seat(*rows[0]) if rows else None
 
+    def count_unfinished(self, user_id: str) -> asyncio.Future[int]:
+        return self._unfinished.get(user_id)
+
     async def seated(self, game: int) -> dict[int, User]:
         """The players of a game between two, by side. One who has been removed is missing."""
         text = "SELECT side, id, users.name FROM seats JOIN users ON id = user_id WHERE game = ?"
@@ -135,6 +139,14 @@ class GameDao:
             # Who has found a game seeks no other.
             yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
         return won
+
+
+def _count_unfinished(user_ids: list[str]) -> Transaction[Sequence[int]]:
+    text = (
+        f"SELECT user_id, COUNT(*) FROM seats WHERE user_id IN {marks(len(user_ids))} AND finished = 0 GROUP BY user_id"
+    )
+    counts = {row[0]: row[1] for row in (yield Sql(text, user_ids))}
+    return [counts.get(user_id, 0) for user_id in user_ids]
 
 
 def _read_newest(user_id: str, finished_too: bool, before: int, most: int) -> Transaction[list[ListedGame]]:

@@ -33,6 +33,7 @@ class Account(NamedTuple):
     next_guess_ms: int
     front: Seat | None
     challenged: bool
+    has_unfinished_games: bool
 
 
 def now_ms() -> int:
@@ -98,17 +99,18 @@ class UserDao:
 def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]:
     rows = yield Sql(
         "SELECT users.id, users.name, password_hash, stamp, is_member, misses, next_guess_ms, seats.game, side,"
-        " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id) FROM users"
+        " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
+        " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0) FROM users"
         " LEFT JOIN fronts ON fronts.user_id = users.id"
         " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
         f" WHERE users.id IN {marks(len(user_ids))}",
         user_ids,
     )
     found = {}
-    for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, challenged in rows:
+    for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, *flags in rows:
         user, front = User(user_id, name), None if game is None else Seat(game, side)
         found[user_id] = Account(
-            user, password_hash, stamp, bool(member), misses, next_guess_ms, front, bool(challenged)
+            user, password_hash, stamp, bool(member), misses, next_guess_ms, front, *map(bool, flags)
         )
     return [found.get(user_id) for user_id in user_ids]
 

@@ -67,6 +67,13 @@ class LineConnection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
         self._session.address = sys.intern((transport.get_extra_info("peername") or ("",))[0])
+        try:
+            self._session.hall.gate.enter(self._session)
+        except Refusal as refusal:
+            self._closing = True
+            self._reply(Reply(refusal=refusal))
+            self._transport.close()  # at once, since it is descriptors that are short
+            return
         self._open.add(self)
         self._reply(login.greet(self._session))
         self._answering = self._loop.create_task(self._converse())
@@ -84,11 +91,13 @@ class LineConnection(asyncio.Protocol):
         self._input_ended = True
         self._decoder.feed_end()
         self._wake()
-        return not self._closing  # stay open for the replies to a piped script
+        return not self._closing and self._transport.can_write_eof()  # for the replies to a piped script
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._closing = True
-        self._open.discard(self)
+        if self in self._open:
+            self._open.remove(self)
+            self._session.hall.gate.leave(self._session)
         if self._linger:
             self._linger.cancel()
         self._wake()
@@ -218,7 +227,7 @@ class LineConnection(asyncio.Protocol):
         if self._linger or self._transport.is_closing():
             return
         self._linger = self._loop.call_later(LINGER_S, self.abort)
-        if self._input_ended:
+        if self._input_ended or not self._transport.can_write_eof():  # TLS has its own goodbye
             self._transport.close()
             return
         try:

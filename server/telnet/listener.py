@@ -2,17 +2,18 @@
 
 import asyncio
 import socket
+import ssl
 
-from server.games.views import Text
 from server.play.hall import Hall
-from server.play.replies import Event
+from server.play.replies import SHUTDOWN
 from server.telnet.connection import LineConnection
 
 _BACKLOG = 4096  # everyone reconnects at once after a restart
 _FINISH_S = 6.0  # for commands in flight, within the 10 s that a shutdown may take
 _PART_S = 0.5  # for peers to read our goodbye
-
-_GOODBYE = Event("shutdown", [Text("The server is stopping. Your games are kept.")])
+_HANDSHAKE_S = 20.0
+# A peer that has vanished is noticed in two minutes, whether the line was quiet or had something to send.
+_DEAD_PEER_OPTIONS = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6, "TCP_USER_TIMEOUT": 120_000}
 
 
 class LineServer:
@@ -22,20 +23,28 @@ class LineServer:
         self._hall = hall
         self._connections: set[LineConnection] = set()
 
-    async def listen(self, host: str, port: int) -> int:
+    async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         self._listener = await asyncio.get_running_loop().create_server(
-            lambda: LineConnection(self._hall, self._connections), host, port, backlog=_BACKLOG
+            lambda: LineConnection(self._hall, self._connections),
+            host,
+            port,
+            backlog=_BACKLOG,
+            ssl=tls,
+            ssl_handshake_timeout=_HANDSHAKE_S if tls else None,
         )
-        for listening in self._listener.sockets:
-            listening.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)  # connections inherit it
+        for listening in self._listener.sockets:  # connections inherit these
+            listening.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+            for name, value in _DEAD_PEER_OPTIONS.items():
+                if hasattr(socket, name):
+                    listening.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
         return int(self._listener.sockets[0].getsockname()[1])
 
     async def close(self) -> None:
         self._listener.close()
         if not self._connections:
             return
-        partings = [asyncio.create_task(each.shut_down(_GOODBYE)) for each in self._connections]
+        partings = [asyncio.create_task(each.shut_down(SHUTDOWN)) for each in self._connections]
         await asyncio.wait(partings, timeout=_FINISH_S)
         if self._connections:
             await asyncio.sleep(_PART_S)

@@ -5,10 +5,12 @@ import subprocess
 from pathlib import Path
 
 from bench.processes import ADJOURN, DB_PASSWORD, Adjourn, clean_environment
+from infra.bus import RedisAddress
 from infra.database import Database
 from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
+from server.cluster.member import Member
 from server.games.registry import GAMES
 from server.play.hall import Hall
 from server.store.store import Store
@@ -32,21 +34,33 @@ def run_adjourn(*arguments, environment=None, **options):
 class LocalServer(Door):
     """Quick to start, and its `hall` is at hand. `options` go to the Hall."""
 
-    def __init__(self, db, games=GAMES, **options):
+    def __init__(self, db, games=GAMES, redis=None, **options):
         super().__init__()
         self.db, self._games, self._options = db, games, options
+        self._redis = redis
         self.port = 0
+        self.running = False
 
     async def start(self):
         store = await Store.open(Database(driver_for(self.db)))
-        self.hall = Hall(store, WorkerPool(), self._games, **self._options)
+        member = self.member = self._redis and Member(store, RedisAddress("127.0.0.1", self._redis.port))
+        as_a_member = {"peers": member, "time": member.time} if member else {}
+        self.hall = Hall(store, WorkerPool(), self._games, **self._options, **as_a_member)
+        if member:
+            await member.join(self.hall)
+        self.running = True
         self._lines = LineServer(self.hall)
         self.port = await self._lines.listen("127.0.0.1", self.port)
 
     async def stop(self):
+        if not self.running:
+            return
+        self.running = False
         self.close_players()
         await self._lines.close()
         await self.hall.close()
+        if self.member:
+            await self.member.leave()
         self.hall.workers.close()
         self.hall.store.close()
 

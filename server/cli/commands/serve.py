@@ -1,15 +1,20 @@
 """`adjourn serve`."""
 
+import dataclasses
 import shutil
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
 
 import click
 
-from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, WholeNumber, database_setting, setting
+from server.cli.bus_setting import bus_setting
+from server.cli.network import tls_context
+from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, F, WholeNumber, database_setting, setting
+from server.play.limits import Limits
 
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -27,6 +32,11 @@ def _to_names(context: click.Context, parameter: click.Parameter, values: Sequen
     return names
 
 
+def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
+    default = getattr(Limits, flag.removeprefix("--").replace("-", "_"))
+    return setting(flag, default=default, type=WholeNumber(least, 10**9), metavar="N", help=meaning)
+
+
 @click.command()
 @setting("--host", default=DEFAULT_HOST, help="Address to listen on; 0.0.0.0 lets other machines in.")
 @setting("--port", default=DEFAULT_PORT, type=WholeNumber(0, 65535), metavar="N", help="Port for lines.")
@@ -39,19 +49,29 @@ def _to_names(context: click.Context, parameter: click.Parameter, values: Sequen
     callback=_to_names,
     help="A name that browsers may use for this server, besides its addresses and the machine's own; * for any.",
 )
+@setting("--tls-cert", type=_FILE, metavar="FILE", help="A PEM certificate. With it, both ports speak only TLS.")
+@setting("--tls-key", type=_FILE, metavar="FILE", help="Its key, unless that is in the same file.")
 @database_setting
+@bus_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
 @setting("--members-only", is_flag=True, help="Let in only the ids that `adjourn user add` has added.")
 @setting("--engine", metavar="PROGRAM", show_default="stockfish", help="The UCI engine for `start computer`.")
 @setting("--workers", default=5, type=WholeNumber(1, 1000), metavar="N", help="Fixed worker threads.")
 @setting("--max-workers", default=16, type=WholeNumber(0), metavar="N", help="All worker threads; 0 for no cap.")
 @setting("--connections", default=5, type=WholeNumber(1, 1000), metavar="N", help="Database connections.")
-def serve(**options: Any) -> None:
+@_limit("--rate-limit", 0, "Commands a second on one connection; 0 for any number.")
+@_limit("--max-clients", 1, "Connections of players and spectators.")
+@_limit("--max-new-ids", 1, "New user ids an hour from one address.")
+@_limit("--max-games", 1, "Unfinished games of one user id.")
+def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run
     from server.play.engines import SEARCH_PATH
 
-    settings = ServerSettings(**options)
+    limits = Limits(**{field.name: options.pop(field.name) for field in dataclasses.fields(Limits)})
+    settings = ServerSettings(tls=tls_context(tls_cert, tls_key), limits=limits, **options)
+    if settings.bus and settings.driver.dialect != "mysql":
+        raise click.UsageError("--bus needs a database that servers can share: add --db mysql://USER@HOST:PORT/SCHEMA")
     if 0 < settings.max_workers < settings.workers:
         raise click.UsageError(f"--max-workers ({settings.max_workers}) is less than --workers ({settings.workers})")
     if settings.engine and not shutil.which(settings.engine, path=SEARCH_PATH):

@@ -1,0 +1,85 @@
+"""Where and how the server listens, in words for its operator."""
+
+import contextlib
+import errno
+import ipaddress
+import logging
+import os
+import socket
+import ssl
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import click
+
+log = logging.getLogger(__name__)
+
+_EVERYWHERE = ("", "0.0.0.0", "::")
+# For the database, the engines, logs and uploads.
+_SPARE_DESCRIPTORS = 64
+
+
+def tls_context(certificate: Path | None, key: Path | None) -> ssl.SSLContext | None:
+    if certificate is None:
+        if key:
+            raise click.UsageError("--tls-key needs --tls-cert")
+        return None
+    context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
+    try:
+        context.load_cert_chain(certificate, key, password="")  # never ask for one: a service has no terminal
+    except OSError:
+        what = f"{certificate} and {key} are not" if key else f"{certificate}, with no --tls-key, does not hold"
+        raise click.UsageError(f"{what} a PEM certificate and its unencrypted key") from None
+    return context
+
+
+def room_for_clients(wanted: int) -> int:
+    """Raise the soft limit on open files, which at its usual 1,024 would be the limit on players."""
+    if sys.platform == "win32":
+        return wanted
+    import resource
+
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    for soft in (hard, wanted + _SPARE_DESCRIPTORS):  # macOS refuses its own "unlimited"
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
+            break
+    soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
+    room = wanted if soft == resource.RLIM_INFINITY else max(1, min(wanted, soft - _SPARE_DESCRIPTORS))
+    if room < wanted:
+        log.info("the system allows %d open files, so at most %d clients can connect", soft, room)
+    return room
+
+
+@contextlib.contextmanager
+def listening_on(host: str, port: int, flag: str) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, UnicodeError) as error:
+        raise click.ClickException(f"cannot listen on {host}:{port}: {_why(error, flag)}") from None
+
+
+def announce(host: str, port: int, http_port: int, *, tls: bool) -> None:
+    if not tls and not _is_loopback(host):
+        log.warning("listening beyond this machine with no TLS, so passwords travel as plain text; see --tls-cert")
+    reachable = "localhost" if host in _EVERYWHERE else host
+    how = f"adjourn play {reachable} --port {port} --tls" if tls else f"telnet {reachable} {port}"
+    click.echo(f"Adjourn is listening on {host}:{port}. To play: {how}")
+    scheme = "https" if tls else "http"
+    address = f"{scheme}://{f'[{reachable}]' if ':' in reachable else reachable}:{http_port}/"
+    if host in _EVERYWHERE:
+        address += f" here, and {scheme}://{socket.gethostname()}:{http_port}/ from other machines"
+    click.echo(f"In a browser: {address}")
+
+
+def _is_loopback(host: str) -> bool:
+    return bool(host) and all(ipaddress.ip_address(found[4][0]).is_loopback for found in socket.getaddrinfo(host, None))
+
+
+def _why(error: OSError | UnicodeError, flag: str) -> str:
+    if isinstance(error, socket.gaierror | UnicodeError):
+        return "--host is not an address or a known name"
+    if error.errno == errno.EADDRINUSE:
+        return f"the port is already in use; stop the other program, or choose another with {flag}"
+    return os.strerror(error.errno) if error.errno else "--host is not an address of this machine"
