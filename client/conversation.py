@@ -139,6 +139,7 @@ class Conversation:
                 elif not self.over.is_set():
                     self._screen.note("Your last line may have arrived, so it was not sent again.")
                 return None
+        self._trail.new_password = None
         if guard and error_code(reply) == "stale":
             if not sent_before:
                 raise Overtaken

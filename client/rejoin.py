@@ -52,7 +52,7 @@ async def rejoin(link: Link, trail: Trail, was: Front, unanswered: str | None) -
 async def _log_in(link: Link, user_id: str, trail: Trail) -> Message:
     reply = await _ask(link, user_id)
     if reply["type"] == "question":
-        for password in filter(None, (trail.password, trail.new_password)):
+        for password in dict.fromkeys(filter(None, (trail.password, trail.new_password))):
             if (reply := await _ask(link, password))["type"] == "ok":
                 trail.password = password
                 break

@@ -115,7 +115,7 @@ class Console:
         while True:
             if conversation.logged_in and not conversation.question and not self._knows_commands:
                 await self._learn_commands()
-            if self._typed:
+            if self._typed and self._screen.racing:
                 self._screen.catch_up()
             await self._screen.caught_up()
             self._question, self._secret, self._waiting = conversation.question, conversation.secret, False
