@@ -113,8 +113,7 @@ async def import_pgn(
             if report:
                 report(Progress(batches.bytes_read, summary.imported, summary.skipped, notices))
     except StorageError as error:
-        done = summary.imported + summary.skipped
-        raise StorageError(f"{error}; {how_far(done)}, and those up to game {batches.games} may be too") from error
+        raise StorageError(f"{error}; {how_far(summary.imported + summary.skipped)}") from error
     finally:
         _imports.release()
     if not batches.games:
@@ -123,7 +122,8 @@ async def import_pgn(
 
 
 def how_far(games: int) -> str:
-    return f"the import stopped after {counted(games, 'game')} of the file, which are done"
+    """A commit that was under way can still land."""
+    return f"the import stopped after {counted(games, 'game')} of the file, and the next few may be stored too"
 
 
 async def export_pgn(store: Store, user_id: str, left_out: Callable[[str], None] | None = None) -> AsyncIterator[str]:

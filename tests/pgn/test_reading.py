@@ -191,6 +191,11 @@ def test_a_bad_game_is_named_and_its_neighbours_are_kept(text, fault):
     assert fault in bad.fault
 
 
+def test_an_unclosed_comment_ahead_of_the_moves_spares_the_next_game():
+    bad, good = read(game("{intro 1. d4 *") + '[White "b"]\n\n1. e4 e5 2. Nf3 *')
+    assert ("never closed" in bad.fault, good.steps) == (True, OPENING)
+
+
 def test_text_between_games_is_reported_with_its_line():
     found = entries("Club night\n==========\n\n" + game() * 9000 + "----\n{ Round 2 }\n" + game() + "{ open\n" + game())
     strays = [(each.line_number, each.start) for each in found if isinstance(each, StrayText)]

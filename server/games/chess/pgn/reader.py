@@ -32,6 +32,7 @@ _TAG = re.compile(rf'\[\s*({_NAME})\s*"((?:[^"\\\n]|\\.){{0,10000}})"\s*\]')
 # Many programs escape nothing, and word processors curl the quotes.
 _LOOSE_TAG = re.compile(rf"\[[ \t]*({_NAME})[ \t\xa0\udca0]*{_QUOTE}(.{{0,10000}}?){_QUOTE}[ \t]*\]")
 _TAG_START = re.compile(rf"\[\s*{_NAME}[{_BLANK}]*{_QUOTE}")
+_UNCLOSED_TAG = re.compile(rf"{_TAG_START.pattern}.{{0,10000}}")
 _TAG_LINE = re.compile(rf'\n[ \t\ufeff]*\[{_NAME} +"')
 _TAG_LINES = re.compile(r"(?:[ \t]*\[.{0,500}\n?){1,50}")
 _TAG_NAMES = re.compile(rf"\[\s*({_NAME})")
@@ -120,13 +121,14 @@ def _take_comment(source: Source) -> str | None:
     """`{` and its text. None, with nothing taken, if no comment starts here or it is never closed."""
     if short := source.take(_COMMENT):
         return "{" + (short[1] or short[2] or "")
-    if source.ahead(1) != "{":
+    length = source.distance_to("}", within=MOST_NOTE_CHARACTERS) if source.ahead(1) == "{" else None
+    if length is None:
         return None
-    text, closed, _ = source.ahead(MOST_NOTE_CHARACTERS).partition("}")
+    text = source.ahead(length)
     # With tags and then another opening brace, that closing one belongs to a later game.
-    if not closed or ((tags := _TAG_LINE.search(text)) and "{" in text[tags.end() :]):
+    if (tags := _TAG_LINE.search(text)) and "{" in text[tags.end() :]:
         return None
-    source.skip(len(text) + 1)
+    source.skip(length + 1)
     return text
 
 
@@ -154,14 +156,16 @@ class _GameReader:
         while space := source.take(_SPACE):
             start = source.ahead(1)
             if start in ("{", ";"):
-                self._read_comment()
+                if not self._read_comment():
+                    return False
                 continue
             if start != "[":
                 break
             if tags and self._other_tags_start(after_a_gap=space[0].count("\n") > 1):
                 return False
             if not (tag := source.take(_TAG) or source.take(_LOOSE_TAG)):
-                self._fail(f"cannot read the tag {quoted(self._game.legible(_take_up_to_a_tag(source)))}")
+                text = unclosed[0] if (unclosed := source.take(_UNCLOSED_TAG)) else _take_up_to_a_tag(source)
+                self._fail(f"cannot read the tag {quoted(self._game.legible(text))}")
             elif (room := room - len(tag[0])) < 0:
                 self._fail(f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
             else:
@@ -217,16 +221,18 @@ class _GameReader:
             return False
         return True
 
-    def _read_comment(self) -> None:
+    def _read_comment(self) -> bool:
+        """False if it is never closed, and so ends the game."""
         source = self._source
         if comment := _take_comment(source):
             self._game.latin = self._game.latin or has_raw_bytes(comment)
             self._add_note(comment)
             if "{" in comment[1:] and _NESTED_BRACE not in self._game.remarks:
                 self._game.remarks.append(_NESTED_BRACE)
-            return
+            return True
         self._fail(f"the comment that opens with {{ on line {source.line} is never closed")
         _skip_to_tags(source)
+        return False
 
     def _add_move(self, move: str) -> None:
         moves = self._lines[-1].moves

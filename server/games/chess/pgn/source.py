@@ -29,6 +29,7 @@ class Source:
         self._text = ""
         self._at = 0
         self._refill_at = -1
+        self._all_read = False
         self._line, self._counted_to = 1, 0
 
     @property
@@ -52,12 +53,20 @@ class Source:
         return match
 
     def ahead(self, length: int) -> str:
-        if len(self._text) - self._at < length:
-            self._fill(length + _LOOKAHEAD)
+        self._require(length)
         return self._text[self._at : self._at + length]
+
+    def distance_to(self, character: str, *, within: int) -> int | None:
+        self._require(within)
+        found = self._text.find(character, self._at, self._at + within)
+        return None if found < 0 else found - self._at
 
     def skip(self, length: int) -> None:
         self._at += length
+
+    def _require(self, length: int) -> None:
+        if len(self._text) - self._at < length and not self._all_read:
+            self._fill(length + _LOOKAHEAD)
 
     def _fill(self, length: int) -> None:
         dropped = max(0, self._at - 1)  # one character stays, to tell the start of a line
@@ -66,7 +75,8 @@ class Source:
         while len(text) <= length and (piece := next(self._pieces, None)) is not None:
             text += piece
         self._text = text
-        self._refill_at = len(text) - _LOOKAHEAD if len(text) > length else len(text)
+        self._all_read = len(text) <= length
+        self._refill_at = len(text) if self._all_read else len(text) - _LOOKAHEAD
 
 
 def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
