@@ -63,6 +63,7 @@ class Prompt:
             reserve_space_for_menu=0,
             input_processors=[_Mask(owner.masked)],
             key_bindings=self._keys(),
+            enable_suspend=True,
             erase_when_done=True,
             output=output,
         )
