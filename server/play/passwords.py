@@ -1,6 +1,7 @@
 """Hashing passwords with Argon2, on threads of their own."""
 
 import asyncio
+import secrets
 import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -17,6 +18,14 @@ LONGEST_PASSWORD = 256
 _AT_ONCE = 2
 # Argon2id with 19 MiB and two passes: a class logs in within a second or two, even on a small machine.
 _HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+# Nothing that looks like something else on a printed slip, and no vowel, so that no word turns up.
+_FIRST_PASSWORD_CHARACTERS = "cdfhjkmnprtvwxy3479"
+_FIRST_PASSWORD_LENGTH = 8
+
+
+def first_password() -> str:
+    """Short, since guesses are throttled."""
+    return "".join(secrets.choice(_FIRST_PASSWORD_CHARACTERS) for _ in range(_FIRST_PASSWORD_LENGTH))
 
 
 def hash_password(password: str) -> str:

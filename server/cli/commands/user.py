@@ -1,0 +1,160 @@
+"""`adjourn user`."""
+
+import asyncio
+import os
+from collections.abc import Sequence
+from datetime import date
+from functools import partial
+
+import click
+
+from infra.database import Driver
+from server.cli.class_list.reading import read_class_list
+from server.cli.class_list.table import LARGEST_FILE, ClassListError
+from server.cli.running import run_with_store
+from server.cli.settings import database_setting
+from server.cli.shelves import legible
+from server.games.refusal import Refusal, quoted
+from server.games.text import counted
+from server.play.accounts import read_user
+from server.play.passwords import first_password, hash_password
+from server.store.members import MemberDao
+from server.store.store import Store
+from server.store.users import User
+
+# Passwords are printed as soon as they are stored, so an interruption loses at most this many.
+_USERS_A_BATCH = 20
+_LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods")
+
+
+@click.group()
+def user() -> None:
+    """Manage accounts, also while the server runs."""
+
+
+@user.command()
+@click.argument("sources", metavar="ID|FILE...", nargs=-1, required=True)
+@click.option("--column", metavar="HEADING|N", help="The column of a class list that holds the ids.")
+@click.option("--encoding", metavar="NAME", help="A class list's encoding, such as cp1250, if it is misread.")
+@database_setting
+def add(sources: Sequence[str], column: str | None, encoding: str | None, driver: Driver) -> None:
+    """Add members, and print their first passwords.
+
+    FILE is a class list: one id a line, or CSV; - is standard input. An id that has a password keeps it.
+    Rows that cannot be used go to standard error, and make the exit status 1.
+    """
+    users: dict[str, User] = {}
+    left_out = 0
+    for source in sources:
+        found, problems = _read_list(source, column, encoding) if _is_file(source) else ([_read_id(source)], 0)
+        left_out += problems
+        for each in found:
+            if users.setdefault(each.id, each) is not each:
+                _note(f"{each.name} is given twice, and gets one account")
+    run_with_store(driver, partial(_add, [*users.values()]))
+    if left_out:
+        raise click.ClickException(f"{counted(left_out, 'row')} could not be used; mend the list and add it again")
+
+
+@user.command("list")
+@database_setting
+def list_users(driver: Driver) -> None:
+    """List every id, and whether it is a member and has a password."""
+
+    async def work(store: Store) -> None:
+        click.echo("member  password  since       id")
+        async for each in MemberDao(store.database).everyone():
+            member, guarded = ("yes" if fact else "no" for fact in (each.member, each.has_password))
+            click.echo(f"{member:6}  {guarded:8}  {date.fromtimestamp(each.created_ms / 1000)}  {each.name}")
+
+    run_with_store(driver, work)
+
+
+@user.command("reset-password")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@database_setting
+def reset_password(ids: Sequence[str], driver: Driver) -> None:
+    """Give each id a new password, print it, and end the id's logins."""
+
+    async def work(store: Store) -> None:
+        for each in await _existing(store, ids):
+            password = first_password()
+            if not await MemberDao(store.database).replace_password(each.id, hash_password(password)):
+                raise click.ClickException(f"{each.name} has just been removed")
+            click.echo(f"{each.name}\t{password}")
+
+    run_with_store(driver, work)
+
+
+@user.command()
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@database_setting
+def remove(ids: Sequence[str], driver: Driver) -> None:
+    """Delete each id and its own games for good. Opponents keep their games and ratings."""
+
+    async def work(store: Store) -> None:
+        members = MemberDao(store.database)
+        for each in await _existing(store, ids):
+            # A password that nobody knows keeps the user out while their games go.
+            await members.replace_password(each.id, hash_password(first_password()))
+            games = await members.remove(each.id)
+            click.echo(f"{each.name} is removed, with {counted(games, 'game')} of their own.")
+
+    run_with_store(driver, work)
+
+
+def _is_file(source: str) -> bool:
+    """An id may hold a dot, but a misspelt `class.csv` is not to become a member."""
+    return source == "-" or os.sep in source or source.lower().endswith(_LIST_ENDINGS) or os.path.isfile(source)  # noqa: PTH113 (Path's raises for a long name)
+
+
+def _read_id(text: str) -> User:
+    try:
+        return read_user(legible(text))
+    except Refusal as refusal:
+        raise click.ClickException(f"{quoted(legible(text))}: {refusal.message}") from None
+
+
+def _read_list(path: str, column: str | None, encoding: str | None) -> tuple[list[User], int]:
+    """Its users, and how many of its rows cannot be used."""
+    name = "standard input" if path == "-" else legible(path)
+    try:
+        with click.open_file(path, "rb") as file:
+            found = read_class_list(file.read(LARGEST_FILE + 1), column, encoding)
+    except OSError as error:
+        raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
+    except ClassListError as error:
+        raise click.ClickException(f"{name}: {error}") from None
+    for line in (*found.notes, *found.problems):
+        _note(f"{name}: {line}")
+    return found.users, len(found.problems)
+
+
+async def _add(users: Sequence[User], store: Store) -> None:
+    for first in range(0, len(users), _USERS_A_BATCH):
+        batch = users[first : first + _USERS_A_BATCH]
+        known = [await store.users.find(each.id) for each in batch]
+        passwords = [first_password() for _ in batch]
+        hashes = [await asyncio.to_thread(hash_password, password) for password in passwords]
+        given = await MemberDao(store.database).admit([*zip(batch, hashes, strict=True)])
+        for each, account, password in zip(batch, known, passwords, strict=True):
+            if each.id not in given:
+                _note(f"{each.name} is a member, and keeps their password; `adjourn user reset-password` replaces it")
+                continue
+            if account:
+                _note(f"{each.name} was already here without a password, and keeps their games")
+            click.echo(f"{each.name}\t{password}")
+
+
+async def _existing(store: Store, ids: Sequence[str]) -> list[User]:
+    """All of them or none, so that a slip in one changes nothing."""
+    users = []
+    for user_id, typed in {each.id: each.name for each in map(_read_id, ids)}.items():
+        if (account := await store.users.find(user_id)) is None:
+            raise click.ClickException(f"nobody has the id {quoted(typed)}; `adjourn user list` shows them all")
+        users.append(account.user)
+    return users
+
+
+def _note(text: str) -> None:
+    click.echo(text, err=True)

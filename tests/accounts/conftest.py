@@ -1,0 +1,18 @@
+import asyncio
+
+import pytest
+
+from tests.support.servers import run_adjourn
+
+
+@pytest.fixture
+def operator(db):
+    """Runs `adjourn user` on a thread, so that a server in the test's loop goes on serving."""
+
+    async def run(*arguments, status=0, **options):
+        done = await asyncio.to_thread(run_adjourn, "user", *arguments, "--db", db, **options)
+        assert done.returncode == status, done.stderr
+        done.passwords = dict(line.split("\t") for line in done.stdout.splitlines() if "\t" in line)
+        return done
+
+    return run

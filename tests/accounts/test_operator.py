@@ -1,0 +1,108 @@
+"""`adjourn user`, while a server runs."""
+
+import re
+
+from infra.sql import query
+from server.cli.shelves import load_shelves
+from server.store import members
+from tests.accounts.logins import log_in, logged_out, refusal_of, set_password
+from tests.support.servers import run_adjourn
+
+
+async def test_only_those_added_can_log_in_to_a_members_only_server(start_local, db, operator, tmp_path):
+    await (await start_local(db)).login("visitor")
+    club = await start_local(db, members_only=True)
+    class_list = tmp_path / "7b.csv"
+    class_list.write_text("Class 7b\r\nName;Login\r\nZoë M;Zoë\r\nNo One;\r\nZoe L;zoe\r\n", encoding="utf-16")
+    added = await operator("add", class_list, "김철수", status=1)
+    assert [*added.passwords] == ["Zoë", "zoe", "김철수"]
+    assert 'line 4: "No One" has no id' in added.stderr
+    for name, password in added.passwords.items():
+        assert re.fullmatch("[^01ilo]{8}", password)
+        await log_in(club, name, password)
+    for name in "visitor", "stranger":
+        assert (await (await club.connect()).ask(name)).code == "not-allowed"
+    rows = [line.split() for line in (await operator("list")).stdout.splitlines()[1:]]
+    assert {name: (member, password) for member, password, _, name in rows} == {
+        "visitor": ("no", "no"),
+        **dict.fromkeys(added.passwords, ("yes", "yes")),
+    }
+
+
+async def test_adding_an_id_that_exists_keeps_its_games_and_any_password(either, operator):
+    ann, bob = await either.login("ann"), await either.login("bob")
+    await set_password(ann, "her own")
+    await bob.do("start", "e4")
+    added = await operator("add", "-", input="ANN\nbob\n")
+    assert [*added.passwords] == ["bob"] and "keeps their password" in added.stderr
+    assert await logged_out(bob)
+    assert "....p..." in (await log_in(either, "bob", added.passwords["bob"])).welcome.board
+    await ann.do("start")
+    await log_in(either, "ann", "her own")
+    assert (await either.hall.store.users.find("ann")).member
+
+
+async def test_a_reset_ends_logins_and_lifts_the_throttle(either, operator):
+    ann = await either.login("ann")
+    await set_password(ann, "forgotten")
+    await either.hall.store.users.note_guess("ann", 20, members.now_ms() + 30_000)
+    reset = await operator("reset-password", "Ann")
+    assert await logged_out(ann)
+    assert await refusal_of(either, "ann", "forgotten") == "bad-password"
+    await log_in(either, "ann", reset.passwords["ann"])
+
+
+async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(start_local, db, operator):
+    club = await start_local(db, shelves=load_shelves(None))
+    ann, bob = await club.login("ann"), await club.login("bob")
+    await ann.do("start sokoban", "a", "challenge bob 5+0 white rated")
+    await bob.do("accept")
+    for player, line in (ann, "e4"), (bob, "e5"), (ann, "resign"):
+        await player.do(line)
+    finished, record = await bob.status("game"), (await bob.do("pgn")).text
+    await ann.do("challenge bob")
+    await bob.do("accept", "challenge ann")
+    rating = await club.hall.store.ratings.of(["bob"])
+
+    assert "with 1 game of their own" in (await operator("remove", "ann")).stdout
+    assert await logged_out(ann)
+    assert (await bob.do("claim")).result
+    await club.restart()
+    bob = await club.login("bob")
+    assert (await bob.do(f"load {finished}", "pgn")).text == record
+    assert await club.hall.store.ratings.of(["bob"]) == rating
+
+    heir = await log_in(club, "ann", (await operator("add", "ann")).passwords["ann"])
+    assert "challenges you" not in heir.welcome.text and not heir.welcome.board
+    assert (await heir.ask(f"load {finished}")).code == "no-game"
+    assert "ann" not in (await heir.do("top")).text
+    assert await club.hall.store.bests.of("ann", "sokoban") == []
+
+
+async def test_games_go_in_batches_and_a_match_goes_with_its_last_player(either, monkeypatch):
+    monkeypatch.setattr(members, "GAMES_A_BATCH", 2)
+    ann, bob = await either.login("ann"), await either.login("bob")
+    await ann.do(*["start", "e4", "end"] * 4, "challenge bob")
+    await bob.do("accept")
+    database = either.hall.store.database
+    assert [await members.MemberDao(database).remove(name) for name in ("ann", "bob")] == [4, 1]
+    for table in "users", "games", "steps", "seats", "matches", "fronts":
+        assert not await database.read(lambda table=table: query(f"SELECT 1 FROM {table}"))
+
+
+def test_a_slip_is_one_line_and_changes_nothing(tmp_path):
+    def user(*arguments):
+        return run_adjourn("user", *arguments, "--db", tmp_path / "games.db", cwd=tmp_path)
+
+    user("add", "ann")
+    slips = {
+        ("add", "bob", "no good"): "an id holds only",
+        ("add", "bob", "missing.csv"): "cannot read missing.csv",
+        ("remove", "ann", "bob"): 'nobody has the id "bob"',
+        ("reset-password", "ann", "bob"): 'nobody has the id "bob"',
+    }
+    for arguments, why in slips.items():
+        run = user(*arguments)
+        assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
+        assert why in run.stderr
+    assert [line.split()[-1] for line in user("list").stdout.splitlines()] == ["id", "ann"]
