@@ -2,6 +2,7 @@
 
 import asyncio
 import shutil
+import signal
 import sys
 import tempfile
 import time
@@ -30,6 +31,7 @@ def main(store: str, kills: int, others: int, only: tuple[str, ...], seed: int, 
     if servers > 1 and store != "mysql":
         raise click.UsageError("several servers need --store mysql")
     plan = Plan(store, kills, others, seed, servers > 1, sabotage, only)
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     # Not in /tmp, which may be a RAM disk where a commit is over before a kill can meet it.
     folder, began = Path(tempfile.mkdtemp(dir="/var/tmp", prefix="adjourn-crash-")), time.monotonic()
     click.echo(f"The database and the logs are in {folder}", err=True)
