@@ -1,6 +1,7 @@
 """The installation under test: a database, one server or several, and what stands between them."""
 
 import contextlib
+import http.client
 import re
 import shutil
 import subprocess
@@ -12,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.crash.proxy import CuttingProxy
-from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, free_port
+from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, free_port, wait_for
 
 HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
 CLUSTER_SIZE = 3  # as in that file
@@ -72,6 +73,7 @@ async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage
         if cluster:
             site.port, site.http_port = free_port(), free_port()
             stack.enter_context(await to_thread(_haproxy, site))
+            await to_thread(wait_for, lambda: _is_healthy(site.http_port))
         yield site
 
 
@@ -89,3 +91,10 @@ def _haproxy(site: Site) -> Daemon:
     (path := site.folder / "haproxy.cfg").write_text(text)
     command = [shutil.which("haproxy") or "/usr/sbin/haproxy", "-db", "-f", str(path)]
     return Daemon(command, site.port, site.folder / "haproxy.log", "succeeded")
+
+
+def _is_healthy(http_port: int) -> bool:
+    with contextlib.suppress(OSError), contextlib.closing(http.client.HTTPConnection("127.0.0.1", http_port)) as web:
+        web.request("GET", "/healthz")
+        return web.getresponse().status == 200
+    return False
