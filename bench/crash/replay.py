@@ -57,8 +57,6 @@ class Replay:
         self.pictures[-1].append(self._picture())
 
     def _advance_the_match(self, match: ChessMatch, row: Row, word: str) -> None:
-        if word == "resume" and not match.adjourned:
-            raise ValueError("the game was not adjourned")
         settings, control = match.clock_settings, match.card.terms.clock
         if control and match.clocks and (left := row.step.partition(" @")[2]):
             added_ms = 1000 * control.added_s if word[1].isdigit() else 0
