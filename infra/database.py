@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal, Protocol, TypeVar
 
 from infra.connections import ConnectionPool
-from infra.sql import Connection, Interrupted, Transaction
+from infra.sql import Connection, Interrupted, Snapshot, Transaction
 
 T = TypeVar("T")
 
@@ -22,6 +22,9 @@ class Driver(Protocol):
     def dialect(self) -> Dialect: ...
 
     async def connect(self) -> Connection: ...
+
+    async def snapshot(self) -> Snapshot:
+        """Creates nothing, and holds up no server that writes meanwhile."""
 
 
 class Database:

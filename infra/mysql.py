@@ -1,33 +1,73 @@
 """The MySQL and MariaDB driver, over plain aiomysql connections."""
 
 import os
+import ssl
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TypeVar, cast
+from pathlib import Path
+from typing import Self, TypeVar, cast
 
 import aiomysql
 
 from infra.database import Dialect
-from infra.sql import Conflict, Connection, Interrupted, Rejected, Row, Sql, StorageError, Transaction, bursts
+from infra.sql import (
+    Batch,
+    Conflict,
+    Connection,
+    Interrupted,
+    Rejected,
+    Row,
+    Snapshot,
+    Sql,
+    StorageError,
+    Transaction,
+    bursts,
+)
 
 T = TypeVar("T")
+
+# Each connection holds a lock of this name and its id, by which others can tell that Adjourn is using the schema.
+PRESENCE_LOCK = "adjourn connection "
 
 _SESSION = (
     # Strict, so that nothing is cut to fit. A lock wait ends within the deadline of a transaction.
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_notes = 0, innodb_lock_wait_timeout = 2",
     # No gap locks, so writers of different games do not wait for each other.
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+    f"DO GET_LOCK(CONCAT('{PRESENCE_LOCK}', CONNECTION_ID()), 0)",
+)
+_SNAPSHOT = (
+    # A scan is read only as fast as its rows can be used.
+    "SET SESSION net_write_timeout = 3600",
+    "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
+    "START TRANSACTION READ ONLY",
 )
 # A client that vanishes with no word keeps its locks, and its games unsettled, for hours. MariaDB can end that sooner.
 ABANDONED_AFTER_S = 30
 
+_OFFERS_TLS = 1 << 11  # CLIENT_SSL, among the capabilities in a server's greeting
+
 _ACCESS_DENIED = (1045, 1698)
 _NO_SCHEMA_ACCESS = (1044, 1049)
+_TLS_REQUIRED = 3159
 _DEADLOCK = 1213
 _CLIENT_ERRORS = range(2000, 3000)
 _CONNECTION_ENDED = (1053, 1153, 1317, 1927, 4031)  # shutdown, oversized packet, killed (twice), idle too long
 
 _FAILURES = (aiomysql.MySQLError, OSError)
+
+
+@dataclass(frozen=True)
+class Tls:
+    """Whom to trust. The server's certificate must also name the host that was asked for."""
+
+    authorities: Path | None  # or else the system's
+    context: ssl.SSLContext = field(compare=False, repr=False)
+
+    @classmethod
+    def trusting(cls, authorities: Path | None) -> Self:
+        """Raises `OSError` for a file that cannot be read or holds no certificate."""
+        return cls(authorities, ssl.create_default_context(cafile=authorities))
 
 
 @dataclass(frozen=True)
@@ -37,15 +77,22 @@ class MysqlSchema:
     user: str
     schema: str
     password: str = field(repr=False)
+    tls: Tls | None = None
 
     @property
     def dialect(self) -> Dialect:
         return "mysql"
 
     async def connect(self) -> Connection:
+        return _MysqlConnection(await self._open(_SESSION))
+
+    async def snapshot(self) -> Snapshot:
+        return _MysqlSnapshot(await self._open(_SESSION + _SNAPSHOT))
+
+    async def _open(self, statements: Sequence[str]) -> "_Link":
         link = None
         try:
-            link = await aiomysql.connect(
+            link = _Link(
                 host=self.host,
                 port=self.port,
                 user=self.user,
@@ -54,8 +101,10 @@ class MysqlSchema:
                 password=os.fsencode(self.password).decode("latin-1"),
                 charset="utf8mb4",
                 autocommit=True,
+                ssl=self.tls and self.tls.context,
             )
-            for statement in _SESSION:
+            await link.open()
+            for statement in statements:
                 await link.query(statement)
             if "MariaDB" in link.get_server_info():
                 await link.query(f"SET SESSION idle_write_transaction_timeout = {ABANDONED_AFTER_S}")
@@ -65,17 +114,28 @@ class MysqlSchema:
             if isinstance(error, Exception):  # a port that speaks another protocol can raise anything
                 raise StorageError(self._why_no_connection(error)) from None
             raise
-        return _MysqlConnection(link)
+        return link
 
     def __str__(self) -> str:
         host = f"[{self.host}]" if ":" in self.host else self.host
-        return f"mysql://{self.user}@{host}:{self.port}/{self.schema}"
+        tls = f"?tls={self.tls.authorities or 'on'}" if self.tls else ""
+        return f"mysql://{self.user}@{host}:{self.port}/{self.schema}{tls}"
 
     def _why_no_connection(self, error: Exception) -> str:
+        if isinstance(error, StorageError):
+            return str(error)
+        if isinstance(error.__cause__, ssl.SSLCertVerificationError):
+            why = error.__cause__.verify_message.rstrip(".")
+            return f"its certificate is not trusted ({why}): ?tls=FILE takes its authority, and it must name the host"
+        if isinstance(error.__cause__, ssl.SSLError):
+            return f"TLS could not be set up: {error.__cause__.reason or error.__cause__}"
         code = _code(error)
+        if code == _TLS_REQUIRED:
+            return "the server takes only TLS connections: add ?tls=on or ?tls=FILE to the URL"
         if code in _ACCESS_DENIED:
             state = "is wrong for" if self.password else "is not set, and no empty one works for"
-            return f"access denied: the variable `password` (or ADJOURN_DB_PASSWORD) {state} the user {self.user}"
+            why = f"the variable `password` (or ADJOURN_DB_PASSWORD) {state} the user {self.user}"
+            return f"access denied: {why}" + ("" if self.tls else ", or that user needs ?tls= in the URL")
         if code in _NO_SCHEMA_ACCESS:
             return f"there is no schema {self.schema} that {self.user} may use: create it with script.sql, and grant it"
         if code is None or code in _CLIENT_ERRORS:
@@ -83,13 +143,31 @@ class MysqlSchema:
         return _message(error)
 
 
+class _Link(aiomysql.Connection):  # type: ignore[misc]
+    """All that we need of aiomysql's internals."""
+
+    @property
+    def ended(self) -> bool:
+        """Also after a reset or the end of TLS, when uvloop would answer a write with a `RuntimeError`."""
+        return bool(self.closed or self._writer.is_closing())
+
+    async def open(self) -> None:
+        await self._connect()
+
+    async def _request_authentication(self) -> None:
+        # aiomysql would log in in plain text. Anyone on the way can clear this flag of the greeting.
+        if self._ssl_context and not self.server_capabilities & _OFFERS_TLS:
+            raise StorageError("TLS was asked for and the server does not offer it, so no login was sent")
+        await super()._request_authentication()
+
+
 class _MysqlConnection:
-    def __init__(self, link: aiomysql.Connection) -> None:
+    def __init__(self, link: _Link) -> None:
         self._link = link
 
     @property
     def usable(self) -> bool:
-        return not self._link.closed
+        return not self._link.ended
 
     async def run(self, transaction: Transaction[T], *, write: bool) -> T:
         try:
@@ -140,6 +218,24 @@ class _MysqlConnection:
         if code == _DEADLOCK:
             return Interrupted(_message(error))
         return (Conflict if isinstance(error, aiomysql.IntegrityError) else Rejected)(_message(error))
+
+
+class _MysqlSnapshot(_MysqlConnection):
+    async def scan(self, text: str) -> None:
+        try:
+            self._scan = await self._link.cursor(aiomysql.SSCursor)
+            await self._scan.execute(text)
+        except _FAILURES as error:
+            raise StorageError(_message(error)) from error
+
+    async def next_rows(self) -> list[Row]:
+        batch = Batch()
+        try:
+            while not batch.full and (row := await self._scan.fetchone()):
+                batch.add(row)
+        except _FAILURES as error:
+            raise StorageError(_message(error)) from error
+        return batch.rows
 
 
 def _code(error: Exception) -> int | None:

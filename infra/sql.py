@@ -4,6 +4,7 @@ A transaction is a generator that yields statements and is sent their rows. It d
 one runs on MySQL from the event loop, and on SQLite in a single visit to that connection's thread.
 """
 
+import sys
 from collections.abc import Callable, Generator, Sequence
 from itertools import chain
 from typing import Any, NamedTuple, Protocol, TypeVar, cast
@@ -37,6 +38,10 @@ class StorageError(Exception):
     """The database failed or did not answer. A write may or may not have been committed."""
 
 
+class Missing(StorageError):
+    """There is no such file."""
+
+
 class Rejected(StorageError):
     """The database works, but turned this transaction down. Nothing was committed."""
 
@@ -58,6 +63,35 @@ class Connection(Protocol):
         """Run and commit, or roll back and raise. If cancelled, it commits only where the commit had begun."""
 
     def close(self) -> None: ...
+
+
+class Snapshot(Connection, Protocol):
+    """A connection that only reads, and sees the database as it stood at its first read of a table."""
+
+    async def scan(self, text: str) -> None:
+        """Start a SELECT whose rows may not fit in memory. Take them all before the next statement."""
+
+    async def next_rows(self) -> list[Row]:
+        """The scan's next rows, as many as fill a `Batch`. After the last there are none."""
+
+
+class Batch:
+    """Rows up to a size in memory. The one that crosses it is the last, and may itself be of any size."""
+
+    # Spelled as SQL this at most doubles, which is well within MySQL's usual limit of 16 MB a packet.
+    BYTES = 2**20
+
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+        self._bytes = 0
+
+    @property
+    def full(self) -> bool:
+        return self._bytes >= self.BYTES
+
+    def add(self, row: Row) -> None:
+        self.rows.append(row)
+        self._bytes += sum(map(sys.getsizeof, row))
 
 
 def bursts(transaction: Transaction[T]) -> Generator[list[Sql], Sequence[Row], T]:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import os
 import sqlite3
+import stat
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,19 @@ from pathlib import Path
 from typing import TypeVar, cast
 
 from infra.database import Dialect
-from infra.sql import Conflict, Connection, Rejected, Row, StorageError, Transaction, Value, bursts
+from infra.sql import (
+    Batch,
+    Conflict,
+    Connection,
+    Missing,
+    Rejected,
+    Row,
+    Snapshot,
+    StorageError,
+    Transaction,
+    Value,
+    bursts,
+)
 
 T = TypeVar("T")
 
@@ -33,12 +46,13 @@ class SqliteFile:
 
     async def connect(self) -> Connection:
         connection = _SqliteConnection()
-        try:
-            await connection.open(self.path)
-        except BaseException:
-            connection.close()
-            raise
+        await connection.open(self.path)
         return connection
+
+    async def snapshot(self) -> Snapshot:
+        snapshot = _SqliteSnapshot()
+        await snapshot.open(self.path)
+        return snapshot
 
     def __str__(self) -> str:
         return str(self.path)
@@ -51,7 +65,11 @@ class _SqliteConnection:
         self._file: sqlite3.Connection | None = None
 
     async def open(self, path: Path) -> None:
-        await self._on_thread(lambda: self._open(path))
+        try:
+            await self._on_thread(lambda: self._open(path))
+        except BaseException:
+            self.close()
+            raise
 
     async def run(self, transaction: Transaction[T], *, write: bool) -> T:
         return await self._on_thread(lambda: self._run(transaction, write))
@@ -78,12 +96,7 @@ class _SqliteConnection:
         # Inserts differ in their number of rows, so a statement cache would only fill up with them.
         file = self._file = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, cached_statements=0)
         # Look before any pragma writes, so that another program's file is left as it was.
-        owner, tables = file.execute(
-            "SELECT application_id, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id"
-        ).fetchone()
-        if owner != APPLICATION_ID:
-            if owner or (tables and not _restored_from_a_dump(file)):
-                raise StorageError("it is another program's SQLite database")
+        if _owner(file) != APPLICATION_ID:
             file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         _switch_to_wal(file)
         # FULL syncs the log at each commit; fullfsync makes macOS mean it.
@@ -111,6 +124,59 @@ class _SqliteConnection:
                     file.execute("ROLLBACK")
                 except sqlite3.Error:
                     self.usable = False
+
+
+class _SqliteSnapshot(_SqliteConnection):
+    _scan: sqlite3.Cursor | None = None
+
+    async def scan(self, text: str) -> None:
+        await self._on_thread(lambda: self._start_scan(text))
+
+    async def next_rows(self) -> list[Row]:
+        return await self._on_thread(self._next_rows)
+
+    def _open(self, path: Path) -> None:
+        _check_readable(path)
+        # `rw` creates no file, as `ro` does not, and unlike `ro` it leaves no -wal and -shm files behind.
+        uri = f"{path.absolute().as_uri()}?mode=rw"
+        file = self._file = sqlite3.connect(uri, BUSY_TIMEOUT_S, isolation_level=None, uri=True)
+        try:
+            file.executescript("PRAGMA query_only=ON; BEGIN")
+            _owner(file)
+        except sqlite3.OperationalError:
+            if not os.access(path.parent, os.W_OK):
+                raise StorageError("SQLite can read this file only in a writable folder") from None
+            raise
+
+    def _run(self, transaction: Transaction[T], write: bool) -> T:
+        assert self._file is not None and not write
+        return _drive(self._file, transaction, write)
+
+    def _start_scan(self, text: str) -> None:
+        assert self._file is not None
+        self._scan = self._file.execute(text)
+
+    def _next_rows(self) -> list[Row]:
+        assert self._scan is not None
+        batch = Batch()
+        while not batch.full and (row := self._scan.fetchone()):
+            batch.add(row)
+        return batch.rows
+
+    def _close_file(self) -> None:
+        if self._scan:
+            self._scan.close()  # or the file would stay open, and locked, behind it
+        super()._close_file()
+
+
+def _owner(file: sqlite3.Connection) -> int:
+    """The file's application id, which is ours or else 0."""
+    owner, tables = file.execute(
+        "SELECT application_id, (SELECT COUNT(*) FROM sqlite_master) FROM pragma_application_id"
+    ).fetchone()
+    if owner != APPLICATION_ID and (owner or (tables and not _restored_from_a_dump(file))):
+        raise StorageError("it is another program's SQLite database")
+    return int(owner)
 
 
 def _switch_to_wal(file: sqlite3.Connection) -> None:
@@ -156,6 +222,19 @@ def _literal(value: Value) -> str:
 def _restored_from_a_dump(file: sqlite3.Connection) -> bool:
     """sqlite3's `.dump` keeps the tables and forgets the application id."""
     return bool(file.execute("SELECT 1 FROM sqlite_master WHERE name = 'adjourn_migrations'").fetchone())
+
+
+def _check_readable(path: Path) -> None:
+    # Never by opening it: closing any descriptor of a file drops this process's locks on it.
+    try:
+        if stat.S_ISDIR(path.stat().st_mode):
+            raise StorageError("it is a folder, not a file")
+    except FileNotFoundError:
+        raise Missing("there is no such file") from None
+    except OSError as error:
+        raise StorageError(f"it cannot be read: {error.strerror}") from error
+    if not os.access(path, os.R_OK):
+        raise StorageError("it cannot be read: Permission denied")
 
 
 def _check_writable(path: Path) -> None:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import click
@@ -11,6 +11,9 @@ import platformdirs
 
 from infra.database import Driver
 from infra.sqlite import SqliteFile
+
+if TYPE_CHECKING:
+    from infra.mysql import Tls
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -29,7 +32,7 @@ class WholeNumber(click.IntRange):
     name = "whole number"
 
 
-def _to_driver(context: click.Context, parameter: click.Parameter, text: str | None) -> Driver:
+def to_driver(context: click.Context, parameter: click.Parameter, text: str | None) -> Driver:
     """No error repeats `text`, which may hold a password by mistake."""
     if text is None:
         return SqliteFile(_default_file())
@@ -39,7 +42,11 @@ def _to_driver(context: click.Context, parameter: click.Parameter, text: str | N
         raise click.BadParameter(f"give the path of a SQLite file, or {_URL_FORM}")
     if text in ("", ":memory:"):
         raise click.BadParameter("give the path of a file, so that games outlive the server")
-    return SqliteFile(Path(os.path.expanduser(text)).absolute())  # noqa: PTH111 (Path's raises for an unknown user)
+    return SqliteFile(_path(text))
+
+
+def _path(text: str) -> Path:
+    return Path(os.path.expanduser(text)).absolute()  # noqa: PTH111 (Path's raises for an unknown user)
 
 
 def _default_file() -> Path:
@@ -52,6 +59,7 @@ def _default_file() -> Path:
 def _mysql(text: str) -> Driver:
     from infra.mysql import MysqlSchema  # slow to import, and most servers never need it
 
+    text, asks_for_tls, authorities = text.partition("?tls=")
     login, at, _ = text.partition("://")[2].rpartition("@")
     if at and ":" in login:
         raise click.BadParameter("keep the password out of the URL, and put it in the variable `password`")
@@ -61,22 +69,37 @@ def _mysql(text: str) -> Driver:
     except ValueError:
         raise click.BadParameter(f"cannot read the host and port in {_URL_FORM}") from None
     schema = unquote(url.path.strip("/"))
-    if url.query or url.fragment or "/" in schema:
-        raise click.BadParameter(f"nothing may follow the schema in {_URL_FORM}")
+    if url.query or url.fragment or "/" in schema or "&" in authorities:
+        raise click.BadParameter(f"nothing may follow the schema in {_URL_FORM} but ?tls=on or ?tls=FILE")
     return MysqlSchema(
         host=url.hostname or "127.0.0.1",
         port=port or 3306,
         user=unquote(url.username or "root"),
         schema=schema or "chess",
         password=os.environ.get("ADJOURN_DB_PASSWORD") or os.environ.get("password", ""),  # noqa: SIM112
+        tls=_tls(unquote(authorities)) if asks_for_tls else None,
     )
+
+
+def _tls(authorities: str) -> "Tls":
+    import ssl
+
+    from infra.mysql import Tls
+
+    try:
+        return Tls.trusting(None if authorities.lower() == "on" else _path(authorities))
+    except ssl.SSLError:
+        why = "that file holds no certificate in PEM form"
+    except (OSError, ValueError) as error:
+        why = f"that file cannot be read: {error.strerror if isinstance(error, OSError) else error}"
+    raise click.BadParameter(f"?tls= takes `on`, or the file of a certificate authority, and {why}")
 
 
 database_setting = setting(
     "--db",
     "driver",
     metavar="FILE|URL",
-    callback=_to_driver,
+    callback=to_driver,
     show_default="a SQLite file in your data folder",
-    help=f"A SQLite file, or {_URL_FORM} with the password in the variable `password`.",
+    help=f"A SQLite file, or {_URL_FORM}[?tls=on|FILE] with the password in the variable `password`.",
 )

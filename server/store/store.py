@@ -12,6 +12,7 @@ from server.store.games import GameDao
 from server.store.materials import MaterialDao
 from server.store.migrations import migrate
 from server.store.ratings import RatingDao
+from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
 
 
@@ -31,6 +32,7 @@ class Store:
         """Connect and migrate, or raise a `StorageError` that names the cause."""
         try:
             await database.connect()
+            await database.read(lambda: refuse_unfinished_copy(database.dialect))
             await migrate(database)
         except BaseException:
             database.close()

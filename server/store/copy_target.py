@@ -1,0 +1,82 @@
+"""What a copy does to its target: check that it is empty and unused, mark it, and give it the source's tables."""
+
+from infra.database import Dialect
+from infra.sql import Sql, Transaction
+from server.store import migrations
+from server.store.tables import LEDGER, statements_between, stored_tables, stored_version, tables_at
+from server.store.unfinished import MARK
+
+# The state of running servers. In a copy it would speak of servers and visitors that are not there.
+NOT_COPIED = frozenset({"cluster", "servers", "visits", "notices"})
+
+
+def why_not_empty(dialect: Dialect) -> Transaction[str | None]:
+    """Empty is no tables, or ours with no more rows than the migrations put in."""
+    stored = (yield from stored_tables(dialect)) - {MARK}
+    version = yield from stored_version(stored)
+    if why := why_too_new(version):
+        return why
+    # A migration that was cut short has made some tables of the next version.
+    ours = tables_at(version + 1) | tables_at(version) if LEDGER in stored else {}
+    if strangers := stored - ours.keys():
+        return f"it holds the table `{min(strangers)}`, which Adjourn did not make"
+    for name in sorted(stored - NOT_COPIED):
+        if (yield Sql(f"SELECT 1 FROM `{name}` LIMIT 1 OFFSET {ours[name].first_rows}")):
+            return f"it already has rows in the table `{name}`"
+    return None
+
+
+def why_too_new(version: int) -> str | None:
+    newest = len(migrations.MIGRATIONS)
+    if version > newest:
+        return f"its schema (version {version}) is newer than this program's (version {newest})"
+    return None
+
+
+def has_other_users() -> Transaction[bool]:
+    """On MySQL, whether Adjourn has another connection to this schema."""
+    from infra.mysql import PRESENCE_LOCK
+
+    text = (
+        "SELECT 1 FROM information_schema.processlist"
+        " WHERE BINARY db = DATABASE() AND id != CONNECTION_ID() AND IS_USED_LOCK(CONCAT(?, id))"
+    )
+    return bool((yield Sql(text, (PRESENCE_LOCK,))))
+
+
+def leave_wal() -> Transaction[None]:
+    """Without the write-ahead log, the one file is the whole database, and can be read from a read-only disk.
+
+    SQLite refuses this while another program has the file open. A server switches back when it starts.
+    """
+    yield Sql("PRAGMA journal_mode=DELETE")
+    yield Sql("PRAGMA synchronous=EXTRA")  # in this mode a commit is the removal of a file, which FULL does not sync
+
+
+def skip_foreign_keys(dialect: Dialect) -> Transaction[None]:
+    """The source has checked them, and so tables can come in any order."""
+    yield Sql("PRAGMA foreign_keys=OFF" if dialect == "sqlite" else "SET SESSION foreign_key_checks = 0")
+
+
+def mark() -> Transaction[None]:
+    # A user who may create tables and not drop them must hear of it now, and not after the last row.
+    yield Sql(f"DROP TABLE IF EXISTS {MARK}_trial")
+    yield Sql(f"CREATE TABLE {MARK} (unused INTEGER NOT NULL PRIMARY KEY)")  # of two copies, only one gets past this
+
+
+def unmark() -> Transaction[None]:
+    yield Sql(f"DROP TABLE {MARK}")
+
+
+def make_tables(dialect: Dialect, version: int) -> Transaction[None]:
+    """Bare tables of the source's version, so that rows of an old backup still pass through the later migrations."""
+    stored = (yield from stored_tables(dialect)) - {MARK}
+    present = yield from stored_version(stored)
+    if present != version or not stored <= tables_at(version).keys():
+        for name in sorted(stored):
+            yield Sql(f"DROP TABLE `{name}`")
+        present = 0
+    for statement in statements_between(dialect, present, version):
+        yield Sql(statement)
+    for name in sorted(tables_at(version).keys() - {LEDGER}):
+        yield Sql(f"DELETE FROM `{name}`")
