@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+BIOME_VERSION := 2.6.11
+BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 
 .PHONY: run test lint bench
 
@@ -10,11 +12,12 @@ test: .venv/.dev
 	@$(BIN)/python -m tests.programs
 	$(BIN)/pytest $(ARGS)
 
-lint: .venv/.dev
+lint: .venv/.dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	cd server/web && ../../$(BIOME) ci --error-on-warnings static
 
 bench: .venv/.dev
 	@$(BIN)/python -m tests.programs
@@ -31,3 +34,11 @@ $(BIN)/pip:
 .venv/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ .venv/.run
+
+# The linter and formatter for the pages. Nothing else needs Node.js.
+$(BIOME): | $(BIN)/pip
+	@command -v npm >/dev/null || { test "$$(id -u)" = 0 && apt-get update -qq && \
+		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends nodejs npm; } || \
+		{ echo "Linting the pages needs Node.js: sudo apt-get install nodejs npm" >&2; exit 1; }
+	npm install --prefix .venv/biome-$(BIOME_VERSION) --no-save --no-package-lock --no-audit --no-fund \
+		--ignore-scripts --loglevel=error @biomejs/biome@$(BIOME_VERSION)

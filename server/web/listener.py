@@ -17,6 +17,7 @@ from server.web.assets import Assets
 from server.web.fields import LARGEST_BODY, Fields
 from server.web.guards import Hosts, require_intent
 from server.web.metrics import Metrics
+from server.web.pgn import PgnRoutes
 from server.web.routes import Routes, token_of
 from server.web.websocket import WebSocketConnection
 
@@ -56,6 +57,7 @@ class WebServer:
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
         app.on_response_prepare.append(self._finish)
         app.add_routes(Routes(hall, self._browsers, self._assets).table())
+        app.add_routes(PgnRoutes(hall, self._browsers, self._assets).table())
         app.router.add_get("/ws", self._websocket, allow_head=False)
         app.router.add_get("/healthz", self._health)
         app.router.add_get("/metrics", self.metrics.page)

@@ -1,0 +1,113 @@
+// Drawing the board: squares, pieces, marks, and the slide from one position to the next.
+
+import { element, prefersStillness } from "../common/dom.js";
+import { FILES } from "./position.js";
+
+const SLIDE_MS = 160;
+const MOST_SLIDING = 4; // any more is a jump to another position, and no move
+const SPOKEN_MARKS = {
+  target: "legal move",
+  check: "in check",
+  last: "last move",
+  pending: "pending",
+  premove: "premove",
+};
+
+export class Board {
+  pieces = new Map();
+  #cells = new Map();
+  #bottom = null;
+
+  constructor(root) {
+    this.root = root;
+    for (const [column, file] of [...FILES].entries()) {
+      for (let rank = 1; rank <= 8; rank++) {
+        const shade = (column + rank) % 2 ? "dark" : "light";
+        const attributes = { class: `square ${shade}`, role: "gridcell", tabindex: -1, "data-square": file + rank };
+        this.#cells.set(file + rank, element("div", attributes));
+      }
+    }
+    this.cell("e2").tabIndex = 0;
+  }
+
+  cell(square) {
+    return this.#cells.get(square);
+  }
+
+  /** The square under a point of the window, if any. */
+  squareAt(x, y) {
+    const { left, top, width } = this.root.getBoundingClientRect();
+    return this.#squareIn(Math.floor(((x - left) * 8) / width), Math.floor(((y - top) * 8) / width));
+  }
+
+  /** The square so many columns right of this one, and rows below it, as the user sees them. */
+  beside(square, columns, rows) {
+    const [column, row] = this.#placeOf(square);
+    return this.#squareIn(column + columns, row + rows);
+  }
+
+  focus(square) {
+    for (const [each, cell] of this.#cells) cell.tabIndex = each === square ? 0 : -1;
+    this.cell(square).focus();
+  }
+
+  /** `marks` holds the squares of each mark. The piece on `dropped` was put there by hand, and does not slide. */
+  draw({ pieces, bottom, marks, dropped }) {
+    if (bottom !== this.#bottom) this.#layOut(bottom);
+    const before = this.pieces;
+    this.pieces = pieces;
+    const arrived = [];
+    for (const [square, cell] of this.#cells) {
+      const piece = pieces.get(square);
+      if (piece !== before.get(square)) {
+        cell.replaceChildren(...(piece ? [element("div", { class: `piece ${piece}` })] : []));
+        if (piece) arrived.push(square);
+      }
+      const its = Object.keys(marks).filter((mark) => marks[mark].includes(square));
+      cell.dataset.marks = its.join(" ");
+      cell.setAttribute("aria-selected", its.includes("selected"));
+      const said = [square, piece ?? "empty", ...its.map((mark) => SPOKEN_MARKS[mark])];
+      cell.setAttribute("aria-label", said.filter(Boolean).join(", "));
+    }
+    if (arrived.length > MOST_SLIDING || prefersStillness()) return;
+    const left = [...before.keys()].filter((square) => before.get(square) !== pieces.get(square));
+    for (const square of arrived) {
+      const source = left.find((each) => before.get(each) === pieces.get(square));
+      if (source && square !== dropped) this.#slide(source, square);
+    }
+  }
+
+  #slide(from, to) {
+    const [[fromColumn, fromRow], [toColumn, toRow]] = [this.#placeOf(from), this.#placeOf(to)];
+    const start = `translate(${(fromColumn - toColumn) * 100}%, ${(fromRow - toRow) * 100}%)`;
+    const frames = { transform: [start, "none"], zIndex: [3, 3] };
+    this.cell(to).firstChild.animate(frames, { duration: SLIDE_MS, easing: "ease-out" });
+  }
+
+  #layOut(bottom) {
+    this.#bottom = bottom;
+    const focused = this.root.contains(document.activeElement) && document.activeElement;
+    const rows = Array.from({ length: 8 }, () => element("div", { role: "row" }));
+    for (let index = 0; index < 64; index++) {
+      const [column, row] = [index % 8, Math.floor(index / 8)];
+      const square = this.#squareIn(column, row);
+      Object.assign(this.cell(square).dataset, {
+        file: row === 7 ? square[0] : "",
+        rank: column === 0 ? square[1] : "",
+      });
+      rows[row].append(this.cell(square));
+    }
+    this.root.replaceChildren(...rows);
+    if (focused) focused.focus();
+  }
+
+  #placeOf(square) {
+    const [column, row] = [FILES.indexOf(square[0]), 8 - square[1]];
+    return this.#bottom === "white" ? [column, row] : [7 - column, 7 - row];
+  }
+
+  #squareIn(column, row) {
+    if (Math.min(column, row) < 0 || Math.max(column, row) > 7) return null;
+    return this.#bottom === "white" ? FILES[column] + (8 - row) : FILES[7 - column] + (row + 1);
+  }
+}

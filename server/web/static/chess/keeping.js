@@ -1,0 +1,52 @@
+// Saving, loading, downloading and sharing a game.
+
+import { $, element, onSubmit } from "../common/dom.js";
+import { link } from "../common/link.js";
+import { gameRow, List } from "../common/lists.js";
+import { attempt, toast } from "../common/messages.js";
+import { reasonOf } from "../common/words.js";
+
+const loadable = new List($("#loadable"), "You have no unfinished game of chess.", gameRow);
+let saving = null;
+
+export function openSave(game) {
+  saving = game;
+  $("#save .problem").replaceChildren();
+  $("#save").showModal();
+}
+
+export async function openLoad() {
+  const { games } = await attempt("games");
+  if (!games) return;
+  loadable.show(games.filter((game) => game.kind === "chess"));
+  $("#load").showModal();
+}
+
+export async function downloadPgn(game) {
+  const { pgn } = await attempt("pgn");
+  if (!pgn) return;
+  const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
+  element("a", { href, download: `adjourn-${game.number}.pgn` }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+export function openShare() {
+  $("#share input").value = location.href;
+  $("#share").showModal();
+  $("#share input").select();
+}
+
+onSubmit($("#save form"), async ({ name }) => {
+  const reply = await link.ask(saving.guarded(`save ${name}`));
+  if (reply.error) return reasonOf(reply);
+  $("#save").close();
+  toast(reply.name ? `Saved as “${reply.name}”.` : "Saved.");
+});
+
+$("#copy").addEventListener("click", () => {
+  $("#share input").select();
+  // `navigator.clipboard` needs HTTPS, which a classroom's server seldom has.
+  if (!document.execCommand("copy")) return;
+  $("#share").close();
+  toast("The address is copied.");
+});

@@ -1,0 +1,139 @@
+// The chess page: it joins the game, the board and the panels, and draws them all after any change.
+
+import { $, isShortcut, onSubmit } from "../common/dom.js";
+import { link } from "../common/link.js";
+import { toast } from "../common/messages.js";
+import { openGamePage } from "../common/shell.js";
+import { Actions } from "./actions.js";
+import { Board } from "./board.js";
+import { Game } from "./game.js";
+import { Hand } from "./hand.js";
+import { drawNews } from "./news.js";
+import { PlayerBar } from "./players.js";
+import { colourOf, otherThan, piecesIn, squaresOf, withPieceMoved } from "./position.js";
+import { choosePromotion } from "./promotion.js";
+import { Review } from "./review.js";
+import { drawTalk } from "./talk.js";
+
+const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
+const NO_HISTORY = { san: [] };
+const BY_SQUARES = /^([a-h][1-8]){2}[qrbn]?$/;
+const TICK_MS = 100;
+
+let game = null;
+let flipped = false;
+let premove = null;
+
+const board = new Board($("#board"));
+const bars = [new PlayerBar($("#near")), new PlayerBar($("#far"))];
+const review = new Review(draw);
+const actions = new Actions();
+const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
+
+function mayPickUp(square) {
+  return Boolean(game?.mine) && !review.position && colourOf(board.pieces.get(square)) === game.mine;
+}
+
+function targetsOf(square) {
+  return game.legal.filter((legal) => legal.startsWith(square)).map((legal) => squaresOf(legal)[1]);
+}
+
+function letGo() {
+  premove = null;
+}
+
+/** A move that is not among the legal ones is sent all the same, since the server says best why it is not. */
+async function move(from, to, dragged) {
+  const squares = from + to;
+  game.refusal = "";
+  premove = game.facts.clocks && (!game.myTurn || game.pending) ? squares : null;
+  if (premove) return draw();
+  const { step } = game;
+  const promotions = (await game.legalMoves()).filter((legal) => legal.startsWith(squares) && legal[4]);
+  if (!promotions.length) return game.move(squares, dragged);
+  draw();
+  const letters = promotions.map((legal) => legal[4]);
+  const letter = await choosePromotion(board.cell(to), game.mine, letters);
+  if (letter && game?.step === step) game.move(squares + letter);
+}
+
+/** One that has turned out illegal is dropped without a word. A pawn becomes a queen. */
+function playPremove() {
+  const chosen = game.legal.find((legal) => legal === premove || legal === `${premove}q`);
+  premove = null;
+  if (chosen) game.move(chosen);
+}
+
+function bottomColour() {
+  const own = game?.facts.side ?? "white";
+  return flipped ? otherThan(own) : own;
+}
+
+function draw() {
+  if (!game?.mine || game.refusal) premove = null;
+  if (premove && game.legal.length && !game.pending) playPremove();
+  review.draw(game?.history ?? NO_HISTORY);
+  drawBoard();
+  drawNews(game, review.position, actions.scoresShown);
+  drawTalk(game);
+  $("#typed").hidden = !game?.mine;
+  tick();
+}
+
+function drawBoard() {
+  const shown = review.position ?? game?.facts ?? NO_GAME;
+  const waiting = !review.position && game?.pending?.step === game?.step ? game?.pending : null;
+  const pending = BY_SQUARES.test(waiting?.text) ? waiting.text : null;
+  const pieces = pending ? withPieceMoved(piecesIn(shown.fen), pending) : piecesIn(shown.fen);
+  if (review.position || colourOf(pieces.get(hand.selected)) !== game?.mine) hand.selected = null;
+  const marks = {
+    last: pending ? [] : squaresOf(shown.last_move),
+    pending: squaresOf(pending),
+    premove: squaresOf(premove),
+    check: [...pieces.keys()].filter(
+      (square) => shown.check && !pending && pieces.get(square) === `${shown.turn} king`,
+    ),
+    selected: [hand.selected],
+    target: hand.selected && !pending ? targetsOf(hand.selected) : [],
+  };
+  board.draw({ pieces, bottom: bottomColour(), marks, dropped: waiting?.dragged && marks.pending[1] });
+  board.root.dataset.mine = (!review.position && game?.mine) || "";
+  board.root.classList.toggle("idle", !game);
+}
+
+function tick() {
+  bars[0].draw(game, bottomColour());
+  bars[1].draw(game, otherThan(bottomColour()));
+  actions.draw(game);
+}
+
+function flip() {
+  flipped = !flipped;
+  draw();
+}
+
+$("#flip").addEventListener("click", flip);
+addEventListener("keydown", (event) => event.key === "f" && isShortcut(event) && flip());
+onSubmit($("#typed"), async ({ move: text }) => {
+  review.goTo(Infinity);
+  const { move: field } = $("#typed").elements;
+  field.value = "";
+  if ((await game.move(text.trim())) || field.value) return;
+  field.value = text;
+  field.select();
+});
+setInterval(() => game?.facts.running && tick(), TICK_MS);
+
+link.on("event", (event) => {
+  if (event.event === "step" && game?.mine) review.goTo(Infinity); // a player's clock may be running
+  game?.take(event);
+});
+link.on("standing", ({ lines }) => lines[0]?.endsWith(" declines.") && toast(lines[0]));
+link.on("engine", ({ lines }) => toast(lines[0], { refused: true }));
+link.on("heartbeat", ({ step }) => game && step !== game.step && game.refresh());
+
+openGamePage("chess", (greeting) => {
+  if (game?.number !== greeting?.game) game = greeting && new Game(greeting.game, draw);
+  if (game) game.catchUp(greeting);
+  else draw();
+});

@@ -1,0 +1,50 @@
+// Choosing what a pawn becomes.
+
+import { $, button, element } from "../common/dom.js";
+import { pieceOf } from "./position.js";
+
+const ORDER = "qnrb";
+
+/** Resolves with one of `letters`, or with "" if the user backs out. The choices open over the pawn's new square. */
+export function choosePromotion(cell, colour, letters) {
+  const dialog = $("#promotion");
+  const choices = [...ORDER].filter((letter) => letters.includes(letter));
+  dialog.replaceChildren(
+    ...choices.map((letter) => {
+      const piece = pieceOf(colour, letter);
+      const picture = element("span", { class: `piece ${piece}` });
+      return button(picture, () => dialog.close(letter), { "aria-label": piece.split(" ")[1] });
+    }),
+  );
+  placeOver(dialog, cell);
+  // The tap that chose the square ends in a click on whatever has just opened under it.
+  let pressed = false;
+  const listening = new AbortController();
+  const listen = (name, listener) =>
+    dialog.addEventListener(name, listener, { capture: true, signal: listening.signal });
+  listen("pointerdown", (event) => {
+    pressed = true;
+    if (event.target === dialog) dialog.close();
+  });
+  listen("click", (event) => !pressed && event.detail > 0 && event.stopPropagation());
+  listen("keydown", ({ key }) => choices.includes(key) && dialog.close(key));
+  addEventListener("resize", () => placeOver(dialog, cell), { signal: listening.signal });
+  dialog.returnValue = "";
+  dialog.showModal();
+  return new Promise((resolve) => {
+    listen("close", () => {
+      listening.abort();
+      resolve(dialog.returnValue);
+    });
+  });
+}
+
+function placeOver(dialog, cell) {
+  cell.scrollIntoView({ block: "nearest" });
+  const { left, top, width } = cell.getBoundingClientRect();
+  const opensUp = top > $("#board").getBoundingClientRect().top + width;
+  dialog.style.left = `${left}px`;
+  dialog.style.top = `${opensUp ? top - (dialog.children.length - 1) * width : top}px`;
+  dialog.style.width = `${width}px`;
+  dialog.style.flexDirection = opensUp ? "column-reverse" : "column";
+}

@@ -1,0 +1,35 @@
+// Talk between the players, or among the spectators.
+
+import { $, element, onSubmit, setText } from "../common/dom.js";
+import { link } from "../common/link.js";
+import { appendAtMost, attempt, toast } from "../common/messages.js";
+
+const MOST_KEPT = 200;
+
+export function drawTalk(game) {
+  $("#talk").hidden = !game || game.solo || Boolean(game.facts.computer);
+  setText($("#talk-title"), game?.watching ? "Spectators' talk" : "Talk");
+}
+
+function note({ name, text }) {
+  const log = $("#said");
+  appendAtMost(
+    log,
+    element("p", {}, element("strong", {}, element("bdi", {}, name)), " ", element("bdi", {}, text)),
+    MOST_KEPT,
+  );
+  log.scrollTop = log.scrollHeight;
+}
+
+link.on("talk", ({ said }) => {
+  note(said);
+  if ($("#said").getBoundingClientRect().top > innerHeight) toast(`${said.name}: ${said.text}`, { key: "talk" });
+});
+
+onSubmit($("#talk form"), async ({ text }) => {
+  // `say` ignores a guard. Without this one, words that end in " @5" would lose their end.
+  const { said } = await attempt(`say ${text} @0`);
+  if (!said) return;
+  note(said);
+  $("#talk form").reset();
+});

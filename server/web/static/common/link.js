@@ -1,0 +1,130 @@
+// The page's one WebSocket. It pairs replies with commands, notices a dead line, and reconnects.
+
+const HEARTBEAT_MS = 5000;
+// The server answers within 10 s even while its database is away.
+const SILENT_MS = 13000;
+const LONGEST_RETRY_MS = 3000;
+const OFFLINE = { type: "error", error: { code: "offline", message: "there is no connection to the server just now" } };
+
+/**
+ * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `event`, and each event by name.
+ * `game` is what to have in front on connecting: a number, 0 for none, or null for whatever this browser last had.
+ */
+export class Link {
+  game = null;
+  up = false;
+  #socket = null;
+  #waiting = [];
+  #listeners = new Map();
+  #heardAt = 0;
+  #failures = 0;
+  #retry = null;
+  #conversation = null;
+
+  constructor() {
+    setInterval(() => this.#checkPulse(), 1000);
+    addEventListener("online", () => this.#retry && this.connect());
+    addEventListener("pagehide", () => this.#hangUp());
+    addEventListener("pageshow", (event) => event.persisted && this.connect());
+  }
+
+  on(name, listener) {
+    this.#listeners.set(name, [...(this.#listeners.get(name) ?? []), listener]);
+  }
+
+  connect() {
+    this.#hangUp();
+    const query = this.game === null ? "" : `?game=${encodeURIComponent(this.game)}`;
+    this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws${query}`);
+    this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
+    this.#socket.onclose = () => this.#lose();
+    this.#heardAt = performance.now();
+  }
+
+  /** Resolves with the reply. With the error `offline`, the command may or may not have arrived. */
+  async ask(line) {
+    while (this.#conversation) await this.#conversation;
+    return this.#send(line);
+  }
+
+  /** A command that asks questions, with nothing sent in between. A question with no answer is cancelled. */
+  async converse(line, answerTo) {
+    while (this.#conversation) await this.#conversation;
+    this.#conversation = this.#answerQuestions(line, answerTo).finally(() => {
+      this.#conversation = null;
+    });
+    return this.#conversation;
+  }
+
+  async #answerQuestions(line, answerTo) {
+    let reply = await this.#send(line);
+    while (reply.type === "question") {
+      const answer = answerTo(reply.question);
+      if (!answer?.trim()) break;
+      reply = await this.#send(answer);
+    }
+    if (reply.question) await this.#send("");
+    return reply;
+  }
+
+  #send(line) {
+    if (!this.up) return Promise.resolve(OFFLINE);
+    if (!this.#waiting.length) this.#heardAt = performance.now();
+    this.#socket.send(line);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #receive(message) {
+    this.#heardAt = performance.now();
+    if (message.type === "event") {
+      this.#emit(message.event, message);
+      this.#emit("event", message);
+    } else if (this.up) {
+      this.#waiting.shift()?.(message);
+    } else if (message.type === "question") {
+      this.#hangUp();
+      this.#emit("stranger", message);
+    } else if (!message.bye) {
+      this.up = true;
+      this.#failures = 0;
+      this.#emit("greeting", message);
+    }
+  }
+
+  /** Browsers do not show a page the protocol's own pings, so it sends a blank line. */
+  async #checkPulse() {
+    if (!this.#socket) return;
+    const quietMs = performance.now() - this.#heardAt;
+    if (!this.up || this.#waiting.length) {
+      if (quietMs > SILENT_MS) this.#lose();
+    } else if (quietMs > HEARTBEAT_MS) {
+      const reply = await this.ask("");
+      if (!reply.error) this.#emit("heartbeat", reply);
+    }
+  }
+
+  #lose() {
+    this.#hangUp();
+    // Spread out, so that a whole class does not knock at once.
+    const waitMs = Math.min(300 * 2 ** this.#failures++, LONGEST_RETRY_MS) * (0.75 + Math.random() / 2);
+    this.#retry = setTimeout(() => this.connect(), waitMs);
+    this.#emit("down");
+  }
+
+  #hangUp() {
+    clearTimeout(this.#retry);
+    if (this.#socket) {
+      this.#socket.onmessage = this.#socket.onclose = null;
+      this.#socket.close();
+    }
+    this.#socket = this.#retry = null;
+    this.up = false;
+    for (const resolve of this.#waiting.splice(0)) resolve(OFFLINE);
+  }
+
+  #emit(name, message) {
+    for (const listener of this.#listeners.get(name) ?? []) listener(message);
+  }
+}
+
+export const link = new Link();

@@ -1,0 +1,34 @@
+// The home page. Its lists have no events of their own, so it asks for them again while it is in view.
+
+import { link } from "../common/link.js";
+import { openPage } from "../common/shell.js";
+import { refreshFinished, refreshMine, refreshRunning } from "./games.js";
+import { refreshLobby } from "./lobby.js";
+import { refreshLadder, refreshOnline } from "./people.js";
+import { setUpStarting } from "./starting.js";
+import { setUpUpload } from "./upload.js";
+
+const EVERY_MS = 4000;
+const SLOW_LISTS_EVERY = 8;
+
+let rounds = 0;
+let refreshing = false;
+
+async function refresh(everything) {
+  if (!link.up || refreshing) return;
+  refreshing = true;
+  const lists = [refreshMine, refreshLobby, refreshOnline, refreshRunning];
+  if (everything) lists.push(refreshFinished, refreshLadder);
+  await Promise.all(lists.map((each) => each())).finally(() => {
+    refreshing = false;
+  });
+}
+
+setInterval(() => !document.hidden && refresh(++rounds % SLOW_LISTS_EVERY === 0), EVERY_MS);
+document.addEventListener("visibilitychange", () => !document.hidden && refresh(true));
+link.on("greeting", () => refresh(true));
+setUpStarting();
+setUpUpload(() => Promise.all([refreshMine(), refreshFinished()]));
+// With a game in front, this page would count as sitting at its board.
+link.game = 0;
+openPage();

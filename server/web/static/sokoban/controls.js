@@ -1,0 +1,35 @@
+// Keys, swipes and buttons, each as the key that the server knows.
+
+import { $, isShortcut } from "../common/dom.js";
+
+const KEYS = { ArrowUp: "w", ArrowLeft: "a", ArrowDown: "s", ArrowRight: "d", Backspace: "u", u: "u", U: "U" };
+const SWIPE_PX = 24;
+
+export function listenForKeys(press) {
+  addEventListener("keydown", (event) => {
+    const key = KEYS[event.key] ?? (/^[wasdr]$/i.test(event.key) && event.key.toLowerCase());
+    if (!key || !isShortcut(event) || $("#page").hidden) return;
+    event.preventDefault();
+    press(key);
+  });
+  for (const button of document.querySelectorAll("#controls [data-key]")) {
+    button.addEventListener("click", () => press(button.dataset.key));
+  }
+  listenForSwipes($("#yard"), press);
+}
+
+function listenForSwipes(area, press) {
+  let from = null;
+  area.addEventListener("pointerdown", (event) => {
+    from = event.isPrimary ? [event.clientX, event.clientY] : null;
+    area.setPointerCapture(event.pointerId);
+  });
+  area.addEventListener("pointermove", (event) => {
+    if (!from || !event.buttons) return;
+    const [right, down] = [event.clientX - from[0], event.clientY - from[1]];
+    if (Math.hypot(right, down) < SWIPE_PX) return;
+    from = null;
+    if (Math.abs(right) > Math.abs(down)) press(right > 0 ? "d" : "a");
+    else press(down > 0 ? "s" : "w");
+  });
+}

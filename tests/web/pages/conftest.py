@@ -1,0 +1,50 @@
+"""A real Chromium, shared by the tests of a module. Any error on a page's console fails its test."""
+
+import pytest_asyncio
+from playwright.async_api import async_playwright, expect
+
+from tests.programs import require
+from tests.support.lines import PATIENCE_S
+from tests.web.pages.tab import Tab
+from tests.web.site import LocalSite
+
+expect.set_options(timeout=PATIENCE_S * 1000)
+
+
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def chromium():
+    program = require("chromium")
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=program)
+        yield browser
+        await browser.close()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def site(tmp_path):
+    await (site := LocalSite(str(tmp_path / "games.db"))).start()
+    yield site
+    await site.stop()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def browse(chromium, site):
+    """Opens an address in a browser of its own, and logs in there if given an id."""
+    tabs = []
+
+    async def browse(address, user_id=None, *, server=site, prepare=None, **options):
+        context = await chromium.new_context(base_url=f"http://127.0.0.1:{server.http_port}", **options)
+        context.set_default_timeout(PATIENCE_S * 1000)
+        tabs.append(tab := Tab(await context.new_page()))
+        if prepare:
+            await prepare(tab.page)
+        await tab.page.goto(address)
+        if user_id:
+            await tab.log_in(user_id)
+            await expect(tab["#user"]).to_have_text(user_id)
+        return tab
+
+    yield browse
+    for tab in tabs:
+        await tab.page.context.close()
+    assert [error for tab in tabs for error in tab.unexpected_errors()] == []

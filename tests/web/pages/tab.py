@@ -1,0 +1,66 @@
+"""A page, as its user works it."""
+
+import re
+
+from playwright.async_api import expect
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+class Tab:
+    def __init__(self, page):
+        self.page = page
+        self.expected_error = None  # Chromium itself reports refused requests and connections
+        self._errors = []
+        page.on("console", lambda message: message.type == "error" and self._errors.append(message.text))
+        page.on("pageerror", lambda error: self._errors.append(error.stack or error.message))
+
+    def unexpected_errors(self):
+        return [error for error in self._errors if not (self.expected_error and self.expected_error in error)]
+
+    def __getitem__(self, selector):
+        return self.page.locator(selector)
+
+    def square(self, name):
+        return self[f"[data-square={name}]"]
+
+    async def log_in(self, user_id, password=""):
+        await self.page.get_by_label("User id").fill(user_id)
+        await self["#login [name=password]"].fill(password)
+        await self.press("Log in")
+
+    async def press(self, name, within="body"):
+        await self[within].get_by_role("button", name=name, exact=True).click()
+
+    async def keys(self, *keys):
+        for key in keys:
+            await self.page.keyboard.press(key)
+
+    async def says(self, selector, text):
+        await expect(self[selector]).to_contain_text(text)
+
+    async def shows(self, square, label):
+        """As a screen reader would name the square."""
+        await expect(self.square(square)).to_have_attribute("aria-label", re.compile(f"^{square}, {label}"))
+
+    async def click_move(self, move):
+        await self.square(move[:2]).click()
+        await self.square(move[2:]).click()
+
+    async def play(self, *moves):
+        for move in moves:
+            await self.click_move(move)
+            await self.shows(move[2:], r"\w+ \w+, last move")
+
+    async def middle_of(self, selector):
+        box = await self[selector].bounding_box()
+        return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+
+    async def swipe(self, start, end):
+        """With a finger, which Playwright itself can only tap with."""
+        device = await self.page.context.new_cdp_session(self.page)
+        for kind, points in [("touchStart", [start]), ("touchMove", [end]), ("touchEnd", [])]:
+            await device.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
+    async def fits_its_screen(self):
+        return await self["html"].evaluate("root => root.scrollWidth") <= self.page.viewport_size["width"]

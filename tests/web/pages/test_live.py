@@ -1,0 +1,112 @@
+import asyncio
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.servers import ServerProcess
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_against_a_line_client_across_a_kill(browse, tmp_path):
+    with ServerProcess(tmp_path, str(tmp_path / "killed.db")) as server:
+        ann, bob = await browse("/", "ann", server=server), await server.login("bob")
+        await bob.do("challenge ann 30+0 white")
+        await ann.press("Accept")
+        await ann.says("#terms", "You play Black")
+        await bob.do("f3")
+        await ann.says("#state", "Your turn")
+        await ann.play("e7e5")
+        await expect(ann["#far .clock.running"]).to_be_visible()
+        ann.expected_error = "WebSocket connection"
+        server.kill()
+        await ann.says("#line-state", "Reconnecting")
+        await asyncio.to_thread(server.start)
+        bob = await server.login("bob")
+        await bob.do("g4")
+        await ann.shows("g4", "white pawn")
+        await expect(ann["#line-state"]).to_be_empty()
+        await ann.play("d8h4")
+        await bob.hear("result: 0-1")
+        await ann.says("#state", "Black wins by checkmate")
+        server.close_players()
+
+
+@pytest.mark.parametrize("lost", ["the move", "its reply"])
+async def test_a_move_on_a_line_that_drops_is_pending_and_then_played_once(browse, site, lost):
+    held = asyncio.Queue()
+    first = [True]
+
+    def stand_between(page_side):
+        server_side = page_side.connect_to_server()
+
+        def from_the_page(message):
+            if message.startswith("move ") and first and first.pop():
+                held.put_nowait(page_side)
+                server_side.on_message(lambda _: None)
+                if lost == "the move":
+                    return
+            server_side.send(message)
+
+        page_side.on_message(from_the_page)
+
+    lines = await site.login("ann")
+    await lines.do("start")
+    ann = await browse("/chess", "ann", prepare=lambda page: page.route_web_socket("**/ws*", stand_between))
+    await ann.click_move("g1f3")
+    await ann.shows("f3", "white knight, pending")
+    if lost == "its reply":
+        await lines.hear("g1 to f3")
+        await lines.do("Nf6", "Ng1", "Ng8")  # the same move is legal again
+    await (await held.get()).close()
+    await expect(ann["[data-marks~=pending]"]).to_have_count(0)
+    await ann.play("e2e4" if lost == "its reply" else "e7e5")
+    assert await lines.status("step") == ("5" if lost == "its reply" else "2")
+
+
+async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):
+    bob, ann = await site.login("bob"), await browse("/", "ann")
+    await ann.press("Challenge bob")
+    await ann.page.get_by_label("Minutes each").fill("30")
+    await ann["#challenge"].get_by_label("My colour").select_option("white")
+    await ann["#challenge"].get_by_label("Rated").check()
+    await ann.press("Send challenge")
+    await bob.hear("ann challenges you: 30+0, rated")
+    await bob.do("accept")
+    await ann.says("#state", "Your turn")
+    await ann.play("e2e4")
+    await ann.click_move("g1f3")
+    await ann.shows("f3", "empty, premove")
+    await bob.do("e5")
+    await bob.hear("g1 to f3")
+    await bob.do("say <img src=x> hello", "draw")
+    await ann.says("#said", "bob <img src=x> hello")
+    await ann.press("Decline")
+    await bob.hear("ann declines")
+    await ann.page.get_by_label("Say something").fill("see you @5")
+    await ann.keys("Enter")
+    await bob.hear("ann says: see you @5")
+    await ann.press("Takeback")
+    await ann.says("#offers", "You ask for a takeback")
+    await bob.do("takeback")
+    await ann.shows("g1", "white knight")
+    await ann.press("Resign")
+    await ann.press("Resign", "#confirm")
+    await ann.says("#near", "(−")
+    await bob.do("rematch")
+    await ann.press("Accept", "#toasts")
+    await ann.says("#terms", "You play Black")
+
+
+async def test_a_visitor_logs_in_and_lands_on_a_shared_game_but_not_on_a_solo_one(browse, site):
+    ann, bob = await site.login("ann"), await site.login("bob")
+    await ann.do("start", "challenge bob white")
+    await bob.do("accept")
+    eve = await browse("/chess?game=2", "eve")
+    await eve.says("#terms", "You are watching")
+    await ann.do("d4")
+    await eve.says("#moves", "d4")
+    await eve.press("Share")
+    await expect(eve["#share input"]).to_have_value(f"http://127.0.0.1:{site.http_port}/chess?game=2")
+    await eve.page.goto("/chess?game=1")
+    await eve.says("#toasts", "There is no game 1")
