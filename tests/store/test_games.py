@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from infra.sql import query
-from server.store.games import STEPS_A_PAGE
+from server.store.records import STEPS_A_PAGE
 
 
 async def test_game_numbers_are_never_reused(either):

@@ -64,10 +64,13 @@ class LocalServer(Door):
         self.hall.workers.close()
         self.hall.store.close()
 
+    def sockets(self):
+        return [connection._transport.get_extra_info("socket") for connection in self._lines._connections]
+
     def shrink_buffers(self):
         """So that a reader who stalls is felt after kilobytes, where the system would buffer megabytes."""
-        for connection in self._lines._connections:
-            connection._transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
+        for served in self.sockets():
+            served.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 4096)
 
     async def restart(self):
         """Everything in memory is gone afterwards."""
