@@ -46,10 +46,7 @@ def room_for_clients(wanted: int) -> int:
             resource.setrlimit(resource.RLIMIT_NOFILE, (soft, hard))
             break
     soft, _ = resource.getrlimit(resource.RLIMIT_NOFILE)
-    room = wanted if soft == resource.RLIM_INFINITY else max(1, min(wanted, soft - _SPARE_DESCRIPTORS))
-    if room < wanted:
-        log.info("the system allows %d open files, so at most %d clients can connect", soft, room)
-    return room
+    return wanted if soft == resource.RLIM_INFINITY else max(1, min(wanted, soft - _SPARE_DESCRIPTORS))
 
 
 @contextlib.contextmanager

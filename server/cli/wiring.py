@@ -24,6 +24,7 @@ from server.cli.shelves import load_shelves
 from server.games.registry import GAMES
 from server.play.hall import Hall
 from server.play.limits import Limits
+from server.store.durability import durability_warnings
 from server.store.store import Store
 from server.telnet.listener import LineServer
 from server.web.listener import WebServer
@@ -77,6 +78,11 @@ async def _serve(settings: ServerSettings) -> None:
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):
             http_port = await web.listen(host, settings.http_port)
+        if (room := hall.gate.limits.max_clients) < settings.limits.max_clients:
+            log.info("the system's limit on open files leaves room for %d clients", room)
+        with contextlib.suppress(StorageError):
+            for warning in await durability_warnings(hall.store.database):
+                log.warning("%s", warning)
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
         await stop.wait()

@@ -23,9 +23,10 @@ class Chores:
 
     async def close(self) -> None:
         self._closed = True
-        for task in self._running:
-            task.cancel()
-        await asyncio.gather(*self._running, return_exceptions=True)
+        while self._running:  # again and again, since `wait_for` in a library can swallow a cancellation
+            for task in self._running:
+                task.cancel()
+            await asyncio.wait(self._running, timeout=0.1)
 
     def _done(self, task: asyncio.Task[None]) -> None:
         self._running.discard(task)

@@ -27,8 +27,7 @@ _GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
 
 
 async def end(session: Session, _: str, guard: Guard | None) -> Reply:
-    await session.check(guard)
-    if not await session.front_is_running():
+    if not await session.front_is_running(guard):
         return Reply([Text("No game is running. Goodbye.")], bye=True)
     return await session.require_front().run(session, _END_GAME, "", guard)
 

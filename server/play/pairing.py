@@ -1,18 +1,24 @@
 """From an answered challenge to a stored game, in front for both players."""
 
+import asyncio
+import contextlib
 from typing import cast
 
+from infra.sql import StorageError
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
 from server.games.chess.terms import read_terms, title_of
 from server.games.interface import Origin
 from server.games.views import Text
+from server.play.hall import Hall
 from server.play.notices import seat_player
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.store.challenges import Challenge
 from server.store.games import NewGame
 from server.store.users import Seat, now_ms
+
+_RETRY_S = 0.5
 
 
 async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply | None:
@@ -28,9 +34,13 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
     game = NewGame(
         match.kind, match.rules_version, setup.title, setup.facts, names, seats, started_ms, first_turn=match.turn
     )
-    number = await hall.store.games.create_from(game, [theirs, *mine])
-    if number is None:
-        return None
+    number = await hall.store.games.numbers.take()
+    try:
+        if not await hall.store.games.create_from(number, game, [theirs, *mine]):
+            return None
+    except StorageError:
+        hall.chores.start(_seat_if_it_was_stored(hall, number))
+        raise
     live = hall.live.open(number)
     live.begin(match)
     await seat_player(hall, theirs.challenger.id, number, their_side)
@@ -38,3 +48,14 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
     views = await session.bring_to_front(Seat(number, 1 - their_side), remember=False)
     session.tell(Event("start", [Text(f"Game {number} begins.")], live.place))
     return Reply(views)
+
+
+async def _seat_if_it_was_stored(hall: Hall, number: int) -> None:
+    """A commit that went unanswered may have landed, and the challenger would never hear of the game."""
+    while True:
+        await asyncio.sleep(_RETRY_S)
+        with contextlib.suppress(StorageError):
+            await hall.store.games.settle(number)
+            for side, user in (await hall.store.games.seated(number)).items():
+                await seat_player(hall, user.id, number, side)
+            return

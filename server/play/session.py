@@ -85,14 +85,8 @@ class Session:
 
     async def check(self, guard: Guard | None) -> None:
         """Refuse if the game in front is not as the sender last saw it."""
-        if guard is None:
-            return
-        if (live := self.front) is None:
-            guard.check(None, 0)
-            return
-        async with live.turn:
-            await live.state(self.worker)
-            guard.check(live.number, live.steps)
+        if guard:
+            await self.front_is_running(guard)
 
     async def require_room_for_a_game(self) -> None:
         """The games are counted only when those begun since the last count could have reached the limit."""
@@ -103,11 +97,17 @@ class Session:
             raise Refusal(Code.NOT_ALLOWED, f"you have {most} unfinished games; `games` lists them, so end some first")
         visitor.room_for_games -= 1
 
-    async def front_is_running(self) -> bool:
+    async def front_is_running(self, guard: Guard | None = None) -> bool:
+        """The guard is checked in the same turn, so that no step falls between the two."""
         if (live := self.front) is None:
+            if guard:
+                guard.check(None, 0)
             return False
         async with live.turn:
-            return (await live.state(self.worker)).result is None
+            state = await live.state(self.worker)
+            if guard:
+                guard.check(live.number, live.steps)
+            return state.result is None
 
     async def bring_to_front(self, seat: Seat, *, remember: bool) -> Sequence[View]:
         """Show the game and follow it, in one turn, so that no step falls between the two."""

@@ -15,8 +15,7 @@ from server.store.users import Seat, now_ms
 
 
 async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
-    await session.check(guard)
-    if (live := session.front) and not session.watching and await session.front_is_running():
+    if await session.front_is_running(guard) and (live := session.front) and not session.watching:
         between_two = live.referee and not live.referee.card.computer
         how = "`adjourn alone` sets it aside" if between_two else "`end` ends it, and `adjourn` keeps it for later"
         raise Refusal(Code.GAME_RUNNING, f"game {live.number} is running: {how}")

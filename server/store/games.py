@@ -52,21 +52,20 @@ class GameDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
-        self._numbers = GameNumbers(commits)
+        self.numbers = GameNumbers(commits)
         self._loads = GroupRead(database, read_games, GAMES_A_READ)
         self._unfinished = GroupRead(database, _count_unfinished, most=500)
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
-        numbered = await self._numbered(game)
+        numbered = _numbered(await self.numbers.take(), game)
         await self._commits.submit(_write_games, numbered, len(numbered[2]))
         return numbered[0]
 
-    async def create_from(self, game: NewGame, answered: Sequence[Challenge]) -> int | None:
+    async def create_from(self, number: int, game: NewGame, answered: Sequence[Challenge]) -> bool:
         """As `create`, if these challenges are all still open. They close with it."""
-        numbered = await self._numbered(game)
-        created = await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
-        return numbered[0] if created else None
+        numbered = _numbered(number, game)
+        return await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
 
     def append(self, step: NewStep) -> asyncio.Future[None]:
         """Raises `Conflict` if the step's number is taken."""
@@ -125,9 +124,6 @@ class GameDao:
         """The user's games with a number under `before`, newest first."""
         return await self._database.read(partial(_read_newest, user_id, finished_too, before, most))
 
-    async def _numbered(self, game: NewGame) -> _Numbered:
-        return await self._numbers.take(), game, json.dumps(game.setup, ensure_ascii=False)
-
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
 
@@ -139,6 +135,10 @@ class GameDao:
             # Who has found a game seeks no other.
             yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
         return won
+
+
+def _numbered(number: int, game: NewGame) -> _Numbered:
+    return number, game, json.dumps(game.setup, ensure_ascii=False)
 
 
 def _count_unfinished(user_ids: list[str]) -> Transaction[Sequence[int]]:
