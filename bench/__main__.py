@@ -3,6 +3,7 @@
 import os
 import platform
 import resource
+import signal
 import sqlite3
 import tempfile
 from collections.abc import Callable, Sequence
@@ -13,7 +14,7 @@ from typing import Any
 
 import click
 
-from bench import evening, idle, moves, pairs, pgn, sokoban, spectators, storm
+from bench import cluster, evening, growth, idle, moves, pairs, pgn, sokoban, spectators, storm
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
 
@@ -30,7 +31,9 @@ class _Options:
 
 
 _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
-    "moves": lambda folder, o: moves.run(folder, o.contestants, o.connections, o.rounds or 5, o.seconds or 1, o.chart),
+    "moves": lambda folder, o: moves.run(
+        folder, o.contestants, o.connections, o.rounds or 3, o.seconds or 1.5, o.chart
+    ),
     "idle": lambda folder, o: idle.run(folder, o.store, o.games or 10_000),
     "evening": lambda folder, o: evening.run(folder, o.store, o.games or 5000, o.seconds or 20),
     "storm": lambda folder, o: storm.run(folder, o.store, o.games or 5000, o.rounds or 3),
@@ -38,6 +41,8 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "spectators": lambda folder, o: spectators.run(
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
+    "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
+    "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),
     "pgn": lambda folder, _: pgn.run(folder),
 }
@@ -67,12 +72,13 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")
-@click.option("--games", type=_COUNT, help="Games at once, in all but `moves`.")
+@click.option("--games", type=_COUNT, help="Games at once, in idle, evening, storm, pairs, spectators and cluster.")
 def main(names: Sequence[str], **given: Any) -> None:
     """Run the named benchmarks, or all of them. Each has its own default for rounds, seconds and games."""
     options = _Options(**given)
     if options.chart and not options.chart.parent.is_dir():
         raise click.UsageError(f"--chart: there is no folder {options.chart.parent}")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers and their files go too
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
     libraries = ", ".join(f"{name} {version(name)}" for name in ("chess", "uvloop", "aiohttp"))

@@ -8,6 +8,9 @@ contestant, with new connections and a short warm-up of its own. A ratio is take
 median is reported. CPU is counted over the timed part only. Memory is read in the first round, before a server
 has met any larger number of connections. At the end the servers are killed with SIGKILL, and each database must
 hold exactly as many moves as were acknowledged.
+
+A round is short, so the more connections and the slower the server, the less far the games get. Early positions
+have fewer legal moves, which if anything favours the peers, since chess.js lists them all for each move.
 """
 
 import statistics
@@ -27,7 +30,7 @@ from bench.report import Target, print_table, print_targets, ratios, spread
 CONNECTIONS = (1, 200, 2000)
 
 _WARM_UP_CONNECTIONS = 20
-_NODE_WARM_UP = 6  # times as long as a round, for its compiler
+_NODE_WARM_UP = 4  # times as long as a round, for its compiler
 _HEADS = (
     "server", "durable", "moves/s (range)", "median ms", "p99 ms", "CPU µs a move", "memory MB", "load's CPU",
 )  # fmt: skip

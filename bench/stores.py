@@ -34,13 +34,17 @@ class Store:
         """With the default settings, but for the limit on commands a second."""
         return Adjourn(self.folder, self.address, *flags, environment={"ADJOURN_RATE_LIMIT": "0"})
 
+    def sql(self, *statements: str) -> list[str]:
+        """Run them in one transaction, and return the first column of every row."""
+        if self.mariadb:
+            rows = self.mariadb.sql(";".join([f"USE {self.name}", "BEGIN", *statements, "COMMIT"]))
+            return [row.partition("\t")[0] for row in rows]
+        with contextlib.closing(sqlite3.connect(self.address)) as sqlite, sqlite:
+            return [str(row[0]) for statement in statements for row in sqlite.execute(statement)]
+
     def check_holds(self, acknowledged: int) -> None:
         """Kill the server first, so that it cannot write anything late."""
-        if self.mariadb:
-            stored = int(self.mariadb.sql(f"USE {self.name}; {_COUNT_MOVES}")[0])
-        else:
-            with contextlib.closing(sqlite3.connect(self.address)) as sqlite:
-                stored = sqlite.execute(_COUNT_MOVES).fetchone()[0]
+        stored = int(self.sql(_COUNT_MOVES)[0])
         if stored != acknowledged:
             raise RuntimeError(f"{acknowledged} moves were acknowledged, but {self.address} holds {stored}")
 

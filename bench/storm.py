@@ -7,6 +7,9 @@ server listens, and one who is refused as `busy` or `storage` asks again. The sy
 
 The bare replay covers only python-chess in one thread: a new `Board` for each game, once for its two players,
 and `push_uci` (parse, test, play) for each of its moves, from strings in memory.
+
+To set up quickly, every game is begun through the server but only a hundred are played. The rest get copies of
+their stored steps. Everyone then logs in once, untimed, so the server that is killed has every game open.
 """
 
 import asyncio
@@ -23,10 +26,14 @@ from bench.games import Ply, random_games
 from bench.load import PATIENCE_S, for_each, no_collections
 from bench.processes import Adjourn
 from bench.report import Target, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
+from bench.stores import Store, empty_store
 from bench.tables import Refused, Seat, Table, seat_tables, whole_games
 
 _PLY = 40
+_COPY_STEPS = (
+    "INSERT INTO steps (game, number, step, at_ms, turn) SELECT games.number, steps.number, step, at_ms, turn"
+    " FROM games, steps WHERE steps.game = {} AND games.number IN ({})"
+)
 _CONNECTING_AT_ONCE = 1000  # within the server's backlog, past which the kernel makes a client wait a second
 
 
@@ -40,7 +47,7 @@ class _Storm(NamedTuple):
 def run(folder: Path, kind: str, games: int, rounds: int) -> None:
     with empty_store(folder, kind) as store:
         with store.serve() as server:
-            storms = uvloop.run(_storms(server, games, rounds))
+            storms = uvloop.run(_storms(store, server, games, rounds))
         store.check_holds(games * _PLY)
     listening_s, back_s, refusals, bare_s = zip(*storms, strict=True)
     rows = [
@@ -54,10 +61,26 @@ def run(folder: Path, kind: str, games: int, rounds: int) -> None:
     print_targets(Target("everyone back / bare replay", ratios(back_s, bare_s), "at most", 3))
 
 
-async def _storms(server: Adjourn, count: int, rounds: int) -> list[_Storm]:
+async def _set_up(store: Store, server: Adjourn, games: Sequence[Sequence[Ply]], count: int) -> list[Table]:
+    scripts = whole_games(games, count)
+    models = await seat_tables([server.port], "model", scripts[: len(games)], _PLY)
+    copies = await seat_tables([server.port], "copy", scripts[len(games) :], plies=0)
+    server.kill()
+    statements = []
+    for first, model in enumerate(models[: len(copies)]):
+        alike = copies[first :: len(models)]
+        statements.append(_COPY_STEPS.format(model.number, ", ".join(str(table.number) for table in alike)))
+        for table in alike:
+            table.board = model.board
+    store.sql(*statements)
+    await asyncio.to_thread(server.start)
+    return [*models, *copies]
+
+
+async def _storms(store: Store, server: Adjourn, count: int, rounds: int) -> list[_Storm]:
     games, storms = random_games(100), []
-    tables = await seat_tables([server.port], "storm", whole_games(games, count), _PLY)
-    seats = [seat for table in tables for seat in table.seats]
+    tables = await _set_up(store, server, games, count)
+    seats, _ = await _come_back(server.port, tables)
     for _ in range(rounds):
         with no_collections():
             killed = time.perf_counter()

@@ -23,7 +23,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
     "run",
     [
         pytest.param(lambda folder: evening.run(folder, "SQLite", games=50, seconds=0.2), id="evening"),
-        pytest.param(lambda folder: storm.run(folder, "SQLite", games=3, rounds=1), id="storm"),
+        pytest.param(lambda folder: storm.run(folder, "SQLite", games=103, rounds=1), id="storm"),
         pytest.param(lambda folder: pairs.run(folder, "SQLite", count=3, rounds=1, seconds=0.05), id="pairs"),
         pytest.param(lambda folder: spectators.run(folder, "SQLite", 10, 3, rounds=1, seconds=0.2), id="spectators"),
     ],
