@@ -14,6 +14,7 @@ from server.games.text import printable
 from server.games.views import Text
 from server.play import login
 from server.play.hall import Hall
+from server.play.lobby import list_challenges
 from server.play.locks import Locks
 from server.play.replies import Event, Reply
 from server.play.session import Session
@@ -66,7 +67,7 @@ class Browsers:
     async def log_in(self, session: Session, user_id: str, password: str) -> tuple[str, Reply]:
         """A new token, and the greeting."""
         accounts = self._hall.accounts
-        account, is_new = await accounts.find_or_add(printable(user_id).strip())
+        account, is_new = await accounts.find_or_add(printable(user_id).strip(), session.address)
         if account.password_hash:
             account = await accounts.check_password(account.user.id, password, session.address)
         token, front = secrets.token_urlsafe(32), account.front.game if account.front else None
@@ -106,12 +107,15 @@ class Browsers:
                 await self._hall.store.users.set_front(account.user.id, game)
             if game != ticket.front:
                 await self._cookies.set_front(ticket.digest, game)
-        greeting = await login.enter(session, account._replace(front=seat))
+        session.log_in(account)
+        await self._hall.peers.published()
+        views = [Text(f"Hello, {account.user.name}.", user=account.user.name), *await list_challenges(session)]
+        # The game comes last: any wait after it could let its next event overtake the greeting.
+        if seat or game is None:
+            views += await login.resume(session, account._replace(front=seat))
         ticket.front = session.front.number if session.front else None
         self._connected.setdefault(ticket.digest, set()).add(session)
-        if game and not seat:
-            greeting.refusal = _no_such_game(game)
-        return _placed(greeting, session)
+        return _placed(Reply(views, _no_such_game(game) if game and not seat else None), session)
 
     def disconnect(self, session: Session, ticket: Ticket) -> None:
         sessions = self._connected.get(ticket.digest, set())

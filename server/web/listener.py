@@ -1,6 +1,7 @@
 """Listening for HTTP, what holds for every request, and saying goodbye to the WebSockets."""
 
 import logging
+import ssl
 from collections.abc import Iterable
 
 from aiohttp import web
@@ -8,10 +9,9 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from server.games.refusal import Code, Refusal
-from server.games.views import Text
 from server.play.browsers import Browsers, refusing_outages
 from server.play.hall import Hall
-from server.play.replies import Event, Reply
+from server.play.replies import SHUTDOWN, Reply
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
 from server.web.fields import LARGEST_BODY, Fields
@@ -27,7 +27,6 @@ _BACKLOG = 4096  # everyone reconnects at once after a restart
 _FINISH_S = 3.0  # aiohttp waits this long twice for requests in flight, within the 10 s that a shutdown may take
 _KEEP_ALIVE_S = 75.0
 
-_GOODBYE = Event("shutdown", [Text("The server is stopping. Your games are kept.")])
 _HEADERS = {
     "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
     " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
@@ -66,16 +65,16 @@ class WebServer:
             app, access_log=None, logger=log, shutdown_timeout=_FINISH_S, keepalive_timeout=_KEEP_ALIVE_S
         )
 
-    async def listen(self, host: str, port: int) -> int:
+    async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         await self._runner.setup()
-        await web.TCPSite(self._runner, host, port, backlog=_BACKLOG).start()
+        await web.TCPSite(self._runner, host, port, backlog=_BACKLOG, ssl_context=tls).start()
         return int(self._runner.addresses[0][1])
 
     async def close(self) -> None:
         self._stopping = True
         for connection in self._websockets:
-            connection.shut_down(_GOODBYE)
+            connection.shut_down(SHUTDOWN)
         await self._runner.cleanup()
 
     @web.middleware

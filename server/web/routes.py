@@ -92,7 +92,7 @@ class Routes:
         if earlier := token_of(request):
             await self._browsers.log_out(earlier)
         response = respond(request, self._assets, greeting) if wants_json(request) else see_other("/")
-        secure = request.headers.get("Origin", "").startswith("https:")
+        secure = request.secure or request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, token, max_age=_COOKIE_KEPT_S, httponly=True, samesite="Strict", secure=secure)
         return response
 

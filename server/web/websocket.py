@@ -60,6 +60,7 @@ class WebSocketConnection:
         if not socket.can_prepare(self._request) or transport is None:
             raise Refusal(Code.BAD_ARGUMENT, "this address is for a WebSocket")
         self._transport = transport
+        session.hall.gate.enter(session)
         try:
             await socket.prepare(self._request)
             self._reply(await self._greet(game))
@@ -70,6 +71,7 @@ class WebSocketConnection:
             if self._ticket:
                 self._browsers.disconnect(session, self._ticket)
             session.log_out()
+            session.hall.gate.leave(session)
         self._close(WSCloseCode.OK)
         assert self._closing
         await self._closing

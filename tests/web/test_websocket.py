@@ -3,8 +3,12 @@ import re
 import socket
 import sys
 
+import aiohttp
+import pytest
+
 from bench.processes import ROOT
 from server.games.views import Text
+from server.play.limits import Limits
 from server.play.replies import Event
 from server.web import websocket
 from tests.support.lines import PATIENCE_S, eventually
@@ -74,6 +78,18 @@ async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, v
             site.hall.presence.tell("eve", Event("talk", [Text("x" * 100_000)]))
         await eventually(lambda: "eve" not in site.hall.presence)
     await (await (await visit(site, "ann")).connect()).do("start")
+
+
+async def test_the_servers_limits_hold_here_too(start_site, visit):
+    site = await start_site(limits=Limits(max_clients=1, max_new_ids=1))
+    ann = await visit(site, "ann")
+    assert (await ann.post("/login", id="bob")).refusal == (429, "too-fast")
+    first = await ann.connect()
+    with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
+        await ann.connect()
+    await first.raw.close()
+    await eventually(lambda: site.hall.gate.connections == 0)
+    assert (await ann.connect()).greeting["user"] == "ann"
 
 
 async def test_sigterm_tells_every_socket_and_exits_0(start_process, visit):
