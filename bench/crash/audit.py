@@ -37,10 +37,11 @@ class Tally:
 class Audit:
     """It remembers its replays, so each `check` costs only what is new. A new Audit starts from nothing."""
 
-    def __init__(self, ledger: Ledger, db: str) -> None:
+    def __init__(self, ledger: Ledger, db: str, *, clocks: bool = True) -> None:
         self.tally = Tally()  # true after the first check
         self._ledger = ledger
         self._db = db
+        self._checks_clocks = clocks
         self._replays: dict[int, Replay] = {}
         self._sightings_checked: Counter[int] = Counter()
         self._ladder = Ladder(ledger)
@@ -98,7 +99,7 @@ class Audit:
         if record.result != result or any(seat.finished != bool(result) for seat in record.seats):
             self._report(Breach.REPLAY, record, f"its steps lead to {result}, not to {record.result} {record.seats}")
         (self._unfinished.add if replay.is_rated and not result else self._unfinished.discard)(record.number)
-        while replay.charges:
+        while self._checks_clocks and replay.charges:
             self._check_clock(record, replay.charges.pop())
         return replay
 

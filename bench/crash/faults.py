@@ -32,21 +32,25 @@ class Faults:
         self._site = site
         self._ledger = ledger
         self._chance = chance
-        self._alone = len(site.servers) == 1
         self.migrations_cut_short = 0
 
     def others(self) -> list[Fault]:
         """All that apply here, but for the plain kill."""
-        faults: list[Fault]
-        if self._site.mariadb is None:
-            faults = [self.lock_the_file, self.fill_the_disk, self.fill_the_disk_partly]
+        faults: list[Fault] = [self.freeze_server, self.sigterm]
+        if self._site.mariadb:
+            faults += [self.kill_mariadb, self.freeze_mariadb, self.restart_mariadb]
+            faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit]
         else:
-            faults = [self.kill_mariadb, self.freeze_mariadb, self.restart_mariadb]
-            faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit, self.delay_commit_past_a_kill]
-        if self._alone:
-            return [*faults, self.kill_during_start, self.kill_during_migration, self.freeze_server, self.sigterm]
-        return [*faults, self.kill_every_server, *[self.kill_redis, self.kill_redis_and_server, self.sigterm] * 2,
-                self.freeze_redis, self.freeze_server]  # fmt: skip
+            faults += [self.lock_the_file, self.fill_the_disk, self.fill_the_disk_partly]
+        if self._site.redis:
+            return [
+                *faults,
+                self.kill_every_server,
+                self.freeze_redis,
+                *[self.kill_redis, self.kill_redis_and_server] * 2,
+            ]
+        faults += [self.kill_during_start, self.kill_during_migration]
+        return [*faults, self.delay_commit_past_a_kill] if self._site.mariadb else faults
 
     async def kill_server(self) -> None:
         await to_thread(self._kill_one().start)
@@ -99,7 +103,7 @@ class Faults:
             await to_thread(server.start)
 
     async def freeze_server(self) -> None:
-        await self._freeze(self._chance.choice(self._site.servers), is_outage=self._alone)
+        await self._freeze(self._chance.choice(self._site.servers))
 
     async def lock_the_file(self) -> None:
         link = sqlite3.connect(self._site.db, PATIENCE_S, isolation_level=None, check_same_thread=False)
@@ -134,7 +138,7 @@ class Faults:
 
     async def freeze_mariadb(self) -> None:
         assert self._site.mariadb
-        await self._freeze(self._site.mariadb, is_outage=True)
+        await self._freeze(self._site.mariadb)
 
     async def cut_before_commit(self) -> None:
         (await self._cut()).set_result(False)
@@ -166,7 +170,7 @@ class Faults:
 
     async def freeze_redis(self) -> None:
         assert self._site.redis
-        await self._freeze(self._site.redis, is_outage=False)
+        await self._freeze(self._site.redis)
 
     def _kill_one(self) -> Server:
         self._kill(server := self._chance.choice(self._site.servers))
@@ -174,12 +178,11 @@ class Faults:
 
     def _kill(self, server: Server) -> None:
         server.kill()
-        if self._alone:
-            self._ledger.server_is_down()
+        self._ledger.server_is_down()
 
-    async def _freeze(self, daemon: Daemon, *, is_outage: bool) -> None:
+    async def _freeze(self, daemon: Daemon) -> None:
         daemon.freeze()
-        await (self._outage() if is_outage else self._pause())
+        await self._outage()
         daemon.thaw()
 
     async def _cut(self) -> asyncio.Future[bool]:
@@ -195,8 +198,7 @@ class Faults:
         """A pause that no clock may be charged for."""
         starts = now_ms()
         await self._pause()
-        if self._alone:
-            self._ledger.outages.append(Outage(starts, GAP_MS, now_ms()))
+        self._ledger.outages.append(Outage(starts, GAP_MS, now_ms()))
 
     @contextlib.contextmanager
     def _files_limited_to(self, size: int) -> Iterator[None]:

@@ -51,7 +51,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
     ledger, report = Ledger(), Report()
     async with open_site(folder, plan.store, cluster=plan.cluster, sabotage=plan.sabotage) as site:
         faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
-        chance, audit = Random(plan.seed), Audit(ledger, site.db)
+        chance, audit = Random(plan.seed), _new_audit(site, ledger)
         schedule = _schedule(plan, faults, chance)
         tables = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
         async with asyncio.TaskGroup() as group:
@@ -62,7 +62,11 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
                     break
                 await asyncio.sleep(chance.uniform(*_PLAY_S))
                 progress(f"{number}/{len(schedule)} {fault.__name__}")
-                await fault()
+                try:
+                    await fault()
+                except (RuntimeError, TimeoutError) as error:  # something did not start again
+                    ledger.report(Breach.SERVER, f"in {fault.__name__}: {error}")
+                    break
                 report.faults[fault.__name__] += 1
                 await audit.check()
                 _check_alive(site, ledger)
@@ -76,6 +80,11 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
             ledger.report(Breach.SERVER, f"{log.name} holds a traceback")
     report.migrations_cut_short, report.findings = faults.migrations_cut_short, list(ledger.findings)
     return report
+
+
+def _new_audit(site: Site, ledger: Ledger) -> Audit:
+    """One server of several dying is no outage, so their clocks are left to run."""
+    return Audit(ledger, site.db, clocks=len(site.servers) == 1)
 
 
 def _schedule(plan: Plan, faults: Faults, chance: Random) -> list[Fault]:
@@ -120,7 +129,7 @@ async def _check_everything(site: Site, ledger: Ledger) -> Tally:
         await asyncio.gather(*(_load(site, ledger, user, numbers) for user, numbers in games.items()))
     for server in site.servers:
         server.kill()
-    audit = Audit(ledger, site.db)
+    audit = _new_audit(site, ledger)
     await audit.check(everything=True)
     for each in await asyncio.to_thread(damage, site.db):
         ledger.report(Breach.LOST, f"the database is damaged: {each}")

@@ -13,7 +13,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.crash.proxy import CuttingProxy
-from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, free_port, wait_for
+from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, Redis, free_port, wait_for
 
 HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
 CLUSTER_SIZE = 3  # as in that file
@@ -50,7 +50,7 @@ class Site:
     http_port: int = 0
     mariadb: MariaDB | None = None
     proxy: CuttingProxy | None = None
-    redis: Daemon | None = None
+    redis: Redis | None = None
 
 
 @contextlib.asynccontextmanager
@@ -64,8 +64,8 @@ async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage
             db = site.db.replace(f":{site.mariadb.port}/", f":{site.proxy.port}/")
         flags = []
         if cluster:
-            site.redis = stack.enter_context(_redis(folder))
-            flags = ["--bus", f"redis://127.0.0.1:{site.redis.port}"]
+            site.redis = stack.enter_context(Redis(folder))
+            flags = ["--bus", site.redis.url]
         program = [sys.executable, "-m", "bench.crash.sabotage"] if sabotage else [ADJOURN]
         for _ in range(CLUSTER_SIZE if cluster else 1):
             site.servers.append(stack.enter_context(await to_thread(Server, folder, db, *flags, program=program)))
@@ -75,12 +75,6 @@ async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage
             stack.enter_context(await to_thread(_haproxy, site))
             await to_thread(wait_for, lambda: _is_healthy(site.http_port))
         yield site
-
-
-def _redis(folder: Path) -> Daemon:
-    port = free_port()
-    command = ["redis-server", "--bind", "127.0.0.1", "--port", str(port), "--save", "", "--dir", str(folder)]
-    return Daemon(command, port, folder / "redis.log", "Ready to accept connections")
 
 
 def _haproxy(site: Site) -> Daemon:

@@ -28,6 +28,12 @@ async def test_mysql_loses_nothing(tmp_path):
     await assert_nothing_is_lost(short("mysql", 1, "cut_before_commit", "cut_after_commit", "kill_mariadb"), tmp_path)
 
 
+async def test_three_servers_behind_haproxy_lose_nothing(tmp_path):
+    for program in ("mariadbd", "redis-server", "haproxy"):
+        require(program)
+    await assert_nothing_is_lost(short("mysql", 0, "kill_redis_and_server", cluster=True), tmp_path)
+
+
 async def test_a_server_that_replies_before_it_commits_is_caught(tmp_path):
     report = await run(short("sqlite", 20, sabotage=True), tmp_path)
     assert any(breach is Breach.LOST and "was acknowledged" in detail for breach, detail in report.findings)
