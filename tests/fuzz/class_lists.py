@@ -1,0 +1,28 @@
+"""A class list is refused with a reason, or gives ids that differ and can log in."""
+
+from server.cli.class_list.reading import read_class_list
+from server.cli.class_list.table import ClassListError
+from server.play.accounts import read_user
+from tests.fuzz.shared import ENCODING_MARKS, ODD_TEXT, assert_safe_to_show, words
+
+SEEDS = [
+    b"ann\nbob\n# left\nzo\xc3\xab\n",
+    b'Class 3b\n\nNo,Name,User ID,Email\r\n1,"Lee, Ann",ann,ann@school.example\r\n2,"B ""o"" b",bob,\r\n',
+    b"sep=;\nname;username\nZo\xeb;zoe\nname;username\n",
+    "id\tname\n김철수\t1\n".encode("utf-16"),
+    "이름,아이디\n김철수,철수\n".encode("cp949"),
+    b"1. ann\n2. bob <bob@school.example>\n- cy\n",
+]
+WORDS = [*words('id name username login email sep= , ; | " "" =" @ < > # PK'), b"\t", *ENCODING_MARKS, *ODD_TEXT]
+
+
+def check(data):
+    for column in (None, ("2", "name")[len(data) % 2]):
+        try:
+            found = read_class_list(data, column)
+        except ClassListError as error:
+            assert_safe_to_show(str(error))
+            continue
+        assert_safe_to_show(*found.notes, *found.problems)
+        assert len({user.id for user in found.users}) == len(found.users)
+        assert [read_user(user.name) for user in found.users] == found.users
