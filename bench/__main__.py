@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from bench import cluster, evening, growth, idle, moves, pairs, pgn, sokoban, spectators, storm
+from bench import cluster, evening, growth, idle, moves, pairs, pgn, sokoban, spectators, storm, web
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
 
@@ -45,6 +45,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),
     "pgn": lambda folder, _: pgn.run(folder),
+    "web": lambda folder, _: web.run(folder),
 }
 
 _COUNT = click.IntRange(1)

@@ -31,7 +31,8 @@ from bench.tables import Refused, Seat, Table, seat_tables, whole_games
 
 _PLY = 40
 _COPY_STEPS = (
-    "INSERT INTO steps (game, number, step, at_ms, turn) SELECT games.number, steps.number, step, at_ms, turn"
+    "INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)"
+    " SELECT games.number, steps.number, step, turn, clock_ms, at_ms"
     " FROM games, steps WHERE steps.game = {} AND games.number IN ({})"
 )
 _CONNECTING_AT_ONCE = 1000  # within the server's backlog, past which the kernel makes a client wait a second
