@@ -85,4 +85,4 @@ async def _store_game(store: Store, user: str, moves: Sequence[str]) -> None:
     game = NewGame(ChessGame.kind, ChessGame.rules_version, "standard", setup, [user], {user: None}, now_ms())
     number = await store.games.create(game)
     for count, move in enumerate(moves[:_STEPS_A_GAME], 1):
-        await store.games.append((number, count, move, None, None))
+        await store.games.append((number, count, move, None, None, None))
