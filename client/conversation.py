@@ -13,7 +13,7 @@ from collections.abc import Coroutine
 from typing import Any, Protocol
 
 from client.front import Front
-from client.link import ClientError, Dropped, Link, Message, error_code
+from client.link import Address, ClientError, Dropped, Link, Message, error_code
 from client.rejoin import Rejoined, Trail, rejoin
 
 _FIRST_RETRY_S = 0.1
@@ -35,7 +35,7 @@ class Overtaken(Exception):
 class Conversation:
     _link: Link
 
-    def __init__(self, host: str, port: int, screen: Screen, front: Front, patience_s: float) -> None:
+    def __init__(self, address: Address, screen: Screen, front: Front, patience_s: float) -> None:
         self.front = front
         self.question: str | None = None
         self.secret = False  # the answer to that question
@@ -43,8 +43,7 @@ class Conversation:
         self.reconnecting = False
         self.dismissed = False  # by an event, where the user had not asked to leave
         self.over = asyncio.Event()
-        self._host = host
-        self._port = port
+        self._address = address
         self._screen = screen
         self._patience_s = patience_s
         self._trail = Trail()
@@ -56,9 +55,9 @@ class Conversation:
 
     async def open(self, user_id: str | None) -> None:
         try:
-            self._link = await Link.open(self._host, self._port, self._hear)
+            self._link = await Link.open(self._address, self._hear)
         except Dropped as error:
-            raise ClientError(f"cannot connect to {self._host}:{self._port}: {error}") from None
+            raise ClientError(f"cannot connect to {self._address}: {error}") from None
         self._quiet = user_id is not None
         self._hear(self._link.last_reply)
         self._quiet = False
@@ -218,12 +217,12 @@ class Conversation:
         gives_up, delay_s = time.monotonic() + self._patience_s, _FIRST_RETRY_S
         while not self.over.is_set():
             try:
-                self._link = await Link.open(self._host, self._port, self._hear)
+                self._link = await Link.open(self._address, self._hear)
                 return await rejoin(self._link, self._trail, was, unanswered)
             except Dropped:
                 self._link.close()
                 if time.monotonic() > gives_up:
-                    raise ClientError(f"lost the connection to {self._host}:{self._port}") from None
+                    raise ClientError(f"lost the connection to {self._address}") from None
             await asyncio.sleep(delay_s)
             delay_s = min(2 * delay_s, _SLOWEST_RETRY_S)
         return None

@@ -4,7 +4,9 @@ import asyncio
 import json
 import os
 import socket
+import ssl
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 Message = dict[str, Any]
@@ -13,6 +15,16 @@ _CONNECT_TIMEOUT_S = 10.0
 _LONGEST_MESSAGE = 64 * 1024 * 1024
 # A line that dies in silence, as when a laptop changes networks, is noticed within half a minute.
 _KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 25_000}
+
+
+@dataclass(frozen=True)
+class Address:
+    host: str
+    port: int
+    tls: ssl.SSLContext | None = None
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
 
 
 class ClientError(Exception):
@@ -40,12 +52,15 @@ class Link:
         self._reading: asyncio.Task[None] | None = None
 
     @classmethod
-    async def open(cls, host: str, port: int, hear: Callable[[Message], None]) -> Self:
+    async def open(cls, address: Address, hear: Callable[[Message], None]) -> Self:
         """Connect. `hear` then gets every message, events and replies alike, in the order they were sent."""
         link = None
         try:
             async with asyncio.timeout(_CONNECT_TIMEOUT_S):
-                link = cls(*await asyncio.open_connection(host, port, limit=_LONGEST_MESSAGE), hear)
+                link = cls(
+                    *await asyncio.open_connection(address.host, address.port, ssl=address.tls, limit=_LONGEST_MESSAGE),
+                    hear,
+                )
                 await link._begin()
                 return link
         except BaseException as error:
@@ -101,8 +116,12 @@ class Link:
 def _why(error: OSError | ValueError) -> str:
     if isinstance(error, socket.gaierror | UnicodeEncodeError) or type(error) is UnicodeError:
         return "no such host"
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return f"its certificate is not trusted ({error.verify_message}); --tls-ca names an authority of your own"
+    if isinstance(error, ssl.SSLError):
+        return "it does not speak TLS"
     if isinstance(error, ValueError | TimeoutError):
-        return "no Adjourn server answers there"
+        return "no Adjourn server answers there; one that speaks TLS needs --tls"
     if isinstance(error, ConnectionRefusedError) or "Multiple exceptions" in str(error):  # one for each address
         return "nothing answers there. Is `adjourn serve` running?"
     return os.strerror(error.errno).lower() if error.errno else str(error)

@@ -10,7 +10,7 @@ from collections.abc import Iterator
 
 from client.conversation import Conversation, Overtaken, converse
 from client.front import Front
-from client.link import ClientError, Message
+from client.link import Address, ClientError, Message
 
 # A script has nobody to press Ctrl-C, so it stops waiting for a lost server.
 _PATIENCE_S = 30.0
@@ -45,9 +45,9 @@ def _last_line(message: Message) -> list[str]:
     return []
 
 
-async def run_script(host: str, port: int, user_id: str | None) -> None:
+async def run_script(address: Address, user_id: str | None) -> None:
     screen = PlainScreen()
-    conversation = Conversation(host, port, screen, Front(), _PATIENCE_S)
+    conversation = Conversation(address, screen, Front(), _PATIENCE_S)
     with contextlib.closing(conversation):
         await conversation.open(user_id)
         await converse(conversation, _send_lines(conversation, screen))

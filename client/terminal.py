@@ -9,6 +9,7 @@ import sys
 from collections import deque
 
 from client.completion import CommandCompleter
+from client.link import Address
 from client.conversation import Conversation, Overtaken, converse
 from client.front import Front
 from client.paint import STYLES, Line, Painter
@@ -20,14 +21,14 @@ _PASSWORD_IN_LINE = re.compile(r"(\s*passw(?:or)?d\s+)(\S.*)", re.IGNORECASE)
 
 
 class Console:
-    def __init__(self, host: str, port: int) -> None:
+    def __init__(self, address: Address) -> None:
         self._front = front = Front()
         unicode = (sys.stdout.encoding or "").lower().startswith("utf")
         self._painter = Painter(front, colour=not os.environ.get("NO_COLOR"), unicode=unicode)
         self._completer = CommandCompleter()
         self._prompt = Prompt(self, self._completer)
         self._screen = TerminalScreen(self._painter, self._prompt)
-        self._conversation = Conversation(host, port, self._screen, front, patience_s=math.inf)
+        self._conversation = Conversation(address, self._screen, front, patience_s=math.inf)
         self._typed: deque[Typed | None] = deque()  # None is the end of input
         self._more_typed = asyncio.Event()
         # What the prompt asks. It outlasts a question that lapses, or a half-typed password would become a command.

@@ -15,6 +15,8 @@ import click
 
 log = logging.getLogger(__name__)
 
+EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+
 _EVERYWHERE = ("", "0.0.0.0", "::")
 # For the database, the engines, logs and uploads.
 _SPARE_DESCRIPTORS = 64

@@ -10,11 +10,10 @@ from urllib.parse import urlsplit
 import click
 
 from server.cli.bus_setting import bus_setting
-from server.cli.network import tls_context
+from server.cli.network import EXISTING_FILE, tls_context
 from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, F, WholeNumber, database_setting, setting
 from server.play.limits import Limits
 
-_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
 
@@ -49,8 +48,10 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
     callback=_to_names,
     help="A name that browsers may use for this server, besides its addresses and the machine's own; * for any.",
 )
-@setting("--tls-cert", type=_FILE, metavar="FILE", help="A PEM certificate. With it, both ports speak only TLS.")
-@setting("--tls-key", type=_FILE, metavar="FILE", help="Its key, unless that is in the same file.")
+@setting(
+    "--tls-cert", type=EXISTING_FILE, metavar="FILE", help="A PEM certificate. With it, both ports speak only TLS."
+)
+@setting("--tls-key", type=EXISTING_FILE, metavar="FILE", help="Its key, unless that is in the same file.")
 @database_setting
 @bus_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
