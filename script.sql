@@ -152,15 +152,14 @@ CREATE TABLE IF NOT EXISTS visits (
     side SMALLINT,
     PRIMARY KEY (server, user_id, game),
     UNIQUE (user_id, server, game),
-    UNIQUE (game, server, user_id),
-    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    UNIQUE (game, server, user_id)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS notices (
     number BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY,
     server BIGINT NOT NULL,
     body MEDIUMTEXT NOT NULL,
-    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    UNIQUE (server, number)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);
@@ -316,15 +315,14 @@ CREATE TABLE IF NOT EXISTS visits (
     side SMALLINT,
     PRIMARY KEY (server, user_id, game),
     UNIQUE (user_id, server, game),
-    UNIQUE (game, server, user_id),
-    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    UNIQUE (game, server, user_id)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 CREATE TABLE IF NOT EXISTS notices (
     number BIGINT AUTO_INCREMENT NOT NULL PRIMARY KEY,
     server BIGINT NOT NULL,
     body MEDIUMTEXT NOT NULL,
-    FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+    UNIQUE (server, number)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);

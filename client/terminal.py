@@ -9,9 +9,9 @@ import sys
 from collections import deque
 
 from client.completion import CommandCompleter
-from client.link import Address
 from client.conversation import Conversation, Overtaken, converse
 from client.front import Front
+from client.link import Address
 from client.paint import STYLES, Line, Painter
 from client.prompt import Prompt, Typed, joined
 from client.screen import TerminalScreen

@@ -43,6 +43,10 @@ class Database:
         """Run statements that take no lock. Each sees what was committed before it."""
         return await self._run(begin, False, self._deadline_s)
 
+    async def run_each(self, begin: Callable[[], Transaction[T]]) -> T:
+        """Run statements that each commit by themselves, and are safe to repeat. No lock then waits on this program."""
+        return await self._run(begin, False, self._deadline_s)
+
     async def write(self, begin: Callable[[], Transaction[T]], deadline_s: float | None = None) -> T:
         """Run statements as one durable transaction. `begin` is called again for each new attempt."""
         return await self._run(begin, True, deadline_s or self._deadline_s)

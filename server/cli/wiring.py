@@ -77,7 +77,7 @@ async def _serve(settings: ServerSettings) -> None:
         with network.listening_on(host, settings.port, "--port"):
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):
-            http_port = await web.listen(host, settings.http_port)
+            http_port = await web.listen(host, settings.http_port, tls)
         if (room := hall.gate.limits.max_clients) < settings.limits.max_clients:
             log.info("the system's limit on open files leaves room for %d clients", room)
         with contextlib.suppress(StorageError):

@@ -8,9 +8,6 @@ from infra.sql import StorageError
 from server.play.playtime import BEAT_MS, GAP_MS, BeatenTime
 from server.store.cluster import Beat, ClusterDao
 
-# A beat's answer takes a varying while to come back, and the clocks should not tremble with it.
-_TOLERANCE_MS = 100
-
 
 class SharedTime(BeatenTime):
     def __init__(self, dao: ClusterDao, after_beat: Callable[[Beat], None]) -> None:
@@ -36,14 +33,17 @@ class SharedTime(BeatenTime):
                 await self.confirm()
 
     async def _beat(self) -> None:
+        asked_ms = self._monotonic_ms()
         try:
-            beat = await self._dao.beat(GAP_MS, first=self.restarted_ms is None)
+            beat = await self._dao.beat(GAP_MS)
         except StorageError:
             self._failed = True
             raise
         finally:
             self._under_way = None
-        self._failed, self._proven_ms, self.restarted_ms = False, self._monotonic_ms(), beat.restarted_ms
-        if abs(self.now_ms() - beat.play_ms) > _TOLERANCE_MS:
-            self._cut_ms = self._proven_ms - beat.play_ms
+        self._failed, self._proven_ms = False, self._monotonic_ms()
+        # The beat was counted somewhere between asking and hearing. Within that, the clocks should not tremble.
+        latest_ms = beat.play_ms + min(self._proven_ms - asked_ms, GAP_MS)
+        self._cut_ms = self._proven_ms - min(max(self.now_ms(), beat.play_ms), latest_ms)
         self._after_beat(beat)
+        self.restarted_ms = beat.restarted_ms

@@ -21,6 +21,7 @@ from server.play import notices
 from server.play.hall import Hall
 from server.play.live import LiveGame
 from server.play.peers import Notice, Peers
+from server.play.playtime import GAP_MS
 from server.play.replay import ON_THE_LOOP
 from server.store.cluster import Beat, ClusterDao, Visit
 from server.store.store import Store
@@ -29,6 +30,7 @@ log = logging.getLogger(__name__)
 
 POLL_WITHOUT_THE_BUS_S = 0.25
 POLL_WITH_THE_BUS_S = 3.0
+_LEAVE_WITHIN_S = 1.0
 _A_QUERY = 500
 _LOOK = "look"  # a game's topic otherwise carries its number of stored steps
 
@@ -57,10 +59,12 @@ class Member(Peers):
 
     async def join(self, hall: Hall) -> None:
         self._hall = hall
-        installation = await self._dao.installation(secrets.token_hex(8))
+        installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
         self._bus.subscribe(f"server:{self._id}")
         await self.time.confirm()
+        with contextlib.suppress(StorageError):  # it is tried again
+            await self._dao.clear_after_the_dead()
         for errand in (self._visits, self._heads, self._mail, self._adoption):
             hall.chores.start(errand.run())
         for chore in (self._bus.run(), self.time.beat_forever(), self._poll()):
@@ -68,8 +72,8 @@ class Member(Peers):
 
     async def leave(self) -> None:
         """Spares the others the wait until they would take this server for dead."""
-        with contextlib.suppress(StorageError):
-            await self._dao.leave()
+        with contextlib.suppress(StorageError, TimeoutError):
+            await asyncio.wait_for(self._dao.leave(), _LEAVE_WITHIN_S)
 
     def follow(self, live: LiveGame) -> None:
         self._bus.subscribe(f"game:{live.number}")
@@ -122,6 +126,8 @@ class Member(Peers):
         if beat.joined:
             for visitor in self._hall.presence.visitors:
                 self.moved(visitor.user.id)
+        if self.time.restarted_ms not in (None, beat.restarted_ms):  # another server took this one for dead
+            self._hall.live.referees.hold_all()
         if beat.buried:
             self._adoption.ask()
 
@@ -212,6 +218,7 @@ class Member(Peers):
 
     async def _adopt_clocks(self) -> None:
         """Flags must fall also in games whose players and server have all gone. A running clock keeps one in memory."""
+        await self._dao.clear_after_the_dead()
         for number in await self._dao.unattended_clocks(self.time.restarted_ms or 0):
             live = self._hall.live.open(number)
             with contextlib.suppress(Refusal):

@@ -63,6 +63,12 @@ class Referees:
     def appoint(self, live: LiveGame, state: Game, *, resumed: bool) -> "Referee | None":
         return Referee(self, live, state, resumed=resumed) if isinstance(state, ChessMatch) else None
 
+    def hold_all(self) -> None:
+        """As after a restart."""
+        for referee in list(self.on_duty):
+            referee.keeper.hold()
+            referee.look_again_soon()
+
     def close(self) -> None:
         for referee in list(self.on_duty):
             referee.retire()

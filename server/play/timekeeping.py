@@ -76,6 +76,10 @@ class Timekeeper:
         for side, was_present in enumerate(were_present):
             self._note_presence(side, was_present)
 
+    def hold(self) -> None:
+        self.held = True
+        self._start_or_stop()
+
     def release(self) -> None:
         self.held, self._held_since = False, None
         self._start_or_stop()

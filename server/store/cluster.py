@@ -44,17 +44,19 @@ class ClusterDao:
         self._commits = commits
         self._server = server
 
-    async def installation(self, name_if_new: str) -> str:
-        """A name that all servers of this database share, and no others."""
-        return await self._database.write(partial(_name_installation, name_if_new))
+    async def join(self, name_if_new: str, gap_ms: int) -> str:
+        """Returns a name that all servers of this database share, and no others."""
+        return await self._database.run_each(partial(_join, name_if_new, gap_ms))
 
-    async def beat(self, gap_ms: int, *, first: bool) -> Beat:
-        """In a transaction of its own, so that no move waits for the lock on the one shared row."""
-        return await self._database.write(partial(self._beat, gap_ms, first))
+    async def beat(self, gap_ms: int) -> Beat:
+        """In no transaction: a server that froze in one would keep the lock on the row that all of them need."""
+        return await self._database.run_each(partial(self._beat, gap_ms))
 
     async def leave(self) -> None:
-        text = "UPDATE servers SET seen_ms = ? WHERE id = ?"
-        await self._database.write(lambda: query(text, 0, self._server), deadline_s=1)
+        await self._database.run_each(lambda: query("UPDATE servers SET seen_ms = 0 WHERE id = ?", self._server))
+
+    async def clear_after_the_dead(self) -> None:
+        await self._database.run_each(_clear_after_the_dead)
 
     async def set_visits(self, visits: Mapping[str, Iterable[Visit]]) -> None:
         """Replace those of these users."""
@@ -111,24 +113,21 @@ class ClusterDao:
             lambda: query(f"DELETE FROM notices WHERE number IN {marks(len(numbers))}", *numbers)
         )
 
-    def _beat(self, gap_ms: int, first: bool) -> Transaction[Beat]:
-        yield Sql("UPDATE cluster SET id = id")  # the lock, so that the time is read after any wait for it
-        rows = yield Sql(
-            f"SELECT {_NOW_MS}, beat_ms, play_ms, restarted_ms, servers.id, seen_ms FROM cluster LEFT JOIN servers ON 1"
+    def _beat(self, gap_ms: int) -> Transaction[Beat]:
+        # A statement reads the time before it waits for the row, so a step back by a little is no gap.
+        since = f"{_NOW_MS} - beat_ms"
+        yield Sql(
+            f"UPDATE cluster SET play_ms = play_ms + IF(ABS({since}) > ?, 0, {since}), beat_ms = {_NOW_MS}", (gap_ms,)
         )
-        now_ms, beat_ms, play_ms, restarted_ms = rows[0][:4]
-        gap = not 0 <= now_ms - beat_ms <= gap_ms
-        play_ms += 1 if gap else now_ms - beat_ms
-        others = {server: seen_ms for *_, server, seen_ms in rows if server not in (None, self._server)}
-        dead = [server for server, seen_ms in others.items() if (gap and first) or play_ms - seen_ms > _DEAD_AFTER_MS]
-        if first and len(dead) == len(others):
-            restarted_ms = play_ms = play_ms + 1
-        yield Sql("UPDATE cluster SET beat_ms = ?, play_ms = ?, restarted_ms = ?", (now_ms, play_ms, restarted_ms))
-        if dead:
-            yield Sql(f"DELETE FROM servers WHERE id IN {marks(len(dead))}", dead)
-        text = "INSERT INTO servers (id, seen_ms) VALUES (?, ?) ON DUPLICATE KEY UPDATE seen_ms = ?"
-        yield Sql(text, (self._server, play_ms, play_ms))
-        return Beat(play_ms, restarted_ms, joined=all(row[4] != self._server for row in rows), buried=bool(dead))
+        yield Sql("UPDATE servers SET seen_ms = (SELECT play_ms FROM cluster) WHERE id = ?", (self._server,))
+        rows = yield Sql("SELECT play_ms, restarted_ms, servers.id, seen_ms FROM cluster LEFT JOIN servers ON 1")
+        play_ms, restarted_ms = rows[0][:2]
+        seen = {server: seen_ms for _, _, server, seen_ms in rows if server is not None}
+        if joined := self._server not in seen:
+            yield Sql("INSERT IGNORE INTO servers (id, seen_ms) VALUES (?, ?)", (self._server, play_ms))
+        if buried := min(seen.values(), default=play_ms) < play_ms - _DEAD_AFTER_MS:
+            yield Sql("DELETE FROM servers WHERE seen_ms < ?", (play_ms - _DEAD_AFTER_MS,))
+        return Beat(play_ms, restarted_ms, joined, buried)
 
     def _write_visits(self, changes: list[Mapping[str, Iterable[Visit]]]) -> Transaction[Sequence[None]]:
         visits = {user_id: each for change in changes for user_id, each in change.items()}
@@ -138,12 +137,26 @@ class ClusterDao:
         return [None] * len(changes)
 
 
-def _name_installation(name: str) -> Transaction[str]:
-    # Play time never outruns the clock it starts from, so it begins above any that a copied step may hold.
+def _join(name: str, gap_ms: int) -> Transaction[str]:
+    # Play time starts from the calendar's, and so above any that the steps of a copied database hold.
     columns = "id, name, beat_ms, play_ms, restarted_ms"
     yield Sql(f"INSERT IGNORE INTO cluster ({columns}) VALUES (1, ?, 0, {_NOW_MS}, 0)", (name,))
+    # If no server is beating, time leaps past all that they last did: they count as dead, and their clocks as old.
+    yield Sql(
+        f"UPDATE cluster SET play_ms = play_ms + ?, restarted_ms = play_ms, beat_ms = {_NOW_MS}"
+        f" WHERE ABS({_NOW_MS} - beat_ms) > ? OR NOT EXISTS (SELECT 1 FROM servers WHERE seen_ms > 0)",
+        (2 * _DEAD_AFTER_MS, gap_ms),
+    )
     [(stored, schema)] = yield Sql("SELECT name, DATABASE() FROM cluster")
     return f"{schema}:{stored}"
+
+
+def _clear_after_the_dead() -> Transaction[None]:
+    for table in ("visits", "notices"):
+        for (server,) in (
+            yield Sql(f"SELECT DISTINCT server FROM {table} WHERE server NOT IN (SELECT id FROM servers)")
+        ):
+            yield Sql(f"DELETE FROM {table} WHERE server = ? AND server NOT IN (SELECT id FROM servers)", (server,))
 
 
 def _read_online(most: int) -> Transaction[tuple[int, Sequence[tuple[str, int | None]]]]:
@@ -158,6 +171,5 @@ def _read_online(most: int) -> Transaction[tuple[int, Sequence[tuple[str, int | 
 
 
 def _write_notices(notices: list[list[tuple[int, str]]]) -> Transaction[Sequence[None]]:
-    # IGNORE, for a server that has been buried since.
-    yield from insert("INSERT IGNORE INTO notices (server, body)", [row for rows in notices for row in rows])
+    yield from insert("INSERT INTO notices (server, body)", [row for rows in notices for row in rows])
     return [None] * len(notices)

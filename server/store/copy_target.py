@@ -3,7 +3,8 @@
 from infra.database import Dialect
 from infra.sql import Sql, Transaction
 from server.store import migrations
-from server.store.tables import LEDGER, statements_between, stored_tables, stored_version, tables_at
+from server.store.migrations import statements_between
+from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
 from server.store.unfinished import MARK
 
 # The state of running servers. In a copy it would speak of servers and visitors that are not there.

@@ -159,6 +159,7 @@ _FIRST_TABLES = (
 )
 
 # These hold only what several running servers share. They exist on SQLite too, so that both stores are alike.
+# They have no foreign keys, through which a stalled write could lock a server out of its own heartbeat.
 _SERVER_TABLES = (
     """
     CREATE TABLE IF NOT EXISTS cluster (
@@ -181,15 +182,14 @@ _SERVER_TABLES = (
         side SMALLINT,
         PRIMARY KEY (server, user_id, game),
         UNIQUE (user_id, server, game),
-        UNIQUE (game, server, user_id),
-        FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+        UNIQUE (game, server, user_id)
     ) {options}""",
     """
     CREATE TABLE IF NOT EXISTS notices (
         number {serial} NOT NULL PRIMARY KEY,
         server BIGINT NOT NULL,
         body {text} NOT NULL,
-        FOREIGN KEY (server) REFERENCES servers (id) ON DELETE CASCADE
+        UNIQUE (server, number)
     ) {options}""",
 )
 
@@ -238,10 +238,14 @@ def _apply_missing(dialect: Dialect) -> Transaction[None]:
         yield Sql(statement)
 
 
-def _statements(dialect: Dialect, after: int) -> list[str]:
+def statements_between(dialect: Dialect, version: int, later_version: int) -> list[str]:
+    return [_spell(_LEDGER, dialect), *_statements(dialect, version, later_version)]
+
+
+def _statements(dialect: Dialect, after: int, up_to: int | None = None) -> list[str]:
     return [
         _spell(statement, dialect)
-        for version, migration in enumerate(MIGRATIONS[after:], after + 1)
+        for version, migration in enumerate(MIGRATIONS[after:up_to], after + 1)
         for statement in (*migration, f"{{insert_missing}} INTO adjourn_migrations (version) VALUES ({version})")
     ]
 
@@ -261,7 +265,7 @@ def script() -> str:
             f"CREATE DATABASE IF NOT EXISTS {schema} CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;",
             f"USE {schema};",
         ]
-        parts += [f"{statement};" for statement in (_spell(_LEDGER, "mysql"), *_statements("mysql", after=0))]
+        parts += [f"{statement};" for statement in statements_between("mysql", 0, len(MIGRATIONS))]
     return "\n\n".join(parts) + "\n"
 
 

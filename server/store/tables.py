@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from infra.database import Dialect
 from infra.sql import Sql, Transaction
-from server.store.migrations import _LEDGER, _spell, _statements
+from server.store.migrations import statements_between
 
 LEDGER = "adjourn_migrations"
 
@@ -39,12 +39,6 @@ def _describe(scratch: sqlite3.Connection, name: str) -> Table:
     columns = tuple(column for (column,) in scratch.execute("SELECT name FROM pragma_table_info(?)", (name,)))
     [(rows,)] = scratch.execute(f"SELECT COUNT(*) FROM `{name}`")
     return Table(name, columns, rows)
-
-
-def statements_between(dialect: Dialect, version: int, later_version: int) -> list[str]:
-    statements = _statements(dialect, after=version)
-    beyond = _statements(dialect, after=later_version)
-    return [_spell(_LEDGER, dialect), *statements[: len(statements) - len(beyond)]]
 
 
 def stored_tables(dialect: Dialect) -> Transaction[set[str]]:

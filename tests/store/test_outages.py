@@ -124,3 +124,14 @@ async def test_nobody_sees_a_move_before_it_is_committed(server):
         assert twin.events == []
     assert (await player.read()).ok
     await twin.hear("PPPP.PPP")
+
+
+async def test_players_hear_of_a_game_whose_start_landed_unanswered(proxy, proxied):
+    ann, bob = await proxied.login("ann"), await proxied.login("bob")
+    await ann.do("challenge bob white")
+    number = await proxied.hall.store.games.numbers.take()
+    proxied.hall.store.games.numbers.take = lambda: asyncio.sleep(0, number)  # so that the next commit is the game's
+    proxy.cut_at_commit().set_result(True)
+    assert (await bob.ask("accept")).code == "storage"
+    await ann.hear("You are White")
+    await bob.hear("You are Black")

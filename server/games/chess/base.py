@@ -26,10 +26,12 @@ _CAPTIONS = {
 
 
 class ChessBase(Game):
-    __slots__ = ("_board", "_check", "_moves", "_origin", "_rules")
+    __slots__ = ("_board", "_check", "_moves", "_origin", "_rules", "_scribe")
 
     kind = "chess"
     manual = manual.CHESS
+
+    _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
         self._origin = origin
@@ -58,10 +60,15 @@ class ChessBase(Game):
         return [self._board_view(_CAPTIONS[self._rules])]
 
     def history(self) -> Sequence[View]:
-        san = record.in_san(self._first_position(), self._moves)
+        # A page asks after every move, so each move is written out only once.
+        san, board = self._scribe = self._scribe or ([], self._first_position())
+        san += record.in_san(board, self._moves[len(san) :])
+        board.clear_stack()
         sheet = record.score_sheet(self._first_position(), san)
         return [
-            Text(*sheet or ["No moves yet."], moves=list(self._moves), san=san, first_fen=self._origin.facts["fen"])
+            Text(
+                *sheet or ["No moves yet."], moves=list(self._moves), san=list(san), first_fen=self._origin.facts["fen"]
+            )
         ]
 
     def status(self) -> Sequence[View]:
@@ -115,6 +122,7 @@ class ChessBase(Game):
         for move in moves:
             push(self._board, chess.Move.from_uci(move))
         self._moves = moves
+        self._scribe = None
         self._check = in_check(self._board)
         self.result = result_of(self._board, self._check)
 

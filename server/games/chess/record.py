@@ -29,7 +29,7 @@ _TERMINATIONS = {
 
 
 def in_san(board: chess.Board, moves: Sequence[str]) -> list[str]:
-    """The moves in SAN. `board` is the first position, and is used up."""
+    """The moves in SAN. They are played on `board`."""
     return [board.san_and_push(chess.Move.from_uci(move)) for move in moves]
 
 
