@@ -218,6 +218,7 @@ class Referee:
             await self.act(_FLAG, self._live.rows)
 
     async def _require_absence(self, side: int) -> None:
+        await self._live.state(ON_THE_LOOP)
         await self._all.peers.find_players(self._live)
         name, since = self.card.players[side], self.keeper.absent_since(side)
         if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
