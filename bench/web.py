@@ -18,7 +18,10 @@ _WARM_UP_S, _ROUND_S = 0.5, 1.0
 _MANY_GAMES = 20_000
 _A_GAME = '[Event "Club night"]\n[White "Ann"]\n[Black "Bob"]\n\n1. e4 e5 2. Nf3 Nc6 1/2-1/2\n\n'
 # The ladder is the last list that the page asks for.
-_HOME_IS_DRAWN = "document.querySelector('#ladder p:not([hidden])') && performance.now()"
+_HOME_IS_DRAWN = """async () => {
+    while (!document.querySelector("#ladder p:not([hidden])")) await new Promise((wake) => setTimeout(wake, 1));
+    return performance.now();
+}"""
 
 
 def run(folder: Path) -> None:
@@ -87,7 +90,7 @@ def _home_page_ms(browser: Browser, server: Adjourn) -> tuple[list[float], list[
     for _ in range(1 + _ROUNDS):
         for page, times in pages.items():
             page.goto("/", wait_until="commit")
-            times.append(page.wait_for_function(_HOME_IS_DRAWN).json_value())
+            times.append(page.evaluate(_HOME_IS_DRAWN))
             page.goto("about:blank")
     new_ms, old_ms = pages.values()
     return new_ms[1:], old_ms[1:]

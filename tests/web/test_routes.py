@@ -5,7 +5,8 @@ import re
 import aiohttp
 import pytest
 
-from server.web import pgn
+from server.web import listener, pgn
+from tests.support.lines import PATIENCE_S
 from tests.web.site import HTML
 
 GAME = '[White "Zoë"]\n[Black "<b>Max</b>"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n\n'
@@ -109,6 +110,16 @@ async def test_bad_bodies_are_refused_and_change_nothing(ann):
     assert (await ann.get("/ws")).refusal == (400, "bad-argument")
     assert (await ann.get("/static/x/%2e%2e/listener.py")).status == 404
     assert (await ann.get("/status"))["step"] == 0
+
+
+async def test_broken_http_is_refused_and_a_silent_connection_is_closed(site, start_site, monkeypatch):
+    monkeypatch.setattr(listener, "_KEEP_ALIVE_S", 0.1)
+    impatient = await start_site()
+    for server, sent, answer in [(site, b"GET / HTTP/1.1\r\nno header\r\n\r\n", b"400"), (impatient, b"GET / HT", b"")]:
+        reader, writer = await asyncio.open_connection("127.0.0.1", server.http_port)
+        writer.write(sent)
+        assert (await asyncio.wait_for(reader.read(), PATIENCE_S))[9:12] == answer
+        writer.close()
 
 
 async def test_health_follows_the_database_and_metrics_count(start_site, mariadb, visit):

@@ -64,6 +64,27 @@ async def test_a_move_on_a_line_that_drops_is_pending_and_then_played_once(brows
     assert await lines.status("step") == ("5" if lost == "its reply" else "2")
 
 
+async def test_a_line_that_falls_silent_is_replaced(browse, site):
+    lines_made = []
+
+    def stand_between(page_side):
+        lines_made.append(page_side.connect_to_server())
+
+    async def prepare(page):
+        await page.clock.install()
+        await page.route_web_socket("**/ws*", stand_between)
+
+    lines = await site.login("ann")
+    await lines.do("start")
+    ann = await browse("/chess", "ann", prepare=prepare)
+    await ann.says("#state", "White to move")
+    lines_made[-1].on_message(lambda _: None)
+    await lines.do("e4")
+    await ann.page.clock.run_for(25_000)
+    await ann.shows("e4", "white pawn")
+    await ann.says("#spoken", "Connected again")
+
+
 async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):
     bob, ann = await site.login("bob"), await browse("/", "ann")
     await ann.press("Challenge bob")
@@ -96,6 +117,24 @@ async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):
     await bob.do("rematch")
     await ann.press("Accept", "#toasts")
     await ann.says("#terms", "You play Black")
+
+
+async def test_an_adjourned_game_goes_on_when_both_have_opened_it(browse, site):
+    lines, bob = await site.login("ann"), await site.login("bob")
+    await bob.do("challenge ann 30+0 black")
+    await lines.do("accept", "e4")
+    await bob.do("e5")
+    await lines.do("quit")
+    ann = await browse("/chess", "ann")
+    await ann.press("Adjourn")
+    await ann.says("#offers", "You offer to adjourn")
+    await bob.do("adjourn")
+    await ann.says("#toasts", "Game 1 is set aside")
+    await ann.press("Load")
+    await ann["#load li a"].click()
+    await ann.says("#state", "Adjourned")
+    await bob.do("load 1")
+    await expect(ann["#near .clock.running"]).to_be_visible()
 
 
 async def test_a_visitor_logs_in_and_lands_on_a_shared_game_but_not_on_a_solo_one(browse, site):

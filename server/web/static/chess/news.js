@@ -4,6 +4,8 @@ import { $, setText } from "../common/dom.js";
 import { capitalised } from "../common/words.js";
 
 const RULES = { capture: "Won by capturing the king", standard: "Standard rules", 960: "Chess960" };
+const INVITATION =
+  "Start lets you move both sides, and is won by capturing the king. Standard chess ends in checkmate.";
 const LONGEST_TAG = 80;
 const PAUSES = {
   adjourned: "Adjourned. The game goes on when both players have opened it.",
@@ -13,7 +15,7 @@ const PAUSES = {
 export function drawNews(game, earlier, withScores) {
   const { scores } = earlier ?? game?.facts ?? {};
   setText($("#title"), game ? `Game ${game.number}` : "Chess");
-  setText($("#terms"), game ? terms(game) : "Start a game in which you move both sides, or play the computer.");
+  setText($("#terms"), game ? terms(game) : INVITATION);
   setText($("#state"), game ? state(game) : "No game is open.");
   $("#state").classList.toggle("over", Boolean(game?.over));
   setText($("#scores"), withScores && scores ? `Scores: White ${scores.white}, Black ${scores.black}` : "");

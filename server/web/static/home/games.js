@@ -12,7 +12,29 @@ const running = new List($("#running"), "Nobody is playing just now.", ({ number
   row(title, `Game ${number}`, addressOf("chess", number)),
 );
 
-const myTurnFirst = (games) => [...games].sort((one, other) => Boolean(other.my_turn) - Boolean(one.my_turn));
+const MOST_PAGES_SEARCHED = 5;
+let firstPageEnds = null;
+let olderOnMyTurn = [];
+
+function myTurnFirst(games, isFirstPage, more) {
+  const waiting = games.filter((game) => game.my_turn);
+  const others = games.filter((game) => !game.my_turn);
+  if (!isFirstPage) return [...waiting, ...others];
+  firstPageEnds = more ? games.at(-1).number : null;
+  return [...waiting, ...olderOnMyTurn.filter((game) => game.number < firstPageEnds), ...others];
+}
+
+/** A slow game may wait for the user behind hundreds of newer ones. */
+export async function searchOlderGames() {
+  const found = [];
+  for (let before = firstPageEnds, pages = 0; before && pages < MOST_PAGES_SEARCHED; pages++) {
+    const { games = [], more } = await link.ask(`games before ${before}`);
+    found.push(...games.filter((game) => game.my_turn));
+    before = more && games.at(-1).number;
+  }
+  olderOnMyTurn = found;
+  if (firstPageEnds) await refreshMine();
+}
 
 export const refreshMine = () => refresh(mine, "games", "games", myTurnFirst);
 export const refreshFinished = () =>
@@ -23,7 +45,10 @@ async function refresh(list, command, field, arrange) {
   async function fetchPage(before) {
     const reply = await link.ask(before ? `${command} before ${before}` : command);
     if (reply.error) return null;
-    return [arrange(reply[field]), reply.more ? () => fetchPage(reply[field].at(-1).number) : null];
+    return [
+      arrange(reply[field], !before, reply.more),
+      reply.more ? () => fetchPage(reply[field].at(-1).number) : null,
+    ];
   }
   const page = await fetchPage();
   if (page) list.show(...page);

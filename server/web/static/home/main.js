@@ -2,7 +2,7 @@
 
 import { link } from "../common/link.js";
 import { openPage } from "../common/shell.js";
-import { refreshFinished, refreshMine, refreshRunning } from "./games.js";
+import { refreshFinished, refreshMine, refreshRunning, searchOlderGames } from "./games.js";
 import { refreshLobby } from "./lobby.js";
 import { refreshLadder, refreshOnline } from "./people.js";
 import { setUpStarting } from "./starting.js";
@@ -19,9 +19,12 @@ async function refresh(everything) {
   refreshing = true;
   const lists = [refreshMine, refreshLobby, refreshOnline, refreshRunning];
   if (everything) lists.push(refreshFinished, refreshLadder);
-  await Promise.all(lists.map((each) => each())).finally(() => {
+  try {
+    await Promise.all(lists.map((each) => each()));
+    if (everything) await searchOlderGames();
+  } finally {
     refreshing = false;
-  });
+  }
 }
 
 setInterval(() => !document.hidden && refresh(++rounds % SLOW_LISTS_EVERY === 0), EVERY_MS);
