@@ -39,18 +39,14 @@ class Faults:
         faults: list[Fault] = [self.freeze_server, self.sigterm]
         if self._site.mariadb:
             faults += [self.kill_mariadb, self.freeze_mariadb, self.restart_mariadb]
-            faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit]
+            faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit, self.delay_commit_past_a_kill]
         else:
             faults += [self.lock_the_file, self.fill_the_disk, self.fill_the_disk_partly]
         if self._site.redis:
-            return [
-                *faults,
-                self.kill_every_server,
-                self.freeze_redis,
-                *[self.kill_redis, self.kill_redis_and_server] * 2,
-            ]
-        faults += [self.kill_during_start, self.kill_during_migration]
-        return [*faults, self.delay_commit_past_a_kill] if self._site.mariadb else faults
+            faults += [self.kill_every_server, self.freeze_redis, self.kill_redis, self.kill_redis_and_server]
+        else:
+            faults += [self.kill_during_start, self.kill_during_migration]
+        return faults
 
     async def kill_server(self) -> None:
         await to_thread(self._kill_one().start)
