@@ -88,7 +88,8 @@ class Conversation:
         if leaving and self._link.closed.is_set():
             self.close()
         # Taken before any wait: what arrives meanwhile, the user has not seen.
-        guard = f" {self.front.guard}" if is_command and words and not _HAS_GUARD.search(line) else ""
+        is_talk = is_command and words[:1] == ["say"]
+        guard = f" {self.front.guard}" if is_command and words and not is_talk and not _HAS_GUARD.search(line) else ""
         if self.over.is_set():
             return None
         async with self._turn:
@@ -97,7 +98,7 @@ class Conversation:
             if self.question != question:
                 self._screen.note("That question has lapsed, so your answer was not sent.")
                 return None
-            return await self._deliver(line, guard, leaving=leaving, once=is_command and words[:1] == ["say"])
+            return await self._deliver(line, guard, leaving=leaving, once=is_talk)
 
     async def ask_quietly(self, line: str) -> Message | None:
         """For the client's own needs: the reply is not shown."""

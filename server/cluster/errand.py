@@ -2,9 +2,12 @@
 
 import asyncio
 import contextlib
+import logging
 from collections.abc import Awaitable, Callable
 
 from infra.sql import StorageError
+
+log = logging.getLogger(__name__)
 
 _RETRY_S = 0.5
 
@@ -35,6 +38,9 @@ class Errand:
             try:
                 await self._work()
             except StorageError:
+                failed = True
+            except Exception:
+                log.exception("an errand failed, and is tried again")
                 failed = True
             finally:
                 for waiter in (*waiting, *(self._waiting if failed else ())):

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 POLL_WITHOUT_THE_BUS_S = 0.25
 POLL_WITH_THE_BUS_S = 3.0
 _LEAVE_WITHIN_S = 1.0
+_ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
 _LOOK = "look"  # a game's topic otherwise carries its number of stored steps
 
@@ -49,6 +50,7 @@ class Member(Peers):
         self._moved: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = False
+        self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
         self._doubted: set[int] = set()  # games that may be behind
         self._catching_up: dict[int, bool] = {}  # and whether once more is due
         self._delivered: set[int] = set()  # notices that are yet to be dropped
@@ -98,9 +100,8 @@ class Member(Peers):
             await self._visits.done()
 
     async def send(self, notice: Notice, user_id_or_game: str | int) -> None:
-        with contextlib.suppress(StorageError):  # what it tells of is stored, and shows at the user's next look
-            for server in await self._dao.send(json.dumps(notice), user_id_or_game):
-                self._bus.publish(f"server:{server}", _LOOK)
+        for server in await self._dao.send(json.dumps(notice), user_id_or_game):
+            self._bus.publish(f"server:{server}", _LOOK)
 
     async def elsewhere(self, user_ids: Sequence[str]) -> set[str]:
         return await self._dao.elsewhere(user_ids) if user_ids else set()
@@ -128,7 +129,9 @@ class Member(Peers):
                 self.moved(visitor.user.id)
         if self.time.restarted_ms not in (None, beat.restarted_ms):  # another server took this one for dead
             self._hall.live.referees.hold_all()
-        if beat.buried:
+        # Now and then too, in case the answer to a beat that buried a server was lost.
+        if beat.buried or time.monotonic() > self._adopts_at:
+            self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
             self._adoption.ask()
 
     async def _poll(self) -> None:
@@ -210,7 +213,7 @@ class Member(Peers):
                 if number not in self._delivered:
                     try:
                         await notices.deliver(self._hall, json.loads(body))
-                    except (ValueError, TypeError, Refusal) as error:
+                    except (KeyError, TypeError, ValueError, Refusal) as error:
                         log.warning("dropped a notice from another server: %r", error)
                     self._delivered.add(number)
             await self._dao.drop_notices([number for number, _ in mail])

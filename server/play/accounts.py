@@ -58,7 +58,7 @@ class Accounts:
     def admits(self, account: Account | None) -> bool:
         return not self._members_only or (account is not None and account.member)
 
-    async def find_or_add(self, text: str, address: str = "") -> tuple[Account, bool]:
+    async def find_or_add(self, text: str, address: str) -> tuple[Account, bool]:
         """The account, and whether it is new. If it has a password, that is yet to be checked."""
         user = read_user(text)
         account = await self._users.find(user.id)

@@ -18,7 +18,7 @@ async def _help(session: Session, topic: str, guard: Guard | None) -> Reply:
     games = session.hall.kinds.values()
     manuals = [command.manual for command in COMMANDS.values()]
     manuals += [manual for game in games for manual in _manuals_of(game)]
-    topic = topic.lower()
+    topic = ALIASES.get(topic.lower(), topic.lower())
     if not topic:
         lines = ["Commands:", *_summaries(command.manual for command in _TABLE)]
         lines += ["With other people:", *_summaries(command.manual for command in CLUB_COMMANDS)]
@@ -118,4 +118,4 @@ no clock.""",
     Command(Manual("quit", "leave; your games are kept. `q` does the same"), _quit),
 )
 COMMANDS = {command.manual.name: command for command in (*_TABLE, *CLUB_COMMANDS)}
-ALIASES = {"q": "quit"}
+ALIASES = {"q": "quit", "exit": "quit"}

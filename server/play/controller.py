@@ -78,7 +78,7 @@ def _dispatch(session: Session, line: str) -> Awaitable[Reply]:
     if session.question:
         return _answer_question(session, line)
     guard = None
-    if " @" in line:
+    if " @" in line and line[:4].lower() != "say ":
         line, guard = _split_guard(line)
     if live := session.front:
         word, _, arguments = line.partition(" ")

@@ -14,7 +14,7 @@ from server.play.listing import list_games
 from server.play.live import Guard, shown, with_result
 from server.play.referee import step_command
 from server.play.replies import Reply
-from server.play.session import Session
+from server.play.session import Session, clock_warning
 from server.store.users import Seat
 
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
@@ -64,8 +64,10 @@ async def adjourn(session: Session, arguments: str, guard: Guard | None) -> Repl
     if live.referee and not (live.referee.card.computer or live.over or arguments):
         return await live.run(session, _OFFER_TO_ADJOURN, "", guard)
     await session.hall.store.users.set_front(session.user.id, None)
+    aside = Text(f"Game {number} is set aside. `load {number}` brings it back.")
+    reply = Reply([clock_warning(number) if session.is_on_the_clock else aside])
     session.leave_front()
-    return Reply([Text(f"Game {number} is set aside. `load {number}` brings it back.")])
+    return reply
 
 
 async def games(session: Session, arguments: str, guard: Guard | None) -> Reply:

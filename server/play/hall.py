@@ -53,7 +53,7 @@ class Hall:
         on_shelves = (material for shelf in self.shelves.values() for material in shelf.values())
         self.materials = Materials(store.materials, on_shelves)
         time = time or ProvenTime(store.beat, self.chores)
-        self._referees = Referees(store, time, self.engines, self.chores, self.peers)
+        self._referees = Referees(store, time, self.engines, self.chores, self.peers, self.presence)
         self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees, self.peers)
         self.chores.start(self.accounts.watch())
         self.chores.start(self.gate.dismiss_idle_strangers())

@@ -45,20 +45,29 @@ class Limits:
 class Gate:
     def __init__(self, limits: Limits) -> None:
         self.limits = limits
-        self.connections = 0
+        self._inside: set[Session] = set()
         self.room_in_the_queue = limits.queued
         self.refusals: Counter[Code] = Counter()
         self._strangers: OrderedDict[Session, float] = OrderedDict()  # not logged in, and since when
         self._new_ids: OrderedDict[str, Allowance] = OrderedDict()
         self._quiet_until = 0.0
 
+    @property
+    def connections(self) -> int:
+        return len(self._inside)
+
     def enter(self, session: "Session") -> None:
         """For a connection that stays. Unless this refuses, `leave` must follow."""
         if self.connections >= self.limits.max_clients:
             self.refusals[Code.BUSY] += 1
             raise self.busy(f"it has its {self.limits.max_clients} connections")
-        self.connections += 1
-        self._strangers[session] = time.monotonic()
+        self._inside.add(session)
+        self.doubt(session)
+
+    def doubt(self, session: "Session") -> None:
+        """It has yet to log in."""
+        if session in self._inside:
+            self._strangers[session] = time.monotonic()
         # The oldest makes way, so that idle connections cannot keep everyone from logging in.
         if len(self._strangers) > self.limits.before_login:
             self._strangers.popitem(last=False)[0].tell(_TOO_SLOW)
@@ -67,7 +76,7 @@ class Gate:
         self._strangers.pop(session, None)
 
     def leave(self, session: "Session") -> None:
-        self.connections -= 1
+        self._inside.discard(session)
         self.know(session)
 
     def command_allowance(self) -> Allowance | None:

@@ -8,9 +8,11 @@ from server.games.chess.match import ChessMatch
 from server.games.chess.rules import RuleSet
 from server.games.chess.terms import COLOURS, Terms, read_terms
 from server.games.refusal import Code, Refusal, quoted
+from server.games.text import fold
 from server.games.views import Text, View
 from server.play import starting
 from server.play.accounts import read_user
+from server.play.allowance import Allowance
 from server.play.live import Guard
 from server.play.notices import tell_user
 from server.play.pairing import pair
@@ -24,6 +26,7 @@ MOST_OPEN_CHALLENGES = 100
 _CLOCKED_LAPSES_MS = 30 * 60_000
 _UNCLOCKED_LAPSES_MS = 7 * 24 * 3600_000
 _MOST_LISTED = 100
+_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE = 0.2, 20
 
 _ACCEPT_OFFER, _DECLINE_OFFER = step_command(ChessMatch.accept), step_command(ChessMatch.decline)
 
@@ -52,7 +55,7 @@ async def seek(session: Session, arguments: str, guard: Guard | None) -> Reply:
         for theirs in await _open_seeks(session, str(terms)):
             if reply := await pair(session, theirs, mine):
                 return reply
-    return Reply([Text(f"You seek a game: {terms.summary}. It begins when someone seeks the same; `cancel` stops.")])
+    return Reply([Text(f"You seek a game: {terms.summary}. It stands for 30 minutes, or until `cancel`.")])
 
 
 async def rematch(session: Session, _: str, guard: Guard | None) -> Reply:
@@ -130,6 +133,7 @@ async def list_challenges(session: Session) -> Sequence[View]:
 
 async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int | None = None) -> Challenge:
     dao = session.hall.store.challenges
+    _spare(session, opponent)
     await session.require_room_for_a_game()
     others = [each for each in await dao.sent_by(session.user.id) if each.opponent.id != opponent.id]
     if len(others) >= MOST_OPEN_CHALLENGES:
@@ -138,6 +142,15 @@ async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int 
     posted = Challenge(secrets.randbits(62), session.user, opponent, str(terms), rematch_of, expires_ms)
     await dao.post(posted)
     return posted
+
+
+def _spare(session: Session, opponent: User) -> None:
+    """Each challenge lands on the opponent's screen."""
+    visitor = session.hall.presence[session.user.id]
+    if visitor.invitations is None or len(visitor.invitations) > MOST_OPEN_CHALLENGES:
+        visitor.invitations = {}
+    if not visitor.invitations.setdefault(opponent.id, Allowance(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)).take():
+        raise Refusal(Code.TOO_FAST, "you are asking too often; give them time to answer")
 
 
 async def _sent(session: Session, mine: Challenge) -> Reply:
@@ -159,7 +172,8 @@ async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
     """The challenge or seek that the user answers, or None for an offer in the game in front."""
     live = session.front
     playing = live is not None and session.side is not None and not live.over
-    if not name and live and playing:
+    opponent = live.referee.card.players[1 - (session.side or 0)] if live and live.referee and playing else None
+    if live and opponent and fold(name) in ("", fold(opponent)):
         async with live.turn:
             match = await live.state(session.worker)
             if isinstance(match, ChessMatch) and any(by != session.side for by in match.offers.values()):
@@ -172,7 +186,7 @@ async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
     if not received:
         raise _lapsed(name)
     # In a running game a bare `accept` may be meant for an offer that has just lapsed.
-    if len(received) > 1 or (playing and not name and live and live.referee and live.referee.keeper.running):
+    if len(received) > 1 or (not name and session.is_on_the_clock):
         choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
         raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
     return received[0]

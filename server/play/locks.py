@@ -1,12 +1,13 @@
-"""A lock for each key, kept only while it is in use."""
+"""A queue for each key, kept only while it is in use."""
 
-import asyncio
 from weakref import WeakValueDictionary
+
+from server.play.turns import Turns
 
 
 class Locks:
     def __init__(self) -> None:
-        self._locks: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._locks: WeakValueDictionary[str, Turns] = WeakValueDictionary()
 
-    def __getitem__(self, key: str) -> asyncio.Lock:
-        return self._locks.setdefault(key, asyncio.Lock())
+    def __getitem__(self, key: str) -> Turns:
+        return self._locks.setdefault(key, Turns())

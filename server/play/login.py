@@ -24,7 +24,9 @@ async def _take_id(session: Session, text: str) -> Reply:
     account, is_new = await session.hall.accounts.find_or_add(text, session.address)
     if account.password_hash:
         question = OpenQuestion("password", partial(_take_password, account.user.id), secret=True)
-        return session.ask(question, Text(f"{account.user.name} has a password."))
+        return session.ask(
+            question, Text(f"{account.user.name} has a password. If that is not you, connect again with another id.")
+        )
     return await enter(session, account, is_new=is_new)
 
 
@@ -46,10 +48,13 @@ async def enter(session: Session, account: Account, *, is_new: bool = False) -> 
         if is_new:
             return Reply([Text(f"Hello, {name}.", user=name), _FIRST_STEPS])
         # The game comes last: any wait after it could let its next event overtake this reply.
-        challenges = await list_challenges(session) if account.challenged else ()
+        challenges = [*await list_challenges(session)] if account.challenged else []
+        if account.seeking:
+            challenges.append(Text("You are still seeking a game; `cancel` stops."))
         return Reply([Text(f"Welcome back, {name}.", user=name), *challenges, *await resume(session, account)])
     except BaseException:
         session.log_out()
+        hall.gate.doubt(session)
         raise
 
 

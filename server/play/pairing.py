@@ -38,20 +38,20 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
     try:
         if not await hall.store.games.create_from(number, game, [theirs, *mine]):
             return None
+        live = hall.live.open(number)
+        live.begin(match)
+        await seat_player(hall, theirs.challenger.id, number, their_side)
+        await seat_player(hall, session.user.id, number, 1 - their_side, but=session)
     except StorageError:
         hall.chores.start(_seat_if_it_was_stored(hall, number))
         raise
-    live = hall.live.open(number)
-    live.begin(match)
-    await seat_player(hall, theirs.challenger.id, number, their_side)
-    await seat_player(hall, session.user.id, number, 1 - their_side, but=session)
     views = await session.bring_to_front(Seat(number, 1 - their_side), remember=False)
     session.tell(Event("start", [Text(f"Game {number} begins.")], live.place))
     return Reply(views)
 
 
 async def _seat_if_it_was_stored(hall: Hall, number: int) -> None:
-    """A commit that went unanswered may have landed, and the challenger would never hear of the game."""
+    """The game may be stored for all that, and the challenger would never hear of the game."""
     while True:
         await asyncio.sleep(_RETRY_S)
         with contextlib.suppress(StorageError):

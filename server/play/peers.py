@@ -3,10 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
+from server.games.views import Text
+from server.play.replies import Event, Place
+
 if TYPE_CHECKING:
     from server.play.live import LiveGame
 
 Notice = Mapping[str, Any]  # what JSON can hold
+
+
+def user_notice(user_id: str, event: str, line: str, **fields: object) -> Notice:
+    return {"user": user_id, "event": event, "line": line, "fields": fields}
+
+
+def event_of(notice: Notice, place: Place | None = None) -> Event:
+    return Event(notice["event"], [Text(notice["line"], **notice["fields"])], place)
 
 
 class Peers:

@@ -16,13 +16,14 @@ from server.games.chess.terms import COLOURS
 from server.games.interface import UNCOUNTED, Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
-from server.games.views import Text, View, seen_by
+from server.games.views import Result, Text, View, seen_by
 from server.play.chores import Chores
 from server.play.computer import play_while_on_turn
 from server.play.engines import Engines
 from server.play.live import Actor, Follower, Guard, LiveGame
-from server.play.peers import Peers
+from server.play.peers import Peers, event_of, user_notice
 from server.play.playtime import PlayTime, Timer
+from server.play.presence import Presence
 from server.play.replay import ON_THE_LOOP
 from server.play.replies import Event, Reply
 from server.play.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
@@ -52,8 +53,11 @@ class _House:
 
 
 class Referees:
-    def __init__(self, store: Store, time: PlayTime, engines: Engines, chores: Chores, peers: Peers) -> None:
+    def __init__(
+        self, store: Store, time: PlayTime, engines: Engines, chores: Chores, peers: Peers, presence: Presence
+    ) -> None:
         self.peers = peers
+        self.presence = presence
         self.store = store
         self.time = time
         self.engines = engines
@@ -84,6 +88,7 @@ class Referee:
         # Of the command that has the turn: its side, when it arrived, and the stored steps that it counts on.
         self._acting: tuple[int, int, int | None] = (0, 0, None)
         self._adjourned = False
+        self._steps_told = 0
         self._missed = [False, False]
         self._alarm: tuple[int, Timer] | None = None
         self._looking = self._look_again = self._thinking = False
@@ -91,6 +96,10 @@ class Referee:
     @property
     def _live(self) -> LiveGame:
         return cast(LiveGame, self._live_game())
+
+    @property
+    def is_timed(self) -> bool:
+        return self.card.terms.clock is not None and not (self._adjourned or self._live.over)
 
     async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
         live, arrived = self._live, self._time.now_ms()
@@ -154,11 +163,16 @@ class Referee:
 
     def note(self, state: Game) -> None:
         """After a step that this server has stored."""
-        self.keeper.note(cast(ChessMatch, state))
-        self._carry_on(cast(ChessMatch, state))
+        match, live = cast(ChessMatch, state), self._live
+        self.keeper.note(match)
+        self._carry_on(match)
+        if live.steps != self._steps_told and not (self.keeper.both_present or self.card.computer):
+            self._all.chores.start(self._tell_the_absent(live.number, match.turn, match.result))
+        self._steps_told = live.steps
 
     def learn(self, state: Game, clock_ms: int | None) -> None:
         """After reading the game, or more of it, from the database."""
+        self._steps_told = self._live.steps
         self.keeper.learn(cast(ChessMatch, state), clock_ms)
         self._carry_on(cast(ChessMatch, state))
 
@@ -238,6 +252,18 @@ class Referee:
         for follower, its_side in list(self._live.followers.items()):
             if its_side == 1 - side:
                 follower.tell(Event("presence", [text], self._live.place))
+
+    async def _tell_the_absent(self, game: int, turn: int, result: Result | None) -> None:
+        """A player who is online, but has something else in front."""
+        title = f"Game {game} ({' - '.join(self.card.players)})"
+        line = f"{title} has ended: {result}" if result else f"{title}: it is your turn. `load {game}` opens it."
+        absent = [side for side in (0, 1) if (result or side == turn) and not self.keeper.is_present(side)]
+        with contextlib.suppress(StorageError):
+            players = await self._all.store.games.seated(game) if absent else {}
+            for user in [user for side, user in players.items() if side in absent]:
+                notice = user_notice(user.id, "elsewhere", line, other_game=game)
+                self._all.presence.tell(user.id, event_of(notice))
+                await self._all.peers.send(notice, user.id)
 
     def _unannounced_absences(self) -> dict[int, int]:
         sides = [side for side in (0, 1) if not self._missed[side]]

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from infra.workers import Worker
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
-from server.games.views import Style, View, seen_by
+from server.games.views import Style, Text, View, seen_by
 from server.play.hall import Hall
 from server.play.live import Guard, LiveGame, shown
 from server.play.replies import Event, Reply
@@ -24,6 +24,10 @@ class Command(NamedTuple):
 
     manual: Manual
     run: Callable[["Session", str, Guard | None], Awaitable[Reply]]
+
+
+def clock_warning(game: int) -> View:
+    return Text(f"warning: game {game} goes on without you, and so does its clock. `load {game}` returns to it")
 
 
 class Session:
@@ -57,12 +61,18 @@ class Session:
     def watching(self) -> bool:
         return self.front is not None and self.front.referee is not None and self.side is None
 
+    @property
+    def is_on_the_clock(self) -> bool:
+        """A player in a clocked game that is neither over nor adjourned, whether or not a clock runs yet."""
+        return bool(self.front and self.front.referee and self.front.referee.is_timed and self.side is not None)
+
     def log_in(self, account: Account) -> None:
         self.user, self.stamp = account.user, account.stamp
         self.worker = self.hall.workers.lease(self.user.id)
         self.logged_in = True
         self.hall.gate.know(self)
         self.hall.presence.arrive(self)
+        self.hall.presence[self.user.id].seeking |= account.seeking
         self.hall.peers.moved(self.user.id)
 
     def log_out(self) -> None:
@@ -116,9 +126,11 @@ class Session:
             state = await live.state(self.worker)
             if remember:
                 await self.hall.store.users.set_front(self.user.id, live.number)
+            left = self.front.number if self.front and self.front is not live and self.is_on_the_clock else None
             self.follow(live, seat.side)
             await self.hall.peers.published()
-            return seen_by(seat.side, await self.worker.run(shown, state))
+            views = seen_by(seat.side, await self.worker.run(shown, state))
+            return [*views, clock_warning(left)] if left else views
 
     def follow(self, live: LiveGame, side: int | None) -> None:
         """Call this during the game's turn."""

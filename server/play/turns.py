@@ -12,7 +12,7 @@ class Turns:
     A storage failure in one turn fails those waiting too, or the third in line would wait out three deadlines.
     """
 
-    __slots__ = ("_waiting", "taken")
+    __slots__ = ("__weakref__", "_waiting", "taken")
 
     def __init__(self) -> None:
         self.taken = False

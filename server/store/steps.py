@@ -49,6 +49,8 @@ def _write_sequels(dialect: Dialect, sequels: dict[int, Sequel]) -> Transaction[
             seated = "SELECT user_id FROM seats WHERE game = ?"
             yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
             yield Sql(f"UPDATE cookies SET front = NULL WHERE front = ? AND user_id IN ({seated})", (game, game))
+            # Or a player on a server that has yet to hear of this would count as back already.
+            yield Sql("UPDATE visits SET side = NULL WHERE game = ?", (game,))
     for result, games in by_result.items():
         yield Sql(f"UPDATE games SET result = ? WHERE number IN {marks(len(games))}", (result, *games))
     if finished := [game for games in by_result.values() for game in games]:

@@ -33,6 +33,7 @@ class Account(NamedTuple):
     next_guess_ms: int
     front: Seat | None
     challenged: bool
+    seeking: bool
     has_unfinished_games: bool
 
 
@@ -100,11 +101,12 @@ def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]
     rows = yield Sql(
         "SELECT users.id, users.name, password_hash, stamp, is_member, misses, next_guess_ms, seats.game, side,"
         " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
+        " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
         " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0) FROM users"
         " LEFT JOIN fronts ON fronts.user_id = users.id"
         " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
         f" WHERE users.id IN {marks(len(user_ids))}",
-        user_ids,
+        (now_ms(), *user_ids),
     )
     found = {}
     for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, *flags in rows:

@@ -4,7 +4,7 @@ import pytest
 
 from server.games.chess.terms import read_terms
 from server.play import lobby
-from tests.club.table import as_json, leave, play, sit_down
+from tests.club.table import as_json, leave, sit_down
 from tests.support.lines import eventually
 
 
@@ -143,11 +143,38 @@ async def test_a_rematch_changes_the_colours_and_keeps_the_terms(either):
 async def test_a_new_game_does_not_take_the_board_from_someone_on_the_clock(server):
     ann, bob = await sit_down(server, "5+0")
     eve, number = await server.login("eve"), await ann.status("game")
-    await play(ann, bob, "e4 e5")
-    await ann.do("challenge eve")
+    await ann.do("e4", "challenge eve")
     await eve.do("accept")
     await ann.hear("against eve begins")
-    assert await ann.status("game") == number
+    twin = await server.login("ann")
+    assert await ann.status("game") == await twin.status("game") == number
+    await twin.do("load 2")
+    assert "so does its clock" in (await ann.do("load 2"))["warning"]
+    await bob.do("e5")
+    await ann.hear("Game 1 (ann - bob): it is your turn")
+    await bob.do("resign")
+    await ann.hear("Game 1 (ann - bob) has ended: 1-0")
+
+
+async def test_a_new_game_waits_for_an_open_question(server):
+    ann, bob = await server.login("ann"), await server.login("bob")
+    await ann.do("challenge bob")
+    await ann.ask("start race")
+    await bob.do("accept")
+    await ann.hear("`load 1` opens it")
+
+
+async def test_challenges_cannot_flood_someone(server):
+    ann, _, _ = [await server.login(name) for name in ("ann", "bob", "eve")]
+    assert "too-fast" in [(await ann.ask("challenge bob")).code for _ in range(50)]
+    await ann.do("challenge eve")
+
+
+async def test_a_seek_that_outlives_a_crash_is_mentioned_at_login(start_process):
+    server = start_process()
+    await (await server.login("ann")).do("seek 5+0")
+    server.crash_and_restart()
+    assert "still seeking" in (await server.login("ann")).welcome.text
 
 
 async def test_games_says_whose_turn_it_is_and_who_says_who_plays(either):

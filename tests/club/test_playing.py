@@ -61,7 +61,7 @@ async def test_a_draw_offer_outlasts_the_offerers_move_but_not_the_opponents(ser
     await bob.do("e5")
     assert (await bob.ask("accept")).code == "not-allowed"
     assert (await bob.do("draw")).result is None
-    await ann.do("decline")
+    await ann.do("decline Bob")
     await bob.hear("ann declines")
     await bob.do("draw")
     assert (await ann.do("accept"))["result"] == "1/2-1/2 Draw by agreement"
@@ -164,10 +164,10 @@ async def test_players_and_spectators_talk_apart_and_within_limits(server):
     eve, ida = await server.login("eve"), await server.login("ida")
     await asyncio.gather(eve.do("watch 1"), ida.do("watch 1"))
     await eve.do("say play e4")
-    await ann.do("say good \x1b[2Jluck")
+    await ann.do("say good \x1b[2Jluck @8")
     for player in (bob, ida):
         await player.do("stats")
-    assert [line for line in bob.events if "says" in line] == ["ann says: good luck"]
+    assert [line for line in bob.events if "says" in line] == ["ann says: good luck @8"]
     assert ida.events == ["eve says: play e4"]
     assert (await ann.ask("say " + "x" * 401)).code == "too-long"
     assert "too-fast" in [(await ann.ask("say hi")).code for _ in range(50)]

@@ -86,10 +86,9 @@ async def test_an_opponent_on_another_server_has_not_left_and_an_adjournment_wai
     ann, bob = await sit_apart(*two, "5+0")
     await play(ann, bob, "e4 e5")
     assert "still here" in (await ann.ask("claim")).last
-    await ann.do("adjourn")
     await bob.do("adjourn")
-    await ann.hear("set aside")
-    await ann.do("load 1")
+    await ann.do("adjourn", "load 1")
+    await bob.hear("set aside")
     assert (await ann.ask("Nf3")).code == "not-allowed"
     await bob.do("load 1")
     await ann.hear("goes on")

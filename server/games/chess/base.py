@@ -12,7 +12,7 @@ from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.terms import against_the_computer
-from server.games.chess.views import BoardView, describe, plain_rows
+from server.games.chess.views import BoardView, describe, plain_rows, rows_after
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
@@ -26,11 +26,12 @@ _CAPTIONS = {
 
 
 class ChessBase(Game):
-    __slots__ = ("_board", "_check", "_moves", "_origin", "_rules", "_scribe")
+    __slots__ = ("_board", "_check", "_moves", "_origin", "_rows", "_rules", "_scribe")
 
     kind = "chess"
     manual = manual.CHESS
 
+    _rows: list[str] | None  # the board as drawn, if it has been
     _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
@@ -111,6 +112,7 @@ class ChessBase(Game):
     def _play(self, move: chess.Move) -> str:
         step = sys.intern(move.uci())  # all games share a few thousand spellings
         push(self._board, move)
+        self._rows = self._rows and rows_after(self._rows, move)
         self._check = in_check(self._board)
         self.result = result_of(self._board, self._check)
         self._moves.append(step)
@@ -122,7 +124,7 @@ class ChessBase(Game):
         for move in moves:
             push(self._board, chess.Move.from_uci(move))
         self._moves = moves
-        self._scribe = None
+        self._rows = self._scribe = None
         self._check = in_check(self._board)
         self.result = result_of(self._board, self._check)
 
@@ -131,7 +133,8 @@ class ChessBase(Game):
 
     def _board_view(self, caption: str) -> View:
         last_move = self._moves[-1] if self._moves else None
-        return BoardView(self._board, self._check, caption, last_move, self.result is not None)
+        rows = self._rows = self._rows or plain_rows(self._board)
+        return BoardView(self._board, self._check, caption, last_move, self.result is not None, rows)
 
     def _scores(self) -> View:
         points = scores(plain_rows(self._board))

@@ -4,7 +4,7 @@ from server.games.interface import Manual
 
 CHESS = Manual(
     "start [standard|960] [fen FEN]",
-    "chess, in which you move both sides",
+    "chess, moving both sides; or `start computer`",
     """\
 Files a to h run left to right, and ranks 1 to 8 bottom to top. White is in
 lower case and moves first. `style labels` prints the files and ranks.

@@ -103,8 +103,8 @@ def _read_word(word: str) -> tuple[str, object]:
         return "side", COLOURS.index(word)
     if word in _RULE_WORDS:
         return "rules", _RULE_WORDS[word]
-    if word == "rated":
-        return "rated", True
+    if word in ("rated", "unrated"):
+        return "rated", word == "rated"
     if match := _TIME_CONTROL.fullmatch(word):
         return "clock", _checked(TimeControl(Decimal(match[1]), int(match[2])))
     if "+" in word or word[0].isdigit():

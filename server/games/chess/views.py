@@ -32,6 +32,21 @@ def plain_rows(board: chess.BaseBoard) -> list[str]:
     ]  # fmt: skip
 
 
+def rows_after(rows: list[str], move: chess.Move) -> list[str] | None:
+    """The plain rows after a move that only takes one piece from one square to another. None for any other."""
+    y, x = 7 - (move.from_square >> 3), move.from_square & 7
+    to_y, to_x = 7 - (move.to_square >> 3), move.to_square & 7
+    piece, taken = rows[y][x], rows[to_y][to_x]
+    if piece in "pP" and (move.promotion or (x != to_x and taken == ".")):
+        return None
+    if piece in "kK" and (abs(x - to_x) > 1 or taken in "rR"):  # it may be castling
+        return None
+    rows = rows.copy()
+    rows[y] = f"{rows[y][:x]}.{rows[y][x + 1 :]}"
+    rows[to_y] = f"{rows[to_y][:to_x]}{piece}{rows[to_y][to_x + 1 :]}"
+    return rows
+
+
 class BoardView(Sided):
     """Most views are only ever read as lines, so the FEN and the scores wait until they are asked for."""
 
@@ -47,8 +62,16 @@ class BoardView(Sided):
         "_turn",
     )
 
-    def __init__(self, board: chess.Board, check: bool, caption: str, last_move: str | None, over: bool) -> None:
-        self._rows = plain_rows(board)
+    def __init__(
+        self,
+        board: chess.Board,
+        check: bool,
+        caption: str,
+        last_move: str | None,
+        over: bool,
+        rows: list[str] | None = None,
+    ) -> None:
+        self._rows = rows or plain_rows(board)
         self._turn = board.turn
         self._castling = board.castling_xfen() if board.chess960 else board.castling_rights
         self._en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None

@@ -27,8 +27,7 @@ link.on("talk", ({ said }) => {
 });
 
 onSubmit($("#talk form"), async ({ text }) => {
-  // `say` ignores a guard. Without this one, words that end in " @5" would lose their end.
-  const { said } = await attempt(`say ${text} @0`);
+  const { said } = await attempt(`say ${text}`);
   if (!said) return;
   note(said);
   $("#talk form").reset();

@@ -17,6 +17,10 @@ export function openPage() {
     closer.addEventListener("click", () => closer.closest("dialog").close());
   }
   link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
+  link.on("elsewhere", ({ other_game, lines }) => {
+    const open = () => location.assign(addressOf("chess", other_game));
+    toast(lines[0].replace(/ `load.*/, ""), { key: `game ${other_game}`, actions: { Open: open, Later() {} } });
+  });
   link.on("waiting", ({ waiting }) => {
     const open = () => location.assign(addressOf("chess", waiting));
     toast(`Another game of yours has begun: game ${waiting}.`, { actions: { Open: open, Later() {} } });
