@@ -65,9 +65,10 @@ class GroupCommit:
             characters += entry[2]
         return batch
 
-    async def _commit(self, batch: list[_Entry]) -> None:
+    async def _commit(self, batch: list[_Entry], gives_up: float | None = None) -> None:
         """Raises only if the database is away. A fault of one item fails that item alone."""
         began = time.monotonic()
+        gives_up = gives_up or began + RETRY_FOR_S
         try:
             results = await self._database.write(partial(_write, batch))
         except Exception as error:
@@ -76,10 +77,12 @@ class GroupCommit:
             if len(batch) == 1:
                 _fail(batch, error)
                 return
-            for entry in batch:
-                if time.monotonic() > began + RETRY_FOR_S:
+            # First by kind, so that one user's taken name does not cost every move a commit of its own.
+            kinds = _by_writer(batch)
+            for part in kinds.values() if len(kinds) > 1 else [[entry] for entry in batch]:
+                if time.monotonic() > gives_up:
                     raise StorageError(f"no time was left to retry: {error}") from error
-                await self._commit([entry])
+                await self._commit(part, gives_up)
         else:
             if self.observe:
                 self.observe(len(batch), time.monotonic() - began)
@@ -88,10 +91,15 @@ class GroupCommit:
                     future.set_result(result)
 
 
-def _write(batch: list[_Entry]) -> Transaction[list[tuple[asyncio.Future[Any], Any]]]:
+def _by_writer(batch: list[_Entry]) -> dict[Writer[Any, Any], list[_Entry]]:
     by_writer: defaultdict[Writer[Any, Any], list[_Entry]] = defaultdict(list)
     for entry in batch:
         by_writer[entry[0]].append(entry)
+    return by_writer
+
+
+def _write(batch: list[_Entry]) -> Transaction[list[tuple[asyncio.Future[Any], Any]]]:
+    by_writer = _by_writer(batch)
     results: list[tuple[asyncio.Future[Any], Any]] = []
     # Every server takes its locks in the same order.
     for writer in sorted(by_writer, key=lambda writer: writer.__qualname__):

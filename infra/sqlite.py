@@ -26,6 +26,7 @@ from infra.sql import (
     Value,
     bursts,
 )
+from infra.workers import wait_politely
 
 T = TypeVar("T")
 
@@ -61,7 +62,7 @@ class SqliteFile:
 class _SqliteConnection:
     def __init__(self) -> None:
         self.usable = True
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="sqlite")
+        self._thread = ThreadPoolExecutor(1, "sqlite", wait_politely)
         self._file: sqlite3.Connection | None = None
 
     async def open(self, path: Path) -> None:

@@ -27,7 +27,8 @@ def reply_text(reply: Reply, style: Style) -> str:
 
 
 def event_text(event: Event, style: Style) -> str:
-    return "".join([f"* {line}\r\n" for line in _lines(event.views, style)])
+    lines = _lines(event.views, style)
+    return "* " + "\r\n* ".join(lines) + "\r\n" if lines else ""
 
 
 def reply_object(reply: Reply, style: Style) -> dict[str, object]:

@@ -44,6 +44,8 @@ async def answer(session: Session, line: str) -> Reply:
         return refuse(session, Refusal(Code.STORAGE, "the server failed on this command; `board` shows what is stored"))
     finally:
         gate.room_in_the_queue += weight
+        if session.untold:
+            session.tell_the_untold()
     if session.front:
         reply.front = session.front.place
     return reply

@@ -9,6 +9,7 @@ from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf
 from server.play.accounts import Accounts
 from server.play.chores import Chores
+from server.play.crowd import Crowd
 from server.play.engines import Engines
 from server.play.limits import Gate, Limits
 from server.play.live import LiveGames
@@ -45,6 +46,7 @@ class Hall:
         self.chance = chance or SystemRandom()
         self.peers = peers or Peers()
         self.chores = Chores()
+        self.crowd = Crowd()
         self.gate = Gate(limits or Limits())
         self.presence = Presence()
         self.accounts = Accounts(store.users, self.presence, self.gate, members_only)

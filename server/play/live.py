@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
+_A_CROWD = 10
 
 
 class Guard(NamedTuple):
@@ -54,6 +55,8 @@ class Follower(Actor, Protocol):
     """Has a game in front, and hears of every step in it."""
 
     def tell(self, event: Event) -> None: ...
+
+    def tell_soon(self, event: Event) -> None: ...
 
     def leave_front(self) -> None: ...
 
@@ -201,11 +204,17 @@ class LiveGame:
     def tell(self, name: str, views: Sequence[View], *, but: Actor | None = None, spectators: bool = True) -> None:
         """Tell the followers, each as seen from their side."""
         events: dict[int | None, Event] = {}
-        for follower, side in list(self.followers.items()):
+        for follower, side in self.followers.items():
             if follower is not but and (spectators or side is not None):
                 if side not in events:
                     events[side] = Event(name, seen_by(side, views), self.place)
-                follower.tell(events[side])
+                self.tell_one(follower, events[side])
+
+    def tell_one(self, follower: Follower, event: Event) -> None:
+        if len(self.followers) > _A_CROWD and self.followers[follower] is None:
+            follower.tell_soon(event)
+        else:
+            follower.tell(event)
 
     def _new_step(self, actor: Actor, state: Game, step: str, answer: Answer) -> NewStep:
         if self.referee:

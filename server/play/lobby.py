@@ -38,10 +38,11 @@ async def challenge(session: Session, arguments: str, guard: Guard | None) -> Re
     user, terms = read_user(name), read_terms(words)
     if user.id == session.user.id:
         raise Refusal(Code.BAD_ARGUMENT, "you cannot challenge yourself; `start` lets you move both sides")
-    account = await session.hall.store.users.find(user.id)
-    if account is None:
+    hall = session.hall
+    known = hall.presence[user.id] if user.id in hall.presence else await hall.store.users.find(user.id)
+    if known is None:
         raise Refusal(Code.BAD_ARGUMENT, f"nobody has the id {quoted(name)}; `who` lists those who are online")
-    return await _sent(session, await _post(session, account.user, terms))
+    return await _sent(session, await _post(session, known.user, terms))
 
 
 async def seek(session: Session, arguments: str, guard: Guard | None) -> Reply:
@@ -135,9 +136,13 @@ async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int 
     dao = session.hall.store.challenges
     _spare(session, opponent)
     await session.require_room_for_a_game()
-    others = [each for each in await dao.sent_by(session.user.id) if each.opponent.id != opponent.id]
-    if len(others) >= MOST_OPEN_CHALLENGES:
+    visitor = session.hall.presence[session.user.id]
+    if visitor.room_for_challenges <= 0:  # counted only when those sent since the last count could reach the limit
+        others = [each for each in await dao.sent_by(session.user.id) if each.opponent.id != opponent.id]
+        visitor.room_for_challenges = MOST_OPEN_CHALLENGES - len(others)
+    if visitor.room_for_challenges <= 0:
         raise Refusal(Code.NOT_ALLOWED, f"you have {MOST_OPEN_CHALLENGES} challenges open; `cancel` withdraws them")
+    visitor.room_for_challenges -= 1
     expires_ms = now_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
     posted = Challenge(secrets.randbits(62), session.user, opponent, str(terms), rematch_of, expires_ms)
     await dao.post(posted)

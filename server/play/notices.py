@@ -42,7 +42,7 @@ async def deliver(hall: Hall, notice: Notice, but: Session | None = None) -> Non
                 event = event_of(notice, live.place)
                 for follower, side in list(live.followers.items()):
                     if follower is not but and (side is None) == spectators:
-                        follower.tell(event)
+                        live.tell_one(follower, event)
         case _:
             raise ValueError("it is of no known kind")
 

@@ -56,8 +56,8 @@ class BeatenTime:
 
     def now_ms(self) -> int:
         now_ms = self._monotonic_ms()
-        if self._beating:
-            now_ms = min(now_ms, self._proven_ms + (0 if self._failed else GAP_MS))
+        if self._beating and now_ms > (latest_ms := self._proven_ms + (0 if self._failed else GAP_MS)):
+            now_ms = latest_ms
         return now_ms - self._cut_ms
 
     def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 class Visitor:
     """One user id, for as long as it is logged in anywhere."""
 
-    __slots__ = ("invitations", "room_for_games", "seeking", "sessions", "talk", "user")
+    __slots__ = ("invitations", "room_for_challenges", "room_for_games", "seeking", "sessions", "talk", "user")
 
     def __init__(self, user: User) -> None:
         self.user = user
@@ -22,7 +22,7 @@ class Visitor:
         self.talk: Allowance | None = None
         self.invitations: dict[str, Allowance] | None = None  # by opponent, since the last game began
         self.seeking = False
-        self.room_for_games = 0  # at least
+        self.room_for_games = self.room_for_challenges = 0  # at least
 
 
 class Presence:

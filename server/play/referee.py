@@ -110,6 +110,7 @@ class Referee:
                     raise Refusal(Code.NOT_ALLOWED, f"you have no seat in game {live.number}; `unwatch` leaves it")
                 if self._is_out_of_time(arrived):
                     await self._call_the_flag(arrived)
+                    arrived = min(arrived, self._time.now_ms())
                 if command is FORFEIT and not live.over:
                     await self._require_absence(1 - side)
             self._acting = (side or 0, arrived, None)
@@ -123,7 +124,7 @@ class Referee:
         match.actor, arrived, rows = self._acting
         if rows not in (None, self._live.rows):
             raise Refusal(Code.STALE, "the game has moved on")
-        match.spent_ms, match.held = self.keeper.spent_ms(min(arrived, self._time.now_ms())), self.keeper.held
+        match.spent_ms, match.held = self.keeper.spent_ms(arrived), self.keeper.held
 
     def show_the_time(self, state: Game) -> None:
         match = cast(ChessMatch, state)

@@ -28,7 +28,7 @@ class Reply:
     front: Place | None = None
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Event:
     """Something that the user did not ask for."""
 

@@ -32,7 +32,7 @@ def clock_warning(game: int) -> View:
 
 class Session:
     __slots__ = (
-        "address", "allowance", "front", "hall", "logged_in", "question", "stamp", "style", "tell", "user",
+        "_send", "address", "allowance", "front", "hall", "logged_in", "question", "stamp", "style", "untold", "user",
         "wants_json", "worker",
     )  # fmt: skip
 
@@ -43,7 +43,8 @@ class Session:
 
     def __init__(self, hall: Hall, tell: Callable[[Event], None], address: str) -> None:
         self.hall = hall
-        self.tell = tell
+        self._send = tell
+        self.untold: list[Event] | None = None
         self.address = address
         self.allowance = hall.gate.command_allowance()
         self.logged_in = False
@@ -65,6 +66,23 @@ class Session:
     def is_on_the_clock(self) -> bool:
         """A player in a clocked game that is neither over nor adjourned, whether or not a clock runs yet."""
         return bool(self.front and self.front.referee and self.front.referee.is_timed and self.side is not None)
+
+    def tell(self, event: Event) -> None:
+        if self.untold:
+            self.tell_the_untold()
+        self._send(event)
+
+    def tell_soon(self, event: Event) -> None:
+        """For one of a crowd. It still comes before any later event or reply."""
+        if self.untold is None:
+            self.untold = []
+            self.hall.crowd.add(self.tell_the_untold)
+        self.untold.append(event)
+
+    def tell_the_untold(self) -> None:
+        events, self.untold = self.untold or (), None
+        for event in events:
+            self._send(event)
 
     def log_in(self, account: Account) -> None:
         self.user, self.stamp = account.user, account.stamp

@@ -18,7 +18,7 @@ class Timekeeper:
 
     __slots__ = (
         "_absent_since", "_clocked", "_elsewhere", "_held_since", "_here", "_left_ms", "_running_since", "_settings",
-        "_started", "_time", "_turn", "held", "running", "ticking",
+        "_started", "_time", "_turn", "both_present", "held", "running", "ticking",
     )  # fmt: skip
 
     def __init__(self, time: PlayTime, match: ChessMatch, *, resumed: bool) -> None:
@@ -30,15 +30,12 @@ class Timekeeper:
         self._elsewhere: frozenset[int] = frozenset()  # the sides that have one on another server
         self._absent_since = [time.now_ms()] * 2
         self.ticking = self.running = False  # by the rules, and in fact
+        self.both_present = False
         self._settings = -1
         self._turn = self._left_ms = self._started = self._running_since = 0
 
     def is_present(self, side: int) -> bool:
         return bool(self._here[side]) or side in self._elsewhere
-
-    @property
-    def both_present(self) -> bool:
-        return self.is_present(0) and self.is_present(1)
 
     def note(self, match: ChessMatch) -> None:
         """A step has been stored, which is when the next clock starts."""
@@ -111,6 +108,7 @@ class Timekeeper:
         )
 
     def _note_presence(self, side: int, was_present: bool) -> None:
+        self.both_present = self.is_present(0) and self.is_present(1)
         if was_present and not self.is_present(side):
             self._absent_since[side] = self._time.now_ms()
         if self.held and self.both_present and not self.ticking:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, Value, insert, marks
-from server.store.dialects import for_update
+from infra.sql import Conflict, Sql, Transaction, Value, insert, marks
+from server.store.dialects import insist_on_changes
 from server.store.users import User, now_ms
 
 ANYONE = User("", "")
@@ -22,22 +22,10 @@ class Challenge(NamedTuple):
     expires_ms: int
 
 
-def take(dialect: Dialect, claims: Sequence[Sequence[Challenge]]) -> Transaction[list[bool]]:
-    """For each claim, remove all of its challenges if all are still open, and say whether they were."""
-    tokens = sorted({challenge.token for claim in claims for challenge in claim})
-    rows = yield Sql(f"SELECT token FROM challenges WHERE token IN {marks(len(tokens))}{for_update(dialect)}", tokens)
-    still_open = {token for (token,) in rows}
-    taken: list[int] = []
-    won = []
-    for claim in claims:
-        wanted = {challenge.token for challenge in claim}
-        won.append(wanted <= still_open)
-        if won[-1]:
-            still_open -= wanted
-            taken += wanted
-    if taken:
-        yield Sql(f"DELETE FROM challenges WHERE token IN {marks(len(taken))}", taken)
-    return won
+def take(dialect: Dialect, challenges: Sequence[Challenge]) -> Transaction[None]:
+    """Remove them, or raise `Conflict` if one is no longer open or is claimed twice."""
+    yield Sql(f"DELETE FROM challenges WHERE token IN {marks(len(challenges))}", [each.token for each in challenges])
+    yield insist_on_changes(dialect, len(challenges))
 
 
 class ChallengeDao:
@@ -51,7 +39,11 @@ class ChallengeDao:
 
     async def withdraw(self, challenge: Challenge) -> bool:
         """False if it was no longer open."""
-        return await self._commits.submit(self._take, [challenge])
+        try:
+            await self._commits.submit(self._take, challenge)
+        except Conflict:
+            return False
+        return True
 
     async def sent_by(self, user_id: str) -> list[Challenge]:
         return await self._database.read(partial(_read, "challenger = ?", (user_id,)))
@@ -64,8 +56,9 @@ class ChallengeDao:
             return await self.sent_to(ANYONE.id)
         return await self._database.read(partial(_read, "opponent = '' AND terms = ?", (terms,)))
 
-    def _take(self, claims: list[list[Challenge]]) -> Transaction[Sequence[bool]]:
-        return (yield from take(self._database.dialect, claims))
+    def _take(self, challenges: list[Challenge]) -> Transaction[Sequence[None]]:
+        yield from take(self._database.dialect, challenges)
+        return [None] * len(challenges)
 
 
 def _read(which: str, values: Sequence[Value]) -> Transaction[list[Challenge]]:

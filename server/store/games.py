@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges
 from server.store.challenges import Challenge
 from server.store.dialects import for_update
@@ -65,7 +65,11 @@ class GameDao:
     async def create_from(self, number: int, game: NewGame, answered: Sequence[Challenge]) -> bool:
         """As `create`, if these challenges are all still open. They close with it."""
         numbered = _numbered(number, game)
-        return await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
+        try:
+            await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
+        except Conflict:
+            return False
+        return True
 
     def append(self, step: NewStep) -> asyncio.Future[None]:
         """Raises `Conflict` if the step's number is taken."""
@@ -127,14 +131,12 @@ class GameDao:
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
 
-    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[Challenge]]]) -> Transaction[Sequence[bool]]:
-        won = yield from challenges.take(self._database.dialect, [answered for _, answered in games])
-        created = [game for (game, _), is_open in zip(games, won, strict=True) if is_open]
-        yield from _write_games(created)
-        if ids := [user_id for _, game, _ in created for user_id in game.seats]:
-            # Who has found a game seeks no other.
-            yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
-        return won
+    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[Challenge]]]) -> Transaction[Sequence[None]]:
+        yield from challenges.take(self._database.dialect, [each for _, answered in games for each in answered])
+        # Who has found a game seeks no other.
+        ids = [user_id for (_, game, _), _ in games for user_id in game.seats]
+        yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
+        return (yield from _write_games([game for game, _ in games]))
 
 
 def _numbered(number: int, game: NewGame) -> _Numbered:

@@ -32,7 +32,7 @@ _ABORTED = Result("*", "Aborted before both sides had moved")
 class ChessMatch(ChessBase):
     __slots__ = (
         "_clock_after", "_lapsed_by", "actor", "adjourned", "begun", "card", "clock_settings", "clocks", "held",
-        "offers", "spent_ms",
+        "offers", "spent_ms", "turn",
     )  # fmt: skip
 
     def __init__(self, origin: Origin) -> None:
@@ -41,6 +41,7 @@ class ChessMatch(ChessBase):
         self.card = Card(origin.players, read_terms(facts["terms"]), facts.get("ratings"), facts.get("computer"))
         control = self.card.terms.clock
         self.clocks = [control.base_ms] * 2 if control else None  # as at the last step that set them
+        self.turn = 0 if self._board.turn else 1
         self.clock_settings = 0  # how many steps have done so
         self.begun = False  # both sides have moved, whatever was taken back since
         self.adjourned = False
@@ -51,10 +52,6 @@ class ChessMatch(ChessBase):
         self.actor = 0
         self.spent_ms = 0
         self.held = False
-
-    @property
-    def turn(self) -> int:
-        return 0 if self._board.turn else 1
 
     @property
     def ticking(self) -> bool:
@@ -201,14 +198,17 @@ class ChessMatch(ChessBase):
 
     def _moved(self, move: chess.Move, left_ms: int | None) -> str:
         mover = self.turn
-        self._set_clock(left_ms)
-        if self.clocks:
-            self._clock_after.append(self.clocks[mover])
-        self._lapsed_by = None
+        if clocks := self.clocks:
+            if left_ms is not None:
+                clocks[mover] = left_ms
+            self._clock_after.append(clocks[mover])
+        self.clock_settings += 1
+        self.spent_ms, self._lapsed_by = 0, None
         if self.offers:
             self._lapsed_by = mover if self.offers.pop("takeback", None) == mover else None
             self.offers = {word: by for word, by in self.offers.items() if by == mover}
         step = self._play(move)
+        self.turn = 1 - mover
         self.begun = self.begun or len(self._moves) > 1
         return step
 
@@ -228,6 +228,7 @@ class ChessMatch(ChessBase):
                 self._set_clock(left_ms)
                 kept = len(self._moves) - self._plies_to_take_back(int(side))
                 self._rewind(self._moves[:kept])
+                self.turn = int(side)
                 del self._clock_after[kept:]
                 self.offers, self._lapsed_by = {}, None
             case ["end"]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import NamedTuple
 
 from server.games.chess.terms import COLOURS, Terms
@@ -19,9 +20,10 @@ class Card(NamedTuple):
     computer: Mapping[str, int] | None  # its side and level
 
 
-def clock_text(ms: int) -> str:
-    """M:SS.s, rounded down, as a clock never shows time that is not there."""
-    return f"{ms // 60_000}:{ms // 1000 % 60:02}.{ms // 100 % 10}"
+@lru_cache(maxsize=16384)
+def _clock_line(side: int, tenths: int) -> str:
+    """M:SS.s. Give it the time rounded down, as a clock never shows what is not there."""
+    return f"{COLOURS[side]} clock: {tenths // 600}:{tenths // 10 % 60:02}.{tenths % 10}"
 
 
 @dataclass(slots=True)
@@ -38,9 +40,8 @@ class Standing(Sided):
         return Standing(self.card, self.clocks, self.running, self.paused, self.offers, self.can_abort, side)
 
     def lines(self, style: Style) -> Sequence[str]:
-        lines = []
-        if clocks := self.clocks:
-            lines += [f"white clock: {clock_text(clocks[0])}", f"black clock: {clock_text(clocks[1])}"]
+        clocks = self.clocks
+        lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
         if self.paused:
             lines.append(_PAUSES[self.paused])
         if self.offers and self.side is not None:

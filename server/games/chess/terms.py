@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -74,6 +75,7 @@ class Terms:
         return Setup(title, facts)
 
 
+@lru_cache(maxsize=64)
 def read_terms(text: str) -> Terms:
     """`[MIN+SEC] [white|black] [rated] [capture|960] [fen FEN]`, in any order but for the FEN."""
     words, *fen = _FEN_FOLLOWS.split(" ".join(text.split()), maxsplit=1)
