@@ -113,16 +113,21 @@ class LiveGame:
 
     async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
         """The way of a move: a turn in the queue, the rules on the actor's worker, the commit, and the news."""
-        if self.referee:
-            return await self.referee.run(actor, command, arguments, guard)
+        referee = self.referee
+        arrived = referee.now_ms() if referee else 0
         if not self.turn.take():
             await self.turn.wait()
         try:
+            side = self.followers.get(actor)
+            if referee and not referee.admit(side, command, arrived):
+                await referee.examine(side, command, arrived)
             reply = await self.perform(actor, command, arguments, guard)
         except BaseException as error:
             self.turn.end(error)
             raise
         self.turn.end()
+        if side is not None:
+            reply.views = seen_by(side, reply.views)
         return reply
 
     def perform(self, actor: Actor, command: GameCommand, arguments: str, guard: Guard | None) -> Awaitable[Reply]:
@@ -155,7 +160,7 @@ class LiveGame:
             while attempts:
                 state = self._state or await self._replay(actor.worker)
                 if referee:
-                    referee.brief(state)
+                    referee.brief(state, self.rows)
                 if command.changes:
                     if guard:
                         guard.check(self.number, self.steps)
@@ -181,7 +186,7 @@ class LiveGame:
                 self._games.peers.stepped(self)
                 self._announce(actor, answer.step, views, self.steps + (answer.step[:1] != UNCOUNTED))
                 if referee:
-                    referee.note(state)
+                    referee.note(self, state)
                 return Reply(views, bye=answer.bye)
             raise Refusal(Code.BUSY, f"game {self.number} keeps changing on another server; try again")
         except StorageError:
@@ -236,7 +241,7 @@ class LiveGame:
 
     def _announce(self, actor: Actor | None, step: str, views: Sequence[View], steps: int) -> None:
         self.steps = steps
-        if self.referee:
+        if self.referee and step.startswith(UNCOUNTED):
             self.referee.announce(actor, step, views)
         elif len(self.followers) > 1 or actor not in self.followers:
             self.tell("step", views, but=actor)

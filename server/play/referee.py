@@ -13,19 +13,19 @@ from typing import cast
 from infra.sql import StorageError
 from server.games.chess.match import ADJOURN, RESUME, ChessMatch
 from server.games.chess.terms import COLOURS
-from server.games.interface import UNCOUNTED, Answer, Game, GameCommand, Manual
+from server.games.interface import Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
-from server.games.views import Result, Text, View, seen_by
+from server.games.views import Result, Text, View
 from server.play.chores import Chores
 from server.play.computer import play_while_on_turn
 from server.play.engines import Engines
-from server.play.live import Actor, Follower, Guard, LiveGame
+from server.play.live import Actor, LiveGame
 from server.play.peers import Peers, event_of, user_notice
 from server.play.playtime import PlayTime, Timer
 from server.play.presence import Presence
 from server.play.replay import ON_THE_LOOP
-from server.play.replies import Event, Reply
+from server.play.replies import Event
 from server.play.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
 from server.store.steps import Sequel
 from server.store.store import Store
@@ -60,6 +60,7 @@ class Referees:
         self.presence = presence
         self.store = store
         self.time = time
+        self.now_ms = time.now_ms
         self.engines = engines
         self.chores = chores
         self.on_duty: dict[Referee, LiveGame] = {}  # those with an alarm set, which keeps their games in memory
@@ -79,11 +80,17 @@ class Referees:
 
 
 class Referee:
+    __slots__ = (
+        "_acting", "_adjourned", "_alarm", "_all", "_live_game", "_look_again", "_looking", "_missed", "_steps_told",
+        "_thinking", "_time", "card", "keeper", "now_ms",
+    )  # fmt: skip
+
     def __init__(self, all_referees: Referees, live: LiveGame, match: ChessMatch, *, resumed: bool) -> None:
         self.card = match.card
         self.keeper = Timekeeper(all_referees.time, match, resumed=resumed)
         self._all = all_referees
         self._time = all_referees.time
+        self.now_ms = all_referees.now_ms
         self._live_game = weakref.ref(live)  # or the two would keep each other in memory
         # Of the command that has the turn: its side, when it arrived, and the stored steps that it counts on.
         self._acting: tuple[int, int, int | None] = (0, 0, None)
@@ -101,34 +108,32 @@ class Referee:
     def is_timed(self) -> bool:
         return self.card.terms.clock is not None and not (self._adjourned or self._live.over)
 
-    async def run(self, actor: Follower, command: GameCommand, arguments: str, guard: Guard | None) -> Reply:
-        live, arrived = self._live, self._time.now_ms()
-        async with live.turn:
-            side = live.followers.get(actor)
-            if command.changes:
-                if side is None:
-                    raise Refusal(Code.NOT_ALLOWED, f"you have no seat in game {live.number}; `unwatch` leaves it")
-                if self._is_out_of_time(arrived):
-                    await self._call_the_flag(arrived)
-                    arrived = min(arrived, self._time.now_ms())
-                if command is FORFEIT and not live.over:
-                    await self._require_absence(1 - side)
-            self._acting = (side or 0, arrived, None)
-            reply = await live.perform(actor, command, arguments, guard)
-            reply.views = seen_by(side, reply.views)
-            return reply
+    def admit(self, side: int | None, command: GameCommand, arrived: int) -> bool:
+        """A command has the turn. Unless this says that all is plainly in order, `examine` it."""
+        self._acting = (side or 0, arrived, None)
+        in_time = (falls := self.keeper.flag_falls) is None or arrived < falls
+        return not command.changes or (side is not None and in_time and command is not FORFEIT)
 
-    def brief(self, state: Game) -> None:
+    async def examine(self, side: int | None, command: GameCommand, arrived: int) -> None:
+        if side is None:
+            raise Refusal(Code.NOT_ALLOWED, f"you have no seat in game {self._live.number}; `unwatch` leaves it")
+        if self._is_out_of_time(arrived):
+            await self._call_the_flag(arrived)
+        if command is FORFEIT and not self._live.over:
+            await self._require_absence(1 - side)
+        self._acting = (side, min(arrived, self.now_ms()), None)
+
+    def brief(self, state: Game, rows: int) -> None:
         """Before a command: who acts, and how long the side to move had thought when it arrived."""
         match = cast(ChessMatch, state)
-        match.actor, arrived, rows = self._acting
-        if rows not in (None, self._live.rows):
+        match.actor, arrived, meant_for = self._acting
+        if meant_for is not None and meant_for != rows:
             raise Refusal(Code.STALE, "the game has moved on")
         match.spent_ms, match.held = self.keeper.spent_ms(arrived), self.keeper.held
 
     def show_the_time(self, state: Game) -> None:
         match = cast(ChessMatch, state)
-        match.spent_ms, match.held = self.keeper.spent_ms(self._time.now_ms()), self.keeper.held
+        match.spent_ms, match.held = self.keeper.spent_ms(self.now_ms()), self.keeper.held
 
     def what_follows(self, state: Game, step: str) -> tuple[int | None, int | None, Sequel | None]:
         match = cast(ChessMatch, state)
@@ -150,9 +155,9 @@ class Referee:
         return [Text(*lines, rating_changes=fields)] if changes else []
 
     def announce(self, actor: Actor | None, step: str, views: Sequence[View]) -> None:
+        """Of a step that is not counted."""
         live = self._live
-        name = "standing" if step.startswith(UNCOUNTED) else "step"
-        live.tell(name, views, but=actor, spectators=not step.startswith(_BETWEEN_THE_PLAYERS))
+        live.tell("standing", views, but=actor, spectators=not step.startswith(_BETWEEN_THE_PLAYERS))
         if step.startswith(RESUME):
             self.keeper.release()
         elif step.startswith(ADJOURN):
@@ -162,9 +167,9 @@ class Referee:
                 )
                 player.leave_front()
 
-    def note(self, state: Game) -> None:
+    def note(self, live: LiveGame, state: Game) -> None:
         """After a step that this server has stored."""
-        match, live = cast(ChessMatch, state), self._live
+        match = cast(ChessMatch, state)
         self.keeper.note(match)
         self._carry_on(match)
         if live.steps != self._steps_told and not (self.keeper.both_present or self.card.computer):
@@ -187,7 +192,7 @@ class Referee:
 
     async def act(self, command: GameCommand, rows: int, arguments: str = "", side: int = 0) -> None:
         """Take a step unasked, unless the game has got past `rows` steps. Call this during a turn."""
-        self._acting = (side, self._time.now_ms(), rows)
+        self._acting = (side, self.now_ms(), rows)
         try:
             await self._live.perform(_House(), command, arguments, None)
         except Refusal as refusal:
@@ -222,21 +227,21 @@ class Referee:
         self._set_alarm()
 
     def _is_out_of_time(self, now: int) -> bool:
-        falls = self.keeper.flag_falls()
+        falls = self.keeper.flag_falls
         return falls is not None and now >= falls
 
     async def _call_the_flag(self, at: int) -> None:
         """Only once the database has answered, since an outage may yet give the time back."""
         await self._time.confirm()
         await self._live.state(ON_THE_LOOP)
-        if self._is_out_of_time(min(at, self._time.now_ms())):
+        if self._is_out_of_time(min(at, self.now_ms())):
             await self.act(_FLAG, self._live.rows)
 
     async def _require_absence(self, side: int) -> None:
         await self._live.state(ON_THE_LOOP)
         await self._all.peers.find_players(self._live)
         name, since = self.card.players[side], self.keeper.absent_since(side)
-        if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
+        if since is not None and self.now_ms() >= since + CLAIM_AFTER_MS:
             return
         if not self.card.computer and side not in await self._all.store.games.seated(self._live.number):
             return  # removed by the operator, and so never coming back
@@ -247,7 +252,7 @@ class Referee:
         raise Refusal(Code.NOT_ALLOWED, f"{name} has {self._grace_left(since)} to come back")
 
     def _grace_left(self, absent_since: int) -> str:
-        return counted(max(0, math.ceil((absent_since + CLAIM_AFTER_MS - self._time.now_ms()) / 1000)), "second")
+        return counted(max(0, math.ceil((absent_since + CLAIM_AFTER_MS - self.now_ms()) / 1000)), "second")
 
     def _tell_the_opponent(self, side: int, text: Text) -> None:
         for follower, its_side in list(self._live.followers.items()):
@@ -273,7 +278,7 @@ class Referee:
     def _set_alarm(self) -> None:
         """An alarm that comes too early does no harm, so most moves leave it as it is."""
         keeper = self.keeper
-        due = keeper.hold_ends() if keeper.held else keeper.flag_falls()
+        due = keeper.hold_ends() if keeper.held else keeper.flag_falls
         if due is not None and not keeper.both_present:
             due = min([due, *(since + MISSED_AFTER_MS for since in self._unannounced_absences().values())])
         if self._alarm:
@@ -297,7 +302,7 @@ class Referee:
                 self._look_again = False
                 try:
                     async with live.turn:
-                        await self._do_what_is_due(live, self._time.now_ms())
+                        await self._do_what_is_due(live, self.now_ms())
                 except StorageError:
                     self._look_again = True
                     await asyncio.sleep(_RETRY_S)

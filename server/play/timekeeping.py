@@ -18,7 +18,7 @@ class Timekeeper:
 
     __slots__ = (
         "_absent_since", "_clocked", "_elsewhere", "_held_since", "_here", "_left_ms", "_running_since", "_settings",
-        "_started", "_time", "_turn", "both_present", "held", "running", "ticking",
+        "_started", "_time", "_turn", "both_present", "flag_falls", "held", "running", "ticking",
     )  # fmt: skip
 
     def __init__(self, time: PlayTime, match: ChessMatch, *, resumed: bool) -> None:
@@ -31,6 +31,7 @@ class Timekeeper:
         self._absent_since = [time.now_ms()] * 2
         self.ticking = self.running = False  # by the rules, and in fact
         self.both_present = False
+        self.flag_falls: int | None = None
         self._settings = -1
         self._turn = self._left_ms = self._started = self._running_since = 0
 
@@ -44,7 +45,7 @@ class Timekeeper:
         if match.clocks and match.clock_settings != self._settings:
             self._settings, self._left_ms = match.clock_settings, match.clocks[match.turn]
             self._started = self._time.now_ms()
-        self._start_or_stop()
+        self._set_the_clock()
 
     def learn(self, match: ChessMatch, started_ms: int | None) -> None:
         """As `note`, for steps read from the database. `started_ms` is what `stamp` said for the last of them."""
@@ -55,6 +56,7 @@ class Timekeeper:
         self.note(match)
         if is_news and self.running and restarted_ms is not None and started_ms is not None:
             self._started = min(self._started, started_ms + _NEWS_TAKES_MS)
+            self._set_the_clock()
 
     def stamp(self, match: ChessMatch) -> int | None:
         """For other servers: when the clock starts that runs once this step is stored."""
@@ -75,24 +77,18 @@ class Timekeeper:
 
     def hold(self) -> None:
         self.held = True
-        self._start_or_stop()
+        self._set_the_clock()
 
     def release(self) -> None:
         self.held, self._held_since = False, None
-        self._start_or_stop()
+        self._set_the_clock()
 
     def stop(self) -> None:
         self.ticking = self._clocked = False
-        self._start_or_stop()
+        self._set_the_clock()
 
     def spent_ms(self, now: int) -> int:
         return max(0, now - self._started) if self.running else 0
-
-    def flag_falls(self) -> int | None:
-        if not self.running:
-            return None
-        timed_elsewhere = self._turn in self._elsewhere and not self._here[self._turn]
-        return self._started + self._left_ms + timed_elsewhere * _ELSEWHERE_MS
 
     def hold_ends(self) -> int | None:
         if not (self.held and self._clocked):
@@ -113,10 +109,14 @@ class Timekeeper:
             self._absent_since[side] = self._time.now_ms()
         if self.held and self.both_present and not self.ticking:
             self.release()  # no clock starts by it, so there is nothing to store
+        self._set_the_clock()
 
-    def _start_or_stop(self) -> None:
+    def _set_the_clock(self) -> None:
         running = self.ticking and not self.held
         if running != self.running:
             self.running = running
             self._time.count_clocks(1 if running else -1)
             self._started = self._running_since = self._time.now_ms()
+        self.flag_falls = self._started + self._left_ms if running else None
+        if self.flag_falls and self._turn in self._elsewhere and not self._here[self._turn]:
+            self.flag_falls += _ELSEWHERE_MS
