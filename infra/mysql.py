@@ -32,6 +32,8 @@ PRESENCE_LOCK = "adjourn connection "
 _SESSION = (
     # Strict, so that nothing is cut to fit. A lock wait ends within the deadline of a transaction.
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_notes = 0, innodb_lock_wait_timeout = 2",
+    # MySQL would cut such a value at 1,024 bytes.
+    "SET SESSION group_concat_max_len = 16777216",
     # No gap locks, so writers of different games do not wait for each other.
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
     f"DO GET_LOCK(CONCAT('{PRESENCE_LOCK}', CONNECTION_ID()), 0)",

@@ -85,6 +85,7 @@ async def _serve(settings: ServerSettings) -> None:
                 log.warning("%s", warning)
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
+        gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
         log.info("stopping: commands in flight are finished, and everyone is told")
         await asyncio.gather(lines.close(), web.close())

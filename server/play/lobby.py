@@ -79,6 +79,13 @@ async def rematch(session: Session, _: str, guard: Guard | None) -> Reply:
 
 
 async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
+    # Nearly always the latest is meant, and then no lookup is needed: `pair` finds out if it has closed.
+    visitor = session.hall.presence[session.user.id]
+    latest, visitor.challenge = visitor.challenge, None
+    if latest and latest.challenger.id == fold(name) and latest.expires_ms > now_ms() and not _is_playing(session):
+        await session.require_room_for_a_game()
+        if reply := await pair(session, latest):
+            return reply
     theirs = await _meant(session, name, "accept")
     if theirs is None:
         return await session.require_front().run(session, _ACCEPT_OFFER, "", guard)
@@ -160,6 +167,8 @@ def _spare(session: Session, opponent: User) -> None:
 
 async def _sent(session: Session, mine: Challenge) -> Reply:
     hall, (user_id, name) = session.hall, mine.opponent
+    if user_id in hall.presence:
+        hall.presence[user_id].challenge = mine
     is_online = await hall.online_among([user_id])
     await tell_user(hall, user_id, "challenge", _invitation(mine), challenge=_fields(mine))
     line = f"You {f'offer {name} a rematch' if mine.rematch_of else f'challenge {name}'}: {_terms(mine)}."
@@ -175,8 +184,7 @@ async def _open_seeks(session: Session, terms: str | None = None) -> list[Challe
 
 async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
     """The challenge or seek that the user answers, or None for an offer in the game in front."""
-    live = session.front
-    playing = live is not None and session.side is not None and not live.over
+    live, playing = session.front, _is_playing(session)
     opponent = live.referee.card.players[1 - (session.side or 0)] if live and live.referee and playing else None
     if live and opponent and fold(name) in ("", fold(opponent)):
         async with live.turn:
@@ -195,6 +203,10 @@ async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
         choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
         raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
     return received[0]
+
+
+def _is_playing(session: Session) -> bool:
+    return session.front is not None and session.side is not None and not session.front.over
 
 
 def _lapsed(name: str) -> Refusal:

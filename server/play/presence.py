@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from server.play.allowance import Allowance
 from server.play.replies import Event
+from server.store.challenges import Challenge
 from server.store.users import User
 
 if TYPE_CHECKING:
@@ -14,13 +15,23 @@ if TYPE_CHECKING:
 class Visitor:
     """One user id, for as long as it is logged in anywhere."""
 
-    __slots__ = ("invitations", "room_for_challenges", "room_for_games", "seeking", "sessions", "talk", "user")
+    __slots__ = (
+        "challenge",
+        "invitations",
+        "room_for_challenges",
+        "room_for_games",
+        "seeking",
+        "sessions",
+        "talk",
+        "user",
+    )
 
     def __init__(self, user: User) -> None:
         self.user = user
         self.sessions: list[Session] = []
         self.talk: Allowance | None = None
         self.invitations: dict[str, Allowance] | None = None  # by opponent, since the last game began
+        self.challenge: Challenge | None = None  # the last one received here, which may have closed since
         self.seeking = False
         self.room_for_games = self.room_for_challenges = 0  # at least
 

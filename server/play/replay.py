@@ -23,7 +23,7 @@ Arguments = TypeVarTuple("Arguments")
 log = logging.getLogger(__name__)
 
 # After this long a replay gives its worker to the other ids that share it.
-_SLICE_S = 0.002
+_SLICE_S = 0.004
 _MOST_NEWS = 200
 
 
@@ -64,7 +64,7 @@ class Replayed:
 
     def advance(self, page: Page, first: int) -> bool:
         """Go on through the page that follows row `first`, and say whether it is done."""
-        ends = time.thread_time() + _SLICE_S
+        ends = time.monotonic() + _SLICE_S
         game = self.game
         for number, step, clock_ms in page.steps[self.rows - first :]:
             if number != self.rows + 1:
@@ -77,7 +77,7 @@ class Replayed:
             else:
                 self.news.append(News(step, game.retell(step), self.steps))
             self.rows, self.clock_ms = number, clock_ms
-            if (len(step) > 16 or not number % 16) and time.thread_time() > ends:
+            if (len(step) > 16 or not number % 16) and time.monotonic() > ends:
                 return False
         return True
 

@@ -3,7 +3,7 @@
 A long game comes a page at a time, so that it holds neither a connection, the event loop nor much memory.
 """
 
-from collections import defaultdict
+import json
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ from infra.sql import Row, Sql, Transaction, marks
 
 STEPS_A_PAGE = 1000
 GAMES_A_READ = 100
-_STEPS_ON_THE_FIRST_PAGE = 200
+_FIRST_PAGE = 200
 # A step can be a whole line of keys. A long one ends the page, unless it is among the first few of a later page.
 _LONG_STEP = 200
 _LONG_STEPS_A_PAGE = 16
@@ -33,19 +33,16 @@ class StoredGame(NamedTuple):
 
 
 def read_games(numbers: list[int]) -> Transaction[Sequence[StoredGame | None]]:
-    which = marks(len(numbers))
-    step_rows = yield Sql(
-        f"SELECT game, number, CASE WHEN LENGTH(step) <= {_LONG_STEP} THEN step END, clock_ms FROM steps"
-        f" WHERE game IN {which} AND number <= {_STEPS_ON_THE_FIRST_PAGE} ORDER BY game, number",
-        numbers,
-    )
-    # Second, so that a game deleted between the two is missing and not empty.
-    columns = "number, kind, rules_version, setup, material, players, started_ms"
-    game_rows = yield Sql(f"SELECT {columns} FROM games WHERE number IN {which}", numbers)
-    steps: defaultdict[int, list[Row]] = defaultdict(list)
-    for row in step_rows:
-        steps[row[0]].append(row[1:])
-    games = {row[0]: StoredGame._make((*row[1:], _page(steps[row[0]], _STEPS_ON_THE_FIRST_PAGE))) for row in game_rows}
+    # A game's steps come as one value: fetching them row by row would take longer than replaying them.
+    step = f"JSON_ARRAY(steps.number, CASE WHEN LENGTH(step) <= {_LONG_STEP} THEN step END, clock_ms)"
+    steps = f"SELECT GROUP_CONCAT({step}) FROM steps WHERE game = games.number AND steps.number <= {_FIRST_PAGE}"
+    columns = f"number, kind, rules_version, setup, material, players, started_ms, ({steps})"
+    games = {}
+    for number, *facts, text in (
+        yield Sql(f"SELECT {columns} FROM games WHERE number IN {marks(len(numbers))}", numbers)
+    ):
+        first_page = _page(sorted(json.loads(f"[{text or ''}]")), _FIRST_PAGE)
+        games[number] = StoredGame._make((*facts, first_page))
     return [games.get(number) for number in numbers]
 
 

@@ -1,6 +1,5 @@
 """What every form of chess shares: a board, the moves that led to it, and the ways to look at them."""
 
-import sys
 import textwrap
 from collections.abc import Sequence
 
@@ -18,6 +17,8 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
 
+# All games share these, where each would otherwise keep its own.
+_SPELLINGS = [[source + target for target in chess.SQUARE_NAMES] for source in chess.SQUARE_NAMES]
 _CAPTIONS = {
     RuleSet.CAPTURE: "Chess, won by capturing the king.",
     RuleSet.STANDARD: "Chess, standard rules.",
@@ -110,7 +111,7 @@ class ChessBase(Game):
         return Answer([view, Text(f"After {ply} of {counted(len(self._moves), 'half-move')}.", looking_at=ply)])
 
     def _play(self, move: chess.Move) -> str:
-        step = sys.intern(move.uci())  # all games share a few thousand spellings
+        step = move.uci() if move.promotion else _SPELLINGS[move.from_square][move.to_square]
         push(self._board, move)
         self._rows = self._rows and rows_after(self._rows, move)
         self._check = in_check(self._board)

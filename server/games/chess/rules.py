@@ -10,6 +10,7 @@ from server.games.views import Result
 
 SIDES = ("Black", "White")  # by chess.Color
 DRAW = "1/2-1/2"
+_SHORT_STACK = 6
 
 
 class RuleSet(StrEnum):
@@ -60,8 +61,8 @@ def draw(how: str) -> Result:
 def push(board: chess.Board, move: chess.Move) -> None:
     """Play a legal move."""
     board.push(move)
-    if not board.halfmove_clock or type(board) is CaptureBoard:
-        # The stack serves only to find repetitions, and takes 400 bytes a move.
+    # The stack serves only to find repetitions, and takes 400 bytes a move. But a push on an empty one is slower.
+    if len(board.move_stack) > _SHORT_STACK and (not board.halfmove_clock or type(board) is CaptureBoard):
         board.clear_stack()
 
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from random import Random
 from typing import Any
 
@@ -38,7 +38,7 @@ class TimeControl:
         return f"{self.minutes.normalize():f}+{self.added_s}"
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Terms:
     """`str` of it is what `read_terms` reads."""
 
@@ -58,7 +58,7 @@ class Terms:
         ]
         return " ".join(str(word) for word in words if word)
 
-    @property
+    @cached_property
     def summary(self) -> str:
         """For people, without the colour."""
         words = [
