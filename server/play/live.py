@@ -91,12 +91,12 @@ class LiveGame:
     def add_follower(self, follower: Follower, side: int | None) -> None:
         self.followers[follower] = side
         if self.referee and side is not None:
-            self.referee.count_player(side, 1)
+            self.referee.welcome(follower, side, self._state)
 
     def remove_follower(self, follower: Follower) -> None:
         side = self.followers.pop(follower)
         if self.referee and side is not None:
-            self.referee.count_player(side, -1)
+            self.referee.see_off(side)
 
     async def state(self, runner: Runner) -> Game:
         """The game as the database holds it. Call this during a turn, and run its rules only on a worker."""

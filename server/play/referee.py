@@ -20,7 +20,7 @@ from server.games.views import Result, Text, View
 from server.play.chores import Chores
 from server.play.computer import play_while_on_turn
 from server.play.engines import Engines
-from server.play.live import Actor, LiveGame
+from server.play.live import Actor, Follower, LiveGame
 from server.play.peers import Peers, event_of, user_notice
 from server.play.playtime import PlayTime, Timer
 from server.play.presence import Presence
@@ -182,8 +182,19 @@ class Referee:
         self.keeper.learn(cast(ChessMatch, state), clock_ms)
         self._carry_on(cast(ChessMatch, state))
 
-    def count_player(self, side: int, more: int) -> None:
-        self.keeper.count_here(side, more)
+    def welcome(self, player: Follower, side: int, state: Game | None) -> None:
+        """Call this during a turn."""
+        keeper = self.keeper
+        keeper.count_here(side, 1)
+        # Only other servers would need it as a step that the clocks go on.
+        if keeper.held and keeper.both_present and state and not self._all.peers.exist:
+            keeper.release()
+            self.show_the_time(state)
+            self._live.tell("standing", cast(ChessMatch, state).news(RESUME), but=player)
+        self._note_presence()
+
+    def see_off(self, side: int) -> None:
+        self.keeper.count_here(side, -1)
         self._note_presence()
 
     def place_elsewhere(self, sides: frozenset[int]) -> None:

@@ -140,7 +140,7 @@ class ChessMatch(ChessBase):
         words = step.partition(" @")[0]
         caption = describe(self._board, chess.Move.from_uci(words)) if words[1].isdigit() else None
         self.replay(step)
-        return [self._board_view(caption), self.standing()] if caption else self._news(words)
+        return [self._board_view(caption), self.standing()] if caption else self.news(words)
 
     def board(self) -> Sequence[View]:
         return [Introduction(self.card), *super().board(), self.standing()]
@@ -188,7 +188,7 @@ class ChessMatch(ChessBase):
     def _step(self, words: str, *, timed: bool = True) -> Answer:
         left_ms = self._left_ms() if timed else None
         self._apply(words, left_ms)
-        return Answer(self._news(words), words if left_ms is None else f"{words} @{left_ms}")
+        return Answer(self.news(words), words if left_ms is None else f"{words} @{left_ms}")
 
     def _set_clock(self, left_ms: int | None) -> None:
         if self.clocks and left_ms is not None:
@@ -260,7 +260,7 @@ class ChessMatch(ChessBase):
             return draw(f"as {SIDES[not winner]} ran out of time and {SIDES[winner]} cannot mate")
         return win(winner, "on time")
 
-    def _news(self, words: str) -> Sequence[View]:
+    def news(self, words: str) -> Sequence[View]:
         players = self.card.players
         match words.split():
             case ["takeback", side]:
