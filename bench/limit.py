@@ -1,6 +1,6 @@
 """Bare uvloop servers with no storage, threads, users or error handling: `python -m bench.limit PORT RULES`.
 
-lean    The limit. It draws the board as Adjourn does, stops the game-over test at the first legal move, and
+lean    The limit. It draws the board with Adjourn's `plain_rows`, stops the game-over test at the first legal move, and
         clears the move stack after a capture or a pawn move.
 plain   python-chess as its manual shows it: `is_legal`, `push`, `outcome` and `str(board)`.
 echo    No rules, and always the same board. Its rate is the most that the load generator can measure.

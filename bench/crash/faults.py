@@ -16,7 +16,7 @@ from bench.crash.link import logged_in
 from bench.crash.records import damage, reading
 from bench.crash.site import Server, Site
 from bench.processes import Daemon
-from server.play.playtime import GAP_MS
+from server.play.refereeing.playtime import GAP_MS
 
 Fault = Callable[[], Awaitable[None]]
 

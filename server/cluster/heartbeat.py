@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable
 
 from infra.sql import StorageError
-from server.play.playtime import BEAT_MS, GAP_MS, BeatenTime
+from server.play.refereeing.playtime import BEAT_MS, GAP_MS, BeatenTime
 from server.store.cluster import Beat, ClusterDao
 
 

@@ -21,7 +21,7 @@ from server.play import notices
 from server.play.hall import Hall
 from server.play.live import LiveGame
 from server.play.peers import Notice, Peers
-from server.play.playtime import GAP_MS
+from server.play.refereeing.playtime import GAP_MS
 from server.play.replay import ON_THE_LOOP
 from server.store.cluster import Beat, ClusterDao, Visit
 from server.store.store import Store

@@ -11,7 +11,7 @@ from server.games.interface import Best, Manual, ShelfCommand
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
-from server.play.commands import ALIASES, COMMANDS
+from server.play.commands.table import ALIASES, COMMANDS
 from server.play.live import Guard
 from server.play.replies import Reply
 from server.play.session import Session

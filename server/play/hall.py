@@ -7,18 +7,18 @@ from random import Random, SystemRandom
 from infra.sql import StorageError
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf
-from server.play.accounts import Accounts
 from server.play.chores import Chores
 from server.play.crowd import Crowd
-from server.play.engines import Engines
 from server.play.limits import Gate, Limits
 from server.play.live import LiveGames
 from server.play.locks import Locks
 from server.play.materials import Materials
 from server.play.peers import Peers
-from server.play.playtime import PlayTime, ProvenTime
-from server.play.presence import Presence, Visitor
-from server.play.referee import Referees
+from server.play.people.accounts import Accounts
+from server.play.people.presence import Presence, Visitor
+from server.play.refereeing.engines import Engines
+from server.play.refereeing.playtime import PlayTime, ProvenTime
+from server.play.refereeing.referee import Referees
 from server.play.replay import Replays
 from server.store.challenges import ANYONE
 from server.store.store import Store

@@ -24,7 +24,7 @@ from server.store.steps import NewStep, Sequel
 from server.store.users import User
 
 if TYPE_CHECKING:
-    from server.play.referee import Referee, Referees
+    from server.play.refereeing.referee import Referee, Referees
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3

@@ -9,9 +9,10 @@ from typing import cast
 
 from server import output
 from server.games.refusal import Code, Refusal
-from server.play import controller, login
-from server.play.commands import farewell
+from server.play import controller
+from server.play.commands.table import farewell
 from server.play.hall import Hall
+from server.play.people import login
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Item, Negotiation, TooLong

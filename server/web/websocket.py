@@ -7,9 +7,10 @@ from aiohttp import WSCloseCode, WSMsgType, web
 
 from server import output
 from server.games.refusal import Code, Refusal
-from server.play import controller, login
-from server.play.browsers import Browsers, Ticket, refusing_outages
+from server.play import controller
 from server.play.hall import Hall
+from server.play.people import login
+from server.play.people.browsers import Browsers, Ticket, refusing_outages
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.web.answers import spell

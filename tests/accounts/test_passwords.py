@@ -4,7 +4,7 @@ import asyncio
 
 import pytest
 
-from server.play import accounts
+from server.play.people import accounts
 from server.store.users import now_ms
 from tests.accounts.logins import asked_for_password, log_in, logged_out, refusal_of, set_password
 from tests.programs import require

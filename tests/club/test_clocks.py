@@ -6,7 +6,7 @@ import pytest
 
 from infra.sql import StorageError
 from server.play.chores import Chores
-from server.play.playtime import GAP_MS, ProvenTime
+from server.play.refereeing.playtime import GAP_MS, ProvenTime
 from tests.club.table import clocks, leave, play, sit_down
 from tests.support.lines import eventually
 

@@ -5,7 +5,7 @@ from random import Random
 import chess
 import pytest
 
-from server.play.engines import MOST_PROCESSES, Engines, NoEngine
+from server.play.refereeing.engines import MOST_PROCESSES, Engines, NoEngine
 from tests.programs import require
 
 ENGINE = """#!{python}

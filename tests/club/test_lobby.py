@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from server.games.chess.terms import read_terms
-from server.play import lobby
+from server.play.commands import lobby
 from tests.club.table import as_json, leave, sit_down
 from tests.support.lines import eventually
 

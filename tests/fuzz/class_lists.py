@@ -2,7 +2,7 @@
 
 from server.cli.class_list.reading import read_class_list
 from server.cli.class_list.table import ClassListError
-from server.play.accounts import read_user
+from server.play.people.accounts import read_user
 from tests.fuzz.shared import ENCODING_MARKS, ODD_TEXT, assert_safe_to_show, words
 
 SEEDS = [

@@ -20,10 +20,11 @@ from server import output
 from server.cli.shelves import load_shelves
 from server.games.refusal import Code
 from server.games.registry import GAMES
-from server.play import controller, login
-from server.play.commands import COMMANDS
+from server.play import controller
+from server.play.commands.table import COMMANDS
 from server.play.hall import Hall
 from server.play.limits import Limits
+from server.play.people import login
 from server.play.session import Session
 from server.store.store import Store
 from tests.fuzz import games

@@ -4,8 +4,9 @@ import resource
 import socket
 import sqlite3
 
-from server.play import accounts, limits
+from server.play import limits
 from server.play.limits import Limits
+from server.play.people import accounts
 from tests.support.lines import eventually
 
 

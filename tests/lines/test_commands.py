@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from server.play import listing
+from server.play.commands import listing
 from tests.support.boards import FIRST_BOARD
 
 

@@ -4,7 +4,7 @@ import aiohttp
 import pytest
 
 from infra.sql import query
-from server.play import browsers
+from server.play.people import browsers
 from server.store.cookies import MOST_COOKIES_AN_ID
 from server.store.users import now_ms
 

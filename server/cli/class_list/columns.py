@@ -7,7 +7,7 @@ from typing import NamedTuple
 from server.cli.class_list.table import ClassListError, Row
 from server.games.refusal import Refusal, quoted
 from server.games.text import fold, whole_number
-from server.play.accounts import read_user
+from server.play.people.accounts import read_user
 
 _MOST_TITLE_ROWS = 20
 _MOST_PHRASES = 3  # above a plain list. Any more, and they are likelier to be people's full names

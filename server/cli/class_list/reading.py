@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from server.cli.class_list.columns import Layout, find_layout, id_in
 from server.cli.class_list.table import ClassListError, Row, decode, read_rows
 from server.games.refusal import Refusal, quoted
-from server.play.accounts import read_user
+from server.play.people.accounts import read_user
 from server.store.users import User
 
 

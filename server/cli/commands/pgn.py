@@ -14,8 +14,8 @@ from server.cli.settings import database_setting, setting
 from server.cli.shelves import legible
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
-from server.play.accounts import read_user
 from server.play.archive import Progress, export_pgn, how_far, import_pgn
+from server.play.people.accounts import read_user
 from server.store.store import Store
 from server.store.users import User
 

@@ -67,7 +67,7 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
 def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run
-    from server.play.engines import SEARCH_PATH
+    from server.play.refereeing.engines import SEARCH_PATH
 
     limits = Limits(**{field.name: options.pop(field.name) for field in dataclasses.fields(Limits)})
     settings = ServerSettings(tls=tls_context(tls_cert, tls_key), limits=limits, **options)

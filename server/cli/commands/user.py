@@ -16,8 +16,8 @@ from server.cli.settings import database_setting
 from server.cli.shelves import legible
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
-from server.play.accounts import read_user
-from server.play.passwords import first_password, hash_password
+from server.play.people.accounts import read_user
+from server.play.people.passwords import first_password, hash_password
 from server.store.members import MemberDao
 from server.store.store import Store
 from server.store.users import User

@@ -10,9 +10,9 @@ from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold, whole_number
 from server.games.views import Text, View, seen_by
-from server.play.listing import list_games
+from server.play.commands.listing import list_games
 from server.play.live import Guard, shown, with_result
-from server.play.referee import step_command
+from server.play.refereeing.referee import step_command
 from server.play.replies import Reply
 from server.play.session import Session, clock_warning
 from server.store.users import Seat

@@ -12,10 +12,10 @@ from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Text
-from server.play import login
+from server.play.commands.lobby import list_challenges
 from server.play.hall import Hall
-from server.play.lobby import list_challenges
 from server.play.locks import Locks
+from server.play.people import login
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.store.cookies import CookieDao, StoredCookie

@@ -5,9 +5,9 @@ from functools import partial
 
 from server.games.refusal import Refusal
 from server.games.views import Text, View
-from server.play.listing import NO_GAMES, list_games
+from server.play.commands.listing import NO_GAMES, list_games
+from server.play.commands.lobby import list_challenges
 from server.play.live import Guard
-from server.play.lobby import list_challenges
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
 from server.store.users import Account

@@ -3,12 +3,13 @@
 from server.games.chess.match import ChessMatch
 from server.games.interface import GameCommand, Manual
 from server.games.refusal import Code, Refusal
-from server.play import club, lobby, login
+from server.play.commands import club, lobby
 from server.play.live import Guard
-from server.play.referee import FORFEIT, step_command
+from server.play.people import login
+from server.play.refereeing.referee import FORFEIT, step_command
+from server.play.refereeing.timekeeping import CLAIM_AFTER_MS
 from server.play.replies import Reply
 from server.play.session import Command, Session
-from server.play.timekeeping import CLAIM_AFTER_MS
 
 
 def _at_the_board(manual: Manual, step: GameCommand) -> Command:

@@ -7,12 +7,12 @@ from operator import attrgetter
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text
-from server.play import login
 from server.play.allowance import Allowance
-from server.play.listing import BEYOND_EVERY_GAME
+from server.play.commands.listing import BEYOND_EVERY_GAME
 from server.play.live import Guard
 from server.play.notices import tell_table
-from server.play.presence import Visitor
+from server.play.people import login
+from server.play.people.presence import Visitor
 from server.play.replies import Reply
 from server.play.session import Session
 from server.store.ratings import Rung

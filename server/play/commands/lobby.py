@@ -10,13 +10,13 @@ from server.games.chess.terms import COLOURS, Terms, read_terms
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
 from server.games.views import Text, View
-from server.play import starting
-from server.play.accounts import read_user
 from server.play.allowance import Allowance
+from server.play.commands import starting
+from server.play.commands.pairing import pair
 from server.play.live import Guard
 from server.play.notices import tell_user
-from server.play.pairing import pair
-from server.play.referee import step_command
+from server.play.people.accounts import read_user
+from server.play.refereeing.referee import step_command
 from server.play.replies import Reply
 from server.play.session import Session
 from server.store.challenges import ANYONE, Challenge

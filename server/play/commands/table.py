@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
-from server.play import game_commands, starting
-from server.play.club_commands import CLUB_COMMANDS
+from server.play.commands import any_game, starting
+from server.play.commands.club_table import CLUB_COMMANDS
 from server.play.live import Guard
 from server.play.replies import Reply
 from server.play.session import Command, Session
@@ -85,10 +85,10 @@ async def _format(session: Session, name: str, guard: Guard | None) -> Reply:
 
 _TABLE = (
     Command(Manual("start [GAME]", "begin a game; with nothing after it, chess"), starting.start),
-    Command(Manual("board", "show the game in front"), game_commands.board),
-    Command(Manual("status", "show its number, step count, scores and result"), game_commands.status),
-    Command(Manual("history", "show what has been played"), game_commands.history),
-    Command(game_commands.END, game_commands.end),
+    Command(Manual("board", "show the game in front"), any_game.board),
+    Command(Manual("status", "show its number, step count, scores and result"), any_game.status),
+    Command(Manual("history", "show what has been played"), any_game.history),
+    Command(any_game.END, any_game.end),
     Command(
         Manual(
             "adjourn [alone]",
@@ -98,7 +98,7 @@ Between two players this is an offer, and once both have made it the clocks
 stop until both have loaded the game. `adjourn alone` asks nobody, and stops
 no clock.""",
         ),
-        game_commands.adjourn,
+        any_game.adjourn,
     ),
     Command(
         Manual(
@@ -106,11 +106,11 @@ no clock.""",
             "list your unfinished games, or all of them",
             "The newest come first. `games before NUMBER` goes on with a long list.",
         ),
-        game_commands.games,
+        any_game.games,
     ),
-    Command(Manual("save [NAME]", "name the game; every step is saved anyway"), game_commands.save),
-    Command(Manual("load NUMBER|NAME", "bring one of your games to the front"), game_commands.load),
-    Command(Manual("delete NUMBER", "delete one of your games for good"), game_commands.delete),
+    Command(Manual("save [NAME]", "name the game; every step is saved anyway"), any_game.save),
+    Command(Manual("load NUMBER|NAME", "bring one of your games to the front"), any_game.load),
+    Command(Manual("delete NUMBER", "delete one of your games for good"), any_game.delete),
     Command(Manual("style plain|labels|unicode", "choose how boards are drawn"), _style),
     Command(Manual("format text|json", "choose lines, or JSON for programs"), _format),
     Command(Manual("stats", "show your worker thread and the server's pools"), _stats),

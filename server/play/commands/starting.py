@@ -6,8 +6,8 @@ from functools import partial
 from server.games.interface import Game, Origin, Question, Setup, Supplies
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
-from server.play.engines import NoEngine
 from server.play.live import Guard
+from server.play.refereeing.engines import NoEngine
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
 from server.store.games import NewGame

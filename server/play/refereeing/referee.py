@@ -18,15 +18,15 @@ from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Result, Text, View
 from server.play.chores import Chores
-from server.play.computer import play_while_on_turn
-from server.play.engines import Engines
 from server.play.live import Actor, Follower, LiveGame
 from server.play.peers import Peers, event_of, user_notice
-from server.play.playtime import PlayTime, Timer
-from server.play.presence import Presence
+from server.play.people.presence import Presence
+from server.play.refereeing.computer import play_while_on_turn
+from server.play.refereeing.engines import Engines
+from server.play.refereeing.playtime import PlayTime, Timer
+from server.play.refereeing.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
 from server.play.replay import ON_THE_LOOP
 from server.play.replies import Event
-from server.play.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
 from server.store.steps import Sequel
 from server.store.store import Store
 from server.store.users import User

@@ -7,12 +7,12 @@ from infra.sql import StorageError
 from server.games.chess.match import ChessMatch
 from server.games.refusal import Refusal
 from server.games.views import Text
-from server.play.engines import Engines, NoEngine
 from server.play.live import LiveGame
+from server.play.refereeing.engines import Engines, NoEngine
 from server.play.replay import ON_THE_LOOP
 
 if TYPE_CHECKING:
-    from server.play.referee import Referee
+    from server.play.refereeing.referee import Referee
 
 _RETRY_STORAGE_S = 0.5
 _RETRY_ENGINE_S = 5.0

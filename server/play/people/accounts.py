@@ -14,8 +14,8 @@ from server.games.text import counted, fold
 from server.games.views import Text
 from server.play.limits import Gate
 from server.play.locks import Locks
-from server.play.passwords import Hashers
-from server.play.presence import Presence
+from server.play.people.passwords import Hashers
+from server.play.people.presence import Presence
 from server.play.replies import Event
 from server.store.users import Account, User, UserDao, now_ms
 

@@ -1,7 +1,7 @@
 """One game's running clock, and who is at the board. All times are play time, in milliseconds."""
 
 from server.games.chess.match import ChessMatch
-from server.play.playtime import PlayTime
+from server.play.refereeing.playtime import PlayTime
 
 HOLD_MS = 120_000
 CLAIM_AFTER_MS = 30_000

@@ -1,0 +1,1 @@
+"""What each command does, and the tables that name them."""

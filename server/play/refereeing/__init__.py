@@ -1,0 +1,1 @@
+"""What a game with two sides needs besides its rules: clocks, absences and the computer."""
