@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TypeVar
 
@@ -9,6 +10,7 @@ import click
 
 from infra.database import Database, Driver
 from infra.sql import StorageError
+from infra.sqlite import SqliteFile
 from server.store.store import Store
 
 T = TypeVar("T")
@@ -16,7 +18,15 @@ T = TypeVar("T")
 _CONNECTIONS = 2  # one reads while the other commits
 
 
-def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]]) -> T:
+def is_missing(driver: Driver) -> bool:
+    return isinstance(driver, SqliteFile) and not os.path.exists(driver.path)  # noqa: PTH110 (Path's can raise)
+
+
+def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
+    """A mistyped file name must not pass for the server's database."""
+    if is_missing(driver) and not may_create:
+        raise click.ClickException(f"there is no database {driver}; give the --db that the server has")
+
     async def run() -> T:
         async with open_store(driver) as store:
             return await work(store)

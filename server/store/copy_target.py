@@ -23,7 +23,7 @@ def why_not_empty(dialect: Dialect) -> Transaction[str | None]:
         return f"it holds the table `{min(strangers)}`, which Adjourn did not make"
     for name in sorted(stored - NOT_COPIED):
         if (yield Sql(f"SELECT 1 FROM `{name}` LIMIT 1 OFFSET {ours[name].first_rows}")):
-            return f"it already has rows in the table `{name}`"
+            return f"it already holds data, with rows in the table `{name}`"
     return None
 
 

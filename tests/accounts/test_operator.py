@@ -106,3 +106,9 @@ def test_a_slip_is_one_line_and_changes_nothing(tmp_path):
         assert (run.returncode, run.stdout, run.stderr.count("\n")) == (1, "", 1)
         assert why in run.stderr
     assert [line.split()[-1] for line in user("list").stdout.splitlines()] == ["id", "ann"]
+
+
+def test_a_mistyped_database_is_not_created_in_silence(tmp_path):
+    typo = tmp_path / "typo.db"
+    assert "there is no database" in run_adjourn("user", "list", "--db", typo).stderr and not typo.exists()
+    assert "created the database" in run_adjourn("user", "add", "ann", "--db", typo).stderr

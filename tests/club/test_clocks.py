@@ -133,6 +133,17 @@ async def test_claim_wins_after_the_stated_grace(server, time):
     assert (await ann.do("claim"))["result"] == "1-0 White wins as Black left the game"
 
 
+async def test_both_players_hear_of_an_absence_wherever_they_are(server, time):
+    ann, bob = await sit_down(server, "5+0")
+    await play(ann, bob, "e4 e5")
+    await bob.do("adjourn alone")
+    time.advance(5)
+    await bob.hear("return within 25 seconds, or your opponent can claim")
+    assert "not at the board" in (await ann.do("say hello"))["warning"]
+    time.advance(25)
+    await (await server.login("ann")).hear("bob has left. Now, `claim` wins")
+
+
 async def test_nobody_claims_a_game_without_a_clock(server, time):
     ann, bob = await sit_down(server)
     await play(ann, bob, "e4 e5")

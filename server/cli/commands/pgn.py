@@ -8,7 +8,6 @@ from typing import BinaryIO
 import click
 
 from infra.database import Driver
-from infra.sqlite import SqliteFile
 from server.cli.running import run_with_store
 from server.cli.settings import database_setting, setting
 from server.cli.shelves import legible
@@ -50,7 +49,7 @@ def import_(file: Path, user: User, driver: Driver) -> None:
         with click.open_file(file, "rb") as opened, meter:
             source: BinaryIO = opened  # type: ignore[assignment]
             meter.total_bytes = os.fstat(source.fileno()).st_size
-            summary = run_with_store(driver, lambda store: import_pgn(store, user, source, meter.show))
+            summary = run_with_store(driver, lambda store: import_pgn(store, user, source, meter.show), may_create=True)
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
@@ -68,8 +67,6 @@ def import_(file: Path, user: User, driver: Driver) -> None:
 @database_setting
 def export(user: User, driver: Driver) -> None:
     """Write an id's chess games to standard output, oldest first, as UTF-8."""
-    if isinstance(driver, SqliteFile) and not os.path.exists(driver.path):  # noqa: PTH110 (Path's can raise)
-        raise click.ClickException(f"there is no database {driver}")
     damaged: list[str] = []
 
     async def write(store: Store) -> None:

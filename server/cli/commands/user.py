@@ -11,7 +11,7 @@ import click
 from infra.database import Driver
 from server.cli.class_list.reading import read_class_list
 from server.cli.class_list.table import LARGEST_FILE, ClassListError
-from server.cli.running import run_with_store
+from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
 from server.cli.shelves import legible
 from server.games.refusal import Refusal, quoted
@@ -51,7 +51,10 @@ def add(sources: Sequence[str], column: str | None, encoding: str | None, driver
         for each in found:
             if users.setdefault(each.id, each) is not each:
                 _note(f"{each.name} is given twice, and gets one account")
-    run_with_store(driver, partial(_add, [*users.values()]))
+    is_new = is_missing(driver)
+    run_with_store(driver, partial(_add, [*users.values()]), may_create=True)
+    if is_new:
+        _note(f"created the database {driver}; a server needs the same --db")
     if left_out:
         raise click.ClickException(f"{counted(left_out, 'row')} could not be used; mend the list and add it again")
 

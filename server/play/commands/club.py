@@ -98,10 +98,13 @@ async def say(session: Session, text: str, guard: Guard | None) -> Reply:
     visitor.talk = visitor.talk or Allowance(_TALK_A_SECOND, _TALK_BURST)
     if not visitor.talk.take():
         raise Refusal(Code.TOO_FAST, "you are talking too fast; wait a few seconds")
-    name, watching = session.user.name, session.watching
+    name, watching, side = session.user.name, session.watching, session.side
     said = {"name": name, "text": text}
     await tell_table(session, live, f"{name} says: {text}", said=said)
-    return Reply([Text(f"You say to the {'spectators' if watching else 'other player'}: {text}", said=said)])
+    lines = [f"You say to the {'spectators' if watching else 'other player'}: {text}"]
+    if side is not None and not live.referee.keeper.is_present(1 - side):
+        lines.append("warning: your opponent is not at the board, and talk is not kept")
+    return Reply([Text(*lines, said=said)])
 
 
 async def top(session: Session, _: str, guard: Guard | None) -> Reply:

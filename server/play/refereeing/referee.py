@@ -16,7 +16,7 @@ from server.games.chess.terms import COLOURS
 from server.games.interface import Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
-from server.games.views import Result, Text, View
+from server.games.views import Text, View
 from server.play.chores import Chores
 from server.play.live import Actor, Follower, LiveGame
 from server.play.peers import Peers, event_of, user_notice
@@ -173,7 +173,11 @@ class Referee:
         self.keeper.note(match)
         self._carry_on(match)
         if live.steps != self._steps_told and not (self.keeper.both_present or self.card.computer):
-            self._all.chores.start(self._tell_the_absent(live.number, match.turn, match.result))
+            concerned = (0, 1) if match.result else (match.turn,)
+            if absent := [side for side in concerned if not self.keeper.is_present(side)]:
+                clock = ", and your clock runs" if self.keeper.running else ""
+                news = f" has ended: {match.result}" if match.result else f": it is your turn{clock}."
+                self._all.chores.start(self._tell_elsewhere(live.number, absent, news, can_go_on=not match.result))
         self._steps_told = live.steps
 
     def learn(self, state: Game, clock_ms: int | None) -> None:
@@ -186,6 +190,8 @@ class Referee:
         """Call this during a turn."""
         keeper = self.keeper
         keeper.count_here(side, 1)
+        if not keeper.is_present(1 - side):
+            self._missed[1 - side] = False  # so that this connection hears of it too
         # Only other servers would need it as a step that the clocks go on.
         if keeper.held and keeper.both_present and state and not self._all.peers.exist:
             keeper.release()
@@ -270,17 +276,17 @@ class Referee:
             if its_side == 1 - side:
                 follower.tell(Event("presence", [text], self._live.place))
 
-    async def _tell_the_absent(self, game: int, turn: int, result: Result | None) -> None:
-        """A player who is online, but has something else in front."""
-        title = f"Game {game} ({' - '.join(self.card.players)})"
-        line = f"{title} has ended: {result}" if result else f"{title}: it is your turn. `load {game}` opens it."
-        absent = [side for side in (0, 1) if (result or side == turn) and not self.keeper.is_present(side)]
+    async def _tell_elsewhere(self, game: int, sides: Sequence[int], news: str, *, can_go_on: bool) -> None:
+        """Players who may be online, but have something else in front."""
+        line = f"Game {game} ({' - '.join(self.card.players)}){news}" + (
+            f" `load {game}` opens it." if can_go_on else ""
+        )
         with contextlib.suppress(StorageError):
-            players = await self._all.store.games.seated(game) if absent else {}
-            for user in [user for side, user in players.items() if side in absent]:
-                notice = user_notice(user.id, "elsewhere", line, other_game=game)
-                self._all.presence.tell(user.id, event_of(notice))
-                await self._all.peers.send(notice, user.id)
+            for side, user in (await self._all.store.games.seated(game)).items():
+                if side in sides:
+                    notice = user_notice(user.id, "elsewhere", line, other_game=game)
+                    self._all.presence.tell(user.id, event_of(notice))
+                    await self._all.peers.send(notice, user.id)
 
     def _unannounced_absences(self) -> dict[int, int]:
         sides = [side for side in (0, 1) if not self._missed[side]]
@@ -339,10 +345,16 @@ class Referee:
         for side, since in self._unannounced_absences().items():
             if now >= since + MISSED_AFTER_MS:
                 self._missed[side] = True
-                line = f"{self.card.players[side]} has left. In {self._grace_left(since)}, `claim` wins the game."
-                self._tell_the_opponent(
-                    side, Text(line, absent=COLOURS[side], claim_in_ms=since + CLAIM_AFTER_MS - now)
-                )
+                self._announce_absence(side, since)
+
+    def _announce_absence(self, side: int, since: int) -> None:
+        left_ms = max(0, since + CLAIM_AFTER_MS - self.now_ms())
+        when = f"In {self._grace_left(since)}" if left_ms else "Now"
+        line = f"{self.card.players[side]} has left. {when}, `claim` wins the game."
+        self._tell_the_opponent(side, Text(line, absent=COLOURS[side], claim_in_ms=left_ms))
+        if left_ms:
+            warning = f": return within {self._grace_left(since)}, or your opponent can claim the win."
+            self._all.chores.start(self._tell_elsewhere(self._live.number, [side], warning, can_go_on=True))
 
     async def _play_for_the_computer(self, live: LiveGame, side: int, level: int) -> None:
         try:
