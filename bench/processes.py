@@ -119,6 +119,7 @@ class MariaDB(Daemon):
     def __init__(self, folder: Path) -> None:
         port = free_port()
         shared = ["--no-defaults", f"--datadir={folder / 'mariadb'}", f"--user={getpass.getuser()}"]
+        shared.append(f"--tmpdir={folder}")  # two that share one delete each other's temporary tables
         install = ["mariadb-install-db", *shared, "--auth-root-authentication-method=normal", "--skip-test-db"]
         subprocess.run(install, check=True, capture_output=True)
         server = shutil.which("mariadbd") or "/usr/sbin/mariadbd"

@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 import gc
 import logging
+import os
 import signal
 import ssl
 import sys
+import threading
 from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -33,6 +35,8 @@ if TYPE_CHECKING:
     from infra.bus import RedisAddress
 
 log = logging.getLogger(__name__)
+
+_LATEST_EXIT_S = 8.5  # of the 10 that a stop may take
 
 
 @dataclass(frozen=True)
@@ -87,6 +91,7 @@ async def _serve(settings: ServerSettings) -> None:
         click.echo(f"Games are stored in {settings.driver}")
         gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
+        _exit_in_time()
         log.info("stopping: commands in flight are finished, and everyone is told")
         await asyncio.gather(lines.close(), web.close())
 
@@ -120,6 +125,18 @@ async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
         if member:
             await member.join(hall)
         yield hall
+
+
+def _exit_in_time() -> None:
+    """Whatever is still closing by then can be cut short, as all that was acknowledged is stored."""
+
+    def leave() -> None:
+        log.warning("stopping took over %g s, so the rest of it is skipped", _LATEST_EXIT_S)
+        os._exit(0)
+
+    timer = threading.Timer(_LATEST_EXIT_S, leave)
+    timer.daemon = True
+    timer.start()
 
 
 def _stop_signal() -> asyncio.Event:
