@@ -114,10 +114,9 @@ async def test_servers_whose_own_clocks_differ_agree_on_play_time(start_member, 
 
 async def test_servers_that_start_together_migrate_once(start_member, mariadb):
     await asyncio.gather(*(start_member() for _ in range(3)))
-    assert mariadb.sql("USE chess_test; SELECT COUNT(*) FROM adjourn_migrations; SELECT COUNT(*) FROM servers") == [
-        "1",
-        "3",
-    ]
+    assert mariadb.sql("SELECT COUNT(*) FROM chess_test.adjourn_migrations") == ["1"]
+    # Each may find no other beating and take the rest for dead. They are back with their next beat.
+    await eventually(lambda: mariadb.sql("SELECT COUNT(*) FROM chess_test.servers") == ["3"])
 
 
 @pytest.mark.parametrize("password", ["s3cret", "wr0ng"])
