@@ -14,7 +14,7 @@ from typing import cast
 import chess
 import uvloop
 
-from server.games.chess.views import plain_rows
+from server.games.chess.diagram import plain_rows
 
 READY = "The bare server is listening"
 GREETING = b"? user id\r\n"

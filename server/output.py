@@ -19,11 +19,14 @@ def reply_text(reply: Reply, style: Style) -> str:
         last = "ok bye"
     else:
         last = f"ok {reply.front.kind}" if reply.front else "ok"
-    lines = _lines(reply.views, style)
-    if not lines:
-        return f"{last}\r\n"
-    body = _LOOKALIKE.sub("\n ", "\n" + "\r\n".join(lines) + "\r\n")
-    return f"{body[1:]}{last}\r\n"
+    lines = [""]
+    for view in reply.views:
+        lines += view.lines(style)
+    lines.append("")
+    body = "\r\n".join(lines)
+    if "\nok" in body or "\nerror: " in body or "?" in body or "*" in body:  # much quicker than the pattern
+        body = _LOOKALIKE.sub("\n ", body)
+    return f"{body[2:]}{last}\r\n"
 
 
 def event_text(event: Event, style: Style) -> str:

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 import chess
 
 from server.games.chess import manual, record
+from server.games.chess.diagram import Diagram
 from server.games.chess.rules import SIDES, RuleSet, draw, in_check, new_board, push, result_of, win
 from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.terms import against_the_computer
-from server.games.chess.views import BoardView, describe, plain_rows, rows_after
+from server.games.chess.views import BoardView
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
@@ -27,12 +28,12 @@ _CAPTIONS = {
 
 
 class ChessBase(Game):
-    __slots__ = ("_board", "_check", "_moves", "_origin", "_rows", "_rules", "_scribe")
+    __slots__ = ("_board", "_check", "_diagram", "_moves", "_origin", "_rules", "_scribe")
 
     kind = "chess"
     manual = manual.CHESS
 
-    _rows: list[str] | None  # the board as drawn, if it has been
+    _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing
     _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
@@ -53,10 +54,11 @@ class ChessBase(Game):
         return cls.commands["move"] if looks_like_a_move(line) else None
 
     def end(self) -> Answer:
-        white, black = scores(plain_rows(self._board)).values()
+        points = self._scores()
+        white, black = points.values()
         how = f"on points, {max(white, black)} to {min(white, black)}"
         self.result = draw(how) if white == black else win(white > black, how)
-        return Answer([self._scores()], "end")
+        return Answer([_score_lines(points)], "end")
 
     def board(self) -> Sequence[View]:
         return [self._board_view(_CAPTIONS[self._rules])]
@@ -76,7 +78,7 @@ class ChessBase(Game):
     def status(self) -> Sequence[View]:
         rules, turn = self._rules.value, chess.COLOR_NAMES[self._board.turn]
         facts = Text(f"rules: {rules}", f"turn: {turn}", rules=rules, turn=turn, fen=self._board.fen(), result=None)
-        return [facts, self._scores()]
+        return [facts, _score_lines(self._scores())]
 
     def fen(self, _: str) -> Answer:
         fen = self._board.fen()
@@ -102,18 +104,20 @@ class ChessBase(Game):
         ply = whole_number(text)
         if ply is None or ply > len(self._moves):
             raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, from 0 to {len(self._moves)}")
-        board, last = self._first_position(), "The first position."
-        for played, move in enumerate(map(chess.Move.from_uci, self._moves[:ply]), 1):
-            if played == ply:
-                last = describe(board, move)
+        board = self._first_position()
+        diagram = Diagram(board)
+        for move in map(chess.Move.from_uci, self._moves[:ply]):
+            diagram.play(move)
             push(board, move)
-        view = BoardView(board, in_check(board), last, self._moves[ply - 1] if ply else None, over=True)
+        caption = diagram.caption or "The first position."
+        view = BoardView(board, diagram, in_check(board), caption, self._moves[ply - 1] if ply else None, over=True)
         return Answer([view, Text(f"After {ply} of {counted(len(self._moves), 'half-move')}.", looking_at=ply)])
 
     def _play(self, move: chess.Move) -> str:
         step = move.uci() if move.promotion else _SPELLINGS[move.from_square][move.to_square]
         push(self._board, move)
-        self._rows = self._rows and rows_after(self._rows, move)
+        if self._diagram:
+            self._diagram.play(move)
         self._check = in_check(self._board)
         self.result = result_of(self._board, self._check)
         self._moves.append(step)
@@ -125,7 +129,7 @@ class ChessBase(Game):
         for move in moves:
             push(self._board, chess.Move.from_uci(move))
         self._moves = moves
-        self._rows = self._scribe = None
+        self._diagram = self._scribe = None
         self._check = in_check(self._board)
         self.result = result_of(self._board, self._check)
 
@@ -134,12 +138,20 @@ class ChessBase(Game):
 
     def _board_view(self, caption: str) -> View:
         last_move = self._moves[-1] if self._moves else None
-        rows = self._rows = self._rows or plain_rows(self._board)
-        return BoardView(self._board, self._check, caption, last_move, self.result is not None, rows)
+        return BoardView(
+            self._board, self._diagram or self._drawn(), self._check, caption, last_move, self.result is not None
+        )
 
-    def _scores(self) -> View:
-        points = scores(plain_rows(self._board))
-        return Text(*(f"{side}: {value}" for side, value in points.items()), scores=points)
+    def _drawn(self) -> Diagram:
+        self._diagram = self._diagram or Diagram(self._board)
+        return self._diagram
+
+    def _scores(self) -> dict[str, float]:
+        return scores(self._drawn().rows())
+
+
+def _score_lines(points: dict[str, float]) -> View:
+    return Text(*(f"{side}: {value}" for side, value in points.items()), scores=points)
 
 
 # The commands that only look, and so work in every form.

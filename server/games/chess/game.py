@@ -8,7 +8,6 @@ from server.games.chess.imported import ImportedGame
 from server.games.chess.match import ChessMatch
 from server.games.chess.moves import find_move
 from server.games.chess.rules import RuleSet, claimable_draw
-from server.games.chess.views import describe
 from server.games.interface import Answer, Game, GameCommand, Origin, by_name
 from server.games.refusal import Code, Refusal
 from server.games.views import View
@@ -35,10 +34,9 @@ class ChessGame(ChessBase):
         return super().retell(step) if step in ("end", "draw") else self.move(step).views
 
     def move(self, text: str) -> Answer:
-        move = find_move(self._board, text, self._check)
-        caption = describe(self._board, move)
-        step = self._play(move)
-        return Answer([self._board_view(caption)], step)
+        diagram = self._drawn()
+        step = self._play(find_move(self._board, text, self._check))
+        return Answer([self._board_view(diagram.caption)], step)
 
     def claim_draw(self, _: str) -> Answer:
         if self._rules is RuleSet.CAPTURE:

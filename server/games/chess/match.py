@@ -20,7 +20,6 @@ from server.games.chess.rules import SIDES, RuleSet, claimable_draw, draw, win
 from server.games.chess.spelling import read_spelling
 from server.games.chess.standing import Card, Introduction, Standing
 from server.games.chess.terms import read_terms
-from server.games.chess.views import describe
 from server.games.interface import Answer, GameCommand, Origin, by_name
 from server.games.refusal import Code, Refusal
 from server.games.views import Result, Text, View
@@ -66,13 +65,14 @@ class ChessMatch(ChessBase):
             read_spelling(text)
             self._require_running()
             raise Refusal(Code.NOT_YOUR_TURN, f"it is {self.card.players[self.turn]}'s turn")
-        move = find_move(self._board, text, self._check)
-        caption = describe(self._board, move)
+        move, diagram = find_move(self._board, text, self._check), self._drawn()
         left_ms = self._left_ms()
         if left_ms is not None and (control := self.card.terms.clock):
             left_ms += 1000 * control.added_s
         step = self._moved(move, left_ms)
-        return Answer([self._board_view(caption), self.standing()], step if left_ms is None else f"{step} @{left_ms}")
+        return Answer(
+            [self._board_view(diagram.caption), self.standing()], step if left_ms is None else f"{step} @{left_ms}"
+        )
 
     def resign(self, _: str) -> Answer:
         return self._step(f"resign {self.actor}")
@@ -137,10 +137,9 @@ class ChessMatch(ChessBase):
             self._apply(words, int(left) if left else None)
 
     def retell(self, step: str) -> Sequence[View]:
-        words = step.partition(" @")[0]
-        caption = describe(self._board, chess.Move.from_uci(words)) if words[1].isdigit() else None
+        words, diagram = step.partition(" @")[0], self._drawn()
         self.replay(step)
-        return [self._board_view(caption), self.standing()] if caption else self.news(words)
+        return [self._board_view(diagram.caption), self.standing()] if words[1].isdigit() else self.news(words)
 
     def board(self) -> Sequence[View]:
         return [Introduction(self.card), *super().board(), self.standing()]

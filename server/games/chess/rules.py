@@ -80,7 +80,7 @@ def result_of(board: chess.Board, check: bool) -> Result | None:
         return _without_a_move(board.turn, check, capture)
     if capture:
         return None
-    if not (board.pawns | board.rooks | board.queens) and board.is_insufficient_material():
+    if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
         return draw("by insufficient material")
     if board.halfmove_clock >= 150:
         return draw("by the 75-move rule")

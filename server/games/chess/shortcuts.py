@@ -6,22 +6,22 @@ rook or queen on the line through it and its king.
 
 import chess
 
-_LINES_THROUGH = [
-    chess.BB_RANK_ATTACKS[square][0] | chess.BB_FILE_ATTACKS[square][0] | chess.BB_DIAG_ATTACKS[square][0]
-    for square in chess.SQUARES
+_OFF_THE_LINES_THROUGH = [
+    chess.BB_ALL & ~(chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] | chess.BB_DIAG_ATTACKS[at][0])
+    for at in chess.SQUARES
 ]
 _DOUBLE_STEP_RANKS = (chess.BB_RANK_5, chess.BB_RANK_4)  # by chess.Color
 
 
 def plainly_legal(board: chess.Board, move: chess.Move) -> bool:
     own = board.occupied_co[board.turn]
-    source, target = 1 << move.from_square, 1 << move.to_square
+    source, target = chess.BB_SQUARES[move.from_square], chess.BB_SQUARES[move.to_square]
     if move.promotion or target & own or not source & own:
         return False
     king = (board.kings & own).bit_length() - 1
     if king == move.from_square:
         return bool(chess.BB_KING_ATTACKS[king] & target) and not board.attackers_mask(not board.turn, move.to_square)
-    if chess.BB_RAYS[king][move.from_square] & (board.bishops | board.rooks | board.queens) & ~own:
+    if (line := chess.BB_RAYS[king][move.from_square]) and line & (board.bishops | board.rooks | board.queens) & ~own:
         return False
     if not source & board.pawns:
         return bool(board.attacks_mask(move.from_square) & target)
@@ -35,5 +35,6 @@ def plainly_legal(board: chess.Board, move: chess.Move) -> bool:
 
 def plainly_has_a_move(board: chess.Board) -> bool:
     own = board.occupied_co[board.turn]
-    pawns = board.pawns & own & ~_LINES_THROUGH[(board.kings & own).bit_length() - 1]
-    return bool((pawns << 8 if board.turn == chess.WHITE else pawns >> 8) & ~board.occupied)
+    pawns = board.pawns & own & _OFF_THE_LINES_THROUGH[(board.kings & own).bit_length() - 1]
+    ahead = pawns << 8 if board.turn == chess.WHITE else pawns >> 8
+    return ahead & board.occupied != ahead
