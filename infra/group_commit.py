@@ -5,7 +5,7 @@ There is no timer. One commit is in flight, and the next batch is whatever arriv
 
 import asyncio
 import time
-from collections import defaultdict, deque
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, TypeVar
@@ -31,7 +31,7 @@ class GroupCommit:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._loop = asyncio.get_running_loop()
-        self._waiting: deque[_Entry] = deque()
+        self._waiting: list[_Entry] = []
         self._committing: asyncio.Task[None] | None = None
         self.observe: Callable[[int, float], None] | None = None  # told each commit's items and seconds
 
@@ -57,12 +57,14 @@ class GroupCommit:
             self._committing = None
 
     def _take_batch(self) -> list[_Entry]:
-        batch: list[_Entry] = []
-        characters = 0
-        while self._waiting and len(batch) < MOST_ITEMS and characters < MOST_CHARACTERS:
-            entry = self._waiting.popleft()
-            batch.append(entry)
+        count = characters = 0
+        for entry in self._waiting:
+            count += 1
             characters += entry[2]
+            if count == MOST_ITEMS or characters >= MOST_CHARACTERS:
+                break
+        batch = self._waiting[:count]
+        del self._waiting[:count]
         return batch
 
     async def _commit(self, batch: list[_Entry], gives_up: float | None = None) -> None:

@@ -1,7 +1,9 @@
 """The output view: replies and events as lines of text, or as JSON objects."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+
+import orjson
 
 from server.games.views import Style, View
 from server.play.replies import Event, Place, Reply
@@ -51,6 +53,17 @@ def reply_object(reply: Reply, style: Style) -> dict[str, object]:
 def event_object(event: Event, style: Style) -> dict[str, object]:
     message = _object("event", event.views, event.place, style) | {"event": event.name}
     return message | {"bye": True} if event.bye else message
+
+
+def json_bytes(message: Mapping[str, object]) -> bytes:
+    """The standard library would take half as long over this as the rules do over the move."""
+    return orjson.dumps(message, default=_as_array, option=orjson.OPT_NON_STR_KEYS)
+
+
+def _as_array(value: object) -> list[object]:
+    if isinstance(value, tuple):  # orjson leaves named tuples to us
+        return list(value)
+    raise TypeError(f"JSON cannot hold a {type(value).__name__}")
 
 
 def _object(kind: str, views: Sequence[View], place: Place | None, style: Style) -> dict[str, object]:

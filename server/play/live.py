@@ -187,7 +187,7 @@ class LiveGame:
                 self._announce(actor, answer.step, views, self.steps + (answer.step[:1] != UNCOUNTED))
                 if referee:
                     referee.note(self, state)
-                return Reply(views, bye=answer.bye)
+                return Reply(views, answer.bye)
             raise Refusal(Code.BUSY, f"game {self.number} keeps changing on another server; try again")
         except StorageError:
             self._games.unsettled.add(self.number)

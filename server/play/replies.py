@@ -21,10 +21,10 @@ class Reply:
     """The one answer to a line: a refusal, a question, or else done."""
 
     views: Sequence[View] = ()
+    bye: bool = False
     refusal: Refusal | None = None
     question: str | None = None  # with a refusal, the question that is still open
     secret: bool = False  # the answer to that question must not be shown or kept
-    bye: bool = False
     front: Place | None = None
 
 

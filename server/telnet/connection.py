@@ -1,7 +1,6 @@
 """One TCP connection: lines in, replies and events out, in bounded memory."""
 
 import asyncio
-import json
 import logging
 import re
 import sys
@@ -15,14 +14,14 @@ from server.play.hall import Hall
 from server.play.people import login
 from server.play.replies import Event, Reply
 from server.play.session import Session
-from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Item, Negotiation, TooLong
+from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong
+from server.telnet.outbox import Outbox
+from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
 
 log = logging.getLogger(__name__)
 
 # Past this much unanswered input we stop reading, and TCP holds the sender back.
 MOST_UNREAD = 64 * 1024
-# Replies wait for a slow reader, but events cannot. One who falls this many bytes of them behind is dropped.
-MOST_EVENT_BACKLOG = 256 * 1024
 # Closing on unread input resets the connection and can destroy our last words, so the peer gets time to close first.
 LINGER_S = 10.0
 
@@ -41,6 +40,7 @@ class LineConnection(asyncio.Protocol):
         "_linger",
         "_loop",
         "_open",
+        "_outbox",
         "_reading",
         "_session",
         "_transport",
@@ -51,9 +51,10 @@ class LineConnection(asyncio.Protocol):
     _transport: asyncio.Transport
     _answering: asyncio.Task[None]
 
-    def __init__(self, hall: Hall, open_connections: set["LineConnection"]) -> None:
+    def __init__(self, hall: Hall, open_connections: set["LineConnection"], outbox: Outbox) -> None:
         self._loop = asyncio.get_running_loop()
         self._open = open_connections
+        self._outbox = outbox
         self._session = Session(hall, self._tell, address="")
         self._decoder = Decoder()
         self._waiter: asyncio.Future[None] | None = None
@@ -73,6 +74,7 @@ class LineConnection(asyncio.Protocol):
         except Refusal as refusal:
             self._closing = True
             self._reply(Reply(refusal=refusal))
+            self._outbox.flush()
             self._transport.close()  # at once, since it is descriptors that are short
             return
         self._open.add(self)
@@ -82,8 +84,7 @@ class LineConnection(asyncio.Protocol):
     def data_received(self, data: bytes) -> None:
         if self._closing:
             return
-        self._decoder.feed(data)
-        if self._decoder.unread > MOST_UNREAD:
+        if self._decoder.feed(data) > MOST_UNREAD:
             self._reading = False
             self._transport.pause_reading()
         self._wake()
@@ -220,11 +221,12 @@ class LineConnection(asyncio.Protocol):
             self._wake()
 
     def _write(self, data: bytes) -> None:
-        if self._linger is None and not self._transport.is_closing():
-            self._transport.write(data)
+        if self._linger is None:
+            self._outbox.send(self._transport, data)
 
     def _close(self) -> None:
         self._closing = True
+        self._outbox.flush()
         if self._linger or self._transport.is_closing():
             return
         self._linger = self._loop.call_later(LINGER_S, self.abort)
@@ -239,4 +241,4 @@ class LineConnection(asyncio.Protocol):
 
 
 def _json_line(message: dict[str, object]) -> bytes:
-    return (json.dumps(message, ensure_ascii=False, separators=(",", ":")) + "\r\n").encode()
+    return output.json_bytes(message) + b"\r\n"

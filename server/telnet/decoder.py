@@ -7,7 +7,8 @@ so a flood of lines sent ahead waits as bytes and is decoded only as fast as it 
 import re
 from dataclasses import dataclass
 
-LONGEST_LINE = 64 * 1024  # bytes
+from server.wire import LONGEST_LINE
+
 # Real subnegotiations are a few bytes. One that never ends must not swallow the whole conversation.
 _LONGEST_SUBNEGOTIATION = 4096
 _HEAD = 64
@@ -71,9 +72,11 @@ class Decoder:
     def unread(self) -> int:
         return len(self._input) - self._at
 
-    def feed(self, data: bytes) -> None:
+    def feed(self, data: bytes) -> int:
+        """Returns how many bytes are now unread."""
         self._input = self._input[self._at :] + data
         self._at = 0
+        return len(self._input)
 
     def feed_end(self) -> None:
         """No more will come, so a last line needs no line ending."""

@@ -7,8 +7,9 @@ import ssl
 from server.play.hall import Hall
 from server.play.replies import SHUTDOWN
 from server.telnet.connection import LineConnection
+from server.telnet.outbox import Outbox
+from server.wire import LISTEN_BACKLOG
 
-_BACKLOG = 4096  # everyone reconnects at once after a restart
 _FINISH_S = 6.0  # for commands in flight, within the 10 s that a shutdown may take
 _PART_S = 0.5  # for peers to read our goodbye
 _HANDSHAKE_S = 20.0
@@ -22,14 +23,15 @@ class LineServer:
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
         self._connections: set[LineConnection] = set()
+        self._outbox = Outbox()
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         self._listener = await asyncio.get_running_loop().create_server(
-            lambda: LineConnection(self._hall, self._connections),
+            lambda: LineConnection(self._hall, self._connections, self._outbox),
             host,
             port,
-            backlog=_BACKLOG,
+            backlog=LISTEN_BACKLOG,
             ssl=tls,
             ssl_handshake_timeout=_HANDSHAKE_S if tls else None,
         )

@@ -1,6 +1,5 @@
 """Replies and refusals as HTTP responses: JSON for programs, and pages for people."""
 
-import json
 from collections.abc import Mapping
 
 from aiohttp import web
@@ -25,8 +24,6 @@ _STATUSES = {
     Code.STORAGE: 503,
 }
 
-spell = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), check_circular=False).encode
-
 
 class NotLoggedIn(Refusal):
     def __init__(self) -> None:
@@ -39,7 +36,9 @@ def wants_json(request: web.Request) -> bool:
 
 
 def as_json(message: Mapping[str, object], status: int = 200) -> web.Response:
-    return web.Response(text=spell(message), status=status, content_type="application/json")
+    return web.Response(
+        body=output.json_bytes(message), status=status, content_type="application/json", charset="utf-8"
+    )
 
 
 def see_other(address: str) -> web.Response:

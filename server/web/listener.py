@@ -20,10 +20,10 @@ from server.web.metrics import Metrics
 from server.web.pgn import PgnRoutes
 from server.web.routes import Routes, token_of
 from server.web.websocket import WebSocketConnection
+from server.wire import LISTEN_BACKLOG
 
 log = logging.getLogger(__name__)
 
-_BACKLOG = 4096  # everyone reconnects at once after a restart
 _FINISH_S = 3.0  # aiohttp waits this long twice for requests in flight, within the 10 s that a shutdown may take
 _KEEP_ALIVE_S = 75.0
 
@@ -68,7 +68,7 @@ class WebServer:
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         await self._runner.setup()
-        await web.TCPSite(self._runner, host, port, backlog=_BACKLOG, ssl_context=tls).start()
+        await web.TCPSite(self._runner, host, port, backlog=LISTEN_BACKLOG, ssl_context=tls).start()
         return int(self._runner.addresses[0][1])
 
     async def close(self) -> None:

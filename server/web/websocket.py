@@ -13,14 +13,11 @@ from server.play.people import login
 from server.play.people.browsers import Browsers, Ticket, refusing_outages
 from server.play.replies import Event, Reply
 from server.play.session import Session
-from server.web.answers import spell
+from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
 
-LONGEST_COMMAND = 64 * 1024
 # A longer message is not even read to its end to be refused: the connection closes with code 1009.
-LARGEST_MESSAGE = 4 * LONGEST_COMMAND
+LARGEST_MESSAGE = 4 * LONGEST_LINE
 HEARTBEAT_S = 20.0
-# Replies wait for a slow reader, but events cannot. One who falls this many bytes of them behind is dropped.
-MOST_EVENT_BACKLOG = 256 * 1024
 _BACKED_UP = 64 * 1024
 _LINGER_S = 2.0
 _COMMANDS_A_TURN = 8
@@ -30,7 +27,7 @@ _FINAL_TEXT = 0x81
 
 def frame(message: dict[str, object]) -> bytes:
     """aiohttp sends only from a coroutine, but an event must go out at once, or a later reply could overtake it."""
-    payload = spell(message).encode()
+    payload = output.json_bytes(message)
     if (length := len(payload)) < 126:
         return struct.pack("!BB", _FINAL_TEXT, length) + payload
     if length < 65536:
@@ -170,8 +167,8 @@ class WebSocketConnection:
 def _unreadable(data: str | bytes) -> Refusal | None:
     if not isinstance(data, str):
         return Refusal(Code.BAD_ARGUMENT, "send each command as a text message, not a binary one")
-    if len(data) > LONGEST_COMMAND // 4 and len(data.encode()) > LONGEST_COMMAND:
-        return Refusal(Code.TOO_LONG, f"a command holds at most {LONGEST_COMMAND // 1024} KiB")
+    if len(data) > LONGEST_LINE // 4 and len(data.encode()) > LONGEST_LINE:
+        return Refusal(Code.TOO_LONG, f"a command holds at most {LONGEST_LINE // 1024} KiB")
     if "\n" in data and "\n" in data.strip():
         return Refusal(Code.BAD_ARGUMENT, "send one command in each message")
     return None

@@ -9,6 +9,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from server.games.chess.diagram import Diagram
 from server.games.chess.shortcuts import plainly_has_a_move, plainly_legal
 from server.games.refusal import Refusal
 from tests.support.boards import Table, fields_of, text_of
@@ -65,6 +66,27 @@ def test_replay_gives_what_live_play_gave(rules, fen, seed):
     for look in ("board", "status", "history"):
         assert text_of(getattr(replayed, look)()) == text_of(getattr(live, look)())
         assert fields_of(getattr(replayed, look)()) == fields_of(getattr(live, look)())
+
+
+@settings(max_examples=40)
+@given(fens, st.integers(0, 959), seeds)
+def test_a_diagram_follows_and_tells_every_legal_move(fen, number, seed):
+    board, chance = chess.Board(fen) if fen else chess.Board.from_chess960_pos(number), Random(seed)
+    for square in chess.SquareSet(board.knights | board.bishops | board.queens) if board.chess960 else ():
+        board.remove_piece_at(square)  # so that castling is common
+    while len(board.move_stack) < 8 and (moves := list(board.legal_moves)):
+        for move in moves:
+            diagram, after = Diagram(board), board.copy()
+            diagram.play(move)
+            after.push(move)
+            assert diagram.rows() == str(after).replace(" ", "").swapcase().split()
+            assert diagram.caption.lower().startswith(chess.COLOR_NAMES[board.turn])
+            assert ("castles kingside" in diagram.caption) == board.is_kingside_castling(move)
+            assert ("castles queenside" in diagram.caption) == board.is_queenside_castling(move)
+            assert ("takes" in diagram.caption) == (board.is_capture(move) and not board.is_castling(move))
+            assert ("en passant" in diagram.caption) == board.is_en_passant(move)
+            assert ("becomes" in diagram.caption) == bool(move.promotion)
+        board.push(chance.choice(moves))
 
 
 @pytest.mark.parametrize("rules", ["standard", "960"])

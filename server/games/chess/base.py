@@ -138,9 +138,8 @@ class ChessBase(Game):
 
     def _board_view(self, caption: str) -> View:
         last_move = self._moves[-1] if self._moves else None
-        return BoardView(
-            self._board, self._diagram or self._drawn(), self._check, caption, last_move, self.result is not None
-        )
+        diagram = self._diagram or self._drawn()
+        return BoardView(self._board, diagram, self._check, caption, last_move, self.result is not None)
 
     def _drawn(self) -> Diagram:
         self._diagram = self._diagram or Diagram(self._board)

@@ -70,9 +70,8 @@ class ChessMatch(ChessBase):
         if left_ms is not None and (control := self.card.terms.clock):
             left_ms += 1000 * control.added_s
         step = self._moved(move, left_ms)
-        return Answer(
-            [self._board_view(diagram.caption), self.standing()], step if left_ms is None else f"{step} @{left_ms}"
-        )
+        views = [self._board_view(diagram.caption), self.standing()]
+        return Answer(views, step if left_ms is None else f"{step} @{left_ms}")
 
     def resign(self, _: str) -> Answer:
         return self._step(f"resign {self.actor}")

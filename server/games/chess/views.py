@@ -1,6 +1,7 @@
 """The board as users see it, in each style and from each side."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import chess
 
@@ -62,7 +63,7 @@ class BoardView(Sided):
         rows = self._drawing.split("\n")
         return {
             "board": rows,
-            "fen": self._fen(),
+            "fen": self._fen(rows),
             "turn": chess.COLOR_NAMES[self._turn],
             "check": self._check,
             "last_move": self._last_move,
@@ -70,10 +71,8 @@ class BoardView(Sided):
             "result": None,  # a Result view follows if there is one
         }
 
-    def _fen(self) -> str:
-        placement = self._drawing.replace("\n", "/").swapcase()
-        for length in range(8, 0, -1):
-            placement = placement.replace("." * length, str(length))
+    def _fen(self, rows: Sequence[str]) -> str:
+        placement = "/".join(map(_rank_in_fen, rows))
         castling = self._castling
         if isinstance(castling, int):
             castling = "".join([letter for letter, rook in _CASTLING_ROOKS if castling & rook]) or "-"
@@ -94,6 +93,13 @@ class _FromBlack:
 
     def fields(self) -> Mapping[str, object]:
         return self._view.fields()
+
+
+@lru_cache(maxsize=4096)
+def _rank_in_fen(row: str) -> str:
+    for length in range(8, 0, -1):
+        row = row.replace("." * length, str(length))
+    return row.swapcase()
 
 
 def _whose_turn(board: chess.Board, check: bool) -> str:

@@ -115,7 +115,7 @@ class Browsers:
             views += await login.resume(session, account._replace(front=seat))
         ticket.front = session.front.number if session.front else None
         self._connected.setdefault(ticket.digest, set()).add(session)
-        return _placed(Reply(views, _no_such_game(game) if game and not seat else None), session)
+        return _placed(Reply(views, refusal=_no_such_game(game) if game and not seat else None), session)
 
     def disconnect(self, session: Session, ticket: Ticket) -> None:
         sessions = self._connected.get(ticket.digest, set())
