@@ -27,7 +27,10 @@ class Sql(NamedTuple):
 
     def spelled(self, quote: Callable[[Value], str]) -> str:
         """The statement with its values written in as literals."""
-        literals = [value if type(value) is int else quote(value) for value in self.values]
+        literals = [  # most values are numbers or single words, which need no escaping
+            value if type(value) is int else f"'{value}'" if type(value) is str and value.isalnum() else quote(value)
+            for value in self.values
+        ]
         return self.text.replace("%", "%%").replace("?", "%s") % tuple(literals) if literals else self.text
 
 
@@ -126,12 +129,15 @@ def marks(count: int) -> str:
     return f"({'?,' * (count - 1)}?)"
 
 
-def insert(head: str, rows: Sequence[Sequence[Value]], tail: str = "") -> Transaction[None]:
-    """Insert many rows a statement: one round trip on MySQL, and one release of the GIL on SQLite."""
+def insert(head: str, rows: Sequence[Sequence[Value]], tail: str = "", *, last: int | None = None) -> Transaction[None]:
+    """Insert many rows a statement: one round trip on MySQL, and one release of the GIL on SQLite.
+
+    `last` is one more value for every row, which is then spelled only once.
+    """
     for start in range(0, len(rows), _ROWS_A_STATEMENT):
         chunk = rows[start : start + _ROWS_A_STATEMENT]
-        all_marks = ",".join([marks(len(chunk[0]))] * len(chunk))
-        yield Sql(f"{head} VALUES {all_marks} {tail}", list(chain.from_iterable(chunk)))
+        row = marks(len(chunk[0])) if last is None else f"({'?,' * len(chunk[0])}{last:d})"
+        yield Sql(f"{head} VALUES {','.join([row] * len(chunk))} {tail}", list(chain.from_iterable(chunk)))
 
 
 def query(text: str, *values: Value) -> Transaction[Sequence[Row]]:
