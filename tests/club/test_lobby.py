@@ -1,4 +1,5 @@
 import asyncio
+import unicodedata
 
 import pytest
 
@@ -187,3 +188,15 @@ async def test_games_says_whose_turn_it_is_and_who_says_who_plays(either):
     eve = await either.login("eve")
     await eve.do("start")
     assert (await eve.do("who")).body[1:] == ["  ann, playing game 1", "  bob, playing game 1", "  eve"]
+
+
+@pytest.mark.parametrize("verb", ["accept", "decline"])
+async def test_a_name_too_long_for_an_id_is_refused_before_it_is_normalised(server, monkeypatch, verb):
+    ann, bob = await server.login("ann"), await server.login("bob")
+    await ann.do("challenge bob")
+    await bob.do("accept")
+    await ann.do("challenge bob")
+    lengths, normalize = [], unicodedata.normalize
+    monkeypatch.setattr(unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text))
+    assert (await bob.ask(f"{verb} a" + "\u0301" * 1000 + "\u0316" * 1000)).code == "bad-id"
+    assert max(lengths, default=0) < 1000  # on such accents it takes quadratic time

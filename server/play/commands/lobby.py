@@ -79,10 +79,11 @@ async def rematch(session: Session, _: str, guard: Guard | None) -> Reply:
 
 
 async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
+    wanted = _id_of(name)
     # Nearly always the latest is meant, and then no lookup is needed: `pair` finds out if it has closed.
     visitor = session.hall.presence[session.user.id]
     latest, visitor.challenge = visitor.challenge, None
-    if latest and latest.challenger.id == fold(name) and latest.expires_ms > now_ms() and not _is_playing(session):
+    if latest and latest.challenger.id == wanted and latest.expires_ms > now_ms() and not _is_playing(session):
         await session.require_room_for_a_game()
         if reply := await pair(session, latest):
             return reply
@@ -108,7 +109,7 @@ async def decline(session: Session, name: str, guard: Guard | None) -> Reply:
 
 async def cancel(session: Session, name: str, guard: Guard | None) -> Reply:
     dao, lines = session.hall.store.challenges, []
-    wanted = read_user(name).id if name else None
+    wanted = _id_of(name)
     for mine in await dao.sent_by(session.user.id):
         if wanted in (None, mine.opponent.id) and await dao.withdraw(mine):
             lines.append(
@@ -184,16 +185,15 @@ async def _open_seeks(session: Session, terms: str | None = None) -> list[Challe
 
 async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
     """The challenge or seek that the user answers, or None for an offer in the game in front."""
-    live, playing = session.front, _is_playing(session)
+    live, playing, wanted = session.front, _is_playing(session), _id_of(name)
     opponent = live.referee.card.players[1 - (session.side or 0)] if live and live.referee and playing else None
-    if live and opponent and fold(name) in ("", fold(opponent)):
+    if live and opponent and wanted in (None, fold(opponent)):
         async with live.turn:
             match = await live.state(session.worker)
             if isinstance(match, ChessMatch) and any(by != session.side for by in match.offers.values()):
                 return None
     received = await session.hall.store.challenges.sent_to(session.user.id)
-    if name:
-        wanted = read_user(name).id
+    if wanted:
         received = [c for c in received if c.challenger.id == wanted]
         received = received or [c for c in await _open_seeks(session) if c.challenger.id == wanted]
     if not received:
@@ -203,6 +203,10 @@ async def _meant(session: Session, name: str, verb: str) -> Challenge | None:
         choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
         raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
     return received[0]
+
+
+def _id_of(name: str) -> str | None:
+    return read_user(name).id if name else None
 
 
 def _is_playing(session: Session) -> bool:
