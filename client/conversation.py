@@ -16,6 +16,8 @@ from client.front import Front
 from client.link import Address, ClientError, Dropped, Link, Message, error_code
 from client.rejoin import Rejoined, Trail, rejoin
 
+WORDS_TO_LEAVE = ("quit", "q", "exit")
+
 _FIRST_RETRY_S = 0.1
 _SLOWEST_RETRY_S = 2.0
 _HAS_GUARD = re.compile(r" @(\d+:)?\d+\s*$")
@@ -84,7 +86,7 @@ class Conversation:
             if not is_command:
                 return None
             line = "format json"
-        leaving = is_command and words in (["quit"], ["q"])
+        leaving = is_command and " ".join(words) in WORDS_TO_LEAVE
         if leaving and self._link.closed.is_set():
             self.close()
         # Taken before any wait: what arrives meanwhile, the user has not seen.

@@ -90,10 +90,13 @@ class Link:
         for name, value in _KEEPALIVE.items():
             if hasattr(socket, name):
                 connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
-        lines = []
+        lines: list[str] = []
         while not (line := await self._reader.readline()).startswith(b"? "):
             if not line:
-                raise ConnectionError("the server closed the connection")
+                refused = lines and lines[-1].startswith("error: ")
+                raise ConnectionError(
+                    lines[-1].removeprefix("error: ") if refused else "the server closed the connection"
+                )
             lines.append(line.decode().rstrip())
         self._writer.write(b"format json\r\n")
         self.last_reply = json.loads(await self._reader.readline()) | {"lines": lines}

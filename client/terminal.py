@@ -9,7 +9,7 @@ import sys
 from collections import deque
 
 from client.completion import CommandCompleter
-from client.conversation import Conversation, Overtaken, converse
+from client.conversation import WORDS_TO_LEAVE, Conversation, Overtaken, converse
 from client.front import Front
 from client.link import Address
 from client.paint import STYLES, Line, Painter
@@ -67,7 +67,7 @@ class Console:
             if typed and not typed.text:
                 return
         if conversation.reconnecting:
-            if typed is None or (typed.text.strip().lower() in ("quit", "q") and not self._question):
+            if typed is None or (typed.text.strip().lower() in WORDS_TO_LEAVE and not self._question):
                 conversation.close()
             elif typed.by_arrow:  # the player cannot see where it would lead
                 return

@@ -4,6 +4,7 @@ import asyncio
 import json
 
 from bench.processes import free_port
+from server.play.limits import Limits
 
 
 async def test_a_script_prints_just_what_the_protocol_says(server, start_local, tmp_path, piped):
@@ -81,3 +82,11 @@ async def test_another_kind_of_server_is_one_line_and_a_failure(piped):
         script = await piped(stranger.sockets[0].getsockname()[1])
         assert await script.finish() == 1
     assert script.err.startswith("adjourn: cannot connect") and script.err.count("\n") == 1
+
+
+async def test_a_full_server_is_named_as_the_cause(start_local, tmp_path, piped):
+    full = await start_local(str(tmp_path / "full.db"), limits=Limits(max_clients=1))
+    await full.login("ann")
+    script = await piped(full.port)
+    assert await script.finish("bob") != 0
+    assert "the server is busy" in script.err

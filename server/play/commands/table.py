@@ -115,7 +115,7 @@ no clock.""",
     Command(Manual("format text|json", "choose lines, or JSON for programs"), _format),
     Command(Manual("stats", "show your worker thread and the server's pools"), _stats),
     Command(Manual("help [COMMAND]", "show this list, or more about one command"), _help),
-    Command(Manual("quit", "leave; your games are kept. `q` does the same"), _quit),
+    Command(Manual("quit", "leave; your games are kept. `q` and `exit` do the same"), _quit),
 )
 COMMANDS = {command.manual.name: command for command in (*_TABLE, *CLUB_COMMANDS)}
 ALIASES = {"q": "quit", "exit": "quit"}
