@@ -15,11 +15,11 @@ from server.play.archive import Progress, export_pgn, how_far, import_pgn
 from server.play.hall import Hall
 from server.play.people.browsers import Browsers, refusing_outages
 from server.play.replies import Reply
-from server.web.answers import NotLoggedIn, respond
+from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.fields import refusing_broken_bodies
 from server.web.guards import require_intent
-from server.web.routes import token_of
+from server.web.routes import require_ticket
 
 LARGEST_UPLOAD = 32 * 1024 * 1024
 _MOST_TRANSFERS = 16  # so the uploads' temporary files take at most 512 MiB
@@ -44,8 +44,7 @@ class PgnRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        if (ticket := await self._browsers.check(token_of(request))) is None:
-            raise NotLoggedIn
+        ticket = await require_ticket(self._browsers, request)
         done = 0
 
         def note(progress: Progress) -> None:
@@ -59,9 +58,7 @@ class PgnRoutes:
                     summary = await import_pgn(self._hall.store, ticket.account.user, file, note)
             except Refusal as refusal:
                 if refusal.code is Code.STORAGE:
-                    raise Refusal(
-                        Code.STORAGE, f"the database failed, and {how_far(done)}; a few more may be"
-                    ) from None
+                    raise Refusal(Code.STORAGE, f"the database failed, and {how_far(done)}") from None
                 raise
         lines = [str(summary), *map(str, summary.notices)]
         if summary.more_notices:
@@ -69,8 +66,7 @@ class PgnRoutes:
         return respond(request, self._assets, Reply([Text(*lines, imported=summary.imported, skipped=summary.skipped)]))
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
-        if (ticket := await self._browsers.check(token_of(request))) is None:
-            raise NotLoggedIn
+        ticket = await require_ticket(self._browsers, request)
         with self._transfer(user_id := ticket.account.user.id):
             response = web.StreamResponse(headers=_DOWNLOAD)
             try:

@@ -31,6 +31,12 @@ def token_of(request: web.Request) -> str:
     return request.cookies.get(COOKIE, "")
 
 
+async def require_ticket(browsers: Browsers, request: web.Request) -> Ticket:
+    if (ticket := await browsers.check(token_of(request))) is None:
+        raise NotLoggedIn
+    return ticket
+
+
 def _move(fields: Fields) -> str:
     words = [fields.required("source"), fields.required("target"), fields.text("promotion").strip()]
     for word in words:
@@ -131,10 +137,9 @@ class Routes:
 
     @contextlib.asynccontextmanager
     async def _visit(self, request: web.Request, game: int | None = None) -> AsyncIterator[tuple[Session, Ticket]]:
-        token, session = token_of(request), self._new_session(request)
-        async with self._browsers.turns[token]:
-            if (ticket := await self._browsers.check(token)) is None:
-                raise NotLoggedIn
+        session = self._new_session(request)
+        async with self._browsers.turns[token_of(request)]:
+            ticket = await require_ticket(self._browsers, request)
             try:
                 await self._browsers.visit(session, ticket, game)
                 yield session, ticket

@@ -5,6 +5,7 @@ import re
 import aiohttp
 import pytest
 
+from infra.sql import query
 from server.web import listener, pgn
 from tests.support.lines import PATIENCE_S
 from tests.web.site import HTML
@@ -153,3 +154,10 @@ async def test_an_upload_is_bounded_and_needs_a_login_and_a_game(site, ann, visi
     assert (await ann.call("POST", "/pgn", data=b"")).refusal == (400, "bad-argument")
     assert (await (await visit(site)).call("POST", "/pgn", data=GAME)).status == 401
     assert (await ann.get("/pgn")).text == ""
+
+
+async def test_an_upload_that_the_database_cuts_short_says_how_far_it_came(site, ann):
+    await site.hall.store.database.write(lambda: query("DROP TABLE steps"))
+    sent = await ann.call("POST", "/pgn", data=GAME)
+    assert sent.refusal == (503, "storage")
+    assert sent["error"]["message"].endswith("after 0 games of the file, and the next few may be stored too")
