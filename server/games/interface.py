@@ -1,7 +1,8 @@
 """What the server needs from a game.
 
 A game's state follows from its origin and its steps alone. A command either raises `Refusal` and changes
-nothing, or changes the state and names the step, which `replay` must turn into the very same state.
+nothing that a step depends on, or changes the state and names the step, which `replay` must turn into the very
+same state.
 """
 
 import hashlib
@@ -69,6 +70,7 @@ class Origin:
     players: Sequence[str]
     started_ms: int
     material: Material | None = None
+    rules_version: int | None = None  # as stored; None in a new game, which has the latest
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +129,7 @@ class Game(ABC):
     __slots__ = ("result",)
 
     kind: ClassVar[str]
-    # Raise this when a stored step would come to mean something else, and keep replaying the older games.
+    # Raise this when a stored step would come to mean something else, and replay older games by their origin's.
     rules_version: ClassVar[int] = 1
     manual: ClassVar[Manual]
     commands: ClassVar[Mapping[str, GameCommand]] = {}

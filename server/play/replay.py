@@ -117,7 +117,8 @@ class Replays:
         rules = self._kinds.get(stored.kind)
         if rules is None or stored.rules_version > rules.rules_version:
             raise ValueError(f"this program lacks version {stored.rules_version} of the rules of {stored.kind}")
-        origin = Origin(json.loads(stored.setup), json.loads(stored.players), stored.started_ms, material)
+        facts, players = json.loads(stored.setup), json.loads(stored.players)
+        origin = Origin(facts, players, stored.started_ms, material, stored.rules_version)
         replayed.game = rules.begin(origin)
         return replayed.advance(stored.first_page, 0)
 

@@ -5,6 +5,7 @@ import asyncio
 import pytest
 
 from infra.sql import query
+from server.games.chess.game import ChessGame
 from server.store.records import STEPS_A_PAGE
 
 
@@ -64,3 +65,13 @@ async def test_a_damaged_game_is_reported_and_never_blocks_a_login(either, damag
     assert "cannot be replayed" in player.welcome["warning"]
     assert (await player.ask(f"load {number}")).code == "no-game"
     await player.do("start", "d4", f"delete {number}", "d5")
+
+
+async def test_a_game_is_replayed_with_the_version_of_the_rules_that_it_began_under(either, monkeypatch):
+    await (await either.login("ann")).do("start", "e4")
+    versions, begin = [], ChessGame.begin
+    monkeypatch.setattr(ChessGame, "rules_version", 2)
+    monkeypatch.setattr(ChessGame, "begin", lambda origin: versions.append(origin.rules_version) or begin(origin))
+    await either.restart()
+    assert await (await either.login("ann")).status("step") == "1"
+    assert versions == [1]
