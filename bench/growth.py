@@ -16,13 +16,14 @@ from bench.crash.link import logged_in
 from bench.crash.site import Server
 from bench.games import random_games
 from bench.processes import DB_PASSWORD, MariaDB
+from infra.clock import calendar_ms
 from infra.database import Database
 from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile
 from server.games.chess.game import ChessGame
 from server.store.games import NewGame
 from server.store.store import Store
-from server.store.users import User, now_ms
+from server.store.users import User
 
 _SIZES = (1_000, 1_000_000)
 _STEPS_A_GAME = 40
@@ -82,7 +83,7 @@ async def _fill(db: str, steps: int, games: Sequence[Sequence[str]]) -> None:
 
 async def _store_game(store: Store, user: str, moves: Sequence[str]) -> None:
     setup = {"rules": "standard", "fen": chess.STARTING_FEN}
-    game = NewGame(ChessGame.kind, ChessGame.rules_version, "standard", setup, [user], {user: None}, now_ms())
+    game = NewGame(ChessGame.kind, ChessGame.rules_version, "standard", setup, [user], {user: None}, calendar_ms())
     number = await store.games.create(game)
     for count, move in enumerate(moves[:_STEPS_A_GAME], 1):
         await store.games.append((number, count, move, None, None, None))

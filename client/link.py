@@ -93,10 +93,8 @@ class Link:
         lines: list[str] = []
         while not (line := await self._reader.readline()).startswith(b"? "):
             if not line:
-                refused = lines and lines[-1].startswith("error: ")
-                raise ConnectionError(
-                    lines[-1].removeprefix("error: ") if refused else "the server closed the connection"
-                )
+                last = lines[-1] if lines else ""
+                raise ConnectionError(last[7:] if last.startswith("error: ") else "the server closed the connection")
             lines.append(line.decode().rstrip())
         self._writer.write(b"format json\r\n")
         self.last_reply = json.loads(await self._reader.readline()) | {"lines": lines}

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import os
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
 import click
@@ -28,17 +28,17 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
         raise click.ClickException(f"there is no database {driver}; give the --db that the server has")
 
     async def run() -> T:
-        async with open_store(driver) as store:
+        with contextlib.closing(await Store.open(Database(driver, _CONNECTIONS))) as store:
             return await work(store)
 
-    return asyncio.run(run())
+    with reporting_storage_errors(driver):
+        return asyncio.run(run())
 
 
-@contextlib.asynccontextmanager
-async def open_store(driver: Driver) -> AsyncIterator[Store]:
-    """Missing tables are created. A `StorageError`, here or in the block, becomes one line for the operator."""
+@contextlib.contextmanager
+def reporting_storage_errors(driver: Driver) -> Iterator[None]:
+    """As one line for the operator."""
     try:
-        with contextlib.closing(await Store.open(Database(driver, _CONNECTIONS))) as store:
-            yield store
+        yield
     except StorageError as error:
         raise click.ClickException(f"cannot use the database {driver}: {error}") from None

@@ -22,6 +22,7 @@ from infra.sql import StorageError
 from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
 from server.cli import network
+from server.cli.running import reporting_storage_errors
 from server.cli.shelves import load_shelves
 from server.games.registry import GAMES
 from server.play.hall import Hall
@@ -72,10 +73,8 @@ def run(settings: ServerSettings) -> None:
 async def _serve(settings: ServerSettings) -> None:
     host, tls = settings.host, settings.tls
     async with contextlib.AsyncExitStack() as stack:
-        try:
+        with reporting_storage_errors(settings.driver):
             hall = await stack.enter_async_context(_open_hall(settings))
-        except StorageError as error:
-            raise click.ClickException(f"cannot use the database {settings.driver}: {error}") from None
         stop = _stop_signal()
         lines, web = LineServer(hall), WebServer(hall, [host, *settings.allowed_hosts])
         with network.listening_on(host, settings.port, "--port"):

@@ -19,7 +19,7 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted
 from server.play.materials import Materials
 from server.play.replay import Replays
-from server.store.archive import ArchiveDao, WholeGame
+from server.store.archive import WholeGame
 from server.store.store import Store
 from server.store.users import User
 
@@ -62,18 +62,14 @@ class Progress(NamedTuple):
 class ImportSummary:
     imported: int = 0
     skipped: int = 0
-    first_game: int | None = None  # the stored numbers; others' games may lie between them
-    last_game: int | None = None
     notices: list[Notice] = field(default_factory=list)  # the first MOST_NOTICES, skipped games before the rest
     more_notices: int = 0
 
     def __str__(self) -> str:
         return f"Imported {counted(self.imported, 'game')}" + (f" and skipped {self.skipped}." if self.skipped else ".")
 
-    def add(self, numbers: range, notices: Sequence[Notice]) -> None:
-        if numbers:
-            self.imported += len(numbers)
-            self.first_game, self.last_game = self.first_game or numbers[0], numbers[-1]
+    def add(self, imported: int, notices: Sequence[Notice]) -> None:
+        self.imported += imported
         self.skipped += sum(notice.skipped for notice in notices)
         self.notices = sorted([*self.notices, *notices], key=lambda notice: not notice.skipped)
         self.more_notices += len(self.notices[MOST_NOTICES:])
@@ -103,13 +99,15 @@ async def import_pgn(
     """
     if not _imports.acquire(blocking=False):
         raise Refusal(Code.BUSY, "other imports are running; try again when they are done")
-    dao, batches, summary = ArchiveDao(store.database, store.commits), _Batches(file), ImportSummary()
+    batches, summary = _Batches(file), ImportSummary()
     try:
         while batch := await _background.run(batches.read):
             games, notices = batch
             if games and not summary.imported:
                 await store.users.add(user)
-            summary.add(await dao.add(user.id, games) if games else range(0), notices)
+            if games:
+                await store.archive.add(user.id, games)
+            summary.add(len(games), notices)
             if report:
                 report(Progress(batches.bytes_read, summary.imported, summary.skipped, notices))
     except StorageError as error:
@@ -128,7 +126,7 @@ def how_far(games: int) -> str:
 
 async def export_pgn(store: Store, user_id: str, left_out: Callable[[str], None] | None = None) -> AsyncIterator[str]:
     """The user's chess games, oldest first. A damaged one is named to `left_out`, and in a line that readers skip."""
-    dao, last = ArchiveDao(store.database, store.commits), 0
+    dao, last = store.archive, 0
     replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
     while numbers := await dao.oldest(user_id, ChessGame.kind, after=last, most=_GAMES_A_PAGE):
         for last in numbers:

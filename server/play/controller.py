@@ -1,10 +1,11 @@
 """The controller: a line comes in, and exactly one reply goes out."""
 
+import contextlib
 import difflib
 import logging
 import re
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterator
 
 from infra.sql import StorageError
 from server.games.interface import Best, Manual, ShelfCommand
@@ -54,8 +55,18 @@ async def answer(session: Session, line: str) -> Reply:
 def refuse(session: Session, refusal: Refusal) -> Reply:
     session.hall.gate.refusals[refusal.code] += 1
     reply = session.ask(session.question) if session.question else Reply()
-    reply.refusal, reply.front = refusal, session.front.place if session.front else None
+    reply.refusal, reply.front = refusal, session.place
     return reply
+
+
+@contextlib.contextmanager
+def refusing_outages() -> Iterator[None]:
+    """For what an adapter does outside `answer`."""
+    try:
+        yield
+    except StorageError as error:
+        log.debug("the database failed: %s", printable(str(error)))
+        raise Refusal(Code.STORAGE, "the database does not answer; try again in a moment") from None
 
 
 async def _answer_question(session: Session, line: str) -> Reply:

@@ -83,6 +83,11 @@ class LiveGame:
     def place(self) -> Place:
         return Place(self.rules.kind, self.number, self.steps)
 
+    @property
+    def between_two(self) -> bool:
+        """Two users, that is: not one against the computer."""
+        return self.referee is not None and not self.referee.card.computer
+
     def begin(self, state: Game) -> None:
         """Take over a game that has just been stored, unless someone was quick enough to replay it."""
         if not hasattr(self, "rules") and not self.turn.taken:

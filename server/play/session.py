@@ -9,7 +9,7 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Style, Text, View, seen_by
 from server.play.hall import Hall
 from server.play.live import Guard, LiveGame, shown
-from server.play.replies import Event, Reply
+from server.play.replies import Event, Place, Reply
 from server.store.users import Account, Seat, User
 
 
@@ -52,6 +52,14 @@ class Session:
         self.front: LiveGame | None = None
         self.style = Style.PLAIN
         self.wants_json = False
+
+    @property
+    def front_number(self) -> int | None:
+        return self.front.number if self.front else None
+
+    @property
+    def place(self) -> Place | None:
+        return self.front.place if self.front else None
 
     @property
     def side(self) -> int | None:

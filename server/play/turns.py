@@ -1,4 +1,4 @@
-"""A game's one queue."""
+"""Taking turns: a game's one queue, and the locks on ids, cookies and pairings."""
 
 import asyncio
 from types import TracebackType

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert
 from server.store.numbers import reserve
-from server.store.users import now_ms
 
 
 class WholeGame(NamedTuple):
@@ -43,7 +43,7 @@ class ArchiveDao:
 
 def _write_whole_games(batches: list[tuple[str, Sequence[WholeGame]]]) -> Transaction[Sequence[range]]:
     blocks = yield from reserve([len(games) for _, games in batches])
-    at_ms, rows, seats, steps = now_ms(), [], [], []
+    at_ms, rows, seats, steps = calendar_ms(), [], [], []
     for (user_id, games), numbers in zip(batches, blocks, strict=True):
         for number, game in zip(numbers, games, strict=True):
             players = json.dumps(game.players, ensure_ascii=False)

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Conflict, Sql, Transaction, Value, insert, marks
 from server.store.dialects import insist_on_changes
-from server.store.users import User, now_ms
+from server.store.users import User
 
 ANYONE = User("", "")
 
@@ -67,13 +68,13 @@ def _read(which: str, values: Sequence[Value]) -> Transaction[list[Challenge]]:
         "SELECT token, challenger, sender.name, opponent, receiver.name, terms, rematch_of, expires_ms FROM challenges"
         " JOIN users AS sender ON sender.id = challenger LEFT JOIN users AS receiver ON receiver.id = opponent"
         f" WHERE {which} AND expires_ms > ? ORDER BY expires_ms LIMIT 1000",
-        (*values, now_ms()),
+        (*values, calendar_ms()),
     )
     return [Challenge(row[0], User(*row[1:3]), User(row[3], row[4] or ""), *row[5:]) for row in rows]
 
 
 def _write(challenges: list[Challenge]) -> Transaction[Sequence[None]]:
-    yield Sql("DELETE FROM challenges WHERE expires_ms <= ?", (now_ms(),))
+    yield Sql("DELETE FROM challenges WHERE expires_ms <= ?", (calendar_ms(),))
     rows = [(token, sender.id, receiver.id, *rest) for token, sender, receiver, *rest in challenges]
     yield from insert("REPLACE INTO challenges (token, challenger, opponent, terms, rematch_of, expires_ms)", rows)
     return [None] * len(challenges)

@@ -1,6 +1,6 @@
 """The DAO for what running servers share: a heartbeat, who is connected where, and notices to each other.
 
-None of it outlives the servers, and a single server with no bus never touches it. It is for MySQL only.
+None of it outlives the servers, and only those with a bus, and so on MySQL, put rows in it.
 """
 
 from collections.abc import Iterable, Mapping, Sequence

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
-from server.store.users import now_ms
 
 MOST_COOKIES_AN_ID = 20
 _SWEPT_A_LOGIN = 20
@@ -32,7 +32,7 @@ class CookieDao:
 
     async def find(self, digest: str) -> StoredCookie | None:
         text = f"SELECT {_COLUMNS} FROM cookies WHERE digest = ? AND expires_ms > ?"
-        rows = await self._database.read(lambda: query(text, digest, now_ms()))
+        rows = await self._database.read(lambda: query(text, digest, calendar_ms()))
         return StoredCookie(*rows[0]) if rows else None
 
     async def still_there(self, digests: Sequence[str]) -> set[str]:
@@ -57,7 +57,7 @@ class CookieDao:
 
 def _write_cookies(cookies: list[StoredCookie]) -> Transaction[Sequence[None]]:
     text = "SELECT digest FROM cookies WHERE expires_ms <= ? ORDER BY expires_ms LIMIT ?"
-    unwanted = [*(yield Sql(text, (now_ms(), _SWEPT_A_LOGIN)))]
+    unwanted = [*(yield Sql(text, (calendar_ms(), _SWEPT_A_LOGIN)))]
     yield from insert(f"INSERT INTO cookies ({_COLUMNS})", sorted(cookies))
     for user_id in sorted({cookie.user_id for cookie in cookies}):
         held = yield Sql("SELECT digest FROM cookies WHERE user_id = ? ORDER BY expires_ms DESC", (user_id,))

@@ -2,8 +2,7 @@
 
 from infra.database import Dialect
 from infra.sql import Sql, Transaction
-from server.store import migrations
-from server.store.migrations import statements_between
+from server.store.migrations import statements_between, why_too_new
 from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
 from server.store.unfinished import MARK
 
@@ -24,13 +23,6 @@ def why_not_empty(dialect: Dialect) -> Transaction[str | None]:
     for name in sorted(stored - NOT_COPIED):
         if (yield Sql(f"SELECT 1 FROM `{name}` LIMIT 1 OFFSET {ours[name].first_rows}")):
             return f"it already holds data, with rows in the table `{name}`"
-    return None
-
-
-def why_too_new(version: int) -> str | None:
-    newest = len(migrations.MIGRATIONS)
-    if version > newest:
-        return f"its schema (version {version}) is newer than this program's (version {newest})"
     return None
 
 

@@ -14,6 +14,7 @@ from infra.database import Driver
 from infra.sql import Connection, Missing, Row, Snapshot, Sql, StorageError, Transaction, insert
 from server.store import copy_target
 from server.store.durability import tables_without_transactions
+from server.store.migrations import why_too_new
 from server.store.tables import LEDGER, Table, stored_tables, stored_version, tables_at
 from server.store.unfinished import HOW_TO_START_AGAIN, refuse_unfinished_copy
 
@@ -116,7 +117,7 @@ class _Source(_Side[Snapshot]):
         await self.read(refuse_unfinished_copy(self.driver.dialect))
         stored = await self.read(stored_tables(self.driver.dialect))
         self.version = await self.read(stored_version(stored))
-        if why := copy_target.why_too_new(self.version):
+        if why := why_too_new(self.version):
             raise self.failure(f"{why}: upgrade Adjourn")
         if not self.version:
             raise self.failure("it holds no Adjourn database")

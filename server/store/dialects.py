@@ -1,4 +1,4 @@
-"""The few phrases in which the two stores differ."""
+"""Phrases that several DAOs need, and in which the two stores differ."""
 
 from infra.database import Dialect
 from infra.sql import Sql

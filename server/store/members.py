@@ -5,10 +5,11 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import for_update, keep_existing
-from server.store.users import NOTE_ACCOUNT_CHANGE, User, now_ms
+from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password
 
 _USERS_A_PAGE = 1000
 GAMES_A_BATCH = 100
@@ -58,7 +59,7 @@ class MemberDao:
     def _admit(self, users: Sequence[tuple[User, str]]) -> Transaction[set[str]]:
         yield NOTE_ACCOUNT_CHANGE
         hashes = {user.id: password_hash for user, password_hash in users}
-        rows = sorted((*user, now_ms(), 0) for user, _ in users)
+        rows = sorted((*user, calendar_ms(), 0) for user, _ in users)
         head = "INSERT INTO users (id, name, created_ms, stamp)"
         yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
         these = f"WHERE id IN {marks(len(hashes))}"
@@ -94,5 +95,4 @@ class MemberDao:
 
 def _new_password(user_id: str, password_hash: str, stamp: int) -> Sql:
     """The stamp is above the id's last, and above that of any earlier owner of the id."""
-    text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
-    return Sql(text, (password_hash, max(stamp + 1, now_ms()), user_id))
+    return new_password(user_id, password_hash, max(stamp + 1, calendar_ms()))

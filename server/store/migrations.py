@@ -230,12 +230,16 @@ def _apply_missing(dialect: Dialect) -> Transaction[None]:
             raise StorageError(f"it holds another program's table `{min(taken)}`: give Adjourn a schema of its own")
         yield Sql(_spell(_LEDGER, dialect))
     [(stored,)] = yield Sql("SELECT COALESCE(MAX(version), 0) FROM adjourn_migrations")
-    if stored > len(MIGRATIONS):
-        raise StorageError(
-            f"its schema (version {stored}) is newer than this program's (version {len(MIGRATIONS)}): upgrade Adjourn"
-        )
+    if why := why_too_new(stored):
+        raise StorageError(f"{why}: upgrade Adjourn")
     for statement in _statements(dialect, after=int(stored)):
         yield Sql(statement)
+
+
+def why_too_new(version: int) -> str | None:
+    if version > len(MIGRATIONS):
+        return f"its schema (version {version}) is newer than this program's (version {len(MIGRATIONS)})"
+    return None
 
 
 def statements_between(dialect: Dialect, version: int, later_version: int) -> list[str]:

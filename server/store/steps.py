@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from operator import itemgetter
 
+from infra.clock import calendar_ms
 from infra.database import Dialect
 from infra.sql import Sql, Transaction, insert, marks
 from server.store.bests import StoredBest, write_bests
 from server.store.ratings import rate
-from server.store.users import now_ms
 
 
 @dataclass(slots=True)
@@ -27,7 +27,7 @@ NewStep = tuple[int, int, str, int | None, int | None, Sequel | None]
 
 
 def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
-    at_ms = now_ms()
+    at_ms = calendar_ms()
     steps = sorted(steps, key=itemgetter(0))
     # Two statements, since every value costs and most steps need only four.
     solo = [step[:3] for step in steps if step[3] is None]

@@ -6,10 +6,13 @@ from typing import Self
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction
+from server.store.archive import ArchiveDao
 from server.store.bests import BestDao
 from server.store.challenges import ChallengeDao
+from server.store.cookies import CookieDao
 from server.store.games import GameDao
 from server.store.materials import MaterialDao
+from server.store.members import MemberDao
 from server.store.migrations import migrate
 from server.store.ratings import RatingDao
 from server.store.unfinished import refuse_unfinished_copy
@@ -26,6 +29,9 @@ class Store:
         self.bests = BestDao(database)
         self.ratings = RatingDao(database)
         self.challenges = ChallengeDao(database, commits)
+        self.cookies = CookieDao(database, commits)
+        self.archive = ArchiveDao(database, commits)
+        self.members = MemberDao(database)
 
     @classmethod
     async def open(cls, database: Database) -> Self:

@@ -1,9 +1,9 @@
 """The DAO for users: their passwords, and the game that each last had in front."""
 
-import time
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
@@ -37,8 +37,9 @@ class Account(NamedTuple):
     has_unfinished_games: bool
 
 
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
+def new_password(user_id: str, password_hash: str, stamp: int) -> Sql:
+    text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
+    return Sql(text, (password_hash, stamp, user_id))
 
 
 def write_fronts(fronts: list[tuple[str, int | None]]) -> Transaction[Sequence[None]]:
@@ -81,7 +82,7 @@ class UserDao:
 
     def _write_users(self, users: list[User]) -> Transaction[Sequence[Account | None]]:
         # A first stamp above that of any earlier owner of the id.
-        rows = [(*user, now_ms(), now_ms()) for user in sorted(users)]
+        rows = [(*user, calendar_ms(), calendar_ms()) for user in sorted(users)]
         head = "INSERT INTO users (id, name, created_ms, stamp)"
         yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
         return (yield from _read_accounts([user.id for user in users]))
@@ -92,8 +93,7 @@ class UserDao:
         for user_id, password_hash, stamp, new_stamp in changes:
             done.append(bool((yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp <= ?{lock}", (user_id, stamp)))))
             if done[-1]:
-                text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
-                yield Sql(text, (password_hash, new_stamp, user_id))
+                yield new_password(user_id, password_hash, new_stamp)
         return done
 
 
@@ -106,7 +106,7 @@ def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]
         " LEFT JOIN fronts ON fronts.user_id = users.id"
         " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
         f" WHERE users.id IN {marks(len(user_ids))}",
-        (now_ms(), *user_ids),
+        (calendar_ms(), *user_ids),
     )
     found = {}
     for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, *flags in rows:

@@ -9,9 +9,9 @@ from typing import cast
 from server import output
 from server.games.refusal import Code, Refusal
 from server.play import controller
+from server.play.commands import login
 from server.play.commands.table import farewell
 from server.play.hall import Hall
-from server.play.people import login
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong

@@ -9,8 +9,9 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from server.games.refusal import Code, Refusal
+from server.play.browsers import Browsers
+from server.play.controller import refusing_outages
 from server.play.hall import Hall
-from server.play.people.browsers import Browsers, refusing_outages
 from server.play.replies import SHUTDOWN, Reply
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets

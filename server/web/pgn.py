@@ -12,8 +12,9 @@ from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Text
 from server.play.archive import Progress, export_pgn, how_far, import_pgn
+from server.play.browsers import Browsers
+from server.play.controller import refusing_outages
 from server.play.hall import Hall
-from server.play.people.browsers import Browsers, refusing_outages
 from server.play.replies import Reply
 from server.web.answers import respond
 from server.web.assets import Assets

@@ -12,8 +12,8 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Style, Text
 from server.play import controller
+from server.play.browsers import Browsers, Ticket
 from server.play.hall import Hall
-from server.play.people.browsers import Browsers, Ticket
 from server.play.replies import Reply
 from server.play.session import Session
 from server.web.answers import NotLoggedIn, address_of, as_json, respond, see_other, wants_json

@@ -8,9 +8,9 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from server import output
 from server.games.refusal import Code, Refusal
 from server.play import controller
+from server.play.browsers import Browsers, Ticket
+from server.play.commands import login
 from server.play.hall import Hall
-from server.play.people import login
-from server.play.people.browsers import Browsers, Ticket, refusing_outages
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
@@ -85,7 +85,7 @@ class WebSocketConnection:
         if self._ticket is None:
             return login.greet(self._session)
         try:
-            with refusing_outages():
+            with controller.refusing_outages():
                 return await self._browsers.connect(self._session, self._ticket, game)
         except Refusal as refusal:
             return Reply(refusal=refusal, bye=True)

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
+from infra.clock import calendar_ms
 from server.play.people import accounts
-from server.store.users import now_ms
 from tests.accounts.logins import asked_for_password, log_in, logged_out, refusal_of, set_password
 from tests.programs import require
 from tests.support.tmux import Pane
@@ -48,8 +48,8 @@ async def test_setting_or_changing_a_password_ends_the_other_logins_alone(either
 async def test_guesses_are_throttled_by_id_and_not_by_address(either, monkeypatch):
     for name in "ann", "bob":
         await set_password(await either.login(name), "right")
-    now = now_ms()
-    monkeypatch.setattr(accounts, "now_ms", lambda: now)
+    now = calendar_ms()
+    monkeypatch.setattr(accounts, "calendar_ms", lambda: now)
     codes = await asyncio.gather(*(refusal_of(either, "ann", "wrong") for _ in range(8)))
     assert sorted(codes) == ["bad-password"] * 3 + ["too-fast"] * 5
     await log_in(either, "bob", "right")

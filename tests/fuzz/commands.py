@@ -21,10 +21,10 @@ from server.cli.shelves import load_shelves
 from server.games.refusal import Code
 from server.games.registry import GAMES
 from server.play import controller
+from server.play.commands import login
 from server.play.commands.table import COMMANDS
 from server.play.hall import Hall
 from server.play.limits import Limits
-from server.play.people import login
 from server.play.session import Session
 from server.store.store import Store
 from tests.fuzz import games

@@ -26,7 +26,6 @@ async def test_games_come_back_whole_and_in_order(store):
     texts += [game(LONG), game("*"), game("1. e4 {'); DROP TABLE games; -- 😀 %s ? \\} *", White='O\'Hara \\"%\\"')]
     summary = await store_text(store, "".join(texts))
     assert (summary.imported, summary.skipped, summary.notices) == (233, 0, [])
-    assert summary.last_game - summary.first_game == 232
     assert await exported(store) == [read_one(text).pgn + "\n\n" for text in texts]
     assert await exported(store, "bob") == []
 
@@ -87,7 +86,8 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     ann = await either.login("ann")
     await ann.do("start", "d4")
     front = await ann.status("game")
-    number = (await store_text(either.hall.store, game("1. e4 {best} e5 *", White="Zoë", Date="1999.??.??"))).first_game
+    await store_text(either.hall.store, game("1. e4 {best} e5 *", White="Zoë", Date="1999.??.??"))
+    [number] = await either.hall.store.archive.oldest("ann", "chess", after=int(front), most=9)
     ann = await either.login("ann")
     assert await ann.status("game") == front
     assert "Zoë" not in (await ann.do("games")).text
@@ -105,7 +105,8 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
 
 
 async def test_a_damaged_game_is_named_and_the_export_goes_on(store):
-    first, said = (await store_text(store, game() * 2)).first_game, []
+    await store_text(store, game() * 2)
+    [first], said = await store.archive.oldest("ann", "chess", after=0, most=1), []
     await store.database.write(lambda: query("UPDATE steps SET step = 'a1a8' WHERE game = ?", first))
     damaged, whole = await exported(store, left_out=said.append)
     assert damaged.startswith(f"% game {first} cannot be replayed")

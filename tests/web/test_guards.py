@@ -3,10 +3,10 @@ import socket
 import aiohttp
 import pytest
 
+from infra.clock import calendar_ms
 from infra.sql import query
-from server.play.people import browsers
+from server.play import browsers
 from server.store.cookies import MOST_COOKIES_AN_ID
-from server.store.users import now_ms
 
 PASSWORD = "Correct horse 9"
 
@@ -30,10 +30,10 @@ async def test_the_cookie_is_strict_and_stored_hashed(site, visit):
 async def test_a_cookie_lapses_unless_it_is_used(start_site, db, visit):
     site = await start_site(db)
     ann = await visit(site, "ann")
-    await expire_cookies_at(site, soon := now_ms() + 600_000)
+    await expire_cookies_at(site, soon := calendar_ms() + 600_000)
     assert (await ann.get("/")).status == 200
     assert (await stored_cookies(site))[0][1] > soon
-    await expire_cookies_at(site, now_ms())
+    await expire_cookies_at(site, calendar_ms())
     assert (await ann.get("/")).status == 401
     await visit(site, "bob")
     assert len(await stored_cookies(site)) == 1

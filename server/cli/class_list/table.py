@@ -26,7 +26,7 @@ _BLANKS = re.compile(r"[\s\u200b]+")
 
 
 class ClassListError(Exception):
-    """The file as a whole cannot be used. The message is for the operator."""
+    """The file, or a row of it, cannot be used. The message is for the operator."""
 
 
 class Row(NamedTuple):

@@ -18,7 +18,6 @@ from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.people.accounts import read_user
 from server.play.people.passwords import first_password, hash_password
-from server.store.members import MemberDao
 from server.store.store import Store
 from server.store.users import User
 
@@ -66,7 +65,7 @@ def list_users(driver: Driver) -> None:
 
     async def work(store: Store) -> None:
         click.echo("member  password  since       id")
-        async for each in MemberDao(store.database).everyone():
+        async for each in store.members.everyone():
             member, guarded = ("yes" if fact else "no" for fact in (each.member, each.has_password))
             click.echo(f"{member:6}  {guarded:8}  {date.fromtimestamp(each.created_ms / 1000)}  {each.name}")
 
@@ -82,7 +81,7 @@ def reset_password(ids: Sequence[str], driver: Driver) -> None:
     async def work(store: Store) -> None:
         for each in await _existing(store, ids):
             password = first_password()
-            if not await MemberDao(store.database).replace_password(each.id, hash_password(password)):
+            if not await store.members.replace_password(each.id, hash_password(password)):
                 raise click.ClickException(f"{each.name} has just been removed")
             click.echo(f"{each.name}\t{password}")
 
@@ -96,7 +95,7 @@ def remove(ids: Sequence[str], driver: Driver) -> None:
     """Delete each id and its own games for good. Opponents keep their games and ratings."""
 
     async def work(store: Store) -> None:
-        members = MemberDao(store.database)
+        members = store.members
         for each in await _existing(store, ids):
             # A password that nobody knows keeps the user out while their games go.
             await members.replace_password(each.id, hash_password(first_password()))
@@ -139,7 +138,7 @@ async def _add(users: Sequence[User], store: Store) -> None:
         known = [await store.users.find(each.id) for each in batch]
         passwords = [first_password() for _ in batch]
         hashes = [await asyncio.to_thread(hash_password, password) for password in passwords]
-        given = await MemberDao(store.database).admit([*zip(batch, hashes, strict=True)])
+        given = await store.members.admit([*zip(batch, hashes, strict=True)])
         for each, account, password in zip(batch, known, passwords, strict=True):
             if each.id not in given:
                 _note(f"{each.name} is a member, and keeps their password; `adjourn user reset-password` replaces it")

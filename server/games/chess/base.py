@@ -7,7 +7,7 @@ import chess
 
 from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
-from server.games.chess.rules import SIDES, RuleSet, draw, in_check, new_board, push, result_of, win
+from server.games.chess.rules import NAME_OF_COLOUR, RuleSet, draw, in_check, new_board, push, result_of, win
 from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
@@ -97,7 +97,7 @@ class ChessBase(Game):
             raise Refusal(Code.BAD_ARGUMENT, f"{quoted(square)} is no square: they run from a1 to h8")
         sources = chess.BB_SQUARES[chess.parse_square(square)] if square else chess.BB_ALL
         moves = [] if self.result else sorted(move.uci() for move in self._board.generate_legal_moves(sources))
-        none = "The game is over." if self.result else f"{SIDES[self._board.turn]} has no move from {square}."
+        none = "The game is over." if self.result else f"{NAME_OF_COLOUR[self._board.turn]} has no move from {square}."
         return Answer([Text(*textwrap.wrap(" ".join(moves), 79) or [none], moves=moves)])
 
     def position(self, text: str) -> Answer:

@@ -2,7 +2,7 @@
 
 import chess
 
-from server.games.chess.rules import SIDES
+from server.games.chess.rules import NAME_OF_COLOUR
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _EMPTY = ord(".")
@@ -15,7 +15,9 @@ _PIECES = {
     for colour in chess.COLORS
 }
 _CODES = {piece: code for code, piece in _PIECES.items()}
-_MOVES_FROM = {code: f"{SIDES[c]}'s {chess.piece_name(kind)} moves from" for code, (c, kind) in _PIECES.items()}
+_MOVES_FROM = {
+    code: f"{NAME_OF_COLOUR[c]}'s {chess.piece_name(kind)} moves from" for code, (c, kind) in _PIECES.items()
+}
 _ENDINGS = {_EMPTY: "", **{code: f" and takes the {chess.piece_name(kind)}" for code, (_, kind) in _PIECES.items()}}
 _NAMES = chess.SQUARE_NAMES
 
@@ -77,4 +79,4 @@ class Diagram:
         drawing[king] = drawing[rook] = _EMPTY
         drawing[a_file + (chess.FILE_G if kingside else chess.FILE_C)] = _CODES[colour, chess.KING]
         drawing[a_file + (chess.FILE_F if kingside else chess.FILE_D)] = _CODES[colour, chess.ROOK]
-        self.caption = f"{SIDES[colour]} castles {'kingside' if kingside else 'queenside'}."
+        self.caption = f"{NAME_OF_COLOUR[colour]} castles {'kingside' if kingside else 'queenside'}."

@@ -3,7 +3,7 @@
 import chess
 from chess import piece_name, square_name
 
-from server.games.chess.rules import SIDES
+from server.games.chess.rules import NAME_OF_COLOUR
 from server.games.chess.spelling import Algebraic
 from server.games.refusal import Code, Refusal
 
@@ -23,7 +23,7 @@ def why_not_squares(board: chess.Board, move: chess.Move) -> Refusal:
     if piece is None:
         return _illegal(f"there is no piece on {source}")
     if piece.color != board.turn:
-        owner, mover = SIDES[piece.color], SIDES[board.turn]
+        owner, mover = NAME_OF_COLOUR[piece.color], NAME_OF_COLOUR[board.turn]
         return Refusal(
             Code.NOT_YOUR_TURN, f"it is {mover}'s turn, and the {_piece_on(board, move.from_square)} is {owner}'s"
         )
@@ -42,10 +42,10 @@ def why_not_piece(board: chess.Board, spelling: Algebraic) -> Refusal:
     if likely:
         message = why_not_squares(board, chess.Move(likely[0], target, spelling.promotion)).message
     elif not board.pieces_mask(spelling.piece, board.turn):
-        message = f"{SIDES[board.turn]} has no {name}"
+        message = f"{NAME_OF_COLOUR[board.turn]} has no {name}"
     else:
         which = f"{name} there" if not sources else name
-        message = f"{SIDES[board.turn]} has no {which} that can reach {square_name(target)}"
+        message = f"{NAME_OF_COLOUR[board.turn]} has no {which} that can reach {square_name(target)}"
     bishops = board.pieces_mask(chess.BISHOP, board.turn) & board.attackers_mask(board.turn, target)
     if spelling.piece == chess.PAWN and spelling.sources == chess.BB_FILE_B and bishops:
         message += "; for the bishop, write a capital B"
@@ -56,7 +56,7 @@ def why_not_castling(board: chess.Board, kingside: bool) -> Refusal:
     side, king = board.turn, board.king(board.turn)
     assert king is not None
     home = chess.BB_RANK_1 if side == chess.WHITE else chess.BB_RANK_8
-    prefix = f"{SIDES[side]} cannot castle {'kingside' if kingside else 'queenside'}"
+    prefix = f"{NAME_OF_COLOUR[side]} cannot castle {'kingside' if kingside else 'queenside'}"
     rooks = [rook for rook in chess.SquareSet(board.clean_castling_rights() & home) if (rook > king) == kingside]
     if not rooks:
         return _illegal(f"{prefix}: the king or that rook has already moved")
@@ -109,7 +109,7 @@ def _blocked(board: chess.Board, piece: chess.PieceType, move: chess.Move) -> st
         nearest = chess.lsb(in_the_way) if source < target else chess.msb(in_the_way)
         return f"the {_piece_on(board, source)} cannot jump over the {_piece_on(board, nearest)}"
     if board.color_at(target) == board.turn:
-        return f"{SIDES[board.turn]}'s own {_piece_on(board, target)} is in the way"
+        return f"{NAME_OF_COLOUR[board.turn]}'s own {_piece_on(board, target)} is in the way"
     if piece == chess.PAWN:
         straight = chess.square_file(source) == chess.square_file(target)
         if straight and board.piece_at(target):
@@ -138,5 +138,5 @@ def _exposed(board: chess.Board, move: chess.Move) -> str:
     if king == move.to_square:
         return f"the king may not step onto {square_name(king)}, which the {attacker} attacks"
     if board.is_check():
-        return f"{SIDES[board.turn]} is in check, and after that move the {attacker} would attack the king"
+        return f"{NAME_OF_COLOUR[board.turn]} is in check, and after that move the {attacker} would attack the king"
     return f"the {_piece_on(board, move.from_square)} is pinned: the {attacker} would attack the king"

@@ -16,7 +16,7 @@ import chess
 from server.games.chess import manual, record
 from server.games.chess.base import LOOKING, ChessBase
 from server.games.chess.moves import find_move
-from server.games.chess.rules import SIDES, RuleSet, claimable_draw, draw, win
+from server.games.chess.rules import NAME_OF_COLOUR, RuleSet, claimable_draw, draw, win
 from server.games.chess.spelling import read_spelling
 from server.games.chess.standing import Card, Introduction, Standing
 from server.games.chess.terms import read_terms
@@ -25,6 +25,7 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Result, Text, View
 
 ADJOURN, RESUME = "~adjourn", "~resume"
+BETWEEN_THE_PLAYERS = ("~offer", "~decline")  # how the steps start that spectators do not hear of
 _ABORTED = Result("*", "Aborted before both sides had moved")
 
 
@@ -40,8 +41,8 @@ class ChessMatch(ChessBase):
         self.card = Card(origin.players, read_terms(facts["terms"]), facts.get("ratings"), facts.get("computer"))
         control = self.card.terms.clock
         self.clocks = [control.base_ms] * 2 if control else None  # as at the last step that set them
-        self.turn = 0 if self._board.turn else 1
         self.clock_settings = 0  # how many steps have done so
+        self.turn = 0 if self._board.turn else 1
         self.begun = False  # both sides have moved, whatever was taken back since
         self.adjourned = False
         self.offers: dict[str, int] = {}
@@ -240,7 +241,7 @@ class ChessMatch(ChessBase):
             case ["resign", side]:
                 return win(side == "1", "by resignation")
             case ["forfeit", side]:
-                return win(side == "1", f"as {SIDES[side == '0']} left the game")
+                return win(side == "1", f"as {NAME_OF_COLOUR[side == '0']} left the game")
             case ["flag"]:
                 return self._on_time(winner=not self._board.turn)
             case ["abort"]:
@@ -255,7 +256,7 @@ class ChessMatch(ChessBase):
         # Under the capture rules a check may be ignored, so any piece but the king could still win.
         bare_king = not self._board.occupied_co[winner] & ~self._board.kings
         if bare_king or (self._rules is not RuleSet.CAPTURE and self._board.has_insufficient_material(winner)):
-            return draw(f"as {SIDES[not winner]} ran out of time and {SIDES[winner]} cannot mate")
+            return draw(f"as {NAME_OF_COLOUR[not winner]} ran out of time and {NAME_OF_COLOUR[winner]} cannot mate")
         return win(winner, "on time")
 
     def news(self, words: str) -> Sequence[View]:

@@ -8,7 +8,7 @@ import chess
 from server.games.chess.shortcuts import plainly_has_a_move
 from server.games.views import Result
 
-SIDES = ("Black", "White")  # by chess.Color
+NAME_OF_COLOUR = ("Black", "White")
 DRAW = "1/2-1/2"
 _SHORT_STACK = 6
 
@@ -51,7 +51,7 @@ def new_board(rules: RuleSet, fen: str) -> chess.Board:
 
 
 def win(winner: chess.Color, how: str) -> Result:
-    return Result("1-0" if winner == chess.WHITE else "0-1", f"{SIDES[winner]} wins {how}")
+    return Result("1-0" if winner == chess.WHITE else "0-1", f"{NAME_OF_COLOUR[winner]} wins {how}")
 
 
 def draw(how: str) -> Result:
@@ -92,7 +92,9 @@ def result_of(board: chess.Board, check: bool) -> Result | None:
 def _without_a_move(side: chess.Color, check: bool, capture: bool) -> Result:
     if not check:
         return draw("by stalemate")
-    return win(not side, f"as {SIDES[side]}'s king is attacked and no move is left" if capture else "by checkmate")
+    return win(
+        not side, f"as {NAME_OF_COLOUR[side]}'s king is attacked and no move is left" if capture else "by checkmate"
+    )
 
 
 def claimable_draw(board: chess.Board) -> Result | None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
-from server.games.chess.terms import COLOURS, Terms
+from server.games.chess.terms import NAME_OF_SIDE, Terms
 from server.games.views import Sided, Style, View
 
 OFFERS = {"draw": "a draw", "takeback": "a takeback", "adjourn": "to adjourn"}
@@ -23,7 +23,7 @@ class Card(NamedTuple):
 @lru_cache(maxsize=16384)
 def _clock_line(side: int, tenths: int) -> str:
     """M:SS.s. Give it the time rounded down, as a clock never shows what is not there."""
-    return f"{COLOURS[side]} clock: {tenths // 600}:{tenths // 10 % 60:02}.{tenths % 10}"
+    return f"{NAME_OF_SIDE[side]} clock: {tenths // 600}:{tenths // 10 % 60:02}.{tenths % 10}"
 
 
 @dataclass(slots=True)
@@ -53,13 +53,13 @@ class Standing(Sided):
         return {
             "players": _by_colour(card.players),
             "ratings": _by_colour(card.ratings),
-            "side": None if self.side is None else COLOURS[self.side],
+            "side": None if self.side is None else NAME_OF_SIDE[self.side],
             "terms": card.terms.summary,
             "computer": card.computer and card.computer["level"],
             "clocks": _by_colour(self.clocks),
-            "running": None if self.running is None else COLOURS[self.running],
+            "running": None if self.running is None else NAME_OF_SIDE[self.running],
             "paused": self.paused,
-            "offers": {} if self.side is None else {word: COLOURS[by] for word, by in self.offers.items()},
+            "offers": {} if self.side is None else {word: NAME_OF_SIDE[by] for word, by in self.offers.items()},
             "can_abort": self.can_abort,
         }
 
@@ -89,7 +89,7 @@ class Introduction(Sided):
         card = self.card
         white, black = [f"{n} ({card.ratings[side]})" if card.ratings else n for side, n in enumerate(card.players)]
         line = f"{white} has White and {black} has Black; {card.terms.summary}."
-        return [line if self.side is None else f"{line} You are {COLOURS[self.side].title()}."]
+        return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
 
     def fields(self) -> Mapping[str, object]:
         return {}

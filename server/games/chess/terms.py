@@ -15,7 +15,7 @@ from server.games.chess.setup import checked_fen, first_fen
 from server.games.interface import Setup
 from server.games.refusal import Code, Refusal, quoted
 
-COLOURS = ("white", "black")  # by side
+NAME_OF_SIDE = ("white", "black")
 COMPUTER_LEVELS = range(1, 9)
 
 _DEFAULT_LEVEL = 3
@@ -51,7 +51,7 @@ class Terms:
     def __str__(self) -> str:
         words = [
             self.clock,
-            self.side is not None and COLOURS[self.side],
+            self.side is not None and NAME_OF_SIDE[self.side],
             self.rated and "rated",
             self.rules,
             self.fen and f"fen {self.fen}",
@@ -101,8 +101,8 @@ def _from_position(terms: Terms, fen: str) -> Terms:
 
 
 def _read_word(word: str) -> tuple[str, object]:
-    if word in COLOURS:
-        return "side", COLOURS.index(word)
+    if word in NAME_OF_SIDE:
+        return "side", NAME_OF_SIDE.index(word)
     if word in _RULE_WORDS:
         return "rules", _RULE_WORDS[word]
     if word in ("rated", "unrated"):

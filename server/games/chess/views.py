@@ -6,12 +6,12 @@ from functools import lru_cache
 import chess
 
 from server.games.chess.diagram import Diagram
-from server.games.chess.rules import SIDES, CaptureBoard
+from server.games.chess.rules import NAME_OF_COLOUR, CaptureBoard
 from server.games.chess.score import scores
 from server.games.views import Sided, Style, View
 
 _PLAIN = Style.PLAIN  # a member of an enum is slow to look up
-_TO_MOVE = [f"{side} to move." for side in SIDES]
+_TO_MOVE = [f"{side} to move." for side in NAME_OF_COLOUR]
 _FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚·")
 _CASTLING_ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
 
@@ -105,9 +105,9 @@ def _rank_in_fen(row: str) -> str:
 def _whose_turn(board: chess.Board, check: bool) -> str:
     line = _TO_MOVE[board.turn]
     if check:
-        line += f" Check: {SIDES[board.turn]}'s king is attacked."
+        line += f" Check: {NAME_OF_COLOUR[board.turn]}'s king is attacked."
     if type(board) is CaptureBoard and board.was_into_check():
-        line += f" {SIDES[not board.turn]}'s king is attacked, and can be captured."
+        line += f" {NAME_OF_COLOUR[not board.turn]}'s king is attacked, and can be captured."
     return line
 
 

@@ -1,18 +1,15 @@
 """The commands that every game shares: ending, looking, and keeping games."""
 
-import re
 import unicodedata
 from collections.abc import Callable, Sequence
 
 from infra.sql import Conflict
-from server.games.chess.match import ChessMatch
 from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold, whole_number
 from server.games.views import Text, View, seen_by
-from server.play.commands.listing import list_games
 from server.play.live import Guard, shown, with_result
-from server.play.refereeing.referee import step_command
+from server.play.refereeing.referee import OFFER_TO_ADJOURN
 from server.play.replies import Reply
 from server.play.session import Session, clock_warning
 from server.store.users import Seat
@@ -22,8 +19,6 @@ LONGEST_NAME = 60
 
 END = Manual("end", "end the running game for good; with none running, leave")
 _END_GAME = GameCommand(END, lambda game, _: game.end(), changes=True)
-_OFFER_TO_ADJOURN = step_command(ChessMatch.adjourn)
-_GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
 
 
 async def end(session: Session, _: str, guard: Guard | None) -> Reply:
@@ -61,21 +56,13 @@ async def adjourn(session: Session, arguments: str, guard: Guard | None) -> Repl
     number = live.number
     if session.watching:
         raise Refusal(Code.NOT_ALLOWED, f"you are only watching game {number}; `unwatch` leaves it")
-    if live.referee and not (live.referee.card.computer or live.over or arguments):
-        return await live.run(session, _OFFER_TO_ADJOURN, "", guard)
+    if live.between_two and not (live.over or arguments):
+        return await live.run(session, OFFER_TO_ADJOURN, "", guard)
     await session.hall.store.users.set_front(session.user.id, None)
     aside = Text(f"Game {number} is set aside. `load {number}` brings it back.")
     reply = Reply([clock_warning(number) if session.is_on_the_clock else aside])
     session.leave_front()
     return reply
-
-
-async def games(session: Session, arguments: str, guard: Guard | None) -> Reply:
-    match = _GAMES_ARGUMENTS.fullmatch(" ".join(arguments.lower().split()))
-    if not match:
-        raise Refusal(Code.BAD_ARGUMENT, "say `games`, or `games all` for the finished ones too")
-    before = int(match[2]) if match[2] else None
-    return Reply([await list_games(session, finished_too=bool(match[1]), before=before)])
 
 
 async def save(session: Session, name: str, guard: Guard | None) -> Reply:

@@ -8,10 +8,10 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text
 from server.play.allowance import Allowance
+from server.play.commands import login
 from server.play.commands.listing import BEYOND_EVERY_GAME
 from server.play.live import Guard
 from server.play.notices import tell_table
-from server.play.people import login
 from server.play.people.presence import Visitor
 from server.play.replies import Reply
 from server.play.session import Session
@@ -43,7 +43,7 @@ def _playing(visitor: Visitor) -> int | None:
     """Only a game between two, since solo games are private."""
     for session in visitor.sessions:
         live = session.front
-        if live and live.referee and not (live.over or live.referee.card.computer or session.watching):
+        if live and live.between_two and not (live.over or session.watching):
             return live.number
     return None
 
@@ -88,7 +88,7 @@ async def unwatch(session: Session, _: str, guard: Guard | None) -> Reply:
 
 async def say(session: Session, text: str, guard: Guard | None) -> Reply:
     live = session.require_front()
-    if live.referee is None or live.referee.card.computer:
+    if live.referee is None or not live.between_two:
         raise Refusal(Code.NOT_ALLOWED, "there is nobody to talk to in a solo game")
     if not text:
         raise Refusal(Code.BAD_ARGUMENT, "say what? Put your words after `say`")

@@ -3,9 +3,8 @@
 from server.games.chess.match import ChessMatch
 from server.games.interface import GameCommand, Manual
 from server.games.refusal import Code, Refusal
-from server.play.commands import club, lobby
+from server.play.commands import club, lobby, login
 from server.play.live import Guard
-from server.play.people import login
 from server.play.refereeing.referee import FORFEIT, step_command
 from server.play.refereeing.timekeeping import CLAIM_AFTER_MS
 from server.play.replies import Reply

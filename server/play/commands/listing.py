@@ -1,15 +1,28 @@
 """The list of a user's games."""
 
+import re
 from datetime import UTC, datetime
 
+from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Text, View
+from server.play.live import Guard
+from server.play.replies import Reply
 from server.play.session import Session
 from server.store.games import ListedGame
 
 GAMES_A_PAGE = 200
 BEYOND_EVERY_GAME = 2**63 - 1
 NO_GAMES = Text("You have no unfinished games.", games=[], more=False)
+_GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
+
+
+async def games(session: Session, arguments: str, guard: Guard | None) -> Reply:
+    match = _GAMES_ARGUMENTS.fullmatch(" ".join(arguments.lower().split()))
+    if not match:
+        raise Refusal(Code.BAD_ARGUMENT, "say `games`, or `games all` for the finished ones too")
+    before = int(match[2]) if match[2] else None
+    return Reply([await list_games(session, finished_too=bool(match[1]), before=before)])
 
 
 async def list_games(session: Session, *, finished_too: bool = False, before: int | None = None) -> View:
@@ -22,7 +35,7 @@ async def list_games(session: Session, *, finished_too: bool = False, before: in
     games = found[:GAMES_A_PAGE]
     which = "games" if finished_too else "unfinished games"
     lines = [f"Your {which}; `load NUMBER` brings one to the front:" if games else f"You have no {which}."]
-    front = session.front.number if session.front else None
+    front = session.front_number
     lines += [_line(game, game.number == front) for game in games]
     if len(found) > len(games):
         lines.append(f"`games {'all ' if finished_too else ''}before {games[-1].number}` lists older ones.")

@@ -4,9 +4,10 @@ import secrets
 from collections.abc import Sequence
 from dataclasses import replace
 
+from infra.clock import calendar_ms
 from server.games.chess.match import ChessMatch
 from server.games.chess.rules import RuleSet
-from server.games.chess.terms import COLOURS, Terms, read_terms
+from server.games.chess.terms import NAME_OF_SIDE, Terms, read_terms
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
 from server.games.views import Text, View
@@ -20,7 +21,7 @@ from server.play.refereeing.referee import step_command
 from server.play.replies import Reply
 from server.play.session import Session
 from server.store.challenges import ANYONE, Challenge
-from server.store.users import User, now_ms
+from server.store.users import User
 
 MOST_OPEN_CHALLENGES = 100
 _CLOCKED_LAPSES_MS = 30 * 60_000
@@ -83,7 +84,7 @@ async def accept(session: Session, name: str, guard: Guard | None) -> Reply:
     # Nearly always the latest is meant, and then no lookup is needed: `pair` finds out if it has closed.
     visitor = session.hall.presence[session.user.id]
     latest, visitor.challenge = visitor.challenge, None
-    if latest and latest.challenger.id == wanted and latest.expires_ms > now_ms() and not _is_playing(session):
+    if latest and latest.challenger.id == wanted and latest.expires_ms > calendar_ms() and not _is_playing(session):
         await session.require_room_for_a_game()
         if reply := await pair(session, latest):
             return reply
@@ -151,7 +152,7 @@ async def _post(session: Session, opponent: User, terms: Terms, rematch_of: int 
     if visitor.room_for_challenges <= 0:
         raise Refusal(Code.NOT_ALLOWED, f"you have {MOST_OPEN_CHALLENGES} challenges open; `cancel` withdraws them")
     visitor.room_for_challenges -= 1
-    expires_ms = now_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
+    expires_ms = calendar_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
     posted = Challenge(secrets.randbits(62), session.user, opponent, str(terms), rematch_of, expires_ms)
     await dao.post(posted)
     return posted
@@ -220,7 +221,7 @@ def _lapsed(name: str) -> Refusal:
 
 def _terms(challenge: Challenge) -> str:
     terms = read_terms(challenge.terms)
-    colour = "" if terms.side is None else f", {challenge.challenger.name} has {COLOURS[terms.side].title()}"
+    colour = "" if terms.side is None else f", {challenge.challenger.name} has {NAME_OF_SIDE[terms.side].title()}"
     return terms.summary + colour + (f", fen {terms.fen}" if terms.fen else "")
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 from typing import cast
 
+from infra.clock import calendar_ms
 from infra.sql import StorageError
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
@@ -16,7 +17,7 @@ from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.store.challenges import Challenge
 from server.store.games import NewGame
-from server.store.users import Seat, now_ms
+from server.store.users import Seat
 
 _RETRY_S = 0.5
 
@@ -28,7 +29,7 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
     users = [session.user, theirs.challenger] if their_side else [theirs.challenger, session.user]
     ids, names = [user.id for user in users], [user.name for user in users]
     ratings = [*map(str, await hall.store.ratings.of(ids))] if terms.rated else None
-    setup, started_ms = terms.setup(title_of(names, terms), hall.chance, ratings=ratings), now_ms()
+    setup, started_ms = terms.setup(title_of(names, terms), hall.chance, ratings=ratings), calendar_ms()
     match = cast(ChessMatch, await session.worker.run(ChessGame.begin, Origin(setup.facts, names, started_ms)))
     seats = {user_id: side for side, user_id in enumerate(ids)}
     game = NewGame(

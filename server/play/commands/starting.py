@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from infra.clock import calendar_ms
 from server.games.interface import Game, Origin, Question, Setup, Supplies
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
@@ -11,13 +12,12 @@ from server.play.refereeing.engines import NoEngine
 from server.play.replies import Reply
 from server.play.session import OpenQuestion, Session
 from server.store.games import NewGame
-from server.store.users import Seat, now_ms
+from server.store.users import Seat
 
 
 async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
     if await session.front_is_running(guard) and (live := session.front) and not session.watching:
-        between_two = live.referee and not live.referee.card.computer
-        how = "`adjourn alone` sets it aside" if between_two else "`end` ends it, and `adjourn` keeps it for later"
+        how = "`adjourn alone` sets it aside" if live.between_two else "`end` ends it, and `adjourn` keeps it for later"
         raise Refusal(Code.GAME_RUNNING, f"game {live.number} is running: {how}")
     hall = session.hall
     word, _, rest = arguments.partition(" ")
@@ -31,7 +31,7 @@ async def start(session: Session, arguments: str, guard: Guard | None) -> Reply:
 
 
 async def _go_on(rules: type[Game], read: Callable[[str], Setup | Question], session: Session, text: str) -> Reply:
-    hall, started_ms = session.hall, now_ms()
+    hall, started_ms = session.hall, calendar_ms()
     prepared = await session.worker.run(_set_up, rules, read, text, session.user.name, started_ms)
     if isinstance(prepared, Question):
         return session.ask(OpenQuestion(prepared.text, partial(_go_on, rules, prepared.take_answer)))

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
-from server.play.commands import any_game, starting
+from server.play.commands import any_game, listing, starting
 from server.play.commands.club_table import CLUB_COMMANDS
 from server.play.live import Guard
 from server.play.replies import Reply
@@ -106,7 +106,7 @@ no clock.""",
             "list your unfinished games, or all of them",
             "The newest come first. `games before NUMBER` goes on with a long list.",
         ),
-        any_game.games,
+        listing.games,
     ),
     Command(Manual("save [NAME]", "name the game; every step is saved anyway"), any_game.save),
     Command(Manual("load NUMBER|NAME", "bring one of your games to the front"), any_game.load),

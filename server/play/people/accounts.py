@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
+from infra.clock import calendar_ms
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, fold
@@ -17,7 +18,7 @@ from server.play.locks import Locks
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Presence
 from server.play.replies import Event
-from server.store.users import Account, User, UserDao, now_ms
+from server.store.users import Account, User, UserDao
 
 if TYPE_CHECKING:
     from server.play.session import Session
@@ -77,7 +78,7 @@ class Accounts:
             account = await self._users.find(user_id)
             if account is None or account.password_hash is None:
                 raise Refusal(Code.BAD_PASSWORD, "this id has just been removed; connect again")
-            wait_s = math.ceil((account.next_guess_ms - now_ms()) / 1000)
+            wait_s = math.ceil((account.next_guess_ms - calendar_ms()) / 1000)
             if 0 < wait_s <= 2 * _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
                 raise Refusal(Code.TOO_FAST, f"too many wrong passwords; try again in {counted(wait_s, 'second')}")
             async with self._turn_to_hash(address):
@@ -94,7 +95,7 @@ class Accounts:
         """Ends the id's other logins."""
         async with self._turn_to_hash(session.address):
             password_hash = await self._hashers.hash(password)
-        old, new = session.stamp, max(session.stamp + 1, now_ms())
+        old, new = session.stamp, max(session.stamp + 1, calendar_ms())
         session.stamp = new  # first, or the watch could see the change and end this login too
         if not await self._users.set_password(session.user.id, password_hash, stamp=old, new_stamp=new):
             session.stamp = old
@@ -145,4 +146,4 @@ class Accounts:
 def _next_guess_ms(misses: int) -> int:
     if misses < _FREE_MISSES:
         return 0
-    return now_ms() + 1000 * min(1 << min(misses - _FREE_MISSES, 16), _LONGEST_WAIT_S)
+    return calendar_ms() + 1000 * min(1 << min(misses - _FREE_MISSES, 16), _LONGEST_WAIT_S)

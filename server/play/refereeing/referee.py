@@ -11,8 +11,8 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from infra.sql import StorageError
-from server.games.chess.match import ADJOURN, RESUME, ChessMatch
-from server.games.chess.terms import COLOURS
+from server.games.chess.match import ADJOURN, BETWEEN_THE_PLAYERS, RESUME, ChessMatch
+from server.games.chess.terms import NAME_OF_SIDE
 from server.games.interface import Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
@@ -33,7 +33,6 @@ from server.store.users import User
 
 _RETRY_S = 0.5
 _WHITE_SCORES = {"1-0": 1.0, "1/2-1/2": 0.5, "0-1": 0.0}
-_BETWEEN_THE_PLAYERS = ("~offer", "~decline")
 
 
 def step_command(run: Callable[[ChessMatch, str], Answer]) -> GameCommand:
@@ -41,6 +40,7 @@ def step_command(run: Callable[[ChessMatch, str], Answer]) -> GameCommand:
 
 
 FORFEIT = step_command(ChessMatch.forfeit)
+OFFER_TO_ADJOURN = step_command(ChessMatch.adjourn)
 _FLAG = step_command(ChessMatch.flag)
 _RESUME = step_command(ChessMatch.resume)
 
@@ -151,13 +151,13 @@ class Referee:
         lines = [
             f"{self.card.players[side]} is now rated {new} ({new - old:+})." for side, (old, new) in changes.items()
         ]
-        fields = {COLOURS[side]: change._asdict() for side, change in changes.items()}
+        fields = {NAME_OF_SIDE[side]: change._asdict() for side, change in changes.items()}
         return [Text(*lines, rating_changes=fields)] if changes else []
 
     def announce(self, actor: Actor | None, step: str, views: Sequence[View]) -> None:
         """Of a step that is not counted."""
         live = self._live
-        live.tell("standing", views, but=actor, spectators=not step.startswith(_BETWEEN_THE_PLAYERS))
+        live.tell("standing", views, but=actor, spectators=not step.startswith(BETWEEN_THE_PLAYERS))
         if step.startswith(RESUME):
             self.keeper.release()
         elif step.startswith(ADJOURN):
@@ -351,7 +351,7 @@ class Referee:
         left_ms = max(0, since + CLAIM_AFTER_MS - self.now_ms())
         when = f"In {self._grace_left(since)}" if left_ms else "Now"
         line = f"{self.card.players[side]} has left. {when}, `claim` wins the game."
-        self._tell_the_opponent(side, Text(line, absent=COLOURS[side], claim_in_ms=left_ms))
+        self._tell_the_opponent(side, Text(line, absent=NAME_OF_SIDE[side], claim_in_ms=left_ms))
         if left_ms:
             warning = f": return within {self._grace_left(since)}, or your opponent can claim the win."
             self._all.chores.start(self._tell_elsewhere(self._live.number, [side], warning, can_go_on=True))

@@ -10,7 +10,7 @@ const OFFLINE = { type: "error", error: { code: "offline", message: "there is no
  * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `event`, and each event by name.
  * `game` is what to have in front on connecting: a number, 0 for none, or null for whatever this browser last had.
  */
-export class Link {
+class Link {
   game = null;
   up = false;
   #socket = null;

@@ -3,25 +3,22 @@
 import asyncio
 import contextlib
 import hashlib
-import logging
 import secrets
-from collections.abc import Iterator
 from dataclasses import dataclass
 
+from infra.clock import calendar_ms
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Text
+from server.play.commands import login
 from server.play.commands.lobby import list_challenges
 from server.play.hall import Hall
 from server.play.locks import Locks
-from server.play.people import login
 from server.play.replies import Event, Reply
 from server.play.session import Session
-from server.store.cookies import CookieDao, StoredCookie
-from server.store.users import Account, Seat, now_ms
-
-log = logging.getLogger(__name__)
+from server.store.cookies import StoredCookie
+from server.store.users import Account, Seat
 
 _DAY_MS = 24 * 3600_000
 _LAPSES_UNUSED_MS = 30 * _DAY_MS
@@ -29,16 +26,6 @@ _WATCH_EVERY_S = 5.0
 _DIGESTS_A_QUERY = 1000
 
 _LOGGED_OUT = Event("logout", [Text("This browser has been logged out.")], bye=True)
-
-
-@contextlib.contextmanager
-def refusing_outages() -> Iterator[None]:
-    """For what an adapter does outside `controller.answer`."""
-    try:
-        yield
-    except StorageError as error:
-        log.debug("the database failed: %s", printable(str(error)))
-        raise Refusal(Code.STORAGE, "the database does not answer; try again in a moment") from None
 
 
 @dataclass(slots=True)
@@ -51,15 +38,15 @@ class Ticket:
     front: int | None
 
     def is_behind(self, session: Session) -> bool:
-        return self.front != (session.front and session.front.number) or self.stamp < session.stamp
+        return self.front != session.front_number or self.stamp < session.stamp
 
 
 class Browsers:
-    """Its coroutines raise `StorageError`, so call them within `refusing_outages`."""
+    """Its coroutines raise `StorageError`, so call them within `controller.refusing_outages`."""
 
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
-        self._cookies = CookieDao(hall.store.database, hall.store.commits)
+        self._cookies = hall.store.cookies
         self._connected: dict[str, set[Session]] = {}  # by digest
         self.turns = Locks()  # by token: one browser's requests are answered one at a time, like a connection's lines
         hall.chores.start(self._watch())
@@ -71,7 +58,7 @@ class Browsers:
         if account.password_hash:
             account = await accounts.check_password(account.user.id, password, session.address)
         token, front = secrets.token_urlsafe(32), account.front.game if account.front else None
-        expires_ms = now_ms() + _LAPSES_UNUSED_MS
+        expires_ms = calendar_ms() + _LAPSES_UNUSED_MS
         await self._cookies.add(StoredCookie(_digest(token), account.user.id, account.stamp, front, expires_ms))
         return token, _placed(await login.enter(session, account, is_new=is_new), session)
 
@@ -84,8 +71,8 @@ class Browsers:
         account = await self._hall.store.users.find(cookie.user_id) if cookie else None
         if not (cookie and account and account.stamp <= cookie.stamp and self._hall.accounts.admits(account)):
             return None
-        if cookie.expires_ms < now_ms() + _LAPSES_UNUSED_MS - _DAY_MS:
-            await self._cookies.set_expiry(cookie.digest, now_ms() + _LAPSES_UNUSED_MS)
+        if cookie.expires_ms < calendar_ms() + _LAPSES_UNUSED_MS - _DAY_MS:
+            await self._cookies.set_expiry(cookie.digest, calendar_ms() + _LAPSES_UNUSED_MS)
         return Ticket(cookie.digest, account, cookie.stamp, cookie.front)
 
     async def visit(self, session: Session, ticket: Ticket, game: int | None = None) -> None:
@@ -113,7 +100,7 @@ class Browsers:
         # The game comes last: any wait after it could let its next event overtake the greeting.
         if seat or game is None:
             views += await login.resume(session, account._replace(front=seat))
-        ticket.front = session.front.number if session.front else None
+        ticket.front = session.front_number
         self._connected.setdefault(ticket.digest, set()).add(session)
         return _placed(Reply(views, refusal=_no_such_game(game) if game and not seat else None), session)
 
@@ -129,7 +116,7 @@ class Browsers:
             if ticket.stamp < session.stamp:
                 await self._cookies.set_stamp(ticket.digest, stamp := session.stamp)
                 ticket.stamp = stamp
-            if ticket.front != (front := session.front.number if session.front else None):
+            if ticket.front != (front := session.front_number):
                 ticket.front = front
                 await self._cookies.set_front(ticket.digest, front)
 
@@ -164,7 +151,7 @@ def _digest(token: str) -> str:
 
 
 def _placed(reply: Reply, session: Session) -> Reply:
-    reply.front = session.front.place if session.front else None
+    reply.front = session.place
     return reply
 
 
