@@ -1,6 +1,7 @@
 """`--bus`. No error here repeats its text, which may hold a password."""
 
 import os
+import sys
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
@@ -28,7 +29,8 @@ def _to_address(context: click.Context, parameter: click.Parameter, text: str | 
     try:
         from infra.bus import RedisAddress
     except ImportError:
-        raise click.BadParameter("it needs the extra `redis`: pip install '.[redis]' in Adjourn's folder") from None
+        how = f"{sys.executable} -m pip install redis"
+        raise click.BadParameter(f"it needs the extra `redis`: {how}") from None
     password = unquote(url.password or "") or os.environ.get("ADJOURN_BUS_PASSWORD")
     return RedisAddress(
         url.hostname, port or 6379, unquote(url.username or "") or None, password, url.scheme == "rediss"

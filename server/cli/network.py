@@ -8,7 +8,7 @@ import os
 import socket
 import ssl
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import click
@@ -62,13 +62,16 @@ def listening_on(host: str, port: int, flag: str) -> Iterator[None]:
 def announce(host: str, port: int, http_port: int, *, tls: bool) -> None:
     if not tls and not _is_loopback(host):
         log.warning("listening beyond this machine with no TLS, so passwords travel as plain text; see --tls-cert")
-    reachable = "localhost" if host in _EVERYWHERE else host
-    how = f"adjourn play {reachable} --port {port} --tls" if tls else f"telnet {reachable} {port}"
+
+    def said(way_in: Callable[[str], str]) -> str:
+        if host not in _EVERYWHERE:
+            return way_in(host)
+        return f"{way_in('localhost')} here, and {way_in(socket.gethostname())} from other machines"
+
+    how = said(lambda name: f"adjourn play {name} --port {port} --tls" if tls else f"telnet {name} {port}")
     click.echo(f"Adjourn is listening on {host}:{port}. To play: {how}")
     scheme = "https" if tls else "http"
-    address = f"{scheme}://{f'[{reachable}]' if ':' in reachable else reachable}:{http_port}/"
-    if host in _EVERYWHERE:
-        address += f" here, and {scheme}://{socket.gethostname()}:{http_port}/ from other machines"
+    address = said(lambda name: f"{scheme}://{f'[{name}]' if ':' in name else name}:{http_port}/")
     click.echo(f"In a browser: {address}")
 
 

@@ -2,6 +2,7 @@
 
 import re
 
+from infra.clock import calendar_ms
 from infra.sql import query
 from server.cli.shelves import load_shelves
 from server.store import members
@@ -45,7 +46,7 @@ async def test_adding_an_id_that_exists_keeps_its_games_and_any_password(either,
 async def test_a_reset_ends_logins_and_lifts_the_throttle(either, operator):
     ann = await either.login("ann")
     await set_password(ann, "forgotten")
-    await either.hall.store.users.note_guess("ann", 20, members.now_ms() + 30_000)
+    await either.hall.store.users.note_guess("ann", 20, calendar_ms() + 30_000)
     reset = await operator("reset-password", "Ann")
     assert await logged_out(ann)
     assert await refusal_of(either, "ann", "forgotten") == "bad-password"

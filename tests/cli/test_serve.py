@@ -1,8 +1,11 @@
 import asyncio
 import contextlib
 import itertools
+import socket
+import sys
 
 from bench.processes import ADJOURN, DB_PASSWORD, Daemon, free_port
+from server.cli import network
 from tests.support.lines import PATIENCE_S, eventually
 
 
@@ -67,3 +70,25 @@ async def test_after_sigkill_in_the_midst_of_play_every_acknowledged_move_is_the
             stored = acknowledged[user_id] = int(await player.status("step"))
             assert stored in (count, count + 1)  # a move may be stored, and its reply lost
             assert player.welcome.board[7] == ("rnbqkb.r" if stored % 4 in (1, 2) else "rnbqkbnr")
+
+
+def test_a_stop_that_hangs_is_cut_short_and_exits_0(tmp_path):
+    launcher = """
+import asyncio
+from server.cli import main, wiring
+wiring._LATEST_EXIT_S = 0.1
+wiring.LineServer.close = lambda self: asyncio.Event().wait()
+main.main()
+"""
+    flags = ["--port", "0", "--http-port", "0", "--db", str(tmp_path / "games.db")]
+    with Daemon([sys.executable, "-c", launcher, "serve", *flags], 0, tmp_path / "log", "Games are stored") as server:
+        server.process.terminate()
+        assert server.process.wait(PATIENCE_S) == 0
+        assert "the rest of it is skipped" in server.output()
+
+
+def test_a_server_for_everyone_prints_ways_in_from_other_machines(capsys):
+    network.announce("0.0.0.0", 7064, 8064, tls=False)
+    printed, name = capsys.readouterr().out, socket.gethostname()
+    assert f"telnet {name} 7064 from other machines" in printed
+    assert f"http://{name}:8064/ from other machines" in printed

@@ -9,7 +9,7 @@ const INVITATION =
 const LONGEST_TAG = 80;
 const PAUSES = {
   adjourned: "Adjourned. The game goes on when both players have opened it.",
-  restart: "The clocks wait until both players are back.",
+  restart: "The clocks wait until both players are back, or for two minutes after the first is.",
 };
 
 export function drawNews(game, earlier, withScores) {
