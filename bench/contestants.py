@@ -55,6 +55,11 @@ class Arena(contextlib.ExitStack):
         server = self._python("bench.literal", str(self.mariadb.port), store.name)
         return Running(server, server.port, Player, store)
 
+    def skeleton(self) -> Running:
+        store = Store(self._folder, "skeleton")
+        server = self._python("bench.skeleton", store.address)
+        return Running(server, server.port, Player, store)
+
     def peer(self, script: str, player: type[Player]) -> Running:
         server = self.enter_context(peers.start(script, self._folder))
         return Running(server, server.port, player)
@@ -84,6 +89,7 @@ CONTESTANTS = {
     "mariadb": Contestant("Adjourn, MariaDB, lines", lambda a: a.adjourn(a.mariadb, web=False), durable=True),
     "sqlite-ws": Contestant("Adjourn, SQLite, WebSocket", lambda a: a.adjourn(None, web=True), durable=True),
     "mariadb-ws": Contestant("Adjourn, MariaDB, WebSocket", lambda a: a.adjourn(a.mariadb, web=True), durable=True),
+    "skeleton": Contestant("the skeleton, SQLite", Arena.skeleton, durable=True),
     "limit": Contestant("the limit", lambda a: a.bare("lean"), target=0.7),
     "plain": Contestant("plain python-chess", lambda a: a.bare("plain"), target=1.2),
     "literal": Contestant("the literal design", Arena.literal, durable=True, target=5),

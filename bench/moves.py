@@ -111,17 +111,17 @@ def _row(name: str, rates: Sequence[Rate]) -> list[str]:
 
 def _targets(results: Results) -> Iterator[Target]:
     at_200 = results.get(200, {})
-    for ours in [name for name in at_200 if name in ("sqlite", "mariadb")]:
+    for ours in [name for name in at_200 if name in ("sqlite", "mariadb", "skeleton")]:
         title, speeds = CONTESTANTS[ours].title, _speeds(at_200[ours])
         for name, rates in at_200.items():
             if target := CONTESTANTS[name].target:
                 what = f"{title} / {CONTESTANTS[name].title}, at 200"
                 yield Target(what, ratios(speeds, _speeds(rates)), "at least", target)
-        if 2000 in results:
+        if 2000 in results and ours != "skeleton":
             yield Target(f"{title}, at 2,000 / at 200", ratios(_speeds(results[2000][ours]), speeds), "at least", 0.9)
 
 
 def _bars(rates: Mapping[str, Sequence[Rate]]) -> list[Bar]:
-    """Echo would dwarf the rest, and is no game server."""
-    shown = [name for name in rates if name != "echo"] or list(rates)
+    """Echo and the skeleton are only yardsticks."""
+    shown = [name for name in rates if name not in ("echo", "skeleton")] or list(rates)
     return [Bar(CONTESTANTS[name].title, _speeds(rates[name]), CONTESTANTS[name].durable) for name in shown]
