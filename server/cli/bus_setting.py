@@ -29,7 +29,7 @@ def _to_address(context: click.Context, parameter: click.Parameter, text: str | 
     try:
         from infra.bus import RedisAddress
     except ImportError:
-        how = f"{sys.executable} -m pip install redis"
+        how = f"{sys.executable} -m pip install '.[redis]' in Adjourn's folder"
         raise click.BadParameter(f"it needs the extra `redis`: {how}") from None
     password = unquote(url.password or "") or os.environ.get("ADJOURN_BUS_PASSWORD")
     return RedisAddress(
