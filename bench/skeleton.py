@@ -17,7 +17,7 @@ import chess
 import uvloop
 
 from bench.limit import FIRST_REPLY, GREETING, READY
-from infra.workers import wait_politely
+from infra.cores import keep_to_one_core_while_busy, work_with_the_loop
 from server.games.chess.game import ChessGame
 from server.games.interface import Origin
 from server.games.views import Style
@@ -52,7 +52,7 @@ class _Stage:
             self._batches.put(batch)
 
     def _run(self) -> None:
-        wait_politely()
+        work_with_the_loop()
         while batch := self._batches.get():
             self._work(batch)
             self._loop.call_soon_threadsafe(self._done, batch)
@@ -109,7 +109,7 @@ async def _serve(port: int, path: str) -> None:
     loop = asyncio.get_running_loop()
     server = await loop.create_server(lambda: _Player(next(workers), numbers), "127.0.0.1", port, backlog=4096)
     print(READY, flush=True)
-    await server.serve_forever()
+    await asyncio.gather(server.serve_forever(), keep_to_one_core_while_busy())
 
 
 if __name__ == "__main__":

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar, cast
 
+from infra.cores import work_with_the_loop
 from infra.database import Dialect
 from infra.sql import (
     Batch,
@@ -26,7 +27,6 @@ from infra.sql import (
     Value,
     bursts,
 )
-from infra.workers import wait_politely
 
 T = TypeVar("T")
 
@@ -62,7 +62,7 @@ class SqliteFile:
 class _SqliteConnection:
     def __init__(self) -> None:
         self.usable = True
-        self._thread = ThreadPoolExecutor(1, "sqlite", wait_politely)
+        self._thread = ThreadPoolExecutor(1, "sqlite", work_with_the_loop)
         self._file: sqlite3.Connection | None = None
 
     async def open(self, path: Path) -> None:

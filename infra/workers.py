@@ -7,13 +7,14 @@ id gets an overflow thread, which retires when idle, and past the cap ids share 
 import asyncio
 import contextlib
 import itertools
-import os
 import queue
 import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, TypeVarTuple
+
+from infra.cores import work_with_the_loop
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -23,12 +24,6 @@ _Done = tuple[asyncio.Future[Any], Any, Exception | None]
 
 # Long enough that a class which reconnects after a break finds its threads still there.
 RETIRE_AFTER_S = 30.0
-
-
-def wait_politely() -> None:
-    """Linux lets a woken thread push aside the one that woke it, which holds the GIL. This thread will not."""
-    with contextlib.suppress(AttributeError, OSError):
-        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
 class Worker:
@@ -69,7 +64,7 @@ class Worker:
         self._batches.put(batch)
 
     def _work(self) -> None:
-        wait_politely()
+        work_with_the_loop()
         while self._run_next_batch():
             pass
 

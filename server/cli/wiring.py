@@ -16,6 +16,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from infra.cores import keep_to_one_core_while_busy
 from infra.database import Database, Driver
 from infra.one_server import only_server_on
 from infra.sql import StorageError
@@ -88,6 +89,7 @@ async def _serve(settings: ServerSettings) -> None:
                 log.warning("%s", warning)
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
+        hall.chores.start(keep_to_one_core_while_busy())
         gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
         _exit_in_time()

@@ -11,6 +11,8 @@ from typing import NamedTuple
 import chess
 import chess.engine
 
+from infra.cores import leave_the_core
+
 log = logging.getLogger(__name__)
 
 HOW_TO_GET_ONE = "install Stockfish (`apt install stockfish`), or start the server with --engine PATH"
@@ -99,6 +101,7 @@ class Engines:
         return move
 
     async def _start(self) -> _Process:
+        leave_the_core()
         process = _Process(*await chess.engine.UciProtocol.popen(self.find()))
         with contextlib.suppress(AttributeError, OSError):  # people's moves come first, where the system allows
             os.setpriority(os.PRIO_PROCESS, process.transport.get_pid(), 10)

@@ -1,0 +1,84 @@
+"""Where threads run, on Linux. Elsewhere nothing in here has any effect.
+
+The event loop, the workers and SQLite's threads take turns with the GIL, so they can use only about one core. Spread
+over several, each hand-over wakes a sleeping core with cold caches. A busy server therefore keeps them together.
+"""
+
+import asyncio
+import contextlib
+import os
+import sys
+import threading
+import time
+from pathlib import Path
+from weakref import WeakSet
+
+_LOOK_EVERY_S = 0.2
+_BUSY_SHARE = 0.2  # of the time, spent on the event loop; it does about half of the work
+_LOOKS_ON_ONE_CORE = 10
+_WANDER_S = 0.02
+
+_EVERY_CORE = os.sched_getaffinity(0) if sys.platform == "linux" else set()
+_with_the_loop: WeakSet[threading.Thread] = WeakSet()
+
+
+def work_with_the_loop() -> None:
+    """Call this on a thread that trades work with the event loop."""
+    _with_the_loop.add(threading.current_thread())
+    # Or, when woken, it would push aside the thread that woke it, which holds the GIL.
+    with contextlib.suppress(AttributeError, OSError):
+        os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def leave_the_core() -> None:
+    """Call this just before starting a process, which would be tied to the loop's core for life."""
+    _allow(threading.current_thread(), _EVERY_CORE)
+
+
+async def keep_to_one_core_while_busy() -> None:
+    """Other threads, such as those that hash passwords, keep every core."""
+    if len(_EVERY_CORE) < 2 or _current_core() is None:
+        return
+    _with_the_loop.add(threading.current_thread())
+    while True:
+        if not await _is_busy_over_a_look():
+            continue
+        try:
+            await _stay_on_one_core()
+        finally:
+            _gather_on(_EVERY_CORE)
+
+
+async def _stay_on_one_core() -> None:
+    while (core := _current_core()) is not None:
+        for _ in range(_LOOKS_ON_ONE_CORE):
+            _gather_on({core})  # each time, for threads that have started since
+            if not await _is_busy_over_a_look():
+                return
+        # Another program may want this core, so the system gets to choose again.
+        leave_the_core()
+        await asyncio.sleep(_WANDER_S)
+
+
+async def _is_busy_over_a_look() -> bool:
+    began, used = time.monotonic(), time.thread_time()
+    await asyncio.sleep(_LOOK_EVERY_S)
+    return time.thread_time() - used > _BUSY_SHARE * (time.monotonic() - began)
+
+
+def _current_core() -> int | None:
+    try:
+        return int(Path("/proc/thread-self/stat").read_bytes().rpartition(b")")[2].split()[36])
+    except OSError:
+        return None
+
+
+def _gather_on(cores: set[int]) -> None:
+    for thread in threading.enumerate():
+        _allow(thread, cores if thread in _with_the_loop else _EVERY_CORE)
+
+
+def _allow(thread: threading.Thread, cores: set[int]) -> None:
+    if cores and thread.native_id:
+        with contextlib.suppress(OSError):  # the thread has ended, or the core has been taken from us
+            os.sched_setaffinity(thread.native_id, cores)
