@@ -10,6 +10,7 @@ import os
 import sys
 import threading
 import time
+from collections.abc import Awaitable
 from pathlib import Path
 from weakref import WeakSet
 
@@ -17,6 +18,7 @@ _LOOK_EVERY_S = 0.2
 _BUSY_SHARE = 0.2  # of the time, spent on the event loop; it does about half of the work
 _LOOKS_ON_ONE_CORE = 10
 _WANDER_S = 0.02
+_PAUSE_EVERY_S, _PAUSE_S = 0.002, 0.00001
 
 _EVERY_CORE = os.sched_getaffinity(0) if sys.platform == "linux" else set()
 _with_the_loop: WeakSet[threading.Thread] = WeakSet()
@@ -37,33 +39,40 @@ def leave_the_core() -> None:
 
 async def keep_to_one_core_while_busy() -> None:
     """Other threads, such as those that hash passwords, keep every core."""
-    if len(_EVERY_CORE) < 2 or _current_core() is None:
+    if _current_core() is None:
         return
     _with_the_loop.add(threading.current_thread())
     while True:
-        if not await _is_busy_over_a_look():
-            continue
-        try:
-            await _stay_on_one_core()
-        finally:
-            _gather_on(_EVERY_CORE)
+        if await _is_busy_during(asyncio.sleep(_LOOK_EVERY_S)):
+            try:
+                await _stay_on_one_core()
+            finally:
+                _gather_on(_EVERY_CORE)
 
 
 async def _stay_on_one_core() -> None:
     while (core := _current_core()) is not None:
         for _ in range(_LOOKS_ON_ONE_CORE):
             _gather_on({core})  # each time, for threads that have started since
-            if not await _is_busy_over_a_look():
+            if not await _is_busy_during(_pausing_now_and_then()):
                 return
         # Another program may want this core, so the system gets to choose again.
         leave_the_core()
         await asyncio.sleep(_WANDER_S)
 
 
-async def _is_busy_over_a_look() -> bool:
+async def _is_busy_during(wait: Awaitable[None]) -> bool:
     began, used = time.monotonic(), time.thread_time()
-    await asyncio.sleep(_LOOK_EVERY_S)
+    await wait
     return time.thread_time() - used > _BUSY_SHARE * (time.monotonic() - began)
+
+
+async def _pausing_now_and_then() -> None:
+    """A loop that always has work, as under a flood of lines, takes the GIL back before any thread can wake."""
+    ends = time.monotonic() + _LOOK_EVERY_S
+    while time.monotonic() < ends:
+        await asyncio.sleep(_PAUSE_EVERY_S)
+        time.sleep(_PAUSE_S)
 
 
 def _current_core() -> int | None:
