@@ -30,7 +30,7 @@ def run(folder: Path) -> None:
     keys = [_key_s(packs, count) for count in _KEYS]
     memory = [_bytes_kept(packs, count) for count in _KEYS]
     # With one worker, the other player has to share it with the replay.
-    flags = "--levels", str(packs), "--workers", "1", "--max-workers", "1"
+    flags = "--levels", str(packs), "--workers", "1", "--max-workers", "1", "--rate-limit", "0"
     with Adjourn(folder, str(folder / "sokoban.db"), *flags) as server:
         resumes = {a_line: [uvloop.run(_resume_s(server, n, a_line)) for n in _KEYS] for a_line in (10, 10_000)}
     print("\n| Sokoban | small | ten times as large | ratio |\n|---|---|---|---|")
