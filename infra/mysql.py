@@ -10,6 +10,7 @@ from typing import Self, TypeVar, cast
 import aiomysql
 
 from infra.database import Dialect
+from infra.mysql_bursts import bursts
 from infra.sql import (
     Batch,
     Conflict,
@@ -18,10 +19,8 @@ from infra.sql import (
     Rejected,
     Row,
     Snapshot,
-    Sql,
     StorageError,
     Transaction,
-    bursts,
 )
 
 T = TypeVar("T")
@@ -195,11 +194,11 @@ class _MysqlConnection:
 
     async def _drive(self, transaction: Transaction[T], write: bool) -> T:
         cursor = await self._link.cursor()
-        runs = bursts(transaction)
+        runs = bursts(transaction, self._link.escape)
         try:
-            burst = [Sql("BEGIN"), *next(runs)] if write else next(runs)
+            burst = ["BEGIN", *next(runs)] if write else next(runs)
             while True:
-                await cursor.execute(";".join([statement.spelled(self._link.escape) for statement in burst]))
+                await cursor.execute(";".join(burst))
                 for _ in burst[1:]:
                     await cursor.nextset()
                 rows: Sequence[Row] = await cursor.fetchall()

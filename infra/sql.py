@@ -5,9 +5,8 @@ one runs on MySQL from the event loop, and on SQLite in a single visit to that c
 """
 
 import sys
-from collections.abc import Callable, Generator, Sequence
-from itertools import chain
-from typing import Any, NamedTuple, Protocol, TypeVar, cast
+from collections.abc import Generator, Sequence
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 T = TypeVar("T")
 
@@ -21,20 +20,17 @@ class Sql(NamedTuple):
     text: str
     values: Sequence[Value] = ()
 
-    @property
-    def reads(self) -> bool:
-        return self.text.lstrip().startswith(("SELECT", "WITH", "SHOW"))
 
-    def spelled(self, quote: Callable[[Value], str]) -> str:
-        """The statement with its values written in as literals."""
-        literals = [  # most values are numbers or single words, which need no escaping
-            value if type(value) is int else f"'{value}'" if type(value) is str and value.isalnum() else quote(value)
-            for value in self.values
-        ]
-        return self.text.replace("%", "%%").replace("?", "%s") % tuple(literals) if literals else self.text
+class Insert(NamedTuple):
+    """Many rows for one table. Each driver puts them into as many statements as suits it."""
+
+    head: str  # up to VALUES
+    rows: Sequence[Sequence[Value]]
+    tail: str
 
 
-Transaction = Generator[Sql, Sequence[Row], T]
+Statement = Sql | Insert
+Transaction = Generator[Statement, Sequence[Row], T]
 
 
 class StorageError(Exception):
@@ -97,47 +93,14 @@ class Batch:
         self._bytes += sum(map(sys.getsizeof, row))
 
 
-def bursts(transaction: Transaction[T]) -> Generator[list[Sql], Sequence[Row], T]:
-    """The statements in runs that can travel together. Only the last of a run may read, and it is sent its rows.
-
-    On a busy server every separate visit to the database waits its turn behind all the other work.
-    """
-    burst: list[Sql] = []
-    try:
-        statement = next(transaction)
-        while True:
-            burst.append(statement)
-            rows: Sequence[Row] = ()
-            if statement.reads or len(burst) == _STATEMENTS_A_BURST:
-                rows = yield burst
-                burst = []
-            statement = transaction.send(rows)
-    except StopIteration as end:
-        result = cast(T, end.value)
-    if burst:
-        yield burst
-    return result
-
-
-_STATEMENTS_A_BURST = 32
-# Keeps a statement under SQLite's limit of 32,766 values.
-_ROWS_A_STATEMENT = 1000
-
-
 def marks(count: int) -> str:
     """`(?,?,?)`, for a row or an IN list."""
     return f"({'?,' * (count - 1)}?)"
 
 
-def insert(head: str, rows: Sequence[Sequence[Value]], tail: str = "", *, last: int | None = None) -> Transaction[None]:
-    """Insert many rows a statement: one round trip on MySQL, and one release of the GIL on SQLite.
-
-    `last` is one more value for every row, which is then spelled only once.
-    """
-    for start in range(0, len(rows), _ROWS_A_STATEMENT):
-        chunk = rows[start : start + _ROWS_A_STATEMENT]
-        row = marks(len(chunk[0])) if last is None else f"({'?,' * len(chunk[0])}{last:d})"
-        yield Sql(f"{head} VALUES {','.join([row] * len(chunk))} {tail}", list(chain.from_iterable(chunk)))
+def insert(head: str, rows: Sequence[Sequence[Value]], tail: str = "") -> Transaction[None]:
+    if rows:
+        yield Insert(head, rows, tail)
 
 
 def query(text: str, *values: Value) -> Transaction[Sequence[Row]]:

@@ -9,6 +9,7 @@ import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -18,14 +19,14 @@ from infra.sql import (
     Batch,
     Conflict,
     Connection,
+    Insert,
     Missing,
     Rejected,
     Row,
     Snapshot,
     StorageError,
     Transaction,
-    Value,
-    bursts,
+    marks,
 )
 
 T = TypeVar("T")
@@ -35,6 +36,7 @@ APPLICATION_ID = int.from_bytes(b"ADJN")
 BUSY_TIMEOUT_S = 3.0
 # Faults of one statement, where the others are faults of the file.
 _REJECTIONS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
+_ROWS_AT_A_TIME, _MOST_ROWS = 8, 128
 
 
 @dataclass(frozen=True)
@@ -94,8 +96,7 @@ class _SqliteConnection:
 
     def _open(self, path: Path) -> None:
         _check_writable(path)
-        # Inserts differ in their number of rows, so a statement cache would only fill up with them.
-        file = self._file = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, cached_statements=0)
+        file = self._file = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None)
         # Look before any pragma writes, so that another program's file is left as it was.
         if _owner(file) != APPLICATION_ID:
             file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -194,30 +195,26 @@ def _switch_to_wal(file: sqlite3.Connection) -> None:
 
 
 def _drive(file: sqlite3.Connection, transaction: Transaction[T], write: bool) -> T:
-    runs = bursts(transaction)
     try:
-        burst = next(runs)
+        statement = next(transaction)
         if write:
-            # A script gives up the GIL once, where each statement by itself does so six times and must queue to
-            # get it back. Only the first run can be one: `executescript` would commit an open transaction.
-            script = [statement.spelled(_literal) for statement in burst if not statement.reads]
-            file.executescript(";".join(["BEGIN IMMEDIATE", *script]))
-            burst = burst[len(script) :]
+            file.executescript("BEGIN IMMEDIATE")  # a script gives up the GIL once, and `execute` six times
         while True:
-            rows: Sequence[Row] = ()
-            for statement in burst:
-                rows = file.execute(*statement).fetchall()
-            burst = runs.send(rows)
+            rows = _insert(file, statement) if isinstance(statement, Insert) else file.execute(*statement).fetchall()
+            statement = transaction.send(rows)
     except StopIteration as end:
         return cast(T, end.value)
 
 
-def _literal(value: Value) -> str:
-    if not isinstance(value, str):
-        return "NULL" if value is None else f"{value:d}"
-    if "\0" in value:  # it would end the script
-        return f"CAST(x'{value.encode().hex()}' AS TEXT)"
-    return "'" + value.replace("'", "''") + "'"
+def _insert(file: sqlite3.Connection, insert: Insert) -> Sequence[Row]:
+    """Parsing a row costs more than storing it, so the statements come in few sizes, which stay in the cache."""
+    row, start = marks(len(insert.rows[0])), 0
+    while left := len(insert.rows) - start:
+        count = min(left - left % _ROWS_AT_A_TIME, _MOST_ROWS) or left
+        values = list(chain.from_iterable(insert.rows[start : start + count]))
+        file.execute(f"{insert.head} VALUES {','.join([row] * count)} {insert.tail}", values)
+        start += count
+    return ()
 
 
 def _restored_from_a_dump(file: sqlite3.Connection) -> bool:

@@ -30,11 +30,11 @@ def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[
     at_ms = calendar_ms()
     steps = sorted(steps, key=itemgetter(0))
     # Two statements, since every value costs and most steps need only four.
-    solo = [step[:3] for step in steps if step[3] is None]
-    yield from insert("INSERT INTO steps (game, number, step, at_ms)", solo, last=at_ms)
+    solo = [(game, number, step, at_ms) for game, number, step, turn, _, _ in steps if turn is None]
+    yield from insert("INSERT INTO steps (game, number, step, at_ms)", solo)
     if len(solo) < len(steps):
-        between_two = [step[:5] for step in steps if step[3] is not None]
-        yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two, last=at_ms)
+        between_two = [(*step[:5], at_ms) for step in steps if step[3] is not None]
+        yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two)
     if sequels := {step[0]: step[5] for step in steps if step[5]}:
         yield from _write_sequels(dialect, sequels)
     return [None] * len(steps)

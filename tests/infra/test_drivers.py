@@ -21,15 +21,24 @@ AWKWARD = [
 ]
 
 
-@pytest.mark.parametrize("after_a_read", [False, True])  # SQLite gets literals before one, and parameters after
-async def test_any_text_comes_back_as_it_went_in(database, after_a_read):
-    def write():
-        if after_a_read:
-            yield Sql("SELECT 1")
-        yield from write_notes(list(enumerate(AWKWARD)))
-
-    await database.write(write)
+async def test_any_text_comes_back_as_it_went_in(database):
+    await database.write(lambda: write_notes(list(enumerate(AWKWARD))))
     assert await notes(database) == dict(enumerate(AWKWARD))
+
+
+async def test_an_insert_of_any_size_stores_each_row_once(database):
+    expected = {}
+    for count in [*range(20), 127, 128, 129, 136, 263, 1000, 1001, 33_000]:
+        rows = [(len(expected) + number, f"of {count}") for number in range(count)]
+        await database.write(lambda rows=rows: write_notes(rows))
+        expected |= rows
+    assert await notes(database) == expected
+
+
+async def test_a_conflict_in_the_last_row_of_an_insert_undoes_the_first(database):
+    with pytest.raises(Conflict):
+        await database.write(lambda: write_notes([(number % 1002, "undone") for number in range(1003)]))
+    assert await notes(database) == {}
 
 
 async def test_any_text_finds_itself(database):

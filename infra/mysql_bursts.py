@@ -1,0 +1,63 @@
+"""A transaction as the texts that go to MySQL.
+
+On a busy server every separate visit to the database waits its turn behind all the other work, so statements that
+can travel together do.
+"""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from typing import TypeVar, cast
+
+from infra.sql import Insert, Row, Sql, Transaction, Value
+
+T = TypeVar("T")
+
+Quote = Callable[[Value], str]
+
+_STATEMENTS_A_BURST = 32
+_ROWS_A_STATEMENT = 1000
+
+
+def bursts(transaction: Transaction[T], quote: Quote) -> Generator[list[str], Sequence[Row], T]:
+    """Runs of statements, with their values written in. Only the last of a run may read, and it is sent its rows."""
+    burst: list[str] = []
+    try:
+        statement = next(transaction)
+        while True:
+            rows: Sequence[Row] = ()
+            for text in _inserts(statement, quote) if isinstance(statement, Insert) else [_spelled(statement, quote)]:
+                burst.append(text)
+                if len(burst) == _STATEMENTS_A_BURST or text.lstrip().startswith(("SELECT", "WITH", "SHOW")):
+                    rows = yield burst
+                    burst = []
+            statement = transaction.send(rows)
+    except StopIteration as end:
+        result = cast(T, end.value)
+    if burst:
+        yield burst
+    return result
+
+
+def _spelled(statement: Sql, quote: Quote) -> str:
+    text, values = statement
+    return text.replace("%", "%%").replace("?", "%s") % tuple(_literals(values, quote)) if values else text
+
+
+def _inserts(insert: Insert, quote: Quote) -> Iterator[str]:
+    for start in range(0, len(insert.rows), _ROWS_A_STATEMENT):
+        columns = zip(*insert.rows[start : start + _ROWS_A_STATEMENT], strict=True)
+        rows = zip(*[_column(column, quote) for column in columns], strict=True)
+        yield f"{insert.head} VALUES ({'),('.join(map(','.join, rows))}) {insert.tail}"
+
+
+def _column(values: Sequence[Value], quote: Quote) -> list[str]:
+    if values.count(values[0]) == len(values):  # such as the time of a commit
+        return _literals(values[:1], quote) * len(values)
+    return _literals(values, quote)
+
+
+def _literals(values: Sequence[Value], quote: Quote) -> list[str]:
+    """Most values are numbers or single words, which need no escaping."""
+    return [
+        f"{value}" if type(value) is int else f"'{value}'" if type(value) is str and value.isalnum() else quote(value)
+        for value in values
+    ]
