@@ -10,7 +10,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from server.games.chess.diagram import Diagram
-from server.games.chess.shortcuts import plainly_has_a_move, plainly_legal
+from server.games.chess.shortcuts import plainly_has_a_move, plainly_legal, plainly_safe
 from server.games.refusal import Refusal
 from tests.support.boards import Table, fields_of, text_of
 
@@ -123,6 +123,7 @@ def test_the_capture_rules_allow_every_move_but_a_kings_step_into_attack(fen, se
 @given(seeds)
 def test_a_shortcut_says_yes_only_where_python_chess_does(seed):
     board = scattered(Random(seed))
+    assert not (board.is_check() and plainly_safe(board, board.king(board.turn)))
     if not board.is_check():
         legal = set(board.legal_moves)
         assert {move for move in every_move(board) if plainly_legal(board, move)} <= legal

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 import chess
 
-from server.games.chess.shortcuts import plainly_has_a_move
+from server.games.chess.shortcuts import plainly_has_a_move, plainly_safe
 from server.games.views import Result
 
 NAME_OF_COLOUR = ("Black", "White")
@@ -67,8 +67,8 @@ def push(board: chess.Board, move: chess.Move) -> None:
 
 
 def in_check(board: chess.Board) -> bool:
-    king = board.kings & board.occupied_co[board.turn]
-    return bool(king and board.attackers_mask(not board.turn, king.bit_length() - 1))
+    king = (board.kings & board.occupied_co[board.turn]).bit_length() - 1  # -1 once it is captured
+    return king >= 0 and not plainly_safe(board, king) and board.attackers_mask(not board.turn, king) != 0
 
 
 def result_of(board: chess.Board, check: bool) -> Result | None:

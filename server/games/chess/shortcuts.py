@@ -1,16 +1,26 @@
-"""Quick yeses for the two questions asked at every move. Anything in doubt goes to python-chess.
+"""Quick yeses for the three questions asked at every move. Anything in doubt goes to python-chess.
 
-Both hold only for a side that is not in check, and rest on one fact: a piece can be pinned only by a bishop,
-rook or queen on the line through it and its king.
+They rest on one fact: from afar, only a bishop, rook or queen on a line through a king can attack it or pin a
+piece to it. `plainly_legal` and `plainly_has_a_move` hold only for a side that is not in check.
 """
 
 import chess
 
-_OFF_THE_LINES_THROUGH = [
-    chess.BB_ALL & ~(chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] | chess.BB_DIAG_ATTACKS[at][0])
-    for at in chess.SQUARES
-]
+_NEAR = [chess.BB_KING_ATTACKS[at] | chess.BB_KNIGHT_ATTACKS[at] for at in chess.SQUARES]
+_STRAIGHTS_THROUGH = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
+_DIAGONALS_THROUGH = [chess.BB_DIAG_ATTACKS[at][0] for at in chess.SQUARES]
+_OFF_THE_LINES_THROUGH = [chess.BB_ALL & ~(_STRAIGHTS_THROUGH[at] | _DIAGONALS_THROUGH[at]) for at in chess.SQUARES]
 _DOUBLE_STEP_RANKS = (chess.BB_RANK_5, chess.BB_RANK_4)  # by chess.Color
+
+
+def plainly_safe(board: chess.Board, king: chess.Square) -> bool:
+    foes = board.occupied_co[not board.turn]
+    straight, diagonal = foes & _STRAIGHTS_THROUGH[king], foes & _DIAGONALS_THROUGH[king]
+    return not (
+        foes & _NEAR[king]
+        or (straight and straight & (board.rooks | board.queens))
+        or (diagonal and diagonal & (board.bishops | board.queens))
+    )
 
 
 def plainly_legal(board: chess.Board, move: chess.Move) -> bool:
