@@ -20,7 +20,7 @@ from bench.limit import FIRST_REPLY, GREETING, READY
 from infra.cores import keep_to_one_core_while_busy, work_with_the_loop
 from server.games.chess.game import ChessGame
 from server.games.interface import Origin
-from server.games.views import Style
+from server.games.views import Picture, Style
 
 _WORKERS = 16
 _ORIGIN = Origin({"rules": "standard", "fen": chess.STARTING_FEN}, ["bench"], 0)
@@ -88,7 +88,8 @@ class _Player(asyncio.Protocol):
 def _rule(players: list[_Player]) -> None:
     plain = Style.PLAIN
     for each in players:
-        each.reply = ("\r\n".join(each.game.move(each.move).views[0].lines(plain)) + "\r\nok chess\r\n").encode()
+        board = cast(Picture, each.game.move(each.move).views[0])
+        each.reply = f"{board.text(plain)}ok chess\r\n".encode()
 
 
 def _answer(players: list[_Player]) -> None:

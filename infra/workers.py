@@ -81,8 +81,10 @@ class Worker:
                 done.append((future, job(*arguments), None))
             except BaseException as error:
                 done.append((future, None, _fit_for_a_future(error)))
-        with contextlib.suppress(RuntimeError):  # the loop has closed, so nobody is waiting
+        try:
             self._loop.call_soon_threadsafe(_deliver, done)
+        except RuntimeError:  # the loop has closed, so nobody is waiting
+            return False
         return True
 
 

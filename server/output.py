@@ -5,11 +5,11 @@ from collections.abc import Mapping, Sequence
 
 import orjson
 
-from server.games.views import Style, View
+from server.games.views import Picture, Style, View
 from server.play.replies import Event, Place, Reply
 
 # A body line that a program would take for the end of a reply, or for an event.
-_LOOKALIKE = re.compile(r"\n(?=ok(?: \w+)? *\r|error: |\? |\* )")
+_LOOKALIKE = re.compile(r"^(?=ok(?: \w+)? *\r|error: |\? |\* )", re.MULTILINE)
 
 
 def reply_text(reply: Reply, style: Style) -> str:
@@ -21,19 +21,28 @@ def reply_text(reply: Reply, style: Style) -> str:
         last = "ok bye"
     else:
         last = f"ok {reply.front.kind}" if reply.front else "ok"
-    lines = [""]
+    body = ""
     for view in reply.views:
-        lines += view.lines(style)
-    lines.append("")
-    body = "\r\n".join(lines)
-    if "\nok" in body or "\nerror: " in body or "?" in body or "*" in body:  # much quicker than the pattern
-        body = _LOOKALIKE.sub("\n ", body)
-    return f"{body[2:]}{last}\r\n"
+        body += view.text(style) if isinstance(view, Picture) else _without_lookalikes(_text(view, style))
+    return f"{body}{last}\r\n"
 
 
 def event_text(event: Event, style: Style) -> str:
-    lines = _lines(event.views, style)
-    return "* " + "\r\n* ".join(lines) + "\r\n" if lines else ""
+    body = ""
+    for view in event.views:
+        body += view.text(style) if isinstance(view, Picture) else _text(view, style)
+    return "* " + body[:-1].replace("\n", "\n* ") + "\n" if body else ""
+
+
+def _text(view: View, style: Style) -> str:
+    lines = view.lines(style)
+    return "\r\n".join(lines) + "\r\n" if lines else ""
+
+
+def _without_lookalikes(text: str) -> str:
+    # These tests are much quicker than the pattern.
+    suspect = text[:2] == "ok" or "\nok" in text or "error: " in text or "?" in text or "*" in text
+    return _LOOKALIKE.sub(" ", text) if suspect else text
 
 
 def reply_object(reply: Reply, style: Style) -> dict[str, object]:

@@ -29,6 +29,19 @@ class Sided:
         raise NotImplementedError
 
 
+class Picture:
+    """A view that can give its lines in one piece, which is quicker.
+
+    They go out unchecked, so none may be able to pass for the last line of a reply, or for an event.
+    """
+
+    __slots__ = ()
+
+    def text(self, style: Style) -> str:
+        """Its lines, each ended by CR LF."""
+        raise NotImplementedError
+
+
 def seen_by(side: int | None, views: Sequence[View]) -> Sequence[View]:
     return views if side is None else [view.seen_by(side) if isinstance(view, Sided) else view for view in views]
 

@@ -6,7 +6,7 @@ from server.games.chess.rules import NAME_OF_COLOUR
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _EMPTY = ord(".")
-_ROW = 9  # eight squares and a line break
+_ROW = 10  # eight squares and CR LF
 _PLACES = [(7 - chess.square_rank(square)) * _ROW + chess.square_file(square) for square in chess.SQUARES]
 
 _PIECES = {
@@ -47,11 +47,11 @@ class Diagram:
     __slots__ = ("caption", "drawing")
 
     def __init__(self, board: chess.BaseBoard) -> None:
-        self.drawing = bytearray("\n".join(plain_rows(board)), "ascii")
+        self.drawing = bytearray("\r\n".join(plain_rows(board)), "ascii")
         self.caption = ""  # the last move that it has followed, in plain words, which are cheaper than SAN
 
     def rows(self) -> list[str]:
-        return self.drawing.decode().split("\n")
+        return self.drawing.decode().split("\r\n")
 
     def play(self, move: chess.Move) -> None:
         """Follow a legal move."""

@@ -8,7 +8,7 @@ import chess
 from server.games.chess.diagram import Diagram
 from server.games.chess.rules import NAME_OF_COLOUR, CaptureBoard
 from server.games.chess.score import scores
-from server.games.views import Sided, Style, View
+from server.games.views import Picture, Sided, Style, View
 
 _PLAIN = Style.PLAIN  # a member of an enum is slow to look up
 _TO_MOVE = [f"{side} to move." for side in NAME_OF_COLOUR]
@@ -16,7 +16,7 @@ _FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚�
 _CASTLING_ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
 
 
-class BoardView(Sided):
+class BoardView(Sided, Picture):
     """Most views are only ever read as lines, so the FEN and the scores wait until they are asked for."""
 
     __slots__ = (
@@ -53,14 +53,15 @@ class BoardView(Sided):
     def seen_by(self, side: int) -> View:
         return _FromBlack(self) if side else self
 
-    def lines(self, style: Style, turned: bool = False) -> Sequence[str]:
-        rows = self._drawing.split("\n")
-        if style is not _PLAIN:
-            rows = _labelled(rows, style, turned)
-        return [self._caption, *rows, self._note] if self._note else [self._caption, *rows]
+    def text(self, style: Style, turned: bool = False) -> str:
+        board = self._drawing if style is _PLAIN else _labelled(self._drawing, style, turned)
+        return f"{self._caption}\r\n{board}\r\n{self._note}\r\n" if self._note else f"{self._caption}\r\n{board}\r\n"
+
+    def lines(self, style: Style) -> Sequence[str]:
+        return self.text(style).splitlines()
 
     def fields(self) -> Mapping[str, object]:
-        rows = self._drawing.split("\n")
+        rows = self._drawing.split("\r\n")
         return {
             "board": rows,
             "fen": self._fen(rows),
@@ -80,7 +81,7 @@ class BoardView(Sided):
         return f"{placement} {'bw'[self._turn]} {castling} {en_passant} {self._clocks[0]} {self._clocks[1]}"
 
 
-class _FromBlack:
+class _FromBlack(Picture):
     """The plain board has no labels, so it is never turned."""
 
     __slots__ = ("_view",)
@@ -88,8 +89,11 @@ class _FromBlack:
     def __init__(self, view: BoardView) -> None:
         self._view = view
 
+    def text(self, style: Style) -> str:
+        return self._view.text(style, True)
+
     def lines(self, style: Style) -> Sequence[str]:
-        return self._view.lines(style, turned=True)
+        return self.text(style).splitlines()
 
     def fields(self) -> Mapping[str, object]:
         return self._view.fields()
@@ -111,9 +115,8 @@ def _whose_turn(board: chess.Board, check: bool) -> str:
     return line
 
 
-def _labelled(rows: Sequence[str], style: Style, turned: bool) -> list[str]:
-    if style is Style.UNICODE:
-        rows = [row.translate(_FIGURES) for row in rows]
+def _labelled(drawing: str, style: Style, turned: bool) -> str:
+    rows = (drawing.translate(_FIGURES) if style is Style.UNICODE else drawing).split("\r\n")
     way = -1 if turned else 1
     ranks = [f"{rank} {' '.join(row[::way])}" for rank, row in zip("87654321", rows, strict=True)]
-    return [*ranks[::way], "  " + " ".join("abcdefgh"[::way])]
+    return "\r\n".join([*ranks[::way], "  " + " ".join("abcdefgh"[::way])])
