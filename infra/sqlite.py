@@ -97,7 +97,9 @@ class _SqliteConnection:
 
     def _open(self, path: Path) -> None:
         _check_writable(path)
-        file = self._file = sqlite3.connect(path, BUSY_TIMEOUT_S, isolation_level=None, cached_statements=_STATEMENTS)
+        file = self._file = sqlite3.connect(
+            path, timeout=BUSY_TIMEOUT_S, isolation_level=None, cached_statements=_STATEMENTS
+        )
         # Look before any pragma writes, so that another program's file is left as it was.
         if _owner(file) != APPLICATION_ID:
             file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -142,7 +144,7 @@ class _SqliteSnapshot(_SqliteConnection):
         _check_readable(path)
         # `rw` creates no file, as `ro` does not, and unlike `ro` it leaves no -wal and -shm files behind.
         uri = f"{path.absolute().as_uri()}?mode=rw"
-        file = self._file = sqlite3.connect(uri, BUSY_TIMEOUT_S, isolation_level=None, uri=True)
+        file = self._file = sqlite3.connect(uri, timeout=BUSY_TIMEOUT_S, isolation_level=None, uri=True)
         try:
             file.executescript("PRAGMA query_only=ON; BEGIN")
             _owner(file)

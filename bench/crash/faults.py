@@ -102,7 +102,7 @@ class Faults:
         await self._freeze(self._chance.choice(self._site.servers))
 
     async def lock_the_file(self) -> None:
-        link = sqlite3.connect(self._site.db, PATIENCE_S, isolation_level=None, check_same_thread=False)
+        link = sqlite3.connect(self._site.db, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False)
         with contextlib.closing(link):
             await to_thread(link.execute, "BEGIN IMMEDIATE")
             await self._outage()
