@@ -16,7 +16,7 @@ def only_server_on(database: Path) -> Iterator[None]:
     path = f"{database.resolve()}-server"
     with contextlib.ExitStack() as stack:
         try:
-            lock = stack.enter_context(contextlib.closing(sqlite3.connect(path, _WAIT_S, isolation_level=None)))
+            lock = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=_WAIT_S, isolation_level=None)))
             lock.executescript("PRAGMA journal_mode=OFF; BEGIN EXCLUSIVE")
         except sqlite3.Error as error:
             if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
