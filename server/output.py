@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 
-import orjson
+import msgspec
 
 from server.games.views import Picture, Style, View
 from server.play.replies import Event, Place, Reply
@@ -66,13 +66,7 @@ def event_object(event: Event, style: Style) -> dict[str, object]:
 
 def json_bytes(message: Mapping[str, object]) -> bytes:
     """The standard library would take half as long over this as the rules do over the move."""
-    return orjson.dumps(message, default=_as_array, option=orjson.OPT_NON_STR_KEYS)
-
-
-def _as_array(value: object) -> list[object]:
-    if isinstance(value, tuple):  # orjson leaves named tuples to us
-        return list(value)
-    raise TypeError(f"JSON cannot hold a {type(value).__name__}")
+    return msgspec.json.encode(message)
 
 
 def _object(kind: str, views: Sequence[View], place: Place | None, style: Style) -> dict[str, object]:

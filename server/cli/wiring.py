@@ -89,7 +89,7 @@ async def _serve(settings: ServerSettings) -> None:
                 log.warning("%s", warning)
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
-        hall.chores.start(keep_to_one_core_while_busy())
+        hall.tasks.start(keep_to_one_core_while_busy())
         gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
         _exit_in_time()
@@ -105,12 +105,12 @@ async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
         if isinstance(settings.driver, SqliteFile):
             stack.enter_context(only_server_on(settings.driver.path))
         workers = stack.enter_context(contextlib.closing(WorkerPool(settings.workers, settings.max_workers)))
-        member = None
+        node = None
         if settings.bus:
-            from server.cluster.member import Member  # it needs the extra `redis`
+            from server.cluster.node import Node  # it needs the extra `redis`
 
-            member = Member(store, settings.bus)
-            stack.push_async_callback(member.leave)
+            node = Node(store, settings.bus)
+            stack.push_async_callback(node.leave)
         hall = Hall(
             store,
             workers,
@@ -119,12 +119,12 @@ async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
             members_only=settings.members_only,
             engine=settings.engine,
             limits=replace(settings.limits, max_clients=network.room_for_clients(settings.limits.max_clients)),
-            time=member.time if member else None,
-            peers=member,
+            time=node.time if node else None,
+            peers=node,
         )
         stack.push_async_callback(hall.close)
-        if member:
-            await member.join(hall)
+        if node:
+            await node.join(hall)
         yield hall
 
 

@@ -5,11 +5,11 @@ import contextlib
 from collections.abc import Callable
 
 from infra.sql import StorageError
-from server.play.refereeing.playtime import BEAT_MS, GAP_MS, BeatenTime
+from server.play.refereeing.playtime import BEAT_MS, GAP_MS, HeartbeatTime
 from server.store.cluster import Beat, ClusterDao
 
 
-class SharedTime(BeatenTime):
+class ClusterPlayTime(HeartbeatTime):
     def __init__(self, dao: ClusterDao, after_beat: Callable[[Beat], None]) -> None:
         super().__init__()
         self._dao = dao

@@ -7,6 +7,7 @@ import secrets
 from dataclasses import dataclass
 
 from infra.clock import calendar_ms
+from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
@@ -14,7 +15,6 @@ from server.games.views import Text
 from server.play.commands import login
 from server.play.commands.lobby import list_challenges
 from server.play.hall import Hall
-from server.play.locks import Locks
 from server.play.replies import Event, Reply
 from server.play.session import Session
 from server.store.cookies import StoredCookie
@@ -48,8 +48,8 @@ class Browsers:
         self._hall = hall
         self._cookies = hall.store.cookies
         self._connected: dict[str, set[Session]] = {}  # by digest
-        self.turns = Locks()  # by token: one browser's requests are answered one at a time, like a connection's lines
-        hall.chores.start(self._watch())
+        self.turns = KeyedLocks()  # by token: one browser's requests are answered one at a time
+        hall.tasks.start(self._watch())
 
     async def log_in(self, session: Session, user_id: str, password: str) -> tuple[str, Reply]:
         """A new token, and the greeting."""
@@ -59,7 +59,9 @@ class Browsers:
             account = await accounts.check_password(account.user.id, password, session.address)
         token, front = secrets.token_urlsafe(32), account.front.game if account.front else None
         expires_ms = calendar_ms() + _LAPSES_UNUSED_MS
-        await self._cookies.add(StoredCookie(_digest(token), account.user.id, account.stamp, front, expires_ms))
+        await self._cookies.add(
+            StoredCookie(_digest(token), account.user.id, account.credential_version, front, expires_ms)
+        )
         return token, _placed(await login.enter(session, account, is_new=is_new), session)
 
     async def log_out(self, token: str) -> None:
@@ -69,11 +71,16 @@ class Browsers:
     async def check(self, token: str) -> Ticket | None:
         cookie = await self._cookies.find(_digest(token)) if token else None
         account = await self._hall.store.users.find(cookie.user_id) if cookie else None
-        if not (cookie and account and account.stamp <= cookie.stamp and self._hall.accounts.admits(account)):
+        if not (
+            cookie
+            and account
+            and account.credential_version <= cookie.credential_version
+            and self._hall.accounts.admits(account)
+        ):
             return None
         if cookie.expires_ms < calendar_ms() + _LAPSES_UNUSED_MS - _DAY_MS:
             await self._cookies.set_expiry(cookie.digest, calendar_ms() + _LAPSES_UNUSED_MS)
-        return Ticket(cookie.digest, account, cookie.stamp, cookie.front)
+        return Ticket(cookie.digest, account, cookie.credential_version, cookie.front)
 
     async def visit(self, session: Session, ticket: Ticket, game: int | None = None) -> None:
         """Log in for one request, with that game in front or else the cookie's."""
@@ -114,7 +121,7 @@ class Browsers:
         """Let the cookie follow its session: to another game in front, and past its own change of password."""
         with contextlib.suppress(StorageError):  # the command itself has succeeded, and its reply must say so
             if ticket.stamp < session.stamp:
-                await self._cookies.set_stamp(ticket.digest, stamp := session.stamp)
+                await self._cookies.set_credential_version(ticket.digest, stamp := session.stamp)
                 ticket.stamp = stamp
             if ticket.front != (front := session.front_number):
                 ticket.front = front

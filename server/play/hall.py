@@ -4,20 +4,20 @@ import contextlib
 from collections.abc import Mapping, Sequence
 from random import Random, SystemRandom
 
+from infra.locks import KeyedLocks
 from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf
-from server.play.chores import Chores
 from server.play.crowd import Crowd
 from server.play.limits import Gate, Limits
 from server.play.live import LiveGames
-from server.play.locks import Locks
 from server.play.materials import Materials
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.presence import Presence, Visitor
 from server.play.refereeing.engines import Engines
-from server.play.refereeing.playtime import PlayTime, ProvenTime
+from server.play.refereeing.playtime import LocalPlayTime, PlayTime
 from server.play.refereeing.referee import Referees
 from server.play.replay import Replays
 from server.store.challenges import ANYONE
@@ -45,20 +45,20 @@ class Hall:
         self.shelves = shelves or {}
         self.chance = chance or SystemRandom()
         self.peers = peers or Peers()
-        self.chores = Chores()
+        self.tasks = BackgroundTasks()
         self.crowd = Crowd()
         self.gate = Gate(limits or Limits())
         self.presence = Presence()
         self.accounts = Accounts(store.users, self.presence, self.gate, members_only)
         self.engines = Engines(engine, self.chance)
-        self.pairing = Locks()
+        self.pairing = KeyedLocks()
         on_shelves = (material for shelf in self.shelves.values() for material in shelf.values())
         self.materials = Materials(store.materials, on_shelves)
-        time = time or ProvenTime(store.beat, self.chores)
-        self._referees = Referees(store, time, self.engines, self.chores, self.peers, self.presence)
+        time = time or LocalPlayTime(store.beat, self.tasks)
+        self._referees = Referees(store, time, self.engines, self.tasks, self.peers, self.presence)
         self.live = LiveGames(store.games, Replays(store.games, self.kinds, self.materials), self._referees, self.peers)
-        self.chores.start(self.accounts.watch())
-        self.chores.start(self.gate.dismiss_idle_strangers())
+        self.tasks.start(self.accounts.watch())
+        self.tasks.start(self.gate.dismiss_idle_strangers())
 
     async def online_among(self, user_ids: Sequence[str]) -> set[str]:
         here = {user_id for user_id in user_ids if user_id in self.presence}
@@ -66,11 +66,11 @@ class Hall:
 
     def see_off(self, visitor: Visitor | None) -> None:
         if visitor and visitor.seeking:
-            self.chores.start(self._withdraw_seek(visitor.user.id))
+            self.tasks.start(self._withdraw_seek(visitor.user.id))
 
     async def close(self) -> None:
         """Call this once the adapters have closed."""
-        await self.chores.close()
+        await self.tasks.close()
         self._referees.close()
         self.engines.close()
         self.accounts.close()

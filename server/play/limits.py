@@ -7,9 +7,9 @@ from collections import Counter, OrderedDict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from infra.token_bucket import TokenBucket
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
-from server.play.allowance import Allowance
 from server.play.replies import Event
 
 if TYPE_CHECKING:
@@ -49,7 +49,7 @@ class Gate:
         self.room_in_the_queue = limits.queued
         self.refusals: Counter[Code] = Counter()
         self._strangers: OrderedDict[Session, float] = OrderedDict()  # not logged in, and since when
-        self._new_ids: OrderedDict[str, Allowance] = OrderedDict()
+        self._new_ids: OrderedDict[str, TokenBucket] = OrderedDict()
         self._quiet_until = 0.0
 
     @property
@@ -79,13 +79,13 @@ class Gate:
         self._inside.discard(session)
         self.know(session)
 
-    def command_allowance(self) -> Allowance | None:
+    def command_allowance(self) -> TokenBucket | None:
         rate = self.limits.rate_limit
-        return Allowance(rate, _BURST_S * rate) if rate else None
+        return TokenBucket(rate, _BURST_S * rate) if rate else None
 
     def allow_new_id(self, address: str) -> None:
         most = self.limits.max_new_ids
-        allowance = self._new_ids.setdefault(address, Allowance(most / 3600, most))
+        allowance = self._new_ids.setdefault(address, TokenBucket(most / 3600, most))
         self._new_ids.move_to_end(address)
         if len(self._new_ids) > _MOST_ADDRESSES:
             self._new_ids.popitem(last=False)

@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Iterator, Sequence
 from typing import TYPE_CHECKING, NamedTuple, Protocol
 from weakref import WeakValueDictionary
 
+from infra.locks import FairLock
 from infra.sql import Conflict, StorageError
 from server.games.interface import UNCOUNTED, Answer, Game, GameCommand
 from server.games.refusal import Code, Refusal
@@ -17,10 +18,9 @@ from server.games.views import Text, View, seen_by
 from server.play.peers import Peers
 from server.play.replay import Replayed, Replays, Runner
 from server.play.replies import Event, Place, Reply
-from server.play.turns import Turns
 from server.store.bests import StoredBest
 from server.store.games import GameDao
-from server.store.steps import NewStep, Sequel
+from server.store.steps import NewStep, StepEffects
 from server.store.users import User
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ class LiveGame:
         self.over = False
         self.followers: dict[Follower, int | None] = {}  # each with its side
         self.referee: Referee | None = None  # if the game has two sides
-        self.turn = Turns()
+        self.turn = FairLock()
         self._games = games
         self._state: Game | None = None
 
@@ -90,7 +90,7 @@ class LiveGame:
 
     def begin(self, state: Game) -> None:
         """Take over a game that has just been stored, unless someone was quick enough to replay it."""
-        if not hasattr(self, "rules") and not self.turn.taken:
+        if not hasattr(self, "rules") and not self.turn.locked:
             self._take_over(state, resumed=False)
 
     def add_follower(self, follower: Follower, side: int | None) -> None:
@@ -120,7 +120,7 @@ class LiveGame:
         """The way of a move: a turn in the queue, the rules on the actor's worker, the commit, and the news."""
         referee = self.referee
         arrived = referee.now_ms() if referee else 0
-        if not self.turn.take():
+        if not self.turn.try_acquire():
             await self.turn.wait()
         try:
             side = self.followers.get(actor)
@@ -128,9 +128,9 @@ class LiveGame:
                 await referee.examine(side, command, arrived)
             reply = await self.perform(actor, command, arguments, guard)
         except BaseException as error:
-            self.turn.end(error)
+            self.turn.release(error)
             raise
-        self.turn.end()
+        self.turn.release()
         if side is not None:
             reply.views = seen_by(side, reply.views)
         return reply
@@ -238,7 +238,7 @@ class LiveGame:
             step,
             None,
             None,
-            Sequel(str(state.result) if state.result else None, bests=bests),
+            StepEffects(str(state.result) if state.result else None, bests=bests),
         )
 
     async def _with_ending(self, state: Game, views: Sequence[View]) -> Sequence[View]:

@@ -93,7 +93,7 @@ class Session:
             self._send(event)
 
     def log_in(self, account: Account) -> None:
-        self.user, self.stamp = account.user, account.stamp
+        self.user, self.stamp = account.user, account.credential_version
         self.worker = self.hall.workers.lease(self.user.id)
         self.logged_in = True
         self.hall.gate.know(self)

@@ -16,7 +16,7 @@ _COLUMNS = "digest, user_id, stamp, front, expires_ms"
 class StoredCookie(NamedTuple):
     digest: str
     user_id: str
-    stamp: int  # the user's, when the password was last proved
+    credential_version: int  # the user's, when the password was last proved
     front: int | None
     expires_ms: int
 
@@ -42,8 +42,8 @@ class CookieDao:
     async def set_front(self, digest: str, game: int | None) -> None:
         await self._change("UPDATE cookies SET front = ? WHERE digest = ?", game, digest)
 
-    async def set_stamp(self, digest: str, stamp: int) -> None:
-        await self._change("UPDATE cookies SET stamp = ? WHERE digest = ?", stamp, digest)
+    async def set_credential_version(self, digest: str, version: int) -> None:
+        await self._change("UPDATE cookies SET stamp = ? WHERE digest = ?", version, digest)
 
     async def set_expiry(self, digest: str, expires_ms: int) -> None:
         await self._change("UPDATE cookies SET expires_ms = ? WHERE digest = ?", expires_ms, digest)

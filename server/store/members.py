@@ -65,15 +65,15 @@ class MemberDao:
         these = f"WHERE id IN {marks(len(hashes))}"
         yield Sql(f"UPDATE users SET is_member = 1 {these}", [*hashes])
         unguarded = yield Sql(f"SELECT id, stamp FROM users {these} AND password_hash IS NULL{self._lock}", [*hashes])
-        for user_id, stamp in unguarded:
-            yield _new_password(user_id, hashes[user_id], stamp)
+        for user_id, version in unguarded:
+            yield _new_password(user_id, hashes[user_id], version)
         return {user_id for user_id, _ in unguarded}
 
     def _replace_password(self, user_id: str, password_hash: str) -> Transaction[bool]:
         yield NOTE_ACCOUNT_CHANGE
         found = yield Sql(f"SELECT stamp FROM users WHERE id = ?{self._lock}", (user_id,))
-        for (stamp,) in found:
-            yield _new_password(user_id, password_hash, stamp)
+        for (version,) in found:
+            yield _new_password(user_id, password_hash, version)
         return bool(found)
 
     def _remove_some(self, user_id: str) -> Transaction[int]:
@@ -93,6 +93,6 @@ class MemberDao:
         return len(games)
 
 
-def _new_password(user_id: str, password_hash: str, stamp: int) -> Sql:
-    """The stamp is above the id's last, and above that of any earlier owner of the id."""
-    return new_password(user_id, password_hash, max(stamp + 1, calendar_ms()))
+def _new_password(user_id: str, password_hash: str, version: int) -> Sql:
+    """The credential version is above the id's last, and above that of any earlier owner of the id."""
+    return new_password(user_id, password_hash, max(version + 1, calendar_ms()))

@@ -19,7 +19,7 @@ class Change(NamedTuple):
     after: int
 
 
-class Rung(NamedTuple):
+class LadderEntry(NamedTuple):
     user_id: str
     name: str
     rating: Rating
@@ -71,20 +71,20 @@ class RatingDao:
         text = "SELECT side, rating_before, rating_after FROM seats WHERE game = ? AND rating_after IS NOT NULL"
         return {side: Change(*change) for side, *change in await self._database.read(lambda: query(text, game))}
 
-    async def top(self, most: int) -> list[Rung]:
-        return await self._rungs("ORDER BY rating DESC, user_id DESC LIMIT ?", most)
+    async def top(self, most: int) -> list[LadderEntry]:
+        return await self._entries("ORDER BY rating DESC, user_id DESC LIMIT ?", most)
 
-    async def place_of(self, user_id: str) -> tuple[int, Rung] | None:
-        if not (rungs := await self._rungs("WHERE user_id = ?", user_id)):
+    async def place_of(self, user_id: str) -> tuple[int, LadderEntry] | None:
+        if not (entries := await self._entries("WHERE user_id = ?", user_id)):
             return None
         text = "SELECT COUNT(*) FROM ratings WHERE rating > ?"
-        [(above,)] = await self._database.read(lambda: query(text, _stored(rungs[0].rating)[0]))
-        return above + 1, rungs[0]
+        [(above,)] = await self._database.read(lambda: query(text, _stored(entries[0].rating)[0]))
+        return above + 1, entries[0]
 
-    async def _rungs(self, which: str, value: int | str) -> list[Rung]:
+    async def _entries(self, which: str, value: int | str) -> list[LadderEntry]:
         text = f"SELECT id, name, rating, deviation, volatility, games FROM ratings JOIN users ON id = user_id {which}"
         rows = await self._database.read(lambda: query(text, value))
-        return [Rung(user_id, name, _loaded(rating), games) for user_id, name, *rating, games in rows]
+        return [LadderEntry(user_id, name, _loaded(rating), games) for user_id, name, *rating, games in rows]
 
 
 def _read(user_ids: Sequence[str], lock: str) -> Transaction[dict[str, Rating]]:

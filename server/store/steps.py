@@ -13,7 +13,7 @@ from server.store.ratings import rate
 
 
 @dataclass(slots=True)
-class Sequel:
+class StepEffects:
     """What a step leads to. Most lead to nothing."""
 
     result: str | None = None
@@ -22,8 +22,8 @@ class Sequel:
     sets_aside: bool = False  # the game leaves its players' front
 
 
-# Game, number and the step. Then, between two, whose turn it is and when that side's clock started. Then the sequel.
-NewStep = tuple[int, int, str, int | None, int | None, Sequel | None]
+# Game, number and the step. Then, between two, whose turn it is and when that side's clock started. Then the each.
+NewStep = tuple[int, int, str, int | None, int | None, StepEffects | None]
 
 
 def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
@@ -35,17 +35,17 @@ def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[
     if len(solo) < len(steps):
         between_two = [(*step[:5], at_ms) for step in steps if step[3] is not None]
         yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two)
-    if sequels := {step[0]: step[5] for step in steps if step[5]}:
-        yield from _write_sequels(dialect, sequels)
+    if effects := {step[0]: step[5] for step in steps if step[5]}:
+        yield from _write_effects(dialect, effects)
     return [None] * len(steps)
 
 
-def _write_sequels(dialect: Dialect, sequels: dict[int, Sequel]) -> Transaction[None]:
+def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transaction[None]:
     by_result: defaultdict[str, list[int]] = defaultdict(list)
-    for game, sequel in sequels.items():
-        if sequel.result is not None:
-            by_result[sequel.result].append(game)
-        if sequel.sets_aside:
+    for game, each in effects.items():
+        if each.result is not None:
+            by_result[each.result].append(game)
+        if each.sets_aside:
             seated = "SELECT user_id FROM seats WHERE game = ?"
             yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
             yield Sql(f"UPDATE cookies SET front = NULL WHERE front = ? AND user_id IN ({seated})", (game, game))
@@ -56,6 +56,6 @@ def _write_sequels(dialect: Dialect, sequels: dict[int, Sequel]) -> Transaction[
     if finished := [game for games in by_result.values() for game in games]:
         yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
         yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
-    yield from write_bests(dialect, [best for sequel in sequels.values() for best in sequel.bests])
-    if scores := {game: each.rated_score for game, each in sequels.items() if each.rated_score is not None}:
+    yield from write_bests(dialect, [best for each in effects.values() for best in each.bests])
+    if scores := {game: each.rated_score for game, each in effects.items() if each.rated_score is not None}:
         yield from rate(dialect, scores)

@@ -27,7 +27,7 @@ class Seat(NamedTuple):
 class Account(NamedTuple):
     user: User
     password_hash: str | None
-    stamp: int  # grows with each new password, and a login made under a lower one ends
+    credential_version: int  # the column `stamp`. It grows with each new password, which ends logins under a lower one
     member: bool  # added by the operator
     misses: int  # wrong guesses since the last right one
     next_guess_ms: int
@@ -37,9 +37,9 @@ class Account(NamedTuple):
     has_unfinished_games: bool
 
 
-def new_password(user_id: str, password_hash: str, stamp: int) -> Sql:
+def new_password(user_id: str, password_hash: str, version: int) -> Sql:
     text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
-    return Sql(text, (password_hash, stamp, user_id))
+    return Sql(text, (password_hash, version, user_id))
 
 
 def write_fronts(fronts: list[tuple[str, int | None]]) -> Transaction[Sequence[None]]:
@@ -65,9 +65,9 @@ class UserDao:
     async def set_front(self, user_id: str, game: int | None) -> None:
         await self._commits.submit(write_fronts, (user_id, game))
 
-    async def set_password(self, user_id: str, password_hash: str, *, stamp: int, new_stamp: int) -> bool:
-        """False, and nothing changes, if the account is gone or its stamp has passed `stamp`."""
-        return await self._commits.submit(self._write_passwords, (user_id, password_hash, stamp, new_stamp))
+    async def set_password(self, user_id: str, password_hash: str, *, version: int, new_version: int) -> bool:
+        """False, and nothing changes, if the account is gone or its credential version has passed `version`."""
+        return await self._commits.submit(self._write_passwords, (user_id, password_hash, version, new_version))
 
     async def note_guess(self, user_id: str, misses: int, next_guess_ms: int) -> None:
         await self._commits.submit(_write_guesses, (misses, next_guess_ms, user_id))
@@ -76,12 +76,12 @@ class UserDao:
         text = "SELECT last_used FROM counters WHERE name = 'account changes'"
         return int((await self._database.read(lambda: query(text)))[0][0])
 
-    async def stamps(self, user_ids: Sequence[str]) -> dict[str, int]:
+    async def credential_versions(self, user_ids: Sequence[str]) -> dict[str, int]:
         text = f"SELECT id, stamp FROM users WHERE id IN {marks(len(user_ids))}"
         return {row[0]: row[1] for row in await self._database.read(lambda: query(text, *user_ids))}
 
     def _write_users(self, users: list[User]) -> Transaction[Sequence[Account | None]]:
-        # A first stamp above that of any earlier owner of the id.
+        # A first credential version above that of any earlier owner of the id.
         rows = [(*user, calendar_ms(), calendar_ms()) for user in sorted(users)]
         head = "INSERT INTO users (id, name, created_ms, stamp)"
         yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
@@ -90,10 +90,11 @@ class UserDao:
     def _write_passwords(self, changes: list[tuple[str, str, int, int]]) -> Transaction[Sequence[bool]]:
         lock, done = for_update(self._database.dialect), []
         yield NOTE_ACCOUNT_CHANGE
-        for user_id, password_hash, stamp, new_stamp in changes:
-            done.append(bool((yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp <= ?{lock}", (user_id, stamp)))))
+        for user_id, password_hash, version, new_version in changes:
+            found = yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp <= ?{lock}", (user_id, version))
+            done.append(bool(found))
             if done[-1]:
-                yield new_password(user_id, password_hash, new_stamp)
+                yield new_password(user_id, password_hash, new_version)
         return done
 
 
@@ -109,10 +110,10 @@ def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]
         (calendar_ms(), *user_ids),
     )
     found = {}
-    for user_id, name, password_hash, stamp, member, misses, next_guess_ms, game, side, *flags in rows:
+    for user_id, name, password_hash, version, member, misses, next_guess_ms, game, side, *flags in rows:
         user, front = User(user_id, name), None if game is None else Seat(game, side)
         found[user_id] = Account(
-            user, password_hash, stamp, bool(member), misses, next_guess_ms, front, *map(bool, flags)
+            user, password_hash, version, bool(member), misses, next_guess_ms, front, *map(bool, flags)
         )
     return [found.get(user_id) for user_id in user_ids]
 

@@ -144,7 +144,7 @@ class WebSocketConnection:
         if event.bye:
             self._close(WSCloseCode.OK)
         elif self._ticket and event.name in ("start", "gone"):  # these change what is in front
-            session.hall.chores.start(self._browsers.catch_up(session, self._ticket))
+            session.hall.tasks.start(self._browsers.catch_up(session, self._ticket))
 
     def _write(self, data: bytes) -> None:
         if not (self._closing or self._socket.closed or self._transport.is_closing()):

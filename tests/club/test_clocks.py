@@ -5,8 +5,8 @@ import sqlite3
 import pytest
 
 from infra.sql import StorageError
-from server.play.chores import Chores
-from server.play.refereeing.playtime import GAP_MS, ProvenTime
+from infra.tasks import BackgroundTasks
+from server.play.refereeing.playtime import GAP_MS, LocalPlayTime
 from tests.club.table import clocks, leave, play, sit_down
 from tests.support.lines import eventually
 
@@ -69,7 +69,7 @@ async def test_a_move_is_timed_when_it_arrives_and_the_next_clock_starts_when_it
     with contextlib.closing(sqlite3.connect(server.db, isolation_level=None)) as slow_disk:
         slow_disk.execute("BEGIN IMMEDIATE")
         ann.send("Nf3")
-        await eventually(lambda: server.hall.live.open(1).turn.taken)
+        await eventually(lambda: server.hall.live.open(1).turn.locked)
         time.advance(20)
     assert (await ann.read()).ok
     assert await clocks(bob) == ("0:01.0", "1:00.0")
@@ -175,14 +175,14 @@ async def test_an_adjournment_stops_the_clocks_until_both_have_loaded_the_game(e
 
 @pytest.mark.parametrize("fails", [False, True])
 async def test_play_time_stands_still_while_the_database_is_silent_or_down(fails):
-    now_ms, away, chores = 0, False, Chores()
+    now_ms, away, tasks = 0, False, BackgroundTasks()
 
     async def beat():
         if away and fails:
             raise StorageError("down")
         await eventually(lambda: not away)
 
-    time = ProvenTime(beat, chores, lambda: now_ms)
+    time = LocalPlayTime(beat, tasks, lambda: now_ms)
     time.count_clocks(1)
     now_ms = 200
     await time.confirm()
@@ -196,7 +196,7 @@ async def test_play_time_stands_still_while_the_database_is_silent_or_down(fails
     await time.confirm()
     now_ms += 100
     assert time.now_ms() == 300
-    await chores.close()
+    await tasks.close()
 
 
 async def test_no_flag_falls_while_the_database_is_away(start_local, mariadb):

@@ -12,13 +12,13 @@ def redis(tmp_path):
 
 
 @pytest.fixture
-async def start_member(start_local, mariadb, redis):
+async def start_node(start_local, mariadb, redis):
     db = mariadb.empty_schema()
     return lambda **options: start_local(db, redis=redis, **options)
 
 
 @pytest.fixture(params=["with Redis", "without Redis"])
-async def two(request, start_member, redis):
+async def two(request, start_node, redis):
     if request.param == "without Redis":
         redis.kill()
-    return await start_member(), await start_member()
+    return await start_node(), await start_node()

@@ -6,7 +6,7 @@ import pytest
 import redis.asyncio as redis_py
 
 from bench.processes import Redis
-from server.cluster import heartbeat, member
+from server.cluster import heartbeat, node
 from tests.club.table import as_json, play
 from tests.cluster.test_playing import sit_apart
 from tests.support.lines import eventually
@@ -27,9 +27,9 @@ async def until_subscribed(redis, ending, servers):
     return (await eventually(subscribed))[0]
 
 
-async def test_news_goes_by_the_bus_again_once_redis_is_back(start_member, redis, monkeypatch):
-    monkeypatch.setattr(member, "POLL_WITH_THE_BUS_S", 3600)
-    ann, bob = await sit_apart(await start_member(), await start_member())
+async def test_news_goes_by_the_bus_again_once_redis_is_back(start_node, redis, monkeypatch):
+    monkeypatch.setattr(node, "POLL_WITH_THE_BUS_S", 3600)
+    ann, bob = await sit_apart(await start_node(), await start_node())
     redis.kill()
     await ann.do("e4")
     await bob.hear("e2 to e4")
@@ -42,13 +42,13 @@ async def test_news_goes_by_the_bus_again_once_redis_is_back(start_member, redis
     await bob.hear("g1 to f3")
 
 
-async def test_lost_late_repeated_and_unreadable_messages_change_nothing(start_member, redis, caplog):
-    first, second = await start_member(), await start_member()
+async def test_lost_late_repeated_and_unreadable_messages_change_nothing(start_node, redis, caplog):
+    first, second = await start_node(), await start_node()
     ann, twin = await first.login("ann"), await second.login("ann")
     await ann.do("start")
     await twin.do("load 1")
     topic = await until_subscribed(redis, "game:1", servers=2)
-    first.member.stepped = lambda live: None
+    first.node.stepped = lambda live: None
     await ann.do("e4", "e5", "Nf3")
     await twin.hear("e2 to e4")
     async with redis_py.Redis(port=redis.port) as client:
@@ -60,9 +60,9 @@ async def test_lost_late_repeated_and_unreadable_messages_change_nothing(start_m
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
 
 
-async def test_a_server_hears_only_of_its_own_installation_and_open_games(start_member, start_local, mariadb, redis):
+async def test_a_server_hears_only_of_its_own_installation_and_open_games(start_node, start_local, mariadb, redis):
     other = await start_local(mariadb.empty_schema("chess_other"), redis=redis)
-    players = [await server.login("ann") for server in (await start_member(), other)]
+    players = [await server.login("ann") for server in (await start_node(), other)]
     for player in players:
         await player.do("start")
 
@@ -74,8 +74,8 @@ async def test_a_server_hears_only_of_its_own_installation_and_open_games(start_
     await eventually(lambda: game_topics(1))
 
 
-async def test_a_flag_falls_after_its_server_and_players_have_all_gone(start_member, start_process, redis):
-    survivor = await start_member()
+async def test_a_flag_falls_after_its_server_and_players_have_all_gone(start_node, start_process, redis):
+    survivor = await start_node()
     doomed = await asyncio.to_thread(start_process, survivor.db, "--bus", redis.url)
     ann, bob = await sit_apart(doomed, doomed, "0.05+0 rated")
     await play(ann, bob, "e4 e5")
@@ -85,8 +85,8 @@ async def test_a_flag_falls_after_its_server_and_players_have_all_gone(start_mem
     assert (await (await survivor.login("eve")).do("who")).body[1:] == ["  eve"]
 
 
-async def test_a_clock_runs_on_through_the_loss_of_one_server_and_waits_after_the_loss_of_all(start_member):
-    first, second = await start_member(), await start_member()
+async def test_a_clock_runs_on_through_the_loss_of_one_server_and_waits_after_the_loss_of_all(start_node):
+    first, second = await start_node(), await start_node()
     await play(*await sit_apart(first, first, "5+0"), "e4 e5")
     await first.stop()
     status = await as_json(await second.login("ann"), "status")
@@ -100,20 +100,20 @@ async def test_a_clock_runs_on_through_the_loss_of_one_server_and_waits_after_th
     await ann.hear("running again")
 
 
-async def test_servers_whose_own_clocks_differ_agree_on_play_time(start_member, monkeypatch):
-    first = await start_member()
+async def test_servers_whose_own_clocks_differ_agree_on_play_time(start_node, monkeypatch):
+    first = await start_node()
     ann, bob = await sit_apart(first, first, "1440+0")
     await play(ann, bob, "e4 e5")
     an_hour_fast = lambda: time.monotonic_ns() // 10**6 + 3_600_000  # noqa: E731
-    monkeypatch.setattr(heartbeat.BeatenTime.__init__, "__defaults__", (an_hour_fast,))
+    monkeypatch.setattr(heartbeat.HeartbeatTime.__init__, "__defaults__", (an_hour_fast,))
     monkeypatch.setattr(time, "time_ns", lambda real=time.time_ns: real() + 3600 * 10**9)
-    twin = await (await start_member()).login("ann")
+    twin = await (await start_node()).login("ann")
     assert (await twin.do("Nf3"))["white clock"].startswith(("1440:", "1439:"))
     assert (await bob.do("Nc6"))["black clock"].startswith(("1440:", "1439:"))
 
 
-async def test_servers_that_start_together_migrate_once(start_member, mariadb):
-    await asyncio.gather(*(start_member() for _ in range(3)))
+async def test_servers_that_start_together_migrate_once(start_node, mariadb):
+    await asyncio.gather(*(start_node() for _ in range(3)))
     assert mariadb.sql("SELECT COUNT(*) FROM chess_test.adjourn_migrations") == ["1"]
     # Each may find no other beating and take the rest for dead. They are back with their next beat.
     await eventually(lambda: mariadb.sql("SELECT COUNT(*) FROM chess_test.servers") == ["3"])

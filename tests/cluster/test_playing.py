@@ -102,5 +102,5 @@ async def test_the_computer_moves_once(two):
     await second.do("load 1", "e4")
     for player in (first, second):
         await player.hear("White to move.")
-    await eventually(lambda: not any(server.hall.live.open(1).turn.taken for server in two))
+    await eventually(lambda: not any(server.hall.live.open(1).turn.locked for server in two))
     assert await first.status("step") == await second.status("step") == "2"

@@ -10,7 +10,7 @@ from infra.database import Database
 from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
-from server.cluster.member import Member
+from server.cluster.node import Node
 from server.games.registry import GAMES
 from server.play.hall import Hall
 from server.store.store import Store
@@ -43,11 +43,11 @@ class LocalServer(Door):
 
     async def start(self):
         store = await Store.open(Database(driver_for(self.db)))
-        member = self.member = self._redis and Member(store, RedisAddress("127.0.0.1", self._redis.port))
-        as_a_member = {"peers": member, "time": member.time} if member else {}
-        self.hall = Hall(store, WorkerPool(), self._games, **self._options, **as_a_member)
-        if member:
-            await member.join(self.hall)
+        node = self.node = self._redis and Node(store, RedisAddress("127.0.0.1", self._redis.port))
+        as_a_node = {"peers": node, "time": node.time} if node else {}
+        self.hall = Hall(store, WorkerPool(), self._games, **self._options, **as_a_node)
+        if node:
+            await node.join(self.hall)
         self.running = True
         self._lines = LineServer(self.hall)
         self.port = await self._lines.listen("127.0.0.1", self.port)
@@ -59,8 +59,8 @@ class LocalServer(Door):
         self.close_players()
         await self._lines.close()
         await self.hall.close()
-        if self.member:
-            await self.member.leave()
+        if self.node:
+            await self.node.leave()
         self.hall.workers.close()
         self.hall.store.close()
 

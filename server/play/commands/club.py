@@ -4,10 +4,10 @@ import heapq
 from collections.abc import Collection, Sequence
 from operator import attrgetter
 
+from infra.token_bucket import TokenBucket
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text
-from server.play.allowance import Allowance
 from server.play.commands import login
 from server.play.commands.listing import BEYOND_EVERY_GAME
 from server.play.live import Guard
@@ -15,7 +15,7 @@ from server.play.notices import tell_table
 from server.play.people.presence import Visitor
 from server.play.replies import Reply
 from server.play.session import Session
-from server.store.ratings import Rung
+from server.store.ratings import LadderEntry
 from server.store.users import Seat
 
 LONGEST_TALK = 400
@@ -95,7 +95,7 @@ async def say(session: Session, text: str, guard: Guard | None) -> Reply:
     if len(text) > LONGEST_TALK:
         raise Refusal(Code.TOO_LONG, f"say at most {LONGEST_TALK} characters at a time")
     visitor = session.hall.presence[session.user.id]
-    visitor.talk = visitor.talk or Allowance(_TALK_A_SECOND, _TALK_BURST)
+    visitor.talk = visitor.talk or TokenBucket(_TALK_A_SECOND, _TALK_BURST)
     if not visitor.talk.take():
         raise Refusal(Code.TOO_FAST, "you are talking too fast; wait a few seconds")
     name, watching, side = session.user.name, session.watching, session.side
@@ -119,6 +119,6 @@ async def top(session: Session, _: str, guard: Guard | None) -> Reply:
     return Reply([Text(heading, *lines, ladder=[_rung_fields(*each) for each in ladder])])
 
 
-def _rung_fields(place: int, rung: Rung) -> dict[str, object]:
+def _rung_fields(place: int, rung: LadderEntry) -> dict[str, object]:
     rating = {"rating": round(rung.rating.rating), "provisional": rung.rating.provisional}
     return {"place": place, "name": rung.name, **rating, "games": rung.games}

@@ -5,13 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from infra.clock import calendar_ms
+from infra.token_bucket import TokenBucket
 from server.games.chess.match import ChessMatch
 from server.games.chess.rules import RuleSet
 from server.games.chess.terms import NAME_OF_SIDE, Terms, read_terms
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
 from server.games.views import Text, View
-from server.play.allowance import Allowance
 from server.play.commands import starting
 from server.play.commands.pairing import pair
 from server.play.live import Guard
@@ -163,7 +163,7 @@ def _spare(session: Session, opponent: User) -> None:
     visitor = session.hall.presence[session.user.id]
     if visitor.invitations is None or len(visitor.invitations) > MOST_OPEN_CHALLENGES:
         visitor.invitations = {}
-    if not visitor.invitations.setdefault(opponent.id, Allowance(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)).take():
+    if not visitor.invitations.setdefault(opponent.id, TokenBucket(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)).take():
         raise Refusal(Code.TOO_FAST, "you are asking too often; give them time to answer")
 
 

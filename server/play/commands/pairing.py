@@ -44,7 +44,7 @@ async def pair(session: Session, theirs: Challenge, *mine: Challenge) -> Reply |
         await seat_player(hall, theirs.challenger.id, number, their_side)
         await seat_player(hall, session.user.id, number, 1 - their_side, but=session)
     except StorageError:
-        hall.chores.start(_seat_if_it_was_stored(hall, number))
+        hall.tasks.start(_seat_if_it_was_stored(hall, number))
         raise
     views = await session.bring_to_front(Seat(number, 1 - their_side), remember=False)
     session.tell(Event("start", [Text(f"Game {number} begins.")], live.place))

@@ -9,12 +9,12 @@ from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING
 
 from infra.clock import calendar_ms
+from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, fold
 from server.games.views import Text
 from server.play.limits import Gate
-from server.play.locks import Locks
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Presence
 from server.play.replies import Event
@@ -53,7 +53,7 @@ class Accounts:
         self._gate = gate
         self._members_only = members_only
         self._hashers = Hashers()
-        self._by_id, self._by_address = Locks(), Locks()
+        self._by_id, self._by_address = KeyedLocks(), KeyedLocks()
         self._hashes_waiting: Counter[str] = Counter()
 
     def admits(self, account: Account | None) -> bool:
@@ -97,7 +97,7 @@ class Accounts:
             password_hash = await self._hashers.hash(password)
         old, new = session.stamp, max(session.stamp + 1, calendar_ms())
         session.stamp = new  # first, or the watch could see the change and end this login too
-        if not await self._users.set_password(session.user.id, password_hash, stamp=old, new_stamp=new):
+        if not await self._users.set_password(session.user.id, password_hash, version=old, new_version=new):
             session.stamp = old
             raise Refusal(Code.NOT_ALLOWED, "this id's password has just been changed elsewhere")
         for other in self._presence.sessions(session.user.id):
@@ -137,7 +137,7 @@ class Accounts:
         sessions = [session for visitor in self._presence.visitors for session in visitor.sessions]
         for first in range(0, len(sessions), _IDS_A_QUERY):
             some = sessions[first : first + _IDS_A_QUERY]
-            stamps = await self._users.stamps([session.user.id for session in some])
+            stamps = await self._users.credential_versions([session.user.id for session in some])
             for session in some:
                 if session.logged_in and stamps.get(session.user.id, math.inf) > session.stamp:
                     session.tell(_OUTDATED)

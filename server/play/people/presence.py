@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import TYPE_CHECKING
 
-from server.play.allowance import Allowance
+from infra.token_bucket import TokenBucket
 from server.play.replies import Event
 from server.store.challenges import Challenge
 from server.store.users import User
@@ -29,8 +29,8 @@ class Visitor:
     def __init__(self, user: User) -> None:
         self.user = user
         self.sessions: list[Session] = []
-        self.talk: Allowance | None = None
-        self.invitations: dict[str, Allowance] | None = None  # by opponent, since the last game began
+        self.talk: TokenBucket | None = None
+        self.invitations: dict[str, TokenBucket] | None = None  # by opponent, since the last game began
         self.challenge: Challenge | None = None  # the last one received here, which may have closed since
         self.seeking = False
         self.room_for_games = self.room_for_challenges = 0  # at least

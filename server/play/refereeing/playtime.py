@@ -11,7 +11,7 @@ from collections.abc import Awaitable, Callable
 from typing import Protocol
 
 from infra.sql import StorageError
-from server.play.chores import Chores
+from infra.tasks import BackgroundTasks
 
 BEAT_MS = 250
 GAP_MS = 750
@@ -42,7 +42,7 @@ def _monotonic_ms() -> int:
     return time.monotonic_ns() // 1_000_000
 
 
-class BeatenTime:
+class HeartbeatTime:
     """Runs with the monotonic clock, but not far past the last beat."""
 
     restarted_ms: int | None = None
@@ -66,15 +66,18 @@ class BeatenTime:
         return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
 
 
-class ProvenTime(BeatenTime):
+class LocalPlayTime(HeartbeatTime):
     """The play time of a server that is alone."""
 
     def __init__(
-        self, beat: Callable[[], Awaitable[None]], chores: Chores, monotonic_ms: Callable[[], int] = _monotonic_ms
+        self,
+        beat: Callable[[], Awaitable[None]],
+        tasks: BackgroundTasks,
+        monotonic_ms: Callable[[], int] = _monotonic_ms,
     ) -> None:
         super().__init__(monotonic_ms)
         self._beat = beat
-        self._chores = chores
+        self._chores = tasks
         self._clocks = 0
 
     def count_clocks(self, more: int) -> None:

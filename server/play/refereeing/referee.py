@@ -11,13 +11,13 @@ from collections.abc import Callable, Sequence
 from typing import cast
 
 from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
 from server.games.chess.match import ADJOURN, BETWEEN_THE_PLAYERS, RESUME, ChessMatch
 from server.games.chess.terms import NAME_OF_SIDE
 from server.games.interface import Answer, Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Text, View
-from server.play.chores import Chores
 from server.play.live import Actor, Follower, LiveGame
 from server.play.peers import Peers, event_of, user_notice
 from server.play.people.presence import Presence
@@ -27,7 +27,7 @@ from server.play.refereeing.playtime import PlayTime, Timer
 from server.play.refereeing.timekeeping import CLAIM_AFTER_MS, MISSED_AFTER_MS, Timekeeper
 from server.play.replay import ON_THE_LOOP
 from server.play.replies import Event
-from server.store.steps import Sequel
+from server.store.steps import StepEffects
 from server.store.store import Store
 from server.store.users import User
 
@@ -54,7 +54,7 @@ class _House:
 
 class Referees:
     def __init__(
-        self, store: Store, time: PlayTime, engines: Engines, chores: Chores, peers: Peers, presence: Presence
+        self, store: Store, time: PlayTime, engines: Engines, tasks: BackgroundTasks, peers: Peers, presence: Presence
     ) -> None:
         self.peers = peers
         self.presence = presence
@@ -62,7 +62,7 @@ class Referees:
         self.time = time
         self.now_ms = time.now_ms
         self.engines = engines
-        self.chores = chores
+        self.tasks = tasks
         self.on_duty: dict[Referee, LiveGame] = {}  # those with an alarm set, which keeps their games in memory
 
     def appoint(self, live: LiveGame, state: Game, *, resumed: bool) -> "Referee | None":
@@ -135,13 +135,13 @@ class Referee:
         match = cast(ChessMatch, state)
         match.spent_ms, match.held = self.keeper.spent_ms(self.now_ms()), self.keeper.held
 
-    def what_follows(self, state: Game, step: str) -> tuple[int | None, int | None, Sequel | None]:
+    def what_follows(self, state: Game, step: str) -> tuple[int | None, int | None, StepEffects | None]:
         match = cast(ChessMatch, state)
         turn = None if self.card.computer else match.turn
         if match.result:
             score = _WHITE_SCORES.get(match.result.outcome) if self.card.terms.rated else None
-            return turn, None, Sequel(str(match.result), score)
-        return turn, self.keeper.stamp(match), Sequel(sets_aside=True) if step.startswith(ADJOURN) else None
+            return turn, None, StepEffects(str(match.result), score)
+        return turn, self.keeper.stamp(match), StepEffects(sets_aside=True) if step.startswith(ADJOURN) else None
 
     async def rating_changes(self, state: Game) -> Sequence[View]:
         changes = {}
@@ -177,7 +177,7 @@ class Referee:
             if absent := [side for side in concerned if not self.keeper.is_present(side)]:
                 clock = ", and your clock runs" if self.keeper.running else ""
                 news = f" has ended: {match.result}" if match.result else f": it is your turn{clock}."
-                self._all.chores.start(self._tell_elsewhere(live.number, absent, news, can_go_on=not match.result))
+                self._all.tasks.start(self._tell_elsewhere(live.number, absent, news, can_go_on=not match.result))
         self._steps_told = live.steps
 
     def learn(self, state: Game, clock_ms: int | None) -> None:
@@ -220,7 +220,7 @@ class Referee:
         self._look_again = True
         if not self._looking:
             self._looking = True
-            self._all.chores.start(self._look(self._live))
+            self._all.tasks.start(self._look(self._live))
 
     def retire(self) -> None:
         self.keeper.stop()
@@ -231,7 +231,7 @@ class Referee:
         computer = self.card.computer
         if computer and computer["side"] == match.turn and not match.result and not self._thinking:
             self._thinking = True
-            self._all.chores.start(self._play_for_the_computer(self._live, computer["side"], computer["level"]))
+            self._all.tasks.start(self._play_for_the_computer(self._live, computer["side"], computer["level"]))
         self._set_alarm()
 
     def _note_presence(self) -> None:
@@ -354,7 +354,7 @@ class Referee:
         self._tell_the_opponent(side, Text(line, absent=NAME_OF_SIDE[side], claim_in_ms=left_ms))
         if left_ms:
             warning = f": return within {self._grace_left(since)}, or your opponent can claim the win."
-            self._all.chores.start(self._tell_elsewhere(self._live.number, [side], warning, can_go_on=True))
+            self._all.tasks.start(self._tell_elsewhere(self._live.number, [side], warning, can_go_on=True))
 
     async def _play_for_the_computer(self, live: LiveGame, side: int, level: int) -> None:
         try:

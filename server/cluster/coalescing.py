@@ -12,7 +12,7 @@ log = logging.getLogger(__name__)
 _RETRY_S = 0.5
 
 
-class Errand:
+class CoalescingJob:
     """Requests that come while it runs are served by one more run."""
 
     def __init__(self, work: Callable[[], Awaitable[None]]) -> None:
@@ -40,7 +40,7 @@ class Errand:
             except StorageError:
                 failed = True
             except Exception:
-                log.exception("an errand failed, and is tried again")
+                log.exception("a background job failed, and is tried again")
                 failed = True
             finally:
                 for waiter in (*waiting, *(self._waiting if failed else ())):

@@ -14,8 +14,8 @@ from collections.abc import Sequence
 
 from infra.bus import RedisAddress, RedisBus
 from infra.sql import StorageError
-from server.cluster.errand import Errand
-from server.cluster.heartbeat import SharedTime
+from server.cluster.coalescing import CoalescingJob
+from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
 from server.play import notices
 from server.play.hall import Hall
@@ -36,7 +36,7 @@ _A_QUERY = 500
 _LOOK = "look"  # a game's topic otherwise carries its number of stored steps
 
 
-class Member(Peers):
+class Node(Peers):
     exist = True
 
     _hall: Hall
@@ -46,7 +46,7 @@ class Member(Peers):
         self._id = secrets.randbits(62)
         self._dao = ClusterDao(store.database, store.commits, self._id)
         self._address = address
-        self.time = SharedTime(self._dao, self._after_beat)
+        self.time = ClusterPlayTime(self._dao, self._after_beat)
         self._moved: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = False
@@ -54,10 +54,10 @@ class Member(Peers):
         self._doubted: set[int] = set()  # games that may be behind
         self._catching_up: dict[int, bool] = {}  # and whether once more is due
         self._delivered: set[int] = set()  # notices that are yet to be dropped
-        self._visits = Errand(self._write_visits)
-        self._heads = Errand(self._check_heads)
-        self._mail = Errand(self._read_mail)
-        self._adoption = Errand(self._adopt_clocks)
+        self._visits = CoalescingJob(self._write_visits)
+        self._heads = CoalescingJob(self._check_heads)
+        self._mail = CoalescingJob(self._read_mail)
+        self._adoption = CoalescingJob(self._adopt_clocks)
 
     async def join(self, hall: Hall) -> None:
         self._hall = hall
@@ -68,9 +68,9 @@ class Member(Peers):
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
         for errand in (self._visits, self._heads, self._mail, self._adoption):
-            hall.chores.start(errand.run())
+            hall.tasks.start(errand.run())
         for chore in (self._bus.run(), self.time.beat_forever(), self._poll()):
-            hall.chores.start(chore)
+            hall.tasks.start(chore)
 
     async def leave(self) -> None:
         """Spares the others the wait until they would take this server for dead."""
@@ -166,7 +166,7 @@ class Member(Peers):
 
     def _catch_up(self, live: LiveGame, *, deleted: bool = False) -> None:
         if deleted or live.number not in self._catching_up:
-            self._hall.chores.start(self._take_a_turn(live, deleted))
+            self._hall.tasks.start(self._take_a_turn(live, deleted))
         self._catching_up[live.number] = True
 
     async def _take_a_turn(self, live: LiveGame, deleted: bool) -> None:

@@ -8,16 +8,16 @@ from typing import Any
 log = logging.getLogger(__name__)
 
 
-class Chores:
+class BackgroundTasks:
     def __init__(self) -> None:
         self._running: set[asyncio.Task[None]] = set()
         self._closed = False
 
-    def start(self, chore: Coroutine[Any, Any, None]) -> None:
+    def start(self, work: Coroutine[Any, Any, None]) -> None:
         if self._closed:
-            chore.close()
+            work.close()
             return
-        task = asyncio.create_task(chore)
+        task = asyncio.create_task(work)
         self._running.add(task)
         task.add_done_callback(self._done)
 
