@@ -7,13 +7,15 @@ import chess
 
 from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
-from server.games.chess.rules import NAME_OF_COLOUR, RuleSet, draw, in_check, new_board, push, result_of, win
+from server.games.chess.endings import NAME_OF_COLOUR, on_points
+from server.games.chess.rules import RuleSet, in_check, new_board, push, result_of
 from server.games.chess.score import scores
 from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.terms import against_the_computer
 from server.games.chess.views import BoardView
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies
+from server.games.match.results import MatchResult
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
@@ -33,6 +35,7 @@ class ChessBase(Game):
     kind = "chess"
     manual = manual.CHESS
 
+    result: MatchResult | None
     _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing
     _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
@@ -55,9 +58,7 @@ class ChessBase(Game):
 
     def end(self) -> Answer:
         points = self._scores()
-        white, black = points.values()
-        how = f"on points, {max(white, black)} to {min(white, black)}"
-        self.result = draw(how) if white == black else win(white > black, how)
+        self.result = on_points(*points.values())
         return Answer([_score_lines(points)], "end")
 
     def board(self) -> Sequence[View]:

@@ -2,7 +2,7 @@
 
 import chess
 
-from server.games.chess.rules import NAME_OF_COLOUR
+from server.games.chess.endings import NAME_OF_COLOUR
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _EMPTY = ord(".")

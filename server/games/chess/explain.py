@@ -3,7 +3,7 @@
 import chess
 from chess import piece_name, square_name
 
-from server.games.chess.rules import NAME_OF_COLOUR
+from server.games.chess.endings import NAME_OF_COLOUR
 from server.games.chess.spelling import Algebraic
 from server.games.refusal import Code, Refusal
 

@@ -10,18 +10,19 @@ import chess
 
 from server.games.chess import manual, record
 from server.games.chess.base import LOOKING, ChessBase
+from server.games.chess.endings import ChessEnding, draw, win
 from server.games.chess.moves import find_move
-from server.games.chess.rules import DRAW, CaptureBoard, RuleSet, draw, win
+from server.games.chess.rules import CaptureBoard, RuleSet
 from server.games.interface import Answer, GameCommand, Origin, Setup, by_name
+from server.games.match.results import DRAW, MatchResult
 from server.games.refusal import Code, Refusal
-from server.games.views import Result, Text, View
+from server.games.views import Text, View
 
-_AS_RECORDED = "as recorded"
 _RESULTS = {
-    "1-0": win(chess.WHITE, _AS_RECORDED),
-    "0-1": win(chess.BLACK, _AS_RECORDED),
-    DRAW: draw(_AS_RECORDED),
-    "*": Result("*", "No result was recorded"),
+    "1-0": win(chess.WHITE, ChessEnding.RECORDED),
+    "0-1": win(chess.BLACK, ChessEnding.RECORDED),
+    DRAW: draw(ChessEnding.RECORDED),
+    "*": MatchResult("*", "No result was recorded", ChessEnding.RECORDED),
 }
 _LONGEST_SHOWN = 60  # of a tag's value, outside PGN
 
@@ -36,7 +37,7 @@ def players_of(facts: Mapping[str, Any]) -> list[str]:
     return [facts["imported"]["tags"][side][:_LONGEST_SHOWN] for side in ("White", "Black")]
 
 
-def recorded_result(facts: Mapping[str, Any]) -> Result:
+def recorded_result(facts: Mapping[str, Any]) -> MatchResult:
     return _RESULTS[facts["imported"]["tags"]["Result"]]
 
 

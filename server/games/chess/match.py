@@ -16,17 +16,17 @@ import chess
 from server.games.chess import manual, record
 from server.games.chess.base import LOOKING, ChessBase
 from server.games.chess.moves import find_move
-from server.games.chess.rules import NAME_OF_COLOUR, RuleSet, claimable_draw, draw, win
+from server.games.chess.rules import RuleSet, claimable_draw
 from server.games.chess.spelling import read_spelling
 from server.games.chess.standing import Card, Introduction, Standing
 from server.games.chess.terms import read_terms
 from server.games.interface import Answer, GameCommand, Origin, by_name
+from server.games.match.results import ABORTED, AGREED, Ending, MatchResult, lost, spared
 from server.games.refusal import Code, Refusal
-from server.games.views import Result, Text, View
+from server.games.views import Text, View
 
 ADJOURN, RESUME = "~adjourn", "~resume"
 BETWEEN_THE_PLAYERS = ("~offer", "~decline")  # how the steps start that spectators do not hear of
-_ABORTED = Result("*", "Aborted before both sides had moved")
 
 
 class ChessMatch(ChessBase):
@@ -236,28 +236,28 @@ class ChessMatch(ChessBase):
                 self._set_clock(left_ms)
                 self.result = self._ending(ending)
 
-    def _ending(self, words: list[str]) -> Result:
+    def _ending(self, words: list[str]) -> MatchResult:
         match words:
             case ["resign", side]:
-                return win(side == "1", "by resignation")
+                return lost(int(side), Ending.RESIGNATION)
             case ["forfeit", side]:
-                return win(side == "1", f"as {NAME_OF_COLOUR[side == '0']} left the game")
+                return lost(int(side), Ending.ABANDONMENT)
             case ["flag"]:
                 return self._on_time(winner=not self._board.turn)
             case ["abort"]:
-                return _ABORTED
+                return ABORTED
             case ["agree"]:
-                return draw("by agreement")
+                return AGREED
             case ["draw"] if claimed := claimable_draw(self._board):
                 return claimed
         raise ValueError(f"there is no such step here: {words}")
 
-    def _on_time(self, winner: chess.Color) -> Result:
+    def _on_time(self, winner: chess.Color) -> MatchResult:
         # Under the capture rules a check may be ignored, so any piece but the king could still win.
         bare_king = not self._board.occupied_co[winner] & ~self._board.kings
         if bare_king or (self._rules is not RuleSet.CAPTURE and self._board.has_insufficient_material(winner)):
-            return draw(f"as {NAME_OF_COLOUR[not winner]} ran out of time and {NAME_OF_COLOUR[winner]} cannot mate")
-        return win(winner, "on time")
+            return spared(self.turn, Ending.TIME, "mate")
+        return lost(self.turn, Ending.TIME)
 
     def news(self, words: str) -> Sequence[View]:
         players = self.card.players

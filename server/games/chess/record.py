@@ -6,10 +6,11 @@ from datetime import UTC, datetime
 
 import chess
 
+from server.games.chess.endings import ChessEnding
 from server.games.chess.rules import RuleSet, new_board
 from server.games.chess.standing import Card
 from server.games.interface import Origin
-from server.games.views import Result
+from server.games.match.results import Ending, MatchResult
 
 # The seven tags that every game has, in their order and as they read when nothing is known.
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
@@ -18,13 +19,12 @@ _VARIANTS = {RuleSet.CAPTURE: "Capture", RuleSet.CHESS960: "Chess960"}
 _PGN_WIDTH = 79
 # What stays on one line. Readers take a line that starts with % or [ for something else, even within a comment.
 _UNBROKEN = re.compile(r"(?:\(?[0-9]+\.+ )?(?:\[%[^\]]{0,60}\]|\S| (?=[%\[}]))+")
-# By words in a result's reason. Any other ending is normal.
-_TERMINATIONS = {
-    "on time": "time forfeit",
-    "out of time": "time forfeit",
-    "left the game": "abandoned",
-    "Aborted": "abandoned",
-    "on points": "adjudication",
+# Any other ending is normal.
+_TERMINATIONS: dict[str, str] = {
+    Ending.TIME: "time forfeit",
+    Ending.ABANDONMENT: "abandoned",
+    Ending.ABORTED: "abandoned",
+    ChessEnding.POINTS: "adjudication",
 }
 
 
@@ -41,12 +41,17 @@ def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:
     return lines + [f"{number}. {' '.join(san[ply : ply + 2])}" for number, ply in numbered]
 
 
-def pgn(rules: RuleSet, origin: Origin, moves: Sequence[str], result: Result | None) -> list[str]:
+def pgn(rules: RuleSet, origin: Origin, moves: Sequence[str], result: MatchResult | None) -> list[str]:
     return _played_here(rules, origin, moves, result, {}, {})
 
 
 def match_pgn(
-    rules: RuleSet, origin: Origin, card: Card, moves: Sequence[str], clocks_ms: Sequence[int], result: Result | None
+    rules: RuleSet,
+    origin: Origin,
+    card: Card,
+    moves: Sequence[str],
+    clocks_ms: Sequence[int],
+    result: MatchResult | None,
 ) -> list[str]:
     """`clocks_ms` holds what each move left its mover, and is empty in a game with no clock."""
     tags: dict[str, str] = {}
@@ -100,7 +105,7 @@ def _played_here(
     rules: RuleSet,
     origin: Origin,
     moves: Sequence[str],
-    result: Result | None,
+    result: MatchResult | None,
     more_tags: Mapping[str, str],
     notes: dict[int, str],
 ) -> list[str]:
@@ -115,19 +120,13 @@ def _played_here(
         "UTCDate": f"{started:%Y.%m.%d}",
         "UTCTime": f"{started:%H:%M:%S}",
         "TimeControl": "-",
-        "Termination": _termination(result),
+        "Termination": _TERMINATIONS.get(result.ending, "normal") if result else "unterminated",
         **more_tags,
         **rule_tags(rules, fen),
     }
     if result:
         notes[len(moves)] = f"{notes.get(len(moves), '')} {comment(result.reason + '.')}".lstrip()
     return written(tags, new_board(rules, fen), moves, notes)
-
-
-def _termination(result: Result | None) -> str:
-    if result is None:
-        return "unterminated"
-    return next((kind for words, kind in _TERMINATIONS.items() if words in result.reason), "normal")
 
 
 def _clock(ms: int) -> str:

@@ -5,11 +5,10 @@ from enum import StrEnum
 
 import chess
 
+from server.games.chess.endings import ChessEnding, draw, win
 from server.games.chess.shortcuts import plainly_has_a_move, plainly_safe
-from server.games.views import Result
+from server.games.match.results import MatchResult
 
-NAME_OF_COLOUR = ("Black", "White")
-DRAW = "1/2-1/2"
 _SHORT_STACK = 6
 
 
@@ -50,14 +49,6 @@ def new_board(rules: RuleSet, fen: str) -> chess.Board:
     return chess.Board(fen, chess960=rules is RuleSet.CHESS960)
 
 
-def win(winner: chess.Color, how: str) -> Result:
-    return Result("1-0" if winner == chess.WHITE else "0-1", f"{NAME_OF_COLOUR[winner]} wins {how}")
-
-
-def draw(how: str) -> Result:
-    return Result(DRAW, f"Draw {how}")
-
-
 def push(board: chess.Board, move: chess.Move) -> None:
     """Play a legal move."""
     board.push(move)
@@ -71,36 +62,34 @@ def in_check(board: chess.Board) -> bool:
     return king >= 0 and not plainly_safe(board, king) and board.attackers_mask(not board.turn, king) != 0
 
 
-def result_of(board: chess.Board, check: bool) -> Result | None:
+def result_of(board: chess.Board, check: bool) -> MatchResult | None:
     """As `Board.outcome`, with the cheap tests first, since this runs after every move."""
     capture = type(board) is CaptureBoard
     if capture and board.is_variant_loss():
-        return win(not board.turn, "by capturing the king")
+        return win(not board.turn, ChessEnding.KING_CAPTURED)
     if (check or not plainly_has_a_move(board)) and next(board.generate_legal_moves(), None) is None:
         return _without_a_move(board.turn, check, capture)
     if capture:
         return None
     if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
-        return draw("by insufficient material")
+        return draw(ChessEnding.INSUFFICIENT_MATERIAL)
     if board.halfmove_clock >= 150:
-        return draw("by the 75-move rule")
+        return draw(ChessEnding.SEVENTY_FIVE_MOVES)
     if board.halfmove_clock >= 16 and board.is_repetition(5):  # coming back to a position takes four plies
-        return draw("by fivefold repetition")
+        return draw(ChessEnding.FIVEFOLD_REPETITION)
     return None
 
 
-def _without_a_move(side: chess.Color, check: bool, capture: bool) -> Result:
+def _without_a_move(side: chess.Color, check: bool, capture: bool) -> MatchResult:
     if not check:
-        return draw("by stalemate")
-    return win(
-        not side, f"as {NAME_OF_COLOUR[side]}'s king is attacked and no move is left" if capture else "by checkmate"
-    )
+        return draw(ChessEnding.STALEMATE)
+    return win(not side, ChessEnding.KING_TRAPPED if capture else ChessEnding.CHECKMATE)
 
 
-def claimable_draw(board: chess.Board) -> Result | None:
+def claimable_draw(board: chess.Board) -> MatchResult | None:
     """A draw that stands on the board now. python-chess's own claims look one move ahead."""
     if board.is_repetition(3):
-        return draw("by threefold repetition")
+        return draw(ChessEnding.THREEFOLD_REPETITION)
     if board.halfmove_clock >= 100:
-        return draw("by the 50-move rule")
+        return draw(ChessEnding.FIFTY_MOVES)
     return None

@@ -6,7 +6,8 @@ from functools import lru_cache
 import chess
 
 from server.games.chess.diagram import Diagram
-from server.games.chess.rules import NAME_OF_COLOUR, CaptureBoard
+from server.games.chess.endings import NAME_OF_COLOUR
+from server.games.chess.rules import CaptureBoard
 from server.games.chess.score import scores
 from server.games.views import Picture, Sided, Style, View
 
