@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Literal, Protocol, TypeVar
 
 from infra.connections import ConnectionPool
-from infra.sql import Connection, Interrupted, Snapshot, Transaction
+from infra.sql import Connection, Interrupted, Snapshot, Sql, Transaction, query
 
 T = TypeVar("T")
 
@@ -29,12 +29,18 @@ class Driver(Protocol):
 
 class Database:
     def __init__(self, driver: Driver, connections: int = 5, deadline_s: float = DEADLINE_S) -> None:
+        self.driver = driver
         self.dialect = driver.dialect
-        self.pool = ConnectionPool(driver.connect, connections)
+        self.pool = ConnectionPool(self._open_connection, connections)
         self._deadline_s = deadline_s
+        self._on_opening: Sql | None = None
 
-    async def connect(self) -> None:
-        """Open every connection now, so that a wrong setting shows at start and not in someone's game."""
+    async def connect(self, on_opening: Sql | None = None) -> None:
+        """Open every connection now, so that a wrong setting shows at start and not in someone's game.
+
+        Each runs `on_opening` first, and so does any that later replaces it.
+        """
+        self._on_opening = on_opening
         for _ in range(self.pool.size):
             async with self.pool.connection(self._deadline_s):
                 pass
@@ -53,6 +59,16 @@ class Database:
 
     def close(self) -> None:
         self.pool.close()
+
+    async def _open_connection(self) -> Connection:
+        connection = await self.driver.connect()
+        if statement := self._on_opening:
+            try:
+                await connection.run(query(statement.text, *statement.values), write=False)
+            except BaseException:
+                connection.close()
+                raise
+        return connection
 
     async def _run(self, begin: Callable[[], Transaction[T]], write: bool, deadline_s: float) -> T:
         ends = time.monotonic() + deadline_s

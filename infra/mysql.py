@@ -27,6 +27,8 @@ T = TypeVar("T")
 
 # Each connection holds a lock of this name and its id, by which others can tell that Adjourn is using the schema.
 PRESENCE_LOCK = "adjourn connection "
+# It takes this one first. Programs of schema version 1 do not, which is how a migration recognises them.
+LATER_RELEASE_LOCK = "adjourn later release "
 
 _SESSION = (
     # Strict, so that nothing is cut to fit. A lock wait ends within the deadline of a transaction.
@@ -35,6 +37,7 @@ _SESSION = (
     "SET SESSION group_concat_max_len = 16777216",
     # No gap locks, so writers of different games do not wait for each other.
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
+    f"DO GET_LOCK(CONCAT('{LATER_RELEASE_LOCK}', CONNECTION_ID()), 0)",
     f"DO GET_LOCK(CONCAT('{PRESENCE_LOCK}', CONNECTION_ID()), 0)",
 )
 _SNAPSHOT = (

@@ -13,7 +13,7 @@ _WAIT_S = 1.0  # for a server that is just stopping
 @contextlib.contextmanager
 def only_server_on(database: Path) -> Iterator[None]:
     """The lock is SQLite's own, on an empty file beside the database. It works everywhere and dies with the process."""
-    path = f"{database.resolve()}-server"
+    path = _lock_file(database)
     with contextlib.ExitStack() as stack:
         try:
             lock = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=_WAIT_S, isolation_level=None)))
@@ -23,3 +23,22 @@ def only_server_on(database: Path) -> Iterator[None]:
                 raise StorageError("another Adjourn server is using it; several servers need MySQL and --bus") from None
             raise StorageError(f"cannot lock {path}: {error}") from None
         yield
+
+
+def is_served(database: Path) -> bool:
+    """Whether a server holds that lock now. This only reads, so it waits for nothing and creates no file."""
+    path = _lock_file(database)
+    if not path.exists():
+        return False
+    try:
+        with contextlib.closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", timeout=0, uri=True)) as lock:
+            lock.execute("PRAGMA schema_version")
+    except sqlite3.Error as error:
+        if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:
+            return True
+        raise StorageError(f"cannot tell from {path} whether a server is running: {error}") from None
+    return False
+
+
+def _lock_file(database: Path) -> Path:
+    return Path(f"{database.resolve()}-server")

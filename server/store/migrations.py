@@ -4,11 +4,14 @@ A released migration never changes. MySQL commits each DDL statement by itself, 
 safe to run again after a crash.
 """
 
+import asyncio
 import re
+import time
 from textwrap import dedent
 
-from infra.database import Database, Dialect
+from infra.database import Database, Dialect, Driver
 from infra.sql import Sql, StorageError, Transaction
+from server.store.older_programs import is_in_use
 
 _WORDS: dict[Dialect, dict[str, str]] = {
     "sqlite": {
@@ -204,57 +207,74 @@ _LIST_TABLES: dict[Dialect, str] = {
 _LOCK_NAME = "CONCAT('adjourn:', LEFT(DATABASE(), 50))"
 _LOCK_WAIT_S = 60
 _DEADLINE_S = 600
+_LINGER_S = 2.0  # a server that has just been stopped takes a moment to let go
+
+
+def latest_version() -> int:
+    return len(MIGRATIONS)
 
 
 async def migrate(database: Database) -> None:
-    """Bring the schema up to date. Servers that start together take turns."""
-    await database.write(lambda: _migrate_alone(database.dialect), _DEADLINE_S)
+    """Bring the schema up to date. It refuses while an older server runs. Programs that start together take turns."""
+    gives_up = time.monotonic() + _LINGER_S
+    while (version := await database.write(lambda: _migrate_alone(database.driver), _DEADLINE_S)) < latest_version():
+        if time.monotonic() > gives_up:
+            raise StorageError(
+                f"an older Adjourn is using it, so its schema cannot be upgraded from version {version} to"
+                f" {latest_version()}: stop every older server first"
+            )
+        await asyncio.sleep(0.1)
 
 
-def _migrate_alone(dialect: Dialect) -> Transaction[None]:
-    if dialect == "sqlite":  # a write transaction is already alone
-        yield from _apply_missing(dialect)
-        return
+def _migrate_alone(driver: Driver) -> Transaction[int]:
+    if driver.dialect == "sqlite":  # a write transaction is already alone
+        return (yield from _apply_missing(driver))
     [(locked,)] = yield Sql(f"SELECT GET_LOCK({_LOCK_NAME}, ?)", (_LOCK_WAIT_S,))
     if not locked:
         raise StorageError(f"another server has been migrating it for over {_LOCK_WAIT_S} s")
-    yield from _apply_missing(dialect)
+    version = yield from _apply_missing(driver)
     yield Sql("COMMIT")
     yield Sql(f"DO RELEASE_LOCK({_LOCK_NAME})")
+    return version
 
 
-def _apply_missing(dialect: Dialect) -> Transaction[None]:
+def _apply_missing(driver: Driver) -> Transaction[int]:
+    """Returns the schema's version afterwards, which is still the old one if an older program is using it."""
+    dialect = driver.dialect
     tables = {name for (name,) in (yield Sql(_LIST_TABLES[dialect]))}
     if "adjourn_migrations" not in tables:
         if taken := tables & _OUR_NAMES:
             raise StorageError(f"it holds another program's table `{min(taken)}`: give Adjourn a schema of its own")
-        yield Sql(_spell(_LEDGER, dialect))
+        yield Sql(_in_dialect(_LEDGER, dialect))
     [(stored,)] = yield Sql("SELECT COALESCE(MAX(version), 0) FROM adjourn_migrations")
     if why := why_too_new(stored):
         raise StorageError(f"{why}: upgrade Adjourn")
+    if 0 < stored < latest_version() and (yield from is_in_use(driver, stored)):
+        return int(stored)
     for statement in _statements(dialect, after=int(stored)):
         yield Sql(statement)
+    return latest_version()
 
 
 def why_too_new(version: int) -> str | None:
-    if version > len(MIGRATIONS):
-        return f"its schema (version {version}) is newer than this program's (version {len(MIGRATIONS)})"
+    if version > latest_version():
+        return f"its schema (version {version}) is newer than this program's (version {latest_version()})"
     return None
 
 
 def statements_between(dialect: Dialect, version: int, later_version: int) -> list[str]:
-    return [_spell(_LEDGER, dialect), *_statements(dialect, version, later_version)]
+    return [_in_dialect(_LEDGER, dialect), *_statements(dialect, version, later_version)]
 
 
 def _statements(dialect: Dialect, after: int, up_to: int | None = None) -> list[str]:
     return [
-        _spell(statement, dialect)
+        _in_dialect(statement, dialect)
         for version, migration in enumerate(MIGRATIONS[after:up_to], after + 1)
         for statement in (*migration, f"{{insert_missing}} INTO adjourn_migrations (version) VALUES ({version})")
     ]
 
 
-def _spell(statement: str, dialect: Dialect) -> str:
+def _in_dialect(statement: str, dialect: Dialect) -> str:
     return dedent(statement).strip().format_map(_WORDS[dialect])
 
 

@@ -13,7 +13,8 @@ from server.store.cookies import CookieDao
 from server.store.games import GameDao
 from server.store.materials import MaterialDao
 from server.store.members import MemberDao
-from server.store.migrations import migrate
+from server.store.migrations import latest_version, migrate
+from server.store.older_programs import announcement
 from server.store.ratings import RatingDao
 from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
@@ -37,7 +38,7 @@ class Store:
     async def open(cls, database: Database) -> Self:
         """Connect and migrate, or raise a `StorageError` that names the cause."""
         try:
-            await database.connect()
+            await database.connect(announcement(database.dialect, latest_version()))
             await database.read(lambda: refuse_unfinished_copy(database.dialect))
             await migrate(database)
         except BaseException:

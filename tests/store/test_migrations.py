@@ -58,13 +58,14 @@ async def test_servers_that_start_together_migrate_once(db):
 async def test_a_migration_that_failed_halfway_runs_again_and_keeps_the_games(db, start_local, monkeypatch):
     server = await start_local(db)
     await (await server.login("ann")).do("start", "e4")
+    await server.stop()
     released = migrations.MIGRATIONS
     monkeypatch.setattr(migrations, "MIGRATIONS", (*released, (EXTRA_TABLE, "DELETE FROM nowhere")))
     with pytest.raises(StorageError, match="nowhere"):
         await migrate(db)
     assert NEXT not in await versions(db)
     monkeypatch.setattr(migrations, "MIGRATIONS", (*released, (EXTRA_TABLE,)))
-    await server.restart()
+    await server.start()
     assert (await versions(db))[-1] == NEXT
     assert await sql(db, "SELECT number FROM extra") == []
     assert await (await server.login("ann")).status("step") == "1"
