@@ -1,4 +1,5 @@
 -- Creates Adjourn's schemas on MySQL or MariaDB. It is safe to run again.
+-- It leaves a schema that exists at its version: Adjourn upgrades that, once no older server is running.
 -- Made by `python -m server.store.migrations`: change the migrations, not this file.
 
 CREATE DATABASE IF NOT EXISTS chess CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
@@ -9,6 +10,8 @@ CREATE TABLE IF NOT EXISTS adjourn_migrations (
     version INTEGER NOT NULL PRIMARY KEY
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
+SET @is_new = NOT EXISTS (SELECT 1 FROM adjourn_migrations);
+
 CREATE TABLE IF NOT EXISTS users (
     id VARCHAR(191) NOT NULL PRIMARY KEY,
     name VARCHAR(191) NOT NULL,
@@ -163,6 +166,22 @@ CREATE TABLE IF NOT EXISTS notices (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''challenge'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'UPDATE IGNORE challenges SET token = token % 1000000000000 + 1000000000000', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE token NOT BETWEEN 1000000000000 AND 1999999999999', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (2)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
 
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
@@ -172,6 +191,8 @@ CREATE TABLE IF NOT EXISTS adjourn_migrations (
     version INTEGER NOT NULL PRIMARY KEY
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
+SET @is_new = NOT EXISTS (SELECT 1 FROM adjourn_migrations);
+
 CREATE TABLE IF NOT EXISTS users (
     id VARCHAR(191) NOT NULL PRIMARY KEY,
     name VARCHAR(191) NOT NULL,
@@ -326,3 +347,19 @@ CREATE TABLE IF NOT EXISTS notices (
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin;
 
 INSERT IGNORE INTO adjourn_migrations (version) VALUES (1);
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''challenge'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'UPDATE IGNORE challenges SET token = token % 1000000000000 + 1000000000000', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE token NOT BETWEEN 1000000000000 AND 1999999999999', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (2)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;

@@ -19,6 +19,7 @@ _WORDS: dict[Dialect, dict[str, str]] = {
         "text": "TEXT",
         "options": "WITHOUT ROWID",
         "insert_missing": "INSERT OR IGNORE",
+        "update_unless_taken": "UPDATE OR IGNORE",
         "serial": "INTEGER",
     },
     "mysql": {
@@ -27,6 +28,7 @@ _WORDS: dict[Dialect, dict[str, str]] = {
         # A binary collation, or MySQL would take zoe for zoë.
         "options": "ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin",
         "insert_missing": "INSERT IGNORE",
+        "update_unless_taken": "UPDATE IGNORE",
         "serial": "BIGINT AUTO_INCREMENT",
     },
 }
@@ -196,8 +198,17 @@ _SERVER_TABLES = (
     ) {options}""",
 )
 
+# A challenge's public id is its token in eight base-36 digits. New tokens count up from this counter, so that no id is
+# used twice. The older ones were 62 random bits: they move to a range that fits those digits and that the counter will
+# not reach. Should two land on the same token, one of the challenges is dropped, or the upgrade could never succeed.
+_COUNTED_CHALLENGES = (
+    "{insert_missing} INTO counters (name, last_used) VALUES ('challenge', 0)",
+    "{update_unless_taken} challenges SET token = token % 1000000000000 + 1000000000000",
+    "DELETE FROM challenges WHERE token NOT BETWEEN 1000000000000 AND 1999999999999",
+)
+
 # A migration's number is its place here, from 1.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES + _SERVER_TABLES,)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES + _SERVER_TABLES, _COUNTED_CHALLENGES)
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {
@@ -282,15 +293,26 @@ def script() -> str:
     """The text of script.sql."""
     parts = [
         "-- Creates Adjourn's schemas on MySQL or MariaDB. It is safe to run again.\n"
+        "-- It leaves a schema that exists at its version: Adjourn upgrades that, once no older server is running.\n"
         "-- Made by `python -m server.store.migrations`: change the migrations, not this file."
     ]
+    ledger, *first = statements_between("mysql", 0, 1)
     for schema in ("chess", "chess_test"):
         parts += [
             f"CREATE DATABASE IF NOT EXISTS {schema} CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;",
             f"USE {schema};",
+            f"{ledger};",
+            "SET @is_new = NOT EXISTS (SELECT 1 FROM adjourn_migrations);",
+            *(f"{statement};" for statement in first),
+            *map(_only_if_new, _statements("mysql", after=1)),
         ]
-        parts += [f"{statement};" for statement in statements_between("mysql", 0, len(MIGRATIONS))]
     return "\n\n".join(parts) + "\n"
+
+
+def _only_if_new(statement: str) -> str:
+    """Outside a stored program MySQL has no IF statement, but it can run a text that an expression chose."""
+    text = statement.replace("'", "''")
+    return f"SET @statement = IF(@is_new, '{text}', 'DO 0');\nPREPARE statement FROM @statement;\nEXECUTE statement;"
 
 
 if __name__ == "__main__":

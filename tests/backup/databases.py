@@ -1,5 +1,6 @@
 """Filling, copying and comparing whole databases."""
 
+import asyncio
 import contextlib
 from collections import Counter
 
@@ -78,4 +79,6 @@ async def contents(db):
     driver = driver_for(db)
     with contextlib.closing(await driver.snapshot()) as snapshot:
         names = await snapshot.run(stored_tables(driver.dialect), write=False)
-        return {name: Counter(await snapshot.run(query(f"SELECT * FROM `{name}`"), write=False)) for name in names}
+        rows = {name: Counter(await snapshot.run(query(f"SELECT * FROM `{name}`"), write=False)) for name in names}
+    await asyncio.sleep(0)  # the socket closes on the loop's next turn, and until then MySQL holds the tables
+    return rows

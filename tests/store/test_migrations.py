@@ -9,6 +9,8 @@ from infra.database import Database
 from infra.sql import StorageError, query
 from server.store import migrations
 from server.store.store import Store
+from tests.backup.databases import contents
+from tests.released.stored import load_format_1
 from tests.support.servers import driver_for
 
 NEXT = len(migrations.MIGRATIONS) + 1
@@ -39,15 +41,49 @@ def test_script_sql_is_what_the_migrations_print():
 
 async def test_script_sql_runs_twice_and_makes_what_the_server_makes(mariadb):
     await migrate(mariadb.empty_schema())
-    migrated = definitions(mariadb, "chess_test")
+    migrated, first_rows = definitions(mariadb, "chess_test"), await contents(mariadb.url())
     mariadb.sql("DROP DATABASE IF EXISTS chess; DROP DATABASE chess_test")
     script = (ROOT / "script.sql").read_text()
     mariadb.sql(script)
+    assert await contents(mariadb.url("chess")) == await contents(mariadb.url()) == first_rows
     mariadb.sql("UPDATE chess_test.counters SET last_used = 7")
     mariadb.sql(script)
     await migrate(mariadb.url())
     assert definitions(mariadb, "chess") == definitions(mariadb, "chess_test") == migrated != []
     assert set(mariadb.sql("SELECT last_used FROM chess_test.counters")) == {"7"}
+
+
+@pytest.mark.parametrize("migrated", [False, True])
+async def test_script_sql_leaves_an_existing_schema_as_it_is(mariadb, migrated):
+    await load_format_1(db := mariadb.empty_schema())
+    if migrated:
+        await migrate(db)
+    await sql(db, "UPDATE challenges SET token = 1 WHERE challenger = 'cy'")
+    before = await contents(db)
+    mariadb.sql((ROOT / "script.sql").read_text())
+    assert await contents(db) == before
+
+
+async def test_migration_2_shortens_the_tokens_and_can_run_again(db, monkeypatch):
+    monkeypatch.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS[:2])
+    await load_format_1(db)
+    await sql(db, "UPDATE challenges SET token = 5 WHERE challenger = 'cy'")
+    before = await sql(db, "SELECT * FROM challenges ORDER BY challenger")
+    for _ in range(2):
+        await migrate(db)
+        after = await sql(db, "SELECT * FROM challenges ORDER BY challenger")
+        assert after == [(token % 10**12 + 10**12, *rest) for token, *rest in before]
+        assert await sql(db, "SELECT last_used FROM counters WHERE name = 'challenge'") == [(0,)]
+        await sql(db, "DELETE FROM adjourn_migrations WHERE version = 2")
+
+
+async def test_two_tokens_that_shorten_alike_do_not_stop_the_upgrade(db):
+    await load_format_1(db)
+    await sql(db, f"UPDATE challenges SET token = {7 * 10**12 + 5} WHERE challenger = 'cy'")
+    await sql(db, f"UPDATE challenges SET token = {8 * 10**12 + 5} WHERE challenger = 'left'")
+    await migrate(db)
+    tokens = [token for (token,) in await sql(db, "SELECT token FROM challenges ORDER BY token")]
+    assert len(tokens) == 2 and tokens[0] == 10**12 + 5 and tokens[1] < 2 * 10**12
 
 
 async def test_servers_that_start_together_migrate_once(db):

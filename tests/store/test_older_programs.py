@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import dataclasses
+import re
 import sqlite3
 from pathlib import Path
 
@@ -17,7 +18,7 @@ from server.store import migrations
 from server.store.store import Store
 from tests.backup.databases import contents, migrate, sql
 from tests.released.stored import load_format_1
-from tests.support.servers import driver_for
+from tests.support.servers import driver_for, run_adjourn
 
 TODAY = migrations.MIGRATIONS
 # It fails if it runs twice.
@@ -67,6 +68,17 @@ async def test_a_server_of_version_1_must_stop_first(db, next_release):
         assert await contents(db) == before
     await migrate(db)
     assert await version(db) == len(TODAY) + 1
+
+
+async def test_every_command_refuses_in_one_line(db):
+    await load_format_1(db)
+    commands = ["serve --port 0 --http-port 0", "user list", "pgn export --id ann"]
+    with version_1_server(db):
+        runs = await asyncio.gather(*(asyncio.to_thread(run_adjourn, *each.split(), "--db", db) for each in commands))
+    for run in runs:
+        [line] = run.stderr.splitlines()
+        assert (run.returncode, run.stdout) == (1, "") and re.search(REFUSAL, line)
+    assert await version(db) == 1
 
 
 async def test_a_server_of_today_must_stop_before_the_next_release_migrates(db, start_process, next_release):
