@@ -22,6 +22,7 @@ from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile
 from server.games.chess.game import ChessGame
 from server.store.games import NewGame
+from server.store.steps import NewStep
 from server.store.store import Store
 from server.store.users import User
 
@@ -86,4 +87,4 @@ async def _store_game(store: Store, user: str, moves: Sequence[str]) -> None:
     game = NewGame(ChessGame.kind, ChessGame.rules_version, "standard", setup, [user], {user: None}, calendar_ms())
     number = await store.games.create(game)
     for count, move in enumerate(moves[:_STEPS_A_GAME], 1):
-        await store.games.append((number, count, move, None, None, None))
+        await store.games.append(NewStep(number, count, move))

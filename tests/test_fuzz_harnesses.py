@@ -19,4 +19,4 @@ def test_a_harness_passes_its_own_seeds(name):
 async def test_the_harness_for_commands_passes_its_own_seeds(start_local):
     server = await start_local(shelves=load_shelves(None))
     for seed in commands.SEEDS:
-        await commands.converse(server.hall, seed)
+        await commands.converse(server.console, seed)

@@ -16,7 +16,8 @@ from bench.crash.link import logged_in
 from bench.crash.records import damage, reading
 from bench.crash.site import Server, Site
 from bench.processes import Daemon
-from server.play.refereeing.playtime import GAP_MS
+from server.play.live.playtime import GAP_MS
+from server.store.migrations import latest_version
 
 Fault = Callable[[], Awaitable[None]]
 
@@ -229,4 +230,6 @@ def _poll(condition: Callable[[], bool]) -> None:
 def _is_migrated(db: str) -> bool:
     with reading(db) as query:
         tables = query("SHOW TABLES" if db.startswith("mysql://") else "SELECT name FROM sqlite_master")
-        return ("adjourn_migrations",) in tables and bool(query("SELECT version FROM adjourn_migrations"))
+        return ("adjourn_migrations",) in tables and (latest_version(),) in query(
+            "SELECT version FROM adjourn_migrations"
+        )

@@ -33,6 +33,7 @@ class Seat(NamedTuple):
 class Record:
     number: int
     kind: str
+    rules_version: int
     setup: str
     material: str | None
     players: str
@@ -77,7 +78,7 @@ def read_snapshot(db: str, numbers: Collection[int] | None) -> Snapshot:
         among = "> 0"
         if numbers is not None:
             among = f"IN ({', '.join(map(str, [0, *numbers]))})"
-        columns = "number, kind, setup, material, players, started_ms, result"
+        columns = "number, kind, rules_version, setup, material, players, started_ms, result"
         games = {row[0]: Record(*row) for row in query(f"SELECT {columns} FROM games WHERE number {among}")}
         for game, *row in query(f"SELECT game, number, step, at_ms FROM steps WHERE game {among} ORDER BY 1, 2"):
             games[game].rows.append(Row(*row))

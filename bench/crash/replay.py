@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from bench.crash.ledger import Message, picture_of
 from bench.crash.records import Record, Row
-from server.games.chess.match import ChessMatch
 from server.games.interface import UNCOUNTED, Material, Origin
+from server.games.match.match import Match
 from server.games.registry import GAMES
 from server.games.views import seen_by
 
@@ -25,7 +25,9 @@ class Charge(NamedTuple):
 class Replay:
     def __init__(self, record: Record, materials: dict[str, list[str]]) -> None:
         material = Material.of(materials[record.material]) if record.material else None
-        origin = Origin(json.loads(record.setup), json.loads(record.players), record.started_ms, material)
+        origin = Origin(
+            json.loads(record.setup), json.loads(record.players), record.started_ms, material, record.rules_version
+        )
         self.game = _RULES[record.kind].begin(origin)
         self.rows: list[Row] = []
         self.pictures = [[self._picture()]]  # by step count; an offer adds a picture to the same count
@@ -36,7 +38,7 @@ class Replay:
 
     @property
     def is_rated(self) -> bool:
-        return isinstance(self.game, ChessMatch) and self.game.card.terms.rated
+        return isinstance(self.game, Match) and self.game.info.terms.rated
 
     def advance(self, row: Row) -> None:
         """Raises if the row cannot follow those before it."""
@@ -45,7 +47,7 @@ class Replay:
         if self.game.result:
             raise ValueError("the game was already over")
         word = _command_for(row.step)
-        if isinstance(self.game, ChessMatch):
+        if isinstance(self.game, Match):
             self._advance_the_match(self.game, row, word)
         else:
             self.game.replay(row.step)
@@ -56,18 +58,19 @@ class Replay:
             self.pictures.append([])
         self.pictures[-1].append(self._picture())
 
-    def _advance_the_match(self, match: ChessMatch, row: Row, word: str) -> None:
-        settings, control = match.clock_settings, match.card.terms.clock
-        if control and match.clocks and (left := row.step.partition(" @")[2]):
+    def _advance_the_match(self, match: Match, row: Row, word: str) -> None:
+        before, control = match.state(), match.info.terms.clock
+        if control and before.clocks and (left := row.step.partition(" @")[2]):
             added_ms = 1000 * control.added_s if word[1].isdigit() else 0
-            self.charges.append(Charge(row, self._clock_set_ms, match.clocks[match.turn] + added_ms - int(left)))
+            self.charges.append(Charge(row, self._clock_set_ms, before.clocks[before.turn] + added_ms - int(left)))
         match.replay(row.step)
-        if match.clock_settings != settings:
+        if match.state().clock_settings != before.clock_settings:
             self._clock_set_ms = row.at_ms
 
     def _picture(self) -> Message:
         fields: Message = {}
-        for view in [*seen_by(0, self.game.board()), *([self.game.result] if self.game.result else [])]:
+        state = [self.game.state()] if isinstance(self.game, Match) else []
+        for view in [*seen_by(0, [*self.game.board(), *state]), *([self.game.result] if self.game.result else [])]:
             fields |= view.fields()
         return picture_of(fields | {"running": None})
 

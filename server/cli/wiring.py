@@ -25,9 +25,10 @@ from infra.workers import WorkerPool
 from server.cli import network
 from server.cli.running import reporting_storage_errors
 from server.cli.shelves import load_shelves
+from server.console.console import Console
 from server.games.registry import GAMES
-from server.play.hall import Hall
-from server.play.limits import Limits
+from server.play.app import App
+from server.play.people.limits import Limits
 from server.store.durability import durability_warnings
 from server.store.store import Store
 from server.telnet.listener import LineServer
@@ -75,21 +76,22 @@ async def _serve(settings: ServerSettings) -> None:
     host, tls = settings.host, settings.tls
     async with contextlib.AsyncExitStack() as stack:
         with reporting_storage_errors(settings.driver):
-            hall = await stack.enter_async_context(_open_hall(settings))
+            app = await stack.enter_async_context(_open_app(settings))
         stop = _stop_signal()
-        lines, web = LineServer(hall), WebServer(hall, [host, *settings.allowed_hosts])
+        console = Console(app)
+        lines, web = LineServer(console), WebServer(app, console, [host, *settings.allowed_hosts])
         with network.listening_on(host, settings.port, "--port"):
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):
             http_port = await web.listen(host, settings.http_port, tls)
-        if (room := hall.gate.limits.max_clients) < settings.limits.max_clients:
+        if (room := app.admission.limits.max_clients) < settings.limits.max_clients:
             log.info("the system's limit on open files leaves room for %d clients", room)
         with contextlib.suppress(StorageError):
-            for warning in await durability_warnings(hall.store.database):
+            for warning in await durability_warnings(app.store.database):
                 log.warning("%s", warning)
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
-        hall.tasks.start(keep_to_one_core_while_busy())
+        app.tasks.start(keep_to_one_core_while_busy())
         gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
         _exit_in_time()
@@ -98,7 +100,7 @@ async def _serve(settings: ServerSettings) -> None:
 
 
 @contextlib.asynccontextmanager
-async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
+async def _open_app(settings: ServerSettings) -> AsyncIterator[App]:
     async with contextlib.AsyncExitStack() as stack:
         store = await Store.open(Database(settings.driver, settings.connections))
         stack.callback(store.close)
@@ -111,7 +113,7 @@ async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
 
             node = Node(store, settings.bus)
             stack.push_async_callback(node.leave)
-        hall = Hall(
+        app = App(
             store,
             workers,
             GAMES,
@@ -122,10 +124,11 @@ async def _open_hall(settings: ServerSettings) -> AsyncIterator[Hall]:
             time=node.time if node else None,
             peers=node,
         )
-        stack.push_async_callback(hall.close)
+        stack.push_async_callback(app.close)
+        app.start()
         if node:
-            await node.join(hall)
-        yield hall
+            await node.join(app)
+        yield app
 
 
 def _exit_in_time() -> None:

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable
 
 from infra.sql import StorageError
-from server.play.refereeing.playtime import BEAT_MS, GAP_MS, HeartbeatTime
+from server.play.live.playtime import BEAT_MS, GAP_MS, HeartbeatTime
 from server.store.cluster import Beat, ClusterDao
 
 

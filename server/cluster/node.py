@@ -6,23 +6,25 @@ itself: often while Redis is away, and now and then for a message that was lost.
 
 import asyncio
 import contextlib
-import json
 import logging
 import secrets
 import time
 from collections.abc import Sequence
+
+import msgspec
 
 from infra.bus import RedisAddress, RedisBus
 from infra.sql import StorageError
 from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
-from server.play import notices
-from server.play.hall import Hall
-from server.play.live import LiveGame
-from server.play.peers import Notice, Peers
-from server.play.refereeing.playtime import GAP_MS
-from server.play.replay import ON_THE_LOOP
+from server.play.app import App
+from server.play.events import SharedEvent, Topic
+from server.play.games import Watch
+from server.play.live.game import LiveGame
+from server.play.live.playtime import GAP_MS
+from server.play.live.replay import ON_THE_LOOP
+from server.play.peers import Peers
 from server.store.cluster import Beat, ClusterDao, Visit
 from server.store.store import Store
 
@@ -33,13 +35,13 @@ POLL_WITH_THE_BUS_S = 3.0
 _LEAVE_WITHIN_S = 1.0
 _ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
+_MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
 _LOOK = "look"  # a game's topic otherwise carries its number of stored steps
 
 
 class Node(Peers):
     exist = True
 
-    _hall: Hall
     _bus: RedisBus
 
     def __init__(self, store: Store, address: RedisAddress) -> None:
@@ -47,7 +49,7 @@ class Node(Peers):
         self._dao = ClusterDao(store.database, store.commits, self._id)
         self._address = address
         self.time = ClusterPlayTime(self._dao, self._after_beat)
-        self._moved: set[str] = set()  # users whose visits are yet to be written
+        self._changed: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = False
         self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
@@ -59,55 +61,57 @@ class Node(Peers):
         self._mail = CoalescingJob(self._read_mail)
         self._adoption = CoalescingJob(self._adopt_clocks)
 
-    async def join(self, hall: Hall) -> None:
-        self._hall = hall
+    async def join(self, app: App) -> None:
+        """The app is built with this as its peers, so its services can be taken only now."""
+        self._live, self._referee, self._games = app.live, app.referee, app.games
+        self._presence, self._hub, self._tasks = app.presence, app.hub, app.tasks
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
         self._bus.subscribe(f"server:{self._id}")
         await self.time.confirm()
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
-        for errand in (self._visits, self._heads, self._mail, self._adoption):
-            hall.tasks.start(errand.run())
-        for chore in (self._bus.run(), self.time.beat_forever(), self._poll()):
-            hall.tasks.start(chore)
+        for job in (self._visits, self._heads, self._mail, self._adoption):
+            self._tasks.start(job.run())
+        for work in (self._bus.run(), self.time.beat_forever(), self._poll()):
+            self._tasks.start(work)
 
     async def leave(self) -> None:
         """Spares the others the wait until they would take this server for dead."""
         with contextlib.suppress(StorageError, TimeoutError):
             await asyncio.wait_for(self._dao.leave(), _LEAVE_WITHIN_S)
 
-    def follow(self, live: LiveGame) -> None:
-        self._bus.subscribe(f"game:{live.number}")
-        self._doubt(live.number)
+    def follow(self, game: int) -> None:
+        self._bus.subscribe(f"game:{game}")
+        self._doubt(game)
 
-    def stepped(self, live: LiveGame) -> None:
-        self._bus.publish(f"game:{live.number}", str(live.rows))
+    def stepped(self, game: int, stored_steps: int) -> None:
+        self._bus.publish(f"game:{game}", str(stored_steps))
 
-    def deleted(self, live: LiveGame) -> None:
-        self._bus.publish(f"game:{live.number}", _LOOK)
+    def deleted(self, game: int) -> None:
+        self._bus.publish(f"game:{game}", _LOOK)
 
-    async def find_players(self, live: LiveGame) -> None:
-        if (head := (await self._dao.heads([live.number])).get(live.number)) and live.referee:
-            live.referee.place_elsewhere(head.sides_elsewhere)
+    async def sides_elsewhere(self, game: int) -> frozenset[int]:
+        head = (await self._dao.heads([game])).get(game)
+        return head.sides_elsewhere if head else frozenset()
 
-    def moved(self, user_id: str) -> None:
-        self._moved.add(user_id)
+    def presence_changed(self, user_id: str) -> None:
+        self._changed.add(user_id)
         self._visits.ask()
 
-    async def published(self) -> None:
-        if self._moved or self._writing_visits:
+    async def presence_stored(self) -> None:
+        if self._changed or self._writing_visits:
             await self._visits.done()
 
-    async def send(self, notice: Notice, user_id_or_game: str | int) -> None:
-        for server in await self._dao.send(json.dumps(notice), user_id_or_game):
+    async def send(self, topic: Topic, event: SharedEvent) -> None:
+        for server in await self._dao.send(msgspec.json.encode((topic, event)).decode(), topic):
             self._bus.publish(f"server:{server}", _LOOK)
 
-    async def elsewhere(self, user_ids: Sequence[str]) -> set[str]:
+    async def online_elsewhere(self, user_ids: Sequence[str]) -> set[str]:
         return await self._dao.elsewhere(user_ids) if user_ids else set()
 
     async def online(self, most: int) -> tuple[int, Sequence[tuple[str, int | None]]]:
-        await self.published()
+        await self.presence_stored()
         return await self._dao.online(most)
 
     def _hear(self, topic: str, message: bytes | None) -> None:
@@ -118,17 +122,17 @@ class Node(Peers):
             else:
                 self._doubt(int(number))
         elif kind == "game" and message and message.isdigit() and len(message) < 20:
-            if (live := self._hall.live.get(int(number))) and int(message) > live.rows:
+            if (live := self._live.get(int(number))) and int(message) > live.stored_steps:
                 self._catch_up(live)
         else:
             log.warning("dropped a message on the bus that cannot be read: %.60r", message)
 
     def _after_beat(self, beat: Beat) -> None:
         if beat.joined:
-            for visitor in self._hall.presence.visitors:
-                self.moved(visitor.user.id)
+            for user_id in self._presence.logins:
+                self.presence_changed(user_id)
         if self.time.restarted_ms not in (None, beat.restarted_ms):  # another server took this one for dead
-            self._hall.live.referees.hold_all()
+            self._referee.hold_all()
         # Now and then too, in case the answer to a beat that buried a server was lost.
         if beat.buried or time.monotonic() > self._adopts_at:
             self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
@@ -143,7 +147,7 @@ class Node(Peers):
             polled_at = time.monotonic()
             for topic in [topic for topic in self._bus.topics if topic.startswith("game:")]:
                 number = int(topic.removeprefix("game:"))
-                if self._hall.live.get(number):
+                if self._live.get(number):
                     self._doubt(number)
                 else:
                     self._bus.unsubscribe(topic)
@@ -157,40 +161,42 @@ class Node(Peers):
         while self._doubted:
             numbers = [self._doubted.pop() for _ in range(min(_A_QUERY, len(self._doubted)))]
             heads = await self._dao.heads(numbers)  # if this fails, the next poll doubts them again
-            for live in filter(None, map(self._hall.live.get, numbers)):
+            for live in filter(None, map(self._live.get, numbers)):
                 head = heads.get(live.number)
-                if head is None or head.rows > live.rows:
+                if head is None or head.stored_steps > live.stored_steps:
                     self._catch_up(live, deleted=head is None)
-                if head and live.referee:
-                    live.referee.place_elsewhere(head.sides_elsewhere)
+                if head and live.match:
+                    self._referee.place_elsewhere(live, head.sides_elsewhere)
 
     def _catch_up(self, live: LiveGame, *, deleted: bool = False) -> None:
         if deleted or live.number not in self._catching_up:
-            self._hall.tasks.start(self._take_a_turn(live, deleted))
+            self._tasks.start(self._read_new_steps(live, deleted))
         self._catching_up[live.number] = True
 
-    async def _take_a_turn(self, live: LiveGame, deleted: bool) -> None:
+    async def _read_new_steps(self, live: LiveGame, deleted: bool) -> None:
         try:
             with contextlib.suppress(StorageError, Refusal):
                 while self._catching_up.get(live.number, True):
-                    async with live.turn:
+                    async with live.lock:
                         self._catching_up[live.number] = False
                         if deleted:
-                            live.forget()
-                        await live.state(next(iter(live.followers)).worker if live.followers else ON_THE_LOOP)
+                            live.state = None
+                        # A solo game's step can be long, and so goes to its owner's worker.
+                        watch = None if live.match else next(iter(self._hub.subscriptions(live.number)), None)
+                        await self._live.current(live, watch.owner.worker if isinstance(watch, Watch) else ON_THE_LOOP)
         finally:
             self._catching_up.pop(live.number, None)
 
     async def _write_visits(self) -> None:
         self._writing_visits = True
         try:
-            while self._moved:
-                user_ids = [self._moved.pop() for _ in range(min(_A_QUERY, len(self._moved)))]
+            while self._changed:
+                user_ids = [self._changed.pop() for _ in range(min(_A_QUERY, len(self._changed)))]
                 visits = {user_id: self._visits_of(user_id) for user_id in user_ids}
                 try:
                     await self._dao.set_visits(visits)
                 except StorageError:
-                    self._moved.update(user_ids)
+                    self._changed.update(user_ids)
                     raise
                 for user_id, each in visits.items():
                     self._tell_the_tables(user_id, {game for game, side in each if side is not None})
@@ -198,8 +204,8 @@ class Node(Peers):
             self._writing_visits = False
 
     def _visits_of(self, user_id: str) -> set[Visit]:
-        sessions = self._hall.presence.sessions(user_id)
-        return {Visit(each.front.number if each.front and each.front.referee else 0, each.side) for each in sessions}
+        visits = {Visit(each.game.number, each.side) for each in self._games.visits(user_id)}
+        return visits or ({Visit(0, None)} if user_id in self._presence else set())
 
     def _tell_the_tables(self, user_id: str, seats: set[int]) -> None:
         for game in self._seats.pop(user_id, set()) ^ seats:
@@ -212,8 +218,8 @@ class Node(Peers):
             for number, body in mail:
                 if number not in self._delivered:
                     try:
-                        await notices.deliver(self._hall, json.loads(body))
-                    except (KeyError, TypeError, ValueError, Refusal) as error:
+                        self._hub.publish(*_MAIL.decode(body))
+                    except msgspec.DecodeError as error:
                         log.warning("dropped a notice from another server: %r", error)
                     self._delivered.add(number)
             await self._dao.drop_notices([number for number, _ in mail])
@@ -223,7 +229,7 @@ class Node(Peers):
         """Flags must fall also in games whose players and server have all gone. A running clock keeps one in memory."""
         await self._dao.clear_after_the_dead()
         for number in await self._dao.unattended_clocks(self.time.restarted_ms or 0):
-            live = self._hall.live.open(number)
+            live = self._live.open(number)
             with contextlib.suppress(Refusal):
-                async with live.turn:
-                    await live.state(ON_THE_LOOP)
+                async with live.lock:
+                    await self._live.current(live, ON_THE_LOOP)

@@ -136,6 +136,8 @@ class Game(ABC):
     shelf_commands: ClassVar[Sequence[ShelfCommand]] = ()
     # Gets any line that is no command of any game, while this one is in front and running.
     fallback: ClassVar[GameCommand | None] = None
+    # The `Match` that a challenge to this kind of game begins, if it has one.
+    for_two: ClassVar["type[Game] | None"] = None
 
     result: Result | None
 

@@ -1,1 +1,1 @@
-"""Sessions, commands and live games. Knows no socket and no markup."""
+"""The core: it acts on (actor, game number), takes values, and returns and publishes typed values."""

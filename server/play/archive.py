@@ -15,10 +15,10 @@ from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import StrayText, WrittenGame, read_games
-from server.games.refusal import Code, Refusal, quoted
-from server.games.text import counted
-from server.play.materials import Materials
-from server.play.replay import Replays
+from server.games.refusal import Refusal
+from server.play.denials import Denial, Why
+from server.play.live.materials import Materials
+from server.play.live.replay import Replays
 from server.store.archive import WholeGame
 from server.store.store import Store
 from server.store.users import User
@@ -27,7 +27,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 IMPORTS_AT_ONCE = 2
-MOST_NOTICES = 100  # in a summary
+MOST_REMARKS = 100  # in a summary
 
 _CHUNK_BYTES = 32 * 1024
 # A batch is one transaction, of about 25 games. Reading the next takes longer, and leaves the database to others.
@@ -38,42 +38,43 @@ _GAMES_A_PAGE = 200
 _BREATHER_S = 0.00005
 
 
-class Notice(NamedTuple):
+class Remark(NamedTuple):
     """A game that was skipped, or something that was not kept as it came."""
 
     game: int | None  # its place in the file, from 1; None for text between games
     line: int
-    text: str
+    text: str  # the PGN reader's, or else the start of that text
     skipped: bool = False
 
-    def __str__(self) -> str:
-        subject = "" if self.game is None else f"game {self.game}{' is skipped' if self.skipped else ''}: "
-        return f"line {self.line}: {subject}{self.text}"
+
+class ImportInterrupted(StorageError):
+    """A commit that was under way can still land."""
+
+    def __init__(self, cause: StorageError, games: int) -> None:
+        super().__init__(*cause.args)
+        self.games = games  # of the file, that were stored or skipped
 
 
 class Progress(NamedTuple):
     bytes_read: int
     imported: int
     skipped: int
-    notices: Sequence[Notice]  # all of those since the last report
+    remarks: Sequence[Remark]  # all of those since the last report
 
 
 @dataclass(slots=True)
 class ImportSummary:
     imported: int = 0
     skipped: int = 0
-    notices: list[Notice] = field(default_factory=list)  # the first MOST_NOTICES, skipped games before the rest
-    more_notices: int = 0
+    remarks: list[Remark] = field(default_factory=list)  # the first MOST_REMARKS, skipped games before the rest
+    more_remarks: int = 0
 
-    def __str__(self) -> str:
-        return f"Imported {counted(self.imported, 'game')}" + (f" and skipped {self.skipped}." if self.skipped else ".")
-
-    def add(self, imported: int, notices: Sequence[Notice]) -> None:
+    def add(self, imported: int, remarks: Sequence[Remark]) -> None:
         self.imported += imported
-        self.skipped += sum(notice.skipped for notice in notices)
-        self.notices = sorted([*self.notices, *notices], key=lambda notice: not notice.skipped)
-        self.more_notices += len(self.notices[MOST_NOTICES:])
-        del self.notices[MOST_NOTICES:]
+        self.skipped += sum(remark.skipped for remark in remarks)
+        self.remarks = sorted([*self.remarks, *remarks], key=lambda remark: not remark.skipped)
+        self.more_remarks += len(self.remarks[MOST_REMARKS:])
+        del self.remarks[MOST_REMARKS:]
 
 
 class _Background:
@@ -90,55 +91,51 @@ _background = _Background()
 _imports = threading.BoundedSemaphore(IMPORTS_AT_ONCE)
 
 
-async def import_pgn(
-    store: Store, user: User, file: BinaryIO, report: Callable[[Progress], None] | None = None
-) -> ImportSummary:
-    """Store the file's games for the user, who is added if need be. `report` is called after each commit.
+class Archive:
+    def __init__(self, store: Store) -> None:
+        self._dao, self._games, self._users = store.archive, store.games, store.users
+        self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
 
-    Refuses a file with no game in it, and as `busy` an import too many. A `StorageError` says how far it came.
-    """
-    if not _imports.acquire(blocking=False):
-        raise Refusal(Code.BUSY, "other imports are running; try again when they are done")
-    batches, summary = _Batches(file), ImportSummary()
-    try:
-        while batch := await _background.run(batches.read):
-            games, notices = batch
-            if games and not summary.imported:
-                await store.users.add(user)
-            if games:
-                await store.archive.add(user.id, games)
-            summary.add(len(games), notices)
-            if report:
-                report(Progress(batches.bytes_read, summary.imported, summary.skipped, notices))
-    except StorageError as error:
-        raise StorageError(f"{error}; {how_far(summary.imported + summary.skipped)}") from error
-    finally:
-        _imports.release()
-    if not batches.games:
-        raise Refusal(Code.BAD_ARGUMENT, "there is no PGN game in it")
-    return summary
+    async def import_pgn(
+        self, user: User, file: BinaryIO, report: Callable[[Progress], None] | None = None
+    ) -> ImportSummary:
+        """Store the file's games for the user, who is added if need be. `report` is called after each commit.
 
+        It refuses a file with no game in it, and an import too many. If storage fails it raises `ImportInterrupted`.
+        """
+        if not _imports.acquire(blocking=False):
+            raise Denial(Why.IMPORTS_BUSY)
+        batches, summary = _Batches(file), ImportSummary()
+        try:
+            while batch := await _background.run(batches.read):
+                games, remarks = batch
+                if games and not summary.imported:
+                    await self._users.add(user)
+                if games:
+                    await self._dao.add(user.id, games)
+                summary.add(len(games), remarks)
+                if report:
+                    report(Progress(batches.bytes_read, summary.imported, summary.skipped, remarks))
+        except StorageError as error:
+            raise ImportInterrupted(error, summary.imported + summary.skipped) from error
+        finally:
+            _imports.release()
+        if not batches.games:
+            raise Denial(Why.NO_PGN)
+        return summary
 
-def how_far(games: int) -> str:
-    """A commit that was under way can still land."""
-    return f"the import stopped after {counted(games, 'game')} of the file, and the next few may be stored too"
-
-
-async def export_pgn(store: Store, user_id: str, left_out: Callable[[str], None] | None = None) -> AsyncIterator[str]:
-    """The user's chess games, oldest first. A damaged one is named to `left_out`, and in a line that readers skip."""
-    dao, last = store.archive, 0
-    replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
-    while numbers := await dao.oldest(user_id, ChessGame.kind, after=last, most=_GAMES_A_PAGE):
-        for last in numbers:
-            try:
-                game = cast(ChessBase, (await replays.replay(last, _background, None)).game)
-            except Refusal as damage:
-                if await store.games.find(user_id, last):  # else it has just been deleted
-                    if left_out:
-                        left_out(damage.message)
-                    yield f"% {damage.message}\n\n"
-            else:
-                yield "\n".join(await _background.run(game.pgn_lines)) + "\n\n"
+    async def export_pgn(self, user_id: str) -> AsyncIterator[str | Denial]:
+        """The user's chess games, oldest first. For a damaged one it gives the reason."""
+        last = 0
+        while numbers := await self._dao.oldest(user_id, ChessGame.kind, after=last, most=_GAMES_A_PAGE):
+            for last in numbers:
+                try:
+                    game = cast(ChessBase, (await self._replays.replay(last, _background)).game)
+                except Denial as damage:
+                    if await self._games.find(user_id, last):  # else it has just been deleted
+                        yield damage
+                else:
+                    yield "\n".join(await _background.run(game.pgn_lines)) + "\n\n"
 
 
 class _Batches:
@@ -147,31 +144,30 @@ class _Batches:
         self.games = 0
         self._entries = read_games(self._chunks(file))
 
-    def read(self) -> tuple[list[WholeGame], list[Notice]] | None:
+    def read(self) -> tuple[list[WholeGame], list[Remark]] | None:
         """None at the end of the file."""
         games: list[WholeGame] = []
-        notices: list[Notice] = []
+        remarks: list[Remark] = []
         characters = 0
         for entry in self._entries:
             if isinstance(entry, StrayText):
-                text = f"text that belongs to no game is left out: {quoted(entry.start)}"
-                notices.append(Notice(None, entry.line_number, text))
-            elif game := self._check(entry, notices):
+                remarks.append(Remark(None, entry.line_number, entry.start))
+            elif game := self._check(entry, remarks):
                 games.append(game)
                 characters += game.characters
-            if characters >= _CHARACTERS_A_BATCH or len(games) + len(notices) >= _ENTRIES_A_BATCH:
+            if characters >= _CHARACTERS_A_BATCH or len(games) + len(remarks) >= _ENTRIES_A_BATCH:
                 break
             time.sleep(_BREATHER_S)
-        return (games, notices) if games or notices else None
+        return (games, remarks) if games or remarks else None
 
-    def _check(self, written: WrittenGame, notices: list[Notice]) -> WholeGame | None:
+    def _check(self, written: WrittenGame, remarks: list[Remark]) -> WholeGame | None:
         self.games += 1
         try:
-            setup, steps, remarks = check(written)
+            setup, steps, texts = check(written)
         except Refusal as refusal:
-            notices.append(Notice(self.games, written.line_number, refusal.message, skipped=True))
+            remarks.append(Remark(self.games, written.line_number, refusal.message, skipped=True))
             return None
-        notices += [Notice(self.games, written.line_number, remark) for remark in remarks]
+        remarks += [Remark(self.games, written.line_number, text) for text in texts]
         facts, result = json.dumps(setup.facts, ensure_ascii=False), str(recorded_result(setup.facts))
         kind, version = ChessGame.kind, ChessGame.rules_version
         return WholeGame(kind, version, setup.title, facts, players_of(setup.facts), result, steps)

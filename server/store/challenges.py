@@ -1,6 +1,6 @@
 """The DAO for challenges. A seek is a challenge to anyone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -9,13 +9,15 @@ from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Conflict, Sql, Transaction, Value, insert, marks
 from server.store.dialects import insist_on_changes
+from server.store.numbers import reserve
 from server.store.users import User
 
 ANYONE = User("", "")
+_TOKENS_AT_A_TIME = 1000
 
 
-class Challenge(NamedTuple):
-    token: int  # tells it from an earlier one between the same two
+class StoredChallenge(NamedTuple):
+    token: int  # from a stored counter, so that none is used twice
     challenger: User
     opponent: User
     terms: str
@@ -23,46 +25,59 @@ class Challenge(NamedTuple):
     expires_ms: int
 
 
-def take(dialect: Dialect, challenges: Sequence[Challenge]) -> Transaction[None]:
+def take(dialect: Dialect, tokens: Sequence[int]) -> Transaction[None]:
     """Remove them, or raise `Conflict` if one is no longer open or is claimed twice."""
-    yield Sql(f"DELETE FROM challenges WHERE token IN {marks(len(challenges))}", [each.token for each in challenges])
-    yield insist_on_changes(dialect, len(challenges))
+    yield Sql(f"DELETE FROM challenges WHERE token IN {marks(len(tokens))}", tokens)
+    yield insist_on_changes(dialect, len(tokens))
 
 
 class ChallengeDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
+        self._tokens: Iterator[int] = iter(())
 
-    async def post(self, challenge: Challenge) -> None:
+    async def new_token(self) -> int:
+        while (token := next(self._tokens, None)) is None:
+            self._tokens = iter(await self._commits.submit(_reserve_tokens, _TOKENS_AT_A_TIME))
+        return token
+
+    async def post(self, challenge: StoredChallenge) -> None:
         """It replaces the challenger's last one to that opponent."""
         await self._commits.submit(_write, challenge)
 
-    async def withdraw(self, challenge: Challenge) -> bool:
+    async def withdraw(self, token: int) -> bool:
         """False if it was no longer open."""
         try:
-            await self._commits.submit(self._take, challenge)
+            await self._commits.submit(self._take, token)
         except Conflict:
             return False
         return True
 
-    async def sent_by(self, user_id: str) -> list[Challenge]:
+    async def find(self, token: int) -> list[StoredChallenge]:
+        return await self._database.read(partial(_read, "token = ?", (token,)))
+
+    async def sent_by(self, user_id: str) -> list[StoredChallenge]:
         return await self._database.read(partial(_read, "challenger = ?", (user_id,)))
 
-    async def sent_to(self, user_id: str) -> list[Challenge]:
+    async def sent_to(self, user_id: str) -> list[StoredChallenge]:
         return await self._database.read(partial(_read, "opponent = ?", (user_id,)))
 
-    async def seeks(self, terms: str | None = None) -> list[Challenge]:
+    async def seeks(self, terms: str | None = None) -> list[StoredChallenge]:
         if terms is None:
             return await self.sent_to(ANYONE.id)
         return await self._database.read(partial(_read, "opponent = '' AND terms = ?", (terms,)))
 
-    def _take(self, challenges: list[Challenge]) -> Transaction[Sequence[None]]:
-        yield from take(self._database.dialect, challenges)
-        return [None] * len(challenges)
+    def _take(self, tokens: list[int]) -> Transaction[Sequence[None]]:
+        yield from take(self._database.dialect, tokens)
+        return [None] * len(tokens)
 
 
-def _read(which: str, values: Sequence[Value]) -> Transaction[list[Challenge]]:
+def _reserve_tokens(counts: list[int]) -> Transaction[Sequence[range]]:
+    return reserve(counts, "challenge")
+
+
+def _read(which: str, values: Sequence[Value]) -> Transaction[list[StoredChallenge]]:
     """Oldest first."""
     rows = yield Sql(
         "SELECT token, challenger, sender.name, opponent, receiver.name, terms, rematch_of, expires_ms FROM challenges"
@@ -70,10 +85,10 @@ def _read(which: str, values: Sequence[Value]) -> Transaction[list[Challenge]]:
         f" WHERE {which} AND expires_ms > ? ORDER BY expires_ms LIMIT 1000",
         (*values, calendar_ms()),
     )
-    return [Challenge(row[0], User(*row[1:3]), User(row[3], row[4] or ""), *row[5:]) for row in rows]
+    return [StoredChallenge(row[0], User(*row[1:3]), User(row[3], row[4] or ""), *row[5:]) for row in rows]
 
 
-def _write(challenges: list[Challenge]) -> Transaction[Sequence[None]]:
+def _write(challenges: list[StoredChallenge]) -> Transaction[Sequence[None]]:
     yield Sql("DELETE FROM challenges WHERE expires_ms <= ?", (calendar_ms(),))
     rows = [(token, sender.id, receiver.id, *rest) for token, sender, receiver, *rest in challenges]
     yield from insert("REPLACE INTO challenges (token, challenger, opponent, terms, rematch_of, expires_ms)", rows)

@@ -27,14 +27,14 @@ class Beat(NamedTuple):
 class Visit(NamedTuple):
     """Some connection of a user on one server."""
 
-    game: int  # in front, if it is between two; else 0
+    game: int  # that it attends, if that has two sides; else 0
     side: int | None
 
 
 class Head(NamedTuple):
     """What other servers may have changed in a game."""
 
-    rows: int
+    stored_steps: int
     sides_elsewhere: frozenset[int]
 
 

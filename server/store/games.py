@@ -12,7 +12,6 @@ from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges
-from server.store.challenges import Challenge
 from server.store.dialects import for_update
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
@@ -44,6 +43,17 @@ class ListedGame(NamedTuple):
     result: str | None
     my_turn: bool | None  # None unless it is an unfinished game between two
 
+    @property
+    def outcome_and_reason(self) -> tuple[str, str] | None:
+        """A result is stored as the two, with a space between."""
+        return self.result.partition(" ")[::2] if self.result else None
+
+
+class RunningGame(NamedTuple):
+    number: int
+    kind: str
+    title: str
+
 
 _Numbered = tuple[int, NewGame, str]  # with its setup as JSON
 
@@ -62,8 +72,8 @@ class GameDao:
         await self._commits.submit(_write_games, numbered, len(numbered[2]))
         return numbered[0]
 
-    async def create_from(self, number: int, game: NewGame, answered: Sequence[Challenge]) -> bool:
-        """As `create`, if these challenges are all still open. They close with it."""
+    async def create_from(self, number: int, game: NewGame, answered: Sequence[int]) -> bool:
+        """As `create`, if the challenges with these tokens are all still open. They close with it."""
         numbered = _numbered(number, game)
         try:
             await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
@@ -73,7 +83,7 @@ class GameDao:
 
     def append(self, step: NewStep) -> asyncio.Future[None]:
         """Raises `Conflict` if the step's number is taken."""
-        return self._commits.submit(self._write_steps, step, len(step[2]))
+        return self._commits.submit(self._write_steps, step, len(step.step))
 
     async def delete(self, game: int) -> None:
         await self._commits.submit(_delete_games, game)
@@ -116,13 +126,13 @@ class GameDao:
     async def is_between_two(self, game: int) -> bool:
         return bool(await self._database.read(lambda: query("SELECT 1 FROM matches WHERE game = ?", game)))
 
-    async def running_between_two(self, *, before: int, most: int) -> Sequence[tuple[int, str]]:
-        """Numbers and titles, newest first."""
+    async def running_between_two(self, *, before: int, most: int) -> list[RunningGame]:
+        """Newest first."""
         text = (
-            "SELECT game, title FROM matches JOIN games ON number = game"
+            "SELECT game, kind, title FROM matches JOIN games ON number = game"
             " WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
         )
-        return await self._database.read(lambda: query(text, before, most))
+        return [*map(RunningGame._make, await self._database.read(lambda: query(text, before, most)))]
 
     async def newest(self, user_id: str, *, finished_too: bool, before: int, most: int) -> list[ListedGame]:
         """The user's games with a number under `before`, newest first."""
@@ -131,7 +141,7 @@ class GameDao:
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
 
-    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[Challenge]]]) -> Transaction[Sequence[None]]:
+    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[int]]]) -> Transaction[Sequence[None]]:
         yield from challenges.take(self._database.dialect, [each for _, answered in games for each in answered])
         # Who has found a game seeks no other.
         ids = [user_id for (_, game, _), _ in games for user_id in game.seats]

@@ -36,10 +36,10 @@ class GameNumbers:
         return self._reserved.popleft()
 
 
-def reserve(counts: list[int]) -> Transaction[Sequence[range]]:
+def reserve(counts: list[int], counter: str = "game") -> Transaction[Sequence[range]]:
     """A block of new numbers for each count."""
-    yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = 'game'", (sum(counts),))
-    [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = 'game'")
+    yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = ?", (sum(counts), counter))
+    [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = ?", (counter,))
     first = last - sum(counts) + 1
     blocks = []
     for count in counts:

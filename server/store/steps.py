@@ -3,7 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from operator import itemgetter
+from operator import attrgetter
+
+from msgspec import Struct
 
 from infra.clock import calendar_ms
 from infra.database import Dialect
@@ -22,20 +24,25 @@ class StepEffects:
     sets_aside: bool = False  # the game leaves its players' front
 
 
-# Game, number and the step. Then, between two, whose turn it is and when that side's clock started. Then the each.
-NewStep = tuple[int, int, str, int | None, int | None, StepEffects | None]
+class NewStep(Struct, frozen=True):
+    game: int
+    number: int
+    step: str
+    effects: StepEffects | None = None
+    turn: int | None = None  # between two users: the side that is then to move
+    clock_ms: int | None = None  # for other servers: when that side's clock started
 
 
 def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
     at_ms = calendar_ms()
-    steps = sorted(steps, key=itemgetter(0))
+    steps = sorted(steps, key=attrgetter("game"))
     # Two statements, since every value costs and most steps need only four.
-    solo = [(game, number, step, at_ms) for game, number, step, turn, _, _ in steps if turn is None]
+    solo = [(s.game, s.number, s.step, at_ms) for s in steps if s.turn is None]
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", solo)
     if len(solo) < len(steps):
-        between_two = [(*step[:5], at_ms) for step in steps if step[3] is not None]
+        between_two = [(s.game, s.number, s.step, s.turn, s.clock_ms, at_ms) for s in steps if s.turn is not None]
         yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two)
-    if effects := {step[0]: step[5] for step in steps if step[5]}:
+    if effects := {s.game: s.effects for s in steps if s.effects}:
         yield from _write_effects(dialect, effects)
     return [None] * len(steps)
 

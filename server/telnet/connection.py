@@ -6,14 +6,12 @@ import re
 import sys
 from typing import cast
 
-from server import output
+from server.console import output
+from server.console.console import Console
+from server.console.messages import Notification, Reply, farewell
+from server.console.session import Session
 from server.games.refusal import Code, Refusal
-from server.play import controller
-from server.play.commands import login
-from server.play.commands.table import farewell
-from server.play.hall import Hall
-from server.play.replies import Event, Reply
-from server.play.session import Session
+from server.games.views import Style
 from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong
 from server.telnet.outbox import Outbox
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
@@ -33,6 +31,7 @@ class LineConnection(asyncio.Protocol):
     __slots__ = (
         "_answering",
         "_closing",
+        "_console",
         "_decoder",
         "_event_backlog",
         "_first_line",
@@ -49,13 +48,14 @@ class LineConnection(asyncio.Protocol):
     )  # fmt: skip
 
     _transport: asyncio.Transport
+    _session: Session
     _answering: asyncio.Task[None]
 
-    def __init__(self, hall: Hall, open_connections: set["LineConnection"], outbox: Outbox) -> None:
+    def __init__(self, console: Console, open_connections: set["LineConnection"], outbox: Outbox) -> None:
         self._loop = asyncio.get_running_loop()
         self._open = open_connections
         self._outbox = outbox
-        self._session = Session(hall, self._tell, address="")
+        self._console = console
         self._decoder = Decoder()
         self._waiter: asyncio.Future[None] | None = None
         self._linger: asyncio.TimerHandle | None = None
@@ -68,17 +68,17 @@ class LineConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self._transport = cast(asyncio.Transport, transport)
-        self._session.address = sys.intern((transport.get_extra_info("peername") or ("",))[0])
+        address = sys.intern((transport.get_extra_info("peername") or ("",))[0])
         try:
-            self._session.hall.gate.enter(self._session)
+            self._session = self._console.open(self, address)
         except Refusal as refusal:
             self._closing = True
-            self._reply(Reply(refusal=refusal))
+            self._write(output.reply_text(Reply(refusal=refusal), Style.PLAIN).encode())
             self._outbox.flush()
             self._transport.close()  # at once, since it is descriptors that are short
             return
         self._open.add(self)
-        self._reply(login.greet(self._session))
+        self._console.greet(self._session)
         self._answering = self._loop.create_task(self._converse())
 
     def data_received(self, data: bytes) -> None:
@@ -99,7 +99,7 @@ class LineConnection(asyncio.Protocol):
         self._closing = True
         if self in self._open:
             self._open.remove(self)
-            self._session.hall.gate.leave(self._session)
+            self._console.disconnect(self._session)
         if self._linger:
             self._linger.cancel()
         self._wake()
@@ -112,13 +112,13 @@ class LineConnection(asyncio.Protocol):
         self._event_backlog = 0
         self._wake()
 
-    async def shut_down(self, last_words: Event) -> None:
+    async def shut_down(self, last_words: Notification) -> None:
         """Finish the command in flight, drop the lines sent ahead, and close."""
         was_closing, self._closing = self._closing, True
         self._wake()
         await asyncio.wait([self._answering])
         if not was_closing:
-            self._tell(last_words)
+            self.send_notification(last_words)
             self._close()
 
     def abort(self) -> None:
@@ -131,7 +131,7 @@ class LineConnection(asyncio.Protocol):
 
     async def _converse(self) -> None:
         """Never cancelled: a command in flight finishes even if its connection has gone."""
-        decoder, session = self._decoder, self._session
+        decoder, session, answer = self._decoder, self._session, self._console.answer
         try:
             while not self._closing:
                 item = decoder.next_item() if self._writable else None
@@ -142,7 +142,7 @@ class LineConnection(asyncio.Protocol):
                     await self._waiter
                     continue
                 if type(item) is str and not self._first_line:
-                    self._reply(await controller.answer(session, item))
+                    await answer(session, item)
                 else:
                     await self._answer_unusual(item)
                 if decoder.unread:
@@ -152,24 +152,24 @@ class LineConnection(asyncio.Protocol):
             self.abort()  # a missing reply would leave every later one paired with the wrong line
         finally:
             self._waiter = None
-            session.log_out()
+            self._console.close(session)
 
     async def _answer_unusual(self, item: Item) -> None:
         if isinstance(item, Negotiation):
             self._write(item.answer)
             return
         if isinstance(item, Hangup):
-            self._reply(farewell())
+            self._session.send(farewell())
             return
         first_line, self._first_line = self._first_line, False
         if first_line and _HTTP_REQUEST.match(item.encode() if isinstance(item, str) else item.head):
             self._close()
         elif isinstance(item, str):
-            self._reply(await controller.answer(self._session, item))
+            await self._console.answer(self._session, item)
         elif isinstance(item, TooLong):
             self._refuse(Code.TOO_LONG, f"a line holds at most {LONGEST_LINE // 1024} KiB")
         else:
-            code = Code.BAD_ARGUMENT if self._session.logged_in else Code.BAD_ID
+            code = Code.BAD_ARGUMENT if self._session.login else Code.BAD_ID
             self._refuse(code, "that line is not UTF-8; check your terminal's encoding")
 
     def _read_on(self) -> bool:
@@ -186,9 +186,9 @@ class LineConnection(asyncio.Protocol):
             self._transport.resume_reading()
 
     def _refuse(self, code: Code, message: str) -> None:
-        self._reply(controller.refuse(self._session, Refusal(code, message)))
+        self._console.refuse(self._session, Refusal(code, message))
 
-    def _reply(self, reply: Reply) -> None:
+    def send_reply(self, reply: Reply) -> None:
         session = self._session
         if session.wants_json:
             self._write(_json_line(output.reply_object(reply, session.style)))
@@ -201,15 +201,15 @@ class LineConnection(asyncio.Protocol):
         if reply.bye:
             self._close()
 
-    def _tell(self, event: Event) -> None:
+    def send_notification(self, event: Notification) -> None:
         session = self._session
-        spelling = ("lines", session.wants_json, session.style)
-        if (data := event.spelled.get(spelling)) is None:
+        encoding = ("lines", session.wants_json, session.style)
+        if (data := event.encoded.get(encoding)) is None:
             if session.wants_json:
                 data = _json_line(output.event_object(event, session.style))
             else:
                 data = output.event_text(event, session.style).encode()
-            event.spelled[spelling] = data
+            event.encoded[encoding] = data
         if not self._writable:
             self._event_backlog += len(data)
         if self._event_backlog > MOST_EVENT_BACKLOG:

@@ -4,8 +4,8 @@ import asyncio
 import socket
 import ssl
 
-from server.play.hall import Hall
-from server.play.replies import SHUTDOWN
+from server.console.console import Console
+from server.console.messages import SHUTDOWN
 from server.telnet.connection import LineConnection
 from server.telnet.outbox import Outbox
 from server.wire import LISTEN_BACKLOG
@@ -20,15 +20,15 @@ _DEAD_PEER_OPTIONS = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6,
 class LineServer:
     _listener: asyncio.Server
 
-    def __init__(self, hall: Hall) -> None:
-        self._hall = hall
+    def __init__(self, console: Console) -> None:
+        self._console = console
         self._connections: set[LineConnection] = set()
         self._outbox = Outbox()
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         self._listener = await asyncio.get_running_loop().create_server(
-            lambda: LineConnection(self._hall, self._connections, self._outbox),
+            lambda: LineConnection(self._console, self._connections, self._outbox),
             host,
             port,
             backlog=LISTEN_BACKLOG,

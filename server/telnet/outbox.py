@@ -6,7 +6,7 @@ import asyncio
 class Outbox:
     """Holds what is written until the loop's next turn.
 
-    A commit frees many replies at once. Spelling them all and then sending them all is quicker than taking turns
+    A commit frees many replies at once. Encoding them all and then sending them all is quicker than taking turns
     between Python and the kernel.
     """
 

@@ -4,10 +4,12 @@ from collections.abc import Mapping
 
 from aiohttp import web
 
-from server import output
+from server.console import output
+from server.console.messages import Reply
+from server.console.refusals import message_of
 from server.games.refusal import Code, Refusal
 from server.games.views import Style
-from server.play.replies import Place, Reply
+from server.play.events import GameRef
 from server.web.assets import Assets
 
 _STATUSES = {
@@ -45,8 +47,8 @@ def see_other(address: str) -> web.Response:
     return web.Response(status=303, headers={"Location": address})
 
 
-def address_of(place: Place | None) -> str:
-    return f"/{place.kind}?game={place.game}" if place else "/"
+def address_of(game: GameRef | None) -> str:
+    return f"/{game.kind}?game={game.number}" if game else "/"
 
 
 def respond(request: web.Request, assets: Assets, reply: Reply, status: int | None = None) -> web.Response:
@@ -56,9 +58,10 @@ def respond(request: web.Request, assets: Assets, reply: Reply, status: int | No
     if wants_json(request):
         return as_json(output.reply_object(reply, Style.PLAIN), status)
     if refusal:
-        heading, lines = "That did not work", [f"{refusal.message[0].upper()}{refusal.message[1:]} ({refusal.code})."]
+        message = message_of(refusal)
+        heading, lines = "That did not work", [f"{message[0].upper()}{message[1:]} ({refusal.code})."]
     else:
-        heading = f"Game {reply.front.game}" if reply.front else "Done"
+        heading = f"Game {reply.front.number}" if reply.front else "Done"
         lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]
     page = assets.notice(heading, lines, address_of(reply.front))
     return web.Response(text=page, status=status, content_type="text/html")

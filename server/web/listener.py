@@ -8,18 +8,20 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
+from server.console.console import Console
+from server.console.messages import SHUTDOWN, Reply
+from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
-from server.play.browsers import Browsers
-from server.play.controller import refusing_outages
-from server.play.hall import Hall
-from server.play.replies import SHUTDOWN, Reply
+from server.play.app import App
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
 from server.web.fields import LARGEST_BODY, Fields
+from server.web.game_calls import GameCalls
+from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
+from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.pgn import PgnRoutes
-from server.web.routes import Routes, token_of
 from server.web.websocket import WebSocketConnection
 from server.wire import LISTEN_BACKLOG
 
@@ -46,18 +48,26 @@ log.addFilter(_is_our_fault)
 
 
 class WebServer:
-    def __init__(self, hall: Hall, allowed_hosts: Iterable[str] = ()) -> None:
-        self._hall = hall
+    def __init__(self, core: App, console: Console, allowed_hosts: Iterable[str] = ()) -> None:
+        self._console = console
+        self._beat = core.store.beat
+        self._failures = Failures()
         self._hosts = Hosts(allowed_hosts)
         self._assets = Assets()
-        self._browsers = Browsers(hall)
+        self._browsers = core.browsers
         self._websockets: set[WebSocketConnection] = set()
         self._stopping = False
-        self.metrics = Metrics(hall, self._websockets)
+        self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
         app.on_response_prepare.append(self._finish)
-        app.add_routes(Routes(hall, self._browsers, self._assets).table())
-        app.add_routes(PgnRoutes(hall, self._browsers, self._assets).table())
+        logins = LoginRoutes(core.accounts, core.browsers, core.presence, core.games, console.welcome, self._assets)
+        first = next(iter(core.kinds.values()))
+        calls = GameCalls(
+            first, core.supplies[first.kind], core.games, core.starter, core.library, core.accounts, core.browsers
+        )
+        games = GameRoutes(calls, core.kinds, core.games, core.browsers, core.presence, core.admission, self._assets)
+        for routes in (logins, games, PgnRoutes(core.archive, core.browsers, self._assets)):
+            app.add_routes(routes.table())
         app.router.add_get("/ws", self._websocket, allow_head=False)
         app.router.add_get("/healthz", self._health)
         app.router.add_get("/metrics", self.metrics.page)
@@ -83,12 +93,11 @@ class WebServer:
         status = None
         try:
             self._hosts.check(request)
-            with refusing_outages():
-                return await handler(request)
-        except Refusal as caught:
+            return await handler(request)
+        except FAILURES as caught:
             if isinstance(caught, NotLoggedIn) and "text/html" in request.headers.get("Accept", ""):
                 return see_other("/")
-            refusal = caught.with_traceback(None)
+            refusal = self._failures.refusal_for(caught)
         except web.HTTPMethodNotAllowed as wrong:
             refusal = Refusal(Code.NOT_ALLOWED, f"this address takes {' or '.join(sorted(wrong.allowed_methods))}")
             response = respond(request, self._assets, Reply(refusal=refusal), wrong.status)
@@ -106,15 +115,15 @@ class WebServer:
     async def _websocket(self, request: web.Request) -> web.StreamResponse:
         require_intent(request)
         game = (await Fields.of(request)).number("game")
-        ticket = await self._browsers.check(token_of(request))
+        browser = await self._browsers.check(token_of(request))
         if self._stopping:
             raise Refusal(Code.BUSY, "the server is stopping")
-        self._websockets.add(connection := WebSocketConnection(self._hall, self._browsers, request, ticket))
+        self._websockets.add(connection := WebSocketConnection(self._console, request))
         try:
-            return await connection.serve(game)
+            return await connection.serve(browser, game)
         finally:
             self._websockets.discard(connection)
 
     async def _health(self, request: web.Request) -> web.Response:
-        await self._hall.store.beat()
+        await self._beat()
         return as_json({"type": "ok"})

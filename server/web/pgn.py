@@ -8,19 +8,19 @@ from typing import BinaryIO
 
 from aiohttp import BodyPartReader, web
 
+from server.console import views
+from server.console.messages import Reply
+from server.console.refusals import FAILURES
 from server.games.refusal import Code, Refusal
 from server.games.text import counted
 from server.games.views import Text
-from server.play.archive import Progress, export_pgn, how_far, import_pgn
-from server.play.browsers import Browsers
-from server.play.controller import refusing_outages
-from server.play.hall import Hall
-from server.play.replies import Reply
+from server.play.archive import Archive
+from server.play.people.browsers import Browsers
 from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.fields import refusing_broken_bodies
 from server.web.guards import require_intent
-from server.web.routes import require_ticket
+from server.web.login_routes import require_login
 
 LARGEST_UPLOAD = 32 * 1024 * 1024
 _MOST_TRANSFERS = 16  # so the uploads' temporary files take at most 512 MiB
@@ -34,8 +34,8 @@ _DOWNLOAD = {
 
 
 class PgnRoutes:
-    def __init__(self, hall: Hall, browsers: Browsers, assets: Assets) -> None:
-        self._hall = hall
+    def __init__(self, archive: Archive, browsers: Browsers, assets: Assets) -> None:
+        self._archive = archive
         self._browsers = browsers
         self._assets = assets
         self._transferring: set[str] = set()  # user ids
@@ -45,38 +45,24 @@ class PgnRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        ticket = await require_ticket(self._browsers, request)
-        done = 0
-
-        def note(progress: Progress) -> None:
-            nonlocal done
-            done = progress.imported + progress.skipped
-
-        with self._transfer(ticket.account.user.id), tempfile.TemporaryFile() as file:
+        user = (await require_login(self._browsers, request)).account.user
+        with self._transfer(user.id), tempfile.TemporaryFile() as file:
             await _spool(request, file)
-            try:
-                with refusing_outages():
-                    summary = await import_pgn(self._hall.store, ticket.account.user, file, note)
-            except Refusal as refusal:
-                if refusal.code is Code.STORAGE:
-                    raise Refusal(Code.STORAGE, f"the database failed, and {how_far(done)}") from None
-                raise
-        lines = [str(summary), *map(str, summary.notices)]
-        if summary.more_notices:
-            lines.append(f"And {counted(summary.more_notices, 'more notice')}.")
+            summary = await self._archive.import_pgn(user, file)
+        lines = [views.import_summary(summary), *map(views.import_remark, summary.remarks)]
+        if summary.more_remarks:
+            lines.append(f"And {counted(summary.more_remarks, 'more notice')}.")
         return respond(request, self._assets, Reply([Text(*lines, imported=summary.imported, skipped=summary.skipped)]))
 
     async def _download(self, request: web.Request) -> web.StreamResponse:
-        ticket = await require_ticket(self._browsers, request)
-        with self._transfer(user_id := ticket.account.user.id):
+        with self._transfer(user_id := (await require_login(self._browsers, request)).account.user.id):
             response = web.StreamResponse(headers=_DOWNLOAD)
             try:
-                with refusing_outages():
-                    await response.prepare(request)
-                    async for game in export_pgn(self._hall.store, user_id):
-                        async with asyncio.timeout(_SILENCE_S):
-                            await response.write(game.encode())
-            except (Refusal, ConnectionError, TimeoutError):
+                await response.prepare(request)
+                async for game in self._archive.export_pgn(user_id):
+                    async with asyncio.timeout(_SILENCE_S):
+                        await response.write(views.exported(game).encode())
+            except (*FAILURES, ConnectionError, TimeoutError):
                 if request.transport:
                     request.transport.abort()  # or half of the games would pass for all of them
             return response

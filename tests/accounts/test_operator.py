@@ -40,13 +40,13 @@ async def test_adding_an_id_that_exists_keeps_its_games_and_any_password(either,
     assert "....p..." in (await log_in(either, "bob", added.passwords["bob"])).welcome.board
     await ann.do("start")
     await log_in(either, "ann", "her own")
-    assert (await either.hall.store.users.find("ann")).member
+    assert (await either.app.store.users.find("ann")).member
 
 
 async def test_a_reset_ends_logins_and_lifts_the_throttle(either, operator):
     ann = await either.login("ann")
     await set_password(ann, "forgotten")
-    await either.hall.store.users.note_guess("ann", 20, calendar_ms() + 30_000)
+    await either.app.store.users.note_guess("ann", 20, calendar_ms() + 30_000)
     reset = await operator("reset-password", "Ann")
     assert await logged_out(ann)
     assert await refusal_of(either, "ann", "forgotten") == "bad-password"
@@ -63,7 +63,7 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
     finished, record = await bob.status("game"), (await bob.do("pgn")).text
     await ann.do("challenge bob")
     await bob.do("accept", "challenge ann")
-    rating = await club.hall.store.ratings.of(["bob"])
+    rating = await club.app.store.ratings.of(["bob"])
 
     assert "with 1 game of their own" in (await operator("remove", "ann")).stdout
     assert await logged_out(ann)
@@ -71,13 +71,13 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
     await club.restart()
     bob = await club.login("bob")
     assert (await bob.do(f"load {finished}", "pgn")).text == record
-    assert await club.hall.store.ratings.of(["bob"]) == rating
+    assert await club.app.store.ratings.of(["bob"]) == rating
 
     heir = await log_in(club, "ann", (await operator("add", "ann")).passwords["ann"])
     assert "challenges you" not in heir.welcome.text and not heir.welcome.board
     assert (await heir.ask(f"load {finished}")).code == "no-game"
     assert "ann" not in (await heir.do("top")).text
-    assert await club.hall.store.bests.of("ann", "sokoban") == []
+    assert await club.app.store.bests.of("ann", "sokoban") == []
 
 
 async def test_games_go_in_batches_and_a_match_goes_with_its_last_player(either, monkeypatch):
@@ -85,7 +85,7 @@ async def test_games_go_in_batches_and_a_match_goes_with_its_last_player(either,
     ann, bob = await either.login("ann"), await either.login("bob")
     await ann.do(*["start", "e4", "end"] * 4, "challenge bob")
     await bob.do("accept")
-    database = either.hall.store.database
+    database = either.app.store.database
     assert [await members.MemberDao(database).remove(name) for name in ("ann", "bob")] == [4, 1]
     for table in "users", "games", "steps", "seats", "matches", "fronts":
         assert not await database.read(lambda table=table: query(f"SELECT 1 FROM {table}"))

@@ -17,7 +17,7 @@ async def test_a_password_guards_the_id_across_a_restart_and_is_stored_hashed(ei
     zoe = await asked_for_password(either, "ZOË")
     assert [(await zoe.ask(wrong)).code for wrong in ("", "sésame 1")] == ["bad-password"] * 2
     assert "Welcome back, Zoë." in (await zoe.do("Se\u0301same 1")).body
-    assert (await either.hall.store.users.find("zoë")).password_hash.startswith("$argon2id$")
+    assert (await either.app.store.users.find("zoë")).password_hash.startswith("$argon2id$")
 
 
 async def test_a_change_needs_the_old_password_and_a_blank_line_cancels_it(either):

@@ -72,7 +72,7 @@ async def clocks(player):
 
 async def leave(server, player, user_id):
     player.close()
-    await eventually(lambda: user_id not in server.hall.presence)
+    await eventually(lambda: user_id not in server.app.presence)
 
 
 async def as_json(player, line):

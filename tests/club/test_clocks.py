@@ -6,7 +6,7 @@ import pytest
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.play.refereeing.playtime import GAP_MS, LocalPlayTime
+from server.play.live.playtime import GAP_MS, LocalPlayTime
 from tests.club.table import clocks, leave, play, sit_down
 from tests.support.lines import eventually
 
@@ -69,7 +69,7 @@ async def test_a_move_is_timed_when_it_arrives_and_the_next_clock_starts_when_it
     with contextlib.closing(sqlite3.connect(server.db, isolation_level=None)) as slow_disk:
         slow_disk.execute("BEGIN IMMEDIATE")
         ann.send("Nf3")
-        await eventually(lambda: server.hall.live.open(1).turn.locked)
+        await eventually(lambda: server.app.live.open(1).lock.locked)
         time.advance(20)
     assert (await ann.read()).ok
     assert await clocks(bob) == ("0:01.0", "1:00.0")
@@ -81,7 +81,7 @@ async def test_a_flag_falls_with_nobody_connected(server, time):
     await leave(server, ann, "ann")
     await leave(server, bob, "bob")
     time.advance(60)
-    await eventually(lambda: not len(server.hall.live))
+    await eventually(lambda: not len(server.app.live))
     assert (await server.login("ann")).welcome.result == "0-1"
 
 

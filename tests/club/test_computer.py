@@ -5,7 +5,8 @@ from random import Random
 import chess
 import pytest
 
-from server.play.refereeing.engines import MOST_PROCESSES, Engines, NoEngine
+from server.play.denials import Denial, Why
+from server.play.engines import MOST_PROCESSES, Engines
 from tests.programs import require
 
 ENGINE = """#!{python}
@@ -101,5 +102,6 @@ async def test_a_few_processes_serve_many_games(tmp_path):
 
 
 async def test_a_program_that_is_no_engine_is_reported():
-    with pytest.raises(NoEngine):
+    with pytest.raises(Denial) as denied:
         await Engines("true", Random(1)).choose(chess.Board(), 5)
+    assert denied.value.why is Why.ENGINE_SILENT

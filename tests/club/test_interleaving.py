@@ -5,8 +5,9 @@ from random import Random
 
 import pytest
 
+from server.games.registry import GAMES
 from server.games.views import Style
-from server.play.live import shown
+from server.play.live.replay import ON_THE_LOOP, Replays
 from tests.club.table import leave, sit_down
 
 NAMES = ("ann", "bob")
@@ -14,19 +15,18 @@ WORDS = ["draw"] * 3 + ["takeback"] * 8 + ["adjourn"] * 4 + ["decline", "accept"
 
 
 def facts(game):
-    views = [*shown(game), *game.history()]
-    lines = [line for view in views for line in view.lines(Style.PLAIN) if "clock" not in line]
-    return lines, game.clocks, game.offers, game.adjourned, game.begun, game.pgn_lines()
+    views = [*game.board(), *game.history()]
+    lines = [line for view in views for line in view.lines(Style.PLAIN)]
+    return lines, game.state(), game.result, game.pgn_lines()
 
 
 async def assert_live_equals_replayed(server, number):
-    worker = server.hall.workers.lease("test")
-    live = server.hall.live.open(number)
-    async with live.turn:
-        state = await live.state(worker)
-        replayed = await server.hall.live.replays.replay(number, worker, None)
-        assert (facts(state), live.steps) == (facts(replayed.game), replayed.steps)
-    server.hall.workers.release("test")
+    live = server.app.live.open(number)
+    replays = Replays(server.app.store.games, {game.kind: game for game in GAMES}, materials=None)
+    async with server.app.live.reading(live, ON_THE_LOOP) as state:
+        replayed = await replays.replay(number, ON_THE_LOOP)
+        assert (facts(state), live.ref.step) == (facts(replayed.game), replayed.counted_steps)
+        assert live.match == state.state()
     return state.result
 
 
@@ -61,5 +61,5 @@ async def test_live_and_replayed_games_agree(either, time, seed):
             await players[0].do("challenge bob 0.5+1 rated")
             number = int((await players[1].do("accept ann", "status"))["game"])
     await players[0].ask("resign")
-    rated = [rung.games for rung in await either.hall.store.ratings.top(2)]
+    rated = [rung.games for rung in await either.app.store.ratings.top(2)]
     assert finished and rated in ([finished] * 2, [finished + 1] * 2)

@@ -3,8 +3,8 @@ import unicodedata
 
 import pytest
 
-from server.games.chess.terms import read_terms
-from server.play.commands import lobby
+from server.games.chess.match import ChessMatch
+from server.play import lobby
 from tests.club.table import as_json, leave, sit_down
 from tests.support.lines import eventually
 
@@ -56,7 +56,7 @@ async def test_a_bad_challenge_says_why_and_changes_nothing(server, words, cause
     "words", ["", "0.0167+0", "1440+180 black rated", "100+0", ".5+1 capture", "960 fen 7k/8/8/8/8/8/P7/K7 b - - 3 9"]
 )
 def test_terms_read_back_from_their_own_spelling(words):
-    assert read_terms(str(read_terms(words))) == read_terms(words)
+    assert ChessMatch.read_terms(str(ChessMatch.read_terms(words))) == ChessMatch.read_terms(words)
 
 
 async def test_declined_withdrawn_and_lapsed_challenges_cannot_be_accepted(either, monkeypatch):
@@ -92,8 +92,9 @@ async def test_two_who_accept_at_once_make_one_game(either):
     assert len((await as_json(ann, "games"))["games"]) == 1
 
 
-async def test_several_challenges_need_a_name_and_have_a_limit(server, monkeypatch):
+async def test_several_challenges_need_a_name_and_have_a_limit(start_local, monkeypatch):
     monkeypatch.setattr(lobby, "MOST_OPEN_CHALLENGES", 1)
+    server = await start_local()
     ann, bob, eve = [await server.login(name) for name in ("ann", "bob", "eve")]
     await ann.do("challenge bob", "challenge bob 3+0")
     assert (await ann.ask("challenge eve")).code == "not-allowed"
@@ -113,7 +114,8 @@ async def test_each_seek_is_matched_once_and_only_with_the_same_terms(either):
     assert "rated" in (await players[0].do("accept other")).text
 
 
-async def test_a_seek_leaves_with_its_seeker(server):
+async def test_a_seek_leaves_with_its_seeker(server, monkeypatch):
+    monkeypatch.setattr(lobby, "SEEK_GRACE_S", 0.01)
     ann, bob = await server.login("ann"), await server.login("bob")
     for words in ("", "5+0 white", "5+0 960"):
         assert (await ann.ask(f"seek {words}")).code == "bad-argument"
@@ -122,7 +124,7 @@ async def test_a_seek_leaves_with_its_seeker(server):
     await leave(server, ann, "ann")
 
     async def withdrawn():
-        return not await server.hall.store.challenges.seeks()
+        return not await server.app.store.challenges.seeks()
 
     await eventually(withdrawn)
     assert (await bob.do("seek 3+2")).last == "ok"

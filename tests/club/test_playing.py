@@ -130,7 +130,7 @@ async def test_a_game_without_a_clock_can_be_set_aside_alone_and_leaves_memory(s
     gc.disable()
     try:
         await bob.do("e5", "adjourn alone")
-        await eventually(lambda: len(server.hall.live) == 1)
+        await eventually(lambda: len(server.app.live) == 1)
     finally:
         gc.enable()
     assert "White to move." in (await ann.do("load 1")).body
@@ -183,7 +183,7 @@ async def test_a_spectator_who_stops_reading_is_dropped_and_the_players_notice_n
     for _ in range(3000):
         await ann.do("e4", "takeback")
         await bob.do("takeback")
-        if "eve" not in server.hall.presence:
+        if "eve" not in server.app.presence:
             break
-    assert "eve" not in server.hall.presence
+    assert "eve" not in server.app.presence
     assert (await play(ann, bob, "f3 e5 g4 Qh4")).result == "0-1"

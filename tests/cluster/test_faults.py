@@ -7,6 +7,7 @@ import redis.asyncio as redis_py
 
 from bench.processes import Redis
 from server.cluster import heartbeat, node
+from server.store.migrations import MIGRATIONS
 from tests.club.table import as_json, play
 from tests.cluster.test_playing import sit_apart
 from tests.support.lines import eventually
@@ -48,7 +49,7 @@ async def test_lost_late_repeated_and_unreadable_messages_change_nothing(start_n
     await ann.do("start")
     await twin.do("load 1")
     topic = await until_subscribed(redis, "game:1", servers=2)
-    first.node.stepped = lambda live: None
+    first.node.stepped = lambda game, stored_steps: None
     await ann.do("e4", "e5", "Nf3")
     await twin.hear("e2 to e4")
     async with redis_py.Redis(port=redis.port) as client:
@@ -80,7 +81,7 @@ async def test_a_flag_falls_after_its_server_and_players_have_all_gone(start_nod
     ann, bob = await sit_apart(doomed, doomed, "0.05+0 rated")
     await play(ann, bob, "e4 e5")
     doomed.kill()
-    [winner, _] = await eventually(lambda: survivor.hall.store.ratings.top(2))
+    [winner, _] = await eventually(lambda: survivor.app.store.ratings.top(2))
     assert (winner.name, winner.games) == ("bob", 1)
     assert (await (await survivor.login("eve")).do("who")).body[1:] == ["  eve"]
 
@@ -114,7 +115,7 @@ async def test_servers_whose_own_clocks_differ_agree_on_play_time(start_node, mo
 
 async def test_servers_that_start_together_migrate_once(start_node, mariadb):
     await asyncio.gather(*(start_node() for _ in range(3)))
-    assert mariadb.sql("SELECT COUNT(*) FROM chess_test.adjourn_migrations") == ["1"]
+    assert mariadb.sql("SELECT COUNT(*) FROM chess_test.adjourn_migrations") == [str(len(MIGRATIONS))]
     # Each may find no other beating and take the rest for dead. They are back with their next beat.
     await eventually(lambda: mariadb.sql("SELECT COUNT(*) FROM chess_test.servers") == ["3"])
 

@@ -79,7 +79,7 @@ async def test_a_flag_falls_once(two):
         await player.hear("result: 0-1 Black wins on time")
         assert await player.status("step") == "3"
         assert not any("result" in line for line in player.events)
-    assert [rung.games for rung in await two[0].hall.store.ratings.top(2)] == [1, 1]
+    assert [rung.games for rung in await two[0].app.store.ratings.top(2)] == [1, 1]
 
 
 async def test_an_opponent_on_another_server_has_not_left_and_an_adjournment_waits_for_both(two):
@@ -102,5 +102,5 @@ async def test_the_computer_moves_once(two):
     await second.do("load 1", "e4")
     for player in (first, second):
         await player.hear("White to move.")
-    await eventually(lambda: not any(server.hall.live.open(1).turn.locked for server in two))
+    await eventually(lambda: not any(server.app.live.open(1).lock.locked for server in two))
     assert await first.status("step") == await second.status("step") == "2"

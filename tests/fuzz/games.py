@@ -8,7 +8,7 @@ import json
 from random import Random
 
 from server.cli.shelves import load_shelves
-from server.games.chess.terms import read_terms
+from server.games.chess.match import ChessMatch
 from server.games.interface import Origin, Question, Supplies
 from server.games.refusal import Refusal
 from server.games.registry import GAMES
@@ -62,10 +62,10 @@ def check(data):
 
 def _check_terms(text):
     try:
-        terms = read_terms(text)
+        terms = ChessMatch.read_terms(text)
     except Refusal:
         return
-    assert read_terms(str(terms)) == terms
+    assert ChessMatch.read_terms(str(terms)) == terms
 
 
 def _play(game, line):

@@ -4,9 +4,8 @@ import resource
 import socket
 import sqlite3
 
-from server.play import limits
-from server.play.limits import Limits
-from server.play.people import accounts
+from server.play.people import accounts, limits
+from server.play.people.limits import Limits
 from tests.support.lines import eventually
 
 
@@ -30,7 +29,7 @@ async def test_past_the_limit_on_connections_a_newcomer_is_told_so(start_local):
     late = await server.connect()
     assert late.greeting.code == "busy" and await late.closed() == b""
     ann.close()
-    await eventually(lambda: server.hall.gate.connections == 1)
+    await eventually(lambda: server.app.admission.connections == 1)
     await server.login("eve")
 
 
@@ -70,11 +69,11 @@ async def test_overload_answers_busy_and_ends_with_the_load(start_local):
     with contextlib.closing(sqlite3.connect(server.db, isolation_level=None)) as slow_disk:
         slow_disk.execute("BEGIN IMMEDIATE")
         replies = [asyncio.create_task(player.ask("move e2" + " " * 60_000 + "e4")) for player in players]
-        await eventually(lambda: server.hall.gate.refusals["busy"])
+        await eventually(lambda: server.app.admission.refusals["busy"])
     codes = [reply.code for reply in await asyncio.gather(*replies)]
     assert set(codes) == {None, "busy"}
     assert await players[codes.index("busy")].status("step") == "0"
-    assert server.hall.gate.room_in_the_queue == server.hall.gate.limits.queued
+    assert server.app.admission.room_in_the_queue == server.app.admission.limits.queued
 
 
 async def test_the_line_for_password_hashes_is_bounded(server, monkeypatch):
@@ -124,5 +123,5 @@ async def test_a_peer_that_vanishes_is_probed_and_its_worker_returned(server):
     assert served.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPIDLE) == 60
     assert served.getsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT) == 120_000
     ann.writer.transport.abort()
-    await eventually(lambda: not server.hall.gate.connections and not server.hall.presence.visitors)
+    await eventually(lambda: not server.app.admission.connections and not server.app.presence.logins)
     assert (await (await server.login("bob")).do("stats"))["worker"] == worker

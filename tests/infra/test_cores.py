@@ -11,7 +11,7 @@ import pytest
 
 from infra import cores
 from infra.workers import WorkerPool
-from server.play.refereeing.engines import Engines
+from server.play.engines import Engines
 from tests.programs import require
 from tests.support.lines import eventually
 

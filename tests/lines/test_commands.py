@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from server.play.commands import listing
+from server.play import library
 from tests.support.boards import FIRST_BOARD
 
 
@@ -101,7 +101,7 @@ async def test_the_longest_name_fits_however_it_folds(either):
 
 
 async def test_a_long_list_of_games_comes_in_pages(ann, monkeypatch):
-    monkeypatch.setattr(listing, "GAMES_A_PAGE", 2)
+    monkeypatch.setattr(library, "GAMES_A_PAGE", 2)
     numbers = [await start(ann, "end") for _ in range(3)]
     page = await ann.do("games all")
     rest = await ann.do(page.body[-1].split("`")[1])

@@ -154,7 +154,7 @@ async def test_a_bug_in_the_middle_of_a_move_loses_nothing(server, monkeypatch):
 async def test_a_game_leaves_memory_with_its_last_connection(server, lines):
     player = await server.login("ann")
     await player.do("start", "e4")
-    assert len(server.hall.live) == 1
+    assert len(server.app.live) == 1
     player.send(*lines)
     player.writer.transport.abort()
-    await eventually(lambda: len(server.hall.live) == 0)
+    await eventually(lambda: len(server.app.live) == 0)

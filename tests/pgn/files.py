@@ -9,7 +9,7 @@ from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import WrittenGame, read_games
 from server.games.interface import Origin
 from server.games.refusal import Refusal
-from server.play.archive import export_pgn, import_pgn
+from server.play.archive import Archive
 from server.store.users import User
 
 ANN = User("ann", "Ann")
@@ -57,8 +57,8 @@ def read_one(text):
 
 
 async def store_text(store, text, report=None, user=ANN):
-    return await import_pgn(store, user, io.BytesIO(text.encode()), report)
+    return await Archive(store).import_pgn(user, io.BytesIO(text.encode()), report)
 
 
-async def exported(store, user_id="ann", left_out=None):
-    return [text async for text in export_pgn(store, user_id, left_out)]
+async def exported(store, user_id="ann"):
+    return [text async for text in Archive(store).export_pgn(user_id)]

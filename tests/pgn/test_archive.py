@@ -8,12 +8,14 @@ import threading
 import chess.pgn
 import pytest
 
-from infra.sql import StorageError, query
+from infra.sql import query
+from server.console import views
 from server.games.chess.game import ChessGame
-from server.games.chess.terms import read_terms
+from server.games.chess.match import ChessMatch
 from server.games.interface import Origin
 from server.games.refusal import Code, Refusal
-from server.play.archive import IMPORTS_AT_ONCE, MOST_NOTICES, import_pgn
+from server.play.archive import IMPORTS_AT_ONCE, MOST_REMARKS, Archive, ImportInterrupted
+from server.play.denials import Why
 from server.store.users import User
 from tests.pgn.files import ANN, exported, game, read_one, store_text
 from tests.programs import require
@@ -25,7 +27,7 @@ async def test_games_come_back_whole_and_in_order(store):
     texts = [game(Event=f"Round {n}") for n in range(230)]
     texts += [game(LONG), game("*"), game("1. e4 {'); DROP TABLE games; -- 😀 %s ? \\} *", White='O\'Hara \\"%\\"')]
     summary = await store_text(store, "".join(texts))
-    assert (summary.imported, summary.skipped, summary.notices) == (233, 0, [])
+    assert (summary.imported, summary.skipped, summary.remarks) == (233, 0, [])
     assert await exported(store) == [read_one(text).pgn + "\n\n" for text in texts]
     assert await exported(store, "bob") == []
 
@@ -33,11 +35,11 @@ async def test_games_come_back_whole_and_in_order(store):
 async def test_every_skipped_game_is_reported_and_the_summary_stays_small(store):
     text, reports = game("1. e4") * 150 + (game("1. e5 *") + game()) * 150, []
     summary = await store_text(store, text, reports.append)
-    skipped = [notice.game for report in reports for notice in report.notices if notice.skipped]
+    skipped = [remark.game for report in reports for remark in report.remarks if remark.skipped]
     assert skipped == list(range(151, 451, 2))
     assert reports[-1][:3] == (len(text), 300, 150)
-    assert [notice.game for notice in summary.notices] == skipped[:MOST_NOTICES]
-    assert summary.more_notices == 300 - MOST_NOTICES
+    assert [remark.game for remark in summary.remarks] == skipped[:MOST_REMARKS]
+    assert summary.more_remarks == 300 - MOST_REMARKS
 
 
 async def test_a_file_is_read_no_further_ahead_than_it_is_stored(store):
@@ -48,7 +50,7 @@ async def test_a_file_is_read_no_further_ahead_than_it_is_stored(store):
 
 @pytest.mark.parametrize("text", ["", "Dear all,\nsee you on Friday.\n"])
 async def test_a_file_with_no_game_is_refused_and_adds_no_user(store, text):
-    with pytest.raises(Refusal, match="no PGN game"):
+    with pytest.raises(Refusal, match=Why.NO_PGN.name):
         await store_text(store, text)
     assert await store.users.find("ann") is None
 
@@ -56,21 +58,23 @@ async def test_a_file_with_no_game_is_refused_and_adds_no_user(store, text):
 async def test_a_failed_write_leaves_no_part_of_a_game_and_says_how_far_it_came(store):
     await store_text(store, game())
     await store.database.write(lambda: query("ALTER TABLE steps RENAME TO away"))
-    with pytest.raises(StorageError, match="stopped after 0 games"):
+    with pytest.raises(ImportInterrupted, check=lambda error: error.games == 0):
         await store_text(store, game())
     await store.database.write(lambda: query("ALTER TABLE away RENAME TO steps"))
     assert len(await exported(store)) == 1
 
 
 async def test_one_import_too_many_is_busy(server):
-    store, go_on = server.hall.store, threading.Event()
+    store, go_on = server.app.store, threading.Event()
 
     class SlowFile(io.BytesIO):
         def read(self, size):
             go_on.wait(60)
             return super().read(size)
 
-    running = [asyncio.create_task(import_pgn(store, ANN, SlowFile(game().encode()))) for _ in range(IMPORTS_AT_ONCE)]
+    running = [
+        asyncio.create_task(Archive(store).import_pgn(ANN, SlowFile(game().encode()))) for _ in range(IMPORTS_AT_ONCE)
+    ]
     try:
         await (await server.login("bob")).do("start", "e4")
         with pytest.raises(Refusal) as refused:
@@ -86,8 +90,8 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     ann = await either.login("ann")
     await ann.do("start", "d4")
     front = await ann.status("game")
-    await store_text(either.hall.store, game("1. e4 {best} e5 *", White="Zoë", Date="1999.??.??"))
-    [number] = await either.hall.store.archive.oldest("ann", "chess", after=int(front), most=9)
+    await store_text(either.app.store, game("1. e4 {best} e5 *", White="Zoë", Date="1999.??.??"))
+    [number] = await either.app.store.archive.oldest("ann", "chess", after=int(front), most=9)
     ann = await either.login("ann")
     assert await ann.status("game") == front
     assert "Zoë" not in (await ann.do("games")).text
@@ -101,17 +105,16 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     assert [(await ann.ask(line)).code for line in ("Nf3", "move g1 f3", "draw")] == ["no-game"] * 3
     assert (await (await either.login("bob")).ask(f"load {number}")).code == "no-game"
     await ann.do(f"delete {number}")
-    assert len(await exported(either.hall.store)) == 1
+    assert len(await exported(either.app.store)) == 1
 
 
 async def test_a_damaged_game_is_named_and_the_export_goes_on(store):
     await store_text(store, game() * 2)
-    [first], said = await store.archive.oldest("ann", "chess", after=0, most=1), []
+    [first] = await store.archive.oldest("ann", "chess", after=0, most=1)
     await store.database.write(lambda: query("UPDATE steps SET step = 'a1a8' WHERE game = ?", first))
-    damaged, whole = await exported(store, left_out=said.append)
-    assert damaged.startswith(f"% game {first} cannot be replayed")
-    assert len(said) == 1
-    assert read_one(damaged + whole).moves == "1. e4 e5 2. Nf3 1-0"
+    damaged, whole = await exported(store)
+    assert (damaged.why, damaged.facts) == (Why.STEP_DAMAGED, {"game": first, "step": 1})
+    assert read_one(views.exported(damaged) + whole).moves == "1. e4 e5 2. Nf3 1-0"
 
 
 async def test_pgn_extract_reads_the_games_played_here(server, tmp_path):
@@ -123,21 +126,21 @@ async def test_pgn_extract_reads_the_games_played_here(server, tmp_path):
     await bob.do("accept")
     for player, move in [(ann, "e4"), (bob, "e5"), (ann, "Nf3"), (bob, "resign")]:
         await player.do(move)
-    games = await exported(server.hall.store)
+    games = await exported(server.app.store)
     (tmp_path / "ann.pgn").write_text("".join(games))
     command = [require("pgn-extract"), "--quiet", "-s", tmp_path / "ann.pgn"]
     extracted = subprocess.run(command, capture_output=True, text=True, check=True)
     assert (extracted.stderr, extracted.stdout.count("[Event "), len(games)) == ("", 6, 6)
 
-    assert await exported(server.hall.store, "bob") == games[-1:]
+    assert await exported(server.app.store, "bob") == games[-1:]
     rated = chess.pgn.read_game(io.StringIO(games[-1]))
     tags = [rated.headers[name] for name in ("White", "Black", "Result", "TimeControl", "WhiteElo", "Termination")]
     assert tags == ["ann", "bob", "1-0", "5400+30", "1500", "normal"]
     first, second, third = [node.clock() for node in rated.mainline()]
     assert first == second == 5400 < third <= 5430
 
-    await store_text(server.hall.store, "".join(games), user=User("cy", "cy"))
-    assert await exported(server.hall.store, "cy") == games
+    await store_text(server.app.store, "".join(games), user=User("cy", "cy"))
+    assert await exported(server.app.store, "cy") == games
 
 
 @pytest.mark.parametrize(
@@ -159,7 +162,7 @@ async def test_pgn_extract_reads_the_games_played_here(server, tmp_path):
 )
 def test_how_a_game_between_two_ended(fen, steps, termination, ending):
     more = {"computer": {"side": 1, "level": 1}} if "end" in steps else {}
-    setup = read_terms(f"1+0 fen {fen}" if fen else "1+0").setup("", None, **more)
+    setup = ChessMatch.setup_for(ChessMatch.read_terms(f"1+0 fen {fen}" if fen else "1+0"), "", None, **more)
     match = ChessGame.begin(Origin(setup.facts, ["ann", "bob"], 0))
     for step in steps:
         match.replay(step)

@@ -65,7 +65,7 @@ async def test_a_password_changed_elsewhere_ends_the_client_after_one_guess(serv
     relay.open.set()
     assert await script.ended() == 1
     assert "cannot log in again: the password has changed" in script.err
-    assert (await server.hall.store.users.find("ann")).misses == 1
+    assert (await server.app.store.users.find("ann")).misses == 1
 
 
 async def test_the_game_comes_back_though_another_connection_has_loaded_another(server, relay, piped):

@@ -4,14 +4,15 @@ import asyncio
 import json
 
 from bench.processes import free_port
-from server.play.limits import Limits
+from server.cli.shelves import load_shelves
+from server.play.people.limits import Limits
 
 
 async def test_a_script_prints_just_what_the_protocol_says(server, start_local, tmp_path, piped):
     lines = ["zoë", "start standard", "e4", "e4", "", "style labels", "board", "end", "start sokoban", "da", "quit"]
     script = await piped(server.port)
     assert await script.finish(*lines, "never read") == 0
-    twin = await (await start_local(str(tmp_path / "twin.db"), shelves=server.hall.shelves)).connect()
+    twin = await (await start_local(str(tmp_path / "twin.db"), shelves=load_shelves(None))).connect()
     replies = [twin.greeting, *[await twin.ask(line) for line in lines]]
     assert script.out == "".join(f"{reply.text}\n" for reply in replies)
     assert script.err == ""

@@ -89,7 +89,7 @@ async def test_a_pack_is_stored_once_by_its_content(start_local, folder):
     await (await server.login("ann")).do("start sokoban mine", "end", "start sokoban copy")
     await server.restart()
     await (await server.login("bob")).do("start sokoban mine 2")
-    assert await server.hall.store.database.read(lambda: query("SELECT COUNT(*) FROM materials")) == [(2,)]
+    assert await server.app.store.database.read(lambda: query("SELECT COUNT(*) FROM materials")) == [(2,)]
 
 
 async def test_a_solution_longer_than_a_line_goes_out_and_in_again(server, ann):

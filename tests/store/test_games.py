@@ -59,7 +59,7 @@ async def test_a_game_longer_than_a_page_is_replayed_whole(server):
 )
 async def test_a_damaged_game_is_reported_and_never_blocks_a_login(either, damage):
     number = (await (await either.login("ann")).do("start", "e4", "e5", "Nf3", "status"))["game"]
-    await either.hall.store.database.write(lambda: query(damage))
+    await either.app.store.database.write(lambda: query(damage))
     await either.restart()
     player = await either.login("ann")
     assert "cannot be replayed" in player.welcome["warning"]
@@ -70,8 +70,8 @@ async def test_a_damaged_game_is_reported_and_never_blocks_a_login(either, damag
 async def test_a_game_is_replayed_with_the_version_of_the_rules_that_it_began_under(either, monkeypatch):
     await (await either.login("ann")).do("start", "e4")
     versions, begin = [], ChessGame.begin
-    monkeypatch.setattr(ChessGame, "rules_version", 2)
+    monkeypatch.setattr(ChessGame, "rules_version", (stored := ChessGame.rules_version) + 1)
     monkeypatch.setattr(ChessGame, "begin", lambda origin: versions.append(origin.rules_version) or begin(origin))
     await either.restart()
     assert await (await either.login("ann")).status("step") == "1"
-    assert versions == [1]
+    assert versions == [stored]

@@ -119,7 +119,7 @@ async def test_nobody_sees_a_move_before_it_is_committed(server):
     with contextlib.closing(sqlite3.connect(server.db)) as other_program:
         other_program.execute("BEGIN IMMEDIATE")
         player.send("e5")
-        await eventually(lambda: server.hall.store.database.pool.held)
+        await eventually(lambda: server.app.store.database.pool.held)
         await twin.do("help")
         assert twin.events == []
     assert (await player.read()).ok
@@ -129,8 +129,8 @@ async def test_nobody_sees_a_move_before_it_is_committed(server):
 async def test_players_hear_of_a_game_whose_start_landed_unanswered(proxy, proxied):
     ann, bob = await proxied.login("ann"), await proxied.login("bob")
     await ann.do("challenge bob white")
-    number = await proxied.hall.store.games.numbers.take()
-    proxied.hall.store.games.numbers.take = lambda: asyncio.sleep(0, number)  # so that the next commit is the game's
+    number = await proxied.app.store.games.numbers.take()
+    proxied.app.store.games.numbers.take = lambda: asyncio.sleep(0, number)  # so that the next commit is the game's
     proxy.cut_at_commit().set_result(True)
     assert (await bob.ask("accept")).code == "storage"
     await ann.hear("You are White")

@@ -11,8 +11,9 @@ from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
 from server.cluster.node import Node
+from server.console.console import Console
 from server.games.registry import GAMES
-from server.play.hall import Hall
+from server.play.app import App
 from server.store.store import Store
 from server.telnet.listener import LineServer
 from tests.support.lines import Door
@@ -32,7 +33,7 @@ def run_adjourn(*arguments, environment=None, **options):
 
 
 class LocalServer(Door):
-    """Quick to start, and its `hall` is at hand. `options` go to the Hall."""
+    """Quick to start, and its `app` is at hand. `options` go to the App."""
 
     def __init__(self, db, games=GAMES, redis=None, **options):
         super().__init__()
@@ -45,11 +46,13 @@ class LocalServer(Door):
         store = await Store.open(Database(driver_for(self.db)))
         node = self.node = self._redis and Node(store, RedisAddress("127.0.0.1", self._redis.port))
         as_a_node = {"peers": node, "time": node.time} if node else {}
-        self.hall = Hall(store, WorkerPool(), self._games, **self._options, **as_a_node)
+        self.app = App(store, WorkerPool(), self._games, **self._options, **as_a_node)
+        self.app.start()
+        self.console = Console(self.app)
         if node:
-            await node.join(self.hall)
+            await node.join(self.app)
         self.running = True
-        self._lines = LineServer(self.hall)
+        self._lines = LineServer(self.console)
         self.port = await self._lines.listen("127.0.0.1", self.port)
 
     async def stop(self):
@@ -58,11 +61,11 @@ class LocalServer(Door):
         self.running = False
         self.close_players()
         await self._lines.close()
-        await self.hall.close()
+        await self.app.close()
         if self.node:
             await self.node.leave()
-        self.hall.workers.close()
-        self.hall.store.close()
+        self.app.workers.close()
+        self.app.store.close()
 
     def sockets(self):
         return [connection._transport.get_extra_info("socket") for connection in self._lines._connections]

@@ -22,7 +22,7 @@ class LocalSite(LocalServer):
 
     async def start(self):
         await super().start()
-        self.web = WebServer(self.hall)
+        self.web = WebServer(self.app, self.console)
         self.http_port = await self.web.listen("127.0.0.1", self.http_port)
 
     async def stop(self):

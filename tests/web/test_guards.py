@@ -5,18 +5,18 @@ import pytest
 
 from infra.clock import calendar_ms
 from infra.sql import query
-from server.play import browsers
+from server.play.people import browsers
 from server.store.cookies import MOST_COOKIES_AN_ID
 
 PASSWORD = "Correct horse 9"
 
 
 async def stored_cookies(site):
-    return await site.hall.store.database.read(lambda: query("SELECT digest, expires_ms FROM cookies"))
+    return await site.app.store.database.read(lambda: query("SELECT digest, expires_ms FROM cookies"))
 
 
 async def expire_cookies_at(site, ms):
-    await site.hall.store.database.write(lambda: query("UPDATE cookies SET expires_ms = ?", ms))
+    await site.app.store.database.write(lambda: query("UPDATE cookies SET expires_ms = ?", ms))
 
 
 async def test_the_cookie_is_strict_and_stored_hashed(site, visit):

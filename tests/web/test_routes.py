@@ -157,7 +157,7 @@ async def test_an_upload_is_bounded_and_needs_a_login_and_a_game(site, ann, visi
 
 
 async def test_an_upload_that_the_database_cuts_short_says_how_far_it_came(site, ann):
-    await site.hall.store.database.write(lambda: query("DROP TABLE steps"))
+    await site.app.store.database.write(lambda: query("DROP TABLE steps"))
     sent = await ann.call("POST", "/pgn", data=GAME)
     assert sent.refusal == (503, "storage")
     assert sent["error"]["message"].endswith("after 0 games of the file, and the next few may be stored too")

@@ -7,9 +7,8 @@ import aiohttp
 import pytest
 
 from bench.processes import ROOT
-from server.games.views import Text
-from server.play.limits import Limits
-from server.play.replies import Event
+from server.play.events import Said
+from server.play.people.limits import Limits
 from server.web import websocket
 from tests.support.lines import PATIENCE_S, eventually
 
@@ -55,14 +54,14 @@ async def test_bad_messages_are_refused_and_a_huge_one_closes(site, ann):
     cars = ",".join(f"c{number}" for number in range(50))
     assert len((await browser.do(f"start race {cars} 200\r\n"))["rounds"]) == 200  # a reply of over 64 KiB
     await browser.raw.send_str("x" * (websocket.LARGEST_MESSAGE + 1))
-    await eventually(lambda: "ann" not in site.hall.presence)
+    await eventually(lambda: "ann" not in site.app.presence)
 
 
 async def test_a_peer_that_answers_no_ping_is_dropped(site, ann, monkeypatch):
     monkeypatch.setattr(websocket, "HEARTBEAT_S", 0.05)
     silent = await ann.connect(autoping=False)
     assert silent.greeting["user"] == "ann"
-    await eventually(lambda: "ann" not in site.hall.presence)
+    await eventually(lambda: "ann" not in site.app.presence)
 
 
 async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, visit):
@@ -73,10 +72,10 @@ async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, v
         )
         await eventually(lambda: site.web.metrics.registry.get_sample_value("adjourn_websockets"))
         stalled.sendall(b"\x81\x83\0\0\0\0eve")
-        await eventually(lambda: "eve" in site.hall.presence)
+        await eventually(lambda: "eve" in site.app.presence)
         for _ in range(300):
-            site.hall.presence.tell("eve", Event("talk", [Text("x" * 100_000)]))
-        await eventually(lambda: "eve" not in site.hall.presence)
+            site.app.hub.publish("eve", Said("ann", "x" * 100_000, among_spectators=True))
+        await eventually(lambda: "eve" not in site.app.presence)
     await (await (await visit(site, "ann")).connect()).do("start")
 
 
@@ -88,7 +87,7 @@ async def test_the_servers_limits_hold_here_too(start_site, visit):
     with pytest.raises(aiohttp.WSServerHandshakeError, match="503"):
         await ann.connect()
     await first.raw.close()
-    await eventually(lambda: site.hall.gate.connections == 0)
+    await eventually(lambda: site.app.admission.connections == 0)
     assert (await ann.connect()).greeting["user"] == "ann"
 
 
@@ -108,7 +107,7 @@ async def test_the_bot_in_the_manual_logs_in_and_plays(site):
     owner, ann = await site.login("randy"), await site.login("ann")
     await owner.ask("password")
     await owner.do("Correct horse 9", "quit")
-    await eventually(lambda: "randy" not in site.hall.presence)
+    await eventually(lambda: "randy" not in site.app.presence)
     address = f"ws://127.0.0.1:{site.http_port}/ws"
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", code, address, "randy", "Correct horse 9")
     try:

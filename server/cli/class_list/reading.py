@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from server.cli.class_list.columns import Layout, find_layout, id_in
 from server.cli.class_list.table import ClassListError, Row, decode, read_rows
+from server.console.refusals import message_of
 from server.games.refusal import Refusal, quoted
 from server.play.people.accounts import read_user
 from server.store.users import User
@@ -57,7 +58,7 @@ def _user_in(row: Row, layout: Layout) -> User:
     try:
         return read_user(id_in(cell))
     except Refusal as refusal:
-        raise ClassListError(f"{quoted(cell)}: {refusal.message}") from None
+        raise ClassListError(f"{quoted(cell)}: {message_of(refusal)}") from None
 
 
 def _shown(row: Row) -> str:

@@ -8,12 +8,15 @@ from typing import BinaryIO
 import click
 
 from infra.database import Driver
+from infra.sql import StorageError
 from server.cli.running import run_with_store
 from server.cli.settings import database_setting, setting
 from server.cli.shelves import legible
+from server.console import views
+from server.console.refusals import how_far, message_of
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
-from server.play.archive import Progress, export_pgn, how_far, import_pgn
+from server.play.archive import Archive, ImportInterrupted, ImportSummary, Progress
 from server.play.people.accounts import read_user
 from server.store.store import Store
 from server.store.users import User
@@ -23,7 +26,7 @@ def _to_user(context: click.Context, parameter: click.Parameter, text: str) -> U
     try:
         return read_user(legible(text.strip()))
     except Refusal as refusal:
-        raise click.BadParameter(refusal.message) from None
+        raise click.BadParameter(message_of(refusal)) from None
 
 
 _id_setting = setting("--id", "user", required=True, metavar="ID", callback=_to_user, help="Whose games they are.")
@@ -45,19 +48,26 @@ def import_(file: Path, user: User, driver: Driver) -> None:
     status 1; the others are kept.
     """
     meter = _Meter()
+
+    async def store_games(store: Store, source: BinaryIO) -> ImportSummary:
+        try:
+            return await Archive(store).import_pgn(user, source, meter.show)
+        except ImportInterrupted as error:
+            raise StorageError(f"{error}; {how_far(error.games)}") from error
+
     try:
         with click.open_file(file, "rb") as opened, meter:
             source: BinaryIO = opened  # type: ignore[assignment]
             meter.total_bytes = os.fstat(source.fileno()).st_size
-            summary = run_with_store(driver, lambda store: import_pgn(store, user, source, meter.show), may_create=True)
+            summary = run_with_store(driver, lambda store: store_games(store, source), may_create=True)
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
-        raise click.ClickException(f"{legible(file)}: {refusal.message}") from None
+        raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
     except KeyboardInterrupt:
         click.echo(f"adjourn: {how_far(meter.games)}", err=True)
         raise
-    click.echo(f"{summary} `games all` lists {user.name}'s games." if summary.imported else summary)
+    click.echo(views.import_summary(summary) + (f" `games all` lists {user.name}'s games." if summary.imported else ""))
     if summary.skipped:
         raise click.ClickException(f"{summary.skipped} of {counted(meter.games, 'game')} could not be read")
 
@@ -74,8 +84,10 @@ def export(user: User, driver: Driver) -> None:
             raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
         # A file of our own, so that Python does not try a failed write again at exit.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            async for text in export_pgn(store, user.id, damaged.append):
-                output.write(text.encode())
+            async for game in Archive(store).export_pgn(user.id):
+                if not isinstance(game, str):
+                    damaged.append(message_of(game))
+                output.write(views.exported(game).encode())
 
     try:
         run_with_store(driver, write)
@@ -89,7 +101,7 @@ def export(user: User, driver: Driver) -> None:
 
 
 class _Meter:
-    """Notices as they come, and on a terminal a line of progress below them."""
+    """Remarks as they come, and on a terminal a line of progress below them."""
 
     def __init__(self) -> None:
         self.total_bytes = 0  # unknown for a pipe
@@ -104,9 +116,9 @@ class _Meter:
 
     def show(self, progress: Progress) -> None:
         self.games = progress.imported + progress.skipped
-        if progress.notices:
+        if progress.remarks:
             self._draw("")
-            click.echo("\n".join(map(str, progress.notices)), err=True)
+            click.echo("\n".join(map(views.import_remark, progress.remarks)), err=True)
         share = f"{min(progress.bytes_read / self.total_bytes, 1):4.0%}  " if self.total_bytes else ""
         self._draw(f"{share}{progress.imported:,} imported, {progress.skipped:,} skipped")
 

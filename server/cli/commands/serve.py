@@ -12,7 +12,7 @@ import click
 from server.cli.bus_setting import bus_setting
 from server.cli.network import EXISTING_FILE, tls_context
 from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, F, WholeNumber, database_setting, setting
-from server.play.limits import Limits
+from server.play.people.limits import Limits
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
 
@@ -67,7 +67,7 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
 def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run
-    from server.play.refereeing.engines import SEARCH_PATH
+    from server.play.engines import SEARCH_PATH
 
     limits = Limits(**{field.name: options.pop(field.name) for field in dataclasses.fields(Limits)})
     settings = ServerSettings(tls=tls_context(tls_cert, tls_key), limits=limits, **options)

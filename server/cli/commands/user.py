@@ -14,6 +14,7 @@ from server.cli.class_list.table import LARGEST_FILE, ClassListError
 from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
 from server.cli.shelves import legible
+from server.console.refusals import message_of
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.people.accounts import read_user
@@ -114,7 +115,7 @@ def _read_id(text: str) -> User:
     try:
         return read_user(legible(text))
     except Refusal as refusal:
-        raise click.ClickException(f"{quoted(legible(text))}: {refusal.message}") from None
+        raise click.ClickException(f"{quoted(legible(text))}: {message_of(refusal)}") from None
 
 
 def _read_list(path: str, column: str | None, encoding: str | None) -> tuple[list[User], int]:

@@ -8,13 +8,12 @@ import chess
 from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
 from server.games.chess.endings import NAME_OF_COLOUR, on_points
+from server.games.chess.moves import find_move
 from server.games.chess.rules import RuleSet, in_check, new_board, push, result_of
 from server.games.chess.score import scores
-from server.games.chess.setup import read_setup
 from server.games.chess.spelling import looks_like_a_move
-from server.games.chess.terms import against_the_computer
 from server.games.chess.views import BoardView
-from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies
+from server.games.interface import Answer, Game, GameCommand, Origin
 from server.games.match.results import MatchResult
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
@@ -34,27 +33,31 @@ class ChessBase(Game):
 
     kind = "chess"
     manual = manual.CHESS
+    rules_version = 2  # under 1 a flag drew only for lack of material, and not by the moves that were left
 
     result: MatchResult | None
     _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing
     _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
-        self._origin = origin
-        self._rules = RuleSet(origin.facts["rules"])
-        self._rewind([])
-
-    @classmethod
-    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
-        word, _, rest = arguments.partition(" ")
-        if word.lower() == "computer":
-            return against_the_computer(rest, supplies.chance)
-        rules, fen = read_setup(arguments, supplies.chance)
-        return Setup(rules.value, {"rules": rules.value, "fen": fen})
+        self._origin, self._rules = origin, RuleSet(origin.facts["rules"])
+        self.set_up()
 
     @classmethod
     def shorthand(cls, line: str) -> GameCommand | None:
-        return cls.commands["move"] if looks_like_a_move(line) else None
+        return MOVE if looks_like_a_move(line) else None
+
+    def set_up(self) -> None:
+        self._board = self._first_position()
+        self._moves: list[str] = []
+        self._diagram = self._scribe = None
+        self._check = in_check(self._board)
+        self.result = result_of(self._board, self._check)
+
+    def move(self, text: str) -> Answer:
+        diagram = self._drawn()
+        step = self._play(find_move(self._board, text, self._check))
+        return Answer([self._board_view(diagram.caption)], step)
 
     def end(self) -> Answer:
         points = self._scores()
@@ -124,16 +127,6 @@ class ChessBase(Game):
         self._moves.append(step)
         return step
 
-    def _rewind(self, moves: list[str]) -> None:
-        """Stand where these moves, all known to be legal, lead."""
-        self._board = self._first_position()
-        for move in moves:
-            push(self._board, chess.Move.from_uci(move))
-        self._moves = moves
-        self._diagram = self._scribe = None
-        self._check = in_check(self._board)
-        self.result = result_of(self._board, self._check)
-
     def _first_position(self) -> chess.Board:
         return new_board(self._rules, self._origin.facts["fen"])
 
@@ -154,6 +147,7 @@ def _score_lines(points: dict[str, float]) -> View:
     return Text(*(f"{side}: {value}" for side, value in points.items()), scores=points)
 
 
+MOVE = GameCommand(manual.MOVE, ChessBase.move, changes=True)
 # The commands that only look, and so work in every form.
 LOOKING = (
     GameCommand(manual.MOVES, ChessBase.legal_moves),

@@ -9,11 +9,11 @@ from typing import Any
 import chess
 
 from server.games.chess import manual, record
-from server.games.chess.base import LOOKING, ChessBase
+from server.games.chess.base import LOOKING, MOVE, ChessBase
 from server.games.chess.endings import ChessEnding, draw, win
 from server.games.chess.moves import find_move
 from server.games.chess.rules import CaptureBoard, RuleSet
-from server.games.interface import Answer, GameCommand, Origin, Setup, by_name
+from server.games.interface import Answer, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.match.results import DRAW, MatchResult
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
@@ -61,6 +61,10 @@ class ImportedGame(ChessBase):
         self._imported = origin.facts["imported"]
         self._settle()
 
+    @classmethod
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
+        raise Refusal(Code.NOT_ALLOWED, "an imported game comes from a PGN file")
+
     def replay(self, step: str) -> None:
         self._play(next_move(self._board, step, self._check))
         self._settle()
@@ -91,6 +95,4 @@ class ImportedGame(ChessBase):
             self.result = recorded
 
     # Being over, the game refuses these two as any finished game does.
-    commands = by_name(
-        *(GameCommand(each, lambda game, _: game.end(), changes=True) for each in (manual.MOVE, manual.DRAW)), *LOOKING
-    )
+    commands = by_name(MOVE, GameCommand(manual.DRAW, lambda game, _: game.end(), changes=True), *LOOKING)

@@ -8,9 +8,9 @@ import chess
 
 from server.games.chess.endings import ChessEnding
 from server.games.chess.rules import RuleSet, new_board
-from server.games.chess.standing import Card
 from server.games.interface import Origin
 from server.games.match.results import Ending, MatchResult
+from server.games.match.state import MatchInfo
 
 # The seven tags that every game has, in their order and as they read when nothing is known.
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
@@ -48,19 +48,19 @@ def pgn(rules: RuleSet, origin: Origin, moves: Sequence[str], result: MatchResul
 def match_pgn(
     rules: RuleSet,
     origin: Origin,
-    card: Card,
+    info: MatchInfo,
     moves: Sequence[str],
     clocks_ms: Sequence[int],
     result: MatchResult | None,
 ) -> list[str]:
     """`clocks_ms` holds what each move left its mover, and is empty in a game with no clock."""
     tags: dict[str, str] = {}
-    if card.ratings:
-        white, black = (rating.rstrip("?") for rating in card.ratings)
+    if info.ratings:
+        white, black = (rating.rstrip("?") for rating in info.ratings)
         tags |= {"Event": "Adjourn rated game", "WhiteElo": white, "BlackElo": black}
-    if card.computer:
-        tags[("WhiteType", "BlackType")[card.computer["side"]]] = "program"
-    if clock := card.terms.clock:
+    if info.computer:
+        tags[("WhiteType", "BlackType")[info.computer.side]] = "program"
+    if clock := info.terms.clock:
         tags["TimeControl"] = f"{round(clock.base_ms / 1000)}+{clock.added_s}"
     notes = {ply: comment(f"[%clk {_clock(ms)}]") for ply, ms in enumerate(clocks_ms, 1)}
     return _played_here(rules, origin, moves, result, tags, notes)

@@ -5,11 +5,12 @@ from enum import StrEnum
 
 import chess
 
-from server.games.chess.endings import ChessEnding, draw, win
+from server.games.chess.endings import ChessEnding, draw, side_of, win
 from server.games.chess.shortcuts import plainly_has_a_move, plainly_safe
 from server.games.match.results import MatchResult
 
 _SHORT_STACK = 6
+_PLIES_SEARCHED = 10  # stored results depend on it, so another number needs a new rules version
 
 
 class RuleSet(StrEnum):
@@ -84,6 +85,32 @@ def _without_a_move(side: chess.Color, check: bool, capture: bool) -> MatchResul
     if not check:
         return draw(ChessEnding.STALEMATE)
     return win(not side, ChessEnding.KING_TRAPPED if capture else ChessEnding.CHECKMATE)
+
+
+def lacks_material(board: chess.Board, colour: chess.Color) -> bool:
+    if type(board) is CaptureBoard:  # a check may be ignored, so any piece but the king could still win
+        return not board.occupied_co[colour] & ~board.kings
+    return board.has_insufficient_material(colour)
+
+
+def can_still_win(board: chess.Board, colour: chess.Color, plies: int = _PLIES_SEARCHED) -> bool:
+    """False if every series of legal moves soon ends the game otherwise, or leaves too little to win with.
+
+    One line that goes on is taken as a chance, so the search is short, and it misses a blocked position.
+    """
+    if result := result_of(board, in_check(board)):
+        return result.winner == side_of(colour)
+    if lacks_material(board, colour):
+        return False
+    if not plies:
+        return True
+    for move in list(board.legal_moves):
+        board.push(move)
+        can_win = can_still_win(board, colour, plies - 1)
+        board.pop()
+        if can_win:
+            return True
+    return False
 
 
 def claimable_draw(board: chess.Board) -> MatchResult | None:

@@ -6,22 +6,19 @@ import math
 import unicodedata
 from collections import Counter
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
-from server.games.refusal import Code, Refusal, quoted
-from server.games.text import counted, fold
-from server.games.views import Text
-from server.play.limits import Gate
+from server.games.text import fold
+from server.play.denials import Denial, Why
+from server.play.events import Dismissal, Dismissed
+from server.play.peers import Peers
+from server.play.people.actor import Actor
+from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
-from server.play.people.presence import Presence
-from server.play.replies import Event
+from server.play.people.presence import Login, Presence
 from server.store.users import Account, User, UserDao
-
-if TYPE_CHECKING:
-    from server.play.session import Session
 
 LONGEST_ID = 32
 
@@ -32,25 +29,26 @@ _MOST_HASHES_WAITING = 500  # from one address, and twice that from all
 _WATCH_EVERY_S = 1.0
 _IDS_A_QUERY = 1000
 
-_OUTDATED = Event("logout", [Text("This login has ended: the id has a new password, or was removed.")], bye=True)
-
 
 def read_user(text: str) -> User:
     name = unicodedata.normalize("NFC", text) if len(text) <= 4 * LONGEST_ID else text
     if not 1 <= len(name) <= LONGEST_ID:
-        raise Refusal(Code.BAD_ID, f"an id has 1 to {LONGEST_ID} characters")
+        raise Denial(Why.ID_LENGTH, most=LONGEST_ID)
     for character in name:
         category = unicodedata.category(character)
         if category[0] not in "LM" and category != "Nd" and character not in "_-.":
-            raise Refusal(Code.BAD_ID, f"an id holds only letters, digits, _, - and ., so not {quoted(character)}")
+            raise Denial(Why.ID_CHARACTER, character=character)
     return User(fold(name), name)
 
 
 class Accounts:
-    def __init__(self, users: UserDao, presence: Presence, gate: Gate, members_only: bool) -> None:
+    def __init__(
+        self, users: UserDao, presence: Presence, admission: AdmissionControl, peers: Peers, members_only: bool
+    ) -> None:
         self._users = users
         self._presence = presence
-        self._gate = gate
+        self._admission = admission
+        self._peers = peers
         self._members_only = members_only
         self._hashers = Hashers()
         self._by_id, self._by_address = KeyedLocks(), KeyedLocks()
@@ -59,50 +57,65 @@ class Accounts:
     def admits(self, account: Account | None) -> bool:
         return not self._members_only or (account is not None and account.member)
 
-    async def find_or_add(self, text: str, address: str) -> tuple[Account, bool]:
+    async def find(self, user_id: str) -> Account | None:
+        return await self._users.find(user_id)
+
+    async def reread(self, actor: Actor) -> Account:
+        """Once an actor hears the id's events, this tells what happened before: while a password was checked, say."""
+        await self._peers.presence_stored()
+        account = await self._users.find(actor.user.id)
+        if account is None or account.credential_version > actor.credential_version:
+            raise Denial(Why.ACCOUNT_CHANGED)
+        if account.front:
+            actor.note_side(*account.front)
+        return account
+
+    async def find_or_add(self, user: User, address: str) -> tuple[Account, bool]:
         """The account, and whether it is new. If it has a password, that is yet to be checked."""
-        user = read_user(text)
         account = await self._users.find(user.id)
         if not self.admits(account):
-            raise Refusal(Code.NOT_ALLOWED, "this server is for members only: ask its operator to add that id")
+            raise Denial(Why.MEMBERS_ONLY)
         if account:
             return account, False
-        self._gate.allow_new_id(address)
+        self._admission.admit_new_id(address)
         return await self._users.add(user), True
 
     async def check_password(self, user_id: str, password: str, address: str) -> Account:
         """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing."""
         if not password.strip():
-            raise Refusal(Code.BAD_PASSWORD, "this id needs its password")
+            raise Denial(Why.PASSWORD_MISSING)
         async with self._by_id[user_id]:
             account = await self._users.find(user_id)
             if account is None or account.password_hash is None:
-                raise Refusal(Code.BAD_PASSWORD, "this id has just been removed; connect again")
+                raise Denial(Why.ID_REMOVED)
             wait_s = math.ceil((account.next_guess_ms - calendar_ms()) / 1000)
             if 0 < wait_s <= 2 * _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
-                raise Refusal(Code.TOO_FAST, f"too many wrong passwords; try again in {counted(wait_s, 'second')}")
+                raise Denial(Why.GUESS_TOO_SOON, seconds=wait_s)
             async with self._turn_to_hash(address):
                 right = await self._hashers.matches(account.password_hash, password)
             if not right:
                 misses = account.misses + 1
                 await self._users.note_guess(user_id, misses, _next_guess_ms(misses))
-                raise Refusal(Code.BAD_PASSWORD, "that password is wrong")
+                raise Denial(Why.PASSWORD_WRONG)
             if account.misses:
                 await self._users.note_guess(user_id, 0, 0)
             return account
 
-    async def set_password(self, session: "Session", password: str) -> None:
+    async def set_password(self, actor: Actor, password: str) -> None:
         """Ends the id's other logins."""
-        async with self._turn_to_hash(session.address):
+        async with self._turn_to_hash(actor.address):
             password_hash = await self._hashers.hash(password)
-        old, new = session.stamp, max(session.stamp + 1, calendar_ms())
-        session.stamp = new  # first, or the watch could see the change and end this login too
-        if not await self._users.set_password(session.user.id, password_hash, version=old, new_version=new):
-            session.stamp = old
-            raise Refusal(Code.NOT_ALLOWED, "this id's password has just been changed elsewhere")
-        for other in self._presence.sessions(session.user.id):
-            if other.stamp < new:
-                other.tell(_OUTDATED)
+        old, new = actor.credential_version, max(actor.credential_version + 1, calendar_ms())
+        actor.credential_version = new  # first, or the watch could see the change and end this login too
+        if not await self._users.set_password(actor.user.id, password_hash, version=old, new_version=new):
+            actor.credential_version = old
+            raise Denial(Why.ACCOUNT_CHANGED)
+        for login in list(self._presence.logins.get(actor.user.id, ())):
+            _dismiss_if_outdated(login, new)
+
+    async def set_front(self, actor: Actor, game: int | None) -> None:
+        """The game that the id's next login is to show."""
+        await self._users.set_front(actor.user.id, game)
 
     async def watch(self) -> None:
         """`adjourn user` and other servers change accounts too, and tell only the database."""
@@ -111,7 +124,7 @@ class Accounts:
         while True:
             await asyncio.sleep(_WATCH_EVERY_S)
             with contextlib.suppress(StorageError):
-                if self._presence.visitors:
+                if self._presence.logins:
                     changes = await self._users.account_changes()
                     if changes != seen[0]:
                         await self._end_outdated_logins()
@@ -125,7 +138,7 @@ class Accounts:
         """One address keeps at most one hasher busy."""
         waiting = self._hashes_waiting
         if waiting[address] >= _MOST_HASHES_WAITING or waiting.total() >= 2 * _MOST_HASHES_WAITING:
-            raise self._gate.busy("too many passwords are being checked")
+            raise self._admission.busy(Why.PASSWORDS_BUSY)
         waiting[address] += 1
         try:
             async with self._by_address[address]:
@@ -134,13 +147,17 @@ class Accounts:
             waiting -= Counter([address])
 
     async def _end_outdated_logins(self) -> None:
-        sessions = [session for visitor in self._presence.visitors for session in visitor.sessions]
-        for first in range(0, len(sessions), _IDS_A_QUERY):
-            some = sessions[first : first + _IDS_A_QUERY]
-            stamps = await self._users.credential_versions([session.user.id for session in some])
-            for session in some:
-                if session.logged_in and stamps.get(session.user.id, math.inf) > session.stamp:
-                    session.tell(_OUTDATED)
+        logins = [login for each in self._presence.logins.values() for login in each]
+        for first in range(0, len(logins), _IDS_A_QUERY):
+            some = logins[first : first + _IDS_A_QUERY]
+            versions = await self._users.credential_versions([login.owner.user.id for login in some])
+            for login in some:
+                _dismiss_if_outdated(login, versions.get(login.owner.user.id, math.inf))
+
+
+def _dismiss_if_outdated(login: Login, version: float) -> None:
+    if login.sink and login.owner.credential_version < version:
+        login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
 
 
 def _next_guess_ms(misses: int) -> int:

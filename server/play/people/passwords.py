@@ -9,8 +9,8 @@ from typing import TypeVar
 
 import argon2
 
-from server.games.refusal import Code, Refusal
 from server.games.text import printable
+from server.play.denials import Denial, Why
 
 T = TypeVar("T")
 
@@ -30,7 +30,7 @@ def first_password() -> str:
 
 def hash_password(password: str) -> str:
     if not 0 < len(_as_typed(password)) <= LONGEST_PASSWORD:
-        raise Refusal(Code.BAD_ARGUMENT, f"a password has 1 to {LONGEST_PASSWORD} characters")
+        raise Denial(Why.PASSWORD_LENGTH, most=LONGEST_PASSWORD)
     return _HASHER.hash(_as_typed(password))
 
 

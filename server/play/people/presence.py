@@ -1,70 +1,70 @@
-"""Who is logged in, and on which connections."""
+"""Who is online, and on which connections."""
 
-from collections.abc import Collection, Sequence
-from typing import TYPE_CHECKING
+import contextlib
+from collections.abc import Iterator, Mapping, Sequence
 
-from infra.token_bucket import TokenBucket
-from server.play.replies import Event
-from server.store.challenges import Challenge
-from server.store.users import User
+from infra.workers import WorkerPool
+from server.play.events import CameOnline, WentOffline
+from server.play.hub import Hub, Sink, Subscription
+from server.play.peers import Peers
+from server.play.people.actor import Actor
+from server.store.users import Account
 
-if TYPE_CHECKING:
-    from server.play.session import Session
 
+class Login(Subscription):
+    """An actor who stays, and hears what is published to their id."""
 
-class Visitor:
-    """One user id, for as long as it is logged in anywhere."""
+    __slots__ = ()
 
-    __slots__ = (
-        "challenge",
-        "invitations",
-        "room_for_challenges",
-        "room_for_games",
-        "seeking",
-        "sessions",
-        "talk",
-        "user",
-    )
-
-    def __init__(self, user: User) -> None:
-        self.user = user
-        self.sessions: list[Session] = []
-        self.talk: TokenBucket | None = None
-        self.invitations: dict[str, TokenBucket] | None = None  # by opponent, since the last game began
-        self.challenge: Challenge | None = None  # the last one received here, which may have closed since
-        self.seeking = False
-        self.room_for_games = self.room_for_challenges = 0  # at least
+    owner: Actor
 
 
 class Presence:
-    def __init__(self) -> None:
-        self._visitors: dict[str, Visitor] = {}
+    def __init__(self, workers: WorkerPool, hub: Hub, peers: Peers) -> None:
+        self._workers = workers
+        self._hub = hub
+        self._peers = peers
+        self._logins: dict[str, list[Login]] = {}
 
     def __contains__(self, user_id: str) -> bool:
-        return user_id in self._visitors
-
-    def __getitem__(self, user_id: str) -> Visitor:
-        return self._visitors[user_id]
+        """On this server."""
+        return user_id in self._logins
 
     @property
-    def visitors(self) -> Collection[Visitor]:
-        return self._visitors.values()
+    def logins(self) -> Mapping[str, Sequence[Login]]:
+        """By user id."""
+        return self._logins
 
-    def arrive(self, session: "Session") -> None:
-        if session.user.id not in self._visitors:
-            self._visitors[session.user.id] = Visitor(session.user)
-        self._visitors[session.user.id].sessions.append(session)
+    async def online_among(self, user_ids: Sequence[str]) -> set[str]:
+        """On any server."""
+        here = {user_id for user_id in user_ids if user_id in self._logins}
+        return here | await self._peers.online_elsewhere([user_id for user_id in user_ids if user_id not in here])
 
-    def leave(self, session: "Session") -> Visitor | None:
-        """Returns the visitor if that was their last connection."""
-        sessions = self._visitors[session.user.id].sessions
-        sessions.remove(session)
-        return None if sessions else self._visitors.pop(session.user.id)
+    def arrive(self, account: Account, address: str, sink: Sink) -> Login:
+        user = account.user
+        login = Login(user.id, sink, Actor(account, address, self._workers.lease(user.id)))
+        self._hub.subscribe(login)
+        self._logins.setdefault(user.id, []).append(login)
+        if len(self._logins[user.id]) == 1:
+            self._peers.presence_changed(user.id)
+            self._hub.notify(CameOnline(user, account.seeking))
+        return login
 
-    def sessions(self, user_id: str) -> Sequence["Session"]:
-        visitor = self._visitors.get(user_id)
-        return list(visitor.sessions) if visitor else ()
+    def leave(self, login: Login) -> None:
+        """Call this once the actor's last command has been answered."""
+        user = login.owner.user
+        self._hub.unsubscribe(login)
+        self._workers.release(user.id)
+        self._logins[user.id].remove(login)
+        if not self._logins[user.id]:
+            del self._logins[user.id]
+            self._peers.presence_changed(user.id)
+            self._hub.notify(WentOffline(user))
 
-    def tell(self, user_id: str, event: Event) -> None:
-        for session in self.sessions(user_id):
-            session.tell(event)
+    @contextlib.contextmanager
+    def request(self, account: Account, address: str) -> Iterator[Actor]:
+        """An actor for one request. It has the id's worker, but hears nothing, and does not make the id online."""
+        try:
+            yield Actor(account, address, self._workers.lease(account.user.id))
+        finally:
+            self._workers.release(account.user.id)

@@ -1,0 +1,1 @@
+"""The commands, in groups. Each group gets the services that it uses."""

@@ -1,0 +1,184 @@
+"""The commands for finding a game, and working out which challenge or offer an answer is meant for."""
+
+import contextlib
+from collections.abc import Iterator
+
+from server.console import views
+from server.console.messages import Notification, Reply
+from server.console.session import Command, ExpectedStep, Session
+from server.games.actions import Accept, Decline, Offer
+from server.games.interface import Manual
+from server.games.match.kinds import MatchKinds
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import fold
+from server.games.views import Text
+from server.play.computer import Computer
+from server.play.denials import Denial, Why
+from server.play.events import Challenge
+from server.play.lobby import Lobby
+from server.play.people.accounts import read_user
+from server.play.people.presence import Presence
+
+_MOST_SEEKS_LISTED = 100
+_OFFERS = {offer.value: offer for offer in Offer}
+
+_CHALLENGE = Manual(
+    "challenge ID [MIN+SEC] [white|black] [rated] [capture|960] [fen FEN]",
+    "invite someone to a game of chess",
+    """\
+5+3 is five minutes each, and three seconds more with every move. Without it
+there is no clock, and the game may last for weeks. The colour is yours; give
+none and it is drawn. Only standard games from the usual position are rated.
+A challenge lapses after 30 minutes, or after a week if it has no clock.""",
+)
+_WHICH = """\
+Give a user's id for their challenge, or `draw`, `takeback` or `adjourn` for
+that offer. A program gives # and the challenge's own id, or # and the offer."""
+
+
+class LobbyCommands:
+    def __init__(self, lobby: Lobby, kinds: MatchKinds, presence: Presence, computer: Computer) -> None:
+        self._lobby = lobby
+        self._kinds = kinds
+        self._presence = presence
+        self._computer = computer
+        self.table = [
+            Command(_CHALLENGE, self._challenge),
+            Command(Manual("seek MIN+SEC [rated]", "play the next person who seeks the same"), self._seek),
+            Command(Manual("lobby", "list the open challenges and seeks"), self._list),
+            Command(Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
+            Command(Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
+            Command(Manual("cancel [ID]", "withdraw your challenges and your seek, or one challenge"), self._cancel),
+            Command(Manual("rematch", "play again, with the colours changed"), self._rematch),
+        ]
+
+    async def _challenge(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        name, _, words = arguments.partition(" ")
+        if not name:
+            raise Refusal(Code.BAD_ARGUMENT, "challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock")
+        opponent, terms = read_user(name), self._kinds.read_terms(words)
+        return await self._reply(session, await self._lobby.challenge(session.actor, opponent, terms))
+
+    async def _seek(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        return await self._reply(session, await self._lobby.seek(session.actor, self._kinds.read_terms(arguments)))
+
+    async def _rematch(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+        game = session.require_front().game
+        if game.between_two:
+            return await self._reply(session, await self._lobby.rematch(session.actor, game.number))
+        number = await self._computer.rematch(session.actor, game.number)
+        return Reply([views.begins(number), *await session.bring_to_front(number)])
+
+    async def _accept(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+        meant = await self._meant(session, which, "accept")
+        if not isinstance(meant, Challenge):
+            return await session.act(Accept(meant), expected)
+        with _lapsing(which):
+            game = await self._lobby.accept(session.actor, meant)
+        return await self._reply(session, game)
+
+    async def _decline(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+        meant = await self._meant(session, which, "decline")
+        if not isinstance(meant, Challenge):
+            return await session.act(Decline(meant), expected)
+        with _lapsing(which):
+            await self._lobby.decline(session.actor, meant)
+        return Reply([Text(f"You decline {meant.challenger.name}'s challenge.")])
+
+    async def _cancel(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+        if which.startswith("#"):
+            await self._lobby.cancel(session.actor, mine := await self._lobby.find(which[1:]))
+            return Reply([_withdrawn(mine)])
+        wanted, withdrawn = which and read_user(which).id, []
+        for mine in await self._lobby.sent(session.actor):
+            if not wanted or (mine.opponent and mine.opponent.id == wanted):
+                with contextlib.suppress(Denial):  # it has just been answered
+                    await self._lobby.cancel(session.actor, mine)
+                    withdrawn.append(_withdrawn(mine))
+        if not withdrawn:
+            raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
+        return Reply(withdrawn)
+
+    async def _list(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+        sent, received = await self._lobby.sent(session.actor), await self._lobby.received(session.actor)
+        seeks = (await self._lobby.seeks(session.actor.user))[:_MOST_SEEKS_LISTED]
+        lines = [
+            f"You {f'challenge {c.opponent.name}' if c.opponent else 'seek a game'}: {views.terms_of(c)}." for c in sent
+        ]
+        for each in seeks:
+            name = each.challenger.name
+            lines.append(f"{name} seeks a game: {views.terms_of(each)}. `accept {name}` takes it.")
+        if not (lines or received):
+            lines = ["No challenge or seek is open. `challenge ID` or `seek 5+3` makes one."]
+        fields = {"sent": [*map(views.challenge_fields, sent)], "seeks": [*map(views.challenge_fields, seeks)]}
+        return Reply([views.invitations(received), Text(*lines, **fields)])
+
+    async def _reply(self, session: Session, outcome: Challenge | int) -> Reply:
+        """To a command that has posted a challenge, or begun a game."""
+        if isinstance(outcome, int):
+            shown = await session.bring_to_front(outcome)
+            session.notify(Notification("start", [views.begins(outcome)], session.front_ref))
+            return Reply(shown)
+        terms = views.terms_of(outcome)
+        if opponent := outcome.opponent:
+            name = opponent.name
+            line = f"You {f'offer {name} a rematch' if outcome.rematch_of else f'challenge {name}'}: {terms}."
+            if not await self._presence.online_among([opponent.id]):
+                line += f" {name} is away, and sees it at login."
+        else:
+            line = f"You seek a game: {terms}. It stands for 30 minutes, or until `cancel`."
+        return Reply([Text(line, id=outcome.id)])
+
+    async def _meant(self, session: Session, which: str, verb: str) -> Challenge | Offer | None:
+        """A challenge or seek, or an offer in the game in front, where None is whatever the opponent has offered."""
+        if which.startswith("#"):
+            return _OFFERS.get(which[1:].lower()) or await self._lobby.find(which[1:])
+        wanted = which and read_user(which).id
+        received = await self._lobby.received(session.actor)
+        if named := [each for each in received if each.challenger.id == wanted]:
+            return named[0]
+        opponent, offers = await _open_offers(session)
+        if offers and wanted in ("", opponent):
+            return None
+        if _OFFERS.get(wanted) in offers:
+            return _OFFERS[wanted]
+        if wanted:
+            received = [each for each in await self._lobby.seeks(session.actor.user) if each.challenger.id == wanted]
+        if not received:
+            raise _lapsed(which)
+        # In a running game a bare `accept` may be meant for an offer that has just lapsed.
+        if len(received) > 1 or (not wanted and session.is_on_the_clock):
+            choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
+            raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
+        return received[0]
+
+
+async def _open_offers(session: Session) -> tuple[str, list[Offer]]:
+    """The opponent's id, and their offers."""
+    front = session.front
+    if front and front.side is not None and await session.front_is_running() and (match := front.game.match):
+        return fold(match.info.players[1 - front.side]), match.offers_to(front.side)
+    return "", []
+
+
+@contextlib.contextmanager
+def _lapsing(which: str) -> Iterator[None]:
+    """Only an answer by a challenge's own id is `stale` once that has gone."""
+    try:
+        yield
+    except Denial as denial:
+        if denial.why is Why.CHALLENGE_GONE and not which.startswith("#"):
+            raise _lapsed(which) from None
+        raise
+
+
+def _lapsed(which: str) -> Refusal:
+    what = "such offer" if which.lower() in _OFFERS else f"challenge from {quoted(which)}"
+    return Refusal(
+        Code.NOT_ALLOWED,
+        f"no {what if which else 'challenge or offer'} is open to you; it may have lapsed or been withdrawn",
+    )
+
+
+def _withdrawn(mine: Challenge) -> Text:
+    return Text(f"Your {f'challenge to {mine.opponent.name}' if mine.opponent else 'seek'} is withdrawn.")

@@ -1,0 +1,173 @@
+"""The greeting, logging in, and `password`."""
+
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from functools import partial
+
+from server.console import views
+from server.console.messages import Reply
+from server.console.refusals import message_of
+from server.console.session import Command, ExpectedStep, OpenQuestion, Session
+from server.games.interface import Manual
+from server.games.views import Text, View
+from server.play.denials import Denial, Why
+from server.play.games import Games
+from server.play.library import Library
+from server.play.lobby import Lobby
+from server.play.people.accounts import Accounts, read_user
+from server.play.people.actor import Actor
+from server.play.people.browsers import BrowserLogin, Browsers
+from server.play.people.limits import AdmissionControl
+from server.play.people.presence import Presence
+from server.store.users import Account
+
+Show = Callable[[int], Awaitable[Sequence[View]]]
+
+_FIRST_STEPS = Text("`start` begins a game of chess, `end` ends it, and `help` lists every command.")
+
+
+class Welcome:
+    """What a login is told. The game comes last, since any wait after it could let its next event overtake it."""
+
+    def __init__(self, lobby: Lobby, library: Library) -> None:
+        self._lobby = lobby
+        self._library = library
+
+    def newcomer(self, actor: Actor) -> Sequence[View]:
+        return [Text(f"Hello, {actor.user.name}.", user=actor.user.name), _FIRST_STEPS]
+
+    async def back(self, actor: Actor, account: Account, show: Show) -> Sequence[View]:
+        news = [Text(f"Welcome back, {actor.user.name}.", user=actor.user.name)]
+        challenges = [await self.invitations(actor)] if account.challenged else []
+        seeking = [Text("You are still seeking a game; `cancel` stops.")] if account.seeking else []
+        return [
+            *news,
+            *challenges,
+            *seeking,
+            *await self.resume(actor, account, account.front and account.front.game, show),
+        ]
+
+    async def invitations(self, actor: Actor) -> View:
+        return views.invitations(await self._lobby.received(actor))
+
+    async def resume(self, actor: Actor, account: Account, game: int | None, show: Show) -> Sequence[View]:
+        warnings = []
+        if game:
+            try:
+                return [Text(f"Game {game} is in front. `help` lists the commands."), *await show(game)]
+            except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
+                if denial.why is not Why.NO_SUCH_GAME:
+                    warnings.append(Text(f"warning: {message_of(denial)}", warning=message_of(denial)))
+        games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
+        return [*warnings, _FIRST_STEPS, views.own_games(games, more, None)]
+
+
+class LoginCommands:
+    def __init__(
+        self,
+        accounts: Accounts,
+        presence: Presence,
+        browsers: Browsers,
+        admission: AdmissionControl,
+        games: Games,
+        welcome: Welcome,
+    ) -> None:
+        self._accounts = accounts
+        self._presence = presence
+        self._browsers = browsers
+        self._admission = admission
+        self._games = games
+        self._welcome = welcome
+        self._user_id = OpenQuestion("user id", self._take_id)
+        self.table = [Command(Manual("password", "guard your id with a password, or change it"), self._password)]
+
+    def greeting(self, session: Session) -> Reply:
+        advice = "Enter any user id: a new one just works." if self._accounts.admits(None) else "Enter your user id."
+        return session.ask(self._user_id, Text(f"Welcome to Adjourn. {advice}"))
+
+    async def enter_by_cookie(self, session: Session, browser: BrowserLogin, game: int | None) -> Reply:
+        account, refusal = browser.account, None
+        async with self._logging_in(session, account) as actor:
+            self._browsers.connect(browser, session)
+            session.browser = browser
+            try:
+                if game:
+                    await self._choose(actor, browser, game)
+            except Denial as denial:
+                game, refusal = 0, denial
+            shown = [Text(f"Hello, {actor.user.name}.", user=actor.user.name), await self._welcome.invitations(actor)]
+            if game != 0:
+                shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)
+            browser.front = session.front_number  # a page with no game leaves the cookie's as it is
+            return Reply(shown, refusal=refusal)
+
+    def log_out(self, session: Session) -> None:
+        if login := session.login:
+            session.login = None
+            session.leave_front()
+            if session.browser:
+                self._browsers.disconnect(session.browser, session)
+            self._presence.leave(login)
+
+    async def _choose(self, actor: Actor, browser: BrowserLogin, game: int) -> None:
+        """A page's address puts its game in front for the cookie, and for the id too if it is their own."""
+        front = browser.account.front
+        if front and front.game == game:
+            actor.note_side(*front)
+        elif await self._games.has_seat(actor, game):
+            await self._accounts.set_front(actor, game)
+        else:
+            await self._games.side_in(actor, game)
+        await self._browsers.remember(browser, game, actor.credential_version)
+
+    @contextlib.asynccontextmanager
+    async def _logging_in(self, session: Session, account: Account) -> AsyncIterator[Actor]:
+        """The id's events are heard from the start, so that none is missed, but they come after the reply."""
+        session.hold_notifications()
+        session.login = self._presence.arrive(account, session.address, session)
+        session.actor = session.login.owner
+        try:
+            yield session.actor
+        except BaseException:
+            self.log_out(session)
+            session.drop_notifications()
+            raise
+        self._admission.logged_in(session)
+
+    async def _take_id(self, session: Session, text: str) -> Reply:
+        account, is_new = await self._accounts.find_or_add(read_user(text), session.address)
+        if account.password_hash:
+            question = OpenQuestion("password", partial(self._take_password, account.user.id), secret=True)
+            advice = "If that is not you, connect again with another id."
+            return session.ask(question, Text(f"{account.user.name} has a password. {advice}"))
+        return await self._enter(session, account, is_new=is_new)
+
+    async def _take_password(self, user_id: str, session: Session, password: str) -> Reply:
+        return await self._enter(session, await self._accounts.check_password(user_id, password, session.address))
+
+    async def _enter(self, session: Session, account: Account, *, is_new: bool = False) -> Reply:
+        async with self._logging_in(session, account) as actor:
+            account = await self._accounts.reread(actor)
+            if is_new:
+                return Reply(self._welcome.newcomer(actor))
+            return Reply(await self._welcome.back(actor, account, session.bring_to_front))
+
+    async def _password(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+        account = await self._accounts.find(session.actor.user.id)
+        if account and account.password_hash:
+            question = OpenQuestion("old password", self._take_old_password, secret=True)
+            return session.ask(question, Text("First the password that you have now. A blank line cancels."))
+        return self._ask_for_a_new_password(session)
+
+    async def _take_old_password(self, session: Session, text: str) -> Reply:
+        await self._accounts.check_password(session.actor.user.id, text, session.address)
+        return self._ask_for_a_new_password(session)
+
+    def _ask_for_a_new_password(self, session: Session) -> Reply:
+        question = OpenQuestion("new password", self._take_new_password, secret=True)
+        line = f"Choose the password that {session.actor.user.name} will need. A blank line cancels."
+        return session.ask(question, Text(line))
+
+    async def _take_new_password(self, session: Session, text: str) -> Reply:
+        await self._accounts.set_password(session.actor, text)
+        return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

@@ -1,0 +1,63 @@
+"""The commands at the board. They need only the session, which has the game in front."""
+
+from server.console import views
+from server.console.messages import Reply
+from server.console.session import Command, ExpectedStep, Session
+from server.games.actions import Abort, Action, ClaimWin, End, Offer, Propose, Resign
+from server.games.interface import Manual
+from server.games.refusal import Code, Refusal
+from server.games.views import Text
+from server.play.games import board
+from server.play.live.referee import CLAIM_AFTER_MS
+
+
+async def _board(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    return await session.look(board)
+
+
+async def _status(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    return await session.look(views.status_of, views.status)
+
+
+async def _history(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    return await session.look(lambda game: game.history(), lambda s: [*s.views, s.result] if s.result else s.views)
+
+
+async def _end(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    if not await session.front_is_running(expected):
+        return Reply([Text("No game is running. Goodbye.")], bye=True)
+    return await session.act(End(), expected)
+
+
+async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    """Solo chess has a `draw` of its own, which comes first."""
+    if not (session.front and session.front.game.match):
+        await session.check(expected)
+        session.require_front()
+        raise Refusal(Code.NO_GAME, "`draw` needs a game of chess in front, or one against someone")
+    return await session.act(Propose(Offer.DRAW), expected)
+
+
+def _doing(action: Action, manual: Manual) -> Command:
+    return Command(manual, lambda session, _, expected: session.act(action, expected))
+
+
+_TAKEBACK = Manual(
+    "takeback",
+    "ask to take your last move back, or agree to it",
+    "The offer lapses with the next move. Offers of `draw` and `adjourn` lapse\nwhen the opponent moves instead.",
+)
+
+IN_ANY_GAME = (
+    Command(Manual("board", "show the game in front"), _board),
+    Command(Manual("status", "show its number, step count, scores and result"), _status),
+    Command(Manual("history", "show what has been played"), _history),
+    Command(Manual("end", "end the running game for good; with none running, leave"), _end),
+)
+AGAINST_SOMEONE = (
+    Command(Manual("draw", "offer a draw, or agree to it"), _draw),
+    _doing(Resign(), Manual("resign", "give up the game")),
+    _doing(Abort(), Manual("abort", "call the game off, before both sides have moved")),
+    _doing(Propose(Offer.TAKEBACK), _TAKEBACK),
+    _doing(ClaimWin(), Manual("claim", f"win if your opponent has left a clocked game for {CLAIM_AFTER_MS // 1000} s")),
+)

@@ -1,0 +1,75 @@
+"""What a transport holds: it opens a session for each connection, hands it lines, and closes it."""
+
+from server.console.commands import playing
+from server.console.commands.club import ClubCommands
+from server.console.commands.keeping import KeepingCommands
+from server.console.commands.lobby import LobbyCommands
+from server.console.commands.login import LoginCommands, Welcome
+from server.console.commands.starting import StartingCommands
+from server.console.commands.table import Table
+from server.console.controller import Controller
+from server.console.fanout import SpectatorFanout
+from server.console.fronts import Fronts
+from server.console.messages import Connection
+from server.console.notifications import Wording
+from server.console.session import Session
+from server.games.refusal import Refusal
+from server.play.app import App
+from server.play.people.browsers import BrowserLogin
+
+
+class Console:
+    def __init__(self, app: App) -> None:
+        self._admission = app.admission
+        self._games = app.games
+        self._wording, self._fanout = Wording(), SpectatorFanout()
+        fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
+        self._on_front_change = fronts.catch_up_soon
+        self.welcome = Welcome(app.lobby, app.library)
+        self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
+        starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
+        keeping = KeepingCommands(app.kinds, app.supplies, app.library, app.accounts, fronts)
+        lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
+        club = ClubCommands(app.directory, app.library, app.games, app.chat, app.accounts, fronts, self.welcome)
+        self.commands = Table(
+            app.kinds.values(),
+            app.workers,
+            app.store.database.pool.size,
+            general=[*starting.table, *playing.IN_ANY_GAME, *keeping.table],
+            with_others=[*lobby.table, *playing.AGAINST_SOMEONE, *club.table, *self._logins.table],
+            for_shelves=keeping.shelf_table,
+        ).commands
+        self._controller = Controller(self.commands, app.kinds, app.admission, fronts)
+        self.answer = self._controller.answer
+
+    def open(self, connection: Connection, address: str) -> Session:
+        """Refuses if the server is full. Otherwise `greet` and `close` must follow."""
+        bucket = self._admission.command_bucket()
+        session = Session(connection, address, bucket, self._games, self._wording, self._fanout, self._on_front_change)
+        self._admission.enter(session)
+        return session
+
+    def greet(self, session: Session) -> None:
+        session.send(self._logins.greeting(session))
+
+    async def greet_browser(self, session: Session, browser: BrowserLogin, game: int | None) -> None:
+        """Log it in by its cookie, with that game in front (0 for none) or else the cookie's."""
+        session.answering = True
+        try:
+            reply = await self._logins.enter_by_cookie(session, browser, game)
+        except Exception as error:
+            reply = self._controller.refusal(session, error)
+            reply.bye = True
+        self._controller.finish(session, reply)
+
+    def refuse(self, session: Session, refusal: Refusal) -> None:
+        """Answer a line that the transport could not read."""
+        session.send(self._controller.refusal(session, refusal))
+
+    def disconnect(self, session: Session) -> None:
+        """Its place is free at once, though a command may still be under way."""
+        self._admission.leave(session)
+
+    def close(self, session: Session) -> None:
+        """Call this once its last command has been answered."""
+        self._logins.log_out(session)

@@ -1,0 +1,141 @@
+"""The controller: a line comes in, and exactly one reply goes out."""
+
+import difflib
+import re
+from collections.abc import Awaitable, Mapping
+
+from server.console.commands.table import ALIASES
+from server.console.fronts import Fronts
+from server.console.messages import Reply
+from server.console.refusals import Failures
+from server.console.session import Command, ExpectedStep, Session
+from server.games.actions import Play
+from server.games.interface import Game, GameCommand, Manual
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import printable
+from server.games.views import Text
+from server.play.people.limits import AdmissionControl
+
+_GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+
+
+class Controller:
+    def __init__(
+        self,
+        commands: Mapping[str, Command],
+        kinds: Mapping[str, type[Game]],
+        admission: AdmissionControl,
+        fronts: Fronts,
+    ) -> None:
+        self._commands = commands
+        self._kinds = kinds.values()
+        self._admission = admission
+        self._fronts = fronts
+        self._failures = Failures()
+
+    async def answer(self, session: Session, line: str) -> None:
+        """A session's lines must be answered one at a time, and this must not be cancelled."""
+        while session.switching:
+            await session.switching
+        admission, weight = self._admission, 1 + len(line) // 1024
+        session.answering = True
+        try:
+            admission.admit_command(weight, session.bucket)
+            reply = await self._dispatch(session, printable(line).strip())
+            if session.browser and not reply.question:
+                await self._fronts.remember(session, reply)
+        except Exception as error:
+            reply = self.refusal(session, error)
+        finally:
+            admission.room_in_the_queue += weight
+        self.finish(session, reply)
+
+    def refusal(self, session: Session, error: Exception) -> Reply:
+        reply = session.ask(session.question) if session.question else Reply()
+        reply.refusal = self._failures.refusal_for(error)
+        self._admission.refusals[reply.refusal.code] += 1
+        return reply
+
+    def finish(self, session: Session, reply: Reply) -> None:
+        session.send(reply)
+        session.answering = False
+        if session.started:
+            self._fronts.catch_up_soon(session)
+
+    def _dispatch(self, session: Session, line: str) -> Awaitable[Reply]:
+        """Not a coroutine itself: a move is resumed twice, each time through every frame above it."""
+        if session.question:
+            return self._answer_question(session, line)
+        expected = None
+        if " @" in line and line[:4].lower() != "say ":
+            line, expected = _split_guard(line)
+        if session.front:
+            game = session.front.game
+            word, _, arguments = line.partition(" ")
+            if command := game.rules.commands.get(word.lower()):
+                return _run(session, command, _checked(command.manual, arguments), expected)
+            if not game.result and (command := game.rules.shorthand(line)):
+                return _run(session, command, line, expected)
+        return self._run_general_command(session, line, expected)
+
+    async def _answer_question(self, session: Session, line: str) -> Reply:
+        question = session.question
+        assert question is not None
+        if session.login and not line:
+            session.question = None
+            return Reply([Text("Cancelled.")])
+        words = line.lower().split()
+        if not session.login and not question.secret and words in (["format", "json"], ["format", "text"]):
+            # No id holds a space, and a program wants the login's reply as JSON too.
+            await self._commands["format"].run(session, words[1], None)
+            return Reply(question=question.text)
+        reply = await question.take_answer(session, line)
+        if session.question is question:
+            session.question = None
+        return reply
+
+    async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply:
+        if not line:
+            return Reply()
+        self._admission.admit_reads()
+        word, _, arguments = line.partition(" ")
+        word = word.lower()
+        if command := self._commands.get(ALIASES.get(word, word)):
+            return await command.run(session, _checked(command.manual, arguments), expected)
+        front = session.front and session.front.game
+        if front and front.result and (shorthand := front.rules.shorthand(line)):
+            return await _run(session, shorthand, line, expected)  # which says that it is over
+        for game in self._kinds:
+            if meant := game.commands.get(word) or (front is None and game.shorthand(line)):
+                await session.check(expected if meant.changes else None)
+                session.require_front()
+                raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
+        if front and not front.result and front.rules.fallback:
+            return await _run(session, front.rules.fallback, line, expected)
+        names = [*self._commands, *(name for game in self._kinds for name in game.commands)]
+        close = difflib.get_close_matches(word[:20], names, n=1, cutoff=0.7)
+        advice = f"did you mean `{close[0]}`?" if close else "`help` lists them"
+        raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+
+
+def _run(session: Session, command: GameCommand, arguments: str, expected: ExpectedStep | None) -> Awaitable[Reply]:
+    """One of the game's own commands. In a game with two sides, one that only looks needs no seat."""
+    if command.changes:
+        return session.act(Play(command, arguments), expected)
+    if session.require_front().game.match:
+        return session.look(lambda game: command.run(game, arguments).views, lambda snapshot: snapshot.views)
+    return session.act(Play(command, arguments), None)
+
+
+def _checked(manual: Manual, arguments: str) -> str:
+    """So that `end of story` ends nothing."""
+    if arguments and " " not in manual.usage:
+        raise Refusal(Code.BAD_ARGUMENT, f"`{manual.name}` takes nothing after it")
+    return arguments.strip()
+
+
+def _split_guard(line: str) -> tuple[str, ExpectedStep | None]:
+    command, _, suffix = line.rpartition(" @")
+    if match := _GUARD.fullmatch(suffix):
+        return command.rstrip(), ExpectedStep(int(match[1]) if match[1] else None, int(match[2]))
+    return line, None

@@ -1,0 +1,74 @@
+"""The game in front as it is stored, for an id and for a cookie, and the new games that come to the front unasked."""
+
+import contextlib
+from collections.abc import Sequence
+
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.console import notifications, views
+from server.console.messages import Notification, Reply
+from server.console.session import Session
+from server.games.refusal import Refusal
+from server.games.views import View
+from server.play.events import GameStarted
+from server.play.games import Games
+from server.play.people.accounts import Accounts
+from server.play.people.browsers import Browsers
+
+
+class Fronts:
+    def __init__(self, games: Games, accounts: Accounts, browsers: Browsers, tasks: BackgroundTasks) -> None:
+        self._games = games
+        self._accounts = accounts
+        self._browsers = browsers
+        self._tasks = tasks
+
+    async def load(self, session: Session, game: int) -> Sequence[View]:
+        """Bring one of the user's own games to the front, for their next login too."""
+        opened = await self._games.open(session.actor, game)  # a damaged game is refused before anything is stored
+        await self._accounts.set_front(session.actor, opened[0].number)
+        return await session.bring_to_front(game)
+
+    async def remember(self, session: Session, reply: Reply) -> None:
+        """Store what a command has changed for the session's cookie. If that fails, so does the command."""
+        browser, version = session.browser, session.actor.credential_version
+        if browser and (browser.front != session.front_number or browser.credential_version < version):
+            reply.front = reply.front or session.front_ref
+            session.hold_notifications()
+            await self._browsers.remember(browser, session.front_number, version)
+
+    def catch_up_soon(self, session: Session) -> None:
+        """With what events have done to the front. During a command, call it again afterwards."""
+        if not (session.answering or session.switching) and (session.started or session.browser):
+            session.switching = self._tasks.start(self._catch_up(session))
+
+    async def _catch_up(self, session: Session) -> None:
+        try:
+            while session.started and session.login:
+                event, session.started = session.started[0], session.started[1:]
+                await self._take_up(session, event)
+            await self._remember_quietly(session)
+        finally:
+            session.switching = None
+            if not session.login:  # the connection has closed meanwhile
+                session.leave_front()
+            elif session.started:
+                self.catch_up_soon(session)
+
+    async def _take_up(self, session: Session, event: GameStarted) -> None:
+        # A sudden change of board could send a move to the wrong game, or to a question.
+        stays = (session.question or session.is_on_the_clock) and session.front_number != event.game
+        with contextlib.suppress(StorageError, Refusal):
+            if not stays:
+                shown = await session.bring_to_front(event.game)
+                session.notify(Notification("start", [views.begins(event.game), *shown], session.front_ref))
+                return
+            if session.is_on_the_clock and not event.accepted:  # a reconnect must bring back the game whose clock runs
+                await self._accounts.set_front(session.actor, session.front_number)
+        session.notify(notifications.waiting(event))
+
+    async def _remember_quietly(self, session: Session) -> None:
+        """Nobody waits for an answer here. If it fails, the next command tries again."""
+        if session.browser and session.login:
+            with contextlib.suppress(StorageError):
+                await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)

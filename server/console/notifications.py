@@ -1,0 +1,95 @@
+"""The core's events in words."""
+
+import math
+
+from server.console import views
+from server.console.messages import Notification
+from server.console.refusals import message_of
+from server.games.interface import UNCOUNTED
+from server.games.match.match import RESUMED
+from server.games.match.results import NAME_OF_SIDE
+from server.games.text import counted
+from server.games.views import Text, seen_by
+from server.play import events
+from server.play.events import Dismissal, Event, GameRef
+
+_DISMISSALS = {
+    Dismissal.ACCOUNT_CHANGED: ("logout", "This login has ended: the id has a new password, or was removed."),
+    Dismissal.LOGGED_OUT: ("logout", "This browser has been logged out."),
+    Dismissal.NO_LOGIN: ("timeout", "Nobody has logged in here. Connect again when you are ready."),
+}
+
+
+class Wording:
+    """The hub gives an event to all its subscribers in a row, so keeping the last one's words serves them all."""
+
+    def __init__(self) -> None:
+        self._event: Event | None = None
+        self._by_side: dict[int | None, Notification] = {}
+
+    def of(self, event: Event, side: int | None, front: GameRef | None) -> Notification:
+        """`side` and `front` are the session's. They matter only to an event of the game in front."""
+        if event is not self._event:
+            self._event, self._by_side = event, {}
+        if side not in self._by_side:
+            self._by_side[side] = _word(event, side, front)
+        return self._by_side[side]
+
+
+def waiting(event: events.GameStarted) -> Notification:
+    line = f"Game {event.game} against {event.opponent.name} begins. `load {event.game}` opens it."
+    return Notification("waiting", [Text(line, waiting=event.game, other_kind=event.kind)])
+
+
+def _word(event: Event, side: int | None, front: GameRef | None) -> Notification:
+    match event:
+        case events.Stepped(game, step):
+            return Notification("standing" if step and step[0] == UNCOUNTED else "step", views.step(event, side), game)
+        case events.ClocksRestarted(game, match):
+            return Notification("standing", seen_by(side, [RESUMED, match]), game)
+        case events.SetAside(game):
+            return Notification("gone", [views.set_aside(game)])
+        case events.GameGone(_, why):
+            message = message_of(why)
+            return Notification("gone", [Text(f"{message[0].upper()}{message[1:]}.")])
+        case events.PresenceChanged(_, name, None):
+            return Notification("presence", [Text(f"{name} is back.", absent=None)], front)
+        case events.PresenceChanged(absent, name, int(left_ms)):
+            line = f"{name} has left. {f'In {_seconds(left_ms)}' if left_ms else 'Now'}, `claim` wins the game."
+            return Notification("presence", [Text(line, absent=NAME_OF_SIDE[absent], claim_in_ms=left_ms)], front)
+        case events.EngineStalled(why):
+            return Notification("engine", [Text(f"The computer cannot move yet: {message_of(why)}.")], front)
+        case events.Said(name, text):
+            return Notification("talk", [Text(f"{name} says: {text}", said={"name": name, "text": text})], front)
+        case events.Reminder():
+            return Notification("elsewhere", [_reminder(event)])
+        case events.ChallengeOpened(challenge):
+            line, fields = views.invitation(challenge), views.challenge_fields(challenge)
+            return Notification("challenge", [Text(line, challenge=fields)])
+        case events.ChallengeClosed(challenge, declined):
+            by = (challenge.opponent if declined and challenge.opponent else challenge.challenger).name
+            line = f"{by} declines your challenge." if declined else f"{by} withdraws the challenge."
+            return Notification("declined" if declined else "withdrawn", [Text(line, by=by, id=challenge.id)])
+        case events.Dismissed(why):
+            name, line = _DISMISSALS[why]
+            return Notification(name, [Text(line)], bye=True)
+    raise TypeError(f"there are no words for {type(event).__name__}")
+
+
+def _reminder(event: events.Reminder) -> Text:
+    game, opens = f"Game {event.game} ({' - '.join(event.players)})", f"`load {event.game}` opens it."
+    fields = {"other_game": event.game, "other_kind": event.kind, "other_players": event.players}
+    match event:
+        case events.GameFinished(result=result):
+            ending = result.fields()
+            return Text(f"{game} has ended: {result}", **fields, news="finished", other_result=ending)
+        case events.Missed(claim_in_ms=left_ms):
+            line = f"{game}: return within {_seconds(left_ms)}, or your opponent can claim the win. {opens}"
+            return Text(line, **fields, news="missed", return_within_ms=left_ms)
+    clock_runs = isinstance(event, events.TurnCame) and event.clock_runs
+    line = f"{game}: it is your turn{', and your clock runs' if clock_runs else ''}. {opens}"
+    return Text(line, **fields, news="turn", clock_runs=clock_runs)
+
+
+def _seconds(ms: int) -> str:
+    return counted(math.ceil(ms / 1000), "second")

@@ -1,0 +1,121 @@
+"""The words for each of the core's denials, and for failures."""
+
+import logging
+import time
+from string import Formatter
+from typing import Any
+
+from infra.sql import StorageError
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import counted, printable
+from server.play.archive import ImportInterrupted
+from server.play.denials import Denial, Why
+
+log = logging.getLogger(__name__)
+
+FAILURES = (Refusal, StorageError)  # what a call of the core raises, short of a bug
+
+_BUSY = "the server is busy, as %s; try again in a moment"
+_KEPT = "its record is kept, and the server's log says why"
+
+MESSAGES = {
+    Why.ID_LENGTH: "an id has 1 to {most} characters",
+    Why.ID_CHARACTER: "an id holds only letters, digits, _, - and ., so not {character:quoted}",
+    Why.MEMBERS_ONLY: "this server is for members only: ask its operator to add that id",
+    Why.ACCOUNT_CHANGED: "this id has just been given a new password elsewhere, or removed",
+    Why.ID_REMOVED: "this id has just been removed; connect again",
+    Why.PASSWORD_MISSING: "this id needs its password",
+    Why.PASSWORD_WRONG: "that password is wrong",
+    Why.PASSWORD_LENGTH: "a password has 1 to {most} characters",
+    Why.GUESS_TOO_SOON: "too many wrong passwords; try again in {seconds:seconds}",
+    Why.COMMAND_RATE: "send at most {most} commands a second",
+    Why.NEW_ID_RATE: "too many new ids have come from your address; use one that you have, or wait",
+    Why.CLIENTS_BUSY: _BUSY % "it has its {most} connections",
+    Why.COMMANDS_BUSY: _BUSY % "too many commands are waiting",
+    Why.DATABASE_BUSY: _BUSY % "too many commands are waiting for the database",
+    Why.PASSWORDS_BUSY: _BUSY % "too many passwords are being checked",
+    Why.IMPORTS_BUSY: "other imports are running; try again when they are done",
+    Why.TOO_MANY_GAMES: "you have {most} unfinished games; `games` lists them, so end some first",
+    Why.NO_SUCH_GAME: "there is no game {game} of yours, or between two players",
+    Why.NO_OWN_GAME: "you have no game {wanted:quoted}; `games all` lists yours",
+    Why.NO_PUBLIC_GAME: "there is no game {game} between two players; `watch` alone lists them",
+    Why.GAME_DELETED: "game {game} has been deleted",
+    Why.SETUP_DAMAGED: "game {game} cannot be replayed from its start; " + _KEPT,
+    Why.STEP_DAMAGED: "game {game} cannot be replayed at step {step}; " + _KEPT,
+    Why.GAME_OVER: "game {game} is over; `start` begins another",
+    Why.MOVED_ON: "things have moved on: game {game} is at step {step}",
+    Why.CONTENDED: "game {game} keeps changing on another server; try again",
+    Why.NO_SEAT: "you are only watching game {game}; `unwatch` leaves it",
+    Why.SOLO_GAME: "that is for games against someone; `end` ends this one",
+    Why.SHARED_RECORD: "game {game} is your opponent's record too, so it stays",
+    Why.NAME_LENGTH: "a name has at most {most} characters",
+    Why.NAME_IS_NUMBER: "a name cannot be a number, or `load` would take it for one",
+    Why.NAME_TAKEN: "your game {game} is already called {name:quoted}",
+    Why.NO_PGN: "there is no PGN game in it",
+    Why.CLOCK_STOPPED: "a win can be claimed only while a clock runs",
+    Why.OPPONENT_PRESENT: "{name} is still here",
+    Why.OPPONENT_MAY_RETURN: "{name} has {seconds:seconds} to come back",
+    Why.NO_ENGINE: "this server has no chess engine: "
+    "install Stockfish (`apt install stockfish`), or start the server with --engine PATH",
+    Why.ENGINE_SILENT: "the chess engine is not answering, and the server's log says why",
+    Why.SELF_CHALLENGE: "you cannot challenge yourself; `start` lets you move both sides",
+    Why.NO_SUCH_ID: "nobody has the id {name:quoted}; `who` lists those who are online",
+    Why.SEEK_TERMS: "say `seek MIN+SEC`, as in `seek 5+3`, and add `rated` if you like",
+    Why.NO_REMATCH: "a rematch follows a finished game of yours against someone",
+    Why.OPPONENT_REMOVED: "{name} has been removed from this server",
+    Why.CHALLENGE_GONE: "that challenge or seek has changed, or is no longer open",
+    Why.TOO_MANY_CHALLENGES: "you have {most} challenges open; `cancel` withdraws them",
+    Why.CHALLENGE_RATE: "you are asking too often; give them time to answer",
+    Why.NOBODY_LISTENS: "there is nobody to talk to in a solo game",
+    Why.TALK_EMPTY: "say what? Put your words after `say`",
+    Why.TALK_LENGTH: "say at most {most} characters at a time",
+    Why.TALK_RATE: "you are talking too fast; wait a few seconds",
+}
+
+_UNCONFIRMED = "the database did not confirm this. Try again, and see from `board` or `games` whether it was stored"
+
+
+class _Facts(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        if format_spec == "quoted":
+            return quoted(printable(value))
+        return counted(value, "second") if format_spec == "seconds" else str(value)
+
+
+def message_of(refusal: Refusal) -> str:
+    """A game words its own refusals."""
+    return _Facts().format(MESSAGES[refusal.why], **refusal.facts) if isinstance(refusal, Denial) else refusal.message
+
+
+def how_far(games: int) -> str:
+    return f"the import stopped after {counted(games, 'game')} of the file, and the next few may be stored too"
+
+
+def no_game_in_front() -> Refusal:
+    return Refusal(Code.NO_GAME, "no game is in front: `start` begins one, and `games` lists yours")
+
+
+def game_running(game: int, between_two: bool) -> Refusal:
+    how = "`adjourn alone` sets it aside" if between_two else "`end` ends it, and `adjourn` keeps it for later"
+    return Refusal(Code.GAME_RUNNING, f"game {game} is running: {how}")
+
+
+class Failures:
+    """Turns whatever a command raised into its refusal, and logs what the operator should know."""
+
+    def __init__(self) -> None:
+        self._quiet_until = 0.0
+
+    def refusal_for(self, error: Exception) -> Refusal:
+        if isinstance(error, Refusal):
+            return error.with_traceback(None)
+        if not isinstance(error, StorageError):
+            log.error("a command failed", exc_info=error)
+            # `storage`, since that is the one code that leaves the outcome open.
+            return Refusal(Code.STORAGE, "the server failed on this command; `board` shows what is stored")
+        if time.monotonic() >= self._quiet_until:  # an outage fails every player's command alike
+            self._quiet_until = time.monotonic() + 1
+            log.error("the database failed: %s", printable(str(error)))
+        if isinstance(error, ImportInterrupted):
+            return Refusal(Code.STORAGE, f"the database failed, and {how_far(error.games)}")
+        return Refusal(Code.STORAGE, _UNCONFIRMED)

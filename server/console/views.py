@@ -1,0 +1,142 @@
+"""The core's values as lines for people and fields for programs. Lines, the WebSocket and the routes share these."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+
+from server.console.refusals import message_of
+from server.games.interface import Game
+from server.games.match.results import NAME_OF_SIDE
+from server.games.refusal import quoted
+from server.games.text import counted
+from server.games.views import Text, View, seen_by
+from server.play.archive import ImportSummary, Remark
+from server.play.denials import Denial
+from server.play.events import Challenge, Stepped
+from server.play.games import Snapshot
+from server.store.games import ListedGame
+from server.store.ratings import Change
+
+_MOST_CHALLENGES_LISTED = 100
+
+
+def shown(snapshot: Snapshot) -> Sequence[View]:
+    views = (*snapshot.views, snapshot.match, snapshot.result)
+    return seen_by(snapshot.side, [view for view in views if view is not None])
+
+
+def status_of(game: Game) -> Sequence[View]:
+    return game.status()
+
+
+def status(snapshot: Snapshot) -> Sequence[View]:
+    game = snapshot.game
+    return [Text(f"game: {game.number}", f"kind: {game.kind}", f"step: {game.step}"), *shown(snapshot)]
+
+
+def step(stepped: Stepped, side: int | None) -> Sequence[View]:
+    views, match = stepped.views, stepped.match
+    if match:
+        views = [*views, match]
+    if stepped.result:
+        views = [*views, stepped.result]
+        if match and stepped.rating_changes:
+            views.append(_rating_changes(match.info.players, stepped.rating_changes))
+    return views if side is None else seen_by(side, views)
+
+
+def _rating_changes(players: Sequence[str], changes: Mapping[int, Change]) -> View:
+    lines = [f"{players[side]} is now rated {new} ({new - old:+})." for side, (old, new) in changes.items()]
+    return Text(*lines, rating_changes={NAME_OF_SIDE[side]: change._asdict() for side, change in changes.items()})
+
+
+def begins(game: int) -> View:
+    return Text(f"Game {game} begins.")
+
+
+def in_front(game: int) -> View:
+    return Text(f"Game {game} is in front.")
+
+
+def set_aside(game: int) -> View:
+    return Text(f"Game {game} is set aside. `load {game}` brings it back.", set_aside=game)
+
+
+def clock_warning(game: int) -> View:
+    return Text(f"warning: game {game} goes on without you, and so does its clock. `load {game}` returns to it")
+
+
+def saved(game: int, name: str) -> View:
+    if name:
+        return Text(f"Game {game} is saved. `load {name}` brings it back.", name=name)
+    return Text(f"Game {game} is saved, as it is at every step. `save NAME` names it.")
+
+
+def own_games(games: Sequence[ListedGame], more: bool, front: int | None, *, finished_too: bool = False) -> View:
+    which = "games" if finished_too else "unfinished games"
+    lines = [f"Your {which}; `load NUMBER` brings one to the front:" if games else f"You have no {which}."]
+    lines += [_game_line(game, game.number == front) for game in games]
+    if more:
+        lines.append(f"`games {'all ' if finished_too else ''}before {games[-1].number}` lists older ones.")
+    return Text(*lines, games=[*map(_game_fields, games)], more=more)
+
+
+def _game_fields(game: ListedGame) -> dict[str, object]:
+    outcome, reason = game.outcome_and_reason or (None, None)
+    return {**game._asdict(), "outcome": outcome, "reason": reason}
+
+
+def _game_line(game: ListedGame, is_in_front: bool) -> str:
+    parts = [
+        game.name and f'"{game.name}"',
+        f"{game.kind} ({game.title})",
+        game.steps is not None and counted(game.steps, "step"),
+        game.my_turn is not None and ("your turn" if game.my_turn else "waiting for the other side"),
+        f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}",
+        game.result,
+        is_in_front and "in front",
+    ]
+    return f"  {game.number}  {', '.join(str(part) for part in parts if part)}"
+
+
+def terms_of(challenge: Challenge) -> str:
+    terms = challenge.terms
+    colour = "" if terms.side is None else f", {challenge.challenger.name} has {NAME_OF_SIDE[terms.side].title()}"
+    return terms.summary + colour + (f", fen {terms.position}" if terms.position else "")
+
+
+def invitation(challenge: Challenge) -> str:
+    name = challenge.challenger.name
+    what = "offers a rematch" if challenge.rematch_of else "challenges you"
+    return f"{name} {what}: {terms_of(challenge)}. Say `accept {name}` or `decline {name}`."
+
+
+def challenge_fields(challenge: Challenge) -> dict[str, object]:
+    return {
+        "id": challenge.id,
+        "kind": challenge.terms.kind,
+        "from": challenge.challenger.name,
+        "to": challenge.opponent and challenge.opponent.name,
+        "terms": terms_of(challenge),
+        "rematch_of": challenge.rematch_of,
+    }
+
+
+def invitations(received: Sequence[Challenge]) -> View:
+    newest = received[-_MOST_CHALLENGES_LISTED:]
+    return Text(*map(invitation, newest), challenges=[*map(challenge_fields, newest)])
+
+
+def import_summary(summary: ImportSummary) -> str:
+    skipped = f" and skipped {summary.skipped}" if summary.skipped else ""
+    return f"Imported {counted(summary.imported, 'game')}{skipped}."
+
+
+def import_remark(remark: Remark) -> str:
+    if remark.game is None:
+        return f"line {remark.line}: text that belongs to no game is left out: {quoted(remark.text)}"
+    return f"line {remark.line}: game {remark.game}{' is skipped' if remark.skipped else ''}: {remark.text}"
+
+
+def exported(game: str | Denial) -> str:
+    """A damaged game leaves a line that readers of PGN skip."""
+    return game if isinstance(game, str) else f"% {message_of(game)}\n\n"

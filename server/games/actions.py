@@ -1,0 +1,68 @@
+"""What can be done in a game, as values. `Play` and `End` are for any game, and the rest for a game between two."""
+
+from enum import StrEnum
+
+from msgspec import Struct
+
+from server.games.interface import Answer, Game, GameCommand
+
+
+class Offer(StrEnum):
+    DRAW = "draw"
+    TAKEBACK = "takeback"
+    ADJOURN = "adjourn"
+
+
+class Action(Struct, frozen=True):
+    pass
+
+
+class Play(Action, frozen=True):
+    """One of the game's own commands. Between two it is a move."""
+
+    command: GameCommand
+    arguments: str = ""
+
+    def run(self, game: Game) -> Answer:
+        return self.command.run(game, self.arguments)
+
+
+class End(Action, frozen=True):
+    def run(self, game: Game) -> Answer:
+        return game.end()
+
+
+class Resign(Action, frozen=True):
+    pass
+
+
+class Abort(Action, frozen=True):
+    pass
+
+
+class Propose(Action, frozen=True):
+    """Make the offer, or agree if the opponent has made it. A draw that can be claimed is claimed."""
+
+    offer: Offer
+
+
+class Accept(Action, frozen=True):
+    """Agree to the opponent's offer. Unlike `Propose` it is refused if that has lapsed."""
+
+    offer: Offer | None = None  # None for the only one
+
+
+class Decline(Action, frozen=True):
+    offer: Offer | None = None  # None for all
+
+
+class ClaimWin(Action, frozen=True):
+    """Against an opponent who has left."""
+
+
+class Flag(Action, frozen=True):
+    """The side to move is out of time. Only the server says so."""
+
+
+class Resume(Action, frozen=True):
+    """The clocks go on after an adjournment or a restart. Only the server says so."""

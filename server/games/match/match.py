@@ -1,0 +1,400 @@
+"""A game between two sides, one of which may be the computer.
+
+There is no clock in here. The server says who acts and how long the side to move has thought, and the step records
+what was then left on that side's clock, as in `e2e4 @58300`. Apart from moves the steps are
+
+    resign SIDE, forfeit SIDE, takeback SIDE, abort, flag, agree, draw, end      counted
+    ~offer SIDE OFFER, ~decline SIDE [OFFER], ~adjourn, ~resume                 not counted
+
+where SIDE is 0 for White, who moves first, and 1 for Black.
+"""
+
+from abc import abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+from random import Random
+from typing import Any, ClassVar
+
+from msgspec import Struct
+
+from server.games.actions import (
+    Abort,
+    Accept,
+    Action,
+    ClaimWin,
+    Decline,
+    End,
+    Flag,
+    Offer,
+    Play,
+    Propose,
+    Resign,
+    Resume,
+)
+from server.games.interface import UNCOUNTED, Answer, Game, Origin, Question, Setup, Supplies
+from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, Ending, MatchResult, lost, spared
+from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind
+from server.games.match.terms import Terms, read_words
+from server.games.refusal import Code, Refusal
+from server.games.views import Text, View
+
+# Of the rules in this file, stored with each game. Under version 1 a side that could not win still won by
+# resignation or `claim`, a takeback left the increments, and a rated game could be agreed drawn at once.
+MATCH_RULES_VERSION = 2
+
+_COUNTED_WORDS = frozenset({"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end"})
+_LEAST_AFTER_TAKEBACK_MS = 1000
+
+
+class Context(Struct, frozen=True):
+    side: int  # that acts
+    spent_ms: int = 0  # by the side to move, since its clock was last set
+
+
+class Ply(Struct, frozen=True, gc=False):
+    move: str
+    added_ms: int  # the increment that it earned
+    left_ms: int | None  # on its mover's clock, with that increment
+
+
+class Match(Game):
+    """A game supplies `set_up`, `replay_move`, `picture`, and a command that moves for the side `turn`."""
+
+    variants: ClassVar[Mapping[str, str]] = {}  # each word that terms may hold for one, and its name
+    to_win: ClassVar[str] = "win"  # as in "Black cannot win"
+
+    result: MatchResult | None
+
+    def __init_subclass__(cls) -> None:
+        cls.for_two = cls
+
+    def __init__(self, origin: Origin) -> None:
+        facts = origin.facts["match"]
+        computer = ComputerSeat(**facts["computer"]) if "computer" in facts else None
+        self.info = MatchInfo(origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer)
+        self.plies: list[Ply] = []
+        control = self.info.terms.clock
+        self._version: int = facts.get("version", 1)
+        self._clocks = [control.base_ms] * 2 if control else None  # as at the last step that set them
+        self._increment_ms = 1000 * control.added_s if control else 0
+        self._clock_settings = 0
+        self._last_step: StepKind | None = None
+        self._begun = False  # both sides have moved, whatever was taken back since
+        self._adjourned = False
+        self._offers: dict[Offer, int] = {}  # replaced and never changed, so that a `MatchState` can share it
+        self._lapsed_by: int | None = None  # who has just moved on from their own takeback offer
+        self._stand_after([])
+
+    # What a game supplies.
+
+    @abstractmethod
+    def set_up(self) -> None:
+        """Put the first position on the board."""
+
+    @abstractmethod
+    def replay_move(self, step: str) -> object:
+        """Play a stored move, through the same rules as its command."""
+
+    @abstractmethod
+    def picture(self) -> Sequence[View]:
+        """The board."""
+
+    # What it may change.
+
+    def can_win(self, side: int) -> bool:
+        """If not, the other side's flag, resignation or absence makes a draw."""
+        return True
+
+    def claimable_draw(self) -> MatchResult | None:
+        return None
+
+    def check_notation(self, text: str) -> None:
+        """Refuse what is no move in any position. It is asked before `not-your-turn` is."""
+
+    def retell_move(self, step: str) -> Sequence[View]:
+        self.replay_move(step)
+        return self.picture()
+
+    @classmethod
+    def checked_terms(cls, terms: Terms) -> Terms:
+        """Refuse terms that this game cannot be played on."""
+        if terms.rated or terms.position is not None:
+            raise Refusal(Code.BAD_ARGUMENT, f"{cls.kind} is played unrated, and from the usual position")
+        return terms
+
+    @classmethod
+    def first_facts(cls, terms: Terms, chance: Random) -> Mapping[str, Any]:
+        """What a new game starts from besides its terms, chance included. It comes back in `origin.facts`."""
+        return {}
+
+    # The same for every game.
+
+    @classmethod
+    @lru_cache(maxsize=64)
+    def read_terms(cls, text: str) -> Terms:
+        return cls.checked_terms(read_words(text, cls.kind, cls.variants))
+
+    @classmethod
+    def setup_for(cls, terms: Terms, title: str, chance: Random, **more: Any) -> Setup:
+        match = {"terms": str(replace(terms, side=None)), "version": MATCH_RULES_VERSION, **more}
+        return Setup(title, {**cls.first_facts(terms, chance), "match": match})
+
+    @classmethod
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:
+        raise Refusal(Code.BAD_ARGUMENT, f"{cls.kind} takes two players: say `challenge ID {cls.kind}`")
+
+    def state(self) -> MatchState:
+        """With the clocks as the last step left them."""
+        clocks, going = self._clocks, self.result is None
+        return MatchState(
+            self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
+            self._adjourned and going, going and not self._begun, not going, self._offers if going else {},
+        )  # fmt: skip
+
+    def apply(self, action: Action, context: Context) -> Answer:
+        """Refuse and change nothing, or take a step. The views leave out `state`, which the server adds."""
+        side = context.side
+        left_ms = max(0, self._clocks[self.turn] - context.spent_ms) if self._clocks and self._ticking else None
+        if type(action) is Play:
+            return self._move(action, side, left_ms)
+        if (words := self._words_for(action, side)) is None:
+            return Answer(())
+        if words == "end":
+            return self._end_early()
+        if words.startswith(("~offer", "~decline")):
+            left_ms = None
+        elif words == "flag" and left_ms is not None:
+            left_ms = 0
+        self._take(words, left_ms)
+        return Answer(self._news(words), _timed(words, left_ms))
+
+    def replay(self, step: str) -> None:
+        words, left_ms = _untimed(step)
+        if _is_move(words):
+            self.replay_move(words)
+            self._note_move(words, left_ms)
+        else:
+            self._take(words, left_ms)
+
+    def retell(self, step: str) -> Sequence[View]:
+        words, left_ms = _untimed(step)
+        if not _is_move(words):
+            self._take(words, left_ms)
+            return self._news(words)
+        views = self.retell_move(words)
+        self._note_move(words, left_ms)
+        return views
+
+    def end(self) -> Answer:
+        raise Refusal(Code.NOT_ALLOWED, "a game between two ends by `resign`, `draw` or `abort`")
+
+    def board(self) -> Sequence[View]:
+        return [Introduction(self.info), *self.picture()]
+
+    def history(self) -> Sequence[View]:
+        moves = [ply.move for ply in self.plies]
+        pairs = [f"{index // 2 + 1}. {' '.join(moves[index : index + 2])}" for index in range(0, len(moves), 2)]
+        return [Text(*pairs or ["No moves yet."], moves=moves)]
+
+    def status(self) -> Sequence[View]:
+        return [Text(f"turn: {NAME_OF_SIDE[self.turn]}", result=None), self._players_and_terms()]
+
+    def _players_and_terms(self) -> View:
+        white, black = self.info.players
+        return Text(f"white player: {white}", f"black player: {black}", f"terms: {self.info.terms.summary}")
+
+    @property
+    def _ticking(self) -> bool:
+        return self._clocks is not None and self._begun and not self._adjourned and self.result is None
+
+    def _stand_after(self, plies: list[Ply]) -> None:
+        self.turn, self.result, self.plies = 0, None, plies
+        self.set_up()
+        for ply in plies:
+            self.replay_move(ply.move)
+            self.turn = 1 - self.turn
+
+    def _move(self, play: Play, side: int, left_ms: int | None) -> Answer:
+        if side != self.turn or self._adjourned:
+            self.check_notation(play.arguments)
+            self._require_running()
+            raise Refusal(Code.NOT_YOUR_TURN, f"it is {self.info.players[self.turn]}'s turn")
+        answer = play.command.run(self, play.arguments)
+        if answer.step is not None:
+            left_ms = None if left_ms is None else left_ms + self._increment_ms
+            self._note_move(answer.step, left_ms)
+            answer.step = _timed(answer.step, left_ms)
+        return answer
+
+    def _note_move(self, move: str, left_ms: int | None) -> None:
+        mover, clocks = self.turn, self._clocks
+        self._set_clock(left_ms)
+        self.plies.append(Ply(move, 0 if left_ms is None else self._increment_ms, clocks[mover] if clocks else None))
+        self._last_step, self._lapsed_by = StepKind.MOVE, None
+        if offers := self._offers:
+            self._lapsed_by = mover if offers.get(Offer.TAKEBACK) == mover else None
+            self._offers = {offer: by for offer, by in offers.items() if by == mover and offer is not Offer.TAKEBACK}
+        self.turn = 1 - mover
+        self._begun = self._begun or len(self.plies) > 1
+
+    def _set_clock(self, left_ms: int | None) -> None:
+        if self._clocks and left_ms is not None:
+            self._clocks[self.turn] = left_ms
+        self._clock_settings += 1
+
+    def _end_early(self) -> Answer:
+        answer = self.end()
+        self._last_step = StepKind.END
+        return answer
+
+    # From an action to the words of its step. These only decide, and `_take` changes the game.
+
+    def _words_for(self, action: Action, side: int) -> str | None:
+        match action:
+            case Propose(offer):
+                return self._propose(offer, side)
+            case Accept(offer):
+                first, *others = self._offers_to(side, offer)
+                if others:
+                    raise Refusal(Code.BAD_ARGUMENT, f"accept which? Say `{'` or `'.join([first, *others])}`")
+                return self._propose(first, side)
+            case Decline(offer):
+                self._offers_to(side, offer)
+                return f"~decline {side} {offer}" if offer else f"~decline {side}"
+            case Resign():
+                return f"resign {side}"
+            case ClaimWin():
+                return f"forfeit {1 - side}"
+            case Abort() if self._begun:
+                raise Refusal(Code.NOT_ALLOWED, "both sides have moved, so it is too late to abort; `resign` gives up")
+        return {Abort: "abort", Flag: "flag", Resume: "~resume", End: "end"}[type(action)]
+
+    def _propose(self, offer: Offer, side: int) -> str | None:
+        by = self._offers.get(offer)
+        if offer is Offer.DRAW:
+            if self.claimable_draw():
+                return "draw"
+            self._check_draw(is_agreed=by == 1 - side)
+            agreed = "agree"
+        elif offer is Offer.TAKEBACK:
+            agreed = f"takeback {self._checked_asker(side)}"
+        else:
+            self._require_running()
+            agreed = "~adjourn"
+        if by == 1 - side or self.info.computer:
+            return agreed
+        return None if by == side else f"~offer {side} {offer}"
+
+    def _check_draw(self, *, is_agreed: bool) -> None:
+        if self.info.computer:
+            raise Refusal(Code.NOT_ALLOWED, "the computer plays on, and there is no draw to claim; see `help draw`")
+        if is_agreed and self.info.terms.rated and len(self.plies) < 2 and self._version > 1:  # FIDE 5.2.3
+            raise Refusal(Code.NOT_ALLOWED, "a rated game can be agreed drawn only once both sides have moved")
+
+    def _checked_asker(self, side: int) -> int:
+        """The side whose last move a takeback would undo."""
+        if self._lapsed_by == 1 - side and Offer.TAKEBACK not in self._offers:
+            self._lapsed_by = None  # said once; the word then makes an offer again
+            raise Refusal(Code.NOT_ALLOWED, "that offer lapsed with the last move; `takeback` again asks for your own")
+        asker = self._offers.get(Offer.TAKEBACK, side)
+        if self._plies_to_take_back(asker) > len(self.plies):
+            raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back")
+        return asker
+
+    def _plies_to_take_back(self, asker: int) -> int:
+        return 2 if asker == self.turn else 1
+
+    def _offers_to(self, side: int, wanted: Offer | None) -> list[Offer]:
+        if offers := [offer for offer, by in self._offers.items() if by != side and wanted in (None, offer)]:
+            return offers
+        if wanted:
+            raise Refusal(Code.STALE, "that offer is no longer open")
+        raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed")
+
+    def _require_running(self) -> None:
+        if self._adjourned:
+            raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it")
+
+    # From the words of a step, live or stored, to the next state.
+
+    def _take(self, words: str, left_ms: int | None) -> None:
+        match words.split():
+            case ["~offer", side, offer]:
+                self._last_step, self._offers = StepKind.OFFER, {**self._offers, Offer(offer): int(side)}
+            case ["~decline", side, *named]:
+                kept = [(o, by) for o, by in self._offers.items() if by == int(side) or (named and o not in named)]
+                self._last_step, self._offers = StepKind.DECLINE, dict(kept)
+            case ["~adjourn"]:
+                self._set_clock(left_ms)
+                self._offers = {offer: by for offer, by in self._offers.items() if offer is not Offer.ADJOURN}
+                self._last_step, self._adjourned = StepKind.ADJOURN, self._clocks is not None
+            case ["~resume"]:
+                self._set_clock(left_ms)
+                self._last_step, self._adjourned = StepKind.RESUME, False
+            case ["takeback", side]:
+                self._set_clock(left_ms)
+                self._take_back(self._plies_to_take_back(int(side)))
+            case ["end"]:
+                self._end_early()
+            case ending:
+                self._set_clock(left_ms)
+                self._last_step, self.result = StepKind.END, self._result_of(ending)
+
+    def _take_back(self, count: int) -> None:
+        if (clocks := self._clocks) and self._version > 1:
+            for mover, ply in zip((1 - self.turn, self.turn), reversed(self.plies[-count:]), strict=False):
+                # The increment may be spent already, and an agreed takeback must not make a flag fall.
+                clocks[mover] = max(clocks[mover] - ply.added_ms, min(clocks[mover], _LEAST_AFTER_TAKEBACK_MS))
+        self._stand_after(self.plies[:-count])
+        self._last_step, self._offers, self._lapsed_by = StepKind.TAKEBACK, {}, None
+
+    def _result_of(self, words: list[str]) -> MatchResult:
+        match words:
+            case ["resign", side]:
+                return self._loss(int(side), Ending.RESIGNATION)
+            case ["forfeit", side]:
+                return self._loss(int(side), Ending.ABANDONMENT)
+            case ["flag"]:
+                return self._loss(self.turn, Ending.TIME)
+            case ["abort"]:
+                return ABORTED
+            case ["agree"]:
+                return AGREED
+            case ["draw"] if claimed := self.claimable_draw():
+                return claimed
+        raise ValueError(f"there is no such step here: {words}")
+
+    def _loss(self, loser: int, ending: Ending) -> MatchResult:
+        if (self._version > 1 or ending is Ending.TIME) and not self.can_win(1 - loser):  # FIDE 5.1.2 and 6.9
+            return spared(loser, ending, self.to_win)
+        return lost(loser, ending)
+
+    def _news(self, words: str) -> Sequence[View]:
+        players = self.info.players
+        match words.split():
+            case ["takeback", side]:
+                return [Text(f"{players[int(side)]}'s last move is taken back."), *self.picture()]
+            case ["~decline", side, *_]:
+                return [Text(f"{players[int(side)]} declines.", declined_by=NAME_OF_SIDE[int(side)])]
+            case ["~adjourn"] if not self._adjourned:
+                return [Text("Both players set the game aside.")]
+            case ["~resume"]:
+                return [RESUMED]
+        return ()
+
+
+RESUMED = Text("The game goes on, and the clocks are running again.")
+
+
+def _timed(words: str, left_ms: int | None) -> str:
+    return words if left_ms is None else f"{words} @{left_ms}"
+
+
+def _untimed(step: str) -> tuple[str, int | None]:
+    words, _, left = step.partition(" @")
+    return words, int(left) if left else None
+
+
+def _is_move(words: str) -> bool:
+    return words[0] != UNCOUNTED and words.partition(" ")[0] not in _COUNTED_WORDS

@@ -1,0 +1,151 @@
+"""How a game between two stands apart from its board: players, clocks and open offers. These are views too."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+from functools import lru_cache
+from typing import NamedTuple, Self
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from server.games.actions import Offer
+from server.games.match.results import NAME_OF_SIDE
+from server.games.match.terms import Terms
+from server.games.views import Sided, Style, View
+
+
+class ComputerSeat(NamedTuple):
+    side: int
+    level: int
+
+
+class MatchInfo(NamedTuple):
+    """What never changes in a game."""
+
+    players: Sequence[str]
+    terms: Terms
+    ratings: Sequence[str] | None  # as they stood at its start
+    computer: ComputerSeat | None
+
+
+class StepKind(StrEnum):
+    MOVE = "move"
+    OFFER = "offer"
+    DECLINE = "decline"
+    TAKEBACK = "takeback"
+    ADJOURN = "adjourn"
+    RESUME = "resume"
+    END = "end"
+
+
+class Pause(StrEnum):
+    ADJOURNED = "adjourned"
+    RESTART = "restart"
+
+
+class MatchState(Struct, Sided, frozen=True):
+    info: MatchInfo
+    last_step: StepKind | None
+    turn: int
+    clocks: Sequence[int] | None  # milliseconds left
+    clock_settings: int  # how many steps have set a clock. An offer sets none, so the clock runs on through it
+    ticking: bool  # by the rules, the clock of the side to move runs
+    adjourned: bool
+    can_abort: bool
+    over: bool
+    offers: Mapping[Offer, int]  # each with the side that made it
+    held: bool = False  # the server has restarted, and its clocks wait for the players
+    side: int | None = None  # of whoever sees this
+
+    @property
+    def running(self) -> int | None:
+        return self.turn if self.ticking and not self.held else None
+
+    @property
+    def paused(self) -> Pause | None:
+        if self.ticking:
+            return Pause.RESTART if self.held else None
+        return Pause.ADJOURNED if self.adjourned else None
+
+    def at(self, spent_ms: int, held: bool) -> Self:
+        """Once the side to move has thought for so long."""
+        if not (self.clocks and (spent_ms or held)):
+            return self
+        clocks = list(self.clocks)
+        clocks[self.turn] = max(0, clocks[self.turn] - spent_ms)
+        return replace(self, clocks=clocks, held=held)
+
+    def offers_to(self, side: int) -> list[Offer]:
+        return [offer for offer, by in self.offers.items() if by != side]
+
+    def seen_by(self, side: int) -> View:
+        return replace(self, side=side)
+
+    def lines(self, style: Style) -> Sequence[str]:
+        clocks = self.clocks
+        lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
+        if (self.held or self.adjourned) and (paused := self.paused):
+            lines.append(_PAUSES[paused])
+        if self.offers and self.side is not None:
+            lines += [self._offer_line(offer, by) for offer, by in self.offers.items()]
+        return lines
+
+    def fields(self) -> Mapping[str, object]:
+        info, running = self.info, self.running
+        return {
+            "players": _by_colour(info.players),
+            "ratings": _by_colour(info.ratings),
+            "side": None if self.side is None else NAME_OF_SIDE[self.side],
+            "terms": info.terms.summary,
+            "computer": info.computer and info.computer.level,
+            "turn": NAME_OF_SIDE[self.turn],
+            "clocks": _by_colour(self.clocks),
+            "running": None if running is None else NAME_OF_SIDE[running],
+            "paused": self.paused,
+            "offers": {} if self.side is None else {offer: NAME_OF_SIDE[by] for offer, by in self.offers.items()},
+            "can_abort": self.can_abort,
+        }
+
+    def _offer_line(self, offer: Offer, by: int) -> str:
+        verb, what = _OFFERS[offer]
+        if by == self.side:
+            return f"You {verb} {what}."
+        return f"{self.info.players[by]} {verb}s {what}: `{offer}` accepts, and `decline {offer}` declines."
+
+
+class Introduction(Struct, Sided, frozen=True):
+    info: MatchInfo
+    side: int | None = None
+
+    def seen_by(self, side: int) -> View:
+        return Introduction(self.info, side)
+
+    def lines(self, style: Style) -> Sequence[str]:
+        info = self.info
+        white, black = [f"{n} ({info.ratings[side]})" if info.ratings else n for side, n in enumerate(info.players)]
+        line = f"{white} has White and {black} has Black; {info.terms.summary}."
+        return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
+
+    def fields(self) -> Mapping[str, object]:
+        return {"result": None}  # a result follows if there is one
+
+
+_OFFERS = {
+    Offer.DRAW: ("offer", "a draw"),
+    Offer.TAKEBACK: ("ask", "for a takeback"),
+    Offer.ADJOURN: ("offer", "to adjourn"),
+}
+_PAUSES = {
+    Pause.ADJOURNED: "The game is adjourned. It goes on when both players have loaded it.",
+    Pause.RESTART: "The clocks wait until both players are back, or for two minutes after the first is.",
+}
+
+
+@lru_cache(maxsize=16384)
+def _clock_line(side: int, tenths: int) -> str:
+    """M:SS.s. Give it the time rounded down, as a clock never shows what is not there."""
+    return f"{NAME_OF_SIDE[side]} clock: {tenths // 600}:{tenths // 10 % 60:02}.{tenths % 10}"
+
+
+def _by_colour(pair: Sequence[object] | None) -> Mapping[str, object] | None:
+    return None if pair is None else {"white": pair[0], "black": pair[1]}

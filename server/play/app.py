@@ -1,0 +1,93 @@
+"""Builds the services, each with the collaborators that it uses, and starts and closes them."""
+
+from collections.abc import Mapping, Sequence
+from random import Random, SystemRandom
+
+from infra.tasks import BackgroundTasks
+from infra.workers import WorkerPool
+from server.games.interface import Game, Shelf, Supplies
+from server.games.match.kinds import MatchKinds
+from server.play.archive import Archive
+from server.play.chat import Chat
+from server.play.computer import Computer
+from server.play.directory import Directory
+from server.play.engines import Engines
+from server.play.games import Games
+from server.play.hub import Hub
+from server.play.library import Library
+from server.play.live.games import LiveGames
+from server.play.live.materials import Materials
+from server.play.live.playtime import LocalPlayTime, PlayTime
+from server.play.live.referee import Referee
+from server.play.live.replay import Replays
+from server.play.lobby import Lobby
+from server.play.peers import Peers
+from server.play.people.accounts import Accounts
+from server.play.people.browsers import Browsers
+from server.play.people.limits import AdmissionControl, Limits
+from server.play.people.presence import Presence
+from server.play.starter import Starter
+from server.store.store import Store
+
+
+class App:
+    """Only what wires a server together holds this: it hands the services on, and nothing is looked up in it later."""
+
+    def __init__(
+        self,
+        store: Store,
+        workers: WorkerPool,
+        kinds: Sequence[type[Game]],
+        *,
+        shelves: Mapping[str, Shelf] | None = None,
+        members_only: bool = False,
+        engine: str | None = None,
+        limits: Limits | None = None,
+        chance: Random | None = None,
+        time: PlayTime | None = None,
+        peers: Peers | None = None,
+    ) -> None:
+        shelves, limits, chance, peers = shelves or {}, limits or Limits(), chance or SystemRandom(), peers or Peers()
+        self.store = store
+        self.workers = workers
+        self.kinds = {game.kind: game for game in kinds}
+        self.match_kinds = MatchKinds(kinds)
+        self.supplies = {kind: Supplies(chance, shelves.get(kind, {})) for kind in self.kinds}
+        self.tasks = tasks = BackgroundTasks()
+        self.hub = hub = Hub(peers)
+        time = time or LocalPlayTime(store.beat, tasks)
+
+        self.admission = AdmissionControl(limits, store.database.pool)
+        self.presence = presence = Presence(workers, hub, peers)
+        self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
+        self.browsers = Browsers(store.cookies, self.accounts)
+
+        materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
+        replays = Replays(store.games, self.kinds, materials)
+        self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
+        self.referee = Referee(live, store.games, time, hub, peers, tasks)
+        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
+        self.starter = starter = Starter(
+            store.games, store.ratings, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games
+        )
+
+        self._engines = Engines(engine, chance)
+        self.computer = Computer(self._engines, starter, games, live, hub, tasks, chance)
+        self.lobby = Lobby(
+            store.challenges, store.users, self.match_kinds, starter, games, presence, hub, tasks, chance
+        )
+        self.library = Library(store.games, store.bests, games, live)
+        self.directory = Directory(presence, games, store.ratings, peers)
+        self.archive = Archive(store)
+        self.chat = Chat(games, hub)
+
+    def start(self) -> None:
+        for work in (self.accounts.watch(), self.browsers.watch(), self.admission.dismiss_idle_strangers()):
+            self.tasks.start(work)
+
+    async def close(self) -> None:
+        """Call this once the transports have closed."""
+        await self.tasks.close()
+        self.referee.close()
+        self._engines.close()
+        self.accounts.close()

@@ -1,1 +1,0 @@
-"""What each command does, and the tables that name them."""

@@ -1,0 +1,102 @@
+"""The computer as an opponent at chess."""
+
+import asyncio
+from dataclasses import replace
+from random import Random
+
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.games.actions import Play
+from server.games.chess.base import MOVE
+from server.games.chess.game import ChessGame
+from server.games.chess.match import ChessMatch, against_the_computer
+from server.games.interface import Game, Setup
+from server.games.match.state import ComputerSeat
+from server.play.denials import Denial, Why
+from server.play.engines import Engines
+from server.play.events import EngineStalled, MatchChanged
+from server.play.games import Games
+from server.play.hub import Hub
+from server.play.live.game import LiveGame
+from server.play.live.games import LiveGames, Request
+from server.play.live.replay import ON_THE_LOOP
+from server.play.people.actor import Actor
+from server.play.starter import Starter
+
+_RETRY_STORAGE_S = 0.5
+_RETRY_ENGINE_S = 5.0
+
+
+class Computer:
+    def __init__(
+        self,
+        engines: Engines,
+        starter: Starter,
+        games: Games,
+        live: LiveGames,
+        hub: Hub,
+        tasks: BackgroundTasks,
+        chance: Random,
+    ) -> None:
+        self._engines = engines
+        self._starter = starter
+        self._games = games
+        self._live = live
+        self._hub = hub
+        self._tasks = tasks
+        self._chance = chance
+        self._thinking: set[int] = set()
+        hub.listen(MatchChanged, self._note_change)
+
+    async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
+        self._engines.find()
+        return await self._starter.start(actor, rules, setup)
+
+    async def rematch(self, actor: Actor, game: int) -> int:
+        match = (await self._games.snapshot(actor, game)).match
+        if not (match and match.over and (computer := match.info.computer)):
+            raise Denial(Why.NO_REMATCH)
+        setup = against_the_computer(computer.level, replace(match.info.terms, side=computer.side), self._chance)
+        return await self.start(actor, ChessGame, setup)
+
+    def _note_change(self, event: MatchChanged) -> None:
+        live = self._live.open(event.game)
+        if (seat := _on_turn(live)) and live.number not in self._thinking:
+            self._thinking.add(live.number)
+            self._tasks.start(self._play_while_on_turn(live, seat))
+
+    async def _play_while_on_turn(self, live: LiveGame, seat: ComputerSeat) -> None:
+        complained = False
+        try:
+            while _on_turn(live):
+                try:
+                    await self._move(live, seat)
+                except StorageError:
+                    await asyncio.sleep(_RETRY_STORAGE_S)
+                except Denial as denial:
+                    if denial.why is Why.MOVED_ON:
+                        continue
+                    if denial.why not in (Why.NO_ENGINE, Why.ENGINE_SILENT) or not self._hub.subscriptions(live.number):
+                        return
+                    if not complained:
+                        self._hub.publish(live.number, EngineStalled(denial))
+                    complained = True
+                    await asyncio.sleep(_RETRY_ENGINE_S)
+        finally:
+            self._thinking.remove(live.number)
+
+    async def _move(self, live: LiveGame, seat: ComputerSeat) -> None:
+        """It thinks without the game's lock, so the user can look, resign or take back meanwhile."""
+        async with self._live.reading(live, ON_THE_LOOP) as state:
+            if not (_on_turn(live) and isinstance(state, ChessMatch)):
+                return
+            board, stored_steps = state.board_for_an_engine(), live.stored_steps
+        move = Play(MOVE, (await self._engines.choose(board, seat.level)).uci())
+        async with live.lock:
+            await self._live.apply(live, Request(move, ON_THE_LOOP, seat.side, expect_stored=stored_steps))
+
+
+def _on_turn(live: LiveGame) -> ComputerSeat | None:
+    match = live.match
+    seat = match.info.computer if match else None
+    return seat if match and seat and seat.side == match.turn and not match.over else None

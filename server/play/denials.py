@@ -1,0 +1,84 @@
+"""Why the core turns something down, as a value. Whoever shows it to a user chooses the words."""
+
+# ruff: noqa: PIE796 (`Why.__new__` tells apart the members that share a code)
+
+from enum import Enum
+from typing import Self
+
+from server.games.refusal import Code, Refusal
+
+
+class Why(Enum):
+    """Each has its code, and in a comment the facts that come with it."""
+
+    code: Code
+
+    def __new__(cls, code: Code) -> Self:
+        member = object.__new__(cls)
+        member._value_, member.code = len(cls.__members__), code  # or those that share a code would be one member
+        return member
+
+    ID_LENGTH = Code.BAD_ID  # most
+    ID_CHARACTER = Code.BAD_ID  # character
+    MEMBERS_ONLY = Code.NOT_ALLOWED
+    ACCOUNT_CHANGED = Code.NOT_ALLOWED
+    ID_REMOVED = Code.BAD_PASSWORD
+    PASSWORD_MISSING = Code.BAD_PASSWORD
+    PASSWORD_WRONG = Code.BAD_PASSWORD
+    PASSWORD_LENGTH = Code.BAD_ARGUMENT  # most
+    GUESS_TOO_SOON = Code.TOO_FAST  # seconds
+
+    COMMAND_RATE = Code.TOO_FAST  # most
+    NEW_ID_RATE = Code.TOO_FAST
+    CLIENTS_BUSY = Code.BUSY  # most
+    COMMANDS_BUSY = Code.BUSY
+    DATABASE_BUSY = Code.BUSY
+    PASSWORDS_BUSY = Code.BUSY
+    IMPORTS_BUSY = Code.BUSY
+    TOO_MANY_GAMES = Code.NOT_ALLOWED  # most
+
+    NO_SUCH_GAME = Code.NO_GAME  # game
+    NO_OWN_GAME = Code.NO_GAME  # wanted
+    NO_PUBLIC_GAME = Code.NO_GAME  # game
+    GAME_DELETED = Code.NO_GAME  # game
+    SETUP_DAMAGED = Code.NO_GAME  # game
+    STEP_DAMAGED = Code.NO_GAME  # game, step
+    GAME_OVER = Code.NO_GAME  # game
+    MOVED_ON = Code.STALE  # game, step
+    CONTENDED = Code.BUSY  # game
+    NO_SEAT = Code.NOT_ALLOWED  # game
+    SOLO_GAME = Code.NOT_ALLOWED
+    SHARED_RECORD = Code.NOT_ALLOWED  # game
+    NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    NAME_IS_NUMBER = Code.BAD_ARGUMENT
+    NAME_TAKEN = Code.BAD_ARGUMENT  # game, name
+    NO_PGN = Code.BAD_ARGUMENT
+
+    CLOCK_STOPPED = Code.NOT_ALLOWED
+    OPPONENT_PRESENT = Code.NOT_ALLOWED  # name
+    OPPONENT_MAY_RETURN = Code.NOT_ALLOWED  # name, seconds
+    NO_ENGINE = Code.NOT_ALLOWED
+    ENGINE_SILENT = Code.NOT_ALLOWED
+
+    SELF_CHALLENGE = Code.BAD_ARGUMENT
+    NO_SUCH_ID = Code.BAD_ARGUMENT  # name
+    SEEK_TERMS = Code.BAD_ARGUMENT
+    NO_REMATCH = Code.NOT_ALLOWED
+    OPPONENT_REMOVED = Code.NOT_ALLOWED  # name
+    CHALLENGE_GONE = Code.STALE
+    TOO_MANY_CHALLENGES = Code.NOT_ALLOWED  # most
+    CHALLENGE_RATE = Code.TOO_FAST
+
+    NOBODY_LISTENS = Code.NOT_ALLOWED
+    TALK_EMPTY = Code.BAD_ARGUMENT
+    TALK_LENGTH = Code.TOO_LONG  # most
+    TALK_RATE = Code.TOO_FAST
+
+
+class Denial(Refusal):
+    """A refusal of the core's. Its `message` is only the name of its reason."""
+
+    def __init__(self, why: Why, **facts: object) -> None:
+        super().__init__(why.code, why.name)
+        self.why = why
+        self.facts = facts

@@ -1,0 +1,189 @@
+"""What the core publishes, and the values that it shares with its callers."""
+
+from collections.abc import Mapping, Sequence
+from enum import StrEnum
+
+from msgspec import Struct
+
+from server.games.match.results import MatchResult
+from server.games.match.state import MatchState, StepKind
+from server.games.match.terms import Terms
+from server.games.views import Result, View
+from server.play.denials import Denial
+from server.store.ratings import Change
+from server.store.users import User
+
+
+class GameRef(Struct, frozen=True, gc=False):
+    """A game at one moment."""
+
+    kind: str
+    number: int
+    step: int  # how many counted steps are stored
+
+
+class Challenge(Struct, frozen=True):
+    id: str
+    challenger: User
+    opponent: User | None  # None in a seek
+    terms: Terms
+    rematch_of: int | None = None
+
+
+class Event(Struct, frozen=True, tag=True):
+    def reaches(self, side: int | None) -> bool:
+        """Whether it is for a subscriber of this side. None is a spectator, or the owner of a solo game."""
+        return True
+
+
+# To those who watch a game.
+
+_PRIVATE = (StepKind.OFFER, StepKind.DECLINE)
+
+
+class Stepped(Event, frozen=True):
+    """A step is committed. This is also what the actor gets back, and then `step` is None if nothing changed."""
+
+    game: GameRef
+    step: str | None  # as stored
+    views: Sequence[View]  # the game's own
+    match: MatchState | None = None
+    result: Result | None = None  # if this step ended the game
+    rating_changes: Mapping[int, Change] | None = None  # by side
+    bye: bool = False  # the game asks that the actor's connection be closed
+
+    def reaches(self, side: int | None) -> bool:
+        return side is not None or self.match is None or self.match.last_step not in _PRIVATE
+
+
+class ClocksRestarted(Event, frozen=True):
+    """Both players are back after a restart."""
+
+    game: GameRef
+    match: MatchState
+
+
+class SetAside(Event, frozen=True):
+    """The players have agreed to adjourn, and no longer attend the game."""
+
+    game: int
+
+    def reaches(self, side: int | None) -> bool:
+        return side is not None
+
+
+class GameGone(Event, frozen=True):
+    """It is deleted or damaged."""
+
+    game: int
+    why: Denial
+
+
+class PresenceChanged(Event, frozen=True):
+    """A player has left the board, or is back."""
+
+    side: int
+    name: str
+    claim_in_ms: int | None  # None if they are back
+
+    def reaches(self, side: int | None) -> bool:
+        return side == 1 - self.side
+
+
+class EngineStalled(Event, frozen=True):
+    why: Denial
+
+
+class Said(Event, frozen=True):
+    name: str
+    text: str
+    among_spectators: bool
+
+    def reaches(self, side: int | None) -> bool:
+        return (side is None) == self.among_spectators
+
+
+# To a user.
+
+
+class GameStarted(Event, frozen=True):
+    game: int
+    kind: str
+    player: User  # to whom this goes
+    side: int
+    opponent: User
+    accepted: bool  # by this player, just now
+
+
+class Reminder(Event, frozen=True):
+    """For a player who does not attend the game."""
+
+    game: int
+    kind: str
+    players: Sequence[str]
+
+
+class TurnCame(Reminder, frozen=True):
+    clock_runs: bool
+
+
+class Missed(Reminder, frozen=True):
+    claim_in_ms: int
+
+
+class GameFinished(Reminder, frozen=True):
+    result: MatchResult
+
+
+class ChallengeOpened(Event, frozen=True):
+    challenge: Challenge
+
+
+class ChallengeClosed(Event, frozen=True):
+    challenge: Challenge
+    declined: bool  # by the opponent; else the challenger has withdrawn it
+
+
+# To one connection.
+
+
+class Dismissal(StrEnum):
+    ACCOUNT_CHANGED = "account-changed"
+    LOGGED_OUT = "logged-out"
+    NO_LOGIN = "no-login"
+
+
+class Dismissed(Event, frozen=True):
+    why: Dismissal
+
+
+# Only to the services that listen for them.
+
+
+class CameOnline(Event, frozen=True):
+    user: User
+    seeking: bool
+
+
+class WentOffline(Event, frozen=True):
+    """From this server."""
+
+    user: User
+
+
+class MatchChanged(Event, frozen=True):
+    """A game with two sides has a new step, or has been read from the database."""
+
+    game: int
+    counted_step_here: bool = False  # this server has just stored a step that counts
+
+
+class MatchInDoubt(Event, frozen=True):
+    """A step of it may or may not have been committed."""
+
+    game: int
+
+
+# Those that go from one server to another, as JSON.
+SharedEvent = Said | GameStarted | TurnCame | Missed | GameFinished | ChallengeOpened | ChallengeClosed
+Topic = int | str  # a game's number, or a user's id

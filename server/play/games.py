@@ -1,0 +1,208 @@
+"""Acting in games, and looking at them.
+
+Three things are kept apart. The right to `act` comes from a seat. `look` and `watch` only read. And `attend` says
+that someone is at the board, which is what restarts an adjourned game and keeps an opponent from claiming it.
+"""
+
+import contextlib
+from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from dataclasses import dataclass
+
+from msgspec import Struct
+
+from server.games.actions import Action, ClaimWin, Flag, Resume
+from server.games.interface import Game
+from server.games.match.state import MatchState
+from server.games.views import Result, View
+from server.play.denials import Denial, Why
+from server.play.events import GameRef, Stepped
+from server.play.hub import Hub, Sink, Subscription
+from server.play.live.game import Committed, LiveGame
+from server.play.live.games import LiveGames, Request
+from server.play.live.reading import ReadingCopy
+from server.play.live.referee import Referee
+from server.play.live.replay import ON_THE_LOOP
+from server.play.peers import Peers
+from server.play.people.actor import Actor
+from server.store.games import GameDao
+from server.store.users import User
+
+Look = Callable[[Game], Sequence[View]]
+
+_UNKNOWN = -1
+
+
+def board(game: Game) -> Sequence[View]:
+    return game.board()
+
+
+class Snapshot(Struct):
+    """A game at one moment, for one actor."""
+
+    game: GameRef
+    side: int | None
+    match: MatchState | None
+    result: Result | None
+    views: Sequence[View] = ()
+
+    @property
+    def is_spectators(self) -> bool:
+        return self.match is not None and self.side is None
+
+
+class Watch(Subscription):
+    """It keeps its game in memory."""
+
+    __slots__ = ("game",)
+
+    owner: Actor
+    game: Committed
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Visit:
+    """Someone at the board, as a player or a spectator. It keeps its game in memory."""
+
+    user_id: str
+    game: LiveGame
+    side: int | None
+
+
+class Games:
+    def __init__(
+        self, dao: GameDao, live: LiveGames, referee: Referee, now_ms: Callable[[], int], hub: Hub, peers: Peers
+    ) -> None:
+        self._dao = dao
+        self._live = live
+        self._referee = referee
+        self._now_ms = now_ms
+        self._hub = hub
+        self._peers = peers
+        self._visits: dict[str, list[Visit]] = {}  # by user id
+
+    async def side_in(self, actor: Actor, game: int) -> int | None:
+        """None for a spectator, and in a solo game. Another id's solo game looks just like one that does not exist."""
+        if (side := actor.sides.get(game, _UNKNOWN)) == _UNKNOWN:
+            if await self.has_seat(actor, game):
+                return actor.sides[game]
+            if not await self._dao.is_between_two(game):
+                raise Denial(Why.NO_SUCH_GAME, game=game)
+            actor.note_side(game, side := None)
+        return side
+
+    async def has_seat(self, actor: Actor, game: int) -> bool:
+        if seat := await self._dao.find(actor.user.id, game):
+            actor.note_side(*seat)
+        return seat is not None
+
+    async def open(self, actor: Actor, game: int) -> tuple[LiveGame, int | None]:
+        """For other services: the game in memory, and the actor's side in it."""
+        side, live = await self.side_in(actor, game), self._live.open(game)
+        if not live.loaded:
+            await self.snapshot(actor, game)
+        return live, side
+
+    async def players(self, game: int) -> dict[int, User]:
+        """Of a game between two, by side. One who has been removed is missing."""
+        return await self._dao.seated(game)
+
+    async def act(self, actor: Actor, game: int, action: Action, expect: int | None = None) -> Stepped:
+        """Returns once the step is stored. `expect` is the count of steps that the actor last saw."""
+        arrived_ms = self._now_ms()  # before any wait, so that the server's own delays cost the player nothing
+        live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
+        if live is None or side == _UNKNOWN or not live.loaded:
+            live, side = await self.open(actor, game)
+        if live.match and (side is None or type(action) in (Flag, Resume)):
+            raise Denial(Why.NO_SEAT, game=game)
+        request = Request(action, actor.worker, side or 0, arrived_ms, actor.user.id, actor, expect)
+        lock = live.lock
+        if not lock.try_acquire():
+            await lock.wait()
+        try:
+            if live.match and (type(action) is ClaimWin or arrived_ms >= (live.clock.flag_falls or arrived_ms + 1)):
+                await self._referee.examine(live, request)
+            stepped = await self._live.apply(live, request)
+        except BaseException as error:
+            lock.release(error)
+            raise
+        lock.release()
+        return stepped
+
+    async def snapshot(self, actor: Actor, game: int) -> Snapshot:
+        """How the game stands, with no views."""
+        side, live = await self.side_in(actor, game), self._live.open(game)
+        async with self._live.reading(live, actor.worker):
+            return self._snapshot(live, side)
+
+    async def look(
+        self, actor: Actor, game: int, view: Look = board, on_snapshot: Callable[[], None] | None = None
+    ) -> Snapshot:
+        """`on_snapshot` is called at the moment that the snapshot shows. Steps may be published before it returns."""
+        side, live = await self.side_in(actor, game), self._live.open(game)
+        if not live.between_two or game in self._live.in_doubt:
+            async with self._live.reading(live, actor.worker) as state:
+                return self._snapshot(live, side, await actor.worker.run(view, state))
+        copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())
+        async with copy.lock:
+            if await self._live.is_behind(live) or not copy.is_made:
+                async with self._live.reading(live, ON_THE_LOOP) as state:
+                    if not copy.is_made:
+                        copy.make(state)
+            snapshot = self._snapshot(live, side)
+            if on_snapshot:
+                on_snapshot()
+            snapshot.views = await copy.look(actor.worker, view)
+            return snapshot
+
+    async def watch(self, actor: Actor, game: int, sink: Sink) -> tuple[Snapshot, Watch]:
+        """The board, and from then on every event. Both happen under the game's lock, so no step falls between."""
+        side, live = await self.side_in(actor, game), self._live.open(game)
+        async with self._live.reading(live, actor.worker) as state:
+            # A worker may be busy with other ids, and the players must not wait for it.
+            views = state.board() if live.between_two else await actor.worker.run(board, state)
+            watch = Watch(game, sink, actor, side)
+            watch.game = live
+            self._hub.subscribe(watch)
+            return self._snapshot(live, side, views), watch
+
+    def unwatch(self, watch: Watch) -> None:
+        self._hub.unsubscribe(watch)
+
+    async def attend(self, actor: Actor, game: int) -> Visit:
+        """Until `leave`. Only in a game with two sides does anything come of it."""
+        live, side = await self.open(actor, game)
+        visit = Visit(actor.user.id, live, side)
+        if not live.match:
+            return visit
+        self._visits.setdefault(actor.user.id, []).append(visit)
+        if side is not None:
+            self._referee.arrive(live, side, visit)
+        self._peers.presence_changed(actor.user.id)
+        await self._peers.presence_stored()
+        return visit
+
+    def leave(self, visit: Visit) -> None:
+        if visit.game.match:
+            (visits := self._visits[visit.user_id]).remove(visit)
+            if not visits:
+                del self._visits[visit.user_id]
+            if visit.side is not None:
+                self._referee.leave(visit.game, visit.side, visit)
+            self._peers.presence_changed(visit.user_id)
+
+    @contextlib.asynccontextmanager
+    async def attending(self, actor: Actor, game: int) -> AsyncIterator[Visit]:
+        """For one request. It lasts until the referee has done what it led to, such as resuming the game."""
+        visit = await self.attend(actor, game)
+        try:
+            await self._referee.reviewed(visit.game)
+            yield visit
+        finally:
+            self.leave(visit)
+
+    def visits(self, user_id: str) -> Collection[Visit]:
+        """To games with two sides, on this server."""
+        return self._visits.get(user_id, ())
+
+    def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
+        return Snapshot(live.ref, side, live.match_at(self._now_ms()), live.result, views)

@@ -1,0 +1,87 @@
+"""A user's own games and best scores: listing, finding, naming and deleting them."""
+
+import unicodedata
+
+from infra.sql import Conflict
+from server.games.interface import Best
+from server.games.text import fold, whole_number
+from server.play.denials import Denial, Why
+from server.play.games import Games
+from server.play.live.games import LiveGames
+from server.play.people.actor import Actor
+from server.store.bests import BestDao
+from server.store.games import GameDao, ListedGame, RunningGame
+
+GAMES_A_PAGE = 200
+# Folding can triple a name's length, and its key must fit an index of 191 characters.
+LONGEST_NAME = 60
+_BEYOND_EVERY_GAME = 2**63 - 1
+
+
+class Library:
+    def __init__(self, dao: GameDao, bests: BestDao, games: Games, live: LiveGames) -> None:
+        self._dao = dao
+        self._bests = bests
+        self._games = games
+        self._live = live
+
+    async def newest(
+        self, actor: Actor, *, finished_too: bool = False, before: int | None = None
+    ) -> tuple[list[ListedGame], bool]:
+        """A page of the actor's games with a number under `before`, and whether there are more."""
+        before = _BEYOND_EVERY_GAME if before is None else before
+        found = await self._dao.newest(actor.user.id, finished_too=finished_too, before=before, most=GAMES_A_PAGE + 1)
+        return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
+
+    async def running(self, before: int | None = None) -> tuple[list[RunningGame], bool]:
+        """The same of the games that anyone may watch."""
+        before = _BEYOND_EVERY_GAME if before is None else before
+        found = await self._dao.running_between_two(before=before, most=GAMES_A_PAGE + 1)
+        return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
+
+    async def find(self, actor: Actor, number_or_name: str) -> int:
+        """One of the actor's own games. No name is a number."""
+        number = whole_number(number_or_name)
+        seat = await self._dao.find(actor.user.id, fold(_tidy(number_or_name)) if number is None else number)
+        if seat is None:
+            raise Denial(Why.NO_OWN_GAME, wanted=number_or_name)
+        actor.note_side(*seat)
+        return seat.game
+
+    async def require_public(self, game: int) -> None:
+        if not await self._dao.is_between_two(game):
+            raise Denial(Why.NO_PUBLIC_GAME, game=game)
+
+    async def rename(self, actor: Actor, game: int, name: str) -> str:
+        """Returns the name as it is kept. A blank one changes nothing."""
+        snapshot = await self._games.snapshot(actor, game)  # settles a doubtful step before anything is called saved
+        if snapshot.is_spectators:
+            raise Denial(Why.NO_SEAT, game=game)
+        if len(name := _tidy(name)) > LONGEST_NAME:
+            raise Denial(Why.NAME_LENGTH, most=LONGEST_NAME)
+        if name.isdecimal():
+            raise Denial(Why.NAME_IS_NUMBER)
+        try:
+            if name:
+                await self._dao.rename(game, actor.user.id, name, fold(name))
+        except Conflict:
+            other = await self._dao.find(actor.user.id, fold(name))
+            raise Denial(Why.NAME_TAKEN, game=other and other.game, name=name) from None
+        return name
+
+    async def delete(self, actor: Actor, game: int) -> None:
+        if not await self._games.has_seat(actor, game):
+            raise Denial(Why.NO_OWN_GAME, wanted=str(game))
+        if await self._dao.is_between_two(game):
+            raise Denial(Why.SHARED_RECORD, game=game)
+        live = self._live.open(game)
+        async with live.lock:
+            await self._live.delete(live, actor)
+
+    async def bests(self, actor: Actor, kind: str) -> list[Best]:
+        return [Best(b.task, b.measure, b.title, b.score) for b in await self._bests.of(actor.user.id, kind)]
+
+
+def _tidy(name: str) -> str:
+    # Cut first: normalising takes quadratic time on a long run of accents.
+    return unicodedata.normalize("NFC", " ".join(name.split())[: 5 * LONGEST_NAME])

@@ -1,0 +1,1 @@
+"""Games in memory: their locks, steps, replay and clocks."""

@@ -1,0 +1,66 @@
+"""One game in memory."""
+
+from typing import Protocol
+
+from infra.locks import FairLock
+from server.games.interface import Game
+from server.games.match.state import MatchState
+from server.games.views import Result
+from server.play.events import GameRef
+from server.play.live.attendance import Attendance
+from server.play.live.clock import GameClock
+from server.play.live.reading import ReadingCopy
+
+
+class Committed(Protocol):
+    """What can be asked of a game at any moment, with no lock: how it stands after its last committed step."""
+
+    @property
+    def number(self) -> int: ...
+
+    @property
+    def rules(self) -> type[Game]: ...
+
+    @property
+    def ref(self) -> GameRef: ...
+
+    @property
+    def result(self) -> Result | None: ...
+
+    @property
+    def match(self) -> MatchState | None: ...
+
+    @property
+    def between_two(self) -> bool: ...
+
+
+class LiveGame:
+    __slots__ = (
+        "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "ref", "result", "rules",
+        "state", "stored_steps",
+    )  # fmt: skip
+
+    # These are known once it is `loaded`, and the last three only if it has two sides.
+    rules: type[Game]
+    ref: GameRef
+    clock: GameClock
+    attendance: Attendance
+    copies: dict[int | None, ReadingCopy]  # one for each side, and one for the spectators
+
+    def __init__(self, number: int) -> None:
+        self.number = number
+        self.lock = FairLock()
+        self.loaded = False
+        # Only for the holder of the lock. None while a step is on its way, and afterwards if that step failed.
+        self.state: Game | None = None
+        self.stored_steps = 0  # with those that do not count
+        self.result: Result | None = None
+        self.match: MatchState | None = None  # with the clocks as the last step left them
+
+    @property
+    def between_two(self) -> bool:
+        """Two users, that is: not one against the computer."""
+        return self.match is not None and not self.match.info.computer
+
+    def match_at(self, now_ms: int) -> MatchState | None:
+        return self.match and self.match.at(self.clock.spent_ms(now_ms), self.clock.held)

@@ -1,0 +1,320 @@
+"""The games in memory, and the one way in which they change.
+
+A step holds its game's lock from the rules, through the commit, until it is published. So nobody sees a step that
+is not stored. If the commit fails, the state in memory is thrown away, and the next holder of the lock replays what
+the database has.
+"""
+
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from weakref import WeakValueDictionary
+
+from msgspec import Struct
+from msgspec.structs import replace
+
+from infra.clock import calendar_ms
+from infra.sql import Conflict, StorageError
+from server.games.actions import Action, End, Play
+from server.games.interface import UNCOUNTED, Answer, Game
+from server.games.match.match import Context, Match
+from server.games.match.state import MatchState, StepKind
+from server.games.refusal import Refusal
+from server.play.denials import Denial, Why
+from server.play.events import GameGone, GameRef, MatchChanged, MatchInDoubt, SetAside, Stepped
+from server.play.hub import Hub
+from server.play.live.attendance import Attendance
+from server.play.live.clock import GameClock, Trigger
+from server.play.live.game import LiveGame
+from server.play.live.playtime import PlayTime
+from server.play.live.replay import Replayed, Replays, Runner
+from server.play.peers import Peers
+from server.store.bests import StoredBest
+from server.store.games import GameDao
+from server.store.ratings import Change, RatingDao
+from server.store.steps import NewStep, StepEffects
+
+# Each further attempt means that another server took the step first, again.
+_ATTEMPTS = 3
+
+
+class Request(Struct):
+    """An action, with all that was known of it when it arrived."""
+
+    action: Action
+    runner: Runner
+    side: int = 0
+    arrived_ms: int = 0
+    user_id: str = ""
+    owner: object = None  # of the subscriptions that need no event, as they get the reply
+    expect: int | None = None  # counted steps
+    expect_stored: int | None = None  # for what was decided by a look at the clock, which any step can change
+
+
+class LiveGames:
+    """At most one LiveGame for each number. It leaves memory with the last watcher, request or clock that needs it."""
+
+    def __init__(
+        self, dao: GameDao, ratings: RatingDao, replays: Replays, time: PlayTime, hub: Hub, peers: Peers
+    ) -> None:
+        self._dao = dao
+        self._ratings = ratings
+        self._replays = replays
+        self._time = time
+        self._hub = hub
+        self._peers = peers
+        self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
+        self._started_ms = calendar_ms()
+        self.in_doubt: set[int] = set()  # games with a write whose outcome is unknown
+        self.back_since_restart: set[int] = set()  # games whose hold has ended before their clocks started
+
+    def __len__(self) -> int:
+        return len(self._games)
+
+    def get(self, number: int) -> LiveGame | None:
+        return self._games.get(number)
+
+    def open(self, number: int) -> LiveGame:
+        live = self._games.get(number)
+        if live is None:
+            live = self._games[number] = LiveGame(number)
+        return live
+
+    def begin(self, number: int, state: Game) -> LiveGame:
+        """Take over a game that has just been stored, unless someone was quick enough to replay it."""
+        live = self.open(number)
+        if not (live.loaded or live.lock.locked):
+            self._load(live, state)
+            self._settle_on(live, state, Replayed(number))
+        return live
+
+    @contextlib.asynccontextmanager
+    async def reading(self, live: LiveGame, runner: Runner) -> AsyncIterator[Game]:
+        """The game as the database holds it, under its lock. Whether it is behind is found out before that is taken."""
+        behind = await self.is_behind(live)
+        async with live.lock:
+            yield await self.current(live, runner) if behind else live.state or await self._replay(live, runner)
+
+    async def is_behind(self, live: LiveGame) -> bool:
+        if not (self._peers.exist and live.loaded):
+            return False
+        return bool((await self._dao.steps_after(live.number, live.stored_steps)).steps)
+
+    async def current(self, live: LiveGame, runner: Runner) -> Game:
+        """As `reading`, for the holder of the lock."""
+        if self._peers.exist:
+            await self._catch_up(live, runner)
+        return live.state or await self._replay(live, runner)
+
+    def apply(self, live: LiveGame, request: Request) -> Awaitable[Stepped]:
+        """The rules on the request's worker, the commit, and the event. Hold the lock."""
+        return self._apply_among_peers(live, request) if self._peers.exist else self._apply(live, request)
+
+    async def delete(self, live: LiveGame, owner: object) -> None:
+        """Hold the lock. It needs no replay, so a damaged game can be deleted."""
+        live.state = None
+        try:
+            await self._dao.delete(live.number)
+        except StorageError:
+            self.in_doubt.add(live.number)
+            raise
+        self._peers.deleted(live.number)
+        self._hub.publish(live.number, GameGone(live.number, Denial(Why.GAME_DELETED, game=live.number)), owner)
+
+    async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
+        """A stored step proves by its key that we were not behind. Any other answer takes a look at the database."""
+        try:
+            stepped = await self._apply(live, request)
+        except Refusal:
+            if not await self._catch_up(live, request.runner):
+                raise
+        else:
+            if stepped.step is not None or not await self._catch_up(live, request.runner):
+                return stepped
+        return await self._apply(live, request)
+
+    async def _apply(self, live: LiveGame, request: Request) -> Stepped:
+        try:
+            for _ in range(_ATTEMPTS):
+                state = live.state or await self._replay(live, request.runner)
+                if request.expect is not None or request.expect_stored is not None or live.result:
+                    _check(live, request)
+                live.state = None
+                try:
+                    answer = await _run_rules(live, state, request)
+                except Refusal:
+                    live.state = state
+                    raise
+                if answer.step is None:
+                    live.state = state
+                    return Stepped(live.ref, None, answer.views, live.match_at(request.arrived_ms), bye=answer.bye)
+                match = state.state() if live.match and isinstance(state, Match) else None
+                try:
+                    await self._dao.append(_new_step(live, state, match, answer.step, answer, request.user_id))
+                except Conflict:
+                    continue
+                changes = await self._rating_changes(live) if match and match.over else None
+                return self._publish_step(live, state, match, answer.step, answer, changes, request.owner)
+            raise Denial(Why.CONTENDED, game=live.number)
+        except StorageError:
+            self.in_doubt.add(live.number)
+            if live.match:
+                self._hub.notify(MatchInDoubt(live.number))
+            raise
+
+    def _publish_step(
+        self,
+        live: LiveGame,
+        state: Game,
+        match: MatchState | None,
+        step: str,
+        answer: Answer,
+        changes: Mapping[int, Change] | None,
+        owner: object,
+    ) -> Stepped:
+        counts = step[:1] != UNCOUNTED
+        live.state, live.result, live.ref = (
+            state,
+            state.result,
+            GameRef(state.kind, live.number, live.ref.step + counts),
+        )
+        live.stored_steps += 1
+        self._peers.stepped(live.number, live.stored_steps)
+        if match is None:
+            stepped = Stepped(live.ref, step, answer.views, None, state.result, None, answer.bye)
+            self._hub.publish(live.number, stepped, owner)
+            return stepped
+        now_ms, live.match = self._time.now_ms(), match
+        live.clock.follow(match)
+        self._take_note(live, step, match)
+        stepped = Stepped(live.ref, step, answer.views, live.match_at(now_ms), state.result, changes)
+        self._publish(live, stepped, owner)
+        self._hub.notify(MatchChanged(live.number, counts))
+        return stepped
+
+    def _take_note(self, live: LiveGame, step: str, match: MatchState) -> None:
+        """Of a new step in a match, from whichever server."""
+        for copy in live.copies.values():
+            copy.add(step)
+        if step[0] == UNCOUNTED and match.last_step is StepKind.RESUME:
+            live.clock.fire(Trigger.RELEASE)
+        elif step[0] == UNCOUNTED and match.last_step is StepKind.ADJOURN:
+            live.attendance.dismiss(self._time.now_ms())
+
+    def _publish(self, live: LiveGame, stepped: Stepped, owner: object = None) -> None:
+        self._hub.publish(live.number, stepped, owner)
+        if stepped.match and stepped.match.last_step is StepKind.ADJOURN:
+            self._hub.publish(live.number, SetAside(live.number))
+
+    async def _rating_changes(self, live: LiveGame) -> Mapping[int, Change] | None:
+        if live.match and live.match.info.terms.rated:
+            with contextlib.suppress(StorageError):  # they are stored all the same, and the ladder shows them
+                return await self._ratings.changes(live.number)
+        return None
+
+    async def _replay(self, live: LiveGame, runner: Runner) -> Game:
+        if live.number in self.in_doubt:  # a step that was answered with `storage` may have landed after all
+            await self._dao.settle(live.number)
+        with self._gone_if_denied(live):
+            replayed = await self._replays.replay(live.number, runner, live.stored_steps if live.loaded else None)
+        if not live.loaded:
+            self._load(live, replayed.game)
+            if isinstance(replayed.game, Match) and self._waits_for_its_players(live, replayed):
+                live.clock.fire(Trigger.HOLD)
+        await self._learn(live, replayed)
+        self.in_doubt.discard(live.number)
+        return replayed.game
+
+    async def _catch_up(self, live: LiveGame, runner: Runner) -> bool:
+        """Take in the steps that other servers have stored, and say whether there were any."""
+        if live.state is None:
+            return False
+        page = await self._dao.steps_after(live.number, live.stored_steps)
+        if not page.steps:
+            return False
+        replayed = Replayed(live.number, live.stored_steps, live.stored_steps, live.ref.step)
+        replayed.game, live.state = live.state, None
+        with self._gone_if_denied(live):
+            await self._replays.go_on(runner, replayed, page, live.stored_steps)
+        await self._learn(live, replayed)
+        return True
+
+    async def _learn(self, live: LiveGame, replayed: Replayed) -> None:
+        state, news = replayed.game, list(replayed.news)
+        changes = await self._rating_changes(live) if news and state.result else None
+        for each in news:
+            if each.match and each.step:
+                self._take_note(live, each.step, each.match)
+        self._settle_on(live, state, replayed)
+        if news:
+            match = live.match_at(self._time.now_ms())
+            news[-1] = replace(news[-1], match=match, result=state.result, rating_changes=changes)
+        for each in news:
+            self._publish(live, each)
+
+    def _load(self, live: LiveGame, state: Game) -> None:
+        live.rules, live.loaded = type(state), True
+        if isinstance(state, Match):
+            live.clock, live.attendance, live.copies = GameClock(self._time), Attendance(self._time.now_ms()), {}
+        self._peers.follow(live.number)
+
+    def _settle_on(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
+        live.state, live.result, live.stored_steps = state, state.result, replayed.stored_steps
+        live.ref = GameRef(state.kind, live.number, replayed.counted_steps)
+        if isinstance(state, Match):
+            live.match = state.state()
+            live.clock.catch_up(live.match, replayed.clock_ms)
+            self._hub.notify(MatchChanged(live.number))
+
+    def _waits_for_its_players(self, live: LiveGame, replayed: Replayed) -> bool:
+        """Whether a match that comes into memory was cut off by a restart, and not merely left by its players."""
+        assert isinstance(replayed.game, Match)
+        match, restarted_ms = replayed.game.state(), self._time.restarted_ms
+        if not match.clocks or match.adjourned:
+            return False
+        if match.ticking:  # a running clock would have kept it in memory. Among peers, the stored start then decides
+            return True
+        # Play time never runs ahead of the calendar, so this errs only towards waiting.
+        restart_ms = self._started_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
+        return replayed.started_ms < restart_ms and live.number not in self.back_since_restart
+
+    @contextlib.contextmanager
+    def _gone_if_denied(self, live: LiveGame) -> Iterator[None]:
+        try:
+            yield
+        except Denial as denial:
+            self.in_doubt.discard(live.number)
+            self._hub.publish(live.number, GameGone(live.number, denial))
+            raise
+
+
+def _check(live: LiveGame, request: Request) -> None:
+    if request.expect not in (None, live.ref.step) or request.expect_stored not in (None, live.stored_steps):
+        raise Denial(Why.MOVED_ON, game=live.number, step=live.ref.step)
+    if live.result and (type(request.action) is not Play or request.action.command.changes):
+        raise Denial(Why.GAME_OVER, game=live.number)
+
+
+def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answer]:
+    action = request.action
+    if live.match and isinstance(state, Match):
+        return request.runner.run(state.apply, action, Context(request.side, live.clock.spent_ms(request.arrived_ms)))
+    if isinstance(action, (Play, End)):
+        return request.runner.run(action.run, state)
+    raise Denial(Why.SOLO_GAME)
+
+
+def _new_step(
+    live: LiveGame, state: Game, match: MatchState | None, step: str, answer: Answer, user_id: str
+) -> NewStep:
+    effects = None
+    if state.result or answer.bests:
+        bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
+        effects = StepEffects(str(state.result) if state.result else None, bests=bests)
+        if isinstance(state, Match) and state.result and state.info.terms.rated:
+            effects.rated_score = state.result.white_score
+    if match is None or match.info.computer:
+        return NewStep(live.number, live.stored_steps + 1, step, effects)
+    if match.last_step is StepKind.ADJOURN:
+        effects = StepEffects(sets_aside=True)
+    started_ms = live.clock.start_to_store(match, resumes=match.last_step is StepKind.RESUME)
+    return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn, started_ms)

@@ -1,0 +1,105 @@
+"""The time that game clocks run on: monotonic, and standing still while the database is away.
+
+While any clock runs, a small write proves the database four times a second. A gap between two proofs is cut out
+of play time whole. That covers a frozen server and a laptop with its lid shut, too.
+"""
+
+import asyncio
+import contextlib
+import time
+from collections.abc import Awaitable, Callable
+from typing import Protocol
+
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+
+BEAT_MS = 250
+GAP_MS = 750
+
+
+class Timer(Protocol):
+    def cancel(self) -> None: ...
+
+
+class PlayTime(Protocol):
+    # If other servers share this time: when the first of them started. Clocks from before then wait for their players.
+    restarted_ms: int | None
+
+    def now_ms(self) -> int:
+        """It can step back by up to GAP_MS, when a gap turns out to be one."""
+
+    def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
+        """An outage makes the call come early."""
+
+    def count_clocks(self, more: int) -> None:
+        """Say that a clock has started (1) or stopped (-1)."""
+
+    async def confirm(self) -> None:
+        """Prove the database now, or raise `StorageError`."""
+
+
+def _monotonic_ms() -> int:
+    return time.monotonic_ns() // 1_000_000
+
+
+class HeartbeatTime:
+    """Runs with the monotonic clock, but not far past the last beat."""
+
+    restarted_ms: int | None = None
+
+    def __init__(self, monotonic_ms: Callable[[], int] = _monotonic_ms) -> None:
+        self._monotonic_ms = monotonic_ms
+        self._beating = False
+        self._failed = False
+        self._proven_ms = 0
+        self._cut_ms = 0
+
+    def now_ms(self) -> int:
+        now_ms = self._monotonic_ms()
+        if self._beating and now_ms > (latest_ms := self._proven_ms + (0 if self._failed else GAP_MS)):
+            now_ms = latest_ms
+        return now_ms - self._cut_ms
+
+    def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
+        stands_still = self._beating and (self._failed or self._monotonic_ms() > self._proven_ms + GAP_MS)
+        delay_ms = max(BEAT_MS if stands_still else 1, due_ms - self.now_ms())
+        return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
+
+
+class LocalPlayTime(HeartbeatTime):
+    """The play time of a server that is alone."""
+
+    def __init__(
+        self,
+        beat: Callable[[], Awaitable[None]],
+        tasks: BackgroundTasks,
+        monotonic_ms: Callable[[], int] = _monotonic_ms,
+    ) -> None:
+        super().__init__(monotonic_ms)
+        self._beat = beat
+        self._chores = tasks
+        self._clocks = 0
+
+    def count_clocks(self, more: int) -> None:
+        self._clocks += more
+        if self._clocks and not self._beating:
+            self._beating, self._failed, self._proven_ms = True, False, self._monotonic_ms()
+            self._chores.start(self._beat_while_clocks_run())
+
+    async def confirm(self) -> None:
+        try:
+            await self._beat()
+        except StorageError:
+            self._failed = True
+            raise
+        now_ms = self._monotonic_ms()
+        if self._beating and (self._failed or now_ms - self._proven_ms > GAP_MS):
+            self._cut_ms += now_ms - self._proven_ms
+        self._failed, self._proven_ms = False, now_ms
+
+    async def _beat_while_clocks_run(self) -> None:
+        while self._clocks:
+            await asyncio.sleep(BEAT_MS / 1000)
+            with contextlib.suppress(StorageError):
+                await self.confirm()
+        self._beating = False

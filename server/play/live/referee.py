@@ -1,0 +1,258 @@
+"""The referee does what nobody asks for in a game with two sides: it calls flags, restarts clocks, and minds absences.
+
+Its steps take the game's lock like anyone's, so a flag that races a move has one outcome.
+"""
+
+import asyncio
+import contextlib
+import math
+
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.games.actions import Action, ClaimWin, Flag, Resume
+from server.games.match.results import MatchResult
+from server.games.match.state import MatchState
+from server.play.denials import Denial, Why
+from server.play.events import (
+    ClocksRestarted,
+    GameFinished,
+    MatchChanged,
+    MatchInDoubt,
+    Missed,
+    PresenceChanged,
+    TurnCame,
+)
+from server.play.hub import Hub
+from server.play.live.clock import State, Trigger
+from server.play.live.game import LiveGame
+from server.play.live.games import LiveGames, Request
+from server.play.live.playtime import PlayTime, Timer
+from server.play.live.replay import ON_THE_LOOP
+from server.play.peers import Peers
+from server.store.games import GameDao
+
+CLAIM_AFTER_MS = 30_000
+# A page that reloads, or a client that reconnects, is not worth an event.
+MISSED_AFTER_MS = 5_000
+# A player's own server times their move, so the others wait this much longer before they call the flag.
+_ELSEWHERE_MS = 1000
+_RETRY_S = 0.5
+
+
+class Referee:
+    def __init__(
+        self, games: LiveGames, dao: GameDao, time: PlayTime, hub: Hub, peers: Peers, tasks: BackgroundTasks
+    ) -> None:
+        self._games = games
+        self._dao = dao
+        self._time = time
+        self._hub = hub
+        self._peers = peers
+        self._tasks = tasks
+        self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
+        self._reviewing: dict[LiveGame, bool] = {}  # and whether once more is due
+        hub.listen(MatchChanged, self._note_change)
+        hub.listen(MatchInDoubt, lambda event: self._review_soon(games.open(event.game)))
+
+    async def examine(self, live: LiveGame, request: Request) -> None:
+        """Before a player's action: call a flag that fell before it arrived, and refuse a claim that is not due."""
+        if self._is_out_of_time(live, request.arrived_ms):
+            await self._call_the_flag(live, request.arrived_ms)
+        if isinstance(request.action, ClaimWin) and not live.result:
+            await self._require_absence(live, 1 - request.side)
+            request.expect_stored = live.stored_steps
+        request.arrived_ms = min(request.arrived_ms, self._time.now_ms())  # an outage may have been cut out meanwhile
+
+    def arrive(self, live: LiveGame, side: int, token: object) -> None:
+        attendance, clock = live.attendance, live.clock
+        attendance.arrive(side, token, self._time.now_ms())
+        if 1 - side not in attendance.present:
+            attendance.missed[1 - side] = False  # so that the newcomer is told too
+        # A lone server restarts the clocks in memory. Among peers it stores a step, so that the others learn of it.
+        in_memory = not self._peers.exist and live.number not in self._games.in_doubt
+        if in_memory and clock.state is State.HELD and len(attendance.present) == 2:
+            clock.fire(Trigger.RELEASE)
+            self._hub.publish(live.number, ClocksRestarted(live.ref, _match(live)))
+        self._note_presence(live)
+
+    def leave(self, live: LiveGame, side: int, token: object) -> None:
+        live.attendance.leave(side, token, self._time.now_ms())
+        self._note_presence(live)
+
+    def place_elsewhere(self, live: LiveGame, sides: frozenset[int]) -> None:
+        live.attendance.place_elsewhere(sides, self._time.now_ms())
+        self._note_presence(live)
+
+    async def reviewed(self, live: LiveGame) -> None:
+        """Wait until a review that is due has had the game's lock."""
+        if live in self._reviewing:
+            await asyncio.sleep(0)  # for it to queue up
+            async with live.lock:
+                pass
+
+    def hold_all(self) -> None:
+        """As after a restart."""
+        self._games.back_since_restart.clear()
+        for live in list(self._alarms):
+            live.clock.fire(Trigger.HOLD)
+            self._review_soon(live)
+
+    def close(self) -> None:
+        for live in list(self._alarms):
+            live.clock.stop_for_good()
+            self._set_alarm(live)
+
+    def _note_change(self, event: MatchChanged) -> None:
+        live = self._games.open(event.game)
+        if event.counted_step_here and len(live.attendance.present) < 2 and live.between_two:
+            game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
+            if isinstance(live.result, MatchResult):
+                self._remind(live, {0, 1}, GameFinished(*game, live.result))
+            else:
+                self._remind(live, {match.turn}, TurnCame(*game, live.clock.running))
+        self._set_alarm(live)
+
+    def _note_presence(self, live: LiveGame) -> None:
+        attendance, match = live.attendance, _match(live)
+        for side in attendance.present:
+            if attendance.missed[side]:
+                attendance.missed[side] = False
+                self._hub.publish(live.number, PresenceChanged(side, match.info.players[side], None))
+        if len(attendance.present) == 2:
+            if live.clock.state is State.WAITING:
+                self._end_the_wait(live)
+            if match.adjourned or live.clock.held:
+                self._review_soon(live)
+        self._set_alarm(live)
+
+    def _end_the_wait(self, live: LiveGame) -> None:
+        """No clock starts by it, so there is nothing to store."""
+        live.clock.fire(Trigger.RELEASE)
+        self._games.back_since_restart.add(live.number)
+
+    def _flag_falls(self, live: LiveGame) -> int | None:
+        falls = live.clock.flag_falls
+        return falls + _ELSEWHERE_MS if falls and live.attendance.is_only_elsewhere(_match(live).turn) else falls
+
+    def _is_out_of_time(self, live: LiveGame, at_ms: int) -> bool:
+        return (falls := self._flag_falls(live)) is not None and at_ms >= falls
+
+    async def _call_the_flag(self, live: LiveGame, at_ms: int) -> None:
+        """Only once the database has answered, since an outage may yet give the time back."""
+        await self._time.confirm()
+        await self._games.current(live, ON_THE_LOOP)
+        if self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
+            await self._act(live, Flag())
+
+    async def _act(self, live: LiveGame, action: Action) -> None:
+        """Unless another server has stored a step meanwhile."""
+        request = Request(action, ON_THE_LOOP, arrived_ms=self._time.now_ms(), expect_stored=live.stored_steps)
+        try:
+            await self._games.apply(live, request)
+        except Denial as denial:
+            if denial.why is not Why.MOVED_ON:
+                raise
+
+    async def _require_absence(self, live: LiveGame, side: int) -> None:
+        await self._games.current(live, ON_THE_LOOP)
+        self.place_elsewhere(live, await self._peers.sides_elsewhere(live.number))
+        name, since = _match(live).info.players[side], _absent_since(live, side)
+        if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
+            return
+        if live.between_two and side not in await self._dao.seated(live.number):
+            return  # removed by the operator, and so never coming back
+        if not live.clock.running:
+            raise Denial(Why.CLOCK_STOPPED)
+        if since is None:
+            raise Denial(Why.OPPONENT_PRESENT, name=name)
+        raise Denial(Why.OPPONENT_MAY_RETURN, name=name, seconds=math.ceil(self._claim_in_ms(since) / 1000))
+
+    def _claim_in_ms(self, absent_since: int) -> int:
+        return max(0, absent_since + CLAIM_AFTER_MS - self._time.now_ms())
+
+    def _remind(self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | GameFinished) -> None:
+        """Those of these sides who do not attend the game, and may be online all the same."""
+
+        async def send(number: int, absent: set[int]) -> None:
+            with contextlib.suppress(StorageError):
+                for side, user in (await self._dao.seated(number)).items():
+                    if side in absent:
+                        await self._hub.broadcast(user.id, reminder)
+
+        if absent := sides - live.attendance.present:
+            self._tasks.start(send(live.number, absent))
+
+    def _set_alarm(self, live: LiveGame) -> None:
+        """An alarm that comes too early does no harm, so most moves leave it as it is."""
+        clock, present = live.clock, len(live.attendance.present)
+        due = clock.hold_ends(present) if clock.held else self._flag_falls(live)
+        if due is not None and present < 2:
+            due = min([due, *(since + MISSED_AFTER_MS for since in _unannounced_absences(live).values())])
+        if alarm := self._alarms.get(live):
+            if due is not None and alarm[0] <= due:
+                return
+            self._alarms.pop(live)[1].cancel()
+        if due is not None:
+            self._alarms[live] = due, self._time.call_at(due, lambda: self._ring(live))
+
+    def _ring(self, live: LiveGame) -> None:
+        del self._alarms[live]
+        self._review_soon(live)
+
+    def _review_soon(self, live: LiveGame) -> None:
+        if live not in self._reviewing:
+            self._tasks.start(self._review(live))
+        self._reviewing[live] = True
+
+    async def _review(self, live: LiveGame) -> None:
+        try:
+            while self._reviewing[live]:
+                self._reviewing[live] = False
+                try:
+                    async with live.lock:
+                        await self._do_what_is_due(live, self._time.now_ms())
+                except StorageError:
+                    self._reviewing[live] = True
+                    await asyncio.sleep(_RETRY_S)
+        except Denial as denial:
+            if denial.why is not Why.CONTENDED:  # it is over, deleted or damaged
+                live.clock.stop_for_good()
+        finally:
+            del self._reviewing[live]
+        self._set_alarm(live)
+
+    async def _do_what_is_due(self, live: LiveGame, now_ms: int) -> None:
+        await self._games.current(live, ON_THE_LOOP)
+        clock, attendance, match = live.clock, live.attendance, _match(live)
+        if match.adjourned:
+            attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
+        hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
+        if (match.adjourned and len(attendance.present) == 2) or (hold_is_over and match.ticking):
+            await self._act(live, Resume())
+        elif hold_is_over:
+            self._end_the_wait(live)
+        elif self._is_out_of_time(live, now_ms):
+            await self._call_the_flag(live, now_ms)
+        for side, since in _unannounced_absences(live).items():
+            if now_ms >= since + MISSED_AFTER_MS:
+                attendance.missed[side], claim_in_ms = True, self._claim_in_ms(since)
+                self._hub.publish(live.number, PresenceChanged(side, match.info.players[side], claim_in_ms))
+                if claim_in_ms:
+                    self._remind(live, {side}, Missed(live.number, live.ref.kind, match.info.players, claim_in_ms))
+
+
+def _match(live: LiveGame) -> MatchState:
+    assert live.match is not None
+    return live.match
+
+
+def _absent_since(live: LiveGame, side: int) -> int | None:
+    """An absence counts only while a clock runs."""
+    if live.clock.running and side not in live.attendance.present:
+        return max(live.attendance.left_ms[side], live.clock.running_since)
+    return None
+
+
+def _unannounced_absences(live: LiveGame) -> dict[int, int]:
+    sides = [side for side in (0, 1) if not live.attendance.missed[side]]
+    return {side: since for side in sides if (since := _absent_since(live, side)) is not None}

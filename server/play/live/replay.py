@@ -1,0 +1,138 @@
+"""Rebuilding a game from its stored steps."""
+
+import asyncio
+import contextlib
+import json
+import logging
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from typing import Protocol, TypeVar, TypeVarTuple
+
+from infra.sql import StorageError
+from server.games.interface import UNCOUNTED, Game, Material, Origin
+from server.games.match.match import Match
+from server.play.denials import Denial, Why
+from server.play.events import GameRef, Stepped
+from server.play.live.materials import Materials
+from server.store.games import GameDao
+from server.store.records import Page, StoredGame
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+log = logging.getLogger(__name__)
+
+# After this long a replay gives its worker to the other ids that share it.
+_SLICE_S = 0.004
+_MOST_NEWS = 200
+
+
+class Runner(Protocol):
+    """Where rules run: on a user's worker, as a rule."""
+
+    def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Awaitable[T]: ...
+
+
+class _OnTheLoop:
+    """For the few steps that no user asks for, and that so have no worker."""
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        await asyncio.sleep(0)
+        return job(*arguments)
+
+
+ON_THE_LOOP: Runner = _OnTheLoop()
+
+
+class Replayed:
+    """A game as far as it has been replayed. Steps after the first `published` are kept as news."""
+
+    game: Game  # once it has begun
+
+    def __init__(
+        self, number: int, published: int | None = None, stored_steps: int = 0, counted_steps: int = 0
+    ) -> None:
+        self.number = number
+        self.stored_steps = stored_steps
+        self.counted_steps = counted_steps
+        self.started_ms = 0
+        self.clock_ms: int | None = None  # the last one's
+        self.news: deque[Stepped] = deque(maxlen=_MOST_NEWS)
+        self._published = published
+
+    def advance(self, page: Page, first: int) -> bool:
+        """Go on through the page that follows step `first`, and say whether it is done."""
+        ends = time.monotonic() + _SLICE_S
+        game = self.game
+        for number, step, clock_ms in page.steps[self.stored_steps - first :]:
+            if number != self.stored_steps + 1:
+                raise ValueError("the step is missing")
+            if game.result is not None:
+                raise ValueError("the game was already over")
+            self.counted_steps += not step.startswith(UNCOUNTED)
+            if self._published is None or number <= self._published:
+                game.replay(step)
+            else:
+                ref, views = GameRef(game.kind, self.number, self.counted_steps), game.retell(step)
+                self.news.append(Stepped(ref, step, views, game.state() if isinstance(game, Match) else None))
+            self.stored_steps, self.clock_ms = number, clock_ms
+            if (len(step) > 16 or not number % 16) and time.monotonic() > ends:
+                return False
+        return True
+
+
+class Replays:
+    """Both ways of replaying refuse if the game turns out deleted or damaged."""
+
+    def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials) -> None:
+        self._dao = dao
+        self._kinds = kinds
+        self._materials = materials
+
+    async def replay(self, number: int, runner: Runner, published: int | None = None) -> Replayed:
+        stored = await self._dao.load(number)
+        if stored is None:
+            raise Denial(Why.GAME_DELETED, game=number)
+        replayed = Replayed(number, published)
+        with _reporting_damage(replayed):
+            material = await self._materials.get(stored.material) if stored.material else None
+            done = await runner.run(self._begin, replayed, stored, material)
+        if not done or stored.first_page.more:
+            await self.go_on(runner, replayed, stored.first_page, 0)
+        return replayed
+
+    async def go_on(self, runner: Runner, replayed: Replayed, page: Page, first: int) -> None:
+        """To the last stored step, from somewhere in the page that follows step `first`."""
+        with _reporting_damage(replayed):
+            while True:
+                while not await runner.run(replayed.advance, page, first):
+                    pass
+                if not page.more:
+                    return
+                first = replayed.stored_steps
+                page = await self._dao.steps_after(replayed.number, first)
+
+    def _begin(self, replayed: Replayed, stored: StoredGame, material: Material | None) -> bool:
+        rules = self._kinds.get(stored.kind)
+        if rules is None or stored.rules_version > rules.rules_version:
+            raise ValueError(f"this program lacks version {stored.rules_version} of the rules of {stored.kind}")
+        facts, players = json.loads(stored.setup), json.loads(stored.players)
+        origin = Origin(facts, players, stored.started_ms, material, stored.rules_version)
+        replayed.game, replayed.started_ms = rules.begin(origin), stored.started_ms
+        return replayed.advance(stored.first_page, 0)
+
+
+@contextlib.contextmanager
+def _reporting_damage(replayed: Replayed) -> Iterator[None]:
+    try:
+        yield
+    except StorageError:
+        raise
+    except Exception as error:
+        number, step = replayed.number, replayed.stored_steps + 1
+        if not (replayed.started_ms or replayed.stored_steps):
+            log.error("game %d cannot be replayed from its start: %r", number, error)
+            raise Denial(Why.SETUP_DAMAGED, game=number) from error
+        log.error("game %d cannot be replayed at step %d: %r", number, step, error)
+        raise Denial(Why.STEP_DAMAGED, game=number, step=step) from error

@@ -1,1 +1,0 @@
-"""What a game with two sides needs besides its rules: clocks, absences and the computer."""

@@ -1,0 +1,130 @@
+"""From a setup, or from terms and two players, to a stored game."""
+
+import asyncio
+import contextlib
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import NamedTuple
+
+from infra.clock import calendar_ms
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.games.interface import Game, Origin, Setup
+from server.games.match.kinds import MatchKinds
+from server.games.match.terms import Terms
+from server.play.denials import Why
+from server.play.events import GameStarted
+from server.play.hub import Hub
+from server.play.live.game import LiveGame
+from server.play.live.games import LiveGames
+from server.play.live.materials import Materials
+from server.play.live.replay import ON_THE_LOOP
+from server.play.people.actor import Actor
+from server.play.people.limits import Quota
+from server.play.people.presence import Login
+from server.store.games import GameDao, NewGame
+from server.store.ratings import RatingDao
+from server.store.users import User
+
+_RETRY_S = 0.5
+
+
+class NewMatch(NamedTuple):
+    terms: Terms
+    players: Sequence[User]  # by side
+    answers: Sequence[int] = ()  # the tokens of challenges that must still be open, and that close with it
+
+
+class Starter:
+    def __init__(
+        self,
+        dao: GameDao,
+        ratings: RatingDao,
+        materials: Materials,
+        live: LiveGames,
+        kinds: MatchKinds,
+        hub: Hub,
+        tasks: BackgroundTasks,
+        chance: Random,
+        most_games: int,
+    ) -> None:
+        self._dao = dao
+        self._ratings = ratings
+        self._materials = materials
+        self._live = live
+        self._kinds = kinds
+        self._hub = hub
+        self._tasks = tasks
+        self._chance = chance
+        self._quota = Quota(most_games, Why.TOO_MANY_GAMES)
+        hub.listen(GameStarted, self._note_the_seat)
+
+    async def require_room(self, actor: Actor) -> None:
+        await self._quota.take(actor.user.id, partial(self._dao.count_unfinished, actor.user.id))
+
+    async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
+        """A game that is the actor's alone."""
+        await self.require_room(actor)
+        players, started_ms = [setup.opponent] if setup.opponent else [], calendar_ms()
+        players.insert(setup.side or 0, actor.user.name)
+        state = await actor.worker.run(rules.begin, Origin(setup.facts, players, started_ms, setup.material))
+        if setup.material:
+            await self._materials.keep(setup.material)
+        seats, result = {actor.user.id: setup.side}, str(state.result) if state.result else None
+        material = setup.material.digest if setup.material else None
+        game = NewGame(
+            rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material
+        )
+        live = self._live.begin(await self._dao.create(game), state)
+        actor.note_side(live.number, setup.side)
+        return _kept_for_a_moment(live)
+
+    async def start_match(self, new: NewMatch, by: Actor | None = None) -> int | None:
+        """None if one of its challenges has closed. All the players' logins but `by` hear `GameStarted`."""
+        terms, rules = new.terms, self._kinds[new.terms.kind]
+        ids, names = [user.id for user in new.players], [user.name for user in new.players]
+        ratings = [*map(str, await self._ratings.of(ids))] if terms.rated else None
+        setup, started_ms = rules.setup_for(terms, terms.title(names), self._chance, ratings=ratings), calendar_ms()
+        match = await (by.worker if by else ON_THE_LOOP).run(rules, Origin(setup.facts, names, started_ms))
+        seats = {user_id: side for side, user_id in enumerate(ids)}
+        game = NewGame(
+            rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms, first_turn=match.turn
+        )
+        number = await self._dao.numbers.take()
+        try:
+            if not await self._dao.create_from(number, game, new.answers):
+                return None
+            live = self._live.begin(number, match)
+            await self._announce(number, new, by)
+        except StorageError:
+            self._tasks.start(self._announce_if_it_was_stored(number, new))
+            raise
+        return _kept_for_a_moment(live)
+
+    async def _announce(self, number: int, new: NewMatch, by: Actor | None) -> None:
+        for side, player in enumerate(new.players):
+            accepted = by is not None and by.user.id == player.id
+            started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted)
+            await self._hub.broadcast(player.id, started, but=by)
+
+    async def _announce_if_it_was_stored(self, number: int, new: NewMatch) -> None:
+        """A commit that failed can have landed, and the players would never hear of their game."""
+        while True:
+            await asyncio.sleep(_RETRY_S)
+            with contextlib.suppress(StorageError):
+                await self._dao.settle(number)
+                if await self._dao.is_between_two(number):
+                    await self._announce(number, new, None)
+                return
+
+    def _note_the_seat(self, event: GameStarted) -> None:
+        for login in self._hub.subscriptions(event.player.id):
+            if isinstance(login, Login):
+                login.owner.note_side(event.game, event.side)
+
+
+def _kept_for_a_moment(live: LiveGame) -> int:
+    """Until the loop's next turn, so that a caller who goes on to watch the game finds it in memory."""
+    asyncio.get_running_loop().call_soon(lambda: live)
+    return live.number

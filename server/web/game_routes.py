@@ -1,0 +1,112 @@
+"""The routes for games. Each works on the game that it names, or else on the one that the cookie has in front."""
+
+import contextlib
+from collections.abc import Mapping
+from functools import partial
+
+from aiohttp import web
+
+from server.console import output
+from server.console.messages import Reply
+from server.console.refusals import FAILURES, Failures
+from server.games.interface import Game
+from server.games.views import Style
+from server.play.denials import Denial
+from server.play.games import Games
+from server.play.people.browsers import Browsers
+from server.play.people.limits import AdmissionControl
+from server.play.people.presence import Presence
+from server.web.answers import address_of, as_json, respond, see_other, wants_json
+from server.web.assets import Assets
+from server.web.fields import Fields
+from server.web.game_calls import Call, GameCalls, Work
+from server.web.guards import require_intent
+from server.web.login_routes import require_login, token_of
+
+
+class GameRoutes:
+    def __init__(
+        self,
+        calls: GameCalls,
+        kinds: Mapping[str, type[Game]],
+        games: Games,
+        browsers: Browsers,
+        presence: Presence,
+        admission: AdmissionControl,
+        assets: Assets,
+    ) -> None:
+        self._calls = calls
+        self._kinds = kinds
+        self._games = games
+        self._browsers = browsers
+        self._presence = presence
+        self._admission = admission
+        self._assets = assets
+        self._failures = Failures()
+
+    def table(self) -> list[web.RouteDef]:
+        calls = self._calls
+        routes = [web.get("/", self._home), *(web.get(f"/{kind}", partial(self._page, kind)) for kind in self._kinds)]
+        routes += [route("/status", partial(self._answer, calls.status)) for route in (web.get, web.post)]
+        routes.append(web.post("/move", partial(self._change, calls.move, True)))
+        # Each with whether a browser then goes on to the board.
+        changes = [("/start", calls.start, True), ("/load", calls.load, True)]
+        changes += [("/end", calls.end, False), ("/save", calls.save, False)]
+        for path, work, to_the_board in changes:
+            handler = partial(self._change, work, to_the_board)
+            routes += [web.post(path, handler), web.get(path, handler, allow_head=False)]
+        return routes
+
+    async def _home(self, request: web.Request) -> web.Response:
+        if not wants_json(request):
+            return self._assets.page(request, "home")
+        return await self._answer(self._calls.list_games, request)
+
+    async def _page(self, kind: str, request: web.Request) -> web.Response:
+        """The page is the same for everyone, since a link from another site comes without the cookie."""
+        if not wants_json(request) and self._assets.has_page(kind):
+            return self._assets.page(request, kind)
+        return await self._answer(partial(self._calls.board, kind), request)
+
+    async def _change(self, work: Work, to_the_board: bool, request: web.Request) -> web.Response:
+        require_intent(request)
+        return await self._answer(work, request, to_the_board=to_the_board)
+
+    async def _answer(self, work: Work, request: web.Request, *, to_the_board: bool = False) -> web.Response:
+        fields = await Fields.of(request)
+        named = None if request.path == "/load" else fields.number("game")  # there it may be a name
+        async with self._browsers.locks[token_of(request)]:
+            browser = await require_login(self._browsers, request)
+            with self._presence.request(browser.account, request.remote or "") as actor:
+                call = Call(actor, browser, fields)
+                reply = await self._run(work, call, named)
+                if reply.refusal or not wants_json(request):
+                    is_done = to_the_board and not reply.refusal
+                    return see_other(address_of(reply.front)) if is_done else respond(request, self._assets, reply)
+                return as_json(await self._whole_game(call) | output.reply_object(reply, Style.PLAIN))
+
+    async def _run(self, work: Work, call: Call, named: int | None) -> Reply:
+        try:
+            self._admission.admit_command(1)
+            self._admission.admit_reads()
+            if front := call.browser.account.front:
+                call.actor.note_side(*front)
+            if game := call.browser.front if named is None else named:
+                # The cookie's game may be gone or damaged, which must not stand in the way of starting another.
+                with contextlib.suppress(Denial) if named is None else contextlib.nullcontext():
+                    call.game, _ = await self._games.open(call.actor, game)
+            reply = await work(call)
+        except Exception as error:
+            refusal = self._failures.refusal_for(error)
+            self._admission.refusals[refusal.code] += 1
+            reply = Reply(refusal=refusal)
+        finally:
+            self._admission.room_in_the_queue += 1
+        reply.front = reply.front or (call.game.ref if call.game else None)
+        return reply
+
+    async def _whole_game(self, call: Call) -> dict[str, object]:
+        """A program keeps nothing between requests, so each answer holds the board too."""
+        with contextlib.suppress(*FAILURES):
+            return output.reply_object(await self._calls.board(None, call), Style.PLAIN)
+        return {}

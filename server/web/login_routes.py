@@ -1,0 +1,82 @@
+"""Logging a browser in and out, and the actor for each of its requests."""
+
+from collections.abc import Sequence
+
+from aiohttp import web
+
+from server.console import views
+from server.console.commands.login import Welcome
+from server.console.messages import Reply
+from server.games.text import printable
+from server.games.views import Text, View
+from server.play.games import Games
+from server.play.people.accounts import Accounts, read_user
+from server.play.people.browsers import BrowserLogin, Browsers
+from server.play.people.presence import Presence
+from server.web.answers import NotLoggedIn, respond, see_other, wants_json
+from server.web.assets import Assets
+from server.web.fields import Fields
+from server.web.guards import require_intent
+
+COOKIE = "adjourn"
+# The server forgets a cookie much sooner unless it is used.
+_COOKIE_KEPT_S = 365 * 24 * 3600
+
+
+def token_of(request: web.Request) -> str:
+    return request.cookies.get(COOKIE, "")
+
+
+async def require_login(browsers: Browsers, request: web.Request) -> BrowserLogin:
+    if (login := await browsers.check(token_of(request))) is None:
+        raise NotLoggedIn
+    return login
+
+
+class LoginRoutes:
+    def __init__(
+        self, accounts: Accounts, browsers: Browsers, presence: Presence, games: Games, welcome: Welcome, assets: Assets
+    ) -> None:
+        self._accounts = accounts
+        self._browsers = browsers
+        self._presence = presence
+        self._games = games
+        self._welcome = welcome
+        self._assets = assets
+
+    def table(self) -> list[web.RouteDef]:
+        return [web.post("/login", self._log_in), web.post("/logout", self._log_out)]
+
+    async def _log_in(self, request: web.Request) -> web.Response:
+        require_intent(request)
+        fields, address = await Fields.of(request), request.remote or ""
+        user, password = read_user(printable(fields.text("id")).strip()), fields.text("password")
+        account, is_new = await self._accounts.find_or_add(user, address)
+        if account.password_hash:
+            account = await self._accounts.check_password(user.id, password, address)
+        greeting = Reply()
+        with self._presence.request(account, address) as actor:
+
+            async def show(game: int) -> Sequence[View]:
+                snapshot = await self._games.look(actor, game)
+                greeting.front = snapshot.game
+                return views.shown(snapshot)
+
+            account = await self._accounts.reread(actor)
+            token = await self._browsers.log_in(account)
+            greeting.views = self._welcome.newcomer(actor) if is_new else await self._welcome.back(actor, account, show)
+        if earlier := token_of(request):
+            await self._browsers.log_out(earlier)
+        response = respond(request, self._assets, greeting) if wants_json(request) else see_other("/")
+        secure = request.secure or request.headers.get("Origin", "").startswith("https:")
+        response.set_cookie(COOKIE, token, max_age=_COOKIE_KEPT_S, httponly=True, samesite="Strict", secure=secure)
+        return response
+
+    async def _log_out(self, request: web.Request) -> web.Response:
+        require_intent(request)
+        if token := token_of(request):
+            await self._browsers.log_out(token)
+        reply = Reply([Text("You are logged out. Your games are kept.")])
+        response = respond(request, self._assets, reply) if wants_json(request) else see_other("/")
+        response.del_cookie(COOKIE, httponly=True, samesite="Strict")
+        return response
