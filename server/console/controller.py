@@ -4,6 +4,7 @@ import difflib
 import re
 from collections.abc import Awaitable, Mapping
 
+from server.console import views
 from server.console.commands.table import ALIASES
 from server.console.fronts import Fronts
 from server.console.messages import Reply
@@ -14,6 +15,7 @@ from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
+from server.play.events import Stepped
 from server.play.people.limits import AdmissionControl
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
@@ -42,6 +44,8 @@ class Controller:
         try:
             admission.admit_command(weight, session.bucket)
             reply = await self._dispatch(session, printable(line).strip())
+            if isinstance(reply, Stepped):
+                reply = Reply(views.step(reply, reply.side), None, reply.bye)
             if session.browser and not reply.question:
                 await self._fronts.remember(session, reply)
         except Exception as error:
@@ -62,7 +66,7 @@ class Controller:
         if session.started:
             self._fronts.catch_up_soon(session)
 
-    def _dispatch(self, session: Session, line: str) -> Awaitable[Reply]:
+    def _dispatch(self, session: Session, line: str) -> Awaitable[Reply | Stepped]:
         """Not a coroutine itself: a move is resumed twice, each time through every frame above it."""
         if session.question:
             return self._answer_question(session, line)
@@ -94,7 +98,7 @@ class Controller:
             session.question = None
         return reply
 
-    async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply:
+    async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply | Stepped:
         if not line:
             return Reply()
         self._admission.admit_reads()
@@ -118,7 +122,9 @@ class Controller:
         raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
 
 
-def _run(session: Session, command: GameCommand, arguments: str, expected: ExpectedStep | None) -> Awaitable[Reply]:
+def _run(
+    session: Session, command: GameCommand, arguments: str, expected: ExpectedStep | None
+) -> Awaitable[Reply | Stepped]:
     """One of the game's own commands. In a game with two sides, one that only looks needs no seat."""
     if command.changes:
         return session.act(Play(command, arguments), expected)

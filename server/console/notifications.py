@@ -23,17 +23,15 @@ _DISMISSALS = {
 class Wording:
     """The hub gives an event to all its subscribers in a row, so keeping the last one's words serves them all."""
 
-    def __init__(self) -> None:
-        self._event: Event | None = None
-        self._by_side: dict[int | None, Notification] = {}
+    _event: Event | None = None
+    _side: int | None
+    _notification: Notification
 
     def of(self, event: Event, side: int | None, front: GameRef | None) -> Notification:
         """`side` and `front` are the session's. They matter only to an event of the game in front."""
-        if event is not self._event:
-            self._event, self._by_side = event, {}
-        if side not in self._by_side:
-            self._by_side[side] = _word(event, side, front)
-        return self._by_side[side]
+        if event is not self._event or side != self._side:
+            self._event, self._side, self._notification = event, side, _word(event, side, front)
+        return self._notification
 
 
 def waiting(event: events.GameStarted) -> Notification:

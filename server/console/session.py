@@ -18,7 +18,7 @@ from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
 from server.play.denials import Denial, Why
-from server.play.events import Event, GameGone, GameRef, GameStarted, SetAside
+from server.play.events import Event, GameGone, GameRef, GameStarted, SetAside, Stepped
 from server.play.games import Games, Look, Snapshot, Visit, Watch
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
@@ -48,7 +48,7 @@ class Command(NamedTuple):
     """One of the server's own commands. `run` gets the rest of the line, and its guard if it had one."""
 
     manual: Manual
-    run: Callable[["Session", str, ExpectedStep | None], Awaitable[Reply]]
+    run: Callable[["Session", str, ExpectedStep | None], Awaitable[Reply | Stepped]]
 
 
 class Session:
@@ -111,7 +111,7 @@ class Session:
 
     def hear(self, event: Event) -> None:
         front, kind = self.front, type(event)
-        if isinstance(event, GameStarted):
+        if type(event) is GameStarted:
             self.started += (event,)
             self._on_front_change(self)
             return
@@ -162,13 +162,12 @@ class Session:
             raise no_game_in_front()
         return self.front
 
-    async def act(self, action: Action, expected: ExpectedStep | None) -> Reply:
-        """In the game in front."""
+    def act(self, action: Action, expected: ExpectedStep | None) -> Awaitable[Stepped]:
+        """In the game in front. The controller words the step."""
         front = self.front or self.require_front()
-        if expected and expected.game not in (None, front.topic):
+        if expected and expected.game not in (None, front.game.number):
             expected.check(front.game.ref)
-        stepped = await self._games.act(self.actor, front.game.number, action, expected and expected.step)
-        return Reply(views.step(stepped, front.side), stepped.game if self.front else None, stepped.bye)
+        return self._games.act(self.actor, front.game.number, action, expected and expected.step)
 
     async def look(self, view: Look, word: Callable[[Snapshot], Sequence[View]] = views.shown) -> Reply:
         """At the game in front. The steps that are stored while it is being looked at are told after the reply."""

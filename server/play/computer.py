@@ -14,10 +14,10 @@ from server.games.interface import Game, Setup
 from server.games.match.state import ComputerSeat
 from server.play.denials import Denial, Why
 from server.play.engines import Engines
-from server.play.events import EngineStalled, MatchChanged
+from server.play.events import EngineStalled
 from server.play.games import Games
 from server.play.hub import Hub
-from server.play.live.game import LiveGame
+from server.play.live.game import LiveGame, MatchChanged
 from server.play.live.games import LiveGames, Request
 from server.play.live.replay import ON_THE_LOOP
 from server.play.people.actor import Actor
@@ -60,7 +60,7 @@ class Computer:
         return await self.start(actor, ChessGame, setup)
 
     def _note_change(self, event: MatchChanged) -> None:
-        live = self._live.open(event.game)
+        live = event.game
         if (seat := _on_turn(live)) and live.number not in self._thinking:
             self._thinking.add(live.number)
             self._tasks.start(self._play_while_on_turn(live, seat))

@@ -50,6 +50,7 @@ class Stepped(Event, frozen=True):
     match: MatchState | None = None
     result: Result | None = None  # if this step ended the game
     rating_changes: Mapping[int, Change] | None = None  # by side
+    side: int | None = None  # that took it, in a game with two sides on this server
     bye: bool = False  # the game asks that the actor's connection be closed
 
     def reaches(self, side: int | None) -> bool:
@@ -169,19 +170,6 @@ class WentOffline(Event, frozen=True):
     """From this server."""
 
     user: User
-
-
-class MatchChanged(Event, frozen=True):
-    """A game with two sides has a new step, or has been read from the database."""
-
-    game: int
-    counted_step_here: bool = False  # this server has just stored a step that counts
-
-
-class MatchInDoubt(Event, frozen=True):
-    """A step of it may or may not have been committed."""
-
-    game: int
 
 
 # Those that go from one server to another, as JSON.

@@ -114,7 +114,7 @@ class Games:
             live, side = await self.open(actor, game)
         if live.match and (side is None or type(action) in (Flag, Resume)):
             raise Denial(Why.NO_SEAT, game=game)
-        request = Request(action, actor.worker, side or 0, arrived_ms, actor.user.id, actor, expect)
+        request = Request(action, actor.worker, side, arrived_ms, actor.user.id, actor, expect)
         lock = live.lock
         if not lock.try_acquire():
             await lock.wait()

@@ -61,7 +61,8 @@ class Hub:
 
     def publish(self, topic: Topic, event: Event, but: object = None) -> None:
         """On this server. `but` is the owner of subscriptions to pass over: an actor, who has the reply."""
-        self.notify(event)
+        if type(event) in self._listeners:
+            self.notify(event)
         for each in tuple(self._subscriptions.get(topic, ())):
             if each.owner is not but and each.sink is not None and event.reaches(each.side):
                 try:

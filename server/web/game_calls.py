@@ -115,9 +115,9 @@ class GameCalls:
     async def _act(self, call: Call, action: Action) -> Reply:
         """A player who acts is at the board for as long as the request lasts."""
         game, step = call.require_game(), call.fields.number("step")
-        async with self._games.attending(call.actor, game) as visit:
+        async with self._games.attending(call.actor, game):
             stepped = await self._games.act(call.actor, game, action, step)
-        return Reply(views.step(stepped, visit.side), stepped.game)
+        return Reply(views.step(stepped, stepped.side), stepped.game)
 
     async def _put_in_front(self, call: Call, game: int) -> None:
         """If this fails the request fails, or the next move would land in the game that was in front before."""

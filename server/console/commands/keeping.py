@@ -13,6 +13,7 @@ from server.games.interface import Game, Manual, ShelfCommand, Supplies
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
 from server.play.denials import Denial, Why
+from server.play.events import Stepped
 from server.play.library import Library
 from server.play.people.accounts import Accounts
 
@@ -59,7 +60,7 @@ class KeepingCommands:
             for each in game.shelf_commands
         ]
 
-    async def _adjourn(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _adjourn(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply | Stepped:
         if arguments.lower() not in ("", "alone"):
             raise Refusal(Code.BAD_ARGUMENT, "say `adjourn`, or `adjourn alone` to leave a game between two as it runs")
         await session.check(expected)

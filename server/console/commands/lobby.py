@@ -14,7 +14,7 @@ from server.games.text import fold
 from server.games.views import Text
 from server.play.computer import Computer
 from server.play.denials import Denial, Why
-from server.play.events import Challenge
+from server.play.events import Challenge, Stepped
 from server.play.lobby import Lobby
 from server.play.people.accounts import read_user
 from server.play.people.presence import Presence
@@ -69,7 +69,7 @@ class LobbyCommands:
         number = await self._computer.rematch(session.actor, game.number)
         return Reply([views.begins(number), *await session.bring_to_front(number)])
 
-    async def _accept(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+    async def _accept(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
         meant = await self._meant(session, which, "accept")
         if not isinstance(meant, Challenge):
             return await session.act(Accept(meant), expected)
@@ -77,7 +77,7 @@ class LobbyCommands:
             game = await self._lobby.accept(session.actor, meant)
         return await self._reply(session, game)
 
-    async def _decline(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+    async def _decline(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
         meant = await self._meant(session, which, "decline")
         if not isinstance(meant, Challenge):
             return await session.act(Decline(meant), expected)

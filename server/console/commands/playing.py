@@ -7,6 +7,7 @@ from server.games.actions import Abort, Action, ClaimWin, End, Offer, Propose, R
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
+from server.play.events import Stepped
 from server.play.games import board
 from server.play.live.referee import CLAIM_AFTER_MS
 
@@ -23,13 +24,13 @@ async def _history(session: Session, _: str, expected: ExpectedStep | None) -> R
     return await session.look(lambda game: game.history(), lambda s: [*s.views, s.result] if s.result else s.views)
 
 
-async def _end(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+async def _end(session: Session, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
     if not await session.front_is_running(expected):
         return Reply([Text("No game is running. Goodbye.")], bye=True)
     return await session.act(End(), expected)
 
 
-async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
     """Solo chess has a `draw` of its own, which comes first."""
     if not (session.front and session.front.game.match):
         await session.check(expected)

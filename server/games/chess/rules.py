@@ -10,7 +10,7 @@ from server.games.chess.shortcuts import plainly_has_a_move, plainly_safe
 from server.games.match.results import MatchResult
 
 _SHORT_STACK = 6
-_PLIES_SEARCHED = 10  # stored results depend on it, so another number needs a new rules version
+_PLIES_SEARCHED = 6  # stored results depend on it, so another number needs a new rules version
 
 
 class RuleSet(StrEnum):
@@ -104,7 +104,7 @@ def can_still_win(board: chess.Board, colour: chess.Color, plies: int = _PLIES_S
         return False
     if not plies:
         return True
-    for move in list(board.legal_moves):
+    for move in board.legal_moves:  # lazily, as the first nearly always settles it
         board.push(move)
         can_win = can_still_win(board, colour, plies - 1)
         board.pop()

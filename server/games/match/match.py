@@ -45,6 +45,7 @@ MATCH_RULES_VERSION = 2
 
 _COUNTED_WORDS = frozenset({"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end"})
 _LEAST_AFTER_TAKEBACK_MS = 1000
+_MOVE = StepKind.MOVE  # a member of an enum is slow to look up
 
 
 class Context(Struct, frozen=True):
@@ -231,7 +232,7 @@ class Match(Game):
         mover, clocks = self.turn, self._clocks
         self._set_clock(left_ms)
         self.plies.append(Ply(move, 0 if left_ms is None else self._increment_ms, clocks[mover] if clocks else None))
-        self._last_step, self._lapsed_by = StepKind.MOVE, None
+        self._last_step, self._lapsed_by = _MOVE, None
         if offers := self._offers:
             self._lapsed_by = mover if offers.get(Offer.TAKEBACK) == mover else None
             self._offers = {offer: by for offer, by in offers.items() if by == mover and offer is not Offer.TAKEBACK}

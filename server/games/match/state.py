@@ -110,7 +110,8 @@ class MatchState(Struct, Sided, frozen=True):
         verb, what = _OFFERS[offer]
         if by == self.side:
             return f"You {verb} {what}."
-        return f"{self.info.players[by]} {verb}s {what}: `{offer}` accepts, and `decline {offer}` declines."
+        decline = f"decline {offer}" if len(self.offers_to(1 - by)) > 1 else "decline"
+        return f"{self.info.players[by]} {verb}s {what}: `{offer}` accepts, and `{decline}` declines."
 
 
 class Introduction(Struct, Sided, frozen=True):

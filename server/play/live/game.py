@@ -6,7 +6,7 @@ from infra.locks import FairLock
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result
-from server.play.events import GameRef
+from server.play.events import Event, GameRef
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock
 from server.play.live.reading import ReadingCopy
@@ -64,3 +64,16 @@ class LiveGame:
 
     def match_at(self, now_ms: int) -> MatchState | None:
         return self.match and self.match.at(self.clock.spent_ms(now_ms), self.clock.held)
+
+
+class MatchChanged(Event, frozen=True):
+    """For the services that listen: a game with two sides has a new step, or has been read from the database."""
+
+    game: LiveGame
+    counted_step_here: bool = False  # this server has just stored a step that counts
+
+
+class MatchInDoubt(Event, frozen=True):
+    """A step of it may or may not have been committed."""
+
+    game: LiveGame

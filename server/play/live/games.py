@@ -7,6 +7,7 @@ the database has.
 
 import contextlib
 from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from typing import cast
 from weakref import WeakValueDictionary
 
 from msgspec import Struct
@@ -20,11 +21,11 @@ from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
-from server.play.events import GameGone, GameRef, MatchChanged, MatchInDoubt, SetAside, Stepped
+from server.play.events import GameGone, GameRef, SetAside, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
-from server.play.live.game import LiveGame
+from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
 from server.play.live.replay import Replayed, Replays, Runner
 from server.play.peers import Peers
@@ -35,6 +36,7 @@ from server.store.steps import NewStep, StepEffects
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
+_ADJOURN, _RESUME = StepKind.ADJOURN, StepKind.RESUME  # a member of an enum is slow to look up
 
 
 class Request(Struct):
@@ -42,7 +44,7 @@ class Request(Struct):
 
     action: Action
     runner: Runner
-    side: int = 0
+    side: int | None = None  # None in a solo game, and for the server's own steps
     arrived_ms: int = 0
     user_id: str = ""
     owner: object = None  # of the subscriptions that need no event, as they get the reply
@@ -145,20 +147,20 @@ class LiveGames:
                     live.state = state
                     raise
                 if answer.step is None:
-                    live.state = state
-                    return Stepped(live.ref, None, answer.views, live.match_at(request.arrived_ms), bye=answer.bye)
-                match = state.state() if live.match and isinstance(state, Match) else None
+                    live.state, match = state, live.match_at(request.arrived_ms)
+                    return Stepped(live.ref, None, answer.views, match, side=request.side, bye=answer.bye)
+                match = cast(Match, state).state() if live.match else None
                 try:
                     await self._dao.append(_new_step(live, state, match, answer.step, answer, request.user_id))
                 except Conflict:
                     continue
                 changes = await self._rating_changes(live) if match and match.over else None
-                return self._publish_step(live, state, match, answer.step, answer, changes, request.owner)
+                return self._publish_step(live, state, match, answer.step, answer, changes, request)
             raise Denial(Why.CONTENDED, game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
             if live.match:
-                self._hub.notify(MatchInDoubt(live.number))
+                self._hub.notify(MatchInDoubt(live))
             raise
 
     def _publish_step(
@@ -169,7 +171,7 @@ class LiveGames:
         step: str,
         answer: Answer,
         changes: Mapping[int, Change] | None,
-        owner: object,
+        request: Request,
     ) -> Stepped:
         counts = step[:1] != UNCOUNTED
         live.state, live.result, live.ref = (
@@ -180,29 +182,31 @@ class LiveGames:
         live.stored_steps += 1
         self._peers.stepped(live.number, live.stored_steps)
         if match is None:
-            stepped = Stepped(live.ref, step, answer.views, None, state.result, None, answer.bye)
-            self._hub.publish(live.number, stepped, owner)
+            stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)
+            self._hub.publish(live.number, stepped, request.owner)
             return stepped
-        now_ms, live.match = self._time.now_ms(), match
+        live.match = match
         live.clock.follow(match)
         self._take_note(live, step, match)
-        stepped = Stepped(live.ref, step, answer.views, live.match_at(now_ms), state.result, changes)
-        self._publish(live, stepped, owner)
-        self._hub.notify(MatchChanged(live.number, counts))
+        # A step that counts has just set the clocks. An offer leaves them running.
+        shown = match if counts and not live.clock.held else live.match_at(self._time.now_ms())
+        stepped = Stepped(live.ref, step, answer.views, shown, state.result, changes, request.side)
+        self._publish(live, stepped, request.owner)
+        self._hub.notify(MatchChanged(live, counts))
         return stepped
 
     def _take_note(self, live: LiveGame, step: str, match: MatchState) -> None:
         """Of a new step in a match, from whichever server."""
         for copy in live.copies.values():
             copy.add(step)
-        if step[0] == UNCOUNTED and match.last_step is StepKind.RESUME:
+        if match.last_step is _RESUME:
             live.clock.fire(Trigger.RELEASE)
-        elif step[0] == UNCOUNTED and match.last_step is StepKind.ADJOURN:
+        elif match.last_step is _ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
 
     def _publish(self, live: LiveGame, stepped: Stepped, owner: object = None) -> None:
         self._hub.publish(live.number, stepped, owner)
-        if stepped.match and stepped.match.last_step is StepKind.ADJOURN:
+        if stepped.match and stepped.match.last_step is _ADJOURN:
             self._hub.publish(live.number, SetAside(live.number))
 
     async def _rating_changes(self, live: LiveGame) -> Mapping[int, Change] | None:
@@ -263,7 +267,7 @@ class LiveGames:
         if isinstance(state, Match):
             live.match = state.state()
             live.clock.catch_up(live.match, replayed.clock_ms)
-            self._hub.notify(MatchChanged(live.number))
+            self._hub.notify(MatchChanged(live))
 
     def _waits_for_its_players(self, live: LiveGame, replayed: Replayed) -> bool:
         """Whether a match that comes into memory was cut off by a restart, and not merely left by its players."""
@@ -296,9 +300,10 @@ def _check(live: LiveGame, request: Request) -> None:
 
 def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answer]:
     action = request.action
-    if live.match and isinstance(state, Match):
-        return request.runner.run(state.apply, action, Context(request.side, live.clock.spent_ms(request.arrived_ms)))
-    if isinstance(action, (Play, End)):
+    if live.match:
+        context = Context(request.side or 0, live.clock.spent_ms(request.arrived_ms))
+        return request.runner.run(cast(Match, state).apply, action, context)
+    if type(action) is Play or type(action) is End:
         return request.runner.run(action.run, state)
     raise Denial(Why.SOLO_GAME)
 
@@ -314,7 +319,7 @@ def _new_step(
             effects.rated_score = state.result.white_score
     if match is None or match.info.computer:
         return NewStep(live.number, live.stored_steps + 1, step, effects)
-    if match.last_step is StepKind.ADJOURN:
+    if match.last_step is _ADJOURN:
         effects = StepEffects(sets_aside=True)
-    started_ms = live.clock.start_to_store(match, resumes=match.last_step is StepKind.RESUME)
+    started_ms = live.clock.start_to_store(match, resumes=match.last_step is _RESUME)
     return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn, started_ms)

@@ -16,15 +16,13 @@ from server.play.denials import Denial, Why
 from server.play.events import (
     ClocksRestarted,
     GameFinished,
-    MatchChanged,
-    MatchInDoubt,
     Missed,
     PresenceChanged,
     TurnCame,
 )
 from server.play.hub import Hub
 from server.play.live.clock import State, Trigger
-from server.play.live.game import LiveGame
+from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.games import LiveGames, Request
 from server.play.live.playtime import PlayTime, Timer
 from server.play.live.replay import ON_THE_LOOP
@@ -52,13 +50,13 @@ class Referee:
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
         self._reviewing: dict[LiveGame, bool] = {}  # and whether once more is due
         hub.listen(MatchChanged, self._note_change)
-        hub.listen(MatchInDoubt, lambda event: self._review_soon(games.open(event.game)))
+        hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
 
     async def examine(self, live: LiveGame, request: Request) -> None:
         """Before a player's action: call a flag that fell before it arrived, and refuse a claim that is not due."""
         if self._is_out_of_time(live, request.arrived_ms):
             await self._call_the_flag(live, request.arrived_ms)
-        if isinstance(request.action, ClaimWin) and not live.result:
+        if isinstance(request.action, ClaimWin) and request.side is not None and not live.result:
             await self._require_absence(live, 1 - request.side)
             request.expect_stored = live.stored_steps
         request.arrived_ms = min(request.arrived_ms, self._time.now_ms())  # an outage may have been cut out meanwhile
@@ -103,7 +101,7 @@ class Referee:
             self._set_alarm(live)
 
     def _note_change(self, event: MatchChanged) -> None:
-        live = self._games.open(event.game)
+        live = event.game
         if event.counted_step_here and len(live.attendance.present) < 2 and live.between_two:
             game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
             if isinstance(live.result, MatchResult):
@@ -184,11 +182,13 @@ class Referee:
 
     def _set_alarm(self, live: LiveGame) -> None:
         """An alarm that comes too early does no harm, so most moves leave it as it is."""
-        clock, present = live.clock, len(live.attendance.present)
+        clock, present, alarm = live.clock, len(live.attendance.present), self._alarms.get(live)
+        if alarm and present == 2 and clock.flag_falls and alarm[0] <= clock.flag_falls:
+            return
         due = clock.hold_ends(present) if clock.held else self._flag_falls(live)
         if due is not None and present < 2:
             due = min([due, *(since + MISSED_AFTER_MS for since in _unannounced_absences(live).values())])
-        if alarm := self._alarms.get(live):
+        if alarm:
             if due is not None and alarm[0] <= due:
                 return
             self._alarms.pop(live)[1].cancel()
