@@ -17,7 +17,7 @@ HTML = {"Accept": "text/html,*/*"}
 
 class LocalSite(LocalServer):
     def __init__(self, db, **options):
-        super().__init__(db, shelves=load_shelves(None), **options)
+        super().__init__(db, **{"shelves": load_shelves(None), **options})
         self.http_port = 0
 
     async def start(self):

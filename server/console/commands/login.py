@@ -57,7 +57,8 @@ class Welcome:
                 return [Text(f"Game {game} is in front. `help` lists the commands."), *await show(game)]
             except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
                 if denial.why is not Why.NO_SUCH_GAME:
-                    warnings.append(Text(f"warning: {message_of(denial)}", warning=message_of(denial)))
+                    message = message_of(denial)
+                    warnings.append(Text(f"warning: {message}", warning={"code": denial.code, "message": message}))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
         return [*warnings, _FIRST_STEPS, views.own_games(games, more, None)]
 

@@ -58,7 +58,7 @@ export class Actions {
     const notes = Object.entries(offers).map(([word, by]) => {
       const verb = word === "takeback" ? ["ask for", "asks for"] : ["offer", "offers"];
       if (by === side) return [`You ${verb[0]} ${OFFERS[word]}.`];
-      return [`${players[by]} ${verb[1]} ${OFFERS[word]}.`, ["Accept", word], ["Decline", "decline"]];
+      return [`${players[by]} ${verb[1]} ${OFFERS[word]}.`, ["Accept", `accept #${word}`], ["Decline", `decline #${word}`]];
     });
     if (game?.claimAt && !game.over) {
       const due = performance.now() >= game.claimAt;
@@ -83,7 +83,7 @@ export class Actions {
     );
   }
 
-  /** Guarded, so that accepting an offer which has just lapsed does not make a new one. */
+  /** Guarded, so that it is done to the position that the user saw. */
   async #act(word) {
     const game = this.#game;
     game.take(await attempt(game.guarded(word)));

@@ -10,7 +10,7 @@ import { Game } from "./game.js";
 import { Hand } from "./hand.js";
 import { drawNews } from "./news.js";
 import { PlayerBar } from "./players.js";
-import { colourOf, otherThan, piecesIn, squaresOf, withPieceMoved } from "./position.js";
+import { colourOf, otherThan, piecesIn, plyOf, squaresOf, withPieceMoved } from "./position.js";
 import { choosePromotion } from "./promotion.js";
 import { Review } from "./review.js";
 import { drawTalk } from "./talk.js";
@@ -22,6 +22,7 @@ const TICK_MS = 100;
 
 let game = null;
 let flipped = false;
+/** `{ squares, step, ply }`: a move for the position that the opponent's reply will lead to. */
 let premove = null;
 
 const board = new Board($("#board"));
@@ -46,7 +47,8 @@ function letGo() {
 async function move(from, to, dragged) {
   const squares = from + to;
   game.refusal = "";
-  premove = game.facts.clocks && (!game.myTurn || game.pending) ? squares : null;
+  const ahead = game.facts.clocks ? movesAhead() : 0;
+  premove = ahead ? { squares, step: game.step + ahead, ply: plyOf(game.facts.fen) + ahead } : null;
   if (premove) return draw();
   const { step } = game;
   const promotions = (await game.legalMoves()).filter((legal) => legal.startsWith(squares) && legal[4]);
@@ -57,9 +59,21 @@ async function move(from, to, dragged) {
   if (letter && game?.step === step) game.move(squares + letter);
 }
 
+/** How many moves, the user's own among them if one is on its way, come before the user can move again. */
+function movesAhead() {
+  if (!game.myTurn) return 1;
+  return game.pending?.step === game.step ? 2 : 0;
+}
+
+/** Whether every step since the premove was a move that it expected, and none a takeback. */
+function premoveStands() {
+  const ahead = premove.step - game.step;
+  return ahead >= 0 && premove.ply - plyOf(game.facts.fen) === ahead;
+}
+
 /** One that has turned out illegal is dropped without a word. A pawn becomes a queen. */
 function playPremove() {
-  const chosen = game.legal.find((legal) => legal === premove || legal === `${premove}q`);
+  const chosen = game.legal.find((legal) => legal === premove.squares || legal === `${premove.squares}q`);
   premove = null;
   if (chosen) game.move(chosen);
 }
@@ -70,8 +84,8 @@ function bottomColour() {
 }
 
 function draw() {
-  if (!game?.mine || game.refusal) premove = null;
-  if (premove && game.legal.length && !game.pending) playPremove();
+  if (!game?.mine || game.refusal || (premove && !premoveStands())) premove = null;
+  if (premove && premove.step === game.step && game.legal.length && !game.pending) playPremove();
   review.draw(game?.history ?? NO_HISTORY);
   drawBoard();
   drawNews(game, review.position, actions.scoresShown);
@@ -89,7 +103,7 @@ function drawBoard() {
   const marks = {
     last: pending ? [] : squaresOf(shown.last_move),
     pending: squaresOf(pending),
-    premove: squaresOf(premove),
+    premove: squaresOf(premove?.squares),
     check: [...pieces.keys()].filter(
       (square) => shown.check && !pending && pieces.get(square) === `${shown.turn} king`,
     ),
@@ -128,7 +142,7 @@ link.on("event", (event) => {
   if (event.event === "step" && game?.mine) review.goTo(Infinity); // a player's clock may be running
   game?.take(event);
 });
-link.on("standing", ({ lines }) => lines[0]?.endsWith(" declines.") && toast(lines[0]));
+link.on("standing", ({ declined_by: by, players }) => by && toast(`${players[by]} declines.`));
 link.on("engine", ({ lines }) => toast(lines[0], { refused: true }));
 link.on("heartbeat", ({ step }) => game && step !== game.step && game.refresh());
 

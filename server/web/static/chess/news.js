@@ -1,7 +1,7 @@
 // What the page says in words about the game: whose turn it is, the result, the scores and a refusal.
 
 import { $, setText } from "../common/dom.js";
-import { capitalised } from "../common/words.js";
+import { capitalised, resultText } from "../common/words.js";
 
 const RULES = { capture: "Won by capturing the king", standard: "Standard rules", 960: "Chess960" };
 const INVITATION =
@@ -37,7 +37,7 @@ function terms(game) {
 
 function state(game) {
   const { result, reason, paused, turn, check, computer } = game.facts;
-  if (result) return `${result === "*" ? "" : `${result.replaceAll("1/2", "½")} · `}${capitalised(reason)}`;
+  if (result) return resultText(result, reason);
   if (paused === "adjourned") return PAUSES.adjourned;
   let whose = `${capitalised(turn)} to move`;
   if (!game.solo && game.myTurn) whose = "Your turn";

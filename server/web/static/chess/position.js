@@ -8,6 +8,12 @@ export const otherThan = (colour) => (colour === "white" ? "black" : "white");
 export const pieceOf = (colour, letter) => `${colour} ${NAMES[letter]}`;
 export const squaresOf = (move) => (move ? [move.slice(0, 2), move.slice(2, 4)] : []);
 
+/** How many half-moves lie before the position. A takeback lowers it. */
+export function plyOf(fen) {
+  const [, turn, , , , moveNumber] = fen.split(" ");
+  return 2 * (moveNumber - 1) + (turn === "b");
+}
+
 export function piecesIn(fen) {
   const pieces = new Map();
   const ranks = fen.split(" ")[0].split("/");

@@ -1,7 +1,7 @@
 // Lists that show a few rows at first, and more on request.
 
 import { button, element } from "./dom.js";
-import { addressOf, capitalised, counted } from "./words.js";
+import { addressOf, capitalised, counted, resultText } from "./words.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
@@ -87,7 +87,7 @@ export function gameRow(game, ...beside) {
   const details = [
     `Game ${game.number}`,
     game.name && title,
-    game.result?.replace("1/2-1/2", "½-½") ?? (game.steps && counted(game.steps, "step")),
+    game.outcome ? resultText(game.outcome, game.reason) : game.steps && counted(game.steps, "step"),
     game.my_turn === false && "waiting for the other side",
     new Date(game.started_ms).toLocaleDateString(undefined, { dateStyle: "medium" }),
   ];

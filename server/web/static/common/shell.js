@@ -5,7 +5,7 @@ import { $, setText } from "./dom.js";
 import { link } from "./link.js";
 import { attempt, dismiss, speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
-import { addressOf, reasonOf } from "./words.js";
+import { addressOf, counted, reasonOf, resultText } from "./words.js";
 
 export let user = null;
 
@@ -17,16 +17,24 @@ export function openPage() {
     closer.addEventListener("click", () => closer.closest("dialog").close());
   }
   link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
-  link.on("elsewhere", ({ other_game, lines }) => {
-    const open = () => location.assign(addressOf("chess", other_game));
-    toast(lines[0].replace(/ `load.*/, ""), { key: `game ${other_game}`, actions: { Open: open, Later() {} } });
+  link.on("elsewhere", (event) => {
+    const open = () => location.assign(addressOf(event.other_kind, event.other_game));
+    toast(reminder(event), { key: `game ${event.other_game}`, actions: { Open: open, Later() {} } });
   });
-  link.on("waiting", ({ waiting }) => {
-    const open = () => location.assign(addressOf("chess", waiting));
+  link.on("waiting", ({ waiting, other_kind }) => {
+    const open = () => location.assign(addressOf(other_kind, waiting));
     toast(`Another game of yours has begun: game ${waiting}.`, { actions: { Open: open, Later() {} } });
   });
-  link.on("declined", ({ lines }) => toast(lines[0]));
+  link.on("declined", ({ by }) => toast(`${by} declines your challenge.`));
   link.connect();
+}
+
+function reminder({ other_game, other_players, news, other_result, clock_runs, return_within_ms }) {
+  const game = `Game ${other_game} (${other_players.join(" - ")})`;
+  if (news === "finished") return `${game} has ended: ${resultText(other_result.result, other_result.reason)}.`;
+  if (news === "turn") return `${game}: it is your turn${clock_runs ? ", and your clock runs" : ""}.`;
+  const left = counted(Math.ceil(return_within_ms / 1000), "second");
+  return `${game}: return within ${left}, or your opponent can claim the win.`;
 }
 
 /**
@@ -38,13 +46,13 @@ export function openGamePage(kind, show) {
   link.game = named === null ? null : Number(/^\d{1,15}$/.test(named) ? named : 0);
   link.on("greeting", (greeting) => {
     if (greeting.game && greeting.kind !== kind) return leaveOtherKind(greeting);
-    const problem = reasonOf(greeting) || greeting.lines.find((line) => line.startsWith("warning: "));
+    const problem = reasonOf(greeting) || (greeting.warning && reasonOf({ error: greeting.warning }));
     if (problem && !greeting.game) toast(problem, { refused: true });
     nameGame(kind, greeting.game ?? 0);
     show(greeting.game ? greeting : null);
   });
-  link.on("gone", ({ lines }) => {
-    toast(lines[0].replace(/ `load.*/, ""));
+  link.on("gone", ({ set_aside, lines }) => {
+    toast(set_aside ? `Game ${set_aside} is set aside.` : lines[0]);
     nameGame(kind, 0);
     show(null);
   });
@@ -65,8 +73,8 @@ function leaveOtherKind({ kind, game }) {
 }
 
 function toastChallenges() {
-  link.on("challenge", ({ challenge: { from, terms, rematch_of } }) => {
-    const actions = { Accept: () => attempt(`accept ${from}`), Decline: () => attempt(`decline ${from}`) };
+  link.on("challenge", ({ challenge: { id, from, terms, rematch_of } }) => {
+    const actions = { Accept: () => attempt(`accept #${id}`), Decline: () => attempt(`decline #${id}`) };
     toast(`${from} ${rematch_of ? "offers a rematch" : "challenges you"}: ${terms}.`, { key: `from ${from}`, actions });
   });
   link.on("withdrawn", ({ by }) => dismiss(`from ${by}`));

@@ -13,4 +13,8 @@ export function reasonOf({ error }) {
   return text.replaceAll("`", "") + (/[.?!]$/.test(text) ? "" : ".");
 }
 
+/** An outcome such as 1/2-1/2, with its reason. */
+export const resultText = (outcome, reason) =>
+  `${outcome === "*" ? "" : `${capitalised(outcome.replaceAll("1/2", "½"))} · `}${capitalised(reason)}`;
+
 export const addressOf = (kind, game) => `/${kind}?game=${game}`;

@@ -8,8 +8,8 @@ import { addressOf } from "../common/words.js";
 
 const mine = new List($("#mine"), "No game is under way. Whatever you begin waits for you here.", ownRow);
 const finished = new List($("#finished"), "None yet.", ownRow);
-const running = new List($("#running"), "Nobody is playing just now.", ({ number, title }) =>
-  row(title, `Game ${number}`, addressOf("chess", number)),
+const running = new List($("#running"), "Nobody is playing just now.", ({ number, kind, title }) =>
+  row(title, `Game ${number}`, addressOf(kind, number)),
 );
 
 const MOST_PAGES_SEARCHED = 5;

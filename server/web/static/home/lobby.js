@@ -15,14 +15,14 @@ const TIMES = {
 };
 
 const challenges = new List($("#challenges"), "", challengeRow);
-const seeks = new List($("#seeks"), "", ({ from, terms }) =>
-  row(`${from} seeks a game`, terms, null, answer("Play", `accept ${from}`, "primary")),
+const seeks = new List($("#seeks"), "", ({ id, from, terms }) =>
+  row(`${from} seeks a game`, terms, null, answer("Play", `accept #${id}`, "primary")),
 );
 
 export async function refreshLobby() {
   const reply = await link.ask("lobby");
   if (reply.error) return;
-  const open = [...reply.challenges, ...reply.sent.map((each) => ({ ...each, sent: reply.sent.length }))];
+  const open = [...reply.challenges, ...reply.sent.map((each) => ({ ...each, sent: true }))];
   challenges.show(open);
   seeks.show(reply.seeks);
   $("#challenges").hidden = !open.length;
@@ -30,11 +30,10 @@ export async function refreshLobby() {
   document.title = reply.challenges.length ? "You are challenged · Adjourn" : "Adjourn";
 }
 
-function challengeRow({ from, to, terms, rematch_of: rematchOf, sent }) {
-  if (sent && !to) return row("You seek a game", terms, null, answer(sent > 1 ? "Cancel all" : "Cancel", "cancel"));
-  if (sent) return row(`You challenge ${to}`, terms, null, answer("Cancel", `cancel ${to}`));
+function challengeRow({ id, from, to, terms, rematch_of: rematchOf, sent }) {
+  if (sent) return row(to ? `You challenge ${to}` : "You seek a game", terms, null, answer("Cancel", `cancel #${id}`));
   const heading = `${from} ${rematchOf ? "offers a rematch" : "challenges you"}`;
-  return row(heading, terms, null, answer("Accept", `accept ${from}`, "primary"), answer("Decline", `decline ${from}`));
+  return row(heading, terms, null, answer("Accept", `accept #${id}`, "primary"), answer("Decline", `decline #${id}`));
 }
 
 function answer(label, line, look = "") {

@@ -6,7 +6,8 @@ import { speak } from "../common/messages.js";
 import { addressOf, reasonOf } from "../common/words.js";
 import { refreshLobby } from "./lobby.js";
 
-const fromPosition = (fen) => (fen.trim() ? `fen ${fen}` : "");
+// In quotes, so that no ending of it can be read as a guard.
+const fromPosition = (fen) => (fen.trim() ? `fen "${fen.trim()}"` : "");
 
 export function setUpStarting() {
   for (const opener of document.querySelectorAll("[data-opens]")) {

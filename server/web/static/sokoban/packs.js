@@ -26,7 +26,7 @@ export async function refreshBests() {
 /** The game that was in front is set aside, and stays among the user's games. */
 export function onChoice(begun) {
   onSubmit($("#choice"), async ({ pack = "", level }) => {
-    const line = `start sokoban ${pack} ${level}`;
+    const line = `start sokoban "${pack}" ${level}`; // in quotes, as a pack's name may end in a number
     let reply = await link.ask(line);
     if (reply.error?.code === "game-running") {
       const earlier = reply.game;

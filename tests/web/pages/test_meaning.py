@@ -1,0 +1,74 @@
+"""A button acts on what it stands beside."""
+
+import pytest
+from playwright.async_api import expect
+
+from server.cli.shelves import load_shelves
+from tests.club.table import as_json, play, sit_down
+from tests.web.site import LocalSite
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def test_each_offer_and_challenge_is_answered_alone(browse, site):
+    bob, lines = await sit_down(site, "rated", names=("bob", "ann"))
+    await play(bob, lines, "e4 e5")
+    ann = await browse("/chess", "ann")
+    await ann.says("#terms", "You play Black")
+    await bob.do("draw", "takeback", "challenge ann 3+2")
+    await ann.press("Decline", "#toasts")
+    await bob.hear("declines your challenge")
+    await ann.press("Decline", ".offer:has-text('takeback')")
+    await expect(ann[".offer"]).to_have_count(1)
+    await bob.do("challenge ann 5+0 black")
+    await ann.press("Accept", "#toasts")
+    await ann.says("#terms", "5+0. You play White")
+    first = await as_json(bob, "load 1")
+    assert (first["result"], first["offers"]) == (None, {"draw": "white"})
+
+
+async def test_a_seek_is_played_on_the_terms_shown_and_cancelled_alone(browse, site):
+    bob, lines = await site.login("bob"), await site.login("ann")
+    await bob.do("seek 30+0")
+    await lines.do("seek 10+0", "challenge bob")
+    ann = await browse("/", "ann", prepare=lambda page: page.clock.install())
+    await ann.says("#seeks", "30+0")
+    await ann.page.clock.pause_at(await ann.page.evaluate("Date.now() / 1000 + 1"))
+    await bob.do("seek 1+0 rated")
+    await ann.press("Play", "#seeks")
+    await ann.says("#toasts", "has changed")
+    await ann.press("Cancel", "#challenges li:has-text('You seek')")
+    await expect(ann["#challenges li"]).to_have_count(1)
+    assert [each["to"] for each in (await as_json(lines, "lobby"))["sent"]] == ["bob"]
+    assert (await as_json(lines, "games"))["games"] == []
+
+
+async def test_a_premove_is_dropped_by_a_takeback(browse, site):
+    lines, bob = await sit_down(site, "30+0")
+    await play(lines, bob, "e4 e5 Nf3")
+    ann = await browse("/chess", "ann")
+    await ann.shows("f3", "white knight")
+    await ann.press("Takeback")
+    await bob.hear("asks for a takeback")
+    await ann.click_move("d2d4")
+    await ann.shows("d4", "empty, premove")
+    await bob.do("takeback")
+    await ann.says("#state", "Your turn")
+    await ann.play("b1c3")
+    assert (await as_json(bob, "history"))["moves"] == ["e2e4", "e7e5", "b1c3"]
+
+
+async def test_a_packs_name_may_end_in_a_number(browse, tmp_path):
+    (folder := tmp_path / "levels").mkdir()
+    for name in ("Yard", "Yard 2"):
+        (folder / f"{name}.xsb").write_text("#####\n#@$.#\n#####\n\n" * 2)
+    await (site := LocalSite(str(tmp_path / "packs.db"), shelves=load_shelves(folder))).start()
+    try:
+        ann = await browse("/sokoban", "ann", server=site)
+        await ann["#choice select"].select_option("Yard")
+        await ann.page.get_by_label("Level").fill("2")
+        await ann.press("Start")
+        await expect(ann["#whereabouts"]).to_have_text("Level 2 of 2 in Yard")
+        await ann.page.goto("about:blank")
+    finally:
+        await site.stop()
