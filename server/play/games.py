@@ -138,8 +138,8 @@ class Games:
         self, actor: Actor, game: int, view: Look = board, on_snapshot: Callable[[], None] | None = None
     ) -> Snapshot:
         """`on_snapshot` is called at the moment that the snapshot shows. Steps may be published before it returns."""
-        side, live = await self.side_in(actor, game), self._live.open(game)
-        if not live.between_two or game in self._live.in_doubt:
+        live, side = await self.open(actor, game)
+        if not live.between_two or live.result or game in self._live.in_doubt:  # so no other user's move can wait
             async with self._live.reading(live, actor.worker) as state:
                 return self._snapshot(live, side, await actor.worker.run(view, state))
         copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())

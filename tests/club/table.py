@@ -14,7 +14,7 @@ class _Call:
     cancelled: bool = False
 
     def cancel(self):
-        self.cancelled = True
+        self.cancelled, self.callback = True, None
 
 
 class HandTime:

@@ -1,0 +1,146 @@
+"""The core by itself, with no console: authority, reading and presence."""
+
+import asyncio
+import threading
+
+import pytest
+
+from server.games.actions import Flag, Offer, Play, Propose, Resign
+from server.games.chess.base import MOVE
+from server.games.chess.game import ChessGame
+from server.games.chess.match import ChessMatch
+from server.games.match.results import Ending
+from server.games.match.state import Pause
+from server.play.denials import Denial, Why
+from server.play.events import GameStarted, SetAside, Stepped
+from server.play.people.accounts import read_user
+from tests.club.table import HandTime
+from tests.play.sinks import Heard
+from tests.support.lines import PATIENCE_S, eventually
+
+
+@pytest.fixture
+async def app(start_local):
+    return (await start_local(time=HandTime())).app
+
+
+async def log_in(app, name, sink=None):
+    account, _ = await app.accounts.find_or_add(read_user(name), "")
+    return app.presence.arrive(account, "", Heard() if sink is None else sink).owner
+
+
+async def begin(app, white, black, terms=""):
+    challenge = await app.lobby.challenge(white, black.user, ChessMatch.read_terms(f"white {terms}"))
+    return await app.lobby.accept(black, challenge)
+
+
+async def play(app, game, players, moves):
+    for ply, move in enumerate(moves.split()):
+        stepped = await app.games.act(players[ply % 2], game, Play(MOVE, move))
+    return stepped
+
+
+async def why_not(call):
+    with pytest.raises(Denial) as denied:
+        await call
+    return denied.value.why
+
+
+def fen_of(game):
+    return game.fen("").views
+
+
+async def test_one_actor_plays_several_games_at_once_and_needs_to_watch_none(app):
+    ann, bob, cy = await log_in(app, "ann", heard := Heard()), await log_in(app, "bob"), await log_in(app, "cy")
+    first, second = await begin(app, ann, bob, "5+0"), await begin(app, cy, ann, "rated")
+    assert [(event.game, event.side) for event in heard.of(GameStarted)] == [(first, 0)]
+    mated, going = await asyncio.gather(
+        play(app, second, (cy, ann), "f3 e5 g4 Qh4"), play(app, first, (ann, bob), "e4")
+    )
+    assert (mated.result.winner, mated.result.ending, mated.rating_changes[1].before) == (1, "checkmate", 1500)
+    assert (going.game.number, going.game.step, going.step, going.match.turn) == (first, 1, "e2e4", 1)
+
+
+async def test_authority_comes_from_the_seat(app):
+    ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
+    game = await begin(app, ann, bob, "5+0")
+    solo = await app.starter.start(ann, ChessGame, ChessGame.prepare("", app.supplies["chess"]))
+    await app.games.attend(eve, game)
+    await app.games.watch(eve, game, Heard())
+    assert await why_not(app.games.act(eve, game, Resign())) is Why.NO_SEAT
+    assert await why_not(app.games.act(bob, game, Flag())) is Why.NO_SEAT
+    assert await why_not(app.games.act(ann, solo, Resign())) is Why.SOLO_GAME
+    assert await why_not(app.games.act(ann, game, Resign(), expect=1)) is Why.MOVED_ON
+    for call in (app.games.look(eve, solo), app.games.attend(eve, solo), app.games.act(eve, solo, Play(MOVE, "e4"))):
+        assert await why_not(call) is Why.NO_SUCH_GAME
+    assert (await app.games.act(await log_in(app, "bob"), game, Resign())).result.ending is Ending.RESIGNATION
+
+
+async def test_only_the_one_who_is_challenged_can_answer_and_only_the_challenger_can_cancel(app):
+    ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
+    challenge = await app.lobby.find((await app.lobby.challenge(ann, bob.user, ChessMatch.read_terms(""))).id)
+    for call in (app.lobby.accept(eve, challenge), app.lobby.decline(eve, challenge), app.lobby.cancel(bob, challenge)):
+        assert await why_not(call) is Why.CHALLENGE_GONE
+    assert await app.lobby.received(bob) == [challenge]
+
+
+async def test_an_adjourned_game_resumes_when_both_attend_and_not_when_they_look_or_watch(app):
+    ann, bob = await log_in(app, "ann"), await log_in(app, "bob")
+    game = await begin(app, ann, bob, "5+0")
+    await play(app, game, (ann, bob), "e4 e5")
+    for player in (ann, bob):
+        await app.games.attend(player, game)
+        await app.games.watch(player, game, heard := Heard())
+    for player in (ann, bob):
+        await app.games.act(player, game, Propose(Offer.ADJOURN))
+    assert heard[-1] == SetAside(game)
+    async with app.games.attending(bob, game):
+        await app.games.look(ann, game)
+        await app.games.watch(ann, game, Heard())
+        await app.referee.reviewed(app.live.get(game))
+        assert (await app.games.snapshot(bob, game)).match.paused is Pause.ADJOURNED
+        async with app.games.attending(ann, game):
+            assert (await app.games.snapshot(bob, game)).match.running == 0
+
+
+async def test_no_step_falls_between_a_snapshot_and_its_subscription(app):
+    ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
+    game = await begin(app, ann, bob, "capture")
+    playing, watchers = asyncio.create_task(play(app, game, (ann, bob), "Nf3 Nf6 Ng1 Ng8 " * 10)), []
+    while not playing.done():
+        watchers.append((heard := Heard(), *await app.games.watch(eve, game, heard)))
+        await asyncio.sleep(0)
+    for heard, snapshot, _ in watchers:
+        assert [event.game.step for event in heard.of(Stepped)] == list(range(snapshot.game.step + 1, 41))
+    assert len({snapshot.game.step for _, snapshot, _ in watchers}) > 1
+
+
+@pytest.mark.parametrize("reader", ["eve", "bob"])
+async def test_a_reader_who_is_stuck_holds_up_no_move_and_sees_one_moment(app, reader):
+    ann, bob, slow = [await log_in(app, name) for name in ("ann", "bob", reader)]
+    game, looking, go_on = await begin(app, ann, bob), threading.Event(), threading.Event()
+
+    def slowly(state):
+        looking.set()
+        assert go_on.wait(PATIENCE_S)
+        return fen_of(state)
+
+    look = asyncio.create_task(app.games.look(slow, game, slowly))
+    await eventually(looking.is_set)
+    await app.games.act(ann, game, Play(MOVE, "e4"))
+    await app.games.look(ann, game)
+    go_on.set()
+    for snapshot, step in ((await look, 0), (await app.games.look(slow, game, fen_of), 1)):
+        assert (snapshot.game.step, "4P3" in snapshot.views[0].fields()["fen"]) == (step, bool(step))
+
+
+async def test_a_readers_copy_follows_takebacks_and_long_absences(app):
+    ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
+    game = await begin(app, ann, bob, "capture")
+    await app.games.watch(eve, game, heard := Heard())
+    for moves in ("e4 e5", "Nf3 Nf6 Ng1 Ng8 " * 5, "d4 d5"):
+        await play(app, game, (ann, bob), moves + " a3")
+        for player in (ann, bob):
+            await app.games.act(player, game, Propose(Offer.TAKEBACK))
+        [seen] = (await app.games.look(eve, game, fen_of)).views
+        assert seen.fields()["fen"] == heard[-1].views[-1].fields()["fen"]

@@ -1,0 +1,63 @@
+"""A route works on the game that was meant, its fields are values, and a look changes nothing."""
+
+import pytest
+
+from infra.sql import StorageError
+from tests.club.table import as_json, play, sit_down
+
+
+async def test_a_look_restarts_no_clock_and_a_load_does(site, visit):
+    lines, bob = await sit_down(site, "5+0")
+    await play(lines, bob, "e4 e5")
+    await lines.do("adjourn")
+    await bob.do("adjourn", "load 1")
+    ann = await visit(site, "ann")
+    for path in ("/chess?game=1", "/status?game=1", "/?game=1"):
+        assert (await ann.get(path))["paused"] == "adjourned"
+    assert (await as_json(bob, "status"))["paused"] == "adjourned"
+    assert (await ann.get("/load?game=1"))["running"] == "white"
+
+
+async def test_a_route_works_on_the_game_that_it_names_and_leaves_the_front_alone(site, ann, visit):
+    await (await site.login("ann")).do("start")
+    assert (await ann.get("/start"))["game"] == 2
+    assert (await ann.post("/move", source="e2", target="e4", game=1, step=0))["game"] == 1
+    for path in ("/move", "/end"):
+        assert (await ann.post(path, source="e7", target="e5", game=1, step=0)).refusal == (409, "stale")
+        assert (await (await visit(site, "eve")).post(path, source="e7", target="e5", game=1)).refusal == (
+            404,
+            "no-game",
+        )
+    assert (await ann.post("/move", source="e7", target="e5", step="one")).refusal == (400, "bad-argument")
+    assert (await ann.post("/save", name="club @7", game=1))["name"] == "club @7"
+    assert (await ann.post("/end", game=1, step=1))["ending"] == "points"
+    assert [(await ann.get("/status"))[key] for key in ("game", "step")] == [2, 0]
+    assert (await ann.post("/load", game="club @7"))["game"] == 1
+
+
+@pytest.mark.parametrize("line", ["load 1", "start"])
+async def test_a_front_that_the_cookie_could_not_store_is_not_acknowledged(site, ann, monkeypatch, line):
+    async def fail(*_):
+        raise StorageError("the disk is full")
+
+    await (await site.login("ann")).do("start")
+    socket = await ann.connect()
+    with monkeypatch.context() as patch:
+        patch.setattr(site.app.store.cookies, "set_front", fail)
+        assert (await ann.post(f"/{line.replace(' ', '?game=')}")).refusal == (503, "storage")
+        assert (await socket.ask(line))["error"]["code"] == "storage"
+    assert (await socket.do("status"))["game"] == (await ann.get("/status"))["game"]
+
+
+async def test_the_greeting_comes_before_what_happens_while_it_is_made(site, ann, monkeypatch):
+    bob, received = await site.login("bob"), site.app.lobby.received
+
+    async def challenged_meanwhile(actor):
+        found = await received(actor)
+        await bob.do("challenge ann")
+        return found
+
+    monkeypatch.setattr(site.app.lobby, "received", challenged_meanwhile)
+    socket = await ann.connect()
+    assert (socket.events, socket.greeting["challenges"]) == ([], [])
+    assert (await socket.hear("challenge"))["challenge"]["from"] == "bob"
