@@ -102,7 +102,7 @@ async def test_sigterm_tells_every_socket_and_exits_0(start_process, visit):
     assert "Traceback" not in server.output()
 
 
-async def test_the_bot_in_the_manual_logs_in_and_plays(site):
+async def test_the_bot_in_the_manual_logs_in_plays_one_game_at_a_time_and_reconnects(site):
     [code] = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / "web.md").read_text(), re.DOTALL)
     owner, ann = await site.login("randy"), await site.login("ann")
     await owner.ask("password")
@@ -119,6 +119,11 @@ async def test_the_bot_in_the_manual_logs_in_and_plays(site):
         await ann.do("challenge randy white")
         await ann.hear("You are White")
         await ann.do("e4")
+        await ann.hear("White to move")
+        await (eve := await site.login("eve")).do("challenge randy")
+        await eve.hear("randy declines")
+        await site.restart()
+        await (ann := await site.login("ann")).do("Nf3")
         await ann.hear("White to move")
     finally:
         bot.kill()
