@@ -32,6 +32,13 @@ def work_with_the_loop() -> None:
         os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 
+def give_way() -> None:
+    """Call this on a thread whose work can wait for people's moves."""
+    if sys.platform == "linux":  # elsewhere this would lower the whole process
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
+
+
 def leave_the_core() -> None:
     """Call this just before starting a process, which would be tied to the loop's core for life."""
     _allow(threading.current_thread(), _EVERY_CORE)

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 
 from infra.sql import StorageError
 from server.play.live.playtime import BEAT_MS, GAP_MS, HeartbeatTime
@@ -10,9 +10,12 @@ from server.store.cluster import Beat, ClusterDao
 
 
 class ClusterPlayTime(HeartbeatTime):
-    def __init__(self, dao: ClusterDao, after_beat: Callable[[Beat], None]) -> None:
+    def __init__(
+        self, dao: ClusterDao, before_beat: Callable[[], Awaitable[None]], after_beat: Callable[[Beat], None]
+    ) -> None:
         super().__init__()
         self._dao = dao
+        self._before_beat = before_beat
         self._after_beat = after_beat
         self._beating = True
         self._under_way: asyncio.Task[None] | None = None
@@ -35,6 +38,7 @@ class ClusterPlayTime(HeartbeatTime):
     async def _beat(self) -> None:
         asked_ms = self._monotonic_ms()
         try:
+            await self._before_beat()
             beat = await self._dao.beat(GAP_MS)
         except StorageError:
             self._failed = True

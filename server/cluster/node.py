@@ -7,6 +7,7 @@ itself: often while Redis is away, and now and then for a message that was lost.
 import asyncio
 import contextlib
 import logging
+import re
 import secrets
 import time
 from collections.abc import Sequence
@@ -36,6 +37,7 @@ _LEAVE_WITHIN_S = 1.0
 _ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
 _MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
+_FAILED_STEPS = "failed"  # a topic, which carries GAME:NUMBER
 _LOOK = "look"  # a game's topic otherwise carries its number of stored steps
 
 
@@ -48,7 +50,7 @@ class Node(Peers):
         self._id = secrets.randbits(62)
         self._dao = ClusterDao(store.database, store.commits, self._id)
         self._address = address
-        self.time = ClusterPlayTime(self._dao, self._after_beat)
+        self.time = ClusterPlayTime(self._dao, self._check_steps, self._after_beat)
         self._changed: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = False
@@ -64,10 +66,11 @@ class Node(Peers):
     async def join(self, app: App) -> None:
         """The app is built with this as its peers, so its services can be taken only now."""
         self._live, self._referee, self._games = app.live, app.referee, app.games
-        self._presence, self._hub, self._tasks = app.presence, app.hub, app.tasks
+        self._presence, self._hub, self._tasks, self._health = app.presence, app.hub, app.tasks, app.health
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
         self._bus.subscribe(f"server:{self._id}")
+        self._bus.subscribe(_FAILED_STEPS)
         await self.time.confirm()
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
@@ -116,7 +119,10 @@ class Node(Peers):
 
     def _hear(self, topic: str, message: bytes | None) -> None:
         kind, _, number = topic.partition(":")
-        if message in (None, _LOOK.encode()):
+        if topic == _FAILED_STEPS:
+            if step := re.fullmatch(rb"([0-9]{1,18}):([0-9]{1,9})", message or b""):
+                self._health.doubt(int(step[1]), int(step[2]))
+        elif message in (None, _LOOK.encode()):
             if kind == "server":
                 self._mail.ask()
             else:
@@ -126,6 +132,15 @@ class Node(Peers):
                 self._catch_up(live)
         else:
             log.warning("dropped a message on the bus that cannot be read: %.60r", message)
+
+    async def _check_steps(self) -> None:
+        """Play time runs while any server beats, so the others are asked to try a step that fails here."""
+        try:
+            await self._health.check_steps()
+        except StorageError:
+            if step := self._health.doubted:
+                self._bus.publish(_FAILED_STEPS, "{}:{}".format(*step))
+            raise
 
     def _after_beat(self, beat: Beat) -> None:
         if beat.joined:

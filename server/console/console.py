@@ -67,7 +67,8 @@ class Console:
         session.send(self._controller.refusal(session, refusal))
 
     def disconnect(self, session: Session) -> None:
-        """Its place is free at once, though a command may still be under way."""
+        """Its place is free at once, though a command may still be under way. One that still waits is dropped."""
+        session.connected = False
         self._admission.leave(session)
 
     def close(self, session: Session) -> None:

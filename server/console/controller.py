@@ -16,7 +16,7 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
 from server.play.events import Stepped
-from server.play.people.limits import AdmissionControl
+from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 
@@ -35,14 +35,29 @@ class Controller:
         self._fronts = fronts
         self._failures = Failures()
 
-    async def answer(self, session: Session, line: str) -> None:
+    def answer(self, session: Session, line: str) -> Awaitable[None]:
         """A session's lines must be answered one at a time, and this must not be cancelled."""
+        if len(session.siblings) <= COMMANDS_OF_AN_ID and session.login:
+            return self._answer(session, line)
+        return self._answer_in_turn(session, line)
+
+    async def _answer_in_turn(self, session: Session, line: str) -> None:
+        if session.login:
+            async with self._admission.turn_of(session.actor.user.id):
+                if session.connected:
+                    await self._answer(session, line)
+        else:
+            await self._admission.pace(session.address)
+            if session.connected:
+                await self._answer(session, line)
+
+    async def _answer(self, session: Session, line: str) -> None:
         while session.switching:
             await session.switching
-        admission, weight = self._admission, 1 + len(line) // 1024
         session.answering = True
         try:
-            admission.admit_command(weight, session.bucket)
+            if session.bucket and not session.bucket.take():
+                raise self._admission.too_fast()
             reply = await self._dispatch(session, printable(line).strip())
             if isinstance(reply, Stepped):
                 reply = Reply(views.step(reply, reply.side), None, reply.bye)
@@ -50,8 +65,6 @@ class Controller:
                 await self._fronts.remember(session, reply)
         except Exception as error:
             reply = self.refusal(session, error)
-        finally:
-            admission.room_in_the_queue += weight
         self.finish(session, reply)
 
     def refusal(self, session: Session, error: Exception) -> Reply:
@@ -101,7 +114,8 @@ class Controller:
     async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply | Stepped:
         if not line:
             return Reply()
-        self._admission.admit_reads()
+        if not session.is_on_the_clock:
+            self._admission.admit_reads()
         word, _, arguments = line.partition(" ")
         word = word.lower()
         if command := self._commands.get(ALIASES.get(word, word)):

@@ -31,7 +31,6 @@ MESSAGES = {
     Why.COMMAND_RATE: "send at most {most} commands a second",
     Why.NEW_ID_RATE: "too many new ids have come from your address; use one that you have, or wait",
     Why.CLIENTS_BUSY: _BUSY % "it has its {most} connections",
-    Why.COMMANDS_BUSY: _BUSY % "too many commands are waiting",
     Why.DATABASE_BUSY: _BUSY % "too many commands are waiting for the database",
     Why.PASSWORDS_BUSY: _BUSY % "too many passwords are being checked",
     Why.IMPORTS_BUSY: "other imports are running; try again when they are done",

@@ -4,7 +4,7 @@ A new game takes the front only between commands, so a command acts on the game 
 its reply is about that game.
 """
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence, Sized
 from typing import NamedTuple
 
 from infra.token_bucket import TokenBucket
@@ -53,8 +53,27 @@ class Command(NamedTuple):
 
 class Session:
     __slots__ = (
-        "_connection", "_fanout", "_games", "_held", "_on_front_change", "_unsent", "_visit", "_wording", "actor",
-        "address", "answering", "browser", "bucket", "front", "login", "question", "started", "style", "switching",
+        "_connection",
+        "_fanout",
+        "_games",
+        "_held",
+        "_on_front_change",
+        "_unsent",
+        "_visit",
+        "_wording",
+        "actor",
+        "address",
+        "answering",
+        "browser",
+        "bucket",
+        "connected",
+        "front",
+        "login",
+        "question",
+        "siblings",
+        "started",
+        "style",
+        "switching",
         "wants_json",
     )  # fmt: skip
 
@@ -79,7 +98,9 @@ class Session:
         self._on_front_change = on_front_change
         self.address = address
         self.bucket = bucket
+        self.connected = True
         self.login: Login | None = None
+        self.siblings: Sized = ()  # all of this id's logins here
         self.browser: BrowserLogin | None = None
         self.question: OpenQuestion | None = None
         self.front: Watch | None = None

@@ -111,6 +111,7 @@ class GameCommand:
     manual: Manual
     run: Callable[[Any, str], Answer]
     changes: bool = False  # if so, it is refused once the game is over
+    slow: bool = False  # it can take many milliseconds, however short its line and its game
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,8 +1,10 @@
 """Builds the services, each with the collaborators that it uses, and starts and closes them."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from random import Random, SystemRandom
 
+from infra.long_work import LongWork
 from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf, Supplies
@@ -16,6 +18,7 @@ from server.play.games import Games
 from server.play.hub import Hub
 from server.play.library import Library
 from server.play.live.games import LiveGames
+from server.play.live.health import StorageHealth
 from server.play.live.materials import Materials
 from server.play.live.playtime import LocalPlayTime, PlayTime
 from server.play.live.referee import Referee
@@ -27,6 +30,7 @@ from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.presence import Presence
 from server.play.starter import Starter
+from server.store.probe import probe_step
 from server.store.store import Store
 
 
@@ -55,15 +59,18 @@ class App:
         self.supplies = {kind: Supplies(chance, shelves.get(kind, {})) for kind in self.kinds}
         self.tasks = tasks = BackgroundTasks()
         self.hub = hub = Hub(peers)
-        time = time or LocalPlayTime(store.beat, tasks)
+        self.health = StorageHealth(store.beat, partial(probe_step, store.commits), hub)
+        self._long_work = LongWork()
+        time = time or LocalPlayTime(self.health.check, tasks)
+        self.now_ms = time.now_ms
 
         self.admission = AdmissionControl(limits, store.database.pool)
-        self.presence = presence = Presence(workers, hub, peers)
+        self.presence = presence = Presence(workers, self._long_work, hub, peers)
         self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
         self.browsers = Browsers(store.cookies, self.accounts)
 
         materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
-        replays = Replays(store.games, self.kinds, materials)
+        replays = Replays(store.games, self.kinds, materials, self._long_work)
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
         self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
@@ -91,3 +98,4 @@ class App:
         self.referee.close()
         self._engines.close()
         self.accounts.close()
+        self._long_work.close()

@@ -90,10 +90,15 @@ class Computer:
         async with self._live.reading(live, ON_THE_LOOP) as state:
             if not (_on_turn(live) and isinstance(state, ChessMatch)):
                 return
-            board, stored_steps = state.board_for_an_engine(), live.stored_steps
-        move = Play(MOVE, (await self._engines.choose(board, seat.level)).uci())
-        async with live.lock:
-            await self._live.apply(live, Request(move, ON_THE_LOOP, seat.side, expect_stored=stored_steps))
+            board, steps, user = state.board_for_an_engine(), live.stored_steps, state.info.players[1 - seat.side]
+        # A game that is deleted has no state.
+        if move := await self._engines.choose(
+            board, seat.level, user, lambda: live.stored_steps == steps and bool(live.state)
+        ):
+            async with live.lock:
+                await self._live.apply(
+                    live, Request(Play(MOVE, move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
+                )
 
 
 def _on_turn(live: LiveGame) -> ComputerSeat | None:

@@ -31,7 +31,6 @@ class Why(Enum):
     COMMAND_RATE = Code.TOO_FAST  # most
     NEW_ID_RATE = Code.TOO_FAST
     CLIENTS_BUSY = Code.BUSY  # most
-    COMMANDS_BUSY = Code.BUSY
     DATABASE_BUSY = Code.BUSY
     PASSWORDS_BUSY = Code.BUSY
     IMPORTS_BUSY = Code.BUSY

@@ -5,6 +5,7 @@ import contextlib
 import logging
 import os
 import shutil
+from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ import chess
 import chess.engine
 
 from infra.cores import leave_the_core
+from infra.fair_share import FairShare
 from server.play.denials import Denial, Why
 
 log = logging.getLogger(__name__)
@@ -51,7 +53,7 @@ class Engines:
         self._program = program or "stockfish"
         self._chance = chance
         self._hung_after_s = hung_after_s
-        self._places = asyncio.Semaphore(MOST_PROCESSES)
+        self._places = FairShare(MOST_PROCESSES)
         self._idle: list[_Process] = []
 
     def find(self) -> str:
@@ -60,11 +62,16 @@ class Engines:
             return path
         raise Denial(Why.NO_ENGINE)
 
-    async def choose(self, board: chess.Board, level_number: int) -> chess.Move:
+    async def choose(
+        self, board: chess.Board, level_number: int, user: str = "", wanted: Callable[[], bool] = lambda: True
+    ) -> chess.Move | None:
+        """Users take turns. None if the move is no longer `wanted` when its turn comes."""
         level = _LEVELS[level_number]
         if self._chance.random() < level.careless:
             return self._chance.choice(list(board.legal_moves))
-        async with self._places:
+        async with self._places.place(user):
+            if not wanted():
+                return None
             # An idle process may have died long ago, and that says nothing about the next.
             for _ in range(_ATTEMPTS + len(self._idle)):
                 try:
@@ -84,7 +91,7 @@ class Engines:
         try:
             if is_new:
                 await engine.initialize()
-            options = {"Skill Level": level.skill} if "Skill Level" in engine.options else {}
+            options = {skill.name: _within(skill, level.skill)} if (skill := engine.options.get("Skill Level")) else {}
             limit = chess.engine.Limit(time=level.seconds, depth=level.depth)
             # A new game each time, or a weak level would profit from what a strong one has just worked out.
             move = (await engine.play(board, limit, game=object(), options=options)).move
@@ -102,3 +109,9 @@ class Engines:
         with contextlib.suppress(AttributeError, OSError):  # people's moves come first, where the system allows
             os.setpriority(os.PRIO_PROCESS, process.transport.get_pid(), 10)
         return process
+
+
+def _within(option: chess.engine.Option, value: int) -> int:
+    """Other engines have narrower ranges than Stockfish, and a value outside one is an error."""
+    value = value if option.min is None else max(value, option.min)
+    return value if option.max is None else min(value, option.max)

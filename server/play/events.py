@@ -172,6 +172,13 @@ class WentOffline(Event, frozen=True):
     user: User
 
 
+class StepFailed(Event, frozen=True):
+    """The database did not confirm it."""
+
+    game: int
+    number: int
+
+
 # Those that go from one server to another, as JSON.
 SharedEvent = Said | GameStarted | TurnCame | Missed | GameFinished | ChallengeOpened | ChallengeClosed
 Topic = int | str  # a game's number, or a user's id

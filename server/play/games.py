@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from server.games.actions import Action, ClaimWin, Flag, Resume
+from server.games.actions import Action, ClaimWin, Flag, Play, Resume
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -23,7 +23,7 @@ from server.play.live.reading import ReadingCopy
 from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
-from server.play.people.actor import Actor
+from server.play.people.actor import LONG, Actor
 from server.store.games import GameDao
 from server.store.users import User
 
@@ -106,15 +106,25 @@ class Games:
         """Of a game between two, by side. One who has been removed is missing."""
         return await self._dao.seated(game)
 
-    async def act(self, actor: Actor, game: int, action: Action, expect: int | None = None) -> Stepped:
-        """Returns once the step is stored. `expect` is the count of steps that the actor last saw."""
-        arrived_ms = self._now_ms()  # before any wait, so that the server's own delays cost the player nothing
+    async def act(
+        self, actor: Actor, game: int, action: Action, expect: int | None = None, arrived_ms: int | None = None
+    ) -> Stepped:
+        """Returns once the step is stored. `expect` is the count of steps that the actor last saw.
+
+        It is timed from `arrived_ms`, or else from now, so that the server's own delays cost the player nothing.
+        """
+        arrived_ms = self._now_ms() if arrived_ms is None else arrived_ms
         live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
         if live is None or side == _UNKNOWN or not live.loaded:
             live, side = await self.open(actor, game)
         if live.match and (side is None or type(action) in (Flag, Resume)):
             raise Denial(Why.NO_SEAT, game=game)
-        request = Request(action, actor.worker, side, arrived_ms, actor.user.id, actor, expect)
+        size = live.size
+        if type(action) is Play and action.command.slow:
+            size = LONG
+        elif type(action) is Play and action.command.changes:
+            size = len(action.arguments)
+        request = Request(action, actor.runner_for(size), side, arrived_ms, actor.user.id, actor, expect)
         lock = live.lock
         if not lock.try_acquire():
             await lock.wait()
@@ -141,7 +151,7 @@ class Games:
         live, side = await self.open(actor, game)
         if not live.between_two or live.result or game in self._live.in_doubt:  # so no other user's move can wait
             async with self._live.reading(live, actor.worker) as state:
-                return self._snapshot(live, side, await actor.worker.run(view, state))
+                return self._snapshot(live, side, await actor.runner_for(live.size).run(view, state))
         copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())
         async with copy.lock:
             if await self._live.is_behind(live) or not copy.is_made:
@@ -151,7 +161,7 @@ class Games:
             snapshot = self._snapshot(live, side)
             if on_snapshot:
                 on_snapshot()
-            snapshot.views = await copy.look(actor.worker, view)
+            snapshot.views = await copy.look(actor.runner_for(live.size), view)
             return snapshot
 
     async def watch(self, actor: Actor, game: int, sink: Sink) -> tuple[Snapshot, Watch]:
@@ -159,7 +169,7 @@ class Games:
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
             # A worker may be busy with other ids, and the players must not wait for it.
-            views = state.board() if live.between_two else await actor.worker.run(board, state)
+            views = state.board() if live.between_two else await actor.runner_for(live.size).run(board, state)
             watch = Watch(game, sink, actor, side)
             watch.game = live
             self._hub.subscribe(watch)

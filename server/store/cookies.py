@@ -6,6 +6,7 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
+from infra.group_read import GroupRead
 from infra.sql import Sql, Transaction, insert, marks, query
 
 MOST_COOKIES_AN_ID = 20
@@ -25,15 +26,15 @@ class CookieDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
+        # Anyone can make up cookies, and these lookups must not crowd the pool.
+        self._lookups = GroupRead(database, _read_cookies, most=500)
 
     async def add(self, cookie: StoredCookie) -> None:
         """The id's least recently used cookies make room for it, and a few of anyone's expired ones go too."""
         await self._commits.submit(_write_cookies, cookie)
 
     async def find(self, digest: str) -> StoredCookie | None:
-        text = f"SELECT {_COLUMNS} FROM cookies WHERE digest = ? AND expires_ms > ?"
-        rows = await self._database.read(lambda: query(text, digest, calendar_ms()))
-        return StoredCookie(*rows[0]) if rows else None
+        return await self._lookups.get(digest)
 
     async def still_there(self, digests: Sequence[str]) -> set[str]:
         text = f"SELECT digest FROM cookies WHERE digest IN {marks(len(digests))}"
@@ -53,6 +54,12 @@ class CookieDao:
 
     async def _change(self, text: str, *values: int | str | None) -> None:
         await self._commits.submit(_change_cookies, Sql(text, values))
+
+
+def _read_cookies(digests: list[str]) -> Transaction[Sequence[StoredCookie | None]]:
+    text = f"SELECT {_COLUMNS} FROM cookies WHERE digest IN {marks(len(digests))} AND expires_ms > ?"
+    found = {row[0]: StoredCookie(*row) for row in (yield Sql(text, (*digests, calendar_ms())))}
+    return [found.get(digest) for digest in digests]
 
 
 def _write_cookies(cookies: list[StoredCookie]) -> Transaction[Sequence[None]]:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from aiohttp import web
+
 from server.console import views
 from server.console.messages import Reply
 from server.console.refusals import game_running, no_game_in_front
@@ -21,6 +23,7 @@ from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.starter import Starter
 from server.web.fields import Fields
 
+ARRIVED_MS = web.RequestKey("arrived_ms", int)  # in play time
 _ONE_WORD = re.compile(r"[A-Za-z0-9]+")
 
 
@@ -29,6 +32,7 @@ class Call:
     actor: Actor
     browser: BrowserLogin
     fields: Fields
+    arrived_ms: int
     game: Committed | None = None  # that the answer is about
 
     def require_game(self, kind: str | None = None) -> int:
@@ -116,7 +120,7 @@ class GameCalls:
         """A player who acts is at the board for as long as the request lasts."""
         game, step = call.require_game(), call.fields.number("step")
         async with self._games.attending(call.actor, game):
-            stepped = await self._games.act(call.actor, game, action, step)
+            stepped = await self._games.act(call.actor, game, action, step, call.arrived_ms)
         return Reply(views.step(stepped, stepped.side), stepped.game)
 
     async def _put_in_front(self, call: Call, game: int) -> None:

@@ -19,7 +19,7 @@ from server.play.people.presence import Presence
 from server.web.answers import address_of, as_json, respond, see_other, wants_json
 from server.web.assets import Assets
 from server.web.fields import Fields
-from server.web.game_calls import Call, GameCalls, Work
+from server.web.game_calls import ARRIVED_MS, Call, GameCalls, Work
 from server.web.guards import require_intent
 from server.web.login_routes import require_login, token_of
 
@@ -77,18 +77,20 @@ class GameRoutes:
         named = None if request.path == "/load" else fields.number("game")  # there it may be a name
         async with self._browsers.locks[token_of(request)]:
             browser = await require_login(self._browsers, request)
-            with self._presence.request(browser.account, request.remote or "") as actor:
-                call = Call(actor, browser, fields)
-                reply = await self._run(work, call, named)
-                if reply.refusal or not wants_json(request):
-                    is_done = to_the_board and not reply.refusal
-                    return see_other(address_of(reply.front)) if is_done else respond(request, self._assets, reply)
-                return as_json(await self._whole_game(call) | output.reply_object(reply, Style.PLAIN))
+            async with self._admission.turn_of(browser.account.user.id):
+                with self._presence.request(browser.account, request.remote or "") as actor:
+                    call = Call(actor, browser, fields, request[ARRIVED_MS])
+                    reply = await self._run(work, call, named)
+                    if wants_json(request) and not reply.refusal:
+                        return as_json(await self._whole_game(call) | output.reply_object(reply, Style.PLAIN))
+        if to_the_board and not reply.refusal:
+            return see_other(address_of(reply.front))
+        return respond(request, self._assets, reply)
 
     async def _run(self, work: Work, call: Call, named: int | None) -> Reply:
         try:
-            self._admission.admit_command(1)
-            self._admission.admit_reads()
+            if work != self._calls.move:
+                self._admission.admit_reads()
             if front := call.browser.account.front:
                 call.actor.note_side(*front)
             if game := call.browser.front if named is None else named:
@@ -100,8 +102,6 @@ class GameRoutes:
             refusal = self._failures.refusal_for(error)
             self._admission.refusals[refusal.code] += 1
             reply = Reply(refusal=refusal)
-        finally:
-            self._admission.room_in_the_queue += 1
         reply.front = reply.front or (call.game.ref if call.game else None)
         return reply
 

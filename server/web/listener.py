@@ -1,5 +1,6 @@
 """Listening for HTTP, what holds for every request, and saying goodbye to the WebSockets."""
 
+import asyncio
 import logging
 import ssl
 from collections.abc import Iterable
@@ -15,15 +16,16 @@ from server.games.refusal import Code, Refusal
 from server.play.app import App
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
+from server.web.connections import HttpConnection
 from server.web.fields import LARGEST_BODY, Fields
-from server.web.game_calls import GameCalls
+from server.web.game_calls import ARRIVED_MS, GameCalls
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.pgn import PgnRoutes
 from server.web.websocket import WebSocketConnection
-from server.wire import LISTEN_BACKLOG
+from server.wire import HANDSHAKE_S, LISTEN_BACKLOG
 
 log = logging.getLogger(__name__)
 
@@ -48,9 +50,13 @@ log.addFilter(_is_our_fault)
 
 
 class WebServer:
+    _listener: asyncio.Server
+
     def __init__(self, core: App, console: Console, allowed_hosts: Iterable[str] = ()) -> None:
         self._console = console
-        self._beat = core.store.beat
+        self._check_health = core.health.check
+        self._admission = core.admission
+        self._now_ms = core.now_ms
         self._failures = Failures()
         self._hosts = Hosts(allowed_hosts)
         self._assets = Assets()
@@ -79,11 +85,21 @@ class WebServer:
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
         await self._runner.setup()
-        await web.TCPSite(self._runner, host, port, backlog=LISTEN_BACKLOG, ssl_context=tls).start()
-        return int(self._runner.addresses[0][1])
+        new_handler = self._runner.server
+        assert new_handler is not None
+        self._listener = await asyncio.get_running_loop().create_server(
+            lambda: HttpConnection(new_handler(), self._admission),
+            host,
+            port,
+            backlog=LISTEN_BACKLOG,
+            ssl=tls,
+            ssl_handshake_timeout=HANDSHAKE_S if tls else None,
+        )
+        return int(self._listener.sockets[0].getsockname()[1])
 
     async def close(self) -> None:
         self._stopping = True
+        self._listener.close()
         for connection in self._websockets:
             connection.shut_down(SHUTDOWN)
         await self._runner.cleanup()
@@ -92,8 +108,7 @@ class WebServer:
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         status = None
         try:
-            self._hosts.check(request)
-            return await handler(request)
+            return await self._admit(request, handler)
         except FAILURES as caught:
             if isinstance(caught, NotLoggedIn) and "text/html" in request.headers.get("Accept", ""):
                 return see_other("/")
@@ -107,6 +122,18 @@ class WebServer:
             refusal, status = Refusal(Code.UNKNOWN_COMMAND, "there is nothing at this address"), missing.status
         return respond(request, self._assets, Reply(refusal=refusal), status)
 
+    async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        """A request counts like a line."""
+        request[ARRIVED_MS], connection = self._now_ms(), HttpConnection.of(request)
+        with self._admission.request_on(connection):
+            await self._admission.pace(request.remote or "", http=True)
+            HttpConnection.of(request)  # which drops the request if its connection has gone meanwhile
+            if connection.bucket and not connection.bucket.take():
+                self._admission.refusals[Code.TOO_FAST] += 1
+                raise self._admission.too_fast()
+            self._hosts.check(request)
+            return await handler(request)
+
     async def _finish(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
@@ -118,12 +145,16 @@ class WebServer:
         browser = await self._browsers.check(token_of(request))
         if self._stopping:
             raise Refusal(Code.BUSY, "the server is stopping")
+        http = HttpConnection.of(request)
+        self._admission.leave_http(http)  # from here on it counts as a player's connection
         self._websockets.add(connection := WebSocketConnection(self._console, request))
         try:
             return await connection.serve(browser, game)
         finally:
             self._websockets.discard(connection)
+            if request.transport:  # it was refused, and may stay for other requests
+                self._admission.enter_http(http)
 
     async def _health(self, request: web.Request) -> web.Response:
-        await self._beat()
+        await self._check_health()
         return as_json({"type": "ok"})

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from infra.clock import calendar_ms
-from server.play.people import accounts
+from server.play.people import guesses
 from tests.accounts.logins import asked_for_password, log_in, logged_out, refusal_of, set_password
 from tests.programs import require
 from tests.support.tmux import Pane
@@ -49,7 +49,7 @@ async def test_guesses_are_throttled_by_id_and_not_by_address(either, monkeypatc
     for name in "ann", "bob":
         await set_password(await either.login(name), "right")
     now = calendar_ms()
-    monkeypatch.setattr(accounts, "calendar_ms", lambda: now)
+    monkeypatch.setattr(guesses, "calendar_ms", lambda: now)
     codes = await asyncio.gather(*(refusal_of(either, "ann", "wrong") for _ in range(8)))
     assert sorted(codes) == ["bad-password"] * 3 + ["too-fast"] * 5
     await log_in(either, "bob", "right")

@@ -2,9 +2,8 @@ import asyncio
 import contextlib
 import resource
 import socket
-import sqlite3
 
-from server.play.people import accounts, limits
+from server.play.people import limits, passwords
 from server.play.people.limits import Limits
 from tests.support.lines import eventually
 
@@ -61,25 +60,10 @@ async def test_unfinished_games_are_limited(start_local, db):
     await ann.do("load " + (await ann.do("games")).body[1].split()[0], "end", "start")
 
 
-async def test_overload_answers_busy_and_ends_with_the_load(start_local):
-    server = await start_local(limits=Limits(max_clients=100))
-    players = [await server.login(f"p{number}") for number in range(30)]
-    for player in players:
-        await player.do("start")
-    with contextlib.closing(sqlite3.connect(server.db, isolation_level=None)) as slow_disk:
-        slow_disk.execute("BEGIN IMMEDIATE")
-        replies = [asyncio.create_task(player.ask("move e2" + " " * 60_000 + "e4")) for player in players]
-        await eventually(lambda: server.app.admission.refusals["busy"])
-    codes = [reply.code for reply in await asyncio.gather(*replies)]
-    assert set(codes) == {None, "busy"}
-    assert await players[codes.index("busy")].status("step") == "0"
-    assert server.app.admission.room_in_the_queue == server.app.admission.limits.queued
-
-
 async def test_the_line_for_password_hashes_is_bounded(server, monkeypatch):
     ann = await server.login("ann")
     await ann.ask("password")
-    monkeypatch.setattr(accounts, "_MOST_HASHES_WAITING", 0)
+    monkeypatch.setattr(passwords, "MOST_WAITING", 0)
     assert (await ann.ask("open sesame")).code == "busy"
     monkeypatch.undo()
     await ann.do("open sesame")
@@ -95,7 +79,7 @@ async def test_the_defaults_admit_many_new_ids_from_one_address_at_once(start_pr
     players = [await server.connect() for _ in range(700)]
     await asyncio.gather(*(player.do(f"p{number}") for number, player in enumerate(players)))
     assert (await players[0].do("who")).body[0] == "700 users online:"
-    assert min(Limits().before_login, Limits().queued, Limits().max_new_ids) >= 10_000
+    assert min(Limits().before_login, Limits().max_new_ids) >= 10_000
 
 
 async def test_running_out_of_descriptors_is_survived(start_process):

@@ -16,6 +16,7 @@ from server.play.denials import Denial, Why
 from server.play.events import Stepped
 from server.play.library import Library
 from server.play.people.accounts import Accounts
+from server.play.people.actor import LONG
 
 _GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
 
@@ -106,4 +107,6 @@ class KeepingCommands:
         self, kind: str, command: ShelfCommand, session: Session, arguments: str, expected: ExpectedStep | None
     ) -> Reply:
         bests = await self._library.bests(session.actor, kind)
-        return Reply(await session.actor.worker.run(command.run, self._supplies[kind].shelf, bests, arguments))
+        return Reply(
+            await session.actor.runner_for(LONG).run(command.run, self._supplies[kind].shelf, bests, arguments)
+        )

@@ -126,7 +126,7 @@ class LoginCommands:
         """The id's events are heard from the start, so that none is missed, but they come after the reply."""
         session.hold_notifications()
         session.login = self._presence.arrive(account, session.address, session)
-        session.actor = session.login.owner
+        session.actor, session.siblings = session.login.owner, self._presence.logins[account.user.id]
         try:
             yield session.actor
         except BaseException:

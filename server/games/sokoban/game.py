@@ -127,7 +127,7 @@ class SokobanGame(Game):
         )
 
     fallback = GameCommand(manual.KEYS, keys, changes=True)
-    commands = by_name(GameCommand(manual.LURD, lurd, changes=True))
+    commands = by_name(GameCommand(manual.LURD, lurd, changes=True, slow=True))
     shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
     manual = manual.SOKOBAN
 

@@ -37,7 +37,7 @@ class Committed(Protocol):
 class LiveGame:
     __slots__ = (
         "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "ref", "result", "rules",
-        "state", "stored_steps",
+        "size", "state", "stored_steps",
     )  # fmt: skip
 
     # These are known once it is `loaded`, and the last three only if it has two sides.
@@ -54,6 +54,7 @@ class LiveGame:
         # Only for the holder of the lock. None while a step is on its way, and afterwards if that step failed.
         self.state: Game | None = None
         self.stored_steps = 0  # with those that do not count
+        self.size = 0  # a measure of how long a look at all of it takes
         self.result: Result | None = None
         self.match: MatchState | None = None  # with the clocks as the last step left them
 

@@ -21,13 +21,13 @@ from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
-from server.play.events import GameGone, GameRef, SetAside, Stepped
+from server.play.events import GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
-from server.play.live.replay import Replayed, Replays, Runner
+from server.play.live.replay import Replayed, Replays, Runner, size_of
 from server.play.peers import Peers
 from server.store.bests import StoredBest
 from server.store.games import GameDao
@@ -159,6 +159,7 @@ class LiveGames:
             raise Denial(Why.CONTENDED, game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
+            self._hub.notify(StepFailed(live.number, live.stored_steps + 1))
             if live.match:
                 self._hub.notify(MatchInDoubt(live))
             raise
@@ -180,6 +181,7 @@ class LiveGames:
             GameRef(state.kind, live.number, live.ref.step + counts),
         )
         live.stored_steps += 1
+        live.size += size_of(step)
         self._peers.stepped(live.number, live.stored_steps)
         if match is None:
             stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)
@@ -236,7 +238,7 @@ class LiveGames:
         if not page.steps:
             return False
         replayed = Replayed(live.number, live.stored_steps, live.stored_steps, live.ref.step)
-        replayed.game, live.state = live.state, None
+        replayed.game, replayed.size, live.state = live.state, live.size, None
         with self._gone_if_denied(live):
             await self._replays.go_on(runner, replayed, page, live.stored_steps)
         await self._learn(live, replayed)
@@ -263,7 +265,7 @@ class LiveGames:
 
     def _settle_on(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
         live.state, live.result, live.stored_steps = state, state.result, replayed.stored_steps
-        live.ref = GameRef(state.kind, live.number, replayed.counted_steps)
+        live.ref, live.size = GameRef(state.kind, live.number, replayed.counted_steps), replayed.size
         if isinstance(state, Match):
             live.match = state.state()
             live.clock.catch_up(live.match, replayed.clock_ms)

@@ -9,6 +9,7 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import Protocol, TypeVar, TypeVarTuple
 
+from infra.long_work import LongWork, LongWorkOf
 from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
@@ -23,7 +24,7 @@ Arguments = TypeVarTuple("Arguments")
 
 log = logging.getLogger(__name__)
 
-# After this long a replay gives its worker to the other ids that share it.
+# After this long a replay gives its thread to the others who share it.
 _SLICE_S = 0.004
 _MOST_NEWS = 200
 
@@ -45,6 +46,10 @@ class _OnTheLoop:
 ON_THE_LOOP: Runner = _OnTheLoop()
 
 
+def size_of(step: str) -> int:
+    return 8 + len(step)
+
+
 class Replayed:
     """A game as far as it has been replayed. Steps after the first `published` are kept as news."""
 
@@ -56,7 +61,7 @@ class Replayed:
         self.number = number
         self.stored_steps = stored_steps
         self.counted_steps = counted_steps
-        self.started_ms = 0
+        self.started_ms = self.size = 0
         self.clock_ms: int | None = None  # the last one's
         self.news: deque[Stepped] = deque(maxlen=_MOST_NEWS)
         self._published = published
@@ -77,6 +82,7 @@ class Replayed:
                 ref, views = GameRef(game.kind, self.number, self.counted_steps), game.retell(step)
                 self.news.append(Stepped(ref, step, views, game.state() if isinstance(game, Match) else None))
             self.stored_steps, self.clock_ms = number, clock_ms
+            self.size += size_of(step)
             if (len(step) > 16 or not number % 16) and time.monotonic() > ends:
                 return False
         return True
@@ -85,10 +91,13 @@ class Replayed:
 class Replays:
     """Both ways of replaying refuse if the game turns out deleted or damaged."""
 
-    def __init__(self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials) -> None:
+    def __init__(
+        self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials, long_work: LongWork | None = None
+    ) -> None:
         self._dao = dao
         self._kinds = kinds
         self._materials = materials
+        self._long_work = long_work
 
     async def replay(self, number: int, runner: Runner, published: int | None = None) -> Replayed:
         stored = await self._dao.load(number)
@@ -99,6 +108,8 @@ class Replays:
             material = await self._materials.get(stored.material) if stored.material else None
             done = await runner.run(self._begin, replayed, stored, material)
         if not done or stored.first_page.more:
+            if self._long_work:
+                runner = LongWorkOf(self._long_work, id(runner))
             await self.go_on(runner, replayed, stored.first_page, 0)
         return replayed
 
@@ -120,6 +131,7 @@ class Replays:
         facts, players = json.loads(stored.setup), json.loads(stored.players)
         origin = Origin(facts, players, stored.started_ms, material, stored.rules_version)
         replayed.game, replayed.started_ms = rules.begin(origin), stored.started_ms
+        replayed.size = len(stored.setup)
         return replayed.advance(stored.first_page, 0)
 
 

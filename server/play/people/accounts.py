@@ -4,8 +4,6 @@ import asyncio
 import contextlib
 import math
 import unicodedata
-from collections import Counter
-from collections.abc import AsyncIterator
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
@@ -15,6 +13,7 @@ from server.play.denials import Denial, Why
 from server.play.events import Dismissal, Dismissed
 from server.play.peers import Peers
 from server.play.people.actor import Actor
+from server.play.people.guesses import Guesses
 from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
@@ -22,10 +21,6 @@ from server.store.users import Account, User, UserDao
 
 LONGEST_ID = 32
 
-# Wrong guesses count against the id and not the address, which a whole class may share.
-_FREE_MISSES = 3
-_LONGEST_WAIT_S = 30
-_MOST_HASHES_WAITING = 500  # from one address, and twice that from all
 _WATCH_EVERY_S = 1.0
 _IDS_A_QUERY = 1000
 
@@ -50,9 +45,9 @@ class Accounts:
         self._admission = admission
         self._peers = peers
         self._members_only = members_only
-        self._hashers = Hashers()
-        self._by_id, self._by_address = KeyedLocks(), KeyedLocks()
-        self._hashes_waiting: Counter[str] = Counter()
+        self._hashers = Hashers(admission.busy)
+        self._guesses = Guesses(users)
+        self._by_id = KeyedLocks()
 
     def admits(self, account: Account | None) -> bool:
         return not self._members_only or (account is not None and account.member)
@@ -88,23 +83,16 @@ class Accounts:
             account = await self._users.find(user_id)
             if account is None or account.password_hash is None:
                 raise Denial(Why.ID_REMOVED)
-            wait_s = math.ceil((account.next_guess_ms - calendar_ms()) / 1000)
-            if 0 < wait_s <= 2 * _LONGEST_WAIT_S:  # any longer, and the system's clock has been set back
-                raise Denial(Why.GUESS_TOO_SOON, seconds=wait_s)
-            async with self._turn_to_hash(address):
-                right = await self._hashers.matches(account.password_hash, password)
+            self._guesses.require_turn(account)
+            right = await self._hashers.matches(account.password_hash, password, address)
+            await self._guesses.note(account, right=right)
             if not right:
-                misses = account.misses + 1
-                await self._users.note_guess(user_id, misses, _next_guess_ms(misses))
                 raise Denial(Why.PASSWORD_WRONG)
-            if account.misses:
-                await self._users.note_guess(user_id, 0, 0)
             return account
 
     async def set_password(self, actor: Actor, password: str) -> None:
         """Ends the id's other logins."""
-        async with self._turn_to_hash(actor.address):
-            password_hash = await self._hashers.hash(password)
+        password_hash = await self._hashers.hash(password, actor.address)
         old, new = actor.credential_version, max(actor.credential_version + 1, calendar_ms())
         actor.credential_version = new  # first, or the watch could see the change and end this login too
         if not await self._users.set_password(actor.user.id, password_hash, version=old, new_version=new):
@@ -133,19 +121,6 @@ class Accounts:
     def close(self) -> None:
         self._hashers.close()
 
-    @contextlib.asynccontextmanager
-    async def _turn_to_hash(self, address: str) -> AsyncIterator[None]:
-        """One address keeps at most one hasher busy."""
-        waiting = self._hashes_waiting
-        if waiting[address] >= _MOST_HASHES_WAITING or waiting.total() >= 2 * _MOST_HASHES_WAITING:
-            raise self._admission.busy(Why.PASSWORDS_BUSY)
-        waiting[address] += 1
-        try:
-            async with self._by_address[address]:
-                yield
-        finally:
-            waiting -= Counter([address])
-
     async def _end_outdated_logins(self) -> None:
         logins = [login for each in self._presence.logins.values() for login in each]
         for first in range(0, len(logins), _IDS_A_QUERY):
@@ -158,9 +133,3 @@ class Accounts:
 def _dismiss_if_outdated(login: Login, version: float) -> None:
     if login.sink and login.owner.credential_version < version:
         login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
-
-
-def _next_guess_ms(misses: int) -> int:
-    if misses < _FREE_MISSES:
-        return 0
-    return calendar_ms() + 1000 * min(1 << min(misses - _FREE_MISSES, 16), _LONGEST_WAIT_S)

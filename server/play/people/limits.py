@@ -1,13 +1,17 @@
 """The limits that depend on the size of an installation, and what keeps them."""
 
 import asyncio
+import contextlib
 import logging
+import sys
 import time
 from collections import Counter, OrderedDict
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 from infra.connections import ConnectionPool
+from infra.fair_share import FairShare
 from infra.token_bucket import MOST_KEYS, KeyedBuckets, TokenBucket
 from server.games.refusal import Code
 from server.play.denials import Denial, Why
@@ -18,7 +22,10 @@ log = logging.getLogger(__name__)
 
 LOG_IN_WITHIN_S = 300.0
 _BURST_S = 2
-_LEAST_QUEUE = 1000
+COMMANDS_OF_AN_ID = 4  # that are answered at once
+# From one address, in one turn of the event loop. A request costs as much as a dozen lines.
+_LINES_A_TURN, _REQUESTS_A_TURN = 32, 2
+LEAST_HTTP_CONNECTIONS = 16  # there is room for these even when players have taken all of `max_clients`
 _MOST_WAITING_FOR_THE_DATABASE = 1000
 
 _TOO_SLOW = Dismissed(Dismissal.NO_LOGIN)
@@ -35,20 +42,25 @@ class Limits:
     def before_login(self) -> int:
         return max(1, self.max_clients * 3 // 4)
 
-    @property
-    def queued(self) -> int:
-        """Commands that are being answered, where a long one counts once more for each KiB."""
-        return max(_LEAST_QUEUE, self.before_login)
+
+class Evictable(Protocol):
+    def evict(self) -> None:
+        """Close at once, and free the descriptor."""
 
 
 class AdmissionControl:
     def __init__(self, limits: Limits, pool: ConnectionPool) -> None:
         self.limits = limits
-        self.room_in_the_queue = limits.queued
         self.refusals: Counter[Code] = Counter()
         self._pool = pool
         self._inside: set[Sink] = set()
         self._strangers: OrderedDict[Sink, float] = OrderedDict()  # not logged in, and since when
+        # Plain HTTP connections, in the order in which they last began or ended a request.
+        self._idle_http: OrderedDict[Evictable, None] = OrderedDict()
+        self._busy_http: OrderedDict[Evictable, None] = OrderedDict()
+        self._by_id = FairShare(sys.maxsize, COMMANDS_OF_AN_ID)
+        self._by_address = FairShare(sys.maxsize, _LINES_A_TURN)
+        self._http_by_address = FairShare(sys.maxsize, _REQUESTS_A_TURN)
         self._new_ids = KeyedBuckets(limits.max_new_ids / 3600, limits.max_new_ids)
         self._quiet_until = 0.0
 
@@ -61,6 +73,7 @@ class AdmissionControl:
         if self.connections >= self.limits.max_clients:
             self.refusals[Code.BUSY] += 1
             raise self.busy(Why.CLIENTS_BUSY, most=self.limits.max_clients)
+        self._make_room()
         self._inside.add(connection)
         self._strangers[connection] = time.monotonic()
         # The oldest makes way, so that idle connections cannot keep everyone from logging in.
@@ -74,17 +87,47 @@ class AdmissionControl:
         self._inside.discard(connection)
         self._strangers.pop(connection, None)
 
+    def enter_http(self, connection: Evictable) -> None:
+        """These use the places that players leave free. Until `leave_http`, it may have to make way."""
+        self._make_room()
+        self._idle_http[connection] = None
+
+    @contextlib.contextmanager
+    def request_on(self, connection: Evictable) -> Iterator[None]:
+        _move(connection, self._idle_http, self._busy_http)
+        try:
+            yield
+        finally:
+            _move(connection, self._busy_http, self._idle_http)
+
+    def leave_http(self, connection: Evictable) -> None:
+        self._idle_http.pop(connection, None)
+        self._busy_http.pop(connection, None)
+
+    def _make_room(self) -> None:
+        places = self.limits.max_clients + LEAST_HTTP_CONNECTIONS - self.connections
+        if len(self._idle_http) + len(self._busy_http) >= places:
+            (self._idle_http or self._busy_http).popitem(last=False)[0].evict()
+
     def command_bucket(self) -> TokenBucket | None:
         rate = self.limits.rate_limit
         return TokenBucket(rate, _BURST_S * rate) if rate else None
 
-    def admit_command(self, weight: int, bucket: TokenBucket | None = None) -> None:
-        """Whether or not this refuses, add `weight` to `room_in_the_queue` once the command is answered."""
-        self.room_in_the_queue -= weight
-        if bucket and not bucket.take():
-            raise Denial(Why.COMMAND_RATE, most=self.limits.rate_limit)
-        if self.room_in_the_queue < 0:
-            raise self.busy(Why.COMMANDS_BUSY)
+    def too_fast(self) -> Denial:
+        """For a connection whose bucket is empty."""
+        return Denial(Why.COMMAND_RATE, most=self.limits.rate_limit)
+
+    @contextlib.asynccontextmanager
+    async def turn_of(self, user_id: str) -> AsyncIterator[None]:
+        """For one command. However many connections an id has, it gets the attention of a few."""
+        async with self._by_id.place(user_id):
+            await asyncio.sleep(0)  # or a command that never waits would be over before the next could queue up
+            yield
+
+    async def pace(self, address: str, *, http: bool = False) -> None:
+        """Before a login. It holds no place afterwards, so nobody waits for a slow neighbour at the same address."""
+        async with (self._http_by_address if http else self._by_address).place(address):
+            await asyncio.sleep(0)
 
     def admit_reads(self) -> None:
         """Reads wait for a connection one by one, and at the end of a long line they would time out as `storage`."""
@@ -107,6 +150,11 @@ class AdmissionControl:
             came_before = time.monotonic() - LOG_IN_WITHIN_S
             while self._strangers and next(iter(self._strangers.values())) < came_before:
                 self._strangers.popitem(last=False)[0].hear(_TOO_SLOW)
+
+
+def _move(connection: Evictable, source: dict[Evictable, None], target: dict[Evictable, None]) -> None:
+    if connection in source:
+        target[connection] = source.pop(connection)
 
 
 class Quota:

@@ -9,6 +9,8 @@ from typing import TypeVar
 
 import argon2
 
+from infra.cores import give_way
+from infra.fair_share import FairShare
 from server.games.text import printable
 from server.play.denials import Denial, Why
 
@@ -16,6 +18,7 @@ T = TypeVar("T")
 
 LONGEST_PASSWORD = 256
 _AT_ONCE = 2
+MOST_WAITING = 500  # in one line
 # Argon2id with 19 MiB and two passes: a class logs in within a second or two, even on a small machine.
 _HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
 # Nothing that looks like something else on a printed slip, and no vowel, so that no word turns up.
@@ -47,17 +50,24 @@ def _as_typed(password: str) -> str:
 
 
 class Hashers:
-    def __init__(self) -> None:
-        self._threads = ThreadPoolExecutor(_AT_ONCE, thread_name_prefix="argon2")
+    """Addresses take turns. At each, new passwords have a line of their own, since anyone can make ids and set them."""
 
-    async def hash(self, password: str) -> str:
-        return await self._run(lambda: hash_password(password))
+    def __init__(self, busy: Callable[[Why], Denial]) -> None:
+        self._busy = busy
+        self._threads = ThreadPoolExecutor(_AT_ONCE, "argon2", give_way)
+        self._share = FairShare(_AT_ONCE)
 
-    async def matches(self, password_hash: str, password: str) -> bool:
-        return await self._run(lambda: _matches(password_hash, password))
+    async def hash(self, password: str, address: str) -> str:
+        return await self._run((address, "new"), lambda: hash_password(password))
+
+    async def matches(self, password_hash: str, password: str, address: str) -> bool:
+        return await self._run((address, "login"), lambda: _matches(password_hash, password))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _run(self, work: Callable[[], T]) -> T:
-        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+    async def _run(self, line: tuple[str, str], work: Callable[[], T]) -> T:
+        if self._share.waiting(line) >= MOST_WAITING:
+            raise self._busy(Why.PASSWORDS_BUSY)
+        async with self._share.place(line):
+            return await asyncio.get_running_loop().run_in_executor(self._threads, work)

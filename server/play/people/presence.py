@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Mapping, Sequence
 
+from infra.long_work import LongWork
 from infra.workers import WorkerPool
 from server.play.events import CameOnline, WentOffline
 from server.play.hub import Hub, Sink, Subscription
@@ -20,8 +21,9 @@ class Login(Subscription):
 
 
 class Presence:
-    def __init__(self, workers: WorkerPool, hub: Hub, peers: Peers) -> None:
+    def __init__(self, workers: WorkerPool, long_work: LongWork, hub: Hub, peers: Peers) -> None:
         self._workers = workers
+        self._long_work = long_work
         self._hub = hub
         self._peers = peers
         self._logins: dict[str, list[Login]] = {}
@@ -42,7 +44,7 @@ class Presence:
 
     def arrive(self, account: Account, address: str, sink: Sink) -> Login:
         user = account.user
-        login = Login(user.id, sink, Actor(account, address, self._workers.lease(user.id)))
+        login = Login(user.id, sink, self._actor(account, address))
         self._hub.subscribe(login)
         self._logins.setdefault(user.id, []).append(login)
         if len(self._logins[user.id]) == 1:
@@ -65,6 +67,9 @@ class Presence:
     def request(self, account: Account, address: str) -> Iterator[Actor]:
         """An actor for one request. It has the id's worker, but hears nothing, and does not make the id online."""
         try:
-            yield Actor(account, address, self._workers.lease(account.user.id))
+            yield self._actor(account, address)
         finally:
             self._workers.release(account.user.id)
+
+    def _actor(self, account: Account, address: str) -> Actor:
+        return Actor(account, address, self._workers.lease(account.user.id), self._long_work)
