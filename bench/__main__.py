@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from bench import cluster, evening, growth, idle, moves, pairs, pgn, sokoban, spectators, storm, web
+from bench import cluster, evening, growth, idle, moves, neighbour, pairs, pgn, sokoban, spectators, storm, web
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
 
@@ -41,6 +41,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "spectators": lambda folder, o: spectators.run(
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
+    "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 3),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),
@@ -69,11 +70,13 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs and spectators.",
+    help="For idle, evening, storm, pairs, spectators and neighbour.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")
-@click.option("--games", type=_COUNT, help="Games at once, in idle, evening, storm, pairs, spectators and cluster.")
+@click.option(
+    "--games", type=_COUNT, help="Games at once, in idle, evening, storm, pairs, spectators, neighbour and cluster."
+)
 def main(names: Sequence[str], **given: Any) -> None:
     """Run the named benchmarks, or all of them. Each has its own default for rounds, seconds and games."""
     options = _Options(**given)
@@ -92,4 +95,5 @@ def main(names: Sequence[str], **given: Any) -> None:
             _BENCHMARKS[name](Path(folder), options)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -10,7 +10,8 @@ from typing import NamedTuple, Self, cast
 from bench.games import Ply
 from bench.load import HOST, for_each
 
-_CLOCK = "60+5"  # no flag falls in a run
+ADDED_S = 5
+_CLOCK = f"60+{ADDED_S}"  # no flag falls in a run
 _LAST_LINE = re.compile(rb"^(?:ok(?: chess)?|\? .*|(error: .*))\r\n", re.MULTILINE)
 
 
@@ -87,6 +88,8 @@ class Timing(NamedTuple):
     sent: float
     answered: float  # the mover has the reply
     told: float  # the opponent has the event
+    game: int
+    step: int
 
     @property
     def seen_by_both(self) -> float:
@@ -124,9 +127,10 @@ class Table:
         self.board = ply.board
         self.acknowledged += 1
         self._played += 1
+        timing = Timing(sent, answered.at, told.at, self.number, self._played)
         if self._played == len(self._plies):
             await self.begin()
-        return Timing(sent, answered.at, told.at)
+        return timing
 
     def leave(self) -> None:
         for seat in self.seats:
