@@ -24,7 +24,7 @@ class Console:
         self._games = app.games
         self._wording, self._fanout = Wording(), SpectatorFanout()
         fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
-        self._on_front_change = fronts.catch_up_soon
+        self._fronts, self._on_front_change = fronts, fronts.catch_up_soon
         self.welcome = Welcome(app.lobby, app.library)
         self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
         starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
@@ -57,6 +57,7 @@ class Console:
         session.answering = True
         try:
             reply = await self._logins.enter_by_cookie(session, browser, game)
+            await self._fronts.store(session, reply)
         except Exception as error:
             reply = self._controller.refusal(session, error)
             reply.bye = True

@@ -19,6 +19,8 @@ from server.play.events import Stepped
 from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+# The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
+_OVERTAKEN = ExpectedStep(0, 0)
 
 
 class Controller:
@@ -52,17 +54,18 @@ class Controller:
                 await self._answer(session, line)
 
     async def _answer(self, session: Session, line: str) -> None:
+        meant = session.front
         while session.switching:
             await session.switching
-        session.answering = True
+        front, session.answering = session.front, True
         try:
             if session.bucket and not session.bucket.take():
                 raise self._admission.too_fast()
-            reply = await self._dispatch(session, printable(line).strip())
+            reply = await self._dispatch(session, printable(line).strip(), None if front is meant else _OVERTAKEN)
             if isinstance(reply, Stepped):
                 reply = Reply(views.step(reply, reply.side), None, reply.bye)
-            if session.browser and not reply.question:
-                await self._fronts.remember(session, reply)
+            if session.front is not front:
+                await self._fronts.store(session, reply)
         except Exception as error:
             reply = self.refusal(session, error)
         self.finish(session, reply)
@@ -79,13 +82,13 @@ class Controller:
         if session.started:
             self._fronts.catch_up_soon(session)
 
-    def _dispatch(self, session: Session, line: str) -> Awaitable[Reply | Stepped]:
-        """Not a coroutine itself: a move is resumed twice, each time through every frame above it."""
+    def _dispatch(self, session: Session, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
+        """Not a coroutine, to save a frame: a move wakes after its rules and after its commit, through every frame."""
         if session.question:
             return self._answer_question(session, line)
-        expected = None
         if " @" in line and line[:4].lower() != "say ":
-            line, expected = _split_guard(line)
+            line, guard = _split_guard(line)
+            expected = guard or expected
         if session.front:
             game = session.front.game
             word, _, arguments = line.partition(" ")

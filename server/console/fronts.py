@@ -29,13 +29,13 @@ class Fronts:
         await self._accounts.set_front(session.actor, opened[0].number)
         return await session.bring_to_front(game)
 
-    async def remember(self, session: Session, reply: Reply) -> None:
-        """Store what a command has changed for the session's cookie. If that fails, so does the command."""
-        browser, version = session.browser, session.actor.credential_version
-        if browser and (browser.front != session.front_number or browser.credential_version < version):
-            reply.front = reply.front or session.front_ref
-            session.hold_notifications()
-            await self._browsers.remember(browser, session.front_number, version)
+    async def store(self, session: Session, reply: Reply) -> None:
+        """After a command that has changed the front: tell other servers, and the cookie, or else fail the command."""
+        reply.front = reply.front or session.front_ref
+        session.hold_notifications()
+        await self._games.presence_stored()
+        if session.browser:
+            await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)
 
     def catch_up_soon(self, session: Session) -> None:
         """With what events have done to the front. During a command, call it again afterwards."""
@@ -68,7 +68,7 @@ class Fronts:
         session.notify(notifications.waiting(event))
 
     async def _remember_quietly(self, session: Session) -> None:
-        """Nobody waits for an answer here. If it fails, the next command tries again."""
+        """Nobody waits for an answer here. If it fails, the cookie keeps the game that it had."""
         if session.browser and session.login:
             with contextlib.suppress(StorageError):
                 await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)

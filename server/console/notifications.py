@@ -78,7 +78,7 @@ def _reminder(event: events.Reminder) -> Text:
     game, opens = f"Game {event.game} ({' - '.join(event.players)})", f"`load {event.game}` opens it."
     fields = {"other_game": event.game, "other_kind": event.kind, "other_players": event.players}
     match event:
-        case events.GameFinished(result=result):
+        case events.FinishedMeanwhile(result=result):
             ending = result.fields()
             return Text(f"{game} has ended: {result}", **fields, news="finished", other_result=ending)
         case events.Missed(claim_in_ms=left_ms):

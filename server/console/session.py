@@ -1,7 +1,6 @@
 """One connection's state: who it is, its game in front, its open question, and the order of what it is sent.
 
-A new game takes the front only between commands, so a command acts on the game that was in front when it came, and
-its reply is about that game.
+A new game takes the front only between commands, so a reply is about the game that its command acted on.
 """
 
 from collections.abc import Awaitable, Callable, Sequence, Sized
@@ -19,7 +18,7 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
 from server.play.denials import Denial, Why
 from server.play.events import Event, GameGone, GameRef, GameStarted, SetAside, Stepped
-from server.play.games import Games, Look, Snapshot, Visit, Watch
+from server.play.games import Games, Look, Snapshot, Watch
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
 from server.play.people.presence import Login
@@ -59,7 +58,6 @@ class Session:
         "_held",
         "_on_front_change",
         "_unsent",
-        "_visit",
         "_wording",
         "actor",
         "address",
@@ -78,7 +76,6 @@ class Session:
     )  # fmt: skip
 
     actor: Actor  # from login on
-    _visit: Visit  # while a game is in front
 
     def __init__(
         self,
@@ -209,23 +206,16 @@ class Session:
 
     async def bring_to_front(self, game: int) -> Sequence[View]:
         """Attend it, watch it, and show it. Send that before any other wait, or a step's event could overtake it."""
-        visit = await self._games.attend(self.actor, game)
-        try:
-            snapshot, watch = await self._games.watch(self.actor, game, self)
-        except BaseException:
-            self._games.leave(visit)
-            raise
+        snapshot, watch = await self._games.watch(self.actor, game, self, attend=True)
         left = self.front_number if self.front_number != game and self.is_on_the_clock else None
         self.leave_front()
-        self.front, self._visit = watch, visit
+        self.front = watch
         return [*views.shown(snapshot), views.clock_warning(left)] if left else views.shown(snapshot)
 
     def leave_front(self) -> None:
         if (watch := self.front) is not None:
             self.front = None
             self._games.unwatch(watch)
-            self._games.leave(self._visit)
-            del self._visit
 
     def _send_soon(self, notification: Notification) -> None:
         """It still comes before any later notification or reply."""

@@ -132,7 +132,7 @@ class Missed(Reminder, frozen=True):
     claim_in_ms: int
 
 
-class GameFinished(Reminder, frozen=True):
+class FinishedMeanwhile(Reminder, frozen=True):
     result: MatchResult
 
 
@@ -180,5 +180,5 @@ class StepFailed(Event, frozen=True):
 
 
 # Those that go from one server to another, as JSON.
-SharedEvent = Said | GameStarted | TurnCame | Missed | GameFinished | ChallengeOpened | ChallengeClosed
+SharedEvent = Said | GameStarted | TurnCame | Missed | FinishedMeanwhile | ChallengeOpened | ChallengeClosed
 Topic = int | str  # a game's number, or a user's id

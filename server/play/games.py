@@ -1,16 +1,15 @@
 """Acting in games, and looking at them.
 
-Three things are kept apart. The right to `act` comes from a seat. `look` and `watch` only read. And `attend` says
+Three things are kept apart. The right to `act` comes from a seat. `look` and `watch` only read. And attending says
 that someone is at the board, which is what restarts an adjourned game and keeps an opponent from claiming it.
 """
 
-import contextlib
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
 
-from server.games.actions import Action, ClaimWin, Flag, Play, Resume
+from server.games.actions import Action, ClaimWin, End, Flag, Play, Resume
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -53,15 +52,16 @@ class Snapshot(Struct):
 class Watch(Subscription):
     """It keeps its game in memory."""
 
-    __slots__ = ("game",)
+    __slots__ = ("game", "visit")
 
     owner: Actor
     game: Committed
+    visit: "Visit | None"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Visit:
-    """Someone at the board, as a player or a spectator. It keeps its game in memory."""
+    """Someone at the board, as a player or a spectator, of a game with two sides."""
 
     user_id: str
     game: LiveGame
@@ -119,6 +119,8 @@ class Games:
             live, side = await self.open(actor, game)
         if live.match and (side is None or type(action) in (Flag, Resume)):
             raise Denial(Why.NO_SEAT, game=game)
+        if not live.match and type(action) not in (Play, End):
+            raise Denial(Why.SOLO_GAME)
         size = live.size
         if type(action) is Play and action.command.slow:
             size = LONG
@@ -129,7 +131,8 @@ class Games:
         if not lock.try_acquire():
             await lock.wait()
         try:
-            if live.match and (type(action) is ClaimWin or arrived_ms >= (live.clock.flag_falls or arrived_ms + 1)):
+            falls = live.clock.flag_falls if live.match else None
+            if type(action) is ClaimWin or (falls is not None and arrived_ms >= falls):
                 await self._referee.examine(live, request)
             stepped = await self._live.apply(live, request)
         except BaseException as error:
@@ -164,55 +167,63 @@ class Games:
             snapshot.views = await copy.look(actor.runner_for(live.size), view)
             return snapshot
 
-    async def watch(self, actor: Actor, game: int, sink: Sink) -> tuple[Snapshot, Watch]:
-        """The board, and from then on every event. Both happen under the game's lock, so no step falls between."""
+    async def watch(self, actor: Actor, game: int, sink: Sink, *, attend: bool = False) -> tuple[Snapshot, Watch]:
+        """The board, and from then on every event, and with `attend` presence too, until `unwatch`.
+
+        All begin together under the game's lock, so no event falls between them.
+        """
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
             # A worker may be busy with other ids, and the players must not wait for it.
             views = state.board() if live.between_two else await actor.runner_for(live.size).run(board, state)
             watch = Watch(game, sink, actor, side)
-            watch.game = live
+            watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
             self._hub.subscribe(watch)
             return self._snapshot(live, side, views), watch
 
     def unwatch(self, watch: Watch) -> None:
         self._hub.unsubscribe(watch)
+        self._leave(watch.visit)
 
-    async def attend(self, actor: Actor, game: int) -> Visit:
-        """Until `leave`. Only in a game with two sides does anything come of it."""
+    async def attend_briefly(self, actor: Actor, game: int, *, only_on_the_clock: bool = False) -> None:
+        """For someone with no connection. It lasts until the referee has acted on it, by resuming the game, say.
+
+        `only_on_the_clock` does it only while a clock runs, and then it merely puts off the opponent's claim.
+        """
         live, side = await self.open(actor, game)
-        visit = Visit(actor.user.id, live, side)
+        if side is not None and (live.clock.running or not only_on_the_clock):
+            visit = self._arrive(actor, live, side)
+            try:
+                await self.presence_stored()
+                await self._referee.resume_if_due(live)
+            finally:
+                self._leave(visit)
+
+    async def presence_stored(self) -> None:
+        """Wait until other servers can know who attends here."""
+        await self._peers.presence_stored()
+
+    def visits(self, user_id: str) -> Collection[Visit]:
+        """On this server."""
+        return self._visits.get(user_id, ())
+
+    def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
         if not live.match:
-            return visit
-        self._visits.setdefault(actor.user.id, []).append(visit)
+            return None
+        self._visits.setdefault(actor.user.id, []).append(visit := Visit(actor.user.id, live, side))
         if side is not None:
             self._referee.arrive(live, side, visit)
         self._peers.presence_changed(actor.user.id)
-        await self._peers.presence_stored()
         return visit
 
-    def leave(self, visit: Visit) -> None:
-        if visit.game.match:
+    def _leave(self, visit: Visit | None) -> None:
+        if visit:
             (visits := self._visits[visit.user_id]).remove(visit)
             if not visits:
                 del self._visits[visit.user_id]
             if visit.side is not None:
                 self._referee.leave(visit.game, visit.side, visit)
             self._peers.presence_changed(visit.user_id)
-
-    @contextlib.asynccontextmanager
-    async def attending(self, actor: Actor, game: int) -> AsyncIterator[Visit]:
-        """For one request. It lasts until the referee has done what it led to, such as resuming the game."""
-        visit = await self.attend(actor, game)
-        try:
-            await self._referee.reviewed(visit.game)
-            yield visit
-        finally:
-            self.leave(visit)
-
-    def visits(self, user_id: str) -> Collection[Visit]:
-        """To games with two sides, on this server."""
-        return self._visits.get(user_id, ())
 
     def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
         return Snapshot(live.ref, side, live.match_at(self._now_ms()), live.result, views)

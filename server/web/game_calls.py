@@ -1,5 +1,6 @@
 """What each game route does: it calls the core with values, and words what comes back."""
 
+import contextlib
 import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -8,7 +9,7 @@ from aiohttp import web
 
 from server.console import views
 from server.console.messages import Reply
-from server.console.refusals import game_running, no_game_in_front
+from server.console.refusals import FAILURES, game_running, no_game_in_front
 from server.games.actions import Action, End, Play
 from server.games.chess.base import MOVE
 from server.games.interface import Game, Setup, Supplies
@@ -112,15 +113,15 @@ class GameCalls:
         call.game, _ = await self._games.open(call.actor, game)
         await self._accounts.set_front(call.actor, game)
         await self._put_in_front(call, game)
-        async with self._games.attending(call.actor, game):
-            reply = await self.board(None, call)
+        await self._games.attend_briefly(call.actor, game)
+        reply = await self.board(None, call)
         return Reply([views.in_front(game), *reply.views], reply.front)
 
     async def _act(self, call: Call, action: Action) -> Reply:
-        """A player who acts is at the board for as long as the request lasts."""
         game, step = call.require_game(), call.fields.number("step")
-        async with self._games.attending(call.actor, game):
-            stepped = await self._games.act(call.actor, game, action, step, call.arrived_ms)
+        stepped = await self._games.act(call.actor, game, action, step, call.arrived_ms)
+        with contextlib.suppress(*FAILURES):  # the step is stored, and its answer must say so
+            await self._games.attend_briefly(call.actor, game)
         return Reply(views.step(stepped, stepped.side), stepped.game)
 
     async def _put_in_front(self, call: Call, game: int) -> None:

@@ -93,10 +93,12 @@ class GameRoutes:
                 self._admission.admit_reads()
             if front := call.browser.account.front:
                 call.actor.note_side(*front)
-            if game := call.browser.front if named is None else named:
+            if (game := call.browser.front if named is None else named) is not None:
                 # The cookie's game may be gone or damaged, which must not stand in the way of starting another.
                 with contextlib.suppress(Denial) if named is None else contextlib.nullcontext():
                     call.game, _ = await self._games.open(call.actor, game)
+                    if work != self._calls.move:  # a program that polls while its clock runs has not left
+                        await self._games.attend_briefly(call.actor, game, only_on_the_clock=True)
             reply = await work(call)
         except Exception as error:
             refusal = self._failures.refusal_for(error)

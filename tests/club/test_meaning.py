@@ -6,6 +6,7 @@ import re
 import pytest
 
 from server.play import lobby
+from server.play.live import referee
 from tests.club.table import as_json, leave, play, sit_down
 from tests.cluster.conftest import redis, start_node  # noqa: F401 (fixtures)
 from tests.support.lines import eventually
@@ -139,3 +140,45 @@ async def test_a_new_game_waits_for_the_reply_about_the_old_one(server, monkeypa
     monkeypatch.setattr(server.app.store.games, "append", append_once_bob_has_accepted)
     moved = await as_json(ann, "e4")
     assert (moved["game"], moved["step"], await ann.status("game")) == (1, 1, "2")
+
+
+async def test_a_move_typed_while_a_new_game_is_on_its_way_does_not_land_in_it(server, monkeypatch):
+    ann, bob = await server.login("ann"), await server.login("bob")
+    await ann.do("start", "challenge bob white rated")
+    watch, typed = server.app.games.watch, asyncio.Event()
+
+    async def watch_slowly(actor, *arguments, **options):
+        if actor.user.id == "ann":
+            await typed.wait()
+        return await watch(actor, *arguments, **options)
+
+    monkeypatch.setattr(server.app.games, "watch", watch_slowly)
+    answer = server.console._controller._answer
+    await bob.do("accept")
+    monkeypatch.setattr(server.console._controller, "_answer", lambda *line: typed.set() or answer(*line))
+    assert (await ann.ask("h4")).code == "stale"
+    assert (await as_json(ann, "status"))["step"] == 0
+
+
+async def test_whoever_returns_hears_that_the_opponent_has_left_on_any_server(start_node, monkeypatch):  # noqa: F811
+    monkeypatch.setattr(referee, "MISSED_AFTER_MS", 0)
+    here, _ = await start_node(), await start_node()
+    ann, bob = await sit_down(here, "5+0")
+    await play(ann, bob, "e4 e5")
+    await leave(here, bob, "bob")
+    await ann.hear("bob has left")
+    assert "claim" in await (await here.login("ann")).hear("bob has left")
+
+
+async def test_a_game_resumed_since_the_restart_is_not_paused_by_leaving(server):
+    ann, bob = await sit_down(server, "5+0")
+    await ann.do("e4", "adjourn")
+    await bob.do("adjourn")
+    await server.restart()
+    ann, bob = await server.login("ann"), await server.login("bob")
+    await ann.do("load 1")
+    await bob.do("load 1")
+    await ann.hear("goes on")
+    await asyncio.gather(leave(server, ann, "ann"), leave(server, bob, "bob"))
+    await eventually(lambda: not len(server.app.live))
+    assert (await as_json(await server.login("bob"), "e5"))["paused"] is None

@@ -65,13 +65,16 @@ async def test_authority_comes_from_the_seat(app):
     ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
     game = await begin(app, ann, bob, "5+0")
     solo = await app.starter.start(ann, ChessGame, ChessGame.prepare("", app.supplies["chess"]))
-    await app.games.attend(eve, game)
-    await app.games.watch(eve, game, Heard())
+    await app.games.watch(eve, game, Heard(), attend=True)
     assert await why_not(app.games.act(eve, game, Resign())) is Why.NO_SEAT
     assert await why_not(app.games.act(bob, game, Flag())) is Why.NO_SEAT
     assert await why_not(app.games.act(ann, solo, Resign())) is Why.SOLO_GAME
     assert await why_not(app.games.act(ann, game, Resign(), expect=1)) is Why.MOVED_ON
-    for call in (app.games.look(eve, solo), app.games.attend(eve, solo), app.games.act(eve, solo, Play(MOVE, "e4"))):
+    for call in (
+        app.games.look(eve, solo),
+        app.games.attend_briefly(eve, solo),
+        app.games.act(eve, solo, Play(MOVE, "e4")),
+    ):
         assert await why_not(call) is Why.NO_SUCH_GAME
     assert (await app.games.act(await log_in(app, "bob"), game, Resign())).result.ending is Ending.RESIGNATION
 
@@ -89,18 +92,18 @@ async def test_an_adjourned_game_resumes_when_both_attend_and_not_when_they_look
     game = await begin(app, ann, bob, "5+0")
     await play(app, game, (ann, bob), "e4 e5")
     for player in (ann, bob):
-        await app.games.attend(player, game)
-        await app.games.watch(player, game, heard := Heard())
+        await app.games.watch(player, game, heard := Heard(), attend=True)
     for player in (ann, bob):
         await app.games.act(player, game, Propose(Offer.ADJOURN))
     assert heard[-1] == SetAside(game)
-    async with app.games.attending(bob, game):
-        await app.games.look(ann, game)
-        await app.games.watch(ann, game, Heard())
-        await app.referee.reviewed(app.live.get(game))
-        assert (await app.games.snapshot(bob, game)).match.paused is Pause.ADJOURNED
-        async with app.games.attending(ann, game):
-            assert (await app.games.snapshot(bob, game)).match.running == 0
+    await app.games.watch(bob, game, Heard(), attend=True)
+    await app.games.look(ann, game)
+    await app.games.watch(ann, game, Heard())
+    await app.games.attend_briefly(ann, game, only_on_the_clock=True)
+    await app.referee.resume_if_due(app.live.get(game))
+    assert (await app.games.snapshot(bob, game)).match.paused is Pause.ADJOURNED
+    await app.games.attend_briefly(ann, game)
+    assert (await app.games.snapshot(bob, game)).match.running == 0
 
 
 async def test_no_step_falls_between_a_snapshot_and_its_subscription(app):

@@ -76,7 +76,7 @@ CHALLENGE = events.Challenge(
         events.GameStarted(1, "chess", ANN, 0, BOB, accepted=True),
         events.TurnCame(1, "chess", ["Ann", "밥"], clock_runs=True),
         events.Missed(1, "chess", ["Ann", "밥"], 25_000),
-        events.GameFinished(1, "chess", ["Ann", "밥"], lost(0, Ending.TIME)),
+        events.FinishedMeanwhile(1, "chess", ["Ann", "밥"], lost(0, Ending.TIME)),
         events.ChallengeOpened(CHALLENGE),
         events.ChallengeClosed(CHALLENGE, declined=False),
     ],

@@ -3,7 +3,7 @@
 import pytest
 
 from infra.sql import StorageError
-from tests.club.table import as_json, play, sit_down
+from tests.club.table import HandTime, as_json, leave, play, sit_down
 
 
 async def test_a_look_restarts_no_clock_and_a_load_does(site, visit):
@@ -14,6 +14,8 @@ async def test_a_look_restarts_no_clock_and_a_load_does(site, visit):
     ann = await visit(site, "ann")
     for path in ("/chess?game=1", "/status?game=1", "/?game=1"):
         assert (await ann.get(path))["paused"] == "adjourned"
+    assert (await ann.post("/move", source="g1", target="f3", game=1, step=77)).refusal == (409, "stale")
+    assert (await ann.get("/end?game=1")).refusal == (403, "not-allowed")
     assert (await as_json(bob, "status"))["paused"] == "adjourned"
     assert (await ann.get("/load?game=1"))["running"] == "white"
 
@@ -29,6 +31,7 @@ async def test_a_route_works_on_the_game_that_it_names_and_leaves_the_front_alon
             "no-game",
         )
     assert (await ann.post("/move", source="e7", target="e5", step="one")).refusal == (400, "bad-argument")
+    assert (await ann.get("/start?game=0")).refusal == (404, "no-game")
     assert (await ann.post("/save", name="club @7", game=1))["name"] == "club @7"
     assert (await ann.post("/end", game=1, step=1))["ending"] == "points"
     assert [(await ann.get("/status"))[key] for key in ("game", "step")] == [2, 0]
@@ -46,7 +49,22 @@ async def test_a_front_that_the_cookie_could_not_store_is_not_acknowledged(site,
         patch.setattr(site.app.store.cookies, "set_front", fail)
         assert (await ann.post(f"/{line.replace(' ', '?game=')}")).refusal == (503, "storage")
         assert (await socket.ask(line))["error"]["code"] == "storage"
-    assert (await socket.do("status"))["game"] == (await ann.get("/status"))["game"]
+        await socket.do("e4")
+    assert (await ann.get("/status")).refusal == (404, "no-game")
+
+
+async def test_a_program_that_polls_while_its_clock_runs_has_not_left(start_site, visit):
+    site = await start_site(time=(time := HandTime()))
+    lines, bob = await sit_down(site, "5+0")
+    await play(lines, bob, "e4 e5")
+    await leave(site, lines, "ann")
+    ann = await visit(site, "ann")
+    for _ in range(3):
+        time.advance(20)
+        await ann.get("/status")
+        assert (await bob.ask("claim")).code == "not-allowed"
+    time.advance(30)
+    assert (await bob.do("claim")).result == "0-1"
 
 
 async def test_the_greeting_comes_before_what_happens_while_it_is_made(site, ann, monkeypatch):

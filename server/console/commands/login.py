@@ -99,7 +99,7 @@ class LoginCommands:
             shown = [Text(f"Hello, {actor.user.name}.", user=actor.user.name), await self._welcome.invitations(actor)]
             if game != 0:
                 shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)
-            browser.front = session.front_number  # a page with no game leaves the cookie's as it is
+            browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
             return Reply(shown, refusal=refusal)
 
     def log_out(self, session: Session) -> None:
@@ -171,4 +171,6 @@ class LoginCommands:
 
     async def _take_new_password(self, session: Session, text: str) -> Reply:
         await self._accounts.set_password(session.actor, text)
+        if browser := session.browser:
+            await self._browsers.remember(browser, browser.front, session.actor.credential_version)
         return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

@@ -94,7 +94,9 @@ class LiveGames:
         """The game as the database holds it, under its lock. Whether it is behind is found out before that is taken."""
         behind = await self.is_behind(live)
         async with live.lock:
-            yield await self.current(live, runner) if behind else live.state or await self._replay(live, runner)
+            if behind:
+                await self._catch_up(live, runner)
+            yield live.state or await self._replay(live, runner)
 
     async def is_behind(self, live: LiveGame) -> bool:
         if not (self._peers.exist and live.loaded):
@@ -123,7 +125,10 @@ class LiveGames:
         self._hub.publish(live.number, GameGone(live.number, Denial(Why.GAME_DELETED, game=live.number)), owner)
 
     async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
-        """A stored step proves by its key that we were not behind. Any other answer takes a look at the database."""
+        """Another server may have stored steps that this one lacks, and then the database refuses our step's number.
+
+        A refusal, or an answer with no step, gets no such check. So we look for news, and try again if there is any.
+        """
         try:
             stepped = await self._apply(live, request)
         except Refusal:
@@ -203,6 +208,8 @@ class LiveGames:
             copy.add(step)
         if match.last_step is _RESUME:
             live.clock.fire(Trigger.RELEASE)
+            if not match.ticking:
+                self.back_since_restart.add(live.number)
         elif match.last_step is _ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
 
@@ -279,7 +286,8 @@ class LiveGames:
             return False
         if match.ticking:  # a running clock would have kept it in memory. Among peers, the stored start then decides
             return True
-        # Play time never runs ahead of the calendar, so this errs only towards waiting.
+        # Outages are cut out of play time, so among peers this dates the restart too late, if anything. That is the
+        # safe mistake: a game that began just after it waits for its players as well.
         restart_ms = self._started_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
         return replayed.started_ms < restart_ms and live.number not in self.back_since_restart
 
@@ -305,9 +313,8 @@ def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answe
     if live.match:
         context = Context(request.side or 0, live.clock.spent_ms(request.arrived_ms))
         return request.runner.run(cast(Match, state).apply, action, context)
-    if type(action) is Play or type(action) is End:
-        return request.runner.run(action.run, state)
-    raise Denial(Why.SOLO_GAME)
+    assert type(action) is Play or type(action) is End
+    return request.runner.run(action.run, state)
 
 
 def _new_step(

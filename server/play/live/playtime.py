@@ -77,14 +77,14 @@ class LocalPlayTime(HeartbeatTime):
     ) -> None:
         super().__init__(monotonic_ms)
         self._beat = beat
-        self._chores = tasks
+        self._tasks = tasks
         self._clocks = 0
 
     def count_clocks(self, more: int) -> None:
         self._clocks += more
         if self._clocks and not self._beating:
             self._beating, self._failed, self._proven_ms = True, False, self._monotonic_ms()
-            self._chores.start(self._beat_while_clocks_run())
+            self._tasks.start(self._beat_while_clocks_run())
 
     async def confirm(self) -> None:
         try:

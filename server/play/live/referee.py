@@ -15,7 +15,7 @@ from server.games.match.state import MatchState
 from server.play.denials import Denial, Why
 from server.play.events import (
     ClocksRestarted,
-    GameFinished,
+    FinishedMeanwhile,
     Missed,
     PresenceChanged,
     TurnCame,
@@ -81,12 +81,11 @@ class Referee:
         live.attendance.place_elsewhere(sides, self._time.now_ms())
         self._note_presence(live)
 
-    async def reviewed(self, live: LiveGame) -> None:
-        """Wait until a review that is due has had the game's lock."""
-        if live in self._reviewing:
-            await asyncio.sleep(0)  # for it to queue up
+    async def resume_if_due(self, live: LiveGame) -> None:
+        """At once, where a review would come too late for a player who stays only for one request."""
+        if _match(live).adjourned or live.clock.held:
             async with live.lock:
-                pass
+                await self._do_what_is_due(live, self._time.now_ms())
 
     def hold_all(self) -> None:
         """As after a restart."""
@@ -105,7 +104,7 @@ class Referee:
         if event.counted_step_here and len(live.attendance.present) < 2 and live.between_two:
             game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
             if isinstance(live.result, MatchResult):
-                self._remind(live, {0, 1}, GameFinished(*game, live.result))
+                self._remind(live, {0, 1}, FinishedMeanwhile(*game, live.result))
             else:
                 self._remind(live, {match.turn}, TurnCame(*game, live.clock.running))
         self._set_alarm(live)
@@ -168,7 +167,7 @@ class Referee:
     def _claim_in_ms(self, absent_since: int) -> int:
         return max(0, absent_since + CLAIM_AFTER_MS - self._time.now_ms())
 
-    def _remind(self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | GameFinished) -> None:
+    def _remind(self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | FinishedMeanwhile) -> None:
         """Those of these sides who do not attend the game, and may be online all the same."""
 
         async def send(number: int, absent: set[int]) -> None:
