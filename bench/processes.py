@@ -18,6 +18,7 @@ T = TypeVar("T")
 ROOT = Path(__file__).parent.parent
 ADJOURN = str(Path(sys.executable).with_name("adjourn"))
 DB_PASSWORD = "pässwört #1@/"
+MYSQL_PROGRAMS = "MYSQL_PROGRAMS"  # the name of an environment variable
 
 _ports_given: set[int] = set()
 
@@ -113,19 +114,14 @@ class Adjourn(Daemon):
         super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
 
 
-class MariaDB(Daemon):
-    """With the schemas of script.sql, and the user `adjourn`."""
+class SqlServer(Daemon):
+    """MariaDB or MySQL, with the schemas of script.sql, and the user `adjourn`."""
 
-    def __init__(self, folder: Path) -> None:
-        port = free_port()
-        shared = ["--no-defaults", f"--datadir={folder / 'mariadb'}", f"--user={getpass.getuser()}"]
-        shared.append(f"--tmpdir={folder}")  # two that share one delete each other's temporary tables
-        install = ["mariadb-install-db", *shared, "--auth-root-authentication-method=normal", "--skip-test-db"]
-        subprocess.run(install, check=True, capture_output=True)
-        server = shutil.which("mariadbd") or "/usr/sbin/mariadbd"
+    def __init__(self, server: Sequence[str], client: str, log: Path) -> None:
+        port, self._client = free_port(), client
         # A relative socket lands in the data folder, whose full path may be too long for one.
         where = [f"--port={port}", "--bind-address=127.0.0.1", "--socket=socket", "--skip-name-resolve"]
-        super().__init__([server, *shared, *where], port, folder / "mariadb.log", "ready for connections")
+        super().__init__([*server, *where], port, log, "ready for connections")
         try:
             self.sql(f"CREATE USER adjourn IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON *.* TO adjourn")
             self.sql((ROOT / "script.sql").read_text())
@@ -134,7 +130,7 @@ class MariaDB(Daemon):
             raise
 
     def sql(self, statements: str) -> list[str]:
-        client = ["mariadb", "--no-defaults", "-h127.0.0.1", f"-P{self.port}", "-uroot", "-N"]
+        client = [self._client, "--no-defaults", "-h127.0.0.1", f"-P{self.port}", "-uroot", "-N"]
         run = subprocess.run(
             [*client, "--default-character-set=utf8mb4"], input=statements, capture_output=True, encoding="utf-8"
         )
@@ -148,6 +144,32 @@ class MariaDB(Daemon):
     def empty_schema(self, schema: str = "chess_test") -> str:
         self.sql(f"DROP DATABASE IF EXISTS {schema}; CREATE DATABASE {schema}")
         return self.url(schema)
+
+
+class MariaDB(SqlServer):
+    def __init__(self, folder: Path) -> None:
+        options = _options_for(folder / "mariadb")
+        install = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
+        subprocess.run(install, check=True, capture_output=True)
+        server = shutil.which("mariadbd") or "/usr/sbin/mariadbd"
+        super().__init__([server, *options], "mariadb", folder / "mariadb.log")
+
+
+class MySQL(SqlServer):
+    """MySQL itself. Debian has none, and MariaDB answers to its names, so a variable says where its programs are."""
+
+    def __init__(self, folder: Path) -> None:
+        if not os.environ.get(MYSQL_PROGRAMS):
+            raise RuntimeError(f"set {MYSQL_PROGRAMS} to the folder that holds MySQL's mysqld and mysql")
+        programs = Path(os.environ[MYSQL_PROGRAMS]).absolute()
+        server = [str(programs / "mysqld"), *_options_for(folder / "mysql")]
+        subprocess.run([*server, "--initialize-insecure"], check=True, capture_output=True)
+        super().__init__([*server, "--mysqlx=OFF"], str(programs / "mysql"), folder / "mysql.log")
+
+
+def _options_for(data: Path) -> list[str]:
+    # Two servers that share a tmpdir delete each other's temporary tables.
+    return ["--no-defaults", f"--datadir={data}", f"--user={getpass.getuser()}", f"--tmpdir={data.parent}"]
 
 
 class Redis(Daemon):
