@@ -120,7 +120,7 @@ class SqlServer(Daemon):
     def __init__(self, server: Sequence[str], client: str, log: Path) -> None:
         port, self._client = free_port(), client
         # A relative socket lands in the data folder, whose full path may be too long for one.
-        where = [f"--port={port}", "--bind-address=127.0.0.1", "--socket=socket", "--skip-name-resolve"]
+        where = [f"--port={port}", "--bind-address=127.0.0.1", "--socket=socket"]
         super().__init__([*server, *where], port, log, "ready for connections")
         try:
             self.sql(f"CREATE USER adjourn IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON *.* TO adjourn")
@@ -152,7 +152,7 @@ class MariaDB(SqlServer):
         install = ["mariadb-install-db", *options, "--auth-root-authentication-method=normal", "--skip-test-db"]
         subprocess.run(install, check=True, capture_output=True)
         server = shutil.which("mariadbd") or "/usr/sbin/mariadbd"
-        super().__init__([server, *options], "mariadb", folder / "mariadb.log")
+        super().__init__([server, *options, "--skip-name-resolve"], "mariadb", folder / "mariadb.log")
 
 
 class MySQL(SqlServer):
