@@ -3,7 +3,7 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bench.processes import MariaDB
+from bench.processes import MYSQL_PROGRAMS, MariaDB, MySQL
 from infra.database import Database
 from server.store.store import Store
 from tests.programs import require
@@ -18,10 +18,23 @@ settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 
+def pytest_addoption(parser):
+    text = f"use MySQL itself in MariaDB's place, from the folder that the variable {MYSQL_PROGRAMS} names"
+    parser.addoption("--real-mysql", action="store_true", help=text)
+
+
 @pytest.fixture(scope="session")
-def mariadb(tmp_path_factory):
+def start_sql_server(request):
+    if request.config.getoption("--real-mysql"):
+        return MySQL
     require("mariadbd")
-    with MariaDB(tmp_path_factory.mktemp("mariadb")) as server:
+    return MariaDB
+
+
+@pytest.fixture(scope="session")
+def mariadb(start_sql_server, tmp_path_factory):
+    """Or MySQL, under --real-mysql. A test must pass on both."""
+    with start_sql_server(tmp_path_factory.mktemp("mariadb")) as server:
         yield server
 
 

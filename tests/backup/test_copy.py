@@ -123,9 +123,9 @@ async def test_a_schema_made_by_script_sql_is_empty(mariadb, tmp_path):
 async def test_what_is_left_out_or_may_be_inconsistent_is_named(mariadb, tmp_path):
     source, target = mariadb.empty_schema(), str(tmp_path / "copy.db")
     await migrate(source)
-    mariadb.sql("USE chess_test; CREATE TABLE recipes (name TEXT); ALTER TABLE counters ENGINE=Aria")
+    mariadb.sql("USE chess_test; CREATE TABLE recipes (name TEXT); ALTER TABLE counters ENGINE=MyISAM")
     left_out, inconsistent = (await copy(source, target)).warnings
-    assert "recipes" in left_out and "counters is kept in Aria" in inconsistent
+    assert "recipes" in left_out and "counters is kept in MyISAM" in inconsistent
     assert (await contents(target)).keys() == tables_at(len(RELEASED)).keys()
 
 

@@ -205,8 +205,7 @@ async def test_a_source_that_is_cut_off_is_not_read_again_from_a_later_moment(ma
 
 def test_a_mysql_user_who_may_not_drop_tables_hears_so_before_any_row_is_copied(source, mariadb):
     target = mariadb.empty_schema("copied").replace("adjourn@", "careful@")
-    mariadb.sql(
-        "CREATE OR REPLACE USER careful; GRANT SELECT, INSERT, DELETE, CREATE, REFERENCES ON copied.* TO careful"
-    )
+    mariadb.sql("CREATE USER IF NOT EXISTS careful")
+    mariadb.sql("GRANT SELECT, INSERT, DELETE, CREATE, REFERENCES ON copied.* TO careful")
     assert "DROP command denied" in refusal("copy", source, target, environment={"password": ""})
     assert mariadb.sql("SHOW TABLES FROM copied") == []

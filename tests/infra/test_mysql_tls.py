@@ -7,11 +7,10 @@ import dataclasses
 import pytest
 import uvloop
 
-from bench.processes import DB_PASSWORD, MariaDB
+from bench.processes import DB_PASSWORD, MySQL
 from infra.database import Database
 from infra.mysql import Tls
 from infra.sql import StorageError, query
-from tests.programs import require
 from tests.support.certificates import Authority
 from tests.support.servers import driver_for, run_adjourn
 
@@ -24,13 +23,13 @@ def authority(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def secure(tmp_path_factory, authority):
-    """A MariaDB whose certificate names 127.0.0.1, and which lets `adjourn` in only over TLS."""
-    require("mariadbd")
+def secure(start_sql_server, tmp_path_factory, authority):
+    """A server whose certificate names 127.0.0.1, and which lets `adjourn` in only over TLS."""
     folder = tmp_path_factory.mktemp("secure")
     identity = authority.issue(["127.0.0.1"])
     served = dataclasses.replace(identity, certificate=folder / "served.pem", key=folder / "served.key")
-    with MariaDB(folder) as server:
+    reload = "ALTER INSTANCE RELOAD TLS" if start_sql_server is MySQL else "FLUSH SSL"
+    with start_sql_server(folder) as server:
 
         def present(identity):
             served.certificate.write_bytes(identity.certificate.read_bytes())
@@ -44,10 +43,10 @@ def secure(tmp_path_factory, authority):
         @contextlib.contextmanager
         def presenting(other):
             present(other)
-            server.sql("FLUSH SSL")
+            server.sql(reload)
             yield
             present(identity)
-            server.sql("FLUSH SSL")
+            server.sql(reload)
 
         server.presenting = presenting
         yield server
@@ -97,12 +96,12 @@ def test_nothing_but_the_request_for_tls_travels_in_plain_text(secure, authority
 
 
 @on_both_loops
-@pytest.mark.parametrize("offers_tls", [False, True])
-def test_without_an_offer_of_tls_not_one_byte_is_sent(secure, mariadb, authority, run, offers_tls):
-    server = secure if offers_tls else mariadb
+@pytest.mark.parametrize("has_our_certificate", [False, True])
+def test_without_an_offer_of_tls_not_one_byte_is_sent(secure, mariadb, authority, run, has_our_certificate):
+    server = secure if has_our_certificate else mariadb  # which offers TLS if it is MySQL, and else does not
 
     async def talk():
-        async with wiretap(server.port, hide_tls=offers_tls) as (port, heard):
+        async with wiretap(server.port, hide_tls=True) as (port, heard):
             with pytest.raises(StorageError, match="does not offer it"):
                 await driver(server, authority.certificate, port=port).connect()
         return heard

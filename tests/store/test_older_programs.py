@@ -95,7 +95,7 @@ async def test_a_server_of_today_must_stop_before_the_next_release_migrates(db, 
 
 async def test_a_server_is_seen_by_a_mysql_user_without_privileges_and_after_it_reconnects(mariadb, next_release):
     db = mariadb.empty_schema()
-    mariadb.sql(f"CREATE OR REPLACE USER modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON chess_test.* TO modest")
+    mariadb.sql(f"CREATE USER IF NOT EXISTS modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON chess_test.* TO modest")
     with contextlib.closing(await Store.open(Database(driver_for(db), 1, deadline_s=30))) as older:
         async with older.database.pool.connection(30) as connection:
             connection.close()
