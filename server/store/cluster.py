@@ -10,6 +10,7 @@ from typing import NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.dialects import of_last_step
 
 # The database's own clock, since the servers' may differ.
 _NOW_MS = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000"
@@ -74,7 +75,7 @@ class ClusterDao:
     async def heads(self, games: Sequence[int]) -> dict[int, Head]:
         """A deleted game is missing."""
         text = (
-            "SELECT number, (SELECT steps.number FROM steps WHERE game = games.number ORDER BY 1 DESC LIMIT 1),"
+            f"SELECT number, {of_last_step('number', 'games.number')},"
             " (SELECT BIT_OR(1 << side) FROM visits WHERE game = games.number AND server <> ?)"
             f" FROM games WHERE number IN {marks(len(games))}"
         )
@@ -88,7 +89,7 @@ class ClusterDao:
         text = (
             "SELECT game FROM matches WHERE finished = 0"
             " AND NOT EXISTS (SELECT 1 FROM visits WHERE visits.game = matches.game)"
-            " AND (SELECT clock_ms FROM steps WHERE steps.game = matches.game ORDER BY number DESC LIMIT 1) >= ?"
+            f" AND {of_last_step('clock_ms', 'matches.game')} >= ?"
         )
         return [game for (game,) in await self._database.read(lambda: query(text, since_ms))]
 

@@ -1,7 +1,7 @@
 """Phrases that several DAOs need, and in which the two stores differ."""
 
 from infra.database import Dialect
-from infra.sql import Sql
+from infra.sql import Sql, Transaction
 
 
 def for_update(dialect: Dialect) -> str:
@@ -21,3 +21,31 @@ def insist_on_changes(dialect: Dialect, rows: int) -> Sql:
     """
     too_few = "FROM DUAL WHERE ROW_COUNT() < ?" if dialect == "mysql" else "WHERE changes() < ?"
     return Sql(f"INSERT INTO adjourn_migrations (version) SELECT 1 {too_few}", (rows,))
+
+
+def of_last_step(column: str, game: str) -> str:
+    """A subquery for one column of a game's last step. `game` is a column of the query around it."""
+    # Unless the order names the whole key, MySQL reads and sorts all the steps of the game.
+    order = "ORDER BY steps.game DESC, steps.number DESC"
+    return f"(SELECT steps.{column} FROM steps WHERE steps.game = {game} {order} LIMIT 1)"
+
+
+def seats_by_user(dialect: Dialect) -> str:
+    """The table `seats`, to be read through its key (user_id, finished, game), which MySQL has named `user_id`.
+
+    Left to choose, MySQL and MariaDB go through all of a user's games to find one page of them.
+    """
+    return "seats FORCE INDEX (user_id)" if dialect == "mysql" else "seats"
+
+
+def connections_to_this_schema() -> Transaction[str]:
+    """On MySQL and MariaDB, a SELECT of their `id`s, which more conditions may follow.
+
+    MySQL deprecates the list in information_schema. MariaDB has no other, nor has MySQL with performance_schema off.
+    """
+    has_newer_list = yield Sql(
+        "SELECT 1 FROM information_schema.tables"
+        " WHERE table_schema = 'performance_schema' AND table_name = 'processlist' AND @@performance_schema"
+    )
+    holder = "performance_schema" if has_newer_list else "information_schema"
+    return f"SELECT id FROM {holder}.processlist WHERE CAST(db AS BINARY) = DATABASE()"

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, NamedTuple
 
-from infra.database import Database
+from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges
-from server.store.dialects import for_update
+from server.store.dialects import for_update, of_last_step, seats_by_user
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
 from server.store.steps import NewStep, write_steps
@@ -64,7 +64,7 @@ class GameDao:
         self._commits = commits
         self.numbers = GameNumbers(commits)
         self._loads = GroupRead(database, read_games, GAMES_A_READ)
-        self._unfinished = GroupRead(database, _count_unfinished, most=500)
+        self._unfinished = GroupRead(database, partial(_count_unfinished, database.dialect), most=500)
 
     async def create(self, game: NewGame) -> int:
         """Store a game, in front for its players, and return its number."""
@@ -136,7 +136,9 @@ class GameDao:
 
     async def newest(self, user_id: str, *, finished_too: bool, before: int, most: int) -> list[ListedGame]:
         """The user's games with a number under `before`, newest first."""
-        return await self._database.read(partial(_read_newest, user_id, finished_too, before, most))
+        return await self._database.read(
+            partial(_read_newest, self._database.dialect, user_id, finished_too, before, most)
+        )
 
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
@@ -153,24 +155,30 @@ def _numbered(number: int, game: NewGame) -> _Numbered:
     return number, game, json.dumps(game.setup, ensure_ascii=False)
 
 
-def _count_unfinished(user_ids: list[str]) -> Transaction[Sequence[int]]:
+def _count_unfinished(dialect: Dialect, user_ids: list[str]) -> Transaction[Sequence[int]]:
     text = (
-        f"SELECT user_id, COUNT(*) FROM seats WHERE user_id IN {marks(len(user_ids))} AND finished = 0 GROUP BY user_id"
+        f"SELECT user_id, COUNT(*) FROM {seats_by_user(dialect)}"
+        f" WHERE user_id IN {marks(len(user_ids))} AND finished = 0 GROUP BY user_id"
     )
     counts = {row[0]: row[1] for row in (yield Sql(text, user_ids))}
     return [counts.get(user_id, 0) for user_id in user_ids]
 
 
-def _read_newest(user_id: str, finished_too: bool, before: int, most: int) -> Transaction[list[ListedGame]]:
+def _read_newest(
+    dialect: Dialect, user_id: str, finished_too: bool, before: int, most: int
+) -> Transaction[list[ListedGame]]:
     games: list[ListedGame] = []
-    last_step = "FROM steps WHERE steps.game = seats.game ORDER BY steps.number DESC LIMIT 1"
+    # The page is cut before the joins, or MySQL may join every game first and sort them afterwards.
+    page = (
+        f"SELECT game, name, side FROM {seats_by_user(dialect)}"
+        " WHERE user_id = ? AND finished = ? AND game < ? ORDER BY game DESC LIMIT ?"
+    )
     # Two walks down the index, where one query would sort all of the user's games.
     for finished in (0, 1) if finished_too else (0,):
         rows = yield Sql(
-            f"SELECT games.number, kind, title, name, COALESCE((SELECT steps.number {last_step}), 0), started_ms,"
-            f" result, side, COALESCE((SELECT turn {last_step}), first_turn)"
-            " FROM seats JOIN games ON games.number = seats.game LEFT JOIN matches ON matches.game = seats.game"
-            " WHERE user_id = ? AND seats.finished = ? AND seats.game < ? ORDER BY seats.game DESC LIMIT ?",
+            f"SELECT games.number, kind, title, name, COALESCE({of_last_step('number', 'page.game')}, 0), started_ms,"
+            f" result, side, COALESCE({of_last_step('turn', 'page.game')}, first_turn) FROM ({page}) AS page"
+            " JOIN games ON games.number = page.game LEFT JOIN matches ON matches.game = page.game",
             (user_id, finished, before, most),
         )
         for number, kind, title, name, steps, started_ms, result, side, turn in rows:
