@@ -137,7 +137,9 @@ class Lobby:
 
     async def seeks(self, but: User, terms: Terms | None = None) -> list[Challenge]:
         """Of the others who are online."""
-        seeks = await self._dao.seeks(str(terms) if terms else None)
+        seeks = await self._dao.seeks(
+            str(terms) if terms else None, here=lambda: [each for each in self._seekers if each in self._presence]
+        )
         online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != but.id])
         return self._read(each for each in seeks if each.challenger.id in online)
 

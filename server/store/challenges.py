@@ -1,7 +1,8 @@
 """The DAO for challenges. A seek is a challenge to anyone."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from operator import attrgetter
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
@@ -13,6 +14,8 @@ from server.store.numbers import reserve
 from server.store.users import User
 
 ANYONE = User("", "")
+FEW_SEEKS = 100
+_IDS_A_READ = 500
 _TOKENS_AT_A_TIME = 1000
 
 
@@ -63,10 +66,18 @@ class ChallengeDao:
     async def sent_to(self, user_id: str) -> list[StoredChallenge]:
         return await self._database.read(partial(_read, "opponent = ?", (user_id,)))
 
-    async def seeks(self, terms: str | None = None) -> list[StoredChallenge]:
-        if terms is None:
-            return await self.sent_to(ANYONE.id)
-        return await self._database.read(partial(_read, "opponent = '' AND terms = ?", (terms,)))
+    async def seeks(self, terms: str | None = None, here: Callable[[], Sequence[str]] = list) -> list[StoredChallenge]:
+        """Oldest first. It has the seek of everyone who is online, and may lack those of the others.
+
+        A crash leaves seeks behind, in any number. So if there are more than a few, they are looked up by who is
+        online: those whom `here` names on this server, and the visitors of all the servers of a cluster.
+        """
+        seeks = await self._database.read(partial(_read_seeks, f"LIMIT {FEW_SEEKS + 1}", ()))
+        if len(seeks) > FEW_SEEKS:
+            seeks = await self._database.read(partial(_read_seeks_of_the_online, here()))
+        now_ms = calendar_ms()
+        wanted = {seek for seek in seeks if seek.expires_ms > now_ms and terms in (None, seek.terms)}
+        return sorted(wanted, key=attrgetter("expires_ms", "token"))
 
     def _take(self, tokens: list[int]) -> Transaction[Sequence[None]]:
         yield from take(self._database.dialect, tokens)
@@ -79,11 +90,28 @@ def _reserve_tokens(counts: list[int]) -> Transaction[Sequence[range]]:
 
 def _read(which: str, values: Sequence[Value]) -> Transaction[list[StoredChallenge]]:
     """Oldest first."""
+    return _select(f"{which} AND expires_ms > ? ORDER BY expires_ms LIMIT 1000", (*values, calendar_ms()))
+
+
+def _read_seeks(rest: str, values: Sequence[Value]) -> Transaction[list[StoredChallenge]]:
+    """Lapsed or not, and in no order: to filter or sort them, the database would read them all."""
+    return _select(f"opponent = '' {rest}", values)
+
+
+def _read_seeks_of_the_online(here: Sequence[str]) -> Transaction[list[StoredChallenge]]:
+    seeks = yield from _read_seeks("AND challenger IN (SELECT user_id FROM visits)", ())
+    for start in range(0, len(here), _IDS_A_READ):
+        some = here[start : start + _IDS_A_READ]
+        seeks += yield from _read_seeks(f"AND challenger IN {marks(len(some))}", some)
+    return seeks
+
+
+def _select(where: str, values: Sequence[Value]) -> Transaction[list[StoredChallenge]]:
     rows = yield Sql(
         "SELECT token, challenger, sender.name, opponent, receiver.name, terms, rematch_of, expires_ms FROM challenges"
         " JOIN users AS sender ON sender.id = challenger LEFT JOIN users AS receiver ON receiver.id = opponent"
-        f" WHERE {which} AND expires_ms > ? ORDER BY expires_ms LIMIT 1000",
-        (*values, calendar_ms()),
+        f" WHERE {where}",
+        values,
     )
     return [StoredChallenge(row[0], User(*row[1:3]), User(row[3], row[4] or ""), *row[5:]) for row in rows]
 
