@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
-from infra.sql import Transaction, insert, query
+from infra.sql import Sql, Transaction, marks, query
 
+# The new values are given again, since MySQL deprecates VALUES(column) and MariaDB lacks what replaces it.
 _KEEP_THE_LOWER: dict[Dialect, str] = {
-    "sqlite": "ON CONFLICT DO UPDATE SET score = MIN(score, excluded.score), title = excluded.title",
-    "mysql": "ON DUPLICATE KEY UPDATE score = LEAST(score, VALUES(score)), title = VALUES(title)",
+    "sqlite": "ON CONFLICT (user_id, kind, task, measure) DO UPDATE SET score = MIN(score, ?), title = ?",
+    "mysql": "ON DUPLICATE KEY UPDATE score = LEAST(score, ?), title = ?",
 }
 
 
@@ -23,7 +24,8 @@ class StoredBest(NamedTuple):
 
 def write_bests(dialect: Dialect, bests: Sequence[StoredBest]) -> Transaction[None]:
     head = "INSERT INTO bests (user_id, kind, task, measure, title, score)"
-    yield from insert(head, sorted(bests), _KEEP_THE_LOWER[dialect])
+    for best in sorted(bests):
+        yield Sql(f"{head} VALUES {marks(len(best))} {_KEEP_THE_LOWER[dialect]}", (*best, best.score, best.title))
 
 
 class BestDao:
