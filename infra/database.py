@@ -1,11 +1,13 @@
 """A database as the DAOs see it: transactions on pooled connections, each within a deadline."""
 
+import asyncio
+import contextlib
 import time
 from collections.abc import Callable
 from typing import Literal, Protocol, TypeVar
 
 from infra.connections import ConnectionPool
-from infra.sql import Connection, Interrupted, Snapshot, Sql, Transaction, query
+from infra.sql import Connection, Interrupted, Snapshot, Sql, StorageError, Transaction, query
 
 T = TypeVar("T")
 
@@ -21,6 +23,10 @@ class Driver(Protocol):
     @property
     def dialect(self) -> Dialect: ...
 
+    @property
+    def idle_limit_s(self) -> float | None:
+        """How long a connection may be silent before the database ends it."""
+
     async def connect(self) -> Connection: ...
 
     async def snapshot(self) -> Snapshot:
@@ -34,16 +40,19 @@ class Database:
         self.pool = ConnectionPool(self._open_connection, connections)
         self._deadline_s = deadline_s
         self._on_opening: Sql | None = None
+        self._keeping_alive: asyncio.Task[None] | None = None
 
     async def connect(self, on_opening: Sql | None = None) -> None:
         """Open every connection now, so that a wrong setting shows at start and not in someone's game.
 
-        Each runs `on_opening` first, and so does any that later replaces it.
+        Each runs `on_opening` first, and so does any that later replaces it. They are kept open until `close`.
         """
         self._on_opening = on_opening
         for _ in range(self.pool.size):
             async with self.pool.connection(self._deadline_s):
                 pass
+        if (limit_s := self.driver.idle_limit_s) and not self._keeping_alive:
+            self._keeping_alive = asyncio.create_task(self._keep_alive(every_s=limit_s / 3))
 
     async def read(self, begin: Callable[[], Transaction[T]]) -> T:
         """Run statements that take no lock. Each sees what was committed before it."""
@@ -58,7 +67,20 @@ class Database:
         return await self._run(begin, True, deadline_s or self._deadline_s)
 
     def close(self) -> None:
+        if self._keeping_alive:
+            self._keeping_alive.cancel()
         self.pool.close()
+
+    async def _keep_alive(self, every_s: float) -> None:
+        """Other programs see this one by the locks that its connections hold, so an idle one must not lose them.
+
+        The pool rotates, so this many reads reach every free connection, and replace those that have died.
+        """
+        while True:
+            await asyncio.sleep(every_s)
+            with contextlib.suppress(StorageError):
+                for _ in range(self.pool.size):
+                    await self.read(lambda: query("SELECT 1"))
 
     async def _open_connection(self) -> Connection:
         connection = await self.driver.connect()

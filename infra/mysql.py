@@ -30,6 +30,12 @@ PRESENCE_LOCK = "adjourn connection "
 # It takes this one first. Programs of schema version 1 do not, which is how a migration recognises them.
 LATER_RELEASE_LOCK = "adjourn later release "
 
+# The database ends a connection that is silent for this long. By default a client that vanished in the middle of a
+# write would keep its locks, and its games unsettled, for 8 hours.
+ABANDONED_AFTER_S = 30
+# The same limit for a copy, each side of which is silent while the other works.
+PATIENT_S = 3600
+
 _SESSION = (
     # Strict, so that nothing is cut to fit. A lock wait ends within the deadline of a transaction.
     "SET SESSION sql_mode = 'STRICT_ALL_TABLES,NO_ENGINE_SUBSTITUTION', sql_notes = 0, innodb_lock_wait_timeout = 2",
@@ -42,12 +48,10 @@ _SESSION = (
 )
 _SNAPSHOT = (
     # A scan is read only as fast as its rows can be used.
-    "SET SESSION net_write_timeout = 3600",
+    f"SET SESSION net_write_timeout = {PATIENT_S}, wait_timeout = {PATIENT_S}",
     "SET SESSION TRANSACTION ISOLATION LEVEL REPEATABLE READ",
     "START TRANSACTION READ ONLY",
 )
-# A client that vanishes with no word keeps its locks, and its games unsettled, for hours. MariaDB can end that sooner.
-ABANDONED_AFTER_S = 30
 
 _OFFERS_TLS = 1 << 11  # CLIENT_SSL, among the capabilities in a server's greeting
 
@@ -71,7 +75,11 @@ class Tls:
     @classmethod
     def trusting(cls, authorities: Path | None) -> Self:
         """Raises `OSError` for a file that cannot be read or holds no certificate."""
-        return cls(authorities, ssl.create_default_context(cafile=authorities))
+        context = ssl.create_default_context(cafile=authorities)
+        if authorities:
+            # Python 3.13 sets this flag, which refuses an authority made by a plain `openssl req -x509`.
+            context.verify_flags &= ~ssl.VERIFY_X509_STRICT
+        return cls(authorities, context)
 
 
 @dataclass(frozen=True)
@@ -86,6 +94,10 @@ class MysqlSchema:
     @property
     def dialect(self) -> Dialect:
         return "mysql"
+
+    @property
+    def idle_limit_s(self) -> float:
+        return ABANDONED_AFTER_S
 
     async def connect(self) -> Connection:
         return _MysqlConnection(await self._open(_SESSION))
@@ -108,10 +120,8 @@ class MysqlSchema:
                 ssl=self.tls and self.tls.context,
             )
             await link.open()
-            for statement in statements:
+            for statement in (f"SET SESSION wait_timeout = {ABANDONED_AFTER_S}", *statements):
                 await link.query(statement)
-            if "MariaDB" in link.get_server_info():
-                await link.query(f"SET SESSION idle_write_transaction_timeout = {ABANDONED_AFTER_S}")
         except BaseException as error:
             if link:
                 link.close()

@@ -5,10 +5,11 @@ import contextlib
 import os
 import sqlite3
 import stat
+import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
@@ -32,6 +33,7 @@ from infra.sql import (
 T = TypeVar("T")
 
 APPLICATION_ID = int.from_bytes(b"ADJN")
+OLDEST_SQLITE = (3, 34)
 # Under the deadline of a transaction, so that the error can say that the file is locked.
 BUSY_TIMEOUT_S = 3.0
 # Faults of one statement, where the others are faults of the file.
@@ -43,18 +45,23 @@ _STATEMENTS = 64  # kept parsed: enough for a busy server, and twice as many wou
 @dataclass(frozen=True)
 class SqliteFile:
     path: Path
+    _writing: threading.Lock = field(default_factory=threading.Lock, init=False, compare=False, repr=False)
 
     @property
     def dialect(self) -> Dialect:
         return "sqlite"
 
+    @property
+    def idle_limit_s(self) -> None:
+        return None
+
     async def connect(self) -> Connection:
-        connection = _SqliteConnection()
+        connection = _SqliteConnection(self._writing)
         await connection.open(self.path)
         return connection
 
     async def snapshot(self) -> Snapshot:
-        snapshot = _SqliteSnapshot()
+        snapshot = _SqliteSnapshot(self._writing)
         await snapshot.open(self.path)
         return snapshot
 
@@ -63,20 +70,26 @@ class SqliteFile:
 
 
 class _SqliteConnection:
-    def __init__(self) -> None:
+    def __init__(self, writing: threading.Lock) -> None:
         self.usable = True
+        self._writing = writing
         self._thread = ThreadPoolExecutor(1, "sqlite", work_with_the_loop)
         self._file: sqlite3.Connection | None = None
 
     async def open(self, path: Path) -> None:
         try:
+            _check_version()
             await self._on_thread(lambda: self._open(path))
         except BaseException:
             self.close()
             raise
 
     async def run(self, transaction: Transaction[T], *, write: bool) -> T:
-        return await self._on_thread(lambda: self._run(transaction, write))
+        def work() -> T:
+            with self._as_only_writer() if write else contextlib.nullcontext():
+                return self._run(transaction, write)
+
+        return await self._on_thread(work)
 
     def close(self) -> None:
         self.usable = False
@@ -94,6 +107,20 @@ class _SqliteConnection:
         except sqlite3.Error as error:
             rejected = getattr(error, "sqlite_errorcode", None) in _REJECTIONS
             raise (Rejected if rejected else StorageError)(str(error)) from error
+
+    @contextlib.contextmanager
+    def _as_only_writer(self) -> Iterator[None]:
+        """A commit may go on to a checkpoint, for which it gives up SQLite's own write lock.
+
+        Before SQLite 3.51.3, another connection that writes just then can corrupt the file:
+        https://sqlite.org/wal.html#walresetbug. So this program's connections take turns, checkpoint included.
+        """
+        if not self._writing.acquire(timeout=BUSY_TIMEOUT_S):
+            raise StorageError("database is locked")
+        try:
+            yield
+        finally:
+            self._writing.release()
 
     def _open(self, path: Path) -> None:
         _check_writable(path)
@@ -223,6 +250,12 @@ def _insert(file: sqlite3.Connection, insert: Insert) -> Sequence[Row]:
 def _restored_from_a_dump(file: sqlite3.Connection) -> bool:
     """sqlite3's `.dump` keeps the tables and forgets the application id."""
     return bool(file.execute("SELECT 1 FROM sqlite_master WHERE name = 'adjourn_migrations'").fetchone())
+
+
+def _check_version() -> None:
+    if sqlite3.sqlite_version_info < OLDEST_SQLITE:
+        found, needed = (".".join(map(str, each)) for each in (sqlite3.sqlite_version_info, OLDEST_SQLITE))
+        raise StorageError(f"this Python has SQLite {found}, and Adjourn needs {needed} or later")
 
 
 def _check_readable(path: Path) -> None:

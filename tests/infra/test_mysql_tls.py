@@ -7,11 +7,12 @@ import dataclasses
 import pytest
 import uvloop
 
-from bench.processes import DB_PASSWORD, MySQL
+from bench.processes import DB_PASSWORD
 from infra.database import Database
 from infra.mysql import Tls
 from infra.sql import StorageError, query
 from tests.support.certificates import Authority
+from tests.support.plain_authority import PlainAuthority, be_strict_by_default
 from tests.support.servers import driver_for, run_adjourn
 
 on_both_loops = pytest.mark.parametrize("run", [asyncio.run, uvloop.run], ids=["asyncio", "uvloop"])
@@ -28,7 +29,6 @@ def secure(start_sql_server, tmp_path_factory, authority):
     folder = tmp_path_factory.mktemp("secure")
     identity = authority.issue(["127.0.0.1"])
     served = dataclasses.replace(identity, certificate=folder / "served.pem", key=folder / "served.key")
-    reload = "ALTER INSTANCE RELOAD TLS" if start_sql_server is MySQL else "FLUSH SSL"
     with start_sql_server(folder) as server:
 
         def present(identity):
@@ -43,10 +43,10 @@ def secure(start_sql_server, tmp_path_factory, authority):
         @contextlib.contextmanager
         def presenting(other):
             present(other)
-            server.sql(reload)
+            server.crash_and_restart()  # MySQL refuses to reload a certificate that it cannot verify
             yield
             present(identity)
-            server.sql(reload)
+            server.crash_and_restart()
 
         server.presenting = presenting
         yield server
@@ -122,6 +122,17 @@ def test_a_certificate_that_cannot_be_trusted_is_refused(secure, authority, tmp_
         assert "mismatch" in why(authority.certificate)
     with secure.presenting(authority.issue(["127.0.0.1"], days_left=-1)):
         assert "expired" in why(authority.certificate)
+
+
+async def test_an_authority_from_plain_openssl_is_trusted(secure, tmp_path, monkeypatch):
+    be_strict_by_default(monkeypatch)
+    plain = PlainAuthority(tmp_path)
+    with (
+        secure.presenting(plain.issue(["127.0.0.1"])),
+        contextlib.closing(await driver(secure, plain.certificate).connect()) as connection,
+    ):
+        [(_, cipher)] = await connection.run(query("SHOW STATUS LIKE 'Ssl_cipher'"), write=False)
+    assert cipher
 
 
 @on_both_loops

@@ -59,7 +59,7 @@ async def test_a_game_answers_storage_for_as_long_as_its_commit_can_still_land(p
 
 
 async def test_a_game_settles_though_the_database_never_learns_that_its_client_has_gone(proxy, proxied, monkeypatch):
-    monkeypatch.setattr(mysql, "ABANDONED_AFTER_S", 1)
+    monkeypatch.setattr(mysql, "ABANDONED_AFTER_S", 2)
     await proxied.restart()
     player = await playing(proxied)
     proxy.cut_at_commit()

@@ -1,0 +1,18 @@
+"""Waiting until MySQL has ended the connections that stay silent."""
+
+import contextlib
+
+from infra.sql import query
+from tests.support.lines import eventually
+from tests.support.servers import driver_for
+
+
+def is_connected(mariadb, connection_id):
+    return str(connection_id) in (line.split()[0] for line in mariadb.sql("SHOW PROCESSLIST"))
+
+
+async def outlast_a_silent_connection(mariadb):
+    """Any other that has been silent since before this call, under the same limit, has then been ended too."""
+    with contextlib.closing(await driver_for(mariadb.url("mysql")).connect()) as silent:
+        [(number,)] = await silent.run(query("SELECT CONNECTION_ID()"), write=False)
+        await eventually(lambda: not is_connected(mariadb, number))
