@@ -2,6 +2,7 @@
 
 from infra.database import Dialect
 from infra.sql import Sql, Transaction
+from server.store.dialects import connections_to_this_schema
 from server.store.migrations import statements_between, why_too_new
 from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
 from server.store.unfinished import MARK
@@ -30,11 +31,17 @@ def has_other_users() -> Transaction[bool]:
     """On MySQL, whether Adjourn has another connection to this schema."""
     from infra.mysql import PRESENCE_LOCK
 
-    text = (
-        "SELECT 1 FROM information_schema.processlist"
-        " WHERE BINARY db = DATABASE() AND id != CONNECTION_ID() AND IS_USED_LOCK(CONCAT(?, id))"
-    )
+    connections = yield from connections_to_this_schema()
+    text = f"{connections} AND id != CONNECTION_ID() AND IS_USED_LOCK(CONCAT(?, id))"
     return bool((yield Sql(text, (PRESENCE_LOCK,))))
+
+
+def wait_for_the_source(dialect: Dialect) -> Transaction[None]:
+    """MySQL would take this connection for abandoned while a slow source is being read."""
+    if dialect == "mysql":
+        from infra.mysql import PATIENT_S
+
+        yield Sql(f"SET SESSION wait_timeout = {PATIENT_S}")
 
 
 def leave_wal() -> Transaction[None]:

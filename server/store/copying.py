@@ -13,7 +13,7 @@ from typing import Generic, Protocol, TypeVar
 from infra.database import Driver
 from infra.sql import Connection, Missing, Row, Snapshot, Sql, StorageError, Transaction, insert
 from server.store import copy_target
-from server.store.durability import tables_without_transactions
+from server.store.durability import refuse_statement_log, tables_without_transactions
 from server.store.migrations import why_too_new
 from server.store.tables import LEDGER, Table, stored_tables, stored_version, tables_at
 from server.store.unfinished import HOW_TO_START_AGAIN, refuse_unfinished_copy
@@ -147,6 +147,8 @@ class _Target(_Side[Connection]):
         """Mark it, or refuse it and leave it as it was."""
         await self._look_first()
         self._connection = await self._step(self.driver.connect(), seconds=_CONNECT_S)
+        await self.read(copy_target.wait_for_the_source(self.driver.dialect))
+        await self.read(refuse_statement_log(self.driver.dialect))
         await self._be_alone()
         await self.write(copy_target.mark())
         try:

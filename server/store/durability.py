@@ -1,9 +1,9 @@
-"""Settings of MySQL under which a commit that was confirmed can still be lost."""
+"""Settings of MySQL under which a commit that was confirmed can still be lost, or under which none can be made."""
 
 from collections.abc import Iterator, Mapping
 
-from infra.database import Database
-from infra.sql import Rejected, Sql, Transaction, marks
+from infra.database import Database, Dialect
+from infra.sql import Rejected, Sql, StorageError, Transaction, marks
 from server.store import migrations
 from server.store.tables import tables_at
 
@@ -43,6 +43,15 @@ def warnings_for(settings: Mapping[str, str]) -> Iterator[str]:
         )
     if settings.get("innodb_redo_log_enabled") == "OFF":
         yield "MySQL's redo log is off, so a crash can lose everything: run ALTER INSTANCE ENABLE INNODB REDO_LOG"
+
+
+def refuse_statement_log(dialect: Dialect) -> Transaction[None]:
+    """InnoDB refuses every write at READ COMMITTED, which our connections use, if it must be logged as a statement."""
+    if dialect != "mysql":
+        return
+    rows = yield Sql("SHOW SESSION VARIABLES WHERE Variable_name IN ('log_bin', 'binlog_format')")
+    if set(rows) == {("log_bin", "ON"), ("binlog_format", "STATEMENT")}:
+        raise StorageError("MySQL has binlog_format=STATEMENT, under which it refuses Adjourn's writes: set it to ROW")
 
 
 def tables_without_transactions() -> Transaction[dict[str, str]]:

@@ -18,6 +18,7 @@ from infra.database import Dialect, Driver
 from infra.one_server import is_served
 from infra.sql import Sql, Transaction
 from infra.sqlite import SqliteFile
+from server.store.dialects import connections_to_this_schema
 
 # Other releases look for these locks, so neither the names nor their number may change.
 _SLOTS = 256
@@ -43,8 +44,6 @@ def is_in_use(driver: Driver, version: int) -> Transaction[bool]:
 def _has_a_version_1_connection() -> Transaction[bool]:
     from infra.mysql import LATER_RELEASE_LOCK, PRESENCE_LOCK  # only now, since aiomysql is slow to import
 
-    text = (
-        "SELECT 1 FROM information_schema.processlist"
-        " WHERE BINARY db = DATABASE() AND IS_USED_LOCK(CONCAT(?, id)) AND IS_FREE_LOCK(CONCAT(?, id))"
-    )
+    connections = yield from connections_to_this_schema()
+    text = f"{connections} AND IS_USED_LOCK(CONCAT(?, id)) AND IS_FREE_LOCK(CONCAT(?, id))"
     return bool((yield Sql(text, (PRESENCE_LOCK, LATER_RELEASE_LOCK))))

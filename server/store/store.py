@@ -10,6 +10,7 @@ from server.store.archive import ArchiveDao
 from server.store.bests import BestDao
 from server.store.challenges import ChallengeDao
 from server.store.cookies import CookieDao
+from server.store.durability import refuse_statement_log
 from server.store.games import GameDao
 from server.store.materials import MaterialDao
 from server.store.members import MemberDao
@@ -40,6 +41,7 @@ class Store:
         try:
             await database.connect(announcement(database.dialect, latest_version()))
             await database.read(lambda: refuse_unfinished_copy(database.dialect))
+            await database.read(lambda: refuse_statement_log(database.dialect))
             await migrate(database)
         except BaseException:
             database.close()

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bench.processes import DB_PASSWORD, ROOT
+from infra import mysql
 from infra.sql import Batch
 from server.cli.shelves import load_shelves
 from server.store import migrations
@@ -16,6 +17,7 @@ from server.store.copy_target import NOT_COPIED
 from server.store.tables import tables_at
 from tests.backup.databases import add_parts, contents, copy, migrate, sql
 from tests.infra.test_drivers import AWKWARD
+from tests.support.idling import outlast_a_silent_connection
 from tests.support.servers import run_adjourn
 
 RELEASED = migrations.MIGRATIONS
@@ -110,6 +112,20 @@ async def test_the_state_of_running_servers_stays_behind(db, target):
     await copy(db, target)
     source, copied = await contents(db), await contents(target)
     assert all(source[table] and not copied[table] for table in NOT_COPIED)
+
+
+async def test_mysql_waits_for_either_side_of_a_slow_copy(mariadb, monkeypatch):
+    source, target = mariadb.empty_schema(), mariadb.empty_schema("copied")
+    await add_parts(source, ["one"])
+    writes = itertools.count()
+
+    async def dawdle():
+        if next(writes) == 1:
+            await outlast_a_silent_connection(mariadb)
+
+    monkeypatch.setattr(mysql, "ABANDONED_AFTER_S", 2)
+    await copy(source, target, meddle=dawdle)
+    assert await contents(target) == await contents(source)
 
 
 async def test_a_schema_made_by_script_sql_is_empty(mariadb, tmp_path):

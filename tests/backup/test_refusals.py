@@ -172,7 +172,8 @@ async def test_an_interrupted_copy_is_refused_until_it_is_made_again(source, tar
         with pytest.raises(CopyFailed, match="unfinished copy"):
             await copy(*pair)
     if on_mysql:
-        request.getfixturevalue("mariadb").empty_schema("copied")
+        # The loop must turn to close the last copy's socket, and until then MySQL holds the tables.
+        await asyncio.to_thread(request.getfixturevalue("mariadb").empty_schema, "copied")
     else:
         (tmp_path / target).unlink()
     await copy(source, target)

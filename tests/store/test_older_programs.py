@@ -11,6 +11,7 @@ import pymysql
 import pytest
 
 from bench.processes import DB_PASSWORD
+from infra import mysql
 from infra.database import Database
 from infra.one_server import only_server_on
 from infra.sql import StorageError
@@ -18,6 +19,8 @@ from server.store import migrations
 from server.store.store import Store
 from tests.backup.databases import contents, migrate, sql
 from tests.released.stored import load_format_1
+from tests.support.idling import outlast_a_silent_connection
+from tests.support.lines import eventually
 from tests.support.servers import driver_for, run_adjourn
 
 TODAY = migrations.MIGRATIONS
@@ -27,7 +30,7 @@ REFUSAL = "an older Adjourn is using it.*stop every older server"
 
 
 @contextlib.contextmanager
-def version_1_server(db):
+def version_1_server(db, user="adjourn"):
     """All that others can see of one. The names are spelled out here because that release cannot change."""
     if not db.startswith("mysql://"):
         with contextlib.closing(sqlite3.connect(f"{db}-server", isolation_level=None)) as lock:
@@ -36,7 +39,7 @@ def version_1_server(db):
         return
     at = driver_for(db)
     with pymysql.connect(
-        host=at.host, port=at.port, user=at.user, password=DB_PASSWORD.encode(), database=at.schema
+        host=at.host, port=at.port, user=user, password=DB_PASSWORD.encode(), database=at.schema
     ) as link:
         link.query("DO GET_LOCK(CONCAT('adjourn connection ', CONNECTION_ID()), 0)")
         yield
@@ -52,6 +55,10 @@ async def assert_refused(driver):
     with pytest.MonkeyPatch.context() as patch, pytest.raises(StorageError, match=REFUSAL):
         patch.setattr(migrations, "_LINGER_S", 0)
         await Store.open(Database(driver, 1, deadline_s=30))
+
+
+def connections_to_the_schema(mariadb):
+    return set(mariadb.sql("SELECT id FROM information_schema.processlist WHERE db = 'chess_test'"))
 
 
 async def version(db):
@@ -102,6 +109,47 @@ async def test_a_server_is_seen_by_a_mysql_user_without_privileges_and_after_it_
         await older.beat()
         next_release()
         await assert_refused(dataclasses.replace(driver_for(db), user="modest"))
+
+
+async def test_an_idle_server_keeps_its_connections_and_is_seen(mariadb, next_release, monkeypatch):
+    monkeypatch.setattr(mysql, "ABANDONED_AFTER_S", 3)
+    db = mariadb.empty_schema()
+    with contextlib.closing(await Store.open(Database(driver_for(db), deadline_s=30))):
+        before = connections_to_the_schema(mariadb)
+        await outlast_a_silent_connection(mariadb)
+        assert connections_to_the_schema(mariadb) == before and len(before) == 5
+        next_release()
+        await assert_refused(driver_for(db))
+
+
+async def test_an_idle_server_that_lost_its_connections_is_seen_again(mariadb, next_release, monkeypatch):
+    monkeypatch.setattr(mysql, "ABANDONED_AFTER_S", 3)
+    db = mariadb.empty_schema()
+    with contextlib.closing(await Store.open(Database(driver_for(db), deadline_s=30))):
+        lost = connections_to_the_schema(mariadb)
+        mariadb.sql("".join(f"KILL {number};" for number in lost))
+        await eventually(lambda: len(connections_to_the_schema(mariadb) - lost) == 5)
+        next_release()
+        await assert_refused(driver_for(db))
+
+
+async def test_a_mysql_user_without_privileges_sees_its_own_server_of_version_1(mariadb):
+    await load_format_1(db := mariadb.empty_schema())
+    mariadb.sql(f"CREATE USER IF NOT EXISTS modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON chess_test.* TO modest")
+    with version_1_server(db, user="modest"):
+        await assert_refused(dataclasses.replace(driver_for(db), user="modest"))
+    assert await version(db) == 1
+
+
+@pytest.mark.filterwarnings("ignore:.*PROCESSLIST' is deprecated")
+async def test_a_server_of_version_1_is_seen_with_performance_schema_off(start_sql_server, tmp_path):
+    with start_sql_server(tmp_path) as plain:
+        plain.command.append("--performance-schema=OFF")
+        plain.crash_and_restart()
+        await load_format_1(db := plain.empty_schema())
+        with version_1_server(db):
+            await assert_refused(driver_for(db))
+        assert await version(db) == 1
 
 
 async def test_servers_of_another_mysql_schema_are_not_in_the_way(mariadb, next_release):
