@@ -14,7 +14,13 @@ Message = dict[str, Any]
 _CONNECT_TIMEOUT_S = 10.0
 _LONGEST_MESSAGE = 64 * 1024 * 1024
 # A line that dies in silence, as when a laptop changes networks, is noticed within half a minute.
-_KEEPALIVE = {"TCP_KEEPIDLE": 10, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 25_000}
+_KEEPALIVE = {
+    "TCP_KEEPIDLE": 10,
+    "TCP_KEEPALIVE": 10,  # macOS's name for the same
+    "TCP_KEEPINTVL": 5,
+    "TCP_KEEPCNT": 3,
+    "TCP_USER_TIMEOUT": 25_000,
+}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The entry point. Only the subcommand that runs is imported."""
 
 import importlib
+import os
 import pkgutil
 import re
 import sys
@@ -30,6 +31,9 @@ def adjourn() -> None:
 
 def main() -> None:
     """Whatever goes wrong for a known reason is one line on standard error."""
+    # Importing aiomysql asks for the user's name, and from Python 3.13 fails for a uid that has none, as in many
+    # containers. Of the variables that may give the name, this is the last to be tried.
+    os.environ.setdefault("USERNAME", "adjourn")
     try:
         sys.exit(adjourn(standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as request:

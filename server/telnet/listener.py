@@ -14,7 +14,13 @@ _FINISH_S = 6.0  # for commands in flight, within the 10 s that a shutdown may t
 _PART_S = 0.5  # for peers to read our goodbye
 _HANDSHAKE_S = 20.0
 # A peer that has vanished is noticed in two minutes, whether the line was quiet or had something to send.
-_DEAD_PEER_OPTIONS = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6, "TCP_USER_TIMEOUT": 120_000}
+_DEAD_PEER_OPTIONS = {
+    "TCP_KEEPIDLE": 60,
+    "TCP_KEEPALIVE": 60,  # macOS's name for the same
+    "TCP_KEEPINTVL": 10,
+    "TCP_KEEPCNT": 6,
+    "TCP_USER_TIMEOUT": 120_000,
+}
 
 
 class LineServer:
