@@ -16,9 +16,11 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
 from server.play.events import Stepped
-from server.play.people.limits import AdmissionControl
+from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+# The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
+_OVERTAKEN = ExpectedStep(0, 0)
 
 
 class Controller:
@@ -35,23 +37,37 @@ class Controller:
         self._fronts = fronts
         self._failures = Failures()
 
-    async def answer(self, session: Session, line: str) -> None:
+    def answer(self, session: Session, line: str) -> Awaitable[None]:
         """A session's lines must be answered one at a time, and this must not be cancelled."""
+        if len(session.siblings) <= COMMANDS_OF_AN_ID and session.login:
+            return self._answer(session, line)
+        return self._answer_in_turn(session, line)
+
+    async def _answer_in_turn(self, session: Session, line: str) -> None:
+        if session.login:
+            async with self._admission.turn_of(session.actor.user.id):
+                if session.connected:
+                    await self._answer(session, line)
+        else:
+            await self._admission.pace(session.address)
+            if session.connected:
+                await self._answer(session, line)
+
+    async def _answer(self, session: Session, line: str) -> None:
+        meant = session.front
         while session.switching:
             await session.switching
-        admission, weight = self._admission, 1 + len(line) // 1024
-        session.answering = True
+        front, session.answering = session.front, True
         try:
-            admission.admit_command(weight, session.bucket)
-            reply = await self._dispatch(session, printable(line).strip())
+            if session.bucket and not session.bucket.take():
+                raise self._admission.too_fast()
+            reply = await self._dispatch(session, printable(line).strip(), None if front is meant else _OVERTAKEN)
             if isinstance(reply, Stepped):
                 reply = Reply(views.step(reply, reply.side), None, reply.bye)
-            if session.browser and not reply.question:
-                await self._fronts.remember(session, reply)
+            if session.front is not front:
+                await self._fronts.store(session, reply)
         except Exception as error:
             reply = self.refusal(session, error)
-        finally:
-            admission.room_in_the_queue += weight
         self.finish(session, reply)
 
     def refusal(self, session: Session, error: Exception) -> Reply:
@@ -66,13 +82,13 @@ class Controller:
         if session.started:
             self._fronts.catch_up_soon(session)
 
-    def _dispatch(self, session: Session, line: str) -> Awaitable[Reply | Stepped]:
-        """Not a coroutine itself: a move is resumed twice, each time through every frame above it."""
+    def _dispatch(self, session: Session, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
+        """Not a coroutine, to save a frame: a move wakes after its rules and after its commit, through every frame."""
         if session.question:
             return self._answer_question(session, line)
-        expected = None
         if " @" in line and line[:4].lower() != "say ":
-            line, expected = _split_guard(line)
+            line, guard = _split_guard(line)
+            expected = guard or expected
         if session.front:
             game = session.front.game
             word, _, arguments = line.partition(" ")
@@ -101,7 +117,8 @@ class Controller:
     async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply | Stepped:
         if not line:
             return Reply()
-        self._admission.admit_reads()
+        if not session.is_on_the_clock:
+            self._admission.admit_reads()
         word, _, arguments = line.partition(" ")
         word = word.lower()
         if command := self._commands.get(ALIASES.get(word, word)):

@@ -132,7 +132,7 @@ class Missed(Reminder, frozen=True):
     claim_in_ms: int
 
 
-class GameFinished(Reminder, frozen=True):
+class FinishedMeanwhile(Reminder, frozen=True):
     result: MatchResult
 
 
@@ -172,6 +172,13 @@ class WentOffline(Event, frozen=True):
     user: User
 
 
+class StepFailed(Event, frozen=True):
+    """The database did not confirm it."""
+
+    game: int
+    number: int
+
+
 # Those that go from one server to another, as JSON.
-SharedEvent = Said | GameStarted | TurnCame | Missed | GameFinished | ChallengeOpened | ChallengeClosed
+SharedEvent = Said | GameStarted | TurnCame | Missed | FinishedMeanwhile | ChallengeOpened | ChallengeClosed
 Topic = int | str  # a game's number, or a user's id

@@ -1,16 +1,15 @@
 """Acting in games, and looking at them.
 
-Three things are kept apart. The right to `act` comes from a seat. `look` and `watch` only read. And `attend` says
+Three things are kept apart. The right to `act` comes from a seat. `look` and `watch` only read. And attending says
 that someone is at the board, which is what restarts an adjourned game and keeps an opponent from claiming it.
 """
 
-import contextlib
-from collections.abc import AsyncIterator, Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
 
-from server.games.actions import Action, ClaimWin, Flag, Resume
+from server.games.actions import Action, ClaimWin, End, Flag, Play, Resume
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -23,7 +22,7 @@ from server.play.live.reading import ReadingCopy
 from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
-from server.play.people.actor import Actor
+from server.play.people.actor import LONG, Actor
 from server.store.games import GameDao
 from server.store.users import User
 
@@ -53,15 +52,16 @@ class Snapshot(Struct):
 class Watch(Subscription):
     """It keeps its game in memory."""
 
-    __slots__ = ("game",)
+    __slots__ = ("game", "visit")
 
     owner: Actor
     game: Committed
+    visit: "Visit | None"
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Visit:
-    """Someone at the board, as a player or a spectator. It keeps its game in memory."""
+    """Someone at the board, as a player or a spectator, of a game with two sides."""
 
     user_id: str
     game: LiveGame
@@ -106,20 +106,33 @@ class Games:
         """Of a game between two, by side. One who has been removed is missing."""
         return await self._dao.seated(game)
 
-    async def act(self, actor: Actor, game: int, action: Action, expect: int | None = None) -> Stepped:
-        """Returns once the step is stored. `expect` is the count of steps that the actor last saw."""
-        arrived_ms = self._now_ms()  # before any wait, so that the server's own delays cost the player nothing
+    async def act(
+        self, actor: Actor, game: int, action: Action, expect: int | None = None, arrived_ms: int | None = None
+    ) -> Stepped:
+        """Returns once the step is stored. `expect` is the count of steps that the actor last saw.
+
+        It is timed from `arrived_ms`, or else from now, so that the server's own delays cost the player nothing.
+        """
+        arrived_ms = self._now_ms() if arrived_ms is None else arrived_ms
         live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
         if live is None or side == _UNKNOWN or not live.loaded:
             live, side = await self.open(actor, game)
         if live.match and (side is None or type(action) in (Flag, Resume)):
             raise Denial(Why.NO_SEAT, game=game)
-        request = Request(action, actor.worker, side, arrived_ms, actor.user.id, actor, expect)
+        if not live.match and type(action) not in (Play, End):
+            raise Denial(Why.SOLO_GAME)
+        size = live.size
+        if type(action) is Play and action.command.slow:
+            size = LONG
+        elif type(action) is Play and action.command.changes:
+            size = len(action.arguments)
+        request = Request(action, actor.runner_for(size), side, arrived_ms, actor.user.id, actor, expect)
         lock = live.lock
         if not lock.try_acquire():
             await lock.wait()
         try:
-            if live.match and (type(action) is ClaimWin or arrived_ms >= (live.clock.flag_falls or arrived_ms + 1)):
+            falls = live.clock.flag_falls if live.match else None
+            if type(action) is ClaimWin or (falls is not None and arrived_ms >= falls):
                 await self._referee.examine(live, request)
             stepped = await self._live.apply(live, request)
         except BaseException as error:
@@ -138,10 +151,10 @@ class Games:
         self, actor: Actor, game: int, view: Look = board, on_snapshot: Callable[[], None] | None = None
     ) -> Snapshot:
         """`on_snapshot` is called at the moment that the snapshot shows. Steps may be published before it returns."""
-        side, live = await self.side_in(actor, game), self._live.open(game)
-        if not live.between_two or game in self._live.in_doubt:
+        live, side = await self.open(actor, game)
+        if not live.between_two or live.result or game in self._live.in_doubt:  # so no other user's move can wait
             async with self._live.reading(live, actor.worker) as state:
-                return self._snapshot(live, side, await actor.worker.run(view, state))
+                return self._snapshot(live, side, await actor.runner_for(live.size).run(view, state))
         copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())
         async with copy.lock:
             if await self._live.is_behind(live) or not copy.is_made:
@@ -151,58 +164,66 @@ class Games:
             snapshot = self._snapshot(live, side)
             if on_snapshot:
                 on_snapshot()
-            snapshot.views = await copy.look(actor.worker, view)
+            snapshot.views = await copy.look(actor.runner_for(live.size), view)
             return snapshot
 
-    async def watch(self, actor: Actor, game: int, sink: Sink) -> tuple[Snapshot, Watch]:
-        """The board, and from then on every event. Both happen under the game's lock, so no step falls between."""
+    async def watch(self, actor: Actor, game: int, sink: Sink, *, attend: bool = False) -> tuple[Snapshot, Watch]:
+        """The board, and from then on every event, and with `attend` presence too, until `unwatch`.
+
+        All begin together under the game's lock, so no event falls between them.
+        """
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
             # A worker may be busy with other ids, and the players must not wait for it.
-            views = state.board() if live.between_two else await actor.worker.run(board, state)
+            views = state.board() if live.between_two else await actor.runner_for(live.size).run(board, state)
             watch = Watch(game, sink, actor, side)
-            watch.game = live
+            watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
             self._hub.subscribe(watch)
             return self._snapshot(live, side, views), watch
 
     def unwatch(self, watch: Watch) -> None:
         self._hub.unsubscribe(watch)
+        self._leave(watch.visit)
 
-    async def attend(self, actor: Actor, game: int) -> Visit:
-        """Until `leave`. Only in a game with two sides does anything come of it."""
+    async def attend_briefly(self, actor: Actor, game: int, *, only_on_the_clock: bool = False) -> None:
+        """For someone with no connection. It lasts until the referee has acted on it, by resuming the game, say.
+
+        `only_on_the_clock` does it only while a clock runs, and then it merely puts off the opponent's claim.
+        """
         live, side = await self.open(actor, game)
-        visit = Visit(actor.user.id, live, side)
+        if side is not None and (live.clock.running or not only_on_the_clock):
+            visit = self._arrive(actor, live, side)
+            try:
+                await self.presence_stored()
+                await self._referee.resume_if_due(live)
+            finally:
+                self._leave(visit)
+
+    async def presence_stored(self) -> None:
+        """Wait until other servers can know who attends here."""
+        await self._peers.presence_stored()
+
+    def visits(self, user_id: str) -> Collection[Visit]:
+        """On this server."""
+        return self._visits.get(user_id, ())
+
+    def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
         if not live.match:
-            return visit
-        self._visits.setdefault(actor.user.id, []).append(visit)
+            return None
+        self._visits.setdefault(actor.user.id, []).append(visit := Visit(actor.user.id, live, side))
         if side is not None:
             self._referee.arrive(live, side, visit)
         self._peers.presence_changed(actor.user.id)
-        await self._peers.presence_stored()
         return visit
 
-    def leave(self, visit: Visit) -> None:
-        if visit.game.match:
+    def _leave(self, visit: Visit | None) -> None:
+        if visit:
             (visits := self._visits[visit.user_id]).remove(visit)
             if not visits:
                 del self._visits[visit.user_id]
             if visit.side is not None:
                 self._referee.leave(visit.game, visit.side, visit)
             self._peers.presence_changed(visit.user_id)
-
-    @contextlib.asynccontextmanager
-    async def attending(self, actor: Actor, game: int) -> AsyncIterator[Visit]:
-        """For one request. It lasts until the referee has done what it led to, such as resuming the game."""
-        visit = await self.attend(actor, game)
-        try:
-            await self._referee.reviewed(visit.game)
-            yield visit
-        finally:
-            self.leave(visit)
-
-    def visits(self, user_id: str) -> Collection[Visit]:
-        """To games with two sides, on this server."""
-        return self._visits.get(user_id, ())
 
     def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
         return Snapshot(live.ref, side, live.match_at(self._now_ms()), live.result, views)

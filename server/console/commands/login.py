@@ -57,7 +57,8 @@ class Welcome:
                 return [Text(f"Game {game} is in front. `help` lists the commands."), *await show(game)]
             except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
                 if denial.why is not Why.NO_SUCH_GAME:
-                    warnings.append(Text(f"warning: {message_of(denial)}", warning=message_of(denial)))
+                    message = message_of(denial)
+                    warnings.append(Text(f"warning: {message}", warning={"code": denial.code, "message": message}))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
         return [*warnings, _FIRST_STEPS, views.own_games(games, more, None)]
 
@@ -98,7 +99,7 @@ class LoginCommands:
             shown = [Text(f"Hello, {actor.user.name}.", user=actor.user.name), await self._welcome.invitations(actor)]
             if game != 0:
                 shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)
-            browser.front = session.front_number  # a page with no game leaves the cookie's as it is
+            browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
             return Reply(shown, refusal=refusal)
 
     def log_out(self, session: Session) -> None:
@@ -125,7 +126,7 @@ class LoginCommands:
         """The id's events are heard from the start, so that none is missed, but they come after the reply."""
         session.hold_notifications()
         session.login = self._presence.arrive(account, session.address, session)
-        session.actor = session.login.owner
+        session.actor, session.siblings = session.login.owner, self._presence.logins[account.user.id]
         try:
             yield session.actor
         except BaseException:
@@ -170,4 +171,6 @@ class LoginCommands:
 
     async def _take_new_password(self, session: Session, text: str) -> Reply:
         await self._accounts.set_password(session.actor, text)
+        if browser := session.browser:
+            await self._browsers.remember(browser, browser.front, session.actor.credential_version)
         return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

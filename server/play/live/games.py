@@ -21,13 +21,13 @@ from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
-from server.play.events import GameGone, GameRef, SetAside, Stepped
+from server.play.events import GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
-from server.play.live.replay import Replayed, Replays, Runner
+from server.play.live.replay import Replayed, Replays, Runner, size_of
 from server.play.peers import Peers
 from server.store.bests import StoredBest
 from server.store.games import GameDao
@@ -94,7 +94,9 @@ class LiveGames:
         """The game as the database holds it, under its lock. Whether it is behind is found out before that is taken."""
         behind = await self.is_behind(live)
         async with live.lock:
-            yield await self.current(live, runner) if behind else live.state or await self._replay(live, runner)
+            if behind:
+                await self._catch_up(live, runner)
+            yield live.state or await self._replay(live, runner)
 
     async def is_behind(self, live: LiveGame) -> bool:
         if not (self._peers.exist and live.loaded):
@@ -123,7 +125,10 @@ class LiveGames:
         self._hub.publish(live.number, GameGone(live.number, Denial(Why.GAME_DELETED, game=live.number)), owner)
 
     async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
-        """A stored step proves by its key that we were not behind. Any other answer takes a look at the database."""
+        """Another server may have stored steps that this one lacks, and then the database refuses our step's number.
+
+        A refusal, or an answer with no step, gets no such check. So we look for news, and try again if there is any.
+        """
         try:
             stepped = await self._apply(live, request)
         except Refusal:
@@ -159,6 +164,7 @@ class LiveGames:
             raise Denial(Why.CONTENDED, game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
+            self._hub.notify(StepFailed(live.number, live.stored_steps + 1))
             if live.match:
                 self._hub.notify(MatchInDoubt(live))
             raise
@@ -180,6 +186,7 @@ class LiveGames:
             GameRef(state.kind, live.number, live.ref.step + counts),
         )
         live.stored_steps += 1
+        live.size += size_of(step)
         self._peers.stepped(live.number, live.stored_steps)
         if match is None:
             stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)
@@ -201,6 +208,8 @@ class LiveGames:
             copy.add(step)
         if match.last_step is _RESUME:
             live.clock.fire(Trigger.RELEASE)
+            if not match.ticking:
+                self.back_since_restart.add(live.number)
         elif match.last_step is _ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
 
@@ -236,7 +245,7 @@ class LiveGames:
         if not page.steps:
             return False
         replayed = Replayed(live.number, live.stored_steps, live.stored_steps, live.ref.step)
-        replayed.game, live.state = live.state, None
+        replayed.game, replayed.size, live.state = live.state, live.size, None
         with self._gone_if_denied(live):
             await self._replays.go_on(runner, replayed, page, live.stored_steps)
         await self._learn(live, replayed)
@@ -263,7 +272,7 @@ class LiveGames:
 
     def _settle_on(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
         live.state, live.result, live.stored_steps = state, state.result, replayed.stored_steps
-        live.ref = GameRef(state.kind, live.number, replayed.counted_steps)
+        live.ref, live.size = GameRef(state.kind, live.number, replayed.counted_steps), replayed.size
         if isinstance(state, Match):
             live.match = state.state()
             live.clock.catch_up(live.match, replayed.clock_ms)
@@ -277,7 +286,8 @@ class LiveGames:
             return False
         if match.ticking:  # a running clock would have kept it in memory. Among peers, the stored start then decides
             return True
-        # Play time never runs ahead of the calendar, so this errs only towards waiting.
+        # Outages are cut out of play time, so among peers this dates the restart too late, if anything. That is the
+        # safe mistake: a game that began just after it waits for its players as well.
         restart_ms = self._started_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
         return replayed.started_ms < restart_ms and live.number not in self.back_since_restart
 
@@ -303,9 +313,8 @@ def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answe
     if live.match:
         context = Context(request.side or 0, live.clock.spent_ms(request.arrived_ms))
         return request.runner.run(cast(Match, state).apply, action, context)
-    if type(action) is Play or type(action) is End:
-        return request.runner.run(action.run, state)
-    raise Denial(Why.SOLO_GAME)
+    assert type(action) is Play or type(action) is End
+    return request.runner.run(action.run, state)
 
 
 def _new_step(
