@@ -172,7 +172,8 @@ async def test_an_interrupted_copy_is_refused_until_it_is_made_again(source, tar
         with pytest.raises(CopyFailed, match="unfinished copy"):
             await copy(*pair)
     if on_mysql:
-        request.getfixturevalue("mariadb").empty_schema("copied")
+        # The loop must turn to close the last copy's socket, and until then MySQL holds the tables.
+        await asyncio.to_thread(request.getfixturevalue("mariadb").empty_schema, "copied")
     else:
         (tmp_path / target).unlink()
     await copy(source, target)
@@ -205,8 +206,7 @@ async def test_a_source_that_is_cut_off_is_not_read_again_from_a_later_moment(ma
 
 def test_a_mysql_user_who_may_not_drop_tables_hears_so_before_any_row_is_copied(source, mariadb):
     target = mariadb.empty_schema("copied").replace("adjourn@", "careful@")
-    mariadb.sql(
-        "CREATE OR REPLACE USER careful; GRANT SELECT, INSERT, DELETE, CREATE, REFERENCES ON copied.* TO careful"
-    )
+    mariadb.sql("CREATE USER IF NOT EXISTS careful")
+    mariadb.sql("GRANT SELECT, INSERT, DELETE, CREATE, REFERENCES ON copied.* TO careful")
     assert "DROP command denied" in refusal("copy", source, target, environment={"password": ""})
     assert mariadb.sql("SHOW TABLES FROM copied") == []
