@@ -1,14 +1,17 @@
 """`adjourn user`."""
 
 import asyncio
+import contextlib
 import os
-from collections.abc import Sequence
+import sys
+from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 
 import click
 
 from infra.database import Driver
+from infra.sql import StorageError
 from server.cli.class_list.reading import read_class_list
 from server.cli.class_list.table import LARGEST_FILE, ClassListError
 from server.cli.running import is_missing, run_with_store
@@ -22,7 +25,7 @@ from server.play.people.passwords import first_password, hash_password
 from server.store.store import Store
 from server.store.users import User
 
-# Passwords are printed as soon as they are stored, so an interruption loses at most this many.
+# Passwords are printed before they are stored, so after an interruption at most this many of those printed do not work.
 _USERS_A_BATCH = 20
 _LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods")
 
@@ -82,9 +85,11 @@ def reset_password(ids: Sequence[str], driver: Driver) -> None:
     async def work(store: Store) -> None:
         for each in await _existing(store, ids):
             password = first_password()
-            if not await store.members.replace_password(each.id, hash_password(password)):
-                raise click.ClickException(f"{each.name} has just been removed")
-            click.echo(f"{each.name}\t{password}")
+            password_hash = hash_password(password)
+            _print_password(each, password)
+            with _doubting([each]):
+                if not await store.members.replace_password(each.id, password_hash):
+                    raise click.ClickException(f"{each.name} has just been removed")
 
     run_with_store(driver, work)
 
@@ -135,18 +140,55 @@ def _read_list(path: str, column: str | None, encoding: str | None) -> tuple[lis
 
 async def _add(users: Sequence[User], store: Store) -> None:
     for first in range(0, len(users), _USERS_A_BATCH):
-        batch = users[first : first + _USERS_A_BATCH]
-        known = [await store.users.find(each.id) for each in batch]
-        passwords = [first_password() for _ in batch]
-        hashes = [await asyncio.to_thread(hash_password, password) for password in passwords]
-        given = await store.members.admit([*zip(batch, hashes, strict=True)])
-        for each, account, password in zip(batch, known, passwords, strict=True):
-            if each.id not in given:
+        await _add_batch(users[first : first + _USERS_A_BATCH], store)
+
+
+async def _add_batch(users: Sequence[User], store: Store) -> None:
+    known = [await store.users.find(each.id) for each in users]
+    passwords = [first_password() for _ in users]
+    hashes = [await asyncio.to_thread(hash_password, password) for password in passwords]
+    admitted: list[tuple[User, str | None]] = []
+    try:
+        for each, account, password, password_hash in zip(users, known, passwords, hashes, strict=True):
+            if account and account.password_hash:
                 _note(f"{each.name} is a member, and keeps their password; `adjourn user reset-password` replaces it")
+                admitted.append((each, None))
                 continue
+            _print_password(each, password)
+            admitted.append((each, password_hash))
             if account:
                 _note(f"{each.name} was already here without a password, and keeps their games")
-            click.echo(f"{each.name}\t{password}")
+    finally:  # those that were printed must work, even if the next could not be
+        printed = [each for each, password_hash in admitted if password_hash]
+        with _doubting(printed):
+            given = await store.members.admit(admitted)
+    if late := ", ".join(each.name for each in printed if each.id not in given):
+        raise click.ClickException(f"{late} chose a password just now, so the one printed is void; add the list again")
+
+
+def _print_password(user: User, password: str) -> None:
+    """Call this before storing it: a password that nobody has seen would lock its user out."""
+    why = "standard output is closed"
+    try:
+        if sys.stdout:
+            click.echo(f"{user.name}\t{password}")
+            return
+    except UnicodeEncodeError:
+        why = f"the output's encoding, {sys.stdout.encoding}, cannot spell the id; set PYTHONIOENCODING=utf-8"
+    except OSError as error:
+        why = str(error.strerror)
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python would try the write again at exit
+    raise click.ClickException(f"cannot print a password, so nothing is changed from {user.name} on: {why}")
+
+
+@contextlib.contextmanager
+def _doubting(printed: Sequence[User]) -> Iterator[None]:
+    try:
+        yield
+    except (StorageError, asyncio.CancelledError):
+        if printed:
+            _note(f"the passwords printed from {printed[0].name} on may not have been stored")
+        raise
 
 
 async def _existing(store: Store, ids: Sequence[str]) -> list[User]:
