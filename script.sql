@@ -179,6 +179,17 @@ SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE token NOT BETWEEN 100
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS sizes (
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    steps INTEGER NOT NULL,
+    bytes BIGINT NOT NULL,
+    PRIMARY KEY (user_id, game),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (2)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -357,6 +368,17 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE token NOT BETWEEN 1000000000000 AND 1999999999999', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS sizes (
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    steps INTEGER NOT NULL,
+    bytes BIGINT NOT NULL,
+    PRIMARY KEY (user_id, game),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

@@ -14,6 +14,11 @@ def keep_existing(dialect: Dialect, any_column: str) -> str:
     return f"ON DUPLICATE KEY UPDATE {any_column} = {any_column}" if dialect == "mysql" else "ON CONFLICT DO NOTHING"
 
 
+def bytes_in(dialect: Dialect, column: str) -> str:
+    """SQLite's LENGTH of a text counts its characters."""
+    return f"LENGTH({column})" if dialect == "mysql" else f"LENGTH(CAST({column} AS BLOB))"
+
+
 def insist_on_changes(dialect: Dialect, rows: int) -> Sql:
     """Fails with `Conflict`, by repeating a key, unless the statement just before it changed that many rows.
 

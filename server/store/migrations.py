@@ -207,8 +207,22 @@ _COUNTED_CHALLENGES = (
     "DELETE FROM challenges WHERE token NOT BETWEEN 1000000000000 AND 1999999999999",
 )
 
+# How much of each game has been measured, for the bound on an id's storage. It starts empty, since measuring a whole
+# database could outlast the upgrade's deadline: an id's older games are measured when its total is first needed.
+_SIZES = (
+    """
+    CREATE TABLE IF NOT EXISTS sizes (
+        user_id {key} NOT NULL,
+        game BIGINT NOT NULL,
+        steps INTEGER NOT NULL,
+        bytes BIGINT NOT NULL,
+        PRIMARY KEY (user_id, game),
+        FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+    ) {options}""",
+)
+
 # A migration's number is its place here, from 1.
-MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES + _SERVER_TABLES, _COUNTED_CHALLENGES)
+MIGRATIONS: tuple[tuple[str, ...], ...] = (_FIRST_TABLES + _SERVER_TABLES, _COUNTED_CHALLENGES + _SIZES)
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {

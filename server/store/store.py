@@ -17,6 +17,7 @@ from server.store.members import MemberDao
 from server.store.migrations import latest_version, migrate
 from server.store.older_programs import announcement
 from server.store.ratings import RatingDao
+from server.store.sizes import SizeDao
 from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
 
@@ -33,6 +34,7 @@ class Store:
         self.challenges = ChallengeDao(database, commits)
         self.cookies = CookieDao(database, commits)
         self.archive = ArchiveDao(database, commits)
+        self.sizes = SizeDao(database, commits)
         self.members = MemberDao(database)
 
     @classmethod
