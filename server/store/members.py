@@ -1,6 +1,5 @@
 """The operator's side of accounts. Running servers learn of these changes through `NOTE_ACCOUNT_CHANGE`."""
 
-import asyncio
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -9,12 +8,10 @@ from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import for_update, keep_existing
+from server.store.removal import remove_user
 from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password
 
 _USERS_A_PAGE = 1000
-GAMES_A_BATCH = 100
-# SQLite's writers poll for the lock, so a running server needs a gap in which to get it.
-_BETWEEN_BATCHES_S = 0.05
 
 
 class ListedUser(NamedTuple):
@@ -30,9 +27,12 @@ class MemberDao:
         self._database = database
         self._lock = for_update(database.dialect)
 
-    async def admit(self, users: Sequence[tuple[User, str]]) -> set[str]:
-        """Make them members. Each who has no password gets the hash given, and their ids are returned."""
-        return await self._database.write(partial(self._admit, users))
+    async def admit(self, users: Sequence[tuple[User, str | None]]) -> set[str]:
+        """Make them members. Each who has no password gets the hash given, and their ids are returned.
+
+        One who comes with no hash is not added, since the id would be open to anyone.
+        """
+        return await self._database.write(partial(self._admit, users)) if users else set()
 
     async def replace_password(self, user_id: str, password_hash: str) -> bool:
         """Ends the id's logins, and forgets its wrong guesses. False if there is no such id."""
@@ -40,11 +40,7 @@ class MemberDao:
 
     async def remove(self, user_id: str) -> int:
         """Delete the user, and each game that is nobody else's. Returns the number of those games."""
-        deleted = 0
-        while (batch := await self._database.write(partial(self._remove_some, user_id))) == GAMES_A_BATCH:
-            deleted += batch
-            await asyncio.sleep(_BETWEEN_BATCHES_S)
-        return deleted + batch
+        return await remove_user(self._database, user_id)
 
     async def everyone(self) -> AsyncIterator[ListedUser]:
         text = (
@@ -56,18 +52,21 @@ class MemberDao:
             for user_id, name, member, has_password, created_ms in rows:
                 yield ListedUser(user_id, name, bool(member), bool(has_password), created_ms)
 
-    def _admit(self, users: Sequence[tuple[User, str]]) -> Transaction[set[str]]:
+    def _admit(self, users: Sequence[tuple[User, str | None]]) -> Transaction[set[str]]:
         yield NOTE_ACCOUNT_CHANGE
         hashes = {user.id: password_hash for user, password_hash in users}
-        rows = sorted((*user, calendar_ms(), 0) for user, _ in users)
+        rows = sorted((*user, calendar_ms(), 0) for user, password_hash in users if password_hash)
         head = "INSERT INTO users (id, name, created_ms, stamp)"
         yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
         these = f"WHERE id IN {marks(len(hashes))}"
         yield Sql(f"UPDATE users SET is_member = 1 {these}", [*hashes])
         unguarded = yield Sql(f"SELECT id, stamp FROM users {these} AND password_hash IS NULL{self._lock}", [*hashes])
+        given = set()
         for user_id, version in unguarded:
-            yield _new_password(user_id, hashes[user_id], version)
-        return {user_id for user_id, _ in unguarded}
+            if password_hash := hashes[user_id]:
+                yield _new_password(user_id, password_hash, version)
+                given.add(user_id)
+        return given
 
     def _replace_password(self, user_id: str, password_hash: str) -> Transaction[bool]:
         yield NOTE_ACCOUNT_CHANGE
@@ -75,22 +74,6 @@ class MemberDao:
         for (version,) in found:
             yield _new_password(user_id, password_hash, version)
         return bool(found)
-
-    def _remove_some(self, user_id: str) -> Transaction[int]:
-        """The user goes with the last batch, since only their seats lead to their games."""
-        yield NOTE_ACCOUNT_CHANGE
-        yield Sql(f"SELECT 1 FROM users WHERE id = ?{self._lock}", (user_id,))  # no new game from here on
-        rows = yield Sql(
-            "SELECT game FROM seats WHERE user_id = ? AND NOT EXISTS"
-            " (SELECT 1 FROM seats AS other WHERE other.game = seats.game AND other.user_id <> seats.user_id) LIMIT ?",
-            (user_id, GAMES_A_BATCH),
-        )
-        if games := [game for (game,) in rows]:
-            yield Sql(f"DELETE FROM games WHERE number IN {marks(len(games))}", games)
-        if len(games) < GAMES_A_BATCH:
-            yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
-            yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
-        return len(games)
 
 
 def _new_password(user_id: str, password_hash: str, version: int) -> Sql:

@@ -1,0 +1,83 @@
+"""Removing a user in short transactions, however much they have stored, so that other people's moves go in between."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import TypeVar
+
+from infra.database import Database
+from infra.sql import Sql, Transaction, marks, query
+from server.store.dialects import for_update
+from server.store.users import NOTE_ACCOUNT_CHANGE
+
+T = TypeVar("T")
+
+# What one transaction deletes, counted in characters. A row costs about as much as this many of them.
+WEIGHT_A_BATCH = 2_000_000
+ROW_WEIGHT = 200
+GAMES_A_BATCH = 100
+_STEPS_A_READ = 1000
+_BEYOND_EVERY_STEP = 2**31 - 1
+# SQLite's writers poll for the lock, so a running server needs a gap in which to get it.
+_BETWEEN_BATCHES_S = 0.05
+
+_IS_SHARED = "EXISTS (SELECT 1 FROM seats AS other WHERE other.game = seats.game AND other.user_id <> seats.user_id)"
+
+
+async def remove_user(database: Database, user_id: str) -> int:
+    """Delete the user, and each game that is nobody else's. Returns the number of those games."""
+    deleted, gone = 0, False
+    while not gone:
+        games = await _next_batch(database, user_id)
+        own, gone = await _write(database, partial(_leave, for_update(database.dialect), user_id, games))
+        deleted += own
+    return deleted
+
+
+async def _next_batch(database: Database, user_id: str) -> list[int]:
+    text = f"SELECT game, {_IS_SHARED} FROM seats WHERE user_id = ? LIMIT ?"
+    games: list[int] = []
+    weight = 0
+    for game, is_shared in await database.read(partial(query, text, user_id, GAMES_A_BATCH)):
+        games.append(game)
+        weight += 0 if is_shared else await _shorten(database, game)
+        if weight >= WEIGHT_A_BATCH:
+            break
+    return games
+
+
+async def _shorten(database: Database, game: int) -> int:
+    """Delete steps until the rest fit a batch, and return what is left. The last go first, so that no gap opens."""
+    text = "SELECT number, LENGTH(step) FROM steps WHERE game = ? AND number < ? ORDER BY number DESC LIMIT ?"
+    weight, number = 0, _BEYOND_EVERY_STEP
+    while number > 1 and (steps := await database.read(partial(query, text, game, number, _STEPS_A_READ))):
+        for number, length in steps:
+            if (weight := weight + ROW_WEIGHT + length) >= WEIGHT_A_BATCH:
+                await _write(database, partial(query, "DELETE FROM steps WHERE game = ? AND number >= ?", game, number))
+                weight = 0
+    setups = await database.read(partial(query, "SELECT LENGTH(setup) FROM games WHERE number = ?", game))
+    return weight + sum(int(length) for (length,) in setups)
+
+
+async def _write(database: Database, begin: Callable[[], Transaction[T]]) -> T:
+    result = await database.write(begin)
+    await asyncio.sleep(_BETWEEN_BATCHES_S)
+    return result
+
+
+def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[int, bool]]:
+    """How many of the games went, and whether the user did. That comes last, since only their seats lead to games."""
+    yield NOTE_ACCOUNT_CHANGE  # its lock also keeps two players' removals from each leaving their game to the other
+    yield Sql(f"SELECT 1 FROM users WHERE id = ?{lock}", (user_id,))  # no new game from here on
+    own: list[int] = []
+    if games:
+        these = f"FROM seats WHERE user_id = ? AND game IN {marks(len(games))}"
+        own = [game for (game,) in (yield Sql(f"SELECT game {these} AND NOT {_IS_SHARED}", (user_id, *games)))]
+        yield Sql(f"DELETE {these}", (user_id, *games))
+    if own:
+        yield Sql(f"DELETE FROM games WHERE number IN {marks(len(own))}", own)
+    if (yield Sql("SELECT 1 FROM seats WHERE user_id = ? LIMIT 1", (user_id,))):
+        return len(own), False
+    yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
+    yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
+    return len(own), True
