@@ -9,6 +9,7 @@ import chess
 
 from server.games.chess.imported import imported_setup, next_move
 from server.games.chess.pgn.reader import Line, WrittenGame
+from server.games.chess.pgn.source import Pause, never_pause
 from server.games.chess.pgn.words import NULL_MOVE, read_result
 from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
 from server.games.chess.rules import RuleSet, in_check, new_board, push
@@ -35,7 +36,7 @@ class CheckedGame(NamedTuple):
     remarks: Sequence[str]  # on whatever is not kept as it came
 
 
-def check(game: WrittenGame) -> CheckedGame:
+def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
     """Raises a `Refusal` that names the move and the reason."""
     if game.fault:
         raise Refusal(Code.BAD_ARGUMENT, game.fault)
@@ -45,7 +46,7 @@ def check(game: WrittenGame) -> CheckedGame:
         game.main.moves.pop()  # both sides lost by default, and nobody castled
     tags["Result"] = _outcome(tags["Result"], game.result, remarks)
     rules, fen = _first_position(tags, remarks)
-    player = _Player(game)
+    player = _Player(game, pause)
     steps, notes = player.play(game.main, new_board(rules, fen), main=True)
     if faults := player.bad_variations:
         remarks.append(f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0]}")
@@ -101,8 +102,9 @@ def _read_fen(rules: RuleSet, written: str) -> tuple[RuleSet, str, bool]:
 
 
 class _Player:
-    def __init__(self, game: WrittenGame) -> None:
+    def __init__(self, game: WrittenGame, pause: Pause) -> None:
         self._game = game
+        self._pause = pause
         self.bad_variations: list[str] = []
 
     def play(self, line: Line, board: chess.Board, *, main: bool) -> tuple[list[str], dict[int, str]]:
@@ -111,6 +113,7 @@ class _Player:
         if 0 in line.notes:
             notes[0] = self._notes(line.notes[0], board)
         for ply, text in enumerate(line.moves, 1):
+            self._pause()
             move = chess.Move.null() if text == NULL_MOVE and not main and not in_check(board) else _find(board, text)
             moves.append(move.uci() if main else board.san(move))
             if ply in line.notes:
@@ -122,6 +125,7 @@ class _Player:
         return " ".join(filter(None, [self._note(note, before) for note in notes]))
 
     def _note(self, note: str | Line, before: chess.Board) -> str:
+        self._pause()
         if isinstance(note, str):
             return note if note[0] == "$" else comment(self._game.legible(note[1:].replace("\n", " ")))
         try:

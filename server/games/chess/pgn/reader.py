@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from server.games.chess.pgn.source import Source, as_latin, has_raw_bytes
+from server.games.chess.pgn.source import Pause, Source, as_latin, has_raw_bytes, never_pause
 from server.games.chess.pgn.words import read_word
 from server.games.chess.record import ROSTER
 from server.games.refusal import quoted
@@ -83,8 +83,8 @@ class StrayText:
     start: str
 
 
-def read_games(chunks: Iterator[bytes]) -> Iterator[WrittenGame | StrayText]:
-    source = Source(chunks)
+def read_games(chunks: Iterator[bytes], pause: Pause = never_pause) -> Iterator[WrittenGame | StrayText]:
+    source = Source(chunks, pause)
     while True:
         if stray := _skip_to_a_game(source):
             yield stray

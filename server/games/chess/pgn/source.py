@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain
 
 from server.games.refusal import Code, Refusal
@@ -12,6 +12,13 @@ _LOOKAHEAD = 32_000  # more than any token but a comment
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 # Latin-1, with the quotes and dashes that Windows keeps where Latin-1 has controls.
 _LATIN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+
+# Called between small pieces of work, so that the caller can let others go first, however long a game or junk is.
+Pause = Callable[[], None]
+
+
+def never_pause() -> None:
+    pass
 
 
 def has_raw_bytes(text: str) -> bool:
@@ -24,7 +31,8 @@ def as_latin(text: str) -> str:
 
 
 class Source:
-    def __init__(self, chunks: Iterator[bytes]) -> None:
+    def __init__(self, chunks: Iterator[bytes], pause: Pause) -> None:
+        self._pause = pause
         self._pieces = _decoded(chunks)
         self._text = ""
         self._at = 0
@@ -48,6 +56,7 @@ class Source:
         return pattern.match(self._text, self._at)
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
+        self._pause()
         if match := self.peek(pattern):
             self._at = match.end()
         return match
