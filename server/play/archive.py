@@ -1,32 +1,27 @@
 """PGN in and out: a file's games into the store, and a user's games out of it."""
 
-import asyncio
 import json
-import threading
-import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
-from typing import BinaryIO, NamedTuple, TypeVar, TypeVarTuple, cast
+from typing import BinaryIO, NamedTuple, cast
 
 from infra.sql import StorageError
+from infra.turns import Turns
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import StrayText, WrittenGame, read_games
+from server.games.chess.pgn.source import Pause
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
-from server.play.live.replay import Replays
+from server.play.live.replay import Replays, Runner
+from server.play.people.storage import StorageBound
 from server.store.archive import WholeGame
 from server.store.store import Store
 from server.store.users import User
 
-T = TypeVar("T")
-Arguments = TypeVarTuple("Arguments")
-
-IMPORTS_AT_ONCE = 2
 MOST_REMARKS = 100  # in a summary
 
 _CHUNK_BYTES = 32 * 1024
@@ -34,8 +29,6 @@ _CHUNK_BYTES = 32 * 1024
 _CHARACTERS_A_BATCH = 100_000
 _ENTRIES_A_BATCH = 200
 _GAMES_A_PAGE = 200
-# Else the event loop waits 5 ms for the GIL after each of its system calls.
-_BREATHER_S = 0.00005
 
 
 class Remark(NamedTuple):
@@ -77,100 +70,118 @@ class ImportSummary:
         del self.remarks[MOST_REMARKS:]
 
 
-class _Background:
-    """One thread for all imports and exports, which take turns on it."""
-
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="pgn")
-
-    def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Awaitable[T]:
-        return asyncio.get_running_loop().run_in_executor(self._thread, job, *arguments)
-
-
-_background = _Background()
-_imports = threading.BoundedSemaphore(IMPORTS_AT_ONCE)
+async def _no_login() -> None:
+    """The operator needs none."""
 
 
 class Archive:
-    def __init__(self, store: Store) -> None:
+    """All imports and exports take short turns by id, so none waits for another to end."""
+
+    def __init__(self, store: Store, storage: StorageBound) -> None:
         self._dao, self._games, self._users = store.archive, store.games, store.users
+        self._storage = storage
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
+        self._turns = Turns("pgn")
 
     async def import_pgn(
-        self, user: User, file: BinaryIO, report: Callable[[Progress], None] | None = None
+        self,
+        user: User,
+        file: BinaryIO,
+        report: Callable[[Progress], None] | None = None,
+        confirm_login: Callable[[], Awaitable[None]] = _no_login,
     ) -> ImportSummary:
-        """Store the file's games for the user, who is added if need be. `report` is called after each commit.
+        """Store the file's games for the user, who is added if there is none at the start.
 
-        It refuses a file with no game in it, and an import too many. If storage fails it raises `ImportInterrupted`.
+        `confirm_login` may refuse before each commit, and `report` is called after it. This refuses a file with no game
+        in it, and stops at a game for which the id has no room. If storage fails it raises `ImportInterrupted`.
         """
-        if not _imports.acquire(blocking=False):
-            raise Denial(Why.IMPORTS_BUSY)
-        batches, summary = _Batches(file), ImportSummary()
+        summary = ImportSummary()
         try:
-            while batch := await _background.run(batches.read):
-                games, remarks = batch
-                if games and not summary.imported:
-                    await self._users.add(user)
-                if games:
-                    await self._dao.add(user.id, games)
-                summary.add(len(games), remarks)
-                if report:
-                    report(Progress(batches.bytes_read, summary.imported, summary.skipped, remarks))
+            owner, room = await self._dao.owner(user.id), await self._storage.room(user.id)
+            with self._turns.for_long_jobs(user.id) as jobs:
+                batches = _Batches(file, room, jobs.pause)
+                while batch := await jobs.run(batches.read):
+                    games, remarks = batch
+                    await confirm_login()
+                    if games:
+                        owner = owner or await self._dao.owner((await self._users.add(user)).user.id)
+                        if not (owner and await self._dao.add(owner, games)):
+                            raise Denial(Why.ACCOUNT_CHANGED)
+                        self._storage.note_import(user.id)
+                    summary.add(len(games), remarks)
+                    if report:
+                        report(Progress(batches.bytes_read, summary.imported, summary.skipped, remarks))
         except StorageError as error:
             raise ImportInterrupted(error, summary.imported + summary.skipped) from error
-        finally:
-            _imports.release()
+        if line := batches.out_of_room_at:
+            facts = {"game": batches.games, "line": line, "kept": summary.imported}
+            raise Denial(Why.IMPORT_FULL, most=self._storage.most_mib, **facts)
         if not batches.games:
             raise Denial(Why.NO_PGN)
         return summary
 
     async def export_pgn(self, user_id: str) -> AsyncIterator[str | Denial]:
-        """The user's chess games, oldest first. For a damaged one it gives the reason."""
-        last = 0
+        """The id's chess games, oldest first. For a damaged one it gives the reason.
+
+        The id can change hands meanwhile. So confirm its owner after taking games and before passing them on, and
+        again at the end.
+        """
+        jobs, last = self._turns.for_short_jobs(user_id), 0
         while numbers := await self._dao.oldest(user_id, ChessGame.kind, after=last, most=_GAMES_A_PAGE):
             for last in numbers:
                 try:
-                    game = cast(ChessBase, (await self._replays.replay(last, _background)).game)
+                    text = await self._written(last, jobs)
                 except Denial as damage:
                     if await self._games.find(user_id, last):  # else it has just been deleted
                         yield damage
                 else:
-                    yield "\n".join(await _background.run(game.pgn_lines)) + "\n\n"
+                    yield text
+
+    async def _written(self, number: int, jobs: Runner) -> str:
+        game = cast(ChessBase, (await self._replays.replay(number, jobs)).game)
+        return "\n".join(await jobs.run(game.pgn_lines)) + "\n\n"
 
 
 class _Batches:
-    def __init__(self, file: BinaryIO) -> None:
+    def __init__(self, file: BinaryIO, room: int, pause: Pause) -> None:
         self.bytes_read = 0
         self.games = 0
-        self._entries = read_games(self._chunks(file))
+        self.out_of_room_at: int | None = None  # the line of the game that did not fit
+        self._room = room
+        self._pause = pause
+        self._entries = read_games(self._chunks(file), pause)
 
     def read(self) -> tuple[list[WholeGame], list[Remark]] | None:
-        """None at the end of the file."""
+        """None at the end of the file, or of the room."""
         games: list[WholeGame] = []
         remarks: list[Remark] = []
         characters = 0
-        for entry in self._entries:
+        while not self.out_of_room_at and (entry := next(self._entries, None)):
             if isinstance(entry, StrayText):
                 remarks.append(Remark(None, entry.line_number, entry.start))
-            elif game := self._check(entry, remarks):
+            elif game := self._admit(entry, remarks):
                 games.append(game)
                 characters += game.characters
             if characters >= _CHARACTERS_A_BATCH or len(games) + len(remarks) >= _ENTRIES_A_BATCH:
                 break
-            time.sleep(_BREATHER_S)
         return (games, remarks) if games or remarks else None
 
-    def _check(self, written: WrittenGame, remarks: list[Remark]) -> WholeGame | None:
+    def _admit(self, written: WrittenGame, remarks: list[Remark]) -> WholeGame | None:
         self.games += 1
         try:
-            setup, steps, texts = check(written)
+            setup, steps, texts = check(written, self._pause)
         except Refusal as refusal:
             remarks.append(Remark(self.games, written.line_number, refusal.message, skipped=True))
             return None
+        facts, players = (json.dumps(each, ensure_ascii=False) for each in (setup.facts, players_of(setup.facts)))
+        result = str(recorded_result(setup.facts))
+        game = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
+        self._room -= game.size
+        if self._room < 0:
+            self.out_of_room_at = written.line_number
+            return None
         remarks += [Remark(self.games, written.line_number, text) for text in texts]
-        facts, result = json.dumps(setup.facts, ensure_ascii=False), str(recorded_result(setup.facts))
-        kind, version = ChessGame.kind, ChessGame.rules_version
-        return WholeGame(kind, version, setup.title, facts, players_of(setup.facts), result, steps)
+        return game
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         while chunk := file.read(_CHUNK_BYTES):

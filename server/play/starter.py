@@ -23,6 +23,7 @@ from server.play.live.replay import ON_THE_LOOP
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Login
+from server.play.people.storage import StorageBound
 from server.store.games import GameDao, NewGame
 from server.store.ratings import RatingDao
 from server.store.users import User
@@ -48,6 +49,7 @@ class Starter:
         tasks: BackgroundTasks,
         chance: Random,
         most_games: int,
+        storage: StorageBound,
     ) -> None:
         self._dao = dao
         self._ratings = ratings
@@ -58,9 +60,11 @@ class Starter:
         self._tasks = tasks
         self._chance = chance
         self._quota = Quota(most_games, Why.TOO_MANY_GAMES)
+        self._storage = storage
         hub.listen(GameStarted, self._note_the_seat)
 
     async def require_room(self, actor: Actor) -> None:
+        await self._storage.admit_game(actor.user.id)
         await self._quota.take(actor.user.id, partial(self._dao.count_unfinished, actor.user.id))
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:

@@ -1,15 +1,17 @@
 """The DAO for games in bulk: storing finished ones with all their steps, and walking through a user's."""
 
-import json
 from collections.abc import Sequence
 from functools import partial
+from itertools import compress
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert
+from infra.sql import Sql, Transaction, insert, query
+from server.store.dialects import for_update
 from server.store.numbers import reserve
+from server.store.sizes import Size, size_of, write_sizes
 
 
 class WholeGame(NamedTuple):
@@ -17,7 +19,7 @@ class WholeGame(NamedTuple):
     rules_version: int
     title: str
     setup: str  # JSON
-    players: Sequence[str]
+    players: str  # JSON
     result: str
     steps: Sequence[str]
 
@@ -26,36 +28,64 @@ class WholeGame(NamedTuple):
         """Roughly, in SQL."""
         return len(self.setup) + 40 * len(self.steps)
 
+    @property
+    def size(self) -> int:
+        """What it counts against its id's storage."""
+        return size_of((self.title, self.setup, self.players), self.steps)
+
+
+class Owner(NamedTuple):
+    """One holder of an id. After a removal, the id can have another."""
+
+    id: str
+    created_ms: int
+
+
+_Batch = tuple[Owner, Sequence[WholeGame]]
+
 
 class ArchiveDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
 
-    async def add(self, user_id: str, games: Sequence[WholeGame]) -> range:
-        """Store all of them or none, and return their numbers. The user's game in front stays as it is."""
-        return await self._commits.submit(_write_whole_games, (user_id, games), sum(game.characters for game in games))
+    async def owner(self, user_id: str) -> Owner | None:
+        rows = await self._database.read(partial(query, "SELECT id, created_ms FROM users WHERE id = ?", user_id))
+        return Owner(*rows[0]) if rows else None
+
+    async def add(self, owner: Owner, games: Sequence[WholeGame]) -> bool:
+        """Store all of them, or none if the owner has been removed. The game in front stays as it is."""
+        return await self._commits.submit(self._write_batches, (owner, games), sum(game.characters for game in games))
 
     async def oldest(self, user_id: str, kind: str, *, after: int, most: int) -> list[int]:
         """The numbers of the user's next games of that kind."""
         return await self._database.read(partial(_read_oldest, user_id, kind, after, most))
 
+    def _write_batches(self, batches: list[_Batch]) -> Transaction[Sequence[bool]]:
+        text = f"SELECT 1 FROM users WHERE id = ? AND created_ms = ?{for_update(self._database.dialect)}"
+        present = []
+        for owner, _ in batches:
+            present.append(bool((yield Sql(text, owner))))
+        yield from _write_whole_games([*compress(batches, present)])
+        return present
 
-def _write_whole_games(batches: list[tuple[str, Sequence[WholeGame]]]) -> Transaction[Sequence[range]]:
+
+def _write_whole_games(batches: list[_Batch]) -> Transaction[None]:
     blocks = yield from reserve([len(games) for _, games in batches])
-    at_ms, rows, seats, steps = calendar_ms(), [], [], []
-    for (user_id, games), numbers in zip(batches, blocks, strict=True):
+    at_ms, rows, seats, steps, sizes = calendar_ms(), [], [], [], []
+    for (owner, games), numbers in zip(batches, blocks, strict=True):
         for number, game in zip(numbers, games, strict=True):
-            players = json.dumps(game.players, ensure_ascii=False)
-            rows.append((number, game.kind, game.rules_version, game.title, game.setup, players, at_ms, game.result))
-            seats.append((number, user_id, 1))
+            facts = (game.kind, game.rules_version, game.title, game.setup, game.players)
+            rows.append((number, *facts, at_ms, game.result))
+            seats.append((number, owner.id, 1))
             steps += [(number, place, step, at_ms) for place, step in enumerate(game.steps, 1)]
+            sizes.append(Size(owner.id, number, len(game.steps), game.size))
     yield from insert(
         "INSERT INTO games (number, kind, rules_version, title, setup, players, started_ms, result)", rows
     )
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", steps)
-    return blocks
+    yield from write_sizes([sizes])
 
 
 def _read_oldest(user_id: str, kind: str, after: int, most: int) -> Transaction[list[int]]:

@@ -1,10 +1,8 @@
 """`/pgn`: uploading a file of games, and downloading all of one's own."""
 
 import asyncio
-import contextlib
-import tempfile
-from collections.abc import AsyncIterator, Iterator
-from typing import BinaryIO
+import logging
+from collections.abc import AsyncIterator
 
 from aiohttp import BodyPartReader, web
 
@@ -20,12 +18,15 @@ from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.fields import refusing_broken_bodies
 from server.web.guards import require_intent
-from server.web.login_routes import require_login
+from server.web.spool import Spool, Upload
+from server.web.transfers import Transfer, reset_on_closing
+
+log = logging.getLogger(__name__)
 
 LARGEST_UPLOAD = 32 * 1024 * 1024
-_MOST_TRANSFERS = 16  # so the uploads' temporary files take at most 512 MiB
 _SILENCE_S = 30
 _UPLOAD_WITHIN_S = 600
+_CONFIRM_EVERY_S = 1.0
 _CHUNK_BYTES = 64 * 1024
 _DOWNLOAD = {
     "Content-Type": "application/x-chess-pgn; charset=utf-8",
@@ -38,60 +39,77 @@ class PgnRoutes:
         self._archive = archive
         self._browsers = browsers
         self._assets = assets
-        self._transferring: set[str] = set()  # user ids
+        self._spool = Spool()
+        self._uploading: set[str] = set()  # user ids
+        self._downloading: set[str] = set()
 
     def table(self) -> list[web.RouteDef]:
         return [web.post("/pgn", self._upload), web.get("/pgn", self._download, allow_head=False)]
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        user = (await require_login(self._browsers, request)).account.user
-        with self._transfer(user.id), tempfile.TemporaryFile() as file:
-            await _spool(request, file)
-            summary = await self._archive.import_pgn(user, file)
+        transfer = Transfer(self._browsers, request)
+        async with transfer.running(self._uploading):
+            _require_room(request.content_length or 0)
+            with self._spool.upload(transfer.stop) as upload:
+                await self._receive(request, transfer, upload)
+                file = self._spool.finish(upload)
+                summary = await self._archive.import_pgn(transfer.user, file, confirm_login=transfer.confirm)
         lines = [views.import_summary(summary), *map(views.import_remark, summary.remarks)]
         if summary.more_remarks:
             lines.append(f"And {counted(summary.more_remarks, 'more notice')}.")
         return respond(request, self._assets, Reply([Text(*lines, imported=summary.imported, skipped=summary.skipped)]))
 
-    async def _download(self, request: web.Request) -> web.StreamResponse:
-        with self._transfer(user_id := (await require_login(self._browsers, request)).account.user.id):
-            response = web.StreamResponse(headers=_DOWNLOAD)
-            try:
-                await response.prepare(request)
-                async for game in self._archive.export_pgn(user_id):
-                    async with asyncio.timeout(_SILENCE_S):
-                        await response.write(views.exported(game).encode())
-            except (*FAILURES, ConnectionError, TimeoutError):
-                if request.transport:
-                    request.transport.abort()  # or half of the games would pass for all of them
-            return response
-
-    @contextlib.contextmanager
-    def _transfer(self, user_id: str) -> Iterator[None]:
-        if user_id in self._transferring or len(self._transferring) >= _MOST_TRANSFERS:
-            raise Refusal(Code.BUSY, "other PGN files are on their way; try again when they are done")
-        self._transferring.add(user_id)
-        try:
-            yield
-        finally:
-            self._transferring.remove(user_id)
-
-
-async def _spool(request: web.Request, file: BinaryIO) -> None:
-    _require_room(request.content_length or 0)
-    loop = asyncio.get_running_loop()
-    gives_up = loop.time() + _UPLOAD_WITHIN_S
-    try:
+    async def _receive(self, request: web.Request, transfer: Transfer, upload: Upload) -> None:
+        loop = asyncio.get_running_loop()
+        gives_up, confirmed = loop.time() + _UPLOAD_WITHIN_S, loop.time()
         with refusing_broken_bodies():
             async with asyncio.timeout(_SILENCE_S) as patience:
                 async for chunk in _chunks(request):
                     _require_room(request.content.total_bytes)
-                    await asyncio.to_thread(file.write, chunk)
+                    await self._spool.write(upload, chunk)
+                    if loop.time() > confirmed + _CONFIRM_EVERY_S:
+                        await transfer.confirm()
+                        confirmed = loop.time()
                     patience.reschedule(min(loop.time() + _SILENCE_S, gives_up))
-        file.seek(0)
-    except OSError as error:
-        raise Refusal(Code.BUSY, f"the server cannot keep the file for reading: {error.strerror}") from None
+
+    async def _download(self, request: web.Request) -> web.StreamResponse:
+        response, transfer = web.StreamResponse(headers=_DOWNLOAD), Transfer(self._browsers, request)
+        try:
+            async with transfer.running(self._downloading):
+                await self._send(request, transfer, response)
+        except Exception as error:
+            if not response.prepared and isinstance(error, FAILURES):
+                raise
+            if not isinstance(error, (*FAILURES, ConnectionError, TimeoutError)):
+                log.exception("an export failed")
+            if request.transport:
+                request.transport.abort()  # or half of the games would pass for all of them
+        return response
+
+    async def _send(self, request: web.Request, transfer: Transfer, response: web.StreamResponse) -> None:
+        if (transport := request.transport) is None:
+            return
+        reset_on_closing(transport, True)
+        await response.prepare(request)
+        unsent = bytearray()
+        async for game in self._archive.export_pgn(transfer.user.id):
+            unsent += views.exported(game).encode()
+            if len(unsent) >= _CHUNK_BYTES:
+                await _write(transfer, response, bytes(unsent))
+                unsent.clear()
+        await _write(transfer, response, bytes(unsent))
+        async with asyncio.timeout(_SILENCE_S):
+            while transport.get_write_buffer_size():  # what the system has yet to take would be lost in a kill
+                await asyncio.sleep(0.01)
+        reset_on_closing(transport, False)
+
+
+async def _write(transfer: Transfer, response: web.StreamResponse, data: bytes) -> None:
+    """What was read before the login is confirmed cannot be a later owner's."""
+    await transfer.confirm()
+    async with asyncio.timeout(_SILENCE_S):
+        await response.write(data)
 
 
 async def _chunks(request: web.Request) -> AsyncIterator[bytes]:

@@ -10,14 +10,17 @@ import click
 from infra.database import Driver
 from infra.sql import StorageError
 from server.cli.running import run_with_store
-from server.cli.settings import database_setting, setting
+from server.cli.settings import WholeNumber, database_setting, setting
 from server.cli.shelves import legible
 from server.console import views
 from server.console.refusals import how_far, message_of
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.archive import Archive, ImportInterrupted, ImportSummary, Progress
+from server.play.denials import Denial, Why
 from server.play.people.accounts import read_user
+from server.play.people.limits import Limits
+from server.play.people.storage import StorageBound
 from server.store.store import Store
 from server.store.users import User
 
@@ -32,6 +35,10 @@ def _to_user(context: click.Context, parameter: click.Parameter, text: str) -> U
 _id_setting = setting("--id", "user", required=True, metavar="ID", callback=_to_user, help="Whose games they are.")
 
 
+def _archive(store: Store, max_storage: int = Limits.max_storage) -> Archive:
+    return Archive(store, StorageBound(store.sizes, max_storage))
+
+
 @click.group()
 def pgn() -> None:
     """Import and export chess games. The server may be running."""
@@ -41,7 +48,14 @@ def pgn() -> None:
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path))
 @_id_setting
 @database_setting
-def import_(file: Path, user: User, driver: Driver) -> None:
+@setting(
+    "--max-storage",
+    default=Limits.max_storage,
+    type=WholeNumber(1, 10**9),
+    metavar="N",
+    help="MiB that the games of one user id may take.",
+)
+def import_(file: Path, user: User, driver: Driver, max_storage: int) -> None:
     """Store the games in a PGN file under an id.
 
     FILE may be - for standard input. A game that cannot be read is named on standard error and makes the exit
@@ -51,7 +65,7 @@ def import_(file: Path, user: User, driver: Driver) -> None:
 
     async def store_games(store: Store, source: BinaryIO) -> ImportSummary:
         try:
-            return await Archive(store).import_pgn(user, source, meter.show)
+            return await _archive(store, max_storage).import_pgn(user, source, meter.show)
         except ImportInterrupted as error:
             raise StorageError(f"{error}; {how_far(error.games)}") from error
 
@@ -63,6 +77,8 @@ def import_(file: Path, user: User, driver: Driver) -> None:
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
+        if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
+            raise click.ClickException(f"{user.name} has just been removed, with the games imported so far") from None
         raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
     except KeyboardInterrupt:
         click.echo(f"adjourn: {how_far(meter.games)}", err=True)
@@ -80,14 +96,24 @@ def export(user: User, driver: Driver) -> None:
     damaged: list[str] = []
 
     async def write(store: Store) -> None:
-        if await store.users.find(user.id) is None:
+        if (account := await store.users.find(user.id)) is None:
             raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
+
+        async def confirm_the_owner() -> None:
+            """A removal begins with a new password, before any game goes."""
+            now = await store.users.find(user.id)
+            if now is None or now.credential_version != account.credential_version:
+                why = f"{user.name} has just been removed, or given a new password"
+                raise click.ClickException(f"the export is incomplete: {why}")
+
         # A file of our own, so that Python does not try a failed write again at exit.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            async for game in Archive(store).export_pgn(user.id):
+            async for game in _archive(store).export_pgn(user.id):
+                await confirm_the_owner()
                 if not isinstance(game, str):
                     damaged.append(message_of(game))
                 output.write(views.exported(game).encode())
+        await confirm_the_owner()
 
     try:
         run_with_store(driver, write)

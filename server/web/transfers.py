@@ -1,0 +1,72 @@
+"""Requests that go on for long. Each ends when its login or its connection does."""
+
+import asyncio
+import contextlib
+import socket
+import struct
+import sys
+from collections.abc import AsyncIterator
+
+from aiohttp import web
+
+from server.games.refusal import Code, Refusal
+from server.play.events import Event
+from server.play.people.browsers import Browsers
+from server.web.answers import NotLoggedIn
+from server.web.login_routes import require_login
+
+_LOOK_EVERY_S = 0.25
+_LINGER = struct.Struct("HH" if sys.platform == "win32" else "ii")
+
+
+class Transfer:
+    def __init__(self, browsers: Browsers, request: web.Request) -> None:
+        self._browsers = browsers
+        self._request = request
+        self._scope = asyncio.timeout(None)  # brought forward to stop the work, wherever it is waiting
+        self._refusal: Refusal | None = None
+
+    @contextlib.asynccontextmanager
+    async def running(self, under_way: set[str]) -> AsyncIterator[None]:
+        """`under_way` holds the ids that have a transfer of this kind. An id may have one."""
+        login = await require_login(self._browsers, self._request)
+        self.user = login.account.user
+        if self.user.id in under_way:
+            raise Refusal(Code.BUSY, "another PGN file of yours is on its way; try again when it is done")
+        under_way.add(self.user.id)
+        self._browsers.connect(login, self)
+        watching = asyncio.create_task(self._watch_the_connection())
+        try:
+            async with self._scope:
+                yield
+        except TimeoutError as error:
+            raise self._refusal or error from None
+        finally:
+            watching.cancel()
+            self._browsers.disconnect(login, self)
+            under_way.remove(self.user.id)
+
+    async def confirm(self) -> None:
+        """Refuses if the login has ended. A new password or a removal may be known only to the database."""
+        await require_login(self._browsers, self._request)
+
+    def stop(self, refusal: Refusal) -> None:
+        if self._refusal is None:
+            self._refusal = refusal
+            self._scope.reschedule(0)
+
+    def hear(self, event: Event) -> None:
+        """All that it hears is that its browser has been logged out."""
+        self.stop(NotLoggedIn())
+
+    async def _watch_the_connection(self) -> None:
+        """aiohttp tells a handler of a lost connection only when it reads or writes."""
+        while self._request.transport:
+            await asyncio.sleep(_LOOK_EVERY_S)
+        self.stop(Refusal(Code.BAD_ARGUMENT, "the connection was closed"))
+
+
+def reset_on_closing(transport: asyncio.Transport, reset: bool) -> None:
+    """HTTP/1.0 ends a body by closing, so only a reset shows that it was cut. The system sends one after a kill too."""
+    if not transport.is_closing():
+        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _LINGER.pack(reset, 0))
