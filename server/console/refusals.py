@@ -33,8 +33,10 @@ MESSAGES = {
     Why.CLIENTS_BUSY: _BUSY % "it has its {most} connections",
     Why.DATABASE_BUSY: _BUSY % "too many commands are waiting for the database",
     Why.PASSWORDS_BUSY: _BUSY % "too many passwords are being checked",
-    Why.IMPORTS_BUSY: "other imports are running; try again when they are done",
     Why.TOO_MANY_GAMES: "you have {most} unfinished games; `games` lists them, so end some first",
+    Why.STORAGE_FULL: "your games fill the {most} MiB that an id may store; `delete NUMBER` frees room",
+    Why.IMPORT_FULL: "an id may store {most} MiB, and game {game} of the file, on line {line}, does not fit. "
+    "The import stopped there, and kept {kept} of the games before it; `delete NUMBER` frees room",
     Why.NO_SUCH_GAME: "there is no game {game} of yours, or between two players",
     Why.NO_OWN_GAME: "you have no game {wanted:quoted}; `games all` lists yours",
     Why.NO_PUBLIC_GAME: "there is no game {game} between two players; `watch` alone lists them",

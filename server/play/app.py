@@ -29,6 +29,7 @@ from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.presence import Presence
+from server.play.people.storage import StorageBound
 from server.play.starter import Starter
 from server.store.probe import probe_step
 from server.store.store import Store
@@ -74,8 +75,9 @@ class App:
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
         self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
+        bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
-            store.games, store.ratings, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games
+            store.games, store.ratings, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games, bound
         )
 
         self._engines = Engines(engine, chance)
@@ -85,7 +87,7 @@ class App:
         )
         self.library = Library(store.games, store.bests, games, live)
         self.directory = Directory(presence, games, store.ratings, peers)
-        self.archive = Archive(store)
+        self.archive = Archive(store, bound)
         self.chat = Chat(games, hub)
 
     def start(self) -> None:

@@ -33,8 +33,9 @@ class Why(Enum):
     CLIENTS_BUSY = Code.BUSY  # most
     DATABASE_BUSY = Code.BUSY
     PASSWORDS_BUSY = Code.BUSY
-    IMPORTS_BUSY = Code.BUSY
     TOO_MANY_GAMES = Code.NOT_ALLOWED  # most
+    STORAGE_FULL = Code.NOT_ALLOWED  # most
+    IMPORT_FULL = Code.NOT_ALLOWED  # most, game, line, kept
 
     NO_SUCH_GAME = Code.NO_GAME  # game
     NO_OWN_GAME = Code.NO_GAME  # wanted

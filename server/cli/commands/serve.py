@@ -64,6 +64,7 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
 @_limit("--max-clients", 1, "Connections of players and spectators.")
 @_limit("--max-new-ids", 1, "New user ids an hour from one address.")
 @_limit("--max-games", 1, "Unfinished games of one user id.")
+@_limit("--max-storage", 1, "MiB that the games of one user id may take.")
 def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run

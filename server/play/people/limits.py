@@ -37,6 +37,7 @@ class Limits:
     max_clients: int = 20_000  # connections
     max_new_ids: int = 50_000  # an hour, from one address
     max_games: int = 1000  # unfinished, for one id
+    max_storage: int = 1024  # MiB, for one id
 
     @property
     def before_login(self) -> int:
