@@ -1,12 +1,19 @@
 """`adjourn user`, while a server runs."""
 
+import os
 import re
+import subprocess
+from itertools import pairwise
+from pathlib import Path
+
+import pytest
 
 from infra.clock import calendar_ms
 from infra.sql import query
 from server.cli.shelves import load_shelves
-from server.store import members
+from server.store import members, removal
 from tests.accounts.logins import log_in, logged_out, refusal_of, set_password
+from tests.pgn.files import game, store_text
 from tests.support.servers import run_adjourn
 
 
@@ -81,14 +88,47 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
 
 
 async def test_games_go_in_batches_and_a_match_goes_with_its_last_player(either, monkeypatch):
-    monkeypatch.setattr(members, "GAMES_A_BATCH", 2)
+    monkeypatch.setattr(removal, "GAMES_A_BATCH", 2)
     ann, bob = await either.login("ann"), await either.login("bob")
     await ann.do(*["start", "e4", "end"] * 4, "challenge bob")
     await bob.do("accept")
     database = either.app.store.database
     assert [await members.MemberDao(database).remove(name) for name in ("ann", "bob")] == [4, 1]
-    for table in "users", "games", "steps", "seats", "matches", "fronts":
+    for table in "users", "games", "steps", "seats", "matches", "fronts", "sizes":
         assert not await database.read(lambda table=table: query(f"SELECT 1 FROM {table}"))
+
+
+@pytest.mark.parametrize(("step", "most_steps"), [("e2e4", 50), ("w" * 1800, 5)])
+async def test_long_games_go_a_few_steps_at_a_time(store, monkeypatch, step, most_steps):
+    async def write_and_count(begin):
+        result = await write(begin)
+        left.append((await store.database.read(lambda: query("SELECT COUNT(*) FROM steps")))[0][0])
+        return result
+
+    await store_text(store, game("Nf3 Nf6 Ng1 Ng8 " * 15 + "*") * 2)
+    await store.database.write(lambda: query("UPDATE steps SET step = ?", step))
+    write, left = store.database.write, [120]
+    monkeypatch.setattr(store.database, "write", write_and_count)
+    monkeypatch.setattr(removal, "WEIGHT_A_BATCH", 50 * removal.ROW_WEIGHT)
+    assert await store.members.remove("ann") == 2
+    assert left[-1] == 0 and max(before - after for before, after in pairwise(left)) <= most_steps
+
+
+@pytest.mark.parametrize("command", ["add", "reset-password"])
+async def test_a_password_that_cannot_be_printed_is_not_stored(server, command):
+    def user(*ids, **options):
+        return run_adjourn("user", command, *ids, "--db", server.db, **options)
+
+    for name in "ann", "민준", "zoe":
+        await server.login(name)
+    with Path("/dev/full").open("w") as full:
+        no_room = user("zoe", capture_output=False, stdout=full, stderr=subprocess.PIPE)
+    closed = user("zoe", preexec_fn=lambda: os.close(1))
+    no_letters = user("ann", "민준", "zoe", environment={"PYTHONIOENCODING": "cp1252"})
+    for run, why in (no_room, "No space left"), (closed, "is closed"), (no_letters, "cp1252"):
+        assert run.returncode == 1 and why in run.stderr.splitlines()[-1]
+    assert [(await server.app.store.users.find(name)).password_hash for name in ("민준", "zoe")] == [None, None]
+    await log_in(server, *no_letters.stdout.split())
 
 
 def test_a_slip_is_one_line_and_changes_nothing(tmp_path):

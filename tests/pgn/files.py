@@ -10,6 +10,8 @@ from server.games.chess.pgn.reader import WrittenGame, read_games
 from server.games.interface import Origin
 from server.games.refusal import Refusal
 from server.play.archive import Archive
+from server.play.people.limits import Limits
+from server.play.people.storage import StorageBound
 from server.store.users import User
 
 ANN = User("ann", "Ann")
@@ -56,9 +58,13 @@ def read_one(text):
     return only
 
 
+def archive_of(store, most_mib=Limits.max_storage):
+    return Archive(store, StorageBound(store.sizes, most_mib))
+
+
 async def store_text(store, text, report=None, user=ANN):
-    return await Archive(store).import_pgn(user, io.BytesIO(text.encode()), report)
+    return await archive_of(store).import_pgn(user, io.BytesIO(text.encode()), report)
 
 
 async def exported(store, user_id="ann"):
-    return [text async for text in Archive(store).export_pgn(user_id)]
+    return [text async for text in archive_of(store).export_pgn(user_id)]

@@ -1,9 +1,7 @@
 """Imports and exports, on both stores and beside a running server."""
 
-import asyncio
 import io
 import subprocess
-import threading
 
 import chess.pgn
 import pytest
@@ -13,11 +11,11 @@ from server.console import views
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
 from server.games.interface import Origin
-from server.games.refusal import Code, Refusal
-from server.play.archive import IMPORTS_AT_ONCE, MOST_REMARKS, Archive, ImportInterrupted
+from server.games.refusal import Refusal
+from server.play.archive import MOST_REMARKS, ImportInterrupted
 from server.play.denials import Why
 from server.store.users import User
-from tests.pgn.files import ANN, exported, game, read_one, store_text
+from tests.pgn.files import ANN, archive_of, exported, game, read_one, store_text
 from tests.programs import require
 
 LONG = "Nf3 Nf6 Ng1 Ng8 " * 300 + "*"
@@ -64,26 +62,20 @@ async def test_a_failed_write_leaves_no_part_of_a_game_and_says_how_far_it_came(
     assert len(await exported(store)) == 1
 
 
-async def test_one_import_too_many_is_busy(server):
-    store, go_on = server.app.store, threading.Event()
+@pytest.mark.parametrize("id_is_taken_again", [False, True])
+async def test_an_import_stores_nothing_once_its_user_is_removed(store, id_is_taken_again):
+    async def remove_after_the_first_commit():
+        if reports:
+            await store.members.remove("ann")
+            if id_is_taken_again:
+                await store.users.add(ANN)
 
-    class SlowFile(io.BytesIO):
-        def read(self, size):
-            go_on.wait(60)
-            return super().read(size)
-
-    running = [
-        asyncio.create_task(Archive(store).import_pgn(ANN, SlowFile(game().encode()))) for _ in range(IMPORTS_AT_ONCE)
-    ]
-    try:
-        await (await server.login("bob")).do("start", "e4")
-        with pytest.raises(Refusal) as refused:
-            await store_text(store, game())
-    finally:
-        go_on.set()
-    await asyncio.gather(*running)
-    assert refused.value.code is Code.BUSY
-    assert (await store_text(store, game())).imported == 1
+    reports, file = [], io.BytesIO(game().encode() * 500)
+    with pytest.raises(Refusal, match=Why.ACCOUNT_CHANGED.name):
+        await archive_of(store).import_pgn(ANN, file, reports.append, remove_after_the_first_commit)
+    assert len(reports) == 1
+    assert bool(await store.users.find("ann")) is id_is_taken_again
+    assert not await store.database.read(lambda: query("SELECT 1 FROM games"))
 
 
 async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played(either):

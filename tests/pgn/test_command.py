@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.processes import DB_PASSWORD
+from bench.processes import ADJOURN, DB_PASSWORD, clean_environment
 from tests.pgn.files import game, read
 from tests.support.servers import run_adjourn
 
@@ -57,6 +57,27 @@ def test_standard_input_an_unknown_id_and_a_full_disk(tmp_path):
     with Path("/dev/full").open("w") as full:
         failed = pgn("export", "--id", "ann", "--db", db, capture_output=False, stdout=full, stderr=subprocess.PIPE)
     assert (failed.returncode, failed.stderr) == (1, "adjourn: cannot write the games: No space left on device\n")
+
+
+def test_an_export_fails_if_its_id_is_removed_meanwhile(tmp_path):
+    db = tmp_path / "g.db"
+    pgn("import", "-", "--id", "ann", "--db", db, input=game(f"1. e4 {{{'word ' * 20_000}}} *") * 20)
+    command, pipe = [ADJOURN, "pgn", "export", "--id", "ann", "--db", db], subprocess.PIPE
+    with subprocess.Popen(command, stdout=pipe, stderr=pipe, env=clean_environment()) as export:
+        assert export.stdout.read(1) == b"["
+        assert run_adjourn("user", "remove", "ann", "--db", db).returncode == 0
+        pgn("import", "-", "--id", "ann", "--db", db, input=game(White="Heir"))
+        games, said = export.communicate(timeout=60)
+    assert (export.returncode, b"Heir" in games) == (1, False)
+    assert b"the export is incomplete" in said
+
+
+def test_an_import_past_the_bound_says_what_was_kept(tmp_path):
+    db, text = tmp_path / "g.db", game(f"1. e4 {{{'word ' * 60_000}}} *") * 5
+    done = pgn("import", "-", "--id", "ann", "--db", db, input=text, environment={"ADJOURN_MAX_STORAGE": "1"})
+    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
+    assert "game 4 of the file, on line 13" in done.stderr and "kept 3 of" in done.stderr
+    assert pgn("import", "-", "--id", "ann", "--db", db, "--max-storage", 3, input=text).returncode == 0
 
 
 @pytest.mark.parametrize(

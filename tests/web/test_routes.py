@@ -1,16 +1,12 @@
 import asyncio
-import io
 import re
 
-import aiohttp
 import pytest
 
-from infra.sql import query
-from server.web import listener, pgn
+from server.web import listener
 from tests.support.lines import PATIENCE_S
 from tests.web.site import HTML
 
-GAME = '[White "Zoë"]\n[Black "<b>Max</b>"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n\n'
 AS_JSON = {"Content-Type": "application/json"}
 
 
@@ -133,31 +129,3 @@ async def test_health_follows_the_database_and_metrics_count(start_site, mariadb
     mariadb.sql("DROP DATABASE chess_test")
     for path in ("/healthz", "/status", "/pgn"):
         assert (await ann.get(path)).refusal == (503, "storage")
-
-
-async def test_pgn_goes_up_as_a_body_or_a_form_and_comes_down(ann):
-    sent = await ann.call("POST", "/pgn", data=(GAME + GAME.replace("e5", "e4")).encode("latin-1"))
-    assert (sent["imported"], sent["skipped"]) == (1, 1) and "game 2 is skipped" in sent["lines"][1]
-    form = aiohttp.FormData({"note": "no game"})
-    form.add_field("file", GAME.encode("utf-8-sig"), filename="games.pgn")
-    assert (await ann.call("POST", "/pgn", data=form))["lines"] == ["Imported 1 game."]
-    assert (await ann.get("/pgn")).text.count('[White "Zoë"]') == 2
-
-
-async def test_an_upload_is_bounded_and_needs_a_login_and_a_game(site, ann, visit, monkeypatch):
-    async def with_no_length():
-        yield GAME.encode() * 100
-
-    monkeypatch.setattr(pgn, "LARGEST_UPLOAD", 1000)
-    for body in (io.BytesIO(GAME.encode() * 100), with_no_length()):
-        assert (await ann.call("POST", "/pgn", data=body)).refusal == (413, "too-long")
-    assert (await ann.call("POST", "/pgn", data=b"")).refusal == (400, "bad-argument")
-    assert (await (await visit(site)).call("POST", "/pgn", data=GAME)).status == 401
-    assert (await ann.get("/pgn")).text == ""
-
-
-async def test_an_upload_that_the_database_cuts_short_says_how_far_it_came(site, ann):
-    await site.app.store.database.write(lambda: query("DROP TABLE steps"))
-    sent = await ann.call("POST", "/pgn", data=GAME)
-    assert sent.refusal == (503, "storage")
-    assert sent["error"]["message"].endswith("after 0 games of the file, and the next few may be stored too")

@@ -1,0 +1,71 @@
+"""Long imports and exports let other ids' work go in between."""
+
+import asyncio
+import io
+import threading
+
+import pytest
+
+from infra import turns
+from server.games.chess.pgn.checking import check
+from server.games.chess.pgn.reader import read_games
+from server.store.users import User
+from tests.pgn.files import game
+from tests.support.lines import PATIENCE_S, eventually
+
+
+class Endless(io.RawIOBase):
+    def __init__(self, start, again):
+        self.next, self.again, self.reads = start, again, 0
+
+    def read(self, size):
+        text, self.next = self.next, self.again * (size // len(self.again))
+        self.reads += 1
+        return text
+
+
+def pgn_threads():
+    return {thread for thread in threading.enumerate() if thread.name.startswith("pgn")}
+
+
+@pytest.mark.parametrize(
+    ("start", "again"),
+    [(b"x", b"x\n"), (b"%", b"%\n"), (b"1. e4 ", b"e5 "), (b"1. e4 ", b"()"), (b"1. e4 {", b"x"), (b" ", b'[a "b"]')],
+)
+async def test_others_import_and_export_beside_files_that_never_end(server, start, again):
+    archive, files, before = server.app.archive, [Endless(start, again) for _ in range(3)], pgn_threads()
+    hogs = [asyncio.create_task(archive.import_pgn(User(f"hog{n}", "hog"), file)) for n, file in enumerate(files)]
+    try:
+        await eventually(lambda: all(file.reads for file in files))
+        threads = pgn_threads() - before
+        async with asyncio.timeout(PATIENCE_S):
+            assert (await archive.import_pgn(User("ann", "ann"), io.BytesIO(game().encode()))).imported == 1
+            assert len([text async for text in archive.export_pgn("ann")]) == 1
+        assert (len(threads), [hog.done() for hog in hogs]) == (3, [False] * 3)
+    finally:
+        for hog in hogs:
+            hog.cancel()
+    await eventually(lambda: not threads & pgn_threads())
+
+
+def test_checking_a_game_pauses_at_each_move_and_note():
+    [written], pauses = read_games(iter([game("Nf3 {a} Nf6 (e5 e4) Ng1 Ng8 " * 10 + "*").encode()])), []
+    check(written, lambda: pauses.append(None))
+    assert len(pauses) == 10 * (6 + 2)
+
+
+async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
+    async def count(key):
+        def job():
+            for _ in range(3):
+                order.append(key)
+                jobs.pause()
+            raise KeyError(key)
+
+        with shared.for_long_jobs(key) as jobs, pytest.raises(KeyError, match=key):
+            await jobs.run(job)
+
+    monkeypatch.setattr(turns, "TURN_S", 0)
+    shared, order = turns.Turns("test"), []
+    await asyncio.gather(count("a"), count("b"))
+    assert "".join(order) == "ababab"
