@@ -29,6 +29,7 @@ _CHUNK_BYTES = 32 * 1024
 _CHARACTERS_A_BATCH = 100_000
 _ENTRIES_A_BATCH = 200
 _GAMES_A_PAGE = 200
+_PLIES_A_TURN = 200
 
 
 class Remark(NamedTuple):
@@ -139,7 +140,13 @@ class Archive:
 
     async def _written(self, number: int, jobs: Runner) -> str:
         game = cast(ChessBase, (await self._replays.replay(number, jobs)).game)
-        return "\n".join(await jobs.run(game.pgn_lines)) + "\n\n"
+        while (text := await jobs.run(_go_on_writing, game)) is None:
+            pass
+        return text
+
+
+def _go_on_writing(game: ChessBase) -> str | None:
+    return "\n".join(game.pgn_lines()) + "\n\n" if game.write_out(_PLIES_A_TURN) else None
 
 
 class _Batches:

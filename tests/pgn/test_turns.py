@@ -7,10 +7,11 @@ import threading
 import pytest
 
 from infra import turns
+from server.games.chess import record
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import read_games
 from server.store.users import User
-from tests.pgn.files import game
+from tests.pgn.files import game, store_text
 from tests.support.lines import PATIENCE_S, eventually
 
 
@@ -46,6 +47,24 @@ async def test_others_import_and_export_beside_files_that_never_end(server, star
         for hog in hogs:
             hog.cancel()
     await eventually(lambda: not threads & pgn_threads())
+
+
+async def test_a_short_export_goes_in_between_the_pieces_of_a_long_one(server, monkeypatch):
+    async def export(user_id):
+        return [text async for text in server.app.archive.export_pgn(user_id)]
+
+    def in_san_noted(board, moves):
+        pieces.append(len(moves))
+        return in_san(board, moves)
+
+    await store_text(server.app.store, game("Nf3 Nf6 Ng1 Ng8 " * 5000 + "*"), user=User("hog", "hog"))
+    await store_text(server.app.store, game("1. e4 e5 2. Nf3 *"))
+    in_san, pieces = record.in_san, []
+    monkeypatch.setattr(record, "in_san", in_san_noted)
+    long = asyncio.create_task(export("hog"))
+    await eventually(lambda: pieces)
+    await asyncio.gather(export("ann"), long)
+    assert max(pieces) == 200 and 200 in pieces[pieces.index(3) :]
 
 
 def test_checking_a_game_pauses_at_each_move_and_note():

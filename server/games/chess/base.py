@@ -68,16 +68,21 @@ class ChessBase(Game):
         return [self._board_view(_CAPTIONS[self._rules])]
 
     def history(self) -> Sequence[View]:
-        # A page asks after every move, so each move is written out only once.
-        san, board = self._scribe = self._scribe or ([], self._first_position())
-        san += record.in_san(board, self._moves[len(san) :])
-        board.clear_stack()
+        san = self._san()
         sheet = record.score_sheet(self._first_position(), san)
         return [
             Text(
                 *sheet or ["No moves yet."], moves=list(self._moves), san=list(san), first_fen=self._origin.facts["fen"]
             )
         ]
+
+    def write_out(self, most: int) -> bool:
+        """Put so many more moves into SAN, and say whether all are done. `history` and `pgn` then take little time."""
+        # A page asks after every move, so each move is written out only once.
+        san, board = self._scribe = self._scribe or ([], self._first_position())
+        san += record.in_san(board, self._moves[len(san) : len(san) + most])
+        board.clear_stack()
+        return len(san) == len(self._moves)
 
     def status(self) -> Sequence[View]:
         rules, turn = self._rules.value, chess.COLOR_NAMES[self._board.turn]
@@ -93,7 +98,7 @@ class ChessBase(Game):
         return Answer([Text(*lines, pgn="\n".join(lines) + "\n")])
 
     def pgn_lines(self) -> list[str]:
-        return record.pgn(self._rules, self._origin, self._moves, self.result)
+        return record.pgn(self._rules, self._origin, self._san(), self.result)
 
     def legal_moves(self, square: str) -> Answer:
         square = square.lower()
@@ -126,6 +131,11 @@ class ChessBase(Game):
         self.result = result_of(self._board, self._check)
         self._moves.append(step)
         return step
+
+    def _san(self) -> Sequence[str]:
+        self.write_out(len(self._moves))
+        assert self._scribe
+        return self._scribe[0]
 
     def _first_position(self) -> chess.Board:
         return new_board(self._rules, self._origin.facts["fen"])

@@ -84,7 +84,7 @@ class ImportedGame(ChessBase):
 
     def pgn_lines(self) -> list[str]:
         notes = {int(ply): text for ply, text in self._imported["notes"].items()}
-        return record.written(self._imported["tags"], self._first_position(), self._moves, notes)
+        return record.written(self._imported["tags"], self._first_position(), self._san(), notes)
 
     def _settle(self) -> None:
         """The record decides. Where the board agrees with it, the board also says why."""

@@ -91,7 +91,7 @@ class ChessMatch(ChessBase, Match):
 
     def pgn_lines(self) -> list[str]:
         clocks_ms = [ply.left_ms for ply in self.plies if ply.left_ms is not None]
-        return record.match_pgn(self._rules, self._origin, self.info, self._moves, clocks_ms, self.result)
+        return record.match_pgn(self._rules, self._origin, self.info, self._san(), clocks_ms, self.result)
 
     def board_for_an_engine(self) -> chess.Board:
         return self._board.copy()

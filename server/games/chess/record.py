@@ -41,15 +41,15 @@ def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:
     return lines + [f"{number}. {' '.join(san[ply : ply + 2])}" for number, ply in numbered]
 
 
-def pgn(rules: RuleSet, origin: Origin, moves: Sequence[str], result: MatchResult | None) -> list[str]:
-    return _played_here(rules, origin, moves, result, {}, {})
+def pgn(rules: RuleSet, origin: Origin, san: Sequence[str], result: MatchResult | None) -> list[str]:
+    return _played_here(rules, origin, san, result, {}, {})
 
 
 def match_pgn(
     rules: RuleSet,
     origin: Origin,
     info: MatchInfo,
-    moves: Sequence[str],
+    san: Sequence[str],
     clocks_ms: Sequence[int],
     result: MatchResult | None,
 ) -> list[str]:
@@ -63,12 +63,12 @@ def match_pgn(
     if clock := info.terms.clock:
         tags["TimeControl"] = f"{round(clock.base_ms / 1000)}+{clock.added_s}"
     notes = {ply: comment(f"[%clk {_clock(ms)}]") for ply, ms in enumerate(clocks_ms, 1)}
-    return _played_here(rules, origin, moves, result, tags, notes)
+    return _played_here(rules, origin, san, result, tags, notes)
 
 
-def written(tags: Mapping[str, str], first: chess.Board, moves: Sequence[str], notes: Mapping[int, str]) -> list[str]:
+def written(tags: Mapping[str, str], first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> list[str]:
     """A game in PGN's export form."""
-    text = movetext(first, in_san(first.copy(), moves), notes)
+    text = movetext(first, san, notes)
     escaped = {name: value.replace("\\", "\\\\").replace('"', '\\"') for name, value in tags.items()}
     return [*(f'[{name} "{value}"]' for name, value in escaped.items()), "", *_wrapped(f"{text} {tags['Result']}")]
 
@@ -104,7 +104,7 @@ def comment(text: str) -> str:
 def _played_here(
     rules: RuleSet,
     origin: Origin,
-    moves: Sequence[str],
+    san: Sequence[str],
     result: MatchResult | None,
     more_tags: Mapping[str, str],
     notes: dict[int, str],
@@ -125,8 +125,8 @@ def _played_here(
         **rule_tags(rules, fen),
     }
     if result:
-        notes[len(moves)] = f"{notes.get(len(moves), '')} {comment(result.reason + '.')}".lstrip()
-    return written(tags, new_board(rules, fen), moves, notes)
+        notes[len(san)] = f"{notes.get(len(san), '')} {comment(result.reason + '.')}".lstrip()
+    return written(tags, new_board(rules, fen), san, notes)
 
 
 def _clock(ms: int) -> str:
