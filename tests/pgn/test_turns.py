@@ -76,6 +76,7 @@ def test_checking_a_game_pauses_at_each_move_and_note():
 async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
     async def count(key):
         def job():
+            both_have_asked.wait(PATIENCE_S)
             for _ in range(3):
                 order.append(key)
                 jobs.pause()
@@ -85,6 +86,9 @@ async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
             await jobs.run(job)
 
     monkeypatch.setattr(turns, "TURN_S", 0)
-    shared, order = turns.Turns("test"), []
-    await asyncio.gather(count("a"), count("b"))
+    shared, order, both_have_asked = turns.Turns("test"), [], threading.Event()
+    counting = asyncio.gather(count("a"), count("b"))
+    await eventually(lambda: shared.wanted_by == 2)
+    both_have_asked.set()
+    await counting
     assert "".join(order) == "ababab"

@@ -138,8 +138,10 @@ class _Player:
 
 
 def _find(board: chess.Board, text: str) -> chess.Move:
+    # Assuming a check is always safe. Ruling it out speeds up only a move like e2e4, and most moves are SAN.
+    may_be_in_check = len(text) < 4 or text[0].isupper() or in_check(board)
     try:
-        return next_move(board, text, in_check(board))
+        return next_move(board, text, may_be_in_check)
     except Refusal as refusal:
         why = refusal.message
         try:

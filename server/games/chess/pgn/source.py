@@ -57,7 +57,9 @@ class Source:
 
     def take(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         self._pause()
-        if match := self.peek(pattern):
+        if self._at > self._refill_at:  # as in `peek`, which would cost a call for each token
+            self._fill(2 * _LOOKAHEAD)
+        if match := pattern.match(self._text, self._at):
             self._at = match.end()
         return match
 
