@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from infra.database import Database
+from infra.database import Database, Dialect
 from infra.fair_share import FairShare
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
@@ -28,7 +28,7 @@ FEW_GAMES = 100
 GAMES_A_WALK = 2000
 STEPS_A_READ = 4000
 
-_SEATS = "seats LEFT JOIN sizes ON sizes.user_id = seats.user_id AND sizes.game = seats.game"
+_WITH_SIZES = "LEFT JOIN sizes ON sizes.user_id = seats.user_id AND sizes.game = seats.game"
 # Ordered by the whole key, or MySQL would read all of the game's steps.
 _LAST_STEP = (
     "COALESCE((SELECT number FROM steps WHERE steps.game = seats.game"
@@ -90,7 +90,8 @@ class SizeDao:
     async def _measure_some(self, user_id: str, finished: int, after: int) -> int:
         """Of the games after that one. Returns the last that it looked at."""
         async with self._reading.place(user_id):
-            last, stretches, known = await self._database.read(partial(_read_unmeasured, user_id, finished, after))
+            walk = partial(_read_unmeasured, self._database.dialect, user_id, finished, after)
+            last, stretches, known = await self._database.read(walk)
         sizes: dict[int, Size] = {}
         for some in _in_reads(stretches):
             async with self._reading.place(user_id):
@@ -123,7 +124,7 @@ def _read_ceilings(user_ids: list[str]) -> Transaction[Sequence[int | None]]:
         unmeasured = f"{_LAST_STEP} - COALESCE(sizes.steps, 0)"
         rows = yield Sql(
             f"SELECT seats.user_id, SUM(COALESCE(bytes, {_LARGEST_SETUP}) + ({unmeasured}) * {_LARGEST_STEP})"
-            f" FROM {_SEATS} WHERE seats.user_id IN {marks(len(ceilings))} GROUP BY seats.user_id",
+            f" FROM seats {_WITH_SIZES} WHERE seats.user_id IN {marks(len(ceilings))} GROUP BY seats.user_id",
             [*ceilings],
         )
         ceilings |= {user_id: int(ceiling) for user_id, ceiling in rows}
@@ -131,17 +132,19 @@ def _read_ceilings(user_ids: list[str]) -> Transaction[Sequence[int | None]]:
 
 
 def _read_unmeasured(
-    user_id: str, finished: int, after: int
+    dialect: Dialect, user_id: str, finished: int, after: int
 ) -> Transaction[tuple[int, list[_Stretch], dict[int, int]]]:
     """The last game of the walk, what is unmeasured up to there, and the bytes that are known of those games."""
+    # Left to choose, MySQL begins each walk at the id's first game.
+    seats = "seats FORCE INDEX (user_id)" if dialect == "mysql" else "seats"
     these = "seats.user_id = ? AND finished = ? AND seats.game > ?"
     ends = yield Sql(
-        f"SELECT game FROM seats WHERE {these} ORDER BY game LIMIT 1 OFFSET ?",
+        f"SELECT game FROM {seats} WHERE {these} ORDER BY game LIMIT 1 OFFSET ?",
         (user_id, finished, after, GAMES_A_WALK - 1),
     )
     last = ends[0][0] if ends else _BEYOND_EVERY_GAME
     rows = yield Sql(
-        f"SELECT seats.game, COALESCE(sizes.steps, 0), {_LAST_STEP}, COALESCE(bytes, 0) FROM {_SEATS}"
+        f"SELECT seats.game, COALESCE(sizes.steps, 0), {_LAST_STEP}, COALESCE(bytes, 0) FROM {seats} {_WITH_SIZES}"
         f" WHERE {these} AND seats.game <= ? AND (bytes IS NULL"
         " OR (SELECT 1 FROM steps WHERE steps.game = seats.game AND number = sizes.steps + 1) IS NOT NULL)",
         (user_id, finished, after, last),
