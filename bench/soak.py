@@ -14,9 +14,10 @@ from typing import NamedTuple
 
 import click
 
-from bench.crash.cast import TABLES, lay_table
+from bench.crash.bot import Ports
+from bench.crash.cast import PLAIN_TABLES, lay_table
 from bench.crash.ledger import Ledger
-from bench.crash.site import Server, open_site
+from bench.crash.site import STORES, Server, open_site
 
 _SAMPLES = 20
 _VISIT_S = (2, 20)
@@ -36,7 +37,7 @@ def sample(server: Server) -> Sample:
     return Sample(server.resident_kb() / 1024, threads, descriptors)
 
 
-async def _host_visits(kind: str, names: Iterator[int], port: int, chance: Random, totals: Counter[str]) -> None:
+async def _host_visits(kind: str, names: Iterator[int], ports: Ports, chance: Random, totals: Counter[str]) -> None:
     """One party after another. Each leaves in mid-game, and the next has new ids or those of the last."""
     name = f"{kind}{next(names)}"
     while True:
@@ -44,7 +45,7 @@ async def _host_visits(kind: str, names: Iterator[int], port: int, chance: Rando
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(chance.uniform(*_VISIT_S)), asyncio.TaskGroup() as party:
                 for bot in table.bots:
-                    party.create_task(bot.run(port))
+                    party.create_task(bot.run(ports))
         totals.update(visits=len(table.bots), changes=table.progress)
         if chance.random() > _SHARE_OF_REGULARS:
             name = f"{kind}{next(names)}"
@@ -54,8 +55,8 @@ async def soak(folder: Path, store: str, minutes: float, tables: int, seed: int)
     chance, names, totals, samples = Random(seed), itertools.count(), Counter[str](), []
     async with open_site(folder, store) as site, asyncio.TaskGroup() as group:
         server, began = site.servers[0], time.monotonic()
-        kinds = itertools.islice(itertools.cycle(TABLES), tables)
-        hosts = [group.create_task(_host_visits(kind, names, site.port, chance, totals)) for kind in kinds]
+        kinds = itertools.islice(itertools.cycle(PLAIN_TABLES), tables)
+        hosts = [group.create_task(_host_visits(kind, names, site.ports, chance, totals)) for kind in kinds]
         print("minute    visits   changes  resident MB  threads  descriptors")
         for number in range(1, _SAMPLES + 1):
             await asyncio.sleep(began + 60 * minutes * number / _SAMPLES - time.monotonic())
@@ -74,7 +75,7 @@ async def soak(folder: Path, store: str, minutes: float, tables: int, seed: int)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--store", type=click.Choice(["sqlite", "mysql"]), default="sqlite")
+@click.option("--store", type=click.Choice(STORES), default="sqlite")
 @click.option("--minutes", type=click.FloatRange(0, min_open=True), default=20.0)
 @click.option("--tables", type=click.IntRange(1), default=24, help="Games in play at any time.")
 @click.option("--seed", default=1)

@@ -1,6 +1,7 @@
 """`python -m bench.crash`. It exits 1 if it finds anything, and then keeps the database and the logs."""
 
 import asyncio
+import os
 import shutil
 import signal
 import sys
@@ -12,14 +13,15 @@ from pathlib import Path
 import click
 
 from bench.crash.rig import Plan, Report, UnknownFault, run
-from bench.crash.site import CLUSTER_SIZE
+from bench.crash.site import CLUSTER_SIZE, STORES
+from bench.processes import MYSQL_PROGRAMS
 
 _MOST_FINDINGS_SHOWN = 20
 _COUNT = click.IntRange(0)
 
 
 @click.command(context_settings={"show_default": True})
-@click.option("--store", type=click.Choice(["sqlite", "mysql"]), default="sqlite")
+@click.option("--store", type=click.Choice(STORES), default="sqlite")
 @click.option("--kills", type=_COUNT, default=200, help="SIGKILLs of a server in mid-play.")
 @click.option("--others", type=_COUNT, default=35, help="Faults of the other kinds, which take turns.")
 @click.option("--only", multiple=True, metavar="FAULT", help="Take the other faults from these alone.")
@@ -28,8 +30,10 @@ _COUNT = click.IntRange(0)
 @click.option("--sabotage", is_flag=True, help="Make the server reply before it commits, to see the rig fail.")
 def main(store: str, kills: int, others: int, only: tuple[str, ...], seed: int, servers: int, sabotage: bool) -> None:
     """Play on throwaway servers on loopback, break them, and check that nothing acknowledged is lost."""
-    if servers > 1 and store != "mysql":
-        raise click.UsageError("several servers need --store mysql")
+    if servers > 1 and store == "sqlite":
+        raise click.UsageError("several servers need --store mariadb or mysql")
+    if store == "mysql" and not os.environ.get(MYSQL_PROGRAMS):
+        raise click.UsageError(f"--store mysql needs {MYSQL_PROGRAMS}, the folder that holds MySQL's mysqld and mysql")
     plan = Plan(store, kills, others, seed, servers > 1, sabotage, only)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     # Not in /tmp, which may be a RAM disk where a commit is over before a kill can meet it.
@@ -51,6 +55,7 @@ def _print(report: Report) -> None:
     tally = report.tally
     figures = {
         **dict(sorted(report.faults.items())),
+        **{f"changes at the table `{table}`": changes for table, changes in report.changes.items()},
         "migrations cut short": report.migrations_cut_short,
         "games replayed": tally.games,
         "steps stored": tally.rows,
@@ -62,6 +67,16 @@ def _print(report: Report) -> None:
         "rated results": tally.rated,
         "fallen flags": tally.flags,
         "turns timed over an outage": tally.timed_over_an_outage,
+        "moves by the computer": tally.computers_moves,
+        "seeks acknowledged": tally.seeks,
+        "cookies given": tally.cookies,
+        "games deleted": tally.deleted,
+        "changes of password acknowledged": tally.passwords,
+        "changes of password left in doubt": tally.passwords_in_doubt,
+        "games imported": tally.imported,
+        "imports acknowledged": tally.uploads,
+        "imports left in doubt": tally.uploads_in_doubt,
+        "imports cut short between two games": tally.uploads_cut_short,
     }
     for name, figure in figures.items():
         click.echo(f"{figure:10,}  {name}")

@@ -6,32 +6,18 @@ stored is looked up after.
 
 import asyncio
 from collections import Counter, defaultdict
-from dataclasses import dataclass
 
-from bench.crash.ledger import Attempt, Breach, Evidence, Ledger, Outcome
+from bench.crash.imports import Imports
+from bench.crash.ledger import Attempt, Breach, Evidence, Ledger, Outcome, Thing
+from bench.crash.passwords import Passwords
 from bench.crash.ratings import Ladder
 from bench.crash.records import Record, Snapshot, read_snapshot
 from bench.crash.replay import Charge, Replay
+from bench.crash.tally import Tally
 
 _REFEREES_WORDS = ("flag", "resume")
 # Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
 _CLOCK_TOLERANCE_MS = 20
-
-
-@dataclass
-class Tally:
-    """How much an audit had to check."""
-
-    games: int = 0
-    rows: int = 0
-    acknowledged: int = 0
-    shown: int = 0
-    refused: int = 0
-    in_doubt: int = 0
-    in_doubt_and_stored: int = 0
-    rated: int = 0
-    flags: int = 0
-    timed_over_an_outage: int = 0
 
 
 class Audit:
@@ -45,6 +31,8 @@ class Audit:
         self._replays: dict[int, Replay] = {}
         self._sightings_checked: Counter[int] = Counter()
         self._ladder = Ladder(ledger)
+        self._passwords = Passwords(ledger, self.tally)
+        self._imports = Imports(ledger, self.tally)
         self._unfinished: set[int] = set()
 
     async def check(self, *, everything: bool = False) -> Snapshot:
@@ -53,19 +41,27 @@ class Audit:
         numbers = set(ledger.games) if everything else ledger.touched | self._unfinished
         ledger.touched = set()
         due, users = {number: self._due(number) for number in numbers}, set(ledger.users)
-        snapshot = await asyncio.to_thread(read_snapshot, self._db, None if everything else numbers)
-        for number in numbers - snapshot.games.keys():
-            ledger.report(Breach.LOST, f"game {number} was shown, and is not stored")
+        made = ledger.made | {Thing("game", number) for number in numbers}
+        removed = {thing for thing, attempts in ledger.removals.items() if any(each.stored for each in attempts)}
+        passwords, uploads = self._passwords.due(), self._imports.due()
+        importers = {upload.user for upload in ledger.uploads}
+        snapshot = await asyncio.to_thread(
+            read_snapshot, self._db, None if everything else numbers, importers, self._replays
+        )
+        self._check_removals(snapshot, made, removed)
         for number, record in snapshot.games.items():
             if replay := self._replay(record, snapshot):
                 evidence = due.get(number, Evidence())
                 self._check_acknowledged(record, replay, evidence)
                 self._check_shown(record, replay, evidence)
-                self._check_asked_for(record, replay)
+                if not self._imports.take(record):
+                    self._check_asked_for(record, replay)
             await asyncio.sleep(0)
-        for user in users - snapshot.users:
+        for user in users - snapshot.users.keys():
             ledger.report(Breach.LOST, f"{user} logged in, and is not stored")
         self._check_starts(snapshot)
+        self._imports.check(uploads)
+        await self._passwords.check(snapshot, passwords)
         rated = [game for n, game in snapshot.games.items() if n in self._replays and self._replays[n].is_rated]
         self._ladder.check(snapshot, rated, complete=everything)
         self.tally.games, self.tally.rated = len(self._replays), len(self._ladder.rated)
@@ -76,6 +72,18 @@ class Audit:
         first, self._sightings_checked[number] = self._sightings_checked[number], len(evidence.sightings)
         stored = [attempt for attempt in evidence.attempts if attempt.stored]
         return Evidence(stored, evidence.sightings[first:], dict(evidence.names))
+
+    def _check_removals(self, snapshot: Snapshot, made: set[Thing], removed: set[Thing]) -> None:
+        for kind, key in made - snapshot.things:
+            if not self._ledger.may_be_gone(Thing(kind, key)):
+                self._ledger.report(Breach.LOST, f"{kind} {key} was shown, and is not stored")
+        for kind, key in removed & snapshot.things:
+            self._ledger.report(Breach.KEPT, f"{kind} {key} was said to be gone, and is stored")
+        for number in snapshot.remains:
+            self._ledger.report(Breach.PART, f"game {number} is gone, and its steps or seats are not")
+        kinds = Counter(thing.kind for thing in self._ledger.made)
+        self.tally.seeks, self.tally.cookies = kinds["seek"], kinds["cookie"]
+        self.tally.deleted = sum(thing.kind == "game" for thing in removed)
 
     def _report(self, breach: Breach, record: Record, detail: str) -> None:
         self._ledger.report(breach, f"game {record.number}: {detail}")
@@ -126,13 +134,14 @@ class Audit:
                 self._report(Breach.LOST, record, f"{user} saw {picture} at step {step}; stored: {stored}")
 
     def _check_asked_for(self, record: Record, replay: Replay) -> None:
+        self.tally.computers_moves += len(replay.by_the_computer)
         attempts: defaultdict[tuple[int, str], list[Attempt]] = defaultdict(list)
         for attempt in self._ledger.games[record.number].attempts:
             attempts[attempt.step, attempt.word].append(attempt)
             self.tally.refused += attempt.outcome is Outcome.REFUSED
             self.tally.in_doubt += attempt.outcome is Outcome.UNKNOWN
         for (step, word), rows in replay.words.items():
-            if word in _REFEREES_WORDS:
+            if word in _REFEREES_WORDS or (step in replay.by_the_computer and word == replay.counted[step]):
                 continue
             outcomes = Counter(attempt.outcome for attempt in attempts[step, word])
             self.tally.in_doubt_and_stored += max(0, rows - outcomes[Outcome.ACKNOWLEDGED])
@@ -143,7 +152,10 @@ class Audit:
 
     def _check_starts(self, snapshot: Snapshot) -> None:
         for user, games in snapshot.games_by_user.items():
-            asked = sum(attempt.outcome is not Outcome.REFUSED for attempt in self._ledger.starts[user])
+            lines = [attempt.word for attempt in self._ledger.starts[user] if attempt.outcome is not Outcome.REFUSED]
+            # A seek's id is good for one game, however often it is accepted.
+            asked = sum(1 if line.startswith("accept #") else times for line, times in Counter(lines).items())
+            asked += sum(len(upload.games) for upload in self._ledger.uploads if upload.user == user)
             if games > asked:
                 self._ledger.report(Breach.UNASKED, f"{user} has {games} games, and asked for {asked}")
 

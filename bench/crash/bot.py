@@ -4,12 +4,29 @@ import asyncio
 import contextlib
 from abc import ABC, abstractmethod
 from dataclasses import dataclass, field
+from enum import Enum, auto
 from random import Random
+from typing import NamedTuple
 
+from bench.crash.browser import Browser
 from bench.crash.ledger import Attempt, Ledger, Message, Outcome
 from bench.crash.link import PASSING_CODES, RETRY_S, Link, code_of, leaves_the_game, logged_in
 
+_RECONNECT_S = (0.05, 0.25)  # knocking more often takes the processor from the server that is starting
 _BOARD_FIELDS = ("fen", "map", "rounds")
+# Asking for a game is no progress: it is acknowledged again and again while no game begins.
+_INVITATIONS = ("challenge", "seek")
+
+
+class Ports(NamedTuple):
+    lines: int
+    web: int
+
+
+class Way(Enum):
+    LINES = auto()
+    WEBSOCKET = auto()
+    ROUTES = auto()
 
 
 @dataclass
@@ -29,9 +46,11 @@ class Table:
 class Bot(ABC):
     link: Link
 
-    def __init__(self, table: Table, user: str) -> None:
+    def __init__(self, table: Table, user: str, way: Way = Way.LINES) -> None:
         self.table = table
         self.user = user
+        self.way = way
+        self.browser = Browser(user, table.ledger)
         self.chance = Random(table.chance.random())
         self.view: Message = {}  # the latest of each field, for the game in front
         self._drawn: int | None = None  # the step at which its board was last shown
@@ -48,36 +67,42 @@ class Bot(ABC):
     async def open(self, game: int) -> None:
         await self.link.insist(f"load {game}")
 
-    async def run(self, port: int) -> None:
+    def connect(self, ports: Ports) -> contextlib.AbstractAsyncContextManager[Link]:
+        if self.way is Way.LINES:
+            return logged_in(ports.lines, self.user, self.table.ledger, self.see)
+        return (self.browser.routes if self.way is Way.ROUTES else self.browser.websocket)(ports.web, self.see)
+
+    async def run(self, ports: Ports) -> None:
         """Until cancelled."""
         while True:
             self.view = {}
             with contextlib.suppress(OSError):
-                async with logged_in(port, self.user, self.table.ledger, self.see) as self.link:
+                async with self.connect(ports) as self.link:
                     while True:
                         await asyncio.sleep(self.chance.uniform(0, self.table.think_s))
                         await self._act()
-            await asyncio.sleep(RETRY_S)
+            await asyncio.sleep(self.chance.uniform(*_RECONNECT_S))
 
     async def wait(self) -> None:
-        """It never asks for the board meanwhile, so that an event which does not come shows as stuck play."""
+        """Only the routes ask for the board meanwhile, so an event that does not come shows as stuck play."""
         await self.link.wait_for_news(0.2)
 
     async def start(self, line: str) -> Message:
         """Send a command that may lead to one new game."""
         attempt = Attempt(line, 0)
         self.table.ledger.starts[self.user].append(attempt)
-        return await self._send(attempt, line)
+        return await self.send(attempt, line)
 
     async def change(self, word: str, *, behind: int = 0) -> None:
         self._in_doubt = word, self.view["game"], max(0, self.view["step"] - behind)
-        await self._send_the_change(*self._in_doubt)
+        await self.send_the_change(*self._in_doubt)
 
-    async def _send_the_change(self, word: str, game: int, step: int) -> None:
+    async def send_the_change(self, word: str, game: int, step: int) -> None:
         attempt, ledger = Attempt(word, step), self.table.ledger
         ledger.about(game).attempts.append(attempt)
-        reply = await self._send(attempt, f"{word} @{game}:{step}")
+        reply = await self.send(attempt, f"{word} @{game}:{step}")
         ledger.touched.add(game)
+        ledger.unstored_steps += code_of(reply) == "storage"
         if code_of(reply) not in PASSING_CODES:
             self._in_doubt = None
         if attempt.outcome is Outcome.ACKNOWLEDGED:
@@ -87,13 +112,10 @@ class Bot(ABC):
             attempt.counted = word != "decline" and reply.get("step", step) > step
             attempt.stored = attempt.counted or declined or adjourned
 
-    async def _send(self, attempt: Attempt, line: str) -> Message:
+    async def send(self, attempt: Attempt, line: str) -> Message:
         reply = await self.link.ask(line)
-        if (code := code_of(reply)) is None:
-            attempt.outcome = Outcome.ACKNOWLEDGED
-            self.table.progress += not line.startswith("challenge")
-        elif code != "storage":
-            attempt.outcome = Outcome.REFUSED
+        if attempt.settle(code := code_of(reply)):
+            self.table.progress += not line.startswith(_INVITATIONS)
         if code in PASSING_CODES:
             await asyncio.sleep(RETRY_S)
         return reply
@@ -101,7 +123,7 @@ class Bot(ABC):
     async def _act(self) -> None:
         game = self.table.game
         if self._in_doubt and self._in_doubt[1] == self.view.get("game"):
-            await self._send_the_change(*self._in_doubt)
+            await self.send_the_change(*self._in_doubt)
         elif game is None:
             await self.begin()
         elif game != self.view.get("game"):

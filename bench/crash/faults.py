@@ -15,7 +15,7 @@ from bench.crash.ledger import Breach, Ledger, Outage, now_ms
 from bench.crash.link import logged_in
 from bench.crash.records import damage, reading
 from bench.crash.site import Server, Site
-from bench.processes import Daemon
+from bench.processes import Daemon, wait_for
 from server.play.live.playtime import GAP_MS
 from server.store.migrations import latest_version
 
@@ -38,8 +38,9 @@ class Faults:
     def others(self) -> list[Fault]:
         """All that apply here, but for the plain kill."""
         faults: list[Fault] = [self.freeze_server, self.sigterm]
-        if self._site.mariadb:
-            faults += [self.kill_mariadb, self.freeze_mariadb, self.restart_mariadb]
+        if self._site.database:
+            faults += [self.kill_database, self.freeze_database, self.restart_database]
+            faults += [self.refuse_writes, self.refuse_steps]
             faults += [self.cut_before_commit, self.cut_after_commit, self.delay_commit, self.delay_commit_past_a_kill]
         else:
             faults += [self.lock_the_file, self.fill_the_disk, self.fill_the_disk_partly]
@@ -73,7 +74,7 @@ class Faults:
         def empty_database() -> str:
             for each in site.folder.glob("migrating.db*"):
                 each.unlink()
-            return site.mariadb.empty_schema("migrating") if site.mariadb else str(file)
+            return site.database.empty_schema("migrating") if site.database else str(file)
 
         db = await to_thread(empty_database)
         with await to_thread(Server, site.folder, db) as server:
@@ -120,22 +121,32 @@ class Faults:
             if self._chance.random() < 0.5:
                 await self.kill_server()
 
-    async def kill_mariadb(self) -> None:
-        assert self._site.mariadb
-        self._site.mariadb.kill()
+    async def kill_database(self) -> None:
+        assert self._site.database
+        self._site.database.kill()
         await self._outage()
-        await to_thread(self._site.mariadb.start)
+        await to_thread(self._site.database.start)
 
-    async def restart_mariadb(self) -> None:
-        assert self._site.mariadb
-        self._site.mariadb.process.terminate()
-        await to_thread(self._site.mariadb.process.wait, PATIENCE_S)
+    async def restart_database(self) -> None:
+        assert self._site.database
+        self._site.database.process.terminate()
+        await to_thread(self._site.database.process.wait, PATIENCE_S)
         await self._outage()
-        await to_thread(self._site.mariadb.start)
+        await to_thread(self._site.database.start)
 
-    async def freeze_mariadb(self) -> None:
-        assert self._site.mariadb
-        await self._freeze(self._site.mariadb)
+    async def freeze_database(self) -> None:
+        assert self._site.database
+        await self._freeze(self._site.database)
+
+    async def refuse_writes(self) -> None:
+        """Reads are still answered, as on a replica."""
+        await self._refuse("SET GLOBAL read_only = ON", "SET GLOBAL read_only = OFF")
+
+    async def refuse_steps(self) -> None:
+        """As on a full disk, where small rows that are changed in place, like the heartbeat's, can still be written."""
+        trigger = "CREATE TRIGGER chess_test.no_room BEFORE INSERT ON chess_test.steps FOR EACH ROW"
+        full = "SIGNAL SQLSTATE 'HY000' SET MYSQL_ERRNO = 1114, MESSAGE_TEXT = 'The table steps is full'"
+        await self._refuse(f"{trigger} {full}", "DROP TRIGGER chess_test.no_room")
 
     async def cut_before_commit(self) -> None:
         (await self._cut()).set_result(False)
@@ -182,6 +193,15 @@ class Faults:
         await self._outage()
         daemon.thaw()
 
+    async def _refuse(self, begin: str, end: str) -> None:
+        """The outage counts from the first step that fails, since the server cannot know of it sooner."""
+        assert self._site.database
+        await to_thread(self._site.database.sql, begin)
+        before = self._ledger.unstored_steps
+        await to_thread(wait_for, lambda: self._ledger.unstored_steps > before, PATIENCE_S)
+        await self._outage()
+        await to_thread(self._site.database.sql, end)
+
     async def _cut(self) -> asyncio.Future[bool]:
         assert self._site.proxy
         outcome = self._site.proxy.cut_at_commit()
@@ -213,6 +233,7 @@ def _kill_once_it_writes(server: Server, db: str, how_far: float) -> None:
     server.launch()
     if db.startswith("mysql://"):
         with reading(db) as query:
+            query("COMMIT")  # within a transaction, MySQL would keep showing the tables that it first saw
             _poll(lambda: len(query("SHOW TABLES")) > 10 * how_far)
     else:
         _poll(Path(f"{db}-wal").exists)

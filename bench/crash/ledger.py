@@ -1,11 +1,12 @@
 """What the clients sent and saw, when the server was out, and what the audit made of it."""
 
+import itertools
 import math
 import time
-from collections import Counter, defaultdict
+from collections import defaultdict
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 Message = dict[str, Any]
 
@@ -23,6 +24,8 @@ class Breach(StrEnum):
     TWICE = "stored twice"
     REFUSED = "refused but stored"
     UNASKED = "stored unasked"
+    PART = "stored in part"
+    KEPT = "removed but stored"
     REPLAY = "does not replay"
     RATING = "wrong rating"
     CLOCK = "clock overcharged"
@@ -38,13 +41,35 @@ class Finding(NamedTuple):
 
 @dataclass(slots=True)
 class Attempt:
-    """One sending of a command that changes a game."""
+    """One sending of a command that changes something."""
 
-    word: str  # a move in UCI spelling, a line of keys, or the command
+    word: str  # a move in UCI spelling, a line of keys, a new password, or the command
     step: int  # the count in its guard
     outcome: Outcome = Outcome.UNKNOWN
     counted: bool = False  # its reply showed a higher count
-    stored: bool = False  # its reply showed that it wrote a row, counted or not
+    stored: bool = False  # its reply or a later one showed that the change is in the database, counted or not
+
+    def settle(self, code: str | None) -> bool:
+        """By the error code of its reply. True if it was acknowledged."""
+        if code != "storage":
+            self.outcome = Outcome.REFUSED if code else Outcome.ACKNOWLEDGED
+        return code is None
+
+
+class Thing(NamedTuple):
+    """Something that is stored until a client removes it."""
+
+    kind: Literal["game", "seek", "cookie"]
+    key: int | str  # the primary key of its row
+
+
+@dataclass(slots=True)
+class Upload:
+    """One sending of a PGN file."""
+
+    user: str
+    games: list[list[str]]  # the moves of each, in UCI spelling
+    outcome: Outcome = Outcome.UNKNOWN
 
 
 class Sighting(NamedTuple):
@@ -91,14 +116,31 @@ class Ledger:
         self.touched: set[int] = set()  # since the last audit
         self.users: set[str] = set()  # whose login was acknowledged
         self.starts: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user: each may have begun a game
+        self.passwords: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user, in order
+        self.made: set[Thing] = set()  # the seeks and cookies that were acknowledged
+        self.removals: defaultdict[Thing, list[Attempt]] = defaultdict(list)
+        self.uploads: list[Upload] = []
         self.outages: list[Outage] = []
         self.findings: dict[Finding, None] = {}  # in order, and each once
-        self.refusals: Counter[str] = Counter()
+        self.unstored_steps = 0  # commands for a game that were answered with `storage`
         self._downtime: Outage | None = None
 
     def about(self, game: int) -> Evidence:
         self.touched.add(game)
         return self.games[game]
+
+    def may_be_gone(self, thing: Thing) -> bool:
+        return any(attempt.outcome is not Outcome.REFUSED for attempt in self.removals.get(thing, ()))
+
+    def known_password(self, user: str) -> str | None:
+        """The last one that was acknowledged, or that let its user in."""
+        return next((attempt.word for attempt in reversed(self.passwords[user]) if attempt.stored), None)
+
+    def possible_passwords(self, user: str) -> list[str]:
+        """The known one, and then any that has been left in doubt since."""
+        in_doubt = itertools.takewhile(lambda attempt: not attempt.stored, reversed(self.passwords[user]))
+        words = [self.known_password(user), *(each.word for each in in_doubt if each.outcome is Outcome.UNKNOWN)]
+        return [word for word in dict.fromkeys(words) if word]
 
     def report(self, breach: Breach, detail: str) -> None:
         self.findings[Finding(breach, detail)] = None

@@ -10,6 +10,7 @@ from urllib.parse import quote, urlsplit
 
 import pymysql  # type: ignore[import-untyped]
 
+from bench.crash.ledger import Thing
 from bench.processes import DB_PASSWORD
 
 Query = Callable[[str], list[Any]]
@@ -46,7 +47,9 @@ class Record:
 @dataclass
 class Snapshot:
     games: dict[int, Record]
-    users: set[str]
+    users: dict[str, str | None]  # with the hash of each one's password
+    things: set[Thing]  # every seek, challenge and cookie, and the games above
+    remains: set[int]  # games with steps or seats, and no row of their own
     games_by_user: dict[str, int]
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
     materials: dict[str, list[str]]
@@ -57,7 +60,12 @@ def reading(db: str) -> Iterator[Query]:
     if db.startswith("mysql://"):
         url = urlsplit(db)
         link = pymysql.connect(
-            host=url.hostname, port=url.port, user=url.username, password=DB_PASSWORD.encode(), database=url.path[1:]
+            host=url.hostname,
+            port=url.port,
+            user=url.username,
+            password=DB_PASSWORD.encode(),
+            database=url.path[1:],
+            autocommit=True,
         )
     else:
         link = sqlite3.connect(f"file:{quote(db)}?mode=ro", uri=True, isolation_level=None)
@@ -72,26 +80,40 @@ def reading(db: str) -> Iterator[Query]:
         yield query
 
 
-def read_snapshot(db: str, numbers: Collection[int] | None) -> Snapshot:
-    """With these games, or with all."""
+def read_snapshot(
+    db: str, numbers: Collection[int] | None, importers: Collection[str] = (), known: Collection[int] = ()
+) -> Snapshot:
+    """With all games, or with these and with any of an importer's that is not known: an import names no numbers."""
     with reading(db) as query:
         among = "> 0"
         if numbers is not None:
+            for user in importers:
+                imported = query(f"SELECT game FROM seats WHERE user_id = '{user}'")
+                numbers = [*numbers, *(game for (game,) in imported if game not in known)]
             among = f"IN ({', '.join(map(str, [0, *numbers]))})"
         columns = "number, kind, rules_version, setup, material, players, started_ms, result"
         games = {row[0]: Record(*row) for row in query(f"SELECT {columns} FROM games WHERE number {among}")}
-        for game, *row in query(f"SELECT game, number, step, at_ms FROM steps WHERE game {among} ORDER BY 1, 2"):
-            games[game].rows.append(Row(*row))
+        steps = query(f"SELECT game, number, step, at_ms FROM steps WHERE game {among} ORDER BY 1, 2")
         columns = "game, user_id, finished, name, rating_before, rating_after"
-        for game, *seat in query(f"SELECT {columns} FROM seats WHERE game {among} ORDER BY game, side"):
-            games[game].seats.append(Seat(*seat))
+        seats = query(f"SELECT {columns} FROM seats WHERE game {among} ORDER BY game, side")
+        for game, *row in steps:
+            if game in games:
+                games[game].rows.append(Row(*row))
+        for game, *seat in seats:
+            if game in games:
+                games[game].seats.append(Seat(*seat))
+        things = {Thing("game", number) for number in games}
+        things |= {Thing("seek", token) for (token,) in query("SELECT token FROM challenges")}
+        things |= {Thing("cookie", digest) for (digest,) in query("SELECT digest FROM cookies")}
         materials = defaultdict(list)
         for digest, part in query("SELECT digest, part FROM materials ORDER BY digest, number"):
             materials[digest].append(part)
         ratings = query("SELECT user_id, rating, deviation, volatility, games FROM ratings")
         return Snapshot(
             games,
-            {user for (user,) in query("SELECT id FROM users")},
+            dict(query("SELECT id, password_hash FROM users")),
+            things,
+            {row[0] for row in steps + seats} - games.keys(),
             dict(query("SELECT user_id, COUNT(*) FROM seats GROUP BY user_id")),
             {user: tuple(rating) for user, *rating in ratings},
             materials,

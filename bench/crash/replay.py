@@ -33,6 +33,7 @@ class Replay:
         self.pictures = [[self._picture()]]  # by step count; an offer adds a picture to the same count
         self.words: Counter[tuple[int, str]] = Counter()  # each row, as the count before it and the command for it
         self.counted: list[str] = []  # the command for each step that counts
+        self.by_the_computer: set[int] = set()  # the count before each of its moves
         self.charges: list[Charge] = []
         self._clock_set_ms = record.started_ms
 
@@ -60,6 +61,8 @@ class Replay:
 
     def _advance_the_match(self, match: Match, row: Row, word: str) -> None:
         before, control = match.state(), match.info.terms.clock
+        if (computer := match.info.computer) and computer.side == before.turn and word[1].isdigit():
+            self.by_the_computer.add(len(self.counted))
         if control and before.clocks and (left := row.step.partition(" @")[2]):
             added_ms = 1000 * control.added_s if word[1].isdigit() else 0
             self.charges.append(Charge(row, self._clock_set_ms, before.clocks[before.turn] + added_ms - int(left)))

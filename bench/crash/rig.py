@@ -9,18 +9,19 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from random import Random
 
-from bench.crash.audit import Audit, Tally
+from bench.crash.audit import Audit
 from bench.crash.bot import Table
-from bench.crash.cast import TABLES, lay_table
+from bench.crash.cast import FLOOD, kinds_for_this_machine, lay_table
 from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
-from bench.crash.ledger import Breach, Finding, Ledger
+from bench.crash.ledger import Breach, Finding, Ledger, Thing
 from bench.crash.link import logged_in
 from bench.crash.records import damage, read_snapshot
 from bench.crash.site import Site, open_site
+from bench.crash.tally import Tally
 
 _PLAY_S = (0.05, 0.4)
 # Waiting for every table means waiting for a flag to fall, so most faults wait only for the quicker half.
-_ALL_TABLES_EVERY = 5
+_ALL_TABLES_EVERY = 10
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,7 @@ class Plan:
 class Report:
     faults: Counter[str] = field(default_factory=Counter)
     migrations_cut_short: int = 0
+    changes: dict[str, int] = field(default_factory=dict)  # that were acknowledged, by table
     tally: Tally = field(default_factory=Tally)
     findings: list[Finding] = field(default_factory=list)
 
@@ -53,9 +55,10 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
         faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         chance, audit = Random(plan.seed), _new_audit(site, ledger)
         schedule = _schedule(plan, faults, chance)
-        tables = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
+        everyone = [lay_table(kind, kind, ledger, chance) for kind in kinds_for_this_machine()]
+        tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
         async with asyncio.TaskGroup() as group:
-            bots = [group.create_task(bot.run(site.port)) for table in tables for bot in table.bots]
+            bots = [group.create_task(bot.run(site.ports)) for table in everyone for bot in table.bots]
             await _see_play_go_on(tables, len(tables), ledger)
             for number, fault in enumerate(schedule, 1):
                 if ledger.findings:
@@ -74,6 +77,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
                 await _see_play_go_on(tables, len(tables) if is_thorough else len(tables) // 2, ledger)
             for bot in bots:
                 bot.cancel()
+        report.changes = {table.name: table.progress for table in everyone}
         report.tally = await _check_everything(site, ledger)
     for log in folder.glob("adjourn-*.log"):
         if _has_a_traceback(log.read_text(errors="replace")):
@@ -125,7 +129,8 @@ async def _check_everything(site: Site, ledger: Ledger) -> Tally:
     if not ledger.findings:
         games = defaultdict(list)
         for number, record in (await asyncio.to_thread(read_snapshot, site.db, None)).games.items():
-            games[record.seats[0].user].append(number)
+            if not ledger.may_be_gone(Thing("game", number)):
+                games[record.seats[0].user].append(number)
         await asyncio.gather(*(_load(site, ledger, user, numbers) for user, numbers in games.items()))
     for server in site.servers:
         server.kill()

@@ -2,8 +2,10 @@
 
 import contextlib
 import http.client
+import random
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -12,18 +14,27 @@ from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from bench.crash.bot import Ports
 from bench.crash.proxy import CuttingProxy
-from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, Redis, free_port, wait_for
+from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, MySQL, Redis, SqlServer, free_port, wait_for
 
 HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
 CLUSTER_SIZE = 3  # as in that file
+STORES = ("sqlite", "mariadb", "mysql")
+# Below those that Linux hands out by itself, or another program could be given a port while its server is down.
+_LASTING_PORTS = range(10_000, 32_768)
+# As the manual advises. A user with every privilege could write to a read-only database.
+_GRANTS = """
+    REVOKE ALL PRIVILEGES, GRANT OPTION FROM adjourn;
+    GRANT ALL ON chess_test.* TO adjourn;
+    GRANT ALL ON migrating.* TO adjourn"""
 
 
 class Server(Daemon):
     """`adjourn serve`, on the same ports at every start."""
 
     def __init__(self, folder: Path, db: str, *flags: str, program: Sequence[str] = (ADJOURN,)) -> None:
-        port, self.http_port = free_port(), free_port()
+        port, self.http_port = _two_lasting_ports()
         command = [*program, "serve", "--port", str(port), "--db", db, *flags]
         environment = {"ADJOURN_RATE_LIMIT": "0", "ADJOURN_HTTP_PORT": str(self.http_port)}
         super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
@@ -41,6 +52,15 @@ class Server(Daemon):
             )
 
 
+def _two_lasting_ports() -> list[int]:
+    while True:
+        ports = random.sample(_LASTING_PORTS, 2)
+        with contextlib.suppress(OSError):
+            for port in ports:
+                socket.create_server(("127.0.0.1", port)).close()
+            return ports
+
+
 @dataclass
 class Site:
     folder: Path
@@ -48,20 +68,25 @@ class Site:
     servers: list[Server] = field(default_factory=list)
     port: int = 0  # where the players connect
     http_port: int = 0
-    mariadb: MariaDB | None = None
+    database: SqlServer | None = None
     proxy: CuttingProxy | None = None
     redis: Redis | None = None
+
+    @property
+    def ports(self) -> Ports:
+        return Ports(self.port, self.http_port)
 
 
 @contextlib.asynccontextmanager
 async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage: bool = False) -> AsyncIterator[Site]:
     async with contextlib.AsyncExitStack() as stack:
         site = Site(folder, db := str(folder / "games.db"))
-        if store == "mysql":
-            site.mariadb = stack.enter_context(MariaDB(folder))
-            site.db = site.mariadb.empty_schema()
-            site.proxy = await stack.enter_async_context(CuttingProxy(site.mariadb.port))
-            db = site.db.replace(f":{site.mariadb.port}/", f":{site.proxy.port}/")
+        if store != "sqlite":
+            site.database = stack.enter_context(MySQL(folder) if store == "mysql" else MariaDB(folder))
+            site.db = site.database.empty_schema()
+            site.database.sql(_GRANTS)
+            site.proxy = await stack.enter_async_context(CuttingProxy(site.database.port))
+            db = site.db.replace(f":{site.database.port}/", f":{site.proxy.port}/")
         flags = []
         if cluster:
             site.redis = stack.enter_context(Redis(folder))

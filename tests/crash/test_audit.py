@@ -1,18 +1,14 @@
 """Each check of the audit can fail: a few games are played, and then the database or the ledger is falsified."""
 
 import asyncio
-import contextlib
-import copy
-import sqlite3
 from random import Random
 
 import pytest
 
-from bench.crash.audit import Audit
 from bench.crash.bot import Table
-from bench.crash.cast import Soloist
 from bench.crash.ledger import Breach, Ledger, Outage
-from bench.crash.link import Link, logged_in
+from bench.crash.link import Conversation, logged_in
+from bench.crash.players import Soloist
 from bench.crash.site import Server
 
 SOKOBAN = "(SELECT number FROM games WHERE kind = 'sokoban')"
@@ -38,24 +34,6 @@ def played(tmp_path_factory):
     with Server(folder, str(folder / "games.db")) as server:
         asyncio.run(play(server.port, ledger))
     return folder / "games.db", ledger
-
-
-@pytest.fixture
-def ledger(played):
-    return copy.deepcopy(played[1])
-
-
-@pytest.fixture
-def breaches_after(played, ledger, tmp_path):
-    async def audit(script=""):
-        db = tmp_path / "falsified.db"
-        with contextlib.closing(sqlite3.connect(played[0])) as true, contextlib.closing(sqlite3.connect(db)) as false:
-            true.backup(false)
-            false.executescript(f"PRAGMA foreign_keys = ON; {script}")
-        await Audit(ledger, str(db)).check(everything=True)
-        return {finding.breach for finding in ledger.findings}
-
-    return audit
 
 
 async def test_the_true_database_passes(breaches_after):
@@ -96,9 +74,8 @@ async def test_time_is_charged_only_outside_an_outage(breaches_after, ledger):
 
 
 @pytest.mark.parametrize(("steps", "skipped"), [([0, 2, 1, 3, 4, 5], False), ([0, 2, 3, 4, 5], True)])
-async def test_an_event_that_never_comes_is_caught(steps, skipped):
-    ledger, reader = Ledger(), asyncio.StreamReader()
-    reader.feed_data(b"".join(b'{"type": "event", "game": 1, "step": %d, "turns": 0}\n' % step for step in steps))
-    reader.feed_eof()
-    await Link("ann", ledger, None, lambda _: None).listen(reader)
+def test_an_event_that_never_comes_is_caught(steps, skipped):
+    link = Conversation("ann", ledger := Ledger(), see=lambda _: None, send=None)
+    for step in steps:
+        link.take({"type": "event", "game": 1, "step": step, "turns": 0})
     assert [finding.breach for finding in ledger.findings] == [Breach.SKIPPED] * skipped

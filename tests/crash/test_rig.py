@@ -15,6 +15,7 @@ async def assert_nothing_is_lost(plan, folder):
     assert report.findings == []
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
+    assert report.tally.cookies and report.tally.seeks and report.tally.imported
 
 
 async def test_sqlite_loses_nothing(tmp_path):
@@ -23,15 +24,17 @@ async def test_sqlite_loses_nothing(tmp_path):
     )
 
 
-async def test_mysql_loses_nothing(tmp_path):
+async def test_mariadb_loses_nothing(tmp_path):
     require("mariadbd")
-    await assert_nothing_is_lost(short("mysql", 1, "cut_before_commit", "cut_after_commit", "kill_mariadb"), tmp_path)
+    await assert_nothing_is_lost(
+        short("mariadb", 0, "cut_before_commit", "cut_after_commit", "kill_database", "refuse_writes"), tmp_path
+    )
 
 
 async def test_three_servers_behind_haproxy_lose_nothing(tmp_path):
     for program in ("mariadbd", "redis-server", "haproxy"):
         require(program)
-    await assert_nothing_is_lost(short("mysql", 0, "kill_redis_and_server", cluster=True), tmp_path)
+    await assert_nothing_is_lost(short("mariadb", 0, "kill_redis_and_server", cluster=True), tmp_path)
 
 
 async def test_a_server_that_replies_before_it_commits_is_caught(tmp_path):

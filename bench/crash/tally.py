@@ -1,0 +1,27 @@
+"""How much an audit had to check."""
+
+from dataclasses import dataclass
+
+
+@dataclass
+class Tally:
+    games: int = 0
+    rows: int = 0
+    acknowledged: int = 0
+    shown: int = 0
+    refused: int = 0
+    in_doubt: int = 0
+    in_doubt_and_stored: int = 0
+    rated: int = 0
+    flags: int = 0
+    timed_over_an_outage: int = 0
+    computers_moves: int = 0
+    seeks: int = 0
+    cookies: int = 0
+    deleted: int = 0
+    passwords: int = 0
+    passwords_in_doubt: int = 0
+    imported: int = 0
+    uploads: int = 0
+    uploads_in_doubt: int = 0
+    uploads_cut_short: int = 0
