@@ -27,7 +27,7 @@ async def test_sqlite_loses_nothing(tmp_path):
 async def test_mariadb_loses_nothing(tmp_path):
     require("mariadbd")
     await assert_nothing_is_lost(
-        short("mariadb", 0, "cut_before_commit", "cut_after_commit", "kill_database", "refuse_writes"), tmp_path
+        short("mariadb", 0, "cut_before_commit", "cut_after_commit", "kill_database", "refuse_steps"), tmp_path
     )
 
 
