@@ -1,6 +1,5 @@
 """Who plays what."""
 
-import shutil
 from collections.abc import Callable
 from functools import partial
 from random import Random
@@ -9,7 +8,6 @@ from bench.crash.bot import Bot, Table, Way
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.ledger import Ledger
 from bench.crash.players import AgainstTheComputer, Flooder, MoverByRoutes, Opponent, Racer, Soloist, Spectator
-from server.play.engines import SEARCH_PATH
 
 FLOOD = "flood"
 
@@ -63,10 +61,6 @@ TABLES: Tables = PLAIN_TABLES | {
     "import": (0.4, lambda table: [Importer(table)]),
     FLOOD: (0.8, _flood),
 }
-
-
-def kinds_for_this_machine() -> list[str]:
-    return [kind for kind in TABLES if kind != "computer" or shutil.which("stockfish", path=SEARCH_PATH)]
 
 
 def lay_table(kind: str, name: str, ledger: Ledger, chance: Random, slowness: float = 1) -> Table:

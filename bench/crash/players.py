@@ -135,7 +135,7 @@ class AgainstTheComputer(Bot):
     """It never prompts the computer, which must take up its turn by itself after a fault."""
 
     async def begin(self) -> None:
-        await self.start(f"start computer 1 {self.chance.choice(['white', 'black'])}")
+        await self.start(f"start computer 3 {self.chance.choice(['white', 'black'])}")
 
     async def play(self) -> None:
         view, luck = self.view, self.chance.random()

@@ -11,7 +11,7 @@ from random import Random
 
 from bench.crash.audit import Audit
 from bench.crash.bot import Table
-from bench.crash.cast import FLOOD, kinds_for_this_machine, lay_table
+from bench.crash.cast import FLOOD, TABLES, lay_table
 from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
 from bench.crash.ledger import Breach, Finding, Ledger, Thing
 from bench.crash.link import logged_in
@@ -55,7 +55,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
         faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         chance, audit = Random(plan.seed), _new_audit(site, ledger)
         schedule = _schedule(plan, faults, chance)
-        everyone = [lay_table(kind, kind, ledger, chance) for kind in kinds_for_this_machine()]
+        everyone = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
         tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
         async with asyncio.TaskGroup() as group:
             bots = [group.create_task(bot.run(site.ports)) for table in everyone for bot in table.bots]

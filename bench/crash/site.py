@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from bench.crash.bot import Ports
+from bench.crash.engine import random_engine
 from bench.crash.proxy import CuttingProxy
 from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, MySQL, Redis, SqlServer, free_port, wait_for
 
@@ -87,10 +88,10 @@ async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage
             site.database.sql(_GRANTS)
             site.proxy = await stack.enter_async_context(CuttingProxy(site.database.port))
             db = site.db.replace(f":{site.database.port}/", f":{site.proxy.port}/")
-        flags = []
+        flags = ["--engine", str(await stack.enter_async_context(random_engine(folder)))]
         if cluster:
             site.redis = stack.enter_context(Redis(folder))
-            flags = ["--bus", site.redis.url]
+            flags += ["--bus", site.redis.url]
         program = [sys.executable, "-m", "bench.crash.sabotage"] if sabotage else [ADJOURN]
         for _ in range(CLUSTER_SIZE if cluster else 1):
             site.servers.append(stack.enter_context(await to_thread(Server, folder, db, *flags, program=program)))

@@ -12,7 +12,7 @@ def short(store, kills, *faults, **more):
 
 async def assert_nothing_is_lost(plan, folder):
     report = await run(plan, folder)
-    assert report.findings == []
+    assert not report.findings, "\n".join(map(str, report.findings))
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
     assert report.tally.cookies and report.tally.seeks and report.tally.imported
