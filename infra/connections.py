@@ -43,12 +43,15 @@ class ConnectionPool:
         return len(self._waiters)
 
     @contextlib.asynccontextmanager
-    async def connection(self, deadline_s: float) -> AsyncIterator[Connection]:
-        """Hold the next connection. Waiting for it, checking it, replacing it and using it share one deadline."""
+    async def connection(self, deadline_s: float, *, urgent: bool = False) -> AsyncIterator[Connection]:
+        """Hold the next connection. Waiting for it, checking it, replacing it and using it share one deadline.
+
+        Waiters are served in order, but an `urgent` one goes first.
+        """
         slot = None
         try:
             async with asyncio.timeout(deadline_s):
-                slot = self._next_free() or await self._wait_in_line()
+                slot = self._next_free() or await self._wait_in_line(urgent)
                 yield await self._working_connection(slot)
         except TimeoutError:
             counts = f"{self.held} of {self.size} connections in use, {self.waiting} waiting"
@@ -74,9 +77,9 @@ class ConnectionPool:
                 return slot
         return None
 
-    async def _wait_in_line(self) -> _Slot:
+    async def _wait_in_line(self, urgent: bool) -> _Slot:
         waiter: asyncio.Future[_Slot] = asyncio.get_running_loop().create_future()
-        self._waiters.append(waiter)
+        (self._waiters.appendleft if urgent else self._waiters.append)(waiter)
         try:
             return await waiter
         except asyncio.CancelledError:

@@ -62,9 +62,11 @@ class Database:
         """Run statements that each commit by themselves, and are safe to repeat. No lock then waits on this program."""
         return await self._run(begin, False, self._deadline_s)
 
-    async def write(self, begin: Callable[[], Transaction[T]], deadline_s: float | None = None) -> T:
+    async def write(
+        self, begin: Callable[[], Transaction[T]], deadline_s: float | None = None, *, urgent: bool = False
+    ) -> T:
         """Run statements as one durable transaction. `begin` is called again for each new attempt."""
-        return await self._run(begin, True, deadline_s or self._deadline_s)
+        return await self._run(begin, True, deadline_s or self._deadline_s, urgent)
 
     def close(self) -> None:
         if self._keeping_alive:
@@ -92,13 +94,15 @@ class Database:
                 raise
         return connection
 
-    async def _run(self, begin: Callable[[], Transaction[T]], write: bool, deadline_s: float) -> T:
+    async def _run(
+        self, begin: Callable[[], Transaction[T]], write: bool, deadline_s: float, urgent: bool = False
+    ) -> T:
         ends = time.monotonic() + deadline_s
         # After the database restarts, every connection in the ring may turn out dead before one is new.
         spare_attempts = self.pool.size
         while True:
             try:
-                async with self.pool.connection(ends - time.monotonic()) as connection:
+                async with self.pool.connection(ends - time.monotonic(), urgent=urgent) as connection:
                     return await connection.run(begin(), write=write)
             except Interrupted:
                 if not spare_attempts:

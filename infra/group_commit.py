@@ -72,7 +72,8 @@ class GroupCommit:
         began = time.monotonic()
         gives_up = gives_up or began + RETRY_FOR_S
         try:
-            results = await self._database.write(partial(_write, batch))
+            # Moves must not wait behind others' reads, and with one commit in flight those cannot starve.
+            results = await self._database.write(partial(_write, batch), urgent=True)
         except Exception as error:
             if isinstance(error, StorageError) and not isinstance(error, Rejected):
                 raise

@@ -178,29 +178,33 @@ class Node(Peers):
             heads = await self._dao.heads(numbers)  # if this fails, the next poll doubts them again
             for live in filter(None, map(self._live.get, numbers)):
                 head = heads.get(live.number)
-                if head is None or head.stored_steps > live.stored_steps:
-                    self._catch_up(live, deleted=head is None)
+                if head is None:
+                    self._tasks.start(self._reread(live))
+                elif head.stored_steps > live.stored_steps:
+                    self._catch_up(live)
                 if head and live.match:
                     self._referee.place_elsewhere(live, head.sides_elsewhere)
 
-    def _catch_up(self, live: LiveGame, *, deleted: bool = False) -> None:
-        if deleted or live.number not in self._catching_up:
-            self._tasks.start(self._read_new_steps(live, deleted))
+    def _catch_up(self, live: LiveGame) -> None:
+        if live.number not in self._catching_up:
+            self._tasks.start(self._read_new_steps(live))
         self._catching_up[live.number] = True
 
-    async def _read_new_steps(self, live: LiveGame, deleted: bool) -> None:
+    async def _read_new_steps(self, live: LiveGame) -> None:
         try:
             with contextlib.suppress(StorageError, Refusal):
-                while self._catching_up.get(live.number, True):
+                while self._catching_up[live.number]:
                     async with live.lock:
                         self._catching_up[live.number] = False
-                        if deleted:
-                            live.state = None
                         # A solo game's step can be long, and so goes to its owner's worker.
                         watch = None if live.match else next(iter(self._hub.subscriptions(live.number)), None)
                         await self._live.current(live, watch.owner.worker if isinstance(watch, Watch) else ON_THE_LOOP)
         finally:
             self._catching_up.pop(live.number, None)
+
+    async def _reread(self, live: LiveGame) -> None:
+        with contextlib.suppress(StorageError):  # the next poll doubts it again
+            await self._live.reread(live)
 
     async def _write_visits(self) -> None:
         self._writing_visits = True

@@ -44,6 +44,13 @@ class Library:
         number = whole_number(number_or_name)
         seat = await self._dao.find(actor.user.id, fold(_tidy(number_or_name)) if number is None else number)
         if seat is None:
+            if (
+                number is not None
+                and number in actor.sides
+                and (live := self._live.get(number))
+                and not live.between_two
+            ):
+                await self._live.reread(live)  # a killed server's `delete` can land after this one has loaded the game
             raise Denial(Why.NO_OWN_GAME, wanted=number_or_name)
         actor.note_side(*seat)
         return seat.game

@@ -112,9 +112,9 @@ class Lobby:
             raise Denial(Why.CHALLENGE_GONE)
         if not (challenge.opponent or await self._presence.online_among([challenge.challenger.id])):
             raise Denial(Why.CHALLENGE_GONE)
-        await self._starter.require_room(actor)
-        if (number := await self._start(actor.user, actor, challenge)) is None:
-            raise Denial(Why.CHALLENGE_GONE)
+        async with self._starter.room_for(actor):
+            if (number := await self._start(actor.user, actor, challenge)) is None:
+                raise Denial(Why.CHALLENGE_GONE)
         return number
 
     async def decline(self, actor: Actor, challenge: Challenge) -> None:
@@ -156,11 +156,11 @@ class Lobby:
 
         if not self._invitations.take((actor.user.id, opponent.id)):  # each lands on the opponent's screen
             raise Denial(Why.CHALLENGE_RATE)
-        await self._starter.require_room(actor)
-        await self._quota.take(actor.user.id, count_the_others)
         expires_ms = calendar_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
         stored = StoredChallenge(await self._dao.new_token(), actor.user, opponent, str(terms), rematch_of, expires_ms)
-        await self._dao.post(stored)
+        async with self._starter.room_for(actor):
+            await self._quota.take(actor.user.id, count_the_others)
+            await self._dao.post(stored)
         return _challenge(stored, terms)
 
     async def _announced(self, challenge: Challenge) -> Challenge:

@@ -2,12 +2,13 @@
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
+from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.interface import Game, Origin, Setup
@@ -61,26 +62,31 @@ class Starter:
         self._chance = chance
         self._quota = Quota(most_games, Why.TOO_MANY_GAMES)
         self._storage = storage
+        self._adding = KeyedLocks()
         hub.listen(GameStarted, self._note_the_seat)
 
-    async def require_room(self, actor: Actor) -> None:
-        await self._storage.admit_game(actor.user.id)
-        await self._quota.take(actor.user.id, partial(self._dao.count_unfinished, actor.user.id))
+    @contextlib.asynccontextmanager
+    async def room_for(self, actor: Actor) -> AsyncIterator[None]:
+        """Refuses an id that may have no more games. Store the new one within this, or two could take one place."""
+        async with self._adding[actor.user.id]:
+            await self._storage.admit_game(actor.user.id)
+            await self._quota.take(actor.user.id, partial(self._dao.count_unfinished, actor.user.id))
+            yield
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
         """A game that is the actor's alone."""
-        await self.require_room(actor)
         players, started_ms = [setup.opponent] if setup.opponent else [], calendar_ms()
         players.insert(setup.side or 0, actor.user.name)
-        state = await actor.worker.run(rules.begin, Origin(setup.facts, players, started_ms, setup.material))
-        if setup.material:
-            await self._materials.keep(setup.material)
-        seats, result = {actor.user.id: setup.side}, str(state.result) if state.result else None
-        material = setup.material.digest if setup.material else None
-        game = NewGame(
-            rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material
-        )
-        live = self._live.begin(await self._dao.create(game), state)
+        async with self.room_for(actor):
+            state = await actor.worker.run(rules.begin, Origin(setup.facts, players, started_ms, setup.material))
+            if setup.material:
+                await self._materials.keep(setup.material)
+            seats, result = {actor.user.id: setup.side}, str(state.result) if state.result else None
+            material = setup.material.digest if setup.material else None
+            game = NewGame(
+                rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material
+            )
+            live = self._live.begin(await self._dao.create(game), state)
         actor.note_side(live.number, setup.side)
         return _kept_for_a_moment(live)
 
@@ -100,14 +106,15 @@ class Starter:
             if not await self._dao.create_from(number, game, new.answers):
                 return None
             live = self._live.begin(number, match)
-            await self._announce(number, new, by)
+            await self._announce(number, new, (0, 1), by)
         except StorageError:
             self._tasks.start(self._announce_if_it_was_stored(number, new))
             raise
         return _kept_for_a_moment(live)
 
-    async def _announce(self, number: int, new: NewMatch, by: Actor | None) -> None:
-        for side, player in enumerate(new.players):
+    async def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
+        for side in sides:
+            player = new.players[side]
             accepted = by is not None and by.user.id == player.id
             started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted)
             await self._hub.broadcast(player.id, started, but=by)
@@ -118,8 +125,7 @@ class Starter:
             await asyncio.sleep(_RETRY_S)
             with contextlib.suppress(StorageError):
                 await self._dao.settle(number)
-                if await self._dao.is_between_two(number):
-                    await self._announce(number, new, None)
+                await self._announce(number, new, await self._dao.seated(number), None)
                 return
 
     def _note_the_seat(self, event: GameStarted) -> None:
@@ -129,6 +135,9 @@ class Starter:
 
 
 def _kept_for_a_moment(live: LiveGame) -> int:
-    """Until the loop's next turn, so that a caller who goes on to watch the game finds it in memory."""
+    """A game stays in memory only while something refers to it, and the caller gets only its number.
+
+    So a callback that does nothing holds it until the loop's next turn, by when the caller has begun to watch it.
+    """
     asyncio.get_running_loop().call_soon(lambda: live)
     return live.number

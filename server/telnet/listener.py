@@ -1,26 +1,16 @@
 """Listening for line connections, and saying goodbye to them all."""
 
 import asyncio
-import socket
 import ssl
 
 from server.console.console import Console
 from server.console.messages import SHUTDOWN
 from server.telnet.connection import LineConnection
 from server.telnet.outbox import Outbox
-from server.wire import LISTEN_BACKLOG
+from server.wire import listen
 
 _FINISH_S = 6.0  # for commands in flight, within the 10 s that a shutdown may take
 _PART_S = 0.5  # for peers to read our goodbye
-_HANDSHAKE_S = 20.0
-# A peer that has vanished is noticed in two minutes, whether the line was quiet or had something to send.
-_DEAD_PEER_OPTIONS = {
-    "TCP_KEEPIDLE": 60,
-    "TCP_KEEPALIVE": 60,  # macOS's name for the same
-    "TCP_KEEPINTVL": 10,
-    "TCP_KEEPCNT": 6,
-    "TCP_USER_TIMEOUT": 120_000,
-}
 
 
 class LineServer:
@@ -33,19 +23,9 @@ class LineServer:
 
     async def listen(self, host: str, port: int, tls: ssl.SSLContext | None = None) -> int:
         """Returns the port, which the system chooses if `port` is 0."""
-        self._listener = await asyncio.get_running_loop().create_server(
-            lambda: LineConnection(self._console, self._connections, self._outbox),
-            host,
-            port,
-            backlog=LISTEN_BACKLOG,
-            ssl=tls,
-            ssl_handshake_timeout=_HANDSHAKE_S if tls else None,
+        self._listener = await listen(
+            lambda: LineConnection(self._console, self._connections, self._outbox), host, port, tls
         )
-        for listening in self._listener.sockets:  # connections inherit these
-            listening.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-            for name, value in _DEAD_PEER_OPTIONS.items():
-                if hasattr(socket, name):
-                    listening.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
         return int(self._listener.sockets[0].getsockname()[1])
 
     async def close(self) -> None:

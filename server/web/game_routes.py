@@ -82,7 +82,8 @@ class GameRoutes:
                     call = Call(actor, browser, fields, request[ARRIVED_MS])
                     reply = await self._run(work, call, named)
                     if wants_json(request) and not reply.refusal:
-                        return as_json(await self._whole_game(call) | output.reply_object(reply, Style.PLAIN))
+                        return as_json(await self._with_the_board(call, reply))
+        reply.front = reply.front or (call.game.ref if call.game else None)
         if to_the_board and not reply.refusal:
             return see_other(address_of(reply.front))
         return respond(request, self._assets, reply)
@@ -104,11 +105,13 @@ class GameRoutes:
             refusal = self._failures.refusal_for(error)
             self._admission.refusals[refusal.code] += 1
             reply = Reply(refusal=refusal)
-        reply.front = reply.front or (call.game.ref if call.game else None)
         return reply
 
-    async def _whole_game(self, call: Call) -> dict[str, object]:
-        """A program keeps nothing between requests, so each answer holds the board too."""
+    async def _with_the_board(self, call: Call, reply: Reply) -> dict[str, object]:
+        """A program keeps nothing between requests, so each answer holds the board too, unless that has moved on."""
+        answer = output.reply_object(reply, Style.PLAIN)
         with contextlib.suppress(*FAILURES):
-            return output.reply_object(await self._calls.board(None, call), Style.PLAIN)
-        return {}
+            board = await self._calls.board(None, call)
+            if reply.front in (None, board.front):
+                return output.reply_object(board, Style.PLAIN) | answer
+        return answer

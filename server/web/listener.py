@@ -25,7 +25,7 @@ from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.pgn import PgnRoutes
 from server.web.websocket import WebSocketConnection
-from server.wire import HANDSHAKE_S, LISTEN_BACKLOG
+from server.wire import listen
 
 log = logging.getLogger(__name__)
 
@@ -87,14 +87,7 @@ class WebServer:
         await self._runner.setup()
         new_handler = self._runner.server
         assert new_handler is not None
-        self._listener = await asyncio.get_running_loop().create_server(
-            lambda: HttpConnection(new_handler(), self._admission),
-            host,
-            port,
-            backlog=LISTEN_BACKLOG,
-            ssl=tls,
-            ssl_handshake_timeout=HANDSHAKE_S if tls else None,
-        )
+        self._listener = await listen(lambda: HttpConnection(new_handler(), self._admission), host, port, tls)
         return int(self._listener.sockets[0].getsockname()[1])
 
     async def close(self) -> None:

@@ -10,11 +10,11 @@ from random import Random
 import chess
 import pytest
 
-from infra.sql import StorageError
+from infra.sql import StorageError, query
 from server.games.chess import record
 from server.play.engines import Engines
 from server.play.people import passwords
-from server.play.people.limits import COMMANDS_OF_AN_ID
+from server.play.people.limits import COMMANDS_OF_AN_ID, Limits
 from tests.accounts.logins import set_password
 from tests.club.table import play, sit_down
 from tests.club.test_computer import fake_engine
@@ -129,3 +129,27 @@ async def test_an_engine_with_a_narrow_range_of_skill_still_moves(start_local, t
         await ann.do(f"start computer {level} black")
         await ann.hear("from e2 to e4")
         await ann.do("end")
+
+
+async def test_connections_that_start_together_do_not_pass_the_limit_on_games(start_local):
+    server = await start_local(limits=Limits(max_games=2))
+    hogs = [await server.login("hog") for _ in range(8)]
+    assert sum(reply.ok for reply in await asyncio.gather(*(hog.ask("start") for hog in hogs))) == 2
+
+
+async def test_a_commit_goes_before_the_reads_that_wait_for_a_connection(store):
+    pool, order = store.database.pool, []
+
+    def read():
+        order.append("read")
+        return query("SELECT 1")
+
+    store.commits.observe = lambda *_: order.append("commit")
+    async with contextlib.AsyncExitStack() as others:
+        for _ in range(pool.size - 1):
+            await others.enter_async_context(pool.connection(PATIENCE_S))
+        async with pool.connection(PATIENCE_S):
+            waiting = asyncio.gather(*(store.database.read(read) for _ in range(5)), store.beat())
+            await eventually(lambda: pool.waiting == 6)
+        await waiting
+    assert order == ["commit", *["read"] * 5]

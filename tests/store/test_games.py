@@ -75,3 +75,11 @@ async def test_a_game_is_replayed_with_the_version_of_the_rules_that_it_began_un
     await either.restart()
     assert await (await either.login("ann")).status("step") == "1"
     assert versions == [stored]
+
+
+async def test_a_game_that_was_deleted_behind_the_servers_back_leaves_the_front(either):
+    player = await either.login("ann")
+    await player.do("start", "e4")
+    await either.app.store.database.write(lambda: query("DELETE FROM games"))
+    assert (await player.ask("delete 1")).code == "no-game"
+    await player.do("start")

@@ -1,5 +1,7 @@
 """A route works on the game that was meant, its fields are values, and a look changes nothing."""
 
+import json
+
 import pytest
 
 from infra.sql import StorageError
@@ -79,3 +81,16 @@ async def test_the_greeting_comes_before_what_happens_while_it_is_made(site, ann
     socket = await ann.connect()
     assert (socket.events, socket.greeting["challenges"]) == ([], [])
     assert (await socket.hear("challenge"))["challenge"]["from"] == "bob"
+
+
+async def test_an_answer_shows_one_step_though_the_game_moves_on_meanwhile(site, visit, monkeypatch):
+    _, bob = await sit_down(site)
+    ann, look = await visit(site, "ann"), site.app.games.look
+
+    async def look_once_bob_has_resigned(*arguments):
+        await bob.do("resign")
+        return await look(*arguments)
+
+    monkeypatch.setattr(site.app.games, "look", look_once_bob_has_resigned)
+    moved = json.loads((await ann.post("/move", source="e2", target="e4")).text)
+    assert (moved["step"], moved["result"], moved.get("reason")) == (1, None, None)

@@ -27,7 +27,7 @@ from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
-from server.play.live.replay import Replayed, Replays, Runner, size_of
+from server.play.live.replay import ON_THE_LOOP, Replayed, Replays, Runner, size_of
 from server.play.peers import Peers
 from server.store.bests import StoredBest
 from server.store.games import GameDao
@@ -108,6 +108,13 @@ class LiveGames:
         if self._peers.exist:
             await self._catch_up(live, runner)
         return live.state or await self._replay(live, runner)
+
+    async def reread(self, live: LiveGame) -> None:
+        """Replay a game that may have been deleted behind this server's back, so that its watchers hear of that."""
+        with contextlib.suppress(Denial):
+            async with live.lock:
+                live.state = None
+                await self._replay(live, ON_THE_LOOP)
 
     def apply(self, live: LiveGame, request: Request) -> Awaitable[Stepped]:
         """The rules on the request's worker, the commit, and the event. Hold the lock."""
