@@ -6,10 +6,10 @@ from itertools import compress
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
-from infra.database import Database
+from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, query
-from server.store.dialects import for_update
+from server.store.dialects import for_update, seats_by_user
 from server.store.numbers import reserve
 from server.store.sizes import Size, size_of, write_sizes
 
@@ -59,7 +59,7 @@ class ArchiveDao:
 
     async def oldest(self, user_id: str, kind: str, *, after: int, most: int) -> list[int]:
         """The numbers of the user's next games of that kind."""
-        return await self._database.read(partial(_read_oldest, user_id, kind, after, most))
+        return await self._database.read(partial(_read_oldest, self._database.dialect, user_id, kind, after, most))
 
     def _write_batches(self, batches: list[_Batch]) -> Transaction[Sequence[bool]]:
         text = f"SELECT 1 FROM users WHERE id = ? AND created_ms = ?{for_update(self._database.dialect)}"
@@ -88,13 +88,14 @@ def _write_whole_games(batches: list[_Batch]) -> Transaction[None]:
     yield from write_sizes([sizes])
 
 
-def _read_oldest(user_id: str, kind: str, after: int, most: int) -> Transaction[list[int]]:
+def _read_oldest(dialect: Dialect, user_id: str, kind: str, after: int, most: int) -> Transaction[list[int]]:
     numbers: set[int] = set()
     # Two walks up the index. In this order, a game that ends between them is found twice rather than never.
     for finished in (0, 1):
         rows = yield Sql(
-            "SELECT game FROM seats JOIN games ON number = game"
-            " WHERE user_id = ? AND finished = ? AND game > ? AND kind = ? ORDER BY game LIMIT ?",
+            # The kind comes from a subquery, since MySQL may begin a join at `games` and read them all.
+            f"SELECT game FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = ? AND game > ?"
+            " AND (SELECT kind FROM games WHERE number = game) = ? ORDER BY game LIMIT ?",
             (user_id, finished, after, kind, most),
         )
         numbers.update(number for (number,) in rows)

@@ -14,7 +14,7 @@ from infra.fair_share import FairShare
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
-from server.store.dialects import bytes_in
+from server.store.dialects import bytes_in, of_last_step, seats_by_user
 
 # What rows and indexes take besides their text, roughly.
 GAME_BYTES = 512
@@ -29,11 +29,7 @@ GAMES_A_WALK = 2000
 STEPS_A_READ = 4000
 
 _WITH_SIZES = "LEFT JOIN sizes ON sizes.user_id = seats.user_id AND sizes.game = seats.game"
-# Ordered by the whole key, or MySQL would read all of the game's steps.
-_LAST_STEP = (
-    "COALESCE((SELECT number FROM steps WHERE steps.game = seats.game"
-    " ORDER BY steps.game DESC, steps.number DESC LIMIT 1), 0)"
-)
+_LAST_STEP = f"COALESCE({of_last_step('number', 'seats.game')}, 0)"
 _BEYOND_EVERY_GAME = 2**63 - 1
 
 
@@ -135,8 +131,7 @@ def _read_unmeasured(
     dialect: Dialect, user_id: str, finished: int, after: int
 ) -> Transaction[tuple[int, list[_Stretch], dict[int, int]]]:
     """The last game of the walk, what is unmeasured up to there, and the bytes that are known of those games."""
-    # Left to choose, MySQL begins each walk at the id's first game.
-    seats = "seats FORCE INDEX (user_id)" if dialect == "mysql" else "seats"
+    seats = seats_by_user(dialect)
     these = "seats.user_id = ? AND finished = ? AND seats.game > ?"
     ends = yield Sql(
         f"SELECT game FROM {seats} WHERE {these} ORDER BY game LIMIT 1 OFFSET ?",
