@@ -24,7 +24,9 @@ def bursts(transaction: Transaction[T], quote: Quote) -> Generator[list[str], Se
         statement = next(transaction)
         while True:
             rows: Sequence[Row] = ()
-            for text in _inserts(statement, quote) if isinstance(statement, Insert) else [_spelled(statement, quote)]:
+            for text in (
+                _inserts(statement, quote) if isinstance(statement, Insert) else [_with_values(statement, quote)]
+            ):
                 burst.append(text)
                 if len(burst) == _STATEMENTS_A_BURST or text.lstrip().startswith(("SELECT", "WITH", "SHOW")):
                     rows = yield burst
@@ -37,7 +39,7 @@ def bursts(transaction: Transaction[T], quote: Quote) -> Generator[list[str], Se
     return result
 
 
-def _spelled(statement: Sql, quote: Quote) -> str:
+def _with_values(statement: Sql, quote: Quote) -> str:
     text, values = statement
     return text.replace("%", "%%").replace("?", "%s") % tuple(_literals(values, quote)) if values else text
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import BinaryIO, NamedTuple, cast
 
 from infra.sql import StorageError
-from infra.turns import Turns
+from infra.time_slices import TimeSlices
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
@@ -82,7 +82,7 @@ class Archive:
         self._dao, self._games, self._users = store.archive, store.games, store.users
         self._storage = storage
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
-        self._turns = Turns("pgn")
+        self._turns = TimeSlices("pgn")
 
     async def import_pgn(
         self,

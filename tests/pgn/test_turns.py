@@ -6,7 +6,7 @@ import threading
 
 import pytest
 
-from infra import turns
+from infra import time_slices
 from server.games.chess import record
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import read_games
@@ -85,8 +85,8 @@ async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
         with shared.for_long_jobs(key) as jobs, pytest.raises(KeyError, match=key):
             await jobs.run(job)
 
-    monkeypatch.setattr(turns, "TURN_S", 0)
-    shared, order, both_have_asked = turns.Turns("test"), [], threading.Event()
+    monkeypatch.setattr(time_slices, "TURN_S", 0)
+    shared, order, both_have_asked = turns.TimeSlices("test"), [], threading.Event()
     counting = asyncio.gather(count("a"), count("b"))
     await eventually(lambda: shared.wanted_by == 2)
     both_have_asked.set()

@@ -22,7 +22,7 @@ _BREATHE_EVERY_S = 0.003
 _BREATHER_S = 0.00005
 
 
-class Turns:
+class TimeSlices:
     def __init__(self, name: str) -> None:
         self.wanted_by = 0  # the job whose turn it is, and those that wait
         self._name = name
@@ -50,19 +50,19 @@ class Turns:
 class ShortJobs:
     """Each job is one turn."""
 
-    def __init__(self, turns: Turns, key: Hashable, thread: ThreadPoolExecutor) -> None:
-        self._turns, self._key, self._thread = turns, key, thread
+    def __init__(self, slices: TimeSlices, key: Hashable, thread: ThreadPoolExecutor) -> None:
+        self._slices, self._key, self._thread = slices, key, thread
 
     async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        async with self._turns.turn_of(self._key):
+        async with self._slices.turn_of(self._key):
             return await asyncio.get_running_loop().run_in_executor(self._thread, job, *arguments)
 
 
 class LongJobs:
     """For jobs that call `pause` often, however deep in their work. A thread of their own keeps their place."""
 
-    def __init__(self, turns: Turns, key: Hashable, thread: ThreadPoolExecutor) -> None:
-        self._turns, self._key, self._thread = turns, key, thread
+    def __init__(self, slices: TimeSlices, key: Hashable, thread: ThreadPoolExecutor) -> None:
+        self._slices, self._key, self._thread = slices, key, thread
         self._loop = asyncio.get_running_loop()
         self._paused: asyncio.Future[None] = self._loop.create_future()
         self._next_turn = threading.Semaphore(0)
@@ -74,7 +74,7 @@ class LongJobs:
         running: asyncio.Future[T] | None = None
         try:
             while not (running and running.done()):
-                async with self._turns.turn_of(self._key):
+                async with self._slices.turn_of(self._key):
                     self._paused, now = self._loop.create_future(), time.monotonic()
                     self._turn_ends, self._breathes = now + TURN_S, now + min(_BREATHE_EVERY_S, TURN_S)
                     if running:
@@ -91,7 +91,7 @@ class LongJobs:
         """For the job to call. It gives way if the turn is over and another waits. After `close` it ends the job."""
         if (now := time.monotonic()) < self._breathes:
             return
-        if now < self._turn_ends or self._turns.wanted_by == 1:
+        if now < self._turn_ends or self._slices.wanted_by == 1:
             time.sleep(_BREATHER_S)
             self._breathes = now + _BREATHE_EVERY_S
         elif not self._closed:
