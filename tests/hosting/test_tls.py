@@ -5,8 +5,10 @@ import aiohttp
 import pytest
 
 from server.cli import network
+from server.cli.commands.play import play as play_command
 from tests.support.certificates import Authority
 from tests.support.lines import Player
+from tests.support.plain_authority import PlainAuthority, be_strict_by_default
 from tests.support.servers import run_adjourn
 
 
@@ -34,6 +36,19 @@ async def test_lines_and_the_web_speak_tls(secure, authority):
         async with web.ws_connect(f"{address}/ws") as websocket:
             assert (await websocket.receive_json())["last_move"] == "e2e4"
     assert "https://" in secure.output() and "Traceback" not in secure.output()
+
+
+async def test_the_client_trusts_an_authority_from_plain_openssl(start_process, tmp_path, monkeypatch):
+    plain, addresses = PlainAuthority(tmp_path), []
+    identity = plain.issue()
+    server = start_process(None, "--tls-cert", str(identity.certificate), "--tls-key", str(identity.key))
+    be_strict_by_default(monkeypatch)
+    monkeypatch.setattr("client.main.run", lambda address, user_id: addresses.append(address))
+    play_command(["127.0.0.1", "--tls-ca", str(plain.certificate)], standalone_mode=False)
+    ann = Player(*await asyncio.open_connection("127.0.0.1", server.port, ssl=addresses[0].tls))
+    await ann.read()
+    assert (await ann.ask("ann")).ok
+    ann.close()
 
 
 async def test_sigterm_says_goodbye_over_tls(secure, authority):

@@ -23,6 +23,9 @@ def play(host: str, port: int, user_id: str | None, tls: bool, tls_ca: Path | No
         context = ssl.create_default_context(cafile=tls_ca) if tls or tls_ca else None
     except OSError:
         raise click.UsageError(f"--tls-ca: {tls_ca} holds no PEM certificate") from None
+    if context and tls_ca:
+        # Python 3.13 sets this flag, which refuses an authority made by a plain `openssl req -x509`.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
     try:
         run(Address(host, port, context), user_id)
     except ClientError as error:
