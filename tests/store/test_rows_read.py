@@ -74,6 +74,13 @@ async def test_counting_unfinished_games_passes_over_the_finished(full):
     assert count == len(RUNNING) and rows <= 3 * count
 
 
+async def test_a_page_of_an_export(full):
+    for after in (0, GAMES // 2, GAMES - PAGE):
+        numbers, rows = await counted(full, full.archive.oldest, "ann", "chess", after=after, most=PAGE)
+        assert numbers == list(range(after + 1, after + 1 + PAGE))
+        assert rows <= 2 * PAGE * ROWS_A_GAME
+
+
 async def test_what_servers_ask_about_each_others_games(full):
     cluster = ClusterDao(full.database, full.commits, server=1)
     heads, rows = await counted(full, cluster.heads, RUNNING)
