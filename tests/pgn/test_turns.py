@@ -86,7 +86,7 @@ async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
             await jobs.run(job)
 
     monkeypatch.setattr(time_slices, "TURN_S", 0)
-    shared, order, both_have_asked = turns.TimeSlices("test"), [], threading.Event()
+    shared, order, both_have_asked = time_slices.TimeSlices("test"), [], threading.Event()
     counting = asyncio.gather(count("a"), count("b"))
     await eventually(lambda: shared.wanted_by == 2)
     both_have_asked.set()
