@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple, TypeVar, TypeVarTuple
 
 from infra.fair_share import FairShare
+from infra.gil import switching_quickly
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -22,7 +23,8 @@ class LongWork:
     async def run(self, key: Hashable, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
         """The keys take turns, with one job each."""
         async with self._share.place(key):
-            return await asyncio.get_running_loop().run_in_executor(self._threads, job, *arguments)
+            with switching_quickly():
+                return await asyncio.get_running_loop().run_in_executor(self._threads, job, *arguments)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)

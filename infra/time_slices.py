@@ -12,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar, TypeVarTuple
 
 from infra.fair_share import FairShare
+from infra.gil import switching_quickly
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -42,7 +43,8 @@ class TimeSlices:
         self.wanted_by += 1
         try:
             async with self._share.place(key):
-                yield
+                with switching_quickly():
+                    yield
         finally:
             self.wanted_by -= 1
 

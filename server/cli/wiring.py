@@ -64,8 +64,6 @@ def run(settings: ServerSettings) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
     # By default the collector runs several times within one batch of moves, and finds them all still in use.
     gc.set_threshold(20_000)
-    # A move passes the GIL on half a dozen times. Beside long work, each would take the default of 5 ms.
-    sys.setswitchinterval(0.0005)
     if sys.platform == "win32":
         asyncio.run(_serve(settings))
     else:

@@ -115,8 +115,8 @@ class Archive:
         except StorageError as error:
             raise ImportInterrupted(error, summary.imported + summary.skipped) from error
         if line := batches.out_of_room_at:
-            facts = {"game": batches.games, "line": line, "kept": summary.imported}
-            raise Denial(Why.IMPORT_FULL, most=self._storage.most_mib, **facts)
+            most = self._storage.most_mib
+            raise Denial(Why.IMPORT_FULL, most=most, game=batches.games, line=line, kept=summary.imported)
         if not batches.games:
             raise Denial(Why.NO_PGN)
         return summary

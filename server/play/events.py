@@ -41,7 +41,7 @@ class Event(Struct, frozen=True, tag=True):
 _PRIVATE = (StepKind.OFFER, StepKind.DECLINE)
 
 
-class Stepped(Event, frozen=True):
+class Stepped(Event, frozen=True, gc=False):
     """A step is committed. This is also what the actor gets back, and then `step` is None if nothing changed."""
 
     game: GameRef

@@ -113,20 +113,20 @@ class Games:
 
         It is timed from `arrived_ms`, or else from now, so that the server's own delays cost the player nothing.
         """
-        arrived_ms = self._now_ms() if arrived_ms is None else arrived_ms
         live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
+        if arrived_ms is None:
+            arrived_ms = 0 if live and live.loaded and not live.match else self._now_ms()  # a solo game has no clock
         if live is None or side == _UNKNOWN or not live.loaded:
             live, side = await self.open(actor, game)
         if live.match and (side is None or type(action) in (Flag, Resume)):
             raise Denial(Why.NO_SEAT, game=game)
-        if not live.match and type(action) not in (Play, End):
-            raise Denial(Why.SOLO_GAME)
         size = live.size
-        if type(action) is Play and action.command.slow:
-            size = LONG
-        elif type(action) is Play and action.command.changes:
-            size = len(action.arguments)
-        request = Request(action, actor.runner_for(size), side, arrived_ms, actor.user.id, actor, expect)
+        if type(action) is Play:
+            size = LONG if action.command.slow else len(action.arguments) if action.command.changes else size
+        elif not live.match and type(action) is not End:
+            raise Denial(Why.SOLO_GAME)
+        runner = actor.worker if size < LONG else actor.runner_for(size)
+        request = Request(action, runner, side, arrived_ms, actor.user.id, actor, expect)
         lock = live.lock
         if not lock.try_acquire():
             await lock.wait()
@@ -144,6 +144,8 @@ class Games:
     async def snapshot(self, actor: Actor, game: int) -> Snapshot:
         """How the game stands, with no views."""
         side, live = await self.side_in(actor, game), self._live.open(game)
+        if live.state and not (live.lock.locked or self._peers.exist):  # nothing to wait for, or to read
+            return self._snapshot(live, side)
         async with self._live.reading(live, actor.worker):
             return self._snapshot(live, side)
 

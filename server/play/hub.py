@@ -63,7 +63,7 @@ class Hub:
         """On this server. `but` is the owner of subscriptions to pass over: an actor, who has the reply."""
         if type(event) in self._listeners:
             self.notify(event)
-        for each in tuple(self._subscriptions.get(topic, ())):
+        for each in (*self._subscriptions.get(topic, ()),):  # a copy, since sinks may unsubscribe
             if each.owner is not but and each.sink is not None and event.reaches(each.side):
                 try:
                     each.sink.hear(event)

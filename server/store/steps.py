@@ -24,7 +24,7 @@ class StepEffects:
     sets_aside: bool = False  # the game leaves its players' front
 
 
-class NewStep(Struct, frozen=True):
+class NewStep(Struct, frozen=True, gc=False):
     game: int
     number: int
     step: str

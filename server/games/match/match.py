@@ -48,7 +48,7 @@ _LEAST_AFTER_TAKEBACK_MS = 1000
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
 
 
-class Context(Struct, frozen=True):
+class Context(Struct, frozen=True, gc=False):
     side: int  # that acts
     spent_ms: int = 0  # by the side to move, since its clock was last set
 

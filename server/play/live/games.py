@@ -27,7 +27,7 @@ from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
-from server.play.live.replay import ON_THE_LOOP, Replayed, Replays, Runner, size_of
+from server.play.live.replay import ON_THE_LOOP, STEP_SIZE, Replayed, Replays, Runner
 from server.play.peers import Peers
 from server.store.bests import StoredBest
 from server.store.games import GameDao
@@ -39,7 +39,7 @@ _ATTEMPTS = 3
 _ADJOURN, _RESUME = StepKind.ADJOURN, StepKind.RESUME  # a member of an enum is slow to look up
 
 
-class Request(Struct):
+class Request(Struct, gc=False):
     """An action, with all that was known of it when it arrived."""
 
     action: Action
@@ -193,7 +193,7 @@ class LiveGames:
             GameRef(state.kind, live.number, live.ref.step + counts),
         )
         live.stored_steps += 1
-        live.size += size_of(step)
+        live.size += STEP_SIZE + len(step)
         self._peers.stepped(live.number, live.stored_steps)
         if match is None:
             stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)

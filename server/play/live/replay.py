@@ -27,6 +27,7 @@ log = logging.getLogger(__name__)
 # After this long a replay gives its thread to the others who share it.
 _SLICE_S = 0.004
 _MOST_NEWS = 200
+STEP_SIZE = 8  # what a step adds to its game's size, besides its characters
 
 
 class Runner(Protocol):
@@ -44,10 +45,6 @@ class _OnTheLoop:
 
 
 ON_THE_LOOP: Runner = _OnTheLoop()
-
-
-def size_of(step: str) -> int:
-    return 8 + len(step)
 
 
 class Replayed:
@@ -82,7 +79,7 @@ class Replayed:
                 ref, views = GameRef(game.kind, self.number, self.counted_steps), game.retell(step)
                 self.news.append(Stepped(ref, step, views, game.state() if isinstance(game, Match) else None))
             self.stored_steps, self.clock_ms = number, clock_ms
-            self.size += size_of(step)
+            self.size += STEP_SIZE + len(step)
             if (len(step) > 16 or not number % 16) and time.monotonic() > ends:
                 return False
         return True

@@ -25,6 +25,7 @@ _BURST_S = 2
 COMMANDS_OF_AN_ID = 4  # that are answered at once
 # From one address, in one turn of the event loop. A request costs as much as a dozen lines.
 _LINES_A_TURN, _REQUESTS_A_TURN = 32, 2
+_A_FLOOD, _PAUSE_IN_A_FLOOD_S = 20, 0.002  # requests that wait
 LEAST_HTTP_CONNECTIONS = 16  # there is room for these even when players have taken all of `max_clients`
 _MOST_WAITING_FOR_THE_DATABASE = 1000
 
@@ -127,8 +128,10 @@ class AdmissionControl:
 
     async def pace(self, address: str, *, http: bool = False) -> None:
         """Before a login. It holds no place afterwards, so nobody waits for a slow neighbour at the same address."""
-        async with (self._http_by_address if http else self._by_address).place(address):
-            await asyncio.sleep(0)
+        share = self._http_by_address if http else self._by_address
+        async with share.place(address):
+            # A flood must leave the event loop idle at times, or the threads that carry moves would not get the GIL.
+            await asyncio.sleep(_PAUSE_IN_A_FLOOD_S if http and share.waiting(address) > _A_FLOOD else 0)
 
     def admit_reads(self) -> None:
         """Reads wait for a connection one by one, and at the end of a long line they would time out as `storage`."""
