@@ -41,7 +41,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "spectators": lambda folder, o: spectators.run(
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
-    "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 3),
+    "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),

@@ -5,7 +5,6 @@ move stops the run. A player's thinking is taken to be the time from the event o
 is sent, and whatever more their clock lost is counted as overcharged.
 """
 
-import asyncio
 import statistics
 from collections.abc import Mapping, Sequence
 from pathlib import Path
@@ -35,30 +34,26 @@ class _Round(NamedTuple):
 
 def run(folder: Path, kind: str, games: int, rounds: int, seconds: float, names: Sequence[str] = tuple(FLOODS)) -> None:
     with empty_store(folder, kind) as store:
-        results: dict[str, list[_Round]] = {}
-        for name in names:  # a new server for each, since a flood leaves work behind
-            with Adjourn(folder, store.address) as server:
-                results[name] = uvloop.run(_play(server, name, len(results), games, rounds, seconds))
+        results: dict[str, list[_Round]] = {name: [] for name in names}
+        for serial, name in enumerate([*names] * rounds):
+            with Adjourn(folder, store.address) as server:  # a new one, since a flood leaves work behind
+                results[name].append(uvloop.run(_play(server, name, serial, games, seconds)))
         left_ms = _clocks_left(store)
     caption = f"{games} games on {kind}, medians of {rounds} rounds of {seconds:g} s. No move was refused."
     print_table(caption, _HEADS, [_row(name, each, left_ms) for name, each in results.items()])
     print_targets(*(_target(name, each) for name, each in results.items()))
 
 
-async def _play(server: Adjourn, name: str, serial: int, count: int, rounds: int, seconds: float) -> list[_Round]:
+async def _play(server: Adjourn, name: str, serial: int, count: int, seconds: float) -> _Round:
     games = random_games(100)
     tables = await seat_tables([server.port], f"f{serial}-", [endless_games(games, number) for number in range(count)])
-    results = []
-    for turn in range(rounds):
+    await play_paced(tables, _EVERY_S, seconds / 4)
+    alone = await play_paced(tables, _EVERY_S, seconds)
+    with flooding(name, Victim(server.port, server.http_port, tables[0].number, 2 * count), f"hog{serial}"):
         await play_paced(tables, _EVERY_S, seconds / 2)
-        alone = await play_paced(tables, _EVERY_S, seconds)
-        victim = Victim(server.port, server.http_port, tables[0].number, 2 * count)
-        with flooding(name, victim, f"hog{serial}-{turn}"):
-            await play_paced(tables, _EVERY_S, seconds / 2)
-            results.append(_Round(alone, await play_paced(tables, _EVERY_S, seconds)))
-        await asyncio.sleep(seconds / 2)  # for what the flood has left behind
+        flooded = await play_paced(tables, _EVERY_S, seconds)
     leave(tables)
-    return results
+    return _Round(alone, flooded)
 
 
 def _p99s(rounds: Sequence[Sequence[Paced]]) -> list[float]:

@@ -69,7 +69,9 @@ async def test_a_look_at_a_long_game_holds_up_nobody_on_the_same_worker(server, 
     assert (await look).ok
 
 
-async def test_a_login_does_not_wait_behind_new_passwords_from_its_address(server, monkeypatch):
+async def test_a_login_does_not_wait_behind_new_passwords_from_its_address(start_local, monkeypatch):
+    monkeypatch.setattr(passwords, "_AT_ONCE", 2)
+    server = await start_local()
     await set_password(await server.login("ann"), "open sesame")
     go_on, hash_password = threading.Event(), passwords.hash_password
     monkeypatch.setattr(passwords, "hash_password", lambda text: go_on.wait(PATIENCE_S) and hash_password(text))

@@ -25,7 +25,7 @@ _BURST_S = 2
 COMMANDS_OF_AN_ID = 4  # that are answered at once
 # From one address, in one turn of the event loop. A request costs as much as a dozen lines.
 _LINES_A_TURN, _REQUESTS_A_TURN = 32, 2
-_A_FLOOD, _PAUSE_IN_A_FLOOD_S = 20, 0.002  # requests that wait
+_A_FLOOD, _PAUSE_IN_A_FLOOD_S = 8, 0.002  # commands or requests that wait under one key
 LEAST_HTTP_CONNECTIONS = 16  # there is room for these even when players have taken all of `max_clients`
 _MOST_WAITING_FOR_THE_DATABASE = 1000
 
@@ -123,15 +123,15 @@ class AdmissionControl:
     async def turn_of(self, user_id: str) -> AsyncIterator[None]:
         """For one command. However many connections an id has, it gets the attention of a few."""
         async with self._by_id.place(user_id):
-            await asyncio.sleep(0)  # or a command that never waits would be over before the next could queue up
+            # Even if for no time, or a command that never waits would be over before the next could queue up.
+            await asyncio.sleep(_pause_s(self._by_id, user_id))
             yield
 
     async def pace(self, address: str, *, http: bool = False) -> None:
         """Before a login. It holds no place afterwards, so nobody waits for a slow neighbour at the same address."""
         share = self._http_by_address if http else self._by_address
         async with share.place(address):
-            # A flood must leave the event loop idle at times, or the threads that carry moves would not get the GIL.
-            await asyncio.sleep(_PAUSE_IN_A_FLOOD_S if http and share.waiting(address) > _A_FLOOD else 0)
+            await asyncio.sleep(_pause_s(share, address) if http else 0)
 
     def admit_reads(self) -> None:
         """Reads wait for a connection one by one, and at the end of a long line they would time out as `storage`."""
@@ -154,6 +154,11 @@ class AdmissionControl:
             came_before = time.monotonic() - LOG_IN_WITHIN_S
             while self._strangers and next(iter(self._strangers.values())) < came_before:
                 self._strangers.popitem(last=False)[0].hear(_TOO_SLOW)
+
+
+def _pause_s(share: FairShare, key: str) -> float:
+    """A flood must leave the event loop idle at times, or the threads that carry moves would not get the GIL."""
+    return _PAUSE_IN_A_FLOOD_S if share.waiting(key) > _A_FLOOD else 0
 
 
 def _move(connection: Evictable, source: dict[Evictable, None], target: dict[Evictable, None]) -> None:

@@ -1,6 +1,7 @@
 """Hashing passwords with Argon2, on threads of their own."""
 
 import asyncio
+import os
 import secrets
 import unicodedata
 from collections.abc import Callable
@@ -17,7 +18,7 @@ from server.play.denials import Denial, Why
 T = TypeVar("T")
 
 LONGEST_PASSWORD = 256
-_AT_ONCE = 2
+_AT_ONCE = 2 if (os.cpu_count() or 1) > 2 else 1  # so that a core is left for the moves
 MOST_WAITING = 500  # in one line
 # Argon2id with 19 MiB and two passes: a class logs in within a second or two, even on a small machine.
 _HASHER = argon2.PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
