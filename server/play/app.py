@@ -85,9 +85,9 @@ class App:
         self.lobby = Lobby(
             store.challenges, store.users, self.match_kinds, starter, games, presence, hub, tasks, chance
         )
-        self.library = Library(store.games, store.bests, games, live)
+        self.library = Library(store.games, store.bests, games, live, tasks)
         self.directory = Directory(presence, games, store.ratings, peers)
-        self.archive = Archive(store, bound)
+        self.archive = Archive(store, bound, beside_moves=True)
         self.chat = Chat(games, hub)
 
     def start(self) -> None:

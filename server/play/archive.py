@@ -3,6 +3,7 @@
 import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import BinaryIO, NamedTuple, cast
 
 from infra.sql import StorageError
@@ -28,6 +29,7 @@ _CHUNK_BYTES = 32 * 1024
 # A batch is one transaction, of about 25 games. Reading the next takes longer, and leaves the database to others.
 _CHARACTERS_A_BATCH = 100_000
 _ENTRIES_A_BATCH = 200
+_SMALLER_BESIDE_MOVES = 6  # times: in a server, the moves that share a commit with a batch wait for all of it
 _GAMES_A_PAGE = 200
 _PLIES_A_TURN = 200
 
@@ -78,7 +80,8 @@ async def _no_login() -> None:
 class Archive:
     """All imports and exports take short turns by id, so none waits for another to end."""
 
-    def __init__(self, store: Store, storage: StorageBound) -> None:
+    def __init__(self, store: Store, storage: StorageBound, *, beside_moves: bool = False) -> None:
+        self._divisor = _SMALLER_BESIDE_MOVES if beside_moves else 1
         self._dao, self._games, self._users = store.archive, store.games, store.users
         self._storage = storage
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
@@ -101,7 +104,7 @@ class Archive:
             owner, room = await self._dao.owner(user.id), await self._storage.room(user.id)
             with self._turns.for_long_jobs(user.id) as jobs:
                 batches = _Batches(file, room, jobs.pause)
-                while batch := await jobs.run(batches.read):
+                while batch := await jobs.run(partial(batches.read, self._divisor)):
                     games, remarks = batch
                     await confirm_login()
                     if games:
@@ -158,7 +161,7 @@ class _Batches:
         self._pause = pause
         self._entries = read_games(self._chunks(file), pause)
 
-    def read(self) -> tuple[list[WholeGame], list[Remark]] | None:
+    def read(self, divisor: int) -> tuple[list[WholeGame], list[Remark]] | None:
         """None at the end of the file, or of the room."""
         games: list[WholeGame] = []
         remarks: list[Remark] = []
@@ -169,7 +172,7 @@ class _Batches:
             elif game := self._admit(entry, remarks):
                 games.append(game)
                 characters += game.characters
-            if characters >= _CHARACTERS_A_BATCH or len(games) + len(remarks) >= _ENTRIES_A_BATCH:
+            if divisor * characters >= _CHARACTERS_A_BATCH or divisor * (len(games) + len(remarks)) >= _ENTRIES_A_BATCH:
                 break
         return (games, remarks) if games or remarks else None
 

@@ -1,8 +1,11 @@
 """A user's own games and best scores: listing, finding, naming and deleting them."""
 
+import asyncio
+import contextlib
 import unicodedata
 
-from infra.sql import Conflict
+from infra.sql import Conflict, StorageError
+from infra.tasks import BackgroundTasks
 from server.games.interface import Best
 from server.games.text import fold, whole_number
 from server.play.denials import Denial, Why
@@ -15,15 +18,17 @@ from server.store.games import GameDao, ListedGame, RunningGame
 GAMES_A_PAGE = 200
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
 LONGEST_NAME = 60
+_RETRY_S = 1.0
 _BEYOND_EVERY_GAME = 2**63 - 1
 
 
 class Library:
-    def __init__(self, dao: GameDao, bests: BestDao, games: Games, live: LiveGames) -> None:
+    def __init__(self, dao: GameDao, bests: BestDao, games: Games, live: LiveGames, tasks: BackgroundTasks) -> None:
         self._dao = dao
         self._bests = bests
         self._games = games
         self._live = live
+        self._tasks = tasks
 
     async def newest(
         self, actor: Actor, *, finished_too: bool = False, before: int | None = None
@@ -83,7 +88,14 @@ class Library:
             raise Denial(Why.SHARED_RECORD, game=game)
         live = self._live.open(game)
         async with live.lock:
-            await self._live.delete(live, actor)
+            if not await self._live.delete(live, actor):
+                self._tasks.start(self._purge(game))
+
+    async def _purge(self, game: int) -> None:
+        while True:
+            with contextlib.suppress(StorageError):
+                return await self._dao.purge(game)
+            await asyncio.sleep(_RETRY_S)
 
     async def bests(self, actor: Actor, kind: str) -> list[Best]:
         return [Best(b.task, b.measure, b.title, b.score) for b in await self._bests.of(actor.user.id, kind)]

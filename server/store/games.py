@@ -11,7 +11,7 @@ from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
-from server.store import challenges
+from server.store import challenges, removal
 from server.store.dialects import for_update, of_last_step, seats_by_user
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
@@ -85,8 +85,14 @@ class GameDao:
         """Raises `Conflict` if the step's number is taken."""
         return self._commits.submit(self._write_steps, step, len(step.step))
 
-    async def delete(self, game: int) -> None:
-        await self._commits.submit(_delete_games, game)
+    async def delete(self, game: int) -> bool:
+        """False if it is long. Then only its seat has gone, so that nobody can reach it, and `purge` is to follow."""
+        is_long = await removal.is_long(self._database, game)
+        await self._commits.submit(_delete_seats if is_long else _delete_games, game)
+        return not is_long
+
+    async def purge(self, game: int) -> None:
+        await removal.purge(self._database, game)
 
     async def rename(self, game: int, user_id: str, name: str, name_key: str) -> None:
         """Raises `Conflict` if the user has another game of that name."""
@@ -210,6 +216,11 @@ def _write_names(names: list[tuple[str, str, int, str]]) -> Transaction[Sequence
     for values in names:
         yield Sql("UPDATE seats SET name = ?, name_key = ? WHERE game = ? AND user_id = ?", values)
     return [None] * len(names)
+
+
+def _delete_seats(games: list[int]) -> Transaction[Sequence[None]]:
+    yield Sql(f"DELETE FROM seats WHERE game IN {marks(len(games))}", games)
+    return [None] * len(games)
 
 
 def _delete_games(games: list[int]) -> Transaction[Sequence[None]]:

@@ -1,4 +1,4 @@
-"""Removing a user in short transactions, however much they have stored, so that other people's moves go in between."""
+"""Removing a user, or a long game, in short transactions, so that other people's moves go in between."""
 
 import asyncio
 from collections.abc import Callable, Sequence
@@ -32,6 +32,19 @@ async def remove_user(database: Database, user_id: str) -> int:
         own, gone = await _write(database, partial(_leave, for_update(database.dialect), user_id, games))
         deleted += own
     return deleted
+
+
+async def is_long(database: Database, game: int) -> bool:
+    """Whether deleting it in one commit would hold up the moves in that commit."""
+    text = "SELECT COUNT(*), SUM(LENGTH(step)) FROM (SELECT step FROM steps WHERE game = ? LIMIT ?) AS first_steps"
+    [(steps, characters)] = await database.read(partial(query, text, game, _STEPS_A_READ))
+    return bool(ROW_WEIGHT * steps + (characters or 0) >= ROW_WEIGHT * _STEPS_A_READ)
+
+
+async def purge(database: Database, game: int) -> None:
+    """Delete a game that has no seat any more."""
+    await _shorten(database, game)
+    await database.write(partial(query, "DELETE FROM games WHERE number = ?", game))
 
 
 async def _next_batch(database: Database, user_id: str) -> list[int]:

@@ -6,7 +6,9 @@ import pytest
 
 from infra.sql import query
 from server.games.chess.game import ChessGame
+from server.store import removal
 from server.store.records import STEPS_A_PAGE
+from tests.support.lines import eventually
 
 
 async def test_game_numbers_are_never_reused(either):
@@ -83,3 +85,19 @@ async def test_a_game_that_was_deleted_behind_the_servers_back_leaves_the_front(
     await either.app.store.database.write(lambda: query("DELETE FROM games"))
     assert (await player.ask("delete 1")).code == "no-game"
     await player.do("start")
+
+
+async def test_a_long_game_is_out_of_reach_at_once_and_its_steps_go_in_several_commits(either, monkeypatch):
+    monkeypatch.setattr(removal, "_STEPS_A_READ", 10)
+    monkeypatch.setattr(removal, "WEIGHT_A_BATCH", 10 * removal.ROW_WEIGHT)
+    writes, write, database = [], removal._write, either.app.store.database
+    monkeypatch.setattr(removal, "_write", lambda *arguments: writes.append(None) or write(*arguments))
+    player = await either.login("ann")
+    await player.do("start", *["Nf3", "Nf6", "Ng1", "Ng8"] * 10, "delete 1")
+    assert (await player.ask("load 1")).code == "no-game"
+
+    async def purged():
+        return not await database.read(lambda: query("SELECT number FROM games"))
+
+    await eventually(purged)
+    assert len(writes) == 4

@@ -120,16 +120,17 @@ class LiveGames:
         """The rules on the request's worker, the commit, and the event. Hold the lock."""
         return self._apply_among_peers(live, request) if self._peers.exist else self._apply(live, request)
 
-    async def delete(self, live: LiveGame, owner: object) -> None:
-        """Hold the lock. It needs no replay, so a damaged game can be deleted."""
+    async def delete(self, live: LiveGame, owner: object) -> bool:
+        """Hold the lock. It needs no replay, so a damaged game can be deleted. Returns what `GameDao.delete` does."""
         live.state = None
         try:
-            await self._dao.delete(live.number)
+            is_gone = await self._dao.delete(live.number)
         except StorageError:
             self.in_doubt.add(live.number)
             raise
         self._peers.deleted(live.number)
         self._hub.publish(live.number, GameGone(live.number, Denial(Why.GAME_DELETED, game=live.number)), owner)
+        return is_gone
 
     async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
         """Another server may have stored steps that this one lacks, and then the database refuses our step's number.
