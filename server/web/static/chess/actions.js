@@ -58,7 +58,11 @@ export class Actions {
     const notes = Object.entries(offers).map(([word, by]) => {
       const verb = word === "takeback" ? ["ask for", "asks for"] : ["offer", "offers"];
       if (by === side) return [`You ${verb[0]} ${OFFERS[word]}.`];
-      return [`${players[by]} ${verb[1]} ${OFFERS[word]}.`, ["Accept", `accept #${word}`], ["Decline", `decline #${word}`]];
+      return [
+        `${players[by]} ${verb[1]} ${OFFERS[word]}.`,
+        ["Accept", `accept #${word}`],
+        ["Decline", `decline #${word}`],
+      ];
     });
     if (game?.claimAt && !game.over) {
       const due = performance.now() >= game.claimAt;
