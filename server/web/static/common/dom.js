@@ -1,5 +1,9 @@
 // Building the page. Strings only ever become text nodes, so nothing that users write is taken for markup.
 
+import { words } from "./words.js";
+
+const WORDED_ATTRIBUTES = { label: "aria-label", title: "title", placeholder: "placeholder" };
+
 export const $ = (selector, within = document) => within.querySelector(selector);
 
 /** An attribute that is a function listens for the event of its name. Children that are false or null are left out. */
@@ -13,8 +17,41 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+/**
+ * Gives the HTML its words. `data-text="common.cancel"` puts that entry before the element's children, and
+ * `data-label`, `data-title` and `data-placeholder` set `aria-label`, `title` and `placeholder`.
+ */
+export function fillWords() {
+  for (const use of ["text", ...Object.keys(WORDED_ATTRIBUTES)]) {
+    for (const target of document.querySelectorAll(`[data-${use}]`)) {
+      const text = target.dataset[use].split(".").reduce((section, key) => section?.[key], words);
+      if (typeof text !== "string") console.error(`There are no words for ${target.dataset[use]}`);
+      else if (use !== "text") target.setAttribute(WORDED_ATTRIBUTES[use], text);
+      else if (target.children.length) target.prepend(text);
+      else target.textContent ||= text;
+    }
+  }
+}
+
+/** The second click of a double click, even if another button has come under the pointer since the first. */
+export const isRepeat = (event) => event?.detail > 1;
+
+/** A click listener that does its thing once: not for a repeat, nor while the promise of the last call is open. */
+export function once(act) {
+  let busy = false;
+  return async (event) => {
+    if (busy || isRepeat(event)) return;
+    busy = true;
+    try {
+      await act(event);
+    } finally {
+      busy = false;
+    }
+  };
+}
+
 export function button(label, click, attributes = {}) {
-  return element("button", { type: "button", click, ...attributes }, label);
+  return element("button", { type: "button", click: once(click), ...attributes }, label);
 }
 
 /** Leaves equal text alone, or a screen reader would say it again. */
@@ -22,9 +59,10 @@ export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** `handle` gets the form's values, and may return a problem to show in the form. */
+/** `handle` gets the form's values, and may return a problem to show in the form. It runs once, as with `once`. */
 export function onSubmit(form, handle) {
   let busy = false;
+  ignoreRepeats(form);
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
     if (busy) return;
@@ -38,6 +76,13 @@ export function onSubmit(form, handle) {
       busy = false;
     }
   });
+}
+
+export function ignoreRepeats(form) {
+  form.addEventListener(
+    "click",
+    (event) => isRepeat(event) && event.target.closest("button") && event.preventDefault(),
+  );
 }
 
 /** Whether a key press is free to be a shortcut. */

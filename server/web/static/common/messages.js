@@ -1,16 +1,21 @@
 // Telling the user things: in passing, to a screen reader only, or as a question.
 
-import { $, button, element } from "./dom.js";
+import { $, button, element, ignoreRepeats } from "./dom.js";
 import { link } from "./link.js";
+import { callAttention } from "./title.js";
 import { reasonOf } from "./words.js";
 
 const SHOWN_MS = 6000;
 const MOST_TOASTS = 4;
 const MOST_SPOKEN = 5;
 
-/** One with `actions` (labels and functions) stays until it is answered. It replaces any with the same `key`. */
-export function toast(text, { key = text, actions = {}, refused = false } = {}) {
+/**
+ * One with `actions` (labels and functions) stays until it is answered, and its `call` is in the tab's title so long.
+ * It replaces any with the same `key`.
+ */
+export function toast(text, { key = text, actions = {}, call = "", refused = false } = {}) {
   dismiss(key);
+  callAttention(key, call);
   const made = element(
     "div",
     { class: `card toast ${refused ? "refused" : ""}`, "data-key": key },
@@ -18,7 +23,7 @@ export function toast(text, { key = text, actions = {}, refused = false } = {}) 
   );
   for (const [label, act] of Object.entries(actions)) {
     const answer = () => {
-      made.remove();
+      dismiss(key);
       act();
     };
     made.append(button(label, answer, { class: made.children.length === 1 ? "small primary" : "small" }));
@@ -28,6 +33,7 @@ export function toast(text, { key = text, actions = {}, refused = false } = {}) 
 }
 
 export function dismiss(key) {
+  callAttention(key, null);
   [...$("#toasts").children].find((each) => each.dataset.key === key)?.remove();
 }
 
@@ -47,8 +53,13 @@ export async function attempt(line) {
   return reply;
 }
 
-export function confirmed(question, verb) {
+ignoreRepeats($("#confirm form"));
+
+/** Asks before something that cannot be undone. `verb` labels the button that does it, and `detail` says what follows. */
+export async function confirmed(question, verb, detail = "") {
   const dialog = $("#confirm");
+  if (dialog.open) return false;
+  $("#confirm-detail").textContent = detail;
   $("#confirm-question").textContent = question;
   $("#confirm-yes").textContent = verb;
   dialog.returnValue = "";

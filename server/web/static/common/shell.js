@@ -1,7 +1,7 @@
 // What every page does: show who is logged in and how the line stands, and go to a game that begins.
 
 import { setUpAccount } from "./account.js";
-import { $, setText } from "./dom.js";
+import { $, fillWords, setText } from "./dom.js";
 import { link } from "./link.js";
 import { attempt, dismiss, speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
@@ -11,6 +11,7 @@ export let user = null;
 
 /** Call this last, once the page has its listeners. */
 export function openPage() {
+  fillWords();
   setUpAccount();
   setUpHeader();
   for (const closer of document.querySelectorAll("[data-close]")) {
