@@ -7,8 +7,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from server.class_list.table import ClassListError
 from server.cli.class_list.reading import read_class_list
-from server.cli.class_list.table import ClassListError
 
 
 def ids(data, **options):

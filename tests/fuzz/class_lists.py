@@ -1,7 +1,7 @@
 """A class list is refused with a reason, or gives ids that differ and can log in."""
 
+from server.class_list.table import ClassListError
 from server.cli.class_list.reading import read_class_list
-from server.cli.class_list.table import ClassListError
 from server.play.people.accounts import read_user
 from tests.fuzz.shared import ENCODING_MARKS, ODD_TEXT, assert_safe_to_show, words
 

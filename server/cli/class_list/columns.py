@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from server.cli.class_list.table import ClassListError, Row
+from server.class_list.table import ClassListError, Row
 from server.games.refusal import Refusal, quoted
 from server.games.text import fold, whole_number
 from server.play.people.accounts import read_user

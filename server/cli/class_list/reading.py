@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from server.class_list.table import ClassListError, Row, decode, read_rows
 from server.cli.class_list.columns import Layout, find_layout, id_in
-from server.cli.class_list.table import ClassListError, Row, decode, read_rows
 from server.console.refusals import message_of
 from server.games.refusal import Refusal, quoted
 from server.play.people.accounts import read_user

@@ -12,8 +12,8 @@ import click
 
 from infra.database import Driver
 from infra.sql import StorageError
+from server.class_list.table import LARGEST_FILE, ClassListError
 from server.cli.class_list.reading import read_class_list
-from server.cli.class_list.table import LARGEST_FILE, ClassListError
 from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
 from server.cli.shelves import legible

@@ -1,0 +1,1 @@
+"""Reading a class list as a teacher saves it."""
