@@ -62,7 +62,7 @@ async def test_the_sample_sessions(server):
 
 async def test_the_new_game_gets_help_storage_and_replay(server):
     ann = await server.login("ann")
-    assert "guess NUMBER" in (await ann.do("help")).text
+    assert "guess a number" in (await ann.do("help")).text and "guess NUMBER" in (await ann.do("help guess")).text
     await ann.do("start guess", "guess 50", "guess 75")
     await server.restart()
     ann = await server.login("ann")
@@ -115,4 +115,4 @@ async def test_it_is_sought_apart_from_chess_and_stays_off_the_ladder(server):
     assert (await eve.do("seek 5+0")).last == "ok"
     assert (await bob.do("seek 5+0 connect4", "resign")).last == "ok connect4"
     assert (await as_json(ann, "top"))["ladder"] == []
-    assert "drop COLUMN" in (await ann.do("help")).text
+    assert "drop COLUMN" in (await ann.do("help connect4")).text

@@ -25,21 +25,24 @@ class Console:
         self._wording, self._fanout = Wording(), SpectatorFanout()
         fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         self._fronts, self._on_front_change = fronts, fronts.catch_up_soon
-        self.welcome = Welcome(app.lobby, app.library)
+        self.welcome = Welcome(app.lobby, app.library, app.kinds.values())
         self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
         starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
         keeping = KeepingCommands(app.kinds, app.supplies, app.library, app.accounts, fronts)
         lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
         club = ClubCommands(app.directory, app.library, app.games, app.chat, app.accounts, fronts, self.welcome)
-        self.commands = Table(
-            app.kinds.values(),
-            app.workers,
-            app.store.database.pool.size,
-            general=[*starting.table, *playing.IN_ANY_GAME, *keeping.table],
-            with_others=[*lobby.table, *playing.AGAINST_SOMEONE, *club.table, *self._logins.table],
-            for_shelves=keeping.shelf_table,
-        ).commands
-        self._controller = Controller(self.commands, app.kinds, app.admission, fronts)
+        # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
+        commands = [
+            *keeping.shelf_table,
+            *starting.table,
+            *playing.TABLE,
+            *keeping.table,
+            *lobby.table,
+            *club.table,
+            *self._logins.table,
+        ]
+        self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)
+        self._controller = Controller(self.table, app.kinds, app.admission, fronts)
         self.answer = self._controller.answer
 
     def open(self, connection: Connection, address: str) -> Session:

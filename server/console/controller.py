@@ -1,18 +1,17 @@
 """The controller: a line comes in, and exactly one reply goes out."""
 
-import difflib
 import re
 from collections.abc import Awaitable, Mapping
 
 from server.console import views
-from server.console.commands.table import ALIASES
+from server.console.commands.table import Table
 from server.console.fronts import Fronts
 from server.console.messages import Reply
 from server.console.refusals import Failures
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
 from server.games.actions import Play
 from server.games.interface import Game, GameCommand, Manual
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Text
 from server.play.events import Stepped
@@ -26,12 +25,12 @@ _OVERTAKEN = ExpectedStep(0, 0)
 class Controller:
     def __init__(
         self,
-        commands: Mapping[str, Command],
+        table: Table,
         kinds: Mapping[str, type[Game]],
         admission: AdmissionControl,
         fronts: Fronts,
     ) -> None:
-        self._commands = commands
+        self._table, self._commands = table, table.commands
         self._kinds = kinds.values()
         self._admission = admission
         self._fronts = fronts
@@ -121,7 +120,7 @@ class Controller:
             self._admission.admit_reads()
         word, _, arguments = line.partition(" ")
         word = word.lower()
-        if command := self._commands.get(ALIASES.get(word, word)):
+        if command := self._commands.get(word):
             return await command.run(session, _checked(command.manual, arguments), expected)
         front = session.front and session.front.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):
@@ -133,10 +132,7 @@ class Controller:
                 raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
         if front and not front.result and front.rules.fallback:
             return await _run(session, front.rules.fallback, line, expected)
-        names = [*self._commands, *(name for game in self._kinds for name in game.commands)]
-        close = difflib.get_close_matches(word[:20], names, n=1, cutoff=0.7)
-        advice = f"did you mean `{close[0]}`?" if close else "`help` lists them"
-        raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+        raise self._table.unknown(session, word)
 
 
 def _run(

@@ -57,14 +57,6 @@ async def test_leaving_drops_the_lines_that_follow(server, ann, line):
     assert listed(await (await server.login("ann")).do("games all")) == []
 
 
-async def test_help_covers_every_command(ann):
-    overview = (await ann.do("help")).text
-    words = "start board history status end adjourn games save load delete stats style format help quit"
-    for word in [*words.split(), "move", "moves", "fen", "pgn", "draw"]:
-        assert re.search(rf"^  {word}\b", overview, re.MULTILINE)
-        assert (await ann.do(f"help {word.upper()}")).body[0].startswith(word)
-
-
 async def test_what_needs_a_game_says_so(ann):
     for line in ("board", "history", "status", "adjourn", "save", "save x", "move e2 e4", "e4", "fen", "pgn", "moves"):
         assert (await ann.ask(line)).code == "no-game", line
@@ -145,7 +137,7 @@ async def test_bad_input_gets_its_code_and_changes_nothing(either):
         "unknown-command": ["dance", "stat", "'; DROP TABLE games; --", "한글", "x" * 60_000],
         "bad-argument": [
             *("move", "move e9 e5", "e7e9", "--", "0000", "Z0", "moves z1", "e5 @", "move e5 @" + "9" * 30),
-            *("help dance", "style", "style bold", "format xml", "games some", "end of story", "quit now"),
+            *("help zzz", "style", "style bold", "format xml", "games some", "end of story", "quit now"),
             *("save 12", "save ١٢", "save " + "x" * 61, "load", "delete", "delete -1", "delete x"),
         ],
         "no-game": ["load 0", "load " + "9" * 30, "delete " + "9" * 30, "delete ١", "load %"],

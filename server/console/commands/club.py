@@ -1,9 +1,11 @@
 """Life round the boards: who is here, watching, talking, and the ladder."""
 
+from server.console.commands.command import Command
 from server.console.commands.login import Welcome
 from server.console.fronts import Fronts
 from server.console.messages import Reply
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
+from server.console.topics import CLUB
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
@@ -35,11 +37,11 @@ class ClubCommands:
         self._fronts = fronts
         self._welcome = welcome
         self.table = [
-            Command(Manual("who", "list who is online"), self._who),
-            Command(Manual("watch [NUMBER]", "list the running games, or follow one"), self._watch),
-            Command(Manual("unwatch", "stop following it"), self._unwatch),
-            Command(Manual("say TEXT", "talk to your opponent, or as a spectator to the others"), self._say),
-            Command(Manual("top", "show the ladder"), self._top),
+            Command(CLUB, Manual("who", "list who is online"), self._who),
+            Command(CLUB, Manual("watch [NUMBER]", "list the running games, or follow one"), self._watch),
+            Command(CLUB, Manual("unwatch", "stop following it"), self._unwatch),
+            Command(CLUB, Manual("say TEXT", "talk to your opponent, or as a spectator to the others"), self._say),
+            Command(CLUB, Manual("top", "show the ladder"), self._top),
         ]
 
     async def _who(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:

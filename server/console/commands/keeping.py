@@ -5,9 +5,11 @@ from collections.abc import Mapping
 from functools import partial
 
 from server.console import views
+from server.console.commands.command import Command
 from server.console.fronts import Fronts
 from server.console.messages import Reply
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
+from server.console.topics import BASICS, topic_of
 from server.games.actions import Offer, Propose
 from server.games.interface import Game, Manual, ShelfCommand, Supplies
 from server.games.refusal import Code, Refusal
@@ -49,14 +51,14 @@ class KeepingCommands:
         self._accounts = accounts
         self._fronts = fronts
         self.table = [
-            Command(_ADJOURN, self._adjourn),
-            Command(_GAMES, self._games),
-            Command(Manual("save [NAME]", "name the game; every step is saved anyway"), self._save),
-            Command(Manual("load NUMBER|NAME", "bring one of your games to the front"), self._load),
-            Command(Manual("delete NUMBER", "delete one of your games for good"), self._delete),
+            Command(BASICS, _ADJOURN, self._adjourn),
+            Command(BASICS, _GAMES, self._games),
+            Command(BASICS, Manual("save [NAME]", "name the game; every step is saved anyway"), self._save),
+            Command(BASICS, Manual("load NUMBER|NAME", "bring one of your games to the front"), self._load),
+            Command(BASICS, Manual("delete NUMBER", "delete one of your games for good"), self._delete),
         ]
         self.shelf_table = [
-            Command(each.manual, partial(self._look_at_shelf, kind, each))
+            Command(topic_of(game), each.manual, partial(self._look_at_shelf, kind, each))
             for kind, game in kinds.items()
             for each in game.shelf_commands
         ]

@@ -4,8 +4,10 @@ import contextlib
 from collections.abc import Iterator
 
 from server.console import views
+from server.console.commands.command import Command
 from server.console.messages import Notification, Reply
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
+from server.console.topics import OPPONENTS
 from server.games.actions import Accept, Decline, Offer
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
@@ -43,13 +45,17 @@ class LobbyCommands:
         self._presence = presence
         self._computer = computer
         self.table = [
-            Command(_CHALLENGE, self._challenge),
-            Command(Manual("seek MIN+SEC [rated]", "play the next person who seeks the same"), self._seek),
-            Command(Manual("lobby", "list the open challenges and seeks"), self._list),
-            Command(Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
-            Command(Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
-            Command(Manual("cancel [ID]", "withdraw your challenges and your seek, or one challenge"), self._cancel),
-            Command(Manual("rematch", "play again, with the colours changed"), self._rematch),
+            Command(OPPONENTS, _CHALLENGE, self._challenge),
+            Command(OPPONENTS, Manual("seek MIN+SEC [rated]", "play the next person who seeks the same"), self._seek),
+            Command(OPPONENTS, Manual("lobby", "list the open challenges and seeks"), self._list),
+            Command(OPPONENTS, Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
+            Command(OPPONENTS, Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
+            Command(
+                OPPONENTS,
+                Manual("cancel [ID]", "withdraw your challenges and your seek, or one challenge"),
+                self._cancel,
+            ),
+            Command(OPPONENTS, Manual("rematch", "play again, with the colours changed"), self._rematch),
         ]
 
     async def _challenge(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:

@@ -1,20 +1,23 @@
 """The greeting, logging in, and `password`."""
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from functools import partial
 
 from server.console import views
+from server.console.commands.command import Command
+from server.console.commands.help import first_steps
 from server.console.messages import Reply
 from server.console.refusals import message_of
-from server.console.session import Command, ExpectedStep, OpenQuestion, Session
-from server.games.interface import Manual
+from server.console.session import ExpectedStep, OpenQuestion, Session
+from server.console.topics import SETTINGS
+from server.games.interface import Game, Manual
 from server.games.views import Text, View
 from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.library import Library
 from server.play.lobby import Lobby
-from server.play.people.accounts import Accounts, read_user
+from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
@@ -23,18 +26,20 @@ from server.store.users import Account
 
 Show = Callable[[int], Awaitable[Sequence[View]]]
 
-_FIRST_STEPS = Text("`start` begins a game of chess, `end` ends it, and `help` lists every command.")
+_WHAT_THIS_IS = "This is a server for chess and other games. Your user id keeps your games."
+_WHAT_AN_ID_IS = f"An id is up to {LONGEST_ID} letters or digits, with no spaces. `quit` leaves."
 
 
 class Welcome:
     """What a login is told. The game comes last, since any wait after it could let its next event overtake it."""
 
-    def __init__(self, lobby: Lobby, library: Library) -> None:
+    def __init__(self, lobby: Lobby, library: Library, games: Iterable[type[Game]]) -> None:
         self._lobby = lobby
         self._library = library
+        self._first_steps = Text("What would you like to play?", *first_steps(games))
 
     def newcomer(self, actor: Actor) -> Sequence[View]:
-        return [Text(f"Hello, {actor.user.name}.", user=actor.user.name), _FIRST_STEPS]
+        return [Text(f"Hello, {actor.user.name}.", user=actor.user.name), self._first_steps]
 
     async def back(self, actor: Actor, account: Account, show: Show) -> Sequence[View]:
         news = [Text(f"Welcome back, {actor.user.name}.", user=actor.user.name)]
@@ -54,13 +59,13 @@ class Welcome:
         warnings = []
         if game:
             try:
-                return [Text(f"Game {game} is in front. `help` lists the commands."), *await show(game)]
+                return [Text(f"Game {game} is in front. `help` says what you can do."), *await show(game)]
             except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
                 if denial.why is not Why.NO_SUCH_GAME:
                     message = message_of(denial)
                     warnings.append(Text(f"warning: {message}", warning={"code": denial.code, "message": message}))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
-        return [*warnings, _FIRST_STEPS, views.own_games(games, more, None)]
+        return [*warnings, self._first_steps, views.own_games(games, more, None)]
 
 
 class LoginCommands:
@@ -79,12 +84,12 @@ class LoginCommands:
         self._admission = admission
         self._games = games
         self._welcome = welcome
-        self._user_id = OpenQuestion("user id", self._take_id)
-        self.table = [Command(Manual("password", "guard your id with a password, or change it"), self._password)]
+        self.table = [
+            Command(SETTINGS, Manual("password", "guard your id with a password, or change it"), self._password)
+        ]
 
     def greeting(self, session: Session) -> Reply:
-        advice = "Enter any user id: a new one just works." if self._accounts.admits(None) else "Enter your user id."
-        return session.ask(self._user_id, Text(f"Welcome to Adjourn. {advice}"))
+        return self._ask_for_the_id(session, "Welcome to Adjourn.")
 
     async def enter_by_cookie(self, session: Session, browser: BrowserLogin, game: int | None) -> Reply:
         account, refusal = browser.account, None
@@ -135,7 +140,16 @@ class LoginCommands:
             raise
         self._admission.logged_in(session)
 
+    def _ask_for_the_id(self, session: Session, opening: str, *before: str) -> Reply:
+        advice = "Enter any user id: a new one just works." if self._accounts.admits(None) else "Enter your user id."
+        return session.ask(OpenQuestion("user id", self._take_id), Text(*before, f"{opening} {advice}"))
+
     async def _take_id(self, session: Session, text: str) -> Reply:
+        word, _, rest = text.lower().partition(" ")
+        if word in ("help", "?", "quit") and (rest or not await self._accounts.find(word)):
+            if word == "quit":
+                return Reply([Text("Goodbye.")], bye=True)
+            return self._ask_for_the_id(session, "After login, `help` says more.", _WHAT_THIS_IS, _WHAT_AN_ID_IS)
         account, is_new = await self._accounts.find_or_add(read_user(text), session.address)
         if account.password_hash:
             question = OpenQuestion("password", partial(self._take_password, account.user.id), secret=True)

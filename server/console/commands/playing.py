@@ -1,8 +1,10 @@
 """The commands at the board. They need only the session, which has the game in front."""
 
 from server.console import views
+from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
+from server.console.topics import BASICS, OFFERS
 from server.games.actions import Abort, Action, ClaimWin, End, Offer, Propose, Resign
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
@@ -40,7 +42,7 @@ async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Repl
 
 
 def _doing(action: Action, manual: Manual) -> Command:
-    return Command(manual, lambda session, _, expected: session.act(action, expected))
+    return Command(OFFERS, manual, lambda session, _, expected: session.act(action, expected))
 
 
 _TAKEBACK = Manual(
@@ -49,14 +51,12 @@ _TAKEBACK = Manual(
     "The offer lapses with the next move. Offers of `draw` and `adjourn` lapse\nwhen the opponent moves instead.",
 )
 
-IN_ANY_GAME = (
-    Command(Manual("board", "show the game in front"), _board),
-    Command(Manual("status", "show its number, step count, scores and result"), _status),
-    Command(Manual("history", "show what has been played"), _history),
-    Command(Manual("end", "end the running game for good; with none running, leave"), _end),
-)
-AGAINST_SOMEONE = (
-    Command(Manual("draw", "offer a draw, or agree to it"), _draw),
+TABLE = (
+    Command(BASICS, Manual("board", "show the game in front"), _board),
+    Command(BASICS, Manual("status", "show its number, step count, scores and result"), _status),
+    Command(BASICS, Manual("history", "show what has been played"), _history),
+    Command(BASICS, Manual("end", "end the running game for good; with none running, leave"), _end),
+    Command(OFFERS, Manual("draw", "offer a draw, or agree to it"), _draw),
     _doing(Resign(), Manual("resign", "give up the game")),
     _doing(Abort(), Manual("abort", "call the game off, before both sides have moved")),
     _doing(Propose(Offer.TAKEBACK), _TAKEBACK),

@@ -4,9 +4,11 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from server.console import views
+from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.refusals import game_running
-from server.console.session import Command, ExpectedStep, OpenQuestion, Session
+from server.console.session import ExpectedStep, OpenQuestion, Session
+from server.console.topics import BASICS
 from server.games.interface import Game, Manual, Question, Setup, Supplies
 from server.play.computer import Computer
 from server.play.starter import Starter
@@ -20,7 +22,9 @@ class StartingCommands:
         self._supplies = supplies
         self._starter = starter
         self._computer = computer
-        self.table = [Command(Manual("start [GAME]", "begin a game; with nothing after it, chess"), self._start)]
+        self.table = [
+            Command(BASICS, Manual("start [GAME]", "begin a game; with nothing after it, chess"), self._start)
+        ]
 
     async def _start(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         if await session.front_is_running(expected) and session.front and not session.watching:

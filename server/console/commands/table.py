@@ -1,43 +1,67 @@
-"""The table of commands, which also gives `help`, and the few that concern only the connection."""
+"""The table of commands, with `help` and the few that concern only the connection."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Sequence
 
 from infra.workers import WorkerPool
+from server.console.commands.command import Command
+from server.console.commands.help import Help
 from server.console.messages import Reply, farewell
-from server.console.session import Command, ExpectedStep, Session
+from server.console.session import ExpectedStep, Session
+from server.console.suggestions import nearest
+from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
 
-ALIASES = {"q": "quit", "exit": "quit"}
+_ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
 
-_USAGE_WIDTH = 22
+_STYLE = Manual(
+    "style plain|labels|unicode",
+    "choose how boards are drawn",
+    """\
+`labels` adds the files and ranks, and turns the board when you have Black.
+`unicode` does the same with chess figures. It lasts until you disconnect.""",
+)
 
 
 class Table:
     def __init__(
-        self,
-        games: Collection[type[Game]],
-        workers: WorkerPool,
-        connections: int,
-        general: Sequence[Command],
-        with_others: Sequence[Command],
-        for_shelves: Sequence[Command],
+        self, games: Collection[type[Game]], workers: WorkerPool, connections: int, commands: Sequence[Command]
     ) -> None:
-        self._games = games
+        """Of two commands with one name, the later is run."""
         self._workers = workers
         self._connections = connections
-        self._with_others = with_others
-        self._general = [
-            *general,
-            Command(Manual("style plain|labels|unicode", "choose how boards are drawn"), _style),
-            Command(Manual("format text|json", "choose lines, or JSON for programs"), _format),
-            Command(Manual("stats", "show your worker thread and the server's pools"), self._stats),
-            Command(Manual("help [COMMAND]", "show this list, or more about one command"), self._help),
-            Command(Manual("quit", "leave; your games are kept. `q` and `exit` do the same"), _quit),
+        self._playable = {COMPUTER.name, *(game.kind for game in games if game.manual.name == "start")}
+        commands = [
+            *commands,
+            Command(BASICS, Manual("rules", "explain the game in front"), self._rules),
+            Command(SETTINGS, _STYLE, _style),
+            Command(SETTINGS, Manual("format text|json", "choose lines, or JSON for programs"), _format),
+            Command(SETTINGS, Manual("stats", "show your worker thread and the server's pools"), self._stats),
+            Command(SETTINGS, Manual("help [COMMAND]", "list the topics, or explain a topic or a command"), self._help),
+            Command(SETTINGS, Manual("quit", "leave; your games are kept. So do `q` and `exit`"), _quit),
         ]
-        # A later one wins, so no game's command can replace one of the server's.
-        self.commands = {each.manual.name: each for each in (*for_shelves, *self._general, *with_others)}
+        self.commands = {each.manual.name: each for each in commands}
+        self.commands |= {alias: self.commands[name] for alias, name in _ALIASES.items()}
+        self.players_help = Help(games, [each for each in commands if not each.is_restricted])
+        self.organisers_help = Help(games, commands)
+
+    def unknown(self, session: Session, word: str) -> Refusal:
+        """For a word that is no command. It names the nearest one."""
+        help_ = self._help_for(session)
+        meant = nearest(word, {*help_.command_names, *help_.topic_names})
+        if meant is None:
+            advice = "`help` says what you can do"
+        elif meant in help_.command_names:
+            advice = f"did you mean `{meant}`?"
+        elif meant in self._playable:
+            advice = f"did you mean `start {meant}`, or `help {meant}`?"
+        else:
+            advice = f"did you mean `help {meant}`?"
+        return Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+
+    def _help_for(self, session: Session) -> Help:
+        return self.players_help
 
     async def _stats(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         counts = {
@@ -48,39 +72,21 @@ class Table:
         }
         return Reply([Text(*(f"{key}: {count}" for key, count in counts.items()), **counts)])
 
-    async def _help(self, session: Session, topic: str, expected: ExpectedStep | None) -> Reply:
-        games = self._games
-        manuals = [command.manual for command in (*self._general, *self._with_others)]
-        manuals += [manual for game in games for manual in _manuals_of(game)]
-        topic = ALIASES.get(topic.lower(), topic.lower())
-        if not topic:
-            lines = ["Commands:", *_summaries(command.manual for command in self._general)]
-            lines += ["With other people:", *_summaries(command.manual for command in self._with_others)]
-            for game in games:
-                lines += [f"In {game.kind}:", *_summaries([game.manual, *_manuals_of(game)])]
-            lines.append(f"More: `help COMMAND`, {', '.join(f'`help {game.kind}`' for game in games)}.")
-            usages = dict.fromkeys(manual.usage for manual in (*manuals, *(game.manual for game in games)))
-            return Reply([Text(*lines, usages=[*usages])])
-        found = [manual for manual in manuals if manual.name == topic]
-        found += [game.manual for game in games if topic in (game.manual.name, game.kind)]
-        if not found:
-            raise Refusal(Code.BAD_ARGUMENT, f"there is no command {quoted(topic)}; `help` lists them")
-        return Reply([Text(f"{each.usage}: {each.summary}", *each.details.splitlines()) for each in found])
+    async def _help(self, session: Session, words: str, expected: ExpectedStep | None) -> Reply:
+        help_ = self._help_for(session)
+        if not words:
+            return Reply([help_.overview])
+        word, *rest = words.lower().split()
+        if word == "start" and rest and rest[0] in help_.topic_names:
+            word = rest[0]
+        if found := help_.about(_ALIASES.get(word, word)):
+            return Reply(found)
+        if meant := nearest(word, {*help_.command_names, *help_.topic_names}):
+            return Reply([Text(f"There is no {quoted(word)}; the nearest is `{meant}`."), *help_.about(meant)])
+        raise Refusal(Code.BAD_ARGUMENT, f"there is no topic or command {quoted(word)}; `help` lists them")
 
-
-def _manuals_of(game: type[Game]) -> list[Manual]:
-    return [command.manual for command in game.commands.values()] + [each.manual for each in game.shelf_commands]
-
-
-def _summaries(manuals: Iterable[Manual]) -> list[str]:
-    lines = []
-    for manual in manuals:
-        usage = manual.usage
-        if len(usage) >= _USAGE_WIDTH:
-            lines.append(f"  {usage}")
-            usage = ""
-        lines.append(f"  {usage:{_USAGE_WIDTH}}{manual.summary}")
-    return lines
+    async def _rules(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+        return await self._help(session, session.front.game.rules.kind if session.front else "", expected)
 
 
 async def _quit(session: Session, _: str, expected: ExpectedStep | None) -> Reply:

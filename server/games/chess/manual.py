@@ -4,7 +4,7 @@ from server.games.interface import Manual
 
 CHESS = Manual(
     "start [standard|960] [fen FEN]",
-    "chess, moving both sides; or `start computer`",
+    "chess, moving both sides",
     """\
 Files a to h run left to right, and ranks 1 to 8 bottom to top. White is in
 lower case and moves first. `style labels` prints the files and ranks.
@@ -12,9 +12,7 @@ lower case and moves first. `style labels` prints the files and ranks.
                   itself may not step onto an attacked square
   start standard  tournament rules: checkmate, stalemate and the usual draws
   start 960       tournament rules, with the back ranks shuffled
-  start computer [1-8] [white|black]
-                  against the computer, from 1 for beginners to 8. The colour
-                  is yours. `takeback` and `resign` work here too
+  start computer  against the computer; see `help computer`
 Add `fen` and a FEN to begin from a position of your own.
 Scores: queen 9, rook 5, bishop 3, knight 2.5, pawn 1, or 0.5 where pawns of
 one side share a file. `end` gives the game to the higher score.""",
@@ -22,7 +20,7 @@ one side share a file. `end` gives the game to the higher score.""",
 
 MOVE = Manual(
     "move FROM TO",
-    "move a piece, as in `move e2 e4`; `e2e4` or `Nf3` alone work too",
+    "as in `move e2 e4`; `e2e4` or `Nf3` alone work too",
     """\
 Promote with a letter, q, r, b or n: `move e7 e8 q`, or `e8=Q`.
 Castle with `O-O` or `O-O-O`, or move the king: `move e1 g1`.

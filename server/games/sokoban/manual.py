@@ -29,5 +29,5 @@ PACKS = Manual("packs", "list the packs of levels")
 BEST = Manual(
     "best [PACK]",
     "show your fewest turns and pushes for each level",
-    "The two may come from different solutions. They are kept when a game is deleted.",
+    "The two may come from different solutions. Deleting a game keeps them.",
 )

@@ -1,0 +1,99 @@
+"""What `help` says. Bare, it has a line for each topic and none for a command, so that it always fits a screen."""
+
+import textwrap
+from collections.abc import Collection, Iterable, Sequence
+
+from server.console import topics
+from server.console.commands.command import Command
+from server.console.topics import Topic
+from server.games.interface import Game, Manual
+from server.games.views import Text, View
+
+# A screen of 24 by 80, less the line that was typed, the reply's last line, and the cursor's.
+ROWS, COLUMNS = 21, 79
+_USAGE_WIDTH = 22
+_TOPIC_WIDTH = 13
+
+
+def first_steps(games: Iterable[type[Game]]) -> list[str]:
+    _, *others = games
+    starts = ", ".join(f"`start {game.kind}`" for game in others if game.manual.name == "start")
+    return [
+        "  chess alone           `start standard`, or `start` to win by taking the king",
+        "  against the computer  `start computer 1`, or up to 8 for a stronger one",
+        "  against someone       `who` is online, `challenge ID`, or `seek 5+3`",
+        *_wrapped("other games", starts, _USAGE_WIDTH),
+        "`style labels` labels the board, `end` ends a game, and `help` says more.",
+    ]
+
+
+class Help:
+    """For one audience: it tells only of the commands that it is given."""
+
+    def __init__(self, games: Collection[type[Game]], commands: Iterable[Command]) -> None:
+        self._games = {game.kind: game for game in games}
+        self._topics: dict[Topic, list[Manual]] = {}
+        for game in games:
+            self._topics[topics.topic_of(game)] = [command.manual for command in game.commands.values()]
+            self._topics.setdefault(topics.COMPUTER, [])  # after chess, which is the first
+        for command in commands:
+            self._topics.setdefault(command.topic, []).append(command.manual)
+        self._manuals = [manual for manuals in self._topics.values() for manual in manuals]
+        self.command_names = {manual.name for manual in self._manuals}
+        self.topic_names = [topic.name for topic in self._topics]
+        usages = dict.fromkeys(manual.usage for manual in (*self._manuals, *(game.manual for game in games)))
+        self.overview = Text(*self._overview(), usages=[*usages], topics=self.topic_names)
+
+    def about(self, word: str) -> Sequence[View]:
+        """The command and the topic of that name. Nothing, if there is neither."""
+        if word == "commands":
+            return [Text(*self._index())]
+        manuals = [manual for manual in self._manuals if manual.name == word]
+        lines = [line for manual in manuals for line in _explained(manual)]
+        if word == "start":
+            lines += _listed(game.manual for game in self._games.values() if game.manual.name == word)
+            lines.append("`start computer` plays the computer. `help GAME` explains a game.")
+        for topic in self._topics:
+            if topic.name == word:
+                lines += self._page(topic)
+        return [Text(*lines)] if lines else []
+
+    def _overview(self) -> list[str]:
+        head = [
+            "To play:",
+            *first_steps(self._games.values())[:-1],
+            "To learn more, say `help` and one of these topics, as in `help chess`:",
+        ]
+        foot = ["`help commands` names every command, and `help COMMAND` explains one."]
+        listed = [line for topic in self._topics for line in _wrapped(topic.name, topic.summary, _TOPIC_WIDTH)]
+        if len(head) + len(listed) + len(foot) > ROWS:
+            listed = textwrap.wrap(", ".join(self.topic_names), COLUMNS, initial_indent="  ", subsequent_indent="  ")
+        return head + listed + foot
+
+    def _index(self) -> list[str]:
+        lines = ["The commands of each topic; `help COMMAND` explains one:"]
+        for topic, manuals in self._topics.items():
+            lines += _wrapped(topic.name, " ".join(dict.fromkeys(manual.name for manual in manuals)), _TOPIC_WIDTH)
+        return lines
+
+    def _page(self, topic: Topic) -> list[str]:
+        game = self._games.get(topic.name)
+        heading = game.manual if game else Manual(topic.name, topic.summary, topic.details)
+        return [*_explained(heading), *_listed(self._topics[topic])]
+
+
+def _explained(manual: Manual) -> list[str]:
+    heading = textwrap.wrap(f"{manual.usage}: {manual.summary}", COLUMNS, subsequent_indent="  ")
+    return [*heading, *manual.details.splitlines()]
+
+
+def _listed(manuals: Iterable[Manual]) -> list[str]:
+    return [line for manual in manuals for line in _wrapped(manual.usage, manual.summary, _USAGE_WIDTH)]
+
+
+def _wrapped(label: str, text: str, width: int) -> list[str]:
+    """Two columns. A label that is too wide for the first has a line to itself."""
+    margin = " " * (2 + width)
+    if len(label) >= width:
+        return [f"  {label}", *textwrap.wrap(text, COLUMNS, initial_indent=margin, subsequent_indent=margin)]
+    return textwrap.wrap(text, COLUMNS, initial_indent=f"  {label:{width}}", subsequent_indent=margin)

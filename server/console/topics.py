@@ -1,0 +1,46 @@
+"""The topics of `help`. One appears there as soon as a command names it, wherever it is defined."""
+
+from typing import NamedTuple
+
+from server.games.interface import Game
+
+
+class Topic(NamedTuple):
+    name: str
+    summary: str  # its line in bare `help`
+    details: str = ""  # above its commands
+    for_organisers: bool = False  # and so is each of its commands
+
+
+def topic_of(game: type[Game]) -> Topic:
+    return Topic(game.kind, game.manual.summary, game.manual.details)
+
+
+COMPUTER = Topic(
+    "computer",
+    "play chess against the computer, at one of eight levels",
+    """\
+  start computer [1-8] [white|black]
+Level 1 is for beginners, and 8 is strong; with none it is 3. The colour is
+yours, and with none it is White. Add `960`, or `fen` and a FEN, if you like.
+Type moves such as `e4`, `Nf3` or `g1f3`; `help chess` has more about them.
+`takeback` takes your last move back, `resign` gives up, and `rematch` plays
+again. There is no clock and no rating.""",
+)
+BASICS = Topic(
+    "basics",
+    "begin, look at, put aside, bring back and end your games",
+    "Commands act on the game in front: the one that you last began or loaded.",
+)
+OPPONENTS = Topic(
+    "opponents",
+    "challenge someone, or seek a game with whoever comes",
+    "`who` lists those who are online. Try `challenge bob 5+3`, or `seek 10+0`.",
+)
+OFFERS = Topic(
+    "offers",
+    "against someone: draw, take back, resign, abort",
+    "An offer is accepted with the same word, or turned down with `decline`.",
+)
+CLUB = Topic("club", "see who is here, watch games, talk, and see the ladder")
+SETTINGS = Topic("settings", "how boards are drawn, your password, and leaving")
