@@ -41,13 +41,16 @@ class ClusterPlayTime(HeartbeatTime):
             await self._before_beat()
             beat = await self._dao.beat(GAP_MS)
         except StorageError:
-            self._failed = True
+            self._note_failure()
             raise
         finally:
             self._under_way = None
-        self._failed, self._proven_ms = False, self._monotonic_ms()
+        was_in_a_gap = self._is_in_a_gap(self._monotonic_ms())
+        self.stands_still, self._proven_ms = False, self._monotonic_ms()
         # The beat was counted somewhere between asking and hearing. Within that, the clocks should not tremble.
         latest_ms = beat.play_ms + min(self._proven_ms - asked_ms, GAP_MS)
         self._cut_ms = self._proven_ms - min(max(self.now_ms(), beat.play_ms), latest_ms)
         self._after_beat(beat)
         self.restarted_ms = beat.restarted_ms
+        if was_in_a_gap:
+            self.on_gap()

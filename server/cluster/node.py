@@ -98,6 +98,10 @@ class Node(Peers):
         head = (await self._dao.heads([game])).get(game)
         return head.sides_elsewhere if head else frozenset()
 
+    async def waiting_for(self, user_id: str) -> dict[int, int]:
+        await self.presence_stored()
+        return await self._dao.opponents_elsewhere(user_id)
+
     def presence_changed(self, user_id: str) -> None:
         self._changed.add(user_id)
         self._visits.ask()

@@ -4,7 +4,7 @@ import math
 
 from server.console import views
 from server.console.messages import Notification
-from server.console.refusals import message_of
+from server.console.refusals import error_fields, message_of
 from server.games.interface import UNCOUNTED
 from server.games.match.match import RESUMED
 from server.games.match.results import NAME_OF_SIDE
@@ -45,18 +45,20 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
             return Notification("standing" if step and step[0] == UNCOUNTED else "step", views.step(event, side), game)
         case events.ClocksRestarted(game, match):
             return Notification("standing", seen_by(side, [RESUMED, match]), game)
+        case events.ClocksCorrected(game, match):
+            return Notification("standing", seen_by(side, [match]), game)
         case events.SetAside(game):
             return Notification("gone", [views.set_aside(game)])
         case events.GameGone(_, why):
             message = message_of(why)
-            return Notification("gone", [Text(f"{message[0].upper()}{message[1:]}.")])
+            return Notification("gone", [Text(f"{message[0].upper()}{message[1:]}.", why=error_fields(why))])
         case events.PresenceChanged(_, name, None):
             return Notification("presence", [Text(f"{name} is back.", absent=None)], front)
         case events.PresenceChanged(absent, name, int(left_ms)):
             line = f"{name} has left. {f'In {_seconds(left_ms)}' if left_ms else 'Now'}, `claim` wins the game."
             return Notification("presence", [Text(line, absent=NAME_OF_SIDE[absent], claim_in_ms=left_ms)], front)
         case events.EngineStalled(why):
-            return Notification("engine", [Text(f"The computer cannot move yet: {message_of(why)}.")], front)
+            return Notification("engine", [views.stalled(why)], front)
         case events.Said(name, text):
             return Notification("talk", [Text(f"{name} says: {text}", said={"name": name, "text": text})], front)
         case events.Reminder():
@@ -70,7 +72,7 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
             return Notification("declined" if declined else "withdrawn", [Text(line, by=by, id=challenge.id)])
         case events.Dismissed(why):
             name, line = _DISMISSALS[why]
-            return Notification(name, [Text(line)], bye=True)
+            return Notification(name, [Text(line, why={"reason": why})], bye=True)
     raise TypeError(f"there are no words for {type(event).__name__}")
 
 
@@ -81,6 +83,8 @@ def _reminder(event: events.Reminder) -> Text:
         case events.FinishedMeanwhile(result=result):
             ending = result.fields()
             return Text(f"{game} has ended: {result}", **fields, news="finished", other_result=ending)
+        case events.Awaited(opponent=name):
+            return Text(f"{game}: {name} is waiting to go on. {opens}", **fields, news="awaited", opponent=name)
         case events.Missed(claim_in_ms=left_ms):
             line = f"{game}: return within {_seconds(left_ms)}, or your opponent can claim the win. {opens}"
             return Text(line, **fields, news="missed", return_within_ms=left_ms)

@@ -88,17 +88,22 @@ def message_of(refusal: Refusal) -> str:
     return _Facts().format(MESSAGES[refusal.why], **refusal.facts) if isinstance(refusal, Denial) else refusal.message
 
 
+def error_fields(refusal: Refusal) -> dict[str, object]:
+    reason = {"reason": refusal.reason, **refusal.facts} if refusal.reason else {}
+    return {"code": refusal.code.value, "message": message_of(refusal), **reason}
+
+
 def how_far(games: int) -> str:
     return f"the import stopped after {counted(games, 'game')} of the file, and the next few may be stored too"
 
 
 def no_game_in_front() -> Refusal:
-    return Refusal(Code.NO_GAME, "no game is in front: `start` begins one, and `games` lists yours")
+    return Refusal(Code.NO_GAME, "no game is in front: `start` begins one, and `games` lists yours", "no-front")
 
 
 def game_running(game: int, between_two: bool) -> Refusal:
     how = "`adjourn alone` sets it aside" if between_two else "`end` ends it, and `adjourn` keeps it for later"
-    return Refusal(Code.GAME_RUNNING, f"game {game} is running: {how}")
+    return Refusal(Code.GAME_RUNNING, f"game {game} is running: {how}", "game-running", game=game)
 
 
 class Failures:

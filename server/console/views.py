@@ -20,8 +20,16 @@ _MOST_CHALLENGES_LISTED = 100
 
 
 def shown(snapshot: Snapshot) -> Sequence[View]:
-    views = (*snapshot.views, snapshot.match, snapshot.result)
-    return seen_by(snapshot.side, [view for view in views if view is not None])
+    views = [view for view in (*snapshot.views, snapshot.match, snapshot.result) if view is not None]
+    if snapshot.match and snapshot.rating_changes:
+        views.append(_rating_changes(snapshot.match.info.players, snapshot.rating_changes, "was then"))
+    if snapshot.stalled:
+        views.append(stalled(snapshot.stalled))
+    return seen_by(snapshot.side, views)
+
+
+def stalled(why: Denial) -> View:
+    return Text(f"The computer cannot move yet: {message_of(why)}.", stalled=why.reason)
 
 
 def status_of(game: Game) -> Sequence[View]:
@@ -40,12 +48,12 @@ def step(stepped: Stepped, side: int | None) -> Sequence[View]:
     if stepped.result:
         views = [*views, stepped.result]
         if match and stepped.rating_changes:
-            views.append(_rating_changes(match.info.players, stepped.rating_changes))
+            views.append(_rating_changes(match.info.players, stepped.rating_changes, "is now"))
     return views if side is None else seen_by(side, views)
 
 
-def _rating_changes(players: Sequence[str], changes: Mapping[int, Change]) -> View:
-    lines = [f"{players[side]} is now rated {new} ({new - old:+})." for side, (old, new) in changes.items()]
+def _rating_changes(players: Sequence[str], changes: Mapping[int, Change], when: str) -> View:
+    lines = [f"{players[side]} {when} rated {new} ({new - old:+})." for side, (old, new) in changes.items()]
     return Text(*lines, rating_changes={NAME_OF_SIDE[side]: change._asdict() for side, change in changes.items()})
 
 
@@ -117,6 +125,8 @@ def challenge_fields(challenge: Challenge) -> dict[str, object]:
         "from": challenge.challenger.name,
         "to": challenge.opponent and challenge.opponent.name,
         "terms": terms_of(challenge),
+        **challenge.terms.fields,
+        "colour": None if challenge.terms.side is None else NAME_OF_SIDE[challenge.terms.side],
         "rematch_of": challenge.rematch_of,
     }
 

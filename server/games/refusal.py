@@ -21,10 +21,14 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    def __init__(self, code: Code, message: str) -> None:
+    """`reason` and `facts` say the same as `message`, for a page or a program that has words of its own."""
+
+    def __init__(self, code: Code, message: str, reason: str | None = None, **facts: object) -> None:
         super().__init__(message)
         self.code = code
         self.message = message
+        self.reason = reason
+        self.facts = facts
 
 
 def quoted(text: str, most: int = 40) -> str:

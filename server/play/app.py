@@ -31,6 +31,7 @@ from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.presence import Presence
 from server.play.people.storage import StorageBound
 from server.play.starter import Starter
+from server.play.live.waiting import Waiting
 from server.store.probe import probe_step
 from server.store.store import Store
 
@@ -88,6 +89,7 @@ class App:
         self.library = Library(store.games, store.bests, games, live, tasks)
         self.directory = Directory(presence, games, store.ratings, peers)
         self.archive = Archive(store, bound, beside_moves=True)
+        Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(games, hub)
 
     def start(self) -> None:

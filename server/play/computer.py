@@ -66,7 +66,6 @@ class Computer:
             self._tasks.start(self._play_while_on_turn(live, seat))
 
     async def _play_while_on_turn(self, live: LiveGame, seat: ComputerSeat) -> None:
-        complained = False
         try:
             while _on_turn(live):
                 try:
@@ -78,11 +77,12 @@ class Computer:
                         continue
                     if denial.why not in (Why.NO_ENGINE, Why.ENGINE_SILENT) or not self._hub.subscriptions(live.number):
                         return
-                    if not complained:
+                    if not live.stalled:
                         self._hub.publish(live.number, EngineStalled(denial))
-                    complained = True
+                    live.stalled = denial
                     await asyncio.sleep(_RETRY_ENGINE_S)
         finally:
+            live.stalled = None
             self._thinking.remove(live.number)
 
     async def _move(self, live: LiveGame, seat: ComputerSeat) -> None:

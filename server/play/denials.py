@@ -79,6 +79,5 @@ class Denial(Refusal):
     """A refusal of the core's. Its `message` is only the name of its reason."""
 
     def __init__(self, why: Why, **facts: object) -> None:
-        super().__init__(why.code, why.name)
+        super().__init__(why.code, why.name, why.name.lower().replace("_", "-"), **facts)
         self.why = why
-        self.facts = facts

@@ -11,7 +11,7 @@ from server.games.match.terms import Terms
 from server.games.views import Result, View
 from server.play.denials import Denial
 from server.store.ratings import Change
-from server.store.users import User
+from server.store.users import Account, User
 
 
 class GameRef(Struct, frozen=True, gc=False):
@@ -59,6 +59,13 @@ class Stepped(Event, frozen=True, gc=False):
 
 class ClocksRestarted(Event, frozen=True):
     """Both players are back after a restart."""
+
+    game: GameRef
+    match: MatchState
+
+
+class ClocksCorrected(Event, frozen=True):
+    """They have stopped for an outage, or it is over. Whoever counts down by themselves has counted too far."""
 
     game: GameRef
     match: MatchState
@@ -132,6 +139,12 @@ class Missed(Reminder, frozen=True):
     claim_in_ms: int
 
 
+class Awaited(Reminder, frozen=True):
+    """The opponent is at the board of an adjourned game."""
+
+    opponent: str
+
+
 class FinishedMeanwhile(Reminder, frozen=True):
     result: MatchResult
 
@@ -166,6 +179,12 @@ class CameOnline(Event, frozen=True):
     seeking: bool
 
 
+class LoggedIn(Event, frozen=True):
+    """On one more connection. What is published to the id from now on follows that connection's greeting."""
+
+    account: Account
+
+
 class WentOffline(Event, frozen=True):
     """From this server."""
 
@@ -180,5 +199,5 @@ class StepFailed(Event, frozen=True):
 
 
 # Those that go from one server to another, as JSON.
-SharedEvent = Said | GameStarted | TurnCame | Missed | FinishedMeanwhile | ChallengeOpened | ChallengeClosed
+SharedEvent = Said | GameStarted | TurnCame | Missed | Awaited | FinishedMeanwhile | ChallengeOpened | ChallengeClosed
 Topic = int | str  # a game's number, or a user's id

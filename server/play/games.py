@@ -4,7 +4,7 @@ Three things are kept apart. The right to `act` comes from a seat. `look` and `w
 that someone is at the board, which is what restarts an adjourned game and keeps an opponent from claiming it.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec import Struct
@@ -24,6 +24,7 @@ from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
 from server.play.people.actor import LONG, Actor
 from server.store.games import GameDao
+from server.store.ratings import Change
 from server.store.users import User
 
 Look = Callable[[Game], Sequence[View]]
@@ -43,6 +44,8 @@ class Snapshot(Struct):
     match: MatchState | None
     result: Result | None
     views: Sequence[View] = ()
+    rating_changes: Mapping[int, Change] | None = None
+    stalled: Denial | None = None  # why the computer has not moved yet
 
     @property
     def is_spectators(self) -> bool:
@@ -228,4 +231,5 @@ class Games:
             self._peers.presence_changed(visit.user_id)
 
     def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
-        return Snapshot(live.ref, side, live.match_at(self._now_ms()), live.result, views)
+        match = live.match_at(self._now_ms())
+        return Snapshot(live.ref, side, match, live.result, views, live.rating_changes, live.stalled)

@@ -21,6 +21,10 @@ class Peers:
         """Those that attend the game on another server, right now."""
         return frozenset()
 
+    async def waiting_for(self, user_id: str) -> dict[int, int]:
+        """The user's unfinished games that only the opponent attends, on another server, each with that side."""
+        return {}
+
     def presence_changed(self, user_id: str) -> None:
         """The user has come, gone, or begun or ceased to attend a game."""
 

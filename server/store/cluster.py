@@ -10,7 +10,7 @@ from typing import NamedTuple
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, marks, query
-from server.store.dialects import of_last_step
+from server.store.dialects import of_last_step, seats_by_user
 
 # The database's own clock, since the servers' may differ.
 _NOW_MS = "TIMESTAMPDIFF(MICROSECOND, '1970-01-01', UTC_TIMESTAMP(3)) DIV 1000"
@@ -67,6 +67,16 @@ class ClusterDao:
         """Those of these users who are connected to another server."""
         text = f"SELECT user_id FROM visits WHERE server <> ? AND user_id IN {marks(len(user_ids))}"
         return {user_id for (user_id,) in await self._database.read(lambda: query(text, self._server, *user_ids))}
+
+    async def opponents_elsewhere(self, user_id: str) -> dict[int, int]:
+        """The user's unfinished games that the opponent attends on another server and the user does not: by side."""
+        text = (
+            f"SELECT seats.game, visits.side FROM {seats_by_user(self._database.dialect)}"
+            " JOIN visits ON visits.game = seats.game AND visits.side = 1 - seats.side AND server <> ?"
+            " WHERE seats.user_id = ? AND finished = 0"
+            " AND NOT EXISTS (SELECT 1 FROM visits AS own WHERE own.game = seats.game AND own.side = seats.side)"
+        )
+        return {row[0]: row[1] for row in await self._database.read(lambda: query(text, self._server, user_id))}
 
     async def online(self, most: int) -> tuple[int, Sequence[tuple[str, int | None]]]:
         """How many users are connected anywhere, and the first of them: names, and games being played."""

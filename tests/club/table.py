@@ -21,6 +21,7 @@ class HandTime:
     """Play time that stands still until `advance`."""
 
     restarted_ms = None
+    stands_still = False
 
     def __init__(self):
         self._now_ms = 0

@@ -5,6 +5,8 @@ from random import Random
 import chess
 import pytest
 
+from tests.club.table import as_json
+
 from server.play.denials import Denial, Why
 from server.play.engines import MOST_PROCESSES, Engines
 from tests.programs import require
@@ -76,6 +78,7 @@ async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_pat
     ann = await server.login("ann")
     await ann.do("start computer 5 black")
     await ann.hear("The computer cannot move yet")
+    assert (await as_json(ann, "board"))["stalled"] == "engine-silent"
     await server.stop()
     fake_engine(tmp_path)
     await server.start()

@@ -1,6 +1,7 @@
 import asyncio
 
 import pytest
+from tests.club.table import as_json
 
 from server.store.glicko import Rating, after_period
 from tests.club.table import as_json, play, sit_down
@@ -25,6 +26,7 @@ async def test_a_rated_result_changes_both_ratings_once(either):
     ann, bob = await sit_down(either, "5+0 rated")
     assert "bob is now rated 1662 (+162)." in (await play(ann, bob, "f3 e5 g4 Qh4")).body
     await ann.hear("ann is now rated 1338 (-162).")
+    assert (await as_json(ann, "board"))["rating_changes"]["white"] == {"before": 1500, "after": 1338}
     await either.restart()
     ann = await either.login("ann")
     assert (await ann.do("top")).body[1:] == ["   1  1662?  bob, 1 game", "   2  1338?  ann, 1 game"]

@@ -30,8 +30,11 @@ async def test_the_clocks_stop_and_health_fails_until_a_move_could_be_stored(sta
     mariadb.sql(REFUSE_STEPS)
     assert (await ann.ask("Nf3")).code == "storage"
     assert await stands_still(site) and (await operator.get("/healthz")).status == 503
+    await bob.hear("The clocks stand still")
     mariadb.sql("DROP TRIGGER chess_test.full")
     assert (await operator.get("/healthz")).status == 200
+    await bob.hear("white clock: ")  # so that a page, which counts down by itself, is put right
+    assert (await as_json(bob, "board"))["running"] == "white"
     assert (await as_json(ann, "Nf3 @2"))["step"] == 3
 
 
@@ -42,6 +45,7 @@ async def test_they_stop_on_every_server(start_node, mariadb):  # noqa: F811
     mariadb.sql(REFUSE_STEPS)
     assert (await ann.ask("Nf3")).code == "storage"
     await eventually(lambda: there.app.health.doubted)
+    await bob.hear("The clocks stand still")
     assert await stands_still(there)
     mariadb.sql("DROP TRIGGER chess_test.full")
     await eventually(lambda: not (here.app.health.doubted or there.app.health.doubted))

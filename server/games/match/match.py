@@ -268,7 +268,11 @@ class Match(Game):
             case ClaimWin():
                 return f"forfeit {1 - side}"
             case Abort() if self._begun:
-                raise Refusal(Code.NOT_ALLOWED, "both sides have moved, so it is too late to abort; `resign` gives up")
+                raise Refusal(
+                    Code.NOT_ALLOWED,
+                    "both sides have moved, so it is too late to abort; `resign` gives up",
+                    "too-late-to-abort",
+                )
         return {Abort: "abort", Flag: "flag", Resume: "~resume", End: "end"}[type(action)]
 
     def _propose(self, offer: Offer, side: int) -> str | None:
@@ -289,18 +293,28 @@ class Match(Game):
 
     def _check_draw(self, *, is_agreed: bool) -> None:
         if self.info.computer:
-            raise Refusal(Code.NOT_ALLOWED, "the computer plays on, and there is no draw to claim; see `help draw`")
+            raise Refusal(
+                Code.NOT_ALLOWED,
+                "the computer plays on, and there is no draw to claim; see `help draw`",
+                "no-draw-to-claim",
+            )
         if is_agreed and self.info.terms.rated and len(self.plies) < 2 and self._version > 1:  # FIDE 5.2.3
-            raise Refusal(Code.NOT_ALLOWED, "a rated game can be agreed drawn only once both sides have moved")
+            raise Refusal(
+                Code.NOT_ALLOWED, "a rated game can be agreed drawn only once both sides have moved", "draw-too-early"
+            )
 
     def _checked_asker(self, side: int) -> int:
         """The side whose last move a takeback would undo."""
         if self._lapsed_by == 1 - side and Offer.TAKEBACK not in self._offers:
             self._lapsed_by = None  # said once; the word then makes an offer again
-            raise Refusal(Code.NOT_ALLOWED, "that offer lapsed with the last move; `takeback` again asks for your own")
+            raise Refusal(
+                Code.NOT_ALLOWED,
+                "that offer lapsed with the last move; `takeback` again asks for your own",
+                "takeback-lapsed",
+            )
         asker = self._offers.get(Offer.TAKEBACK, side)
         if self._plies_to_take_back(asker) > len(self.plies):
-            raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back")
+            raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back", "nothing-to-take-back")
         return asker
 
     def _plies_to_take_back(self, asker: int) -> int:
@@ -310,12 +324,12 @@ class Match(Game):
         if offers := [offer for offer, by in self._offers.items() if by != side and wanted in (None, offer)]:
             return offers
         if wanted:
-            raise Refusal(Code.STALE, "that offer is no longer open")
-        raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed")
+            raise Refusal(Code.STALE, "that offer is no longer open", "offer-gone")
+        raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed", "offer-gone")
 
     def _require_running(self) -> None:
         if self._adjourned:
-            raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it")
+            raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it", "adjourned")
 
     # From the words of a step, live or stored, to the next state.
 

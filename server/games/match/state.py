@@ -41,6 +41,7 @@ class StepKind(StrEnum):
 class Pause(StrEnum):
     ADJOURNED = "adjourned"
     RESTART = "restart"
+    STORAGE = "storage"
 
 
 class MatchState(Struct, Sided, frozen=True):
@@ -54,7 +55,7 @@ class MatchState(Struct, Sided, frozen=True):
     can_abort: bool
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
-    held: bool = False  # the server has restarted, and its clocks wait for the players
+    held: Pause | None = None  # why the server keeps the clocks from running: a restart, or its database is away
     side: int | None = None  # of whoever sees this
 
     @property
@@ -64,10 +65,10 @@ class MatchState(Struct, Sided, frozen=True):
     @property
     def paused(self) -> Pause | None:
         if self.ticking:
-            return Pause.RESTART if self.held else None
+            return self.held
         return Pause.ADJOURNED if self.adjourned else None
 
-    def at(self, spent_ms: int, held: bool) -> Self:
+    def at(self, spent_ms: int, held: Pause | None) -> Self:
         """Once the side to move has thought for so long."""
         if not (self.clocks and (spent_ms or held)):
             return self
@@ -128,7 +129,7 @@ class Introduction(Struct, Sided, frozen=True):
         return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
 
     def fields(self) -> Mapping[str, object]:
-        return {"result": None}  # a result follows if there is one
+        return {**self.info.terms.fields, "result": None}  # a result follows if there is one
 
 
 _OFFERS = {
@@ -139,6 +140,7 @@ _OFFERS = {
 _PAUSES = {
     Pause.ADJOURNED: "The game is adjourned. It goes on when both players have loaded it.",
     Pause.RESTART: "The clocks wait until both players are back, or for two minutes after the first is.",
+    Pause.STORAGE: "The clocks stand still while the server cannot store moves.",
 }
 
 

@@ -65,6 +65,12 @@ class Terms:
         ]
         return ", ".join(str(word) for word in words if word)
 
+    @cached_property
+    def fields(self) -> Mapping[str, object]:
+        """For programs, without the colour."""
+        clock = self.clock and str(self.clock)
+        return {"rules": self.variant, "clock": clock, "rated": self.rated, "set_position": self.position is not None}
+
     def title(self, names: Sequence[str]) -> str:
         return f"{names[0]} - {names[1]}, {self.summary}"
 

@@ -7,7 +7,7 @@ if Black returns first and makes the move that starts the clocks, White's must s
 
 from enum import Enum, auto
 
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, Pause
 from server.play.live.playtime import PlayTime
 
 HOLD_MS = 120_000  # after the first player is back
@@ -57,6 +57,12 @@ class GameClock:
         self._settings = -1
         self._left_ms = self._started_ms = 0  # of the side to move
         self._first_back_ms: int | None = None
+
+    @property
+    def pause(self) -> Pause | None:
+        if self.held:
+            return Pause.RESTART
+        return Pause.STORAGE if self.running and self._time.stands_still else None
 
     def fire(self, trigger: Trigger) -> None:
         self.state = state = TRANSITIONS.get((self.state, trigger), self.state)

@@ -1,15 +1,18 @@
 """One game in memory."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
 from infra.locks import FairLock
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result
+from server.play.denials import Denial
 from server.play.events import Event, GameRef
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock
 from server.play.live.reading import ReadingCopy
+from server.store.ratings import Change
 
 
 class Committed(Protocol):
@@ -36,8 +39,8 @@ class Committed(Protocol):
 
 class LiveGame:
     __slots__ = (
-        "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "ref", "result", "rules",
-        "size", "state", "stored_steps",
+        "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "rating_changes", "ref",
+        "result", "rules", "size", "stalled", "state", "stored_steps",
     )  # fmt: skip
 
     # These are known once it is `loaded`, and the last three only if it has two sides.
@@ -57,6 +60,8 @@ class LiveGame:
         self.size = 0  # a measure of how long a look at all of it takes
         self.result: Result | None = None
         self.match: MatchState | None = None  # with the clocks as the last step left them
+        self.rating_changes: Mapping[int, Change] | None = None  # by side, once a rated game is over
+        self.stalled: Denial | None = None  # why the computer has not moved yet
 
     @property
     def between_two(self) -> bool:
@@ -64,7 +69,7 @@ class LiveGame:
         return self.match is not None and not self.match.info.computer
 
     def match_at(self, now_ms: int) -> MatchState | None:
-        return self.match and self.match.at(self.clock.spent_ms(now_ms), self.clock.held)
+        return self.match and self.match.at(self.clock.spent_ms(now_ms), self.clock.pause)
 
 
 class MatchChanged(Event, frozen=True):
@@ -72,6 +77,13 @@ class MatchChanged(Event, frozen=True):
 
     game: LiveGame
     counted_step_here: bool = False  # this server has just stored a step that counts
+
+
+class WaitsAlone(Event, frozen=True):
+    """A player has come to the board of an adjourned game, and the other is not there."""
+
+    game: LiveGame
+    side: int
 
 
 class MatchInDoubt(Event, frozen=True):

@@ -167,7 +167,7 @@ class LiveGames:
                     await self._dao.append(_new_step(live, state, match, answer.step, answer, request.user_id))
                 except Conflict:
                     continue
-                changes = await self._rating_changes(live) if match and match.over else None
+                changes = await self._rating_changes(live, match) if match and match.over else None
                 return self._publish_step(live, state, match, answer.step, answer, changes, request)
             raise Denial(Why.CONTENDED, game=live.number)
         except StorageError:
@@ -200,7 +200,7 @@ class LiveGames:
             stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)
             self._hub.publish(live.number, stepped, request.owner)
             return stepped
-        live.match = match
+        live.match, live.rating_changes, live.stalled = match, changes, None
         live.clock.follow(match)
         self._take_note(live, step, match)
         # A step that counts has just set the clocks. An offer leaves them running.
@@ -226,8 +226,8 @@ class LiveGames:
         if stepped.match and stepped.match.last_step is _ADJOURN:
             self._hub.publish(live.number, SetAside(live.number))
 
-    async def _rating_changes(self, live: LiveGame) -> Mapping[int, Change] | None:
-        if live.match and live.match.info.terms.rated:
+    async def _rating_changes(self, live: LiveGame, match: MatchState | Match) -> Mapping[int, Change] | None:
+        if match.info.terms.rated:
             with contextlib.suppress(StorageError):  # they are stored all the same, and the ladder shows them
                 return await self._ratings.changes(live.number)
         return None
@@ -261,14 +261,15 @@ class LiveGames:
 
     async def _learn(self, live: LiveGame, replayed: Replayed) -> None:
         state, news = replayed.game, list(replayed.news)
-        changes = await self._rating_changes(live) if news and state.result else None
+        if isinstance(state, Match) and state.result:
+            live.rating_changes = await self._rating_changes(live, state)
         for each in news:
             if each.match and each.step:
                 self._take_note(live, each.step, each.match)
         self._settle_on(live, state, replayed)
         if news:
             match = live.match_at(self._time.now_ms())
-            news[-1] = replace(news[-1], match=match, result=state.result, rating_changes=changes)
+            news[-1] = replace(news[-1], match=match, result=state.result, rating_changes=live.rating_changes)
         for each in news:
             self._publish(live, each)
 

@@ -24,6 +24,8 @@ class Timer(Protocol):
 class PlayTime(Protocol):
     # If other servers share this time: when the first of them started. Clocks from before then wait for their players.
     restarted_ms: int | None
+    stands_still: bool  # the last beat has failed
+    on_gap: Callable[[], None]  # called when it stops, and when it goes on after a gap
 
     def now_ms(self) -> int:
         """It can step back by up to GAP_MS, when a gap turns out to be one."""
@@ -50,20 +52,28 @@ class HeartbeatTime:
     def __init__(self, monotonic_ms: Callable[[], int] = _monotonic_ms) -> None:
         self._monotonic_ms = monotonic_ms
         self._beating = False
-        self._failed = False
+        self.stands_still = False
+        self.on_gap: Callable[[], None] = lambda: None
         self._proven_ms = 0
         self._cut_ms = 0
 
     def now_ms(self) -> int:
         now_ms = self._monotonic_ms()
-        if self._beating and now_ms > (latest_ms := self._proven_ms + (0 if self._failed else GAP_MS)):
+        if self._beating and now_ms > (latest_ms := self._proven_ms + (0 if self.stands_still else GAP_MS)):
             now_ms = latest_ms
         return now_ms - self._cut_ms
 
     def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
-        stands_still = self._beating and (self._failed or self._monotonic_ms() > self._proven_ms + GAP_MS)
-        delay_ms = max(BEAT_MS if stands_still else 1, due_ms - self.now_ms())
+        delay_ms = max(BEAT_MS if self._is_in_a_gap(self._monotonic_ms()) else 1, due_ms - self.now_ms())
         return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
+
+    def _is_in_a_gap(self, monotonic_ms: int) -> bool:
+        return self._beating and (self.stands_still or monotonic_ms > self._proven_ms + GAP_MS)
+
+    def _note_failure(self) -> None:
+        if not self.stands_still:
+            self.stands_still = True
+            self.on_gap()
 
 
 class LocalPlayTime(HeartbeatTime):
@@ -83,19 +93,21 @@ class LocalPlayTime(HeartbeatTime):
     def count_clocks(self, more: int) -> None:
         self._clocks += more
         if self._clocks and not self._beating:
-            self._beating, self._failed, self._proven_ms = True, False, self._monotonic_ms()
+            self._beating, self.stands_still, self._proven_ms = True, False, self._monotonic_ms()
             self._tasks.start(self._beat_while_clocks_run())
 
     async def confirm(self) -> None:
         try:
             await self._beat()
         except StorageError:
-            self._failed = True
+            self._note_failure()
             raise
         now_ms = self._monotonic_ms()
-        if self._beating and (self._failed or now_ms - self._proven_ms > GAP_MS):
+        if was_in_a_gap := self._is_in_a_gap(now_ms):
             self._cut_ms += now_ms - self._proven_ms
-        self._failed, self._proven_ms = False, now_ms
+        self.stands_still, self._proven_ms = False, now_ms
+        if was_in_a_gap:
+            self.on_gap()
 
     async def _beat_while_clocks_run(self) -> None:
         while self._clocks:

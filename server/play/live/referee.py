@@ -14,6 +14,7 @@ from server.games.match.results import MatchResult
 from server.games.match.state import MatchState
 from server.play.denials import Denial, Why
 from server.play.events import (
+    ClocksCorrected,
     ClocksRestarted,
     FinishedMeanwhile,
     Missed,
@@ -22,7 +23,7 @@ from server.play.events import (
 )
 from server.play.hub import Hub
 from server.play.live.clock import State, Trigger
-from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
+from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt, WaitsAlone
 from server.play.live.games import LiveGames, Request
 from server.play.live.playtime import PlayTime, Timer
 from server.play.live.replay import ON_THE_LOOP
@@ -51,6 +52,7 @@ class Referee:
         self._reviewing: dict[LiveGame, bool] = {}  # and whether once more is due
         hub.listen(MatchChanged, self._note_change)
         hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
+        time.on_gap = self._correct_the_clocks
 
     async def examine(self, live: LiveGame, request: Request) -> None:
         """Before a player's action: call a flag that fell before it arrived, and refuse a claim that is not due."""
@@ -72,6 +74,8 @@ class Referee:
             clock.fire(Trigger.RELEASE)
             self._hub.publish(live.number, ClocksRestarted(live.ref, _match(live)))
         self._note_presence(live)
+        if _match(live).adjourned and len(attendance.present) == 1:
+            self._hub.notify(WaitsAlone(live, side))
 
     def leave(self, live: LiveGame, side: int, token: object) -> None:
         live.attendance.leave(side, token, self._time.now_ms())
@@ -98,6 +102,11 @@ class Referee:
         for live in list(self._alarms):
             live.clock.stop_for_good()
             self._set_alarm(live)
+
+    def _correct_the_clocks(self) -> None:
+        for live in list(self._alarms):
+            if live.clock.running and (match := live.match_at(self._time.now_ms())):
+                self._hub.publish(live.number, ClocksCorrected(live.ref, match))
 
     def _note_change(self, event: MatchChanged) -> None:
         live = event.game

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from infra.long_work import LongWork
 from infra.workers import WorkerPool
-from server.play.events import CameOnline, WentOffline
+from server.play.events import CameOnline, LoggedIn, WentOffline
 from server.play.hub import Hub, Sink, Subscription
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -50,6 +50,7 @@ class Presence:
         if len(self._logins[user.id]) == 1:
             self._peers.presence_changed(user.id)
             self._hub.notify(CameOnline(user, account.seeking))
+        self._hub.notify(LoggedIn(account))
         return login
 
     def leave(self, login: Login) -> None:
