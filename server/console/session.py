@@ -13,7 +13,6 @@ from server.console.messages import Connection, Notification, Reply
 from server.console.notifications import Wording
 from server.console.refusals import no_game_in_front
 from server.games.actions import Action
-from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
 from server.play.denials import Denial, Why
@@ -41,13 +40,6 @@ class OpenQuestion(NamedTuple):
     text: str
     take_answer: Callable[["Session", str], Awaitable[Reply]]
     secret: bool = False
-
-
-class Command(NamedTuple):
-    """One of the server's own commands. `run` gets the rest of the line, and its guard if it had one."""
-
-    manual: Manual
-    run: Callable[["Session", str, ExpectedStep | None], Awaitable[Reply | Stepped]]
 
 
 class Session:

@@ -23,6 +23,7 @@ from server.play.live.materials import Materials
 from server.play.live.playtime import LocalPlayTime, PlayTime
 from server.play.live.referee import Referee
 from server.play.live.replay import Replays
+from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
@@ -31,7 +32,6 @@ from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.presence import Presence
 from server.play.people.storage import StorageBound
 from server.play.starter import Starter
-from server.play.live.waiting import Waiting
 from server.store.probe import probe_step
 from server.store.store import Store
 

@@ -5,10 +5,9 @@ from random import Random
 import chess
 import pytest
 
-from tests.club.table import as_json
-
 from server.play.denials import Denial, Why
 from server.play.engines import MOST_PROCESSES, Engines
+from tests.club.table import as_json
 from tests.programs import require
 
 ENGINE = """#!{python}

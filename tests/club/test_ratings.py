@@ -1,7 +1,6 @@
 import asyncio
 
 import pytest
-from tests.club.table import as_json
 
 from server.store.glicko import Rating, after_period
 from tests.club.table import as_json, play, sit_down
