@@ -14,7 +14,7 @@ from typing import Any
 
 import click
 
-from bench import cluster, evening, growth, idle, moves, neighbour, pairs, pgn, sokoban, spectators, storm, web
+from bench import cluster, evening, growth, idle, moves, neighbour, pairs, pgn, search, sokoban, spectators, storm, web
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
 
@@ -43,6 +43,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     ),
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
+    "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
     "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),
     "pgn": lambda folder, _: pgn.run(folder),
@@ -70,7 +71,7 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs, spectators and neighbour.",
+    help="For idle, evening, storm, pairs, spectators, neighbour and search.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")

@@ -5,14 +5,16 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges, removal
-from server.store.dialects import for_update, of_last_step, seats_by_user
+from server.store.dialects import for_update, seats_by_user
+from server.store.listings import ListedGame as ListedGame
+from server.store.listings import ListingDao
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
 from server.store.steps import NewStep, write_steps
@@ -33,28 +35,6 @@ class NewGame:
     first_turn: int | None = None  # given only for a game between two users, which anyone may watch
 
 
-class ListedGame(NamedTuple):
-    number: int
-    kind: str
-    title: str
-    name: str | None
-    steps: int | None  # None between two, where offers are stored among the steps but not counted
-    started_ms: int
-    result: str | None
-    my_turn: bool | None  # None unless it is an unfinished game between two
-
-    @property
-    def outcome_and_reason(self) -> tuple[str, str] | None:
-        """A result is stored as the two, with a space between."""
-        return self.result.partition(" ")[::2] if self.result else None
-
-
-class RunningGame(NamedTuple):
-    number: int
-    kind: str
-    title: str
-
-
 _Numbered = tuple[int, NewGame, str]  # with its setup as JSON
 
 
@@ -63,6 +43,7 @@ class GameDao:
         self._database = database
         self._commits = commits
         self.numbers = GameNumbers(commits)
+        self.listings = ListingDao(database)
         self._loads = GroupRead(database, read_games, GAMES_A_READ)
         self._unfinished = GroupRead(database, partial(_count_unfinished, database.dialect), most=500)
 
@@ -132,20 +113,6 @@ class GameDao:
     async def is_between_two(self, game: int) -> bool:
         return bool(await self._database.read(lambda: query("SELECT 1 FROM matches WHERE game = ?", game)))
 
-    async def running_between_two(self, *, before: int, most: int) -> list[RunningGame]:
-        """Newest first."""
-        text = (
-            "SELECT game, kind, title FROM matches JOIN games ON number = game"
-            " WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
-        )
-        return [*map(RunningGame._make, await self._database.read(lambda: query(text, before, most)))]
-
-    async def newest(self, user_id: str, *, finished_too: bool, before: int, most: int) -> list[ListedGame]:
-        """The user's games with a number under `before`, newest first."""
-        return await self._database.read(
-            partial(_read_newest, self._database.dialect, user_id, finished_too, before, most)
-        )
-
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
 
@@ -168,31 +135,6 @@ def _count_unfinished(dialect: Dialect, user_ids: list[str]) -> Transaction[Sequ
     )
     counts = {row[0]: row[1] for row in (yield Sql(text, user_ids))}
     return [counts.get(user_id, 0) for user_id in user_ids]
-
-
-def _read_newest(
-    dialect: Dialect, user_id: str, finished_too: bool, before: int, most: int
-) -> Transaction[list[ListedGame]]:
-    games: list[ListedGame] = []
-    # The page is cut before the joins, or MySQL may join every game first and sort them afterwards.
-    page = (
-        f"SELECT game, name, side FROM {seats_by_user(dialect)}"
-        " WHERE user_id = ? AND finished = ? AND game < ? ORDER BY game DESC LIMIT ?"
-    )
-    # Two walks down the index, where one query would sort all of the user's games.
-    for finished in (0, 1) if finished_too else (0,):
-        rows = yield Sql(
-            f"SELECT games.number, kind, title, name, COALESCE({of_last_step('number', 'page.game')}, 0), started_ms,"
-            f" result, side, COALESCE({of_last_step('turn', 'page.game')}, first_turn) FROM ({page}) AS page"
-            " JOIN games ON games.number = page.game LEFT JOIN matches ON matches.game = page.game",
-            (user_id, finished, before, most),
-        )
-        for number, kind, title, name, steps, started_ms, result, side, turn in rows:
-            my_turn = None if turn is None or finished else side == turn
-            games.append(
-                ListedGame(number, kind, title, name, steps if turn is None else None, started_ms, result, my_turn)
-            )
-    return sorted(games, key=lambda game: -game.number)[:most]
 
 
 def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:

@@ -57,14 +57,16 @@ async def full(mariadb, request):
 
 async def test_a_page_of_games(full):
     for before in (GAMES + 1, GAMES // 2, PAGE + 1):
-        games, rows = await counted(full, full.games.newest, "ann", finished_too=True, before=before, most=PAGE)
+        games, rows = await counted(
+            full, full.games.listings.newest, "ann", finished_too=True, before=before, most=PAGE
+        )
         assert [game.number for game in games] == list(range(before - 1, before - 1 - PAGE, -1))
         assert [game.steps for game in games] == [None if game.number % 3 else STEPS for game in games]
         assert [game.number for game in games if game.my_turn] == [
             game.number for game in games if game.number % 3 and game.number in RUNNING
         ]
         assert rows <= 2 * PAGE * ROWS_A_GAME  # a page of finished games, and one of the others
-    running, rows = await counted(full, full.games.running_between_two, before=GAMES, most=5)
+    running, rows = await counted(full, full.games.listings.running_between_two, before=GAMES, most=5)
     assert [game.number for game in running] == [1450, 1400, 1300, 1250, 1150]
     assert rows <= 5 * ROWS_A_GAME
 

@@ -1,11 +1,11 @@
 """Keeping games: setting aside, listing, naming, loading and deleting. And each kind's commands for its shelf."""
 
-import re
 from collections.abc import Mapping
 from functools import partial
 
-from server.console import views
+from server.console import game_lists, views
 from server.console.commands.command import Command
+from server.console.filters import read_listing
 from server.console.fronts import Fronts
 from server.console.messages import Reply
 from server.console.session import ExpectedStep, Session
@@ -20,8 +20,6 @@ from server.play.library import Library
 from server.play.people.accounts import Accounts
 from server.play.people.actor import LONG
 
-_GAMES_ARGUMENTS = re.compile(r"(all ?)?(?:before ([0-9]{1,18}))?")
-
 _ADJOURN = Manual(
     "adjourn [alone]",
     "set the game aside, to go on with it later",
@@ -33,7 +31,15 @@ no clock.""",
 _GAMES = Manual(
     "games [all]",
     "list your unfinished games, or all of them",
-    "The newest come first. `games before NUMBER` goes on with a long list.",
+    """\
+The newest come first. `games before NUMBER` goes on with a long list.
+Filters search all of your games, as in `games opponent:bob result:won`:
+  opponent:TEXT  part of the other player's name, or of either if imported
+  name:TEXT      part of its name or title. Put "quotes" round several words
+  result:WORD    won, lost, drawn, 1-0, 0-1 or unfinished
+  date:DATE      2024, 2024-05 or 2024-05-31. from: and to: give a range
+  zone:+02:00    where those days begin and end, if not in UTC
+  kind:GAME      such as chess""",
 )
 
 
@@ -46,6 +52,7 @@ class KeepingCommands:
         accounts: Accounts,
         fronts: Fronts,
     ) -> None:
+        self._kinds = kinds
         self._supplies = supplies
         self._library = library
         self._accounts = accounts
@@ -78,11 +85,12 @@ class KeepingCommands:
         return reply
 
     async def _games(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        if not (match := _GAMES_ARGUMENTS.fullmatch(" ".join(arguments.lower().split()))):
-            raise Refusal(Code.BAD_ARGUMENT, "say `games`, or `games all` for the finished ones too")
-        finished_too, before = bool(match[1]), int(match[2]) if match[2] else None
+        finished_too, before, search, filters = read_listing(arguments, self._kinds)
+        if search:
+            games, more = await self._library.search(session.actor, search, before)
+            return Reply([game_lists.found_games(games, more, session.front_number, filters)])
         games, more = await self._library.newest(session.actor, finished_too=finished_too, before=before)
-        return Reply([views.own_games(games, more, session.front_number, finished_too=finished_too)])
+        return Reply([game_lists.own_games(games, more, session.front_number, finished_too=finished_too)])
 
     async def _save(self, session: Session, name: str, expected: ExpectedStep | None) -> Reply:
         await session.check(expected)
