@@ -61,7 +61,7 @@ def test_names(arguments, cars):
 
 @pytest.mark.parametrize("arguments", ["a,b", "a, 5", "a ,5", "5"])
 def test_names_alone_lead_to_the_second_question(arguments):
-    assert prepare(arguments).text == "how many rounds"
+    assert prepare(arguments).text == "how many rounds, from 1 to 200"
 
 
 @pytest.mark.parametrize(
@@ -88,9 +88,9 @@ def test_bad_input_is_refused_with_its_reason(arguments, reason):
 
 async def test_a_question_stays_open_after_a_bad_answer(server):
     ann = await server.login("ann")
-    assert (await ann.ask("start race")).last == "? car names, separated by commas"
+    assert (await ann.ask("start race")).last == "? car names of up to 5 letters or digits, separated by commas"
     assert (await ann.ask("a,a")).code == "bad-argument"
-    assert (await ann.ask("ok, error")).last == "? how many rounds"
+    assert (await ann.ask("ok, error")).last == "? how many rounds, from 1 to 200"
     assert (await ann.ask("0")).code == "bad-argument"
     race = await ann.do("3")
     assert (len(rounds_of(race)), race.result, race.last) == (6, "finished", "ok race")

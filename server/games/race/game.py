@@ -12,6 +12,8 @@ from server.games.text import counted
 from server.games.views import Result, Text, View
 
 _LOWEST_TO_ADVANCE = 4
+_WHO = f"car names of up to {LONGEST_NAME} letters or digits, separated by commas"
+_HOW_LONG = f"how many rounds, from 1 to {MOST_ROUNDS}"
 
 
 class RaceGame(Game):
@@ -40,10 +42,10 @@ digits. In each of up to {MOST_ROUNDS} rounds every car draws 0 to 9, and advanc
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:
         def take_names(names: str) -> Question:
             cars = read_names(names)
-            return Question("how many rounds", lambda rounds: _draw(cars, read_rounds(rounds), supplies.chance))
+            return Question(_HOW_LONG, lambda rounds: _draw(cars, read_rounds(rounds), supplies.chance))
 
         if not arguments:
-            return Question("car names, separated by commas", take_names)
+            return Question(_WHO, take_names)
         names, rounds = split_off_rounds(arguments)
         question = take_names(names)
         return question.take_answer(rounds) if rounds else question
