@@ -131,3 +131,13 @@ async def test_help_and_quit_at_the_first_prompt_make_no_account(server):
 async def test_an_id_that_exists_logs_in_whatever_it_is_called(server, name):
     await server.app.accounts.find_or_add(read_user(name), "")
     assert (await (await server.login(name.title())).do("who")).body[1:] == [f"  {name}"]
+
+
+async def test_a_second_challenge_or_seek_says_that_it_replaces_the_first(server, ann):
+    await server.login("Bob")
+    await server.login("cy")
+    for first in ("challenge bob 5+3", "challenge cy 5+3", "seek 5+3"):
+        assert "replaces" not in (await ann.do(first)).text
+    for second, what in (("challenge BOB 1+0", "challenge to Bob"), ("seek 1+0", "seek")):
+        [line] = (await ann.do(second)).body[1:]
+        assert f"replaces your earlier {what}:" in line and "5+3" in line
