@@ -11,13 +11,14 @@ from server.console.refusals import Failures
 from server.console.session import ExpectedStep, Session
 from server.games.actions import Play
 from server.games.interface import Game, GameCommand, Manual
-from server.games.refusal import Code, Refusal
+from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
 from server.play.events import Stepped
 from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
+_ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
 # The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
 _OVERTAKEN = ExpectedStep(0, 0)
 
@@ -60,7 +61,7 @@ class Controller:
         try:
             if session.bucket and not session.bucket.take():
                 raise self._admission.too_fast()
-            reply = await self._dispatch(session, printable(line).strip(), None if front is meant else _OVERTAKEN)
+            reply = await self._dispatch(session, _typed(session, line), None if front is meant else _OVERTAKEN)
             if isinstance(reply, Stepped):
                 reply = Reply(views.step(reply, reply.side), None, reply.bye)
             if session.front is not front:
@@ -129,10 +130,26 @@ class Controller:
             if meant := game.commands.get(word) or (front is None and game.shorthand(line)):
                 await session.check(expected if meant.changes else None)
                 session.require_front()
-                raise Refusal(Code.NO_GAME, f"`{word}` needs a game of {game.kind} in front")
+                raise Refusal(Code.NO_GAME, f"`{word}` does not work in the game in front; `rules` says what does")
         if front and not front.result and front.rules.fallback:
-            return await _run(session, front.rules.fallback, line, expected)
-        raise self._table.unknown(session, word)
+            outcome = await _run(session, front.rules.fallback, line, expected)
+            if isinstance(outcome, Stepped) and (guess := self._table.guess(session, word)):
+                remark = Text(f"There is no command {quoted(word)}, so that was played; {guess}")
+                return Reply([*views.step(outcome, outcome.side), remark], None, outcome.bye)
+            return outcome
+        advice = self._table.guess(session, word) or "`help` says what you can do"
+        raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+
+
+def _typed(session: Session, line: str) -> str:
+    """Telnet sends arrow keys as escape sequences. In a command they were attempts to edit it, and are dropped."""
+    if "\x1b" in line and session.front and not session.question:
+        rules = session.front.game.rules
+        if keys := rules.arrow_keys:
+            pressed = printable(_ARROW_KEY.sub(lambda arrow: keys["ABCD".index(arrow[1])], line)).strip()
+            if rules.shorthand(pressed):
+                return pressed
+    return printable(line).strip()
 
 
 def _run(

@@ -137,6 +137,8 @@ class Game(ABC):
     shelf_commands: ClassVar[Sequence[ShelfCommand]] = ()
     # Gets any line that is no command of any game, while this one is in front and running.
     fallback: ClassVar[GameCommand | None] = None
+    # What a terminal's arrow keys type, in the order up, down, right, left, in a line that `shorthand` then takes.
+    arrow_keys: ClassVar[str] = ""
     # The `Match` that a challenge to this kind of game begins, if it has one.
     for_two: ClassVar["type[Game] | None"] = None
 

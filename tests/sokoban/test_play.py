@@ -176,3 +176,31 @@ async def test_the_fields_for_programs(server, ann):
     history = await as_json(other, "history")
     assert history["lurd"] == "drr"
     assert history["solutions"] == [{"level": 1, "stage": "Hall", "turns": 3, "pushes": 2, "lurd": "rRR"}]
+
+
+async def test_words_that_a_newcomer_tries_are_commands_and_not_keys(ann):
+    await ann.do("start sokoban mine", "dd")
+    assert (await ann.do("rules")).body == (await ann.do("help sokoban")).body
+    for word, turns in [("hint", "2"), ("undo", "1"), ("REDO", "2"), ("restart", "0"), ("redo", "1"), ("reset", "0")]:
+        reply = await ann.do(word)
+        assert (reply.body.count("########"), reply.all("warning"), await ann.status("turns")) == (2, [], turns), word
+
+
+async def test_a_mistyped_command_is_keys_with_one_map_and_names_the_nearest(ann):
+    reply = await ann.do("start sokoban mine", "hlep")
+    assert (len(reply.all("warning")), reply.body.count("########")) == (4, 2)
+    assert reply.body[-1].endswith("`help`?")
+
+
+async def test_telnets_arrow_keys_are_keys_but_not_within_a_command(ann):
+    up, down, right, left = (f"\x1b[{letter}" for letter in "ABCD")
+    await ann.do("start sokoban mine 2", f"{right}{up}\x1bOC", f"d{down}{left}")
+    assert (await ann.do(f"{up}histo{left}ry")).body[-1] == "rurrdL"
+
+
+async def test_hints_name_a_push_or_a_dead_end_and_store_nothing(ann):
+    assert (await ann.do("start sokoban mine 2", "hint"))["hint"].startswith("push the ball at (3, 2) down")
+    assert await ann.status("step") == "0"
+    assert "cannot be cleared" in (await ann.do("dd", "hint"))["hint"]
+    await ann.do("end")
+    assert (await ann.ask("hint")).code == "no-game"

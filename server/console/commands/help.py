@@ -41,6 +41,7 @@ class Help:
         self._manuals = [manual for manuals in self._topics.values() for manual in manuals]
         self.command_names = {manual.name for manual in self._manuals}
         self.topic_names = [topic.name for topic in self._topics]
+        self.names = {*self.command_names, *self.topic_names}
         usages = dict.fromkeys(manual.usage for manual in (*self._manuals, *(game.manual for game in games)))
         self.overview = Text(*self._overview(), usages=[*usages], topics=self.topic_names)
 

@@ -46,19 +46,15 @@ class Table:
         self.players_help = Help(games, [each for each in commands if not each.is_restricted])
         self.organisers_help = Help(games, commands)
 
-    def unknown(self, session: Session, word: str) -> Refusal:
-        """For a word that is no command. It names the nearest one."""
+    def guess(self, session: Session, word: str) -> str | None:
+        """For a word that is no command: a question that names the nearest one."""
         help_ = self._help_for(session)
-        meant = nearest(word, {*help_.command_names, *help_.topic_names})
-        if meant is None:
-            advice = "`help` says what you can do"
-        elif meant in help_.command_names:
-            advice = f"did you mean `{meant}`?"
-        elif meant in self._playable:
-            advice = f"did you mean `start {meant}`, or `help {meant}`?"
-        else:
-            advice = f"did you mean `help {meant}`?"
-        return Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+        meant = nearest(word, help_.names)
+        if meant is None or meant in help_.command_names:
+            return meant and f"did you mean `{meant}`?"
+        if meant in self._playable:
+            return f"did you mean `start {meant}`, or `help {meant}`?"
+        return f"did you mean `help {meant}`?"
 
     def _help_for(self, session: Session) -> Help:
         return self.players_help
@@ -81,7 +77,7 @@ class Table:
             word = rest[0]
         if found := help_.about(_ALIASES.get(word, word)):
             return Reply(found)
-        if meant := nearest(word, {*help_.command_names, *help_.topic_names}):
+        if meant := nearest(word, help_.names):
             return Reply([Text(f"There is no {quoted(word)}; the nearest is `{meant}`."), *help_.about(meant)])
         raise Refusal(Code.BAD_ARGUMENT, f"there is no topic or command {quoted(word)}; `help` lists them")
 

@@ -4,7 +4,7 @@ from server.games.interface import Manual
 
 CHESS = Manual(
     "start [standard|960] [fen FEN]",
-    "chess, moving both sides",
+    "play chess alone, moving both sides",
     """\
 Files a to h run left to right, and ranks 1 to 8 bottom to top. White is in
 lower case and moves first. `style labels` prints the files and ranks.
@@ -15,7 +15,8 @@ lower case and moves first. `style labels` prints the files and ranks.
   start computer  against the computer; see `help computer`
 Add `fen` and a FEN to begin from a position of your own.
 Scores: queen 9, rook 5, bishop 3, knight 2.5, pawn 1, or 0.5 where pawns of
-one side share a file. `end` gives the game to the higher score.""",
+one side share a file. `end` gives the game to the higher score.
+Against someone, see `help offers` for draws, takebacks and resigning.""",
 )
 
 MOVE = Manual(

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 
-from server.games.interface import Answer, Game, GameCommand, Origin, Setup, ShelfCommand, Supplies, by_name
+from server.games.interface import Answer, Game, GameCommand, Manual, Origin, Setup, ShelfCommand, Supplies, by_name
+from server.games.refusal import Code, Refusal
 from server.games.sokoban import manual, packs, views
-from server.games.sokoban.keys import describe, is_only_keys, press, read_keys, read_lurd
+from server.games.sokoban.keys import describe, is_key, is_only_keys, press, read_keys, read_lurd
 from server.games.sokoban.level import Level
+from server.games.sokoban.solver import TooHard, next_push
 from server.games.sokoban.stage import Stage
 from server.games.sokoban.views import Solution
 from server.games.text import counted
@@ -16,10 +18,15 @@ _MOST_KEYS_NARRATED = 20
 _MOST_WARNINGS = 100
 
 
+def _pressing(key: str, word: Manual) -> GameCommand:
+    return GameCommand(word, lambda game, _: game.keys(key), changes=True)
+
+
 class SokobanGame(Game):
     __slots__ = ("_cleared", "_levels", "_number", "_pack", "_stage")
 
     kind = "sokoban"
+    arrow_keys = "wsda"
 
     def __init__(self, origin: Origin) -> None:
         assert origin.material is not None
@@ -57,6 +64,21 @@ class SokobanGame(Game):
     def lurd(self, moves: str) -> Answer:
         return self._play(read_lurd(moves), narrate=False)
 
+    def hint(self, _: str) -> Answer:
+        stage, push = self._stage, None
+        if self.result:
+            raise Refusal(Code.NO_GAME, "this game is over; `start sokoban` begins another")
+        try:
+            if not stage.loose:
+                advice = "every ball is in a hole, so any step that leaves them there clears the stage"
+            elif push := next_push(stage):
+                advice = f"push the ball at {push.ball} {push.direction}; you are at {stage.player}"
+            else:
+                advice = "the stage cannot be cleared from here; u undoes, r resets"
+        except TooHard:
+            advice = "too far from the end to tell. Keep balls out of corners, and fill the furthest holes first"
+        return Answer([self._position([*stage.rows(), f"hint: {advice}"]), Text(hint=push and push._asdict())])
+
     def end(self) -> Answer:
         self.result = Result("ended", f"with {counted(len(self._cleared), 'stage')} cleared")
         return Answer((), "end")
@@ -65,7 +87,7 @@ class SokobanGame(Game):
         stage = self._stage
         lines = [*self._opening(), *views.stuck_notice(stage)]
         if not (stage.turns or self._cleared or self.result):
-            lines.append("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `help sokoban`.")
+            lines.append("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`.")
         return [self._position(lines)]
 
     def history(self) -> Sequence[View]:
@@ -127,7 +149,11 @@ class SokobanGame(Game):
         )
 
     fallback = GameCommand(manual.KEYS, keys, changes=True)
-    commands = by_name(GameCommand(manual.LURD, lurd, changes=True, slow=True))
+    commands = by_name(
+        *(_pressing(key, word) for word, key in manual.WORDS_FOR_KEYS.items()),
+        GameCommand(manual.HINT, hint, slow=True),
+        GameCommand(manual.LURD, lurd, changes=True, slow=True),
+    )
     shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
     manual = manual.SOKOBAN
 
@@ -147,7 +173,8 @@ def _press_all(stage: Stage, keys: str, narrate: bool) -> tuple[list[str], list[
             warnings.append(warning if narrate else f"at {position}, {warning}")
         if narrate:
             said = f"warning: {warning}" if warning else f"{key}: {describe(key, stage.pushes > pushes)}"
-            lines += [said, *stage.rows()]
+            # A word that was meant as a command gets one map, and not one for each letter.
+            lines += [said, *stage.rows()] if is_key(key) or position == len(keys) else [said]
         if stage.cleared:
             break
     if failed > _MOST_WARNINGS:

@@ -18,6 +18,10 @@ _ONLY_KEYS = re.compile("[wasdruqWASDRUQ ]+")
 _NOT_LURD = re.compile("[^lurdLURD0-9()]")
 
 
+def is_key(character: str) -> bool:
+    return character in _DIRECTIONS or character in _DEEDS
+
+
 def is_only_keys(line: str) -> bool:
     return _ONLY_KEYS.fullmatch(line) is not None
 

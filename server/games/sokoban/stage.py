@@ -93,6 +93,11 @@ class Stage:
         return not self._loose and self.turns > 0
 
     @property
+    def loose(self) -> int:
+        """How many balls are outside a hole."""
+        return self._loose
+
+    @property
     def lurd(self) -> str:
         return self._path[: self.turns].decode()
 
