@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from server.console.messages import Notification, Reply
-from server.console.refusals import message_of
+from server.console.refusals import error_fields, message_of
 from server.games.views import Picture, Style, View
 from server.play.events import GameRef
 
@@ -51,7 +51,7 @@ def reply_object(reply: Reply, style: Style) -> dict[str, object]:
     kind = "error" if reply.refusal else "question" if reply.question else "ok"
     message = _object(kind, reply.views, reply.front, style)
     if reply.refusal:
-        message["error"] = {"code": reply.refusal.code.value, "message": message_of(reply.refusal)}
+        message["error"] = error_fields(reply.refusal)
     if reply.question:
         message["question"] = reply.question
     if reply.secret:

@@ -70,6 +70,9 @@ class Library:
         actor.note_side(*seat)
         return seat.game
 
+    async def name_of(self, actor: Actor, game: int) -> str | None:
+        return await self._dao.name_of(game, actor.user.id)
+
     async def require_public(self, game: int) -> None:
         if not await self._dao.is_between_two(game):
             raise Denial(Why.NO_PUBLIC_GAME, game=game)

@@ -75,6 +75,11 @@ class GameDao:
     async def purge(self, game: int) -> None:
         await removal.purge(self._database, game)
 
+    async def name_of(self, game: int, user_id: str) -> str | None:
+        text = "SELECT name FROM seats WHERE game = ? AND user_id = ?"
+        rows = await self._database.read(lambda: query(text, game, user_id))
+        return rows[0][0] if rows else None
+
     async def rename(self, game: int, user_id: str, name: str, name_key: str) -> None:
         """Raises `Conflict` if the user has another game of that name."""
         await self._commits.submit(_write_names, (name, name_key, game, user_id))

@@ -141,3 +141,13 @@ async def test_a_second_challenge_or_seek_says_that_it_replaces_the_first(server
     for second, what in (("challenge BOB 1+0", "challenge to Bob"), ("seek 1+0", "seek")):
         [line] = (await ann.do(second)).body[1:]
         assert f"replaces your earlier {what}:" in line and "5+3" in line
+
+
+@pytest.mark.parametrize("members_only", [False, True])
+async def test_the_first_prompt_says_whether_any_id_will_do(start_local, members_only):
+    visitor = await (await start_local(members_only=members_only)).connect()
+    assert ("any user id" in visitor.greeting.text) != members_only
+    await visitor.ask("help")
+    visitor.send("format json", "help")
+    await visitor.line()
+    assert json.loads(await visitor.line())["members_only"] == members_only

@@ -125,3 +125,20 @@ async def test_the_fields_say_what_the_lines_say(start_local):
         line.count("-") for line in race["lines"] if " : " in line
     ]
     assert f"winners: {', '.join(race['winners'])}" in race["lines"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "reason", "facts"),
+    [
+        ("a,,b 1", "car-name-empty", {}),
+        ("a! 1", "car-name-characters", {"name": "a!"}),
+        ("abcdef 1", "car-name-length", {"name": "abcdef", "most": 5}),
+        ("a,a 1", "car-name-twice", {"name": "a"}),
+        ("a," * 50 + "a 1", "too-many-cars", {"most": 50}),
+        ("a 0", "rounds", {"most": 200}),
+    ],
+)
+def test_a_refusal_gives_a_page_its_reason(arguments, reason, facts):
+    with pytest.raises(Refusal) as refused:
+        prepare(arguments)
+    assert (refused.value.reason, refused.value.facts) == (reason, facts)

@@ -204,3 +204,13 @@ async def test_hints_name_a_push_or_a_dead_end_and_store_nothing(ann):
     assert "cannot be cleared" in (await ann.do("dd", "hint"))["hint"]
     await ann.do("end")
     assert (await ann.ask("hint")).code == "no-game"
+
+
+async def test_pages_get_reasons_and_the_level_of_each_best(ann):
+    await ann.do("start sokoban mine", "ddd", "end")
+    await as_json(ann, "format json")
+    [best] = (await as_json(ann, "best mine"))["bests"]
+    assert (best["level"], best["turns"]) == (1, 3)
+    error = (await as_json(ann, "start sokoban mine 9"))["error"]
+    assert [error[key] for key in ("reason", "pack", "levels", "level")] == ["no-such-level", "mine", 2, 9]
+    assert (await as_json(ann, "start sokoban none"))["error"]["reason"] == "no-such-pack"

@@ -8,7 +8,7 @@ from server.console import views
 from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
-from server.console.refusals import message_of
+from server.console.refusals import error_fields, message_of
 from server.console.session import ExpectedStep, OpenQuestion, Session
 from server.console.topics import SETTINGS
 from server.games.interface import Game, Manual
@@ -55,6 +55,9 @@ class Welcome:
     async def invitations(self, actor: Actor) -> View:
         return views.invitations(await self._lobby.received(actor))
 
+    async def name_of(self, actor: Actor, game: int | None) -> View:
+        return Text(name=await self._library.name_of(actor, game) if game else None)
+
     async def resume(self, actor: Actor, account: Account, game: int | None, show: Show) -> Sequence[View]:
         warnings = []
         if game:
@@ -62,8 +65,7 @@ class Welcome:
                 return [Text(f"Game {game} is in front. `help` says what you can do."), *await show(game)]
             except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
                 if denial.why is not Why.NO_SUCH_GAME:
-                    message = message_of(denial)
-                    warnings.append(Text(f"warning: {message}", warning={"code": denial.code, "message": message}))
+                    warnings.append(Text(f"warning: {message_of(denial)}", warning=error_fields(denial)))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
         return [*warnings, self._first_steps, views.own_games(games, more, None)]
 
@@ -103,6 +105,7 @@ class LoginCommands:
                 game, refusal = 0, denial
             shown = [Text(f"Hello, {actor.user.name}.", user=actor.user.name), await self._welcome.invitations(actor)]
             if game != 0:
+                shown.append(await self._welcome.name_of(actor, browser.front))
                 shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)
             browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
             return Reply(shown, refusal=refusal)
@@ -141,8 +144,10 @@ class LoginCommands:
         self._admission.logged_in(session)
 
     def _ask_for_the_id(self, session: Session, opening: str, *before: str) -> Reply:
-        advice = "Enter any user id: a new one just works." if self._accounts.admits(None) else "Enter your user id."
-        return session.ask(OpenQuestion("user id", self._take_id), Text(*before, f"{opening} {advice}"))
+        members_only = not self._accounts.admits(None)
+        advice = "Enter your user id." if members_only else "Enter any user id: a new one just works."
+        shown = Text(*before, f"{opening} {advice}", members_only=members_only)
+        return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: Session, text: str) -> Reply:
         word, _, rest = text.lower().partition(" ")

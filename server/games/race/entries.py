@@ -30,12 +30,14 @@ def split_off_rounds(line: str) -> tuple[str, str]:
 def read_names(text: str) -> list[str]:
     entries = _COMMA.split(text)
     if len(entries) > MOST_CARS:
-        raise Refusal(Code.BAD_ARGUMENT, f"a race has at most {MOST_CARS} cars, not {len(entries)}")
+        message = f"a race has at most {MOST_CARS} cars, not {len(entries)}"
+        raise Refusal(Code.BAD_ARGUMENT, message, "too-many-cars", most=MOST_CARS)
     names: list[str] = []
     for entry in entries:
         name = _read_name(entry.strip())
         if name in names:
-            raise Refusal(Code.BAD_ARGUMENT, f"two cars are called {quoted(name)}; names must differ")
+            message = f"two cars are called {quoted(name)}; names must differ"
+            raise Refusal(Code.BAD_ARGUMENT, message, "car-name-twice", name=name)
         names.append(name)
     return names
 
@@ -43,18 +45,22 @@ def read_names(text: str) -> list[str]:
 def read_rounds(text: str) -> int:
     rounds = whole_number(text)
     if rounds is None or not 1 <= rounds <= MOST_ROUNDS:
-        raise Refusal(Code.BAD_ARGUMENT, f"rounds are a whole number from 1 to {MOST_ROUNDS}, not {quoted(text)}")
+        message = f"rounds are a whole number from 1 to {MOST_ROUNDS}, not {quoted(text)}"
+        raise Refusal(Code.BAD_ARGUMENT, message, "rounds", most=MOST_ROUNDS)
     return rounds
 
 
 def _read_name(text: str) -> str:
     if not text:
-        raise Refusal(Code.BAD_ARGUMENT, "a name is empty; put one comma between names, as in pobi,woni,jun")
+        message = "a name is empty; put one comma between names, as in pobi,woni,jun"
+        raise Refusal(Code.BAD_ARGUMENT, message, "car-name-empty")
     # Cut first: normalising takes quadratic time on a long run of accents.
     name = unicodedata.normalize("NFC", text[: _MOST_CODE_POINTS + 1])
     categories = "".join(map(unicodedata.category, name))
     if not _LETTERS_AND_DIGITS.fullmatch(categories) or not _INVISIBLE_LETTERS.isdisjoint(name):
-        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(text)} is not just letters and digits; commas go between names")
+        message = f"{quoted(text)} is not just letters and digits; commas go between names"
+        raise Refusal(Code.BAD_ARGUMENT, message, "car-name-characters", name=name)
     if len(name) - categories.count("M") > LONGEST_NAME or len(text) > _MOST_CODE_POINTS:
-        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(text)} is too long: a name has at most {LONGEST_NAME} characters")
+        message = f"{quoted(text)} is too long: a name has at most {LONGEST_NAME} characters"
+        raise Refusal(Code.BAD_ARGUMENT, message, "car-name-length", name=name, most=LONGEST_NAME)
     return name

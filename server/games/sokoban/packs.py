@@ -36,9 +36,11 @@ def choose(shelf: Shelf, arguments: str) -> tuple[str, int]:
         raise _no_such_pack(head)
     parts, number = shelf[name].parts, whole_number(last)
     if number is None or not 1 <= number <= len(parts):
-        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(name)} has levels 1 to {len(parts)}, and no level {quoted(last)}")
+        message = f"{quoted(name)} has levels 1 to {len(parts)}, and no level {quoted(last)}"
+        raise Refusal(Code.BAD_ARGUMENT, message, "no-such-level", pack=name, levels=len(parts), level=number)
     if problem := problem_in(parts[number - 1]):
-        raise Refusal(Code.BAD_ARGUMENT, f"level {number} of {quoted(name)} cannot be played: {problem}")
+        message = f"level {number} of {quoted(name)} cannot be played: {problem}"
+        raise Refusal(Code.BAD_ARGUMENT, message, "level-broken", pack=name, level=number)
     return name, number
 
 
@@ -57,22 +59,26 @@ def bests_for(stage: Stage, pack: str, number: int) -> list[Best]:
 def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]:
     scores = {(best.task, best.measure): best.score for best in bests}
     if not pack:
-        cleared = sorted({(best.title, best.task) for best in bests}, key=lambda each: _in_number_order(each[0]))
+        tasks = sorted({(best.title, best.task) for best in bests}, key=lambda each: _in_number_order(each[0]))
+        cleared: list[tuple[str, str, int | None]] = [(title, task, None) for title, task in tasks]
     elif name := _find(shelf, " ".join(pack.split())):
         levels = enumerate(map(Level.from_part, shelf[name].parts), 1)
         cleared = [
-            (_title(name, number, level), task)
+            (_title(name, number, level), task, number)
             for number, level in levels
             if (task := level.fingerprint, "turns") in scores
         ]
     else:
         raise _no_such_pack(pack)
-    rows = [(title, scores[task, "turns"], scores[task, "pushes"]) for title, task in cleared[-_MOST_BESTS_SHOWN:]]
+    shown = cleared[-_MOST_BESTS_SHOWN:]
+    rows = [(title, scores[task, "turns"], scores[task, "pushes"], level) for title, task, level in shown]
     heading = f"Your fewest turns and pushes, in {counted(len(cleared), 'level')}:" if rows else "No level cleared yet."
-    lines = [f"  {title}: {score(turns, pushes)}" for title, turns, pushes in rows]
+    lines = [f"  {title}: {score(turns, pushes)}" for title, turns, pushes, _level in rows]
     if len(rows) < len(cleared):
         lines.insert(0, f"  (the first {len(cleared) - len(rows)} are left out)")
-    fields = [{"title": title, "turns": turns, "pushes": pushes} for title, turns, pushes in rows]
+    fields = [
+        {"title": title, "turns": turns, "pushes": pushes, "level": level} for title, turns, pushes, level in rows
+    ]
     return [Text(heading, *lines, bests=fields)]
 
 
@@ -92,4 +98,6 @@ def _find(shelf: Shelf, name: str) -> str | None:
 
 
 def _no_such_pack(name: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, f"there is no pack {quoted(name or BUILT_IN)}; `packs` lists them")
+    return Refusal(
+        Code.BAD_ARGUMENT, f"there is no pack {quoted(name or BUILT_IN)}; `packs` lists them", "no-such-pack"
+    )
