@@ -1,7 +1,6 @@
 """The core's values as lines for people and fields for programs. Lines, the WebSocket and the routes share these."""
 
 from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
 
 from server.console.refusals import message_of
 from server.games.interface import Game
@@ -13,7 +12,6 @@ from server.play.archive import ImportSummary, Remark
 from server.play.denials import Denial
 from server.play.events import Challenge, Stepped
 from server.play.games import Snapshot
-from server.store.games import ListedGame
 from server.store.ratings import Change
 
 _MOST_CHALLENGES_LISTED = 100
@@ -77,33 +75,6 @@ def saved(game: int, name: str) -> View:
     if name:
         return Text(f"Game {game} is saved. `load {name}` brings it back.", name=name)
     return Text(f"Game {game} is saved, as it is at every step. `save NAME` names it.")
-
-
-def own_games(games: Sequence[ListedGame], more: bool, front: int | None, *, finished_too: bool = False) -> View:
-    which = "games" if finished_too else "unfinished games"
-    lines = [f"Your {which}; `load NUMBER` brings one to the front:" if games else f"You have no {which}."]
-    lines += [_game_line(game, game.number == front) for game in games]
-    if more:
-        lines.append(f"`games {'all ' if finished_too else ''}before {games[-1].number}` lists older ones.")
-    return Text(*lines, games=[*map(_game_fields, games)], more=more)
-
-
-def _game_fields(game: ListedGame) -> dict[str, object]:
-    outcome, reason = game.outcome_and_reason or (None, None)
-    return {**game._asdict(), "outcome": outcome, "reason": reason}
-
-
-def _game_line(game: ListedGame, is_in_front: bool) -> str:
-    parts = [
-        game.name and f'"{game.name}"',
-        f"{game.kind} ({game.title})",
-        game.steps is not None and counted(game.steps, "step"),
-        game.my_turn is not None and ("your turn" if game.my_turn else "waiting for the other side"),
-        f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}",
-        game.result,
-        is_in_front and "in front",
-    ]
-    return f"  {game.number}  {', '.join(str(part) for part in parts if part)}"
 
 
 def terms_of(challenge: Challenge) -> str:

@@ -13,7 +13,6 @@ from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges, removal
 from server.store.dialects import for_update, seats_by_user
-from server.store.listings import ListedGame as ListedGame
 from server.store.listings import ListingDao
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page

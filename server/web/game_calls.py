@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from server.console import views
+from server.console import game_lists, views
 from server.console.messages import Reply
 from server.console.refusals import FAILURES, game_running, no_game_in_front
 from server.games.actions import Action, End, Play
@@ -69,7 +69,7 @@ class GameCalls:
 
     async def list_games(self, call: Call) -> Reply:
         games, more = await self._library.newest(call.actor)
-        return Reply([views.own_games(games, more, call.game.number if call.game else None)])
+        return Reply([game_lists.own_games(games, more, call.game.number if call.game else None)])
 
     async def board(self, kind: str | None, call: Call) -> Reply:
         snapshot = await self._games.look(call.actor, call.require_game(kind))

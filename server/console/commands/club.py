@@ -1,5 +1,6 @@
 """Life round the boards: who is here, watching, talking, and the ladder."""
 
+from server.console import game_lists
 from server.console.commands.command import Command
 from server.console.commands.login import Welcome
 from server.console.fronts import Fronts
@@ -58,19 +59,11 @@ class ClubCommands:
         if words and (number is None or words[:-1] not in ([], ["before"])):
             raise Refusal(Code.BAD_ARGUMENT, f"{quoted(arguments)} is no game number; `watch` alone lists the games")
         if number is None or len(words) > 1:
-            return await self._list_running_games(number)
+            return Reply([game_lists.running_games(*await self._library.running(number))])
         await self._library.require_public(number)
         if await self._games.side_in(session.actor, number) is not None:
             return Reply([Text(f"Game {number} is yours, and in front."), *await self._fronts.load(session, number)])
         return Reply([Text(f"You are watching game {number}. `unwatch` stops."), *await session.bring_to_front(number)])
-
-    async def _list_running_games(self, before: int | None) -> Reply:
-        games, more = await self._library.running(before)
-        lines = ["Running games; `watch NUMBER` follows one:" if games else "No game between two players is running."]
-        lines += [f"  {game.number}  {game.title}" for game in games]
-        if more:
-            lines.append(f"`watch before {games[-1].number}` lists older ones.")
-        return Reply([Text(*lines, running_games=[game._asdict() for game in games], more=more)])
 
     async def _unwatch(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         if not session.watching:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from functools import partial
 
-from server.console import views
+from server.console import game_lists, views
 from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
@@ -67,7 +67,7 @@ class Welcome:
                 if denial.why is not Why.NO_SUCH_GAME:
                     warnings.append(Text(f"warning: {message_of(denial)}", warning=error_fields(denial)))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
-        return [*warnings, self._first_steps, views.own_games(games, more, None)]
+        return [*warnings, self._first_steps, game_lists.own_games(games, more, None)]
 
 
 class LoginCommands:
