@@ -67,8 +67,17 @@ def _own_fields(game: ListedGame) -> dict[str, object]:
         "my_turn": game.my_turn,
         "side": None if game.side is None else NAME_OF_SIDE[game.side],
         "imported": game.setup is None,
+        "event": _event(game) if game.setup is None else None,
         "date": game.date_tag,
     }
+
+
+def _event(imported: ListedGame) -> str | None:
+    """From its title, which is `WHITE - BLACK[, EVENT][, DATE], imported`."""
+    rest = imported.title.removeprefix(" - ".join(imported.players)).removesuffix(", imported")
+    if imported.date_tag:
+        rest = rest.removesuffix(f", {imported.date_tag.replace('.??', '')}")
+    return rest.removeprefix(", ") or None
 
 
 def _shared_fields(game: ListedGame | RunningGame) -> dict[str, object]:

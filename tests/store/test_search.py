@@ -74,6 +74,10 @@ async def test_each_filter_finds_its_games_and_no_others(either, monkeypatch):
     }
     for filters, numbers in expected.items():
         assert await found(ann, filters) == sorted(numbers, reverse=True), filters
+    imported = [game for game in (await as_json(ann, "games all"))["games"] if game["imported"]]
+    assert [(game["event"], game["date"]) for game in imported] == [
+        (None, None), ("a_b @7", "2001.12.31"), ("Open 100%", "1972.??.??"), ("Club night", "1972.07.11"),
+    ]  # fmt: skip
     assert await found(bob, "result:won") == [mated]
     assert await found(bob, "opponent:петров") == []
 
