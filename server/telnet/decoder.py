@@ -19,7 +19,7 @@ _SB, _WILL, _WONT, _DO, _DONT, _IAC = range(250, 256)
 
 _ECHO = 1
 
-_PLAIN_LINE = re.compile(rb"([ -~]{1,200})\r?\n")  # nearly every line, read in one step
+_PLAIN_LINE = re.compile(rb"([ -~]{1,200})(\r)?\n")  # nearly every line, read in one step
 _SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
 _SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
 _KEY_FOR_COMMAND = {
@@ -57,14 +57,14 @@ Item = str | Negotiation | TooLong | NotUtf8 | Hangup
 
 
 class Decoder:
-    __slots__ = ("_after_cr", "_at", "_ended", "_hiding", "_input", "_line", "_too_long")
+    __slots__ = ("_at", "_ended", "_hiding", "_input", "_line", "_rest_of_ending", "_too_long")
 
     def __init__(self) -> None:
         self._input = b""
         self._at = 0
         self._line = bytearray()
         self._too_long = False
-        self._after_cr = False
+        self._rest_of_ending: int | None = None  # LF after a CR that ended a line, and CR after such an LF
         self._ended = False
         self._hiding = False
 
@@ -96,7 +96,7 @@ class Decoder:
             self._input, self._at = b"", 0
             return None
         if not self._line and (whole := _PLAIN_LINE.match(data, self._at)):
-            self._at, self._after_cr = whole.end(), False
+            self._at, self._rest_of_ending = whole.end(), None if whole[2] else _CR
             return whole[1].decode()
         while self._at < len(data):
             special = _SPECIAL.search(data, self._at)
@@ -115,7 +115,7 @@ class Decoder:
         return self._finish_line() if self._ended and self._line else None
 
     def _type(self, text: bytes) -> None:
-        self._after_cr = False
+        self._rest_of_ending = None
         if not self._too_long:
             self._line += text
             if len(self._line) > LONGEST_LINE:
@@ -124,16 +124,16 @@ class Decoder:
 
     def _key(self, key: int, length: int) -> Item | None:
         self._at += length
-        after_cr, self._after_cr = self._after_cr, key == _CR
-        if key == _CR:
-            if self._input[self._at : self._at + 1] == b"\n":
-                self._at += 1
-                self._after_cr = False
+        rest, self._rest_of_ending = self._rest_of_ending, None
+        if key == rest:
+            return None
+        if key in (_CR, _LF):
+            self._rest_of_ending = _LF if key == _CR else _CR
+            if self._input[self._at : self._at + 1] == bytes([self._rest_of_ending]):  # or it would count as unread
+                self._at, self._rest_of_ending = self._at + 1, None
             return self._finish_line()
-        if key == _LF:
-            return None if after_cr else self._finish_line()
         if key == _NUL:
-            self._after_cr = after_cr  # telnet sends a piped CR LF as CR NUL LF
+            self._rest_of_ending = rest  # telnet sends a piped CR LF as CR NUL LF
         elif key in (_BACKSPACE, _DEL):
             self._erase_character()
         elif key in (_CTRL_C, _CTRL_U):

@@ -5,11 +5,12 @@ from hypothesis import strategies as st
 from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Negotiation, NotUtf8, TooLong
 
 WINDOW_SIZE = b"\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0"
-ENDINGS = [b"\r\n", b"\n", b"\r\0", b"\r"]
+ENDINGS = [b"\r\n", b"\n", b"\r\0", b"\r", b"\n\r"]
 
 CASES = {
     "each ending": (b"a\r\nb\nc\r\0d\re\r\0\n", ["a", "b", "c", "d", "e"]),
-    "blank lines": (b"\r\n\r\n\n\r\r\0", [""] * 5),
+    "blank lines": (b"\r\n\r\n\n\n\r\r\r\0", [""] * 6),
+    "LF CR": (b"ann\n\rsecret\n\r\n\ra\n\r\0", ["ann", "secret", "", "a"]),
     "window size": (WINDOW_SIZE + b"ann\r\n", ["ann"]),
     "a window 255 wide and 13 high": (b"a\xff\xfa\x1f\x00\xff\xff\xf0\x0d\xff\xf0nn\n", ["ann"]),
     "options are declined": (
