@@ -1,7 +1,8 @@
 """Which of the lines between two maps is a title, and whose.
 
 A `Title:` line is believed first. Failing that, a title is a line of its own, and the file as a whole shows whether
-such lines stand above their maps or below them.
+such lines stand above their maps or below them. Where both sides have lines, the more title-like side wins, and in a
+tie the one above, as in SOK. How close a line stands to a map is no guide, since notes stand just as close.
 """
 
 import re
@@ -21,6 +22,7 @@ _NOTE = re.compile(
 _SOLUTION = re.compile(r"(?:best )?(?:solution|save ?game|snapshot)\b", re.IGNORECASE)
 _MOVES = re.compile(r"[0-9(\[]*[lurd][lurd0-9()\[\]*]*", re.IGNORECASE)
 _NUMBERED = re.compile(r"(?:level|stage|maze|puzzle|no\.?)? *#?[0-9]+\b", re.IGNORECASE)
+_PROSE = re.compile(r"[a-z].* .*|.* .*[.!]|(?:\S+ +){6}.*")
 _SHORTEST_BARE_SOLUTION = 8  # `Dull` is a title
 _LONGEST_HEADING = 3  # lines; a longer paragraph is prose
 
@@ -36,9 +38,9 @@ class _Paragraph:
 def name_drawings(drawings: Sequence[Drawing], gaps: Sequence[Sequence[str]]) -> None:
     """`gaps` holds the lines before the first map, and those after each."""
     texts = [_paragraphs(gap, after_a_map=at > 0) for at, gap in enumerate(gaps)]
-    above = [_heading(text[-1]) if text else ("", 0) for text in texts[:-1]]
-    below = [_caption(text[0]) if text else ("", 0) for text in texts[1:]]
-    bare = below if sum(weight for _, weight in below) > sum(weight for _, weight in above) else above
+    above = [_heading(text[-1]) if text else "" for text in texts[:-1]]
+    below = [_caption(text[0]) if text else "" for text in texts[1:]]
+    bare = below if _likeness(below) > _likeness(above) else above
     leading = _leading(texts)
     for at, drawing in enumerate(drawings):
         if is_map_txt(drawing.rows):
@@ -49,7 +51,7 @@ def name_drawings(drawings: Sequence[Drawing], gaps: Sequence[Sequence[str]]) ->
             continue
         notes = texts[at + 1][:-1] if leading[at + 1] else texts[at + 1]
         keyed = [paragraph.title for paragraph in notes] + ([texts[at][-1].title] if leading[at] else [])
-        drawing.title = next(filter(None, keyed), bare[at][0])
+        drawing.title = next(filter(None, keyed), bare[at])
 
 
 def _paragraphs(gap: Sequence[str], after_a_map: bool) -> list[_Paragraph]:
@@ -86,21 +88,26 @@ def _leading(texts: Sequence[Sequence[_Paragraph]]) -> list[bool]:
     ]
 
 
-def _heading(paragraph: _Paragraph) -> tuple[str, int]:
-    """The title that this paragraph would give to the map below it, and how much speaks for that."""
+def _heading(paragraph: _Paragraph) -> str:
+    """The title that this paragraph would give to the map below it."""
     lines = paragraph.bare
     if not lines or (paragraph.under_a_map and not paragraph.over_a_map):
-        return "", 0
-    weight = 2 if paragraph.over_a_map else 1
+        return ""
     if len(lines) > 1 and lines[-1].startswith("'") and _NUMBERED.fullmatch(lines[-2]):
-        return " ".join(lines[-2:]), weight
+        return " ".join(lines[-2:])
     if numbered := [line for line in lines if _NUMBERED.match(line)]:
-        return numbered[-1], weight
-    return (lines[-1], weight) if len(lines) <= _LONGEST_HEADING else ("", 0)
+        return numbered[-1]
+    return lines[-1] if len(lines) <= _LONGEST_HEADING else ""
 
 
-def _caption(paragraph: _Paragraph) -> tuple[str, int]:
+def _caption(paragraph: _Paragraph) -> str:
     """The same for the map above it."""
-    if not paragraph.bare or len(paragraph.bare) > _LONGEST_HEADING:
-        return "", 0
-    return paragraph.bare[0], 2 if paragraph.under_a_map else 1
+    if len(paragraph.bare) > _LONGEST_HEADING or (paragraph.over_a_map and not paragraph.under_a_map):
+        return ""
+    return paragraph.bare[0] if paragraph.bare else ""
+
+
+def _likeness(lines: Sequence[str]) -> int:
+    """How much these look like a set's titles. A line that repeats, such as an author's name, counts once."""
+    worded = {line for line in lines if any(map(str.isalnum, line))}
+    return sum(3 if _NUMBERED.fullmatch(line) else 1 if _PROSE.fullmatch(line) else 2 for line in worded)
