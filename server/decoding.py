@@ -5,9 +5,11 @@ import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
-# chardet has little to go on in a few names, and each further candidate is a way to misread Western ones.
-WESTERN = ("cp1252",)
+WESTERN = "cp1252"
 
+# On a few names chardet can hardly tell Western from Central European, and scores Muńoz just above Muñoz. Names that
+# are Central European mostly score several times higher.
+_WESTERN_WEIGHT = 2.5
 _UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _NO_CHARACTER_SETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7")
 # One of these, such as the mark with which DOS ends a file, would make chardet call a short text binary.
@@ -24,27 +26,30 @@ class Decoded(NamedTuple):
     guessed: str | None = None  # the encoding, if it is not Unicode and nobody named it
 
 
-def detect_encoding(data: bytes, candidates: Sequence[str] = WESTERN) -> str | None:
+def detect_encoding(data: bytes, candidates: Sequence[str] = (WESTERN,)) -> str | None:
     """A Unicode encoding, or else one of the candidates. None if the data is no text."""
     import chardet  # slow to import, and most servers never need it
 
-    return chardet.detect(
+    readings = chardet.detect_all(
         data.translate(_WITHOUT_CONTROLS),
         max_bytes=len(data) + 1,
         include_encodings=(*_UNICODE, *candidates),
+        ignore_threshold=True,
         compat_names=False,
         prefer_superset=False,
-    )["encoding"]
+    )
+    best = max(readings, key=lambda each: each["confidence"] * (_WESTERN_WEIGHT if each["encoding"] == WESTERN else 1))
+    return best["encoding"]
 
 
-def decode(data: bytes, encoding: str | None = None, candidates: Sequence[str] = WESTERN) -> Decoded:
+def decode(data: bytes, encoding: str | None = None, candidates: Sequence[str] = (WESTERN,)) -> Decoded:
     """The text of a whole file, without its byte order mark. An encoding that is named must fit every byte."""
     data = data.removeprefix(codecs.BOM_UTF8)
     if encoding:
         try:
             return Decoded(data.decode(text_encoding(encoding)).removeprefix("\ufeff"))
         except UnicodeError:
-            raise DecodingError(f"it is not {encoding} text: name another encoding") from None
+            raise DecodingError(f"it is not {encoding} text") from None
     if (found := detect_encoding(data, candidates)) is None:
         raise DecodingError("it is not a text file")
     return Decoded(data.decode(found, "replace"), None if found in _UNICODE else found)

@@ -1,37 +1,37 @@
 """What the games offer to start from, read once when the server starts."""
 
 import logging
-import os
 from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
+from server.cli.files import encoding_note, legible
 from server.games.interface import Material, Shelf
 from server.games.refusal import quoted
 from server.games.sokoban.files.drawing import LevelFileError
 from server.games.sokoban.files.limits import MOST_BYTES
-from server.games.sokoban.files.reading import decode, read_levels
+from server.games.sokoban.files.reading import LevelFile, read_levels
 from server.games.sokoban.game import SokobanGame
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.packs import BUILT_IN, pack_of
-from server.games.text import counted, fold, printable
+from server.games.text import counted, fold
 
 log = logging.getLogger(__name__)
 
 _MOST_PROBLEMS_LOGGED = 20  # for one file
 
 
-def load_shelves(levels: Path | None) -> dict[str, Shelf]:
-    """By kind of game. `levels` is the operator's folder of level files."""
+def load_shelves(levels: Path | None, encoding: str | None = None) -> dict[str, Shelf]:
+    """By kind of game. `levels` is the operator's folder, and `encoding` is for its files that are not Unicode."""
     built_in = resources.files("server.games.sokoban").joinpath(f"{BUILT_IN}.txt").read_bytes()
-    packs = {BUILT_IN: pack_of(read_levels(built_in))} | (_packs_in(levels) if levels else {})
-    return {SokobanGame.kind: packs}
+    packs = {BUILT_IN: pack_of(read_levels(built_in, "utf-8").levels)}
+    return {SokobanGame.kind: packs | (_packs_in(levels, encoding) if levels else {})}
 
 
-def read_level_file(path: Path) -> list[Level | BrokenLevel]:
+def read_level_file(path: Path, encoding: str | None = None) -> LevelFile:
     try:
         with path.open("rb") as file:
-            return read_levels(file.read(MOST_BYTES + 1))
+            return read_levels(file.read(MOST_BYTES + 1), encoding)
     except OSError as error:
         raise LevelFileError(f"it cannot be read: {error.strerror}") from None
 
@@ -44,12 +44,7 @@ def problems_in(path: Path, levels: Sequence[Level | BrokenLevel]) -> list[str]:
     ]
 
 
-def legible(name: Path | str) -> str:
-    """A file's name may hold any bytes."""
-    return printable(decode(os.fsencode(name)))
-
-
-def _packs_in(folder: Path) -> dict[str, Material]:
+def _packs_in(folder: Path, encoding: str | None) -> dict[str, Material]:
     try:
         paths = sorted(path for path in folder.iterdir() if not path.name.startswith(".") and path.is_file())
     except OSError as error:
@@ -58,7 +53,7 @@ def _packs_in(folder: Path) -> dict[str, Material]:
     packs: dict[str, Material] = {}
     taken: set[str] = set()
     for path in paths:
-        if (pack := _read_pack(path)) is None:
+        if (pack := _read_pack(path, encoding)) is None:
             continue
         stem, full_name = (" ".join(legible(name).split()) for name in (path.stem, path.name))
         name = next((name for name in (stem, full_name) if name and fold(name) not in taken), None)
@@ -73,12 +68,16 @@ def _packs_in(folder: Path) -> dict[str, Material]:
     return packs
 
 
-def _read_pack(path: Path) -> Material | None:
+def _read_pack(path: Path, encoding: str | None) -> Material | None:
     try:
-        levels = read_level_file(path)
+        levels, guessed = read_level_file(path)
+        if guessed and encoding:
+            levels, guessed = read_level_file(path, encoding)
     except LevelFileError as error:
         log.error("%s: left out: %s", legible(path), error)
         return None
+    if guessed:
+        log.warning("%s: %s", legible(path), encoding_note(guessed))
     problems = problems_in(path, levels)
     for problem in problems[:_MOST_PROBLEMS_LOGGED]:
         log.warning("%s", problem)

@@ -29,7 +29,7 @@ WORDS = [
 
 def check(data):
     try:
-        levels = read_levels(data)
+        levels = read_levels(data).levels
     except LevelFileError as error:
         assert_safe_to_show(str(error))
         return

@@ -33,7 +33,7 @@ YARD = """\
 
 
 def read(text):
-    return read_levels(text if isinstance(text, bytes) else text.encode())
+    return read_levels(text if isinstance(text, bytes) else text.encode()).levels
 
 
 def new_game(text):

@@ -44,6 +44,11 @@ def as_slc(*levels, head='<?xml version="1.0" encoding="ISO-8859-1"?>\n'):
         (f"{A}\n\nSolution\nR\n\n{B}\n", ["Level 1", "Level 2"]),
         (f"One\n{A}\nComment:\n{B}\nComment-End:\n\nTwo\n{B}\n", ["One", "Two"]),
         (f"#########\n# A set #\n#########\n\n# One\n{A}\n-----\n\n### Two ###\n{B}\n...\n", ["One", "Two"]),
+        (f"One\n\n{A}\nEasy\n\nTwo\n\n{B}\nHard\n", ["One", "Two"]),
+        (f"One\n\n{A}\n\nTwo\n\n{B}\nThanks for playing!\n", ["One", "Two"]),
+        (f"One\n\n{A}\nAnn Lee\n\nTwo\n\n{B}\nAnn Lee\n", ["One", "Two"]),
+        (f"A set\n\n{A}\nOne\n\nThe next is harder.\n\n{B}\nTwo\n", ["One", "Two"]),
+        (f"A set\n\n{A}\n\n1\n\n{B}\n\n2\n", ["1", "2"]),
         (f":: Wall # Box $\n\nPart 1: quay\n{A}\n=====\n\x1b[31m<b>\tx\x07\n{B}", ["Part 1: quay", "<b> x"]),
     ],
 )
@@ -90,7 +95,11 @@ def test_symbols_that_mean_two_things(drawing, meant):
 
 SAVED = {
     "bom": lambda text: codecs.BOM_UTF8 + text.encode(),
-    "latin-1": lambda text: text.encode("latin-1"),
+    "ansi": lambda text: text.encode("cp1252"),
+    "notepad's unicode": lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+    "utf-16 with no mark": lambda text: text.encode("utf-16-be"),
+    "utf-32": lambda text: text.encode("utf-32"),
+    "a first accent far down": lambda text: ("\n" * 210_000 + text).encode("cp1252"),
     "utf-16": lambda text: text.encode("utf-16"),
     "crlf": lambda text: text.replace("\n", "\r\n"),
     "cr": lambda text: text.replace("\n", "\r"),
@@ -142,6 +151,13 @@ def test_a_broken_level_keeps_its_place(drawing, line, problem):
     assert problem in broken.problem
 
 
+@pytest.mark.parametrize("stray", ["-\t-", "Oops", "see the note", "7"])
+@pytest.mark.parametrize("end", ["", "\nThe End\n"])
+def test_a_stray_line_in_one_map_moves_no_other_title(stray, end):
+    found = read(f"One\n\n{A}\n\n\nTwo\n\n#####\n#@  #\n{stray}\n# $.#\n#####\n\n\nThree\n\n{B}\n{end}")
+    assert (found[0], found[1].title, found[-1]) == (Level("One", A), "Two", Level("Three", B))
+
+
 def test_two_broken_levels_do_not_make_a_whole_one():
     found = read("#####\n# $.#\n#####\n\n#####\n#@  #\n#####")
     assert [level.problem for level in found] == ["it has no player", "it has no balls"]
@@ -170,7 +186,7 @@ def with_doctype(doctype):
 USELESS = {
     "empty": ("", "no level"),
     "prose": ("# Notes\n\nSee you at 10.\n----\n", "no level"),
-    "binary": (bytes(range(256)), "no level"),
+    "binary": (bytes(range(256)) + bytes(9), "not a text file"),
     "empty slc": (as_slc(), "no level"),
     "cut slc": (as_slc(Level("a", A))[:-30], "line 9: the XML is damaged"),
     "entity": (with_doctype('[<!ENTITY a "#">]'), "entities"),

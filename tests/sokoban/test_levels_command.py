@@ -50,6 +50,26 @@ def test_bad_files_are_logged_and_the_others_load(folder, caplog):
     assert "this pack is called mine.xsb" in caplog.text
 
 
+def test_a_guessed_encoding_is_named_and_can_be_overruled(tmp_path):
+    (path := tmp_path / "pack.xsb").write_text(f"Двор – 1\n{YARD}", encoding="cp1251", newline="\r\n")
+    guessed, named = run_adjourn("levels", path), run_adjourn("levels", path, "--json", "--encoding", "Windows-1251")
+    assert guessed.returncode == 0 and "cp1252" in guessed.stderr and "--encoding" in guessed.stderr
+    assert (json.loads(named.stdout)[0]["title"], named.stderr) == ("Двор – 1", "")
+    for encoding, why in ("utf-8", "it is not utf-8 text"), ("zlib", "no such encoding"):
+        refused = run_adjourn("levels", path, "--encoding", encoding)
+        assert refused.returncode and why in refused.stderr
+
+
+def test_the_encoding_of_a_folder_is_for_its_files_that_are_not_unicode(tmp_path, caplog):
+    for encoding in "cp1251", "utf-8", "utf-16":
+        (tmp_path / f"{encoding}.xsb").write_text(f"Двор\n{YARD}", encoding=encoding)
+    packs = load_shelves(tmp_path, "cp1251")["sokoban"]
+    assert packs["cp1251"].digest == packs["utf-8"].digest == packs["utf-16"].digest
+    assert "--encoding" not in caplog.text
+    load_shelves(tmp_path)
+    assert caplog.text.count("--encoding") == 1 and "cp1251.xsb: it is not Unicode" in caplog.text
+
+
 def test_a_file_called_map_replaces_the_built_in_pack(folder):
     (folder / "map.txt").write_text(MINE)
     packs = load_shelves(folder)["sokoban"]

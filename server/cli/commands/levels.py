@@ -5,24 +5,29 @@ from pathlib import Path
 
 import click
 
+from server.cli.files import encoding_note, encoding_setting, legible
+
 
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
 @click.option("--json", "as_json", is_flag=True, help="Print a list of {level, title, width, height, boxes}.")
-def levels(file: Path, as_json: bool) -> None:
+@encoding_setting("FILE")
+def levels(file: Path, as_json: bool, encoding: str | None) -> None:
     """Check a Sokoban level file, and list its levels.
 
     FILE is in the Map.txt, XSB, SOK or SLC form. Broken levels go to standard error, and make the exit status 1.
     """
-    from server.cli.shelves import legible, problems_in, read_level_file
+    from server.cli.shelves import problems_in, read_level_file
     from server.games.sokoban.files.drawing import LevelFileError
     from server.games.sokoban.level import Level
     from server.games.text import counted
 
     try:
-        found = read_level_file(file)
+        found, guessed = read_level_file(file, encoding)
     except LevelFileError as error:
         raise click.ClickException(f"{legible(file)}: {error}") from None
+    if guessed:
+        click.echo(f"{legible(file)}: {encoding_note(guessed)}", err=True)
     rows = [
         {"level": number, "title": level.title, "width": level.width, "height": level.height, "boxes": level.balls}
         for number, level in enumerate(found, 1)

@@ -9,9 +9,9 @@ import click
 
 from infra.database import Driver
 from infra.sql import StorageError
+from server.cli.files import legible
 from server.cli.running import run_with_store
 from server.cli.settings import WholeNumber, database_setting, setting
-from server.cli.shelves import legible
 from server.console import views
 from server.console.refusals import how_far, message_of
 from server.games.refusal import Refusal, quoted

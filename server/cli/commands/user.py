@@ -14,9 +14,9 @@ from infra.database import Driver
 from infra.sql import StorageError
 from server.class_list.table import LARGEST_FILE, ClassListError
 from server.cli.class_list.reading import read_class_list
+from server.cli.files import legible
 from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
-from server.cli.shelves import legible
 from server.console.refusals import message_of
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted

@@ -1,8 +1,9 @@
 """From a file's bytes to its levels. The content decides the format, not the file's name."""
 
-import codecs
 import re
+from typing import NamedTuple
 
+from server.decoding import DecodingError, decode
 from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, to_level
 from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES, MOST_SQUARES
@@ -13,11 +14,20 @@ _LINE_END = re.compile("\r\r\n|\r\n?")  # the first is CRLF that has been conver
 _STRAYS = {"\xa0": " ", "\ufeff": "", "\x1a": ""}
 
 
-def read_levels(data: bytes) -> list[Level | BrokenLevel]:
+class LevelFile(NamedTuple):
+    levels: list[Level | BrokenLevel]
+    guessed: str | None  # the encoding, if it had to be guessed
+
+
+def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     """At least one level, or else a LevelFileError."""
     if len(data) > MOST_BYTES:
         raise LevelFileError(f"the file is larger than {MOST_BYTES // 2**20} MiB")
-    text = _LINE_END.sub("\n", decode(data))
+    try:
+        text, guessed = decode(data, encoding)
+    except DecodingError as error:
+        raise LevelFileError(str(error)) from None
+    text = _LINE_END.sub("\n", text)
     for stray, meant in _STRAYS.items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
@@ -32,14 +42,4 @@ def read_levels(data: bytes) -> list[Level | BrokenLevel]:
         if (room := room - squares) < 0:
             raise LevelFileError(f"the maps come to more than {MOST_SQUARES:,} squares", drawing.line)
         levels.append(level)
-    return levels
-
-
-def decode(data: bytes) -> str:
-    if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return data.decode("utf-16", errors="replace")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("latin-1")
+    return LevelFile(levels, guessed)
