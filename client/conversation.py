@@ -18,6 +18,7 @@ from client.rejoin import Rejoined, Trail, rejoin
 
 WORDS_TO_LEAVE = ("quit", "q", "exit")
 
+_FIRST_QUESTION = "user id"
 _FIRST_RETRY_S = 0.1
 _SLOWEST_RETRY_S = 2.0
 _HAS_GUARD = re.compile(r" @(\d+:)?\d+\s*$")
@@ -67,6 +68,8 @@ class Conversation:
             reply = await self.say(user_id, self.question)
             if reply and reply["type"] == "error":
                 raise ClientError(f"cannot log in: {reply['error']['message']}")
+            if reply and (reply.get("bye") or self.question == _FIRST_QUESTION):
+                raise ClientError(f'cannot log in: "{user_id}" is a command, so choose another id')
 
     def close(self) -> None:
         self.over.set()
@@ -152,7 +155,7 @@ class Conversation:
 
     def _keep_trail(self, line: str, question: str | None, reply: Message) -> None:
         trail = self._trail
-        if reply["type"] == "error":
+        if reply["type"] == "error" or reply.get("question") == _FIRST_QUESTION:  # as after `help` there
             return
         if not self.logged_in:
             if trail.user_id is None:

@@ -75,7 +75,7 @@ async def test_the_game_comes_back_though_another_connection_has_loaded_another(
     await (await server.login("ann")).do("adjourn", "start sokoban")
     relay.cut_at("e4", arrives=False)
     assert await script.finish("e4") == 0
-    assert "....p..." in script.out and "sokoban" not in script.out
+    assert "....p..." in script.out and "Stage 1" not in script.out
 
 
 async def test_a_spectator_gets_the_watched_game_back_unasked(server, relay, piped):
@@ -119,3 +119,12 @@ async def test_talk_is_not_repeated_and_quit_does_not_reconnect(server, relay, p
     await bob.do("board")
     assert bob.events.count("ann says: hello") == 1
     assert script.err.count("Reconnecting") == 1
+
+
+async def test_help_at_the_first_prompt_is_not_taken_for_the_id(server, relay, piped):
+    script = await piped(relay.port)
+    script.send("help", "ann", "start")
+    await script.prints("ok chess")
+    relay.cut()
+    assert await script.finish("e4") == 0
+    assert await (await server.login("ann")).status("step") == "1"

@@ -91,3 +91,9 @@ async def test_a_full_server_is_named_as_the_cause(start_local, tmp_path, piped)
     script = await piped(full.port)
     assert await script.finish("bob") != 0
     assert "the server is busy" in script.err
+
+
+async def test_an_id_that_is_a_command_stops_the_script(server, piped):
+    script = await piped(server.port, "--id", "help")
+    assert await script.finish("start") == 1
+    assert "choose another id" in script.err
