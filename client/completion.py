@@ -13,11 +13,11 @@ class CommandCompleter(Completer):
     def __init__(self) -> None:
         self._keywords: dict[str, set[str]] = {}
 
-    def learn(self, usages: list[str]) -> None:
+    def learn(self, usages: list[str], topics: list[str]) -> None:
         for usage in usages:
             name, _, arguments = usage.partition(" ")
             self._keywords.setdefault(name, set()).update(_KEYWORD.findall(arguments))
-        self._keywords["help"] = set(self._keywords)
+        self._keywords["help"] = {*self._keywords, *topics}
 
     def get_completions(self, document: Document, complete_event: CompleteEvent) -> Iterator[Completion]:
         *before, begun = document.text_before_cursor.lstrip().lower().split(" ")

@@ -3,8 +3,11 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from wcwidth import wrap
+
 from client.front import Front
 from client.link import Message
+from client.sokoban import MAP_ROW
 
 Line = list[tuple[str, str]]  # prompt_toolkit's pairs of style and text
 
@@ -14,7 +17,7 @@ STYLES = ("plain", "labels", "unicode")
 _FIGURES = dict(zip("kqrbnpKQRBNP.", [*"♔♕♖♗♘♙♚♛♜♝♞", "♟\ufe0e", "·"], strict=True))
 _SQUARES = ("bg:#af875f", "bg:#875f00")
 _MOVED_SQUARES = ("bg:#87af5f", "bg:#5f8700")
-_MAP_ROW = re.compile(r"[#OoP0 ]+")
+_CLOCK_LINE = re.compile(r"(?:white|black) clock: [0-9:.]+")
 _TILES = {
     "#": "#808080 bg:#585858",
     "O": "ansired",
@@ -28,9 +31,27 @@ _LINE_STYLES = {
     "winners: ": "bold",
     "cleared: ": "bold ansigreen",
     "warning: ": "ansiyellow",
+    "hint: ": "bold",
     "stuck: ": "ansiyellow",
 }
 _LOW_ON_TIME_MS = 10_000
+
+
+def wrapped(piece: tuple[str, str], width: int) -> list[Line]:
+    """Broken between words. One that is too long, such as a solution, is left to the terminal and so copies whole."""
+    style, text = piece
+    if 2 * len(text) <= width or (text.isascii() and len(text) <= width):
+        return [[piece]]
+    indent = " " * (len(text) - len(text.lstrip(" ")))
+    lines = wrap(
+        text,
+        max(width, 1),
+        line_break="ascii",
+        subsequent_indent=indent,
+        break_long_words=False,
+        break_on_hyphens=False,
+    )
+    return [[(style, line)] for line in lines]
 
 
 class Painter:
@@ -39,14 +60,18 @@ class Painter:
         self._front = front
         self._colour = colour
 
-    def paint(self, message: Message) -> list[Line]:
-        lines = list(self._body(message))
+    def paint(self, message: Message, width: int) -> list[Line]:
+        if message["type"] == "raw":
+            return [[("", line)] for line in message["lines"]]
         if message["type"] == "event":
-            lines = [[(self._ink("ansicyan"), "* "), *line] for line in lines]
-        elif message["type"] == "error":
-            error = message["error"]
-            lines.append([(self._ink("ansired"), f"error: {error['message']} ({error['code']})")])
+            return [[(self._ink("ansicyan"), "* "), *line] for line in self._body(message, width - 2)]
+        lines = list(self._body(message, width))
+        if error := message.get("error"):
+            lines += wrapped((self._ink("ansired"), f"error: {error['message']} ({error['code']})"), width)
         return lines
+
+    def map_row(self, row: str) -> Line:
+        return [("", row)] if self.style == "plain" else [(self._ink(_TILES[tile]), tile) for tile in row]
 
     def note(self, text: str) -> Line:
         return [(self._ink("ansiyellow"), text)]
@@ -62,20 +87,24 @@ class Painter:
             line += [(self._ink(style), text), ("", " ")]
         return line
 
-    def _body(self, message: Message) -> Iterator[Line]:
+    def _body(self, message: Message, width: int) -> Iterator[Line]:
         lines: list[str] = message["lines"]
         board = message.get("board") if self.style != "plain" else None
+        if message.get("clocks") and not message.get("result"):  # they tick above the prompt
+            lines = [line for line in lines if not _CLOCK_LINE.fullmatch(line)]
         at = 0
         while at < len(lines):
             if board and lines[at : at + 8] == board:
                 yield from self._chessboard(board, message.get("last_move") or "", self._side_in(message))
                 at += 8
                 continue
-            if "map" in message and self.style != "plain" and _MAP_ROW.fullmatch(lines[at]):
-                yield [(self._ink(_TILES[tile]), tile) for tile in lines[at]]
+            if "map" in message and MAP_ROW.fullmatch(lines[at]):
+                yield self.map_row(lines[at])
+            elif lines[at] == message.get("fen"):  # it is there to be copied
+                yield [("", lines[at])]
             else:
                 style = next((style for start, style in _LINE_STYLES.items() if lines[at].startswith(start)), "")
-                yield [(self._ink(style), lines[at])]
+                yield from wrapped((self._ink(style), lines[at]), width)
             at += 1
 
     def _side_in(self, message: Message) -> str | None:

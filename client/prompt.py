@@ -78,6 +78,10 @@ class Prompt:
     def rows(self) -> int:
         return self._app.output.get_size().rows
 
+    @property
+    def columns(self) -> int:
+        return self._app.output.get_size().columns
+
     async def run(self) -> None:
         """Until it is cancelled, or the terminal has gone."""
         try:

@@ -1,22 +1,25 @@
-"""What a terminal shows, in order: replies, events, and a race round by round."""
+"""What a terminal shows, in order: replies, events, a race round by round, and Sokoban's map in one place."""
 
 import asyncio
 from collections import deque
 
+from client.front import Front
 from client.link import Message
-from client.paint import Line, Painter
+from client.paint import Line, Painter, wrapped
 from client.prompt import Prompt
+from client.sokoban import Scene, scene_of, window
 
 _ROUND_S = 0.5
 _LONGEST_RACE_S = 15.0
-_ROWS_FOR_THE_PROMPT = 3
+_ROWS_FOR_THE_PROMPT = 2
 
 
 class TerminalScreen:
-    def __init__(self, painter: Painter, prompt: Prompt) -> None:
-        # The reply to an arrow key stands above the prompt, where the next one replaces it.
-        self.pinned: list[Line] = []
-        self.pin_reply = False
+    def __init__(self, front: Front, painter: Painter, prompt: Prompt) -> None:
+        self._map: list[Line] = []  # until the next replaces it, or a reply is printed below it
+        self._map_of: int | None = None  # which game
+        self._echo: list[Line] = []
+        self._front = front
         self._painter = painter
         self._prompt = prompt
         self._waiting: deque[list[Line]] = deque()  # rounds, and whatever has come since
@@ -30,25 +33,39 @@ class TerminalScreen:
         return self._next_round is not None
 
     def show(self, message: Message) -> None:
-        lines = self._painter.paint(message)
+        if (scene := scene_of(message)) and not self.racing:
+            self._redraw(scene, message)
+            return
+        lines = self._painter.paint(message, self._prompt.columns)
         if message.get("kind") == "race" and "rounds" in message and "user" not in message:  # not at every login
             self._play_out(lines)
-        elif self.pin_reply and message["type"] == "ok" and "cleared" not in message and self._fits(lines):
-            self.pinned = lines
-            self._prompt.redraw()
+        elif self._map and message["type"] == "event" and self._front.game == self._map_of and not self._front.over:
+            self._prompt.print(lines)
         else:
-            if self.pin_reply and "cleared" in message:
-                self.pinned = []
             self.print(lines)
 
+    @property
+    def pinned(self) -> list[Line]:
+        """What stands above the prompt, and can still be replaced."""
+        return self._map + self._echo
+
+    def echo(self, text: str) -> None:
+        """A line that was typed. Under a map it waits for its reply, since keys leave no trace but the new map."""
+        if self._map:
+            self._echo += [[("", text)]]
+            self._prompt.redraw()
+        else:
+            self.print([[("", text)]])
+
     def note(self, text: str) -> None:
-        self.print([self._painter.note(text)])
+        [piece] = self._painter.note(text)
+        self.print(wrapped(piece, self._prompt.columns))
 
     def print(self, lines: list[Line]) -> None:
         if self.racing:
             self._waiting[-1] += lines
         else:
-            pinned, self.pinned = self.pinned, []
+            pinned, self._map, self._echo = self.pinned, [], []
             self._prompt.print(pinned + lines)
 
     def catch_up(self) -> None:
@@ -63,8 +80,22 @@ class TerminalScreen:
     async def caught_up(self) -> None:
         await self._caught_up.wait()
 
-    def _fits(self, lines: list[Line]) -> bool:
-        return len(lines) + _ROWS_FOR_THE_PROMPT <= self._prompt.rows
+    def _redraw(self, scene: Scene, message: Message) -> None:
+        def painted(*lines: str) -> list[Line]:
+            return self._painter.paint({**message, "type": "ok", "lines": lines}, self._prompt.columns)
+
+        if message["game"] != self._map_of:
+            self.print([])
+        heading, remarks, news = painted(scene.heading), painted(*scene.remarks), painted(*scene.news)
+        room = max(1, self._prompt.rows - _ROWS_FOR_THE_PROMPT - len(heading) - len(remarks))
+        rows = window(scene, room, self._prompt.columns)
+        if rows != scene.rows and not scene.by_keys:
+            news += [*map(self._painter.map_row, scene.rows), []]  # in full, to scroll back to
+        echo, self._echo = self._echo, []
+        self._map, self._map_of = [*heading, *map(self._painter.map_row, rows), *remarks], message["game"]
+        self._prompt.print(echo + news if news else [])
+        if message.get("result"):
+            self.print([])
 
     def _play_out(self, lines: list[Line]) -> None:
         self.catch_up()

@@ -27,7 +27,7 @@ class Console:
         self._painter = Painter(front, colour=not os.environ.get("NO_COLOR"), unicode=unicode)
         self._completer = CommandCompleter()
         self._prompt = Prompt(self, self._completer)
-        self._screen = TerminalScreen(self._painter, self._prompt)
+        self._screen = TerminalScreen(front, self._painter, self._prompt)
         self._conversation = Conversation(address, self._screen, front, patience_s=math.inf)
         self._typed: deque[Typed | None] = deque()  # None is the end of input
         self._more_typed = asyncio.Event()
@@ -130,22 +130,21 @@ class Console:
 
     async def _learn_commands(self) -> None:
         if reply := await self._conversation.ask_quietly("help"):
-            self._completer.learn(reply.get("usages", []))
+            self._completer.learn(reply.get("usages", []), reply.get("topics", []))
             self._knows_commands = True
 
     async def _press(self, key: str) -> None:
         if not self.wants_arrows():
             return
-        reply, self._screen.pin_reply = None, True
+        reply = None
         with contextlib.suppress(Overtaken):
             reply = await self._conversation.say(key, None)
-        self._screen.pin_reply = False
         if reply is None or "cleared" in reply:  # keys pressed ahead were meant for another map
             self._typed = deque(typed for typed in self._typed if not (typed and typed.by_arrow))
 
     async def _enter(self, line: str) -> None:
         shown, words = self.masked(line), line.lower().split()
-        self._screen.print([[("", self._invitation() + shown)]])
+        self._screen.echo(self._invitation() + shown)
         self._waiting = True
         if not self._question:
             if _PASSWORD_IN_LINE.fullmatch(line):

@@ -63,8 +63,8 @@ async def piped():
 def terminal():
     panes = []
 
-    def start(port, *flags, **environment):
-        panes.append(Pane([ADJOURN, "play", "--port", port, *flags], environment))
+    def start(port, *flags, size=(100, 40), **environment):
+        panes.append(Pane([ADJOURN, "play", "--port", port, *flags], environment, size))
         return panes[-1]
 
     yield start

@@ -3,6 +3,7 @@
 import re
 
 from bench.processes import ADJOURN, free_port
+from server.cli.shelves import load_shelves
 from tests.support.tmux import Pane
 
 ESCAPE = "\x1b["
@@ -13,6 +14,9 @@ async def test_editing_completion_history_and_styles(server, terminal):
     await pane.ends_with("user id?")
     pane.enter("ann")
     await pane.ends_with("adjourn >")
+    pane.type("help opp\t")
+    await pane.ends_with("adjourn > help opponents")
+    pane.press("C-c")
     pane.type("star\t stan\t")
     await pane.ends_with("adjourn > start standard")
     pane.enter("")
@@ -46,6 +50,7 @@ async def test_black_without_colour_sees_a_turned_board_a_ticking_clock_and_an_u
     pane.enter("e5")
     first = await pane.matches(r"> ann \(white\) (9:\d\d) +bob \(black\) 10:00\nchess >\Z")
     await pane.matches(rf"> ann \(white\) (?!{first[1]})9:")
+    assert "clock:" not in pane.screen()
     pane.enter("position 0")
     await pane.matches(r"The first position\.\n1  r  n  b  k(.*\n)+.*An earlier position")
     assert ESCAPE not in pane.screen(colours=True)
@@ -86,6 +91,44 @@ async def test_arrows_move_at_once_on_one_coloured_map_and_still_edit_a_line(ser
     pane.type("stats")
     pane.press("Left", "u", "Enter")
     await pane.shows("\nturns: 3\n")
+
+
+async def test_sokoban_keeps_one_map_on_a_small_screen_whatever_is_typed(start_local, tmp_path, terminal):
+    tall = ["#######", "#@ $ .#", *["#     #"] * 30, "#######"]
+    (tmp_path / "two.xsb").write_text("\n".join(["Hall", "########", "#@  $ .#", "########", "", "Tall", *tall]))
+    server = await start_local(shelves=load_shelves(tmp_path))
+    ann = await server.login("ann")
+    pane = terminal(server.port, "--id", "bob", size=(80, 24))
+    await pane.ends_with("adjourn >")
+    pane.enter("start sokoban two")
+    await pane.ends_with("SOKOBAN >")
+    pane.press("Right", "Left")
+    pane.enter("dad", "undo", "hint")
+    await pane.shows("hint: push")
+    await ann.do("challenge bob")
+    pane.press("Up")
+    await pane.matches(r"\* ann challenges.*\nHall +turns 4.*\n#{8}\n#P  o O#\n#{8}\nwarning: cannot move up.*\n")
+    assert (pane.screen().count("P  o"), pane.screen().count("SOKOBAN >")) == (1, 1)
+    pane.enter("dddd")
+    await pane.matches(r"#    P0#\n#{8}\ncleared: Hall(.*\n)+Tall +turns 0")
+    assert pane.screen().count("Hall  ") == 1
+    height = pane.screen().count("\n")
+    pane.press(*["Down"] * 30)
+    await pane.matches(r"Tall +turns 30.*\n(#     #\n){18}#P    #\n#{7}\ns: moved down\nArrow keys.*\nSOKOBAN >\Z")
+    assert pane.screen().count("\n") == height
+
+
+async def test_long_lines_are_broken_between_words(server, terminal):
+    ann = await server.login("ann")
+    pane = terminal(server.port, "--id", "bob", size=(50, 24))
+    await pane.ends_with("adjourn >")
+    await ann.do("challenge bob black")
+    pane.enter("accept", "Ke3")
+    await pane.shows(
+        "error: the king on e1 cannot go to e3: a king\nmoves one square in any direction (illegal-move)\n"
+    )
+    await ann.do("say" + " 안녕 friend" * 5)
+    await pane.shows("* ann says: 안녕 friend 안녕 friend 안녕 friend\n* 안녕 friend 안녕 friend\n")
 
 
 async def test_a_race_is_played_out_and_enter_skips_to_its_finish(server, terminal):

@@ -16,13 +16,14 @@ _numbers = itertools.count()
 
 
 class Pane:
-    def __init__(self, command, environment=None):
+    def __init__(self, command, environment=None, size=(100, 40)):
         """`command` is for the shell. When it ends, the screen says `exit status N`."""
         self._tmux = [require("tmux"), "-u", "-f", os.devnull, "-L", f"adjourn-{os.getpid()}-{next(_numbers)}"]
         self._environment = clean_environment({"NO_COLOR": "", "LC_ALL": "C.UTF-8", "SHELL": "/bin/sh"})
         self._environment |= environment or {}
         command = command if isinstance(command, str) else shlex.join(map(str, command))
-        self._run("new-session", "-d", "-x", "100", "-y", "40", f'{command}; echo "exit status $?"; sleep 300')
+        columns, rows = map(str, size)
+        self._run("new-session", "-d", "-x", columns, "-y", rows, f'{command}; echo "exit status $?"; sleep 300')
 
     def type(self, text):
         self._run("send-keys", "-l", text)
