@@ -6,6 +6,22 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 WESTERN = "cp1252"
+# What a page offers, by Python's names. Any other that Python knows can be named too.
+COMMON_ENCODINGS = {
+    WESTERN: "Western European (Windows-1252)",
+    "cp1250": "Central European (Windows-1250)",
+    "cp1251": "Cyrillic (Windows-1251)",
+    "cp1253": "Greek (Windows-1253)",
+    "cp1254": "Turkish (Windows-1254)",
+    "cp1257": "Baltic (Windows-1257)",
+    "cp1255": "Hebrew (Windows-1255)",
+    "cp1256": "Arabic (Windows-1256)",
+    "gb18030": "Simplified Chinese (GB 18030)",
+    "cp950": "Traditional Chinese (Big5)",
+    "cp932": "Japanese (Shift JIS)",
+    "cp949": "Korean (Windows-949)",
+    "utf-8": "Unicode (UTF-8)",
+}
 
 # On a few names chardet can hardly tell Western from Central European, and scores Muńoz just above Muñoz. Names that
 # are Central European mostly score several times higher.

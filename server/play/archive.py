@@ -11,15 +11,19 @@ from infra.time_slices import TimeSlices
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
-from server.games.chess.pgn.checking import check
-from server.games.chess.pgn.reader import StrayText, WrittenGame, read_games
+from server.games.chess.pgn.checking import CheckedGame, check
+from server.games.chess.pgn.findings import Reason, Unplayable
+from server.games.chess.pgn.reader import read_games
+from server.games.chess.pgn.repeats import Repeats
 from server.games.chess.pgn.source import Pause
-from server.games.refusal import Refusal
+from server.games.chess.pgn.written import StrayText, WrittenGame
+from server.games.refusal import quoted
 from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
 from server.play.people.storage import StorageBound
 from server.store.archive import WholeGame
+from server.store.earlier_games import EarlierGame
 from server.store.store import Store
 from server.store.users import User
 
@@ -32,6 +36,7 @@ _ENTRIES_A_BATCH = 200
 _SMALLER_BESIDE_MOVES = 6  # times: in a server, the moves that share a commit with a batch wait for all of it
 _GAMES_A_PAGE = 200
 _PLIES_A_TURN = 200
+_SAMPLE_CHARACTERS = 40
 
 
 class Remark(NamedTuple):
@@ -39,8 +44,45 @@ class Remark(NamedTuple):
 
     game: int | None  # its place in the file, from 1; None for text between games
     line: int
-    text: str  # the PGN reader's, or else the start of that text
+    reason: Reason  # this and the next two are a `Finding`
+    text: str
+    found: str
     skipped: bool = False
+
+
+class Guess(NamedTuple):
+    """The first game that was not Unicode."""
+
+    encoding: str
+    line: int
+    sample: str  # of its text, as it was read
+
+
+@dataclass(slots=True)
+class ImportSummary:
+    imported: int = 0
+    skipped: int = 0
+    already_there: int = 0
+    corrected: int = 0  # were there in another encoding, and have been given the right text
+    guess: Guess | None = None
+    remarks: list[Remark] = field(default_factory=list)  # the first MOST_REMARKS, skipped games before the rest
+    more_remarks: int = 0
+
+    @property
+    def games(self) -> int:
+        return self.imported + self.skipped + self.already_there + self.corrected
+
+    def plus(self, batch: "_Batch") -> "ImportSummary":
+        remarks = sorted([*self.remarks, *batch.remarks], key=lambda remark: not remark.skipped)
+        return ImportSummary(
+            self.imported + len(batch.games),
+            self.skipped + sum(remark.skipped for remark in batch.remarks),
+            self.already_there + batch.already_there,
+            self.corrected + len(batch.corrections),
+            self.guess or batch.guess,
+            remarks[:MOST_REMARKS],
+            self.more_remarks + len(remarks[MOST_REMARKS:]),
+        )
 
 
 class ImportInterrupted(StorageError):
@@ -48,29 +90,13 @@ class ImportInterrupted(StorageError):
 
     def __init__(self, cause: StorageError, games: int) -> None:
         super().__init__(*cause.args)
-        self.games = games  # of the file, that were stored or skipped
+        self.games = games  # of the file, that were dealt with
 
 
 class Progress(NamedTuple):
     bytes_read: int
-    imported: int
-    skipped: int
+    summary: ImportSummary  # of what has been committed
     remarks: Sequence[Remark]  # all of those since the last report
-
-
-@dataclass(slots=True)
-class ImportSummary:
-    imported: int = 0
-    skipped: int = 0
-    remarks: list[Remark] = field(default_factory=list)  # the first MOST_REMARKS, skipped games before the rest
-    more_remarks: int = 0
-
-    def add(self, imported: int, remarks: Sequence[Remark]) -> None:
-        self.imported += imported
-        self.skipped += sum(remark.skipped for remark in remarks)
-        self.remarks = sorted([*self.remarks, *remarks], key=lambda remark: not remark.skipped)
-        self.more_remarks += len(self.remarks[MOST_REMARKS:])
-        del self.remarks[MOST_REMARKS:]
 
 
 async def _no_login() -> None:
@@ -93,8 +119,9 @@ class Archive:
         file: BinaryIO,
         report: Callable[[Progress], None] | None = None,
         confirm_login: Callable[[], Awaitable[None]] = _no_login,
+        encoding: str | None = None,
     ) -> ImportSummary:
-        """Store the file's games for the user, who is added if there is none at the start.
+        """Store those of the file's games that the user lacks. The user is added if there is none at the start.
 
         `confirm_login` may refuse before each commit, and `report` is called after it. This refuses a file with no game
         in it, and stops at a game for which the id has no room. If storage fails it raises `ImportInterrupted`.
@@ -102,44 +129,53 @@ class Archive:
         summary = ImportSummary()
         try:
             owner, room = await self._dao.owner(user.id), await self._storage.room(user.id)
+            earlier = await self._dao.earlier_games(user.id)
             with self._turns.for_long_jobs(user.id) as jobs:
-                batches = _Batches(file, room, jobs.pause)
-                while batch := await jobs.run(partial(batches.read, self._divisor)):
-                    games, remarks = batch
+                reading, sorting = _Reading(file, encoding, jobs.pause), _Sorting(room, jobs.pause)
+                while not sorting.left_out and (entries := await jobs.run(partial(reading.next, self._divisor))):
+                    async for stored in earlier.like(each.row.steps for each in entries if isinstance(each, _Game)):
+                        await jobs.run(partial(sorting.note, stored))
+                    sort = partial(sorting.sort, entries)
+                    batch = await jobs.run(sort) if sorting.compares else sort()  # then too quick to need the thread
                     await confirm_login()
-                    if games:
+                    if batch.games or batch.corrections:
                         owner = owner or await self._dao.owner((await self._users.add(user)).user.id)
-                        if not (owner and await self._dao.add(owner, games)):
+                        if not (owner and await self._dao.add(owner, batch.games, batch.corrections)):
                             raise Denial(Why.ACCOUNT_CHANGED)
                         self._storage.note_import(user.id)
-                    summary.add(len(games), remarks)
+                    summary = summary.plus(batch)
                     if report:
-                        report(Progress(batches.bytes_read, summary.imported, summary.skipped, remarks))
+                        report(Progress(reading.bytes_read, summary, batch.remarks))
         except StorageError as error:
-            raise ImportInterrupted(error, summary.imported + summary.skipped) from error
-        if line := batches.out_of_room_at:
-            most = self._storage.most_mib
-            raise Denial(Why.IMPORT_FULL, most=most, game=batches.games, line=line, kept=summary.imported)
-        if not batches.games:
+            raise ImportInterrupted(error, summary.games) from error
+        if game := sorting.left_out:
+            most, line = self._storage.most_mib, game.written.line_number
+            raise Denial(Why.IMPORT_FULL, most=most, game=game.place, line=line, kept=summary.games - summary.skipped)
+        if not summary.games:
             raise Denial(Why.NO_PGN)
         return summary
 
-    async def export_pgn(self, user_id: str) -> AsyncIterator[str | Denial]:
-        """The id's chess games, oldest first. For a damaged one it gives the reason.
+    async def export_pgn(self, *user_ids: str) -> AsyncIterator[str | Denial]:
+        """The ids' chess games, oldest first, and each once. For a damaged one it gives the reason.
 
-        The id can change hands meanwhile. So confirm its owner after taking games and before passing them on, and
+        An id can change hands meanwhile. So confirm its owner after taking games and before passing them on, and
         again at the end.
         """
-        jobs, last = self._turns.for_short_jobs(user_id), 0
-        while numbers := await self._dao.oldest(user_id, ChessGame.kind, after=last, most=_GAMES_A_PAGE):
-            for last in numbers:
+        jobs, last = self._turns.for_short_jobs(user_ids[0]), 0
+        while holders := await self._oldest(user_ids, after=last):
+            for last in sorted(holders)[:_GAMES_A_PAGE]:
                 try:
                     text = await self._written(last, jobs)
                 except Denial as damage:
-                    if await self._games.find(user_id, last):  # else it has just been deleted
+                    if await self._games.find(holders[last], last):  # else it has just been deleted
                         yield damage
                 else:
                     yield text
+
+    async def _oldest(self, user_ids: Sequence[str], after: int) -> dict[int, str]:
+        """A page of each id's games, with an id that holds each."""
+        page = partial(self._dao.oldest, kind=ChessGame.kind, after=after, most=_GAMES_A_PAGE)
+        return {number: user_id for user_id in user_ids for number in await page(user_id)}
 
     async def _written(self, number: int, jobs: Runner) -> str:
         game = cast(ChessBase, (await self._replays.replay(number, jobs)).game)
@@ -152,48 +188,103 @@ def _go_on_writing(game: ChessBase) -> str | None:
     return "\n".join(game.pgn_lines()) + "\n\n" if game.write_out(_PLIES_A_TURN) else None
 
 
-class _Batches:
-    def __init__(self, file: BinaryIO, room: int, pause: Pause) -> None:
+class _Game(NamedTuple):
+    """One that the rules allow."""
+
+    place: int
+    written: WrittenGame
+    checked: CheckedGame
+    row: WholeGame
+
+
+@dataclass(slots=True)
+class _Batch:
+    games: list[WholeGame] = field(default_factory=list)
+    corrections: dict[int, WholeGame] = field(default_factory=dict)  # by the number of the stored game
+    already_there: int = 0
+    guess: Guess | None = None
+    remarks: list[Remark] = field(default_factory=list)
+
+
+class _Reading:
+    """A file's games, as many at a time as one commit takes."""
+
+    def __init__(self, file: BinaryIO, encoding: str | None, pause: Pause) -> None:
         self.bytes_read = 0
-        self.games = 0
-        self.out_of_room_at: int | None = None  # the line of the game that did not fit
-        self._room = room
+        self._games = 0
         self._pause = pause
-        self._entries = read_games(self._chunks(file), pause)
+        self._entries = read_games(self._chunks(file), pause, encoding)
 
-    def read(self, divisor: int) -> tuple[list[WholeGame], list[Remark]] | None:
-        """None at the end of the file, or of the room."""
-        games: list[WholeGame] = []
-        remarks: list[Remark] = []
+    def next(self, divisor: int) -> list[_Game | Remark]:
+        """Empty at the end of the file."""
+        entries: list[_Game | Remark] = []
         characters = 0
-        while not self.out_of_room_at and (entry := next(self._entries, None)):
-            if isinstance(entry, StrayText):
-                remarks.append(Remark(None, entry.line_number, entry.start))
-            elif game := self._admit(entry, remarks):
-                games.append(game)
-                characters += game.characters
-            if divisor * characters >= _CHARACTERS_A_BATCH or divisor * (len(games) + len(remarks)) >= _ENTRIES_A_BATCH:
+        for entry in map(self._checked, self._entries):
+            entries.append(entry)
+            characters += entry.row.characters if isinstance(entry, _Game) else 0
+            if divisor * characters >= _CHARACTERS_A_BATCH or divisor * len(entries) >= _ENTRIES_A_BATCH:
                 break
-        return (games, remarks) if games or remarks else None
+        return entries
 
-    def _admit(self, written: WrittenGame, remarks: list[Remark]) -> WholeGame | None:
-        self.games += 1
+    def _checked(self, entry: WrittenGame | StrayText) -> _Game | Remark:
+        if isinstance(entry, StrayText):
+            why = f"text that belongs to no game is left out: {quoted(entry.start)}"
+            return Remark(None, entry.line_number, Reason.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
+        self._games += 1
         try:
-            setup, steps, texts = check(written, self._pause)
-        except Refusal as refusal:
-            remarks.append(Remark(self.games, written.line_number, refusal.message, skipped=True))
-            return None
+            setup, steps, _ = checked = check(entry, self._pause)
+        except Unplayable as unplayable:
+            return Remark(self._games, entry.line_number, *unplayable.finding, skipped=True)
         facts, players = (json.dumps(each, ensure_ascii=False) for each in (setup.facts, players_of(setup.facts)))
         result = str(recorded_result(setup.facts))
-        game = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
-        self._room -= game.size
-        if self._room < 0:
-            self.out_of_room_at = written.line_number
-            return None
-        remarks += [Remark(self.games, written.line_number, text) for text in texts]
-        return game
+        row = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
+        return _Game(self._games, entry, checked, row)
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         while chunk := file.read(_CHUNK_BYTES):
             self.bytes_read += len(chunk)
             yield chunk
+
+
+class _Sorting:
+    """Which games are new, which are there already, and where the id's room ends."""
+
+    def __init__(self, room: int, pause: Pause) -> None:
+        self.compares = False
+        self.left_out: _Game | None = None  # the first that did not fit
+        self._room = room
+        self._repeats = Repeats(pause)
+
+    def note(self, stored: Sequence[EarlierGame]) -> None:
+        self.compares = True
+        for game in stored:
+            self._repeats.add(*game)
+
+    def sort(self, entries: Sequence[_Game | Remark]) -> _Batch:
+        batch = _Batch()
+        for entry in entries:
+            if isinstance(entry, Remark):
+                batch.remarks.append(entry)
+            elif not self._admit(entry, batch):
+                self.left_out = entry
+                break
+        return batch
+
+    def _admit(self, game: _Game, batch: _Batch) -> bool:
+        written, charset = game.written, game.written.charset
+        repeat = self._repeats.claim(written, game.checked)
+        reads_alike = repeat is None or repeat.encoding == charset.encoding
+        if repeat is None:
+            self._room -= game.row.size
+            if self._room < 0:
+                return False
+            batch.games.append(game.row)
+            batch.remarks += [Remark(game.place, written.line_number, *each) for each in game.checked.remarks]
+        # A guess overwrites nothing. Nor does sound UTF-8 give way to an encoding named for other games of its file.
+        elif reads_alike or charset.guessed or (repeat.encoding == "utf-8" and written.is_utf8):
+            batch.already_there += 1
+        else:
+            batch.corrections[repeat.number] = game.row
+        if charset.guessed and reads_alike and not batch.guess:
+            batch.guess = Guess(charset.encoding, written.line_number, written.sample(_SAMPLE_CHARACTERS))
+        return True

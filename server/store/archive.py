@@ -1,6 +1,6 @@
 """The DAO for games in bulk: storing finished ones with all their steps, and walking through a user's."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 from itertools import compress
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, insert, query
 from server.store.dialects import for_update, seats_by_user
+from server.store.earlier_games import EarlierGames
 from server.store.numbers import reserve
 from server.store.sizes import Size, size_of, write_sizes
 
@@ -41,7 +42,10 @@ class Owner(NamedTuple):
     created_ms: int
 
 
-_Batch = tuple[Owner, Sequence[WholeGame]]
+class _Batch(NamedTuple):
+    owner: Owner
+    games: Sequence[WholeGame]
+    corrections: Mapping[int, WholeGame]
 
 
 class ArchiveDao:
@@ -53,9 +57,17 @@ class ArchiveDao:
         rows = await self._database.read(partial(query, "SELECT id, created_ms FROM users WHERE id = ?", user_id))
         return Owner(*rows[0]) if rows else None
 
-    async def add(self, owner: Owner, games: Sequence[WholeGame]) -> bool:
-        """Store all of them, or none if the owner has been removed. The game in front stays as it is."""
-        return await self._commits.submit(self._write_batches, (owner, games), sum(game.characters for game in games))
+    async def earlier_games(self, user_id: str) -> EarlierGames:
+        await (games := EarlierGames(self._database)).survey(user_id)
+        return games
+
+    async def add(self, owner: Owner, games: Sequence[WholeGame], corrections: Mapping[int, WholeGame]) -> bool:
+        """Store all of it, or none if the owner has been removed. The game in front stays as it is.
+
+        `corrections` gives new texts to the owner's games of those numbers, which have the same steps.
+        """
+        characters = sum(game.characters for game in (*games, *corrections.values()))
+        return await self._commits.submit(self._write_batches, _Batch(owner, games, corrections), characters)
 
     async def oldest(self, user_id: str, kind: str, *, after: int, most: int) -> list[int]:
         """The numbers of the user's next games of that kind."""
@@ -64,16 +76,18 @@ class ArchiveDao:
     def _write_batches(self, batches: list[_Batch]) -> Transaction[Sequence[bool]]:
         text = f"SELECT 1 FROM users WHERE id = ? AND created_ms = ?{for_update(self._database.dialect)}"
         present = []
-        for owner, _ in batches:
-            present.append(bool((yield Sql(text, owner))))
-        yield from _write_whole_games([*compress(batches, present)])
+        for batch in batches:
+            present.append(bool((yield Sql(text, batch.owner))))
+        yield from _write_whole_games([batch for batch in compress(batches, present) if batch.games])
+        for batch in compress(batches, present):
+            yield from _write_corrections(batch)
         return present
 
 
 def _write_whole_games(batches: list[_Batch]) -> Transaction[None]:
-    blocks = yield from reserve([len(games) for _, games in batches])
+    blocks = yield from reserve([len(games) for _, games, _ in batches])
     at_ms, rows, seats, steps, sizes = calendar_ms(), [], [], [], []
-    for (owner, games), numbers in zip(batches, blocks, strict=True):
+    for (owner, games, _), numbers in zip(batches, blocks, strict=True):
         for number, game in zip(numbers, games, strict=True):
             facts = (game.kind, game.rules_version, game.title, game.setup, game.players)
             rows.append((number, *facts, at_ms, game.result))
@@ -86,6 +100,13 @@ def _write_whole_games(batches: list[_Batch]) -> Transaction[None]:
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", steps)
     yield from write_sizes([sizes])
+
+
+def _write_corrections(batch: _Batch) -> Transaction[None]:
+    for number, game in batch.corrections.items():
+        texts = (game.title, game.setup, game.players)
+        yield Sql("UPDATE games SET title = ?, setup = ?, players = ? WHERE number = ?", (*texts, number))
+        yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.id, number))  # to be measured again
 
 
 def _read_oldest(dialect: Dialect, user_id: str, kind: str, after: int, most: int) -> Transaction[list[int]]:

@@ -7,12 +7,12 @@ from collections.abc import AsyncIterator
 from aiohttp import BodyPartReader, web
 
 from server.console import views
+from server.console.imports import upload_report
 from server.console.messages import Reply
-from server.console.refusals import FAILURES
+from server.console.refusals import FAILURES, Failures
+from server.decoding import DecodingError, text_encoding
 from server.games.refusal import Code, Refusal
-from server.games.text import counted
-from server.games.views import Text
-from server.play.archive import Archive
+from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
 from server.web.answers import respond
 from server.web.assets import Assets
@@ -40,6 +40,7 @@ class PgnRoutes:
         self._browsers = browsers
         self._assets = assets
         self._spool = Spool()
+        self._failures = Failures()
         self._uploading: set[str] = set()  # user ids
         self._downloading: set[str] = set()
 
@@ -48,17 +49,27 @@ class PgnRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        transfer = Transfer(self._browsers, request)
-        async with transfer.running(self._uploading):
-            _require_room(request.content_length or 0)
-            with self._spool.upload(transfer.stop) as upload:
-                await self._receive(request, transfer, upload)
-                file = self._spool.finish(upload)
-                summary = await self._archive.import_pgn(transfer.user, file, confirm_login=transfer.confirm)
-        lines = [views.import_summary(summary), *map(views.import_remark, summary.remarks)]
-        if summary.more_remarks:
-            lines.append(f"And {counted(summary.more_remarks, 'more notice')}.")
-        return respond(request, self._assets, Reply([Text(*lines, imported=summary.imported, skipped=summary.skipped)]))
+        transfer, summary = Transfer(self._browsers, request), None
+
+        def note(progress: Progress) -> None:
+            nonlocal summary
+            summary = progress.summary
+
+        try:
+            async with transfer.running(self._uploading):
+                encoding = _encoding_in(request)
+                _require_room(request.content_length or 0)
+                with self._spool.upload(transfer.stop) as upload:
+                    await self._receive(request, transfer, upload)
+                    file, summary = self._spool.finish(upload), ImportSummary()
+                    summary = await self._archive.import_pgn(transfer.user, file, note, transfer.confirm, encoding)
+        except FAILURES as error:
+            if summary is None:
+                raise
+            reply = Reply([upload_report(summary)], refusal=self._failures.refusal_for(error))
+        else:
+            reply = Reply([upload_report(summary)])
+        return respond(request, self._assets, reply)
 
     async def _receive(self, request: web.Request, transfer: Transfer, upload: Upload) -> None:
         loop = asyncio.get_running_loop()
@@ -125,6 +136,13 @@ async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
             yield b"" if part.filename is None else chunk
         if part.filename is not None:
             return
+
+
+def _encoding_in(request: web.Request) -> str | None:
+    try:
+        return text_encoding(name) if (name := request.query.get("encoding")) else None
+    except DecodingError as error:
+        raise Refusal(Code.BAD_ARGUMENT, str(error)) from None
 
 
 def _require_room(size: int) -> None:

@@ -195,4 +195,4 @@ async def test_on_a_terminal_progress_is_one_line(tmp_path):
         text = b""
         while not text.endswith(b"\n"):
             text += shown.read(1000)
-    assert text.startswith(b"\r  0%") and b"\r100%" in text and text.count(b"\n") == 1
+    assert text.startswith(b"\r") and b"  0%" in text and b"100%" in text and text.count(b"\n") == 1

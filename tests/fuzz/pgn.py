@@ -5,7 +5,8 @@ import json
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of
 from server.games.chess.pgn.checking import check as check_game
-from server.games.chess.pgn.reader import StrayText, read_games
+from server.games.chess.pgn.reader import read_games
+from server.games.chess.pgn.written import StrayText
 from server.games.interface import Origin
 from server.games.refusal import Refusal
 from tests.fuzz.shared import ENCODING_MARKS, ODD_NUMBERS, ODD_TEXT, assert_safe_to_show, pieces, words
@@ -20,7 +21,7 @@ SEEDS = [
 ]
 WORDS = [
     *words('[Event [Result [FEN [SetUp [Variant "] \\" { } ( ) ; % $1 $255 ... 1-0 0-1 1/2-1/2 ½-½ * 0-0 -- Z0'),
-    *words("e.p. =Q (Q) !! ?! +- ♘ “ ” a3 a6 Nc3"),
+    *words("e.p. =Q (Q) !! ?! +- ♘ → ⨀ =∞ (=) , “ ” a3 a6 Nc3"),
     *ENCODING_MARKS,
     *ODD_TEXT,
     *ODD_NUMBERS,
@@ -43,7 +44,7 @@ def check(data):
             assert_safe_to_show(refusal.message)
             continue
         exported = _export(checked)
-        assert_safe_to_show(checked.setup.title, *checked.remarks, *exported)
+        assert_safe_to_show(checked.setup.title, *(text for remark in checked.remarks for text in remark), *exported)
         [again] = read_games(iter(["\n".join(exported).encode()]))
         assert check_game(again).steps == checked.steps
 

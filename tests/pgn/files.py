@@ -6,9 +6,10 @@ import json
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of
 from server.games.chess.pgn.checking import check
-from server.games.chess.pgn.reader import WrittenGame, read_games
+from server.games.chess.pgn.findings import Unplayable
+from server.games.chess.pgn.reader import read_games
+from server.games.chess.pgn.written import WrittenGame
 from server.games.interface import Origin
-from server.games.refusal import Refusal
 from server.play.archive import Archive
 from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
@@ -27,10 +28,11 @@ class Read:
     def __init__(self, written):
         self.fault = None
         try:
-            setup, self.steps, self.remarks = check(written)
-        except Refusal as refusal:
-            self.fault = refusal.message
+            setup, self.steps, findings = check(written)
+        except Unplayable as unplayable:
+            self.fault, self.finding = unplayable.message, unplayable.finding
             return
+        self.remarks = [finding.text for finding in findings]
         facts = json.loads(json.dumps(setup.facts))
         self.tags, self.rules = facts["imported"]["tags"], facts["rules"]
         self.game = ChessGame.begin(Origin(facts, players_of(facts), 0))
@@ -43,13 +45,14 @@ class Read:
         self.moves = " ".join(self.lines[self.lines.index("") + 1 :])
 
 
-def entries(text, chunk_size=4096):
+def entries(text, chunk_size=4096, encoding=None):
     data = text.encode() if isinstance(text, str) else text
-    return list(read_games(data[start : start + chunk_size] for start in range(0, len(data), chunk_size)))
+    chunks = (data[start : start + chunk_size] for start in range(0, len(data), chunk_size))
+    return list(read_games(chunks, encoding=encoding))
 
 
-def read(text, chunk_size=4096):
-    return [Read(entry) for entry in entries(text, chunk_size) if isinstance(entry, WrittenGame)]
+def read(text, chunk_size=4096, encoding=None):
+    return [Read(entry) for entry in entries(text, chunk_size, encoding) if isinstance(entry, WrittenGame)]
 
 
 def read_one(text):
@@ -62,8 +65,9 @@ def archive_of(store, most_mib=Limits.max_storage):
     return Archive(store, StorageBound(store.sizes, most_mib))
 
 
-async def store_text(store, text, report=None, user=ANN):
-    return await archive_of(store).import_pgn(user, io.BytesIO(text.encode()), report)
+async def store_text(store, text, report=None, user=ANN, encoding=None):
+    file = io.BytesIO(text.encode() if isinstance(text, str) else text)
+    return await archive_of(store).import_pgn(user, file, report, encoding=encoding)
 
 
 async def exported(store, user_id="ann"):

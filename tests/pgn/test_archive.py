@@ -35,7 +35,7 @@ async def test_every_skipped_game_is_reported_and_the_summary_stays_small(store)
     summary = await store_text(store, text, reports.append)
     skipped = [remark.game for report in reports for remark in report.remarks if remark.skipped]
     assert skipped == list(range(151, 451, 2))
-    assert reports[-1][:3] == (len(text), 300, 150)
+    assert (reports[-1].bytes_read, summary.imported, summary.skipped) == (len(text), 300, 150)
     assert [remark.game for remark in summary.remarks] == skipped[:MOST_REMARKS]
     assert summary.more_remarks == 300 - MOST_REMARKS
 
@@ -43,7 +43,7 @@ async def test_every_skipped_game_is_reported_and_the_summary_stays_small(store)
 async def test_a_file_is_read_no_further_ahead_than_it_is_stored(store):
     text, reports = game(f"1. e4 {{{'x ' * 5000}}} *") * 100, []
     await store_text(store, text, reports.append)
-    assert max(report.bytes_read - report.imported * len(text) // 100 for report in reports) < 700_000
+    assert max(report.bytes_read - report.summary.imported * len(text) // 100 for report in reports) < 700_000
 
 
 @pytest.mark.parametrize("text", ["", "Dear all,\nsee you on Friday.\n"])
@@ -54,12 +54,11 @@ async def test_a_file_with_no_game_is_refused_and_adds_no_user(store, text):
 
 
 async def test_a_failed_write_leaves_no_part_of_a_game_and_says_how_far_it_came(store):
-    await store_text(store, game())
-    await store.database.write(lambda: query("ALTER TABLE steps RENAME TO away"))
+    await store.database.write(lambda: query("ALTER TABLE steps RENAME COLUMN at_ms TO away"))
     with pytest.raises(ImportInterrupted, check=lambda error: error.games == 0):
         await store_text(store, game())
-    await store.database.write(lambda: query("ALTER TABLE away RENAME TO steps"))
-    assert len(await exported(store)) == 1
+    await store.database.write(lambda: query("ALTER TABLE steps RENAME COLUMN away TO at_ms"))
+    assert await exported(store) == []
 
 
 @pytest.mark.parametrize("id_is_taken_again", [False, True])
@@ -98,6 +97,16 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     assert (await (await either.login("bob")).ask(f"load {number}")).code == "no-game"
     await ann.do(f"delete {number}")
     assert len(await exported(either.app.store)) == 1
+
+
+async def test_an_export_of_several_ids_has_each_game_once_and_in_order(server):
+    ann, bob, store = await server.login("ann"), await server.login("bob"), server.app.store
+    await ann.do("challenge bob white")
+    await bob.do("accept")
+    for user, count in (ANN, 201), (User("bob", "bob"), 2), (ANN, 1):
+        await store_text(store, game(Event=f"{user.id} {count}") * count, user=user)
+    events = [text.split('"')[1] async for text in archive_of(store).export_pgn("bob", "ann")]
+    assert events == ["Adjourn game", *["ann 201"] * 201, "bob 2", "bob 2", "ann 1"]
 
 
 async def test_a_damaged_game_is_named_and_the_export_goes_on(store):

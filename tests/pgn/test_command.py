@@ -45,7 +45,7 @@ def test_remarks_leave_the_status_zero_and_a_terminal_shows_progress(tmp_path):
     os.close(terminal)
     assert done.returncode == 0
     assert 'line 1: text that belongs to no game is left out: "Club night"' in shown
-    assert "100%  1 imported, 0 skipped" in shown
+    assert "100%  1 game, 0 skipped" in shown
 
 
 def test_standard_input_an_unknown_id_and_a_full_disk(tmp_path):
@@ -57,6 +57,20 @@ def test_standard_input_an_unknown_id_and_a_full_disk(tmp_path):
     with Path("/dev/full").open("w") as full:
         failed = pgn("export", "--id", "ann", "--db", db, capture_output=False, stdout=full, stderr=subprocess.PIPE)
     assert (failed.returncode, failed.stderr) == (1, "adjourn: cannot write the games: No space left on device\n")
+
+
+def test_a_guess_is_named_a_second_import_mends_it_and_a_third_stores_nothing(tmp_path):
+    (file := tmp_path / "club.pgn").write_text(game(White="Петров") * 2, encoding="cp1251", newline="\r\n")
+    db = ("--db", tmp_path / "g.db")
+    guessed = pgn("import", file, "--id", "ann", *db)
+    assert guessed.returncode == 0 and guessed.stderr.count("--encoding") == 1 and "Ïåòðîâ" in guessed.stderr
+    named = pgn("import", file, "--id", "ann", "--encoding", "windows-1251", *db)
+    assert (named.returncode, named.stderr) == (0, "") and "Corrected the letters of 2 games" in named.stdout
+    again = pgn("import", file, "--id", "ann", *db)
+    assert (again.returncode, again.stdout, again.stderr) == (0, "Imported 0 games. 2 games were already there.\n", "")
+    pgn("import", "-", "--id", "bob", *db, input=game(White="Bob"))
+    both = pgn("export", "--id", "bob", "--id", "ann", "--id", "ANN", *db)
+    assert [each.tags["White"] for each in read(both.stdout)] == ["Петров", "Петров", "Bob"]
 
 
 def test_an_export_fails_if_its_id_is_removed_meanwhile(tmp_path):
@@ -87,6 +101,7 @@ def test_an_import_past_the_bound_says_what_was_kept(tmp_path):
         ("import empty.pgn --id ann --db g.db", "empty.pgn: there is no PGN game in it"),
         ("import empty.pgn --id a/b --db g.db", "an id holds only"),
         ("import empty.pgn --id ann --db no/g.db", "there is no folder"),
+        ("import empty.pgn --id ann --id bob --db g.db", "an import is for one id"),
         ("export --id ann --db g.db", "there is no database"),
     ],
 )

@@ -2,7 +2,8 @@
 
 import pytest
 
-from server.games.chess.pgn.reader import MOST_NOTE_CHARACTERS, StrayText
+from server.games.chess.pgn.reader import MOST_NOTE_CHARACTERS
+from server.games.chess.pgn.written import StrayText
 from server.games.refusal import Refusal
 from tests.pgn.files import entries, game, read, read_one
 
@@ -22,6 +23,8 @@ SHUFFLED = "bnrkqrnb/pppppppp/8/8/8/8/PPPPPPPP/BNRKQRNB w {} - 0 1"
         '%for another program\n[Event "a"]\n%so is this\n1. e2-e4 e7e5\n%2. d4\n2. Ng1-f3 1-0',
         "1. e4 e5 2. Nf3 1-0",
         "e4 e5 Nf3 1-0",
+        "e4, e5, Nf3, 1 - 0.",
+        "1. e4, e5, 2. Nf3 1 –0",
     ],
 )
 def test_layout_changes_nothing(text):
@@ -29,7 +32,7 @@ def test_layout_changes_nothing(text):
     assert (found.steps, found.moves, found.remarks) == (OPENING, "1. e4 e5 2. Nf3 1-0", [])
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 @pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("chunk_size", [1, 4096])
 def test_encodings_and_line_ends(encoding, line_end, chunk_size):
@@ -67,6 +70,9 @@ def test_where_one_game_ends_and_the_next_begins(text, plies):
         ("exd6 e.p.", "exd6"), ("exd6e.p.", "exd6"), ("exd6ep", "exd6"), ("Rxh8 +", "Rxh8+"),
         ("b8Q", "b8=Q+"), ("b8(N)", "b8=N"), ("bxa8=q++?!", "bxa8=Q+ $6"),
         ("e6 +/- $140 N", "e6 $16 $140 $146"), ("e6$2", "e6 $2"), ("e6!!!", "e6 $3"),
+        ("e6!±→", "e6 $1 $16 $40"), ("e6!+-", "e6 $1 $18"), ("e6 Kd8↑", "e6 Kd8 $37"), ("e6 ⨀", "e6 $23"),
+        ("⌓e6=∞", "e6 $142 $44"), ("e6 ⊥", "e6 { ⊥ }"), ("e6 (=)", "e6 { (=) }"), ("e6(=) =", "e6 { (=) } $10"),
+        ("0 - 0", "O-O"), ("O - O - O", "O-O-O"), ("Rh8:", "Rxh8+"), ("Rxh8†", "Rxh8+"),
     ],
 )  # fmt: skip
 def test_spellings_of_moves_and_glyphs(written, san):
@@ -80,6 +86,50 @@ def test_comments_glyphs_and_variations_come_back():
     )
     found = read_one(game(moves))
     assert (found.steps, found.moves, found.remarks) == (OPENING, moves, [])
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+@pytest.mark.parametrize(
+    ("written", "result"),
+    [("0 - 1", "0-1"), ("1 : 0", "1-0"), ("1/2 - 1/2", "1/2-1/2"), ("½ – ½", "1/2-1/2"), ("0,5-0,5", "1/2-1/2")],
+)
+def test_spellings_of_results(written, result, encoding):
+    found = read((game(f"1. e4± {written}") * 2).encode(encoding))
+    assert [(each.moves, each.remarks) for each in found] == [(f"1. e4 $16 {result}", [])] * 2
+
+
+def test_a_sentence_round_the_moves_keeps_its_variation():
+    found = read_one(game("1. d4 d5 ({After} 1... Nf6 2. c4, {White has space.}) 2. c4 *"))
+    assert found.moves == "1. d4 d5 ({ After } 1... Nf6 2. c4 { White has space. }) 2. c4 *"
+
+
+def test_comments_before_a_game_with_no_tags_are_its_own():
+    text = "{For Zoë} {by Tuesday}\n1. e4 *\n\nWeek 2\n{And this} 1. d4 *".encode("cp1252")
+    assert [each.moves for each in read(text)] == ["{ For Zoë } { by Tuesday } 1. e4 *", "{ And this } 1. d4 *"]
+    assert [each.start for each in entries(text) if isinstance(each, StrayText)] == ["Week 2"]
+
+
+def test_tags_after_the_first_seven_are_written_in_ascii_order():
+    found = read_one(game(WhiteElo="1", annotator="a", ECO="C40", BlackElo="2", White="w"))
+    names = " ".join(line[1:].split()[0] for line in found.lines if line.startswith("["))
+    assert names == "Event Site Date Round White Black Result BlackElo ECO WhiteElo annotator"
+
+
+# The Japanese letters end in the bytes of a backslash and a closing brace.
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Петров", "cp1251"), ("Šťastný", "cp1250"), ("表ソマ", "cp932"), ("Zoë", "utf-16-le")]
+)
+def test_a_named_encoding(name, encoding):
+    [found] = read(game(f"1. e4 {{{name}}} *", White=name).encode(encoding), 3, encoding)
+    assert (found.tags["White"], found.moves, found.remarks) == (name, f"1. e4 {{ {name} }} *", [])
+
+
+def test_a_stray_byte_in_utf8_is_a_guess_until_the_encoding_is_named():
+    data = game("1. e4 {caf#} *", White="Müller").encode().replace(b"#", b"\xe9")
+    assert entries(data)[0].charset.guessed
+    [found] = read(data, encoding="utf-8")
+    assert (found.tags["White"], found.moves) == ("Müller", "1. e4 { caf\ufffd } *")
+    assert "do not fit the encoding utf-8" in found.remarks[0]
 
 
 def test_comments_in_other_places():
@@ -165,7 +215,11 @@ def test_whatever_is_not_kept_as_it_came_is_said(text, moves, remark):
     ("text", "fault"),
     [
         (game("1. e4 e5 2. Ke3 *"), "2. Ke3: the king on e1 cannot go to e3"),
-        (game("1. e4 Sf6 *"), "1... Sf6: that is no move"),
+        (game("1. e4 Sf6 *"), "1... Sf6: piece letters must be English"),
+        (game("1. e4 e5 2. Cf3 *"), "2. Cf3: piece letters must be English"),
+        (game("1. e4 e5 2. Крe2 *"), "2. Крe2: piece letters must be English"),
+        (game("1. b8=D+ *", FEN=CASTLES), "1. b8=D+: piece letters must be English"),
+        (game("1. e4 oops *"), "1... oops: that is no move"),
         (game("1. e4 Z0 2. d4 *"), "1... --: a side passes"),
         (game("1. f3 e5 2. g4 Qh4# 3. a3 *"), "3. a3: "),
         (game("1. d4 d5 2. Nf3 Nf6 3. Nd2 *"), "3. Nd2: more than one piece"),

@@ -19,6 +19,7 @@ from tests.released.stored import ROWS, load_format_1
 from tests.support.servers import driver_for
 
 WORDY = game(f"1. e4 {{{'wörd ' * 50_000}}} *")  # 300 kB
+OTHER = WORDY.replace("e4", "d4")
 
 
 async def opened(db):
@@ -33,10 +34,11 @@ async def test_an_import_stops_at_the_first_game_that_does_not_fit(store):
     assert (refused.value.why, refused.value.facts) == (Why.IMPORT_FULL, {"most": 1, "game": 5, "line": 17, "kept": 3})
     assert [remark.game for report in reports for remark in report.remarks] == [3]
     with pytest.raises(Denial, check=lambda denial: denial.facts["kept"] == 0):
-        await archive.import_pgn(ANN, io.BytesIO(WORDY.encode()))
+        await archive.import_pgn(ANN, io.BytesIO(OTHER.encode()))
+    assert (await archive.import_pgn(ANN, io.BytesIO(WORDY.encode()))).already_there == 1  # which takes no room
     assert len(await exported(store)) == 3
     await store.games.delete(*await store.archive.oldest("ann", "chess", after=0, most=1))
-    assert (await archive.import_pgn(ANN, io.BytesIO(WORDY.encode()))).imported == 1
+    assert (await archive.import_pgn(ANN, io.BytesIO(OTHER.encode()))).imported == 1
 
 
 async def test_play_counts_and_goes_on_but_no_game_begins_until_one_is_deleted(start_local, db):

@@ -72,9 +72,36 @@ async def test_pgn_goes_up_as_a_body_or_a_form_and_comes_down(ann):
     sent = await ann.call("POST", "/pgn", data=(GAME + GAME.replace("e5", "e4")).encode("latin-1"))
     assert (sent["imported"], sent["skipped"]) == (1, 1) and "game 2 is skipped" in sent["lines"][1]
     form = aiohttp.FormData({"note": "no game"})
-    form.add_field("file", GAME.encode("utf-8-sig"), filename="games.pgn")
+    form.add_field("file", GAME.replace("e4", "d4").encode("utf-8-sig"), filename="games.pgn")
     assert (await ann.call("POST", "/pgn", data=form))["lines"] == ["Imported 1 game."]
     assert (await ann.get("/pgn")).text.count('[White "Zoë"]') == 2
+
+
+async def test_an_upload_names_its_guess_and_can_be_sent_again_in_another_encoding(ann):
+    data = (game(White="Петров") + game("1. Sf3 *")).encode("cp1251")
+    sent = await ann.call("POST", "/pgn", data=data)
+    assert (sent["imported"], sent["guessed_encoding"], sent["guessed_sample"]) == (1, "cp1252", "Ïåòðîâ")
+    assert "encoding=" in sent["lines"][-1] and "cp1251" in [each["name"] for each in sent["encodings"]]
+    [remark] = sent["remarks"]
+    assert [remark[key] for key in ("game", "line", "reason", "found")] == [2, 6, "piece-letters", "1. Sf3"]
+    for counts in (0, 1, 0), (0, 0, 1):
+        sent = await ann.call("POST", "/pgn?encoding=cp1251", data=data)
+        assert (sent["imported"], sent["corrected"], sent["already_there"]) == counts
+        assert sent["guessed_encoding"] is None
+    assert (await ann.get("/pgn")).text.count('[White "Петров"]') == 1
+    for name in "klingon", "zlib", "unicode_escape", "undefined", "a%00b", "utf-16":
+        assert (await ann.call("POST", f"/pgn?encoding={name}", data=data)).refusal == (400, "bad-argument")
+
+
+async def test_an_upload_that_runs_out_of_room_says_what_it_stored(site, ann, monkeypatch):
+    async def room(user_id):
+        return 500_000
+
+    monkeypatch.setattr(site.app.archive._storage, "room", room)
+    sent = await ann.call("POST", "/pgn", data=WORDY * 3)
+    assert (sent.refusal, sent["imported"]) == ((403, "not-allowed"), 2)
+    sent = await ann.call("POST", "/pgn", data=WORDY * 3)
+    assert (sent.status, sent["imported"], sent["already_there"]) == (200, 1, 2)
 
 
 async def test_an_upload_is_bounded_and_needs_a_login_and_a_game(site, ann, visit, monkeypatch):

@@ -1,7 +1,9 @@
 """`adjourn pgn`."""
 
+import asyncio
 import os
 import sys
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,10 +11,12 @@ import click
 
 from infra.database import Driver
 from infra.sql import StorageError
-from server.cli.files import legible
+from server.cli.files import encoding_setting, legible
+from server.cli.progress import Meter
 from server.cli.running import run_with_store
-from server.cli.settings import WholeNumber, database_setting, setting
+from server.cli.settings import F, WholeNumber, database_setting, setting
 from server.console import views
+from server.console.imports import guess_line, remark_line, summary_line
 from server.console.refusals import how_far, message_of
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
@@ -22,17 +26,21 @@ from server.play.people.accounts import read_user
 from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
 from server.store.store import Store
-from server.store.users import User
+from server.store.users import Account, User
+
+_AGAIN = "importing it again stores only the rest"
 
 
-def _to_user(context: click.Context, parameter: click.Parameter, text: str) -> User:
+def _to_users(context: click.Context, parameter: click.Parameter, texts: Sequence[str]) -> list[User]:
     try:
-        return read_user(legible(text.strip()))
+        users = [read_user(legible(text.strip())) for text in texts]
     except Refusal as refusal:
         raise click.BadParameter(message_of(refusal)) from None
+    return [*{user.id: user for user in users}.values()]
 
 
-_id_setting = setting("--id", "user", required=True, metavar="ID", callback=_to_user, help="Whose games they are.")
+def _id_setting(meaning: str) -> Callable[[F], F]:
+    return setting("--id", "users", required=True, multiple=True, metavar="ID", callback=_to_users, help=meaning)
 
 
 def _archive(store: Store, max_storage: int = Limits.max_storage) -> Archive:
@@ -46,7 +54,8 @@ def pgn() -> None:
 
 @pgn.command("import")
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, allow_dash=True, path_type=Path))
-@_id_setting
+@_id_setting("Whose games they are.")
+@encoding_setting("FILE")
 @database_setting
 @setting(
     "--max-storage",
@@ -55,24 +64,26 @@ def pgn() -> None:
     metavar="N",
     help="MiB that the games of one user id may take.",
 )
-def import_(file: Path, user: User, driver: Driver, max_storage: int) -> None:
-    """Store the games in a PGN file under an id.
+def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Driver, max_storage: int) -> None:
+    """Store the games in a PGN file under an id, but for those that it has already.
 
     FILE may be - for standard input. A game that cannot be read is named on standard error and makes the exit
     status 1; the others are kept.
     """
-    meter = _Meter()
+    if len(users) > 1:
+        raise click.UsageError("an import is for one id: run it once for each --id")
+    user, report = users[0], _Report(meter := Meter())
 
     async def store_games(store: Store, source: BinaryIO) -> ImportSummary:
         try:
-            return await _archive(store, max_storage).import_pgn(user, source, meter.show)
+            return await _archive(store, max_storage).import_pgn(user, source, report.show, encoding=encoding)
         except ImportInterrupted as error:
-            raise StorageError(f"{error}; {how_far(error.games)}") from error
+            raise StorageError(f"{error}; {how_far(error.games)}; {_AGAIN}") from error
 
     try:
         with click.open_file(file, "rb") as opened, meter:
             source: BinaryIO = opened  # type: ignore[assignment]
-            meter.total_bytes = os.fstat(source.fileno()).st_size
+            report.total_bytes = os.fstat(source.fileno()).st_size or None
             summary = run_with_store(driver, lambda store: store_games(store, source), may_create=True)
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
@@ -81,39 +92,41 @@ def import_(file: Path, user: User, driver: Driver, max_storage: int) -> None:
             raise click.ClickException(f"{user.name} has just been removed, with the games imported so far") from None
         raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
     except KeyboardInterrupt:
-        click.echo(f"adjourn: {how_far(meter.games)}", err=True)
+        click.echo(f"adjourn: {how_far(report.summary.games)}; {_AGAIN}", err=True)
         raise
-    click.echo(views.import_summary(summary) + (f" `games all` lists {user.name}'s games." if summary.imported else ""))
+    click.echo(summary_line(summary) + (f" `games all` lists {user.name}'s games." if summary.imported else ""))
     if summary.skipped:
-        raise click.ClickException(f"{summary.skipped} of {counted(meter.games, 'game')} could not be read")
+        raise click.ClickException(f"{summary.skipped} of {counted(summary.games, 'game')} could not be read")
 
 
 @pgn.command()
-@_id_setting
+@_id_setting("Whose games they are. Repeat it for several ids.")
 @database_setting
-def export(user: User, driver: Driver) -> None:
-    """Write an id's chess games to standard output, oldest first, as UTF-8."""
+def export(users: Sequence[User], driver: Driver) -> None:
+    """Write the ids' chess games to standard output, oldest first, as UTF-8."""
     damaged: list[str] = []
 
     async def write(store: Store) -> None:
-        if (account := await store.users.find(user.id)) is None:
-            raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
+        accounts = await _accounts(store, users)
+        for user, account in zip(users, accounts, strict=True):
+            if account is None:
+                raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
 
-        async def confirm_the_owner() -> None:
+        async def confirm_the_owners() -> None:
             """A removal begins with a new password, before any game goes."""
-            now = await store.users.find(user.id)
-            if now is None or now.credential_version != account.credential_version:
-                why = f"{user.name} has just been removed, or given a new password"
-                raise click.ClickException(f"the export is incomplete: {why}")
+            for user, account, now in zip(users, accounts, await _accounts(store, users), strict=True):
+                if not (account and now and now.credential_version == account.credential_version):
+                    why = f"{user.name} has just been removed, or given a new password"
+                    raise click.ClickException(f"the export is incomplete: {why}")
 
         # A file of our own, so that Python does not try a failed write again at exit.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            async for game in _archive(store).export_pgn(user.id):
-                await confirm_the_owner()
+            async for game in _archive(store).export_pgn(*(user.id for user in users)):
+                await confirm_the_owners()
                 if not isinstance(game, str):
                     damaged.append(message_of(game))
                 output.write(views.exported(game).encode())
-        await confirm_the_owner()
+        await confirm_the_owners()
 
     try:
         run_with_store(driver, write)
@@ -126,29 +139,25 @@ def export(user: User, driver: Driver) -> None:
         raise click.ClickException(f"{counted(len(damaged), 'game')} could not be exported")
 
 
-class _Meter:
-    """Remarks as they come, and on a terminal a line of progress below them."""
+async def _accounts(store: Store, users: Sequence[User]) -> list[Account | None]:
+    """Asked for together, they share one query."""
+    return await asyncio.gather(*(store.users.find(user.id) for user in users))
 
-    def __init__(self) -> None:
-        self.total_bytes = 0  # unknown for a pipe
-        self.games = 0
-        self._shown = ""
 
-    def __enter__(self) -> None:
-        pass
+class _Report:
+    """Remarks as they come, and the progress below them."""
 
-    def __exit__(self, *_: object) -> None:
-        self._draw("")
+    def __init__(self, meter: Meter) -> None:
+        self.total_bytes: int | None = None  # unknown for a pipe
+        self.summary = ImportSummary()
+        self._meter = meter
 
     def show(self, progress: Progress) -> None:
-        self.games = progress.imported + progress.skipped
-        if progress.remarks:
-            self._draw("")
-            click.echo("\n".join(map(views.import_remark, progress.remarks)), err=True)
-        share = f"{min(progress.bytes_read / self.total_bytes, 1):4.0%}  " if self.total_bytes else ""
-        self._draw(f"{share}{progress.imported:,} imported, {progress.skipped:,} skipped")
-
-    def _draw(self, line: str) -> None:
-        if sys.stderr.isatty() and line != self._shown:
-            click.echo(f"\r{line:{len(self._shown)}}\r", nl=False, err=True)
-            self._shown = line
+        lines, summary = [*map(remark_line, progress.remarks)], progress.summary
+        if summary.guess and not self.summary.guess:
+            lines.append(guess_line(summary.guess, "--encoding and a name such as cp1251"))
+        if lines:
+            self._meter.say("\n".join(lines))
+        self.summary = summary
+        detail = f"{counted(summary.games, 'game')}, {summary.skipped} skipped"
+        self._meter.show(progress.bytes_read, self.total_bytes, detail)

@@ -67,9 +67,10 @@ def match_pgn(
 
 
 def written(tags: Mapping[str, str], first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> list[str]:
-    """A game in PGN's export form."""
+    """A game in PGN's export form: the seven tags first, and the others in ASCII order."""
     text = movetext(first, san, notes)
-    escaped = {name: value.replace("\\", "\\\\").replace('"', '\\"') for name, value in tags.items()}
+    names = [*(name for name in ROSTER if name in tags), *sorted(tags.keys() - ROSTER.keys())]
+    escaped = {name: tags[name].replace("\\", "\\\\").replace('"', '\\"') for name in names}
     return [*(f'[{name} "{value}"]' for name, value in escaped.items()), "", *_wrapped(f"{text} {tags['Result']}")]
 
 

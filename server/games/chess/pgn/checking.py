@@ -8,15 +8,16 @@ from typing import NamedTuple
 import chess
 
 from server.games.chess.imported import imported_setup, next_move
-from server.games.chess.pgn.reader import Line, WrittenGame
+from server.games.chess.pgn.findings import Finding, Reason, Unplayable
 from server.games.chess.pgn.source import Pause, never_pause
-from server.games.chess.pgn.words import NULL_MOVE, read_result
+from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
+from server.games.chess.pgn.written import Line, WrittenGame
 from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
 from server.games.chess.rules import RuleSet, in_check, new_board, push
 from server.games.chess.setup import checked_fen
 from server.games.chess.spelling import read_spelling
 from server.games.interface import Setup
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Refusal, quoted
 from server.games.text import counted, printable
 
 # By the Variant tag's letters and digits.
@@ -28,54 +29,66 @@ _RULES = {
     ),
     "capture": RuleSet.CAPTURE,
 }
+# A move or a promotion with a piece letter of another language, such as Sf3, Cxe5 or e8=D.
+_FOREIGN_MOVE = re.compile(r"(?:[^\W\d_a-zKQRBNP]\w{0,2}[-x:]?[a-h][1-8]|.*[a-h][18]=?[^\W\d_KQRBNkqrbn])[+#]*")
 
 
 class CheckedGame(NamedTuple):
     setup: Setup
     steps: Sequence[str]
-    remarks: Sequence[str]  # on whatever is not kept as it came
+    remarks: Sequence[Finding]  # on whatever is not kept as it came
 
 
 def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
-    """Raises a `Refusal` that names the move and the reason."""
+    """Raises `Unplayable`, which names the move and the reason."""
     if game.fault:
-        raise Refusal(Code.BAD_ARGUMENT, game.fault)
+        raise Unplayable(game.fault)
     remarks = game.remarks.copy()
-    tags = ROSTER | {name: game.legible(value) for name, value in game.tags.items()}
-    if tags["Result"] == "0-0" and game.result is None and game.main.moves[-1:] == ["0-0"]:
-        game.main.moves.pop()  # both sides lost by default, and nobody castled
+    tags = ROSTER | {name: game.charset.legible(value) for name, value in game.tags.items()}
+    main = game.main
+    if tags["Result"] == "0-0" and game.result is None and main.moves[-1:] == ["0-0"]:
+        main = Line(main.moves[:-1], main.notes)  # both sides lost by default, and nobody castled
     tags["Result"] = _outcome(tags["Result"], game.result, remarks)
     rules, fen = _first_position(tags, remarks)
     player = _Player(game, pause)
-    steps, notes = player.play(game.main, new_board(rules, fen), main=True)
+    steps, notes = player.play(main, new_board(rules, fen), main=True)
     if faults := player.bad_variations:
-        remarks.append(f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0]}")
+        why = f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0].text}"
+        remarks.append(Finding(Reason.VARIATION_DROPPED, why, faults[0].found))
     return CheckedGame(imported_setup(rules, fen, tags, len(steps), notes), steps, remarks)
 
 
-def _outcome(tag: str, after_moves: str | None, remarks: list[str]) -> str:
+def _outcome(tag: str, after_moves: str | None, remarks: list[Finding]) -> str:
     tagged = read_result(tag)
     outcome = tagged if tagged and tagged != "*" else after_moves or "*"
     if after_moves is None:
-        remarks.append("no result follows its moves, so it may have been cut short")
+        remarks.append(Finding(Reason.NO_RESULT, "no result follows its moves, so it may have been cut short"))
     elif after_moves not in (outcome, "*"):
-        remarks.append(f"its moves end in {after_moves}, but its Result tag, {outcome}, is kept")
+        why = f"its moves end in {after_moves}, but its Result tag, {outcome}, is kept"
+        remarks.append(Finding(Reason.OTHER_RESULT, why, after_moves))
     if tagged is None and tag not in ("", "?"):
-        remarks.append(f"its Result tag {quoted(tag)} is none of PGN's four, and becomes {outcome}")
+        why = f"its Result tag {quoted(tag)} is none of PGN's four, and becomes {outcome}"
+        remarks.append(Finding(Reason.ODD_RESULT, why, tag[:40]))
     return outcome
 
 
-def _first_position(tags: dict[str, str], remarks: list[str]) -> tuple[RuleSet, str]:
+def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleSet, str]:
     """Also puts the tags that say so in the spelling that other programs read."""
     variant = tags.get("Variant", "")
     rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
     if rules is None:
-        raise Refusal(Code.BAD_ARGUMENT, f"the variant {quoted(variant)} is not played here")
+        raise Unplayable(
+            Finding(Reason.UNKNOWN_VARIANT, f"the variant {quoted(variant)} is not played here", variant[:40])
+        )
     written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
     if written:
-        rules, fen, mended = _read_fen(rules, written)
+        try:
+            rules, fen, mended = _read_fen(rules, written)
+        except Refusal as refusal:
+            raise Unplayable(Finding(Reason.BAD_FEN, refusal.message, written[:100])) from None
         if mended:
-            remarks.append("its FEN gives castling or en passant rights that the position rules out; they are left out")
+            why = "its FEN gives castling or en passant rights that the position rules out; they are left out"
+            remarks.append(Finding(Reason.RIGHTS_DROPPED, why))
         if mended or len(written.split()) < 6:
             written = fen
         tags |= {"SetUp": "1", "FEN": written}
@@ -105,7 +118,7 @@ class _Player:
     def __init__(self, game: WrittenGame, pause: Pause) -> None:
         self._game = game
         self._pause = pause
-        self.bad_variations: list[str] = []
+        self.bad_variations: list[Finding] = []
 
     def play(self, line: Line, board: chess.Board, *, main: bool) -> tuple[list[str], dict[int, str]]:
         """The moves, as steps in the main line and as SAN elsewhere, and the PGN that follows each."""
@@ -127,11 +140,13 @@ class _Player:
     def _note(self, note: str | Line, before: chess.Board) -> str:
         self._pause()
         if isinstance(note, str):
-            return note if note[0] == "$" else comment(self._game.legible(note[1:].replace("\n", " ")))
+            if note[0] == "$":
+                return glyph(note, before.turn)
+            return comment(self._game.charset.legible(note[1:].replace("\n", " ")))
         try:
             san, notes = self.play(note, before.copy(stack=False), main=False)
-        except Refusal as refusal:
-            self.bad_variations.append(refusal.message)
+        except Unplayable as unplayable:
+            self.bad_variations.append(unplayable.finding)
             return ""
         # With no move it can only be a comment, which other programs would not read in brackets.
         return f"({movetext(before, san, notes)})" if san else notes.get(0, "")
@@ -143,9 +158,18 @@ def _find(board: chess.Board, text: str) -> chess.Move:
     try:
         return next_move(board, text, may_be_in_check)
     except Refusal as refusal:
-        why = refusal.message
-        try:
-            read_spelling(text)
-        except Refusal:  # its advice is for someone at the prompt
-            why = "a side passes, which the rules do not allow" if text == NULL_MOVE else "that is no move"
-        raise Refusal(refusal.code, f"{move_number(board.ply())} {printable(text)[:40]}: {why}") from None
+        reason, why = _why_not(text, refusal)
+        found = f"{move_number(board.ply())} {printable(text)[:40]}"
+        raise Unplayable(Finding(reason, f"{found}: {why}", found)) from None
+
+
+def _why_not(text: str, refusal: Refusal) -> tuple[Reason, str]:
+    if text == NULL_MOVE:
+        return Reason.NULL_MOVE, "a side passes, which the rules do not allow"
+    if _FOREIGN_MOVE.fullmatch(text):
+        return Reason.PIECE_LETTERS, "piece letters must be English (K, Q, R, B and N), so save the game with those"
+    try:
+        read_spelling(text)
+    except Refusal:  # its advice is for someone at the prompt
+        return Reason.NO_MOVE, "that is no move"
+    return Reason.ILLEGAL_MOVE, refusal.message

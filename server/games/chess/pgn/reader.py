@@ -7,10 +7,11 @@ and whatever is not kept is reported.
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 
-from server.games.chess.pgn.source import Pause, Source, as_latin, has_raw_bytes, never_pause
+from server.games.chess.pgn.findings import Finding, Reason
+from server.games.chess.pgn.source import Pause, Source, has_raw_bytes, never_pause
 from server.games.chess.pgn.words import read_word
+from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
 from server.games.chess.record import ROSTER
 from server.games.refusal import quoted
 from server.games.text import printable
@@ -20,12 +21,21 @@ MOST_NOTE_CHARACTERS = 500_000
 _MOST_TAG_CHARACTERS = 50_000
 _MOST_PLIES = 20_000  # the 75-move rule ends any game before this
 _DEEPEST = 100  # variations within variations
+_MOST_SHOWN = 40
 
 # With what web pages, DOS and joined files leave behind.
 _BLANK = r"\s\x00\x1a\u200b\ufeff\udca0"
 _NAME = r"[A-Za-z0-9][A-Za-z0-9_+#=:-]{0,254}"
 _QUOTE = '["“”\udc93\udc94]'
 _MOVE = r"(?:[KQRBN♔-♞]?[a-h]?[1-8]?[-x]?[a-h][1-8]|[O0]-[O0])"
+_BETWEEN_WORDS = rf"{_BLANK}.,…\udc85"
+_DASH = "[-‐‑–—−:\udc96\udc97]"
+_SCORE = "(?:1/2|[01½\udcbd])"
+# What would otherwise fall into several tokens: a draw offer, and a result or castling with spaces.
+_SPACED = (
+    rf"\( ?= ?\)|[O0] {_DASH} [O0](?: {_DASH} [O0])?"
+    rf"|{_SCORE}(?: +{_DASH} *|{_DASH} +){_SCORE}(?![\w/-])|0[.,]5-0[.,]5"
+)
 
 _SPACE = re.compile(rf"(?:[{_BLANK}]+|(?<![^\n])%.*)*")  # a line that starts with % is for other programs
 _TAG = re.compile(rf'\[\s*({_NAME})\s*"((?:[^"\\\n]|\\.){{0,10000}})"\s*\]')
@@ -39,71 +49,59 @@ _TAG_NAMES = re.compile(rf"\[\s*({_NAME})")
 _ESCAPE = re.compile(r'\\(["\\])')
 _COMMENT = re.compile(r"\{([^{}]{0,2000})\}|;(.*)")
 _TOKEN = re.compile(
-    rf"[{_BLANK}.…\udc85]*(?:(?=(?P<mark>[\[{{;]|(?<![^\n])%))|(?P<bracket>[()])|(?P<word>\$[0-9]{{1,9}}|\*"
-    rf"|[^{_BLANK}.…\udc85\[{{}}();$*]{{1,99}}(?:\.p\b\.?[+#!?]*|(?<=[18])\([QRBN]\)[+#!?]*)?|.))?"
+    rf"[{_BETWEEN_WORDS}]*(?:(?=(?P<mark>[\[{{;]|(?<![^\n])%))|(?P<word>(?=[(01O½\udcbd])(?:{_SPACED})"
+    rf"|[^{_BETWEEN_WORDS}\[{{}}();$*]{{1,99}}(?:\.p\b\.?[+#!?]*|(?<=[18])\([QRBN]\)[+#!?]*)?|\$[0-9]{{1,9}}|[^()])"
+    r"|(?P<bracket>[()]))?"
 )
-_FIRST_MOVES = re.compile(rf"1[{_BLANK}.]*{_MOVE}|{_MOVE}\s+{_MOVE}\s")
+_FIRST_MOVES = re.compile(rf"1[{_BLANK}.]*{_MOVE}|{_MOVE},?\s+{_MOVE},?\s")
 _LATER_MOVES = re.compile(rf"(?!1\b)[0-9]+\.[{_BLANK}.]*{_MOVE}")
 _BEFORE_A_COMMENT = re.compile(r"[ \t]*(?=[{;])")
 _UP_TO_A_TAG = re.compile(rf"(?s:.)(?:(?!{_TAG_START.pattern}).){{0,10000}}")
 
-_NESTED_BRACE = "a comment holds a {, so it may lack its } and hide some moves"
+_NESTED_BRACE = Finding(Reason.NESTED_BRACE, "a comment holds a {, so it may lack its } and hide some moves")
 _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
-@dataclass(slots=True)
-class Line:
-    """The main line or a variation."""
-
-    moves: list[str] = field(default_factory=list)
-    # By the number of moves before them: `{` and a comment's text, NAGs, and variations on the last move.
-    notes: dict[int, list["str | Line"]] = field(default_factory=dict)
-
-
-@dataclass(slots=True)
-class WrittenGame:
-    line_number: int
-    tags: dict[str, str] = field(default_factory=dict)
-    main: Line = field(default_factory=Line)
-    result: str | None = None  # the one after the moves
-    fault: str | None = None  # why it cannot be read
-    remarks: list[str] = field(default_factory=list)
-    latin: bool = False
-
-    def legible(self, text: str) -> str:
-        """Any text from this game, in its encoding and safe to show."""
-        return printable(as_latin(text) if self.latin or has_raw_bytes(text) else text)
-
-
-@dataclass(frozen=True, slots=True)
-class StrayText:
-    """Something between games, such as a title."""
-
-    line_number: int
-    start: str
-
-
-def read_games(chunks: Iterator[bytes], pause: Pause = never_pause) -> Iterator[WrittenGame | StrayText]:
-    source = Source(chunks, pause)
+def read_games(
+    chunks: Iterator[bytes], pause: Pause = never_pause, encoding: str | None = None
+) -> Iterator[WrittenGame | StrayText]:
+    source = Source(chunks, pause, encoding)
     while True:
-        if stray := _skip_to_a_game(source):
+        stray, comments = _skip_to_a_game(source)
+        if stray:
             yield stray
         if source.exhausted:
             return
-        yield _GameReader(source).read()
+        yield _GameReader(source).read(comments)
 
 
-def _skip_to_a_game(source: Source) -> StrayText | None:
-    stray = None
+def _skip_to_a_game(source: Source) -> tuple[StrayText | None, list[str]]:
+    """The first text that belongs to no game, and the comments that open a game with no tags."""
+    first: tuple[int, str] | None = None
+    comments: list[str] = []
+    first_is_a_comment, room = False, MOST_NOTE_CHARACTERS
     while source.take(_SPACE) and not (source.peek(_TAG_START) or source.peek(_FIRST_MOVES) or source.exhausted):
         line_number = source.line
         comment = _take_comment(source)
         text = comment or _take_up_to_a_tag(source)
         if not comment and text.startswith("{"):
             _skip_to_tags(source)
-        if stray is None and any(map(str.isalnum, text)):
-            stray = StrayText(line_number, WrittenGame(line_number).legible(" ".join(text.split())))
-    return stray
+        if first is None and any(map(str.isalnum, text)):
+            first, first_is_a_comment = (line_number, text), True
+        if comment and (room := room - len(comment)) >= 0:
+            comments.append(comment)
+        else:
+            comments, first_is_a_comment = [], False
+    if not (comments and source.peek(_FIRST_MOVES)):
+        comments = []
+    elif first_is_a_comment:
+        first = None
+    return (StrayText(first[0], _legible(" ".join(first[1].split()), source)) if first else None), comments
+
+
+def _legible(text: str, source: Source) -> str:
+    """For a text whose game, if it has one, is yet to be read."""
+    return Charset.of([text], source).legible(text)
 
 
 def _take_up_to_a_tag(source: Source) -> str:
@@ -139,15 +137,22 @@ class _GameReader:
         self._lines = [self._game.main]  # the main line, and the variations that are open
         self._room = MOST_NOTE_CHARACTERS
 
-    def read(self) -> WrittenGame:
+    def read(self, first_comments: list[str]) -> WrittenGame:
         game = self._game
+        for comment in first_comments:
+            self._add_comment(comment)
         if self._read_tags():
             self._read_moves()
         if len(self._lines) > 1:
-            self._fail("a variation is opened with ( and never closed")
+            self._fail(Reason.BAD_BRACKETS, "a variation is opened with ( and never closed")
         if self._room < 0:
             game.main.notes.clear()
-            game.remarks.append(f"its comments and variations are left out: over {MOST_NOTE_CHARACTERS:,} characters")
+            why = f"its comments and variations are left out: over {MOST_NOTE_CHARACTERS:,} characters"
+            game.remarks.append(Finding(Reason.NOTES_DROPPED, why))
+        game.charset = Charset.of(game.beyond_ascii, self._source)
+        if not game.charset.guessed and any(map(has_raw_bytes, game.beyond_ascii)):
+            why = f"some of its bytes do not fit the encoding {game.charset.encoding}, and are replaced"
+            game.remarks.append(Finding(Reason.BAD_BYTES, why))
         return game
 
     def _read_tags(self) -> bool:
@@ -165,9 +170,9 @@ class _GameReader:
                 return False
             if not (tag := source.take(_TAG) or source.take(_LOOSE_TAG)):
                 text = unclosed[0] if (unclosed := source.take(_UNCLOSED_TAG)) else _take_up_to_a_tag(source)
-                self._fail(f"cannot read the tag {quoted(self._game.legible(text))}")
+                self._fail(Reason.BAD_TAG, f"cannot read the tag {quoted(text := _legible(text, source))}", text)
             elif (room := room - len(tag[0])) < 0:
-                self._fail(f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
+                self._fail(Reason.TOO_LONG, f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
             else:
                 self._add_tag(_KNOWN_TAGS.get(tag[1].lower(), tag[1]), _ESCAPE.sub(r"\1", tag[2]))
         return True
@@ -181,19 +186,21 @@ class _GameReader:
 
     def _add_tag(self, name: str, value: str) -> None:
         game = self._game
-        game.latin = game.latin or has_raw_bytes(value)
+        if not value.isascii():
+            game.beyond_ascii.append(value)
         if game.tags.setdefault(name, value) != value:
-            game.remarks.append(f"a second {name} tag, {quoted(game.legible(value))}, is left out")
+            why = f"a second {name} tag, {quoted(_legible(value, self._source))}, is left out"
+            game.remarks.append(Finding(Reason.SECOND_TAG, why, name[:_MOST_SHOWN]))
 
     def _read_moves(self) -> None:
         source, lines = self._source, self._lines
         while token := source.take(_TOKEN):
             if text := token["word"]:
-                move, glyph, result = read_word(text)
+                move, notes, result = read_word(text)
                 if move:
                     self._add_move(move)
-                if glyph:
-                    self._add_note(glyph)
+                for note in notes:
+                    self._add_note(note)
                 if result and len(lines) > 1:
                     self._add_note("{" + result)
                 elif result and self._ends_with(result):
@@ -205,7 +212,8 @@ class _GameReader:
             elif token["mark"] == "[":
                 if source.peek(_TAG_START):
                     return
-                self._fail(f"cannot read {quoted(self._game.legible(_take_up_to_a_tag(source)))} among the moves")
+                text = _legible(_take_up_to_a_tag(source), source)
+                self._fail(Reason.NO_MOVE, f"cannot read {quoted(text)} among the moves", text)
             elif token["mark"]:
                 self._read_comment()
             elif source.exhausted:
@@ -217,7 +225,7 @@ class _GameReader:
         while source.take(_BEFORE_A_COMMENT):
             self._read_comment()
         if source.take(_SPACE) and source.peek(_LATER_MOVES):
-            self._fail(f"its moves go on after the result {result}")
+            self._fail(Reason.MOVES_AFTER_RESULT, f"its moves go on after the result {result}", result)
             return False
         return True
 
@@ -225,14 +233,18 @@ class _GameReader:
         """False if it is never closed, and so ends the game."""
         source = self._source
         if comment := _take_comment(source):
-            self._game.latin = self._game.latin or has_raw_bytes(comment)
-            self._add_note(comment)
-            if "{" in comment[1:] and _NESTED_BRACE not in self._game.remarks:
-                self._game.remarks.append(_NESTED_BRACE)
+            self._add_comment(comment)
             return True
-        self._fail(f"the comment that opens with {{ on line {source.line} is never closed")
+        self._fail(Reason.UNCLOSED_COMMENT, f"the comment that opens with {{ on line {source.line} is never closed")
         _skip_to_tags(source)
         return False
+
+    def _add_comment(self, comment: str) -> None:
+        self._add_note(comment)
+        if self._room >= 0 and not comment.isascii():
+            self._game.beyond_ascii.append(comment[1:])
+        if "{" in comment[1:] and _NESTED_BRACE not in self._game.remarks:
+            self._game.remarks.append(_NESTED_BRACE)
 
     def _add_move(self, move: str) -> None:
         moves = self._lines[-1].moves
@@ -243,7 +255,7 @@ class _GameReader:
         elif len(moves) < _MOST_PLIES:
             moves.append(move)
         else:
-            self._fail(f"it has over {_MOST_PLIES:,} half-moves")
+            self._fail(Reason.TOO_LONG, f"it has over {_MOST_PLIES:,} half-moves")
 
     def _add_note(self, note: str | Line) -> None:
         self._room -= len(note) + 1 if isinstance(note, str) else 2
@@ -253,7 +265,7 @@ class _GameReader:
 
     def _open_variation(self) -> None:
         if len(self._lines) > _DEEPEST:
-            self._fail(f"its variations are nested over {_DEEPEST} deep")
+            self._fail(Reason.TOO_LONG, f"its variations are nested over {_DEEPEST} deep")
             return
         variation = Line()
         self._add_note(variation)
@@ -263,10 +275,11 @@ class _GameReader:
         if len(self._lines) > 1:
             self._lines.pop()
         else:
-            self._fail(f"the ) on line {self._source.line} closes no variation")
+            self._fail(Reason.BAD_BRACKETS, f"the ) on line {self._source.line} closes no variation")
 
-    def _fail(self, why: str) -> None:
+    def _fail(self, reason: Reason, why: str, found: str = "") -> None:
         """Reading goes on, to find where the game ends."""
         if self._game.fault is None:
-            moves = self._game.main.moves
-            self._game.fault = f"after {quoted(printable(moves[-1]))}, half-move {len(moves)}: {why}" if moves else why
+            if moves := self._game.main.moves:
+                why = f"after {quoted(printable(moves[-1]))}, half-move {len(moves)}: {why}"
+            self._game.fault = Finding(reason, why, found[:_MOST_SHOWN])

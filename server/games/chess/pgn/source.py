@@ -6,12 +6,13 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
+from server.decoding import detect_encoding
 from server.games.refusal import Code, Refusal
 
 _LOOKAHEAD = 32_000  # more than any token but a comment
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
-# Latin-1, with the quotes and dashes that Windows keeps where Latin-1 has controls.
-_LATIN = "".join(bytes([byte]).decode("cp1252", "ignore") or chr(byte) for byte in range(256))
+_HEAD_BYTES = 100
+_WIDE = ("utf-16", "utf-32")
 
 # Called between small pieces of work, so that the caller can let others go first, however long a game or junk is.
 Pause = Callable[[], None]
@@ -22,18 +23,19 @@ def never_pause() -> None:
 
 
 def has_raw_bytes(text: str) -> bool:
-    """Whether the text held bytes that are no UTF-8. Files get joined, so each game decides for itself."""
+    """Whether the text held bytes that its source could not decode. They stand in it as lone surrogates."""
     return not text.isascii() and _RAW_BYTE.search(text) is not None
 
 
-def as_latin(text: str) -> str:
-    return codecs.charmap_decode(text.encode(errors="surrogateescape"), "strict", _LATIN)[0]
-
-
 class Source:
-    def __init__(self, chunks: Iterator[bytes], pause: Pause) -> None:
+    def __init__(self, chunks: Iterator[bytes], pause: Pause, encoding: str | None = None) -> None:
+        head = _head_of(chunks)
+        self.named = encoding is not None
+        encoding = encoding or _encoding_by(head)
+        # Encoding the text in this gives the file's own bytes again, or for UTF-16 and UTF-32 their equal in UTF-8.
+        self.encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._pause = pause
-        self._pieces = _decoded(chunks)
+        self._pieces = _decoded(chain([head.removeprefix(codecs.BOM_UTF8)], chunks), encoding)
         self._text = ""
         self._at = 0
         self._refill_at = -1
@@ -90,16 +92,28 @@ class Source:
         self._refill_at = len(text) if self._all_read else len(text) - _LOOKAHEAD
 
 
-def _decoded(chunks: Iterator[bytes]) -> Iterator[str]:
+def _head_of(chunks: Iterator[bytes]) -> bytes:
     head = b""
-    while len(head) < 100 and (chunk := next(chunks, None)) is not None:
+    while len(head) < _HEAD_BYTES and (chunk := next(chunks, None)) is not None:
         head += chunk
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        decoder = codecs.getincrementaldecoder("utf-16")("replace")
-    elif b"\0" in head[:100]:
-        raise Refusal(Code.BAD_ARGUMENT, "it is not PGN text; unpack it if it is compressed, or save it as UTF-8")
-    else:
-        decoder = codecs.getincrementaldecoder("utf-8-sig")("surrogateescape")
+    return head
+
+
+def _encoding_by(head: bytes) -> str:
+    """Only UTF-16 and UTF-32 hold for a whole file. Any other is read as UTF-8, and each game decides for itself."""
+    head = head[:_HEAD_BYTES]
+    if b"\0" not in head and not head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-8"
+    if (encoding := detect_encoding(head)) and encoding.startswith(_WIDE):
+        return encoding
+    raise Refusal(Code.BAD_ARGUMENT, "it is not PGN text; unpack it if it is compressed, or save it as UTF-8")
+
+
+def _decoded(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
+    decoder = codecs.getincrementaldecoder(encoding)("replace" if encoding.startswith(_WIDE) else "surrogateescape")
     lines = io.IncrementalNewlineDecoder(decoder, translate=True)
-    yield from map(lines.decode, chain([head], chunks))
-    yield lines.decode(b"", final=True)
+    try:
+        yield from map(lines.decode, chunks)
+        yield lines.decode(b"", final=True)
+    except UnicodeError:
+        raise Refusal(Code.BAD_ARGUMENT, f"it is not {encoding} text") from None
