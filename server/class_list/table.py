@@ -1,32 +1,32 @@
 """From a file's bytes to rows of cells, whatever its encoding and separator."""
 
-import codecs
 import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Sequence
 from typing import NamedTuple
 
+from server.decoding import WESTERN, Decoded, decode
 from server.games.text import printable
 
 LARGEST_FILE = 4 * 1024 * 1024
+MEASURE = re.compile(r"[0-9]{1,3}|[0-9]+([-.][0-9]+)+")  # a row's number, a mark or a date
 
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since names hold commas more often than tabs
-_MARKED_ENCODINGS = (
-    ((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE), "utf-32"),
-    ((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE), "utf-16"),
-    ((codecs.BOM_UTF8,), "utf-8-sig"),
+# Besides Unicode: what Excel writes on Windows and macOS, and what older school systems do.
+_ENCODINGS = (
+    *(WESTERN, "cp1250", "cp1251", "cp1253", "cp1255", "cp1256", "cp874", "cp932", "cp949", "gb18030", "big5hkscs"),
+    *("mac-roman", "cp850", "cp866", "koi8-r", "euc_jis_2004"),
 )
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
-# In Windows-1252, text of another script comes out as runs of accented letters, or as symbols among letters.
-_NOT_WESTERN = re.compile(rb"[\x80-\xff]{3}|[\0\x81\x8d\x8f\x90\x9d]|\w[\x80-\x89\x91\x9f\xa1-\xb3\xb5-\xbf]")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)  # Excel's own
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how a spreadsheet is told to keep leading zeros
 _BLANKS = re.compile(r"[\s\u200b]+")
 
 
 class ClassListError(Exception):
-    """The file, or a row of it, cannot be used. The message is for the operator."""
+    """The file cannot be used. The message is for whoever brought it."""
 
 
 class Row(NamedTuple):
@@ -36,33 +36,21 @@ class Row(NamedTuple):
     def cell(self, column: int) -> str:
         return self.cells[column] if column < len(self.cells) else ""
 
+    @property
+    def filled(self) -> int:
+        return sum(map(bool, self.cells))
 
-def decode(data: bytes, encoding: str | None) -> tuple[str, str | None]:
-    """The text, and the encoding if it had to be guessed."""
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].startswith("# ")
+
+
+def read_text(data: bytes, encoding: str | None) -> Decoded:
     if len(data) > LARGEST_FILE:
         raise ClassListError(f"a class list holds at most {LARGEST_FILE >> 20} MiB")
     if data.startswith(_DOCUMENTS):
         raise ClassListError("this is a workbook or a document: save it as CSV")
-    known = encoding or next((name for marks, name in _MARKED_ENCODINGS if data.startswith(marks)), None)
-    if not known and b"\0" not in data and data.decode(errors="ignore").encode() == data:
-        known = "utf-8"
-    encoding = known or _guess_encoding(data)
-    try:
-        return data.decode(encoding).removeprefix("\ufeff"), None if known else encoding
-    except LookupError:
-        raise ClassListError(f"there is no encoding called {encoding}") from None
-    except UnicodeError:
-        raise ClassListError(f"it is not {encoding} text: name its encoding with --encoding") from None
-
-
-def _guess_encoding(data: bytes) -> str:
-    if not _NOT_WESTERN.search(data):  # a few accents are too little for chardet to go on
-        return "Windows-1252"
-    import chardet
-
-    if encoding := chardet.detect(data)["encoding"]:
-        return encoding
-    raise ClassListError("this is not a text file: save it as CSV")
+    return decode(data, encoding, _ENCODINGS)
 
 
 def read_rows(text: str) -> list[Row]:
@@ -80,6 +68,18 @@ def read_rows(text: str) -> list[Row]:
         if len(own) > 1 and own[0].count('"') % 2 and "".join(own).count('"') % 2:
             raise ClassListError(f"line {row.line} opens a quotation mark that is never closed")
     return rows
+
+
+def without_text_marks(rows: Sequence[Row]) -> list[Row]:
+    """Exports put `#` or `'` before each cell of a column, so that a spreadsheet keeps it as text."""
+    starts: dict[int, set[str]] = {}
+    for row in rows:
+        for at, cell in enumerate(row.cells):
+            if cell:
+                starts.setdefault(at, set()).add(cell[0])
+    marked = {at for at, first in starts.items() if first in ({"#"}, {"'"})}
+    bare = (Row(line, [cell[1:] if at in marked else cell for at, cell in enumerate(cells)]) for line, cells in rows)
+    return [row if row.filled else before for row, before in zip(bare, rows, strict=True)]
 
 
 def _split(text: str, separator: str) -> list[Row]:

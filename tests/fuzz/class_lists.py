@@ -1,7 +1,9 @@
 """A class list is refused with a reason, or gives ids that differ and can log in."""
 
+from server.class_list.reading import read_class_list
 from server.class_list.table import ClassListError
-from server.cli.class_list.reading import read_class_list
+from server.cli.class_lists import report
+from server.decoding import DecodingError
 from server.play.people.accounts import read_user
 from tests.fuzz.shared import ENCODING_MARKS, ODD_TEXT, assert_safe_to_show, words
 
@@ -19,10 +21,9 @@ WORDS = [*words('id name username login email sep= , ; | " "" =" @ < > # PK'), b
 def check(data):
     for column in (None, ("2", "name")[len(data) % 2]):
         try:
-            found = read_class_list(data, column)
-        except ClassListError as error:
+            found = read_class_list(data, read_user, column=column, has_header=(None, True, False)[len(data) % 3])
+        except (ClassListError, DecodingError) as error:
             assert_safe_to_show(str(error))
             continue
-        assert_safe_to_show(*found.notes, *found.problems)
-        assert len({user.id for user in found.users}) == len(found.users)
-        assert [read_user(user.name) for user in found.users] == found.users
+        assert_safe_to_show(*report(found))
+        assert len({read_user(person.id).id for person in found.people}) == len(found.people)

@@ -12,9 +12,8 @@ import click
 
 from infra.database import Driver
 from infra.sql import StorageError
-from server.class_list.table import LARGEST_FILE, ClassListError
-from server.cli.class_list.reading import read_class_list
-from server.cli.files import legible
+from server.cli.class_lists import read_list
+from server.cli.files import encoding_setting, legible
 from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
 from server.console.refusals import message_of
@@ -38,19 +37,27 @@ def user() -> None:
 @user.command()
 @click.argument("sources", metavar="ID|FILE...", nargs=-1, required=True)
 @click.option("--column", metavar="HEADING|N", help="The column of a class list that holds the ids.")
-@click.option("--encoding", metavar="NAME", help="A class list's encoding, such as cp1250, if it is misread.")
+@click.option(
+    "--header/--no-header", "has_header", default=None, help="Whether a class list's first row holds headings."
+)
+@encoding_setting("a class list")
 @database_setting
-def add(sources: Sequence[str], column: str | None, encoding: str | None, driver: Driver) -> None:
+def add(
+    sources: Sequence[str], column: str | None, has_header: bool | None, encoding: str | None, driver: Driver
+) -> None:
     """Add members, and print their first passwords.
 
     FILE is a class list: one id a line, or CSV; - is standard input. An id that has a password keeps it.
-    Rows that cannot be used go to standard error, and make the exit status 1.
+    Standard error says how a list was read. Rows that cannot be used make the exit status 1.
     """
     users: dict[str, User] = {}
     left_out = 0
     for source in sources:
-        found, problems = _read_list(source, column, encoding) if _is_file(source) else ([_read_id(source)], 0)
-        left_out += problems
+        if _is_file(source):
+            listed = read_list(source, column and legible(column), encoding, has_header)
+            found, left_out = [read_user(person.id) for person in listed.people], left_out + len(listed.problems)
+        else:
+            found = [_read_id(source)]
         for each in found:
             if users.setdefault(each.id, each) is not each:
                 _note(f"{each.name} is given twice, and gets one account")
@@ -121,21 +128,6 @@ def _read_id(text: str) -> User:
         return read_user(legible(text))
     except Refusal as refusal:
         raise click.ClickException(f"{quoted(legible(text))}: {message_of(refusal)}") from None
-
-
-def _read_list(path: str, column: str | None, encoding: str | None) -> tuple[list[User], int]:
-    """Its users, and how many of its rows cannot be used."""
-    name = "standard input" if path == "-" else legible(path)
-    try:
-        with click.open_file(path, "rb") as file:
-            found = read_class_list(file.read(LARGEST_FILE + 1), column, encoding)
-    except OSError as error:
-        raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
-    except ClassListError as error:
-        raise click.ClickException(f"{name}: {error}") from None
-    for line in (*found.notes, *found.problems):
-        _note(f"{name}: {line}")
-    return found.users, len(found.problems)
 
 
 async def _add(users: Sequence[User], store: Store) -> None:

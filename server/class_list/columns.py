@@ -1,0 +1,99 @@
+"""Which column of a class list holds the ids."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from server.class_list.headings import Heading, heading_of, key_of
+from server.class_list.layout import IsId, Layout, usual_width
+from server.class_list.table import MEASURE, ClassListError
+from server.games.refusal import quoted
+from server.games.text import fold, whole_number
+
+_RECORD_NUMBER = re.compile(r"\D{0,4}[0-9][-.0-9]*|[-0-9a-f]{24,}")
+
+
+class Column(NamedTuple):
+    number: int  # from 1
+    heading: str  # empty if there is no header
+    cells: Sequence[str]  # those that are filled
+
+
+class ColumnNeeded(ClassListError):
+    """Whoever brought the file must choose one of `columns`."""
+
+    def __init__(self, why: str, columns: Sequence[Column]) -> None:
+        super().__init__(why)
+        self.columns = columns
+
+
+def id_column(layout: Layout, is_id: IsId, wanted: str | None) -> Column:
+    """`wanted` is a column's heading, or its number from 1."""
+    columns = _columns(layout)
+    if wanted is not None:
+        number, key = whole_number(wanted), key_of(wanted)
+        for column in columns:
+            if column.number == number or (number is None and column.heading and key_of(column.heading) == key):
+                return column
+        raise ColumnNeeded(f"it has no column {quoted(wanted)}", columns)
+    if len(columns) == 1 or (layout.header is None and usual_width(layout.body) == 1):
+        return max(columns, key=lambda column: len(column.cells))
+    fitting = [column for column in columns if _holds_ids(column, is_id)]
+    if not (likely := _by_heading(columns, fitting)):
+        fitting = [column for column in fitting if 3 * len(column.cells) > 2 * len(layout.body)]
+        plain = [column for column in fitting if not any("@" in cell for cell in column.cells)]
+        likely = plain if len(plain) == 1 and layout.header is None else fitting
+    if len(likely) != 1:
+        raise ColumnNeeded("cannot tell which column holds the ids", likely or columns)
+    return likely[0]
+
+
+def _columns(layout: Layout) -> list[Column]:
+    cells: dict[int, list[str]] = {}
+    for row in layout.body:
+        for at, cell in enumerate(row.cells):
+            if cell:
+                cells.setdefault(at, []).append(cell)
+    return [Column(at + 1, layout.header.cell(at) if layout.header else "", cells[at]) for at in sorted(cells)]
+
+
+def _by_heading(columns: Sequence[Column], fitting: Sequence[Column]) -> list[Column]:
+    """One column, or several to choose from, or none if no heading speaks of ids.
+
+    Pupils know their login, and seldom the number under which a database keeps them. So such numbers are taken only
+    if nothing else could be a login.
+    """
+    kinds = {column.number: heading_of(column.heading) for column in columns}
+    headed = [
+        column
+        for column in sorted(columns, key=lambda column: kinds[column.number])
+        if kinds[column.number] < Heading.EMAIL and (kinds[column.number] != Heading.WITH_LOGIN or column in fitting)
+    ]
+    logins = [column for column in headed if kinds[column.number] == Heading.WITH_LOGIN]
+    for column in headed:
+        if kinds[column.number] == Heading.WITH_LOGIN:
+            return logins
+        if kinds[column.number] == Heading.LOGIN or not _holds_numbers(column):
+            return [column]
+    if not headed:
+        return []
+    # A school's own number is printed on its cards, so an e-mail address does not rival it.
+    is_known = kinds[headed[0].number] == Heading.SCHOOL_NUMBER
+    rivals = [
+        column
+        for column in fitting
+        if kinds[column.number] != Heading.OTHER
+        and not (is_known and "@" in column.cells[0])
+        and not _holds_numbers(column)
+        and not all(cell.istitle() for cell in column.cells)
+    ]
+    return [headed[0], *rivals]
+
+
+def _holds_numbers(column: Column) -> bool:
+    return 3 * sum(bool(_RECORD_NUMBER.fullmatch(cell)) for cell in column.cells) > 2 * len(column.cells)
+
+
+def _holds_ids(column: Column, is_id: IsId) -> bool:
+    ids = {fold(cell) for cell in column.cells if is_id(cell) and not MEASURE.fullmatch(cell)}
+    return 3 * len(ids) > 2 * len(column.cells)

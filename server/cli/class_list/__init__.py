@@ -1,1 +1,0 @@
-"""Reading a class list as a teacher saves it."""
