@@ -64,7 +64,9 @@ class LoginRoutes:
 
             account = await self._accounts.reread(actor)
             token = await self._browsers.log_in(account)
-            greeting.views = self._welcome.newcomer(actor) if is_new else await self._welcome.back(actor, account, show)
+            welcome = self._welcome.newcomer(actor) if is_new else await self._welcome.back(actor, account, show)
+            # From these a page can tell that the password it was given went unused.
+            greeting.views = [*welcome, Text(new_id=is_new, has_password=bool(account.password_hash))]
         if earlier := token_of(request):
             await self._browsers.log_out(earlier)
         response = respond(request, self._assets, greeting) if wants_json(request) else see_other("/")

@@ -1,6 +1,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.club.table import as_json
 from tests.programs import require
 from tests.web.pages.tab import PHONE
 
@@ -9,7 +10,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 async def test_a_whole_game_by_clicks_and_back_through_it(browse):
     ann = await browse("/chess", "ann")
-    await ann.press("Start standard")
+    await ann.press("Start")
     await ann.says("#state", "White to move")
     await ann.square("g1").click()
     await ann.shows("f3", "empty, legal move")
@@ -49,10 +50,16 @@ async def test_status_save_load_and_end(browse, site):
     await ann.press("Load")
     await ann.page.get_by_role("link", name="<i>lesson</i> @1").click()
     await ann.shows("d5", "white pawn")
-    await (await site.login("ann")).do("Qxd5")
+    await (lines := await site.login("ann")).do("Qxd5")
     await ann.shows("d5", "black queen")
+    await ann.says("#title", "<i>lesson</i> @1")
     await ann.press("End")
-    await ann.says("#state", "Draw on points, 37 to 37")
+    await ann.says("#confirm", "decided on material. White has 37 and Black 37")
+    await ann.press("Cancel", "#confirm")
+    assert (await as_json(lines, "board"))["result"] is None
+    await ann.press("End")
+    await ann.press("End", "#confirm")
+    await ann.says("#state", "Draw on material, 37 to 37")
 
 
 async def test_a_promotion_and_a_drag_by_touch(browse, site):
@@ -74,7 +81,7 @@ async def test_a_promotion_and_a_drag_by_touch(browse, site):
 async def test_by_keyboard_alone_and_by_dragging(browse, site):
     await (await site.login("ann")).do("start standard")
     ann = await browse("/chess", "ann")
-    await ann.page.get_by_role("button", name="PGN").focus()
+    await ann.page.get_by_role("button", name="Another game").focus()
     await ann.keys("Tab", "Enter", "ArrowUp", "ArrowUp", "Enter")
     await ann.says("#spoken", "White's pawn moves from e2 to e4.")
     await ann.page.get_by_label("Type a move", exact=True).fill("Nf6")

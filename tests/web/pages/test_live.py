@@ -12,7 +12,7 @@ async def test_against_a_line_client_across_a_kill(browse, tmp_path):
     with ServerProcess(tmp_path, str(tmp_path / "killed.db")) as server:
         ann, bob = await browse("/", "ann", server=server), await server.login("bob")
         await bob.do("challenge ann 30+0 white")
-        await ann.press("Accept")
+        await ann.press("Accept", "#toasts")
         await ann.says("#terms", "You play Black")
         await bob.do("f3")
         await ann.says("#state", "Your turn")
@@ -115,7 +115,7 @@ async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):
     await ann.press("Resign", "#confirm")
     await ann.says("#near", "(−")
     await bob.do("rematch")
-    await ann.press("Accept", "#toasts")
+    await ann.press("Accept", "#offers")
     await ann.says("#terms", "You play Black")
 
 

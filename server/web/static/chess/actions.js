@@ -1,107 +1,88 @@
-// The buttons that act on the game, and the offers between the players.
+// The buttons that begin a game, act on it, and keep it.
 
-import { $, button, element } from "../common/dom.js";
+import { $ } from "../common/dom.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
-import { addressOf } from "../common/words.js";
+import { openStart, startChess } from "../common/starting.js";
+import { addressOf, words } from "../common/words.js";
+import { drawButtons } from "./buttons.js";
 import { downloadPgn, openLoad, openSave, openShare } from "./keeping.js";
 
-const OFFERS = { draw: "a draw", takeback: "a takeback", adjourn: "to adjourn" };
+// Safari does not tell the second tap of a double tap from a first one, and the computer grants a takeback at once.
+const TAKEBACK_EVERY_MS = 500;
+
+const { chess, common, starting } = words;
 
 export class Actions {
   scoresShown = false;
   #game = null;
+  #asking = false;
 
   draw(game) {
+    if (this.#asking && !game?.mine) $("#confirm").close(); // the game has ended under the question
     this.#game = game;
-    drawButtons($("#actions"), game ? this.#atTheBoard(game) : this.#beginnings());
+    drawButtons($("#actions"), game ? this.#atTheBoard(game) : beginnings());
     drawButtons($("#tools"), [
-      game && !game.watching && ["Save", () => openSave(this.#game)],
-      ["Load", openLoad],
-      game && ["PGN", () => downloadPgn(this.#game)],
-      game && !game.solo && !game.facts.computer && ["Share", openShare],
+      game && !game.watching && { label: chess.save, press: () => openSave(this.#game) },
+      { label: chess.load, press: openLoad },
+      game && { label: chess.pgn, press: () => downloadPgn(this.#game) },
+      game && !game.solo && !game.facts.computer && { label: chess.share, press: openShare },
+      game && (game.solo || game.facts.computer) && { label: chess.otherGame, press: () => leaveFor("/chess?game=0") },
     ]);
-    this.#drawOffers(game);
-  }
-
-  #beginnings() {
-    return [
-      ["Start", () => begin("start"), "primary"],
-      ["Start standard", () => begin("start standard")],
-      ["Play the computer", () => begin("start computer")],
-    ];
   }
 
   #atTheBoard(game) {
-    const { computer, can_abort: canAbort } = game.facts;
-    const status = ["Status", () => this.#showScores()];
-    const act = (word) => () => this.#act(word);
-    if (game.watching || game.facts.tags) return [status];
+    const { computer, can_abort: canAbort, rules, offers = {}, tags } = game.facts;
+    const status = { label: chess.status, press: () => this.#showScores() };
+    if (game.watching || tags) return [status];
     if (game.over && game.solo)
-      return [["New game", () => begin(`start ${this.#game.rules ?? ""}`), "primary"], status];
-    if (game.over) return [["Rematch", rematch, "primary"], status];
-    if (game.solo)
-      return [status, game.rules !== "capture" && ["Claim draw", act("draw")], ["End", () => this.#end(), "danger"]];
-    const giveUp = canAbort ? ["Abort", act("abort"), "danger"] : ["Resign", () => this.#resign(), "danger"];
-    if (computer)
-      return [
-        ["Take back", act("takeback")],
-        ["Claim draw", act("draw")],
-        giveUp,
-        status,
-        ["End", () => this.#end(), "danger"],
-      ];
-    return [["Takeback", act("takeback")], ["Draw", act("draw")], giveUp, ["Adjourn", act("adjourn")], status];
-  }
-
-  #drawOffers(game) {
-    const { offers = {}, side, players } = game?.facts ?? {};
-    const notes = Object.entries(offers).map(([word, by]) => {
-      const verb = word === "takeback" ? ["ask for", "asks for"] : ["offer", "offers"];
-      if (by === side) return [`You ${verb[0]} ${OFFERS[word]}.`];
-      return [
-        `${players[by]} ${verb[1]} ${OFFERS[word]}.`,
-        ["Accept", `accept #${word}`],
-        ["Decline", `decline #${word}`],
-      ];
-    });
-    if (game?.claimAt && !game.over) {
-      const due = performance.now() >= game.claimAt;
-      notes.push(
-        due
-          ? ["Your opponent has left.", ["Claim the win", "claim"]]
-          : ["Your opponent has left. Unless they come back soon, you can claim the win."],
-      );
-    }
-    replaceIfChanged($("#offers"), JSON.stringify(notes), () =>
-      notes.map(([text, ...answers]) => {
-        const buttons = answers.map(([label, word], index) =>
-          button(label, () => this.#act(word), { class: index ? "small" : "small primary" }),
-        );
-        return element(
-          "div",
-          { class: "offer row" },
-          element("p", {}, text),
-          element("div", { class: "row" }, ...buttons),
-        );
-      }),
-    );
+      return [{ label: chess.newGame, press: () => begin(this.#game.facts.rules), look: "primary" }, status];
+    if (game.over)
+      return [{ label: chess.rematch, press: () => this.#rematch(), look: "primary", disabled: game.rematch }, status];
+    const end = this.#afterAsking(chess.end, "end", "danger");
+    const claim = rules !== "capture" && this.#afterAsking(chess.claimDraw, "draw");
+    if (game.solo) return [status, claim, end];
+    const giveUp = this.#afterAsking(...(canAbort ? [chess.abort, "abort"] : [chess.resign, "resign"]), "danger");
+    const takeBack = { press: () => this.#takeBack() };
+    if (computer) return [{ label: chess.takeBack, ...takeBack }, claim, giveUp, status, end];
+    // While an offer is open its word would accept it, which is for the offer's own button to do.
+    return [
+      { label: chess.askTakeback, ...takeBack, disabled: offers.takeback },
+      { ...this.#afterAsking(chess.offerDraw, "draw"), disabled: offers.draw },
+      giveUp,
+      { label: chess.adjourn, press: () => this.#act("adjourn"), disabled: offers.adjourn || game.halted },
+      status,
+    ];
   }
 
   /** Guarded, so that it is done to the position that the user saw. */
-  async #act(word) {
+  async #act(word, step = this.#game.step) {
     const game = this.#game;
-    game.take(await attempt(game.guarded(word)));
+    game.take(await attempt(game.guarded(word, step)));
   }
 
-  async #resign() {
-    const game = this.#game;
-    // Not guarded: the opponent may move while the question is open.
-    if ((await confirmed("Resign this game?", "Resign")) && game === this.#game) game.take(await attempt("resign"));
+  #afterAsking({ label, question, verb, detail }, word, look) {
+    const press = async () => {
+      const { step, facts } = this.#game;
+      this.#asking = true;
+      const sure = await confirmed(question, verb, detail?.(facts));
+      this.#asking = false;
+      if (!sure || !this.#game?.mine) return;
+      // The other side may move while the question is open. That matters only if the question described the position.
+      if (detail) await this.#act(word, step);
+      else this.#game.take(await attempt(word));
+    };
+    return { label, press, look };
   }
 
-  #end() {
-    this.scoresShown = true;
-    this.#act("end");
+  #takeBack() {
+    return Promise.all([this.#act("takeback"), new Promise((resolve) => setTimeout(resolve, TAKEBACK_EVERY_MS))]);
+  }
+
+  async #rematch() {
+    const game = this.#game;
+    const reply = await attempt("rematch");
+    if (reply.fen) leaveFor(addressOf(reply.kind, reply.game));
+    else await game.askRematch();
   }
 
   async #showScores() {
@@ -110,30 +91,16 @@ export class Actions {
   }
 }
 
-async function begin(line) {
-  const reply = await attempt(line);
-  if (!reply.error) location.assign(addressOf(reply.kind, reply.game));
-}
+const beginnings = () => [
+  { label: common.start, press: () => begin("standard"), look: "primary" },
+  { label: chess.otherRules, press: () => openStart("solo") },
+  { label: starting.computer, press: () => openStart("computer") },
+  { label: chess.findOpponent, press: () => leaveFor("/") },
+];
 
-async function rematch() {
-  const reply = await attempt("rematch");
-  if (reply.fen) location.assign(addressOf(reply.kind, reply.game));
-  else if (!reply.error) toast(reply.lines[0]);
-}
+const leaveFor = (address) => location.assign(address);
 
-function drawButtons(parent, wanted) {
-  const buttons = wanted.filter(Boolean);
-  replaceIfChanged(parent, buttons.map(([label]) => label).join(), () =>
-    buttons.map(([label, click, look]) => button(label, click, { class: look })),
-  );
-}
-
-/** The keyboard's focus stays on a button of the same name, or else on the first. */
-function replaceIfChanged(parent, key, makeChildren) {
-  if (parent.dataset.key === key) return;
-  parent.dataset.key = key;
-  const focused = parent.contains(document.activeElement) && document.activeElement.textContent;
-  parent.replaceChildren(...makeChildren());
-  const buttons = [...parent.querySelectorAll("button")];
-  if (focused) (buttons.find((each) => each.textContent === focused) ?? buttons[0])?.focus();
+async function begin(rules) {
+  const problem = await startChess(rules);
+  if (problem) toast(problem, { refused: true });
 }

@@ -1,17 +1,13 @@
 // Drawing the board: squares, pieces, marks, and the slide from one position to the next.
 
 import { element, prefersStillness } from "../common/dom.js";
-import { FILES } from "./position.js";
+import { words } from "../common/words.js";
+import { FILES, partsOf } from "./position.js";
 
 const SLIDE_MS = 160;
 const MOST_SLIDING = 4; // any more is a jump to another position, and no move
-const SPOKEN_MARKS = {
-  target: "legal move",
-  check: "in check",
-  last: "last move",
-  pending: "pending",
-  premove: "premove",
-};
+
+const { chess } = words;
 
 export class Board {
   pieces = new Map();
@@ -66,7 +62,7 @@ export class Board {
       const its = Object.keys(marks).filter((mark) => marks[mark].includes(square));
       cell.dataset.marks = its.join(" ");
       cell.setAttribute("aria-selected", its.includes("selected"));
-      const said = [square, piece ?? "empty", ...its.map((mark) => SPOKEN_MARKS[mark])];
+      const said = [square, piece ? chess.piece(partsOf(piece)) : chess.empty, ...its.map((mark) => chess.marks[mark])];
       cell.setAttribute("aria-label", said.filter(Boolean).join(", "));
     }
     if (arrived.length > MOST_SLIDING || prefersStillness()) return;

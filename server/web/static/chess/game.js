@@ -1,12 +1,13 @@
 // The game as the server last told it, with the move that is on its way there.
 
 import { link } from "../common/link.js";
-import { speak } from "../common/messages.js";
-import { reasonOf } from "../common/words.js";
+import { reasonOf, words } from "../common/words.js";
+import { otherThan } from "./position.js";
 
 const FACTS = [
-  ...["fen", "turn", "check", "last_move", "scores", "result", "reason", "rating_changes", "tags"],
-  ...["players", "ratings", "side", "terms", "computer", "clocks", "running", "paused", "offers", "can_abort"],
+  ...["fen", "turn", "check", "last_move", "scores", "result", "ending", "winner", "rating_changes", "tags"],
+  ...["players", "ratings", "side", "computer", "clocks", "running", "paused", "offers", "can_abort", "stalled"],
+  ...["rules", "clock", "rated", "set_position"],
 ];
 // A move's news has no SAN, and `history` writes out the whole game, so a crowd of spectators asks less often.
 const HISTORY_EVERY_MS = { playing: 150, watching: 1000 };
@@ -14,7 +15,7 @@ const HISTORY_EVERY_MS = { playing: 150, watching: 1000 };
 export class Game {
   step = -1;
   facts = {};
-  rules = null;
+  name = null;
   clocksAt = 0;
   history = { san: [], first_fen: null };
   legal = [];
@@ -23,13 +24,18 @@ export class Game {
   refusal = "";
   /** When a win can be claimed against an opponent who has left. */
   claimAt = null;
+  /** `{ id, by }`: the challenge that offers a rematch, and the colour here of whoever sent it. */
+  rematch = null;
   #legalKnown = Promise.resolve();
   #historyWanted = false;
   #changed;
+  #stepped;
 
-  constructor(number, changed) {
+  /** `stepped(before, after)` gets the facts on both sides of a step that is taken while the page looks on. */
+  constructor(number, changed, stepped) {
     this.number = number;
     this.#changed = changed;
+    this.#stepped = stepped;
   }
 
   get over() {
@@ -46,8 +52,14 @@ export class Game {
 
   /** The players' names by colour, unless one user moves both sides. An imported game has them in its tags. */
   get names() {
-    const { players, tags } = this.facts;
+    const { players, tags, computer, side } = this.facts;
+    if (computer && side) return { ...players, [otherThan(side)]: words.chess.computerName(computer) };
     return tags ? { white: tags.White, black: tags.Black } : players;
+  }
+
+  /** No move can be made, though the game is not over. */
+  get halted() {
+    return ["adjourned", "organiser"].includes(this.facts.paused);
   }
 
   /** The colour whose pieces the user may touch. */
@@ -60,6 +72,12 @@ export class Game {
     return this.mine === this.facts.turn;
   }
 
+  /** What is left on a clock now. */
+  leftMs(colour) {
+    const { clocks, running } = this.facts;
+    return Math.max(0, clocks[colour] - (running === colour ? performance.now() - this.clocksAt : 0));
+  }
+
   /** The server refuses a guarded command if the game has moved on, so sending one twice does no harm. */
   guarded(line, step = this.step) {
     return `${line} @${this.number}:${step}`;
@@ -68,8 +86,10 @@ export class Game {
   /** At each connection. */
   catchUp(greeting) {
     this.claimAt = null;
+    this.name = greeting.name;
     this.take(greeting, true);
     this.#askRules();
+    this.askRematch();
     if (this.pending?.step === this.step && !this.over) this.#send();
     else this.#settle("");
   }
@@ -79,10 +99,13 @@ export class Game {
     if (message.game !== this.number || message.error) return;
     if ("absent" in message) this.claimAt = message.absent ? performance.now() + message.claim_in_ms : null;
     const told = FACTS.filter((fact) => fact in message);
+    const before = { ...this.facts };
+    const isNew = told.length && (afresh || message.step !== this.step);
+    if (isNew) this.facts.stalled = null; // it is told only while it holds
     for (const fact of told) this.facts[fact] = message[fact];
     if ("clocks" in message) this.clocksAt = performance.now();
-    if (told.length && (afresh || message.step !== this.step)) {
-      if (!afresh && message.fen) speak(message.lines[0] + (message.check ? " Check." : ""));
+    if (isNew) {
+      if (before.fen && message.step !== this.step) this.#stepped(before, this.facts);
       this.step = message.step;
       this.refusal = "";
       this.legal = [];
@@ -96,6 +119,21 @@ export class Game {
     this.take(await link.ask("board"), true);
   }
 
+  rename(name) {
+    this.name = name;
+    this.#changed();
+  }
+
+  async askRematch() {
+    const { side, computer } = this.facts;
+    if (!this.over || !side || computer) return;
+    const { challenges, sent } = await link.ask("lobby");
+    if (!challenges) return;
+    const [theirs, mine] = [challenges, sent].map((list) => list.find((each) => each.rematch_of === this.number));
+    this.rematch = theirs ? { id: theirs.id, by: otherThan(side) } : mine ? { id: mine.id, by: side } : null;
+    this.#changed();
+  }
+
   async legalMoves() {
     await this.#legalKnown;
     return this.legal;
@@ -106,7 +144,7 @@ export class Game {
     if (this.pending) return false;
     this.pending = { text, step: this.step, dragged };
     this.refusal = "";
-    if (!link.up) return this.#settle("There is no connection just now, so the move was not played.");
+    if (!link.up) return this.#settle(words.chess.notSent);
     this.#changed();
     return this.#send();
   }
@@ -115,14 +153,22 @@ export class Game {
     const reply = await link.ask(this.guarded(`move ${this.pending.text}`, this.pending.step));
     const code = reply.error?.code;
     if (code === "offline") return false; // it stays pending until `catchUp` learns what became of it
-    const { step } = this.pending;
+    const { step, text } = this.pending;
     if (code === "stale" || code === "storage") await this.refresh();
     if (code && !link.up) return false;
     this.pending = null;
     this.take(reply);
-    if (code === "stale") return this.#settle("The game moved on before your move arrived.");
+    if (code === "stale") return this.#settle(words.chess.movedOn);
+    if (code === "bad-argument") return this.#settle(words.chess.unreadable(text));
+    if (code === "illegal-move" && this.#lacksPromotion(text)) return this.#settle(words.chess.namePromotion);
     this.#settle(code === "storage" && this.step !== step ? "" : reasonOf(reply));
     return !code;
+  }
+
+  /** Whether a typed pawn move ends on a square where a pawn could be promoted. */
+  #lacksPromotion(text) {
+    const target = /^[a-h]/.test(text) && text.slice(-2);
+    return this.legal.some((move) => move[4] && move.slice(2, 4) === target);
   }
 
   #settle(refusal) {
@@ -140,7 +186,7 @@ export class Game {
   }
 
   async #askRules() {
-    this.rules ??= (await link.ask("status")).rules;
+    this.facts.rules ??= (await link.ask("status")).rules;
     this.#changed();
   }
 

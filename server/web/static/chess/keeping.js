@@ -4,13 +4,15 @@ import { $, element, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { gameRow, List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
-import { reasonOf } from "../common/words.js";
+import { reasonOf, words } from "../common/words.js";
 
-const loadable = new List($("#loadable"), "You have no unfinished game of chess.", gameRow);
+const { chess } = words;
+const loadable = new List($("#loadable"), chess.nothingToLoad, gameRow);
 let saving = null;
 
 export function openSave(game) {
   saving = game;
+  $("#save input").value = game.name ?? "";
   $("#save .problem").replaceChildren();
   $("#save").showModal();
 }
@@ -40,7 +42,8 @@ onSubmit($("#save form"), async ({ name }) => {
   const reply = await link.ask(saving.guarded(`save ${name}`));
   if (reply.error) return reasonOf(reply);
   $("#save").close();
-  toast(reply.name ? `Saved as “${reply.name}”.` : "Saved.");
+  if (reply.name) saving.rename(reply.name);
+  toast(chess.saved(reply.name));
 });
 
 $("#copy").addEventListener("click", () => {
@@ -48,5 +51,5 @@ $("#copy").addEventListener("click", () => {
   // `navigator.clipboard` needs HTTPS, which a classroom's server seldom has.
   if (!document.execCommand("copy")) return;
   $("#share").close();
-  toast("The address is copied.");
+  toast(chess.copied);
 });

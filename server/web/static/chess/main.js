@@ -2,17 +2,20 @@
 
 import { $, isShortcut, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { toast } from "../common/messages.js";
+import { speak, toast } from "../common/messages.js";
 import { openGamePage } from "../common/shell.js";
+import { words } from "../common/words.js";
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
 import { Game } from "./game.js";
 import { Hand } from "./hand.js";
-import { drawNews } from "./news.js";
+import { drawNews, moveText } from "./news.js";
+import { drawOffers } from "./offers.js";
 import { PlayerBar } from "./players.js";
-import { colourOf, otherThan, piecesIn, plyOf, squaresOf, withPieceMoved } from "./position.js";
-import { choosePromotion } from "./promotion.js";
+import { colourOf, otherThan, piecesIn, plyOf, squaresOf, whatMoved, withPieceMoved } from "./position.js";
+import { choosePromotion, closePromotion } from "./promotion.js";
 import { Review } from "./review.js";
+import { play, warnOfLowTime } from "./sounds.js";
 import { drawTalk } from "./talk.js";
 
 const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
@@ -78,12 +81,23 @@ function playPremove() {
   if (chosen) game.move(chosen);
 }
 
+function stepped(before, after) {
+  closePromotion(); // it was for the position before
+  const plies = plyOf(after.fen) - plyOf(before.fen);
+  const moved = plies === 1 && whatMoved(before.fen, after.fen, after.last_move);
+  if (moved) speak(moveText(moved, after.check));
+  else if (plies < 0) speak(words.chess.takenBack);
+  if (after.result) play("end");
+  else if (plies) play(moved.captures ? "capture" : "move");
+}
+
 function bottomColour() {
   const own = game?.facts.side ?? "white";
   return flipped ? otherThan(own) : own;
 }
 
 function draw() {
+  if (!game?.mine || game.halted) closePromotion();
   if (!game?.mine || game.refusal || (premove && !premoveStands())) premove = null;
   if (premove && premove.step === game.step && game.legal.length && !game.pending) playPremove();
   review.draw(game?.history ?? NO_HISTORY);
@@ -119,6 +133,8 @@ function tick() {
   bars[0].draw(game, bottomColour());
   bars[1].draw(game, otherThan(bottomColour()));
   actions.draw(game);
+  drawOffers(game);
+  warnOfLowTime(game);
 }
 
 function flip() {
@@ -127,7 +143,7 @@ function flip() {
 }
 
 $("#flip").addEventListener("click", flip);
-addEventListener("keydown", (event) => event.key === "f" && isShortcut(event) && flip());
+addEventListener("keydown", (event) => event.key?.toLowerCase() === "f" && isShortcut(event) && flip());
 onSubmit($("#typed"), async ({ move: text }) => {
   review.goTo(Infinity);
   const { move: field } = $("#typed").elements;
@@ -142,12 +158,15 @@ link.on("event", (event) => {
   if (event.event === "step" && game?.mine) review.goTo(Infinity); // a player's clock may be running
   game?.take(event);
 });
-link.on("standing", ({ declined_by: by, players }) => by && toast(`${players[by]} declines.`));
-link.on("engine", ({ lines }) => toast(lines[0], { refused: true }));
+link.on("standing", ({ declined_by: by, clock_change: change, players, side }) => {
+  if (by && by !== side) toast(words.chess.declines(players[by]));
+  if (change) toast(words.chess.clockChanged(change));
+});
+for (const name of ["challenge", "declined", "withdrawn"]) link.on(name, () => game?.askRematch());
 link.on("heartbeat", ({ step }) => game && step !== game.step && game.refresh());
 
 openGamePage("chess", (greeting) => {
-  if (game?.number !== greeting?.game) game = greeting && new Game(greeting.game, draw);
+  if (game?.number !== greeting?.game) game = greeting && new Game(greeting.game, draw, stepped);
   if (game) game.catchUp(greeting);
   else draw();
 });

@@ -4,6 +4,7 @@ const NAMES = { p: "pawn", n: "knight", b: "bishop", r: "rook", q: "queen", k: "
 export const FILES = "abcdefgh";
 
 export const colourOf = (piece) => piece?.split(" ")[0];
+export const partsOf = (piece) => ({ colour: colourOf(piece), kind: piece.split(" ")[1] });
 export const otherThan = (colour) => (colour === "white" ? "black" : "white");
 export const pieceOf = (colour, letter) => `${colour} ${NAMES[letter]}`;
 export const squaresOf = (move) => (move ? [move.slice(0, 2), move.slice(2, 4)] : []);
@@ -34,4 +35,14 @@ export function withPieceMoved(pieces, move) {
   const moved = new Map(pieces).set(to, move[4] ? pieceOf(colourOf(piece), move[4]) : piece);
   moved.delete(from);
   return moved;
+}
+
+/** What a move did, from the positions before and after it. */
+export function whatMoved(fenBefore, fenAfter, move) {
+  const [before, after] = [piecesIn(fenBefore), piecesIn(fenAfter)];
+  const [from, to] = squaresOf(move);
+  const piece = partsOf(before.get(from));
+  const ontoOwnRook = colourOf(before.get(to)) === piece.colour; // how Chess960 spells it
+  const castles = piece.kind === "king" && (ontoOwnRook || Math.abs(FILES.indexOf(from[0]) - FILES.indexOf(to[0])) > 1);
+  return { piece, from, to, castles, captures: after.size < before.size, becomes: NAMES[move[4]] };
 }

@@ -1,7 +1,8 @@
 // Choosing what a pawn becomes.
 
 import { $, button, element } from "../common/dom.js";
-import { pieceOf } from "./position.js";
+import { words } from "../common/words.js";
+import { partsOf, pieceOf } from "./position.js";
 
 const ORDER = "qnrb";
 
@@ -13,7 +14,7 @@ export function choosePromotion(cell, colour, letters) {
     ...choices.map((letter) => {
       const piece = pieceOf(colour, letter);
       const picture = element("span", { class: `piece ${piece}` });
-      return button(picture, () => dialog.close(letter), { "aria-label": piece.split(" ")[1] });
+      return button(picture, () => dialog.close(letter), { "aria-label": words.chess.kinds[partsOf(piece).kind] });
     }),
   );
   placeOver(dialog, cell);
@@ -37,6 +38,10 @@ export function choosePromotion(cell, colour, letters) {
       resolve(dialog.returnValue);
     });
   });
+}
+
+export function closePromotion() {
+  $("#promotion").close();
 }
 
 function placeOver(dialog, cell) {

@@ -2,6 +2,7 @@
 
 import { $, button, element, isShortcut } from "../common/dom.js";
 import { attempt, speak } from "../common/messages.js";
+import { words } from "../common/words.js";
 
 export class Review {
   /** The earlier position on show, as `position` gives it, or null for the present one. */
@@ -47,7 +48,7 @@ export class Review {
       if (reply.error) this.#wanted = null;
       if (this.#wanted === null) break;
       this.position = reply;
-      speak(reply.lines[0]);
+      speak(words.chess.lookingAt(reply.looking_at, this.#san[reply.looking_at - 1]));
       this.#changed();
     }
     this.#asking = false;

@@ -2,13 +2,14 @@
 
 import { $, element, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { appendAtMost, attempt, toast } from "../common/messages.js";
+import { appendAtMost, attempt, isAsking, toast } from "../common/messages.js";
+import { words } from "../common/words.js";
 
 const MOST_KEPT = 200;
 
 export function drawTalk(game) {
   $("#talk").hidden = !game || game.solo || Boolean(game.facts.computer);
-  setText($("#talk-title"), game?.watching ? "Spectators' talk" : "Talk");
+  setText($("#talk-title"), game?.watching ? words.chess.spectatorsTalk : words.chess.talk);
 }
 
 function note({ name, text }) {
@@ -23,7 +24,8 @@ function note({ name, text }) {
 
 link.on("talk", ({ said }) => {
   note(said);
-  if ($("#said").getBoundingClientRect().top > innerHeight) toast(`${said.name}: ${said.text}`, { key: "talk" });
+  const outOfView = $("#said").getBoundingClientRect().bottom > innerHeight;
+  if (outOfView && !isAsking()) toast(words.common.said(said.name, said.text));
 });
 
 onSubmit($("#talk form"), async ({ text }) => {

@@ -1,32 +1,56 @@
 // Logging in and out, and the password.
 
-import { $, onSubmit } from "./dom.js";
+import { $, once, onSubmit, setText } from "./dom.js";
 import { link } from "./link.js";
-import { toast } from "./messages.js";
-import { reasonOf } from "./words.js";
+import { confirmed, toast } from "./messages.js";
+import { reasonOf, words } from "./words.js";
+
+const { account } = words;
+
+/** `{ password, isNew }`: typed at login for an id that has none. Logging in sets none, so the page does that next. */
+let typed = null;
 
 export async function post(address, body) {
   try {
     const response = await fetch(address, { method: "POST", headers: { Accept: "application/json" }, body });
     return await response.json();
   } catch {
-    return { error: { code: "offline", message: "the server cannot be reached just now" } };
+    return { error: { code: "offline" } };
   }
 }
 
 export function setUpAccount() {
   onSubmit($("#login"), logIn);
   onSubmit($("#password form"), setPassword);
-  $("#open-password").addEventListener("click", openPasswordDialog);
-  $("#log-out").addEventListener("click", logOut);
+  $("#open-password").addEventListener("click", once(openPasswordDialog));
+  $("#log-out").addEventListener("click", once(logOut));
+  link.on("stranger", ({ members_only: membersOnly }) => {
+    typed = null;
+    setText($("#password-label"), membersOnly ? account.password : account.optionalPassword);
+    setText($("#newcomers"), membersOnly ? account.membersOnly : account.anyId);
+  });
+  link.on("logout", ({ why }) => setText($("#login .problem"), account.ended[why.reason] ?? account.ended.other));
+  link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
 }
 
 async function logIn(values) {
   const reply = await post("/login", new URLSearchParams(values));
   if (reply.error?.code === "bad-password") $("#login").elements.password.select();
   if (reply.error) return reasonOf(reply);
+  typed = values.password.trim() && !reply.has_password ? { password: values.password, isNew: reply.new_id } : null;
   $("#login").reset();
   link.connect();
+}
+
+/** An id that is in use already may be shared, or the browser may have filled the password in, so that one asks. */
+async function adoptTypedPassword(user) {
+  const { password, isNew } = typed;
+  typed = null;
+  if (!isNew && !(await confirmed(account.adopt(user), account.setPassword, account.passwordAbout))) return;
+  const reply = await link.converse("password", (question) => (question === "new password" ? password : null));
+  if (reply.password_set) return toast(account.passwordSet);
+  const actions = { [account.setPassword]: openPasswordDialog };
+  toast(`${account.stillOpen} ${reasonOf(reply)}`, { actions, refused: true, urgent: true });
 }
 
 async function logOut() {
@@ -48,10 +72,10 @@ async function openPasswordDialog() {
 }
 
 async function setPassword({ old, fresh, again }) {
-  if (fresh !== again) return "The two new passwords differ.";
+  if (fresh !== again) return account.differ;
   const reply = await link.converse("password", (question) => (question === "old password" ? old : fresh));
-  if (!reply.password_set) return reasonOf(reply) || "A password cannot be blank.";
+  if (!reply.password_set) return reasonOf(reply) || account.blank;
   $("#password").close();
   $("#password form").reset();
-  toast(reply.lines[0]);
+  toast(account.passwordSet);
 }

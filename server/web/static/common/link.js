@@ -4,10 +4,11 @@ const HEARTBEAT_MS = 5000;
 // The server answers within 10 s even while its database is away.
 const SILENT_MS = 13000;
 const LONGEST_RETRY_MS = 3000;
-const OFFLINE = { type: "error", error: { code: "offline", message: "there is no connection to the server just now" } };
+const OFFLINE = { type: "error", error: { code: "offline" } };
 
 /**
- * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `event`, and each event by name.
+ * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `reply` (to any command),
+ * `event`, and each event by name.
  * `game` is what to have in front on connecting: a number, 0 for none, or null for whatever this browser last had.
  */
 class Link {
@@ -81,6 +82,7 @@ class Link {
       this.#emit("event", message);
     } else if (this.up) {
       this.#waiting.shift()?.(message);
+      this.#emit("reply", message);
     } else if (message.type === "question") {
       this.#hangUp();
       this.#emit("stranger", message);

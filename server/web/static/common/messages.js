@@ -1,40 +1,58 @@
-// Telling the user things: in passing, to a screen reader only, or as a question.
+// Telling the user things: in the header, to a screen reader only, or as a question in a dialog.
+//
+// The header is the one place that is never a board or a clock. It has room for one passing message and one question,
+// and further questions queue behind that, so that a button never changes its meaning under the pointer.
 
 import { $, button, element, ignoreRepeats } from "./dom.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
-import { reasonOf } from "./words.js";
+import { reasonOf, words } from "./words.js";
 
 const SHOWN_MS = 6000;
-const MOST_TOASTS = 4;
 const MOST_SPOKEN = 5;
 
+const toasts = $("#toasts");
+
 /**
- * One with `actions` (labels and functions) stays until it is answered, and its `call` is in the tab's title so long.
- * It replaces any with the same `key`.
+ * One with `actions` (labels and functions) is a question. It stays until it is answered or `putOff`, with its `call`
+ * in the tab's title, and goes to the front if it is `urgent`. It replaces any with the same `key`.
  */
-export function toast(text, { key = text, actions = {}, call = "", refused = false } = {}) {
+export function toast(text, { key = text, actions = {}, call = "", urgent = false, refused = false, putOff } = {}) {
   dismiss(key);
-  callAttention(key, call);
+  $(".passing", toasts)?.remove();
+  const closing = (act) => () => {
+    dismiss(key);
+    return act?.();
+  };
+  const answers = Object.entries(actions).map(([label, act], index) =>
+    button(label, closing(act), { class: index ? "small" : "small primary" }),
+  );
+  const name = answers.length ? words.common.later : words.common.close;
   const made = element(
     "div",
-    { class: `card toast ${refused ? "refused" : ""}`, "data-key": key },
+    { class: `toast ${answers.length ? "question" : "passing"} ${refused ? "refused" : ""}`, "data-key": key },
     element("p", {}, text),
+    ...answers,
+    button("×", closing(putOff), { class: "quiet close", "aria-label": name, title: name }),
   );
-  for (const [label, act] of Object.entries(actions)) {
-    const answer = () => {
-      dismiss(key);
-      act();
-    };
-    made.append(button(label, answer, { class: made.children.length === 1 ? "small primary" : "small" }));
-  }
-  if (made.children.length === 1) setTimeout(() => made.remove(), SHOWN_MS);
-  appendAtMost($("#toasts"), made, MOST_TOASTS);
+  if (answers.length && !urgent) toasts.append(made);
+  else toasts.prepend(made);
+  if (!answers.length) setTimeout(() => made.remove(), SHOWN_MS);
+  callAttention(key, call);
+  countQueue();
 }
 
 export function dismiss(key) {
   callAttention(key, null);
-  [...$("#toasts").children].find((each) => each.dataset.key === key)?.remove();
+  [...toasts.children].find((each) => each.dataset.key === key)?.remove();
+  countQueue();
+}
+
+export const isAsking = () => Boolean($(".question", toasts));
+
+function countQueue() {
+  const [first, ...behind] = toasts.querySelectorAll(".question");
+  if (first) $(".close", first).dataset.more = behind.length ? words.shell.more(behind.length) : "";
 }
 
 export function speak(text) {
@@ -53,14 +71,23 @@ export async function attempt(line) {
   return reply;
 }
 
+export function inform(heading, text) {
+  const close = button(words.common.close, () => dialog.close());
+  const parts = [element("h2", {}, heading), element("p", {}, text), element("div", { class: "row end" }, close)];
+  const attributes = { "aria-label": heading, close: () => dialog.remove() };
+  const dialog = element("dialog", attributes, element("div", { class: "stack" }, ...parts));
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
 ignoreRepeats($("#confirm form"));
 
 /** Asks before something that cannot be undone. `verb` labels the button that does it, and `detail` says what follows. */
 export async function confirmed(question, verb, detail = "") {
   const dialog = $("#confirm");
   if (dialog.open) return false;
-  $("#confirm-detail").textContent = detail;
   $("#confirm-question").textContent = question;
+  $("#confirm-detail").textContent = detail;
   $("#confirm-yes").textContent = verb;
   dialog.returnValue = "";
   dialog.showModal();

@@ -1,11 +1,14 @@
-// What every page does: show who is logged in and how the line stands, and go to a game that begins.
+// What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
 import { setUpAccount } from "./account.js";
-import { $, fillWords, setText } from "./dom.js";
+import { listenForCalls } from "./calls.js";
+import { $, fillWords, once, setText } from "./dom.js";
 import { link } from "./link.js";
-import { attempt, dismiss, speak, toast } from "./messages.js";
+import { speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
-import { addressOf, counted, reasonOf, resultText } from "./words.js";
+import { addressOf, reasonOf, words } from "./words.js";
+
+const { shell } = words;
 
 export let user = null;
 
@@ -15,27 +18,10 @@ export function openPage() {
   setUpAccount();
   setUpHeader();
   for (const closer of document.querySelectorAll("[data-close]")) {
-    closer.addEventListener("click", () => closer.closest("dialog").close());
+    const close = () => closer.closest("dialog").close();
+    closer.addEventListener("click", once(close));
   }
-  link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
-  link.on("elsewhere", (event) => {
-    const open = () => location.assign(addressOf(event.other_kind, event.other_game));
-    toast(reminder(event), { key: `game ${event.other_game}`, actions: { Open: open, Later() {} } });
-  });
-  link.on("waiting", ({ waiting, other_kind }) => {
-    const open = () => location.assign(addressOf(other_kind, waiting));
-    toast(`Another game of yours has begun: game ${waiting}.`, { actions: { Open: open, Later() {} } });
-  });
-  link.on("declined", ({ by }) => toast(`${by} declines your challenge.`));
   link.connect();
-}
-
-function reminder({ other_game, other_players, news, other_result, clock_runs, return_within_ms }) {
-  const game = `Game ${other_game} (${other_players.join(" - ")})`;
-  if (news === "finished") return `${game} has ended: ${resultText(other_result.result, other_result.reason)}.`;
-  if (news === "turn") return `${game}: it is your turn${clock_runs ? ", and your clock runs" : ""}.`;
-  const left = counted(Math.ceil(return_within_ms / 1000), "second");
-  return `${game}: return within ${left}, or your opponent can claim the win.`;
 }
 
 /**
@@ -43,42 +29,35 @@ function reminder({ other_game, other_players, news, other_result, clock_runs, r
  * there is none.
  */
 export function openGamePage(kind, show) {
-  const named = new URLSearchParams(location.search).get("game");
-  link.game = named === null ? null : Number(/^\d{1,15}$/.test(named) ? named : 0);
+  const named = new URLSearchParams(location.search).get("game") || null;
+  let misnamed = named && !/^\d{1,15}$/.test(named) && shell.notAGame(named);
+  link.game = named && (misnamed ? 0 : Number(named));
   link.on("greeting", (greeting) => {
     if (greeting.game && greeting.kind !== kind) return leaveOtherKind(greeting);
-    const problem = reasonOf(greeting) || (greeting.warning && reasonOf({ error: greeting.warning }));
+    const problem = misnamed || reasonOf({ error: greeting.error ?? greeting.warning });
+    misnamed = null;
     if (problem && !greeting.game) toast(problem, { refused: true });
     nameGame(kind, greeting.game ?? 0);
     show(greeting.game ? greeting : null);
   });
-  link.on("gone", ({ set_aside, lines }) => {
-    toast(set_aside ? `Game ${set_aside} is set aside.` : lines[0]);
+  link.on("gone", ({ set_aside: setAside }) => {
+    toast(setAside ? shell.setAside(setAside) : shell.gone);
     nameGame(kind, 0);
     show(null);
   });
-  toastChallenges();
   openPage();
 }
 
 /** From now on a reload or a new connection comes back to this game. */
 export function nameGame(kind, game) {
   link.game = game;
-  history.replaceState(null, "", game ? addressOf(kind, game) : `/${kind}`);
+  history.replaceState(history.state, "", game ? addressOf(kind, game) : `/${kind}`);
 }
 
 function leaveOtherKind({ kind, game }) {
   if (link.game) return location.replace(addressOf(kind, game));
   link.game = 0;
   link.connect();
-}
-
-function toastChallenges() {
-  link.on("challenge", ({ challenge: { id, from, terms, rematch_of } }) => {
-    const actions = { Accept: () => attempt(`accept #${id}`), Decline: () => attempt(`decline #${id}`) };
-    toast(`${from} ${rematch_of ? "offers a rematch" : "challenges you"}: ${terms}.`, { key: `from ${from}`, actions });
-  });
-  link.on("withdrawn", ({ by }) => dismiss(`from ${by}`));
 }
 
 function setUpHeader() {
@@ -96,28 +75,28 @@ function setUpHeader() {
 function showUser(name) {
   if (user && name && user !== name) return location.reload(); // nothing of the last user's may stay on the page
   user = name ?? user;
-  $("#user").textContent = name ?? "Menu";
+  $("#user").textContent = name ?? shell.menu;
   $("#welcome").hidden = Boolean(name);
-  $("#page").hidden = $("#open-password").hidden = $("#log-out").hidden = !name;
+  $("#page").hidden = $("#toasts").hidden = $("#open-password").hidden = $("#log-out").hidden = !name;
   $("#line-state").replaceChildren();
   document.body.classList.remove("offline");
 }
 
 link.on("greeting", (greeting) => {
-  if ($("#line-state").textContent) speak("Connected again.");
+  if ($("#line-state").textContent) speak(shell.back);
   showUser(greeting.user);
 });
+listenForCalls();
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (!wasShown) $("#login input").focus();
 });
-link.on("shutdown", () => setText($("#line-state"), "The server has stopped. Your games are kept. Reconnecting…"));
-link.on("logout", ({ lines }) => setText($("#login .problem"), lines[0]));
+link.on("shutdown", () => setText($("#line-state"), shell.stopped));
 link.on("down", () => {
   document.body.classList.add("offline");
-  if (!$("#line-state").textContent) setText($("#line-state"), "The connection is lost. Reconnecting…");
+  if (!$("#line-state").textContent) setText($("#line-state"), shell.lost);
 });
 // The user may have logged in meanwhile, in another tab.
 document.addEventListener("visibilitychange", () => {

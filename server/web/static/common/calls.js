@@ -1,0 +1,93 @@
+// What calls for the user from outside the page's own game: challenges, their other games, and announcements.
+
+import { link } from "./link.js";
+import { attempt, dismiss, inform, toast } from "./messages.js";
+import { addressOf, challengeText, endingText, words } from "./words.js";
+
+const { common, shell } = words;
+
+/** The ids of the challenges that are on show. */
+const shown = new Set();
+let user = null;
+
+// A challenge that was put off stays so on the tab's next page too. The home page still lists it.
+const putOff = (id) => sessionStorage.setItem(`later ${id}`, "yes");
+const isPutOff = (id) => sessionStorage.getItem(`later ${id}`);
+
+/** `front` is the game that the page shows. */
+function showChallenge(challenge, front) {
+  const { id, from, rematch_of: rematchOf } = challenge;
+  // A game's own page shows its rematch beside the board.
+  if (shown.has(id) || isPutOff(id) || (rematchOf && rematchOf === front)) return;
+  shown.add(id);
+  const answer = (verb) => async () => {
+    const { error } = await attempt(`${verb} #${id}`);
+    shown.delete(id);
+    if (error && error.code !== "stale") await link.ask("lobby"); // it may still be open
+  };
+  toast(shell[rematchOf ? "rematch" : "challenge"](from, challengeText(challenge)), {
+    key: `challenge ${id}`,
+    call: shell.challengeCall,
+    actions: { [common.accept]: answer("accept"), [common.decline]: answer("decline") },
+    putOff: () => putOff(id),
+  });
+}
+
+function dropChallenge(id) {
+  shown.delete(id);
+  dismiss(`challenge ${id}`);
+}
+
+function showOnly({ challenges, game }) {
+  if (!challenges) return;
+  for (const id of shown) if (!challenges.some((each) => each.id === id)) dropChallenge(id);
+  for (const challenge of challenges) showChallenge(challenge, game);
+}
+
+function callTo(kind, game, text, options) {
+  const open = () => location.assign(addressOf(kind, game));
+  toast(text, { key: `game ${game}`, actions: { [common.open]: open }, ...options });
+}
+
+function remind(event) {
+  const { other_game: number, other_kind: kind, other_players: players, news } = event;
+  const game = shell.otherGame(number, players.find((name) => name !== user) ?? user);
+  if (news === "finished") {
+    toast(shell.otherEnded(game, endingText(event.other_result)), { key: `game ${number}` });
+  } else if (news === "turn") {
+    const urgent = event.clock_runs;
+    callTo(kind, number, shell.otherTurn(game, urgent), { call: shell.otherTurnCall(number), urgent });
+  } else if (news === "missed") {
+    const text = shell.missed(game, Math.ceil(event.return_within_ms / 1000));
+    callTo(kind, number, text, { call: shell.missedCall(number), urgent: true });
+  } else if (news === "awaited") {
+    callTo(kind, number, shell.awaited(number, event.opponent), { call: shell.awaitedCall(event.opponent) });
+  }
+}
+
+/** A long one would not fit the header, so it opens in a dialog when the user has a moment. */
+function announce({ announcement: { by, text } }) {
+  const read = () => inform(shell.announcementCall(by), text);
+  const options = { key: `announcement ${text}`, call: shell.announcementCall(by), urgent: true };
+  toast(common.said(by, text), { ...options, actions: { [shell.read]: read } });
+}
+
+export function listenForCalls() {
+  link.on("greeting", (greeting) => {
+    user = greeting.user;
+    showOnly(greeting);
+  });
+  link.on("reply", showOnly);
+  link.on("challenge", ({ challenge }) => {
+    showChallenge(challenge, link.game);
+    if (shown.size > 1) link.ask("lobby"); // it may have replaced one from the same sender
+  });
+  link.on("withdrawn", ({ id }) => dropChallenge(id));
+  link.on("declined", ({ by }) => toast(shell.declined(by)));
+  link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
+  link.on("waiting", ({ waiting: game, other_kind: kind }) =>
+    callTo(kind, game, shell.begun(game), { call: shell.begunCall }),
+  );
+  link.on("elsewhere", remind);
+  link.on("announcement", announce);
+}
