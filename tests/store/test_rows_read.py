@@ -1,12 +1,15 @@
 """A read takes rows in proportion to what it returns, however much is stored. The database counts them."""
 
 import contextlib
+from functools import partial
 
 import pytest
 
 from infra.database import Database
 from infra.sql import insert, query
+from server.store import search
 from server.store.cluster import ClusterDao
+from server.store.search import Search
 from server.store.store import Store
 from tests.support.servers import driver_for
 
@@ -69,6 +72,16 @@ async def test_a_page_of_games(full):
     running, rows = await counted(full, full.games.listings.running_between_two, before=GAMES, most=5)
     assert [game.number for game in running] == [1450, 1400, 1300, 1250, 1150]
     assert rows <= 5 * ROWS_A_GAME
+
+
+async def test_a_search_tries_each_game_once_and_stops_at_a_full_page(full, monkeypatch):
+    monkeypatch.setattr(search, "GAMES_A_SLICE", 100)
+    find = partial(counted, full, full.games.listings.search, "ann", before=GAMES + 1, most=PAGE)
+    games, rows = await find(Search(opponent="nobody"))
+    assert games == [] and rows <= 4 * GAMES
+    games, rows = await find(Search(kind="chess"))
+    assert [game.number for game in games] == list(range(GAMES, GAMES - PAGE, -1))
+    assert rows <= 100 + 2 * PAGE * ROWS_A_GAME
 
 
 async def test_counting_unfinished_games_passes_over_the_finished(full):

@@ -1,5 +1,6 @@
 """Searching one's games, and what lists say of a pause, on both stores."""
 
+import asyncio
 import io
 from datetime import UTC, datetime, timedelta
 
@@ -8,6 +9,7 @@ import pytest
 from server.store import search
 from server.store.users import User
 from tests.club.table import as_json, play, sit_down
+from tests.support.lines import PATIENCE_S, eventually
 
 IMPORTED = [
     ("Петров, Иван", "Müller", "Club night", "1972.07.11", "1-0"),
@@ -90,6 +92,30 @@ async def test_a_long_search_names_its_next_page(either, monkeypatch):
     second = await ann.do(first.body[-1].split("`")[1])
     numbers = [int(line.split()[0]) for line in first.body[1:-1] + second.body[1:]]
     assert len(first.body) == 202 and len(numbers) == 220 and numbers == sorted(set(numbers), reverse=True)
+
+
+async def test_searches_share_one_connection_and_a_move_passes_them(server, monkeypatch):
+    ann, _ = await sit_down(server)
+    database, going, begun = server.app.store.database, asyncio.Event(), []
+    read = database.read
+
+    async def hold_slices(begin):
+        if getattr(begin, "func", None) is search.read_slice:
+            begun.append(begin)
+            async with database.pool.connection(PATIENCE_S):
+                await going.wait()
+        return await read(begin)
+
+    monkeypatch.setattr(database, "read", hold_slices)
+    searchers = [await server.login(f"user{number}") for number in range(2 * database.pool.size)]
+    for searcher in searchers:
+        searcher.send("games opponent:nobody")
+    await eventually(lambda: begun)
+    await ann.do("e4")
+    assert len(begun) == 1
+    going.set()
+    for searcher in searchers:
+        assert (await searcher.read()).body == ["None of your games matches."]
 
 
 @pytest.mark.parametrize(

@@ -26,10 +26,9 @@ async def test_sokoban_by_keys_swipes_and_buttons(browse, site):
         await ann.says("#counts", turns)
     await (await site.login("ann")).do("w")
     await ann.says("#counts", "1 turn,")
-    for level, where, text in [("99", "#choice", "no level"), ("3", "#title", "Stage 3")]:
-        await ann.page.get_by_label("Level").fill(level)
-        await ann.press("Start")
-        await ann.says(where, text)
+    await ann.page.get_by_label("Level").fill("99")
+    await ann.press("Start")
+    await ann.says("#choice", "no level 99")
     assert await ann.fits_its_screen()
 
 
@@ -59,7 +58,7 @@ async def test_home_lists_my_turn_first_and_takes_up_a_seek(browse, site):
     await lines.do("adjourn alone", *["start", "adjourn"] * 200, "start sokoban")
     ann = await browse("/", "ann", **PHONE)
     await expect(ann["#mine li"]).to_contain_text(["Your turn", "Sokoban", "Chess"])
-    await ann.says("#running", "ann - bbb")
+    await ann.says("#running", "ann – bbb")
     assert await ann.fits_its_screen()
     await ann.press("Delete game 202")
     await ann.press("Delete", "#confirm")
@@ -71,16 +70,13 @@ async def test_home_lists_my_turn_first_and_takes_up_a_seek(browse, site):
     await ann.says("#terms", "30+0")
 
 
-async def test_an_upload_is_listed_page_by_page_and_its_tags_stay_text(browse):
-    games = "".join(f'[White "<img src=x>{n}"]\n[Event "<b>Open</b>"]\n\n1. e4 1-0\n\n' for n in range(205))
+async def test_an_uploads_tags_stay_text(browse):
+    game = b'[White "<img src=x>"]\n[Event "<b>Open</b>"]\n\n1. e4 1-0\n'
     ann = await browse("/", "ann")
-    await ann["#pgn-file"].set_input_files({"name": "club.pgn", "mimeType": "text/plain", "buffer": games.encode()})
-    await ann.says("#upload-report", "Imported 205 games")
-    for count in (48, 88, 128, 168, 205):
-        await ann.press("Show more", "#finished")
-        await expect(ann["#finished li"]).to_have_count(count)
-    await ann["#finished a"].last.click()
-    await ann.says("#near", "<img src=x>0")
+    await ann["#pgn-file"].set_input_files({"name": "club.pgn", "mimeType": "text/plain", "buffer": game})
+    await ann.says("#finished", "<img src=x>")
+    await ann["#finished a"].click()
+    await ann.says("#near", "<img src=x>")
     await ann.says("#terms", "<b>Open</b>")
 
 

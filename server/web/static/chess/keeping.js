@@ -1,8 +1,9 @@
 // Saving, loading, downloading and sharing a game.
 
 import { $, element, onSubmit } from "../common/dom.js";
+import { gameRow } from "../common/games.js";
 import { link } from "../common/link.js";
-import { gameRow, List } from "../common/lists.js";
+import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
 import { reasonOf, words } from "../common/words.js";
 

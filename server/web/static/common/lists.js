@@ -1,20 +1,20 @@
 // Lists that show a few rows at first, and more on request.
 
 import { button, element } from "./dom.js";
-import { addressOf, capitalised, counted, resultText } from "./words.js";
+import { words } from "./words.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
 
 export class List {
+  /** How many rows there is room for. */
+  shown = FIRST_ROWS;
   #rows = element("ul", { class: "list" });
-  #more = button("Show more", () => this.#showMore(), { class: "quiet small", hidden: "" });
+  #more = button(words.common.showMore, () => this.#showMore(), { class: "quiet small more", hidden: "" });
   #empty;
   #makeRow;
   #items = [];
-  #older = [];
-  #fetchOlder = null;
-  #shown = FIRST_ROWS;
+  #isWhole = true;
   #drawn = "";
 
   constructor(parent, whenEmpty, makeRow) {
@@ -23,43 +23,37 @@ export class List {
     parent.append(this.#rows, this.#empty, this.#more);
   }
 
-  /** `fetchOlder`, if the server has more, resolves with the next `[items, fetchOlder]`. Those are kept. */
-  show(items, fetchOlder = null) {
+  set whenEmpty(text) {
+    this.#empty.textContent = text;
+  }
+
+  /** `more` says that the server has further items, which a subclass fetches in `unfold`. */
+  show(items, more = false) {
     this.#items = items;
-    if (!fetchOlder) this.#older = [];
-    if (!this.#older.length) this.#fetchOlder = fetchOlder;
+    this.#isWhole = !more;
     this.#draw();
   }
 
-  forget(number) {
-    this.#older = this.#older.filter((item) => item.number !== number);
+  async unfold() {
+    this.shown += MORE_ROWS;
+    this.#draw();
   }
 
-  get #all() {
-    const fresh = new Set(this.#items.map((item) => item.number));
-    return [...this.#items, ...this.#older.filter((item) => !fresh.has(item.number))];
+  fold() {
+    this.shown = FIRST_ROWS;
   }
 
   async #showMore() {
     const had = this.#rows.children.length;
-    this.#shown = had + MORE_ROWS;
-    const fetchOlder = this.#fetchOlder;
-    if (fetchOlder && this.#all.length < this.#shown) {
-      this.#fetchOlder = null;
-      const [older, next] = (await fetchOlder()) ?? [[], fetchOlder];
-      this.#older.push(...older);
-      this.#fetchOlder = next;
-    }
-    this.#draw();
+    await this.unfold();
     this.#rows.children[had]?.querySelector("a, button")?.focus();
   }
 
   /** A row that has not changed stays in place, and so keeps the keyboard's focus. */
   #draw() {
-    const all = this.#all;
-    const items = all.slice(0, this.#shown);
-    this.#empty.hidden = all.length > 0 || Boolean(this.#fetchOlder);
-    this.#more.hidden = all.length <= this.#shown && !this.#fetchOlder;
+    const items = this.#items.slice(0, this.shown);
+    this.#empty.hidden = items.length > 0;
+    this.#more.hidden = this.#items.length <= this.shown && this.#isWhole;
     const keys = items.map((item) => JSON.stringify(item));
     if (this.#drawn === keys.join()) return;
     this.#drawn = keys.join();
@@ -79,24 +73,4 @@ export class List {
 export function row(heading, detail, address, ...beside) {
   const texts = [element("strong", {}, heading), detail && element("small", {}, detail)];
   return element("li", {}, element(address ? "a" : "span", { class: "what", href: address }, ...texts), ...beside);
-}
-
-/** For one of the games that `games` lists. */
-export function gameRow(game, ...beside) {
-  const title = game.steps === null ? game.title : `${capitalised(game.kind)}: ${game.title}`;
-  const details = [
-    `Game ${game.number}`,
-    game.name && title,
-    game.outcome ? resultText(game.outcome, game.reason) : game.steps && counted(game.steps, "step"),
-    game.my_turn === false && "waiting for the other side",
-    new Date(game.started_ms).toLocaleDateString(undefined, { dateStyle: "medium" }),
-  ];
-  const badge = game.my_turn && element("span", { class: "badge" }, "Your turn");
-  return row(
-    game.name ?? title,
-    details.filter(Boolean).join(" · "),
-    addressOf(game.kind, game.number),
-    badge,
-    ...beside,
-  );
 }

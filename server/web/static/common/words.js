@@ -390,8 +390,4 @@ export function challengeText(challenge) {
   return termsText(challenge) + (colour ? `, ${words.terms.youPlay(colour)}` : "");
 }
 
-/** An outcome such as 1/2-1/2, with its reason. */
-export const resultText = (outcome, reason) =>
-  `${outcome === "*" ? "" : `${capitalised(outcome.replaceAll("1/2", "½"))} · `}${capitalised(reason)}`;
-
 export const addressOf = (kind, game) => `/${kind}?game=${game}`;

@@ -1,69 +1,59 @@
-// The lists of games: the user's unfinished and finished ones, and those to watch.
+// The games under way: the user's own, and those to watch.
 
-import { $, button } from "../common/dom.js";
+import { $, setText } from "../common/dom.js";
+import { deletableRow, GameList, isMyTurn, opponentIn } from "../common/games.js";
 import { link } from "../common/link.js";
-import { gameRow, List, row } from "../common/lists.js";
-import { attempt, confirmed } from "../common/messages.js";
-import { addressOf } from "../common/words.js";
-
-const mine = new List($("#mine"), "No game is under way. Whatever you begin waits for you here.", ownRow);
-const finished = new List($("#finished"), "None yet.", ownRow);
-const running = new List($("#running"), "Nobody is playing just now.", ({ number, kind, title }) =>
-  row(title, `Game ${number}`, addressOf(kind, number)),
-);
+import { callAttention } from "../common/title.js";
+import { addressOf, words } from "../common/words.js";
+import { refreshFinished } from "./search.js";
 
 const MOST_PAGES_SEARCHED = 5;
-let firstPageEnds = null;
-let olderOnMyTurn = [];
 
-function myTurnFirst(games, isFirstPage, more) {
-  const waiting = games.filter((game) => game.my_turn);
-  const others = games.filter((game) => !game.my_turn);
-  if (!isFirstPage) return [...waiting, ...others];
-  firstPageEnds = more ? games.at(-1).number : null;
-  return [...waiting, ...olderOnMyTurn.filter((game) => game.number < firstPageEnds), ...others];
+let olderOnMyTurn = [];
+let hasOlder = false;
+
+const mine = new GameList($("#mine"), words.home.noneUnderWay, "games", {
+  makeRow: (game) => deletableRow(game, () => Promise.all([refreshMine(), refreshFinished()])),
+  arrange: myTurnFirst,
+});
+const running = new GameList($("#running"), words.home.noneRunning, "watch", {
+  arrange: (games) => [...games.filter((game) => !game.paused), ...games.filter((game) => game.paused)],
+});
+
+function myTurnFirst(games) {
+  const older = olderOnMyTurn.filter((game) => game.number < games.at(-1)?.number);
+  return [...games.filter(isMyTurn), ...older, ...games.filter((game) => !isMyTurn(game))];
+}
+
+export const refreshRunning = () => running.refresh();
+
+export async function refreshMine() {
+  const reply = await mine.refresh();
+  if (!reply || reply.error) return;
+  hasOlder = reply.more;
+  callToTurn(myTurnFirst(mine.games).filter(isMyTurn));
+}
+
+/** At the top of the page and in its title, since the list may be below the screen. */
+function callToTurn([first, ...others]) {
+  callAttention("turn", first && words.common.yourTurn);
+  $("#turn").hidden = !first;
+  if (!first) return;
+  $("#turn").href = addressOf(first.kind, first.number);
+  setText($("#turn"), words.home.turn(opponentIn(first), others.length));
 }
 
 /** A slow game may wait for the user behind hundreds of newer ones. */
 export async function searchOlderGames() {
   const found = [];
-  for (let before = firstPageEnds, pages = 0; before && pages < MOST_PAGES_SEARCHED; pages++) {
+  for (let before = hasOlder && mine.games.at(-1).number, pages = 0; before && pages < MOST_PAGES_SEARCHED; pages++) {
     const { games = [], more } = await link.ask(`games before ${before}`);
-    found.push(...games.filter((game) => game.my_turn));
+    found.push(...games.filter(isMyTurn));
     before = more && games.at(-1).number;
   }
+  const changes = found.length || olderOnMyTurn.length;
   olderOnMyTurn = found;
-  if (firstPageEnds) await refreshMine();
+  if (changes) await refreshMine();
 }
 
-export const refreshMine = () => refresh(mine, "games", "games", myTurnFirst);
-export const refreshFinished = () =>
-  refresh(finished, "games all", "games", (games) => games.filter((game) => game.result));
-export const refreshRunning = () => refresh(running, "watch", "running_games", (games) => games);
-
-async function refresh(list, command, field, arrange) {
-  async function fetchPage(before) {
-    const reply = await link.ask(before ? `${command} before ${before}` : command);
-    if (reply.error) return null;
-    return [
-      arrange(reply[field], !before, reply.more),
-      reply.more ? () => fetchPage(reply[field].at(-1).number) : null,
-    ];
-  }
-  const page = await fetchPage();
-  if (page) list.show(...page);
-}
-
-function ownRow(game) {
-  const isBetweenTwo = game.steps === null;
-  const attributes = { class: "quiet small", "aria-label": `Delete game ${game.number}` };
-  return gameRow(game, !isBetweenTwo && button("Delete", () => remove(game.number), attributes));
-}
-
-async function remove(number) {
-  if (!(await confirmed(`Delete game ${number} for good?`, "Delete"))) return;
-  if ((await attempt(`delete ${number}`)).error) return;
-  mine.forget(number);
-  finished.forget(number);
-  await Promise.all([refreshMine(), refreshFinished()]);
-}
+link.on("elsewhere", refreshMine);

@@ -4,19 +4,22 @@ import { $, button } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
 import { attempt, speak } from "../common/messages.js";
+import { challengeText, termsText, words } from "../common/words.js";
 
-const TIMES = {
-  "1+0": "Bullet",
-  "3+2": "Blitz",
-  "5+3": "Blitz",
-  "10+0": "Rapid",
-  "15+10": "Rapid",
-  "30+0": "Classical",
+const PACES = {
+  "1+0": "bullet",
+  "3+2": "blitz",
+  "5+3": "blitz",
+  "10+0": "rapid",
+  "15+10": "rapid",
+  "30+0": "classical",
 };
 
+const { common, home } = words;
+
 const challenges = new List($("#challenges"), "", challengeRow);
-const seeks = new List($("#seeks"), "", ({ id, from, terms }) =>
-  row(`${from} seeks a game`, terms, null, answer("Play", `accept #${id}`, "primary")),
+const seeks = new List($("#seeks"), "", (seek) =>
+  row(home.seeks(seek.from), challengeText(seek), null, answer(home.play, `accept #${seek.id}`, "primary")),
 );
 
 export async function refreshLobby() {
@@ -27,13 +30,29 @@ export async function refreshLobby() {
   seeks.show(reply.seeks);
   $("#challenges").hidden = !open.length;
   $("#seeks").hidden = !reply.seeks.length;
-  document.title = reply.challenges.length ? "You are challenged · Adjourn" : "Adjourn";
 }
 
-function challengeRow({ id, from, to, terms, rematch_of: rematchOf, sent }) {
-  if (sent) return row(to ? `You challenge ${to}` : "You seek a game", terms, null, answer("Cancel", `cancel #${id}`));
-  const heading = `${from} ${rematchOf ? "offers a rematch" : "challenges you"}`;
-  return row(heading, terms, null, answer("Accept", `accept #${id}`, "primary"), answer("Decline", `decline #${id}`));
+/** After the user has sent a challenge or a seek. */
+export async function showSent(text) {
+  speak(text);
+  await refreshLobby();
+  $("#challenges").scrollIntoView({ block: "nearest" });
+}
+
+function challengeRow(challenge) {
+  const { id, from, to, rematch_of: rematchOf, sent } = challenge;
+  if (sent) {
+    const cancel = answer(common.cancel, `cancel #${id}`);
+    const terms = [termsText(challenge), challenge.colour && words.terms.youPlay(challenge.colour)];
+    return row(to ? home.youChallenge(to) : home.youSeek, terms.filter(Boolean).join(", "), null, cancel);
+  }
+  const answers = [answer(common.accept, `accept #${id}`, "primary"), answer(common.decline, `decline #${id}`)];
+  return row(
+    rematchOf ? home.offersRematch(from) : home.challengesYou(from),
+    challengeText(challenge),
+    null,
+    ...answers,
+  );
 }
 
 function answer(label, line, look = "") {
@@ -42,12 +61,11 @@ function answer(label, line, look = "") {
 
 async function seek(time) {
   const reply = await attempt(`seek ${time} ${$("#seek-rated").checked ? "rated" : ""}`);
-  if (!reply.error) speak(`You seek a game of ${time}.`);
-  await refreshLobby();
+  if (!reply.error && !reply.game) await showSent(home.youSeek);
 }
 
-for (const [time, pace] of Object.entries(TIMES)) {
-  $("#seek-times").append(button(time, () => seek(time), { "data-pace": pace, "aria-label": `Seek ${time}, ${pace}` }));
+for (const [time, name] of Object.entries(PACES)) {
+  const pace = home.paces[name];
+  $("#seek-times").append(button(time, () => seek(time), { "data-pace": pace, "aria-label": home.seek(time, pace) }));
 }
-link.on("challenge", ({ challenge }) => speak(`${challenge.from} challenges you: ${challenge.terms}.`));
 for (const name of ["challenge", "declined", "withdrawn"]) link.on(name, refreshLobby);

@@ -4,24 +4,24 @@ import { $, button, element, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
 import { user } from "../common/shell.js";
-import { addressOf, counted } from "../common/words.js";
-import { openChallenge } from "./starting.js";
+import { addressOf, words } from "../common/words.js";
+import { openChallenge } from "./challenge.js";
 
-const online = new List($("#online"), "Nobody else is here just now.", ({ name, playing }) => {
-  const challenge = button("Challenge", () => openChallenge(name), {
-    class: "small",
-    "aria-label": `Challenge ${name}`,
-  });
-  return row(name, playing && `Playing game ${playing}`, playing && addressOf("chess", playing), challenge);
+const { home } = words;
+
+const online = new List($("#online"), home.alone, ({ name, playing }) => {
+  const attributes = { class: "small", "aria-label": home.challengeName(name) };
+  const challenge = button(home.challenge, () => openChallenge(name), attributes);
+  return row(name, playing && home.playing(playing), playing && addressOf("chess", playing), challenge);
 });
 
-const ladder = new List($("#ladder"), "Nobody has a rating yet. Play a rated game to get one.", (rung) => {
+const ladder = new List($("#ladder"), home.noRatings, (rung) => {
   const rating = element(
     "span",
-    { class: "rating", title: rung.provisional && "Provisional" },
+    { class: "rating", title: rung.provisional && home.provisional },
     `${rung.rating}${rung.provisional ? "?" : ""}`,
   );
-  const made = row(rung.name, counted(rung.games, "game"), null, rating);
+  const made = row(rung.name, home.ratedGames(rung.games), null, rating);
   made.prepend(element("span", { class: "place" }, rung.place));
   return made;
 });
@@ -31,7 +31,7 @@ export async function refreshOnline() {
   if (reply.error) return;
   const others = reply.online.filter(({ name }) => name !== user);
   online.show(others);
-  setText($("#online-title"), `Online (${reply.count})`);
+  setText($("#online-title"), home.onlineCount(reply.count));
   if (!$("#challenge").open)
     $("#online-names").replaceChildren(...others.map(({ name }) => element("option", { value: name })));
 }

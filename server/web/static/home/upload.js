@@ -1,24 +1,101 @@
-// Uploading a PGN file.
+// Uploading a PGN file, and the report on what came of it.
 
 import { post } from "../common/account.js";
-import { $, element } from "../common/dom.js";
-import { reasonOf } from "../common/words.js";
+import { $, button, element } from "../common/dom.js";
+import { reasonOf, words } from "../common/words.js";
 
-export function setUpUpload(whenStored) {
-  const [chooser, opener] = [$("#pgn-file"), $("#upload")];
-  const report = (lines, look) =>
-    $("#upload-report").replaceChildren(...lines.map((line) => element("p", { class: look }, line)));
-  opener.addEventListener("click", () => chooser.click());
-  chooser.addEventListener("change", async () => {
+const MOST_REMARKS_UNFOLDED = 3;
+/** With these the same file may well get further at another try. */
+const PASSING = ["offline", "storage", "busy", "too-fast"];
+
+const { upload: said } = words;
+const report = $("#upload-report");
+let whenStored = null;
+
+export function setUpUpload(showNewGames) {
+  whenStored = showNewGames;
+  const chooser = $("#pgn-file");
+  $("#upload").addEventListener("click", () => chooser.click());
+  chooser.addEventListener("change", () => {
     const [file] = chooser.files;
-    if (!file) return;
-    opener.disabled = true;
-    report([`Reading ${file.name}…`]);
-    const reply = await post("/pgn", file);
-    if (reply.error) report([reasonOf(reply)], "problem");
-    else report(reply.lines);
-    opener.disabled = false;
-    chooser.value = "";
-    await whenStored();
+    chooser.value = ""; // or choosing the same file again would be no change
+    if (file) send(file);
   });
+}
+
+async function send(file, encoding = "") {
+  $("#upload").disabled = true;
+  show(line(said.reading(file.name)), element("progress", { "aria-label": said.reading(file.name) }));
+  const reply = await post(encoding ? `/pgn?${new URLSearchParams({ encoding })}` : "/pgn", file);
+  await whenStored();
+  $("#upload").disabled = false;
+  show(
+    ...failure(reply, () => send(file, encoding)),
+    line(counts(reply)),
+    encodingChoice(reply, encoding, (chosen) => send(file, chosen)),
+    remarks(reply),
+  );
+}
+
+function show(...parts) {
+  report.replaceChildren(...parts.filter(Boolean));
+  report.scrollIntoView({ block: "nearest" });
+}
+
+const line = (text, look) => text && element("p", { class: look }, text);
+
+function failure(reply, sendAgain) {
+  if (!reply.error) return [];
+  const { code } = reply.error;
+  const why = { offline: said.cutOff, storage: said.stopped }[code] ?? reasonOf(reply);
+  if (!PASSING.includes(code) && !reply.imported) return [line(why, "problem")];
+  return [
+    line(why, "problem"),
+    element("div", { class: "row" }, line(said.safeToRepeat), button(said.again, sendAgain, { class: "small" })),
+  ];
+}
+
+function counts({ imported, already_there: alreadyThere, corrected, skipped }) {
+  const sentences = [
+    (imported > 0 || (imported === 0 && !corrected)) && said.imported(imported),
+    corrected && said.corrected(corrected),
+    alreadyThere && said.alreadyThere(alreadyThere),
+    skipped && said.skipped(skipped),
+  ];
+  return sentences.filter(Boolean).join(" ");
+}
+
+function encodingChoice({ guessed_encoding: guessed, guessed_sample: sample, encodings }, chosen, sendAs) {
+  const used = chosen || guessed;
+  if (!used || !encodings) return null;
+  const labelOf = (name) => said.encodings[name] ?? name;
+  const options = encodings.map(({ name }) =>
+    element("option", { value: name, selected: name === used && "" }, labelOf(name)),
+  );
+  const select = element("select", { "aria-label": said.encoding }, ...options);
+  const sentences = [chosen ? said.chosen(labelOf(used)) : said.guessed(labelOf(used)), sample && said.sample(sample)];
+  return element(
+    "div",
+    { class: "stack" },
+    line(sentences.filter(Boolean).join(" ")),
+    element(
+      "div",
+      { class: "entry" },
+      select,
+      button(said.reread, () => sendAs(select.value)),
+    ),
+  );
+}
+
+function remarks({ remarks = [], more_remarks: more = 0 }) {
+  if (!remarks.length) return null;
+  const items = remarks.map((remark) =>
+    element("li", {}, said.remark(remark, said.reasons[remark.reason] ?? said.reasons.other)),
+  );
+  return element(
+    "details",
+    { open: remarks.length <= MOST_REMARKS_UNFOLDED && "" },
+    element("summary", {}, said.remarks(remarks.length + more)),
+    element("ul", { class: "small", tabindex: 0 }, ...items, more > 0 && element("li", {}, said.moreRemarks(more))),
+  );
 }

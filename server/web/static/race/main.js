@@ -1,36 +1,80 @@
 // The race page.
 
-import { $, onSubmit } from "../common/dom.js";
+import "../common/words-home.js";
+import { $, once, onSubmit } from "../common/dom.js";
+import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
+import { returnToPlace } from "../common/place.js";
 import { nameGame, openGamePage } from "../common/shell.js";
-import { reasonOf } from "../common/words.js";
+import { setTitle } from "../common/title.js";
+import { reasonOf, words } from "../common/words.js";
 import { Track } from "./track.js";
 
+// A race is stored in less time than lies between two taps, or two presses of Enter.
+const REPEAT_WITHIN_MS = 500;
+
+const form = $("#entries");
 const track = new Track();
 let shown = null;
+let startedAt = -Infinity;
 
-function show(race) {
+const past = new GameList($("#past"), words.race.nonePast, "games kind:race", {
+  makeRow(game) {
+    const made = deletableRow(game, () => forget(game.number));
+    if (game.isShown) $("a", made).setAttribute("aria-current", "page");
+    return made;
+  },
+  arrange: (games) => games.map((game) => ({ ...game, isShown: game.number === shown })),
+});
+
+const clearProblem = () => $(".problem", form).replaceChildren();
+
+async function show(race) {
   $("#race").hidden = !race;
-  if (!race || race.game === shown) return;
-  shown = race.game;
-  const { names, rounds } = $("#entries").elements;
-  names.value = race.cars.join(", ");
-  rounds.value = race.rounds.length;
-  track.play(race);
+  if (race && race.game !== shown) {
+    const { names, rounds } = form.elements;
+    names.value = race.cars.join(", ");
+    rounds.value = race.rounds.length;
+    clearProblem();
+    track.play(race);
+    $("#race").scrollIntoView({ block: "nearest" });
+  }
+  shown = race?.game;
+  await past.refresh();
+  returnToPlace();
 }
 
-onSubmit($("#entries"), async ({ names, rounds }) => {
+async function forget(number) {
+  await past.refresh();
+  if (number !== shown || past.games.some((game) => game.number === number)) return;
+  nameGame("race", 0);
+  await show(null);
+}
+
+onSubmit(form, async ({ names, rounds }) => {
+  if (performance.now() - startedAt < REPEAT_WITHIN_MS) return;
   const answers = [names, rounds];
   const reply = await link.converse("start race", () => answers.shift());
-  if (reply.type !== "ok") return reasonOf(reply) || "Name at least one car.";
+  if (reply.type !== "ok") return reasonOf(reply) || words.race.noCars;
+  startedAt = performance.now();
   nameGame("race", reply.game);
   show(reply);
-  $("#race").scrollIntoView({ block: "nearest" });
 });
-$("#skip").addEventListener("click", () => track.finish());
-$("#again").addEventListener("click", () => {
-  track.play();
-  $("#skip").focus();
+form.addEventListener("input", () => {
+  startedAt = -Infinity;
+  clearProblem();
 });
-document.title = "Race · Adjourn";
+form.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+$("#skip").addEventListener(
+  "click",
+  once(() => track.finish()),
+);
+$("#again").addEventListener(
+  "click",
+  once(() => {
+    track.play();
+    $("#skip").focus();
+  }),
+);
+setTitle(words.shell.race);
 openGamePage("race", show);

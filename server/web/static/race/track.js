@@ -1,7 +1,7 @@
 // The track, on which a finished race plays out round by round.
 
 import { $, element, prefersStillness, setText } from "../common/dom.js";
-import { counted } from "../common/words.js";
+import { words } from "../common/words.js";
 
 const ROUND_MS = 600;
 const LONGEST_RACE_MS = 20_000;
@@ -31,8 +31,7 @@ export class Track {
     clearInterval(this.#timer);
     this.#showRound(rounds.length, true);
     for (const [index, lane] of this.#lanes.entries()) lane.classList.toggle("winner", winners.includes(cars[index]));
-    const verdict = `${winners.length > 1 ? "Winners" : "Winner"}: ${winners.join(", ")}`;
-    setText($("#verdict"), winners.length ? verdict : "No winner: no car left the start.");
+    setText($("#verdict"), winners.length ? words.race.winners(winners) : words.race.noWinner);
   }
 
   #showRound(round, finished = false) {
@@ -43,7 +42,7 @@ export class Track {
       lane.style.setProperty("--progress", place / furthest);
       setText($(".place", lane), String(place));
     }
-    setText($("#round"), finished ? `After ${counted(round, "round")}` : `Round ${round} of ${rounds.length}`);
+    setText($("#round"), finished ? words.race.after(round) : words.race.round(round, rounds.length));
     $("#verdict").replaceChildren();
     const skipHadFocus = document.activeElement === $("#skip");
     $("#skip").hidden = finished;

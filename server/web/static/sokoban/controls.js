@@ -2,12 +2,12 @@
 
 import { $, isShortcut } from "../common/dom.js";
 
-const KEYS = { ArrowUp: "w", ArrowLeft: "a", ArrowDown: "s", ArrowRight: "d", Backspace: "u", u: "u", U: "U" };
+const KEYS = { ArrowUp: "w", ArrowLeft: "a", ArrowDown: "s", ArrowRight: "d", Backspace: "u" };
 const SWIPE_PX = 24;
 
 export function listenForKeys(press) {
   addEventListener("keydown", (event) => {
-    const key = KEYS[event.key] ?? (/^[wasdr]$/i.test(event.key) && event.key.toLowerCase());
+    const key = keyOf(event);
     if (!key || !isShortcut(event) || $("#page").hidden) return;
     event.preventDefault();
     press(key);
@@ -16,6 +16,12 @@ export function listenForKeys(press) {
     button.addEventListener("click", () => press(button.dataset.key));
   }
   listenForSwipes($("#yard"), press);
+}
+
+/** Only Shift makes a redo. The letter's case will not do, since Caps Lock changes that too. */
+function keyOf({ key, shiftKey }) {
+  if (!/^[wasdru]$/i.test(key)) return KEYS[key];
+  return shiftKey && key.toLowerCase() === "u" ? "U" : key.toLowerCase();
 }
 
 function listenForSwipes(area, press) {

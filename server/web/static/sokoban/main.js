@@ -1,23 +1,28 @@
 // The Sokoban page. One line of keys is on its way at a time, and those pressed meanwhile make up the next.
 
+import "../common/words-home.js";
 import { $, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak } from "../common/messages.js";
 import { nameGame, openGamePage } from "../common/shell.js";
-import { capitalised, reasonOf } from "../common/words.js";
+import { setTitle } from "../common/title.js";
+import { reasonOf, words } from "../common/words.js";
+import { bestOf, refreshBests } from "./bests.js";
 import { listenForKeys } from "./controls.js";
 import { MapView } from "./map.js";
-import { onChoice, refreshBests, refreshPacks, score } from "./packs.js";
+import { onChoice, refreshPacks, refreshUnfinished } from "./packs.js";
 
 const MOST_KEYS_AHEAD = 20;
 const CLEARED_SHOWN_MS = 900;
 const SAMPLE = ["#######", "#     #", "# Po O#", "#     #", "#######"];
 
+const { sokoban } = words;
 const map = new MapView($("#map"));
 let game = null;
 let keys = "";
 let sending = false;
 let celebration = null;
+let mayResume = !new URLSearchParams(location.search).get("game");
 
 function press(key) {
   if (!game || game.result || celebration || keys.length >= MOST_KEYS_AHEAD) return;
@@ -28,13 +33,13 @@ function press(key) {
 async function send() {
   sending = true;
   while (keys && game) {
-    const line = `${keys} @${game.game}:${game.step}`;
+    const sent = keys;
     keys = "";
-    const reply = await link.ask(line);
+    const reply = await link.ask(`${sent} @${game.game}:${game.step}`);
     if (reply.error) {
       await refresh();
       setText($("#news"), reasonOf(reply));
-    } else take(reply);
+    } else take(reply, sent);
   }
   sending = false;
 }
@@ -44,24 +49,30 @@ async function refresh() {
   take(await link.ask("board"));
 }
 
-function take(message) {
+/** `sent` holds the keys that led to it, if they were pressed here. */
+function take(message, sent = "") {
   if (!game || message.game !== game.game || !(message.map || message.result)) return;
+  const [best, { step }] = [bestOf(game), game];
   game = { ...game, cleared: null, ...message };
+  game.inVain = game.step === step && sokoban.inVain[sent.at(-1)];
+  game.wasReset = sent.endsWith("r");
+  game.isNewBest = game.cleared && best && (game.cleared.turns < best.turns || game.cleared.pushes < best.pushes);
   if (game.cleared) celebrate(game.cleared);
   else if (!celebration) draw();
-  if (message.map && !game.cleared && !game.warnings.length) speak(`At ${game.player.join(", ")}.`);
+  if (game.result) refreshUnfinished();
+  if (message.map && !game.cleared && !game.inVain) speak(sokoban.at(game.player));
 }
 
 /** The cleared stage stays for a moment, and keys that were meant for it are dropped. */
 function celebrate(cleared) {
   keys = "";
   map.draw(cleared.map);
-  setText($("#counts"), score(cleared));
+  setText($("#counts"), sokoban.score(cleared));
   setText($("#news"), news());
   $("#yard").classList.add("cleared");
   clearTimeout(celebration);
   celebration = setTimeout(draw, CLEARED_SHOWN_MS);
-  refreshBests();
+  showBests();
 }
 
 function draw() {
@@ -69,44 +80,67 @@ function draw() {
   celebration = null;
   map.draw(game?.map ?? SAMPLE, { onHole: game?.on_hole, stuck: game?.stuck });
   $("#yard").classList.toggle("cleared", game?.result === "solved");
-  $("#yard").classList.toggle("idle", !game);
+  $("#page").classList.toggle("idle", !game);
   $("#controls").hidden = !game || Boolean(game.result);
-  setText($("#title"), game?.stage ?? "Sokoban");
-  setText(
-    $("#whereabouts"),
-    game ? `Level ${game.level} of ${game.levels} in ${game.pack}` : "Push every ball into a hole.",
-  );
-  setText($("#counts"), game ? score(game) : "");
+  setText($("#title"), game?.stage ?? words.shell.sokoban);
+  setText($("#whereabouts"), game ? sokoban.whereabouts(game) : sokoban.aim);
+  setText($("#counts"), game ? sokoban.score(game) : "");
   setText($("#map-text"), game?.map.join("\n") ?? "");
   setText($("#news"), news());
-  document.title = `${game ? `${game.stage} · ` : ""}Sokoban · Adjourn`;
+  setTitle([game?.stage, words.shell.sokoban].filter(Boolean).join(" · "));
+  drawBest();
+}
+
+function drawBest() {
+  const best = game && bestOf(game);
+  setText($("#best"), best ? sokoban.best(best) : "");
+}
+
+async function showBests() {
+  await refreshBests(game?.pack);
+  if (!celebration) drawBest();
 }
 
 function news() {
-  if (!game) return "Choose a pack, and start.";
-  const cleared = game.cleared ? `You cleared ${game.cleared.stage} in ${score(game.cleared)}. ` : "";
-  if (game.result) return `${cleared}${capitalised(game.result)} ${game.reason}`;
-  if (cleared) return cleared;
-  if (game.warnings.length) return `${capitalised(game.warnings.at(-1))}.`;
-  return game.stuck.length ? "A ball is in a corner for good. Undo, or reset." : "";
+  if (!game) return sokoban.invitation;
+  const { cleared, isNewBest, result, inVain, wasReset, stuck } = game;
+  const feats = [
+    cleared && sokoban.cleared(cleared),
+    isNewBest && sokoban.newBest,
+    sokoban.results[result]?.(game.pack),
+  ];
+  const hint = inVain || (wasReset && sokoban.wasReset) || (stuck.length ? sokoban.stuck : "");
+  return feats.filter(Boolean).join(" ") || hint;
 }
 
 function show(message) {
   game = message;
   keys = "";
   draw();
+  showBests();
+}
+
+/** Another kind of game has been in front since, so the latest unfinished one comes back. */
+async function arrive(greeting) {
+  const resumes = mayResume && !greeting;
+  mayResume = false;
+  if (!resumes) show(greeting);
+  const [latest] = await refreshUnfinished();
+  if (resumes && latest) {
+    link.game = latest.number;
+    return link.connect();
+  }
+  if (resumes) show(null);
+  await refreshPacks(greeting?.pack);
 }
 
 listenForKeys(press);
 onChoice((reply) => {
   nameGame("sokoban", reply.game);
   show(reply);
-  $("#yard").focus();
+  scrollTo(0, 0);
+  $("#yard").focus({ preventScroll: true });
 });
 link.on("step", take);
 link.on("heartbeat", ({ step }) => game && step !== game.step && refresh());
-openGamePage("sokoban", (greeting) => {
-  show(greeting);
-  refreshPacks(greeting?.pack);
-  refreshBests();
-});
+openGamePage("sokoban", arrive);

@@ -1,40 +1,95 @@
-// Choosing a pack and a level, and the user's bests.
+// Choosing a pack and a level. The page keeps to one unfinished game in each pack, so that they do not pile up.
 
-import { $, element, onSubmit } from "../common/dom.js";
+import { post } from "../common/account.js";
+import { $, element, onSubmit, setText } from "../common/dom.js";
+import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
-import { List, row } from "../common/lists.js";
-import { counted, reasonOf } from "../common/words.js";
+import { confirmed } from "../common/messages.js";
+import { reasonOf, words } from "../common/words.js";
 
-const bests = new List($("#bests"), "No level cleared yet.", (best) => row(best.title, score(best)));
+const { common, sokoban } = words;
+const form = $("#choice");
+let packs = [];
 
-export const score = ({ turns, pushes }) => `${counted(turns, "turn")}, ${counted(pushes, "push", "pushes")}`;
+const unfinished = new GameList($("#unfinished"), "", "games kind:sokoban result:unfinished", {
+  makeRow: (game) => deletableRow(game, refreshUnfinished),
+  arrange: (games) => games.filter((game) => game.number !== link.game),
+});
 
 export async function refreshPacks(current) {
-  const { packs } = await link.ask("packs");
-  if (!packs) return;
-  const options = packs.map(({ name, levels }) =>
-    element("option", { value: name, selected: name === current && "" }, `${name} (${levels})`),
+  packs = (await link.ask("packs")).packs ?? packs;
+  const chosen = form.elements.pack.value || current;
+  const options = packs.map((pack) =>
+    element("option", { value: pack.name, selected: pack.name === chosen && "" }, sokoban.packName(pack)),
   );
-  $("#choice select").replaceChildren(...options);
+  form.elements.pack.replaceChildren(...options);
+  sayWhatStartDoes();
 }
 
-export async function refreshBests() {
-  const reply = await link.ask("best");
-  if (reply.bests) bests.show(reply.bests);
+/** Resolves with them, newest first. */
+export async function refreshUnfinished() {
+  await unfinished.refresh();
+  $("#unfinished").hidden = unfinished.games.every((game) => game.number === link.game);
+  sayWhatStartDoes();
+  return unfinished.games;
 }
 
-/** The game that was in front is set aside, and stays among the user's games. */
-export function onChoice(begun) {
-  onSubmit($("#choice"), async ({ pack = "", level }) => {
-    const line = `start sokoban "${pack}" ${level}`; // in quotes, as a pack's name may end in a number
-    let reply = await link.ask(line);
-    if (reply.error?.code === "game-running") {
-      const earlier = reply.game;
-      await link.ask("adjourn");
-      reply = await link.ask(line);
-      if (reply.error) await link.ask(`load ${earlier}`);
-    }
-    if (reply.error) return reasonOf(reply);
-    begun(reply);
+/** `open` gets each game that comes to the front. */
+export function onChoice(open) {
+  form.addEventListener("input", () => {
+    $(".problem", form).replaceChildren();
+    sayWhatStartDoes();
   });
+  onSubmit(form, async ({ pack = "", level }) => {
+    const known = packs.find(({ name }) => name === pack);
+    if (Number(level) > known?.levels) return sokoban.noLevel(known, level);
+    await refreshUnfinished();
+    const reply = await choose(pack, Number(level), open);
+    if (!reply.error) form.elements.level.value = "";
+    await refreshUnfinished();
+    return reasonOf(reply);
+  });
+}
+
+async function choose(pack, level, open) {
+  const listed = unfinishedIn(pack);
+  if (!listed) return start(pack, level, open);
+  const earlier = await link.ask(`load ${listed.number}`);
+  if (earlier.error) return earlier;
+  open(earlier);
+  if (!level || level === earlier.level) return earlier;
+  const isUntouched = !earlier.step && !listed.name;
+  if (!isUntouched && !(await confirmed(sokoban.leave(earlier), sokoban.leaveVerb, sokoban.leaveDetail(level))))
+    return earlier;
+  const reply = await start(pack, level, open);
+  if (reply.error) return reply;
+  // Only now, so that a refused start costs nothing. The route ends a game without bringing it to the front.
+  const { game, step } = earlier;
+  return isUntouched ? link.ask(`delete ${game}`) : post("/end", new URLSearchParams({ game, step }));
+}
+
+/** A game that is in front is set aside, and stays among the unfinished. */
+async function start(pack, level, open) {
+  const line = `start sokoban "${pack}" ${level || ""}`; // in quotes, as a pack's name may end in a number
+  let reply = await link.ask(line);
+  if (reply.error?.code === "game-running") {
+    const earlier = reply.game;
+    await link.ask("adjourn");
+    reply = await link.ask(line);
+    if (reply.error) await link.ask(`load ${earlier}`);
+  }
+  if (!reply.error) open(reply);
+  return reply;
+}
+
+function unfinishedIn(pack) {
+  const games = unfinished.games.filter((game) => game.setup.pack === pack);
+  return games.find((game) => game.number === link.game) ?? games[0];
+}
+
+function sayWhatStartDoes() {
+  const { pack, level } = form.elements;
+  const goesOn = unfinishedIn(pack.value);
+  level.placeholder = goesOn ? sokoban.current : sokoban.first;
+  setText($("[type=submit]", form), goesOn && !level.value ? sokoban.goOn : common.start);
 }

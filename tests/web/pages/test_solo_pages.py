@@ -1,0 +1,88 @@
+"""Sokoban and the race: coming back to a game, bests, and doing a thing once."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.club.table import as_json
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def numbers(player, filters):
+    return [game["number"] for game in (await as_json(player, f"games {filters}"))["games"]]
+
+
+async def start_level(tab, level):
+    await tab.page.get_by_label("Level", exact=True).fill(level)
+    await tab.press("Start", "#choice")
+
+
+async def test_an_unfinished_sokoban_game_comes_back_and_starting_adds_no_other(browse, site):
+    lines = await site.login("ann")
+    await lines.do("start sokoban Map 2", "d", "adjourn", "start race a,b 1", "start")
+    ann = await browse("/sokoban", "ann")
+    await ann.says("#title", "Stage 2")
+    await ann.says("#counts", "1 turn,")
+    await ann.press("Continue")
+    await expect(ann["#yard"]).to_be_focused()
+    await start_level(ann, "3")
+    await ann.says("#confirm", "End your game at level 2 of Map?")
+    await ann.press("Cancel", "#confirm")
+    assert await numbers(lines, "kind:sokoban") == [1]
+    await start_level(ann, "3")
+    await ann.press("End it and start")
+    await ann.says("#title", "Stage 3")
+    await expect(ann["#choice button"]).to_have_text("Continue")
+    await start_level(ann, "1")  # nothing was played, so nothing is asked or kept
+    await ann.says("#title", "Stage 1")
+    await expect(ann["#choice button"]).to_have_text("Continue")
+    on_show = int(ann.page.url.rpartition("=")[2])
+    assert await numbers(lines, "kind:sokoban") == [on_show, 1]
+    assert await numbers(lines, "kind:sokoban result:unfinished") == [on_show]
+
+    await lines.do("adjourn", "start sokoban Map 4")
+    await ann.page.reload()
+    await ann["#unfinished a"].click()
+    await ann.says("#title", "Stage 4")
+
+
+async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, site):
+    await (await site.login("ann")).do("start sokoban Map 2", "adjourn", "start sokoban", "a", "end", "start sokoban")
+    ann = await browse("/sokoban", "ann")
+    await expect(ann["#best"]).to_have_text("Best: 1 turn, 1 push")
+    await ann.keys("a")
+    await ann.says("#title", "Stage 2")
+    await expect(ann["#best"]).to_be_empty()
+    # With Caps Lock on, a letter is a capital, and with Shift as well it is small again.
+    for key, shift, turns in [("D", False, "1 turn,"), ("U", False, "0 turns"), ("u", True, "1 turn,")]:
+        await ann["#yard"].dispatch_event("keydown", {"key": key, "shiftKey": shift, "modifierCapsLock": True})
+        await ann.says("#counts", turns)
+    await ann.keys("u")
+    await ann.says("#counts", "0 turns")
+    await ann.keys("Shift+U")
+    await ann.says("#counts", "1 turn,")
+    for width, height in [(1366, 657), (375, 553), (720, 340)]:
+        await ann.page.set_viewport_size({"width": width, "height": height})
+        for part in ("#title", "#map", "#news", ".pad", ".edits"):
+            await expect(ann[part]).to_be_in_viewport(ratio=1)
+
+
+async def test_a_race_is_stored_once_clears_its_error_and_is_found_again(browse, site):
+    lines, ann = await site.login("ann"), await browse("/race", "ann")
+    await ann["[name=names]"].fill("pobi, pobi")
+    await ann.press("Start the race")
+    await expect(ann["#entries .problem"]).to_have_text("Two cars are called “pobi”.")
+    await ann["[name=names]"].fill("pobi, woni")
+    await expect(ann["#entries .problem"]).to_be_empty()
+    await ann["#entries button"].dblclick(delay=50)
+    await expect(ann["#past li"]).to_have_count(1)
+    await ann["[name=names]"].fill("jun")
+    await ann.keys("Enter")
+    await expect(ann["#past strong"]).to_have_text(["Race: jun", "Race: pobi, woni"])
+    assert len(await numbers(lines, "kind:race")) == 2
+    await ann["#past a"].last.click()
+    await expect(ann["#track strong"]).to_have_text(["pobi", "woni"])
+    await ann.press("Delete game 1")
+    await ann.press("Delete", "#confirm")
+    await expect(ann["#race"]).to_be_hidden()
+    await expect(ann["#past strong"]).to_have_text(["Race: jun"])
