@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import html
+import re
 from functools import cached_property
 from importlib import resources
 from string import Template
@@ -15,6 +16,8 @@ from aiohttp import web
 _FOLDER = resources.files(__package__)
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
+# The rest of a sentence, from the clause that names a command to type. Only the refusal's code may follow it.
+_ADVICE_TO_TYPE = re.compile(r"[.:;] [^.:;`]*`.*?(?=(?: \([a-z-]+\))?\.?$)")
 
 
 class Asset:
@@ -67,7 +70,8 @@ class Assets:
 
     def notice(self, heading: str, lines: list[str], onward: str) -> str:
         """A page that needs no script, for a reply or a refusal."""
-        texts = {"heading": heading, "text": "\n".join(lines), "onward": onward}
+        text = "\n".join(_ADVICE_TO_TYPE.sub("", line).replace("`", "") for line in lines)
+        texts = {"heading": heading, "text": text, "onward": onward}
         escaped = {name: html.escape(text) for name, text in texts.items()}
         return self._notice.substitute(escaped, static=f"/static/{self._release}")
 

@@ -1,5 +1,7 @@
 """Why a move is refused, in words that help a beginner."""
 
+from typing import Any
+
 import chess
 from chess import piece_name, square_name
 
@@ -8,30 +10,59 @@ from server.games.chess.spelling import Algebraic
 from server.games.refusal import Code, Refusal
 
 _HOW_IT_MOVES = {
-    chess.PAWN: "a pawn moves one square forward, or two from where it starts, and captures one square diagonally",
-    chess.KNIGHT: "a knight moves two squares one way and one square sideways",
-    chess.BISHOP: "a bishop moves along diagonals",
-    chess.ROOK: "a rook moves along ranks and files",
-    chess.QUEEN: "a queen moves along ranks, files and diagonals",
-    chess.KING: "a king moves one square in any direction",
+    "pawn": "a pawn moves one square forward, or two from where it starts, and captures one square diagonally",
+    "knight": "a knight moves two squares one way and one square sideways",
+    "bishop": "a bishop moves along diagonals",
+    "rook": "a rook moves along ranks and files",
+    "queen": "a queen moves along ranks, files and diagonals",
+    "king": "a king moves one square in any direction",
 }
+
+# By reason. The facts name the `piece` that would go from `source` to `target`, an `other` piece on its `square`, and
+# the `colour` that is to move.
+_MESSAGES = {
+    "no-piece": "there is no piece on {source}",
+    "not-your-piece": "it is {Colour}'s turn, and the {piece} on {source} is {Opponent}'s",
+    "no-such-piece": "{Colour} has no {piece}",
+    "none-can-reach": "{Colour} has no {piece} that can reach {target}",
+    "none-there-can-reach": "{Colour} has no {piece} there that can reach {target}",
+    "which-piece": "more than one piece can go to {target}: say {either}",
+    "castling-right": "{Colour} cannot castle {wing}: the king or that rook has already moved",
+    "castling-blocked": "{Colour} cannot castle {wing}: the {other} on {square} is in the way",
+    "castling-in-check": "{Colour} cannot castle {wing} while the king is attacked",
+    "castling-attacked": "{Colour} cannot castle {wing}: the king would cross or land on an attacked square",
+    "same-square": "a piece must move to another square",
+    "wrong-way": "the {piece} on {source} cannot go to {target}: {how}",
+    "cannot-jump": "the {piece} on {source} cannot jump over the {other} on {square}",
+    "own-piece": "{Colour}'s own {other} on {square} is in the way",
+    "pawn-blocked": "the {other} on {square} is in the way: a pawn captures only diagonally",
+    "nothing-to-capture": "there is nothing to capture on {target}: a pawn moves diagonally only to capture",
+    "no-promotion": "only a pawn that reaches the last rank is promoted",
+    "choose-promotion": "choose the pawn's promotion: `move {source} {target} q` for a queen, "
+    "or r, b or n for a rook, bishop or knight",
+    "into-check": "the king may not step onto {target}, which the {other} on {square} attacks",
+    "in-check": "{Colour} is in check, and after that move the {other} on {square} would attack the king",
+    "pinned": "the {piece} on {source} is pinned: the {other} on {square} would attack the king",
+}
+
+# A reason, and the square of the other piece if one is to blame.
+_Fault = tuple[str, chess.Square | None]
 
 
 def why_not_squares(board: chess.Board, move: chess.Move) -> Refusal:
-    source = square_name(move.from_square)
+    facts = {"source": square_name(move.from_square), "target": square_name(move.to_square)}
     piece = board.piece_at(move.from_square)
     if piece is None:
-        return _illegal(f"there is no piece on {source}")
+        return _refusal(board, "no-piece", **facts)
+    facts["piece"] = piece_name(piece.piece_type)
     if piece.color != board.turn:
-        owner, mover = NAME_OF_COLOUR[piece.color], NAME_OF_COLOUR[board.turn]
-        return Refusal(
-            Code.NOT_YOUR_TURN, f"it is {mover}'s turn, and the {_piece_on(board, move.from_square)} is {owner}'s"
-        )
-    return _illegal(_blocked(board, piece.piece_type, move) or _badly_promoted(board, move) or _exposed(board, move))
+        return _refusal(board, "not-your-piece", **facts)
+    reason, other = _blocked(board, piece.piece_type, move) or _badly_promoted(board, move) or _exposed(board, move)
+    return _refusal(board, reason, **facts, **_other_piece(board, other))
 
 
 def why_not_piece(board: chess.Board, spelling: Algebraic) -> Refusal:
-    name, target = piece_name(spelling.piece), spelling.target
+    target = spelling.target
     sources = list(chess.SquareSet(spelling.sources & board.pieces_mask(spelling.piece, board.turn)))
     # The piece that the player most likely meant: one that nothing blocks, else one that points the right way.
     likely = (
@@ -40,26 +71,27 @@ def why_not_piece(board: chess.Board, spelling: Algebraic) -> Refusal:
         or (sources if len(sources) == 1 else [])
     )
     if likely:
-        message = why_not_squares(board, chess.Move(likely[0], target, spelling.promotion)).message
+        refusal = why_not_squares(board, chess.Move(likely[0], target, spelling.promotion))
     elif not board.pieces_mask(spelling.piece, board.turn):
-        message = f"{NAME_OF_COLOUR[board.turn]} has no {name}"
+        refusal = _refusal(board, "no-such-piece", piece=piece_name(spelling.piece))
     else:
-        which = f"{name} there" if not sources else name
-        message = f"{NAME_OF_COLOUR[board.turn]} has no {which} that can reach {square_name(target)}"
+        reason = "none-can-reach" if sources else "none-there-can-reach"
+        refusal = _refusal(board, reason, piece=piece_name(spelling.piece), target=square_name(target))
     bishops = board.pieces_mask(chess.BISHOP, board.turn) & board.attackers_mask(board.turn, target)
     if spelling.piece == chess.PAWN and spelling.sources == chess.BB_FILE_B and bishops:
-        message += "; for the bishop, write a capital B"
-    return _illegal(message)
+        message = f"{refusal.message}; for the bishop, write a capital B"
+        return Refusal(refusal.code, message, refusal.reason, **refusal.facts, bishop_could=True)
+    return refusal
 
 
 def why_not_castling(board: chess.Board, kingside: bool) -> Refusal:
     side, king = board.turn, board.king(board.turn)
     assert king is not None
     home = chess.BB_RANK_1 if side == chess.WHITE else chess.BB_RANK_8
-    prefix = f"{NAME_OF_COLOUR[side]} cannot castle {'kingside' if kingside else 'queenside'}"
+    wing = "kingside" if kingside else "queenside"
     rooks = [rook for rook in chess.SquareSet(board.clean_castling_rights() & home) if (rook > king) == kingside]
     if not rooks:
-        return _illegal(f"{prefix}: the king or that rook has already moved")
+        return _refusal(board, "castling-right", wing=wing)
     king_to, rook_to = (
         chess.square(file, chess.square_rank(king))
         for file in ((chess.FILE_G, chess.FILE_F) if kingside else (chess.FILE_C, chess.FILE_D))
@@ -67,23 +99,31 @@ def why_not_castling(board: chess.Board, kingside: bool) -> Refusal:
     way = chess.between(king, king_to) | chess.between(rooks[0], rook_to)
     way |= chess.BB_SQUARES[king_to] | chess.BB_SQUARES[rook_to]
     if others := way & board.occupied & ~chess.BB_SQUARES[king] & ~chess.BB_SQUARES[rooks[0]]:
-        return _illegal(f"{prefix}: the {_piece_on(board, chess.lsb(others))} is in the way")
-    if board.is_check():
-        return _illegal(f"{prefix} while the king is attacked")
-    return _illegal(f"{prefix}: the king would cross or land on an attacked square")
+        return _refusal(board, "castling-blocked", wing=wing, **_other_piece(board, chess.lsb(others)))
+    return _refusal(board, "castling-in-check" if board.is_check() else "castling-attacked", wing=wing)
 
 
 def which_piece(board: chess.Board, moves: list[chess.Move]) -> Refusal:
-    choices = " or ".join(sorted(board.san(move) for move in moves))
-    return _illegal(f"more than one piece can go to {square_name(moves[0].to_square)}: say {choices}")
+    choices = sorted(board.san(move) for move in moves)
+    return _refusal(board, "which-piece", target=square_name(moves[0].to_square), choices=choices)
 
 
-def _illegal(message: str) -> Refusal:
-    return Refusal(Code.ILLEGAL_MOVE, message)
+def _refusal(board: chess.Board, reason: str, **facts: Any) -> Refusal:
+    message = _MESSAGES[reason].format(
+        **facts,
+        Colour=NAME_OF_COLOUR[board.turn],
+        Opponent=NAME_OF_COLOUR[not board.turn],
+        how=_HOW_IT_MOVES.get(facts.get("piece", "")),
+        either=" or ".join(facts.get("choices", ())),
+    )
+    code = Code.NOT_YOUR_TURN if reason == "not-your-piece" else Code.ILLEGAL_MOVE
+    return Refusal(code, message, reason, colour=chess.COLOR_NAMES[board.turn], **facts)
 
 
-def _piece_on(board: chess.Board, square: chess.Square) -> str:
-    return f"{piece_name(board.piece_type_at(square) or chess.PAWN)} on {square_name(square)}"
+def _other_piece(board: chess.Board, square: chess.Square | None) -> dict[str, str]:
+    if square is None:
+        return {}
+    return {"other": piece_name(board.piece_type_at(square) or chess.PAWN), "square": square_name(square)}
 
 
 def _points_at(piece: chess.PieceType, side: chess.Color, source: chess.Square, target: chess.Square) -> bool:
@@ -98,45 +138,41 @@ def _points_at(piece: chess.PieceType, side: chess.Color, source: chess.Square, 
     return target in alone.attacks(source)
 
 
-def _blocked(board: chess.Board, piece: chess.PieceType, move: chess.Move) -> str | None:
+def _blocked(board: chess.Board, piece: chess.PieceType, move: chess.Move) -> _Fault | None:
     """What stops the piece itself, whatever happens to the king."""
     source, target = move.from_square, move.to_square
     if source == target:
-        return "a piece must move to another square"
+        return "same-square", None
     if not _points_at(piece, board.turn, source, target):
-        return f"the {_piece_on(board, source)} cannot go to {square_name(target)}: {_HOW_IT_MOVES[piece]}"
+        return "wrong-way", None
     if in_the_way := chess.between(source, target) & board.occupied:
-        nearest = chess.lsb(in_the_way) if source < target else chess.msb(in_the_way)
-        return f"the {_piece_on(board, source)} cannot jump over the {_piece_on(board, nearest)}"
+        return "cannot-jump", chess.lsb(in_the_way) if source < target else chess.msb(in_the_way)
     if board.color_at(target) == board.turn:
-        return f"{NAME_OF_COLOUR[board.turn]}'s own {_piece_on(board, target)} is in the way"
+        return "own-piece", target
     if piece == chess.PAWN:
         straight = chess.square_file(source) == chess.square_file(target)
         if straight and board.piece_at(target):
-            return f"the {_piece_on(board, target)} is in the way: a pawn captures only diagonally"
+            return "pawn-blocked", target
         if not straight and not board.is_capture(move):
-            return f"there is nothing to capture on {square_name(target)}: a pawn moves diagonally only to capture"
+            return "nothing-to-capture", None
     return None
 
 
-def _badly_promoted(board: chess.Board, move: chess.Move) -> str | None:
+def _badly_promoted(board: chess.Board, move: chess.Move) -> _Fault | None:
     is_pawn = board.pawns & chess.BB_SQUARES[move.from_square]
     if not (is_pawn and chess.BB_BACKRANKS & chess.BB_SQUARES[move.to_square]):
-        return "only a pawn that reaches the last rank is promoted" if move.promotion else None
+        return ("no-promotion", None) if move.promotion else None
     if move.promotion in (None, chess.PAWN, chess.KING) and not board.is_into_check(move):
-        example = f"move {square_name(move.from_square)} {square_name(move.to_square)} q"
-        return f"choose the pawn's promotion: `{example}` for a queen, or r, b or n for a rook, bishop or knight"
+        return "choose-promotion", None
     return None
 
 
-def _exposed(board: chess.Board, move: chess.Move) -> str:
+def _exposed(board: chess.Board, move: chess.Move) -> _Fault:
     after = board.copy(stack=False)
     after.push(move)
     king = after.king(board.turn)
     assert king is not None
-    attacker = _piece_on(after, chess.lsb(after.attackers_mask(after.turn, king)))
+    attacker = chess.lsb(after.attackers_mask(after.turn, king))
     if king == move.to_square:
-        return f"the king may not step onto {square_name(king)}, which the {attacker} attacks"
-    if board.is_check():
-        return f"{NAME_OF_COLOUR[board.turn]} is in check, and after that move the {attacker} would attack the king"
-    return f"the {_piece_on(board, move.from_square)} is pinned: the {attacker} would attack the king"
+        return "into-check", attacker
+    return "in-check" if board.is_check() else "pinned", attacker

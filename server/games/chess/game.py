@@ -49,7 +49,7 @@ class ChessGame(ChessBase):
             raise Refusal(Code.NOT_ALLOWED, "the capture rules have no draw to claim; `end` decides on the scores")
         self.result = claimable_draw(self._board)
         if self.result is None:
-            raise Refusal(Code.NOT_ALLOWED, manual.NOTHING_TO_CLAIM)
+            raise Refusal(Code.NOT_ALLOWED, manual.NOTHING_TO_CLAIM, "no-draw-to-claim")
         return Answer((), "draw")
 
     commands = by_name(MOVE, GameCommand(manual.DRAW, claim_draw, changes=True), *LOOKING)

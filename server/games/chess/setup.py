@@ -50,13 +50,15 @@ def checked_fen(rules: RuleSet, fen: str) -> str:
         board = new_board(rules, fen)
     except ValueError as error:
         cause = str(error).partition(":")[0]  # python-chess goes on to repeat the input
-        raise Refusal(Code.BAD_ARGUMENT, f"cannot read that FEN: {cause}") from None
+        raise Refusal(Code.BAD_ARGUMENT, f"cannot read that FEN: {cause}", "unreadable-fen") from None
     faults = board.status()
     if rules is RuleSet.CAPTURE and not _kings_touch(board):
         faults &= ~_CHECKS  # these rules let a check stand
     if faults:
-        cause = next((text for fault, text in _IMPOSSIBLE.items() if faults & fault), "it breaks the rules")
-        raise Refusal(Code.BAD_ARGUMENT, f"that position is impossible: {cause}")
+        fault = next((each for each in _IMPOSSIBLE if faults & each), faults)
+        message = f"that position is impossible: {_IMPOSSIBLE.get(fault, 'it breaks the rules')}"
+        name = str(fault.name).lower().replace("_", "-")
+        raise Refusal(Code.BAD_ARGUMENT, message, "impossible-position", fault=name)
     return board.fen()
 
 

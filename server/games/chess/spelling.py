@@ -64,7 +64,7 @@ def read_spelling(text: str) -> Spelling:
         raise Refusal(Code.BAD_ARGUMENT, "nobody may pass: a piece must move")
     problem = f"cannot read {quoted(text)} as a move" if text else "which move?"
     advice = "Squares run from a1 to h8; try `move e2 e4` or `move Nf3`"
-    raise Refusal(Code.BAD_ARGUMENT, f"{problem}{'.' if text else ''} {advice}")
+    raise Refusal(Code.BAD_ARGUMENT, f"{problem}{'.' if text else ''} {advice}", "unreadable-move")
 
 
 @lru_cache(maxsize=8192)

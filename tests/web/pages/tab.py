@@ -5,6 +5,16 @@ import re
 from playwright.async_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+LAPTOP, UPRIGHT, SIDEWAYS = ({"width": w, "height": h} for w, h in [(1366, 657), (375, 553), (720, 340)])
+
+# Whether an element lies wholly in the window, with nothing over its middle or its corners.
+_IS_IN_VIEW = """each => {
+    const { left, top, right, bottom } = each.getBoundingClientRect();
+    const points = [[(left + right) / 2, (top + bottom) / 2]];
+    for (const x of [left + 4, right - 4]) for (const y of [top + 4, bottom - 4]) points.push([x, y]);
+    const fits = left >= 0 && top >= 0 && right <= innerWidth + 0.5 && bottom <= innerHeight + 0.5;
+    return fits && points.every((point) => each.contains(document.elementFromPoint(...point)));
+}"""
 
 
 class Tab:
@@ -64,3 +74,13 @@ class Tab:
 
     async def fits_its_screen(self):
         return await self["html"].evaluate("root => root.scrollWidth") <= self.page.viewport_size["width"]
+
+    async def sees(self, *selectors):
+        """Each is wholly in view, with no scrolling and nothing over it."""
+        for selector in selectors:
+            for each in await self[selector].all() or [self[selector]]:
+                await expect(each).to_be_visible()
+                assert await each.evaluate(_IS_IN_VIEW), (selector, self.page.viewport_size)
+
+    async def is_titled(self, pattern):
+        await expect(self.page).to_have_title(re.compile(pattern))

@@ -153,22 +153,15 @@ export class Game {
     const reply = await link.ask(this.guarded(`move ${this.pending.text}`, this.pending.step));
     const code = reply.error?.code;
     if (code === "offline") return false; // it stays pending until `catchUp` learns what became of it
-    const { step, text } = this.pending;
+    const { step } = this.pending;
     if (code === "stale" || code === "storage") await this.refresh();
     if (code && !link.up) return false;
     this.pending = null;
     this.take(reply);
     if (code === "stale") return this.#settle(words.chess.movedOn);
-    if (code === "bad-argument") return this.#settle(words.chess.unreadable(text));
-    if (code === "illegal-move" && this.#lacksPromotion(text)) return this.#settle(words.chess.namePromotion);
+    if (reply.error?.bishop_could) return this.#settle(`${reasonOf(reply)} ${words.chess.capitalB}`);
     this.#settle(code === "storage" && this.step !== step ? "" : reasonOf(reply));
     return !code;
-  }
-
-  /** Whether a typed pawn move ends on a square where a pawn could be promoted. */
-  #lacksPromotion(text) {
-    const target = /^[a-h]/.test(text) && text.slice(-2);
-    return this.legal.some((move) => move[4] && move.slice(2, 4) === target);
   }
 
   #settle(refusal) {

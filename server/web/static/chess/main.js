@@ -88,7 +88,7 @@ function stepped(before, after) {
   if (moved) speak(moveText(moved, after.check));
   else if (plies < 0) speak(words.chess.takenBack);
   if (after.result) play("end");
-  else if (plies) play(moved.captures ? "capture" : "move");
+  else if (plies) play(moved?.captures ? "capture" : "move");
 }
 
 function bottomColour() {

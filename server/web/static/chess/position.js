@@ -41,6 +41,7 @@ export function withPieceMoved(pieces, move) {
 export function whatMoved(fenBefore, fenAfter, move) {
   const [before, after] = [piecesIn(fenBefore), piecesIn(fenAfter)];
   const [from, to] = squaresOf(move);
+  if (!before.has(from)) return null; // other steps lay between, while the connection was down
   const piece = partsOf(before.get(from));
   const ontoOwnRook = colourOf(before.get(to)) === piece.colour; // how Chess960 spells it
   const castles = piece.kind === "king" && (ontoOwnRook || Math.abs(FILES.indexOf(from[0]) - FILES.indexOf(to[0])) > 1);

@@ -16,6 +16,28 @@ const wins = (how) => (ended) => `${COLOURS[ended.winner]} wins ${how}`;
 const winsOrCannot = (how, what) => (ended) =>
   ended.winner ? wins(how)(ended) : `Draw: one side ${what}, and the other cannot mate`;
 const pieceName = ({ colour, kind }) => `${COLOURS[colour]}'s ${kind}`;
+const HOW_IT_MOVES = {
+  pawn: "A pawn moves one square forward, or two from where it starts, and captures one square diagonally.",
+  knight: "A knight moves two squares one way and one square sideways.",
+  bishop: "A bishop moves along diagonals.",
+  rook: "A rook moves along ranks and files.",
+  queen: "A queen moves along ranks, files and diagonals.",
+  king: "A king moves one square in any direction.",
+};
+const IMPOSSIBLE = {
+  "empty-board": "the board is empty",
+  "missing-king": "each side needs a king",
+  "too-many-kings": "a side has more than one king",
+  "pawns-on-backrank": "a pawn stands on the first or last rank",
+  "too-much-material": "a side has more pieces than its pawns could have become",
+  "invalid-castling-rights": "a castling right has no king and rook at home to go with it",
+  "invalid-ep-square": "no pawn has just passed the en passant square",
+  "opposite-check": "the side that has just moved is in check",
+  "impossible-check": "no move could have given that check",
+};
+const mover = ({ piece, source }) => `${piece} on ${source}`;
+const blocker = ({ other, square }) => `${other} on ${square}`;
+const noCastling = ({ colour, wing }) => `${COLOURS[colour]} cannot castle ${wing}`;
 const damaged = ({ game }) => `Game ${game} cannot be replayed. Its record is kept, and the server's log says why.`;
 
 export const words = {
@@ -204,8 +226,7 @@ export const words = {
     type: "Type a move",
     typeHint: "e4, Nf3, e7e8q…",
     move: "Move",
-    unreadable: (text) => `“${short(text)}” is not a move. Write it as e4, Nf3 or g1f3.`,
-    namePromotion: "Say what the pawn becomes: add Q, R, B or N to the move.",
+    capitalB: "For the bishop, write a capital B.",
     notSent: "There is no connection just now, so the move was not played.",
     movedOn: "The game moved on before your move arrived.",
 
@@ -332,6 +353,32 @@ export const words = {
     "talk-empty": "Type something to say.",
     "talk-length": ({ most }) => `Say at most ${most} characters at a time.`,
     "talk-rate": "You are talking too fast. Wait a few seconds.",
+
+    "unreadable-fen": "That position cannot be read. Give it as FEN, with its eight ranks and the side to move.",
+    "impossible-position": ({ fault }) => `That position is impossible: ${IMPOSSIBLE[fault] ?? "it breaks the rules"}.`,
+    "unreadable-move": "That is not a move. Write it as e4, Nf3 or g1f3.",
+    "no-piece": ({ source }) => `There is no piece on ${source}.`,
+    "not-your-piece": (why) =>
+      `It is ${COLOURS[why.colour]}'s turn, and the ${mover(why)} is ${OPPONENTS[why.colour]}'s.`,
+    "no-such-piece": ({ colour, piece }) => `${COLOURS[colour]} has no ${piece}.`,
+    "none-can-reach": ({ piece, target }) => `No ${piece} can reach ${target}.`,
+    "none-there-can-reach": ({ piece, target }) => `There is no ${piece} there that can reach ${target}.`,
+    "which-piece": ({ target, choices }) => `More than one piece can go to ${target}. Write ${choices.join(" or ")}.`,
+    "castling-right": (why) => `${noCastling(why)}: the king or that rook has already moved.`,
+    "castling-blocked": (why) => `${noCastling(why)}: the ${blocker(why)} is in the way.`,
+    "castling-in-check": (why) => `${noCastling(why)} while the king is attacked.`,
+    "castling-attacked": (why) => `${noCastling(why)}: the king would cross or land on an attacked square.`,
+    "same-square": "A piece must move to another square.",
+    "wrong-way": (why) => `The ${mover(why)} cannot go to ${why.target}. ${HOW_IT_MOVES[why.piece]}`,
+    "cannot-jump": (why) => `The ${mover(why)} cannot jump over the ${blocker(why)}.`,
+    "own-piece": (why) => `${COLOURS[why.colour]}'s own ${blocker(why)} is in the way.`,
+    "pawn-blocked": (why) => `The ${blocker(why)} is in the way. A pawn captures only diagonally.`,
+    "nothing-to-capture": ({ target }) => `There is nothing on ${target}. A pawn moves diagonally only to capture.`,
+    "no-promotion": "Only a pawn that reaches the last rank is promoted.",
+    "choose-promotion": "Say what the pawn becomes: add Q, R, B or N to the move.",
+    "into-check": (why) => `The king may not step onto ${why.target}, which the ${blocker(why)} attacks.`,
+    "in-check": (why) => `${COLOURS[why.colour]} is in check, and then the ${blocker(why)} would attack the king.`,
+    pinned: (why) => `The ${mover(why)} is pinned: the ${blocker(why)} would attack the king.`,
   },
 
   /** By `error.code`, for a reason that has no words above. */
@@ -345,7 +392,7 @@ export const words = {
     "game-running": "Another game of yours is open here.",
     "illegal-move": "That move is not legal.",
     "not-your-turn": "It is not your turn.",
-    "not-allowed": "That cannot be done just now.",
+    "not-allowed": "That is not allowed here, or not just now.",
     stale: "Things have changed meanwhile, so nothing was done.",
     "too-long": "That is too long.",
     "too-fast": "That was too fast. Try again in a moment.",
@@ -354,17 +401,15 @@ export const words = {
   },
 };
 
-// With these codes a game's rules say something particular, such as which piece is in the way.
-const EXPLAINED = ["bad-argument", "illegal-move", "not-allowed", "too-long"];
-
 /** Why a request was refused, as a sentence, or nothing if it was not. */
 export function reasonOf({ error }) {
   if (!error) return "";
   const entry = words.refusals[error.reason];
   if (entry) return typeof entry === "function" ? entry(error) : entry;
   const { code, message } = error;
+  // With no words for its reason, only the message can say what is wrong with an input.
   // Backticks mark a command to type, which is no advice for a page.
-  if (message && !message.includes("`") && (EXPLAINED.includes(code) || !error.reason)) return sentence(message);
+  if (["bad-argument", "too-long"].includes(code) && !message.includes("`")) return sentence(message);
   return words.codes[code] ?? words.codes["not-allowed"];
 }
 

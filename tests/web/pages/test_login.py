@@ -1,0 +1,52 @@
+import pytest
+from playwright.async_api import expect
+
+from tests.web.site import LocalSite
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+
+async def log_out(tab):
+    await tab["#user"].click()
+    await tab.press("Log out")
+
+
+async def test_a_password_typed_at_login_is_never_dropped_in_silence(browse, site):
+    tab = await browse("/chess")
+    tab.expected_error = "401"
+    await tab.says("#login", "Choose any id")
+    await tab.log_in("ann", "Correct horse 9")
+    await tab.says("#toasts", "Your password is set")
+    await log_out(tab)
+    await tab.log_in("ann")
+    await tab.says("#login", "This id has a password")
+    await tab.log_in("ann", "guess")
+    await tab.says("#login", "ask whoever runs this server")
+
+    await site.login("bob")  # an id in use may be shared, so the page asks
+    for answer, is_set in [("Cancel", False), ("Set password", True)]:
+        await tab.log_in("bob", "Battery staple 7")
+        await tab.says("#confirm", "bob has no password")
+        await tab.press(answer, "#confirm")
+        if is_set:
+            await tab.says("#toasts", "Your password is set")
+        await log_out(tab)
+        await expect(tab["#login"]).to_be_visible()
+        assert bool((await site.app.accounts.find("bob")).password_hash) is is_set
+
+    await tab.log_in("eve", "x" * 5000)
+    await tab.says("#toasts", "No password was set, so anyone can use this id. A password has 1 to")
+
+
+async def test_a_server_for_members_offers_no_new_id(browse, tmp_path):
+    await (site := LocalSite(str(tmp_path / "members.db"), members_only=True)).start()
+    try:
+        tab = await browse("/", server=site)
+        tab.expected_error = "403"
+        await tab.says("#newcomers", "for members only")
+        await expect(tab["#login"]).not_to_contain_text("any id")
+        await tab.log_in("eve")
+        await tab.says("#login .problem", "ask whoever runs the server to add it")
+        await tab.page.goto("about:blank")
+    finally:
+        await site.stop()
