@@ -194,6 +194,119 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''log'', 0), (''talk'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS profiles (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    role VARCHAR(191) NOT NULL DEFAULT ''player'',
+    real_name VARCHAR(191),
+    listed_as VARCHAR(191),
+    muted_until_ms BIGINT NOT NULL DEFAULT 0,
+    suspended_until_ms BIGINT NOT NULL DEFAULT 0,
+    UNIQUE (role, user_id),
+    UNIQUE (listed_as, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS memberships (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    group_name VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS blocks (
+    user_id VARCHAR(191) NOT NULL,
+    blocked VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, blocked),
+    UNIQUE (blocked, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (blocked) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS talk (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    side SMALLINT,
+    text MEDIUMTEXT NOT NULL,
+    missed_by VARCHAR(191),
+    UNIQUE (at_ms, number),
+    UNIQUE (game, number),
+    UNIQUE (user_id, number),
+    UNIQUE (missed_by, number),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (missed_by) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS reports (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    text MEDIUMTEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (game, user_id),
+    UNIQUE (user_id, game),
+    UNIQUE (at_ms, game, user_id),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS audit_log (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    organiser VARCHAR(191),
+    deed VARCHAR(191) NOT NULL,
+    subject VARCHAR(191),
+    game BIGINT,
+    detail MEDIUMTEXT NOT NULL,
+    UNIQUE (organiser, number),
+    UNIQUE (subject, number),
+    FOREIGN KEY (organiser) REFERENCES users (id) ON DELETE SET NULL,
+    FOREIGN KEY (subject) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pauses (
+    game BIGINT NOT NULL PRIMARY KEY,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS rating_bases (
+    game BIGINT NOT NULL,
+    side SMALLINT NOT NULL,
+    rating BIGINT NOT NULL,
+    deviation BIGINT NOT NULL,
+    volatility BIGINT NOT NULL,
+    gain BIGINT,
+    PRIMARY KEY (game, side),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (3)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -383,5 +496,118 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (2)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''log'', 0), (''talk'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS profiles (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    role VARCHAR(191) NOT NULL DEFAULT ''player'',
+    real_name VARCHAR(191),
+    listed_as VARCHAR(191),
+    muted_until_ms BIGINT NOT NULL DEFAULT 0,
+    suspended_until_ms BIGINT NOT NULL DEFAULT 0,
+    UNIQUE (role, user_id),
+    UNIQUE (listed_as, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS memberships (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    group_name VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS blocks (
+    user_id VARCHAR(191) NOT NULL,
+    blocked VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, blocked),
+    UNIQUE (blocked, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (blocked) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS talk (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    side SMALLINT,
+    text MEDIUMTEXT NOT NULL,
+    missed_by VARCHAR(191),
+    UNIQUE (at_ms, number),
+    UNIQUE (game, number),
+    UNIQUE (user_id, number),
+    UNIQUE (missed_by, number),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (missed_by) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS reports (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    text MEDIUMTEXT NOT NULL,
+    at_ms BIGINT NOT NULL,
+    PRIMARY KEY (game, user_id),
+    UNIQUE (user_id, game),
+    UNIQUE (at_ms, game, user_id),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS audit_log (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    organiser VARCHAR(191),
+    deed VARCHAR(191) NOT NULL,
+    subject VARCHAR(191),
+    game BIGINT,
+    detail MEDIUMTEXT NOT NULL,
+    UNIQUE (organiser, number),
+    UNIQUE (subject, number),
+    FOREIGN KEY (organiser) REFERENCES users (id) ON DELETE SET NULL,
+    FOREIGN KEY (subject) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pauses (
+    game BIGINT NOT NULL PRIMARY KEY,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS rating_bases (
+    game BIGINT NOT NULL,
+    side SMALLINT NOT NULL,
+    rating BIGINT NOT NULL,
+    deviation BIGINT NOT NULL,
+    volatility BIGINT NOT NULL,
+    gain BIGINT,
+    PRIMARY KEY (game, side),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (3)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -43,6 +43,10 @@ class GroupCommit:
             self._committing = self._loop.create_task(self._commit_until_done())
         return future
 
+    def run(self, begin: Callable[[], Transaction[T]], characters: int = 0) -> asyncio.Future[T]:
+        """As `submit`, for a rare write that gains nothing from sharing statements with its like."""
+        return self.submit(_run_each, begin, characters)
+
     async def _commit_until_done(self) -> None:
         try:
             while self._waiting:
@@ -92,6 +96,13 @@ class GroupCommit:
             for future, result in results:
                 if not future.done():
                     future.set_result(result)
+
+
+def _run_each(transactions: list[Callable[[], Transaction[T]]]) -> Transaction[Sequence[T]]:
+    results = []
+    for begin in transactions:
+        results.append((yield from begin()))
+    return results
 
 
 def _by_writer(batch: list[_Entry]) -> dict[Writer[Any, Any], list[_Entry]]:

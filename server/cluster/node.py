@@ -20,7 +20,7 @@ from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
 from server.play.app import App
-from server.play.events import SharedEvent, Topic
+from server.play.events import EVERYONE, SharedEvent, Topic
 from server.play.games import Watch
 from server.play.live.game import LiveGame
 from server.play.live.playtime import GAP_MS
@@ -111,7 +111,8 @@ class Node(Peers):
             await self._visits.done()
 
     async def send(self, topic: Topic, event: SharedEvent) -> None:
-        for server in await self._dao.send(msgspec.json.encode((topic, event)).decode(), topic):
+        body = msgspec.json.encode((topic, event)).decode()
+        for server in await self._dao.send(body, None if topic == EVERYONE else topic):
             self._bus.publish(f"server:{server}", _LOOK)
 
     async def online_elsewhere(self, user_ids: Sequence[str]) -> set[str]:

@@ -3,10 +3,13 @@
 from server.console.commands import playing
 from server.console.commands.club import ClubCommands
 from server.console.commands.keeping import KeepingCommands
+from server.console.commands.lessons import LessonCommands
 from server.console.commands.lobby import LobbyCommands
 from server.console.commands.login import LoginCommands, Welcome
+from server.console.commands.members import MemberCommands
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
+from server.console.commands.talk import TalkCommands
 from server.console.controller import Controller
 from server.console.fanout import SpectatorFanout
 from server.console.fronts import Fronts
@@ -30,7 +33,7 @@ class Console:
         starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
         keeping = KeepingCommands(app.kinds, app.supplies, app.library, app.accounts, fronts)
         lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
-        club = ClubCommands(app.directory, app.library, app.games, app.chat, app.accounts, fronts, self.welcome)
+        club = ClubCommands(app.directory, app.library, app.games, app.accounts, fronts, self.welcome)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
         commands = [
             *keeping.shelf_table,
@@ -39,6 +42,9 @@ class Console:
             *keeping.table,
             *lobby.table,
             *club.table,
+            *TalkCommands(app.chat, app.safety).table,
+            *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
+            *MemberCommands(app.register, app.moderation).table,
             *self._logins.table,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)

@@ -14,6 +14,7 @@ from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
+from server.play.denials import Denial, Why
 from server.play.events import Stepped
 from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
 
@@ -21,6 +22,7 @@ _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
 # The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
 _OVERTAKEN = ExpectedStep(0, 0)
+_ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")  # and so in no guard
 
 
 class Controller:
@@ -86,7 +88,7 @@ class Controller:
         """Not a coroutine, to save a frame: a move wakes after its rules and after its commit, through every frame."""
         if session.question:
             return self._answer_question(session, line)
-        if " @" in line and line[:4].lower() != "say ":
+        if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
             line, guard = _split_guard(line)
             expected = guard or expected
         if session.front:
@@ -122,6 +124,8 @@ class Controller:
         word, _, arguments = line.partition(" ")
         word = word.lower()
         if command := self._commands.get(word):
+            if command.is_restricted and not session.actor.seems_organiser:  # sooner than a complaint about arguments
+                raise Denial(Why.ORGANISERS_ONLY)
             return await command.run(session, _checked(command.manual, arguments), expected)
         front = session.front and session.front.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):

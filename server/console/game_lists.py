@@ -8,9 +8,11 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.text import counted
 from server.games.views import Text, View
 from server.store.listings import ListedGame, RunningGame
+from server.store.pauses import ADJOURNED, ORGANISER
 
 # What a list tells of a game's setup, so that a page can word its title. The rest may be a game's secret.
 _LISTED_FACTS = {"chess": ("rules",), "sokoban": ("pack", "level"), "race": ("cars",)}
+_PAUSES: Mapping[str | None, str] = {ADJOURNED: "adjourned", ORGANISER: "paused by an organiser"}
 
 
 def own_games(games: Sequence[ListedGame], more: bool, front: int | None, *, finished_too: bool = False) -> View:
@@ -28,7 +30,7 @@ def found_games(games: Sequence[ListedGame], more: bool, front: int | None, filt
 
 def running_games(games: Sequence[RunningGame], more: bool) -> View:
     lines = ["Games between two; `watch NUMBER` follows one:" if games else "No game between two players is running."]
-    lines += [f"  {game.number}  {game.title}{f', {game.paused}' if game.paused else ''}" for game in games]
+    lines += [f"  {game.number}  {game.title}{f', {_PAUSES[game.paused]}' if game.paused else ''}" for game in games]
     if more:
         lines.append(f"`watch before {games[-1].number}` lists older ones.")
     return Text(*lines, running_games=[*map(_shared_fields, games)], more=more)
@@ -46,7 +48,8 @@ def _line(game: ListedGame, is_in_front: bool) -> str:
         game.name and f'"{game.name}"',
         f"{game.kind} ({game.title})",
         game.steps is not None and counted(game.steps, "step"),
-        game.paused or (game.my_turn is not None and ("your turn" if game.my_turn else "waiting for the other side")),
+        _PAUSES.get(game.paused)
+        or (game.my_turn is not None and ("your turn" if game.my_turn else "waiting for the other side")),
         f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}",
         game.result,
         is_in_front and "in front",

@@ -14,7 +14,11 @@ from server.play import events
 from server.play.events import Dismissal, Event, GameRef
 
 _DISMISSALS = {
-    Dismissal.ACCOUNT_CHANGED: ("logout", "This login has ended: the id has a new password, or was removed."),
+    Dismissal.ACCOUNT_CHANGED: (
+        "logout",
+        "This login has ended: the id has a new password, or was suspended or removed.",
+    ),
+    Dismissal.SUSPENDED: ("logout", "This login has ended: an organiser has suspended the id."),
     Dismissal.LOGGED_OUT: ("logout", "This browser has been logged out."),
     Dismissal.NO_LOGIN: ("timeout", "Nobody has logged in here. Connect again when you are ready."),
 }
@@ -61,11 +65,23 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
             return Notification("engine", [views.stalled(why)], front)
         case events.Said(name, text):
             return Notification("talk", [Text(f"{name} says: {text}", said={"name": name, "text": text})], front)
+        case events.TalkMissed(said):
+            lines = [f"In game {each.game}, {each.name} said: {each.text}" for each in said]
+            return Notification("missed-talk", [Text(*lines, talk=[*map(views.talk_fields, said)])])
+        case events.Announced(by, text):
+            return Notification(
+                "announcement", [Text(f"{by} announces: {text}", announcement={"by": by, "text": text})]
+            )
+        case events.Reported(game, by, text):
+            line = f"{by} reports game {game}{f': {text}' if text else '.'}"
+            return Notification("report", [Text(line, report={"game": game, "by": by, "text": text})])
         case events.Reminder():
             return Notification("elsewhere", [_reminder(event)])
         case events.ChallengeOpened(challenge):
             line, fields = views.invitation(challenge), views.challenge_fields(challenge)
-            return Notification("challenge", [Text(line, challenge=fields)])
+            return Notification(
+                "challenge", [Text(line, challenge=fields), *views.replaced(challenge, "their earlier one")]
+            )
         case events.ChallengeClosed(challenge, declined):
             by = (challenge.opponent if declined and challenge.opponent else challenge.challenger).name
             line = f"{by} declines your challenge." if declined else f"{by} withdraws the challenge."
@@ -85,6 +101,8 @@ def _reminder(event: events.Reminder) -> Text:
             return Text(f"{game} has ended: {result}", **fields, news="finished", other_result=ending)
         case events.Awaited(opponent=name):
             return Text(f"{game}: {name} is waiting to go on. {opens}", **fields, news="awaited", opponent=name)
+        case events.HaltLifted():
+            return Text(f"{game}: an organiser lets it go on. {opens}", **fields, news="resumed")
         case events.Missed(claim_in_ms=left_ms):
             line = f"{game}: return within {_seconds(left_ms)}, or your opponent can claim the win. {opens}"
             return Text(line, **fields, news="missed", return_within_ms=left_ms)

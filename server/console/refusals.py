@@ -6,6 +6,7 @@ from string import Formatter
 from typing import Any
 
 from infra.sql import StorageError
+from server.console.times import until
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, printable
 from server.play.archive import ImportInterrupted
@@ -22,7 +23,8 @@ MESSAGES = {
     Why.ID_LENGTH: "an id has 1 to {most} characters",
     Why.ID_CHARACTER: "an id holds only letters, digits, _, - and ., so not {character:quoted}",
     Why.MEMBERS_ONLY: "this server is for members only: ask its operator to add that id",
-    Why.ACCOUNT_CHANGED: "this id has just been given a new password elsewhere, or removed",
+    Why.ACCOUNT_CHANGED: "this id has just been given a new password elsewhere, or suspended or removed",
+    Why.SUSPENDED: "an organiser has suspended this id{until_ms:until}",
     Why.ID_REMOVED: "this id has just been removed; connect again",
     Why.PASSWORD_MISSING: "this id needs its password",
     Why.PASSWORD_WRONG: "that password is wrong",
@@ -71,6 +73,27 @@ MESSAGES = {
     Why.TALK_EMPTY: "say what? Put your words after `say`",
     Why.TALK_LENGTH: "say at most {most} characters at a time",
     Why.TALK_RATE: "you are talking too fast; wait a few seconds",
+    Why.TALK_OFF: "talk is switched off on this server",
+    Why.MUTED: "an organiser has muted you{until_ms:until}",
+    Why.REPORT_RATE: "you have reported many games; try again later",
+    Why.SELF_BLOCK: "you cannot block yourself",
+    Why.TOO_MANY_BLOCKS: "you have blocked {most} ids, which is the most; `unblock ID` makes room",
+    Why.BLOCKED: "{name} takes no challenge from you",
+    Why.ORGANISERS_ONLY: "only an organiser may do that",
+    Why.IS_ORGANISER: "{name} is an organiser; only the server's operator can change that, with `adjourn user`",
+    Why.PEOPLE_CHANGED: "someone has just begun a game, been removed or become an organiser; try again",
+    Why.NOBODY_NAMED: "that names no player",
+    Why.TOO_MANY_PEOPLE: "name at most {most} people at a time",
+    Why.REAL_NAME_LENGTH: "a name has at most {most} characters",
+    Why.NO_SUCH_GROUP: "there is no group {name:quoted} of yours; an organiser's `groups` lists them",
+    Why.GROUP_NAME_LENGTH: "a group's name has 1 to {most} characters",
+    Why.GROUP_FULL: "a group has at most {most} members",
+    Why.NOT_IN_GROUP: "{name} is not in the group {group:quoted}",
+    Why.PAIRED_COLOUR: "leave out the colour: in `pair WHITE BLACK` the first has White",
+    Why.PAIRED_WITH_SELF: "a game takes two different ids",
+    Why.NOT_FREE: "{name} is playing game {game}; `pause {game}` or `result {game} void` frees them",
+    Why.PLAYER_SUSPENDED: "{name} is suspended",
+    Why.NO_REPORT: "game {game} has no open report",
 }
 
 _UNCONFIRMED = "the database did not confirm this. Try again, and see from `board` or `games` whether it was stored"
@@ -80,6 +103,8 @@ class _Facts(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "quoted":
             return quoted(printable(value))
+        if format_spec == "until":
+            return until(value)
         return counted(value, "second") if format_spec == "seconds" else str(value)
 
 

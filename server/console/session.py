@@ -115,9 +115,9 @@ class Session:
 
     @property
     def is_on_the_clock(self) -> bool:
-        """A player in a clocked game that is neither over nor adjourned, whether or not a clock runs yet."""
+        """A player in a clocked game that is neither over nor paused, whether or not a clock runs yet."""
         match = self.front.game.match if self.front and self.front.side is not None else None
-        return match is not None and match.clocks is not None and not (match.over or match.adjourned)
+        return match is not None and match.clocks is not None and not (match.over or match.adjourned or match.halted)
 
     def hear(self, event: Event) -> None:
         front, kind = self.front, type(event)

@@ -6,6 +6,7 @@ from collections.abc import Collection
 # What FICS, ICC, other games and shells call our commands. They are only suggested, since their arguments differ.
 _OTHER_NAMES = {
     "abort": "abandon",
+    "block": "censor ignore noplay",
     "board": "refresh look show display map",
     "cancel": "unseek withdraw",
     "challenge": "match invite",
@@ -16,6 +17,7 @@ _OTHER_NAMES = {
     "load": "continue open",
     "lobby": "sought pending",
     "password": "passwd register",
+    "player": "finger profile whois",
     "quit": "bye logout logoff leave",
     "resign": "forfeit surrender",
     "say": "tell xtell kibitz whisper shout message msg chat",
@@ -23,10 +25,10 @@ _OTHER_NAMES = {
     "start": "new play begin examine",
     "style": "set flip",
     "takeback": "back",
-    "top": "rank rating ratings ladder",
+    "top": "rank rating ratings",
     "unwatch": "unobserve unobs unfollow",
     "watch": "observe obs follow spectate",
-    "who": "players users finger",
+    "who": "players users",
 }
 _OUR_NAME = {other: ours for ours, others in _OTHER_NAMES.items() for other in others.split()}
 _LONGEST_COMPARED = 20

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from server.games.interface import Game
+from server.store.talk import KEPT_DAYS
 
 
 class Topic(NamedTuple):
@@ -42,5 +43,12 @@ OFFERS = Topic(
     "against someone: draw, take back, resign, abort",
     "An offer is accepted with the same word, or turned down with `decline`.",
 )
-CLUB = Topic("club", "see who is here, watch games, talk, and see the ladder")
+CLUB = Topic("club", "see who is here, watch games, and see the ladder")
+TALK = Topic(
+    "chat",
+    "talk at the board, block someone, or report a game",
+    f"""\
+Players hear each other, and spectators each other. Talk is kept for {KEPT_DAYS} days,
+and this server's organisers can read all of it.""",
+)
 SETTINGS = Topic("settings", "how boards are drawn, your password, and leaving")

@@ -13,6 +13,7 @@ from server.play.denials import Denial
 from server.play.events import Challenge, Stepped
 from server.play.games import Snapshot
 from server.store.ratings import Change
+from server.store.talk import TalkLine
 
 _MOST_CHALLENGES_LISTED = 100
 
@@ -77,6 +78,10 @@ def saved(game: int, name: str) -> View:
     return Text(f"Game {game} is saved, as it is at every step. `save NAME` names it.")
 
 
+def talk_fields(said: TalkLine) -> dict[str, object]:
+    return {**said._asdict(), "side": None if said.side is None else NAME_OF_SIDE[said.side]}
+
+
 def terms_of(challenge: Challenge) -> str:
     terms = challenge.terms
     colour = "" if terms.side is None else f", {challenge.challenger.name} has {NAME_OF_SIDE[terms.side].title()}"
@@ -87,6 +92,11 @@ def invitation(challenge: Challenge) -> str:
     name = challenge.challenger.name
     what = "offers a rematch" if challenge.rematch_of else "challenges you"
     return f"{name} {what}: {terms_of(challenge)}. Say `accept {name}` or `decline {name}`."
+
+
+def replaced(challenge: Challenge, whose: str) -> Sequence[View]:
+    old = challenge.replaces
+    return [Text(f"This replaces {whose}: {terms_of(old)}.", replaces=old.id)] if old else []
 
 
 def challenge_fields(challenge: Challenge) -> dict[str, object]:

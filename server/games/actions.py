@@ -66,3 +66,26 @@ class Flag(Action, frozen=True):
 
 class Resume(Action, frozen=True):
     """The clocks go on after an adjournment or a restart. Only the server says so."""
+
+
+class Arbitration(Action, frozen=True):
+    """What only an organiser may do to a game between two."""
+
+
+class Halt(Arbitration, frozen=True):
+    """Stop the clocks and the moves."""
+
+
+class LiftHalt(Arbitration, frozen=True):
+    pass
+
+
+class Rule(Arbitration, frozen=True):
+    """End the game with this result, or correct the one that it has."""
+
+    ruling: str  # a key of `RULINGS`
+
+
+class CorrectClock(Arbitration, frozen=True):
+    side: int
+    added_ms: int  # or taken away

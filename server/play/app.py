@@ -25,13 +25,22 @@ from server.play.live.referee import Referee
 from server.play.live.replay import Replays
 from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
+from server.play.organising.arbiter import Arbiter
+from server.play.organising.matchmaker import Matchmaker
+from server.play.organising.moderation import Moderation
+from server.play.organising.register import Register
+from server.play.organising.room import Room
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.presence import Presence
+from server.play.people.roles import Roles
+from server.play.people.roster import Roster
 from server.play.people.storage import StorageBound
+from server.play.safety import Safety
 from server.play.starter import Starter
+from server.play.wall import Wall
 from server.store.probe import probe_step
 from server.store.store import Store
 
@@ -47,6 +56,8 @@ class App:
         *,
         shelves: Mapping[str, Shelf] | None = None,
         members_only: bool = False,
+        talk: bool = True,
+        public_names: bool = False,
         engine: str | None = None,
         limits: Limits | None = None,
         chance: Random | None = None,
@@ -70,6 +81,8 @@ class App:
         self.presence = presence = Presence(workers, self._long_work, hub, peers)
         self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
         self.browsers = Browsers(store.cookies, self.accounts)
+        self.roles = roles = Roles(store.users, public_names)
+        roster = Roster(store.people, store.groups)
 
         materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
         replays = Replays(store.games, self.kinds, materials, self._long_work)
@@ -84,16 +97,34 @@ class App:
         self._engines = Engines(engine, chance)
         self.computer = Computer(self._engines, starter, games, live, hub, tasks, chance)
         self.lobby = Lobby(
-            store.challenges, store.users, self.match_kinds, starter, games, presence, hub, tasks, chance
+            store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks, chance
         )
         self.library = Library(store.games, store.bests, games, live, tasks)
-        self.directory = Directory(presence, games, store.ratings, peers)
+        self.directory = Directory(
+            store.ratings, store.careers, store.people, store.groups, roster, roles, presence, games, peers
+        )
         self.archive = Archive(store, bound, beside_moves=True)
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
-        self.chat = Chat(games, hub)
+        self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, talk)
+        self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)
+        self._wall = Wall(live, time.now_ms)
+
+        self.register = Register(store.people, store.groups, store.members, roles, roster, self.accounts)
+        self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, self._wall)
+        self.matchmaker = Matchmaker(store.open_matches, roles, roster, self.room, starter, chance)
+        self.arbiter = Arbiter(store.open_matches, store.audit, roles, roster, self.library, games, time.now_ms)
+        self.moderation = Moderation(
+            store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
+        )
 
     def start(self) -> None:
-        for work in (self.accounts.watch(), self.browsers.watch(), self.admission.dismiss_idle_strangers()):
+        for work in (
+            self.accounts.watch(),
+            self.browsers.watch(),
+            self.admission.dismiss_idle_strangers(),
+            self.chat.forget_old_talk(),
+            self._wall.forget_unwatched(),
+        ):
             self.tasks.start(work)
 
     async def close(self) -> None:

@@ -1,16 +1,31 @@
-"""Talk at the board. Players and spectators do not hear each other, and nothing is kept."""
+"""Talk at the board. Players and spectators do not hear each other, and it is stored before anyone hears it."""
 
+import asyncio
+import contextlib
 from typing import NamedTuple
 
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
 from infra.token_bucket import KeyedBuckets
 from server.play.denials import Denial, Why
-from server.play.events import Said
-from server.play.games import Games
+from server.play.events import LoggedIn, Said, SaidElsewhere, TalkMissed
+from server.play.games import Games, Watch
 from server.play.hub import Hub
+from server.play.peers import Peers
+from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
+from server.play.people.presence import Presence
+from server.play.people.roles import Roles
+from server.store.blocks import BlockDao
+from server.store.talk import Listener, NewTalk, TalkDao, TalkLine
+from server.store.users import shown_end
 
 LONGEST_TALK = 400
+LINES_A_PAGE = 100
 _TALK_A_SECOND, _TALK_AT_ONCE = 0.5, 8
+_TALK_A_DAY = 5000  # lines: since they are kept, this bounds what one id can store
+_FORGET_EVERY_S = 3600.0
+_BEYOND_EVERY_LINE = 2**63 - 1
 
 
 class Spoken(NamedTuple):
@@ -18,21 +33,100 @@ class Spoken(NamedTuple):
     opponent_away: bool
 
 
+def checked_text(text: str) -> str:
+    """The same limit holds for whatever one user writes to others."""
+    if not text:
+        raise Denial(Why.TALK_EMPTY)
+    if len(text) > LONGEST_TALK:
+        raise Denial(Why.TALK_LENGTH, most=LONGEST_TALK)
+    return text
+
+
 class Chat:
-    def __init__(self, games: Games, hub: Hub) -> None:
+    def __init__(
+        self,
+        dao: TalkDao,
+        blocks: BlockDao,
+        games: Games,
+        accounts: Accounts,
+        roles: Roles,
+        presence: Presence,
+        hub: Hub,
+        peers: Peers,
+        tasks: BackgroundTasks,
+        is_on: bool,
+    ) -> None:
+        self._dao = dao
+        self._blocks = blocks
         self._games = games
+        self._accounts = accounts
+        self._roles = roles
+        self._presence = presence
         self._hub = hub
-        self._buckets = KeyedBuckets(_TALK_A_SECOND, _TALK_AT_ONCE)
+        self._peers = peers
+        self._tasks = tasks
+        self.is_on = is_on  # if not, only organisers may talk
+        self._limits = KeyedBuckets(_TALK_A_SECOND, _TALK_AT_ONCE), KeyedBuckets(_TALK_A_DAY / 86400, _TALK_A_DAY)
+        hub.listen(SaidElsewhere, self._pass_on)
+        hub.listen(LoggedIn, self._note_login)
 
     async def say(self, actor: Actor, game: int, text: str) -> Spoken:
         live, side = await self._games.open(actor, game)
         if not live.between_two:
             raise Denial(Why.NOBODY_LISTENS)
-        if not text:
-            raise Denial(Why.TALK_EMPTY)
-        if len(text) > LONGEST_TALK:
-            raise Denial(Why.TALK_LENGTH, most=LONGEST_TALK)
-        if not self._buckets.take(actor.user.id):
+        await self._require_a_voice(actor)
+        said = Said(actor.user.name, checked_text(text), side is None)
+        if not all(limit.take(actor.user.id) for limit in self._limits):
             raise Denial(Why.TALK_RATE)
-        await self._hub.broadcast(game, said := Said(actor.user.name, text, side is None), but=actor)
-        return Spoken(said, side is not None and 1 - side not in live.attendance.present)
+        blocked_by = frozenset(await self._blocks.blockers_of(actor.user.id))
+        is_away = side is not None and 1 - side not in live.attendance.present | await self._peers.sides_elsewhere(game)
+        absent = (await self._games.players(game)).get(1 - side) if is_away and side is not None else None
+        missed_by = absent.id if absent and absent.id not in blocked_by else None
+        await self._dao.add(NewTalk(game, actor.user.id, side, text, missed_by))
+        self._pass_on(relayed := SaidElsewhere(game, said, blocked_by), but=actor)
+        await self._peers.send(game, relayed)
+        if missed_by:
+            await self._tell_what_was_missed(missed_by)
+        return Spoken(said, is_away)
+
+    async def history(self, actor: Actor, game: int, before: int | None = None) -> tuple[list[TalkLine], bool]:
+        """The last lines that could be heard from the actor's place, oldest first, and whether there are more."""
+        live, side = await self._games.open(actor, game)
+        if not live.between_two:
+            raise Denial(Why.NOBODY_LISTENS)
+        listener = None if await self._roles.is_organiser(actor) else Listener(actor.user.id, side is None)
+        before = _BEYOND_EVERY_LINE if before is None else before
+        lines = await self._dao.in_game(game, listener, before=before, most=LINES_A_PAGE + 1)
+        return lines[-LINES_A_PAGE:], len(lines) > LINES_A_PAGE
+
+    async def forget_old_talk(self) -> None:
+        while True:
+            with contextlib.suppress(StorageError):
+                await self._dao.forget_old()
+            await asyncio.sleep(_FORGET_EVERY_S)
+
+    async def _require_a_voice(self, actor: Actor) -> None:
+        profile = (await self._accounts.reread(actor)).profile
+        if profile.is_muted:
+            raise Denial(Why.MUTED, until_ms=shown_end(profile.muted_until_ms))
+        if not (self.is_on or profile.is_organiser):
+            raise Denial(Why.TALK_OFF)
+
+    def _pass_on(self, event: SaidElsewhere, but: Actor | None = None) -> None:
+        for watch in self._hub.subscriptions(event.game):
+            if isinstance(watch, Watch) and watch.sink and watch.owner is not but:
+                is_near = (watch.side is None) == event.said.among_spectators
+                if is_near and watch.owner.user.id not in event.blocked_by:
+                    watch.sink.hear(event.said)
+
+    def _note_login(self, event: LoggedIn) -> None:
+        if event.account.has_missed_talk:
+            self._tasks.start(self._tell_what_was_missed(event.account.user.id))
+
+    async def _tell_what_was_missed(self, user_id: str) -> None:
+        """If they are online. Otherwise, or if this fails, it is told at their next login."""
+        with contextlib.suppress(StorageError):
+            lines = await self._dao.missed_by(user_id, LINES_A_PAGE)
+            if lines and await self._presence.online_among([user_id]):
+                await self._hub.broadcast(user_id, TalkMissed(lines))
+                await self._dao.mark_heard(user_id, up_to=lines[-1].number)

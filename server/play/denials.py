@@ -22,6 +22,7 @@ class Why(Enum):
     ID_CHARACTER = Code.BAD_ID  # character
     MEMBERS_ONLY = Code.NOT_ALLOWED
     ACCOUNT_CHANGED = Code.NOT_ALLOWED
+    SUSPENDED = Code.NOT_ALLOWED  # until_ms
     ID_REMOVED = Code.BAD_PASSWORD
     PASSWORD_MISSING = Code.BAD_PASSWORD
     PASSWORD_WRONG = Code.BAD_PASSWORD
@@ -73,6 +74,28 @@ class Why(Enum):
     TALK_EMPTY = Code.BAD_ARGUMENT
     TALK_LENGTH = Code.TOO_LONG  # most
     TALK_RATE = Code.TOO_FAST
+    TALK_OFF = Code.NOT_ALLOWED
+    MUTED = Code.NOT_ALLOWED  # until_ms
+    REPORT_RATE = Code.TOO_FAST
+    SELF_BLOCK = Code.BAD_ARGUMENT
+    TOO_MANY_BLOCKS = Code.NOT_ALLOWED  # most
+    BLOCKED = Code.NOT_ALLOWED  # name
+
+    ORGANISERS_ONLY = Code.NOT_ALLOWED
+    IS_ORGANISER = Code.NOT_ALLOWED  # name
+    PEOPLE_CHANGED = Code.BUSY
+    NOBODY_NAMED = Code.BAD_ARGUMENT
+    TOO_MANY_PEOPLE = Code.TOO_LONG  # most
+    REAL_NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    NO_SUCH_GROUP = Code.BAD_ARGUMENT  # name
+    GROUP_NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    GROUP_FULL = Code.NOT_ALLOWED  # most
+    NOT_IN_GROUP = Code.BAD_ARGUMENT  # name, group
+    PAIRED_COLOUR = Code.BAD_ARGUMENT
+    PAIRED_WITH_SELF = Code.BAD_ARGUMENT
+    NOT_FREE = Code.GAME_RUNNING  # name, game
+    PLAYER_SUSPENDED = Code.NOT_ALLOWED  # name
+    NO_REPORT = Code.BAD_ARGUMENT  # game
 
 
 class Denial(Refusal):

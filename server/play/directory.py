@@ -1,20 +1,55 @@
-"""Who is online, and the ladder."""
+"""Who is online, the ladder, and what anyone may see of a player."""
 
 import heapq
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
+from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
+from server.play.people.roles import Roles
+from server.play.people.roster import Roster, read_group
+from server.store.careers import Career, CareerDao
+from server.store.groups import Group, GroupDao
+from server.store.people import PeopleDao, Person
 from server.store.ratings import LadderEntry, RatingDao
+from server.store.users import Profile, User
 
 _MOST_ONLINE_LISTED = 200
 _PLACES_LISTED = 50
+MOST_PLACES = 10_000  # in a whole ladder
+GAMES_A_PAGE = 50
+_BEYOND_EVERY_GAME = 2**63 - 1
+
+
+class PlayerPage(NamedTuple):
+    person: Person  # with no more of their profile than the asker may see
+    groups: Sequence[Group]  # likewise
+    is_online: bool
+    career: Career
+    more: bool  # older games
 
 
 class Directory:
-    def __init__(self, presence: Presence, games: Games, ratings: RatingDao, peers: Peers) -> None:
+    def __init__(
+        self,
+        ratings: RatingDao,
+        careers: CareerDao,
+        people: PeopleDao,
+        groups: GroupDao,
+        roster: Roster,
+        roles: Roles,
+        presence: Presence,
+        games: Games,
+        peers: Peers,
+    ) -> None:
+        self._careers = careers
+        self._people = people
+        self._groups = groups
+        self._roster = roster
+        self._roles = roles
         self._presence = presence
         self._games = games
         self._ratings = ratings
@@ -33,7 +68,44 @@ class Directory:
         ladder = list(enumerate(await self._ratings.top(_PLACES_LISTED), 1))
         is_listed = any(entry.user_id == actor.user.id for _, entry in ladder)
         own = None if is_listed else await self._ratings.place_of(actor.user.id)
-        return [*ladder, own] if own else ladder
+        return await self._as_seen_by(actor, [*ladder, own] if own else ladder)
+
+    async def whole_ladder(self, actor: Actor, group_name: str | None = None) -> list[tuple[int, LadderEntry]]:
+        """A group's is for its members and the organisers. To anyone else the group does not exist."""
+        if group_name is None:
+            return await self._as_seen_by(actor, enumerate(await self._ratings.top(MOST_PLACES), 1))
+        key = read_group(group_name).key
+        if not any(group.key == key for group in await self.groups_seen_by(actor)):
+            raise Denial(Why.NO_SUCH_GROUP, name=group_name)
+        return await self._as_seen_by(actor, enumerate(await self._ratings.in_group(key), 1))
+
+    async def groups_seen_by(self, actor: Actor) -> list[Group]:
+        if await self._roles.is_organiser(actor):
+            return [*await self._groups.sizes()]
+        return (await self._groups.of([actor.user.id]))[actor.user.id]
+
+    async def real_names(self, actor: Actor, user_ids: Iterable[str]) -> dict[str, str]:
+        """By id, of those who have one, if the actor may see them."""
+        return await self._people.real_names(user_ids) if await self._roles.sees_real_names(actor) else {}
+
+    async def player(self, actor: Actor, user: User, before: int | None = None) -> PlayerPage:
+        person, groups = await self._roster.person(user), list[Group]()
+        if user.id == actor.user.id or await self._roles.is_organiser(actor):
+            groups = (await self._groups.of([user.id]))[user.id]
+        else:
+            real_name = person.profile.real_name if await self._roles.sees_real_names(actor) else None
+            person = person._replace(profile=Profile(person.profile.role, real_name))
+        before = _BEYOND_EVERY_GAME if before is None else before
+        career = await self._careers.of(user.id, actor.user.id, before=before, most=GAMES_A_PAGE + 1)
+        is_online, more = bool(await self._presence.online_among([user.id])), len(career.games) > GAMES_A_PAGE
+        return PlayerPage(person, groups, is_online, career._replace(games=career.games[:GAMES_A_PAGE]), more)
+
+    async def _as_seen_by(
+        self, actor: Actor, ladder: Iterable[tuple[int, LadderEntry]]
+    ) -> list[tuple[int, LadderEntry]]:
+        if await self._roles.sees_real_names(actor):
+            return [*ladder]
+        return [(place, entry._replace(real_name=None)) for place, entry in ladder]
 
     def _playing(self, user_id: str) -> int | None:
         games = [visit.game for visit in self._games.visits(user_id) if visit.side is not None]

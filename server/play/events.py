@@ -11,6 +11,7 @@ from server.games.match.terms import Terms
 from server.games.views import Result, View
 from server.play.denials import Denial
 from server.store.ratings import Change
+from server.store.talk import TalkLine
 from server.store.users import Account, User
 
 
@@ -28,6 +29,7 @@ class Challenge(Struct, frozen=True):
     opponent: User | None  # None in a seek
     terms: Terms
     rematch_of: int | None = None
+    replaces: "Challenge | None" = None  # the challenger's earlier one; known only when it is posted
 
 
 class Event(Struct, frozen=True, tag=True):
@@ -107,9 +109,6 @@ class Said(Event, frozen=True):
     text: str
     among_spectators: bool
 
-    def reaches(self, side: int | None) -> bool:
-        return (side is None) == self.among_spectators
-
 
 # To a user.
 
@@ -145,8 +144,31 @@ class Awaited(Reminder, frozen=True):
     opponent: str
 
 
+class HaltLifted(Reminder, frozen=True):
+    """An organiser lets the game go on."""
+
+
 class FinishedMeanwhile(Reminder, frozen=True):
     result: MatchResult
+
+
+class TalkMissed(Event, frozen=True):
+    """What opponents said while the user was not at the board."""
+
+    lines: Sequence[TalkLine]
+
+
+class Announced(Event, frozen=True):
+    by: str
+    text: str
+
+
+class Reported(Event, frozen=True):
+    """For an organiser."""
+
+    game: int
+    by: str
+    text: str
 
 
 class ChallengeOpened(Event, frozen=True):
@@ -163,6 +185,7 @@ class ChallengeClosed(Event, frozen=True):
 
 class Dismissal(StrEnum):
     ACCOUNT_CHANGED = "account-changed"
+    SUSPENDED = "suspended"
     LOGGED_OUT = "logged-out"
     NO_LOGIN = "no-login"
 
@@ -191,6 +214,17 @@ class WentOffline(Event, frozen=True):
     user: User
 
 
+class SaidElsewhere(Event, frozen=True):
+    """On another server. The chat passes it on to those who may hear it."""
+
+    game: int
+    said: Said
+    blocked_by: frozenset[str]
+
+    def reaches(self, side: int | None) -> bool:
+        return False
+
+
 class StepFailed(Event, frozen=True):
     """The database did not confirm it."""
 
@@ -199,5 +233,9 @@ class StepFailed(Event, frozen=True):
 
 
 # Those that go from one server to another, as JSON.
-SharedEvent = Said | GameStarted | TurnCame | Missed | Awaited | FinishedMeanwhile | ChallengeOpened | ChallengeClosed
+SharedEvent = (
+    SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
+    | Reported | ChallengeOpened | ChallengeClosed
+)  # fmt: skip
 Topic = int | str  # a game's number, or a user's id
+EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from server.games.actions import Action, ClaimWin, End, Flag, Play, Resume
+from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, Play, Resume
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -23,6 +23,7 @@ from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
 from server.play.people.actor import LONG, Actor
+from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change
 from server.store.users import User
@@ -30,6 +31,7 @@ from server.store.users import User
 Look = Callable[[Game], Sequence[View]]
 
 _UNKNOWN = -1
+_NOT_FOR_PLAYERS = (Flag, Resume, Arbitration)
 
 
 def board(game: Game) -> Sequence[View]:
@@ -121,7 +123,7 @@ class Games:
             arrived_ms = 0 if live and live.loaded and not live.match else self._now_ms()  # a solo game has no clock
         if live is None or side == _UNKNOWN or not live.loaded:
             live, side = await self.open(actor, game)
-        if live.match and (side is None or type(action) in (Flag, Resume)):
+        if live.match and (side is None or isinstance(action, _NOT_FOR_PLAYERS)):
             raise Denial(Why.NO_SEAT, game=game)
         size = live.size
         if type(action) is Play:
@@ -143,6 +145,17 @@ class Games:
             raise
         lock.release()
         return stepped
+
+    async def arbitrate(self, game: int, action: Arbitration, at_ms: int, log: LogEntry | None = None) -> Stepped:
+        """For a service that has checked the right to it, in a game between two. Clocks are read as of `at_ms`."""
+        live, request = self._live.open(game), Request(action, ON_THE_LOOP, arrived_ms=at_ms, log=log)
+        async with live.lock:
+            await self._live.current(live, ON_THE_LOOP)
+            await self._referee.examine(live, request)
+            return await self._live.apply(live, request)
+
+    def is_in_memory(self, game: int) -> bool:
+        return self._live.get(game) is not None
 
     async def snapshot(self, actor: Actor, game: int) -> Snapshot:
         """How the game stands, with no views."""

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import unicodedata
 
 from infra.sql import Conflict, StorageError
 from infra.tasks import BackgroundTasks
@@ -12,6 +11,7 @@ from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.live.games import LiveGames
 from server.play.people.actor import Actor
+from server.play.people.roster import tidy
 from server.store.bests import BestDao
 from server.store.games import GameDao
 from server.store.listings import ListedGame, RunningGame
@@ -57,7 +57,7 @@ class Library:
     async def find(self, actor: Actor, number_or_name: str) -> int:
         """One of the actor's own games. No name is a number."""
         number = whole_number(number_or_name)
-        seat = await self._dao.find(actor.user.id, fold(_tidy(number_or_name)) if number is None else number)
+        seat = await self._dao.find(actor.user.id, fold(tidy(number_or_name)) if number is None else number)
         if seat is None:
             if (
                 number is not None
@@ -82,7 +82,7 @@ class Library:
         snapshot = await self._games.snapshot(actor, game)  # settles a doubtful step before anything is called saved
         if snapshot.is_spectators:
             raise Denial(Why.NO_SEAT, game=game)
-        if len(name := _tidy(name)) > LONGEST_NAME:
+        if len(name := tidy(name)) > LONGEST_NAME:
             raise Denial(Why.NAME_LENGTH, most=LONGEST_NAME)
         if name.isdecimal():
             raise Denial(Why.NAME_IS_NUMBER)
@@ -112,8 +112,3 @@ class Library:
 
     async def bests(self, actor: Actor, kind: str) -> list[Best]:
         return [Best(b.task, b.measure, b.title, b.score) for b in await self._bests.of(actor.user.id, kind)]
-
-
-def _tidy(name: str) -> str:
-    # Cut first: normalising takes quadratic time on a long run of accents.
-    return unicodedata.normalize("NFC", " ".join(name.split())[: 5 * LONGEST_NAME])

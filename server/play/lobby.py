@@ -27,6 +27,7 @@ from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Presence
 from server.play.starter import NewMatch, Starter
+from server.store.blocks import BlockDao
 from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
 from server.store.users import User, UserDao
 
@@ -44,6 +45,7 @@ class Lobby:
         self,
         dao: ChallengeDao,
         users: UserDao,
+        blocks: BlockDao,
         kinds: MatchKinds,
         starter: Starter,
         games: Games,
@@ -54,6 +56,7 @@ class Lobby:
     ) -> None:
         self._dao = dao
         self._users = users
+        self._blocks = blocks
         self._kinds = kinds
         self._starter = starter
         self._games = games
@@ -112,6 +115,8 @@ class Lobby:
             raise Denial(Why.CHALLENGE_GONE)
         if not (challenge.opponent or await self._presence.online_among([challenge.challenger.id])):
             raise Denial(Why.CHALLENGE_GONE)
+        if not challenge.opponent and challenge.challenger.id in await self._blocks.either_way(actor.user.id):
+            raise Denial(Why.CHALLENGE_GONE)
         async with self._starter.room_for(actor):
             if (number := await self._start(actor.user, actor, challenge)) is None:
                 raise Denial(Why.CHALLENGE_GONE)
@@ -136,11 +141,13 @@ class Lobby:
         return self._read(await self._dao.sent_by(actor.user.id))
 
     async def seeks(self, but: User, terms: Terms | None = None) -> list[Challenge]:
-        """Of the others who are online."""
+        """Of the others who are online, unless one of the two has blocked the other."""
         seeks = await self._dao.seeks(
             str(terms) if terms else None, here=lambda: [each for each in self._seekers if each in self._presence]
         )
         online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != but.id])
+        if online:
+            online -= await self._blocks.either_way(but.id)
         return self._read(each for each in seeks if each.challenger.id in online)
 
     def _read(self, stored: Iterable[StoredChallenge]) -> list[Challenge]:
@@ -156,12 +163,16 @@ class Lobby:
 
         if not self._invitations.take((actor.user.id, opponent.id)):  # each lands on the opponent's screen
             raise Denial(Why.CHALLENGE_RATE)
+        if opponent != ANYONE and opponent.id in await self._blocks.blockers_of(actor.user.id):
+            raise Denial(Why.BLOCKED, name=opponent.name)
+        earlier = await self._dao.sent_by(actor.user.id)
+        replaced = self._read(each for each in earlier if each.opponent.id == opponent.id)
         expires_ms = calendar_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
         stored = StoredChallenge(await self._dao.new_token(), actor.user, opponent, str(terms), rematch_of, expires_ms)
         async with self._starter.room_for(actor):
             await self._quota.take(actor.user.id, count_the_others)
             await self._dao.post(stored)
-        return _challenge(stored, terms)
+        return _challenge(stored, terms, replaced[0] if replaced else None)
 
     async def _announced(self, challenge: Challenge) -> Challenge:
         if challenge.opponent:
@@ -225,7 +236,7 @@ class Lobby:
         return self._read(each for each in await self._dao.sent_by(user.id) if each.opponent == ANYONE)
 
 
-def _challenge(stored: StoredChallenge, terms: Terms) -> Challenge:
+def _challenge(stored: StoredChallenge, terms: Terms, replaces: Challenge | None = None) -> Challenge:
     challenge_id = "".join([_DIGITS[stored.token // 36**place % 36] for place in range(7, -1, -1)])
     opponent = None if stored.opponent == ANYONE else stored.opponent
-    return Challenge(challenge_id, stored.challenger, opponent, terms, stored.rematch_of)
+    return Challenge(challenge_id, stored.challenger, opponent, terms, stored.rematch_of, replaces)

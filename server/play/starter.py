@@ -2,17 +2,18 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
-from infra.sql import StorageError
+from infra.sql import StorageError, Transaction
 from infra.tasks import BackgroundTasks
 from server.games.interface import Game, Origin, Setup
 from server.games.match.kinds import MatchKinds
+from server.games.match.match import Match
 from server.games.match.terms import Terms
 from server.play.denials import Why
 from server.play.events import GameStarted
@@ -20,16 +21,19 @@ from server.play.hub import Hub
 from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
 from server.play.live.materials import Materials
-from server.play.live.replay import ON_THE_LOOP
+from server.play.live.replay import ON_THE_LOOP, Runner
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Login
 from server.play.people.storage import StorageBound
 from server.store.games import GameDao, NewGame
+from server.store.glicko import Rating
 from server.store.ratings import RatingDao
 from server.store.users import User
 
 _RETRY_S = 0.5
+_KEPT_FOR_PLAYERS_S = 10.0  # in memory, so that those who come to their new games need no replay
+_ANNOUNCED_AT_ONCE = 8  # games. Other moves get their turn in between
 
 
 class NewMatch(NamedTuple):
@@ -92,25 +96,52 @@ class Starter:
 
     async def start_match(self, new: NewMatch, by: Actor | None = None) -> int | None:
         """None if one of its challenges has closed. All the players' logins but `by` hear `GameStarted`."""
-        terms, rules = new.terms, self._kinds[new.terms.kind]
-        ids, names = [user.id for user in new.players], [user.name for user in new.players]
-        ratings = [*map(str, await self._ratings.of(ids))] if terms.rated else None
-        setup, started_ms = rules.setup_for(terms, terms.title(names), self._chance, ratings=ratings), calendar_ms()
-        match = await (by.worker if by else ON_THE_LOOP).run(rules, Origin(setup.facts, names, started_ms))
-        seats = {user_id: side for side, user_id in enumerate(ids)}
-        game = NewGame(
-            rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms, first_turn=match.turn
-        )
+        ratings = await self._ratings.of([user.id for user in new.players]) if new.terms.rated else ()
+        game, match = await self._prepare(new, ratings, by.worker if by else ON_THE_LOOP)
         number = await self._dao.numbers.take()
-        try:
+        with self._announcing_late({number: new}):
             if not await self._dao.create_from(number, game, new.answers):
                 return None
             live = self._live.begin(number, match)
             await self._announce(number, new, (0, 1), by)
-        except StorageError:
-            self._tasks.start(self._announce_if_it_was_stored(number, new))
-            raise
         return _kept_for_a_moment(live)
+
+    async def start_together(
+        self, new: Sequence[NewMatch], before: Callable[[Sequence[int]], Transaction[None]]
+    ) -> Sequence[int] | None:
+        """Games that their players did not ask for, in one commit with the statements of `before`.
+
+        That gets their numbers, and if it raises `Conflict` nothing is stored, and this returns None.
+        """
+        ids = [user.id for each in new for user in each.players if each.terms.rated]
+        ratings = dict(zip(ids, await self._ratings.of(ids) if ids else (), strict=True))
+        prepared = [
+            await self._prepare(each, [ratings[user.id] for user in each.players if each.terms.rated], ON_THE_LOOP)
+            for each in new
+        ]
+        numbers = await self._dao.numbers.take_many(len(new))
+        numbered = dict(zip(numbers, new, strict=True))
+        with self._announcing_late(numbered):
+            games = {number: game for number, (game, _) in zip(numbers, prepared, strict=True)}
+            if not await self._dao.create_together(games, partial(before, numbers)):
+                return None
+            lives = [self._live.begin(number, match) for number, (_, match) in zip(numbers, prepared, strict=True)]
+            asyncio.get_running_loop().call_later(_KEPT_FOR_PLAYERS_S, lambda: lives)
+            waiting = list(numbered.items())
+            for first in range(0, len(waiting), _ANNOUNCED_AT_ONCE):
+                some = waiting[first : first + _ANNOUNCED_AT_ONCE]
+                await asyncio.gather(*(self._announce(number, each, (0, 1), None) for number, each in some))
+        return numbers
+
+    async def _prepare(self, new: NewMatch, ratings: Sequence[Rating], runner: Runner) -> tuple[NewGame, Match]:
+        terms, rules, names = new.terms, self._kinds[new.terms.kind], [user.name for user in new.players]
+        setup = rules.setup_for(terms, terms.title(names), self._chance, ratings=[*map(str, ratings)] or None)
+        match = await runner.run(rules, Origin(setup.facts, names, started_ms := calendar_ms()))
+        seats = {user.id: side for side, user in enumerate(new.players)}
+        game = NewGame(
+            rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms, first_turn=match.turn
+        )
+        return game, match
 
     async def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
         for side in sides:
@@ -119,14 +150,27 @@ class Starter:
             started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted)
             await self._hub.broadcast(player.id, started, but=by)
 
-    async def _announce_if_it_was_stored(self, number: int, new: NewMatch) -> None:
-        """A commit that failed can have landed, and the players would never hear of their game."""
-        while True:
+    @contextlib.contextmanager
+    def _announcing_late(self, games: Mapping[int, NewMatch]) -> Iterator[None]:
+        """A commit that failed can have landed, and the players would never hear of their games."""
+
+        async def announce_if_stored(number: int, new: NewMatch) -> None:
+            while True:
+                with contextlib.suppress(StorageError):
+                    await self._dao.settle(number)
+                    return await self._announce(number, new, await self._dao.seated(number), None)
+                await asyncio.sleep(_RETRY_S)
+
+        async def announce_all() -> None:
             await asyncio.sleep(_RETRY_S)
-            with contextlib.suppress(StorageError):
-                await self._dao.settle(number)
-                await self._announce(number, new, await self._dao.seated(number), None)
-                return
+            for number, new in games.items():
+                await announce_if_stored(number, new)
+
+        try:
+            yield
+        except StorageError:
+            self._tasks.start(announce_all())
+            raise
 
     def _note_the_seat(self, event: GameStarted) -> None:
         for login in self._hub.subscriptions(event.player.id):

@@ -17,6 +17,8 @@ ANYONE = User("", "")
 FEW_SEEKS = 100
 _IDS_A_READ = 500
 _TOKENS_AT_A_TIME = 1000
+# A challenge can be on its way while its sender is being blocked.
+_IS_BLOCKED = "EXISTS (SELECT 1 FROM blocks WHERE blocks.user_id = opponent AND blocked = challenger)"
 
 
 class StoredChallenge(NamedTuple):
@@ -64,7 +66,7 @@ class ChallengeDao:
         return await self._database.read(partial(_read, "challenger = ?", (user_id,)))
 
     async def sent_to(self, user_id: str) -> list[StoredChallenge]:
-        return await self._database.read(partial(_read, "opponent = ?", (user_id,)))
+        return await self._database.read(partial(_read, f"opponent = ? AND NOT {_IS_BLOCKED}", (user_id,)))
 
     async def seeks(self, terms: str | None = None, here: Callable[[], Sequence[str]] = list) -> list[StoredChallenge]:
         """Oldest first. It has the seek of everyone who is online, and may lack those of the others.

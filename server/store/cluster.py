@@ -103,13 +103,17 @@ class ClusterDao:
         )
         return [game for (game,) in await self._database.read(lambda: query(text, since_ms))]
 
-    async def send(self, body: str, user_id_or_game: str | int) -> Sequence[int]:
-        """Leave a notice for each other server that has that user, or that game in front. Returns those servers."""
-        column = "user_id" if isinstance(user_id_or_game, str) else "game"
-        text = f"SELECT DISTINCT server FROM visits WHERE {column} = ? AND server <> ?"
-        servers = [
-            server for (server,) in await self._database.read(lambda: query(text, user_id_or_game, self._server))
-        ]
+    async def send(self, body: str, user_id_or_game: str | int | None) -> Sequence[int]:
+        """Leave a notice for each other server that has that user, or that game in front, or with None for all.
+
+        Returns those servers.
+        """
+        wanted = Sql("SELECT id FROM servers WHERE id <> ?", [self._server])
+        if user_id_or_game is not None:
+            column = "user_id" if isinstance(user_id_or_game, str) else "game"
+            text = f"SELECT DISTINCT server FROM visits WHERE {column} = ? AND server <> ?"
+            wanted = Sql(text, [user_id_or_game, self._server])
+        servers = [server for (server,) in await self._database.read(lambda: query(wanted.text, *wanted.values))]
         if servers:
             await self._commits.submit(_write_notices, [(server, body) for server in servers], len(body))
         return servers

@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -57,6 +57,20 @@ class GameDao:
         numbered = _numbered(number, game)
         try:
             await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
+        except Conflict:
+            return False
+        return True
+
+    async def create_together(self, games: Mapping[int, NewGame], before: Callable[[], Transaction[None]]) -> bool:
+        """All of them, by number, or none if the statements of `before` raise `Conflict`."""
+        numbered = [_numbered(*each) for each in games.items()]
+
+        def write() -> Transaction[None]:
+            yield from before()
+            yield from _write_found_games(numbered)
+
+        try:
+            await self._commits.run(write, sum(len(setup) for _, _, setup in numbered))
         except Conflict:
             return False
         return True
@@ -122,10 +136,7 @@ class GameDao:
 
     def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[int]]]) -> Transaction[Sequence[None]]:
         yield from challenges.take(self._database.dialect, [each for _, answered in games for each in answered])
-        # Who has found a game seeks no other.
-        ids = [user_id for (_, game, _), _ in games for user_id in game.seats]
-        yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
-        return (yield from _write_games([game for game, _ in games]))
+        return (yield from _write_found_games([game for game, _ in games]))
 
 
 def _numbered(number: int, game: NewGame) -> _Numbered:
@@ -139,6 +150,13 @@ def _count_unfinished(dialect: Dialect, user_ids: list[str]) -> Transaction[Sequ
     )
     counts = {row[0]: row[1] for row in (yield Sql(text, user_ids))}
     return [counts.get(user_id, 0) for user_id in user_ids]
+
+
+def _write_found_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
+    """Who has found a game seeks no other."""
+    if ids := [user_id for _, game, _ in games for user_id in game.seats]:
+        yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
+    return (yield from _write_games(games))
 
 
 def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:

@@ -9,14 +9,8 @@ from infra.database import Database, Dialect
 from infra.fair_share import FairShare
 from infra.sql import Sql, Transaction, marks
 from server.store.dialects import of_last_step, seats_by_user
+from server.store.pauses import PAUSE, pause_of
 from server.store.search import DATE_TAG, HAS_DATE_TAG, IS_IMPORTED, Search, conditions, read_slice
-
-# The last step, but for offers and the like, which can be made in an adjourned game and leave it so.
-_LAST_TURNING_POINT = (
-    "(SELECT step FROM steps WHERE steps.game = games.number"
-    " AND (step LIKE '~adjourn%' OR step LIKE '~resume%' OR step NOT LIKE '~%' AND step NOT LIKE 'takeback %')"
-    " ORDER BY steps.game DESC, steps.number DESC LIMIT 1)"
-)
 
 
 class ListedGame(NamedTuple):
@@ -109,18 +103,18 @@ def _read_listed(seats: Sql) -> Transaction[list[ListedGame]]:
         f"SELECT games.number, kind, title, name, started_ms, result, players, side,"
         f" CASE WHEN matches.game IS NULL THEN COALESCE({of_last_step('number', 'page.game')}, 0) END,"
         f" CASE WHEN matches.finished = 0 THEN COALESCE({of_last_step('turn', 'page.game')}, first_turn) END,"
-        f" CASE WHEN matches.finished = 0 THEN {_LAST_TURNING_POINT} END,"
+        f" CASE WHEN matches.finished = 0 THEN {PAUSE} END,"
         f" CASE WHEN NOT {IS_IMPORTED} THEN setup END, CASE WHEN {HAS_DATE_TAG} THEN {DATE_TAG} END"
         f" FROM ({seats.text}) AS page"
         " JOIN games ON games.number = page.game LEFT JOIN matches ON matches.game = page.game",
         seats.values,
     )
     games = []
-    for number, kind, title, name, started_ms, result, players, side, steps, turn, step, text, date_tag in rows:
+    for number, kind, title, name, started_ms, result, players, side, steps, turn, pause, text, date_tag in rows:
         my_turn, setup = None if turn is None else side == turn, _parsed(text)
         games.append(
             ListedGame(
-                number, kind, title, name, steps, started_ms, result, my_turn, _pause(step, setup or {}),
+                number, kind, title, name, steps, started_ms, result, my_turn, pause_of(pause, setup or {}),
                 _parsed(players) or (), side, setup, date_tag,
             )
         )  # fmt: skip
@@ -130,14 +124,14 @@ def _read_listed(seats: Sql) -> Transaction[list[ListedGame]]:
 def _read_running(before: int, most: int) -> Transaction[list[RunningGame]]:
     page = "SELECT game FROM matches WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
     rows = yield Sql(
-        f"SELECT number, kind, title, {_LAST_TURNING_POINT}, players, setup"
+        f"SELECT number, kind, title, {PAUSE}, players, setup"
         f" FROM ({page}) AS page JOIN games ON number = page.game ORDER BY number DESC",
         (before, most),
     )
     games = []
-    for number, kind, title, step, players, text in rows:
+    for number, kind, title, pause, players, text in rows:
         setup = _parsed(text) or {}
-        games.append(RunningGame(number, kind, title, _pause(step, setup), _parsed(players) or (), setup))
+        games.append(RunningGame(number, kind, title, pause_of(pause, setup), _parsed(players) or (), setup))
     return games
 
 
@@ -147,9 +141,3 @@ def _parsed(text: str | None) -> Any:
         return None if text is None else json.loads(text)
     except ValueError:
         return {}
-
-
-def _pause(step: str | None, setup: Mapping[str, Any]) -> str | None:
-    # A game without a time control, such as 5+3, is only set aside: either player may move on.
-    has_clock = "+" in setup.get("match", {}).get("terms", "")
-    return "adjourned" if has_clock and step and step.startswith("~adjourn") else None

@@ -35,6 +35,9 @@ class GameNumbers:
         self._last_taken_at = time.monotonic()
         return self._reserved.popleft()
 
+    async def take_many(self, count: int) -> range:
+        return await self._commits.submit(reserve, count)
+
 
 def reserve(counts: list[int], counter: str = "game") -> Transaction[Sequence[range]]:
     """A block of new numbers for each count."""

@@ -1,4 +1,4 @@
-"""The DAO for ratings. They change only in the transaction that stores a game's last step, and so exactly once."""
+"""The DAO for ratings. They change only in the transaction that stores a game's result, and so exactly once."""
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,7 +11,9 @@ from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating, after_period
 
 # Stored as whole billionths, which both stores hold exactly.
-_UNIT = 10**9
+UNIT = 10**9
+# What each side's rating was when a game was rated, and what it gained, so that the result can be corrected.
+WRITE_BASES = "REPLACE INTO rating_bases (game, side, rating, deviation, volatility, gain)"
 
 
 class Change(NamedTuple):
@@ -24,6 +26,7 @@ class LadderEntry(NamedTuple):
     name: str
     rating: Rating
     games: int
+    real_name: str | None
 
 
 def rate(dialect: Dialect, white_scores: Mapping[int, float]) -> Transaction[None]:
@@ -39,15 +42,15 @@ def rate(dialect: Dialect, white_scores: Mapping[int, float]) -> Transaction[Non
     ids = sorted({user_id for pair in pairs.values() for user_id in pair})
     if not ids:
         return
-    first: list[tuple[Value, ...]] = [(user_id, *_stored(Rating()), 0) for user_id in ids]
-    head = "INSERT INTO ratings (user_id, rating, deviation, volatility, games)"
-    yield from insert(head, first, keep_existing(dialect, "games"))
-    ratings = yield from _read(ids, for_update(dialect))
-    for game, (white, black) in pairs.items():
-        score, whites, blacks = white_scores[game], ratings[white], ratings[black]
-        for user_id, own, other, points in ((white, whites, blacks, score), (black, blacks, whites, 1 - score)):
-            stored = _stored(after_period(own, [(other, points)]))
-            ratings[user_id] = _loaded(stored)
+    yield from start_ratings(dialect, dict.fromkeys(ids, Rating()))
+    ratings = yield from read_ratings(ids, for_update(dialect))
+    bases: list[Sequence[int]] = []
+    for game, pair in pairs.items():
+        before = [ratings[user_id] for user_id in pair]
+        for side, user_id in enumerate(pair):
+            own, stored = before[side], stored_rating(after_game(before, side, white_scores[game]))
+            bases.append((game, side, *stored_rating(own), stored[0] - stored_rating(own)[0]))
+            ratings[user_id] = loaded_rating(stored)
             yield Sql(
                 "UPDATE ratings SET rating = ?, deviation = ?, volatility = ?, games = games + 1 WHERE user_id = ?",
                 (*stored, user_id),
@@ -56,6 +59,18 @@ def rate(dialect: Dialect, white_scores: Mapping[int, float]) -> Transaction[Non
                 "UPDATE seats SET rating_before = ?, rating_after = ? WHERE game = ? AND user_id = ?",
                 (round(own.rating), round(ratings[user_id].rating), game, user_id),
             )
+    yield from insert(WRITE_BASES, bases)
+
+
+def after_game(before: Sequence[Rating], side: int, white_score: float) -> Rating:
+    return after_period(before[side], [(before[1 - side], 1 - white_score if side else white_score)])
+
+
+def start_ratings(dialect: Dialect, ratings: Mapping[str, Rating]) -> Transaction[None]:
+    """For those of these ids that have none yet."""
+    rows: list[Sequence[Value]] = [(user_id, *stored_rating(ratings[user_id]), 0) for user_id in sorted(ratings)]
+    head = "INSERT INTO ratings (user_id, rating, deviation, volatility, games)"
+    yield from insert(head, rows, keep_existing(dialect, "games"))
 
 
 class RatingDao:
@@ -63,7 +78,7 @@ class RatingDao:
         self._database = database
 
     async def of(self, user_ids: Sequence[str]) -> list[Rating]:
-        found = await self._database.read(partial(_read, user_ids, ""))
+        found = await self._database.read(partial(read_ratings, user_ids, ""))
         return [found.get(user_id, Rating()) for user_id in user_ids]
 
     async def changes(self, game: int) -> dict[int, Change]:
@@ -74,27 +89,35 @@ class RatingDao:
     async def top(self, most: int) -> list[LadderEntry]:
         return await self._entries("ORDER BY rating DESC, user_id DESC LIMIT ?", most)
 
+    async def in_group(self, group_key: str) -> list[LadderEntry]:
+        members = "SELECT user_id FROM memberships WHERE group_key = ?"
+        return await self._entries(f"WHERE user_id IN ({members}) ORDER BY rating DESC, user_id DESC", group_key)
+
     async def place_of(self, user_id: str) -> tuple[int, LadderEntry] | None:
         if not (entries := await self._entries("WHERE user_id = ?", user_id)):
             return None
         text = "SELECT COUNT(*) FROM ratings WHERE rating > ?"
-        [(above,)] = await self._database.read(lambda: query(text, _stored(entries[0].rating)[0]))
+        [(above,)] = await self._database.read(lambda: query(text, stored_rating(entries[0].rating)[0]))
         return above + 1, entries[0]
 
     async def _entries(self, which: str, value: int | str) -> list[LadderEntry]:
-        text = f"SELECT id, name, rating, deviation, volatility, games FROM ratings JOIN users ON id = user_id {which}"
+        text = (
+            "SELECT id, name, rating, deviation, volatility, games,"
+            " (SELECT real_name FROM profiles WHERE profiles.user_id = id)"
+            f" FROM ratings JOIN users ON id = user_id {which}"
+        )
         rows = await self._database.read(lambda: query(text, value))
-        return [LadderEntry(user_id, name, _loaded(rating), games) for user_id, name, *rating, games in rows]
+        return [LadderEntry(row[0], row[1], loaded_rating(row[2:5]), row[5], row[6]) for row in rows]
 
 
-def _read(user_ids: Sequence[str], lock: str) -> Transaction[dict[str, Rating]]:
+def read_ratings(user_ids: Sequence[str], lock: str) -> Transaction[dict[str, Rating]]:
     text = f"SELECT user_id, rating, deviation, volatility FROM ratings WHERE user_id IN {marks(len(user_ids))}{lock}"
-    return {user_id: _loaded(rating) for user_id, *rating in (yield Sql(text, user_ids))}
+    return {user_id: loaded_rating(rating) for user_id, *rating in (yield Sql(text, user_ids))}
 
 
-def _stored(rating: Rating) -> list[int]:
-    return [round(value * _UNIT) for value in rating]
+def stored_rating(rating: Rating) -> list[int]:
+    return [round(value * UNIT) for value in rating]
 
 
-def _loaded(stored: Sequence[int]) -> Rating:
-    return Rating(*(value / _UNIT for value in stored))
+def loaded_rating(stored: Sequence[int]) -> Rating:
+    return Rating(*(value / UNIT for value in stored))

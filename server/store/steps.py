@@ -10,7 +10,10 @@ from msgspec import Struct
 from infra.clock import calendar_ms
 from infra.database import Dialect
 from infra.sql import Sql, Transaction, insert, marks
+from server.store.audit import LogEntry, write_log
 from server.store.bests import StoredBest, write_bests
+from server.store.corrections import Correction, correct
+from server.store.pauses import write_pause
 from server.store.ratings import rate
 
 
@@ -22,6 +25,9 @@ class StepEffects:
     rated_score: float | None = None  # White's
     bests: Sequence[StoredBest] = ()
     sets_aside: bool = False  # the game leaves its players' front
+    correction: Correction | None = None  # in place of `rated_score`, if the game had a result already
+    paused: bool | None = None  # by an organiser; None if that stays as it is
+    log: LogEntry | None = None
 
 
 class NewStep(Struct, frozen=True, gc=False):
@@ -52,6 +58,8 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
     for game, each in effects.items():
         if each.result is not None:
             by_result[each.result].append(game)
+        if each.paused is not None:
+            yield from write_pause(game, each.paused)
         if each.sets_aside:
             seated = "SELECT user_id FROM seats WHERE game = ?"
             yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
@@ -66,3 +74,7 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
     yield from write_bests(dialect, [best for each in effects.values() for best in each.bests])
     if scores := {game: each.rated_score for game, each in effects.items() if each.rated_score is not None}:
         yield from rate(dialect, scores)
+    for game, each in effects.items():
+        if each.correction:
+            yield from correct(dialect, game, each.correction)
+    yield from write_log([each.log for each in effects.values() if each.log])

@@ -7,17 +7,25 @@ from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction
 from server.store.archive import ArchiveDao
+from server.store.audit import AuditDao
 from server.store.bests import BestDao
+from server.store.blocks import BlockDao
+from server.store.careers import CareerDao
 from server.store.challenges import ChallengeDao
 from server.store.cookies import CookieDao
 from server.store.durability import refuse_statement_log
 from server.store.games import GameDao
+from server.store.groups import GroupDao
 from server.store.materials import MaterialDao
 from server.store.members import MemberDao
 from server.store.migrations import latest_version, migrate
 from server.store.older_programs import announcement
+from server.store.open_matches import OpenMatchDao
+from server.store.people import PeopleDao
 from server.store.ratings import RatingDao
+from server.store.reports import ReportDao
 from server.store.sizes import SizeDao
+from server.store.talk import TalkDao
 from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
 
@@ -36,6 +44,14 @@ class Store:
         self.archive = ArchiveDao(database, commits)
         self.sizes = SizeDao(database, commits)
         self.members = MemberDao(database)
+        self.people = PeopleDao(database, commits)
+        self.groups = GroupDao(database, commits)
+        self.blocks = BlockDao(database, commits)
+        self.talk = TalkDao(database, commits)
+        self.reports = ReportDao(database, commits)
+        self.audit = AuditDao(database, commits)
+        self.open_matches = OpenMatchDao(database)
+        self.careers = CareerDao(database)
 
     @classmethod
     async def open(cls, database: Database) -> Self:

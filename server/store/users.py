@@ -1,7 +1,8 @@
 """The DAO for users: their passwords, and the game that each last had in front."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from enum import StrEnum
+from typing import Any, NamedTuple
 
 from infra.clock import calendar_ms
 from infra.database import Database
@@ -24,6 +25,47 @@ class Seat(NamedTuple):
     side: int | None  # None in a solo game
 
 
+class Role(StrEnum):
+    PLAYER = "player"
+    ORGANISER = "organiser"
+
+
+class Profile(NamedTuple):
+    """What organisers and the operator have set for an id."""
+
+    role: Role = Role.PLAYER
+    real_name: str | None = None
+    muted_until_ms: int = 0
+    suspended_until_ms: int = 0
+
+    @property
+    def is_organiser(self) -> bool:
+        return self.role is Role.ORGANISER
+
+    @property
+    def is_muted(self) -> bool:
+        return self.muted_until_ms > calendar_ms()
+
+    @property
+    def is_suspended(self) -> bool:
+        return self.suspended_until_ms > calendar_ms()
+
+
+FOR_GOOD_MS = 2**53 - 1  # the end of a mute or suspension that lasts until it is undone
+PROFILE_COLUMNS = "role, real_name, muted_until_ms, suspended_until_ms"
+_NO_PROFILE = Profile()
+
+
+def shown_end(until_ms: int) -> int | None:
+    return None if until_ms == FOR_GOOD_MS else until_ms
+
+
+def read_profile(columns: Sequence[Any]) -> Profile:
+    """From `PROFILE_COLUMNS`, which are null for most ids."""
+    role, real_name, muted_until_ms, suspended_until_ms = columns
+    return _NO_PROFILE if role is None else Profile(Role(role), real_name, muted_until_ms, suspended_until_ms)
+
+
 class Account(NamedTuple):
     user: User
     password_hash: str | None
@@ -32,9 +74,11 @@ class Account(NamedTuple):
     misses: int  # wrong guesses since the last right one
     next_guess_ms: int
     front: Seat | None
+    profile: Profile
     challenged: bool
     seeking: bool
     has_unfinished_games: bool
+    has_missed_talk: bool
 
 
 def new_password(user_id: str, password_hash: str, version: int) -> Sql:
@@ -101,19 +145,22 @@ class UserDao:
 def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]:
     rows = yield Sql(
         "SELECT users.id, users.name, password_hash, stamp, is_member, misses, next_guess_ms, seats.game, side,"
-        " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
+        f" {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
         " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
-        " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0) FROM users"
+        " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
+        " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id) FROM users"
+        " LEFT JOIN profiles ON profiles.user_id = users.id"
         " LEFT JOIN fronts ON fronts.user_id = users.id"
         " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
         f" WHERE users.id IN {marks(len(user_ids))}",
         (calendar_ms(), *user_ids),
     )
     found = {}
-    for user_id, name, password_hash, version, member, misses, next_guess_ms, game, side, *flags in rows:
+    for user_id, name, password_hash, version, member, misses, next_guess_ms, game, side, *rest in rows:
         user, front = User(user_id, name), None if game is None else Seat(game, side)
+        profile, flags = read_profile(rest[:4]), map(bool, rest[4:])
         found[user_id] = Account(
-            user, password_hash, version, bool(member), misses, next_guess_ms, front, *map(bool, flags)
+            user, password_hash, version, bool(member), misses, next_guess_ms, front, profile, *flags
         )
     return [found.get(user_id) for user_id in user_ids]
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import json
 import re
 
 import aiohttp
@@ -11,6 +10,7 @@ import pytest
 from server.store.migrations import statements_between
 from tests.programs import require
 from tests.released.stored import ANSWERS, EXPORT, load_format_1
+from tests.support import programs
 from tests.support.lines import eventually
 from tests.support.servers import run_adjourn
 
@@ -21,24 +21,7 @@ SCHEMA_DIGESTS = {
 }
 
 
-class Program:
-    """A line connection in JSON format."""
-
-    def __init__(self, player):
-        self._player = player
-
-    async def ask(self, line):
-        self._player.send(line)
-        while (reply := json.loads(await self._player.line()))["type"] == "event":
-            pass
-        return reply
-
-    async def do(self, *lines):
-        for line in lines:
-            reply = await self.ask(line)
-            assert reply["type"] != "error", (line, reply)
-        return reply
-
+class Program(programs.Program):
     async def play(self, name, *lines):
         return await self.do(f"load {GAMES[name]['game']}", *lines)
 
@@ -165,3 +148,20 @@ async def test_only_the_added_member_is_one(old_db, start_local):
     server = await start_local(old_db, members_only=True)
     assert (await login(server, "dee")).welcome["question"] == "password"
     assert (await (await server.connect()).ask("ann")).code == "not-allowed"
+
+
+async def test_the_result_of_a_rated_game_can_be_corrected(start_local, db):
+    await load_format_1(db)
+    teacher = await programs.organiser(await start_local(db), "head")
+
+    async def ratings():
+        return [(await teacher.do(f"player {name}"))["rating"] for name in ("ann", "밥")]
+
+    before = await ratings()  # in game 16, their first, Ann lost 162 points to 밥
+    await teacher.do("result 16 void")
+    assert await ratings() == [before[0] + 162, before[1] - 162]
+    await teacher.do("result 16 1-0")
+    ann, bob = await ratings()
+    assert before[0] + 162 < ann < before[0] + 324 and before[1] - 324 < bob < before[1] - 162  # by today's deviations
+    await teacher.do("result 69 void", "result 69 1/2-1/2")  # her opponent in this one has been removed
+    assert (await ratings())[0] != ann

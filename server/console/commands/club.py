@@ -1,6 +1,7 @@
-"""Life round the boards: who is here, watching, talking, and the ladder."""
+"""Life round the boards: who is here, watching, the players, and the ladder."""
 
-from server.console import game_lists
+from server.console import game_lists, people_views
+from server.console.arguments import as_word, read_group_or_all, read_page, without_prefix
 from server.console.commands.command import Command
 from server.console.commands.login import Welcome
 from server.console.fronts import Fronts
@@ -9,14 +10,19 @@ from server.console.session import ExpectedStep, Session
 from server.console.topics import CLUB
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, quoted
-from server.games.text import counted, whole_number
+from server.games.text import counted, fold, whole_number
 from server.games.views import Text
-from server.play.chat import Chat
 from server.play.directory import Directory
 from server.play.games import Games
 from server.play.library import Library
-from server.play.people.accounts import Accounts
-from server.store.ratings import LadderEntry
+from server.play.people.accounts import Accounts, read_user
+
+_PLAYER = Manual(
+    "player [ID]",
+    "show someone's rating, record and games against others",
+    "Games played alone stay private. `player ID before NUMBER` lists older games.",
+)
+_LADDER = Manual("ladder [GROUP]", "show the ladder of a group that you are in")
 
 
 class ClubCommands:
@@ -25,7 +31,6 @@ class ClubCommands:
         directory: Directory,
         library: Library,
         games: Games,
-        chat: Chat,
         accounts: Accounts,
         fronts: Fronts,
         welcome: Welcome,
@@ -33,7 +38,6 @@ class ClubCommands:
         self._directory = directory
         self._library = library
         self._games = games
-        self._chat = chat
         self._accounts = accounts
         self._fronts = fronts
         self._welcome = welcome
@@ -41,16 +45,21 @@ class ClubCommands:
             Command(CLUB, Manual("who", "list who is online"), self._who),
             Command(CLUB, Manual("watch [NUMBER]", "list the running games, or follow one"), self._watch),
             Command(CLUB, Manual("unwatch", "stop following it"), self._unwatch),
-            Command(CLUB, Manual("say TEXT", "talk to your opponent, or as a spectator to the others"), self._say),
+            Command(CLUB, _PLAYER, self._player),
             Command(CLUB, Manual("top", "show the ladder"), self._top),
+            Command(CLUB, _LADDER, self._ladder),
         ]
 
     async def _who(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         count, first = await self._directory.online()
-        lines = [f"  {name}, playing game {game}" if game else f"  {name}" for name, game in first]
+        real = await self._directory.real_names(session.actor, [fold(name) for name, _ in first])
+        lines = [
+            f"  {people_views.with_real_name(name, real.get(fold(name)))}{f', playing game {game}' if game else ''}"
+            for name, game in first
+        ]
         if count > len(first):
             lines.append(f"  and {count - len(first)} more")
-        online = [{"name": name, "playing": game} for name, game in first]
+        online = [{"name": name, "real_name": real.get(fold(name)), "playing": game} for name, game in first]
         return Reply([Text(f"{counted(count, 'user')} online:", *lines, online=online, count=count)])
 
     async def _watch(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
@@ -74,21 +83,20 @@ class ClubCommands:
         back = await self._welcome.resume(session.actor, account, front, session.bring_to_front) if front else ()
         return Reply([Text("You have stopped watching."), *back])
 
-    async def _say(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
-        said, opponent_away = await self._chat.say(session.actor, session.require_front().game.number, text)
-        lines = [f"You say to the {'spectators' if said.among_spectators else 'other player'}: {text}"]
-        if opponent_away:
-            lines.append("warning: your opponent is not at the board, and talk is not kept")
-        return Reply([Text(*lines, said={"name": said.name, "text": said.text})])
-
     async def _top(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-        if not (ladder := await self._directory.ladder(session.actor)):
-            return Reply([Text("Nobody has a rating yet. `challenge ID 5+3 rated` plays for one.", ladder=[])])
-        lines = [f"{place:4}  {each.rating!s:5}  {each.name}, {counted(each.games, 'game')}" for place, each in ladder]
-        heading = "The ladder. A ? marks a rating that is still provisional."
-        return Reply([Text(heading, *lines, ladder=[_entry_fields(*each) for each in ladder])])
+        return Reply([people_views.ladder(await self._directory.ladder(session.actor))])
 
+    async def _ladder(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        actor, group = session.actor, read_group_or_all(arguments, _LADDER.usage)
+        if group is None:
+            shown = people_views.ladder(await self._directory.ladder(actor))
+        else:
+            shown = people_views.ladder(await self._directory.whole_ladder(actor, group), f"The ladder of {group}.")
+        names = [each.name for each in await self._directory.groups_seen_by(actor)]
+        choice = [f"`ladder GROUP` narrows it to {', '.join(map(as_word, names))}."] if names and not group else []
+        return Reply([shown, Text(*choice, groups=names)])
 
-def _entry_fields(place: int, entry: LadderEntry) -> dict[str, object]:
-    rating = {"rating": round(entry.rating.rating), "provisional": entry.rating.provisional}
-    return {"place": place, "name": entry.name, **rating, "games": entry.games}
+    async def _player(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        name, _, rest = arguments.partition(" ")
+        user, before = read_user(without_prefix(name)) if name else session.actor.user, read_page(rest, _PLAYER.usage)
+        return Reply([people_views.player(await self._directory.player(session.actor, user, before))])

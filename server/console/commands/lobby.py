@@ -1,8 +1,7 @@
 """The commands for finding a game, and working out which challenge or offer an answer is meant for."""
 
 import contextlib
-from collections.abc import Awaitable, Callable, Iterator
-from functools import partial
+from collections.abc import Iterator
 
 from server.console import views
 from server.console.commands.command import Command
@@ -65,15 +64,15 @@ class LobbyCommands:
         if not name:
             raise Refusal(Code.BAD_ARGUMENT, "challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock")
         opponent, terms = read_user(name), self._kinds.read_terms(words)
-        return await self._post(session, partial(self._lobby.challenge, session.actor, opponent, terms))
+        return await self._posted(session, await self._lobby.challenge(session.actor, opponent, terms))
 
     async def _seek(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        return await self._post(session, partial(self._lobby.seek, session.actor, self._kinds.read_terms(arguments)))
+        return await self._posted(session, await self._lobby.seek(session.actor, self._kinds.read_terms(arguments)))
 
     async def _rematch(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         game = session.require_front().game
         if game.between_two:
-            return await self._post(session, partial(self._lobby.rematch, session.actor, game.number))
+            return await self._posted(session, await self._lobby.rematch(session.actor, game.number))
         number = await self._computer.rematch(session.actor, game.number)
         return Reply([views.begins(number), *await session.bring_to_front(number)])
 
@@ -121,10 +120,9 @@ class LobbyCommands:
         fields = {"sent": [*map(views.challenge_fields, sent)], "seeks": [*map(views.challenge_fields, seeks)]}
         return Reply([views.invitations(received), Text(*lines, **fields)])
 
-    async def _post(self, session: Session, post: Callable[[], Awaitable[Challenge | int]]) -> Reply:
-        """A challenge or a seek, which may begin a game at once."""
-        earlier = await self._lobby.sent(session.actor)
-        if isinstance(outcome := await post(), int):
+    async def _posted(self, session: Session, outcome: Challenge | int) -> Reply:
+        """A challenge or a seek, or the game that it has begun at once."""
+        if isinstance(outcome, int):
             return await _begun(session, outcome)
         terms = views.terms_of(outcome)
         if opponent := outcome.opponent:
@@ -134,7 +132,8 @@ class LobbyCommands:
                 line += f" {name} is away, and sees it at login."
         else:
             line = f"You seek a game: {terms}. It stands for 30 minutes, or until `cancel`."
-        return Reply([Text(line, id=outcome.id), *_replaced(earlier, outcome)])
+        whose = f"your earlier challenge to {opponent.name}" if opponent else "your earlier seek"
+        return Reply([Text(line, id=outcome.id), *views.replaced(outcome, whose)])
 
     async def _meant(self, session: Session, which: str, verb: str) -> Challenge | Offer | None:
         """A challenge or seek, or an offer in the game in front, where None is whatever the opponent has offered."""
@@ -164,16 +163,6 @@ async def _begun(session: Session, game: int) -> Reply:
     shown = await session.bring_to_front(game)
     session.notify(Notification("start", [views.begins(game)], session.front_ref))
     return Reply(shown)
-
-
-def _replaced(earlier: list[Challenge], new: Challenge) -> list[Text]:
-    """An id has one seek, and one challenge to each other id."""
-    what = f"challenge to {new.opponent.name}" if new.opponent else "seek"
-    return [
-        Text(f"This replaces your earlier {what}: {views.terms_of(old)}.", replaces=old.id)
-        for old in earlier
-        if (old.opponent and old.opponent.id) == (new.opponent and new.opponent.id)
-    ]
 
 
 async def _open_offers(session: Session) -> tuple[str, list[Offer]]:

@@ -22,12 +22,19 @@ from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Presence
-from server.store.users import Account
+from server.store.users import Account, Role
 
 Show = Callable[[int], Awaitable[Sequence[View]]]
 
 _WHAT_THIS_IS = "This is a server for chess and other games. Your user id keeps your games."
 _WHAT_AN_ID_IS = f"An id is up to {LONGEST_ID} letters or digits, with no spaces. `quit` leaves."
+
+
+def _hello(greeting: str, actor: Actor) -> View:
+    if actor.seems_organiser:
+        line = f"{greeting}, {actor.user.name}. You are an organiser: see `help lesson` and `help members`."
+        return Text(line, user=actor.user.name, role=Role.ORGANISER)
+    return Text(f"{greeting}, {actor.user.name}.", user=actor.user.name, role=Role.PLAYER)
 
 
 class Welcome:
@@ -39,10 +46,10 @@ class Welcome:
         self._first_steps = Text("What would you like to play?", *first_steps(games))
 
     def newcomer(self, actor: Actor) -> Sequence[View]:
-        return [Text(f"Hello, {actor.user.name}.", user=actor.user.name), self._first_steps]
+        return [_hello("Hello", actor), self._first_steps]
 
     async def back(self, actor: Actor, account: Account, show: Show) -> Sequence[View]:
-        news = [Text(f"Welcome back, {actor.user.name}.", user=actor.user.name)]
+        news = [_hello("Welcome back", actor)]
         challenges = [await self.invitations(actor)] if account.challenged else []
         seeking = [Text("You are still seeking a game; `cancel` stops.")] if account.seeking else []
         return [
@@ -103,7 +110,7 @@ class LoginCommands:
                     await self._choose(actor, browser, game)
             except Denial as denial:
                 game, refusal = 0, denial
-            shown = [Text(f"Hello, {actor.user.name}.", user=actor.user.name), await self._welcome.invitations(actor)]
+            shown = [_hello("Hello", actor), await self._welcome.invitations(actor)]
             if game != 0:
                 shown.append(await self._welcome.name_of(actor, browser.front))
                 shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)

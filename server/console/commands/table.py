@@ -57,7 +57,7 @@ class Table:
         return f"did you mean `help {meant}`?"
 
     def _help_for(self, session: Session) -> Help:
-        return self.players_help
+        return self.organisers_help if session.actor.seems_organiser else self.players_help
 
     async def _stats(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         counts = {

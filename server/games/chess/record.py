@@ -24,6 +24,7 @@ _TERMINATIONS: dict[str, str] = {
     Ending.TIME: "time forfeit",
     Ending.ABANDONMENT: "abandoned",
     Ending.ABORTED: "abandoned",
+    Ending.RULING: "adjudication",
     ChessEnding.POINTS: "adjudication",
 }
 

@@ -1,12 +1,7 @@
 """A game between two sides, one of which may be the computer.
 
 There is no clock in here. The server says who acts and how long the side to move has thought, and the step records
-what was then left on that side's clock, as in `e2e4 @58300`. Apart from moves the steps are
-
-    resign SIDE, forfeit SIDE, takeback SIDE, abort, flag, agree, draw, end      counted
-    ~offer SIDE OFFER, ~decline SIDE [OFFER], ~adjourn, ~resume                 not counted
-
-where SIDE is 0 for White, who moves first, and 1 for Black.
+what was then left on that side's clock. `steps.py` lists the steps.
 """
 
 from abc import abstractmethod
@@ -22,6 +17,7 @@ from server.games.actions import (
     Abort,
     Accept,
     Action,
+    Arbitration,
     ClaimWin,
     Decline,
     End,
@@ -32,9 +28,11 @@ from server.games.actions import (
     Resign,
     Resume,
 )
-from server.games.interface import UNCOUNTED, Answer, Game, Origin, Question, Setup, Supplies
-from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, Ending, MatchResult, lost, spared
+from server.games.interface import Answer, Game, Origin, Question, Setup, Supplies
+from server.games.match import arbitration
+from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, RULINGS, Ending, MatchResult, lost, spared
 from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind
+from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
@@ -43,7 +41,6 @@ from server.games.views import Text, View
 # resignation or `claim`, a takeback left the increments, and a rated game could be agreed drawn at once.
 MATCH_RULES_VERSION = 2
 
-_COUNTED_WORDS = frozenset({"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end"})
 _LEAST_AFTER_TAKEBACK_MS = 1000
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
 
@@ -83,6 +80,7 @@ class Match(Game):
         self._last_step: StepKind | None = None
         self._begun = False  # both sides have moved, whatever was taken back since
         self._adjourned = False
+        self._halted = False  # by an organiser
         self._offers: dict[Offer, int] = {}  # replaced and never changed, so that a `MatchState` can share it
         self._lapsed_by: int | None = None  # who has just moved on from their own takeback offer
         self._stand_after([])
@@ -150,7 +148,8 @@ class Match(Game):
         clocks, going = self._clocks, self.result is None
         return MatchState(
             self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
-            self._adjourned and going, going and not self._begun, not going, self._offers if going else {},
+            self._adjourned and going, self._halted and going, going and not self._begun, not going,
+            self._offers if going else {},
         )  # fmt: skip
 
     def apply(self, action: Action, context: Context) -> Answer:
@@ -159,7 +158,11 @@ class Match(Game):
         left_ms = max(0, self._clocks[self.turn] - context.spent_ms) if self._clocks and self._ticking else None
         if type(action) is Play:
             return self._move(action, side, left_ms)
-        if (words := self._words_for(action, side)) is None:
+        if isinstance(action, Arbitration):
+            words = arbitration.words_for(action, self.state().at(context.spent_ms, None), self.result)
+        else:
+            words = self._words_for(action, side)
+        if words is None:
             return Answer(())
         if words == "end":
             return self._end_early()
@@ -168,19 +171,19 @@ class Match(Game):
         elif words == "flag" and left_ms is not None:
             left_ms = 0
         self._take(words, left_ms)
-        return Answer(self._news(words), _timed(words, left_ms))
+        return Answer(self._news(words), timed(words, left_ms))
 
     def replay(self, step: str) -> None:
-        words, left_ms = _untimed(step)
-        if _is_move(words):
+        words, left_ms = untimed(step)
+        if is_move(words):
             self.replay_move(words)
             self._note_move(words, left_ms)
         else:
             self._take(words, left_ms)
 
     def retell(self, step: str) -> Sequence[View]:
-        words, left_ms = _untimed(step)
-        if not _is_move(words):
+        words, left_ms = untimed(step)
+        if not is_move(words):
             self._take(words, left_ms)
             return self._news(words)
         views = self.retell_move(words)
@@ -207,7 +210,7 @@ class Match(Game):
 
     @property
     def _ticking(self) -> bool:
-        return self._clocks is not None and self._begun and not self._adjourned and self.result is None
+        return self._clocks is not None and self._begun and not (self._adjourned or self._halted or self.result)
 
     def _stand_after(self, plies: list[Ply]) -> None:
         self.turn, self.result, self.plies = 0, None, plies
@@ -217,7 +220,7 @@ class Match(Game):
             self.turn = 1 - self.turn
 
     def _move(self, play: Play, side: int, left_ms: int | None) -> Answer:
-        if side != self.turn or self._adjourned:
+        if side != self.turn or self._adjourned or self._halted:
             self.check_notation(play.arguments)
             self._require_running()
             raise Refusal(Code.NOT_YOUR_TURN, f"it is {self.info.players[self.turn]}'s turn")
@@ -225,7 +228,7 @@ class Match(Game):
         if answer.step is not None:
             left_ms = None if left_ms is None else left_ms + self._increment_ms
             self._note_move(answer.step, left_ms)
-            answer.step = _timed(answer.step, left_ms)
+            answer.step = timed(answer.step, left_ms)
         return answer
 
     def _note_move(self, move: str, left_ms: int | None) -> None:
@@ -266,6 +269,7 @@ class Match(Game):
             case Resign():
                 return f"resign {side}"
             case ClaimWin():
+                self._require_no_halt()
                 return f"forfeit {1 - side}"
             case Abort() if self._begun:
                 raise Refusal(
@@ -327,7 +331,12 @@ class Match(Game):
             raise Refusal(Code.STALE, "that offer is no longer open", "offer-gone")
         raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed", "offer-gone")
 
+    def _require_no_halt(self) -> None:
+        if self._halted:
+            raise Refusal(Code.NOT_ALLOWED, "an organiser has paused the game", "paused")
+
     def _require_running(self) -> None:
+        self._require_no_halt()
         if self._adjourned:
             raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it", "adjourned")
 
@@ -347,6 +356,14 @@ class Match(Game):
             case ["~resume"]:
                 self._set_clock(left_ms)
                 self._last_step, self._adjourned = StepKind.RESUME, False
+            case ["~pause" | "~unpause" as word]:
+                self._set_clock(left_ms)
+                self._halted = word == "~pause"
+                self._last_step = StepKind.HALT if self._halted else StepKind.LIFT_HALT
+            case ["~clock", side, added_ms] if self._clocks:
+                self._set_clock(left_ms)
+                self._clocks[int(side)] += int(added_ms)
+                self._last_step = StepKind.CLOCK
             case ["takeback", side]:
                 self._set_clock(left_ms)
                 self._take_back(self._plies_to_take_back(int(side)))
@@ -372,6 +389,8 @@ class Match(Game):
                 return self._loss(int(side), Ending.ABANDONMENT)
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)
+            case ["ruling", ruling]:
+                return RULINGS[ruling]
             case ["abort"]:
                 return ABORTED
             case ["agree"]:
@@ -396,20 +415,7 @@ class Match(Game):
                 return [Text("Both players set the game aside.")]
             case ["~resume"]:
                 return [RESUMED]
-        return ()
+        return arbitration.news(words.split())
 
 
 RESUMED = Text("The game goes on, and the clocks are running again.")
-
-
-def _timed(words: str, left_ms: int | None) -> str:
-    return words if left_ms is None else f"{words} @{left_ms}"
-
-
-def _untimed(step: str) -> tuple[str, int | None]:
-    words, _, left = step.partition(" @")
-    return words, int(left) if left else None
-
-
-def _is_move(words: str) -> bool:
-    return words[0] != UNCOUNTED and words.partition(" ")[0] not in _COUNTED_WORDS

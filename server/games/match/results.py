@@ -19,6 +19,7 @@ class Ending(StrEnum):
     ABANDONMENT = "abandonment"
     AGREEMENT = "agreement"
     ABORTED = "aborted"
+    RULING = "ruling"
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,6 +51,13 @@ def drawn(how: str, ending: str = Ending.ON_THE_BOARD) -> MatchResult:
 
 ABORTED = MatchResult("*", "Aborted before both sides had moved", Ending.ABORTED)
 AGREED = drawn("by agreement", Ending.AGREEMENT)
+# What an organiser can rule, by the word for it.
+RULINGS = {
+    "1-0": won(0, "by an organiser's ruling", Ending.RULING),
+    "0-1": won(1, "by an organiser's ruling", Ending.RULING),
+    DRAW: drawn("by an organiser's ruling", Ending.RULING),
+    "void": MatchResult("*", "Void by an organiser's ruling", Ending.RULING),
+}
 
 # How the other side wins, and what the loser did.
 _LOSSES = {

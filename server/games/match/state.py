@@ -35,6 +35,9 @@ class StepKind(StrEnum):
     TAKEBACK = "takeback"
     ADJOURN = "adjourn"
     RESUME = "resume"
+    HALT = "halt"
+    LIFT_HALT = "lift-halt"
+    CLOCK = "clock"
     END = "end"
 
 
@@ -42,6 +45,7 @@ class Pause(StrEnum):
     ADJOURNED = "adjourned"
     RESTART = "restart"
     STORAGE = "storage"
+    ORGANISER = "organiser"
 
 
 class MatchState(Struct, Sided, frozen=True):
@@ -52,6 +56,7 @@ class MatchState(Struct, Sided, frozen=True):
     clock_settings: int  # how many steps have set a clock. An offer sets none, so the clock runs on through it
     ticking: bool  # by the rules, the clock of the side to move runs
     adjourned: bool
+    halted: bool  # by an organiser
     can_abort: bool
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
@@ -66,6 +71,8 @@ class MatchState(Struct, Sided, frozen=True):
     def paused(self) -> Pause | None:
         if self.ticking:
             return self.held
+        if self.halted:
+            return Pause.ORGANISER
         return Pause.ADJOURNED if self.adjourned else None
 
     def at(self, spent_ms: int, held: Pause | None) -> Self:
@@ -85,7 +92,7 @@ class MatchState(Struct, Sided, frozen=True):
     def lines(self, style: Style) -> Sequence[str]:
         clocks = self.clocks
         lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
-        if (self.held or self.adjourned) and (paused := self.paused):
+        if (self.held or self.adjourned or self.halted) and (paused := self.paused):
             lines.append(_PAUSES[paused])
         if self.offers and self.side is not None:
             lines += [self._offer_line(offer, by) for offer, by in self.offers.items()]
@@ -140,6 +147,7 @@ _OFFERS = {
 _PAUSES = {
     Pause.ADJOURNED: "The game is adjourned. It goes on when both players have loaded it.",
     Pause.RESTART: "The clocks wait until both players are back, or for two minutes after the first is.",
+    Pause.ORGANISER: "An organiser has paused the game.",
     Pause.STORAGE: "The clocks stand still while the server cannot store moves.",
 }
 

@@ -13,7 +13,7 @@ from server.games.refusal import Code, Refusal, quoted
 DEFAULT_KIND = "chess"  # what terms mean that name no game, as typed and as stored
 STANDARD = "standard"
 
-_SHORTEST_MS, _LONGEST_MS, _MOST_ADDED_S = 1000, 24 * 3600 * 1000, 180
+SHORTEST_MS, LONGEST_MS, _MOST_ADDED_S = 1000, 24 * 3600 * 1000, 180
 _TIME_CONTROL = re.compile(r"([0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})\+([0-9]{1,9})")
 _POSITION_FOLLOWS = re.compile(r"(?:^| )fen(?: |$)", re.IGNORECASE)
 
@@ -107,7 +107,7 @@ def _read_word(word: str, variants: Mapping[str, str]) -> tuple[str, object]:
 
 
 def _checked(clock: TimeControl) -> TimeControl:
-    if not _SHORTEST_MS <= clock.base_ms <= _LONGEST_MS:
+    if not SHORTEST_MS <= clock.base_ms <= LONGEST_MS:
         raise Refusal(Code.BAD_ARGUMENT, "a clock starts with one second to 24 hours, given in minutes")
     if clock.added_s > _MOST_ADDED_S:
         raise Refusal(Code.BAD_ARGUMENT, f"a move adds at most {_MOST_ADDED_S} seconds")

@@ -76,7 +76,7 @@ class MatchChanged(Event, frozen=True):
     """For the services that listen: a game with two sides has a new step, or has been read from the database."""
 
     game: LiveGame
-    counted_step_here: bool = False  # this server has just stored a step that counts
+    stepped_here: bool = False  # this server has just stored that step
 
 
 class WaitsAlone(Event, frozen=True):

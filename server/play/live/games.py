@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from infra.clock import calendar_ms
 from infra.sql import Conflict, StorageError
-from server.games.actions import Action, End, Play
+from server.games.actions import Action, End, Play, Rule
 from server.games.interface import UNCOUNTED, Answer, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
@@ -25,14 +25,14 @@ from server.play.events import GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
+from server.play.live.effects import new_step
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
 from server.play.live.replay import ON_THE_LOOP, STEP_SIZE, Replayed, Replays, Runner
 from server.play.peers import Peers
-from server.store.bests import StoredBest
+from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change, RatingDao
-from server.store.steps import NewStep, StepEffects
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
@@ -50,6 +50,7 @@ class Request(Struct, gc=False):
     owner: object = None  # of the subscriptions that need no event, as they get the reply
     expect: int | None = None  # counted steps
     expect_stored: int | None = None  # for what was decided by a look at the clock, which any step can change
+    log: LogEntry | None = None  # stored with the step
 
 
 class LiveGames:
@@ -163,8 +164,9 @@ class LiveGames:
                     live.state, match = state, live.match_at(request.arrived_ms)
                     return Stepped(live.ref, None, answer.views, match, side=request.side, bye=answer.bye)
                 match = cast(Match, state).state() if live.match else None
+                step = new_step(live, state, match, answer.step, answer, request.user_id, request.log)
                 try:
-                    await self._dao.append(_new_step(live, state, match, answer.step, answer, request.user_id))
+                    await self._dao.append(step)
                 except Conflict:
                     continue
                 changes = await self._rating_changes(live, match) if match and match.over else None
@@ -207,7 +209,7 @@ class LiveGames:
         shown = match if counts and not live.clock.held else live.match_at(self._time.now_ms())
         stepped = Stepped(live.ref, step, answer.views, shown, state.result, changes, request.side)
         self._publish(live, stepped, request.owner)
-        self._hub.notify(MatchChanged(live, counts))
+        self._hub.notify(MatchChanged(live, True))
         return stepped
 
     def _take_note(self, live: LiveGame, step: str, match: MatchState) -> None:
@@ -313,7 +315,8 @@ class LiveGames:
 def _check(live: LiveGame, request: Request) -> None:
     if request.expect not in (None, live.ref.step) or request.expect_stored not in (None, live.stored_steps):
         raise Denial(Why.MOVED_ON, game=live.number, step=live.ref.step)
-    if live.result and (type(request.action) is not Play or request.action.command.changes):
+    action = request.action
+    if live.result and (action.command.changes if type(action) is Play else type(action) is not Rule):
         raise Denial(Why.GAME_OVER, game=live.number)
 
 
@@ -324,20 +327,3 @@ def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answe
         return request.runner.run(cast(Match, state).apply, action, context)
     assert type(action) is Play or type(action) is End
     return request.runner.run(action.run, state)
-
-
-def _new_step(
-    live: LiveGame, state: Game, match: MatchState | None, step: str, answer: Answer, user_id: str
-) -> NewStep:
-    effects = None
-    if state.result or answer.bests:
-        bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
-        effects = StepEffects(str(state.result) if state.result else None, bests=bests)
-        if isinstance(state, Match) and state.result and state.info.terms.rated:
-            effects.rated_score = state.result.white_score
-    if match is None or match.info.computer:
-        return NewStep(live.number, live.stored_steps + 1, step, effects)
-    if match.last_step is _ADJOURN:
-        effects = StepEffects(sets_aside=True)
-    started_ms = live.clock.start_to_store(match, resumes=match.last_step is _RESUME)
-    return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn, started_ms)

@@ -9,14 +9,15 @@ import math
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.games.actions import Action, ClaimWin, Flag, Resume
+from server.games.actions import Action, ClaimWin, Flag, LiftHalt, Resume
 from server.games.match.results import MatchResult
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, StepKind
 from server.play.denials import Denial, Why
 from server.play.events import (
     ClocksCorrected,
     ClocksRestarted,
     FinishedMeanwhile,
+    HaltLifted,
     Missed,
     PresenceChanged,
     TurnCame,
@@ -55,12 +56,14 @@ class Referee:
         time.on_gap = self._correct_the_clocks
 
     async def examine(self, live: LiveGame, request: Request) -> None:
-        """Before a player's action: call a flag that fell before it arrived, and refuse a claim that is not due."""
+        """Before an action: call a flag that fell before it arrived, and refuse a claim that is not due."""
         if self._is_out_of_time(live, request.arrived_ms):
             await self._call_the_flag(live, request.arrived_ms)
         if isinstance(request.action, ClaimWin) and request.side is not None and not live.result:
             await self._require_absence(live, 1 - request.side)
             request.expect_stored = live.stored_steps
+        if isinstance(request.action, LiftHalt):
+            await self._hold_for_the_absent(live)
         request.arrived_ms = min(request.arrived_ms, self._time.now_ms())  # an outage may have been cut out meanwhile
 
     def arrive(self, live: LiveGame, side: int, token: object) -> None:
@@ -110,13 +113,20 @@ class Referee:
 
     def _note_change(self, event: MatchChanged) -> None:
         live = event.game
-        if event.counted_step_here and len(live.attendance.present) < 2 and live.between_two:
-            game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
-            if isinstance(live.result, MatchResult):
-                self._remind(live, {0, 1}, FinishedMeanwhile(*game, live.result))
-            else:
-                self._remind(live, {match.turn}, TurnCame(*game, live.clock.running))
+        if event.stepped_here and len(live.attendance.present) < 2 and live.between_two:
+            self._tell_the_absent(live)
+        elif event.stepped_here and _match(live).adjourned:  # both may have come back during a halt
+            self._review_soon(live)
         self._set_alarm(live)
+
+    def _tell_the_absent(self, live: LiveGame) -> None:
+        game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
+        if isinstance(live.result, MatchResult):
+            self._remind(live, {0, 1}, FinishedMeanwhile(*game, live.result))
+        elif match.last_step is StepKind.LIFT_HALT:
+            self._remind(live, {0, 1}, HaltLifted(*game))
+        elif match.last_step in (StepKind.MOVE, StepKind.TAKEBACK):
+            self._remind(live, {match.turn}, TurnCame(*game, live.clock.running))
 
     def _note_presence(self, live: LiveGame) -> None:
         attendance, match = live.attendance, _match(live)
@@ -159,6 +169,13 @@ class Referee:
             if denial.why is not Why.MOVED_ON:
                 raise
 
+    async def _hold_for_the_absent(self, live: LiveGame) -> None:
+        """A halt can last from one lesson to the next. So the clocks then wait for both players, as after a restart."""
+        live.attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), self._time.now_ms())
+        match = _match(live)
+        if match.halted and match.clocks and not match.adjourned and len(live.attendance.present) < 2:
+            live.clock.fire(Trigger.HOLD)
+
     async def _require_absence(self, live: LiveGame, side: int) -> None:
         await self._games.current(live, ON_THE_LOOP)
         self.place_elsewhere(live, await self._peers.sides_elsewhere(live.number))
@@ -176,7 +193,9 @@ class Referee:
     def _claim_in_ms(self, absent_since: int) -> int:
         return max(0, absent_since + CLAIM_AFTER_MS - self._time.now_ms())
 
-    def _remind(self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | FinishedMeanwhile) -> None:
+    def _remind(
+        self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | HaltLifted | FinishedMeanwhile
+    ) -> None:
         """Those of these sides who do not attend the game, and may be online all the same."""
 
         async def send(number: int, absent: set[int]) -> None:
@@ -235,7 +254,7 @@ class Referee:
         if match.adjourned:
             attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
         hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
-        if (match.adjourned and len(attendance.present) == 2) or (hold_is_over and match.ticking):
+        if (match.adjourned and len(attendance.present) == 2 and not match.halted) or (hold_is_over and match.ticking):
             await self._act(live, Resume())
         elif hold_is_over:
             self._end_the_wait(live)

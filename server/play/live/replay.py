@@ -13,6 +13,7 @@ from infra.long_work import LongWork, LongWorkOf
 from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
+from server.games.match.steps import is_ruling
 from server.play.denials import Denial, Why
 from server.play.events import GameRef, Stepped
 from server.play.live.materials import Materials
@@ -70,7 +71,7 @@ class Replayed:
         for number, step, clock_ms in page.steps[self.stored_steps - first :]:
             if number != self.stored_steps + 1:
                 raise ValueError("the step is missing")
-            if game.result is not None:
+            if game.result is not None and not (isinstance(game, Match) and is_ruling(step)):
                 raise ValueError("the game was already over")
             self.counted_steps += not step.startswith(UNCOUNTED)
             if self._published is None or number <= self._published:

@@ -1,4 +1,4 @@
-"""Who may log in as whom, and ending the logins that a new password or a removal has outdated."""
+"""Who may log in as whom, and ending the logins that a new password, a suspension or a removal has outdated."""
 
 import asyncio
 import contextlib
@@ -17,7 +17,7 @@ from server.play.people.guesses import Guesses
 from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
-from server.store.users import Account, User, UserDao
+from server.store.users import Account, User, UserDao, shown_end
 
 LONGEST_ID = 32
 
@@ -71,7 +71,7 @@ class Accounts:
         if not self.admits(account):
             raise Denial(Why.MEMBERS_ONLY)
         if account:
-            return account, False
+            return account if account.password_hash else _unless_suspended(account), False
         self._admission.admit_new_id(address)
         return await self._users.add(user), True
 
@@ -88,7 +88,7 @@ class Accounts:
             await self._guesses.note(account, right=right)
             if not right:
                 raise Denial(Why.PASSWORD_WRONG)
-            return account
+            return _unless_suspended(account)  # only now, since it is nobody else's business
 
     async def set_password(self, actor: Actor, password: str) -> None:
         """Ends the id's other logins."""
@@ -100,6 +100,16 @@ class Accounts:
             raise Denial(Why.ACCOUNT_CHANGED)
         for login in list(self._presence.logins.get(actor.user.id, ())):
             _dismiss_if_outdated(login, new)
+
+    async def hash_password(self, actor: Actor, password: str) -> str:
+        """For someone else's, which an organiser sets."""
+        return await self._hashers.hash(password, actor.address)
+
+    def dismiss(self, user_id: str, why: Dismissal) -> None:
+        """At once, on this server, after a change that is stored. The others find it within a second."""
+        for login in list(self._presence.logins.get(user_id, ())):
+            if login.sink:
+                login.sink.hear(Dismissed(why))
 
     async def set_front(self, actor: Actor, game: int | None) -> None:
         """The game that the id's next login is to show."""
@@ -128,6 +138,12 @@ class Accounts:
             versions = await self._users.credential_versions([login.owner.user.id for login in some])
             for login in some:
                 _dismiss_if_outdated(login, versions.get(login.owner.user.id, math.inf))
+
+
+def _unless_suspended(account: Account) -> Account:
+    if account.profile.is_suspended:
+        raise Denial(Why.SUSPENDED, until_ms=shown_end(account.profile.suspended_until_ms))
+    return account
 
 
 def _dismiss_if_outdated(login: Login, version: float) -> None:

@@ -10,11 +10,12 @@ LONG = 2000
 
 
 class Actor:
-    __slots__ = ("_long_work", "address", "credential_version", "sides", "user", "worker")
+    __slots__ = ("_long_work", "address", "credential_version", "seems_organiser", "sides", "user", "worker")
 
     def __init__(self, account: Account, address: str, worker: Worker, long_work: LongWork) -> None:
         self.user = account.user
         self.credential_version = account.credential_version
+        self.seems_organiser = account.profile.is_organiser  # when last looked at: only `Roles` grants anything
         self.address = address
         self.worker = worker
         self._long_work = long_work

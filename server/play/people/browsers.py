@@ -56,7 +56,7 @@ class Browsers:
         account = await self._accounts.find(cookie.user_id) if cookie else None
         if not (cookie and account and self._accounts.admits(account)):
             return None
-        if account.credential_version > cookie.credential_version:
+        if account.credential_version > cookie.credential_version or account.profile.is_suspended:
             return None
         if cookie.expires_ms < calendar_ms() + _LAPSES_UNUSED_MS - _DAY_MS:
             await self._cookies.set_expiry(cookie.digest, calendar_ms() + _LAPSES_UNUSED_MS)

@@ -1,10 +1,12 @@
 """Who is online, and on which connections."""
 
 import contextlib
+import heapq
 from collections.abc import Iterator, Mapping, Sequence
 
 from infra.long_work import LongWork
 from infra.workers import WorkerPool
+from server.games.text import fold
 from server.play.events import CameOnline, LoggedIn, WentOffline
 from server.play.hub import Hub, Sink, Subscription
 from server.play.peers import Peers
@@ -41,6 +43,12 @@ class Presence:
         """On any server."""
         here = {user_id for user_id in user_ids if user_id in self._logins}
         return here | await self._peers.online_elsewhere([user_id for user_id in user_ids if user_id not in here])
+
+    async def some_online(self, most: int) -> list[str]:
+        """The first ids, on any server."""
+        if everywhere := await self._peers.online(most):
+            return [fold(name) for name, _ in everywhere[1]]
+        return heapq.nsmallest(most, self._logins)
 
     def arrive(self, account: Account, address: str, sink: Sink) -> Login:
         user = account.user

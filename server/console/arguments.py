@@ -1,0 +1,87 @@
+"""Reading the arguments that many commands share: numbers, names in quotes, and people."""
+
+import re
+from collections.abc import Iterable
+
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import whole_number
+from server.play.people.accounts import read_user
+from server.play.people.roster import People
+
+# Within quotes a quote is written twice, so that any text can be given. They may follow a prefix: group:"4 b".
+_WORD = re.compile(r'(\w+:)?"((?:[^"]|"")*)"(?: +|$)')
+_OPENS_QUOTES = re.compile(r'(\w+:)?"')
+
+
+def first_word(text: str) -> tuple[str, str]:
+    """A word, or words in double quotes, and the rest of the text."""
+    if match := _WORD.match(text):
+        return (match[1] or "") + match[2].replace('""', '"'), text[match.end() :]
+    if _OPENS_QUOTES.match(text):
+        raise Refusal(Code.BAD_ARGUMENT, "a double quote is not closed, or no space follows it")
+    word, _, rest = text.partition(" ")
+    return word, rest.strip()
+
+
+def words_in(text: str) -> list[str]:
+    if '"' not in text:
+        return text.split()
+    words = []
+    while text:
+        word, text = first_word(text)
+        words.append(word)
+    return words
+
+
+def as_word(name: str) -> str:
+    """As it would be typed."""
+    return '"' + name.replace('"', '""') + '"' if " " in name or '"' in name else name
+
+
+def group_named(word: str) -> str | None:
+    return word[6:] if word[:6].lower() == "group:" else None
+
+
+def without_prefix(word: str) -> str:
+    """`id:` marks an id that could be taken for a game's number, or for `all`."""
+    return word[3:] if word[:3].lower() == "id:" else word
+
+
+def read_people(words: Iterable[str]) -> People:
+    users, groups = [], []
+    for word in words:
+        if (group := group_named(word)) is not None:
+            groups.append(group)
+        else:
+            users += [read_user(without_prefix(each)) for each in word.split(",") if each]
+    return People(users, groups)
+
+
+def read_number(word: str, usage: str, of: str = "game") -> int:
+    if (number := whole_number(word)) is None:
+        raise (
+            Refusal(Code.BAD_ARGUMENT, f"{quoted(word)} is no {of}'s number; say `{usage}`") if word else misuse(usage)
+        )
+    return number
+
+
+def read_page(text: str, usage: str) -> int | None:
+    """`before NUMBER`, which goes on with a long list, or nothing."""
+    match text.lower().split():
+        case []:
+            return None
+        case ["before", word] if (number := whole_number(word)) is not None:
+            return number
+    raise misuse(usage)
+
+
+def read_group_or_all(text: str, usage: str) -> str | None:
+    """A group's name, with or without `group:`. None is everyone."""
+    word, rest = first_word(text)
+    if rest:
+        raise Refusal(Code.BAD_ARGUMENT, f"say `{usage}`, with a name of several words in double quotes")
+    return None if word.lower() in ("", "all") else group_named(word) or word
+
+
+def misuse(usage: str) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, f"say `{usage}`; `help {usage.partition(' ')[0]}` explains it")

@@ -1,0 +1,28 @@
+"""Moments and durations, as they are typed and shown. The console knows no time zone but UTC."""
+
+import re
+from datetime import UTC, datetime
+
+from server.games.refusal import Code, Refusal, quoted
+from server.store.users import FOR_GOOD_MS
+
+_DURATION = re.compile(r"0*([1-9][0-9]{0,4}) ?([mhd])")
+_UNITS_MS = {"m": 60_000, "h": 3600_000, "d": 24 * 3600_000}
+
+
+def read_duration(text: str) -> int | None:
+    """In milliseconds. None if there is no text, which means until it is undone."""
+    if not text:
+        return None
+    if not (match := _DURATION.fullmatch(text.lower())):
+        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(text)} is no duration: say 30m, 2h or 7d, or nothing for no end")
+    return int(match[1]) * _UNITS_MS[match[2]]
+
+
+def moment(at_ms: int) -> str:
+    return f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y-%m-%d %H:%M}"
+
+
+def until(end_ms: int | None) -> str:
+    """To end a sentence with."""
+    return f" until {moment(end_ms)} UTC" if end_ms and end_ms != FOR_GOOD_MS else ""

@@ -1,0 +1,41 @@
+"""What is stored with a step: the result, the ratings, and whatever else must share its commit."""
+
+from server.games.interface import Answer, Game
+from server.games.match.match import Match
+from server.games.match.state import MatchState, StepKind
+from server.play.live.game import LiveGame
+from server.store.audit import LogEntry
+from server.store.bests import StoredBest
+from server.store.corrections import Correction
+from server.store.steps import NewStep, StepEffects
+
+_MOVE = StepKind.MOVE  # a member of an enum is slow to look up
+
+
+def new_step(
+    live: LiveGame, state: Game, match: MatchState | None, step: str, answer: Answer, user_id: str, log: LogEntry | None
+) -> NewStep:
+    """`live` is still as it was before the step, and `state` and `match` are as after it."""
+    effects = _achieved(live, state, answer, user_id) if state.result or answer.bests else None
+    if match is None or match.info.computer:
+        return NewStep(live.number, live.stored_steps + 1, step, effects)
+    resumes = False
+    if (kind := match.last_step) is not _MOVE:
+        effects, resumes = effects or StepEffects(), kind is StepKind.RESUME
+        effects.sets_aside, effects.log = kind is StepKind.ADJOURN, log
+        if live.match and live.match.halted != match.halted:
+            effects.paused = match.halted
+    started_ms = live.clock.start_to_store(match, resumes=resumes)
+    return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn, started_ms)
+
+
+def _achieved(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:
+    bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
+    effects = StepEffects(str(state.result) if state.result else None, bests=bests)
+    if isinstance(state, Match) and state.result and state.info.terms.rated:
+        if live.result:
+            at_start = [float(rating.rstrip("?")) for rating in state.info.ratings or ()]
+            effects.correction = Correction(state.result.white_score, at_start)
+        else:
+            effects.rated_score = state.result.white_score
+    return effects

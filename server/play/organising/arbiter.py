@@ -1,0 +1,99 @@
+"""Stepping into other people's games: pausing them, and correcting a clock or a result."""
+
+import asyncio
+from collections.abc import Callable, Sequence
+
+from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
+from server.games.match.results import NAME_OF_SIDE
+from server.play.denials import Denial, Why
+from server.play.events import Stepped
+from server.play.games import Games
+from server.play.library import Library
+from server.play.people.actor import Actor
+from server.play.people.roles import Roles
+from server.play.people.roster import People, Roster
+from server.store.audit import AuditDao, Deed, LogEntry
+from server.store.open_matches import OpenMatchDao
+
+_REPLAYED_AT_ONCE = 50
+
+Which = int | People | None  # a game, the games of these people, or all
+
+
+class Arbiter:
+    def __init__(
+        self,
+        matches: OpenMatchDao,
+        audit: AuditDao,
+        roles: Roles,
+        roster: Roster,
+        library: Library,
+        games: Games,
+        now_ms: Callable[[], int],
+    ) -> None:
+        self._matches = matches
+        self._audit = audit
+        self._roles = roles
+        self._roster = roster
+        self._library = library
+        self._games = games
+        self._now_ms = now_ms
+
+    async def pause(self, actor: Actor, which: Which) -> list[int]:
+        """Returns the games that were not paused before. All their clocks stop as of one instant."""
+        return await self._set_halt(actor, which, Halt(), Deed.PAUSE)
+
+    async def resume(self, actor: Actor, which: Which) -> list[int]:
+        return await self._set_halt(actor, which, LiftHalt(), Deed.RESUME)
+
+    async def rule(self, actor: Actor, game: int, ruling: str) -> Stepped:
+        return await self._in_one_game(actor, game, Rule(ruling), Deed.RESULT, ruling)
+
+    async def correct_clock(self, actor: Actor, game: int, side: int, seconds: int) -> Stepped:
+        detail = f"{NAME_OF_SIDE[side]} {seconds:+}"
+        return await self._in_one_game(actor, game, CorrectClock(side, 1000 * seconds), Deed.CLOCK, detail)
+
+    async def _in_one_game(self, actor: Actor, game: int, action: Arbitration, deed: Deed, detail: str = "") -> Stepped:
+        await self._roles.require_organiser(actor)
+        await self._library.require_public(game)
+        log = LogEntry(actor.user.id, deed, game=game, detail=detail)
+        return await self._games.arbitrate(game, action, self._now_ms(), log)
+
+    async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> list[int]:
+        if isinstance(which, int):
+            return [which] if (await self._in_one_game(actor, which, action, deed)).step else []
+        await self._roles.require_organiser(actor)
+        user_ids = None if which is None else [each.user.id for each in await self._roster.find(which)]
+        paused = await self._matches.paused()
+        numbers = [each for each in await self._matches.numbers(user_ids) if (each in paused) != (deed is Deed.PAUSE)]
+        if numbers:
+            await self._audit.add(_entries(actor, deed, which))
+        return await self._in_all(numbers, action)
+
+    async def _in_all(self, numbers: Sequence[int], action: Arbitration) -> list[int]:
+        """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""
+        instant_ms, changed = self._now_ms(), []
+
+        async def act(game: int) -> None:
+            try:
+                if (await self._games.arbitrate(game, action, instant_ms)).step:
+                    changed.append(game)
+            except Denial as denial:
+                if denial.why is Why.CONTENDED:  # otherwise it has just ended, or is damaged
+                    raise
+
+        here = [game for game in numbers if self._games.is_in_memory(game)]
+        stored = sorted({*numbers} - {*here}, reverse=True)
+        later = [stored[first : first + _REPLAYED_AT_ONCE] for first in range(0, len(stored), _REPLAYED_AT_ONCE)]
+        for some in (here, *later):
+            for outcome in await asyncio.gather(*map(act, some), return_exceptions=True):
+                if outcome:
+                    raise outcome
+        return sorted(changed)
+
+
+def _entries(actor: Actor, deed: Deed, people: People | None) -> list[LogEntry]:
+    if people is None:
+        return [LogEntry(actor.user.id, deed, detail="all")]
+    by_id = [LogEntry(actor.user.id, deed, user.id) for user in people.users]
+    return by_id + [LogEntry(actor.user.id, deed, detail=f"group:{name}") for name in people.groups]

@@ -1,0 +1,98 @@
+"""Starting games for other people: for two by name, or for all who are free."""
+
+from collections.abc import Sequence
+from random import Random
+from typing import NamedTuple
+
+from infra.sql import Transaction
+from server.games.match.terms import Terms
+from server.play.denials import Denial, Why
+from server.play.organising.room import Room, Seated
+from server.play.people.actor import Actor
+from server.play.people.roles import Roles
+from server.play.people.roster import People, Roster
+from server.play.starter import NewMatch, Starter
+from server.store.audit import Deed, LogEntry
+from server.store.open_matches import OpenMatchDao
+from server.store.users import User
+
+# Each further attempt means that one of the players has begun a game by themselves meanwhile.
+_ATTEMPTS = 5
+
+_Pair = tuple[Seated, Seated]
+
+
+class PairedGame(NamedTuple):
+    number: int
+    white: User
+    black: User
+
+
+class Paired(NamedTuple):
+    games: Sequence[PairedGame]
+    left_over: Sequence[Seated] = ()  # who is odd, away or not free
+
+
+class Matchmaker:
+    def __init__(
+        self, matches: OpenMatchDao, roles: Roles, roster: Roster, room: Room, starter: Starter, chance: Random
+    ) -> None:
+        self._matches = matches
+        self._roles = roles
+        self._roster = roster
+        self._room = room
+        self._starter = starter
+        self._chance = chance
+
+    async def pair(self, actor: Actor, white: User, black: User, terms: Terms) -> Paired:
+        """They need not be online: the game is in front at their next login."""
+        await self._check(actor, terms)
+        if white.id == black.id:
+            raise Denial(Why.PAIRED_WITH_SELF)
+        for _ in range(_ATTEMPTS):
+            first, second = await self._room.seat(await self._roster.find(People([white, black])))
+            for each in (first, second):
+                if each.person.profile.is_suspended:
+                    raise Denial(Why.PLAYER_SUSPENDED, name=each.person.user.name)
+                if match := each.bound_by:
+                    raise Denial(Why.NOT_FREE, name=each.person.user.name, game=match.number)
+            if games := await self._start(actor, [(first, second)], terms):
+                return Paired(games)
+        raise Denial(Why.PEOPLE_CHANGED)
+
+    async def pair_all(self, actor: Actor, group: str | None, terms: Terms) -> Paired:
+        """Those of the group who are online and free. With no group it is everyone online but the organisers."""
+        await self._check(actor, terms)
+        for _ in range(_ATTEMPTS):
+            seated = await self._room.seat(await self._room.people_in(group))
+            if group is None:
+                seated = [each for each in seated if each.is_online and not each.person.profile.is_organiser]
+            pairs = self._near_in_rating([each for each in seated if each.is_online and not each.bound_by])
+            if (games := await self._start(actor, pairs, terms) if pairs else []) is not None:
+                paired = {each.person.user.id for pair in pairs for each in pair}
+                return Paired(games, [each for each in seated if each.person.user.id not in paired])
+        raise Denial(Why.PEOPLE_CHANGED)
+
+    async def _check(self, actor: Actor, terms: Terms) -> None:
+        await self._roles.require_organiser(actor)
+        if terms.side is not None:
+            raise Denial(Why.PAIRED_COLOUR)
+
+    def _near_in_rating(self, free: Sequence[Seated]) -> list[_Pair]:
+        """Chance decides the colours, the order among equals, and who sits out, who is so not always the weakest."""
+        order = self._chance.sample(free, len(free) - len(free) % 2)
+        order.sort(key=lambda each: -each.person.rating.rating)
+        return [(a, b) if self._chance.randrange(2) else (b, a) for a, b in zip(order[::2], order[1::2], strict=True)]
+
+    async def _start(self, actor: Actor, pairs: Sequence[_Pair], terms: Terms) -> list[PairedGame] | None:
+        """None if one of them has begun another game since they were looked at."""
+        users = [(white.person.user, black.person.user) for white, black in pairs]
+        known = {match.number for pair in pairs for each in pair for match in each.matches}
+
+        def before(numbers: Sequence[int]) -> Transaction[None]:
+            log = [LogEntry(actor.user.id, Deed.PAIR, game=number) for number in numbers]
+            return self._matches.reserve_players([user.id for pair in users for user in pair], known, log)
+
+        if (numbers := await self._starter.start_together([NewMatch(terms, pair) for pair in users], before)) is None:
+            return None
+        return [PairedGame(number, *pair) for number, pair in zip(numbers, users, strict=True)]

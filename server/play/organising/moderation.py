@@ -1,0 +1,125 @@
+"""Keeping order: announcements, mutes, suspensions, reports, and the log of what organisers have done."""
+
+import asyncio
+from collections.abc import Sequence
+
+from infra.clock import calendar_ms
+from infra.tasks import BackgroundTasks
+from server.play.chat import checked_text
+from server.play.denials import Denial, Why
+from server.play.events import EVERYONE, Announced, Dismissal
+from server.play.hub import Hub
+from server.play.people.accounts import Accounts
+from server.play.people.actor import Actor
+from server.play.people.presence import Presence
+from server.play.people.roles import Roles
+from server.play.people.roster import People, Roster
+from server.store.audit import AuditDao, Deed, LogEntry, LogLine
+from server.store.people import PeopleDao
+from server.store.reports import Report, ReportDao
+from server.store.users import FOR_GOOD_MS, User
+
+LINES_A_PAGE = 100
+_TOLD_A_TURN = 50
+_BEYOND_EVERY_LINE = 2**63 - 1
+
+
+class Moderation:
+    """A duration of None lasts until it is undone."""
+
+    def __init__(
+        self,
+        people: PeopleDao,
+        reports: ReportDao,
+        audit: AuditDao,
+        roles: Roles,
+        roster: Roster,
+        accounts: Accounts,
+        presence: Presence,
+        hub: Hub,
+        tasks: BackgroundTasks,
+    ) -> None:
+        self._people = people
+        self._reports = reports
+        self._audit = audit
+        self._roles = roles
+        self._roster = roster
+        self._accounts = accounts
+        self._presence = presence
+        self._hub = hub
+        self._tasks = tasks
+        hub.listen(Announced, self._note_announcement)
+
+    async def announce(self, actor: Actor, text: str) -> None:
+        await self._roles.require_organiser(actor)
+        await self._audit.add([LogEntry(actor.user.id, Deed.ANNOUNCE, detail=checked_text(text))])
+        await self._hub.broadcast(EVERYONE, Announced(actor.user.name, text))
+
+    async def mute(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
+        """Returns the user as they are known, and when it ends."""
+        user, until_ms = await self._player(actor, user), _end_of(duration_ms)
+        if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, duration_ms)):
+            raise Denial(Why.PEOPLE_CHANGED)
+        return user, until_ms
+
+    async def unmute(self, actor: Actor, user: User) -> User:
+        user = await self._anyone(actor, user)
+        await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
+        return user
+
+    async def suspend(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
+        user, until_ms = await self._player(actor, user), _end_of(duration_ms)
+        if not await self._people.suspend([user.id], until_ms, [_entry(actor, Deed.SUSPEND, user, duration_ms)]):
+            raise Denial(Why.PEOPLE_CHANGED)
+        self._accounts.dismiss(user.id, Dismissal.SUSPENDED)
+        return user, until_ms
+
+    async def unsuspend(self, actor: Actor, user: User) -> User:
+        user = await self._anyone(actor, user)
+        await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
+        return user
+
+    async def reports(self, actor: Actor) -> list[Report]:
+        """The newest that are open."""
+        await self._roles.require_organiser(actor)
+        return await self._reports.newest(LINES_A_PAGE)
+
+    async def close_reports(self, actor: Actor, game: int) -> None:
+        await self._roles.require_organiser(actor)
+        if not await self._reports.close(game, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game)):
+            raise Denial(Why.NO_REPORT, game=game)
+
+    async def log(self, actor: Actor, before: int | None = None) -> tuple[list[LogLine], bool]:
+        """A page, newest first, and whether there are more."""
+        await self._roles.require_organiser(actor)
+        lines = await self._audit.newest(before=_BEYOND_EVERY_LINE if before is None else before, most=LINES_A_PAGE + 1)
+        return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
+
+    async def _player(self, actor: Actor, user: User) -> User:
+        await self._roles.require_organiser(actor)
+        return (await self._roster.players(People([user])))[0].user
+
+    async def _anyone(self, actor: Actor, user: User) -> User:
+        await self._roles.require_organiser(actor)
+        return (await self._roster.person(user)).user
+
+    def _note_announcement(self, event: Announced) -> None:
+        self._tasks.start(self._tell(list(self._presence.logins), event))
+
+    async def _tell(self, user_ids: Sequence[str], event: Announced) -> None:
+        for count, user_id in enumerate(user_ids, 1):
+            for login in self._hub.subscriptions(user_id):
+                if login.sink:
+                    login.sink.hear(event)
+            if not count % _TOLD_A_TURN:
+                await asyncio.sleep(0)
+
+
+def _end_of(duration_ms: int | None) -> int:
+    return FOR_GOOD_MS if duration_ms is None else calendar_ms() + duration_ms
+
+
+def _entry(actor: Actor, deed: Deed, user: User, duration_ms: int | None = None) -> LogEntry:
+    minutes = (duration_ms or 0) // 60_000
+    units = [f"{minutes // size}{unit}" for unit, size in (("d", 1440), ("h", 60), ("m", 1)) if not minutes % size]
+    return LogEntry(actor.user.id, deed, user.id, detail=units[0] if minutes else "")

@@ -1,0 +1,98 @@
+"""The club's register: its groups, its members' names and passwords, and who leaves."""
+
+from collections.abc import Sequence
+
+from server.play.denials import Denial, Why
+from server.play.events import Dismissal
+from server.play.people.accounts import Accounts
+from server.play.people.actor import Actor
+from server.play.people.passwords import first_password
+from server.play.people.roles import Roles
+from server.play.people.roster import LONGEST_REAL_NAME, People, Roster, read_group, tidy
+from server.store.audit import Deed, LogEntry
+from server.store.groups import LARGEST_GROUP, Group, GroupDao
+from server.store.members import MemberDao
+from server.store.people import PeopleDao, Person
+from server.store.users import FOR_GOOD_MS, User
+
+
+class Register:
+    def __init__(
+        self, people: PeopleDao, groups: GroupDao, members: MemberDao, roles: Roles, roster: Roster, accounts: Accounts
+    ) -> None:
+        self._people = people
+        self._groups = groups
+        self._members = members
+        self._roles = roles
+        self._roster = roster
+        self._accounts = accounts
+
+    async def groups(self, actor: Actor) -> dict[Group, int]:
+        """Each with its number of members."""
+        await self._roles.require_organiser(actor)
+        return await self._groups.sizes()
+
+    async def add_to_group(self, actor: Actor, name: str, named: People) -> list[User]:
+        await self._roles.require_organiser(actor)
+        group, users = read_group(name), [each.user for each in await self._roster.find(named)]
+        log = _entries(actor, Deed.GROUP_ADD, users, group.name)
+        if not await self._groups.add(group, [user.id for user in users], log):
+            raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP)
+        return users
+
+    async def remove_from_group(self, actor: Actor, name: str, named: People) -> list[User]:
+        await self._roles.require_organiser(actor)
+        group, users = await self._roster.group(name), [each.user for each in await self._roster.find(named)]
+        members = set(await self._groups.member_ids(group.key))
+        if stranger := next((user for user in named.users if user.id not in members), None):
+            raise Denial(Why.NOT_IN_GROUP, name=stranger.name, group=group.name)
+        if users := [user for user in users if user.id in members]:
+            log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
+            await self._groups.remove(group.key, [user.id for user in users], log)
+        return users
+
+    async def delete_group(self, actor: Actor, name: str) -> Group:
+        """Its members keep their ids."""
+        await self._roles.require_organiser(actor)
+        group = await self._roster.group(name)
+        await self._groups.remove(group.key, None, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
+        return group
+
+    async def set_real_name(self, actor: Actor, user: User, name: str) -> tuple[User, str | None]:
+        """A blank one takes it away. Returns both as they are kept."""
+        await self._roles.require_organiser(actor)
+        user, kept = (await self._roster.person(user)).user, tidy(name) or None
+        if kept and len(kept) > LONGEST_REAL_NAME:
+            raise Denial(Why.REAL_NAME_LENGTH, most=LONGEST_REAL_NAME)
+        await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
+        return user, kept
+
+    async def reset_passwords(self, actor: Actor, named: People) -> list[tuple[Person, str]]:
+        """Each player with their new password, which is shown this once. Their logins end."""
+        await self._roles.require_organiser(actor)
+        given = [(each, first_password()) for each in await self._roster.players(named)]
+        hashes = {each.user.id: await self._accounts.hash_password(actor, password) for each, password in given}
+        await self._roles.require_organiser(actor)  # a class's hashes take seconds
+        log = _entries(actor, Deed.RESET_PASSWORD, [each.user for each, _ in given])
+        if not await self._people.replace_passwords(hashes, log):
+            raise Denial(Why.PEOPLE_CHANGED)
+        for user_id in hashes:
+            self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
+        return given
+
+    async def remove(self, actor: Actor, named: People) -> list[User]:
+        """For good, with their own games. All are suspended first, so one whose removal is cut short stays out."""
+        await self._roles.require_organiser(actor)
+        users = [each.user for each in await self._roster.players(named)]
+        log = [LogEntry(actor.user.id, Deed.REMOVE, detail=user.name) for user in users]
+        if not await self._people.suspend([user.id for user in users], FOR_GOOD_MS, log):
+            raise Denial(Why.PEOPLE_CHANGED)
+        for user in users:
+            self._accounts.dismiss(user.id, Dismissal.ACCOUNT_CHANGED)
+        for user in users:
+            await self._members.remove(user.id)
+        return users
+
+
+def _entries(actor: Actor, deed: Deed, users: Sequence[User], detail: str = "") -> list[LogEntry]:
+    return [LogEntry(actor.user.id, deed, user.id, detail=detail) for user in users]

@@ -1,0 +1,30 @@
+"""Who has an organiser's powers. The database is asked at each use, so that a role which is taken away ends at once."""
+
+from server.play.denials import Denial, Why
+from server.play.people.actor import Actor
+from server.store.users import UserDao
+
+
+class Roles:
+    def __init__(self, users: UserDao, real_names_are_public: bool) -> None:
+        self._users = users
+        self._real_names_are_public = real_names_are_public
+
+    async def is_organiser(self, actor: Actor) -> bool:
+        # Becoming one ends the id's logins, so an actor who was none at login is none.
+        if actor.seems_organiser:
+            account = await self._users.find(actor.user.id)
+            actor.seems_organiser = (
+                account is not None
+                and account.profile.is_organiser
+                and not account.profile.is_suspended
+                and account.credential_version <= actor.credential_version
+            )
+        return actor.seems_organiser
+
+    async def require_organiser(self, actor: Actor) -> None:
+        if not await self.is_organiser(actor):
+            raise Denial(Why.ORGANISERS_ONLY)
+
+    async def sees_real_names(self, actor: Actor) -> bool:
+        return self._real_names_are_public or await self.is_organiser(actor)

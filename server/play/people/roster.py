@@ -1,0 +1,78 @@
+"""From the ids and groups that a request names to the people who are meant."""
+
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from server.games.text import fold
+from server.play.denials import Denial, Why
+from server.store.groups import LARGEST_GROUP, Group, GroupDao
+from server.store.people import PeopleDao, Person
+from server.store.users import User
+
+# Folding can triple a name's length, and its key must fit an index of 191 characters.
+LONGEST_GROUP_NAME = 60
+LONGEST_REAL_NAME = 100
+
+
+class People(NamedTuple):
+    users: Sequence[User] = ()
+    groups: Sequence[str] = ()
+
+
+def tidy(name: str) -> str:
+    # Cut first: normalising takes quadratic time on a long run of accents.
+    return unicodedata.normalize("NFC", " ".join(name.split())[:1000])
+
+
+def read_group(text: str) -> Group:
+    if not 1 <= len(name := tidy(text)) <= LONGEST_GROUP_NAME:
+        raise Denial(Why.GROUP_NAME_LENGTH, most=LONGEST_GROUP_NAME)
+    return Group(fold(name), name)
+
+
+class Roster:
+    """It grants nothing: its callers check who may ask."""
+
+    def __init__(self, people: PeopleDao, groups: GroupDao) -> None:
+        self._people = people
+        self._groups = groups
+
+    async def group(self, name: str) -> Group:
+        if (group := await self._groups.find(read_group(name).key)) is None:
+            raise Denial(Why.NO_SUCH_GROUP, name=name)
+        return group
+
+    async def members(self, group_name: str) -> list[Person]:
+        if not (members := await self._people.in_group(read_group(group_name).key)):
+            raise Denial(Why.NO_SUCH_GROUP, name=group_name)
+        return members
+
+    async def person(self, user: User) -> Person:
+        return (await self.find(People([user])))[0]
+
+    async def find(self, named: People) -> list[Person]:
+        """Each once, in the order given. One unknown id or group refuses them all."""
+        if len(named.users) + len(named.groups) > LARGEST_GROUP:
+            raise Denial(Why.TOO_MANY_PEOPLE, most=LARGEST_GROUP)
+        known = await self._people.find([user.id for user in named.users])
+        if unknown := next((user for user in named.users if user.id not in known), None):
+            raise Denial(Why.NO_SUCH_ID, name=unknown.name)
+        found = {user.id: known[user.id] for user in named.users}
+        for name in dict.fromkeys(named.groups):
+            found |= {each.user.id: each for each in await self.members(name)}
+            if len(found) > LARGEST_GROUP:
+                raise Denial(Why.TOO_MANY_PEOPLE, most=LARGEST_GROUP)
+        if not found:
+            raise Denial(Why.NOBODY_NAMED)
+        return [*found.values()]
+
+    async def players(self, named: People) -> list[Person]:
+        """For what cannot be done to an organiser: one who is named refuses it, and one in a group is passed over."""
+        found, by_id = await self.find(named), {user.id for user in named.users}
+        for each in found:
+            if each.profile.is_organiser and each.user.id in by_id:
+                raise Denial(Why.IS_ORGANISER, name=each.user.name)
+        if not (players := [each for each in found if not each.profile.is_organiser]):
+            raise Denial(Why.NOBODY_NAMED)
+        return players

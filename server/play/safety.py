@@ -1,0 +1,63 @@
+"""What any user can do about another's conduct: block them, and report a game to the organisers."""
+
+import contextlib
+
+from infra.sql import StorageError
+from infra.token_bucket import KeyedBuckets
+from server.play.chat import checked_text
+from server.play.denials import Denial, Why
+from server.play.events import Reported
+from server.play.hub import Hub
+from server.play.library import Library
+from server.play.people.actor import Actor
+from server.play.people.roster import Roster
+from server.store.blocks import BlockDao
+from server.store.people import PeopleDao
+from server.store.reports import ReportDao
+from server.store.users import User
+
+MOST_BLOCKS = 1000
+_REPORTS_AN_HOUR = 10
+
+
+class Safety:
+    def __init__(
+        self, blocks: BlockDao, reports: ReportDao, people: PeopleDao, roster: Roster, library: Library, hub: Hub
+    ) -> None:
+        self._blocks = blocks
+        self._reports = reports
+        self._people = people
+        self._roster = roster
+        self._library = library
+        self._hub = hub
+        self._reporting = KeyedBuckets(_REPORTS_AN_HOUR / 3600, _REPORTS_AN_HOUR)
+
+    async def block(self, actor: Actor, other: User) -> User:
+        if other.id == actor.user.id:
+            raise Denial(Why.SELF_BLOCK)
+        other = (await self._roster.person(other)).user
+        if len(await self.blocked(actor)) >= MOST_BLOCKS:
+            raise Denial(Why.TOO_MANY_BLOCKS, most=MOST_BLOCKS)
+        await self._blocks.add(actor.user.id, other.id)
+        return other
+
+    async def unblock(self, actor: Actor, other: User) -> User:
+        other = (await self._roster.person(other)).user
+        await self._blocks.remove(actor.user.id, other.id)
+        return other
+
+    async def blocked(self, actor: Actor) -> list[User]:
+        return await self._blocks.blocked_by(actor.user.id)
+
+    async def report(self, actor: Actor, game: int, text: str) -> bool:
+        """Returns whether there is any organiser to read it."""
+        await self._library.require_public(game)
+        text = text and checked_text(text)
+        if not self._reporting.take(actor.user.id):
+            raise Denial(Why.REPORT_RATE)
+        organisers = await self._people.organisers()
+        await self._reports.add(game, actor.user.id, text)
+        with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
+            for organiser in organisers:
+                await self._hub.broadcast(organiser.id, Reported(game, actor.user.name, text))
+        return bool(organisers)

@@ -1,0 +1,77 @@
+"""Many games at a glance. It only reads what is in memory, and subscribes to nothing, so moves pay nothing for it."""
+
+import asyncio
+import contextlib
+from collections.abc import Callable, Iterable, Mapping
+from typing import NamedTuple
+
+from server.games.interface import Game
+from server.games.match.match import Match
+from server.games.match.state import MatchState
+from server.games.views import Result
+from server.play.denials import Denial
+from server.play.events import GameRef
+from server.play.live.game import LiveGame
+from server.play.live.games import LiveGames
+from server.play.live.replay import ON_THE_LOOP
+
+MOST_BOARDS = 100
+_KEPT_S = 15.0  # in memory after a look, and up to as long again
+_BOARDS_A_TURN = 5
+_POSITION = ("fen", "last_move", "check")  # of the fields of a game's picture
+
+
+class Board(NamedTuple):
+    game: GameRef
+    match: MatchState
+    result: Result | None
+    position: Mapping[str, object]
+
+
+class _Seen(NamedTuple):
+    live: LiveGame
+    stored_steps: int
+    position: Mapping[str, object]
+
+
+class Wall:
+    def __init__(self, live: LiveGames, now_ms: Callable[[], int]) -> None:
+        self._live = live
+        self._now_ms = now_ms
+        self._seen: dict[int, _Seen] = {}
+        self._seen_before: dict[int, _Seen] = {}
+
+    async def boards(self, numbers: Iterable[int]) -> list[Board]:
+        """Of games between two, which anyone may watch. One that is damaged or gone is left out."""
+        boards = []
+        for count, number in enumerate(numbers, 1):
+            with contextlib.suppress(Denial):
+                live, _, position = await self._look(number)
+                if match := live.match_at(self._now_ms()):
+                    boards.append(Board(live.ref, match, live.result, position))
+            if not count % _BOARDS_A_TURN:
+                await asyncio.sleep(0)
+        return boards
+
+    async def forget_unwatched(self) -> None:
+        while True:
+            await asyncio.sleep(_KEPT_S)
+            self._seen, self._seen_before = {}, self._seen
+
+    async def _look(self, number: int) -> _Seen:
+        seen = self._seen.get(number) or self._seen_before.get(number)
+        if seen is None or seen.stored_steps != seen.live.stored_steps:
+            live = self._live.open(number)
+            if live.state and not live.lock.locked:
+                seen = _seen(live, live.state)
+            else:
+                async with self._live.reading(live, ON_THE_LOOP) as state:
+                    seen = _seen(live, state)
+        self._seen[number] = seen
+        return seen
+
+
+def _seen(live: LiveGame, state: Game) -> _Seen:
+    views = state.picture() if isinstance(state, Match) else ()
+    fields = {name: value for view in views for name, value in view.fields().items() if name in _POSITION}
+    return _Seen(live, live.stored_steps, fields)

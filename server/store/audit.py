@@ -1,0 +1,80 @@
+"""The DAO for the log of what organisers did. An entry is written in the transaction of the change that it tells of."""
+
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from infra.clock import calendar_ms
+from infra.database import Database
+from infra.group_commit import GroupCommit
+from infra.sql import Transaction, insert, query
+from server.store.numbers import reserve
+
+
+class Deed(StrEnum):
+    ADD = "add"
+    NAME = "name"
+    RESET_PASSWORD = "reset-password"
+    REMOVE = "remove"
+    GROUP_ADD = "group-add"
+    GROUP_REMOVE = "group-remove"
+    GROUP_DELETE = "group-delete"
+    PAIR = "pair"
+    PAUSE = "pause"
+    RESUME = "resume"
+    RESULT = "result"
+    CLOCK = "clock"
+    ANNOUNCE = "announce"
+    MUTE = "mute"
+    UNMUTE = "unmute"
+    SUSPEND = "suspend"
+    UNSUSPEND = "unsuspend"
+    CLOSE_REPORTS = "close-reports"
+
+
+class LogEntry(NamedTuple):
+    """People are kept by their ids, so that a removal takes them out of all entries but the one that tells of it."""
+
+    organiser: str | None
+    deed: Deed
+    subject: str | None = None
+    game: int | None = None
+    detail: str = ""
+
+
+class LogLine(NamedTuple):
+    number: int
+    at_ms: int
+    organiser: str | None  # their name; None once they are removed
+    deed: str
+    subject: str | None
+    game: int | None
+    title: str | None  # of that game
+    detail: str
+
+
+def write_log(entries: Sequence[LogEntry]) -> Transaction[None]:
+    if entries:
+        [numbers] = yield from reserve([len(entries)], "log")
+        rows = [
+            (number, calendar_ms(), each.organiser, each.deed.value, each.subject, each.game, each.detail)
+            for number, each in zip(numbers, entries, strict=True)
+        ]
+        yield from insert("INSERT INTO audit_log (number, at_ms, organiser, deed, subject, game, detail)", rows)
+
+
+class AuditDao:
+    def __init__(self, database: Database, commits: GroupCommit) -> None:
+        self._database = database
+        self._commits = commits
+
+    async def add(self, entries: Sequence[LogEntry]) -> None:
+        await self._commits.run(lambda: write_log(entries))
+
+    async def newest(self, *, before: int, most: int) -> list[LogLine]:
+        text = (
+            "SELECT number, at_ms, (SELECT name FROM users WHERE id = organiser), deed,"
+            " (SELECT name FROM users WHERE id = subject), game, (SELECT title FROM games WHERE games.number = game),"
+            " detail FROM audit_log WHERE number < ? ORDER BY number DESC LIMIT ?"
+        )
+        return [*map(LogLine._make, await self._database.read(lambda: query(text, before, most)))]

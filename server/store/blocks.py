@@ -1,0 +1,52 @@
+"""The DAO for who has blocked whom."""
+
+from functools import partial
+
+from infra.database import Database
+from infra.group_commit import GroupCommit
+from infra.group_read import GroupRead
+from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.dialects import keep_existing
+from server.store.users import User
+
+
+class BlockDao:
+    def __init__(self, database: Database, commits: GroupCommit) -> None:
+        self._database = database
+        self._commits = commits
+        self._blockers = GroupRead(database, _read_blockers, most=500)
+
+    async def add(self, user_id: str, blocked: str) -> None:
+        """It closes the other's challenge to the user."""
+
+        def write() -> Transaction[None]:
+            tail = keep_existing(self._database.dialect, "blocked")
+            yield from insert("INSERT INTO blocks (user_id, blocked)", [(user_id, blocked)], tail)
+            yield Sql("DELETE FROM challenges WHERE challenger = ? AND opponent = ?", (blocked, user_id))
+
+        await self._commits.run(write)
+
+    async def remove(self, user_id: str, blocked: str) -> None:
+        await self._commits.run(
+            partial(query, "DELETE FROM blocks WHERE user_id = ? AND blocked = ?", user_id, blocked)
+        )
+
+    async def blocked_by(self, user_id: str) -> list[User]:
+        text = "SELECT id, name FROM blocks JOIN users ON id = blocked WHERE user_id = ? ORDER BY blocked"
+        return [*map(User._make, await self._database.read(lambda: query(text, user_id)))]
+
+    async def blockers_of(self, user_id: str) -> set[str]:
+        return await self._blockers.get(user_id)
+
+    async def either_way(self, user_id: str) -> set[str]:
+        text = "SELECT blocked FROM blocks WHERE user_id = ? UNION SELECT user_id FROM blocks WHERE blocked = ?"
+        return {other for (other,) in await self._database.read(lambda: query(text, user_id, user_id))}
+
+
+def _read_blockers(user_ids: list[str]) -> Transaction[list[set[str]]]:
+    blockers: dict[str, set[str]] = {user_id: set() for user_id in user_ids}
+    for blocked, user_id in (
+        yield Sql(f"SELECT blocked, user_id FROM blocks WHERE blocked IN {marks(len(user_ids))}", user_ids)
+    ):
+        blockers[blocked].add(user_id)
+    return [blockers[user_id] for user_id in user_ids]

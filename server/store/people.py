@@ -1,0 +1,160 @@
+"""The DAO for people as an organiser sees and changes them: roles, real names, mutes, suspensions and passwords."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Literal, NamedTuple
+
+from infra.clock import calendar_ms
+from infra.database import Database, Dialect
+from infra.group_commit import GroupCommit
+from infra.sql import Sql, Transaction, Value, insert, marks, query
+from server.store.audit import LogEntry, write_log
+from server.store.dialects import for_update, keep_existing
+from server.store.glicko import Rating
+from server.store.ratings import loaded_rating
+from server.store.users import (
+    NOTE_ACCOUNT_CHANGE,
+    PROFILE_COLUMNS,
+    Profile,
+    Role,
+    User,
+    new_password,
+    read_profile,
+)
+
+_IDS_A_READ = 500
+
+Column = Literal["role", "real_name", "muted_until_ms", "suspended_until_ms"]
+
+
+class Person(NamedTuple):
+    user: User
+    profile: Profile
+    rating: Rating
+    rated_games: int
+    has_password: bool
+
+
+class PeopleDao:
+    """A change to players returns False, and does nothing, if one of them is an organiser or has been removed."""
+
+    def __init__(self, database: Database, commits: GroupCommit) -> None:
+        self._database = database
+        self._commits = commits
+
+    async def find(self, user_ids: Sequence[str]) -> dict[str, Person]:
+        found = []
+        for first in range(0, len(user_ids), _IDS_A_READ):
+            some = user_ids[first : first + _IDS_A_READ]
+            found += await self._database.read(partial(_read_people, f"WHERE id IN {marks(len(some))}", some))
+        return {each.user.id: each for each in found}
+
+    async def in_group(self, group_key: str) -> list[Person]:
+        """By id, like the two below."""
+        which = "JOIN memberships ON memberships.user_id = id WHERE group_key = ? ORDER BY id"
+        return await self._database.read(partial(_read_people, which, [group_key]))
+
+    async def first(self, most: int) -> list[Person]:
+        return await self._database.read(partial(_read_people, "ORDER BY id LIMIT ?", [most]))
+
+    async def organisers(self) -> list[User]:
+        """But for those who are suspended."""
+        text = "SELECT id, name FROM profiles JOIN users ON id = user_id WHERE role = ? AND suspended_until_ms <= ?"
+        rows = await self._database.read(lambda: query(text, Role.ORGANISER.value, calendar_ms()))
+        return sorted(map(User._make, rows))
+
+    async def real_names(self, user_ids: Iterable[str]) -> dict[str, str]:
+        """By id, of those who have one."""
+        people = await self.find(sorted(set(user_ids)))
+        return {user_id: name for user_id, each in people.items() if (name := each.profile.real_name)}
+
+    async def appoint(self, user: User, password_hash: str) -> None:
+        """Make an organiser, and the id if need be. Whoever held the id loses it, to the new password."""
+        await self._commits.run(partial(_appoint, self._database.dialect, user, password_hash))
+
+    async def set_role(self, user_id: str, role: Role) -> None:
+        await self._commits.run(partial(set_in_profiles, self._database.dialect, [user_id], "role", role.value))
+
+    async def set_in_profile(self, user_id: str, column: Column, value: Value, log: LogEntry) -> None:
+        """Anyone's, an organiser's too."""
+
+        def write() -> Transaction[None]:
+            yield from set_in_profiles(self._database.dialect, [user_id], column, value)
+            yield from write_log([log])
+
+        await self._commits.run(write)
+
+    async def mute(self, user_id: str, until_ms: int, log: LogEntry) -> bool:
+        write = partial(set_in_profiles, self._database.dialect, [user_id], "muted_until_ms", until_ms)
+        return await self._change_players([user_id], lambda _: write(), [log])
+
+    async def suspend(self, user_ids: Sequence[str], until_ms: int, log: Sequence[LogEntry]) -> bool:
+        """It ends their logins, and closes their challenges."""
+
+        def write(versions: Mapping[str, int]) -> Transaction[None]:
+            yield from set_in_profiles(self._database.dialect, user_ids, "suspended_until_ms", until_ms)
+            for user_id, version in versions.items():
+                yield Sql("UPDATE users SET stamp = ? WHERE id = ?", (version, user_id))
+            for table, column in (("cookies", "user_id"), ("challenges", "challenger"), ("challenges", "opponent")):
+                yield Sql(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
+
+        return await self._change_players(user_ids, write, log)
+
+    async def replace_passwords(self, hashes: Mapping[str, str], log: Sequence[LogEntry]) -> bool:
+        """It ends their logins."""
+
+        def write(versions: Mapping[str, int]) -> Transaction[None]:
+            for user_id, version in versions.items():
+                yield new_password(user_id, hashes[user_id], version)
+
+        return await self._change_players([*hashes], write, log)
+
+    async def _change_players(
+        self, user_ids: Sequence[str], change: Callable[[Mapping[str, int]], Transaction[None]], log: Sequence[LogEntry]
+    ) -> bool:
+        """`change` gets, for each id, a credential version that would end its logins."""
+
+        def write() -> Transaction[bool]:
+            versions = yield from _next_versions(self._database.dialect, user_ids)
+            text = f"SELECT 1 FROM profiles WHERE role = ? AND user_id IN {marks(len(user_ids))}"
+            if len(versions) < len(user_ids) or (yield Sql(text, (Role.ORGANISER.value, *user_ids))):
+                return False
+            yield from change(versions)
+            yield from write_log(log)
+            return True
+
+        return await self._commits.run(write, 300 * len(user_ids))
+
+
+def set_in_profiles(dialect: Dialect, user_ids: Sequence[str], column: Column, value: Value) -> Transaction[None]:
+    """An id has a row only once something has been set for it."""
+    yield from insert("INSERT INTO profiles (user_id)", [[each] for each in user_ids], keep_existing(dialect, "role"))
+    yield Sql(f"UPDATE profiles SET {column} = ? WHERE user_id IN {marks(len(user_ids))}", (value, *user_ids))
+
+
+def _next_versions(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dict[str, int]]:
+    yield NOTE_ACCOUNT_CHANGE
+    rows = yield Sql(f"SELECT id, stamp FROM users WHERE id IN {marks(len(user_ids))}{for_update(dialect)}", user_ids)
+    return {user_id: max(version + 1, calendar_ms()) for user_id, version in rows}
+
+
+def _appoint(dialect: Dialect, user: User, password_hash: str) -> Transaction[None]:
+    head = "INSERT INTO users (id, name, created_ms, stamp)"
+    yield from insert(head, [(*user, calendar_ms(), 0)], keep_existing(dialect, "id"))
+    versions = yield from _next_versions(dialect, [user.id])
+    yield new_password(user.id, password_hash, versions[user.id])
+    yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user.id,))
+    yield from set_in_profiles(dialect, [user.id], "role", Role.ORGANISER.value)
+
+
+def _read_people(which: str, values: Sequence[Value]) -> Transaction[list[Person]]:
+    rows = yield Sql(
+        f"SELECT id, name, password_hash IS NOT NULL, games, {PROFILE_COLUMNS}, rating, deviation, volatility"
+        f" FROM users LEFT JOIN profiles ON profiles.user_id = id LEFT JOIN ratings ON ratings.user_id = id {which}",
+        values,
+    )
+    people = []
+    for user_id, name, has_password, games, *rest in rows:
+        rating = Rating() if games is None else loaded_rating(rest[4:])
+        people.append(Person(User(user_id, name), read_profile(rest[:4]), rating, games or 0, bool(has_password)))
+    return people

@@ -1,0 +1,121 @@
+"""Who has an organiser's powers, and what the log keeps of their use."""
+
+import inspect
+
+import pytest
+
+from server.games.match.terms import Terms
+from server.play.denials import Denial, Why
+from server.play.people.accounts import read_user
+from server.play.people.roster import People
+from server.store.audit import Deed, LogEntry
+from server.store.users import FOR_GOOD_MS, Role
+from tests.organising.lesson import paired
+from tests.support.programs import PASSWORD, Program, organiser, programs
+
+ANN, BOB = read_user("ann"), read_user("bob")
+# Every power of the core, with arguments that would work.
+POWERS = {
+    "register": {
+        "groups": (),
+        "add_to_group": ("5a", People([ANN])),
+        "remove_from_group": ("4b", People([ANN])),
+        "delete_group": ("4b",),
+        "set_real_name": (ANN, "Ann Lee"),
+        "reset_passwords": (People([ANN]),),
+        "remove": (People([ANN]),),
+    },
+    "room": {"look": ("4b",), "boards": (None,)},
+    "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
+    "arbiter": {"pause": (None,), "resume": (1,), "rule": (1, "1-0"), "correct_clock": (1, 0, 60)},
+    "moderation": {
+        "announce": ("hello",),
+        "mute": (ANN, None),
+        "unmute": (ANN,),
+        "suspend": (ANN, None),
+        "unsuspend": (ANN,),
+        "reports": (),
+        "close_reports": (1,),
+        "log": (),
+    },
+}
+
+
+@pytest.mark.parametrize("who", ["a player", "suspended", "demoted", "given a new password"])
+async def test_the_core_refuses_every_power_to_anyone_else(server, who):
+    teacher, _, _ = await paired(server, "")
+    await teacher.do("group 4b add ann bob")
+    app, name = server.app, "bob" if who == "a player" else "teacher"
+    with app.presence.request(await app.accounts.find(name), "") as actor:
+        if who == "suspended":
+            entry = LogEntry(None, Deed.SUSPEND)
+            await app.store.people.set_in_profile(name, "suspended_until_ms", FOR_GOOD_MS, entry)
+        elif who == "demoted":
+            await app.store.people.set_role(name, Role.PLAYER)
+        elif who == "given a new password":
+            await app.store.members.replace_password(name, "another")
+        logged = await app.store.audit.newest(before=99, most=99)
+        for service, calls in POWERS.items():
+            methods = inspect.getmembers(getattr(app, service), inspect.iscoroutinefunction)
+            assert {n for n, method in methods if n[0] != "_" and "actor" in inspect.signature(method).parameters} == {
+                *calls
+            }
+            for method, arguments in calls.items():
+                actor.seems_organiser = True
+                with pytest.raises(Denial) as denied:
+                    await getattr(getattr(app, service), method)(actor, *arguments)
+                assert denied.value.why is Why.ORGANISERS_ONLY, method
+        assert await app.store.audit.newest(before=99, most=99) == logged
+
+
+async def test_the_commands_are_refused_and_hidden_the_moment_that_the_role_is_gone(server):
+    teacher, ann, _ = await paired(server)
+    commands = [name for name, command in server.console.table.commands.items() if command.is_restricted]
+    assert (teacher.welcome["role"], ann.welcome["role"]) == ("organiser", "player")
+    assert "lesson" in (await teacher.do("help"))["topics"]
+    await server.app.store.people.set_role("teacher", Role.PLAYER)
+    for each in (teacher, ann):
+        assert {await each.refused(line) for line in ("pause all", *commands)} == {"organisers-only"}
+        assert "lesson" not in (await each.do("help"))["topics"]
+
+
+async def test_an_organisers_help_fits_a_screen(server):
+    teacher = await organiser(server)
+    overview = await teacher.do("help")
+    for topic in ["", "commands", *overview["topics"], *(usage.split()[0] for usage in overview["usages"])]:
+        lines = (await teacher.do(f"help {topic}"))["lines"]
+        assert len(lines) <= 21 and max(map(len, lines)) <= 79, topic
+
+
+async def test_one_organiser_can_do_nothing_to_another(either):
+    teacher, _ = await organiser(either), await organiser(either, "head")
+    await programs(either, "ann")
+    await teacher.do("group staff add head ann")
+    for line in ("suspend head", "mute head", "reset-password ann head", "remove head", "suspend teacher"):
+        assert await teacher.refused(line) == "is-organiser"
+    assert [each["id"] for each in (await teacher.do("reset-password group:staff"))["logins"]] == ["ann"]
+    assert (await Program.log_in(either, "head", PASSWORD)).welcome["role"] == "organiser"
+    people = either.app.store.people  # the role is checked again with the change, in case it was given meanwhile
+    assert not await people.suspend(["head"], FOR_GOOD_MS, []) and not await people.replace_passwords({"head": ""}, [])
+
+
+async def test_the_log_tells_who_did_what_to_whom_and_forgets_the_removed(either):
+    teacher, _, _ = await paired(either)
+    await teacher.do("group 4b add ann", "pause group:4b", "resume 1", "clock 1 black +30", "result 1 0-1")
+    await teacher.do("result 1 0-1", "pause all", "mute ann 120m", "suspend bob", "announce Well played @3")
+    await teacher.refused("mute nobody")
+    log = (await teacher.do("log"))["log"]
+    assert [(each["deed"], each["subject"], each["game"], each["detail"]) for each in reversed(log)] == [
+        ("pair", None, 1, ""),
+        ("group-add", "ann", None, "4b"),
+        ("pause", None, None, "group:4b"),
+        ("resume", None, 1, ""),
+        ("clock", None, 1, "black +30"),
+        ("result", None, 1, "0-1"),
+        ("mute", "ann", None, "2h"),
+        ("suspend", "bob", None, ""),
+        ("announce", None, None, "Well played @3"),
+    ]
+    assert {each["organiser"] for each in log} == {"teacher"}
+    assert (await teacher.do(f"log before {log[1]['number']}"))["log"] == log[2:]
+    assert "ann" not in [each["subject"] for each in (await teacher.do("remove ann", "log"))["log"]]
