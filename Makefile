@@ -1,4 +1,6 @@
 PYTHON ?= python3
+# The tests mostly wait, for sockets, databases and browsers.
+TEST_PROCESSES ?= 4
 BIN := .venv/bin
 BIOME_VERSION := 2.6.11
 BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
@@ -10,7 +12,7 @@ run: .venv/.run
 
 test: .venv/.dev
 	@$(BIN)/python -m tests.programs
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n $(TEST_PROCESSES) $(ARGS)
 
 lint: .venv/.dev $(BIOME)
 	$(BIN)/ruff check .

@@ -5,10 +5,7 @@ from collections.abc import Mapping, Sequence
 from server.console.refusals import message_of
 from server.games.interface import Game
 from server.games.match.results import NAME_OF_SIDE
-from server.games.refusal import quoted
-from server.games.text import counted
 from server.games.views import Text, View, seen_by
-from server.play.archive import ImportSummary, Remark
 from server.play.denials import Denial
 from server.play.events import Challenge, Stepped
 from server.play.games import Snapshot
@@ -115,17 +112,6 @@ def challenge_fields(challenge: Challenge) -> dict[str, object]:
 def invitations(received: Sequence[Challenge]) -> View:
     newest = received[-_MOST_CHALLENGES_LISTED:]
     return Text(*map(invitation, newest), challenges=[*map(challenge_fields, newest)])
-
-
-def import_summary(summary: ImportSummary) -> str:
-    skipped = f" and skipped {summary.skipped}" if summary.skipped else ""
-    return f"Imported {counted(summary.imported, 'game')}{skipped}."
-
-
-def import_remark(remark: Remark) -> str:
-    if remark.game is None:
-        return f"line {remark.line}: text that belongs to no game is left out: {quoted(remark.text)}"
-    return f"line {remark.line}: game {remark.game}{' is skipped' if remark.skipped else ''}: {remark.text}"
 
 
 def exported(game: str | Denial) -> str:

@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import html
 import re
+from collections.abc import Set
 from functools import cached_property
 from importlib import resources
 from string import Template
@@ -57,8 +58,9 @@ class Assets:
             if file.name not in ("layout.html", "notice.html")
         }
 
-    def has_page(self, name: str) -> bool:
-        return name in self._pages
+    @property
+    def page_names(self) -> Set[str]:
+        return self._pages.keys()
 
     def page(self, request: web.Request, name: str) -> web.Response:
         return self._pages[name].response(request, "no-cache")

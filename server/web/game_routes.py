@@ -64,7 +64,7 @@ class GameRoutes:
 
     async def _page(self, kind: str, request: web.Request) -> web.Response:
         """The page is the same for everyone, since a link from another site comes without the cookie."""
-        if not wants_json(request) and self._assets.has_page(kind):
+        if not wants_json(request) and kind in self._assets.page_names:
             return self._assets.page(request, kind)
         return await self._answer(partial(self._calls.board, kind), request)
 

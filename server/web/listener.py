@@ -4,6 +4,7 @@ import asyncio
 import logging
 import ssl
 from collections.abc import Iterable
+from functools import partial
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -74,6 +75,8 @@ class WebServer:
         games = GameRoutes(calls, core.kinds, core.games, core.browsers, core.presence, core.admission, self._assets)
         for routes in (logins, games, PgnRoutes(core.archive, core.browsers, self._assets)):
             app.add_routes(routes.table())
+        for name in self._assets.page_names - {"home", *core.kinds}:
+            app.router.add_get(f"/{name}", partial(self._page, name))
         app.router.add_get("/ws", self._websocket, allow_head=False)
         app.router.add_get("/healthz", self._health)
         app.router.add_get("/metrics", self.metrics.page)
@@ -147,6 +150,9 @@ class WebServer:
             self._websockets.discard(connection)
             if request.transport:  # it was refused, and may stay for other requests
                 self._admission.enter_http(http)
+
+    async def _page(self, name: str, request: web.Request) -> web.Response:
+        return self._assets.page(request, name)
 
     async def _health(self, request: web.Request) -> web.Response:
         await self._check_health()

@@ -29,7 +29,7 @@ def test_an_event_reaches_its_topic_and_its_audience_but_not_its_actor(hub):
     speaker = subscribe(hub, 1, owner="eve").sink
     hub.publish(1, TALK, but="eve")
     hub.publish(1, SetAside(1))
-    assert [*sinks, speaker] == [[TALK], [SetAside(1)], [], [], []]
+    assert [*sinks, speaker] == [[TALK], [TALK, SetAside(1)], [], [], []]
 
 
 def test_a_sink_may_end_and_begin_subscriptions_while_it_hears(hub):
@@ -72,7 +72,7 @@ CHALLENGE = events.Challenge(
 @pytest.mark.parametrize(
     "event",
     [
-        TALK,
+        events.SaidElsewhere(1, TALK, frozenset({"ann"})),
         events.GameStarted(1, "chess", ANN, 0, BOB, accepted=True),
         events.TurnCame(1, "chess", ["Ann", "밥"], clock_runs=True),
         events.Missed(1, "chess", ["Ann", "밥"], 25_000),

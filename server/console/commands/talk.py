@@ -47,7 +47,7 @@ class TalkCommands:
         said, opponent_away = await self._chat.say(session.actor, session.require_front().game.number, text)
         lines = [f"You say to the {'spectators' if said.among_spectators else 'other player'}: {text}"]
         if opponent_away:
-            lines.append("Your opponent is not at the board, and gets it now or at their next login.")
+            lines.append("warning: your opponent is not at the board, and gets it now or at their next login")
         return Reply([Text(*lines, said={"name": said.name, "text": said.text}, opponent_away=opponent_away)])
 
     async def _talk(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:

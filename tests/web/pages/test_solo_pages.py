@@ -65,6 +65,8 @@ async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, sit
         await ann.page.set_viewport_size({"width": width, "height": height})
         for part in ("#title", "#map", "#news", ".pad", ".edits"):
             await expect(ann[part]).to_be_in_viewport(ratio=1)
+        for name in ("Up", "Left", "Down", "Right"):  # none lies under another
+            await ann[".pad"].get_by_label(name).click(trial=True)
 
 
 async def test_a_race_is_stored_once_clears_its_error_and_is_found_again(browse, site):
@@ -76,13 +78,13 @@ async def test_a_race_is_stored_once_clears_its_error_and_is_found_again(browse,
     await expect(ann["#entries .problem"]).to_be_empty()
     await ann["#entries button"].dblclick(delay=50)
     await expect(ann["#past li"]).to_have_count(1)
-    await ann["[name=names]"].fill("jun")
+    await ann["[name=names]"].fill("quit")  # a name, and no command
     await ann.keys("Enter")
-    await expect(ann["#past strong"]).to_have_text(["Race: jun", "Race: pobi, woni"])
+    await expect(ann["#past strong"]).to_have_text(["Race: quit", "Race: pobi, woni"])
     assert len(await numbers(lines, "kind:race")) == 2
     await ann["#past a"].last.click()
     await expect(ann["#track strong"]).to_have_text(["pobi", "woni"])
     await ann.press("Delete game 1")
     await ann.press("Delete", "#confirm")
     await expect(ann["#race"]).to_be_hidden()
-    await expect(ann["#past strong"]).to_have_text(["Race: jun"])
+    await expect(ann["#past strong"]).to_have_text(["Race: quit"])
