@@ -1,16 +1,17 @@
-"""Which column of a class list holds the ids."""
+"""Which column of a class list holds the ids, and which hold names, groups and ratings."""
 
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from server.class_list.headings import Heading, heading_of, key_of
+from server.class_list.headings import Detail, Heading, detail_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, usual_width
 from server.class_list.table import MEASURE, ClassListError
 from server.games.refusal import quoted
 from server.games.text import fold, whole_number
 
 _RECORD_NUMBER = re.compile(r"\D{0,4}[0-9][-.0-9]*|[-0-9a-f]{24,}")
+_WHOLE_NAME = re.compile(r"(?=.* )[^0-9@]+")
 
 
 class Column(NamedTuple):
@@ -29,16 +30,12 @@ class ColumnNeeded(ClassListError):
 
 def id_column(layout: Layout, is_id: IsId, wanted: str | None) -> Column:
     """`wanted` is a column's heading, or its number from 1."""
-    columns = _columns(layout)
+    columns = columns_of(layout)
     if wanted is not None:
-        number, key = whole_number(wanted), key_of(wanted)
-        for column in columns:
-            if column.number == number or (number is None and column.heading and key_of(column.heading) == key):
-                return column
-        raise ColumnNeeded(f"it has no column {quoted(wanted)}", columns)
+        return _named(columns, wanted)
     if len(columns) == 1 or (layout.header is None and usual_width(layout.body) == 1):
         return max(columns, key=lambda column: len(column.cells))
-    fitting = [column for column in columns if _holds_ids(column, is_id)]
+    fitting = [each for each in columns if holds_ids(each, is_id) and detail_of(each.heading) is not Detail.RATING]
     if not (likely := _by_heading(columns, fitting)):
         fitting = [column for column in fitting if 3 * len(column.cells) > 2 * len(layout.body)]
         plain = [column for column in fitting if not any("@" in cell for cell in column.cells)]
@@ -48,13 +45,39 @@ def id_column(layout: Layout, is_id: IsId, wanted: str | None) -> Column:
     return likely[0]
 
 
-def _columns(layout: Layout) -> list[Column]:
+def name_columns(columns: Sequence[Column], wanted: str | None = None) -> list[Column]:
+    """By their headings, in the order in which a name is said. `wanted` may name several, with commas between."""
+    if wanted is not None:
+        return [_named(columns, each) for each in wanted.split(",")]
+    given, family, whole = (column_for(columns, each) for each in (Detail.GIVEN_NAME, Detail.FAMILY_NAME, Detail.NAME))
+    # Beside one part of a name, "Name" is the other part.
+    return [each for each in (given or whole, family or (whole if given else None)) if each]
+
+
+def column_for(columns: Sequence[Column], detail: Detail) -> Column | None:
+    return next((column for column in columns if detail_of(column.heading) is detail), None)
+
+
+def holds_names(column: Column) -> bool:
+    """Whether most of its cells are several words, without a digit."""
+    return 3 * sum(bool(_WHOLE_NAME.fullmatch(cell)) for cell in column.cells) > 2 * len(column.cells)
+
+
+def columns_of(layout: Layout) -> list[Column]:
     cells: dict[int, list[str]] = {}
     for row in layout.body:
         for at, cell in enumerate(row.cells):
             if cell:
                 cells.setdefault(at, []).append(cell)
     return [Column(at + 1, layout.header.cell(at) if layout.header else "", cells[at]) for at in sorted(cells)]
+
+
+def _named(columns: Sequence[Column], wanted: str) -> Column:
+    number, key = whole_number(wanted.strip()), key_of(wanted)
+    for column in columns:
+        if column.number == number or (number is None and column.heading and key_of(column.heading) == key):
+            return column
+    raise ColumnNeeded(f"it has no column {quoted(wanted)}", columns)
 
 
 def _by_heading(columns: Sequence[Column], fitting: Sequence[Column]) -> list[Column]:
@@ -94,6 +117,6 @@ def _holds_numbers(column: Column) -> bool:
     return 3 * sum(bool(_RECORD_NUMBER.fullmatch(cell)) for cell in column.cells) > 2 * len(column.cells)
 
 
-def _holds_ids(column: Column, is_id: IsId) -> bool:
+def holds_ids(column: Column, is_id: IsId) -> bool:
     ids = {fold(cell) for cell in column.cells if is_id(cell) and not MEASURE.fullmatch(cell)}
     return 3 * len(ids) > 2 * len(column.cells)

@@ -22,8 +22,11 @@ class Layout(NamedTuple):
     body: Sequence[Row]
 
 
-def find_layout(rows: Sequence[Row], is_id: IsId, wanted: str | None, has_header: bool | None) -> Layout:
+def find_layout(
+    rows: Sequence[Row], is_id: IsId, wanted: str | None, has_header: bool | None, of_names: bool
+) -> Layout:
     """`wanted` is a heading that the header is said to hold. With `has_header` None, the rows decide."""
+    is_id = _may_be_name if of_names else is_id
     if has_header is not False and (at := _find_header(rows, is_id, wanted)) is not None:
         return Layout(rows[:at], rows[at], rows[at + 1 :])
     at = _count_titles(rows, is_id)
@@ -42,6 +45,10 @@ def may_be_header(row: Row) -> bool:
 
 def usual_width(rows: Sequence[Row]) -> int:
     return sorted(row.filled for row in rows)[len(rows) // 2]
+
+
+def _may_be_name(cell: str) -> bool:
+    return bool(cell) and not _MARK_OF_DATA.search(cell)
 
 
 def _find_header(rows: Sequence[Row], is_id: IsId, wanted: str | None) -> int | None:

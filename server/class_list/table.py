@@ -22,6 +22,7 @@ _ENCODINGS = (
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)  # Excel's own
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how a spreadsheet is told to keep leading zeros
+_FAMILY_NAME_FIRST = re.compile(r'[^\W\da-z_][^\d,;\t|@"]*, [^\W\da-z_][^\d,;\t|@"]*|\s*')  # as in Lee, Ann
 _BLANKS = re.compile(r"[\s\u200b]+")
 
 
@@ -59,7 +60,7 @@ def read_rows(text: str) -> list[Row]:
         text, separator = "\n" + text[declared.end() :], declared[1]
     else:
         separator = max(_SEPARATORS, key=lambda separator: _fit(_split(text, separator)))
-        if not _fit(_split(text, separator)):
+        if not _fit(_split(text, separator)) or all(map(_FAMILY_NAME_FIRST.fullmatch, text.splitlines())):
             separator = "\0"  # one cell a line
     rows = _split(text, separator)
     lines = io.StringIO(text, newline="").readlines()

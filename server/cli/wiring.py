@@ -5,6 +5,8 @@ import contextlib
 import gc
 import logging
 import os
+import shlex
+import shutil
 import signal
 import ssl
 import sys
@@ -48,11 +50,15 @@ class ServerSettings:
     port: int
     http_port: int
     allowed_hosts: Sequence[str]
+    public_url: str | None
     tls: ssl.SSLContext | None
     driver: Driver
     bus: "RedisAddress | None"
     levels: Path | None
+    encoding: str | None
     members_only: bool
+    talk: bool
+    public_names: bool
     engine: str | None
     workers: int
     max_workers: int
@@ -79,7 +85,7 @@ async def _serve(settings: ServerSettings) -> None:
             app = await stack.enter_async_context(_open_app(settings))
         stop = _stop_signal()
         console = Console(app)
-        lines, web = LineServer(console), WebServer(app, console, [host, *settings.allowed_hosts])
+        lines, web = LineServer(console), WebServer(app, console, [host, *settings.allowed_hosts], settings.public_url)
         with network.listening_on(host, settings.port, "--port"):
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):
@@ -89,6 +95,8 @@ async def _serve(settings: ServerSettings) -> None:
         with contextlib.suppress(StorageError):
             for warning in await durability_warnings(app.store.database):
                 log.warning("%s", warning)
+            if not await app.store.people.organisers():
+                click.echo(f"To run lessons and tournaments, make an organiser: {_first_organiser(settings.driver)}")
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
         app.tasks.start(keep_to_one_core_while_busy())
@@ -117,8 +125,10 @@ async def _open_app(settings: ServerSettings) -> AsyncIterator[App]:
             store,
             workers,
             GAMES,
-            shelves=load_shelves(settings.levels),
+            shelves=load_shelves(settings.levels, settings.encoding),
             members_only=settings.members_only,
+            talk=settings.talk,
+            public_names=settings.public_names,
             engine=settings.engine,
             limits=replace(settings.limits, max_clients=network.room_for_clients(settings.limits.max_clients)),
             time=node.time if node else None,
@@ -129,6 +139,11 @@ async def _open_app(settings: ServerSettings) -> AsyncIterator[App]:
         if node:
             await node.join(app)
         yield app
+
+
+def _first_organiser(driver: Driver) -> str:
+    program = "adjourn" if shutil.which("adjourn") == sys.argv[0] else sys.argv[0]
+    return shlex.join([program, "user", "role", "teacher", "organiser", "--db", str(driver)])
 
 
 def _exit_in_time() -> None:

@@ -85,6 +85,8 @@ MESSAGES = {
     Why.NOBODY_NAMED: "that names no player",
     Why.TOO_MANY_PEOPLE: "name at most {most} people at a time",
     Why.REAL_NAME_LENGTH: "a name has at most {most} characters",
+    Why.RATING_RANGE: "a rating is a whole number from {least} to {most}",
+    Why.ID_JUST_TAKEN: "someone has just taken or given up one of these ids; add the list again",
     Why.NO_SUCH_GROUP: "there is no group {name:quoted} of yours; an organiser's `groups` lists them",
     Why.GROUP_NAME_LENGTH: "a group's name has 1 to {most} characters",
     Why.GROUP_FULL: "a group has at most {most} members",

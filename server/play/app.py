@@ -26,6 +26,7 @@ from server.play.live.replay import Replays
 from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.organising.arbiter import Arbiter
+from server.play.organising.enrolment import Enrolment, Planner
 from server.play.organising.matchmaker import Matchmaker
 from server.play.organising.moderation import Moderation
 from server.play.organising.register import Register
@@ -110,6 +111,9 @@ class App:
         self._wall = Wall(live, time.now_ms)
 
         self.register = Register(store.people, store.groups, store.members, roles, roster, self.accounts)
+        self.enrolment = Enrolment(
+            Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
+        )
         self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, self._wall)
         self.matchmaker = Matchmaker(store.open_matches, roles, roster, self.room, starter, chance)
         self.arbiter = Arbiter(store.open_matches, store.audit, roles, roster, self.library, games, time.now_ms)

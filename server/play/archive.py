@@ -155,27 +155,31 @@ class Archive:
             raise Denial(Why.NO_PGN)
         return summary
 
-    async def export_pgn(self, *user_ids: str) -> AsyncIterator[str | Denial]:
-        """The ids' chess games, oldest first, and each once. For a damaged one it gives the reason.
+    async def export_pgn(
+        self, *user_ids: str, between_two: bool = False, since_ms: int = 0
+    ) -> AsyncIterator[str | Denial]:
+        """The ids' chess games, and if wanted all between two, oldest first and each once. A damaged one gives why.
 
         An id can change hands meanwhile. So confirm its owner after taking games and before passing them on, and
         again at the end.
         """
-        jobs, last = self._turns.for_short_jobs(user_ids[0]), 0
-        while holders := await self._oldest(user_ids, after=last):
-            for last in sorted(holders)[:_GAMES_A_PAGE]:
+        holders, last = [*user_ids, *[None] * between_two], 0
+        jobs = self._turns.for_short_jobs(holders[0])
+        while held_by := await self._oldest(holders, since_ms, after=last):
+            for last in sorted(held_by)[:_GAMES_A_PAGE]:
                 try:
                     text = await self._written(last, jobs)
                 except Denial as damage:
-                    if await self._games.find(holders[last], last):  # else it has just been deleted
-                        yield damage
+                    holder = held_by[last]
+                    if await (self._games.find(holder, last) if holder else self._games.is_between_two(last)):
+                        yield damage  # else it has just been deleted
                 else:
                     yield text
 
-    async def _oldest(self, user_ids: Sequence[str], after: int) -> dict[int, str]:
-        """A page of each id's games, with an id that holds each."""
-        page = partial(self._dao.oldest, kind=ChessGame.kind, after=after, most=_GAMES_A_PAGE)
-        return {number: user_id for user_id in user_ids for number in await page(user_id)}
+    async def _oldest(self, holders: Sequence[str | None], since_ms: int, after: int) -> dict[int, str | None]:
+        """A page of each id's games, with an id that holds each. None holds the games between two."""
+        page = partial(self._dao.oldest, kind=ChessGame.kind, since_ms=since_ms, after=after, most=_GAMES_A_PAGE)
+        return {number: holder for holder in holders for number in await page(holder)}
 
     async def _written(self, number: int, jobs: Runner) -> str:
         game = cast(ChessBase, (await self._replays.replay(number, jobs)).game)

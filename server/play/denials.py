@@ -87,6 +87,8 @@ class Why(Enum):
     NOBODY_NAMED = Code.BAD_ARGUMENT
     TOO_MANY_PEOPLE = Code.TOO_LONG  # most
     REAL_NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    RATING_RANGE = Code.BAD_ARGUMENT  # least, most
+    ID_JUST_TAKEN = Code.STALE
     NO_SUCH_GROUP = Code.BAD_ARGUMENT  # name
     GROUP_NAME_LENGTH = Code.BAD_ARGUMENT  # most
     GROUP_FULL = Code.NOT_ALLOWED  # most

@@ -69,9 +69,11 @@ class ArchiveDao:
         characters = sum(game.characters for game in (*games, *corrections.values()))
         return await self._commits.submit(self._write_batches, _Batch(owner, games, corrections), characters)
 
-    async def oldest(self, user_id: str, kind: str, *, after: int, most: int) -> list[int]:
-        """The numbers of the user's next games of that kind."""
-        return await self._database.read(partial(_read_oldest, self._database.dialect, user_id, kind, after, most))
+    async def oldest(self, user_id: str | None, kind: str, *, after: int, most: int, since_ms: int = 0) -> list[int]:
+        """The numbers of the user's next games of that kind, or with no user, of anyone's between two."""
+        return await self._database.read(
+            partial(_read_oldest, self._database.dialect, user_id, kind, since_ms, after, most)
+        )
 
     def _write_batches(self, batches: list[_Batch]) -> Transaction[Sequence[bool]]:
         text = f"SELECT 1 FROM users WHERE id = ? AND created_ms = ?{for_update(self._database.dialect)}"
@@ -109,15 +111,18 @@ def _write_corrections(batch: _Batch) -> Transaction[None]:
         yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.id, number))  # to be measured again
 
 
-def _read_oldest(dialect: Dialect, user_id: str, kind: str, after: int, most: int) -> Transaction[list[int]]:
+def _read_oldest(
+    dialect: Dialect, user_id: str | None, kind: str, since_ms: int, after: int, most: int
+) -> Transaction[list[int]]:
     numbers: set[int] = set()
+    whose = "matches WHERE" if user_id is None else f"{seats_by_user(dialect)} WHERE user_id = ? AND"
     # Two walks up the index. In this order, a game that ends between them is found twice rather than never.
     for finished in (0, 1):
         rows = yield Sql(
             # The kind comes from a subquery, since MySQL may begin a join at `games` and read them all.
-            f"SELECT game FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = ? AND game > ?"
-            " AND (SELECT kind FROM games WHERE number = game) = ? ORDER BY game LIMIT ?",
-            (user_id, finished, after, kind, most),
+            f"SELECT game FROM {whose} finished = ? AND game > ?"
+            " AND (SELECT kind FROM games WHERE number = game AND started_ms >= ?) = ? ORDER BY game LIMIT ?",
+            (*filter(None, [user_id]), finished, after, since_ms, kind, most),
         )
         numbers.update(number for (number,) in rows)
     return sorted(numbers)[:most]

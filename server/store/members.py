@@ -1,13 +1,18 @@
-"""The operator's side of accounts. Running servers learn of these changes through `NOTE_ACCOUNT_CHANGE`."""
+"""Adding, listing and removing accounts. Running servers learn of these changes through `NOTE_ACCOUNT_CHANGE`."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
-from infra.database import Database
+from infra.database import Database, Dialect
 from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.audit import Deed, LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
+from server.store.glicko import Rating
+from server.store.groups import Group, join
+from server.store.ratings import start_ratings
 from server.store.removal import remove_user
 from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password
 
@@ -22,17 +27,31 @@ class ListedUser(NamedTuple):
     created_ms: int
 
 
+class NewMember(NamedTuple):
+    user: User
+    real_name: str | None = None
+    group: Group | None = None
+    rating: int | None = None
+    listed_as: str | None = None  # a digest of the name that the id was made from, by which a later list finds it
+
+
 class MemberDao:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._lock = for_update(database.dialect)
 
-    async def admit(self, users: Sequence[tuple[User, str | None]]) -> set[str]:
+    async def admit(self, members: Sequence[tuple[NewMember, str | None]], by: str | None = None) -> set[str] | None:
         """Make them members. Each who has no password gets the hash given, and their ids are returned.
 
-        One who comes with no hash is not added, since the id would be open to anyone.
+        A name or a rating that an id has already stays. `by` is the organiser, for the log. If someone else has taken
+        an id that was made from a name, or an id that comes with no hash has none, nothing changes and this is None.
         """
-        return await self._database.write(partial(self._admit, users)) if users else set()
+        return await self._database.write(partial(self._admit, members, by)) if members else set()
+
+    async def listed_as(self, digests: Sequence[str]) -> list[tuple[str, User]]:
+        which = f"listed_as IN {marks(len(digests))}"
+        text = f"SELECT listed_as, id, name FROM profiles JOIN users ON id = user_id WHERE {which}"
+        return [(digest, User(*user)) for digest, *user in await self._database.read(partial(query, text, *digests))]
 
     async def replace_password(self, user_id: str, password_hash: str) -> bool:
         """Ends the id's logins, and forgets its wrong guesses. False if there is no such id."""
@@ -52,20 +71,34 @@ class MemberDao:
             for user_id, name, member, has_password, created_ms in rows:
                 yield ListedUser(user_id, name, bool(member), bool(has_password), created_ms)
 
-    def _admit(self, users: Sequence[tuple[User, str | None]]) -> Transaction[set[str]]:
+    def _admit(self, members: Sequence[tuple[NewMember, str | None]], by: str | None) -> Transaction[set[str] | None]:
         yield NOTE_ACCOUNT_CHANGE
-        hashes = {user.id: password_hash for user, password_hash in users}
-        rows = sorted((*user, calendar_ms(), 0) for user, password_hash in users if password_hash)
-        head = "INSERT INTO users (id, name, created_ms, stamp)"
-        yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
-        these = f"WHERE id IN {marks(len(hashes))}"
-        yield Sql(f"UPDATE users SET is_member = 1 {these}", [*hashes])
-        unguarded = yield Sql(f"SELECT id, stamp FROM users {these} AND password_hash IS NULL{self._lock}", [*hashes])
+        dialect, ids = self._database.dialect, [member.user.id for member, _ in members]
+        text = (
+            "SELECT id, stamp, password_hash IS NOT NULL, (SELECT listed_as FROM profiles WHERE user_id = id)"
+            f" FROM users WHERE id IN {marks(len(ids))}{self._lock}"
+        )
+        known = {user_id: facts for user_id, *facts in (yield Sql(text, ids))}
+        for member, password_hash in members:
+            _, has_password, listed_as = known.get(member.user.id, (0, False, member.listed_as))
+            if member.listed_as not in (None, listed_as) or not (has_password or password_hash):
+                return None
         given = set()
-        for user_id, version in unguarded:
-            if password_hash := hashes[user_id]:
+        groups: defaultdict[Group, list[str]] = defaultdict(list)
+        for member, password_hash in members:
+            user_id = member.user.id
+            version, has_password, _ = known.get(user_id, (0, False, None))
+            if user_id not in known:
+                yield from insert("INSERT INTO users (id, name, created_ms, stamp)", [(*member.user, calendar_ms(), 0)])
+            if password_hash and not has_password:
                 yield _new_password(user_id, password_hash, version)
                 given.add(user_id)
+            yield from _write_details(dialect, member)
+            if member.group:
+                groups[member.group].append(user_id)
+        for group, user_ids in groups.items():
+            yield from join(dialect, group, user_ids)
+        yield from write_log([LogEntry(by, Deed.ADD, user_id) for user_id in sorted(given) if by])
         return given
 
     def _replace_password(self, user_id: str, password_hash: str) -> Transaction[bool]:
@@ -79,3 +112,14 @@ class MemberDao:
 def _new_password(user_id: str, password_hash: str, version: int) -> Sql:
     """The credential version is above the id's last, and above that of any earlier owner of the id."""
     return new_password(user_id, password_hash, max(version + 1, calendar_ms()))
+
+
+def _write_details(dialect: Dialect, member: NewMember) -> Transaction[None]:
+    user_id = member.user.id
+    yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user_id,))
+    if member.real_name:
+        yield from insert("INSERT INTO profiles (user_id)", [[user_id]], keep_existing(dialect, "role"))
+        changes = "real_name = COALESCE(real_name, ?), listed_as = COALESCE(listed_as, ?)"
+        yield Sql(f"UPDATE profiles SET {changes} WHERE user_id = ?", (member.real_name, member.listed_as, user_id))
+    if member.rating:
+        yield from start_ratings(dialect, {user_id: Rating(member.rating)})

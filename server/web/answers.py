@@ -12,6 +12,7 @@ from server.games.views import Style
 from server.play.events import GameRef
 from server.web.assets import Assets
 
+_FILE_TYPES = {"csv": "text/csv", "pgn": "application/x-chess-pgn"}
 _STATUSES = {
     Code.BAD_PASSWORD: 401,
     Code.NOT_ALLOWED: 403,
@@ -41,6 +42,13 @@ def as_json(message: Mapping[str, object], status: int = 200) -> web.Response:
     return web.Response(
         body=output.json_bytes(message), status=status, content_type="application/json", charset="utf-8"
     )
+
+
+def as_download(body: bytes, name: str) -> web.Response:
+    """`name` is ours, and never a user's text."""
+    content_type = _FILE_TYPES.get(name.rpartition(".")[2], "text/plain")
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return web.Response(body=body, headers=headers, content_type=content_type, charset="utf-8")
 
 
 def see_other(address: str) -> web.Response:

@@ -10,6 +10,7 @@ from urllib.parse import parse_qsl
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
+from server.decoding import DecodingError, text_encoding
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable, whole_number
 
@@ -48,6 +49,12 @@ class Fields:
             return value
         raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is missing")
 
+    def objects(self, name: str) -> list["Fields"]:
+        values = self._values.get(name)
+        if not (isinstance(values, list) and all(isinstance(each, dict) for each in values)):
+            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be a list of objects")
+        return [*map(Fields, values)]
+
     def number(self, name: str) -> int | None:
         if not (text := self.text(name, or_number=True)):
             return None
@@ -56,12 +63,28 @@ class Fields:
         return number
 
 
+def encoding_in(request: web.Request) -> str | None:
+    try:
+        return text_encoding(name) if (name := request.query.get("encoding")) else None
+    except DecodingError as error:
+        raise Refusal(Code.BAD_ARGUMENT, str(error)) from None
+
+
+async def read_file(request: web.Request, largest: int) -> bytes:
+    """A body that is a small file."""
+    with refusing_broken_bodies(largest):
+        async with asyncio.timeout(_BODY_WITHIN_S):
+            return await request.clone(client_max_size=largest).read()
+
+
 @contextlib.contextmanager
-def refusing_broken_bodies() -> Iterator[None]:
+def refusing_broken_bodies(largest: int = LARGEST_BODY) -> Iterator[None]:
     try:
         yield
     except web.HTTPRequestEntityTooLarge:
-        raise Refusal(Code.TOO_LONG, f"a request's body holds at most {LARGEST_BODY // 1024} KiB") from None
+        raise Refusal(
+            Code.TOO_LONG, f"a request's body holds at most {largest // 1024} KiB", "too-large", most=largest
+        ) from None
     except UnicodeError:
         raise Refusal(Code.BAD_ARGUMENT, "this request is not UTF-8") from None
     except json.JSONDecodeError as error:

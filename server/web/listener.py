@@ -5,6 +5,7 @@ import logging
 import ssl
 from collections.abc import Iterable
 from functools import partial
+from urllib.parse import urlsplit
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -15,6 +16,8 @@ from server.console.messages import SHUTDOWN, Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
 from server.play.app import App
+from server.web.actors import Actors
+from server.web.addresses import reachable_addresses
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
 from server.web.connections import HttpConnection
@@ -24,6 +27,7 @@ from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
+from server.web.organiser_routes import OrganiserRoutes
 from server.web.pgn import PgnRoutes
 from server.web.websocket import WebSocketConnection
 from server.wire import listen
@@ -53,13 +57,16 @@ log.addFilter(_is_our_fault)
 class WebServer:
     _listener: asyncio.Server
 
-    def __init__(self, core: App, console: Console, allowed_hosts: Iterable[str] = ()) -> None:
+    def __init__(
+        self, core: App, console: Console, allowed_hosts: Iterable[str] = (), public_url: str | None = None
+    ) -> None:
         self._console = console
         self._check_health = core.health.check
         self._admission = core.admission
         self._now_ms = core.now_ms
         self._failures = Failures()
-        self._hosts = Hosts(allowed_hosts)
+        self._public_url = public_url
+        self._hosts = Hosts([*allowed_hosts, urlsplit(public_url or "").hostname or "localhost"])
         self._assets = Assets()
         self._browsers = core.browsers
         self._websockets: set[WebSocketConnection] = set()
@@ -73,7 +80,9 @@ class WebServer:
             first, core.supplies[first.kind], core.games, core.starter, core.library, core.accounts, core.browsers
         )
         games = GameRoutes(calls, core.kinds, core.games, core.browsers, core.presence, core.admission, self._assets)
-        for routes in (logins, games, PgnRoutes(core.archive, core.browsers, self._assets)):
+        actors = Actors(core.browsers, core.presence, core.admission)
+        organising = OrganiserRoutes(actors, core.roles, core.enrolment, core.directory, self._addresses)
+        for routes in (logins, games, organising, PgnRoutes(core.archive, core.browsers, self._assets)):
             app.add_routes(routes.table())
         for name in self._assets.page_names - {"home", *core.kinds}:
             app.router.add_get(f"/{name}", partial(self._page, name))
@@ -150,6 +159,11 @@ class WebServer:
             self._websockets.discard(connection)
             if request.transport:  # it was refused, and may stay for other requests
                 self._admission.enter_http(http)
+
+    def _addresses(self, request: web.Request) -> list[str]:
+        return reachable_addresses(
+            request, self._public_url, [each.getsockname()[0] for each in self._listener.sockets]
+        )
 
     async def _page(self, name: str, request: web.Request) -> web.Response:
         return self._assets.page(request, name)

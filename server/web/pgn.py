@@ -10,13 +10,12 @@ from server.console import views
 from server.console.imports import upload_report
 from server.console.messages import Reply
 from server.console.refusals import FAILURES, Failures
-from server.decoding import DecodingError, text_encoding
 from server.games.refusal import Code, Refusal
 from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
 from server.web.answers import respond
 from server.web.assets import Assets
-from server.web.fields import refusing_broken_bodies
+from server.web.fields import encoding_in, refusing_broken_bodies
 from server.web.guards import require_intent
 from server.web.spool import Spool, Upload
 from server.web.transfers import Transfer, reset_on_closing
@@ -57,7 +56,7 @@ class PgnRoutes:
 
         try:
             async with transfer.running(self._uploading):
-                encoding = _encoding_in(request)
+                encoding = encoding_in(request)
                 _require_room(request.content_length or 0)
                 with self._spool.upload(transfer.stop) as upload:
                     await self._receive(request, transfer, upload)
@@ -136,13 +135,6 @@ async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
             yield b"" if part.filename is None else chunk
         if part.filename is not None:
             return
-
-
-def _encoding_in(request: web.Request) -> str | None:
-    try:
-        return text_encoding(name) if (name := request.query.get("encoding")) else None
-    except DecodingError as error:
-        raise Refusal(Code.BAD_ARGUMENT, str(error)) from None
 
 
 def _require_room(size: int) -> None:

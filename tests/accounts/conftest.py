@@ -12,7 +12,7 @@ def operator(db):
     async def run(*arguments, status=0, **options):
         done = await asyncio.to_thread(run_adjourn, "user", *arguments, "--db", db, **options)
         assert done.returncode == status, done.stderr
-        done.passwords = dict(line.split("\t") for line in done.stdout.splitlines() if "\t" in line)
+        done.passwords = dict(line.split("\t")[:2] for line in done.stdout.splitlines() if "\t" in line)
         return done
 
     return run

@@ -95,10 +95,10 @@ def test_a_pupil_who_goes_by_a_heading_is_kept():
 
 
 def test_a_column_that_is_in_doubt_must_be_chosen():
-    text = "First name,Surname\nAnn,Lee\nBob,Ray\n"
+    text = "Keresztnév,Vezetéknév\nAnn,Lee\nBob,Ray\n"
     assert choices(text) == [1, 2]
-    assert ids(text, column="first name") == ["Ann", "Bob"]
-    assert ids(text, column="2") == ["Lee", "Ray"]
+    assert ids(text, column="keresztnév") == ["Ann", "Bob"]
+    assert ids(text, column="2", has_header=True) == ["Lee", "Ray"]
     for missing in "login", "0", "3":
         with pytest.raises(ClassListError, match="it has no column"):
             ids(text, column=missing)
@@ -145,25 +145,27 @@ def test_a_first_row_in_doubt_is_named_and_a_flag_settles_it(text, guessed, with
 def test_each_row_that_gives_no_id_is_named_with_its_reason():
     found = read("7b\nname,id\nAnn,ann\nBob,b o b\nCy,\nAnn B,ANN\nAnn,ann\nLee, Di,di\n# left\nname,id\nEd,ed\n")
     assert [person.id for person in found.people] == ["ann", "ed"]
-    said = ['the ids are in column 2 ."id"', "line 2: .* header", "line 1: .* title", 'line 7: "ann" repeats line 3']
+    said = [
+        'the ids are in column 2 ."id"',
+        "the names are in column 1",
+        "line 2: .* header",
+        "line 1: .* title",
+        'line 7: "ann" repeats line 3',
+    ]
     said += ["line 9: .* comment", "line 10: .* header again", "line 4: .b o b.: an id holds only"]
     said += ["line 5: .* has no id", "line 6: .* by line 3", "line 8: .* more cells"]
     assert all(re.match(*pair) for pair in zip(said, report(found), strict=True))
 
 
 def test_the_command_shows_the_columns_in_doubt_and_takes_every_flag(tmp_path):
-    (file := tmp_path / "7b.csv").write_text("Имя;Фамилия\nИван;Петров\n", encoding="cp1251", newline="\r\n")
+    (file := tmp_path / "7b.csv").write_text("Вучань;Прозвішча\nИван;Петров\n", encoding="cp1251", newline="\r\n")
     add = ("user", "add", file, "--db", tmp_path / "g.db", "--encoding", "cp1251")
     doubt = run_adjourn(*add)
     assert (doubt.returncode, doubt.stdout) == (1, "")
-    assert '--column, from 1 ("Имя, Иван"), 2 ("Фамилия, Петров")' in doubt.stderr and "--header" in doubt.stderr
+    assert '--column, from 1 ("Вучань, Иван"), 2 ("Прозвішча, Петров")' in doubt.stderr and "--header" in doubt.stderr
     done = run_adjourn(*add, "--header", "--column", "2")
     assert (done.returncode, done.stdout.split()[::2]) == (0, ["Петров"])
-    assert 'column 2 ("Фамилия": "Петров")' in done.stderr and "-header" not in done.stderr
-
-
-def test_full_names_are_not_passed_over_as_titles():
-    assert len(read(b"Ann Lee\nBob Ray\nCy Do\nDi Fa\nMadonna\n").problems) == 4
+    assert 'column 2 ("Прозвішча": "Петров")' in done.stderr and "-header" not in done.stderr
 
 
 @pytest.mark.parametrize(

@@ -4,6 +4,7 @@ import asyncio
 import os
 import sys
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from typing import BinaryIO
 
@@ -39,8 +40,8 @@ def _to_users(context: click.Context, parameter: click.Parameter, texts: Sequenc
     return [*{user.id: user for user in users}.values()]
 
 
-def _id_setting(meaning: str) -> Callable[[F], F]:
-    return setting("--id", "users", required=True, multiple=True, metavar="ID", callback=_to_users, help=meaning)
+def _id_setting(meaning: str, *, required: bool = True) -> Callable[[F], F]:
+    return setting("--id", "users", required=required, multiple=True, metavar="ID", callback=_to_users, help=meaning)
 
 
 def _archive(store: Store, max_storage: int = Limits.max_storage) -> Archive:
@@ -100,10 +101,20 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
 
 
 @pgn.command()
-@_id_setting("Whose games they are. Repeat it for several ids.")
+@_id_setting("Whose games they are. Repeat it for several ids.", required=False)
+@click.option("--all", "between_two", is_flag=True, help="Every game between two players, once each.")
+@click.option(
+    "--since",
+    type=click.DateTime(["%Y-%m-%d", "%Y.%m.%d"]),
+    metavar="DATE",
+    help="Only those begun from that day on, in UTC.",
+)
 @database_setting
-def export(users: Sequence[User], driver: Driver) -> None:
-    """Write the ids' chess games to standard output, oldest first, as UTF-8."""
+def export(users: Sequence[User], between_two: bool, since: datetime | None, driver: Driver) -> None:
+    """Write chess games to standard output, oldest first, as UTF-8."""
+    if not (users or between_two):
+        raise click.UsageError("say whose games: --id ID, or --all for every game between two players")
+    since_ms = round(1000 * since.replace(tzinfo=UTC).timestamp()) if since else 0
     damaged: list[str] = []
 
     async def write(store: Store) -> None:
@@ -121,7 +132,9 @@ def export(users: Sequence[User], driver: Driver) -> None:
 
         # A file of our own, so that Python does not try a failed write again at exit.
         with open(sys.stdout.fileno(), "wb", closefd=False) as output:
-            async for game in _archive(store).export_pgn(*(user.id for user in users)):
+            async for game in _archive(store).export_pgn(
+                *(user.id for user in users), between_two=between_two, since_ms=since_ms
+            ):
                 await confirm_the_owners()
                 if not isinstance(game, str):
                     damaged.append(message_of(game))

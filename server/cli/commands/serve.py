@@ -1,6 +1,7 @@
 """`adjourn serve`."""
 
 import dataclasses
+import re
 import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
@@ -10,6 +11,7 @@ from urllib.parse import urlsplit
 import click
 
 from server.cli.bus_setting import bus_setting
+from server.cli.files import encoding_setting
 from server.cli.network import EXISTING_FILE, tls_context
 from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, F, WholeNumber, database_setting, setting
 from server.play.people.limits import Limits
@@ -31,6 +33,12 @@ def _to_names(context: click.Context, parameter: click.Parameter, values: Sequen
     return names
 
 
+def _to_url(context: click.Context, parameter: click.Parameter, text: str | None) -> str | None:
+    if text is not None and not re.fullmatch(r"https?://[^\s/?#@]+/?", text):
+        raise click.BadParameter("give an address such as https://chess.example.org/, with no path")
+    return text and f"{text.rstrip('/')}/"
+
+
 def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
     default = getattr(Limits, flag.removeprefix("--").replace("-", "_"))
     return setting(flag, default=default, type=WholeNumber(least, 10**9), metavar="N", help=meaning)
@@ -49,13 +57,22 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
     help="A name that browsers may use for this server, besides its addresses and the machine's own; * for any.",
 )
 @setting(
+    "--public-url",
+    metavar="URL",
+    callback=_to_url,
+    help="The address on login cards, if browsers reach this server through a proxy or by a name.",
+)
+@setting(
     "--tls-cert", type=EXISTING_FILE, metavar="FILE", help="A PEM certificate. With it, both ports speak only TLS."
 )
 @setting("--tls-key", type=EXISTING_FILE, metavar="FILE", help="Its key, unless that is in the same file.")
 @database_setting
 @bus_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
+@encoding_setting("the files in --levels that are not Unicode")
 @setting("--members-only", is_flag=True, help="Let in only the ids that `adjourn user add` has added.")
+@setting("--talk", default="on", type=click.BOOL, metavar="on|off", help="With off, only organisers may talk.")
+@setting("--public-names", is_flag=True, help="Show members' real names to everyone, and not only to organisers.")
 @setting("--engine", metavar="PROGRAM", show_default="stockfish", help="The UCI engine for `start computer`.")
 @setting("--workers", default=5, type=WholeNumber(1, 1000), metavar="N", help="Fixed worker threads.")
 @setting("--max-workers", default=16, type=WholeNumber(0), metavar="N", help="All worker threads; 0 for no cap.")

@@ -1,0 +1,40 @@
+"""Making an id from someone's name."""
+
+import unicodedata
+from collections.abc import Iterator, Sequence
+from itertools import count
+
+_LONGEST_STEM = 24  # which leaves room in an id for an initial and a number
+
+
+def whole_name(parts: Sequence[str]) -> str:
+    """From its cells. "Lee, Ann" is Ann Lee, and 伟 and 张 are 张伟."""
+    parts = [part for part in parts if part]
+    if len(parts) == 1 and parts[0].count(",") == 1:
+        parts = [part.strip() for part in reversed(parts[0].split(","))]
+    return "".join(reversed(parts)) if len(parts) > 1 and _is_east_asian("".join(parts)) else " ".join(parts).strip()
+
+
+def ids_for(name: str) -> Iterator[str]:
+    """Ann.L, Ann.L2 and so on without end, or nothing if the name has no letter.
+
+    Everyone sees an id, so it gives away no family name, unless the script writes a name as one word.
+    """
+    words = [word for each in unicodedata.normalize("NFC", name).split() if (word := _letters(each))]
+    if not any(map(str.isalpha, "".join(words))):
+        return
+    if len(words) == 1 or _is_east_asian("".join(words)):
+        stem = "".join(words)[:_LONGEST_STEM]
+    else:
+        stem = f"{words[0][:_LONGEST_STEM]}.{words[-1][0]}"
+    yield stem
+    yield from (f"{stem}{number}" for number in count(2))
+
+
+def _letters(word: str) -> str:
+    kept = (each for each in word if unicodedata.category(each)[0] in "LM" or each.isdecimal() or each == "-")
+    return "".join(kept).strip("-")
+
+
+def _is_east_asian(text: str) -> bool:
+    return all(unicodedata.east_asian_width(each) == "W" for each in text)

@@ -1,0 +1,166 @@
+"""What a lesson needs of the web besides commands: class lists, login cards, and the ladder as a file."""
+
+import io
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
+from urllib.parse import urlencode
+
+import segno
+from aiohttp import web
+
+from server.class_list.columns import Column, ColumnNeeded
+from server.class_list.reading import ClassList, Unused, read_class_list
+from server.class_list.table import LARGEST_FILE, ClassListError
+from server.console.spreadsheet import as_csv
+from server.decoding import COMMON_ENCODINGS, DecodingError
+from server.games.refusal import Code, Refusal
+from server.games.text import printable
+from server.play.directory import Directory
+from server.play.organising.enrolment import Enrolment, Planned, new_member
+from server.play.people.accounts import read_user
+from server.play.people.actor import LONG
+from server.play.people.roles import Roles
+from server.web.actors import Actors
+from server.web.answers import as_download, as_json
+from server.web.fields import Fields, encoding_in, read_file
+from server.web.guards import require_intent
+
+_MOST_COLUMNS_SHOWN, _MOST_ROWS_NAMED = 50, 200
+_LONGEST_ADDRESS = 300
+_ENCODINGS = [{"name": name, "label": label} for name, label in COMMON_ENCODINGS.items()]
+
+
+class OrganiserRoutes:
+    def __init__(
+        self,
+        actors: Actors,
+        roles: Roles,
+        enrolment: Enrolment,
+        directory: Directory,
+        addresses: Callable[[web.Request], Sequence[str]],
+    ) -> None:
+        self._actors = actors
+        self._roles = roles
+        self._enrolment = enrolment
+        self._directory = directory
+        self._addresses = addresses
+
+    def table(self) -> list[web.RouteDef]:
+        return [
+            web.post("/class-list", self._preview),
+            web.post("/members", self._add),
+            web.get("/login-address", self._login_address),
+            web.get("/qr.svg", self._qr_code),
+            web.get("/ladder.csv", self._ladder),
+        ]
+
+    async def _preview(self, request: web.Request) -> web.Response:
+        require_intent(request)
+        async with self._actors.of(request) as actor:
+            await self._roles.require_organiser(actor)  # before a stranger's megabytes are taken in
+            query, data = Fields(request.query), await read_file(request, LARGEST_FILE)
+            read = partial(_read, data, query, encoding_in(request))
+            listed, planned = await self._enrolment.preview(actor, read, printable(query.text("group")).strip())
+        return as_json({"type": "ok", "people": [*map(_planned_fields, planned)], **_list_fields(listed)})
+
+    async def _add(self, request: web.Request) -> web.Response:
+        require_intent(request)
+        people = (await Fields.of(request)).objects("people")
+        async with self._actors.of(request) as actor:
+            members = [
+                new_member(
+                    each.required("id"),
+                    printable(each.text("real_name")),
+                    printable(each.text("group")),
+                    each.number("rating"),
+                    printable(each.text("listed_as")),
+                )
+                for each in people
+            ]
+            added = await self._enrolment.add(actor, members)
+        logins = [{"id": each.user.name, "real_name": each.real_name, "password": secret} for each, secret in added]
+        return as_json({"type": "ok", "logins": logins})
+
+    async def _login_address(self, request: web.Request) -> web.Response:
+        async with self._actors.of(request) as actor:
+            await self._roles.require_organiser(actor)
+        return as_json({"type": "ok", "addresses": self._addresses(request)})
+
+    async def _qr_code(self, request: web.Request) -> web.Response:
+        fields = await Fields.of(request)
+        async with self._actors.of(request) as actor:
+            await self._roles.require_organiser(actor)
+            if len(address := fields.required("address")) > _LONGEST_ADDRESS:
+                raise Refusal(Code.TOO_LONG, f"an address has at most {_LONGEST_ADDRESS} characters")
+            link = f"{address}?{urlencode({'id': read_user(fields.required('id')).name})}"
+            return web.Response(body=await actor.runner_for(LONG).run(_qr_picture, link), content_type="image/svg+xml")
+
+    async def _ladder(self, request: web.Request) -> web.Response:
+        group = printable((await Fields.of(request)).text("group")) or None
+        async with self._actors.of(request) as actor:
+            rows: list[Sequence[object]] = [("place", "id", "name", "rating", "provisional", "games")]
+            for place, each in await self._directory.whole_ladder(actor, group):
+                provisional = "yes" if each.rating.provisional else "no"
+                rows.append((place, each.name, each.real_name, round(each.rating.rating), provisional, each.games))
+            return as_download(await actor.runner_for(LONG).run(as_csv, rows), "ladder.csv")
+
+
+def _qr_picture(link: str) -> bytes:
+    segno.make_qr(link).save(file := io.BytesIO(), kind="svg", light="white", omitsize=True)
+    return file.getvalue()
+
+
+def _read(data: bytes, query: Fields, encoding: str | None) -> ClassList:
+    column, names = printable(query.text("column")) or None, query.text("names")
+    has_header = {"yes": True, "no": False}.get(query.text("header"))
+    read = partial(read_class_list, data, read_user, column=column, encoding=encoding, has_header=has_header)
+    try:
+        listed = read(from_names=names == "1")
+        return read(from_names=True) if listed.ids_are_names and not (column or names) else listed
+    except ColumnNeeded as error:
+        raise Refusal(Code.BAD_ARGUMENT, str(error), "column-needed", columns=_column_fields(error.columns)) from None
+    except DecodingError as error:
+        raise Refusal(Code.BAD_ARGUMENT, str(error), "encoding", encodings=_ENCODINGS) from None
+    except ClassListError as error:
+        raise Refusal(Code.BAD_ARGUMENT, str(error), "class-list") from None
+
+
+def _planned_fields(planned: Planned) -> Mapping[str, object]:
+    member = planned.member
+    details = {"real_name": member.real_name, "group": member.group and member.group.name, "rating": member.rating}
+    return {
+        "line": planned.line,
+        "id": member.user.name,
+        **details,
+        "listed_as": member.listed_as,
+        "known": planned.known,
+    }
+
+
+def _list_fields(listed: ClassList) -> Mapping[str, object]:
+    return {
+        "from_names": listed.column is None,
+        "columns": _column_fields(listed.columns),
+        "id_column": listed.column and listed.column.number,
+        "name_columns": [each.number for each in listed.name_columns],
+        "group_column": listed.group_column and listed.group_column.number,
+        "rating_column": listed.rating_column and listed.rating_column.number,
+        "header": listed.header and listed.header.line,
+        "possible_header": listed.possible_header and listed.possible_header.line,
+        "guessed_encoding": listed.guessed_encoding,
+        "encodings": _ENCODINGS,
+        "passed_over": _unused_fields(listed.passed_over),
+        "problems": _unused_fields(listed.problems),
+    }
+
+
+def _column_fields(columns: Sequence[Column]) -> list[Mapping[str, object]]:
+    shown = columns[:_MOST_COLUMNS_SHOWN]
+    return [{"number": each.number, "heading": each.heading, "examples": each.cells[:3]} for each in shown]
+
+
+def _unused_fields(rows: Sequence[Unused]) -> list[Mapping[str, object]]:
+    return [
+        {"line": row.line, "text": ", ".join(filter(None, row.cells))[:100], "why": why.name.lower().replace("_", "-")}
+        for row, why, *_ in rows[:_MOST_ROWS_NAMED]
+    ]
