@@ -94,7 +94,7 @@ async def test_by_keyboard_alone_and_by_dragging(browse, site):
 async def test_the_computer_answers(browse):
     require("stockfish")
     ann = await browse("/", "ann")
-    await ann["[data-opens=computer]"].click()
+    await ann["[data-starts=computer]"].click()
     await ann["#computer"].get_by_label("My colour").select_option("black")
     await ann.press("Start", "#computer")
     await expect(ann["#moves button"]).to_have_count(1)

@@ -173,7 +173,7 @@ async def test_the_page_words_refusals_itself(browse, site):
     facts = {"seconds": 1, "kept": 1, "choices": []}
     texts = await ann.page.evaluate(
         """async (errors) => {
-            const { reasonOf } = await import(new URL("words.js", document.querySelector("script").src));
+            const { reasonOf } = await import(new URL("../words/refusals.js", document.querySelector("script").src));
             return errors.map((error) => reasonOf({ error }));
         }""",
         [error | facts for error in errors],
@@ -198,5 +198,4 @@ async def test_a_first_visit_is_under_100_kb(browse, site):
     await eventually(lambda: any(request.url.endswith("icon.svg") for request in requests))
     sizes = [await request.sizes() for request in requests]
     received = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
-    print("RECEIVED", received, len(sizes))
     assert received < 100_000

@@ -1,9 +1,10 @@
 // The buttons that begin a game, act on it, and keep it.
 
+import { addressOf } from "../common/addresses.js";
 import { $ } from "../common/dom.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
 import { openStart, startChess } from "../common/starting.js";
-import { addressOf, words } from "../common/words.js";
+import { words } from "../words/chess.js";
 import { drawButtons } from "./buttons.js";
 import { downloadPgn, openLoad, openSave, openShare } from "./keeping.js";
 

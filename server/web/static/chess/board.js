@@ -1,7 +1,7 @@
 // Drawing the board: squares, pieces, marks, and the slide from one position to the next.
 
 import { element, prefersStillness } from "../common/dom.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 import { FILES, partsOf } from "./position.js";
 
 const SLIDE_MS = 160;

@@ -1,7 +1,8 @@
 // The game as the server last told it, with the move that is on its way there.
 
 import { link } from "../common/link.js";
-import { reasonOf, words } from "../common/words.js";
+import { words } from "../words/chess.js";
+import { reasonOf } from "../words/refusals.js";
 import { otherThan } from "./position.js";
 
 const FACTS = [

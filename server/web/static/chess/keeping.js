@@ -5,7 +5,8 @@ import { gameRow } from "../common/games.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
-import { reasonOf, words } from "../common/words.js";
+import { words } from "../words/chess.js";
+import { reasonOf } from "../words/refusals.js";
 
 const { chess } = words;
 const loadable = new List($("#loadable"), chess.nothingToLoad, gameRow);

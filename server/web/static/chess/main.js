@@ -4,7 +4,7 @@ import { $, isShortcut, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { openGamePage } from "../common/shell.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
 import { Game } from "./game.js";

@@ -2,7 +2,8 @@
 
 import { $, setText } from "../common/dom.js";
 import { callAttention, setTitle } from "../common/title.js";
-import { endingText, termsText, words } from "../common/words.js";
+import { words } from "../words/chess.js";
+import { endingText, termsText } from "../words/common.js";
 
 const LONGEST_TAG = 80;
 

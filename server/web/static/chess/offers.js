@@ -3,7 +3,7 @@
 import { $, button, element } from "../common/dom.js";
 import { attempt } from "../common/messages.js";
 import { callAttention } from "../common/title.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 import { replaceIfChanged } from "./buttons.js";
 
 const { chess, common } = words;

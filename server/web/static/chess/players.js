@@ -2,7 +2,7 @@
 
 import { element, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 
 export const LOW_TIME_MS = 20_000;
 

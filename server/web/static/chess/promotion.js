@@ -1,7 +1,7 @@
 // Choosing what a pawn becomes.
 
 import { $, button, element } from "../common/dom.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 import { partsOf, pieceOf } from "./position.js";
 
 const ORDER = "qnrb";

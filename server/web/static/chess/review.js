@@ -2,7 +2,7 @@
 
 import { $, button, element, isShortcut } from "../common/dom.js";
 import { attempt, speak } from "../common/messages.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 
 export class Review {
   /** The earlier position on show, as `position` gives it, or null for the present one. */

@@ -3,7 +3,7 @@
 import { $, element, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { appendAtMost, attempt, isAsking, toast } from "../common/messages.js";
-import { words } from "../common/words.js";
+import { words } from "../words/chess.js";
 
 const MOST_KEPT = 200;
 

@@ -1,9 +1,10 @@
 // Logging in and out, and the password.
 
+import { words } from "../words/common.js";
+import { reasonOf } from "../words/refusals.js";
 import { $, once, onSubmit, setText } from "./dom.js";
 import { link } from "./link.js";
 import { confirmed, toast } from "./messages.js";
-import { reasonOf, words } from "./words.js";
 
 const { account } = words;
 

@@ -1,8 +1,9 @@
 // What calls for the user from outside the page's own game: challenges, their other games, and announcements.
 
+import { challengeText, endingText, words } from "../words/common.js";
+import { addressOf } from "./addresses.js";
 import { link } from "./link.js";
 import { attempt, dismiss, inform, toast } from "./messages.js";
-import { addressOf, challengeText, endingText, words } from "./words.js";
 
 const { common, shell } = words;
 

@@ -1,6 +1,6 @@
 // Building the page. Strings only ever become text nodes, so nothing that users write is taken for markup.
 
-import { words } from "./words.js";
+import { words } from "../words/common.js";
 
 const WORDED_ATTRIBUTES = { label: "aria-label", title: "title", placeholder: "placeholder" };
 

@@ -1,12 +1,13 @@
 // Lists of games: fetching them page by page, and wording each.
 
-import "./words-home.js";
+import { dayOf } from "../words/catalogue.js";
+import { words } from "../words/games.js";
+import { addressOf } from "./addresses.js";
 import { button, element } from "./dom.js";
 import { link } from "./link.js";
 import { List, row } from "./lists.js";
 import { attempt, confirmed } from "./messages.js";
 import { recall, remember } from "./place.js";
-import { addressOf, words } from "./words.js";
 
 const { common, games: said } = words;
 
@@ -114,7 +115,7 @@ function badge(game) {
 
 /** An imported game goes by its own date, as far as that is known. */
 function dateOf({ date, started_ms: startedMs }) {
-  if (!date) return new Date(startedMs).toLocaleDateString(undefined, { dateStyle: "medium" });
+  if (!date) return dayOf(startedMs);
   const [year, month, day] = date.split(".").map(Number);
   if (!year || !month) return date.slice(0, 4);
   const parts = { year: "numeric", month: "short", day: day ? "numeric" : undefined };

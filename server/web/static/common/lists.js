@@ -1,7 +1,7 @@
 // Lists that show a few rows at first, and more on request.
 
+import { words } from "../words/common.js";
 import { button, element } from "./dom.js";
-import { words } from "./words.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 40;

@@ -3,10 +3,12 @@
 // The header is the one place that is never a board or a clock. It has room for one passing message and one question,
 // and further questions queue behind that, so that a button never changes its meaning under the pointer.
 
+import { words } from "../words/common.js";
+import { reasonOf } from "../words/refusals.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
+import { openDialog } from "./forms.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
-import { reasonOf, words } from "./words.js";
 
 const SHOWN_MS = 6000;
 const MOST_SPOKEN = 5;
@@ -72,12 +74,12 @@ export async function attempt(line) {
 }
 
 export function inform(heading, text) {
-  const close = button(words.common.close, () => dialog.close());
-  const parts = [element("h2", {}, heading), element("p", {}, text), element("div", { class: "row end" }, close)];
-  const attributes = { "aria-label": heading, close: () => dialog.remove() };
-  const dialog = element("dialog", attributes, element("div", { class: "stack" }, ...parts));
-  document.body.append(dialog);
-  dialog.showModal();
+  const close = element(
+    "div",
+    { class: "row end" },
+    button(words.common.close, () => dialog.close()),
+  );
+  const dialog = openDialog("information", heading, element("p", {}, text), close);
 }
 
 ignoreRepeats($("#confirm form"));

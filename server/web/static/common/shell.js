@@ -1,12 +1,14 @@
 // What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
+import { words } from "../words/common.js";
+import { reasonOf } from "../words/refusals.js";
 import { setUpAccount } from "./account.js";
+import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, fillWords, once, setText } from "./dom.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
-import { addressOf, reasonOf, words } from "./words.js";
 
 const { shell } = words;
 

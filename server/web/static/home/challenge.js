@@ -1,9 +1,9 @@
 // The dialog that challenges someone.
 
 import { $, onSubmit } from "../common/dom.js";
-import { link } from "../common/link.js";
-import { fromPosition } from "../common/starting.js";
-import { reasonOf, words } from "../common/words.js";
+import { askWithTerms } from "../common/starting.js";
+import { words } from "../words/home.js";
+import { reasonOf } from "../words/refusals.js";
 import { showSent } from "./lobby.js";
 
 const form = $("#challenge form");
@@ -16,12 +16,8 @@ export function openChallenge(name) {
   form.elements.minutes.focus();
 }
 
-onSubmit(form, async ({ opponent, minutes, added, colour, rules, fen, rated = "" }) => {
-  if (rated && (rules !== "standard" || fen.trim())) return words.home.ratedIsStandard;
-  const clock = Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "";
-  const reply = await link.ask(
-    `challenge ${opponent.trim()} ${clock} ${colour} ${rated} ${rules} ${fromPosition(fen)}`,
-  );
+onSubmit(form, async ({ opponent, ...terms }) => {
+  const reply = await askWithTerms(`challenge ${opponent.trim()}`, terms);
   if (reply.error) return reasonOf(reply);
   $("#challenge").close();
   await showSent(words.home.youChallenge(opponent));

@@ -1,10 +1,11 @@
 // The games under way: the user's own, and those to watch.
 
+import { addressOf } from "../common/addresses.js";
 import { $, setText } from "../common/dom.js";
 import { deletableRow, GameList, isMyTurn, opponentIn } from "../common/games.js";
 import { link } from "../common/link.js";
 import { callAttention } from "../common/title.js";
-import { addressOf, words } from "../common/words.js";
+import { words } from "../words/home.js";
 import { refreshFinished } from "./search.js";
 
 const MOST_PAGES_SEARCHED = 5;

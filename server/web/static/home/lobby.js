@@ -4,7 +4,8 @@ import { $, button } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
 import { attempt, speak } from "../common/messages.js";
-import { challengeText, termsText, words } from "../common/words.js";
+import { challengeText, termsText } from "../words/common.js";
+import { words } from "../words/home.js";
 
 const PACES = {
   "1+0": "bullet",

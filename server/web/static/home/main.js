@@ -1,6 +1,5 @@
 // The home page. Its lists have no events of their own, so it asks for them again while it is in view.
 
-import "../common/words-home.js";
 import { $ } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { returnToPlace } from "../common/place.js";

@@ -1,10 +1,11 @@
 // Who is online, and the ladder.
 
+import { addressOf } from "../common/addresses.js";
 import { $, button, element, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
 import { user } from "../common/shell.js";
-import { addressOf, words } from "../common/words.js";
+import { words } from "../words/home.js";
 import { openChallenge } from "./challenge.js";
 
 const { home } = words;

@@ -2,7 +2,8 @@
 
 import { $, onSubmit, setText } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
-import { reasonOf, words } from "../common/words.js";
+import { words } from "../words/home.js";
+import { reasonOf } from "../words/refusals.js";
 
 const TYPING_PAUSE_MS = 250;
 const EVERYTHING = "games all";

@@ -2,7 +2,9 @@
 
 import { post } from "../common/account.js";
 import { $, button, element } from "../common/dom.js";
-import { reasonOf, words } from "../common/words.js";
+import { optionsOf } from "../common/forms.js";
+import { words } from "../words/home.js";
+import { reasonOf } from "../words/refusals.js";
 
 const MOST_REMARKS_UNFOLDED = 3;
 /** With these the same file may well get further at another try. */
@@ -68,9 +70,10 @@ function counts({ imported, already_there: alreadyThere, corrected, skipped }) {
 function encodingChoice({ guessed_encoding: guessed, guessed_sample: sample, encodings }, chosen, sendAs) {
   const used = chosen || guessed;
   if (!used || !encodings) return null;
-  const labelOf = (name) => said.encodings[name] ?? name;
-  const options = encodings.map(({ name }) =>
-    element("option", { value: name, selected: name === used && "" }, labelOf(name)),
+  const labelOf = (name) => words.encodings[name] ?? name;
+  const options = optionsOf(
+    encodings.map(({ name }) => [name, labelOf(name)]),
+    used,
   );
   const select = element("select", { "aria-label": said.encoding }, ...options);
   const sentences = [chosen ? said.chosen(labelOf(used)) : said.guessed(labelOf(used)), sample && said.sample(sample)];

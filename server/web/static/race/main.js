@@ -1,13 +1,13 @@
 // The race page.
 
-import "../common/words-home.js";
 import { $, once, onSubmit } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
 import { returnToPlace } from "../common/place.js";
 import { nameGame, openGamePage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { reasonOf, words } from "../common/words.js";
+import { words } from "../words/race.js";
+import { reasonOf } from "../words/refusals.js";
 import { Track } from "./track.js";
 
 // A race is stored in less time than lies between two taps, or two presses of Enter.

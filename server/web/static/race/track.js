@@ -1,7 +1,7 @@
 // The track, on which a finished race plays out round by round.
 
 import { $, element, prefersStillness, setText } from "../common/dom.js";
-import { words } from "../common/words.js";
+import { words } from "../words/race.js";
 
 const ROUND_MS = 600;
 const LONGEST_RACE_MS = 20_000;

@@ -3,7 +3,7 @@
 import { $ } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
-import { words } from "../common/words.js";
+import { words } from "../words/sokoban.js";
 
 const { sokoban } = words;
 

@@ -1,12 +1,12 @@
 // The Sokoban page. One line of keys is on its way at a time, and those pressed meanwhile make up the next.
 
-import "../common/words-home.js";
 import { $, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak } from "../common/messages.js";
 import { nameGame, openGamePage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { reasonOf, words } from "../common/words.js";
+import { reasonOf } from "../words/refusals.js";
+import { words } from "../words/sokoban.js";
 import { bestOf, refreshBests } from "./bests.js";
 import { listenForKeys } from "./controls.js";
 import { MapView } from "./map.js";

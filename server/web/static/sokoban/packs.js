@@ -5,7 +5,8 @@ import { $, element, onSubmit, setText } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
-import { reasonOf, words } from "../common/words.js";
+import { reasonOf } from "../words/refusals.js";
+import { words } from "../words/sokoban.js";
 
 const { common, sokoban } = words;
 const form = $("#choice");

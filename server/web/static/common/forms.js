@@ -1,0 +1,50 @@
+// Dialogs that ask for a few values, and their fields.
+
+import { words } from "../words/common.js";
+import { button, element, onSubmit } from "./dom.js";
+
+/** For a field whose text is not prose. */
+export const VERBATIM = { autocomplete: "off", autocapitalize: "none", spellcheck: "false" };
+
+/** It leaves the page when it closes. */
+export function openDialog(id, title, ...parts) {
+  const heading = element("h2", { id: `${id}-title` }, title);
+  const attributes = { id, "aria-labelledby": heading.id, close: () => dialog.remove() };
+  const dialog = element("dialog", attributes, element("div", { class: "stack" }, heading, ...parts));
+  document.body.append(dialog);
+  dialog.showModal();
+  return dialog;
+}
+
+/** `submit` gets the form's values. If it resolves with a problem the dialog shows that, and otherwise it closes. */
+export function openForm(id, { title, about, fields, verb, look = "primary", submit }) {
+  const cancel = button(words.common.cancel, () => dialog.close());
+  const form = element(
+    "form",
+    { class: "stack" },
+    about && element("p", { class: "muted" }, about),
+    ...fields,
+    element("p", { class: "problem", role: "alert" }),
+    element("div", { class: "row end" }, cancel, element("button", { type: "submit", class: look }, verb)),
+  );
+  onSubmit(form, async (values) => (await submit(values)) || dialog.close());
+  const dialog = openDialog(id, title, form);
+}
+
+export const field = (label, attributes) => element("label", {}, label, element("input", attributes));
+
+export const tick = (label, attributes) =>
+  element("label", { class: "tick" }, element("input", { type: "checkbox", ...attributes }), label);
+
+export const sideBySide = (...fields) => element("div", { class: "pair" }, ...fields);
+
+/** `options` holds pairs of a value and its label. */
+export function choice(label, name, options, chosen = null) {
+  return element("label", {}, label, element("select", { name }, ...optionsOf(options, chosen)));
+}
+
+export function optionsOf(options, chosen) {
+  return options.map(([value, label]) =>
+    element("option", { value, selected: String(value) === String(chosen) && "" }, label),
+  );
+}

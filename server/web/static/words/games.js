@@ -1,0 +1,30 @@
+// What lists of games say.
+
+import { define } from "./catalogue.js";
+
+export const words = define({
+  games: {
+    solo: "Chess, both sides",
+    computer: (level) => `Against the computer, level ${level}`,
+    against: (name) => `Against ${name}`,
+    sokoban: (pack) => `Sokoban: ${pack}`,
+    fromLevel: (level) => `from level ${level}`,
+    race: (cars) => `Race: ${cars.slice(0, 6).join(", ")}${cars.length > 6 ? ` and ${cars.length - 6} more` : ""}`,
+    imported: "imported",
+    waiting: "waiting for the other side",
+    paused: { adjourned: "Adjourned", organiser: "Paused" },
+    outcomes: {
+      won: "Won",
+      lost: "Lost",
+      "1-0": "1–0",
+      "0-1": "0–1",
+      "1/2-1/2": "½–½",
+      "*": "No result",
+      solved: "Solved",
+      ended: "Ended",
+    },
+    remove: "Delete",
+    removeGame: (number) => `Delete game ${number}`,
+    removeQuestion: (number) => `Delete game ${number} for good?`,
+  },
+});
