@@ -5,6 +5,7 @@ from playwright.async_api import async_playwright, expect
 
 from tests.programs import require
 from tests.support.lines import PATIENCE_S
+from tests.support.programs import PASSWORD, appoint
 from tests.web.pages.tab import Tab
 from tests.web.site import LocalSite
 
@@ -48,3 +49,18 @@ async def browse(chromium, site):
     for tab in tabs:
         await tab.page.context.close()
     assert [error for tab in tabs for error in tab.unexpected_errors()] == []
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def organise(browse, site):
+    """Opens an address as the organiser `teacher`."""
+
+    async def organise(address, **options):
+        if not await site.app.accounts.find("teacher"):  # appointing ends the id's logins
+            await appoint(site)
+        tab = await browse(address, **options)
+        await tab.log_in("teacher", PASSWORD)
+        await expect(tab["#user"]).to_have_text("teacher")
+        return tab
+
+    return organise

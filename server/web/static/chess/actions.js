@@ -3,6 +3,7 @@
 import { addressOf } from "../common/addresses.js";
 import { $ } from "../common/dom.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
+import { isOrganiser } from "../common/shell.js";
 import { openStart, startChess } from "../common/starting.js";
 import { words } from "../words/chess.js";
 import { drawButtons } from "./buttons.js";
@@ -17,6 +18,13 @@ export class Actions {
   scoresShown = false;
   #game = null;
   #asking = false;
+  #arbiter = null;
+
+  /** Only an organiser's browser fetches these. */
+  async addArbiter() {
+    this.#arbiter = await import("../organising/arbiter.js");
+    this.draw(this.#game);
+  }
 
   draw(game) {
     if (this.#asking && !game?.mine) $("#confirm").close(); // the game has ended under the question
@@ -34,6 +42,8 @@ export class Actions {
   #atTheBoard(game) {
     const { computer, can_abort: canAbort, rules, offers = {}, tags } = game.facts;
     const status = { label: chess.status, press: () => this.#showScores() };
+    if (game.watching && isOrganiser && this.#arbiter)
+      return [...this.#arbiter.arbiterButtons(() => ({ game: this.#game.number, ...this.#game.facts })), status];
     if (game.watching || tags) return [status];
     if (game.over && game.solo)
       return [{ label: chess.newGame, press: () => begin(this.#game.facts.rules), look: "primary" }, status];

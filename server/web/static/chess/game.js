@@ -103,6 +103,7 @@ export class Game {
     const before = { ...this.facts };
     const isNew = told.length && (afresh || message.step !== this.step);
     if (isNew) this.facts.stalled = null; // it is told only while it holds
+    if (isNew && message.result) this.facts.rating_changes = null; // a game that is ruled void has none
     for (const fact of told) this.facts[fact] = message[fact];
     if ("clocks" in message) this.clocksAt = performance.now();
     if (isNew) {

@@ -3,7 +3,7 @@
 import { $, isShortcut, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
-import { openGamePage } from "../common/shell.js";
+import { isOrganiser, openGamePage } from "../common/shell.js";
 import { words } from "../words/chess.js";
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
@@ -16,7 +16,7 @@ import { colourOf, otherThan, piecesIn, plyOf, squaresOf, whatMoved, withPieceMo
 import { choosePromotion, closePromotion } from "./promotion.js";
 import { Review } from "./review.js";
 import { play, warnOfLowTime } from "./sounds.js";
-import { drawTalk } from "./talk.js";
+import { openTalk } from "./talk.js";
 
 const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
 const NO_HISTORY = { san: [] };
@@ -35,7 +35,7 @@ const actions = new Actions();
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
 
 function mayPickUp(square) {
-  return Boolean(game?.mine) && !review.position && colourOf(board.pieces.get(square)) === game.mine;
+  return Boolean(game?.mine) && !game.halted && !review.position && colourOf(board.pieces.get(square)) === game.mine;
 }
 
 function targetsOf(square) {
@@ -98,12 +98,11 @@ function bottomColour() {
 
 function draw() {
   if (!game?.mine || game.halted) closePromotion();
-  if (!game?.mine || game.refusal || (premove && !premoveStands())) premove = null;
+  if (!game?.mine || game.halted || game.refusal || (premove && !premoveStands())) premove = null;
   if (premove && premove.step === game.step && game.legal.length && !game.pending) playPremove();
   review.draw(game?.history ?? NO_HISTORY);
   drawBoard();
   drawNews(game, review.position, actions.scoresShown);
-  drawTalk(game);
   $("#typed").hidden = !game?.mine;
   tick();
 }
@@ -169,4 +168,6 @@ openGamePage("chess", (greeting) => {
   if (game?.number !== greeting?.game) game = greeting && new Game(greeting.game, draw, stepped);
   if (game) game.catchUp(greeting);
   else draw();
+  openTalk(game);
+  if (isOrganiser && game?.watching) actions.addArbiter();
 });

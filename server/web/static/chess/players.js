@@ -1,16 +1,16 @@
 // The two players' names, ratings and clocks.
 
+import { playerAddress } from "../common/addresses.js";
 import { element, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { words } from "../words/chess.js";
-
-export const LOW_TIME_MS = 20_000;
+import { clockText, LOW_TIME_MS } from "./clock.js";
 
 const { chess, common } = words;
 
 export class PlayerBar {
   #root;
-  #name = element("strong", { class: "name" });
+  #name = element("a", { class: "name person" });
   #rating = element("span", { class: "rating muted" });
   #clock = element("span", { class: "clock", role: "timer" });
 
@@ -24,6 +24,10 @@ export class PlayerBar {
     this.#root.dataset.colour = colour;
     this.#root.classList.toggle("to-move", turn === colour && !game.over);
     setText(this.#name, game?.names?.[colour] ?? common.colours[colour]);
+    const id = !game?.facts.computer && game?.facts.players?.[colour];
+    // A slip of the finger beside the board must not take a player away from their game.
+    if (id && !game.mine) this.#name.href = playerAddress(id);
+    else this.#name.removeAttribute("href");
     setText(this.#rating, changes?.[colour] ? chess.ratingChange(changes[colour]) : (ratings?.[colour] ?? ""));
     this.#clock.hidden = !clocks;
     // With the line down, nobody here knows whether the clock runs.
@@ -34,12 +38,4 @@ export class PlayerBar {
     this.#clock.classList.toggle("running", running === colour);
     this.#clock.classList.toggle("low", leftMs < LOW_TIME_MS);
   }
-}
-
-function clockText(ms) {
-  const seconds = Math.floor(ms / 1000);
-  const two = (count) => String(count % 60).padStart(2, "0");
-  const minutes = Math.floor(seconds / 60);
-  if (minutes >= 60) return `${Math.floor(minutes / 60)}:${two(minutes)}:${two(seconds)}`;
-  return `${minutes}:${two(seconds)}${ms < LOW_TIME_MS ? `.${Math.floor(ms / 100) % 10}` : ""}`;
 }

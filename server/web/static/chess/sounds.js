@@ -2,7 +2,7 @@
 
 import { $ } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { LOW_TIME_MS } from "./players.js";
+import { LOW_TIME_MS } from "./clock.js";
 
 // A browser keeps a page silent until it has been touched. A sound that has waited longer than this is dropped.
 const LATEST_MS = 300;

@@ -2,7 +2,9 @@
 
 import { words } from "../words/common.js";
 import { reasonOf } from "../words/refusals.js";
-import { $, once, onSubmit, setText } from "./dom.js";
+import { takeFromAddress } from "./addresses.js";
+import { $, onClick, onSubmit, setText } from "./dom.js";
+import { post } from "./http.js";
 import { link } from "./link.js";
 import { confirmed, toast } from "./messages.js";
 
@@ -11,20 +13,12 @@ const { account } = words;
 /** `{ password, isNew }`: typed at login for an id that has none. Logging in sets none, so the page does that next. */
 let typed = null;
 
-export async function post(address, body) {
-  try {
-    const response = await fetch(address, { method: "POST", headers: { Accept: "application/json" }, body });
-    return await response.json();
-  } catch {
-    return { error: { code: "offline" } };
-  }
-}
-
 export function setUpAccount() {
   onSubmit($("#login"), logIn);
   onSubmit($("#password form"), setPassword);
-  $("#open-password").addEventListener("click", once(openPasswordDialog));
-  $("#log-out").addEventListener("click", once(logOut));
+  onClick("#open-password", openPasswordDialog);
+  onClick("#log-out", () => logOut("/"));
+  if (location.pathname === "/") followCard();
   link.on("stranger", ({ members_only: membersOnly }) => {
     typed = null;
     setText($("#password-label"), membersOnly ? account.password : account.optionalPassword);
@@ -32,6 +26,21 @@ export function setUpAccount() {
   });
   link.on("logout", ({ why }) => setText($("#login .problem"), account.ended[why.reason] ?? account.ended.other));
   link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
+}
+
+/** The QR code on a login card opens `/?id=ID`, perhaps on a device where someone else is still logged in. */
+function followCard() {
+  let id = takeFromAddress("id");
+  $("#login").elements.id.value = id ?? "";
+  link.on("stranger", () => {
+    id = null;
+  });
+  link.on("greeting", ({ user }) => {
+    const onward = `/?${new URLSearchParams({ id })}`;
+    if (id && id.toLowerCase() !== user.toLowerCase())
+      toast(account.notYou(user, id), { actions: { [account.logOut]: () => logOut(onward) }, urgent: true });
+    id = null;
+  });
 }
 
 async function logIn(values) {
@@ -54,10 +63,10 @@ async function adoptTypedPassword(user) {
   toast(`${account.stillOpen} ${reasonOf(reply)}`, { actions, refused: true, urgent: true });
 }
 
-async function logOut() {
+async function logOut(onward) {
   const reply = await post("/logout");
   if (reply.error) toast(reasonOf(reply), { refused: true });
-  else location.assign("/");
+  else location.assign(onward);
 }
 
 async function openPasswordDialog() {

@@ -1,4 +1,4 @@
-// What calls for the user from outside the page's own game: challenges, their other games, and announcements.
+// What calls for the user from outside the page's own game: challenges, their other games, announcements and reports.
 
 import { challengeText, endingText, words } from "../words/common.js";
 import { addressOf } from "./addresses.js";
@@ -61,6 +61,8 @@ function remind(event) {
   } else if (news === "missed") {
     const text = shell.missed(game, Math.ceil(event.return_within_ms / 1000));
     callTo(kind, number, text, { call: shell.missedCall(number), urgent: true });
+  } else if (news === "resumed") {
+    callTo(kind, number, shell.resumed(game), { call: shell.missedCall(number), urgent: true });
   } else if (news === "awaited") {
     callTo(kind, number, shell.awaited(number, event.opponent), { call: shell.awaitedCall(event.opponent) });
   }
@@ -71,6 +73,18 @@ function announce({ announcement: { by, text } }) {
   const read = () => inform(shell.announcementCall(by), text);
   const options = { key: `announcement ${text}`, call: shell.announcementCall(by), urgent: true };
   toast(common.said(by, text), { ...options, actions: { [shell.read]: read } });
+}
+
+/** The last line of each game, but for the one whose talk is on this page. */
+function showMissedTalk({ talk }) {
+  for (const [game, { name, text }] of new Map(talk.map((line) => [line.game, line]))) {
+    const options = { key: `talk ${game}`, call: shell.missedTalkCall };
+    if (game !== link.game) callTo("chess", game, shell.missedTalk(game, common.said(name, text)), options);
+  }
+}
+
+function showReport({ report: { game, by, text } }) {
+  callTo("chess", game, shell.report(by, game, text), { key: `report ${game}`, call: shell.reportCall });
 }
 
 export function listenForCalls() {
@@ -91,4 +105,6 @@ export function listenForCalls() {
   );
   link.on("elsewhere", remind);
   link.on("announcement", announce);
+  link.on("missed-talk", showMissedTalk);
+  link.on("report", showReport);
 }

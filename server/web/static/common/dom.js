@@ -50,6 +50,11 @@ export function once(act) {
   };
 }
 
+/** For the HTML's own buttons. */
+export function onClick(selector, act) {
+  for (const target of document.querySelectorAll(selector)) target.addEventListener("click", once(act));
+}
+
 export function button(label, click, attributes = {}) {
   return element("button", { type: "button", click: once(click), ...attributes }, label);
 }

@@ -104,13 +104,18 @@ function describe({ kind, title, players, side, setup, imported, event }) {
   return kind === "chess" ? [said.solo, rules] : [title, kind];
 }
 
+const badgeOf = (text, look) => text && element("span", { class: `badge ${look}` }, text);
+
 function badge(game) {
-  const made = (text, look) => text && element("span", { class: `badge ${look}` }, text);
-  if (game.paused) return made(said.paused[game.paused], "plain");
-  if (game.my_turn) return made(common.yourTurn, "");
-  const winner = { "1-0": "white", "0-1": "black" }[game.outcome];
-  if (!winner || !game.side) return made(said.outcomes[game.outcome], "plain");
-  return winner === game.side ? made(said.outcomes.won, "plain won") : made(said.outcomes.lost, "plain lost");
+  if (game.paused) return badgeOf(said.paused[game.paused], "plain");
+  return game.my_turn ? badgeOf(common.yourTurn, "") : outcomeBadge(game.outcome, game.side);
+}
+
+/** As `side` sees it, if there is one. */
+export function outcomeBadge(outcome, side) {
+  const winner = { "1-0": "white", "0-1": "black" }[outcome];
+  if (!winner || !side) return badgeOf(said.outcomes[outcome], "plain");
+  return winner === side ? badgeOf(said.outcomes.won, "plain won") : badgeOf(said.outcomes.lost, "plain lost");
 }
 
 /** An imported game goes by its own date, as far as that is known. */

@@ -5,7 +5,7 @@ import { reasonOf } from "../words/refusals.js";
 import { setUpAccount } from "./account.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
-import { $, fillWords, once, setText } from "./dom.js";
+import { $, fillWords, onClick, setText } from "./dom.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
@@ -13,16 +13,14 @@ import { toggleTheme } from "./theme.js";
 const { shell } = words;
 
 export let user = null;
+export let isOrganiser = false;
 
 /** Call this last, once the page has its listeners. */
 export function openPage() {
   fillWords();
   setUpAccount();
   setUpHeader();
-  for (const closer of document.querySelectorAll("[data-close]")) {
-    const close = () => closer.closest("dialog").close();
-    closer.addEventListener("click", once(close));
-  }
+  onClick("[data-close]", ({ target }) => target.closest("dialog").close());
   link.connect();
 }
 
@@ -79,13 +77,16 @@ function showUser(name) {
   user = name ?? user;
   $("#user").textContent = name ?? shell.menu;
   $("#welcome").hidden = Boolean(name);
-  $("#page").hidden = $("#toasts").hidden = $("#open-password").hidden = $("#log-out").hidden = !name;
+  for (const each of document.querySelectorAll("#page, #toasts, #my-page, #open-password, #log-out"))
+    each.hidden = !name;
+  $("#to-room").hidden = !(name && isOrganiser);
   $("#line-state").replaceChildren();
   document.body.classList.remove("offline");
 }
 
 link.on("greeting", (greeting) => {
   if ($("#line-state").textContent) speak(shell.back);
+  isOrganiser = greeting.role === "organiser";
   showUser(greeting.user);
 });
 listenForCalls();
@@ -93,7 +94,7 @@ link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  if (!wasShown) $("#login input").focus();
+  if (!wasShown) $($("#login input").value ? "#login [name=password]" : "#login input").focus();
 });
 link.on("shutdown", () => setText($("#line-state"), shell.stopped));
 link.on("down", () => {

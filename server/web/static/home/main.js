@@ -1,5 +1,6 @@
 // The home page. Its lists have no events of their own, so it asks for them again while it is in view.
 
+import { takeFromAddress } from "../common/addresses.js";
 import { $ } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { returnToPlace } from "../common/place.js";
@@ -34,7 +35,11 @@ async function refresh(everything) {
 
 setInterval(() => !document.hidden && refresh(++rounds % SLOW_LISTS_EVERY === 0), EVERY_MS);
 document.addEventListener("visibilitychange", () => !document.hidden && refresh(true));
-link.on("greeting", () => refresh(true));
+link.on("greeting", () => {
+  refresh(true);
+  const opponent = takeFromAddress("challenge"); // from a player's page
+  if (opponent) openChallenge(opponent);
+});
 $("#open-challenge").addEventListener("click", () => openChallenge());
 for (const opener of document.querySelectorAll("[data-starts]")) {
   opener.addEventListener("click", () => openStart(opener.dataset.starts));

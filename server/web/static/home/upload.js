@@ -1,8 +1,8 @@
 // Uploading a PGN file, and the report on what came of it.
 
-import { post } from "../common/account.js";
 import { $, button, element } from "../common/dom.js";
 import { optionsOf } from "../common/forms.js";
+import { post } from "../common/http.js";
 import { words } from "../words/home.js";
 import { reasonOf } from "../words/refusals.js";
 

@@ -1,8 +1,8 @@
 // Choosing a pack and a level. The page keeps to one unfinished game in each pack, so that they do not pile up.
 
-import { post } from "../common/account.js";
 import { $, element, onSubmit, setText } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
+import { post } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
 import { reasonOf } from "../words/refusals.js";

@@ -33,3 +33,14 @@ export function timeOf(ms) {
 
 /** To end a sentence with, for what may have no end. */
 export const until = ({ until_ms: untilMs }) => (untilMs ? ` until ${timeOf(untilMs)}` : "");
+
+/** A `?` marks one that is provisional. */
+export const ratingText = ({ rating, provisional }) => `${rating}${provisional ? "?" : ""}`;
+
+export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
+
+export const resultText = (result) => (result === "*" ? "No result" : result.replaceAll("1/2", "½").replace("-", "–"));
+
+export function listed(names, most = 12) {
+  return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");
+}

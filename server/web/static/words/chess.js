@@ -1,6 +1,6 @@
 // What the chess page says.
 
-import { COLOURS, capitalised, counted, define, RULES, short } from "./catalogue.js";
+import { COLOURS, capitalised, counted, define, RULES, short, signed } from "./catalogue.js";
 
 const pieceName = ({ colour, kind }) => `${COLOURS[colour]}'s ${kind}`;
 
@@ -36,7 +36,7 @@ export const words = define({
     clockChanged: ({ side, ms }) =>
       `An organiser has ${ms < 0 ? "taken" : "added"} ${counted(Math.round(Math.abs(ms) / 1000), "second")} ` +
       `${ms < 0 ? "from" : "to"} ${COLOURS[side]}'s clock.`,
-    ratingChange: ({ before, after }) => `${after} (${after < before ? "−" : "+"}${Math.abs(after - before)})`,
+    ratingChange: ({ before, after }) => `${after} (${signed(after - before)})`,
 
     board: "Chess board",
     boardHelp:
@@ -117,11 +117,6 @@ export const words = define({
     leftJustNow: "Your opponent has left. Unless they come back soon, you can claim the win",
     claimWin: "Claim the win",
 
-    talk: "Talk",
-    spectatorsTalk: "Spectators' talk",
-    sayHint: "Say something",
-    say: "Say",
-
     save: "Save",
     saveTitle: "Save the game",
     saveAbout: "Every move is stored as you play it. A name makes the game easy to find again.",
@@ -137,5 +132,20 @@ export const words = define({
     shareAbout: "Whoever opens this address can watch",
     copy: "Copy",
     copied: "The address is copied.",
+  },
+
+  talk: {
+    title: "Talk",
+    spectatorsTitle: "Spectators' talk",
+    hint: "Say something",
+    say: "Say",
+    readers: (watching, days) =>
+      `${watching ? "Spectators" : "Your opponent"} and the organisers can read what you say. It is kept for ${days} days.`,
+    report: "Report",
+    reportTitle: "Report this game",
+    reportAbout: "The organisers are asked to look at the game and its talk. They see who asked.",
+    reportText: "What is wrong? (optional)",
+    reported: "The organisers are told.",
+    reportedToNobody: "The report is kept, but this server has no organiser yet.",
   },
 });

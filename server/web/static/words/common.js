@@ -19,6 +19,10 @@ export const words = define({
     yourTurn: "Your turn",
     game: (number) => `Game ${number}`,
     said: (name, text) => `${short(name)}: ${short(text, 64)}`,
+    group: "Group",
+    everyone: "Everyone",
+    earlier: "Earlier talk",
+    watching: "(watching)",
     colours: COLOURS,
     rules: RULES,
     versus: ({ white, black }) => `${white} – ${black}`,
@@ -29,7 +33,9 @@ export const words = define({
     chess: "Chess",
     sokoban: "Sokoban",
     race: "Race",
+    room: "Room",
     menu: "Menu",
+    myPage: "My rating and record",
     theme: "Light or dark",
     lost: "The connection is lost. Reconnecting…",
     stopped: "The server has stopped. Your games are kept. Reconnecting…",
@@ -54,6 +60,11 @@ export const words = define({
     awaitedCall: (name) => `${short(name)} is waiting`,
     announcementCall: (name) => `Announcement from ${short(name)}`,
     read: "Read",
+    resumed: (game) => `${game}: an organiser lets it go on.`,
+    missedTalk: (game, said) => `In game ${game}, while you were away: ${said}`,
+    missedTalkCall: "A message",
+    report: (name, game, text) => `${short(name)} reports game ${game}${text ? `: ${short(text, 48)}` : "."}`,
+    reportCall: "A game is reported",
   },
 
   account: {
@@ -69,7 +80,7 @@ export const words = define({
     /** By the reason of a `logout`. */
     ended: {
       "account-changed": "This login has ended: the id has a new password, or was removed.",
-      suspended: "This id is suspended. Ask an organiser.",
+      suspended: "An organiser has suspended this id.",
       other: "This browser has been logged out.",
     },
     openPassword: "Password…",
@@ -83,6 +94,16 @@ export const words = define({
     passwordSet: "Your password is set. You will need it to log in from now on.",
     adopt: (id) => `${short(id)} has no password. Set the one that you typed?`,
     stillOpen: "No password was set, so anyone can use this id.",
+    notYou: (user, id) => `This browser is logged in as ${short(user)}, not ${short(id)}.`,
+  },
+
+  blocking: {
+    block: "Block",
+    unblock: "Unblock",
+    question: (id) => `Block ${short(id)}?`,
+    detail: "You get no talk and no challenge from them. An organiser can still pair you.",
+    blocked: (id) => `${short(id)} is blocked.`,
+    unblocked: (id) => `${short(id)} is no longer blocked.`,
   },
 
   starting: {

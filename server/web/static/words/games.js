@@ -1,6 +1,6 @@
 // What lists of games say.
 
-import { define } from "./catalogue.js";
+import { define, listed } from "./catalogue.js";
 
 export const words = define({
   games: {
@@ -9,7 +9,7 @@ export const words = define({
     against: (name) => `Against ${name}`,
     sokoban: (pack) => `Sokoban: ${pack}`,
     fromLevel: (level) => `from level ${level}`,
-    race: (cars) => `Race: ${cars.slice(0, 6).join(", ")}${cars.length > 6 ? ` and ${cars.length - 6} more` : ""}`,
+    race: (cars) => `Race: ${listed(cars, 6)}`,
     imported: "imported",
     waiting: "waiting for the other side",
     paused: { adjourned: "Adjourned", organiser: "Paused" },

@@ -1,0 +1,151 @@
+"""A teacher with a list of names and no shell: the class list, the login cards, and a whole lesson."""
+
+import asyncio
+import re
+from urllib.parse import parse_qs, urlencode, urlsplit
+
+import pytest
+from playwright.async_api import expect
+
+from infra.sql import StorageError
+from tests.support.programs import Program
+from tests.web.pages.tab import UPRIGHT
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+ADDRESS = "http://chess.school.example/"
+NAMES = ["Ann Lee", "Ann Lowe", "Bo Ek", "Chloé Roy", "Dev Rao", "Иван Петров", "Mia O'Neil", "佐藤 さくら"]
+
+
+async def upload(tab, data):
+    await tab["#file"].set_input_files({"name": "class.csv", "mimeType": "text/csv", "buffer": data})
+
+
+async def logins(tab):
+    ids, passwords = [await tab[f".login-cards .{part}"].all_text_contents() for part in ("id", "password")]
+    return dict(zip(ids, passwords, strict=True))
+
+
+async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, browse, site, monkeypatch):
+    monkeypatch.setattr(site.web, "_public_url", ADDRESS)
+    teacher = await organise("/")
+    requested = []
+    teacher.page.on("request", lambda request: requested.append(request.url))
+    await teacher["#to-room"].click()
+    await teacher.page.get_by_role("link", name="Add a class").click()
+    await upload(teacher, "\r\n".join(["Name", *NAMES]).encode("utf-8-sig"))
+    await expect(teacher["#people td:first-child"]).to_have_text(NAMES)
+    assert await site.app.accounts.find("bo.e") is None
+    await teacher.page.get_by_label("Group").fill("Year 7")
+    await teacher["#add"].dblclick()
+    await teacher.says("#sheet", "8 cards")
+
+    cards = await logins(teacher)
+    await expect(teacher[".login-cards h2"]).to_have_text(NAMES)
+    await expect(teacher[".login-cards .address"]).to_have_text([ADDRESS.rstrip("/")] * 8)
+    codes = await teacher[".login-cards img:visible"].evaluate_all("all => all.map((each) => each.src)")
+    assert [parse_qs(urlsplit(code).query) for code in codes] == [{"address": [ADDRESS], "id": [i]} for i in cards]
+    await teacher.press("Done")
+    await teacher.press("Cancel", "#confirm")  # they are not printed yet
+    await teacher.page.emulate_media(media="print")
+    assert (await teacher["body"].inner_text()).startswith(NAMES[0])
+    await teacher.page.emulate_media(media="screen")
+    assert len(re.findall(rb"/Type /Page\b", await teacher.page.pdf(format="A4"))) == 1
+    await teacher.press("Done")
+    await teacher.says("#counts", "8 away")
+    stored = await teacher.page.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
+    assert not [password for password in cards.values() if password in stored + " ".join(requested)]
+
+    async def arrive(user_id, password):
+        pupil = await browse(f"/?{urlencode({'id': user_id})}", viewport=UPRIGHT, reduced_motion="reduce")
+        await expect(pupil["#login [name=password]"]).to_be_focused()
+        await pupil.page.keyboard.insert_text(password)
+        await pupil.keys("Enter")
+        await expect(pupil["#user"]).to_have_text(user_id)
+        return pupil
+
+    pupils = await asyncio.gather(*(arrive(*card) for card in cards.items()))
+    await teacher.says("#counts", "8 free")
+    await teacher.press("Pair all…")
+    await teacher["#pairing"].get_by_role("button", name="Start").dblclick()
+    await teacher.says("#paired", "4 games begun")
+    await teacher.says("#counts", "8 playing")
+
+    by_colour = {"white": [], "black": []}
+    for pupil in pupils:
+        await pupil.says("#terms", "10+5")
+        by_colour[await pupil["#near"].get_attribute("data-colour")].append(pupil)
+    await asyncio.gather(*(each.play("e2e4") for each in by_colour["white"]))
+    for pupil in by_colour["black"]:
+        await pupil.says("#state", "Your turn")
+        await pupil.play("e7e5")
+        await expect(pupil[".clock.running"]).to_have_count(1)
+
+    await teacher.press("Pause all")
+    await expect(teacher["#games .badge"]).to_have_text(["Paused"] * 4)
+    for pupil in pupils:
+        await pupil.says("#state", "An organiser has paused the game")
+        await expect(pupil[".clock.running"]).to_have_count(0)
+    await teacher.press("Resume all")
+    await by_colour["white"][0].says("#state", "Your turn")
+    await by_colour["white"][0].play("g1f3")
+
+    await teacher.press("New password for Ann Lee")
+    await teacher.press("Reset", "#confirm")
+    await teacher.says("#sheet", "1 card")
+    [(user_id, password)] = (await logins(teacher)).items()
+    await pupils[0].says("#login", "the id has a new password")
+    await pupils[0].log_in(user_id, password)
+    await expect(pupils[0]["#user"]).to_have_text(user_id)
+    await pupils[0].page.goto("/?id=Bo.E")  # someone else's card, on a shared device
+    await pupils[0].press("Log out", "#toasts")
+    await expect(pupils[0].page.get_by_label("User id")).to_have_value("Bo.E")
+
+
+async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, site, monkeypatch):
+    teacher = await organise("/class")
+    teacher.expected_error = "status of"
+    await upload(teacher, b"PK\x03\x04")
+    await teacher.says("#problem", "save it as CSV")
+    await upload(teacher, "Name\nИван Петров\nОльга Смирнова\nДмитрий Кузнецов\n".encode("cp1251"))
+    await teacher.says("#remarks", "not Unicode")
+    await teacher["[name=encoding]"].select_option("cp1253")
+    await expect(teacher["#people"]).not_to_contain_text("Иван")
+    await teacher["[name=encoding]"].select_option("cp1251")
+    await teacher.says("#people", "Иван Петров")
+
+    await teacher["#pasted"].fill("".join(f"a{row},pupil{row}\n" for row in range(12)) + "b,no good\n")
+    await teacher.says("#problem", "Choose one under Ids")
+    await teacher["[name=ids]"].select_option("0 2")
+    await teacher.says("#summary", "12 people. Ids are taken from column 2")
+    await teacher.says("#remarks", "Line 13, “b, no good”: an id has 1 to 32")
+
+    admit, calls = site.app.store.members.admit, []
+
+    async def fail_once(*arguments):
+        calls.append(arguments)
+        if len(calls) == 2:
+            raise StorageError("the disk is full")
+        return await admit(*arguments)
+
+    monkeypatch.setattr(site.app.store.members, "admit", fail_once)
+    await teacher.press("Add 12 people")
+    await teacher.says("#sheet", "2 people may not be done yet")
+    await teacher.says("#sheet", "--host 0.0.0.0")
+    await expect(teacher[".login-cards .address"]).to_have_text([""] * 10)
+    await teacher.press("Try the rest again")
+    await teacher.says("#sheet", "12 cards")
+    await teacher.press("Done")
+    await teacher.press("Close", "#confirm")
+    await teacher.says("#counts", "12 away")
+
+    await teacher.page.goto("/class")
+    await teacher["#pasted"].fill("id\npupil3\n")
+    await teacher.says("#summary", "1 id exists already")
+    await teacher.press("Add 1 person")
+    await teacher.says("#sheet", "keep the password that they had: pupil3")
+    await teacher.press("Give them new passwords")
+    await teacher.press("Reset", "#confirm")
+    await teacher.says("#sheet", "1 card")
+    pupil = await Program.log_in(site, "pupil3", (await logins(teacher))["pupil3"])
+    assert pupil.welcome["user"] == "pupil3"
