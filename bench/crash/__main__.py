@@ -56,7 +56,7 @@ def _print(report: Report) -> None:
     figures = {
         **dict(sorted(report.faults.items())),
         **{f"changes at the table `{table}`": changes for table, changes in report.changes.items()},
-        "migrations cut short": report.migrations_cut_short,
+        **{f"kills in migration {number}": kills for number, kills in sorted(report.migrations_cut_short.items())},
         "games replayed": tally.games,
         "steps stored": tally.rows,
         "steps acknowledged": tally.acknowledged,
@@ -65,6 +65,8 @@ def _print(report: Report) -> None:
         "commands left in doubt": tally.in_doubt,
         "of those, stored": tally.in_doubt_and_stored,
         "rated results": tally.rated,
+        "corrections of rated results": tally.corrections,
+        "an organiser's pauses, resumptions, clocks and results": tally.orders,
         "fallen flags": tally.flags,
         "turns timed over an outage": tally.timed_over_an_outage,
         "moves by the computer": tally.computers_moves,

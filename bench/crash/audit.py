@@ -33,37 +33,38 @@ class Audit:
         self._ladder = Ladder(ledger)
         self._passwords = Passwords(ledger, self.tally)
         self._imports = Imports(ledger, self.tally)
-        self._unfinished: set[int] = set()
 
     async def check(self, *, everything: bool = False) -> Snapshot:
         ledger = self._ledger
-        # A flag can end a game that nobody looks at.
-        numbers = set(ledger.games) if everything else ledger.touched | self._unfinished
+        numbers = set(ledger.games) if everything else ledger.touched
         ledger.touched = set()
         due, users = {number: self._due(number) for number in numbers}, set(ledger.users)
         made = ledger.made | {Thing("game", number) for number in numbers}
         removed = {thing for thing, attempts in ledger.removals.items() if any(each.stored for each in attempts)}
         passwords, uploads = self._passwords.due(), self._imports.due()
-        importers = {upload.user for upload in ledger.uploads}
-        snapshot = await asyncio.to_thread(
-            read_snapshot, self._db, None if everything else numbers, importers, self._replays
-        )
+        known = None if everything else {number: len(replay.rows) for number, replay in self._replays.items()}
+        snapshot = await asyncio.to_thread(read_snapshot, self._db, numbers, known)
         self._check_removals(snapshot, made, removed)
+        replays = {}
         for number, record in snapshot.games.items():
             if replay := self._replay(record, snapshot):
-                evidence = due.get(number, Evidence())
-                self._check_acknowledged(record, replay, evidence)
-                self._check_shown(record, replay, evidence)
-                if not self._imports.take(record):
-                    self._check_asked_for(record, replay)
+                replays[number] = replay
+            await asyncio.sleep(0)
+        self._ladder.check(snapshot, replays)
+        for number, replay in replays.items():
+            record, evidence = snapshot.games[number], due.get(number, Evidence())
+            self._check_acknowledged(record, replay, evidence)
+            self._check_shown(record, replay, evidence)
+            self._check_orders(record, replay, evidence)
+            if not self._imports.take(record):
+                self._check_asked_for(record, replay)
             await asyncio.sleep(0)
         for user in users - snapshot.users.keys():
             ledger.report(Breach.LOST, f"{user} logged in, and is not stored")
         self._check_starts(snapshot)
         self._imports.check(uploads)
         await self._passwords.check(snapshot, passwords)
-        rated = [game for n, game in snapshot.games.items() if n in self._replays and self._replays[n].is_rated]
-        self._ladder.check(snapshot, rated, complete=everything)
+        self.tally.corrections = self._ladder.corrections
         self.tally.games, self.tally.rated = len(self._replays), len(self._ladder.rated)
         return snapshot
 
@@ -71,7 +72,8 @@ class Audit:
         evidence = self._ledger.games[number]
         first, self._sightings_checked[number] = self._sightings_checked[number], len(evidence.sightings)
         stored = [attempt for attempt in evidence.attempts if attempt.stored]
-        return Evidence(stored, evidence.sightings[first:], dict(evidence.names))
+        orders = [order for order in evidence.orders if order.stored]
+        return Evidence(stored, evidence.sightings[first:], dict(evidence.names), orders)
 
     def _check_removals(self, snapshot: Snapshot, made: set[Thing], removed: set[Thing]) -> None:
         for kind, key in made - snapshot.things:
@@ -106,7 +108,8 @@ class Audit:
         result = replay.game.result and str(replay.game.result)
         if record.result != result or any(seat.finished != bool(result) for seat in record.seats):
             self._report(Breach.REPLAY, record, f"its steps lead to {result}, not to {record.result} {record.seats}")
-        (self._unfinished.add if replay.is_rated and not result else self._unfinished.discard)(record.number)
+        if record.is_paused != replay.is_paused:
+            self._report(Breach.REPLAY, record, "its steps and the table `pauses` differ on whether it is paused")
         while self._checks_clocks and replay.charges:
             self._check_clock(record, replay.charges.pop())
         return replay
@@ -124,14 +127,21 @@ class Audit:
 
     def _check_shown(self, record: Record, replay: Replay, due: Evidence) -> None:
         self.tally.shown += len(due.sightings)
-        changes = {
-            colour: {"before": seat.rating_before, "after": seat.rating_after}
-            for colour, seat in zip(("white", "black"), record.seats, strict=False)
-        }
         for user, step, picture in due.sightings:
             stored = replay.pictures[step] if step < len(replay.pictures) else []
-            if not any(picture.items() <= (each | {"rating_changes": changes}).items() for each in stored):
+            changes = self._ladder.changes_since(record.number, step) or [{}]
+            stored = [each | {"rating_changes": change} for each in stored for change in changes]
+            if not any(picture.items() <= each.items() for each in stored):
                 self._report(Breach.LOST, record, f"{user} saw {picture} at step {step}; stored: {stored}")
+
+    def _check_orders(self, record: Record, replay: Replay, due: Evidence) -> None:
+        self.tally.orders += len(due.orders)
+        for words in Counter(order.word for order in due.orders) - replay.orders:
+            self._report(Breach.LOST, record, f"an organiser's `{words}` was acknowledged")
+        sent = self._ledger.games[record.number].orders
+        allowed = Counter(order.word for order in sent if order.stored or order.outcome is Outcome.UNKNOWN)
+        for words in replay.orders - allowed:
+            self._report(Breach.TWICE if allowed[words] else Breach.UNASKED, record, f"an organiser's `{words}`")
 
     def _check_asked_for(self, record: Record, replay: Replay) -> None:
         self.tally.computers_moves += len(replay.by_the_computer)

@@ -7,6 +7,7 @@ from random import Random
 from bench.crash.bot import Bot, Table, Way
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.ledger import Ledger
+from bench.crash.organisers import Pupil, Teacher
 from bench.crash.players import AgainstTheComputer, Flooder, MoverByRoutes, Opponent, Racer, Soloist, Spectator
 
 FLOOD = "flood"
@@ -30,6 +31,11 @@ def _on_the_web(table: Table) -> list[Bot]:
 
 def _by_a_seeks_id(table: Table) -> list[Bot]:
     return [Seeker(table, "host", "seek 7+1"), SeekTaker(table, "guest", f"{table.name}-host")]
+
+
+def _lesson(table: Table) -> list[Bot]:
+    pupils = [Pupil(table, role) for role in ("ann", "bob")]
+    return [*pupils, Teacher(table, pupils, "5+2 rated")]
 
 
 def _flood(table: Table) -> list[Bot]:
@@ -59,6 +65,7 @@ TABLES: Tables = PLAIN_TABLES | {
     "password": (0.15, lambda table: [Keyholder(table, "start")]),
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),
+    "lesson": (0.1, _lesson),
     FLOOD: (0.8, _flood),
 }
 

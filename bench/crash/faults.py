@@ -5,19 +5,16 @@ import contextlib
 import resource
 import sqlite3
 import subprocess
-import time
 from asyncio import to_thread
 from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from random import Random
 
 from bench.crash.ledger import Breach, Ledger, Outage, now_ms
-from bench.crash.link import logged_in
-from bench.crash.records import damage, reading
 from bench.crash.site import Server, Site
+from bench.crash.upgrades import Upgrades
 from bench.processes import Daemon, wait_for
 from server.play.live.playtime import GAP_MS
-from server.store.migrations import latest_version
 
 Fault = Callable[[], Awaitable[None]]
 
@@ -33,7 +30,7 @@ class Faults:
         self._site = site
         self._ledger = ledger
         self._chance = chance
-        self.migrations_cut_short = 0
+        self.upgrades = Upgrades(site, ledger, chance)
 
     def others(self) -> list[Fault]:
         """All that apply here, but for the plain kill."""
@@ -47,7 +44,7 @@ class Faults:
         if self._site.redis:
             faults += [self.kill_every_server, self.freeze_redis, self.kill_redis, self.kill_redis_and_server]
         else:
-            faults += [self.kill_during_start, self.kill_during_migration]
+            faults += [self.kill_during_start, self.kill_during_migration, self.kill_during_upgrade]
         return faults
 
     async def kill_server(self) -> None:
@@ -67,27 +64,10 @@ class Faults:
         await to_thread(server.start)
 
     async def kill_during_migration(self) -> None:
-        """Of a second, empty database, since the one in play has been migrated."""
-        site = self._site
-        file = site.folder / "migrating.db"
+        await self.upgrades.of_an_empty_database()
 
-        def empty_database() -> str:
-            for each in site.folder.glob("migrating.db*"):
-                each.unlink()
-            return site.database.empty_schema("migrating") if site.database else str(file)
-
-        db = await to_thread(empty_database)
-        with await to_thread(Server, site.folder, db) as server:
-            server.kill()
-            await to_thread(empty_database)
-            await to_thread(_kill_once_it_writes, server, db, self._chance.random())
-            self.migrations_cut_short += not await to_thread(_is_migrated, db)
-            await to_thread(server.start)
-            async with logged_in(server.port, "newcomer", Ledger()) as link:
-                replies = [await link.insist(line) for line in ("start", "e2e4", "top", "packs")]
-            flaws = await to_thread(damage, db)
-            if trouble := flaws + [str(reply) for reply in replies if reply["type"] != "ok"]:
-                self._ledger.report(Breach.SERVER, f"after a kill during migration: {trouble}")
+    async def kill_during_upgrade(self) -> None:
+        await self.upgrades.of_format_1()
 
     async def sigterm(self) -> None:
         """Each server in turn."""
@@ -226,31 +206,3 @@ class Faults:
         yield
         if process.poll() is None:
             resource.prlimit(process.pid, resource.RLIMIT_FSIZE, before)
-
-
-def _kill_once_it_writes(server: Server, db: str, how_far: float) -> None:
-    """MySQL shows each table as it is made. SQLite makes them in one transaction, soon after its log appears."""
-    server.launch()
-    if db.startswith("mysql://"):
-        with reading(db) as query:
-            query("COMMIT")  # within a transaction, MySQL would keep showing the tables that it first saw
-            _poll(lambda: len(query("SHOW TABLES")) > 10 * how_far)
-    else:
-        _poll(Path(f"{db}-wal").exists)
-        time.sleep(0.005 * how_far)
-    server.kill()
-
-
-def _poll(condition: Callable[[], bool]) -> None:
-    """Often, since a migration is over in milliseconds."""
-    gives_up = time.monotonic() + PATIENCE_S
-    while not condition() and time.monotonic() < gives_up:
-        time.sleep(0.001)
-
-
-def _is_migrated(db: str) -> bool:
-    with reading(db) as query:
-        tables = query("SHOW TABLES" if db.startswith("mysql://") else "SELECT name FROM sqlite_master")
-        return ("adjourn_migrations",) in tables and (latest_version(),) in query(
-            "SELECT version FROM adjourn_migrations"
-        )

@@ -85,6 +85,7 @@ class Evidence:
     attempts: list[Attempt] = field(default_factory=list)
     sightings: list[Sighting] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # acknowledged by `save`, by user
+    orders: list[Attempt] = field(default_factory=list)  # an organiser's, each in the words of its step
 
 
 @dataclass(slots=True)
@@ -105,7 +106,8 @@ def picture_of(message: Message) -> Message:
     picture = {name: message[name] for name in _PICTURE_FIELDS if name in message}
     if message.get("side"):  # spectators see no offers
         picture["offers"] = message["offers"]
-    if message.get("clocks") and not message["running"]:
+    # While the database is away the clocks stand in mid-turn, at a time that no step records.
+    if message.get("clocks") and not message["running"] and message["paused"] != "storage":
         picture["clocks"] = message["clocks"]
     return picture
 

@@ -3,7 +3,7 @@
 import contextlib
 import sqlite3
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 from urllib.parse import quote, urlsplit
@@ -42,6 +42,8 @@ class Record:
     result: str | None
     rows: list[Row] = field(default_factory=list)
     seats: list[Seat] = field(default_factory=list)  # by side
+    rated_from: list[tuple[int, ...]] = field(default_factory=list)  # by side: rating, deviation and volatility
+    is_paused: bool = False
 
 
 @dataclass
@@ -80,17 +82,15 @@ def reading(db: str) -> Iterator[Query]:
         yield query
 
 
-def read_snapshot(
-    db: str, numbers: Collection[int] | None, importers: Collection[str] = (), known: Collection[int] = ()
-) -> Snapshot:
-    """With all games, or with these and with any of an importer's that is not known: an import names no numbers."""
+def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, int] | None = None) -> Snapshot:
+    """With all games. Or, given the count of rows `known` of each, with `numbers` and all that are new or longer."""
     with reading(db) as query:
         among = "> 0"
-        if numbers is not None:
-            for user in importers:
-                imported = query(f"SELECT game FROM seats WHERE user_id = '{user}'")
-                numbers = [*numbers, *(game for (game,) in imported if game not in known)]
-            among = f"IN ({', '.join(map(str, [0, *numbers]))})"
+        if known is not None:
+            lengths = {number: 0 for (number,) in query("SELECT number FROM games")}
+            lengths |= query("SELECT game, MAX(number) FROM steps GROUP BY game")
+            changed = [number for number, rows in lengths.items() if known.get(number) != rows]
+            among = f"IN ({', '.join(map(str, [0, *numbers, *changed]))})"
         columns = "number, kind, rules_version, setup, material, players, started_ms, result"
         games = {row[0]: Record(*row) for row in query(f"SELECT {columns} FROM games WHERE number {among}")}
         steps = query(f"SELECT game, number, step, at_ms FROM steps WHERE game {among} ORDER BY 1, 2")
@@ -102,6 +102,13 @@ def read_snapshot(
         for game, *seat in seats:
             if game in games:
                 games[game].seats.append(Seat(*seat))
+        columns = "game, rating, deviation, volatility"
+        for game, *rating in query(f"SELECT {columns} FROM rating_bases WHERE game {among} ORDER BY game, side"):
+            if game in games:
+                games[game].rated_from.append(tuple(rating))
+        for (game,) in query(f"SELECT game FROM pauses WHERE game {among}"):
+            if game in games:
+                games[game].is_paused = True
         things = {Thing("game", number) for number in games}
         things |= {Thing("seek", token) for (token,) in query("SELECT token FROM challenges")}
         things |= {Thing("cookie", digest) for (digest,) in query("SELECT digest FROM cookies")}
@@ -120,11 +127,16 @@ def read_snapshot(
         )
 
 
+def tables_in(db: str, query: Query) -> list[str]:
+    text = "SHOW TABLES" if db.startswith("mysql://") else "SELECT name FROM sqlite_master WHERE type = 'table'"
+    return [table for (table,) in query(text)]
+
+
 def damage(db: str) -> list[str]:
     """What the database's own check finds wrong with its files."""
     with reading(db) as query:
         if db.startswith("mysql://"):
-            tables = ", ".join(table for (table,) in query("SHOW TABLES"))
+            tables = ", ".join(tables_in(db, query))
             return [f"{row[0]}: {row[3]}" for row in query(f"CHECK TABLE {tables}") if row[3] != "OK"]
         rows = query("PRAGMA integrity_check") + query("PRAGMA foreign_key_check")
         return [str(row) for row in rows if row != ("ok",)]

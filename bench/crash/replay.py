@@ -12,6 +12,7 @@ from server.games.registry import GAMES
 from server.games.views import seen_by
 
 _RULES = {game.kind: game for game in GAMES}
+_ORDERS = ("~pause", "~unpause", "~clock ", "ruling ")
 
 
 class Charge(NamedTuple):
@@ -20,6 +21,14 @@ class Charge(NamedTuple):
     row: Row
     since_ms: int
     charged_ms: int
+
+
+class Score(NamedTuple):
+    """What a rated game was worth from one step on."""
+
+    white: float | None  # None if it does not count
+    step: int
+    at_ms: int
 
 
 class Replay:
@@ -32,20 +41,22 @@ class Replay:
         self.rows: list[Row] = []
         self.pictures = [[self._picture()]]  # by step count; an offer adds a picture to the same count
         self.words: Counter[tuple[int, str]] = Counter()  # each row, as the count before it and the command for it
+        self.orders: Counter[str] = Counter()  # an organiser's rows, which `words` leaves out
         self.counted: list[str] = []  # the command for each step that counts
         self.by_the_computer: set[int] = set()  # the count before each of its moves
         self.charges: list[Charge] = []
+        self.scores: list[Score] = []
         self._clock_set_ms = record.started_ms
 
     @property
-    def is_rated(self) -> bool:
-        return isinstance(self.game, Match) and self.game.info.terms.rated
+    def is_paused(self) -> bool:
+        return isinstance(self.game, Match) and self.game.state().halted
 
     def advance(self, row: Row) -> None:
         """Raises if the row cannot follow those before it."""
         if row.number != len(self.rows) + 1:
             raise ValueError("the row before it is missing")
-        if self.game.result:
+        if self.game.result and not row.step.startswith("ruling "):
             raise ValueError("the game was already over")
         word = _command_for(row.step)
         if isinstance(self.game, Match):
@@ -53,7 +64,10 @@ class Replay:
         else:
             self.game.replay(row.step)
         self.rows.append(row)
-        self.words[len(self.counted), word] += 1
+        if row.step.startswith(_ORDERS):
+            self.orders[row.step.partition(" @")[0].removeprefix(UNCOUNTED)] += 1
+        else:
+            self.words[len(self.counted), word] += 1
         if not row.step.startswith(UNCOUNTED):
             self.counted.append(word)
             self.pictures.append([])
@@ -69,6 +83,8 @@ class Replay:
         match.replay(row.step)
         if match.state().clock_settings != before.clock_settings:
             self._clock_set_ms = row.at_ms
+        if match.result and match.info.terms.rated:
+            self.scores.append(Score(match.result.white_score, len(self.counted) + 1, row.at_ms))
 
     def _picture(self) -> Message:
         fields: Message = {}

@@ -15,6 +15,7 @@ from bench.crash.cast import FLOOD, TABLES, lay_table
 from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
 from bench.crash.ledger import Breach, Finding, Ledger, Thing
 from bench.crash.link import logged_in
+from bench.crash.organisers import appoint
 from bench.crash.records import damage, read_snapshot
 from bench.crash.site import Site, open_site
 from bench.crash.tally import Tally
@@ -39,7 +40,7 @@ class Plan:
 @dataclass
 class Report:
     faults: Counter[str] = field(default_factory=Counter)
-    migrations_cut_short: int = 0
+    migrations_cut_short: Counter[int] = field(default_factory=Counter)  # by number
     changes: dict[str, int] = field(default_factory=dict)  # that were acknowledged, by table
     tally: Tally = field(default_factory=Tally)
     findings: list[Finding] = field(default_factory=list)
@@ -55,6 +56,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
         faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         chance, audit = Random(plan.seed), _new_audit(site, ledger)
         schedule = _schedule(plan, faults, chance)
+        await asyncio.to_thread(appoint, site.db, ledger)
         everyone = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
         tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
         async with asyncio.TaskGroup() as group:
@@ -82,7 +84,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
     for log in folder.glob("adjourn-*.log"):
         if _has_a_traceback(log.read_text(errors="replace")):
             ledger.report(Breach.SERVER, f"{log.name} holds a traceback")
-    report.migrations_cut_short, report.findings = faults.migrations_cut_short, list(ledger.findings)
+    report.migrations_cut_short, report.findings = faults.upgrades.cut_short, list(ledger.findings)
     return report
 
 
@@ -128,7 +130,7 @@ async def _check_everything(site: Site, ledger: Ledger) -> Tally:
     """The server shows every game once more, and a new audit reads them all from their first step."""
     if not ledger.findings:
         games = defaultdict(list)
-        for number, record in (await asyncio.to_thread(read_snapshot, site.db, None)).games.items():
+        for number, record in (await asyncio.to_thread(read_snapshot, site.db)).games.items():
             if not ledger.may_be_gone(Thing("game", number)):
                 games[record.seats[0].user].append(number)
         await asyncio.gather(*(_load(site, ledger, user, numbers) for user, numbers in games.items()))

@@ -13,6 +13,8 @@ class Tally:
     in_doubt: int = 0
     in_doubt_and_stored: int = 0
     rated: int = 0
+    corrections: int = 0
+    orders: int = 0
     flags: int = 0
     timed_over_an_outage: int = 0
     computers_moves: int = 0

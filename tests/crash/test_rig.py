@@ -3,6 +3,7 @@
 from bench.crash.faults import SHORTEST_OUTAGE_S
 from bench.crash.ledger import Breach
 from bench.crash.rig import Plan, run
+from server.store.migrations import MIGRATIONS
 from tests.programs import require
 
 
@@ -16,19 +17,18 @@ async def assert_nothing_is_lost(plan, folder):
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
     assert report.tally.cookies and report.tally.seeks and report.tally.imported
+    if "kill_during_upgrade" in plan.only:
+        assert sorted(report.migrations_cut_short) == list(range(2, len(MIGRATIONS) + 1))
 
 
 async def test_sqlite_loses_nothing(tmp_path):
-    await assert_nothing_is_lost(
-        short("sqlite", 2, "lock_the_file", "fill_the_disk", "kill_during_migration"), tmp_path
-    )
+    await assert_nothing_is_lost(short("sqlite", 2, "lock_the_file", "fill_the_disk", "kill_during_upgrade"), tmp_path)
 
 
 async def test_mariadb_loses_nothing(tmp_path):
     require("mariadbd")
-    await assert_nothing_is_lost(
-        short("mariadb", 0, "cut_before_commit", "cut_after_commit", "kill_database", "refuse_steps"), tmp_path
-    )
+    faults = "cut_before_commit", "cut_after_commit", "kill_database", "refuse_steps", "kill_during_upgrade"
+    await assert_nothing_is_lost(short("mariadb", 0, *faults), tmp_path)
 
 
 async def test_three_servers_behind_haproxy_lose_nothing(tmp_path):
