@@ -14,7 +14,22 @@ from typing import Any
 
 import click
 
-from bench import cluster, evening, growth, idle, moves, neighbour, pairs, pgn, search, sokoban, spectators, storm, web
+from bench import (
+    cluster,
+    evening,
+    growth,
+    idle,
+    lesson,
+    moves,
+    neighbour,
+    pairs,
+    pgn,
+    search,
+    sokoban,
+    spectators,
+    storm,
+    web,
+)
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
 
@@ -42,6 +57,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
+    "lesson": lambda folder, o: lesson.run(folder, o.store, o.games or 50, o.rounds or 5, o.seconds or 4),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
     "growth": lambda folder, _: growth.run(folder),
@@ -71,12 +87,12 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs, spectators, neighbour and search.",
+    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament and search.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")
 @click.option(
-    "--games", type=_COUNT, help="Games at once, in idle, evening, storm, pairs, spectators, neighbour and cluster."
+    "--games", type=_COUNT, help="Games at once, in those that take --store and in cluster; in lesson, on each wall."
 )
 def main(names: Sequence[str], **given: Any) -> None:
     """Run the named benchmarks, or all of them. Each has its own default for rounds, seconds and games."""

@@ -4,7 +4,7 @@ import asyncio
 import threading
 import time
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from bench.load import PATIENCE_S, no_collections
 from bench.tables import Table, Timing
@@ -49,4 +49,13 @@ async def play_paced(tables: Sequence[Table], every_s: float, seconds: float) ->
                 await asyncio.to_thread(keep_time)
             finally:
                 stopped.set()
+    return moves
+
+
+async def play_until(work: asyncio.Future[Any], tables: Sequence[Table], every_s: float) -> list[Paced]:
+    """For as long as the work lasts, and to the end of that turn of the tables. Raises if the work does."""
+    moves = await play_paced(tables, every_s, every_s)
+    while not work.done():
+        moves += await play_paced(tables, every_s, every_s)
+    work.result()
     return moves

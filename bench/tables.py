@@ -10,8 +10,8 @@ from typing import NamedTuple, Self, cast
 from bench.games import Ply
 from bench.load import HOST, for_each
 
-ADDED_S = 5
-_CLOCK = f"60+{ADDED_S}"  # no flag falls in a run
+BASE_MINUTES, ADDED_S = 60, 5
+_CLOCK = f"{BASE_MINUTES}+{ADDED_S}"  # no flag falls in a run
 _LAST_LINE = re.compile(rb"^(?:ok(?: chess)?|\? .*|(error: .*))\r\n", re.MULTILINE)
 
 

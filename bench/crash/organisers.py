@@ -1,23 +1,18 @@
 """An organiser who steps into other people's games, and the pupils whom they pair."""
 
-import subprocess
-
+from bench import programs
 from bench.crash.bot import Bot, Table
 from bench.crash.ledger import Attempt, Ledger, Message, Outcome
 from bench.crash.link import code_of
 from bench.crash.players import Opponent
-from bench.processes import ADJOURN, clean_environment
+from bench.programs import ORGANISER
 
-ORGANISER = "organiser"
 RULINGS = ("1-0", "0-1", "1/2-1/2", "void")
 _RECENT_GAMES = 3
 
 
 def appoint(db: str, ledger: Ledger) -> None:
-    """From the shell, as an operator does."""
-    command = [ADJOURN, "user", "role", ORGANISER, "organiser", "--db", db]
-    printed = subprocess.run(command, env=clean_environment(), capture_output=True, text=True, check=True).stdout
-    ledger.passwords[ORGANISER].append(Attempt(printed.split()[1], 0, Outcome.ACKNOWLEDGED, stored=True))
+    ledger.passwords[ORGANISER].append(Attempt(programs.appoint(db), 0, Outcome.ACKNOWLEDGED, stored=True))
 
 
 class Organiser(Bot):
