@@ -307,6 +307,76 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''tournament'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournaments (
+    number BIGINT NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    format VARCHAR(191) NOT NULL,
+    length INTEGER NOT NULL,
+    is_manual SMALLINT NOT NULL,
+    break_s INTEGER NOT NULL,
+    noshow_s INTEGER NOT NULL,
+    terms VARCHAR(191) NOT NULL,
+    state VARCHAR(191) NOT NULL,
+    last_round INTEGER NOT NULL,
+    is_asked SMALLINT NOT NULL,
+    ending VARCHAR(191),
+    dated_ms BIGINT NOT NULL,
+    epoch BIGINT NOT NULL,
+    left_ms BIGINT,
+    since_ms BIGINT NOT NULL,
+    revision BIGINT NOT NULL,
+    version BIGINT NOT NULL,
+    UNIQUE (state, number)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS entrants (
+    tournament BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    user_id VARCHAR(191),
+    name VARCHAR(191) NOT NULL,
+    rating INTEGER NOT NULL,
+    start_rank INTEGER,
+    withdrawn VARCHAR(191),
+    joined_after INTEGER NOT NULL,
+    bye_round INTEGER NOT NULL,
+    version BIGINT NOT NULL,
+    PRIMARY KEY (tournament, number),
+    UNIQUE (user_id, tournament),
+    UNIQUE (tournament, version, number),
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pairings (
+    tournament BIGINT NOT NULL,
+    round INTEGER NOT NULL,
+    board INTEGER NOT NULL,
+    white INTEGER NOT NULL,
+    black INTEGER,
+    game BIGINT,
+    result VARCHAR(191),
+    is_late SMALLINT NOT NULL,
+    version BIGINT NOT NULL,
+    PRIMARY KEY (tournament, round, board),
+    UNIQUE (game),
+    UNIQUE (tournament, version, round, board),
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (4)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -609,5 +679,75 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (3)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''tournament'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournaments (
+    number BIGINT NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    format VARCHAR(191) NOT NULL,
+    length INTEGER NOT NULL,
+    is_manual SMALLINT NOT NULL,
+    break_s INTEGER NOT NULL,
+    noshow_s INTEGER NOT NULL,
+    terms VARCHAR(191) NOT NULL,
+    state VARCHAR(191) NOT NULL,
+    last_round INTEGER NOT NULL,
+    is_asked SMALLINT NOT NULL,
+    ending VARCHAR(191),
+    dated_ms BIGINT NOT NULL,
+    epoch BIGINT NOT NULL,
+    left_ms BIGINT,
+    since_ms BIGINT NOT NULL,
+    revision BIGINT NOT NULL,
+    version BIGINT NOT NULL,
+    UNIQUE (state, number)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS entrants (
+    tournament BIGINT NOT NULL,
+    number INTEGER NOT NULL,
+    user_id VARCHAR(191),
+    name VARCHAR(191) NOT NULL,
+    rating INTEGER NOT NULL,
+    start_rank INTEGER,
+    withdrawn VARCHAR(191),
+    joined_after INTEGER NOT NULL,
+    bye_round INTEGER NOT NULL,
+    version BIGINT NOT NULL,
+    PRIMARY KEY (tournament, number),
+    UNIQUE (user_id, tournament),
+    UNIQUE (tournament, version, number),
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pairings (
+    tournament BIGINT NOT NULL,
+    round INTEGER NOT NULL,
+    board INTEGER NOT NULL,
+    white INTEGER NOT NULL,
+    black INTEGER,
+    game BIGINT,
+    result VARCHAR(191),
+    is_late SMALLINT NOT NULL,
+    version BIGINT NOT NULL,
+    PRIMARY KEY (tournament, round, board),
+    UNIQUE (game),
+    UNIQUE (tournament, version, round, board),
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (4)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

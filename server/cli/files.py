@@ -1,9 +1,11 @@
-"""What the commands that read a file share: its name, and its encoding."""
+"""What the commands that read or write a file share: its name, its encoding, and standard output."""
 
 import contextlib
 import os
-from collections.abc import Callable
+import sys
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import click
 
@@ -28,6 +30,18 @@ def legible(name: Path | str) -> str:
         with contextlib.suppress(DecodingError):
             return printable(decode(os.fsencode(text) + b"\n").text)
     return printable(text.encode(errors="replace").decode())
+
+
+@contextlib.contextmanager
+def standard_output() -> Iterator[BinaryIO]:
+    """A file of our own, so that Python does not try a failed write again at exit."""
+    try:
+        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+            yield output
+    except BrokenPipeError:
+        raise click.exceptions.Exit(1) from None  # as after `| head`, where a message would be noise
+    except OSError as error:
+        raise click.ClickException(f"cannot write the export: {error.strerror}") from None
 
 
 def _to_encoding(context: click.Context, parameter: click.Parameter, name: str | None) -> str | None:

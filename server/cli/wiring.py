@@ -135,9 +135,9 @@ async def _open_app(settings: ServerSettings) -> AsyncIterator[App]:
             peers=node,
         )
         stack.push_async_callback(app.close)
-        app.start()
         if node:
             await node.join(app)
+        app.start()
         yield app
 
 

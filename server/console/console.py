@@ -10,6 +10,7 @@ from server.console.commands.members import MemberCommands
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
 from server.console.commands.talk import TalkCommands
+from server.console.commands.tournaments import TournamentCommands
 from server.console.controller import Controller
 from server.console.fanout import SpectatorFanout
 from server.console.fronts import Fronts
@@ -28,7 +29,7 @@ class Console:
         self._wording, self._fanout = Wording(), SpectatorFanout()
         fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         self._fronts, self._on_front_change = fronts, fronts.catch_up_soon
-        self.welcome = Welcome(app.lobby, app.library, app.kinds.values())
+        self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.kinds.values())
         self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
         starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
         keeping = KeepingCommands(app.kinds, app.supplies, app.library, app.accounts, fronts)
@@ -42,6 +43,7 @@ class Console:
             *keeping.table,
             *lobby.table,
             *club.table,
+            *TournamentCommands(app.tournaments, app.match_kinds).table,
             *TalkCommands(app.chat, app.safety).table,
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
             *MemberCommands(app.register, app.moderation).table,

@@ -2,7 +2,7 @@
 
 import math
 
-from server.console import views
+from server.console import tournament_views, views
 from server.console.messages import Notification
 from server.console.refusals import error_fields, message_of
 from server.games.interface import UNCOUNTED
@@ -75,6 +75,8 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
         case events.Reported(game, by, text):
             line = f"{by} reports game {game}{f': {text}' if text else '.'}"
             return Notification("report", [Text(line, report={"game": game, "by": by, "text": text})])
+        case events.TournamentNews():
+            return Notification("tournament", [tournament_views.news(event)])
         case events.Reminder():
             return Notification("elsewhere", [_reminder(event)])
         case events.ChallengeOpened(challenge):

@@ -64,6 +64,12 @@ class Flag(Action, frozen=True):
     """The side to move is out of time. Only the server says so."""
 
 
+class NoShow(Action, frozen=True):
+    """The side to move has let the time for its first move pass. Only the server says so."""
+
+    both: bool  # the other side is not there either
+
+
 class Resume(Action, frozen=True):
     """The clocks go on after an adjournment or a restart. Only the server says so."""
 

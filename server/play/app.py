@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random, SystemRandom
 
-from infra.long_work import LongWork
+from infra.long_work import LongWork, LongWorkOf
 from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf, Supplies
@@ -41,6 +41,11 @@ from server.play.people.roster import Roster
 from server.play.people.storage import StorageBound
 from server.play.safety import Safety
 from server.play.starter import Starter
+from server.play.tournaments.countdown import Countdown
+from server.play.tournaments.director import Directors
+from server.play.tournaments.pairer import Pairer
+from server.play.tournaments.records import Records
+from server.play.tournaments.service import Tournaments
 from server.play.wall import Wall
 from server.store.probe import probe_step
 from server.store.store import Store
@@ -121,6 +126,27 @@ class App:
             store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
         )
 
+        ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)
+        records = Records(store.tournaments, ranking)
+        pairer = Pairer(
+            store.tournaments,
+            store.open_matches,
+            records,
+            countdown,
+            self.match_kinds,
+            starter,
+            presence,
+            time,
+            ranking,
+        )
+        self._directors = Directors(
+            store.tournaments, store.people, records, pairer, countdown, live, self.referee, presence, time, hub, tasks
+        )
+        self.tournaments = Tournaments(
+            store.tournaments, records, self._directors, countdown, roles, roster, self._wall
+        )
+        self._has_peers = peers.exist
+
     def start(self) -> None:
         for work in (
             self.accounts.watch(),
@@ -128,6 +154,7 @@ class App:
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
             self._wall.forget_unwatched(),
+            self._directors.watch(has_peers=self._has_peers),
         ):
             self.tasks.start(work)
 

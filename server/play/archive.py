@@ -176,6 +176,15 @@ class Archive:
                 else:
                     yield text
 
+    async def export_games(self, numbers: Sequence[int], turn: str) -> AsyncIterator[str | Denial]:
+        """Chess games between two, in this order. One whose players were both removed gives why it is missing."""
+        jobs = self._turns.for_short_jobs(turn)
+        for number in numbers:
+            try:
+                yield await self._written(number, jobs)
+            except Denial as denial:
+                yield denial
+
     async def _oldest(self, holders: Sequence[str | None], since_ms: int, after: int) -> dict[int, str | None]:
         """A page of each id's games, with an id that holds each. None holds the games between two."""
         page = partial(self._dao.oldest, kind=ChessGame.kind, since_ms=since_ms, after=after, most=_GAMES_A_PAGE)

@@ -99,6 +99,27 @@ class Why(Enum):
     PLAYER_SUSPENDED = Code.NOT_ALLOWED  # name
     NO_REPORT = Code.BAD_ARGUMENT  # game
 
+    NO_SUCH_TOURNAMENT = Code.BAD_ARGUMENT  # tournament
+    NO_SUCH_ROUND = Code.BAD_ARGUMENT  # last
+    TOURNAMENT_NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    TOURNAMENT_SETTING = Code.BAD_ARGUMENT  # setting, least, most
+    TOURNAMENT_COLOUR = Code.BAD_ARGUMENT
+    ARENA_HAS_NO_ROUNDS = Code.BAD_ARGUMENT
+    TOO_MANY_TOURNAMENTS = Code.NOT_ALLOWED  # most
+    TOURNAMENT_NOT_STARTED = Code.NOT_ALLOWED  # tournament
+    TOURNAMENT_STARTED = Code.NOT_ALLOWED
+    TOURNAMENT_OVER = Code.NOT_ALLOWED  # tournament
+    TOURNAMENT_BUSY = Code.BUSY
+    TOURNAMENT_REMATCH = Code.NOT_ALLOWED
+    TOO_FEW_ENTRANTS = Code.NOT_ALLOWED
+    FIELD_CLOSED = Code.NOT_ALLOWED
+    FIELD_FULL = Code.NOT_ALLOWED  # most
+    NOT_ENTERED = Code.BAD_ARGUMENT  # name
+    ENTRY_RATE = Code.TOO_FAST
+    NO_ROUND_FOR_A_BYE = Code.NOT_ALLOWED
+    ROUND_RUNNING = Code.GAME_RUNNING  # round, games
+    TIE_BREAKS_FAILED = Code.BUSY  # cause
+
 
 class Denial(Refusal):
     """A refusal of the core's. Its `message` is only the name of its reason."""

@@ -6,12 +6,13 @@ from enum import StrEnum
 from msgspec import Struct
 
 from server.games.match.results import MatchResult
-from server.games.match.state import MatchState, StepKind
+from server.games.match.state import MatchInfo, MatchState, StepKind
 from server.games.match.terms import Terms
 from server.games.views import Result, View
 from server.play.denials import Denial
 from server.store.ratings import Change
 from server.store.talk import TalkLine
+from server.store.tournament_rows import TournamentEnding, Withdrawal
 from server.store.users import Account, User
 
 
@@ -171,6 +172,36 @@ class Reported(Event, frozen=True):
     text: str
 
 
+class TournamentNews(Event, frozen=True):
+    """Each server tells those of a tournament's players who are connected to it."""
+
+    tournament: int
+    name: str
+    round: int
+
+
+class RoundOver(TournamentNews, frozen=True):
+    starts_in_ms: int | None  # the next one; None if that waits for an organiser
+
+
+class GivenBye(TournamentNews, frozen=True):
+    points: float
+
+
+class Withdrawn(TournamentNews, frozen=True):
+    why: Withdrawal
+
+
+class TournamentFinished(TournamentNews, frozen=True):
+    ending: TournamentEnding
+
+
+class PairingFailed(TournamentNews, frozen=True):
+    """For an organiser. It is tried again."""
+
+    cause: str
+
+
 class ChallengeOpened(Event, frozen=True):
     challenge: Challenge
 
@@ -214,6 +245,13 @@ class WentOffline(Event, frozen=True):
     user: User
 
 
+class GameFinished(Event, frozen=True):
+    """This server has stored the result of a game with two sides, or a correction of it."""
+
+    game: int
+    info: MatchInfo
+
+
 class SaidElsewhere(Event, frozen=True):
     """On another server. The chat passes it on to those who may hear it."""
 
@@ -235,7 +273,7 @@ class StepFailed(Event, frozen=True):
 # Those that go from one server to another, as JSON.
 SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
-    | Reported | ChallengeOpened | ChallengeClosed
+    | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, or a user's id
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

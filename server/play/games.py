@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from msgspec import Struct
 
-from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, Play, Resume
+from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -31,7 +31,7 @@ from server.store.users import User
 Look = Callable[[Game], Sequence[View]]
 
 _UNKNOWN = -1
-_NOT_FOR_PLAYERS = (Flag, Resume, Arbitration)
+_NOT_FOR_PLAYERS = (Flag, NoShow, Resume, Arbitration)
 
 
 def board(game: Game) -> Sequence[View]:

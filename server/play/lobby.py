@@ -98,6 +98,8 @@ class Lobby:
         match, side = snapshot.match, snapshot.side
         if not (match and match.over) or match.info.computer or side is None:
             raise Denial(Why.NO_REMATCH)
+        if match.info.tournament:
+            raise Denial(Why.TOURNAMENT_REMATCH)
         if (opponent := (await self._games.players(game)).get(1 - side)) is None:
             raise Denial(Why.OPPONENT_REMOVED, name=match.info.players[1 - side])
         async with self._matching[game]:

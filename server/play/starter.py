@@ -14,6 +14,7 @@ from infra.tasks import BackgroundTasks
 from server.games.interface import Game, Origin, Setup
 from server.games.match.kinds import MatchKinds
 from server.games.match.match import Match
+from server.games.match.state import TournamentGame
 from server.games.match.terms import Terms
 from server.play.denials import Why
 from server.play.events import GameStarted
@@ -40,6 +41,7 @@ class NewMatch(NamedTuple):
     terms: Terms
     players: Sequence[User]  # by side
     answers: Sequence[int] = ()  # the tokens of challenges that must still be open, and that close with it
+    tournament: TournamentGame | None = None
 
 
 class Starter:
@@ -135,7 +137,10 @@ class Starter:
 
     async def _prepare(self, new: NewMatch, ratings: Sequence[Rating], runner: Runner) -> tuple[NewGame, Match]:
         terms, rules, names = new.terms, self._kinds[new.terms.kind], [user.name for user in new.players]
-        setup = rules.setup_for(terms, terms.title(names), self._chance, ratings=[*map(str, ratings)] or None)
+        title, more = terms.title(names), dict[str, object](ratings=[*map(str, ratings)] or None)
+        if event := new.tournament:
+            title, more["tournament"] = f"{title}, {event.name}, round {event.round}", event._asdict()
+        setup = rules.setup_for(terms, title, self._chance, **more)
         match = await runner.run(rules, Origin(setup.facts, names, started_ms := calendar_ms()))
         seats = {user.id: side for side, user in enumerate(new.players)}
         game = NewGame(

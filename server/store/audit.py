@@ -30,6 +30,7 @@ class Deed(StrEnum):
     SUSPEND = "suspend"
     UNSUSPEND = "unsuspend"
     CLOSE_REPORTS = "close-reports"
+    TOURNAMENT = "tournament"
 
 
 class LogEntry(NamedTuple):

@@ -12,6 +12,7 @@ from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
 from server.store.ratings import loaded_rating
+from server.store.scores import withdraw_everywhere
 from server.store.users import (
     NOTE_ACCOUNT_CHANGE,
     PROFILE_COLUMNS,
@@ -89,7 +90,7 @@ class PeopleDao:
         return await self._change_players([user_id], lambda _: write(), [log])
 
     async def suspend(self, user_ids: Sequence[str], until_ms: int, log: Sequence[LogEntry]) -> bool:
-        """It ends their logins, and closes their challenges."""
+        """It ends their logins, closes their challenges, and withdraws them from tournaments."""
 
         def write(versions: Mapping[str, int]) -> Transaction[None]:
             yield from set_in_profiles(self._database.dialect, user_ids, "suspended_until_ms", until_ms)
@@ -97,6 +98,7 @@ class PeopleDao:
                 yield Sql("UPDATE users SET stamp = ? WHERE id = ?", (version, user_id))
             for table, column in (("cookies", "user_id"), ("challenges", "challenger"), ("challenges", "opponent")):
                 yield Sql(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
+            yield from withdraw_everywhere(user_ids)
 
         return await self._change_players(user_ids, write, log)
 

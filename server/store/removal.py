@@ -8,6 +8,7 @@ from typing import TypeVar
 from infra.database import Database
 from infra.sql import Sql, Transaction, marks, query
 from server.store.dialects import for_update
+from server.store.scores import forget_entrant, void_unfinished
 from server.store.users import NOTE_ACCOUNT_CHANGE
 
 T = TypeVar("T")
@@ -88,9 +89,11 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
         own = [game for (game,) in (yield Sql(f"SELECT game {these} AND NOT {_IS_SHARED}", (user_id, *games)))]
         yield Sql(f"DELETE {these}", (user_id, *games))
     if own:
+        yield from void_unfinished(own)
         yield Sql(f"DELETE FROM games WHERE number IN {marks(len(own))}", own)
     if (yield Sql("SELECT 1 FROM seats WHERE user_id = ? LIMIT 1", (user_id,))):
         return len(own), False
+    yield from forget_entrant(user_id)
     yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
     yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
     return len(own), True

@@ -15,6 +15,7 @@ from server.store.bests import StoredBest, write_bests
 from server.store.corrections import Correction, correct
 from server.store.pauses import write_pause
 from server.store.ratings import rate
+from server.store.scores import Score, write_score
 
 
 @dataclass(slots=True)
@@ -27,6 +28,7 @@ class StepEffects:
     sets_aside: bool = False  # the game leaves its players' front
     correction: Correction | None = None  # in place of `rated_score`, if the game had a result already
     paused: bool | None = None  # by an organiser; None if that stays as it is
+    score: Score | None = None  # in a tournament
     log: LogEntry | None = None
 
 
@@ -77,4 +79,6 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
     for game, each in effects.items():
         if each.correction:
             yield from correct(dialect, game, each.correction)
+        if each.score:
+            yield from write_score(game, each.score)
     yield from write_log([each.log for each in effects.values() if each.log])

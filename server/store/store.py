@@ -26,6 +26,7 @@ from server.store.ratings import RatingDao
 from server.store.reports import ReportDao
 from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
+from server.store.tournaments import TournamentDao
 from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
 
@@ -52,6 +53,7 @@ class Store:
         self.audit = AuditDao(database, commits)
         self.open_matches = OpenMatchDao(database)
         self.careers = CareerDao(database)
+        self.tournaments = TournamentDao(database, commits)
 
     @classmethod
     async def open(cls, database: Database) -> Self:

@@ -29,6 +29,7 @@ from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.organiser_routes import OrganiserRoutes
 from server.web.pgn import PgnRoutes
+from server.web.tournament_routes import TournamentRoutes
 from server.web.websocket import WebSocketConnection
 from server.wire import listen
 
@@ -82,7 +83,8 @@ class WebServer:
         games = GameRoutes(calls, core.kinds, core.games, core.browsers, core.presence, core.admission, self._assets)
         actors = Actors(core.browsers, core.presence, core.admission)
         organising = OrganiserRoutes(actors, core.roles, core.enrolment, core.directory, self._addresses)
-        for routes in (logins, games, organising, PgnRoutes(core.archive, core.browsers, self._assets)):
+        tournaments = TournamentRoutes(actors, core.tournaments, core.archive)
+        for routes in (logins, games, organising, tournaments, PgnRoutes(core.archive, core.browsers, self._assets)):
             app.add_routes(routes.table())
         for name in self._assets.page_names - {"home", *core.kinds}:
             app.router.add_get(f"/{name}", partial(self._page, name))

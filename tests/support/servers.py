@@ -47,10 +47,10 @@ class LocalServer(Door):
         node = self.node = self._redis and Node(store, RedisAddress("127.0.0.1", self._redis.port))
         as_a_node = {"peers": node, "time": node.time} if node else {}
         self.app = App(store, WorkerPool(), self._games, **self._options, **as_a_node)
-        self.app.start()
         self.console = Console(self.app)
         if node:
             await node.join(self.app)
+        self.app.start()
         self.running = True
         self._lines = LineServer(self.console)
         self.port = await self._lines.listen("127.0.0.1", self.port)

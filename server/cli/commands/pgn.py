@@ -2,7 +2,6 @@
 
 import asyncio
 import os
-import sys
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -12,7 +11,7 @@ import click
 
 from infra.database import Driver
 from infra.sql import StorageError
-from server.cli.files import encoding_setting, legible
+from server.cli.files import encoding_setting, legible, standard_output
 from server.cli.progress import Meter
 from server.cli.running import run_with_store
 from server.cli.settings import F, WholeNumber, database_setting, setting
@@ -130,8 +129,7 @@ def export(users: Sequence[User], between_two: bool, since: datetime | None, dri
                     why = f"{user.name} has just been removed, or given a new password"
                     raise click.ClickException(f"the export is incomplete: {why}")
 
-        # A file of our own, so that Python does not try a failed write again at exit.
-        with open(sys.stdout.fileno(), "wb", closefd=False) as output:
+        with standard_output() as output:
             async for game in _archive(store).export_pgn(
                 *(user.id for user in users), between_two=between_two, since_ms=since_ms
             ):
@@ -141,12 +139,7 @@ def export(users: Sequence[User], between_two: bool, since: datetime | None, dri
                 output.write(views.exported(game).encode())
         await confirm_the_owners()
 
-    try:
-        run_with_store(driver, write)
-    except BrokenPipeError:
-        sys.exit(1)  # as after `| head`, where a message would be noise
-    except OSError as error:
-        raise click.ClickException(f"cannot write the games: {error.strerror}") from None
+    run_with_store(driver, write)
     if damaged:
         click.echo("\n".join(damaged), err=True)
         raise click.ClickException(f"{counted(len(damaged), 'game')} could not be exported")

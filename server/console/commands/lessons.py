@@ -61,7 +61,8 @@ _RESUME = Manual(
 _RESULT = Manual(
     "result NUMBER 1-0|0-1|1/2-1/2|void",
     "end a game, or correct its result",
-    "Ratings move by the difference. A void game counts for nothing.",
+    "Ratings move by the difference. A void game counts for nothing.\n"
+    "In a tournament, `+/-`, `-/+` and `-/-` enter a forfeit, which is not rated.",
 )
 _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", "give a side more time, or take some away")
 
@@ -128,6 +129,7 @@ class LessonCommands:
             what = f"{quoted(ruling)} is no result" if ruling else "which result"
             raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{_RESULT.usage}`")
         stepped, outcome = await self._arbiter.rule(session.actor, game, ruling), RULINGS[ruling].outcome
+        outcome = ruling if RULINGS[ruling].is_forfeit else outcome
         lines = [f"Game {game} {'now has' if stepped.step else 'already has'} the result {outcome}."]
         if stepped.match and stepped.rating_changes:
             players = stepped.match.info.players

@@ -24,6 +24,7 @@ _TERMINATIONS: dict[str, str] = {
     Ending.TIME: "time forfeit",
     Ending.ABANDONMENT: "abandoned",
     Ending.ABORTED: "abandoned",
+    Ending.FORFEIT: "abandoned",
     Ending.RULING: "adjudication",
     ChessEnding.POINTS: "adjudication",
 }
@@ -59,6 +60,8 @@ def match_pgn(
     if info.ratings:
         white, black = (rating.rstrip("?") for rating in info.ratings)
         tags |= {"Event": "Adjourn rated game", "WhiteElo": white, "BlackElo": black}
+    if event := info.tournament:
+        tags |= {"Event": event.name, "Round": str(event.round), "Board": str(event.board)}
     if info.computer:
         tags[("WhiteType", "BlackType")[info.computer.side]] = "program"
     if clock := info.terms.clock:

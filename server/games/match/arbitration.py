@@ -15,7 +15,9 @@ def words_for(action: Arbitration, now: MatchState, result: MatchResult | None) 
     """None if the game already is as the action would leave it."""
     match action:
         case Rule(ruling):
-            return None if result and result.outcome == RULINGS[ruling].outcome else f"ruling {ruling}"
+            if RULINGS[ruling].is_forfeit and not now.info.tournament:
+                raise Refusal(Code.BAD_ARGUMENT, "only a tournament game can be forfeited", "no-tournament-game")
+            return None if result and result.ruling == ruling else f"ruling {ruling}"
         case CorrectClock(side, added_ms):
             _check_clock(now, side, added_ms)
             return f"~clock {side} {added_ms}"

@@ -22,6 +22,7 @@ from server.games.actions import (
     Decline,
     End,
     Flag,
+    NoShow,
     Offer,
     Play,
     Propose,
@@ -30,8 +31,19 @@ from server.games.actions import (
 )
 from server.games.interface import Answer, Game, Origin, Question, Setup, Supplies
 from server.games.match import arbitration
-from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, RULINGS, Ending, MatchResult, lost, spared
-from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind
+from server.games.match.results import (
+    ABORTED,
+    AGREED,
+    BOTH_FORFEIT,
+    FORFEITS,
+    NAME_OF_SIDE,
+    RULINGS,
+    Ending,
+    MatchResult,
+    lost,
+    spared,
+)
+from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
 from server.games.refusal import Code, Refusal
@@ -70,7 +82,8 @@ class Match(Game):
     def __init__(self, origin: Origin) -> None:
         facts = origin.facts["match"]
         computer = ComputerSeat(**facts["computer"]) if "computer" in facts else None
-        self.info = MatchInfo(origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer)
+        event = TournamentGame(**facts["tournament"]) if "tournament" in facts else None
+        self.info = MatchInfo(origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer, event)
         self.plies: list[Ply] = []
         control = self.info.terms.clock
         self._version: int = facts.get("version", 1)
@@ -145,11 +158,12 @@ class Match(Game):
 
     def state(self) -> MatchState:
         """With the clocks as the last step left them."""
-        clocks, going = self._clocks, self.result is None
+        clocks, going, event = self._clocks, self.result is None, self.info.tournament
+        noshow_ms = 1000 * event.noshow_s if event and going and not (self._begun or self._halted) else None
         return MatchState(
             self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
-            self._adjourned and going, self._halted and going, going and not self._begun, not going,
-            self._offers if going else {},
+            self._adjourned and going, self._halted and going, going and not (self._begun or event), not going,
+            self._offers if going else {}, noshow_ms or None,
         )  # fmt: skip
 
     def apply(self, action: Action, context: Context) -> Answer:
@@ -256,6 +270,12 @@ class Match(Game):
 
     def _words_for(self, action: Action, side: int) -> str | None:
         match action:
+            case Abort() | Propose(Offer.TAKEBACK | Offer.ADJOURN) if self.info.tournament:
+                raise Refusal(
+                    Code.NOT_ALLOWED, "a tournament game cannot be aborted, taken back or adjourned", "tournament-game"
+                )
+            case NoShow(both):
+                return f"noshow {BOTH_FORFEIT if both and not self.plies else FORFEITS[self.turn]}"
             case Propose(offer):
                 return self._propose(offer, side)
             case Accept(offer):
@@ -389,7 +409,7 @@ class Match(Game):
                 return self._loss(int(side), Ending.ABANDONMENT)
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)
-            case ["ruling", ruling]:
+            case ["ruling" | "noshow", ruling]:
                 return RULINGS[ruling]
             case ["abort"]:
                 return ABORTED

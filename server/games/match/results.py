@@ -8,6 +8,9 @@ from server.games.views import Result
 
 NAME_OF_SIDE = ("white", "black")
 DRAW = "1/2-1/2"
+VOID = "void"
+FORFEITS = ("-/+", "+/-")  # by the side that forfeits
+BOTH_FORFEIT = "-/-"
 
 
 class Ending(StrEnum):
@@ -20,6 +23,7 @@ class Ending(StrEnum):
     AGREEMENT = "agreement"
     ABORTED = "aborted"
     RULING = "ruling"
+    FORFEIT = "forfeit"  # in a tournament: the game was not played, and is not rated
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +37,17 @@ class MatchResult(Result):
         if self.winner is None:
             return 0.5 if self.outcome == DRAW else None
         return 1 - self.winner
+
+    @property
+    def is_forfeit(self) -> bool:
+        return self.ending == Ending.FORFEIT
+
+    @property
+    def ruling(self) -> str:
+        """The word that an organiser would rule it with, which is also how a tournament keeps it."""
+        if self.is_forfeit:
+            return BOTH_FORFEIT if self.winner is None else FORFEITS[1 - self.winner]
+        return VOID if self.white_score is None else self.outcome
 
     def fields(self) -> Mapping[str, object]:
         winner = None if self.winner is None else NAME_OF_SIDE[self.winner]
@@ -56,7 +71,10 @@ RULINGS = {
     "1-0": won(0, "by an organiser's ruling", Ending.RULING),
     "0-1": won(1, "by an organiser's ruling", Ending.RULING),
     DRAW: drawn("by an organiser's ruling", Ending.RULING),
-    "void": MatchResult("*", "Void by an organiser's ruling", Ending.RULING),
+    VOID: MatchResult("*", "Void by an organiser's ruling", Ending.RULING),
+    FORFEITS[0]: won(1, "by forfeit", Ending.FORFEIT),
+    FORFEITS[1]: won(0, "by forfeit", Ending.FORFEIT),
+    BOTH_FORFEIT: MatchResult("*", "Both sides forfeit", Ending.FORFEIT),
 }
 
 # How the other side wins, and what the loser did.

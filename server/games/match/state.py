@@ -11,12 +11,24 @@ from msgspec.structs import replace
 from server.games.actions import Offer
 from server.games.match.results import NAME_OF_SIDE
 from server.games.match.terms import Terms
+from server.games.text import counted
 from server.games.views import Sided, Style, View
 
 
 class ComputerSeat(NamedTuple):
     side: int
     level: int
+
+
+class TournamentGame(NamedTuple):
+    """A game's place in a tournament. Such a game cannot be aborted, taken back or adjourned."""
+
+    tournament: int
+    name: str
+    round: int
+    board: int
+    noshow_s: int  # that each side has for its first move; 0 for no limit
+    paired_ms: int | None  # in play time. None if the players were not yet back from a restart
 
 
 class MatchInfo(NamedTuple):
@@ -26,6 +38,7 @@ class MatchInfo(NamedTuple):
     terms: Terms
     ratings: Sequence[str] | None  # as they stood at its start
     computer: ComputerSeat | None
+    tournament: TournamentGame | None = None
 
 
 class StepKind(StrEnum):
@@ -60,8 +73,14 @@ class MatchState(Struct, Sided, frozen=True):
     can_abort: bool
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
+    first_move_ms: int | None = None  # left before the side to move forfeits. No clock ticks meanwhile
     held: Pause | None = None  # why the server keeps the clocks from running: a restart, or its database is away
     side: int | None = None  # of whoever sees this
+
+    @property
+    def timed(self) -> bool:
+        """Whether, by the rules, the side to move can run out of time."""
+        return self.ticking or self.first_move_ms is not None
 
     @property
     def running(self) -> int | None:
@@ -69,7 +88,7 @@ class MatchState(Struct, Sided, frozen=True):
 
     @property
     def paused(self) -> Pause | None:
-        if self.ticking:
+        if self.timed:
             return self.held
         if self.halted:
             return Pause.ORGANISER
@@ -77,6 +96,8 @@ class MatchState(Struct, Sided, frozen=True):
 
     def at(self, spent_ms: int, held: Pause | None) -> Self:
         """Once the side to move has thought for so long."""
+        if self.first_move_ms is not None:
+            return replace(self, first_move_ms=max(0, self.first_move_ms - spent_ms), held=held)
         if not (self.clocks and (spent_ms or held)):
             return self
         clocks = list(self.clocks)
@@ -96,11 +117,17 @@ class MatchState(Struct, Sided, frozen=True):
             lines.append(_PAUSES[paused])
         if self.offers and self.side is not None:
             lines += [self._offer_line(offer, by) for offer, by in self.offers.items()]
+        if event := self.info.tournament:
+            if self.first_move_ms is not None and not self.held:
+                name, seconds = self.info.players[self.turn], counted(round(self.first_move_ms / 1000), "second")
+                lines.append(f"{name} has {seconds} for a first move.")
+            elif self.over:
+                lines.append(f"`tournament standings {event.tournament}` shows how {event.name} stands.")
         return lines
 
     def fields(self) -> Mapping[str, object]:
         info, running = self.info, self.running
-        return {
+        fields: dict[str, object] = {
             "players": _by_colour(info.players),
             "ratings": _by_colour(info.ratings),
             "side": None if self.side is None else NAME_OF_SIDE[self.side],
@@ -113,6 +140,10 @@ class MatchState(Struct, Sided, frozen=True):
             "offers": {} if self.side is None else {offer: NAME_OF_SIDE[by] for offer, by in self.offers.items()},
             "can_abort": self.can_abort,
         }
+        if event := info.tournament:
+            place = {"number": event.tournament, "name": event.name, "round": event.round, "board": event.board}
+            fields |= {"in_tournament": place, "first_move_ms": self.first_move_ms}
+        return fields
 
     def _offer_line(self, offer: Offer, by: int) -> str:
         verb, what = _OFFERS[offer]
@@ -133,6 +164,8 @@ class Introduction(Struct, Sided, frozen=True):
         info = self.info
         white, black = [f"{n} ({info.ratings[side]})" if info.ratings else n for side, n in enumerate(info.players)]
         line = f"{white} has White and {black} has Black; {info.terms.summary}."
+        if event := info.tournament:
+            line = f"Round {event.round} of {event.name}, board {event.board}: {line}"
         return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
 
     def fields(self) -> Mapping[str, object]:

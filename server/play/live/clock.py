@@ -3,6 +3,8 @@
 Two things decide whether it runs. By the rules it ticks from each side's first move until an adjournment or the
 end. And after a restart the server holds it until the players are back. A hold can begin before the clock ticks:
 if Black returns first and makes the move that starts the clocks, White's must still wait.
+
+In a tournament it also times each side's first move, so that this limit stands still whenever a clock would.
 """
 
 from enum import Enum, auto
@@ -44,7 +46,7 @@ TRANSITIONS = {
 
 class GameClock:
     __slots__ = (
-        "_first_back_ms", "_left_ms", "_settings", "_started_ms", "_time", "flag_falls", "held", "running",
+        "_first_back_ms", "_left_ms", "_settings", "_started_ms", "_ticking", "_time", "flag_falls", "held", "running",
         "running_since", "state",
     )  # fmt: skip
 
@@ -55,6 +57,7 @@ class GameClock:
         self.flag_falls: int | None = None
         self.running_since = 0  # either side's, without a break
         self._settings = -1
+        self._ticking = False
         self._left_ms = self._started_ms = 0  # of the side to move
         self._first_back_ms: int | None = None
 
@@ -81,20 +84,23 @@ class GameClock:
 
     def follow(self, match: MatchState) -> None:
         """A step has just been stored, which is when the next clock starts."""
-        if match.clocks and match.clock_settings != self._settings:
-            self._settings, self._left_ms = match.clock_settings, match.clocks[match.turn]
-            self._started_ms = self._time.now_ms()
+        if match.clock_settings != self._settings:
+            self._settings, self._started_ms = match.clock_settings, self._time.now_ms()
+            self._left_ms = match.first_move_ms or (match.clocks[match.turn] if match.clocks else 0)
+            if not self._ticking:
+                self.running_since = self._started_ms
+        self._ticking = match.ticking
         if match.over:
             self.stop_for_good()
         elif match.ticking and self.running:
             self._set_the_flag()
         else:
-            self.fire(Trigger.TICK if match.ticking else Trigger.STOP)
+            self.fire(Trigger.TICK if match.timed else Trigger.STOP)
 
     def catch_up(self, match: MatchState, started_ms: int | None) -> None:
         """As `follow`, for steps read from the database. `started_ms` is what `start_to_store` gave for the last."""
         restarted_ms = self._time.restarted_ms
-        if restarted_ms is None or not match.ticking or match.clock_settings == self._settings:
+        if restarted_ms is None or not match.timed or match.clock_settings == self._settings:
             self.follow(match)
         elif started_ms is None or started_ms < restarted_ms:
             self.fire(Trigger.HOLD)
@@ -107,7 +113,7 @@ class GameClock:
 
     def start_to_store(self, match: MatchState, *, resumes: bool) -> int | None:
         """For other servers: when the clock starts that runs once the step which led to `match` is stored."""
-        if self._time.restarted_ms is None or not match.ticking or (self.held and not resumes):
+        if self._time.restarted_ms is None or not match.timed or (self.held and not resumes):
             return None
         return self._started_ms if match.clock_settings == self._settings else self._time.now_ms()
 

@@ -7,6 +7,7 @@ from server.play.live.game import LiveGame
 from server.store.audit import LogEntry
 from server.store.bests import StoredBest
 from server.store.corrections import Correction
+from server.store.scores import Score
 from server.store.steps import NewStep, StepEffects
 
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
@@ -32,10 +33,15 @@ def new_step(
 def _achieved(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:
     bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
     effects = StepEffects(str(state.result) if state.result else None, bests=bests)
-    if isinstance(state, Match) and state.result and state.info.terms.rated:
+    if not (isinstance(state, Match) and state.result):
+        return effects
+    if event := state.info.tournament:
+        effects.score = Score(event.tournament, state.result.ruling)
+    if state.info.terms.rated:
+        white_score = None if state.result.is_forfeit else state.result.white_score
         if live.result:
             at_start = [float(rating.rstrip("?")) for rating in state.info.ratings or ()]
-            effects.correction = Correction(state.result.white_score, at_start)
+            effects.correction = Correction(white_score, at_start)
         else:
-            effects.rated_score = state.result.white_score
+            effects.rated_score = white_score
     return effects

@@ -21,7 +21,7 @@ from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
-from server.play.events import GameGone, GameRef, SetAside, StepFailed, Stepped
+from server.play.events import GameFinished, GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock, Trigger
@@ -87,6 +87,8 @@ class LiveGames:
         live = self.open(number)
         if not (live.loaded or live.lock.locked):
             self._load(live, state)
+            if isinstance(state, Match) and (event := state.info.tournament) and event.paired_ms is None:
+                live.clock.fire(Trigger.HOLD)
             self._settle_on(live, state, Replayed(number))
         return live
 
@@ -210,6 +212,8 @@ class LiveGames:
         stepped = Stepped(live.ref, step, answer.views, shown, state.result, changes, request.side)
         self._publish(live, stepped, request.owner)
         self._hub.notify(MatchChanged(live, True))
+        if match.over:
+            self._hub.notify(GameFinished(live.number, match.info))
         return stepped
 
     def _take_note(self, live: LiveGame, step: str, match: MatchState) -> None:
@@ -218,7 +222,7 @@ class LiveGames:
             copy.add(step)
         if match.last_step is _RESUME:
             live.clock.fire(Trigger.RELEASE)
-            if not match.ticking:
+            if not match.timed:
                 self.back_since_restart.add(live.number)
         elif match.last_step is _ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
@@ -286,17 +290,18 @@ class LiveGames:
         live.ref, live.size = GameRef(state.kind, live.number, replayed.counted_steps), replayed.size
         if isinstance(state, Match):
             live.match = state.state()
-            live.clock.catch_up(live.match, replayed.clock_ms)
+            event = None if replayed.stored_steps else state.info.tournament
+            live.clock.catch_up(live.match, event.paired_ms if event else replayed.clock_ms)
             self._hub.notify(MatchChanged(live))
 
     def _waits_for_its_players(self, live: LiveGame, replayed: Replayed) -> bool:
         """Whether a match that comes into memory was cut off by a restart, and not merely left by its players."""
         assert isinstance(replayed.game, Match)
         match, restarted_ms = replayed.game.state(), self._time.restarted_ms
+        if match.timed:  # a running clock would have kept it in memory. Among peers, the stored start then decides
+            return True
         if not match.clocks or match.adjourned:
             return False
-        if match.ticking:  # a running clock would have kept it in memory. Among peers, the stored start then decides
-            return True
         # Outages are cut out of play time, so among peers this dates the restart too late, if anything. That is the
         # safe mistake: a game that began just after it waits for its players as well.
         restart_ms = self._started_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms

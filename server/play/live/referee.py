@@ -9,7 +9,7 @@ import math
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.games.actions import Action, ClaimWin, Flag, LiftHalt, Resume
+from server.games.actions import Action, ClaimWin, Flag, LiftHalt, NoShow, Resume
 from server.games.match.results import MatchResult
 from server.games.match.state import MatchState, StepKind
 from server.play.denials import Denial, Why
@@ -94,6 +94,12 @@ class Referee:
             async with live.lock:
                 await self._do_what_is_due(live, self._time.now_ms())
 
+    def start_the_wait(self, live: LiveGame) -> None:
+        """As if a player had come back to a held game. A tournament cannot wait for ever at an empty board."""
+        if live.clock.held:
+            live.clock.hold_ends(players_present=1)
+            self._set_alarm(live)
+
     def hold_all(self) -> None:
         """As after a restart."""
         self._games.back_since_restart.clear()
@@ -126,7 +132,7 @@ class Referee:
         elif match.last_step is StepKind.LIFT_HALT:
             self._remind(live, {0, 1}, HaltLifted(*game))
         elif match.last_step in (StepKind.MOVE, StepKind.TAKEBACK):
-            self._remind(live, {match.turn}, TurnCame(*game, live.clock.running))
+            self._remind(live, {match.turn}, TurnCame(*game, live.clock.running and match.ticking))
 
     def _note_presence(self, live: LiveGame) -> None:
         attendance, match = live.attendance, _match(live)
@@ -158,7 +164,13 @@ class Referee:
         await self._time.confirm()
         await self._games.current(live, ON_THE_LOOP)
         if self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
-            await self._act(live, Flag())
+            await self._act(live, Flag() if _match(live).ticking else NoShow(await self._other_is_away(live)))
+
+    async def _other_is_away(self, live: LiveGame) -> bool:
+        attendance, now_ms, other = live.attendance, self._time.now_ms(), 1 - _match(live).turn
+        attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
+        has_just_left = attendance.left_ms[other] > max(live.clock.running_since, now_ms - MISSED_AFTER_MS)
+        return other not in attendance.present and not has_just_left
 
     async def _act(self, live: LiveGame, action: Action) -> None:
         """Unless another server has stored a step meanwhile."""
@@ -173,7 +185,12 @@ class Referee:
         """A halt can last from one lesson to the next. So the clocks then wait for both players, as after a restart."""
         live.attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), self._time.now_ms())
         match = _match(live)
-        if match.halted and match.clocks and not match.adjourned and len(live.attendance.present) < 2:
+        if (
+            match.halted
+            and (match.clocks or match.info.tournament)
+            and not match.adjourned
+            and len(live.attendance.present) < 2
+        ):
             live.clock.fire(Trigger.HOLD)
 
     async def _require_absence(self, live: LiveGame, side: int) -> None:
@@ -184,7 +201,7 @@ class Referee:
             return
         if live.between_two and side not in await self._dao.seated(live.number):
             return  # removed by the operator, and so never coming back
-        if not live.clock.running:
+        if not (live.clock.running and _match(live).ticking):
             raise Denial(Why.CLOCK_STOPPED)
         if since is None:
             raise Denial(Why.OPPONENT_PRESENT, name=name)
@@ -254,7 +271,7 @@ class Referee:
         if match.adjourned:
             attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
         hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
-        if (match.adjourned and len(attendance.present) == 2 and not match.halted) or (hold_is_over and match.ticking):
+        if (match.adjourned and len(attendance.present) == 2 and not match.halted) or (hold_is_over and match.timed):
             await self._act(live, Resume())
         elif hold_is_over:
             self._end_the_wait(live)
@@ -275,7 +292,7 @@ def _match(live: LiveGame) -> MatchState:
 
 def _absent_since(live: LiveGame, side: int) -> int | None:
     """An absence counts only while a clock runs."""
-    if live.clock.running and side not in live.attendance.present:
+    if live.clock.running and _match(live).ticking and side not in live.attendance.present:
         return max(live.attendance.left_ms[side], live.clock.running_since)
     return None
 

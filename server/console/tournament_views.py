@@ -1,0 +1,261 @@
+"""Tournaments as lines for people and fields for programs."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from server.games.match.results import BOTH_FORFEIT, NAME_OF_SIDE, VOID
+from server.games.text import counted
+from server.games.views import Text, View
+from server.play import events
+from server.play.tournaments.arena import points_by_game
+from server.play.tournaments.service import Overview
+from server.play.tournaments.standings import TIE_BREAKS, Standing, Standings
+from server.play.tournaments.tournament import Encounter, Tournament
+from server.store.tournament_rows import Format, Header, Pairing, State, TournamentEnding, Withdrawal
+from server.store.tournaments import Listed
+
+_ENDINGS = {
+    TournamentEnding.PLAYED_OUT: "it has been played to its end",
+    TournamentEnding.STOPPED: "an organiser has stopped it",
+    TournamentEnding.TOO_FEW: "fewer than two players were left",
+    TournamentEnding.NO_PAIRING: "no legal pairing was left for another round",
+}
+_MOST_GAMES_NAMED = 10
+
+
+def listing(found: Sequence[Listed]) -> View:
+    lines = ["`tournament show NUMBER` says more, and `tournament join NUMBER` enters you:"]
+    for header, players, joined in found:
+        about = [header.state, _format_of(header), counted(players, "player"), *["you are in"] * joined]
+        lines.append(f"  {header.number}  {header.settings.name}: {', '.join(about)}")
+    fields = [_header_fields(each.header) | {"players": each.players, "joined": each.joined} for each in found]
+    return Text(*lines if found else ["There is no tournament yet."], tournaments=fields)
+
+
+def overview(shown: Overview, user_id: str) -> View:
+    tournament = shown.tournament
+    header, own = tournament.header, tournament.game_of(user_id)
+    waits_for, line = _what_next(shown)
+    lines = [
+        f"tournament: {header.number}",
+        f"name: {header.settings.name}",
+        f"format: {_format_of(header)}",
+        f"state: {header.state}",
+        f"players: {len(tournament.players)}",
+        line,
+        *([f"Your game is {own.game}. `load {own.game}` opens it."] if own else []),
+    ]
+    fields = _header_fields(header) | {
+        "rounds": tournament.rounds,
+        "players": len(tournament.players),
+        "joined": user_id in tournament.active,
+        "own_game": own and own.game,
+        "waits_for": waits_for,
+        "running": len(tournament.unfinished),
+        "left_ms": shown.left_ms,
+        "held": shown.is_held,
+        "failure": shown.failure,
+        "too_many_rounds": has_too_many_rounds(tournament),
+    }
+    return Text(*lines, **fields)
+
+
+def has_too_many_rounds(tournament: Tournament) -> bool:
+    """Well before everyone has met everyone, the rules on colours and byes can leave no legal pairing."""
+    rounds = tournament.settings.length if tournament.settings.format is Format.SWISS else 0
+    return rounds > 1 and 3 * rounds > 2 * len(tournament.players)
+
+
+def whereabouts(playing: Sequence[Overview], user_id: str) -> View:
+    """For a login."""
+    lines, fields = [], []
+    for each in playing:
+        header, own = each.tournament.header, each.tournament.game_of(user_id)
+        where = f"Your game is {own.game}. `load {own.game}` opens it." if own else _what_next(each)[1]
+        lines.append(f"You are playing in {header.settings.name}, tournament {header.number}. {where}")
+        fields.append({"tournament": header.number, "name": header.settings.name, "own_game": own and own.game})
+    return Text(*lines, playing_in=fields)
+
+
+@lru_cache(maxsize=8)
+def standings(shown: Standings) -> View:
+    header, names = shown.tournament.header, TIE_BREAKS[shown.tournament.settings.format]
+    lines = [_heading(shown.tournament), f"rank  points{''.join(f'{name:>7}' for name in names)}  id"]
+    for each in shown.rows:
+        values = "".join(f"{value:7g}" for value in each.tie_breaks.values())
+        lines.append(f"{each.rank:4}  {each.points:6g}{values}  {_name_of(each)}")
+    return Text(*lines, **_header_fields(header), standings=[*map(_standing_fields, shown.rows)])
+
+
+@lru_cache(maxsize=4)
+def crosstable(shown: Standings) -> View:
+    tournament, ranks = shown.tournament, shown.ranks
+    is_arena = tournament.settings.format is Format.ARENA
+    legend = "Each game's points:" if is_arena else "Each round's result, colour and opponent's rank:"
+    lines, rows = [_heading(tournament), legend], []
+    for each in shown.rows:
+        encounters = tournament.encounters[each.entrant.number]
+        points = points_by_game(encounters) if is_arena else [encounter.score for encounter in encounters]
+        games = [_encounter_fields(tournament, ranks, *pair) for pair in zip(encounters, points, strict=True)]
+        if is_arena:
+            cells = ["*" if score is None else str(score) for score in points]
+        else:
+            by_round = {encounter.pairing.round: _cell(encounter, ranks) for encounter in encounters}
+            cells = [f"{by_round.get(number, '.'):5}" for number in range(1, tournament.header.round + 1)]
+        lines.append(f"{each.rank:4}  {_name_of(each):16} {each.points:4g}  {' '.join(cells)}".rstrip())
+        rows.append(_standing_fields(each) | {"games": games})
+    return Text(*lines, **_header_fields(tournament.header), crosstable=rows)
+
+
+def pairings(tournament: Tournament, round_number: int, boards: Sequence[Pairing]) -> View:
+    lines = [f"Round {round_number} of {tournament.settings.name}:" if boards else "Nothing has been paired yet."]
+    rows = []
+    for each in boards:
+        white, black = (tournament.entrants[number].name if number else None for number in (each.white, each.black))
+        result = BOTH_FORFEIT if each.result == VOID else each.result
+        outcome = f"game {each.game}, {result or 'running'}" if each.game else result
+        lines.append(f"{each.board:4}  {white} - {black}: {outcome}" if black else f"      {white} has a bye: {result}")
+        rows.append({"board": each.board, "white": white, "black": black, "game": each.game, "result": result})
+    return Text(*lines, tournament=tournament.header.number, round=round_number, pairings=rows)
+
+
+def standings_table(shown: Standings) -> list[Sequence[object]]:
+    head = ("rank", "id", "rating", "points", *TIE_BREAKS[shown.tournament.settings.format])
+    rows = [(e.rank, e.entrant.name, e.entrant.rating, e.points, *e.tie_breaks.values()) for e in shown.rows]
+    return [head, *([_plain(cell) if isinstance(cell, float) else cell for cell in row] for row in rows)]
+
+
+def news(event: events.TournamentNews) -> View:
+    number, look = event.tournament, f"`tournament standings {event.tournament}` shows the standings."
+    fields: dict[str, object] = {"tournament": number, "name": event.name, "round": event.round}
+    match event:
+        case events.RoundOver(starts_in_ms=left_ms):
+            when = "when an organiser says so" if left_ms is None else f"in {_duration(left_ms)}"
+            line = f"Round {event.round} of {event.name} is over, and the next begins {when}. {look}"
+            return Text(line, **fields, news="round-over", left_ms=left_ms)
+        case events.GivenBye(points=points):
+            line = f"You have no game in round {event.round} of {event.name}: a bye, which scores {points:g}."
+            return Text(line, **fields, news="bye", points=_plain(points))
+        case events.Withdrawn(why=why):
+            cause = "after two forfeits in a row" if why is Withdrawal.FORFEITS else "by an organiser"
+            return Text(f"You are withdrawn from {event.name} {cause}.", **fields, news="withdrawn", why=why)
+        case events.TournamentFinished(ending=ending):
+            line = f"Tournament {number}, {event.name}, is over: {_ENDINGS[ending]}. {look}"
+            return Text(line, **fields, news="finished", ending=ending)
+        case events.PairingFailed(cause=cause):
+            line = f"Round {event.round} of {event.name} is not paired yet, as {cause}. It is being tried again."
+            return Text(line, **fields, news="pairing-failed", failure=cause)
+    raise TypeError(f"there are no words for {type(event).__name__}")
+
+
+def _what_next(shown: Overview) -> tuple[str | None, str]:
+    """What it waits for, as a word and as a sentence."""
+    tournament, left = shown.tournament, _duration(shown.left_ms or 0)
+    header, games = tournament.header, [str(each.game) for each in tournament.unfinished]
+    if header.state is State.FINISHED and header.ending:
+        return None, f"It is over: {_ENDINGS[header.ending]}."
+    if header.state is State.OPEN:
+        return "start", f"`tournament join {header.number}` enters you. An organiser starts it."
+    if shown.failure:
+        return "pairing", f"The next round is not paired yet, as {shown.failure}. It is being tried again."
+    if games and (header.settings.format is not Format.ARENA or header.ending):
+        named = (
+            ", ".join(games) if len(games) <= _MOST_GAMES_NAMED else f"`tournament pairings {header.number}` lists them"
+        )
+        return "games", f"Round {header.round} waits for {counted(len(games), 'game')}: {named}."
+    if header.settings.is_manual and not header.is_asked:
+        return "organiser", f"Round {header.round + 1} begins when an organiser says `tournament next {header.number}`."
+    if shown.is_held and not header.is_asked:
+        return "players", "After a restart its time waits for the players, at most two minutes after the first is back."
+    if header.settings.format is Format.ARENA:
+        return "time", f"Whoever is online and free is paired, for another {left}."
+    if shown.left_ms and not header.is_asked:
+        return "break", f"Round {header.round + 1} begins in {left}."
+    return "pairing", f"Round {header.round + 1} is being paired."
+
+
+def _heading(tournament: Tournament) -> str:
+    header = tournament.header
+    if header.state is State.FINISHED and header.ending:
+        return f"The final standings of {header.settings.name}; {_ENDINGS[header.ending]}."
+    progress = f", round {header.round} of {tournament.rounds}" if header.round and tournament.rounds else ""
+    return f"The standings of {header.settings.name}{progress}."
+
+
+def _format_of(header: Header) -> str:
+    settings = header.settings
+    names = {
+        Format.SWISS: f"Swiss of {counted(settings.length, 'round')}",
+        Format.ROUND_ROBIN: f"{'double ' * (settings.length > 1)}round robin",
+        Format.ARENA: f"arena of {counted(settings.length, 'minute')}",
+    }
+    return f"{names[settings.format]}, {settings.terms}"
+
+
+def _header_fields(header: Header) -> dict[str, object]:
+    settings = header.settings
+    return {
+        "tournament": header.number,
+        "name": settings.name,
+        "format": settings.format,
+        "length": settings.length,
+        "manual": settings.is_manual,
+        "break": settings.break_s,
+        "noshow": settings.noshow_s,
+        "terms": settings.terms,
+        "state": header.state,
+        "round": header.round,
+        "ending": header.ending,
+        "dated_ms": header.dated_ms,
+        "version": header.version,
+    }
+
+
+def _standing_fields(standing: Standing) -> dict[str, object]:
+    entrant = standing.entrant
+    return {
+        "rank": standing.rank,
+        "id": entrant.name,
+        "points": _plain(standing.points),
+        "tiebreaks": {name: _plain(value) for name, value in standing.tie_breaks.items()},
+        "rating": entrant.rating,
+        "withdrawn": entrant.withdrawn is not None,
+    }
+
+
+def _encounter_fields(
+    tournament: Tournament, ranks: Mapping[int, int], encounter: Encounter, points: float | None
+) -> dict[str, object]:
+    opponent = encounter.opponent
+    return {
+        "round": encounter.pairing.round,
+        "game": encounter.pairing.game,
+        "opponent": opponent and tournament.entrants[opponent].name,
+        "opponent_rank": opponent and ranks[opponent],
+        "side": opponent and NAME_OF_SIDE[encounter.side],
+        "points": points and _plain(points),
+        "played": encounter.was_played,
+    }
+
+
+def _cell(encounter: Encounter, ranks: Mapping[int, int]) -> str:
+    score = encounter.score
+    if score is None or encounter.was_played or encounter.opponent is None:
+        mark = "*" if score is None else "0=1"[round(2 * score)]
+    else:
+        mark = "+" if score else "-"
+    return f"{mark}{'wb'[encounter.side]}{ranks[encounter.opponent]}" if encounter.opponent else f"{mark}bye"
+
+
+def _name_of(standing: Standing) -> str:
+    return f"{standing.entrant.name}{' (withdrawn)' if standing.entrant.withdrawn else ''}"
+
+
+def _plain(number: float) -> float:
+    return int(number) if number == int(number) else number
+
+
+def _duration(ms: int) -> str:
+    seconds = math.ceil(ms / 1000)
+    return counted(seconds, "second") if seconds < 120 else counted(round(seconds / 60), "minute")

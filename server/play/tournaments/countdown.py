@@ -1,0 +1,35 @@
+"""A break's or an arena's time. It runs on play time, and after a restart stands still until it is set going again."""
+
+import secrets
+
+from server.play.live.playtime import PlayTime
+from server.store.tournament_rows import Header
+
+
+class Countdown:
+    def __init__(self, time: PlayTime) -> None:
+        self._time = time
+        self._own_epoch = secrets.randbits(62)
+
+    @property
+    def _epoch(self) -> int:
+        """A lone server's play time begins anew with its process. Peers share theirs until all of them have stopped."""
+        return self._own_epoch if self._time.restarted_ms is None else self._time.restarted_ms
+
+    def is_held(self, header: Header) -> bool:
+        return header.epoch != self._epoch
+
+    def left_ms(self, header: Header) -> int | None:
+        if header.left_ms is None or self.is_held(header):
+            return header.left_ms
+        return max(0, header.left_ms - max(0, self._time.now_ms() - header.since_ms))
+
+    def set(self, header: Header, left_ms: int | None) -> Header:
+        return header._replace(left_ms=left_ms, since_ms=self._time.now_ms())
+
+    def noted(self, header: Header) -> Header:
+        """The same countdown, as of now."""
+        return self.set(header, self.left_ms(header))
+
+    def going(self, header: Header) -> Header:
+        return self.noted(header)._replace(epoch=self._epoch)

@@ -1,0 +1,269 @@
+"""Directors do what nobody asks for in running tournaments: they pair rounds, time breaks, and finish.
+
+A director keeps nothing that matters in memory. It looks at what is stored, does the one thing that is due, and looks
+again. Each server has one for every running tournament, and when two act at once the database lets one of them.
+
+    it stands                                   the director
+    held by a restart                           waits for the players, or for two minutes after the first
+    with games running                          keeps them in memory, so that their clocks run
+    with a player who has forfeited twice       withdraws them
+    with an ending and no game running          finishes it
+    asked for a round, or its break is over     pairs
+    between rounds, and not manual              starts the break
+    an arena with time left                     pairs whoever is free
+"""
+
+import asyncio
+import contextlib
+import logging
+import time
+from dataclasses import dataclass, field
+
+from infra.locks import FairLock
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.play.denials import Denial
+from server.play.events import GameFinished, PairingFailed
+from server.play.hub import Hub
+from server.play.live.clock import HOLD_MS
+from server.play.live.game import LiveGame
+from server.play.live.games import LiveGames
+from server.play.live.playtime import PlayTime
+from server.play.live.referee import Referee
+from server.play.live.replay import ON_THE_LOOP
+from server.play.people.presence import Presence
+from server.play.tournaments.countdown import Countdown
+from server.play.tournaments.fide import GacruxFailed
+from server.play.tournaments.news import news
+from server.play.tournaments.pairer import Pairer
+from server.play.tournaments.records import Records
+from server.play.tournaments.tournament import Tournament
+from server.store.people import PeopleDao
+from server.store.tournament_rows import Format, State, TournamentEnding, Withdrawal
+from server.store.tournaments import Change, TournamentDao
+
+log = logging.getLogger(__name__)
+
+LOOK_EVERY_S = 1.0
+_LONGEST_RETRY_S = 30.0
+_TOLD_A_TURN = 20
+
+
+@dataclass
+class _Desk:
+    """One tournament's director."""
+
+    number: int
+    lock: FairLock = field(default_factory=FairLock)
+    woken: asyncio.Event = field(default_factory=asyncio.Event)
+    seen: Tournament | None = None
+    games: dict[int, LiveGame] = field(default_factory=dict)
+    free_since_ms: dict[int, int] = field(default_factory=dict)
+    first_back_ms: int | None = None
+    failure: str | None = None
+    failures: int = 0
+    retries_at: float = 0.0
+
+
+class Directors:
+    def __init__(
+        self,
+        dao: TournamentDao,
+        people: PeopleDao,
+        records: Records,
+        pairer: Pairer,
+        countdown: Countdown,
+        live: LiveGames,
+        referee: Referee,
+        presence: Presence,
+        time: PlayTime,
+        hub: Hub,
+        tasks: BackgroundTasks,
+    ) -> None:
+        self._dao = dao
+        self._people = people
+        self._records = records
+        self._pairer = pairer
+        self._countdown = countdown
+        self._live = live
+        self._referee = referee
+        self._presence = presence
+        self._time = time
+        self._hub = hub
+        self._tasks = tasks
+        self._desks: dict[int, _Desk] = {}
+        hub.listen(GameFinished, self._note_result)
+
+    async def watch(self, *, has_peers: bool) -> None:
+        """Take up the tournaments that were running at the start, and those that other servers start."""
+        while True:
+            with contextlib.suppress(StorageError):
+                for number in await self._dao.numbers(State.RUNNING):
+                    self.take_up(number)
+                if not has_peers:
+                    return
+            await asyncio.sleep(LOOK_EVERY_S)
+
+    def take_up(self, number: int, seen: Tournament | None = None) -> None:
+        """Its players are told of what has happened since it was `seen`."""
+        if number not in self._desks:
+            self._desks[number] = _Desk(number, seen=seen)
+            self._tasks.start(self._direct(self._desks[number]))
+
+    def turn(self, number: int) -> contextlib.AbstractAsyncContextManager[None]:
+        """Change a tournament within this, or a large round could be paired in vain again and again."""
+        return desk.lock if (desk := self._desks.get(number)) else contextlib.nullcontext()
+
+    async def do_what_is_due(self, number: int) -> None:
+        """Now. What fails is left to the director."""
+        if desk := self._desks.get(number):
+            desk.retries_at = 0
+            await self._advance(desk)
+            desk.woken.set()
+
+    def failure(self, number: int) -> str | None:
+        return desk.failure if (desk := self._desks.get(number)) else None
+
+    def with_player(self, user_id: str) -> list[int]:
+        """As of the last look."""
+        return [number for number, desk in self._desks.items() if not desk.seen or user_id in desk.seen.by_user]
+
+    def _note_result(self, event: GameFinished) -> None:
+        desk = self._desks.get(event.info.tournament.tournament) if event.info.tournament else None
+        if desk and desk.seen and desk.seen.settings.format is not Format.ARENA:
+            desk.woken.set()
+
+    async def _direct(self, desk: _Desk) -> None:
+        try:
+            while not desk.seen or desk.seen.header.state is not State.FINISHED:
+                desk.woken.clear()
+                await self._advance(desk)
+                await self._wait(desk)
+        finally:
+            del self._desks[desk.number]
+
+    async def _wait(self, desk: _Desk) -> None:
+        header = desk.seen.header if desk.seen else None
+        with contextlib.ExitStack() as stack, contextlib.suppress(TimeoutError):
+            if header and not self._countdown.is_held(header) and (left_ms := self._countdown.left_ms(header)):
+                stack.callback(self._time.call_at(self._time.now_ms() + left_ms, desk.woken.set).cancel)
+            async with asyncio.timeout(LOOK_EVERY_S):
+                await desk.woken.wait()
+
+    async def _advance(self, desk: _Desk) -> None:
+        try:
+            async with desk.lock:
+                while await self._step(desk, await self._look(desk)):
+                    pass
+        except StorageError:
+            pass
+        except Exception as error:
+            await self._report(desk, error)
+
+    async def _look(self, desk: _Desk) -> Tournament:
+        before, now = desk.seen, await self._records.tournament(desk.number)
+        desk.seen = now
+        # Outages are cut out of play time only while something is known to be timed.
+        self._time.count_clocks(_is_timed(now) - _is_timed(before))
+        if before and before is not now:
+            for count, (user_id, event) in enumerate(news(before, now), 1):
+                self._hub.publish(user_id, event)
+                if not count % _TOLD_A_TURN:
+                    await asyncio.sleep(0)
+        return now
+
+    async def _step(self, desk: _Desk, tournament: Tournament) -> bool:
+        """Returns whether to look again at once."""
+        header = tournament.header
+        if header.state is not State.RUNNING:
+            return False
+        is_held, is_arena = self._countdown.is_held(header), header.settings.format is Format.ARENA
+        if not is_held:
+            desk.first_back_ms = None
+        elif await self._players_are_back(desk, tournament):
+            return await self._change(Change(self._countdown.going(header)))
+        await self._mind_the_games(desk, tournament, players_are_due=not is_held or desk.first_back_ms is not None)
+        if is_arena and await self._time_is_up(tournament):
+            return await self._finish(tournament, header.ending or TournamentEnding.PLAYED_OUT)
+        if tournament.unfinished and not is_arena:
+            return False
+        if tournament.ending and not tournament.unfinished:
+            return await self._finish(tournament, tournament.ending)
+        if dropouts := tournament.dropouts():
+            return await self._change(Change(header, [e._replace(withdrawn=Withdrawal.FORFEITS) for e in dropouts]))
+        if not is_arena:
+            return await self._between_rounds(desk, tournament)
+        if not header.ending:
+            await self._pairer.pair_the_free(tournament, desk.free_since_ms)
+        return False
+
+    async def _between_rounds(self, desk: _Desk, tournament: Tournament) -> bool:
+        header, settings = tournament.header, tournament.settings
+        if not (header.is_asked or len(tournament.active) < 2):
+            if settings.is_manual:
+                return False
+            if header.left_ms is None and (settings.break_s or self._countdown.is_held(header)):
+                return await self._change(Change(self._countdown.set(header, 1000 * settings.break_s)))
+            if header.left_ms is not None and not await self._time_is_up(tournament):
+                return False
+        if time.monotonic() < desk.retries_at:
+            return False
+        await self._pairer.pair_round(tournament)
+        desk.failure, desk.failures = None, 0
+        return True
+
+    async def _time_is_up(self, tournament: Tournament) -> bool:
+        """Only once the database has answered, since an outage may yet give time back."""
+        header = tournament.header
+        if self._countdown.is_held(header):
+            return False
+        if self._countdown.left_ms(header):
+            await self._dao.note_countdown(self._countdown.noted(header))
+            return False
+        await self._time.confirm()
+        return not self._countdown.left_ms(header)
+
+    async def _players_are_back(self, desk: _Desk, tournament: Tournament) -> bool:
+        online, now_ms = await self._presence.online_among([*tournament.active]), self._time.now_ms()
+        if online and desk.first_back_ms is None:
+            desk.first_back_ms = now_ms
+        has_waited = desk.first_back_ms is not None and now_ms >= desk.first_back_ms + HOLD_MS
+        return has_waited or len(online) == len(tournament.active)
+
+    async def _mind_the_games(self, desk: _Desk, tournament: Tournament, *, players_are_due: bool) -> None:
+        desk.games = {each.game: self._live.open(each.game) for each in tournament.unfinished if each.game}
+        for number, live in desk.games.items():
+            try:
+                if not live.loaded:
+                    async with live.lock:
+                        await self._live.current(live, ON_THE_LOOP)
+            except Denial:  # it is damaged, so not even an organiser could give it a result
+                await self._dao.void(number)
+            else:
+                if players_are_due:
+                    self._referee.start_the_wait(live)
+
+    async def _finish(self, tournament: Tournament, ending: TournamentEnding) -> bool:
+        header = tournament.header._replace(state=State.FINISHED, ending=ending, is_asked=False, left_ms=None)
+        return await self._change(Change(header))
+
+    async def _change(self, change: Change) -> bool:
+        await self._dao.change(change)
+        return True  # also if someone else was quicker
+
+    async def _report(self, desk: _Desk, error: Exception) -> None:
+        """The organisers hear of the first failure in a row, and `failure` tells of it until the end."""
+        is_foreseen = isinstance(error, GacruxFailed)
+        desk.failure = f"the pairing program failed: {error}" if is_foreseen else "the server failed; its log says why"
+        desk.failures += 1
+        desk.retries_at = time.monotonic() + min(2.0 ** min(desk.failures - 1, 10) - 1, _LONGEST_RETRY_S)
+        log.error("tournament %d: %s", desk.number, desk.failure, exc_info=None if is_foreseen else error)
+        if desk.failures == 1 and desk.seen:
+            event = PairingFailed(desk.number, desk.seen.settings.name, desk.seen.header.round + 1, desk.failure)
+            with contextlib.suppress(StorageError):
+                for organiser in await self._people.organisers():
+                    await self._hub.broadcast(organiser.id, event)
+
+
+def _is_timed(tournament: Tournament | None) -> bool:
+    return tournament is not None and tournament.header.left_ms is not None

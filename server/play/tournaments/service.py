@@ -1,0 +1,221 @@
+"""What players and organisers can do with tournaments, and see of them."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+from infra.clock import calendar_ms
+from infra.locks import KeyedLocks
+from infra.sql import StorageError
+from infra.token_bucket import KeyedBuckets
+from server.play.denials import Denial, Why
+from server.play.people.actor import Actor
+from server.play.people.roles import Roles
+from server.play.people.roster import People, Roster
+from server.play.tournaments import entries
+from server.play.tournaments.countdown import Countdown
+from server.play.tournaments.director import Directors
+from server.play.tournaments.records import Records
+from server.play.tournaments.settings import MOST_UNFINISHED
+from server.play.tournaments.standings import Standings
+from server.play.tournaments.tournament import Tournament
+from server.play.wall import MOST_BOARDS, Board, Wall
+from server.store.audit import Deed, LogEntry
+from server.store.tournament_rows import Entrant, Format, Pairing, Settings, State, TournamentEnding, Withdrawal
+from server.store.tournaments import Change, Listed, TournamentDao
+from server.store.users import User
+
+_RECENT_LISTED = 20
+_ATTEMPTS = 10  # each further one means that another server was quicker
+_OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE = 0.2, 20
+
+
+class Overview(NamedTuple):
+    tournament: Tournament
+    left_ms: int | None  # of its break, or of an arena
+    is_held: bool  # by a restart, until its players are back
+    failure: str | None  # of the last attempt to pair
+
+
+class Tournaments:
+    def __init__(
+        self,
+        dao: TournamentDao,
+        records: Records,
+        directors: Directors,
+        countdown: Countdown,
+        roles: Roles,
+        roster: Roster,
+        wall: Wall,
+    ) -> None:
+        self._dao = dao
+        self._records = records
+        self._directors = directors
+        self._countdown = countdown
+        self._roles = roles
+        self._roster = roster
+        self._wall = wall
+        self._changing = KeyedLocks()
+        self._own_entries = KeyedBuckets(_OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE)
+
+    async def listing(self, actor: Actor) -> list[Listed]:
+        """The running, the open, and the last that have finished."""
+        wanted = {State.RUNNING: MOST_UNFINISHED, State.OPEN: MOST_UNFINISHED, State.FINISHED: _RECENT_LISTED}
+        return [each for state, most in wanted.items() for each in await self._dao.newest(state, actor.user.id, most)]
+
+    async def overview(self, number: int) -> Overview:
+        tournament = await self._records.tournament(number)
+        header = tournament.header
+        is_held = header.state is State.RUNNING and self._countdown.is_held(header)
+        return Overview(tournament, self._countdown.left_ms(header), is_held, self._directors.failure(number))
+
+    async def playing_in(self, actor: Actor) -> list[Overview]:
+        """The running ones."""
+        found = [await self.overview(number) for number in self._directors.with_player(actor.user.id)]
+        return [each for each in found if each.tournament.header.state is State.RUNNING and _plays(each, actor.user)]
+
+    async def standings(self, number: int) -> Standings:
+        return await self._records.standings(number)
+
+    async def pairings(self, number: int, round_number: int | None) -> tuple[Tournament, int, list[Pairing]]:
+        """By default of the last round, and in an arena also those of its earlier games that still run."""
+        tournament = await self._records.tournament(number)
+        last = tournament.header.round
+        if round_number is None:
+            return tournament, last, [*(p for p in tournament.unfinished if p.round < last), *tournament.in_round(last)]
+        if not 1 <= round_number <= last:
+            raise Denial(Why.NO_SUCH_ROUND, last=last)
+        return tournament, round_number, tournament.in_round(round_number)
+
+    async def boards(self, number: int) -> list[Board]:
+        _, _, pairings = await self.pairings(number, None)
+        return await self._wall.boards([each.game for each in pairings if each.game][:MOST_BOARDS])
+
+    async def create(self, actor: Actor, settings: Settings) -> Overview:
+        await self._roles.require_organiser(actor)
+        if len([*await self._dao.numbers(State.OPEN), *await self._dao.numbers(State.RUNNING)]) >= MOST_UNFINISHED:
+            raise Denial(Why.TOO_MANY_TOURNAMENTS, most=MOST_UNFINISHED)
+        return await self.overview(
+            await self._dao.create(settings, LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"))
+        )
+
+    async def join(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
+        """With nobody named, the actor. Of a group, the organisers and the suspended are passed over."""
+        named = await self._allowed(actor, named)
+        people, by_id = await self._roster.find(named), {each.id for each in named.users}
+        if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
+            raise Denial(Why.PLAYER_SUSPENDED, name=barred.user.name)
+        people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
+        return await self._enter(actor, number, "join", lambda tournament: entries.joining(tournament, people))
+
+    async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
+        named = await self._allowed(actor, named)
+        users = [each.user for each in await self._roster.find(named)]
+        why = Withdrawal.OWN_WISH if users == [actor.user] else Withdrawal.ORGANISER
+
+        def decide(tournament: Tournament) -> list[Entrant]:
+            for user in named.users:
+                entries.entrant_of(tournament, user)
+            return entries.leaving(tournament, users, why)
+
+        return await self._enter(actor, number, "withdraw", decide)
+
+    async def give_bye(self, actor: Actor, number: int, user: User) -> Entrant:
+        await self._roles.require_organiser(actor)
+        return (await self._enter(actor, number, "bye", lambda tournament: [entries.resting(tournament, user)]))[0]
+
+    async def start(self, actor: Actor, number: int) -> Overview:
+        async def decide(tournament: Tournament) -> Change:
+            header, settings = _unless_finished(tournament).header, tournament.settings
+            if header.state is State.RUNNING:
+                raise Denial(Why.TOURNAMENT_STARTED)
+            if len(tournament.active) < 2:
+                raise Denial(Why.TOO_FEW_ENTRANTS)
+            people = await self._roster.find(People([User(i, each.name) for i, each in tournament.active.items()]))
+            rated = [tournament.active[p.user.id]._replace(rating=round(p.rating.rating)) for p in people]
+            rated.sort(key=lambda each: (-each.rating, each.user_id))
+            is_arena = settings.format is Format.ARENA
+            header = header._replace(state=State.RUNNING, dated_ms=calendar_ms(), is_asked=not is_arena)
+            header = self._countdown.going(self._countdown.set(header, 60_000 * settings.length if is_arena else None))
+            return Change(header, [each._replace(start_rank=rank) for rank, each in enumerate(rated, 1)])
+
+        return await self._run(actor, number, "start", decide)
+
+    async def next_round(self, actor: Actor, number: int) -> Overview:
+        """It also cuts a break short. A tournament that has just finished by itself is left as it is."""
+
+        async def decide(tournament: Tournament) -> Change | None:
+            header = tournament.header
+            if header.state is State.OPEN:
+                raise Denial(Why.TOURNAMENT_NOT_STARTED, tournament=number)
+            if tournament.settings.format is Format.ARENA:
+                raise Denial(Why.ARENA_HAS_NO_ROUNDS)
+            if tournament.unfinished:
+                raise Denial(Why.ROUND_RUNNING, round=header.round, games=[each.game for each in tournament.unfinished])
+            return None if header.state is State.FINISHED else Change(header._replace(is_asked=True))
+
+        return await self._run(actor, number, "next", decide)
+
+    async def stop(self, actor: Actor, number: int) -> Overview:
+        """No more is paired, and the running games still count."""
+
+        async def decide(tournament: Tournament) -> Change | None:
+            header = tournament.header
+            state = State.FINISHED if header.state is State.OPEN else header.state
+            return None if header.ending else Change(header._replace(state=state, ending=TournamentEnding.STOPPED))
+
+        return await self._run(actor, number, "stop", decide)
+
+    async def _allowed(self, actor: Actor, named: People | None) -> People:
+        if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
+            await self._roles.require_organiser(actor)
+        elif not self._own_entries.take(actor.user.id):
+            raise Denial(Why.ENTRY_RATE)
+        return named or People([actor.user])
+
+    async def _enter(
+        self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], list[Entrant]]
+    ) -> list[Entrant]:
+        async def change(tournament: Tournament) -> Change | None:
+            changed = decide(_unless_finished(tournament))
+            others = [each.user_id for each in changed if each.user_id != actor.user.id]
+            log = [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=f"{verb} {number}") for each in others]
+            return Change(tournament.header, changed, log=log) if changed else None
+
+        done = await self._change(number, change)
+        return [*done.entrants] if done else []
+
+    async def _run(
+        self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], Awaitable[Change | None]]
+    ) -> Overview:
+        """What follows from the change is done before the answer, though it would be done after a kill too."""
+        await self._roles.require_organiser(actor)
+        seen = await self._records.tournament(number)
+        try:
+            await self._change(number, decide, [LogEntry(actor.user.id, Deed.TOURNAMENT, detail=f"{verb} {number}")])
+        except StorageError:
+            self._directors.take_up(number)  # it may have been stored all the same
+            raise
+        if seen.header.state is not State.FINISHED:
+            self._directors.take_up(number, seen)
+            await self._directors.do_what_is_due(number)
+        return await self.overview(number)
+
+    async def _change(
+        self, number: int, decide: Callable[[Tournament], Awaitable[Change | None]], log: Sequence[LogEntry] = ()
+    ) -> Change | None:
+        async with self._changing[number], self._directors.turn(number):
+            for _ in range(_ATTEMPTS):
+                change = await decide(await self._records.tournament(number))
+                if change is None or await self._dao.change(change._replace(log=[*change.log, *log])):
+                    return change
+        raise Denial(Why.TOURNAMENT_BUSY)
+
+
+def _unless_finished(tournament: Tournament) -> Tournament:
+    if tournament.header.ending:
+        raise Denial(Why.TOURNAMENT_OVER, tournament=tournament.header.number)
+    return tournament
+
+
+def _plays(overview: Overview, user: User) -> bool:
+    return user.id in overview.tournament.active or overview.tournament.game_of(user.id) is not None

@@ -1,0 +1,146 @@
+"""A tournament as it was stored at one version, and what follows from that. It never changes."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
+
+from server.games.match.results import BOTH_FORFEIT, FORFEITS, RULINGS
+from server.store.tournament_rows import Entrant, Format, Header, Pairing, Settings, State, TournamentEnding
+
+FULL_BYE, HALF_BYE, ZERO_BYE = "1", "1/2", "0"
+
+_BYE_POINTS = {FULL_BYE: 1.0, HALF_BYE: 0.5, ZERO_BYE: 0.0}
+_FORFEITS_TO_BE_OUT = 2
+
+
+class Encounter(NamedTuple):
+    """A pairing, as one of its players has it."""
+
+    pairing: Pairing
+    side: int
+
+    @property
+    def opponent(self) -> int | None:
+        return self.pairing.white if self.side else self.pairing.black
+
+    @property
+    def score(self) -> float | None:
+        """1, 0.5 or 0. None while it runs."""
+        if (result := self.pairing.result) is None:
+            return None
+        if result in _BYE_POINTS:
+            return _BYE_POINTS[result]
+        white_score = RULINGS[result].white_score
+        return 0.0 if white_score is None else abs(self.side - white_score)
+
+    @property
+    def was_played(self) -> bool:
+        result = RULINGS.get(self.pairing.result or "")
+        return result is not None and result.white_score is not None and not result.is_forfeit
+
+    @property
+    def is_forfeited(self) -> bool:
+        return self.pairing.result in (FORFEITS[self.side], BOTH_FORFEIT)
+
+
+@dataclass(frozen=True)
+class Tournament:
+    header: Header
+    entrants: Mapping[int, Entrant] = field(default_factory=dict)  # by number
+    pairings: Mapping[tuple[int, int], Pairing] = field(default_factory=dict)  # by round and board, in that order
+    encounters: Mapping[int, Sequence[Encounter]] = field(default_factory=dict)  # by entrant, oldest first
+
+    def updated(self, header: Header, entrants: Iterable[Entrant], pairings: Iterable[Pairing]) -> "Tournament":
+        """A round that was paired after the header was read is left for the next time."""
+        everyone = {**self.entrants, **{each.number: each for each in entrants}}
+        changed = {(each.round, each.board): each for each in sorted(pairings) if each.round <= header.round}
+        by_round: dict[int, dict[int, Encounter]] = {}
+        for pairing in changed.values():
+            for side, number in enumerate(filter(None, (pairing.white, pairing.black))):
+                if number not in by_round:
+                    by_round[number] = {each.pairing.round: each for each in self.encounters.get(number, ())}
+                by_round[number][pairing.round] = Encounter(pairing, side)
+        encounters = {number: self.encounters.get(number, ()) for number in everyone}
+        encounters |= {number: [*each.values()] for number, each in by_round.items()}
+        return Tournament(header, everyone, {**self.pairings, **changed}, encounters)
+
+    @property
+    def settings(self) -> Settings:
+        return self.header.settings
+
+    @property
+    def rounds(self) -> int | None:
+        """As planned. An arena has none."""
+        settings, players = self.settings, len(self.players)
+        if settings.format is Format.ROUND_ROBIN:
+            return settings.length * max(players + players % 2 - 1, 0)
+        return settings.length if settings.format is Format.SWISS else None
+
+    @property
+    def is_between_rounds(self) -> bool:
+        """In a break, or waiting for an organiser to ask for the next round."""
+        header, settings = self.header, self.settings
+        if header.state is not State.RUNNING or settings.format is Format.ARENA or header.is_asked or self.unfinished:
+            return False
+        return self.ending is None and (settings.is_manual or header.left_ms is not None)
+
+    @property
+    def ending(self) -> TournamentEnding | None:
+        """Why it is over once its running games are, if it is. An arena's time is not looked at."""
+        header, is_deserted = self.header, len(self.active) < 2
+        if header.ending:
+            return header.ending
+        if self.settings.format is Format.ROUND_ROBIN:  # it goes on to its last round, if only with forfeits
+            was_deserted = is_deserted and not any(each.game for each in self.in_round(header.round))
+            if header.round < (self.rounds or 0):
+                return None
+            return TournamentEnding.TOO_FEW if was_deserted else TournamentEnding.PLAYED_OUT
+        if header.round == self.rounds:
+            return TournamentEnding.PLAYED_OUT
+        return TournamentEnding.TOO_FEW if is_deserted else None
+
+    @cached_property
+    def players(self) -> Sequence[Entrant]:
+        """By start rank, or before the start as those would be. One who left before the start is not among them."""
+        entrants = self.entrants.values()
+        if self.header.state is State.OPEN or not any(each.start_rank for each in entrants):
+            return sorted((each for each in entrants if not each.withdrawn), key=lambda e: (-e.rating, e.user_id or ""))
+        return sorted((each for each in entrants if each.start_rank), key=lambda each: each.start_rank or 0)
+
+    @cached_property
+    def active(self) -> Mapping[str, Entrant]:
+        """Those who have not withdrawn, by user id and in the order of start ranks."""
+        return {each.user_id: each for each in self.players if each.user_id and not each.withdrawn}
+
+    @cached_property
+    def by_user(self) -> Mapping[str, Entrant]:
+        return {each.user_id: each for each in self.entrants.values() if each.user_id}
+
+    @cached_property
+    def unfinished(self) -> Sequence[Pairing]:
+        return [each for each in self.pairings.values() if each.result is None]
+
+    def in_round(self, number: int) -> list[Pairing]:
+        found: list[Pairing] = []
+        while pairing := self.pairings.get((number, len(found) + 1)):
+            found.append(pairing)
+        return found
+
+    def game_of(self, user_id: str) -> Pairing | None:
+        """The one that is unfinished."""
+        entrant = self.by_user.get(user_id)
+        return next((each for each in self.unfinished if entrant and entrant.number in (each.white, each.black)), None)
+
+    def dropouts(self) -> list[Entrant]:
+        """Those who are still in, and have forfeited their last two games."""
+        return [each for each in self.active.values() if self._forfeits_in_a_row(each) >= _FORFEITS_TO_BE_OUT]
+
+    def _forfeits_in_a_row(self, entrant: Entrant) -> int:
+        count = 0
+        for each in reversed(self.encounters[entrant.number]):
+            if each.opponent is not None:
+                if each.pairing.round <= entrant.joined_after or not each.is_forfeited:
+                    break
+                count += 1
+        return count

@@ -1,0 +1,52 @@
+"""What other changes do to a tournament, in their own transactions: a game's result, a suspension, a removal.
+
+Each raises the tournament's version before it touches a row. The lock that this takes puts versions in the order of
+their commits, so a reader who knows one version needs only the rows with later ones.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from infra.sql import Sql, Transaction, marks
+from server.store.tournament_rows import State, Withdrawal
+
+_REVISE = "UPDATE tournaments SET version = version + 1, revision = revision + 1 WHERE number = ?"
+_ITS_VERSION = "version = (SELECT version FROM tournaments WHERE tournaments.number = ?)"
+
+
+class Score(NamedTuple):
+    tournament: int
+    result: str
+
+
+def write_score(game: int, score: Score) -> Transaction[None]:
+    yield Sql("UPDATE tournaments SET version = version + 1 WHERE number = ?", (score.tournament,))
+    yield Sql(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE game = ?", (score.result, score.tournament, game))
+
+
+def void_unfinished(games: Sequence[int]) -> Transaction[None]:
+    """For games that can never get a result, and would hold up their rounds."""
+    text = f"SELECT game, tournament FROM pairings WHERE game IN {marks(len(games))} AND result IS NULL"
+    for game, tournament in (yield Sql(text, games)):
+        yield from write_score(game, Score(tournament, "void"))
+
+
+def withdraw_everywhere(user_ids: Sequence[str]) -> Transaction[None]:
+    rows = yield Sql(
+        f"SELECT tournament, number FROM entrants WHERE user_id IN {marks(len(user_ids))} AND withdrawn IS NULL"
+        " AND (SELECT state FROM tournaments WHERE tournaments.number = tournament) <> ?",
+        (*user_ids, State.FINISHED.value),
+    )
+    for tournament, entrant in sorted(rows):
+        yield Sql(_REVISE, (tournament,))
+        text = f"UPDATE entrants SET withdrawn = ?, {_ITS_VERSION} WHERE tournament = ? AND number = ?"
+        yield Sql(text, (Withdrawal.BARRED.value, tournament, tournament, entrant))
+
+
+def forget_entrant(user_id: str) -> Transaction[None]:
+    """Their name and results stay. Whoever takes the id next is someone else."""
+    yield from withdraw_everywhere([user_id])
+    for (tournament,) in sorted((yield Sql("SELECT tournament FROM entrants WHERE user_id = ?", (user_id,)))):
+        yield Sql(_REVISE, (tournament,))
+        text = f"UPDATE entrants SET user_id = NULL, {_ITS_VERSION} WHERE tournament = ? AND user_id = ?"
+        yield Sql(text, (tournament, tournament, user_id))

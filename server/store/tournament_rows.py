@@ -1,0 +1,77 @@
+"""What is stored of a tournament. Its standings are not: they follow from its pairings."""
+
+from enum import StrEnum
+from typing import NamedTuple
+
+
+class Format(StrEnum):
+    SWISS = "swiss"
+    ROUND_ROBIN = "roundrobin"
+    ARENA = "arena"
+
+
+class State(StrEnum):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+
+
+class TournamentEnding(StrEnum):
+    PLAYED_OUT = "played-out"
+    STOPPED = "stopped"
+    TOO_FEW = "too-few-players"
+    NO_PAIRING = "no-legal-pairing"
+
+
+class Withdrawal(StrEnum):
+    OWN_WISH = "own-wish"
+    ORGANISER = "organiser"
+    FORFEITS = "forfeits"
+    BARRED = "barred"  # suspended or removed
+
+
+class Settings(NamedTuple):
+    name: str
+    format: Format
+    length: int  # a Swiss's rounds, an arena's minutes, or how often two meet in a round robin
+    is_manual: bool
+    break_s: int
+    noshow_s: int
+    terms: str
+
+
+class Header(NamedTuple):
+    number: int
+    settings: Settings
+    state: State = State.OPEN
+    round: int = 0  # the last that was paired. In an arena, each batch of games is one
+    is_asked: bool = False  # an organiser wants the next round now
+    ending: TournamentEnding | None = None  # with it no more is paired, though games may still run
+    dated_ms: int = 0  # when it started, or until then, when it was made
+    # The countdown of a break or an arena: what was left of it at a moment of play time, which began anew at `epoch`.
+    epoch: int = 0
+    left_ms: int | None = None
+    since_ms: int = 0
+    revision: int = 0  # counts every change but a game's result
+    version: int = 0  # counts those too. Each entrant and pairing has the version that last changed it
+
+
+class Entrant(NamedTuple):
+    number: int  # in the order of entry
+    user_id: str | None  # None once they are removed
+    name: str
+    rating: int
+    start_rank: int | None = None
+    withdrawn: Withdrawal | None = None
+    joined_after: int = 0  # a round. Forfeits up to it no longer count towards a withdrawal
+    bye_round: int = 0  # in which they are to have a half-point bye
+
+
+class Pairing(NamedTuple):
+    round: int
+    board: int
+    white: int  # an entrant's number
+    black: int | None  # None for a bye
+    game: int | None = None
+    result: str | None = None  # a word of `RULINGS`, or for a bye "1", "1/2" or "0"
+    is_late: bool = False  # it was still running when an arena's time was up

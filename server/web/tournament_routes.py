@@ -1,0 +1,34 @@
+"""A tournament's files, as `/tournament.trf?number=3`."""
+
+from functools import partial
+
+from aiohttp import web
+
+from server.console.tournament_files import FORMATS, exported
+from server.games.refusal import Code, Refusal
+from server.play.archive import Archive
+from server.play.tournaments.service import Tournaments
+from server.web.actors import Actors
+from server.web.answers import as_download
+from server.web.fields import Fields
+
+
+class TournamentRoutes:
+    def __init__(self, actors: Actors, tournaments: Tournaments, archive: Archive) -> None:
+        self._actors = actors
+        self._tournaments = tournaments
+        self._archive = archive
+
+    def table(self) -> list[web.RouteDef]:
+        return [web.get(f"/tournament.{each}", partial(self._download, each), allow_head=False) for each in FORMATS]
+
+    async def _download(self, file_format: str, request: web.Request) -> web.Response:
+        if (number := (await Fields.of(request)).number("number")) is None:
+            raise Refusal(Code.BAD_ARGUMENT, "`number` is missing")
+        async with self._actors.of(request) as actor:
+            standings, body = await self._tournaments.standings(number), bytearray()
+            async for piece in exported(standings, file_format, self._archive, actor.user.id):
+                body += piece
+                if request.transport is None:
+                    raise ConnectionResetError
+        return as_download(bytes(body), f"tournament-{number}.{file_format}")

@@ -1,0 +1,164 @@
+"""Swiss and round robin: pairing, scoring and finishing."""
+
+import asyncio
+import csv
+import io
+import itertools
+import sys
+
+import pytest
+
+from tests.support.programs import Program, organiser
+from tests.tournaments.event import Event, gacrux
+
+
+async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
+    event = await Event.start(either, "a b c d e f g h 김철수", "swiss 4 manual 5+0 rated")
+    assert (await event.boards())[::4] == [("a", "e", None), ("김철수", None, "1")]
+    assert await event.refused("next") == "round-running" and len(await event.points()) == 9
+    await event.rule("+/-", "1/2-1/2", "void", "0-1")
+    await event.connect("late")
+    await event["late"].do("tournament join 1")
+    await event["b"].do("tournament withdraw 1", "tournament join 1", "tournament withdraw 1")
+    await event.do("bye", "c")
+    await event.do("bye", "d")
+    before = await event.points()
+    await event.do("next")
+    assert (await event["c"].hear("tournament", news="bye"))["points"] == 0.5
+    await event.rule("1-0")
+    await event["b"].do("tournament join 1")
+    assert (await event.points())["b"] == before["b"]
+    await event.teacher.do("suspend h", "remove g")
+    for _ in range(2):
+        await event.do("next")
+        await event.rule("0-1", "1-0")
+    assert (await event["a"].hear("tournament", news="finished"))["ending"] == "played-out"
+
+    rounds = [await event.boards(number) for number in range(1, 5)]
+    byes = [white for boards in rounds for white, _, result in boards if result == "1"]
+    assert len(byes) == len(set(byes)) > 1 and "a" not in byes
+    assert not {"g", "h"} & {name for board in rounds[2] for name in board}
+    report = (await event.export("trf")).stdout
+    assert "Check: True" in gacrux("pairingchecker", report, "-c")
+    lines = [line for line in report.splitlines() if line.startswith("001")]
+    assert [line[14:47].strip() for line in lines] == [*"abcdefgh", "김철수", "late"] and lines[8][91:99] == "0000 - U"
+    _, *table = gacrux("tiebreakchecker", report, "-s", "-t", "PTS", "BH/C1", "BH", "SB").splitlines()
+    theirs = {line[14:47].strip(): [*map(float, row.split()[2:])] for line, row in zip(lines, table, strict=True)}
+    ours = (await event.do("standings"))["standings"]
+    assert {row["id"]: [row["points"], *row["tiebreaks"].values()] for row in ours} == theirs
+    sheet = list(csv.reader(io.StringIO((await event.export("csv")).stdout)))
+    assert [row[1] for row in sheet[1:]] == [row["id"] for row in ours]
+    games = (await event.export("pgn")).stdout
+    assert games.count('[Event "Autumn \\"Cup\\""]') == sum(bool(black) for each in rounds for _, black, _ in each)
+    assert '[Round "4"]' in games and '[Board "3"]' in games
+
+
+async def test_a_double_round_robin_runs_by_itself_and_tells_its_players(server, time):
+    event, met = await Event.start(server, "a b c", "roundrobin double break 20"), []
+    for number in range(1, 7):
+        await event.until(round=number, waits_for="games")
+        met += [board[:2] for board in await event.boards() if board[1]]
+        await event.rule("1-0" if met[-1][0] < met[-1][1] else "0-1")
+        if number < 6:
+            assert (await event["c"].hear("tournament", news="round-over", round=number))["left_ms"] == 20_000
+            time.advance(19)
+            assert (await event.until(waits_for="break"))["left_ms"] == 1000
+            time.advance(1)
+    await event.until(state="finished")
+    assert sorted(met) == [*itertools.permutations("abc", 2)]
+    rows = (await event.do("crosstable"))["crosstable"]
+    assert [(row["id"], row["points"], [*row["tiebreaks"]]) for row in rows[:1]] == [("a", 4, ["DE", "WIN", "SB"])]
+    assert [game["opponent"] for game in rows[0]["games"]] == [None, "b", "c"] * 2
+
+
+async def test_one_who_leaves_a_round_robin_forfeits_the_rest(server):
+    event = await Event.start(server, "a b c d", "roundrobin break 0")
+    await event["d"].do("tournament withdraw 1")
+    assert await event["d"].refused("tournament join 1") == "field-closed"
+    await event.rule("0-1")
+    await event.until(round=2)
+    assert await event.boards() == [("d", "c", "-/+"), ("a", "b", None)]
+    await event.do("withdraw", "a b")
+    await event.rule("1-0")
+    assert (await event.until(state="finished"))["ending"] == "too-few-players"
+    assert await event.points() == {"c": 3, "a": 1, "d": 1, "b": 0}
+
+
+@pytest.mark.parametrize(
+    ("leaving", "ending"), [("", "no-legal-pairing"), ("a", "too-few-players"), ("a b", "too-few-players")]
+)
+async def test_a_swiss_that_cannot_go_on_finishes_and_says_why(server, leaving, ending):
+    event = await Event.start(server, "a b", "swiss 5 break 0")
+    assert "round robin" in event.started["lines"][-1]
+    if leaving:
+        await event.do("withdraw", leaving)
+    await event.rule("1-0")
+    assert (await event.until(state="finished"))["ending"] == ending
+    assert await event.points() == {"a": 1, "b": 0} and await event.refused("join", "a") == "tournament-over"
+
+
+async def test_a_game_that_ends_after_stop_counts_once_and_can_be_corrected(either):
+    event = await Event.start(either, "a b c d", "swiss 3 5+0 rated")
+    await event.do("stop")
+    for name in "abcd":
+        await event[name].hear("start")
+    await asyncio.gather(event["a"].ask("resign"), event["c"].ask("resign"), event["b"].ask("resign"))
+    assert (await event.until(state="finished"))["ending"] == "stopped"
+    assert sum((await event.points()).values()) == 2
+    await event.teacher.do("result 1 +/-")
+    assert await event.points() == {"a": 1, "b": 0, "c": 0, "d": 1}
+    assert [(await event[name].do("player"))["rating"] for name in "ac"] == [1500, 1500]
+
+
+async def test_pairing_that_fails_is_told_and_tried_again(server, monkeypatch):
+    event = await Event.open(server, "a b", "swiss 1")
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "executable", "/bin/false")
+        assert (await event.do("start"))["waits_for"] == "pairing"
+        assert "status 1" in (await event.teacher.hear("tournament", news="pairing-failed"))["failure"]
+    assert (await event.until(round=1))["failure"] is None
+
+
+async def test_bad_settings_are_refused_with_the_reason(server):
+    teacher, pupil = await organiser(server), await Program.log_in(server, "ann")
+    for settings, why in {
+        "Cup": "say `tournament new",
+        "Autumn Cup swiss 5": "double quotes",
+        "Cup swiss": "its rounds",
+        "Cup swiss 31": "1 to 30",
+        "Cup arena 0": "1 to 720",
+        "Cup arena 30 manual": "no rounds",
+        "Cup roundrobin break soon": "seconds",
+        "Cup roundrobin noshow 9999999": "noshow",
+        "Cup roundrobin white": "colour",
+        "Cup roundrobin 960 rated": "rated",
+        '"" swiss 5': "name",
+    }.items():
+        assert why in (await teacher.ask(f"tournament new {settings}"))["error"]["message"], settings
+    made = await teacher.do("tournament new Cup round robin 3+2 960")
+    assert (made["break"], made["noshow"], made["terms"]) == (30, 60, "3+2 960")
+    assert await teacher.refused("tournament start 1") == "too-few-entrants"
+    assert await teacher.refused("tournament show 2") == "no-such-tournament"
+    for line in ("new X swiss 1", "start 1", "next 1", "stop 1", "bye 1 ann", "join 1 teacher", "withdraw 1 group:x"):
+        assert await pupil.refused(f"tournament {line}") == "organisers-only"
+    names = [f"p{number}" for number in range(41)]
+    await asyncio.gather(*(Program.log_in(server, name) for name in names))
+    await teacher.do(f"group all add teacher {' '.join(names)}")
+    assert await teacher.refused("tournament join 1 group:all") == "field-full"
+    await teacher.do("suspend p0", "tournament join 1 group:all")
+    assert [(each["players"], each["joined"]) for each in (await teacher.do("tournaments"))["tournaments"]] == [
+        (40, False)
+    ]
+
+
+async def test_two_servers_run_one_tournament(start_node):
+    one, two = await start_node(), await start_node()
+    event = await Event.open(one, "a b", "roundrobin double break 0 5+0")
+    await event.connect("b", two)
+    await event.do("start")
+    for game in (1, 2):
+        assert (await event["b"].hear("start"))["in_tournament"]["round"] == game
+        assert (await event["b"].do("status"))["paused"] is None
+        await event["b"].do("resign")
+    await event["b"].hear("tournament", news="finished")
+    assert await event.points() == {"a": 2, "b": 0}
