@@ -100,6 +100,7 @@ async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, brows
     await pupils[0].page.goto("/?id=Bo.E")  # someone else's card, on a shared device
     await pupils[0].press("Log out", "#toasts")
     await expect(pupils[0].page.get_by_label("User id")).to_have_value("Bo.E")
+    await pupils[0].says("#newcomers", "the password that is on your card")
 
 
 async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, site, monkeypatch):
@@ -114,6 +115,9 @@ async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, sit
     await teacher["[name=encoding]"].select_option("cp1251")
     await teacher.says("#people", "Иван Петров")
 
+    await teacher["#pasted"].fill("Name\n<img src=x> Lee\n<> <>")
+    await teacher.says("#people", "<img src=x> Lee")
+    await teacher.says("#remarks", "“<> <>”: it has no name")
     await teacher["#pasted"].fill("".join(f"a{row},pupil{row}\n" for row in range(12)) + "b,no good\n")
     await teacher.says("#problem", "Choose one under Ids")
     await teacher["[name=ids]"].select_option("0 2")

@@ -22,6 +22,8 @@ async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):
     await expect(ann["#page"]).to_be_visible()
     await bob.do("say are you there?")
     await ann.says("#toasts", "In game 1, while you were away: bob: are you there?")
+    await teacher.do("pause 1", "resume 1")
+    await ann.says("#toasts", "an organiser lets it go on")
     await ann.press("Open", "#toasts")
     await expect(ann["#said p"]).to_have_text(["ann hello", "bob are you there?"])
 

@@ -49,6 +49,9 @@ async def test_pairing_by_hand_and_correcting_a_clock_and_a_result(organise, sit
     assert (board["fen"], board["clocks"]) == (ENDGAME, {"white": 540_000, "black": 600_000})
     await room.press("Pause", "#games")
     await room.says("#games .badge", "Paused")
+    await room["[data-id='12'] input"].check()
+    await room.press("Resume", "#ticked")
+    await room.says("#toasts", "1 game resumed")
     for ruling, verb, shown in [("0-1", "End the game", "0–1"), ("void", "Correct the result", "No result")]:
         await room.press("Result…")
         await room["[name=ruling]"].select_option(ruling)
@@ -193,3 +196,8 @@ async def test_an_organiser_at_the_board_reads_the_talk_pauses_and_rules(organis
         await teacher.press(verb)
         await ann.says("#state", state)
         await ann.says("#near .rating", re.compile(rating))
+    await teacher["#near .name"].click()
+    await teacher.press("Edit")
+    await teacher.page.get_by_label("Real name").fill(MARKUP)
+    await teacher.keys("Enter")
+    await expect(teacher["#name"]).to_have_text(MARKUP)

@@ -18,28 +18,29 @@ export function setUpAccount() {
   onSubmit($("#password form"), setPassword);
   onClick("#open-password", openPasswordDialog);
   onClick("#log-out", () => logOut("/"));
-  if (location.pathname === "/") followCard();
+  const cardId = location.pathname === "/" && takeFromAddress("id");
+  if (cardId) followCard(cardId);
   link.on("stranger", ({ members_only: membersOnly }) => {
     typed = null;
-    setText($("#password-label"), membersOnly ? account.password : account.optionalPassword);
-    setText($("#newcomers"), membersOnly ? account.membersOnly : account.anyId);
+    setText($("#password-label"), membersOnly || cardId ? account.password : account.optionalPassword);
+    setText($("#newcomers"), cardId ? account.fromCard : membersOnly ? account.membersOnly : account.anyId);
   });
   link.on("logout", ({ why }) => setText($("#login .problem"), account.ended[why.reason] ?? account.ended.other));
   link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
 }
 
 /** The QR code on a login card opens `/?id=ID`, perhaps on a device where someone else is still logged in. */
-function followCard() {
-  let id = takeFromAddress("id");
-  $("#login").elements.id.value = id ?? "";
+function followCard(id) {
+  let isFirstVisit = true;
+  $("#login").elements.id.value = id;
   link.on("stranger", () => {
-    id = null;
+    isFirstVisit = false;
   });
   link.on("greeting", ({ user }) => {
     const onward = `/?${new URLSearchParams({ id })}`;
-    if (id && id.toLowerCase() !== user.toLowerCase())
+    if (isFirstVisit && id.toLowerCase() !== user.toLowerCase())
       toast(account.notYou(user, id), { actions: { [account.logOut]: () => logOut(onward) }, urgent: true });
-    id = null;
+    isFirstVisit = false;
   });
 }
 

@@ -76,6 +76,7 @@ export const words = define({
     logIn: "Log in",
     anyId: "New here? Choose any id. Add a password if only you should be able to use it.",
     membersOnly: "This server is for members only. Whoever runs it gives you your id and password.",
+    fromCard: "Type the password that is on your card.",
     logOut: "Log out",
     /** By the reason of a `logout`. */
     ended: {
