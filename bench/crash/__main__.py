@@ -79,6 +79,13 @@ def _print(report: Report) -> None:
         "imports acknowledged": tally.uploads,
         "imports left in doubt": tally.uploads_in_doubt,
         "imports cut short between two games": tally.uploads_cut_short,
+        **{f"kills during a tournament at `{table}`": kills for table, kills in report.kills_during.items()},
+        **{f"tournaments finished: {form}": count for form, count in tally.tournaments.items()},
+        "rounds paired": tally.rounds,
+        "Swisses checked by gacrux": tally.swisses_checked,
+        "arenas that ran their full time": tally.arenas_timed,
+        "forfeits for no first move": tally.forfeits,
+        "of those, timed over an outage": tally.forfeits_over_an_outage,
     }
     for name, figure in figures.items():
         click.echo(f"{figure:10,}  {name}")

@@ -8,16 +8,15 @@ import asyncio
 from collections import Counter, defaultdict
 
 from bench.crash.imports import Imports
-from bench.crash.ledger import Attempt, Breach, Evidence, Ledger, Outcome, Thing
+from bench.crash.ledger import CLOCK_TOLERANCE_MS, Attempt, Breach, Evidence, Ledger, Outcome, Thing
 from bench.crash.passwords import Passwords
 from bench.crash.ratings import Ladder
 from bench.crash.records import Record, Snapshot, read_snapshot
 from bench.crash.replay import Charge, Replay
 from bench.crash.tally import Tally
+from bench.crash.tournaments import Tournaments
 
-_REFEREES_WORDS = ("flag", "resume")
-# Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
-_CLOCK_TOLERANCE_MS = 20
+_REFEREES_WORDS = ("flag", "noshow", "resume")
 
 
 class Audit:
@@ -33,15 +32,18 @@ class Audit:
         self._ladder = Ladder(ledger)
         self._passwords = Passwords(ledger, self.tally)
         self._imports = Imports(ledger, self.tally)
+        self._tournaments = Tournaments(ledger, db, self.tally)
 
     async def check(self, *, everything: bool = False) -> Snapshot:
+        """`everything` is for the end, when play has stopped."""
         ledger = self._ledger
+        was_cut_short = bool(ledger.findings)
         numbers = set(ledger.games) if everything else ledger.touched
         ledger.touched = set()
         due, users = {number: self._due(number) for number in numbers}, set(ledger.users)
         made = ledger.made | {Thing("game", number) for number in numbers}
         removed = {thing for thing, attempts in ledger.removals.items() if any(each.stored for each in attempts)}
-        passwords, uploads = self._passwords.due(), self._imports.due()
+        passwords, uploads, tournaments = self._passwords.due(), self._imports.due(), self._tournaments.due()
         known = None if everything else {number: len(replay.rows) for number, replay in self._replays.items()}
         snapshot = await asyncio.to_thread(read_snapshot, self._db, numbers, known)
         self._check_removals(snapshot, made, removed)
@@ -56,6 +58,7 @@ class Audit:
             self._check_acknowledged(record, replay, evidence)
             self._check_shown(record, replay, evidence)
             self._check_orders(record, replay, evidence)
+            self._tournaments.take(record, replay)
             if not self._imports.take(record):
                 self._check_asked_for(record, replay)
             await asyncio.sleep(0)
@@ -64,6 +67,10 @@ class Audit:
         self._check_starts(snapshot)
         self._imports.check(uploads)
         await self._passwords.check(snapshot, passwords)
+        self._tournaments.check(snapshot, tournaments)
+        if everything and not was_cut_short:
+            self._tournaments.check_that_all_have_ended(snapshot)
+            await self._tournaments.ask_gacrux(snapshot)
         self.tally.corrections = self._ladder.corrections
         self.tally.games, self.tally.rated = len(self._replays), len(self._ladder.rated)
         return snapshot
@@ -111,7 +118,10 @@ class Audit:
         if record.is_paused != replay.is_paused:
             self._report(Breach.REPLAY, record, "its steps and the table `pauses` differ on whether it is paused")
         while self._checks_clocks and replay.charges:
-            self._check_clock(record, replay.charges.pop())
+            self.tally.timed_over_an_outage += self._check_time(Breach.CLOCK, record, replay.charges.pop())
+        while replay.forfeits:
+            self.tally.forfeits += 1
+            self.tally.forfeits_over_an_outage += self._check_time(Breach.FORFEIT, record, replay.forfeits.pop())
         return replay
 
     def _check_acknowledged(self, record: Record, replay: Replay, due: Evidence) -> None:
@@ -161,22 +171,21 @@ class Audit:
                 self._report(breach, record, f"`{word}` after step {step}")
 
     def _check_starts(self, snapshot: Snapshot) -> None:
+        boards = [board for each in snapshot.tournaments.values() for board in each.boards if board.game]
+        paired = Counter(player for board in boards for player in board.players)
         for user, games in snapshot.games_by_user.items():
             lines = [attempt.word for attempt in self._ledger.starts[user] if attempt.outcome is not Outcome.REFUSED]
             # A seek's id is good for one game, however often it is accepted.
             asked = sum(1 if line.startswith("accept #") else times for line, times in Counter(lines).items())
             asked += sum(len(upload.games) for upload in self._ledger.uploads if upload.user == user)
-            if games > asked:
+            if games > asked + paired[user]:
                 self._ledger.report(Breach.UNASKED, f"{user} has {games} games, and asked for {asked}")
 
-    def _check_clock(self, record: Record, charge: Charge) -> None:
-        """A clock loses no more than the time between two steps, less the outages in it."""
+    def _check_time(self, breach: Breach, record: Record, charge: Charge) -> bool:
+        """A player loses no more than the time between two steps, less the outages in it. True if there was one."""
         row, since_ms, charged_ms = charge
-        out_ms = sum(
-            max(0, min(outage.ends, row.at_ms) - max(outage.starts + outage.unnoticed_ms, since_ms))
-            for outage in self._ledger.outages
-        )
-        self.tally.timed_over_an_outage += out_ms > _CLOCK_TOLERANCE_MS
-        if not 0 <= charged_ms <= row.at_ms - since_ms - out_ms + _CLOCK_TOLERANCE_MS:
+        out_ms = self._ledger.out_ms(since_ms, row.at_ms)
+        if not 0 <= charged_ms <= row.at_ms - since_ms - out_ms + CLOCK_TOLERANCE_MS:
             took = f"{charged_ms} ms of {row.at_ms - since_ms}, of which {out_ms:.0f} were an outage"
-            self._report(Breach.CLOCK, record, f"row {row.number}, `{row.step}`, was charged {took}")
+            self._report(breach, record, f"row {row.number}, `{row.step}`, was charged {took}")
+        return out_ms > CLOCK_TOLERANCE_MS

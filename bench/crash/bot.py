@@ -40,6 +40,7 @@ class Table:
     game: int | None = None
     finished: set[int] = field(default_factory=set)
     progress: int = 0  # acknowledged changes
+    is_closing: bool = False  # the faults are over
     bots: list["Bot"] = field(default_factory=list)
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from random import Random
 
 from bench.crash.bot import Bot, Table, Way
+from bench.crash.entrants import Director, Entrant, Settings, arena, round_robin, swiss
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.ledger import Ledger
 from bench.crash.organisers import Pupil, Teacher
@@ -38,6 +39,11 @@ def _lesson(table: Table) -> list[Bot]:
     return [*pupils, Teacher(table, pupils, "5+2 rated")]
 
 
+def _tournaments(hall: Table, players: int, settings: Settings) -> list[Bot]:
+    entrants = [Entrant(hall, number) for number in range(1, players + 1)]
+    return [*entrants, Director(hall, entrants, settings)]
+
+
 def _flood(table: Table) -> list[Bot]:
     return [Flooder(table, "start"), *(Flooder(table, None, way) for way in Way)]
 
@@ -66,6 +72,9 @@ TABLES: Tables = PLAIN_TABLES | {
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),
     "lesson": (0.1, _lesson),
+    "swiss": (0.06, partial(_tournaments, players=8, settings=swiss)),
+    "roundrobin": (0.06, partial(_tournaments, players=5, settings=round_robin)),
+    "arena": (0.06, partial(_tournaments, players=5, settings=arena)),
     FLOOD: (0.8, _flood),
 }
 

@@ -53,6 +53,7 @@ class Faults:
     async def kill_every_server(self) -> None:
         for server in self._site.servers:
             server.kill()
+        self._ledger.server_is_down()
         await asyncio.gather(*(to_thread(server.start) for server in self._site.servers))
 
     async def kill_during_start(self) -> None:
@@ -166,11 +167,12 @@ class Faults:
 
     def _kill(self, server: Server) -> None:
         server.kill()
-        self._ledger.server_is_down()
+        if len(self._site.servers) == 1:
+            self._ledger.server_is_down()
 
     async def _freeze(self, daemon: Daemon) -> None:
         daemon.freeze()
-        await self._outage()
+        await (self._outage() if daemon is self._site.database or len(self._site.servers) == 1 else self._pause())
         daemon.thaw()
 
     async def _refuse(self, begin: str, end: str) -> None:

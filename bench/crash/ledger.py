@@ -11,6 +11,8 @@ from typing import Any, Literal, NamedTuple
 Message = dict[str, Any]
 
 _PICTURE_FIELDS = ("fen", "level", "map", "turns", "cars", "rounds", "result", "reason", "rating_changes")
+# Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
+CLOCK_TOLERANCE_MS = 20
 
 
 class Outcome(Enum):
@@ -29,6 +31,10 @@ class Breach(StrEnum):
     REPLAY = "does not replay"
     RATING = "wrong rating"
     CLOCK = "clock overcharged"
+    PAIRED = "paired twice"
+    PAIRING = "wrong pairing"
+    STANDINGS = "wrong standings"
+    FORFEIT = "forfeit too soon"
     SKIPPED = "event skipped"
     STUCK = "play stuck"
     SERVER = "server failed"
@@ -89,6 +95,18 @@ class Evidence:
 
 
 @dataclass(slots=True)
+class Followed:
+    """A tournament, as its organiser was shown it."""
+
+    number: int
+    table: str
+    is_running: bool = False
+    rounds: list[list[Message]] = field(default_factory=list)  # the pairings of each
+    finished_by_ms: float = 0
+    standings: list[Message] = field(default_factory=list)  # the final ones
+
+
+@dataclass(slots=True)
 class Outage:
     """In wall-clock milliseconds, like the stored steps."""
 
@@ -122,7 +140,8 @@ class Ledger:
         self.made: set[Thing] = set()  # the seeks and cookies that were acknowledged
         self.removals: defaultdict[Thing, list[Attempt]] = defaultdict(list)
         self.uploads: list[Upload] = []
-        self.outages: list[Outage] = []
+        self.tournaments: dict[int, Followed] = {}
+        self.outages: list[Outage] = []  # of the whole site: one server of several dying is none
         self.findings: dict[Finding, None] = {}  # in order, and each once
         self.unstored_steps = 0  # commands for a game that were answered with `storage`
         self._downtime: Outage | None = None
@@ -146,6 +165,13 @@ class Ledger:
 
     def report(self, breach: Breach, detail: str) -> None:
         self.findings[Finding(breach, detail)] = None
+
+    def out_ms(self, since_ms: float, until_ms: float) -> float:
+        """How much of that time the server must have known to be an outage."""
+        return sum(
+            max(0, min(outage.ends, until_ms) - max(outage.starts + outage.unnoticed_ms, since_ms))
+            for outage in self.outages
+        )
 
     def server_is_down(self) -> None:
         if self._downtime is None:

@@ -16,7 +16,7 @@ def appoint(db: str, ledger: Ledger) -> None:
 
 
 class Organiser(Bot):
-    """Their commands take no guard, so one that is in doubt is not sent again."""
+    """Their commands take no guard, so one that is in doubt may be stored or not."""
 
     def __init__(self, table: Table) -> None:
         super().__init__(table, ORGANISER)
@@ -24,9 +24,11 @@ class Organiser(Bot):
     async def play(self) -> None:
         raise RuntimeError("an organiser has no game in front")
 
-    async def rule(self, game: int, ruling: str) -> None:
+    async def rule(self, game: int, ruling: str) -> bool:
+        """True if the game has that result now."""
         order, reply = await self._order(game, f"ruling {ruling}", f"result {game} {ruling}")
         order.stored = "ruled" in reply and reply["ruled"]["changed"]
+        return "ruled" in reply
 
     async def pause(self, game: int, which: object) -> None:
         order, reply = await self._order(game, "pause", f"pause {which}")

@@ -46,6 +46,31 @@ class Record:
     is_paused: bool = False
 
 
+class Board(NamedTuple):
+    round: int
+    board: int
+    white: str
+    black: str | None
+    game: int | None
+    result: str | None
+    is_late: int
+
+    @property
+    def players(self) -> tuple[str, ...]:
+        return (self.white, self.black) if self.black else (self.white,)
+
+
+@dataclass
+class Tournament:
+    number: int
+    format: str
+    length: int  # in rounds, cycles or minutes
+    state: str
+    ending: str | None
+    started_ms: int
+    boards: list[Board] = field(default_factory=list)  # by round and board
+
+
 @dataclass
 class Snapshot:
     games: dict[int, Record]
@@ -55,6 +80,7 @@ class Snapshot:
     games_by_user: dict[str, int]
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
     materials: dict[str, list[str]]
+    tournaments: dict[int, Tournament]
 
 
 @contextlib.contextmanager
@@ -124,7 +150,18 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
             dict(query("SELECT user_id, COUNT(*) FROM seats GROUP BY user_id")),
             {user: tuple(rating) for user, *rating in ratings},
             materials,
+            _read_tournaments(query),
         )
+
+
+def _read_tournaments(query: Query) -> dict[int, Tournament]:
+    rows = query("SELECT number, format, length, state, ending, dated_ms FROM tournaments")
+    tournaments = {row[0]: Tournament(*row) for row in rows}
+    name = "(SELECT name FROM entrants WHERE entrants.tournament = pairings.tournament AND number = {})"
+    columns = f"tournament, round, board, {name.format('white')}, {name.format('black')}, game, result, is_late"
+    for number, *board in query(f"SELECT {columns} FROM pairings ORDER BY tournament, round, board"):
+        tournaments[number].boards.append(Board(*board))
+    return tournaments
 
 
 def tables_in(db: str, query: Query) -> list[str]:

@@ -45,12 +45,19 @@ class Replay:
         self.counted: list[str] = []  # the command for each step that counts
         self.by_the_computer: set[int] = set()  # the count before each of its moves
         self.charges: list[Charge] = []
+        self.forfeits: list[Charge] = []  # the time for a first move, where it has run out
+        self.ended_ms: int | None = None
         self.scores: list[Score] = []
         self._clock_set_ms = record.started_ms
 
     @property
     def is_paused(self) -> bool:
         return isinstance(self.game, Match) and self.game.state().halted
+
+    @property
+    def ruling(self) -> str | None:
+        """Its result, in the word that a tournament keeps."""
+        return self.game.result.ruling if isinstance(self.game, Match) and self.game.result else None
 
     def advance(self, row: Row) -> None:
         """Raises if the row cannot follow those before it."""
@@ -80,11 +87,17 @@ class Replay:
         if control and before.clocks and (left := row.step.partition(" @")[2]):
             added_ms = 1000 * control.added_s if word[1].isdigit() else 0
             self.charges.append(Charge(row, self._clock_set_ms, before.clocks[before.turn] + added_ms - int(left)))
+        if word == "noshow":
+            self.forfeits.append(Charge(row, self._clock_set_ms, before.first_move_ms or 0))
         match.replay(row.step)
         if match.state().clock_settings != before.clock_settings:
             self._clock_set_ms = row.at_ms
-        if match.result and match.info.terms.rated:
-            self.scores.append(Score(match.result.white_score, len(self.counted) + 1, row.at_ms))
+        if result := match.result:
+            self.ended_ms = self.ended_ms or row.at_ms
+            if match.info.terms.rated:
+                self.scores.append(
+                    Score(None if result.is_forfeit else result.white_score, len(self.counted) + 1, row.at_ms)
+                )
 
     def _picture(self) -> Message:
         fields: Message = {}

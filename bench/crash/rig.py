@@ -41,6 +41,7 @@ class Plan:
 class Report:
     faults: Counter[str] = field(default_factory=Counter)
     migrations_cut_short: Counter[int] = field(default_factory=Counter)  # by number
+    kills_during: Counter[str] = field(default_factory=Counter)  # a running tournament, by table
     changes: dict[str, int] = field(default_factory=dict)  # that were acknowledged, by table
     tally: Tally = field(default_factory=Tally)
     findings: list[Finding] = field(default_factory=list)
@@ -67,6 +68,8 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
                     break
                 await asyncio.sleep(chance.uniform(*_PLAY_S))
                 progress(f"{number}/{len(schedule)} {fault.__name__}")
+                if fault == faults.kill_server:
+                    report.kills_during.update(each.table for each in ledger.tournaments.values() if each.is_running)
                 try:
                     await fault()
                 except (RuntimeError, TimeoutError) as error:  # something did not start again
@@ -75,8 +78,11 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
                 report.faults[fault.__name__] += 1
                 await audit.check()
                 _check_alive(site, ledger)
-                is_thorough = number % _ALL_TABLES_EVERY == 0 or number == len(schedule)
+                is_thorough = number % _ALL_TABLES_EVERY == 0
                 await _see_play_go_on(tables, len(tables) if is_thorough else len(tables) // 2, ledger)
+            for table in tables:
+                table.is_closing = True
+            await _see_play_go_on(tables, len(tables), ledger)
             for bot in bots:
                 bot.cancel()
         report.changes = {table.name: table.progress for table in everyone}
@@ -89,7 +95,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
 
 
 def _new_audit(site: Site, ledger: Ledger) -> Audit:
-    """One server of several dying is no outage, so their clocks are left to run."""
+    """One server of several dying is no outage, so their clocks are left to run, and are not checked."""
     return Audit(ledger, site.db, clocks=len(site.servers) == 1)
 
 
@@ -116,7 +122,9 @@ async def _see_play_go_on(tables: Sequence[Table], enough: int, ledger: Ledger) 
         if time.monotonic() > gives_up:
             for table in idle:
                 views = {bot.user: bot.view for bot in table.bots}
-                ledger.report(Breach.STUCK, f"nothing for {PATIENCE_S} s in game {table.game}: {views}")
+                ledger.report(
+                    Breach.STUCK, f"nothing for {PATIENCE_S} s at `{table.name}`, in game {table.game}: {views}"
+                )
         await asyncio.sleep(0.01)
 
 

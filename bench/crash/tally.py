@@ -1,6 +1,7 @@
 """How much an audit had to check."""
 
-from dataclasses import dataclass
+from collections import Counter
+from dataclasses import dataclass, field
 
 
 @dataclass
@@ -27,3 +28,9 @@ class Tally:
     uploads: int = 0
     uploads_in_doubt: int = 0
     uploads_cut_short: int = 0
+    tournaments: Counter[str] = field(default_factory=Counter)  # that finished, by format
+    rounds: int = 0
+    swisses_checked: int = 0
+    arenas_timed: int = 0
+    forfeits: int = 0
+    forfeits_over_an_outage: int = 0
