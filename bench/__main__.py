@@ -28,6 +28,7 @@ from bench import (
     sokoban,
     spectators,
     storm,
+    tournament,
     web,
 )
 from bench.contestants import CONTESTANTS
@@ -58,6 +59,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     ),
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
     "lesson": lambda folder, o: lesson.run(folder, o.store, o.games or 50, o.rounds or 5, o.seconds or 4),
+    "tournament": lambda folder, o: tournament.run(folder, o.store, o.games or 50, o.seconds or 30),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
     "growth": lambda folder, _: growth.run(folder),

@@ -95,8 +95,11 @@ class Director(Organiser):
     async def _create(self) -> None:
         line = f"tournament new {self._hall.name} {self._settings(self.chance)} noshow {_NOSHOW_S} {_TERMS}"
         if number := (await self.link.ask(line)).get("tournament"):
-            self._event = self.table.ledger.tournaments[number] = Followed(number, self._hall.name)
-            self._asked_after = 0
+            self.follow(number)
+
+    def follow(self, number: int) -> None:
+        self._event = self.table.ledger.tournaments[number] = Followed(number, self._hall.name)
+        self._asked_after = 0
 
     async def _direct(self, event: Followed) -> None:
         if code_of(shown := await self._say("show", event)):

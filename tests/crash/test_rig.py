@@ -17,6 +17,7 @@ async def assert_nothing_is_lost(plan, folder):
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
     assert report.tally.cookies and report.tally.seeks and report.tally.imported
+    assert report.tally.tournaments.keys() == {"swiss", "roundrobin", "arena"} and report.tally.swisses_checked
     if "kill_during_upgrade" in plan.only:
         assert sorted(report.migrations_cut_short) == list(range(2, len(MIGRATIONS) + 1))
 

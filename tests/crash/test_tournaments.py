@@ -1,0 +1,109 @@
+"""The checks of tournaments can each fail: one of each format is played, and then falsified."""
+
+import asyncio
+import contextlib
+from random import Random
+
+import pytest
+
+from bench.crash.bot import Ports, Table
+from bench.crash.entrants import Director, Entrant
+from bench.crash.ledger import Breach, Ledger, Outage
+from bench.crash.organisers import appoint
+from bench.crash.site import Server
+
+SWISS, ROUND_ROBIN, ARENA = 1, 2, 3
+
+
+async def play(ports, ledger):
+    """The organiser enters the results, but for the round robin's, which is a forfeit."""
+    hall = Table("hall", ledger, Random(1), 0)
+    entrants = [Entrant(hall, number) for number in range(1, 6)]
+    director, ids = Director(hall, entrants, None), [each.user for each in entrants]
+
+    async def start(settings, count):
+        number = (await director.link.ask(f"tournament new Cup {settings} 3+2 rated"))["tournament"]
+        director.follow(number)
+        await director.link.ask(f"tournament join {number} {' '.join(ids[:count])}")
+        await director.link.ask(f"tournament start {number}")
+
+    async def rule_the_round(number, ruling):
+        while not (boards := (await director.link.ask(f"tournament pairings {number}"))["pairings"]):
+            await director.wait()
+        for board in boards:
+            if board["game"]:
+                await director.rule(board["game"], ruling)
+
+    async def see_the_end(number):
+        hall.is_closing = True
+        while not ledger.tournaments[number].standings:
+            await director.begin()
+
+    async with contextlib.AsyncExitStack() as stack:
+        for bot in (*entrants, director):
+            bot.link = await stack.enter_async_context(bot.connect(ports))
+        await start("swiss 2 manual", 5)
+        await rule_the_round(SWISS, "1-0")
+        await director.link.ask(f"tournament next {SWISS}")
+        await rule_the_round(SWISS, "1/2-1/2")
+        await see_the_end(SWISS)
+        await start("roundrobin noshow 1", 2)
+        await see_the_end(ROUND_ROBIN)
+        await start("arena 1", 2)
+        await rule_the_round(ARENA, "0-1")
+        await see_the_end(ARENA)
+
+
+@pytest.fixture(scope="module")
+def played(tmp_path_factory):
+    folder, ledger = tmp_path_factory.mktemp("tournaments"), Ledger()
+    with Server(folder, db := str(folder / "games.db")) as server:
+        appoint(db, ledger)
+        asyncio.run(play(Ports(server.port, server.http_port), ledger))
+    return db, ledger
+
+
+@pytest.fixture
+def without_gacrux(ledger):
+    """It takes three processes, and is asked only about a Swiss whose end the organiser has seen."""
+    ledger.tournaments[SWISS].standings = []
+
+
+async def test_the_true_database_passes(breaches_after):
+    assert await breaches_after() == set()
+
+
+@pytest.mark.usefixtures("without_gacrux")
+@pytest.mark.parametrize(
+    ("script", "breach"),
+    [
+        ("UPDATE pairings SET result = NULL WHERE result = '1-0'", Breach.LOST),
+        ("UPDATE pairings SET result = '1-0' WHERE result = '1/2-1/2'", Breach.LOST),
+        (f"DELETE FROM tournaments WHERE number = {ARENA}", Breach.LOST),
+        ("DELETE FROM pairings WHERE round = 2", Breach.LOST),
+        ("UPDATE pairings SET game = NULL WHERE round = 2", Breach.PAIRED),
+        (
+            """INSERT INTO pairings (tournament, round, board, white, result, is_late, version)
+               SELECT tournament, round, 9, white, '1', 0, 0 FROM pairings WHERE board = 1""",
+            Breach.PAIRED,
+        ),
+        ("UPDATE pairings SET white = black, black = white WHERE black", Breach.PART),
+        (f"UPDATE pairings SET is_late = 1 WHERE tournament = {ARENA}", Breach.STANDINGS),
+        (f"UPDATE tournaments SET ending = 'played-out' WHERE number = {ARENA}", Breach.CLOCK),
+        (f"UPDATE tournaments SET state = 'running' WHERE number = {ROUND_ROBIN}", Breach.STUCK),
+    ],
+)
+async def test_a_falsified_database_is_caught(breaches_after, script, breach):
+    assert breach in await breaches_after(script)
+
+
+@pytest.mark.usefixtures("without_gacrux")
+async def test_a_forfeit_in_an_outage_is_caught(breaches_after, ledger):
+    ledger.outages = [Outage(ledger.tournaments[SWISS].finished_by_ms, 0, ledger.tournaments[ARENA].finished_by_ms)]
+    assert await breaches_after() == {Breach.FORFEIT}
+
+
+async def test_gacrux_catches_a_wrong_pairing_and_a_wrong_tie_break(breaches_after, ledger):
+    ledger.tournaments[SWISS].standings[0]["tiebreaks"]["SB"] += 1
+    other_ranks = f"UPDATE entrants SET start_rank = 6 - start_rank WHERE tournament = {SWISS}"
+    assert await breaches_after(other_ranks) == {Breach.PAIRING, Breach.STANDINGS}
