@@ -377,6 +377,36 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''token'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tokens (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    number BIGINT NOT NULL,
+    name VARCHAR(191) NOT NULL,
+    stamp BIGINT NOT NULL,
+    created_ms BIGINT NOT NULL,
+    UNIQUE (user_id, number),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS accepted_challenges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    game BIGINT NOT NULL,
+    UNIQUE (game),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (5)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -749,5 +779,35 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (4)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''token'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tokens (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    number BIGINT NOT NULL,
+    name VARCHAR(191) NOT NULL,
+    stamp BIGINT NOT NULL,
+    created_ms BIGINT NOT NULL,
+    UNIQUE (user_id, number),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS accepted_challenges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    game BIGINT NOT NULL,
+    UNIQUE (game),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (5)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -11,6 +11,8 @@ import click
 from infra.database import Database, Driver
 from infra.sql import StorageError
 from infra.sqlite import SqliteFile
+from server.console.refusals import message_of
+from server.games.refusal import Refusal
 from server.store.store import Store
 
 T = TypeVar("T")
@@ -31,8 +33,11 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
         with contextlib.closing(await Store.open(Database(driver, _CONNECTIONS))) as store:
             return await work(store)
 
-    with reporting_storage_errors(driver):
-        return asyncio.run(run())
+    try:
+        with reporting_storage_errors(driver):
+            return asyncio.run(run())
+    except Refusal as refusal:
+        raise click.ClickException(message_of(refusal)) from refusal
 
 
 @contextlib.contextmanager

@@ -29,6 +29,7 @@ from server.cli.running import reporting_storage_errors
 from server.cli.shelves import load_shelves
 from server.console.console import Console
 from server.games.registry import GAMES
+from server.lichess.api import LichessApi
 from server.play.app import App
 from server.play.people.limits import Limits
 from server.store.durability import durability_warnings
@@ -85,7 +86,10 @@ async def _serve(settings: ServerSettings) -> None:
             app = await stack.enter_async_context(_open_app(settings))
         stop = _stop_signal()
         console = Console(app)
-        lines, web = LineServer(console), WebServer(app, console, [host, *settings.allowed_hosts], settings.public_url)
+        lines, web = (
+            LineServer(console),
+            WebServer(app, console, LichessApi(app), [host, *settings.allowed_hosts], settings.public_url),
+        )
         with network.listening_on(host, settings.port, "--port"):
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):

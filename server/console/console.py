@@ -10,6 +10,7 @@ from server.console.commands.members import MemberCommands
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
 from server.console.commands.talk import TalkCommands
+from server.console.commands.tokens import TokenCommands
 from server.console.commands.tournaments import TournamentCommands
 from server.console.controller import Controller
 from server.console.fanout import SpectatorFanout
@@ -48,6 +49,7 @@ class Console:
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
             *MemberCommands(app.register, app.moderation).table,
             *self._logins.table,
+            *TokenCommands(app.tokens).table,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)
         self._controller = Controller(self.table, app.kinds, app.admission, fronts)

@@ -100,5 +100,6 @@ def _listed_setup(kind: str, setup: Mapping[str, Any]) -> dict[str, object]:
         words = match["terms"].split()
         facts["clock"] = next((word for word in words if "+" in word), None)
         facts["rated"] = "rated" in words
+        facts["bots"] = [NAME_OF_SIDE[side] for side in match.get("bots", ())]
         facts["computer"] = match.get("computer", {}).get("level")
     return facts

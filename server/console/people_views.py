@@ -17,15 +17,17 @@ from server.store.ratings import LadderEntry
 from server.store.users import shown_end
 
 
-def with_real_name(name: str, real_name: str | None) -> str:
-    return f"{name} ({real_name})" if real_name else name
+def with_real_name(name: str, real_name: str | None, *, is_bot: bool = False) -> str:
+    remarks = ", ".join(filter(None, [real_name, "bot" if is_bot else None]))
+    return f"{name} ({remarks})" if remarks else name
 
 
 def ladder(entries: Sequence[tuple[int, LadderEntry]], heading: str = "The ladder.") -> View:
     if not entries:
         return Text("Nobody has a rating yet. `challenge ID 5+3 rated` plays for one.", ladder=[])
     lines = [
-        f"{place:4}  {each.rating!s:5}  {with_real_name(each.name, each.real_name)}, {counted(each.games, 'game')}"
+        f"{place:4}  {each.rating!s:5}  {with_real_name(each.name, each.real_name, is_bot=each.is_bot)}, "
+        f"{counted(each.games, 'game')}"
         for place, each in entries
     ]
     fields = [
@@ -33,6 +35,7 @@ def ladder(entries: Sequence[tuple[int, LadderEntry]], heading: str = "The ladde
             "place": place,
             "name": each.name,
             "real_name": each.real_name,
+            "bot": each.is_bot,
             "rating": round(each.rating.rating),
             "provisional": each.rating.provisional,
             "games": each.games,
@@ -117,6 +120,7 @@ def _remarks(person: Person) -> list[str]:
     profile = person.profile
     remarks = [
         profile.is_organiser and "organiser",
+        profile.is_bot and "bot",
         profile.is_muted and f"muted{until(profile.muted_until_ms)}",
         profile.is_suspended and f"suspended{until(profile.suspended_until_ms)}",
     ]

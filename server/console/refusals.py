@@ -30,6 +30,8 @@ MESSAGES = {
     Why.PASSWORD_WRONG: "that password is wrong",
     Why.PASSWORD_LENGTH: "a password has 1 to {most} characters",
     Why.GUESS_TOO_SOON: "too many wrong passwords; try again in {seconds:seconds}",
+    Why.TOO_MANY_TOKENS: "an id has at most {most} tokens; revoke some first",
+    Why.NO_SUCH_TOKEN: "this id has no token {number}",
     Why.COMMAND_RATE: "send at most {most} commands a second",
     Why.NEW_ID_RATE: "too many new ids have come from your address; use one that you have, or wait",
     Why.CLIENTS_BUSY: _BUSY % "it has its {most} connections",

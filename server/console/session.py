@@ -16,7 +16,7 @@ from server.games.actions import Action
 from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
 from server.play.denials import Denial, Why
-from server.play.events import Event, GameGone, GameRef, GameStarted, SetAside, Stepped
+from server.play.events import Echo, Event, GameGone, GameRef, GameStarted, SetAside, Stepped
 from server.play.games import Games, Look, Snapshot, Watch
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
@@ -124,6 +124,8 @@ class Session:
         if type(event) is GameStarted:
             self.started += (event,)
             self._on_front_change(self)
+            return
+        if kind is Echo:
             return
         side, ref = (front.side, front.game.ref) if front else (None, None)
         notification = self._wording.of(event, side, ref)

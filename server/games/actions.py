@@ -59,6 +59,8 @@ class Decline(Action, frozen=True):
 class ClaimWin(Action, frozen=True):
     """Against an opponent who has left."""
 
+    only_a_draw: bool = False
+
 
 class Flag(Action, frozen=True):
     """The side to move is out of time. Only the server says so."""

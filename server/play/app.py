@@ -39,6 +39,7 @@ from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster
 from server.play.people.storage import StorageBound
+from server.play.people.tokens import Tokens
 from server.play.safety import Safety
 from server.play.starter import Starter
 from server.play.tournaments.countdown import Countdown
@@ -87,6 +88,7 @@ class App:
         self.presence = presence = Presence(workers, self._long_work, hub, peers)
         self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
         self.browsers = Browsers(store.cookies, self.accounts)
+        self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.roles = roles = Roles(store.users, public_names)
         roster = Roster(store.people, store.groups)
 
@@ -97,13 +99,13 @@ class App:
         self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
-            store.games, store.ratings, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games, bound
+            store.games, store.people, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games, bound
         )
 
         self._engines = Engines(engine, chance)
         self.computer = Computer(self._engines, starter, games, live, hub, tasks, chance)
         self.lobby = Lobby(
-            store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks, chance
+            store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )
         self.library = Library(store.games, store.bests, games, live, tasks)
         self.directory = Directory(
@@ -151,6 +153,7 @@ class App:
         for work in (
             self.accounts.watch(),
             self.browsers.watch(),
+            self.tokens.connected.watch(),
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
             self._wall.forget_unwatched(),

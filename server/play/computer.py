@@ -1,6 +1,8 @@
 """The computer as an opponent at chess."""
 
 import asyncio
+import contextlib
+import math
 from dataclasses import replace
 from random import Random
 
@@ -11,10 +13,10 @@ from server.games.chess.base import MOVE
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch, against_the_computer
 from server.games.interface import Game, Setup
-from server.games.match.state import ComputerSeat
+from server.games.match.state import ComputerSeat, MatchState
 from server.play.denials import Denial, Why
 from server.play.engines import Engines
-from server.play.events import EngineStalled
+from server.play.events import Echo, EngineStalled, GameStarted
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.live.game import LiveGame, MatchChanged
@@ -22,9 +24,11 @@ from server.play.live.games import LiveGames, Request
 from server.play.live.replay import ON_THE_LOOP
 from server.play.people.actor import Actor
 from server.play.starter import Starter
+from server.store.users import User
 
 _RETRY_STORAGE_S = 0.5
 _RETRY_ENGINE_S = 5.0
+_MOVES_TO_GO = 30
 
 
 class Computer:
@@ -50,7 +54,10 @@ class Computer:
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
         self._engines.find()
-        return await self._starter.start(actor, rules, setup)
+        game = await self._starter.start(actor, rules, setup)
+        started = GameStarted(game, rules.kind, actor.user, setup.side or 0, User("", setup.opponent or ""), True)
+        self._tasks.start(self._echo(started))
+        return game
 
     async def rematch(self, actor: Actor, game: int) -> int:
         match = (await self._games.snapshot(actor, game)).match
@@ -58,6 +65,10 @@ class Computer:
             raise Denial(Why.NO_REMATCH)
         setup = against_the_computer(computer.level, replace(match.info.terms, side=computer.side), self._chance)
         return await self.start(actor, ChessGame, setup)
+
+    async def _echo(self, started: GameStarted) -> None:
+        with contextlib.suppress(StorageError):
+            await self._hub.broadcast(started.player.id, Echo(started))
 
     def _note_change(self, event: MatchChanged) -> None:
         live = event.game
@@ -91,17 +102,27 @@ class Computer:
             if not (_on_turn(live) and isinstance(state, ChessMatch)):
                 return
             board, steps, user = state.board_for_an_engine(), live.stored_steps, state.info.players[1 - seat.side]
-        # A game that is deleted has no state.
-        if move := await self._engines.choose(
-            board, seat.level, user, lambda: live.stored_steps == steps and bool(live.state)
-        ):
+            most_s = _time_to_think(state.state())
+
+        def is_wanted() -> bool:
+            return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state
+
+        if choice := await self._engines.choose(board, seat.level, user, is_wanted, most_s):
+            request = Request(Play(MOVE, choice.move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
+            request.thought_ms = int(1000 * choice.thought_s)
             async with live.lock:
-                await self._live.apply(
-                    live, Request(Play(MOVE, move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
-                )
+                await self._live.apply(live, request)
+
+
+def _time_to_think(match: MatchState) -> float:
+    """In seconds. It is always a part of what is left, so the computer's flag never falls."""
+    if not (match.clocks and (control := match.info.terms.clock)):
+        return math.inf
+    left_s = match.clocks[match.turn] / 1000
+    return left_s / _MOVES_TO_GO + min(0.8 * control.added_s, left_s / 2)
 
 
 def _on_turn(live: LiveGame) -> ComputerSeat | None:
     match = live.match
     seat = match.info.computer if match else None
-    return seat if match and seat and seat.side == match.turn and not match.over else None
+    return seat if match and seat and seat.side == match.turn and not (match.over or match.adjourned) else None

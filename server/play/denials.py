@@ -29,6 +29,9 @@ class Why(Enum):
     PASSWORD_LENGTH = Code.BAD_ARGUMENT  # most
     GUESS_TOO_SOON = Code.TOO_FAST  # seconds
 
+    TOO_MANY_TOKENS = Code.NOT_ALLOWED  # most
+    NO_SUCH_TOKEN = Code.BAD_ARGUMENT  # number
+
     COMMAND_RATE = Code.TOO_FAST  # most
     NEW_ID_RATE = Code.TOO_FAST
     CLIENTS_BUSY = Code.BUSY  # most
@@ -117,7 +120,7 @@ class Why(Enum):
     NOT_ENTERED = Code.BAD_ARGUMENT  # name
     ENTRY_RATE = Code.TOO_FAST
     NO_ROUND_FOR_A_BYE = Code.NOT_ALLOWED
-    ROUND_RUNNING = Code.GAME_RUNNING  # round, games
+    ROUND_RUNNING = Code.GAME_RUNNING  # round
     TIE_BREAKS_FAILED = Code.BUSY  # cause
 
 

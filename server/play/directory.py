@@ -1,7 +1,7 @@
 """Who is online, the ladder, and what anyone may see of a player."""
 
 import heapq
-from collections.abc import Iterable, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from typing import NamedTuple
 
 from server.play.denials import Denial, Why
@@ -22,6 +22,9 @@ _PLACES_LISTED = 50
 MOST_PLACES = 10_000  # in a whole ladder
 GAMES_A_PAGE = 50
 _BEYOND_EVERY_GAME = 2**63 - 1
+
+
+__all__ = ["Directory", "Person", "PlayerPage"]  # transports may not import the store
 
 
 class PlayerPage(NamedTuple):
@@ -63,38 +66,51 @@ class Directory:
         first = heapq.nsmallest(_MOST_ONLINE_LISTED, logins)
         return len(logins), [(logins[user_id][0].owner.user.name, self._playing(user_id)) for user_id in first]
 
-    async def ladder(self, actor: Actor) -> list[tuple[int, LadderEntry]]:
+    async def online_bots(self, actor: Actor) -> list[Person]:
+        online = await self._presence.online_among(await self._people.bots())
+        return [*(await self.people(actor, sorted(online)[:_MOST_ONLINE_LISTED])).values()]
+
+    async def ladder(self, actor: Actor, *, bots: bool = True) -> list[tuple[int, LadderEntry]]:
         """The first places, and then the actor's own if it is not among them."""
-        ladder = list(enumerate(await self._ratings.top(_PLACES_LISTED), 1))
+        ladder = list(enumerate(await self._ratings.top(_PLACES_LISTED, bots=bots), 1))
         is_listed = any(entry.user_id == actor.user.id for _, entry in ladder)
-        own = None if is_listed else await self._ratings.place_of(actor.user.id)
+        own = None if is_listed else await self._ratings.place_of(actor.user.id, bots=bots)
         return await self._as_seen_by(actor, [*ladder, own] if own else ladder)
 
-    async def whole_ladder(self, actor: Actor, group_name: str | None = None) -> list[tuple[int, LadderEntry]]:
+    async def whole_ladder(
+        self, actor: Actor, group_name: str | None = None, *, bots: bool = True
+    ) -> list[tuple[int, LadderEntry]]:
         """A group's is for its members and the organisers. To anyone else the group does not exist."""
-        if group_name is None:
-            return await self._as_seen_by(actor, enumerate(await self._ratings.top(MOST_PLACES), 1))
-        key = read_group(group_name).key
-        if not any(group.key == key for group in await self.groups_seen_by(actor)):
+        key = None if group_name is None else read_group(group_name).key
+        if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
             raise Denial(Why.NO_SUCH_GROUP, name=group_name)
-        return await self._as_seen_by(actor, enumerate(await self._ratings.in_group(key), 1))
+        return await self._as_seen_by(
+            actor, enumerate(await self._ratings.top(MOST_PLACES, group_key=key, bots=bots), 1)
+        )
 
     async def groups_seen_by(self, actor: Actor) -> list[Group]:
         if await self._roles.is_organiser(actor):
             return [*await self._groups.sizes()]
         return (await self._groups.of([actor.user.id]))[actor.user.id]
 
-    async def real_names(self, actor: Actor, user_ids: Iterable[str]) -> dict[str, str]:
-        """By id, of those who have one, if the actor may see them."""
-        return await self._people.real_names(user_ids) if await self._roles.sees_real_names(actor) else {}
+    async def people(self, actor: Actor, user_ids: Sequence[str]) -> dict[str, Person]:
+        """By id, with no more of each profile than anyone may see, and real names if the actor may see those."""
+        with_names = await self._roles.sees_real_names(actor)
+        return {user_id: _public(each, with_names) for user_id, each in (await self._people.find(user_ids)).items()}
+
+    async def finished_games(self, user_id: str, started_ms: range) -> AsyncIterator[int]:
+        """Against others, newest first."""
+        last = _BEYOND_EVERY_GAME
+        while numbers := await self._careers.finished(user_id, started_ms, before=last, most=GAMES_A_PAGE):
+            for last in numbers:
+                yield last
 
     async def player(self, actor: Actor, user: User, before: int | None = None) -> PlayerPage:
         person, groups = await self._roster.person(user), list[Group]()
         if user.id == actor.user.id or await self._roles.is_organiser(actor):
             groups = (await self._groups.of([user.id]))[user.id]
         else:
-            real_name = person.profile.real_name if await self._roles.sees_real_names(actor) else None
-            person = person._replace(profile=Profile(person.profile.role, real_name))
+            person = _public(person, await self._roles.sees_real_names(actor))
         before = _BEYOND_EVERY_GAME if before is None else before
         career = await self._careers.of(user.id, actor.user.id, before=before, most=GAMES_A_PAGE + 1)
         is_online, more = bool(await self._presence.online_among([user.id])), len(career.games) > GAMES_A_PAGE
@@ -110,3 +126,7 @@ class Directory:
     def _playing(self, user_id: str) -> int | None:
         games = [visit.game for visit in self._games.visits(user_id) if visit.side is not None]
         return next((game.number for game in games if game.between_two and not game.result), None)
+
+
+def _public(person: Person, with_name: bool) -> Person:
+    return person._replace(profile=Profile(person.profile.role, person.profile.real_name if with_name else None))

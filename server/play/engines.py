@@ -3,8 +3,10 @@
 import asyncio
 import contextlib
 import logging
+import math
 import os
 import shutil
+import time
 from collections.abc import Callable
 from random import Random
 from typing import NamedTuple
@@ -43,6 +45,11 @@ _LEVELS = {
 }
 
 
+class Choice(NamedTuple):
+    move: chess.Move
+    thought_s: float  # without any wait for an engine
+
+
 class _Process(NamedTuple):
     transport: asyncio.SubprocessTransport
     engine: chess.engine.UciProtocol
@@ -63,12 +70,18 @@ class Engines:
         raise Denial(Why.NO_ENGINE)
 
     async def choose(
-        self, board: chess.Board, level_number: int, user: str = "", wanted: Callable[[], bool] = lambda: True
-    ) -> chess.Move | None:
+        self,
+        board: chess.Board,
+        level_number: int,
+        user: str = "",
+        wanted: Callable[[], bool] = lambda: True,
+        most_s: float = math.inf,
+    ) -> Choice | None:
         """Users take turns. None if the move is no longer `wanted` when its turn comes."""
         level = _LEVELS[level_number]
         if self._chance.random() < level.careless:
-            return self._chance.choice(list(board.legal_moves))
+            return Choice(self._chance.choice(list(board.legal_moves)), 0)
+        level = level._replace(seconds=min(level.seconds, most_s))
         async with self._places.place(user):
             if not wanted():
                 return None
@@ -85,7 +98,7 @@ class Engines:
         while self._idle:
             self._idle.pop().transport.close()
 
-    async def _ask(self, board: chess.Board, level: _Level) -> chess.Move:
+    async def _ask(self, board: chess.Board, level: _Level) -> Choice:
         is_new = not self._idle
         transport, engine = process = await self._start() if is_new else self._idle.pop()
         try:
@@ -93,6 +106,7 @@ class Engines:
                 await engine.initialize()
             options = {skill.name: _within(skill, level.skill)} if (skill := engine.options.get("Skill Level")) else {}
             limit = chess.engine.Limit(time=level.seconds, depth=level.depth)
+            began = time.monotonic()
             # A new game each time, or a weak level would profit from what a strong one has just worked out.
             move = (await engine.play(board, limit, game=object(), options=options)).move
             if not move or not board.is_legal(move):
@@ -101,7 +115,7 @@ class Engines:
             transport.close()  # which kills it
             raise
         self._idle.append(process)
-        return move
+        return Choice(move, min(time.monotonic() - began, level.seconds))
 
     async def _start(self) -> _Process:
         leave_the_core()

@@ -29,6 +29,7 @@ class Challenge(Struct, frozen=True):
     challenger: User
     opponent: User | None  # None in a seek
     terms: Terms
+    challengers_side: int
     rematch_of: int | None = None
     replaces: "Challenge | None" = None  # the challenger's earlier one; known only when it is posted
 
@@ -121,6 +122,7 @@ class GameStarted(Event, frozen=True):
     side: int
     opponent: User
     accepted: bool  # by this player, just now
+    challenge: str | None = None  # the id of the one that it came from
 
 
 class Reminder(Event, frozen=True):
@@ -209,6 +211,13 @@ class ChallengeOpened(Event, frozen=True):
 class ChallengeClosed(Event, frozen=True):
     challenge: Challenge
     declined: bool  # by the opponent; else the challenger has withdrawn it
+    reason: str = ""  # a program's word for why
+
+
+class Echo(Event, frozen=True):
+    """What the user has done themselves. A console has shown the reply, but a program's stream must be told."""
+
+    of: ChallengeOpened | ChallengeClosed | GameStarted
 
 
 # To one connection.
@@ -217,7 +226,7 @@ class ChallengeClosed(Event, frozen=True):
 class Dismissal(StrEnum):
     ACCOUNT_CHANGED = "account-changed"
     SUSPENDED = "suspended"
-    LOGGED_OUT = "logged-out"
+    LOGGED_OUT = "logged-out"  # or its token is revoked
     NO_LOGIN = "no-login"
 
 
@@ -273,7 +282,7 @@ class StepFailed(Event, frozen=True):
 # Those that go from one server to another, as JSON.
 SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
-    | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
+    | Echo | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, or a user's id
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -185,7 +185,9 @@ class Games:
             snapshot.views = await copy.look(actor.runner_for(live.size), view)
             return snapshot
 
-    async def watch(self, actor: Actor, game: int, sink: Sink, *, attend: bool = False) -> tuple[Snapshot, Watch]:
+    async def watch(
+        self, actor: Actor, game: int, sink: Sink, *, attend: bool = False, view: Look = board
+    ) -> tuple[Snapshot, Watch]:
         """The board, and from then on every event, and with `attend` presence too, until `unwatch`.
 
         All begin together under the game's lock, so no event falls between them.
@@ -193,7 +195,7 @@ class Games:
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
             # A worker may be busy with other ids, and the players must not wait for it.
-            views = state.board() if live.between_two else await actor.runner_for(live.size).run(board, state)
+            views = view(state) if live.between_two else await actor.runner_for(live.size).run(view, state)
             watch = Watch(game, sink, actor, side)
             watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
             self._hub.subscribe(watch)

@@ -12,6 +12,7 @@ from server.play.games import Games
 from server.play.live.games import LiveGames
 from server.play.people.actor import Actor
 from server.play.people.roster import tidy
+from server.play.public_ids import FIRST_FOR_NUMBERS, token_in
 from server.store.bests import BestDao
 from server.store.games import GameDao
 from server.store.listings import ListedGame, RunningGame
@@ -69,6 +70,15 @@ class Library:
             raise Denial(Why.NO_OWN_GAME, wanted=number_or_name)
         actor.note_side(*seat)
         return seat.game
+
+    async def by_public_id(self, game_id: str) -> int | None:
+        """The number that it stands for. There may be no such game."""
+        if (token := token_in(game_id)) is None:
+            return None
+        return token - FIRST_FOR_NUMBERS if token > FIRST_FOR_NUMBERS else await self._dao.from_challenge(token)
+
+    async def last_step_ms(self, game: int) -> int | None:
+        return await self._dao.last_step_ms(game)
 
     async def name_of(self, actor: Actor, game: int) -> str | None:
         return await self._dao.name_of(game, actor.user.id)

@@ -1,15 +1,13 @@
 """Finding a game: challenges, seeks and rematches. They are stored, so each can be taken up only once.
 
-A challenge's id is its token in eight base-36 digits. Terms never change under an id: new terms are a new challenge.
+Terms never change under an id: new terms are a new challenge.
 """
 
 import asyncio
 import contextlib
-import re
-import string
+import hashlib
 from collections.abc import Iterable
 from dataclasses import replace
-from random import Random
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
@@ -20,12 +18,13 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Refusal
 from server.play.denials import Denial, Why
-from server.play.events import CameOnline, Challenge, ChallengeClosed, ChallengeOpened, GameStarted, WentOffline
+from server.play.events import CameOnline, Challenge, ChallengeClosed, ChallengeOpened, Echo, GameStarted, WentOffline
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Presence
+from server.play.public_ids import spelled, token_in
 from server.play.starter import NewMatch, Starter
 from server.store.blocks import BlockDao
 from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
@@ -33,11 +32,9 @@ from server.store.users import User, UserDao
 
 MOST_OPEN_CHALLENGES = 100
 SEEK_GRACE_S = 10.0  # for a page that reloads, or a client that reconnects
-_CLOCKED_LAPSES_MS = 30 * 60_000
+CLOCKED_LAPSES_MS = 30 * 60_000
 _UNCLOCKED_LAPSES_MS = 7 * 24 * 3600_000
 _INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE = 0.2, 20
-_DIGITS = string.digits + string.ascii_lowercase
-_ID = re.compile("[0-9a-zA-Z]{8}")
 
 
 class Lobby:
@@ -52,7 +49,6 @@ class Lobby:
         presence: Presence,
         hub: Hub,
         tasks: BackgroundTasks,
-        chance: Random,
     ) -> None:
         self._dao = dao
         self._users = users
@@ -63,7 +59,6 @@ class Lobby:
         self._presence = presence
         self._hub = hub
         self._tasks = tasks
-        self._chance = chance
         self._matching = KeyedLocks()
         self._quota = Quota(MOST_OPEN_CHALLENGES, Why.TOO_MANY_CHALLENGES)
         self._invitations = KeyedBuckets(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)  # by sender and opponent
@@ -124,14 +119,15 @@ class Lobby:
                 raise Denial(Why.CHALLENGE_GONE)
         return number
 
-    async def decline(self, actor: Actor, challenge: Challenge) -> None:
-        await self._close(actor, challenge, challenge.opponent, declined=True)
+    async def decline(self, actor: Actor, challenge: Challenge, reason: str = "") -> None:
+        await self._close(actor, ChallengeClosed(challenge, True, reason), challenge.opponent)
 
     async def cancel(self, actor: Actor, challenge: Challenge) -> None:
-        await self._close(actor, challenge, challenge.challenger, declined=False)
+        await self._close(actor, ChallengeClosed(challenge, False), challenge.challenger)
 
     async def find(self, challenge_id: str) -> Challenge:
-        for challenge in self._read(await self._dao.find(int(challenge_id, 36)) if _ID.fullmatch(challenge_id) else ()):
+        token = token_in(challenge_id)
+        for challenge in self._read(() if token is None else await self._dao.find(token)):
             return challenge
         raise Denial(Why.CHALLENGE_GONE)
 
@@ -169,7 +165,7 @@ class Lobby:
             raise Denial(Why.BLOCKED, name=opponent.name)
         earlier = await self._dao.sent_by(actor.user.id)
         replaced = self._read(each for each in earlier if each.opponent.id == opponent.id)
-        expires_ms = calendar_ms() + (_CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
+        expires_ms = calendar_ms() + (CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
         stored = StoredChallenge(await self._dao.new_token(), actor.user, opponent, str(terms), rematch_of, expires_ms)
         async with self._starter.room_for(actor):
             await self._quota.take(actor.user.id, count_the_others)
@@ -178,14 +174,17 @@ class Lobby:
 
     async def _announced(self, challenge: Challenge) -> Challenge:
         if challenge.opponent:
-            await self._hub.broadcast(challenge.opponent.id, ChallengeOpened(challenge))
+            await self._hub.broadcast(challenge.opponent.id, opened := ChallengeOpened(challenge))
+            await self._hub.broadcast(challenge.challenger.id, Echo(opened))
         return challenge
 
-    async def _close(self, actor: Actor, challenge: Challenge, entitled: User | None, *, declined: bool) -> None:
+    async def _close(self, actor: Actor, closed: ChallengeClosed, entitled: User | None) -> None:
+        challenge = closed.challenge
         if not (entitled and entitled.id == actor.user.id and await self._dao.withdraw(int(challenge.id, 36))):
             raise Denial(Why.CHALLENGE_GONE)
-        if other := challenge.challenger if declined else challenge.opponent:
-            await self._hub.broadcast(other.id, ChallengeClosed(challenge, declined))
+        if other := challenge.challenger if closed.declined else challenge.opponent:
+            await self._hub.broadcast(other.id, closed)
+            await self._hub.broadcast(actor.user.id, Echo(closed))
 
     async def _match(self, mine: Challenge, by: Actor | None) -> int | None:
         for theirs in await self.seeks(mine.challenger, mine.terms):
@@ -195,8 +194,7 @@ class Lobby:
 
     async def _start(self, user: User, by: Actor | None, theirs: Challenge, *mine: Challenge) -> int | None:
         """On the challenger's terms. None if one of the challenges has closed meanwhile."""
-        their_side = self._chance.randrange(2) if theirs.terms.side is None else theirs.terms.side
-        players = [user, theirs.challenger] if their_side else [theirs.challenger, user]
+        players = [user, theirs.challenger] if theirs.challengers_side else [theirs.challenger, user]
         tokens = [int(each.id, 36) for each in (theirs, *mine)]
         return await self._starter.start_match(NewMatch(theirs.terms, players, tokens), by)
 
@@ -239,6 +237,8 @@ class Lobby:
 
 
 def _challenge(stored: StoredChallenge, terms: Terms, replaces: Challenge | None = None) -> Challenge:
-    challenge_id = "".join([_DIGITS[stored.token // 36**place % 36] for place in range(7, -1, -1)])
+    # Programs are told the colours with the challenge. So they are drawn from what is stored, and nobody can foresee.
+    drawn = hashlib.sha256(f"{stored.token} {stored.expires_ms}".encode()).digest()[0] % 2
     opponent = None if stored.opponent == ANYONE else stored.opponent
-    return Challenge(challenge_id, stored.challenger, opponent, terms, stored.rematch_of, replaces)
+    side = drawn if terms.side is None else terms.side
+    return Challenge(spelled(stored.token), stored.challenger, opponent, terms, side, stored.rematch_of, replaces)

@@ -27,9 +27,9 @@ from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Login
 from server.play.people.storage import StorageBound
+from server.play.public_ids import spelled
 from server.store.games import GameDao, NewGame
-from server.store.glicko import Rating
-from server.store.ratings import RatingDao
+from server.store.people import PeopleDao, Person
 from server.store.users import User
 
 _RETRY_S = 0.5
@@ -48,7 +48,7 @@ class Starter:
     def __init__(
         self,
         dao: GameDao,
-        ratings: RatingDao,
+        people: PeopleDao,
         materials: Materials,
         live: LiveGames,
         kinds: MatchKinds,
@@ -59,7 +59,7 @@ class Starter:
         storage: StorageBound,
     ) -> None:
         self._dao = dao
-        self._ratings = ratings
+        self._people = people
         self._materials = materials
         self._live = live
         self._kinds = kinds
@@ -98,8 +98,8 @@ class Starter:
 
     async def start_match(self, new: NewMatch, by: Actor | None = None) -> int | None:
         """None if one of its challenges has closed. All the players' logins but `by` hear `GameStarted`."""
-        ratings = await self._ratings.of([user.id for user in new.players]) if new.terms.rated else ()
-        game, match = await self._prepare(new, ratings, by.worker if by else ON_THE_LOOP)
+        people = await self._people.find([user.id for user in new.players])
+        game, match = await self._prepare(new, people, by.worker if by else ON_THE_LOOP)
         number = await self._dao.numbers.take()
         with self._announcing_late({number: new}):
             if not await self._dao.create_from(number, game, new.answers):
@@ -115,12 +115,8 @@ class Starter:
 
         That gets their numbers, and if it raises `Conflict` nothing is stored, and this returns None.
         """
-        ids = [user.id for each in new for user in each.players if each.terms.rated]
-        ratings = dict(zip(ids, await self._ratings.of(ids) if ids else (), strict=True))
-        prepared = [
-            await self._prepare(each, [ratings[user.id] for user in each.players if each.terms.rated], ON_THE_LOOP)
-            for each in new
-        ]
+        people = await self._people.find([user.id for each in new for user in each.players])
+        prepared = [await self._prepare(each, people, ON_THE_LOOP) for each in new]
         numbers = await self._dao.numbers.take_many(len(new))
         numbered = dict(zip(numbers, new, strict=True))
         with self._announcing_late(numbered):
@@ -135,9 +131,16 @@ class Starter:
                 await asyncio.gather(*(self._announce(number, each, (0, 1), None) for number, each in some))
         return numbers
 
-    async def _prepare(self, new: NewMatch, ratings: Sequence[Rating], runner: Runner) -> tuple[NewGame, Match]:
+    async def _prepare(self, new: NewMatch, people: Mapping[str, Person], runner: Runner) -> tuple[NewGame, Match]:
+        """One who is not among `people` has just been removed, and the game's commit will fail."""
         terms, rules, names = new.terms, self._kinds[new.terms.kind], [user.name for user in new.players]
-        title, more = terms.title(names), dict[str, object](ratings=[*map(str, ratings)] or None)
+        known = {side: people[user.id] for side, user in enumerate(new.players) if user.id in people}
+        ratings = [str(each.rating) for each in known.values()] if terms.rated else None
+        title, more = terms.title(names), dict[str, object](ratings=ratings)
+        if bots := [side for side, each in known.items() if each.profile.is_bot]:
+            more["bots"] = bots
+        if new.answers:
+            more["challenge"] = new.answers[0]
         if event := new.tournament:
             title, more["tournament"] = f"{title}, {event.name}, round {event.round}", event._asdict()
         setup = rules.setup_for(terms, title, self._chance, **more)
@@ -149,10 +152,11 @@ class Starter:
         return game, match
 
     async def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
+        challenge = spelled(new.answers[0]) if new.answers else None
         for side in sides:
             player = new.players[side]
             accepted = by is not None and by.user.id == player.id
-            started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted)
+            started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted, challenge)
             await self._hub.broadcast(player.id, started, but=by)
 
     @contextlib.contextmanager

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from infra.database import Database, Dialect
 from infra.fair_share import FairShare
-from infra.sql import Sql, Transaction
+from infra.sql import Sql, Transaction, query
 from server.store.dialects import seats_by_user
 from server.store.ratings import Change
 
@@ -54,6 +54,16 @@ class CareerDao:
     async def of(self, user_id: str, asker: str, *, before: int, most: int) -> Career:
         async with self._reading.place(asker):
             return await self._database.read(partial(_read_career, self._database.dialect, user_id, before, most))
+
+    async def finished(self, user_id: str, started_ms: range, *, before: int, most: int) -> list[int]:
+        """The numbers of those begun within that time, newest first."""
+        text = (
+            f"SELECT game FROM {seats_by_user(self._database.dialect)} WHERE user_id = ? AND finished = 1 AND game < ?"
+            f" AND {_AGAINST_OTHERS} AND (SELECT started_ms FROM games WHERE number = game) BETWEEN ? AND ?"
+            " ORDER BY game DESC LIMIT ?"
+        )
+        read = partial(query, text, user_id, before, started_ms.start, started_ms.stop - 1, most)
+        return [game for (game,) in await self._database.read(read)]
 
 
 def _read_career(dialect: Dialect, user_id: str, before: int, most: int) -> Transaction[Career]:

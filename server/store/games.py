@@ -12,7 +12,7 @@ from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges, removal
-from server.store.dialects import for_update, seats_by_user
+from server.store.dialects import for_update, of_last_step, seats_by_user
 from server.store.listings import ListingDao
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
@@ -53,7 +53,10 @@ class GameDao:
         return numbered[0]
 
     async def create_from(self, number: int, game: NewGame, answered: Sequence[int]) -> bool:
-        """As `create`, if the challenges with these tokens are all still open. They close with it."""
+        """As `create`, if the challenges with these tokens are all still open. They close with it.
+
+        From then on `from_challenge` finds it by the first.
+        """
         numbered = _numbered(number, game)
         try:
             await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
@@ -128,6 +131,15 @@ class GameDao:
         rows = await self._database.read(lambda: query(text, game))
         return {side: User(*user) for side, *user in rows}
 
+    async def from_challenge(self, token: int) -> int | None:
+        rows = await self._database.read(lambda: query("SELECT game FROM accepted_challenges WHERE token = ?", token))
+        return rows[0][0] if rows else None
+
+    async def last_step_ms(self, game: int) -> int | None:
+        text = f"SELECT {of_last_step('at_ms', 'games.number')} FROM games WHERE number = ?"
+        rows = await self._database.read(lambda: query(text, game))
+        return rows[0][0] if rows else None
+
     async def is_between_two(self, game: int) -> bool:
         return bool(await self._database.read(lambda: query("SELECT 1 FROM matches WHERE game = ?", game)))
 
@@ -136,7 +148,10 @@ class GameDao:
 
     def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[int]]]) -> Transaction[Sequence[None]]:
         yield from challenges.take(self._database.dialect, [each for _, answered in games for each in answered])
-        return (yield from _write_found_games([game for game, _ in games]))
+        written = yield from _write_found_games([game for game, _ in games])
+        tokens = [(answered[0], number) for (number, _, _), answered in games]
+        yield from insert("INSERT INTO accepted_challenges (token, game)", tokens)
+        return written
 
 
 def _numbered(number: int, game: NewGame) -> _Numbered:

@@ -1,6 +1,6 @@
 """The DAO for people as an organiser sees and changes them: roles, real names, mutes, suspensions and passwords."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from typing import Literal, NamedTuple
 
@@ -24,6 +24,7 @@ from server.store.users import (
 )
 
 _IDS_A_READ = 500
+_MOST_BOTS_READ = 10_000
 
 Column = Literal["role", "real_name", "muted_until_ms", "suspended_until_ms"]
 
@@ -64,10 +65,13 @@ class PeopleDao:
         rows = await self._database.read(lambda: query(text, Role.ORGANISER.value, calendar_ms()))
         return sorted(map(User._make, rows))
 
-    async def real_names(self, user_ids: Iterable[str]) -> dict[str, str]:
-        """By id, of those who have one."""
-        people = await self.find(sorted(set(user_ids)))
-        return {user_id: name for user_id, each in people.items() if (name := each.profile.real_name)}
+    async def bots(self) -> list[str]:
+        text = "SELECT user_id FROM profiles WHERE role = ? LIMIT ?"
+        return [each for (each,) in await self._database.read(lambda: query(text, Role.BOT.value, _MOST_BOTS_READ))]
+
+    async def make_bot(self, user_id: str) -> bool:
+        write = partial(set_in_profiles, self._database.dialect, [user_id], "role", Role.BOT.value)
+        return await self._change_players([user_id], lambda _: write(), [])
 
     async def appoint(self, user: User, password_hash: str) -> None:
         """Make an organiser, and the id if need be. Whoever held the id loses it, to the new password."""

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from functools import partial
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
@@ -14,6 +13,7 @@ from server.store.glicko import Rating, after_period
 UNIT = 10**9
 # What each side's rating was when a game was rated, and what it gained, so that the result can be corrected.
 WRITE_BASES = "REPLACE INTO rating_bases (game, side, rating, deviation, volatility, gain)"
+_IS_BOT = "EXISTS (SELECT 1 FROM profiles WHERE profiles.user_id = ratings.user_id AND role = 'bot')"
 
 
 class Change(NamedTuple):
@@ -27,6 +27,7 @@ class LadderEntry(NamedTuple):
     rating: Rating
     games: int
     real_name: str | None
+    is_bot: bool
 
 
 def rate(dialect: Dialect, white_scores: Mapping[int, float]) -> Transaction[None]:
@@ -77,37 +78,35 @@ class RatingDao:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def of(self, user_ids: Sequence[str]) -> list[Rating]:
-        found = await self._database.read(partial(read_ratings, user_ids, ""))
-        return [found.get(user_id, Rating()) for user_id in user_ids]
-
     async def changes(self, game: int) -> dict[int, Change]:
         """What a game did to its players' ratings, by side."""
         text = "SELECT side, rating_before, rating_after FROM seats WHERE game = ? AND rating_after IS NOT NULL"
         return {side: Change(*change) for side, *change in await self._database.read(lambda: query(text, game))}
 
-    async def top(self, most: int) -> list[LadderEntry]:
-        return await self._entries("ORDER BY rating DESC, user_id DESC LIMIT ?", most)
+    async def top(self, most: int, *, group_key: str | None = None, bots: bool = True) -> list[LadderEntry]:
+        members = "" if group_key is None else "AND user_id IN (SELECT user_id FROM memberships WHERE group_key = ?)"
+        which = f"{_which(bots)} {members} ORDER BY rating DESC, user_id DESC LIMIT ?"
+        return await self._entries(which, *filter(None, [group_key]), most)
 
-    async def in_group(self, group_key: str) -> list[LadderEntry]:
-        members = "SELECT user_id FROM memberships WHERE group_key = ?"
-        return await self._entries(f"WHERE user_id IN ({members}) ORDER BY rating DESC, user_id DESC", group_key)
-
-    async def place_of(self, user_id: str) -> tuple[int, LadderEntry] | None:
-        if not (entries := await self._entries("WHERE user_id = ?", user_id)):
+    async def place_of(self, user_id: str, *, bots: bool = True) -> tuple[int, LadderEntry] | None:
+        if not (entries := await self._entries(f"{_which(bots)} AND user_id = ?", user_id)):
             return None
-        text = "SELECT COUNT(*) FROM ratings WHERE rating > ?"
+        text = f"SELECT COUNT(*) FROM ratings WHERE {_which(bots)} AND rating > ?"
         [(above,)] = await self._database.read(lambda: query(text, stored_rating(entries[0].rating)[0]))
         return above + 1, entries[0]
 
-    async def _entries(self, which: str, value: int | str) -> list[LadderEntry]:
+    async def _entries(self, which: str, *values: Value) -> list[LadderEntry]:
         text = (
             "SELECT id, name, rating, deviation, volatility, games,"
-            " (SELECT real_name FROM profiles WHERE profiles.user_id = id)"
-            f" FROM ratings JOIN users ON id = user_id {which}"
+            f" (SELECT real_name FROM profiles WHERE profiles.user_id = id), {_IS_BOT}"
+            f" FROM ratings JOIN users ON id = user_id WHERE {which}"
         )
-        rows = await self._database.read(lambda: query(text, value))
-        return [LadderEntry(row[0], row[1], loaded_rating(row[2:5]), row[5], row[6]) for row in rows]
+        rows = await self._database.read(lambda: query(text, *values))
+        return [LadderEntry(row[0], row[1], loaded_rating(row[2:5]), row[5], row[6], bool(row[7])) for row in rows]
+
+
+def _which(bots: bool) -> str:
+    return "1 = 1" if bots else f"NOT {_IS_BOT}"
 
 
 def read_ratings(user_ids: Sequence[str], lock: str) -> Transaction[dict[str, Rating]]:

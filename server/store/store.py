@@ -26,6 +26,7 @@ from server.store.ratings import RatingDao
 from server.store.reports import ReportDao
 from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
+from server.store.tokens import TokenDao
 from server.store.tournaments import TournamentDao
 from server.store.unfinished import refuse_unfinished_copy
 from server.store.users import UserDao
@@ -42,6 +43,7 @@ class Store:
         self.ratings = RatingDao(database)
         self.challenges = ChallengeDao(database, commits)
         self.cookies = CookieDao(database, commits)
+        self.tokens = TokenDao(database, commits)
         self.archive = ArchiveDao(database, commits)
         self.sizes = SizeDao(database, commits)
         self.members = MemberDao(database)

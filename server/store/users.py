@@ -28,6 +28,7 @@ class Seat(NamedTuple):
 class Role(StrEnum):
     PLAYER = "player"
     ORGANISER = "organiser"
+    BOT = "bot"
 
 
 class Profile(NamedTuple):
@@ -41,6 +42,10 @@ class Profile(NamedTuple):
     @property
     def is_organiser(self) -> bool:
         return self.role is Role.ORGANISER
+
+    @property
+    def is_bot(self) -> bool:
+        return self.role is Role.BOT
 
     @property
     def is_muted(self) -> bool:

@@ -5,8 +5,6 @@ import re
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from aiohttp import web
-
 from server.console import game_lists, views
 from server.console.messages import Reply
 from server.console.refusals import FAILURES, game_running, no_game_in_front
@@ -15,6 +13,7 @@ from server.games.chess.base import MOVE
 from server.games.interface import Game, Setup, Supplies
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
+from server.http.fields import Fields
 from server.play.games import Games
 from server.play.library import Library
 from server.play.live.game import Committed
@@ -22,9 +21,7 @@ from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.starter import Starter
-from server.web.fields import Fields
 
-ARRIVED_MS = web.RequestKey("arrived_ms", int)  # in play time
 _ONE_WORD = re.compile(r"[A-Za-z0-9]+")
 
 

@@ -11,6 +11,8 @@ from server.console.messages import Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.interface import Game
 from server.games.views import Style
+from server.http.connections import ARRIVED_MS
+from server.http.fields import Fields
 from server.play.denials import Denial
 from server.play.games import Games
 from server.play.people.browsers import Browsers
@@ -18,8 +20,7 @@ from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Presence
 from server.web.answers import address_of, as_json, respond, see_other, wants_json
 from server.web.assets import Assets
-from server.web.fields import Fields
-from server.web.game_calls import ARRIVED_MS, Call, GameCalls, Work
+from server.web.game_calls import Call, GameCalls, Work
 from server.web.guards import require_intent
 from server.web.login_routes import require_login, token_of
 

@@ -5,6 +5,7 @@ import logging
 import ssl
 from collections.abc import Iterable
 from functools import partial
+from typing import Protocol
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -15,14 +16,14 @@ from server.console.console import Console
 from server.console.messages import SHUTDOWN, Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
+from server.http.connections import ARRIVED_MS, HttpConnection
+from server.http.fields import LARGEST_BODY, Fields
 from server.play.app import App
 from server.web.actors import Actors
 from server.web.addresses import reachable_addresses
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
-from server.web.connections import HttpConnection
-from server.web.fields import LARGEST_BODY, Fields
-from server.web.game_calls import ARRIVED_MS, GameCalls
+from server.web.game_calls import GameCalls
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.login_routes import LoginRoutes, token_of
@@ -55,13 +56,28 @@ def _is_our_fault(record: logging.LogRecord) -> bool:
 log.addFilter(_is_our_fault)
 
 
+class Api(Protocol):
+    """Routes with errors of their own shape, under paths of their own."""
+
+    prefixes: tuple[str, ...]
+    routes: list[web.RouteDef]
+
+    def knows(self, request: web.Request) -> bool:
+        """Whether it paces this request by its sender's id."""
+
+    def failure(self, error: Exception) -> web.Response: ...
+
+    def close(self) -> None: ...
+
+
 class WebServer:
     _listener: asyncio.Server
 
     def __init__(
-        self, core: App, console: Console, allowed_hosts: Iterable[str] = (), public_url: str | None = None
+        self, core: App, console: Console, api: Api, allowed_hosts: Iterable[str] = (), public_url: str | None = None
     ) -> None:
         self._console = console
+        self._api = api
         self._check_health = core.health.check
         self._admission = core.admission
         self._now_ms = core.now_ms
@@ -86,6 +102,7 @@ class WebServer:
         tournaments = TournamentRoutes(actors, core.tournaments, core.archive)
         for routes in (logins, games, organising, tournaments, PgnRoutes(core.archive, core.browsers, self._assets)):
             app.add_routes(routes.table())
+        app.add_routes(api.routes)
         for name in self._assets.page_names - {"home", *core.kinds}:
             app.router.add_get(f"/{name}", partial(self._page, name))
         app.router.add_get("/ws", self._websocket, allow_head=False)
@@ -107,12 +124,18 @@ class WebServer:
     async def close(self) -> None:
         self._stopping = True
         self._listener.close()
+        self._api.close()
         for connection in self._websockets:
             connection.shut_down(SHUTDOWN)
         await self._runner.cleanup()
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+        if request.path.startswith(self._api.prefixes):
+            try:
+                return await self._admit(request, handler, is_known=self._api.knows(request))
+            except Exception as error:
+                return self._api.failure(error)
         status = None
         try:
             return await self._admit(request, handler)
@@ -129,12 +152,13 @@ class WebServer:
             refusal, status = Refusal(Code.UNKNOWN_COMMAND, "there is nothing at this address"), missing.status
         return respond(request, self._assets, Reply(refusal=refusal), status)
 
-    async def _admit(self, request: web.Request, handler: Handler) -> web.StreamResponse:
+    async def _admit(self, request: web.Request, handler: Handler, *, is_known: bool = False) -> web.StreamResponse:
         """A request counts like a line."""
         request[ARRIVED_MS], connection = self._now_ms(), HttpConnection.of(request)
         with self._admission.request_on(connection):
-            await self._admission.pace(request.remote or "", http=True)
-            HttpConnection.of(request)  # which drops the request if its connection has gone meanwhile
+            if not is_known:
+                await self._admission.pace(request.remote or "", http=True)
+                HttpConnection.of(request)  # which drops the request if its connection has gone meanwhile
             if connection.bucket and not connection.bucket.take():
                 self._admission.refusals[Code.TOO_FAST] += 1
                 raise self._admission.too_fast()

@@ -9,13 +9,13 @@ from server.console.commands.login import Welcome
 from server.console.messages import Reply
 from server.games.text import printable
 from server.games.views import Text, View
+from server.http.fields import Fields
 from server.play.games import Games
 from server.play.people.accounts import Accounts, read_user
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.presence import Presence
 from server.web.answers import NotLoggedIn, respond, see_other, wants_json
 from server.web.assets import Assets
-from server.web.fields import Fields
 from server.web.guards import require_intent
 
 COOKIE = "adjourn"

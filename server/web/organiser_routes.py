@@ -15,6 +15,7 @@ from server.console.spreadsheet import as_csv
 from server.decoding import COMMON_ENCODINGS, DecodingError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
+from server.http.fields import Fields, encoding_in, read_file
 from server.play.directory import Directory
 from server.play.organising.enrolment import Enrolment, Planned, new_member
 from server.play.people.accounts import read_user
@@ -22,7 +23,6 @@ from server.play.people.actor import LONG
 from server.play.people.roles import Roles
 from server.web.actors import Actors
 from server.web.answers import as_download, as_json
-from server.web.fields import Fields, encoding_in, read_file
 from server.web.guards import require_intent
 
 _MOST_COLUMNS_SHOWN, _MOST_ROWS_NAMED = 50, 200
@@ -96,10 +96,11 @@ class OrganiserRoutes:
             return web.Response(body=await actor.runner_for(LONG).run(_qr_picture, link), content_type="image/svg+xml")
 
     async def _ladder(self, request: web.Request) -> web.Response:
-        group = printable((await Fields.of(request)).text("group")) or None
+        fields = await Fields.of(request)
+        group, bots = printable(fields.text("group")) or None, fields.text("bots") != "0"
         async with self._actors.of(request) as actor:
             rows: list[Sequence[object]] = [("place", "id", "name", "rating", "provisional", "games")]
-            for place, each in await self._directory.whole_ladder(actor, group):
+            for place, each in await self._directory.whole_ladder(actor, group, bots=bots):
                 provisional = "yes" if each.rating.provisional else "no"
                 rows.append((place, each.name, each.real_name, round(each.rating.rating), provisional, each.games))
             return as_download(await actor.runner_for(LONG).run(as_csv, rows), "ladder.csv")

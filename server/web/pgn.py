@@ -11,11 +11,11 @@ from server.console.imports import upload_report
 from server.console.messages import Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
+from server.http.fields import encoding_in, refusing_broken_bodies
 from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
 from server.web.answers import respond
 from server.web.assets import Assets
-from server.web.fields import encoding_in, refusing_broken_bodies
 from server.web.guards import require_intent
 from server.web.spool import Spool, Upload
 from server.web.transfers import Transfer, reset_on_closing

@@ -6,11 +6,11 @@ from aiohttp import web
 
 from server.console.tournament_files import FORMATS, exported
 from server.games.refusal import Code, Refusal
+from server.http.fields import Fields
 from server.play.archive import Archive
 from server.play.tournaments.service import Tournaments
 from server.web.actors import Actors
 from server.web.answers import as_download
-from server.web.fields import Fields
 
 
 class TournamentRoutes:

@@ -70,7 +70,7 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
     finished, record = await bob.status("game"), (await bob.do("pgn")).text
     await ann.do("challenge bob")
     await bob.do("accept", "challenge ann")
-    rating = await club.app.store.ratings.of(["bob"])
+    rating = await club.app.store.people.find(["bob"])
 
     assert "with 1 game of their own" in (await operator("remove", "ann")).stdout
     assert await logged_out(ann)
@@ -78,7 +78,7 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
     await club.restart()
     bob = await club.login("bob")
     assert (await bob.do(f"load {finished}", "pgn")).text == record
-    assert await club.app.store.ratings.of(["bob"]) == rating
+    assert await club.app.store.people.find(["bob"]) == rating
 
     heir = await log_in(club, "ann", (await operator("add", "ann")).passwords["ann"])
     assert "challenges you" not in heir.welcome.text and not heir.welcome.board

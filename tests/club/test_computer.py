@@ -61,7 +61,7 @@ async def test_takeback_draw_adjourn_and_end_against_the_computer(server):
     assert (await ann.do("load 1", "end")).result == "1/2-1/2"
 
 
-@pytest.mark.parametrize("words", ["0", "9", "1 5+0", "rated", "capture", "green"])
+@pytest.mark.parametrize("words", ["0", "9", "1 5+0 rated", "rated", "capture", "green"])
 async def test_bad_terms_against_the_computer(server, words):
     assert (await (await server.login("ann")).ask(f"start computer {words}")).code == "bad-argument"
 
@@ -88,7 +88,7 @@ async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_pat
 async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
     engines = Engines(fake_engine(tmp_path, 1, fault), Random(1), hung_after_s=3)
     try:
-        assert (await engines.choose(chess.Board(), 5)).uci() == "e2e4"
+        assert (await engines.choose(chess.Board(), 5)).move.uci() == "e2e4"
     finally:
         engines.close()
     assert len((tmp_path / "starts").read_text().split()) == 2

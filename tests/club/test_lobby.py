@@ -68,7 +68,7 @@ async def test_declined_withdrawn_and_lapsed_challenges_cannot_be_accepted(eithe
     await ann.do("challenge bob", "cancel")
     await bob.hear("withdraws")
     assert (await bob.ask("accept")).code == "not-allowed"
-    monkeypatch.setattr(lobby, "_CLOCKED_LAPSES_MS", 0)
+    monkeypatch.setattr(lobby, "CLOCKED_LAPSES_MS", 0)
     await ann.do("challenge bob 5+0")
     assert (await bob.ask("accept ann")).code == "not-allowed"
     assert "no unfinished" in (await bob.do("games")).text

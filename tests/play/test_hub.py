@@ -65,7 +65,7 @@ def test_listeners_hear_their_type_first_and_subscribers_hear_nothing_that_is_on
 
 
 CHALLENGE = events.Challenge(
-    "0000001k", ANN, BOB, ChessMatch.read_terms(".5+1 black 960 fen 7k/8/8/8/8/8/P7/K7 b - - 3 9")
+    "0000001k", ANN, BOB, ChessMatch.read_terms(".5+1 black 960 fen 7k/8/8/8/8/8/P7/K7 b - - 3 9"), 1
 )
 
 
@@ -78,6 +78,7 @@ CHALLENGE = events.Challenge(
         events.Missed(1, "chess", ["Ann", "밥"], 25_000),
         events.FinishedMeanwhile(1, "chess", ["Ann", "밥"], lost(0, Ending.TIME)),
         events.ChallengeOpened(CHALLENGE),
+        events.Echo(events.ChallengeOpened(CHALLENGE)),
         events.ChallengeClosed(CHALLENGE, declined=False),
     ],
 )

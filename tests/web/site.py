@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import aiohttp
 
 from server.cli.shelves import load_shelves
+from server.lichess.api import LichessApi
 from server.web.listener import WebServer
 from tests.support.lines import PATIENCE_S
 from tests.support.servers import LocalServer
@@ -22,7 +23,7 @@ class LocalSite(LocalServer):
 
     async def start(self):
         await super().start()
-        self.web = WebServer(self.app, self.console)
+        self.web = WebServer(self.app, self.console, LichessApi(self.app))
         self.http_port = await self.web.listen("127.0.0.1", self.http_port)
 
     async def stop(self):

@@ -79,6 +79,10 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
             return await _archive(store, max_storage).import_pgn(user, source, report.show, encoding=encoding)
         except ImportInterrupted as error:
             raise StorageError(f"{error}; {how_far(error.games)}; {_AGAIN}") from error
+        except Refusal as refusal:
+            if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
+                raise click.ClickException(f"{user.name} has just been removed, with the games so far") from None
+            raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
 
     try:
         with click.open_file(file, "rb") as opened, meter:
@@ -87,10 +91,6 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
             summary = run_with_store(driver, lambda store: store_games(store, source), may_create=True)
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
-    except Refusal as refusal:
-        if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
-            raise click.ClickException(f"{user.name} has just been removed, with the games imported so far") from None
-        raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
     except KeyboardInterrupt:
         click.echo(f"adjourn: {how_far(report.summary.games)}; {_AGAIN}", err=True)
         raise

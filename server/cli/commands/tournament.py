@@ -6,9 +6,7 @@ from infra.database import Driver
 from server.cli.files import standard_output
 from server.cli.running import run_with_store
 from server.cli.settings import WholeNumber, database_setting
-from server.console.refusals import message_of
 from server.console.tournament_files import FORMATS, exported
-from server.games.refusal import Refusal
 from server.play.archive import Archive
 from server.play.live.replay import ON_THE_LOOP
 from server.play.people.limits import Limits
@@ -36,7 +34,4 @@ def export(number: int, file_format: str, driver: Driver) -> None:
             async for piece in exported(standings, file_format, archive, ""):
                 output.write(piece)
 
-    try:
-        run_with_store(driver, write)
-    except Refusal as refusal:
-        raise click.ClickException(message_of(refusal)) from None
+    run_with_store(driver, write)

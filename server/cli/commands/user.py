@@ -19,11 +19,9 @@ from server.cli.class_lists import read_list
 from server.cli.files import encoding_setting, legible
 from server.cli.running import is_missing, run_with_store
 from server.cli.settings import database_setting
-from server.console.refusals import message_of
-from server.games.refusal import Refusal, quoted
+from server.cli.users import existing, read_id
 from server.games.text import counted
 from server.play.organising.enrolment import MEMBERS_A_BATCH, Planner, new_member
-from server.play.people.accounts import read_user
 from server.play.people.passwords import first_password, hash_password
 from server.store.members import NewMember
 from server.store.store import Store
@@ -66,7 +64,7 @@ def add(
     given = [
         read_list(each, column and legible(column), encoding, has_header, from_names)
         if _is_file(each)
-        else _read_id(each)
+        else read_id(each)
         for each in sources
     ]
 
@@ -92,11 +90,12 @@ def add(
 @click.argument("new_role", type=click.Choice([Role.ORGANISER.value, Role.PLAYER.value], case_sensitive=False))
 @database_setting
 def role(user_id: str, new_role: str, driver: Driver) -> None:
-    """Make an id an organiser, or a player again. The id is made if need be.
+    """Make an id an organiser, or make an organiser or a bot a player again.
 
-    Anyone may have taken the id first, so a new organiser's logins end, and a new password is printed.
+    The id is made if need be. Anyone may have taken the id first, so a new organiser's logins end,
+    and a new password is printed.
     """
-    named = _read_id(user_id)
+    named = read_id(user_id)
 
     async def work(store: Store) -> None:
         account = await store.users.find(named.id)
@@ -138,7 +137,7 @@ def reset_password(ids: Sequence[str], driver: Driver) -> None:
     """Give each id a new password, print it, and end the id's logins."""
 
     async def work(store: Store) -> None:
-        for each in await _existing(store, ids):
+        for each in [account.user for account in await existing(store, ids)]:
             password = first_password()
             password_hash = hash_password(password)
             _print_password(each, password)
@@ -157,7 +156,7 @@ def remove(ids: Sequence[str], driver: Driver) -> None:
 
     async def work(store: Store) -> None:
         members = store.members
-        for each in await _existing(store, ids):
+        for each in [account.user for account in await existing(store, ids)]:
             # A password that nobody knows keeps the user out while their games go.
             await members.replace_password(each.id, hash_password(first_password()))
             games = await members.remove(each.id)
@@ -171,27 +170,17 @@ def _is_file(source: str) -> bool:
     return source == "-" or os.sep in source or source.lower().endswith(_LIST_ENDINGS) or os.path.isfile(source)  # noqa: PTH113 (Path's raises for a long name)
 
 
-def _read_id(text: str) -> User:
-    try:
-        return read_user(legible(text))
-    except Refusal as refusal:
-        raise click.ClickException(f"{quoted(legible(text))}: {message_of(refusal)}") from None
-
-
 async def _plan(store: Store, given: Sequence[User | ClassList], group: str) -> list[NewMember]:
     planner, members = Planner(store.members, store.people, store.groups), dict[str, NewMember]()
-    try:
-        for source in given:
-            if isinstance(source, ClassList):
-                found = [each.member for each in await planner.plan(source, group, [*members])]
-            else:
-                found = [new_member(source.name, "", group, None)]
-            for each in found:
-                if members.setdefault(each.user.id, each) is not each:
-                    _note(f"{each.user.name} is given twice, and gets one account")
-        await planner.require_room([*members.values()])
-    except Refusal as refusal:
-        raise click.ClickException(message_of(refusal)) from None
+    for source in given:
+        if isinstance(source, ClassList):
+            found = [each.member for each in await planner.plan(source, group, [*members])]
+        else:
+            found = [new_member(source.name, "", group, None)]
+        for each in found:
+            if members.setdefault(each.user.id, each) is not each:
+                _note(f"{each.user.name} is given twice, and gets one account")
+    await planner.require_room([*members.values()])
     return [*members.values()]
 
 
@@ -251,16 +240,6 @@ def _doubting(printed: Sequence[User]) -> Iterator[None]:
         if printed:
             _note(f"the passwords printed from {printed[0].name} on may not have been stored")
         raise
-
-
-async def _existing(store: Store, ids: Sequence[str]) -> list[User]:
-    """All of them or none, so that a slip in one changes nothing."""
-    users = []
-    for user_id, typed in {each.id: each.name for each in map(_read_id, ids)}.items():
-        if (account := await store.users.find(user_id)) is None:
-            raise click.ClickException(f"nobody has the id {quoted(typed)}; `adjourn user list` shows them all")
-        users.append(account.user)
-    return users
 
 
 def _note(text: str) -> None:

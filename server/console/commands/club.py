@@ -16,13 +16,14 @@ from server.play.directory import Directory
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import Accounts, read_user
+from server.store.users import Profile
 
 _PLAYER = Manual(
     "player [ID]",
     "show someone's rating, record and games against others",
     "Games played alone stay private. `player ID before NUMBER` lists older games.",
 )
-_LADDER = Manual("ladder [GROUP]", "show the ladder of a group that you are in")
+_LADDER = Manual("ladder [GROUP] [-bots]", "show a group's ladder, or leave the bots out")
 
 
 class ClubCommands:
@@ -43,6 +44,7 @@ class ClubCommands:
         self._welcome = welcome
         self.table = [
             Command(CLUB, Manual("who", "list who is online"), self._who),
+            Command(CLUB, Manual("bots", "list the bots that are online"), self._bots),
             Command(CLUB, Manual("watch [NUMBER]", "list the running games, or follow one"), self._watch),
             Command(CLUB, Manual("unwatch", "stop following it"), self._unwatch),
             Command(CLUB, _PLAYER, self._player),
@@ -52,15 +54,22 @@ class ClubCommands:
 
     async def _who(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         count, first = await self._directory.online()
-        real = await self._directory.real_names(session.actor, [fold(name) for name, _ in first])
-        lines = [
-            f"  {people_views.with_real_name(name, real.get(fold(name)))}{f', playing game {game}' if game else ''}"
-            for name, game in first
-        ]
+        people = await self._directory.people(session.actor, [fold(name) for name, _ in first])
+        lines, online = [], []
+        for name, game in first:
+            profile = people[fold(name)].profile if fold(name) in people else Profile()
+            shown = people_views.with_real_name(name, profile.real_name, is_bot=profile.is_bot)
+            lines.append(f"  {shown}{f', playing game {game}' if game else ''}")
+            online.append({"name": name, "real_name": profile.real_name, "bot": profile.is_bot, "playing": game})
         if count > len(first):
             lines.append(f"  and {count - len(first)} more")
-        online = [{"name": name, "real_name": real.get(fold(name)), "playing": game} for name, game in first]
         return Reply([Text(f"{counted(count, 'user')} online:", *lines, online=online, count=count)])
+
+    async def _bots(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+        bots = await self._directory.online_bots(session.actor)
+        heading = "These bots are online; `challenge ID 5+3` asks one for a game:" if bots else "No bot is online."
+        fields = [{"name": each.user.name, "rating": round(each.rating.rating)} for each in bots]
+        return Reply([Text(heading, *(f"  {each.rating!s:5}  {each.user.name}" for each in bots), online_bots=fields)])
 
     async def _watch(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         words = arguments.lower().split()
@@ -87,11 +96,15 @@ class ClubCommands:
         return Reply([people_views.ladder(await self._directory.ladder(session.actor))])
 
     async def _ladder(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        actor, group = session.actor, read_group_or_all(arguments, _LADDER.usage)
+        rest, _, last = arguments.rpartition(" ")
+        bots = last.lower() != "-bots"
+        actor, group = session.actor, read_group_or_all(arguments if bots else rest.strip(), _LADDER.usage)
         if group is None:
-            shown = people_views.ladder(await self._directory.ladder(actor))
+            shown = people_views.ladder(await self._directory.ladder(actor, bots=bots))
         else:
-            shown = people_views.ladder(await self._directory.whole_ladder(actor, group), f"The ladder of {group}.")
+            shown = people_views.ladder(
+                await self._directory.whole_ladder(actor, group, bots=bots), f"The ladder of {group}."
+            )
         names = [each.name for each in await self._directory.groups_seen_by(actor)]
         choice = [f"`ladder GROUP` narrows it to {', '.join(map(as_word, names))}."] if names and not group else []
         return Reply([shown, Text(*choice, groups=names)])

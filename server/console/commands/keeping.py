@@ -77,7 +77,7 @@ class KeepingCommands:
         game = session.require_front().game
         if session.watching:
             raise Denial(Why.NO_SEAT, game=game.number)
-        if game.between_two and not (game.result or arguments):
+        if (game.between_two or session.is_on_the_clock) and not (game.result or arguments):
             return await session.act(Propose(Offer.ADJOURN), expected)
         await self._accounts.set_front(session.actor, None)
         reply = Reply([(views.clock_warning if session.is_on_the_clock else views.set_aside)(game.number)])

@@ -30,8 +30,8 @@ _NEW = Manual(
     "make one",
     """\
 FORMAT is `swiss ROUNDS`, `roundrobin [double]` or `arena MINUTES`. OPTIONS are
-`manual` (each round waits for `next`), `break SECONDS` between rounds (30), and
-`noshow SECONDS` for a first move (60 with a clock, unless manual; 0 for none).
+`manual` (each round waits for `next`), `break SECONDS` between rounds (30),
+and `noshow SECONDS` for a first move (60 with a clock, unless manual).
 For example: tournament new "Autumn Cup" swiss 5 10+5 rated""",
 )
 _ENTER = Manual("tournament join|withdraw NUMBER", "enter, or leave")

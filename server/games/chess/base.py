@@ -47,6 +47,10 @@ class ChessBase(Game):
     def shorthand(cls, line: str) -> GameCommand | None:
         return MOVE if looks_like_a_move(line) else None
 
+    @property
+    def first_fen(self) -> str:
+        return str(self._origin.facts["fen"])
+
     def set_up(self) -> None:
         self._board = self._first_position()
         self._moves: list[str] = []
@@ -70,11 +74,7 @@ class ChessBase(Game):
     def history(self) -> Sequence[View]:
         san = self._san()
         sheet = record.score_sheet(self._first_position(), san)
-        return [
-            Text(
-                *sheet or ["No moves yet."], moves=list(self._moves), san=list(san), first_fen=self._origin.facts["fen"]
-            )
-        ]
+        return [Text(*sheet or ["No moves yet."], moves=list(self._moves), san=list(san), first_fen=self.first_fen)]
 
     def write_out(self, most: int) -> bool:
         """Put so many more moves into SAN, and say whether all are done. `history` and `pgn` then take little time."""
@@ -138,7 +138,7 @@ class ChessBase(Game):
         return self._scribe[0]
 
     def _first_position(self) -> chess.Board:
-        return new_board(self._rules, self._origin.facts["fen"])
+        return new_board(self._rules, self.first_fen)
 
     def _board_view(self, caption: str) -> View:
         last_move = self._moves[-1] if self._moves else None

@@ -112,9 +112,9 @@ def read_computer_game(text: str, chance: Random) -> Setup:
 
 def against_the_computer(level: int, terms: Terms, chance: Random) -> Setup:
     """The side in the terms is the user's."""
-    if terms.clock or terms.rated or terms.variant == RuleSet.CAPTURE:
-        raise Refusal(Code.BAD_ARGUMENT, "the computer plays standard chess or 960, unrated and with no clock")
-    side, title = terms.side or 0, f"against the computer, level {level}"
+    if terms.rated or terms.variant == RuleSet.CAPTURE:
+        raise Refusal(Code.BAD_ARGUMENT, "the computer plays standard chess or 960, and unrated")
+    side, title = terms.side or 0, f"against the computer, level {level}{f', {terms.clock}' if terms.clock else ''}"
     setup = ChessMatch.setup_for(terms, title, chance, computer={"side": 1 - side, "level": level})
     return replace(setup, side=side, opponent=f"Computer level {level}")
 

@@ -62,6 +62,7 @@ def match_pgn(
         tags |= {"Event": "Adjourn rated game", "WhiteElo": white, "BlackElo": black}
     if event := info.tournament:
         tags |= {"Event": event.name, "Round": str(event.round), "Board": str(event.board)}
+    tags |= {("WhiteTitle", "BlackTitle")[side]: "BOT" for side in info.bots}
     if info.computer:
         tags[("WhiteType", "BlackType")[info.computer.side]] = "program"
     if clock := info.terms.clock:

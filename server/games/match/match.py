@@ -40,6 +40,7 @@ from server.games.match.results import (
     RULINGS,
     Ending,
     MatchResult,
+    drawn,
     lost,
     spared,
 )
@@ -83,7 +84,10 @@ class Match(Game):
         facts = origin.facts["match"]
         computer = ComputerSeat(**facts["computer"]) if "computer" in facts else None
         event = TournamentGame(**facts["tournament"]) if "tournament" in facts else None
-        self.info = MatchInfo(origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer, event)
+        self.info = MatchInfo(
+            origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer, event,
+            facts.get("bots", ()), facts.get("challenge"), origin.started_ms,
+        )  # fmt: skip
         self.plies: list[Ply] = []
         control = self.info.terms.clock
         self._version: int = facts.get("version", 1)
@@ -163,7 +167,7 @@ class Match(Game):
         return MatchState(
             self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
             self._adjourned and going, self._halted and going, going and not (self._begun or event), not going,
-            self._offers if going else {}, noshow_ms or None,
+            self._offers if going else {}, len(self.plies), noshow_ms or None,
         )  # fmt: skip
 
     def apply(self, action: Action, context: Context) -> Answer:
@@ -288,9 +292,9 @@ class Match(Game):
                 return f"~decline {side} {offer}" if offer else f"~decline {side}"
             case Resign():
                 return f"resign {side}"
-            case ClaimWin():
+            case ClaimWin(only_a_draw):
                 self._require_no_halt()
-                return f"forfeit {1 - side}"
+                return f"{'left' if only_a_draw else 'forfeit'} {1 - side}"
             case Abort() if self._begun:
                 raise Refusal(
                     Code.NOT_ALLOWED,
@@ -407,6 +411,8 @@ class Match(Game):
                 return self._loss(int(side), Ending.RESIGNATION)
             case ["forfeit", side]:
                 return self._loss(int(side), Ending.ABANDONMENT)
+            case ["left", side]:
+                return drawn(f"as {NAME_OF_SIDE[int(side)].title()} left the game", Ending.ABANDONMENT)
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)
             case ["ruling" | "noshow", ruling]:

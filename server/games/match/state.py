@@ -38,7 +38,10 @@ class MatchInfo(NamedTuple):
     terms: Terms
     ratings: Sequence[str] | None  # as they stood at its start
     computer: ComputerSeat | None
-    tournament: TournamentGame | None = None
+    tournament: TournamentGame | None
+    bots: Sequence[int]  # the sides that bots have
+    challenge: int | None  # the token of the one that it came from
+    started_ms: int
 
 
 class StepKind(StrEnum):
@@ -73,14 +76,17 @@ class MatchState(Struct, Sided, frozen=True):
     can_abort: bool
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
+    plies: int  # on the board
     first_move_ms: int | None = None  # left before the side to move forfeits. No clock ticks meanwhile
     held: Pause | None = None  # why the server keeps the clocks from running: a restart, or its database is away
     side: int | None = None  # of whoever sees this
 
     @property
     def timed(self) -> bool:
-        """Whether, by the rules, the side to move can run out of time."""
-        return self.ticking or self.first_move_ms is not None
+        """Whether, by the rules, the side to move can run out of time. The computer is charged after it has moved."""
+        if self.ticking:
+            return self.info.computer is None or self.info.computer.side != self.turn
+        return self.first_move_ms is not None
 
     @property
     def running(self) -> int | None:
@@ -162,14 +168,19 @@ class Introduction(Struct, Sided, frozen=True):
 
     def lines(self, style: Style) -> Sequence[str]:
         info = self.info
-        white, black = [f"{n} ({info.ratings[side]})" if info.ratings else n for side, n in enumerate(info.players)]
+        remarks = [[*["bot"] * (side in info.bots), *(info.ratings or ())[side : side + 1]] for side in (0, 1)]
+        white, black = [f"{n} ({', '.join(r)})" if r else n for n, r in zip(info.players, remarks, strict=True)]
         line = f"{white} has White and {black} has Black; {info.terms.summary}."
         if event := info.tournament:
             line = f"Round {event.round} of {event.name}, board {event.board}: {line}"
         return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
 
     def fields(self) -> Mapping[str, object]:
-        return {**self.info.terms.fields, "result": None}  # a result follows if there is one
+        return {
+            **self.info.terms.fields,
+            "bots": [NAME_OF_SIDE[side] for side in self.info.bots],
+            "result": None,
+        }  # a result follows if there is one
 
 
 _OFFERS = {

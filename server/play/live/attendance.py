@@ -2,9 +2,10 @@
 
 
 class Attendance:
-    __slots__ = ("_elsewhere", "_here", "left_ms", "missed", "present")
+    __slots__ = ("_computer", "_elsewhere", "_here", "left_ms", "missed", "present")
 
-    def __init__(self, now_ms: int) -> None:
+    def __init__(self, now_ms: int, computer: int | None) -> None:
+        self._computer = computer  # its side. It is there whenever its opponent is
         self._here: tuple[list[object], list[object]] = ([], [])  # by side, a token for each connection or request
         self._elsewhere: frozenset[int] = frozenset()  # the sides that attend on another server
         self.present: frozenset[int] = frozenset()
@@ -34,6 +35,8 @@ class Attendance:
 
     def _count(self, now_ms: int) -> None:
         present = self._elsewhere | {side for side in (0, 1) if self._here[side]}
+        if present and self._computer is not None:
+            present |= {self._computer}
         for side in self.present - present:
             self.left_ms[side] = now_ms
         self.present = present

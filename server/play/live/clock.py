@@ -92,7 +92,7 @@ class GameClock:
         self._ticking = match.ticking
         if match.over:
             self.stop_for_good()
-        elif match.ticking and self.running:
+        elif self.running and match.timed:
             self._set_the_flag()
         else:
             self.fire(Trigger.TICK if match.timed else Trigger.STOP)

@@ -18,7 +18,7 @@ def new_step(
 ) -> NewStep:
     """`live` is still as it was before the step, and `state` and `match` are as after it."""
     effects = _achieved(live, state, answer, user_id) if state.result or answer.bests else None
-    if match is None or match.info.computer:
+    if match is None or (match.info.computer and not match.clocks):
         return NewStep(live.number, live.stored_steps + 1, step, effects)
     resumes = False
     if (kind := match.last_step) is not _MOVE:

@@ -51,6 +51,7 @@ class Request(Struct, gc=False):
     expect: int | None = None  # counted steps
     expect_stored: int | None = None  # for what was decided by a look at the clock, which any step can change
     log: LogEntry | None = None  # stored with the step
+    thought_ms: int = 0  # by the computer, whose clock does not run by itself
 
 
 class LiveGames:
@@ -282,7 +283,9 @@ class LiveGames:
     def _load(self, live: LiveGame, state: Game) -> None:
         live.rules, live.loaded = type(state), True
         if isinstance(state, Match):
-            live.clock, live.attendance, live.copies = GameClock(self._time), Attendance(self._time.now_ms()), {}
+            computer = state.info.computer.side if state.info.computer else None
+            live.attendance = Attendance(self._time.now_ms(), computer)
+            live.clock, live.copies = GameClock(self._time), {}
         self._peers.follow(live.number)
 
     def _settle_on(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
@@ -328,7 +331,7 @@ def _check(live: LiveGame, request: Request) -> None:
 def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answer]:
     action = request.action
     if live.match:
-        context = Context(request.side or 0, live.clock.spent_ms(request.arrived_ms))
+        context = Context(request.side or 0, request.thought_ms or live.clock.spent_ms(request.arrived_ms))
         return request.runner.run(cast(Match, state).apply, action, context)
     assert type(action) is Play or type(action) is End
     return request.runner.run(action.run, state)

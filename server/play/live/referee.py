@@ -292,7 +292,7 @@ def _match(live: LiveGame) -> MatchState:
 
 def _absent_since(live: LiveGame, side: int) -> int | None:
     """An absence counts only while a clock runs."""
-    if live.clock.running and _match(live).ticking and side not in live.attendance.present:
+    if live.clock.running and live.between_two and _match(live).ticking and side not in live.attendance.present:
         return max(live.attendance.left_ms[side], live.clock.running_since)
     return None
 

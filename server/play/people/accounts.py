@@ -19,6 +19,8 @@ from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
 from server.store.users import Account, User, UserDao, shown_end
 
+__all__ = ["LONGEST_ID", "Account", "Accounts", "read_user"]  # transports may not import the store
+
 LONGEST_ID = 32
 
 _WATCH_EVERY_S = 1.0
@@ -51,6 +53,11 @@ class Accounts:
 
     def admits(self, account: Account | None) -> bool:
         return not self._members_only or (account is not None and account.member)
+
+    def still_holds(self, account: Account, credential_version: int) -> bool:
+        """Whether a cookie or a token that was given under that version is still good."""
+        is_current = account.credential_version <= credential_version
+        return is_current and self.admits(account) and not account.profile.is_suspended
 
     async def find(self, user_id: str) -> Account | None:
         return await self._users.find(user_id)

@@ -150,7 +150,7 @@ class Tournaments:
             if tournament.settings.format is Format.ARENA:
                 raise Denial(Why.ARENA_HAS_NO_ROUNDS)
             if tournament.unfinished:
-                raise Denial(Why.ROUND_RUNNING, round=header.round, games=[each.game for each in tournament.unfinished])
+                raise Denial(Why.ROUND_RUNNING, round=header.round)
             return None if header.state is State.FINISHED else Change(header._replace(is_asked=True))
 
         return await self._run(actor, number, "next", decide)

@@ -1,11 +1,14 @@
 """Counting HTTP connections from the moment that they are accepted, which aiohttp has no hook for."""
 
 import asyncio
+from collections.abc import Callable
 from typing import cast
 
 from aiohttp import web
 
 from server.play.people.limits import AdmissionControl
+
+ARRIVED_MS = web.RequestKey("arrived_ms", int)  # in play time
 
 
 class HttpConnection(asyncio.Protocol):
@@ -17,6 +20,7 @@ class HttpConnection(asyncio.Protocol):
         self._handler = handler
         self._admission = admission
         self.bucket = admission.command_bucket()
+        self.on_lost: Callable[[], None] | None = None  # aiohttp tells a handler only when it next reads or writes
 
     @classmethod
     def of(cls, request: web.Request) -> "HttpConnection":
@@ -35,6 +39,8 @@ class HttpConnection(asyncio.Protocol):
     def connection_lost(self, exc: Exception | None) -> None:
         self._admission.leave_http(self)
         self._handler.connection_lost(exc)
+        if self.on_lost:
+            self.on_lost()
 
     def data_received(self, data: bytes) -> None:
         self._handler.data_received(data)

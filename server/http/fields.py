@@ -44,6 +44,11 @@ class Fields:
             raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is not Unicode text") from None
         return value
 
+    def word(self, name: str) -> str:
+        """As `text`, from a sender that may give a number or a truth value instead."""
+        value = self._values.get(name)
+        return str(value).lower() if isinstance(value, int | float) else self.text(name).strip()
+
     def required(self, name: str, *, or_number: bool = False) -> str:
         if value := self.text(name, or_number=or_number).strip():
             return value

@@ -1,0 +1,1 @@
+"""What the pages' routes and the Lichess API share: reading a request, and counting its connection."""

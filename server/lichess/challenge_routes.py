@@ -1,0 +1,150 @@
+"""Finding a game: challenges, seeks, and the computer."""
+
+import asyncio
+import contextlib
+from dataclasses import replace
+from random import Random
+
+from aiohttp import web
+
+from infra.sql import StorageError
+from server.games.chess.game import ChessGame
+from server.games.chess.match import COMPUTER_LEVELS, against_the_computer
+from server.games.match.results import NAME_OF_SIDE
+from server.games.text import printable
+from server.http.fields import Fields
+from server.lichess import games, people, terms
+from server.lichess.answers import as_json, bad, ok
+from server.lichess.clients import Clients
+from server.lichess.finder import Finder
+from server.lichess.games import Seen
+from server.lichess.stream import Stream
+from server.play.computer import Computer
+from server.play.denials import Denial, Why
+from server.play.directory import Directory
+from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo, Event, GameStarted
+from server.play.games import Games
+from server.play.lobby import CLOCKED_LAPSES_MS, Lobby
+from server.play.people.accounts import read_user
+from server.play.people.actor import Actor
+
+
+class ChallengeRoutes:
+    def __init__(
+        self,
+        clients: Clients,
+        lobby: Lobby,
+        computer: Computer,
+        games: Games,
+        directory: Directory,
+        finder: Finder,
+        chance: Random,
+    ) -> None:
+        self._clients = clients
+        self._lobby = lobby
+        self._computer = computer
+        self._games = games
+        self._directory = directory
+        self._finder = finder
+        self._chance = chance
+
+    def table(self) -> list[web.RouteDef]:
+        route = self._clients.route
+        return [
+            web.get("/api/challenge", route(self._list)),
+            web.post("/api/challenge/ai", route(self._play_the_computer)),
+            web.post("/api/challenge/{name:(?!open$)[^/]+}", self._challenge),
+            web.post("/api/challenge/{id}/{verb:accept|decline|cancel}", route(self._answer)),
+            web.post("/api/board/seek", self._clients.stream(self._seek)),
+        ]
+
+    async def _list(self, actor: Actor, request: web.Request) -> web.Response:
+        found = {"in": await self._lobby.received(actor), "out": await self._lobby.sent(actor)}
+        return as_json({way: await people.challenges(self._directory, actor, each) for way, each in found.items()})
+
+    async def _challenge(self, request: web.Request) -> web.StreamResponse:
+        async def answer_at_once(actor: Actor, request: web.Request) -> web.Response:
+            return as_json((await self._post(actor, request))[1])
+
+        stays = terms.read_truth((await Fields.of(request)).word("keepAliveStream"), "keepAliveStream")
+        return await (self._clients.stream(self._await_an_answer) if stays else self._clients.route(answer_at_once))(
+            request
+        )
+
+    async def _post(self, actor: Actor, request: web.Request) -> tuple[Challenge, object]:
+        opponent, wanted = (
+            read_user(printable(request.match_info["name"])),
+            terms.read_challenge(await Fields.of(request)),
+        )
+        challenge = await self._lobby.challenge(actor, opponent, wanted)
+        return challenge, (await people.challenges(self._directory, actor, [challenge]))[0]
+
+    async def _await_an_answer(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
+        early: list[Event] = []  # a bot can answer before the challenge has been sent to its sender
+        stream.on_event = early.append
+        challenge, posted = await self._post(stream.actor, request)
+        self._hold_open(stream, challenge, stack)
+        stream.send(posted)
+
+        def hear(event: Event) -> None:
+            match event:
+                case GameStarted(challenge=challenge.id):
+                    done = "accepted"
+                case ChallengeClosed(closed, declined) | Echo(ChallengeClosed(closed, declined)) if (
+                    closed.id == challenge.id
+                ):
+                    done = "declined" if declined else "canceled"
+                case Echo(ChallengeOpened(newer)) if newer.replaces and newer.replaces.id == challenge.id:
+                    done = "canceled"
+                case _:
+                    return
+            stream.send({"done": done})
+            stream.end()
+
+        stream.on_event = hear
+        for event in early:
+            hear(event)
+
+    async def _seek(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
+        """It carries only blank lines. Any game that begins closes an id's seek."""
+        stream.on_event = lambda event: stream.end() if isinstance(event, GameStarted) else None
+        outcome = await self._lobby.seek(stream.actor, terms.read_seek(await Fields.of(request)))
+        if isinstance(outcome, Challenge):
+            self._hold_open(stream, outcome, stack)
+        else:
+            stream.end()
+
+    def _hold_open(self, stream: Stream, challenge: Challenge, stack: contextlib.AsyncExitStack) -> None:
+        """Each ends with the other."""
+
+        async def withdraw() -> None:
+            with contextlib.suppress(Denial, StorageError):  # it has been answered, or will lapse
+                await self._lobby.cancel(stream.actor, challenge)
+
+        stack.push_async_callback(withdraw)
+        stack.callback(asyncio.get_running_loop().call_later(CLOCKED_LAPSES_MS / 1000, stream.end).cancel)
+
+    async def _answer(self, actor: Actor, request: web.Request) -> web.Response:
+        challenge, verb = await self._lobby.find(request.match_info["id"]), request.match_info["verb"]
+        if not (challenge.opponent and terms.is_served(challenge.terms)):
+            raise Denial(Why.CHALLENGE_GONE)
+        if verb == "accept":
+            await self._lobby.accept(actor, challenge)
+        elif verb == "cancel":
+            await self._lobby.cancel(actor, challenge)
+        else:
+            reason = (await Fields.of(request)).word("reason").lower()
+            await self._lobby.decline(actor, challenge, reason if reason in people.DECLINE_REASONS else "")
+        return ok()
+
+    async def _play_the_computer(self, actor: Actor, request: web.Request) -> web.Response:
+        fields = await Fields.of(request)
+        wanted, level = terms.read_challenge(fields), terms.read_number(fields, "level")
+        if level is None or level not in COMPUTER_LEVELS:
+            raise bad(f"level is a whole number from 1 to {COMPUTER_LEVELS[-1]}")
+        side = self._chance.randrange(2) if wanted.side is None else wanted.side
+        setup = against_the_computer(int(level), replace(wanted, side=side), self._chance)
+        number = await self._computer.start(actor, ChessGame, setup)
+        game = Seen.of(await self._games.look(actor, number, games.outline))
+        more = {"player": NAME_OF_SIDE[side], "turns": 0, "createdAt": game.match.info.started_ms}
+        return as_json(games.summary(game, await self._finder.ratings(actor, game.match.info)) | more, 201)

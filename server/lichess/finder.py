@@ -1,0 +1,35 @@
+"""From a game's id to its number, and what its objects need besides a look at it."""
+
+from server.games.match.state import MatchInfo
+from server.games.text import fold
+from server.lichess.answers import no_such_game
+from server.play.directory import Directory
+from server.play.library import Library
+from server.play.people.actor import Actor
+
+_MOST_REMEMBERED = 20_000
+_UNKNOWN_RATING = 1500
+
+
+class Finder:
+    def __init__(self, library: Library, directory: Directory) -> None:
+        self._library = library
+        self._directory = directory
+        self._numbers: dict[str, int] = {}
+
+    async def number(self, game_id: str) -> int:
+        """A full id has four more characters."""
+        if (number := self._numbers.get(game_id)) is None:
+            if (number := await self._library.by_public_id(game_id[:8] if len(game_id) == 12 else game_id)) is None:
+                raise no_such_game()
+            if len(self._numbers) >= _MOST_REMEMBERED:
+                self._numbers.clear()
+            self._numbers[game_id] = number
+        return number
+
+    async def ratings(self, actor: Actor, info: MatchInfo) -> list[int]:
+        """By side: as they stood at the start of a rated game, and otherwise as they stand now."""
+        if info.ratings:
+            return [int(each.rstrip("?")) for each in info.ratings]
+        people = await self._directory.people(actor, user_ids := [*map(fold, info.players)])
+        return [round(people[each].rating.rating) if each in people else _UNKNOWN_RATING for each in user_ids]
