@@ -53,9 +53,12 @@ def bad_token() -> Refusal:
 
 
 def failure(error: Exception) -> web.Response:
+    if isinstance(error, web.HTTPMethodNotAllowed):
+        response = as_json({"error": f"This route takes {' or '.join(sorted(error.allowed_methods))}"}, error.status)
+        response.headers["Allow"] = error.headers["Allow"]
+        return response
     if isinstance(error, web.HTTPException):
-        message = "Adjourn does not serve this route" if error.status == 404 else "This route takes another method"
-        return as_json({"error": message}, error.status)
+        return as_json({"error": "Adjourn does not serve this route"}, error.status)
     if isinstance(error, Refusal):
         status = _OTHER_STATUSES.get(error.reason or "") or _STATUSES.get(error.code, 400)
         return as_json({"error": _message_of(error)}, status)

@@ -20,7 +20,7 @@ class LichessApi:
     def __init__(self, core: App) -> None:
         clients = Clients(core.tokens, core.accounts, core.presence, core.admission)
         finder, chance = Finder(core.library, core.directory), core.supplies[ChessGame.kind].chance
-        events = EventStreams(core.games, core.lobby, core.library, core.directory, finder)
+        events = EventStreams(core.games, core.lobby, core.directory, finder)
         self.routes = [
             *GameRoutes(clients, core.games, core.chat, finder).table(),
             web.get("/api/stream/event", clients.stream(events.open), allow_head=False),

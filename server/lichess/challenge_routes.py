@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from dataclasses import replace
+from functools import partial
 from random import Random
 
 from aiohttp import web
@@ -15,7 +16,7 @@ from server.games.text import printable
 from server.http.fields import Fields
 from server.lichess import games, people, terms
 from server.lichess.answers import as_json, bad, ok
-from server.lichess.clients import Clients
+from server.lichess.clients import Clients, Handler
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
 from server.lichess.stream import Stream
@@ -50,10 +51,11 @@ class ChallengeRoutes:
 
     def table(self) -> list[web.RouteDef]:
         route = self._clients.route
+        challenge = partial(_by_keep_alive, self._clients.stream(self._await_an_answer), route(self._challenge))
         return [
             web.get("/api/challenge", route(self._list)),
             web.post("/api/challenge/ai", route(self._play_the_computer)),
-            web.post("/api/challenge/{name:(?!open$)[^/]+}", self._challenge),
+            web.post("/api/challenge/{name:(?!open$)[^/]+}", challenge),
             web.post("/api/challenge/{id}/{verb:accept|decline|cancel}", route(self._answer)),
             web.post("/api/board/seek", self._clients.stream(self._seek)),
         ]
@@ -62,21 +64,12 @@ class ChallengeRoutes:
         found = {"in": await self._lobby.received(actor), "out": await self._lobby.sent(actor)}
         return as_json({way: await people.challenges(self._directory, actor, each) for way, each in found.items()})
 
-    async def _challenge(self, request: web.Request) -> web.StreamResponse:
-        async def answer_at_once(actor: Actor, request: web.Request) -> web.Response:
-            return as_json((await self._post(actor, request))[1])
-
-        stays = terms.read_truth((await Fields.of(request)).word("keepAliveStream"), "keepAliveStream")
-        return await (self._clients.stream(self._await_an_answer) if stays else self._clients.route(answer_at_once))(
-            request
-        )
+    async def _challenge(self, actor: Actor, request: web.Request) -> web.Response:
+        return as_json((await self._post(actor, request))[1])
 
     async def _post(self, actor: Actor, request: web.Request) -> tuple[Challenge, object]:
-        opponent, wanted = (
-            read_user(printable(request.match_info["name"])),
-            terms.read_challenge(await Fields.of(request)),
-        )
-        challenge = await self._lobby.challenge(actor, opponent, wanted)
+        opponent = read_user(printable(request.match_info["name"]))
+        challenge = await self._lobby.challenge(actor, opponent, terms.read_challenge(await Fields.of(request)))
         return challenge, (await people.challenges(self._directory, actor, [challenge]))[0]
 
     async def _await_an_answer(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
@@ -148,3 +141,8 @@ class ChallengeRoutes:
         game = Seen.of(await self._games.look(actor, number, games.outline))
         more = {"player": NAME_OF_SIDE[side], "turns": 0, "createdAt": game.match.info.started_ms}
         return as_json(games.summary(game, await self._finder.ratings(actor, game.match.info)) | more, 201)
+
+
+async def _by_keep_alive(staying: Handler, at_once: Handler, request: web.Request) -> web.StreamResponse:
+    stays = terms.read_truth((await Fields.of(request)).word("keepAliveStream"), "keepAliveStream")
+    return await (staying if stays else at_once)(request)

@@ -45,10 +45,12 @@ class Clients:
         self._presence = presence
         self._admission = admission
         self._known: dict[str, _Known] = {}  # by the header that holds the token
+        self._paced_by_id: set[Handler] = set()
         self._stopping = False
 
     def knows(self, request: web.Request) -> bool:
-        return self._open_for(request) is not None
+        """Only for routes that take the id's turn before they do anything. The rest are paced by address."""
+        return request.match_info.handler in self._paced_by_id and self._open_for(request) is not None
 
     def route(self, work: Work) -> Handler:
         async def handle(request: web.Request) -> web.StreamResponse:
@@ -60,6 +62,7 @@ class Clients:
                         actor.sides = known.sides
                     return await work(actor, request)
 
+        self._paced_by_id.add(handle)
         return handle
 
     def stream(self, opening: Opening) -> Handler:
@@ -73,8 +76,10 @@ class Clients:
                     await opening(stream, request, stack)
                 try:
                     await stream.run()
-                except (ConnectionError, StorageError, Refusal):
+                except Exception as error:
                     stream.cut()  # a client opens it again, and is told anew
+                    if not isinstance(error, ConnectionError | StorageError | Refusal):
+                        raise
             return stream.response
 
         return handle
@@ -108,8 +113,6 @@ class Clients:
 
     async def _log_in(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
         account = await self._check(request)
-        if self._stopping:
-            raise Refusal(Code.BUSY, "The server is stopping")
         self._count_as_a_player(stream, request, stack)
         login = self._presence.arrive(account, request.remote or "", stream)
         stack.callback(self._presence.leave, login)
@@ -117,6 +120,8 @@ class Clients:
         self._tokens.connected.add(digest := digest_of(_token_of(request)), stream)
         stack.callback(self._tokens.connected.remove, digest, stream)
         await self._accounts.reread(stream.actor)  # which refuses if it has changed since it was checked
+        if self._stopping:
+            raise Refusal(Code.BUSY, "The server is stopping")
         self._known.setdefault(header := request.headers["Authorization"], _Known(account)).streams.add(stream)
         stack.callback(self._forget, header, stream)
 

@@ -1,50 +1,55 @@
 """`/api/stream/event`: an id's challenges, and the start and the end of its games."""
 
 import contextlib
+from collections.abc import Sequence
 from functools import partial
 
 from aiohttp import web
 
-from server.games.match.state import StepKind
-from server.games.refusal import Refusal
+from server.games.match.state import MatchState
+from server.games.refusal import Code, Refusal
 from server.lichess import games, people
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
 from server.lichess.stream import Stream
-from server.play.denials import Denial
 from server.play.directory import Directory
-from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo, Event, GameStarted, Stepped
+from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo, Event, GameGone, GameStarted, Stepped
 from server.play.games import Games, Watch
-from server.play.library import Library
 from server.play.lobby import Lobby
-from server.play.people.actor import Actor
 
 _COMPAT = {"bot": True, "board": True}
 _MOST_REMEMBERED = 100
-
-
-async def unfinished_games(library: Library, actor: Actor) -> list[int]:
-    """The newest that have two sides."""
-    listed, _ = await library.newest(actor)
-    return [each.number for each in listed if each.side is not None]
+_STREAMS_OF_AN_ID = 8  # each keeps the id's games in memory, and reads the database for every event
 
 
 class EventStreams:
-    def __init__(self, games: Games, lobby: Lobby, library: Library, directory: Directory, finder: Finder) -> None:
+    def __init__(self, games: Games, lobby: Lobby, directory: Directory, finder: Finder) -> None:
         self._lobby = lobby
-        self._library = library
+        self._finder = finder
         self._new = partial(_EventStream, games, directory, finder)
+        self._open: dict[str, list[Stream]] = {}  # by user id, oldest first
 
     async def open(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
         """It begins with all that is open. Nothing else brings a bot back to its games after a restart."""
+        self._make_room_for(stream)
+        stack.callback(self._forget, stream)
         events = self._new(stream)
         stack.callback(events.close)
         stream.on_event = events.hear
         stream.put(b"\n")
-        for number in reversed(await unfinished_games(self._library, stream.actor)):
-            stream.put(partial(events.follow, number))
+        stream.put(partial(events.follow_all, await self._finder.unfinished(stream.actor)))
         for challenge in [*await self._lobby.received(stream.actor), *await self._lobby.sent(stream.actor)]:
             events.hear(ChallengeOpened(challenge))
+
+    def _make_room_for(self, stream: Stream) -> None:
+        (streams := self._open.setdefault(stream.actor.user.id, [])).append(stream)
+        for oldest in streams[:-_STREAMS_OF_AN_ID]:
+            oldest.cut()
+
+    def _forget(self, stream: Stream) -> None:
+        (streams := self._open[stream.actor.user.id]).remove(stream)
+        if not streams:
+            del self._open[stream.actor.user.id]
 
 
 class _EventStream:
@@ -62,12 +67,14 @@ class _EventStream:
     def hear(self, event: Event) -> None:
         put = self._stream.put
         match event:
-            case Stepped(match=now) if now and (now.over or now.last_step in (StepKind.ADJOURN, StepKind.RESUME)):
-                put(partial(self._note_change, event.game.number))
+            case Stepped(game=ref, match=MatchState() as now):
+                self._note_step(ref.number, now)
+            case GameGone(number):
+                self._unfollow(number)
             case Echo(echoed):
                 self.hear(echoed)
             case GameStarted(game):
-                put(partial(self.follow, game))
+                put(partial(self._follow, game))
             case ChallengeOpened(challenge):
                 put(partial(self._note_challenge, challenge))
             case ChallengeClosed(challenge, True, reason):
@@ -77,42 +84,58 @@ class _EventStream:
             case ChallengeClosed(challenge):
                 put(partial(self._tell_of_challenge, "challengeCanceled", challenge, {"status": "canceled"}))
 
-    async def follow(self, number: int) -> None:
+    async def follow_all(self, numbers: Sequence[int]) -> None:
+        for number in reversed(numbers):
+            if self._stream.is_open:
+                await self._follow(number)
+
+    def close(self) -> None:
+        for number in [*self._watches]:
+            self._unfollow(number)
+
+    async def _follow(self, number: int) -> None:
         if number in self._watches:
             return
-        with contextlib.suppress(Denial):  # it is damaged
+        try:
             snapshot, self._watches[number] = await self._games.watch(
                 self._stream.actor, number, self, view=games.outline
             )
-            try:
-                game = Seen.of(snapshot)
-            except Refusal:  # it is not for Lichess's clients
-                self._games.unwatch(self._watches.pop(number))
+            game = Seen.of(snapshot)
+        except Refusal as refusal:
+            self._unfollow(number)
+            if refusal.code is Code.NO_GAME:  # it is damaged, or not for Lichess's clients
                 return
-            if game.match.adjourned:
-                self._adjourned.add(number)
-            else:
-                await self._tell_of_game("gameStart", game)
-            if game.match.over:
-                await self._note_change(number)
-
-    def close(self) -> None:
-        while self._watches:
-            self._games.unwatch(self._watches.popitem()[1])
-
-    async def _note_change(self, number: int) -> None:
-        if number not in self._watches:
-            return
-        game = Seen.of(await self._games.look(self._stream.actor, number, games.outline))
-        was_adjourned = number in self._adjourned
-        self._adjourned.discard(number)
-        if game.match.over:
-            self._games.unwatch(self._watches.pop(number))
-            await self._tell_of_game("gameFinish", game)
-        elif game.match.adjourned:
+            raise
+        if game.match.adjourned:
             self._adjourned.add(number)
-        elif was_adjourned:
+        else:
+            # Even if it is over already, since lichess-bot keeps a place for each challenge that it has accepted.
             await self._tell_of_game("gameStart", game)
+        if game.match.over:
+            self._unfollow(number)
+            await self._tell_of_game("gameFinish", game)
+
+    def _unfollow(self, number: int) -> None:
+        self._adjourned.discard(number)
+        if watch := self._watches.pop(number, None):
+            self._games.unwatch(watch)
+
+    def _note_step(self, number: int, now: MatchState) -> None:
+        if now.over:
+            self._stream.put(partial(self._finish, number))
+        elif now.adjourned:
+            self._adjourned.add(number)
+        elif number in self._adjourned:
+            self._adjourned.remove(number)
+            self._stream.put(partial(self._look_and_tell, "gameStart", number))
+
+    async def _finish(self, number: int) -> None:
+        if number in self._watches:
+            await self._look_and_tell("gameFinish", number)
+            self._unfollow(number)
+
+    async def _look_and_tell(self, kind: str, number: int) -> None:
+        await self._tell_of_game(kind, Seen.of(await self._games.look(self._stream.actor, number, games.outline)))
 
     async def _tell_of_game(self, kind: str, game: Seen) -> None:
         ratings = await self._finder.ratings(self._stream.actor, game.match.info)

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import math
+from typing import NamedTuple
 
 from aiohttp import web
 
@@ -13,7 +14,6 @@ from server.http.fields import Fields
 from server.lichess import games
 from server.lichess.answers import as_json
 from server.lichess.clients import Clients
-from server.lichess.event_stream import unfinished_games
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
 from server.lichess.stream import NDJSON, line_of
@@ -28,6 +28,11 @@ from server.play.people.actor import Actor
 _PGN = "application/x-chess-pgn"
 _PLAYING_LISTED = 50
 _STALLED_S = 30
+
+
+class _Form(NamedTuple):
+    is_json: bool
+    with_pgn: bool  # inside the JSON
 
 
 class ExportRoutes:
@@ -48,7 +53,7 @@ class ExportRoutes:
 
     async def _playing(self, actor: Actor, request: web.Request) -> web.Response:
         most, playing = read_number(await Fields.of(request), "nb") or _PLAYING_LISTED, list[object]()
-        for number in await unfinished_games(self._library, actor):
+        for number in await self._finder.unfinished(actor):
             with contextlib.suppress(Refusal):  # it is damaged, or not for Lichess's clients
                 game = Seen.of(await self._games.look(actor, number, games.outline))
                 if not (game.match.over or game.match.adjourned):
@@ -58,17 +63,17 @@ class ExportRoutes:
         return as_json({"nowPlaying": playing})
 
     async def _one(self, actor: Actor, request: web.Request) -> web.Response:
-        record = await self._record(actor, request, await self._finder.number(request.match_info["id"]))
-        return web.Response(
-            body=record, content_type="application/json" if _wants_json(request) else _PGN, charset="utf-8"
-        )
+        form = _form_wanted(request)
+        record = await self._record(actor, form, await self._finder.number(request.match_info["id"]))
+        return web.Response(body=record, content_type="application/json" if form.is_json else _PGN, charset="utf-8")
 
     async def _of_a_user(self, actor: Actor, request: web.Request) -> web.StreamResponse:
         fields, user = await Fields.of(request), read_user(printable(request.match_info["name"]))
         most, since, until = (read_number(fields, name) for name in ("max", "since", "until"))
         if not await self._directory.people(actor, [user.id]):
             raise Denial(Why.NO_SUCH_ID, name=user.name)
-        kind, left = NDJSON if _wants_json(request) else _PGN, math.inf if most is None else most
+        form = _form_wanted(request)
+        kind, left = NDJSON if form.is_json else _PGN, math.inf if most is None else most
         await (response := web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"})).prepare(request)
         try:
             async for number in self._directory.finished_games(
@@ -77,22 +82,22 @@ class ExportRoutes:
                 if left < 1:
                     break
                 with contextlib.suppress(Refusal):
-                    await asyncio.wait_for(response.write(await self._record(actor, request, number)), _STALLED_S)
+                    await asyncio.wait_for(response.write(await self._record(actor, form, number)), _STALLED_S)
                     left -= 1
         except (ConnectionError, StorageError, TimeoutError):
             if request.transport:
                 request.transport.abort()  # or some of the games would pass for all of them
         return response
 
-    async def _record(self, actor: Actor, request: web.Request, number: int) -> bytes:
+    async def _record(self, actor: Actor, form: _Form, number: int) -> bytes:
         game = Seen.of(await self._games.look(actor, number, games.written_out))
-        if not _wants_json(request):
+        if not form.is_json:
             return f"{game.details['pgn']}\n\n".encode()  # berserk parts games at two blank lines
         ratings = await self._finder.ratings(actor, game.match.info)
         record = games.exported(game, ratings, await self._library.last_step_ms(number))
-        with_pgn = read_truth(request.query.get("pgnInJson", ""), "pgnInJson")
-        return line_of(record | {"pgn": game.details["pgn"]} if with_pgn else record)
+        return line_of(record | {"pgn": game.details["pgn"]} if form.with_pgn else record)
 
 
-def _wants_json(request: web.Request) -> bool:
-    return "json" in request.headers.get("Accept", "")
+def _form_wanted(request: web.Request) -> _Form:
+    with_pgn = read_truth(request.query.get("pgnInJson", ""), "pgnInJson")
+    return _Form("json" in request.headers.get("Accept", ""), with_pgn)

@@ -1,5 +1,6 @@
-"""From a game's id to its number, and what its objects need besides a look at it."""
+"""Finding games, by id or by player, and what their objects need besides a look at them."""
 
+from server.games.chess.match import ChessMatch
 from server.games.match.state import MatchInfo
 from server.games.text import fold
 from server.lichess.answers import no_such_game
@@ -26,6 +27,14 @@ class Finder:
                 self._numbers.clear()
             self._numbers[game_id] = number
         return number
+
+    async def unfinished(self, actor: Actor) -> list[int]:
+        """The actor's games of chess with two sides, newest first."""
+        listed, more = await self._library.newest(actor)
+        while more:
+            older, more = await self._library.newest(actor, before=listed[-1].number)
+            listed += older
+        return [each.number for each in listed if each.side is not None and each.kind == ChessMatch.kind]
 
     async def ratings(self, actor: Actor, info: MatchInfo) -> list[int]:
         """By side: as they stood at the start of a rated game, and otherwise as they stand now."""

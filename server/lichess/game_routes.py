@@ -83,7 +83,7 @@ class GameRoutes:
         """What may not be said is dropped, since lichess-bot does not play on if its greeting is refused."""
         (game, _), fields = await self._own_game(actor, request), await Fields.of(request)
         text = checked_text(printable(fields.word("text")))
-        if fields.word("room") != "spectator":
+        if self._chat.is_on and fields.word("room") != "spectator":  # an organiser's token is no exception
             with contextlib.suppress(Denial):
                 await self._chat.say(actor, game.number, text)
         return ok()

@@ -31,7 +31,8 @@ async def open_game_stream(
     snapshot, watch = await core.watch(actor, number, follower, attend=True, view=games.outline)
     stack.callback(core.unwatch, watch)
     stack.callback(follower.stop_the_timer)
-    game = Seen.of(snapshot)
+    if (game := Seen.of(snapshot)).match.adjourned:
+        raise no_such_game()
     follower.moves = game.details["moves"]
     stream.send(games.full(game, ratings))
     if game.match.over:
@@ -69,6 +70,8 @@ class _Follower:
             self._claim_timer.cancel()
 
     def _send_state(self, now: MatchState, result: Result | None) -> None:
+        if now.over and not result:  # of several steps that another server has stored, only the last has it
+            return
         self._stream.send(games.state(now, result, self.moves))
         if now.over or now.adjourned:
             self._stream.end()

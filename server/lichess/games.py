@@ -42,13 +42,15 @@ class Seen(NamedTuple):
     match: MatchState
     result: Result | None
     details: dict[str, Any]  # from `outline`, or `written_out`
+    gains: dict[int, int]  # in rating, by side
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Seen":
         if not (snapshot.match and terms.is_served(snapshot.match.info.terms)):
             raise no_such_game()
         details = {name: value for view in snapshot.views for name, value in view.fields().items()}
-        return cls(snapshot.game.number, snapshot.side, snapshot.match, snapshot.result, details)
+        gains = {side: each.after - each.before for side, each in (snapshot.rating_changes or {}).items()}
+        return cls(snapshot.game.number, snapshot.side, snapshot.match, snapshot.result, details, gains)
 
     @property
     def id(self) -> str:
@@ -118,7 +120,9 @@ def summary(game: Seen, ratings: Sequence[int]) -> dict[str, object]:
         "lastMove": moves[-1] if moves else "",
         "hasMoved": len(moves) > (match.turn == side),
         "isMyTurn": match.turn == side and not match.over,
-        "opponent": {**opponent, "username": name},
+        "rating": ratings[side],
+        **_gain(game, side),
+        "opponent": {**opponent, "username": name, **_gain(game, 1 - side)},
         **({"secondsLeft": match.clocks[side] // 1000} if match.clocks else {}),
         "status": {"id": _STATUS_IDS[status], "name": status},
         **_winner(game.result),
@@ -131,7 +135,9 @@ def exported(game: Seen, ratings: Sequence[int], last_step_ms: int | None) -> di
     players = {}
     for side, colour in enumerate(NAME_OF_SIDE):
         player = _player(info, side, ratings[side])
-        players[colour] = player if "aiLevel" in player else {"rating": player.pop("rating"), "user": player}
+        if "aiLevel" not in player:
+            player = {"rating": player.pop("rating"), "user": player, **_gain(game, side)}
+        players[colour] = player
     variant = terms.variant(info.terms)["key"]
     return {
         **_about(game),
@@ -145,7 +151,7 @@ def exported(game: Seen, ratings: Sequence[int], last_step_ms: int | None) -> di
         "players": players,
         "moves": " ".join(game.details["san"]),
         **({} if variant == "standard" else {"initialFen": game.details["first_fen"]}),
-        **({"clock": {"initial": clock.base_ms // 1000, "increment": clock.added_s}} if clock else {}),
+        **({"clock": terms.exported_clock(clock)} if clock else {}),
     }
 
 
@@ -159,6 +165,10 @@ def _player(info: MatchInfo, side: int, rating: int) -> dict[str, object]:
         return {"aiLevel": info.computer.level}
     name = info.players[side]
     return light_user(fold(name), name, is_bot=side in info.bots) | {"rating": rating}
+
+
+def _gain(game: Seen, side: int) -> dict[str, int]:
+    return {"ratingDiff": game.gains[side]} if side in game.gains else {}
 
 
 def _source(info: MatchInfo) -> str:

@@ -5,7 +5,7 @@ from decimal import Decimal
 
 from server.games.chess.match import ChessMatch
 from server.games.match.results import NAME_OF_SIDE
-from server.games.match.terms import STANDARD, Terms
+from server.games.match.terms import LONGEST_MS, SHORTEST_MS, STANDARD, Terms, TimeControl
 from server.games.refusal import quoted
 from server.games.text import printable
 from server.http.fields import Fields
@@ -33,8 +33,7 @@ def variant(terms: Terms) -> dict[str, str]:
 def speed(terms: Terms) -> str:
     if terms.clock is None:
         return "correspondence"
-    seconds = terms.clock.base_ms / 1000 + _MOVES_A_GAME * terms.clock.added_s
-    return next(name for name, under in SPEEDS.items() if seconds < under)
+    return next(name for name, under in SPEEDS.items() if _expected_s(terms.clock) < under)
 
 
 def perf(terms: Terms) -> str:
@@ -50,6 +49,10 @@ def time_control(terms: Terms) -> dict[str, object]:
     if (clock := terms.clock) is None:
         return {"type": "unlimited"}
     return {"type": "clock", "limit": round(clock.base_ms / 1000), "increment": clock.added_s, "show": str(clock)}
+
+
+def exported_clock(clock: TimeControl) -> dict[str, int]:
+    return {"initial": clock.base_ms // 1000, "increment": clock.added_s, "totalTime": _expected_s(clock)}
 
 
 def read_challenge(fields: Fields) -> Terms:
@@ -84,6 +87,10 @@ def read_number(fields: Fields, name: str) -> float | None:
     raise bad(f"{name} is a number from 0 on, and not {quoted(printable(word))}")
 
 
+def _expected_s(clock: TimeControl) -> int:
+    return clock.base_ms // 1000 + _MOVES_A_GAME * clock.added_s
+
+
 def _rules(fields: Fields) -> list[str]:
     if (name := _VARIANTS.get(fields.word("variant").lower())) is None:
         raise bad("variant is standard, chess960 or fromPosition")
@@ -96,4 +103,8 @@ def _clock(fields: Fields, limit_field: str, increment_field: str, unit_s: int) 
         return ""
     if limit is None or not (limit or increment):
         raise bad(f"a clock needs {limit_field}")
-    return f"{round(Decimal(limit * unit_s or _LEAST_S) / 60, 6):f}+{round(increment or 0)}"
+    if not SHORTEST_MS <= 1000 * (limit_s := limit * unit_s or _LEAST_S) <= LONGEST_MS:
+        raise bad(f"{limit_field} must come to between a second and 24 hours")
+    if increment and not increment.is_integer():
+        raise bad(f"{increment_field} is in whole seconds")
+    return f"{round(Decimal(limit_s) / 60, 6):f}+{int(increment or 0)}"
