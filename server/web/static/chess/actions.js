@@ -7,12 +7,14 @@ import { isOrganiser } from "../common/shell.js";
 import { openStart, startChess } from "../common/starting.js";
 import { words } from "../words/chess.js";
 import { drawButtons } from "./buttons.js";
-import { downloadPgn, openLoad, openSave, openShare } from "./keeping.js";
+import { toStandings } from "./tournament.js";
 
 // Safari does not tell the second tap of a double tap from a first one, and the computer grants a takeback at once.
 const TAKEBACK_EVERY_MS = 500;
 
 const { chess, common, starting } = words;
+
+const keeping = () => import("./keeping.js");
 
 export class Actions {
   scoresShown = false;
@@ -31,20 +33,28 @@ export class Actions {
     this.#game = game;
     drawButtons($("#actions"), game ? this.#atTheBoard(game) : beginnings());
     drawButtons($("#tools"), [
-      game && !game.watching && { label: chess.save, press: () => openSave(this.#game) },
-      { label: chess.load, press: openLoad },
-      game && { label: chess.pgn, press: () => downloadPgn(this.#game) },
-      game && !game.solo && !game.facts.computer && { label: chess.share, press: openShare },
+      game && !game.watching && { label: chess.save, press: async () => (await keeping()).openSave(this.#game) },
+      { label: chess.load, press: async () => (await keeping()).openLoad() },
+      game && { label: chess.pgn, press: async () => (await keeping()).downloadPgn(this.#game) },
+      game &&
+        !game.solo &&
+        !game.facts.computer && { label: chess.share, press: async () => (await keeping()).openShare() },
       game && (game.solo || game.facts.computer) && { label: chess.otherGame, press: () => leaveFor("/chess?game=0") },
     ]);
   }
 
   #atTheBoard(game) {
-    const { computer, can_abort: canAbort, rules, offers = {}, tags } = game.facts;
+    const { computer, can_abort: canAbort, rules, offers = {}, tags, in_tournament: place } = game.facts;
     const status = { label: chess.status, press: () => this.#showScores() };
+    const standings = place && { label: chess.standings, press: () => toStandings(this.#game) };
     if (game.watching && isOrganiser && this.#arbiter)
-      return [...this.#arbiter.arbiterButtons(() => ({ game: this.#game.number, ...this.#game.facts })), status];
-    if (game.watching || tags) return [status];
+      return [
+        ...this.#arbiter.arbiterButtons(() => ({ game: this.#game.number, ...this.#game.facts })),
+        standings,
+        status,
+      ];
+    if (game.watching || tags) return [standings, status];
+    if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
       return [{ label: chess.newGame, press: () => begin(this.#game.facts.rules), look: "primary" }, status];
     if (game.over)
@@ -56,9 +66,11 @@ export class Actions {
     const takeBack = { press: () => this.#takeBack() };
     if (computer) return [{ label: chess.takeBack, ...takeBack }, claim, giveUp, status, end];
     // While an offer is open its word would accept it, which is for the offer's own button to do.
+    const draw = { ...this.#afterAsking(chess.offerDraw, "draw"), disabled: offers.draw };
+    if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
     return [
       { label: chess.askTakeback, ...takeBack, disabled: offers.takeback },
-      { ...this.#afterAsking(chess.offerDraw, "draw"), disabled: offers.draw },
+      draw,
       giveUp,
       { label: chess.adjourn, press: () => this.#act("adjourn"), disabled: offers.adjourn || game.halted },
       status,

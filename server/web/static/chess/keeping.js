@@ -1,6 +1,6 @@
 // Saving, loading, downloading and sharing a game.
 
-import { $, element, onSubmit } from "../common/dom.js";
+import { $, copyFrom, element, onSubmit } from "../common/dom.js";
 import { gameRow } from "../common/games.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
@@ -49,9 +49,7 @@ onSubmit($("#save form"), async ({ name }) => {
 });
 
 $("#copy").addEventListener("click", () => {
-  $("#share input").select();
-  // `navigator.clipboard` needs HTTPS, which a classroom's server seldom has.
-  if (!document.execCommand("copy")) return;
+  if (!copyFrom($("#share input"))) return;
   $("#share").close();
   toast(chess.copied);
 });

@@ -17,6 +17,7 @@ import { choosePromotion, closePromotion } from "./promotion.js";
 import { Review } from "./review.js";
 import { play, warnOfLowTime } from "./sounds.js";
 import { openTalk } from "./talk.js";
+import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 
 const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
 const NO_HISTORY = { san: [] };
@@ -87,6 +88,7 @@ function stepped(before, after) {
   const moved = plies === 1 && whatMoved(before.fen, after.fen, after.last_move);
   if (moved) speak(moveText(moved, after.check));
   else if (plies < 0) speak(words.chess.takenBack);
+  if (after.result && !before.result) returnSoon(game);
   if (after.result) play("end");
   else if (plies) play(moved?.captures ? "capture" : "move");
 }
@@ -133,6 +135,7 @@ function tick() {
   bars[1].draw(game, otherThan(bottomColour()));
   actions.draw(game);
   drawOffers(game);
+  drawCountdown(game);
   warnOfLowTime(game);
 }
 
@@ -151,7 +154,7 @@ onSubmit($("#typed"), async ({ move: text }) => {
   field.value = text;
   field.select();
 });
-setInterval(() => game?.facts.running && tick(), TICK_MS);
+setInterval(() => game && (game.facts.running || isCountingDown(game)) && tick(), TICK_MS);
 
 link.on("event", (event) => {
   if (event.event === "step" && game?.mine) review.goTo(Infinity); // a player's clock may be running

@@ -12,8 +12,15 @@ const { chess, common } = words;
 export function drawNews(game, earlier, withScores) {
   const { scores } = earlier ?? game?.facts ?? {};
   const waitsForMe = Boolean(game?.facts.side && game.myTurn && !game.halted);
-  setText($("#title"), game ? (game.name ?? common.game(game.number)) : chess.name);
-  setText($("#terms"), game ? [game.name && common.game(game.number), terms(game)].filter(Boolean).join(" · ") : "");
+  const place = game?.facts.in_tournament;
+  const heading = game?.name ?? place?.name;
+  setText($("#title"), game ? (heading ?? common.game(game.number)) : chess.name);
+  setText(
+    $("#terms"),
+    game
+      ? [heading && common.game(game.number), place && chess.place(place), terms(game)].filter(Boolean).join(" · ")
+      : "",
+  );
   setText($("#state"), game ? state(game) : chess.invitation);
   $("#state").dataset.mood = game ? mood(game, waitsForMe) : "idle";
   setText($("#scores"), withScores && scores ? chess.scores(scores) : "");

@@ -1,7 +1,7 @@
 // The two players' names, ratings and clocks.
 
 import { playerAddress } from "../common/addresses.js";
-import { element, setText } from "../common/dom.js";
+import { botMark, element, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { words } from "../words/chess.js";
 import { clockText, LOW_TIME_MS } from "./clock.js";
@@ -11,19 +11,21 @@ const { chess, common } = words;
 export class PlayerBar {
   #root;
   #name = element("a", { class: "name person" });
+  #bot = botMark();
   #rating = element("span", { class: "rating muted" });
   #clock = element("span", { class: "clock", role: "timer" });
 
   constructor(root) {
     this.#root = root;
-    root.append(element("span", { class: "colour" }), this.#name, this.#rating, this.#clock);
+    root.append(element("span", { class: "colour" }), this.#name, this.#bot, this.#rating, this.#clock);
   }
 
   draw(game, colour) {
-    const { ratings, rating_changes: changes, clocks, running, turn } = game?.facts ?? {};
+    const { ratings, rating_changes: changes, clocks, running, turn, bots } = game?.facts ?? {};
     this.#root.dataset.colour = colour;
     this.#root.classList.toggle("to-move", turn === colour && !game.over);
     setText(this.#name, game?.names?.[colour] ?? common.colours[colour]);
+    this.#bot.hidden = !bots?.includes(colour);
     const id = !game?.facts.computer && game?.facts.players?.[colour];
     // A slip of the finger beside the board must not take a player away from their game.
     if (id && !game.mine) this.#name.href = playerAddress(id);

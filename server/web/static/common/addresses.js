@@ -4,6 +4,8 @@ export const addressOf = (kind, game) => `/${kind}?game=${game}`;
 
 export const playerAddress = (id) => `/player?${new URLSearchParams({ id })}`;
 
+export const tournamentAddress = (number, path = "/tournament") => `${path}?number=${number}`;
+
 /** `path`, narrowed to a group if there is one. */
 export const groupAddress = (path, group) => (group ? `${path}?${new URLSearchParams({ group })}` : path);
 

@@ -87,10 +87,13 @@ function showReport({ report: { game, by, text } }) {
   callTo("chess", game, shell.report(by, game, text), { key: `report ${game}`, call: shell.reportCall });
 }
 
+const tournamentCalls = () => import("../tournaments/calls.js");
+
 export function listenForCalls() {
   link.on("greeting", (greeting) => {
     user = greeting.user;
     showOnly(greeting);
+    if (greeting.playing_in) tournamentCalls().then((calls) => calls.callToBoards(greeting.playing_in));
   });
   link.on("reply", showOnly);
   link.on("challenge", ({ challenge }) => {
@@ -101,10 +104,11 @@ export function listenForCalls() {
   link.on("declined", ({ by }) => toast(shell.declined(by)));
   link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
   link.on("waiting", ({ waiting: game, other_kind: kind }) =>
-    callTo(kind, game, shell.begun(game), { call: shell.begunCall }),
+    callTo(kind, game, shell.begun(game), { call: shell.begunCall, urgent: true }),
   );
   link.on("elsewhere", remind);
   link.on("announcement", announce);
   link.on("missed-talk", showMissedTalk);
   link.on("report", showReport);
+  link.on("tournament", async (event) => (await tournamentCalls()).tellNews(event));
 }

@@ -96,4 +96,12 @@ export function isShortcut(event) {
   return !taken && !event.target.closest("input, select, textarea, dialog");
 }
 
+/** Says whether it worked. `navigator.clipboard` needs HTTPS, which a classroom's server seldom has. */
+export function copyFrom(input) {
+  input.select();
+  return document.execCommand("copy");
+}
+
+export const botMark = () => element("span", { class: "bot" }, words.common.bot);
+
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

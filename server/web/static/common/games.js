@@ -90,12 +90,16 @@ export function deletableRow(game, whenDeleted) {
 
 /** Its title, and then what else sets it apart. */
 function describe({ kind, title, players, side, setup, imported, event }) {
-  const [white, black] = players;
+  const [white, black] = players.map((name, seat) =>
+    setup.bots?.includes(seat ? "black" : "white") ? said.bot(name) : name,
+  );
   const rules = setup.rules !== "standard" && common.rules[setup.rules === "chess960" ? 960 : setup.rules];
   if (imported) return [common.versus({ white, black }), event, said.imported];
-  if (setup.computer) return [said.computer(setup.computer), rules];
+  if (setup.computer) return [said.computer(setup.computer), setup.clock, rules];
   if (players.length === 2) {
-    const heading = side ? said.against(opponentIn({ players, side })) : common.versus({ white, black });
+    const heading = side
+      ? said.against(opponentIn({ players: [white, black], side }))
+      : common.versus({ white, black });
     const clock = setup.clock ?? words.terms.noClock;
     return [heading, kind !== "chess" && kind, clock, setup.rated && words.terms.rated, rules];
   }

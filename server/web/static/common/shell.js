@@ -77,7 +77,7 @@ function showUser(name) {
   user = name ?? user;
   $("#user").textContent = name ?? shell.menu;
   $("#welcome").hidden = Boolean(name);
-  for (const each of document.querySelectorAll("#page, #toasts, #my-page, #open-password, #log-out"))
+  for (const each of document.querySelectorAll("#page, #toasts, #menu a, #open-password, #log-out"))
     each.hidden = !name;
   $("#to-room").hidden = !(name && isOrganiser);
   $("#line-state").replaceChildren();

@@ -25,11 +25,26 @@ export const rulesField = (names, chosen) =>
     chosen,
   );
 
+export const clockFields = (minutes, added) =>
+  sideBySide(
+    field(starting.minutes, {
+      name: "minutes",
+      type: "number",
+      min: 0,
+      max: 1440,
+      step: "any",
+      value: minutes,
+      placeholder: starting.noClock,
+    }),
+    field(starting.added, { name: "added", type: "number", min: 0, max: 180, value: added, placeholder: 0 }),
+  );
+
+const clockWord = (minutes, added) => (Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "");
+
 /** Sends `command` with the terms in a form's values. Resolves with the reply. */
 export async function askWithTerms(command, { minutes, added, colour = "", rules, fen, rated = "" }) {
   if (rated && (rules !== "standard" || fen.trim())) return { error: { reason: "rated-is-standard" } };
-  const clock = Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "";
-  return link.ask(`${command} ${clock} ${colour} ${rated} ${rules} ${fromPosition(fen)}`);
+  return link.ask(`${command} ${clockWord(minutes, added)} ${colour} ${rated} ${rules} ${fromPosition(fen)}`);
 }
 
 const DIALOGS = {
@@ -42,10 +57,11 @@ const DIALOGS = {
         localStorage.getItem("level") ?? FIRST_LEVEL,
       ),
       sideBySide(choice(starting.colour, "colour", Object.entries(common.colours)), rulesField(["standard", "960"])),
+      clockFields(),
     ],
-    submit({ level, colour, rules }) {
+    submit({ level, colour, rules, minutes, added }) {
       localStorage.setItem("level", level);
-      return startChess(`computer ${level} ${colour} ${rules}`);
+      return startChess(`computer ${level} ${colour} ${clockWord(minutes, added)} ${rules}`);
     },
   },
   solo: {

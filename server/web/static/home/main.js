@@ -11,6 +11,7 @@ import { refreshMine, refreshRunning, searchOlderGames } from "./games.js";
 import { refreshLobby } from "./lobby.js";
 import { refreshLadder, refreshOnline } from "./people.js";
 import { clearSearch, refreshFinished, setUpSearch } from "./search.js";
+import { refreshTournaments } from "./tournaments.js";
 import { setUpUpload } from "./upload.js";
 
 const EVERY_MS = 4000;
@@ -22,7 +23,7 @@ let refreshing = false;
 async function refresh(everything) {
   if (!link.up || (refreshing && !everything)) return;
   refreshing = true;
-  const lists = [refreshMine, refreshLobby, refreshOnline, refreshRunning];
+  const lists = [refreshMine, refreshLobby, refreshOnline, refreshRunning, refreshTournaments];
   if (everything) lists.push(refreshFinished, refreshLadder);
   try {
     await Promise.all(lists.map((each) => each()));

@@ -2,7 +2,7 @@
 
 import { addressOf, groupAddress, playerAddress } from "../common/addresses.js";
 import { groupWord } from "../common/commands.js";
-import { $, button, element, setText } from "../common/dom.js";
+import { $, botMark, button, element, setText } from "../common/dom.js";
 import { GroupChoice } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
@@ -14,17 +14,30 @@ import { openChallenge } from "./challenge.js";
 
 const { home } = words;
 
-const online = new List($("#online"), home.alone, ({ name, real_name: realName, playing }) => {
-  const attributes = { class: "small", "aria-label": home.challengeName(name) };
-  const challenge = button(home.challenge, () => openChallenge(name), attributes);
+const challengeButton = (name) =>
+  button(home.challenge, () => openChallenge(name), { class: "small", "aria-label": home.challengeName(name) });
+
+const withMark = (name, isBot) => element("span", {}, name, isBot && botMark());
+
+const bots = new List($("#bots"), "", ({ name, rating }) =>
+  row(withMark(name, true), String(rating), playerAddress(name), challengeButton(name)),
+);
+
+const online = new List($("#online"), home.alone, ({ name, real_name: realName, playing, bot }) => {
   const game = { class: "small watch", href: addressOf("chess", playing), title: home.playing(playing) };
-  return row(name, realName, playerAddress(name), playing && element("a", game, home.watch), challenge);
+  return row(
+    withMark(name, bot),
+    realName,
+    playerAddress(name),
+    playing && element("a", game, home.watch),
+    challengeButton(name),
+  );
 });
 
 const ladder = new List($("#ladder"), home.noRatings, (rung) => {
   const rating = element("span", { class: "rating", title: rung.provisional && home.provisional }, ratingText(rung));
   const detail = [rung.real_name, home.ratedGames(rung.games)].filter(Boolean).join(" · ");
-  const made = row(rung.name, detail, playerAddress(rung.name), rating);
+  const made = row(withMark(rung.name, rung.bot), detail, playerAddress(rung.name), rating);
   made.prepend(element("span", { class: "place" }, rung.place));
   return made;
 });
@@ -34,9 +47,19 @@ const group = new GroupChoice($("#ladder-group"), recall("ladder"), () => {
   refreshLadder();
 });
 
+const withoutBots = $("#ladder-bots input");
+withoutBots.checked = Boolean(localStorage.getItem("without bots"));
+withoutBots.addEventListener("change", () => {
+  localStorage.setItem("without bots", withoutBots.checked ? "yes" : "");
+  refreshLadder();
+});
+
 export async function refreshOnline() {
-  const reply = await link.ask("who");
-  if (reply.error) return;
+  const [reply, { online_bots: onlineBots }] = await Promise.all([link.ask("who"), link.ask("bots")]);
+  if (reply.error || !onlineBots) return;
+  const otherBots = onlineBots.filter(({ name }) => name !== user);
+  bots.show(otherBots);
+  $("#bots").hidden = !otherBots.length;
   const others = reply.online.filter(({ name }) => name !== user);
   online.show(others);
   setText($("#online-title"), home.onlineCount(reply.count));
@@ -46,7 +69,7 @@ export async function refreshOnline() {
 
 export async function refreshLadder() {
   const { name } = group;
-  const reply = await link.ask(`ladder ${groupWord(name)}`);
+  const reply = await link.ask(`ladder ${groupWord(name)} ${withoutBots.checked ? "-bots" : ""}`);
   if (reply.error?.reason === "no-such-group") {
     group.name = "";
     return refreshLadder();
@@ -56,5 +79,8 @@ export async function refreshLadder() {
   group.offer(reply.groups);
   $("#ladder-group").hidden = !reply.groups.length;
   $("#ladder-file").hidden = !reply.ladder.length;
-  $("#ladder-file").href = groupAddress("/ladder.csv", name);
+  $("#ladder-bots").hidden = !withoutBots.checked && !reply.ladder.some(({ bot }) => bot);
+  const file = new URL(groupAddress("/ladder.csv", name), location);
+  if (withoutBots.checked) file.searchParams.set("bots", 0);
+  $("#ladder-file").href = file.pathname + file.search;
 }

@@ -35,8 +35,9 @@ export function openClock({ game, players }) {
 }
 
 /** `whenRuled` gets the new result. */
-export function openResult({ game, players, result }, whenRuled) {
-  const rulings = choice(said.resultLabel, "ruling", [["", said.choose], ...Object.entries(said.rulings(players))]);
+export function openResult({ game, players, result, in_tournament: inTournament }, whenRuled) {
+  const options = { ...said.rulings(players), ...(inTournament && said.forfeits(players)) };
+  const rulings = choice(said.resultLabel, "ruling", [["", said.choose], ...Object.entries(options)]);
   rulings.control.required = true;
   openForm("result", {
     title: said.resultTitle(game),
@@ -48,7 +49,7 @@ export function openResult({ game, players, result }, whenRuled) {
       const reply = await link.ask(`result ${game} ${ruling}`);
       if (reply.error) return reasonOf(reply);
       toast(said.ruled(game, reply.ruled.result));
-      whenRuled?.(reply.ruled.result);
+      await whenRuled?.(reply.ruled.result);
     },
   });
 }

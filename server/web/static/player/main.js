@@ -78,6 +78,7 @@ function drawHeading({ id, real_name: realName, role, online, groups, muted, sus
     realName && id,
     online ? said.online : said.away,
     role === "organiser" && said.organiser,
+    role === "bot" && said.bot,
     ...groups,
     muted && said.muted(muted),
     suspended && said.suspended(suspended),

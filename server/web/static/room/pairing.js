@@ -2,8 +2,8 @@
 
 import { groupWord, idWords } from "../common/commands.js";
 import { $, setText } from "../common/dom.js";
-import { choice, field, openForm, sideBySide, tick } from "../common/forms.js";
-import { askWithTerms, positionField, rulesField } from "../common/starting.js";
+import { choice, openForm, sideBySide, tick } from "../common/forms.js";
+import { askWithTerms, clockFields, positionField, rulesField } from "../common/starting.js";
 import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/room.js";
 
@@ -40,19 +40,8 @@ export function openPairTwo(people, chosen, whenPaired) {
 
 function termsFields() {
   const { minutes, added, rules, rated } = JSON.parse(localStorage.getItem("pairing")) ?? FIRST_TERMS;
-  const number = { type: "number", min: 0 };
   return [
-    sideBySide(
-      field(starting.minutes, {
-        ...number,
-        name: "minutes",
-        max: 1440,
-        step: "any",
-        value: minutes,
-        placeholder: starting.noClock,
-      }),
-      field(starting.added, { ...number, name: "added", max: 180, value: added, placeholder: 0 }),
-    ),
+    clockFields(minutes, added),
     rulesField(["standard", "960", "capture"], rules),
     positionField(),
     tick(starting.rated, { name: "rated", value: "rated", checked: Boolean(rated) && "" }),

@@ -106,6 +106,7 @@ export class People {
       ratingText(person),
       ...person.groups.filter((name) => name !== this.#group),
       person.role === "organiser" && said.organiser,
+      person.role === "bot" && said.bot,
       !person.has_password && said.noPassword,
       person.muted && said.muted(person.muted),
       person.suspended && said.suspended(person.suspended),

@@ -34,6 +34,11 @@ export const words = define({
       "1/2-1/2": "½–½: a draw",
       void: "Void: it counts for nothing",
     }),
+    forfeits: ({ white, black }) => ({
+      "+/-": `+/–: ${black} forfeits`,
+      "-/+": `–/+: ${white} forfeits`,
+      "-/-": "–/–: both forfeit",
+    }),
     ending: "This ends the game for good. Only its result can be corrected afterwards.",
     correcting: (result) => `It stands as “${resultText(result)}”. Ratings move by the difference.`,
     endVerb: "End the game",

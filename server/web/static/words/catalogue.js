@@ -39,7 +39,8 @@ export const ratingText = ({ rating, provisional }) => `${rating}${provisional ?
 
 export const signed = (number) => `${number < 0 ? "−" : "+"}${Math.abs(number)}`;
 
-export const resultText = (result) => (result === "*" ? "No result" : result.replaceAll("1/2", "½").replace("-", "–"));
+export const resultText = (result) =>
+  result === "*" ? "No result" : result.replaceAll("1/2", "½").replaceAll("-", "–");
 
 export function listed(names, most = 12) {
   return names.slice(0, most).join(", ") + (names.length > most ? ` and ${names.length - most} more` : "");

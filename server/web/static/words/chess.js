@@ -13,12 +13,16 @@ export const words = define({
     findOpponent: "Play someone",
     computerName: (level) => `Computer level ${level}`,
     imported: "Imported",
+    place: ({ round, board }) => `Round ${round}, board ${board}`,
     solo: (rules) => `${RULES[rules] ?? "Chess"}. You move both sides.`,
     playing: (terms, colour) => `${capitalised(terms)}. You play ${COLOURS[colour]}.`,
     watching: (terms) => `${capitalised(terms)}. You are watching.`,
 
     toMove: (colour) => `${COLOURS[colour]} to move.`,
     yourTurn: "Your turn.",
+    firstMove: (colour, seconds) =>
+      `${colour ? `${COLOURS[colour]} has` : "You have"} ${counted(seconds, "second")} for a first move.`,
+    returning: (seconds) => `Back to the standings in ${counted(seconds, "second")}.`,
     check: "Check!",
     thinking: "The computer is thinking.",
     stalled: {
@@ -77,6 +81,7 @@ export const words = define({
     status: "Status",
     newGame: "New game",
     rematch: "Rematch",
+    standings: "Standings",
     askTakeback: "Takeback",
     takeBack: "Take back",
     adjourn: "Adjourn",

@@ -23,6 +23,7 @@ export const words = define({
     everyone: "Everyone",
     earlier: "Earlier talk",
     watching: "(watching)",
+    bot: "BOT",
     colours: COLOURS,
     rules: RULES,
     versus: ({ white, black }) => `${white} – ${black}`,
@@ -33,7 +34,9 @@ export const words = define({
     chess: "Chess",
     sokoban: "Sokoban",
     race: "Race",
+    tournaments: "Tournaments",
     room: "Room",
+    tokens: "Tokens for bots",
     menu: "Menu",
     myPage: "My rating and record",
     theme: "Light or dark",
@@ -149,6 +152,7 @@ export const words = define({
       const points = Object.values(scores ?? {}).sort((one, other) => other - one);
       return `${winner ? `${COLOURS[winner]} wins` : "Draw"} on material${scores ? `, ${points.join(" to ")}` : ""}`;
     },
+    forfeit: ({ winner }) => (winner ? `${COLOURS[winner]} wins by forfeit` : "Both sides forfeit"),
     ruling: (ended) => `${words.endings.other(ended)}, by an organiser's ruling`,
     other: ({ winner, result }) => (winner ? `${COLOURS[winner]} wins` : result === "*" ? "No result" : "Draw"),
   },

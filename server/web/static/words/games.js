@@ -6,6 +6,7 @@ export const words = define({
   games: {
     solo: "Chess, both sides",
     computer: (level) => `Against the computer, level ${level}`,
+    bot: (name) => `${name} (bot)`,
     against: (name) => `Against ${name}`,
     sokoban: (pack) => `Sokoban: ${pack}`,
     fromLevel: (level) => `from level ${level}`,

@@ -7,6 +7,7 @@ export const words = define({
   player: {
     online: "online",
     away: "away",
+    bot: "bot",
     organiser: "organiser",
     muted: (muted) => `muted${until(muted)}`,
     suspended: (suspended) => `suspended${until(suspended)}`,

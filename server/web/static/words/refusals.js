@@ -74,6 +74,8 @@ export const words = define({
     "offer-gone": "That offer is no longer open.",
     adjourned: "The game is adjourned until both players have opened it.",
     paused: "An organiser has paused the game.",
+    "tournament-game": "A tournament game cannot be aborted, taken back or adjourned.",
+    "tournament-rematch": "A tournament game has no rematch.",
     "self-challenge": "You cannot challenge yourself.",
     "no-such-id": ({ name }) => `Nobody has the id “${name}”.`,
     "rated-is-standard": "Only a standard game from the usual position can be rated.",

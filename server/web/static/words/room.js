@@ -38,6 +38,7 @@ export const words = define({
     ticked: (count) => `${count} selected`,
     doing: { playing: "Playing", free: "Free", away: "Away" },
     organiser: "organiser",
+    bot: "bot",
     muted: (muted) => `muted${until(muted)}`,
     suspended: (suspended) => `suspended${until(suspended)}`,
     noPassword: "no password",
@@ -116,6 +117,20 @@ export const words = define({
     suspend: (entry) => `suspended ${who(entry)}${lasting(entry.detail)}`,
     unsuspend: (entry) => `let ${who(entry)} in again`,
     "close-reports": ({ game }) => `closed the reports of game ${game}`,
+    tournament: (entry) => {
+      const [verb, number] = entry.detail.split(" ");
+      const which = `tournament ${number}`;
+      const deeds = {
+        new: "made a tournament",
+        join: `entered ${who(entry)} in ${which}`,
+        withdraw: `withdrew ${who(entry)} from ${which}`,
+        bye: `gave ${who(entry)} a bye in ${which}`,
+        start: `started ${which}`,
+        next: `started a round of ${which}`,
+        stop: `stopped ${which}`,
+      };
+      return deeds[verb] ?? words.deeds.other(entry);
+    },
     other: ({ deed, subject, game, detail }) =>
       [deed, subject, game && `game ${game}`, detail].filter(Boolean).join(" "),
   },

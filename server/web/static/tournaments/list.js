@@ -1,0 +1,26 @@
+// Tournaments as rows of a list, here and on the home page.
+
+import { tournamentAddress } from "../common/addresses.js";
+import { button, element } from "../common/dom.js";
+import { row } from "../common/lists.js";
+import { attempt } from "../common/messages.js";
+import { dayOf } from "../words/catalogue.js";
+import { words } from "../words/tournaments.js";
+
+const { tournaments: said } = words;
+
+export const takesEntries = ({ state, format, ending }) => !ending && (state === "open" || format !== "roundrobin");
+
+export function tournamentRow(listed) {
+  const { tournament: number, name, state, format, round, joined } = listed;
+  const address = tournamentAddress(number);
+  if (state === "finished") return row(name, `${said.about(listed)} · ${dayOf(listed.dated_ms)}`, address);
+  async function join() {
+    if (!(await attempt(`tournament join ${number}`)).error) location.assign(address);
+  }
+  const progress = round && format !== "arena" ? said.inRound(round) : said.states[state];
+  const entry = joined
+    ? element("span", { class: "badge" }, said.joined)
+    : takesEntries(listed) && button(said.join, join, { class: "small primary", "aria-label": said.joinName(name) });
+  return row(name, `${progress} · ${said.about(listed)}`, address, entry);
+}

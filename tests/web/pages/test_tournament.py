@@ -1,0 +1,98 @@
+"""Tournaments in the browser, for the organiser, the players and the room."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.programs import organiser, programs
+from tests.tournaments.event import Event
+from tests.web.pages.tab import UPRIGHT
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+NAME = '<b>Autumn</b> "Cup"'
+
+
+async def enter_result(teacher, board, ruling, verb="End the game"):
+    await teacher.press(f"Result of board {board}")
+    await teacher["#result select"].select_option(ruling)
+    await teacher.press(verb)
+    await expect(teacher["#result"]).to_have_count(0)
+
+
+async def test_a_whole_swiss(organise, browse, site):
+    _, cat, _, _ = await programs(site, "bob cat dan eve")
+    await (await organiser(site)).do("group 4b add bob cat dan eve")
+    teacher = await organise("/tournaments", reduced_motion="reduce")
+    await teacher.press("New tournament…")
+    await teacher["[name=name]"].fill(NAME)
+    await teacher.page.get_by_label("Rounds", exact=True).fill("2")
+    await teacher.page.get_by_role("button", name="Create").dblclick()
+    await teacher.press("Enter 4b")
+    await teacher.says("#about", "Swiss of 2 rounds · 5+3 · 4 players")
+
+    ann = await browse("/", "ann", viewport=UPRIGHT, prepare=lambda page: page.clock.install())
+    await expect(ann["#tournaments li"]).to_have_count(1)
+    await ann.press(f"Join {NAME}")
+    await ann.says("#own", "takes you to your board")
+    await expect(ann["#controls"]).to_be_hidden()
+    await teacher.press("Start", "#controls")
+    await teacher.press("Start", "#confirm")
+
+    await ann.says("#countdown", re.compile(r"You have \d+ seconds for a first move"))
+    await expect(ann["#actions button"]).to_have_text(["Draw", "Resign", "Status"])
+    await ann.sees("#board", "#countdown", ".clock")
+    await expect(ann["#title"]).to_have_text(NAME)
+    await ann.play("e2e4")
+    await cat.do("e5", "resign")
+    await ann.says("#countdown", "Back to the standings in")
+    await ann.page.clock.fast_forward(8000)
+    await ann.says("#waits", "Round 1 of 2 waits for 1 game")
+    assert await ann.fits_its_screen()
+
+    await enter_result(teacher, 2, "+/-")
+    await teacher.says("#waits", "Round 2 of 2 begins in")
+    await teacher.says("#countdown", re.compile(r"0:\d\d"))
+    await enter_result(teacher, 2, "0-1", "Correct the result")
+    await teacher.press("Bye or withdrawal for cat")
+    await teacher.press("Half-point bye in round 2")
+    await teacher.press("Give the bye")
+    await teacher.says("#toasts", "cat has a half-point bye")
+    await teacher.press("Start the next round")
+    await ann.says("#terms", "Round 2, board")
+
+    await teacher.page.get_by_role("link", name="Projector").click()
+    await expect(teacher[".small-board"]).to_have_count(2)
+    await teacher.says("#pairings tr:has-text('cat')", "½")
+    await teacher["#name"].click()
+    for board in (1, 2):
+        await enter_result(teacher, board, "1/2-1/2")
+    await teacher.says("#waits", "The tournament is over")
+    await ann.press("Standings")
+    await ann.says("#own", re.compile(r"You came \d of 5, with 1.5 points"))
+    await ann.page.get_by_role("link", name="Crosstable").click()
+    await expect(ann["#crosstable .own .games"]).to_have_text([re.compile(r"\dw 1"), re.compile(r"\db ½")])
+
+    async with teacher.page.expect_download() as download:
+        await teacher["#trf"].click()
+    assert (await (await download.value).path()).read_text().count("\n001 ") == 5
+    await teacher.page.evaluate("window.print = () => {}")
+    await teacher.press("Print", "#pairings")
+    await teacher.page.emulate_media(media="print")
+    printed = await teacher["body"].inner_text()
+    assert (printed.startswith(NAME), "round 2" in printed, "standings" in printed) == (True, True, False)
+
+
+async def test_a_player_who_comes_late_is_told_where_to_go_and_may_withdraw(browse, site):
+    await Event.start(site, "ann bob cat dan", "roundrobin manual")
+    ann = await browse("/sokoban", "ann", reduced_motion="reduce")
+    await ann.says("#toasts", "Your game in Autumn")
+    await ann.press("Open", "#toasts")
+    await ann.press("Standings")
+    await ann.press("Withdraw")
+    await ann.says("#confirm", "no way back in")
+    await ann.press("Withdraw", "#confirm")
+    await ann.says("#standings .own", "withdrawn")
+    await ann.page.goto("/tournament?number=9")
+    await ann.says("#problem", "There is no tournament 9")
