@@ -34,7 +34,8 @@ async def test_a_token_makes_a_bot_that_is_marked_and_challenged(browse, site):
             await ann.press("Send challenge")
             await robo.hear("ann challenges you")
 
+        await tab.page.goto("/tokens")
         await tab.press("Revoke <i>mine</i>")
         await tab.press("Revoke", "#confirm")
-        await expect(tab["#fresh"]).to_be_hidden()
+        await expect(tab["#tokens li"]).to_have_count(0)
         assert (await api.get("/api/account")).status == 401

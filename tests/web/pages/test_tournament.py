@@ -28,6 +28,9 @@ async def test_a_whole_swiss(organise, browse, site):
     await teacher.press("New tournament…")
     await teacher["[name=name]"].fill(NAME)
     await teacher.page.get_by_label("Rounds", exact=True).fill("2")
+    await teacher["#new-tournament summary"].click()
+    for label in ("Break, in seconds", "Seconds for a first move"):
+        await teacher.page.get_by_label(label).fill("600")
     await teacher.page.get_by_role("button", name="Create").dblclick()
     await teacher.press("Enter 4b")
     await teacher.says("#about", "Swiss of 2 rounds · 5+3 · 4 players")
@@ -53,7 +56,7 @@ async def test_a_whole_swiss(organise, browse, site):
 
     await enter_result(teacher, 2, "+/-")
     await teacher.says("#waits", "Round 2 of 2 begins in")
-    await teacher.says("#countdown", re.compile(r"0:\d\d"))
+    await teacher.says("#countdown", re.compile(r"(9|10):\d\d"))
     await enter_result(teacher, 2, "0-1", "Correct the result")
     await teacher.press("Bye or withdrawal for cat")
     await teacher.press("Half-point bye in round 2")
