@@ -407,6 +407,57 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS packs (
+    name_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    kind VARCHAR(191) NOT NULL,
+    digest VARCHAR(191) NOT NULL,
+    size INTEGER NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, pack),
+    UNIQUE (pack, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS progress (
+    user_id VARCHAR(191) NOT NULL,
+    task VARCHAR(191) NOT NULL,
+    solved SMALLINT NOT NULL,
+    wrong INTEGER NOT NULL,
+    hints INTEGER NOT NULL,
+    skips INTEGER NOT NULL,
+    tried MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (user_id, task),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO progress (user_id, task, solved, wrong, hints, skips, tried)
+SELECT user_id, task, 1, 0, 0, 0, '''' FROM bests WHERE kind = ''sokoban'' AND measure = ''turns''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS analyses (
+    game BIGINT NOT NULL PRIMARY KEY,
+    body MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (6)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -809,5 +860,56 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (5)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS packs (
+    name_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    name VARCHAR(191) NOT NULL,
+    kind VARCHAR(191) NOT NULL,
+    digest VARCHAR(191) NOT NULL,
+    size INTEGER NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, pack),
+    UNIQUE (pack, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS progress (
+    user_id VARCHAR(191) NOT NULL,
+    task VARCHAR(191) NOT NULL,
+    solved SMALLINT NOT NULL,
+    wrong INTEGER NOT NULL,
+    hints INTEGER NOT NULL,
+    skips INTEGER NOT NULL,
+    tried MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (user_id, task),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO progress (user_id, task, solved, wrong, hints, skips, tried)
+SELECT user_id, task, 1, 0, 0, 0, '''' FROM bests WHERE kind = ''sokoban'' AND measure = ''turns''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS analyses (
+    game BIGINT NOT NULL PRIMARY KEY,
+    body MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (6)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

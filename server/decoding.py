@@ -22,11 +22,12 @@ COMMON_ENCODINGS = {
     "cp949": "Korean (Windows-949)",
     "utf-8": "Unicode (UTF-8)",
 }
+ENCODING_CHOICES = [{"name": name, "label": label} for name, label in COMMON_ENCODINGS.items()]
 
 # On a few names chardet can hardly tell Western from Central European, and scores Muńoz just above Muñoz. Names that
 # are Central European mostly score several times higher.
 _WESTERN_WEIGHT = 2.5
-_UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
+UNICODE = ("ascii", "utf-8", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be")
 _NO_CHARACTER_SETS = ("idna", "punycode", "unicode-escape", "raw-unicode-escape", "utf-7")
 # One of these, such as the mark with which DOS ends a file, would make chardet call a short text binary.
 _CONTROLS = bytes({*range(1, 32)} - {*b"\t\n\r"})
@@ -49,7 +50,7 @@ def detect_encoding(data: bytes, candidates: Sequence[str] = (WESTERN,)) -> str 
     readings = chardet.detect_all(
         data.translate(_WITHOUT_CONTROLS),
         max_bytes=len(data) + 1,
-        include_encodings=(*_UNICODE, *candidates),
+        include_encodings=(*UNICODE, *candidates),
         ignore_threshold=True,
         compat_names=False,
         prefer_superset=False,
@@ -68,7 +69,7 @@ def decode(data: bytes, encoding: str | None = None, candidates: Sequence[str] =
             raise DecodingError(f"it is not {encoding} text") from None
     if (found := detect_encoding(data, candidates)) is None:
         raise DecodingError("it is not a text file")
-    return Decoded(data.decode(found, "replace"), None if found in _UNICODE else found)
+    return Decoded(data.decode(found, "replace"), None if found in UNICODE else found)
 
 
 def text_encoding(name: str) -> str:

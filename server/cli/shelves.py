@@ -7,6 +7,7 @@ from pathlib import Path
 
 from server.cli.files import encoding_note, legible
 from server.games.interface import Material, Shelf
+from server.games.puzzle import game as puzzle_game
 from server.games.refusal import quoted
 from server.games.sokoban.files.drawing import LevelFileError
 from server.games.sokoban.files.limits import MOST_BYTES
@@ -25,7 +26,11 @@ def load_shelves(levels: Path | None, encoding: str | None = None) -> dict[str, 
     """By kind of game. `levels` is the operator's folder, and `encoding` is for its files that are not Unicode."""
     built_in = resources.files("server.games.sokoban").joinpath(f"{BUILT_IN}.txt").read_bytes()
     packs = {BUILT_IN: pack_of(read_levels(built_in, "utf-8").levels)}
-    return {SokobanGame.kind: packs | (_packs_in(levels, encoding) if levels else {})}
+    puzzles = resources.files("server.games.puzzle").joinpath(f"{puzzle_game.BUILT_IN}.jsonl").read_text("utf-8")
+    return {
+        SokobanGame.kind: packs | (_packs_in(levels, encoding) if levels else {}),
+        puzzle_game.PuzzleGame.kind: {puzzle_game.BUILT_IN: Material.of(puzzles.splitlines())},
+    }
 
 
 def read_level_file(path: Path, encoding: str | None = None) -> LevelFile:

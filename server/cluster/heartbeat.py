@@ -45,7 +45,7 @@ class ClusterPlayTime(HeartbeatTime):
             raise
         finally:
             self._under_way = None
-        was_in_a_gap = self._is_in_a_gap(self._monotonic_ms())
+        was_in_a_gap = self.is_in_a_gap()
         self.stands_still, self._proven_ms = False, self._monotonic_ms()
         # The beat was counted somewhere between asking and hearing. Within that, the clocks should not tremble.
         latest_ms = beat.play_ms + min(self._proven_ms - asked_ms, GAP_MS)

@@ -10,6 +10,7 @@ from server.console.commands.members import MemberCommands
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
 from server.console.commands.talk import TalkCommands
+from server.console.commands.teaching import TeachingCommands
 from server.console.commands.tokens import TokenCommands
 from server.console.commands.tournaments import TournamentCommands
 from server.console.controller import Controller
@@ -30,10 +31,10 @@ class Console:
         self._wording, self._fanout = Wording(), SpectatorFanout()
         fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         self._fronts, self._on_front_change = fronts, fronts.catch_up_soon
-        self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.kinds.values())
+        self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.homework, app.kinds.values())
         self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
-        starting = StartingCommands(app.kinds, app.supplies, app.starter, app.computer)
-        keeping = KeepingCommands(app.kinds, app.supplies, app.library, app.accounts, fronts)
+        starting = StartingCommands(app.kinds, app.packs, app.starter, app.computer)
+        keeping = KeepingCommands(app.kinds, app.packs, app.library, app.accounts, fronts)
         lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
         club = ClubCommands(app.directory, app.library, app.games, app.accounts, fronts, self.welcome)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
@@ -47,6 +48,7 @@ class Console:
             *TournamentCommands(app.tournaments, app.match_kinds).table,
             *TalkCommands(app.chat, app.safety).table,
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
+            *TeachingCommands(app.homework, app.shelving, app.analysis, app.games, app.library, starting, fronts).table,
             *MemberCommands(app.register, app.moderation).table,
             *self._logins.table,
             *TokenCommands(app.tokens).table,

@@ -11,7 +11,7 @@ from server.store.listings import ListedGame, RunningGame
 from server.store.pauses import ADJOURNED, ORGANISER
 
 # What a list tells of a game's setup, so that a page can word its title. The rest may be a game's secret.
-_LISTED_FACTS = {"chess": ("rules",), "sokoban": ("pack", "level"), "race": ("cars",)}
+_LISTED_FACTS = {"chess": ("rules",), "sokoban": ("pack", "level"), "race": ("cars",), "puzzle": ("pack", "puzzle")}
 _PAUSES: Mapping[str | None, str] = {ADJOURNED: "adjourned", ORGANISER: "paused by an organiser"}
 
 

@@ -1,6 +1,6 @@
 """The report of a PGN import, in words and as fields."""
 
-from server.decoding import COMMON_ENCODINGS
+from server.decoding import ENCODING_CHOICES
 from server.games.refusal import quoted
 from server.games.text import counted
 from server.games.views import Text
@@ -43,7 +43,7 @@ def upload_report(summary: ImportSummary) -> Text:
         corrected=summary.corrected,
         guessed_encoding=guess.encoding if guess else None,
         guessed_sample=guess.sample if guess else None,
-        encodings=[{"name": name, "label": label} for name, label in COMMON_ENCODINGS.items()],
+        encodings=ENCODING_CHOICES,
         remarks=[remark._asdict() for remark in summary.remarks],
         more_remarks=summary.more_remarks,
     )

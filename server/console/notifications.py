@@ -2,7 +2,7 @@
 
 import math
 
-from server.console import tournament_views, views
+from server.console import teaching_views, tournament_views, views
 from server.console.messages import Notification
 from server.console.refusals import error_fields, message_of
 from server.games.interface import UNCOUNTED
@@ -75,6 +75,15 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
         case events.Reported(game, by, text):
             line = f"{by} reports game {game}{f': {text}' if text else '.'}"
             return Notification("report", [Text(line, report={"game": game, "by": by, "text": text})])
+        case events.HomeworkSet():
+            return Notification("homework", [teaching_views.homework_set(event)])
+        case events.AnalysisProgress():
+            return Notification("analysing", [teaching_views.analysis_progress(event)])
+        case events.AnalysisDone():
+            return Notification("analysis", [teaching_views.analysis(event)])
+        case events.AnalysisFailed(game, why):
+            line = f"Game {game} could not be analysed: {message_of(why)}."
+            return Notification("analysis-failed", [Text(line, analysed=game, why=error_fields(why))])
         case events.TournamentNews():
             return Notification("tournament", [tournament_views.news(event)])
         case events.Reminder():

@@ -7,8 +7,9 @@ same state.
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Container, Mapping, Sequence
 from dataclasses import dataclass
+from enum import StrEnum
 from random import Random
 from typing import Any, ClassVar, Self
 
@@ -42,6 +43,7 @@ class Supplies:
 
     chance: Random
     shelf: Shelf
+    solved: Container[str] = frozenset()  # the user's tasks, for a game with `packs`
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,12 +85,41 @@ class Best:
     score: int
 
 
+class Outcome(StrEnum):
+    WRONG = "wrong"
+    HINT = "hint"
+    SKIPPED = "skipped"
+    SOLVED = "solved"
+
+
+@dataclass(frozen=True, slots=True)
+class Attempt:
+    """What a step did at an exercise. These add up to a user's progress, until the exercise is first solved."""
+
+    task: str
+    outcome: Outcome
+    tried: str = ""  # a few words for the teacher, with no line break
+
+
+@dataclass(frozen=True, slots=True)
+class PackRules:
+    """For a game that is played from packs, which can be added and set as homework. Each part is one exercise.
+
+    `start KIND PACK NUMBER` must begin at that exercise, and its setup must have the pack's name as `pack`.
+    """
+
+    task: Callable[[str], str | None]  # the same for the same exercise in any pack; None if it cannot be played
+    picture: Callable[[str], Sequence[View]]  # for the teacher
+    compose: Callable[[str, str], str] | None = None  # a part, from a position and its solution
+
+
 @dataclass(slots=True)
 class Answer:
     views: Sequence[View]
     step: str | None = None  # in its one canonical spelling, if the game changed
     bests: Sequence[Best] = ()  # stored with the step
     bye: bool = False
+    attempts: Sequence[Attempt] = ()  # stored with the step
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +166,7 @@ class Game(ABC):
     manual: ClassVar[Manual]
     commands: ClassVar[Mapping[str, GameCommand]] = {}
     shelf_commands: ClassVar[Sequence[ShelfCommand]] = ()
+    packs: ClassVar[PackRules | None] = None
     # Gets any line that is no command of any game, while this one is in front and running.
     fallback: ClassVar[GameCommand | None] = None
     # What a terminal's arrow keys type, in the order up, down, right, left, in a line that `shorthand` then takes.

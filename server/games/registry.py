@@ -2,7 +2,8 @@
 
 from server.games.chess.game import ChessGame
 from server.games.interface import Game
+from server.games.puzzle.game import PuzzleGame
 from server.games.race.game import RaceGame
 from server.games.sokoban.game import SokobanGame
 
-GAMES: tuple[type[Game], ...] = (ChessGame, SokobanGame, RaceGame)
+GAMES: tuple[type[Game], ...] = (ChessGame, SokobanGame, RaceGame, PuzzleGame)

@@ -75,10 +75,10 @@ def encoding_in(request: web.Request) -> str | None:
         raise Refusal(Code.BAD_ARGUMENT, str(error)) from None
 
 
-async def read_file(request: web.Request, largest: int) -> bytes:
-    """A body that is a small file."""
+async def read_file(request: web.Request, largest: int, within_s: float = _BODY_WITHIN_S) -> bytes:
+    """A body that is a file, and fits in memory."""
     with refusing_broken_bodies(largest):
-        async with asyncio.timeout(_BODY_WITHIN_S):
+        async with asyncio.timeout(within_s):
             return await request.clone(client_max_size=largest).read()
 
 

@@ -9,13 +9,14 @@ from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf, Supplies
 from server.games.match.kinds import MatchKinds
+from server.play.analysis import Analysis
 from server.play.archive import Archive
 from server.play.chat import Chat
 from server.play.computer import Computer
 from server.play.directory import Directory
-from server.play.engines import Engines
 from server.play.games import Games
 from server.play.hub import Hub
+from server.play.levels import Levels
 from server.play.library import Library
 from server.play.live.games import LiveGames
 from server.play.live.health import StorageHealth
@@ -42,6 +43,9 @@ from server.play.people.storage import StorageBound
 from server.play.people.tokens import Tokens
 from server.play.safety import Safety
 from server.play.starter import Starter
+from server.play.teaching.homework import Homework
+from server.play.teaching.packs import Packs
+from server.play.teaching.shelving import Shelving
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
 from server.play.tournaments.pairer import Pairer
@@ -102,8 +106,9 @@ class App:
             store.games, store.people, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games, bound
         )
 
-        self._engines = Engines(engine, chance)
-        self.computer = Computer(self._engines, starter, games, live, hub, tasks, chance)
+        self._levels = Levels(engine, chance)
+        self.analysis = Analysis(store.analyses, store.open_matches, engine, games, hub, tasks)
+        self.computer = Computer(self._levels, starter, games, live, hub, tasks, chance)
         self.lobby = Lobby(
             store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )
@@ -127,6 +132,10 @@ class App:
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
         )
+
+        self.packs = packs = Packs(store.packs, store.progress, materials, self.kinds, self.supplies)
+        self.shelving = Shelving(store.packs, packs, materials, self.kinds, roles)
+        self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
         ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)
         records = Records(store.tournaments, ranking)
@@ -165,6 +174,7 @@ class App:
         """Call this once the transports have closed."""
         await self.tasks.close()
         self.referee.close()
-        self._engines.close()
+        self._levels.close()
+        self.analysis.close()
         self.accounts.close()
         self._long_work.close()

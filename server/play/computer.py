@@ -15,10 +15,10 @@ from server.games.chess.match import ChessMatch, against_the_computer
 from server.games.interface import Game, Setup
 from server.games.match.state import ComputerSeat, MatchState
 from server.play.denials import Denial, Why
-from server.play.engines import Engines
 from server.play.events import Echo, EngineStalled, GameStarted
 from server.play.games import Games
 from server.play.hub import Hub
+from server.play.levels import Levels
 from server.play.live.game import LiveGame, MatchChanged
 from server.play.live.games import LiveGames, Request
 from server.play.live.replay import ON_THE_LOOP
@@ -34,7 +34,7 @@ _MOVES_TO_GO = 30
 class Computer:
     def __init__(
         self,
-        engines: Engines,
+        levels: Levels,
         starter: Starter,
         games: Games,
         live: LiveGames,
@@ -42,7 +42,7 @@ class Computer:
         tasks: BackgroundTasks,
         chance: Random,
     ) -> None:
-        self._engines = engines
+        self._levels = levels
         self._starter = starter
         self._games = games
         self._live = live
@@ -53,7 +53,7 @@ class Computer:
         hub.listen(MatchChanged, self._note_change)
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
-        self._engines.find()
+        self._levels.find()
         game = await self._starter.start(actor, rules, setup)
         started = GameStarted(game, rules.kind, actor.user, setup.side or 0, User("", setup.opponent or ""), True)
         self._tasks.start(self._echo(started))
@@ -107,7 +107,7 @@ class Computer:
         def is_wanted() -> bool:
             return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state
 
-        if choice := await self._engines.choose(board, seat.level, user, is_wanted, most_s):
+        if choice := await self._levels.choose(board, seat.level, user, is_wanted, most_s):
             request = Request(Play(MOVE, choice.move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
             request.thought_ms = int(1000 * choice.thought_s)
             async with live.lock:

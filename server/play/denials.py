@@ -123,6 +123,21 @@ class Why(Enum):
     ROUND_RUNNING = Code.GAME_RUNNING  # round
     TIE_BREAKS_FAILED = Code.BUSY  # cause
 
+    NO_SUCH_PACK = Code.BAD_ARGUMENT  # name
+    PACK_NAME_LENGTH = Code.BAD_ARGUMENT  # most
+    TOO_MANY_PACKS = Code.NOT_ALLOWED  # most
+    PACK_FULL = Code.NOT_ALLOWED  # most
+    PACK_NOT_STORED = Code.NOT_ALLOWED  # name
+    OTHER_KIND_OF_PACK = Code.BAD_ARGUMENT  # name
+    NO_SUCH_EXERCISE = Code.BAD_ARGUMENT  # pack, number
+    NOT_ASSIGNED = Code.NOT_ALLOWED  # name, pack
+    NOT_FOR_AN_ENGINE = Code.NOT_ALLOWED
+    STILL_BEING_PLAYED = Code.NOT_ALLOWED
+    ON_THE_CLOCK = Code.NOT_ALLOWED  # game
+    TOO_LONG_TO_ANALYSE = Code.TOO_LONG  # most
+    TOO_MANY_ANALYSES = Code.TOO_FAST  # most
+    NOT_ANALYSED = Code.NOT_ALLOWED  # game
+
 
 class Denial(Refusal):
     """A refusal of the core's. Its `message` is only the name of its reason."""

@@ -204,6 +204,27 @@ class PairingFailed(TournamentNews, frozen=True):
     cause: str
 
 
+class HomeworkSet(Event, frozen=True):
+    pack: str
+    kind: str
+
+
+class AnalysisProgress(Event, frozen=True):
+    game: int
+    done: int  # positions
+    total: int
+
+
+class AnalysisDone(Event, frozen=True):
+    game: int
+    moves: Sequence[Mapping[str, object]]  # the fields of each `JudgedMove`
+
+
+class AnalysisFailed(Event, frozen=True):
+    game: int
+    why: Denial
+
+
 class ChallengeOpened(Event, frozen=True):
     challenge: Challenge
 
@@ -282,7 +303,7 @@ class StepFailed(Event, frozen=True):
 # Those that go from one server to another, as JSON.
 SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
-    | Echo | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
+    | Echo | HomeworkSet | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, or a user's id
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -6,6 +6,7 @@ that someone is at the board, which is what restarts an adjourned game and keeps
 
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from msgspec import Struct
 
@@ -27,6 +28,8 @@ from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change
 from server.store.users import User
+
+T = TypeVar("T")
 
 Look = Callable[[Game], Sequence[View]]
 
@@ -184,6 +187,17 @@ class Games:
                 on_snapshot()
             snapshot.views = await copy.look(actor.runner_for(live.size), view)
             return snapshot
+
+    async def read(self, actor: Actor, game: int, reader: Callable[[Game], T]) -> T:
+        """As `look`, for a service that wants values and no views."""
+        values: list[T] = []
+
+        def view(state: Game) -> Sequence[View]:
+            values.append(reader(state))
+            return ()
+
+        await self.look(actor, game, view)
+        return values[0]
 
     async def watch(
         self, actor: Actor, game: int, sink: Sink, *, attend: bool = False, view: Look = board

@@ -31,6 +31,10 @@ class Deed(StrEnum):
     UNSUSPEND = "unsuspend"
     CLOSE_REPORTS = "close-reports"
     TOURNAMENT = "tournament"
+    PACK_ADD = "pack-add"
+    PACK_REMOVE = "pack-remove"
+    ASSIGN = "assign"
+    UNASSIGN = "unassign"
 
 
 class LogEntry(NamedTuple):

@@ -33,7 +33,8 @@ def correct(dialect: Dialect, game: int, correction: Correction) -> Transaction[
     bases = [_Basis(loaded_rating(rating), gain) for *rating, gain in (yield Sql(text, (game,)))]
     score = correction.white_score
     if not bases and all(after is None for _, _, after in seats.values()):  # it has never counted
-        yield from rate(dialect, {} if score is None else {game: score})
+        if score is not None:
+            yield from rate(dialect, {game: score})
         return
     if not bases:  # format 1 kept only the whole numbers in `seats`, so today's deviations stand in
         bases = [_Basis(Rating(rating), None) for rating in correction.ratings_at_start]

@@ -14,6 +14,7 @@ from server.store.audit import LogEntry, write_log
 from server.store.bests import StoredBest, write_bests
 from server.store.corrections import Correction, correct
 from server.store.pauses import write_pause
+from server.store.progress import MoreWork, write_progress
 from server.store.ratings import rate
 from server.store.scores import Score, write_score
 
@@ -25,6 +26,7 @@ class StepEffects:
     result: str | None = None
     rated_score: float | None = None  # White's
     bests: Sequence[StoredBest] = ()
+    work: Sequence[MoreWork] = ()
     sets_aside: bool = False  # the game leaves its players' front
     correction: Correction | None = None  # in place of `rated_score`, if the game had a result already
     paused: bool | None = None  # by an organiser; None if that stays as it is
@@ -74,6 +76,7 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
         yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
         yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
     yield from write_bests(dialect, [best for each in effects.values() for best in each.bests])
+    yield from write_progress(dialect, [more for each in effects.values() for more in each.work])
     if scores := {game: each.rated_score for game, each in effects.items() if each.rated_score is not None}:
         yield from rate(dialect, scores)
     for game, each in effects.items():

@@ -6,6 +6,7 @@ from typing import Self
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction
+from server.store.analyses import AnalysisDao
 from server.store.archive import ArchiveDao
 from server.store.audit import AuditDao
 from server.store.bests import BestDao
@@ -21,7 +22,9 @@ from server.store.members import MemberDao
 from server.store.migrations import latest_version, migrate
 from server.store.older_programs import announcement
 from server.store.open_matches import OpenMatchDao
+from server.store.packs import PackDao
 from server.store.people import PeopleDao
+from server.store.progress import ProgressDao
 from server.store.ratings import RatingDao
 from server.store.reports import ReportDao
 from server.store.sizes import SizeDao
@@ -55,6 +58,9 @@ class Store:
         self.audit = AuditDao(database, commits)
         self.open_matches = OpenMatchDao(database)
         self.careers = CareerDao(database)
+        self.packs = PackDao(database, commits)
+        self.progress = ProgressDao(database)
+        self.analyses = AnalysisDao(database, commits)
         self.tournaments = TournamentDao(database, commits)
 
     @classmethod

@@ -84,6 +84,7 @@ class Account(NamedTuple):
     seeking: bool
     has_unfinished_games: bool
     has_missed_talk: bool
+    has_homework: bool  # done or not
 
 
 def new_password(user_id: str, password_hash: str, version: int) -> Sql:
@@ -153,7 +154,8 @@ def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]
         f" {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
         " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
         " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
-        " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id) FROM users"
+        " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
+        " EXISTS (SELECT 1 FROM assignments WHERE assignments.user_id = users.id) FROM users"
         " LEFT JOIN profiles ON profiles.user_id = users.id"
         " LEFT JOIN fronts ON fronts.user_id = users.id"
         " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"

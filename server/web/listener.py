@@ -30,6 +30,7 @@ from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.organiser_routes import OrganiserRoutes
 from server.web.pgn import PgnRoutes
+from server.web.teaching_routes import TeachingRoutes
 from server.web.tournament_routes import TournamentRoutes
 from server.web.websocket import WebSocketConnection
 from server.wire import listen
@@ -100,7 +101,15 @@ class WebServer:
         actors = Actors(core.browsers, core.presence, core.admission)
         organising = OrganiserRoutes(actors, core.roles, core.enrolment, core.directory, self._addresses)
         tournaments = TournamentRoutes(actors, core.tournaments, core.archive)
-        for routes in (logins, games, organising, tournaments, PgnRoutes(core.archive, core.browsers, self._assets)):
+        teaching = TeachingRoutes(actors, core.shelving, core.homework)
+        for routes in (
+            logins,
+            games,
+            organising,
+            tournaments,
+            teaching,
+            PgnRoutes(core.archive, core.browsers, self._assets),
+        ):
             app.add_routes(routes.table())
         app.add_routes(api.routes)
         for name in self._assets.page_names - {"home", *core.kinds}:

@@ -12,7 +12,7 @@ from server.class_list.columns import Column, ColumnNeeded
 from server.class_list.reading import ClassList, Unused, read_class_list
 from server.class_list.table import LARGEST_FILE, ClassListError
 from server.console.spreadsheet import as_csv
-from server.decoding import COMMON_ENCODINGS, DecodingError
+from server.decoding import ENCODING_CHOICES, DecodingError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
@@ -27,7 +27,6 @@ from server.web.guards import require_intent
 
 _MOST_COLUMNS_SHOWN, _MOST_ROWS_NAMED = 50, 200
 _LONGEST_ADDRESS = 300
-_ENCODINGS = [{"name": name, "label": label} for name, label in COMMON_ENCODINGS.items()]
 
 
 class OrganiserRoutes:
@@ -121,7 +120,7 @@ def _read(data: bytes, query: Fields, encoding: str | None) -> ClassList:
     except ColumnNeeded as error:
         raise Refusal(Code.BAD_ARGUMENT, str(error), "column-needed", columns=_column_fields(error.columns)) from None
     except DecodingError as error:
-        raise Refusal(Code.BAD_ARGUMENT, str(error), "encoding", encodings=_ENCODINGS) from None
+        raise Refusal(Code.BAD_ARGUMENT, str(error), "encoding", encodings=ENCODING_CHOICES) from None
     except ClassListError as error:
         raise Refusal(Code.BAD_ARGUMENT, str(error), "class-list") from None
 
@@ -149,7 +148,7 @@ def _list_fields(listed: ClassList) -> Mapping[str, object]:
         "header": listed.header and listed.header.line,
         "possible_header": listed.possible_header and listed.possible_header.line,
         "guessed_encoding": listed.guessed_encoding,
-        "encodings": _ENCODINGS,
+        "encodings": ENCODING_CHOICES,
         "passed_over": _unused_fields(listed.passed_over),
         "problems": _unused_fields(listed.problems),
     }

@@ -6,7 +6,7 @@ import chess
 import pytest
 
 from server.play.denials import Denial, Why
-from server.play.engines import MOST_PROCESSES, Engines
+from server.play.levels import MOST_PROCESSES, Levels
 from tests.club.table import as_json
 from tests.programs import require
 
@@ -86,7 +86,7 @@ async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_pat
 
 @pytest.mark.parametrize("fault", ["sys.exit()", "pass", "print('bestmove a1a8', flush=True)"])
 async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
-    engines = Engines(fake_engine(tmp_path, 1, fault), Random(1), hung_after_s=3)
+    engines = Levels(fake_engine(tmp_path, 1, fault), Random(1), hung_after_s=3)
     try:
         assert (await engines.choose(chess.Board(), 5)).move.uci() == "e2e4"
     finally:
@@ -95,7 +95,7 @@ async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
 
 
 async def test_a_few_processes_serve_many_games(tmp_path):
-    engines = Engines(fake_engine(tmp_path), Random(1))
+    engines = Levels(fake_engine(tmp_path), Random(1))
     try:
         await asyncio.gather(*(engines.choose(chess.Board(), 5) for _ in range(20)))
     finally:
@@ -105,5 +105,5 @@ async def test_a_few_processes_serve_many_games(tmp_path):
 
 async def test_a_program_that_is_no_engine_is_reported():
     with pytest.raises(Denial) as denied:
-        await Engines("true", Random(1)).choose(chess.Board(), 5)
+        await Levels("true", Random(1)).choose(chess.Board(), 5)
     assert denied.value.why is Why.ENGINE_SILENT

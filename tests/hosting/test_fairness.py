@@ -12,7 +12,7 @@ import pytest
 
 from infra.sql import StorageError, query
 from server.games.chess import record
-from server.play.engines import Engines
+from server.play.levels import Levels
 from server.play.people import passwords
 from server.play.people.limits import COMMANDS_OF_AN_ID, Limits
 from tests.accounts.logins import set_password
@@ -110,7 +110,7 @@ async def test_the_limits_on_talk_and_challenges_outlive_a_login(server):
 
 
 async def test_users_take_turns_at_the_engine_and_a_move_that_nobody_wants_is_not_searched(tmp_path):
-    engines, searched = Engines(fake_engine(tmp_path), Random(1)), []
+    engines, searched = Levels(fake_engine(tmp_path), Random(1)), []
 
     def search(user, wanted=True):
         return engines.choose(chess.Board(), 5, user, lambda: searched.append(user) or wanted)

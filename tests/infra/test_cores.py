@@ -11,7 +11,7 @@ import pytest
 
 from infra import cores
 from infra.workers import WorkerPool
-from server.play.engines import Engines
+from server.play.levels import Levels
 from tests.programs import require
 from tests.support.lines import eventually
 
@@ -57,7 +57,7 @@ async def test_workers_join_a_busy_loop_on_its_core_and_other_threads_do_not(loa
 
 async def test_an_engine_started_by_a_busy_server_has_every_core(load):
     require("stockfish")
-    with contextlib.closing(Engines(None, Random(1))) as engines:
+    with contextlib.closing(Levels(None, Random(1))) as engines:
         await engines.choose(chess.Board(), 3)
         [process] = engines._idle
         assert os.sched_getaffinity(process.transport.get_pid()) == EVERY_CORE

@@ -78,6 +78,14 @@ def test_a_ball_is_stuck_only_in_a_corner_with_no_hole():
     assert after("#OoPoO#", "d")["stuck"] == []
 
 
+def test_a_ball_is_dead_along_a_wall_with_no_hole_or_wedged_against_another():
+    assert after("#######\n#   $@#\n#  .  #\n#######", "a")["dead"] == [(3, 1)]
+    assert after("#######\n#.  $@#\n#     #\n#######", "a")["dead"] == []
+    game = new_game("########\n#..$ $@#\n#      #\n########")
+    assert fields_of(game.keys("a").views)["dead"] == [(3, 1), (4, 1)]
+    assert fields_of(game.keys("u").views)["dead"] == []
+
+
 def test_each_key_of_a_short_line_prints_a_map_and_a_long_line_only_the_last():
     assert lines_of(new_game("#P o O#").keys("ddwu").views) == [
         *("d: moved right", "# Po O#"),

@@ -16,7 +16,8 @@ async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
     event = await Event.start(either, "a b c d e f g h 김철수", "swiss 4 manual 5+0 rated")
     assert (await event.boards())[::4] == [("a", "e", None), ("김철수", None, "1")]
     assert await event.refused("next") == "round-running" and len(await event.points()) == 9
-    await event.rule("+/-", "1/2-1/2", "void", "0-1")
+    await event.rule("-/-", "1/2-1/2", "void", "0-1")
+    await event.teacher.do("result 1 +/-")
     await event.connect("late")
     await event["late"].do("tournament join 1")
     await event["b"].do("tournament withdraw 1", "tournament join 1", "tournament withdraw 1")

@@ -11,7 +11,7 @@ from server.console.messages import Reply
 from server.console.session import ExpectedStep, Session
 from server.console.topics import BASICS, topic_of
 from server.games.actions import Offer, Propose
-from server.games.interface import Game, Manual, ShelfCommand, Supplies
+from server.games.interface import Game, Manual, ShelfCommand
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
 from server.play.denials import Denial, Why
@@ -19,6 +19,7 @@ from server.play.events import Stepped
 from server.play.library import Library
 from server.play.people.accounts import Accounts
 from server.play.people.actor import LONG
+from server.play.teaching.packs import Packs
 
 _ADJOURN = Manual(
     "adjourn [alone]",
@@ -47,13 +48,13 @@ class KeepingCommands:
     def __init__(
         self,
         kinds: Mapping[str, type[Game]],
-        supplies: Mapping[str, Supplies],
+        packs: Packs,
         library: Library,
         accounts: Accounts,
         fronts: Fronts,
     ) -> None:
         self._kinds = kinds
-        self._supplies = supplies
+        self._packs = packs
         self._library = library
         self._accounts = accounts
         self._fronts = fronts
@@ -117,6 +118,5 @@ class KeepingCommands:
         self, kind: str, command: ShelfCommand, session: Session, arguments: str, expected: ExpectedStep | None
     ) -> Reply:
         bests = await self._library.bests(session.actor, kind)
-        return Reply(
-            await session.actor.runner_for(LONG).run(command.run, self._supplies[kind].shelf, bests, arguments)
-        )
+        shelf = (await self._packs.supplies(session.actor, kind)).shelf
+        return Reply(await session.actor.runner_for(LONG).run(command.run, shelf, bests, arguments))

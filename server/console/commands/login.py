@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from functools import partial
 
-from server.console import game_lists, tournament_views, views
+from server.console import game_lists, teaching_views, tournament_views, views
 from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
@@ -22,6 +22,7 @@ from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Presence
+from server.play.teaching.homework import Homework
 from server.play.tournaments.service import Tournaments
 from server.store.users import Account, Role
 
@@ -41,17 +42,20 @@ def _hello(greeting: str, actor: Actor) -> View:
 class Welcome:
     """What a login is told. The game comes last, since any wait after it could let its next event overtake it."""
 
-    def __init__(self, lobby: Lobby, library: Library, tournaments: Tournaments, games: Iterable[type[Game]]) -> None:
+    def __init__(
+        self, lobby: Lobby, library: Library, tournaments: Tournaments, homework: Homework, games: Iterable[type[Game]]
+    ) -> None:
         self._lobby = lobby
         self._library = library
         self._tournaments = tournaments
+        self._homework = homework
         self._first_steps = Text("What would you like to play?", *first_steps(games))
 
     def newcomer(self, actor: Actor) -> Sequence[View]:
         return [_hello("Hello", actor), self._first_steps]
 
     async def back(self, actor: Actor, account: Account, show: Show) -> Sequence[View]:
-        news = [_hello("Welcome back", actor), *await self.engagements(actor)]
+        news = [_hello("Welcome back", actor), *await self.engagements(actor, account)]
         challenges = [await self.invitations(actor)] if account.challenged else []
         seeking = [Text("You are still seeking a game; `cancel` stops.")] if account.seeking else []
         return [
@@ -64,9 +68,13 @@ class Welcome:
     async def invitations(self, actor: Actor) -> View:
         return views.invitations(await self._lobby.received(actor))
 
-    async def engagements(self, actor: Actor) -> Sequence[View]:
-        playing = await self._tournaments.playing_in(actor)
-        return [tournament_views.whereabouts(playing, actor.user.id)] if playing else []
+    async def engagements(self, actor: Actor, account: Account) -> Sequence[View]:
+        shown = []
+        if account.has_homework and (still_open := [each for each in await self._homework.own(actor) if each.next]):
+            shown.append(teaching_views.homework(still_open))
+        if playing := await self._tournaments.playing_in(actor):
+            shown.append(tournament_views.whereabouts(playing, actor.user.id))
+        return shown
 
     async def name_of(self, actor: Actor, game: int | None) -> View:
         return Text(name=await self._library.name_of(actor, game) if game else None)
@@ -117,7 +125,7 @@ class LoginCommands:
             except Denial as denial:
                 game, refusal = 0, denial
             shown = [_hello("Hello", actor), await self._welcome.invitations(actor)]
-            shown += await self._welcome.engagements(actor)
+            shown += await self._welcome.engagements(actor, account)
             if game != 0:
                 shown.append(await self._welcome.name_of(actor, browser.front))
                 shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)

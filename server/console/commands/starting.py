@@ -9,17 +9,16 @@ from server.console.messages import Reply
 from server.console.refusals import game_running
 from server.console.session import ExpectedStep, OpenQuestion, Session
 from server.console.topics import BASICS
-from server.games.interface import Game, Manual, Question, Setup, Supplies
+from server.games.interface import Game, Manual, Question, Setup
 from server.play.computer import Computer
 from server.play.starter import Starter
+from server.play.teaching.packs import Packs
 
 
 class StartingCommands:
-    def __init__(
-        self, kinds: Mapping[str, type[Game]], supplies: Mapping[str, Supplies], starter: Starter, computer: Computer
-    ) -> None:
+    def __init__(self, kinds: Mapping[str, type[Game]], packs: Packs, starter: Starter, computer: Computer) -> None:
         self._kinds = kinds
-        self._supplies = supplies
+        self._packs = packs
         self._starter = starter
         self._computer = computer
         self.table = [
@@ -34,7 +33,11 @@ class StartingCommands:
             rules, arguments = self._kinds[word.lower()], rest.strip()
         else:
             rules = next(iter(self._kinds.values()))
-        supplies = self._supplies[rules.kind]
+        return await self.begin(session, rules, arguments)
+
+    async def begin(self, session: Session, rules: type[Game], arguments: str) -> Reply:
+        """Whatever is in front is set aside."""
+        supplies = await self._packs.supplies(session.actor, rules.kind)
         return await self._go_on(rules, lambda text: rules.prepare(text, supplies), session, arguments)
 
     async def _go_on(

@@ -1,7 +1,8 @@
 """What every form of chess shares: a board, the moves that led to it, and the ways to look at them."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 import chess
 
@@ -21,6 +22,8 @@ from server.games.views import Text, View
 
 # All games share these, where each would otherwise keep its own.
 _SPELLINGS = [[source + target for target in chess.SQUARE_NAMES] for source in chess.SQUARE_NAMES]
+_LONGEST_VARIATION = 200
+NO_NOTES: Mapping[int, str] = MappingProxyType({})
 _CAPTIONS = {
     RuleSet.CAPTURE: "Chess, won by capturing the king.",
     RuleSet.STANDARD: "Chess, standard rules.",
@@ -50,6 +53,15 @@ class ChessBase(Game):
     @property
     def first_fen(self) -> str:
         return str(self._origin.facts["fen"])
+
+    @property
+    def may_be_studied(self) -> bool:
+        """Not while someone else is playing it."""
+        return self.result is not None or "match" not in self._origin.facts
+
+    def score_so_far(self) -> tuple[chess.Board, list[str]]:
+        """The first position, and the moves in UCI spelling."""
+        return self._first_position(), [*self._moves]
 
     def set_up(self) -> None:
         self._board = self._first_position()
@@ -97,8 +109,9 @@ class ChessBase(Game):
         lines = self.pgn_lines()
         return Answer([Text(*lines, pgn="\n".join(lines) + "\n")])
 
-    def pgn_lines(self) -> list[str]:
-        return record.pgn(self._rules, self._origin, self._san(), self.result)
+    def pgn_lines(self, notes: Mapping[int, str] = NO_NOTES) -> list[str]:
+        """`notes` holds PGN to put after half-moves, before any of the game's own."""
+        return record.pgn(self._rules, self._origin, self._san(), self.result, notes)
 
     def legal_moves(self, square: str) -> Answer:
         square = square.lower()
@@ -110,7 +123,29 @@ class ChessBase(Game):
         return Answer([Text(*textwrap.wrap(" ".join(moves), 79) or [none], moves=moves)])
 
     def position(self, text: str) -> Answer:
-        ply = whole_number(text)
+        ply, board, diagram = self._after(text)
+        caption = diagram.caption or "The first position."
+        view = BoardView(board, diagram, in_check(board), caption, self._moves[ply - 1] if ply else None, over=True)
+        line = f"After {ply} of {counted(len(self._moves), 'half-move')}."
+        return Answer([view, Text(line, looking_at=ply, **self._legal_to_try(board))])
+
+    def try_moves(self, text: str) -> Answer:
+        word, *tried = text.split() or [""]
+        if not self.may_be_studied:
+            raise Refusal(Code.NOT_ALLOWED, "other moves can be tried once the game is over", "still-being-played")
+        if not 1 <= len(tried) <= _LONGEST_VARIATION:
+            raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, and then 1 to {_LONGEST_VARIATION} moves")
+        (ply, board, diagram), san = self._after(word), []
+        for each in tried:
+            san.append(board.san(move := find_move(board, each, in_check(board))))
+            diagram.play(move)
+            push(board, move)
+        view = BoardView(board, diagram, in_check(board), diagram.caption, move.uci(), over=True)
+        line = f"After {counted(ply, 'half-move')}, and then {' '.join(san)}. Nothing is stored."
+        return Answer([view, Text(line, looking_at=ply, tried=san, **self._legal_to_try(board))])
+
+    def _after(self, plies: str) -> tuple[int, chess.Board, Diagram]:
+        ply = whole_number(plies)
         if ply is None or ply > len(self._moves):
             raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, from 0 to {len(self._moves)}")
         board = self._first_position()
@@ -118,9 +153,10 @@ class ChessBase(Game):
         for move in map(chess.Move.from_uci, self._moves[:ply]):
             diagram.play(move)
             push(board, move)
-        caption = diagram.caption or "The first position."
-        view = BoardView(board, diagram, in_check(board), caption, self._moves[ply - 1] if ply else None, over=True)
-        return Answer([view, Text(f"After {ply} of {counted(len(self._moves), 'half-move')}.", looking_at=ply)])
+        return ply, board, diagram
+
+    def _legal_to_try(self, board: chess.Board) -> dict[str, list[str]]:
+        return {"legal": [move.uci() for move in board.legal_moves]} if self.may_be_studied else {}
 
     def _play(self, move: chess.Move) -> str:
         step = move.uci() if move.promotion else _SPELLINGS[move.from_square][move.to_square]
@@ -162,6 +198,7 @@ MOVE = GameCommand(manual.MOVE, ChessBase.move, changes=True)
 LOOKING = (
     GameCommand(manual.MOVES, ChessBase.legal_moves),
     GameCommand(manual.POSITION, ChessBase.position),
+    GameCommand(manual.TRY, ChessBase.try_moves, slow=True),
     GameCommand(manual.FEN, ChessBase.fen),
     GameCommand(manual.PGN, ChessBase.pgn),
 )

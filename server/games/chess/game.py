@@ -1,23 +1,32 @@
-"""Solo chess, in which one id moves both sides. Its steps are moves in UCI spelling, `draw` and `end`."""
+"""Solo chess, in which one id moves both sides. Its steps are moves in UCI spelling, `undo`, `draw` and `end`."""
 
 from collections.abc import Sequence
+
+import chess
 
 from server.games.chess import manual
 from server.games.chess.base import LOOKING, MOVE, ChessBase
 from server.games.chess.imported import ImportedGame
 from server.games.chess.match import ChessMatch, read_computer_game
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, claimable_draw
+from server.games.chess.rules import RuleSet, claimable_draw, in_check
 from server.games.chess.setup import read_setup
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal
 from server.games.views import View
 
+_LONGEST_REVERSIBLE_RUN = 150  # half-moves, after which the game is drawn
+
 
 class ChessGame(ChessBase):
-    __slots__ = ()
+    __slots__ = ("_whole_board",)
 
     for_two = ChessMatch
+
+    def __init__(self, origin: Origin) -> None:
+        super().__init__(origin)
+        # The board in play forgets moves that no rule needs. This one keeps them all, and catches up only for `undo`.
+        self._whole_board: chess.Board | None = None
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
@@ -36,13 +45,15 @@ class ChessGame(ChessBase):
     def replay(self, step: str) -> None:
         if step == "end":
             self.end()
+        elif step == "undo":
+            self._take_back()
         elif step == "draw":
             self.claim_draw("")
         else:
             self._play(find_move(self._board, step, self._check))
 
     def retell(self, step: str) -> Sequence[View]:
-        return super().retell(step) if step in ("end", "draw") else self.move(step).views
+        return super().retell(step) if step in ("end", "draw", "undo") else self.move(step).views
 
     def claim_draw(self, _: str) -> Answer:
         if self._rules is RuleSet.CAPTURE:
@@ -52,4 +63,24 @@ class ChessGame(ChessBase):
             raise Refusal(Code.NOT_ALLOWED, manual.NOTHING_TO_CLAIM, "no-draw-to-claim")
         return Answer((), "draw")
 
-    commands = by_name(MOVE, GameCommand(manual.DRAW, claim_draw, changes=True), *LOOKING)
+    def undo(self, _: str) -> Answer:
+        if not self._moves:
+            raise Refusal(Code.NOT_ALLOWED, "there is no move to take back", "nothing-to-take-back")
+        self._take_back()
+        return Answer([self._board_view("The last move is taken back.")], "undo")
+
+    def _take_back(self) -> None:
+        whole = self._whole_board = self._whole_board or self._first_position()
+        for move in self._moves[len(whole.move_stack) :]:
+            whole.push(chess.Move.from_uci(move))
+        whole.pop()
+        self._moves.pop()
+        self._board = whole.copy(stack=min(whole.halfmove_clock, _LONGEST_REVERSIBLE_RUN))
+        self._check, self._diagram, self._scribe = in_check(self._board), None, None
+
+    commands = by_name(
+        MOVE,
+        GameCommand(manual.UNDO, undo, changes=True, slow=True),
+        GameCommand(manual.DRAW, claim_draw, changes=True),
+        *LOOKING,
+    )

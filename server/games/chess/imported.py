@@ -9,7 +9,7 @@ from typing import Any
 import chess
 
 from server.games.chess import manual, record
-from server.games.chess.base import LOOKING, MOVE, ChessBase
+from server.games.chess.base import LOOKING, MOVE, NO_NOTES, ChessBase
 from server.games.chess.endings import ChessEnding, draw, win
 from server.games.chess.moves import find_move
 from server.games.chess.rules import CaptureBoard, RuleSet
@@ -82,9 +82,9 @@ class ImportedGame(ChessBase):
         names = Text(f"white player: {white}", f"black player: {black}", tags=self._imported["tags"])
         return [*super().status(), names]
 
-    def pgn_lines(self) -> list[str]:
-        notes = {int(ply): text for ply, text in self._imported["notes"].items()}
-        return record.written(self._imported["tags"], self._first_position(), self._san(), notes)
+    def pgn_lines(self, notes: Mapping[int, str] = NO_NOTES) -> list[str]:
+        own = {int(ply): text for ply, text in self._imported["notes"].items()}
+        return record.written(self._imported["tags"], self._first_position(), self._san(), record.joined(notes, own))
 
     def _settle(self) -> None:
         """The record decides. Where the board agrees with it, the board also says why."""

@@ -30,7 +30,9 @@ Letter case matters only for b: `bxc4` is the pawn, `Bxc4` the bishop.""",
 
 MOVES = Manual("moves [SQUARE]", "list the legal moves, or those of one piece")
 DRAW = Manual("draw", "claim a draw, or offer or accept one", "A claim needs threefold repetition or the 50-move rule.")
+UNDO = Manual("undo", "take back a move of a game that you play alone")
 POSITION = Manual("position PLY", "look back at the board after that many half-moves")
+TRY = Manual("try PLY MOVES", "try other moves from there, as in `try 4 Nf3 Nc6`", "They are not stored.")
 FEN = Manual("fen", "print the position as FEN")
 PGN = Manual("pgn", "print the game as PGN")
 

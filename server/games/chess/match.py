@@ -9,7 +9,7 @@ from typing import Any
 import chess
 
 from server.games.chess import record
-from server.games.chess.base import LOOKING, MOVE, ChessBase
+from server.games.chess.base import LOOKING, MOVE, NO_NOTES, ChessBase
 from server.games.chess.endings import side_of
 from server.games.chess.moves import find_move
 from server.games.chess.rules import (
@@ -89,9 +89,9 @@ class ChessMatch(ChessBase, Match):
     def status(self) -> Sequence[View]:
         return [*ChessBase.status(self), self._players_and_terms()]
 
-    def pgn_lines(self) -> list[str]:
+    def pgn_lines(self, notes: Mapping[int, str] = NO_NOTES) -> list[str]:
         clocks_ms = [ply.left_ms for ply in self.plies if ply.left_ms is not None]
-        return record.match_pgn(self._rules, self._origin, self.info, self._san(), clocks_ms, self.result)
+        return record.match_pgn(self._rules, self._origin, self.info, self._san(), clocks_ms, self.result, notes)
 
     def board_for_an_engine(self) -> chess.Board:
         return self._board.copy()

@@ -43,8 +43,10 @@ def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:
     return lines + [f"{number}. {' '.join(san[ply : ply + 2])}" for number, ply in numbered]
 
 
-def pgn(rules: RuleSet, origin: Origin, san: Sequence[str], result: MatchResult | None) -> list[str]:
-    return _played_here(rules, origin, san, result, {}, {})
+def pgn(
+    rules: RuleSet, origin: Origin, san: Sequence[str], result: MatchResult | None, notes: Mapping[int, str]
+) -> list[str]:
+    return _played_here(rules, origin, san, result, {}, {**notes})
 
 
 def match_pgn(
@@ -54,6 +56,7 @@ def match_pgn(
     san: Sequence[str],
     clocks_ms: Sequence[int],
     result: MatchResult | None,
+    notes: Mapping[int, str],
 ) -> list[str]:
     """`clocks_ms` holds what each move left its mover, and is empty in a game with no clock."""
     tags: dict[str, str] = {}
@@ -67,8 +70,13 @@ def match_pgn(
         tags[("WhiteType", "BlackType")[info.computer.side]] = "program"
     if clock := info.terms.clock:
         tags["TimeControl"] = f"{round(clock.base_ms / 1000)}+{clock.added_s}"
-    notes = {ply: comment(f"[%clk {_clock(ms)}]") for ply, ms in enumerate(clocks_ms, 1)}
-    return _played_here(rules, origin, san, result, tags, notes)
+    clocks = {ply: comment(f"[%clk {_clock(ms)}]") for ply, ms in enumerate(clocks_ms, 1)}
+    return _played_here(rules, origin, san, result, tags, joined(notes, clocks))
+
+
+def joined(first: Mapping[int, str], second: Mapping[int, str]) -> dict[int, str]:
+    """Two sets of notes."""
+    return {**first, **second, **{ply: f"{first[ply]} {second[ply]}" for ply in first.keys() & second.keys()}}
 
 
 def written(tags: Mapping[str, str], first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> list[str]:

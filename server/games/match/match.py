@@ -294,7 +294,7 @@ class Match(Game):
                 return f"resign {side}"
             case ClaimWin(only_a_draw):
                 self._require_no_halt()
-                return f"{'left' if only_a_draw else 'forfeit'} {1 - side}"
+                return f"{'abandon' if only_a_draw else 'forfeit'} {1 - side}"
             case Abort() if self._begun:
                 raise Refusal(
                     Code.NOT_ALLOWED,
@@ -411,7 +411,7 @@ class Match(Game):
                 return self._loss(int(side), Ending.RESIGNATION)
             case ["forfeit", side]:
                 return self._loss(int(side), Ending.ABANDONMENT)
-            case ["left", side]:
+            case ["abandon", side]:
                 return drawn(f"as {NAME_OF_SIDE[int(side)].title()} left the game", Ending.ABANDONMENT)
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)

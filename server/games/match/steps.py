@@ -3,7 +3,7 @@
 A step records what was then left on the clock of the side to move, as in `e2e4 @58300`. Apart from moves they are
 
     resign SIDE, forfeit SIDE, takeback SIDE, abort, flag, agree, draw, end                         counted
-    left SIDE, ruling RESULT, noshow RESULT                                                         counted
+    abandon SIDE, ruling RESULT, noshow RESULT                                                      counted
     ~offer SIDE OFFER, ~decline SIDE [OFFER], ~adjourn, ~resume, ~pause, ~unpause, ~clock SIDE MS   not counted
 
 where SIDE is 0 for White, who moves first, and 1 for Black. Only a ruling can follow the end of a game.
@@ -12,7 +12,7 @@ where SIDE is 0 for White, who moves first, and 1 for Black. Only a ruling can f
 from server.games.interface import UNCOUNTED
 
 _COUNTED_WORDS = frozenset(
-    {"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end", "ruling", "noshow", "left"}
+    {"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end", "ruling", "noshow", "abandon"}
 )
 
 

@@ -1,8 +1,24 @@
-"""A game of Sokoban: one pack, from a chosen level to its last. A step is the keys of a line that worked, or `end`."""
+"""A game of Sokoban: one pack, from a chosen level to its last. A step is the keys of a line that worked, or `end`.
+
+A hint leaves the step `~hint`, so that it counts towards homework.
+"""
 
 from collections.abc import Sequence
 
-from server.games.interface import Answer, Game, GameCommand, Manual, Origin, Setup, ShelfCommand, Supplies, by_name
+from server.games.interface import (
+    Answer,
+    Attempt,
+    Game,
+    GameCommand,
+    Manual,
+    Origin,
+    Outcome,
+    PackRules,
+    Setup,
+    ShelfCommand,
+    Supplies,
+    by_name,
+)
 from server.games.refusal import Code, Refusal
 from server.games.sokoban import manual, packs, views
 from server.games.sokoban.keys import describe, is_key, is_only_keys, press, read_keys, read_lurd
@@ -16,6 +32,7 @@ from server.games.views import Result, Text, View
 # Both keep the reply to a long line short.
 _MOST_KEYS_NARRATED = 20
 _MOST_WARNINGS = 100
+_HINT = "~hint"
 
 
 def _pressing(key: str, word: Manual) -> GameCommand:
@@ -50,6 +67,8 @@ class SokobanGame(Game):
         if step == "end":
             self.end()
             return
+        if step == _HINT:
+            return
         stage = self._stage
         for key in step:
             if problem := "the stage was already cleared" if stage.cleared else press(stage, key):
@@ -77,7 +96,10 @@ class SokobanGame(Game):
                 advice = "the stage cannot be cleared from here; u undoes, r resets"
         except TooHard:
             advice = "too far from the end to tell. Keep balls out of corners, and fill the furthest holes first"
-        return Answer([self._position([*stage.rows(), f"hint: {advice}"]), Text(hint=push and push._asdict())])
+        shown = [self._position([*stage.rows(), f"hint: {advice}"]), Text(hint=push and push._asdict())]
+        return (
+            Answer(shown, _HINT, attempts=[Attempt(stage.level.fingerprint, Outcome.HINT)]) if push else Answer(shown)
+        )
 
     def end(self) -> Answer:
         self.result = Result("ended", f"with {counted(len(self._cleared), 'stage')} cleared")
@@ -98,18 +120,23 @@ class SokobanGame(Game):
         return [where, views.report(self._stage), Text(*views.stuck_notice(self._stage), result=None)]
 
     def _play(self, keys: str, narrate: bool) -> Answer:
-        stage = self._stage
+        stage, pushes_before = self._stage, self._stage.pushes
         lines, warnings, worked, bye = _press_all(stage, keys, narrate)
-        step = worked or None
+        step, attempts = worked or None, []
+        if pushes_before and "r" in worked:
+            attempts.append(
+                Attempt(stage.level.fingerprint, Outcome.WRONG, f"reset, {counted(pushes_before, 'push', 'pushes')}")
+            )
         if not stage.cleared:
             lines += views.stuck_notice(stage)
             if bye:
                 lines.append("Goodbye. Your game is kept.")
-            return Answer([self._position(lines, warnings)], step, bye=bye)
+            return Answer([self._position(lines, warnings)], step, bye=bye, attempts=attempts)
         bests = packs.bests_for(stage, self._pack, self._number)
+        attempts.append(Attempt(stage.level.fingerprint, Outcome.SOLVED, views.score(stage.turns, stage.pushes)))
         self._go_on()
         next_stage = self._position([] if self.result else ["", *self._opening()], warnings)
-        return Answer([Text(*lines), views.congratulation(stage), next_stage], step, bests)
+        return Answer([Text(*lines), views.congratulation(stage), next_stage], step, bests, attempts=attempts)
 
     def _go_on(self) -> None:
         self._cleared.append(self._solution())
@@ -132,7 +159,7 @@ class SokobanGame(Game):
         return views.opening(stage, f"Level {self._number} of {len(self._levels.parts)} in {self._pack}{so_far}.")
 
     def _position(self, lines: Sequence[str], warnings: Sequence[str] = ()) -> View:
-        stage = self._stage
+        stage, dead = self._stage, self._stage.dead
         return Text(
             *lines,
             pack=self._pack,
@@ -144,7 +171,8 @@ class SokobanGame(Game):
             on_hole=stage.on_hole,
             turns=stage.turns,
             pushes=stage.pushes,
-            stuck=stage.stuck,
+            dead=dead,
+            stuck=[*filter(stage.in_a_corner, dead)],
             warnings=list(warnings),
         )
 
@@ -155,6 +183,7 @@ class SokobanGame(Game):
         GameCommand(manual.LURD, lurd, changes=True, slow=True),
     )
     shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
+    packs = PackRules(packs.task_of, packs.picture_of)
     manual = manual.SOKOBAN
 
 

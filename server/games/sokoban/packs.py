@@ -4,15 +4,15 @@ import re
 from collections.abc import Iterable, Sequence
 
 from server.games.interface import Best, Material, Shelf
+from server.games.packs import find_pack, no_such_pack, read_choice
 from server.games.refusal import Code, Refusal, quoted
 from server.games.sokoban.level import BrokenLevel, Level, problem_in
 from server.games.sokoban.stage import Stage
 from server.games.sokoban.views import score
-from server.games.text import counted, fold, whole_number
+from server.games.text import counted, whole_number
 from server.games.views import Text, View
 
 BUILT_IN = "Map"
-_LONGEST_NAME = 255  # of a file
 _MOST_BESTS_SHOWN = 2000
 
 
@@ -25,15 +25,9 @@ def next_playable(parts: Sequence[str], after: int) -> int | None:
 
 
 def choose(shelf: Shelf, arguments: str) -> tuple[str, int]:
-    """The pack and level that `[PACK [LEVEL]]` means. A pack's name may hold spaces, and end in a number."""
-    arguments = " ".join(arguments.split())
-    head, _, last = arguments.rpartition(" ")
-    if name := _find(shelf, arguments):
+    name, last = read_choice(shelf, arguments, BUILT_IN, "packs")
+    if not last:
         return name, next_playable(shelf[name].parts, 0) or 1
-    if not last.isdigit() and not (head and _find(shelf, head)):
-        raise _no_such_pack(arguments)
-    if (name := _find(shelf, head)) is None:
-        raise _no_such_pack(head)
     parts, number = shelf[name].parts, whole_number(last)
     if number is None or not 1 <= number <= len(parts):
         message = f"{quoted(name)} has levels 1 to {len(parts)}, and no level {quoted(last)}"
@@ -61,7 +55,7 @@ def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]
     if not pack:
         tasks = sorted({(best.title, best.task) for best in bests}, key=lambda each: _in_number_order(each[0]))
         cleared: list[tuple[str, str, int | None]] = [(title, task, None) for title, task in tasks]
-    elif name := _find(shelf, " ".join(pack.split())):
+    elif name := find_pack(shelf, " ".join(pack.split())):
         levels = enumerate(map(Level.from_part, shelf[name].parts), 1)
         cleared = [
             (_title(name, number, level), task, number)
@@ -69,7 +63,7 @@ def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]
             if (task := level.fingerprint, "turns") in scores
         ]
     else:
-        raise _no_such_pack(pack)
+        raise no_such_pack(pack, "packs")
     shown = cleared[-_MOST_BESTS_SHOWN:]
     rows = [(title, scores[task, "turns"], scores[task, "pushes"], level) for title, task, level in shown]
     heading = f"Your fewest turns and pushes, in {counted(len(cleared), 'level')}:" if rows else "No level cleared yet."
@@ -90,14 +84,10 @@ def _in_number_order(title: str) -> str:
     return re.sub("[0-9]+", lambda digits: digits[0].zfill(8), title)
 
 
-def _find(shelf: Shelf, name: str) -> str | None:
-    if len(name) > _LONGEST_NAME:
-        return None
-    wanted = {fold(name or BUILT_IN), fold(name.removeprefix('"').removesuffix('"'))}
-    return next((each for each in shelf if fold(each) in wanted), None)
+def task_of(part: str) -> str | None:
+    return None if problem_in(part) else Level.from_part(part).fingerprint
 
 
-def _no_such_pack(name: str) -> Refusal:
-    return Refusal(
-        Code.BAD_ARGUMENT, f"there is no pack {quoted(name or BUILT_IN)}; `packs` lists them", "no-such-pack"
-    )
+def picture_of(part: str) -> Sequence[View]:
+    stage = Stage(Level.from_part(part))
+    return [Text(f"stage: {stage.level.title}", *stage.rows(), title=stage.level.title, map=stage.rows())]

@@ -1,5 +1,8 @@
 """The rules: one level in play. A turn, an undo and a redo each take constant time, and a turn is kept as one byte."""
 
+import re
+from functools import lru_cache
+
 from server.games.sokoban.level import Level
 
 # So that a solution fits in one reply.
@@ -10,6 +13,7 @@ _CELLS = bytes.maketrans(b".$*@+", b"Oo0 O")
 _WITH_BALL = {_FLOOR: _BALL, _HOLE: _SUNK}
 _WITHOUT_BALL = {_BALL: _FLOOR, _SUNK: _HOLE}
 _SOLID = (_WALL, _EDGE)
+_LOOSE_BALL = re.compile(b"o")
 _LOWER_CASE = 0x20  # the bit that tells a step from a push in LURD
 
 _OBSTACLES = {_WALL: "a wall", _EDGE: "the edge of the map", _BALL: "another ball", _SUNK: "another ball"}
@@ -21,7 +25,7 @@ class Stage:
     """The map is one row after another, framed by line feeds. So the edge stops a step just as a wall does."""
 
     __slots__ = (
-        *("_cells", "_loose", "_offsets", "_path", "_player", "_start", "_stride", "_stuck"),
+        *("_cells", "_loose", "_offsets", "_path", "_player", "_start", "_stride"),
         *("level", "pushes", "turns"),
     )
 
@@ -39,7 +43,6 @@ class Stage:
     def reset(self) -> None:
         cells, self._player, self._loose = self._start
         self._cells = bytearray(cells)
-        self._stuck: list[int] = []  # in the order in which they got there, so that undo takes the last
         self.turns = self.pushes = 0
 
     def step(self, direction: int) -> str:
@@ -68,9 +71,7 @@ class Stage:
         self.turns += 1
         if not move & _LOWER_CASE:
             self.pushes += 1
-            self._move_ball(self._player, target := self._player + offset)
-            if self._cells[target] == _BALL and self._is_corner(target):
-                self._stuck.append(target)
+            self._move_ball(self._player, self._player + offset)
         return True
 
     def undo(self) -> bool:
@@ -81,9 +82,7 @@ class Stage:
         offset = self._offsets[move | _LOWER_CASE]
         if not move & _LOWER_CASE:
             self.pushes -= 1
-            self._move_ball(ball := self._player + offset, self._player)
-            if self._stuck and self._stuck[-1] == ball:
-                self._stuck.pop()
+            self._move_ball(self._player + offset, self._player)
         self._player -= offset
         return True
 
@@ -110,9 +109,19 @@ class Stage:
         return self._cells[self._player] == _HOLE
 
     @property
-    def stuck(self) -> list[tuple[int, int]]:
-        """The balls that have been pushed into a corner with no hole."""
-        return [*map(self._place, self._stuck)]
+    def dead(self) -> list[tuple[int, int]]:
+        """The balls that pushes have left where they can no longer reach any hole."""
+        if not self.pushes:
+            return []
+        reaches = _cells_that_reach_a_hole(self._start[0], self._stride)
+        balls = [each.start() for each in _LOOSE_BALL.finditer(self._cells)]
+        return [self._place(ball) for ball in balls if not reaches[ball] or self._is_wedged(ball)]
+
+    def in_a_corner(self, place: tuple[int, int]) -> bool:
+        cells, stride = self._cells, self._stride
+        cell = (place[1] + 1) * stride + place[0]
+        beside = cells[cell - 1] in _SOLID or cells[cell + 1] in _SOLID
+        return beside and (cells[cell - stride] in _SOLID or cells[cell + stride] in _SOLID)
 
     def rows(self) -> list[str]:
         cells = self._cells.copy()
@@ -124,11 +133,33 @@ class Stage:
         self._loose += (cells[source] == _SUNK) - (cells[target] == _HOLE)
         cells[source], cells[target] = _WITHOUT_BALL[cells[source]], _WITH_BALL[cells[target]]
 
-    def _is_corner(self, cell: int) -> bool:
-        cells, stride = self._cells, self._stride
-        beside = cells[cell - 1] in _SOLID or cells[cell + 1] in _SOLID
-        return beside and (cells[cell - stride] in _SOLID or cells[cell + stride] in _SOLID)
+    def _is_wedged(self, ball: int) -> bool:
+        """Whether it is in a square of four walls and balls, none of which can then be pushed."""
+        cells = self._cells
+        return any(
+            cells[ball + across] not in _WITH_BALL
+            and cells[ball + down] not in _WITH_BALL
+            and cells[min(ball + across + down, len(cells) - 1)] not in _WITH_BALL
+            for across in (-1, 1)
+            for down in (-self._stride, self._stride)
+        )
 
     def _place(self, cell: int) -> tuple[int, int]:
         row, column = divmod(cell, self._stride)
         return column, row - 1
+
+
+@lru_cache(maxsize=256)
+def _cells_that_reach_a_hole(cells: bytes, stride: int) -> bytes:
+    """A flag for each cell: whether a lone ball could be pushed from there into a hole."""
+    reached = [at for at, cell in enumerate(cells) if cell in (_HOLE, _SUNK)]
+    flags = bytearray(len(cells))
+    for at in reached:
+        flags[at] = 1
+    for at in reached:  # which grows
+        for offset in (-1, 1, -stride, stride):
+            source = at + offset
+            if not flags[source] and cells[source] not in _SOLID and cells[source + offset] not in _SOLID:
+                flags[source] = 1
+                reached.append(source)
+    return bytes(flags)

@@ -44,8 +44,7 @@ def report(stage: Stage) -> View:
 
 
 def stuck_notice(stage: Stage) -> list[str]:
-    """Of the first such ball, since undoing that far frees the others."""
-    return [f"stuck: the ball at {ball} is in a corner for good; u undoes, r resets" for ball in stage.stuck[:1]]
+    return [f"stuck: the ball at {ball} can no longer reach a hole; u undoes, r resets" for ball in stage.dead[:1]]
 
 
 def congratulation(stage: Stage) -> View:

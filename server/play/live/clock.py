@@ -108,7 +108,7 @@ class GameClock:
         else:  # it has been running on another server
             self.fire(Trigger.RELEASE)
             self.follow(match)
-            self._started_ms = min(self._started_ms, started_ms + _NEWS_TAKES_MS)
+            self._started_ms = min(max(self._started_ms, started_ms), started_ms + _NEWS_TAKES_MS)
             self._set_the_flag()
 
     def start_to_store(self, match: MatchState, *, resumes: bool) -> int | None:

@@ -1,23 +1,30 @@
 """What is stored with a step: the result, the ratings, and whatever else must share its commit."""
 
-from server.games.interface import Answer, Game
+from server.games.interface import Answer, Game, Outcome
 from server.games.match.match import Match
 from server.games.match.state import MatchState, StepKind
 from server.play.live.game import LiveGame
 from server.store.audit import LogEntry
 from server.store.bests import StoredBest
 from server.store.corrections import Correction
+from server.store.progress import MoreWork, Work
 from server.store.scores import Score
 from server.store.steps import NewStep, StepEffects
 
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
+_WORK = {
+    Outcome.SOLVED: Work(solved=1),
+    Outcome.WRONG: Work(wrong=1),
+    Outcome.HINT: Work(hints=1),
+    Outcome.SKIPPED: Work(skips=1),
+}
 
 
 def new_step(
     live: LiveGame, state: Game, match: MatchState | None, step: str, answer: Answer, user_id: str, log: LogEntry | None
 ) -> NewStep:
     """`live` is still as it was before the step, and `state` and `match` are as after it."""
-    effects = _achieved(live, state, answer, user_id) if state.result or answer.bests else None
+    effects = _achieved(live, state, answer, user_id) if state.result or answer.bests or answer.attempts else None
     if match is None or (match.info.computer and not match.clocks):
         return NewStep(live.number, live.stored_steps + 1, step, effects)
     resumes = False
@@ -32,7 +39,8 @@ def new_step(
 
 def _achieved(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:
     bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
-    effects = StepEffects(str(state.result) if state.result else None, bests=bests)
+    work = [MoreWork(user_id, a.task, _WORK[a.outcome], f"{a.outcome} {a.tried}".strip()) for a in answer.attempts]
+    effects = StepEffects(str(state.result) if state.result else None, bests=bests, work=work)
     if not (isinstance(state, Match) and state.result):
         return effects
     if event := state.info.tournament:

@@ -141,6 +141,8 @@ class LiveGames:
 
         A refusal, or an answer with no step, gets no such check. So we look for news, and try again if there is any.
         """
+        if live.match and (live.match.clocks or live.match.timed) and self._time.is_in_a_gap():
+            await self._time.confirm()  # or the next clock would be stored as having started long ago
         try:
             stepped = await self._apply(live, request)
         except Refusal:

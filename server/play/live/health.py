@@ -4,6 +4,7 @@ A heartbeat changes a row in place, so it can succeed on a full disk where a mov
 database counts as away until a row could be stored in that step's place.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable
 
 from server.play.events import StepFailed
@@ -32,9 +33,10 @@ class StorageHealth:
 
     async def check_steps(self) -> None:
         """Raises `StorageError` while a step that failed would fail again."""
-        while step := self.doubted:
-            await self._probe(*step)
-            self._doubted.pop(step[0], None)
+        while steps := [*self._doubted.items()]:
+            await asyncio.gather(*(self._probe(*step) for step in steps))  # which share a commit
+            for game, _ in steps:
+                self._doubted.pop(game, None)
 
     async def check(self) -> None:
         await self.check_steps()

@@ -30,6 +30,9 @@ class PlayTime(Protocol):
     def now_ms(self) -> int:
         """It can step back by up to GAP_MS, when a gap turns out to be one."""
 
+    def is_in_a_gap(self) -> bool:
+        """Whether the last beat is overdue or has failed. Other servers' time may then have run on."""
+
     def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
         """An outage makes the call come early."""
 
@@ -64,8 +67,11 @@ class HeartbeatTime:
         return now_ms - self._cut_ms
 
     def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
-        delay_ms = max(BEAT_MS if self._is_in_a_gap(self._monotonic_ms()) else 1, due_ms - self.now_ms())
+        delay_ms = max(BEAT_MS if self.is_in_a_gap() else 1, due_ms - self.now_ms())
         return asyncio.get_running_loop().call_later(delay_ms / 1000, callback)
+
+    def is_in_a_gap(self) -> bool:
+        return self._is_in_a_gap(self._monotonic_ms())
 
     def _is_in_a_gap(self, monotonic_ms: int) -> bool:
         return self._beating and (self.stands_still or monotonic_ms > self._proven_ms + GAP_MS)

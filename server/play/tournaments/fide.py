@@ -5,7 +5,6 @@ gacrux is made for the command line and can take seconds, so each question gets 
 
 import asyncio
 import contextlib
-import os
 import sys
 from collections.abc import Sequence
 from decimal import Decimal
@@ -14,8 +13,9 @@ from typing import NamedTuple
 from gacrux.berger import bergertables
 from gacrux.rating import ComputeTournamentPerformanceRating
 
+from infra.priority import lower_priority
+
 _HUNG_AFTER_S = 300.0
-_NICENESS = 10
 
 
 class GacruxFailed(Exception):
@@ -67,8 +67,7 @@ async def _run(program: str, report: str, *arguments: str) -> list[list[str]]:
         process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=pipe)
     except OSError as error:
         raise GacruxFailed(f"it cannot be started: {error.strerror}") from None
-    with contextlib.suppress(AttributeError, OSError):  # people's moves come first, where the system allows
-        os.setpriority(os.PRIO_PROCESS, process.pid, _NICENESS)
+    lower_priority(process.pid)
     try:
         output, errors = await asyncio.wait_for(process.communicate(report.encode()), _HUNG_AFTER_S)
     except TimeoutError:

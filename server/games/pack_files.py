@@ -1,0 +1,151 @@
+"""From someone's file to a pack, of puzzles or of Sokoban levels. The content decides which, not the file's name."""
+
+import codecs
+import io
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import BinaryIO, NamedTuple, TypeVar
+
+import zstandard
+
+from server.decoding import UNICODE, DecodingError, detect_encoding
+from server.games.chess.pgn.reader import read_games
+from server.games.puzzle.files import CSV_ROW, EPD_LINE, PGN_TAG, Entry, csv_entries, epd_entries, pgn_entries
+from server.games.puzzle.game import PuzzleGame
+from server.games.refusal import Code, Refusal, quoted
+from server.games.sokoban.files.drawing import LevelFileError
+from server.games.sokoban.files.limits import MOST_BYTES
+from server.games.sokoban.files.reading import read_levels
+from server.games.sokoban.game import SokobanGame
+from server.games.sokoban.level import BrokenLevel
+from server.games.text import printable, whole_number
+
+T = TypeVar("T")
+
+LARGEST_PACK = 20_000
+
+_BUFFER_BYTES = 64 * 1024
+_ZSTD_MARKS = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")  # a frame, and the skippable one that Lichess's begins with
+
+
+class Filters(NamedTuple):
+    themes: Sequence[str] = ()
+    ratings: range | None = None
+    limit: int | None = None
+
+
+class Problem(NamedTuple):
+    line: int
+    why: str
+
+
+@dataclass
+class PackFile:
+    kind: str
+    parts: list[str] = field(default_factory=list)
+    usable: int = 0  # a broken level keeps its place among the parts
+    problems: list[Problem] = field(default_factory=list)
+    guessed_encoding: str | None = None
+
+
+def read_ratings(text: str) -> range:
+    low, dash, high = text.replace("–", "-").partition("-")
+    least, most = whole_number(low.strip() or "0"), whole_number(high.strip() or "9999")
+    if not dash or least is None or most is None or least > most:
+        raise _bad(f"{quoted(printable(text))} is no range of ratings, such as 800-1200", "bad-ratings")
+    return range(least, most + 1)
+
+
+def read_pack(
+    file: BinaryIO, filters: Filters, encoding: str | None = None, on_read: Callable[[int], None] = lambda _: None
+) -> PackFile:
+    """It streams. `on_read` is called often, with the count of bytes once unpacked, and may raise to stop it.
+
+    A file of which nothing can be made is refused, but one whose entries are all unusable gives their problems.
+    """
+    try:
+        source = _Source(file, on_read)
+        with io.BufferedReader(source, _BUFFER_BYTES) as buffered:
+            return _read(buffered, filters, encoding, lambda: on_read(source.count))
+    except zstandard.ZstdError as error:
+        raise _bad(f"it cannot be unpacked: {error}", "not-unpacked") from None
+    except (DecodingError, LevelFileError) as error:
+        raise _bad(f"it holds no puzzles, and as Sokoban levels, {error}", "no-pack-file") from None
+
+
+def _read(
+    file: "io.BufferedReader[_Source]", filters: Filters, named: str | None, pause: Callable[[], None]
+) -> PackFile:
+    head = file.peek(_BUFFER_BYTES)
+    found = named or detect_encoding(head.removeprefix(codecs.BOM_UTF8)) or "utf-8"
+    encoding = "utf-8-sig" if found in ("ascii", "utf-8") else found
+    sample = head.decode(encoding, "replace").replace("\r", "\n")
+    row = None if PGN_TAG.search(sample) else CSV_ROW.search(sample)
+    if (filters.themes or filters.ratings) and not row:
+        raise _bad("only Lichess's CSV has themes and ratings to filter by", "no-filters")
+    pack = PackFile(PuzzleGame.kind, guessed_encoding=None if named or found in UNICODE else found)
+    if PGN_TAG.search(sample):
+        entries = pgn_entries(read_games(iter(lambda: file.read(_BUFFER_BYTES), b""), pause, named))
+        return _keep(entries, pack, filters.limit, pause)
+    if not (row or EPD_LINE.search(sample)):
+        return _levels(file.read(MOST_BYTES + 1), filters.limit, named)
+    with io.TextIOWrapper(file, encoding, "replace") as lines:
+        entries = csv_entries(lines, row[1] or row[2], filters.themes, filters.ratings) if row else epd_entries(lines)
+        return _keep(entries, pack, filters.limit, pause)
+
+
+def _keep(entries: Iterator[Entry], pack: PackFile, limit: int | None, pause: Callable[[], None]) -> PackFile:
+    if limit is None or limit > LARGEST_PACK:  # then they are counted first, which is much quicker than checking them
+        entries = iter(_at_most_a_pack([*islice(entries, LARGEST_PACK + 1)]))
+    for entry in islice(entries, 2 * LARGEST_PACK):
+        pause()
+        try:
+            pack.parts.append(entry.puzzle().part)
+        except Refusal as refusal:
+            pack.problems.append(Problem(entry.line, refusal.message))
+        if len(pack.parts) == limit:
+            break
+    pack.usable = len(pack.parts)
+    return pack
+
+
+def _levels(data: bytes, limit: int | None, encoding: str | None) -> PackFile:
+    levels, guessed = read_levels(data, encoding)
+    levels = _at_most_a_pack(levels[:limit])
+    broken = [(number, each) for number, each in enumerate(levels, 1) if isinstance(each, BrokenLevel)]
+    problems = [Problem(each.line, f"level {number} ({quoted(each.title)}): {each.problem}") for number, each in broken]
+    return PackFile(SokobanGame.kind, [each.part for each in levels], len(levels) - len(broken), problems, guessed)
+
+
+def _at_most_a_pack(entries: list[T]) -> list[T]:
+    if len(entries) > LARGEST_PACK:
+        message = f"a pack holds at most {LARGEST_PACK:,}; choose among them by theme, rating or limit"
+        raise Refusal(Code.TOO_LONG, message, "pack-too-large", most=LARGEST_PACK)
+    return entries
+
+
+def _bad(message: str, reason: str) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, message, reason)
+
+
+class _Source(io.RawIOBase):
+    """A file's bytes, unpacked if they are zstd, and counted."""
+
+    def __init__(self, file: BinaryIO, on_read: Callable[[int], None]) -> None:
+        is_packed = file.read(4) in _ZSTD_MARKS
+        file.seek(0)
+        unpacker = zstandard.ZstdDecompressor()
+        self._file = unpacker.stream_reader(file, read_across_frames=True, closefd=False) if is_packed else file
+        self._on_read = on_read
+        self.count = 0
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
+        data = self._file.read(len(buffer))
+        buffer[: len(data)] = data
+        self.count += len(data)
+        self._on_read(self.count)
+        return len(data)

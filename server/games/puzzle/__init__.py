@@ -1,0 +1,1 @@
+"""Chess puzzles: a pack of positions, each with its solution."""

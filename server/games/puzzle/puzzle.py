@@ -1,0 +1,71 @@
+"""A puzzle, and its one stored spelling."""
+
+import hashlib
+from collections.abc import Sequence
+from typing import Self
+
+import chess
+import msgspec
+
+from server.games.chess.moves import find_move
+from server.games.chess.rules import RuleSet, in_check
+from server.games.chess.setup import checked_fen
+from server.games.refusal import Code, Refusal, quoted
+from server.games.text import printable
+
+LONGEST_SOLUTION = 99  # half-moves
+LONGEST_TITLE = 100
+
+
+class Puzzle(msgspec.Struct, frozen=True, array_like=True):
+    fen: str  # with the solver to move
+    solutions: Sequence[str]  # each is the moves of both sides in UCI spelling, and ends with one of the solver's
+    title: str = ""
+    last_move: str | None = None  # the opponent's, that led here
+    is_960: bool = False
+
+    @classmethod
+    def from_part(cls, part: str) -> Self:
+        return msgspec.json.decode(part, type=cls)
+
+    @property
+    def part(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @property
+    def fingerprint(self) -> str:
+        """The same for the same position and solutions, whatever the title, the pack or the move counters."""
+        return hashlib.sha256(" ".join([*self.fen.split()[:4], *sorted(self.solutions)]).encode()).hexdigest()[:32]
+
+    def board(self) -> chess.Board:
+        return chess.Board(self.fen, chess960=self.is_960)
+
+
+def checked_puzzle(
+    fen: str, solutions: Sequence[Sequence[str]], title: str = "", *, after: str | None = None, is_960: bool = False
+) -> Puzzle:
+    """From moves in any spelling. `after` is a move of the opponent's that is played first."""
+    board = chess.Board(checked_fen(RuleSet.CHESS960 if is_960 else RuleSet.STANDARD, fen), chess960=is_960)
+    last_move = _played(board, [after])[0] if after else None
+    if not (solutions and all(solutions)):
+        raise Refusal(Code.BAD_ARGUMENT, "it has no solution", "no-solution")
+    if max(map(len, solutions)) > LONGEST_SOLUTION:
+        raise Refusal(Code.BAD_ARGUMENT, f"a solution has at most {LONGEST_SOLUTION} half-moves", "long-solution")
+    lines = [_played(board.copy(stack=False), moves) for moves in solutions]
+    spelled = dict.fromkeys(" ".join(line if len(line) % 2 else line[:-1]) for line in lines)
+    return Puzzle(board.fen(), [*spelled], " ".join(printable(title).split())[:LONGEST_TITLE], last_move, is_960)
+
+
+def _played(board: chess.Board, moves: Sequence[str]) -> list[str]:
+    spelled = []
+    for text in moves:
+        try:
+            board.push(move := find_move(board, text, in_check(board)))
+        except Refusal as refusal:
+            why = f": {refusal.message}" if refusal.code is Code.ILLEGAL_MOVE else ""
+            move_text = printable(text)[:40]
+            raise Refusal(
+                refusal.code, f"{quoted(move_text)} cannot be played{why}", "bad-move", move=move_text
+            ) from None
+        spelled.append(move.uci())
+    return spelled

@@ -1,0 +1,174 @@
+"""A look back at a chess game with an engine.
+
+It has one process of its own, at the lowest priority, so it never delays the computer's move. Ids take turns at it,
+one position at a time.
+"""
+
+import contextlib
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple, cast
+
+import chess
+import chess.engine
+import msgspec
+
+from infra.sql import StorageError
+from infra.tasks import BackgroundTasks
+from server.games.chess.base import ChessBase
+from server.games.chess.judgement import Evaluation, JudgedMove, judge, pgn_notes, without_a_move
+from server.games.chess.rules import CaptureBoard
+from server.games.interface import Game
+from server.play.denials import Denial, Why
+from server.play.engines import Engines
+from server.play.events import AnalysisDone, AnalysisFailed, AnalysisProgress, Event
+from server.play.games import Games
+from server.play.hub import Hub
+from server.play.people.actor import LONG, Actor
+from server.store.analyses import AnalysisDao
+from server.store.open_matches import OpenMatchDao
+
+DEPTH = 12
+LONGEST_GAME = 600  # half-moves
+MOST_WAITING = 5  # games, for one id
+
+_HUNG_AFTER_S = 120.0  # at the lowest priority, on a busy machine
+_PROGRESS_EVERY_S = 0.5
+
+
+class _Stored(NamedTuple):
+    moves: list[str]  # a solo game may have gone on since
+    evaluations: list[Evaluation]
+
+
+@dataclass
+class _Job:
+    game: int
+    first: chess.Board
+    stored: _Stored  # as far as it has come
+    askers: set[str]
+
+    @property
+    def progress(self) -> AnalysisProgress:
+        return AnalysisProgress(self.game, len(self.stored.evaluations), len(self.stored.moves) + 1)
+
+
+class Analysis:
+    def __init__(
+        self,
+        dao: AnalysisDao,
+        matches: OpenMatchDao,
+        program: str | None,
+        games: Games,
+        hub: Hub,
+        tasks: BackgroundTasks,
+    ) -> None:
+        self._dao = dao
+        self._matches = matches
+        self._engines = Engines(program, processes=1, niceness=19)
+        self._games = games
+        self._hub = hub
+        self._tasks = tasks
+        self._jobs: dict[int, _Job] = {}  # by game
+
+    async def analyse(self, actor: Actor, game: int) -> AnalysisDone | AnalysisProgress:
+        """What is stored, or else how far it has come. The id then hears of its progress and its end."""
+        first, moves, judged = await self._look(actor, game)
+        if judged is not None:
+            return _done(game, judged)
+        job = self._jobs.get(game)
+        if job is None or job.stored.moves != moves:
+            self._engines.find()
+            if sum(actor.user.id in each.askers for each in self._jobs.values() if each is not job) >= MOST_WAITING:
+                raise Denial(Why.TOO_MANY_ANALYSES, most=MOST_WAITING)
+            self._jobs[game] = job = _Job(game, first, _Stored(moves, []), set())
+            self._tasks.start(self._run(job, actor))
+        job.askers.add(actor.user.id)
+        return job.progress
+
+    async def annotated_pgn(self, actor: Actor, game: int) -> list[str]:
+        """Its lines."""
+        if (judged := (await self._look(actor, game))[2]) is None:
+            raise Denial(Why.NOT_ANALYSED, game=game)
+        return await self._games.read(actor, game, lambda state: cast(ChessBase, state).pgn_lines(pgn_notes(judged)))
+
+    def close(self) -> None:
+        self._engines.close()
+
+    async def _look(self, actor: Actor, game: int) -> tuple[chess.Board, list[str], list[JudgedMove] | None]:
+        first, moves = await self._games.read(actor, game, _read_score)
+        await self._require_no_clock(actor)
+        body = await self._dao.find(game)
+        stored = msgspec.json.decode(body, type=_Stored) if body else None
+        if stored is None or stored.moves != moves:
+            return first, moves, None
+        return first, moves, await actor.runner_for(LONG).run(judge, first, *stored)
+
+    async def _require_no_clock(self, actor: Actor) -> None:
+        running = [each.number for each in (await self._matches.of([actor.user.id]))[actor.user.id] if each.binds]
+        for visit in self._games.visits(actor.user.id):  # which also finds a game against the computer
+            if visit.side is not None and visit.game.match and visit.game.match.ticking:
+                running.append(visit.game.number)
+        if running:
+            raise Denial(Why.ON_THE_CLOCK, game=running[0])
+
+    async def _run(self, job: _Job, actor: Actor) -> None:
+        try:
+            if await self._evaluate(job, actor.user.id):
+                with contextlib.suppress(StorageError):  # it is shown all the same, and worked out again next time
+                    await self._dao.put(job.game, msgspec.json.encode(job.stored).decode())
+                self._tell(job, _done(job.game, await actor.runner_for(LONG).run(judge, job.first, *job.stored)))
+        except Denial as denial:
+            self._tell(job, AnalysisFailed(job.game, denial))
+        finally:
+            if self._jobs.get(job.game) is job:
+                del self._jobs[job.game]
+
+    async def _evaluate(self, job: _Job, user_id: str) -> bool:
+        """False if a later request for the game has taken its place."""
+        board, told_at = job.first.copy(), time.monotonic()
+        for move in (*job.stored.moves, None):
+            evaluation = without_a_move(board) or await self._engines.ask(
+                user_id, partial(_search, board), _HUNG_AFTER_S, lambda: self._jobs.get(job.game) is job
+            )
+            if evaluation is None:
+                return False
+            job.stored.evaluations.append(evaluation)
+            if move:
+                board.push_uci(move)
+                board.clear_stack()
+                if time.monotonic() > told_at + _PROGRESS_EVERY_S:
+                    told_at = time.monotonic()
+                    self._tell(job, job.progress)
+        return True
+
+    def _tell(self, job: _Job, event: Event) -> None:
+        for user_id in job.askers:
+            self._hub.publish(user_id, event)
+
+
+def _done(game: int, judged: Sequence[JudgedMove]) -> AnalysisDone:
+    """A row has `cp` or `mate`, and not both."""
+    rows = [each._asdict() for each in judged]
+    return AnalysisDone(
+        game, [{k: v for k, v in row.items() if v is not None or k not in ("cp", "mate")} for row in rows]
+    )
+
+
+def _read_score(game: Game) -> tuple[chess.Board, list[str]]:
+    if not isinstance(game, ChessBase) or isinstance((score := game.score_so_far())[0], CaptureBoard):
+        raise Denial(Why.NOT_FOR_AN_ENGINE)
+    if not game.may_be_studied:
+        raise Denial(Why.STILL_BEING_PLAYED)
+    if len(score[1]) > LONGEST_GAME:
+        raise Denial(Why.TOO_LONG_TO_ANALYSE, most=LONGEST_GAME)
+    return score
+
+
+async def _search(board: chess.Board, engine: chess.engine.UciProtocol) -> Evaluation:
+    found = await engine.play(board, chess.engine.Limit(depth=DEPTH), info=chess.engine.INFO_SCORE)
+    if not (found.move and board.is_legal(found.move) and (score := found.info.get("score"))):
+        raise chess.engine.EngineError("it gave no legal move, or no score")
+    return Evaluation(score.white().score(), score.white().mate(), found.move.uci())

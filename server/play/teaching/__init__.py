@@ -1,0 +1,1 @@
+"""Packs of exercises, and homework, for every game that has `PackRules`."""

@@ -1,0 +1,67 @@
+"""The DAO for users' work on exercises. It is written with the step that did it, and outlives the game and the pack."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from infra.database import Database, Dialect
+from infra.sql import Sql, Transaction, insert, marks, query
+from server.store.dialects import keep_existing
+
+_LONGEST_TRIED = 1000  # characters. Later tries are only counted
+
+
+class Work(NamedTuple):
+    """On one exercise, up to its first solution."""
+
+    solved: int = 0
+    wrong: int = 0
+    hints: int = 0
+    skips: int = 0
+
+
+class MoreWork(NamedTuple):
+    user_id: str
+    task: str
+    work: Work
+    tried: str  # one line
+
+
+def write_progress(dialect: Dialect, more: Sequence[MoreWork]) -> Transaction[None]:
+    head = "INSERT INTO progress (user_id, task, solved, wrong, hints, skips, tried)"
+    rows = sorted({(each.user_id, each.task, *Work(), "") for each in more})
+    yield from insert(head, rows, keep_existing(dialect, "solved"))
+    longer = "CONCAT(tried, ?)" if dialect == "mysql" else "tried || ?"
+    for user_id, task, work, tried in more:
+        yield Sql(
+            "UPDATE progress SET solved = ?, wrong = wrong + ?, hints = hints + ?, skips = skips + ?,"
+            f" tried = CASE WHEN LENGTH(tried) < {_LONGEST_TRIED} THEN {longer} ELSE tried END"
+            " WHERE user_id = ? AND task = ? AND solved = 0",
+            (*work, f"{tried}\n", user_id, task),
+        )
+
+
+class ProgressDao:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    async def solved(self, user_id: str) -> set[str]:
+        text = "SELECT task FROM progress WHERE user_id = ? AND solved = 1"
+        return {task for (task,) in await self._database.read(partial(query, text, user_id))}
+
+    async def of(self, user_ids: Sequence[str]) -> dict[str, dict[str, Work]]:
+        """By user id and task."""
+        text = (
+            f"SELECT user_id, task, solved, wrong, hints, skips FROM progress WHERE user_id IN {marks(len(user_ids))}"
+        )
+        found: dict[str, dict[str, Work]] = {user_id: {} for user_id in user_ids}
+        for user_id, task, *work in await self._database.read(partial(query, text, *user_ids)):
+            found[user_id][task] = Work(*work)
+        return found
+
+    async def in_detail(self, user_id: str, task: str) -> tuple[Work, list[str]]:
+        """With the lines of what was tried, oldest first."""
+        text = "SELECT solved, wrong, hints, skips, tried FROM progress WHERE user_id = ? AND task = ?"
+        for *work, tried in await self._database.read(partial(query, text, user_id, task)):
+            return Work(*work), tried.splitlines()
+        return Work(), []
