@@ -9,6 +9,7 @@ import pytest
 
 from bench.processes import ROOT
 from tests.lichess.client import FOOLS_MATE, blocking
+from tests.support.lines import PATIENCE_S
 
 
 def play_out(client, moves):
@@ -101,12 +102,12 @@ async def test_the_bot_in_the_manual_plays(site, bob):
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", code, env={})
     try:
         ann = await site.login("ann")
-        for _ in range(2):
-            await ann.do("challenge bob black")
-            await ann.hear("Black to move")
-            await ann.do("Nf6")
-            await ann.hear("Black to move")
-            await ann.do("resign")
+        await ann.do("challenge bob black")
+        await ann.hear("Black to move")
+        await ann.do("Nf6")
+        await ann.hear("Black to move")
+        await ann.do("resign")
+        assert await asyncio.wait_for(bot.wait(), PATIENCE_S) == 0
     finally:
-        bot.kill()
-        await bot.wait()
+        if bot.returncode is None:
+            bot.kill()
