@@ -5,7 +5,8 @@ import asyncio
 import chess
 import pytest
 
-from server.play.engines import Choice, Engines
+from server.play.engines import Engines
+from server.play.levels import Choice, Levels
 from tests.club.table import clocks
 from tests.lichess.client import CLOCK, blocking
 from tests.programs import require
@@ -29,7 +30,8 @@ class HandEngine:
 
 @pytest.fixture
 def engine(monkeypatch):
-    monkeypatch.setattr(Engines, "choose", (engine := HandEngine()).choose)
+    """Ask for it before the server, which keeps the `find` that it was made with."""
+    monkeypatch.setattr(Levels, "choose", (engine := HandEngine()).choose)
     monkeypatch.setattr(Engines, "find", lambda _: "by hand")
     return engine
 
@@ -45,7 +47,7 @@ async def test_stockfish_mates_a_client_on_a_clock(ann):
     assert (await ann.get(f"/game/export/{made['id']}"))["players"]["white"] == {"aiLevel": 8}
 
 
-async def test_it_is_charged_only_its_thinking_also_across_an_adjournment_and_a_restart(either, time, engine):
+async def test_it_is_charged_only_its_thinking_also_across_an_adjournment_and_a_restart(engine, either, time):
     ann = await either.login("ann")
     await ann.do("start computer 1 5+3", "e4")
     await engine.answer(ann, "e7e5")
@@ -70,7 +72,7 @@ async def test_it_is_charged_only_its_thinking_also_across_an_adjournment_and_a_
     await ann.hear("result: 0-1")
 
 
-async def test_a_client_takes_back_and_resigns_but_is_given_no_draw(ann, engine):
+async def test_a_client_takes_back_and_resigns_but_is_given_no_draw(engine, ann):
     game = (await ann.post("/api/challenge/ai", level=3, color="white", **CLOCK))["id"]
     stream = await ann.sit(game)
     engine.moves.put_nowait("e7e5")
