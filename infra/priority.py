@@ -1,13 +1,30 @@
-"""Letting people's moves come before other work, where the system allows."""
+"""Which threads and processes come first, where the system allows. None of this chooses a core."""
 
 import contextlib
 import os
 import sys
+import threading
 from pathlib import Path
+
+from infra.gil import gil_is_on
+
+
+def work_with_the_loop() -> None:
+    """Call this on a thread that trades work with the event loop."""
+    if gil_is_on():  # or, when woken, it would push aside the thread that woke it, which holds the GIL
+        with contextlib.suppress(AttributeError, OSError):
+            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+
+
+def give_way() -> None:
+    """Call this on a thread whose work can wait for people's moves."""
+    if sys.platform == "linux":  # elsewhere this would lower the whole process
+        with contextlib.suppress(OSError):
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
 
 
 def lower_priority(pid: int, niceness: int = 10) -> None:
-    """On Linux each thread has a priority of its own, and an engine may have begun its threads already."""
+    """Of a child. On Linux each thread has a priority of its own, and an engine may have begun its threads already."""
     with contextlib.suppress(AttributeError, OSError):
         threads = [int(each.name) for each in Path(f"/proc/{pid}/task").iterdir()] if sys.platform == "linux" else [pid]
         for each in threads:

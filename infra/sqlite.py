@@ -14,8 +14,8 @@ from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
 
-from infra.cores import work_with_the_loop
 from infra.database import Dialect
+from infra.priority import work_with_the_loop
 from infra.sql import (
     Batch,
     Conflict,

@@ -14,7 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, TypeVarTuple
 
-from infra.cores import work_with_the_loop
+from infra.priority import work_with_the_loop
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")

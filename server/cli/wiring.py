@@ -5,6 +5,7 @@ import contextlib
 import gc
 import logging
 import os
+import platform
 import shlex
 import shutil
 import signal
@@ -18,8 +19,8 @@ from typing import TYPE_CHECKING
 
 import click
 
-from infra.cores import keep_to_one_core_while_busy
 from infra.database import Database, Driver
+from infra.gil import gil_is_on
 from infra.one_server import only_server_on
 from infra.sql import StorageError
 from infra.sqlite import SqliteFile
@@ -101,9 +102,14 @@ async def _serve(settings: ServerSettings) -> None:
                 log.warning("%s", warning)
             if not await app.store.people.organisers():
                 click.echo(f"To run lessons and tournaments, make an organiser: {_first_organiser(settings.driver)}")
+        threads = (
+            "with the GIL, so its threads take turns"
+            if gil_is_on()
+            else "free-threaded, so its workers run in parallel"
+        )
+        click.echo(f"Python {platform.python_version()}, {threads}")
         network.announce(host, port, http_port, tls=tls is not None)
         click.echo(f"Games are stored in {settings.driver}")
-        app.tasks.start(keep_to_one_core_while_busy())
         gc.freeze()  # or every full collection would walk through all that was imported
         await stop.wait()
         _exit_in_time()

@@ -65,8 +65,9 @@ class Controller:
                 raise self._admission.too_fast()
             reply = await self._dispatch(session, _typed(session, line), None if front is meant else _OVERTAKEN)
             if isinstance(reply, Stepped):
-                reply = Reply(views.step(reply, reply.side), None, reply.bye)
+                reply = session.reply_to(reply)
             if session.front is not front:
+                reply.encoded = None
                 await self._fronts.store(session, reply)
         except Exception as error:
             reply = self.refusal(session, error)

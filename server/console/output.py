@@ -47,7 +47,8 @@ def _without_lookalikes(text: str) -> str:
     return _LOOKALIKE.sub(" ", text) if suspect else text
 
 
-def reply_object(reply: Reply, style: Style) -> dict[str, object]:
+def reply_object(reply: Reply, style: Style | None) -> dict[str, object]:
+    """With no style it has no `lines`, and neither has an event."""
     kind = "error" if reply.refusal else "question" if reply.question else "ok"
     message = _object(kind, reply.views, reply.front, style)
     if reply.refusal:
@@ -61,7 +62,7 @@ def reply_object(reply: Reply, style: Style) -> dict[str, object]:
     return message
 
 
-def event_object(event: Notification, style: Style) -> dict[str, object]:
+def event_object(event: Notification, style: Style | None) -> dict[str, object]:
     message = _object("event", event.views, event.front, style) | {"event": event.name}
     return message | {"bye": True} if event.bye else message
 
@@ -71,13 +72,14 @@ def json_bytes(message: Mapping[str, object]) -> bytes:
     return msgspec.json.encode(message)
 
 
-def _object(kind: str, views: Sequence[View], front: GameRef | None, style: Style) -> dict[str, object]:
-    message: dict[str, object] = {"type": kind}
-    if front:
-        message |= {"kind": front.kind, "game": front.number, "step": front.step}
+def _object(kind: str, views: Sequence[View], front: GameRef | None, style: Style | None) -> dict[str, object]:
+    message: dict[str, object] = (
+        {"type": kind, "kind": front.kind, "game": front.number, "step": front.step} if front else {"type": kind}
+    )
     for view in views:
         message.update(view.fields())
-    message["lines"] = _lines(views, style)
+    if style:
+        message["lines"] = _lines(views, style)
     return message
 
 

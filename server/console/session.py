@@ -49,6 +49,7 @@ class Session:
         "_games",
         "_held",
         "_on_front_change",
+        "_prepared",
         "_unsent",
         "_wording",
         "actor",
@@ -99,6 +100,7 @@ class Session:
         self.started: tuple[GameStarted, ...] = ()  # games that are yet to come to the front
         self.switching: Awaitable[None] | None = None  # to one of those
         self._unsent: list[Notification] | None = None  # a spectator's, until the fanout comes to them
+        self._prepared: tuple[Stepped, Reply] | None = None
         self._held: list[Notification] | None = None  # until after the next reply
 
     @property
@@ -175,11 +177,23 @@ class Session:
         return self.front
 
     def act(self, action: Action, expected: ExpectedStep | None) -> Awaitable[Stepped]:
-        """In the game in front. The controller words the step."""
+        """In the game in front. `reply_to` words the step."""
         front = self.front or self.require_front()
         if expected and expected.game not in (None, front.game.number):
             expected.check(front.game.ref)
-        return self._games.act(self.actor, front.game.number, action, expected and expected.step)
+        return self._games.act(self.actor, front.game.number, action, expected and expected.step, None, self._prepare)
+
+    def reply_to(self, stepped: Stepped) -> Reply:
+        prepared, self._prepared = self._prepared, None
+        if prepared and prepared[0] is stepped and self.front:
+            return prepared[1]
+        return Reply(views.step(stepped, stepped.side), None, stepped.bye)
+
+    def _prepare(self, stepped: Stepped) -> None:
+        """On the worker. Nothing that this reads can change while a command is being answered."""
+        reply = Reply(views.step(stepped, stepped.side), stepped.game, stepped.bye)
+        reply.encoded = self._connection.encode(reply)
+        self._prepared = stepped, reply
 
     async def look(self, view: Look, word: Callable[[Snapshot], Sequence[View]] = views.shown) -> Reply:
         """At the game in front. The steps that are stored while it is being looked at are told after the reply."""

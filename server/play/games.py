@@ -115,11 +115,20 @@ class Games:
         return await self._dao.seated(game)
 
     async def act(
-        self, actor: Actor, game: int, action: Action, expect: int | None = None, arrived_ms: int | None = None
+        self,
+        actor: Actor,
+        game: int,
+        action: Action,
+        expect: int | None = None,
+        arrived_ms: int | None = None,
+        prepare: Callable[[Stepped], None] | None = None,
     ) -> Stepped:
         """Returns once the step is stored. `expect` is the count of steps that the actor last saw.
 
         It is timed from `arrived_ms`, or else from now, so that the server's own delays cost the player nothing.
+
+        `prepare` is called on the actor's worker before the commit, so that a reply can be made ready off the event
+        loop. It must show nothing yet, and its work is good only if this then returns the very same object.
         """
         live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
         if arrived_ms is None:
@@ -134,7 +143,7 @@ class Games:
         elif not live.match and type(action) is not End:
             raise Denial(Why.SOLO_GAME)
         runner = actor.worker if size < LONG else actor.runner_for(size)
-        request = Request(action, runner, side, arrived_ms, actor.user.id, actor, expect)
+        request = Request(action, runner, side, arrived_ms, actor.user.id, actor, expect, prepare)
         lock = live.lock
         if not lock.try_acquire():
             await lock.wait()

@@ -34,7 +34,7 @@ class StepEffects:
     log: LogEntry | None = None
 
 
-class NewStep(Struct, frozen=True, gc=False):
+class NewStep(Struct, gc=False):
     game: int
     number: int
     step: str

@@ -188,16 +188,18 @@ class LineConnection(asyncio.Protocol):
     def _refuse(self, code: Code, message: str) -> None:
         self._console.refuse(self._session, Refusal(code, message))
 
-    def send_reply(self, reply: Reply) -> None:
+    def encode(self, reply: Reply) -> bytes:
         session = self._session
         if session.wants_json:
-            self._write(_json_line(output.reply_object(reply, session.style)))
-        else:
-            data = output.reply_text(reply, session.style).encode()
-            if negotiation := self._decoder.hide_typing(reply.secret):
-                # At the end of the first line, so that the last line stays clean for programs that know no telnet.
-                data = data.replace(b"\r\n", negotiation + b"\r\n", 1)
-            self._write(data)
+            return _json_line(output.reply_object(reply, session.style))
+        return output.reply_text(reply, session.style).encode()
+
+    def send_reply(self, reply: Reply) -> None:
+        data = reply.encoded or self.encode(reply)
+        if not self._session.wants_json and (negotiation := self._decoder.hide_typing(reply.secret)):
+            # At the end of the first line, so that the last line stays clean for programs that know no telnet.
+            data = data.replace(b"\r\n", negotiation + b"\r\n", 1)
+        self._write(data)
         if reply.bye:
             self._close()
 

@@ -32,7 +32,7 @@ from server.web.organiser_routes import OrganiserRoutes
 from server.web.pgn import PgnRoutes
 from server.web.teaching_routes import TeachingRoutes
 from server.web.tournament_routes import TournamentRoutes
-from server.web.websocket import WebSocketConnection
+from server.web.websocket import Sender, WebSocketConnection
 from server.wire import listen
 
 log = logging.getLogger(__name__)
@@ -88,6 +88,7 @@ class WebServer:
         self._assets = Assets()
         self._browsers = core.browsers
         self._websockets: set[WebSocketConnection] = set()
+        self._sender = Sender()
         self._stopping = False
         self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
@@ -181,13 +182,16 @@ class WebServer:
 
     async def _websocket(self, request: web.Request) -> web.StreamResponse:
         require_intent(request)
-        game = (await Fields.of(request)).number("game")
+        fields = await Fields.of(request)
+        game, with_lines = fields.number("game"), fields.text("lines") != "0"
         browser = await self._browsers.check(token_of(request))
         if self._stopping:
             raise Refusal(Code.BUSY, "the server is stopping")
         http = HttpConnection.of(request)
         self._admission.leave_http(http)  # from here on it counts as a player's connection
-        self._websockets.add(connection := WebSocketConnection(self._console, request))
+        self._websockets.add(
+            connection := WebSocketConnection(self._console, self._sender, request, with_lines=with_lines)
+        )
         try:
             return await connection.serve(browser, game)
         finally:

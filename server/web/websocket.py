@@ -1,7 +1,7 @@
 """One WebSocket: a command in each message, and replies and events as JSON, in bounded memory."""
 
 import asyncio
-import struct
+import sys
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
@@ -20,28 +20,50 @@ _BACKED_UP = 64 * 1024
 _LINGER_S = 2.0
 _COMMANDS_A_TURN = 8
 
-_FINAL_TEXT = 0x81
+_TEXT = WSMsgType.TEXT  # a member of an enum is slow to look up
+_MESSAGES = (WSMsgType.TEXT, WSMsgType.BINARY)
 
 
-def frame(message: dict[str, object]) -> bytes:
-    """aiohttp sends only from a coroutine, but an event must go out at once, or a later reply could overtake it."""
-    payload = output.json_bytes(message)
-    if (length := len(payload)) < 126:
-        return struct.pack("!BB", _FINAL_TEXT, length) + payload
-    if length < 65536:
-        return struct.pack("!BBH", _FINAL_TEXT, 126, length) + payload
-    return struct.pack("!BBQ", _FINAL_TEXT, 127, length) + payload
+class Sender:
+    """Sends the messages of all WebSockets, in order.
+
+    aiohttp sends only from a coroutine, and events come from code that cannot wait. So one task sends all that a
+    turn of the event loop has brought. It never waits for a reader: each connection bounds its own backlog.
+    """
+
+    def __init__(self) -> None:
+        self._unsent: list[tuple[web.WebSocketResponse, bytes]] = []
+        self._task: asyncio.Task[None] | None = None
+
+    def send(self, socket: web.WebSocketResponse, text: bytes) -> None:
+        if not self._unsent:
+            self._task = asyncio.create_task(self.flush())
+        self._unsent.append((socket, text))
+
+    async def flush(self) -> None:
+        unsent, self._unsent = self._unsent, []
+        for socket, text in unsent:
+            try:  # noqa: SIM105 (`suppress` would cost more than the send)
+                await socket.send_frame(text, _TEXT)
+            except ConnectionError:
+                pass
 
 
 class WebSocketConnection:
     _transport: asyncio.Transport
     _session: Session
 
-    def __init__(self, console: Console, request: web.Request) -> None:
+    def __init__(self, console: Console, sender: Sender, request: web.Request, *, with_lines: bool) -> None:
+        self._sender = sender
+        self._with_lines = with_lines
         self._console = console
         self._request = request
         self._socket = web.WebSocketResponse(
-            heartbeat=HEARTBEAT_S, compress=False, max_msg_size=LARGEST_MESSAGE, timeout=_LINGER_S
+            heartbeat=HEARTBEAT_S,
+            compress=False,
+            max_msg_size=LARGEST_MESSAGE,
+            timeout=_LINGER_S,
+            writer_limit=sys.maxsize,
         )
         self._busy = True  # with the greeting, or a command
         self._last_words: Notification | None = None
@@ -88,7 +110,7 @@ class WebSocketConnection:
             if self._transport.get_write_buffer_size() > _BACKED_UP:
                 await self._request.writer.drain()
             message = await self._socket.receive()
-            if message.type not in (WSMsgType.TEXT, WSMsgType.BINARY) or self._closing:
+            if message.type not in _MESSAGES or self._closing:
                 return
             self._busy = True
             if refusal := _unreadable(message.data):
@@ -98,15 +120,18 @@ class WebSocketConnection:
             if (answered := answered + 1) % _COMMANDS_A_TURN == 0:
                 await asyncio.sleep(0)  # commands sent ahead take turns with other connections
 
+    def encode(self, reply: Reply) -> bytes:
+        return output.json_bytes(output.reply_object(reply, self._session.style if self._with_lines else None))
+
     def send_reply(self, reply: Reply) -> None:
-        self._write(frame(output.reply_object(reply, self._session.style)))
+        self._write(reply.encoded or self.encode(reply))
         if reply.bye:
             self._close(WSCloseCode.OK)
 
     def send_notification(self, event: Notification) -> None:
-        session = self._session
-        if (data := event.encoded.get(encoding := ("websocket", session.style))) is None:
-            data = event.encoded[encoding] = frame(output.event_object(event, session.style))
+        style = self._session.style if self._with_lines else None
+        if (data := event.encoded.get(encoding := ("websocket", style))) is None:
+            data = event.encoded[encoding] = output.json_bytes(output.event_object(event, style))
         if not self._transport.is_closing():
             backed_up = self._transport.get_write_buffer_size() > _BACKED_UP
             self._event_backlog = self._event_backlog + len(data) if backed_up else 0
@@ -117,8 +142,8 @@ class WebSocketConnection:
             self._close(WSCloseCode.OK)
 
     def _write(self, data: bytes) -> None:
-        if self._socket.prepared and not (self._closing or self._socket.closed or self._transport.is_closing()):
-            self._transport.write(data)
+        if not self._closing and self._socket.prepared:
+            self._sender.send(self._socket, data)
 
     def _part(self) -> None:
         assert self._last_words
@@ -131,6 +156,7 @@ class WebSocketConnection:
             asyncio.get_running_loop().call_later(_LINGER_S, self._transport.abort)  # for a peer that reads nothing
 
     async def _close_politely(self, code: WSCloseCode) -> bool:
+        await self._sender.flush()
         return self._socket.prepared and await self._socket.close(code=code)
 
 

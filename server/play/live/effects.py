@@ -27,14 +27,12 @@ def new_step(
     effects = _achieved(live, state, answer, user_id) if state.result or answer.bests or answer.attempts else None
     if match is None or (match.info.computer and not match.clocks):
         return NewStep(live.number, live.stored_steps + 1, step, effects)
-    resumes = False
     if (kind := match.last_step) is not _MOVE:
-        effects, resumes = effects or StepEffects(), kind is StepKind.RESUME
+        effects = effects or StepEffects()
         effects.sets_aside, effects.log = kind is StepKind.ADJOURN, log
         if live.match and live.match.halted != match.halted:
             effects.paused = match.halted
-    started_ms = live.clock.start_to_store(match, resumes=resumes)
-    return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn, started_ms)
+    return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn)
 
 
 def _achieved(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:

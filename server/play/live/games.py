@@ -6,7 +6,7 @@ the database has.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from typing import cast
 from weakref import WeakValueDictionary
 
@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from infra.clock import calendar_ms
 from infra.sql import Conflict, StorageError
 from server.games.actions import Action, End, Play, Rule
-from server.games.interface import UNCOUNTED, Answer, Game
+from server.games.interface import UNCOUNTED, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
@@ -33,6 +33,7 @@ from server.play.peers import Peers
 from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change, RatingDao
+from server.store.steps import NewStep
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
@@ -49,6 +50,7 @@ class Request(Struct, gc=False):
     user_id: str = ""
     owner: object = None  # of the subscriptions that need no event, as they get the reply
     expect: int | None = None  # counted steps
+    prepare: Callable[[Stepped], None] | None = None  # as in `Games.act`
     expect_stored: int | None = None  # for what was decided by a look at the clock, which any step can change
     log: LogEntry | None = None  # stored with the step
     thought_ms: int = 0  # by the computer, whose clock does not run by itself
@@ -161,21 +163,23 @@ class LiveGames:
                     _check(live, request)
                 live.state = None
                 try:
-                    answer = await _run_rules(live, state, request)
+                    context = _context(live, request) if live.match else None
+                    stepped, step = await request.runner.run(_rule, live, state, request, context)
                 except Refusal:
                     live.state = state
                     raise
-                if answer.step is None:
-                    live.state, match = state, live.match_at(request.arrived_ms)
-                    return Stepped(live.ref, None, answer.views, match, side=request.side, bye=answer.bye)
-                match = cast(Match, state).state() if live.match else None
-                step = new_step(live, state, match, answer.step, answer, request.user_id, request.log)
+                if step is None:
+                    live.state = state
+                    return replace(stepped, match=live.match_at(request.arrived_ms), result=None)
+                if match := stepped.match:
+                    step.clock_ms = live.clock.start_to_store(match, resumes=match.last_step is _RESUME)
                 try:
                     await self._dao.append(step)
                 except Conflict:
                     continue
-                changes = await self._rating_changes(live, match) if match and match.over else None
-                return self._publish_step(live, state, match, answer.step, answer, changes, request)
+                if match and match.over and (changes := await self._rating_changes(live, match)):
+                    stepped = replace(stepped, rating_changes=changes)
+                return self._publish_step(live, state, stepped, step.step, request.owner)
             raise Denial(Why.CONTENDED, game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
@@ -184,36 +188,20 @@ class LiveGames:
                 self._hub.notify(MatchInDoubt(live))
             raise
 
-    def _publish_step(
-        self,
-        live: LiveGame,
-        state: Game,
-        match: MatchState | None,
-        step: str,
-        answer: Answer,
-        changes: Mapping[int, Change] | None,
-        request: Request,
-    ) -> Stepped:
-        counts = step[:1] != UNCOUNTED
-        live.state, live.result, live.ref = (
-            state,
-            state.result,
-            GameRef(state.kind, live.number, live.ref.step + counts),
-        )
+    def _publish_step(self, live: LiveGame, state: Game, stepped: Stepped, step: str, owner: object) -> Stepped:
+        live.state, live.result, live.ref = state, stepped.result, stepped.game
         live.stored_steps += 1
         live.size += STEP_SIZE + len(step)
         self._peers.stepped(live.number, live.stored_steps)
-        if match is None:
-            stepped = Stepped(live.ref, step, answer.views, None, state.result, bye=answer.bye)
-            self._hub.publish(live.number, stepped, request.owner)
+        if (match := stepped.match) is None:
+            self._hub.publish(live.number, stepped, owner)
             return stepped
-        live.match, live.rating_changes, live.stalled = match, changes, None
+        live.match, live.rating_changes, live.stalled = match, stepped.rating_changes, None
         live.clock.follow(match)
         self._take_note(live, step, match)
-        # A step that counts has just set the clocks. An offer leaves them running.
-        shown = match if counts and not live.clock.held else live.match_at(self._time.now_ms())
-        stepped = Stepped(live.ref, step, answer.views, shown, state.result, changes, request.side)
-        self._publish(live, stepped, request.owner)
+        if step[0] == UNCOUNTED or live.clock.held:  # any other step has just set the clocks
+            stepped = replace(stepped, match=live.match_at(self._time.now_ms()))
+        self._publish(live, stepped, owner)
         self._hub.notify(MatchChanged(live, True))
         if match.over:
             self._hub.notify(GameFinished(live.number, match.info))
@@ -330,10 +318,22 @@ def _check(live: LiveGame, request: Request) -> None:
         raise Denial(Why.GAME_OVER, game=live.number)
 
 
-def _run_rules(live: LiveGame, state: Game, request: Request) -> Awaitable[Answer]:
-    action = request.action
-    if live.match:
-        context = Context(request.side or 0, request.thought_ms or live.clock.spent_ms(request.arrived_ms))
-        return request.runner.run(cast(Match, state).apply, action, context)
-    assert type(action) is Play or type(action) is End
-    return request.runner.run(action.run, state)
+def _context(live: LiveGame, request: Request) -> Context:
+    return Context(request.side or 0, request.thought_ms or live.clock.spent_ms(request.arrived_ms))
+
+
+def _rule(live: LiveGame, state: Game, request: Request, context: Context | None) -> tuple[Stepped, NewStep | None]:
+    """On the worker: the rules, and what is then to be published and stored. It only reads `live`."""
+    action, ref, match = request.action, live.ref, None
+    if context:
+        answer, match = cast(Match, state).apply(action, context), cast(Match, state).state()
+    else:
+        answer = cast("Play | End", action).run(state)
+    if (step := answer.step) is not None and step[:1] != UNCOUNTED:
+        ref = GameRef(ref.kind, ref.number, ref.step + 1)
+    stepped = Stepped(ref, step, answer.views, match, state.result, None, request.side, answer.bye)
+    if step is None:
+        return stepped, None
+    if request.prepare:
+        request.prepare(stepped)
+    return stepped, new_step(live, state, match, step, answer, request.user_id, request.log)

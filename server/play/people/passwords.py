@@ -10,8 +10,8 @@ from typing import TypeVar
 
 import argon2
 
-from infra.cores import give_way
 from infra.fair_share import FairShare
+from infra.priority import give_way
 from server.games.text import printable
 from server.play.denials import Denial, Why
 
