@@ -21,6 +21,12 @@ export class Actions {
   #game = null;
   #asking = false;
   #arbiter = null;
+  #study;
+
+  /** `study` has `analyse()`, `compose()`, and `analysis()`, which gives null until one is asked for. */
+  constructor(study) {
+    this.#study = study;
+  }
 
   /** Only an organiser's browser fetches these. */
   async addArbiter() {
@@ -31,11 +37,22 @@ export class Actions {
   draw(game) {
     if (this.#asking && !game?.mine) $("#confirm").close(); // the game has ended under the question
     this.#game = game;
-    drawButtons($("#actions"), game ? this.#atTheBoard(game) : beginnings());
+    const analysis = this.#study.analysis();
+    const mayStudy = game && (game.over || game.solo) && game.facts.rules !== "capture";
+    const mayAnalyse = mayStudy && game.history.san.length > 0 && !analysis?.isWhole;
+    const analyse = mayAnalyse && { label: chess.analyse, press: this.#study.analyse, disabled: analysis?.isRunning };
+    drawButtons($("#actions"), game ? [...this.#atTheBoard(game), game.over && analyse] : beginnings());
     drawButtons($("#tools"), [
       game && !game.watching && { label: chess.save, press: async () => (await keeping()).openSave(this.#game) },
       { label: chess.load, press: async () => (await keeping()).openLoad() },
       game && { label: chess.pgn, press: async () => (await keeping()).downloadPgn(this.#game) },
+      mayStudy &&
+        analysis?.isWhole && {
+          label: chess.analysedPgn,
+          press: async () => (await keeping()).downloadPgn(this.#game, true),
+        },
+      !game?.over && analyse,
+      mayStudy && isOrganiser && { label: chess.compose, press: this.#study.compose },
       game &&
         !game.solo &&
         !game.facts.computer && { label: chess.share, press: async () => (await keeping()).openShare() },
@@ -61,9 +78,15 @@ export class Actions {
       return [{ label: chess.rematch, press: () => this.#rematch(), look: "primary", disabled: game.rematch }, status];
     const end = this.#afterAsking(chess.end, "end", "danger");
     const claim = rules !== "capture" && this.#afterAsking(chess.claimDraw, "draw");
-    if (game.solo) return [status, claim, end];
+    if (game.solo)
+      return [
+        { label: chess.undo, press: () => this.#takeBack("undo"), disabled: !game.history.san.length },
+        status,
+        claim,
+        end,
+      ];
     const giveUp = this.#afterAsking(...(canAbort ? [chess.abort, "abort"] : [chess.resign, "resign"]), "danger");
-    const takeBack = { press: () => this.#takeBack() };
+    const takeBack = { press: () => this.#takeBack("takeback") };
     if (computer) return [{ label: chess.takeBack, ...takeBack }, claim, giveUp, status, end];
     // While an offer is open its word would accept it, which is for the offer's own button to do.
     const draw = { ...this.#afterAsking(chess.offerDraw, "draw"), disabled: offers.draw };
@@ -97,8 +120,8 @@ export class Actions {
     return { label, press, look };
   }
 
-  #takeBack() {
-    return Promise.all([this.#act("takeback"), new Promise((resolve) => setTimeout(resolve, TAKEBACK_EVERY_MS))]);
+  #takeBack(word) {
+    return Promise.all([this.#act(word), new Promise((resolve) => setTimeout(resolve, TAKEBACK_EVERY_MS))]);
   }
 
   async #rematch() {

@@ -26,8 +26,8 @@ export async function openLoad() {
   $("#load").showModal();
 }
 
-export async function downloadPgn(game) {
-  const { pgn } = await attempt("pgn");
+export async function downloadPgn(game, withAnalysis = false) {
+  const { pgn } = await attempt(withAnalysis ? `analyse ${game.number} pgn` : "pgn");
   if (!pgn) return;
   const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
   element("a", { href, download: `adjourn-${game.number}.pgn` }).click();

@@ -12,8 +12,19 @@ import { Hand } from "./hand.js";
 import { drawNews, moveText } from "./news.js";
 import { drawOffers } from "./offers.js";
 import { PlayerBar } from "./players.js";
-import { colourOf, otherThan, piecesIn, plyOf, squaresOf, whatMoved, withPieceMoved } from "./position.js";
-import { choosePromotion, closePromotion } from "./promotion.js";
+import {
+  checkedKing,
+  colourOf,
+  isBySquares,
+  otherThan,
+  piecesIn,
+  plyOf,
+  squaresOf,
+  targetsAmong,
+  whatMoved,
+  withPieceMoved,
+} from "./position.js";
+import { closePromotion, completeMove } from "./promotion.js";
 import { Review } from "./review.js";
 import { play, warnOfLowTime } from "./sounds.js";
 import { openTalk } from "./talk.js";
@@ -21,10 +32,10 @@ import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 
 const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
 const NO_HISTORY = { san: [] };
-const BY_SQUARES = /^([a-h][1-8]){2}[qrbn]?$/;
 const TICK_MS = 100;
 
 let game = null;
+let analysis = null;
 let flipped = false;
 /** `{ squares, step, ply }`: a move for the position that the opponent's reply will lead to. */
 let premove = null;
@@ -32,15 +43,43 @@ let premove = null;
 const board = new Board($("#board"));
 const bars = [new PlayerBar($("#near")), new PlayerBar($("#far"))];
 const review = new Review(draw);
-const actions = new Actions();
+const actions = new Actions({
+  analyse,
+  analysis: () => analysis,
+  compose: async () => (await import("./composing.js")).openCompose(review, game.history),
+});
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
 
+/** The position on show, if other moves can be tried from it: `{ turn, legal }`. */
+function studied() {
+  const shown = review.position ?? (game?.over && review.last);
+  return shown?.legal ? shown : null;
+}
+
+/** The colour whose pieces can be picked up. */
+function mover() {
+  return studied()?.turn ?? (review.position ? null : game?.mine);
+}
+
 function mayPickUp(square) {
-  return Boolean(game?.mine) && !game.halted && !review.position && colourOf(board.pieces.get(square)) === game.mine;
+  return Boolean(mover()) && !game.halted && colourOf(board.pieces.get(square)) === mover();
 }
 
 function targetsOf(square) {
-  return game.legal.filter((legal) => legal.startsWith(square)).map((legal) => squaresOf(legal)[1]);
+  return targetsAmong(studied()?.legal ?? game.legal, square);
+}
+
+async function tryMove(squares) {
+  const from = studied();
+  const text = await completeMove(board, from.legal, squares, from.turn);
+  if (text && studied() === from) await review.try(text);
+  draw();
+}
+
+async function analyse() {
+  const { Analysis } = await import("./analysis.js");
+  analysis ??= new Analysis(game, review, draw);
+  await analysis.ask();
 }
 
 function letGo() {
@@ -50,17 +89,15 @@ function letGo() {
 /** A move that is not among the legal ones is sent all the same, since the server says best why it is not. */
 async function move(from, to, dragged) {
   const squares = from + to;
+  if (studied()) return tryMove(squares);
   game.refusal = "";
   const ahead = game.facts.clocks ? movesAhead() : 0;
   premove = ahead ? { squares, step: game.step + ahead, ply: plyOf(game.facts.fen) + ahead } : null;
   if (premove) return draw();
-  const { step } = game;
-  const promotions = (await game.legalMoves()).filter((legal) => legal.startsWith(squares) && legal[4]);
-  if (!promotions.length) return game.move(squares, dragged);
-  draw();
-  const letters = promotions.map((legal) => legal[4]);
-  const letter = await choosePromotion(board.cell(to), game.mine, letters);
-  if (letter && game?.step === step) game.move(squares + letter);
+  const { step, mine } = game;
+  const text = await completeMove(board, await game.legalMoves(), squares, mine);
+  if (text && game?.step === step) game.move(text, dragged && text === squares);
+  else draw();
 }
 
 /** How many moves, the user's own among them if one is on its way, come before the user can move again. */
@@ -99,10 +136,11 @@ function bottomColour() {
 }
 
 function draw() {
-  if (!game?.mine || game.halted) closePromotion();
+  if (!mover() || game.halted) closePromotion();
   if (!game?.mine || game.halted || game.refusal || (premove && !premoveStands())) premove = null;
   if (premove && premove.step === game.step && game.legal.length && !game.pending) playPremove();
-  review.draw(game?.history ?? NO_HISTORY);
+  review.draw(game?.history ?? NO_HISTORY, game?.over);
+  analysis?.draw(game, bottomColour());
   drawBoard();
   drawNews(game, review.position, actions.scoresShown);
   $("#typed").hidden = !game?.mine;
@@ -112,21 +150,19 @@ function draw() {
 function drawBoard() {
   const shown = review.position ?? game?.facts ?? NO_GAME;
   const waiting = !review.position && game?.pending?.step === game?.step ? game?.pending : null;
-  const pending = BY_SQUARES.test(waiting?.text) ? waiting.text : null;
+  const pending = isBySquares(waiting?.text) ? waiting.text : null;
   const pieces = pending ? withPieceMoved(piecesIn(shown.fen), pending) : piecesIn(shown.fen);
-  if (review.position || colourOf(pieces.get(hand.selected)) !== game?.mine) hand.selected = null;
+  if (!mover() || colourOf(pieces.get(hand.selected)) !== mover()) hand.selected = null;
   const marks = {
     last: pending ? [] : squaresOf(shown.last_move),
     pending: squaresOf(pending),
     premove: squaresOf(premove?.squares),
-    check: [...pieces.keys()].filter(
-      (square) => shown.check && !pending && pieces.get(square) === `${shown.turn} king`,
-    ),
+    check: pending ? [] : checkedKing(pieces, shown),
     selected: [hand.selected],
     target: hand.selected && !pending ? targetsOf(hand.selected) : [],
   };
   board.draw({ pieces, bottom: bottomColour(), marks, dropped: waiting?.dragged && marks.pending[1] });
-  board.root.dataset.mine = (!review.position && game?.mine) || "";
+  board.root.dataset.mine = mover() ?? "";
   board.root.classList.toggle("idle", !game);
 }
 

@@ -9,6 +9,16 @@ export const otherThan = (colour) => (colour === "white" ? "black" : "white");
 export const pieceOf = (colour, letter) => `${colour} ${NAMES[letter]}`;
 export const squaresOf = (move) => (move ? [move.slice(0, 2), move.slice(2, 4)] : []);
 
+export const isBySquares = (move) => /^([a-h][1-8]){2}[qrbn]?$/.test(move);
+export const turnIn = (fen) => (fen.split(" ")[1] === "w" ? "white" : "black");
+
+export const targetsAmong = (moves, square) =>
+  moves.filter((move) => move.startsWith(square)).map((move) => squaresOf(move)[1]);
+
+/** Its square in a list, which is empty if there is no check. */
+export const checkedKing = (pieces, { check, turn }) =>
+  [...pieces.keys()].filter((square) => check && pieces.get(square) === `${turn} king`);
+
 /** How many half-moves lie before the position. A takeback lowers it. */
 export function plyOf(fen) {
   const [, turn, , , , moveNumber] = fen.split(" ");

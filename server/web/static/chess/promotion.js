@@ -6,8 +6,16 @@ import { partsOf, pieceOf } from "./position.js";
 
 const ORDER = "qnrb";
 
+/** Resolves with the move between those squares, after asking what a pawn becomes, or with "" if the user backs out. */
+export async function completeMove(board, legal, squares, colour) {
+  const letters = legal.filter((move) => move.startsWith(squares) && move[4]).map((move) => move[4]);
+  if (!letters.length) return squares;
+  const letter = await choosePromotion(board.cell(squares.slice(2)), colour, letters);
+  return letter && squares + letter;
+}
+
 /** Resolves with one of `letters`, or with "" if the user backs out. The choices open over the pawn's new square. */
-export function choosePromotion(cell, colour, letters) {
+function choosePromotion(cell, colour, letters) {
   const dialog = $("#promotion");
   const choices = [...ORDER].filter((letter) => letters.includes(letter));
   dialog.replaceChildren(

@@ -1,13 +1,19 @@
-// The list of moves, and stepping back through it.
+// The list of moves, stepping back through it, and trying other moves from there.
 
-import { $, button, element, isShortcut } from "../common/dom.js";
+import { $, button, element, isShortcut, setText } from "../common/dom.js";
+import { link } from "../common/link.js";
 import { attempt, speak } from "../common/messages.js";
 import { words } from "../words/chess.js";
 
 export class Review {
   /** The earlier position on show, as `position` gives it, or null for the present one. */
   position = null;
+  /** The last position of a finished game, in the same form. */
+  last = null;
   #wanted = null;
+  /** The moves to try from there. They are not stored. */
+  #tried = [];
+  #moves = [];
   #asking = false;
   #san = [];
   #buttons = [];
@@ -19,36 +25,51 @@ export class Review {
     this.#changed = changed;
     new ResizeObserver(() => this.#scroll()).observe($("#moves"));
     const steps = [
-      ["#first", "Home", () => 0],
-      ["#back", "ArrowLeft", () => this.#ply - 1],
-      ["#forward", "ArrowRight", () => this.#ply + 1],
-      ["#latest", "End", () => Infinity],
+      ["#first", "Home", () => this.goTo(0)],
+      ["#back", "ArrowLeft", () => this.goTo(this.#tried.length ? this.ply : this.ply - 1, this.#tried.slice(0, -1))],
+      ["#forward", "ArrowRight", () => this.goTo(this.ply + 1)],
+      ["#latest", "End", () => this.goTo(Infinity)],
     ];
-    for (const [selector, key, ply] of steps) {
-      $(selector).addEventListener("click", () => this.goTo(ply()));
+    for (const [selector, key, step] of steps) {
+      $(selector).addEventListener("click", step);
       addEventListener("keydown", (event) => {
         if (event.key !== key || !isShortcut(event)) return;
         event.preventDefault();
-        this.goTo(ply());
+        step();
       });
     }
+    $("#variation button").addEventListener("click", () => this.goTo(this.ply));
   }
 
-  get #ply() {
+  /** Where the user is going. `shownPly` follows once the server has answered. */
+  get ply() {
     return this.#wanted ?? this.#san.length;
   }
 
+  get shownPly() {
+    return this.position?.looking_at ?? this.#san.length;
+  }
+
+  /** The game's own move is just a step forward. */
+  try(move) {
+    const isPlayed = !this.#tried.length && move === this.#moves[this.ply];
+    return isPlayed ? this.goTo(this.ply + 1) : this.goTo(this.ply, [...this.#tried, move]);
+  }
+
   /** Asks for one position at a time, so that a key held down does not pile them up. */
-  async goTo(ply) {
-    this.#wanted = ply >= this.#san.length ? null : Math.max(ply, 0);
+  async goTo(ply, tried = []) {
+    this.#wanted = ply >= this.#san.length && !tried.length ? null : Math.max(ply, 0);
+    this.#tried = tried;
     if (this.#asking) return;
     this.#asking = true;
-    while (this.#wanted !== null && this.#wanted !== this.position?.looking_at) {
-      const reply = await attempt(`position ${this.#wanted}`);
-      if (reply.error) this.#wanted = null;
-      if (this.#wanted === null) break;
-      this.position = reply;
-      speak(words.chess.lookingAt(reply.looking_at, this.#san[reply.looking_at - 1]));
+    const wantedLine = () => [this.#wanted, ...this.#tried].join(" ");
+    while (this.#wanted !== null && wantedLine() !== this.position?.line) {
+      const line = wantedLine();
+      const reply = await attempt(`${this.#tried.length ? "try" : "position"} ${line}`);
+      if (reply.error) this.#stayPut();
+      if (reply.error || this.#wanted === null) break;
+      this.position = { ...reply, line };
+      if (!reply.tried) speak(words.chess.lookingAt(reply.looking_at, this.#san[reply.looking_at - 1]));
       this.#changed();
     }
     this.#asking = false;
@@ -56,9 +77,30 @@ export class Review {
     this.#changed();
   }
 
-  draw({ san, first_fen }) {
-    if (san !== this.#san) this.#list(san, first_fen);
-    const current = this.#buttons[(this.position?.looking_at ?? san.length) - 1];
+  /** After a refusal. A move that is not legal must not cost the user their place. */
+  #stayPut() {
+    const [, ...tried] = this.position?.line.split(" ") ?? [];
+    this.#wanted = this.position?.looking_at ?? null;
+    this.#tried = tried;
+  }
+
+  async #askLast() {
+    const san = this.#san;
+    const reply = await link.ask(`position ${san.length}`);
+    if (reply.error || san !== this.#san) return;
+    this.last = reply;
+    this.#changed();
+  }
+
+  draw({ san, moves, first_fen }, isOver) {
+    if (san !== this.#san) {
+      [this.#moves, this.last] = [moves, null];
+      this.#list(san, first_fen);
+      if (isOver && first_fen) this.#askLast();
+    }
+    const current = this.#buttons[this.shownPly - 1];
+    $("#variation").hidden = !this.position?.tried;
+    setText($("#variation p"), this.position?.tried ? words.chess.trying(this.position.tried) : "");
     $("#latest").classList.toggle("behind", Boolean(this.position));
     if (current === this.#marked) return;
     this.#marked?.removeAttribute("aria-current");
@@ -78,7 +120,8 @@ export class Review {
 
   #list(san, firstFen) {
     this.#san = san;
-    if (this.#wanted !== null && this.#wanted >= san.length) this.#wanted = this.position = null; // taken back
+    const isTakenBack = this.#wanted !== null && this.#wanted >= san.length + Boolean(this.#tried.length);
+    if (isTakenBack) [this.#wanted, this.position, this.#tried] = [null, null, []];
     this.#buttons = san.map((move, index) => button(move, () => this.goTo(index + 1), { tabindex: -1 }));
     const [, turn, , , , firstNumber] = firstFen?.split(" ") ?? [];
     const cells = turn === "b" && san.length ? [element("span", {}, "…"), ...this.#buttons] : this.#buttons;

@@ -1,7 +1,7 @@
 // What calls for the user from outside the page's own game: challenges, their other games, announcements and reports.
 
 import { challengeText, endingText, words } from "../words/common.js";
-import { addressOf } from "./addresses.js";
+import { addressOf, packAddress } from "./addresses.js";
 import { link } from "./link.js";
 import { attempt, dismiss, inform, toast } from "./messages.js";
 
@@ -87,6 +87,11 @@ function showReport({ report: { game, by, text } }) {
   callTo("chess", game, shell.report(by, game, text), { key: `report ${game}`, call: shell.reportCall });
 }
 
+function showHomework({ assigned: { pack, kind } }) {
+  const open = () => location.assign(packAddress({ pack, pack_kind: kind }));
+  toast(shell.homework(pack), { call: shell.homeworkCall, actions: { [common.open]: open } });
+}
+
 const tournamentCalls = () => import("../tournaments/calls.js");
 
 export function listenForCalls() {
@@ -110,5 +115,6 @@ export function listenForCalls() {
   link.on("announcement", announce);
   link.on("missed-talk", showMissedTalk);
   link.on("report", showReport);
+  link.on("homework", showHomework);
   link.on("tournament", async (event) => (await tournamentCalls()).tellNews(event));
 }

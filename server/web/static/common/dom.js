@@ -17,6 +17,13 @@ export function element(tag, attributes = {}, ...children) {
   return made;
 }
 
+export function svg(tag, attributes = {}, ...children) {
+  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  made.append(...children);
+  return made;
+}
+
 /**
  * Gives the HTML its words. `data-text="common.cancel"` puts that entry before the element's children, and
  * `data-label`, `data-title` and `data-placeholder` set `aria-label`, `title` and `placeholder`.
@@ -76,7 +83,7 @@ export function onSubmit(form, handle) {
     shown?.replaceChildren();
     try {
       const problem = await handle(Object.fromEntries(new FormData(form)));
-      if (problem) shown?.replaceChildren(problem);
+      if (typeof problem === "string") shown?.replaceChildren(problem);
     } finally {
       busy = false;
     }

@@ -16,7 +16,10 @@ export function openDialog(id, title, ...parts) {
   return dialog;
 }
 
-/** `submit` gets the form's values. If it resolves with a problem the dialog shows that, and otherwise it closes. */
+/**
+ * `submit` gets the form's values. If it resolves with a problem the dialog shows that, with true it just stays,
+ * and otherwise it closes.
+ */
 export function openForm(id, { title, about, fields, verb, look = "primary", submit }) {
   const cancel = button(words.common.cancel, () => dialog.close());
   const form = element(

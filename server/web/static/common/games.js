@@ -103,6 +103,7 @@ function describe({ kind, title, players, side, setup, imported, event }) {
     const clock = setup.clock ?? words.terms.noClock;
     return [heading, kind !== "chess" && kind, clock, setup.rated && words.terms.rated, rules];
   }
+  if (kind === "puzzle") return [said.puzzles(setup.pack), setup.puzzle > 1 && said.fromPuzzle(setup.puzzle)];
   if (setup.pack) return [said.sokoban(setup.pack), setup.level > 1 && said.fromLevel(setup.level)];
   if (setup.cars) return [said.race(setup.cars)];
   return kind === "chess" ? [said.solo, rules] : [title, kind];

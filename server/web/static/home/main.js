@@ -8,6 +8,7 @@ import { openPage } from "../common/shell.js";
 import { openStart } from "../common/starting.js";
 import { openChallenge } from "./challenge.js";
 import { refreshMine, refreshRunning, searchOlderGames } from "./games.js";
+import { refreshHomework } from "./homework.js";
 import { refreshLobby } from "./lobby.js";
 import { refreshLadder, refreshOnline } from "./people.js";
 import { clearSearch, refreshFinished, setUpSearch } from "./search.js";
@@ -24,7 +25,7 @@ async function refresh(everything) {
   if (!link.up || (refreshing && !everything)) return;
   refreshing = true;
   const lists = [refreshMine, refreshLobby, refreshOnline, refreshRunning, refreshTournaments];
-  if (everything) lists.push(refreshFinished, refreshLadder);
+  if (everything) lists.push(refreshFinished, refreshLadder, refreshHomework);
   try {
     await Promise.all(lists.map((each) => each()));
     if (everything) await searchOlderGames();

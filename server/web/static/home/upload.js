@@ -1,7 +1,7 @@
 // Uploading a PGN file, and the report on what came of it.
 
 import { $, button, element } from "../common/dom.js";
-import { optionsOf } from "../common/forms.js";
+import { encodingChoice } from "../common/encodings.js";
 import { post } from "../common/http.js";
 import { words } from "../words/home.js";
 import { reasonOf } from "../words/refusals.js";
@@ -65,29 +65,6 @@ function counts({ imported, already_there: alreadyThere, corrected, skipped }) {
     skipped && said.skipped(skipped),
   ];
   return sentences.filter(Boolean).join(" ");
-}
-
-function encodingChoice({ guessed_encoding: guessed, guessed_sample: sample, encodings }, chosen, sendAs) {
-  const used = chosen || guessed;
-  if (!used || !encodings) return null;
-  const labelOf = (name) => words.encodings[name] ?? name;
-  const options = optionsOf(
-    encodings.map(({ name }) => [name, labelOf(name)]),
-    used,
-  );
-  const select = element("select", { "aria-label": said.encoding }, ...options);
-  const sentences = [chosen ? said.chosen(labelOf(used)) : said.guessed(labelOf(used)), sample && said.sample(sample)];
-  return element(
-    "div",
-    { class: "stack" },
-    line(sentences.filter(Boolean).join(" ")),
-    element(
-      "div",
-      { class: "entry" },
-      select,
-      button(said.reread, () => sendAs(select.value)),
-    ),
-  );
 }
 
 function remarks({ remarks = [], more_remarks: more = 0 }) {

@@ -1,6 +1,6 @@
 // What the organisers' pages share: the links between them, the group on show, and a notice for anyone else.
 
-import { groupAddress } from "../common/addresses.js";
+import { groupAddress, putInAddress } from "../common/addresses.js";
 import { groupWord } from "../common/commands.js";
 import { $, element } from "../common/dom.js";
 import { GroupChoice } from "../common/groups.js";
@@ -42,7 +42,7 @@ export class ShownGroup extends GroupChoice {
 
   choose(name) {
     this.name = name;
-    history.replaceState(history.state, "", groupAddress(location.pathname, name));
+    putInAddress("group", name);
     pointTabs();
     this.refresh();
     this.#changed();

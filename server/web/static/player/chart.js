@@ -1,6 +1,6 @@
 // A rating over time. Games are evenly spaced, since a club plays many in an hour and then none for a week.
 
-import { setText } from "../common/dom.js";
+import { setText, svg } from "../common/dom.js";
 import { dayOf } from "../words/catalogue.js";
 import { words } from "../words/player.js";
 
@@ -11,13 +11,6 @@ const DATE_WIDTH = 110;
 const DOT_SPACING = 10; // any closer, and the dots would hide the line
 
 const { player: said } = words;
-
-function shape(tag, attributes, ...children) {
-  const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
-  made.append(...children);
-  return made;
-}
 
 export class RatingChart {
   #root;
@@ -49,18 +42,18 @@ export class RatingChart {
     const x = (index) => MARGIN.left + index * spacing;
     const y = (rating) => bottom - ((rating - levels[0]) / (levels.at(-1) - levels[0])) * (bottom - MARGIN.top);
     const points = ratings.map((rating, index) => `${x(index)},${y(rating)}`).join(" ");
-    const dot = (index, r) => shape("circle", { cx: x(index + 1), cy: y(games[index].after), r });
-    const marker = shape("g", {});
-    const svg = shape(
+    const dot = (index, r) => svg("circle", { cx: x(index + 1), cy: y(games[index].after), r });
+    const marker = svg("g", {});
+    const picture = svg(
       "svg",
       { width, height },
       ...levels.flatMap((level) => [
-        shape("line", { x1: MARGIN.left, x2: right, y1: y(level), y2: y(level) }),
-        shape("text", { x: MARGIN.left - 6, y: y(level) + 4, "text-anchor": "end" }, String(level)),
+        svg("line", { x1: MARGIN.left, x2: right, y1: y(level), y2: y(level) }),
+        svg("text", { x: MARGIN.left - 6, y: y(level) + 4, "text-anchor": "end" }, String(level)),
       ]),
-      ...dateLabels(games, x, right).map(([at, day]) => shape("text", { x: at, y: height - 5 }, day)),
-      shape("polygon", { points: `${MARGIN.left},${bottom} ${points} ${right},${bottom}` }),
-      shape("polyline", { points }),
+      ...dateLabels(games, x, right).map(([at, day]) => svg("text", { x: at, y: height - 5 }, day)),
+      svg("polygon", { points: `${MARGIN.left},${bottom} ${points} ${right},${bottom}` }),
+      svg("polyline", { points }),
       ...(spacing < DOT_SPACING ? [] : games.map((_, index) => dot(index, 3))),
       marker,
     );
@@ -68,13 +61,13 @@ export class RatingChart {
       marker.replaceChildren(dot(index, 5));
       setText(this.#caption, said.point(games[index]));
     };
-    svg.onpointermove = svg.onpointerdown = ({ clientX }) => {
-      const nearest = Math.round((clientX - svg.getBoundingClientRect().left - MARGIN.left) / spacing) - 1;
+    picture.onpointermove = picture.onpointerdown = ({ clientX }) => {
+      const nearest = Math.round((clientX - picture.getBoundingClientRect().left - MARGIN.left) / spacing) - 1;
       point(Math.max(0, Math.min(games.length - 1, nearest)));
     };
     point(games.length - 1);
     this.#root.ariaLabel = said.chart(ratings[0], ratings.at(-1), games.length);
-    this.#root.replaceChildren(svg);
+    this.#root.replaceChildren(picture);
   }
 }
 

@@ -1,8 +1,10 @@
 // The Sokoban page. One line of keys is on its way at a time, and those pressed meanwhile make up the next.
 
+import { takeFromAddress } from "../common/addresses.js";
+import { quoted } from "../common/commands.js";
 import { $, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { speak } from "../common/messages.js";
+import { attempt, speak } from "../common/messages.js";
 import { nameGame, openGamePage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { reasonOf } from "../words/refusals.js";
@@ -22,6 +24,7 @@ let game = null;
 let keys = "";
 let sending = false;
 let celebration = null;
+let namedPack = takeFromAddress("pack");
 let mayResume = !new URLSearchParams(location.search).get("game");
 
 function press(key) {
@@ -78,7 +81,7 @@ function celebrate(cleared) {
 function draw() {
   clearTimeout(celebration);
   celebration = null;
-  map.draw(game?.map ?? SAMPLE, { onHole: game?.on_hole, stuck: game?.stuck });
+  map.draw(game?.map ?? SAMPLE, { onHole: game?.on_hole, stuck: game?.dead });
   $("#yard").classList.toggle("cleared", game?.result === "solved");
   $("#page").classList.toggle("idle", !game);
   $("#controls").hidden = !game || Boolean(game.result);
@@ -103,13 +106,13 @@ async function showBests() {
 
 function news() {
   if (!game) return sokoban.invitation;
-  const { cleared, isNewBest, result, inVain, wasReset, stuck } = game;
+  const { cleared, isNewBest, result, inVain, wasReset, dead } = game;
   const feats = [
     cleared && sokoban.cleared(cleared),
     isNewBest && sokoban.newBest,
     sokoban.results[result]?.(game.pack),
   ];
-  const hint = inVain || (wasReset && sokoban.wasReset) || (stuck.length ? sokoban.stuck : "");
+  const hint = inVain || (wasReset && sokoban.wasReset) || (dead.length ? sokoban.stuck : "");
   return feats.filter(Boolean).join(" ") || hint;
 }
 
@@ -120,8 +123,19 @@ function show(message) {
   showBests();
 }
 
+/** Homework's link names a pack. Resolves with its game, or with null. */
+async function openNamedPack() {
+  const pack = namedPack;
+  namedPack = null;
+  const reply = pack && (await attempt(`homework ${quoted(pack)}`));
+  if (!reply?.map || reply.error) return null;
+  nameGame("sokoban", reply.game);
+  return reply;
+}
+
 /** Another kind of game has been in front since, so the latest unfinished one comes back. */
-async function arrive(greeting) {
+async function arrive(inFront) {
+  const greeting = (await openNamedPack()) ?? inFront;
   const resumes = mayResume && !greeting;
   mayResume = false;
   if (!resumes) show(greeting);

@@ -12,7 +12,7 @@ export class MapView {
     this.#root = root;
   }
 
-  /** `stuck` holds the places of the balls that can never move again. */
+  /** `stuck` holds the places of the balls that can no longer reach a hole. */
   draw(rows, { onHole = false, stuck = [] } = {}) {
     const ground = rows.map((row) =>
       row

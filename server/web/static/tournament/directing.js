@@ -2,13 +2,13 @@
 
 import { groupWord, idWords } from "../common/commands.js";
 import { $, button, element, onClick } from "../common/dom.js";
-import { choice, field, openDialog, openForm, VERBATIM } from "../common/forms.js";
+import { openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { confirmed, toast } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
 import { openResult } from "../organising/arbiter.js";
+import { openNaming } from "../organising/naming.js";
 import { takesEntries } from "../tournaments/list.js";
-import "../words/organising.js";
 import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/tournament.js";
 import { ask } from "./following.js";
@@ -91,17 +91,11 @@ export class Director {
   }
 
   #openEnter() {
-    const groups = this.#groups.map((name) => [name, name]);
-    openForm("entering", {
+    openNaming({
       title: said.enterTitle,
-      fields: [
-        groups.length > 0 && choice(said.anyGroup, "group", [["", ""], ...groups]),
-        field(said.ids, { name: "ids", ...VERBATIM }),
-      ],
       verb: said.enterVerb,
-      submit: async ({ group, ids }) => {
-        const people = `${group ? groupWord(group) : ""} ${idWords(...(ids.match(/[^\s,]+/g) ?? []))}`;
-        if (!people.trim()) return said.nobodyNamed;
+      groups: this.#groups,
+      submit: async (people) => {
         const reply = await ask("join", people);
         if (reply.error) return reasonOf(reply);
         toast(said.entered(reply.changed));

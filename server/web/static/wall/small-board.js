@@ -1,7 +1,7 @@
 // A game between two as a small board with names and clocks, which is a link to that game.
 
 import { clockText, LOW_TIME_MS } from "../chess/clock.js";
-import { FILES, piecesIn, squaresOf } from "../chess/position.js";
+import { checkedKing, FILES, piecesIn, squaresOf } from "../chess/position.js";
 import { addressOf } from "../common/addresses.js";
 import { element, setText } from "../common/dom.js";
 import { resultText } from "../words/catalogue.js";
@@ -51,12 +51,11 @@ export class SmallBoard {
   }
 
   #drawPosition({ fen, last_move: lastMove, check, turn }) {
-    const pieces = [...piecesIn(fen)];
-    const checked = pieces.filter(([, piece]) => check && piece === `${turn} king`);
+    const pieces = piecesIn(fen);
     this.#squares.replaceChildren(
       ...squaresOf(lastMove).map((square) => placed(square, "last")),
-      ...checked.map(([square]) => placed(square, "check")),
-      ...pieces.map(([square, piece]) => placed(square, `piece ${piece}`)),
+      ...checkedKing(pieces, { check, turn }).map((square) => placed(square, "check")),
+      ...[...pieces].map(([square, piece]) => placed(square, `piece ${piece}`)),
     );
   }
 }

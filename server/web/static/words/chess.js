@@ -49,7 +49,14 @@ export const words = define({
     empty: "empty",
     piece: ({ colour, kind }) => `${colour} ${kind}`,
     kinds: { queen: "queen", rook: "rook", bishop: "bishop", knight: "knight" },
-    marks: { target: "legal move", check: "in check", last: "last move", pending: "pending", premove: "premove" },
+    marks: {
+      target: "legal move",
+      check: "in check",
+      last: "last move",
+      pending: "pending",
+      premove: "premove",
+      hint: "hint",
+    },
     promote: "Promote the pawn to",
     moved: ({ piece, from, to, captures, becomes }) =>
       `${pieceName(piece)} ${captures ? `on ${from} captures on` : `moves from ${from} to`} ${to}` +
@@ -57,6 +64,9 @@ export const words = define({
     castled: (colour, kingside) => `${COLOURS[colour]} castles ${kingside ? "kingside" : "queenside"}.`,
     takenBack: "A move is taken back.",
     lookingAt: (ply, san) => (ply ? `After half-move ${ply}, ${san}.` : "The first position."),
+
+    trying: (moves) => `Trying ${moves.join(" ")}`,
+    backToGame: "Back to the game",
 
     panel: "The game",
     moves: "Moves",
@@ -84,6 +94,9 @@ export const words = define({
     standings: "Standings",
     askTakeback: "Takeback",
     takeBack: "Take back",
+    undo: "Undo",
+    analyse: "Analyse",
+    compose: "Make a puzzle…",
     adjourn: "Adjourn",
     /** What cannot be undone: its button, the question, the button that answers yes, and what follows. */
     resign: { label: "Resign", question: "Resign this game?", verb: "Resign" },
@@ -132,6 +145,7 @@ export const words = define({
     nothingToLoad: "You have no unfinished game of chess.",
     allGames: "All my games",
     pgn: "PGN",
+    analysedPgn: "PGN with analysis",
     share: "Share",
     shareTitle: "Share this game",
     shareAbout: "Whoever opens this address can watch",

@@ -3,6 +3,14 @@
 import { define } from "./catalogue.js";
 
 export const words = define({
+  upload: {
+    guessed: (encoding) => `This file is not Unicode, so it was read as ${encoding}.`,
+    chosen: (encoding) => `It was read as ${encoding}.`,
+    sample: (text) => `If “${text}” looks wrong, choose the file's own encoding.`,
+    encoding: "Encoding",
+    reread: "Read it again",
+  },
+
   encodings: {
     cp1252: "Western European (Windows-1252)",
     cp1250: "Central European (Windows-1250)",

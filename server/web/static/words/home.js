@@ -1,6 +1,5 @@
 // What the home page says.
 
-import "./encodings.js";
 import { counted, define } from "./catalogue.js";
 
 const games = (count) => counted(count, "game");
@@ -13,6 +12,8 @@ export const words = define({
     challengeHint: "Here or on telnet",
     computerHint: "Levels 1 to 8",
     soloHint: "A board of your own",
+    puzzles: "Solve puzzles",
+    puzzlesHint: "Mates and tactics",
     orSeek: "Or seek a game against anyone",
     paces: { bullet: "Bullet", blitz: "Blitz", rapid: "Rapid", classical: "Classical" },
     seek: (time, pace) => `Seek ${time}, ${pace}`,
@@ -28,6 +29,10 @@ export const words = define({
     send: "Send challenge",
 
     turn: (name, others) => `Your turn against ${name}${others ? `, and in ${counted(others, "other game")}` : ""}`,
+    homework: "Homework",
+    solvedOf: ({ solved, total }) => `${solved} of ${total} solved`,
+    goOn: "Go on",
+    done: "Done",
     mine: "My games",
     noneUnderWay: "No game is under way. Whatever you begin waits for you here.",
     running: "Games to watch",
@@ -87,11 +92,6 @@ export const words = define({
     cutOff: "The connection was lost, so only some of the games may have been stored. They are listed below.",
     safeToRepeat: "Sending the file again stores only what is missing.",
     again: "Send it again",
-    guessed: (encoding) => `This file is not Unicode, so it was read as ${encoding}.`,
-    chosen: (encoding) => `It was read as ${encoding}.`,
-    sample: (text) => `If “${text}” looks wrong, choose the file's own encoding.`,
-    encoding: "Encoding",
-    reread: "Read it again",
     remarks: (count) => counted(count, "remark"),
     remark: ({ line, game, skipped, found }, what) =>
       `Line ${line}${game ? `, game ${game}` : ""}${skipped ? ", skipped" : ""}: ${what}${found ? ` (“${found}”)` : ""}.`,

@@ -8,8 +8,15 @@ const named = (people) =>
 export const words = define({
   organising: {
     label: "Organising",
-    pages: { room: "Room", wall: "Wall", class: "Add a class" },
+    pages: { room: "Room", wall: "Wall", homework: "Homework", class: "Add a class" },
     barred: "This page is for organisers. Whoever runs the server can make you one.",
+  },
+
+  naming: {
+    group: "A group",
+    noGroup: "None",
+    ids: "Ids, with spaces or commas between them",
+    nobody: "Choose a group, or type an id.",
   },
 
   person: {

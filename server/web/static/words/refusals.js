@@ -76,6 +76,7 @@ export const words = define({
     paused: "An organiser has paused the game.",
     "tournament-game": "A tournament game cannot be aborted, taken back or adjourned.",
     "tournament-rematch": "A tournament game has no rematch.",
+    "still-being-played": "A game against someone can be studied once it is over.",
     "self-challenge": "You cannot challenge yourself.",
     "no-such-id": ({ name }) => `Nobody has the id “${name}”.`,
     "rated-is-standard": "Only a standard game from the usual position can be rated.",
@@ -96,6 +97,7 @@ export const words = define({
     "too-many-blocks": ({ most }) => `You have blocked ${most} ids, which is the most. Unblock one first.`,
     blocked: ({ name }) => `${name} takes no challenge from you.`,
     "organisers-only": "Only an organiser may do that.",
+    "no-such-pack": "That pack is not on this server.",
     "no-such-group": ({ name }) => `There is no group “${name}” that you can see.`,
 
     "unreadable-fen": "That position cannot be read. Give it as FEN, with its eight ranks and the side to move.",

@@ -14,6 +14,11 @@ function whichGames(entry) {
   return `the games of ${entry.detail.replace(/^group:/, "") || who(entry)}`;
 }
 
+function homeworkOf(entry, relation) {
+  const [pack, group] = entry.detail.split(", group:");
+  return `${pack} ${relation} ${group ?? who(entry)}`;
+}
+
 export const words = define({
   room: {
     pairAll: "Pair all…",
@@ -117,6 +122,10 @@ export const words = define({
     suspend: (entry) => `suspended ${who(entry)}${lasting(entry.detail)}`,
     unsuspend: (entry) => `let ${who(entry)} in again`,
     "close-reports": ({ game }) => `closed the reports of game ${game}`,
+    "pack-add": ({ detail }) => `stored the pack ${detail}`,
+    "pack-remove": ({ detail }) => `removed the pack ${detail}`,
+    assign: (entry) => `set ${homeworkOf(entry, "as homework for")}`,
+    unassign: (entry) => `took ${homeworkOf(entry, "off the homework of")}`,
     tournament: (entry) => {
       const [verb, number] = entry.detail.split(" ");
       const which = `tournament ${number}`;

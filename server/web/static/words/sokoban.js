@@ -26,7 +26,7 @@ export const words = define({
       U: "Nothing to redo.",
     },
     wasReset: "Back at the start. Redo walks the same way again.",
-    stuck: "A ball is in a corner for good. Undo, or reset.",
+    stuck: "A ball can no longer reach any hole. Undo, or reset.",
     cleared: (cleared) => `You cleared ${cleared.stage} in ${score(cleared)}.`,
     newBest: "That is a new best!",
     results: {
@@ -50,7 +50,6 @@ export const words = define({
   },
 
   refusals: {
-    "no-such-pack": "That pack is no longer on this server.",
     "level-broken": ({ pack, level }) => `Level ${level} of ${pack} has a faulty map, and cannot be played.`,
   },
 });

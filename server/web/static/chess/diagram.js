@@ -1,0 +1,11 @@
+// A position that is only to be looked at, from the side that is to move. A page that uses it imports board.css.
+
+import { element } from "../common/dom.js";
+import { Board } from "./board.js";
+import { piecesIn, squaresOf, turnIn } from "./position.js";
+
+export function diagram(fen, move) {
+  const board = new Board(element("div", { class: "board", "data-mine": "", inert: "" }));
+  board.draw({ pieces: piecesIn(fen), bottom: turnIn(fen), marks: { last: squaresOf(move) } });
+  return element("div", { class: "diagram", role: "img", "aria-label": fen }, board.root);
+}

@@ -1,0 +1,24 @@
+// The dialog that names people, by a group or by their ids.
+
+import { groupWord, idWords } from "../common/commands.js";
+import { choice, field, openForm, VERBATIM } from "../common/forms.js";
+import { words } from "../words/organising.js";
+
+const { naming: said } = words;
+
+/** `submit` gets them as words of a command, and may resolve with a problem. */
+export function openNaming({ title, verb, groups, chosen = "", submit }) {
+  const options = [["", said.noGroup], ...groups.map((name) => [name, name])];
+  openForm("naming", {
+    title,
+    verb,
+    fields: [
+      groups.length > 0 && choice(said.group, "group", options, chosen),
+      field(said.ids, { name: "ids", ...VERBATIM }),
+    ],
+    submit({ group, ids }) {
+      const people = `${group ? groupWord(group) : ""} ${idWords(...(ids.match(/[^\s,]+/g) ?? []))}`.trim();
+      return people ? submit(people) : said.nobody;
+    },
+  });
+}

@@ -1,0 +1,113 @@
+"""Homework from the teacher's file to the teacher's grid, and a look back at a game."""
+
+import pytest
+from playwright.async_api import expect
+
+from tests.club.table import as_json, play, sit_down
+from tests.programs import require
+from tests.support.programs import organiser
+from tests.web.pages.tab import UPRIGHT
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+PACK = '<i>Week</i> "1"'
+PUZZLES = b"""PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes
+a,6k1/1p3ppp/8/8/8/8/8/R3K3 b - - 0 1,b7b6 a1a8,600,,,,mate
+b,6k1/1p3ppp/8/8/8/8/8/R3K3 b - - 0 1,b7b5 a1a8,600,,,,fork
+c,2r3k1/1p3ppp/8/8/8/8/3R4/3RK3 b - - 0 1,b7b6 d2d8 c8d8 d1d8,700,,,,mate
+d,6k1/1p3ppp/8/8/8/8/8/R3K3 b - - 0 1,b7b6 a1h8,600,,,,mate
+e,r3k3/8/8/8/8/8/1P3PPP/6K1 w - - 0 1,b2b3 a8a1,600,,,,mate
+"""
+
+
+async def upload(teacher, data, name, themes=""):
+    await teacher.press("Add a pack…")
+    await teacher["[name=file]"].set_input_files({"name": "file.txt", "mimeType": "text/plain", "buffer": data})
+    await teacher["#uploading [name=name]"].fill(name)
+    await teacher["[name=theme]"].fill(themes)
+    await teacher.press("Add")
+
+
+async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise, browse, site):
+    ann = await browse("/", "ann", viewport=UPRIGHT, reduced_motion="reduce")
+    await site.login("bob")
+    await (await organiser(site)).do("group 4b add ann bob")
+    teacher = await organise("/homework?group=4b")
+    await upload(teacher, PUZZLES, PACK, "mate")
+    await teacher.says("#report", f"{PACK} has 3 puzzles")
+    await teacher.says("#report li", "Line 5")
+    await teacher.press("Assign to 4b")
+
+    await ann.says("#homework", "0 of 3 solved")
+    await ann["#homework .button"].click()
+    await ann.says("#goal", "White mates in 1")
+    await ann.sees("#board", "#goal", "#state", "#actions button")
+    await ann.click_move("a1a8")
+    await ann.says("#goal", "White mates in 2")
+    await ann.click_move("d2d7")
+    await ann.says("#state", "That is not it")
+    await ann.shows("d2", "white rook")
+    await ann.press("Hint")
+    await ann.shows("d2", "white rook, hint")
+    await ann.click_move("d2d8")
+    await ann.shows("d8", "black rook")
+    await ann.page.reload()
+    await ann.shows("d8", "black rook")
+    await ann.click_move("d1d8")
+    await ann.says("#goal", "Black mates in 1")
+    await ann.press("Show the solution")
+    await ann.press("Skip", "#confirm")
+    await ann.shows("a1", "black rook")
+    await ann.press("Finish")
+    await ann.says("#state", "You solved 2, and skipped 1")
+
+    await expect(teacher["#grid tbody tr"]).to_have_text(["ann21✓○»", "bob00"])
+    await teacher.press("ann, exercise 2: solved after tries or a hint")
+    await expect(teacher["#tries li"]).to_have_text(["Wrong: Rd7", "Asked for a hint", "Solved: Rxd8#"])
+    await teacher.press("Close", "#tries")
+    async with teacher.page.expect_download() as download:
+        await teacher["#file"].click()
+    assert "ann,,2,1,3,solved,solved after tries or a hint,skipped" in (await (await download.value).path()).read_text()
+
+    await upload(teacher, b"#######\n#     #\n#  $ .#\n#  @  #\n#######\n", "Yard")
+    await teacher.says("#pack", "Yard")
+    await teacher.press("Assign to 4b")
+    await ann.press("Open", "#toasts")
+    await ann.says("#whereabouts", "Level 1 of 1 in Yard")
+    await ann.keys("w")  # against a wall, but in no corner
+    await ann.says("#news", "can no longer reach any hole")
+    await expect(ann[".ball.stuck"]).to_have_count(1)
+
+
+async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle(organise, site):
+    require("stockfish")
+    ann, bob = await sit_down(site)
+    await play(ann, bob, "e4 e5 Bc4 Nc6 Qh5 Nf6 Qxf7#")
+    tab = await organise("/chess?game=1")
+    await tab.press("Analyse")
+    await tab.press("Black's next blunder, of 1")
+    await expect(tab["#moves [aria-current][data-judgement=blunder]"]).to_have_text("Nf6")
+    await tab.says(".verdict", "Blunder: White mates in 1")
+    better = await tab[".arrow path"].get_attribute("data-move")
+    await tab[".verdict button"].click()
+    await tab.shows(better[2:], r"black \w+, last move")
+    await tab.play("d2d3")
+    await tab.says("#variation", " d3")
+    await tab.keys("ArrowLeft")
+    await tab.shows("d2", "white pawn")
+    await tab.press("Back to the game")
+    await tab.play("g8f6")
+    await expect(tab["#variation"]).to_be_hidden()
+    assert len((await as_json(ann, "history"))["san"]) == 7
+
+    await tab.press("Make a puzzle…")
+    await tab["#composing [name=pack]"].fill("Our games")
+    await tab.press("Add to the pack")
+    await tab.says("#toasts", "It is puzzle 1 of Our games")
+    assert (await as_json(bob, 'start puzzle "Our games"'))["mate_in"] == 1
+
+    await tab.page.goto("/chess?game=0")
+    await tab.press("Start")
+    await tab.play("e2e4", "e7e5")
+    await tab["#actions"].get_by_role("button", name="Undo").dblclick()
+    await expect(tab["#moves button"]).to_have_text(["e4"])
