@@ -60,6 +60,10 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
     await ann.shows("a1", "black rook")
     await ann.press("Finish")
     await ann.says("#state", "You solved 2, and skipped 1")
+    await ann["#choice select"].select_option("Starter")
+    await ann.page.get_by_label("Puzzle number").fill("7")
+    await ann.press("Open", "#choice")
+    await ann.says("#whereabouts", "Puzzle 7 of")
 
     await expect(teacher["#grid tbody tr"]).to_have_text(["ann21✓○»", "bob00"])
     await teacher.press("ann, exercise 2: solved after tries or a hint")

@@ -35,8 +35,8 @@ class Link {
 
   connect() {
     this.#hangUp();
-    const query = this.game === null ? "" : `?game=${encodeURIComponent(this.game)}`;
-    this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws${query}`);
+    const query = new URLSearchParams(this.game === null ? { lines: 0 } : { lines: 0, game: this.game });
+    this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
     this.#heardAt = performance.now();

@@ -24,7 +24,7 @@ export const words = define({
           : `${roundOf(round, rounds)} waits for ${counted(running, "game")}.`,
       organiser: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins when an organiser says so.`,
       players: () => "The server has restarted. It goes on when the players are back, or two minutes after the first.",
-      time: () => "Whoever is online and free is paired, for another",
+      time: () => "The arena ends in",
       break: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins in`,
     },
     over: ({ ending }) => ENDINGS[ending] ?? ENDINGS["played-out"],
