@@ -108,7 +108,7 @@ MESSAGES = {
     Why.TOURNAMENT_NOT_STARTED: "it has not begun; `tournament start {tournament}` begins it",
     Why.TOURNAMENT_STARTED: "that tournament has begun already",
     Why.TOURNAMENT_OVER: "tournament {tournament} pairs no more games",
-    Why.TOURNAMENT_BUSY: "that tournament keeps changing on another server; try again",
+    Why.TOURNAMENT_BUSY: "that tournament is busy pairing a round; try again in a moment",
     Why.TOURNAMENT_REMATCH: "a tournament game has no rematch",
     Why.TOO_FEW_ENTRANTS: "a tournament needs two players",
     Why.FIELD_CLOSED: "nobody can join a round robin once it has begun",

@@ -17,12 +17,13 @@ import asyncio
 import contextlib
 import logging
 import time
+from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
 from infra.locks import FairLock
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.play.denials import Denial
+from server.play.denials import Denial, Why
 from server.play.events import GameFinished, PairingFailed
 from server.play.hub import Hub
 from server.play.live.clock import HOLD_MS
@@ -45,6 +46,7 @@ from server.store.tournaments import Change, TournamentDao
 log = logging.getLogger(__name__)
 
 LOOK_EVERY_S = 1.0
+_PATIENCE_S = 5.0  # of a command, while a round is being paired
 _LONGEST_RETRY_S = 30.0
 _TOLD_A_TURN = 20
 
@@ -110,15 +112,23 @@ class Directors:
             self._desks[number] = _Desk(number, seen=seen)
             self._tasks.start(self._direct(self._desks[number]))
 
-    def turn(self, number: int) -> contextlib.AbstractAsyncContextManager[None]:
-        """Change a tournament within this, or a large round could be paired in vain again and again."""
-        return desk.lock if (desk := self._desks.get(number)) else contextlib.nullcontext()
+    @contextlib.asynccontextmanager
+    async def turn(self, number: int) -> AsyncIterator[None]:
+        """Change who plays within this, or a large round could be paired in vain again and again."""
+        async with contextlib.AsyncExitStack() as stack:
+            if desk := self._desks.get(number):
+                try:
+                    async with asyncio.timeout(_PATIENCE_S):
+                        await stack.enter_async_context(desk.lock)
+                except TimeoutError:
+                    raise Denial(Why.TOURNAMENT_BUSY) from None
+            yield
 
     async def do_what_is_due(self, number: int) -> None:
-        """Now. What fails is left to the director."""
-        if desk := self._desks.get(number):
+        """Now. What fails or takes long is left to the director."""
+        if (desk := self._desks.get(number)) and (advancing := self._tasks.start(self._advance(desk))):
             desk.retries_at = 0
-            await self._advance(desk)
+            await asyncio.wait([advancing], timeout=_PATIENCE_S)
             desk.woken.set()
 
     def failure(self, number: int) -> str | None:

@@ -15,7 +15,7 @@ from gacrux.rating import ComputeTournamentPerformanceRating
 
 from infra.priority import lower_priority
 
-_HUNG_AFTER_S = 300.0
+_HUNG_AFTER_S = 1800.0  # an early round of hundreds of players can take minutes on a slow machine
 
 
 class GacruxFailed(Exception):

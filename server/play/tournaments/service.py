@@ -151,7 +151,7 @@ class Tournaments:
                 raise Denial(Why.ARENA_HAS_NO_ROUNDS)
             if tournament.unfinished:
                 raise Denial(Why.ROUND_RUNNING, round=header.round)
-            return None if header.state is State.FINISHED else Change(header._replace(is_asked=True))
+            return None if header.state is State.FINISHED or header.is_asked else Change(header._replace(is_asked=True))
 
         return await self._run(actor, number, "next", decide)
 
@@ -181,7 +181,8 @@ class Tournaments:
             log = [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=f"{verb} {number}") for each in others]
             return Change(tournament.header, changed, log=log) if changed else None
 
-        done = await self._change(number, change)
+        async with self._directors.turn(number):
+            done = await self._change(number, change)
         return [*done.entrants] if done else []
 
     async def _run(
@@ -203,7 +204,7 @@ class Tournaments:
     async def _change(
         self, number: int, decide: Callable[[Tournament], Awaitable[Change | None]], log: Sequence[LogEntry] = ()
     ) -> Change | None:
-        async with self._changing[number], self._directors.turn(number):
+        async with self._changing[number]:
             for _ in range(_ATTEMPTS):
                 change = await decide(await self._records.tournament(number))
                 if change is None or await self._dao.change(change._replace(log=[*change.log, *log])):
