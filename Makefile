@@ -1,41 +1,50 @@
 PYTHON ?= python3
 # The tests mostly wait, for sockets, databases and browsers.
 TEST_PROCESSES ?= 4
-BIN := .venv/bin
+VENV ?= .venv
+BIN := $(VENV)/bin
 BIOME_VERSION := 2.6.11
 BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 
-.PHONY: run test lint bench
+.PHONY: run run-parallel test lint bench
 
-run: .venv/.run
+run: $(VENV)/.run
 	@exec $(BIN)/adjourn serve $(ARGS)
 
-test: .venv/.dev
+# On free-threaded Python, from conda-forge, in an environment of its own.
+run-parallel: .venv-parallel/python
+	@exec $(MAKE) --no-print-directory run PYTHON=$</bin/python VENV=.venv-parallel/venv
+
+test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
 	$(BIN)/pytest -n $(TEST_PROCESSES) $(ARGS)
 
-lint: .venv/.dev $(BIOME)
+lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd server/web && ../../$(BIOME) ci --error-on-warnings static
 
-bench: .venv/.dev
+bench: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
 	$(BIN)/python -m bench $(ARGS)
 
+.venv-parallel/python:
+	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --override-channels --channel conda-forge \
+		'python-freethreading=3.14.*' pip
+
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Adjourn needs Python 3.11 or later: make PYTHON=python3.11")'
-	$(PYTHON) -m venv .venv
+	$(PYTHON) -m venv $(VENV)
 
-.venv/.run: pyproject.toml | $(BIN)/pip
+$(VENV)/.run: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 
-.venv/.dev: pyproject.toml | $(BIN)/pip
+$(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
-	@touch $@ .venv/.run
+	@touch $@ $(VENV)/.run
 
 # The linter and formatter for the pages. Nothing else needs Node.js.
 $(BIOME): | $(BIN)/pip

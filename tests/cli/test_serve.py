@@ -2,7 +2,9 @@ import asyncio
 import contextlib
 import itertools
 import socket
+import subprocess
 import sys
+import sysconfig
 
 from bench.processes import ADJOURN, DB_PASSWORD, Daemon, free_port
 from server.cli import network
@@ -92,3 +94,17 @@ def test_a_server_for_everyone_prints_ways_in_from_other_machines(capsys):
     printed, name = capsys.readouterr().out, socket.gethostname()
     assert f"telnet {name} 7064 from other machines" in printed
     assert f"http://{name}:8064/ from other machines" in printed
+
+
+def test_it_says_which_python_it_is_on_and_nothing_that_it_imports_brings_the_gil_back(start_process):
+    is_free_threaded = bool(sysconfig.get_config_var("Py_GIL_DISABLED"))
+    assert ("free-threaded" in start_process().output()) == is_free_threaded
+    everything = """if True:
+        import importlib, pkgutil, chardet, uvloop, server
+        from infra.gil import gil_is_on
+        for module in pkgutil.walk_packages(server.__path__, "server."):
+            importlib.import_module(module.name)
+        chardet.detect("Zoë".encode("cp1252"))
+        print(gil_is_on())"""
+    said = subprocess.run([sys.executable, "-c", everything], capture_output=True, text=True, check=True).stdout
+    assert said.strip() == str(not is_free_threaded)
