@@ -3,17 +3,21 @@ PYTHON ?= python3
 TEST_PROCESSES ?= 4
 VENV ?= .venv
 BIN := $(VENV)/bin
+PARALLEL := .venv-parallel
 BIOME_VERSION := 2.6.11
 BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
 
-.PHONY: run run-parallel test lint bench
+.PHONY: run run-parallel parallel test lint bench
 
 run: $(VENV)/.run
 	@exec $(BIN)/adjourn serve $(ARGS)
 
 # On free-threaded Python, from conda-forge, in an environment of its own.
-run-parallel: .venv-parallel/python
-	@exec $(MAKE) --no-print-directory run PYTHON=$</bin/python VENV=.venv-parallel/venv
+run-parallel: parallel
+	@exec $(PARALLEL)/venv/bin/adjourn serve $(ARGS)
+
+parallel: $(PARALLEL)/python
+	@$(MAKE) --silent $(PARALLEL)/venv/.run PYTHON=$</bin/python VENV=$(PARALLEL)/venv
 
 test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
@@ -26,11 +30,11 @@ lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/lint-imports
 	cd server/web && ../../$(BIOME) ci --error-on-warnings static
 
-bench: $(VENV)/.dev
+bench: $(VENV)/.dev $(if $(shell command -v micromamba),parallel)
 	@$(BIN)/python -m tests.programs
 	$(BIN)/python -m bench $(ARGS)
 
-.venv-parallel/python:
+$(PARALLEL)/python:
 	micromamba create --yes --quiet --prefix "$(CURDIR)/$@" --override-channels --channel conda-forge \
 		'python-freethreading=3.14.*' pip
 

@@ -6,7 +6,7 @@ from html import escape
 from pathlib import Path
 from typing import NamedTuple
 
-_WIDTH, _MARGIN, _BARS_FROM, _BARS_WIDTH, _ROW = 760, 16, 230, 450, 22
+_WIDTH, _MARGIN, _BARS_FROM, _BARS_WIDTH, _ROW = 840, 16, 310, 450, 22
 
 # It paints its own ground, since the page around it need not follow the system's theme.
 _STYLE = """

@@ -1,6 +1,7 @@
 """Who takes part in `moves`, and how each is started and spoken to."""
 
 import contextlib
+import itertools
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -11,9 +12,13 @@ from bench import limit, peers
 from bench.games import Ply
 from bench.load import Player
 from bench.peers.players import BoardgamePlayer, ColyseusPlayer
-from bench.processes import Daemon, MariaDB, free_port
+from bench.processes import ROOT, Daemon, MariaDB, free_port
 from bench.sockets import AdjournSocketPlayer
 from bench.stores import Store
+
+_OURS = Path(sys.executable).parent
+_FREE = ROOT / ".venv-parallel" / "venv" / "bin"  # `make bench` sets it up where there is micromamba
+_EARLIER = ROOT / ".venv-earlier" / "bin"  # for whoever installs an earlier commit there, to compare with
 
 
 @dataclass(frozen=True)
@@ -34,20 +39,21 @@ class Arena(contextlib.ExitStack):
     def __init__(self, folder: Path) -> None:
         super().__init__()
         self._folder = folder
+        self._numbers = itertools.count(1)
 
     @cached_property
     def mariadb(self) -> MariaDB:
         return self.enter_context(MariaDB(self._folder))
 
-    def adjourn(self, mariadb: MariaDB | None, *, web: bool) -> Running:
-        store = Store(self._folder, "web" if web else "line", mariadb)
-        server = self.enter_context(store.serve())
+    def adjourn(self, mariadb: MariaDB | None, programs: Path, *, web: bool) -> Running:
+        store = Store(self._folder, f"games{next(self._numbers)}", mariadb)
+        server = self.enter_context(store.serve(program=str(programs / "adjourn")))
         if web:
             return Running(server, server.http_port, AdjournSocketPlayer, store)
         return Running(server, server.port, Player, store)
 
-    def bare(self, rules: str, player: type[Player] = Player) -> Running:
-        server = self._python("bench.limit", rules)
+    def bare(self, rules: str, player: type[Player] = Player, programs: Path = _OURS) -> Running:
+        server = self._python("bench.limit", rules, programs=programs)
         return Running(server, server.port, player)
 
     def literal(self) -> Running:
@@ -64,9 +70,9 @@ class Arena(contextlib.ExitStack):
         server = self.enter_context(peers.start(script, self._folder))
         return Running(server, server.port, player)
 
-    def _python(self, module: str, *arguments: str) -> Daemon:
+    def _python(self, module: str, *arguments: str, programs: Path = _OURS) -> Daemon:
         port = free_port()
-        command = [sys.executable, "-m", module, str(port), *arguments]
+        command = [str(programs / "python"), "-m", module, str(port), *arguments]
         return self.enter_context(Daemon(command, port, self._folder / f"bare-{port}.log", limit.READY))
 
 
@@ -81,19 +87,33 @@ class Contestant:
     start: Callable[[Arena], Running]
     durable: bool = False
     on_node: bool = False
-    target: float | None = None  # Adjourn's rate over lines at 200 connections, as a multiple of this one's
+    installed_in: Path | None = None  # the programs of another environment, without which it is left out
+
+
+def _adjourn(store: str, way: str, variant: str = "", programs: Path | None = None) -> Contestant:
+    def start(arena: Arena) -> Running:
+        return arena.adjourn(arena.mariadb if store == "MariaDB" else None, programs or _OURS, web=way == "WebSocket")
+
+    return Contestant(f"Adjourn{variant}, {store}, {way}", start, durable=True, installed_in=programs)
 
 
 CONTESTANTS = {
-    "sqlite": Contestant("Adjourn, SQLite, lines", lambda a: a.adjourn(None, web=False), durable=True),
-    "mariadb": Contestant("Adjourn, MariaDB, lines", lambda a: a.adjourn(a.mariadb, web=False), durable=True),
-    "sqlite-ws": Contestant("Adjourn, SQLite, WebSocket", lambda a: a.adjourn(None, web=True), durable=True),
-    "mariadb-ws": Contestant("Adjourn, MariaDB, WebSocket", lambda a: a.adjourn(a.mariadb, web=True), durable=True),
+    "sqlite": _adjourn("SQLite", "lines"),
+    "mariadb": _adjourn("MariaDB", "lines"),
+    "sqlite-ws": _adjourn("SQLite", "WebSocket"),
+    "mariadb-ws": _adjourn("MariaDB", "WebSocket"),
+    "sqlite-free": _adjourn("SQLite", "lines", " without the GIL", _FREE),
+    "mariadb-free": _adjourn("MariaDB", "lines", " without the GIL", _FREE),
+    "sqlite-ws-free": _adjourn("SQLite", "WebSocket", " without the GIL", _FREE),
+    "mariadb-ws-free": _adjourn("MariaDB", "WebSocket", " without the GIL", _FREE),
+    "sqlite-earlier": _adjourn("SQLite", "lines", " as it was", _EARLIER),
+    "mariadb-earlier": _adjourn("MariaDB", "lines", " as it was", _EARLIER),
     "skeleton": Contestant("the skeleton, SQLite", Arena.skeleton, durable=True),
-    "limit": Contestant("the limit", lambda a: a.bare("lean"), target=0.7),
-    "plain": Contestant("plain python-chess", lambda a: a.bare("plain"), target=1.2),
-    "literal": Contestant("the literal design", Arena.literal, durable=True, target=5),
-    "boardgame": Contestant("boardgame.io", lambda a: a.peer("boardgame.js", BoardgamePlayer), on_node=True, target=6),
-    "colyseus": Contestant("Colyseus", lambda a: a.peer("colyseus.js", ColyseusPlayer), on_node=True, target=3),
+    "limit": Contestant("the limit", lambda a: a.bare("lean")),
+    "limit-free": Contestant("the limit without the GIL", lambda a: a.bare("lean", programs=_FREE), installed_in=_FREE),
+    "plain": Contestant("plain python-chess", lambda a: a.bare("plain")),
+    "literal": Contestant("the literal design", Arena.literal, durable=True),
+    "boardgame": Contestant("boardgame.io", lambda a: a.peer("boardgame.js", BoardgamePlayer), on_node=True),
+    "colyseus": Contestant("Colyseus", lambda a: a.peer("colyseus.js", ColyseusPlayer), on_node=True),
     "echo": Contestant("echo", lambda a: a.bare("echo", _EchoPlayer)),
 }

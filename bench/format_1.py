@@ -1,4 +1,11 @@
-"""The database in format 1 that the tests and the crash rig upgrade. tests/released/stored.py says how it was made."""
+"""A database in format 1, and what the release that wrote it answered. The tests and the crash rig upgrade it.
+
+The files in tests/released/format_1 never change. They were made by playing against `adjourn serve` of commit b25fe8d
+on SQLite, with its subcommands beside it, and then killing it. `rows.json` is every row that it left, under each
+table's column names. After a restart, `answers.json` took its JSON replies to Ann, less the prose: `board`, `status`
+and `history` of each game, merged, and a few lists. `export.pgn` is its `adjourn pgn export --id Ann`. The passwords
+and the cookie were made for this data alone.
+"""
 
 import contextlib
 import json
@@ -16,6 +23,7 @@ _FOLDER = ROOT / "tests" / "released" / "format_1"
 
 ROWS = json.loads((_FOLDER / "rows.json").read_bytes())
 ANSWERS = json.loads((_FOLDER / "answers.json").read_bytes())
+EXPORT = (_FOLDER / "export.pgn").read_text("utf-8")
 
 
 def driver_for(db: str) -> Driver:

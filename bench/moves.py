@@ -29,12 +29,27 @@ from bench.report import Target, print_table, print_targets, ratios, spread
 
 CONNECTIONS = (1, 200, 2000)
 
+_YARDSTICKS = ("echo", "skeleton", "limit-free", "sqlite-earlier")  # left out of the chart
 _WARM_UP_CONNECTIONS = 20
 _NODE_WARM_UP = 4  # times as long as a round, for its compiler
 _HEADS = (
     "server", "durable", "moves/s (range)", "median ms", "p99 ms", "CPU µs a move", "memory MB", "load's CPU",
 )  # fmt: skip
 _NOTE = "A figure after + is MariaDB's. Echo has no rules: it shows the most that the load generator can measure."
+
+# The number of connections, two contestants with {} for each store, and the least ratio of their rates.
+_TARGETS = (
+    (200, "{}-free", "limit", 0.8),
+    (200, "{}", "{}-earlier", 0.85),
+    (200, "{}-ws", "{}", 0.7),
+    (200, "{}-ws-free", "{}-free", 0.7),
+    (200, "{}-ws-free", "colyseus", 2.5),
+    (200, "{}", "plain", 1.2),
+    (200, "{}", "literal", 5),
+    (200, "{}", "boardgame", 6),
+    (200, "{}", "colyseus", 3),
+    (1, "sqlite", "skeleton", 0.8),
+)
 
 # By number of connections, then by contestant, one for each round.
 Results = Mapping[int, Mapping[str, Sequence[Rate]]]
@@ -49,6 +64,10 @@ def run(
         else:
             print("\nThe peers are left out, since they need Node.js and npm: sudo apt-get install npm")
             names = [name for name in names if not CONTESTANTS[name].on_node]
+    absent = [name for name in names if (programs := CONTESTANTS[name].installed_in) and not programs.exists()]
+    if absent:
+        print(f"\nLeft out, since their environments are not installed: {', '.join(absent)}")
+        names = [name for name in names if name not in absent]
     results = _compete(folder, names, sorted(set(connections)), rounds, seconds)
     for count, rates in results.items():
         caption = f"{_connections(count)}, medians of {rounds} interleaved rounds of {seconds:g} s"
@@ -110,18 +129,18 @@ def _row(name: str, rates: Sequence[Rate]) -> list[str]:
 
 
 def _targets(results: Results) -> Iterator[Target]:
-    at_200 = results.get(200, {})
-    for ours in [name for name in at_200 if name in ("sqlite", "mariadb", "skeleton")]:
-        title, speeds = CONTESTANTS[ours].title, _speeds(at_200[ours])
-        for name, rates in at_200.items():
-            if target := CONTESTANTS[name].target:
-                what = f"{title} / {CONTESTANTS[name].title}, at 200"
-                yield Target(what, ratios(speeds, _speeds(rates)), "at least", target)
-        if 2000 in results and ours != "skeleton":
-            yield Target(f"{title}, at 2,000 / at 200", ratios(_speeds(results[2000][ours]), speeds), "at least", 0.9)
+    for count, pattern, against, bound in _TARGETS:
+        rates = results.get(count, {})
+        for ours, theirs in dict.fromkeys((pattern.format(s), against.format(s)) for s in ("sqlite", "mariadb")):
+            if ours in rates and theirs in rates:
+                what = f"{CONTESTANTS[ours].title} / {CONTESTANTS[theirs].title}, at {count}"
+                yield Target(what, ratios(_speeds(rates[ours]), _speeds(rates[theirs])), "at least", bound)
+    for name in ("sqlite", "mariadb"):
+        if name in results.get(200, {}) and 2000 in results:
+            kept = ratios(_speeds(results[2000][name]), _speeds(results[200][name]))
+            yield Target(f"{CONTESTANTS[name].title}, at 2,000 / at 200", kept, "at least", 0.9)
 
 
 def _bars(rates: Mapping[str, Sequence[Rate]]) -> list[Bar]:
-    """Echo and the skeleton are only yardsticks."""
-    shown = [name for name in rates if name not in ("echo", "skeleton")] or list(rates)
+    shown = [name for name in rates if name not in _YARDSTICKS and not name.startswith("mariadb-")] or list(rates)
     return [Bar(CONTESTANTS[name].title, _speeds(rates[name]), CONTESTANTS[name].durable) for name in shown]

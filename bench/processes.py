@@ -108,9 +108,11 @@ class Daemon:
 
 
 class Adjourn(Daemon):
-    def __init__(self, folder: Path, db: str, *flags: str, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, folder: Path, db: str, *flags: str, environment: Mapping[str, str] | None = None, program: str = ADJOURN
+    ) -> None:
         port, self.http_port, self.db = free_port(), free_port(), db
-        command = [ADJOURN, "serve", "--port", str(port), "--http-port", str(self.http_port), "--db", db, *flags]
+        command = [program, "serve", "--port", str(port), "--http-port", str(self.http_port), "--db", db, *flags]
         super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
 
 

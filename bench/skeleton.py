@@ -17,7 +17,7 @@ import chess
 import uvloop
 
 from bench.limit import FIRST_REPLY, GREETING, READY
-from infra.cores import keep_to_one_core_while_busy, work_with_the_loop
+from infra.priority import work_with_the_loop
 from server.games.chess.game import ChessGame
 from server.games.interface import Origin
 from server.games.views import Picture, Style
@@ -110,7 +110,7 @@ async def _serve(port: int, path: str) -> None:
     loop = asyncio.get_running_loop()
     server = await loop.create_server(lambda: _Player(next(workers), numbers), "127.0.0.1", port, backlog=4096)
     print(READY, flush=True)
-    await asyncio.gather(server.serve_forever(), keep_to_one_core_while_busy())
+    await server.serve_forever()
 
 
 if __name__ == "__main__":

@@ -86,10 +86,12 @@ class SocketPlayer(Player):
 
 
 class AdjournSocketPlayer(SocketPlayer):
+    """It asks for the messages that the pages ask for."""
+
     @classmethod
     async def join(cls, port: int, name: str, tally: Tally) -> Self:
         cookie = re.findall(r"(?im)^set-cookie: ([^;]+)", (await post(port, "/login", {"id": name})).head)[0]
-        return await cls.open(port, "/ws", tally, f"Cookie: {cookie}\r\n")
+        return await cls.open(port, "/ws?lines=0", tally, f"Cookie: {cookie}\r\n")
 
     def game(self, plies: Sequence[Ply]) -> Iterator[Ply]:
         return (Ply(ply.line[:-2], ply.fen) for ply in super().game(plies))

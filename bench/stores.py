@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.processes import Adjourn, MariaDB
+from bench.processes import ADJOURN, Adjourn, MariaDB
 
 STORES = ("SQLite", "MariaDB")
 
@@ -30,9 +30,9 @@ class Store:
     def address(self) -> str:
         return self.mariadb.url(self.name) if self.mariadb else str(self.folder / f"{self.name}.db")
 
-    def serve(self, *flags: str) -> Adjourn:
+    def serve(self, *flags: str, program: str = ADJOURN) -> Adjourn:
         """With the default settings, but for the limit on commands a second."""
-        return Adjourn(self.folder, self.address, *flags, environment={"ADJOURN_RATE_LIMIT": "0"})
+        return Adjourn(self.folder, self.address, *flags, environment={"ADJOURN_RATE_LIMIT": "0"}, program=program)
 
     def sql(self, *statements: str) -> list[str]:
         """Run them in one transaction, and return the first column of every row."""

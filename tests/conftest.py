@@ -3,11 +3,12 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
+from bench.format_1 import driver_for
 from bench.processes import MYSQL_PROGRAMS, MariaDB, MySQL
 from infra.database import Database
 from server.store.store import Store
 from tests.programs import require
-from tests.support.servers import LocalServer, ServerProcess, driver_for
+from tests.support.servers import LocalServer, ServerProcess
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=[HealthCheck.too_slow]

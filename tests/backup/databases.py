@@ -4,12 +4,12 @@ import asyncio
 import contextlib
 from collections import Counter
 
+from bench.format_1 import driver_for
 from infra.database import Database
 from infra.sql import Sql, insert, query
 from server.store.copying import copy_database
 from server.store.store import Store
 from server.store.tables import stored_tables
-from tests.support.servers import driver_for
 
 
 class Notes:

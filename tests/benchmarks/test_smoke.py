@@ -12,7 +12,7 @@ from tests.programs import require
 
 def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
     require("mariadbd")
-    names = [name for name, contestant in CONTESTANTS.items() if not contestant.on_node]
+    names = [name for name, contestant in CONTESTANTS.items() if not (contestant.on_node or contestant.installed_in)]
     moves.run(tmp_path, names, [3], rounds=1, seconds=0.05, chart=tmp_path / "chart.svg")
     printed = capsys.readouterr().out
     assert all(f"| {CONTESTANTS[name].title} |" in printed for name in names)

@@ -1,8 +1,8 @@
 import pytest
 
+from bench.format_1 import driver_for
 from infra.database import Database
 from infra.sql import query
-from tests.support.servers import driver_for
 
 
 @pytest.fixture

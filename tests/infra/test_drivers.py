@@ -7,6 +7,7 @@ from random import Random
 
 import pytest
 
+from bench.format_1 import driver_for
 from infra import mysql
 from infra.database import Database
 from infra.sql import Conflict, Rejected, Sql, StorageError, query
@@ -14,7 +15,6 @@ from infra.sqlite import APPLICATION_ID, SqliteFile
 from tests.infra.notes import notes, write_notes
 from tests.support.idling import is_connected
 from tests.support.lines import PATIENCE_S, eventually
-from tests.support.servers import driver_for
 
 PIECES = ["'", '"', "\0", "%", "%s", "?", "\\", "\\'", "😀", ";", "--", "/*", "\r\n", "\x1a", " ", "é", "한", "`", "0"]
 AWKWARD = [

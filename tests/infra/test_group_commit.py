@@ -2,12 +2,12 @@ import asyncio
 
 import pytest
 
+from bench.format_1 import driver_for
 from infra import group_commit
 from infra.database import Database
 from infra.group_commit import MOST_CHARACTERS, MOST_ITEMS, GroupCommit
 from infra.sql import Conflict, Rejected, Sql, StorageError, query
 from tests.infra.notes import notes, write_notes
-from tests.support.servers import driver_for
 
 
 class Batches:

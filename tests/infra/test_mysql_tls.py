@@ -7,13 +7,14 @@ import dataclasses
 import pytest
 import uvloop
 
+from bench.format_1 import driver_for
 from bench.processes import DB_PASSWORD
 from infra.database import Database
 from infra.mysql import Tls
 from infra.sql import StorageError, query
 from tests.support.certificates import Authority
 from tests.support.plain_authority import PlainAuthority, be_strict_by_default
-from tests.support.servers import driver_for, run_adjourn
+from tests.support.servers import run_adjourn
 
 on_both_loops = pytest.mark.parametrize("run", [asyncio.run, uvloop.run], ids=["asyncio", "uvloop"])
 

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from bench.format_1 import ROWS, driver_for, load_format_1
 from infra.database import Database
 from infra.sql import query
 from server.cli.shelves import load_shelves
@@ -15,8 +16,6 @@ from server.store import sizes
 from server.store.store import Store
 from tests.backup.databases import copy
 from tests.pgn.files import ANN, archive_of, exported, game, store_text
-from tests.released.stored import ROWS, load_format_1
-from tests.support.servers import driver_for
 
 WORDY = game(f"1. e4 {{{'wörd ' * 50_000}}} *")  # 300 kB
 OTHER = WORDY.replace("e4", "d4")

@@ -7,9 +7,9 @@ import re
 import aiohttp
 import pytest
 
+from bench.format_1 import ANSWERS, EXPORT, load_format_1
 from server.store.migrations import statements_between
 from tests.programs import require
-from tests.released.stored import ANSWERS, EXPORT, load_format_1
 from tests.support import programs
 from tests.support.lines import eventually
 from tests.support.servers import run_adjourn

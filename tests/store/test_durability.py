@@ -2,10 +2,10 @@ import contextlib
 
 import pytest
 
+from bench.format_1 import driver_for
 from infra.database import Database
 from server.store.durability import durability_warnings, warnings_for
 from server.store.store import Store
-from tests.support.servers import driver_for
 
 
 async def test_default_settings_give_up_nothing(store):

@@ -4,14 +4,13 @@ import sqlite3
 
 import pytest
 
+from bench.format_1 import driver_for, load_format_1
 from bench.processes import ROOT
 from infra.database import Database
 from infra.sql import StorageError, query
 from server.store import migrations
 from server.store.store import Store
 from tests.backup.databases import contents
-from tests.released.stored import load_format_1
-from tests.support.servers import driver_for
 
 NEXT = len(migrations.MIGRATIONS) + 1
 EXTRA_TABLE = "CREATE TABLE IF NOT EXISTS extra (number INTEGER NOT NULL PRIMARY KEY) {options}"

@@ -5,10 +5,10 @@ import warnings
 import aiomysql
 import pytest
 
+from bench.format_1 import load_format_1
 from infra.sql import query
 from server.store.bests import StoredBest, write_bests
 from tests.backup.databases import add_parts, copy, migrate, sql, write
-from tests.released.stored import load_format_1
 from tests.support.servers import run_adjourn
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pymysql
 import pytest
 
+from bench.format_1 import driver_for, load_format_1
 from bench.processes import DB_PASSWORD
 from infra import mysql
 from infra.database import Database
@@ -18,10 +19,9 @@ from infra.sql import StorageError
 from server.store import migrations
 from server.store.store import Store
 from tests.backup.databases import contents, migrate, sql
-from tests.released.stored import load_format_1
 from tests.support.idling import outlast_a_silent_connection
 from tests.support.lines import eventually
-from tests.support.servers import driver_for, run_adjourn
+from tests.support.servers import run_adjourn
 
 TODAY = migrations.MIGRATIONS
 # It fails if it runs twice.

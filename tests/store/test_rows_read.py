@@ -5,13 +5,13 @@ from functools import partial
 
 import pytest
 
+from bench.format_1 import driver_for
 from infra.database import Database
 from infra.sql import insert, query
 from server.store import search
 from server.store.cluster import ClusterDao
 from server.store.search import Search
 from server.store.store import Store
-from tests.support.servers import driver_for
 
 GAMES, STEPS, PAGE = 1500, 40, 20
 RUNNING = range(50, GAMES + 1, 50)

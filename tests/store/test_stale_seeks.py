@@ -4,13 +4,13 @@ import contextlib
 
 import pytest
 
+from bench.format_1 import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import insert, query
 from server.store.challenges import FEW_SEEKS
 from server.store.store import Store
 from tests.store.test_rows_read import counted
-from tests.support.servers import driver_for
 
 STALE = 3000
 

@@ -2,9 +2,9 @@
 
 import contextlib
 
+from bench.format_1 import driver_for
 from infra.sql import query
 from tests.support.lines import eventually
-from tests.support.servers import driver_for
 
 
 def is_connected(mariadb, connection_id):

@@ -2,13 +2,11 @@
 
 import socket
 import subprocess
-from pathlib import Path
 
-from bench.processes import ADJOURN, DB_PASSWORD, Adjourn, clean_environment
+from bench.format_1 import driver_for
+from bench.processes import ADJOURN, Adjourn, clean_environment
 from infra.bus import RedisAddress
 from infra.database import Database
-from infra.mysql import MysqlSchema
-from infra.sqlite import SqliteFile
 from infra.workers import WorkerPool
 from server.cluster.node import Node
 from server.console.console import Console
@@ -17,13 +15,6 @@ from server.play.app import App
 from server.store.store import Store
 from server.telnet.listener import LineServer
 from tests.support.lines import Door
-
-
-def driver_for(db):
-    if not db.startswith("mysql://"):
-        return SqliteFile(Path(db))
-    port, schema = db.rpartition(":")[2].split("/")
-    return MysqlSchema("127.0.0.1", int(port), "adjourn", schema, DB_PASSWORD)
 
 
 def run_adjourn(*arguments, environment=None, **options):
