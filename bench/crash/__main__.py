@@ -60,6 +60,8 @@ def _print(report: Report) -> None:
         "games replayed": tally.games,
         "steps stored": tally.rows,
         "steps acknowledged": tally.acknowledged,
+        "of those, through Lichess's API": tally.by_api,
+        **{f"steps in puzzles: {column}": count for column, count in sorted(tally.puzzle_steps.items())},
         "replies and events compared": tally.shown,
         "commands refused": tally.refused,
         "commands left in doubt": tally.in_doubt,

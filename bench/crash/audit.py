@@ -10,8 +10,9 @@ from collections import Counter, defaultdict
 from bench.crash.imports import Imports
 from bench.crash.ledger import CLOCK_TOLERANCE_MS, Attempt, Breach, Evidence, Ledger, Outcome, Thing
 from bench.crash.passwords import Passwords
+from bench.crash.puzzles import Progress
 from bench.crash.ratings import Ladder
-from bench.crash.records import Record, Snapshot, read_snapshot
+from bench.crash.records import Record, Snapshot, read_games_by_challenge, read_snapshot
 from bench.crash.replay import Charge, Replay
 from bench.crash.tally import Tally
 from bench.crash.tournaments import Tournaments
@@ -32,12 +33,14 @@ class Audit:
         self._ladder = Ladder(ledger)
         self._passwords = Passwords(ledger, self.tally)
         self._imports = Imports(ledger, self.tally)
+        self._progress = Progress(ledger, self.tally)
         self._tournaments = Tournaments(ledger, db, self.tally)
 
     async def check(self, *, everything: bool = False) -> Snapshot:
         """`everything` is for the end, when play has stopped."""
         ledger = self._ledger
         was_cut_short = bool(ledger.findings)
+        await self._number_api_games()
         numbers = set(ledger.games) if everything else ledger.touched
         ledger.touched = set()
         due, users = {number: self._due(number) for number in numbers}, set(ledger.users)
@@ -46,6 +49,7 @@ class Audit:
         passwords, uploads, tournaments = self._passwords.due(), self._imports.due(), self._tournaments.due()
         known = None if everything else {number: len(replay.rows) for number, replay in self._replays.items()}
         snapshot = await asyncio.to_thread(read_snapshot, self._db, numbers, known)
+        await self._number_api_games()  # any that have begun meanwhile
         self._check_removals(snapshot, made, removed)
         replays = {}
         for number, record in snapshot.games.items():
@@ -59,12 +63,14 @@ class Audit:
             self._check_shown(record, replay, evidence)
             self._check_orders(record, replay, evidence)
             self._tournaments.take(record, replay)
+            self._progress.take(record, replay)
             if not self._imports.take(record):
                 self._check_asked_for(record, replay)
             await asyncio.sleep(0)
         for user in users - snapshot.users.keys():
             ledger.report(Breach.LOST, f"{user} logged in, and is not stored")
         self._check_starts(snapshot)
+        self._progress.check(snapshot)
         self._imports.check(uploads)
         await self._passwords.check(snapshot, passwords)
         self._tournaments.check(snapshot, tournaments)
@@ -74,6 +80,12 @@ class Audit:
         self.tally.corrections = self._ladder.corrections
         self.tally.games, self.tally.rated = len(self._replays), len(self._ladder.rated)
         return snapshot
+
+    async def _number_api_games(self) -> None:
+        if shown := set(self._ledger.unnumbered):
+            self._ledger.number_games(await asyncio.to_thread(read_games_by_challenge, self._db))
+        for challenge in shown & self._ledger.unnumbered.keys():
+            self._ledger.report(Breach.LOST, f"the game of challenge {challenge} was shown, and is not stored")
 
     def _due(self, number: int) -> Evidence:
         evidence = self._ledger.games[number]
@@ -126,6 +138,7 @@ class Audit:
 
     def _check_acknowledged(self, record: Record, replay: Replay, due: Evidence) -> None:
         self.tally.acknowledged += len(due.attempts)
+        self.tally.by_api += sum(attempt.by_api for attempt in due.attempts)
         rows, steps = replay.words.copy(), dict(enumerate(replay.counted))
         for attempt in due.attempts:
             rows[attempt.step, attempt.word] -= 1

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, auto
 from random import Random
@@ -41,19 +42,38 @@ class Table:
     finished: set[int] = field(default_factory=set)
     progress: int = 0  # acknowledged changes
     is_closing: bool = False  # the faults are over
-    bots: list["Bot"] = field(default_factory=list)
+    bots: Sequence["Client"] = ()
 
 
-class Bot(ABC):
+class Client(ABC):
+    def __init__(self, table: Table, user: str) -> None:
+        self.table = table
+        self.user = user
+        self.chance = Random(table.chance.random())
+        self.view: Message = {}  # what it has been shown on this visit
+
+    @abstractmethod
+    async def visit(self, ports: Ports) -> None:
+        """Connect, and play until the connection fails."""
+
+    async def run(self, ports: Ports) -> None:
+        """Until cancelled."""
+        while True:
+            self.view = {}
+            with contextlib.suppress(OSError):
+                await self.visit(ports)
+            await asyncio.sleep(self.chance.uniform(*_RECONNECT_S))
+
+
+class Bot(Client):
+    """Its `view` holds the latest of each field, for the game in front."""
+
     link: Link
 
     def __init__(self, table: Table, user: str, way: Way = Way.LINES) -> None:
-        self.table = table
-        self.user = user
+        super().__init__(table, user)
         self.way = way
         self.browser = Browser(user, table.ledger)
-        self.chance = Random(table.chance.random())
-        self.view: Message = {}  # the latest of each field, for the game in front
         self._drawn: int | None = None  # the step at which its board was last shown
         self._in_doubt: tuple[str, int, int] | None = None
 
@@ -73,16 +93,11 @@ class Bot(ABC):
             return logged_in(ports.lines, self.user, self.table.ledger, self.see)
         return (self.browser.routes if self.way is Way.ROUTES else self.browser.websocket)(ports.web, self.see)
 
-    async def run(self, ports: Ports) -> None:
-        """Until cancelled."""
-        while True:
-            self.view = {}
-            with contextlib.suppress(OSError):
-                async with self.connect(ports) as self.link:
-                    while True:
-                        await asyncio.sleep(self.chance.uniform(0, self.table.think_s))
-                        await self._act()
-            await asyncio.sleep(self.chance.uniform(*_RECONNECT_S))
+    async def visit(self, ports: Ports) -> None:
+        async with self.connect(ports) as self.link:
+            while True:
+                await asyncio.sleep(self.chance.uniform(0, self.table.think_s))
+                await self._act()
 
     async def wait(self) -> None:
         """Only the routes ask for the board meanwhile, so an event that does not come shows as stuck play."""

@@ -95,30 +95,36 @@ class Browser:
 
     @contextlib.asynccontextmanager
     async def _client(self, port: int) -> AsyncIterator[aiohttp.ClientSession]:
-        # With a cookie, the first request can restart a clock before any answer, so an outage ends on connecting.
-        async def connected(*_: object) -> None:
-            self._ledger.server_greets()
-
-        trace = aiohttp.TraceConfig()
-        trace.on_connection_create_end.append(connected)
-        with _as_connection_errors():
-            async with aiohttp.ClientSession(
-                f"http://127.0.0.1:{port}",
-                headers={"Accept": "application/json"},
-                cookie_jar=aiohttp.DummyCookieJar(),
-                timeout=aiohttp.ClientTimeout(),
-                trace_configs=[trace],
-            ) as http:
-                self._token = self._token or await self._log_in(http)
-                self._ledger.made.add(self._cookie())
-                http.headers["Cookie"] = f"{_COOKIE}={self._token}"
-                yield http
+        async with http_client(port, self._ledger) as http:
+            self._token = self._token or await self._log_in(http)
+            self._ledger.made.add(self._cookie())
+            http.headers["Cookie"] = f"{_COOKIE}={self._token}"
+            yield http
 
     async def _log_in(self, http: aiohttp.ClientSession) -> str:
         async with http.post("/login", data={"id": self._user}) as response:
             response.raise_for_status()
             self._ledger.users.add(self._user)
             return response.cookies[_COOKIE].value
+
+
+@contextlib.asynccontextmanager
+async def http_client(port: int, ledger: Ledger) -> AsyncIterator[aiohttp.ClientSession]:
+    # With a cookie or a token, a first request can restart a clock before any answer, so an outage ends on connecting.
+    async def connected(*_: object) -> None:
+        ledger.server_greets()
+
+    trace = aiohttp.TraceConfig()
+    trace.on_connection_create_end.append(connected)
+    with _as_connection_errors():
+        async with aiohttp.ClientSession(
+            f"http://127.0.0.1:{port}",
+            headers={"Accept": "application/json"},
+            cookie_jar=aiohttp.DummyCookieJar(),
+            timeout=aiohttp.ClientTimeout(),
+            trace_configs=[trace],
+        ) as http:
+            yield http
 
 
 @contextlib.contextmanager

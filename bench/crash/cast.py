@@ -1,15 +1,17 @@
 """Who plays what."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from random import Random
 
-from bench.crash.bot import Bot, Table, Way
+from bench.crash.api import ApiPlayer
+from bench.crash.bot import Bot, Client, Table, Way
 from bench.crash.entrants import Director, Entrant, Settings, arena, round_robin, swiss
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.ledger import Ledger
 from bench.crash.organisers import Pupil, Teacher
 from bench.crash.players import AgainstTheComputer, Flooder, MoverByRoutes, Opponent, Racer, Soloist, Spectator
+from bench.crash.puzzles import Puzzler
 
 FLOOD = "flood"
 
@@ -49,7 +51,7 @@ def _flood(table: Table) -> list[Bot]:
 
 
 # For each table: its longest pause before a command, in seconds, and its bots.
-Tables = dict[str, tuple[float, Callable[[Table], list[Bot]]]]
+Tables = dict[str, tuple[float, Callable[[Table], Sequence[Client]]]]
 
 # Games over the line protocol, and nothing else.
 PLAIN_TABLES: Tables = {
@@ -68,6 +70,8 @@ TABLES: Tables = PLAIN_TABLES | {
     "seeks": (0.06, _by_a_seeks_id),
     "pairing": (0.06, lambda table: [Opponent(table, role, "seek 4+1") for role in ("host", "guest")]),
     "computer": (0.1, lambda table: [AgainstTheComputer(table, table.name)]),
+    "api": (0.06, lambda table: [ApiPlayer(table, "host", "guest"), ApiPlayer(table, "guest")]),
+    "puzzles": (0.08, lambda table: [Puzzler(table, "start puzzle"), Puzzler(table, None)]),
     "password": (0.15, lambda table: [Keyholder(table, "start")]),
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),

@@ -11,6 +11,7 @@ from typing import Any, Literal, NamedTuple
 Message = dict[str, Any]
 
 _PICTURE_FIELDS = ("fen", "level", "map", "turns", "cars", "rounds", "result", "reason", "rating_changes")
+_PUZZLE_FIELDS = ("puzzle", "tries", "solved", "skipped")
 # Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
 CLOCK_TOLERANCE_MS = 20
 
@@ -34,6 +35,7 @@ class Breach(StrEnum):
     PAIRED = "paired twice"
     PAIRING = "wrong pairing"
     STANDINGS = "wrong standings"
+    PROGRESS = "wrong progress"
     FORFEIT = "forfeit too soon"
     SKIPPED = "event skipped"
     STUCK = "play stuck"
@@ -54,6 +56,7 @@ class Attempt:
     outcome: Outcome = Outcome.UNKNOWN
     counted: bool = False  # its reply showed a higher count
     stored: bool = False  # its reply or a later one showed that the change is in the database, counted or not
+    by_api: bool = False
 
     def settle(self, code: str | None) -> bool:
         """By the error code of its reply. True if it was acknowledged."""
@@ -122,6 +125,8 @@ def now_ms() -> float:
 def picture_of(message: Message) -> Message:
     """The fields that follow from a game's stored steps alone."""
     picture = {name: message[name] for name in _PICTURE_FIELDS if name in message}
+    if "solver" in message:
+        picture |= {name: message[name] for name in _PUZZLE_FIELDS}
     if message.get("side"):  # spectators see no offers
         picture["offers"] = message["offers"]
     # While the database is away the clocks stand in mid-turn, at a time that no step records.
@@ -133,6 +138,8 @@ def picture_of(message: Message) -> Message:
 class Ledger:
     def __init__(self) -> None:
         self.games: defaultdict[int, Evidence] = defaultdict(Evidence)
+        self.unnumbered: defaultdict[int, Evidence] = defaultdict(Evidence)  # by challenge, as the API knows games
+        self._numbers: dict[int, int] = {}  # of games, by challenge
         self.touched: set[int] = set()  # since the last audit
         self.users: set[str] = set()  # whose login was acknowledged
         self.starts: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user: each may have begun a game
@@ -149,6 +156,17 @@ class Ledger:
     def about(self, game: int) -> Evidence:
         self.touched.add(game)
         return self.games[game]
+
+    def about_api_game(self, challenge: int) -> Evidence:
+        return self.about(self._numbers[challenge]) if challenge in self._numbers else self.unnumbered[challenge]
+
+    def number_games(self, numbers: dict[int, int]) -> None:
+        """The API never tells a game's number, so the audit brings them from the database, by challenge."""
+        self._numbers |= numbers
+        for challenge in self.unnumbered.keys() & numbers.keys():
+            early, evidence = self.unnumbered.pop(challenge), self.about(numbers[challenge])
+            evidence.attempts += early.attempts
+            evidence.sightings += early.sightings
 
     def may_be_gone(self, thing: Thing) -> bool:
         return any(attempt.outcome is not Outcome.REFUSED for attempt in self.removals.get(thing, ()))

@@ -15,6 +15,8 @@ from bench.processes import DB_PASSWORD
 
 Query = Callable[[str], list[Any]]
 
+WORK = ("solved", "wrong", "hints", "skips")  # the counts in the table `progress`
+
 
 class Row(NamedTuple):
     number: int
@@ -81,6 +83,7 @@ class Snapshot:
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
     materials: dict[str, list[str]]
     tournaments: dict[int, Tournament]
+    progress: dict[tuple[str, str], tuple[int, ...]]  # by user and puzzle
 
 
 @contextlib.contextmanager
@@ -142,6 +145,7 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
         for digest, part in query("SELECT digest, part FROM materials ORDER BY digest, number"):
             materials[digest].append(part)
         ratings = query("SELECT user_id, rating, deviation, volatility, games FROM ratings")
+        progress = query(f"SELECT user_id, task, {', '.join(WORK)} FROM progress")
         return Snapshot(
             games,
             dict(query("SELECT id, password_hash FROM users")),
@@ -151,7 +155,13 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
             {user: tuple(rating) for user, *rating in ratings},
             materials,
             _read_tournaments(query),
+            {(user, task): tuple(work) for user, task, *work in progress},
         )
+
+
+def read_games_by_challenge(db: str) -> dict[int, int]:
+    with reading(db) as query:
+        return dict(query("SELECT token, game FROM accepted_challenges"))
 
 
 def _read_tournaments(query: Query) -> dict[int, Tournament]:

@@ -1,0 +1,85 @@
+"""A bot that solves puzzles, and the check of the progress that is stored with its steps."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from functools import cache
+from itertools import pairwise
+
+from bench.crash.ledger import Breach, Ledger
+from bench.crash.players import Soloist, any_move
+from bench.crash.records import WORK, Record, Snapshot
+from bench.crash.replay import Replay
+from bench.crash.tally import Tally
+from bench.processes import ROOT
+from server.games.puzzle.game import BUILT_IN, PuzzleGame
+from server.games.puzzle.puzzle import Puzzle
+
+_LONGEST_GAME = 40
+
+
+@cache
+def _starter() -> list[Puzzle]:
+    text = (ROOT / "server" / "games" / "puzzle" / f"{BUILT_IN}.jsonl").read_text(encoding="utf-8")
+    return [Puzzle.from_part(line) for line in text.splitlines()]
+
+
+def right_move(number: int, fen: str) -> str | None:
+    """In that puzzle of the pack in the box. None if play has left its solution for another that also mates."""
+    board = (puzzle := _starter()[number - 1]).board()
+    for move in puzzle.solutions[0].split():
+        if board.fen() == fen:
+            return move
+        board.push_uci(move)
+    return None
+
+
+class Puzzler(Soloist):
+    async def play(self) -> None:
+        view, luck = self.view, self.chance.random()
+        if view["step"] >= _LONGEST_GAME:
+            await self.change("end")
+        elif luck < 0.35:
+            await self.change(any_move(view["fen"], self.chance))
+        elif luck < 0.6:
+            await self.change("hint" if luck < 0.52 else "skip")
+        else:
+            await self.change(right_move(view["puzzle"], view["fen"]) or "skip")
+
+
+class Progress:
+    """An id's work on a puzzle counts until it first solves it. Its games of puzzles follow one another."""
+
+    def __init__(self, ledger: Ledger, tally: Tally) -> None:
+        self._ledger = ledger
+        self._tally = tally
+        self._games: dict[int, tuple[str, list[tuple[str, str]]]] = {}  # by number: its user, and their `_work`
+
+    def take(self, record: Record, replay: Replay) -> None:
+        if record.kind == PuzzleGame.kind:
+            self._games[record.number] = record.seats[0].user, [*_work(replay)]
+
+    def check(self, snapshot: Snapshot) -> None:
+        counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
+        self._tally.puzzle_steps.clear()
+        for _, (user, work) in sorted(self._games.items()):
+            for task, column in work:
+                self._tally.puzzle_steps[column] += 1
+                if not counts[user, task]["solved"]:
+                    counts[user, task][column] += 1
+        due = {key: tuple(each[column] for column in WORK) for key, each in counts.items()}
+        tasks = {puzzle.fingerprint for puzzle in _starter()}  # Sokoban's levels are in that table too
+        for key in due.keys() | {(user, task) for user, task in snapshot.progress if task in tasks}:
+            if (stored := snapshot.progress.get(key)) != due.get(key):
+                self._ledger.report(Breach.PROGRESS, f"{key}: {WORK} are {stored}, and the steps give {due.get(key)}")
+
+
+def _work(replay: Replay) -> Iterator[tuple[str, str]]:
+    """For each step that is work: its puzzle's fingerprint, and the column that counts it."""
+    for word, ([before], [after]) in zip(replay.counted, pairwise(replay.pictures), strict=True):
+        task = _starter()[before["puzzle"] - 1].fingerprint
+        if word in ("hint", "skip"):
+            yield task, f"{word}s"
+        elif after["solved"] > before["solved"]:
+            yield task, "solved"
+        elif after["tries"] > before["tries"]:
+            yield task, "wrong"
