@@ -1,12 +1,14 @@
-"""Memory for an idle user who has a game in front."""
+"""Memory for an idle user who has a game in front, and for an idle event stream of Lichess's API."""
 
 import asyncio
+from collections.abc import Sequence
 from pathlib import Path
 
 import uvloop
 
+from bench.api import Connection, make_token
 from bench.games import random_games
-from bench.load import Tally, command, log_in
+from bench.load import Tally, command, for_each, log_in
 from bench.processes import Adjourn
 from bench.report import Target, print_targets
 from bench.stores import empty_store
@@ -16,10 +18,27 @@ _PLAYING_AT_ONCE = 200
 
 
 def run(folder: Path, kind: str, users: int) -> None:
-    with empty_store(folder, kind) as store, store.serve() as server:
-        kilobytes = uvloop.run(_kilobytes_each(server, users))
+    with empty_store(folder, kind) as store:
+        with store.serve() as server:
+            kilobytes = uvloop.run(_kilobytes_each(server, users))
+            tokens = uvloop.run(for_each(users, lambda number: make_token(server.port, f"bot{number}")))
+        with store.serve() as server:  # a new one, which has no freed memory to use again
+            per_stream = uvloop.run(_kilobytes_a_stream(server, tokens))
     what = f"resident KB for each of {users:,} idle users with a game at ply {_PLY}, on {kind}"
-    print_targets(Target(what, [kilobytes], "at most", 10))
+    print_targets(
+        Target(what, [kilobytes], "at most", 10),
+        Target(f"resident KB for each of {users:,} idle event streams", [per_stream], "at most", 30),
+    )
+
+
+async def _kilobytes_a_stream(server: Adjourn, tokens: Sequence[str]) -> float:
+    """Each has an id of its own, as each bot has."""
+    before = server.resident_kb()
+    streams = await for_each(len(tokens), lambda n: Connection.stream(server.http_port, tokens[n], "/api/stream/event"))
+    grown = server.resident_kb() - before
+    for stream in streams:
+        stream.close()
+    return grown / len(tokens)
 
 
 async def _kilobytes_each(server: Adjourn, users: int) -> float:
