@@ -28,6 +28,7 @@ from bench import (
     sokoban,
     spectators,
     storm,
+    teaching,
     tournament,
     web,
 )
@@ -60,6 +61,9 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
     "lesson": lambda folder, o: lesson.run(folder, o.store, o.games or 50, o.rounds or 5, o.seconds or 4),
     "tournament": lambda folder, o: tournament.run(folder, o.store, o.games or 50, o.seconds or 30),
+    "teaching": lambda folder, o: teaching.run(
+        folder, o.store, o.games or 100, o.rounds or 5, o.seconds or 3, teaching.Sizes()
+    ),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
     "growth": lambda folder, _: growth.run(folder),
@@ -89,7 +93,7 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament and search.",
+    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament, teaching and search.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")

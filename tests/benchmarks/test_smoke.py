@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench import evening, lesson, moves, neighbour, pairs, spectators, storm, tournament
+from bench import evening, idle, lesson, moves, neighbour, pairs, spectators, storm, teaching, tournament
 from bench.contestants import CONTESTANTS
 from bench.stores import Store
 from tests.programs import require
@@ -23,6 +23,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
     "run",
     [
         pytest.param(lambda folder: evening.run(folder, "SQLite", games=50, seconds=0.2), id="evening"),
+        pytest.param(lambda folder: idle.run(folder, "SQLite", users=3), id="idle"),
         pytest.param(lambda folder: storm.run(folder, "SQLite", games=103, rounds=1), id="storm"),
         pytest.param(lambda folder: pairs.run(folder, "SQLite", count=3, rounds=1, seconds=0.05), id="pairs"),
         pytest.param(lambda folder: spectators.run(folder, "SQLite", 10, 3, rounds=1, seconds=0.2), id="spectators"),
@@ -33,9 +34,16 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
         ),
     ],
 )
-def test_a_two_player_benchmark_ends_with_its_target(run, tmp_path, capsys):
+def test_a_benchmark_ends_with_its_target(run, tmp_path, capsys):
     run(tmp_path)
     assert capsys.readouterr().out.endswith(("| yes |\n", "| NO |\n"))
+
+
+def test_the_teaching_benchmark_has_its_five_targets(tmp_path, capsys):
+    require("stockfish")
+    sizes = teaching.Sizes(rows=2000, large_pack=150, pupils=10, exercises_done=2, analyses=2)
+    teaching.run(tmp_path, "SQLite", games=2, rounds=1, seconds=0.2, sizes=sizes)
+    assert capsys.readouterr().out.count("| at most ") == 5
 
 
 def test_a_missing_move_fails_the_run(tmp_path):
