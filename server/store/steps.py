@@ -1,7 +1,7 @@
 """Writing steps, each together with all that follows from it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -40,7 +40,7 @@ class NewStep(Struct, gc=False):
     step: str
     effects: StepEffects | None = None
     turn: int | None = None  # between two users: the side that is then to move
-    clock_ms: int | None = None  # for other servers: when that side's clock started
+    clock_ms: Callable[[], int] | None = None  # for other servers: when that side's clock starts
 
 
 def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[None]]:
@@ -50,7 +50,9 @@ def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[
     solo = [(s.game, s.number, s.step, at_ms) for s in steps if s.turn is None]
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", solo)
     if len(solo) < len(steps):
-        between_two = [(s.game, s.number, s.step, s.turn, s.clock_ms, at_ms) for s in steps if s.turn is not None]
+        between_two = [
+            (s.game, s.number, s.step, s.turn, s.clock_ms and s.clock_ms(), at_ms) for s in steps if s.turn is not None
+        ]
         yield from insert("INSERT INTO steps (game, number, step, turn, clock_ms, at_ms)", between_two)
     if effects := {s.game: s.effects for s in steps if s.effects}:
         yield from _write_effects(dialect, effects)

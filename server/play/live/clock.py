@@ -7,13 +7,14 @@ if Black returns first and makes the move that starts the clocks, White's must s
 In a tournament it also times each side's first move, so that this limit stands still whenever a clock would.
 """
 
+from collections.abc import Callable
 from enum import Enum, auto
 
 from server.games.match.state import MatchState, Pause
 from server.play.live.playtime import PlayTime
 
 HOLD_MS = 120_000  # after the first player is back
-# Another server notes when a clock starts just before it commits the step, and the news then has to travel.
+# Another server notes when a clock starts as it writes the step. The commit and the news then take their time.
 _NEWS_TAKES_MS = 500
 
 
@@ -111,11 +112,14 @@ class GameClock:
             self._started_ms = min(max(self._started_ms, started_ms), started_ms + _NEWS_TAKES_MS)
             self._set_the_flag()
 
-    def start_to_store(self, match: MatchState, *, resumes: bool) -> int | None:
-        """For other servers: when the clock starts that runs once the step which led to `match` is stored."""
+    def start_to_store(self, match: MatchState, *, resumes: bool) -> Callable[[], int] | None:
+        """For other servers: when the clock starts that runs once the step which led to `match` is stored.
+
+        It is asked in the commit, so that the wait for one is charged to nobody.
+        """
         if self._time.restarted_ms is None or not match.timed or (self.held and not resumes):
             return None
-        return self._started_ms if match.clock_settings == self._settings else self._time.now_ms()
+        return (lambda: self._started_ms) if match.clock_settings == self._settings else self._time.now_ms
 
     def spent_ms(self, now_ms: int) -> int:
         return max(0, now_ms - self._started_ms) if self.running else 0
