@@ -39,8 +39,14 @@ class Wording:
 
 
 def waiting(event: events.GameStarted) -> Notification:
-    line = f"Game {event.game} against {event.opponent.name} begins. `load {event.game}` opens it."
-    return Notification("waiting", [Text(line, waiting=event.game, other_kind=event.kind)])
+    line = f"Game {event.game} against {event.opponent.name} begins."
+    fields: dict[str, object] = {"waiting": event.game, "other_kind": event.kind}
+    if place := event.tournament:
+        line += f" It is your game in the tournament {place.name}."
+        if place.noshow_s:
+            line += f" You have {counted(place.noshow_s, 'second')} for your first move, or you forfeit."
+        fields["other_tournament"] = {"number": place.tournament, "name": place.name, "noshow": place.noshow_s}
+    return Notification("waiting", [Text(f"{line} `load {event.game}` opens it.", **fields)])
 
 
 def _word(event: Event, side: int | None, front: GameRef | None) -> Notification:

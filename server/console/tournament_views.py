@@ -85,7 +85,7 @@ def standings(shown: Standings) -> View:
     for each in shown.rows:
         values = "".join(f"{value:7g}" for value in each.tie_breaks.values())
         lines.append(f"{each.rank:4}  {each.points:6g}{values}  {_name_of(each)}")
-    return Text(*lines, **_header_fields(header), standings=[*map(_standing_fields, shown.rows)])
+    return Text(*lines, **_header_fields(header), standings=[_standing_fields(each, header) for each in shown.rows])
 
 
 @lru_cache(maxsize=4)
@@ -104,7 +104,7 @@ def crosstable(shown: Standings) -> View:
             by_round = {encounter.pairing.round: _cell(encounter, ranks) for encounter in encounters}
             cells = [f"{by_round.get(number, '.'):5}" for number in range(1, tournament.header.round + 1)]
         lines.append(f"{each.rank:4}  {_name_of(each):16} {each.points:4g}  {' '.join(cells)}".rstrip())
-        rows.append(_standing_fields(each) | {"games": games})
+        rows.append(_standing_fields(each, tournament.header) | {"games": games})
     return Text(*lines, **_header_fields(tournament.header), crosstable=rows)
 
 
@@ -157,6 +157,8 @@ def _what_next(shown: Overview) -> tuple[str | None, str]:
         return None, f"It is over: {_ENDINGS[header.ending]}."
     if header.state is State.OPEN:
         return "start", f"`tournament join {header.number}` enters you. An organiser starts it."
+    if header.is_paused:
+        return "resume", "An organiser has paused it. Nobody is paired until they say `resume`."
     if shown.failure:
         return "pairing", f"The next round is not paired yet, as {shown.failure}. It is being tried again."
     if games and (header.settings.format is not Format.ARENA or header.ending):
@@ -167,7 +169,7 @@ def _what_next(shown: Overview) -> tuple[str | None, str]:
     if header.settings.is_manual and not header.is_asked:
         return "organiser", f"Round {header.round + 1} begins when an organiser says `tournament next {header.number}`."
     if shown.is_held and not header.is_asked:
-        return "players", "After a restart its time waits for the players, at most two minutes after the first is back."
+        return "players", "Its time waits for the players, at most two minutes after the first is back."
     if header.settings.format is Format.ARENA:
         return "time", f"Whoever is online and free is paired, for another {left}."
     if shown.left_ms and not header.is_asked:
@@ -212,7 +214,7 @@ def _header_fields(header: Header) -> dict[str, object]:
     }
 
 
-def _standing_fields(standing: Standing) -> dict[str, object]:
+def _standing_fields(standing: Standing, header: Header) -> dict[str, object]:
     entrant = standing.entrant
     return {
         "rank": standing.rank,
@@ -221,6 +223,8 @@ def _standing_fields(standing: Standing) -> dict[str, object]:
         "tiebreaks": {name: _plain(value) for name, value in standing.tie_breaks.items()},
         "rating": entrant.rating,
         "withdrawn": entrant.withdrawn is not None,
+        "bot": entrant.is_bot,
+        "bye_round": entrant.bye_round if entrant.bye_round > header.round and not header.ending else None,
     }
 
 

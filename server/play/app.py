@@ -128,7 +128,6 @@ class App:
         )
         self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, self._wall)
         self.matchmaker = Matchmaker(store.open_matches, roles, roster, self.room, starter, chance)
-        self.arbiter = Arbiter(store.open_matches, store.audit, roles, roster, self.library, games, time.now_ms)
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
         )
@@ -155,6 +154,9 @@ class App:
         )
         self.tournaments = Tournaments(
             store.tournaments, records, self._directors, countdown, roles, roster, self._wall
+        )
+        self.arbiter = Arbiter(
+            store.open_matches, store.audit, roles, roster, self.library, games, self.tournaments, time.now_ms
         )
         self._has_peers = peers.exist
 

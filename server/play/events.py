@@ -6,7 +6,7 @@ from enum import StrEnum
 from msgspec import Struct
 
 from server.games.match.results import MatchResult
-from server.games.match.state import MatchInfo, MatchState, StepKind
+from server.games.match.state import MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.terms import Terms
 from server.games.views import Result, View
 from server.play.denials import Denial
@@ -123,6 +123,7 @@ class GameStarted(Event, frozen=True):
     opponent: User
     accepted: bool  # by this player, just now
     challenge: str | None = None  # the id of the one that it came from
+    tournament: TournamentGame | None = None
 
 
 class Reminder(Event, frozen=True):

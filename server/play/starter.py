@@ -156,7 +156,8 @@ class Starter:
         for side in sides:
             player = new.players[side]
             accepted = by is not None and by.user.id == player.id
-            started = GameStarted(number, new.terms.kind, player, side, new.players[1 - side], accepted, challenge)
+            opponent = new.players[1 - side]
+            started = GameStarted(number, new.terms.kind, player, side, opponent, accepted, challenge, new.tournament)
             await self._hub.broadcast(player.id, started, but=by)
 
     @contextlib.contextmanager

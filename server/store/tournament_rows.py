@@ -46,6 +46,7 @@ class Header(NamedTuple):
     state: State = State.OPEN
     round: int = 0  # the last that was paired. In an arena, each batch of games is one
     is_asked: bool = False  # an organiser wants the next round now
+    is_paused: bool = False  # by an organiser: nobody is paired, and the countdown stands still
     ending: TournamentEnding | None = None  # with it no more is paired, though games may still run
     dated_ms: int = 0  # when it started, or until then, when it was made
     # The countdown of a break or an arena: what was left of it at a moment of play time, which began anew at `epoch`.
@@ -65,6 +66,7 @@ class Entrant(NamedTuple):
     withdrawn: Withdrawal | None = None
     joined_after: int = 0  # a round. Forfeits up to it no longer count towards a withdrawal
     bye_round: int = 0  # in which they are to have a half-point bye
+    is_bot: bool = False
 
 
 class Pairing(NamedTuple):

@@ -12,13 +12,13 @@ from infra.sql import Conflict, Row, Sql, Transaction, Value, insert, marks, que
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import insist_on_changes
 from server.store.numbers import reserve
-from server.store.scores import void_unfinished
+from server.store.scores import Score, void_unfinished, write_score
 from server.store.tournament_rows import Entrant, Format, Header, Pairing, Settings, State, TournamentEnding, Withdrawal
 
 _SETTINGS = "name, format, length, is_manual, break_s, noshow_s, terms"
-_PROGRESS = ("state", "last_round", "is_asked", "ending", "dated_ms", "epoch", "left_ms", "since_ms")
+_PROGRESS = ("state", "last_round", "is_asked", "is_paused", "ending", "dated_ms", "epoch", "left_ms", "since_ms")
 _HEADER = f"number, {_SETTINGS}, {', '.join(_PROGRESS)}, revision, version"
-_ENTRANT = "number, user_id, name, rating, start_rank, withdrawn, joined_after, bye_round"
+_ENTRANT = "number, user_id, name, rating, start_rank, withdrawn, joined_after, bye_round, is_bot"
 _PAIRING = "round, board, white, black, game, result, is_late"
 
 
@@ -107,6 +107,23 @@ class TournamentDao:
         text = "UPDATE tournaments SET left_ms = ?, since_ms = ? WHERE number = ? AND revision = ?"
         await self._commits.run(partial(query, text, header.left_ms, header.since_ms, header.number, header.revision))
 
+    async def rule_on_deleted(self, game: int, result: str, log: LogEntry) -> bool | None:
+        """Whether the result is another now. None unless it is a tournament game that has been deleted."""
+
+        def write() -> Transaction[bool | None]:
+            is_gone = "NOT EXISTS (SELECT 1 FROM games WHERE games.number = pairings.game)"
+            rows = yield Sql(f"SELECT tournament, result FROM pairings WHERE game = ? AND {is_gone}", (game,))
+            if not rows:
+                return None
+            [(tournament, before)] = rows
+            if before == result:
+                return False
+            yield from write_score(game, Score(tournament, result))
+            yield from write_log([log])
+            return True
+
+        return await self._commits.run(write)
+
     async def void(self, game: int) -> None:
         await self._commits.run(partial(void_unfinished, [game]))
 
@@ -117,11 +134,11 @@ def _plain(*values: object) -> list[Value]:
 
 
 def _header(row: Row) -> Header:
-    number, name, form, length, is_manual, break_s, noshow_s, terms, state, last_round, is_asked, ending, *rest = row
+    number, name, form, length, is_manual, break_s, noshow_s, terms, *progress = row
+    state, last_round, is_asked, is_paused, ending, *rest = progress
     settings = Settings(name, Format(form), length, bool(is_manual), break_s, noshow_s, terms)
-    return Header(
-        number, settings, State(state), last_round, bool(is_asked), ending and TournamentEnding(ending), *rest
-    )
+    ending = ending and TournamentEnding(ending)
+    return Header(number, settings, State(state), last_round, bool(is_asked), bool(is_paused), ending, *rest)
 
 
 def _read_headers(numbers: list[int]) -> Transaction[list[Header | None]]:
@@ -135,6 +152,6 @@ def _read_rows(number: int, version: int) -> Transaction[tuple[list[Entrant], li
     pairings = yield Sql(f"SELECT {_PAIRING} FROM pairings WHERE tournament = ? AND version > ?", (number, version))
     entrants = yield Sql(f"SELECT {_ENTRANT} FROM entrants WHERE tournament = ? AND version > ?", (number, version))
     return (
-        [Entrant._make((*row[:5], row[5] and Withdrawal(row[5]), *row[6:])) for row in entrants],
+        [Entrant._make((*row[:5], row[5] and Withdrawal(row[5]), *row[6:-1], bool(row[-1]))) for row in entrants],
         [Pairing._make((*row[:-1], bool(row[-1]))) for row in pairings],
     )

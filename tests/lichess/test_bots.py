@@ -50,3 +50,4 @@ async def test_a_tournaments_games_come_to_its_bots(site, ann, bob, form, monkey
     await play(white, black, game, FOOLS_MATE)
     await streams[white].hear("gameFinish")
     assert (await teacher.do("tournament pairings 1 1"))["pairings"][0]["result"] == "0-1"
+    assert [row["bot"] for row in (await teacher.do("tournament standings 1"))["standings"]] == [True, True]

@@ -38,6 +38,8 @@ async def test_only_those_who_are_online_and_free_are_paired_and_a_latecomer_at_
     await event.teacher.do("pair c x 5+0", "suspend d")
     await event.do("start")
     assert await event.boards() == [("a", "b", None)]
+    begun = await event["a"].hear("start")
+    assert begun["in_tournament"]["format"] == "arena" and "Round 1 of" not in " ".join(begun["lines"])
     await event.rule("1-0")
     await event.connect("e")
     await event["e"].do("tournament join 1")

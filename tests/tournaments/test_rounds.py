@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from tests.support.lines import eventually
 from tests.support.programs import Program, organiser
 from tests.tournaments.event import Event, gacrux
 
@@ -23,6 +24,8 @@ async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
     await event["b"].do("tournament withdraw 1", "tournament join 1", "tournament withdraw 1")
     await event.do("bye", "c")
     await event.do("bye", "d")
+    rows = (await event.do("standings"))["standings"]
+    assert {row["id"]: row["bye_round"] for row in rows if row["bye_round"]} == {"c": 2, "d": 2}
     before = await event.points()
     await event.do("next")
     assert (await event["c"].hear("tournament", news="bye"))["points"] == 0.5
@@ -150,6 +153,19 @@ async def test_bad_settings_are_refused_with_the_reason(server):
     assert [(each["players"], each["joined"]) for each in (await teacher.do("tournaments"))["tournaments"]] == [
         (40, False)
     ]
+
+
+async def test_a_pause_holds_a_tournament_on_every_server(start_node):
+    one, two = await start_node(), await start_node()
+    event = await Event.start(one, "a b", "roundrobin double break 0 5+0")
+    await event.teacher.do("pause all")
+    await event.rule("1-0")
+    await eventually(lambda: two.app._directors.with_player("a"))
+    for server in one, two:
+        await server.app._directors.do_what_is_due(1)
+    await event.until(waits_for="resume", round=1)
+    await event.teacher.do("resume all")
+    await event.until(round=2)
 
 
 async def test_two_servers_run_one_tournament(start_node):

@@ -1,5 +1,10 @@
 """First moves, breaks and restarts: what runs on play time."""
 
+import asyncio
+
+import pytest
+
+from server.play.tournaments import director, fide
 from tests.club.table import leave
 from tests.support.lines import eventually
 from tests.tournaments.event import Event
@@ -61,6 +66,67 @@ async def test_a_pause_stops_the_time_for_a_first_move_and_the_clocks_start_afre
     assert await event["b"].refused("claim") == "opponent-may-return"
 
 
+async def test_a_pause_holds_a_break_until_resume_and_the_players_are_back(either, time):
+    event = await Event.start(either, "a b c d", "swiss 3 break 30 5+0")
+    await event.rule("1-0")
+    await event.until(waits_for="break")
+    time.advance(10)
+    assert (await event.teacher.do("pause a"))["tournament_numbers"] == []
+    assert (await event.teacher.do("pause all"))["tournament_numbers"] == [1]
+    time.advance(3600)
+    await event.restart("a b c d")
+    time.advance(3600)
+    await event.until(waits_for="resume", left_ms=20_000, round=1)
+    await leave(either, event["d"], "d")
+    assert (await event.teacher.do("resume a b c d"))["tournament_numbers"] == [1]
+    await event.until(waits_for="players", left_ms=20_000)
+    await event.connect("d")
+    await event.until(waits_for="break", left_ms=20_000)
+    time.advance(20)
+    await event.until(round=2)
+    await event.teacher.do("pause all")
+    await event.rule("1-0")
+    assert (await event["a"].hear("tournament", news="round-over", round=2))["left_ms"] is None
+    assert (await event.do("next"))["waits_for"] == "games"
+
+
+async def test_a_paused_arena_pairs_nobody_and_keeps_its_time(server, time):
+    event = await Event.start(server, "a b", "arena 10")
+    await event.teacher.do("pause all")
+    await event.rule("1-0")
+    for _ in range(3):
+        await server.app._directors.do_what_is_due(1)
+        time.advance(600)
+    await event.until(waits_for="resume", left_ms=600_000, round=1)
+    await event.teacher.do("resume all")
+    await event.until(waits_for="time", left_ms=600_000)
+    await server.app._directors.do_what_is_due(1)
+    time.advance(5)
+    await event.until(round=2)
+
+
+@pytest.mark.parametrize(
+    ("line", "boards"), [("tournament withdraw 1 c d", 1), ("tournament stop 1", 0), ("pause all", 0)]
+)
+async def test_what_is_said_while_a_round_is_being_paired_counts_for_it(server, monkeypatch, line, boards):
+    may_answer, dutch_round = asyncio.Event(), fide.dutch_round
+
+    async def slowly(*arguments):
+        await may_answer.wait()
+        return await dutch_round(*arguments)
+
+    event = await Event.open(server, "a b c d", "swiss 1")
+    with monkeypatch.context() as patch:
+        patch.setattr(fide, "dutch_round", slowly)
+        patch.setattr(director, "_PATIENCE_S", 0.05)
+        assert (await event.do("start"))["waits_for"] == "pairing"
+        await event.teacher.do(line)
+    may_answer.set()
+    await server.app._directors.do_what_is_due(1)
+    await event.until(round=boards)
+    assert len(await event.boards()) == boards
+
+
 async def test_after_a_restart_nothing_runs_until_the_players_are_back_and_nothing_waits_for_ever(either, time):
     event = await Event.start(either, "a b c d", "swiss 2 break 30 5+0")
     await event.restart()
@@ -93,12 +159,16 @@ async def test_after_a_restart_nothing_runs_until_the_players_are_back_and_nothi
 
 
 async def test_one_who_is_on_the_clock_elsewhere_is_told_where_to_go(server):
-    event = await Event.open(server, "a b", "roundrobin")
+    event = await Event.open(server, "a b", "roundrobin 5+0")
     await event.connect("c")
     await event.teacher.do("pair a c 5+0")
     await event["a"].hear("start")
     await event.do("start")
-    assert (await event["a"].hear("waiting"))["waiting"] == (await event["b"].hear("start"))["game"]
+    told = await event["a"].hear("waiting")
+    assert told["waiting"] == (await event["b"].hear("start"))["game"]
+    assert told["other_tournament"] == {"number": 1, "name": 'Autumn "Cup"', "noshow": 60}
+    assert 'tournament Autumn "Cup". You have 60 seconds for your first move' in told["lines"][0]
+    assert "abort" not in (await event["b"].ask("end"))["error"]["message"]
     assert await event.teacher.refused("result 1 +/-") == "no-tournament-game"
 
 
@@ -106,6 +176,9 @@ async def test_a_round_does_not_wait_for_a_game_whose_players_are_both_removed(s
     event = await Event.start(server, "a b c d", "swiss 2 manual")
     await event.teacher.do("remove a c", "result 2 1-0")
     assert await event.boards() == [("a", "c", "-/-"), ("d", "b", "1-0")]
+    assert [(await event.teacher.do("result 1 0-1"))["ruled"]["changed"] for _ in range(2)] == [True, False]
+    assert await event.points() == {"a": 0, "b": 0, "c": 1, "d": 1}
+    assert await event.teacher.refused("result 3 0-1") == "no-public-game"
     await event.connect("a")
     assert not (await event["a"].do("tournament show 1"))["joined"]
     assert (await event.export("pgn")).stdout.count("[Event ") == 1

@@ -2,7 +2,6 @@
 
 import contextlib
 import re
-from collections.abc import Sequence
 
 from server.console import people_views
 from server.console.arguments import (
@@ -25,7 +24,7 @@ from server.games.match.results import DRAW, NAME_OF_SIDE, RULINGS
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
-from server.play.organising.arbiter import Arbiter, Which
+from server.play.organising.arbiter import Affected, Arbiter, Which
 from server.play.organising.matchmaker import Matchmaker, Paired
 from server.play.organising.room import Room, Seated
 from server.play.people.accounts import read_user
@@ -51,7 +50,8 @@ Free means in no unfinished game with a clock, or only in paused ones.""",
 _PAUSE = Manual(
     "pause NUMBER|PEOPLE|all",
     "stop the clocks and the moves of games between two",
-    "It lasts until `resume`, also over a restart.",
+    "It lasts until `resume`, also over a restart. A tournament is paused too, if\n"
+    "at least half of its players are meant.",
 )
 _RESUME = Manual(
     "resume NUMBER|PEOPLE|all",
@@ -115,12 +115,12 @@ class LessonCommands:
         return "+" in word or word.lower() == "fen"
 
     async def _pause(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        games = await self._arbiter.pause(session.actor, _read_which(arguments, _PAUSE))
-        return Reply([_changed(games, "Paused", "No such game was running.")])
+        paused = await self._arbiter.pause(session.actor, _read_which(arguments, _PAUSE))
+        return Reply([_changed(paused, "Paused", "No such game was running.")])
 
     async def _resume(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        games = await self._arbiter.resume(session.actor, _read_which(arguments, _RESUME))
-        return Reply([_changed(games, "Resumed", "No such game was paused.")])
+        resumed = await self._arbiter.resume(session.actor, _read_which(arguments, _RESUME))
+        return Reply([_changed(resumed, "Resumed", "No such game was paused.")])
 
     async def _result(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         word, _, ruling = arguments.lower().partition(" ")
@@ -128,13 +128,11 @@ class LessonCommands:
         if (ruling := _OTHER_SPELLINGS.get(ruling, ruling)) not in RULINGS:
             what = f"{quoted(ruling)} is no result" if ruling else "which result"
             raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{_RESULT.usage}`")
-        stepped, outcome = await self._arbiter.rule(session.actor, game, ruling), RULINGS[ruling].outcome
+        ruled, outcome = await self._arbiter.rule(session.actor, game, ruling), RULINGS[ruling].outcome
         outcome = ruling if RULINGS[ruling].is_forfeit else outcome
-        lines = [f"Game {game} {'now has' if stepped.step else 'already has'} the result {outcome}."]
-        if stepped.match and stepped.rating_changes:
-            players = stepped.match.info.players
-            lines += [f"It gives {players[side]} {new - old:+}." for side, (old, new) in stepped.rating_changes.items()]
-        return Reply([Text(*lines, ruled={"game": game, "result": outcome, "changed": bool(stepped.step)})])
+        lines = [f"Game {game} {'now has' if ruled.has_changed else 'already has'} the result {outcome}."]
+        lines += [f"It gives {name} {gain:+}." for name, gain in ruled.gains.items()]
+        return Reply([Text(*lines, ruled={"game": game, "result": outcome, "changed": ruled.has_changed})])
 
     async def _clock(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         match arguments.lower().split():
@@ -159,9 +157,11 @@ def _read_which(text: str, manual: Manual) -> Which:
     return read_people(words)
 
 
-def _changed(games: Sequence[int], verb: str, otherwise: str) -> View:
-    line = f"{verb}: game {games[0]}." if len(games) == 1 else f"{verb}: {len(games)} games."
-    return Text(line if games else otherwise, games=games)
+def _changed(affected: Affected, verb: str, otherwise: str) -> View:
+    games, tournaments = affected
+    named = [f"game {games[0]}" if len(games) == 1 else f"{len(games)} games"] if games else []
+    named += [f"tournament {number}" for number in tournaments]
+    return Text(f"{verb}: {', '.join(named)}." if named else otherwise, games=games, tournament_numbers=tournaments)
 
 
 def _paired(paired: Paired) -> View:

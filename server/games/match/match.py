@@ -209,6 +209,8 @@ class Match(Game):
         return views
 
     def end(self) -> Answer:
+        if self.info.tournament:
+            raise Refusal(Code.NOT_ALLOWED, "a tournament game ends by `resign` or `draw`")
         raise Refusal(Code.NOT_ALLOWED, "a game between two ends by `resign`, `draw` or `abort`")
 
     def board(self) -> Sequence[View]:

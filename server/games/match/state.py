@@ -25,6 +25,7 @@ class TournamentGame(NamedTuple):
 
     tournament: int
     name: str
+    format: str
     round: int
     board: int
     noshow_s: int  # that each side has for its first move; 0 for no limit
@@ -147,7 +148,8 @@ class MatchState(Struct, Sided, frozen=True):
             "can_abort": self.can_abort,
         }
         if event := info.tournament:
-            place = {"number": event.tournament, "name": event.name, "round": event.round, "board": event.board}
+            place = {"number": event.tournament, "name": event.name, "format": event.format}
+            place |= {"round": event.round, "board": event.board}
             fields |= {"in_tournament": place, "first_move_ms": self.first_move_ms}
         return fields
 
@@ -172,7 +174,8 @@ class Introduction(Struct, Sided, frozen=True):
         white, black = [f"{n} ({', '.join(r)})" if r else n for n, r in zip(info.players, remarks, strict=True)]
         line = f"{white} has White and {black} has Black; {info.terms.summary}."
         if event := info.tournament:
-            line = f"Round {event.round} of {event.name}, board {event.board}: {line}"
+            place = f"Round {event.round} of {event.name}, board {event.board}"
+            line = f"{event.name if event.format == 'arena' else place}: {line}"
         return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
 
     def fields(self) -> Mapping[str, object]:

@@ -1,7 +1,8 @@
 """Stepping into other people's games: pausing them, and correcting a clock or a result."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
+from typing import NamedTuple, Protocol
 
 from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
 from server.games.match.results import NAME_OF_SIDE
@@ -20,6 +21,24 @@ _REPLAYED_AT_ONCE = 50
 Which = int | People | None  # a game, the games of these people, or all
 
 
+class Tournaments(Protocol):
+    """What a pause or a ruling needs of that service."""
+
+    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]: ...
+
+    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str) -> bool | None: ...
+
+
+class Affected(NamedTuple):
+    games: Sequence[int]
+    tournaments: Sequence[int] = ()
+
+
+class Ruled(NamedTuple):
+    has_changed: bool
+    gains: Mapping[str, int]  # in rating, by name
+
+
 class Arbiter:
     def __init__(
         self,
@@ -29,6 +48,7 @@ class Arbiter:
         roster: Roster,
         library: Library,
         games: Games,
+        tournaments: Tournaments,
         now_ms: Callable[[], int],
     ) -> None:
         self._matches = matches
@@ -37,17 +57,27 @@ class Arbiter:
         self._roster = roster
         self._library = library
         self._games = games
+        self._tournaments = tournaments
         self._now_ms = now_ms
 
-    async def pause(self, actor: Actor, which: Which) -> list[int]:
-        """Returns the games that were not paused before. All their clocks stop as of one instant."""
+    async def pause(self, actor: Actor, which: Which) -> Affected:
+        """Returns what was not paused before. All the clocks stop as of one instant."""
         return await self._set_halt(actor, which, Halt(), Deed.PAUSE)
 
-    async def resume(self, actor: Actor, which: Which) -> list[int]:
+    async def resume(self, actor: Actor, which: Which) -> Affected:
         return await self._set_halt(actor, which, LiftHalt(), Deed.RESUME)
 
-    async def rule(self, actor: Actor, game: int, ruling: str) -> Stepped:
-        return await self._in_one_game(actor, game, Rule(ruling), Deed.RESULT, ruling)
+    async def rule(self, actor: Actor, game: int, ruling: str) -> Ruled:
+        try:
+            stepped = await self._in_one_game(actor, game, Rule(ruling), Deed.RESULT, ruling)
+        except Denial as denial:
+            if denial.why is not Why.NO_PUBLIC_GAME:
+                raise
+            if (has_changed := await self._tournaments.rule_on_deleted(actor, game, ruling)) is None:
+                raise
+            return Ruled(has_changed, {})
+        changes, names = stepped.rating_changes or {}, stepped.match.info.players if stepped.match else ()
+        return Ruled(bool(stepped.step), {names[side]: new - old for side, (old, new) in changes.items()})
 
     async def correct_clock(self, actor: Actor, game: int, side: int, seconds: int) -> Stepped:
         detail = f"{NAME_OF_SIDE[side]} {seconds:+}"
@@ -59,16 +89,18 @@ class Arbiter:
         log = LogEntry(actor.user.id, deed, game=game, detail=detail)
         return await self._games.arbitrate(game, action, self._now_ms(), log)
 
-    async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> list[int]:
+    async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
         if isinstance(which, int):
-            return [which] if (await self._in_one_game(actor, which, action, deed)).step else []
+            return Affected([which] if (await self._in_one_game(actor, which, action, deed)).step else [])
         await self._roles.require_organiser(actor)
         user_ids = None if which is None else [each.user.id for each in await self._roster.find(which)]
+        # Tournaments first, so that none begins a game after the games have been listed.
+        tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
         paused = await self._matches.paused()
         numbers = [each for each in await self._matches.numbers(user_ids) if (each in paused) != (deed is Deed.PAUSE)]
-        if numbers:
+        if numbers or tournaments:
             await self._audit.add(_entries(actor, deed, which))
-        return await self._in_all(numbers, action)
+        return Affected(await self._in_all(numbers, action), tournaments)
 
     async def _in_all(self, numbers: Sequence[int], action: Arbitration) -> list[int]:
         """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""

@@ -1,9 +1,11 @@
-"""A break's or an arena's time. It runs on play time, and after a restart stands still until it is set going again."""
+"""A break's or an arena's time. It runs on play time. A restart or a pause holds it until it is set going again."""
 
 import secrets
 
 from server.play.live.playtime import PlayTime
 from server.store.tournament_rows import Header
+
+_NO_EPOCH = -1
 
 
 class Countdown:
@@ -33,3 +35,6 @@ class Countdown:
 
     def going(self, header: Header) -> Header:
         return self.noted(header)._replace(epoch=self._epoch)
+
+    def held(self, header: Header) -> Header:
+        return self.noted(header)._replace(epoch=_NO_EPOCH)

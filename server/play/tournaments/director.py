@@ -4,7 +4,8 @@ A director keeps nothing that matters in memory. It looks at what is stored, doe
 again. Each server has one for every running tournament, and when two act at once the database lets one of them.
 
     it stands                                   the director
-    held by a restart                           waits for the players, or for two minutes after the first
+    paused by an organiser                      pairs nobody, and leaves it held
+    held by a restart, or since a pause         waits for the players, or for two minutes after the first
     with games running                          keeps them in memory, so that their clocks run
     with a player who has forfeited twice       withdraws them
     with an ending and no game running          finishes it
@@ -114,7 +115,7 @@ class Directors:
 
     @contextlib.asynccontextmanager
     async def turn(self, number: int) -> AsyncIterator[None]:
-        """Change who plays within this, or a large round could be paired in vain again and again."""
+        """Enter players and give byes within this, or a large round could be paired in vain again and again."""
         async with contextlib.AsyncExitStack() as stack:
             if desk := self._desks.get(number):
                 try:
@@ -188,7 +189,7 @@ class Directors:
         if header.state is not State.RUNNING:
             return False
         is_held, is_arena = self._countdown.is_held(header), header.settings.format is Format.ARENA
-        if not is_held:
+        if not is_held or header.is_paused:
             desk.first_back_ms = None
         elif await self._players_are_back(desk, tournament):
             return await self._change(Change(self._countdown.going(header)))
@@ -203,7 +204,7 @@ class Directors:
             return await self._change(Change(header, [e._replace(withdrawn=Withdrawal.FORFEITS) for e in dropouts]))
         if not is_arena:
             return await self._between_rounds(desk, tournament)
-        if not header.ending:
+        if not (header.ending or header.is_paused):
             await self._pairer.pair_the_free(tournament, desk.free_since_ms)
         return False
 
@@ -216,7 +217,7 @@ class Directors:
                 return await self._change(Change(self._countdown.set(header, 1000 * settings.break_s)))
             if header.left_ms is not None and not await self._time_is_up(tournament):
                 return False
-        if time.monotonic() < desk.retries_at:
+        if header.is_paused or time.monotonic() < desk.retries_at:
             return False
         await self._pairer.pair_round(tournament)
         desk.failure, desk.failures = None, 0

@@ -25,7 +25,7 @@ def joining(tournament: Tournament, people: Sequence[Person]) -> list[Entrant]:
             places += 1
             start_rank = places if header.state is State.RUNNING else None
             entrant = entrant._replace(rating=round(person.rating.rating), start_rank=start_rank)
-        entrants.append(entrant._replace(withdrawn=None, joined_after=header.round))
+        entrants.append(entrant._replace(withdrawn=None, joined_after=header.round, is_bot=person.profile.is_bot))
     if places > LARGEST_FIELD[form]:
         raise Denial(Why.FIELD_FULL, most=LARGEST_FIELD[form])
     return entrants

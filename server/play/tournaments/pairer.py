@@ -99,7 +99,13 @@ class Pairer:
                 terms,
                 _users(tournament, each),
                 tournament=TournamentGame(
-                    change.header.number, settings.name, each.round, each.board, settings.noshow_s, paired_ms
+                    change.header.number,
+                    settings.name,
+                    settings.format.value,
+                    each.round,
+                    each.board,
+                    settings.noshow_s,
+                    paired_ms,
                 ),
             )
             for each in to_play

@@ -1,6 +1,6 @@
 """What players and organisers can do with tournaments, and see of them."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Collection, Sequence
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
@@ -32,7 +32,7 @@ _OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE = 0.2, 20
 class Overview(NamedTuple):
     tournament: Tournament
     left_ms: int | None  # of its break, or of an arena
-    is_held: bool  # by a restart, until its players are back
+    is_held: bool  # by a restart or a pause, until its players are back
     failure: str | None  # of the last attempt to pair
 
 
@@ -105,9 +105,11 @@ class Tournaments:
         if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
             raise Denial(Why.PLAYER_SUSPENDED, name=barred.user.name)
         people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
-        return await self._enter(actor, number, "join", lambda tournament: entries.joining(tournament, people))
+        async with self._directors.turn(number):
+            return await self._enter(actor, number, "join", lambda tournament: entries.joining(tournament, people))
 
     async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
+        """It does not wait for a round that is being paired, which is then paired again without them."""
         named = await self._allowed(actor, named)
         users = [each.user for each in await self._roster.find(named)]
         why = Withdrawal.OWN_WISH if users == [actor.user] else Withdrawal.ORGANISER
@@ -121,7 +123,9 @@ class Tournaments:
 
     async def give_bye(self, actor: Actor, number: int, user: User) -> Entrant:
         await self._roles.require_organiser(actor)
-        return (await self._enter(actor, number, "bye", lambda tournament: [entries.resting(tournament, user)]))[0]
+        async with self._directors.turn(number):
+            [entrant] = await self._enter(actor, number, "bye", lambda tournament: [entries.resting(tournament, user)])
+        return entrant
 
     async def start(self, actor: Actor, number: int) -> Overview:
         async def decide(tournament: Tournament) -> Change:
@@ -131,7 +135,10 @@ class Tournaments:
             if len(tournament.active) < 2:
                 raise Denial(Why.TOO_FEW_ENTRANTS)
             people = await self._roster.find(People([User(i, each.name) for i, each in tournament.active.items()]))
-            rated = [tournament.active[p.user.id]._replace(rating=round(p.rating.rating)) for p in people]
+            rated = [
+                tournament.active[p.user.id]._replace(rating=round(p.rating.rating), is_bot=p.profile.is_bot)
+                for p in people
+            ]
             rated.sort(key=lambda each: (-each.rating, each.user_id))
             is_arena = settings.format is Format.ARENA
             header = header._replace(state=State.RUNNING, dated_ms=calendar_ms(), is_asked=not is_arena)
@@ -141,7 +148,7 @@ class Tournaments:
         return await self._run(actor, number, "start", decide)
 
     async def next_round(self, actor: Actor, number: int) -> Overview:
-        """It also cuts a break short. A tournament that has just finished by itself is left as it is."""
+        """It also cuts a break short, and ends a pause. One that has just finished by itself is left as it is."""
 
         async def decide(tournament: Tournament) -> Change | None:
             header = tournament.header
@@ -151,7 +158,8 @@ class Tournaments:
                 raise Denial(Why.ARENA_HAS_NO_ROUNDS)
             if tournament.unfinished:
                 raise Denial(Why.ROUND_RUNNING, round=header.round)
-            return None if header.state is State.FINISHED or header.is_asked else Change(header._replace(is_asked=True))
+            asked = header._replace(is_asked=True, is_paused=False)
+            return None if header.state is State.FINISHED or asked == header else Change(asked)
 
         return await self._run(actor, number, "next", decide)
 
@@ -164,6 +172,27 @@ class Tournaments:
             return None if header.ending else Change(header._replace(state=state, ending=TournamentEnding.STOPPED))
 
         return await self._run(actor, number, "stop", decide)
+
+    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]:
+        """The running ones in which these are at least half of the players, or all. Returns those that changed."""
+
+        async def decide(tournament: Tournament) -> Change | None:
+            header, active = tournament.header, tournament.active.keys()
+            if header.state is not State.RUNNING or header.is_paused == is_paused:
+                return None
+            if user_ids is not None and 2 * len(active & user_ids) < max(len(active), 1):
+                return None
+            return Change(self._countdown.held(header)._replace(is_paused=is_paused))
+
+        return [each for each in sorted(await self._dao.numbers(State.RUNNING)) if await self._change(each, decide)]
+
+    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str) -> bool | None:
+        """A game goes when both its players are removed, but its pairing stays. Returns whether that has changed.
+
+        None if there is no such pairing.
+        """
+        await self._roles.require_organiser(actor)
+        return await self._dao.rule_on_deleted(game, ruling, LogEntry(actor.user.id, Deed.RESULT, None, game, ruling))
 
     async def _allowed(self, actor: Actor, named: People | None) -> People:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
@@ -181,8 +210,7 @@ class Tournaments:
             log = [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=f"{verb} {number}") for each in others]
             return Change(tournament.header, changed, log=log) if changed else None
 
-        async with self._directors.turn(number):
-            done = await self._change(number, change)
+        done = await self._change(number, change)
         return [*done.entrants] if done else []
 
     async def _run(

@@ -62,6 +62,7 @@ async def test_a_whole_swiss(organise, browse, site):
     await teacher.press("Half-point bye in round 2")
     await teacher.press("Give the bye")
     await teacher.says("#toasts", "cat has a half-point bye")
+    await teacher.says("#standings", "bye in round 2")
     await teacher.press("Start the next round")
     await ann.says("#terms", "Round 2, board")
 

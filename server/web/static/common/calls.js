@@ -108,8 +108,8 @@ export function listenForCalls() {
   link.on("withdrawn", ({ id }) => dropChallenge(id));
   link.on("declined", ({ by }) => toast(shell.declined(by)));
   link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
-  link.on("waiting", ({ waiting: game, other_kind: kind }) =>
-    callTo(kind, game, shell.begun(game), { call: shell.begunCall, urgent: true }),
+  link.on("waiting", ({ waiting: game, other_kind: kind, other_tournament: event }) =>
+    callTo(kind, game, event ? shell.begunIn(game, event) : shell.begun(game), { call: shell.begunCall, urgent: true }),
   );
   link.on("elsewhere", remind);
   link.on("announcement", announce);

@@ -46,7 +46,7 @@ function refresh() {
 /** `verb` is "pause" or "resume". */
 async function setPause(verb, whose) {
   const reply = await attempt(`${verb} ${whose}`);
-  if (!reply.error) toast(said[`${verb}d`](reply.games.length));
+  if (!reply.error) toast(said[`${verb}d`](reply.games.length, reply.tournament_numbers.length));
   setText($("#paired"), "");
   await refresh();
 }

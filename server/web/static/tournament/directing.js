@@ -104,13 +104,16 @@ export class Director {
     });
   }
 
-  #openPlayer({ id, withdrawn }) {
+  #openPlayer({ id, withdrawn, bye_round: byeRound }) {
     const { format, round, rounds } = this.#shown;
     const option = (label, act, look) => button(label, () => dialog.close() ?? act(), { class: look });
     const options = withdrawn
       ? [takesEntries(this.#shown) && option(said.enterAgain, () => this.#enter(idWords(id)))]
       : [
-          format === "swiss" && round < rounds && option(said.giveBye(round + 1), () => this.#giveBye(id, round + 1)),
+          format === "swiss" &&
+            round < rounds &&
+            !byeRound &&
+            option(said.giveBye(round + 1), () => this.#giveBye(id, round + 1)),
           option(tournament.withdraw, () => this.withdraw(id), "danger"),
         ];
     const close = element(

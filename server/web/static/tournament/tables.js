@@ -1,7 +1,7 @@
 // The standings and a round's pairings.
 
 import { addressOf, playerAddress } from "../common/addresses.js";
-import { $, element, setText } from "../common/dom.js";
+import { $, botMark, element, setText } from "../common/dom.js";
 import { user } from "../common/shell.js";
 import { cell, heading, Table } from "../common/table.js";
 import { resultText } from "../words/catalogue.js";
@@ -11,9 +11,10 @@ const { common, tournament: said } = words;
 
 export const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
 
-export function playerCell({ id, withdrawn }) {
+export function playerCell({ id, withdrawn, bot, bye_round: byeRound }) {
   const name = element("a", { class: "person", href: playerAddress(id) }, element("bdi", {}, id));
-  return cell("who", name, withdrawn && element("small", { class: "muted" }, ` ${said.withdrawn}`));
+  const note = withdrawn ? said.withdrawn : byeRound && said.byeIn(byeRound);
+  return cell("who", name, bot && botMark(), note && element("small", { class: "muted" }, ` ${note}`));
 }
 
 export const tieBreakHeadings = (rows) =>

@@ -13,7 +13,7 @@ export const words = define({
     findOpponent: "Play someone",
     computerName: (level) => `Computer level ${level}`,
     imported: "Imported",
-    place: ({ round, board }) => `Round ${round}, board ${board}`,
+    place: ({ format, round, board }) => (format === "arena" ? "Arena" : `Round ${round}, board ${board}`),
     solo: (rules) => `${RULES[rules] ?? "Chess"}. You move both sides.`,
     playing: (terms, colour) => `${capitalised(terms)}. You play ${COLOURS[colour]}.`,
     watching: (terms) => `${capitalised(terms)}. You are watching.`,

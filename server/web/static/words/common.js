@@ -53,6 +53,9 @@ export const words = define({
     challengeCall: "You are challenged",
     declined: (name) => `${short(name)} declines your challenge.`,
     begun: (game) => `Another game of yours has begun: game ${game}.`,
+    begunIn: (game, { name, noshow }) =>
+      `Your game in the tournament ${name} has begun: game ${game}.` +
+      (noshow ? ` You have ${counted(noshow, "second")} for your first move, or you forfeit.` : ""),
     begunCall: "A game has begun",
     otherGame: (game, name) => `Game ${game} against ${short(name)}`,
     otherEnded: (game, ending) => `${game} has ended: ${ending}.`,

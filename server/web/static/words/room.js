@@ -19,14 +19,17 @@ function homeworkOf(entry, relation) {
   return `${pack} ${relation} ${group ?? who(entry)}`;
 }
 
+const affected = (games, events) =>
+  [games && counted(games, "game"), events && counted(events, "tournament")].filter(Boolean).join(" and ");
+
 export const words = define({
   room: {
     pairAll: "Pair all…",
     pairTwo: "Pair two…",
     pauseAll: "Pause all",
     resumeAll: "Resume all",
-    paused: (count) => (count ? `${counted(count, "game")} paused.` : "No game was running."),
-    resumed: (count) => (count ? `${counted(count, "game")} resumed.` : "No game was paused."),
+    paused: (games, events) => (games || events ? `${affected(games, events)} paused.` : "No game was running."),
+    resumed: (games, events) => (games || events ? `${affected(games, events)} resumed.` : "No game was paused."),
     announce: "Announce…",
     announceTitle: "Announce",
     announceAbout: "Everyone who is online sees it at the top of their page, in whatever group.",

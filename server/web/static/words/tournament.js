@@ -23,7 +23,8 @@ export const words = define({
           ? `No more is paired. It ends after ${counted(running, "running game")}.`
           : `${roundOf(round, rounds)} waits for ${counted(running, "game")}.`,
       organiser: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins when an organiser says so.`,
-      players: () => "The server has restarted. It goes on when the players are back, or two minutes after the first.",
+      players: () => "It goes on when the players are back, or two minutes after the first.",
+      resume: () => "An organiser has paused the tournament. Resume all, in the Room, lets it go on.",
       time: () => "The arena ends in",
       break: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins in`,
     },
@@ -61,6 +62,7 @@ export const words = define({
     rating: "Rating",
     points: "Points",
     withdrawn: "withdrawn",
+    byeIn: (round) => `bye in round ${round}`,
     tieBreaks: {
       "BH/C1": "Buchholz cut 1: the opponents' points, less the lowest",
       BH: "Buchholz: the opponents' points",
