@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from server.class_list.headings import Detail, Heading, detail_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, usual_width
-from server.class_list.table import MEASURE, ClassListError
+from server.class_list.table import MEASURE, ClassListError, Row
 from server.games.refusal import quoted
 from server.games.text import fold, whole_number
 
@@ -56,6 +56,16 @@ def name_columns(columns: Sequence[Column], wanted: str | None = None) -> list[C
 
 def column_for(columns: Sequence[Column], detail: Detail) -> Column | None:
     return next((column for column in columns if detail_of(column.heading) is detail), None)
+
+
+def is_no_id(column: Column, header: Row) -> bool:
+    """Whether it holds a group, or one of a name's two parts. Those pass for ids as long as few people share one."""
+    own, details = detail_of(column.heading), {*map(detail_of, header.cells)}
+    parts = details & {Detail.GIVEN_NAME, Detail.FAMILY_NAME}
+    if own is Detail.NAME:  # the other part, as in "Name, Vorname", or a login, as in "Player, First name"
+        logins = sum(cell.islower() or any(map(str.isdigit, cell)) for cell in column.cells)
+        return len(parts) == 1 and 2 * logins < len(column.cells)
+    return own is Detail.GROUP or (own in parts and (len(parts) == 2 or Detail.NAME in details))
 
 
 def holds_names(column: Column) -> bool:

@@ -11,6 +11,7 @@ _SUMMARY = re.compile(
     "(class|group|overall|grand)?(average|mean|median|total|maximum|minimum)s?|(max|maximum|total)?points(possible)?"
     "|durchschnitt|mittelwert|summe|moyenne|promedio|среднее|итого|평균|합계"
 )
+_FIGURE = re.compile(r"[-+]?[0-9][-0-9 ,.'/%]*")  # a sum may be far larger than any mark
 
 
 def lines_of_no_person(rows: Sequence[Row], id_at: int) -> set[int]:
@@ -36,10 +37,10 @@ def lines_of_no_person(rows: Sequence[Row], id_at: int) -> set[int]:
 
 
 def _is_summary(row: Row) -> bool:
-    """Its label, and nothing else but marks."""
+    """Its label, and nothing else but figures."""
     label, *others = filter(None, row.cells)
     is_labelled = _SUMMARY.fullmatch(key_of(label)) is not None
-    return is_labelled and bool(others) and all(map(_is_mark, others))
+    return is_labelled and bool(others) and all(map(_FIGURE.fullmatch, others))
 
 
 def _is_mark(cell: str) -> bool:

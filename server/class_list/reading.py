@@ -14,6 +14,7 @@ from server.class_list.columns import (
     holds_ids,
     holds_names,
     id_column,
+    is_no_id,
     name_columns,
 )
 from server.class_list.gradebook import lines_of_no_person
@@ -146,6 +147,8 @@ def _ids_and_names(
         if wanted is None and names and not any(holds_ids(each, is_id) for each in rivals):
             return None, names
         raise
+    if wanted is None and names and layout.header and is_no_id(ids, layout.header):
+        return None, names
     return (None, [ids]) if holds_names(ids) else (ids, names if layout.header else [])
 
 

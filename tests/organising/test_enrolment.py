@@ -7,9 +7,10 @@ import pytest
 
 from server.class_list.names import ids_for
 from server.console.spreadsheet import as_csv
+from server.play.organising.enrolment import Planner
 from server.play.people.accounts import read_user
 from tests.accounts.conftest import operator  # noqa: F401 (fixture)
-from tests.accounts.test_class_lists import read
+from tests.accounts.test_class_lists import ids, read
 from tests.support.programs import PASSWORD, Program, appoint
 from tests.support.servers import run_adjourn
 from tests.web.conftest import start_site, visit  # noqa: F401 (fixtures)
@@ -28,12 +29,44 @@ CLASS = "Class 4b\r\nName;Class;Rating\r\nLee, Ann;4b;1.200\r\nAnn Lowe;4b;\r\nA
         ("Nr;Name;Vorname\n1;Müller;Jörg\n2;Özil;Ayşe\n", ["Jörg Müller", "Ayşe Özil"]),
         ("Фамилия\tИмя\nПетров\tИван\nЛи\tАнна\n", ["Иван Петров", "Анна Ли"]),
         ("1,Ann Lee,7b\n2,Bob Ray,7b\n3,Cy Do,7b\n", ["Ann Lee", "Bob Ray", "Cy Do"]),
+        ("Nombre,Apellidos\nLucía,García López\nPablo,Ruiz Díaz\n", ["Lucía García López", "Pablo Ruiz Díaz"]),
+        ("First name,Surname\nAda,Byron\nAda,Stone\n", ["Ada Byron", "Ada Stone"]),
+        ("Name;Vorname\nByron;Ada\nStone;Ada\n", ["Ada Byron", "Ada Stone"]),
+        ("First name,Surname\nAda,\nBen,\nAda,\n", ["Ada", "Ben", "Ada"]),
+        ("Name,Class\nAnn Lee,7a\nBob Ray,7b\n", ["Ann Lee", "Bob Ray"]),
+        ("First name,Surname,Class,Rating\nAnn,Lee,7b,1200\nBob,Ray,7b,1350\nTotal,,,2550\n", ["Ann Lee", "Bob Ray"]),
         ("Last name,First name\n张,伟\n王,芳\n", ["张伟", "王芳"]),
     ],
 )
 def test_a_list_with_names_and_no_ids_is_read_as_names(text, names):
     found = read(text)
     assert (found.column, found.problems, [each.name for each in found.people]) == (None, [], names)
+
+
+def test_a_name_is_an_id_if_it_is_chosen_or_stands_alone():
+    assert ids("First name,Surname\nAda,Byron\nAda,Stone\n", column="surname") == ["Byron", "Stone"]
+    assert ids("Name\nAda\nBen\n") == ids("First name,Class\nAda,7b\nBen,7b\n") == ["Ada", "Ben"]
+    assert ids("Player,First name\nada1,Ada\nada2,Ada\n") == ["ada1", "ada2"]
+
+
+async def test_a_namesake_is_told_from_someone_who_is_listed_again(server):
+    store = server.app.store
+    planner = Planner(store.members, store.people, store.groups)
+
+    async def plan(names, group="", *, admit=False):
+        members = [each.member for each in await planner.plan(read(names.replace(", ", "\n")), group)]
+        if admit:
+            await store.members.admit([(each, "a hash") for each in members])
+        return " ".join(each.user.name for each in members)
+
+    await plan("Mia Wong, Leo King", admit=True)
+    await plan("Kit Dale, Lou Eng", "6a", admit=True)
+    assert await plan("Mia Wong, Uma Poe, Vic Orr", "5a") == "Mia.W2 Uma.P Vic.O"
+    assert await plan("Mia Wong, Mia Wong, Vic Orr", "5a") == "Mia.W2 Mia.W3 Vic.O"
+    assert await plan("Mia Wong, Uma Poe, Vic Orr") == "Mia.W Uma.P Vic.O"
+    assert await plan("Mia Wong, Leo King", "5a") == "Mia.W Leo.K"
+    assert await plan("Kit Dale, Lou Eng") == await plan("Kit Dale, Lou Eng", "7a") == "Kit.D Lou.E"
+    assert [await plan("Kit Dale", group) for group in ("", "6a", "7a")] == ["Kit.D", "Kit.D", "Kit.D2"]
 
 
 async def test_the_shell_previews_and_makes_ids_that_are_nobody_elses(operator, either, tmp_path):

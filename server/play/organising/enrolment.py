@@ -1,7 +1,7 @@
 """Adding a class: first a plan of who gets which id, which stores nothing, and then the accounts, a few at a time."""
 
 import hashlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -24,7 +24,6 @@ LONGEST_UPLOADED_LIST = 5000  # people
 MEMBERS_A_BATCH = 20
 
 _A_READ = 500
-_FEWEST_TO_KNOW_A_LIST = 3
 
 
 class Planned(NamedTuple):
@@ -77,7 +76,8 @@ class Planner:
     async def _earlier(self, digests: Sequence[str], group_keys: Sequence[str]) -> list[User | None]:
         """For each row, the id that an earlier list made for that person.
 
-        Another class may have a namesake. So one who is in other groups only counts if most of the list is known.
+        Another class may have a namesake. So one who is not where the row puts them only counts if most of the list
+        is known. A list of one says too little to move someone from one group to another.
         """
         namesakes: defaultdict[str, list[User]] = defaultdict(list)
         groups: dict[str, list[Group]] = {}
@@ -86,12 +86,12 @@ class Planner:
             groups |= await self._groups.of([user.id for _, user in found])
             for digest, user in found:
                 namesakes[digest].append(user)
-        known = sum(digest in namesakes for digest in digests)
-        is_known_list = 2 * known > len(digests) and known >= _FEWEST_TO_KNOW_A_LIST
+        known = sum(min(rows, len(namesakes[digest])) for digest, rows in Counter(digests).items())
+        is_known_list = 2 * known > len(digests)
         earlier: list[User | None] = [None] * len(digests)
         tests: list[Callable[[str, list[Group]], bool]] = [
-            lambda key, theirs: any(group.key == key for group in theirs),
-            lambda key, theirs: is_known_list or not theirs,
+            lambda key, theirs: any(group.key == key for group in theirs) or not (key or theirs),
+            lambda key, theirs: is_known_list and (known > 1 or not (key and theirs)),
         ]
         for fits in tests:
             for row, (digest, key) in enumerate(zip(digests, group_keys, strict=True)):
