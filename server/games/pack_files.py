@@ -4,14 +4,15 @@ import codecs
 import io
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import islice
+from functools import partial
+from itertools import chain, islice
 from typing import BinaryIO, NamedTuple, TypeVar
 
 import zstandard
 
 from server.decoding import UNICODE, DecodingError, detect_encoding
 from server.games.chess.pgn.reader import read_games
-from server.games.puzzle.files import CSV_ROW, EPD_LINE, PGN_TAG, Entry, csv_entries, epd_entries, pgn_entries
+from server.games.puzzle.files import EPD_LINE, PGN_TAG, Entry, csv_entries, csv_separator, epd_entries, pgn_entries
 from server.games.puzzle.game import PuzzleGame
 from server.games.refusal import Code, Refusal, quoted
 from server.games.sokoban.files.drawing import LevelFileError
@@ -26,6 +27,7 @@ T = TypeVar("T")
 LARGEST_PACK = 20_000
 
 _BUFFER_BYTES = 64 * 1024
+_PACKED_BYTES = 512  # unpacked in one go, which can give 32,768 times as many
 _ZSTD_MARKS = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")  # a frame, and the skippable one that Lichess's begins with
 
 
@@ -81,17 +83,17 @@ def _read(
     found = named or detect_encoding(head.removeprefix(codecs.BOM_UTF8)) or "utf-8"
     encoding = "utf-8-sig" if found in ("ascii", "utf-8") else found
     sample = head.decode(encoding, "replace").replace("\r", "\n")
-    row = None if PGN_TAG.search(sample) else CSV_ROW.search(sample)
-    if (filters.themes or filters.ratings) and not row:
+    separator = None if PGN_TAG.search(sample) else csv_separator(sample)
+    if (filters.themes or filters.ratings) and not separator:
         raise _bad("only Lichess's CSV has themes and ratings to filter by", "no-filters")
     pack = PackFile(PuzzleGame.kind, guessed_encoding=None if named or found in UNICODE else found)
     if PGN_TAG.search(sample):
         entries = pgn_entries(read_games(iter(lambda: file.read(_BUFFER_BYTES), b""), pause, named))
         return _keep(entries, pack, filters.limit, pause)
-    if not (row or EPD_LINE.search(sample)):
+    if not (separator or EPD_LINE.search(sample)):
         return _levels(file.read(MOST_BYTES + 1), filters.limit, named)
     with io.TextIOWrapper(file, encoding, "replace") as lines:
-        entries = csv_entries(lines, row[1] or row[2], filters.themes, filters.ratings) if row else epd_entries(lines)
+        entries = csv_entries(lines, separator, filters.themes, filters.ratings) if separator else epd_entries(lines)
         return _keep(entries, pack, filters.limit, pause)
 
 
@@ -129,14 +131,29 @@ def _bad(message: str, reason: str) -> Refusal:
     return Refusal(Code.BAD_ARGUMENT, message, reason)
 
 
+def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
+    """Frame by frame, because zstandard's own readers take a file that is cut short for a whole one."""
+    unpacker = zstandard.ZstdDecompressor()
+    frame = unpacker.decompressobj()
+    for chunk in chunks:
+        rest = chunk
+        while rest:
+            if frame.eof:
+                frame = unpacker.decompressobj()
+            yield frame.decompress(rest)
+            rest = frame.unused_data
+    if not frame.eof:
+        raise zstandard.ZstdError("the file is cut short, as by a download that broke off")
+
+
 class _Source(io.RawIOBase):
-    """A file's bytes, unpacked if they are zstd, and counted."""
+    """A file's bytes, unpacked if they are zstd, and counted. It may be a pipe."""
 
     def __init__(self, file: BinaryIO, on_read: Callable[[int], None]) -> None:
-        is_packed = file.read(4) in _ZSTD_MARKS
-        file.seek(0)
-        unpacker = zstandard.ZstdDecompressor()
-        self._file = unpacker.stream_reader(file, read_across_frames=True, closefd=False) if is_packed else file
+        is_packed = (mark := file.read(4)) in _ZSTD_MARKS
+        chunks = chain([mark], iter(partial(file.read, _PACKED_BYTES if is_packed else _BUFFER_BYTES), b""))
+        self._chunks = _unpacked(chunks) if is_packed else chunks
+        self._waiting = bytearray()
         self._on_read = on_read
         self.count = 0
 
@@ -144,8 +161,12 @@ class _Source(io.RawIOBase):
         return True
 
     def readinto(self, buffer: memoryview) -> int:  # type: ignore[override]
-        data = self._file.read(len(buffer))
-        buffer[: len(data)] = data
-        self.count += len(data)
-        self._on_read(self.count)
-        return len(data)
+        """It fills the buffer if it can, since a file's kind is told from the first read."""
+        while len(self._waiting) < len(buffer) and (chunk := next(self._chunks, None)) is not None:
+            self._waiting += chunk
+            self.count += len(chunk)
+            self._on_read(self.count)
+        size = min(len(buffer), len(self._waiting))
+        buffer[:size] = self._waiting[:size]
+        del self._waiting[:size]
+        return size

@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import os
 
 import pytest
 import zstandard
@@ -57,6 +58,40 @@ def test_a_spreadsheets_copy_and_an_old_one_with_no_header_read_alike():
     for text in (CSV.replace(",", ";"), CSV.replace(",", "\t"), "sep=;\n" + CSV.replace(",", ";"), quoted, reordered):
         assert read(text, themes=["FORK"]).parts == read(CSV.partition("\n")[2]).parts[1:]
     assert read("".join('"' + line.replace('"', '""') + '"\n' for line in EPD.splitlines())).parts == read(EPD).parts
+
+
+def test_a_header_lets_the_columns_come_in_any_order():
+    for order in (7, 3, 2, 1, 0), (1, 2, 0, 3, 7):
+        text = "\n".join(",".join(row.split(",")[at] for at in order) for row in CSV.splitlines()) + "\n  \n"
+        for filters in {}, {"themes": ["fork"]}, {"ratings": range(700)}:
+            assert read(text, **filters) == read(CSV, **filters)
+
+
+@pytest.mark.parametrize("has_header", [True, False])
+def test_a_broken_row_is_named_and_costs_no_other(has_header):
+    header, first, _ = CSV.splitlines(keepends=True)
+    rows = CSV.removeprefix(header)
+    for broken in first.replace("\n", '"https://\n'), '"' + first, first.replace(first.split(",")[1], ""):
+        pack = read(header * has_header + broken + rows + broken + rows + broken.strip())
+        assert pack.parts == read(CSV).parts * 2
+        assert [each.line - has_header for each in pack.problems] == [1, 4, 7]
+
+
+def test_a_packed_file_that_is_cut_short_is_refused():
+    skippable, whole = b"\x50\x2a\x4d\x18\4\0\0\0size", zstandard.compress((CSV + "\n" * 200_000).encode())
+    assert read(skippable + whole + skippable + whole).parts == read(CSV).parts * 2
+    for data in whole[:4], whole[:60], whole[:-1], whole + whole[:60], whole + skippable[:-1]:
+        with pytest.raises(Refusal, match="cut short"):
+            read(data)
+
+
+@pytest.mark.parametrize("pack", [bytes, zstandard.compress])
+def test_a_pipe_is_read(pack):
+    reading, writing = os.pipe()
+    os.write(writing, pack(CSV.encode()))
+    os.close(writing)
+    with os.fdopen(reading, "rb") as pipe:
+        assert read_pack(pipe, Filters()) == read(CSV)
 
 
 def test_filters_pick_rows_and_a_limit_counts_only_those_that_can_be_used():

@@ -104,11 +104,12 @@ def remove(name: str, driver: Driver) -> None:
 
 def _read(path: Path, filters: Filters, encoding: str | None) -> PackFile:
     with path.open("rb") as file, Meter() as meter:
-        size, shown = os.fstat(file.fileno()).st_size, 0
+        size, shown = os.fstat(file.fileno()).st_size if file.seekable() else None, 0
 
         def show(unpacked: int) -> None:
             nonlocal shown
             if unpacked >= shown + _SHOWN_EVERY_BYTES:
-                meter.show(file.tell(), size, f"{(shown := unpacked) >> 20} MiB read")
+                done = file.tell() if size else unpacked
+                meter.show(done, size, f"{(shown := unpacked) >> 20} MiB read")
 
         return read_pack(file, filters, encoding, show)

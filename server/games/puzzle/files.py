@@ -14,12 +14,13 @@ from server.games.puzzle.puzzle import Puzzle, checked_puzzle
 from server.games.refusal import Code, Refusal
 
 _POSITION = r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} +[wb]"
-CSV_ROW = re.compile(rf'(?i:^"?PuzzleId"?([,;\t]))|^[^,;\t\n]*([,;\t])"?{_POSITION} ', re.MULTILINE)
+_CSV_ROW = re.compile(rf'(?i:^"?PuzzleId"?([,;\t]))|^[^,;\t\n]*([,;\t])"?{_POSITION} ', re.MULTILINE)
 PGN_TAG = re.compile(r'^\s*\[(?:Event|FEN|White) +"', re.MULTILINE)
 EPD_LINE = re.compile(rf'^[ \t"]*{_POSITION} ', re.MULTILINE)
 
 _EPD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+[^\s;]+)(?:\s+[0-9]+\s+[0-9]+)?(.*)')
 _OPERATION = re.compile(r'(\w+)((?:[^;"]|"[^"]*")*)')
+_PART_OF_A_PUZZLE = re.compile(rf"{_POSITION}|[a-h][1-8][a-h][1-8][qrbn]? [a-h][1-8]")
 _COLUMNS = {"puzzleid": 0, "fen": 1, "moves": 2, "rating": 3, "themes": 7}  # in copies with no header
 
 
@@ -28,37 +29,47 @@ class Entry(NamedTuple):
     puzzle: Callable[[], Puzzle]  # refuses with the reason
 
 
+def csv_separator(sample: str) -> str | None:
+    """None if this is not the start of Lichess's CSV. Under a header, its columns may be in any order."""
+    for line in sample.split("\n"):
+        for separator in ",;\t":
+            if _columns_in(line.replace('"', "").split(separator)):
+                return separator
+    return (row[1] or row[2]) if (row := _CSV_ROW.search(sample)) else None
+
+
 def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], ratings: range | None) -> Iterator[Entry]:
-    """Those that have all of the themes. The first of a row's moves is the opponent's."""
-    reader, wanted = csv.reader(lines, delimiter=separator), {each.lower() for each in themes}
-    theme, columns, (_, fen_at, _, rating_at, themes_at) = min(wanted, default=""), _COLUMNS, _COLUMNS.values()
-    is_before_the_first = True
-    while True:
+    """Those that have all of the themes. The first of a row's moves is the opponent's.
+
+    Each line is a row of its own, so that a stray quotation mark cannot swallow the rows below it.
+    """
+    wanted = {each.lower() for each in themes}
+    theme, columns, (_, _, _, rating_at, themes_at) = min(wanted, default=""), _COLUMNS, _COLUMNS.values()
+    is_among_titles = True
+    # Millions of rows pass through here, so the usual way out comes first and does least.
+    for number, line in enumerate(lines, 1):
         try:
-            # Millions of rows pass through here, so the usual way out comes first and does least.
-            for row in reader:
-                if is_before_the_first:
-                    headings = [cell.strip().lower() for cell in row]
-                    if "fen" in headings and "moves" in headings:
-                        columns = {name: headings.index(name) if name in headings else len(row) for name in _COLUMNS}
-                        _, fen_at, _, rating_at, themes_at = columns.values()
-                    if not (len(row) > fen_at and "/" in row[fen_at]):  # a header, or a title
-                        continue
-                    is_before_the_first = False
-                try:
-                    if theme and not (theme in row[themes_at].lower() and wanted <= {*row[themes_at].lower().split()}):
-                        continue
-                    if ratings and int(row[rating_at]) not in ratings:
-                        continue
-                except (IndexError, ValueError):
-                    if any(row) and "FEN" not in row:
-                        yield Entry(reader.line_num, partial(_refuse, "it lacks the rating or the themes to filter by"))
-                    continue
-                if any(row) and "FEN" not in row:
-                    yield Entry(reader.line_num, partial(_from_row, row, columns))
-            return
+            row = _quoted_cells(line, separator) if '"' in line else line.split(separator)
         except csv.Error as error:
-            yield Entry(reader.line_num, partial(_refuse, f"it cannot be read: {error}"))
+            if not is_among_titles or _PART_OF_A_PUZZLE.search(line):
+                yield Entry(number, partial(_refuse, f"it cannot be read: {error}"))
+            continue
+        if is_among_titles:
+            headed = _columns_in(row)
+            _, _, _, rating_at, themes_at = (columns := headed or _COLUMNS).values()
+            is_among_titles = not (headed or _PART_OF_A_PUZZLE.search(line))
+            if headed or is_among_titles:
+                continue
+        try:
+            if theme and not (theme in row[themes_at].lower() and wanted <= {*row[themes_at].lower().split()}):
+                continue
+            if ratings and int(row[rating_at]) not in ratings:
+                continue
+            puzzle = partial(_from_row, row, columns)
+        except (IndexError, ValueError):
+            puzzle = partial(_refuse, "it lacks the rating or the themes to filter by")
+        if any(map(str.strip, row)) and not _columns_in(row):
+            yield Entry(number, puzzle)
 
 
 def pgn_entries(games: Iterable[WrittenGame | StrayText]) -> Iterator[Entry]:
@@ -71,6 +82,21 @@ def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         if "/" in line and not line.lstrip().startswith(("#", "%", "//")):
             yield Entry(number, partial(_from_epd, line.strip()))
+
+
+def _quoted_cells(line: str, separator: str) -> list[str]:
+    cells = next(csv.reader([line.rstrip("\n") + "\n"], delimiter=separator))
+    if cells[-1].endswith("\n"):
+        raise csv.Error("a quotation mark is not closed")
+    return cells
+
+
+def _columns_in(row: Sequence[str]) -> dict[str, int] | None:
+    """None if it is no header. A column that it lacks is placed beyond its end."""
+    headings = [cell.strip().lower() for cell in row]
+    if "fen" not in headings or "moves" not in headings:
+        return None
+    return {name: headings.index(name) if name in headings else len(row) for name in _COLUMNS}
 
 
 def _from_row(row: Sequence[str], columns: dict[str, int]) -> Puzzle:
