@@ -4,6 +4,7 @@ A hint leaves the step `~hint`, so that it counts towards homework.
 """
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from server.games.interface import (
     Answer,
@@ -32,6 +33,7 @@ from server.games.views import Result, Text, View
 # Both keep the reply to a long line short.
 _MOST_KEYS_NARRATED = 20
 _MOST_WARNINGS = 100
+_MOST_TRIES_A_LINE = 20  # each is a write to the database
 _HINT = "~hint"
 
 
@@ -120,13 +122,13 @@ class SokobanGame(Game):
         return [where, views.report(self._stage), Text(*views.stuck_notice(self._stage), result=None)]
 
     def _play(self, keys: str, narrate: bool) -> Answer:
-        stage, pushes_before = self._stage, self._stage.pushes
-        lines, warnings, worked, bye = _press_all(stage, keys, narrate)
-        step, attempts = worked or None, []
-        if pushes_before and "r" in worked:
-            attempts.append(
-                Attempt(stage.level.fingerprint, Outcome.WRONG, f"reset, {counted(pushes_before, 'push', 'pushes')}")
-            )
+        stage = self._stage
+        lines, warnings, worked, resets, bye = _press_all(stage, keys, narrate)
+        step = worked or None
+        attempts = [
+            Attempt(stage.level.fingerprint, Outcome.WRONG, f"reset, {counted(pushes, 'push', 'pushes')}")
+            for pushes in resets[:_MOST_TRIES_A_LINE]
+        ]
         if not stage.cleared:
             lines += views.stuck_notice(stage)
             if bye:
@@ -187,15 +189,26 @@ class SokobanGame(Game):
     manual = manual.SOKOBAN
 
 
-def _press_all(stage: Stage, keys: str, narrate: bool) -> tuple[list[str], list[str], str, bool]:
-    """Up to `q` or the clearing of the stage: what to print, the warnings, the keys that worked, whether `q` came."""
+class _Pressed(NamedTuple):
+    lines: list[str]  # to print
+    warnings: list[str]
+    worked: str  # the keys that did
+    resets: list[int]  # of each that threw pushes away, how many
+    bye: bool  # whether `q` came
+
+
+def _press_all(stage: Stage, keys: str, narrate: bool) -> _Pressed:
+    """Up to `q` or the clearing of the stage."""
     keys, quit_key, _ = keys.partition("q")
     lines: list[str] = []
     warnings: list[str] = []
     worked: list[str] = []
+    resets: list[int] = []
     failed = 0
     for position, key in enumerate(keys, 1):
         pushes = stage.pushes
+        if key == "r" and pushes:
+            resets.append(pushes)
         if not (warning := press(stage, key)):
             worked.append(key)
         elif (failed := failed + 1) <= _MOST_WARNINGS:
@@ -210,4 +223,4 @@ def _press_all(stage: Stage, keys: str, narrate: bool) -> tuple[list[str], list[
         warnings.append(f"{failed - _MOST_WARNINGS} more did nothing either")
     if not narrate:
         lines = [*(f"warning: {warning}" for warning in warnings), *stage.rows()]
-    return lines, warnings, "".join(worked), bool(quit_key)
+    return _Pressed(lines, warnings, "".join(worked), resets, bool(quit_key))
