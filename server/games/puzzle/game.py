@@ -1,5 +1,6 @@
 """A game of puzzles: one pack, from a chosen puzzle to its last. A step is a move in UCI, `hint`, `skip` or `end`."""
 
+import re
 import textwrap
 from collections.abc import Sequence
 
@@ -37,6 +38,7 @@ from server.games.views import Result, Text, View
 BUILT_IN = "Starter"
 
 _MOST_TRIES_SHOWN = 50
+_MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]*[.…]+")
 _MANUAL = Manual(
     "start puzzle [PACK [NUMBER]]",
     "solve chess puzzles",
@@ -57,6 +59,17 @@ def _picture_of(part: str) -> Sequence[View]:
     return [_board_view(solving, solving.puzzle.title or "The puzzle."), _solution(solving, "The solution")]
 
 
+def _compose(fen: str, solution: str) -> str:
+    """A FEN does not say that it is of Chess960, but castling rights that standard chess cannot have do."""
+    moves = _MOVE_NUMBER.sub("", solution).split()
+    try:
+        return checked_puzzle(fen, [moves]).part
+    except Refusal as refusal:
+        if refusal.reason != "impossible-position":
+            raise
+    return checked_puzzle(fen, [moves], is_960=True).part
+
+
 def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
     lines = [f"  {name}: {counted(len(pack.parts), 'puzzle')}" for name, pack in shelf.items()]
     packs = [{"name": name, "puzzles": len(pack.parts)} for name, pack in shelf.items()]
@@ -68,7 +81,7 @@ class PuzzleGame(Game):
 
     kind = "puzzle"
     manual = _MANUAL
-    packs = PackRules(_task_of, _picture_of, lambda fen, moves: checked_puzzle(fen, [moves.split()]).part)
+    packs = PackRules(_task_of, _picture_of, _compose)
     shelf_commands = (ShelfCommand(Manual("puzzles", "list the packs of puzzles"), _list_packs),)
 
     def __init__(self, origin: Origin) -> None:
