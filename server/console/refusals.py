@@ -122,7 +122,7 @@ MESSAGES = {
     Why.TOO_MANY_PACKS: "a server keeps at most {most} packs; remove some first",
     Why.PACK_FULL: "positions can be added only to a pack of fewer than {most}",
     Why.PACK_NOT_STORED: "{name:quoted} comes with the server or its --levels, so it cannot be removed",
-    Why.OTHER_KIND_OF_PACK: "{name:quoted} is no pack of chess puzzles",
+    Why.OTHER_KIND_OF_PACK: "{name:quoted} is a pack of another game; choose another name",
     Why.NO_SUCH_EXERCISE: "{pack:quoted} has no exercise {number} that can be played",
     Why.NOT_ASSIGNED: "{pack:quoted} is not {name}'s homework, so their work on it is private",
     Why.NOT_FOR_AN_ENGINE: "only standard chess and 960 can be analysed",

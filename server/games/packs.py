@@ -8,10 +8,11 @@ _LONGEST_NAME = 255  # of a file
 
 
 def find_pack(shelf: Shelf, name: str) -> str | None:
-    """As the shelf spells it. It may be in double quotes."""
+    """As the shelf spells it. It may be in double quotes, with any quote within them written twice."""
     if len(name) > _LONGEST_NAME:
         return None
-    wanted = {fold(name), fold(name.removeprefix('"').removesuffix('"'))}
+    bare = name.removeprefix('"').removesuffix('"')
+    wanted = {fold(name), fold(bare), fold(bare.replace('""', '"'))}
     return next((each for each in shelf if fold(each) in wanted), None)
 
 

@@ -38,10 +38,11 @@ class PackDao:
         await self._commits.run(write)
 
     async def remove(self, key: str, log: Sequence[LogEntry]) -> None:
-        """Its material stays for the games that began from it, and so do its assignments, in case it comes back."""
+        """It is nobody's homework any more. Its material stays for the games that began from it."""
 
         def write() -> Transaction[None]:
             yield Sql("DELETE FROM packs WHERE name_key = ?", (key,))
+            yield Sql("DELETE FROM assignments WHERE pack = ?", (key,))
             yield from write_log(log)
 
         await self._commits.run(write)

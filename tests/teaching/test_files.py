@@ -135,12 +135,16 @@ def test_a_damaged_file_is_read_or_refused(text, at, cut, junk):
         assert all(Puzzle.from_part(part).board().is_valid() for part in pack.parts)
 
 
-async def test_the_shell_adds_replaces_and_removes_packs_under_a_running_server(either, tmp_path):
+async def test_the_shell_adds_and_removes_packs_under_a_running_server(either, tmp_path):
     done = await add_pack(either, tmp_path / "Week 1.epd", EPD + f"{FORK} bm Qh5;\n", status=1)
     assert "line 3" in done.stderr
     ann = await Program.log_in(either, "ann")
     await ann.do("start puzzle week 1", "Ra8")
-    await add_pack(either, tmp_path / "boxes.txt", "#####\n#@$.#\n#####\n", "--name", "WEEK 1")
+    boxes = (tmp_path / "boxes.txt", "#####\n#@$.#\n#####\n", "--name", "WEEK 1")
+    assert "another game" in (await add_pack(either, *boxes, status=1)).stderr
+    await either.app.store.packs.remove("week 1", [])
+    assert '`start sokoban "WEEK 1"`' in (await add_pack(either, *boxes)).stdout
+    assert "another game" in (await add_pack(either, tmp_path / "Map.epd", EPD, status=1)).stderr
     assert "nothing is stored" in (await add_pack(either, tmp_path / "x.csv", CSV, "--theme", "pin", status=1)).stderr
     assert run_adjourn("pack", "list", "--db", either.db).stdout.splitlines()[1:] == ["sokoban      1  WEEK 1"]
     await ann.do("adjourn", "start sokoban week 1", "d")
@@ -159,6 +163,7 @@ async def test_an_upload_is_for_organisers_and_says_what_it_kept(start_site, vis
     report = await teacher.call("POST", "/pack?name=forks&theme=fork&rating=900-1200", data=data)
     assert (report["kept"], report["replaces"], [each["line"] for each in report["problems"]]) == (1, False, [4])
     assert (await teacher.call("POST", "/pack?name=x&theme=pin", data=data))["error"]["reason"] == "nothing-kept"
+    assert (await teacher.call("POST", "/pack?name=map", data=data))["error"]["reason"] == "other-kind-of-pack"
     monkeypatch.setattr(teaching_routes, "LARGEST_UNPACKED", 100)
     assert "adjourn pack add" in (await teacher.call("POST", "/pack?name=x", data=data))["error"]["message"]
     assert [each.name for each in await site.app.store.packs.all()] == ["forks"]

@@ -115,11 +115,11 @@ async def test_sokoban_is_homework_too(server, tmp_path):
     await add_pack(server, tmp_path / "s.txt", "######\n#@$ .#\n######\n\n######\n#.$@ #\n######\n")
     teacher, ann = await organiser(server), await Program.log_in(server, "ann")
     await teacher.do("assign s ann")
-    await ann.do("homework s", "d", "r", "hint", "dd", "end")
+    await ann.do("homework s", "d", "r", "r", "drdrr", "hint", "drdd", "end")
     assert (await ann.do("homework s"))["level"] == 2
     await server.restart()
     teacher = await Program.log_in(server, "teacher", PASSWORD)
-    assert (await teacher.do("tries s ann 1"))["work"] == {"solved": 1, "wrong": 1, "hints": 1, "skips": 0}
+    assert (await teacher.do("tries s ann 1"))["work"] == {"solved": 1, "wrong": 4, "hints": 1, "skips": 0}
     assert (await (await Program.log_in(server, "ann")).do("load 1"))["result"] == "ended"
 
 
@@ -131,3 +131,17 @@ async def test_the_position_in_front_becomes_a_puzzle(server):
     await teacher.do('pack add "My own" Qh4', 'pack add "my own" Qh4', "adjourn")
     assert (await teacher.do('start puzzle "my own"', "Qh4"))["result"] == "finished"
     assert await teacher.refused("pack remove starter") == "pack-not-stored"
+
+
+async def test_a_position_of_chess960_and_numbered_moves_make_a_puzzle(server):
+    teacher, name = await organiser(server), '"5 ""A"""'
+    await teacher.do("start 960 fen 1rk5/8/8/8/8/8/7P/1RK4R w KQq - 0 1", f"pack add {name} 1. O-O Ra8 2.h3", "h3")
+    await teacher.do(f"pack add {name} 1... Ra8", "adjourn", f"start puzzle {name}", "O-O", "h3")
+    assert (await teacher.do("Ra8"))["solved"] == 2
+
+
+async def test_homework_ends_with_its_pack(either):
+    teacher, ann = await organiser(either), await Program.log_in(either, "ann")
+    add = f"pack add week Ra8 fen {BACK_RANK}"
+    await teacher.do(add, "assign week ann", "assign Map ann", "pack remove week", add)
+    assert [each["pack"] for each in (await ann.do("homework"))["homework"]] == ["Map"]

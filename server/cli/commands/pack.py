@@ -11,9 +11,12 @@ from server.cli.files import encoding_note, encoding_setting, legible
 from server.cli.progress import Meter
 from server.cli.running import run_with_store
 from server.cli.settings import WholeNumber, database_setting
+from server.cli.shelves import load_shelves
+from server.console.arguments import as_word
 from server.console.refusals import message_of
 from server.games.pack_files import LARGEST_PACK, Filters, PackFile, read_pack, read_ratings
 from server.games.refusal import Refusal, quoted
+from server.games.sokoban.game import SokobanGame
 from server.games.text import counted, fold
 from server.play.live.materials import Materials
 from server.play.teaching.packs import read_pack_name, store_pack
@@ -29,7 +32,7 @@ def pack() -> None:
 
 @pack.command()
 @click.argument("file", type=click.Path(dir_okay=False, readable=False, path_type=Path))
-@click.option("--name", show_default="the file's stem", help="It replaces a pack of that name.")
+@click.option("--name", show_default="the file's stem", help="It replaces a pack of that name and kind.")
 @click.option("--theme", "themes", multiple=True, metavar="THEME", help="Only Lichess's puzzles with it, such as fork.")
 @click.option("--rating", metavar="LOW-HIGH", help="Only Lichess's puzzles that are rated so.")
 @click.option("--limit", type=WholeNumber(1, LARGEST_PACK), metavar="N", help="Only the first so many.")
@@ -68,11 +71,12 @@ def add(
         raise click.ClickException(f"{path}: {why}, so nothing is stored")
 
     async def work(store: Store) -> bool:
-        return await store_pack(store.packs, Materials(store.materials, ()), name, found.kind, found.parts)
+        offered = await _offered(store)
+        return await store_pack(store.packs, Materials(store.materials, ()), offered, name, found.kind, found.parts)
 
     replaces = run_with_store(driver, work, may_create=True)
     how = f"{'Replaced' if replaces else 'Added'} the pack {name}, with {counted(found.usable, 'exercise')}"
-    click.echo(f"{how}. `start {found.kind} {name}` plays it.")
+    click.echo(f"{how}. `start {found.kind} {as_word(name)}` plays it.")
     if found.problems:
         raise click.ClickException(f"{counted(len(found.problems), 'entry', 'entries')} could not be used")
 
@@ -90,7 +94,7 @@ def list_packs(driver: Driver) -> None:
 @click.argument("name")
 @database_setting
 def remove(name: str, driver: Driver) -> None:
-    """Remove a pack. Games that began from it, and everyone's progress, stay."""
+    """Remove a pack, also as homework. Games that began from it, and everyone's progress, stay."""
 
     async def work(store: Store) -> None:
         key = fold(read_pack_name(legible(name)))
@@ -100,6 +104,15 @@ def remove(name: str, driver: Driver) -> None:
         click.echo(f"The pack {legible(name)} is removed.")
 
     run_with_store(driver, work)
+
+
+async def _offered(store: Store) -> dict[str, str]:
+    """The kinds of the packs that a server has of its own, by key.
+
+    The shell does not know its folder of levels, but homework that is neither stored nor built in comes from there.
+    """
+    built_in = {fold(name): kind for kind, shelf in load_shelves(None).items() for name in shelf}
+    return dict.fromkeys(await store.packs.assignee_counts(), SokobanGame.kind) | built_in
 
 
 def _read(path: Path, filters: Filters, encoding: str | None) -> PackFile:

@@ -41,7 +41,7 @@ _PACK = Manual(
     """\
 `pack add NAME MOVES` makes a puzzle of the position in front, with those moves
 of both sides as its solution. Add `fen` and a FEN for another position.
-`pack remove NAME` changes no stored game or progress.""",
+`pack remove NAME` ends it as homework, and changes no stored game or progress.""",
 )
 _ASSIGN = Manual("assign PACK PEOPLE", "set a pack as homework")
 _UNASSIGN = Manual("unassign PACK PEOPLE", "undo that")

@@ -1,4 +1,4 @@
-"""The packs on offer: those that the server started with, and those added since, which take their names over."""
+"""The packs on offer: those that the server started with, and those added since, which replace any of the same name."""
 
 import asyncio
 from collections.abc import Mapping, Sequence
@@ -44,16 +44,28 @@ def read_pack_name(text: str) -> str:
 
 
 async def store_pack(
-    dao: PackDao, materials: Materials, name: str, kind: str, parts: Sequence[str], by: str | None = None
+    dao: PackDao,
+    materials: Materials,
+    offered: Mapping[str, str],
+    name: str,
+    kind: str,
+    parts: Sequence[str],
+    by: str | None = None,
 ) -> bool:
-    """Returns whether it replaces one. It grants nothing: `by` is the organiser, for the log."""
-    key, keys = fold(name := read_pack_name(name)), [each.key for each in await dao.all()]
-    if key not in keys and len(keys) >= MOST_PACKS:
+    """Returns whether it replaces one. It grants nothing: `by` is the organiser, for the log.
+
+    `offered` has the kinds of the packs that a server offers, by key. Homework names a pack and not its kind, so no
+    pack may take the name of one of another kind.
+    """
+    key, stored = fold(name := read_pack_name(name)), {each.key: each.kind for each in await dao.all()}
+    if stored.get(key, offered.get(key, kind)) != kind:
+        raise Denial(Why.OTHER_KIND_OF_PACK, name=name)
+    if key not in stored and len(stored) >= MOST_PACKS:
         raise Denial(Why.TOO_MANY_PACKS, most=MOST_PACKS)
     await materials.keep(material := await asyncio.to_thread(Material.of, parts))
     log = [LogEntry(by, Deed.PACK_ADD, detail=name)] if by else []
     await dao.put(StoredPack(key, name, kind, material.digest, len(parts)), log)
-    return key in keys
+    return key in stored
 
 
 class Packs:

@@ -46,7 +46,8 @@ class Shelving:
     async def add(self, actor: Actor, name: str, kind: str, parts: Sequence[str]) -> bool:
         """Returns whether it replaces one."""
         await self._roles.require_organiser(actor)
-        return await store_pack(self._dao, self._materials, name, kind, parts, actor.user.id)
+        offered = {key: pack.game.kind for key, pack in (await self._packs.all()).items()}
+        return await store_pack(self._dao, self._materials, offered, name, kind, parts, actor.user.id)
 
     async def add_position(self, actor: Actor, name: str, position: str, solution: str) -> tuple[str, int]:
         """At the end of the pack, which is made if need be. Returns its name and the exercise's number."""
