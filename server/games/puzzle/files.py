@@ -15,7 +15,7 @@ from server.games.refusal import Code, Refusal
 
 _POSITION = r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} +[wb]"
 _CSV_ROW = re.compile(rf'(?i:^"?PuzzleId"?([,;\t]))|^[^,;\t\n]*([,;\t])"?{_POSITION} ', re.MULTILINE)
-PGN_TAG = re.compile(r'^\s*\[(?:Event|FEN|White) +"', re.MULTILINE)
+PGN_TAG = re.compile(r'^[^\S\n]*\[(?:Event|FEN|White) +"', re.MULTILINE)
 EPD_LINE = re.compile(rf'^[ \t"]*{_POSITION} ', re.MULTILINE)
 
 _EPD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+[^\s;]+)(?:\s+[0-9]+\s+[0-9]+)?(.*)')
