@@ -88,7 +88,7 @@ export const words = define({
     "too-many-packs": ({ most }) => `A server keeps at most ${most} packs. Remove some first.`,
     "pack-full": ({ most }) => `Positions can be added only to a pack of fewer than ${most}.`,
     "pack-not-stored": ({ name }) => `${name} comes with the server, so it cannot be removed.`,
-    "other-kind-of-pack": ({ name }) => `${name} is not a pack of chess puzzles.`,
+    "other-kind-of-pack": ({ name }) => `${name} is a pack of another game. Choose another name.`,
     "no-such-exercise": ({ pack, number }) => `${pack} has no exercise ${number} that can be played.`,
     "not-assigned": ({ name, pack }) => `${pack} is not ${name}'s homework, so their work on it is private.`,
     "no-solution": "Give at least one move.",

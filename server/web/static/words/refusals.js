@@ -76,6 +76,7 @@ export const words = define({
     paused: "An organiser has paused the game.",
     "tournament-game": "A tournament game cannot be aborted, taken back or adjourned.",
     "tournament-rematch": "A tournament game has no rematch.",
+    "tournament-busy": "The next round is being paired. Try again in a moment.",
     "still-being-played": "A game against someone can be studied once it is over.",
     "self-challenge": "You cannot challenge yourself.",
     "no-such-id": ({ name }) => `Nobody has the id “${name}”.`,
