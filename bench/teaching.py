@@ -51,8 +51,7 @@ def run(folder: Path, kind: str, games: int, rounds: int, seconds: float, sizes:
             uvloop.run(_read_grids(server.port, appoint(server.db), figures, sizes, rounds))
     small, large, few = f"{_SMALL_PACK}", f"{sizes.large_pack:,}", sizes.pupils // 10
     names = {
-        "first small": f"ms for a server's first start in a pack of {small}",
-        "first large": f"ms for its first in a pack of {large}",
+        "first": "ms for a server's first start, which reads both packs",
         "small": f"ms to start a puzzle in the pack of {small}",
         "large": f"ms to start one in the pack of {large}",
         "few": f"ms for the grid of {few} pupils",
@@ -87,8 +86,7 @@ async def _start_puzzles(port: int, figures: _Figures, rounds: int) -> None:
         await pupil.ask("end")
         return took_ms
 
-    for pack in ("small", "large"):
-        figures[f"first {pack}"].append(await start(pack))
+    figures["first"].append(await start("large"))
     for _, pack in itertools.product(range(rounds), ("small", "large")):
         figures[pack].append(statistics.median([await start(pack) for _ in range(_TIMES_A_ROUND)]))
     pupil.leave()
