@@ -1,6 +1,7 @@
 """The bots that play."""
 
 import asyncio
+import time
 from collections.abc import Awaitable
 from random import Random
 
@@ -17,6 +18,8 @@ _LONGEST_FLOODED_GAME = 200
 # Over the routes, each request of a burst has a connection of its own.
 _MOVES_A_BURST = {Way.LINES: 20, Way.WEBSOCKET: 20, Way.ROUTES: 5}
 _LOOKS_A_MOVE = 4
+# A new challenge replaces the last, and on a slow database would do so before any `accept` could commit.
+_ANSWER_WITHIN_S = 3
 
 
 def any_move(fen: str, chance: Random) -> str:
@@ -87,9 +90,12 @@ class Opponent(Bot):
         self._stalls_at = stalls_at
 
     async def begin(self) -> None:
-        await self.start(self._opening)
-        if self.table.game is None:
+        is_open = code_of(await self.start(self._opening)) is None
+        asks_again, games = time.monotonic() + is_open * _ANSWER_WITHIN_S, len(self.table.finished)
+        while self.table.game is None and len(self.table.finished) == games:
             await self.wait()
+            if time.monotonic() > asks_again:
+                return
 
     async def play(self) -> None:
         view, luck = self.view, self.chance.random()
