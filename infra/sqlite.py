@@ -8,14 +8,13 @@ import stat
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
 
 from infra.database import Dialect
-from infra.priority import work_with_the_loop
+from infra.serial_thread import SerialThread
 from infra.sql import (
     Batch,
     Conflict,
@@ -73,7 +72,7 @@ class _SqliteConnection:
     def __init__(self, writing: threading.Lock) -> None:
         self.usable = True
         self._writing = writing
-        self._thread = ThreadPoolExecutor(1, "sqlite", work_with_the_loop)
+        self._thread = SerialThread("sqlite", self._close_file)
         self._file: sqlite3.Connection | None = None
 
     async def open(self, path: Path) -> None:
@@ -93,12 +92,11 @@ class _SqliteConnection:
 
     def close(self) -> None:
         self.usable = False
-        self._thread.submit(self._close_file)
-        self._thread.shutdown(wait=False)
+        self._thread.stop()
 
     async def _on_thread(self, work: Callable[[], T]) -> T:
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await self._thread.run(work)
         except asyncio.CancelledError:
             self.usable = False
             raise
