@@ -56,7 +56,7 @@ def test_standard_input_an_unknown_id_and_a_full_disk(tmp_path):
     assert (unknown.returncode, unknown.stdout, unknown.stderr) == (1, "", f'adjourn: there is no id "bob" in {db}\n')
     with Path("/dev/full").open("w") as full:
         failed = pgn("export", "--id", "ann", "--db", db, capture_output=False, stdout=full, stderr=subprocess.PIPE)
-    assert (failed.returncode, failed.stderr) == (1, "adjourn: cannot write the games: No space left on device\n")
+    assert (failed.returncode, failed.stderr) == (1, "adjourn: cannot write the export: No space left on device\n")
 
 
 def test_a_guess_is_named_a_second_import_mends_it_and_a_third_stores_nothing(tmp_path):

@@ -66,9 +66,14 @@ class Help:
             "To learn more, say `help` and one of these topics, as in `help chess`:",
         ]
         foot = ["`help commands` names every command, and `help COMMAND` explains one."]
-        listed = [line for topic in self._topics for line in _wrapped(topic.name, topic.summary, _TOPIC_WIDTH)]
-        if len(head) + len(listed) + len(foot) > ROWS:
-            listed = textwrap.wrap(", ".join(self.topic_names), COLUMNS, initial_indent="  ", subsequent_indent="  ")
+        # To fit the screen, all but the games lose their summaries, and then the games too.
+        for explained in (self.topic_names, list(self._games), []):
+            topics_explained = [topic for topic in self._topics if topic.name in explained]
+            listed = [line for each in topics_explained for line in _wrapped(each.name, each.summary, _TOPIC_WIDTH)]
+            others = ", ".join(name for name in self.topic_names if name not in explained)
+            listed += textwrap.wrap(others, COLUMNS, initial_indent="  ", subsequent_indent="  ")
+            if len(head) + len(listed) + len(foot) <= ROWS:
+                break
         return head + listed + foot
 
     def _index(self) -> list[str]:
