@@ -22,8 +22,16 @@ class Event:
     @classmethod
     async def start(cls, server, names, settings):
         event = await cls.open(server, names, settings)
-        event.started = await event.do("start")
+        event.started = await event.paired("start")
         return event
+
+    async def paired(self, verb):
+        """On a busy machine `start` and `next` are answered before the round is paired."""
+        reply = await self.do(verb)
+        while reply["waits_for"] == "pairing":
+            await asyncio.sleep(0.05)
+            reply = await self.do("show")
+        return reply
 
     def __getitem__(self, name):
         return self.players[name]

@@ -36,7 +36,7 @@ async def test_only_those_who_are_online_and_free_are_paired_and_a_latecomer_at_
     event = await Event.open(server, "a b c d", "arena 10")
     await event.connect("x")
     await event.teacher.do("pair c x 5+0", "suspend d")
-    await event.do("start")
+    await event.paired("start")
     assert await event.boards() == [("a", "b", None)]
     begun = await event["a"].hear("start")
     assert begun["in_tournament"]["format"] == "arena" and "Round 1 of" not in " ".join(begun["lines"])

@@ -27,14 +27,14 @@ async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
     rows = (await event.do("standings"))["standings"]
     assert {row["id"]: row["bye_round"] for row in rows if row["bye_round"]} == {"c": 2, "d": 2}
     before = await event.points()
-    await event.do("next")
+    await event.paired("next")
     assert (await event["c"].hear("tournament", news="bye"))["points"] == 0.5
     await event.rule("1-0")
     await event["b"].do("tournament join 1")
     assert (await event.points())["b"] == before["b"]
     await event.teacher.do("suspend h", "remove g")
     for _ in range(2):
-        await event.do("next")
+        await event.paired("next")
         await event.rule("0-1", "1-0")
     assert (await event["a"].hear("tournament", news="finished"))["ending"] == "played-out"
 
@@ -172,7 +172,7 @@ async def test_two_servers_run_one_tournament(start_node):
     one, two = await start_node(), await start_node()
     event = await Event.open(one, "a b", "roundrobin double break 0 5+0")
     await event.connect("b", two)
-    await event.do("start")
+    await event.paired("start")
     for game in (1, 2):
         assert (await event["b"].hear("start"))["in_tournament"]["round"] == game
         assert (await event["b"].do("status"))["paused"] is None

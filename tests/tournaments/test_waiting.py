@@ -49,7 +49,7 @@ async def test_two_forfeits_in_a_row_withdraw_a_player_who_may_come_back(server)
         if number == 1:
             assert (await event["f"].hear("tournament", news="withdrawn"))["why"] == "forfeits"
             await event["f"].do("tournament join 1")
-        await event.do("next")
+        await event.paired("next")
     assert (await event["f"].do("tournament show 1"))["own_game"]
 
 
@@ -87,7 +87,7 @@ async def test_a_pause_holds_a_break_until_resume_and_the_players_are_back(eithe
     await event.teacher.do("pause all")
     await event.rule("1-0")
     assert (await event["a"].hear("tournament", news="round-over", round=2))["left_ms"] is None
-    assert (await event.do("next"))["waits_for"] == "games"
+    assert (await event.paired("next"))["waits_for"] == "games"
 
 
 async def test_a_paused_arena_pairs_nobody_and_keeps_its_time(server, time):
@@ -163,7 +163,7 @@ async def test_one_who_is_on_the_clock_elsewhere_is_told_where_to_go(server):
     await event.connect("c")
     await event.teacher.do("pair a c 5+0")
     await event["a"].hear("start")
-    await event.do("start")
+    await event.paired("start")
     told = await event["a"].hear("waiting")
     assert told["waiting"] == (await event["b"].hear("start"))["game"]
     assert told["other_tournament"] == {"number": 1, "name": 'Autumn "Cup"', "noshow": 60}

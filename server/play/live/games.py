@@ -162,6 +162,8 @@ class LiveGames:
                 if request.expect is not None or request.expect_stored is not None or live.result:
                     _check(live, request)
                 live.state = None
+                if live.match:  # play time steps back when a stall is cut out, and this may have waited through one
+                    request.arrived_ms = min(request.arrived_ms, self._time.now_ms())
                 try:
                     context = _context(live, request) if live.match else None
                     stepped, step = await request.runner.run(_rule, live, state, request, context)
