@@ -22,7 +22,8 @@ class Event:
     @classmethod
     async def start(cls, server, names, settings):
         event = await cls.open(server, names, settings)
-        event.started = await event.paired("start")
+        event.started = await event.do("start")
+        await event.paired("show")
         return event
 
     async def paired(self, verb):
