@@ -27,10 +27,10 @@ async def play(ports, ledger):
         await director.link.ask(f"tournament join {number} {' '.join(ids[:count])}")
         await director.link.ask(f"tournament start {number}")
 
-    async def rule_the_round(number, ruling):
-        while not (boards := (await director.link.ask(f"tournament pairings {number}"))["pairings"]):
+    async def rule_the_round(number, round_number, ruling):
+        while (await director.link.ask(f"tournament show {number}"))["round"] < round_number:
             await director.wait()
-        for board in boards:
+        for board in (await director.link.ask(f"tournament pairings {number} {round_number}"))["pairings"]:
             if board["game"]:
                 await director.rule(board["game"], ruling)
 
@@ -43,14 +43,14 @@ async def play(ports, ledger):
         for bot in (*entrants, director):
             bot.link = await stack.enter_async_context(bot.connect(ports))
         await start("swiss 2 manual", 5)
-        await rule_the_round(SWISS, "1-0")
+        await rule_the_round(SWISS, 1, "1-0")
         await director.link.ask(f"tournament next {SWISS}")
-        await rule_the_round(SWISS, "1/2-1/2")
+        await rule_the_round(SWISS, 2, "1/2-1/2")
         await see_the_end(SWISS)
         await start("roundrobin noshow 1", 2)
         await see_the_end(ROUND_ROBIN)
         await start("arena 1", 2)
-        await rule_the_round(ARENA, "0-1")
+        await rule_the_round(ARENA, 1, "0-1")
         await see_the_end(ARENA)
 
 
