@@ -19,8 +19,10 @@ run-parallel: parallel
 parallel: $(PARALLEL)/python
 	@$(MAKE) --silent $(PARALLEL)/venv/.run PYTHON=$</bin/python VENV=$(PARALLEL)/venv
 
+# Hundreds of tests start a process, and where Python is told to write no bytecode each would compile the source.
 test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
+	@$(BIN)/python -m compileall -q server client infra bench
 	$(BIN)/pytest -n $(TEST_PROCESSES) $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)
