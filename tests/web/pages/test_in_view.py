@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.club.table import play, sit_down
+from tests.organising.lesson import paired
 from tests.web.pages.tab import LAPTOP, SIDEWAYS, UPRIGHT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -67,6 +68,23 @@ async def test_challenges_queue_on_every_page_and_wait_for_a_page_that_opens_lat
     await expect(ann[".toast"]).to_have_text(["bob challenges you: 3+0.AcceptDecline×"])
     await bob.do("cancel")
     await ann.is_titled("^Chess")
+
+
+async def test_whose_login_it_is_comes_first_and_an_announcement_hides_nothing_that_needs_an_answer(browse, site):
+    teacher, at_the_board, _ = await paired(site)
+    await teacher.do("pause 1")
+    await at_the_board.do("quit")
+    ann = await browse("/", "ann", viewport=UPRIGHT)
+    await ann.page.goto("/?id=cat")  # someone else's login card
+    await ann.says("#toasts", "Log out")
+    await teacher.do("assign Starter ann", "announce Pens down")
+    await (await site.login("eve")).do("challenge ann")
+    await teacher.do("resume 1", "announce Eyes front")
+    await expect(ann[".toast"]).to_have_count(6)
+    await ann.sees(".toast:visible")
+    for text in ("Log out", "Game 1 against bob", "eve challenges you", "Eyes front", "Pens down", "Starter"):
+        await ann.says(".toast:visible", text)
+        await ann.press("Later")
 
 
 async def test_an_adjourned_game_is_nobodys_turn_and_its_waiting_player_is_announced(browse, site):

@@ -39,7 +39,7 @@ function followCard(id) {
   link.on("greeting", ({ user }) => {
     const onward = `/?${new URLSearchParams({ id })}`;
     if (isFirstVisit && id.toLowerCase() !== user.toLowerCase())
-      toast(account.notYou(user, id), { actions: { [account.logOut]: () => logOut(onward) }, urgent: true });
+      toast(account.notYou(user, id), { actions: { [account.logOut]: () => logOut(onward) }, topic: "account" });
     isFirstVisit = false;
   });
 }
@@ -61,7 +61,7 @@ async function adoptTypedPassword(user) {
   const reply = await link.converse("password", (question) => (question === "new password" ? password : null));
   if (reply.password_set) return toast(account.passwordSet);
   const actions = { [account.setPassword]: openPasswordDialog };
-  toast(`${account.stillOpen} ${reasonOf(reply)}`, { actions, refused: true, urgent: true });
+  toast(`${account.stillOpen} ${reasonOf(reply)}`, { actions, refused: true, topic: "account" });
 }
 
 async function logOut(onward) {

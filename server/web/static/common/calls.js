@@ -29,6 +29,7 @@ function showChallenge(challenge, front) {
   toast(shell[rematchOf ? "rematch" : "challenge"](from, challengeText(challenge)), {
     key: `challenge ${id}`,
     call: shell.challengeCall,
+    topic: "challenge",
     actions: { [common.accept]: answer("accept"), [common.decline]: answer("decline") },
     putOff: () => putOff(id),
   });
@@ -56,13 +57,13 @@ function remind(event) {
   if (news === "finished") {
     toast(shell.otherEnded(game, endingText(event.other_result)), { key: `game ${number}` });
   } else if (news === "turn") {
-    const urgent = event.clock_runs;
-    callTo(kind, number, shell.otherTurn(game, urgent), { call: shell.otherTurnCall(number), urgent });
+    const options = { call: shell.otherTurnCall(number), topic: event.clock_runs ? "clock" : "news" };
+    callTo(kind, number, shell.otherTurn(game, event.clock_runs), options);
   } else if (news === "missed") {
     const text = shell.missed(game, Math.ceil(event.return_within_ms / 1000));
-    callTo(kind, number, text, { call: shell.missedCall(number), urgent: true });
+    callTo(kind, number, text, { call: shell.missedCall(number), topic: "clock" });
   } else if (news === "resumed") {
-    callTo(kind, number, shell.resumed(game), { call: shell.missedCall(number), urgent: true });
+    callTo(kind, number, shell.resumed(game), { call: shell.missedCall(number), topic: "clock" });
   } else if (news === "awaited") {
     callTo(kind, number, shell.awaited(number, event.opponent), { call: shell.awaitedCall(event.opponent) });
   }
@@ -71,7 +72,7 @@ function remind(event) {
 /** A long one would not fit the header, so it opens in a dialog when the user has a moment. */
 function announce({ announcement: { by, text } }) {
   const read = () => inform(shell.announcementCall(by), text);
-  const options = { key: `announcement ${text}`, call: shell.announcementCall(by), urgent: true };
+  const options = { key: `announcement ${text}`, call: shell.announcementCall(by), topic: "announcement" };
   toast(common.said(by, text), { ...options, actions: { [shell.read]: read } });
 }
 
@@ -109,7 +110,10 @@ export function listenForCalls() {
   link.on("declined", ({ by }) => toast(shell.declined(by)));
   link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
   link.on("waiting", ({ waiting: game, other_kind: kind, other_tournament: event }) =>
-    callTo(kind, game, event ? shell.begunIn(game, event) : shell.begun(game), { call: shell.begunCall, urgent: true }),
+    callTo(kind, game, event ? shell.begunIn(game, event) : shell.begun(game), {
+      call: shell.begunCall,
+      topic: "clock",
+    }),
   );
   link.on("elsewhere", remind);
   link.on("announcement", announce);

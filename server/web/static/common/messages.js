@@ -1,7 +1,7 @@
 // Telling the user things: in the header, to a screen reader only, or as a question in a dialog.
 //
 // The header is the one place that is never a board or a clock. It has room for one passing message and one question,
-// and further questions queue behind that, so that a button never changes its meaning under the pointer.
+// and further questions queue behind that, so that a button seldom changes its meaning under the pointer.
 
 import { words } from "../words/common.js";
 import { reasonOf } from "../words/refusals.js";
@@ -12,14 +12,25 @@ import { callAttention } from "./title.js";
 
 const SHOWN_MS = 6000;
 const MOST_SPOKEN = 5;
+/**
+ * The topics of question, and those that each goes in front of in the queue. Whose login this is comes before all that
+ * is addressed to that login, and then a game whose clock runs. An announcement hides nothing that needs an answer.
+ */
+const OVERTAKES = {
+  account: ["clock", "challenge", "announcement", "news"],
+  clock: ["clock", "challenge", "announcement", "news"],
+  challenge: ["announcement"],
+  announcement: ["announcement", "news"],
+  news: [],
+};
 
 const toasts = $("#toasts");
 
 /**
  * One with `actions` (labels and functions) is a question. It stays until it is answered or `putOff`, with its `call`
- * in the tab's title, and goes to the front if it is `urgent`. It replaces any with the same `key`.
+ * in the tab's title, and its `topic` gives its place in the queue. It replaces any with the same `key`.
  */
-export function toast(text, { key = text, actions = {}, call = "", urgent = false, refused = false, putOff } = {}) {
+export function toast(text, { key = text, actions = {}, call = "", topic = "news", refused = false, putOff } = {}) {
   dismiss(key);
   $(".passing", toasts)?.remove();
   const closing = (act) => () => {
@@ -37,9 +48,11 @@ export function toast(text, { key = text, actions = {}, call = "", urgent = fals
     ...answers,
     button("×", closing(putOff), { class: "quiet close", "aria-label": name, title: name }),
   );
-  if (answers.length && !urgent) toasts.append(made);
-  else toasts.prepend(made);
-  if (!answers.length) setTimeout(() => made.remove(), SHOWN_MS);
+  if (answers.length) enqueue(made, topic);
+  else {
+    toasts.prepend(made);
+    setTimeout(() => made.remove(), SHOWN_MS);
+  }
   callAttention(key, call);
   countQueue();
 }
@@ -51,6 +64,12 @@ export function dismiss(key) {
 }
 
 export const isAsking = () => Boolean($(".question", toasts));
+
+function enqueue(question, topic) {
+  question.dataset.topic = topic;
+  const overtaken = [...toasts.children].find((each) => OVERTAKES[topic].includes(each.dataset.topic));
+  toasts.insertBefore(question, overtaken ?? null);
+}
 
 function countQueue() {
   const [first, ...behind] = toasts.querySelectorAll(".question");

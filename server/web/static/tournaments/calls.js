@@ -26,6 +26,6 @@ export function callToBoards(playingIn) {
     if (!game || game === link.game || isOnShow(number) || sessionStorage.getItem(`later game ${game}`)) continue;
     const actions = opening(addressOf("chess", game));
     const putOff = () => sessionStorage.setItem(`later game ${game}`, "yes"); // a game may last for weeks
-    toast(said.yourGame(name), { key: `game ${game}`, call: said.yourGameCall, urgent: true, actions, putOff });
+    toast(said.yourGame(name), { key: `game ${game}`, call: said.yourGameCall, topic: "clock", actions, putOff });
   }
 }
