@@ -1,6 +1,5 @@
 """A teacher with a list of names and no shell: the class list, the login cards, and a whole lesson."""
 
-import asyncio
 import re
 from urllib.parse import parse_qs, urlencode, urlsplit
 
@@ -56,52 +55,52 @@ async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, brows
     stored = await teacher.page.evaluate("JSON.stringify([localStorage, sessionStorage, history.state])")
     assert not [password for password in cards.values() if password in stored + " ".join(requested)]
 
-    async def arrive(user_id, password):
-        pupil = await browse(f"/?{urlencode({'id': user_id})}", viewport=UPRIGHT, reduced_motion="reduce")
-        await expect(pupil["#login [name=password]"]).to_be_focused()
-        await pupil.page.keyboard.insert_text(password)
-        await pupil.keys("Enter")
-        await expect(pupil["#user"]).to_have_text(user_id)
-        return pupil
-
-    pupils = await asyncio.gather(*(arrive(*card) for card in cards.items()))
+    # One game is played in two browsers, and the other pupils are programs.
+    (anns_id, anns_password), *others = cards.items()
+    ann = await browse(f"/?{urlencode({'id': anns_id})}", viewport=UPRIGHT, reduced_motion="reduce")
+    await expect(ann["#login [name=password]"]).to_be_focused()
+    await ann.page.keyboard.insert_text(anns_password)
+    await ann.keys("Enter")
+    await expect(ann["#user"]).to_have_text(anns_id)
+    for card in others:
+        await Program.log_in(site, *card)
     await teacher.says("#counts", "8 free")
     await teacher.press("Pair all…")
     await teacher["#pairing"].get_by_role("button", name="Start").dblclick()
     await teacher.says("#paired", "4 games begun")
     await teacher.says("#counts", "8 playing")
 
-    by_colour = {"white": [], "black": []}
-    for pupil in pupils:
-        await pupil.says("#terms", "10+5")
-        by_colour[await pupil["#near"].get_attribute("data-colour")].append(pupil)
-    await asyncio.gather(*(each.play("e2e4") for each in by_colour["white"]))
-    for pupil in by_colour["black"]:
-        await pupil.says("#state", "Your turn")
-        await pupil.play("e7e5")
-        await expect(pupil[".clock.running"]).to_have_count(1)
+    await ann.says("#terms", "10+5")
+    opponents_id = await ann["#far .name"].text_content()
+    opponent = await browse("/chess", viewport=UPRIGHT, reduced_motion="reduce")
+    await opponent.log_in(opponents_id, cards[opponents_id])
+    await opponent.says("#terms", "10+5")
+    white, black = (ann, opponent) if await ann["#near"].get_attribute("data-colour") == "white" else (opponent, ann)
+    await white.play("e2e4")
+    await black.says("#state", "Your turn")
+    await black.play("e7e5")
+    await expect(black[".clock.running"]).to_have_count(1)
 
     await teacher.press("Pause all")
     await expect(teacher["#games .badge"]).to_have_text(["Paused"] * 4)
-    for pupil in pupils:
+    for pupil in (white, black):
         await pupil.says("#state", "An organiser has paused the game")
         await expect(pupil[".clock.running"]).to_have_count(0)
     await teacher.press("Resume all")
-    await by_colour["white"][0].says("#state", "Your turn")
-    await by_colour["white"][0].play("g1f3")
+    await white.says("#state", "Your turn")
+    await white.play("g1f3")
 
     await teacher.press("New password for Ann Lee")
     await teacher.press("Reset", "#confirm")
     await teacher.says("#sheet", "1 card")
     [(user_id, password)] = (await logins(teacher)).items()
-    await pupils[0].says("#login", "the id has a new password")
-    await pupils[0].log_in(user_id, password)
-    await expect(pupils[0]["#user"]).to_have_text(user_id)
-    await pupils[0].page.goto("/?id=Bo.E")  # someone else's card, on a shared device
-    # Questions are shown one at a time, and the announcement may come to stand in front of this one.
-    await pupils[0]["#toasts"].get_by_role("button", name="Log out", include_hidden=True).dispatch_event("click")
-    await expect(pupils[0].page.get_by_label("User id")).to_have_value("Bo.E")
-    await pupils[0].says("#newcomers", "the password that is on your card")
+    await ann.says("#login", "the id has a new password")
+    await ann.log_in(user_id, password)
+    await expect(ann["#user"]).to_have_text(anns_id)
+    await ann.page.goto("/?id=Bo.E")  # someone else's card, on a shared device
+    await ann.press("Log out", "#toasts")
+    await expect(ann.page.get_by_label("User id")).to_have_value("Bo.E")
+    await ann.says("#newcomers", "the password that is on your card")
 
 
 async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, site, monkeypatch):
