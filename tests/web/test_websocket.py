@@ -64,7 +64,14 @@ async def test_a_peer_that_answers_no_ping_is_dropped(site, ann, monkeypatch):
     await eventually(lambda: "ann" not in site.app.presence)
 
 
-async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, visit):
+async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, visit, monkeypatch):
+    monkeypatch.setattr(websocket, "HEARTBEAT_S", 10 * PATIENCE_S)  # or it would be dropped for answering no ping
+
+    def is_dropped_by_more_events():
+        """One at a time, since the backlog is measured on what earlier turns of the event loop have written."""
+        site.app.hub.publish("eve", Said("ann", "x" * 100_000, among_spectators=True))
+        return "eve" not in site.app.presence
+
     with socket.create_connection(("127.0.0.1", site.http_port)) as stalled:
         upgrade = "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13"
         stalled.sendall(
@@ -73,9 +80,7 @@ async def test_a_peer_that_stops_reading_is_dropped_and_the_others_go_on(site, v
         await eventually(lambda: site.web.metrics.registry.get_sample_value("adjourn_websockets"))
         stalled.sendall(b"\x81\x83\0\0\0\0eve")
         await eventually(lambda: "eve" in site.app.presence)
-        for _ in range(300):
-            site.app.hub.publish("eve", Said("ann", "x" * 100_000, among_spectators=True))
-        await eventually(lambda: "eve" not in site.app.presence)
+        await eventually(is_dropped_by_more_events)
     await (await (await visit(site, "ann")).connect()).do("start")
 
 
