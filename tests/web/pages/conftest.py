@@ -22,10 +22,23 @@ async def chromium():
 
 
 @pytest_asyncio.fixture(loop_scope="module")
-async def site(tmp_path):
-    await (site := LocalSite(str(tmp_path / "games.db"))).start()
-    yield site
-    await site.stop()
+async def start_site(tmp_path):
+    """Each has a database of its own, and stops after the browsers have closed."""
+    sites = []
+
+    async def start(**options):
+        await (site := LocalSite(str(tmp_path / f"games-{len(sites)}.db"), **options)).start()
+        sites.append(site)
+        return site
+
+    yield start
+    for site in sites:
+        await site.stop()
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def site(start_site):
+    return await start_site()
 
 
 @pytest_asyncio.fixture(loop_scope="module")

@@ -12,7 +12,6 @@ from tests.club.table import as_json, play, sit_down
 from tests.club.test_computer import fake_engine
 from tests.programs import require
 from tests.support.lines import eventually
-from tests.web.site import LocalSite
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -105,19 +104,15 @@ async def test_the_clocks_stand_still_through_an_outage(browse, site, monkeypatc
     await expect(ann["#state"]).to_have_text("Your turn.")
 
 
-async def test_a_dead_engine_is_not_thinking(browse, tmp_path):
+async def test_a_dead_engine_is_not_thinking(browse, start_site, tmp_path):
     engine = fake_engine(tmp_path, faults=99, fault="sys.exit()")
-    await (site := LocalSite(str(tmp_path / "dead.db"), engine=engine)).start()
-    try:
-        await (await site.login("ann")).do("start computer 5")
-        ann = await browse("/chess", "ann", server=site)
-        await ann.play("e2e4")
-        await ann.says("#state", "its engine is not answering")
-        await ann.page.reload()
-        await ann.says("#state", "its engine is not answering")
-        await ann.page.goto("about:blank")
-    finally:
-        await site.stop()
+    site = await start_site(engine=engine)
+    await (await site.login("ann")).do("start computer 5")
+    ann = await browse("/chess", "ann", server=site)
+    await ann.play("e2e4")
+    await ann.says("#state", "its engine is not answering")
+    await ann.page.reload()
+    await ann.says("#state", "its engine is not answering")
 
 
 async def test_sounds_and_their_switch(browse, site):

@@ -1,7 +1,6 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.web.site import LocalSite
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -38,15 +37,11 @@ async def test_a_password_typed_at_login_is_never_dropped_in_silence(browse, sit
     await tab.says("#toasts", "No password was set, so anyone can use this id. A password has 1 to")
 
 
-async def test_a_server_for_members_offers_no_new_id(browse, tmp_path):
-    await (site := LocalSite(str(tmp_path / "members.db"), members_only=True)).start()
-    try:
-        tab = await browse("/", server=site)
-        tab.expected_error = "403"
-        await tab.says("#newcomers", "for members only")
-        await expect(tab["#login"]).not_to_contain_text("any id")
-        await tab.log_in("eve")
-        await tab.says("#login .problem", "ask whoever runs the server to add it")
-        await tab.page.goto("about:blank")
-    finally:
-        await site.stop()
+async def test_a_server_for_members_offers_no_new_id(browse, start_site):
+    site = await start_site(members_only=True)
+    tab = await browse("/", server=site)
+    tab.expected_error = "403"
+    await tab.says("#newcomers", "for members only")
+    await expect(tab["#login"]).not_to_contain_text("any id")
+    await tab.log_in("eve")
+    await tab.says("#login .problem", "ask whoever runs the server to add it")

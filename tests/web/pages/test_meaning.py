@@ -5,7 +5,6 @@ from playwright.async_api import expect
 
 from server.cli.shelves import load_shelves
 from tests.club.table import as_json, play, sit_down
-from tests.web.site import LocalSite
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -58,17 +57,13 @@ async def test_a_premove_is_dropped_by_a_takeback(browse, site):
     assert (await as_json(bob, "history"))["moves"] == ["e2e4", "e7e5", "b1c3"]
 
 
-async def test_a_packs_name_may_end_in_a_number(browse, tmp_path):
+async def test_a_packs_name_may_end_in_a_number(browse, start_site, tmp_path):
     (folder := tmp_path / "levels").mkdir()
     for name in ("Yard", "Yard 2"):
         (folder / f"{name}.xsb").write_text("#####\n#@$.#\n#####\n\n" * 2)
-    await (site := LocalSite(str(tmp_path / "packs.db"), shelves=load_shelves(folder))).start()
-    try:
-        ann = await browse("/sokoban", "ann", server=site)
-        await ann["#choice select"].select_option("Yard")
-        await ann.page.get_by_label("Level").fill("2")
-        await ann.press("Start")
-        await expect(ann["#whereabouts"]).to_have_text("Level 2 of 2 in Yard")
-        await ann.page.goto("about:blank")
-    finally:
-        await site.stop()
+    site = await start_site(shelves=load_shelves(folder))
+    ann = await browse("/sokoban", "ann", server=site)
+    await ann["#choice select"].select_option("Yard")
+    await ann.page.get_by_label("Level").fill("2")
+    await ann.press("Start")
+    await expect(ann["#whereabouts"]).to_have_text("Level 2 of 2 in Yard")
