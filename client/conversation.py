@@ -22,6 +22,10 @@ _FIRST_QUESTION = "user id"
 _FIRST_RETRY_S = 0.1
 _SLOWEST_RETRY_S = 2.0
 _HAS_GUARD = re.compile(r" @(\d+:)?\d+\s*$")
+# These end in free text, so the server would take a guard for part of it.
+_TAKES_NO_GUARD = re.compile(r"(say|announce|report|name)( |$)")
+# These take no step in the game in front, so no guard could keep the server from doing them a second time.
+_NEVER_SENT_AGAIN = re.compile(r"(say|announce|report|clock|pair|token|pack add|tournament new)( |$)")
 
 
 class Screen(Protocol):
@@ -89,12 +93,13 @@ class Conversation:
             if not is_command:
                 return None
             line = "format json"
-        leaving = is_command and " ".join(words) in WORDS_TO_LEAVE
+        command = " ".join(words) if is_command else ""
+        leaving = command in WORDS_TO_LEAVE
         if leaving and self._link.closed.is_set():
             self.close()
-        # Taken before any wait: what arrives meanwhile, the user has not seen.
-        is_talk = is_command and words[:1] == ["say"]
-        guard = f" {self.front.guard}" if is_command and words and not is_talk and not _HAS_GUARD.search(line) else ""
+        needs_guard = command and not (_TAKES_NO_GUARD.match(command) or _HAS_GUARD.search(line))
+        # Taken before any wait, since the user has not seen what arrives meanwhile.
+        guard = f" {self.front.guard}" if needs_guard else ""
         if self.over.is_set():
             return None
         async with self._turn:
@@ -103,7 +108,7 @@ class Conversation:
             if self.question != question:
                 self._screen.note("That question has lapsed, so your answer was not sent.")
                 return None
-            return await self._deliver(line, guard, leaving=leaving, once=is_talk)
+            return await self._deliver(line, guard, leaving=leaving, once=bool(_NEVER_SENT_AGAIN.match(command)))
 
     async def ask_quietly(self, line: str) -> Message | None:
         """For the client's own needs: the reply is not shown."""

@@ -2,6 +2,9 @@
 
 import pytest
 
+from tests.organising.lesson import paired
+from tests.support.programs import PASSWORD
+
 either_side_of_arrival = pytest.mark.parametrize("arrives", [False, True], ids=["line lost", "reply lost"])
 
 
@@ -119,6 +122,16 @@ async def test_talk_is_not_repeated_and_quit_does_not_reconnect(server, relay, p
     await bob.do("board")
     assert bob.events.count("ann says: hello") == 1
     assert script.err.count("Reconnecting") == 1
+
+
+async def test_a_clock_is_corrected_once(server, relay, piped):
+    teacher, _, _ = await paired(server, "5+0")
+    relay.cut_at("clock", arrives=True)
+    script = await piped(relay.port, "--id", "teacher")
+    assert await script.finish(PASSWORD, "clock 1 black +60") == 0
+    assert "was not sent again" in script.err
+    [board] = (await teacher.do("wall"))["boards"]
+    assert board["clocks"]["black"] == 360_000
 
 
 async def test_help_at_the_first_prompt_is_not_taken_for_the_id(server, relay, piped):

@@ -6,6 +6,7 @@ import json
 from bench.processes import free_port
 from server.cli.shelves import load_shelves
 from server.play.people.limits import Limits
+from tests.support.programs import PASSWORD, appoint, programs
 
 
 async def test_a_script_prints_just_what_the_protocol_says(server, start_local, tmp_path, piped):
@@ -44,6 +45,16 @@ async def test_a_line_overtaken_by_another_step_still_runs(server, relay, piped)
     assert await script.finish() == 0
     assert "stale" not in script.out
     assert await ann.status("step") == "3"
+
+
+async def test_free_text_arrives_with_no_guard_added(server, piped):
+    await appoint(server)
+    ann, _ = await programs(server, "ann bob")
+    script = await piped(server.port, "--id", "teacher")
+    lines = ["name ann Ann Lee", "announce Pens down", "pair ann bob", "report 1 too loud", "reports"]
+    assert await script.finish(PASSWORD, *lines) == 0
+    assert "ann is called Ann Lee.\n" in script.out and "teacher: too loud\n" in script.out
+    assert (await ann.hear("announcement"))["announcement"]["text"] == "Pens down"
 
 
 async def test_an_event_with_bye_ends_the_client(server, piped):
