@@ -41,10 +41,10 @@ export function fillWords() {
 }
 
 /** The second click of a double click, even if another button has come under the pointer since the first. */
-export const isRepeat = (event) => event?.detail > 1;
+const isRepeat = (event) => event?.detail > 1;
 
 /** A click listener that does its thing once: not for a repeat, nor while the promise of the last call is open. */
-export function once(act) {
+function once(act) {
   let busy = false;
   return async (event) => {
     if (busy || isRepeat(event)) return;

@@ -16,6 +16,12 @@ export function openDialog(id, title, ...parts) {
   return dialog;
 }
 
+/** The last row of a dialog that asks nothing. */
+export function closeRow(attributes) {
+  const close = button(words.common.close, () => close.closest("dialog").close(), attributes);
+  return element("div", { class: "row end" }, close);
+}
+
 /**
  * `submit` gets the form's values. If it resolves with a problem the dialog shows that, with true it just stays,
  * and otherwise it closes.

@@ -6,7 +6,7 @@
 import { words } from "../words/common.js";
 import { reasonOf } from "../words/refusals.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
-import { openDialog } from "./forms.js";
+import { closeRow, openDialog } from "./forms.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
 
@@ -93,12 +93,7 @@ export async function attempt(line) {
 }
 
 export function inform(heading, text) {
-  const close = element(
-    "div",
-    { class: "row end" },
-    button(words.common.close, () => dialog.close()),
-  );
-  const dialog = openDialog("information", heading, element("p", {}, text), close);
+  openDialog("information", heading, element("p", {}, text), closeRow());
 }
 
 ignoreRepeats($("#confirm form"));

@@ -34,11 +34,11 @@ const online = new List($("#online"), home.alone, ({ name, real_name: realName, 
   );
 });
 
-const ladder = new List($("#ladder"), home.noRatings, (rung) => {
-  const rating = element("span", { class: "rating", title: rung.provisional && home.provisional }, ratingText(rung));
-  const detail = [rung.real_name, home.ratedGames(rung.games)].filter(Boolean).join(" · ");
-  const made = row(withMark(rung.name, rung.bot), detail, playerAddress(rung.name), rating);
-  made.prepend(element("span", { class: "place" }, rung.place));
+const ladder = new List($("#ladder"), home.noRatings, (entry) => {
+  const rating = element("span", { class: "rating", title: entry.provisional && home.provisional }, ratingText(entry));
+  const detail = [entry.real_name, home.ratedGames(entry.games)].filter(Boolean).join(" · ");
+  const made = row(withMark(entry.name, entry.bot), detail, playerAddress(entry.name), rating);
+  made.prepend(element("span", { class: "place" }, entry.place));
   return made;
 });
 

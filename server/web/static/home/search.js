@@ -1,5 +1,6 @@
 // The finished games, and the search among all of the user's. The address holds the search, so Back returns to it.
 
+import { quoted } from "../common/commands.js";
 import { $, onSubmit, setText } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { words } from "../words/home.js";
@@ -73,7 +74,7 @@ function command() {
   if (!given.length) return EVERYTHING;
   const { from, to } = Object.fromEntries(given);
   if (from || to) given.push(["zone", zoneOn(from ?? to)]);
-  return `games ${given.map(([name, value]) => `${name}:"${value.replaceAll('"', '""')}"`).join(" ")}`;
+  return `games ${given.map(([name, value]) => `${name}:${quoted(value)}`).join(" ")}`;
 }
 
 /** The browser's distance from UTC on that day, such as +02:00. */

@@ -3,7 +3,7 @@
 import { diagram } from "../chess/diagram.js";
 import { idWords, quoted } from "../common/commands.js";
 import { $, button, element } from "../common/dom.js";
-import { openDialog, optionsOf } from "../common/forms.js";
+import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
 import { cell, heading, Table } from "../common/table.js";
 import { MapView } from "../sokoban/map.js";
@@ -13,7 +13,7 @@ const COLUMNS = 50;
 const NOT_REACHED = ".";
 const BROKEN = "x";
 
-const { common, homework: said } = words;
+const { homework: said } = words;
 const range = $("#range");
 
 let shown = null;
@@ -72,17 +72,13 @@ async function openCell({ pack, id, name }, number) {
   const tried = reply.tried.map(({ outcome, what }) =>
     element("li", { class: outcome }, what ? `${said.outcomes[outcome]}: ${what}` : said.outcomes[outcome]),
   );
-  const dialog = openDialog(
+  openDialog(
     "tries",
     said.cellTitle(name, number),
     reply.fen ? diagram(reply.fen, reply.last_move) : mapOf(reply.map),
     reply.solution && element("p", { class: "muted" }, said.solution(reply.solution)),
     tried.length ? element("ol", {}, ...tried) : element("p", {}, said.untried),
-    element(
-      "div",
-      { class: "row end" },
-      button(common.close, () => dialog.close()),
-    ),
+    closeRow(),
   );
 }
 

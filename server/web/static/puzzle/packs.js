@@ -35,7 +35,7 @@ export async function openPack(pack, number, opened) {
   if (number && number !== reply.puzzle) {
     const earlier = reply;
     await link.ask(`end @${earlier.game}:${earlier.step}`);
-    reply = await link.ask(`start puzzle "${pack}" ${number}`);
+    reply = await link.ask(`start puzzle ${quoted(pack)} ${number}`);
     if (reply.error) opened(await link.ask("board"));
     else if (!earlier.step) await link.ask(`delete ${earlier.game}`);
   }

@@ -1,6 +1,6 @@
 // The race page.
 
-import { $, once, onSubmit } from "../common/dom.js";
+import { $, onClick, onSubmit } from "../common/dom.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
 import { returnToPlace } from "../common/place.js";
@@ -65,16 +65,10 @@ form.addEventListener("input", () => {
   clearProblem();
 });
 form.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
-$("#skip").addEventListener(
-  "click",
-  once(() => track.finish()),
-);
-$("#again").addEventListener(
-  "click",
-  once(() => {
-    track.play();
-    $("#skip").focus();
-  }),
-);
+onClick("#skip", () => track.finish());
+onClick("#again", () => {
+  track.play();
+  $("#skip").focus();
+});
 setTitle(words.shell.race);
 openGamePage("race", show);

@@ -2,7 +2,7 @@
 
 import { addressOf } from "../common/addresses.js";
 import { $, button, element } from "../common/dom.js";
-import { openDialog } from "../common/forms.js";
+import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
 import { attempt, dismiss } from "../common/messages.js";
@@ -66,16 +66,12 @@ export async function openTalk(game, changed) {
   const speakers = [...new Set(reply.talk?.map(({ name }) => name))].map((name) =>
     button(said.dealWith(name), () => openPerson(name, changed), { class: "small" }),
   );
-  const dialog = openDialog(
+  openDialog(
     "transcript",
     said.talkTitle(game),
     speakers.length ? lines : element("p", { class: "muted" }, reasonOf(reply) || said.silence(reply.kept_days)),
     element("div", { class: "row" }, ...speakers),
-    element(
-      "div",
-      { class: "row end" },
-      button(common.close, () => dialog.close(), { autofocus: "" }),
-    ),
+    closeRow({ autofocus: "" }),
   );
   transcript.scrollToEnd();
 }

@@ -1,6 +1,8 @@
 // Choosing a pack and a level. The page keeps to one unfinished game in each pack, so that they do not pile up.
 
-import { $, element, onSubmit, setText } from "../common/dom.js";
+import { quoted } from "../common/commands.js";
+import { $, onSubmit, setText } from "../common/dom.js";
+import { optionsOf } from "../common/forms.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { post } from "../common/http.js";
 import { link } from "../common/link.js";
@@ -20,10 +22,8 @@ const unfinished = new GameList($("#unfinished"), "", "games kind:sokoban result
 export async function refreshPacks(current) {
   packs = (await link.ask("packs")).packs ?? packs;
   const chosen = form.elements.pack.value || current;
-  const options = packs.map((pack) =>
-    element("option", { value: pack.name, selected: pack.name === chosen && "" }, sokoban.packName(pack)),
-  );
-  form.elements.pack.replaceChildren(...options);
+  const options = packs.map((pack) => [pack.name, sokoban.packName(pack)]);
+  form.elements.pack.replaceChildren(...optionsOf(options, chosen));
   sayWhatStartDoes();
 }
 
@@ -71,7 +71,7 @@ async function choose(pack, level, open) {
 
 /** A game that is in front is set aside, and stays among the unfinished. */
 async function start(pack, level, open) {
-  const line = `start sokoban "${pack}" ${level || ""}`; // in quotes, as a pack's name may end in a number
+  const line = `start sokoban ${quoted(pack)} ${level || ""}`; // in quotes, as a pack's name may end in a number
   let reply = await link.ask(line);
   if (reply.error?.code === "game-running") {
     const earlier = reply.game;

@@ -1,8 +1,8 @@
 // What an organiser does on a tournament's page.
 
 import { groupWord, idWords } from "../common/commands.js";
-import { $, button, element, onClick } from "../common/dom.js";
-import { openDialog } from "../common/forms.js";
+import { $, button, onClick } from "../common/dom.js";
+import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { confirmed, toast } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
@@ -15,7 +15,7 @@ import { ask } from "./following.js";
 
 const MOST_GROUP_BUTTONS = 4;
 
-const { common, directing: said, tournament } = words;
+const { directing: said, tournament } = words;
 
 export class Director {
   #shown = null;
@@ -116,12 +116,7 @@ export class Director {
             option(said.giveBye(round + 1), () => this.#giveBye(id, round + 1)),
           option(tournament.withdraw, () => this.withdraw(id), "danger"),
         ];
-    const close = element(
-      "div",
-      { class: "row end" },
-      button(common.close, () => dialog.close()),
-    );
-    const dialog = openDialog("entrant", id, ...options, close);
+    const dialog = openDialog("entrant", id, ...options, closeRow());
   }
 
   async #giveBye(id, round) {
