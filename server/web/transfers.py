@@ -10,12 +10,12 @@ from collections.abc import AsyncIterator
 from aiohttp import web
 
 from server.games.refusal import Code, Refusal
+from server.http.connections import HttpConnection
 from server.play.events import Event
 from server.play.people.browsers import Browsers
 from server.web.answers import NotLoggedIn
 from server.web.login_routes import require_login
 
-_LOOK_EVERY_S = 0.25
 _LINGER = struct.Struct("HH" if sys.platform == "win32" else "ii")
 
 
@@ -33,16 +33,17 @@ class Transfer:
         self.user = login.account.user
         if self.user.id in under_way:
             raise Refusal(Code.BUSY, "another PGN file of yours is on its way; try again when it is done")
+        connection = HttpConnection.of(self._request)
         under_way.add(self.user.id)
         self._browsers.connect(login, self)
-        watching = asyncio.create_task(self._watch_the_connection())
+        connection.on_lost = lambda: self.stop(Refusal(Code.BAD_ARGUMENT, "the connection was closed"))
         try:
             async with self._scope:
                 yield
         except TimeoutError as error:
             raise self._refusal or error from None
         finally:
-            watching.cancel()
+            connection.on_lost = None
             self._browsers.disconnect(login, self)
             under_way.remove(self.user.id)
 
@@ -58,12 +59,6 @@ class Transfer:
     def hear(self, event: Event) -> None:
         """All that it hears is that its browser has been logged out."""
         self.stop(NotLoggedIn())
-
-    async def _watch_the_connection(self) -> None:
-        """aiohttp tells a handler of a lost connection only when it reads or writes."""
-        while self._request.transport:
-            await asyncio.sleep(_LOOK_EVERY_S)
-        self.stop(Refusal(Code.BAD_ARGUMENT, "the connection was closed"))
 
 
 def reset_on_closing(transport: asyncio.Transport, reset: bool) -> None:
