@@ -39,7 +39,7 @@ def find_layout(
 
 
 def may_be_header(row: Row) -> bool:
-    """A word in a language that we do not know cannot be told from a name."""
+    """Any cell with no digit and no @ may be a heading, in a language that we do not know."""
     return not all(_MARK_OF_DATA.search(cell) for cell in row.cells if cell)
 
 

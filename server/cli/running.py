@@ -25,7 +25,7 @@ def is_missing(driver: Driver) -> bool:
 
 
 def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may_create: bool = False) -> T:
-    """A mistyped file name must not pass for the server's database."""
+    """A missing file is an error unless `may_create`, or a mistyped --db would make a new, empty database."""
     if is_missing(driver) and not may_create:
         raise click.ClickException(f"there is no database {driver}; give the --db that the server has")
 

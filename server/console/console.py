@@ -30,7 +30,8 @@ class Console:
         self._games = app.games
         self._wording, self._fanout = Wording(), SpectatorFanout()
         fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
-        self._fronts, self._on_front_change = fronts, fronts.catch_up_soon
+        self._fronts = fronts
+        self._on_front_change = fronts.catch_up_soon  # bound once, and not once for each session
         self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.homework, app.kinds.values())
         self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
         starting = StartingCommands(app.kinds, app.packs, app.starter, app.computer)

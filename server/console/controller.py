@@ -22,7 +22,8 @@ _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
 # The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
 _OVERTAKEN = ExpectedStep(0, 0)
-_ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")  # and so in no guard
+# These take no guard: an ` @3` at the end of one belongs to its text.
+_ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")
 
 
 class Controller:
@@ -41,6 +42,7 @@ class Controller:
 
     def answer(self, session: Session, line: str) -> Awaitable[None]:
         """A session's lines must be answered one at a time, and this must not be cancelled."""
+        # Each connection has one command at a time, so an id with few connections need not queue for a turn.
         if len(session.siblings) <= COMMANDS_OF_AN_ID and session.login:
             return self._answer(session, line)
         return self._answer_in_turn(session, line)
@@ -86,7 +88,7 @@ class Controller:
             self._fronts.catch_up_soon(session)
 
     def _dispatch(self, session: Session, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
-        """Not a coroutine, to save a frame: a move wakes after its rules and after its commit, through every frame."""
+        """Not a coroutine itself, for speed: a move waits twice, and each time resumes every coroutine above it."""
         if session.question:
             return self._answer_question(session, line)
         if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
@@ -169,7 +171,7 @@ def _run(
 
 
 def _checked(manual: Manual, arguments: str) -> str:
-    """So that `end of story` ends nothing."""
+    """A command whose usage shows no arguments refuses any, so that `end of story` ends nothing."""
     if arguments and " " not in manual.usage:
         raise Refusal(Code.BAD_ARGUMENT, f"`{manual.name}` takes nothing after it")
     return arguments.strip()

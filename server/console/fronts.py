@@ -38,7 +38,10 @@ class Fronts:
             await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)
 
     def catch_up_soon(self, session: Session) -> None:
-        """With what events have done to the front. During a command, call it again afterwards."""
+        """In the background, bring games that have begun to the front, and store the front in the cookie.
+
+        It does nothing while a command is being answered, so call it again after the reply.
+        """
         if not (session.answering or session.switching) and (session.started or session.browser):
             session.switching = self._tasks.start(self._catch_up(session))
 

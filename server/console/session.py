@@ -98,7 +98,7 @@ class Session:
         self.wants_json = False
         self.answering = False
         self.started: tuple[GameStarted, ...] = ()  # games that are yet to come to the front
-        self.switching: Awaitable[None] | None = None  # to one of those
+        self.switching: Awaitable[None] | None = None  # the task that is bringing them there
         self._unsent: list[Notification] | None = None  # a spectator's, until the fanout comes to them
         self._prepared: tuple[Stepped, Reply] | None = None
         self._held: list[Notification] | None = None  # until after the next reply

@@ -10,7 +10,7 @@ class Topic(NamedTuple):
     name: str
     summary: str  # its line in bare `help`
     details: str = ""  # above its commands
-    for_organisers: bool = False  # and so is each of its commands
+    for_organisers: bool = False  # if so, only organisers may use its commands
 
 
 def topic_of(game: type[Game]) -> Topic:

@@ -68,7 +68,7 @@ def has_too_many_rounds(tournament: Tournament) -> bool:
 
 
 def whereabouts(playing: Sequence[Overview], user_id: str) -> View:
-    """For a login."""
+    """What a login is told of the tournaments that the user is playing in."""
     lines, fields = [], []
     for each in playing:
         header, own = each.tournament.header, each.tournament.game_of(user_id)

@@ -108,7 +108,7 @@ class ChallengeRoutes:
             stream.end()
 
     def _hold_open(self, stream: Stream, challenge: Challenge, stack: contextlib.AsyncExitStack) -> None:
-        """Each ends with the other."""
+        """The challenge is withdrawn when the stream closes, and the stream ends when the challenge lapses."""
 
         async def withdraw() -> None:
             with contextlib.suppress(Denial, StorageError):  # it has been answered, or will lapse

@@ -17,7 +17,6 @@ from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo
 from server.play.games import Games, Watch
 from server.play.lobby import Lobby
 
-_COMPAT = {"bot": True, "board": True}
 _MOST_REMEMBERED = 100
 _STREAMS_OF_AN_ID = 8  # each keeps the id's games in memory, and reads the database for every event
 
@@ -142,7 +141,7 @@ class _EventStream:
         await self._stream.write({"type": kind, "game": games.summary(game, ratings)})
 
     async def _note_challenge(self, challenge: Challenge) -> None:
-        """One that comes just as the stream opens is both heard of and read."""
+        """Tell of it once, though one that is made just as the stream opens comes both as an event and in the list."""
         if self._last_opened.get(between := (challenge.challenger, challenge.opponent)) != challenge.id:
             if len(self._last_opened) > _MOST_REMEMBERED:
                 self._last_opened.clear()
@@ -153,4 +152,4 @@ class _EventStream:
 
     async def _tell_of_challenge(self, kind: str, challenge: Challenge, more: dict[str, str]) -> None:
         for each in await people.challenges(self._directory, self._stream.actor, [challenge]):
-            await self._stream.write({"type": kind, "challenge": each | more, "compat": _COMPAT})
+            await self._stream.write({"type": kind, "challenge": each | more, "compat": games.COMPAT})

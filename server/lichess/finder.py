@@ -4,12 +4,12 @@ from server.games.chess.match import ChessMatch
 from server.games.match.state import MatchInfo
 from server.games.text import fold
 from server.lichess.answers import no_such_game
+from server.lichess.people import UNKNOWN_RATING
 from server.play.directory import Directory
 from server.play.library import Library
 from server.play.people.actor import Actor
 
 _MOST_REMEMBERED = 20_000
-_UNKNOWN_RATING = 1500
 
 
 class Finder:
@@ -19,7 +19,7 @@ class Finder:
         self._numbers: dict[str, int] = {}
 
     async def number(self, game_id: str) -> int:
-        """A full id has four more characters."""
+        """From a game's id of 8 characters, or from its `fullId`, which adds 4 for the player's side."""
         if (number := self._numbers.get(game_id)) is None:
             if (number := await self._library.by_public_id(game_id[:8] if len(game_id) == 12 else game_id)) is None:
                 raise no_such_game()
@@ -41,4 +41,4 @@ class Finder:
         if info.ratings:
             return [int(each.rstrip("?")) for each in info.ratings]
         people = await self._directory.people(actor, user_ids := [*map(fold, info.players)])
-        return [round(people[each].rating.rating) if each in people else _UNKNOWN_RATING for each in user_ids]
+        return [round(people[each].rating.rating) if each in people else UNKNOWN_RATING for each in user_ids]

@@ -18,6 +18,7 @@ from server.lichess.people import light_user
 from server.play.games import Snapshot
 from server.play.public_ids import id_of_game
 
+COMPAT = {"bot": True, "board": True}  # every game and challenge can be played through both of Lichess's APIs
 _NO_CLOCK_MS = 2**31 - 1
 _STATUS_IDS = {
     "started": 20, "aborted": 25, "mate": 30, "resign": 31, "stalemate": 32, "timeout": 33, "draw": 34,
@@ -58,7 +59,7 @@ class Seen(NamedTuple):
 
 
 def outline(game: Game) -> Sequence[View]:
-    """Quick enough for the event loop."""
+    """The moves in UCI, and the first and last positions. Unlike `written_out`, it replays nothing."""
     if not isinstance(game, ChessMatch):
         return ()
     return [Text(moves=[ply.move for ply in game.plies], first_fen=game.first_fen), *game.fen("").views]
@@ -126,7 +127,7 @@ def summary(game: Seen, ratings: Sequence[int]) -> dict[str, object]:
         **({"secondsLeft": match.clocks[side] // 1000} if match.clocks else {}),
         "status": {"id": _STATUS_IDS[status], "name": status},
         **_winner(game.result),
-        "compat": {"bot": True, "board": True},
+        "compat": COMPAT,
     }
 
 

@@ -8,6 +8,7 @@ from server.play.directory import Directory, Person
 from server.play.events import Challenge
 from server.play.people.actor import Actor
 
+UNKNOWN_RATING = 1500  # for someone who has been removed, since clients expect a rating
 DECLINE_REASONS = {
     "generic": "No challenge is accepted just now.",
     "later": "Please ask again later.",
@@ -50,7 +51,9 @@ def _challenge(challenge: Challenge, people: Mapping[str, Person], own_id: str) 
         assert who
         person = people.get(who.id)
         rating = {"rating": round(person.rating.rating), "provisional": person.rating.provisional} if person else {}
-        sides[key] = light_user(*who, is_bot=bool(person and person.profile.is_bot)) | {"rating": 1500} | rating
+        sides[key] = (
+            light_user(*who, is_bot=bool(person and person.profile.is_bot)) | {"rating": UNKNOWN_RATING} | rating
+        )
     return {
         "id": challenge.id,
         "url": f"/{challenge.id}",

@@ -25,7 +25,8 @@ class Stream:
 
     __slots__ = ("_is_ending", "_request", "_stalled_beats", "_waiting", "_wake", "actor", "on_event", "response")
 
-    actor: Actor  # its own, since those who act are not told of their steps
+    # Not shared with the requests that make the moves, since an actor gets no event for its own steps.
+    actor: Actor
 
     def __init__(self, request: web.Request) -> None:
         self._request = request
@@ -60,7 +61,7 @@ class Stream:
         await self.response.write(line_of(value))
 
     def beat(self) -> None:
-        """Keeps the client's patience, and drops one that reads nothing."""
+        """Send a blank line, so that the client does not time out. One that has long read nothing is dropped."""
         transport = self._request.transport
         self._stalled_beats = self._stalled_beats + 1 if transport and transport.get_write_buffer_size() else 0
         if self._stalled_beats > _STALLED_AFTER_BEATS:

@@ -56,7 +56,7 @@ def exported_clock(clock: TimeControl) -> dict[str, int]:
 
 
 def read_challenge(fields: Fields) -> Terms:
-    """Days for a move are no clock here."""
+    """Lichess's `days` for each move is ignored, so such a challenge has no clock."""
     colour = fields.word("color").lower()
     if colour not in ("", "random", *NAME_OF_SIDE):
         raise bad("color is white, black or random")

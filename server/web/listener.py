@@ -163,7 +163,7 @@ class WebServer:
         return respond(request, self._assets, Reply(refusal=refusal), status)
 
     async def _admit(self, request: web.Request, handler: Handler, *, is_known: bool = False) -> web.StreamResponse:
-        """A request counts like a line."""
+        """A request is held to the same limits as a command line. `is_known` is what `Api.knows` says of it."""
         request[ARRIVED_MS], connection = self._now_ms(), HttpConnection.of(request)
         with self._admission.request_on(connection):
             if not is_known:

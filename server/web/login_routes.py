@@ -1,4 +1,4 @@
-"""Logging a browser in and out, and the actor for each of its requests."""
+"""Logging a browser in and out, and finding the login that a request's cookie stands for."""
 
 from collections.abc import Sequence
 

@@ -116,7 +116,7 @@ class PgnRoutes:
 
 
 async def _write(transfer: Transfer, response: web.StreamResponse, data: bytes) -> None:
-    """What was read before the login is confirmed cannot be a later owner's."""
+    """The login is confirmed between reading and sending, as the id may have been removed and taken by someone else."""
     await transfer.confirm()
     async with asyncio.timeout(_SILENCE_S):
         await response.write(data)

@@ -123,7 +123,7 @@ def export(users: Sequence[User], between_two: bool, since: datetime | None, dri
                 raise click.ClickException(f"there is no id {quoted(user.name)} in {driver}")
 
         async def confirm_the_owners() -> None:
-            """A removal begins with a new password, before any game goes."""
+            """Removing an id changes its password before any game goes, so a new one means that some may be missing."""
             for user, account, now in zip(users, accounts, await _accounts(store, users), strict=True):
                 if not (account and now and now.credential_version == account.credential_version):
                     why = f"{user.name} has just been removed, or given a new password"

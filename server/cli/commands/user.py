@@ -5,7 +5,7 @@ import contextlib
 import os
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
 
@@ -76,11 +76,11 @@ def add(
             await _add_batch(members[first : first + MEMBERS_A_BATCH], store)
         return None
 
-    is_new = is_missing(driver)
-    with tempfile.TemporaryDirectory() as scratch:  # so that a preview creates no database
-        run_with_store(SqliteFile(Path(scratch, "db")) if preview and is_new else driver, work, may_create=True)
-    if is_new and not preview:
-        _note(f"created the database {driver}; a server needs the same --db")
+    if preview and is_missing(driver):
+        with tempfile.TemporaryDirectory() as scratch:  # so that a preview creates no database
+            run_with_store(SqliteFile(Path(scratch, "db")), work, may_create=True)
+    else:
+        _run_creating(driver, work)
     if left_out := sum(len(each.problems) for each in given if isinstance(each, ClassList)):
         raise click.ClickException(f"{counted(left_out, 'row')} could not be used; mend the list and add it again")
 
@@ -110,10 +110,7 @@ def role(user_id: str, new_role: str, driver: Driver) -> None:
                 await store.people.appoint(named, hash_password(password))
             _note(f"{named.name} is an organiser, and logs in with that password")
 
-    is_new = is_missing(driver)
-    run_with_store(driver, work, may_create=True)
-    if is_new:
-        _note(f"created the database {driver}; a server needs the same --db")
+    _run_creating(driver, work)
 
 
 @user.command("list")
@@ -163,6 +160,14 @@ def remove(ids: Sequence[str], driver: Driver) -> None:
             click.echo(f"{each.name} is removed, with {counted(games, 'game')} of their own.")
 
     run_with_store(driver, work)
+
+
+def _run_creating(driver: Driver, work: Callable[[Store], Awaitable[None]]) -> None:
+    """If there is no database yet, create it and say so, since --db may have been mistyped."""
+    is_new = is_missing(driver)
+    run_with_store(driver, work, may_create=True)
+    if is_new:
+        _note(f"created the database {driver}; a server needs the same --db")
 
 
 def _is_file(source: str) -> bool:

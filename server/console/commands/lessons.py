@@ -107,7 +107,7 @@ class LessonCommands:
         return Reply([_paired(await self._matchmaker.pair(actor, white, black, self._kinds.read_terms(rest)))])
 
     def _are_terms(self, text: str) -> bool:
-        """As opposed to Black's id, for a White who is called "all"."""
+        """Whether what follows `pair all` is terms. Otherwise it is Black's id, and White is someone called "all"."""
         word = text.partition(" ")[0]
         with contextlib.suppress(Refusal):
             self._kinds.read_terms(word)

@@ -175,7 +175,7 @@ async def _open_offers(session: Session) -> tuple[str, list[Offer]]:
 
 @contextlib.contextmanager
 def _lapsing(which: str) -> Iterator[None]:
-    """Only an answer by a challenge's own id is `stale` once that has gone."""
+    """A challenge that has just gone is `stale` only if it was named by `#ID`. Otherwise it is `not-allowed`."""
     try:
         yield
     except Denial as denial:

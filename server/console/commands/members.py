@@ -165,7 +165,7 @@ def _people(text: str, manual: Manual) -> People:
 
 
 def _user(text: str, manual: Manual) -> tuple[User, str]:
-    """And the rest of the text."""
+    """The user whom the first word names, and the rest of the text."""
     if not text:
         raise misuse(manual.usage)
     word, _, rest = text.partition(" ")

@@ -150,7 +150,7 @@ class TournamentCommands:
 
 
 def _take_flag(words: list[str], flag: str) -> bool:
-    """Like `_take_number`, it takes what it finds out of the words."""
+    """Whether it is among the words. Like `_take_number`, this removes what it finds from the list."""
     count = len(words)
     words[:] = [word for word in words if word.lower() != flag]
     return len(words) < count
