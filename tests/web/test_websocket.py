@@ -38,6 +38,11 @@ async def test_the_address_chooses_the_game_in_front(site, ann):
     assert (await site.login("ann")).welcome.last == "ok chess"
 
 
+async def test_the_greeting_has_the_name_of_the_game_in_front(ann):
+    await (await ann.connect()).do("start", "save club night", "adjourn", "start")
+    assert [(await ann.connect(query)).greeting["name"] for query in ("", "?game=1", "")] == [None, *["club night"] * 2]
+
+
 async def test_commands_sent_ahead_are_answered_in_order(ann):
     browser = await ann.connect()
     for line in ["start", *["Nf3", "Nf6", "Ng1", "Ng8"] * 10]:

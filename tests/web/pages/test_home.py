@@ -8,10 +8,11 @@ from playwright.async_api import expect
 from infra.sql import StorageError
 from server.decoding import COMMON_ENCODINGS
 from tests.club.table import as_json, play, sit_down
+from tests.web.pages.tab import PHONE, UPRIGHT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-SMALL_PHONE = {"viewport": {"width": 375, "height": 553}, "has_touch": True, "is_mobile": True}
+SMALL_PHONE = PHONE | {"viewport": UPRIGHT}
 
 
 def pgn(numbers, event="Open"):
@@ -167,3 +168,32 @@ async def test_a_challenge_is_in_view_at_the_foot_of_the_page_and_refusals_are_t
     await expect(ann.page).to_have_title(re.compile("^You are challenged"))
     await ann.says("#challenges", "bob challenges you")
     assert "`" not in await ann["body"].inner_text()
+
+
+async def test_home_lists_my_turn_first_and_takes_up_a_seek(browse, site):
+    lines, bob = await site.login("ann"), await site.login("b" * 32)
+    await lines.do(f"challenge {'b' * 32} white")
+    await bob.do("accept", "seek 30+0")
+    await lines.do("adjourn alone", *["start", "adjourn"] * 200, "start sokoban")
+    ann = await browse("/", "ann", **PHONE)
+    await expect(ann["#mine li"]).to_contain_text(["Your turn", "Sokoban", "Chess"])
+    await ann.says("#running", "ann – bbb")
+    assert await ann.fits_its_screen()
+    await ann.press("Delete game 202")
+    await ann.press("Delete", "#confirm")
+    await expect(ann["#mine"]).not_to_contain_text("Sokoban")
+    await ann.press("Seek 5+3, Blitz")
+    await ann.press("Cancel", "#challenges")
+    await expect(ann["#challenges"]).to_be_hidden()
+    await ann.press("Play", "#seeks")
+    await ann.says("#terms", "30+0")
+
+
+async def test_an_uploads_tags_stay_text(browse):
+    game = b'[White "<img src=x>"]\n[Event "<b>Open</b>"]\n\n1. e4 1-0\n'
+    ann = await browse("/", "ann")
+    await ann["#pgn-file"].set_input_files({"name": "club.pgn", "mimeType": "text/plain", "buffer": game})
+    await ann.says("#finished", "<img src=x>")
+    await ann["#finished a"].click()
+    await ann.says("#near", "<img src=x>")
+    await ann.says("#terms", "<b>Open</b>")

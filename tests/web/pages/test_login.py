@@ -1,7 +1,6 @@
 import pytest
 from playwright.async_api import expect
 
-
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
@@ -45,3 +44,22 @@ async def test_a_server_for_members_offers_no_new_id(browse, start_site):
     await expect(tab["#login"]).not_to_contain_text("any id")
     await tab.log_in("eve")
     await tab.says("#login .problem", "ask whoever runs the server to add it")
+
+
+async def test_a_password_is_set_and_then_needed(browse):
+    ann, other = await browse("/", "ann"), await browse("/race", "ann")
+    await ann["#user"].click()
+    await ann.press("Password…")
+    for label in ("New password", "The same again"):
+        await ann.page.get_by_label(label).fill("Correct horse 9")
+    await ann.press("Set password")
+    await ann.says("#toasts", "Your password is set")
+    other.expected_error = "401"
+    await other.log_in("ann", "guess")
+    await other.says("#login", "That password is wrong")
+    await other.log_in("ann", "Correct horse 9")
+    await expect(other["#entries"]).to_be_visible()
+    await ann.page.reload()
+    await ann.says("#user", "ann")
+    await log_out(ann)
+    await expect(ann["#login"]).to_be_visible()

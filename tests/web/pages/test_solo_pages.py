@@ -1,9 +1,10 @@
-"""Sokoban and the race: coming back to a game, bests, and doing a thing once."""
+"""Sokoban and the race: playing, coming back to a game, bests, and doing a thing once."""
 
 import pytest
 from playwright.async_api import expect
 
 from tests.club.table import as_json
+from tests.web.pages.tab import LAPTOP, PHONE, SIDEWAYS, UPRIGHT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
@@ -61,8 +62,8 @@ async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, sit
     await ann.says("#counts", "0 turns")
     await ann.keys("Shift+U")
     await ann.says("#counts", "1 turn,")
-    for width, height in [(1366, 657), (375, 553), (720, 340)]:
-        await ann.page.set_viewport_size({"width": width, "height": height})
+    for size in (LAPTOP, UPRIGHT, SIDEWAYS):
+        await ann.page.set_viewport_size(size)
         for part in ("#title", "#map", "#news", ".pad", ".edits"):
             await expect(ann[part]).to_be_in_viewport(ratio=1)
         for name in ("Up", "Left", "Down", "Right"):  # none lies under another
@@ -88,3 +89,48 @@ async def test_a_race_is_stored_once_clears_its_error_and_is_found_again(browse,
     await ann.press("Delete", "#confirm")
     await expect(ann["#race"]).to_be_hidden()
     await expect(ann["#past strong"]).to_have_text(["Race: quit"])
+
+
+async def test_sokoban_by_keys_swipes_and_buttons(browse, site):
+    await (await site.login("ann")).do("start")  # a running game of another kind is not in the way
+    ann = await browse("/sokoban", "ann", **PHONE)
+    await ann.says("#choice", "Map (")
+    await ann.press("Start")
+    await ann.says("#title", "Stage 1")
+    await ann.keys("d")
+    await ann.says("#news", "Cannot move right")
+    await ann.keys("ArrowLeft")
+    await ann.says("#news", "You cleared Stage 1 in 1 turn")
+    await ann.says("#title", "Stage 2")
+    await ann.says("#bests", "Map 1 (Stage 1)")
+    middle = await ann.middle_of("#yard")
+    await ann.swipe(middle, middle | {"x": middle["x"] + 80})
+    await ann.says("#counts", "1 turn")
+    for name, turns in [("Right", "2 turns"), ("Undo", "1 turn,"), ("Redo", "2 turns"), ("Reset", "0 turns")]:
+        await ann.press(name)
+        await ann.says("#counts", turns)
+    await (await site.login("ann")).do("w")
+    await ann.says("#counts", "1 turn,")
+    await ann.page.get_by_label("Level").fill("99")
+    await ann.press("Start")
+    await ann.says("#choice", "no level 99")
+    assert await ann.fits_its_screen()
+
+
+async def test_a_race_plays_out_and_is_the_same_after_a_reload(browse, site):
+    ann = await browse("/race", "ann", prepare=lambda page: page.clock.install(), **PHONE)
+    await ann["[name=names]"].fill("pobi, toolong")
+    await ann.press("Start the race")
+    await ann.says("#entries", "too long")
+    await ann["[name=names]"].fill("pobi, woni, jun")
+    await ann["[name=rounds]"].fill("200")
+    await ann.press("Start the race")
+    await ann.says("#round", "of 200")
+    await ann.page.clock.run_for(21_000)
+    await ann.says("#round", "After 200 rounds")
+    winners = (await site.login("ann")).welcome["winners"]
+    await ann.says("#verdict", winners)
+    await ann.page.reload()
+    await ann.press("Skip to the finish")
+    await ann.says("#verdict", winners)
+    assert await ann.fits_its_screen()
