@@ -6,13 +6,7 @@ import pytest
 
 from server.games.actions import Offer, Propose, Resign
 from server.play.live.clock import HOLD_MS, GameClock, State, Trigger
-from tests.club.table import HandTime
 from tests.match.boards import act, match_of
-
-
-@pytest.fixture
-def time():
-    return HandTime()
 
 
 @pytest.fixture

@@ -13,15 +13,15 @@ from server.games.match.results import Ending
 from server.games.match.state import Pause
 from server.play.denials import Denial, Why
 from server.play.events import GameStarted, SetAside, Stepped
+from server.play.live.playtime import GAP_MS
 from server.play.people.accounts import read_user
-from tests.club.table import HandTime
 from tests.play.sinks import Heard
 from tests.support.lines import PATIENCE_S, eventually
 
 
 @pytest.fixture
-async def app(start_local):
-    return (await start_local(time=HandTime())).app
+async def app(start_local, time):
+    return (await start_local(time=time)).app
 
 
 async def log_in(app, name, sink=None):
@@ -104,6 +104,39 @@ async def test_an_adjourned_game_resumes_when_both_attend_and_not_when_they_look
     assert (await app.games.snapshot(bob, game)).match.paused is Pause.ADJOURNED
     await app.games.attend_briefly(ann, game)
     assert (await app.games.snapshot(bob, game)).match.running == 0
+
+
+async def test_a_move_that_waits_through_a_stall_of_the_server_is_not_charged_for_it(app, time):
+    ann, bob = await log_in(app, "ann"), await log_in(app, "bob")
+    game = await begin(app, ann, bob, "1+0")
+    await play(app, game, (ann, bob), "e4 e5")
+    time.advance(10)
+    async with app.live.open(game).lock:
+        time.advance(GAP_MS / 1000)
+        moving = asyncio.create_task(app.games.act(ann, game, Play(MOVE, "Nf3"), arrived_ms=time.now_ms()))
+        await asyncio.sleep(0)  # one turn of the loop, in which it gets in line
+        time.advance(-GAP_MS / 1000)  # the next beat finds the stall, and cuts it out
+    assert (await moving).step == "g1f3 @50000"
+
+
+async def test_other_servers_are_told_that_the_next_clock_starts_at_the_commit(app, time, monkeypatch):
+    time.restarted_ms = -3_600_000  # servers share play time, and the first of them started an hour ago
+    ann, bob = await log_in(app, "ann"), await log_in(app, "bob")
+    game = await begin(app, ann, bob, "1+0")
+    await play(app, game, (ann, bob), "e4 e5")
+    append = app.store.games.append
+
+    def append_behind_a_slow_commit(step):
+        stored = append(step)
+        time.advance(20)
+        return stored
+
+    monkeypatch.setattr(app.store.games, "append", append_behind_a_slow_commit)
+    time.advance(10)
+    await app.games.act(ann, game, Play(MOVE, "Nf3"))
+    await app.games.act(ann, game, Propose(Offer.DRAW))  # which starts no clock
+    page = await app.store.games.steps_after(game, 2)
+    assert list(page.steps) == [(3, "g1f3 @50000", 30_000), (4, "~offer 0 draw", 30_000)]
 
 
 async def test_no_step_falls_between_a_snapshot_and_its_subscription(app):

@@ -64,7 +64,6 @@ class Referee:
             request.expect_stored = live.stored_steps
         if isinstance(request.action, LiftHalt):
             await self._hold_for_the_absent(live)
-        request.arrived_ms = min(request.arrived_ms, self._time.now_ms())  # an outage may have been cut out meanwhile
 
     def arrive(self, live: LiveGame, side: int, token: object) -> None:
         attendance, clock = live.attendance, live.clock

@@ -1,0 +1,1 @@
+from tests.club.conftest import time  # noqa: F401 (a fixture)
