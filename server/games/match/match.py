@@ -1,7 +1,8 @@
 """A game between two sides, one of which may be the computer.
 
 There is no clock in here. The server says who acts and how long the side to move has thought, and the step records
-what was then left on that side's clock. `steps.py` lists the steps.
+what was then left on that side's clock. `steps.py` lists the steps. For any action but a move, `decisions.py` or
+`arbitration.py` says which step it is, and this takes it.
 """
 
 from abc import abstractmethod
@@ -13,46 +14,21 @@ from typing import Any, ClassVar
 
 from msgspec import Struct
 
-from server.games.actions import (
-    Abort,
-    Accept,
-    Action,
-    Arbitration,
-    ClaimWin,
-    Decline,
-    End,
-    Flag,
-    NoShow,
-    Offer,
-    Play,
-    Propose,
-    Resign,
-    Resume,
-)
+from server.games.actions import Action, Arbitration, Offer, Play, Propose
 from server.games.interface import Answer, Game, Origin, Question, Setup, Supplies
-from server.games.match import arbitration
-from server.games.match.results import (
-    ABORTED,
-    AGREED,
-    BOTH_FORFEIT,
-    FORFEITS,
-    NAME_OF_SIDE,
-    RULINGS,
-    Ending,
-    MatchResult,
-    drawn,
-    lost,
-    spared,
-)
+from server.games.match import arbitration, decisions
+from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, RULINGS, Ending, MatchResult, drawn, lost, spared
 from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
 
-# Of the rules in this file, stored with each game. Under version 1 a side that could not win still won by
+# Of the rules in this package, stored with each game. Under version 1 a side that could not win still won by
 # resignation or `claim`, a takeback left the increments, and a rated game could be agreed drawn at once.
 MATCH_RULES_VERSION = 2
+
+RESUMED = Text("The game goes on, and the clocks are running again.")
 
 _LEAST_AFTER_TAKEBACK_MS = 1000
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
@@ -179,7 +155,8 @@ class Match(Game):
         if isinstance(action, Arbitration):
             words = arbitration.words_for(action, self.state().at(context.spent_ms, None), self.result)
         else:
-            words = self._words_for(action, side)
+            self._check_for_a_lapsed_takeback(action, side)
+            words = decisions.words_for(action, side, self.state(), self._version, self.claimable_draw)
         if words is None:
             return Answer(())
         if words == "end":
@@ -242,7 +219,7 @@ class Match(Game):
     def _move(self, play: Play, side: int, left_ms: int | None) -> Answer:
         if side != self.turn or self._adjourned or self._halted:
             self.check_notation(play.arguments)
-            self._require_running()
+            decisions.require_running(self.state())
             raise Refusal(Code.NOT_YOUR_TURN, f"it is {self.info.players[self.turn]}'s turn")
         answer = play.command.run(self, play.arguments)
         if answer.step is not None:
@@ -272,99 +249,15 @@ class Match(Game):
         self._last_step = StepKind.END
         return answer
 
-    # From an action to the words of its step. These only decide, and `_take` changes the game.
-
-    def _words_for(self, action: Action, side: int) -> str | None:
-        match action:
-            case Abort() | Propose(Offer.TAKEBACK | Offer.ADJOURN) if self.info.tournament:
-                raise Refusal(
-                    Code.NOT_ALLOWED, "a tournament game cannot be aborted, taken back or adjourned", "tournament-game"
-                )
-            case NoShow(both):
-                return f"noshow {BOTH_FORFEIT if both and not self.plies else FORFEITS[self.turn]}"
-            case Propose(offer):
-                return self._propose(offer, side)
-            case Accept(offer):
-                first, *others = self._offers_to(side, offer)
-                if others:
-                    raise Refusal(Code.BAD_ARGUMENT, f"accept which? Say `{'` or `'.join([first, *others])}`")
-                return self._propose(first, side)
-            case Decline(offer):
-                self._offers_to(side, offer)
-                return f"~decline {side} {offer}" if offer else f"~decline {side}"
-            case Resign():
-                return f"resign {side}"
-            case ClaimWin(only_a_draw):
-                self._require_no_halt()
-                return f"{'abandon' if only_a_draw else 'forfeit'} {1 - side}"
-            case Abort() if self._begun:
-                raise Refusal(
-                    Code.NOT_ALLOWED,
-                    "both sides have moved, so it is too late to abort; `resign` gives up",
-                    "too-late-to-abort",
-                )
-        return {Abort: "abort", Flag: "flag", Resume: "~resume", End: "end"}[type(action)]
-
-    def _propose(self, offer: Offer, side: int) -> str | None:
-        by = self._offers.get(offer)
-        if offer is Offer.DRAW:
-            if self.claimable_draw():
-                return "draw"
-            self._check_draw(is_agreed=by == 1 - side)
-            agreed = "agree"
-        elif offer is Offer.TAKEBACK:
-            agreed = f"takeback {self._checked_asker(side)}"
-        else:
-            self._require_running()
-            agreed = "~adjourn"
-        if by == 1 - side or self.info.computer:
-            return agreed
-        return None if by == side else f"~offer {side} {offer}"
-
-    def _check_draw(self, *, is_agreed: bool) -> None:
-        if self.info.computer:
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                "the computer plays on, and there is no draw to claim; see `help draw`",
-                "no-draw-to-claim",
-            )
-        if is_agreed and self.info.terms.rated and len(self.plies) < 2 and self._version > 1:  # FIDE 5.2.3
-            raise Refusal(
-                Code.NOT_ALLOWED, "a rated game can be agreed drawn only once both sides have moved", "draw-too-early"
-            )
-
-    def _checked_asker(self, side: int) -> int:
-        """The side whose last move a takeback would undo."""
-        if self._lapsed_by == 1 - side and Offer.TAKEBACK not in self._offers:
+    def _check_for_a_lapsed_takeback(self, action: Action, side: int) -> None:
+        """A `takeback` that was meant to accept an offer which has just lapsed must not ask for one instead."""
+        if self._lapsed_by == 1 - side and action == Propose(Offer.TAKEBACK) and Offer.TAKEBACK not in self._offers:
             self._lapsed_by = None  # said once; the word then makes an offer again
             raise Refusal(
                 Code.NOT_ALLOWED,
                 "that offer lapsed with the last move; `takeback` again asks for your own",
                 "takeback-lapsed",
             )
-        asker = self._offers.get(Offer.TAKEBACK, side)
-        if self._plies_to_take_back(asker) > len(self.plies):
-            raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back", "nothing-to-take-back")
-        return asker
-
-    def _plies_to_take_back(self, asker: int) -> int:
-        return 2 if asker == self.turn else 1
-
-    def _offers_to(self, side: int, wanted: Offer | None) -> list[Offer]:
-        if offers := [offer for offer, by in self._offers.items() if by != side and wanted in (None, offer)]:
-            return offers
-        if wanted:
-            raise Refusal(Code.STALE, "that offer is no longer open", "offer-gone")
-        raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed", "offer-gone")
-
-    def _require_no_halt(self) -> None:
-        if self._halted:
-            raise Refusal(Code.NOT_ALLOWED, "an organiser has paused the game", "paused")
-
-    def _require_running(self) -> None:
-        self._require_no_halt()
-        if self._adjourned:
-            raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it", "adjourned")
 
     # From the words of a step, live or stored, to the next state.
 
@@ -392,7 +285,7 @@ class Match(Game):
                 self._last_step = StepKind.CLOCK
             case ["takeback", side]:
                 self._set_clock(left_ms)
-                self._take_back(self._plies_to_take_back(int(side)))
+                self._take_back(decisions.plies_to_take_back(int(side), self.turn))
             case ["end"]:
                 self._end_early()
             case ending:
@@ -444,6 +337,3 @@ class Match(Game):
             case ["~resume"]:
                 return [RESUMED]
         return arbitration.news(words.split())
-
-
-RESUMED = Text("The game goes on, and the clocks are running again.")
