@@ -17,6 +17,7 @@ from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.store.blocks import BlockDao
+from server.store.paging import upper_bound
 from server.store.talk import Listener, NewTalk, TalkDao, TalkLine
 from server.store.users import shown_end
 
@@ -25,7 +26,6 @@ LINES_A_PAGE = 100
 _TALK_A_SECOND, _TALK_AT_ONCE = 0.5, 8
 _TALK_A_DAY = 5000  # lines: since they are kept, this bounds what one id can store
 _FORGET_EVERY_S = 3600.0
-_BEYOND_EVERY_LINE = 2**63 - 1
 
 
 class Spoken(NamedTuple):
@@ -95,8 +95,7 @@ class Chat:
         if not live.between_two:
             raise Denial(Why.NOBODY_LISTENS)
         listener = None if await self._roles.is_organiser(actor) else Listener(actor.user.id, side is None)
-        before = _BEYOND_EVERY_LINE if before is None else before
-        lines = await self._dao.in_game(game, listener, before=before, most=LINES_A_PAGE + 1)
+        lines = await self._dao.in_game(game, listener, before=upper_bound(before), most=LINES_A_PAGE + 1)
         return lines[-LINES_A_PAGE:], len(lines) > LINES_A_PAGE
 
     async def forget_old_talk(self) -> None:

@@ -13,6 +13,7 @@ from server.play.people.roles import Roles
 from server.play.people.roster import Roster, read_group
 from server.store.careers import Career, CareerDao
 from server.store.groups import Group, GroupDao
+from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
 from server.store.people import PeopleDao, Person
 from server.store.ratings import LadderEntry, RatingDao
 from server.store.users import Profile, User
@@ -21,7 +22,6 @@ _MOST_ONLINE_LISTED = 200
 _PLACES_LISTED = 50
 MOST_PLACES = 10_000  # in a whole ladder
 GAMES_A_PAGE = 50
-_BEYOND_EVERY_GAME = 2**63 - 1
 
 
 __all__ = ["Directory", "Person", "PlayerPage"]  # transports may not import the store
@@ -100,7 +100,7 @@ class Directory:
 
     async def finished_games(self, user_id: str, started_ms: range) -> AsyncIterator[int]:
         """Against others, newest first."""
-        last = _BEYOND_EVERY_GAME
+        last = BEYOND_EVERY_NUMBER
         while numbers := await self._careers.finished(user_id, started_ms, before=last, most=GAMES_A_PAGE):
             for last in numbers:
                 yield last
@@ -111,8 +111,7 @@ class Directory:
             groups = (await self._groups.of([user.id]))[user.id]
         else:
             person = _public(person, await self._roles.sees_real_names(actor))
-        before = _BEYOND_EVERY_GAME if before is None else before
-        career = await self._careers.of(user.id, actor.user.id, before=before, most=GAMES_A_PAGE + 1)
+        career = await self._careers.of(user.id, actor.user.id, before=upper_bound(before), most=GAMES_A_PAGE + 1)
         is_online, more = bool(await self._presence.online_among([user.id])), len(career.games) > GAMES_A_PAGE
         return PlayerPage(person, groups, is_online, career._replace(games=career.games[:GAMES_A_PAGE]), more)
 

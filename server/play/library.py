@@ -16,13 +16,13 @@ from server.play.public_ids import FIRST_FOR_NUMBERS, token_in
 from server.store.bests import BestDao
 from server.store.games import GameDao
 from server.store.listings import ListedGame, RunningGame
+from server.store.paging import upper_bound
 from server.store.search import Search
 
 GAMES_A_PAGE = 200
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
 LONGEST_NAME = 60
 _RETRY_S = 1.0
-_BEYOND_EVERY_GAME = 2**63 - 1
 
 
 class Library:
@@ -37,22 +37,21 @@ class Library:
         self, actor: Actor, *, finished_too: bool = False, before: int | None = None
     ) -> tuple[list[ListedGame], bool]:
         """A page of the actor's games with a number under `before`, and whether there are more."""
-        before = _BEYOND_EVERY_GAME if before is None else before
         found = await self._dao.listings.newest(
-            actor.user.id, finished_too=finished_too, before=before, most=GAMES_A_PAGE + 1
+            actor.user.id, finished_too=finished_too, before=upper_bound(before), most=GAMES_A_PAGE + 1
         )
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
     async def search(self, actor: Actor, search: Search, before: int | None = None) -> tuple[list[ListedGame], bool]:
         """The same of those that match, finished or not."""
-        before = _BEYOND_EVERY_GAME if before is None else before
-        found = await self._dao.listings.search(actor.user.id, search, before=before, most=GAMES_A_PAGE + 1)
+        found = await self._dao.listings.search(
+            actor.user.id, search, before=upper_bound(before), most=GAMES_A_PAGE + 1
+        )
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
     async def running(self, before: int | None = None) -> tuple[list[RunningGame], bool]:
         """The same of the games that anyone may watch."""
-        before = _BEYOND_EVERY_GAME if before is None else before
-        found = await self._dao.listings.running_between_two(before=before, most=GAMES_A_PAGE + 1)
+        found = await self._dao.listings.running_between_two(before=upper_bound(before), most=GAMES_A_PAGE + 1)
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
     async def find(self, actor: Actor, number_or_name: str) -> int:

@@ -11,6 +11,7 @@ from infra.group_commit import GroupCommit
 from infra.sql import Conflict, Sql, Transaction, Value, insert, marks
 from server.store.dialects import insist_on_changes
 from server.store.numbers import reserve
+from server.store.paging import batched
 from server.store.users import User
 
 ANYONE = User("", "")
@@ -102,8 +103,7 @@ def _read_seeks(rest: str, values: Sequence[Value]) -> Transaction[list[StoredCh
 
 def _read_seeks_of_the_online(here: Sequence[str]) -> Transaction[list[StoredChallenge]]:
     seeks = yield from _read_seeks("AND challenger IN (SELECT user_id FROM visits)", ())
-    for start in range(0, len(here), _IDS_A_READ):
-        some = here[start : start + _IDS_A_READ]
+    for some in batched(here, _IDS_A_READ):
         seeks += yield from _read_seeks(f"AND challenger IN {marks(len(some))}", some)
     return seeks
 

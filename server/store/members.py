@@ -14,7 +14,7 @@ from server.store.glicko import Rating
 from server.store.groups import Group, join
 from server.store.ratings import start_ratings
 from server.store.removal import remove_user
-from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password
+from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password, next_credential_version
 
 _USERS_A_PAGE = 1000
 
@@ -91,7 +91,7 @@ class MemberDao:
             if user_id not in known:
                 yield from insert("INSERT INTO users (id, name, created_ms, stamp)", [(*member.user, calendar_ms(), 0)])
             if password_hash and not has_password:
-                yield _new_password(user_id, password_hash, version)
+                yield new_password(user_id, password_hash, next_credential_version(version))
                 given.add(user_id)
             yield from _write_details(dialect, member)
             if member.group:
@@ -105,13 +105,8 @@ class MemberDao:
         yield NOTE_ACCOUNT_CHANGE
         found = yield Sql(f"SELECT stamp FROM users WHERE id = ?{self._lock}", (user_id,))
         for (version,) in found:
-            yield _new_password(user_id, password_hash, version)
+            yield new_password(user_id, password_hash, next_credential_version(version))
         return bool(found)
-
-
-def _new_password(user_id: str, password_hash: str, version: int) -> Sql:
-    """The credential version is above the id's last, and above that of any earlier owner of the id."""
-    return new_password(user_id, password_hash, max(version + 1, calendar_ms()))
 
 
 def _write_details(dialect: Dialect, member: NewMember) -> Transaction[None]:

@@ -9,6 +9,7 @@ from infra.database import Database, Dialect
 from infra.sql import Conflict, Sql, Transaction, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, of_last_step, seats_by_user
+from server.store.paging import batched
 from server.store.pauses import PAUSE, has_clock, pause_of
 
 _A_READ = 200
@@ -47,8 +48,8 @@ class OpenMatchDao:
         """By user id, newest first."""
         seats = await self._seats(user_ids)
         numbers, matches = sorted({game for _, game in seats}), dict[int, OpenMatch]()
-        for first in range(0, len(numbers), _A_READ):
-            matches |= await self._database.read(partial(_read_matches, numbers[first : first + _A_READ]))
+        for some in batched(numbers, _A_READ):
+            matches |= await self._database.read(partial(_read_matches, some))
         found: dict[str, list[OpenMatch]] = {user_id: [] for user_id in user_ids}
         for user_id, game in sorted(seats, reverse=True):
             if game in matches:
@@ -67,8 +68,7 @@ class OpenMatchDao:
 
     async def _seats(self, user_ids: Sequence[str]) -> list[tuple[str, int]]:
         seats: list[tuple[str, int]] = []
-        for first in range(0, len(user_ids), _A_READ):
-            some = user_ids[first : first + _A_READ]
+        for some in batched(user_ids, _A_READ):
             seats += await self._database.read(partial(_read_seats, self._database.dialect, some))
         return seats
 

@@ -11,6 +11,7 @@ from infra.sql import Sql, Transaction, Value, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
+from server.store.paging import batched
 from server.store.ratings import loaded_rating
 from server.store.scores import withdraw_everywhere
 from server.store.users import (
@@ -20,6 +21,7 @@ from server.store.users import (
     Role,
     User,
     new_password,
+    next_credential_version,
     read_profile,
 )
 
@@ -46,8 +48,7 @@ class PeopleDao:
 
     async def find(self, user_ids: Sequence[str]) -> dict[str, Person]:
         found = []
-        for first in range(0, len(user_ids), _IDS_A_READ):
-            some = user_ids[first : first + _IDS_A_READ]
+        for some in batched(user_ids, _IDS_A_READ):
             found += await self._database.read(partial(_read_people, f"WHERE id IN {marks(len(some))}", some))
         return {each.user.id: each for each in found}
 
@@ -141,7 +142,7 @@ def set_in_profiles(dialect: Dialect, user_ids: Sequence[str], column: Column, v
 def _next_versions(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dict[str, int]]:
     yield NOTE_ACCOUNT_CHANGE
     rows = yield Sql(f"SELECT id, stamp FROM users WHERE id IN {marks(len(user_ids))}{for_update(dialect)}", user_ids)
-    return {user_id: max(version + 1, calendar_ms()) for user_id, version in rows}
+    return {user_id: next_credential_version(version) for user_id, version in rows}
 
 
 def _appoint(dialect: Dialect, user: User, password_hash: str) -> Transaction[None]:

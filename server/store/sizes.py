@@ -15,6 +15,7 @@ from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store.dialects import bytes_in, of_last_step, seats_by_user
+from server.store.paging import BEYOND_EVERY_NUMBER
 
 # What rows and indexes take besides their text, roughly.
 GAME_BYTES = 512
@@ -30,7 +31,6 @@ STEPS_A_READ = 4000
 
 _WITH_SIZES = "LEFT JOIN sizes ON sizes.user_id = seats.user_id AND sizes.game = seats.game"
 _LAST_STEP = f"COALESCE({of_last_step('number', 'seats.game')}, 0)"
-_BEYOND_EVERY_GAME = 2**63 - 1
 
 
 class Size(NamedTuple):
@@ -76,7 +76,7 @@ class SizeDao:
             # In this order, a game that ends between the two walks is seen twice rather than never.
             for finished in (0, 1):
                 after = 0
-                while after < _BEYOND_EVERY_GAME:
+                while after < BEYOND_EVERY_NUMBER:
                     with contextlib.suppress(Conflict):  # a game was deleted meanwhile, so look at these again
                         after = await self._measure_some(user_id, finished, after)
             text = "SELECT COALESCE(SUM(bytes), 0) FROM sizes WHERE user_id = ?"
@@ -137,7 +137,7 @@ def _read_unmeasured(
         f"SELECT game FROM {seats} WHERE {these} ORDER BY game LIMIT 1 OFFSET ?",
         (user_id, finished, after, GAMES_A_WALK - 1),
     )
-    last = ends[0][0] if ends else _BEYOND_EVERY_GAME
+    last = ends[0][0] if ends else BEYOND_EVERY_NUMBER
     rows = yield Sql(
         f"SELECT seats.game, COALESCE(sizes.steps, 0), {_LAST_STEP}, COALESCE(bytes, 0) FROM {seats} {_WITH_SIZES}"
         f" WHERE {these} AND seats.game <= ? AND (bytes IS NULL"

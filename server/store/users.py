@@ -87,6 +87,11 @@ class Account(NamedTuple):
     has_homework: bool  # done or not
 
 
+def next_credential_version(version: int) -> int:
+    """It is above the id's last, and being a time, above that of any earlier owner of the id too."""
+    return max(version + 1, calendar_ms())
+
+
 def new_password(user_id: str, password_hash: str, version: int) -> Sql:
     text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
     return Sql(text, (password_hash, version, user_id))

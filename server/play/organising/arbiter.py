@@ -15,6 +15,7 @@ from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
 from server.store.audit import AuditDao, Deed, LogEntry
 from server.store.open_matches import OpenMatchDao
+from server.store.paging import batched
 
 _REPLAYED_AT_ONCE = 50
 
@@ -116,8 +117,7 @@ class Arbiter:
 
         here = [game for game in numbers if self._games.is_in_memory(game)]
         stored = sorted({*numbers} - {*here}, reverse=True)
-        later = [stored[first : first + _REPLAYED_AT_ONCE] for first in range(0, len(stored), _REPLAYED_AT_ONCE)]
-        for some in (here, *later):
+        for some in (here, *batched(stored, _REPLAYED_AT_ONCE)):
             for outcome in await asyncio.gather(*map(act, some), return_exceptions=True):
                 if outcome:
                     raise outcome

@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 from typing import NamedTuple
 
@@ -17,6 +17,7 @@ from server.play.people.roles import Roles
 from server.play.people.roster import LONGEST_REAL_NAME, read_group, tidy
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.members import MemberDao, NewMember
+from server.store.paging import batched
 from server.store.people import PeopleDao
 from server.store.users import User
 
@@ -81,7 +82,7 @@ class Planner:
         """
         namesakes: defaultdict[str, list[User]] = defaultdict(list)
         groups: dict[str, list[Group]] = {}
-        for some in _in_reads(sorted({*digests})):
+        for some in batched(sorted({*digests}), _A_READ):
             found = sorted(await self._members.listed_as(some), key=lambda each: (len(each[1].id), each[1].id))
             groups |= await self._groups.of([user.id for _, user in found])
             for digest, user in found:
@@ -150,7 +151,3 @@ class Enrolment:
         if (given := await self._members.admit(hashed, actor.user.id)) is None:
             raise Denial(Why.ID_JUST_TAKEN)
         return [(member, passwords[member.user.id] if member.user.id in given else None) for member in members]
-
-
-def _in_reads(values: Sequence[str]) -> Iterator[Sequence[str]]:
-    return (values[first : first + _A_READ] for first in range(0, len(values), _A_READ))

@@ -15,13 +15,13 @@ from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
+from server.store.paging import upper_bound
 from server.store.people import PeopleDao
 from server.store.reports import Report, ReportDao
 from server.store.users import FOR_GOOD_MS, User
 
 LINES_A_PAGE = 100
 _TOLD_A_TURN = 50
-_BEYOND_EVERY_LINE = 2**63 - 1
 
 
 class Moderation:
@@ -92,7 +92,7 @@ class Moderation:
     async def log(self, actor: Actor, before: int | None = None) -> tuple[list[LogLine], bool]:
         """A page, newest first, and whether there are more."""
         await self._roles.require_organiser(actor)
-        lines = await self._audit.newest(before=_BEYOND_EVERY_LINE if before is None else before, most=LINES_A_PAGE + 1)
+        lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1)
         return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
 
     async def _player(self, actor: Actor, user: User) -> User:

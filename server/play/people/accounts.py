@@ -5,7 +5,6 @@ import contextlib
 import math
 import unicodedata
 
-from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
@@ -17,7 +16,8 @@ from server.play.people.guesses import Guesses
 from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
-from server.store.users import Account, User, UserDao, shown_end
+from server.store.paging import batched
+from server.store.users import Account, User, UserDao, next_credential_version, shown_end
 
 __all__ = ["LONGEST_ID", "Account", "Accounts", "read_user"]  # transports may not import the store
 
@@ -100,7 +100,7 @@ class Accounts:
     async def set_password(self, actor: Actor, password: str) -> None:
         """Ends the id's other logins."""
         password_hash = await self._hashers.hash(password, actor.address)
-        old, new = actor.credential_version, max(actor.credential_version + 1, calendar_ms())
+        old, new = actor.credential_version, next_credential_version(actor.credential_version)
         actor.credential_version = new  # first, or the watch could see the change and end this login too
         if not await self._users.set_password(actor.user.id, password_hash, version=old, new_version=new):
             actor.credential_version = old
@@ -140,8 +140,7 @@ class Accounts:
 
     async def _end_outdated_logins(self) -> None:
         logins = [login for each in self._presence.logins.values() for login in each]
-        for first in range(0, len(logins), _IDS_A_QUERY):
-            some = logins[first : first + _IDS_A_QUERY]
+        for some in batched(logins, _IDS_A_QUERY):
             versions = await self._users.credential_versions([login.owner.user.id for login in some])
             for login in some:
                 _dismiss_if_outdated(login, versions.get(login.owner.user.id, math.inf))

@@ -8,6 +8,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from infra.sql import StorageError
 from server.play.events import Dismissal, Dismissed
 from server.play.hub import Sink
+from server.store.paging import batched
 
 _DIGESTS_A_QUERY = 1000
 
@@ -41,7 +42,6 @@ class ConnectionsByDigest:
             await asyncio.sleep(self._watch_every_s)
             digests = list(self._connected)
             with contextlib.suppress(StorageError):
-                for first in range(0, len(digests), _DIGESTS_A_QUERY):
-                    some = digests[first : first + _DIGESTS_A_QUERY]
+                for some in batched(digests, _DIGESTS_A_QUERY):
                     for digest in set(some) - await self._still_there(some):
                         self.dismiss(digest)

@@ -15,6 +15,7 @@ from server.play.people.roster import People, Roster
 from server.play.teaching.packs import Pack, Packs
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao
+from server.store.paging import batched
 from server.store.people import PeopleDao, Person
 from server.store.progress import ProgressDao, Work
 from server.store.users import User
@@ -110,8 +111,7 @@ class Homework:
         people = await self._roster.find(named) if named else [*(await self._people.find(assignees)).values()]
         is_assigned, rows = set(assignees).__contains__, []
         pupils = [each for each in people if is_assigned(each.user.id)]
-        for first in range(0, len(pupils), _PUPILS_A_READ):
-            some = pupils[first : first + _PUPILS_A_READ]
+        for some in batched(pupils, _PUPILS_A_READ):
             work = await self._progress.of([each.user.id for each in some])
             rows += await actor.runner_for(LONG).run(_rows, some, work, tasks)
         others = [each for each in people if not is_assigned(each.user.id)]
