@@ -43,7 +43,3 @@ def new_game(text):
 
 def lines_of(views):
     return [line for view in views for line in view.lines(Style.PLAIN)]
-
-
-def fields_of(views):
-    return {key: value for view in views for key, value in view.fields().items()}

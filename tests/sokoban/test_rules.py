@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from server.games.refusal import Refusal
 from server.games.sokoban import stage as rules
 from server.games.sokoban.keys import MOST_MOVES_A_LINE
-from tests.sokoban.samples import MINE, YARD, fields_of, lines_of, new_game
+from tests.sokoban.samples import MINE, YARD, lines_of, new_game
+from tests.support.boards import fields_of
 
 
 def after(text, keys):

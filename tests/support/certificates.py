@@ -32,11 +32,6 @@ class Identity:
     certificate: Path
     key: Path
 
-    def server_context(self):
-        context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        context.load_cert_chain(self.certificate, self.key)
-        return context
-
 
 class Authority:
     """Its files go in `folder`. A client that trusts `certificate` accepts what it issues."""
