@@ -38,7 +38,8 @@ _ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
 _MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
 _FAILED_STEPS = "failed"  # a topic, which carries GAME:NUMBER
-_LOOK = "look"  # a game's topic otherwise carries its number of stored steps
+# A message that means "read the database". Any other on a game's topic is that game's number of stored steps.
+_LOOK = "look"
 
 
 class Node(Peers):
@@ -56,7 +57,7 @@ class Node(Peers):
         self._writing_visits = False
         self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
         self._doubted: set[int] = set()  # games that may be behind
-        self._catching_up: dict[int, bool] = {}  # and whether once more is due
+        self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
         self._delivered: set[int] = set()  # notices that are yet to be dropped
         self._visits = CoalescingJob(self._write_visits)
         self._heads = CoalescingJob(self._check_heads)
@@ -223,7 +224,7 @@ class Node(Peers):
                     self._changed.update(user_ids)
                     raise
                 for user_id, each in visits.items():
-                    self._tell_the_tables(user_id, {game for game, side in each if side is not None})
+                    self._publish_presence(user_id, {game for game, side in each if side is not None})
         finally:
             self._writing_visits = False
 
@@ -231,7 +232,8 @@ class Node(Peers):
         visits = {Visit(each.game.number, each.side) for each in self._games.visits(user_id)}
         return visits or ({Visit(0, None)} if user_id in self._presence else set())
 
-    def _tell_the_tables(self, user_id: str, seats: set[int]) -> None:
+    def _publish_presence(self, user_id: str, seats: set[int]) -> None:
+        """Have the other servers look at each game where this player has come to the board, or left it."""
         for game in self._seats.pop(user_id, set()) ^ seats:
             self._bus.publish(f"game:{game}", _LOOK)
         if seats:

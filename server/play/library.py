@@ -43,14 +43,14 @@ class Library:
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
     async def search(self, actor: Actor, search: Search, before: int | None = None) -> tuple[list[ListedGame], bool]:
-        """The same of those that match, finished or not."""
+        """As `newest`, of the games that match, finished or not."""
         found = await self._dao.listings.search(
             actor.user.id, search, before=upper_bound(before), most=GAMES_A_PAGE + 1
         )
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
     async def running(self, before: int | None = None) -> tuple[list[RunningGame], bool]:
-        """The same of the games that anyone may watch."""
+        """As `newest`, of the unfinished games between two, which anyone may watch."""
         found = await self._dao.listings.running_between_two(before=upper_bound(before), most=GAMES_A_PAGE + 1)
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 

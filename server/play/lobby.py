@@ -62,7 +62,9 @@ class Lobby:
         self._matching = KeyedLocks()
         self._quota = Quota(MOST_OPEN_CHALLENGES, Why.TOO_MANY_CHALLENGES)
         self._invitations = KeyedBuckets(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)  # by sender and opponent
-        self._seekers: dict[str, object] = {}  # ids that may have a seek open, each with a token for this stay
+        # Ids that may have a seek open. Each value is replaced when its id comes back online, which calls off the
+        # withdrawal that began when it left.
+        self._seekers: dict[str, object] = {}
         hub.listen(GameStarted, self._note_game)
         hub.listen(CameOnline, self._note_arrival)
         hub.listen(WentOffline, self._note_departure)
@@ -220,7 +222,10 @@ class Lobby:
                     await self._match(seek, None)
 
     async def _withdraw_once_gone(self, user: User, stay: object) -> None:
-        """While they are online on another server this goes on, since that one may know of no seek."""
+        """Withdraw the seek of a user who has left this server, unless they come back within the grace.
+
+        While they are online on another server it keeps checking, since that one may not know that they seek.
+        """
         while self._seekers.get(user.id) is stay:
             await asyncio.sleep(SEEK_GRACE_S)
             with contextlib.suppress(StorageError):
@@ -237,7 +242,8 @@ class Lobby:
 
 
 def _challenge(stored: StoredChallenge, terms: Terms, replaces: Challenge | None = None) -> Challenge:
-    # Programs are told the colours with the challenge. So they are drawn from what is stored, and nobody can foresee.
+    # Programs are told the colours with the challenge, before there is a game. So random colours come from a hash of
+    # what is stored: every server finds the same, and the challenger cannot know them in advance.
     drawn = hashlib.sha256(f"{stored.token} {stored.expires_ms}".encode()).digest()[0] % 2
     opponent = None if stored.opponent == ANYONE else stored.opponent
     side = drawn if terms.side is None else terms.side

@@ -38,6 +38,7 @@ class Wall:
     def __init__(self, live: LiveGames, now_ms: Callable[[], int]) -> None:
         self._live = live
         self._now_ms = now_ms
+        # The games looked at in this period of `_KEPT_S`, and in the one before. Being here keeps a game in memory.
         self._seen: dict[int, _Seen] = {}
         self._seen_before: dict[int, _Seen] = {}
 

@@ -69,7 +69,7 @@ class ClusterDao:
         return {user_id for (user_id,) in await self._database.read(lambda: query(text, self._server, *user_ids))}
 
     async def opponents_elsewhere(self, user_id: str) -> dict[int, int]:
-        """The user's unfinished games that the opponent attends on another server and the user does not: by side."""
+        """The user's unfinished games that only the opponent attends, on another server, each with that side."""
         text = (
             f"SELECT seats.game, visits.side FROM {seats_by_user(self._database.dialect)}"
             " JOIN visits ON visits.game = seats.game AND visits.side = 1 - seats.side AND server <> ?"

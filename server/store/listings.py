@@ -56,7 +56,7 @@ class ListingDao:
         )
 
     async def search(self, user_id: str, search: Search, *, before: int, most: int) -> list[ListedGame]:
-        """The same of those that match, finished or not."""
+        """As `newest`, of the games that match, finished or not."""
         dialect, found = self._database.dialect, set[int]()
         wanted = conditions(dialect, user_id, search)
         for finished in (0, 1):  # in this order, a game that ends meanwhile is found twice rather than never

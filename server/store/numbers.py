@@ -11,7 +11,8 @@ from infra.sql import Sql, Transaction
 # A restart skips those that were not used.
 _RUSH_S = 0.1
 _AHEAD = 63
-# So does a pause: numbers give games their order, and an import or another server may have taken later ones.
+# They are also dropped after this long with no new game. Numbers give games their order, and an import or another
+# server may have taken later ones meanwhile.
 _KEPT_S = 1.0
 
 

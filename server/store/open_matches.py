@@ -41,7 +41,7 @@ class OpenMatchDao:
         return [game for (game,) in await self._database.read(lambda: query(text, most))]
 
     async def paused(self) -> set[int]:
-        """By an organiser."""
+        """The games that an organiser has paused."""
         return {game for (game,) in await self._database.read(lambda: query("SELECT game FROM pauses"))}
 
     async def of(self, user_ids: Sequence[str]) -> dict[str, list[OpenMatch]]:

@@ -53,7 +53,7 @@ class PeopleDao:
         return {each.user.id: each for each in found}
 
     async def in_group(self, group_key: str) -> list[Person]:
-        """By id, like the two below."""
+        """In the order of their ids, as are `first` and `organisers`."""
         which = "JOIN memberships ON memberships.user_id = id WHERE group_key = ? ORDER BY id"
         return await self._database.read(partial(_read_people, which, [group_key]))
 
@@ -61,7 +61,7 @@ class PeopleDao:
         return await self._database.read(partial(_read_people, "ORDER BY id LIMIT ?", [most]))
 
     async def organisers(self) -> list[User]:
-        """But for those who are suspended."""
+        """Those who are not suspended."""
         text = "SELECT id, name FROM profiles JOIN users ON id = user_id WHERE role = ? AND suspended_until_ms <= ?"
         rows = await self._database.read(lambda: query(text, Role.ORGANISER.value, calendar_ms()))
         return sorted(map(User._make, rows))

@@ -19,7 +19,7 @@ class NewTalk(NamedTuple):
     user_id: str
     side: int | None  # None for a spectator
     text: str
-    missed_by: str | None  # the opponent, if they are not online
+    missed_by: str | None  # the opponent, if they were not at the board
 
 
 class TalkLine(NamedTuple):

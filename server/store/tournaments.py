@@ -103,7 +103,7 @@ class TournamentDao:
         yield from write_log(change.log)
 
     async def note_countdown(self, header: Header) -> None:
-        """It only says anew how much is left, so that a kill gives little back."""
+        """Store how much of the countdown is left, so that after a kill it goes on from about where it was."""
         text = "UPDATE tournaments SET left_ms = ?, since_ms = ? WHERE number = ? AND revision = ?"
         await self._commits.run(partial(query, text, header.left_ms, header.since_ms, header.number, header.revision))
 

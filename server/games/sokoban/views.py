@@ -13,6 +13,7 @@ _MOVES_A_LINE = 60_000
 # What `history` holds at most, so that it fits in one reply. The earliest stages are left out.
 _MOST_MOVES_SHOWN = 2 * MOST_TURNS
 _MOST_SOLUTIONS_SHOWN = 1000
+# A level's title that begins like this is indented, so that a program cannot take it for one of our lines.
 _OUR_OWN_LINE = re.compile("(?:warning|cleared|result|stuck|hint): ")
 
 

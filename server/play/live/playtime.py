@@ -34,7 +34,7 @@ class PlayTime(Protocol):
         """Whether the last beat is overdue or has failed. Other servers' time may then have run on."""
 
     def call_at(self, due_ms: int, callback: Callable[[], None]) -> Timer:
-        """An outage makes the call come early."""
+        """The timer runs on in an outage while play time does not, so the call can come before `due_ms`."""
 
     def count_clocks(self, more: int) -> None:
         """Say that a clock has started (1) or stopped (-1)."""

@@ -50,7 +50,7 @@ class Referee:
         self._peers = peers
         self._tasks = tasks
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
-        self._reviewing: dict[LiveGame, bool] = {}  # and whether once more is due
+        self._reviewing: dict[LiveGame, bool] = {}  # each with whether another review must follow this one
         hub.listen(MatchChanged, self._note_change)
         hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
         time.on_gap = self._correct_the_clocks
@@ -88,7 +88,7 @@ class Referee:
         self._note_presence(live)
 
     async def resume_if_due(self, live: LiveGame) -> None:
-        """At once, where a review would come too late for a player who stays only for one request."""
+        """Now, and not in the background: a player who attends for one request would have left by then."""
         if _match(live).adjourned or live.clock.held:
             async with live.lock:
                 await self._do_what_is_due(live, self._time.now_ms())
@@ -100,7 +100,7 @@ class Referee:
             self._set_alarm(live)
 
     def hold_all(self) -> None:
-        """As after a restart."""
+        """Stop every running clock until its players are back, as after a restart."""
         self._games.back_since_restart.clear()
         for live in list(self._alarms):
             live.clock.fire(Trigger.HOLD)
@@ -147,7 +147,7 @@ class Referee:
         self._set_alarm(live)
 
     def _end_the_wait(self, live: LiveGame) -> None:
-        """No clock starts by it, so there is nothing to store."""
+        """End the hold on a game whose clocks have not started. No clock starts by that, so no step is stored."""
         live.clock.fire(Trigger.RELEASE)
         self._games.back_since_restart.add(live.number)
 
@@ -172,7 +172,7 @@ class Referee:
         return other not in attendance.present and not has_just_left
 
     async def _act(self, live: LiveGame, action: Action) -> None:
-        """Unless another server has stored a step meanwhile."""
+        """Take a step as the server. It is dropped if another server has stored a step since it was decided on."""
         request = Request(action, ON_THE_LOOP, arrived_ms=self._time.now_ms(), expect_stored=live.stored_steps)
         try:
             await self._games.apply(live, request)
@@ -212,7 +212,7 @@ class Referee:
     def _remind(
         self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | HaltLifted | FinishedMeanwhile
     ) -> None:
-        """Those of these sides who do not attend the game, and may be online all the same."""
+        """Tell those of these sides who do not attend the game. They may be online all the same."""
 
         async def send(number: int, absent: set[int]) -> None:
             with contextlib.suppress(StorageError):
@@ -224,7 +224,7 @@ class Referee:
             self._tasks.start(send(live.number, absent))
 
     def _set_alarm(self, live: LiveGame) -> None:
-        """An alarm that comes too early does no harm, so most moves leave it as it is."""
+        """For the next flag, end of a hold, or absence to announce. An early one is harmless, so most moves keep it."""
         clock, present, alarm = live.clock, len(live.attendance.present), self._alarms.get(live)
         if alarm and present == 2 and clock.flag_falls and alarm[0] <= clock.flag_falls:
             return

@@ -106,7 +106,7 @@ class Replays:
             material = await self._materials.get(stored.material) if stored.material else None
             done = await runner.run(self._begin, replayed, stored, material)
         if not done or stored.first_page.more:
-            if self._long_work:
+            if self._long_work:  # the rest leaves the worker, and takes turns with other workers' long replays
                 runner = LongWorkOf(self._long_work, id(runner))
             await self.go_on(runner, replayed, stored.first_page, 0)
         return replayed

@@ -79,7 +79,7 @@ class Matchmaker:
             raise Denial(Why.PAIRED_COLOUR)
 
     def _near_in_rating(self, free: Sequence[Seated]) -> list[_Pair]:
-        """Chance decides the colours, the order among equals, and who sits out, who is so not always the weakest."""
+        """Chance decides the colours and the order among equals. It also picks who sits out, to spare the weakest."""
         order = self._chance.sample(free, len(free) - len(free) % 2)
         order.sort(key=lambda each: -each.person.rating.rating)
         return [(a, b) if self._chance.randrange(2) else (b, a) for a, b in zip(order[::2], order[1::2], strict=True)]

@@ -107,6 +107,7 @@ class Moderation:
         self._tasks.start(self._tell(list(self._presence.logins), event))
 
     async def _tell(self, user_ids: Sequence[str], event: Announced) -> None:
+        """Not by `Hub.publish`, which would call `_note_announcement` again for each user."""
         for count, user_id in enumerate(user_ids, 1):
             for login in self._hub.subscriptions(user_id):
                 if login.sink:

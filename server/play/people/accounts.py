@@ -63,7 +63,11 @@ class Accounts:
         return await self._users.find(user_id)
 
     async def reread(self, actor: Actor) -> Account:
-        """Once an actor hears the id's events, this tells what happened before: while a password was checked, say."""
+        """The account as it stands now. It refuses if the actor's login has been ended.
+
+        A login calls it after subscribing to the id's events, to learn what happened before that: a game may have
+        begun while the password was being checked.
+        """
         await self._peers.presence_stored()
         account = await self._users.find(actor.user.id)
         if account is None or account.credential_version > actor.credential_version:
@@ -123,8 +127,9 @@ class Accounts:
         await self._users.set_front(actor.user.id, game)
 
     async def watch(self) -> None:
-        """`adjourn user` and other servers change accounts too, and tell only the database."""
-        # Each change is looked into twice, for a login that was on its way in the first time.
+        """End the logins that `adjourn user` or another server has outdated. Those tell only the database."""
+        # The count of changes at the last two looks. Comparing with the older one checks the logins twice after each
+        # change, and so catches one that was still on its way in the first time.
         seen: list[int | None] = [None, None]
         while True:
             await asyncio.sleep(_WATCH_EVERY_S)

@@ -37,7 +37,7 @@ class ConnectionsByDigest:
             connection.hear(Dismissed(Dismissal.LOGGED_OUT))
 
     async def watch(self) -> None:
-        """The shell and other servers delete them too, and tell only the database."""
+        """End connections whose cookie or token the shell or another server has deleted from the database."""
         while True:
             await asyncio.sleep(self._watch_every_s)
             digests = list(self._connected)

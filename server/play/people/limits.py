@@ -123,7 +123,8 @@ class AdmissionControl:
     async def turn_of(self, user_id: str) -> AsyncIterator[None]:
         """For one command. However many connections an id has, it gets the attention of a few."""
         async with self._by_id.place(user_id):
-            # Even if for no time, or a command that never waits would be over before the next could queue up.
+            # Always yield to the loop. Otherwise a command that awaits nothing would end before the id's next one
+            # could queue up, and a flood would never show as a queue.
             await asyncio.sleep(_pause_s(self._by_id, user_id))
             yield
 
@@ -167,12 +168,15 @@ def _move(connection: Evictable, source: dict[Evictable, None], target: dict[Evi
 
 
 class Quota:
-    """A limit on something that each id stores. It is counted only when what was added since could have reached it."""
+    """A limit on how many of something each id may store.
+
+    Counting takes a query. So the room that a count found is remembered, and it counts again once that is used up.
+    """
 
     def __init__(self, most: int, why: Why) -> None:
         self._most = most
         self._why = why
-        self._room: dict[str, int] = {}  # at least
+        self._room: dict[str, int] = {}  # by user id: how many more it may add before the next count
 
     async def take(self, user_id: str, count: Callable[[], Awaitable[int]]) -> None:
         if (room := self._room.get(user_id, 0)) <= 0 and (room := self._most - await count()) <= 0:

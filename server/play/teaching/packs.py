@@ -82,7 +82,7 @@ class Packs:
         self._materials = materials
         self._kinds = kinds
         self._supplies = supplies
-        self._in_memory: list[Material] = []
+        self._in_memory: list[Material] = []  # `Materials` refers to them weakly, so this saves loading them again
         self._tasks: WeakKeyDictionary[Material, Sequence[str | None]] = WeakKeyDictionary()
         self._listing_tasks = KeyedLocks()
 
