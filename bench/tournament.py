@@ -1,7 +1,9 @@
 """A large Swiss and a large arena, and what they cost the other games.
 
 The other games are paced and timed as in `evening`, alone before each tournament and then for as long as it lasts.
-The tournament's players are a process of their own. Each thinks for up to a second, and resigns after a few moves.
+The tournament's players are a process of their own, at the lowest priority, since real ones use none of the server's
+cores. Each thinks for up to a second. A game of the Swiss is resigned after a few moves, so that seven rounds fit a
+minute or two, and one of the arena after up to 60 plies.
 
 The Swiss has no break. A round's delay runs from the reply to the last result until the last player has the next
 `start` event. It is set against the command `gacrux.pairingchecker`, pairing that round from the exported report file.
@@ -10,6 +12,7 @@ After its last round every player asks for the standings, one after another.
 
 import asyncio
 import multiprocessing
+import os
 import statistics
 import time
 from collections import defaultdict
@@ -31,9 +34,9 @@ from bench.programs import ORGANISER, Message, Program, appoint, from_the_shell
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
 from bench.stores import empty_store
 from bench.tables import leave, seat_tables
+from infra.priority import LOWEST, lower_priority
 
 _EVERY_S = 0.5  # between the moves of one of the other games
-_MOVES = ("e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6")
 _LONGEST_ARENA_WAIT_S = 10
 
 
@@ -43,6 +46,8 @@ class Sizes:
     rounds: int = 7
     arena: int = 500
     think_s: float = 1.0
+    swiss_plies: int = 6
+    arena_plies: int = 60
 
 
 @dataclass
@@ -105,6 +110,7 @@ async def _measure(server: Adjourn, count: int, seconds: float, sizes: Sizes) ->
     hall, games, found = _Hall(server.port, appoint(server.db), sizes, seconds), random_games(100), []
     tables = await seat_tables([server.port], "other", [endless_games(games, number) for number in range(count)])
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
+        lower_priority(await asyncio.wrap_future(process.submit(os.getpid)), LOWEST)
         for form in ("swiss", "arena"):
             await play_paced(tables, _EVERY_S, seconds / 10)
             alone = await play_paced(tables, _EVERY_S, seconds / 2)
@@ -131,6 +137,8 @@ class _Hall:
     async def _hold(self, form: str) -> _Timings:
         sizes, timings = self.sizes, _Timings()
         count, settings = (sizes.swiss, f"{sizes.rounds} break 0") if form == "swiss" else (sizes.arena, "60")
+        most_plies, script = sizes.swiss_plies if form == "swiss" else sizes.arena_plies, random_games(1)[0]
+        moves = [ply.uci.decode() for ply in script[:most_plies]]
         organiser = await Program.log_in(self.port, ORGANISER, self.password)
         players = await for_each(count, lambda number: Program.log_in(self.port, f"{form}{number}"))
         await organiser.make_group(form, [player.name for player in players])
@@ -139,7 +147,7 @@ class _Hall:
         await organiser.ask(f"tournament join {number} group:{form}")
         async with asyncio.timeout(self.arena_s + sizes.rounds * PATIENCE_S), asyncio.TaskGroup() as group:
             for player in players:
-                group.create_task(self._play(player, timings))
+                group.create_task(self._play(player, moves, timings))
             await organiser.ask(f"tournament start {number}")
             if form == "arena":
                 await asyncio.sleep(self.arena_s)
@@ -154,7 +162,7 @@ class _Hall:
             program.leave()
         return timings
 
-    async def _play(self, player: Program, timings: _Timings) -> None:
+    async def _play(self, player: Program, moves: list[str], timings: _Timings) -> None:
         """Until the tournament has finished."""
         chance, free_since = Random(player.name), None
         while (heard := await player.hear()).message.get("news") != "finished":
@@ -162,14 +170,14 @@ class _Hall:
                 round_number = heard.message["in_tournament"]["round"]
                 timings.started[round_number].append(heard.at)
                 timings.waits_s += [heard.at - free_since] if free_since else []
-                await self._play_a_game(player, heard.message, chance)
+                await self._play_a_game(player, heard.message, moves, chance)
                 timings.ended[round_number].append(free_since := time.perf_counter())
 
-    async def _play_a_game(self, player: Program, view: Message, chance: Random) -> None:
-        plies = Random(view["game"]).randint(2, len(_MOVES))
+    async def _play_a_game(self, player: Program, view: Message, moves: list[str], chance: Random) -> None:
+        plies = Random(view["game"]).randint(2, len(moves))
         while not view.get("result"):
             if view["turn"] == view["side"]:
                 await asyncio.sleep(chance.uniform(0, self.sizes.think_s))
-                view = await player.ask(_MOVES[view["step"]] if view["step"] < plies else "resign")
+                view = await player.ask(moves[view["step"]] if view["step"] < plies else "resign")
             else:
                 view = (await player.hear(event="step")).message

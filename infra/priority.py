@@ -8,6 +8,8 @@ from pathlib import Path
 
 from infra.gil import gil_is_on
 
+LOWEST = 19
+
 
 def work_with_the_loop() -> None:
     """Call this on a thread that trades work with the event loop."""
@@ -24,8 +26,13 @@ def give_way() -> None:
 
 
 def lower_priority(pid: int, niceness: int = 10) -> None:
-    """Of a child. On Linux each thread has a priority of its own, and an engine may have begun its threads already."""
+    """Of a child. On Linux each thread has a priority of its own, and an engine may have begun its threads already.
+
+    A child that is merely nice keeps its core for some milliseconds when a worker wakes. At `LOWEST` it leaves at once.
+    """
     with contextlib.suppress(AttributeError, OSError):
         threads = [int(each.name) for each in Path(f"/proc/{pid}/task").iterdir()] if sys.platform == "linux" else [pid]
         for each in threads:
             os.setpriority(os.PRIO_PROCESS, each, niceness)
+            if niceness == LOWEST:
+                os.sched_setscheduler(each, os.SCHED_IDLE, os.sched_param(0))

@@ -4,6 +4,7 @@ It has one process of its own, at the lowest priority, so it never delays the co
 one position at a time.
 """
 
+import asyncio
 import contextlib
 import time
 from collections.abc import Sequence
@@ -15,6 +16,8 @@ import chess
 import chess.engine
 import msgspec
 
+from infra.fair_share import FairShare
+from infra.priority import LOWEST
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.chess.base import ChessBase
@@ -36,6 +39,7 @@ MOST_WAITING = 5  # games, for one id
 
 _HUNG_AFTER_S = 120.0  # at the lowest priority, on a busy machine
 _PROGRESS_EVERY_S = 0.5
+_REQUESTS_APART_S = 0.02  # each replays a game, and a class asks all at once
 
 
 class _Stored(NamedTuple):
@@ -67,7 +71,8 @@ class Analysis:
     ) -> None:
         self._dao = dao
         self._matches = matches
-        self._engines = Engines(program, processes=1, niceness=19)
+        self._engines = Engines(program, processes=1, niceness=LOWEST)
+        self._requests = FairShare(1)
         self._games = games
         self._hub = hub
         self._tasks = tasks
@@ -98,6 +103,8 @@ class Analysis:
         self._engines.close()
 
     async def _look(self, actor: Actor, game: int) -> tuple[chess.Board, list[str], list[JudgedMove] | None]:
+        async with self._requests.place(actor.user.id):
+            await asyncio.sleep(_REQUESTS_APART_S)
         first, moves = await self._games.read(actor, game, _read_score)
         await self._require_no_clock(actor)
         body = await self._dao.find(game)

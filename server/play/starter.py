@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
+from infra.pacing import paced
 from infra.sql import StorageError, Transaction
 from infra.tasks import BackgroundTasks
 from server.games.interface import Game, Origin, Setup
@@ -34,7 +35,6 @@ from server.store.users import User
 
 _RETRY_S = 0.5
 _KEPT_FOR_PLAYERS_S = 10.0  # in memory, so that those who come to their new games need no replay
-_ANNOUNCED_AT_ONCE = 8  # games. Other moves get their turn in between
 
 
 class NewMatch(NamedTuple):
@@ -116,19 +116,19 @@ class Starter:
         That gets their numbers, and if it raises `Conflict` nothing is stored, and this returns None.
         """
         people = await self._people.find([user.id for each in new for user in each.players])
-        prepared = [await self._prepare(each, people, ON_THE_LOOP) for each in new]
+        prepared = [await self._prepare(each, people, ON_THE_LOOP) async for each in paced(new)]
         numbers = await self._dao.numbers.take_many(len(new))
         numbered = dict(zip(numbers, new, strict=True))
         with self._announcing_late(numbered):
             games = {number: game for number, (game, _) in zip(numbers, prepared, strict=True)}
             if not await self._dao.create_together(games, partial(before, numbers)):
                 return None
-            lives = [self._live.begin(number, match) for number, (_, match) in zip(numbers, prepared, strict=True)]
+            # Held from now, so that `begin` can tell if someone has played in one before its turn comes.
+            lives = [self._live.open(number) for number in numbers]
             asyncio.get_running_loop().call_later(_KEPT_FOR_PLAYERS_S, lambda: lives)
-            waiting = list(numbered.items())
-            for first in range(0, len(waiting), _ANNOUNCED_AT_ONCE):
-                some = waiting[first : first + _ANNOUNCED_AT_ONCE]
-                await asyncio.gather(*(self._announce(number, each, (0, 1), None) for number, each in some))
+            async for number, (_, match) in paced(zip(numbers, prepared, strict=True), waking=True):
+                self._live.begin(number, match)
+                await self._announce(number, numbered[number], (0, 1), None)
         return numbers
 
     async def _prepare(self, new: NewMatch, people: Mapping[str, Person], runner: Runner) -> tuple[NewGame, Match]:

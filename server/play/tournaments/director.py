@@ -22,6 +22,7 @@ from collections.abc import AsyncIterator
 from dataclasses import dataclass, field
 
 from infra.locks import FairLock
+from infra.pacing import paced
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.play.denials import Denial, Why
@@ -49,7 +50,6 @@ log = logging.getLogger(__name__)
 LOOK_EVERY_S = 1.0
 _PATIENCE_S = 5.0  # of a command, while a round is being paired
 _LONGEST_RETRY_S = 30.0
-_TOLD_A_TURN = 20
 
 
 @dataclass
@@ -177,10 +177,8 @@ class Directors:
         # Outages are cut out of play time only while something is known to be timed.
         self._time.count_clocks(_is_timed(now) - _is_timed(before))
         if before and before is not now:
-            for count, (user_id, event) in enumerate(news(before, now), 1):
+            async for user_id, event in paced(news(before, now)):
                 self._hub.publish(user_id, event)
-                if not count % _TOLD_A_TURN:
-                    await asyncio.sleep(0)
         return now
 
     async def _step(self, desk: _Desk, tournament: Tournament) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from infra.pacing import paced
 from server.play.live.replay import Runner
 from server.play.tournaments import arena, fide
 from server.play.tournaments.tournament import Tournament
@@ -35,7 +36,7 @@ async def work_out(tournament: Tournament, runner: Runner) -> Standings:
     form, rounds = tournament.settings.format, tournament.header.round
     names = TIE_BREAKS[form]
     if form is Format.ARENA:
-        return Standings(tournament, await runner.run(_arena_rows, tournament))
+        return Standings(tournament, await _arena_rows(tournament))
     ranked = {}
     if rounds:
         report = await runner.run(report_file, tournament)
@@ -48,16 +49,17 @@ async def work_out(tournament: Tournament, runner: Runner) -> Standings:
     return Standings(tournament, sorted(rows, key=lambda each: each.rank))
 
 
-def _arena_rows(tournament: Tournament) -> list[Standing]:
+async def _arena_rows(tournament: Tournament) -> list[Standing]:
     scored = []
-    for player in tournament.players:
+    async for player in paced(tournament.players):
         encounters = tournament.encounters[player.number]
         played = [each for each in encounters if each.was_played and not each.pairing.is_late]
         ratings = [tournament.entrants[each.opponent].rating for each in played if each.opponent]
         performance = fide.performance(sum(each.score or 0 for each in played), ratings) if played else 0
         scored.append((sum(filter(None, arena.points_by_game(encounters))), performance, player))
     rows: list[Standing] = []
-    for place, (points, performance, player) in enumerate(sorted(scored, key=lambda each: (-each[0], -each[1])), 1):
+    scored.sort(key=lambda each: (-each[0], -each[1]))
+    async for place, (points, performance, player) in paced(enumerate(scored, 1)):
         row = Standing(place, player, points, {"TPR": performance})
         rows.append(row._replace(rank=rows[-1].rank) if rows and rows[-1][2:] == row[2:] else row)
     return rows
