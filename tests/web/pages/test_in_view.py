@@ -41,6 +41,26 @@ async def test_on_a_laptop_and_on_a_phone_either_way_up(browse, site):
     await ann.is_titled("^ann – ")
 
 
+async def test_a_passing_message_leaves_a_question_in_view(browse, site):
+    lines, bob = await sit_down(site, "30+0")
+    await play(lines, bob, "e4 e5")
+    eve = await site.login("eve")
+    ann = await browse("/chess", "ann", reduced_motion="reduce", prepare=lambda page: page.clock.install(time=0))
+    await eve.do("challenge ann 15+10")
+    await ann.says(".question", "eve challenges you")
+    await ann.page.clock.pause_at(3600)  # so that the message stays
+    await lines.do("challenge eve")
+    await eve.do("decline")
+    await ann.says(".passing", "eve")
+    for size in (LAPTOP, UPRIGHT, SIDEWAYS):
+        await ann.page.set_viewport_size(size)
+        await ann.sees(".question")
+        await expect(ann[".passing"]).to_be_in_viewport(ratio=1)
+        message = await ann[".passing"].bounding_box()
+        for each in await ann[".question, #board, .clock"].all():
+            assert not overlap(message, await each.bounding_box()), size
+
+
 def overlap(one, other):
     return all(
         one[start] < other[start] + other[size] and other[start] < one[start] + one[size]
