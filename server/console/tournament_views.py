@@ -36,7 +36,7 @@ def listing(found: Sequence[Listed]) -> View:
 def overview(shown: Overview, user_id: str) -> View:
     tournament = shown.tournament
     header, own = tournament.header, tournament.game_of(user_id)
-    waits_for, line = _what_next(shown)
+    waits_for, line = _what_next(shown, user_id)
     lines = [
         f"tournament: {header.number}",
         f"name: {header.settings.name}",
@@ -72,7 +72,7 @@ def whereabouts(playing: Sequence[Overview], user_id: str) -> View:
     lines, fields = [], []
     for each in playing:
         header, own = each.tournament.header, each.tournament.game_of(user_id)
-        where = f"Your game is {own.game}. `load {own.game}` opens it." if own else _what_next(each)[1]
+        where = f"Your game is {own.game}. `load {own.game}` opens it." if own else _what_next(each, user_id)[1]
         lines.append(f"You are playing in {header.settings.name}, tournament {header.number}. {where}")
         fields.append({"tournament": header.number, "name": header.settings.name, "own_game": own and own.game})
     return Text(*lines, playing_in=fields)
@@ -149,12 +149,14 @@ def news(event: events.TournamentNews) -> View:
     raise TypeError(f"there are no words for {type(event).__name__}")
 
 
-def _what_next(shown: Overview) -> tuple[str | None, str]:
+def _what_next(shown: Overview, user_id: str) -> tuple[str | None, str]:
     """What it waits for, as a word and as a sentence."""
     tournament, left = shown.tournament, _duration(shown.left_ms or 0)
     header, games = tournament.header, [str(each.game) for each in tournament.unfinished]
     if header.state is State.FINISHED and header.ending:
         return None, f"It is over: {_ENDINGS[header.ending]}."
+    if header.state is State.OPEN and user_id in tournament.active:
+        return "start", "You are in. Once an organiser starts it, your games come to you."
     if header.state is State.OPEN:
         return "start", f"`tournament join {header.number}` enters you. An organiser starts it."
     if header.is_paused:

@@ -182,3 +182,11 @@ async def test_a_round_does_not_wait_for_a_game_whose_players_are_both_removed(s
     await event.connect("a")
     assert not (await event["a"].do("tournament show 1"))["joined"]
     assert (await event.export("pgn")).stdout.count("[Event ") == 1
+
+
+async def test_only_those_who_are_not_in_are_told_how_to_join(server):
+    event = await Event.open(server, "a b", "roundrobin")
+    await event.connect("c")
+    assert "`tournament join 1` enters you" in (await event["c"].do("tournament show 1"))["lines"][-1]
+    assert (await event["c"].do("tournament join 1"))["lines"][-1].startswith("You are in.")
+    assert "`tournament join 1` enters you" in (await event["c"].do("tournament withdraw 1"))["lines"][-1]
