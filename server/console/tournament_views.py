@@ -92,8 +92,10 @@ def standings(shown: Standings) -> View:
 def crosstable(shown: Standings) -> View:
     tournament, ranks = shown.tournament, shown.ranks
     is_arena = tournament.settings.format is Format.ARENA
-    legend = "Each game's points:" if is_arena else "Each round's result, colour and opponent's rank:"
+    legend = "Each game's points:" if is_arena else "Each round's result, colour and opponent's number:"
     lines, rows = [_heading(tournament), legend], []
+    # Players can share a rank, so only a row's place says who is meant.
+    places = {each.entrant.number: place for place, each in enumerate(shown.rows, 1)}
     for each in shown.rows:
         encounters = tournament.encounters[each.entrant.number]
         points = points_by_game(encounters) if is_arena else [encounter.score for encounter in encounters]
@@ -101,9 +103,10 @@ def crosstable(shown: Standings) -> View:
         if is_arena:
             cells = ["*" if score is None else str(score) for score in points]
         else:
-            by_round = {encounter.pairing.round: _cell(encounter, ranks) for encounter in encounters}
+            by_round = {encounter.pairing.round: _cell(encounter, places) for encounter in encounters}
             cells = [f"{by_round.get(number, '.'):5}" for number in range(1, tournament.header.round + 1)]
-        lines.append(f"{each.rank:4}  {_name_of(each):16} {each.points:4g}  {' '.join(cells)}".rstrip())
+        number = each.rank if is_arena else places[each.entrant.number]
+        lines.append(f"{number:4}  {_name_of(each):16} {each.points:4g}  {' '.join(cells)}".rstrip())
         rows.append(_standing_fields(each, tournament.header) | {"games": games})
     return Text(*lines, **_header_fields(tournament.header), crosstable=rows)
 
@@ -245,13 +248,13 @@ def _encounter_fields(
     }
 
 
-def _cell(encounter: Encounter, ranks: Mapping[int, int]) -> str:
+def _cell(encounter: Encounter, places: Mapping[int, int]) -> str:
     score = encounter.score
     if score is None or encounter.was_played or encounter.opponent is None:
         mark = "*" if score is None else "0=1"[round(2 * score)]
     else:
         mark = "+" if score else "-"
-    return f"{mark}{'wb'[encounter.side]}{ranks[encounter.opponent]}" if encounter.opponent else f"{mark}bye"
+    return f"{mark}{'wb'[encounter.side]}{places[encounter.opponent]}" if encounter.opponent else f"{mark}bye"
 
 
 def _name_of(standing: Standing) -> str:

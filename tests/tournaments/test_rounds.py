@@ -179,3 +179,16 @@ async def test_two_servers_run_one_tournament(start_node):
         await event["b"].do("resign")
     await event["b"].hear("tournament", news="finished")
     assert await event.points() == {"a": 2, "b": 0}
+
+
+async def test_the_crosstable_tells_apart_opponents_who_share_a_rank(server):
+    event = await Event.start(server, "a b c d", "swiss 2 manual")
+    await event.rule("1/2-1/2")
+    reply = await event.do("crosstable")
+    assert [row["rank"] for row in reply["crosstable"]] == [1, 1, 1, 1]
+    assert [" ".join(line.split()) for line in reply["lines"][2:]] == [
+        "1 a 0.5 =w3",
+        "2 b 0.5 =b4",
+        "3 c 0.5 =b1",
+        "4 d 0.5 =w2",
+    ]
