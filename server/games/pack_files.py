@@ -73,7 +73,8 @@ def read_pack(
     except zstandard.ZstdError as error:
         raise _bad(f"it cannot be unpacked: {error}", "not-unpacked") from None
     except (DecodingError, LevelFileError) as error:
-        raise _bad(f"it holds no puzzles, and as Sokoban levels, {error}", "no-pack-file") from None
+        message = f"it holds neither puzzles (Lichess's CSV, PGN or EPD) nor Sokoban levels: {error}"
+        raise _bad(message, "no-pack-file") from None
 
 
 def _read(

@@ -126,6 +126,12 @@ def test_a_file_that_gives_no_pack_is_refused(data, filters, reason, monkeypatch
     assert refused.value.reason == reason
 
 
+def test_a_file_of_something_else_is_told_what_would_do():
+    with pytest.raises(Refusal) as refused:
+        read("Name,Mark\nAnn,3\n")
+    assert "neither puzzles (Lichess's CSV, PGN or EPD) nor Sokoban levels" in refused.value.message
+
+
 @given(st.sampled_from([EPD, PGN, CSV]), st.integers(0, 300), st.integers(0, 30), st.binary(max_size=6))
 def test_a_damaged_file_is_read_or_refused(text, at, cut, junk):
     data = text.encode()

@@ -34,7 +34,7 @@ def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
         raise LevelFileError(f"the file has more than {MOST_LINES:,} lines")
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
-        raise LevelFileError("there is no level in it, in the Map.txt, XSB, SOK or SLC form")
+        raise LevelFileError("there is no level in the Map.txt, XSB, SOK or SLC form")
     levels = []
     room = MOST_SQUARES
     for number, drawing in enumerate(drawings, 1):
