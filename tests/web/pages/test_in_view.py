@@ -52,7 +52,7 @@ async def test_a_passing_message_leaves_a_question_in_view(browse, site):
     await lines.do("challenge eve")
     await eve.do("decline")
     await ann.says(".passing", "eve")
-    for size in (LAPTOP, UPRIGHT, SIDEWAYS):
+    for size in (LAPTOP, {"width": 768, "height": 950}, UPRIGHT, SIDEWAYS, {"width": 568, "height": 320}):
         await ann.page.set_viewport_size(size)
         await ann.sees(".question")
         await expect(ann[".passing"]).to_be_in_viewport(ratio=1)
