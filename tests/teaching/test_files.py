@@ -67,6 +67,11 @@ def test_a_header_lets_the_columns_come_in_any_order():
             assert read(text, **filters) == read(CSV, **filters)
 
 
+@pytest.mark.parametrize("heading", ["Puzzle Id", "puzzle_id"])
+def test_a_retyped_heading_still_names_its_column(heading):
+    assert read(CSV.replace("PuzzleId", heading)) == read(CSV)
+
+
 @pytest.mark.parametrize("has_header", [True, False])
 def test_a_broken_row_is_named_and_costs_no_other(has_header):
     header, first, _ = CSV.splitlines(keepends=True)

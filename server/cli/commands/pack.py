@@ -67,7 +67,8 @@ def add(
     for line, why in found.problems:
         click.echo(f"{path}: line {line}: {why}", err=True)
     if not found.usable:
-        why = "none of its entries can be used" if found.problems else "no puzzle in it passes the filters"
+        why = "no puzzle in it passes the filters" if themes or rating else "it holds no puzzle"
+        why = "none of its entries can be used" if found.problems else why
         raise click.ClickException(f"{path}: {why}, so nothing is stored")
 
     async def work(store: Store) -> bool:

@@ -93,7 +93,7 @@ def _quoted_cells(line: str, separator: str) -> list[str]:
 
 def _columns_in(row: Sequence[str]) -> dict[str, int] | None:
     """None if it is no header. A column that it lacks is placed beyond its end."""
-    headings = [cell.strip().lower() for cell in row]
+    headings = [re.sub(r"[\s_-]", "", cell).lower() for cell in row]
     if "fen" not in headings or "moves" not in headings:
         return None
     return {name: headings.index(name) if name in headings else len(row) for name in _COLUMNS}
