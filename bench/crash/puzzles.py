@@ -52,11 +52,12 @@ class Progress:
     def __init__(self, ledger: Ledger, tally: Tally) -> None:
         self._ledger = ledger
         self._tally = tally
-        self._games: dict[int, tuple[str, list[tuple[str, str]]]] = {}  # by number: its user, and their `_work`
+        # Its user and their `_work`, by start and number. Numbers alone can be out of order among several servers.
+        self._games: dict[tuple[int, int], tuple[str, list[tuple[str, str]]]] = {}
 
     def take(self, record: Record, replay: Replay) -> None:
         if record.kind == PuzzleGame.kind:
-            self._games[record.number] = record.seats[0].user, [*_work(replay)]
+            self._games[record.started_ms, record.number] = record.seats[0].user, [*_work(replay)]
 
     def check(self, snapshot: Snapshot) -> None:
         counts: defaultdict[tuple[str, str], Counter[str]] = defaultdict(Counter)
