@@ -15,7 +15,8 @@ from collections.abc import Sequence
 import msgspec
 
 from infra.bus import RedisAddress, RedisBus
-from infra.sql import StorageError
+from infra.pacing import paced
+from infra.sql import StorageError, Transaction
 from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
@@ -37,6 +38,7 @@ _LEAVE_WITHIN_S = 1.0
 _ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
 _MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
+_EVERY_SERVER = "server:all"
 _FAILED_STEPS = "failed"  # a topic, which carries GAME:NUMBER
 # A message that means "read the database". Any other on a game's topic is that game's number of stored steps.
 _LOOK = "look"
@@ -70,8 +72,8 @@ class Node(Peers):
         self._presence, self._hub, self._tasks, self._health = app.presence, app.hub, app.tasks, app.health
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
-        self._bus.subscribe(f"server:{self._id}")
-        self._bus.subscribe(_FAILED_STEPS)
+        for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS):
+            self._bus.subscribe(topic)
         await self.time.confirm()
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
@@ -115,6 +117,12 @@ class Node(Peers):
         body = msgspec.json.encode((topic, event)).decode()
         for server in await self._dao.send(body, None if topic == EVERYONE else topic):
             self._bus.publish(f"server:{server}", _LOOK)
+
+    def write_news(self, news: Sequence[tuple[Topic, SharedEvent]]) -> Transaction[None]:
+        return self._dao.write_for_all([msgspec.json.encode(each).decode() for each in news])
+
+    def news_stored(self) -> None:
+        self._bus.publish(_EVERY_SERVER, _LOOK)
 
     async def online_elsewhere(self, user_ids: Sequence[str]) -> set[str]:
         return await self._dao.elsewhere(user_ids) if user_ids else set()
@@ -241,7 +249,7 @@ class Node(Peers):
 
     async def _read_mail(self) -> None:
         while mail := await self._dao.notices():
-            for number, body in mail:
+            async for number, body in paced(mail):
                 if number not in self._delivered:
                     try:
                         self._hub.publish(*_MAIL.decode(body))

@@ -103,7 +103,17 @@ class App:
         self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
-            store.games, store.people, materials, live, self.match_kinds, hub, tasks, chance, limits.max_games, bound
+            store.games,
+            store.people,
+            materials,
+            live,
+            self.match_kinds,
+            hub,
+            peers,
+            tasks,
+            chance,
+            limits.max_games,
+            bound,
         )
 
         self._levels = Levels(engine, chance)

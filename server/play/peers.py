@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from infra.sql import Transaction
 from server.play.events import SharedEvent, Topic
 
 
@@ -33,6 +34,13 @@ class Peers:
 
     async def send(self, topic: Topic, event: SharedEvent) -> None:
         """Have it published on every other server where the user is online, or the game is attended."""
+
+    def write_news(self, news: Sequence[tuple[Topic, SharedEvent]]) -> Transaction[None]:
+        """As `send`, but in the commit that the news is of, so that it arrives even if this server then dies."""
+        yield from ()
+
+    def news_stored(self) -> None:
+        """After that commit. Without this the news arrives a few seconds later."""
 
     async def online_elsewhere(self, user_ids: Sequence[str]) -> set[str]:
         return set()

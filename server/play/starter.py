@@ -24,6 +24,7 @@ from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
 from server.play.live.materials import Materials
 from server.play.live.replay import ON_THE_LOOP, Runner
+from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
 from server.play.people.presence import Login
@@ -53,6 +54,7 @@ class Starter:
         live: LiveGames,
         kinds: MatchKinds,
         hub: Hub,
+        peers: Peers,
         tasks: BackgroundTasks,
         chance: Random,
         most_games: int,
@@ -64,6 +66,7 @@ class Starter:
         self._live = live
         self._kinds = kinds
         self._hub = hub
+        self._peers = peers
         self._tasks = tasks
         self._chance = chance
         self._quota = Quota(most_games, Why.TOO_MANY_GAMES)
@@ -102,10 +105,11 @@ class Starter:
         game, match = await self._prepare(new, people, by.worker if by else ON_THE_LOOP)
         number = await self._dao.numbers.take()
         with self._announcing_late({number: new}):
-            if not await self._dao.create_from(number, game, new.answers):
+            if not await self._dao.create_from(number, game, new.answers, partial(self._write_news, {number: new}, by)):
                 return None
+            self._peers.news_stored()
             live = self._live.begin(number, match)
-            await self._announce(number, new, (0, 1), by)
+            self._announce(number, new, (0, 1), by)
         return _kept_for_a_moment(live)
 
     async def start_together(
@@ -119,16 +123,22 @@ class Starter:
         prepared = [await self._prepare(each, people, ON_THE_LOOP) async for each in paced(new)]
         numbers = await self._dao.numbers.take_many(len(new))
         numbered = dict(zip(numbers, new, strict=True))
+
+        def statements() -> Transaction[None]:
+            yield from before(numbers)
+            yield from self._write_news(numbered, None)
+
         with self._announcing_late(numbered):
             games = {number: game for number, (game, _) in zip(numbers, prepared, strict=True)}
-            if not await self._dao.create_together(games, partial(before, numbers)):
+            if not await self._dao.create_together(games, statements):
                 return None
+            self._peers.news_stored()
             # Held from now, so that `begin` can tell if someone has played in one before its turn comes.
             lives = [self._live.open(number) for number in numbers]
             asyncio.get_running_loop().call_later(_KEPT_FOR_PLAYERS_S, lambda: lives)
             async for number, (_, match) in paced(zip(numbers, prepared, strict=True), waking=True):
                 self._live.begin(number, match)
-                await self._announce(number, numbered[number], (0, 1), None)
+                self._announce(number, numbered[number], (0, 1), None)
         return numbers
 
     async def _prepare(self, new: NewMatch, people: Mapping[str, Person], runner: Runner) -> tuple[NewGame, Match]:
@@ -151,14 +161,14 @@ class Starter:
         )
         return game, match
 
-    async def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
-        challenge = spelled(new.answers[0]) if new.answers else None
-        for side in sides:
-            player = new.players[side]
-            accepted = by is not None and by.user.id == player.id
-            opponent = new.players[1 - side]
-            started = GameStarted(number, new.terms.kind, player, side, opponent, accepted, challenge, new.tournament)
-            await self._hub.broadcast(player.id, started, but=by)
+    def _write_news(self, games: Mapping[int, NewMatch], by: Actor | None) -> Transaction[None]:
+        news = [(each.player.id, each) for game in games.items() for each in _beginnings(*game, (0, 1), by)]
+        return self._peers.write_news(news)
+
+    def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
+        """On this server. The others have it from `_write_news`."""
+        for started in _beginnings(number, new, sides, by):
+            self._hub.publish(started.player.id, started, but=by)
 
     @contextlib.contextmanager
     def _announcing_late(self, games: Mapping[int, NewMatch]) -> Iterator[None]:
@@ -168,7 +178,7 @@ class Starter:
             while True:
                 with contextlib.suppress(StorageError):
                     await self._dao.settle(number)
-                    return await self._announce(number, new, await self._dao.seated(number), None)
+                    return self._announce(number, new, await self._dao.seated(number), None)
                 await asyncio.sleep(_RETRY_S)
 
         async def announce_all() -> None:
@@ -186,6 +196,14 @@ class Starter:
         for login in self._hub.subscriptions(event.player.id):
             if isinstance(login, Login):
                 login.owner.note_side(event.game, event.side)
+
+
+def _beginnings(number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> Iterator[GameStarted]:
+    challenge = spelled(new.answers[0]) if new.answers else None
+    for side in sides:
+        player, opponent = new.players[side], new.players[1 - side]
+        accepted = by is not None and by.user.id == player.id
+        yield GameStarted(number, new.terms.kind, player, side, opponent, accepted, challenge, new.tournament)
 
 
 def _kept_for_a_moment(live: LiveGame) -> int:

@@ -118,6 +118,11 @@ class ClusterDao:
             await self._commits.submit(_write_notices, [(server, body) for server in servers], len(body))
         return servers
 
+    def write_for_all(self, bodies: Sequence[str]) -> Transaction[None]:
+        """Notices for every other server, since a user could come to any of them before this commits."""
+        servers = yield Sql("SELECT id FROM servers WHERE id <> ?", [self._server])
+        yield from _write_notices([[(server, body) for body in bodies] for (server,) in servers])
+
     async def notices(self) -> Sequence[tuple[int, str]]:
         """This server's oldest, each with its number."""
         text = "SELECT number, body FROM notices WHERE server = ? ORDER BY number LIMIT ?"

@@ -35,6 +35,7 @@ class NewGame:
 
 
 _Numbered = tuple[int, NewGame, str]  # with its setup as JSON
+_Statements = Callable[[], Transaction[None]]
 
 
 class GameDao:
@@ -52,19 +53,19 @@ class GameDao:
         await self._commits.submit(_write_games, numbered, len(numbered[2]))
         return numbered[0]
 
-    async def create_from(self, number: int, game: NewGame, answered: Sequence[int]) -> bool:
-        """As `create`, if the challenges with these tokens are all still open. They close with it.
+    async def create_from(self, number: int, game: NewGame, answered: Sequence[int], also: _Statements) -> bool:
+        """As `create`, if the challenges with these tokens are all still open. They close with it, and `also` runs.
 
         From then on `from_challenge` finds it by the first.
         """
         numbered = _numbered(number, game)
         try:
-            await self._commits.submit(self._write_answered_games, (numbered, answered), len(numbered[2]))
+            await self._commits.submit(self._write_answered_games, (numbered, answered, also), len(numbered[2]))
         except Conflict:
             return False
         return True
 
-    async def create_together(self, games: Mapping[int, NewGame], before: Callable[[], Transaction[None]]) -> bool:
+    async def create_together(self, games: Mapping[int, NewGame], before: _Statements) -> bool:
         """All of them, by number, or none if the statements of `before` raise `Conflict`."""
         numbered = [_numbered(*each) for each in games.items()]
 
@@ -146,11 +147,15 @@ class GameDao:
     def _write_steps(self, steps: list[NewStep]) -> Transaction[Sequence[None]]:
         return write_steps(self._database.dialect, steps)
 
-    def _write_answered_games(self, games: list[tuple[_Numbered, Sequence[int]]]) -> Transaction[Sequence[None]]:
-        yield from challenges.take(self._database.dialect, [each for _, answered in games for each in answered])
-        written = yield from _write_found_games([game for game, _ in games])
-        tokens = [(answered[0], number) for (number, _, _), answered in games]
+    def _write_answered_games(
+        self, games: list[tuple[_Numbered, Sequence[int], _Statements]]
+    ) -> Transaction[Sequence[None]]:
+        yield from challenges.take(self._database.dialect, [each for _, answered, _ in games for each in answered])
+        written = yield from _write_found_games([game for game, _, _ in games])
+        tokens = [(answered[0], number) for (number, _, _), answered, _ in games]
         yield from insert("INSERT INTO accepted_challenges (token, game)", tokens)
+        for _, _, also in games:
+            yield from also()
         return written
 
 

@@ -11,6 +11,7 @@ from server.store.migrations import MIGRATIONS
 from tests.club.table import as_json, play
 from tests.cluster.test_playing import sit_apart
 from tests.support.lines import eventually
+from tests.support.programs import Program, organiser
 from tests.support.servers import run_adjourn
 
 
@@ -59,6 +60,26 @@ async def test_lost_late_repeated_and_unreadable_messages_change_nothing(start_n
     await twin.do("Nc6")
     assert [line.split()[-1] for line in twin.events if " moves from " in line] == ["e5.", "f3."]
     assert not [record for record in caplog.records if record.levelno >= logging.ERROR]
+
+
+@pytest.mark.parametrize("line", ["pair teacher bob 5+0", "accept bob"])
+async def test_a_game_reaches_its_players_though_its_server_dies_at_the_commit(start_node, monkeypatch, line):
+    monkeypatch.setattr(node, "POLL_WITH_THE_BUS_S", 0.25)
+    dying, other = await start_node(), await start_node()
+    teacher, bob = await organiser(dying), await Program.log_in(other, "bob")
+    await bob.do("challenge teacher 5+0")
+
+    def die_after(commit):
+        async def commit_and_die(*arguments):
+            await commit(*arguments)
+            raise RuntimeError("nothing more happens here")
+
+        return commit_and_die
+
+    games = dying.app.store.games
+    games.create_from, games.create_together = die_after(games.create_from), die_after(games.create_together)
+    await teacher.refused(line)
+    assert set((await bob.hear("start"))["players"].values()) == {"teacher", "bob"}
 
 
 async def test_a_server_hears_only_of_its_own_installation_and_open_games(start_node, start_local, mariadb, redis):
