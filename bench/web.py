@@ -40,7 +40,7 @@ def run(folder: Path) -> None:
     print_table(f"On SQLite, medians of {_ROUNDS} interleaved rounds", ("what", "measured"), rows)
     print_targets(
         Target("WebSocket moves, as a share of those over lines", ratios(sockets, lines), "at least", 0.3),
-        Target("KB of a first visit to the chess page", [first_visit_kb], "at most", 150),
+        Target("KB of a first visit to the chess page", [first_visit_kb], "at most", 100),
         Target("home page's time with many games, against a new id's", ratios(old_ms, new_ms), "at most", 1.5),
     )
 
