@@ -112,6 +112,7 @@ async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle
 
     await tab.page.goto("/chess?game=0")
     await tab.press("Start")
+    await tab.says("#state", "White to move")
     await tab.play("e2e4", "e7e5")
     await tab["#actions"].get_by_role("button", name="Undo").dblclick()
     await expect(tab["#moves button"]).to_have_text(["e4"])
