@@ -10,7 +10,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from server.games.chess.diagram import Diagram
-from server.games.chess.shortcuts import plainly_has_a_move, plainly_legal, plainly_safe
+from server.games.chess.position import Position
+from server.games.chess.rules import CaptureBoard
+from server.games.chess.shortcuts import in_check, plainly_has_a_move, plainly_legal, push
 from server.games.refusal import Refusal
 from tests.support.boards import Table, fields_of, text_of
 
@@ -123,11 +125,52 @@ def test_the_capture_rules_allow_every_move_but_a_kings_step_into_attack(fen, se
 @given(seeds)
 def test_a_shortcut_says_yes_only_where_python_chess_does(seed):
     board = scattered(Random(seed))
-    assert not (board.is_check() and plainly_safe(board, board.king(board.turn)))
-    if not board.is_check():
-        legal = set(board.legal_moves)
-        assert {move for move in every_move(board) if plainly_legal(board, move)} <= legal
-        assert legal or not plainly_has_a_move(board)
+    check, legal = board.is_check(), set(board.legal_moves)
+    assert in_check(board) == check
+    plain = {move for move in legal if not move.promotion}  # there is no castling or en passant here
+    for assumed in (check, True):
+        assert {move for move in every_move(board) if plainly_legal(board, move, assumed)} == plain
+    assert legal or not plainly_has_a_move(board, check)
+
+
+def contents(board):
+    pieces = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
+    return board.fen(), board.castling_rights, pieces, [*board.occupied_co], board.occupied
+
+
+@pytest.mark.parametrize("kind", [chess.Board, CaptureBoard])
+@settings(max_examples=20)
+@given(fens, st.integers(0, 959), seeds)
+def test_the_short_push_leaves_what_python_chess_leaves_after_every_legal_move(kind, fen, number, seed):
+    ours, chance = kind(fen) if fen else kind.from_chess960_pos(number), Random(seed)
+    for square in chess.SquareSet(ours.knights | ours.queens) if ours.chess960 else ():
+        ours.remove_piece_at(square)  # so that castling is common
+    theirs = ours.copy()
+    while len(theirs.move_stack) < 30 and (moves := list(theirs.legal_moves)):
+        assert {move for move in every_move(ours) if plainly_legal(ours, move, in_check(ours))} <= set(moves)
+        for move in moves:
+            push(after := ours.copy(), move)
+            theirs.push(move)
+            assert contents(after) == contents(theirs)
+            theirs.pop()
+        push(ours, move := chance.choice(moves))
+        theirs.push(move)
+
+
+@settings(max_examples=60)
+@given(st.sampled_from([*POSITIONS, "r3k3/8/8/8/2pP4/8/8/4K2R b Kq d3 7 9"]), seeds)
+def test_a_position_counts_repetitions_as_python_chess_does(fen, seed):
+    position, board, chance = Position(chess.Board(fen)), chess.Board(fen), Random(seed)
+    while len(board.move_stack) < 60 and (moves := list(board.legal_moves)):
+        last = board.move_stack[-2] if len(board.move_stack) > 1 else None
+        back = last and chess.Move(last.to_square, last.from_square)
+        move = back if back in moves and chance.random() < 0.9 else chance.choice(moves)
+        tried = position.after(move)
+        position.play(move)
+        board.push(move)
+        assert tried.occurrences == position.occurrences
+        assert board.is_repetition(position.occurrences)
+        assert not board.is_repetition(position.occurrences + 1)
 
 
 @pytest.mark.parametrize("rules", RULES)

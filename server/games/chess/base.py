@@ -10,8 +10,9 @@ from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
 from server.games.chess.endings import NAME_OF_COLOUR, on_points
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, in_check, new_board, push, result_of
+from server.games.chess.rules import RuleSet, new_board, position_on, result_of
 from server.games.chess.score import scores
+from server.games.chess.shortcuts import in_check, push
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.views import BoardView
 from server.games.interface import Answer, Game, GameCommand, Origin
@@ -32,7 +33,7 @@ _CAPTIONS = {
 
 
 class ChessBase(Game):
-    __slots__ = ("_board", "_check", "_diagram", "_moves", "_origin", "_rules", "_scribe")
+    __slots__ = ("_diagram", "_moves", "_origin", "_position", "_rules", "_scribe")
 
     kind = "chess"
     manual = manual.CHESS
@@ -59,21 +60,25 @@ class ChessBase(Game):
         """Not while someone else is playing it."""
         return self.result is not None or "match" not in self._origin.facts
 
+    @property
+    def _board(self) -> chess.Board:
+        return self._position.board
+
     def score_so_far(self) -> tuple[chess.Board, list[str]]:
         """The first position, and the moves in UCI spelling."""
         return self._first_position(), [*self._moves]
 
     def set_up(self) -> None:
-        self._board = self._first_position()
+        self._position = position_on(self._first_position())
         self._moves: list[str] = []
         self._diagram = self._scribe = None
-        self._check = in_check(self._board)
-        self.result = result_of(self._board, self._check)
+        self.result = result_of(self._position)
 
     def move(self, text: str) -> Answer:
-        diagram = self._drawn()
-        step = self._play(find_move(self._board, text, self._check))
-        return Answer([self._board_view(diagram.caption)], step)
+        position, diagram = self._position, self._diagram or self._drawn()
+        step = self._play(find_move(position.board, text, position.check))
+        over = self.result is not None
+        return Answer([BoardView(position.board, diagram, position.check, diagram.caption, step, over)], step)
 
     def end(self) -> Answer:
         points = self._scores()
@@ -160,11 +165,10 @@ class ChessBase(Game):
 
     def _play(self, move: chess.Move) -> str:
         step = move.uci() if move.promotion else _SPELLINGS[move.from_square][move.to_square]
-        push(self._board, move)
+        self._position.play(move)
         if self._diagram:
             self._diagram.play(move)
-        self._check = in_check(self._board)
-        self.result = result_of(self._board, self._check)
+        self.result = result_of(self._position)
         self._moves.append(step)
         return step
 
@@ -178,8 +182,7 @@ class ChessBase(Game):
 
     def _board_view(self, caption: str) -> View:
         last_move = self._moves[-1] if self._moves else None
-        diagram = self._diagram or self._drawn()
-        return BoardView(self._board, diagram, self._check, caption, last_move, self.result is not None)
+        return BoardView(self._board, self._drawn(), self._position.check, caption, last_move, self.result is not None)
 
     def _drawn(self) -> Diagram:
         self._diagram = self._diagram or Diagram(self._board)

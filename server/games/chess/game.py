@@ -9,7 +9,7 @@ from server.games.chess.base import LOOKING, MOVE, ChessBase
 from server.games.chess.imported import ImportedGame
 from server.games.chess.match import ChessMatch, read_computer_game
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, claimable_draw, in_check
+from server.games.chess.rules import RuleSet, claimable_draw, position_on
 from server.games.chess.setup import read_setup
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal
@@ -25,7 +25,7 @@ class ChessGame(ChessBase):
 
     def __init__(self, origin: Origin) -> None:
         super().__init__(origin)
-        # The board in play forgets moves that no rule needs. This one keeps them all, and catches up only for `undo`.
+        # The board in play forgets its moves. This one keeps them all, and catches up only for `undo`.
         self._whole_board: chess.Board | None = None
 
     @classmethod
@@ -50,7 +50,7 @@ class ChessGame(ChessBase):
         elif step == "draw":
             self.claim_draw("")
         else:
-            self._play(find_move(self._board, step, self._check))
+            self._play(find_move(self._position.board, step, self._position.check))
 
     def retell(self, step: str) -> Sequence[View]:
         return super().retell(step) if step in ("end", "draw", "undo") else self.move(step).views
@@ -58,7 +58,7 @@ class ChessGame(ChessBase):
     def claim_draw(self, _: str) -> Answer:
         if self._rules is RuleSet.CAPTURE:
             raise Refusal(Code.NOT_ALLOWED, "the capture rules have no draw to claim; `end` decides on the scores")
-        self.result = claimable_draw(self._board)
+        self.result = claimable_draw(self._position)
         if self.result is None:
             raise Refusal(Code.NOT_ALLOWED, manual.NOTHING_TO_CLAIM, "no-draw-to-claim")
         return Answer((), "draw")
@@ -75,8 +75,10 @@ class ChessGame(ChessBase):
             whole.push(chess.Move.from_uci(move))
         whole.pop()
         self._moves.pop()
-        self._board = whole.copy(stack=min(whole.halfmove_clock, _LONGEST_REVERSIBLE_RUN))
-        self._check, self._diagram, self._scribe = in_check(self._board), None, None
+        recent = whole.copy(stack=min(whole.halfmove_clock, _LONGEST_REVERSIBLE_RUN))
+        self._position, self._diagram, self._scribe = position_on(recent.root()), None, None
+        for each in recent.move_stack:
+            self._position.play(each)
 
     commands = by_name(
         MOVE,

@@ -66,7 +66,7 @@ class ImportedGame(ChessBase):
         raise Refusal(Code.NOT_ALLOWED, "an imported game comes from a PGN file")
 
     def replay(self, step: str) -> None:
-        self._play(next_move(self._board, step, self._check))
+        self._play(next_move(self._board, step, self._position.check))
         self._settle()
 
     def end(self) -> Answer:

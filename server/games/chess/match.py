@@ -16,9 +16,9 @@ from server.games.chess.rules import (
     RuleSet,
     can_still_win,
     claimable_draw,
-    in_check,
     lacks_material,
     new_board,
+    position_on,
     result_of,
 )
 from server.games.chess.setup import checked_fen, first_fen
@@ -57,10 +57,11 @@ class ChessMatch(ChessBase, Match):
 
     def set_up(self) -> None:
         super().set_up()
+        self._position.keeps_moves = self.info.computer is not None
         self.turn = side_of(self._board.turn)
 
     def replay_move(self, step: str) -> None:
-        self._play(find_move(self._board, step, self._check))
+        self._play(find_move(self._position.board, step, self._position.check))
 
     def retell_move(self, step: str) -> Sequence[View]:
         return self.move(step).views
@@ -72,10 +73,10 @@ class ChessMatch(ChessBase, Match):
         colour = side == 0
         if self._origin.rules_version == 1:
             return not lacks_material(self._board, colour)
-        return can_still_win(self._board, colour)
+        return can_still_win(self._position, colour)
 
     def claimable_draw(self) -> MatchResult | None:
-        return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._board)
+        return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._position)
 
     def end(self) -> Answer:
         return ChessBase.end(self) if self.info.computer else Match.end(self)
@@ -121,7 +122,7 @@ def against_the_computer(level: int, terms: Terms, chance: Random) -> Setup:
 
 def _checked_position(rules: RuleSet, text: str) -> str | None:
     """None for the usual one."""
-    board = new_board(rules, fen := checked_fen(rules, text))
-    if result := result_of(board, in_check(board)):
+    fen = checked_fen(rules, text)
+    if result := result_of(position_on(new_board(rules, fen))):
         raise Refusal(Code.BAD_ARGUMENT, f"that position is already decided: {result.reason}")
     return None if fen == chess.STARTING_FEN and rules is not RuleSet.CHESS960 else fen

@@ -11,7 +11,7 @@ def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
     """The move in python-chess's own form, so that all spellings of it are stored alike."""
     spelling = read_spelling(text)
     if isinstance(spelling, chess.Move):
-        return spelling if not check and plainly_legal(board, spelling) else _by_squares(board, spelling)
+        return spelling if plainly_legal(board, spelling, check) else _by_squares(board, spelling)
     if isinstance(spelling, Castling):
         return _castling(board, spelling.kingside)
     if isinstance(spelling, BishopOrSquares):

@@ -6,10 +6,10 @@ from enum import StrEnum
 import chess
 
 from server.games.chess.endings import ChessEnding, draw, side_of, win
-from server.games.chess.shortcuts import plainly_has_a_move, plainly_safe
+from server.games.chess.position import Position
+from server.games.chess.shortcuts import plainly_has_a_move
 from server.games.match.results import MatchResult
 
-_SHORT_STACK = 6
 _PLIES_SEARCHED = 6  # stored results depend on it, so another number needs a new rules version
 
 
@@ -50,35 +50,27 @@ def new_board(rules: RuleSet, fen: str) -> chess.Board:
     return chess.Board(fen, chess960=rules is RuleSet.CHESS960)
 
 
-def push(board: chess.Board, move: chess.Move) -> None:
-    """Play a legal move."""
-    board.push(move)
-    # The stack serves only to find repetitions, and takes 400 bytes a move. But a push on an empty one is slower.
-    if len(board.move_stack) > _SHORT_STACK and (not board.halfmove_clock or type(board) is CaptureBoard):
-        board.clear_stack()
+def position_on(board: chess.Board) -> Position:
+    return Position(board, can_repeat=type(board) is not CaptureBoard)
 
 
-def in_check(board: chess.Board) -> bool:
-    king = (board.kings & board.occupied_co[board.turn]).bit_length() - 1  # -1 once it is captured
-    return king >= 0 and not plainly_safe(board, king) and board.attackers_mask(not board.turn, king) != 0
-
-
-def result_of(board: chess.Board, check: bool) -> MatchResult | None:
+def result_of(position: Position) -> MatchResult | None:
     """As `Board.outcome`, with the cheap tests first, since this runs after every move."""
+    board, check = position.board, position.check
     capture = type(board) is CaptureBoard
     if capture and board.is_variant_loss():
         return win(not board.turn, ChessEnding.KING_CAPTURED)
-    if (check or not plainly_has_a_move(board)) and next(board.generate_legal_moves(), None) is None:
+    if not plainly_has_a_move(board, check) and next(board.generate_legal_moves(), None) is None:
         return _without_a_move(board.turn, check, capture)
     if capture:
         return None
     if not (board.pawns or board.rooks or board.queens) and board.is_insufficient_material():
         return draw(ChessEnding.INSUFFICIENT_MATERIAL)
+    if board.halfmove_clock < 16:  # coming back to a position takes four plies
+        return None
     if board.halfmove_clock >= 150:
         return draw(ChessEnding.SEVENTY_FIVE_MOVES)
-    if board.halfmove_clock >= 16 and board.is_repetition(5):  # coming back to a position takes four plies
-        return draw(ChessEnding.FIVEFOLD_REPETITION)
-    return None
+    return draw(ChessEnding.FIVEFOLD_REPETITION) if position.occurrences >= 5 else None
 
 
 def _without_a_move(side: chess.Color, check: bool, capture: bool) -> MatchResult:
@@ -93,30 +85,23 @@ def lacks_material(board: chess.Board, colour: chess.Color) -> bool:
     return board.has_insufficient_material(colour)
 
 
-def can_still_win(board: chess.Board, colour: chess.Color, plies: int = _PLIES_SEARCHED) -> bool:
+def can_still_win(position: Position, colour: chess.Color, plies: int = _PLIES_SEARCHED) -> bool:
     """False if every series of legal moves soon ends the game otherwise, or leaves too little to win with.
 
     One line that goes on is taken as a chance, so the search is short, and it misses a blocked position.
     """
-    if result := result_of(board, in_check(board)):
+    if result := result_of(position):
         return result.winner == side_of(colour)
-    if lacks_material(board, colour):
+    if lacks_material(position.board, colour):
         return False
-    if not plies:
-        return True
-    for move in board.legal_moves:  # lazily, as the first nearly always settles it
-        board.push(move)
-        can_win = can_still_win(board, colour, plies - 1)
-        board.pop()
-        if can_win:
-            return True
-    return False
+    # Lazily, as the first move nearly always settles it.
+    return not plies or any(can_still_win(position.after(m), colour, plies - 1) for m in position.board.legal_moves)
 
 
-def claimable_draw(board: chess.Board) -> MatchResult | None:
+def claimable_draw(position: Position) -> MatchResult | None:
     """A draw that stands on the board now. python-chess's own claims look one move ahead."""
-    if board.is_repetition(3):
+    if position.occurrences >= 3:
         return draw(ChessEnding.THREEFOLD_REPETITION)
-    if board.halfmove_clock >= 100:
+    if position.board.halfmove_clock >= 100:
         return draw(ChessEnding.FIFTY_MOVES)
     return None

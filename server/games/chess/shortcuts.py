@@ -1,50 +1,126 @@
-"""Quick yeses for the three questions asked at every move. Anything in doubt goes to python-chess.
+"""What is asked and done at every move, in fewer steps than python-chess takes. Anything rare goes to python-chess.
 
-They rest on one fact: from afar, only a bishop, rook or queen on a line through a king can attack it or pin a
-piece to it. `plainly_legal` and `plainly_has_a_move` hold only for a side that is not in check.
+The two `plainly` functions give only a sure yes, and leave castling, promotion and en passant in doubt.
 """
 
 import chess
+from chess import BB_BACKRANKS, BB_KING_ATTACKS, BB_KNIGHT_ATTACKS, BB_PAWN_ATTACKS, BB_SQUARES, SQUARES
 
-_NEAR = [chess.BB_KING_ATTACKS[at] | chess.BB_KNIGHT_ATTACKS[at] for at in chess.SQUARES]
-_STRAIGHTS_THROUGH = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in chess.SQUARES]
-_DIAGONALS_THROUGH = [chess.BB_DIAG_ATTACKS[at][0] for at in chess.SQUARES]
-_OFF_THE_LINES_THROUGH = [chess.BB_ALL & ~(_STRAIGHTS_THROUGH[at] | _DIAGONALS_THROUGH[at]) for at in chess.SQUARES]
+_NEAR = [BB_KING_ATTACKS[at] | BB_KNIGHT_ATTACKS[at] for at in SQUARES]
+_STRAIGHTS_THROUGH = [chess.BB_RANK_ATTACKS[at][0] | chess.BB_FILE_ATTACKS[at][0] for at in SQUARES]
+_DIAGONALS_THROUGH = [chess.BB_DIAG_ATTACKS[at][0] for at in SQUARES]
+_LINES_THROUGH = [_STRAIGHTS_THROUGH[at] | _DIAGONALS_THROUGH[at] for at in SQUARES]
+_OFF_THE_LINES_THROUGH = [chess.BB_ALL & ~lines for lines in _LINES_THROUGH]
+_BETWEEN = [[chess.between(one, other) for other in SQUARES] for one in SQUARES]
 _DOUBLE_STEP_RANKS = (chess.BB_RANK_5, chess.BB_RANK_4)  # by chess.Color
 
 
-def plainly_safe(board: chess.Board, king: chess.Square) -> bool:
-    foes = board.occupied_co[not board.turn]
-    straight, diagonal = foes & _STRAIGHTS_THROUGH[king], foes & _DIAGONALS_THROUGH[king]
-    return not (
-        foes & _NEAR[king]
-        or (straight and straight & (board.rooks | board.queens))
-        or (diagonal and diagonal & (board.bishops | board.queens))
+def in_check(board: chess.Board) -> bool:
+    turn = board.turn
+    king = (board.kings & board.occupied_co[turn]).bit_length() - 1  # -1 once it is captured
+    return king >= 0 and _is_attacked(board, king, board.occupied_co[not turn], board.occupied)
+
+
+def _is_attacked(board: chess.Board, at: chess.Square, foes: chess.Bitboard, occupied: chess.Bitboard) -> bool:
+    """`foes` are pieces of the side that is not to move."""
+    if (near := foes & _NEAR[at]) and near & (
+        BB_KNIGHT_ATTACKS[at] & board.knights
+        | BB_PAWN_ATTACKS[board.turn][at] & board.pawns
+        | BB_KING_ATTACKS[at] & board.kings
+    ):
+        return True
+    far = foes & (
+        _LINES_THROUGH[at] & board.queens
+        | _STRAIGHTS_THROUGH[at] & board.rooks
+        | _DIAGONALS_THROUGH[at] & board.bishops
     )
+    while far:
+        foe = far.bit_length() - 1
+        if not _BETWEEN[at][foe] & occupied:
+            return True
+        far ^= BB_SQUARES[foe]
+    return False
 
 
-def plainly_legal(board: chess.Board, move: chess.Move) -> bool:
-    own = board.occupied_co[board.turn]
-    source, target = chess.BB_SQUARES[move.from_square], chess.BB_SQUARES[move.to_square]
+def plainly_legal(board: chess.Board, move: chess.Move, check: bool) -> bool:
+    own, start, end = board.occupied_co[board.turn], move.from_square, move.to_square
+    source, target, occupied = BB_SQUARES[start], BB_SQUARES[end], board.occupied
     if move.promotion or target & own or not source & own:
         return False
-    king = (board.kings & own).bit_length() - 1
-    if king == move.from_square:
-        return bool(chess.BB_KING_ATTACKS[king] & target) and not board.attackers_mask(not board.turn, move.to_square)
-    if (line := chess.BB_RAYS[king][move.from_square]) and line & (board.bishops | board.rooks | board.queens) & ~own:
+    if source & board.pawns:
+        if target & occupied:
+            reaches = BB_PAWN_ATTACKS[board.turn][start] & target
+        elif (ahead := end - start if board.turn else start - end) == 16:
+            reaches = target & _DOUBLE_STEP_RANKS[board.turn] and not _BETWEEN[start][end] & occupied
+        else:
+            reaches = ahead == 8
+        reaches = reaches and not target & BB_BACKRANKS
+    elif source & board.knights:
+        reaches = BB_KNIGHT_ATTACKS[start] & target
+    elif source & board.kings:
+        return BB_KING_ATTACKS[start] & target != 0 and not _is_attacked(board, end, occupied ^ own, occupied ^ source)
+    else:
+        lines = _DIAGONALS_THROUGH if source & board.bishops else _STRAIGHTS_THROUGH if source & board.rooks else None
+        reaches = (lines or _LINES_THROUGH)[start] & target and not _BETWEEN[start][end] & occupied
+    if not reaches:
         return False
-    if not source & board.pawns:
-        return bool(board.attacks_mask(move.from_square) & target)
+    king = (board.kings & own).bit_length() - 1
+    if not (check or source & _LINES_THROUGH[king]):  # so it cannot be pinned
+        return True
+    after = occupied ^ source | target
+    return not _is_attacked(board, king, after ^ own ^ source ^ target, after)
+
+
+def plainly_has_a_move(board: chess.Board, check: bool) -> bool:
+    """A step by a pawn that cannot be pinned, or else by the king."""
+    own, occupied = board.occupied_co[board.turn], board.occupied
+    king = (board.kings & own).bit_length() - 1
+    if not check:
+        pawns = board.pawns & own & _OFF_THE_LINES_THROUGH[king]
+        ahead = pawns << 8 if board.turn else pawns >> 8
+        if ahead & occupied != ahead:
+            return True
+    for square in chess.scan_reversed(BB_KING_ATTACKS[king] & ~own):
+        if not _is_attacked(board, square, occupied ^ own, occupied ^ BB_SQUARES[king]):
+            return True
+    return False
+
+
+def push(board: chess.Board, move: chess.Move) -> None:
+    """Play a legal move, and keep no record of it. Most of `Board.push` goes into being able to take it back."""
+    start, end = move.from_square, move.to_square
+    source, target = BB_SQUARES[start], BB_SQUARES[end]
+    both, turn = source | target, board.turn
+    if move.promotion or end == board.ep_square or (board.castling_rights and both & board.kings):
+        board.push(move)
+        board.clear_stack()
+        return
     if target & board.occupied:
-        return bool(chess.BB_PAWN_ATTACKS[board.turn][move.from_square] & target & ~chess.BB_BACKRANKS)
-    one, two = (source << 8, source << 16) if board.turn == chess.WHITE else (source >> 8, source >> 16)
-    if target == two:
-        return bool(target & _DOUBLE_STEP_RANKS[board.turn]) and not one & board.occupied
-    return target == one and not target & chess.BB_BACKRANKS
-
-
-def plainly_has_a_move(board: chess.Board) -> bool:
-    own = board.occupied_co[board.turn]
-    pawns = board.pawns & own & _OFF_THE_LINES_THROUGH[(board.kings & own).bit_length() - 1]
-    ahead = pawns << 8 if board.turn == chess.WHITE else pawns >> 8
-    return ahead & board.occupied != ahead
+        board.remove_piece_at(end)
+        board.halfmove_clock = 0
+    else:
+        board.halfmove_clock += 1
+    board.ep_square = None
+    if source & board.pawns:
+        board.pawns ^= both
+        board.halfmove_clock = 0
+        if abs(end - start) == 16:
+            passed = (start + end) // 2
+            if BB_PAWN_ATTACKS[turn][passed] & board.pawns & board.occupied_co[not turn]:
+                board.ep_square = passed
+    elif source & board.knights:
+        board.knights ^= both
+    elif source & board.bishops:
+        board.bishops ^= both
+    elif source & board.rooks:
+        board.rooks ^= both
+    elif source & board.queens:
+        board.queens ^= both
+    else:
+        board.kings ^= both
+    board.occupied ^= both
+    board.occupied_co[turn] ^= both
+    board.castling_rights ^= board.castling_rights & both
+    board.turn = not turn
+    if not turn:
+        board.fullmove_number += 1

@@ -57,8 +57,7 @@ def looks_like_a_move(line: str) -> bool:
 def read_spelling(text: str) -> Spelling:
     if len(text) > _LONGEST:
         text = " ".join(text.split())
-    spelling = _read(text) if len(text) <= _LONGEST else None
-    if spelling is not None:
+    if len(text) <= _LONGEST and (spelling := _read(text)) is not None:
         return spelling
     if text.lower() in _PASSES:
         raise Refusal(Code.BAD_ARGUMENT, "nobody may pass: a piece must move")

@@ -9,7 +9,7 @@ import chess
 from server.games.chess.diagram import Diagram
 from server.games.chess.endings import NAME_OF_COLOUR, side_of
 from server.games.chess.moves import find_move
-from server.games.chess.rules import in_check
+from server.games.chess.shortcuts import in_check
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.views import BoardView
 from server.games.interface import (

@@ -8,8 +8,9 @@ import chess
 import msgspec
 
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, in_check
+from server.games.chess.rules import RuleSet
 from server.games.chess.setup import checked_fen
+from server.games.chess.shortcuts import in_check
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 

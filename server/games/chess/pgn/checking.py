@@ -13,8 +13,9 @@ from server.games.chess.pgn.source import Pause, never_pause
 from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
 from server.games.chess.pgn.written import Line, WrittenGame
 from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
-from server.games.chess.rules import RuleSet, in_check, new_board, push
+from server.games.chess.rules import RuleSet, new_board
 from server.games.chess.setup import checked_fen
+from server.games.chess.shortcuts import in_check, push
 from server.games.chess.spelling import read_spelling
 from server.games.interface import Setup
 from server.games.refusal import Refusal, quoted
@@ -131,7 +132,7 @@ class _Player:
             moves.append(move.uci() if main else board.san(move))
             if ply in line.notes:
                 notes[ply] = self._notes(line.notes[ply], board)
-            push(board, move)
+            (push if move else chess.Board.push)(board, move)
         return moves, {ply: text for ply, text in notes.items() if text}
 
     def _notes(self, notes: Sequence[str | Line], before: chess.Board) -> str:
@@ -153,10 +154,8 @@ class _Player:
 
 
 def _find(board: chess.Board, text: str) -> chess.Move:
-    # Assuming a check is always safe. Ruling it out speeds up only a move like e2e4, and most moves are SAN.
-    may_be_in_check = len(text) < 4 or text[0].isupper() or in_check(board)
     try:
-        return next_move(board, text, may_be_in_check)
+        return next_move(board, text, check=True)  # assuming one is always safe, and quicker than finding out
     except Refusal as refusal:
         reason, why = _why_not(text, refusal)
         found = f"{move_number(board.ply())} {printable(text)[:40]}"
