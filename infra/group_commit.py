@@ -5,9 +5,12 @@ There is no timer. One commit is in flight, and the next batch is whatever arriv
 
 import asyncio
 import time
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import partial
+from itertools import accumulate
+from operator import itemgetter
 from typing import Any, TypeVar
 
 from infra.database import Database
@@ -61,14 +64,10 @@ class GroupCommit:
             self._committing = None
 
     def _take_batch(self) -> list[_Entry]:
-        count = characters = 0
-        for entry in self._waiting:
-            count += 1
-            characters += entry[2]
-            if count == MOST_ITEMS or characters >= MOST_CHARACTERS:
-                break
-        batch = self._waiting[:count]
-        del self._waiting[:count]
+        batch = self._waiting[:MOST_ITEMS]
+        characters = list(accumulate(map(itemgetter(2), batch)))
+        del batch[bisect_left(characters, MOST_CHARACTERS) + 1 :]  # the item that crosses the limit is the last
+        del self._waiting[: len(batch)]
         return batch
 
     async def _commit(self, batch: list[_Entry], gives_up: float | None = None) -> None:
@@ -117,9 +116,8 @@ def _write(batch: list[_Entry]) -> Transaction[list[tuple[asyncio.Future[Any], A
     results: list[tuple[asyncio.Future[Any], Any]] = []
     # Every server takes its locks in the same order.
     for writer in sorted(by_writer, key=lambda writer: writer.__qualname__):
-        entries = by_writer[writer]
-        written = yield from writer([entry[1] for entry in entries])
-        results += zip([entry[3] for entry in entries], written, strict=True)
+        _, items, _, futures = zip(*by_writer[writer], strict=True)
+        results += zip(futures, (yield from writer(list(items))), strict=True)
     return results
 
 

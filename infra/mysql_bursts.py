@@ -47,19 +47,20 @@ def _with_values(statement: Sql, quote: Quote) -> str:
 def _inserts(insert: Insert, quote: Quote) -> Iterator[str]:
     for start in range(0, len(insert.rows), _ROWS_A_STATEMENT):
         columns = zip(*insert.rows[start : start + _ROWS_A_STATEMENT], strict=True)
-        rows = zip(*[_column(column, quote) for column in columns], strict=True)
-        yield f"{insert.head} VALUES ({'),('.join(map(','.join, rows))}) {insert.tail}"
+        formats, values = zip(*[_column(column, quote) for column in columns], strict=True)
+        rows = map(",".join(formats).__mod__, zip(*values, strict=True))
+        yield f"{insert.head} VALUES ({'),('.join(rows)}) {insert.tail}"
 
 
-def _column(values: Sequence[Value], quote: Quote) -> list[str]:
-    if values.count(values[0]) == len(values):  # such as the time of a commit
-        return _literals(values[:1], quote) * len(values)
-    return _literals(values, quote)
+def _column(values: Sequence[Value], quote: Quote) -> tuple[str, Sequence[Value]]:
+    """A `%` format, and the values for it. Testing a whole column is quicker than testing each value."""
+    kinds = set(map(type, values))
+    if kinds == {int}:
+        return "%d", values
+    if kinds == {str} and "".join(cast("Sequence[str]", values)).isalnum():
+        return "'%s'", values
+    return "%s", _literals(values, quote)
 
 
 def _literals(values: Sequence[Value], quote: Quote) -> list[str]:
-    """Most values are numbers or single words, which need no escaping."""
-    return [
-        f"{value}" if type(value) is int else f"'{value}'" if type(value) is str and value.isalnum() else quote(value)
-        for value in values
-    ]
+    return [f"{value}" if type(value) is int else quote(value) for value in values]

@@ -4,13 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from msgspec import Struct
+
 from server.games.refusal import Refusal
 from server.games.views import Text, View
 from server.play.events import GameRef
 
 
-@dataclass(slots=True)
-class Reply:
+class Reply(Struct, gc=False):
     """The one answer to a line: a refusal, a question, or else done."""
 
     views: Sequence[View] = ()
