@@ -105,6 +105,23 @@ async def test_a_paused_arena_pairs_nobody_and_keeps_its_time(server, time):
     await event.until(round=2)
 
 
+async def test_only_the_last_result_of_a_round_wakes_its_director(server, monkeypatch):
+    monkeypatch.setattr(director, "LOOK_EVERY_S", 3600)
+    event = await Event.start(server, "a b c d e f", "swiss 2 break 30 5+0")
+    *others, last = await event.running()
+    desk = server.app._directors._desks[event.number]
+    await eventually(lambda: len(desk.games) == 3 and not (desk.lock.locked or desk.woken.is_set()))
+    seen = desk.seen
+    for board in others:
+        await event[board["white"]].hear("start")
+        await event[board["white"]].do("resign")
+    await event.until(running=1)
+    assert desk.seen is seen
+    await event[last["white"]].hear("start")
+    await event[last["white"]].do("resign")
+    await event["a"].hear("tournament", news="round-over")
+
+
 @pytest.mark.parametrize(
     ("line", "boards"), [("tournament withdraw 1 c d", 1), ("tournament stop 1", 0), ("pause all", 0)]
 )
