@@ -17,7 +17,7 @@ import chess
 import uvloop
 
 from bench.limit import FIRST_REPLY, GREETING, READY
-from infra.priority import work_with_the_loop
+from infra.priority import follow_the_load
 from server.games.chess.game import ChessGame
 from server.games.interface import Origin
 from server.games.views import Picture, Style
@@ -52,8 +52,8 @@ class _Stage:
             self._batches.put(batch)
 
     def _run(self) -> None:
-        work_with_the_loop()
         while batch := self._batches.get():
+            follow_the_load(len(batch))
             self._work(batch)
             self._loop.call_soon_threadsafe(self._done, batch)
 

@@ -4,18 +4,33 @@ import contextlib
 import os
 import sys
 import threading
+import time
 from pathlib import Path
 
 from infra.gil import gil_is_on
 
 LOWEST = 19
 
+_BUSY_JOBS, _BUSY_FOR_S = 3, 0.1
+_busy_until = 0.0  # any thread may set it: a lost update only ends it a little sooner
+_this_thread = threading.local()
 
-def work_with_the_loop() -> None:
-    """Call this on a thread that trades work with the event loop."""
-    if gil_is_on():  # or, when woken, it would push aside the thread that woke it, which holds the GIL
+
+def follow_the_load(jobs: int = 1) -> None:
+    """Call this on a thread that trades work with the event loop, whenever it has been woken for so many jobs.
+
+    On a busy server it should not push aside the thread that wakes it, which holds the GIL. On a quiet one it should
+    push aside other work, such as hashing a password, or a move would wait some milliseconds at each hand-over.
+    """
+    global _busy_until
+    now = time.monotonic()
+    if jobs >= _BUSY_JOBS:
+        _busy_until = now + _BUSY_FOR_S
+    is_busy = now < _busy_until
+    if is_busy != getattr(_this_thread, "is_busy", False) and gil_is_on():
+        _this_thread.is_busy = is_busy
         with contextlib.suppress(AttributeError, OSError):
-            os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
+            os.sched_setscheduler(0, os.SCHED_BATCH if is_busy else os.SCHED_OTHER, os.sched_param(0))
 
 
 def give_way() -> None:

@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from infra.priority import work_with_the_loop
+from infra.priority import follow_the_load
 
 T = TypeVar("T")
 
@@ -37,7 +37,6 @@ class SerialThread:
         threading.Thread(target=self._thread.join, daemon=False).start()
 
     def _work(self) -> None:
-        work_with_the_loop()
         while self._run_next():
             pass
         self._clean_up()
@@ -45,6 +44,7 @@ class SerialThread:
     def _run_next(self) -> bool:
         if (entry := self._jobs.get()) is None:
             return False
+        follow_the_load()
         future, job = entry
         outcome: tuple[Callable[[Any], None], object]
         try:

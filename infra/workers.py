@@ -14,7 +14,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar, TypeVarTuple
 
-from infra.priority import work_with_the_loop
+from infra.priority import follow_the_load
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -64,7 +64,6 @@ class Worker:
         self._batches.put(batch)
 
     def _work(self) -> None:
-        work_with_the_loop()
         while self._run_next_batch():
             pass
 
@@ -75,6 +74,7 @@ class Worker:
             return not self._retires(self)
         if batch is None:
             return False
+        follow_the_load(len(batch))
         done: list[_Done] = []
         for future, job, arguments in batch:
             try:
