@@ -42,6 +42,8 @@ def test_a_bare_king_does_not_win(old, action, side, ending):
         ("kR6/8/K7/8/8/8/7P/8 b - - 0 1", True),  # a pawn is left
         ("kR6/8/8/K7/8/8/8/8 b - - 0 1", True),  # the king may step aside
         ("k7/8/8/8/8/8/R7/7K b - - 149 99", False),  # any move ends the game by the 75-move rule
+        ("k7/8/8/8/8/8/1R6/7K b - - 148 99", False),  # and so does any reply
+        ("8/8/3k4/8/8/3K4/7Q/8 b - - 144 99", True),  # millions of lines, which would take minutes to follow
     ],
 )
 def test_a_flag_draws_if_no_line_lets_the_other_side_mate(old, fen, can_win):

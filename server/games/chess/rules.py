@@ -10,7 +10,7 @@ from server.games.chess.position import Position
 from server.games.chess.shortcuts import plainly_has_a_move
 from server.games.match.results import MatchResult
 
-_PLIES_SEARCHED = 6  # stored results depend on it, so another number needs a new rules version
+_PLIES_SEARCHED, _POSITIONS_SEARCHED = 6, 300  # stored results depend on them, so others need a new rules version
 
 
 class RuleSet(StrEnum):
@@ -85,17 +85,26 @@ def lacks_material(board: chess.Board, colour: chess.Color) -> bool:
     return board.has_insufficient_material(colour)
 
 
-def can_still_win(position: Position, colour: chess.Color, plies: int = _PLIES_SEARCHED) -> bool:
+def can_still_win(position: Position, colour: chess.Color) -> bool:
     """False if every series of legal moves soon ends the game otherwise, or leaves too little to win with.
 
-    One line that goes on is taken as a chance, so the search is short, and it misses a blocked position.
+    One line that goes on is taken as a chance, so the search is short, and it misses a blocked position. Too many
+    lines are a chance too: shortly before the 75-move rule there are millions, all of which end.
     """
+    chances = _chances(position, colour, _PLIES_SEARCHED)
+    return any(is_chance or count > _POSITIONS_SEARCHED for count, is_chance in enumerate(chances, 1))
+
+
+def _chances(position: Position, colour: chess.Color, plies: int) -> Iterator[bool]:
+    """One for each position that is reached. Lazily, as the first line nearly always settles it."""
     if result := result_of(position):
-        return result.winner == side_of(colour)
-    if lacks_material(position.board, colour):
-        return False
-    # Lazily, as the first move nearly always settles it.
-    return not plies or any(can_still_win(position.after(m), colour, plies - 1) for m in position.board.legal_moves)
+        yield result.winner == side_of(colour)
+    elif lacks_material(position.board, colour):
+        yield False
+    else:
+        yield not plies
+        for move in position.board.legal_moves if plies else ():
+            yield from _chances(position.after(move), colour, plies - 1)
 
 
 def claimable_draw(position: Position) -> MatchResult | None:
