@@ -53,7 +53,9 @@ class LoginRoutes:
         user, password = read_user(printable(fields.text("id")).strip()), fields.text("password")
         account, is_new = await self._accounts.find_or_add(user, address)
         if account.password_hash:
-            account = await self._accounts.check_password(user.id, password, address)
+            account = await self._accounts.check_password(
+                user.id, password, address, lambda: request.transport is not None
+            )
         greeting = Reply()
         with self._presence.request(account, address) as actor:
 

@@ -185,7 +185,10 @@ class LoginCommands:
         return await self._enter(session, account, is_new=is_new)
 
     async def _take_password(self, user_id: str, session: Session, password: str) -> Reply:
-        return await self._enter(session, await self._accounts.check_password(user_id, password, session.address))
+        return await self._enter(session, await self._check_password(session, user_id, password))
+
+    async def _check_password(self, session: Session, user_id: str, password: str) -> Account:
+        return await self._accounts.check_password(user_id, password, session.address, lambda: session.connected)
 
     async def _enter(self, session: Session, account: Account, *, is_new: bool = False) -> Reply:
         async with self._logging_in(session, account) as actor:
@@ -202,7 +205,7 @@ class LoginCommands:
         return self._ask_for_a_new_password(session)
 
     async def _take_old_password(self, session: Session, text: str) -> Reply:
-        await self._accounts.check_password(session.actor.user.id, text, session.address)
+        await self._check_password(session, session.actor.user.id, text)
         return self._ask_for_a_new_password(session)
 
     def _ask_for_a_new_password(self, session: Session) -> Reply:

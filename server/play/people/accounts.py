@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import math
 import unicodedata
+from collections.abc import Callable
 
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
@@ -86,7 +87,7 @@ class Accounts:
         self._admission.admit_new_id(address)
         return await self._users.add(user), True
 
-    async def check_password(self, user_id: str, password: str, address: str) -> Account:
+    async def check_password(self, user_id: str, password: str, address: str, is_wanted: Callable[[], bool]) -> Account:
         """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing."""
         if not password.strip():
             raise Denial(Why.PASSWORD_MISSING)
@@ -95,7 +96,7 @@ class Accounts:
             if account is None or account.password_hash is None:
                 raise Denial(Why.ID_REMOVED)
             self._guesses.require_turn(account)
-            right = await self._hashers.matches(account.password_hash, password, address)
+            right = await self._hashers.matches(account.password_hash, password, address, is_wanted)
             await self._guesses.note(account, right=right)
             if not right:
                 raise Denial(Why.PASSWORD_WRONG)

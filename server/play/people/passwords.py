@@ -61,14 +61,19 @@ class Hashers:
     async def hash(self, password: str, address: str) -> str:
         return await self._run((address, "new"), lambda: hash_password(password))
 
-    async def matches(self, password_hash: str, password: str, address: str) -> bool:
-        return await self._run((address, "login"), lambda: _matches(password_hash, password))
+    async def matches(self, password_hash: str, password: str, address: str, is_wanted: Callable[[], bool]) -> bool:
+        """Someone who has gone when their turn comes is refused, so that those behind need not wait for the hash."""
+        return await self._run((address, "login"), lambda: _matches(password_hash, password), is_wanted)
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _run(self, line: tuple[str, str], work: Callable[[], T]) -> T:
+    async def _run(
+        self, line: tuple[str, str], work: Callable[[], T], is_wanted: Callable[[], bool] = lambda: True
+    ) -> T:
         if self._share.waiting(line) >= MOST_WAITING:
             raise self._busy(Why.PASSWORDS_BUSY)
         async with self._share.place(line):
+            if not is_wanted():
+                raise Denial(Why.PASSWORDS_BUSY)
             return await asyncio.get_running_loop().run_in_executor(self._threads, work)
