@@ -11,7 +11,7 @@ from server.games.views import Text, View
 from server.play.events import GameRef
 
 
-class Reply(Struct, gc=False):
+class Reply(Struct):
     """The one answer to a line: a refusal, a question, or else done."""
 
     views: Sequence[View] = ()

@@ -9,11 +9,11 @@ from server.games.interface import Origin
 from server.games.match.match import Context
 
 
-def match_of(terms="", moves="", *, as_first_released=False):
+def match_of(terms="", moves="", *, as_first_released=False, rules_version=None):
     facts = ChessMatch.setup_for(ChessMatch.read_terms(terms), "", Random(0)).facts
     if as_first_released:
         del facts["match"]["version"]
-    origin = Origin(facts, ["ann", "bob"], 0, rules_version=1 if as_first_released else None)
+    origin = Origin(facts, ["ann", "bob"], 0, rules_version=1 if as_first_released else rules_version)
     match = ChessMatch(origin)
     match.twin = ChessMatch(origin)
     for move in moves.split():

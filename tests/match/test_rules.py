@@ -52,6 +52,12 @@ def test_a_flag_draws_if_no_line_lets_the_other_side_mate(old, fen, can_win):
     assert match.fen("").views[0].fields()["fen"] == fen
 
 
+@pytest.mark.parametrize(("version", "winner"), [(2, None), (3, 0)])
+def test_a_game_from_before_that_search_had_a_bound_keeps_its_result(version, winner):
+    match = match_of("1+0 fen 8/8/3k4/8/8/3K4/7Q/8 b - - 147 99", rules_version=version)
+    assert act(match, Flag()).winner == winner
+
+
 @both_versions
 @pytest.mark.parametrize(
     ("asker", "new_ms", "old_ms"), [(1, (65_000, 53_000), (65_000, 63_000)), (0, (54_000, 53_000), (64_000, 63_000))]

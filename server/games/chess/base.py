@@ -37,7 +37,9 @@ class ChessBase(Game):
 
     kind = "chess"
     manual = manual.CHESS
-    rules_version = 2  # under 1 a flag drew only for lack of material, and not by the moves that were left
+    # Under 1 a flag drew only for lack of material, and not by the moves that were left. Under 2 the search of those
+    # moves had no bound.
+    rules_version = 3
 
     result: MatchResult | None
     _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing

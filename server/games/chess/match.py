@@ -73,7 +73,7 @@ class ChessMatch(ChessBase, Match):
         colour = side == 0
         if self._origin.rules_version == 1:
             return not lacks_material(self._board, colour)
-        return can_still_win(self._position, colour)
+        return can_still_win(self._position, colour, bounded=self._origin.rules_version != 2)
 
     def claimable_draw(self) -> MatchResult | None:
         return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._position)

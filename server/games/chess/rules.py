@@ -85,14 +85,14 @@ def lacks_material(board: chess.Board, colour: chess.Color) -> bool:
     return board.has_insufficient_material(colour)
 
 
-def can_still_win(position: Position, colour: chess.Color) -> bool:
+def can_still_win(position: Position, colour: chess.Color, *, bounded: bool) -> bool:
     """False if every series of legal moves soon ends the game otherwise, or leaves too little to win with.
 
-    One line that goes on is taken as a chance, so the search is short, and it misses a blocked position. Too many
-    lines are a chance too: shortly before the 75-move rule there are millions, all of which end.
+    One line that goes on is taken as a chance, so the search is short, and it misses a blocked position. Just
+    before the 75-move rule every line ends, and there can be millions: if `bounded`, it gives up and says True.
     """
     chances = _chances(position, colour, _PLIES_SEARCHED)
-    return any(is_chance or count > _POSITIONS_SEARCHED for count, is_chance in enumerate(chances, 1))
+    return any(is_chance or (bounded and count >= _POSITIONS_SEARCHED) for count, is_chance in enumerate(chances))
 
 
 def _chances(position: Position, colour: chess.Color, plies: int) -> Iterator[bool]:

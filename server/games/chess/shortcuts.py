@@ -43,6 +43,7 @@ def _is_attacked(board: chess.Board, at: chess.Square, foes: chess.Bitboard, occ
 
 
 def plainly_legal(board: chess.Board, move: chess.Move, check: bool) -> bool:
+    """`check` is whether the side to move may be in check: True is always safe, and a little slower."""
     own, start, end = board.occupied_co[board.turn], move.from_square, move.to_square
     source, target, occupied = BB_SQUARES[start], BB_SQUARES[end], board.occupied
     if move.promotion or target & own or not source & own:
@@ -87,7 +88,10 @@ def plainly_has_a_move(board: chess.Board, check: bool) -> bool:
 
 
 def push(board: chess.Board, move: chess.Move) -> None:
-    """Play a legal move, and keep no record of it. Most of `Board.push` goes into being able to take it back."""
+    """Play a legal move, never a null one, on a board whose move stack nobody needs.
+
+    Most of `Board.push` goes into being able to take the move back.
+    """
     start, end = move.from_square, move.to_square
     source, target = BB_SQUARES[start], BB_SQUARES[end]
     both, turn = source | target, board.turn

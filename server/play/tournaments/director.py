@@ -140,7 +140,7 @@ class Directors:
         return [number for number, desk in self._desks.items() if not desk.seen or user_id in desk.seen.by_user]
 
     def _note_result(self, event: GameFinished) -> None:
-        """Only a round's last result makes anything due. The others can wait for the next look."""
+        """Only a round's last result makes anything due. The others wait for the next look, within a second."""
         desk = self._desks.get(event.info.tournament.tournament) if event.info.tournament else None
         has_rounds = desk and desk.seen and desk.seen.settings.format is not Format.ARENA
         if desk and has_rounds and all(live.result for live in desk.games.values()):
