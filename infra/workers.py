@@ -20,7 +20,6 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _Job = tuple[asyncio.Future[Any], Callable[..., Any], tuple[Any, ...]]
-_Done = tuple[asyncio.Future[Any], Any, Exception | None]
 
 # Long enough that a class which reconnects after a break finds its threads still there.
 RETIRE_AFTER_S = 30.0
@@ -75,14 +74,14 @@ class Worker:
         if batch is None:
             return False
         follow_the_load(len(batch))
-        done: list[_Done] = []
-        for future, job, arguments in batch:
+        outcomes: list[Any] = []
+        for _, job, arguments in batch:
             try:
-                done.append((future, job(*arguments), None))
+                outcomes.append(job(*arguments))
             except BaseException as error:
-                done.append((future, None, _fit_for_a_future(error)))
+                outcomes.append(_Raised(_fit_for_a_future(error)))
         try:
-            self._loop.call_soon_threadsafe(_deliver, done)
+            self._loop.call_soon_threadsafe(_deliver, batch, outcomes)
         except RuntimeError:  # the loop has closed, so nobody is waiting
             return False
         return True
@@ -97,14 +96,19 @@ def _fit_for_a_future(error: BaseException) -> Exception:
     return wrapped
 
 
-def _deliver(done: list[_Done]) -> None:
-    for future, value, error in done:
+@dataclass(slots=True)
+class _Raised:
+    error: Exception
+
+
+def _deliver(batch: list[_Job], outcomes: list[Any]) -> None:
+    for (future, _, _), outcome in zip(batch, outcomes, strict=True):
         if future.done():  # cancelled meanwhile
             continue
-        if error is None:
-            future.set_result(value)
+        if type(outcome) is _Raised:
+            future.set_exception(outcome.error)
         else:
-            future.set_exception(error)
+            future.set_result(outcome)
 
 
 @dataclass(slots=True)

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
-from server.games.interface import Answer, Game, GameCommand
+from server.games.interface import GameCommand
 
 
 class Offer(StrEnum):
@@ -23,13 +23,9 @@ class Play(Action, frozen=True):
     command: GameCommand
     arguments: str = ""
 
-    def run(self, game: Game) -> Answer:
-        return self.command.run(game, self.arguments)
-
 
 class End(Action, frozen=True):
-    def run(self, game: Game) -> Answer:
-        return game.end()
+    pass
 
 
 class Resign(Action, frozen=True):

@@ -57,7 +57,7 @@ class LineConnection(asyncio.Protocol):
         self._outbox = outbox
         self._console = console
         self._decoder = Decoder()
-        self._waiter: asyncio.Future[None] | None = None
+        self._waiter: asyncio.Future[str | None] | None = None  # it may be given the next line
         self._linger: asyncio.TimerHandle | None = None
         self._first_line = True
         self._reading = True
@@ -83,6 +83,10 @@ class LineConnection(asyncio.Protocol):
 
     def data_received(self, data: bytes) -> None:
         if self._closing:
+            return
+        if (waiter := self._waiter) and self._writable and (line := self._decoder.take_whole_line(data)):
+            self._waiter = None
+            waiter.set_result(line)
             return
         if self._decoder.feed(data) > MOST_UNREAD:
             self._reading = False
@@ -139,8 +143,8 @@ class LineConnection(asyncio.Protocol):
                     if self._writable and (self._input_ended or not self._reading) and not self._read_on():
                         break
                     self._waiter = self._loop.create_future()
-                    await self._waiter
-                    continue
+                    if (item := await self._waiter) is None or self._closing:
+                        continue
                 if type(item) is str and not self._first_line:
                     await answer(session, item)
                 else:

@@ -78,6 +78,13 @@ class Decoder:
         self._at = 0
         return len(self._input)
 
+    def take_whole_line(self, data: bytes) -> str | None:
+        """In place of `feed` and `next_item`, if `data` is just one plain line and nothing is before it."""
+        if self._input or self._line or not _PLAIN_LINE.fullmatch(data):
+            return None
+        self._rest_of_ending = None if data[-2] == _CR else _CR
+        return data.decode().rstrip("\r\n")
+
     def feed_end(self) -> None:
         """No more will come, so a last line needs no line ending."""
         self._ended = True

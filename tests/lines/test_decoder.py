@@ -35,6 +35,9 @@ CASES = {
 def decode(*chunks, ended=False):
     decoder, items = Decoder(), []
     for chunk in chunks:
+        if line := decoder.take_whole_line(chunk):
+            items.append(line)
+            continue
         decoder.feed(chunk)
         items += iter(decoder.next_item, None)
     if ended:
@@ -91,3 +94,8 @@ def test_how_the_bytes_arrive_makes_no_difference(chunks):
 def test_any_lines_come_back_as_they_were_typed(lines, noise, size):
     data = b"".join(noise + line.encode() + ending for line, ending in lines)
     assert decode(*pieces(data, size)) == [line for line, _ in lines]
+
+
+@given(st.lists(st.sampled_from([b"e4\r\n", b"e5\n", b" \n", b"N", b"\r", b"\n", b"\0", b"\xff", b"\xfb", b"\x08"])))
+def test_taking_whole_lines_changes_nothing(chunks):
+    assert decode(*chunks) == decode(b"".join(chunks))

@@ -7,6 +7,7 @@ import threading
 import chess
 import pytest
 
+from server.games.chess.position import Position
 from tests.support.lines import eventually
 
 
@@ -119,13 +120,13 @@ async def test_stats_follow_the_leases(server):
 
 
 async def test_an_ids_rules_run_on_its_thread_live_and_in_replay(server, monkeypatch):
-    threads, push = set(), chess.Board.push
+    threads, push = set(), Position.play
 
     def noting_the_thread(board, move):
         threads.add(threading.current_thread().name)
         push(board, move)
 
-    monkeypatch.setattr(chess.Board, "push", noting_the_thread)
+    monkeypatch.setattr(Position, "play", noting_the_thread)
     for user_id, lines in [("ann", ["start", "e4"]), ("bob", ["start", "d4", "pgn"]), ("ann", []), ("bob", [])]:
         if user_id == "ann":
             await server.restart()
@@ -135,7 +136,7 @@ async def test_an_ids_rules_run_on_its_thread_live_and_in_replay(server, monkeyp
 
 
 async def test_a_bug_in_the_middle_of_a_move_loses_nothing(server, monkeypatch):
-    player, push = await server.login("ann"), chess.Board.push
+    player, push = await server.login("ann"), Position.play
     await player.do("start", "e4")
     before = await player.fen()
 
@@ -144,7 +145,7 @@ async def test_a_bug_in_the_middle_of_a_move_loses_nothing(server, monkeypatch):
         raise IndexError("a bug")
 
     with monkeypatch.context() as patch:
-        patch.setattr(chess.Board, "push", failing)
+        patch.setattr(Position, "play", failing)
         assert (await player.ask("e5")).code == "storage"
     assert await player.fen() == before
     await player.do("c5")

@@ -24,9 +24,10 @@ class BoardView(Sided, Picture):
         "_caption",
         "_castling",
         "_check",
-        "_clocks",
         "_drawing",
         "_en_passant",
+        "_fullmove",
+        "_halfmoves",
         "_last_move",
         "_note",
         "_turn",
@@ -45,7 +46,7 @@ class BoardView(Sided, Picture):
         self._turn = board.turn
         self._castling = board.castling_xfen() if board.chess960 else board.castling_rights
         self._en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
-        self._clocks = board.halfmove_clock, board.fullmove_number
+        self._halfmoves, self._fullmove = board.halfmove_clock, board.fullmove_number
         self._check = check
         self._caption = caption
         self._last_move = last_move
@@ -79,7 +80,7 @@ class BoardView(Sided, Picture):
         if isinstance(castling, int):
             castling = "".join([letter for letter, rook in _CASTLING_ROOKS if castling & rook]) or "-"
         en_passant = chess.SQUARE_NAMES[self._en_passant] if self._en_passant else "-"
-        return f"{placement} {'bw'[self._turn]} {castling} {en_passant} {self._clocks[0]} {self._clocks[1]}"
+        return f"{placement} {'bw'[self._turn]} {castling} {en_passant} {self._halfmoves} {self._fullmove}"
 
 
 class _FromBlack(Picture):

@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from infra.clock import calendar_ms
 from infra.sql import Conflict, StorageError
-from server.games.actions import Action, End, Play, Rule
+from server.games.actions import Action, Play, Rule
 from server.games.interface import UNCOUNTED, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
@@ -69,15 +69,13 @@ class LiveGames:
         self._hub = hub
         self._peers = peers
         self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
+        self.get = self._games.get  # only if it is in memory
         self._started_ms = calendar_ms()
         self.in_doubt: set[int] = set()  # games with a write whose outcome is unknown
         self.back_since_restart: set[int] = set()  # games whose hold has ended before their clocks started
 
     def __len__(self) -> int:
         return len(self._games)
-
-    def get(self, number: int) -> LiveGame | None:
-        return self._games.get(number)
 
     def open(self, number: int) -> LiveGame:
         live = self._games.get(number)
@@ -330,7 +328,7 @@ def _rule(live: LiveGame, state: Game, request: Request, context: Context | None
     if context:
         answer, match = cast(Match, state).apply(action, context), cast(Match, state).state()
     else:
-        answer = cast("Play | End", action).run(state)
+        answer = action.command.run(state, action.arguments) if type(action) is Play else state.end()
     if (step := answer.step) is not None and step[:1] != UNCOUNTED:
         ref = GameRef(ref.kind, ref.number, ref.step + 1)
     stepped = Stepped(ref, step, answer.views, match, state.result, None, request.side, answer.bye)
