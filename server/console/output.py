@@ -11,7 +11,8 @@ from server.games.views import Picture, Style, View
 from server.play.events import GameRef
 
 # A body line that a program would take for the end of a reply, or for an event.
-_LOOKALIKE = re.compile(r"^(?=ok(?: \w+)? *\r|error: |\? |\* )", re.MULTILINE)
+# It is found by the line break before it, which is many times quicker than `^`.
+_LOOKALIKE = re.compile(r"\n(?=ok(?: \w+)? *\r|error: |\? |\* )")
 
 
 def reply_text(reply: Reply, style: Style) -> str:
@@ -44,7 +45,7 @@ def _text(view: View, style: Style) -> str:
 def _without_lookalikes(text: str) -> str:
     # These tests are much quicker than the pattern.
     suspect = text[:2] == "ok" or "\nok" in text or "error: " in text or "?" in text or "*" in text
-    return _LOOKALIKE.sub(" ", text) if suspect else text
+    return _LOOKALIKE.sub("\n ", f"\n{text}")[1:] if suspect else text
 
 
 def reply_object(reply: Reply, style: Style | None) -> dict[str, object]:

@@ -149,7 +149,8 @@ def _clock(ms: int) -> str:
 
 def _wrapped(text: str) -> list[str]:
     lines: list[str] = []
-    for piece in _UNBROKEN.findall(text):
+    for found in _UNBROKEN.finditer(text):  # `findall` would hold the GIL for all of a long game
+        piece = found[0]
         if lines and len(lines[-1]) + len(piece) < _PGN_WIDTH:
             lines[-1] += " " + piece
         else:
