@@ -20,6 +20,7 @@ T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
 
 _Job = tuple[asyncio.Future[Any], Callable[..., Any], tuple[Any, ...]]
+_Done = tuple[asyncio.Future[Any], Any, Exception | None]
 
 # Long enough that a class which reconnects after a break finds its threads still there.
 RETIRE_AFTER_S = 30.0
@@ -74,14 +75,15 @@ class Worker:
         if batch is None:
             return False
         follow_the_load(len(batch))
-        outcomes: list[Any] = []
-        for _, job, arguments in batch:
+        # Not the jobs themselves: without the GIL, what this thread made can stay in memory until it next wakes.
+        done: list[_Done] = []
+        for future, job, arguments in batch:
             try:
-                outcomes.append(job(*arguments))
+                done.append((future, job(*arguments), None))
             except BaseException as error:
-                outcomes.append(_Raised(_fit_for_a_future(error)))
+                done.append((future, None, _fit_for_a_future(error)))
         try:
-            self._loop.call_soon_threadsafe(_deliver, batch, outcomes)
+            self._loop.call_soon_threadsafe(_deliver, done)
         except RuntimeError:  # the loop has closed, so nobody is waiting
             return False
         return True
@@ -96,19 +98,14 @@ def _fit_for_a_future(error: BaseException) -> Exception:
     return wrapped
 
 
-@dataclass(slots=True)
-class _Raised:
-    error: Exception
-
-
-def _deliver(batch: list[_Job], outcomes: list[Any]) -> None:
-    for (future, _, _), outcome in zip(batch, outcomes, strict=True):
+def _deliver(done: list[_Done]) -> None:
+    for future, value, error in done:
         if future.done():  # cancelled meanwhile
             continue
-        if type(outcome) is _Raised:
-            future.set_exception(outcome.error)
+        if error is None:
+            future.set_result(value)
         else:
-            future.set_result(outcome)
+            future.set_exception(error)
 
 
 @dataclass(slots=True)
