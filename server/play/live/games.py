@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from infra.clock import calendar_ms
 from infra.sql import Conflict, StorageError
-from server.games.actions import Action, Play, Rule
+from server.games.actions import Action, End, Play, Rule
 from server.games.interface import UNCOUNTED, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
@@ -327,8 +327,12 @@ def _rule(live: LiveGame, state: Game, request: Request, context: Context | None
     action, ref, match = request.action, live.ref, None
     if context:
         answer, match = cast(Match, state).apply(action, context), cast(Match, state).state()
+    elif type(action) is Play:
+        answer = action.command.run(state, action.arguments)
+    elif type(action) is End:
+        answer = state.end()
     else:
-        answer = action.command.run(state, action.arguments) if type(action) is Play else state.end()
+        raise Denial(Why.SOLO_GAME)
     if (step := answer.step) is not None and step[:1] != UNCOUNTED:
         ref = GameRef(ref.kind, ref.number, ref.step + 1)
     stepped = Stepped(ref, step, answer.views, match, state.result, None, request.side, answer.bye)
