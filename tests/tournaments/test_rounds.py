@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from server.play.tournaments.pairer import Pairer
 from tests.support.lines import eventually
 from tests.support.programs import Program, organiser
 from tests.tournaments.event import Event, gacrux
@@ -121,6 +122,28 @@ async def test_pairing_that_fails_is_told_and_tried_again(server, monkeypatch):
         assert (await event.do("start"))["waits_for"] == "pairing"
         assert "status 1" in (await event.teacher.hear("tournament", news="pairing-failed"))["failure"]
     assert (await event.until(round=1))["failure"] is None
+
+
+@pytest.mark.parametrize(("settings", "method"), [("swiss 1", "pair_round"), ("arena 10", "pair_the_free")])
+async def test_a_failure_to_pair_is_over_as_soon_as_the_round_is_stored(server, monkeypatch, settings, method):
+    pair, is_mended, is_seen = getattr(Pairer, method), False, asyncio.Event()
+
+    async def pair_and_linger(*arguments):
+        if not is_mended:
+            raise RuntimeError("a fault")
+        await pair(*arguments)
+        await is_seen.wait()
+
+    monkeypatch.setattr(Pairer, method, pair_and_linger)
+    event = await Event.open(server, "a b", settings)
+    await event.do("start")
+    await event.until(failure="the server failed; its log says why")
+    is_mended = True
+    shown = await event.until(round=1)
+    assert shown["failure"] is None and shown["waits_for"] != "pairing"
+    is_seen.set()
+    await event.do("stop")
+    assert (await event.do("show"))["failure"] is None
 
 
 async def test_bad_settings_are_refused_with_the_reason(server):

@@ -42,7 +42,7 @@ from server.play.tournaments.pairer import Pairer
 from server.play.tournaments.records import Records
 from server.play.tournaments.tournament import Tournament
 from server.store.people import PeopleDao
-from server.store.tournament_rows import Format, State, TournamentEnding, Withdrawal
+from server.store.tournament_rows import Format, Header, State, TournamentEnding, Withdrawal
 from server.store.tournaments import Change, TournamentDao
 
 log = logging.getLogger(__name__)
@@ -132,8 +132,10 @@ class Directors:
             await asyncio.wait([advancing], timeout=_PATIENCE_S)
             desk.woken.set()
 
-    def failure(self, number: int) -> str | None:
-        return desk.failure if (desk := self._desks.get(number)) else None
+    def failure(self, header: Header) -> str | None:
+        """Why the round after this one is not paired yet. Its reader may have seen a new round before the director."""
+        desk = self._desks.get(header.number)
+        return desk.failure if desk and desk.seen and _stage(desk.seen.header) == _stage(header) else None
 
     def with_player(self, user_id: str) -> list[int]:
         """As of the last look."""
@@ -178,6 +180,8 @@ class Directors:
         desk.seen = now
         # Outages are cut out of play time only while something is known to be timed.
         self._time.count_clocks(_is_timed(now) - _is_timed(before))
+        if before and _stage(before.header) != _stage(now.header):
+            desk.failure, desk.failures = None, 0
         if before and before is not now:
             async for user_id, event in paced(news(before, now)):
                 self._hub.publish(user_id, event)
@@ -220,7 +224,6 @@ class Directors:
         if header.is_paused or time.monotonic() < desk.retries_at:
             return False
         await self._pairer.pair_round(tournament)
-        desk.failure, desk.failures = None, 0
         return True
 
     async def _time_is_up(self, tournament: Tournament) -> bool:
@@ -263,7 +266,7 @@ class Directors:
         return True  # also if someone else was quicker
 
     async def _report(self, desk: _Desk, error: Exception) -> None:
-        """The organisers hear of the first failure in a row, and `failure` tells of it until the end."""
+        """The organisers hear of the first failure in a row, and `failure` tells of it until the next round."""
         is_foreseen = isinstance(error, GacruxFailed)
         desk.failure = f"the pairing program failed: {error}" if is_foreseen else "the server failed; its log says why"
         desk.failures += 1
@@ -274,6 +277,10 @@ class Directors:
             with contextlib.suppress(StorageError):
                 for organiser in await self._people.organisers():
                     await self._hub.broadcast(organiser.id, event)
+
+
+def _stage(header: Header) -> tuple[State, int]:
+    return header.state, header.round
 
 
 def _is_timed(tournament: Tournament | None) -> bool:

@@ -66,7 +66,7 @@ class Tournaments:
         tournament = await self._records.tournament(number)
         header = tournament.header
         is_held = header.state is State.RUNNING and self._countdown.is_held(header)
-        return Overview(tournament, self._countdown.left_ms(header), is_held, self._directors.failure(number))
+        return Overview(tournament, self._countdown.left_ms(header), is_held, self._directors.failure(header))
 
     async def playing_in(self, actor: Actor) -> list[Overview]:
         """The running ones."""
