@@ -460,6 +460,17 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS purges (
+    game BIGINT NOT NULL PRIMARY KEY,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (7)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -915,5 +926,16 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (6)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS purges (
+    game BIGINT NOT NULL PRIMARY KEY,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (7)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -177,6 +177,7 @@ class App:
             self.tokens.connected.watch(),
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
+            self.library.purge(),
             self._wall.forget_unwatched(),
             self._directors.watch(has_peers=self._has_peers),
         ):

@@ -32,6 +32,7 @@ class Library:
         self._games = games
         self._live = live
         self._tasks = tasks
+        self._purging = asyncio.Lock()
 
     async def newest(
         self, actor: Actor, *, finished_too: bool = False, before: int | None = None
@@ -115,12 +116,14 @@ class Library:
         live = self._live.open(game)
         async with live.lock:
             if not await self._live.delete(live, actor):
-                self._tasks.start(self._purge(game))
+                self._tasks.start(self.purge())
 
-    async def _purge(self, game: int) -> None:
+    async def purge(self) -> None:
+        """Remove the rows of deleted long games, also those that a stopped server has left."""
         while True:
             with contextlib.suppress(StorageError):
-                return await self._dao.purge(game)
+                async with self._purging:
+                    return await self._dao.purge()
             await asyncio.sleep(_RETRY_S)
 
     async def bests(self, actor: Actor, kind: str) -> list[Best]:

@@ -89,8 +89,8 @@ class GameDao:
         await self._commits.submit(_delete_seats if is_long else _delete_games, game)
         return not is_long
 
-    async def purge(self, game: int) -> None:
-        await removal.purge(self._database, game)
+    async def purge(self) -> None:
+        await removal.purge(self._database)
 
     async def name_of(self, game: int, user_id: str) -> str | None:
         text = "SELECT name FROM seats WHERE game = ? AND user_id = ?"
@@ -203,6 +203,7 @@ def _write_names(names: list[tuple[str, str, int, str]]) -> Transaction[Sequence
 
 
 def _delete_seats(games: list[int]) -> Transaction[Sequence[None]]:
+    yield Sql(f"REPLACE INTO purges (game) SELECT number FROM games WHERE number IN {marks(len(games))}", games)
     yield Sql(f"DELETE FROM seats WHERE game IN {marks(len(games))}", games)
     return [None] * len(games)
 

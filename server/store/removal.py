@@ -42,10 +42,12 @@ async def is_long(database: Database, game: int) -> bool:
     return bool(ROW_WEIGHT * steps + (characters or 0) >= ROW_WEIGHT * _STEPS_A_READ)
 
 
-async def purge(database: Database, game: int) -> None:
-    """Delete a game that has no seat any more."""
-    await _shorten(database, game)
-    await database.write(partial(query, "DELETE FROM games WHERE number = ?", game))
+async def purge(database: Database) -> None:
+    """Delete the games that have lost their seats to `delete`."""
+    while games := await database.read(partial(query, "SELECT game FROM purges LIMIT 1")):
+        [(game,)] = games
+        await _shorten(database, game)
+        await database.write(partial(query, "DELETE FROM games WHERE number = ?", game))
 
 
 async def _next_batch(database: Database, user_id: str) -> list[int]:

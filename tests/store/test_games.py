@@ -90,14 +90,30 @@ async def test_a_game_that_was_deleted_behind_the_servers_back_leaves_the_front(
 async def test_a_long_game_is_out_of_reach_at_once_and_its_steps_go_in_several_commits(either, monkeypatch):
     monkeypatch.setattr(removal, "_STEPS_A_READ", 10)
     monkeypatch.setattr(removal, "WEIGHT_A_BATCH", 10 * removal.ROW_WEIGHT)
-    writes, write, database = [], removal._write, either.app.store.database
+    writes, write = [], removal._write
     monkeypatch.setattr(removal, "_write", lambda *arguments: writes.append(None) or write(*arguments))
     player = await either.login("ann")
     await player.do("start", *["Nf3", "Nf6", "Ng1", "Ng8"] * 10, "delete 1")
     assert (await player.ask("load 1")).code == "no-game"
-
-    async def purged():
-        return not await database.read(lambda: query("SELECT number FROM games"))
-
-    await eventually(purged)
+    await eventually(lambda: holds_only(either, []))
     assert len(writes) == 4
+
+
+async def test_a_long_games_deletion_is_finished_after_a_restart(either, monkeypatch):
+    monkeypatch.setattr(removal, "_STEPS_A_READ", 4)
+    player = await either.login("ann")
+    with monkeypatch.context() as patch:
+        patch.setattr(removal, "purge", lambda database: asyncio.Event().wait())
+        for number in (1, 2):
+            await player.do("start", "Nf3", "Nf6", "Ng1", "Ng8", f"delete {number}")
+        await player.do("start", "Nf3", "Nf6", "Ng1", "Ng8")
+        assert await holds_only(either, [1, 2, 3])
+        await either.stop()
+    await either.start()
+    await eventually(lambda: holds_only(either, [3]))
+    assert await (await either.login("ann")).status("step") == "4"
+
+
+async def holds_only(server, games):
+    rows = await server.app.store.database.read(lambda: query("SELECT number FROM games ORDER BY number"))
+    return [number for (number,) in rows] == games
