@@ -12,7 +12,8 @@ from bench import limit, peers
 from bench.games import Ply
 from bench.load import Player
 from bench.peers.players import BoardgamePlayer, ColyseusPlayer
-from bench.processes import ROOT, Daemon, MariaDB, free_port
+from bench.ports import free_port
+from bench.processes import ROOT, Daemon, MariaDB
 from bench.sockets import AdjournSocketPlayer
 from bench.stores import Store
 

@@ -5,7 +5,6 @@ import os
 import re
 import shutil
 import signal
-import socket
 import subprocess
 import sys
 import time
@@ -13,23 +12,14 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
+from bench.ports import free_port
+
 T = TypeVar("T")
 
 ROOT = Path(__file__).parent.parent
 ADJOURN = str(Path(sys.executable).with_name("adjourn"))
 DB_PASSWORD = "pässwört #1@/"
 MYSQL_PROGRAMS = "MYSQL_PROGRAMS"  # the name of an environment variable
-
-_ports_given: set[int] = set()
-
-
-def free_port() -> int:
-    while True:
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            port: int = probe.getsockname()[1]
-        if port not in _ports_given:
-            _ports_given.add(port)
-            return port
 
 
 def wait_for(condition: Callable[[], T], seconds: float = 30) -> T:

@@ -15,7 +15,8 @@ from bench.crash.records import damage, reading, tables_in
 from bench.crash.site import Server, Site
 from bench.format_1 import ANSWERS, driver_for, load_format_1
 from bench.load import PATIENCE_S
-from bench.processes import ROOT, clean_environment, free_port
+from bench.ports import free_port
+from bench.processes import ROOT, clean_environment
 from infra.clock import calendar_ms
 from infra.database import Database
 from server.store.migrations import MIGRATIONS, migrate

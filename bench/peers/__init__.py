@@ -5,7 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from bench.processes import Daemon, free_port
+from bench.ports import free_port
+from bench.processes import Daemon
 
 _HERE = Path(__file__).parent
 _MANIFEST = _HERE / "package.json"

@@ -10,7 +10,8 @@ import sys
 
 import pytest
 
-from bench.processes import ROOT, clean_environment, free_port
+from bench.ports import free_port
+from bench.processes import ROOT, clean_environment
 from infra.sql import StorageError
 from server.store import migrations
 from server.store.copying import CopyFailed

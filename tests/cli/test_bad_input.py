@@ -7,7 +7,8 @@ import sqlite3
 
 import pytest
 
-from bench.processes import DB_PASSWORD, free_port
+from bench.ports import free_port
+from bench.processes import DB_PASSWORD
 from infra.sql import StorageError
 from tests.support.servers import run_adjourn
 

@@ -9,7 +9,8 @@ import venv
 
 import pytest
 
-from bench.processes import ROOT, Daemon, free_port
+from bench.ports import free_port
+from bench.processes import ROOT, Daemon
 from tests.programs import require
 from tests.support.lines import Player
 

@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from bench.processes import ADJOURN, ROOT, Daemon, clean_environment, free_port
+from bench.ports import free_port
+from bench.processes import ADJOURN, ROOT, Daemon, clean_environment
 from client.link import Address, Link
 from tests.support.lines import Player
 

@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from bench.processes import free_port
+from bench.ports import free_port
 from server.cli.shelves import load_shelves
 from server.play.people.limits import Limits
 from tests.support.programs import PASSWORD, appoint, programs

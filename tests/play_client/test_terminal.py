@@ -2,7 +2,8 @@
 
 import re
 
-from bench.processes import ADJOURN, free_port
+from bench.ports import free_port
+from bench.processes import ADJOURN
 from server.cli.shelves import load_shelves
 from tests.support.tmux import Pane
 

@@ -4,6 +4,7 @@ import socket
 import subprocess
 
 from bench.format_1 import driver_for
+from bench.ports import free_port
 from bench.processes import ADJOURN, Adjourn, clean_environment
 from infra.bus import RedisAddress
 from infra.database import Database
@@ -30,7 +31,7 @@ class LocalServer(Door):
         super().__init__()
         self.db, self._games, self._options = db, games, options
         self._redis = redis
-        self.port = 0
+        self.port = free_port()
         self.running = False
 
     async def start(self):
@@ -44,7 +45,7 @@ class LocalServer(Door):
         self.app.start()
         self.running = True
         self._lines = LineServer(self.console)
-        self.port = await self._lines.listen("127.0.0.1", self.port)
+        await self._lines.listen("127.0.0.1", self.port)
 
     async def stop(self):
         if not self.running:
