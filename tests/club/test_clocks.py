@@ -8,6 +8,7 @@ from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.play.live.playtime import GAP_MS, LocalPlayTime
 from tests.club.table import clocks, leave, play, sit_down
+from tests.support.failures import fail_once
 from tests.support.lines import eventually
 
 
@@ -115,6 +116,29 @@ async def test_or_for_two_minutes_after_the_first(server, time):
     assert (await ann.ask("claim")).code == "not-allowed"
     time.advance(60)
     await ann.hear("result: 1-0 White wins on time")
+
+
+async def test_the_wait_also_ends_in_a_game_whose_clocks_have_not_started(server, time):
+    ann, _ = await sit_down(server, "1+0")
+    await ann.do("e4")
+    await server.restart()
+    bob = await server.login("bob")
+    assert server.app.live.get(1).clock.held
+    time.advance(120)
+    await eventually(lambda: not server.app.live.get(1).clock.held)
+    await bob.do("e5")
+    time.advance(60)
+    await bob.hear("result: 0-1 Black wins on time")
+
+
+@pytest.mark.parametrize("lands", [True, False])
+async def test_a_flag_whose_commit_fails_falls_once(server, time, monkeypatch, lands):
+    ann, bob = await sit_down(server, "1+0 rated")
+    await play(ann, bob, "e4 e5")
+    failed = fail_once(monkeypatch, server.app.store.games, "append", lands=lands)
+    time.advance(60)
+    await bob.hear("result: 0-1 Black wins on time")
+    assert failed and (await bob.do("status"))["step"] == "3"
 
 
 async def test_claim_wins_after_the_stated_grace(server, time):

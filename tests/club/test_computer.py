@@ -9,6 +9,7 @@ from server.play.denials import Denial, Why
 from server.play.levels import MOST_PROCESSES, Levels
 from tests.club.table import as_json
 from tests.programs import require
+from tests.support.failures import fail_once
 
 ENGINE = """#!{python}
 import os, pathlib, sys
@@ -82,6 +83,16 @@ async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_pat
     fake_engine(tmp_path)
     await server.start()
     await (await server.login("ann")).hear("from e2 to e4")
+
+
+@pytest.mark.parametrize("lands", [True, False])
+async def test_the_computer_moves_once_though_its_commit_fails(start_local, tmp_path, monkeypatch, lands):
+    server = await start_local(engine=fake_engine(tmp_path))
+    failed = fail_once(monkeypatch, server.app.store.games, "append", lands=lands)
+    ann = await server.login("ann")
+    await ann.do("start computer 5 black")
+    await ann.hear("from e2 to e4")
+    assert failed and (await ann.do("history")).body == ["1. e4"]
 
 
 @pytest.mark.parametrize("fault", ["sys.exit()", "pass", "print('bestmove a1a8', flush=True)"])

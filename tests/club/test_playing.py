@@ -5,6 +5,7 @@ import pytest
 
 from tests.club.table import as_json, leave, play, sit_down
 from tests.support.lines import eventually
+from tests.support.programs import programs
 
 
 async def test_each_side_moves_only_its_own_pieces_in_its_own_turn(either):
@@ -157,6 +158,16 @@ async def test_a_spectator_hears_moves_clocks_and_the_result_and_changes_nothing
     assert eve.events[-1].startswith("result: 1-0") and not any("offer" in line for line in eve.events)
     assert "Game 2 is in front" in (await eve.do("unwatch")).text
     assert "No game" in (await eve.do("watch")).text
+
+
+async def test_a_crowd_hears_every_move_in_order_and_before_any_later_reply(server):
+    ann, bob = await sit_down(server)
+    crowd = await programs(server, " ".join(f"fan{number}" for number in range(40)))
+    await asyncio.gather(*(fan.do("watch 1") for fan in crowd))
+    await play(ann, bob, "e4 e5 Nf3")
+    assert (await crowd[-1].do("status"))["step"] == len(crowd[-1].events) == 3
+    for fan in crowd:
+        assert [(await fan.hear("step"))["last_move"] for _ in range(3)] == ["e2e4", "e7e5", "g1f3"]
 
 
 async def test_players_and_spectators_talk_apart_and_within_limits(server):

@@ -8,6 +8,7 @@ import pytest
 
 from bench.crash.proxy import CuttingProxy
 from infra import mysql
+from tests.support.failures import fail_once
 from tests.support.lines import eventually
 
 
@@ -82,6 +83,15 @@ async def test_a_delete_whose_commit_is_lost_settles(proxy, proxied, lands):
     proxy.cut_at_commit().set_result(lands)
     assert (await player.ask(f"delete {number}")).code == "storage"
     assert (await settled(player)).code == ("no-game" if lands else None)
+
+
+async def test_a_login_that_fails_halfway_leaves_nobody_online_and_can_be_tried_again(server, monkeypatch):
+    (await playing(server)).close()
+    await eventually(lambda: "ann" not in server.app.presence and not len(server.app.live))
+    fail_once(monkeypatch, server.app.store.games, "load")
+    player = await server.connect()
+    assert (await player.ask("ann")).code == "storage" and "ann" not in server.app.presence
+    assert (await player.do("ann", "status"))["step"] == "1"
 
 
 @pytest.mark.parametrize("outage", ["frozen", "killed"])

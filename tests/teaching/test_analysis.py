@@ -11,6 +11,7 @@ from server.games.chess.game import ChessGame
 from server.games.chess.judgement import Evaluation, judge
 from server.games.interface import Origin
 from tests.club.table import play
+from tests.club.test_computer import fake_engine
 from tests.programs import require
 from tests.support.programs import Program, programs
 
@@ -59,6 +60,14 @@ async def test_with_no_engine_the_refusal_says_how_to_get_one(start_local, tmp_p
     ann = await Program.log_in(await start_local(engine=str(tmp_path / "missing")), "ann")
     await ann.do("start standard", "e4")
     assert "apt install stockfish" in (await ann.ask("analyse"))["error"]["message"]
+
+
+async def test_an_analysis_that_fails_is_told_and_can_be_asked_for_again(start_local, tmp_path):
+    ann = await Program.log_in(await start_local(engine=fake_engine(tmp_path)), "ann")  # which gives no score
+    await ann.do("start standard", "e4")
+    for _ in range(2):
+        assert (await ann.do("analyse"))["analysis"] is None
+        assert (await ann.hear("analysis-failed"))["why"]["reason"] == "engine-silent"
 
 
 def test_a_move_is_judged_by_what_its_mover_loses_in_winning_chances():

@@ -8,6 +8,7 @@ import sys
 
 import pytest
 
+from server.play.tournaments import fide
 from server.play.tournaments.pairer import Pairer
 from tests.support.lines import eventually
 from tests.support.programs import Program, organiser
@@ -144,6 +145,23 @@ async def test_a_failure_to_pair_is_over_as_soon_as_the_round_is_stored(server, 
     is_seen.set()
     await event.do("stop")
     assert (await event.do("show"))["failure"] is None
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [(None, "cannot be started"), ("exec sleep 60", "no answer"), ("echo a b; echo c d e", "cannot be read")],
+)
+async def test_each_way_in_which_gacrux_can_fail_has_its_cause(tmp_path, monkeypatch, script, cause):
+    program = tmp_path / "python"
+    if script:
+        program.write_text(f"#!/bin/sh\n{script}\n")
+        program.chmod(0o755)
+    monkeypatch.setattr(sys, "executable", str(program))
+    if cause == "no answer":
+        monkeypatch.setattr(fide, "_HUNG_AFTER_S", 0.1)
+    for asking in (fide.dutch_round("", 1), fide.tie_breaks("", 1, [], is_swiss=True)):
+        with pytest.raises(fide.GacruxFailed, match=cause):
+            await asking
 
 
 async def test_bad_settings_are_refused_with_the_reason(server):

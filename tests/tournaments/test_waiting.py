@@ -4,8 +4,10 @@ import asyncio
 
 import pytest
 
+from infra.sql import query
 from server.play.tournaments import director, fide
 from tests.club.table import leave
+from tests.support.failures import fail_once
 from tests.support.lines import eventually
 from tests.tournaments.event import Event
 
@@ -207,3 +209,45 @@ async def test_only_those_who_are_not_in_are_told_how_to_join(server):
     assert "`tournament join 1` enters you" in (await event["c"].do("tournament show 1"))["lines"][-1]
     assert (await event["c"].do("tournament join 1"))["lines"][-1].startswith("You are in.")
     assert "`tournament join 1` enters you" in (await event["c"].do("tournament withdraw 1"))["lines"][-1]
+
+
+async def test_a_round_does_not_wait_for_a_damaged_game(either):
+    event = await Event.start(either, "a b c d", "swiss 1 5+0")
+    await event["a"].do("load 1", "e4")
+    await event.teacher.do("result 2 1-0")
+    await either.app.store.database.write(lambda: query("UPDATE steps SET step = 'e2e8' WHERE game = 1"))
+    await event.restart()
+    await event.until(state="finished")
+    assert await event.points() == {"a": 0, "b": 0, "c": 0, "d": 1}
+
+
+@pytest.mark.parametrize("lands", [True, False])
+async def test_a_start_whose_commit_fails_goes_by_what_was_stored(server, monkeypatch, lands):
+    event = await Event.open(server, "a b", "swiss 1 5+0")
+    fail_once(monkeypatch, server.app.store.tournaments, "change", lands=lands)
+    assert await event.refused("start") == "storage"
+    if not lands:
+        assert (await event.do("show"))["state"] == "open"
+        await event.do("start")
+    assert (await event["a"].hear("start"))["in_tournament"]["round"] == 1
+
+
+@pytest.mark.parametrize("lands", [True, False])
+async def test_a_round_whose_commit_fails_is_paired_once(server, monkeypatch, lands):
+    event = await Event.open(server, "a b", "swiss 1 5+0")
+    failed = fail_once(monkeypatch, server.app.store.games, "create_together", lands=lands)
+    await event.do("start")
+    games = {(await event[name].hear("start"))["game"] for name in "ab"}
+    assert failed and games == {board["game"] for board in await event.running()} and len(games) == 1
+
+
+async def test_a_round_that_is_asked_for_after_a_restart_waits_for_its_players(server, time):
+    event = await Event.start(server, "a b c d", "swiss 2 manual noshow 60 5+0")
+    await event.rule("1-0")
+    await event.restart()
+    await event.paired("next")
+    time.advance(3600)
+    games = [board["game"] for board in await event.running()]
+    assert [server.app.live.get(game).clock.running for game in games] == [False, False]
+    await event.connect("a b c d")
+    await eventually(lambda: all(server.app.live.get(game).clock.running for game in games))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import aiohttp
 
+from bench.ports import free_port
 from server.cli.shelves import load_shelves
 from server.lichess.api import LichessApi
 from server.web.listener import WebServer
@@ -19,12 +20,12 @@ HTML = {"Accept": "text/html,*/*"}
 class LocalSite(LocalServer):
     def __init__(self, db, **options):
         super().__init__(db, **{"shelves": load_shelves(None), **options})
-        self.http_port = 0
+        self.http_port = free_port()
 
     async def start(self):
         await super().start()
         self.web = WebServer(self.app, self.console, LichessApi(self.app))
-        self.http_port = await self.web.listen("127.0.0.1", self.http_port)
+        await self.web.listen("127.0.0.1", self.http_port)
 
     async def stop(self):
         await self.web.close()
@@ -98,5 +99,5 @@ class Socket:
     async def closed(self):
         """The code with which the server closes."""
         async with asyncio.timeout(PATIENCE_S):
-            assert (await self.raw.receive()).type is aiohttp.WSMsgType.CLOSE
-        return self.raw.close_code
+            assert (frame := await self.raw.receive()).type is aiohttp.WSMsgType.CLOSE
+        return frame.data  # `close_code` turns to 1006 if the server has gone before it is answered

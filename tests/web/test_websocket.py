@@ -10,6 +10,7 @@ from bench.processes import ROOT
 from server.play.events import Said
 from server.play.people.limits import Limits
 from server.web import websocket
+from tests.support.failures import fail_once
 from tests.support.lines import PATIENCE_S, eventually
 
 
@@ -24,6 +25,14 @@ async def test_it_speaks_as_format_json_does_and_one_id_sees_both_move(site, ann
     await lines.hear("g1 to f3")
     assert (await ann.get("/status"))["step"] == 3
     assert (await browser.ask("quit"))["bye"] and await browser.closed() == 1000
+
+
+async def test_a_greeting_that_fails_says_why_and_closes(site, ann, monkeypatch):
+    fail_once(monkeypatch, site.app.store.challenges, "sent_to")
+    browser = await ann.connect()
+    assert browser.greeting["error"]["code"] == "storage" and await browser.closed() == 1000
+    assert "ann" not in site.app.presence
+    assert (await ann.connect()).greeting["user"] == "ann"
 
 
 async def test_the_address_chooses_the_game_in_front(site, ann):
