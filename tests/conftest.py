@@ -6,6 +6,8 @@ from hypothesis import HealthCheck, settings
 from bench.format_1 import driver_for
 from bench.processes import MYSQL_PROGRAMS, MariaDB, MySQL
 from infra.database import Database
+from server.play import analysis
+from server.store import numbers
 from server.store.store import Store
 from tests.programs import require
 from tests.support.servers import LocalServer, ServerProcess
@@ -22,6 +24,13 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 def pytest_addoption(parser):
     text = f"use MySQL itself in MariaDB's place, from the folder that the variable {MYSQL_PROGRAMS} names"
     parser.addoption("--real-mysql", action="store_true", help=text)
+
+
+@pytest.fixture(autouse=True)
+def _alike_under_any_load(monkeypatch):
+    """For local servers. A pause after a rush would skip game numbers, and a busy machine would starve an analysis."""
+    monkeypatch.setattr(numbers, "_AHEAD", 0)
+    monkeypatch.setattr(analysis, "LOWEST", 0)
 
 
 @pytest.fixture(scope="session")

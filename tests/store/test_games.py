@@ -11,7 +11,9 @@ from server.store.records import STEPS_A_PAGE
 from tests.support.lines import eventually
 
 
-async def test_game_numbers_are_never_reused(either):
+async def test_game_numbers_are_never_reused(either, monkeypatch):
+    monkeypatch.setattr("server.store.numbers._AHEAD", 63)
+
     async def start_and_delete(user_id):
         player, numbers = await either.login(user_id), []
         for _ in range(3):
@@ -25,6 +27,15 @@ async def test_game_numbers_are_never_reused(either):
             numbers += some
         await either.restart()
     assert len(set(numbers)) == 48
+
+
+async def test_numbers_that_were_reserved_in_a_rush_are_dropped_after_a_pause(store, monkeypatch):
+    for name, value in {"_AHEAD": 9, "_RUSH_S": 1e12, "_KEPT_S": 1e12}.items():
+        monkeypatch.setattr(f"server.store.numbers.{name}", value)
+    numbers = store.games.numbers
+    assert [await numbers.take(), await numbers.take(), *await numbers.take_many(1)] == [1, 2, 11]
+    monkeypatch.setattr("server.store.numbers._KEPT_S", -1)
+    assert await numbers.take() == 12
 
 
 async def test_two_servers_on_one_database_store_one_move_for_a_turn(db, start_local):

@@ -99,5 +99,6 @@ class Socket:
     async def closed(self):
         """The code with which the server closes."""
         async with asyncio.timeout(PATIENCE_S):
-            assert (frame := await self.raw.receive()).type is aiohttp.WSMsgType.CLOSE
+            frame = await self.raw.receive()
+        assert frame.type is aiohttp.WSMsgType.CLOSE
         return frame.data  # `close_code` turns to 1006 if the server has gone before it is answered

@@ -75,6 +75,7 @@ async def _run(program: str, report: str, *arguments: str) -> list[list[str]]:
     finally:
         with contextlib.suppress(ProcessLookupError):
             process.kill()
+        await process.wait()
     # It reports its own errors on standard output, with the exit status 0.
     if process.returncode or not output.strip() or b"### Error" in output:
         words = " ".join((errors or output).decode(errors="replace").split())[-200:]
