@@ -141,7 +141,7 @@ async def logged_in(port: int, user: str, ledger: Ledger, see: See = lambda _: N
             if line.startswith(b"{"):
                 yield json.loads(line)
 
-    with contextlib.closing(writer):
+    try:
         if not await reader.readline():
             raise ConnectionError("no greeting")
         ledger.server_greets()
@@ -154,6 +154,10 @@ async def logged_in(port: int, user: str, ledger: Ledger, see: See = lambda _: N
                 raise RuntimeError(f"{user} cannot log in: {reply}")
             ledger.users.add(user)
             yield link
+    finally:
+        writer.transport.abort()  # `close` could wait for a frozen server
+        with contextlib.suppress(OSError):
+            await writer.wait_closed()  # or asyncio may log a reset as never retrieved
 
 
 async def _give_the_password(link: Link, user: str, ledger: Ledger) -> None:
