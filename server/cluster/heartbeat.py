@@ -36,10 +36,11 @@ class ClusterPlayTime(HeartbeatTime):
                 await self.confirm()
 
     async def _beat(self) -> None:
-        asked_ms = self._monotonic_ms()
         try:
-            await self._before_beat()
-            beat = await self._dao.beat(GAP_MS)
+            asked_ms, beat = await self._ask()
+            if self._monotonic_ms() - asked_ms > GAP_MS:  # if this server was frozen meanwhile, that time is long past
+                self._take_note(beat)
+                asked_ms, beat = await self._ask()
         except StorageError:
             self._note_failure()
             raise
@@ -50,7 +51,15 @@ class ClusterPlayTime(HeartbeatTime):
         # The beat was counted somewhere between asking and hearing. Within that, the clocks should not tremble.
         latest_ms = beat.play_ms + min(self._proven_ms - asked_ms, GAP_MS)
         self._cut_ms = self._proven_ms - min(max(self.now_ms(), beat.play_ms), latest_ms)
-        self._after_beat(beat)
-        self.restarted_ms = beat.restarted_ms
+        self._take_note(beat)
         if was_in_a_gap:
             self.on_gap()
+
+    async def _ask(self) -> tuple[int, Beat]:
+        asked_ms = self._monotonic_ms()
+        await self._before_beat()
+        return asked_ms, await self._dao.beat(GAP_MS)
+
+    def _take_note(self, beat: Beat) -> None:
+        self._after_beat(beat)
+        self.restarted_ms = beat.restarted_ms

@@ -7,6 +7,7 @@ import redis.asyncio as redis_py
 
 from bench.processes import Redis
 from server.cluster import heartbeat, node
+from server.store.cluster import ClusterDao
 from server.store.migrations import MIGRATIONS
 from tests.club.table import as_json, play
 from tests.cluster.test_playing import sit_apart
@@ -132,6 +133,26 @@ async def test_servers_whose_own_clocks_differ_agree_on_play_time(start_node, mo
     twin = await (await start_node()).login("ann")
     assert (await twin.do("Nf3"))["white clock"].startswith(("1440:", "1439:"))
     assert (await bob.do("Nc6"))["black clock"].startswith(("1440:", "1439:"))
+
+
+async def test_a_server_that_is_frozen_within_a_beat_does_not_go_by_its_answer(start_node, mariadb):
+    server = await start_node()
+    frozen_ms, beats, heard = [], [], []
+
+    class Frozen(ClusterDao):
+        async def beat(self, gap_ms):
+            beats.append(await super().beat(gap_ms))
+            if not frozen_ms:
+                frozen_ms.append(3000)
+                mariadb.sql("UPDATE chess_test.cluster SET play_ms = play_ms + 3000")  # as the others beat on
+            return beats[-1]
+
+    dao = Frozen(server.app.store.database, server.app.store.commits, 1)
+    play_time = heartbeat.ClusterPlayTime(dao, lambda: asyncio.sleep(0), heard.append)
+    play_time._monotonic_ms = lambda: sum(frozen_ms)
+    await play_time.confirm()
+    assert play_time.now_ms() == beats[-1].play_ms > beats[0].play_ms + 2000
+    assert heard == beats
 
 
 async def test_servers_that_start_together_migrate_once(start_node, mariadb):

@@ -22,19 +22,21 @@ class Countdown:
         return header.epoch != self._epoch
 
     def left_ms(self, header: Header) -> int | None:
-        if header.left_ms is None or self.is_held(header):
-            return header.left_ms
-        return max(0, header.left_ms - max(0, self._time.now_ms() - header.since_ms))
-
-    def set(self, header: Header, left_ms: int | None) -> Header:
-        return header._replace(left_ms=left_ms, since_ms=self._time.now_ms())
+        return self.noted(header).left_ms
 
     def noted(self, header: Header) -> Header:
-        """The same countdown, as of now."""
-        return self.set(header, self.left_ms(header))
+        """The same countdown, as of now. It ends when it would have, also if this server's time lags behind others'."""
+        if header.left_ms is None or self.is_held(header):
+            return header
+        passed_ms = max(0, self._time.now_ms() - header.since_ms)
+        return header._replace(left_ms=max(0, header.left_ms - passed_ms), since_ms=header.since_ms + passed_ms)
 
-    def going(self, header: Header) -> Header:
-        return self.noted(header)._replace(epoch=self._epoch)
+    async def set(self, header: Header, left_ms: int | None) -> Header:
+        await self._time.confirm()  # a server that has just been frozen would date it too early
+        return header._replace(left_ms=left_ms, since_ms=self._time.now_ms())
+
+    async def going(self, header: Header, left_ms: int | None) -> Header:
+        return (await self.set(header, left_ms))._replace(epoch=self._epoch)
 
     def held(self, header: Header) -> Header:
         return self.noted(header)._replace(epoch=_NO_EPOCH)

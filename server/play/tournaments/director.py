@@ -196,7 +196,7 @@ class Directors:
         if not is_held or header.is_paused:
             desk.first_back_ms = None
         elif await self._players_are_back(desk, tournament):
-            return await self._change(Change(self._countdown.going(header)))
+            return await self._change(Change(await self._countdown.going(header, header.left_ms)))
         await self._mind_the_games(desk, tournament, players_are_due=not is_held or desk.first_back_ms is not None)
         if is_arena and await self._time_is_up(tournament):
             return await self._finish(tournament, header.ending or TournamentEnding.PLAYED_OUT)
@@ -218,7 +218,7 @@ class Directors:
             if settings.is_manual:
                 return False
             if header.left_ms is None and (settings.break_s or self._countdown.is_held(header)):
-                return await self._change(Change(self._countdown.set(header, 1000 * settings.break_s)))
+                return await self._change(Change(await self._countdown.set(header, 1000 * settings.break_s)))
             if header.left_ms is not None and not await self._time_is_up(tournament):
                 return False
         if header.is_paused or time.monotonic() < desk.retries_at:

@@ -89,9 +89,8 @@ class Pairer:
         self, tournament: Tournament, change: Change, is_held: bool, known_games: Collection[int] | None = None
     ) -> None:
         """With `known_games`, it also gives way if one of the players has just begun another game."""
-        await (
-            self._time.confirm()
-        )  # the time for first moves runs from now, and other servers must agree on when that is
+        # The time for first moves runs from now, and other servers must agree on when that is.
+        await self._time.confirm()
         settings, paired_ms = tournament.settings, None if is_held else self._time.now_ms()
         terms, to_play = self._kinds.read_terms(settings.terms), [each for each in change.pairings if not each.result]
         new = [

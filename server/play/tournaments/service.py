@@ -142,7 +142,7 @@ class Tournaments:
             rated.sort(key=lambda each: (-each.rating, each.user_id))
             is_arena = settings.format is Format.ARENA
             header = header._replace(state=State.RUNNING, dated_ms=calendar_ms(), is_asked=not is_arena)
-            header = self._countdown.going(self._countdown.set(header, 60_000 * settings.length if is_arena else None))
+            header = await self._countdown.going(header, 60_000 * settings.length if is_arena else None)
             return Change(header, [each._replace(start_rank=rank) for rank, each in enumerate(rated, 1)])
 
         return await self._run(actor, number, "start", decide)
