@@ -59,6 +59,10 @@ class Fronts:
                 self.catch_up_soon(session)
 
     async def _take_up(self, session: Session, event: GameStarted) -> None:
+        if (front := session.front) and front.side is not None and not front.game.result:
+            # It may have ended on another server, and the news of the next game have come first.
+            with contextlib.suppress(StorageError, Refusal):
+                await self._games.snapshot(session.actor, front.game.number)
         # A sudden change of board could send a move to the wrong game, or to a question.
         stays = (session.question or session.is_on_the_clock) and session.front_number != event.game
         with contextlib.suppress(StorageError, Refusal):

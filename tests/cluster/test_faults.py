@@ -83,6 +83,22 @@ async def test_a_game_reaches_its_players_though_its_server_dies_at_the_commit(s
     assert set((await bob.hear("start"))["players"].values()) == {"teacher", "bob"}
 
 
+async def test_a_new_game_does_not_overtake_the_end_of_the_last(start_node, redis, monkeypatch):
+    monkeypatch.setattr(node, "POLL_WITH_THE_BUS_S", 3600)
+    first, second = await start_node(), await start_node()
+    teacher, _ = await organiser(first), await first.login("eve")
+    ann, bob = await sit_apart(first, second, "5+0")
+    await play(ann, bob, "e4 e5")
+    await ann.hear("e7 to e5")
+    await until_subscribed(redis, "server:all", servers=2)
+    first.node.stepped = lambda game, stored_steps: None
+    await ann.do("resign")
+    await teacher.do("pair bob eve 5+0")
+    await bob.hear("result: 0-1")
+    await bob.hear("begins")
+    assert "White's pawn" in (await bob.do("d4")).text
+
+
 async def test_a_server_hears_only_of_its_own_installation_and_open_games(start_node, start_local, mariadb, redis):
     other = await start_local(mariadb.empty_schema("chess_other"), redis=redis)
     players = [await server.login("ann") for server in (await start_node(), other)]
