@@ -2,10 +2,8 @@
 
 import contextlib
 import http.client
-import random
 import re
 import shutil
-import socket
 import subprocess
 import sys
 import time
@@ -23,8 +21,6 @@ from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, MySQL, Redis, SqlSer
 HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
 CLUSTER_SIZE = 3  # as in that file
 STORES = ("sqlite", "mariadb", "mysql")
-# Below those that Linux hands out by itself, or another program could be given a port while its server is down.
-_LASTING_PORTS = range(10_000, 32_768)
 # As the manual advises. A user with every privilege could write to a read-only database.
 _GRANTS = """
     REVOKE ALL PRIVILEGES, GRANT OPTION FROM adjourn;
@@ -36,7 +32,7 @@ class Server(Daemon):
     """`adjourn serve`, on the same ports at every start."""
 
     def __init__(self, folder: Path, db: str, *flags: str, program: Sequence[str] = (ADJOURN,)) -> None:
-        port, self.http_port = _two_lasting_ports()
+        port, self.http_port = free_port(), free_port()
         command = [*program, "serve", "--port", str(port), "--db", db, *flags]
         environment = {"ADJOURN_RATE_LIMIT": "0", "ADJOURN_HTTP_PORT": str(self.http_port)}
         super().__init__(command, port, folder / f"adjourn-{port}.log", "Games are stored in", environment)
@@ -52,15 +48,6 @@ class Server(Daemon):
             self.process = subprocess.Popen(
                 self.command, stdin=subprocess.DEVNULL, stdout=log, stderr=log, env=self._environment, cwd=ROOT
             )
-
-
-def _two_lasting_ports() -> list[int]:
-    while True:
-        ports = random.sample(_LASTING_PORTS, 2)
-        with contextlib.suppress(OSError):
-            for port in ports:
-                socket.create_server(("127.0.0.1", port)).close()
-            return ports
 
 
 @dataclass
