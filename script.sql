@@ -471,6 +471,36 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS settings (
+    name VARCHAR(191) NOT NULL PRIMARY KEY,
+    value MEDIUMTEXT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO settings (name, value)
+SELECT ''new-ids'', ''closed'' FROM memberships JOIN users ON id = user_id WHERE is_member = 1 LIMIT 1', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS removed_ids (
+    name VARCHAR(191) NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTINCT detail FROM audit_log WHERE deed = ''remove''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTINCT name FROM entrants WHERE user_id IS NULL', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -937,5 +967,35 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (7)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS settings (
+    name VARCHAR(191) NOT NULL PRIMARY KEY,
+    value MEDIUMTEXT NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO settings (name, value)
+SELECT ''new-ids'', ''closed'' FROM memberships JOIN users ON id = user_id WHERE is_member = 1 LIMIT 1', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS removed_ids (
+    name VARCHAR(191) NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTINCT detail FROM audit_log WHERE deed = ''remove''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTINCT name FROM entrants WHERE user_id IS NULL', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

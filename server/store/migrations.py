@@ -12,7 +12,7 @@ from textwrap import dedent
 from infra.database import Database, Dialect, Driver
 from infra.sql import Sql, StorageError, Transaction
 from server.store.older_programs import is_in_use
-from server.store.schema import version_1, version_2, version_3, version_4, version_5, version_6, version_7
+from server.store.schema import version_1, version_2, version_3, version_4, version_5, version_6, version_7, version_8
 
 _WORDS: dict[Dialect, dict[str, str]] = {
     "sqlite": {
@@ -41,7 +41,7 @@ _LEDGER = """
 
 # A migration's number is its place here, from 1.
 MIGRATIONS: tuple[tuple[str, ...], ...] = tuple(
-    each.STATEMENTS for each in (version_1, version_2, version_3, version_4, version_5, version_6, version_7)
+    each.STATEMENTS for each in (version_1, version_2, version_3, version_4, version_5, version_6, version_7, version_8)
 )
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))

@@ -27,6 +27,7 @@ from server.store.people import PeopleDao
 from server.store.progress import ProgressDao
 from server.store.ratings import RatingDao
 from server.store.reports import ReportDao
+from server.store.settings import SettingDao
 from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
 from server.store.tokens import TokenDao
@@ -49,6 +50,7 @@ class Store:
         self.tokens = TokenDao(database, commits)
         self.archive = ArchiveDao(database, commits)
         self.sizes = SizeDao(database, commits)
+        self.settings = SettingDao(database, commits)
         self.members = MemberDao(database)
         self.people = PeopleDao(database, commits)
         self.groups = GroupDao(database, commits)
