@@ -6,12 +6,23 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.processes import ADJOURN, Adjourn, MariaDB
+from bench.processes import ADJOURN, DB_PASSWORD, Adjourn, MariaDB
+from infra.database import Driver
+from infra.mysql import MysqlSchema
+from infra.sqlite import SqliteFile
 
 STORES = ("SQLite", "MariaDB")
 
 # Of all steps, only a move has a digit in second place.
 _COUNT_MOVES = "SELECT COUNT(*) FROM steps WHERE SUBSTR(step, 2, 1) BETWEEN '1' AND '8'"
+
+
+def driver_for(db: str) -> Driver:
+    """For a throwaway database, as `--db` names it."""
+    if not db.startswith("mysql://"):
+        return SqliteFile(Path(db))
+    port, schema = db.rpartition(":")[2].split("/")
+    return MysqlSchema("127.0.0.1", int(port), "adjourn", schema, DB_PASSWORD)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bench.format_1 import driver_for
+from bench.stores import driver_for
 from infra.database import Database
 from infra.sql import insert, query
 from server.store import search
