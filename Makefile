@@ -1,6 +1,8 @@
 PYTHON ?= python3
 # The tests mostly wait, for sockets, databases and browsers.
 TEST_PROCESSES ?= 4
+# Which tests run, by their marks. With none given it is all of them.
+MARKS ?= not slow
 VENV ?= .venv
 BIN := $(VENV)/bin
 PARALLEL := .venv-parallel
@@ -23,7 +25,7 @@ parallel: $(PARALLEL)/python
 test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
 	@$(BIN)/python -m compileall -q server client infra bench
-	$(BIN)/pytest -n $(TEST_PROCESSES) $(ARGS)
+	$(BIN)/pytest -n $(TEST_PROCESSES) -m "$(MARKS)" $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)
 	$(BIN)/ruff check .

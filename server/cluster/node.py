@@ -21,11 +21,12 @@ from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
 from server.play.app import App
-from server.play.events import EVERYONE, SharedEvent, Topic
+from server.play.events import EVERYONE, SharedEvent, Topic, Woke
 from server.play.games import Watch
 from server.play.live.game import LiveGame
 from server.play.live.playtime import GAP_MS
 from server.play.live.replay import ON_THE_LOOP
+from server.play.live.sleep import SLEEP_MS
 from server.play.peers import Peers
 from server.store.cluster import Beat, ClusterDao, Visit
 from server.store.store import Store
@@ -53,10 +54,10 @@ class Node(Peers):
         self._id = secrets.randbits(62)
         self._dao = ClusterDao(store.database, store.commits, self._id)
         self._address = address
-        self.time = ClusterPlayTime(self._dao, self._check_steps, self._after_beat)
+        self.time = ClusterPlayTime(self._dao, self._before_beat, self._after_beat)
         self._changed: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
-        self._writing_visits = False
+        self._writing_visits = self._has_slept = False
         self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
         self._doubted: set[int] = set()  # games that may be behind
         self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
@@ -70,6 +71,8 @@ class Node(Peers):
         """The app is built with this as its peers, so its services can be taken only now."""
         self._live, self._referee, self._games = app.live, app.referee, app.games
         self._presence, self._hub, self._tasks, self._health = app.presence, app.hub, app.tasks, app.health
+        self._sleep = app.sleep
+        self._hub.listen(Woke, self._note_sleep)
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
         for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS):
@@ -147,6 +150,16 @@ class Node(Peers):
         else:
             log.warning("dropped a message on the bus that cannot be read: %.60r", message)
 
+    def _note_sleep(self, event: Woke) -> None:
+        self._has_slept = True
+
+    async def _before_beat(self) -> None:
+        await self._sleep.wait_until_awake()
+        if self._has_slept:
+            await self._dao.restart_if_all_slept(SLEEP_MS)
+            self._has_slept = False
+        await self._check_steps()
+
     async def _check_steps(self) -> None:
         """Play time runs while any server beats, so the others are asked to try a step that fails here."""
         try:
@@ -160,7 +173,7 @@ class Node(Peers):
         if beat.joined:
             for user_id in self._presence.logins:
                 self.presence_changed(user_id)
-        if self.time.restarted_ms not in (None, beat.restarted_ms):  # another server took this one for dead
+        if self.time.restarted_ms not in (None, beat.restarted_ms):  # all slept, or another took this one for dead
             self._referee.hold_all()
         # Now and then too, in case the answer to a beat that buried a server was lost.
         if beat.buried or time.monotonic() > self._adopts_at:

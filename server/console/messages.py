@@ -47,6 +47,7 @@ class Connection(Protocol):
 
 
 SHUTDOWN = Notification("shutdown", [Text("The server is stopping. Your games are kept.")])
+SLEPT = Notification("shutdown", [Text("The server has been asleep. Connect again: your games are kept.")])
 
 
 def farewell() -> Reply:

@@ -69,7 +69,11 @@ class NoShow(Action, frozen=True):
 
 
 class Resume(Action, frozen=True):
-    """The clocks go on after an adjournment or a restart. Only the server says so."""
+    """The clocks go on after an adjournment, a restart or a wait. Only the server says so."""
+
+
+class Wait(Action, frozen=True):
+    """The clocks stop until both sides are at the board, though moves are accepted. Only the server says so."""
 
 
 class Arbitration(Action, frozen=True):
@@ -81,7 +85,7 @@ class Halt(Arbitration, frozen=True):
 
 
 class LiftHalt(Arbitration, frozen=True):
-    pass
+    then_wait: bool = False  # as `Wait`, since a player is away
 
 
 class Rule(Arbitration, frozen=True):

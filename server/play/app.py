@@ -14,6 +14,7 @@ from server.play.archive import Archive
 from server.play.chat import Chat
 from server.play.computer import Computer
 from server.play.directory import Directory
+from server.play.events import Woke
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.levels import Levels
@@ -24,6 +25,7 @@ from server.play.live.materials import Materials
 from server.play.live.playtime import LocalPlayTime, PlayTime
 from server.play.live.referee import Referee
 from server.play.live.replay import Replays
+from server.play.live.sleep import Sleep
 from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.organising.arbiter import Arbiter
@@ -85,7 +87,8 @@ class App:
         self.hub = hub = Hub(peers)
         self.health = StorageHealth(store.beat, partial(probe_step, store.commits), hub)
         self._long_work = LongWork()
-        time = time or LocalPlayTime(self.health.check, tasks)
+        self.sleep = Sleep(hub, tasks)
+        time = time or LocalPlayTime(self._beat, tasks)
         self.now_ms = time.now_ms
 
         self.admission = AdmissionControl(limits, store.database.pool)
@@ -147,6 +150,7 @@ class App:
         self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
         ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)
+        hub.listen(Woke, lambda _: countdown.note_restart())
         records = Records(store.tournaments, ranking)
         pairer = Pairer(
             store.tournaments,
@@ -172,6 +176,7 @@ class App:
 
     def start(self) -> None:
         for work in (
+            self.sleep.watch(),
             self.accounts.watch(),
             self.browsers.watch(),
             self.tokens.connected.watch(),
@@ -182,6 +187,10 @@ class App:
             self._directors.watch(has_peers=self._has_peers),
         ):
             self.tasks.start(work)
+
+    async def _beat(self) -> None:
+        await self.sleep.wait_until_awake()
+        await self.health.check()
 
     async def close(self) -> None:
         """Call this once the transports have closed."""

@@ -125,4 +125,8 @@ def _time_to_think(match: MatchState) -> float:
 def _on_turn(live: LiveGame) -> ComputerSeat | None:
     match = live.match
     seat = match.info.computer if match else None
-    return seat if match and seat and seat.side == match.turn and not (match.over or match.adjourned) else None
+    return (
+        seat
+        if match and seat and seat.side == match.turn and not (match.over or match.adjourned or match.halted)
+        else None
+    )

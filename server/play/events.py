@@ -143,7 +143,7 @@ class Missed(Reminder, frozen=True):
 
 
 class Awaited(Reminder, frozen=True):
-    """The opponent is at the board of an adjourned game."""
+    """The opponent is at the board of a game that waits for both players."""
 
     opponent: str
 
@@ -292,6 +292,14 @@ class SaidElsewhere(Event, frozen=True):
 
     def reaches(self, side: int | None) -> bool:
         return False
+
+
+class Overslept(Event, frozen=True):
+    """The server has stood still for so long that clients may have gone without its sockets knowing."""
+
+
+class Woke(Event, frozen=True):
+    """The server has stood still, and has since learned who is left. It is to go on as after a restart."""
 
 
 class StepFailed(Event, frozen=True):

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume
+from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume, Wait
 from server.games.interface import Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
@@ -34,7 +34,7 @@ T = TypeVar("T")
 Look = Callable[[Game], Sequence[View]]
 
 _UNKNOWN = -1
-_NOT_FOR_PLAYERS = (Flag, NoShow, Resume, Arbitration)
+_NOT_FOR_PLAYERS = (Flag, NoShow, Resume, Wait, Arbitration)
 
 
 def board(game: Game) -> Sequence[View]:

@@ -131,6 +131,12 @@ class WebServer:
         self._listener = await listen(lambda: HttpConnection(new_handler(), self._admission), host, port, tls)
         return int(self._listener.sockets[0].getsockname()[1])
 
+    def drop_all(self) -> None:
+        """Pages and programs connect again by themselves."""
+        for handler in self._runner.server.connections if self._runner.server else ():
+            if handler.transport:
+                handler.transport.abort()
+
     async def close(self) -> None:
         self._stopping = True
         self._listener.close()

@@ -11,7 +11,6 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Text
 from server.play.events import Stepped
 from server.play.games import board
-from server.play.live.referee import CLAIM_AFTER_MS
 
 
 async def _board(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
@@ -51,6 +50,12 @@ _TAKEBACK = Manual(
     "The offer lapses with the next move. Offers of `draw` and `adjourn` lapse\nwhen the opponent moves instead.",
 )
 
+_CLAIM = Manual(
+    "claim",
+    "win if your opponent has left a clocked game",
+    "They have 30 seconds to come back, or a tenth of the base time if that is more.",
+)
+
 TABLE = (
     Command(BASICS, Manual("board", "show the game in front"), _board),
     Command(BASICS, Manual("status", "show its number, step count, scores and result"), _status),
@@ -60,5 +65,5 @@ TABLE = (
     _doing(Resign(), Manual("resign", "give up the game")),
     _doing(Abort(), Manual("abort", "call the game off, before both sides have moved")),
     _doing(Propose(Offer.TAKEBACK), _TAKEBACK),
-    _doing(ClaimWin(), Manual("claim", f"win if your opponent has left a clocked game for {CLAIM_AFTER_MS // 1000} s")),
+    _doing(ClaimWin(), _CLAIM),
 )

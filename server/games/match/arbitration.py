@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from server.games.actions import Arbitration, CorrectClock, Halt, Rule
+from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
 from server.games.match.results import NAME_OF_SIDE, RULINGS, MatchResult
 from server.games.match.state import MatchState
 from server.games.match.terms import LONGEST_MS, SHORTEST_MS
@@ -23,12 +23,14 @@ def words_for(action: Arbitration, now: MatchState, result: MatchResult | None) 
             return f"~clock {side} {added_ms}"
         case Halt():
             return None if now.halted else "~pause"
-    return "~unpause" if now.halted else None
+        case LiftHalt(then_wait) if now.halted:
+            return "~unpause wait" if then_wait else "~unpause"
+    return None
 
 
 def news(words: Sequence[str]) -> Sequence[View]:
     match words:
-        case ["~unpause"]:
+        case ["~unpause", *_]:
             return [Text("An organiser lets the game go on.")]
         case ["~clock", side, added_ms]:
             colour, seconds = NAME_OF_SIDE[int(side)], counted(abs(int(added_ms)) // 1000, "second")

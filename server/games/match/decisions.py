@@ -18,6 +18,7 @@ from server.games.actions import (
     Propose,
     Resign,
     Resume,
+    Wait,
 )
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, MatchResult
 from server.games.match.state import MatchState
@@ -55,7 +56,7 @@ def words_for(
                 "both sides have moved, so it is too late to abort; `resign` gives up",
                 "too-late-to-abort",
             )
-    return {Abort: "abort", Flag: "flag", Resume: "~resume", End: "end"}[type(action)]
+    return {Abort: "abort", Flag: "flag", Resume: "~resume", Wait: "~wait", End: "end"}[type(action)]
 
 
 def plies_to_take_back(asker: int, turn: int) -> int:
@@ -80,6 +81,7 @@ def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | No
         _check_draw(now, version, is_agreed=by == 1 - side)
         agreed = "agree"
     elif offer is Offer.TAKEBACK:
+        _require_no_halt(now)
         asker = side if by is None else by
         if plies_to_take_back(asker, now.turn) > now.plies:
             raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back", "nothing-to-take-back")

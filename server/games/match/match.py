@@ -74,6 +74,7 @@ class Match(Game):
         self._begun = False  # both sides have moved, whatever was taken back since
         self._adjourned = False
         self._halted = False  # by an organiser
+        self._waiting = False  # for both sides to be at the board
         self._offers: dict[Offer, int] = {}  # replaced and never changed, so that a `MatchState` can share it
         self._lapsed_by: int | None = None  # who has just moved on from their own takeback offer
         self._stand_after([])
@@ -139,11 +140,12 @@ class Match(Game):
     def state(self) -> MatchState:
         """With the clocks as the last step left them."""
         clocks, going, event = self._clocks, self.result is None, self.info.tournament
-        noshow_ms = 1000 * event.noshow_s if event and going and not (self._begun or self._halted) else None
+        is_due = event and going and not (self._begun or self._halted or self._waiting)
+        noshow_ms = 1000 * event.noshow_s if event and is_due else None
         return MatchState(
             self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
             self._adjourned and going, self._halted and going, going and not (self._begun or event), not going,
-            self._offers if going else {}, len(self.plies), noshow_ms or None,
+            self._offers if going else {}, len(self.plies), self._waiting and going, noshow_ms or None,
         )  # fmt: skip
 
     def apply(self, action: Action, context: Context) -> Answer:
@@ -207,7 +209,9 @@ class Match(Game):
 
     @property
     def _ticking(self) -> bool:
-        return self._clocks is not None and self._begun and not (self._adjourned or self._halted or self.result)
+        if self._adjourned or self._halted or self._waiting or self.result:
+            return False
+        return self._clocks is not None and self._begun
 
     def _stand_after(self, plies: list[Ply]) -> None:
         self.turn, self.result, self.plies = 0, None, plies
@@ -271,13 +275,16 @@ class Match(Game):
             case ["~adjourn"]:
                 self._set_clock(left_ms)
                 self._offers = {offer: by for offer, by in self._offers.items() if offer is not Offer.ADJOURN}
-                self._last_step, self._adjourned = StepKind.ADJOURN, self._clocks is not None
+                self._last_step, self._adjourned, self._waiting = StepKind.ADJOURN, self._clocks is not None, False
+            case ["~wait"]:
+                self._set_clock(left_ms)
+                self._last_step, self._waiting = StepKind.WAIT, True
             case ["~resume"]:
                 self._set_clock(left_ms)
-                self._last_step, self._adjourned = StepKind.RESUME, False
-            case ["~pause" | "~unpause" as word]:
+                self._last_step, self._adjourned, self._waiting = StepKind.RESUME, False, False
+            case ["~pause" | "~unpause" as word, *then]:
                 self._set_clock(left_ms)
-                self._halted = word == "~pause"
+                self._halted, self._waiting = word == "~pause", then == ["wait"]
                 self._last_step = StepKind.HALT if self._halted else StepKind.LIFT_HALT
             case ["~clock", side, added_ms] if self._clocks:
                 self._set_clock(left_ms)

@@ -51,6 +51,7 @@ class StepKind(StrEnum):
     DECLINE = "decline"
     TAKEBACK = "takeback"
     ADJOURN = "adjourn"
+    WAIT = "wait"
     RESUME = "resume"
     HALT = "halt"
     LIFT_HALT = "lift-halt"
@@ -60,7 +61,7 @@ class StepKind(StrEnum):
 
 class Pause(StrEnum):
     ADJOURNED = "adjourned"
-    RESTART = "restart"
+    RESTART = "restart"  # the clocks wait for the players, and moves are accepted
     STORAGE = "storage"
     ORGANISER = "organiser"
 
@@ -78,6 +79,7 @@ class MatchState(Struct, Sided, frozen=True):
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
     plies: int  # on the board
+    waiting: bool = False  # with no limit, for both sides to be at the board
     first_move_ms: int | None = None  # left before the side to move forfeits. No clock ticks meanwhile
     held: Pause | None = None  # why the server keeps the clocks from running: a restart, or its database is away
     side: int | None = None  # of whoever sees this
@@ -90,6 +92,11 @@ class MatchState(Struct, Sided, frozen=True):
         return self.first_move_ms is not None
 
     @property
+    def on_the_clock(self) -> bool:
+        """Whether a clock runs, or will once both sides have moved or are back from a restart."""
+        return self.clocks is not None and not (self.over or self.adjourned or self.halted or self.waiting)
+
+    @property
     def running(self) -> int | None:
         return self.turn if self.ticking and not self.held else None
 
@@ -99,6 +106,8 @@ class MatchState(Struct, Sided, frozen=True):
             return self.held
         if self.halted:
             return Pause.ORGANISER
+        if self.waiting:
+            return Pause.RESTART
         return Pause.ADJOURNED if self.adjourned else None
 
     def at(self, spent_ms: int, held: Pause | None) -> Self:
@@ -120,7 +129,9 @@ class MatchState(Struct, Sided, frozen=True):
     def lines(self, style: Style) -> Sequence[str]:
         clocks = self.clocks
         lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
-        if (self.held or self.adjourned or self.halted) and (paused := self.paused):
+        if self.waiting:
+            lines.append(_WAITS_FOR_ITS_PLAYER if self.info.computer else _WAITS_FOR_BOTH)
+        elif (self.held or self.adjourned or self.halted) and (paused := self.paused):
             lines.append(_PAUSES[paused])
         if self.offers and self.side is not None:
             lines += [self._offer_line(offer, by) for offer, by in self.offers.items()]
@@ -144,6 +155,7 @@ class MatchState(Struct, Sided, frozen=True):
             "clocks": _by_colour(self.clocks),
             "running": None if running is None else NAME_OF_SIDE[running],
             "paused": self.paused,
+            "waits_for_both": self.waiting,
             "offers": {} if self.side is None else {offer: NAME_OF_SIDE[by] for offer, by in self.offers.items()},
             "can_abort": self.can_abort,
         }
@@ -197,6 +209,8 @@ _PAUSES = {
     Pause.ORGANISER: "An organiser has paused the game.",
     Pause.STORAGE: "The clocks stand still while the server cannot store moves.",
 }
+_WAITS_FOR_BOTH = "The clocks wait until both players are at the board."
+_WAITS_FOR_ITS_PLAYER = "The clock waits while you are away from the board."
 
 
 @lru_cache(maxsize=16384)

@@ -4,7 +4,8 @@ A step records what was then left on the clock of the side to move, as in `e2e4 
 
     resign SIDE, forfeit SIDE, takeback SIDE, abort, flag, agree, draw, end                         counted
     abandon SIDE, ruling RESULT, noshow RESULT                                                      counted
-    ~offer SIDE OFFER, ~decline SIDE [OFFER], ~adjourn, ~resume, ~pause, ~unpause, ~clock SIDE MS   not counted
+    ~offer SIDE OFFER, ~decline SIDE [OFFER], ~adjourn, ~wait, ~resume                              not counted
+    ~pause, ~unpause [wait], ~clock SIDE MS                                                         not counted
 
 where SIDE is 0 for White, who moves first, and 1 for Black. Only a ruling can follow the end of a game.
 """

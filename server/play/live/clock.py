@@ -1,8 +1,8 @@
 """One game's running clock. All times are play time, in milliseconds.
 
-Two things decide whether it runs. By the rules it ticks from each side's first move until an adjournment or the
-end. And after a restart the server holds it until the players are back. A hold can begin before the clock ticks:
-if Black returns first and makes the move that starts the clocks, White's must still wait.
+Two things decide whether it runs. By the rules it ticks from each side's first move until an adjournment, a pause, a
+wait or the end. And after a restart or a sleep the server holds it until the players are back. A hold can begin before
+the clock ticks: if Black returns first and makes the move that starts the clocks, White's must still wait.
 
 In a tournament it also times each side's first move, so that this limit stands still whenever a clock would.
 """
@@ -71,7 +71,7 @@ class GameClock:
     def fire(self, trigger: Trigger) -> None:
         self.state = state = TRANSITIONS.get((self.state, trigger), self.state)
         self.held = state in (State.HELD, State.WAITING)
-        if not self.held:
+        if not self.held or trigger is Trigger.HOLD:
             self._first_back_ms = None
         if self.running != (state is State.RUNNING):
             self.running = not self.running

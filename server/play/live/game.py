@@ -80,7 +80,7 @@ class MatchChanged(Event, frozen=True):
 
 
 class WaitsAlone(Event, frozen=True):
-    """A player has come to the board of an adjourned game, and the other is not there."""
+    """A player has come to the board of an adjourned or waiting game, and the other is not there."""
 
     game: LiveGame
     side: int

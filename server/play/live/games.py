@@ -37,7 +37,8 @@ from server.store.steps import NewStep
 
 # Each further attempt means that another server took the step first, again.
 _ATTEMPTS = 3
-_ADJOURN, _RESUME = StepKind.ADJOURN, StepKind.RESUME  # a member of an enum is slow to look up
+# A member of an enum is slow to look up.
+_ADJOURN, _RESUMING = StepKind.ADJOURN, (StepKind.RESUME, StepKind.LIFT_HALT)
 
 
 class Request(Struct, gc=False):
@@ -51,7 +52,7 @@ class Request(Struct, gc=False):
     owner: object = None  # of the subscriptions that need no event, as they get the reply
     expect: int | None = None  # counted steps
     prepare: Callable[[Stepped], None] | None = None  # as in `Games.act`
-    expect_stored: int | None = None  # for what was decided by a look at the clock, which any step can change
+    expect_stored: int | None = None  # refuse if any step, counted or not, was stored since this was decided
     log: LogEntry | None = None  # stored with the step
     thought_ms: int = 0  # by the computer, whose clock does not run by itself
 
@@ -70,12 +71,21 @@ class LiveGames:
         self._peers = peers
         self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self.get = self._games.get  # only if it is in memory
-        self._started_ms = calendar_ms()
+        self._restart_ms = calendar_ms()
         self.in_doubt: set[int] = set()  # games with a write whose outcome is unknown
         self.back_since_restart: set[int] = set()  # games whose hold has ended before their clocks started
 
     def __len__(self) -> int:
         return len(self._games)
+
+    def matches(self) -> list[LiveGame]:
+        """The unfinished games with two sides that are in memory."""
+        return [live for live in [*self._games.values()] if live.match and not live.match.over]
+
+    def note_restart(self) -> None:
+        """From now on a game whose clocks have not started is held when it comes into memory, if it began earlier."""
+        self._restart_ms = calendar_ms()
+        self.back_since_restart.clear()
 
     def open(self, number: int) -> LiveGame:
         live = self._games.get(number)
@@ -172,7 +182,7 @@ class LiveGames:
                     live.state = state
                     return replace(stepped, match=live.match_at(request.arrived_ms), result=None)
                 if match := stepped.match:
-                    step.clock_ms = live.clock.start_to_store(match, resumes=match.last_step is _RESUME)
+                    step.clock_ms = live.clock.start_to_store(match, resumes=match.last_step in _RESUMING)
                 try:
                     await self._dao.append(step)
                 except Conflict:
@@ -211,7 +221,7 @@ class LiveGames:
         """Of a new step in a match, from whichever server."""
         for copy in live.copies.values():
             copy.add(step)
-        if match.last_step is _RESUME:
+        if match.last_step in _RESUMING:  # both players are there, or else the game itself now waits
             live.clock.fire(Trigger.RELEASE)
             if not match.timed:
                 self.back_since_restart.add(live.number)
@@ -293,11 +303,11 @@ class LiveGames:
         match, restarted_ms = replayed.game.state(), self._time.restarted_ms
         if match.timed:  # a running clock would have kept it in memory. Among peers, the stored start then decides
             return True
-        if not match.clocks or match.adjourned:
+        if not match.on_the_clock:
             return False
         # Outages are cut out of play time, so among peers this dates the restart too late, if anything. That is the
         # safe mistake: a game that began just after it waits for its players as well.
-        restart_ms = self._started_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
+        restart_ms = self._restart_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
         return replayed.started_ms < restart_ms and live.number not in self.back_since_restart
 
     @contextlib.contextmanager

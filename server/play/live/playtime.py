@@ -1,7 +1,7 @@
 """The time that game clocks run on: monotonic, and standing still while the database is away.
 
 While any clock runs, a small write proves the database four times a second. A gap between two proofs is cut out
-of play time whole. That covers a frozen server and a laptop with its lid shut, too.
+of play time whole. That covers a frozen server too, which `sleep.py` also treats as a restart.
 """
 
 import asyncio

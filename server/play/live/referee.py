@@ -6,10 +6,11 @@ Its steps take the game's lock like anyone's, so a flag that races a move has on
 import asyncio
 import contextlib
 import math
+from collections.abc import Awaitable, Callable
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.games.actions import Action, ClaimWin, Flag, LiftHalt, NoShow, Resume
+from server.games.actions import Action, ClaimWin, Flag, LiftHalt, NoShow, Resume, Wait
 from server.games.match.results import MatchResult
 from server.games.match.state import MatchState, StepKind
 from server.play.denials import Denial, Why
@@ -21,6 +22,7 @@ from server.play.events import (
     Missed,
     PresenceChanged,
     TurnCame,
+    Woke,
 )
 from server.play.hub import Hub
 from server.play.live.clock import State, Trigger
@@ -31,7 +33,7 @@ from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
 from server.store.games import GameDao
 
-CLAIM_AFTER_MS = 30_000
+_CLAIM_AFTER_MS = 30_000  # at least
 # A page that reloads, or a client that reconnects, is not worth an event.
 MISSED_AFTER_MS = 5_000
 # A player's own server times their move, so the others wait this much longer before they call the flag.
@@ -51,7 +53,11 @@ class Referee:
         self._tasks = tasks
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
         self._reviewing: dict[LiveGame, bool] = {}  # each with whether another review must follow this one
+        # Asked under the game's lock before a forfeit for not moving. If it says so, the game is held instead.
+        self.spares_no_show: Callable[[LiveGame], Awaitable[bool]] = _spares_none
         hub.listen(MatchChanged, self._note_change)
+        if not peers.exist:  # among peers the stored play time tells whether all of them slept
+            hub.listen(Woke, lambda _: self.hold_all())
         hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
         time.on_gap = self._correct_the_clocks
 
@@ -63,7 +69,7 @@ class Referee:
             await self._require_absence(live, 1 - request.side)
             request.expect_stored = live.stored_steps
         if isinstance(request.action, LiftHalt):
-            await self._hold_for_the_absent(live)
+            request.action = LiftHalt(then_wait=await self._must_wait(live))
 
     def arrive(self, live: LiveGame, side: int, token: object) -> None:
         attendance, clock = live.attendance, live.clock
@@ -76,7 +82,7 @@ class Referee:
             clock.fire(Trigger.RELEASE)
             self._hub.publish(live.number, ClocksRestarted(live.ref, _match(live)))
         self._note_presence(live)
-        if _match(live).adjourned and len(attendance.present) == 1:
+        if _waits_for_both(_match(live)) and len(attendance.present) == 1:
             self._hub.notify(WaitsAlone(live, side))
 
     def leave(self, live: LiveGame, side: int, token: object) -> None:
@@ -89,7 +95,7 @@ class Referee:
 
     async def resume_if_due(self, live: LiveGame) -> None:
         """Now, and not in the background: a player who attends for one request would have left by then."""
-        if _match(live).adjourned or live.clock.held:
+        if _waits_for_both(_match(live)) or live.clock.held:
             async with live.lock:
                 await self._do_what_is_due(live, self._time.now_ms())
 
@@ -100,11 +106,14 @@ class Referee:
             self._set_alarm(live)
 
     def hold_all(self) -> None:
-        """Stop every running clock until its players are back, as after a restart."""
-        self._games.back_since_restart.clear()
-        for live in list(self._alarms):
-            live.clock.fire(Trigger.HOLD)
-            self._review_soon(live)
+        """Stop each clock until its players are back, as after a restart."""
+        self._games.note_restart()
+        for live in self._games.matches():
+            match, is_attended = _match(live), len(live.attendance.present) == 2
+            if (match.on_the_clock or match.timed) and (self._peers.exist or not is_attended):
+                live.clock.fire(Trigger.HOLD)
+                self._hub.publish(live.number, ClocksCorrected(live.ref, match.at(0, live.clock.pause)))
+                self._review_soon(live)
 
     def close(self) -> None:
         for live in list(self._alarms):
@@ -120,8 +129,8 @@ class Referee:
         live = event.game
         if event.stepped_here and len(live.attendance.present) < 2 and live.between_two:
             self._tell_the_absent(live)
-        elif event.stepped_here and _match(live).adjourned:  # both may have come back during a halt
-            self._review_soon(live)
+        elif event.stepped_here and (_waits_for_both(_match(live)) or _is_left_to_the_computer(live)):
+            self._review_soon(live)  # both may have come back during a halt
         self._set_alarm(live)
 
     def _tell_the_absent(self, live: LiveGame) -> None:
@@ -142,8 +151,10 @@ class Referee:
         if len(attendance.present) == 2:
             if live.clock.state is State.WAITING:
                 self._end_the_wait(live)
-            if match.adjourned or live.clock.held:
+            if _waits_for_both(match) or live.clock.held:
                 self._review_soon(live)
+        elif _is_left_to_the_computer(live):
+            self._review_soon(live)
         self._set_alarm(live)
 
     def _end_the_wait(self, live: LiveGame) -> None:
@@ -162,8 +173,14 @@ class Referee:
         """Only once the database has answered, since an outage may yet give the time back."""
         await self._time.confirm()
         await self._games.current(live, ON_THE_LOOP)
-        if self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
-            await self._act(live, Flag() if _match(live).ticking else NoShow(await self._other_is_away(live)))
+        if not self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
+            return
+        if _match(live).ticking:
+            await self._act(live, Flag())
+        elif await self.spares_no_show(live):
+            live.clock.fire(Trigger.HOLD)
+        else:
+            await self._act(live, NoShow(await self._other_is_away(live)))
 
     async def _other_is_away(self, live: LiveGame) -> bool:
         attendance, now_ms, other = live.attendance, self._time.now_ms(), 1 - _match(live).turn
@@ -180,34 +197,29 @@ class Referee:
             if denial.why is not Why.MOVED_ON:
                 raise
 
-    async def _hold_for_the_absent(self, live: LiveGame) -> None:
-        """A halt can last from one lesson to the next. So the clocks then wait for both players, as after a restart."""
+    async def _must_wait(self, live: LiveGame) -> bool:
+        """After a halt, which can last from one lesson to the next: whether time would run against someone absent."""
         live.attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), self._time.now_ms())
-        match = _match(live)
-        if (
-            match.halted
-            and (match.clocks or match.info.tournament)
-            and not match.adjourned
-            and len(live.attendance.present) < 2
-        ):
-            live.clock.fire(Trigger.HOLD)
+        match, event = _match(live), _match(live).info.tournament
+        is_timed = match.clocks or (event and event.noshow_s and match.plies < 2)
+        return bool(is_timed) and not match.adjourned and len(live.attendance.present) < 2
 
     async def _require_absence(self, live: LiveGame, side: int) -> None:
         await self._games.current(live, ON_THE_LOOP)
         self.place_elsewhere(live, await self._peers.sides_elsewhere(live.number))
         name, since = _match(live).info.players[side], _absent_since(live, side)
-        if since is not None and self._time.now_ms() >= since + CLAIM_AFTER_MS:
+        if since is not None and self._time.now_ms() >= since + claim_after_ms(_match(live)):
             return
         if live.between_two and side not in await self._dao.seated(live.number):
-            return  # removed by the operator, and so never coming back
+            return  # removed, and so never coming back
         if not (live.clock.running and _match(live).ticking):
             raise Denial(Why.CLOCK_STOPPED)
         if since is None:
             raise Denial(Why.OPPONENT_PRESENT, name=name)
-        raise Denial(Why.OPPONENT_MAY_RETURN, name=name, seconds=math.ceil(self._claim_in_ms(since) / 1000))
+        raise Denial(Why.OPPONENT_MAY_RETURN, name=name, seconds=math.ceil(self._claim_in_ms(live, since) / 1000))
 
-    def _claim_in_ms(self, absent_since: int) -> int:
-        return max(0, absent_since + CLAIM_AFTER_MS - self._time.now_ms())
+    def _claim_in_ms(self, live: LiveGame, absent_since: int) -> int:
+        return max(0, absent_since + claim_after_ms(_match(live)) - self._time.now_ms())
 
     def _remind(
         self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | HaltLifted | FinishedMeanwhile
@@ -267,21 +279,43 @@ class Referee:
     async def _do_what_is_due(self, live: LiveGame, now_ms: int) -> None:
         await self._games.current(live, ON_THE_LOOP)
         clock, attendance, match = live.clock, live.attendance, _match(live)
-        if match.adjourned:
+        if _waits_for_both(match) or _is_left_to_the_computer(live):
             attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
         hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
-        if (match.adjourned and len(attendance.present) == 2 and not match.halted) or (hold_is_over and match.timed):
+        both_are_back = _waits_for_both(match) and len(attendance.present) == 2 and not match.halted
+        if both_are_back or (hold_is_over and match.timed):
             await self._act(live, Resume())
         elif hold_is_over:
             self._end_the_wait(live)
         elif self._is_out_of_time(live, now_ms):
             await self._call_the_flag(live, now_ms)
+        elif _is_left_to_the_computer(live):
+            await self._act(live, Wait())
         for side, since in _unannounced_absences(live).items():
             if now_ms >= since + MISSED_AFTER_MS:
-                attendance.missed[side], claim_in_ms = True, self._claim_in_ms(since)
+                attendance.missed[side], claim_in_ms = True, self._claim_in_ms(live, since)
                 self._hub.publish(live.number, PresenceChanged(side, match.info.players[side], claim_in_ms))
                 if claim_in_ms:
                     self._remind(live, {side}, Missed(live.number, live.ref.kind, match.info.players, claim_in_ms))
+
+
+def claim_after_ms(match: MatchState) -> int:
+    """How long a player may be away: half a minute, or a tenth of the base time if that is longer."""
+    control = match.info.terms.clock
+    return max(_CLAIM_AFTER_MS, control.base_ms // 10 if control else 0)
+
+
+async def _spares_none(live: LiveGame) -> bool:
+    return False
+
+
+def _waits_for_both(match: MatchState) -> bool:
+    return match.adjourned or match.waiting
+
+
+def _is_left_to_the_computer(live: LiveGame) -> bool:
+    """Its player's clock runs while they are away, though nobody is kept waiting."""
+    return not live.attendance.present and live.clock.running and not live.between_two
 
 
 def _match(live: LiveGame) -> MatchState:

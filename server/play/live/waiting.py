@@ -1,4 +1,4 @@
-"""Telling a player that their opponent waits at an adjourned game: when the opponent comes, and at each login."""
+"""Telling a player that their opponent waits at the board: when the opponent comes, and at each login."""
 
 import contextlib
 
@@ -52,7 +52,8 @@ class Waiting:
 
 def _awaited(live: LiveGame, side: int, elsewhere: frozenset[int] = frozenset()) -> Awaited | None:
     """None unless that side still waits alone."""
-    if not (live.match and live.match.adjourned and live.attendance.present | elsewhere == {side}):
+    match = live.match
+    if not (match and (match.adjourned or match.waiting) and live.attendance.present | elsewhere == {side}):
         return None
-    players = live.match.info.players
+    players = match.info.players
     return Awaited(live.number, live.ref.kind, players, players[side])

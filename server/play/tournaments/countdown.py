@@ -1,4 +1,4 @@
-"""A break's or an arena's time. It runs on play time. A restart or a pause holds it until it is set going again."""
+"""A break's or an arena's time. It runs on play time. A restart, a sleep or a pause holds it until it is set going."""
 
 import secrets
 
@@ -11,11 +11,14 @@ _NO_EPOCH = -1
 class Countdown:
     def __init__(self, time: PlayTime) -> None:
         self._time = time
+        self.note_restart()
+
+    def note_restart(self) -> None:
         self._own_epoch = secrets.randbits(62)
 
     @property
     def _epoch(self) -> int:
-        """A lone server's play time begins anew with its process. Peers share theirs until all of them have stopped."""
+        """A lone server has a new one after each start or sleep. Peers share theirs until all of them have stopped."""
         return self._own_epoch if self._time.restarted_ms is None else self._time.restarted_ms
 
     def is_held(self, header: Header) -> bool:
