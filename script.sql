@@ -471,6 +471,32 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS account_keys (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    serial BIGINT NOT NULL,
+    plain_id VARCHAR(191),
+    UNIQUE (plain_id, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO account_keys (user_id, serial) SELECT id, 0 FROM users', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS login_sources (
+    user_id VARCHAR(191) NOT NULL,
+    source VARCHAR(191) NOT NULL,
+    misses INTEGER NOT NULL,
+    next_guess_ms BIGINT NOT NULL,
+    used_ms BIGINT NOT NULL,
+    PRIMARY KEY (user_id, source),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS settings (
     name VARCHAR(191) NOT NULL PRIMARY KEY,
     value MEDIUMTEXT NOT NULL
@@ -967,6 +993,32 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (7)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS account_keys (
+    user_id VARCHAR(191) NOT NULL PRIMARY KEY,
+    serial BIGINT NOT NULL,
+    plain_id VARCHAR(191),
+    UNIQUE (plain_id, user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO account_keys (user_id, serial) SELECT id, 0 FROM users', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS login_sources (
+    user_id VARCHAR(191) NOT NULL,
+    source VARCHAR(191) NOT NULL,
+    misses INTEGER NOT NULL,
+    next_guess_ms BIGINT NOT NULL,
+    used_ms BIGINT NOT NULL,
+    PRIMARY KEY (user_id, source),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

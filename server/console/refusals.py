@@ -23,6 +23,7 @@ MESSAGES = {
     Why.ID_LENGTH: "an id has 1 to {most} characters",
     Why.ID_CHARACTER: "an id holds only letters, digits, _, - and ., so not {character:quoted}",
     Why.MEMBERS_ONLY: "this server is for members only: ask its operator to add that id",
+    Why.NO_NEW_IDS: "that id is not known here; type your id just as it is on your card, or ask your teacher",
     Why.ACCOUNT_CHANGED: "this id has just been given a new password elsewhere, or suspended or removed",
     Why.SUSPENDED: "an organiser has suspended this id{until_ms:until}",
     Why.ID_REMOVED: "this id has just been removed; connect again",

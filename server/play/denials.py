@@ -21,6 +21,7 @@ class Why(Enum):
     ID_LENGTH = Code.BAD_ID  # most
     ID_CHARACTER = Code.BAD_ID  # character
     MEMBERS_ONLY = Code.NOT_ALLOWED
+    NO_NEW_IDS = Code.NOT_ALLOWED
     ACCOUNT_CHANGED = Code.NOT_ALLOWED
     SUSPENDED = Code.NOT_ALLOWED  # until_ms
     ID_REMOVED = Code.BAD_PASSWORD

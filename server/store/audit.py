@@ -16,6 +16,7 @@ class Deed(StrEnum):
     NAME = "name"
     RESET_PASSWORD = "reset-password"
     REMOVE = "remove"
+    NEW_IDS = "new-ids"
     GROUP_ADD = "group-add"
     GROUP_REMOVE = "group-remove"
     GROUP_DELETE = "group-delete"

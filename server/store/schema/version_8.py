@@ -23,4 +23,29 @@ _REMOVED_IDS = (
     "{insert_missing} INTO removed_ids (name) SELECT DISTINCT name FROM entrants WHERE user_id IS NULL",
 )
 
-STATEMENTS = _SETTINGS + _REMOVED_IDS
+# `serial` tells an account from the id's earlier and later owners. SQL cannot take the accents off an id, so a server
+# fills in `plain_id` when it starts.
+_ACCOUNTS = (
+    """
+    CREATE TABLE IF NOT EXISTS account_keys (
+        user_id {key} NOT NULL PRIMARY KEY,
+        serial BIGINT NOT NULL,
+        plain_id {key},
+        UNIQUE (plain_id, user_id),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    "{insert_missing} INTO account_keys (user_id, serial) SELECT id, 0 FROM users",
+    # Digests of the browsers and addresses that have given an account's password, each with its own wrong guesses.
+    """
+    CREATE TABLE IF NOT EXISTS login_sources (
+        user_id {key} NOT NULL,
+        source {key} NOT NULL,
+        misses INTEGER NOT NULL,
+        next_guess_ms BIGINT NOT NULL,
+        used_ms BIGINT NOT NULL,
+        PRIMARY KEY (user_id, source),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+)
+
+STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS

@@ -85,6 +85,7 @@ export const words = define({
     logIn: "Log in",
     anyId: "New here? Choose any id. Add a password if only you should be able to use it.",
     membersOnly: "This server is for members only. Whoever runs it gives you your id and password.",
+    noNewIds: "Type the id and the password that are on your card. If you have none, ask your teacher.",
     fromCard: "Type the password that is on your card.",
     logOut: "Log out",
     /** By the reason of a `logout`. */

@@ -107,6 +107,7 @@ export const words = define({
     name: (entry) => `changed the name of ${who(entry)}`,
     "reset-password": (entry) => `gave ${who(entry)} a new password`,
     remove: ({ detail }) => `removed ${detail}`,
+    "new-ids": ({ detail }) => (detail === "open" ? "opened the server to new ids" : "closed the server to new ids"),
     "group-add": (entry) => `put ${who(entry)} in ${entry.detail}`,
     "group-remove": (entry) => `took ${who(entry)} out of ${entry.detail}`,
     "group-delete": ({ detail }) => `removed the group ${detail}`,
