@@ -13,6 +13,7 @@ from enum import StrEnum
 from random import Random
 from typing import Any, ClassVar, Self
 
+from server.games.refusal import Code, Refusal
 from server.games.views import Result, View
 
 # A step that starts with this, such as an offer, is stored and replayed like any other, but not counted.
@@ -120,6 +121,19 @@ class Answer:
     bests: Sequence[Best] = ()  # stored with the step
     bye: bool = False
     attempts: Sequence[Attempt] = ()  # stored with the step
+
+
+class Deferred(Refusal):
+    """For a command to raise, with nothing changed, if it needs work that is too heavy for a thread.
+
+    `job` is pickled and run in another process, while the game is free. Unless the game has moved on by then, `finish`
+    gets it and the job's result, and answers in the command's place. Its step must hold all that `replay` needs.
+    """
+
+    def __init__(self, job: Callable[[], Any], finish: Callable[[Any, Any], Answer]) -> None:
+        super().__init__(Code.BUSY, "that needs a long search")
+        self.job = job
+        self.finish = finish
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,95 @@
+"""Processes for heavy, pure work, which in a thread would take the GIL from the moves."""
+
+import asyncio
+import contextlib
+import logging
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Callable, Hashable
+from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from multiprocessing.connection import Connection
+from typing import TypeVar
+
+from infra.fair_share import FairShare
+from infra.priority import lower_priority
+
+T = TypeVar("T")
+
+log = logging.getLogger(__name__)
+
+# At least two, so that one id cannot take them all.
+PROCESSES = min(max((os.cpu_count() or 1) - 1, 2), 4)
+IDLE_S = 300.0
+
+
+class Processes:
+    """They start when they are needed, and end when they have been idle for a while, or when this program does."""
+
+    def __init__(self, most: int = PROCESSES, idle_s: float = IDLE_S) -> None:
+        self._most = most
+        self._idle_s = idle_s
+        self._share = FairShare(most)
+        self._pool: _Pool | None = None
+        self._jobs = 0
+        self._retiring: asyncio.TimerHandle | None = None
+
+    async def run(self, key: Hashable, job: Callable[[], T]) -> T:
+        """The keys take turns, with one job each. The job and its result are pickled, and it may be run twice."""
+        if self._retiring:
+            self._retiring.cancel()
+        self._jobs += 1
+        try:
+            async with self._share.place(key):
+                try:
+                    return await self._run(job)
+                except BrokenExecutor:
+                    log.warning("a worker process has died, so all are replaced")
+                return await self._run(job)
+        finally:
+            self._jobs -= 1
+            if not self._jobs:
+                self._retiring = asyncio.get_running_loop().call_later(self._idle_s, self.close)
+
+    def close(self) -> None:
+        """It waits for no job."""
+        if pool := self._pool:
+            self._pool = None
+            pool.close()
+
+    async def _run(self, job: Callable[[], T]) -> T:
+        pool = self._pool = self._pool or _Pool(self._most)
+        try:
+            return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
+        except BrokenExecutor:
+            if self._pool is pool:
+                self.close()
+            raise
+
+
+class _Pool:
+    """Each worker watches a pipe whose other end only we hold. The system closes that even if we are killed."""
+
+    def __init__(self, most: int) -> None:
+        # A fork would copy our sockets, and locks that other threads hold.
+        context = multiprocessing.get_context("spawn")
+        self._their_end, self._our_end = context.Pipe(duplex=False)
+        self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end,))
+
+    def close(self) -> None:
+        self.executor.shutdown(wait=False, cancel_futures=True)
+        self._our_end.close()
+        self._their_end.close()
+
+
+def _begin_work(pipe: Connection) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all that share the terminal
+    lower_priority(os.getpid())
+    threading.Thread(target=_end_with, args=(pipe,), daemon=True).start()
+
+
+def _end_with(pipe: Connection) -> None:
+    with contextlib.suppress(EOFError, OSError):
+        pipe.recv_bytes()
+    os._exit(0)
