@@ -20,6 +20,7 @@ from server.play.events import Echo, Event, GameGone, GameRef, GameStarted, SetA
 from server.play.games import Games, Look, Snapshot, Watch
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
+from server.play.people.guesses import Origin
 from server.play.people.presence import Login
 
 
@@ -56,6 +57,7 @@ class Session:
         "address",
         "answering",
         "browser",
+        "browser_mark",
         "bucket",
         "connected",
         "front",
@@ -92,6 +94,7 @@ class Session:
         self.login: Login | None = None
         self.siblings: Sized = ()  # all of this id's logins here
         self.browser: BrowserLogin | None = None
+        self.browser_mark = ""
         self.question: OpenQuestion | None = None
         self.front: Watch | None = None
         self.style = Style.PLAIN
@@ -102,6 +105,10 @@ class Session:
         self._unsent: list[Notification] | None = None  # a spectator's, until the fanout comes to them
         self._prepared: tuple[Stepped, Reply] | None = None
         self._held: list[Notification] | None = None  # until after the next reply
+
+    @property
+    def origin(self) -> Origin:
+        return Origin(self.address, self.browser_mark)
 
     @property
     def front_number(self) -> int | None:

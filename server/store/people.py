@@ -11,6 +11,7 @@ from infra.sql import Sql, Transaction, Value, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
+from server.store.guesses import forget_sources
 from server.store.paging import batched
 from server.store.ratings import loaded_rating
 from server.store.scores import withdraw_everywhere
@@ -20,6 +21,7 @@ from server.store.users import (
     Profile,
     Role,
     User,
+    add_users,
     new_password,
     next_credential_version,
     read_profile,
@@ -146,9 +148,9 @@ def _next_versions(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dic
 
 
 def _appoint(dialect: Dialect, user: User, password_hash: str) -> Transaction[None]:
-    head = "INSERT INTO users (id, name, created_ms, stamp)"
-    yield from insert(head, [(*user, calendar_ms(), 0)], keep_existing(dialect, "id"))
+    yield from add_users(dialect, [user])
     versions = yield from _next_versions(dialect, [user.id])
+    yield forget_sources(user.id)
     yield new_password(user.id, password_hash, versions[user.id])
     yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user.id,))
     yield from set_in_profiles(dialect, [user.id], "role", Role.ORGANISER.value)

@@ -2,17 +2,22 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from typing import Any, NamedTuple
 
 from infra.clock import calendar_ms
-from infra.database import Database
+from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Sql, Transaction, insert, marks, query
+from server.store import plain_ids
 from server.store.dialects import for_update, keep_existing
+from server.store.guesses import Guess, KnownSource, Misses, add_sources, write_guesses
+from server.store.settings import NewIds, read_new_ids
 
 # Servers watch this counter, to learn that some login may have to end.
 NOTE_ACCOUNT_CHANGE = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
+_ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
 class User(NamedTuple):
@@ -71,10 +76,20 @@ def read_profile(columns: Sequence[Any]) -> Profile:
     return _NO_PROFILE if role is None else Profile(Role(role), real_name, muted_until_ms, suspended_until_ms)
 
 
+class AccountKey(NamedTuple):
+    """One account, for good: no other ever has this key, not even the next owner of the id."""
+
+    user_id: str
+    serial: int
+
+
 class Account(NamedTuple):
     user: User
+    key: AccountKey
     password_hash: str | None
-    credential_version: int  # the column `stamp`. It grows with each new password, which ends logins under a lower one
+    # The column `stamp`. It grows with each new password, which ends logins under a lower one. An account's first is
+    # above the last of the id's earlier owners, so their cookies and tokens are never good for it.
+    credential_version: int
     member: bool  # added by the operator
     misses: int  # wrong guesses since the last right one
     next_guess_ms: int
@@ -87,14 +102,62 @@ class Account(NamedTuple):
     has_homework: bool  # done or not
 
 
+class NoAccount(NamedTuple):
+    """What a login needs to know about an id that nobody has."""
+
+    new_ids: NewIds
+    lookalike: str | None  # the id of the one member that differs only in accents and dots
+
+
+class Guarded(NamedTuple):
+    account: Account
+    sources: dict[str, KnownSource]
+
+
+_ACCOUNT_COLUMNS = (
+    "users.id, users.name, COALESCE(serial, 0), password_hash, stamp, is_member, users.misses, users.next_guess_ms,"
+    f" seats.game, side, {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
+    " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
+    " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
+    " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
+    " EXISTS (SELECT 1 FROM assignments WHERE assignments.user_id = users.id)"
+)
+_KEYED_USERS = "users LEFT JOIN account_keys ON account_keys.user_id = users.id"
+_ACCOUNT_TABLES = (
+    f"{_KEYED_USERS} LEFT JOIN profiles ON profiles.user_id = users.id"
+    " LEFT JOIN fronts ON fronts.user_id = users.id"
+    " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
+)
+
+
 def next_credential_version(version: int) -> int:
-    """It is above the id's last, and being a time, above that of any earlier owner of the id too."""
-    return max(version + 1, calendar_ms())
+    return version + 1
 
 
 def new_password(user_id: str, password_hash: str, version: int) -> Sql:
     text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
     return Sql(text, (password_hash, version, user_id))
+
+
+def add_users(dialect: Dialect, users: Sequence[User]) -> Transaction[int]:
+    """The one way to make accounts. An id that is taken stays as it is. Returns the new ones' credential version."""
+    [(first,)] = yield Sql(_ACCOUNT_CHANGES)
+    rows = [(*user, calendar_ms(), first) for user in sorted(users)]
+    yield from insert("INSERT INTO users (id, name, created_ms, stamp)", rows, keep_existing(dialect, "id"))
+    keys = [(user.id, first, plain_ids.plain_id(user.id)) for user in sorted(users)]
+    yield from insert("INSERT INTO account_keys (user_id, serial, plain_id)", keys, keep_existing(dialect, "serial"))
+    return int(first)
+
+
+def delete_user(user_id: str) -> Transaction[None]:
+    """The one way to end an account, after `NOTE_ACCOUNT_CHANGE` and with the user's row locked.
+
+    It raises the counter from which `add_users` takes a serial and a credential version above this account's.
+    """
+    for (version,) in (yield Sql("SELECT stamp FROM users WHERE id = ?", (user_id,))):
+        text = "UPDATE counters SET last_used = ? WHERE name = 'account changes' AND last_used <= ?"
+        yield Sql(text, (version + 1, version))
+    yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
 
 
 def write_fronts(fronts: list[tuple[str, int | None]]) -> Transaction[Sequence[None]]:
@@ -107,9 +170,17 @@ class UserDao:
         self._database = database
         self._commits = commits
         self._accounts = GroupRead(database, _read_accounts, most=500)
+        self._arrivals = GroupRead(database, _read_arrivals, most=500)
+        self._guarded = GroupRead(database, _read_guarded, most=100)
 
     async def find(self, user_id: str) -> Account | None:
         return await self._accounts.get(user_id)
+
+    async def find_for_login(self, user_id: str) -> Account | NoAccount:
+        return await self._arrivals.get(user_id)
+
+    async def find_with_sources(self, user_id: str) -> Guarded | None:
+        return await self._guarded.get(user_id)
 
     async def add(self, user: User) -> Account:
         """An id that is already there stays as it is."""
@@ -120,64 +191,73 @@ class UserDao:
     async def set_front(self, user_id: str, game: int | None) -> None:
         await self._commits.submit(write_fronts, (user_id, game))
 
-    async def set_password(self, user_id: str, password_hash: str, *, version: int, new_version: int) -> bool:
-        """False, and nothing changes, if the account is gone or its credential version has passed `version`."""
-        return await self._commits.submit(self._write_passwords, (user_id, password_hash, version, new_version))
+    async def set_password(self, user_id: str, password_hash: str, version: int, sources: Sequence[str]) -> bool:
+        """False, and nothing changes, if the account is gone or has reached that credential version already."""
+        return await self._commits.submit(self._write_passwords, (user_id, password_hash, version, sources))
 
-    async def note_guess(self, user_id: str, misses: int, next_guess_ms: int) -> None:
-        await self._commits.submit(_write_guesses, (misses, next_guess_ms, user_id))
+    async def note_guess(self, guess: Guess) -> None:
+        await self._commits.submit(write_guesses, guess)
 
     async def account_changes(self) -> int:
-        text = "SELECT last_used FROM counters WHERE name = 'account changes'"
-        return int((await self._database.read(lambda: query(text)))[0][0])
+        return int((await self._database.read(lambda: query(_ACCOUNT_CHANGES)))[0][0])
 
-    async def credential_versions(self, user_ids: Sequence[str]) -> dict[str, int]:
-        text = f"SELECT id, stamp FROM users WHERE id IN {marks(len(user_ids))}"
-        return {row[0]: row[1] for row in await self._database.read(lambda: query(text, *user_ids))}
+    async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, int]:
+        text = f"SELECT id, COALESCE(serial, 0), stamp FROM {_KEYED_USERS} WHERE id IN {marks(len(user_ids))}"
+        rows = await self._database.read(lambda: query(text, *user_ids))
+        return {AccountKey(user_id, serial): version for user_id, serial, version in rows}
+
+    async def fill_plain_ids(self) -> None:
+        while user_ids := await self._database.read(plain_ids.read_unfilled):
+            await self._database.write(partial(plain_ids.fill, user_ids))
 
     def _write_users(self, users: list[User]) -> Transaction[Sequence[Account | None]]:
-        # A first credential version above that of any earlier owner of the id.
-        rows = [(*user, calendar_ms(), calendar_ms()) for user in sorted(users)]
-        head = "INSERT INTO users (id, name, created_ms, stamp)"
-        yield from insert(head, rows, keep_existing(self._database.dialect, "id"))
+        yield from add_users(self._database.dialect, users)
         return (yield from _read_accounts([user.id for user in users]))
 
-    def _write_passwords(self, changes: list[tuple[str, str, int, int]]) -> Transaction[Sequence[bool]]:
+    def _write_passwords(self, changes: list[tuple[str, str, int, Sequence[str]]]) -> Transaction[Sequence[bool]]:
         lock, done = for_update(self._database.dialect), []
         yield NOTE_ACCOUNT_CHANGE
-        for user_id, password_hash, version, new_version in changes:
-            found = yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp <= ?{lock}", (user_id, version))
+        for user_id, password_hash, version, sources in changes:
+            found = yield Sql(f"SELECT 1 FROM users WHERE id = ? AND stamp < ?{lock}", (user_id, version))
             done.append(bool(found))
             if done[-1]:
-                yield new_password(user_id, password_hash, new_version)
+                yield new_password(user_id, password_hash, version)
+                yield from add_sources(user_id, sources)
         return done
 
 
 def _read_accounts(user_ids: list[str]) -> Transaction[Sequence[Account | None]]:
-    rows = yield Sql(
-        "SELECT users.id, users.name, password_hash, stamp, is_member, misses, next_guess_ms, seats.game, side,"
-        f" {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
-        " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
-        " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
-        " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
-        " EXISTS (SELECT 1 FROM assignments WHERE assignments.user_id = users.id) FROM users"
-        " LEFT JOIN profiles ON profiles.user_id = users.id"
-        " LEFT JOIN fronts ON fronts.user_id = users.id"
-        " LEFT JOIN seats ON seats.game = fronts.game AND seats.user_id = users.id"
-        f" WHERE users.id IN {marks(len(user_ids))}",
-        (calendar_ms(), *user_ids),
-    )
-    found = {}
-    for user_id, name, password_hash, version, member, misses, next_guess_ms, game, side, *rest in rows:
-        user, front = User(user_id, name), None if game is None else Seat(game, side)
-        profile, flags = read_profile(rest[:4]), map(bool, rest[4:])
-        found[user_id] = Account(
-            user, password_hash, version, bool(member), misses, next_guess_ms, front, profile, *flags
-        )
+    text = f"SELECT {_ACCOUNT_COLUMNS} FROM {_ACCOUNT_TABLES} WHERE users.id IN {marks(len(user_ids))}"
+    found = {row[0]: _account(row) for row in (yield Sql(text, (calendar_ms(), *user_ids)))}
     return [found.get(user_id) for user_id in user_ids]
 
 
-def _write_guesses(guesses: list[tuple[int, int, str]]) -> Transaction[Sequence[None]]:
-    for values in guesses:
-        yield Sql("UPDATE users SET misses = ?, next_guess_ms = ? WHERE id = ?", values)
-    return [None] * len(guesses)
+def _read_arrivals(user_ids: list[str]) -> Transaction[Sequence[Account | NoAccount]]:
+    found = dict(zip(user_ids, (yield from _read_accounts(user_ids)), strict=True))
+    unknown = [user_id for user_id, account in found.items() if account is None]
+    new_ids, lookalikes = NewIds.OPEN, dict[str, str]()
+    if unknown:
+        new_ids = (yield from read_new_ids()) or new_ids
+        lookalikes = yield from plain_ids.read_lookalikes(unknown)
+    return [found[user_id] or NoAccount(new_ids, lookalikes.get(user_id)) for user_id in user_ids]
+
+
+def _read_guarded(user_ids: list[str]) -> Transaction[Sequence[Guarded | None]]:
+    rows = yield Sql(
+        f"SELECT source, known.misses, known.next_guess_ms, used_ms, {_ACCOUNT_COLUMNS} FROM {_ACCOUNT_TABLES}"
+        f" LEFT JOIN login_sources AS known ON known.user_id = users.id WHERE users.id IN {marks(len(user_ids))}",
+        (calendar_ms(), *user_ids),
+    )
+    found: dict[str, Guarded] = {}
+    for source, wrong, next_guess_ms, used_ms, *account in rows:
+        guarded = found.setdefault(account[0], Guarded(_account(account), {}))
+        if source:
+            guarded.sources[source] = KnownSource(Misses(wrong, next_guess_ms), used_ms)
+    return [found.get(user_id) for user_id in user_ids]
+
+
+def _account(columns: Sequence[Any]) -> Account:
+    user_id, name, serial, password_hash, version, member, misses, next_guess_ms, game, side, *rest = columns
+    user, key, front = User(user_id, name), AccountKey(user_id, serial), None if game is None else Seat(game, side)
+    profile, flags = read_profile(rest[:4]), map(bool, rest[4:])
+    return Account(user, key, password_hash, version, bool(member), misses, next_guess_ms, front, profile, *flags)

@@ -11,6 +11,7 @@ from server.console.messages import Notification, Reply
 from server.console.session import Session
 from server.games.refusal import Code, Refusal
 from server.play.people.browsers import BrowserLogin
+from server.web.login_routes import mark_of
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
 
 # A longer message is not even read to its end to be refused: the connection closes with code 1009.
@@ -77,6 +78,7 @@ class WebSocketConnection:
             raise Refusal(Code.BAD_ARGUMENT, "this address is for a WebSocket")
         self._transport = transport
         self._session = session = console.open(self, self._request.remote or "")
+        session.browser_mark = mark_of(self._request)
         try:
             await socket.prepare(self._request)
             if browser:

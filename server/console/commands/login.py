@@ -177,18 +177,19 @@ class LoginCommands:
             if word == "quit":
                 return Reply([Text("Goodbye.")], bye=True)
             return self._ask_for_the_id(session, "After login, `help` says more.", _WHAT_THIS_IS, _WHAT_AN_ID_IS)
-        account, is_new = await self._accounts.find_or_add(read_user(text), session.address)
+        account, is_new = await self._accounts.find_or_add(user := read_user(text), session.address)
         if account.password_hash:
             question = OpenQuestion("password", partial(self._take_password, account.user.id), secret=True)
+            name = account.user.name if account.user.id == user.id else user.name
             advice = "If that is not you, connect again with another id."
-            return session.ask(question, Text(f"{account.user.name} has a password. {advice}"))
+            return session.ask(question, Text(f"{name} has a password. {advice}"))
         return await self._enter(session, account, is_new=is_new)
 
     async def _take_password(self, user_id: str, session: Session, password: str) -> Reply:
         return await self._enter(session, await self._check_password(session, user_id, password))
 
     async def _check_password(self, session: Session, user_id: str, password: str) -> Account:
-        return await self._accounts.check_password(user_id, password, session.address, lambda: session.connected)
+        return await self._accounts.check_password(user_id, password, session.origin, lambda: session.connected)
 
     async def _enter(self, session: Session, account: Account, *, is_new: bool = False) -> Reply:
         async with self._logging_in(session, account) as actor:
@@ -214,7 +215,7 @@ class LoginCommands:
         return session.ask(question, Text(line))
 
     async def _take_new_password(self, session: Session, text: str) -> Reply:
-        await self._accounts.set_password(session.actor, text)
+        await self._accounts.set_password(session.actor, text, session.origin)
         if browser := session.browser:
             await self._browsers.remember(browser, browser.front, session.actor.credential_version)
         return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

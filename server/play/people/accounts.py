@@ -13,12 +13,13 @@ from server.play.denials import Denial, Why
 from server.play.events import Dismissal, Dismissed
 from server.play.peers import Peers
 from server.play.people.actor import Actor
-from server.play.people.guesses import Guesses
+from server.play.people.guesses import Guesses, Origin
 from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
 from server.store.paging import batched
-from server.store.users import Account, User, UserDao, next_credential_version, shown_end
+from server.store.settings import NewIds
+from server.store.users import Account, NoAccount, User, UserDao, next_credential_version, shown_end
 
 __all__ = ["LONGEST_ID", "Account", "Accounts", "read_user"]  # transports may not import the store
 
@@ -71,45 +72,59 @@ class Accounts:
         """
         await self._peers.presence_stored()
         account = await self._users.find(actor.user.id)
-        if account is None or account.credential_version > actor.credential_version:
+        if account is None or not actor.still_holds(account):
             raise Denial(Why.ACCOUNT_CHANGED)
         if account.front:
             actor.note_side(*account.front)
         return account
 
     async def find_or_add(self, user: User, address: str) -> tuple[Account, bool]:
-        """The account, and whether it is new. If it has a password, that is yet to be checked."""
-        account = await self._users.find(user.id)
+        """The account, and whether it is new. If it has a password, that is yet to be checked.
+
+        It may be a member's whose id has other accents or dots. Their id is not to be shown before that check.
+        """
+        found = await self._users.find_for_login(user.id)
+        if isinstance(found, NoAccount) and found.lookalike:
+            member = await self._users.find(found.lookalike)
+            found = member if member and member.password_hash else found
+        account = found if isinstance(found, Account) else None
         if not self.admits(account):
             raise Denial(Why.MEMBERS_ONLY)
-        if account:
-            return account if account.password_hash else _unless_suspended(account), False
+        if isinstance(found, Account):
+            return found if found.password_hash else _unless_suspended(found), False
+        if found.new_ids is NewIds.CLOSED:
+            raise Denial(Why.NO_NEW_IDS)
         self._admission.admit_new_id(address)
         return await self._users.add(user), True
 
-    async def check_password(self, user_id: str, password: str, address: str, is_wanted: Callable[[], bool]) -> Account:
+    async def check_password(
+        self, user_id: str, password: str, origin: Origin, is_wanted: Callable[[], bool]
+    ) -> Account:
         """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing."""
         if not password.strip():
             raise Denial(Why.PASSWORD_MISSING)
         async with self._by_id[user_id]:
-            account = await self._users.find(user_id)
+            account, known = await self._users.find_with_sources(user_id) or (None, {})
             if account is None or account.password_hash is None:
                 raise Denial(Why.ID_REMOVED)
-            self._guesses.require_turn(account)
-            right = await self._hashers.matches(account.password_hash, password, address, is_wanted)
-            await self._guesses.note(account, right=right)
-            if not right:
+            self._guesses.require_turn(account, known, origin)
+            if not await self._hashers.matches(account.password_hash, password, origin.address, is_wanted):
+                await self._guesses.note_wrong(account, known, origin)
                 raise Denial(Why.PASSWORD_WRONG)
+            await self._guesses.note_right(account, known, origin)
             return _unless_suspended(account)  # only now, since it is nobody else's business
 
-    async def set_password(self, actor: Actor, password: str) -> None:
+    async def set_password(self, actor: Actor, password: str, origin: Origin) -> None:
         """Ends the id's other logins."""
         password_hash = await self._hashers.hash(password, actor.address)
         old, new = actor.credential_version, next_credential_version(actor.credential_version)
         actor.credential_version = new  # first, or the watch could see the change and end this login too
-        if not await self._users.set_password(actor.user.id, password_hash, version=old, new_version=new):
-            actor.credential_version = old
-            raise Denial(Why.ACCOUNT_CHANGED)
+        try:
+            if not await self._users.set_password(actor.user.id, password_hash, new, origin.sources):
+                raise Denial(Why.ACCOUNT_CHANGED)
+        except BaseException:
+            actor.credential_version = old  # or the next change, by anyone, would leave this login standing
+            raise
         for login in list(self._presence.logins.get(actor.user.id, ())):
             _dismiss_if_outdated(login, new)
 
@@ -149,7 +164,7 @@ class Accounts:
         for some in batched(logins, _IDS_A_QUERY):
             versions = await self._users.credential_versions([login.owner.user.id for login in some])
             for login in some:
-                _dismiss_if_outdated(login, versions.get(login.owner.user.id, math.inf))
+                _dismiss_if_outdated(login, versions.get(login.owner.key, math.inf))
 
 
 def _unless_suspended(account: Account) -> Account:

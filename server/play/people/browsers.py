@@ -1,5 +1,10 @@
-"""Logins that outlive a connection. A browser holds a random token, and the database says what it is good for."""
+"""Logins that outlive a connection. A browser holds a random token, and the database says what it is good for.
 
+A token begins with the browser's *mark*, which it keeps from one login to the next, whoever logs in. The mark grants
+nothing: by it, a browser that has given an account's password before has a wait of its own after wrong guesses.
+"""
+
+import re
 import secrets
 from dataclasses import dataclass
 
@@ -14,6 +19,15 @@ from server.store.users import Account
 _DAY_MS = 24 * 3600_000
 _LAPSES_UNUSED_MS = 30 * _DAY_MS
 _WATCH_EVERY_S = 5.0
+_MARK = re.compile(r"[0-9a-f]{32}")
+
+
+def new_mark() -> str:
+    return secrets.token_hex(16)
+
+
+def mark_in(cookie: str) -> str:
+    return mark[0] if (mark := _MARK.match(cookie)) else ""
 
 
 @dataclass(slots=True)
@@ -34,9 +48,9 @@ class Browsers:
         self.watch = self._connected.watch
         self.locks = KeyedLocks()  # by token: one browser's requests are answered one at a time
 
-    async def log_in(self, account: Account) -> str:
+    async def log_in(self, account: Account, mark: str) -> str:
         """A new token, for someone who has proved their right to the account."""
-        token, front = secrets.token_urlsafe(32), account.front.game if account.front else None
+        token, front = mark + secrets.token_urlsafe(32), account.front.game if account.front else None
         expires_ms = calendar_ms() + _LAPSES_UNUSED_MS
         await self._cookies.add(
             StoredCookie(digest_of(token), account.user.id, account.credential_version, front, expires_ms)

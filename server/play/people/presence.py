@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from infra.long_work import LongWork
 from infra.workers import WorkerPool
 from server.games.text import fold
-from server.play.events import CameOnline, LoggedIn, WentOffline
+from server.play.events import CameOnline, Dismissal, Dismissed, LoggedIn, WentOffline
 from server.play.hub import Hub, Sink, Subscription
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -52,6 +52,8 @@ class Presence:
 
     def arrive(self, account: Account, address: str, sink: Sink) -> Login:
         user = account.user
+        if (earlier := self._logins.get(user.id)) and earlier[0].owner.key < account.key:
+            self._dismiss_earlier_owners(account)
         login = Login(user.id, sink, self._actor(account, address))
         self._hub.subscribe(login)
         self._logins.setdefault(user.id, []).append(login)
@@ -79,6 +81,12 @@ class Presence:
             yield self._actor(account, address)
         finally:
             self._workers.release(account.user.id)
+
+    def _dismiss_earlier_owners(self, account: Account) -> None:
+        """Events go to the id, so they must not stay until the removal is noticed."""
+        for login in list(self._logins[account.user.id]):
+            if login.sink and login.owner.key < account.key:
+                login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
 
     def _actor(self, account: Account, address: str) -> Actor:
         return Actor(account, address, self._workers.lease(account.user.id), self._long_work)

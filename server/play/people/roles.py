@@ -18,7 +18,7 @@ class Roles:
                 account is not None
                 and account.profile.is_organiser
                 and not account.profile.is_suspended
-                and account.credential_version <= actor.credential_version
+                and actor.still_holds(account)
             )
         return actor.seems_organiser
 
