@@ -126,7 +126,7 @@ class Session:
     def is_on_the_clock(self) -> bool:
         """A player in a clocked game that is neither over nor paused, whether or not a clock runs yet."""
         match = self.front.game.match if self.front and self.front.side is not None else None
-        return match is not None and match.clocks is not None and not (match.over or match.adjourned or match.halted)
+        return match is not None and match.on_the_clock
 
     def hear(self, event: Event) -> None:
         front, kind = self.front, type(event)

@@ -4,7 +4,7 @@ import asyncio
 import ssl
 
 from server.console.console import Console
-from server.console.messages import SHUTDOWN
+from server.console.messages import SHUTDOWN, SLEPT
 from server.telnet.connection import LineConnection
 from server.telnet.outbox import Outbox
 from server.wire import listen
@@ -27,6 +27,13 @@ class LineServer:
             lambda: LineConnection(self._console, self._connections, self._outbox), host, port, tls
         )
         return int(self._listener.sockets[0].getsockname()[1])
+
+    def drop_all(self) -> None:
+        """After a long sleep, when there is no telling which of them still have anyone at the other end."""
+        for connection in list(self._connections):
+            connection.send_notification(SLEPT)
+            self._outbox.flush()
+            connection.abort()
 
     async def close(self) -> None:
         self._listener.close()
