@@ -14,6 +14,7 @@ from bench.crash.ledger import Breach, Ledger, Outage, now_ms
 from bench.crash.site import Server, Site
 from bench.crash.upgrades import Upgrades
 from bench.processes import Daemon, wait_for
+from bench.released import RELEASES
 from server.play.live.playtime import GAP_MS
 
 Fault = Callable[[], Awaitable[None]]
@@ -68,7 +69,8 @@ class Faults:
         await self.upgrades.of_an_empty_database()
 
     async def kill_during_upgrade(self) -> None:
-        await self.upgrades.of_format_1()
+        for release in RELEASES:
+            await self.upgrades.of(release)
 
     async def sigterm(self) -> None:
         """Each server in turn."""

@@ -171,6 +171,10 @@ class Ledger:
     def may_be_gone(self, thing: Thing) -> bool:
         return any(attempt.outcome is not Outcome.REFUSED for attempt in self.removals.get(thing, ()))
 
+    def give_password(self, user: str, password: str) -> None:
+        """One that a shell command has printed and stored."""
+        self.passwords[user].append(Attempt(password, 0, Outcome.ACKNOWLEDGED, stored=True))
+
     def known_password(self, user: str) -> str | None:
         """The last one that was acknowledged, or that let its user in."""
         return next((attempt.word for attempt in reversed(self.passwords[user]) if attempt.stored), None)

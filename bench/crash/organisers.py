@@ -2,7 +2,7 @@
 
 from bench import programs
 from bench.crash.bot import Bot, Table
-from bench.crash.ledger import Attempt, Ledger, Message, Outcome
+from bench.crash.ledger import Attempt, Ledger, Message
 from bench.crash.link import code_of
 from bench.crash.players import Opponent
 from bench.programs import ORGANISER
@@ -12,7 +12,7 @@ _RECENT_GAMES = 3
 
 
 def appoint(db: str, ledger: Ledger) -> None:
-    ledger.passwords[ORGANISER].append(Attempt(programs.appoint(db), 0, Outcome.ACKNOWLEDGED, stored=True))
+    ledger.give_password(ORGANISER, programs.appoint(db))
 
 
 class Organiser(Bot):

@@ -1,6 +1,5 @@
 """Kills in the middle of migrations. They need a database of their own, since the one in play has been migrated."""
 
-import contextlib
 import signal
 import subprocess
 import sys
@@ -10,19 +9,18 @@ from random import Random
 from typing import Any
 
 from bench.crash.ledger import Breach, Ledger
-from bench.crash.link import Link, logged_in
+from bench.crash.link import logged_in
 from bench.crash.records import damage, reading, tables_in
 from bench.crash.site import Server, Site
-from bench.format_1 import ANSWERS, driver_for, load_format_1
 from bench.load import PATIENCE_S
 from bench.ports import free_port
 from bench.processes import ROOT, clean_environment
+from bench.programs import from_the_shell
+from bench.released import Release
 from infra.clock import calendar_ms
-from infra.database import Database
-from server.store.migrations import MIGRATIONS, migrate
+from server.store.migrations import MIGRATIONS
 
 _SCHEMA = "migrating"
-_SHOWN_FIELDS = ("kind", "step", "fen", "map", "rounds", "result")
 
 
 class Upgrades:
@@ -38,23 +36,21 @@ class Upgrades:
         with await to_thread(Server, self._site.folder, db) as server:
             await self._check_play(server, db)
 
-    async def of_format_1(self) -> None:
-        """One server after another dies, each in the next migration. The outcome must be that of a quiet upgrade."""
+    async def of(self, release: Release) -> None:
+        """One server after another dies, in each later migration. The outcome must be that of a quiet upgrade."""
         now_ms = calendar_ms()
-        await load_format_1(db := await to_thread(self._empty_database), now_ms)
-        with contextlib.closing(Database(driver_for(db), 1)) as database:
-            await migrate(database)
-        expected = await to_thread(_contents, db)
-        await load_format_1(await to_thread(self._empty_database), now_ms)
-        for version in range(2, len(MIGRATIONS) + 1):
+        await release.load(db := await to_thread(self._empty_database), now_ms)
+        expected = await to_thread(_upgraded, db)
+        await release.load(await to_thread(self._empty_database), now_ms)
+        for version in range(release.version + 1, len(MIGRATIONS) + 1):
             await to_thread(self.kill_in, db, version)
+        found = await to_thread(_upgraded, db)
+        for table in expected.keys() | found.keys():
+            if found.get(table) != expected.get(table):
+                self._report(Breach.LOST, f"the table `{table}` is not as after an upgrade with no kill")
         with await to_thread(Server, self._site.folder, db) as server:
-            found = await to_thread(_contents, db)
-            for table in expected.keys() | found.keys():
-                if found.get(table) != expected.get(table):
-                    self._report(Breach.LOST, f"the table `{table}` is not as after an upgrade with no kill")
-            async with logged_in(server.port, "Ann", Ledger()) as link:
-                await self._check_games(link)
+            for difference in await release.differences(server.port):
+                self._report(Breach.LOST, f"{release} answered otherwise: {difference}")
             await self._check_play(server, db)
 
     def kill_in(self, db: str, version: int) -> None:
@@ -78,14 +74,11 @@ class Upgrades:
             each.unlink()
         return str(self._site.folder / f"{_SCHEMA}.db")
 
-    async def _check_games(self, link: Link) -> None:
-        for name, then in ANSWERS["games"].items():
-            now = await link.insist(f"load {then['game']}") | await link.insist("status")
-            if wrong := [field for field in _SHOWN_FIELDS if field in then and now.get(field) != then[field]]:
-                self._report(Breach.LOST, f"the game `{name}` is not as format 1 showed it, in {wrong}: {now}")
-
     async def _check_play(self, server: Server, db: str) -> None:
-        async with logged_in(server.port, "newcomer", Ledger()) as link:
+        ledger = Ledger()
+        _, password = (await to_thread(from_the_shell, db, "user", "add", "newcomer")).split()
+        ledger.give_password("newcomer", password)
+        async with logged_in(server.port, "newcomer", ledger) as link:
             for line in ("start", "e2e4", "top", "packs"):
                 if (reply := await link.insist(line))["type"] != "ok":
                     self._report(Breach.SERVER, f"`{line}` is answered with {reply}")
@@ -96,6 +89,8 @@ class Upgrades:
         self._ledger.report(breach, f"after a kill in a migration, {detail}")
 
 
-def _contents(db: str) -> dict[str, Counter[Any]]:
+def _upgraded(db: str) -> dict[str, Counter[Any]]:
+    """Every row, after a command has migrated it. A server would go on to change its tournaments."""
+    from_the_shell(db, "user", "list")
     with reading(db) as query:
         return {table: Counter(query(f"SELECT * FROM {table}")) for table in tables_in(db, query)}

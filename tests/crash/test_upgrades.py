@@ -7,14 +7,15 @@ from random import Random
 from bench.crash.ledger import Ledger
 from bench.crash.site import Site
 from bench.crash.upgrades import Upgrades
+from bench.released import FORMAT_7
 
 
 async def test_an_upgrade_that_loses_a_move_is_caught(tmp_path):
     class Careless(Upgrades):
         def kill_in(self, db, version):
             with contextlib.closing(sqlite3.connect(db)) as link, link:
-                link.execute("DELETE FROM steps WHERE game = 74")
+                link.execute("DELETE FROM steps WHERE game = 81 AND number = 2")
 
-    await Careless(Site(tmp_path, ""), ledger := Ledger(), Random(1)).of_format_1()
-    table, game = (finding.detail for finding in ledger.findings)
-    assert "the table `steps`" in table and "is not as format 1 showed it" in game
+    await Careless(Site(tmp_path, ""), ledger := Ledger(), Random(1)).of(FORMAT_7)
+    table, *answers = (finding.detail for finding in ledger.findings)
+    assert "the table `steps`" in table and any("`arena, running`.fen was" in answer for answer in answers)

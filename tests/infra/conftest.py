@@ -1,6 +1,6 @@
 import pytest
 
-from bench.format_1 import driver_for
+from bench.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 

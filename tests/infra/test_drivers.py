@@ -7,7 +7,7 @@ from random import Random
 
 import pytest
 
-from bench.format_1 import driver_for
+from bench.stores import driver_for
 from infra import mysql
 from infra.database import Database
 from infra.sql import Conflict, Rejected, Sql, StorageError, query

@@ -7,8 +7,8 @@ import dataclasses
 import pytest
 import uvloop
 
-from bench.format_1 import driver_for
 from bench.processes import DB_PASSWORD
+from bench.stores import driver_for
 from infra.database import Database
 from infra.mysql import Tls
 from infra.sql import StorageError, query

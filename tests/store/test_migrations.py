@@ -4,8 +4,9 @@ import sqlite3
 
 import pytest
 
-from bench.format_1 import driver_for, load_format_1
 from bench.processes import ROOT
+from bench.released import FORMAT_1
+from bench.stores import driver_for
 from infra.database import Database
 from infra.sql import StorageError, query
 from server.store import migrations
@@ -54,7 +55,7 @@ async def test_script_sql_runs_twice_and_makes_what_the_server_makes(mariadb):
 
 @pytest.mark.parametrize("migrated", [False, True])
 async def test_script_sql_leaves_an_existing_schema_as_it_is(mariadb, migrated):
-    await load_format_1(db := mariadb.empty_schema())
+    await FORMAT_1.load(db := mariadb.empty_schema())
     if migrated:
         await migrate(db)
     await sql(db, "UPDATE challenges SET token = 1 WHERE challenger = 'cy'")
@@ -65,7 +66,7 @@ async def test_script_sql_leaves_an_existing_schema_as_it_is(mariadb, migrated):
 
 async def test_migration_2_shortens_the_tokens_and_can_run_again(db, monkeypatch):
     monkeypatch.setattr(migrations, "MIGRATIONS", migrations.MIGRATIONS[:2])
-    await load_format_1(db)
+    await FORMAT_1.load(db)
     await sql(db, "UPDATE challenges SET token = 5 WHERE challenger = 'cy'")
     before = await sql(db, "SELECT * FROM challenges ORDER BY challenger")
     for _ in range(2):
@@ -77,7 +78,7 @@ async def test_migration_2_shortens_the_tokens_and_can_run_again(db, monkeypatch
 
 
 async def test_two_tokens_that_shorten_alike_do_not_stop_the_upgrade(db):
-    await load_format_1(db)
+    await FORMAT_1.load(db)
     await sql(db, f"UPDATE challenges SET token = {7 * 10**12 + 5} WHERE challenger = 'cy'")
     await sql(db, f"UPDATE challenges SET token = {8 * 10**12 + 5} WHERE challenger = 'left'")
     await migrate(db)

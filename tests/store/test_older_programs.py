@@ -10,8 +10,9 @@ from pathlib import Path
 import pymysql
 import pytest
 
-from bench.format_1 import driver_for, load_format_1
 from bench.processes import DB_PASSWORD
+from bench.released import FORMAT_1
+from bench.stores import driver_for
 from infra import mysql
 from infra.database import Database
 from infra.one_server import only_server_on
@@ -67,7 +68,7 @@ async def version(db):
 
 
 async def test_a_server_of_version_1_must_stop_first(db, next_release):
-    await load_format_1(db)
+    await FORMAT_1.load(db)
     before = await contents(db)
     next_release()
     with version_1_server(db):
@@ -78,7 +79,7 @@ async def test_a_server_of_version_1_must_stop_first(db, next_release):
 
 
 async def test_every_command_refuses_in_one_line(db):
-    await load_format_1(db)
+    await FORMAT_1.load(db)
     commands = ["serve --port 0 --http-port 0", "user list", "pgn export --id ann"]
     with version_1_server(db):
         runs = await asyncio.gather(*(asyncio.to_thread(run_adjourn, *each.split(), "--db", db) for each in commands))
@@ -134,7 +135,7 @@ async def test_an_idle_server_that_lost_its_connections_is_seen_again(mariadb, n
 
 
 async def test_a_mysql_user_without_privileges_sees_its_own_server_of_version_1(mariadb):
-    await load_format_1(db := mariadb.empty_schema())
+    await FORMAT_1.load(db := mariadb.empty_schema())
     mariadb.sql(f"CREATE USER IF NOT EXISTS modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON chess_test.* TO modest")
     with version_1_server(db, user="modest"):
         await assert_refused(dataclasses.replace(driver_for(db), user="modest"))
@@ -146,7 +147,7 @@ async def test_a_server_of_version_1_is_seen_with_performance_schema_off(start_s
     with start_sql_server(tmp_path) as plain:
         plain.command.append("--performance-schema=OFF")
         plain.crash_and_restart()
-        await load_format_1(db := plain.empty_schema())
+        await FORMAT_1.load(db := plain.empty_schema())
         with version_1_server(db):
             await assert_refused(driver_for(db))
         assert await version(db) == 1
@@ -161,7 +162,7 @@ async def test_servers_of_another_mysql_schema_are_not_in_the_way(mariadb, next_
     assert await version(db) == len(TODAY) + 1
 
 
-@pytest.mark.parametrize("fill", [load_format_1, migrate], ids=["format 1", "today's"])
+@pytest.mark.parametrize("fill", [FORMAT_1.load, migrate], ids=["format 1", "today's"])
 async def test_programs_that_start_together_do_not_take_each_other_for_older_ones(db, next_release, fill):
     await fill(db)
     next_release()
