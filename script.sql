@@ -523,6 +523,40 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTI
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS vacated_seats (
+    game BIGINT NOT NULL PRIMARY KEY,
+    side SMALLINT NOT NULL,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS clocks (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    state VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, user_id),
+    UNIQUE (state, user_id, game),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO clocks (game, user_id, state)
+SELECT game, user_id,
+    CASE WHEN EXISTS (SELECT 1 FROM matches WHERE matches.game = seats.game) THEN ''runs'' ELSE ''runs alone'' END
+FROM seats JOIN games ON games.number = seats.game
+WHERE finished = 0
+    AND CASE WHEN JSON_VALID(setup) THEN JSON_EXTRACT(setup, ''$.match.terms'') END LIKE ''%+%''
+    AND NOT EXISTS (SELECT 1 FROM pauses WHERE pauses.game = seats.game)
+    AND COALESCE((
+        SELECT step FROM steps WHERE steps.game = seats.game
+            AND (step LIKE ''~adjourn%'' OR step LIKE ''~resume%'' OR step NOT LIKE ''~%'' AND step NOT LIKE ''takeback %'')
+        ORDER BY steps.game DESC, steps.number DESC LIMIT 1
+    ), '''') NOT LIKE ''~adjourn%''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1045,6 +1079,40 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO removed_ids (name) SELECT DISTINCT name FROM entrants WHERE user_id IS NULL', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS vacated_seats (
+    game BIGINT NOT NULL PRIMARY KEY,
+    side SMALLINT NOT NULL,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS clocks (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    state VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, user_id),
+    UNIQUE (state, user_id, game),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO clocks (game, user_id, state)
+SELECT game, user_id,
+    CASE WHEN EXISTS (SELECT 1 FROM matches WHERE matches.game = seats.game) THEN ''runs'' ELSE ''runs alone'' END
+FROM seats JOIN games ON games.number = seats.game
+WHERE finished = 0
+    AND CASE WHEN JSON_VALID(setup) THEN JSON_EXTRACT(setup, ''$.match.terms'') END LIKE ''%+%''
+    AND NOT EXISTS (SELECT 1 FROM pauses WHERE pauses.game = seats.game)
+    AND COALESCE((
+        SELECT step FROM steps WHERE steps.game = seats.game
+            AND (step LIKE ''~adjourn%'' OR step LIKE ''~resume%'' OR step NOT LIKE ''~%'' AND step NOT LIKE ''takeback %'')
+        ORDER BY steps.game DESC, steps.number DESC LIMIT 1
+    ), '''') NOT LIKE ''~adjourn%''', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

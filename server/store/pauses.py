@@ -3,10 +3,10 @@
 An organiser's pause has a row in `pauses`, written with its step. An adjournment is found among the last steps.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from infra.sql import Sql, Transaction
+from infra.sql import Sql, Transaction, insert, marks
 
 ORGANISER, ADJOURNED = "organiser", "adjourned"
 
@@ -33,5 +33,8 @@ def pause_of(column: str | None, setup: Mapping[str, Any]) -> str | None:
     return None if column == ADJOURNED and not has_clock(setup) else column
 
 
-def write_pause(game: int, paused: bool) -> Transaction[None]:
-    yield Sql("REPLACE INTO pauses (game) VALUES (?)" if paused else "DELETE FROM pauses WHERE game = ?", (game,))
+def write_pauses(games: Sequence[int], paused: bool) -> Transaction[None]:
+    if paused:
+        yield from insert("REPLACE INTO pauses (game)", [[game] for game in games])
+    elif games:
+        yield Sql(f"DELETE FROM pauses WHERE game IN {marks(len(games))}", games)

@@ -12,8 +12,9 @@ from infra.database import Dialect
 from infra.sql import Sql, Transaction, insert, marks
 from server.store.audit import LogEntry, write_log
 from server.store.bests import StoredBest, write_bests
+from server.store.clocks import Clock, write_clocks
 from server.store.corrections import Correction, correct
-from server.store.pauses import write_pause
+from server.store.pauses import write_pauses
 from server.store.progress import MoreWork, write_progress
 from server.store.ratings import rate
 from server.store.scores import Score, write_score
@@ -30,6 +31,7 @@ class StepEffects:
     sets_aside: bool = False  # the game leaves its players' front
     correction: Correction | None = None  # in place of `rated_score`, if the game had a result already
     paused: bool | None = None  # by an organiser; None if that stays as it is
+    clock: Clock | None = None  # likewise
     score: Score | None = None  # in a tournament
     log: LogEntry | None = None
 
@@ -64,8 +66,6 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
     for game, each in effects.items():
         if each.result is not None:
             by_result[each.result].append(game)
-        if each.paused is not None:
-            yield from write_pause(game, each.paused)
         if each.sets_aside:
             seated = "SELECT user_id FROM seats WHERE game = ?"
             yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
@@ -77,6 +77,10 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
     if finished := [game for games in by_result.values() for game in games]:
         yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
         yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
+    for paused in (True, False):
+        yield from write_pauses([game for game, each in effects.items() if each.paused is paused], paused)
+    for clock in {each.clock for each in effects.values() if each.clock}:
+        yield from write_clocks([game for game, each in effects.items() if each.clock is clock], clock)
     yield from write_bests(dialect, [best for each in effects.values() for best in each.bests])
     yield from write_progress(dialect, [more for each in effects.values() for more in each.work])
     if scores := {game: each.rated_score for game, each in effects.items() if each.rated_score is not None}:

@@ -12,6 +12,7 @@ from server.play.events import Event, GameRef
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock
 from server.play.live.reading import ReadingCopy
+from server.store.clocks import Clock
 from server.store.ratings import Change
 
 
@@ -70,6 +71,12 @@ class LiveGame:
 
     def match_at(self, now_ms: int) -> MatchState | None:
         return self.match and self.match.at(self.clock.spent_ms(now_ms), self.clock.pause)
+
+
+def stored_clock(match: MatchState) -> Clock:
+    if match.on_the_clock:
+        return Clock.RUNS_ALONE if match.info.computer else Clock.RUNS
+    return Clock.WAITS if match.waiting and not match.info.computer else Clock.STANDS
 
 
 class MatchChanged(Event, frozen=True):

@@ -48,4 +48,40 @@ _ACCOUNTS = (
     ) {options}""",
 )
 
-STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS
+# The seats of removed players in games that are yet to be ended, which takes a running server.
+_VACATED_SEATS = (
+    """
+    CREATE TABLE IF NOT EXISTS vacated_seats (
+        game BIGINT NOT NULL PRIMARY KEY,
+        side SMALLINT NOT NULL,
+        FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+    ) {options}""",
+)
+
+# It begins with each unfinished game that has a time control, such as 5+3, and is neither paused nor adjourned.
+_CLOCKS = (
+    """
+    CREATE TABLE IF NOT EXISTS clocks (
+        game BIGINT NOT NULL,
+        user_id {key} NOT NULL,
+        state {key} NOT NULL,
+        PRIMARY KEY (game, user_id),
+        UNIQUE (state, user_id, game),
+        FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    {insert_missing} INTO clocks (game, user_id, state)
+    SELECT game, user_id,
+        CASE WHEN EXISTS (SELECT 1 FROM matches WHERE matches.game = seats.game) THEN 'runs' ELSE 'runs alone' END
+    FROM seats JOIN games ON games.number = seats.game
+    WHERE finished = 0
+        AND CASE WHEN JSON_VALID(setup) THEN JSON_EXTRACT(setup, '$.match.terms') END LIKE '%+%'
+        AND NOT EXISTS (SELECT 1 FROM pauses WHERE pauses.game = seats.game)
+        AND COALESCE((
+            SELECT step FROM steps WHERE steps.game = seats.game
+                AND (step LIKE '~adjourn%' OR step LIKE '~resume%' OR step NOT LIKE '~%' AND step NOT LIKE 'takeback %')
+            ORDER BY steps.game DESC, steps.number DESC LIMIT 1
+        ), '') NOT LIKE '~adjourn%'""",
+)
+
+STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS
