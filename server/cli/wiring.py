@@ -147,7 +147,7 @@ async def _open_app(settings: ServerSettings) -> AsyncIterator[App]:
         stack.push_async_callback(app.close)
         if node:
             await node.join(app)
-        app.start()
+        await app.start()
         yield app
 
 

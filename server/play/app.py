@@ -38,6 +38,7 @@ from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl, Limits
+from server.play.people.new_ids import NewIdsSetting
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster
@@ -97,6 +98,7 @@ class App:
         self.browsers = Browsers(store.cookies, self.accounts)
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.roles = roles = Roles(store.users, public_names)
+        self.new_ids = NewIdsSetting(store.settings, roles)
         roster = Roster(store.people, store.groups)
 
         materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
@@ -174,10 +176,13 @@ class App:
         )
         self._has_peers = peers.exist
 
-    def start(self) -> None:
+    async def start(self) -> None:
+        await self.store.users.fill_plain_ids()
+        await self.new_ids.read()
         for work in (
             self.sleep.watch(),
             self.accounts.watch(),
+            self.new_ids.watch(),
             self.browsers.watch(),
             self.tokens.connected.watch(),
             self.admission.dismiss_idle_strangers(),

@@ -76,7 +76,7 @@ class Chat:
             raise Denial(Why.NOBODY_LISTENS)
         await self._require_a_voice(actor)
         said = Said(actor.user.name, checked_text(text), side is None)
-        if not all(limit.take(actor.user.id) for limit in self._limits):
+        if not all(limit.take(actor.key) for limit in self._limits):
             raise Denial(Why.TALK_RATE)
         blocked_by = frozenset(await self._blocks.blockers_of(actor.user.id))
         is_away = side is not None and 1 - side not in live.attendance.present | await self._peers.sides_elsewhere(game)

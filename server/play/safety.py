@@ -53,7 +53,7 @@ class Safety:
         """Returns whether there is any organiser to read it."""
         await self._library.require_public(game)
         text = text and checked_text(text)
-        if not self._reporting.take(actor.user.id):
+        if not self._reporting.take(actor.key):
             raise Denial(Why.REPORT_RATE)
         organisers = await self._people.organisers()
         await self._reports.add(game, actor.user.id, text)

@@ -9,7 +9,7 @@ from infra.database import Database
 from infra.sql import Sql, Transaction, marks, query
 from server.store.dialects import for_update
 from server.store.scores import forget_entrant, void_unfinished
-from server.store.users import NOTE_ACCOUNT_CHANGE
+from server.store.users import NOTE_ACCOUNT_CHANGE, delete_user
 
 T = TypeVar("T")
 
@@ -97,5 +97,5 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
         return len(own), False
     yield from forget_entrant(user_id)
     yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
-    yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
+    yield from delete_user(user_id)
     return len(own), True

@@ -42,7 +42,7 @@ class LocalServer(Door):
         self.console = Console(self.app)
         if node:
             await node.join(self.app)
-        self.app.start()
+        await self.app.start()
         self.running = True
         self._lines = LineServer(self.console)
         await self._lines.listen("127.0.0.1", self.port)
