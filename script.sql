@@ -557,6 +557,19 @@ WHERE finished = 0
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS rating_ranges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    least_rating INTEGER NOT NULL,
+    most_rating INTEGER NOT NULL,
+    FOREIGN KEY (token) REFERENCES challenges (token) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE opponent <> '''' AND opponent NOT IN (SELECT id FROM users)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1113,6 +1126,19 @@ WHERE finished = 0
             AND (step LIKE ''~adjourn%'' OR step LIKE ''~resume%'' OR step NOT LIKE ''~%'' AND step NOT LIKE ''takeback %'')
         ORDER BY steps.game DESC, steps.number DESC LIMIT 1
     ), '''') NOT LIKE ''~adjourn%''', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS rating_ranges (
+    token BIGINT NOT NULL PRIMARY KEY,
+    least_rating INTEGER NOT NULL,
+    most_rating INTEGER NOT NULL,
+    FOREIGN KEY (token) REFERENCES challenges (token) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE opponent <> '''' AND opponent NOT IN (SELECT id FROM users)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

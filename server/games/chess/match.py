@@ -90,8 +90,8 @@ class ChessMatch(ChessBase, Match):
     def status(self) -> Sequence[View]:
         return [*ChessBase.status(self), self._players_and_terms()]
 
-    def pgn_lines(self, notes: Mapping[int, str] = NO_NOTES) -> list[str]:
-        clocks_ms = [ply.left_ms for ply in self.plies if ply.left_ms is not None]
+    def pgn_lines(self, notes: Mapping[int, str] = NO_NOTES, *, clocks: bool = True) -> list[str]:
+        clocks_ms = [ply.left_ms for ply in self.plies if clocks and ply.left_ms is not None]
         return record.match_pgn(self._rules, self._origin, self.info, self._san(), clocks_ms, self.result, notes)
 
     def board_for_an_engine(self) -> chess.Board:

@@ -84,4 +84,17 @@ _CLOCKS = (
         ), '') NOT LIKE '~adjourn%'""",
 )
 
-STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS
+_CHALLENGES = (
+    # The ratings of the opponents that a seek will take.
+    """
+    CREATE TABLE IF NOT EXISTS rating_ranges (
+        token BIGINT NOT NULL PRIMARY KEY,
+        least_rating INTEGER NOT NULL,
+        most_rating INTEGER NOT NULL,
+        FOREIGN KEY (token) REFERENCES challenges (token) ON DELETE CASCADE
+    ) {options}""",
+    # One that raced its opponent's removal would go to the id's next owner.
+    "DELETE FROM challenges WHERE opponent <> '' AND opponent NOT IN (SELECT id FROM users)",
+)
+
+STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS + _CHALLENGES
