@@ -5,7 +5,7 @@ import warnings
 import aiomysql
 import pytest
 
-from bench.format_1 import load_format_1
+from bench.released import FORMAT_1
 from infra.sql import query
 from server.store.bests import StoredBest, write_bests
 from tests.backup.databases import add_parts, copy, migrate, sql, write
@@ -14,7 +14,7 @@ from tests.support.servers import run_adjourn
 
 async def test_nothing_deprecated_is_used_to_migrate_play_or_copy(mariadb, start_local, monkeypatch):
     monkeypatch.setattr("infra.mysql_bursts._STATEMENTS_A_BURST", 1)  # or only the last one's warnings are passed on
-    await load_format_1(db := mariadb.empty_schema())
+    await FORMAT_1.load(db := mariadb.empty_schema())
     with warnings.catch_warnings(record=True) as heard:
         warnings.simplefilter("always")
         server = await start_local(db)
