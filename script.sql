@@ -570,6 +570,20 @@ SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE opponent <> '''' AND 
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''pack changes'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS played_materials (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO played_materials (digest) SELECT DISTINCT material FROM games WHERE material IS NOT NULL', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1139,6 +1153,20 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'DELETE FROM challenges WHERE opponent <> '''' AND opponent NOT IN (SELECT id FROM users)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''pack changes'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS played_materials (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO played_materials (digest) SELECT DISTINCT material FROM games WHERE material IS NOT NULL', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

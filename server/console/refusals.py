@@ -122,6 +122,7 @@ MESSAGES = {
     Why.PACK_NAME_LENGTH: "a pack's name has 1 to {most} characters",
     Why.TOO_MANY_PACKS: "a server keeps at most {most} packs; remove some first",
     Why.PACK_FULL: "positions can be added only to a pack of fewer than {most}",
+    Why.PACK_BUSY: "others keep changing {name:quoted}, so nothing was done; try again",
     Why.PACK_NOT_STORED: "{name:quoted} comes with the server or its --levels, so it cannot be removed",
     Why.OTHER_KIND_OF_PACK: "{name:quoted} is a pack of another game; choose another name",
     Why.NO_SUCH_EXERCISE: "{pack:quoted} has no exercise {number} that can be played",

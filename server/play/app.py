@@ -5,6 +5,7 @@ from functools import partial
 from random import Random, SystemRandom
 
 from infra.long_work import LongWork, LongWorkOf
+from infra.processes import Processes
 from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
 from server.games.interface import Game, Shelf, Supplies
@@ -88,6 +89,7 @@ class App:
         self.hub = hub = Hub(peers)
         self.health = StorageHealth(store.beat, partial(probe_step, store.commits), hub)
         self._long_work = LongWork()
+        self._processes = Processes()
         self.sleep = Sleep(hub, tasks)
         time = time or LocalPlayTime(self._beat, tasks)
         self.now_ms = time.now_ms
@@ -105,7 +107,7 @@ class App:
         replays = Replays(store.games, self.kinds, materials, self._long_work)
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
-        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
+        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers, self._processes)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
             store.games,
@@ -205,3 +207,4 @@ class App:
         self.analysis.close()
         self.accounts.close()
         self._long_work.close()
+        self._processes.close()

@@ -128,6 +128,7 @@ class Why(Enum):
     PACK_NAME_LENGTH = Code.BAD_ARGUMENT  # most
     TOO_MANY_PACKS = Code.NOT_ALLOWED  # most
     PACK_FULL = Code.NOT_ALLOWED  # most
+    PACK_BUSY = Code.BUSY  # name
     PACK_NOT_STORED = Code.NOT_ALLOWED  # name
     OTHER_KIND_OF_PACK = Code.BAD_ARGUMENT  # name
     NO_SUCH_EXERCISE = Code.BAD_ARGUMENT  # pack, number

@@ -56,6 +56,7 @@ class Stepped(Event, frozen=True, gc=False):
     rating_changes: Mapping[int, Change] | None = None  # by side
     side: int | None = None  # that took it, in a game with two sides on this server
     bye: bool = False  # the game asks that the actor's connection be closed
+    is_attempt: bool = False  # at an exercise of a pack, on this server
 
     def reaches(self, side: int | None) -> bool:
         return side is not None or self.match is None or self.match.last_step not in _PRIVATE

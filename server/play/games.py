@@ -5,13 +5,14 @@ that someone is at the board, which is what restarts an adjourned game and keeps
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from msgspec import Struct
 
+from infra.processes import Processes
 from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume, Wait
-from server.games.interface import Game
+from server.games.interface import Deferred, Game
 from server.games.match.state import MatchState
 from server.games.views import Result, View
 from server.play.denials import Denial, Why
@@ -78,7 +79,14 @@ class Visit:
 
 class Games:
     def __init__(
-        self, dao: GameDao, live: LiveGames, referee: Referee, now_ms: Callable[[], int], hub: Hub, peers: Peers
+        self,
+        dao: GameDao,
+        live: LiveGames,
+        referee: Referee,
+        now_ms: Callable[[], int],
+        hub: Hub,
+        peers: Peers,
+        processes: Processes,
     ) -> None:
         self._dao = dao
         self._live = live
@@ -86,6 +94,7 @@ class Games:
         self._now_ms = now_ms
         self._hub = hub
         self._peers = peers
+        self._processes = processes
         self._visits: dict[str, list[Visit]] = {}  # by user id
 
     async def side_in(self, actor: Actor, game: int) -> int | None:
@@ -152,6 +161,13 @@ class Games:
             if type(action) is ClaimWin or (falls is not None and arrived_ms >= falls):
                 await self._referee.examine(live, request)
             stepped = await self._live.apply(live, request)
+        except Deferred as deferred:
+            assert type(action) is Play
+            step, finish = live.ref.step, deferred.finish
+            lock.release()
+            found = await self._processes.run(actor.user.id, deferred.job)
+            command = replace(action.command, run=lambda state, _: finish(state, found))
+            return await self.act(actor, game, Play(command), step, arrived_ms, prepare)
         except BaseException as error:
             lock.release(error)
             raise

@@ -1,6 +1,8 @@
 """Replies and refusals as HTTP responses: JSON for programs, and pages for people."""
 
+import re
 from collections.abc import Mapping
+from urllib.parse import quote
 
 from aiohttp import web
 
@@ -45,9 +47,11 @@ def as_json(message: Mapping[str, object], status: int = 200) -> web.Response:
 
 
 def as_download(body: bytes, name: str) -> web.Response:
-    """`name` is ours, and never a user's text."""
+    """`name` may hold a user's text."""
+    name = re.sub(r"[^\w.-]+", "_", name)
     content_type = _FILE_TYPES.get(name.rpartition(".")[2], "text/plain")
-    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    disposition = f'filename="{name}"' if name.isascii() else f"filename*=UTF-8''{quote(name)}"
+    headers = {"Content-Disposition": f"attachment; {disposition}"}
     return web.Response(body=body, headers=headers, content_type=content_type, charset="utf-8")
 
 

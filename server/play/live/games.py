@@ -345,7 +345,9 @@ def _rule(live: LiveGame, state: Game, request: Request, context: Context | None
         raise Denial(Why.SOLO_GAME)
     if (step := answer.step) is not None and step[:1] != UNCOUNTED:
         ref = GameRef(ref.kind, ref.number, ref.step + 1)
-    stepped = Stepped(ref, step, answer.views, match, state.result, None, request.side, answer.bye)
+    stepped = Stepped(
+        ref, step, answer.views, match, state.result, None, request.side, answer.bye, bool(answer.attempts)
+    )
     if step is None:
         return stepped, None
     if request.prepare:

@@ -97,4 +97,14 @@ _CHALLENGES = (
     "DELETE FROM challenges WHERE opponent <> '' AND opponent NOT IN (SELECT id FROM users)",
 )
 
-STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS + _CHALLENGES
+# A material goes with its pack unless a game has begun from it. The counter's row is the lock for changes to either.
+_MATERIALS_IN_USE = (
+    "{insert_missing} INTO counters (name, last_used) VALUES ('pack changes', 0)",
+    """
+    CREATE TABLE IF NOT EXISTS played_materials (
+        digest {key} NOT NULL PRIMARY KEY
+    ) {options}""",
+    "{insert_missing} INTO played_materials (digest) SELECT DISTINCT material FROM games WHERE material IS NOT NULL",
+)
+
+STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS + _CHALLENGES + _MATERIALS_IN_USE
