@@ -99,6 +99,21 @@ class Analysis:
             raise Denial(Why.NOT_ANALYSED, game=game)
         return await self._games.read(actor, game, lambda state: cast(ChessBase, state).pgn_lines(pgn_notes(judged)))
 
+    async def judge_line(self, actor: Actor, fen: str, moves: Sequence[str]) -> list[JudgedMove]:
+        """A few moves that belong to no game, such as a puzzle's solution. Nothing is stored."""
+        await self._require_no_clock(actor)
+        first = chess.Board(fen)
+        first.chess960 = first.has_chess960_castling_rights()
+        board, evaluations = first.copy(), []
+        for move in (*moves, None):
+            search = partial(_search, board.copy(stack=False))
+            evaluation = without_a_move(board) or await self._engines.ask(actor.user.id, search, _HUNG_AFTER_S)
+            assert evaluation
+            evaluations.append(evaluation)
+            if move:
+                board.push_uci(move)
+        return await actor.runner_for(LONG).run(judge, first, moves, evaluations)
+
     def close(self) -> None:
         self._engines.close()
 

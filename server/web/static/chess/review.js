@@ -13,6 +13,8 @@ export class Review {
   #wanted = null;
   /** The moves to try from there. They are not stored. */
   #tried = [];
+  /** Where the user began to move pieces, if they have done nothing since but move them or step back. */
+  #began = null;
   #moves = [];
   #asking = false;
   #san = [];
@@ -26,7 +28,7 @@ export class Review {
     new ResizeObserver(() => this.#scroll()).observe($("#moves"));
     const steps = [
       ["#first", "Home", () => this.goTo(0)],
-      ["#back", "ArrowLeft", () => this.goTo(this.#tried.length ? this.ply : this.ply - 1, this.#tried.slice(0, -1))],
+      ["#back", "ArrowLeft", () => this.#stepBack()],
       ["#forward", "ArrowRight", () => this.goTo(this.ply + 1)],
       ["#latest", "End", () => this.goTo(Infinity)],
     ];
@@ -50,14 +52,26 @@ export class Review {
     return this.position?.looking_at ?? this.#san.length;
   }
 
+  /** The moves that the user has made by hand, the game's own among them, in SAN, and the half-move before them. */
+  get ownLine() {
+    const from = Math.min(this.#began ?? this.ply, this.ply);
+    return { from, san: [...this.#san.slice(from, this.ply), ...(this.position?.tried ?? [])] };
+  }
+
   /** The game's own move is just a step forward. */
   try(move) {
     const isPlayed = !this.#tried.length && move === this.#moves[this.ply];
-    return isPlayed ? this.goTo(this.ply + 1) : this.goTo(this.ply, [...this.#tried, move]);
+    const { from } = this.ownLine;
+    return isPlayed ? this.goTo(this.ply + 1, [], from) : this.goTo(this.ply, [...this.#tried, move], from);
+  }
+
+  #stepBack() {
+    return this.goTo(this.#tried.length ? this.ply : this.ply - 1, this.#tried.slice(0, -1), this.#began);
   }
 
   /** Asks for one position at a time, so that a key held down does not pile them up. */
-  async goTo(ply, tried = []) {
+  async goTo(ply, tried = [], began = null) {
+    this.#began = began;
     this.#wanted = ply >= this.#san.length && !tried.length ? null : Math.max(ply, 0);
     this.#tried = tried;
     if (this.#asking) return;

@@ -108,7 +108,10 @@ export function listenForCalls() {
   });
   link.on("withdrawn", ({ id }) => dropChallenge(id));
   link.on("declined", ({ by }) => toast(shell.declined(by)));
-  link.on("start", ({ kind, game }) => location.assign(addressOf(kind, game)));
+  link.on("start", ({ kind, game, follows }) => {
+    // The puzzle page goes there by itself, once it has shown how the last puzzle ended.
+    if (!(follows && kind === "puzzle")) location.assign(addressOf(kind, game));
+  });
   link.on("waiting", ({ waiting: game, other_kind: kind, other_tournament: event }) =>
     callTo(kind, game, event ? shell.begunIn(game, event) : shell.begun(game), {
       call: shell.begunCall,
