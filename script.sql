@@ -584,6 +584,33 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO played_materials (digest) SELEC
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournament_rules (
+    tournament BIGINT NOT NULL PRIMARY KEY,
+    rules_version INTEGER NOT NULL,
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournament_pauses (
+    tournament BIGINT NOT NULL PRIMARY KEY,
+    cause VARCHAR(191) NOT NULL,
+    named MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS paused_members (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1167,6 +1194,33 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO played_materials (digest) SELECT DISTINCT material FROM games WHERE material IS NOT NULL', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournament_rules (
+    tournament BIGINT NOT NULL PRIMARY KEY,
+    rules_version INTEGER NOT NULL,
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS tournament_pauses (
+    tournament BIGINT NOT NULL PRIMARY KEY,
+    cause VARCHAR(191) NOT NULL,
+    named MEDIUMTEXT NOT NULL,
+    FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS paused_members (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

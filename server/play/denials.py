@@ -118,6 +118,11 @@ class Why(Enum):
     TOO_FEW_ENTRANTS = Code.NOT_ALLOWED
     FIELD_CLOSED = Code.NOT_ALLOWED
     FIELD_FULL = Code.NOT_ALLOWED  # most
+    LAST_ROUND = Code.NOT_ALLOWED
+    WITHDRAWN_BY_STAFF = Code.NOT_ALLOWED
+    NO_SUCH_BOARD = Code.BAD_ARGUMENT  # round, board
+    BOARD_CHANGED = Code.STALE  # board, result
+    ROUND_PAIRED = Code.STALE  # round
     NOT_ENTERED = Code.BAD_ARGUMENT  # name
     ENTRY_RATE = Code.TOO_FAST
     NO_ROUND_FOR_A_BYE = Code.NOT_ALLOWED

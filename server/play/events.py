@@ -206,6 +206,16 @@ class PairingFailed(TournamentNews, frozen=True):
     cause: str
 
 
+class NobodyCame(TournamentNews, frozen=True):
+    """For an organiser: it is paused, since no player was online when the time for a first move ran out."""
+
+
+class DroppedOut(TournamentNews, frozen=True):
+    """For an organiser: these are withdrawn, after two forfeits in a row."""
+
+    names: Sequence[str]
+
+
 class HomeworkSet(Event, frozen=True):
     pack: str
     kind: str
@@ -313,7 +323,7 @@ class StepFailed(Event, frozen=True):
 # Those that go from one server to another, as JSON.
 SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
-    | Echo | HomeworkSet | Reported | PairingFailed | ChallengeOpened | ChallengeClosed
+    | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, or a user's id
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -107,4 +107,33 @@ _MATERIALS_IN_USE = (
     "{insert_missing} INTO played_materials (digest) SELECT DISTINCT material FROM games WHERE material IS NOT NULL",
 )
 
-STATEMENTS = _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS + _CHALLENGES + _MATERIALS_IN_USE
+_TOURNAMENTS = (
+    # A tournament with no row here is paired by version 1.
+    """
+    CREATE TABLE IF NOT EXISTS tournament_rules (
+        tournament BIGINT NOT NULL PRIMARY KEY,
+        rules_version INTEGER NOT NULL,
+        FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+    ) {options}""",
+    # Why each was last paused, and the numbers of the entrants whom that pause named.
+    """
+    CREATE TABLE IF NOT EXISTS tournament_pauses (
+        tournament BIGINT NOT NULL PRIMARY KEY,
+        cause {key} NOT NULL,
+        named {text} NOT NULL,
+        FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE
+    ) {options}""",
+    # Who was in a group when it was paused.
+    """
+    CREATE TABLE IF NOT EXISTS paused_members (
+        group_key {key} NOT NULL,
+        user_id {key} NOT NULL,
+        PRIMARY KEY (group_key, user_id),
+        UNIQUE (user_id, group_key),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+)
+
+STATEMENTS = (
+    _ACCOUNTS + _SETTINGS + _REMOVED_IDS + _VACATED_SEATS + _CLOCKS + _CHALLENGES + _MATERIALS_IN_USE + _TOURNAMENTS
+)

@@ -131,7 +131,7 @@ export const words = define({
     assign: (entry) => `set ${homeworkOf(entry, "as homework for")}`,
     unassign: (entry) => `took ${homeworkOf(entry, "off the homework of")}`,
     tournament: (entry) => {
-      const [verb, number] = entry.detail.split(" ");
+      const [verb, number, round, board, result] = entry.detail.split(" ");
       const which = `tournament ${number}`;
       const deeds = {
         new: "made a tournament",
@@ -141,6 +141,8 @@ export const words = define({
         start: `started ${which}`,
         next: `started a round of ${which}`,
         stop: `stopped ${which}`,
+        resume: `resumed ${which}`,
+        result: `gave board ${board} in round ${round} of ${which} the result ${result}`,
       };
       return deeds[verb] ?? words.deeds.other(entry);
     },
