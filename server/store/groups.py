@@ -57,6 +57,23 @@ class GroupDao:
 
         await self._commits.run(write)
 
+    async def note_paused(self, keys: Sequence[str]) -> None:
+        """Remember who is in these groups, until `forget_paused`."""
+        text = (
+            "REPLACE INTO paused_members (group_key, user_id)"
+            f" SELECT group_key, user_id FROM memberships WHERE group_key IN {marks(len(keys))}"
+        )
+        await self._commits.run(partial(query, text, *keys))
+
+    async def paused_ids(self, key: str) -> list[str]:
+        text = "SELECT user_id FROM paused_members WHERE group_key = ?"
+        return [user_id for (user_id,) in await self._database.read(lambda: query(text, key))]
+
+    async def forget_paused(self, keys: Sequence[str] | None) -> None:
+        """None is all of them."""
+        these = "" if keys is None else f" WHERE group_key IN {marks(len(keys))}"
+        await self._commits.run(partial(query, f"DELETE FROM paused_members{these}", *keys or ()))
+
 
 def join(dialect: Dialect, group: Group, user_ids: Sequence[str], log: Sequence[LogEntry] = ()) -> Transaction[bool]:
     """False, and nothing changes, if the group would outgrow `LARGEST_GROUP`. It keeps its first spelling."""

@@ -66,7 +66,10 @@ class Arbiter:
         return await self._set_halt(actor, which, Halt(), Deed.PAUSE)
 
     async def resume(self, actor: Actor, which: Which) -> Affected:
-        return await self._set_halt(actor, which, LiftHalt(), Deed.RESUME)
+        resumed = await self._set_halt(actor, which, LiftHalt(), Deed.RESUME)
+        if not isinstance(which, int):
+            await self._roster.note_resumed(which)
+        return resumed
 
     async def rule(self, actor: Actor, game: int, ruling: str) -> Ruled:
         try:
@@ -94,7 +97,8 @@ class Arbiter:
         if isinstance(which, int):
             return Affected([which] if (await self._in_one_game(actor, which, action, deed)).step else [])
         await self._roles.require_organiser(actor)
-        user_ids = None if which is None else [each.user.id for each in await self._roster.find(which)]
+        find = self._roster.to_pause if deed is Deed.PAUSE else self._roster.to_resume
+        user_ids = None if which is None else await find(which)
         # Tournaments first, so that none begins a game after the games have been listed.
         tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
         paused = await self._matches.paused()

@@ -67,6 +67,25 @@ class Roster:
             raise Denial(Why.NOBODY_NAMED)
         return [*found.values()]
 
+    async def to_pause(self, named: People) -> list[str]:
+        """Their ids. Who is in each group now is stored, for `to_resume`."""
+        found = await self.find(named)
+        if named.groups:
+            await self._groups.note_paused([read_group(name).key for name in named.groups])
+        return [each.user.id for each in found]
+
+    async def to_resume(self, named: People) -> list[str]:
+        """Their ids, with those who have left a group since it was paused, even if nobody is left in it."""
+        then = {name: await self._groups.paused_ids(read_group(name).key) for name in named.groups}
+        groups = [name for name, ids in then.items() if not ids or await self._groups.find(read_group(name).key)]
+        now = await self.find(named._replace(groups=groups)) if named.users or groups or not then else []
+        return sorted({each.user.id for each in now}.union(*then.values()))
+
+    async def note_resumed(self, named: People | None) -> None:
+        """None is everyone."""
+        if named is None or named.groups:
+            await self._groups.forget_paused(named and [read_group(name).key for name in named.groups])
+
     async def players(self, named: People) -> list[Person]:
         """For what cannot be done to an organiser: one who is named refuses it, and one in a group is passed over."""
         found, by_id = await self.find(named), {user.id for user in named.users}
