@@ -5,7 +5,6 @@ from collections.abc import AsyncIterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.audit import Deed, LogEntry, write_log
@@ -14,7 +13,7 @@ from server.store.glicko import Rating
 from server.store.groups import Group, join
 from server.store.ratings import start_ratings
 from server.store.removal import remove_user
-from server.store.users import NOTE_ACCOUNT_CHANGE, User, new_password, next_credential_version
+from server.store.users import NOTE_ACCOUNT_CHANGE, User, add_users, new_password, next_credential_version
 
 _USERS_A_PAGE = 1000
 
@@ -83,13 +82,12 @@ class MemberDao:
             _, has_password, listed_as = known.get(member.user.id, (0, False, member.listed_as))
             if member.listed_as not in (None, listed_as) or not (has_password or password_hash):
                 return None
+        first_version = yield from add_users(dialect, [each.user for each, _ in members if each.user.id not in known])
         given = set()
         groups: defaultdict[Group, list[str]] = defaultdict(list)
         for member, password_hash in members:
             user_id = member.user.id
-            version, has_password, _ = known.get(user_id, (0, False, None))
-            if user_id not in known:
-                yield from insert("INSERT INTO users (id, name, created_ms, stamp)", [(*member.user, calendar_ms(), 0)])
+            version, has_password, _ = known.get(user_id, (first_version, False, None))
             if password_hash and not has_password:
                 yield new_password(user_id, password_hash, next_credential_version(version))
                 given.add(user_id)

@@ -53,7 +53,8 @@ async def test_adding_an_id_that_exists_keeps_its_games_and_any_password(either,
 async def test_a_reset_ends_logins_and_lifts_the_throttle(either, operator):
     ann = await either.login("ann")
     await set_password(ann, "forgotten")
-    await either.app.store.users.note_guess("ann", 20, calendar_ms() + 30_000)
+    throttle = "UPDATE users SET misses = 20, next_guess_ms = ?"
+    await either.app.store.database.write(lambda: query(throttle, calendar_ms() + 30_000))
     reset = await operator("reset-password", "Ann")
     assert await logged_out(ann)
     assert await refusal_of(either, "ann", "forgotten") == "bad-password"
