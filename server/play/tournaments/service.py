@@ -197,7 +197,7 @@ class Tournaments:
     async def _allowed(self, actor: Actor, named: People | None) -> People:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
             await self._roles.require_organiser(actor)
-        elif not self._own_entries.take(actor.user.id):
+        elif not self._own_entries.take(actor.key):
             raise Denial(Why.ENTRY_RATE)
         return named or People([actor.user])
 
