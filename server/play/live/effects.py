@@ -3,7 +3,7 @@
 from server.games.interface import Answer, Game, Outcome
 from server.games.match.match import Match
 from server.games.match.state import MatchState, StepKind
-from server.play.live.game import LiveGame
+from server.play.live.game import LiveGame, stored_clock
 from server.store.audit import LogEntry
 from server.store.bests import StoredBest
 from server.store.corrections import Correction
@@ -27,11 +27,13 @@ def new_step(
     effects = _achieved(live, state, answer, user_id) if state.result or answer.bests or answer.attempts else None
     if match is None or (match.info.computer and not match.clocks):
         return NewStep(live.number, live.stored_steps + 1, step, effects)
-    if (kind := match.last_step) is not _MOVE:
+    if (kind := match.last_step) is not _MOVE or match.over:
         effects = effects or StepEffects()
         effects.sets_aside, effects.log = kind is StepKind.ADJOURN, log
         if live.match and live.match.halted != match.halted:
             effects.paused = match.halted
+        if live.match and stored_clock(live.match) is not (clock := stored_clock(match)):
+            effects.clock = clock
     return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn)
 
 
