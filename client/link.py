@@ -13,6 +13,7 @@ Message = dict[str, Any]
 
 _CONNECT_TIMEOUT_S = 10.0
 _LONGEST_MESSAGE = 64 * 1024 * 1024
+_TELNET_DO_BINARY = b"\xff\xfd\x00"
 # A line that dies in silence, as when a laptop changes networks, is noticed within half a minute.
 _KEEPALIVE = {
     "TCP_KEEPIDLE": 10,
@@ -103,7 +104,9 @@ class Link:
                 raise ConnectionError(last[7:] if last.startswith("error: ") else "the server closed the connection")
             lines.append(line.decode().rstrip())
         self._writer.write(b"format json\r\n")
-        self.last_reply = json.loads(await self._reader.readline()) | {"lines": lines}
+        # If that took long to arrive, the server has taken us for telnet, and its request for binary comes first.
+        reply = (await self._reader.readline()).removeprefix(_TELNET_DO_BINARY)
+        self.last_reply = json.loads(reply) | {"lines": lines}
         self._reading = asyncio.create_task(self._read())
 
     async def _read(self) -> None:

@@ -22,6 +22,11 @@ log = logging.getLogger(__name__)
 MOST_UNREAD = 64 * 1024
 # Closing on unread input resets the connection and can destroy our last words, so the peer gets time to close first.
 LINGER_S = 10.0
+# Telnet says nothing first on our port, and its bytes would break a program that reads only UTF-8. A program answers
+# the greeting at once, so whoever is silent for this long is taken for a person. The time is counted in ticks, or a
+# stall of our own would pass for their silence.
+_SILENT_TICKS, _TICK_S = 7, 0.1
+_WIPE = b"\r   \r"  # netcat shows telnet's bytes, and this takes them off its screen
 
 # A web page can make a browser post to this port, and the body would be read as commands.
 _HTTP_REQUEST = re.compile(rb"[A-Z]+ (?:/|\S+ HTTP/\d)")
@@ -38,6 +43,7 @@ class LineConnection(asyncio.Protocol):
         "_input_ended",
         "_linger",
         "_loop",
+        "_mid_line",
         "_open",
         "_outbox",
         "_reading",
@@ -60,6 +66,7 @@ class LineConnection(asyncio.Protocol):
         self._waiter: asyncio.Future[str | None] | None = None  # it may be given the next line
         self._linger: asyncio.TimerHandle | None = None
         self._first_line = True
+        self._mid_line = False  # `_WIPE` has been sent, and no reply since
         self._reading = True
         self._writable = True
         self._input_ended = False
@@ -80,6 +87,7 @@ class LineConnection(asyncio.Protocol):
         self._open.add(self)
         self._console.greet(self._session)
         self._answering = self._loop.create_task(self._converse())
+        self._loop.call_later(_TICK_S, self._count_silence, 1)
 
     def data_received(self, data: bytes) -> None:
         if self._closing:
@@ -128,6 +136,15 @@ class LineConnection(asyncio.Protocol):
     def abort(self) -> None:
         self._transport.abort()
 
+    def _count_silence(self, ticks: int) -> None:
+        if self._closing or not (self._first_line and self._waiter and self._decoder.is_empty):
+            return
+        if ticks < _SILENT_TICKS:
+            self._loop.call_later(_TICK_S, self._count_silence, ticks + 1)
+        elif request := self._decoder.ask_for_binary():
+            self._mid_line = True
+            self._write(request + _WIPE)
+
     def _wake(self) -> None:
         if waiter := self._waiter:
             self._waiter = None
@@ -174,7 +191,7 @@ class LineConnection(asyncio.Protocol):
             self._refuse(Code.TOO_LONG, f"a line holds at most {LONGEST_LINE // 1024} KiB")
         else:
             code = Code.BAD_ARGUMENT if self._session.login else Code.BAD_ID
-            self._refuse(code, "that line is not UTF-8; check your terminal's encoding")
+            self._refuse(code, "that line is damaged, or not UTF-8; type it again, or check your terminal's encoding")
 
     def _read_on(self) -> bool:
         """All input is answered. Returns whether more can come."""
@@ -203,6 +220,10 @@ class LineConnection(asyncio.Protocol):
         if not self._session.wants_json and (negotiation := self._decoder.hide_typing(reply.secret)):
             # At the end of the first line, so that the last line stays clean for programs that know no telnet.
             data = data.replace(b"\r\n", negotiation + b"\r\n", 1)
+        if self._mid_line:
+            self._mid_line = False
+            if not self._session.wants_json and data.count(b"\n") == 1:  # a last line is known by how it starts
+                data = b"\r\n" + data
         self._write(data)
         if reply.bye:
             self._close()

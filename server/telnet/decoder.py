@@ -1,7 +1,11 @@
 """The input view: bytes from telnet, netcat or a program, turned into lines. There is no socket in here.
 
-Every telnet option is declined, which leaves the client in its plain line mode. Items are taken one at a time,
-so a flood of lines sent ahead waits as bytes and is decoded only as fast as it is answered.
+Items are taken one at a time, so a flood of lines sent ahead waits as bytes and is decoded only as fast as it is
+answered.
+
+Telnet's options are declined, which leaves the client in its plain line mode, but it is asked to send in binary.
+Until it does, GNU telnet compares the low seven bits of each byte with its control keys, and so sends a command such as
+"break" in place of some bytes of UTF-8.
 """
 
 import re
@@ -17,11 +21,12 @@ _NUL, _CTRL_C, _CTRL_D, _BACKSPACE, _LF, _CR, _CTRL_U, _DEL = 0x00, 0x03, 0x04, 
 _EOF, _SE, _BREAK, _INTERRUPT, _ERASE_CHARACTER, _ERASE_LINE = 236, 240, 243, 244, 247, 248
 _SB, _WILL, _WONT, _DO, _DONT, _IAC = range(250, 256)
 
-_ECHO = 1
+_BINARY, _ECHO = 0, 1
 
 _PLAIN_LINE = re.compile(rb"([ -~]{1,200})(\r)?\n")  # nearly every line, read in one step
 _SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
 _SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
+_PART_OF_A_CHARACTER = re.compile(rb"(?:[\xc0-\xf7]|[\xe0-\xf7][\x80-\xbf]|[\xf0-\xf7][\x80-\xbf]{2})\Z")
 _KEY_FOR_COMMAND = {
     _EOF: _CTRL_D,
     _BREAK: _CTRL_C,
@@ -57,7 +62,7 @@ Item = str | Negotiation | TooLong | NotUtf8 | Hangup
 
 
 class Decoder:
-    __slots__ = ("_at", "_ended", "_hiding", "_input", "_line", "_rest_of_ending", "_too_long")
+    __slots__ = ("_asked_for_binary", "_at", "_ended", "_hiding", "_input", "_line", "_rest_of_ending", "_too_long")
 
     def __init__(self) -> None:
         self._input = b""
@@ -67,10 +72,15 @@ class Decoder:
         self._rest_of_ending: int | None = None  # LF after a CR that ended a line, and CR after such an LF
         self._ended = False
         self._hiding = False
+        self._asked_for_binary = False
 
     @property
     def unread(self) -> int:
         return len(self._input) - self._at
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.unread or self._line)
 
     def feed(self, data: bytes) -> int:
         """Returns how many bytes are now unread."""
@@ -95,6 +105,11 @@ class Decoder:
             return b""
         self._hiding = hide
         return bytes([_IAC, _WILL if hide else _WONT, _ECHO])
+
+    def ask_for_binary(self) -> bytes:
+        """What to send for that, if it has not been sent."""
+        asked, self._asked_for_binary = self._asked_for_binary, True
+        return b"" if asked else bytes([_IAC, _DO, _BINARY])
 
     def next_item(self) -> Item | None:
         """The next complete item, or None until more is fed."""
@@ -155,7 +170,9 @@ class Decoder:
         if len(head) < 2:
             return None
         command = head[1]
-        if command in _KEY_FOR_COMMAND:
+        # In the middle of a character, it stands for one of that character's bytes and not for a key. It is passed
+        # over, and the line is refused for the missing byte. Of a line that is too long, the end is not known.
+        if command in _KEY_FOR_COMMAND and not (self._too_long or _PART_OF_A_CHARACTER.search(self._line[-3:])):
             return self._key(_KEY_FOR_COMMAND[command], 2)
         if command == _IAC or command < _EOF:
             # The byte FF itself. It is never UTF-8, so its line will be refused.
@@ -167,10 +184,16 @@ class Decoder:
             self._at += 2
         elif len(head) == 3:
             self._at += 3
-            # Answering WONT or DONT could loop forever. GNU telnet shows nothing after Ctrl-C until its DO is answered.
-            if command == _WILL or (command == _DO and not (self._hiding and head[2] == _ECHO)):
-                return Negotiation(bytes([_IAC, _WONT if command == _DO else _DONT, head[2]]))
+            if command in (_WILL, _DO):  # answering WONT or DONT could loop forever
+                return self._negotiate(command, head[2])
         return None
+
+    def _negotiate(self, command: int, option: int) -> Negotiation | None:
+        """GNU telnet shows nothing after Ctrl-C until its DO is answered."""
+        is_agreed = option == _BINARY if command == _WILL else option == _ECHO and self._hiding
+        refusal = b"" if is_agreed else bytes([_IAC, _WONT if command == _DO else _DONT, option])
+        answer = refusal + self.ask_for_binary()  # whoever negotiates speaks telnet, and can be asked at once
+        return Negotiation(answer) if answer else None
 
     def _skip_subnegotiation(self) -> None:
         if match := _SUBNEGOTIATION.match(self._input, self._at, self._at + _LONGEST_SUBNEGOTIATION):

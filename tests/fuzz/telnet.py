@@ -14,6 +14,7 @@ WORDS = [b"\r\n", b"\r\0", *(bytes([255, command]) for command in range(235, 256
 
 # Small, so that short inputs reach them.
 _LONGEST_LINE, _LONGEST_SUBNEGOTIATION = 256, 32
+_DO_BINARY = b"\xff\xfd\x00"
 
 
 def check(data):
@@ -28,7 +29,9 @@ def check(data):
         if isinstance(item, str):
             assert len(item.encode()) <= _LONGEST_LINE and not set(item) & set("\r\n\0\b\x7f")
         elif isinstance(item, decoder.Negotiation):
-            assert item.answer[:2] in (b"\xff\xfc", b"\xff\xfe")  # WONT or DONT, which ask for no answer
+            # WONT and DONT ask for no answer, so the one request for binary cannot start a loop.
+            assert item.answer.removesuffix(_DO_BINARY)[:2] in (b"\xff\xfc", b"\xff\xfe", b"")
+    assert sum(isinstance(item, decoder.Negotiation) and _DO_BINARY in item.answer for item in items) <= 1
 
 
 def _decode(chunks):

@@ -66,6 +66,15 @@ async def test_a_line_that_is_not_utf8_is_refused_and_the_next_one_works(server)
     assert "caf" not in (await player.do("games")).text
 
 
+async def test_only_a_connection_that_stays_silent_is_asked_for_binary(server):
+    program = await server.login("ann")
+    person = await server.connect()
+    await asyncio.wait_for(person.reader.readuntil(b"\xff\xfd\x00"), PATIENCE_S)
+    assert (await person.ask("no id")).code == "bad-id"
+    program.send("quit")
+    assert (await program.closed()).decode().endswith("ok bye\r\n")
+
+
 async def test_a_script_saved_with_a_byte_order_mark_logs_in(server):
     assert "Hello, ann." in (await server.login("\ufeffann")).welcome.text
 
@@ -73,7 +82,7 @@ async def test_a_script_saved_with_a_byte_order_mark_logs_in(server):
 async def test_ctrl_c_is_answered_and_ctrl_d_leaves(server):
     player = await server.login("ann")
     player.writer.write(b"sta\xff\xf4\xff\xfd\x06")
-    assert await asyncio.wait_for(player.reader.readexactly(3), PATIENCE_S) == b"\xff\xfc\x06"
+    assert await asyncio.wait_for(player.reader.readexactly(6), PATIENCE_S) == b"\xff\xfc\x06\xff\xfd\x00"
     await player.do("stats")
     player.writer.write(b"\x04")
     assert (await player.read()).last == "ok bye"

@@ -5,6 +5,8 @@ from hypothesis import strategies as st
 from server.telnet.decoder import LONGEST_LINE, Decoder, Hangup, Negotiation, NotUtf8, TooLong
 
 WINDOW_SIZE = b"\xff\xfa\x1f\x00\x50\x00\x18\xff\xf0"
+DO_BINARY = b"\xff\xfd\x00"
+BREAK, INTERRUPT = b"\xff\xf3", b"\xff\xf4"
 ENDINGS = [b"\r\n", b"\n", b"\r\0", b"\r", b"\n\r"]
 
 CASES = {
@@ -15,10 +17,21 @@ CASES = {
     "a window 255 wide and 13 high": (b"a\xff\xfa\x1f\x00\xff\xff\xf0\x0d\xff\xf0nn\n", ["ann"]),
     "options are declined": (
         b"\xff\xfb\x1f\xff\xfd\x01a\n",
-        [Negotiation(b"\xff\xfe\x1f"), Negotiation(b"\xff\xfc\x01"), "a"],
+        [Negotiation(b"\xff\xfe\x1f" + DO_BINARY), Negotiation(b"\xff\xfc\x01"), "a"],
     ),
     "refusals get no answer": (b"\xff\xfc\x0a\xff\xfe\x0d\xff\xf1a\n", ["a"]),
-    "Ctrl-C": (b"oops\xff\xf4\xff\xfd\x06a\n", [Negotiation(b"\xff\xfc\x06"), "a"]),
+    "Ctrl-C": (b"oops\xff\xf4\xff\xfd\x06a\n", [Negotiation(b"\xff\xfc\x06" + DO_BINARY), "a"]),
+    "binary is agreed to once, and only from the client": (
+        b"\xff\xfb\x00\xff\xfb\x00" + DO_BINARY,
+        [Negotiation(DO_BINARY), Negotiation(b"\xff\xfc\x00")],
+    ),
+    "Ctrl-C after a whole character": ("순".encode() + INTERRUPT + b"a\n", ["a"]),
+    "a break for the last byte of 순": (
+        b"\xec\x88" + BREAK + "신\na\n".encode(),
+        [NotUtf8(b"\xec\x88\xec\x8b\xa0"), "a"],
+    ),
+    "commands for two bytes of ボ": (b"\xe3" + INTERRUPT + BREAK + b"b\n", [NotUtf8(b"\xe3b")]),
+    "an erase for a byte of 순": (b"a\xec\xff\xf7\x9c\n", [NotUtf8(b"a\xec\x9c")]),
     "raw Ctrl-C and Ctrl-U": (b"oops\x03a\noops\x15b\n", ["a", "b"]),
     "Ctrl-D": (b"a\x04b\n\x04\xff\xec", ["ab", Hangup(), Hangup()]),
     "erasing": (b"\x08e3\x084x\x7fy\xff\xf7\n", ["e4"]),
@@ -72,6 +85,19 @@ def test_a_line_holds_64_kib_and_a_longer_one_is_one_item(size):
     data = b"x" * LONGEST_LINE + b"\r\n" + b"y" * (LONGEST_LINE + 1) + b"\r\n" + b"z" * 300_000 + b"\x08\na\n"
     longest, over, far_over, after = decode(*pieces(data, size))
     assert (len(longest), type(over), type(far_over), after) == (65536, TooLong, TooLong, "a")
+
+
+def test_a_line_that_is_too_long_is_not_cut_short_by_a_break():
+    assert [*map(type, decode(b"x" * LONGEST_LINE + b"\xec\x88", BREAK + b"quit\n"))] == [TooLong]
+
+
+@given(st.text(st.characters(exclude_categories=["Cc", "Cs"]), min_size=1), st.data())
+def test_a_line_in_which_commands_replace_parts_of_characters_is_refused(line, data):
+    sent = [bytes([byte]) for byte in f"{line}é\n".encode()]
+    places = [place for place, byte in enumerate(sent) if b"\x80" <= byte < b"\xc0"]
+    for place in data.draw(st.sets(st.sampled_from(places), min_size=1)):
+        sent[place] = bytes([255, data.draw(st.sampled_from([236, 237, 243, 244, 245, 247, 248]))])
+    assert [*map(type, decode(b"".join(sent)))] == [NotUtf8]
 
 
 def test_a_subnegotiation_that_never_ends_does_not_swallow_the_conversation():

@@ -40,8 +40,9 @@ def telnet(start_process):
     terminal = Terminal(require("telnet"), "127.0.0.1", str(start_process().port))
     try:
         terminal.expect("? user id")
-        terminal.type("zoë\r")
-        terminal.expect("Hello, zoë.")
+        terminal.expect("   \r")  # which follows the request for binary
+        terminal.type("박순신영희Наташа\r")
+        terminal.expect("Hello, 박순신영희Наташа.")
         terminal.type("start\r")
         terminal.expect("ok chess")
         yield terminal

@@ -6,6 +6,7 @@ import json
 from bench.ports import free_port
 from server.cli.shelves import load_shelves
 from server.play.people.limits import Limits
+from tests.support.lines import eventually
 from tests.support.programs import PASSWORD, appoint, programs
 
 
@@ -45,6 +46,16 @@ async def test_a_line_overtaken_by_another_step_still_runs(server, relay, piped)
     assert await script.finish() == 0
     assert "stale" not in script.out
     assert await ann.status("step") == "3"
+
+
+async def test_the_client_logs_in_over_a_line_so_slow_that_it_is_taken_for_telnet(server, relay, piped):
+    caught, go_on = relay.hold("format json")
+    script = await piped(relay.port, "--id", "ann")
+    await caught.wait()
+    await eventually(lambda: all(each._mid_line for each in server._lines._connections))
+    go_on.set()
+    assert await script.finish("start") == 0
+    assert "ok chess" in script.out
 
 
 async def test_free_text_arrives_with_no_guard_added(server, piped):
