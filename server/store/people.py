@@ -28,7 +28,7 @@ from server.store.users import (
 )
 
 _IDS_A_READ = 500
-_MOST_BOTS_READ = 10_000
+_BOTS_A_READ = 10_000
 
 Column = Literal["role", "real_name", "muted_until_ms", "suspended_until_ms"]
 
@@ -68,9 +68,10 @@ class PeopleDao:
         rows = await self._database.read(lambda: query(text, Role.ORGANISER.value, calendar_ms()))
         return sorted(map(User._make, rows))
 
-    async def bots(self) -> list[str]:
-        text = "SELECT user_id FROM profiles WHERE role = ? LIMIT ?"
-        return [each for (each,) in await self._database.read(lambda: query(text, Role.BOT.value, _MOST_BOTS_READ))]
+    async def bots(self, after: str = "") -> list[str]:
+        """The next of their ids, in order."""
+        text = "SELECT user_id FROM profiles WHERE role = ? AND user_id > ? ORDER BY user_id LIMIT ?"
+        return [each for (each,) in await self._database.read(lambda: query(text, Role.BOT.value, after, _BOTS_A_READ))]
 
     async def make_bot(self, user_id: str) -> bool:
         write = partial(set_in_profiles, self._database.dialect, [user_id], "role", Role.BOT.value)
