@@ -46,7 +46,7 @@ class Console:
             *keeping.table,
             *lobby.table,
             *club.table,
-            *TournamentCommands(app.tournaments, app.match_kinds).table,
+            *TournamentCommands(app.tournaments, app.arbiter, app.match_kinds).table,
             *TalkCommands(app.chat, app.safety).table,
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
             *TeachingCommands(app.homework, app.shelving, app.analysis, app.games, app.library, starting, fronts).table,

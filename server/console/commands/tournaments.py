@@ -15,6 +15,7 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import whole_number
 from server.games.views import Text, View
 from server.play.denials import Denial, Why
+from server.play.organising.arbiter import Arbiter
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG, Actor
 from server.play.tournaments.service import Overview, Tournaments
@@ -45,8 +46,9 @@ _Verb = Callable[[Actor, int, str], Awaitable[Sequence[View]]]
 
 
 class TournamentCommands:
-    def __init__(self, tournaments: Tournaments, kinds: MatchKinds) -> None:
+    def __init__(self, tournaments: Tournaments, arbiter: Arbiter, kinds: MatchKinds) -> None:
         self._tournaments = tournaments
+        self._arbiter = arbiter
         self._kinds = kinds
         self._verbs: dict[str, tuple[Manual, _Verb]] = {
             "join": (_ENTER_OTHERS, self._join),
