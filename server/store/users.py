@@ -139,11 +139,15 @@ def new_password(user_id: str, password_hash: str, version: int) -> Sql:
     return Sql(text, (password_hash, version, user_id))
 
 
-def add_users(dialect: Dialect, users: Sequence[User]) -> Transaction[int]:
-    """The one way to make accounts. An id that is taken stays as it is. Returns the new ones' credential version."""
+def add_users(dialect: Dialect, users: Sequence[User], *, must_be_new: bool = False) -> Transaction[int]:
+    """The one way to make accounts. Returns the new ones' credential version.
+
+    An id that is taken stays as it is, or with `must_be_new` is a `Conflict`.
+    """
     [(first,)] = yield Sql(_ACCOUNT_CHANGES)
     rows = [(*user, calendar_ms(), first) for user in sorted(users)]
-    yield from insert("INSERT INTO users (id, name, created_ms, stamp)", rows, keep_existing(dialect, "id"))
+    if_taken = "" if must_be_new else keep_existing(dialect, "id")
+    yield from insert("INSERT INTO users (id, name, created_ms, stamp)", rows, if_taken)
     keys = [(user.id, first, plain_ids.plain_id(user.id)) for user in sorted(users)]
     yield from insert("INSERT INTO account_keys (user_id, serial, plain_id)", keys, keep_existing(dialect, "serial"))
     return int(first)
