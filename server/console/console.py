@@ -7,6 +7,7 @@ from server.console.commands.lessons import LessonCommands
 from server.console.commands.lobby import LobbyCommands
 from server.console.commands.login import LoginCommands, Welcome
 from server.console.commands.members import MemberCommands
+from server.console.commands.new_ids import NewIdsCommand
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
 from server.console.commands.talk import TalkCommands
@@ -33,7 +34,9 @@ class Console:
         self._fronts = fronts
         self._on_front_change = fronts.catch_up_soon  # bound once, and not once for each session
         self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.homework, app.kinds.values())
-        self._logins = LoginCommands(app.accounts, app.presence, app.browsers, app.admission, app.games, self.welcome)
+        self._logins = LoginCommands(
+            app.accounts, app.presence, app.browsers, app.admission, app.games, app.new_ids, self.welcome
+        )
         starting = StartingCommands(app.kinds, app.packs, app.starter, app.computer)
         keeping = KeepingCommands(app.kinds, app.packs, app.library, app.accounts, fronts)
         lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
@@ -51,6 +54,7 @@ class Console:
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
             *TeachingCommands(app.homework, app.shelving, app.analysis, app.games, app.library, starting, fronts).table,
             *MemberCommands(app.register, app.moderation).table,
+            *NewIdsCommand(app.new_ids, members_only=app.accounts.members_only).table,
             *self._logins.table,
             *TokenCommands(app.tokens).table,
         ]

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from tests.support.servers import run_adjourn
+from tests.web.conftest import start_site, visit  # noqa: F401 (fixtures)
 
 
 @pytest.fixture

@@ -5,20 +5,20 @@ async def set_password(player, new, old=None):
     await player.do(new)
 
 
-async def asked_for_password(server, user_id):
-    player = await server.connect()
+async def asked_for_password(server, user_id, source=None):
+    player = await server.connect(source)
     assert (await player.ask(user_id)).last == "? password"
     return player
 
 
-async def log_in(server, user_id, password):
-    player = await asked_for_password(server, user_id)
+async def log_in(server, user_id, password, source=None):
+    player = await asked_for_password(server, user_id, source)
     player.welcome = await player.do(password)
     return player
 
 
-async def refusal_of(server, user_id, password):
-    return (await (await asked_for_password(server, user_id)).ask(password)).code
+async def refusal_of(server, user_id, password, source=None):
+    return (await (await asked_for_password(server, user_id, source)).ask(password)).code
 
 
 async def logged_out(player):

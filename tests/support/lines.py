@@ -50,8 +50,9 @@ class Player:
         self.greeting = self.welcome = None
 
     @classmethod
-    async def connect(cls, port):
-        player = cls(*await asyncio.open_connection("127.0.0.1", port, limit=2**24))
+    async def connect(cls, port, source=None):
+        """`source` is another address of the loopback to come from."""
+        player = cls(*await asyncio.open_connection("127.0.0.1", port, limit=2**24, local_addr=source and (source, 0)))
         player.greeting = await player.read()
         return player
 
@@ -118,8 +119,8 @@ class Door:
     def __init__(self):
         self._players = []
 
-    async def connect(self):
-        self._players.append(player := await Player.connect(self.port))
+    async def connect(self, source=None):
+        self._players.append(player := await Player.connect(self.port, source))
         return player
 
     async def login(self, user_id):

@@ -21,9 +21,11 @@ from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
+from server.play.people.new_ids import NewIdsSetting
 from server.play.people.presence import Presence
 from server.play.teaching.homework import Homework
 from server.play.tournaments.service import Tournaments
+from server.store.settings import NewIds
 from server.store.users import Account, Role
 
 Show = Callable[[int], Awaitable[Sequence[View]]]
@@ -99,6 +101,7 @@ class LoginCommands:
         browsers: Browsers,
         admission: AdmissionControl,
         games: Games,
+        new_ids: NewIdsSetting,
         welcome: Welcome,
     ) -> None:
         self._accounts = accounts
@@ -106,6 +109,7 @@ class LoginCommands:
         self._browsers = browsers
         self._admission = admission
         self._games = games
+        self._new_ids = new_ids
         self._welcome = welcome
         self.table = [
             Command(SETTINGS, Manual("password", "guard your id with a password, or change it"), self._password)
@@ -166,9 +170,10 @@ class LoginCommands:
         self._admission.logged_in(session)
 
     def _ask_for_the_id(self, session: Session, opening: str, *before: str) -> Reply:
-        members_only = not self._accounts.admits(None)
-        advice = "Enter your user id." if members_only else "Enter any user id: a new one just works."
-        shown = Text(*before, f"{opening} {advice}", members_only=members_only)
+        members_only = self._accounts.members_only
+        new_ids = NewIds.CLOSED if members_only else self._new_ids.last_read
+        advice = "Enter any user id: a new one just works." if new_ids is NewIds.OPEN else "Enter your user id."
+        shown = Text(*before, f"{opening} {advice}", members_only=members_only, new_ids=new_ids.value)
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: Session, text: str) -> Reply:

@@ -48,18 +48,15 @@ class Accounts:
         self._presence = presence
         self._admission = admission
         self._peers = peers
-        self._members_only = members_only
+        self.members_only = members_only
         self._hashers = Hashers(admission.busy)
         self._guesses = Guesses(users)
         self._by_id = KeyedLocks()
 
-    def admits(self, account: Account | None) -> bool:
-        return not self._members_only or (account is not None and account.member)
-
     def still_holds(self, account: Account, credential_version: int) -> bool:
         """Whether a cookie or a token that was given under that version is still good."""
         is_current = account.credential_version <= credential_version
-        return is_current and self.admits(account) and not account.profile.is_suspended
+        return is_current and self._admits(account) and not account.profile.is_suspended
 
     async def find(self, user_id: str) -> Account | None:
         return await self._users.find(user_id)
@@ -87,8 +84,7 @@ class Accounts:
         if isinstance(found, NoAccount) and found.lookalike:
             member = await self._users.find(found.lookalike)
             found = member if member and member.password_hash else found
-        account = found if isinstance(found, Account) else None
-        if not self.admits(account):
+        if not self._admits(found):
             raise Denial(Why.MEMBERS_ONLY)
         if isinstance(found, Account):
             return found if found.password_hash else _unless_suspended(found), False
@@ -158,6 +154,9 @@ class Accounts:
 
     def close(self) -> None:
         self._hashers.close()
+
+    def _admits(self, found: Account | NoAccount) -> bool:
+        return not self.members_only or (isinstance(found, Account) and found.member)
 
     async def _end_outdated_logins(self) -> None:
         logins = [login for each in self._presence.logins.values() for login in each]

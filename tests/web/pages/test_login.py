@@ -1,6 +1,8 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.programs import organiser
+
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 
@@ -44,6 +46,19 @@ async def test_a_server_for_members_offers_no_new_id(browse, start_site):
     await expect(tab["#login"]).not_to_contain_text("any id")
     await tab.log_in("eve")
     await tab.says("#login .problem", "ask whoever runs the server to add it")
+
+
+async def test_a_closed_server_offers_no_new_id_even_on_a_page_that_was_open(browse, start_site):
+    site = await start_site()
+    early = await browse("/", server=site)
+    early.expected_error = "403"
+    await early.says("#newcomers", "Choose any id")
+    await (await organiser(site)).do("new-ids closed")
+    await early.log_in("eve")
+    await early.says("#login .problem", "ask your teacher")
+    for tab in early, await browse("/", server=site):
+        await tab.says("#newcomers", "on your card")
+        await expect(tab["#login"]).not_to_contain_text("optional")
 
 
 async def test_a_password_is_set_and_then_needed(browse):

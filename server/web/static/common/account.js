@@ -20,13 +20,20 @@ export function setUpAccount() {
   onClick("#log-out", () => logOut("/"));
   const cardId = location.pathname === "/" && takeFromAddress("id");
   if (cardId) followCard(cardId);
-  link.on("stranger", ({ members_only: membersOnly }) => {
+  link.on("stranger", ({ members_only: membersOnly, new_ids: newIds }) => {
     typed = null;
-    setText($("#password-label"), membersOnly || cardId ? account.password : account.optionalPassword);
-    setText($("#newcomers"), cardId ? account.fromCard : membersOnly ? account.membersOnly : account.anyId);
+    if (cardId) advise(account.fromCard);
+    else if (membersOnly) advise(account.membersOnly);
+    else if (newIds === "closed") advise(account.noNewIds);
+    else advise(account.anyId, account.optionalPassword);
   });
   link.on("logout", ({ why }) => setText($("#login .problem"), account.ended[why.reason] ?? account.ended.other));
   link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
+}
+
+function advise(advice, passwordLabel = account.password) {
+  setText($("#password-label"), passwordLabel);
+  setText($("#newcomers"), advice);
 }
 
 /** The QR code on a login card opens `/?id=ID`, perhaps on a device where someone else is still logged in. */
@@ -47,6 +54,7 @@ function followCard(id) {
 async function logIn(values) {
   const reply = await post("/login", new URLSearchParams(values));
   if (reply.error?.code === "bad-password") $("#login").elements.password.select();
+  if (reply.error?.reason === "no-new-ids") advise(account.noNewIds); // it may have closed since the page was opened
   if (reply.error) return reasonOf(reply);
   typed = values.password.trim() && !reply.has_password ? { password: values.password, isNew: reply.new_id } : null;
   $("#login").reset();
