@@ -49,8 +49,7 @@ def judge(first: chess.Board, moves: Sequence[str], evaluations: Sequence[Evalua
         best_san = board.san(chess.Move.from_uci(before.best)) if before.best else None
         san = board.san_and_push(chess.Move.from_uci(move))
         chances = _chances(after, board.turn)
-        fall = 0 if move == before.best else (_chances(before, mover) - chances) * (1 if mover else -1)
-        judgement = next((name for name, (least, _) in _JUDGEMENTS.items() if fall >= least), None)
+        judgement = None if move == before.best else _judgement(before, after, mover)
         judged.append(
             JudgedMove(
                 ply, number, move, san, before.best, best_san, after.cp, after.mate, round(chances, 3), judgement
@@ -69,6 +68,22 @@ def pgn_notes(judged: Sequence[JudgedMove]) -> dict[int, str]:
                 advice = f"{text} {each.judgement.title()}. {each.best_san} was better."
                 notes[each.ply] = f"{_JUDGEMENTS[each.judgement][1]} {comment(advice)}"
     return notes
+
+
+def _judgement(before: Evaluation, after: Evaluation, mover: chess.Color) -> str | None:
+    sign = 1 if mover else -1
+    was, now = sign * _chances(before, mover), sign * _chances(after, not mover)
+    # Beside a forced mate, winning chances hardly move once a side is well ahead. So the lead that is left decides.
+    if was == 1 and after.cp is not None:
+        return _judgement_of_a_mate(sign * after.cp)
+    if now == -1 and before.cp is not None:
+        return _judgement_of_a_mate(-sign * before.cp)
+    return next((name for name, (least, _) in _JUDGEMENTS.items() if was - now >= least), None)
+
+
+def _judgement_of_a_mate(lead_cp: int) -> str:
+    """Of losing or allowing one. The lead is what the side with the mate has without it."""
+    return "inaccuracy" if lead_cp > 999 else "mistake" if lead_cp > 700 else "blunder"
 
 
 def _chances(evaluation: Evaluation, turn: chess.Color) -> float:
