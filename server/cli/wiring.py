@@ -32,6 +32,7 @@ from server.console.console import Console
 from server.games.registry import GAMES
 from server.lichess.api import LichessApi
 from server.play.app import App
+from server.play.events import Overslept
 from server.play.people.limits import Limits
 from server.store.durability import durability_warnings
 from server.store.store import Store
@@ -95,6 +96,8 @@ async def _serve(settings: ServerSettings) -> None:
             port = await lines.listen(host, settings.port, tls)
         with network.listening_on(host, settings.http_port, "--http-port"):
             http_port = await web.listen(host, settings.http_port, tls)
+        app.hub.listen(Overslept, lambda _: lines.drop_all())
+        app.hub.listen(Overslept, lambda _: web.drop_all())
         if (room := app.admission.limits.max_clients) < settings.limits.max_clients:
             log.info("the system's limit on open files leaves room for %d clients", room)
         with contextlib.suppress(StorageError):

@@ -100,9 +100,9 @@ class Node(Peers):
     def deleted(self, game: int) -> None:
         self._bus.publish(f"game:{game}", _LOOK)
 
-    async def sides_elsewhere(self, game: int) -> frozenset[int]:
-        head = (await self._dao.heads([game])).get(game)
-        return head.sides_elsewhere if head else frozenset()
+    async def attended_elsewhere(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
+        heads = await self._dao.heads(games) if games else {}
+        return {game: head.sides_elsewhere for game, head in heads.items()}
 
     async def waiting_for(self, user_id: str) -> dict[int, int]:
         await self.presence_stored()

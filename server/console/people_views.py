@@ -1,13 +1,13 @@
 """People, the ladder and the room, as lines for people and fields for programs."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from server.console.times import moment, until
 from server.games.match.results import NAME_OF_SIDE
 from server.games.text import counted
 from server.games.views import Style, Text, View
 from server.play.directory import PlayerPage
-from server.play.organising.room import Seated
+from server.play.organising.room import Seen
 from server.play.wall import Board
 from server.store.careers import PlayedGame
 from server.store.groups import Group
@@ -65,26 +65,31 @@ def player(page: PlayerPage) -> View:
     return Text(*lines, **fields, record=record._asdict(), rating_history=history[::-1], games=played, more=page.more)
 
 
-def room(seated: Sequence[Seated], groups: Mapping[str, Sequence[Group]]) -> View:
+def room(seen: Seen) -> View:
     lines, people = [], []
-    for each in seated:
-        person = each.person
-        games = [f"game {match.number}{' (paused)' if match.paused else ''}" for match in each.matches[:3]]
+    for each in seen.seated:
+        person, waits = each.person, [(match, _waits_for(match, seen)) for match in each.matches]
+        games = [*(_open_line(*wait) for wait in waits), *["and more"] * each.has_more_matches]
         about = ", ".join([each.doing, *games, *_remarks(person)])
         lines.append(f"  {person.rating!s:5}  {with_real_name(person.user.name, person.profile.real_name)}: {about}")
-        fields = _person_fields(person, each.is_online, groups[person.user.id])
+        fields = _person_fields(person, each.is_online, seen.groups[person.user.id])
         fields |= {"doing": each.doing, "free": not each.bound_by, "has_password": person.has_password}
-        people.append(fields | {"games": [*map(_open_fields, each.matches)]})
-    online = sum(each.is_online for each in seated)
-    return Text(f"{counted(len(seated), 'person', 'people')}, {online} online:", *lines, people=people)
+        fields |= {"games": [_open_fields(*wait) for wait in waits], "more_games": each.has_more_matches}
+        people.append(fields)
+    if seen.more:
+        lines.append("There are more people. `room GROUP` shows all of a group.")
+    heading = f"{counted(len(people), 'person', 'people')}, {sum(each.is_online for each in seen.seated)} online:"
+    return Text(heading, *lines, people=people, more=seen.more)
 
 
-def wall(boards: Sequence[Board]) -> View:
+def wall(boards: Sequence[Board], more: bool = False) -> View:
     lines = [
         f"  {board.game.number}  {' - '.join(board.match.info.players)}: {_how_it_stands(board)}" for board in boards
     ]
+    if more:
+        lines.append("More games are unfinished. `watch` lists them all.")
     heading = "`watch NUMBER` follows one of these games:" if boards else "No game is running."
-    return Text(heading, *lines, boards=[*map(_board_fields, boards)])
+    return Text(heading, *lines, boards=[*map(_board_fields, boards)], more=more)
 
 
 def _how_it_stands(board: Board) -> str:
@@ -127,9 +132,19 @@ def _remarks(person: Person) -> list[str]:
     return [remark for remark in remarks if remark]
 
 
-def _open_fields(match: OpenMatch) -> dict[str, object]:
+def _waits_for(match: OpenMatch, seen: Seen) -> list[str]:
+    present = seen.sides_present.get(match.number, (0, 1))
+    return [name for side, name in enumerate(match.players) if side not in present]
+
+
+def _open_line(match: OpenMatch, waits_for: Sequence[str]) -> str:
+    remark = f"waits for {' and '.join(waits_for)}" if waits_for else match.paused and "paused"
+    return f"game {match.number} ({remark})" if remark else f"game {match.number}"
+
+
+def _open_fields(match: OpenMatch, waits_for: Sequence[str]) -> dict[str, object]:
     fields = {"game": match.number, "kind": match.kind, "players": match.players}
-    return fields | {"has_clock": match.has_clock, "paused": match.paused}
+    return fields | {"has_clock": match.has_clock, "paused": match.paused, "waits_for": waits_for}
 
 
 def _played_line(game: PlayedGame) -> str:

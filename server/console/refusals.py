@@ -5,7 +5,7 @@ import time
 from string import Formatter
 from typing import Any
 
-from infra.sql import StorageError
+from infra.sql import Conflict, StorageError
 from server.console.times import until
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, printable
@@ -50,6 +50,7 @@ MESSAGES = {
     Why.STEP_DAMAGED: "game {game} cannot be replayed at step {step}; " + _KEPT,
     Why.GAME_OVER: "game {game} is over; `start` begins another",
     Why.MOVED_ON: "things have moved on: game {game} is at step {step}",
+    Why.JUST_CHANGED: "an id or a game that this is about has just been removed or changed; look, and try again",
     Why.CONTENDED: "game {game} keeps changing on another server; try again",
     Why.NO_SEAT: "you are only watching game {game}; `unwatch` leaves it",
     Why.SOLO_GAME: "that is for games against someone; `end` ends this one",
@@ -79,6 +80,8 @@ MESSAGES = {
     Why.TALK_OFF: "talk is switched off on this server",
     Why.MUTED: "an organiser has muted you{until_ms:until}",
     Why.REPORT_RATE: "you have reported many games; try again later",
+    Why.TOO_MANY_REPORTS: "{most} of your reports are still open; please tell an organiser yourself",
+    Why.REPORT_FULL: "your report of game {game} holds no more words; please tell an organiser yourself",
     Why.SELF_BLOCK: "you cannot block yourself",
     Why.TOO_MANY_BLOCKS: "you have blocked {most} ids, which is the most; `unblock ID` makes room",
     Why.BLOCKED: "{name} takes no challenge from you",
@@ -99,6 +102,8 @@ MESSAGES = {
     Why.NOT_FREE: "{name} is playing game {game}; `pause {game}` or `result {game} void` frees them",
     Why.PLAYER_SUSPENDED: "{name} is suspended",
     Why.NO_REPORT: "game {game} has no open report",
+    Why.STILL_REPORTED: "{name} has a part in the open report of game {game}, which would be lost; "
+    "read `talk {game}`, and then `reports close {game}`. `suspend {name}` keeps them out meanwhile",
     Why.NO_SUCH_TOURNAMENT: "there is no tournament {tournament}; `tournaments` lists them",
     Why.NO_SUCH_ROUND: "there is no such round: {last} have been paired",
     Why.TOURNAMENT_NAME_LENGTH: "a tournament's name has 1 to {most} characters",
@@ -135,6 +140,7 @@ MESSAGES = {
     Why.NOT_FOR_AN_ENGINE: "only standard chess and 960 can be analysed",
     Why.STILL_BEING_PLAYED: "a game against someone can be analysed once it is over",
     Why.ON_THE_CLOCK: "you are on the clock in game {game}, so no engine may help you now",
+    Why.POSITION_IN_PLAY: "this reaches the position of your game {game}, so no engine may help you with it now",
     Why.TOO_LONG_TO_ANALYSE: "a game of more than {most} half-moves cannot be analysed",
     Why.TOO_MANY_ANALYSES: "{most} of your games are being analysed; wait for one to be done",
     Why.NOT_ANALYSED: "game {game} has no analysis yet; `analyse {game}` makes it",
@@ -185,6 +191,8 @@ class Failures:
     def refusal_for(self, error: Exception) -> Refusal:
         if isinstance(error, Refusal):
             return error.with_traceback(None)
+        if isinstance(error, Conflict):  # the database works, and has stored nothing
+            return Denial(Why.JUST_CHANGED)
         if not isinstance(error, StorageError):
             log.error("a command failed", exc_info=error)
             # `storage`, since that is the one code that leaves the outcome open.

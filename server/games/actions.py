@@ -92,6 +92,7 @@ class Rule(Arbitration, frozen=True):
     """End the game with this result, or correct the one that it has."""
 
     ruling: str  # a key of `RULINGS`
+    seen: str | None = None  # refuse if it no longer stands so: a key of `RULINGS`, or `UNFINISHED`
 
 
 class CorrectClock(Arbitration, frozen=True):

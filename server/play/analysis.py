@@ -27,11 +27,13 @@ from server.games.interface import Game
 from server.play.denials import Denial, Why
 from server.play.engines import Engines
 from server.play.events import AnalysisDone, AnalysisFailed, AnalysisProgress, Event
+from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.people.actor import LONG, Actor
+from server.play.people.presence import Login
 from server.store.analyses import AnalysisDao
-from server.store.open_matches import OpenMatchDao
+from server.store.users import AccountKey
 
 DEPTH = 12
 LONGEST_GAME = 600  # half-moves
@@ -52,7 +54,7 @@ class _Job:
     game: int
     first: chess.Board
     stored: _Stored  # as far as it has come
-    askers: set[str]
+    askers: set[AccountKey]
 
     @property
     def progress(self) -> AnalysisProgress:
@@ -63,14 +65,14 @@ class Analysis:
     def __init__(
         self,
         dao: AnalysisDao,
-        matches: OpenMatchDao,
+        fair_play: FairPlay,
         program: str | None,
         games: Games,
         hub: Hub,
         tasks: BackgroundTasks,
     ) -> None:
         self._dao = dao
-        self._matches = matches
+        self._fair_play = fair_play
         self._engines = Engines(program, processes=1, niceness=LOWEST)
         self._requests = FairShare(1)
         self._games = games
@@ -86,11 +88,11 @@ class Analysis:
         job = self._jobs.get(game)
         if job is None or job.stored.moves != moves:
             self._engines.find()
-            if sum(actor.user.id in each.askers for each in self._jobs.values() if each is not job) >= MOST_WAITING:
+            if sum(actor.key in each.askers for each in self._jobs.values() if each is not job) >= MOST_WAITING:
                 raise Denial(Why.TOO_MANY_ANALYSES, most=MOST_WAITING)
             self._jobs[game] = job = _Job(game, first, _Stored(moves, []), set())
             self._tasks.start(self._run(job, actor))
-        job.askers.add(actor.user.id)
+        job.askers.add(actor.key)
         return job.progress
 
     async def annotated_pgn(self, actor: Actor, game: int) -> list[str]:
@@ -101,9 +103,9 @@ class Analysis:
 
     async def judge_line(self, actor: Actor, fen: str, moves: Sequence[str]) -> list[JudgedMove]:
         """A few moves that belong to no game, such as a puzzle's solution. Nothing is stored."""
-        await self._require_no_clock(actor)
         first = chess.Board(fen)
         first.chess960 = first.has_chess960_castling_rights()
+        await self._allow(actor, first, moves)
         board, evaluations = first.copy(), []
         for move in (*moves, None):
             search = partial(_search, board.copy(stack=False))
@@ -121,20 +123,18 @@ class Analysis:
         async with self._requests.place(actor.user.id):
             await asyncio.sleep(_REQUESTS_APART_S)
         first, moves = await self._games.read(actor, game, _read_score)
-        await self._require_no_clock(actor)
+        await self._allow(actor, first, moves)
         body = await self._dao.find(game)
         stored = msgspec.json.decode(body, type=_Stored) if body else None
         if stored is None or stored.moves != moves:
             return first, moves, None
         return first, moves, await actor.runner_for(LONG).run(judge, first, *stored)
 
-    async def _require_no_clock(self, actor: Actor) -> None:
-        running = [each.number for each in (await self._matches.of([actor.user.id]))[actor.user.id] if each.binds]
-        for visit in self._games.visits(actor.user.id):  # which also finds a game against the computer
+    async def _allow(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
+        await self._fair_play.allow_engine(actor.user.id, first, moves)
+        for visit in self._games.visits(actor.user.id):  # a clock against the computer counts too
             if visit.side is not None and visit.game.match and visit.game.match.ticking:
-                running.append(visit.game.number)
-        if running:
-            raise Denial(Why.ON_THE_CLOCK, game=running[0])
+                raise Denial(Why.ON_THE_CLOCK, game=visit.game.number)
 
     async def _run(self, job: _Job, actor: Actor) -> None:
         try:
@@ -167,8 +167,11 @@ class Analysis:
         return True
 
     def _tell(self, job: _Job, event: Event) -> None:
-        for user_id in job.askers:
-            self._hub.publish(user_id, event)
+        """Only the accounts that asked. An id may have passed to someone else meanwhile."""
+        for key in job.askers:
+            for login in self._hub.subscriptions(key.user_id):
+                if isinstance(login, Login) and login.owner.key == key and login.sink:
+                    login.sink.hear(event)
 
 
 def _done(game: int, judged: Sequence[JudgedMove]) -> AnalysisDone:

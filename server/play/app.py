@@ -16,6 +16,7 @@ from server.play.chat import Chat
 from server.play.computer import Computer
 from server.play.directory import Directory
 from server.play.events import Woke
+from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.levels import Levels
@@ -35,6 +36,7 @@ from server.play.organising.matchmaker import Matchmaker
 from server.play.organising.moderation import Moderation
 from server.play.organising.register import Register
 from server.play.organising.room import Room
+from server.play.organising.vacancies import Vacancies
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
@@ -124,8 +126,9 @@ class App:
         )
 
         self._levels = Levels(engine, chance)
-        self.analysis = Analysis(store.analyses, store.open_matches, engine, games, hub, tasks)
-        self.computer = Computer(self._levels, starter, games, live, hub, tasks, chance)
+        fair_play = FairPlay(store.open_matches, live)
+        self.analysis = Analysis(store.analyses, fair_play, engine, games, hub, tasks)
+        self.computer = Computer(self._levels, fair_play, starter, games, live, hub, tasks, chance)
         self.lobby = Lobby(
             store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )
@@ -139,11 +142,14 @@ class App:
         self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)
         self._wall = Wall(live, time.now_ms)
 
-        self.register = Register(store.people, store.groups, store.members, roles, roster, self.accounts)
+        self._vacancies = Vacancies(store.games, games, time.now_ms)
+        self.register = Register(
+            store.people, store.groups, store.members, store.reports, roles, roster, self.accounts, self._vacancies
+        )
         self.enrolment = Enrolment(
             Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
         )
-        self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, self._wall)
+        self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, games, self._wall)
         self.matchmaker = Matchmaker(store.open_matches, roles, roster, self.room, starter, chance)
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
@@ -190,6 +196,7 @@ class App:
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
             self.library.purge(),
+            self._vacancies.watch(),
             self._wall.forget_unwatched(),
             self._directors.watch(has_peers=self._has_peers),
         ):

@@ -12,10 +12,13 @@ from server.games.actions import Play
 from server.games.chess.base import MOVE
 from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch, against_the_computer
+from server.games.chess.rules import RuleSet, new_board
 from server.games.interface import Game, Setup
 from server.games.match.state import ComputerSeat, MatchState
+from server.games.text import fold
 from server.play.denials import Denial, Why
 from server.play.events import Echo, EngineStalled, GameStarted
+from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
 from server.play.levels import Levels
@@ -29,12 +32,14 @@ from server.store.users import User
 _RETRY_STORAGE_S = 0.5
 _RETRY_ENGINE_S = 5.0
 _MOVES_TO_GO = 30
+_PASSING = (Why.NO_ENGINE, Why.ENGINE_SILENT, Why.ON_THE_CLOCK, Why.POSITION_IN_PLAY)  # reasons not to move yet
 
 
 class Computer:
     def __init__(
         self,
         levels: Levels,
+        fair_play: FairPlay,
         starter: Starter,
         games: Games,
         live: LiveGames,
@@ -43,6 +48,7 @@ class Computer:
         chance: Random,
     ) -> None:
         self._levels = levels
+        self._fair_play = fair_play
         self._starter = starter
         self._games = games
         self._live = live
@@ -54,6 +60,9 @@ class Computer:
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
         self._levels.find()
+        await self._fair_play.allow_engine(
+            actor.user.id, new_board(RuleSet(setup.facts["rules"]), setup.facts["fen"]), ()
+        )
         game = await self._starter.start(actor, rules, setup)
         started = GameStarted(game, rules.kind, actor.user, setup.side or 0, User("", setup.opponent or ""), True)
         self._tasks.start(self._echo(started))
@@ -86,9 +95,9 @@ class Computer:
                 except Denial as denial:
                     if denial.why is Why.MOVED_ON:
                         continue
-                    if denial.why not in (Why.NO_ENGINE, Why.ENGINE_SILENT) or not self._hub.subscriptions(live.number):
+                    if denial.why not in _PASSING or not self._hub.subscriptions(live.number):
                         return
-                    if not live.stalled:
+                    if not live.stalled or live.stalled.why is not denial.why:
                         self._hub.publish(live.number, EngineStalled(denial))
                     live.stalled = denial
                     await asyncio.sleep(_RETRY_ENGINE_S)
@@ -102,7 +111,8 @@ class Computer:
             if not (_on_turn(live) and isinstance(state, ChessMatch)):
                 return
             board, steps, user = state.board_for_an_engine(), live.stored_steps, state.info.players[1 - seat.side]
-            most_s = _time_to_think(state.state())
+            most_s, score = _time_to_think(state.state()), state.score_so_far()
+        await self._fair_play.allow_engine(fold(user), *score)
 
         def is_wanted() -> bool:
             return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state

@@ -50,6 +50,7 @@ class Why(Enum):
     STEP_DAMAGED = Code.NO_GAME  # game, step
     GAME_OVER = Code.NO_GAME  # game
     MOVED_ON = Code.STALE  # game, step
+    JUST_CHANGED = Code.STALE
     CONTENDED = Code.BUSY  # game
     NO_SEAT = Code.NOT_ALLOWED  # game
     SOLO_GAME = Code.NOT_ALLOWED
@@ -81,6 +82,8 @@ class Why(Enum):
     TALK_OFF = Code.NOT_ALLOWED
     MUTED = Code.NOT_ALLOWED  # until_ms
     REPORT_RATE = Code.TOO_FAST
+    TOO_MANY_REPORTS = Code.NOT_ALLOWED  # most
+    REPORT_FULL = Code.TOO_LONG  # game
     SELF_BLOCK = Code.BAD_ARGUMENT
     TOO_MANY_BLOCKS = Code.NOT_ALLOWED  # most
     BLOCKED = Code.NOT_ALLOWED  # name
@@ -102,6 +105,7 @@ class Why(Enum):
     NOT_FREE = Code.GAME_RUNNING  # name, game
     PLAYER_SUSPENDED = Code.NOT_ALLOWED  # name
     NO_REPORT = Code.BAD_ARGUMENT  # game
+    STILL_REPORTED = Code.NOT_ALLOWED  # name, game
 
     NO_SUCH_TOURNAMENT = Code.BAD_ARGUMENT  # tournament
     NO_SUCH_ROUND = Code.BAD_ARGUMENT  # last
@@ -141,6 +145,7 @@ class Why(Enum):
     NOT_FOR_AN_ENGINE = Code.NOT_ALLOWED
     STILL_BEING_PLAYED = Code.NOT_ALLOWED
     ON_THE_CLOCK = Code.NOT_ALLOWED  # game
+    POSITION_IN_PLAY = Code.NOT_ALLOWED  # game
     TOO_LONG_TO_ANALYSE = Code.TOO_LONG  # most
     TOO_MANY_ANALYSES = Code.TOO_FAST  # most
     NOT_ANALYSED = Code.NOT_ALLOWED  # game

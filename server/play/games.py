@@ -174,13 +174,22 @@ class Games:
         lock.release()
         return stepped
 
-    async def arbitrate(self, game: int, action: Arbitration, at_ms: int, log: LogEntry | None = None) -> Stepped:
+    async def arbitrate(
+        self, game: int, action: Arbitration, at_ms: int, log: LogEntry | None = None, expect: int | None = None
+    ) -> Stepped:
         """For a service that has checked the right to it, in a game between two. Clocks are read as of `at_ms`."""
-        live, request = self._live.open(game), Request(action, ON_THE_LOOP, arrived_ms=at_ms, log=log)
+        live, request = self._live.open(game), Request(action, ON_THE_LOOP, arrived_ms=at_ms, expect=expect, log=log)
         async with live.lock:
             await self._live.current(live, ON_THE_LOOP)
             await self._referee.examine(live, request)
             return await self._live.apply(live, request)
+
+    async def match(self, game: int) -> MatchState:
+        """For a service: how a game with two sides stands."""
+        live = self._live.open(game)
+        async with self._live.reading(live, ON_THE_LOOP):
+            assert live.match is not None
+            return live.match
 
     def is_in_memory(self, game: int) -> bool:
         return self._live.get(game) is not None
@@ -261,6 +270,14 @@ class Games:
     async def presence_stored(self) -> None:
         """Wait until other servers can know who attends here."""
         await self._peers.presence_stored()
+
+    async def sides_present(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
+        """At the board of each, on any server."""
+        present = dict.fromkeys(games, frozenset[int]()) | await self._peers.attended_elsewhere(games)
+        for game in games:
+            if (live := self._live.get(game)) and live.match:
+                present[game] |= live.attendance.present
+        return present
 
     def visits(self, user_id: str) -> Collection[Visit]:
         """On this server."""

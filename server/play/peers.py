@@ -20,7 +20,11 @@ class Peers:
 
     async def sides_elsewhere(self, game: int) -> frozenset[int]:
         """Those that attend the game on another server, right now."""
-        return frozenset()
+        return (await self.attended_elsewhere([game])).get(game, frozenset())
+
+    async def attended_elsewhere(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
+        """The same for several. One that nobody attends may be missing."""
+        return {}
 
     async def waiting_for(self, user_id: str) -> dict[int, int]:
         """The user's unfinished games that only the opponent attends, on another server, each with that side."""

@@ -4,7 +4,7 @@ import contextlib
 
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
-from server.play.chat import checked_text
+from server.play.chat import LONGEST_TALK, checked_text
 from server.play.denials import Denial, Why
 from server.play.events import Reported
 from server.play.hub import Hub
@@ -17,7 +17,9 @@ from server.store.reports import ReportDao
 from server.store.users import User
 
 MOST_BLOCKS = 1000
+MOST_OPEN_REPORTS = 20  # of one id, so that nobody fills the organisers' first page
 _REPORTS_AN_HOUR = 10
+_LONGEST_REPORT = 10 * LONGEST_TALK
 
 
 class Safety:
@@ -38,7 +40,8 @@ class Safety:
         other = (await self._roster.person(other)).user
         if len(await self.blocked(actor)) >= MOST_BLOCKS:
             raise Denial(Why.TOO_MANY_BLOCKS, most=MOST_BLOCKS)
-        await self._blocks.add(actor.user.id, other.id)
+        async with self._roster.while_there([other]):
+            await self._blocks.add(actor.user.id, other.id)
         return other
 
     async def unblock(self, actor: Actor, other: User) -> User:
@@ -50,13 +53,19 @@ class Safety:
         return await self._blocks.blocked_by(actor.user.id)
 
     async def report(self, actor: Actor, game: int, text: str) -> bool:
-        """Returns whether there is any organiser to read it."""
+        """Words about the same game are added to the earlier ones. Returns whether any organiser can read it."""
         await self._library.require_public(game)
         text = text and checked_text(text)
         if not self._reporting.take(actor.key):
             raise Denial(Why.REPORT_RATE)
-        organisers = await self._people.organisers()
-        await self._reports.add(game, actor.user.id, text)
+        organisers, made = await self._people.organisers(), await self._reports.made_by(actor.user.id)
+        if game not in made and len(made) >= MOST_OPEN_REPORTS:
+            raise Denial(Why.TOO_MANY_REPORTS, most=MOST_OPEN_REPORTS)
+        earlier = made.get(game, "")
+        whole = earlier if text in earlier else " / ".join(filter(None, (earlier, text)))
+        if len(whole) > _LONGEST_REPORT:
+            raise Denial(Why.REPORT_FULL, game=game)
+        await self._reports.put(game, actor.user.id, whole)
         with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
             for organiser in organisers:
                 await self._hub.broadcast(organiser.id, Reported(game, actor.user.name, text))

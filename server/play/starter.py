@@ -20,7 +20,7 @@ from server.games.match.terms import Terms
 from server.play.denials import Why
 from server.play.events import GameStarted
 from server.play.hub import Hub
-from server.play.live.game import LiveGame
+from server.play.live.game import LiveGame, stored_clock
 from server.play.live.games import LiveGames
 from server.play.live.materials import Materials
 from server.play.live.replay import ON_THE_LOOP, Runner
@@ -30,6 +30,7 @@ from server.play.people.limits import Quota
 from server.play.people.presence import Login
 from server.play.people.storage import StorageBound
 from server.play.public_ids import spelled
+from server.store.clocks import Clock
 from server.store.games import GameDao, NewGame
 from server.store.people import PeopleDao, Person
 from server.store.users import User
@@ -93,8 +94,9 @@ class Starter:
             seats, result = {actor.user.id: setup.side}, str(state.result) if state.result else None
             material = setup.material.digest if setup.material else None
             game = NewGame(
-                rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material
-            )
+                rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material,
+                clock=stored_clock(state.state()) if isinstance(state, Match) else Clock.STANDS,
+            )  # fmt: skip
             live = self._live.begin(await self._dao.create(game), state)
         actor.note_side(live.number, setup.side)
         return _kept_for_a_moment(live)
@@ -157,8 +159,9 @@ class Starter:
         match = await runner.run(rules, Origin(setup.facts, names, started_ms := calendar_ms()))
         seats = {user.id: side for side, user in enumerate(new.players)}
         game = NewGame(
-            rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms, first_turn=match.turn
-        )
+            rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms,
+            first_turn=match.turn, clock=stored_clock(match.state()),
+        )  # fmt: skip
         return game, match
 
     def _write_news(self, games: Mapping[int, NewMatch], by: Actor | None) -> Transaction[None]:

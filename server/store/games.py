@@ -12,6 +12,7 @@ from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges, removal
+from server.store.clocks import Clock
 from server.store.dialects import for_update, of_last_step, seats_by_user
 from server.store.listings import ListingDao
 from server.store.numbers import GameNumbers
@@ -32,6 +33,7 @@ class NewGame:
     result: str | None = None
     material: str | None = None  # its digest
     first_turn: int | None = None  # given only for a game between two users, which anyone may watch
+    clock: Clock = Clock.STANDS
 
 
 _Numbered = tuple[int, NewGame, str]  # with its setup as JSON
@@ -91,6 +93,14 @@ class GameDao:
 
     async def purge(self) -> None:
         await removal.purge(self._database)
+
+    async def vacated_seats(self, most: int) -> list[Seat]:
+        """Those that removed players have left in games which were unfinished then."""
+        text = "SELECT game, side FROM vacated_seats LIMIT ?"
+        return [*map(Seat._make, await self._database.read(lambda: query(text, most)))]
+
+    async def forget_vacated_seat(self, game: int) -> None:
+        await self._commits.run(partial(query, "DELETE FROM vacated_seats WHERE game = ?", game))
 
     async def name_of(self, game: int, user_id: str) -> str | None:
         text = "SELECT name FROM seats WHERE game = ? AND user_id = ?"
@@ -180,7 +190,7 @@ def _write_found_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
 
 
 def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
-    rows, seats, matches = [], [], []
+    rows, seats, matches, clocks = [], [], [], []
     for number, game, setup in games:
         players = json.dumps(game.players, ensure_ascii=False)
         facts = (game.kind, game.rules_version, game.title, setup, game.material, players, game.started_ms)
@@ -188,10 +198,13 @@ def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
         seats += [(number, user_id, side, int(game.result is not None)) for user_id, side in game.seats.items()]
         if game.first_turn is not None:
             matches.append((number, game.first_turn, 0))
+        if game.clock is not Clock.STANDS:
+            clocks += [(number, user_id, game.clock.value) for user_id in game.seats]
     columns = "number, kind, rules_version, title, setup, material, players, started_ms, result"
     yield from insert(f"INSERT INTO games ({columns})", rows)
     yield from insert("INSERT INTO seats (game, user_id, side, finished)", seats)
     yield from insert("INSERT INTO matches (game, first_turn, finished)", matches)
+    yield from insert("INSERT INTO clocks (game, user_id, state)", clocks)
     yield from write_fronts([(user_id, number) for number, user_id, _, _ in seats])
     return [None] * len(games)
 

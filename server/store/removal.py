@@ -8,6 +8,7 @@ from typing import TypeVar
 from infra.database import Database
 from infra.sql import Sql, Transaction, marks, query
 from server.store.dialects import for_update
+from server.store.reports import refuse_while_reported
 from server.store.scores import forget_entrant, void_unfinished
 from server.store.users import NOTE_ACCOUNT_CHANGE, delete_user
 
@@ -26,7 +27,10 @@ _IS_SHARED = "EXISTS (SELECT 1 FROM seats AS other WHERE other.game = seats.game
 
 
 async def remove_user(database: Database, user_id: str) -> int:
-    """Delete the user, and each game that is nobody else's. Returns the number of those games."""
+    """Delete the user, and each game that is nobody else's. Returns the number of those games.
+
+    It raises `StillReported`, at any point, rather than delete an open report or what that is about.
+    """
     deleted, gone = 0, False
     while not gone:
         games = await _next_batch(database, user_id)
@@ -85,10 +89,13 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
     """How many of the games went, and whether the user did. That comes last, since only their seats lead to games."""
     yield NOTE_ACCOUNT_CHANGE  # its lock also keeps two players' removals from each leaving their game to the other
     yield Sql(f"SELECT 1 FROM users WHERE id = ?{lock}", (user_id,))  # no new game from here on
+    yield from refuse_while_reported([user_id])
     own: list[int] = []
     if games:
         these = f"FROM seats WHERE user_id = ? AND game IN {marks(len(games))}"
         own = [game for (game,) in (yield Sql(f"SELECT game {these} AND NOT {_IS_SHARED}", (user_id, *games)))]
+        running = f"SELECT game, side {these} AND finished = 0 AND {_IS_SHARED}"
+        yield Sql(f"REPLACE INTO vacated_seats (game, side) {running}", (user_id, *games))
         yield Sql(f"DELETE {these}", (user_id, *games))
     if own:
         yield from void_unfinished(own)
@@ -97,5 +104,6 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
         return len(own), False
     yield from forget_entrant(user_id)
     yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
+    yield Sql("REPLACE INTO removed_ids (name) SELECT name FROM users WHERE id = ?", (user_id,))
     yield from delete_user(user_id)
     return len(own), True

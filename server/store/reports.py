@@ -1,12 +1,13 @@
 """The DAO for the games that players have asked the organisers to look at."""
 
+from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, query
+from infra.sql import Sql, Transaction, marks, query
 from server.store.audit import LogEntry, write_log
 
 
@@ -18,22 +19,54 @@ class Report(NamedTuple):
     at_ms: int
 
 
+class StillReported(Exception):
+    """Removing this user would delete an open report, or some of what it is about."""
+
+    def __init__(self, name: str, game: int) -> None:
+        super().__init__(f"{name} has a part in the open report of game {game}")
+        self.name, self.game = name, game
+
+
+def refuse_while_reported(user_ids: Sequence[str]) -> Transaction[None]:
+    """For one who has made an open report, or has played or talked in its game."""
+    for table in ("reports", "seats", "talk"):
+        found = yield Sql(
+            f"SELECT (SELECT name FROM users WHERE id = theirs.user_id), theirs.game FROM reports"
+            f" JOIN {table} AS theirs ON theirs.game = reports.game WHERE theirs.user_id IN {marks(len(user_ids))}"
+            " LIMIT 1",
+            user_ids,
+        )
+        if found:
+            raise StillReported(*found[0])
+
+
 class ReportDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
 
-    async def add(self, game: int, user_id: str, text: str) -> None:
+    async def put(self, game: int, user_id: str, text: str) -> None:
         """It replaces that user's earlier report of the game."""
         statement = "REPLACE INTO reports (game, user_id, text, at_ms) VALUES (?, ?, ?, ?)"
         await self._commits.run(partial(query, statement, game, user_id, text, calendar_ms()))
 
-    async def newest(self, most: int) -> list[Report]:
+    async def made_by(self, user_id: str) -> dict[int, str]:
+        """The words of each, by game."""
+        text = "SELECT game, text FROM reports WHERE user_id = ?"
+        return {row[0]: row[1] for row in await self._database.read(lambda: query(text, user_id))}
+
+    async def newest(self, *, skipped: int, most: int) -> list[Report]:
         text = (
             "SELECT game, (SELECT title FROM games WHERE number = game), (SELECT name FROM users WHERE id = user_id),"
-            " text, at_ms FROM reports ORDER BY at_ms DESC LIMIT ?"
+            " text, at_ms FROM reports ORDER BY at_ms DESC, game DESC, user_id DESC LIMIT ? OFFSET ?"
         )
-        return [*map(Report._make, await self._database.read(lambda: query(text, most)))]
+        return [*map(Report._make, await self._database.read(lambda: query(text, most, skipped)))]
+
+    async def count(self) -> int:
+        return int((await self._database.read(lambda: query("SELECT COUNT(*) FROM reports")))[0][0])
+
+    async def refuse_while_reported(self, user_ids: Sequence[str]) -> None:
+        await self._database.read(partial(refuse_while_reported, user_ids))
 
     async def close(self, game: int, log: LogEntry) -> bool:
         """False if the game has none."""

@@ -39,6 +39,7 @@ class Listener(NamedTuple):
 
 
 _NOT_BLOCKED = "NOT EXISTS (SELECT 1 FROM blocks WHERE blocks.user_id = ? AND blocked = talk.user_id)"
+_IS_REPORTED = "EXISTS (SELECT 1 FROM reports WHERE reports.game = talk.game)"  # and so kept, however old it is
 
 
 class TalkDao:
@@ -66,7 +67,7 @@ class TalkDao:
         await self._commits.run(partial(query, text, user_id, up_to))
 
     async def forget_old(self) -> None:
-        text = "SELECT number FROM talk WHERE at_ms < ? ORDER BY at_ms LIMIT ?"
+        text = f"SELECT number FROM talk WHERE at_ms < ? AND NOT {_IS_REPORTED} ORDER BY at_ms LIMIT ?"
         while rows := await self._database.read(lambda: query(text, _oldest_kept_ms(), _SWEPT_AT_ONCE)):
             delete = f"DELETE FROM talk WHERE number IN {marks(len(rows))}"
             await self._commits.run(partial(query, delete, *(number for (number,) in rows)))
@@ -86,7 +87,7 @@ def _write_talk(talk: list[NewTalk]) -> Transaction[Sequence[None]]:
 def _read_last(which: str, values: Sequence[Value], most: int) -> Transaction[list[TalkLine]]:
     rows = yield Sql(
         "SELECT number, game, (SELECT name FROM users WHERE id = talk.user_id), side, text, at_ms FROM talk"
-        f" WHERE {which} AND at_ms >= ? ORDER BY number DESC LIMIT ?",
+        f" WHERE {which} AND (at_ms >= ? OR {_IS_REPORTED}) ORDER BY number DESC LIMIT ?",
         (*values, _oldest_kept_ms(), most),
     )
     return [*map(TalkLine._make, reversed(rows))]

@@ -82,13 +82,13 @@ async def test_a_removal_leaves_the_id_only_in_opponents_games_and_its_own_entry
     await ann.do("say hello", "report 1 look", "block bob")
     await bob.do("block ann")
     await play(ann, bob, FOOLS_MATE)
-    await teacher.do("group 4b add ann teacher", "name ann Ann Lee", "mute ann")
+    await teacher.do("group 4b add ann teacher", "name ann Ann Lee", "mute ann", "reports close 1")
     assert (await teacher.do("remove group:4b"))["removed"] == ["ann"]
     await ann.hear("logout")
     holding, database = [], either.app.store.database
     for table in tables_at(latest_version()):
         rows = await database.read(lambda table=table: query(f"SELECT * FROM `{table}`"))
         holding += [table for row in rows if "ann" in str(row).lower()]
-    assert sorted(holding) == ["audit_log", "games"]
+    assert sorted(holding) == ["audit_log", "games", "removed_ids"]
     await teacher.do("result 1 1-0")
     assert (await bob.do("player"))["rating"] == 1338

@@ -4,6 +4,7 @@ import inspect
 
 import pytest
 
+from server.games.actions import Rule
 from server.games.match.terms import Terms
 from server.play.denials import Denial, Why
 from server.play.people.accounts import read_user
@@ -27,7 +28,7 @@ POWERS = {
     },
     "room": {"look": ("4b",), "boards": (None,)},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
-    "arbiter": {"pause": (None,), "resume": (1,), "rule": (1, "1-0"), "correct_clock": (1, 0, 60)},
+    "arbiter": {"pause": (None,), "resume": (1,), "rule": (1, Rule("1-0")), "correct_clock": (1, 0, 60)},
     "moderation": {
         "announce": ("hello",),
         "mute": (ANN, None),

@@ -13,6 +13,7 @@ from server.cluster.node import Node
 from server.console.console import Console
 from server.games.registry import GAMES
 from server.play.app import App
+from server.play.events import Overslept
 from server.store.store import Store
 from server.telnet.listener import LineServer
 from tests.support.lines import Door
@@ -45,6 +46,7 @@ class LocalServer(Door):
         await self.app.start()
         self.running = True
         self._lines = LineServer(self.console)
+        self.app.hub.listen(Overslept, lambda _: self._lines.drop_all())
         await self._lines.listen("127.0.0.1", self.port)
 
     async def stop(self):

@@ -18,9 +18,10 @@ from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.session import ExpectedStep, Session
 from server.console.topics import Topic
+from server.games.actions import Rule
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
-from server.games.match.results import DRAW, NAME_OF_SIDE, RULINGS
+from server.games.match.results import DRAW, NAME_OF_SIDE, RULINGS, UNFINISHED
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
@@ -45,24 +46,26 @@ _PAIR = Manual(
     """\
 TERMS are those of `challenge`, less the colour: `pair group:4b 10+5 rated`.
 Of a group, those are paired who are online and free, near ratings together.
-Free means in no unfinished game with a clock, or only in paused ones.""",
+Free means in no game whose clock runs, or is about to.""",
 )
 _PAUSE = Manual(
     "pause NUMBER|PEOPLE|all",
-    "stop the clocks and the moves of games between two",
-    "It lasts until `resume`, also over a restart. A tournament is paused too, if\n"
-    "at least half of its players are meant.",
+    "stop the clocks and the moves of games",
+    "It lasts until `resume`, also over a restart. It stops games between two, and\n"
+    "those with a clock against the computer. A tournament is paused too, if at\n"
+    "least half of its players are meant.",
 )
 _RESUME = Manual(
     "resume NUMBER|PEOPLE|all",
     "let them go on",
-    "Where a player is not at the board, the clocks wait for them: at most for two\nminutes after the other is there.",
+    "A game's clocks wait until both players are at its board, however long that\ntakes. `room` shows for whom.",
 )
 _RESULT = Manual(
-    "result NUMBER 1-0|0-1|1/2-1/2|void",
+    "result NUMBER 1-0|0-1|1/2-1/2|void [was RESULT]",
     "end a game, or correct its result",
     "Ratings move by the difference. A void game counts for nothing.\n"
-    "In a tournament, `+/-`, `-/+` and `-/-` enter a forfeit, which is not rated.",
+    "In a tournament, `+/-`, `-/+` and `-/-` enter a forfeit, which is not rated.\n"
+    "With `was unfinished` or `was 1-0`, it is refused if that is no longer so.",
 )
 _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", "give a side more time, or take some away")
 
@@ -87,12 +90,12 @@ class LessonCommands:
         ]
 
     async def _show_the_room(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        seated, groups = await self._room.look(session.actor, read_group_or_all(arguments, _ROOM.usage))
-        return Reply([people_views.room(seated, groups)])
+        seen = await self._room.look(session.actor, read_group_or_all(arguments, _ROOM.usage))
+        return Reply([people_views.room(seen)])
 
     async def _show_the_wall(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        boards = await self._room.boards(session.actor, read_group_or_all(arguments, _WALL.usage))
-        return Reply([people_views.wall(boards)])
+        boards, more = await self._room.boards(session.actor, read_group_or_all(arguments, _WALL.usage))
+        return Reply([people_views.wall(boards, more)])
 
     async def _pair(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         actor, (first, rest) = session.actor, first_word(arguments)
@@ -123,13 +126,13 @@ class LessonCommands:
         return Reply([_changed(resumed, "Resumed", "No such game was paused.")])
 
     async def _result(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        word, _, ruling = arguments.lower().partition(" ")
-        game, ruling = read_number(word, _RESULT.usage), ruling.replace(" ", "")
-        if (ruling := _OTHER_SPELLINGS.get(ruling, ruling)) not in RULINGS:
-            what = f"{quoted(ruling)} is no result" if ruling else "which result"
-            raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{_RESULT.usage}`")
-        ruled, outcome = await self._arbiter.rule(session.actor, game, ruling), RULINGS[ruling].outcome
-        outcome = ruling if RULINGS[ruling].is_forfeit else outcome
+        word, _, rest = arguments.lower().partition(" ")
+        game, (new, was, old) = read_number(word, _RESULT.usage), rest.partition(" was ")
+        if expected and expected.game not in (None, game):
+            raise Refusal(Code.BAD_ARGUMENT, f"the guard names game {expected.game}, and not game {game}")
+        ruling, seen = _read_ruling(new), None if not was else old if old == UNFINISHED else _read_ruling(old)
+        ruled = await self._arbiter.rule(session.actor, game, Rule(ruling, seen), expected and expected.step)
+        outcome = ruling if RULINGS[ruling].is_forfeit else RULINGS[ruling].outcome
         lines = [f"Game {game} {'now has' if ruled.has_changed else 'already has'} the result {outcome}."]
         lines += [f"It gives {name} {gain:+}." for name, gain in ruled.gains.items()]
         return Reply([Text(*lines, ruled={"game": game, "result": outcome, "changed": ruled.has_changed})])
@@ -144,6 +147,14 @@ class LessonCommands:
         assert now and now.clocks
         line = f"{colour.title()} has {counted(now.clocks[side] // 1000, 'second')} left in game {game}."
         return Reply([Text(line, corrected={"game": game, "side": colour, "left_ms": now.clocks[side]})])
+
+
+def _read_ruling(text: str) -> str:
+    word = text.replace(" ", "")
+    if (ruling := _OTHER_SPELLINGS.get(word, word)) not in RULINGS:
+        what = f"{quoted(word)} is no result" if word else "which result"
+        raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{_RESULT.usage}`")
+    return ruling
 
 
 def _read_which(text: str, manual: Manual) -> Which:

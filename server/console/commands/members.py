@@ -19,7 +19,7 @@ from server.console.session import ExpectedStep, Session
 from server.console.times import moment, read_duration, until
 from server.console.topics import Topic
 from server.games.interface import Manual
-from server.games.text import counted
+from server.games.text import counted, whole_number
 from server.games.views import Text
 from server.play.organising.moderation import Moderation
 from server.play.organising.register import Register
@@ -46,12 +46,15 @@ _RESET = Manual("reset-password PEOPLE", "give new passwords, and show them once
 _REMOVE = Manual(
     "remove PEOPLE",
     "delete ids and their own games for good",
-    "Their opponents keep their games and ratings. `suspend` can be undone; this\ncannot.",
+    """\
+Their opponents keep their games and ratings. An unfinished one is void, or in
+a tournament a forfeit. `suspend` can be undone; this cannot.""",
 )
 _MUTE = Manual("mute ID [DURATION]", "let them say nothing, for so long or until `unmute`")
 _SUSPEND = Manual("suspend ID [DURATION]", "end their logins and keep them out; their games stay")
 _UNMUTE, _UNSUSPEND = Manual("unmute ID", "let them talk again"), Manual("unsuspend ID", "let them in again")
-_REPORTS = Manual("reports [close NUMBER]", "list the reported games, or close one's reports")
+_REPORTS = Manual("reports [page N|close NUMBER]", "list the reported games, or close one's reports")
+_MOST_PAGES = 10**6
 _LOG = Manual("log [before LINE]", "show what organisers have done, newest first")
 
 
@@ -140,16 +143,20 @@ class MemberCommands:
         if verb.lower() == "close":
             await self._moderation.close_reports(session.actor, game := read_number(word, _REPORTS.usage))
             return Reply([Text(f"The reports of game {game} are closed.")])
-        if verb:
+        page = whole_number(word) if verb.lower() == "page" else None if verb else 1
+        if not page or page > _MOST_PAGES:
             raise misuse(_REPORTS.usage)
-        reports = await self._moderation.reports(session.actor)
-        lines = ["Reported games; `talk NUMBER` shows what was said:" if reports else "No report is open."]
+        reports, older = await self._moderation.reports(session.actor, page)
+        none = "No report is open." if page == 1 else "There are no more."
+        lines = ["Reported games; `talk NUMBER` shows what was said:" if reports else none]
         for each in reports:
             lines += [
                 f"  {each.game}  {each.title}",
                 f"      {moment(each.at_ms)}  {each.by}: {each.text or '(no words)'}",
             ]
-        return Reply([Text(*lines, reports=[each._asdict() for each in reports])])
+        if older:
+            lines.append(f"`reports page {page + 1}` goes on with the {counted(older, 'older report')}.")
+        return Reply([Text(*lines, reports=[each._asdict() for each in reports], more=bool(older), older=older)])
 
     async def _log(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         entries, more = await self._moderation.log(session.actor, read_page(arguments, _LOG.usage))

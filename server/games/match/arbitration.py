@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
-from server.games.match.results import NAME_OF_SIDE, RULINGS, MatchResult
+from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, MatchResult
 from server.games.match.state import MatchState
 from server.games.match.terms import LONGEST_MS, SHORTEST_MS
 from server.games.refusal import Code, Refusal
@@ -14,10 +14,13 @@ from server.games.views import Text, View
 def words_for(action: Arbitration, now: MatchState, result: MatchResult | None) -> str | None:
     """None if the game already is as the action would leave it."""
     match action:
-        case Rule(ruling):
+        case Rule(ruling, seen):
             if RULINGS[ruling].is_forfeit and not now.info.tournament:
                 raise Refusal(Code.BAD_ARGUMENT, "only a tournament game can be forfeited", "no-tournament-game")
-            return None if result and result.ruling == ruling else f"ruling {ruling}"
+            if result and result.ruling == ruling:
+                return None
+            _check_seen(seen, result)
+            return f"ruling {ruling}"
         case CorrectClock(side, added_ms):
             _check_clock(now, side, added_ms)
             return f"~clock {side} {added_ms}"
@@ -38,6 +41,14 @@ def news(words: Sequence[str]) -> Sequence[View]:
             line = f"An organiser {change} {colour.title()}'s clock."
             return [Text(line, clock_change={"side": colour, "ms": int(added_ms)})]
     return ()
+
+
+def _check_seen(seen: str | None, result: MatchResult | None) -> None:
+    outcome = RULINGS[seen].outcome if seen in RULINGS else seen
+    if seen and outcome != (result.outcome if result else UNFINISHED):
+        message = f"meanwhile that game has the result {result}" if result else "that game has no result yet"
+        stands = result.ruling if result else UNFINISHED
+        raise Refusal(Code.STALE, message, "result-changed", stands=stands, ended=result and result.fields())
 
 
 def _check_clock(now: MatchState, side: int, added_ms: int) -> None:

@@ -9,6 +9,7 @@ from server.games.views import Result
 NAME_OF_SIDE = ("white", "black")
 DRAW = "1/2-1/2"
 VOID = "void"
+UNFINISHED = "unfinished"
 FORFEITS = ("-/+", "+/-")  # by the side that forfeits
 BOTH_FORFEIT = "-/-"
 

@@ -71,13 +71,14 @@ class Arbiter:
             await self._roster.note_resumed(which)
         return resumed
 
-    async def rule(self, actor: Actor, game: int, ruling: str) -> Ruled:
+    async def rule(self, actor: Actor, game: int, rule: Rule, expect: int | None = None) -> Ruled:
+        """`expect` is the count of steps that the actor last saw."""
         try:
-            stepped = await self._in_one_game(actor, game, Rule(ruling), Deed.RESULT, ruling)
+            stepped = await self._in_one_game(actor, game, rule, Deed.RESULT, rule.ruling, expect)
         except Denial as denial:
             if denial.why is not Why.NO_PUBLIC_GAME:
                 raise
-            if (has_changed := await self._tournaments.rule_on_deleted(actor, game, ruling)) is None:
+            if (has_changed := await self._tournaments.rule_on_deleted(actor, game, rule.ruling)) is None:
                 raise
             return Ruled(has_changed, {})
         changes, names = stepped.rating_changes or {}, stepped.match.info.players if stepped.match else ()
@@ -87,11 +88,14 @@ class Arbiter:
         detail = f"{NAME_OF_SIDE[side]} {seconds:+}"
         return await self._in_one_game(actor, game, CorrectClock(side, 1000 * seconds), Deed.CLOCK, detail)
 
-    async def _in_one_game(self, actor: Actor, game: int, action: Arbitration, deed: Deed, detail: str = "") -> Stepped:
+    async def _in_one_game(
+        self, actor: Actor, game: int, action: Arbitration, deed: Deed, detail: str = "", expect: int | None = None
+    ) -> Stepped:
         await self._roles.require_organiser(actor)
-        await self._library.require_public(game)
+        if not (deed is Deed.RESUME and await self._matches.is_paused(game)):  # as one against the computer can be
+            await self._library.require_public(game)
         log = LogEntry(actor.user.id, deed, game=game, detail=detail)
-        return await self._games.arbitrate(game, action, self._now_ms(), log)
+        return await self._games.arbitrate(game, action, self._now_ms(), log, expect)
 
     async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
         if isinstance(which, int):
@@ -101,13 +105,12 @@ class Arbiter:
         user_ids = None if which is None else await find(which)
         # Tournaments first, so that none begins a game after the games have been listed.
         tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
-        paused = await self._matches.paused()
-        numbers = [each for each in await self._matches.numbers(user_ids) if (each in paused) != (deed is Deed.PAUSE)]
+        numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
         if numbers or tournaments:
             await self._audit.add(_entries(actor, deed, which))
         return Affected(await self._in_all(numbers, action), tournaments)
 
-    async def _in_all(self, numbers: Sequence[int], action: Arbitration) -> list[int]:
+    async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[int]:
         """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""
         instant_ms, changed = self._now_ms(), []
 

@@ -50,7 +50,9 @@ class Matchmaker:
         if white.id == black.id:
             raise Denial(Why.PAIRED_WITH_SELF)
         for _ in range(_ATTEMPTS):
-            first, second = await self._room.seat(await self._roster.find(People([white, black])))
+            if len(seated := await self._room.seat(await self._roster.find(People([white, black])))) < 2:
+                continue  # one has just been removed, which the next attempt refuses
+            first, second = seated
             for each in (first, second):
                 if each.person.profile.is_suspended:
                     raise Denial(Why.PLAYER_SUSPENDED, name=each.person.user.name)
@@ -64,7 +66,7 @@ class Matchmaker:
         """Those of the group who are online and free. With no group it is everyone online but the organisers."""
         await self._check(actor, terms)
         for _ in range(_ATTEMPTS):
-            seated = await self._room.seat(await self._room.people_in(group))
+            seated = await self._room.seat(await self._room.members(group))
             if group is None:
                 seated = [each for each in seated if each.is_online and not each.person.profile.is_organiser]
             pairs = self._near_in_rating([each for each in seated if each.is_online and not each.bound_by])

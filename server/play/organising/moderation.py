@@ -64,7 +64,8 @@ class Moderation:
 
     async def unmute(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
+        async with self._roster.while_there([user]):
+            await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
         return user
 
     async def suspend(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
@@ -76,13 +77,16 @@ class Moderation:
 
     async def unsuspend(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
+        async with self._roster.while_there([user]):
+            await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
         return user
 
-    async def reports(self, actor: Actor) -> list[Report]:
-        """The newest that are open."""
+    async def reports(self, actor: Actor, page: int = 1) -> tuple[list[Report], int]:
+        """A page of the open ones, newest first, and how many older ones there are."""
         await self._roles.require_organiser(actor)
-        return await self._reports.newest(LINES_A_PAGE)
+        skipped = LINES_A_PAGE * (page - 1)
+        found = await self._reports.newest(skipped=skipped, most=LINES_A_PAGE)
+        return found, max(0, await self._reports.count() - skipped - LINES_A_PAGE) if found[LINES_A_PAGE - 1 :] else 0
 
     async def close_reports(self, actor: Actor, game: int) -> None:
         await self._roles.require_organiser(actor)

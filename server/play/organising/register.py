@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from server.play.denials import Denial, Why
 from server.play.events import Dismissal
+from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.passwords import first_password
@@ -13,19 +14,30 @@ from server.store.audit import Deed, LogEntry
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.members import MemberDao
 from server.store.people import PeopleDao, Person
+from server.store.reports import ReportDao, StillReported
 from server.store.users import FOR_GOOD_MS, User
 
 
 class Register:
     def __init__(
-        self, people: PeopleDao, groups: GroupDao, members: MemberDao, roles: Roles, roster: Roster, accounts: Accounts
+        self,
+        people: PeopleDao,
+        groups: GroupDao,
+        members: MemberDao,
+        reports: ReportDao,
+        roles: Roles,
+        roster: Roster,
+        accounts: Accounts,
+        vacancies: Vacancies,
     ) -> None:
         self._people = people
         self._groups = groups
         self._members = members
+        self._reports = reports
         self._roles = roles
         self._roster = roster
         self._accounts = accounts
+        self._vacancies = vacancies
 
     async def groups(self, actor: Actor) -> dict[Group, int]:
         """Each with its number of members."""
@@ -36,8 +48,9 @@ class Register:
         await self._roles.require_organiser(actor)
         group, users = read_group(name), [each.user for each in await self._roster.find(named)]
         log = _entries(actor, Deed.GROUP_ADD, users, group.name)
-        if not await self._groups.add(group, [user.id for user in users], log):
-            raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP)
+        async with self._roster.while_there(users):
+            if not await self._groups.add(group, [user.id for user in users], log):
+                raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP)
         return users
 
     async def remove_from_group(self, actor: Actor, name: str, named: People) -> list[User]:
@@ -48,7 +61,8 @@ class Register:
             raise Denial(Why.NOT_IN_GROUP, name=stranger.name, group=group.name)
         if users := [user for user in users if user.id in members]:
             log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
-            await self._groups.remove(group.key, [user.id for user in users], log)
+            async with self._roster.while_there(users):
+                await self._groups.remove(group.key, [user.id for user in users], log)
         return users
 
     async def delete_group(self, actor: Actor, name: str) -> Group:
@@ -64,7 +78,8 @@ class Register:
         user, kept = (await self._roster.person(user)).user, tidy(name) or None
         if kept and len(kept) > LONGEST_REAL_NAME:
             raise Denial(Why.REAL_NAME_LENGTH, most=LONGEST_REAL_NAME)
-        await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
+        async with self._roster.while_there([user]):
+            await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
         return user, kept
 
     async def reset_passwords(self, actor: Actor, named: People) -> list[tuple[Person, str]]:
@@ -84,13 +99,19 @@ class Register:
         """For good, with their own games. All are suspended first, so one whose removal is cut short stays out."""
         await self._roles.require_organiser(actor)
         users = [each.user for each in await self._roster.players(named)]
+        user_ids = [user.id for user in users]
         log = [LogEntry(actor.user.id, Deed.REMOVE, detail=user.name) for user in users]
-        if not await self._people.suspend([user.id for user in users], FOR_GOOD_MS, log):
-            raise Denial(Why.PEOPLE_CHANGED)
-        for user in users:
-            self._accounts.dismiss(user.id, Dismissal.ACCOUNT_CHANGED)
-        for user in users:
-            await self._members.remove(user.id)
+        try:
+            await self._reports.refuse_while_reported(user_ids)
+            if not await self._people.suspend(user_ids, FOR_GOOD_MS, log):
+                raise Denial(Why.PEOPLE_CHANGED)
+            for user_id in user_ids:
+                self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
+            for user_id in user_ids:
+                await self._members.remove(user_id)
+        except StillReported as reported:
+            raise Denial(Why.STILL_REPORTED, name=reported.name, game=reported.game) from None
+        await self._vacancies.end_their_games()
         return users
 
 

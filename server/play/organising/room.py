@@ -1,17 +1,20 @@
 """Who is in the room, what each of them is doing, and their boards."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
+from server.play.games import Games
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster, read_group
 from server.play.wall import MOST_BOARDS, Board, Wall
+from server.store.clocks import Clock
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.open_matches import OpenMatch, OpenMatchDao
+from server.store.paging import BEYOND_EVERY_NUMBER
 from server.store.people import PeopleDao, Person
 
 # A game with no clock can last for weeks. It counts as being played for this long after its last step.
@@ -25,11 +28,12 @@ class Doing(StrEnum):
 
 
 class Seated(NamedTuple):
-    """A person with their unfinished games against others, newest first."""
+    """A person with the foremost of their unfinished games against others, newest first."""
 
     person: Person
     is_online: bool
     matches: Sequence[OpenMatch]
+    has_more_matches: bool
 
     @property
     def bound_by(self) -> OpenMatch | None:
@@ -41,12 +45,19 @@ class Seated(NamedTuple):
         if not self.is_online:
             return Doing.AWAY
         since_ms = calendar_ms() - _ACTIVE_MS
-        is_playing = any(match.binds or (not match.paused and match.active_ms > since_ms) for match in self.matches)
-        return Doing.PLAYING if is_playing else Doing.FREE
+        going = [match for match in self.matches if not match.paused and match.clock is not Clock.WAITS]
+        return Doing.PLAYING if any(match.binds or match.active_ms > since_ms for match in going) else Doing.FREE
+
+
+class Seen(NamedTuple):
+    seated: Sequence[Seated]
+    groups: Mapping[str, Sequence[Group]]  # by user id
+    sides_present: Mapping[int, frozenset[int]]  # in each game that waits for a player
+    more: bool  # people than these
 
 
 class Room:
-    """`group` is a group's name, or None for everyone. Of those, the online come first, and `LARGEST_GROUP` in all."""
+    """`group` is a group's name, or None for everyone."""
 
     def __init__(
         self,
@@ -56,6 +67,7 @@ class Room:
         roles: Roles,
         roster: Roster,
         presence: Presence,
+        games: Games,
         wall: Wall,
     ) -> None:
         self._people = people
@@ -64,31 +76,53 @@ class Room:
         self._roles = roles
         self._roster = roster
         self._presence = presence
+        self._games = games
         self._wall = wall
 
-    async def look(self, actor: Actor, group: str | None) -> tuple[list[Seated], dict[str, list[Group]]]:
-        """The people, and each one's groups."""
+    async def look(self, actor: Actor, group: str | None) -> Seen:
+        """Of everyone it is `LARGEST_GROUP` at most, and the online come first."""
         await self._roles.require_organiser(actor)
-        seated = await self.seat(await self.people_in(group))
-        return seated, await self._groups.of([each.person.user.id for each in seated])
+        people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._roster.members(group))
+        seated = await self.seat(people[:LARGEST_GROUP])
+        groups = await self._groups.of([each.person.user.id for each in seated])
+        waiting = {match.number for each in seated for match in each.matches if match.clock is Clock.WAITS}
+        return Seen(seated, groups, await self._games.sides_present(sorted(waiting)), len(people) > LARGEST_GROUP)
 
-    async def boards(self, actor: Actor, group: str | None) -> list[Board]:
-        """The newest `MOST_BOARDS` games that are neither over nor adjourned, oldest first."""
+    async def boards(self, actor: Actor, group: str | None) -> tuple[list[Board], bool]:
+        """Up to `MOST_BOARDS` games that are neither over nor adjourned, oldest first, and whether there are more.
+
+        Nobody brings more than a few. Running clocks are chosen first, then what people have in front, then the newest.
+        """
         await self._roles.require_organiser(actor)
-        user_ids = None if group is None else await self._groups.member_ids(read_group(group).key)
-        if group is not None and not user_ids:
+        if group is None:
+            online = await self._presence.some_online(LARGEST_GROUP)
+            user_ids = [*{*online, *await self._matches.latest_players(2 * MOST_BOARDS + 2)}]
+        elif not (user_ids := await self._groups.member_ids(read_group(group).key)):
             await self._roster.group(group)  # which refuses
-        boards = await self._wall.boards(reversed(await self._matches.numbers(user_ids, MOST_BOARDS)))
-        return [board for board in boards if not board.match.adjourned]
+        foremost = (await self._matches.foremost(user_ids)).values()
+        running, fronts = {each.running for each in foremost}, {each.front for each in foremost}
+        numbers = {game for each in foremost for game in each.shown}
+        chosen = sorted(numbers, key=lambda game: (game in running, game in fronts, game))[-MOST_BOARDS:]
+        boards = [board for board in await self._wall.boards(sorted(chosen)) if not board.match.adjourned]
+        return boards, len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost)
 
-    async def people_in(self, group: str | None) -> list[Person]:
+    async def members(self, group: str | None) -> list[Person]:
+        """With no group it is all who are online."""
         if group is not None:
             return await self._roster.members(group)
-        found = await self._people.find(await self._presence.some_online(LARGEST_GROUP))
-        found |= {each.user.id: each for each in await self._people.first(LARGEST_GROUP) if each.user.id not in found}
-        return [*found.values()][:LARGEST_GROUP]
+        return [*(await self._people.find(await self._presence.some_online(BEYOND_EVERY_NUMBER))).values()]
 
     async def seat(self, people: Sequence[Person]) -> list[Seated]:
         user_ids = [each.user.id for each in people]
-        online, matches = await self._presence.online_among(user_ids), await self._matches.of(user_ids)
-        return [Seated(each, each.user.id in online, matches[each.user.id]) for each in people]
+        online, foremost = await self._presence.online_among(user_ids), await self._matches.foremost(user_ids)
+        matches = await self._matches.shown(foremost)
+        return [
+            Seated(each, each.user.id in online, matches[each.user.id], foremost[each.user.id].has_more)
+            for each in people
+            if each.user.id in foremost
+        ]
+
+    async def _some_of_everyone(self, most: int) -> list[Person]:
+        found = await self._people.find(await self._presence.some_online(most))
+        found |= {each.user.id: each for each in await self._people.first(most) if each.user.id not in found}
+        return [*found.values()][:most]

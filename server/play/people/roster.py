@@ -1,9 +1,11 @@
 """From the ids and groups that a request names to the people who are meant."""
 
+import contextlib
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from typing import NamedTuple
 
+from infra.sql import Conflict
 from server.games.text import fold
 from server.play.denials import Denial, Why
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
@@ -85,6 +87,15 @@ class Roster:
         """None is everyone."""
         if named is None or named.groups:
             await self._groups.forget_paused(named and [read_group(name).key for name in named.groups])
+
+    @contextlib.asynccontextmanager
+    async def while_there(self, users: Sequence[User]) -> AsyncIterator[None]:
+        """For a write that refers to these people. If one of them is removed just before it, there is no such id."""
+        try:
+            yield
+        except Conflict:
+            await self.find(People(users))
+            raise
 
     async def players(self, named: People) -> list[Person]:
         """For what cannot be done to an organiser: one who is named refuses it, and one in a group is passed over."""

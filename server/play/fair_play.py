@@ -1,0 +1,55 @@
+"""Keeping the server's engines out of games between people."""
+
+from collections.abc import Sequence
+
+import chess
+
+from server.games.chess.match import ChessMatch
+from server.play.denials import Denial, Why
+from server.play.live.games import LiveGames
+from server.play.live.replay import ON_THE_LOOP
+from server.store.open_matches import OpenMatchDao
+
+_MOST_REMEMBERED = 50_000  # games
+
+_Position = tuple[int, ...]
+
+
+class FairPlay:
+    def __init__(self, matches: OpenMatchDao, live: LiveGames) -> None:
+        self._matches = matches
+        self._live = live
+        self._present: dict[int, tuple[int, _Position | None]] = {}  # by game, each as of so many stored steps
+
+    async def allow_engine(self, user_id: str, first: chess.Board, moves: Sequence[str]) -> None:
+        """Refuses if the user's clock runs against a person, or these moves reach the position of such a game."""
+        for each in (await self._matches.foremost([user_id])).values():
+            if each.running:
+                raise Denial(Why.ON_THE_CLOCK, game=each.running)
+        games = await self._matches.stored_steps(user_id)
+        in_play = {position: game for game in games if (position := await self._position_of(game, games[game]))}
+        board = first.copy(stack=False)
+        for move in (*moves, None) if in_play else ():
+            if game := in_play.get(_position(board)):
+                raise Denial(Why.POSITION_IN_PLAY, game=game)
+            if move:
+                board.push(chess.Move.from_uci(move))
+
+    async def _position_of(self, game: int, stored_steps: int) -> _Position | None:
+        """None until both sides have moved."""
+        if self._present.get(game, (0, None))[0] != stored_steps:
+            if len(self._present) >= _MOST_REMEMBERED:
+                self._present.clear()
+            try:
+                async with self._live.reading(live := self._live.open(game), ON_THE_LOOP) as state:
+                    board = state.board_for_an_engine() if isinstance(state, ChessMatch) and state.plies[1:] else None
+                    self._present[game] = live.stored_steps, None if board is None else _position(board)
+            except Denial:  # it is damaged, or has just been deleted
+                self._present[game] = stored_steps, None
+        return self._present.get(game, (0, None))[1]
+
+
+def _position(board: chess.Board) -> _Position:
+    """Without the rights to castle or take en passant, or leaving them out of a FEN would get round it."""
+    pieces = (board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings)
+    return (*pieces, board.occupied_co[chess.WHITE], board.turn)

@@ -1,0 +1,48 @@
+"""Ending the games that a removed player has left unfinished: void, or in a tournament a forfeit.
+
+The shell removes people too, and cannot step into a game. So a removal only notes their seats, in its own transaction.
+If such a game ends by itself before the note is read, its result is corrected.
+"""
+
+import asyncio
+import contextlib
+from collections.abc import Callable
+
+from infra.sql import StorageError
+from server.games.actions import Rule
+from server.games.match.results import FORFEITS, VOID
+from server.play.denials import Denial, Why
+from server.play.games import Games
+from server.store.games import GameDao
+from server.store.users import Seat
+
+_LOOK_EVERY_S = 1.0
+_AT_ONCE = 50
+
+
+class Vacancies:
+    def __init__(self, dao: GameDao, games: Games, now_ms: Callable[[], int]) -> None:
+        self._dao = dao
+        self._games = games
+        self._now_ms = now_ms
+
+    async def watch(self) -> None:
+        while True:
+            await self.end_their_games()
+            await asyncio.sleep(_LOOK_EVERY_S)
+
+    async def end_their_games(self) -> None:
+        """What a failing database leaves undone is done at a later look."""
+        with contextlib.suppress(StorageError):
+            while seats := await self._dao.vacated_seats(_AT_ONCE):
+                await asyncio.gather(*map(self._end, seats))
+
+    async def _end(self, seat: Seat) -> None:
+        try:
+            in_tournament = (await self._games.match(seat.game)).info.tournament is not None
+            ruling = FORFEITS[seat.side or 0] if in_tournament else VOID
+            await self._games.arbitrate(seat.game, Rule(ruling), self._now_ms())
+        except Denial as denial:
+            if denial.why is Why.CONTENDED:  # otherwise it is deleted or damaged
+                return
+        await self._dao.forget_vacated_seat(seat.game)
