@@ -8,7 +8,7 @@ import { otherThan } from "./position.js";
 const FACTS = [
   ...["fen", "turn", "check", "last_move", "scores", "result", "ending", "winner", "rating_changes", "tags"],
   ...["players", "ratings", "side", "computer", "clocks", "running", "paused", "offers", "can_abort", "stalled"],
-  ...["rules", "clock", "rated", "set_position", "bots", "in_tournament", "first_move_ms"],
+  ...["rules", "clock", "rated", "set_position", "bots", "in_tournament", "first_move_ms", "waits_for_both"],
 ];
 // A move's news has no SAN, and `history` writes out the whole game, so a crowd of spectators asks less often.
 const HISTORY_EVERY_MS = { playing: 150, watching: 1000 };

@@ -46,13 +46,13 @@ function terms({ facts, solo, watching }) {
 }
 
 function state(game) {
-  const { paused, turn, check, computer, stalled } = game.facts;
+  const { paused, turn, check, computer, stalled, waits_for_both: waits } = game.facts;
   if (game.over) return endingText(game.facts);
   if (game.halted) return chess.paused[paused];
   let whose = chess.toMove(turn);
   if (!game.solo && game.myTurn) whose = chess.yourTurn;
   else if (computer) whose = stalled ? chess.stalled[stalled] : chess.thinking;
-  return [whose, check && chess.check, chess.paused[paused]].filter(Boolean).join(" ");
+  return [whose, check && chess.check, waits ? chess.waitsForBoth : chess.paused[paused]].filter(Boolean).join(" ");
 }
 
 function mood({ over, facts }, waitsForMe) {

@@ -98,12 +98,19 @@ export function inform(heading, text) {
 
 ignoreRepeats($("#confirm form"));
 
-/** Asks before something that cannot be undone. `verb` labels the button that does it, and `detail` says what follows. */
-export async function confirmed(question, verb, detail = "") {
+const nameAndId = ({ id, real_name: name }) =>
+  element("li", {}, name && element("bdi", {}, name), name && " ", element("bdi", { class: name && "muted" }, id));
+
+/**
+ * Asks before something that cannot be undone. `verb` labels the button that does it, `detail` says what follows, and
+ * `people` are all whom it hits, each with `id` and perhaps `real_name`.
+ */
+export async function confirmed(question, verb, detail = "", people = []) {
   const dialog = $("#confirm");
   if (dialog.open) return false;
   $("#confirm-question").textContent = question;
   $("#confirm-detail").textContent = detail;
+  $("#confirm-people").replaceChildren(...people.map(nameAndId));
   $("#confirm-yes").textContent = verb;
   dialog.returnValue = "";
   dialog.showModal();

@@ -17,6 +17,21 @@ export let isOrganiser = false;
 
 /** Call this last, once the page has its listeners. */
 export function openPage() {
+  listenForCalls();
+  setUpPage();
+}
+
+/** The same for a page that a whole class looks at. Nothing that is meant for its user shows on it, or leads away. */
+export function openScreen() {
+  $("#page").append($("#line-state")); // the header is not part of the full screen
+  $("#full-screen").hidden = !document.fullscreenEnabled;
+  onClick("#full-screen", () => $("#page").requestFullscreen());
+  link.on("start", () => link.connect()); // or the user would pass for being at that game's board
+  link.on("stranger", () => document.fullscreenElement && document.exitFullscreen());
+  setUpPage();
+}
+
+function setUpPage() {
   fillWords();
   setUpAccount();
   setUpHeader();
@@ -89,7 +104,6 @@ link.on("greeting", (greeting) => {
   isOrganiser = greeting.role === "organiser";
   showUser(greeting.user);
 });
-listenForCalls();
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);

@@ -39,6 +39,7 @@ export function openResult({ game, players, result, in_tournament: inTournament 
   const options = { ...said.rulings(players), ...(inTournament && said.forfeits(players)) };
   const rulings = choice(said.resultLabel, "ruling", [["", said.choose], ...Object.entries(options)]);
   rulings.control.required = true;
+  let seen = result ?? "unfinished";
   openForm("result", {
     title: said.resultTitle(game),
     about: result ? said.correcting(result) : said.ending,
@@ -46,7 +47,12 @@ export function openResult({ game, players, result, in_tournament: inTournament 
     verb: result ? said.correctVerb : said.endVerb,
     look: "danger",
     async submit({ ruling }) {
-      const reply = await link.ask(`result ${game} ${ruling}`);
+      const reply = await link.ask(`result ${game} ${ruling} was ${seen}`);
+      if (reply.error?.stands) {
+        // To overrule what has happened meanwhile, the organiser must choose again.
+        seen = reply.error.stands;
+        rulings.control.value = "";
+      }
       if (reply.error) return reasonOf(reply);
       toast(said.ruled(game, reply.ruled.result));
       await whenRuled?.(reply.ruled.result);

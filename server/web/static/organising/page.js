@@ -61,8 +61,8 @@ export class ShownGroup extends GroupChoice {
   }
 }
 
-/** Call this last, as `openPage`. */
-export function openOrganiserPage(name) {
+/** Call this last, in place of `open`. */
+export function openOrganiserPage(name, open = openPage) {
   const notice = element("p", { id: "barred", class: "narrow card" }, said.barred);
   $("#tabs").append(...tabs);
   $("#page").append(notice);
@@ -71,7 +71,7 @@ export function openOrganiserPage(name) {
   link.on("greeting", () => $("#page").classList.toggle("barred", !isOrganiser));
   link.on("reply", ({ error }) => error?.reason === "organisers-only" && link.connect()); // to learn the new role
   link.game = 0;
-  openPage();
+  open();
 }
 
 function pointTabs() {

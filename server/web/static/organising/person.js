@@ -14,7 +14,7 @@ const { common, person: said } = words;
 
 /** Resolves with whether they are gone. */
 export async function removePeople(people) {
-  if (!(await confirmed(said.removeQuestion(people), said.removeVerb, said.removeDetail))) return false;
+  if (!(await confirmed(said.removeQuestion(people), said.removeVerb, said.removeDetail, people))) return false;
   const { removed } = await attempt(`remove ${idWords(...people.map(({ id }) => id))}`);
   if (removed) toast(said.removed(removed));
   return Boolean(removed);

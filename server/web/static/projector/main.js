@@ -1,9 +1,9 @@
 // A tournament for the room to see: the standings, the pairings, the countdown and the wall of boards.
 
 import { tournamentAddress } from "../common/addresses.js";
-import { $, onClick, prefersStillness } from "../common/dom.js";
+import { $, prefersStillness } from "../common/dom.js";
 import { poll } from "../common/poll.js";
-import { isOrganiser, openPage } from "../common/shell.js";
+import { isOrganiser, openScreen } from "../common/shell.js";
 import { ask, follow, number } from "../tournament/following.js";
 import { Pairings, Standings } from "../tournament/tables.js";
 import { Wall } from "../wall/wall.js";
@@ -53,6 +53,4 @@ poll(BOARDS_EVERY_MS, () => {
 });
 setInterval(turnPages, PAGE_EVERY_MS);
 $("#name").href = tournamentAddress(number);
-$("#full-screen").hidden = !document.fullscreenEnabled;
-onClick("#full-screen", () => $("#page").requestFullscreen());
-openPage();
+openScreen();

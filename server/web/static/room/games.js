@@ -32,10 +32,11 @@ export class Games {
 
   async show(people) {
     const games = this.#games;
+    const nameOf = (id) => people.find((person) => person.id === id)?.real_name ?? id;
     const open = new Map(people.flatMap((person) => person.games).map((game) => [game.game, game]));
     for (const [number, game] of open) {
       const [white, black] = game.players;
-      games.set(number, { ...game, players: { white, black } });
+      games.set(number, { ...game, players: { white, black }, waits_for: game.waits_for.map(nameOf) });
     }
     this.#draw();
     for (const game of [...games.values()].filter((each) => !each.result && !open.has(each.game))) {
@@ -74,7 +75,8 @@ export class Games {
       pause.hidden = Boolean(now.result);
       clock.hidden = Boolean(now.result) || !now.has_clock;
       setText(pause, pauseLabel(now));
-      setText(badge, now.result ? resultText(now.result) : (said.pauses[now.paused] ?? ""));
+      const state = now.waits_for.length ? said.waitsFor(now.waits_for) : said.pauses[now.paused];
+      setText(badge, now.result ? resultText(now.result) : (state ?? ""));
       badge.classList.toggle("halt", !now.result && isHalted(now));
     };
     const tools = element("div", { class: "tools" }, pause, clock, result, talk);

@@ -5,6 +5,7 @@ import { element } from "../common/dom.js";
 import { field, openForm, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, toast } from "../common/messages.js";
+import { removePeople } from "../organising/person.js";
 import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/room.js";
 
@@ -41,7 +42,7 @@ export async function takeOutOfGroup(shown, ids, members) {
   if (ids.length === members) shown.choose("");
 }
 
-export function openRemoveGroup(shown, whenRemoved) {
+export function openRemoveGroup(shown, players, whenRemoved) {
   const { name } = shown;
   openForm("group-removal", {
     title: said.removeGroupTitle(name),
@@ -50,12 +51,9 @@ export function openRemoveGroup(shown, whenRemoved) {
     verb: person.removeVerb,
     look: "danger",
     async submit({ withMembers }) {
-      for (const line of [withMembers && `remove ${groupWord(name)}`, `group ${groupWord(name)} delete`].filter(
-        Boolean,
-      )) {
-        const reply = await link.ask(line);
-        if (reply.error && reply.error.reason !== "no-such-group") return reasonOf(reply);
-      }
+      if (withMembers && players.length && !(await removePeople(players))) return;
+      const reply = await link.ask(`group ${groupWord(name)} delete`);
+      if (reply.error && reply.error.reason !== "no-such-group") return reasonOf(reply);
       toast(said.groupRemoved(name));
       shown.choose("");
       whenRemoved();

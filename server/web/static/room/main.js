@@ -23,6 +23,7 @@ const { room: said } = words;
 
 const people = new People(refresh);
 const games = new Games(refresh);
+pollAsOrganiser(RECORDS_EVERY_MS, () => showNewIds(link.ask("new-ids")));
 const group = new ShownGroup(() => {
   games.forget();
   setText($("#paired"), "");
@@ -33,6 +34,8 @@ const refreshRoom = pollAsOrganiser(ROOM_EVERY_MS, async () => {
   const reply = await group.ask("room");
   if (!reply) return;
   $("#remove-group").hidden = $("#take-out-ticked").hidden = !group.name;
+  $("#more-people").hidden = !reply.more;
+  $("#more-games").hidden = !reply.people.some((person) => person.more_games);
   people.show(reply.people, group.name);
   await games.show(reply.people);
 });
@@ -49,6 +52,12 @@ async function setPause(verb, whose) {
   if (!reply.error) toast(said[`${verb}d`](reply.games.length, reply.tournament_numbers.length));
   setText($("#paired"), "");
   await refresh();
+}
+
+async function showNewIds(asked) {
+  const { new_ids: newIds } = await asked;
+  if (newIds) $("#new-ids").checked = newIds === "open";
+  return newIds;
 }
 
 function openAnnounce() {
@@ -73,7 +82,8 @@ function untickAndRefresh() {
 }
 
 const tickedIds = () => people.ticked.map(({ id }) => id);
-const tickedPlayers = () => people.ticked.filter(({ role }) => role !== "organiser");
+const isPlayer = ({ role }) => role !== "organiser";
+const tickedPlayers = () => people.ticked.filter(isPlayer);
 
 onClick("#pair-all", () => openPairAll(group.name, people.all, refresh));
 onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, tickedIds(), untickAndRefresh));
@@ -86,6 +96,11 @@ onClick("#add-ticked", () => openAddToGroup(group, tickedIds(), untickAndRefresh
 onClick("#take-out-ticked", () => takeOutOfGroup(group, tickedIds(), people.all.length).then(refresh));
 onClick("#reset-ticked", () => resetPasswords(tickedPlayers()).then(refresh));
 onClick("#remove-ticked", () => removePeople(tickedPlayers()).then(refresh));
-onClick("#remove-group", () => openRemoveGroup(group, refresh));
+onClick("#remove-group", () => openRemoveGroup(group, people.all.filter(isPlayer), refresh));
+$("#new-ids").addEventListener("change", async ({ target }) => {
+  const wanted = target.checked;
+  if (!(await showNewIds(attempt(`new-ids ${wanted ? "open" : "closed"}`)))) target.checked = !wanted;
+  refresh();
+});
 link.on("report", refreshRecordsNow);
 openOrganiserPage("room");

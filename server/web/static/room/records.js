@@ -1,7 +1,7 @@
 // What is on record: open reports, the talk of a game, and the log.
 
 import { addressOf } from "../common/addresses.js";
-import { $, button, element } from "../common/dom.js";
+import { $, button, element, setText } from "../common/dom.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
@@ -15,16 +15,23 @@ import { words } from "../words/room.js";
 
 const { common, deeds, room: said } = words;
 
-class Log extends List {
+/** What `command` lists in its field of the same name. `nextPage` gives the words that follow so many pages. */
+class Paged extends List {
+  constructor(command, nextPage, whenEmpty, makeRow) {
+    super($(`#${command}`), whenEmpty, makeRow);
+    Object.assign(this, { command, nextPage });
+  }
+
+  /** Resolves with the first page. */
   async refresh() {
-    const entries = [];
-    let reply;
+    const [pages, items] = [[], []];
     do {
-      reply = await link.ask(reply ? `log before ${entries.at(-1).number}` : "log");
-      if (reply.error) return;
-      entries.push(...reply.log);
-    } while (reply.more && entries.length < this.shown);
-    this.show(entries, reply.more);
+      pages.push(await link.ask(`${this.command} ${pages.length ? this.nextPage(items, pages.length) : ""}`));
+      if (pages.at(-1).error) return null;
+      items.push(...pages.at(-1)[this.command]);
+    } while (pages.at(-1).more && items.length < this.shown);
+    this.show(items, pages.at(-1).more);
+    return pages[0];
   }
 
   async unfold() {
@@ -33,12 +40,15 @@ class Log extends List {
   }
 }
 
-const log = new Log($("#log"), said.emptyLog, (entry) => {
+const olderEntries = (entries) => `before ${entries.at(-1).number}`;
+const olderReports = (_, pages) => `page ${pages + 1}`;
+
+const log = new Paged("log", olderEntries, said.emptyLog, (entry) => {
   const text = `${entry.organiser ?? said.removedOrganiser} ${(deeds[entry.deed] ?? deeds.other)(entry)}`;
   return row(text, timeOf(entry.at_ms), entry.game && addressOf("chess", entry.game));
 });
 
-const reports = new List($("#reports"), "", ({ game, title, by, text, at_ms: atMs }) => {
+const reports = new Paged("reports", olderReports, "", ({ game, title, by, text, at_ms: atMs }) => {
   const close = async () => {
     await attempt(`reports close ${game}`);
     dismiss(`report ${game}`);
@@ -51,11 +61,12 @@ const reports = new List($("#reports"), "", ({ game, title, by, text, at_ms: atM
 });
 
 export async function refreshRecords() {
-  const [reply] = await Promise.all([link.ask("reports"), log.refresh()]);
-  if (reply.error) return;
-  reports.show(reply.reports);
-  $("#reports").hidden = !reply.reports.length;
-  callAttention("reports", reply.reports.length && said.reportsCall(reply.reports.length));
+  const [first] = await Promise.all([reports.refresh(), log.refresh()]);
+  if (!first) return;
+  const count = first.reports.length + first.older;
+  $("#reports").hidden = !count;
+  setText($("#reports-title"), count > 1 ? said.reportsCall(count) : said.reports);
+  callAttention("reports", count && said.reportsCall(count));
 }
 
 /** With a button for each speaker, since muting one is what usually follows. */

@@ -1,6 +1,7 @@
 // The wall's page: all running games of a group, for a projector.
 
-import { $, onClick } from "../common/dom.js";
+import { $ } from "../common/dom.js";
+import { openScreen } from "../common/shell.js";
 import { openOrganiserPage, pollAsOrganiser, ShownGroup } from "../organising/page.js";
 import { Wall } from "./wall.js";
 
@@ -15,9 +16,8 @@ const refresh = pollAsOrganiser(EVERY_MS, async () => {
   const reply = await group.ask("wall");
   if (!reply) return;
   $("#no-boards").hidden = false;
+  $("#more-boards").hidden = !reply.more;
   await wall.show(reply.boards);
 });
 
-$("#full-screen").hidden = !document.fullscreenEnabled;
-onClick("#full-screen", () => $("#page").requestFullscreen());
-openOrganiserPage("wall");
+openOrganiserPage("wall", openScreen);

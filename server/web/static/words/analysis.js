@@ -24,7 +24,6 @@ export const words = define({
 
   refusals: {
     "not-for-an-engine": "Only standard chess and Chess960 can be analysed.",
-    "on-the-clock": ({ game }) => `You are on the clock in game ${game}, so no engine may help you now.`,
     "too-long-to-analyse": ({ most }) => `A game of more than ${most} half-moves cannot be analysed.`,
     "too-many-analyses": ({ most }) => `${most} of your games are being analysed. Wait for one to be done.`,
     "not-analysed": "This game has no analysis yet.",

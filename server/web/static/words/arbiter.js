@@ -1,6 +1,7 @@
 // What an organiser reads who steps into one game.
 
 import { COLOURS, counted, define, resultText } from "./catalogue.js";
+import { endingText } from "./common.js";
 
 const length = (seconds) =>
   [
@@ -47,6 +48,10 @@ export const words = define({
   },
 
   refusals: {
+    "result-changed": ({ ended }) =>
+      ended
+        ? `This game has just got another result, so yours was not entered. ${endingText(ended)} Choose again to overrule that.`
+        : "This game has no result yet.",
     "no-clock": "That game has no clock.",
     "clock-range": ({ seconds }) => `That clock has ${length(seconds)} left, and must keep one second to 24 hours.`,
   },

@@ -28,6 +28,8 @@ export const words = define({
     stalled: {
       "no-engine": "The computer cannot move: this server has no chess engine. Ask whoever runs it.",
       "engine-silent": "The computer cannot move: its engine is not answering. The server keeps trying.",
+      "on-the-clock": "The computer waits while your clock runs in a game against someone.",
+      "position-in-play": "The computer waits: this game has reached a position that you are playing against someone.",
     },
     paused: {
       adjourned: "Adjourned. The game goes on when both players have opened it.",
@@ -35,6 +37,7 @@ export const words = define({
       storage: "The server cannot store moves just now. The clocks stand still until it can.",
       organiser: "An organiser has paused the game.",
     },
+    waitsForBoth: "The clocks wait until both players are at the board.",
     scores: ({ white, black }) => `Material: White ${white}, Black ${black}`,
     clock: (colour) => `${COLOURS[colour]}'s clock`,
     clockChanged: ({ side, ms }) =>

@@ -57,7 +57,8 @@ export const words = define({
     remove: "Remove…",
     removeQuestion: (people) => `Remove ${named(people)} for good?`,
     removeDetail:
-      "The id, its rating and its own games are deleted. Opponents keep their games. This cannot be undone.",
+      "The id, its rating and its own games are deleted. Opponents keep their games, and an unfinished one is void. " +
+      "This cannot be undone.",
     removeVerb: "Remove",
     removed: (ids) => `Removed: ${listed(ids)}.`,
   },
@@ -101,6 +102,8 @@ export const words = define({
     "paired-with-self": "A game takes two different people.",
     "not-free": ({ name, game }) => `${name} is playing game ${game}. Pause it or give it a result first.`,
     "player-suspended": ({ name }) => `${name} is suspended.`,
+    "still-reported": ({ name, game }) =>
+      `${name} has a part in the open report of game ${game}. Close that first, or suspend them meanwhile.`,
     "no-report": ({ game }) => `Game ${game} has no open report any more.`,
   },
 });

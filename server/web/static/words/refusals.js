@@ -96,6 +96,11 @@ export const words = define({
     muted: (why) => `An organiser has muted you${until(why)}.`,
     suspended: (why) => `An organiser has suspended this id${until(why)}.`,
     "report-rate": "You have reported many games. Try again later.",
+    "too-many-reports": ({ most }) => `${most} of your reports are still open. Please tell an organiser yourself.`,
+    "report-full": "Your report of this game holds no more words. Please tell an organiser yourself.",
+    "on-the-clock": ({ game }) => `You are on the clock in game ${game}, so no engine may help you now.`,
+    "position-in-play": ({ game }) =>
+      `This reaches the position of your game ${game}, so no engine may help you with it now.`,
     "too-many-blocks": ({ most }) => `You have blocked ${most} ids, which is the most. Unblock one first.`,
     blocked: ({ name }) => `${name} takes no challenge from you.`,
     "organisers-only": "Only an organiser may do that.",

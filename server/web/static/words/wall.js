@@ -6,6 +6,7 @@ export const words = define({
   wall: {
     fullScreen: "Full screen",
     empty: "No game is running. Each board appears here as its game begins.",
+    more: "More games are unfinished than are shown here.",
     pauses: { organiser: "Paused", restart: "Waiting", storage: "Waiting" },
   },
 });
