@@ -15,6 +15,7 @@ from server.games.puzzle.game import BUILT_IN, PuzzleGame
 from server.games.puzzle.puzzle import Puzzle
 
 _LONGEST_GAME = 40
+_NO_WORK = (0,) * len(WORK)
 
 
 @cache
@@ -70,7 +71,8 @@ class Progress:
         due = {key: tuple(each[column] for column in WORK) for key, each in counts.items()}
         tasks = {puzzle.fingerprint for puzzle in _starter()}  # Sokoban's levels are in that table too
         for key in due.keys() | {(user, task) for user, task in snapshot.progress if task in tasks}:
-            if (stored := snapshot.progress.get(key)) != due.get(key):
+            # A right move that does not yet solve the puzzle makes a row, and counts nothing in it.
+            if (stored := snapshot.progress.get(key, _NO_WORK)) != due.get(key, _NO_WORK):
                 self._ledger.report(Breach.PROGRESS, f"{key}: {WORK} are {stored}, and the steps give {due.get(key)}")
 
 
