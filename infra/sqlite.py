@@ -5,10 +5,9 @@ import contextlib
 import os
 import sqlite3
 import stat
-import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from itertools import chain
 from pathlib import Path
 from typing import TypeVar, cast
@@ -28,6 +27,7 @@ from infra.sql import (
     Transaction,
     marks,
 )
+from infra.write_turns import write_turns
 
 T = TypeVar("T")
 
@@ -44,7 +44,6 @@ _STATEMENTS = 64  # kept parsed: enough for a busy server, and twice as many wou
 @dataclass(frozen=True)
 class SqliteFile:
     path: Path
-    _writing: threading.Lock = field(default_factory=threading.Lock, init=False, compare=False, repr=False)
 
     @property
     def dialect(self) -> Dialect:
@@ -55,13 +54,13 @@ class SqliteFile:
         return None
 
     async def connect(self) -> Connection:
-        connection = _SqliteConnection(self._writing)
-        await connection.open(self.path)
+        connection = _SqliteConnection(self.path)
+        await connection.open()
         return connection
 
     async def snapshot(self) -> Snapshot:
-        snapshot = _SqliteSnapshot(self._writing)
-        await snapshot.open(self.path)
+        snapshot = _SqliteSnapshot(self.path)
+        await snapshot.open()
         return snapshot
 
     def __str__(self) -> str:
@@ -69,23 +68,24 @@ class SqliteFile:
 
 
 class _SqliteConnection:
-    def __init__(self, writing: threading.Lock) -> None:
+    def __init__(self, path: Path) -> None:
         self.usable = True
-        self._writing = writing
+        self._path = path
+        self._turns = write_turns(path)
         self._thread = SerialThread("sqlite", self._close_file)
         self._file: sqlite3.Connection | None = None
 
-    async def open(self, path: Path) -> None:
+    async def open(self) -> None:
         try:
             _check_version()
-            await self._on_thread(lambda: self._open(path))
+            await self._on_thread(lambda: self._open(self._path))
         except BaseException:
             self.close()
             raise
 
     async def run(self, transaction: Transaction[T], *, write: bool) -> T:
         def work() -> T:
-            with self._as_only_writer() if write else contextlib.nullcontext():
+            with self._turns.turn(BUSY_TIMEOUT_S) if write else contextlib.nullcontext():
                 return self._run(transaction, write)
 
         return await self._on_thread(work)
@@ -106,20 +106,6 @@ class _SqliteConnection:
             rejected = getattr(error, "sqlite_errorcode", None) in _REJECTIONS
             raise (Rejected if rejected else StorageError)(str(error)) from error
 
-    @contextlib.contextmanager
-    def _as_only_writer(self) -> Iterator[None]:
-        """A commit may go on to a checkpoint, for which it gives up SQLite's own write lock.
-
-        Before SQLite 3.51.3, another connection that writes just then can corrupt the file:
-        https://sqlite.org/wal.html#walresetbug. So this program's connections take turns, checkpoint included.
-        """
-        if not self._writing.acquire(timeout=BUSY_TIMEOUT_S):
-            raise StorageError("database is locked")
-        try:
-            yield
-        finally:
-            self._writing.release()
-
     def _open(self, path: Path) -> None:
         _check_writable(path)
         file = self._file = sqlite3.connect(
@@ -127,15 +113,19 @@ class _SqliteConnection:
         )
         # Look before any pragma writes, so that another program's file is left as it was.
         if _owner(file) != APPLICATION_ID:
-            file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            with self._turns.turn(BUSY_TIMEOUT_S):
+                file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
         _switch_to_wal(file)
         # FULL syncs the log at each commit; fullfsync makes macOS mean it.
         for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
             file.execute(f"PRAGMA {pragma}")
+        file.execute("PRAGMA schema_version").fetchall()  # a read opens the log, on which writers take turns
 
     def _close_file(self) -> None:
+        """SQLite makes a checkpoint here only under a lock that proves that no other connection is open."""
         if self._file:
-            self._file.close()
+            with self._turns.in_this_process:
+                self._file.close()
 
     def _run(self, transaction: Transaction[T], write: bool) -> T:
         file = self._file

@@ -3,6 +3,8 @@
 import asyncio
 import contextlib
 import os
+import signal
+import sys
 from collections.abc import Awaitable, Callable, Iterator
 from typing import TypeVar
 
@@ -11,6 +13,7 @@ import click
 from infra.database import Database, Driver
 from infra.sql import StorageError
 from infra.sqlite import SqliteFile
+from infra.write_turns import write_turns
 from server.console.refusals import message_of
 from server.games.refusal import Refusal
 from server.store.store import Store
@@ -28,6 +31,8 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
     """A missing file is an error unless `may_create`, or a mistyped --db would make a new, empty database."""
     if is_missing(driver) and not may_create:
         raise click.ClickException(f"there is no database {driver}; give the --db that the server has")
+    if isinstance(driver, SqliteFile):
+        _suspend_only_between_writes(driver)
 
     async def run() -> T:
         with contextlib.closing(await Store.open(Database(driver, _CONNECTIONS))) as store:
@@ -38,6 +43,17 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
             return asyncio.run(run())
     except Refusal as refusal:
         raise click.ClickException(message_of(refusal)) from refusal
+
+
+def _suspend_only_between_writes(file: SqliteFile) -> None:
+    """Ctrl-Z in the middle of a write would keep the server from storing any move until `fg`."""
+    if sys.platform != "win32":
+
+        def suspend(*_: object) -> None:
+            with write_turns(file.path).in_this_process:
+                os.kill(os.getpid(), signal.SIGSTOP)
+
+        signal.signal(signal.SIGTSTP, suspend)
 
 
 @contextlib.contextmanager

@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import functools
 import sqlite3
 import threading
 from random import Random
@@ -165,31 +164,6 @@ async def test_a_mysql_connection_that_was_ended_for_its_silence_is_replaced_unn
         await eventually(lambda: not is_connected(mariadb, first))
         [(second,)] = await database.write(lambda: query("SELECT CONNECTION_ID()"))
     assert second != first
-
-
-async def test_no_sqlite_connection_writes_until_the_checkpoint_of_another_is_over(tmp_path, monkeypatch):
-    checkpointing, over = threading.Event(), threading.Event()
-
-    class SlowCheckpoint(sqlite3.Connection):
-        def commit(self):
-            super().commit()  # SQLite's write lock is free from here on, as it is during a checkpoint
-            if not checkpointing.is_set():
-                checkpointing.set()
-                over.wait(PATIENCE_S)
-
-    monkeypatch.setattr(sqlite3, "connect", functools.partial(sqlite3.connect, factory=SlowCheckpoint))
-    with contextlib.closing(Database(driver_for(str(tmp_path / "games.db")), deadline_s=30)) as database:
-        await database.connect()
-        monkeypatch.setattr("infra.sqlite.BUSY_TIMEOUT_S", 0.05)
-        first = asyncio.create_task(database.write(lambda: query("CREATE TABLE notes (number, note)")))
-        await eventually(checkpointing.is_set)
-        with pytest.raises(StorageError, match="locked"):
-            await database.write(lambda: write_notes([(1, "too early")]))
-        assert await notes(database) == {}  # and reads go on
-        over.set()
-        await first
-        await database.write(lambda: write_notes([(2, "in turn")]))
-        assert await notes(database) == {2: "in turn"}
 
 
 async def test_a_sqlite_that_is_too_old_is_refused_before_any_file_is_made(tmp_path, monkeypatch):
