@@ -4,7 +4,9 @@ import pytest
 
 from infra.clock import calendar_ms
 from infra.sql import query
+from server.play.denials import Denial
 from server.play.people import guesses
+from server.play.people.guesses import Origin
 from server.store import guesses as stored
 from tests.accounts.logins import log_in, refusal_of, set_password
 from tests.support.programs import PASSWORD, appoint
@@ -64,6 +66,14 @@ async def test_setting_a_password_counts_as_logging_in_until_the_id_is_made_an_o
     await appoint(server)
     await guess_until_refused(server, ELSEWHERE)
     assert await refusal_of(server, "teacher", "wrong", HOME) == "too-fast"
+
+
+async def test_a_guess_that_is_given_up_counts_only_if_it_has_held_the_turn(server):
+    await appoint(server)
+    for is_still_there, misses in ([False], 0), ([True, False], 1):
+        with pytest.raises(Denial):
+            await server.app.accounts.check_password("teacher", PASSWORD, Origin(HOME), iter(is_still_there).__next__)
+        assert (await server.app.accounts.find("teacher")).misses == misses
 
 
 async def test_an_account_keeps_only_its_latest_sources(either, monkeypatch):

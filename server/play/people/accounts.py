@@ -96,10 +96,15 @@ class Accounts:
     async def check_password(
         self, user_id: str, password: str, origin: Origin, is_wanted: Callable[[], bool]
     ) -> Account:
-        """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing."""
+        """The account as it stands now. An id's guesses take turns, so that sending many at once gains nothing.
+
+        One that is given up during its turn counts as wrong, or a guesser could hold the turn for ever at no cost.
+        """
         if not password.strip():
             raise Denial(Why.PASSWORD_MISSING)
         async with self._by_id[user_id]:
+            if not is_wanted():
+                raise Denial(Why.PASSWORDS_BUSY)
             account, known = await self._users.find_with_sources(user_id) or (None, {})
             if account is None or account.password_hash is None:
                 raise Denial(Why.ID_REMOVED)

@@ -6,6 +6,7 @@ import secrets
 import unicodedata
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import AbstractAsyncContextManager
 from typing import TypeVar
 
 import argon2
@@ -59,21 +60,21 @@ class Hashers:
         self._share = FairShare(_AT_ONCE)
 
     async def hash(self, password: str, address: str) -> str:
-        return await self._run((address, "new"), lambda: hash_password(password))
+        async with self._turn((address, "new")):
+            return await self._run(lambda: hash_password(password))
 
     async def matches(self, password_hash: str, password: str, address: str, is_wanted: Callable[[], bool]) -> bool:
-        """Someone who has gone when their turn comes is refused, so that those behind need not wait for the hash."""
-        return await self._run((address, "login"), lambda: _matches(password_hash, password), is_wanted)
+        """False, with no hash, for someone who has gone when their turn comes, so that those behind need not wait."""
+        async with self._turn((address, "login")):
+            return is_wanted() and await self._run(lambda: _matches(password_hash, password))
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
 
-    async def _run(
-        self, line: tuple[str, str], work: Callable[[], T], is_wanted: Callable[[], bool] = lambda: True
-    ) -> T:
+    def _turn(self, line: tuple[str, str]) -> AbstractAsyncContextManager[None]:
         if self._share.waiting(line) >= MOST_WAITING:
             raise self._busy(Why.PASSWORDS_BUSY)
-        async with self._share.place(line):
-            if not is_wanted():
-                raise Denial(Why.PASSWORDS_BUSY)
-            return await asyncio.get_running_loop().run_in_executor(self._threads, work)
+        return self._share.place(line)
+
+    async def _run(self, work: Callable[[], T]) -> T:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work)
