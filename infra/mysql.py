@@ -25,11 +25,6 @@ from infra.sql import (
 
 T = TypeVar("T")
 
-# Each connection holds a lock of this name and its id, by which others can tell that Adjourn is using the schema.
-PRESENCE_LOCK = "adjourn connection "
-# It takes this one first. Programs of schema version 1 do not, which is how a migration recognises them.
-LATER_RELEASE_LOCK = "adjourn later release "
-
 # The database ends a connection that is silent for this long. By default a client that vanished in the middle of a
 # write would keep its locks, and its games unsettled, for 8 hours.
 ABANDONED_AFTER_S = 30
@@ -43,8 +38,6 @@ _SESSION = (
     "SET SESSION group_concat_max_len = 16777216",
     # No gap locks, so writers of different games do not wait for each other.
     "SET SESSION TRANSACTION ISOLATION LEVEL READ COMMITTED",
-    f"DO GET_LOCK(CONCAT('{LATER_RELEASE_LOCK}', CONNECTION_ID()), 0)",
-    f"DO GET_LOCK(CONCAT('{PRESENCE_LOCK}', CONNECTION_ID()), 0)",
 )
 _SNAPSHOT = (
     # A scan is read only as fast as its rows can be used.

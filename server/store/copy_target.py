@@ -1,9 +1,9 @@
 """What a copy does to its target: check that it is empty and unused, mark it, and give it the source's tables."""
 
-from infra.database import Dialect
+from infra.database import Dialect, Driver
 from infra.sql import Sql, Transaction
-from server.store.dialects import connections_to_this_schema
-from server.store.migrations import statements_between, why_too_new
+from server.store.migrations import latest_version, statements_between, why_too_new
+from server.store.older_programs import is_in_use
 from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
 from server.store.unfinished import MARK
 
@@ -27,13 +27,10 @@ def why_not_empty(dialect: Dialect) -> Transaction[str | None]:
     return None
 
 
-def has_other_users() -> Transaction[bool]:
-    """On MySQL, whether Adjourn has another connection to this schema."""
-    from infra.mysql import PRESENCE_LOCK
-
-    connections = yield from connections_to_this_schema()
-    text = f"{connections} AND id != CONNECTION_ID() AND IS_USED_LOCK(CONCAT(?, id))"
-    return bool((yield Sql(text, (PRESENCE_LOCK,))))
+def has_other_users(driver: Driver) -> Transaction[bool]:
+    """On MySQL, whether a program is connected that has migrated this schema, or is about to."""
+    stored = yield from stored_version((yield from stored_tables(driver.dialect)))
+    return (yield from is_in_use(driver, stored)) or (yield from is_in_use(driver, latest_version()))
 
 
 def wait_for_the_source(dialect: Dialect) -> Transaction[None]:

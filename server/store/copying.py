@@ -25,7 +25,7 @@ _CONNECT_S = 10.0
 _ANSWER_S = 600.0  # the slowest step counts the rows of the largest table
 _LINGER_S = 2.0  # a connection that has been closed, our own included, takes a moment to go
 _STORABLE = {int, str, type(None)}
-_IN_USE = "a server or another copy is using it: stop that first"
+_IN_USE = "another program is using it: stop that first"
 
 
 class CopyFailed(Exception):
@@ -198,7 +198,7 @@ class _Target(_Side[Connection]):
 
     async def _is_alone(self) -> bool:
         if self.driver.dialect == "mysql":
-            return not await self.connection.run(copy_target.has_other_users(), write=False)
+            return not await self.connection.run(copy_target.has_other_users(self.driver), write=False)
         try:
             await self.connection.run(copy_target.leave_wal(), write=False)
         except StorageError as error:

@@ -1,7 +1,7 @@
 """Phrases that several DAOs need, and in which the two stores differ."""
 
 from infra.database import Dialect
-from infra.sql import Sql, Transaction
+from infra.sql import Sql
 
 
 def for_update(dialect: Dialect) -> str:
@@ -41,16 +41,3 @@ def seats_by_user(dialect: Dialect) -> str:
     Left to choose, MySQL and MariaDB go through all of a user's games to find one page of them.
     """
     return "seats FORCE INDEX (user_id)" if dialect == "mysql" else "seats"
-
-
-def connections_to_this_schema() -> Transaction[str]:
-    """On MySQL and MariaDB, a SELECT of their `id`s, which more conditions may follow.
-
-    MySQL deprecates the list in information_schema. MariaDB has no other, nor has MySQL with performance_schema off.
-    """
-    has_newer_list = yield Sql(
-        "SELECT 1 FROM information_schema.tables"
-        " WHERE table_schema = 'performance_schema' AND table_name = 'processlist' AND @@performance_schema"
-    )
-    holder = "performance_schema" if has_newer_list else "information_schema"
-    return f"SELECT id FROM {holder}.processlist WHERE CAST(db AS BINARY) = DATABASE()"

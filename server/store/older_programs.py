@@ -9,16 +9,12 @@ On MySQL each connection holds a named lock that spells its schema, its program'
 lock before its program reads the stored version. So an older program that starts during a migration is either seen
 in time, or finds the newer schema and stops. Any MySQL user can test a named lock, but none can list them: hence the
 fixed number of slots. Two connections may want the same slot, and then one stands for both.
-
-Programs of version 1 hold only `PRESENCE_LOCK`, whose name lacks the schema. They are found through the process list,
-which shows another MySQL user's connections only to a user with the PROCESS privilege.
 """
 
 from infra.database import Dialect, Driver
 from infra.one_server import is_served
 from infra.sql import Sql, Transaction
 from infra.sqlite import SqliteFile
-from server.store.dialects import connections_to_this_schema
 
 # Other releases look for these locks, so neither the names nor their number may change.
 _SLOTS = 256
@@ -33,17 +29,9 @@ def announcement(dialect: Dialect, version: int) -> Sql | None:
 
 
 def is_in_use(driver: Driver, version: int) -> Transaction[bool]:
-    """By a program of the stored `version`. Ask while no other program can migrate."""
+    """By a program of that schema version. Ask while no other program can migrate."""
     if isinstance(driver, SqliteFile):
         return is_served(driver.path)
     holders = ", ".join(f"IS_USED_LOCK({_SLOT_NAME.format(version=version, slot=slot)})" for slot in range(_SLOTS))
     [(holder,)] = yield Sql(f"SELECT COALESCE({holders})")
-    return holder is not None or (yield from _has_a_version_1_connection())
-
-
-def _has_a_version_1_connection() -> Transaction[bool]:
-    from infra.mysql import LATER_RELEASE_LOCK, PRESENCE_LOCK  # only now, since aiomysql is slow to import
-
-    connections = yield from connections_to_this_schema()
-    text = f"{connections} AND IS_USED_LOCK(CONCAT(?, id)) AND IS_FREE_LOCK(CONCAT(?, id))"
-    return bool((yield Sql(text, (PRESENCE_LOCK, LATER_RELEASE_LOCK))))
+    return holder is not None

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import dataclasses
 import itertools
 import signal
 import sqlite3
@@ -11,11 +12,12 @@ import sys
 import pytest
 
 from bench.ports import free_port
-from bench.processes import ROOT, clean_environment
+from bench.processes import DB_PASSWORD, ROOT, clean_environment
+from bench.stores import driver_for
 from infra.sql import StorageError
 from server.store import migrations
-from server.store.copying import CopyFailed
-from tests.backup.databases import add_parts, contents, copy, migrate, sql
+from server.store.copying import CopyFailed, copy_database
+from tests.backup.databases import Notes, add_parts, contents, copy, migrate, sql
 from tests.support.servers import run_adjourn
 
 # The real command, which sends itself a signal once some rows have arrived.
@@ -128,6 +130,14 @@ async def test_an_empty_target_that_is_being_served_is_refused(source, target, s
         await copy(source, target)
     await (await server.login("ann")).do("start")
     await server.restart()
+
+
+async def test_a_target_that_another_mysql_user_serves_is_refused(source, mariadb, start_local, monkeypatch):
+    monkeypatch.setattr("server.store.copying._LINGER_S", 0)
+    await start_local(target := mariadb.empty_schema("copied"))
+    mariadb.sql(f"CREATE USER IF NOT EXISTS modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON copied.* TO modest")
+    with pytest.raises(CopyFailed, match="stop that first"):
+        await copy_database(driver_for(source), dataclasses.replace(driver_for(target), user="modest"), Notes())
 
 
 async def test_of_two_copies_into_one_target_at_most_one_is_made(source, target, monkeypatch):

@@ -11,7 +11,7 @@ import pymysql
 import pytest
 
 from bench.processes import DB_PASSWORD
-from bench.released import FORMAT_1
+from bench.released import FORMAT_7
 from bench.stores import driver_for
 from infra import mysql
 from infra.database import Database
@@ -31,7 +31,7 @@ REFUSAL = "an older Adjourn is using it.*stop every older server"
 
 
 @contextlib.contextmanager
-def version_1_server(db, user="adjourn"):
+def version_7_server(db):
     """All that others can see of one. The names are spelled out here because that release cannot change."""
     if not db.startswith("mysql://"):
         with contextlib.closing(sqlite3.connect(f"{db}-server", isolation_level=None)) as lock:
@@ -40,9 +40,9 @@ def version_1_server(db, user="adjourn"):
         return
     at = driver_for(db)
     with pymysql.connect(
-        host=at.host, port=at.port, user=user, password=DB_PASSWORD.encode(), database=at.schema
+        host=at.host, port=at.port, user=at.user, password=DB_PASSWORD.encode(), database=at.schema
     ) as link:
-        link.query("DO GET_LOCK(CONCAT('adjourn connection ', CONNECTION_ID()), 0)")
+        link.query("DO GET_LOCK(CONCAT('adjourn ', LEFT(SHA2(DATABASE(), 256), 32), ' 7 ', CONNECTION_ID() % 256), 0)")
         yield
 
 
@@ -67,11 +67,11 @@ async def version(db):
     return stored
 
 
-async def test_a_server_of_version_1_must_stop_first(db, next_release):
-    await FORMAT_1.load(db)
+async def test_a_server_of_the_last_release_must_stop_first(db, next_release):
+    await FORMAT_7.load(db)
     before = await contents(db)
     next_release()
-    with version_1_server(db):
+    with version_7_server(db):
         await assert_refused(driver_for(db))
         assert await contents(db) == before
     await migrate(db)
@@ -79,14 +79,14 @@ async def test_a_server_of_version_1_must_stop_first(db, next_release):
 
 
 async def test_every_command_refuses_in_one_line(db):
-    await FORMAT_1.load(db)
+    await FORMAT_7.load(db)
     commands = ["serve --port 0 --http-port 0", "user list", "pgn export --id ann"]
-    with version_1_server(db):
+    with version_7_server(db):
         runs = await asyncio.gather(*(asyncio.to_thread(run_adjourn, *each.split(), "--db", db) for each in commands))
     for run in runs:
         [line] = run.stderr.splitlines()
         assert (run.returncode, run.stdout) == (1, "") and re.search(REFUSAL, line)
-    assert await version(db) == 1
+    assert await version(db) == 7
 
 
 async def test_a_server_of_today_must_stop_before_the_next_release_migrates(db, start_process, next_release):
@@ -134,35 +134,16 @@ async def test_an_idle_server_that_lost_its_connections_is_seen_again(mariadb, n
         await assert_refused(driver_for(db))
 
 
-async def test_a_mysql_user_without_privileges_sees_its_own_server_of_version_1(mariadb):
-    await FORMAT_1.load(db := mariadb.empty_schema())
-    mariadb.sql(f"CREATE USER IF NOT EXISTS modest IDENTIFIED BY '{DB_PASSWORD}'; GRANT ALL ON chess_test.* TO modest")
-    with version_1_server(db, user="modest"):
-        await assert_refused(dataclasses.replace(driver_for(db), user="modest"))
-    assert await version(db) == 1
-
-
-@pytest.mark.filterwarnings("ignore:.*PROCESSLIST' is deprecated")
-async def test_a_server_of_version_1_is_seen_with_performance_schema_off(start_sql_server, tmp_path):
-    with start_sql_server(tmp_path) as plain:
-        plain.command.append("--performance-schema=OFF")
-        plain.crash_and_restart()
-        await FORMAT_1.load(db := plain.empty_schema())
-        with version_1_server(db):
-            await assert_refused(driver_for(db))
-        assert await version(db) == 1
-
-
 async def test_servers_of_another_mysql_schema_are_not_in_the_way(mariadb, next_release):
     db, other = mariadb.empty_schema(), mariadb.empty_schema("copied")
     await migrate(db)
-    with contextlib.closing(await Store.open(Database(driver_for(other)))), version_1_server(other):
+    with contextlib.closing(await Store.open(Database(driver_for(other)))), version_7_server(other):
         next_release()
         await migrate(db)
     assert await version(db) == len(TODAY) + 1
 
 
-@pytest.mark.parametrize("fill", [FORMAT_1.load, migrate], ids=["format 1", "today's"])
+@pytest.mark.parametrize("fill", [FORMAT_7.load, migrate], ids=["format 7", "today's"])
 async def test_programs_that_start_together_do_not_take_each_other_for_older_ones(db, next_release, fill):
     await fill(db)
     next_release()
