@@ -5,7 +5,8 @@ import io
 
 import pytest
 
-from bench.format_1 import ROWS, driver_for, load_format_1
+from bench.released import FORMAT_1
+from bench.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 from server.cli.shelves import load_shelves
@@ -81,10 +82,10 @@ async def test_an_id_with_much_room_is_seldom_measured(store, monkeypatch):
 
 
 async def test_games_of_the_first_release_count_and_a_copy_keeps_the_sizes(db, tmp_path):
-    await load_format_1(db)
-    games = {row[0] for row in ROWS["seats"] if row[1] == "ann"}
-    steps = [row[2] for row in ROWS["steps"] if row[0] in games]
-    texts = [row[column] for row in ROWS["games"] if row[0] in games for column in (3, 4, 6)]
+    await FORMAT_1.load(db)
+    games = {row[0] for row in FORMAT_1.rows["seats"] if row[1] == "ann"}
+    steps = [row[2] for row in FORMAT_1.rows["steps"] if row[0] in games]
+    texts = [row[column] for row in FORMAT_1.rows["games"] if row[0] in games for column in (3, 4, 6)]
     expected = sizes.size_of(texts, steps) + (len(games) - 1) * sizes.GAME_BYTES
     with await opened(db) as store:
         assert await store.sizes.total("ann") == expected
