@@ -7,6 +7,7 @@ from typing import Any
 from server.games.match.results import NAME_OF_SIDE
 from server.games.text import counted
 from server.games.views import Text, View
+from server.play.library import RunningPage
 from server.store.listings import ListedGame, RunningGame
 from server.store.pauses import ADJOURNED, ORGANISER
 
@@ -28,12 +29,14 @@ def found_games(games: Sequence[ListedGame], more: bool, front: int | None, filt
     return _page(heading, games, more, front, f"games {filters}")
 
 
-def running_games(games: Sequence[RunningGame], more: bool) -> View:
+def running_games(page: RunningPage) -> View:
+    games, more, left_out = page
     lines = ["Games between two; `watch NUMBER` follows one:" if games else "No game between two players is running."]
     lines += [f"  {game.number}  {game.title}{f', {_PAUSES[game.paused]}' if game.paused else ''}" for game in games]
+    lines += [f"{name} has more games, which `player {name}` lists." for name in left_out]
     if more:
         lines.append(f"`watch before {games[-1].number}` lists older ones.")
-    return Text(*lines, running_games=[*map(_shared_fields, games)], more=more)
+    return Text(*lines, running_games=[*map(_shared_fields, games)], more=more, left_out=left_out)
 
 
 def _page(heading: str, games: Sequence[ListedGame], more: bool, front: int | None, command: str) -> View:

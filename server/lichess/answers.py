@@ -54,7 +54,9 @@ def bad_token() -> Refusal:
 
 def failure(error: Exception) -> web.Response:
     if isinstance(error, web.HTTPMethodNotAllowed):
-        response = as_json({"error": f"This route takes {' or '.join(sorted(error.allowed_methods))}"}, error.status)
+        response = as_json(
+            {"error": f"This route takes {' or '.join(sorted(error.allowed_methods - {'OPTIONS'}))}"}, error.status
+        )
         response.headers["Allow"] = error.headers["Allow"]
         return response
     if isinstance(error, web.HTTPException):

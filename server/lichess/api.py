@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from server.games.chess.game import ChessGame
+from server.lichess import cors
 from server.lichess.answers import failure
 from server.lichess.challenge_routes import ChallengeRoutes
 from server.lichess.clients import Clients
@@ -10,6 +11,7 @@ from server.lichess.event_stream import EventStreams
 from server.lichess.export_routes import ExportRoutes
 from server.lichess.finder import Finder
 from server.lichess.game_routes import GameRoutes
+from server.lichess.people import People
 from server.lichess.user_routes import UserRoutes
 from server.play.app import App
 
@@ -17,17 +19,20 @@ from server.play.app import App
 class LichessApi:
     prefixes: tuple[str, ...] = ("/api/", "/game/export/")
 
-    def __init__(self, core: App) -> None:
+    def __init__(self, core: App, public_url: str | None = None) -> None:
         clients = Clients(core.tokens, core.accounts, core.presence, core.admission)
         finder, chance = Finder(core.library, core.directory), core.supplies[ChessGame.kind].chance
-        events = EventStreams(core.games, core.lobby, core.directory, finder)
-        self.routes = [
-            *GameRoutes(clients, core.games, core.chat, finder).table(),
-            web.get("/api/stream/event", clients.stream(events.open), allow_head=False),
-            *ChallengeRoutes(clients, core.lobby, core.computer, core.games, core.directory, finder, chance).table(),
-            *UserRoutes(clients, core.tokens, core.directory, core.presence).table(),
-            *ExportRoutes(clients, core.games, core.library, core.directory, finder).table(),
-        ]
+        people = People(core.directory, public_url)
+        events = EventStreams(core.games, core.lobby, people, finder)
+        self.routes = cors.with_preflights(
+            [
+                *GameRoutes(clients, core.games, core.chat, finder, core.now_ms).table(),
+                web.get("/api/stream/event", clients.stream(events.open), allow_head=False),
+                *ChallengeRoutes(clients, core.lobby, core.computer, core.games, people, finder, chance).table(),
+                *UserRoutes(clients, core.tokens, core.directory, people, core.presence).table(),
+                *ExportRoutes(clients, core.games, core.library, core.directory, finder).table(),
+            ]
+        )
         self._clients = clients
         core.tasks.start(clients.keep_alive())
 
@@ -36,6 +41,9 @@ class LichessApi:
 
     def failure(self, error: Exception) -> web.Response:
         return failure(error)
+
+    def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
+        cors.allow_other_sites(request, response)
 
     def close(self) -> None:
         self._clients.close()

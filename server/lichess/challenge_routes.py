@@ -12,22 +12,24 @@ from infra.sql import StorageError
 from server.games.chess.game import ChessGame
 from server.games.chess.match import COMPUTER_LEVELS, against_the_computer
 from server.games.match.results import NAME_OF_SIDE
-from server.games.text import printable
-from server.http.fields import Fields
-from server.lichess import games, people, terms
+from server.games.text import fold, printable
+from server.lichess import games, terms
 from server.lichess.answers import as_json, bad, ok
 from server.lichess.clients import Clients, Handler
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
+from server.lichess.parameters import Parameters
+from server.lichess.people import DECLINE_REASONS, People
 from server.lichess.stream import Stream
 from server.play.computer import Computer
 from server.play.denials import Denial, Why
-from server.play.directory import Directory
 from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo, Event, GameStarted
 from server.play.games import Games
 from server.play.lobby import CLOCKED_LAPSES_MS, Lobby
-from server.play.people.accounts import read_user
+from server.play.people.accounts import LONGEST_ID, read_user
 from server.play.people.actor import Actor
+
+_OF_A_CHALLENGE = (*terms.OF_A_CHALLENGE, "keepAliveStream")
 
 
 class ChallengeRoutes:
@@ -37,7 +39,7 @@ class ChallengeRoutes:
         lobby: Lobby,
         computer: Computer,
         games: Games,
-        directory: Directory,
+        people: People,
         finder: Finder,
         chance: Random,
     ) -> None:
@@ -45,37 +47,42 @@ class ChallengeRoutes:
         self._lobby = lobby
         self._computer = computer
         self._games = games
-        self._directory = directory
+        self._people = people
         self._finder = finder
         self._chance = chance
 
     def table(self) -> list[web.RouteDef]:
-        route = self._clients.route
-        challenge = partial(_by_keep_alive, self._clients.stream(self._await_an_answer), route(self._challenge))
+        route, stream = self._clients.route, self._clients.stream
+        staying, at_once = stream(self._await_an_answer, *_OF_A_CHALLENGE), route(self._challenge, *_OF_A_CHALLENGE)
         return [
-            web.get("/api/challenge", route(self._list)),
-            web.post("/api/challenge/ai", route(self._play_the_computer)),
-            web.post("/api/challenge/{name:(?!open$)[^/]+}", challenge),
-            web.post("/api/challenge/{id}/{verb:accept|decline|cancel}", route(self._answer)),
-            web.post("/api/board/seek", self._clients.stream(self._seek)),
+            web.get("/api/challenge", route(self._list, "after")),
+            web.post("/api/challenge/ai", route(self._play_the_computer, "level", *terms.OF_A_CHALLENGE)),
+            web.post("/api/challenge/{name:(?!open$)[^/]+}", partial(_by_keep_alive, staying, at_once)),
+            web.post("/api/challenge/{id}/{verb:accept|cancel}", route(self._answer)),
+            web.post("/api/challenge/{id}/{verb:decline}", route(self._answer, "reason")),
+            web.post("/api/board/seek", stream(self._seek, *terms.OF_A_SEEK)),
         ]
 
-    async def _list(self, actor: Actor, request: web.Request) -> web.Response:
-        found = {"in": await self._lobby.received(actor), "out": await self._lobby.sent(actor)}
-        return as_json({way: await people.challenges(self._directory, actor, each) for way, each in found.items()})
+    async def _list(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
+        received = await self._lobby.received(actor, fold(given.word("after")[: 2 * LONGEST_ID]))
+        found = {"in": received, "out": await self._lobby.sent(actor)}
+        lists = {way: await self._people.challenges(request, actor, each) for way, each in found.items()}
+        return as_json(lists | ({"moreAfter": received.next_after} if received.next_after else {}))
 
-    async def _challenge(self, actor: Actor, request: web.Request) -> web.Response:
-        return as_json((await self._post(actor, request))[1])
+    async def _challenge(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
+        return as_json((await self._post(actor, request, given))[1])
 
-    async def _post(self, actor: Actor, request: web.Request) -> tuple[Challenge, object]:
+    async def _post(self, actor: Actor, request: web.Request, given: Parameters) -> tuple[Challenge, object]:
         opponent = read_user(printable(request.match_info["name"]))
-        challenge = await self._lobby.challenge(actor, opponent, terms.read_challenge(await Fields.of(request)))
-        return challenge, (await people.challenges(self._directory, actor, [challenge]))[0]
+        challenge = await self._lobby.challenge(actor, opponent, terms.read_challenge(given))
+        return challenge, (await self._people.challenges(request, actor, [challenge]))[0]
 
-    async def _await_an_answer(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
+    async def _await_an_answer(
+        self, stream: Stream, request: web.Request, given: Parameters, stack: contextlib.AsyncExitStack
+    ) -> None:
         early: list[Event] = []  # a bot can answer before the challenge has been sent to its sender
         stream.on_event = early.append
-        challenge, posted = await self._post(stream.actor, request)
+        challenge, posted = await self._post(stream.actor, request, given)
         self._hold_open(stream, challenge, stack)
         stream.send(posted)
 
@@ -98,10 +105,12 @@ class ChallengeRoutes:
         for event in early:
             hear(event)
 
-    async def _seek(self, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack) -> None:
+    async def _seek(
+        self, stream: Stream, request: web.Request, given: Parameters, stack: contextlib.AsyncExitStack
+    ) -> None:
         """It carries only blank lines. Any game that begins closes an id's seek."""
         stream.on_event = lambda event: stream.end() if isinstance(event, GameStarted) else None
-        outcome = await self._lobby.seek(stream.actor, terms.read_seek(await Fields.of(request)))
+        outcome = await self._lobby.seek(stream.actor, terms.read_seek(given), terms.read_rating_range(given))
         if isinstance(outcome, Challenge):
             self._hold_open(stream, outcome, stack)
         else:
@@ -117,7 +126,7 @@ class ChallengeRoutes:
         stack.push_async_callback(withdraw)
         stack.callback(asyncio.get_running_loop().call_later(CLOCKED_LAPSES_MS / 1000, stream.end).cancel)
 
-    async def _answer(self, actor: Actor, request: web.Request) -> web.Response:
+    async def _answer(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
         challenge, verb = await self._lobby.find(request.match_info["id"]), request.match_info["verb"]
         if not (challenge.opponent and terms.is_served(challenge.terms)):
             raise Denial(Why.CHALLENGE_GONE)
@@ -126,17 +135,15 @@ class ChallengeRoutes:
         elif verb == "cancel":
             await self._lobby.cancel(actor, challenge)
         else:
-            reason = (await Fields.of(request)).word("reason").lower()
-            await self._lobby.decline(actor, challenge, reason if reason in people.DECLINE_REASONS else "")
+            await self._lobby.decline(actor, challenge, given.choice("reason", DECLINE_REASONS) or "")
         return ok()
 
-    async def _play_the_computer(self, actor: Actor, request: web.Request) -> web.Response:
-        fields = await Fields.of(request)
-        wanted, level = terms.read_challenge(fields), terms.read_number(fields, "level")
+    async def _play_the_computer(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
+        wanted, level = terms.read_challenge(given), given.count("level")
         if level is None or level not in COMPUTER_LEVELS:
             raise bad(f"level is a whole number from 1 to {COMPUTER_LEVELS[-1]}")
         side = self._chance.randrange(2) if wanted.side is None else wanted.side
-        setup = against_the_computer(int(level), replace(wanted, side=side), self._chance)
+        setup = against_the_computer(level, replace(wanted, side=side), self._chance)
         number = await self._computer.start(actor, ChessGame, setup)
         game = Seen.of(await self._games.look(actor, number, games.outline))
         more = {"player": NAME_OF_SIDE[side], "turns": 0, "createdAt": game.match.info.started_ms}
@@ -144,5 +151,5 @@ class ChallengeRoutes:
 
 
 async def _by_keep_alive(staying: Handler, at_once: Handler, request: web.Request) -> web.StreamResponse:
-    stays = terms.read_truth((await Fields.of(request)).word("keepAliveStream"), "keepAliveStream")
+    stays = (await Parameters.of(request)).truth("keepAliveStream")
     return await (staying if stays else at_once)(request)

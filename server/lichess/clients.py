@@ -15,6 +15,7 @@ from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
 from server.http.connections import HttpConnection
 from server.lichess.answers import bad_token
+from server.lichess.parameters import Parameters
 from server.lichess.stream import Stream
 from server.play.people.accounts import Account, Accounts
 from server.play.people.actor import Actor
@@ -27,8 +28,8 @@ BEAT_EVERY_S = 4.5
 _BEATS_A_TURN = 50
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
-Work = Callable[[Actor, web.Request], Awaitable[web.StreamResponse]]
-Opening = Callable[[Stream, web.Request, contextlib.AsyncExitStack], Awaitable[None]]
+Work = Callable[[Actor, web.Request, Parameters], Awaitable[web.StreamResponse]]
+Opening = Callable[[Stream, web.Request, Parameters, contextlib.AsyncExitStack], Awaitable[None]]
 
 
 @dataclass(slots=True)
@@ -52,7 +53,9 @@ class Clients:
         """Only for routes that take the id's turn before they do anything. The rest are paced by address."""
         return request.match_info.handler in self._paced_by_id and self._open_for(request) is not None
 
-    def route(self, work: Work) -> Handler:
+    def route(self, work: Work, *heeded: str, raw_body: bool = False) -> Handler:
+        """It refuses any parameter that is not among `heeded`."""
+
         async def handle(request: web.Request) -> web.StreamResponse:
             known = self._open_for(request)
             account = known.account if known else await self._check(request)
@@ -60,12 +63,12 @@ class Clients:
                 with self._presence.request(account, request.remote or "") as actor:
                     if known:
                         actor.sides = known.sides
-                    return await work(actor, request)
+                    return await work(actor, request, await Parameters.read(request, heeded, raw_body=raw_body))
 
         self._paced_by_id.add(handle)
         return handle
 
-    def stream(self, opening: Opening) -> Handler:
+    def stream(self, opening: Opening, *heeded: str) -> Handler:
         """`opening` may refuse. Otherwise it puts in the first lines, and on the stack what is to undo its work."""
 
         async def handle(request: web.Request) -> web.StreamResponse:
@@ -73,7 +76,7 @@ class Clients:
             async with contextlib.AsyncExitStack() as stack:
                 await self._log_in(stream, request, stack)
                 async with self._admission.turn_of(stream.actor.user.id):
-                    await opening(stream, request, stack)
+                    await opening(stream, request, await Parameters.read(request, heeded), stack)
                 try:
                     await stream.run()
                 except Exception as error:

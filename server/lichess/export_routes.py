@@ -3,21 +3,21 @@
 import asyncio
 import contextlib
 import math
-from typing import NamedTuple
+from functools import partial
 
 from aiohttp import web
 
 from infra.sql import StorageError
 from server.games.refusal import Refusal
 from server.games.text import printable
-from server.http.fields import Fields
-from server.lichess import games
-from server.lichess.answers import as_json
+from server.lichess import games, terms
+from server.lichess.answers import as_json, bad
 from server.lichess.clients import Clients
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
+from server.lichess.parameters import Parameters
+from server.lichess.records import OF_A_FILTER, OF_A_FORM, Filter, Form
 from server.lichess.stream import NDJSON, line_of
-from server.lichess.terms import read_number, read_truth
 from server.play.denials import Denial, Why
 from server.play.directory import Directory
 from server.play.games import Games
@@ -28,11 +28,6 @@ from server.play.people.actor import Actor
 _PGN = "application/x-chess-pgn"
 _PLAYING_LISTED = 50
 _STALLED_S = 30
-
-
-class _Form(NamedTuple):
-    is_json: bool
-    with_pgn: bool  # inside the JSON
 
 
 class ExportRoutes:
@@ -46,58 +41,72 @@ class ExportRoutes:
     def table(self) -> list[web.RouteDef]:
         route = self._clients.route
         return [
-            web.get("/api/account/playing", route(self._playing)),
-            web.get("/game/export/{id}", route(self._one)),
-            web.get("/api/games/user/{name}", route(self._of_a_user), allow_head=False),
+            web.get("/api/account/playing", route(self._playing, "nb")),
+            web.get("/game/export/{id}", route(self._one, *OF_A_FORM)),
+            web.get(
+                "/api/games/user/{name}", route(self._of_a_user, "max", *OF_A_FILTER, *OF_A_FORM), allow_head=False
+            ),
         ]
 
-    async def _playing(self, actor: Actor, request: web.Request) -> web.Response:
-        most, playing = read_number(await Fields.of(request), "nb") or _PLAYING_LISTED, list[object]()
-        for number in await self._finder.unfinished(actor):
-            with contextlib.suppress(Refusal):  # it is damaged, or not for Lichess's clients
-                game = Seen.of(await self._games.look(actor, number, games.outline))
-                if not (game.match.over or game.match.adjourned):
-                    playing.append(games.summary(game, await self._finder.ratings(actor, game.match.info)))
-            if len(playing) >= most:
+    async def _playing(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
+        """Those that wait for the actor come first. The others are read only as far as they are listed."""
+        most = _PLAYING_LISTED if (asked := given.count("nb")) is None else asked
+        playing: list[Seen] = []
+        for each in sorted(await self._finder.unfinished(actor), key=lambda each: each.my_turn is False):
+            if each.my_turn is False and len(playing) > most:
                 break
-        return as_json({"nowPlaying": playing})
+            with contextlib.suppress(Refusal):  # it is damaged, or not for Lichess's clients
+                game = Seen.of(await self._games.look(actor, each.number, games.outline))
+                if not (game.match.over or game.match.adjourned):
+                    playing.append(game)
+        playing.sort(key=lambda game: not game.is_my_turn)
+        listed = [games.summary(game, await self._finder.ratings(actor, game.match.info)) for game in playing[:most]]
+        my_turns = sum(game.is_my_turn for game in playing)
+        return as_json({"nowPlaying": listed, "nbMyTurn": my_turns, "more": len(playing) > most})
 
-    async def _one(self, actor: Actor, request: web.Request) -> web.Response:
-        form = _form_wanted(request)
+    async def _one(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
+        form = Form.read(request, given)
         record = await self._record(actor, form, await self._finder.number(request.match_info["id"]))
         return web.Response(body=record, content_type="application/json" if form.is_json else _PGN, charset="utf-8")
 
-    async def _of_a_user(self, actor: Actor, request: web.Request) -> web.StreamResponse:
-        fields, user = await Fields.of(request), read_user(printable(request.match_info["name"]))
-        most, since, until = (read_number(fields, name) for name in ("max", "since", "until"))
-        if not await self._directory.people(actor, [user.id]):
+    async def _of_a_user(self, actor: Actor, request: web.Request, given: Parameters) -> web.StreamResponse:
+        user = read_user(printable(request.match_info["name"]))
+        form, wanted, most = Form.read(request, given), Filter.read(given), given.count("max")
+        opponent = wanted.selection.opponent
+        known = await self._directory.people(actor, [user.id, opponent or user.id])
+        if user.id not in known:
             raise Denial(Why.NO_SUCH_ID, name=user.name)
-        form = _form_wanted(request)
-        kind, left = NDJSON if form.is_json else _PGN, math.inf if most is None else most
+        if opponent and opponent not in known:
+            raise bad(f"vs names no user: {opponent}")
+        kind, left, is_whole = NDJSON if form.is_json else _PGN, math.inf if most is None else most, True
         await (response := web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"})).prepare(request)
         try:
-            async for number in self._directory.finished_games(
-                user.id, range(int(since or 0), int(until or 2**53) + 1)
-            ):
+            async for number, setup in self._directory.games_of(user.id, wanted.selection):
                 if left < 1:
                     break
-                with contextlib.suppress(Refusal):
+                if (played := terms.of_setup(setup)) and not wanted.admits(played):
+                    continue
+                try:
                     await asyncio.wait_for(response.write(await self._record(actor, form, number)), _STALLED_S)
                     left -= 1
+                except Refusal as refusal:
+                    is_whole = is_whole and not _spoils_an_export(refusal)
         except (ConnectionError, StorageError, TimeoutError):
             if request.transport:
                 request.transport.abort()  # or some of the games would pass for all of them
+        if not is_whole and request.transport:
+            request.transport.close()  # likewise, but the sound games arrive
         return response
 
-    async def _record(self, actor: Actor, form: _Form, number: int) -> bytes:
-        game = Seen.of(await self._games.look(actor, number, games.written_out))
+    async def _record(self, actor: Actor, form: Form, number: int) -> bytes:
+        view = partial(games.written_out, clocks=form.clocks is not False)
+        game = Seen.of(await self._games.look(actor, number, view))
         if not form.is_json:
-            return f"{game.details['pgn']}\n\n".encode()  # berserk parts games at two blank lines
+            return f"{form.pgn(game)}\n\n".encode()  # berserk parts games at two blank lines
         ratings = await self._finder.ratings(actor, game.match.info)
-        record = games.exported(game, ratings, await self._library.last_step_ms(number))
-        return line_of(record | {"pgn": game.details["pgn"]} if form.with_pgn else record)
+        return line_of(games.exported(game, ratings, await self._library.last_step_ms(number)) | form.fields(game))
 
 
-def _form_wanted(request: web.Request) -> _Form:
-    with_pgn = read_truth(request.query.get("pgnInJson", ""), "pgnInJson")
-    return _Form("json" in request.headers.get("Accept", ""), with_pgn)
+def _spoils_an_export(refusal: Refusal) -> bool:
+    """Not if the game has just been deleted, or is not for Lichess's clients."""
+    return isinstance(refusal, Denial) and refusal.why not in (Why.NO_SUCH_GAME, Why.GAME_DELETED)

@@ -6,7 +6,7 @@ from server.games.text import fold
 from server.lichess.answers import no_such_game
 from server.lichess.people import UNKNOWN_RATING
 from server.play.directory import Directory
-from server.play.library import Library
+from server.play.library import Library, ListedGame
 from server.play.people.actor import Actor
 
 _MOST_REMEMBERED = 20_000
@@ -28,13 +28,13 @@ class Finder:
             self._numbers[game_id] = number
         return number
 
-    async def unfinished(self, actor: Actor) -> list[int]:
+    async def unfinished(self, actor: Actor) -> list[ListedGame]:
         """The actor's games of chess with two sides, newest first."""
         listed, more = await self._library.newest(actor)
         while more:
             older, more = await self._library.newest(actor, before=listed[-1].number)
             listed += older
-        return [each.number for each in listed if each.side is not None and each.kind == ChessMatch.kind]
+        return [each for each in listed if each.side is not None and each.kind == ChessMatch.kind]
 
     async def ratings(self, actor: Actor, info: MatchInfo) -> list[int]:
         """By side: as they stood at the start of a rated game, and otherwise as they stand now."""

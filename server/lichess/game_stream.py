@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import math
+from collections.abc import Callable
 from functools import partial
 
 from aiohttp import web
@@ -14,13 +15,20 @@ from server.lichess import games
 from server.lichess.answers import no_such_game
 from server.lichess.finder import Finder
 from server.lichess.games import Seen
+from server.lichess.parameters import Parameters
 from server.lichess.stream import Stream
 from server.play.events import ClocksCorrected, ClocksRestarted, Event, GameGone, PresenceChanged, Said, Stepped
 from server.play.games import Games
 
 
 async def open_game_stream(
-    core: Games, finder: Finder, stream: Stream, request: web.Request, stack: contextlib.AsyncExitStack
+    core: Games,
+    finder: Finder,
+    now_ms: Callable[[], int],
+    stream: Stream,
+    request: web.Request,
+    given: Parameters,
+    stack: contextlib.AsyncExitStack,
 ) -> None:
     actor, number = stream.actor, await finder.number(request.match_info["id"])
     # A look first, since attending would resume an adjourned game.
@@ -37,17 +45,20 @@ async def open_game_stream(
     stream.send(games.full(game, ratings))
     if game.match.over:
         stream.end()
+    live, _ = await core.open(actor, number)
+    stream.reminder = lambda: follower.state_if_waiting(live.match_at(now_ms()))
     await core.presence_stored()
 
 
 class _Follower:
-    __slots__ = ("_claim_timer", "_stream", "moves")
+    __slots__ = ("_claim_timer", "_is_opponent_gone", "_stream", "moves")
 
     moves: list[str]
 
     def __init__(self, stream: Stream) -> None:
         self._stream = stream
         self._claim_timer: asyncio.TimerHandle | None = None
+        self._is_opponent_gone = False
 
     def hear(self, event: Event) -> None:
         match event:
@@ -65,6 +76,13 @@ class _Follower:
             case GameGone():
                 self._stream.end()
 
+    def state_if_waiting(self, now: MatchState | None) -> object | None:
+        """Sent in place of a blank line, at which lichess-bot would leave or abort a game that has long been still."""
+        if not now or now.over or now.plies != len(self.moves):
+            return None
+        waits = now.paused or now.held or (now.info.tournament and now.plies < 2)
+        return games.state(now, None, self.moves) if waits else None
+
     def stop_the_timer(self) -> None:
         if self._claim_timer:
             self._claim_timer.cancel()
@@ -73,14 +91,17 @@ class _Follower:
         if now.over and not result:  # of several steps that another server has stored, only the last has it
             return
         self._stream.send(games.state(now, result, self.moves))
+        if now.paused and self._is_opponent_gone:  # nothing can be claimed meanwhile
+            self._send_absence(None)
         if now.over or now.adjourned:
             self._stream.end()
 
     def _send_absence(self, left_ms: int | None) -> None:
         """Some bots claim only when they hear that no second is left."""
         self.stop_the_timer()
+        self._is_opponent_gone = left_ms is not None
         claim = {} if left_ms is None else {"claimWinInSeconds": math.ceil(left_ms / 1000)}
-        self._stream.send({"type": "opponentGone", "gone": left_ms is not None, **claim})
+        self._stream.send({"type": "opponentGone", "gone": self._is_opponent_gone, **claim})
         if left_ms:
             again = partial(self._send_absence, 0)
             self._claim_timer = asyncio.get_running_loop().call_later(math.ceil(left_ms / 1000) + 0.1, again)

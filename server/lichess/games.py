@@ -57,6 +57,10 @@ class Seen(NamedTuple):
     def id(self) -> str:
         return id_of_game(self.number, self.match.info)
 
+    @property
+    def is_my_turn(self) -> bool:
+        return self.match.turn == self.side and not self.match.over
+
 
 def outline(game: Game) -> Sequence[View]:
     """The moves in UCI, and the first and last positions. Unlike `written_out`, it replays nothing."""
@@ -65,8 +69,12 @@ def outline(game: Game) -> Sequence[View]:
     return [Text(moves=[ply.move for ply in game.plies], first_fen=game.first_fen), *game.fen("").views]
 
 
-def written_out(game: Game) -> Sequence[View]:
-    return [*game.history(), *game.pgn("").views] if isinstance(game, ChessMatch) else ()
+def written_out(game: Game, *, clocks: bool) -> Sequence[View]:
+    """`clocks` is whether the PGN has them."""
+    if not isinstance(game, ChessMatch):
+        return ()
+    left_cs = [ply.left_ms // 10 for ply in game.plies if ply.left_ms is not None]
+    return [*game.history(), *game.fen("").views, Text(pgn=game.pgn_lines(clocks=clocks), left_cs=left_cs)]
 
 
 def state(match: MatchState, result: Result | None, moves: Sequence[str]) -> dict[str, object]:
@@ -120,7 +128,7 @@ def summary(game: Seen, ratings: Sequence[int]) -> dict[str, object]:
         "fen": game.details["fen"],
         "lastMove": moves[-1] if moves else "",
         "hasMoved": len(moves) > (match.turn == side),
-        "isMyTurn": match.turn == side and not match.over,
+        "isMyTurn": game.is_my_turn,
         "rating": ratings[side],
         **_gain(game, side),
         "opponent": {**opponent, "username": name, **_gain(game, 1 - side)},
@@ -150,7 +158,6 @@ def exported(game: Seen, ratings: Sequence[int], last_step_ms: int | None) -> di
         "status": _status(game.result),
         **_winner(game.result),
         "players": players,
-        "moves": " ".join(game.details["san"]),
         **({} if variant == "standard" else {"initialFen": game.details["first_fen"]}),
         **({"clock": terms.exported_clock(clock)} if clock else {}),
     }

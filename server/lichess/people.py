@@ -1,6 +1,9 @@
 """Users and challenges as Lichess's objects."""
 
 from collections.abc import Mapping, Sequence
+from urllib.parse import urlencode
+
+from aiohttp import web
 
 from server.games.match.results import NAME_OF_SIDE
 from server.lichess import terms
@@ -28,20 +31,34 @@ def light_user(user_id: str, name: str, *, is_bot: bool) -> dict[str, object]:
     return {"id": user_id, "name": name, **({"title": "BOT"} if is_bot else {})}
 
 
-def user(person: Person) -> dict[str, object]:
-    """There is one rating here, which stands for every speed."""
-    rating = person.rating
-    perf = {"games": person.rated_games, "rating": round(rating.rating), "rd": round(rating.deviation), "prog": 0}
-    perfs = dict.fromkeys([*terms.SPEEDS, "chess960"], perf | {"prov": rating.provisional})
-    title = {"title": "BOT"} if person.profile.is_bot else {}
-    return {"id": person.user.id, "username": person.user.name, **title, "perfs": perfs}
+class People:
+    def __init__(self, directory: Directory, public_url: str | None) -> None:
+        self._directory = directory
+        self._public_url = public_url
 
+    def user(self, request: web.Request, person: Person) -> dict[str, object]:
+        """There is one rating here, which stands for every speed."""
+        rating = person.rating
+        perf = {"games": person.rated_games, "rating": round(rating.rating), "rd": round(rating.deviation), "prog": 0}
+        return {
+            "id": person.user.id,
+            "username": person.user.name,
+            **({"title": "BOT"} if person.profile.is_bot else {}),
+            "perfs": dict.fromkeys(terms.PERFS, perf | {"prov": rating.provisional}),
+            "url": f"{self._site(request)}/player?{urlencode({'id': person.user.name})}",
+        }
 
-async def challenges(directory: Directory, actor: Actor, found: Sequence[Challenge]) -> list[dict[str, object]]:
-    """Without seeks, and those to games that Lichess's clients cannot play."""
-    served = [each for each in found if each.opponent and terms.is_served(each.terms)]
-    people = await directory.people(actor, [u.id for each in served for u in (each.challenger, each.opponent) if u])
-    return [_challenge(each, people, actor.user.id) for each in served]
+    async def challenges(
+        self, request: web.Request, actor: Actor, found: Sequence[Challenge]
+    ) -> list[dict[str, object]]:
+        """Without seeks, and those to games that Lichess's clients cannot play."""
+        served = [each for each in found if each.opponent and terms.is_served(each.terms)]
+        user_ids = {user.id for each in served for user in (each.challenger, each.opponent) if user}
+        people, site = await self._directory.people(actor, [*user_ids]), self._site(request)
+        return [_challenge(each, people, actor.user.id) | {"url": f"{site}/{each.id}"} for each in served]
+
+    def _site(self, request: web.Request) -> str:
+        return (self._public_url or f"{request.scheme}://{request.host}").rstrip("/")
 
 
 def _challenge(challenge: Challenge, people: Mapping[str, Person], own_id: str) -> dict[str, object]:
@@ -56,7 +73,6 @@ def _challenge(challenge: Challenge, people: Mapping[str, Person], own_id: str) 
         )
     return {
         "id": challenge.id,
-        "url": f"/{challenge.id}",
         "status": "created",
         **sides,
         "variant": terms.variant(wanted),

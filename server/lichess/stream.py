@@ -23,7 +23,17 @@ Job = Callable[[], Awaitable[None]]
 class Stream:
     """Lines go out in the order in which they are put in. A job among them runs in its turn, and may `write`."""
 
-    __slots__ = ("_is_ending", "_request", "_stalled_beats", "_waiting", "_wake", "actor", "on_event", "response")
+    __slots__ = (
+        "_is_ending",
+        "_request",
+        "_stalled_beats",
+        "_waiting",
+        "_wake",
+        "actor",
+        "on_event",
+        "reminder",
+        "response",
+    )
 
     # Not shared with the requests that make the moves, since an actor gets no event for its own steps.
     actor: Actor
@@ -36,6 +46,7 @@ class Stream:
         self._stalled_beats = 0
         self.response = web.StreamResponse(headers=HEADERS)
         self.on_event: Callable[[Event], None] | None = None  # for what is published to the id
+        self.reminder: Callable[[], object | None] | None = None  # what it gives is sent in place of a blank line
 
     @property
     def is_open(self) -> bool:
@@ -62,12 +73,15 @@ class Stream:
 
     def beat(self) -> None:
         """Send a blank line, so that the client does not time out. One that has long read nothing is dropped."""
-        transport = self._request.transport
-        self._stalled_beats = self._stalled_beats + 1 if transport and transport.get_write_buffer_size() else 0
+        transport, reminder = self._request.transport, self.reminder and self.reminder()
+        is_backed_up = bool(transport and transport.get_write_buffer_size())
+        if is_backed_up and reminder:  # a bot reads nothing while it keeps trying to move in a paused game
+            return
+        self._stalled_beats = self._stalled_beats + 1 if is_backed_up else 0
         if self._stalled_beats > _STALLED_AFTER_BEATS:
             self.cut()
         elif self.response.prepared:
-            self.put(b"\n")
+            self.put(line_of(reminder) if reminder else b"\n")
 
     def end(self) -> None:
         """After what has been put in."""

@@ -1,19 +1,28 @@
 """Between our terms and Lichess's variants, speeds and time controls."""
 
 import math
+import re
+from collections.abc import Mapping
 from decimal import Decimal
+from typing import Any
 
 from server.games.chess.match import ChessMatch
 from server.games.match.results import NAME_OF_SIDE
 from server.games.match.terms import LONGEST_MS, SHORTEST_MS, STANDARD, Terms, TimeControl
-from server.games.refusal import quoted
+from server.games.refusal import Refusal, quoted
 from server.games.text import printable
-from server.http.fields import Fields
 from server.lichess.answers import bad
+from server.lichess.parameters import Parameters
 
 SPEEDS = {"ultraBullet": 30, "bullet": 180, "blitz": 480, "rapid": 1500, "classical": math.inf, "correspondence": 0}
+PERFS = (*SPEEDS, "chess960")
 
-_VARIANTS = {"": STANDARD, "standard": STANDARD, "fromposition": STANDARD, "chess960": "960"}
+# The parameters that `read_challenge` heeds, and those of a seek.
+OF_A_CHALLENGE = ("rated", "clock.limit", "clock.increment", "days", "color", "variant", "fen")
+OF_A_SEEK = ("rated", "time", "increment", "days", "color", "variant", "ratingRange")
+
+_VARIANTS = {"standard": STANDARD, "chess960": "960", "fromPosition": STANDARD}
+_RATING_RANGE = re.compile("([0-9]{1,5})-([0-9]{1,5})")
 _MOVES_A_GAME = 40
 _LEAST_S = 3  # for a clock that begins at zero, as on Lichess
 
@@ -55,50 +64,48 @@ def exported_clock(clock: TimeControl) -> dict[str, int]:
     return {"initial": clock.base_ms // 1000, "increment": clock.added_s, "totalTime": _expected_s(clock)}
 
 
-def read_challenge(fields: Fields) -> Terms:
-    """Lichess's `days` for each move is ignored, so such a challenge has no clock."""
-    colour = fields.word("color").lower()
-    if colour not in ("", "random", *NAME_OF_SIDE):
-        raise bad("color is white, black or random")
-    words = [_clock(fields, "clock.limit", "clock.increment", 1), *_rules(fields), colour.replace("random", "")]
-    fen = printable(fields.word("fen"))
-    return ChessMatch.read_terms(" ".join([*words, f"fen {fen}" if fen not in ("", "startpos") else ""]))
+def read_challenge(given: Parameters) -> Terms:
+    """There is no clock of days a move, so with `days` the game has none, as the challenge's `timeControl` says."""
+    clock, fen = _clock(given, "clock.limit", "clock.increment", 1), printable(given.word("fen"))
+    if given.count("days") and clock:
+        raise bad("give days or a clock, and not both")
+    return ChessMatch.read_terms(" ".join([clock, *_rules(given), f"fen {fen}" if fen not in ("", "startpos") else ""]))
 
 
-def read_seek(fields: Fields) -> Terms:
-    """Its colour and its range of ratings are not heeded."""
-    return ChessMatch.read_terms(" ".join([_clock(fields, "time", "increment", 60), *_rules(fields)]))
+def read_seek(given: Parameters) -> Terms:
+    if given.count("days"):
+        raise bad("A seek is for a game with a clock, so days is not served")
+    return ChessMatch.read_terms(" ".join([_clock(given, "time", "increment", 60), *_rules(given)]))
 
 
-def read_truth(word: str, name: str) -> bool:
-    if word.lower() not in ("", "true", "yes", "on", "1", "false", "no", "off", "0"):
-        raise bad(f"{name} is true or false, and not {quoted(printable(word))}")
-    return word.lower() in ("true", "yes", "on", "1")
-
-
-def read_number(fields: Fields, name: str) -> float | None:
-    if not (word := fields.word(name)):
+def read_rating_range(given: Parameters) -> range | None:
+    if not (word := given.word("ratingRange")):
         return None
+    if not ((ends := _RATING_RANGE.fullmatch(word)) and (ratings := range(int(ends[1]), int(ends[2]) + 1))):
+        raise bad(f"ratingRange is two ratings, the lower first, as in 1500-1800, and not {quoted(printable(word))}")
+    return ratings
+
+
+def of_setup(setup: Mapping[str, Any]) -> Terms | None:
+    """A stored game's, without a replay. None if they cannot be read as those of chess."""
     try:
-        if 0 <= (number := float(word)) < 2**53:
-            return number
-    except ValueError:
-        pass
-    raise bad(f"{name} is a number from 0 on, and not {quoted(printable(word))}")
+        return ChessMatch.read_terms(setup["match"]["terms"])
+    except (KeyError, Refusal):
+        return None
 
 
 def _expected_s(clock: TimeControl) -> int:
     return clock.base_ms // 1000 + _MOVES_A_GAME * clock.added_s
 
 
-def _rules(fields: Fields) -> list[str]:
-    if (name := _VARIANTS.get(fields.word("variant").lower())) is None:
-        raise bad("variant is standard, chess960 or fromPosition")
-    return [name, "rated" if read_truth(fields.word("rated"), "rated") else ""]
+def _rules(given: Parameters) -> list[str]:
+    colour = given.choice("color", (*NAME_OF_SIDE, "random")) or ""
+    name = _VARIANTS[given.choice("variant", _VARIANTS) or "standard"]
+    return [name, "rated" if given.truth("rated") else "", colour.replace("random", "")]
 
 
-def _clock(fields: Fields, limit_field: str, increment_field: str, unit_s: int) -> str:
-    limit, increment = read_number(fields, limit_field), read_number(fields, increment_field)
+def _clock(given: Parameters, limit_field: str, increment_field: str, unit_s: int) -> str:
+    limit, increment = given.amount(limit_field), given.amount(increment_field)
     if limit is None and increment is None:
         return ""
     if limit is None or not (limit or increment):

@@ -1,8 +1,8 @@
 """Who is online, the ladder, and what anyone may see of a player."""
 
 import heapq
-from collections.abc import AsyncIterator, Iterable, Sequence
-from typing import NamedTuple
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from typing import Any, NamedTuple
 
 from server.play.denials import Denial, Why
 from server.play.games import Games
@@ -11,8 +11,8 @@ from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster, read_group
-from server.store.careers import Career, CareerDao
-from server.store.groups import Group, GroupDao
+from server.store.careers import Career, CareerDao, Selection
+from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
 from server.store.people import PeopleDao, Person
 from server.store.ratings import LadderEntry, RatingDao
@@ -20,11 +20,10 @@ from server.store.users import Profile, User
 
 _MOST_ONLINE_LISTED = 200
 _PLACES_LISTED = 50
-MOST_PLACES = 10_000  # in a whole ladder
 GAMES_A_PAGE = 50
 
 
-__all__ = ["Directory", "Person", "PlayerPage"]  # transports may not import the store
+__all__ = ["Directory", "Person", "PlayerPage", "Selection"]  # transports may not import the store
 
 
 class PlayerPage(NamedTuple):
@@ -33,6 +32,11 @@ class PlayerPage(NamedTuple):
     is_online: bool
     career: Career
     more: bool  # older games
+
+
+class LadderPage(NamedTuple):
+    entries: Sequence[tuple[int, LadderEntry]]  # each with its place
+    next_after: int | None  # the place after which the next page begins, if there is one
 
 
 class Directory:
@@ -66,27 +70,32 @@ class Directory:
         first = heapq.nsmallest(_MOST_ONLINE_LISTED, logins)
         return len(logins), [(logins[user_id][0].owner.user.name, self._playing(user_id)) for user_id in first]
 
-    async def online_bots(self, actor: Actor) -> list[Person]:
-        online = await self._presence.online_among(await self._people.bots())
-        return [*(await self.people(actor, sorted(online)[:_MOST_ONLINE_LISTED])).values()]
+    async def online_bots(self, actor: Actor, most: int | None) -> tuple[list[Person], bool]:
+        """The first of them, or with no `most` all, and whether there are more."""
+        online, after = list[str](), ""
+        while (most is None or len(online) <= most) and (bots := await self._people.bots(after)):
+            online, after = online + sorted(await self._presence.online_among(bots)), bots[-1]
+        first = online[:most]
+        return [*(await self.people(actor, first)).values()], len(first) < len(online)
 
-    async def ladder(self, actor: Actor, *, bots: bool = True) -> list[tuple[int, LadderEntry]]:
-        """The first places, and then the actor's own if it is not among them."""
-        ladder = list(enumerate(await self._ratings.top(_PLACES_LISTED, bots=bots), 1))
-        is_listed = any(entry.user_id == actor.user.id for _, entry in ladder)
-        own = None if is_listed else await self._ratings.place_of(actor.user.id, bots=bots)
-        return await self._as_seen_by(actor, [*ladder, own] if own else ladder)
+    async def ladder(
+        self, actor: Actor, group_name: str | None = None, *, bots: bool = True, after: int = 0
+    ) -> LadderPage:
+        """A group's fits one page. The first page of everyone's ends with the actor's own place, if that is lower."""
+        key = await self._group_key(actor, group_name)
+        most = LARGEST_GROUP if key else _PLACES_LISTED
+        found = await self._ratings.top(most + 1, skip=after, group_key=key, bots=bots)
+        entries, more = list(enumerate(found[:most], after + 1)), len(found) > most
+        if more and not (after or key or any(entry.user_id == actor.user.id for _, entry in entries)):
+            entries += filter(None, [await self._ratings.place_of(actor.user.id, bots=bots)])
+        return LadderPage(await self._as_seen_by(actor, entries), after + most if more else None)
 
     async def whole_ladder(
         self, actor: Actor, group_name: str | None = None, *, bots: bool = True
     ) -> list[tuple[int, LadderEntry]]:
-        """A group's is for its members and the organisers. To anyone else the group does not exist."""
-        key = None if group_name is None else read_group(group_name).key
-        if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
-            raise Denial(Why.NO_SUCH_GROUP, name=group_name)
-        return await self._as_seen_by(
-            actor, enumerate(await self._ratings.top(MOST_PLACES, group_key=key, bots=bots), 1)
-        )
+        key = await self._group_key(actor, group_name)
+        found = await self._ratings.top(BEYOND_EVERY_NUMBER, group_key=key, bots=bots)
+        return await self._as_seen_by(actor, enumerate(found, 1))
 
     async def groups_seen_by(self, actor: Actor) -> list[Group]:
         if await self._roles.is_organiser(actor):
@@ -98,12 +107,12 @@ class Directory:
         with_names = await self._roles.sees_real_names(actor)
         return {user_id: _public(each, with_names) for user_id, each in (await self._people.find(user_ids)).items()}
 
-    async def finished_games(self, user_id: str, started_ms: range) -> AsyncIterator[int]:
-        """Against others, newest first."""
-        last = BEYOND_EVERY_NUMBER
-        while numbers := await self._careers.finished(user_id, started_ms, before=last, most=GAMES_A_PAGE):
-            for last in numbers:
-                yield last
+    async def games_of(self, user_id: str, wanted: Selection) -> AsyncIterator[tuple[int, Mapping[str, Any]]]:
+        """Against others, each with its setup."""
+        last = None
+        while page := await self._careers.select(user_id, wanted, last, GAMES_A_PAGE):
+            for last, setup in page:
+                yield last, setup
 
     async def player(self, actor: Actor, user: User, before: int | None = None) -> PlayerPage:
         person, groups = await self._roster.person(user), list[Group]()
@@ -114,6 +123,13 @@ class Directory:
         career = await self._careers.of(user.id, actor.user.id, before=upper_bound(before), most=GAMES_A_PAGE + 1)
         is_online, more = bool(await self._presence.online_among([user.id])), len(career.games) > GAMES_A_PAGE
         return PlayerPage(person, groups, is_online, career._replace(games=career.games[:GAMES_A_PAGE]), more)
+
+    async def _group_key(self, actor: Actor, name: str | None) -> str | None:
+        """A group's ladder is for its members and the organisers. To anyone else the group does not exist."""
+        key = None if name is None else read_group(name).key
+        if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
+            raise Denial(Why.NO_SUCH_GROUP, name=name)
+        return key
 
     async def _as_seen_by(
         self, actor: Actor, ladder: Iterable[tuple[int, LadderEntry]]

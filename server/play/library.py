@@ -2,6 +2,10 @@
 
 import asyncio
 import contextlib
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
 
 from infra.sql import Conflict, StorageError
 from infra.tasks import BackgroundTasks
@@ -19,10 +23,20 @@ from server.store.listings import ListedGame, RunningGame
 from server.store.paging import upper_bound
 from server.store.search import Search
 
+__all__ = ["Library", "ListedGame", "RunningPage"]  # transports may not import the store
+
 GAMES_A_PAGE = 200
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
 LONGEST_NAME = 60
 _RETRY_S = 1.0
+_GAMES_OF_A_PLAYER = 5
+_READS_A_PAGE = 10  # enough to get past all the unfinished games that two ids may have
+
+
+class RunningPage(NamedTuple):
+    games: Sequence[RunningGame]
+    more: bool  # older ones
+    left_out: Sequence[str]  # the players who have further games, which are not listed
 
 
 class Library:
@@ -50,10 +64,27 @@ class Library:
         )
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
-    async def running(self, before: int | None = None) -> tuple[list[RunningGame], bool]:
-        """As `newest`, of the unfinished games between two, which anyone may watch."""
-        found = await self._dao.listings.running_between_two(before=upper_bound(before), most=GAMES_A_PAGE + 1)
-        return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
+    async def running(self, before: int | None = None) -> RunningPage:
+        """The unfinished games between two, which anyone may watch, newest first.
+
+        If they do not fit one page, it holds only a few of each player's, so that nobody can fill it.
+        """
+        read = partial(self._dao.listings.running_between_two, most=GAMES_A_PAGE + 1)
+        found = await read(before=upper_bound(before))
+        share = _GAMES_OF_A_PLAYER if len(found) > GAMES_A_PAGE else GAMES_A_PAGE
+        shown, counts, left_out = list[int](), Counter[str](), set[str]()
+        for reads_left in reversed(range(_READS_A_PAGE)):
+            for number, names in found:
+                if over := [name for name in names if counts[name] >= share]:
+                    left_out.update(over)
+                else:
+                    shown.append(number)
+                    counts.update(names)
+            more = len(found) > GAMES_A_PAGE or len(shown) > GAMES_A_PAGE
+            if len(shown) >= GAMES_A_PAGE or not (more and reads_left):
+                break
+            found = await read(before=found[-1].number)
+        return RunningPage(await self._dao.listings.running_among(shown[:GAMES_A_PAGE]), more, sorted(left_out))
 
     async def find(self, actor: Actor, number_or_name: str) -> int:
         """One of the actor's own games. No name is a number."""

@@ -6,7 +6,7 @@ Terms never change under an id: new terms are a new challenge.
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from infra.clock import calendar_ms
@@ -23,6 +23,7 @@ from server.play.games import Games
 from server.play.hub import Hub
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
+from server.play.people.naming import require_both
 from server.play.people.presence import Presence
 from server.play.public_ids import spelled, token_in
 from server.play.starter import NewMatch, Starter
@@ -31,10 +32,19 @@ from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
 from server.store.users import User, UserDao
 
 MOST_OPEN_CHALLENGES = 100
+CHALLENGES_A_PAGE = 100
 SEEK_GRACE_S = 10.0  # for a page that reloads, or a client that reconnects
 CLOCKED_LAPSES_MS = 30 * 60_000
 _UNCLOCKED_LAPSES_MS = 7 * 24 * 3600_000
 _INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE = 0.2, 20
+
+
+class Page(list[Challenge]):
+    """Pages go by the challengers' ids, each of which has one entry at most. Within a page the oldest come first."""
+
+    def __init__(self, challenges: Iterable[Challenge], next_after: str | None) -> None:
+        super().__init__(challenges)
+        self.next_after = next_after  # the id after which the next page begins, if there is one
 
 
 class Lobby:
@@ -79,15 +89,15 @@ class Lobby:
             raise Denial(Why.NO_SUCH_ID, name=opponent.name)
         return await self._announced(await self._post(actor, known.user, terms))
 
-    async def seek(self, actor: Actor, terms: Terms) -> Challenge | int:
-        """The seek, or the number of the game if someone seeks the same."""
-        if terms.clock is None or terms.side is not None or terms.position or terms.variant != STANDARD:
+    async def seek(self, actor: Actor, terms: Terms, rating_range: range | None = None) -> Challenge | int:
+        """The seek, or the number of the game if someone seeks the same, and each suits the other."""
+        if terms.clock is None or terms.position or terms.variant != STANDARD:
             raise Denial(Why.SEEK_TERMS)
         # Posted first and matched second, so that of two who seek at once on two servers, one sees the other.
-        async with self._matching[terms]:
+        async with self._matching[replace(terms, side=None)]:
             self._seekers.setdefault(actor.user.id, object())
-            mine = await self._post(actor, ANYONE, terms)
-            return await self._match(mine, actor) or mine
+            mine = await self._post(actor, ANYONE, terms, rating_range=rating_range)
+            return await self._match(mine, rating_range, actor) or mine
 
     async def rematch(self, actor: Actor, game: int) -> Challenge | int:
         """The offer, or the number of the game if the opponent has made one too."""
@@ -101,25 +111,24 @@ class Lobby:
             raise Denial(Why.OPPONENT_REMOVED, name=match.info.players[1 - side])
         async with self._matching[game]:
             mine = await self._post(actor, opponent, replace(match.info.terms, side=1 - side), rematch_of=game)
-            for theirs in await self.received(actor):
+            for theirs in await self.received_from(actor, opponent.id):
                 if theirs.rematch_of == game and (number := await self._start(actor.user, actor, theirs, mine)):
                     return number
         return await self._announced(mine)
 
     async def accept(self, actor: Actor, challenge: Challenge) -> int:
-        """A challenge to the actor, or the seek of someone who is online."""
+        """A challenge to the actor, or a seek that is open to them."""
         if challenge.challenger.id == actor.user.id:
             raise Denial(Why.SELF_CHALLENGE)
         if challenge.opponent and challenge.opponent.id != actor.user.id:
             raise Denial(Why.CHALLENGE_GONE)
-        if not (challenge.opponent or await self._presence.online_among([challenge.challenger.id])):
-            raise Denial(Why.CHALLENGE_GONE)
-        if not challenge.opponent and challenge.challenger.id in await self._blocks.either_way(actor.user.id):
-            raise Denial(Why.CHALLENGE_GONE)
-        async with self._starter.room_for(actor):
-            if (number := await self._start(actor.user, actor, challenge)) is None:
-                raise Denial(Why.CHALLENGE_GONE)
-        return number
+        if challenge.opponent or await self._open_to(actor.user, await self._dao.find(int(challenge.id, 36))):
+            async with self._starter.room_for(actor):
+                if number := await self._start(actor.user, actor, challenge):
+                    return number
+        if await self._users.find(challenge.challenger.id) is None:
+            raise Denial(Why.NO_SUCH_ID, name=challenge.challenger.name)
+        raise Denial(Why.CHALLENGE_GONE)
 
     async def decline(self, actor: Actor, challenge: Challenge, reason: str = "") -> None:
         await self._close(actor, ChallengeClosed(challenge, True, reason), challenge.opponent)
@@ -133,22 +142,41 @@ class Lobby:
             return challenge
         raise Denial(Why.CHALLENGE_GONE)
 
-    async def received(self, actor: Actor) -> list[Challenge]:
-        """Oldest first, like the two below."""
-        return self._read(await self._dao.sent_to(actor.user.id))
+    async def received(self, actor: Actor, after: str = "") -> Page:
+        stored, next_after = _first_page(await self._dao.sent_to(actor.user.id, after, CHALLENGES_A_PAGE + 1))
+        return Page(self._read(stored), next_after)
+
+    async def received_from(self, actor: Actor, challenger: str) -> list[Challenge]:
+        """One at most."""
+        found = await self._dao.between(challenger, actor.user.id)
+        return self._read(found) if found and actor.user.id not in await self._blocks.blockers_of(challenger) else []
 
     async def sent(self, actor: Actor) -> list[Challenge]:
+        """Oldest first."""
         return self._read(await self._dao.sent_by(actor.user.id))
 
-    async def seeks(self, but: User, terms: Terms | None = None) -> list[Challenge]:
-        """Of the others who are online, unless one of the two has blocked the other."""
-        seeks = await self._dao.seeks(
-            str(terms) if terms else None, here=lambda: [each for each in self._seekers if each in self._presence]
-        )
-        online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != but.id])
+    async def seeks(self, actor: Actor, after: str = "") -> Page:
+        """Those that are open to the actor."""
+        found = await self._dao.seeks(here=self._seekers_here, after=after, most=CHALLENGES_A_PAGE + 1)
+        stored, next_after = _first_page(found)
+        return Page(await self._open_to(actor.user, stored), next_after)
+
+    async def seek_of(self, actor: Actor, seeker: str) -> list[Challenge]:
+        """One at most, if it is open to the actor."""
+        return await self._open_to(actor.user, await self._dao.between(seeker, ANYONE.id))
+
+    async def _open_to(self, user: User, seeks: Sequence[StoredChallenge]) -> list[Challenge]:
+        """Those of others who are online and take the user's rating, unless one of the two has blocked the other."""
+        if any(each.rating_range for each in seeks):
+            rating = (await self._dao.ratings([user.id]))[user.id]
+            seeks = [each for each in seeks if not each.rating_range or rating in each.rating_range]
+        online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != user.id])
         if online:
-            online -= await self._blocks.either_way(but.id)
+            online -= await self._blocks.either_way(user.id)
         return self._read(each for each in seeks if each.challenger.id in online)
+
+    def _seekers_here(self) -> list[str]:
+        return [each for each in self._seekers if each in self._presence]
 
     def _read(self, stored: Iterable[StoredChallenge]) -> list[Challenge]:
         challenges = []
@@ -157,7 +185,14 @@ class Lobby:
                 challenges.append(_challenge(each, self._kinds.read_terms(each.terms)))
         return challenges
 
-    async def _post(self, actor: Actor, opponent: User, terms: Terms, rematch_of: int | None = None) -> Challenge:
+    async def _post(
+        self,
+        actor: Actor,
+        opponent: User,
+        terms: Terms,
+        rematch_of: int | None = None,
+        rating_range: range | None = None,
+    ) -> Challenge:
         async def count_the_others() -> int:
             return sum(each.opponent.id != opponent.id for each in await self._dao.sent_by(actor.user.id))
 
@@ -165,13 +200,13 @@ class Lobby:
             raise Denial(Why.CHALLENGE_RATE)
         if opponent != ANYONE and opponent.id in await self._blocks.blockers_of(actor.user.id):
             raise Denial(Why.BLOCKED, name=opponent.name)
-        earlier = await self._dao.sent_by(actor.user.id)
-        replaced = self._read(each for each in earlier if each.opponent.id == opponent.id)
+        replaced = self._read(await self._dao.between(actor.user.id, opponent.id))
         expires_ms = calendar_ms() + (CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
-        stored = StoredChallenge(await self._dao.new_token(), actor.user, opponent, str(terms), rematch_of, expires_ms)
+        token = await self._dao.new_token()
+        stored = StoredChallenge(token, actor.user, opponent, str(terms), rematch_of, expires_ms, rating_range)
         async with self._starter.room_for(actor):
             await self._quota.take(actor.user.id, count_the_others)
-            await self._dao.post(stored)
+            require_both(await self._dao.post(stored, actor.credential_version), opponent)
         return _challenge(stored, terms, replaced[0] if replaced else None)
 
     async def _announced(self, challenge: Challenge) -> Challenge:
@@ -188,15 +223,23 @@ class Lobby:
             await self._hub.broadcast(other.id, closed)
             await self._hub.broadcast(actor.user.id, Echo(closed))
 
-    async def _match(self, mine: Challenge, by: Actor | None) -> int | None:
-        for theirs in await self.seeks(mine.challenger, mine.terms):
+    async def _match(self, mine: Challenge, rating_range: range | None, by: Actor | None) -> int | None:
+        sides = [side for side in (None, 0, 1) if side is None or side != mine.terms.side]
+        seeks = await self._dao.seeks(*(str(replace(mine.terms, side=side)) for side in sides), here=self._seekers_here)
+        if rating_range:
+            ratings = await self._dao.ratings([each.challenger.id for each in seeks])
+            seeks = [each for each in seeks if ratings[each.challenger.id] in rating_range]
+        for theirs in await self._open_to(mine.challenger, seeks):
             if number := await self._start(mine.challenger, by, theirs, mine):
                 return number
         return None
 
     async def _start(self, user: User, by: Actor | None, theirs: Challenge, *mine: Challenge) -> int | None:
         """On the challenger's terms. None if one of the challenges has closed meanwhile."""
-        players = [user, theirs.challenger] if theirs.challengers_side else [theirs.challenger, user]
+        their_side = next(
+            (1 - each.terms.side for each in mine if each.terms.side is not None), theirs.challengers_side
+        )
+        players = [user, theirs.challenger] if their_side else [theirs.challenger, user]
         tokens = [int(each.id, 36) for each in (theirs, *mine)]
         return await self._starter.start_match(NewMatch(theirs.terms, players, tokens), by)
 
@@ -217,9 +260,10 @@ class Lobby:
     async def _match_again(self, user: User) -> None:
         """Nobody was matched with this seeker while they were away."""
         with contextlib.suppress(StorageError):
-            for seek in await self._seek_of(user):
-                async with self._matching[seek.terms]:
-                    await self._match(seek, None)
+            for stored in await self._dao.between(user.id, ANYONE.id):
+                for seek in self._read([stored]):
+                    async with self._matching[replace(seek.terms, side=None)]:
+                        await self._match(seek, stored.rating_range, None)
 
     async def _withdraw_once_gone(self, user: User, stay: object) -> None:
         """Withdraw the seek of a user who has left this server, unless they come back within the grace.
@@ -229,16 +273,20 @@ class Lobby:
         while self._seekers.get(user.id) is stay:
             await asyncio.sleep(SEEK_GRACE_S)
             with contextlib.suppress(StorageError):
-                seeks = await self._seek_of(user)
+                seeks = await self._dao.between(user.id, ANYONE.id)
                 is_online = bool(await self._presence.online_among([user.id]))
                 if self._seekers.get(user.id) is stay and not (seeks and is_online):
                     del self._seekers[user.id]
                     for seek in seeks:
-                        await self._dao.withdraw(int(seek.id, 36))
+                        await self._dao.withdraw(seek.token)
 
-    async def _seek_of(self, user: User) -> list[Challenge]:
-        """One at most."""
-        return self._read(each for each in await self._dao.sent_by(user.id) if each.opponent == ANYONE)
+
+def _first_page(found: Sequence[StoredChallenge]) -> tuple[Sequence[StoredChallenge], str | None]:
+    """From up to one more than a page holds."""
+    if len(found) <= CHALLENGES_A_PAGE:
+        return found, None
+    last = sorted(each.challenger.id for each in found)[CHALLENGES_A_PAGE - 1]
+    return [each for each in found if each.challenger.id <= last], last
 
 
 def _challenge(stored: StoredChallenge, terms: Terms, replaces: Challenge | None = None) -> Challenge:

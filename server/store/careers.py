@@ -2,14 +2,16 @@
 
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from infra.database import Database, Dialect
 from infra.fair_share import FairShare
-from infra.sql import Sql, Transaction, query
+from infra.sql import Sql, Transaction
 from server.store.dialects import seats_by_user
+from server.store.listings import parsed
+from server.store.paging import upper_bound
 from server.store.ratings import Change
 
 MOST_RATINGS = 500
@@ -46,6 +48,17 @@ class Career(NamedTuple):
     games: Sequence[PlayedGame]  # a page, newest first
 
 
+class Selection(NamedTuple):
+    """A game must meet all that is given."""
+
+    started_ms: range
+    finished: Sequence[bool]  # either will do
+    opponent: str | None
+    side: int | None
+    analysed: bool | None
+    oldest_first: bool
+
+
 class CareerDao:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -55,15 +68,41 @@ class CareerDao:
         async with self._reading.place(asker):
             return await self._database.read(partial(_read_career, self._database.dialect, user_id, before, most))
 
-    async def finished(self, user_id: str, started_ms: range, *, before: int, most: int) -> list[int]:
-        """The numbers of those begun within that time, newest first."""
-        text = (
-            f"SELECT game FROM {seats_by_user(self._database.dialect)} WHERE user_id = ? AND finished = 1 AND game < ?"
-            f" AND {_AGAINST_OTHERS} AND (SELECT started_ms FROM games WHERE number = game) BETWEEN ? AND ?"
-            " ORDER BY game DESC LIMIT ?"
-        )
-        read = partial(query, text, user_id, before, started_ms.start, started_ms.stop - 1, most)
-        return [game for (game,) in await self._database.read(read)]
+    async def select(
+        self, user_id: str, wanted: Selection, last: int | None, most: int
+    ) -> list[tuple[int, Mapping[str, Any]]]:
+        """The numbers and setups of the games that follow the game `last`."""
+        return await self._database.read(partial(_read_selected, self._database.dialect, user_id, wanted, last, most))
+
+
+def _read_selected(
+    dialect: Dialect, user_id: str, wanted: Selection, last: int | None, most: int
+) -> Transaction[list[tuple[int, Mapping[str, Any]]]]:
+    started_ms = wanted.started_ms
+    tests = [
+        Sql("game > ?", [last or 0]) if wanted.oldest_first else Sql("game < ?", [upper_bound(last)]),
+        Sql(
+            "(SELECT started_ms FROM games WHERE number = game) BETWEEN ? AND ?",
+            [started_ms.start, started_ms.stop - 1],
+        ),
+    ]
+    if wanted.side is not None:
+        tests.append(Sql("side = ?", [wanted.side]))
+    if wanted.opponent is not None:
+        other = "SELECT other.side FROM seats AS other WHERE other.game = seats.game AND other.user_id = ?"
+        tests.append(Sql(f"({other}) <> side", [wanted.opponent]))
+    if wanted.analysed is not None:
+        count = "SELECT COUNT(*) FROM analyses WHERE analyses.game = seats.game"
+        tests.append(Sql(f"({count}) = ?", [int(wanted.analysed)]))
+    text = (
+        f"SELECT game, (SELECT setup FROM games WHERE number = game) FROM {seats_by_user(dialect)}"
+        f" WHERE user_id = ? AND finished = ? AND {_AGAINST_OTHERS} AND {' AND '.join(test.text for test in tests)}"
+        f" ORDER BY game {'ASC' if wanted.oldest_first else 'DESC'} LIMIT ?"
+    )
+    values, setups = [value for test in tests for value in test.values], dict[int, Mapping[str, Any]]()
+    for finished in sorted(wanted.finished):  # in this order, a game that ends meanwhile is found twice and not never
+        setups |= {game: parsed(setup) for game, setup in (yield Sql(text, (user_id, int(finished), *values, most)))}
+    return [(game, setups[game]) for game in sorted(setups, reverse=not wanted.oldest_first)[:most]]
 
 
 def _read_career(dialect: Dialect, user_id: str, before: int, most: int) -> Transaction[Career]:

@@ -34,6 +34,11 @@ class ListedGame(NamedTuple):
         return self.result.partition(" ")[::2] if self.result else None
 
 
+class Players(NamedTuple):
+    number: int  # of their game
+    names: Sequence[str]
+
+
 class RunningGame(NamedTuple):
     number: int
     kind: str
@@ -81,9 +86,18 @@ class ListingDao:
         [(number,)] = await self._database.read(partial(query, text, user_id, kind, material))
         return None if number is None else int(number)
 
-    async def running_between_two(self, *, before: int, most: int) -> list[RunningGame]:
+    async def running_between_two(self, *, before: int, most: int) -> list[Players]:
         """Newest first."""
-        return await self._database.read(partial(_read_running, before, most))
+        text = (
+            "SELECT game, (SELECT players FROM games WHERE number = game) FROM matches"
+            " WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
+        )
+        rows = await self._database.read(partial(query, text, before, most))
+        return [Players(game, parsed(names) or ()) for game, names in rows]
+
+    async def running_among(self, games: Sequence[int]) -> list[RunningGame]:
+        """Newest first."""
+        return await self._database.read(partial(_read_running, games)) if games else []
 
 
 def _read_newest(
@@ -119,31 +133,30 @@ def _read_listed(seats: Sql) -> Transaction[list[ListedGame]]:
     )
     games = []
     for number, kind, title, name, started_ms, result, players, side, steps, turn, pause, text, date_tag in rows:
-        my_turn, setup = None if turn is None else side == turn, _parsed(text)
+        my_turn, setup = None if turn is None else side == turn, parsed(text)
         games.append(
             ListedGame(
                 number, kind, title, name, steps, started_ms, result, my_turn, pause_of(pause, setup or {}),
-                _parsed(players) or (), side, setup, date_tag,
+                parsed(players) or (), side, setup, date_tag,
             )
         )  # fmt: skip
     return games
 
 
-def _read_running(before: int, most: int) -> Transaction[list[RunningGame]]:
-    page = "SELECT game FROM matches WHERE finished = 0 AND game < ? ORDER BY game DESC LIMIT ?"
+def _read_running(numbers: Sequence[int]) -> Transaction[list[RunningGame]]:
     rows = yield Sql(
-        f"SELECT number, kind, title, {PAUSE}, players, setup"
-        f" FROM ({page}) AS page JOIN games ON number = page.game ORDER BY number DESC",
-        (before, most),
+        f"SELECT number, kind, title, {PAUSE}, players, setup FROM games"
+        f" WHERE number IN {marks(len(numbers))} ORDER BY number DESC",
+        numbers,
     )
     games = []
     for number, kind, title, pause, players, text in rows:
-        setup = _parsed(text) or {}
-        games.append(RunningGame(number, kind, title, pause_of(pause, setup), _parsed(players) or (), setup))
+        setup = parsed(text) or {}
+        games.append(RunningGame(number, kind, title, pause_of(pause, setup), parsed(players) or (), setup))
     return games
 
 
-def _parsed(text: str | None) -> Any:
+def parsed(text: str | None) -> Any:
     """A damaged game must not take the whole list with it."""
     try:
         return None if text is None else json.loads(text)

@@ -83,10 +83,12 @@ class RatingDao:
         text = "SELECT side, rating_before, rating_after FROM seats WHERE game = ? AND rating_after IS NOT NULL"
         return {side: Change(*change) for side, *change in await self._database.read(lambda: query(text, game))}
 
-    async def top(self, most: int, *, group_key: str | None = None, bots: bool = True) -> list[LadderEntry]:
+    async def top(
+        self, most: int, *, skip: int = 0, group_key: str | None = None, bots: bool = True
+    ) -> list[LadderEntry]:
         members = "" if group_key is None else "AND user_id IN (SELECT user_id FROM memberships WHERE group_key = ?)"
-        which = f"{_which(bots)} {members} ORDER BY rating DESC, user_id DESC LIMIT ?"
-        return await self._entries(which, *filter(None, [group_key]), most)
+        which = f"{_which(bots)} {members} ORDER BY rating DESC, user_id DESC LIMIT ? OFFSET ?"
+        return await self._entries(which, *filter(None, [group_key]), most, skip)
 
     async def place_of(self, user_id: str, *, bots: bool = True) -> tuple[int, LadderEntry] | None:
         if not (entries := await self._entries(f"{_which(bots)} AND user_id = ?", user_id)):

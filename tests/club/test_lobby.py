@@ -3,8 +3,11 @@ import unicodedata
 
 import pytest
 
+from infra.sql import query
 from server.games.chess.match import ChessMatch
 from server.play import lobby
+from server.store.removal import remove_user
+from server.store.users import User
 from tests.club.table import as_json, leave, sit_down
 from tests.support.lines import eventually
 
@@ -117,7 +120,7 @@ async def test_each_seek_is_matched_once_and_only_with_the_same_terms(either):
 async def test_a_seek_leaves_with_its_seeker(server, monkeypatch):
     monkeypatch.setattr(lobby, "SEEK_GRACE_S", 0.01)
     ann, bob = await server.login("ann"), await server.login("bob")
-    for words in ("", "5+0 white", "5+0 960"):
+    for words in ("", "5+0 960"):
         assert (await ann.ask(f"seek {words}")).code == "bad-argument"
     await ann.do("seek 3+2")
     assert "ann seeks a game: 3+2" in (await bob.do("lobby")).text
@@ -202,3 +205,58 @@ async def test_a_name_too_long_for_an_id_is_refused_before_it_is_normalised(serv
     monkeypatch.setattr(unicodedata, "normalize", lambda form, text: lengths.append(len(text)) or normalize(form, text))
     assert (await bob.ask(f"{verb} a" + "\u0301" * 1000 + "\u0316" * 1000)).code == "bad-id"
     assert max(lengths, default=0) < 1000  # on such accents it takes quadratic time
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "white"),
+    [("white", "", "ann"), ("", "white", "bob"), ("black", "white", "bob"), ("black", "", "bob")],
+)
+async def test_a_seek_gets_its_colour_and_never_meets_one_for_the_same(server, one, other, white):
+    ann, bob, eve = [await server.login(name) for name in ("ann", "bob", "eve")]
+    await ann.do(f"seek 5+0 {one}")
+    if one:
+        assert "You seek" in (await eve.do(f"seek 5+0 {one}")).text
+    await bob.do(f"seek 5+0 {other}")
+    assert await ann.status("white player") == white
+
+
+def remove_just_before(monkeypatch, server, owner, method, user_id, *, retaken=False):
+    original = getattr(owner, method)
+
+    async def late(*arguments):
+        await remove_user(server.app.store.database, user_id)
+        if retaken:
+            await server.app.store.users.add(User(user_id, user_id))
+        return await original(*arguments)
+
+    monkeypatch.setattr(owner, method, late)
+
+
+async def rows_that_name_people(server):
+    text = "SELECT challenger FROM challenges UNION ALL SELECT user_id FROM blocks"
+    return [*await server.app.store.database.read(lambda: query(text))]
+
+
+@pytest.mark.parametrize(
+    ("line", "dao", "write"),
+    [("challenge bob", "challenges", "post"), ("block bob", "blocks", "add"), ("accept bob", "games", "create_from")],
+)
+async def test_naming_an_id_that_is_being_removed_leaves_nothing_to_its_next_owner(
+    either, monkeypatch, line, dao, write
+):
+    ann, bob = await either.login("ann"), await either.login("bob")
+    await bob.do("challenge ann")
+    remove_just_before(monkeypatch, either, getattr(either.app.store, dao), write, "bob")
+    assert "nobody has the id" in (await ann.ask(line)).last
+    assert await rows_that_name_people(either) == []
+
+
+@pytest.mark.parametrize(
+    ("line", "dao", "write"),
+    [("challenge bob", "challenges", "post"), ("seek 5+0", "challenges", "post"), ("block bob", "blocks", "add")],
+)
+async def test_what_a_removed_id_had_asked_for_is_not_done_for_its_next_owner(either, monkeypatch, line, dao, write):
+    ann, _ = await either.login("ann"), await either.login("bob")
+    remove_just_before(monkeypatch, either, getattr(either.app.store, dao), write, "ann", retaken=True)
+    assert (await ann.ask(line)).code == "not-allowed"
+    assert await rows_that_name_people(either) == []

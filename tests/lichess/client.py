@@ -75,8 +75,8 @@ class Client:
         assert isinstance(answer["error"], str)
         return answer.status, answer["error"]
 
-    async def stream(self, path, method="GET", **form):
-        response = await self._session.request(method, path, data=form or None)
+    async def stream(self, path, method="GET", headers=None, **form):
+        response = await self._session.request(method, path, data=form or None, headers=headers)
         assert (response.status, response.content_type) == (200, "application/x-ndjson"), await response.text()
         self._streams.append(stream := Stream(response))
         return stream

@@ -8,8 +8,10 @@ import berserk
 import pytest
 
 from bench.processes import ROOT
+from server.play.tournaments import director
 from tests.lichess.client import FOOLS_MATE, blocking
-from tests.support.lines import PATIENCE_S
+from tests.support.lines import eventually
+from tests.support.programs import organiser
 
 
 def play_out(client, moves):
@@ -94,20 +96,26 @@ async def test_seeks_are_paired(ann, bob):
     assert (await bob.sit(game)).full["clock"] == {"initial": 600_000, "increment": 5000}
 
 
-async def test_the_bot_in_the_manual_plays(site, bob):
+async def test_the_bot_in_the_manual_plays_a_challenge_through_a_pause_and_in_a_tournament(site, bob, monkeypatch):
+    monkeypatch.setattr(director, "LOOK_EVERY_S", 0.03)
     manual = (ROOT / "docs" / "bots.md").read_text(encoding="utf-8")
     [code] = re.findall(r"```python\n(.*?)```", manual, re.DOTALL)
     code, count = re.subn(r"http://127\.0\.0\.1:8064", bob.origin, code.replace("adj_…", bob.token))
     assert count == 1
+    ann, teacher = await site.login("ann"), await organiser(site)
+    await teacher.do("pair bob ann", "pause 1")
     bot = await asyncio.create_subprocess_exec(sys.executable, "-c", code, env={})
     try:
-        ann = await site.login("ann")
-        await ann.do("challenge bob black")
+        await eventually(lambda: site.web.metrics.responses.labels(503)._value.get())  # its move has been refused
+        await teacher.do("resume 1")
         await ann.hear("Black to move")
-        await ann.do("Nf6")
+        await ann.do("resign", "challenge bob black 960")
         await ann.hear("Black to move")
         await ann.do("resign")
-        assert await asyncio.wait_for(bot.wait(), PATIENCE_S) == 0
+        await teacher.do("tournament new Cup roundrobin 3+2", "tournament join 1 ann bob", "tournament start 1")
+        await ann.hear("You are White")
+        await ann.do("e4")
+        await eventually(lambda: site.app.live.get(3).match.plies == 2)
     finally:
-        if bot.returncode is None:
-            bot.kill()
+        bot.kill()
+        await bot.wait()

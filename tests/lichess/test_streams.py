@@ -1,11 +1,15 @@
 import asyncio
+import json
 import socket
 
 from server.lichess import clients
 from server.play import library
+from server.play.events import ChallengeClosed
 from server.play.people.limits import Limits
+from tests.club.test_lists import pile_up_challenges
 from tests.lichess.client import CLOCK, FOOLS_MATE, begin, play
 from tests.support.lines import eventually
+from tests.support.programs import organiser
 
 
 async def test_a_stop_cuts_the_streams_and_a_new_one_tells_all_that_is_open(either, connect, monkeypatch):
@@ -98,3 +102,56 @@ async def test_requests_and_streams_may_go_to_different_servers(start_site, mari
     assert (await events.hear("gameFinish"))["game"]["winner"] == "black"
     await (await one.login("bob")).do("tokens revoke all")
     await events.is_cut()
+
+
+async def test_a_bot_hears_of_its_games_however_many_challenge_it(site, ann, bob):
+    await site.app.store.database.write(lambda: pile_up_challenges("bob", 1500))
+    first, events = await begin(ann, bob), await bob.events()
+    assert (await events.next())["game"]["id"] == first
+    assert len({(await events.next())["challenge"]["id"] for _ in range(1500)}) == 1500
+    page = await bob.get("/api/challenge")
+    assert (await bob.get(f"/api/challenge?after={page['moreAfter']}"))["in"][0]["challenger"]["id"] == "junk0100"
+
+    teacher, junk = await organiser(site), await site.app.lobby.find(page["in"][0]["id"])
+    for _ in range(1500):
+        site.app.hub.publish("bob", ChallengeClosed(junk, False))
+    await teacher.do("pair ann bob")
+    kinds = [(await events.next())["type"] for _ in range(1501)]
+    assert kinds.count("challengeCanceled") == 1500 and "gameStart" in kinds[:-1]
+
+
+async def test_a_game_that_stands_still_repeats_its_state(start_site, time, connect, monkeypatch):
+    monkeypatch.setattr(clients, "BEAT_EVERY_S", 0.02)
+    site = await start_site(time=time)
+    ann, bob, teacher = await connect(site, "ann"), await connect(site, "bob"), await organiser(site)
+    await play(ann, bob, game := await begin(ann, bob, **CLOCK), "e2e4 e7e5")
+
+    async def repeats(stream):
+        await stream.hear("gameState")
+        assert [json.loads(await stream.line())["moves"] for _ in range(5)] == ["e2e4 e7e5"] * 5
+
+    async def runs(stream):
+        while await stream.line() != b"\n":
+            pass
+
+    await runs(stream := await ann.sit(game))
+    await teacher.do("pause all")
+    await repeats(stream)
+    await teacher.do("resume all")  # while bob is absent
+    await repeats(stream)
+    await bob.sit(game)
+    await runs(stream)
+    await site.restart()
+    await repeats(await ann.sit(game))
+
+
+async def test_the_wait_before_a_claim_is_a_tenth_of_a_long_game_and_ends_with_a_pause(site, time, ann, bob):
+    teacher, game = await organiser(site), await begin(ann, bob, **{"clock.limit": 5400})
+    stream, claim = await ann.sit(game), f"/api/bot/game/{game}/claim-victory"
+    await play(ann, bob, game, "e2e4 e7e5")
+    time.advance(5)
+    assert (await stream.hear("opponentGone"))["claimWinInSeconds"] == 535
+    time.advance(500)
+    assert await ann.refusal("POST", claim) == (400, "bob has 35 s to come back")
+    await teacher.do("pause all")
+    assert await stream.hear("opponentGone") == {"type": "opponentGone", "gone": False}

@@ -1,5 +1,7 @@
 """Life round the boards: who is here, watching, the players, and the ladder."""
 
+import re
+
 from server.console import game_lists, people_views
 from server.console.arguments import as_word, read_group_or_all, read_page, without_prefix
 from server.console.commands.command import Command
@@ -11,8 +13,8 @@ from server.console.topics import CLUB
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, fold, whole_number
-from server.games.views import Text
-from server.play.directory import Directory
+from server.games.views import Text, View
+from server.play.directory import Directory, LadderPage
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import Accounts, read_user
@@ -23,7 +25,13 @@ _PLAYER = Manual(
     "show someone's rating, record and games against others",
     "Games played alone stay private. `player ID before NUMBER` lists older games.",
 )
-_LADDER = Manual("ladder [GROUP] [-bots]", "show a group's ladder, or leave the bots out")
+_LADDER = Manual(
+    "ladder [GROUP] [-bots]",
+    "show a group's ladder, or leave the bots out",
+    "With `after PLACE` at its end, it goes on with a long ladder.",
+)
+_MOST_BOTS_LISTED = 200
+_AFTER_A_PLACE = re.compile(r"(?:^| )after ([0-9]{1,9})$", re.IGNORECASE)
 
 
 class ClubCommands:
@@ -63,13 +71,16 @@ class ClubCommands:
             online.append({"name": name, "real_name": profile.real_name, "bot": profile.is_bot, "playing": game})
         if count > len(first):
             lines.append(f"  and {count - len(first)} more")
-        return Reply([Text(f"{counted(count, 'user')} online:", *lines, online=online, count=count)])
+        return Reply(
+            [Text(f"{counted(count, 'user')} online:", *lines, online=online, count=count, more=count > len(first))]
+        )
 
     async def _bots(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-        bots = await self._directory.online_bots(session.actor)
+        bots, more = await self._directory.online_bots(session.actor, _MOST_BOTS_LISTED)
         heading = "These bots are online; `challenge ID 5+3` asks one for a game:" if bots else "No bot is online."
         fields = [{"name": each.user.name, "rating": round(each.rating.rating)} for each in bots]
-        return Reply([Text(heading, *(f"  {each.rating!s:5}  {each.user.name}" for each in bots), online_bots=fields)])
+        lines = [*(f"  {each.rating!s:5}  {each.user.name}" for each in bots), *["  and more"] * more]
+        return Reply([Text(heading, *lines, online_bots=fields, more=more)])
 
     async def _watch(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         words = arguments.lower().split()
@@ -77,7 +88,7 @@ class ClubCommands:
         if words and (number is None or words[:-1] not in ([], ["before"])):
             raise Refusal(Code.BAD_ARGUMENT, f"{quoted(arguments)} is no game number; `watch` alone lists the games")
         if number is None or len(words) > 1:
-            return Reply([game_lists.running_games(*await self._library.running(number))])
+            return Reply([game_lists.running_games(await self._library.running(number))])
         await self._library.require_public(number)
         if await self._games.side_in(session.actor, number) is not None:
             return Reply([Text(f"Game {number} is yours, and in front."), *await self._fronts.load(session, number)])
@@ -93,23 +104,30 @@ class ClubCommands:
         return Reply([Text("You have stopped watching."), *back])
 
     async def _top(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-        return Reply([people_views.ladder(await self._directory.ladder(session.actor))])
+        page = await self._directory.ladder(session.actor)
+        return Reply([people_views.ladder(page.entries), _how_to_go_on(page, "ladder")])
 
     async def _ladder(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        rest, _, last = arguments.rpartition(" ")
+        after = _AFTER_A_PLACE.search(arguments)
+        which = arguments[: after.start()].strip() if after else arguments
+        rest, _, last = which.rpartition(" ")
         bots = last.lower() != "-bots"
-        actor, group = session.actor, read_group_or_all(arguments if bots else rest.strip(), _LADDER.usage)
-        if group is None:
-            shown = people_views.ladder(await self._directory.ladder(actor, bots=bots))
-        else:
-            shown = people_views.ladder(
-                await self._directory.whole_ladder(actor, group, bots=bots), f"The ladder of {group}."
-            )
+        actor, group = session.actor, read_group_or_all(which if bots else rest.strip(), _LADDER.usage)
+        page = await self._directory.ladder(actor, group, bots=bots, after=int(after[1]) if after else 0)
+        if after and not page.entries:
+            raise Refusal(Code.BAD_ARGUMENT, f"the ladder has no place after {after[1]}")
+        shown = people_views.ladder(page.entries, "The ladder." if group is None else f"The ladder of {group}.")
         names = [each.name for each in await self._directory.groups_seen_by(actor)]
         choice = [f"`ladder GROUP` narrows it to {', '.join(map(as_word, names))}."] if names and not group else []
-        return Reply([shown, Text(*choice, groups=names)])
+        return Reply([shown, _how_to_go_on(page, f"ladder {which}".strip()), Text(*choice, groups=names)])
 
     async def _player(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         name, _, rest = arguments.partition(" ")
         user, before = read_user(without_prefix(name)) if name else session.actor.user, read_page(rest, _PLAYER.usage)
         return Reply([people_views.player(await self._directory.player(session.actor, user, before))])
+
+
+def _how_to_go_on(page: LadderPage, command: str) -> View:
+    if page.next_after is None:
+        return Text(more=False)
+    return Text(f"`{command} after {page.next_after}` lists the next places.", more=True, places_after=page.next_after)

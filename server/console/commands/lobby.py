@@ -3,7 +3,8 @@
 import contextlib
 from collections.abc import Iterator
 
-from server.console import views
+from server.console import lobby_views, views
+from server.console.arguments import misuse
 from server.console.commands.command import Command
 from server.console.messages import Notification, Reply
 from server.console.session import ExpectedStep, Session
@@ -21,7 +22,7 @@ from server.play.lobby import Lobby
 from server.play.people.accounts import read_user
 from server.play.people.presence import Presence
 
-_MOST_SEEKS_LISTED = 100
+_MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
 
 _CHALLENGE = Manual(
@@ -33,6 +34,16 @@ there is no clock, and the game may last for weeks. The colour is yours; give
 none and it is drawn. Only standard games from the usual position are rated.
 A challenge lapses after 30 minutes, or after a week if it has no clock.
 A second challenge to the same id replaces the first.""",
+)
+_SEEK = Manual(
+    "seek MIN+SEC [rated]",
+    "play the next person who seeks the same",
+    "Add `white` or `black` to play only with that colour.",
+)
+_LOBBY = Manual(
+    "lobby [LIST after ID]",
+    "list the open challenges and seeks",
+    "`lobby challenges after ID` and `lobby seeks after ID` go on with a long list.",
 )
 _WHICH = """\
 Give a user's id for their challenge, or `draw`, `takeback` or `adjourn` for
@@ -47,8 +58,8 @@ class LobbyCommands:
         self._computer = computer
         self.table = [
             Command(OPPONENTS, _CHALLENGE, self._challenge),
-            Command(OPPONENTS, Manual("seek MIN+SEC [rated]", "play the next person who seeks the same"), self._seek),
-            Command(OPPONENTS, Manual("lobby", "list the open challenges and seeks"), self._list),
+            Command(OPPONENTS, _SEEK, self._seek),
+            Command(OPPONENTS, _LOBBY, self._list),
             Command(OPPONENTS, Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
             Command(OPPONENTS, Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
             Command(
@@ -106,19 +117,17 @@ class LobbyCommands:
             raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
         return Reply(withdrawn)
 
-    async def _list(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-        sent, received = await self._lobby.sent(session.actor), await self._lobby.received(session.actor)
-        seeks = (await self._lobby.seeks(session.actor.user))[:_MOST_SEEKS_LISTED]
-        lines = [
-            f"You {f'challenge {c.opponent.name}' if c.opponent else 'seek a game'}: {views.terms_of(c)}." for c in sent
-        ]
-        for each in seeks:
-            name = each.challenger.name
-            lines.append(f"{name} seeks a game: {views.terms_of(each)}. `accept {name}` takes it.")
-        if not (lines or received):
-            lines = ["No challenge or seek is open. `challenge ID` or `seek 5+3` makes one."]
-        fields = {"sent": [*map(views.challenge_fields, sent)], "seeks": [*map(views.challenge_fields, seeks)]}
-        return Reply([views.invitations(received), Text(*lines, **fields)])
+    async def _list(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        actor, lobby = session.actor, self._lobby
+        match arguments.lower().split():
+            case []:
+                sent, received, seeks = await lobby.sent(actor), await lobby.received(actor), await lobby.seeks(actor)
+                return Reply(lobby_views.lobby(sent, received, seeks))
+            case ["challenges", "after", name]:
+                return Reply([lobby_views.challenges(await lobby.received(actor, fold(name)))])
+            case ["seeks", "after", name]:
+                return Reply([lobby_views.seeks(await lobby.seeks(actor, fold(name)))])
+        raise misuse(_LOBBY.usage)
 
     async def _posted(self, session: Session, outcome: Challenge | int) -> Reply:
         """A challenge or a seek, or the game that it has begun at once."""
@@ -140,22 +149,21 @@ class LobbyCommands:
         if which.startswith("#"):
             return _OFFERS.get(which[1:].lower()) or await self._lobby.find(which[1:])
         wanted = which and read_user(which).id
-        received = await self._lobby.received(session.actor)
-        if named := [each for each in received if each.challenger.id == wanted]:
+        if wanted and (named := await self._lobby.received_from(session.actor, wanted)):
             return named[0]
         opponent, offers = await _open_offers(session)
         if offers and wanted in ("", opponent):
             return None
         if _OFFERS.get(wanted) in offers:
             return _OFFERS[wanted]
-        if wanted:
-            received = [each for each in await self._lobby.seeks(session.actor.user) if each.challenger.id == wanted]
+        received = await (self._lobby.seek_of(session.actor, wanted) if wanted else self._lobby.received(session.actor))
         if not received:
             raise _lapsed(which)
         # In a running game a bare `accept` may be meant for an offer that has just lapsed.
         if len(received) > 1 or (not wanted and session.is_on_the_clock):
-            choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:10])
-            raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}")
+            choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:_MOST_CHOICES_NAMED])
+            rest = "; `lobby` lists more" if len(received) > _MOST_CHOICES_NAMED else ""
+            raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}{rest}")
         return received[0]
 
 

@@ -1,14 +1,12 @@
 // The games under way: the user's own, and those to watch.
 
-import { addressOf } from "../common/addresses.js";
-import { $, setText } from "../common/dom.js";
+import { addressOf, playerAddress } from "../common/addresses.js";
+import { $, element, setText } from "../common/dom.js";
 import { deletableRow, GameList, isMyTurn, opponentIn } from "../common/games.js";
 import { link } from "../common/link.js";
 import { callAttention } from "../common/title.js";
 import { words } from "../words/home.js";
 import { refreshFinished } from "./search.js";
-
-const MOST_PAGES_SEARCHED = 5;
 
 let olderOnMyTurn = [];
 let hasOlder = false;
@@ -18,15 +16,34 @@ const mine = new GameList($("#mine"), words.home.noneUnderWay, "games", {
   arrange: myTurnFirst,
 });
 const running = new GameList($("#running"), words.home.noneRunning, "watch", {
-  arrange: (games) => [...games.filter((game) => !game.paused), ...games.filter((game) => game.paused)],
+  arrange: (games) => [...fairly(games.filter((game) => !game.paused)), ...games.filter((game) => game.paused)],
 });
+const leftOut = $("#running").appendChild(element("p", { class: "muted", hidden: "" }));
+
+/** Everyone's newest game comes before anyone's second, so that nobody can fill the rows on show. */
+function fairly(games) {
+  const counts = new Map();
+  const turns = new Map();
+  for (const game of games) {
+    for (const name of game.players) counts.set(name, (counts.get(name) ?? 0) + 1);
+    turns.set(game, Math.max(...game.players.map((name) => counts.get(name))));
+  }
+  return [...games].sort((one, other) => turns.get(one) - turns.get(other));
+}
 
 function myTurnFirst(games) {
   const older = olderOnMyTurn.filter((game) => game.number < games.at(-1)?.number);
   return [...games.filter(isMyTurn), ...older, ...games.filter((game) => !isMyTurn(game))];
 }
 
-export const refreshRunning = () => running.refresh();
+export async function refreshRunning() {
+  const names = (await running.refresh())?.left_out;
+  if (!names || leftOut.names === names.join()) return;
+  leftOut.names = names.join();
+  leftOut.hidden = !names.length;
+  const links = names.flatMap((name) => [" ", element("a", { href: playerAddress(name) }, name)]);
+  leftOut.replaceChildren(words.home.moreGamesOf, ...links);
+}
 
 export async function refreshMine() {
   const reply = await mine.refresh();
@@ -47,7 +64,7 @@ function callToTurn([first, ...others]) {
 /** A slow game may wait for the user behind hundreds of newer ones. */
 export async function searchOlderGames() {
   const found = [];
-  for (let before = hasOlder && mine.games.at(-1).number, pages = 0; before && pages < MOST_PAGES_SEARCHED; pages++) {
+  for (let before = hasOlder && mine.games.at(-1).number; before; ) {
     const { games = [], more } = await link.ask(`games before ${before}`);
     found.push(...games.filter(isMyTurn));
     before = more && games.at(-1).number;

@@ -2,10 +2,11 @@
 
 import { $, button } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { List, row } from "../common/lists.js";
+import { row } from "../common/lists.js";
 import { attempt, speak } from "../common/messages.js";
 import { challengeText, termsText } from "../words/common.js";
 import { words } from "../words/home.js";
+import { PagedList } from "./paged.js";
 
 const PACES = {
   "1+0": "bullet",
@@ -18,19 +19,22 @@ const PACES = {
 
 const { common, home } = words;
 
-const challenges = new List($("#challenges"), "", challengeRow);
-const seeks = new List($("#seeks"), "", (seek) =>
-  row(home.seeks(seek.from), challengeText(seek), null, answer(home.play, `accept #${seek.id}`, "primary")),
-);
+const challenges = new PagedList($("#challenges"), "", challengeRow, refreshLobby);
+const seeks = new PagedList($("#seeks"), "", seekRow, refreshLobby);
 
 export async function refreshLobby() {
   const reply = await link.ask("lobby");
   if (reply.error) return;
-  const open = [...reply.challenges, ...reply.sent.map((each) => ({ ...each, sent: true }))];
-  challenges.show(open);
-  seeks.show(reply.seeks);
-  $("#challenges").hidden = !open.length;
-  $("#seeks").hidden = !reply.seeks.length;
+  // The user's own come first, so that other people's cannot bury them.
+  const sent = reply.sent.map((each) => ({ ...each, sent: true }));
+  await Promise.all([showPages(challenges, "challenges", reply, sent), showPages(seeks, "seeks", reply, [])]);
+}
+
+async function showPages(list, what, reply, own) {
+  const pageOf = (each) => ({ items: each[what], after: each[`${what}_after`] });
+  const first = { ...pageOf(reply), items: [...own, ...reply[what]] };
+  await list.showFrom(first, async (after) => pageOf(await link.ask(`lobby ${what} after ${after}`)));
+  $(`#${what}`).hidden = !first.items.length && !first.after;
 }
 
 /** After the user has sent a challenge or a seek. */
@@ -54,6 +58,10 @@ function challengeRow(challenge) {
     null,
     ...answers,
   );
+}
+
+function seekRow(seek) {
+  return row(home.seeks(seek.from), challengeText(seek), null, answer(home.play, `accept #${seek.id}`, "primary"));
 }
 
 function answer(label, line, look = "") {
