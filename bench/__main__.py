@@ -31,6 +31,7 @@ from bench import (
     teaching,
     tournament,
     web,
+    year,
 )
 from bench.contestants import CONTESTANTS
 from bench.stores import STORES
@@ -66,6 +67,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     ),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
+    "year": lambda folder, o: year.run(folder, o.store, 1000, o.rounds or 3),
     "growth": lambda folder, _: growth.run(folder),
     "sokoban": lambda folder, _: sokoban.run(folder),
     "pgn": lambda folder, _: pgn.run(folder),
@@ -93,7 +95,7 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament, teaching and search.",
+    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament, teaching, search and year.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")

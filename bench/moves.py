@@ -40,7 +40,7 @@ _NOTE = "A figure after + is MariaDB's. Echo has no rules: it shows the most tha
 # The number of connections, two contestants with {} for each store, and the least ratio of their rates.
 _TARGETS = (
     (200, "{}-free", "limit", 0.8),
-    (200, "{}", "{}-earlier", 0.85),
+    (200, "{}", "{}-earlier", 0.9),
     (200, "{}-ws", "{}", 0.7),
     (200, "{}-ws-free", "{}-free", 0.7),
     (200, "{}-ws-free", "colyseus", 2.5),

@@ -91,7 +91,8 @@ class Room:
     async def boards(self, actor: Actor, group: str | None) -> tuple[list[Board], bool]:
         """Up to `MOST_BOARDS` games that are neither over nor adjourned, oldest first, and whether there are more.
 
-        Nobody brings more than a few. Running clocks are chosen first, then what people have in front, then the newest.
+        Nobody brings more than a few.
+        What those online have in front is chosen first, then running clocks, then the newest.
         """
         await self._roles.require_organiser(actor)
         if group is None:
@@ -99,10 +100,12 @@ class Room:
             user_ids = [*{*online, *await self._matches.latest_players(2 * MOST_BOARDS + 2)}]
         elif not (user_ids := await self._groups.member_ids(read_group(group).key)):
             await self._roster.group(group)  # which refuses
-        foremost = (await self._matches.foremost(user_ids)).values()
-        running, fronts = {each.running for each in foremost}, {each.front for each in foremost}
+        by_user = await self._matches.foremost(user_ids)
+        fronts = {by_user[each].front for each in await self._presence.online_among([*by_user])}
+        foremost = by_user.values()
+        running = {each.running for each in foremost}
         numbers = {game for each in foremost for game in each.shown}
-        chosen = sorted(numbers, key=lambda game: (game in running, game in fronts, game))[-MOST_BOARDS:]
+        chosen = sorted(numbers, key=lambda game: (game in fronts, game in running, game))[-MOST_BOARDS:]
         boards = [board for board in await self._wall.boards(sorted(chosen)) if not board.match.adjourned]
         return boards, len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost)
 
