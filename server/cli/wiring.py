@@ -90,7 +90,9 @@ async def _serve(settings: ServerSettings) -> None:
         console = Console(app)
         lines, web = (
             LineServer(console),
-            WebServer(app, console, LichessApi(app), [host, *settings.allowed_hosts], settings.public_url),
+            WebServer(
+                app, console, LichessApi(app, settings.public_url), [host, *settings.allowed_hosts], settings.public_url
+            ),
         )
         with network.listening_on(host, settings.port, "--port"):
             port = await lines.listen(host, settings.port, tls)

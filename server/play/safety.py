@@ -10,8 +10,10 @@ from server.play.events import Reported
 from server.play.hub import Hub
 from server.play.library import Library
 from server.play.people.actor import Actor
+from server.play.people.naming import require_both
 from server.play.people.roster import Roster
 from server.store.blocks import BlockDao
+from server.store.named_ids import Naming
 from server.store.people import PeopleDao
 from server.store.reports import ReportDao
 from server.store.users import User
@@ -40,8 +42,7 @@ class Safety:
         other = (await self._roster.person(other)).user
         if len(await self.blocked(actor)) >= MOST_BLOCKS:
             raise Denial(Why.TOO_MANY_BLOCKS, most=MOST_BLOCKS)
-        async with self._roster.while_there([other]):
-            await self._blocks.add(actor.user.id, other.id)
+        require_both(await self._blocks.add(Naming(actor.user.id, actor.credential_version, other.id)), other)
         return other
 
     async def unblock(self, actor: Actor, other: User) -> User:

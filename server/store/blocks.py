@@ -7,6 +7,7 @@ from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import keep_existing
+from server.store.named_ids import Missing, Naming, read_missing
 from server.store.users import User
 
 
@@ -16,15 +17,19 @@ class BlockDao:
         self._commits = commits
         self._blockers = GroupRead(database, _read_blockers, most=500)
 
-    async def add(self, user_id: str, blocked: str) -> None:
-        """It closes the other's challenge to the user."""
+    async def add(self, naming: Naming) -> Missing | None:
+        """The sender blocks the one named, which closes their challenge to the sender."""
+        user_id, _, blocked = naming
 
-        def write() -> Transaction[None]:
-            tail = keep_existing(self._database.dialect, "blocked")
-            yield from insert("INSERT INTO blocks (user_id, blocked)", [(user_id, blocked)], tail)
-            yield Sql("DELETE FROM challenges WHERE challenger = ? AND opponent = ?", (blocked, user_id))
+        def write() -> Transaction[Missing | None]:
+            [missing] = yield from read_missing(self._database.dialect, [naming])
+            if not missing:
+                tail = keep_existing(self._database.dialect, "blocked")
+                yield from insert("INSERT INTO blocks (user_id, blocked)", [(user_id, blocked)], tail)
+                yield Sql("DELETE FROM challenges WHERE challenger = ? AND opponent = ?", (blocked, user_id))
+            return missing
 
-        await self._commits.run(write)
+        return await self._commits.run(write)
 
     async def remove(self, user_id: str, blocked: str) -> None:
         await self._commits.run(

@@ -26,6 +26,7 @@ from server.web.assets import Assets
 from server.web.game_calls import GameCalls
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
+from server.web.links import LinkRoutes
 from server.web.login_routes import LoginRoutes, token_of
 from server.web.metrics import Metrics
 from server.web.organiser_routes import OrganiserRoutes
@@ -68,6 +69,8 @@ class Api(Protocol):
 
     def failure(self, error: Exception) -> web.Response: ...
 
+    def add_headers(self, request: web.Request, response: web.StreamResponse) -> None: ...
+
     def close(self) -> None: ...
 
 
@@ -109,6 +112,7 @@ class WebServer:
             organising,
             tournaments,
             teaching,
+            LinkRoutes(actors, core.library),
             PgnRoutes(core.archive, core.browsers, self._assets),
         ):
             app.add_routes(routes.table())
@@ -184,6 +188,8 @@ class WebServer:
     async def _finish(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
         response.headers.setdefault("Cache-Control", "no-store")
+        if request.path.startswith(self._api.prefixes):
+            self._api.add_headers(request, response)
         self.metrics.responses.labels(response.status).inc()
 
     async def _websocket(self, request: web.Request) -> web.StreamResponse:

@@ -40,9 +40,9 @@ function dropChallenge(id) {
   dismiss(`challenge ${id}`);
 }
 
-function showOnly({ challenges, game }) {
+function showOnly({ challenges, challenges_after: hasMore, game }) {
   if (!challenges) return;
-  for (const id of shown) if (!challenges.some((each) => each.id === id)) dropChallenge(id);
+  for (const id of shown) if (!hasMore && !challenges.some((each) => each.id === id)) dropChallenge(id);
   for (const challenge of challenges) showChallenge(challenge, game);
 }
 
@@ -101,7 +101,7 @@ export function listenForCalls() {
     showOnly(greeting);
     if (greeting.playing_in) tournamentCalls().then((calls) => calls.callToBoards(greeting.playing_in));
   });
-  link.on("reply", showOnly);
+  link.on("reply", (reply) => reply.sent && showOnly(reply)); // not for the later pages of a long list
   link.on("challenge", ({ challenge }) => {
     showChallenge(challenge, link.game);
     if (shown.size > 1) link.ask("lobby"); // it may have replaced one from the same sender
