@@ -19,8 +19,13 @@ async def exported(standings: Standings, file_format: str, archive: Archive, tur
     if file_format == "csv":
         yield as_csv(tournament_views.standings_table(standings))
     elif file_format == "pgn":
-        async for game in archive.export_games([each.game for each in tournament.pairings.values() if each.game], turn):
-            yield views.exported(game).encode()
+        boards = [each for each in tournament.pairings.values() if each.game]
+        games = archive.export_games([each.game for each in boards if each.game], turn)
+        for board in boards:
+            # The tags end at the first blank line. These two tell a removed id from its next owner.
+            keys = f'\n[WhiteEntrant "{board.white}"]\n[BlackEntrant "{board.black}"]\n\n'
+            game = await anext(games)
+            yield views.exported(game.replace("\n\n", keys, 1) if isinstance(game, str) else game).encode()
     elif tournament.settings.format is Format.ARENA:
         raise Denial(Why.ARENA_HAS_NO_ROUNDS)
     else:

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from infra.sql import Sql, Transaction, marks
-from server.store.tournament_rows import State, Withdrawal
+from server.store.tournament_rows import Format, Pairing, State, Withdrawal
 
+_RAISE_VERSION = "UPDATE tournaments SET version = version + 1 WHERE number = ?"
 _REVISE = "UPDATE tournaments SET version = version + 1, revision = revision + 1 WHERE number = ?"
 _ITS_VERSION = "version = (SELECT version FROM tournaments WHERE tournaments.number = ?)"
 
@@ -20,8 +21,16 @@ class Score(NamedTuple):
 
 
 def write_score(game: int, score: Score) -> Transaction[None]:
-    yield Sql("UPDATE tournaments SET version = version + 1 WHERE number = ?", (score.tournament,))
+    yield Sql(_RAISE_VERSION, (score.tournament,))
     yield Sql(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE game = ?", (score.result, score.tournament, game))
+
+
+def write_board(tournament: int, pairing: Pairing, result: str) -> Transaction[None]:
+    """The last statement changes no row unless the board still has the result of `pairing`."""
+    yield Sql(_RAISE_VERSION, (tournament,))
+    which = "tournament = ? AND round = ? AND board = ? AND result = ?"
+    values = result, tournament, tournament, pairing.round, pairing.board, pairing.result
+    yield Sql(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE {which}", values)
 
 
 def void_unfinished(games: Sequence[int]) -> Transaction[None]:
@@ -32,14 +41,18 @@ def void_unfinished(games: Sequence[int]) -> Transaction[None]:
 
 
 def withdraw_everywhere(user_ids: Sequence[str]) -> Transaction[None]:
+    """As in `entries.leaving`, one who was never paired gives up their start rank, except in a round robin."""
     rows = yield Sql(
-        f"SELECT tournament, number FROM entrants WHERE user_id IN {marks(len(user_ids))} AND withdrawn IS NULL"
-        " AND (SELECT state FROM tournaments WHERE tournaments.number = tournament) <> ?",
+        "SELECT tournament, entrants.number, format FROM entrants JOIN tournaments ON tournaments.number = tournament"
+        f" WHERE user_id IN {marks(len(user_ids))} AND withdrawn IS NULL AND state <> ?",
         (*user_ids, State.FINISHED.value),
     )
-    for tournament, entrant in sorted(rows):
+    for tournament, entrant, form in sorted(rows):
         yield Sql(_REVISE, (tournament,))
-        text = f"UPDATE entrants SET withdrawn = ?, {_ITS_VERSION} WHERE tournament = ? AND number = ?"
+        find_board = "SELECT 1 FROM pairings WHERE tournament = ? AND ? IN (white, black) LIMIT 1"
+        keeps_rank = form == Format.ROUND_ROBIN or (yield Sql(find_board, (tournament, entrant)))
+        changes = f"withdrawn = ?, {_ITS_VERSION}{'' if keeps_rank else ', start_rank = NULL'}"
+        text = f"UPDATE entrants SET {changes} WHERE tournament = ? AND number = ?"
         yield Sql(text, (Withdrawal.BARRED.value, tournament, tournament, entrant))
 
 

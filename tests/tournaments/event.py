@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 
+from tests.club.table import leave
 from tests.support.lines import eventually
 from tests.support.programs import PASSWORD, Program, organiser
 from tests.support.servers import run_adjourn
@@ -73,6 +74,20 @@ class Event:
         """The running games in order. The last result also goes for the rest."""
         for index, board in enumerate(await self.running()):
             await self.teacher.do(f"result {board['game']} {results[min(index, len(results) - 1)]}")
+
+    async def forfeit(self, name):
+        """That player forfeits this round, and White wins the other games. Returns the forfeited game."""
+        boards = await self.running()
+        await self.rule(*({each["white"]: "-/+", each["black"]: "+/-"}.get(name, "1-0") for each in boards))
+        return next(each["game"] for each in boards if name in (each["white"], each["black"]))
+
+    async def playing(self):
+        """Those who have not withdrawn."""
+        return {row["id"] for row in (await self.do("standings"))["standings"] if not row["withdrawn"]}
+
+    async def all_leave(self):
+        for name in [*self.players]:
+            await leave(self.server, self.players.pop(name), name)
 
     async def points(self):
         return {row["id"]: row["points"] for row in (await self.do("standings"))["standings"]}

@@ -5,11 +5,16 @@ import csv
 import io
 import itertools
 import sys
+from dataclasses import replace
 
 import pytest
 
+from infra.sql import query
 from server.play.tournaments import fide
 from server.play.tournaments.pairer import Pairer
+from server.play.tournaments.rounds import round_robin_round
+from server.play.tournaments.tournament import Tournament
+from server.store.tournament_rows import RULES_VERSION, Entrant, Format, Header, Settings
 from tests.support.lines import eventually
 from tests.support.programs import Program, organiser
 from tests.tournaments.event import Event, gacrux
@@ -74,7 +79,35 @@ async def test_a_double_round_robin_runs_by_itself_and_tells_its_players(server,
     assert sorted(met) == [*itertools.permutations("abc", 2)]
     rows = (await event.do("crosstable"))["crosstable"]
     assert [(row["id"], row["points"], [*row["tiebreaks"]]) for row in rows[:1]] == [("a", 4, ["DE", "WIN", "SB"])]
-    assert [game["opponent"] for game in rows[0]["games"]] == [None, "b", "c"] * 2
+    assert [game["opponent"] for game in rows[0]["games"]] == [None, "c", "b", None, "b", "c"]
+
+
+@pytest.mark.parametrize("size", [2, 3, 4, 5, 6, 9, 40])
+def test_a_double_round_robin_gives_nobody_one_colour_three_times_running(size):
+    def rounds(rules_version):
+        header = Header(1, Settings("x", Format.ROUND_ROBIN, 2, False, 0, 0, ""), rules_version=rules_version)
+        field = Tournament(header).updated(header, [Entrant(n, f"{n:02}", "", 1500, n) for n in range(1, size + 1)], ())
+        paired = [round_robin_round(replace(field, header=header._replace(round=n))) for n in range(field.rounds)]
+        return [[(each.white, each.black) for each in boards if each.black] for boards in paired]
+
+    games = [game for boards in rounds(RULES_VERSION) for game in boards]
+    assert sorted(games) == [*itertools.permutations(range(1, size + 1), 2)]
+    for player in range(1, size + 1):
+        colours = "".join("wb"[game.index(player)] for game in games if player in game)
+        assert "www" not in colours and "bbb" not in colours
+    for number, boards in enumerate(rounds(1), 1):
+        assert boards == [pair for pair in fide.berger_round(size, number) if max(pair) <= size]
+
+
+async def test_a_double_round_robin_from_before_the_swap_goes_on_as_it_began(either):
+    event, met = await Event.start(either, "a b c d", "roundrobin double manual"), []
+    await either.app.store.database.write(lambda: query("DELETE FROM tournament_rules"))
+    await event.restart()
+    for _ in range(6):
+        met += [white + black for white, black, _ in await event.boards()]
+        await event.rule("1-0")
+        await event.paired("next")
+    assert " ".join(met) == "ad bc dc ab bd ca da cb cd ba db ac"
 
 
 async def test_one_who_leaves_a_round_robin_forfeits_the_rest(server):
@@ -233,3 +266,13 @@ async def test_the_crosstable_tells_apart_opponents_who_share_a_rank(server):
         "3 c 0.5 =b1",
         "4 d 0.5 =w2",
     ]
+
+
+async def test_finished_tournaments_are_listed_page_by_page(either):
+    teacher = await organiser(either)
+    await teacher.do("tournament new Open swiss 1")
+    for number in range(2, 24):
+        await teacher.do("tournament new Old swiss 1", f"tournament stop {number}")
+    first, second = await teacher.do("tournaments"), await teacher.do("tournaments before 4")
+    assert (first["more"], second["more"]) == (True, False) and "`tournaments before 4`" in first["lines"][-1]
+    assert [each["tournament"] for each in first["tournaments"] + second["tournaments"]] == [1, *range(23, 1, -1)]

@@ -44,10 +44,7 @@ async def test_a_side_that_makes_no_first_move_forfeits_unrated(either, time):
 async def test_two_forfeits_in_a_row_withdraw_a_player_who_may_come_back(server):
     event = await Event.start(server, "a b c d e f", "swiss 5 manual")
     for number in range(3):
-        boards = await event.running()
-        await event.rule(
-            *("-/+" if each["white"] == "f" else "+/-" if each["black"] == "f" else "1-0" for each in boards)
-        )
+        await event.forfeit("f")
         if number == 1:
             assert (await event["f"].hear("tournament", news="withdrawn"))["why"] == "forfeits"
             await event["f"].do("tournament join 1")

@@ -4,7 +4,7 @@ import re
 from collections.abc import Awaitable, Callable, Sequence
 
 from server.console import people_views, tournament_views
-from server.console.arguments import first_word, misuse, read_number, read_people, without_prefix, words_in
+from server.console.arguments import first_word, misuse, read_number, read_page, read_people, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.session import ExpectedStep, Session
@@ -20,12 +20,13 @@ from server.play.people.accounts import read_user
 from server.play.people.actor import LONG, Actor
 from server.play.tournaments.service import Overview, Tournaments
 from server.play.tournaments.settings import checked_settings
-from server.store.tournament_rows import Entrant, Format, Settings
+from server.store.tournament_rows import Entrant, Format, Settings, State
 
 TOURNAMENTS = Topic(
     "tournaments", "play in a Swiss, a round robin or an arena", "Join one, and your games come to you."
 )
 
+_LIST = Manual("tournaments [before NUMBER]", "list the open, running and finished ones")
 _NEW = Manual(
     "tournament new NAME FORMAT [OPTIONS] [TERMS]",
     "make one",
@@ -36,9 +37,9 @@ and `noshow SECONDS` for a first move (60 with a clock, unless manual).
 For example: tournament new "Autumn Cup" swiss 5 10+5 rated""",
 )
 _ENTER = Manual("tournament join|withdraw NUMBER", "enter, or leave")
-_ENTER_OTHERS = Manual("tournament join|withdraw NUMBER PEOPLE", "the same for others")
-_BYE = Manual("tournament bye NUMBER ID", "give a half-point bye in the next Swiss round")
-_RUN = Manual("tournament start|next|stop NUMBER", "begin, pair a round, or pair no more")
+_ENTER_OTHERS = Manual("tournament join|withdraw NUMBER PEOPLE", "the same for others, or bring them back")
+_BYE = Manual("tournament bye NUMBER ID [ROUND]", "give a half-point bye in the next Swiss round")
+_RUN = Manual("tournament start|next|resume|stop NUMBER", "begin, pair a round, end a pause, or pair no more")
 _SHOW = Manual("tournament show|standings|crosstable|wall NUMBER", "see how it stands")
 _PAIRINGS = Manual("tournament pairings NUMBER [ROUND]", "list a round's games")
 
@@ -56,6 +57,7 @@ class TournamentCommands:
             "bye": (_BYE, self._bye),
             "start": (_RUN, self._start),
             "next": (_RUN, self._next),
+            "resume": (_RUN, self._resume),
             "stop": (_RUN, self._stop),
             "show": (_SHOW, self._show),
             "standings": (_SHOW, self._standings),
@@ -64,13 +66,14 @@ class TournamentCommands:
             "pairings": (_PAIRINGS, self._pairings),
         }
         self.table = [
-            Command(TOURNAMENTS, Manual("tournaments", "list the open, running and recent ones"), self._list),
+            Command(TOURNAMENTS, _LIST, self._list),
             *(Command(TOURNAMENTS, each, self._run, for_organisers=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RUN)),
             *(Command(TOURNAMENTS, each, self._run) for each in (_ENTER, _SHOW, _PAIRINGS)),
         ]
 
-    async def _list(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-        return Reply([tournament_views.listing(await self._tournaments.listing(session.actor))])
+    async def _list(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        found, more = await self._tournaments.listing(session.actor, read_page(arguments, _LIST.usage))
+        return Reply([tournament_views.listing(found, more)])
 
     async def _run(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         actor, (verb, rest) = session.actor, first_word(arguments)
@@ -89,22 +92,40 @@ class TournamentCommands:
 
     async def _join(self, actor: Actor, number: int, people: str) -> Sequence[View]:
         entered = await self._tournaments.join(actor, number, read_people(words_in(people)) if people else None)
-        return [_named("Entered", entered, "Nobody new is entered."), *await self._show(actor, number, "")]
+        overview = await self._tournaments.overview(number)
+        return [_named("Entered", entered, "Nobody new is entered."), *_shown(overview, actor)]
 
     async def _withdraw(self, actor: Actor, number: int, people: str) -> Sequence[View]:
         left = await self._tournaments.withdraw(actor, number, read_people(words_in(people)) if people else None)
-        return [_named("Withdrawn", left, "None of them was playing."), *await self._show(actor, number, "")]
+        overview = await self._tournaments.overview(number)
+        return [_named("Withdrawn", left, "None of them was playing."), *_shown(overview, actor)]
 
-    async def _bye(self, actor: Actor, number: int, name: str) -> Sequence[View]:
+    async def _bye(self, actor: Actor, number: int, text: str) -> Sequence[View]:
+        name, word = first_word(text)
         if not name:
             raise misuse(_BYE.usage)
-        entrant = await self._tournaments.give_bye(actor, number, read_user(without_prefix(name)))
+        round_number = read_number(word, _BYE.usage, of="round") if word else None
+        entrant = await self._tournaments.give_bye(actor, number, read_user(without_prefix(name)), round_number)
         return [Text(f"{entrant.name} has a half-point bye in round {entrant.bye_round}.", round=entrant.bye_round)]
 
     async def _start(self, actor: Actor, number: int, _: str) -> Sequence[View]:
         overview = await self._tournaments.start(actor, number)
-        warning = "warning: so few players may leave no legal pairing for so many rounds; a round robin suits them"
-        return [*_shown(overview, actor), Text(*[warning] * tournament_views.has_too_many_rounds(overview.tournament))]
+        return [*_shown(overview, actor), await self._start_warnings(overview)]
+
+    async def _start_warnings(self, overview: Overview) -> View:
+        return tournament_views.start_warnings(
+            overview.tournament, await self._tournaments.offline(overview.tournament)
+        )
+
+    async def _resume(self, actor: Actor, number: int, _: str) -> Sequence[View]:
+        overview = await self._tournaments.resume(actor, number)
+        for game in filter(None, (each.game for each in overview.tournament.unfinished)):
+            try:
+                await self._arbiter.resume(actor, game)
+            except Denial as denial:
+                if denial.why is not Why.GAME_OVER:
+                    raise
+        return _shown(overview, actor)
 
     async def _next(self, actor: Actor, number: int, _: str) -> Sequence[View]:
         return _shown(await self._tournaments.next_round(actor, number), actor)
@@ -113,7 +134,10 @@ class TournamentCommands:
         return _shown(await self._tournaments.stop(actor, number), actor)
 
     async def _show(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return _shown(await self._tournaments.overview(number), actor)
+        overview = await self._tournaments.overview(number)
+        tournament = overview.tournament
+        may_start = actor.seems_organiser and tournament.header.state is State.OPEN and len(tournament.active) > 1
+        return [*_shown(overview, actor), *([await self._start_warnings(overview)] if may_start else [])]
 
     async def _standings(self, actor: Actor, number: int, _: str) -> Sequence[View]:
         standings = await self._tournaments.standings(number)
@@ -124,7 +148,7 @@ class TournamentCommands:
         return [await actor.runner_for(LONG).run(tournament_views.crosstable, standings)]
 
     async def _wall(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return [people_views.wall(await self._tournaments.boards(number))]
+        return [people_views.wall((await self._tournaments.boards(number))[0])]
 
     async def _pairings(self, actor: Actor, number: int, word: str) -> Sequence[View]:
         round_number = read_number(word, _PAIRINGS.usage, of="round") if word else None
@@ -169,7 +193,8 @@ def _take_number(words: list[str], option: str, what: str) -> int | None:
 
 
 def _shown(overview: Overview, actor: Actor) -> Sequence[View]:
-    return [tournament_views.overview(overview, actor.user.id)]
+    warnings = [tournament_views.dropout_warning(overview.tournament)] if actor.seems_organiser else []
+    return [tournament_views.overview(overview, actor.user.id), *warnings]
 
 
 def _named(verb: str, entrants: Sequence[Entrant], otherwise: str) -> View:

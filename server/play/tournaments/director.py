@@ -4,10 +4,13 @@ A director keeps nothing that matters in memory. It looks at what is stored, doe
 again. Each server has one for every running tournament, and when two act at once the database lets one of them.
 
     it stands                                   the director
-    paused by an organiser                      pairs nobody, and leaves it held
-    held by a restart, or since a pause         waits for the players, or for two minutes after the first
+    paused                                      pairs nobody, and leaves it held
+    held by a restart, a sleep or a past pause  waits for the players, or for two minutes after the first
     with games running                          keeps them in memory, so that their clocks run
+    with a no-show due, and no player online    pauses it, and nobody forfeits
+    with a dropout whose forfeit is corrected   brings them back
     with a player who has forfeited twice       withdraws them
+    left with fewer than two by such dropouts   waits for them to be brought back
     with an ending and no game running          finishes it
     asked for a round, or its break is over     pairs
     between rounds, and not manual              starts the break
@@ -18,15 +21,15 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass, field
 
-from infra.locks import FairLock
+from infra.locks import FairLock, KeyedLocks
 from infra.pacing import paced
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.play.denials import Denial, Why
-from server.play.events import GameFinished, PairingFailed
+from server.play.events import DroppedOut, GameFinished, NobodyCame, PairingFailed, Woke
 from server.play.hub import Hub
 from server.play.live.clock import HOLD_MS
 from server.play.live.game import LiveGame
@@ -42,7 +45,7 @@ from server.play.tournaments.pairer import Pairer
 from server.play.tournaments.records import Records
 from server.play.tournaments.tournament import Tournament
 from server.store.people import PeopleDao
-from server.store.tournament_rows import Format, Header, State, TournamentEnding, Withdrawal
+from server.store.tournament_rows import Entrant, Format, Header, Pause, PauseCause, State, TournamentEnding, Withdrawal
 from server.store.tournaments import Change, TournamentDao
 
 log = logging.getLogger(__name__)
@@ -63,6 +66,7 @@ class _Desk:
     games: dict[int, LiveGame] = field(default_factory=dict)
     free_since_ms: dict[int, int] = field(default_factory=dict)
     first_back_ms: int | None = None
+    attempts: int = 0  # to pair the coming round
     failure: str | None = None
     failures: int = 0
     retries_at: float = 0.0
@@ -95,7 +99,10 @@ class Directors:
         self._hub = hub
         self._tasks = tasks
         self._desks: dict[int, _Desk] = {}
+        self._sparing = KeyedLocks()
         hub.listen(GameFinished, self._note_result)
+        hub.listen(Woke, self._note_sleep)
+        referee.spares_no_show = self._spares_no_show
 
     async def watch(self, *, has_peers: bool) -> None:
         """Take up the tournaments that were running at the start, and those that other servers start."""
@@ -114,10 +121,13 @@ class Directors:
             self._tasks.start(self._direct(self._desks[number]))
 
     @contextlib.asynccontextmanager
-    async def turn(self, number: int) -> AsyncIterator[None]:
-        """Enter players and give byes within this, or a large round could be paired in vain again and again."""
+    async def turn(self, number: int, *, may_interrupt: bool = False) -> AsyncIterator[None]:
+        """Change entrants within this, or a large round could be paired in vain again and again.
+
+        With `may_interrupt` it does not wait for the first attempt at a round, which is then paired anew.
+        """
         async with contextlib.AsyncExitStack() as stack:
-            if desk := self._desks.get(number):
+            if (desk := self._desks.get(number)) and not (may_interrupt and desk.attempts <= 1):
                 try:
                     async with asyncio.timeout(_PATIENCE_S):
                         await stack.enter_async_context(desk.lock)
@@ -141,12 +151,45 @@ class Directors:
         """As of the last look."""
         return [number for number, desk in self._desks.items() if not desk.seen or user_id in desk.seen.by_user]
 
+    def paused(self) -> list[int]:
+        """As of the last look."""
+        return [number for number, desk in self._desks.items() if not desk.seen or desk.seen.header.pause]
+
+    async def offline(self, tournament: Tournament) -> list[Entrant]:
+        """Of those who have not withdrawn."""
+        online = await self._presence.online_among([*tournament.active])
+        return [each for user_id, each in tournament.active.items() if user_id not in online]
+
     def _note_result(self, event: GameFinished) -> None:
-        """Only a round's last result makes anything due. The others wait for the next look, within a second."""
+        """Only a round's last result or a correction makes anything due. The others wait for the next look."""
         desk = self._desks.get(event.info.tournament.tournament) if event.info.tournament else None
         has_rounds = desk and desk.seen and desk.seen.settings.format is not Format.ARENA
-        if desk and has_rounds and all(live.result for live in desk.games.values()):
+        if desk and has_rounds and (event.game not in desk.games or all(live.result for live in desk.games.values())):
             desk.woken.set()
+
+    def _note_sleep(self, _: Woke) -> None:
+        for desk in self._desks.values():
+            desk.first_back_ms = None
+
+    async def _spares_no_show(self, live: LiveGame) -> bool:
+        """The referee holds the game's lock, which a director may be waiting for, so this must not take the desk's."""
+        assert live.match and live.match.info.tournament
+        async with self._sparing[number := live.match.info.tournament.tournament]:
+            while True:
+                tournament = await self._records.tournament(number)
+                header = tournament.header
+                if header.pause and header.pause.cause is PauseCause.NOBODY_CAME:
+                    return True
+                # One that is stopped must be able to end, even if its players never come.
+                if header.ending or await self._presence.online_among(tournament.expected()):
+                    return False
+                if header.pause:
+                    return True
+                if await self._dao.change(
+                    Change(self._countdown.held(header)._replace(pause=Pause(PauseCause.NOBODY_CAME)))
+                ):
+                    self._tasks.start(self._tell_organisers(NobodyCame(number, header.settings.name, header.round)))
+                    return True
 
     async def _direct(self, desk: _Desk) -> None:
         try:
@@ -181,7 +224,7 @@ class Directors:
         # Outages are cut out of play time only while something is known to be timed.
         self._time.count_clocks(_is_timed(now) - _is_timed(before))
         if before and _stage(before.header) != _stage(now.header):
-            desk.failure, desk.failures = None, 0
+            desk.attempts, desk.failure, desk.failures = 0, None, 0
         if before and before is not now:
             async for user_id, event in paced(news(before, now)):
                 self._hub.publish(user_id, event)
@@ -193,11 +236,13 @@ class Directors:
         if header.state is not State.RUNNING:
             return False
         is_held, is_arena = self._countdown.is_held(header), header.settings.format is Format.ARENA
-        if not is_held or header.is_paused:
+        if not is_held or header.pause:
             desk.first_back_ms = None
         elif await self._players_are_back(desk, tournament):
             return await self._change(Change(await self._countdown.going(header, header.left_ms)))
         await self._mind_the_games(desk, tournament, players_are_due=not is_held or desk.first_back_ms is not None)
+        if cleared := tournament.cleared():
+            return await self._bring_back(header, cleared)
         if is_arena and await self._time_is_up(tournament):
             return await self._finish(tournament, header.ending or TournamentEnding.PLAYED_OUT)
         if tournament.unfinished and not is_arena:
@@ -205,15 +250,32 @@ class Directors:
         if tournament.ending and not tournament.unfinished:
             return await self._finish(tournament, tournament.ending)
         if dropouts := tournament.dropouts():
-            return await self._change(Change(header, [e._replace(withdrawn=Withdrawal.FORFEITS) for e in dropouts]))
+            return await self._withdraw(header, dropouts)
         if not is_arena:
             return await self._between_rounds(desk, tournament)
-        if not (header.ending or header.is_paused):
+        if not (header.ending or header.pause):
+            desk.attempts += 1
             await self._pairer.pair_the_free(tournament, desk.free_since_ms)
         return False
 
+    async def _withdraw(self, header: Header, dropouts: Sequence[Entrant]) -> bool:
+        withdrawn = [each._replace(withdrawn=Withdrawal.FORFEITS) for each in dropouts]
+        if await self._dao.change(Change(header, withdrawn, heeds_results=True)):
+            names = [each.name for each in dropouts]
+            await self._tell_organisers(DroppedOut(header.number, header.settings.name, header.round, names))
+        return True
+
+    async def _bring_back(self, header: Header, cleared: Sequence[Entrant]) -> bool:
+        """One who has been suspended meanwhile stays out."""
+        keys = await self._dao.admissible([each.user_id for each in cleared if each.user_id])
+        admitted = {each.user_id for each in keys}
+        back = [each._replace(withdrawn=None if each.user_id in admitted else Withdrawal.BARRED) for each in cleared]
+        return await self._change(Change(header, back, admits=keys))
+
     async def _between_rounds(self, desk: _Desk, tournament: Tournament) -> bool:
         header, settings = tournament.header, tournament.settings
+        if tournament.waits_for_dropouts:
+            return False
         if not (header.is_asked or len(tournament.active) < 2):
             if settings.is_manual:
                 return False
@@ -221,8 +283,9 @@ class Directors:
                 return await self._change(Change(await self._countdown.set(header, 1000 * settings.break_s)))
             if header.left_ms is not None and not await self._time_is_up(tournament):
                 return False
-        if header.is_paused or time.monotonic() < desk.retries_at:
+        if header.pause or time.monotonic() < desk.retries_at:
             return False
+        desk.attempts += 1
         await self._pairer.pair_round(tournament)
         return True
 
@@ -238,11 +301,11 @@ class Directors:
         return not self._countdown.left_ms(header)
 
     async def _players_are_back(self, desk: _Desk, tournament: Tournament) -> bool:
-        online, now_ms = await self._presence.online_among([*tournament.active]), self._time.now_ms()
-        if online and desk.first_back_ms is None:
+        offline, now_ms = await self.offline(tournament), self._time.now_ms()
+        if len(offline) < len(tournament.active) and desk.first_back_ms is None:
             desk.first_back_ms = now_ms
         has_waited = desk.first_back_ms is not None and now_ms >= desk.first_back_ms + HOLD_MS
-        return has_waited or len(online) == len(tournament.active)
+        return has_waited or not offline
 
     async def _mind_the_games(self, desk: _Desk, tournament: Tournament, *, players_are_due: bool) -> None:
         desk.games = {each.game: self._live.open(each.game) for each in tournament.unfinished if each.game}
@@ -258,8 +321,8 @@ class Directors:
                     self._referee.start_the_wait(live)
 
     async def _finish(self, tournament: Tournament, ending: TournamentEnding) -> bool:
-        header = tournament.header._replace(state=State.FINISHED, ending=ending, is_asked=False, left_ms=None)
-        return await self._change(Change(header))
+        header = tournament.header._replace(state=State.FINISHED, ending=ending)
+        return await self._change(Change(header._replace(is_asked=False, pause=None, left_ms=None)))
 
     async def _change(self, change: Change) -> bool:
         await self._dao.change(change)
@@ -273,10 +336,13 @@ class Directors:
         desk.retries_at = time.monotonic() + min(2.0 ** min(desk.failures - 1, 10) - 1, _LONGEST_RETRY_S)
         log.error("tournament %d: %s", desk.number, desk.failure, exc_info=None if is_foreseen else error)
         if desk.failures == 1 and desk.seen:
-            event = PairingFailed(desk.number, desk.seen.settings.name, desk.seen.header.round + 1, desk.failure)
-            with contextlib.suppress(StorageError):
-                for organiser in await self._people.organisers():
-                    await self._hub.broadcast(organiser.id, event)
+            about = desk.number, desk.seen.settings.name, desk.seen.header.round + 1
+            await self._tell_organisers(PairingFailed(*about, desk.failure))
+
+    async def _tell_organisers(self, event: DroppedOut | NobodyCame | PairingFailed) -> None:
+        with contextlib.suppress(StorageError):
+            for organiser in await self._people.organisers():
+                await self._hub.broadcast(organiser.id, event)
 
 
 def _stage(header: Header) -> tuple[State, int]:

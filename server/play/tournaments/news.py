@@ -22,6 +22,6 @@ def news(before: Tournament, now: Tournament) -> Iterator[tuple[str, TournamentN
     if header.state is State.FINISHED and header.ending:
         for_all = TournamentFinished(*about, header.ending)
     elif now.is_between_rounds and not (before.is_between_rounds and before.header.round == header.round):
-        for_all = RoundOver(*about, None if header.is_paused else header.left_ms)
+        for_all = RoundOver(*about, None if header.pause else header.left_ms)
     if for_all:
         yield from ((user_id, for_all) for user_id in now.active)

@@ -59,7 +59,7 @@ class Pairer:
             header = header._replace(round=header.round + 1)
         else:
             header = header._replace(ending=TournamentEnding.NO_PAIRING)
-        await self._start(tournament, Change(header, (), pairings, heeds_results=True), self._countdown.is_held(header))
+        await self._start(tournament, Change(header, (), pairings, heeds_results=True))
 
     async def pair_the_free(self, tournament: Tournament, free_since_ms: dict[int, int]) -> None:
         """In an arena. `free_since_ms` is by entrant, and is kept up to date here."""
@@ -80,17 +80,16 @@ class Pairer:
         if pairings := await self._runner.run(lambda: arena.pair(tournament, ready, may_repeat=may_repeat)):
             known = {match.number for own in matches.values() for match in own}
             header = self._countdown.noted(header)._replace(round=header.round + 1)
-            await self._start(tournament, Change(header, (), pairings), False, known)
+            await self._start(tournament, Change(header, (), pairings), known)
             for each in pairings:
                 free_since_ms.pop(each.white)
                 free_since_ms.pop(each.black or 0)
 
-    async def _start(
-        self, tournament: Tournament, change: Change, is_held: bool, known_games: Collection[int] | None = None
-    ) -> None:
+    async def _start(self, tournament: Tournament, change: Change, known_games: Collection[int] | None = None) -> None:
         """With `known_games`, it also gives way if one of the players has just begun another game."""
         # The time for first moves runs from now, and other servers must agree on when that is.
         await self._time.confirm()
+        is_held = self._countdown.is_held(change.header)  # only now, since the server may have slept meanwhile
         settings, paired_ms = tournament.settings, None if is_held else self._time.now_ms()
         terms, to_play = self._kinds.read_terms(settings.terms), [each for each in change.pairings if not each.result]
         new = [

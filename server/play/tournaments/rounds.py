@@ -27,7 +27,7 @@ def round_robin_round(tournament: Tournament) -> list[Pairing]:
     number, players = tournament.header.round + 1, tournament.players
     boards: list[_Board] = []
     byes: list[_Board] = []
-    for pair in fide.berger_round(len(players), number):
+    for pair in fide.berger_round(len(players), _berger_number(tournament, number)):
         if max(pair) <= len(players):
             white, black = (players[rank - 1] for rank in pair)
             absent = [FORFEITS[side] for side, each in enumerate((white, black)) if each.withdrawn]
@@ -35,6 +35,14 @@ def round_robin_round(tournament: Tournament) -> list[Pairing]:
         elif not (odd := players[min(pair) - 1]).withdrawn:
             byes.append((odd, None, ZERO_BYE))
     return _numbered(number, [*boards, *byes])
+
+
+def _berger_number(tournament: Tournament, number: int) -> int:
+    """FIDE swaps the last two rounds of the first of two cycles, or some would get one colour three times running."""
+    last = (tournament.rounds or 0) // 2
+    if tournament.settings.length == 2 and tournament.header.rules_version >= 2 and last > 1:
+        return {last - 1: last, last: last - 1}.get(number, number)
+    return number
 
 
 def _numbered(round_number: int, boards: Sequence[_Board]) -> list[Pairing]:

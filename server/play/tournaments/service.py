@@ -1,12 +1,14 @@
 """What players and organisers can do with tournaments, and see of them."""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
+from server.games.match.results import RULINGS, VOID
 from server.play.denials import Denial, Why
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
@@ -20,11 +22,23 @@ from server.play.tournaments.standings import Standings
 from server.play.tournaments.tournament import Tournament
 from server.play.wall import MOST_BOARDS, Board, Wall
 from server.store.audit import Deed, LogEntry
-from server.store.tournament_rows import Entrant, Format, Pairing, Settings, State, TournamentEnding, Withdrawal
+from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
+from server.store.tournament_rows import (
+    Entrant,
+    Format,
+    Header,
+    Pairing,
+    Pause,
+    PauseCause,
+    Settings,
+    State,
+    TournamentEnding,
+    Withdrawal,
+)
 from server.store.tournaments import Change, Listed, TournamentDao
 from server.store.users import User
 
-_RECENT_LISTED = 20
+_FINISHED_A_PAGE = 20
 _ATTEMPTS = 10  # each further one means that another server was quicker
 _OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE = 0.2, 20
 
@@ -32,7 +46,7 @@ _OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE = 0.2, 20
 class Overview(NamedTuple):
     tournament: Tournament
     left_ms: int | None  # of its break, or of an arena
-    is_held: bool  # by a restart or a pause, until its players are back
+    is_held: bool  # by a restart, a sleep or a pause, until its players are back
     failure: str | None  # of the last attempt to pair
 
 
@@ -57,10 +71,13 @@ class Tournaments:
         self._changing = KeyedLocks()
         self._own_entries = KeyedBuckets(_OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE)
 
-    async def listing(self, actor: Actor) -> list[Listed]:
-        """The running, the open, and the last that have finished."""
-        wanted = {State.RUNNING: MOST_UNFINISHED, State.OPEN: MOST_UNFINISHED, State.FINISHED: _RECENT_LISTED}
-        return [each for state, most in wanted.items() for each in await self._dao.newest(state, actor.user.id, most)]
+    async def listing(self, actor: Actor, before: int | None) -> tuple[list[Listed], bool]:
+        """The running, the open and a page of the finished, and whether there are more. Later pages hold only those."""
+        newest = partial(self._dao.newest, user_id=actor.user.id, before=upper_bound(before))
+        states = (State.RUNNING, State.OPEN) if before is None else ()
+        unfinished = [each for state in states for each in await newest(state, most=BEYOND_EVERY_NUMBER)]
+        finished = await newest(State.FINISHED, most=_FINISHED_A_PAGE + 1)
+        return [*unfinished, *finished[:_FINISHED_A_PAGE]], len(finished) > _FINISHED_A_PAGE
 
     async def overview(self, number: int) -> Overview:
         tournament = await self._records.tournament(number)
@@ -72,6 +89,15 @@ class Tournaments:
         """The running ones."""
         found = [await self.overview(number) for number in self._directors.with_player(actor.user.id)]
         return [each for each in found if each.tournament.header.state is State.RUNNING and _plays(each, actor.user)]
+
+    async def deserted(self, actor: Actor) -> list[Header]:
+        """For an organiser: those that are paused because nobody came."""
+        numbers = self._directors.paused() if actor.seems_organiser else []
+        headers = [(await self._records.tournament(number)).header for number in numbers]
+        return [each for each in headers if each.pause and each.pause.cause is PauseCause.NOBODY_CAME]
+
+    async def offline(self, tournament: Tournament) -> list[Entrant]:
+        return await self._directors.offline(tournament)
 
     async def standings(self, number: int) -> Standings:
         return await self._records.standings(number)
@@ -86,9 +112,17 @@ class Tournaments:
             raise Denial(Why.NO_SUCH_ROUND, last=last)
         return tournament, round_number, tournament.in_round(round_number)
 
-    async def boards(self, number: int) -> list[Board]:
+    async def boards(self, number: int) -> tuple[list[Board], bool]:
+        """And whether there are more."""
         _, _, pairings = await self.pairings(number, None)
-        return await self._wall.boards([each.game for each in pairings if each.game][:MOST_BOARDS])
+        games = [each.game for each in pairings if each.game]
+        return await self._wall.boards(games[:MOST_BOARDS]), len(games) > MOST_BOARDS
+
+    async def board(self, number: int, round_number: int, board: int) -> Pairing:
+        pairing = (await self._records.tournament(number)).pairings.get((round_number, board))
+        if pairing is None or pairing.black is None:
+            raise Denial(Why.NO_SUCH_BOARD, round=round_number, board=board)
+        return pairing
 
     async def create(self, actor: Actor, settings: Settings) -> Overview:
         await self._roles.require_organiser(actor)
@@ -105,26 +139,43 @@ class Tournaments:
         if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
             raise Denial(Why.PLAYER_SUSPENDED, name=barred.user.name)
         people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
+        by_staff = await self._roles.is_organiser(actor)
+        # Accounts, since an id can be suspended, or removed and taken again, while this waits for its turn.
+        meant = await self._dao.admissible(user_ids := [each.user.id for each in people])
+
+        async def decide(tournament: Tournament) -> Change:
+            keys = {key.user_id: key for key in meant & await self._dao.admissible(user_ids)}
+            if by_id - keys.keys():
+                raise Denial(Why.PEOPLE_CHANGED)
+            entrants = entries.joining(tournament, [p for p in people if p.user.id in keys], by_staff=by_staff)
+            return Change(tournament.header, entrants, admits=[keys[each.user_id or ""] for each in entrants])
+
         async with self._directors.turn(number):
-            return await self._enter(actor, number, "join", lambda tournament: entries.joining(tournament, people))
+            return await self._enter(actor, number, "join", decide)
 
     async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
-        """It does not wait for a round that is being paired, which is then paired again without them."""
+        """A round that is being paired is paired again without them. That happens once, and later ones wait for it."""
         named = await self._allowed(actor, named)
         users = [each.user for each in await self._roster.find(named)]
         why = Withdrawal.OWN_WISH if users == [actor.user] else Withdrawal.ORGANISER
 
-        def decide(tournament: Tournament) -> list[Entrant]:
-            for user in named.users:
-                entries.entrant_of(tournament, user)
-            return entries.leaving(tournament, users, why)
+        async def decide(tournament: Tournament) -> Change:
+            entrants = entries.leaving(tournament, users, why)
+            leaving = {each.user_id for each in entrants}
+            if absent := next((user for user in named.users if user.id not in leaving), None):
+                raise Denial(Why.NOT_ENTERED, name=absent.name)
+            return Change(tournament.header, entrants)
 
-        return await self._enter(actor, number, "withdraw", decide)
+        async with self._directors.turn(number, may_interrupt=True):
+            return await self._enter(actor, number, "withdraw", decide)
 
-    async def give_bye(self, actor: Actor, number: int, user: User) -> Entrant:
+    async def give_bye(self, actor: Actor, number: int, user: User, round_number: int | None) -> Entrant:
+        async def decide(tournament: Tournament) -> Change:
+            return Change(tournament.header, [entries.resting(tournament, user, round_number)])
+
         await self._roles.require_organiser(actor)
         async with self._directors.turn(number):
-            [entrant] = await self._enter(actor, number, "bye", lambda tournament: [entries.resting(tournament, user)])
+            [entrant] = await self._enter(actor, number, "bye", decide)
         return entrant
 
     async def start(self, actor: Actor, number: int) -> Overview:
@@ -143,6 +194,8 @@ class Tournaments:
             is_arena = settings.format is Format.ARENA
             header = header._replace(state=State.RUNNING, dated_ms=calendar_ms(), is_asked=not is_arena)
             header = await self._countdown.going(header, 60_000 * settings.length if is_arena else None)
+            if is_arena and len(await self.offline(tournament)) == len(rated):
+                header = self._countdown.held(header)._replace(left_ms=header.left_ms)
             return Change(header, [each._replace(start_rank=rank) for rank, each in enumerate(rated, 1)])
 
         return await self._run(actor, number, "start", decide)
@@ -158,7 +211,9 @@ class Tournaments:
                 raise Denial(Why.ARENA_HAS_NO_ROUNDS)
             if tournament.unfinished:
                 raise Denial(Why.ROUND_RUNNING, round=header.round)
-            asked = header._replace(is_asked=True, is_paused=False)
+            if tournament.waits_for_dropouts:
+                raise Denial(Why.TOO_FEW_ENTRANTS)
+            asked = header._replace(is_asked=True, pause=None)
             return None if header.state is State.FINISHED or asked == header else Change(asked)
 
         return await self._run(actor, number, "next", decide)
@@ -167,32 +222,67 @@ class Tournaments:
         """No more is paired, and the running games still count."""
 
         async def decide(tournament: Tournament) -> Change | None:
-            header = tournament.header
+            if (header := tournament.header).ending:
+                return None
+            if header.pause and header.pause.cause is PauseCause.NOBODY_CAME:  # or its games would wait for ever
+                header = await self._countdown.going(header._replace(pause=None), header.left_ms)
             state = State.FINISHED if header.state is State.OPEN else header.state
-            return None if header.ending else Change(header._replace(state=state, ending=TournamentEnding.STOPPED))
+            return Change(header._replace(state=state, ending=TournamentEnding.STOPPED))
 
         return await self._run(actor, number, "stop", decide)
 
-    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]:
-        """The running ones in which these are at least half of the players, or all. Returns those that changed."""
+    async def resume(self, actor: Actor, number: int) -> Overview:
+        """However it was paused. Its games are the arbiter's to resume."""
 
         async def decide(tournament: Tournament) -> Change | None:
-            header, active = tournament.header, tournament.active.keys()
-            if header.state is not State.RUNNING or header.is_paused == is_paused:
+            if (header := tournament.header).state is State.OPEN:
+                raise Denial(Why.TOURNAMENT_NOT_STARTED, tournament=number)
+            return Change(header._replace(pause=None)) if header.pause else None
+
+        return await self._run(actor, number, "resume", decide)
+
+    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]:
+        """The running ones in which these are at least half of the players, or all. Returns those that changed.
+
+        Those whom a pause named can always end it, whoever has joined or withdrawn since.
+        """
+
+        async def decide(tournament: Tournament) -> Change | None:
+            header, active = tournament.header, tournament.active
+            if header.state is not State.RUNNING:
                 return None
-            if user_ids is not None and 2 * len(active & user_ids) < max(len(active), 1):
+            named = [] if user_ids is None else sorted(active[each].number for each in active.keys() & user_ids)
+            is_meant = user_ids is None or 2 * len(named) >= max(len(active), 1)
+            if not is_paused:
+                is_meant = is_meant or _are_named_by_its_pause(tournament, user_ids or ())
+                return Change(header._replace(pause=None)) if header.pause and is_meant else None
+            if not is_meant or (header.pause and header.pause.cause is PauseCause.ORGANISER):
                 return None
-            return Change(self._countdown.held(header)._replace(is_paused=is_paused))
+            return Change(self._countdown.held(header)._replace(pause=Pause(PauseCause.ORGANISER, named)))
 
         return [each for each in sorted(await self._dao.numbers(State.RUNNING)) if await self._change(each, decide)]
 
-    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str) -> bool | None:
-        """A game goes when both its players are removed, but its pairing stays. Returns whether that has changed.
-
-        None if there is no such pairing.
-        """
+    async def rule_on_board(
+        self, actor: Actor, number: int, round_number: int, board: int, ruling: str, seen: str | None
+    ) -> bool:
+        """For one that has no game. `seen` is the result that the actor saw. Returns whether the result has changed."""
         await self._roles.require_organiser(actor)
-        return await self._dao.rule_on_deleted(game, ruling, LogEntry(actor.user.id, Deed.RESULT, None, game, ruling))
+        log = LogEntry(actor.user.id, Deed.TOURNAMENT, detail=f"result {number} {round_number} {board} {ruling}")
+        for _ in range(_ATTEMPTS):
+            pairing = await self.board(number, round_number, board)
+            if pairing.result == ruling:
+                return False
+            if seen and not _is_as_seen(pairing, seen):
+                raise Denial(Why.BOARD_CHANGED, board=board, result=pairing.result)
+            if await self._dao.rule(number, pairing, ruling, log):
+                await self._directors.do_what_is_due(number)
+                return True
+        raise Denial(Why.TOURNAMENT_BUSY)
+
+    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None = None) -> bool | None:
+        """A game goes when both its players are removed, but its board stays. None if there is no such board."""
+        place = await self._dao.of_deleted_game(game)
+        return None if place is None else await self.rule_on_board(actor, *place, ruling, seen)
 
     async def _allowed(self, actor: Actor, named: People | None) -> People:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
@@ -202,13 +292,13 @@ class Tournaments:
         return named or People([actor.user])
 
     async def _enter(
-        self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], list[Entrant]]
+        self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], Awaitable[Change]]
     ) -> list[Entrant]:
         async def change(tournament: Tournament) -> Change | None:
-            changed = decide(_unless_finished(tournament))
-            others = [each.user_id for each in changed if each.user_id != actor.user.id]
+            decided = await decide(_unless_finished(tournament))
+            others = [each.user_id for each in decided.entrants if each.user_id != actor.user.id]
             log = [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=f"{verb} {number}") for each in others]
-            return Change(tournament.header, changed, log=log) if changed else None
+            return decided._replace(log=log) if decided.entrants else None
 
         done = await self._change(number, change)
         return [*done.entrants] if done else []
@@ -244,6 +334,17 @@ def _unless_finished(tournament: Tournament) -> Tournament:
     if tournament.header.ending:
         raise Denial(Why.TOURNAMENT_OVER, tournament=tournament.header.number)
     return tournament
+
+
+def _are_named_by_its_pause(tournament: Tournament, user_ids: Collection[str]) -> bool:
+    named = tournament.header.pause.named if tournament.header.pause else ()
+    remaining = {tournament.entrants[number].user_id for number in named} - {None}
+    return bool(remaining) and remaining.issubset(user_ids)
+
+
+def _is_as_seen(pairing: Pairing, seen: str) -> bool:
+    """By outcome, as for a game: a void board is shown as a double forfeit."""
+    return RULINGS[pairing.result or VOID].outcome == (RULINGS[seen].outcome if seen in RULINGS else seen)
 
 
 def _plays(overview: Overview, user: User) -> bool:

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, RULINGS
-from server.store.tournament_rows import Entrant, Format, Header, Pairing, Settings, State, TournamentEnding
+from server.store.tournament_rows import Entrant, Format, Header, Pairing, Settings, State, TournamentEnding, Withdrawal
 
 FULL_BYE, HALF_BYE, ZERO_BYE = "1", "1/2", "0"
 
@@ -88,7 +88,7 @@ class Tournament:
     @property
     def ending(self) -> TournamentEnding | None:
         """Why it is over once its running games are, if it is. An arena's time is not looked at."""
-        header, is_deserted = self.header, len(self.active) < 2
+        header, is_deserted = self.header, len(self.active) < 2 and not self.waits_for_dropouts
         if header.ending:
             return header.ending
         if self.settings.format is Format.ROUND_ROBIN:  # it goes on to its last round, if only with forfeits
@@ -102,7 +102,7 @@ class Tournament:
 
     @cached_property
     def players(self) -> Sequence[Entrant]:
-        """By start rank, or before the start as those would be. One who left before the start is not among them."""
+        """By start rank, or before the start as those would be. One who left with no start rank is not among them."""
         entrants = self.entrants.values()
         if self.header.state is State.OPEN or not any(each.start_rank for each in entrants):
             return sorted((each for each in entrants if not each.withdrawn), key=lambda e: (-e.rating, e.user_id or ""))
@@ -132,15 +132,43 @@ class Tournament:
         entrant = self.by_user.get(user_id)
         return next((each for each in self.unfinished if entrant and entrant.number in (each.white, each.black)), None)
 
+    @property
+    def waits_for_dropouts(self) -> bool:
+        """Whether this round's forfeits have left fewer than two of a larger field, as when a class has gone home.
+
+        An end could not be undone, so it stands until two are in again, or until it is stopped.
+        """
+        if len(self.active) >= 2 or len(self.players) <= 2 or self.header.ending:
+            return False
+        boards = [each for each in self.in_round(self.header.round) if each.game]
+        return any(entrant.number in (each.white, each.black) for entrant in self.out_for_forfeits for each in boards)
+
+    def expected(self) -> list[str]:
+        """The ids of those who have a game in this round. An arena expects everyone."""
+        is_arena = self.settings.format is Format.ARENA
+        boards = self.unfinished if is_arena else [each for each in self.in_round(self.header.round) if each.game]
+        seated = [self.entrants[number].user_id for each in boards for number in (each.white, each.black) if number]
+        return [*{*filter(None, seated), *(self.active if is_arena else ())}]
+
+    @cached_property
+    def out_for_forfeits(self) -> Sequence[Entrant]:
+        return [each for each in self.by_user.values() if each.withdrawn is Withdrawal.FORFEITS]
+
     def dropouts(self) -> list[Entrant]:
         """Those who are still in, and have forfeited their last two games."""
-        return [each for each in self.active.values() if self._forfeits_in_a_row(each) >= _FORFEITS_TO_BE_OUT]
+        return [each for each in self.active.values() if self._has_forfeited_twice(each)]
 
-    def _forfeits_in_a_row(self, entrant: Entrant) -> int:
+    def cleared(self) -> list[Entrant]:
+        """Those who are out for two forfeits in a row, where a result has since been corrected."""
+        return [each for each in self.out_for_forfeits if not self._has_forfeited_twice(each)]
+
+    def _has_forfeited_twice(self, entrant: Entrant) -> bool:
         count = 0
         for each in reversed(self.encounters[entrant.number]):
-            if each.opponent is not None:
-                if each.pairing.round <= entrant.joined_after or not each.is_forfeited:
-                    break
-                count += 1
-        return count
+            # The withdrawn of a round robin lose boards that have no game. Those do not count against them.
+            if each.opponent is None or not (each.pairing.game or each.score or each.was_played):
+                continue
+            if each.pairing.round <= entrant.joined_after or not each.is_forfeited:
+                break
+            count += 1
+        return count >= _FORFEITS_TO_BE_OUT

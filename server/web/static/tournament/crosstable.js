@@ -2,10 +2,9 @@
 
 import { addressOf } from "../common/addresses.js";
 import { $, element, setText } from "../common/dom.js";
-import { user } from "../common/shell.js";
 import { cell, heading, Table } from "../common/table.js";
 import { words } from "../words/tournament.js";
-import { playerCell, pointsText, tieBreakCells, tieBreakHeadings } from "./tables.js";
+import { isUser, playerCell, pointsText, tieBreakCells, tieBreakHeadings } from "./tables.js";
 
 const { tournament: said } = words;
 
@@ -19,14 +18,15 @@ const LAYOUTS = {
   },
   roundrobin: {
     columns: ({ crosstable }) => upTo(crosstable.length),
-    gamesIn: ({ games, id }, _, other) => (other.id === id ? null : games.filter((game) => game.opponent === other.id)),
+    gamesIn: ({ games, entrant }, _, other) =>
+      other.entrant === entrant ? null : games.filter((game) => game.opponent_entrant === other.entrant),
   },
   arena: { columns: () => [""], gamesIn: ({ games }) => games },
 };
 
 const table = new Table(
   $("#crosstable"),
-  ({ id }) => id,
+  ({ entrant }) => entrant,
   (row) => [
     cell("figure muted", row.place),
     playerCell(row),
@@ -43,8 +43,8 @@ export function showCrosstable(reply) {
   const { columns, gamesIn } = LAYOUTS[format];
   const names = columns(reply);
   // Players can share a rank, so only a row's place says who is meant.
-  const places = new Map(rows.map(({ id }, index) => [id, index + 1]));
-  const placed = (games) => games?.map((game) => ({ ...game, place: places.get(game.opponent) }));
+  const places = new Map(rows.map(({ entrant }, index) => [entrant, index + 1]));
+  const placed = (games) => games?.map((game) => ({ ...game, place: places.get(game.opponent_entrant) }));
   const headings = [
     heading("figure", said.rank),
     heading("", said.player),
@@ -59,9 +59,9 @@ export function showCrosstable(reply) {
     rows.map((row) => ({
       ...row,
       format,
-      place: places.get(row.id),
+      place: places.get(row.entrant),
       columns: names.map((name, index) => placed(gamesIn(row, name, rows[index]))),
-      look: row.id === user && "own",
+      look: isUser(row) && "own",
     })),
   );
 }

@@ -1,14 +1,14 @@
 // What an organiser does on a tournament's page.
 
 import { groupWord, idWords } from "../common/commands.js";
-import { $, button, onClick } from "../common/dom.js";
+import { $, button, onClick, setText } from "../common/dom.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { confirmed, toast } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
 import { openResult } from "../organising/arbiter.js";
 import { openNaming } from "../organising/naming.js";
-import { takesEntries } from "../tournaments/list.js";
+import { hasRoundsLeft, takesEntries } from "../tournaments/list.js";
 import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/tournament.js";
 import { ask } from "./following.js";
@@ -26,18 +26,22 @@ export class Director {
     this.#refresh = refresh;
     onClick("#start", () => this.#start());
     onClick("#next", () => this.act("next"));
-    onClick(
-      "#stop",
-      async () => (await confirmed(said.stopQuestion, said.stopVerb, said.stopDetail)) && this.act("stop"),
-    );
+    onClick("#resume", () => this.act("resume"));
+    onClick("#stop", () => this.#stop());
+    onClick("#bring-back", () => this.#enter(idWords(...this.#shown.dropouts)));
     onClick("#enter", () => this.#openEnter());
     link.on("greeting", () => isOrganiser && this.#offerGroups());
   }
 
   draw(shown) {
     this.#shown = shown;
-    const { state, waits_for: waitsFor, ending } = shown;
-    $("#controls").hidden = !isOrganiser || Boolean(ending);
+    const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
+    const hasTooManyRounds = isOrganiser && state === "open" && shown.players > 1 && shown.too_many_rounds;
+    setText($("#warning"), hasTooManyRounds ? said.tooManyRounds : dropouts.length ? said.dropouts(dropouts) : "");
+    $("#controls").hidden = !isOrganiser || Boolean(ending && !pause);
+    $("#resume").hidden = !pause;
+    $("#bring-back").hidden = !dropouts.length;
+    $("#stop").hidden = Boolean(ending);
     $("#start").hidden = $("#groups").hidden = state !== "open";
     $("#start").disabled = shown.players < 2;
     $("#next").hidden = shown.format === "arena" || !["organiser", "break", "players"].includes(waitsFor);
@@ -55,7 +59,7 @@ export class Director {
   /** With no `id`, the user. */
   async withdraw(id) {
     const { state, format } = this.#shown;
-    const detail = tournament.withdrawDetail(format === "roundrobin");
+    const detail = tournament.withdrawDetail[format === "roundrobin" ? format : id ? "other" : "own"];
     if (state === "open" || (await confirmed(tournament.withdrawQuestion(id), tournament.withdraw, detail)))
       await this.act("withdraw", id && idWords(id));
   }
@@ -70,10 +74,25 @@ export class Director {
     return button(result ? said.correctResult : said.enterResult, open, attributes);
   }
 
+  /** Who is online changes by the second, so it is asked for now. */
   async #start() {
-    const shown = this.#shown;
-    const detail = shown.too_many_rounds ? said.tooManyRounds : said.startDetail(shown);
-    if (await confirmed(said.startQuestion(shown.players), said.start, detail)) await this.act("start");
+    const shown = await ask("show");
+    if (shown.error) return toast(reasonOf(shown), { refused: true });
+    const { players, offline = [], noshow, format } = shown;
+    const isDeserted = offline.length === players;
+    const details = [
+      isDeserted ? said.deserted(shown) : offline.length > 0 && noshow && format !== "arena" && said.offline(shown),
+      shown.too_many_rounds ? said.tooManyRounds : said.startDetail(shown),
+    ];
+    const question = isDeserted ? said.startDeserted : said.startQuestion(players);
+    if (await confirmed(question, said.start, details.filter(Boolean).join(" "))) await this.act("start");
+  }
+
+  async #stop() {
+    const { standings = [] } = await ask("standings");
+    const ids = standings.filter(({ withdrawn }) => !withdrawn).map(({ id }) => id);
+    if (await confirmed(said.stopQuestion(this.#shown.name), said.stopVerb, said.stopDetail(ids)))
+      await this.act("stop");
   }
 
   async #offerGroups() {
@@ -108,7 +127,7 @@ export class Director {
     const { format, round, rounds } = this.#shown;
     const option = (label, act, look) => button(label, () => dialog.close() ?? act(), { class: look });
     const options = withdrawn
-      ? [takesEntries(this.#shown) && option(said.enterAgain, () => this.#enter(idWords(id)))]
+      ? [hasRoundsLeft(this.#shown) && option(said.enterAgain, () => this.#enter(idWords(id)))]
       : [
           format === "swiss" &&
             round < rounds &&
@@ -121,7 +140,7 @@ export class Director {
 
   async #giveBye(id, round) {
     if (!(await confirmed(said.byeQuestion(id, round), said.byeVerb))) return;
-    const reply = await this.act("bye", idWords(id));
+    const reply = await this.act("bye", `${idWords(id)} ${round}`);
     if (reply) toast(said.byeGiven(id, reply.round));
   }
 }

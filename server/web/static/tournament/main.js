@@ -3,13 +3,13 @@
 import { addressOf, tournamentAddress } from "../common/addresses.js";
 import { $, element, onClick, setText } from "../common/dom.js";
 import { optionsOf } from "../common/forms.js";
-import { isOrganiser, openPage, user } from "../common/shell.js";
+import { isOrganiser, openPage } from "../common/shell.js";
 import { takesEntries } from "../tournaments/list.js";
 import { words } from "../words/tournament.js";
 import { showCrosstable } from "./crosstable.js";
 import { Director } from "./directing.js";
 import { ask, follow, number } from "./following.js";
-import { Pairings, Standings } from "./tables.js";
+import { isUser, Pairings, playersOf, Standings } from "./tables.js";
 
 const { tournament: said } = words;
 
@@ -21,6 +21,7 @@ const pairings = new Pairings((row) => director.resultTool(row));
 const own = { place: "", hasBye: false };
 
 const wantsCrosstable = () => location.hash === "#cross";
+const isShutOut = (shown) => shown.own_withdrawal === "organiser" && !isOrganiser && !shown.ending;
 
 function draw(shown) {
   const { own_game: game, joined, state } = shown;
@@ -31,21 +32,21 @@ function draw(shown) {
   }
   $("#to-game").hidden = !game;
   $("#to-game").href = addressOf("chess", game);
-  $("#join").hidden = joined || !takesEntries(shown);
+  $("#join").hidden = joined || !takesEntries(shown) || isShutOut(shown);
   $("#join").classList.toggle("primary", !isOrganiser);
   $("#withdraw").hidden = !joined || Boolean(shown.ending);
   $("#files").hidden = state === "open";
   $("#trf").hidden = shown.format === "arena";
-  const isWarned = isOrganiser && state === "open" && shown.players > 1 && shown.too_many_rounds;
-  setText($("#warning"), isWarned ? words.directing.tooManyRounds : "");
   drawOwn(shown);
   offerRounds(shown);
   director.draw(shown);
 }
 
-function drawOwn({ state, own_game: game, joined, ending, waits_for: waitsFor }) {
+function drawOwn(shown) {
+  const { state, own_game: game, joined, ending, waits_for: waitsFor } = shown;
   const waiting = joined && !ending && [waitsFor === "games" && own.hasBye && said.bye, said.stay];
-  const lines = state === "finished" ? [own.place] : game ? [said.playing] : waiting || [];
+  const lines =
+    state === "finished" ? [own.place] : game ? [said.playing] : waiting || [isShutOut(shown) && said.shutOut];
   setText($("#own"), lines.filter(Boolean).join(" "));
 }
 
@@ -66,11 +67,12 @@ async function fetchLists(shown) {
   const [ranked, paired] = await Promise.all([ask("standings"), ask("pairings", $("#round").value)]);
   if (!paired.error) {
     pairings.show(paired, shown, isOrganiser);
-    own.hasBye = paired.round === shown.round && paired.pairings.some(({ white, game }) => white === user && !game);
+    own.hasBye =
+      paired.round === shown.round && paired.pairings.some((row) => !row.game && playersOf(row).some(isUser));
   }
   if (!ranked.error) {
     standings.show(ranked, isOrganiser && !shown.ending);
-    const row = ranked.round && ranked.standings.find(({ id }) => id === user);
+    const row = ranked.round && ranked.standings.find(isUser);
     own.place = row ? said.placed(row, ranked.standings.length) : "";
   }
   drawOwn(shown);

@@ -11,9 +11,19 @@ const { common, tournament: said } = words;
 
 export const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
 
-export function playerCell({ id, withdrawn, bot, bye_round: byeRound }) {
-  const name = element("a", { class: "person", href: playerAddress(id) }, element("bdi", {}, id));
-  const note = withdrawn ? said.withdrawn : byeRound && said.byeIn(byeRound);
+/** A removed id may be someone else's by now. */
+export const isUser = ({ id, removed }) => id === user && !removed;
+
+/** The players of a row of the pairings. A bye has only one. */
+export const playersOf = (board) =>
+  ["white", "black"]
+    .filter((side) => board[side])
+    .map((side) => ({ id: board[side], removed: board[`${side}_removed`] }));
+
+export function playerCell({ id, removed, withdrawn, bot, bye_round: byeRound }) {
+  const shown = element("bdi", {}, id);
+  const name = removed ? shown : element("a", { class: "person", href: playerAddress(id) }, shown);
+  const note = removed ? said.removed : withdrawn ? said.withdrawn : byeRound && said.byeIn(byeRound);
   return cell("who", name, bot && botMark(), note && element("small", { class: "muted" }, ` ${note}`));
 }
 
@@ -30,13 +40,13 @@ export class Standings {
   constructor(toolFor) {
     this.#table = new Table(
       $("#standings"),
-      ({ id }) => id,
+      ({ entrant }) => entrant,
       (row) => [
         cell("figure muted", row.rank),
         playerCell(row),
         cell(`figure muted ${row.hasBegun ? "rating" : ""}`, row.rating),
         ...(row.hasBegun ? [cell("figure strong", pointsText(row.points)), ...tieBreakCells(row)] : []),
-        row.tools && cell("figure tool", toolFor(row)),
+        row.tools && cell("figure tool", !row.removed && toolFor(row)),
       ],
     );
   }
@@ -53,7 +63,7 @@ export class Standings {
     setText($("#standings-title"), reply.standings.length ? said.standingsTitle(reply) : said.nobody);
     this.#table.show(
       headings,
-      reply.standings.map((row) => ({ ...row, hasBegun, tools, look: row.id === user && "own" })),
+      reply.standings.map((row) => ({ ...row, hasBegun, tools, look: isUser(row) && "own" })),
     );
   }
 }
@@ -64,14 +74,17 @@ export class Pairings {
   constructor(toolFor) {
     this.#table = new Table(
       $("#pairings"),
-      ({ game, white }) => game ?? `bye ${white}`,
-      (row) => [
-        cell("figure muted", row.game && row.board),
-        playerCell({ id: row.white }),
-        cell("middle strong", resultOf(row)),
-        row.black ? playerCell({ id: row.black }) : cell("muted", said.hasBye),
-        row.tools && cell("figure tool", row.game && toolFor(row)),
-      ],
+      ({ round, board }) => `${round} ${board}`,
+      (row) => {
+        const [white, black] = playersOf(row);
+        return [
+          cell("figure muted", black && row.board),
+          playerCell(white),
+          cell("middle strong", resultOf(row)),
+          black ? playerCell(black) : cell("muted", said.hasBye),
+          row.tools && cell("figure tool", black && toolFor(row)),
+        ];
+      },
     );
   }
 
@@ -88,7 +101,7 @@ export class Pairings {
     setText($("#pairings-title"), said.pairingsTitle(shown, round));
     this.#table.show(
       headings,
-      pairings.map((row) => ({ ...row, tools, look: [row.white, row.black].includes(user) && "own" })),
+      pairings.map((row) => ({ ...row, tools, look: playersOf(row).some(isUser) && "own" })),
     );
   }
 }

@@ -7,7 +7,7 @@ import { words } from "../words/tournaments.js";
 
 const { common, tournaments: said } = words;
 /** These stay until they are answered, since they say why no game is coming. */
-const LASTING = ["bye", "withdrawn", "pairing-failed"];
+const LASTING = ["bye", "withdrawn", "pairing-failed", "nobody-came", "dropped-out"];
 
 const opening = (address) => ({ [common.open]: () => location.assign(address) });
 const isOnShow = (number) => new URLSearchParams(location.search).get("number") === String(number);

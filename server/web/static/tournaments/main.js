@@ -12,16 +12,29 @@ import { tournamentRow } from "./list.js";
 
 const EVERY_MS = 5000;
 
-const current = new List($("#current"), words.tournaments.none, tournamentRow);
-const past = new List($("#past"), "", tournamentRow);
+/** The server gives them a page at a time. */
+class Finished extends List {
+  async unfold() {
+    await super.unfold();
+    await refresh();
+  }
+}
 
-poll(EVERY_MS, async () => {
+const current = new List($("#current"), words.tournaments.none, tournamentRow);
+const past = new Finished($("#past"), "", tournamentRow);
+
+const refresh = poll(EVERY_MS, async () => {
   $("#new").hidden = !isOrganiser;
-  const { tournaments } = await link.ask("tournaments");
-  if (!tournaments) return;
-  const finished = tournaments.filter(({ state }) => state === "finished");
-  current.show(tournaments.filter((each) => !finished.includes(each)));
-  past.show(finished);
+  let reply = await link.ask("tournaments");
+  if (reply.error) return;
+  const finished = reply.tournaments.filter(({ state }) => state === "finished");
+  current.show(reply.tournaments.filter((each) => !finished.includes(each)));
+  while (reply.more && finished.length < past.shown) {
+    reply = await link.ask(`tournaments before ${finished.at(-1).tournament}`);
+    if (reply.error) return;
+    finished.push(...reply.tournaments);
+  }
+  past.show(finished, reply.more);
   $("#past").hidden = !finished.length;
 });
 onClick("#new", openNewTournament);

@@ -24,23 +24,29 @@ export const words = define({
           : `${roundOf(round, rounds)} waits for ${counted(running, "game")}.`,
       organiser: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins when an organiser says so.`,
       players: () => "It goes on when the players are back, or two minutes after the first.",
-      resume: () => "An organiser has paused the tournament. Resume all, in the Room, lets it go on.",
+      resume: ({ pause }) =>
+        pause === "nobody-came"
+          ? "Paused, as no player was online when the time for a first move ran out. It goes on when an organiser resumes it."
+          : "An organiser has paused the tournament. It goes on when they resume it.",
+      entrants: () => "Forfeits have left fewer than two players. It goes on once two are in, unless it is stopped.",
       time: () => "The arena ends in",
       break: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins in`,
     },
     over: ({ ending }) => ENDINGS[ending] ?? ENDINGS["played-out"],
     failure: (cause) => `The round is not paired yet, as ${cause}. It is being tried again.`,
     stay: "You are in. Keep this page open, and it takes you to your board.",
+    shutOut: "An organiser has withdrawn you, and only an organiser can enter you again.",
     playing: "Your game is under way.",
     bye: "You have no game in this round.",
     placed: ({ rank, points }, count) => `You came ${rank} of ${count}, with ${counted(points, "point")}.`,
     toGame: "Go to your game",
     withdraw: "Withdraw",
     withdrawQuestion: (name) => (name ? `Withdraw ${name}?` : "Withdraw from the tournament?"),
-    withdrawDetail: (isFinal) =>
-      isFinal
-        ? "All remaining games are forfeited, and there is no way back in."
-        : "Results so far stand, and so does a running game. Coming back is possible.",
+    withdrawDetail: {
+      roundrobin: "Every further round is forfeited, unless an organiser brings the player back.",
+      own: "Results so far stand, and so does a running game. You can come back until the last round.",
+      other: "Results so far stand, and so does a running game. Only an organiser can enter them again.",
+    },
 
     views: "Views",
     standings: "Standings",
@@ -62,6 +68,7 @@ export const words = define({
     rating: "Rating",
     points: "Points",
     withdrawn: "withdrawn",
+    removed: "removed",
     byeIn: (round) => `bye in round ${round}`,
     tieBreaks: {
       "BH/C1": "Buchholz cut 1: the opponents' points, less the lowest",
@@ -109,14 +116,29 @@ export const words = define({
 
     start: "Start",
     startQuestion: (players) => `Start with ${counted(players, "player")}?`,
+    startDeserted: "No player is online. Start all the same?",
+    deserted: ({ format, noshow }) =>
+      format === "arena"
+        ? "The arena's time waits for them."
+        : noshow
+          ? `If none has come within ${counted(noshow, "second")}, the tournament pauses.`
+          : "Their games wait for them.",
+    offline: ({ offline, noshow }) =>
+      `Not online: ${offline.join(", ")}. Whoever makes no first move within ${counted(noshow, "second")} forfeits.`,
     startDetail: ({ format }) =>
       format === "roundrobin" ? "Nobody can join afterwards." : "The first games begin at once. Latecomers can join.",
     tooManyRounds: "So few players may leave no legal pairing for so many rounds. A round robin suits them better.",
     next: "Start the next round",
+    resume: "Resume",
+    dropouts: (names) =>
+      `Withdrawn after two forfeits in a row: ${names.join(", ")}. They get no more games, ` +
+      "unless you bring them back or correct a forfeit.",
+    bringBack: "Bring them back",
     stop: "Stop…",
     stopVerb: "Stop",
-    stopQuestion: "Stop the tournament for good?",
-    stopDetail: "No more games are paired. Those that are running still count.",
+    stopQuestion: (name) => `Stop ${name} for good?`,
+    stopDetail: (ids) =>
+      `No more games are paired${ids.length ? ` for ${ids.join(", ")}` : ""}. Those that are running still count.`,
     enter: "Enter players…",
     enterTitle: "Enter players",
     enterGroup: (name) => `Enter ${name}`,

@@ -1,6 +1,6 @@
 // What is said of tournaments wherever they appear: in lists, and in the header of any page.
 
-import { capitalised, counted, define, short } from "./catalogue.js";
+import { capitalised, counted, define, listed, resultText, short } from "./catalogue.js";
 import { termsText } from "./common.js";
 
 const FORMATS = {
@@ -27,6 +27,7 @@ export const words = define({
     about: ({ format, length, terms, players }) =>
       `${capitalised(FORMATS[format](length))} · ${termsOf(terms)} · ${counted(players, "player")}`,
     states: { open: "Open", running: "Running" },
+    paused: { organiser: "Paused", "nobody-came": "Paused, as no player was online" },
     inRound: (round) => `Round ${round}`,
     joined: "You are in",
     join: "Join",
@@ -45,6 +46,9 @@ export const words = define({
         `${short(name, 32)}: you are withdrawn ${why === "forfeits" ? "after two forfeits in a row" : "by an organiser"}.`,
       finished: ({ name }) => `${short(name, 32)} is over.`,
       "pairing-failed": ({ name, round }) => `${short(name, 32)}: pairing round ${round} failed. It is tried again.`,
+      "nobody-came": ({ name }) => `${short(name, 32)} is paused, as no player was online. Nobody has forfeited.`,
+      "dropped-out": ({ name, dropouts }) =>
+        `${short(name, 32)}: two forfeits in a row have withdrawn ${listed(dropouts, 4)}.`,
     },
   },
 
@@ -60,7 +64,13 @@ export const words = define({
     "tournament-started": "The tournament has begun already.",
     "tournament-over": "The tournament pairs no more games.",
     "too-few-entrants": "A tournament needs two players.",
-    "field-closed": "Nobody can join a round robin once it has begun.",
+    "field-closed": "Nobody can join a round robin once it has begun. An organiser can bring a player back.",
+    "last-round": "The last round has been paired, so no game is left for a newcomer.",
+    "withdrawn-by-staff": "An organiser has withdrawn you, so only an organiser can enter you again.",
+    "no-such-board": "There is no such board.",
+    "board-changed": ({ stands }) =>
+      `This board has just got the result ${resultText(stands)}, so yours was not entered. Choose again to overrule that.`,
+    "round-paired": ({ round }) => `A round has just been paired. The next one is round ${round}.`,
     "field-full": ({ most }) => `A tournament of this format has at most ${most} players.`,
     "not-entered": ({ name }) => `${name} is not playing in this tournament.`,
     "entry-rate": "You are joining and withdrawing too often. Wait a few seconds.",

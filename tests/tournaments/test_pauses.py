@@ -1,0 +1,126 @@
+"""A tournament that stands: as nobody has come, by an organiser's pause, or after a sleep."""
+
+import pytest
+
+from server.play.events import Woke
+from tests.support.lines import eventually
+from tests.tournaments.event import Event
+
+
+async def all_run(event):
+    games = [event.server.app.live.get(board["game"]) for board in await event.running()]
+    await eventually(lambda: all(game.clock.running for game in games))
+
+
+async def test_with_nobody_online_it_warns_and_then_pauses_and_forfeits_no_one(either, time):
+    event = await Event.open(either, "a b c d", "swiss 2 5+0")
+    await event.all_leave()
+    assert (await event.do("show"))["offline"] == [*"abcd"]
+    assert "warning: none of its players is online" in "\n".join((await event.do("start"))["lines"])
+    await event.until(round=1)
+    await all_run(event)
+    time.advance(60)
+    assert "tournament resume 1" in (await event.teacher.hear("tournament", news="nobody-came"))["lines"][0]
+    assert not await event.teacher.has_heard("tournament")
+    time.advance(3600)
+    await event.restart("a")
+    shown = await event.until(waits_for="resume", pause="nobody-came", running=2)
+    assert "none of its players was online" in shown["lines"][5]
+
+    # One pupil who comes to her board wins nothing while it stands.
+    await event["a"].do("load 1", "e4")
+    game = either.app.live.get(1)
+    for seconds, is_held in ((120, False), (60, True)):
+        time.advance(seconds)
+        await eventually(lambda is_held=is_held: game.clock.held == is_held)
+    await event.connect("b c d")
+    assert (await event.do("resume"))["pause"] is None
+    await event["c"].do("load 1", "e5", "resign")
+    for name in "bd":
+        await event[name].do("load 2")
+    await all_run(event)
+    time.advance(60)
+    await event.until(waits_for="break")
+    assert await event.boards() == [("a", "c", "1-0"), ("d", "b", "-/+")]
+
+
+async def test_start_names_those_who_are_away_and_one_with_a_bye_keeps_nobody_from_being_spared(server, time):
+    event = await Event.open(server, "a b c", "roundrobin 5+0")
+    await event.all_leave()
+    await event.connect("a")
+    assert (await event.do("start"))["lines"][-1].endswith("these are away: b, c")
+    await event.until(round=1)
+    await all_run(event)
+    time.advance(60)
+    await event.until(pause="nobody-came")
+    assert (await event.teacher.do("resume all"))["tournament_numbers"] == [1]
+
+
+async def test_one_that_nobody_came_to_ends_once_it_is_stopped(server, time):
+    event = await Event.start(server, "a b", "swiss 1 5+0")
+    await event.all_leave()
+    time.advance(60)
+    await event.until(pause="nobody-came")
+    await event.do("stop")
+    time.advance(120)
+    await all_run(event)
+    time.advance(60)
+    await event.until(state="finished", ending="stopped")
+
+
+async def test_an_arena_that_starts_with_nobody_online_keeps_its_time(server, time):
+    event = await Event.open(server, "a b", "arena 10")
+    await event.all_leave()
+    assert "its time waits" in (await event.do("start"))["lines"][-1]
+    time.advance(3600)
+    await event.connect("a b")
+    await event.until(waits_for="time", left_ms=600_000)
+
+
+@pytest.mark.parametrize(
+    "meanwhile", ["tournament withdraw 1 a", "group 7b remove a", "group 7b remove a c", "tournament join 1 e"]
+)
+async def test_resume_with_the_same_words_resumes_what_a_pause_stopped(either, meanwhile):
+    event = await Event.start(either, "a b c d", "arena 10 5+0")
+    await event.connect("e")
+    paused = await event.teacher.do("group 7b add a c", "pause group:7b")
+    await event.teacher.do(meanwhile)
+    await event.restart()
+    assert (await event.teacher.do("resume e"))["tournament_numbers"] == []
+    resumed = await event.teacher.do("resume group:7b")
+    assert [(each["games"], each["tournament_numbers"]) for each in (paused, resumed)] == [([1, 2], [1])] * 2
+
+
+async def test_a_pause_by_ids_can_be_ended_though_one_of_them_is_removed(server):
+    event = await Event.start(server, "a b c d", "swiss 3 manual")
+    assert (await event.teacher.do("pause a b", "remove a", "resume b"))["tournament_numbers"] == [1]
+
+
+async def test_tournament_resume_resumes_its_own_games_and_no_others(server):
+    event = await Event.start(server, "a b", "swiss 1 5+0")
+    await event.connect("x y")
+    await event.teacher.do("pair x y 5+0", "pause all")
+    assert await event["a"].refused("tournament resume 1") == "organisers-only"
+    for _ in range(2):
+        assert (await event.do("resume"))["waits_for"] == "games"
+    assert (await event.teacher.do("resume all"))["games"] == [2]
+
+
+@pytest.mark.parametrize(("settings", "waits_for"), [("swiss 2 break 600", "break"), ("arena 10", "time")])
+async def test_after_each_sleep_a_break_or_an_arena_waits_for_its_players(server, time, settings, waits_for):
+    event = await Event.start(server, "a b c d", settings)
+    await event.rule("1-0")
+    await event.until(waits_for=waits_for)
+    directors = server.app._directors
+    for _ in range(2):  # the two minutes begin anew
+        await event.all_leave()
+        server.app.hub.notify(Woke())
+        await directors.do_what_is_due(1)
+        time.advance(3600)
+        await event.connect("a")
+        await directors.do_what_is_due(1)
+        time.advance(119)
+        await directors.do_what_is_due(1)
+        await event.until(waits_for="players", left_ms=600_000, round=1)
+    time.advance(1)
+    await event.until(waits_for=waits_for, left_ms=600_000)
