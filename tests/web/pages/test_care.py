@@ -72,5 +72,6 @@ async def test_the_room_shows_for_whom_a_game_waits_and_opens_the_server(organis
     room = await organise("/room")
     await room.press("Resume all")
     await room.says("#games .badge", "Waits for Ann Lee")
-    await room.page.get_by_label("may make a new id").check()
+    await room.press("Open to new ids…")
+    await room.press("Open", "#confirm")
     await room.says("#log", "opened the server")

@@ -23,7 +23,7 @@ export function openPage() {
 
 /** The same for a page that a whole class looks at. Nothing that is meant for its user shows on it, or leads away. */
 export function openScreen() {
-  $("#page").append($("#line-state")); // the header is not part of the full screen
+  link.on("greeting", () => $("#page").append($("#line-state"))); // the header is not part of the full screen
   $("#full-screen").hidden = !document.fullscreenEnabled;
   onClick("#full-screen", () => $("#page").requestFullscreen());
   link.on("start", () => link.connect()); // or the user would pass for being at that game's board

@@ -12,6 +12,7 @@ import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/room.js";
 import { Games } from "./games.js";
 import { openAddToGroup, openRemoveGroup, takeOutOfGroup } from "./groups.js";
+import { refreshNewIds, toggleNewIds } from "./new-ids.js";
 import { openPairAll, openPairTwo } from "./pairing.js";
 import { People } from "./people.js";
 import { refreshRecords } from "./records.js";
@@ -23,7 +24,7 @@ const { room: said } = words;
 
 const people = new People(refresh);
 const games = new Games(refresh);
-pollAsOrganiser(RECORDS_EVERY_MS, () => showNewIds(link.ask("new-ids")));
+pollAsOrganiser(RECORDS_EVERY_MS, refreshNewIds);
 const group = new ShownGroup(() => {
   games.forget();
   setText($("#paired"), "");
@@ -52,12 +53,6 @@ async function setPause(verb, whose) {
   if (!reply.error) toast(said[`${verb}d`](reply.games.length, reply.tournament_numbers.length));
   setText($("#paired"), "");
   await refresh();
-}
-
-async function showNewIds(asked) {
-  const { new_ids: newIds } = await asked;
-  if (newIds) $("#new-ids").checked = newIds === "open";
-  return newIds;
 }
 
 function openAnnounce() {
@@ -97,10 +92,6 @@ onClick("#take-out-ticked", () => takeOutOfGroup(group, tickedIds(), people.all.
 onClick("#reset-ticked", () => resetPasswords(tickedPlayers()).then(refresh));
 onClick("#remove-ticked", () => removePeople(tickedPlayers()).then(refresh));
 onClick("#remove-group", () => openRemoveGroup(group, people.all.filter(isPlayer), refresh));
-$("#new-ids").addEventListener("change", async ({ target }) => {
-  const wanted = target.checked;
-  if (!(await showNewIds(attempt(`new-ids ${wanted ? "open" : "closed"}`)))) target.checked = !wanted;
-  refresh();
-});
+onClick("#new-ids button", () => toggleNewIds().then(refresh));
 link.on("report", refreshRecordsNow);
 openOrganiserPage("room");

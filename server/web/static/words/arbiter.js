@@ -50,7 +50,7 @@ export const words = define({
   refusals: {
     "result-changed": ({ ended }) =>
       ended
-        ? `This game has just got another result, so yours was not entered. ${endingText(ended)} Choose again to overrule that.`
+        ? `Your result was not entered, since the game now stands as “${endingText(ended)}”. Choose again to overrule that.`
         : "This game has no result yet.",
     "no-clock": "That game has no clock.",
     "clock-range": ({ seconds }) => `That clock has ${length(seconds)} left, and must keep one second to 24 hours.`,

@@ -42,7 +42,6 @@ export const words = define({
     nobodyFound: "Nobody here has that name.",
     firstClass: "Nobody else has an id yet. Add a class from a list of names.",
     morePeople: "There are more people than these. Choose a group to see all of it.",
-    newIds: "Anyone who reaches the server may make a new id",
     tickAll: "Select all",
     tick: (name) => `Select ${name}`,
     ticked: (count) => `${count} selected`,
@@ -86,6 +85,14 @@ export const words = define({
     log: "Log",
     emptyLog: "Nothing yet. Whatever organisers do is noted here.",
     removedOrganiser: "Someone who has been removed",
+  },
+
+  newIds: {
+    states: { open: "Anyone who reaches the server can make an id.", closed: "Only those who have an id can log in." },
+    changes: { open: "Close to new ids", closed: "Open to new ids…" },
+    question: "Let anyone make an id?",
+    detail: "Whoever can reach the server will be able to log in, watch the games and challenge the players.",
+    verb: "Open",
   },
 
   pairing: {
