@@ -71,9 +71,10 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
             return Notification("engine", [views.stalled(why)], front)
         case events.Said(name, text):
             return Notification("talk", [Text(f"{name} says: {text}", said={"name": name, "text": text})], front)
-        case events.TalkMissed(said):
+        case events.TalkMissed(said, more):
             lines = [f"In game {each.game}, {each.name} said: {each.text}" for each in said]
-            return Notification("missed-talk", [Text(*lines, talk=[*map(views.talk_fields, said)])])
+            lines += ["More was said earlier. `talk NUMBER` shows all of a game's talk."] * more
+            return Notification("missed-talk", [Text(*lines, talk=[*map(views.talk_fields, said)], more=more)])
         case events.Announced(by, text):
             return Notification(
                 "announcement", [Text(f"{by} announces: {text}", announcement={"by": by, "text": text})]

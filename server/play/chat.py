@@ -25,6 +25,7 @@ LONGEST_TALK = 400
 LINES_A_PAGE = 100
 _TALK_A_SECOND, _TALK_AT_ONCE = 0.5, 8
 _TALK_A_DAY = 5000  # lines: since they are kept, this bounds what one id can store
+_MISSED_PAGES_A_LOGIN = 3
 _FORGET_EVERY_S = 3600.0
 
 
@@ -125,7 +126,13 @@ class Chat:
     async def _tell_what_was_missed(self, user_id: str) -> None:
         """If they are online. Otherwise, or if this fails, it is told at their next login."""
         with contextlib.suppress(StorageError):
-            lines = await self._dao.missed_by(user_id, LINES_A_PAGE)
-            if lines and await self._presence.online_among([user_id]):
-                await self._hub.broadcast(user_id, TalkMissed(lines))
-                await self._dao.mark_heard(user_id, up_to=lines[-1].number)
+            for _ in range(_MISSED_PAGES_A_LOGIN):
+                found = await self._dao.missed_by(user_id, LINES_A_PAGE + 1)
+                if not (found and await self._presence.online_among([user_id])):
+                    return
+                lines, more = found[-LINES_A_PAGE:], len(found) > LINES_A_PAGE
+                await self._hub.broadcast(user_id, TalkMissed(lines, more))
+                # Only in these games, so that a flood in one hides nothing that was said in another.
+                await self._dao.mark_heard(user_id, {line.game for line in lines}, up_to=lines[-1].number)
+                if not more:
+                    return

@@ -161,6 +161,7 @@ class TalkMissed(Event, frozen=True):
     """What opponents said while the user was not at the board."""
 
     lines: Sequence[TalkLine]
+    more: bool = False  # was said before these
 
 
 class Announced(Event, frozen=True):

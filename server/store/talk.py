@@ -1,6 +1,6 @@
 """The DAO for what is said at the boards."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -62,9 +62,9 @@ class TalkDao:
         """The last lines, oldest first."""
         return await self._database.read(partial(_read_last, f"missed_by = ? AND {_NOT_BLOCKED}", [user_id] * 2, most))
 
-    async def mark_heard(self, user_id: str, up_to: int) -> None:
-        text = "UPDATE talk SET missed_by = NULL WHERE missed_by = ? AND number <= ?"
-        await self._commits.run(partial(query, text, user_id, up_to))
+    async def mark_heard(self, user_id: str, games: Collection[int], up_to: int) -> None:
+        text = f"UPDATE talk SET missed_by = NULL WHERE missed_by = ? AND number <= ? AND game IN {marks(len(games))}"
+        await self._commits.run(partial(query, text, user_id, up_to, *games))
 
     async def forget_old(self) -> None:
         text = f"SELECT number FROM talk WHERE at_ms < ? AND NOT {_IS_REPORTED} ORDER BY at_ms LIMIT ?"

@@ -2,11 +2,12 @@
 
 import pytest
 
-from server.play import safety
+from server.play import chat, safety
 from server.play.organising import moderation, room
+from server.store.users import User
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
-from tests.support.programs import programs
+from tests.support.programs import organiser, programs
 
 
 async def pile_up(server, count):
@@ -61,6 +62,18 @@ async def test_the_room_says_when_there_are_more_people(server, monkeypatch):
     assert not (await teacher.do("room"))["more"]
     monkeypatch.setattr(room, "LARGEST_GROUP", 2)
     assert (await teacher.do("room"))["more"]
+
+
+async def test_a_flood_of_missed_talk_says_so_and_hides_no_other_games(server, monkeypatch):
+    monkeypatch.setattr(chat, "LINES_A_PAGE", 2)
+    teacher, bob, mal = await organiser(server), *await programs(server, "bob mal")
+    await server.app.store.users.add(User("ann", "ann"))
+    await teacher.do("pair ann bob", "pair ann mal")
+    await bob.do("load 1", "say see you on Monday")
+    await mal.do("load 2", *["say boo"] * 4)
+    [ann] = await programs(server, "ann")
+    await ann.hear("missed-talk", more=True)
+    assert [line["name"] for line in (await ann.hear("missed-talk"))["talk"]] == ["bob"]
 
 
 async def test_a_result_over_one_that_has_just_come_is_stale(server):
