@@ -1,16 +1,19 @@
 """Which column of a class list holds the ids, and which hold names, groups and ratings."""
 
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from server.class_list.headings import Detail, Heading, detail_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, usual_width
-from server.class_list.table import MEASURE, ClassListError, Row
+from server.class_list.table import MEASURE, ClassListError
 from server.games.refusal import quoted
 from server.games.text import fold, whole_number
 
 _RECORD_NUMBER = re.compile(r"\D{0,4}[0-9][-.0-9]*|[-0-9a-f]{24,}")
+_LOGIN = re.compile(r"[^\W\d]+([._]\w+|[0-9]{1,6})")  # Ann.Lee or S4011
+_NAME = re.compile(r"[^0-9@_.]+( [0-9])?")
 _WHOLE_NAME = re.compile(r"(?=.* )[^0-9@]+")
 
 
@@ -28,18 +31,22 @@ class ColumnNeeded(ClassListError):
         self.columns = columns
 
 
-def id_column(layout: Layout, is_id: IsId, wanted: str | None) -> Column:
-    """`wanted` is a column's heading, or its number from 1."""
+def id_column(layout: Layout, is_id: IsId, wanted: str | None, has_names: bool) -> Column | None:
+    """`wanted` is a column's heading, or its number from 1. None if the list has names, and nothing like a login."""
     columns = columns_of(layout)
     if wanted is not None:
         return _named(columns, wanted)
     if len(columns) == 1 or (layout.header is None and usual_width(layout.body) == 1):
         return max(columns, key=lambda column: len(column.cells))
-    fitting = [each for each in columns if holds_ids(each, is_id) and detail_of(each.heading) is not Detail.RATING]
+    fitting = [each for each in columns if _holds_ids(each, is_id) and detail_of(each.heading) is not Detail.RATING]
+    if has_names:
+        fitting = [each for each in fitting if _may_hold_logins(each, layout)]
     if not (likely := _by_heading(columns, fitting)):
         fitting = [column for column in fitting if 3 * len(column.cells) > 2 * len(layout.body)]
         plain = [column for column in fitting if not any("@" in cell for cell in column.cells)]
         likely = plain if len(plain) == 1 and layout.header is None else fitting
+    if has_names and not likely:
+        return None
     if len(likely) != 1:
         raise ColumnNeeded("cannot tell which column holds the ids", likely or columns)
     return likely[0]
@@ -58,19 +65,32 @@ def column_for(columns: Sequence[Column], detail: Detail) -> Column | None:
     return next((column for column in columns if detail_of(column.heading) is detail), None)
 
 
-def is_no_id(column: Column, header: Row) -> bool:
-    """Whether it holds a group, or one of a name's two parts. Those pass for ids as long as few people share one."""
-    own, details = detail_of(column.heading), {*map(detail_of, header.cells)}
-    parts = details & {Detail.GIVEN_NAME, Detail.FAMILY_NAME}
-    if own is Detail.NAME:  # the other part, as in "Name, Vorname", or a login, as in "Player, First name"
-        logins = sum(cell.islower() or any(map(str.isdigit, cell)) for cell in column.cells)
-        return len(parts) == 1 and 2 * logins < len(column.cells)
-    return own is Detail.GROUP or (own in parts and (len(parts) == 2 or Detail.NAME in details))
+def _may_hold_logins(column: Column, layout: Layout) -> bool:
+    """Beside names, from which ids can be made. Everyone sees an id, so a town or a telephone number is none.
+
+    A school gives each pupil an address of their own at one domain. Other addresses are likelier to be parents'.
+    """
+    if (kind := heading_of(column.heading)) < Heading.EMAIL:
+        return True
+    if detail_of(column.heading) not in (None, Detail.NAME):
+        return False
+    [(domain, count)] = Counter(fold(cell).partition("@")[2] for cell in {*column.cells}).most_common(1)
+    if not domain:
+        return _mostly(column, lambda cell: len(cell) > 1 and (cell.islower() or _LOGIN.fullmatch(cell)))
+    before = layout.header.cells[: column.number - 1] if layout.header else []
+    is_pupils = kind is Heading.EMAIL and Heading.NOT_THE_PUPILS not in map(heading_of, before[-1:])
+    return (is_pupils or not column.heading) and 10 * count >= 9 * len(column.cells)
+
+
+def holds_first_names(column: Column) -> bool:
+    """Whether most of its cells are words that could be names. In small letters only a heading makes them so."""
+    is_headed = detail_of(column.heading) is not None
+    return _mostly(column, lambda cell: (is_headed or not cell[0].islower()) and _NAME.fullmatch(cell))
 
 
 def holds_names(column: Column) -> bool:
     """Whether most of its cells are several words, without a digit."""
-    return 3 * sum(bool(_WHOLE_NAME.fullmatch(cell)) for cell in column.cells) > 2 * len(column.cells)
+    return heading_of(column.heading) is not Heading.NOT_THE_PUPILS and _mostly(column, _WHOLE_NAME.fullmatch)
 
 
 def columns_of(layout: Layout) -> list[Column]:
@@ -124,9 +144,13 @@ def _by_heading(columns: Sequence[Column], fitting: Sequence[Column]) -> list[Co
 
 
 def _holds_numbers(column: Column) -> bool:
-    return 3 * sum(bool(_RECORD_NUMBER.fullmatch(cell)) for cell in column.cells) > 2 * len(column.cells)
+    return _mostly(column, _RECORD_NUMBER.fullmatch)
 
 
-def holds_ids(column: Column, is_id: IsId) -> bool:
+def _mostly(column: Column, test: Callable[[str], object]) -> bool:
+    return 3 * sum(bool(test(cell)) for cell in column.cells) > 2 * len(column.cells)
+
+
+def _holds_ids(column: Column, is_id: IsId) -> bool:
     ids = {fold(cell) for cell in column.cells if is_id(cell) and not MEASURE.fullmatch(cell)}
-    return 3 * len(ids) > 2 * len(column.cells)
+    return heading_of(column.heading) is not Heading.NOT_THE_PUPILS and 3 * len(ids) > 2 * len(column.cells)

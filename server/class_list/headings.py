@@ -6,6 +6,9 @@ from enum import Enum, IntEnum
 
 from server.games.text import fold
 
+FAMILY_NAME_FIRST = "surnameforename|lastnamefirstname|nachnamevorname|namevorname|nomprénom|фио|фамилияимя"
+_WHOSE = "((student|pupil|child|learner|member|player)s?)?(legal|preferred)?"
+
 
 class Heading(IntEnum):
     """The likelier a column is to hold the ids, the lower."""
@@ -18,18 +21,28 @@ class Heading(IntEnum):
     EMAIL = 5
     OTHER = 6  # a `Detail`
     UNKNOWN = 7
+    NOT_THE_PUPILS = 8  # a parent's or a teacher's name, address or login, or a secret
 
 
 class Detail(Enum):
     """What a list may tell of a person besides their id. Each is the pattern of its headings."""
 
-    GIVEN_NAME = "(first|given|fore|christian)names?|first|vorname|voornaam|prénom|nombre|imię|имя"
-    FAMILY_NAME = "(last|family|sur)names?|last|nachname|achternaam|nomdefamille|apellidos?|nazwisko|фамилия|성"
-    NAME = (
-        "((full|real|display|student|pupil|player)?name|student|pupil|member|player)s?"
-        "|nom|naam|leerling|schüler|élève|alumno|фио|이름|성명|姓名|氏名|名前"
+    GIVEN_NAME = (
+        f"{_WHOSE}((first|given|fore|christian)names?|first)"
+        "|vorname|rufname|voornaam|roepnaam|prénom|nombre|imię|имя|名"
     )
-    GROUP = "class|group|team|form|homeroom|section|klasse|klas|classe|gruppe|groupe|grupo|clase|класс|반|班级|クラス"
+    FAMILY_NAME = (
+        f"{_WHOSE}((last|family|sur)names?|last)|nachname|familienname|achternaam|nomdefamille|apellidos?"
+        "|nazwisko|longname|фамилия|성|姓"
+    )
+    NAME = (
+        f"({_WHOSE}(full|real|display)?name|student|pupil|child|learner|member|player)s?"
+        f"|nom|naam|leerling|schüler|élève|alumnoa?|이름|성명|姓名|氏名|名前|{FAMILY_NAME_FIRST}"
+    )
+    GROUP = (
+        "class(name)?|(reg|registration|tutor|form)?group|reg(form)?|team|form|homeroom|section"
+        "|klasse|klas|classe|gruppe|groupe|grupo|clase|unidad|класс|반|학급|班级|クラス"
+    )
     RATING = "(start|starting|fide|uscf|ecf)?(rating|elo)|dwz|рейтинг"
     YEAR = "grade"
 
@@ -40,9 +53,14 @@ _PATTERNS = {
     Heading.ID: "ids?",
     Heading.WITH_LOGIN: ".*(username|login|logon).*",
     Heading.SCHOOL_NUMBER: "(student|pupil|member|player)(id|number|no)|학번",
-    Heading.EMAIL: "email(address)?",
+    Heading.EMAIL: f"{_WHOSE}(school)?e?mail(address|adresse)?|courriel|correo(electrónico)?|이메일",
     Heading.OTHER: "|".join(detail.value for detail in Detail),
 }
+_NOT_THE_PUPILS = re.compile(
+    "parent|guardian|carer|mother|father|contact|emergency|(home|family|personal)e?mail|teacher|tutor|password"
+    "|eltern|mutter|vater|erzieh|lehrer|passwort|kennwort|ouder|responsable|padre|madre|contraseña|родител|пароль"
+    "|보호자|학부모|비밀번호|家长|保護者"
+)
 
 
 def key_of(heading: str) -> str:
@@ -52,7 +70,8 @@ def key_of(heading: str) -> str:
 
 def heading_of(cell: str) -> Heading:
     key = key_of(cell[:100])
-    return next((kind for kind, pattern in _PATTERNS.items() if re.fullmatch(pattern, key)), Heading.UNKNOWN)
+    kind = next((kind for kind, pattern in _PATTERNS.items() if re.fullmatch(pattern, key)), Heading.UNKNOWN)
+    return Heading.NOT_THE_PUPILS if kind is not Heading.OTHER and _NOT_THE_PUPILS.search(key) else kind
 
 
 def detail_of(cell: str) -> Detail | None:

@@ -11,7 +11,7 @@ _MOST_TITLE_ROWS = 20
 _MOST_PHRASES = 3  # above a plain list. Any more, and they are likelier to be people's full names
 _MARK_OF_DATA = re.compile("[0-9@]")
 # How much a heading speaks for its row. A pupil may be called `login2`, so a word within a longer one counts little.
-_WEIGHTS = {Heading.WITH_LOGIN: 0, Heading.EMAIL: 1, Heading.OTHER: 1, Heading.UNKNOWN: 0}
+_WEIGHTS = {Heading.WITH_LOGIN: 0, Heading.EMAIL: 1, Heading.OTHER: 1, Heading.UNKNOWN: 0, Heading.NOT_THE_PUPILS: 0}
 
 IsId = Callable[[str], bool]
 

@@ -1,17 +1,22 @@
 """Making an id from someone's name."""
 
+import re
 import unicodedata
 from collections.abc import Iterator, Sequence
 from itertools import count
 
+from server.games.text import fold
+
 _LONGEST_STEM = 24  # which leaves room in an id for an initial and a number
 
 
-def whole_name(parts: Sequence[str]) -> str:
+def whole_name(parts: Sequence[str], is_family_first: bool) -> str:
     """From its cells. "Lee, Ann" is Ann Lee, and 伟 and 张 are 张伟."""
     parts = [part for part in parts if part]
     if len(parts) == 1 and parts[0].count(",") == 1:
         parts = [part.strip() for part in reversed(parts[0].split(","))]
+    elif len(parts) == 1 and is_family_first:
+        parts = parts[0].split(" ", 1)[::-1]
     return "".join(reversed(parts)) if len(parts) > 1 and _is_east_asian("".join(parts)) else " ".join(parts).strip()
 
 
@@ -29,6 +34,16 @@ def ids_for(name: str) -> Iterator[str]:
         stem = f"{words[0][:_LONGEST_STEM]}.{words[-1][0]}"
     yield stem
     yield from (f"{stem}{number}" for number in count(2))
+
+
+def ids_like(user_id: str) -> Iterator[str]:
+    """For someone whose own id is taken, and who has no name to make one from."""
+    return (f"{user_id[:_LONGEST_STEM]}-{number}" for number in count(2))
+
+
+def words_of(name: str) -> frozenset[str]:
+    """For comparing names, whatever their case, order and punctuation."""
+    return frozenset(word for each in re.split(r"[\s,.-]+", fold(name)) if (word := _letters(each)))
 
 
 def _letters(word: str) -> str:

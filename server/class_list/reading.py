@@ -11,14 +11,13 @@ from server.class_list.columns import (
     ColumnNeeded,
     column_for,
     columns_of,
-    holds_ids,
+    holds_first_names,
     holds_names,
     id_column,
-    is_no_id,
     name_columns,
 )
-from server.class_list.gradebook import lines_of_no_person
-from server.class_list.headings import Detail, detail_of
+from server.class_list.gradebook import is_summary, lines_of_no_person
+from server.class_list.headings import FAMILY_NAME_FIRST, Detail, Heading, detail_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, find_layout, may_be_header
 from server.class_list.names import ids_for, whole_name
 from server.class_list.table import ClassListError, Row, read_rows, read_text, without_text_marks
@@ -48,6 +47,7 @@ class Why(Enum):
     BAD_ID = auto()
     ID_TAKEN = auto()
     EXTRA_CELLS = auto()
+    TOO_LONG = auto()  # the name or the group
 
 
 class Person(NamedTuple):
@@ -74,15 +74,11 @@ class ClassList:
     rating_column: Column | None
     header: Row | None
     guessed_encoding: str | None
+    names_are_ids: bool = False  # they are single words, and may have been meant as ids
     possible_header: Row | None = None  # a first row that is taken for a person, though nothing shows that it is one
     people: list[Person] = field(default_factory=list)
     passed_over: list[Unused] = field(default_factory=list)  # all but the header
     problems: list[Unused] = field(default_factory=list)
-
-    @property
-    def ids_are_names(self) -> bool:
-        """A name of one word is a good id too, until two people share it."""
-        return self.column in self.name_columns
 
 
 def read_class_list(
@@ -90,13 +86,16 @@ def read_class_list(
     check_id: CheckId,
     *,
     column: str | None = None,
+    name_column: str | None = None,
     encoding: str | None = None,
     has_header: bool | None = None,
-    from_names: bool = False,
+    from_names: bool | None = None,
 ) -> ClassList:
-    """`column` is a heading, or a number from 1. A useless file raises `ClassListError` or `DecodingError`.
+    """A useless file raises `ClassListError` or `DecodingError`.
 
-    Ids are left to be made from names if `from_names` says so, or if the list plainly has names and no ids.
+    `column` holds the ids, and is a heading or a number from 1. `name_column` may be several, with commas between.
+    Ids are left to be made from names if `from_names` says so, or if it is None and the list has names and no ids.
+    With `from_names`, `column` stands for `name_column`.
     """
 
     def is_id(cell: str) -> bool:
@@ -106,23 +105,16 @@ def read_class_list(
     if not (rows := read_rows(text)):
         raise ClassListError("it is empty")
     heading = column if column and whole_number(column) is None else None
-    titles, header, below = find_layout(rows, is_id, heading, has_header, from_names)
-    passed_over = [Unused(row, Why.COMMENT if row.is_comment else Why.TITLE) for row in titles]
-    body = []
-    for row in below:
-        if row.is_comment or (header and row.cells == header.cells):
-            passed_over.append(Unused(row, Why.COMMENT if row.is_comment else Why.HEADER))
-        else:
-            body.append(row)
-    if not body:
-        raise ClassListError("it has a header, and no users under it" if header else "it has only comments")
-    layout = Layout(titles, header, body := without_text_marks(body))
-    columns = columns_of(layout)
-    ids, names = _ids_and_names(layout, is_id, column, from_names)
-    if not (ids or from_names):  # under rules for ids, the first names may have been taken for titles
-        return read_class_list(data, check_id, column=column, encoding=encoding, has_header=has_header, from_names=True)
+    name_column = name_column or (column if from_names else None)
+    layout, passed_over = _lay_out(rows, is_id, heading, has_header, bool(from_names))
+    ids, names = _ids_and_names(layout, is_id, column, name_column, from_names)
+    if not (ids or from_names or layout.header):  # under rules for ids, the first names may have been taken for titles
+        layout, passed_over = _lay_out(rows, is_id, heading, has_header, True)
+        names = name_columns(columns_of(layout), ",".join(str(each.number) for each in names))
+    columns, (_, header, body) = columns_of(layout), layout
     group, rating = (column_for(columns, detail) for detail in (Detail.GROUP, Detail.RATING))
     found = ClassList(columns, ids, names, group, rating, header, guessed, passed_over=passed_over)
+    found.names_are_ids = not (ids or from_names or len(names) > 1 or holds_names(names[0]))
     if has_header is None and header is None and may_be_header(body[0]):
         found.possible_header = body[0]
     _read_body(body, check_id, found)
@@ -130,34 +122,55 @@ def read_class_list(
     return found
 
 
+def _lay_out(
+    rows: Sequence[Row], is_id: IsId, heading: str | None, has_header: bool | None, of_names: bool
+) -> tuple[Layout, list[Unused]]:
+    """With a body that holds only people, and the rows that are left out of it."""
+    titles, header, below = find_layout(rows, is_id, heading, has_header, of_names)
+    passed_over = [Unused(row, Why.COMMENT if row.is_comment else Why.TITLE) for row in titles]
+    body = []
+    for row in below:
+        if row.is_comment or (header and row.cells == header.cells):
+            passed_over.append(Unused(row, Why.COMMENT if row.is_comment else Why.HEADER))
+        elif is_summary(row):
+            passed_over.append(Unused(row, Why.NO_PERSON))
+        else:
+            body.append(row)
+    if not body:
+        raise ClassListError("it has a header, and no users under it" if header else "it has only comments")
+    return Layout(titles, header, without_text_marks(body)), passed_over
+
+
 def _ids_and_names(
-    layout: Layout, is_id: IsId, wanted: str | None, from_names: bool
+    layout: Layout, is_id: IsId, wanted: str | None, wanted_names: str | None, from_names: bool | None
 ) -> tuple[Column | None, list[Column]]:
     columns = columns_of(layout)
     unheaded = [each for each in columns if holds_names(each) and not detail_of(each.heading)]
-    names = name_columns(columns, wanted if from_names else None) or (unheaded if len(unheaded) == 1 else [])
+    names = name_columns(columns, wanted_names) or (unheaded if len(unheaded) == 1 else [])
     if from_names:
         if not (names or len(columns) == 1):
             raise ColumnNeeded("cannot tell which columns hold the names", columns)
         return None, names or columns
-    try:
-        ids = id_column(layout, is_id, wanted)
-    except ColumnNeeded as doubt:
-        rivals = [each for each in doubt.columns if not (each in names or detail_of(each.heading))]
-        if wanted is None and names and not any(holds_ids(each, is_id) for each in rivals):
-            return None, names
-        raise
-    if wanted is None and names and layout.header and is_no_id(ids, layout.header):
+    if (ids := id_column(layout, is_id, wanted, bool(names))) is None:
         return None, names
-    return (None, [ids]) if holds_names(ids) else (ids, names if layout.header else [])
+    is_unclaimed = wanted is None and from_names is None and heading_of(ids.heading) > Heading.EMAIL
+    if is_unclaimed and names in ([], [ids]) and holds_first_names(ids):
+        rivals = [each for each in columns if not each.heading and holds_first_names(each) and len({*each.cells}) > 1]
+        if len(rivals) > 1 and not names:
+            raise ColumnNeeded("cannot tell which columns hold the names", columns)
+        return None, [ids]
+    if holds_names(ids):
+        return None, [ids]
+    return ids, [each for each in names if each != ids]
 
 
 def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList) -> None:
     at, header = (found.column or found.name_columns[0]).number - 1, found.header
-    nobody = lines_of_no_person(body, at)
+    nobody = lines_of_no_person(body, at, has_ids=found.column is not None)
+    is_family_first = any(re.fullmatch(FAMILY_NAME_FIRST, key_of(each.heading)) for each in found.name_columns)
     seen: dict[str, Row] = {}
     for row in body:
-        name, cell = whole_name([_cell(row, each) for each in found.name_columns]), row.cell(at)
+        name, cell = whole_name([_cell(row, each) for each in found.name_columns], is_family_first), row.cell(at)
         rating = _cell(row, found.rating_column)
         person = Person(found.column and _id_in(cell), row, name, _cell(row, found.group_column), _rating_in(rating))
         if row.line in nobody:

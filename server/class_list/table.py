@@ -5,14 +5,20 @@ import io
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from server.decoding import WESTERN, Decoded, decode
 from server.games.text import printable
 
 LARGEST_FILE = 4 * 1024 * 1024
+LONGEST_LINE = 65_536  # characters. A gradebook's header can have hundreds of long headings
+MOST_LINES = 20_000
+MOST_CELLS = 500_000  # that are filled
 MEASURE = re.compile(r"[0-9]{1,3}|[0-9]+([-.][0-9]+)+")  # a row's number, a mark or a date
 
+_LONGEST_CELL = 200  # longer than any name, group or id, so only a cell that is of no use is cut
+_LINES_TO_FIT = 1000
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since names hold commas more often than tabs
 # Besides Unicode: what Excel writes on Windows and macOS, and what older school systems do.
 _ENCODINGS = (
@@ -20,9 +26,11 @@ _ENCODINGS = (
     *("mac-roman", "cp850", "cp866", "koi8-r", "euc_jis_2004"),
 )
 _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
+_ARCHIVES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)  # Excel's own
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how a spreadsheet is told to keep leading zeros
 _FAMILY_NAME_FIRST = re.compile(r'[^\W\da-z_][^\d,;\t|@"]*, [^\W\da-z_][^\d,;\t|@"]*|\s*')  # as in Lee, Ann
+_MARK = re.compile(r"^([#']|[0-9]+[.)] (?=[^\W\d])|[-*\u2022] )")
 _BLANKS = re.compile(r"[\s\u200b]+")
 
 
@@ -51,19 +59,17 @@ def read_text(data: bytes, encoding: str | None) -> Decoded:
         raise ClassListError(f"a class list holds at most {LARGEST_FILE >> 20} MiB")
     if data.startswith(_DOCUMENTS):
         raise ClassListError("this is a workbook or a document: save it as CSV")
+    if data.startswith(_ARCHIVES):
+        raise ClassListError("this is a compressed file: unpack it first")
     return decode(data, encoding, _ENCODINGS)
 
 
 def read_rows(text: str) -> list[Row]:
     """Blank rows are left out."""
     if declared := _SEPARATOR_LINE.match(text):
-        text, separator = "\n" + text[declared.end() :], declared[1]
-    else:
-        separator = max(_SEPARATORS, key=lambda separator: _fit(_split(text, separator)))
-        if not _fit(_split(text, separator)) or all(map(_FAMILY_NAME_FIRST.fullmatch, text.splitlines())):
-            separator = "\0"  # one cell a line
-    rows = _split(text, separator)
-    lines = io.StringIO(text, newline="").readlines()
+        text = "\n" + text[declared.end() :]
+    lines = _lines_of(text)
+    rows = _split(lines, declared[1] if declared else _separator_of(lines))
     for row, next_line in zip(rows, [*(row.line for row in rows[1:]), len(lines) + 1], strict=False):
         own = [line for line in lines[row.line - 1 : next_line - 1] if line.strip()]
         if len(own) > 1 and own[0].count('"') % 2 and "".join(own).count('"') % 2:
@@ -72,23 +78,44 @@ def read_rows(text: str) -> list[Row]:
 
 
 def without_text_marks(rows: Sequence[Row]) -> list[Row]:
-    """Exports put `#` or `'` before each cell of a column, so that a spreadsheet keeps it as text."""
-    starts: dict[int, set[str]] = {}
-    for row in rows:
-        for at, cell in enumerate(row.cells):
-            if cell:
-                starts.setdefault(at, set()).add(cell[0])
-    marked = {at for at, first in starts.items() if first in ({"#"}, {"'"})}
-    bare = (Row(line, [cell[1:] if at in marked else cell for at, cell in enumerate(cells)]) for line, cells in rows)
+    """Exports put `#` or `'` before each cell of a column, to keep it as text. A pasted list has numbers or bullets."""
+    unmarked = {at for row in rows for at, cell in enumerate(row.cells) if cell and not _MARK.match(cell)}
+    bare = (
+        Row(line, [_MARK.sub("", cell) if cell and at not in unmarked else cell for at, cell in enumerate(cells)])
+        for line, cells in rows
+    )
     return [row if row.filled else before for row, before in zip(bare, rows, strict=True)]
 
 
-def _split(text: str, separator: str) -> list[Row]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
-    rows, line = [], 1
+def _lines_of(text: str) -> list[str]:
+    """Empty rows at the end do not count, since a spreadsheet can write thousands."""
+    file, end = io.StringIO(text, newline=""), len(text.rstrip(f"\r\n {_SEPARATORS}"))
+    lines: list[str] = []
+    while file.tell() < end:
+        lines.append(file.readline())
+        if len(lines[-1]) > LONGEST_LINE:
+            raise ClassListError(f"line {len(lines)} has more than {LONGEST_LINE:,} characters")
+        if len(lines) > MOST_LINES:
+            raise ClassListError(f"a class list has at most {MOST_LINES:,} lines")
+    return lines
+
+
+def _separator_of(lines: Sequence[str]) -> str:
+    sample = [*islice(filter(str.strip, lines), _LINES_TO_FIT)]
+    fits = {separator: _fit(_split(sample, separator)) for separator in _SEPARATORS}
+    if not any(fits.values()) or all(_FAMILY_NAME_FIRST.fullmatch(line.rstrip()) for line in sample):
+        return "\0"  # one cell a line
+    return max(fits, key=fits.__getitem__)
+
+
+def _split(lines: Sequence[str], separator: str) -> list[Row]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, line, filled = [], 1, 0
     try:
         for record in reader:
-            cells = [*map(_tidy, record)]
+            if (filled := filled + len(record) - record.count("")) > MOST_CELLS:
+                raise ClassListError(f"a class list has at most {MOST_CELLS:,} cells; delete the columns of marks")
+            cells = [cell and _tidy(cell) for cell in record]
             if "".join(cells).strip(_SEPARATORS):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1
@@ -104,5 +131,7 @@ def _fit(rows: list[Row]) -> int:
 
 
 def _tidy(cell: str) -> str:
-    cell = printable(_BLANKS.sub(" ", cell)).strip()
+    if cell.isalnum():
+        return cell[:_LONGEST_CELL]
+    cell = printable(_BLANKS.sub(" ", cell)).strip()[:_LONGEST_CELL]
     return formula[1] if (formula := _TEXT_FORMULA.fullmatch(cell)) else cell

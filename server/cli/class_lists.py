@@ -1,6 +1,6 @@
 """Reading a class list for the operator, and saying what was made of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import click
 
@@ -11,39 +11,66 @@ from server.cli.files import encoding_note, legible
 from server.console.refusals import message_of
 from server.decoding import DecodingError
 from server.games.refusal import quoted
+from server.play.organising.enrolment import Plan
+from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
+from server.play.people.roster import LONGEST_GROUP_NAME, LONGEST_REAL_NAME
+from server.store.members import Holder
+from server.store.users import Role
 
-_MOST_COLUMNS_SHOWN = 20
+_MOST_COLUMNS_SHOWN, _MOST_MATCHES_SHOWN = 20, 5
 _WORDS = {
     Why.TITLE: "{row} is passed over as a title",
     Why.HEADER: "{row} is passed over as the header again",
     Why.COMMENT: "{row} is passed over as a comment",
     Why.NO_PERSON: "{row} is passed over, since it is no person",
-    Why.REPEAT: "{id} repeats line {earlier}",
+    Why.REPEAT: "{id} repeats line {earlier}, and gets one account; if they are two people, use --names",
     Why.BAD_RATING: f"{{row}} starts with no rating, since it gives none from {RATINGS[0]} to {RATINGS[-1]}",
     Why.NO_ID: "{row} has no id",
     Why.NO_NAME: "{row} has no name",
     Why.BAD_ID: "{id}: {refusal}",
     Why.ID_TAKEN: "the id {id} is already taken by line {earlier}",
     Why.EXTRA_CELLS: "{row} has more cells than the header, so its id may be in any of them",
+    Why.TOO_LONG: f"{{row}} has a name of over {LONGEST_REAL_NAME} characters, or a group of over {LONGEST_GROUP_NAME}",
 }
+_DOUBTS = {
+    Doubt.CLASH: "{person} is left out, since that id belongs to {holders}",
+    Doubt.NAMESAKE: "{person} is left out, since they may or may not be {holders}",
+    Doubt.ID_TAKEN: "{person} is left out, since the id that --new gives them is taken",
+    Doubt.BAD_ID: "{person} is left out, since what --new gives them cannot be an id",
+    Doubt.NO_MATCH: "{person} is left out, since --same finds no account that is not another row's",
+}
+
+
+def name_of(path: str) -> str:
+    return "standard input" if path == "-" else legible(path)
+
+
+def read_answers(same: Sequence[str], new: Sequence[str]) -> Answers:
+    try:
+        return Answers.read(legible(",".join(same)), legible(",".join(new)))
+    except ValueError as error:
+        raise click.UsageError(f"--same and --new: {error}") from None
 
 
 def read_list(
     path: str, column: str | None, encoding: str | None, has_header: bool | None, from_names: bool
 ) -> ClassList:
-    name = "standard input" if path == "-" else legible(path)
+    name = name_of(path)
     try:
         with click.open_file(path, "rb") as file:
             data = file.read(LARGEST_FILE + 1)
         found = read_class_list(
-            data, read_user, column=column, encoding=encoding, has_header=has_header, from_names=from_names
+            data, read_user, column=column, encoding=encoding, has_header=has_header, from_names=from_names or None
         )
     except OSError as error:
         raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
     except ColumnNeeded as error:
         choices = ", ".join(map(_shown_column, error.columns[:_MOST_COLUMNS_SHOWN]))
+        if len(error.columns) > _MOST_COLUMNS_SHOWN:
+            choices += f" and {len(error.columns) - _MOST_COLUMNS_SHOWN} more"
         more = "; if the first row holds headings, add --header" if not any(c.heading for c in error.columns) else ""
+        more += "; for a name in two columns, use --names --column 1,2"
         raise click.ClickException(f"{name}: {error}: choose one with --column, from {choices}{more}") from None
     except DecodingError as error:
         raise click.ClickException(f"{name}: {error}: save it as CSV, or name its encoding with --encoding") from None
@@ -61,9 +88,8 @@ def report(found: ClassList, *, header_is_settled: bool = False) -> Iterator[str
     if found.column is None:
         yield f"the ids are made from the names in column {names}"
     else:
-        doubt = "; if those are names, --names tells namesakes apart" if found.ids_are_names else ""
-        yield f"the ids are in column {_shown_column(found.column)}{doubt}"
-        if names and not doubt:
+        yield f"the ids are in column {_shown_column(found.column)}"
+        if names:
             yield f"the names are in column {names}"
     for what, column in (("groups", found.group_column), ("ratings", found.rating_column)):
         if column:
@@ -78,6 +104,34 @@ def report(found: ClassList, *, header_is_settled: bool = False) -> Iterator[str
         )
     for unused in (*found.passed_over, *found.problems):
         yield f"line {unused.row.line}: {_why(unused, found.column)}"
+
+
+def who_is_who(plan: Plan) -> Iterator[str]:
+    """Every row that gets an account which exists, or might have been meant to."""
+    for unused in plan.too_long:
+        yield f"line {unused.row.line}: {_why(unused, None)}"
+    for member, person, match in plan.rows:
+        line, holders = person.row.line, " or ".join(map(_shown_holder, match.candidates[:_MOST_MATCHES_SHOWN]))
+        if (more := len(match.candidates) - _MOST_MATCHES_SHOWN) > 0:
+            holders += f" or one of {more} more"
+        who = quoted(", ".join(filter(None, (person.id, person.name))), 80)
+        if match.doubt:
+            holders = _shown_holder(match.candidates[0]) if match.doubt is Doubt.CLASH else holders
+            yield f"line {line}: {_DOUBTS[match.doubt].format(person=who, holders=holders)}"
+        elif match.holder:
+            yield f"line {line}: {who} is taken for {_shown_holder(match.holder)}; if not, use --new {line}"
+        elif match.candidates:
+            yield f"line {line}: {who} is {member.user.name}, and not {holders}; if they are, use --same {line}"
+
+
+def _shown_holder(holder: Holder) -> str:
+    facts = [
+        holder.real_name and quoted(holder.real_name, LONGEST_REAL_NAME),
+        *(f"in {quoted(group.name, LONGEST_GROUP_NAME)}" for group in holder.groups),
+        holder.role is not Role.PLAYER and holder.role.value,
+        not holder.member and "not a member: someone took this id by logging in",
+    ]
+    return f"{holder.user.name} ({', '.join(each for each in facts if each) or 'a member'})"
 
 
 def _why(unused: Unused, column: Column | None) -> str:

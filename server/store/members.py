@@ -6,14 +6,16 @@ from functools import partial
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Conflict, Sql, Transaction, Value, insert, marks, query
 from server.store.audit import Deed, LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
 from server.store.groups import Group, join
+from server.store.paging import batched
 from server.store.ratings import start_ratings
 from server.store.removal import remove_user
-from server.store.users import NOTE_ACCOUNT_CHANGE, User, add_users, new_password, next_credential_version
+from server.store.settings import NewIds, close_unless_chosen, read_new_ids
+from server.store.users import NOTE_ACCOUNT_CHANGE, Role, User, add_users, new_password, next_credential_version
 
 _USERS_A_PAGE = 1000
 
@@ -26,12 +28,48 @@ class ListedUser(NamedTuple):
     created_ms: int
 
 
+class Holder(NamedTuple):
+    """The account that holds an id, as a class list sees it."""
+
+    user: User
+    version: int  # of its credentials, which no later holder of the id has
+    member: bool
+    has_password: bool
+    role: Role
+    real_name: str | None
+    listed_as: str | None
+    groups: tuple[Group, ...]
+
+
 class NewMember(NamedTuple):
     user: User
     real_name: str | None = None
     group: Group | None = None
     rating: int | None = None
-    listed_as: str | None = None  # a digest of the name that the id was made from, by which a later list finds it
+    listed_as: str | None = None  # stands for their row in a class list, so that a later list finds them
+    account: int | None = None  # the `version` of the account that is theirs. None if they are to get a new one
+
+    def may_have(self, holder: Holder | None) -> bool:
+        """Whether the id is still held as was planned, or by the account that this same row has been given since."""
+        if holder is None:
+            return self.account is None
+        return holder.version == self.account or (self.listed_as is not None and holder.listed_as == self.listed_as)
+
+
+class Admitted(NamedTuple):
+    given: set[str]  # the ids that got the password
+    closed: bool  # whether this is what closed the server to new ids
+
+
+class IdsChanged(Exception):
+    """Nothing is stored, since these ids have been taken, given up or changed since the plan."""
+
+    def __init__(self, users: Sequence[User]) -> None:
+        self.users = users
+
+
+class GroupFull(Exception):
+    """Nothing is stored."""
 
 
 class MemberDao:
@@ -39,18 +77,54 @@ class MemberDao:
         self._database = database
         self._lock = for_update(database.dialect)
 
-    async def admit(self, members: Sequence[tuple[NewMember, str | None]], by: str | None = None) -> set[str] | None:
-        """Make them members. Each who has no password gets the hash given, and their ids are returned.
+    async def admit(
+        self, members: Sequence[tuple[NewMember, str | None]], by: str | None = None, *, is_class_list: bool
+    ) -> Admitted:
+        """Make them members, all or none. Each who has no password gets the hash given.
 
-        A name or a rating that an id has already stays. `by` is the organiser, for the log. If someone else has taken
-        an id that was made from a name, or an id that comes with no hash has none, nothing changes and this is None.
+        A name or a rating that an id has already stays. `by` is the organiser, for the log.
         """
-        return await self._database.write(partial(self._admit, members, by)) if members else set()
+        if not members:
+            return Admitted(set(), False)
+        write = partial(self._database.write, partial(self._admit, members, by, is_class_list))
+        try:
+            return await write()
+        except Conflict:  # MySQL locks no missing row, so a login can make the id meanwhile. A second try names it
+            return await write()
 
-    async def listed_as(self, digests: Sequence[str]) -> list[tuple[str, User]]:
-        which = f"listed_as IN {marks(len(digests))}"
-        text = f"SELECT listed_as, id, name FROM profiles JOIN users ON id = user_id WHERE {which}"
-        return [(digest, User(*user)) for digest, *user in await self._database.read(partial(query, text, *digests))]
+    async def holders(self, user_ids: Sequence[str]) -> dict[str, Holder]:
+        found: list[Holder] = []
+        for some in batched(user_ids, _USERS_A_PAGE):
+            found += await self._database.read(partial(_read_holders, f"id IN {marks(len(some))}", some))
+        return {each.user.id: each for each in found}
+
+    async def known_people(self) -> dict[str, Holder]:
+        """The members, and whoever else an organiser has given a name."""
+        which = "id > ? AND (is_member = 1 OR real_name IS NOT NULL) ORDER BY id LIMIT ?"
+        found: dict[str, Holder] = {}
+        after = ""
+        while page := await self._database.read(partial(_read_holders, which, (after, _USERS_A_PAGE))):
+            found |= {each.user.id: each for each in page}
+            after = page[-1].user.id
+        return found
+
+    async def removed_names(self) -> list[str]:
+        """The ids that were removed, as they were spelled."""
+        text = "SELECT name FROM removed_ids WHERE name > ? ORDER BY name LIMIT ?"
+        names: list[str] = []
+        while rows := await self._database.read(partial(query, text, names[-1] if names else "", _USERS_A_PAGE)):
+            names += [name for (name,) in rows]
+        return names
+
+    async def new_ids(self) -> NewIds | None:
+        """None if the next class list will close the server."""
+        return await self._database.read(read_new_ids)
+
+    async def without_password(self, most: int) -> tuple[list[Holder], int]:
+        """The first of them, and how many there are."""
+        holders = await self._database.read(partial(_read_holders, "password_hash IS NULL ORDER BY id LIMIT ?", [most]))
+        [(count,)] = await self._database.read(partial(query, "SELECT COUNT(*) FROM users WHERE password_hash IS NULL"))
+        return holders, max(count, len(holders))
 
     async def replace_password(self, user_id: str, password_hash: str) -> bool:
         """Ends the id's logins, and forgets its wrong guesses. False if there is no such id."""
@@ -70,34 +144,35 @@ class MemberDao:
             for user_id, name, member, has_password, created_ms in rows:
                 yield ListedUser(user_id, name, bool(member), bool(has_password), created_ms)
 
-    def _admit(self, members: Sequence[tuple[NewMember, str | None]], by: str | None) -> Transaction[set[str] | None]:
+    def _admit(
+        self, members: Sequence[tuple[NewMember, str | None]], by: str | None, is_class_list: bool
+    ) -> Transaction[Admitted]:
         yield NOTE_ACCOUNT_CHANGE
         dialect, ids = self._database.dialect, [member.user.id for member, _ in members]
-        text = (
-            "SELECT id, stamp, password_hash IS NOT NULL, (SELECT listed_as FROM profiles WHERE user_id = id)"
-            f" FROM users WHERE id IN {marks(len(ids))}{self._lock}"
-        )
-        known = {user_id: facts for user_id, *facts in (yield Sql(text, ids))}
-        for member, password_hash in members:
-            _, has_password, listed_as = known.get(member.user.id, (0, False, member.listed_as))
-            if member.listed_as not in (None, listed_as) or not (has_password or password_hash):
-                return None
-        first_version = yield from add_users(dialect, [each.user for each, _ in members if each.user.id not in known])
+        yield Sql(f"SELECT 1 FROM users WHERE id IN {marks(len(ids))}{self._lock}", ids)
+        holders = {each.user.id: each for each in (yield from _read_holders(f"id IN {marks(len(ids))}", ids))}
+        if changed := [member.user for member, _ in members if not member.may_have(holders.get(member.user.id))]:
+            raise IdsChanged(changed)
+        newcomers = [member.user for member, _ in members if member.user.id not in holders]
+        first_version = yield from add_users(dialect, newcomers, must_be_new=True)
         given = set()
         groups: defaultdict[Group, list[str]] = defaultdict(list)
         for member, password_hash in members:
-            user_id = member.user.id
-            version, has_password, _ = known.get(user_id, (first_version, False, None))
-            if password_hash and not has_password:
+            user_id, holder = member.user.id, holders.get(member.user.id)
+            if not (holder and holder.has_password):
+                if password_hash is None:
+                    raise IdsChanged([member.user])
+                version = holder.version if holder else first_version
                 yield new_password(user_id, password_hash, next_credential_version(version))
                 given.add(user_id)
             yield from _write_details(dialect, member)
             if member.group:
                 groups[member.group].append(user_id)
         for group, user_ids in groups.items():
-            yield from join(dialect, group, user_ids)
+            if not (yield from join(dialect, group, user_ids)):
+                raise GroupFull
         yield from write_log([LogEntry(by, Deed.ADD, user_id) for user_id in sorted(given) if by])
-        return given
+        return Admitted(given, is_class_list and (yield from close_unless_chosen(dialect)))
 
     def _replace_password(self, user_id: str, password_hash: str) -> Transaction[bool]:
         yield NOTE_ACCOUNT_CHANGE
@@ -107,12 +182,32 @@ class MemberDao:
         return bool(found)
 
 
+def _read_holders(which: str, values: Sequence[Value]) -> Transaction[list[Holder]]:
+    rows = yield Sql(
+        "SELECT id, name, stamp, is_member, password_hash IS NOT NULL, role, real_name, listed_as"
+        f" FROM users LEFT JOIN profiles ON user_id = id WHERE {which}",
+        values,
+    )
+    groups: defaultdict[str, list[Group]] = defaultdict(list)
+    if ids := [row[0] for row in rows]:
+        text = f"SELECT user_id, group_key, group_name FROM memberships WHERE user_id IN {marks(len(ids))}"
+        for user_id, *group in sorted((yield Sql(text, ids))):
+            groups[user_id].append(Group(*group))
+    return [
+        Holder(
+            User(user_id, name), version, bool(member), bool(guarded), Role(role or Role.PLAYER), real_name, listed_as,
+            tuple(groups[user_id]),
+        )
+        for user_id, name, version, member, guarded, role, real_name, listed_as in rows
+    ]  # fmt: skip
+
+
 def _write_details(dialect: Dialect, member: NewMember) -> Transaction[None]:
     user_id = member.user.id
     yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user_id,))
-    if member.real_name:
+    if member.real_name or member.listed_as:
         yield from insert("INSERT INTO profiles (user_id)", [[user_id]], keep_existing(dialect, "role"))
-        changes = "real_name = COALESCE(real_name, ?), listed_as = COALESCE(listed_as, ?)"
+        changes = "real_name = COALESCE(real_name, ?), listed_as = COALESCE(?, listed_as)"
         yield Sql(f"UPDATE profiles SET {changes} WHERE user_id = ?", (member.real_name, member.listed_as, user_id))
     if member.rating:
         yield from start_ratings(dialect, {user_id: Rating(member.rating)})

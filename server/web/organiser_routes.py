@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum
 from functools import partial
 from urllib.parse import urlencode
 
@@ -9,15 +10,16 @@ import segno
 from aiohttp import web
 
 from server.class_list.columns import Column, ColumnNeeded
-from server.class_list.reading import ClassList, Unused, read_class_list
-from server.class_list.table import LARGEST_FILE, ClassListError
+from server.class_list.reading import ClassList, read_class_list
+from server.class_list.table import LARGEST_FILE, ClassListError, Row
 from server.console.spreadsheet import as_csv
 from server.decoding import ENCODING_CHOICES, DecodingError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
 from server.play.directory import Directory
-from server.play.organising.enrolment import Enrolment, Planned, new_member
+from server.play.organising.enrolment import Enrolment, Holder, Plan, Planned, new_member
+from server.play.organising.matching import Answers
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG
 from server.play.people.roles import Roles
@@ -25,7 +27,7 @@ from server.web.actors import Actors
 from server.web.answers import as_download, as_json
 from server.web.guards import require_intent
 
-_MOST_COLUMNS_SHOWN, _MOST_ROWS_NAMED = 50, 200
+_MOST_MATCHES_SHOWN = 10
 _LONGEST_ADDRESS = 300
 
 
@@ -48,6 +50,7 @@ class OrganiserRoutes:
         return [
             web.post("/class-list", self._preview),
             web.post("/members", self._add),
+            web.get("/no-password", self._without_password),
             web.get("/login-address", self._login_address),
             web.get("/qr.svg", self._qr_code),
             web.get("/ladder.csv", self._ladder),
@@ -59,8 +62,9 @@ class OrganiserRoutes:
             await self._roles.require_organiser(actor)  # before a stranger's megabytes are taken in
             query, data = Fields(request.query), await read_file(request, LARGEST_FILE)
             read = partial(_read, data, query, encoding_in(request))
-            listed, planned = await self._enrolment.preview(actor, read, printable(query.text("group")).strip())
-        return as_json({"type": "ok", "people": [*map(_planned_fields, planned)], **_list_fields(listed)})
+            group = printable(query.text("group")).strip()
+            listed, plan = await self._enrolment.preview(actor, read, group, _answers_in(query))
+            return as_json(await actor.runner_for(LONG).run(_preview_fields, listed, plan))
 
     async def _add(self, request: web.Request) -> web.Response:
         require_intent(request)
@@ -73,12 +77,19 @@ class OrganiserRoutes:
                     printable(each.text("group")),
                     each.number("rating"),
                     printable(each.text("listed_as")),
+                    each.number("account"),
                 )
                 for each in people
             ]
-            added = await self._enrolment.add(actor, members)
+            added, closed = await self._enrolment.add(actor, members)
         logins = [{"id": each.user.name, "real_name": each.real_name, "password": secret} for each, secret in added]
-        return as_json({"type": "ok", "logins": logins})
+        return as_json({"type": "ok", "logins": logins, "closed": closed})
+
+    async def _without_password(self, request: web.Request) -> web.Response:
+        async with self._actors.of(request) as actor:
+            is_closed, holders, total = await self._enrolment.without_password(actor)
+        new_ids = "closed" if is_closed else "open"
+        return as_json({"type": "ok", "new_ids": new_ids, "people": [*map(_holder_fields, holders)], "total": total})
 
     async def _login_address(self, request: web.Request) -> web.Response:
         async with self._actors.of(request) as actor:
@@ -110,13 +121,30 @@ def _qr_picture(link: str) -> bytes:
     return file.getvalue()
 
 
-def _read(data: bytes, query: Fields, encoding: str | None) -> ClassList:
-    column, names = printable(query.text("column")) or None, query.text("names")
-    has_header = {"yes": True, "no": False}.get(query.text("header"))
-    read = partial(read_class_list, data, read_user, column=column, encoding=encoding, has_header=has_header)
+def _answers_in(query: Fields) -> Answers:
     try:
-        listed = read(from_names=names == "1")
-        return read(from_names=True) if listed.ids_are_names and not (column or names) else listed
+        return Answers.read(printable(query.text("same")), printable(query.text("new")))
+    except ValueError as error:
+        raise Refusal(Code.BAD_ARGUMENT, f"`same` and `new`: {error}") from None
+
+
+def _choice(query: Fields, name: str, yes: str, no: str) -> bool | None:
+    if (value := query.text(name)) not in (yes, no, ""):
+        raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be {yes} or {no}")
+    return value == yes if value else None
+
+
+def _read(data: bytes, query: Fields, encoding: str | None) -> ClassList:
+    try:
+        return read_class_list(
+            data,
+            read_user,
+            column=printable(query.text("column")) or None,
+            name_column=printable(query.text("name_column")) or None,
+            encoding=encoding,
+            has_header=_choice(query, "header", "yes", "no"),
+            from_names=_choice(query, "names", "1", "0"),
+        )
     except ColumnNeeded as error:
         raise Refusal(Code.BAD_ARGUMENT, str(error), "column-needed", columns=_column_fields(error.columns)) from None
     except DecodingError as error:
@@ -126,19 +154,37 @@ def _read(data: bytes, query: Fields, encoding: str | None) -> ClassList:
 
 
 def _planned_fields(planned: Planned) -> Mapping[str, object]:
-    member = planned.member
-    details = {"real_name": member.real_name, "group": member.group and member.group.name, "rating": member.rating}
+    member, person, match = planned
     return {
-        "line": planned.line,
+        "line": person.row.line,
         "id": member.user.name,
-        **details,
+        "real_name": member.real_name,
+        "group": member.group and member.group.name,
+        "rating": member.rating,
         "listed_as": member.listed_as,
-        "known": planned.known,
+        "account": member.account,
+        "known": match.holder is not None,
+        "matches": [*map(_holder_fields, match.candidates[:_MOST_MATCHES_SHOWN])],
+        "more_matches": max(0, len(match.candidates) - _MOST_MATCHES_SHOWN),
     }
 
 
-def _list_fields(listed: ClassList) -> Mapping[str, object]:
+def _holder_fields(holder: Holder) -> Mapping[str, object]:
+    details = {"groups": [group.name for group in holder.groups], "member": holder.member, "role": holder.role.value}
+    return {"id": holder.user.name, "account": holder.version, "real_name": holder.real_name, **details}
+
+
+def _preview_fields(listed: ClassList, plan: Plan) -> Mapping[str, object]:
+    """A row in doubt is among the problems, so that a program which sends `people` on adds nobody by mistake."""
+    in_doubt = [
+        {**_planned_fields(each), **_unused_fields(each.person.row, each.match.doubt)}
+        for each in plan.rows
+        if each.match.doubt
+    ]
     return {
+        "type": "ok",
+        "people": [_planned_fields(each) for each in plan.rows if not each.match.doubt],
+        "closes": plan.closes,
         "from_names": listed.column is None,
         "columns": _column_fields(listed.columns),
         "id_column": listed.column and listed.column.number,
@@ -149,18 +195,15 @@ def _list_fields(listed: ClassList) -> Mapping[str, object]:
         "possible_header": listed.possible_header and listed.possible_header.line,
         "guessed_encoding": listed.guessed_encoding,
         "encodings": ENCODING_CHOICES,
-        "passed_over": _unused_fields(listed.passed_over),
-        "problems": _unused_fields(listed.problems),
+        "passed_over": [_unused_fields(each.row, each.why) for each in listed.passed_over],
+        "problems": [*(_unused_fields(each.row, each.why) for each in (*listed.problems, *plan.too_long)), *in_doubt],
     }
 
 
 def _column_fields(columns: Sequence[Column]) -> list[Mapping[str, object]]:
-    shown = columns[:_MOST_COLUMNS_SHOWN]
-    return [{"number": each.number, "heading": each.heading, "examples": each.cells[:3]} for each in shown]
+    return [{"number": each.number, "heading": each.heading, "examples": each.cells[:3]} for each in columns]
 
 
-def _unused_fields(rows: Sequence[Unused]) -> list[Mapping[str, object]]:
-    return [
-        {"line": row.line, "text": ", ".join(filter(None, row.cells))[:100], "why": why.name.lower().replace("_", "-")}
-        for row, why, *_ in rows[:_MOST_ROWS_NAMED]
-    ]
+def _unused_fields(row: Row, why: Enum) -> Mapping[str, object]:
+    text = ", ".join(filter(None, row.cells))[:100]
+    return {"line": row.line, "text": text, "why": why.name.lower().replace("_", "-")}

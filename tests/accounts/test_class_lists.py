@@ -1,5 +1,6 @@
 import contextlib
 import csv
+import gzip
 import io
 import re
 
@@ -55,6 +56,8 @@ def choices(text, **options):
         "'ann\n'zoë\n'bob\n",
         "Username;Quiz\nPoints possible;10\nann;8\nzoë;9,5\nbob;\nClass average;8,75\n",
         "ann\r\nzoë\r\nbob\r\n\x1a",
+        "ann\nzoë\nbob\nTotal: 3\n",
+        pytest.param("id,\nann,\nzoë,\nbob,\n" + ",\n" * 65_000, id="empty rows to the sheet's end"),
     ],
 )
 def test_every_form_gives_the_same_class(text):
@@ -111,7 +114,8 @@ def test_record_numbers_are_taken_only_if_nothing_else_could_be_a_login():
     assert ids("ID,Parent login\nann,mum\nbob,dad\n") == ["ann", "bob"]
     assert choices("ID,Class,Kennung\n4011,7b,ann\n4012,7b,bob\n") == [1, 3]
     assert choices("ID,E-mail\n4011,a@x.example\n4012,b@x.example\n") == [1, 2]
-    assert choices("ID,Own login,Parent login\n4011,ann,mum\n4012,bob,dad\n") == [2, 3]
+    assert ids("ID,Own login,Parent login\n4011,ann,mum\n4012,bob,dad\n") == ["ann", "bob"]
+    assert choices("ID,Own login,Old login\n4011,ann,al\n4012,bob,br\n") == [2, 3]
 
 
 def test_a_gradebooks_own_rows_are_passed_over_but_a_pupil_with_no_id_is_not():
@@ -176,7 +180,13 @@ def test_the_command_shows_the_columns_in_doubt_and_takes_every_flag(tmp_path):
         (b"PK\x03\x04", "save it as CSV"),
         (b'id,name\nann,"Ann\nbob,Bob\n', "line 2 opens a quotation mark"),
         (b"# nobody yet\n", "only comments"),
+        (gzip.compress(b"ann\n" * 100_000), "compressed"),
+        (b"ann\n" + b"b" * 65_537, "line 2 has more than 65,536 characters"),
+        (b"ann\n" * 20_001, "at most 20,000 lines"),
+        ((b"a," * 30_000 + b"\n") * 17, "at most 500,000 cells"),
+        (b'"' + (b"a" * 50_000 + b"\n") * 3 + b'"', "line 1 cannot be read"),
     ],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_file_that_cannot_be_used_is_refused(data, why):
     with pytest.raises(ClassListError, match=why):

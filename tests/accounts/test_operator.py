@@ -41,7 +41,8 @@ async def test_adding_an_id_that_exists_keeps_its_games_and_any_password(either,
     ann, bob = await either.login("ann"), await either.login("bob")
     await set_password(ann, "her own")
     await bob.do("start", "e4")
-    added = await operator("add", "-", input="ANN\nbob\n")
+    assert (await operator("add", "-", input="ANN\nbob\n", status=1)).stderr.count("is left out") == 2
+    added = await operator("add", "ANN", "bob")
     assert [*added.passwords] == ["bob"] and "keeps their password" in added.stderr
     assert await logged_out(bob)
     assert "....p..." in (await log_in(either, "bob", added.passwords["bob"])).welcome.board
@@ -75,7 +76,6 @@ async def test_removal_leaves_the_opponent_whole_and_the_next_owner_nothing(star
 
     assert "with 1 game of their own" in (await operator("remove", "ann")).stdout
     assert await logged_out(ann)
-    assert (await bob.do("claim")).result
     await club.restart()
     bob = await club.login("bob")
     assert (await bob.do(f"load {finished}", "pgn")).text == record

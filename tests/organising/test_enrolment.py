@@ -7,7 +7,6 @@ import pytest
 
 from server.class_list.names import ids_for
 from server.console.spreadsheet import as_csv
-from server.play.organising.enrolment import Planner
 from server.play.people.accounts import read_user
 from tests.accounts.conftest import operator  # noqa: F401 (fixture)
 from tests.accounts.test_class_lists import ids, read
@@ -36,6 +35,11 @@ CLASS = "Class 4b\r\nName;Class;Rating\r\nLee, Ann;4b;1.200\r\nAnn Lowe;4b;\r\nA
         ("Name,Class\nAnn Lee,7a\nBob Ray,7b\n", ["Ann Lee", "Bob Ray"]),
         ("First name,Surname,Class,Rating\nAnn,Lee,7b,1200\nBob,Ray,7b,1350\nTotal,,,2550\n", ["Ann Lee", "Bob Ray"]),
         ("Last name,First name\n张,伟\n王,芳\n", ["张伟", "王芳"]),
+        ("Jack\nMia\nJack\n", ["Jack", "Mia", "Jack"]),
+        ("Name\njack\njack\n", ["jack", "jack"]),
+        ("Jack,7b\nMia,7b\nJack,7b\nTom,7b\n", ["Jack", "Mia", "Jack", "Tom"]),
+        ("Surname Forename,Reg\nLEE Ann Marie,7B\nRAY Bob,7B\n", ["Ann Marie LEE", "Bob RAY"]),
+        ("First name,Surname,Birthday\nMay,Due,12 May\nApril,Page,3 June\n", ["May Due", "April Page"]),
     ],
 )
 def test_a_list_with_names_and_no_ids_is_read_as_names(text, names):
@@ -43,30 +47,35 @@ def test_a_list_with_names_and_no_ids_is_read_as_names(text, names):
     assert (found.column, found.problems, [each.name for each in found.people]) == (None, [], names)
 
 
-def test_a_name_is_an_id_if_it_is_chosen_or_stands_alone():
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Name,Parent email\nAnn Lee,carmen@example.org\nBob Ray,dr.ray@example.org\n",
+        "Name,Email\nAnn Lee,carmen@one.example\nBob Ray,dr.ray@two.example\n",
+        "Pupil,Guardian,Email\nAnn Lee,Jo Lee,jo@example.org\nBob Ray,Al Ray,al@example.org\n",
+        "Name,Parent login,Password\nAnn Lee,mum,x7k2\nBob Ray,dad,p9q4\n",
+        "Student,Town,Telephone,Sex\nAnn Lee,Leeds,07700900123,f\nBob Ray,York,07700900124,m\n",
+        "Name,Test 1,Test 2\nAbgabe,12.05.2025,19.05.2025\nMax,20,25\nAnn Lee,20,25\nBob Ray,3,4\n",
+        "Last Name,First Name,Quiz,Essay\nDate,,12-May-25,No due date\nPoints,,20,\nLee,Ann,18,90\nRay,Bob,6,\n",
+        "Surname,First name,Test 1\nDue,,12 May\nOut of,,20\nLee,Ann,18\nRay,Bob,11\n",
+        "Name,Class\nAnn Lee,7a\nTotal: 1,\nBob Ray,7b\n2 pupils,\nPrinted on 12 May 2025 by Ms Day,\n",
+        "Ann Lee\nBob Ray\nTotal: 8\n",
+        "Ann Lee\nBob Ray\nLiczba uczniów: 2\n",
+        "1. Ann Lee\n2. Bob Ray\n",
+    ],
+)
+def test_only_the_pupils_become_accounts_and_nobody_elses_details_become_their_ids(text):
+    found = read(text)
+    assert (found.problems, [(each.id, each.name) for each in found.people]) == (
+        [],
+        [(None, "Ann Lee"), (None, "Bob Ray")],
+    )
+
+
+def test_a_name_is_an_id_only_if_it_is_chosen():
     assert ids("First name,Surname\nAda,Byron\nAda,Stone\n", column="surname") == ["Byron", "Stone"]
-    assert ids("Name\nAda\nBen\n") == ids("First name,Class\nAda,7b\nBen,7b\n") == ["Ada", "Ben"]
+    assert ids("Ada\nBen\n", column="1") == ids("Ada\nBen\n", from_names=False) == ["Ada", "Ben"]
     assert ids("Player,First name\nada1,Ada\nada2,Ada\n") == ["ada1", "ada2"]
-
-
-async def test_a_namesake_is_told_from_someone_who_is_listed_again(server):
-    store = server.app.store
-    planner = Planner(store.members, store.people, store.groups)
-
-    async def plan(names, group="", *, admit=False):
-        members = [each.member for each in await planner.plan(read(names.replace(", ", "\n")), group)]
-        if admit:
-            await store.members.admit([(each, "a hash") for each in members])
-        return " ".join(each.user.name for each in members)
-
-    await plan("Mia Wong, Leo King", admit=True)
-    await plan("Kit Dale, Lou Eng", "6a", admit=True)
-    assert await plan("Mia Wong, Uma Poe, Vic Orr", "5a") == "Mia.W2 Uma.P Vic.O"
-    assert await plan("Mia Wong, Mia Wong, Vic Orr", "5a") == "Mia.W2 Mia.W3 Vic.O"
-    assert await plan("Mia Wong, Uma Poe, Vic Orr") == "Mia.W Uma.P Vic.O"
-    assert await plan("Mia Wong, Leo King", "5a") == "Mia.W Leo.K"
-    assert await plan("Kit Dale, Lou Eng") == await plan("Kit Dale, Lou Eng", "7a") == "Kit.D Lou.E"
-    assert [await plan("Kit Dale", group) for group in ("", "6a", "7a")] == ["Kit.D", "Kit.D", "Kit.D2"]
 
 
 async def test_the_shell_previews_and_makes_ids_that_are_nobody_elses(operator, either, tmp_path):
@@ -88,6 +97,23 @@ async def test_the_shell_previews_and_makes_ids_that_are_nobody_elses(operator, 
     assert other_class.stdout.split("\t")[0] == "Ann.L5"
     file.write_text(CLASS.replace("4b", "5b").replace("4c", "5c"))
     assert (await operator("add", file)).stdout == ""
+
+
+async def test_the_shell_says_who_is_who_and_that_the_server_has_closed(operator, server, tmp_path):
+    (one := tmp_path / "7a.csv").write_text("username,name,class\njmoss,John Moss,7a\nalee,Ann Lee,7a\n")
+    (other := tmp_path / "9c.csv").write_text("username,name,class\njmoss,Jane Moss,9c\nalee,Ann Lee,9c\nbo,Bo Ek,9c\n")
+    await operator("add", "bare")
+    await Program.log_in(server, "Bo")
+    preview = await operator("add", one, other, "--preview", status=1)
+    added = await operator("add", one, other, status=1)
+    for said in preview.stderr, added.stderr:
+        assert 'line 2: "jmoss, Jane Moss" is left out, since that id belongs to jmoss ("John Moss", in "7a")' in said
+        assert 'line 3: "alee, Ann Lee" is taken for alee' in said and "belongs to Bo (not a member" in said
+    assert [*added.passwords] == ["jmoss", "alee"]
+    assert "is now closed to new ids" in added.stderr and "which have no password: Bo\n" in added.stderr
+    mended = await operator("add", other, "--new", "2=jane", "--same", "4")
+    assert [*mended.passwords] == ["jane", "Bo"] and "closed" not in mended.stderr
+    assert await server.app.store.groups.member_ids("9c") == ["alee", "bo", "jane"]
 
 
 async def test_an_organiser_is_made_and_unmade_only_in_the_shell(operator, either):
@@ -125,18 +151,24 @@ async def test_an_upload_is_previewed_and_then_stored_whole_or_not_at_all(start_
     people = preview["people"]
     assert [(each["id"], each["group"]) for each in people] == [("김철수", "Year 4"), ("김철수2", "Year 4")]
     await visit(site, "김철수2")
-    assert (await teacher.call("POST", "/members", json={"people": people})).refusal == (409, "stale")
+    late = await teacher.call("POST", "/members", json={"people": people})
+    assert (late.refusal, late["error"]["ids"]) == ((409, "stale"), ["김철수2"])
     assert await site.app.store.users.find("김철수") is None
 
     people = (await teacher.call("POST", "/class-list", data=CLASS.encode("utf-16")))["people"]
-    logins = (await teacher.call("POST", "/members", json={"people": people}))["logins"]
+    logins = (added := await teacher.call("POST", "/members", json={"people": people}))["logins"]
+    assert added["closed"] and [each["id"] for each in (await teacher.get("/no-password"))["people"]] == ["김철수2"]
     pupil = await visit(site, logins[0]["id"], logins[0]["password"])
     again = (await teacher.call("POST", "/members", json={"people": people}))["logins"]
     assert [each["password"] for each in again] == [None] * 4
+    for name, status in ("Ann Lee", 200), ("Ann Other", 409):  # as a program may send them, with no preview
+        sent = {"people": [{"id": "ann.l", "real_name": name, "group": "Club"}]}
+        assert (await teacher.call("POST", "/members", json=sent)).status == status
     for caller, name in (teacher, "Ann Lee"), (pupil, ""):
         rows = list(csv.reader(io.StringIO((await caller.get("/ladder.csv?group=4b")).text)))
         assert rows[1][:4] == ["1", "Ann.L", name, "1200"]
-    for method, path in ("POST", "/class-list"), ("POST", "/members"), ("GET", "/login-address"), ("GET", "/qr.svg"):
+    for route in "POST /class-list", "POST /members", "GET /no-password", "GET /login-address", "GET /qr.svg":
+        method, path = route.split()
         assert (await pupil.call(method, path, json={"people": people})).refusal == (403, "not-allowed")
     for data, reason in (
         (b"a,b\nc,d\ne,f\n", "column-needed"),

@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from infra.sql import StorageError
+from server.store.users import User
 from tests.support.programs import Program
 from tests.web.pages.tab import UPRIGHT
 
@@ -33,7 +34,7 @@ async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, brows
     await teacher["#to-room"].click()
     await teacher.page.get_by_role("link", name="Add a class").click()
     await upload(teacher, "\r\n".join(["Name", *NAMES]).encode("utf-8-sig"))
-    await expect(teacher["#people td:first-child"]).to_have_text(NAMES)
+    await expect(teacher["#people bdi"]).to_have_text(NAMES)
     assert await site.app.accounts.find("bo.e") is None
     await teacher.page.get_by_label("Group").fill("Year 7")
     await teacher["#add"].dblclick()
@@ -120,17 +121,17 @@ async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, sit
     await teacher.says("#remarks", "“<> <>”: it has no name")
     await teacher["#pasted"].fill("".join(f"a{row},pupil{row}\n" for row in range(12)) + "b,no good\n")
     await teacher.says("#problem", "Choose one under Ids")
-    await teacher["[name=ids]"].select_option("0 2")
+    await teacher["[name=ids]"].select_option("2")
     await teacher.says("#summary", "12 people. Ids are taken from column 2")
     await teacher.says("#remarks", "Line 13, “b, no good”: an id has 1 to 32")
 
     admit, calls = site.app.store.members.admit, []
 
-    async def fail_once(*arguments):
+    async def fail_once(*arguments, **options):
         calls.append(arguments)
         if len(calls) == 2:
             raise StorageError("the disk is full")
-        return await admit(*arguments)
+        return await admit(*arguments, **options)
 
     monkeypatch.setattr(site.app.store.members, "admit", fail_once)
     await teacher.press("Add 12 people")
@@ -153,3 +154,48 @@ async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, sit
     await teacher.says("#sheet", "1 card")
     pupil = await Program.log_in(site, "pupil3", (await logins(teacher))["pupil3"])
     assert pupil.welcome["user"] == "pupil3"
+
+
+async def test_the_teacher_says_who_is_who_and_removes_the_ids_that_have_no_password(organise, site):
+    for name in "stranger", "kept", "jmoss":
+        await Program.log_in(site, name)
+    teacher = await organise("/class")
+    teacher.expected_error = "status of"
+    await teacher["#pasted"].fill("Jane,Moss\nAnn,Lee\nBo,Ek\nNo,Body\n")
+    await teacher["[name=names]"].select_option("1")
+    await teacher["[name=surnames]"].select_option("2")
+    await teacher.page.get_by_label("No Body", exact=True).uncheck()
+    await teacher.page.get_by_label("Group").fill("7b")
+    for typed, said in ("a,b", "An id has 1 to 32"), ("jmoss", "That id is taken"):
+        await teacher.page.get_by_label("Id of Jane Moss").fill(typed)
+        await teacher.keys("Tab")
+        await teacher.says("#people", said)
+    await teacher.press("Add 3 people")
+    await expect(teacher.page.get_by_label("Who is Jane Moss?")).to_be_focused()
+    await teacher.page.get_by_label("Who is Jane Moss?").select_option("jmoss")
+    await teacher.says("#summary", "1 id exists already")
+    await teacher.page.get_by_label("Id of Bo Ek").fill("bo")
+    await teacher.keys("Tab")
+    await expect(teacher["#people"]).not_to_have_attribute("aria-busy", "true")
+
+    await Program.log_in(site, "Ann.L")
+    await teacher.press("Add 3 people")
+    await teacher.says("#sheet", "taken, changed or given up Ann.L")
+    await teacher.press("Done")
+    await expect(teacher.page.get_by_label("Id of Ann Lee")).to_have_value("Ann.L2")
+    await expect(teacher.page.get_by_label("Id of Jane Moss")).to_have_value("jmoss")
+    await site.app.store.members.remove("jmoss")
+    await site.app.store.users.add(User("jmoss", "jmoss"))  # someone else, of whom the teacher has said nothing
+    await teacher.page.get_by_label("Group").fill("7c")
+    await expect(teacher.page.get_by_label("Id of Jane Moss")).to_have_value("Jane.M")
+    await teacher.press("Add 3 people")
+    await teacher.says("#no-password", "now closed to new ids")
+    assert [*await logins(teacher)] == ["Jane.M", "Ann.L2", "bo"]
+
+    await teacher.page.get_by_label("kept").uncheck()
+    await teacher.press("Remove the ticked ids…")
+    for name in "Ann.L", "jmoss", "stranger":
+        await teacher.says("#confirm", name)
+    await teacher.press("Remove", "#confirm")
+    await expect(teacher["#no-password li"]).to_have_text(["kept"])
+    assert await site.app.accounts.find("stranger") is None

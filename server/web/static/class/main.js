@@ -7,13 +7,19 @@ import { post, postJson } from "../common/http.js";
 import { makeCards } from "../organising/cards.js";
 import { namedGroup, openOrganiserPage } from "../organising/page.js";
 import { words } from "../words/class-list.js";
-import { clearPreview, drawPreview } from "./preview.js";
+import { Answers } from "./answers.js";
+import { Closing } from "./closing.js";
+import { Preview } from "./preview.js";
 
 const TYPING_PAUSE_MS = 300;
+const MADE = "made";
 
 const { classList: said } = words;
 const form = $("#list");
-const { group, ids, header, encoding } = form.elements;
+const { group, ids, names, surnames, header, encoding } = form.elements;
+const selects = [ids, names, surnames, header, encoding];
+const answers = new Answers(preview);
+const shown = new Preview(answers);
 
 /** The file, or the pasted text. */
 let list = null;
@@ -26,8 +32,9 @@ let typing = null;
 function take(source, name = "") {
   list = source;
   settled = {};
+  answers.clear();
   setText($("#file-name"), name);
-  for (const select of [ids, header, encoding]) select.parentElement.hidden = true;
+  for (const select of selects) select.parentElement.hidden = true;
 }
 
 async function preview() {
@@ -35,14 +42,17 @@ async function preview() {
   typing = null;
   if (!list) {
     latest = null;
-    return clearPreview(said.nothingYet);
+    return shown.clear(said.nothingYet);
   }
-  const asked = post(`/class-list?${new URLSearchParams({ ...settled, group: group.value })}`, list);
+  const asked = post(`/class-list?${new URLSearchParams({ ...settled, ...answers.fields, group: group.value })}`, list);
   latest = asked;
+  $("#people").setAttribute("aria-busy", true);
   const reply = await asked;
   if (latest !== asked) return;
+  if (answers.dropOutdated(reply.people ?? [])) return preview();
+  $("#people").removeAttribute("aria-busy");
   drawChoices(reply);
-  drawPreview(reply);
+  shown.draw(reply);
 }
 
 function previewSoon() {
@@ -53,16 +63,16 @@ function previewSoon() {
 function drawChoices(reply) {
   const { columns, encodings } = reply.error ?? reply;
   if (columns) {
-    drawIds(columns, reply.error ? "" : idsChosen(reply));
+    drawColumns(columns, reply);
     header.value = settled.header ?? (reply.header || columns.some(({ heading }) => heading) ? "yes" : "no");
     ids.parentElement.hidden = header.parentElement.hidden = false;
   }
   const used = settled.encoding ?? reply.guessed_encoding;
   if (encodings && (used || reply.error)) {
-    const names = [...new Set([used ?? "", ...encodings.map(({ name }) => name)])];
+    const offered = [...new Set([used ?? "", ...encodings.map(({ name }) => name)])];
     encoding.replaceChildren(
       ...optionsOf(
-        names.map((name) => [name, words.encodings[name] ?? (name || said.chooseColumn)]),
+        offered.map((name) => [name, words.encodings[name] ?? (name || said.chooseColumn)]),
         used,
       ),
     );
@@ -70,28 +80,48 @@ function drawChoices(reply) {
   }
 }
 
-/** A value is `names`, a space, and `column`. */
-const idsChosen = ({ id_column: taken }) => (taken ? `0 ${taken}` : `1 ${settled.column ?? ""}`);
+function drawColumns(columns, { error, id_column: idColumn, name_columns: nameColumns }) {
+  const options = columns.map((each) => [each.number, said.column(each)]);
+  const chosen = error ? (settled.names === 1 ? MADE : "") : (idColumn ?? MADE);
+  const first = [...(chosen ? [] : [["", said.chooseColumn]]), [MADE, said.fromNames]];
+  const taken = element("optgroup", { label: said.takenFrom }, ...optionsOf(options, chosen));
+  ids.replaceChildren(...optionsOf(first, chosen), taken);
+  const [name = "", surname = ""] = nameColumns ?? [];
+  names.replaceChildren(...optionsOf([...(name ? [] : [["", said.chooseColumn]]), ...options], name));
+  const others = options.filter(([number]) => number !== name);
+  surnames.replaceChildren(...optionsOf([["", said.noColumn], ...others], surname));
+  names.parentElement.hidden = columns.length < 2;
+  surnames.parentElement.hidden = columns.length < 2 || !name;
+}
 
-function drawIds(columns, chosen) {
-  const perColumn = (label, names) =>
-    element(
-      "optgroup",
-      { label },
-      ...optionsOf(
-        columns.map((each) => [`${names} ${each.number}`, said.column(each)]),
-        chosen,
-      ),
-    );
-  const first = [...(chosen ? [] : [["", said.chooseColumn]]), ["1 ", said.fromNames]];
-  ids.replaceChildren(...optionsOf(first, chosen), perColumn(said.takenFrom, 0), perColumn(said.madeFrom, 1));
+function choose(select) {
+  if (select === header || select === encoding) settled[select.name] = select.value;
+  else {
+    const isMade = ids.value === MADE || !ids.value;
+    const joined = [...new Set([names.value, surnames.value])].filter(Boolean).join();
+    Object.assign(settled, { names: isMade ? 1 : 0, column: isMade ? "" : ids.value, name_column: joined });
+  }
+  answers.clear(); // they were about people who may now be read differently
+  preview();
 }
 
 async function add() {
+  const seen = shown.matches;
   if (typing) preview();
-  const { people } = (await latest) ?? {};
-  if (!people?.length) return;
-  await makeCards(people, (some) => postJson("/members", { people: some }));
+  for (let asked = null; asked !== latest; await asked) asked = latest; // one reply may lead to another request
+  if (!shown.confirm(seen)) return;
+  const { people } = shown;
+  const closing = new Closing();
+  let added = 0;
+  async function store(some) {
+    const reply = await postJson("/members", { people: some.map(({ matches, ...person }) => person) });
+    added += reply.logins?.length ?? 0;
+    closing.isNew ||= reply.closed;
+    if (reply.error || added === people.length) await closing.draw();
+    return reply;
+  }
+  await makeCards(people, store, closing.root);
+  if (added < people.length) return preview();
   const [first, ...others] = new Set(people.map((person) => person.group));
   location.assign(groupAddress("/room", others.length ? "" : first));
 }
@@ -102,7 +132,7 @@ $("#file").addEventListener("change", async ({ target }) => {
   if (!file) return;
   $("#pasted").value = "";
   take(file, file.name);
-  clearPreview(said.reading);
+  shown.clear(said.reading);
   await preview();
   $("#preview header").scrollIntoView({ block: "nearest" });
 });
@@ -111,13 +141,7 @@ $("#pasted").addEventListener("input", ({ target }) => {
   previewSoon();
 });
 group.addEventListener("input", previewSoon);
-for (const select of [ids, header, encoding]) {
-  select.addEventListener("change", () => {
-    const [names, column = ""] = select.value.split(" ");
-    Object.assign(settled, select === ids ? { names, column } : { [select.name]: select.value });
-    preview();
-  });
-}
+for (const select of selects) select.addEventListener("change", () => choose(select));
 group.value = namedGroup();
 onSubmit(form, preview);
 onClick("#choose-file", () => $("#file").click());

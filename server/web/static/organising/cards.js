@@ -19,16 +19,19 @@ const { cards: said, common } = words;
 
 const resetSome = (people) => link.ask(`reset-password ${idWords(...people.map(({ id }) => id))}`);
 
-/** `store(some)` resolves with a reply that has their `logins`. Resolves when the sheet is closed. */
-export async function makeCards(people, store) {
-  const sheet = new Sheet(await get("/login-address"));
+/**
+ * `store(some)` resolves with a reply that has their `logins`. `aside` is shown above the cards, and is not printed.
+ * Resolves when the sheet is closed.
+ */
+export async function makeCards(people, store, aside) {
+  const sheet = new Sheet(await get("/login-address"), aside);
   await sheet.fill(people, store);
   await sheet.closed;
 }
 
 /** Asks, gives them new passwords, and shows their cards. */
 export async function resetPasswords(people) {
-  if (!(await confirmed(said.resetQuestion(people), said.resetVerb, said.resetDetail))) return;
+  if (!(await confirmed(said.resetQuestion(people), said.resetVerb, said.resetDetail, people))) return;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   await makeCards(people, resetSome);
 }
@@ -49,7 +52,7 @@ class Sheet {
   #done = button(said.done, () => this.#close());
   #choice;
 
-  constructor(reply) {
+  constructor(reply, aside) {
     const { addresses = [] } = reply;
     const { signal } = this.#gone;
     const opener = document.activeElement;
@@ -73,7 +76,7 @@ class Sheet {
       this.#kept,
       this.#choice,
     );
-    const root = element("main", { id: "sheet", class: "desk stack" }, controls, this.#list);
+    const root = element("main", { id: "sheet", class: "desk stack" }, controls, aside, this.#list);
     $("#page").after(root);
     heading.focus();
     addEventListener("afterprint", () => this.#notePrinted(), { signal });
@@ -103,10 +106,8 @@ class Sheet {
       if (reply.error) {
         const rest = people.slice(done);
         const again = button(said.goOn, () => this.fill(rest, store), { class: "small" });
-        this.#problem.append(
-          element("p", { class: "problem" }, `${reasonOf(reply)} ${said.stopped(rest.length)}`),
-          again,
-        );
+        this.#problem.append(element("p", { class: "problem" }, `${reasonOf(reply)} ${said.stopped(rest.length)}`));
+        if (reply.error.code !== "stale") this.#problem.append(again);
         break;
       }
       for (const login of reply.logins) await this.#add(login);
@@ -128,7 +129,7 @@ class Sheet {
   #drawKeepers() {
     const keepers = this.#keepers;
     const reset = async () => {
-      if (!(await confirmed(said.resetQuestion(keepers), said.resetVerb, said.resetDetail))) return;
+      if (!(await confirmed(said.resetQuestion(keepers), said.resetVerb, said.resetDetail, keepers))) return;
       this.#keepers = [];
       this.#kept.replaceChildren();
       await this.fill(keepers, resetSome);

@@ -1,0 +1,276 @@
+"""Who is who: for each row of a class list, the account that the person has already, if any.
+
+Joining two children in one account is worse than giving one child two. So a row gets an account only on evidence or
+on the teacher's word, and where neither reading is likely it waits for an answer.
+"""
+
+import hashlib
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from server.class_list.names import ids_for, words_of
+from server.games.refusal import quoted
+from server.games.text import fold, whole_number
+from server.store.members import Holder
+from server.store.users import Role
+
+_DIGEST = 24  # characters
+_APART = "+"  # ends the `listed_as` of someone who the teacher said is none of the row's matches
+
+
+class Entry(NamedTuple):
+    line: int
+    id: str | None  # as it is written; None if it is to be made from the name
+    name: str
+    group_key: str
+
+
+class Answer(NamedTuple):
+    """The teacher's word on a row: the same person as the holder of `id`, or someone else, who is to get that id."""
+
+    is_same: bool
+    id: str = ""  # empty for the likeliest match, or for an id that is made
+
+
+class Answers(NamedTuple):
+    by_line: Mapping[int, Answer]
+    rest: Answer | None = None  # for every other row that is in doubt
+
+    @classmethod
+    def read(cls, same: str, new: str) -> "Answers":
+        """Each holds `LINE`, `LINE=ID` or `rest`, with commas between. Raises `ValueError`."""
+        found: dict[int | None, Answer] = {}
+        for is_same, text in (True, same), (False, new):
+            for each in filter(None, map(str.strip, text.split(","))):
+                line, _, user_id = each.partition("=")
+                if (number := whole_number(line)) is None and each != "rest":
+                    raise ValueError(f"{quoted(each)} is not a line's number, LINE=ID or `rest`")
+                if found.setdefault(number, answer := Answer(is_same, user_id)) != answer:
+                    raise ValueError(f"there are two answers for {line}")
+        return cls({line: answer for line, answer in found.items() if line is not None}, found.get(None))
+
+
+NO_ANSWERS = Answers({})
+
+
+class Doubt(Enum):
+    CLASH = auto()  # the row's id is held by someone who may be another person
+    NAMESAKE = auto()
+    ID_TAKEN = auto()  # the id that an answer gives to someone else
+    BAD_ID = auto()  # likewise
+    NO_MATCH = auto()  # an answer says "the same", but there is no such account, or another row has it
+
+
+class Match(NamedTuple):
+    listed_as: str
+    candidates: Sequence[Holder]  # who the row may be, likeliest first
+    holder: Holder | None = None  # who it is
+    doubt: Doubt | None = None
+
+
+def is_plainly(holder: Holder, name: str, group_key: str) -> bool:
+    """Whether a row that gives this holder's id means them. Anyone can take a free id, so that alone shows nothing."""
+    ours, theirs = words_of(name), words_of(holder.real_name or "")
+    if ours and theirs:
+        return ours <= theirs or theirs <= ours
+    return holder.member and (holder.role is Role.PLAYER or any(group.key == group_key for group in holder.groups))
+
+
+def first_choice(entry: Entry) -> str:
+    return fold(entry.id or next(ids_for(entry.name)))
+
+
+class Matcher:
+    """`listed_as` is `PERSON-LIST-ROW`: digests of the row's id and name and of the whole list, and the row's place.
+
+    Stored format 7 has a longer digest of the name there, and nothing else.
+    """
+
+    def __init__(self, entries: Sequence[Entry], holders: Mapping[str, Holder]) -> None:
+        self._entries, self._holders = entries, holders
+        whole = _digest(repr([(fold(each.id or ""), fold(each.name), each.group_key) for each in entries]))
+        self._stamps = [f"{_person_digest(each)}-{whole}-{row}" for row, each in enumerate(entries)]
+        self._listed: defaultdict[str, list[Holder]] = defaultdict(list)
+        self._named: defaultdict[frozenset[str], list[Holder]] = defaultdict(list)
+        ordered = sorted(holders.values(), key=lambda each: (len(each.user.id), each.user.id))
+        for holder in ordered:
+            self._listed[(holder.listed_as or "")[:_DIGEST]].append(holder)
+            if holder.real_name or holder.member:
+                self._named[words_of(holder.real_name or holder.user.name)].append(holder)
+        stamped = {each.listed_as: each for each in ordered}
+        self._repeats = {
+            row: found
+            for row, stamp in enumerate(self._stamps)
+            if (found := stamped.get(stamp + _APART) or stamped.get(stamp))
+        }
+
+    def match(self, answers: Answers) -> list[Match]:
+        guesses = self._guess()
+        matches = {row: self._unmatched(row) for row in range(len(self._entries))}
+        taken: set[str] = set()
+
+        def settle(row: int, answer: Answer) -> None:
+            matches[row] = match = self._answered(row, matches[row], answer, taken)
+            if match.holder:
+                taken.add(match.holder.user.id)
+
+        unanswered = []
+        for row, entry in enumerate(self._entries):
+            if answer := answers.by_line.get(entry.line):
+                settle(row, answer)
+            else:
+                unanswered.append(row)
+        for row in unanswered:
+            if isinstance(guess := guesses.get(row), Holder) and guess.user.id not in taken:
+                settle(row, Answer(True, guess.user.id))
+        for row in unanswered:
+            match, entry = matches[row], self._entries[row]
+            if not match.holder and row in guesses:
+                if entry.id and fold(entry.id) in self._holders:
+                    matches[row] = match._replace(doubt=Doubt.CLASH)
+                elif any(each.user.id not in taken for each in match.candidates):
+                    matches[row] = match._replace(doubt=Doubt.NAMESAKE)
+                if answers.rest and matches[row].doubt:
+                    settle(row, answers.rest)
+        return [
+            each._replace(candidates=[c for c in each.candidates if c is each.holder or c.user.id not in taken])
+            for each in matches.values()
+        ]
+
+    def _unmatched(self, row: int) -> Match:
+        entry = self._entries[row]
+        own = [self._holders.get(first_choice(entry))]
+        namesakes = sorted(self._namesakes(entry), key=lambda each: entry.group_key not in _group_keys(each))
+        if entry.id:
+            return Match(self._stamps[row], _distinct([*own, *namesakes]))
+        # Someone who took the id that would have been made may be this pupil, or may hope to pass for them.
+        return Match(
+            self._stamps[row], _distinct([*namesakes, *(c for c in own if c and not (c.member or c.real_name))])
+        )
+
+    def _namesakes(self, entry: Entry) -> list[Holder]:
+        return _distinct(
+            [*self._listed[_person_digest(entry)], *(self._named[words_of(entry.name)] if entry.name else ())]
+        )
+
+    def _answered(self, row: int, match: Match, answer: Answer, taken: set[str]) -> Match:
+        repeat, named = self._repeats.get(row), self._holders.get(fold(answer.id))
+        match = match._replace(doubt=None, candidates=_distinct([named, *match.candidates]))
+        if answer.is_same:
+            likeliest = (each for each in (repeat, *match.candidates) if each and each.user.id not in taken)
+            holder = named if answer.id else next(likeliest, None)
+        elif repeat and (repeat is named if answer.id else repeat.listed_as != match.listed_as):
+            holder = repeat  # this answer was given before, and has had its effect
+        else:
+            return match._replace(listed_as=match.listed_as + _APART, doubt=Doubt.ID_TAKEN if named else None)
+        if holder is None or holder.user.id in taken:
+            return match._replace(doubt=Doubt.NO_MATCH)
+        listed_as = holder.listed_as if holder is repeat else None
+        return Match(listed_as or match.listed_as, _distinct([holder, *match.candidates]), holder)
+
+    def _guess(self) -> dict[int, Holder | None]:
+        """By row: its account, or None if that is in doubt. The other rows are newcomers."""
+        guesses: dict[int, Holder | None] = {**self._repeats}
+        for row, entry in enumerate(self._entries):
+            if entry.id and row not in guesses:
+                holder, listed = self._holders.get(fold(entry.id)), self._listed[_person_digest(entry)]
+                if holder and (holder in listed or is_plainly(holder, entry.name, entry.group_key)):
+                    guesses[row] = holder
+                elif listed or holder:  # one who was listed under this id may have been given another
+                    guesses[row] = listed[0] if len(listed) == 1 and entry.name else None
+        by_name = self._guess_by_name(guesses)
+        for row, holder in by_name.items():
+            if not (entry := self._entries[row]).id:
+                guesses[row] = holder
+            elif holder and len(by_name) > 1 and entry.group_key in _group_keys(holder):
+                guesses[row] = None  # a class that is here already, under other ids
+        return guesses
+
+    def _guess_by_name(self, settled: Mapping[int, Holder | None]) -> dict[int, Holder | None]:
+        """One name says little, so the evidence is how many names a class shares with a circle (see `_circles`)."""
+        taken = {each.user.id for each in settled.values() if each}
+        sizes = Counter(key for each in self._holders.values() if each.user.id not in taken for key in _circles(each))
+        classes: defaultdict[str, dict[int, list[Holder]]] = defaultdict(dict)
+        for row, entry in enumerate(self._entries):
+            if row not in settled:
+                classes[entry.group_key][row] = [each for each in self._namesakes(entry) if each.user.id not in taken]
+        guesses: dict[int, Holder | None] = {}
+        for key, rows in classes.items():
+            for circle, count in self._overlaps(rows, key):
+                is_most_of_circle, is_most_of_rows = 2 * count > sizes[circle], 2 * count > len(rows)
+                is_listed_again = circle == key and (is_most_of_circle or (is_most_of_rows and count > 1))
+                is_moving_up = is_most_of_circle and is_most_of_rows and len(self._entries) > 1
+                if is_listed_again or is_moving_up:
+                    self._share_out({row: rows[row] for row in rows if row not in guesses}, circle, guesses, taken)
+        left = {
+            row: [each for each in namesakes if each.user.id not in taken]
+            for rows in classes.values()
+            for row, namesakes in rows.items()
+            if row not in guesses
+        }
+        return guesses | self._guess_singly(left)
+
+    def _guess_singly(self, rows: Mapping[int, Sequence[Holder]]) -> dict[int, Holder | None]:
+        """For the rows that came with no circle. A namesake in another class is someone else, unless most have one."""
+        known = len({namesakes[0].user.id for namesakes in rows.values() if namesakes})
+        wanted = Counter(each.user.id for namesakes in rows.values() for each in namesakes)
+        guesses: dict[int, Holder | None] = {}
+        for row, namesakes in rows.items():
+            entry = self._entries[row]
+            is_full_name = len(words_of(entry.name)) > 1
+            if any(entry.group_key in _group_keys(each) for each in namesakes):
+                guesses[row] = None  # a newcomer may have a classmate's name
+            elif namesakes and 2 * known > len(rows):
+                if known > 1 and is_full_name and [wanted[each.user.id] for each in namesakes] == [1]:
+                    guesses[row] = namesakes[0]  # such as a club, drawn from several classes
+                elif known > 1 or not (is_full_name and entry.group_key and all(each.groups for each in namesakes)):
+                    guesses[row] = None
+        return guesses
+
+    def _overlaps(self, rows: Mapping[int, Sequence[Holder]], own: str) -> list[tuple[str, int]]:
+        """How many of the rows each circle could account for. Their own group is first, and then the largest."""
+        counts: Counter[str] = Counter()
+        for same_name in self._by_name(rows):
+            namesakes = Counter(key for each in rows[same_name[0]] for key in _circles(each))
+            counts.update({key: min(count, len(same_name)) for key, count in namesakes.items()})
+        return sorted(counts.most_common(), key=lambda each: each[0] != own)
+
+    def _share_out(
+        self, rows: Mapping[int, Sequence[Holder]], circle: str, guesses: dict[int, Holder | None], taken: set[str]
+    ) -> None:
+        for same_name in self._by_name(rows):
+            namesakes = [each for each in rows[same_name[0]] if circle in _circles(each) and each.user.id not in taken]
+            if len(namesakes) > len(same_name):
+                guesses |= dict.fromkeys(same_name)
+            else:
+                guesses |= zip(same_name, namesakes, strict=False)
+                taken |= {each.user.id for each in namesakes}
+
+    def _by_name(self, rows: Iterable[int]) -> Iterable[list[int]]:
+        found: defaultdict[frozenset[str], list[int]] = defaultdict(list)
+        for row in rows:
+            found[words_of(self._entries[row].name)].append(row)
+        return found.values()
+
+
+def _group_keys(holder: Holder) -> list[str]:
+    return [group.key for group in holder.groups] or [""]
+
+
+def _circles(holder: Holder) -> list[str]:
+    """Their groups, or with none the list that they were last in. A group's key has no line break."""
+    return [group.key for group in holder.groups] or ["\n" + "".join((holder.listed_as or "").split("-")[1:2])]
+
+
+def _distinct(holders: Iterable[Holder | None]) -> list[Holder]:
+    return [*{each.user.id: each for each in holders if each}.values()]
+
+
+def _person_digest(entry: Entry) -> str:
+    return _digest(fold(f"{entry.id}\n{entry.name}" if entry.id else entry.name))
+
+
+def _digest(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:_DIGEST]
