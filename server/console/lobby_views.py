@@ -16,20 +16,18 @@ def lobby(sent: Sequence[Challenge], received: Page, open_seeks: Page) -> Sequen
     return [challenges(received), Text(*lines, sent=[*map(challenge_fields, sent)], more=more), seeks(open_seeks)]
 
 
-def challenges(page: Page) -> View:
+def challenges(page: Page, *if_none: str) -> View:
     lines = [*map(invitation, page), *_how_to_go_on("challenges", page)]
-    return Text(*lines, challenges=[*map(challenge_fields, page)], challenges_after=page.next_after)
+    return Text(*lines or if_none, challenges=[*map(challenge_fields, page)], challenges_after=page.next_after)
 
 
-def seeks(page: Page) -> View:
+def seeks(page: Page, *if_none: str) -> View:
     lines = [
         f"{each.challenger.name} seeks a game: {terms_of(each)}. `accept {each.challenger.name}` takes it."
         for each in page
-    ]
-    return Text(
-        *lines, *_how_to_go_on("seeks", page), seeks=[*map(challenge_fields, page)], seeks_after=page.next_after
-    )
+    ] + _how_to_go_on("seeks", page)
+    return Text(*lines or if_none, seeks=[*map(challenge_fields, page)], seeks_after=page.next_after)
 
 
 def _how_to_go_on(what: str, page: Page) -> list[str]:
-    return [f"`lobby {what} after {page.next_after}` lists more {what}."] if page.next_after else []
+    return [f"`{what} after {page.next_after}` lists more {what}."] if page.next_after else []

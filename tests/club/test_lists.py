@@ -32,7 +32,7 @@ def pile_up_challenges(opponent, count):
 async def every_page(player, what):
     pages = [await as_json(player, "lobby")]
     while after := pages[-1].get(f"{what}_after"):
-        pages.append(await as_json(player, f"lobby {what} after {after}"))
+        pages.append(await as_json(player, f"{what} after {after}"))
     return [[each["from"] for each in page[what]] for page in pages]
 
 
@@ -40,12 +40,12 @@ async def test_a_challenge_behind_a_thousand_others_is_listed_and_can_be_accepte
     bob, zed = await either.login("bob"), await either.login("zed")
     await either.app.store.database.write(lambda: pile_up_challenges("bob", 1000))
     await zed.do("challenge bob")
-    assert "`lobby challenges after junk0099` lists more" in (await bob.do("lobby")).text
+    assert "`challenges after junk0099` lists more" in (await bob.do("lobby")).text
     pages = await every_page(bob, "challenges")
     assert [*map(len, pages)] == [100] * 10 + [1] and len({name for page in pages for name in page}) == 1001
     assert "`lobby` lists more" in (await bob.ask("accept")).last
     assert "You are" in (await bob.do("accept zed")).text
-    assert (await bob.ask("lobby after zed")).code == "bad-argument"
+    assert (await bob.ask("challenges before zed")).code == "bad-argument"
 
 
 @pytest.mark.parametrize("few", [2, 100])

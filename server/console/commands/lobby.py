@@ -19,7 +19,7 @@ from server.play.computer import Computer
 from server.play.denials import Denial, Why
 from server.play.events import Challenge, Stepped
 from server.play.lobby import Lobby
-from server.play.people.accounts import read_user
+from server.play.people.accounts import LONGEST_ID, read_user
 from server.play.people.presence import Presence
 
 _MOST_CHOICES_NAMED = 10
@@ -40,11 +40,8 @@ _SEEK = Manual(
     "play the next person who seeks the same",
     "Add `white` or `black` to play only with that colour.",
 )
-_LOBBY = Manual(
-    "lobby [LIST after ID]",
-    "list the open challenges and seeks",
-    "`lobby challenges after ID` and `lobby seeks after ID` go on with a long list.",
-)
+_CHALLENGES = Manual("challenges [after ID]", "list the challenges to you, or go on with a long list")
+_SEEKS = Manual("seeks [after ID]", "list the seeks, or go on with a long list")
 _WHICH = """\
 Give a user's id for their challenge, or `draw`, `takeback` or `adjourn` for
 that offer. A program gives # and the challenge's own id, or # and the offer."""
@@ -59,7 +56,9 @@ class LobbyCommands:
         self.table = [
             Command(OPPONENTS, _CHALLENGE, self._challenge),
             Command(OPPONENTS, _SEEK, self._seek),
-            Command(OPPONENTS, _LOBBY, self._list),
+            Command(OPPONENTS, Manual("lobby", "list the open challenges and seeks"), self._list),
+            Command(OPPONENTS, _CHALLENGES, self._list_challenges),
+            Command(OPPONENTS, _SEEKS, self._list_seeks),
             Command(OPPONENTS, Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
             Command(OPPONENTS, Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
             Command(
@@ -117,17 +116,17 @@ class LobbyCommands:
             raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
         return Reply(withdrawn)
 
-    async def _list(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _list(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         actor, lobby = session.actor, self._lobby
-        match arguments.lower().split():
-            case []:
-                sent, received, seeks = await lobby.sent(actor), await lobby.received(actor), await lobby.seeks(actor)
-                return Reply(lobby_views.lobby(sent, received, seeks))
-            case ["challenges", "after", name]:
-                return Reply([lobby_views.challenges(await lobby.received(actor, fold(name)))])
-            case ["seeks", "after", name]:
-                return Reply([lobby_views.seeks(await lobby.seeks(actor, fold(name)))])
-        raise misuse(_LOBBY.usage)
+        return Reply(lobby_views.lobby(await lobby.sent(actor), await lobby.received(actor), await lobby.seeks(actor)))
+
+    async def _list_challenges(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        page = await self._lobby.received(session.actor, _read_after(arguments, _CHALLENGES))
+        return Reply([lobby_views.challenges(page, "No challenge to you is open.")])
+
+    async def _list_seeks(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+        page = await self._lobby.seeks(session.actor, _read_after(arguments, _SEEKS))
+        return Reply([lobby_views.seeks(page, "No seek is open to you.")])
 
     async def _posted(self, session: Session, outcome: Challenge | int) -> Reply:
         """A challenge or a seek, or the game that it has begun at once."""
@@ -165,6 +164,15 @@ class LobbyCommands:
             rest = "; `lobby` lists more" if len(received) > _MOST_CHOICES_NAMED else ""
             raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}{rest}")
         return received[0]
+
+
+def _read_after(text: str, manual: Manual) -> str:
+    match text.lower().split():
+        case []:
+            return ""
+        case ["after", _]:
+            return fold(text.split()[1][: 2 * LONGEST_ID])
+    raise misuse(manual.usage)
 
 
 async def _begun(session: Session, game: int) -> Reply:

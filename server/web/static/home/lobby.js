@@ -33,7 +33,7 @@ export async function refreshLobby() {
 async function showPages(list, what, reply, own) {
   const pageOf = (each) => ({ items: each[what], after: each[`${what}_after`] });
   const first = { ...pageOf(reply), items: [...own, ...reply[what]] };
-  await list.showFrom(first, async (after) => pageOf(await link.ask(`lobby ${what} after ${after}`)));
+  await list.showFrom(first, async (after) => pageOf(await link.ask(`${what} after ${after}`)));
   $(`#${what}`).hidden = !first.items.length && !first.after;
 }
 
