@@ -87,6 +87,8 @@ class Best:
 
 
 class Outcome(StrEnum):
+    BEGUN = "begun"  # this and the next count nothing, but show that the exercise was reached
+    RIGHT = "right"
     WRONG = "wrong"
     HINT = "hint"
     SKIPPED = "skipped"
@@ -103,6 +105,16 @@ class Attempt:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """Where a game stands in its pack."""
+
+    pack: str
+    material: Material
+    begun: str | None  # the task of the exercise on the board, if the player has begun it
+    is_long: bool = False  # so that one who has begun it would hate to begin it again
+
+
+@dataclass(frozen=True, slots=True)
 class PackRules:
     """For a game that is played from packs, which can be added and set as homework. Each part is one exercise.
 
@@ -112,6 +124,11 @@ class PackRules:
     task: Callable[[str], str | None]  # the same for the same exercise in any pack; None if it cannot be played
     picture: Callable[[str], Sequence[View]]  # for the teacher
     compose: Callable[[str, str], str] | None = None  # a part, from a position and its solution
+    # Of a part, for an engine to check: a FEN, and moves in UCI of which the first is the solver's.
+    solution: Callable[[str], tuple[str, Sequence[str]]] | None = None
+    place: Callable[[Any], Place] | None = None  # of a game. With it, players go on in a pack that replaces theirs
+    # Whether commands look only into the packs that they name. Of the other added ones, only `len(parts)` then works.
+    reads_only_named: bool = False
 
 
 @dataclass(slots=True)

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, islice
-from typing import BinaryIO, NamedTuple, TypeVar
+from typing import BinaryIO, NamedTuple, TextIO, TypeVar
 
 import zstandard
 
@@ -20,12 +20,16 @@ from server.games.sokoban.files.limits import MOST_BYTES
 from server.games.sokoban.files.reading import read_levels
 from server.games.sokoban.game import SokobanGame
 from server.games.sokoban.level import BrokenLevel
-from server.games.text import printable, whole_number
+from server.games.text import counted, printable, whole_number
 
 T = TypeVar("T")
 
 LARGEST_PACK = 20_000
+LONGEST_LINE = 20_000  # characters, in CSV and EPD
+# A packed file may unpack to so many bytes, and so many more for each of its own. Lichess's gives about four for each.
+FREELY_UNPACKED, MOST_UNPACKED_A_BYTE = 8 * 2**20, 100
 
+_MOST_NOTES, _MOST_LINES_NAMED = 50, 20
 _BUFFER_BYTES = 64 * 1024
 _PACKED_BYTES = 512  # unpacked in one go, which can give 32,768 times as many
 _ZSTD_MARKS = (b"\x28\xb5\x2f\xfd", b"\x50\x2a\x4d\x18")  # a frame, and the skippable one that Lichess's begins with
@@ -49,6 +53,20 @@ class PackFile:
     usable: int = 0  # a broken level keeps its place among the parts
     problems: list[Problem] = field(default_factory=list)
     guessed_encoding: str | None = None
+    remarks: dict[str, list[int]] = field(default_factory=dict)  # on entries that are kept, each with their lines
+
+    def remark(self, text: str, line: int) -> None:
+        self.remarks.setdefault(text, []).append(line)
+
+    @property
+    def notes(self) -> list[str]:
+        """The remarks, for a report."""
+        notes = []
+        for text, lines in islice(self.remarks.items(), _MOST_NOTES):
+            named, left = ", ".join(map(str, lines[:_MOST_LINES_NAMED])), len(lines) - _MOST_LINES_NAMED
+            notes.append(f"{text} (line{'s' * (len(lines) > 1)} {named}{f' and {left:,} more' * (left > 0)})")
+        left = len(self.remarks) - len(notes)
+        return [*notes, f"and {counted(left, 'more note')}"] if left else notes
 
 
 def read_ratings(text: str) -> range:
@@ -89,26 +107,44 @@ def _read(
         raise _bad("only Lichess's CSV has themes and ratings to filter by", "no-filters")
     pack = PackFile(PuzzleGame.kind, guessed_encoding=None if named or found in UNICODE else found)
     if PGN_TAG.search(sample):
-        entries = pgn_entries(read_games(iter(lambda: file.read(_BUFFER_BYTES), b""), pause, named))
+        games = read_games(iter(lambda: file.read(_BUFFER_BYTES), b""), pause, named)
+        entries = pgn_entries(games, pause, partial(pack.remark, "text that belongs to no game is left out"))
         return _keep(entries, pack, filters.limit, pause)
     if not (separator or EPD_LINE.search(sample)):
         return _levels(file.read(MOST_BYTES + 1), filters.limit, named)
-    with io.TextIOWrapper(file, encoding, "replace") as lines:
+    with io.TextIOWrapper(file, encoding, "replace") as text:
+        lines = _lines(text)
         entries = csv_entries(lines, separator, filters.themes, filters.ratings) if separator else epd_entries(lines)
         return _keep(entries, pack, filters.limit, pause)
+
+
+def _lines(text: TextIO) -> Iterator[str]:
+    for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 2), ""), 1):
+        if len(line) > LONGEST_LINE + 1:  # with its line break
+            message = f"line {number:,} has over {LONGEST_LINE:,} characters, and each puzzle takes one short line"
+            raise Refusal(Code.TOO_LONG, message, "pack-line-too-long", line=number, most=LONGEST_LINE)
+        yield line
 
 
 def _keep(entries: Iterator[Entry], pack: PackFile, limit: int | None, pause: Callable[[], None]) -> PackFile:
     if limit is None or limit > LARGEST_PACK:  # then they are counted first, which is much quicker than checking them
         entries = iter(_at_most_a_pack([*islice(entries, LARGEST_PACK + 1)]))
-    for entry in islice(entries, 2 * LARGEST_PACK):
+    for entry in entries:
         pause()
         try:
-            pack.parts.append(entry.puzzle().part)
+            puzzle, remarks = entry.read()
         except Refusal as refusal:
             pack.problems.append(Problem(entry.line, refusal.message))
+        else:
+            pack.parts.append(puzzle.part)
+            for each in remarks:
+                pack.remark(each, entry.line)
         if len(pack.parts) == limit:
             break
+        if len(pack.problems) > LARGEST_PACK:
+            first = pack.problems[0]
+            message = f"over {LARGEST_PACK:,} of its entries cannot be used, from line {first.line} on: {first.why}"
+            raise _bad(message, "too-many-unusable")
     pack.usable = len(pack.parts)
     return pack
 
@@ -135,13 +171,16 @@ def _bad(message: str, reason: str) -> Refusal:
 def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Frame by frame, because zstandard's own readers take a file that is cut short for a whole one."""
     unpacker = zstandard.ZstdDecompressor()
-    frame = unpacker.decompressobj()
+    frame, room = unpacker.decompressobj(), FREELY_UNPACKED
     for chunk in chunks:
-        rest = chunk
+        rest, room = chunk, room + MOST_UNPACKED_A_BYTE * len(chunk)
         while rest:
             if frame.eof:
                 frame = unpacker.decompressobj()
-            yield frame.decompress(rest)
+            if (room := room - len(unpacked := frame.decompress(rest))) < 0:
+                message = f"it unpacks to over {MOST_UNPACKED_A_BYTE} times its size, which no file of exercises does"
+                raise Refusal(Code.TOO_LONG, message, "packed-too-tightly", most=MOST_UNPACKED_A_BYTE)
+            yield unpacked
             rest = frame.unused_data
     if not frame.eof:
         raise zstandard.ZstdError("the file is cut short, as by a download that broke off")

@@ -26,6 +26,21 @@ a1,7k/5ppp/8/8/8/8/8/R5K1 b - - 0 1,h8g8 a1a8,600,80,90,10,mate mateIn1 backRank
 Zoë,4k3/8/8/8/3n4/8/7p/R4K2 w - - 0 1,f1e1 d4c2 e1d2 c2a1,1100,80,90,10,fork short,
 """
 
+STUDY = f"""\
+[Event "Forks: Chapter 1"]
+[FEN "{FORK}"]
+[ChapterMode "gamebook"]
+
+{{ Win the <b>rook</b>. }} {{ [%csl Ga8][%cal Gd5c7] }}
+1. Nc7+ {{ A fork! }} (1. Nf6+ {{ That wins nothing. }}) 1... Kd7 {{ And now? }} 2. Nxa8 {{ Well done. }} *
+"""
+TWO_ROOKS = "8/5k2/8/8/8/8/8/RR4K1 w - - 0 1"  # Ra6 and Rb6 both force mate in three
+
+
+def chapter(fen, moves, **tags):
+    tags = {"Event": "Homework", **({"FEN": fen} if fen else {}), **tags}
+    return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves} *\n\n"
+
 
 async def add_pack(server, path, text, *options, status=0):
     path.write_text(text, encoding="utf-8")

@@ -131,6 +131,28 @@ def test_a_file_that_gives_no_pack_is_refused(data, filters, reason, monkeypatch
     assert refused.value.reason == reason
 
 
+@pytest.mark.parametrize(
+    ("data", "reason"),
+    [
+        (EPD + f"{FORK} bm Nc7; c0 " + "x" * 2**24, "pack-line-too-long"),
+        (CSV + "," * 2**24, "pack-line-too-long"),
+        *((zstandard.compress(start.encode() + b"\n" * 2**25), "packed-too-tightly") for start in (EPD, CSV, PGN)),
+    ],
+    ids=["epd", "csv", "packed epd", "packed csv", "packed pgn"],
+)
+def test_a_monstrous_file_is_refused_after_little_of_it_is_read(data, reason):
+    counts = []
+    with pytest.raises(Refusal) as refused:
+        read_pack(io.BytesIO(data.encode() if isinstance(data, str) else data), Filters(), on_read=counts.append)
+    assert refused.value.reason == reason and max(counts, default=0) <= 9 * 2**20
+
+
+def test_a_limit_does_not_hide_that_reading_was_given_up(monkeypatch):
+    monkeypatch.setattr(pack_files, "LARGEST_PACK", 3)
+    with pytest.raises(Refusal, match="over 3 of its entries cannot be used, from line 3 on"):
+        read(EPD + f"{FORK} am Ke2;\n" * 9 + EPD, limit=3)
+
+
 def test_a_file_of_something_else_is_told_what_would_do():
     with pytest.raises(Refusal) as refused:
         read("Name,Mark\nAnn,3\n")

@@ -6,27 +6,32 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
-from server.games.chess.pgn.checking import check
-from server.games.chess.pgn.findings import Unplayable
+import msgspec
+
+from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
-from server.games.chess.rules import RuleSet
-from server.games.puzzle.puzzle import Puzzle, checked_puzzle
-from server.games.refusal import Code, Refusal
+from server.games.puzzle.puzzle import Puzzle, Reading, checked_puzzle, require_no_mate_after, unusable
+from server.games.puzzle.study import puzzle_in
+from server.games.refusal import quoted
+from server.games.text import printable, whole_number
 
 _POSITION = r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} +[wb]"
 _CSV_ROW = re.compile(rf'(?i:^"?PuzzleId"?([,;\t]))|^[^,;\t\n]*([,;\t])"?{_POSITION} ', re.MULTILINE)
-PGN_TAG = re.compile(r'^[^\S\n]*\[(?:Event|FEN|White) +"', re.MULTILINE)
+PGN_TAG = re.compile(r'^[^\S\n]*\[(?:Event|FEN|White|ChapterMode) +"', re.MULTILINE)
 EPD_LINE = re.compile(rf'^[ \t"]*{_POSITION} ', re.MULTILINE)
 
-_EPD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+[^\s;]+)(?:\s+[0-9]+\s+[0-9]+)?(.*)')
+_EPD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+(?:-|[^\s;]+))(?:\s+[0-9]+\s+[0-9]+)?(.*)')
 _OPERATION = re.compile(r'(\w+)((?:[^;"]|"[^"]*")*)')
+# People leave out the semicolon before an operation, set a move's marks apart, and number it.
+_UNENDED = re.compile(r'"[^"]*"|(?<=\s)(?:[abds]m|id|pv|c[0-9]|ce|ac[dns])(?=\s)')
+_APART = re.compile(r"\s+(?=[+#!?=]|e\.?p\b)|(?<==)\s+|(?<!\S)[0-9]*\.+")
 _PART_OF_A_PUZZLE = re.compile(rf"{_POSITION}|[a-h][1-8][a-h][1-8][qrbn]? [a-h][1-8]")
 _COLUMNS = {"puzzleid": 0, "fen": 1, "moves": 2, "rating": 3, "themes": 7}  # in copies with no header
 
 
 class Entry(NamedTuple):
     line: int
-    puzzle: Callable[[], Puzzle]  # refuses with the reason
+    read: Callable[[], Reading]  # refuses with the reason
 
 
 def csv_separator(sample: str) -> str | None:
@@ -65,23 +70,29 @@ def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], rat
                 continue
             if ratings and int(row[rating_at]) not in ratings:
                 continue
-            puzzle = partial(_from_row, row, columns)
+            read = partial(_from_row, row, columns)
         except (IndexError, ValueError):
-            puzzle = partial(_refuse, "it lacks the rating or the themes to filter by")
+            read = partial(_refuse, "it lacks the rating or the themes to filter by")
         if any(map(str.strip, row)) and not _columns_in(row):
-            yield Entry(number, puzzle)
+            yield Entry(number, read)
 
 
-def pgn_entries(games: Iterable[WrittenGame | StrayText]) -> Iterator[Entry]:
-    """The main line is the solution."""
-    return (Entry(each.line_number, partial(_from_game, each)) for each in games if isinstance(each, WrittenGame))
+def pgn_entries(
+    games: Iterable[WrittenGame | StrayText], pause: Pause, on_stray: Callable[[int], None]
+) -> Iterator[Entry]:
+    """`on_stray` gets the line of any text between the games."""
+    for each in games:
+        if isinstance(each, WrittenGame):
+            yield Entry(each.line_number, partial(puzzle_in, each, pause))
+        else:
+            on_stray(each.line_number)
 
 
 def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
-    """Any of the moves after `bm` is right. No other operation is read but `id`, so none can spoil a puzzle."""
+    """Any of the moves after `bm` is right. Only `id` and `dm` are read besides, so no other can spoil a puzzle."""
     for number, line in enumerate(lines, 1):
         if "/" in line and not line.lstrip().startswith(("#", "%", "//")):
-            yield Entry(number, partial(_from_epd, line.strip()))
+            yield Entry(number, partial(_from_epd, printable(line).strip()))
 
 
 def _quoted_cells(line: str, separator: str) -> list[str]:
@@ -99,38 +110,38 @@ def _columns_in(row: Sequence[str]) -> dict[str, int] | None:
     return {name: headings.index(name) if name in headings else len(row) for name in _COLUMNS}
 
 
-def _from_row(row: Sequence[str], columns: dict[str, int]) -> Puzzle:
-    name, fen, moves = (
+def _from_row(row: Sequence[str], columns: dict[str, int]) -> Reading:
+    name, fen, text = (
         row[at].strip() if (at := columns[key]) < len(row) else "" for key in ("puzzleid", "fen", "moves")
     )
-    first, *solution = moves.split() or [""]
-    return checked_puzzle(fen, [solution], name, after=first)
+    if not len(moves := text.split()) % 2:
+        return _sound(checked_puzzle(fen, [moves[1:]], name, after=moves[0] if moves else None))
+    puzzle = checked_puzzle(fen, [moves], name)
+    if not puzzle.after(puzzle.solutions[0]).is_checkmate():
+        raise unusable("it has an odd number of moves, but a row begins with the opponent's and ends with the pupil's")
+    return Reading(puzzle, ["the side that moves first gives mate, so that move is the pupil's and not the opponent's"])
 
 
-def _from_game(game: WrittenGame) -> Puzzle:
-    if not game.tags.get("FEN"):
-        return _refuse("it has no FEN tag, so it is a game and no puzzle")
-    try:
-        setup, moves, _ = check(game)
-    except Unplayable as unplayable:
-        return _refuse(unplayable.finding.text)
-    if setup.facts["rules"] == RuleSet.CAPTURE:
-        return _refuse("it is not under the rules of standard chess")
-    tags = setup.facts["imported"]["tags"]
-    title = tags.get("ChapterName") or " ".join(filter(None, (tags[each].strip("?") for each in ("Event", "White"))))
-    return checked_puzzle(setup.facts["fen"], [moves], title, is_960=setup.facts["rules"] == RuleSet.CHESS960)
-
-
-def _from_epd(line: str) -> Puzzle:
+def _from_epd(line: str) -> Reading:
     if line.startswith('"'):  # as a spreadsheet writes a cell with quotes in it
         line = line[1:].replace('""', '"').rstrip(",\t")
     if not (match := _EPD.fullmatch(line)):
-        return _refuse("it holds no position")
-    operations = {name: operands.strip() for name, operands in reversed(_OPERATION.findall(match[2]))}
-    if not (best := operations.get("bm", "").replace(",", " ").replace('"', " ").split()):
-        return _refuse("it has no `bm` with the best move")
-    return checked_puzzle(match[1], [[each] for each in best], operations.get("id", "").strip('"'))
+        raise unusable("it holds no position")
+    text = _UNENDED.sub(lambda found: found[0] if found[0][0] == '"' else f";{found[0]}", match[2])
+    operations = {name: operands.strip() for name, operands in reversed(_OPERATION.findall(text))}
+    if not (best := _APART.sub("", re.sub('[,"]', " ", operations.get("bm", ""))).split()):
+        raise unusable("it has no `bm` with the best move")
+    if bad := next((each for each in best if each.endswith("?") and not each.endswith("!?")), None):
+        raise unusable(f"the pupil would have to play {quoted(bad)}, which is marked as bad")
+    puzzle = checked_puzzle(match[1], [[each] for each in best], operations.get("id", "").strip('"'))
+    return _sound(msgspec.structs.replace(puzzle, mate_in=whole_number(operations.get("dm", "")) or None))
 
 
-def _refuse(why: str) -> Puzzle:
-    raise Refusal(Code.BAD_ARGUMENT, why)
+def _sound(puzzle: Puzzle) -> Reading:
+    for solution in puzzle.solutions:
+        require_no_mate_after(puzzle.after(solution))
+    return Reading(puzzle)
+
+
+def _refuse(why: str) -> Reading:
+    raise unusable(why)

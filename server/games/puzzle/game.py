@@ -1,8 +1,12 @@
-"""A game of puzzles: one pack, from a chosen puzzle to its last. A step is a move in UCI, `hint`, `skip` or `end`."""
+"""A game of puzzles: one pack, from a chosen puzzle to its last. A step is a move in UCI, `hint`, `skip` or `end`.
+
+A move that a search has found to force mate is followed in its step by the rest of that mate, so a replay needs none.
+"""
 
 import re
 import textwrap
 from collections.abc import Sequence
+from functools import partial
 
 import chess
 
@@ -16,12 +20,14 @@ from server.games.interface import (
     Answer,
     Attempt,
     Best,
+    Deferred,
     Game,
     GameCommand,
     Manual,
     Origin,
     Outcome,
     PackRules,
+    Place,
     Setup,
     Shelf,
     ShelfCommand,
@@ -29,13 +35,17 @@ from server.games.interface import (
     by_name,
 )
 from server.games.packs import read_choice
+from server.games.puzzle.mates import Finding, examine
 from server.games.puzzle.puzzle import Puzzle, checked_puzzle
-from server.games.puzzle.solving import Solving, Verdict
+from server.games.puzzle.solving import Solving, SolvingByVersion1, Verdict
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
 from server.games.views import Result, Text, View
 
 BUILT_IN = "Starter"
+
+# Positions that a search for mate may look at: on the spot, and then in a process. A second has about 7,000.
+QUICK_SEARCH, LONG_SEARCH = 150, 30_000
 
 _MOST_TRIES_SHOWN = 50
 _MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]*[.…]+")
@@ -45,8 +55,9 @@ _MANUAL = Manual(
     """\
 It begins at the first puzzle that you have not solved. Type a move, such as
 `Qh7` or `d1h5`. A wrong one leaves the board as it is, so try again. Any
-checkmate is right. Tries, hints and skips are kept, and a teacher sees those
-in a pack that is your homework.""",
+checkmate is right, and so is a move that forces a mate in up to four as quickly
+as the solution. Tries, hints and skips are kept, and a teacher sees those in a
+pack that is your homework.""",
 )
 
 
@@ -56,18 +67,29 @@ def _task_of(part: str) -> str:
 
 def _picture_of(part: str) -> Sequence[View]:
     solving = Solving(Puzzle.from_part(part))
-    return [_board_view(solving, solving.puzzle.title or "The puzzle."), _solution(solving, "The solution")]
+    board = _board_view(solving, solving.puzzle.title or "The puzzle.")
+    return [board, _comment("task", solving.puzzle.task), _solution(solving, "The solution")]
+
+
+def _solution_of(part: str) -> tuple[str, Sequence[str]]:
+    puzzle = Puzzle.from_part(part)
+    return puzzle.fen, puzzle.solutions[0].split()
 
 
 def _compose(fen: str, solution: str) -> str:
     """A FEN does not say that it is of Chess960, but castling rights that standard chess cannot have do."""
     moves = _MOVE_NUMBER.sub("", solution).split()
     try:
-        return checked_puzzle(fen, [moves]).part
+        puzzle = checked_puzzle(fen, [moves])
     except Refusal as refusal:
         if refusal.reason != "impossible-position":
             raise
-    return checked_puzzle(fen, [moves], is_960=True).part
+        puzzle = checked_puzzle(fen, [moves], is_960=True)
+    if len(moves) % 2 == 0:  # the last move has been left out
+        for_the_other = checked_puzzle(fen, [moves[1:]], after=moves[0], is_960=puzzle.is_960)
+        if for_the_other.after(for_the_other.solutions[0]).is_checkmate():
+            return for_the_other.part
+    return puzzle.part
 
 
 def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
@@ -77,17 +99,18 @@ def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
 
 
 class PuzzleGame(Game):
-    __slots__ = ("_number", "_pack", "_puzzles", "_skipped", "_solved", "_solving")
+    __slots__ = ("_number", "_pack", "_puzzles", "_rules", "_skipped", "_solved", "_solving")
 
     kind = "puzzle"
     manual = _MANUAL
-    packs = PackRules(_task_of, _picture_of, _compose)
+    rules_version = 2  # see `SolvingByVersion1`
     shelf_commands = (ShelfCommand(Manual("puzzles", "list the packs of puzzles"), _list_packs),)
 
     def __init__(self, origin: Origin) -> None:
         assert origin.material is not None
         self._puzzles = origin.material
         self._pack: str = origin.facts["pack"]
+        self._rules = SolvingByVersion1 if origin.rules_version == 1 else Solving
         self._solved = self._skipped = 0
         self.result = None
         self._enter(origin.facts["puzzle"])
@@ -115,28 +138,38 @@ class PuzzleGame(Game):
             self._solving.hinted = True
         elif step == "skip":
             self._go_on(solved=False)
-        elif self._solving.play(self._read(step)) is Verdict.SOLVED:
+        elif self._solving.play(*self._moves_in(step.split())) is Verdict.SOLVED:
             self._go_on(solved=True)
 
     def move(self, text: str) -> Answer:
-        solving, move = self._solving, self._read(text)
+        move = self._read(text)
+        question = self._solving.question_about(move)
+        finding = examine(question, QUICK_SEARCH) if question else Finding()
+        if question and finding.gave_up:
+            raise Deferred(partial(examine, question, LONG_SEARCH), lambda game, found: game._play(move, found))
+        return self._play(move, finding)
+
+    def _play(self, move: chess.Move, finding: Finding) -> Answer:
+        solving, step = self._solving, finding.line or (move.uci(),)
         before, task = solving.board.copy(stack=False), solving.puzzle.fingerprint
-        san, verdict = before.san_and_push(move), solving.play(move)
+        comment, is_expected = solving.comment_after(move), solving.expects(move)
+        san, verdict = before.san_and_push(move), solving.play(*self._moves_in(step))
         fields: dict[str, object] = {"played": move.uci(), "played_fen": before.fen()}
-        attempts = []
-        if verdict is Verdict.WRONG:
-            line, attempts = (
-                f"{san} is not it. Try again, or say `hint` or `skip`.",
-                [Attempt(task, Outcome.WRONG, san)],
-            )
+        if verdict is Verdict.WRONG and finding.gave_up:
+            line = f"{san} is not the solution, and it would take too long to tell if it mates too. Look for another."
+            fields["undecided"] = True
+        elif verdict is Verdict.WRONG:
+            line = f"{san} is not it. Try again, or say `hint` or `skip`."
         elif verdict is Verdict.RIGHT:
             fields["answer"] = solving.last_move
             line = f"{san} is right, and {NAME_OF_COLOUR[before.turn]} answers {before.san(solving.board.peek())}."
         else:
-            line, attempts = f"{san} solves puzzle {self._number}.", [Attempt(task, Outcome.SOLVED, san)]
+            line = f"{san} solves puzzle {self._number}."
             self._go_on(solved=True)
         said = Text(f"verdict: {verdict}", line, verdict=verdict, **fields)
-        return Answer([said, *self.board()], move.uci(), attempts=attempts)
+        # An author who has overlooked that a move mates too will have called it wrong.
+        feedback = _comment("feedback", comment if is_expected or verdict is Verdict.WRONG else None)
+        return Answer([said, feedback, *self.board()], " ".join(step), attempts=[Attempt(task, Outcome(verdict), san)])
 
     def hint(self, _: str) -> Answer:
         solving, square = self._solving, self._solving.solution[0].from_square
@@ -166,18 +199,26 @@ class PuzzleGame(Game):
         solving, total = self._solving, len(self._puzzles.parts)
         goal = f"mate in {solving.mate_in}" if solving.mate_in else "find the best move"
         caption = f"Puzzle {self._number} of {total} in {self._pack}: {goal}."
-        return [_board_view(solving, caption, over=self.result is not None), self._facts()]
+        task, comment = _comment("task", solving.puzzle.task), _comment("comment", solving.comment_after())
+        if self.result:
+            task, comment = _comment("task", None), _comment("comment", None)
+        return [_board_view(solving, caption, over=self.result is not None), task, comment, self._facts()]
 
     def history(self) -> Sequence[View]:
         wrong = self._solving.wrong[-_MOST_TRIES_SHOWN:]
         so_far = f"In this game: {self._solved} solved, and {self._skipped} skipped."
-        tried = textwrap.wrap(f"Tried at puzzle {self._number}: {', '.join(wrong)}.", 79) if wrong else []
+        some = f" (the last {len(wrong)} of {len(self._solving.wrong)})" * (wrong != self._solving.wrong)
+        tried = textwrap.wrap(f"Tried at puzzle {self._number}{some}: {', '.join(wrong)}.", 79) if wrong else []
         return [Text(so_far, *tried, tried=wrong), self._facts()]
 
     def status(self) -> Sequence[View]:
         fen, turn = self._solving.board.fen(), chess.COLOR_NAMES[self._solving.board.turn]
         lines = [f"pack: {self._pack}", f"puzzle: {self._number}", f"puzzles: {len(self._puzzles.parts)}"]
         return [Text(*lines, f"turn: {turn}", f"fen: {fen}", fen=fen, turn=turn, result=None), self._facts()]
+
+    def place(self) -> Place:
+        is_begun = self._solving.is_begun and not self.result
+        return Place(self._pack, self._puzzles, self._solving.puzzle.fingerprint if is_begun else None)
 
     def _facts(self) -> View:
         solving = self._solving
@@ -195,8 +236,11 @@ class PuzzleGame(Game):
     def _read(self, text: str) -> chess.Move:
         return find_move(self._solving.board, text, in_check(self._solving.board))
 
+    def _moves_in(self, step: Sequence[str]) -> tuple[chess.Move, list[chess.Move]]:
+        return self._read(step[0]), [*map(chess.Move.from_uci, step[1:])]
+
     def _enter(self, number: int) -> None:
-        self._number, self._solving = number, Solving(Puzzle.from_part(self._puzzles.parts[number - 1]))
+        self._number, self._solving = number, self._rules(Puzzle.from_part(self._puzzles.parts[number - 1]))
 
     def _go_on(self, *, solved: bool) -> None:
         self._solved += solved
@@ -206,6 +250,7 @@ class PuzzleGame(Game):
         else:
             self.result = Result("finished", f"the last puzzle of {self._pack}, with {self._solved} solved")
 
+    packs = PackRules(_task_of, _picture_of, _compose, _solution_of, place, reads_only_named=True)
     commands = by_name(
         # A move that is not in the solution may still force the mate, and finding out takes a search.
         GameCommand(Manual("move MOVE", "try a move; the word `move` may be left out"), move, changes=True, slow=True),
@@ -221,9 +266,19 @@ def _board_view(solving: Solving, caption: str, *, over: bool = False) -> View:
     return view.seen_by(side_of(solving.solver))
 
 
+def _comment(name: str, text: str | None) -> View:
+    return Text(*_wrapped(f"{name}: {text}") if text else (), **{name: text or None})
+
+
 def _solution(solving: Solving, heading: str) -> View:
     board, moves = solving.board.copy(stack=False), []
-    text, first_fen = board.variation_san(solving.solution), board.fen()
-    for move in solving.solution:
-        moves.append({"move": move.uci(), "san": board.san_and_push(move), "fen": board.fen()})
-    return Text(*textwrap.wrap(f"{heading}: {text}", 79), solution=moves, solution_from=first_fen)
+    lines, first_fen = _wrapped(f"{heading}: {board.variation_san(solving.solution)}"), board.fen()
+    for count, move in enumerate(solving.solution, 1):
+        san, comment = board.san_and_push(move), solving.comment_after(*solving.solution[:count])
+        moves.append({"move": move.uci(), "san": san, "fen": board.fen(), "comment": comment})
+        lines += _wrapped(f"  {san}: {comment}") if comment else ()
+    return Text(*lines, solution=moves, solution_from=first_fen)
+
+
+def _wrapped(text: str) -> list[str]:
+    return textwrap.wrap(text, 79, break_on_hyphens=False)

@@ -1,8 +1,8 @@
 """A puzzle, and its one stored spelling."""
 
 import hashlib
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple, Self
 
 import chess
 import msgspec
@@ -11,6 +11,7 @@ from server.games.chess.moves import find_move
 from server.games.chess.rules import RuleSet
 from server.games.chess.setup import checked_fen
 from server.games.chess.shortcuts import in_check
+from server.games.puzzle.mates import mates_in_one
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 
@@ -18,12 +19,16 @@ LONGEST_SOLUTION = 99  # half-moves
 LONGEST_TITLE = 100
 
 
-class Puzzle(msgspec.Struct, frozen=True, array_like=True):
+class Puzzle(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
     fen: str  # with the solver to move
     solutions: Sequence[str]  # each is the moves of both sides in UCI spelling, and ends with one of the solver's
     title: str = ""
     last_move: str | None = None  # the opponent's, that led here
     is_960: bool = False
+    task: str = ""
+    alternatives: Sequence[str] = ()  # like `solutions`, but a pupil's work stays when they change
+    comments: Mapping[str, str] = {}  # each by the moves up to the one that it is about, which may be a wrong one
+    mate_in: int | None = None  # if the solutions give only the first move
 
     @classmethod
     def from_part(cls, part: str) -> Self:
@@ -41,6 +46,34 @@ class Puzzle(msgspec.Struct, frozen=True, array_like=True):
     def board(self) -> chess.Board:
         return chess.Board(self.fen, chess960=self.is_960)
 
+    def after(self, solution: str) -> chess.Board:
+        board = self.board()
+        for move in solution.split():
+            board.push(chess.Move.from_uci(move))
+        return board
+
+
+class Reading(NamedTuple):
+    """What was made of an entry in a file."""
+
+    puzzle: Puzzle
+    remarks: Sequence[str] = ()  # on what of it is left out, or not taken as it stands
+
+
+def unusable(why: str) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, why)
+
+
+def require_short(moves: Sequence[object]) -> None:
+    if len(moves) > LONGEST_SOLUTION:
+        raise Refusal(Code.BAD_ARGUMENT, f"a solution has at most {LONGEST_SOLUTION} half-moves", "long-solution")
+
+
+def require_no_mate_after(board: chess.Board) -> None:
+    """The solver has just made the last move of a solution."""
+    if mate := next(mates_in_one(board), None):
+        raise unusable(f"the pupil would have to walk into mate: after the solution comes {board.san(mate)}")
+
 
 def checked_puzzle(
     fen: str, solutions: Sequence[Sequence[str]], title: str = "", *, after: str | None = None, is_960: bool = False
@@ -50,8 +83,7 @@ def checked_puzzle(
     last_move = _played(board, [after])[0] if after else None
     if not (solutions and all(solutions)):
         raise Refusal(Code.BAD_ARGUMENT, "it has no solution", "no-solution")
-    if max(map(len, solutions)) > LONGEST_SOLUTION:
-        raise Refusal(Code.BAD_ARGUMENT, f"a solution has at most {LONGEST_SOLUTION} half-moves", "long-solution")
+    require_short(max(solutions, key=len))
     lines = [_played(board.copy(stack=False), moves) for moves in solutions]
     spelled = dict.fromkeys(" ".join(line if len(line) % 2 else line[:-1]) for line in lines)
     return Puzzle(board.fen(), [*spelled], " ".join(printable(title).split())[:LONGEST_TITLE], last_move, is_960)

@@ -15,6 +15,7 @@ from server.games.interface import (
     Origin,
     Outcome,
     PackRules,
+    Place,
     Setup,
     ShelfCommand,
     Supplies,
@@ -42,7 +43,9 @@ def _pressing(key: str, word: Manual) -> GameCommand:
 
 
 class SokobanGame(Game):
-    __slots__ = ("_cleared", "_levels", "_number", "_pack", "_stage")
+    __slots__ = ("_cleared", "_is_begun", "_levels", "_number", "_pack", "_stage")
+
+    _stage: Stage
 
     kind = "sokoban"
     arrow_keys = "wsda"
@@ -72,6 +75,7 @@ class SokobanGame(Game):
         if step == _HINT:
             return
         stage = self._stage
+        self._is_begun = True
         for key in step:
             if problem := "the stage was already cleared" if stage.cleared else press(stage, key):
                 raise ValueError(problem)
@@ -121,6 +125,10 @@ class SokobanGame(Game):
         where = self._position([f"pack: {self._pack}", f"level: {self._number}", f"levels: {len(self._levels.parts)}"])
         return [where, views.report(self._stage), Text(*views.stuck_notice(self._stage), result=None)]
 
+    def place(self) -> Place:
+        is_begun = self._is_begun and not self.result
+        return Place(self._pack, self._levels, self._stage.level.fingerprint if is_begun else None, is_long=True)
+
     def _play(self, keys: str, narrate: bool) -> Answer:
         stage = self._stage
         lines, warnings, worked, resets, bye = _press_all(stage, keys, narrate)
@@ -130,6 +138,9 @@ class SokobanGame(Game):
             for pushes in resets[:_MOST_TRIES_A_LINE]
         ]
         if not stage.cleared:
+            if step and not self._is_begun:
+                self._is_begun = True
+                attempts.insert(0, Attempt(stage.level.fingerprint, Outcome.BEGUN))
             lines += views.stuck_notice(stage)
             if bye:
                 lines.append("Goodbye. Your game is kept.")
@@ -148,7 +159,7 @@ class SokobanGame(Game):
             self.result = Result("solved", f"the last stage of {self._pack}. Congratulations!")
 
     def _enter(self, number: int) -> None:
-        self._number = number
+        self._number, self._is_begun = number, False
         self._stage = Stage(Level.from_part(self._levels.parts[number - 1]))
 
     def _solution(self) -> Solution:
@@ -185,7 +196,7 @@ class SokobanGame(Game):
         GameCommand(manual.LURD, lurd, changes=True, slow=True),
     )
     shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
-    packs = PackRules(packs.task_of, packs.picture_of)
+    packs = PackRules(packs.task_of, packs.picture_of, place=place, reads_only_named=True)
     manual = manual.SOKOBAN
 
 

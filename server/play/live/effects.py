@@ -13,6 +13,8 @@ from server.store.steps import NewStep, StepEffects
 
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
 _WORK = {
+    Outcome.BEGUN: Work(),
+    Outcome.RIGHT: Work(),
     Outcome.SOLVED: Work(solved=1),
     Outcome.WRONG: Work(wrong=1),
     Outcome.HINT: Work(hints=1),

@@ -31,6 +31,8 @@ const { puzzle: said, shell } = words;
 let solver = null;
 let namedPack = takeFromAddress("pack");
 let isArriving = true;
+/** The game that has taken over since its pack was replaced. It is shown once the last puzzle is off the board. */
+let successor = null;
 
 const board = new Board($("#board"));
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo() {}, changed: draw });
@@ -51,6 +53,7 @@ async function move(from, to, dragged) {
 }
 
 function draw() {
+  if (successor && !(solver?.pending || solver?.passing || solver?.solution)) return opened(successor);
   const facts = solver?.facts;
   if (!solver?.isOpen) {
     hand.selected = null;
@@ -58,6 +61,7 @@ function draw() {
   }
   drawBoard();
   drawSolution();
+  drawComments();
   drawButtons($("#actions"), solver ? actions() : []);
   setText($("#title"), facts?.pack ?? shell.puzzles);
   setText($("#whereabouts"), facts ? said.whereabouts(facts) : "");
@@ -68,14 +72,15 @@ function draw() {
   setTitle([facts?.pack, shell.puzzles].filter(Boolean).join(" · "));
   $("#near").dataset.colour = facts?.solver ?? "";
   $("#state").dataset.mood = facts?.result ? "over" : (solver?.verdict ?? "");
-  $("#typed").hidden = !solver || Boolean(facts.result || solver.solution);
+  $("#typed").hidden = !solver || Boolean(facts.result || solver.solution || solver.lingers);
 }
 
 function state() {
   if (!solver) return said.invitation;
-  const { facts, solution, verdict, hint } = solver;
+  const { facts, solution, verdict, answer, hint } = solver;
   if (facts.result) return said.over(facts);
   if (solution) return said.solution;
+  if (answer?.undecided) return said.undecided;
   return [said.verdicts[verdict], hint && said.hinted(hint)].filter(Boolean).join(" ") || said.task(facts);
 }
 
@@ -115,11 +120,26 @@ function drawSolution() {
   });
 }
 
+function drawComments() {
+  const { facts, solution, answer, passing } = solver ?? {};
+  const texts = {
+    task: facts?.task,
+    feedback: solution ? solution.moves[solution.at - 1]?.comment : answer?.feedback,
+    comment: !(solution || (passing && passing.verdict !== "wrong")) && facts?.comment,
+  };
+  for (const [id, text] of Object.entries(texts)) setText($(`#${id}`), text || "");
+  $("#comments").hidden = !Object.values(texts).some(Boolean);
+}
+
 function actions() {
-  const { facts, solution } = solver;
-  if (solution)
+  const { facts, solution, lingers } = solver;
+  if (solution || lingers)
     return [
-      { label: facts.puzzle < facts.puzzles ? said.next : said.finish, press: () => solver.next(), look: "primary" },
+      {
+        label: facts.puzzle < facts.puzzles || successor ? said.next : said.finish,
+        press: () => solver.next(),
+        look: "primary",
+      },
     ];
   if (facts.result)
     return [
@@ -139,6 +159,8 @@ async function skip() {
 }
 
 function show(message) {
+  successor = null;
+  if (message?.follows) toast(said.replaced(message.pack));
   if (message && message.game === solver?.facts.game) return solver.take(message);
   solver = message && new Solver(message, draw);
   draw();
@@ -178,6 +200,12 @@ onSubmit($("#typed"), async ({ move: text }) => {
 addEventListener("keydown", (event) => {
   const by = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
   if (by && solver?.solution && isShortcut(event)) solver.showSolution(solver.solution.at + by);
+});
+link.on("start", (event) => {
+  if (!event.follows) return;
+  successor = event;
+  nameGame("puzzle", event.game);
+  draw();
 });
 link.on("step", (event) => solver?.take(event));
 link.on("heartbeat", ({ step }) => solver?.isOpen && step !== solver.facts.step && solver.refresh());

@@ -19,6 +19,8 @@ export class Solver {
   solution = null;
   /** Of the last move, until something else happens. */
   verdict = null;
+  /** The reply to the last move, for as long as its verdict. */
+  answer = null;
   hint = null;
   refusal = "";
   #following = null;
@@ -32,6 +34,11 @@ export class Solver {
 
   get isOpen() {
     return !(this.facts.result || this.pending || this.passing || this.solution);
+  }
+
+  /** The author has something to say on the move that solved it, so the position stays until `next`. */
+  get lingers() {
+    return this.passing?.verdict === "solved" && Boolean(this.answer.feedback);
   }
 
   /** From a greeting, a reply or an event. */
@@ -56,12 +63,12 @@ export class Solver {
     const reply = await this.#send(`move ${text}`, { text, dragged });
     if (!reply) return false;
     const { verdict, played, played_fen: fen } = reply;
-    this.verdict = verdict;
+    Object.assign(this, { verdict, answer: reply });
     this.passing = { fen, last_move: played, verdict };
     this.#following = reply;
     play(verdict === "solved" ? "end" : "move");
     this.#changed();
-    setTimeout(() => this.next(verdict === "solved" ? null : verdict), SHOWN_MS[verdict]);
+    if (!this.lingers) setTimeout(() => this.next(verdict === "solved" ? null : verdict), SHOWN_MS[verdict]);
     return true;
   }
 
@@ -90,8 +97,9 @@ export class Solver {
   next(verdict = null) {
     if (!this.#following) return;
     const hint = verdict === "wrong" ? this.hint : null;
+    const answer = verdict && this.answer;
     this.#adopt(this.#following);
-    Object.assign(this, { passing: null, solution: null, verdict, hint });
+    Object.assign(this, { passing: null, solution: null, verdict, answer, hint });
     this.#following = null;
     this.#changed();
   }
@@ -111,7 +119,7 @@ export class Solver {
   }
 
   #adopt(facts) {
-    if (facts.step !== this.facts?.step) Object.assign(this, { verdict: null, hint: null, refusal: "" });
+    if (facts.step !== this.facts?.step) Object.assign(this, { verdict: null, answer: null, hint: null, refusal: "" });
     if (facts.fen !== this.facts?.fen) this.legal = [];
     this.facts = { ...this.facts, ...facts };
     if (!this.legal.length && !this.facts.result) this.#legalKnown = this.#askLegalMoves();

@@ -1,0 +1,178 @@
+"""A puzzle from a game in PGN, such as a chapter of a Lichess study: whose it is, what solves it, and its comments."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+import chess
+import msgspec
+
+from server.games.chess.endings import NAME_OF_COLOUR
+from server.games.chess.moves import find_move
+from server.games.chess.pgn.checking import check
+from server.games.chess.pgn.findings import Reason, Unplayable
+from server.games.chess.pgn.source import Pause
+from server.games.chess.pgn.written import Line, WrittenGame
+from server.games.chess.record import move_number
+from server.games.chess.rules import RuleSet
+from server.games.puzzle.puzzle import (
+    Reading,
+    checked_puzzle,
+    require_no_mate_after,
+    require_short,
+    unusable,
+)
+from server.games.refusal import Refusal
+
+LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
+
+_GOOD, _BAD = {"$1", "$3"}, {"$2", "$4"}  # ! and !!, ? and ??
+_CODE = re.compile(r"\[%[^\[\]]*\]")
+_WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
+_SIDES = {"white": chess.WHITE, "black": chess.BLACK}
+# A puzzle has no use for a result, and `_Solutions` tells of its variations.
+_OF_NO_CONCERN = (Reason.NO_RESULT, Reason.OTHER_RESULT, Reason.ODD_RESULT, Reason.VARIATION_DROPPED)
+
+_TURNED_ROUND = "the first move is the loser's, so it is played first, and the pupil has the other side"
+_LAST_MOVE = "the last move is the opponent's, so the puzzle ends before it"
+_UNMARKED = "variations that are not marked ! are left out, so their moves are wrong unless they mate as quickly"
+_OPPONENTS = "variations at the opponent's moves are left out"
+_UNSOUND = (
+    "a variation is left out, as it cannot be played, is too long, or has a move marked ? or one that allows mate"
+)
+_REPLACED = "a move of the main line is marked ?, so the variation marked ! is the solution"
+
+
+def puzzle_in(game: WrittenGame, pause: Pause) -> Reading:
+    if not (game.tags.get("FEN") or game.tags.get("ChapterMode", "").lower() == "gamebook"):
+        raise unusable('it has no FEN tag, nor ChapterMode "gamebook", so it is a game and no puzzle')
+    try:
+        setup, moves, findings = check(game, pause)
+    except Unplayable as unplayable:
+        raise unusable(unplayable.finding.text) from None
+    if setup.facts["rules"] == RuleSet.CAPTURE:
+        raise unusable("it is not under the rules of standard chess")
+    require_short(moves[1:])
+    tags, is_960 = setup.facts["imported"]["tags"], setup.facts["rules"] == RuleSet.CHESS960
+    board, found = chess.Board(setup.facts["fen"], chess960=is_960), _Solutions(game, pause)
+    task, oriented = found.comment(game.main, 0), _SIDES.get(tags.get("Orientation", "").strip().lower())
+    solver = _solver(board, moves, game.main, tags["Result"], bool(task)) if oriented is None else oriented
+    if first := int(bool(moves) and solver != board.turn):
+        if len(moves) == 1:
+            raise unusable(f"its Orientation gives the pupil {NAME_OF_COLOUR[solver]}, who has no move in it")
+        found.pass_over(game.main, 1)
+        found.remarks += [_TURNED_ROUND] * (oriented is None)
+        task = f"{task} {found.comment(game.main, 1)}".strip()
+        board.push_uci(moves[0])
+    solution, *others = found.lines(game.main, first, board.copy(stack=False))
+    title = tags.get("ChapterName") or " ".join(filter(None, (tags[each].strip("?") for each in ("Event", "White"))))
+    puzzle = checked_puzzle(setup.facts["fen"], [solution], title, after=moves[0] if first else None, is_960=is_960)
+    puzzle = msgspec.structs.replace(puzzle, task=task, alternatives=[*map(" ".join, others)], comments=found.comments)
+    if len(puzzle.part) > LARGEST_PUZZLE:
+        raise unusable(f"with its comments and variations it has over {LARGEST_PUZZLE:,} characters")
+    remarks = [each.text for each in findings if each.reason not in _OF_NO_CONCERN]
+    return Reading(puzzle, [*dict.fromkeys([*remarks, *found.remarks])])
+
+
+def _solver(board: chess.Board, moves: Sequence[str], main: Line, result: str, has_task: bool) -> chess.Color:
+    """Where no tag says. It is whoever moves first, unless the line shows that to be the loser."""
+    first, end = board.turn, board.copy()
+    for move in moves:
+        end.push_uci(move)
+    if end.is_checkmate():
+        return not end.turn
+    if has_task or len(moves) < 2:  # a task is set to the side to move
+        return first
+    if _is_marked(main, 1, _BAD):
+        return first if any(_is_marked(each, 1, _GOOD) for each in _variations(main, 1)) else not first
+    is_hopeless = board.has_insufficient_material(first) and not end.is_game_over() and result != "1/2-1/2"
+    return not first if end.turn == first and (is_hopeless or _WINNERS.get(result) is (not first)) else first
+
+
+class _Solutions:
+    """Walks the main line, and the variations that are marked as good."""
+
+    def __init__(self, game: WrittenGame, pause: Pause) -> None:
+        self._game = game
+        self._pause = pause
+        self.comments: dict[str, str] = {}  # as in `Puzzle`
+        self.remarks: list[str] = []
+
+    def comment(self, line: Line, ply: int) -> str:
+        texts = [note[1:] for note in line.notes.get(ply, ()) if isinstance(note, str) and note[0] == "{"]
+        return " ".join(self._game.charset.legible(_CODE.sub(" ", " ".join(texts)).replace("\n", " ")).split())
+
+    def pass_over(self, line: Line, ply: int) -> None:
+        self.remarks += [_OPPONENTS] * any(_variations(line, ply))
+
+    def lines(self, line: Line, skipped: int, board: chess.Board) -> list[list[str]]:
+        """The solutions that it holds, its own first. The solver is to move, and the board's stack led here."""
+        solver, others = board.turn, list[list[str]]()
+        for ply, text in enumerate(line.moves[skipped:], skipped + 1):
+            self._pause()
+            move, comment = find_move(board, text, check=True), self.comment(line, ply)
+            if board.turn == solver:
+                # Those on a variation's first move are its siblings, and have been seen to.
+                good = self._good_ones(line, ply, board) if ply > 1 or line is self._game.main else []
+                self._note(board, move, comment)
+                if _is_marked(line, ply, _BAD):
+                    if not good:
+                        raise unusable(f"the pupil would have to play {_named(board, move)}, which is marked as bad")
+                    self.remarks.append(_REPLACED)
+                    return good + others
+                others += good
+            else:
+                self.pass_over(line, ply)
+                if ply == len(line.moves):
+                    self._end_before(board, move, comment)
+                    break
+                self._note(board, move, comment)
+            board.push(move)
+            require_short(board.move_stack)
+        if board.move_stack:
+            require_no_mate_after(board)
+        return [[move.uci() for move in board.move_stack], *others]
+
+    def _good_ones(self, line: Line, ply: int, board: chess.Board) -> list[list[str]]:
+        good = []
+        for variation in _variations(line, ply):
+            self._pause()
+            try:
+                if _is_marked(variation, 1, _GOOD):
+                    good += self.lines(variation, 0, board.copy())
+                else:
+                    self.remarks.append(_UNMARKED)
+                    self._note(board, find_move(board, variation.moves[0], check=True), self.comment(variation, 1))
+            except Refusal:
+                self.remarks.append(_UNSOUND)
+        return good
+
+    def _note(self, board: chess.Board, move: chess.Move, comment: str) -> None:
+        if comment:
+            self.comments[_path(*board.move_stack, move)] = comment
+
+    def _end_before(self, board: chess.Board, move: chess.Move, comment: str) -> None:
+        """A comment on the opponent's last move, such as "Stalemate!", goes with the solver's."""
+        self.remarks.append(_LAST_MOVE)
+        if comment:
+            path = _path(*board.move_stack)
+            self.comments[path] = f"{self.comments.get(path, '')} {_named(board, move)}: {comment}".strip()
+
+
+def _variations(line: Line, ply: int) -> Iterator[Line]:
+    """The other moves in place of that one. PGN may nest them, each in the one before."""
+    for note in line.notes.get(ply, ()):
+        if isinstance(note, Line) and note.moves:
+            yield note
+            yield from _variations(note, 1)
+
+
+def _is_marked(line: Line, ply: int, marks: set[str]) -> bool:
+    return any(note in marks for note in line.notes.get(ply, ()) if isinstance(note, str))
+
+
+def _named(board: chess.Board, move: chess.Move) -> str:
+    return f"{move_number(board.ply())} {board.san(move)}"
+
+
+def _path(*moves: chess.Move) -> str:
+    return " ".join(move.uci() for move in moves)
