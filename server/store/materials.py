@@ -1,13 +1,20 @@
 """The DAO for bulky things that many games start from. Each is stored once, under the digest of its parts."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from typing import TypeVar
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Transaction, insert, query
+from infra.sql import Sql, Transaction, insert, query
 from server.store.dialects import keep_existing
 
+T = TypeVar("T")
+
+# Begins each transaction that changes the packs or deletes a material, so that all programs take turns at those.
+LOCK_PACKS = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'pack changes'")
+
+_IN_USE = "SELECT digest FROM packs UNION ALL SELECT digest FROM played_materials"
 # Small, so that the moves which share a commit with one hardly notice.
 _CHARACTERS_A_WRITE = 100_000
 _PARTS_A_PAGE = 500
@@ -19,17 +26,44 @@ class MaterialDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
-        self._stored: set[str] = set()
+        self._played: set[str] = set()
 
     async def keep(self, digest: str, parts: Sequence[str]) -> None:
-        """Parts go in in order, so the last one shows that all are there."""
-        if digest in self._stored:
+        """For a game that is to begin from it. From then on it stays for good."""
+        if digest in self._played:
             return
-        last = "SELECT 1 FROM materials WHERE digest = ? AND number = ?"
-        if not await self._database.read(lambda: query(last, digest, len(parts))):
-            for rows in _in_batches(digest, parts):
-                await self._commits.submit(self._write_parts, rows, _CHARACTERS_A_WRITE)
-        self._stored.add(digest)
+        if not await self._database.read(partial(query, "SELECT 1 FROM played_materials WHERE digest = ?", digest)):
+            tail = keep_existing(self._database.dialect, "digest")
+            await self.store(digest, parts, partial(insert, "INSERT INTO played_materials (digest)", [(digest,)], tail))
+        self._played.add(digest)
+
+    async def store(self, digest: str, parts: Sequence[str], refer: Callable[[], Transaction[T]]) -> T:
+        """`refer` runs under the lock once all the parts are there. Until it has, someone may discard them again."""
+
+        def is_whole() -> Transaction[bool]:
+            [(count,)] = yield Sql("SELECT COUNT(*) FROM materials WHERE digest = ?", (digest,))
+            return bool(count == len(parts))
+
+        def refer_if_whole() -> Transaction[list[T]]:
+            yield LOCK_PACKS
+            return [(yield from refer())] if (yield from is_whole()) else []
+
+        while True:
+            if not await self._database.read(is_whole):
+                for rows in _in_batches(digest, parts):
+                    await self._commits.submit(self._write_parts, rows, _CHARACTERS_A_WRITE)
+            for result in await self._commits.run(refer_if_whole):
+                return result
+
+    async def discard(self, digest: str) -> None:
+        """Unless it is a pack's, or a game has begun from it."""
+        while await self._commits.run(partial(_delete_some, digest)):
+            pass
+
+    async def discard_all_unused(self) -> None:
+        """Also what a program that was killed has left behind."""
+        for digest in await self._database.read(_unused):
+            await self.discard(digest)
 
     async def load(self, digest: str) -> list[str]:
         parts: list[str] = []
@@ -57,3 +91,21 @@ def _in_batches(digest: str, parts: Sequence[str]) -> Iterator[list[_Part]]:
         if characters >= _CHARACTERS_A_WRITE or number == len(parts):
             yield batch
             batch, characters = [], 0
+
+
+def _delete_some(digest: str) -> Transaction[bool]:
+    """Whether there may be more."""
+    yield LOCK_PACKS
+    [(last,)] = yield Sql("SELECT MAX(number) FROM materials WHERE digest = ?", (digest,))
+    if last is None or (yield Sql(f"SELECT 1 FROM ({_IN_USE}) AS in_use WHERE digest = ?", (digest,))):
+        return False
+    yield Sql("DELETE FROM materials WHERE digest = ? AND number > ?", (digest, last - _PARTS_A_PAGE))
+    return bool(last > _PARTS_A_PAGE)
+
+
+def _unused() -> Transaction[list[str]]:
+    """It leaps from each digest to the next, where DISTINCT would go through all the parts."""
+    in_use, stored = {digest for (digest,) in (yield Sql(_IN_USE))}, [""]
+    while rows := (yield Sql("SELECT digest FROM materials WHERE digest > ? ORDER BY digest LIMIT 1", stored[-1:])):
+        stored.append(rows[0][0])
+    return [digest for digest in stored[1:] if digest not in in_use]

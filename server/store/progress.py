@@ -7,8 +7,12 @@ from typing import NamedTuple
 from infra.database import Database, Dialect
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import keep_existing
+from server.store.paging import batched
 
 _LONGEST_TRIED = 1000  # characters. Later tries are only counted
+_TASKS_A_READ = 250
+# Past this many tasks, it takes fewer rows to read all of a pupil's work than to look for each.
+_MOST_LOOKED_UP = 2000
 
 
 class Work(NamedTuple):
@@ -49,18 +53,20 @@ class ProgressDao:
         text = "SELECT task FROM progress WHERE user_id = ? AND solved = 1"
         return {task for (task,) in await self._database.read(partial(query, text, user_id))}
 
-    async def of(self, user_ids: Sequence[str]) -> dict[str, dict[str, Work]]:
-        """By user id and task."""
+    async def of(self, user_ids: Sequence[str], tasks: Sequence[str]) -> dict[str, dict[str, Work]]:
+        """By user id and task. It may hold other tasks too."""
         text = (
             f"SELECT user_id, task, solved, wrong, hints, skips FROM progress WHERE user_id IN {marks(len(user_ids))}"
         )
         found: dict[str, dict[str, Work]] = {user_id: {} for user_id in user_ids}
-        for user_id, task, *work in await self._database.read(partial(query, text, *user_ids)):
-            found[user_id][task] = Work(*work)
+        for some in [()] if len(tasks) > _MOST_LOOKED_UP else batched(tasks, _TASKS_A_READ):
+            these = f" AND task IN {marks(len(some))}" if some else ""
+            for user_id, task, *work in await self._database.read(partial(query, text + these, *user_ids, *some)):
+                found[user_id][task] = Work(*work)
         return found
 
     async def in_detail(self, user_id: str, task: str) -> tuple[Work, list[str]]:
-        """With the lines of what was tried, oldest first."""
+        """With the lines of what was tried, oldest first. Past a limit there are no more lines."""
         text = "SELECT solved, wrong, hints, skips, tried FROM progress WHERE user_id = ? AND task = ?"
         for *work, tried in await self._database.read(partial(query, text, user_id, task)):
             return Work(*work), tried.splitlines()

@@ -63,6 +63,7 @@ class TeachingRoutes:
             replaces=replaces,
             problems=[each._asdict() for each in found.problems[:_MOST_PROBLEMS_NAMED]],
             unusable=len(found.problems),
+            notes=found.notes,
             guessed_encoding=found.guessed_encoding,
             encodings=ENCODING_CHOICES,
         )
@@ -78,7 +79,7 @@ class TeachingRoutes:
                 actor, printable(fields.required("pack")), People((), [group]) if group else None
             )
             body = await actor.runner_for(LONG).run(lambda: as_csv(teaching_views.grid_table(grid)))
-        return as_download(body, "progress.csv")
+        return as_download(body, f"{'-'.join(filter(None, ('progress', grid.pack.name, group)))}.csv")
 
 
 def _require_at_most(size: int, most: int) -> None:

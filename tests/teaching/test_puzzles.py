@@ -101,7 +101,7 @@ async def test_a_teacher_sees_the_work_on_homework_and_on_nothing_else(start_sit
     assert "homework" not in (await Program.log_in(site, "ann")).welcome
     sheet = await (await visit(site, "teacher", PASSWORD)).get("/progress.csv?pack=week")
     assert [*csv.reader(io.StringIO(sheet.text))][1] == [
-        "ann", "'=Ann", "3", "2", "3", "solved after tries or a hint", "solved", "solved"
+        "ann", "'=Ann", "3", "2", "3", "1", "0", "solved after tries or a hint", "solved", "solved"
     ]  # fmt: skip
 
     await add_pack(site, tmp_path / "week.csv", CSV)
@@ -145,3 +145,29 @@ async def test_homework_ends_with_its_pack(either):
     add = f"pack add week Ra8 fen {BACK_RANK}"
     await teacher.do(add, "assign week ann", "assign Map ann", "pack remove week", add)
     assert [each["pack"] for each in (await ann.do("homework"))["homework"]] == ["Map"]
+
+
+async def test_each_kind_of_work_is_shown_for_what_it_is(start_site, visit, tmp_path):
+    site = await start_site()
+    await add_pack(site, tmp_path / "a.pgn", PGN, "--name", 'Zoë "1"')
+    await add_pack(site, tmp_path / "yard.txt", "######\n#@$ .#\n######\n")
+    teacher, (ann, bob, cy), pack = await organiser(site), await programs(site, "ann bob cy"), '"Zoë ""1"""'
+    await teacher.do("group 4b add ann bob cy", f"assign {pack} group:4b", "assign yard cy")
+    await ann.do(f"homework {pack}", "skip", "end", f"homework {pack}", "Ra7", "Rb8")
+    await bob.do(f"homework {pack}", "Ra7")
+    await cy.do(f"homework {pack}", "hint", "homework yard", "d")
+    assert [row["marks"] for row in (await teacher.do(f"progress {pack}"))["progress"]] == ["c", "b", "h"]
+    assert (await teacher.do("progress yard"))["progress"][0]["marks"] == "b"
+    assert (await teacher.do(f"tries {pack} bob 1"))["tried"] == [{"outcome": "right", "what": "Ra7"}]
+    sheet = await (await visit(site, "teacher", PASSWORD)).get('/progress.csv?pack=Zoë "1"&group=4b')
+    assert [row[5:] for row in csv.reader(io.StringIO(sheet.text))] == [
+        ["hints", "skips", "1"],
+        ["0", "1", "solved after seeing the solution"],
+        ["0", "0", "begun"],
+        ["1", "0", "only took a hint"],
+    ]
+    assert sheet.headers["Content-Disposition"].endswith("progress-Zo%C3%AB_1_-4b.csv")
+
+    await bob.do(*["Kf1"] * 110)
+    tries = await teacher.do(f"tries {pack} bob 1")
+    assert tries["unlisted"] == 111 - len(tries["tried"]) > 0

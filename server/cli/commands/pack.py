@@ -18,8 +18,7 @@ from server.games.pack_files import LARGEST_PACK, Filters, PackFile, read_pack, 
 from server.games.refusal import Refusal, quoted
 from server.games.sokoban.game import SokobanGame
 from server.games.text import counted, fold
-from server.play.live.materials import Materials
-from server.play.teaching.packs import read_pack_name, store_pack
+from server.play.teaching.packs import key_of, read_pack_name, store_pack
 from server.store.store import Store
 
 _SHOWN_EVERY_BYTES = 2**22
@@ -49,8 +48,8 @@ def add(
 ) -> None:
     """Store a pack from a file.
 
-    FILE is Lichess's puzzle CSV (packed or not), PGN with FEN tags, EPD, or Sokoban levels. An entry that cannot be
-    used is named on standard error and makes the exit status 1; the others are kept.
+    FILE is Lichess's puzzle CSV (packed or not), PGN such as a Lichess study, EPD, or Sokoban levels. An entry that
+    cannot be used is named on standard error and makes the exit status 1; the others are kept.
     """
     path = legible(file)
     try:
@@ -64,6 +63,8 @@ def add(
         raise click.ClickException(f"{path}: {message_of(refusal)}{flags}") from None
     if found.guessed_encoding:
         click.echo(f"{path}: {encoding_note(found.guessed_encoding)}", err=True)
+    for note in found.notes:
+        click.echo(f"{path}: note: {note}", err=True)
     for line, why in found.problems:
         click.echo(f"{path}: line {line}: {why}", err=True)
     if not found.usable:
@@ -73,7 +74,7 @@ def add(
 
     async def work(store: Store) -> bool:
         offered = await _offered(store)
-        return await store_pack(store.packs, Materials(store.materials, ()), offered, name, found.kind, found.parts)
+        return await store_pack(store.packs, offered, name, found.kind, found.parts)
 
     replaces = run_with_store(driver, work, may_create=True)
     how = f"{'Replaced' if replaces else 'Added'} the pack {name}, with {counted(found.usable, 'exercise')}"
@@ -98,10 +99,8 @@ def remove(name: str, driver: Driver) -> None:
     """Remove a pack, also as homework. Games that began from it, and everyone's progress, stay."""
 
     async def work(store: Store) -> None:
-        key = fold(read_pack_name(legible(name)))
-        if not any(each.key == key for each in await store.packs.all()):
+        if not await store.packs.remove(key_of(read_pack_name(legible(name))), []):
             raise click.ClickException(f"no pack {quoted(legible(name))} was added; `adjourn pack list` shows them")
-        await store.packs.remove(key, [])
         click.echo(f"The pack {legible(name)} is removed.")
 
     run_with_store(driver, work)

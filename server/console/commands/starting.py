@@ -37,7 +37,7 @@ class StartingCommands:
 
     async def begin(self, session: Session, rules: type[Game], arguments: str) -> Reply:
         """Whatever is in front is set aside."""
-        supplies = await self._packs.supplies(session.actor, rules.kind)
+        supplies = await self._packs.supplies(session.actor, rules.kind, arguments)
         return await self._go_on(rules, lambda text: rules.prepare(text, supplies), session, arguments)
 
     async def _go_on(

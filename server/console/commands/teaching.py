@@ -1,10 +1,12 @@
 """Homework, packs, and the analysis of a game."""
 
+import asyncio
 from functools import partial
 
-from server.console import teaching_views, views
+from server.console import teaching_views
 from server.console.arguments import first_word, misuse, read_number, read_people, without_prefix, words_in
 from server.console.commands.command import Command
+from server.console.commands.runs import Runs
 from server.console.commands.starting import StartingCommands
 from server.console.fronts import Fronts
 from server.console.messages import Reply
@@ -12,14 +14,16 @@ from server.console.session import ExpectedStep, Session
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
-from server.games.views import Text
+from server.games.views import Text, View
 from server.play.analysis import Analysis
 from server.play.events import AnalysisDone
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import read_user
 from server.play.teaching.homework import Homework
-from server.play.teaching.shelving import Shelving
+from server.play.teaching.shelving import Exercise, Shelving
+
+_CHECKED_WITHIN_S = 6.0  # a page gives up on a reply after 13
 
 LEARNING = Topic("learning", "homework, and an engine's look back at a game")
 TEACHING = Topic(
@@ -36,11 +40,12 @@ _ANALYSE = Manual(
     "It is for a finished game or one played alone, and not while your clock runs.\n`pgn` prints it with the game.",
 )
 _PACK = Manual(
-    "pack list|add|remove",
+    "pack list|add|check|remove",
     "see the packs, add a position to one, or remove one",
     """\
 `pack add NAME MOVES` makes a puzzle of the position in front, with those moves
 of both sides as its solution. Add `fen` and a FEN for another position.
+An engine warns of a bad solution. `pack check` does only that, and adds nothing.
 `pack remove NAME` ends it as homework, and changes no stored game or progress.""",
 )
 _ASSIGN = Manual("assign PACK PEOPLE", "set a pack as homework")
@@ -64,9 +69,7 @@ class TeachingCommands:
         self._shelving = shelving
         self._analysis = analysis
         self._games = games
-        self._library = library
-        self._starting = starting
-        self._fronts = fronts
+        self._runs = Runs(homework, games, starting, fronts)
         self.table = [
             Command(LEARNING, _HOMEWORK, self._own_homework),
             Command(LEARNING, _ANALYSE, self._analyse),
@@ -80,10 +83,7 @@ class TeachingCommands:
     async def _own_homework(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
         if not text:
             return Reply([teaching_views.homework(await self._homework.own(session.actor))])
-        pack, _, _, first_unsolved = await self._homework.own_in(session.actor, " ".join(words_in(text)))
-        if game := await self._library.unfinished_from(session.actor, pack.game.kind, pack.material.digest):
-            return Reply([views.in_front(game), *await self._fronts.load(session, game)])
-        return await self._starting.begin(session, pack.game, f'"{pack.name}" {first_unsolved or ""}')
+        return await self._runs.open(session, " ".join(words_in(text)))
 
     async def _analyse(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
         words = text.lower().split()
@@ -107,12 +107,30 @@ class TeachingCommands:
                 return Reply([teaching_views.packs(await self._shelving.listing(actor))])
             case "remove" if name and not rest:
                 return Reply([Text(f"The pack {(await self._shelving.remove(actor, name)).name} is removed.")])
-            case "add" if rest:
+            case "add" | "check" if rest:
                 solution, _, position = rest.partition(" fen ")
                 position = position or await self._position_in_front(session)
-                name, number = await self._shelving.add_position(actor, name, position, solution)
-                return Reply([Text(f"It is puzzle {number} of {name}.", added={"pack": name, "number": number})])
+                exercise = await self._shelving.compose(actor, name, position, solution)
+                doubts = await self._doubts(session, exercise, position)
+                if verb.lower() == "check":
+                    return Reply([Text("It can be added."), doubts])
+                name, number = await self._shelving.add_exercise(actor, name, exercise)
+                return Reply(
+                    [Text(f"It is puzzle {number} of {name}.", added={"pack": name, "number": number}), doubts]
+                )
         raise Refusal(Code.BAD_ARGUMENT, "say `pack list`, `pack add NAME MOVES` or `pack remove NAME`")
+
+    async def _doubts(self, session: Session, exercise: Exercise, position: str) -> View:
+        if not (exercise.game.packs and exercise.game.packs.solution):
+            return Text()
+        fen, moves = exercise.game.packs.solution(exercise.part)
+        is_turned_round = fen.split()[1] != [*position.split(), "w"][1]
+        try:
+            async with asyncio.timeout(_CHECKED_WITHIN_S):
+                judged = await self._analysis.judge_line(session.actor, fen, moves)
+        except (Refusal, TimeoutError):  # there is no engine, or none for them just now
+            return teaching_views.doubts(is_turned_round, None)
+        return teaching_views.doubts(is_turned_round, [each._asdict() for each in judged[::2] if each.judgement])
 
     async def _position_in_front(self, session: Session) -> str:
         snapshot = await self._games.look(session.actor, session.require_front().game.number)

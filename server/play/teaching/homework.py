@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
+from server.games.interface import Game, Outcome, Place
 from server.games.views import View
 from server.play.denials import Denial, Why
 from server.play.events import HomeworkSet
@@ -12,24 +14,29 @@ from server.play.people.actor import LONG, Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
-from server.play.teaching.packs import Pack, Packs
+from server.play.teaching.packs import Pack, Packs, key_of
 from server.store.audit import Deed, LogEntry
-from server.store.packs import PackDao
+from server.store.packs import PackDao, Run
 from server.store.paging import batched
 from server.store.people import PeopleDao, Person
 from server.store.progress import ProgressDao, Work
 from server.store.users import User
 
 _PUPILS_A_READ = 20
+_ATTEMPTS = 3
+_COUNTED = (Outcome.WRONG, Outcome.HINT, Outcome.SKIPPED, Outcome.SOLVED)
 
 
 class Mark(StrEnum):
     """One character, so that a row of the grid is a short text."""
 
     AT_ONCE = "+"
-    WITH_HELP = "o"  # solved after tries, a hint or a skip
+    WITH_HELP = "o"  # solved after tries or a hint
+    COPIED = "c"  # solved after the solution was shown
     SKIPPED = "s"
     TRIED = "?"
+    HINTED = "h"
+    BEGUN = "b"
     NOT_REACHED = "."
     BROKEN = "x"
 
@@ -43,8 +50,7 @@ class Assignment(NamedTuple):
 
 class Row(NamedTuple):
     person: Person
-    solved: int
-    wrong: int
+    work: Work  # in all
     marks: str  # one for each exercise
 
 
@@ -60,6 +66,7 @@ class Tries(NamedTuple):
     picture: Sequence[View]
     work: Work
     tried: Sequence[tuple[str, str]]  # each an `Outcome`, and the game's few words
+    unlisted: int  # later ones, which were only counted
 
 
 class Homework:
@@ -84,38 +91,54 @@ class Homework:
         self._hub = hub
 
     async def assign(self, actor: Actor, name: str, named: People, *, undo: bool = False) -> tuple[Pack, list[User]]:
-        await self._roles.require_organiser(actor)
-        pack, users = await self._packs.find(name), [each.user for each in await self._roster.find(named)]
-        deed, user_ids = Deed.UNASSIGN if undo else Deed.ASSIGN, [each.id for each in users]
-        log = [LogEntry(actor.user.id, deed, each.id, detail=pack.name) for each in named.users]
-        log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
-        await self._dao.assign(pack.key, user_ids, log, undo=undo)
-        for user_id in () if undo else await self._presence.online_among(user_ids):
-            await self._hub.broadcast(user_id, HomeworkSet(pack.name, pack.game.kind), but=actor)
-        return pack, users
+        for _ in range(_ATTEMPTS):  # the next one finds out who or what has just been removed
+            await self._roles.require_organiser(actor)
+            pack = await self._packs.find(name, loaded=False)
+            users = [each.user for each in await self._roster.find(named)]
+            deed, user_ids = Deed.UNASSIGN if undo else Deed.ASSIGN, [each.id for each in users]
+            log = [LogEntry(actor.user.id, deed, each.id, detail=pack.name) for each in named.users]
+            log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
+            write = self._dao.unassign if undo else partial(self._dao.assign, is_stored=pack.is_stored)
+            if await write(pack.key, user_ids, log):
+                for user_id in () if undo else await self._presence.online_among(user_ids):
+                    await self._hub.broadcast(user_id, HomeworkSet(pack.name, pack.game.kind), but=actor)
+                return pack, users
+        raise Denial(Why.PEOPLE_CHANGED)
 
     async def own(self, actor: Actor) -> list[Assignment]:
-        keys, packs = await self._dao.assigned_to(actor.user.id), await self._packs.all()
-        solved = await self._progress.solved(actor.user.id)
-        return [await self._assignment(actor, packs[key], solved) for key in keys if key in packs]
+        packs = await self._packs.named(await self._dao.assigned_to(actor.user.id))
+        return await self._assignments(actor, packs)
 
     async def own_in(self, actor: Actor, name: str) -> Assignment:
         """In any pack, assigned or not."""
-        return await self._assignment(actor, await self._packs.find(name), await self._progress.solved(actor.user.id))
+        return (await self._assignments(actor, [await self._packs.find(name)]))[0]
+
+    async def runs(self, actor: Actor, pack: Pack) -> list[Run]:
+        """The actor's unfinished games in a pack of its name, newest first."""
+        return [each for each in await self._dao.runs(actor.user.id, pack.game.kind) if key_of(each.pack) == pack.key]
+
+    async def in_successor(
+        self, actor: Actor, game: type[Game], place: Place, *, is_arriving: bool
+    ) -> Assignment | None:
+        """In the pack that has replaced their game's, unless they are first to finish an exercise that both have."""
+        if (pack := await self._packs.successor(game, place)) is None:
+            return None
+        if place.begun and (place.is_long or not is_arriving) and place.begun in await self._packs.tasks(actor, pack):
+            return None
+        return (await self._assignments(actor, [pack]))[0]
 
     async def grid(self, actor: Actor, name: str, named: People | None) -> Grid:
         """With nobody named, of all whose homework it is."""
         await self._roles.require_organiser(actor)
-        pack = await self._packs.find(name)
-        tasks, assignees = await self._packs.tasks(actor, pack), await self._dao.assignees(pack.key)
-        people = await self._roster.find(named) if named else [*(await self._people.find(assignees)).values()]
-        is_assigned, rows = set(assignees).__contains__, []
-        pupils = [each for each in people if is_assigned(each.user.id)]
+        pack, people = await self._packs.find(name), await self._roster.find(named) if named else []
+        assignees = await self._dao.assignees(pack.key, [each.user.id for each in people])
+        people = people or [*(await self._people.find(assignees)).values()]
+        tasks, is_assigned, rows = await self._packs.tasks(actor, pack), set(assignees).__contains__, []
+        pupils, playable = [each for each in people if is_assigned(each.user.id)], [*filter(None, tasks)]
         for some in batched(pupils, _PUPILS_A_READ):
-            work = await self._progress.of([each.user.id for each in some])
+            work = await self._progress.of([each.user.id for each in some], playable)
             rows += await actor.runner_for(LONG).run(_rows, some, work, tasks)
-        others = [each for each in people if not is_assigned(each.user.id)]
-        return Grid(pack, len(tasks) - tasks.count(None), rows, others)
+        return Grid(pack, len(playable), rows, [each for each in people if not is_assigned(each.user.id)])
 
     async def tries(self, actor: Actor, name: str, user: User, number: int) -> Tries:
         await self._roles.require_organiser(actor)
@@ -127,13 +150,19 @@ class Homework:
             raise Denial(Why.NO_SUCH_EXERCISE, pack=pack.name, number=number)
         work, tried = await self._progress.in_detail(user.id, task)
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
-        return Tries(person, picture, work, [each.partition(" ")[::2] for each in tried])
+        listed = [each.partition(" ")[::2] for each in tried]
+        # A level that was cleared before there was homework is solved, with no lines.
+        unlisted = sum(work) - sum(outcome in _COUNTED for outcome, _ in listed) if listed else 0
+        return Tries(person, picture, work, listed, unlisted)
 
-    async def _assignment(self, actor: Actor, pack: Pack, solved: set[str]) -> Assignment:
-        tasks = await self._packs.tasks(actor, pack)
-        total = len(tasks) - tasks.count(None)
-        first = next((number for number, task in enumerate(tasks, 1) if task and task not in solved), None)
-        return Assignment(pack, sum(map(solved.__contains__, tasks)), total, first)
+    async def _assignments(self, actor: Actor, packs: Sequence[Pack]) -> list[Assignment]:
+        all_tasks, own = [await self._packs.tasks(actor, pack) for pack in packs], []
+        work = await self._progress.of([actor.user.id], [task for tasks in all_tasks for task in tasks if task])
+        solved = {task for task, each in work[actor.user.id].items() if each.solved}
+        for pack, tasks in zip(packs, all_tasks, strict=True):
+            first = next((number for number, task in enumerate(tasks, 1) if task and task not in solved), None)
+            own.append(Assignment(pack, sum(map(solved.__contains__, tasks)), len(tasks) - tasks.count(None), first))
+        return own
 
 
 def _rows(people: Sequence[Person], work: Mapping[str, Mapping[str, Work]], tasks: Sequence[str | None]) -> list[Row]:
@@ -141,14 +170,15 @@ def _rows(people: Sequence[Person], work: Mapping[str, Mapping[str, Work]], task
     for person in people:
         own = [work[person.user.id].get(task or "") for task in tasks]
         marks = "".join(_mark(each) if task else Mark.BROKEN for task, each in zip(tasks, own, strict=True))
-        reached = [*filter(None, own)]
-        rows.append(Row(person, sum(each.solved for each in reached), sum(each.wrong for each in reached), marks))
+        rows.append(Row(person, Work(*map(sum, zip(*filter(None, own), strict=True))), marks))
     return rows
 
 
 def _mark(work: Work | None) -> Mark:
     if work is None:
         return Mark.NOT_REACHED
+    if work.skips:
+        return Mark.COPIED if work.solved else Mark.SKIPPED
     if work.solved:
-        return Mark.WITH_HELP if work.wrong or work.hints or work.skips else Mark.AT_ONCE
-    return Mark.SKIPPED if work.skips else Mark.TRIED
+        return Mark.WITH_HELP if work.wrong or work.hints else Mark.AT_ONCE
+    return Mark.TRIED if work.wrong else Mark.HINTED if work.hints else Mark.BEGUN

@@ -1,13 +1,17 @@
-"""The packs on offer: those that the server started with, and those added since, which replace any of the same name."""
+"""The packs on offer: those that the server started with, and those added since, which replace any of the same name.
+
+The shell and other servers change packs too, so the database is asked each time. A pack's exercises are loaded only
+for a command that needs them.
+"""
 
 import asyncio
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
-from typing import NamedTuple
+from dataclasses import dataclass, replace
+from typing import NamedTuple, NoReturn
 from weakref import WeakKeyDictionary
 
 from infra.locks import KeyedLocks
-from server.games.interface import Game, Material, PackRules, Supplies
+from server.games.interface import Game, Material, PackRules, Place, Shelf, Supplies
 from server.games.text import fold
 from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
@@ -24,17 +28,37 @@ LONGEST_PACK_NAME = 60
 class Pack(NamedTuple):
     name: str
     game: type[Game]
-    material: Material
+    material: Material  # with only the number of its parts, unless the pack was asked for as loaded
     is_stored: bool  # and so can be removed
 
     @property
     def key(self) -> str:
-        return fold(self.name)[:191]
+        return key_of(self.name)
 
     @property
     def rules(self) -> PackRules:
         assert self.game.packs
         return self.game.packs
+
+
+@dataclass(frozen=True)
+class _NotLoaded(Sequence[str]):
+    size: int
+
+    def __len__(self) -> int:
+        return self.size
+
+    def __getitem__(self, index: object) -> NoReturn:
+        raise LookupError("this pack was not loaded")
+
+
+def key_of(name: str) -> str:
+    return fold(tidy(name))[:191]
+
+
+def _bare(text: str) -> str:
+    """The same however a name is quoted and spaced."""
+    return "".join(fold(text).replace('"', "").split())
 
 
 def read_pack_name(text: str) -> str:
@@ -45,27 +69,36 @@ def read_pack_name(text: str) -> str:
 
 async def store_pack(
     dao: PackDao,
-    materials: Materials,
     offered: Mapping[str, str],
     name: str,
     kind: str,
     parts: Sequence[str],
     by: str | None = None,
+    only_over: Sequence[str] | None = None,
 ) -> bool:
     """Returns whether it replaces one. It grants nothing: `by` is the organiser, for the log.
 
-    `offered` has the kinds of the packs that a server offers, by key. Homework names a pack and not its kind, so no
-    pack may take the name of one of another kind.
+    `offered` has the kinds of a server's own packs, by key. Homework names a pack and not its kind, so no pack may take
+    the name of one of another kind. With `only_over`, what is stored under that name must still have that digest, or
+    with none be nothing.
     """
-    key, stored = fold(name := read_pack_name(name)), {each.key: each.kind for each in await dao.all()}
-    if stored.get(key, offered.get(key, kind)) != kind:
-        raise Denial(Why.OTHER_KIND_OF_PACK, name=name)
-    if key not in stored and len(stored) >= MOST_PACKS:
-        raise Denial(Why.TOO_MANY_PACKS, most=MOST_PACKS)
-    await materials.keep(material := await asyncio.to_thread(Material.of, parts))
+    key, material = key_of(name := read_pack_name(name)), await asyncio.to_thread(Material.of, parts)
+
+    def objection(stored: Mapping[str, StoredPack]) -> Denial | None:
+        earlier = stored.get(key)
+        if (earlier.kind if earlier else offered.get(key, kind)) != kind:
+            return Denial(Why.OTHER_KIND_OF_PACK, name=name)
+        if not earlier and len(stored) >= MOST_PACKS:
+            return Denial(Why.TOO_MANY_PACKS, most=MOST_PACKS)
+        if only_over not in (None, [earlier.digest] if earlier else []):
+            return Denial(Why.PACK_BUSY, name=name)
+        return None
+
     log = [LogEntry(by, Deed.PACK_ADD, detail=name)] if by else []
-    await dao.put(StoredPack(key, name, kind, material.digest, len(parts)), log)
-    return key in stored
+    outcome = await dao.put(StoredPack(key, name, kind, material.digest, len(parts)), parts, log, objection)
+    if isinstance(outcome, Denial):
+        raise outcome
+    return outcome
 
 
 class Packs:
@@ -82,42 +115,91 @@ class Packs:
         self._materials = materials
         self._kinds = kinds
         self._supplies = supplies
-        self._in_memory: list[Material] = []  # `Materials` refers to them weakly, so this saves loading them again
+        self._in_memory: dict[str, Material] = {}  # by key. `Materials` refers to them weakly
         self._tasks: WeakKeyDictionary[Material, Sequence[str | None]] = WeakKeyDictionary()
         self._listing_tasks = KeyedLocks()
 
-    async def all(self) -> dict[str, Pack]:
-        """By key. The shell and other servers add packs too, so the database is asked each time."""
-        packs = [
-            Pack(name, game, material, is_stored=False)
+    @property
+    def built_in(self) -> dict[str, Pack]:
+        """Those that the server started with, by key."""
+        return {
+            key_of(name): Pack(name, game, material, is_stored=False)
             for kind, game in self._kinds.items()
             for name, material in self._supplies[kind].shelf.items()
             if game.packs
-        ]
-        for each in await self._dao.all():
-            if (game := self._kinds.get(each.kind)) and game.packs:
-                packs.append(Pack(each.name, game, await self._materials.get(each.digest), is_stored=True))
-        self._in_memory = [each.material for each in packs]
-        return {each.key: each for each in packs}
+        }
 
-    async def find(self, name: str) -> Pack:
-        if (pack := (await self.all()).get(fold(tidy(name))[:191])) is None:
-            raise Denial(Why.NO_SUCH_PACK, name=name)
-        return pack
+    async def all(self) -> dict[str, Pack]:
+        """By key, and not loaded."""
+        stored = self._offered(await self._dao.all())
+        self._in_memory = {key: each for key, each in self._in_memory.items() if key in stored}
+        return self.built_in | stored
 
-    async def supplies(self, actor: Actor, kind: str) -> Supplies:
+    async def named(self, keys: Sequence[str], *, loaded: bool = True) -> list[Pack]:
+        """Those of them that there are."""
+        offered = self.built_in | self._offered(await self._dao.named(keys))
+        packs = [offered[key] for key in keys if key in offered]
+        return [*filter(None, [await self._load(each) for each in packs])] if loaded else packs
+
+    async def find(self, name: str, *, loaded: bool = True) -> Pack:
+        for pack in await self.named([key_of(name)], loaded=loaded):
+            return pack
+        raise Denial(Why.NO_SUCH_PACK, name=name)
+
+    async def successor(self, game: type[Game], place: Place) -> Pack | None:
+        """What has taken the place of a game's pack: one of its name, or if there is none, one with its content."""
+        digest = place.material.digest
+        if packs := await self.named([key_of(place.pack)], loaded=False):
+            packs = [each for each in packs if each.is_stored and each.material.digest != digest]
+        else:
+            packs = [*self._offered(await self._dao.with_digest(digest)).values()]
+        return await self._load(packs[0]) if packs and packs[0].game.kind == game.kind else None
+
+    async def supplies(self, actor: Actor, kind: str, arguments: str | None = None) -> Supplies:
         """What a new game of any kind may draw on."""
         if not self._kinds[kind].packs:
             return self._supplies[kind]
-        added = {each.name: each.material for each in (await self.all()).values() if each.game.kind == kind}
-        taken = {*map(fold, added)}
-        shelf = {name: each for name, each in self._supplies[kind].shelf.items() if fold(name) not in taken} | added
+        shelf = await self.shelf(kind, arguments)
         return replace(self._supplies[kind], shelf=shelf, solved=await self._progress.solved(actor.user.id))
 
+    async def shelf(self, kind: str, arguments: str | None) -> Shelf:
+        """For a command with those arguments."""
+        own, rules, added = self._supplies[kind].shelf, self._kinds[kind].packs, {}
+        if not rules:
+            return own
+        defaults = {*map(key_of, own)}
+        for key, pack in (await self.all()).items():
+            if pack.is_stored and pack.game.kind == kind:
+                is_named = arguments is None or key in defaults or _bare(key) in _bare(arguments)
+                if found := await self._load(pack) if is_named or not rules.reads_only_named else pack:
+                    added[found.name] = found.material
+        taken = {*map(fold, added)}
+        return {name: each for name, each in own.items() if fold(name) not in taken} | added
+
     async def tasks(self, actor: Actor, pack: Pack) -> Sequence[str | None]:
-        """One for each part. It is None for one that cannot be played."""
+        """One for each part of a loaded pack. It is None for one that cannot be played."""
         async with self._listing_tasks[pack.material.digest]:
             if pack.material not in self._tasks:
                 listing = actor.runner_for(LONG).run(lambda: [*map(pack.rules.task, pack.material.parts)])
                 self._tasks[pack.material] = await listing
         return self._tasks[pack.material]
+
+    def _offered(self, stored: Sequence[StoredPack]) -> dict[str, Pack]:
+        return {
+            each.key: Pack(each.name, game, Material(_NotLoaded(each.size), each.digest), is_stored=True)
+            for each in stored
+            if (game := self._kinds.get(each.kind)) and game.packs
+        }
+
+    async def _load(self, pack: Pack) -> Pack | None:
+        """It may be replaced or removed meanwhile, and its material with it. Then this gives what there is now."""
+        if not pack.is_stored:
+            return pack
+        try:
+            self._in_memory[pack.key] = material = await self._materials.get(pack.material.digest)
+        except ValueError:
+            now = [each for each in await self.named([pack.key], loaded=False) if each.game is pack.game]
+            if now and now[0].material.digest == pack.material.digest:
+                raise
+            return await self._load(now[0]) if now else None
+        return pack._replace(material=material)

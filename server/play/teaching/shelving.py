@@ -2,20 +2,26 @@
 
 import contextlib
 from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import NamedTuple
 
 from infra.locks import KeyedLocks
 from infra.time_slices import LongJobs, TimeSlices
 from server.games.interface import Game
-from server.games.text import fold
 from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.people.actor import LONG, Actor
 from server.play.people.roles import Roles
-from server.play.teaching.packs import Pack, Packs, read_pack_name, store_pack
+from server.play.teaching.packs import Pack, Packs, key_of, read_pack_name, store_pack
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao
 
 _LARGEST_TO_ADD_TO = 1000  # since each addition stores the whole pack anew
+_ATTEMPTS = 20  # each that fails means that someone else's change was stored
+
+
+class Exercise(NamedTuple):
+    game: type[Game]
+    part: str
 
 
 class Shelving:
@@ -24,7 +30,6 @@ class Shelving:
     ) -> None:
         self._dao = dao
         self._packs = packs
-        self._materials = materials
         self._kinds = kinds
         self._roles = roles
         self._turns = TimeSlices("packs")
@@ -43,32 +48,52 @@ class Shelving:
         with self._turns.for_long_jobs(actor.user.id) as jobs:
             yield jobs
 
-    async def add(self, actor: Actor, name: str, kind: str, parts: Sequence[str]) -> bool:
-        """Returns whether it replaces one."""
+    async def add(
+        self, actor: Actor, name: str, kind: str, parts: Sequence[str], only_over: Sequence[str] | None = None
+    ) -> bool:
+        """As `store_pack`."""
         await self._roles.require_organiser(actor)
-        offered = {key: pack.game.kind for key, pack in (await self._packs.all()).items()}
-        return await store_pack(self._dao, self._materials, offered, name, kind, parts, actor.user.id)
+        offered = {key: pack.game.kind for key, pack in self._packs.built_in.items()}
+        return await store_pack(self._dao, offered, name, kind, parts, actor.user.id, only_over)
 
-    async def add_position(self, actor: Actor, name: str, position: str, solution: str) -> tuple[str, int]:
-        """At the end of the pack, which is made if need be. Returns its name and the exercise's number."""
+    async def compose(self, actor: Actor, name: str, position: str, solution: str) -> Exercise:
+        """For the pack of that name, or for a new one. Nothing is stored."""
         await self._roles.require_organiser(actor)
-        key = fold(name := read_pack_name(name))
-        async with self._changing[key]:
-            pack = (await self._packs.all()).get(key)
-            kinds = [pack.game] if pack else self._kinds.values()
-            game = next((each for each in kinds if each.packs and each.packs.compose), None)
-            if not (game and game.packs and game.packs.compose):
-                raise Denial(Why.OTHER_KIND_OF_PACK, name=name)
-            name, parts = (pack.name, [*pack.material.parts]) if pack else (name, [])
-            if len(parts) >= _LARGEST_TO_ADD_TO:
-                raise Denial(Why.PACK_FULL, most=_LARGEST_TO_ADD_TO)
-            if (part := await actor.runner_for(LONG).run(game.packs.compose, position, solution)) not in parts:
-                await self.add(actor, name, game.kind, parts := [*parts, part])
-            return name, parts.index(part) + 1
+        packs = await self._packs.named([key_of(name := read_pack_name(name))], loaded=False)
+        for game in [each.game for each in packs] or self._kinds.values():
+            if game.packs and game.packs.compose:
+                return Exercise(game, await actor.runner_for(LONG).run(game.packs.compose, position, solution))
+        raise Denial(Why.OTHER_KIND_OF_PACK, name=name)
+
+    async def add_exercise(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:
+        """At the end of the pack, which is made if need be. Returns its name and the exercise's number."""
+        async with self._changing[key_of(name)]:
+            for _ in range(_ATTEMPTS - 1):
+                try:
+                    return await self._append(actor, name, exercise)
+                except Denial as denial:  # another program has changed the pack since it was read
+                    if denial.why is not Why.PACK_BUSY:
+                        raise
+            return await self._append(actor, name, exercise)
 
     async def remove(self, actor: Actor, name: str) -> Pack:
         await self._roles.require_organiser(actor)
-        if not (pack := await self._packs.find(name)).is_stored:
+        if not (pack := await self._packs.find(name, loaded=False)).is_stored:
             raise Denial(Why.PACK_NOT_STORED, name=pack.name)
-        await self._dao.remove(pack.key, [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)])
+        if not await self._dao.remove(pack.key, [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)]):
+            raise Denial(Why.NO_SUCH_PACK, name=name)
         return pack
+
+    async def _append(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:
+        packs, (game, part) = await self._packs.named([key_of(name)]), exercise
+        name, parts = (packs[0].name, packs[0].material.parts) if packs else (read_pack_name(name), ())
+        if len(parts) >= _LARGEST_TO_ADD_TO:
+            raise Denial(Why.PACK_FULL, most=_LARGEST_TO_ADD_TO)
+        for pack in packs:
+            tasks = await self._packs.tasks(actor, pack)
+            if pack.game is game and (task := pack.rules.task(part)) in tasks:
+                return name, tasks.index(task) + 1
+        await self.add(
+            actor, name, game.kind, [*parts, part], [each.material.digest for each in packs if each.is_stored]
+        )
+        return name, len(parts) + 1

@@ -6,6 +6,7 @@ from playwright.async_api import expect
 from tests.club.table import as_json, play, sit_down
 from tests.programs import require
 from tests.support.programs import organiser
+from tests.teaching.packs import STUDY
 from tests.web.pages.tab import UPRIGHT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -67,11 +68,14 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
 
     await expect(teacher["#grid tbody tr"]).to_have_text(["ann21✓○»", "bob00"])
     await teacher.press("ann, exercise 2: solved after tries or a hint")
-    await expect(teacher["#tries li"]).to_have_text(["Wrong: Rd7", "Asked for a hint", "Solved: Rxd8#"])
+    await expect(teacher["#tries li"]).to_have_text(["Wrong: Rd7", "Asked for a hint", "Right: Rd8+", "Solved: Rxd8#"])
     await teacher.press("Close", "#tries")
     async with teacher.page.expect_download() as download:
         await teacher["#file"].click()
-    assert "ann,,2,1,3,solved,solved after tries or a hint,skipped" in (await (await download.value).path()).read_text()
+    assert (
+        "ann,,2,1,3,1,1,solved,solved after tries or a hint,skipped"
+        in (await (await download.value).path()).read_text()
+    )
 
     await upload(teacher, b"#######\n#     #\n#  $ .#\n#  @  #\n#######\n", "Yard")
     await teacher.says("#pack", "Yard")
@@ -81,6 +85,41 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
     await ann.keys("w")  # against a wall, but in no corner
     await ann.says("#news", "can no longer reach any hole")
     await expect(ann[".ball.stuck"]).to_have_count(1)
+
+
+async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_replaces_it(organise, browse, site):
+    ann, _ = await browse("/", "ann", reduced_motion="reduce"), await site.login("bob")
+    await (await organiser(site)).do("group 4b add ann bob", "name ann Ann Lee")
+    teacher = await organise("/homework?group=4b")
+    await upload(teacher, STUDY.encode(), "week")
+    await teacher.says("#report li", "Variations that are not marked ! are left out")
+    await teacher.press("Assign to 4b")
+    await ann.press("Open", "#toasts")
+    await ann.says("#task", "Win the <b>rook</b>.")
+    await ann.click_move("d5f6")
+    await ann.says("#feedback", "That wins nothing.")
+    await ann.shows("d5", "white knight")
+    await ann.click_move("d5c7")
+    await ann.says("#comment", "And now?")
+
+    await upload(teacher, PUZZLES, "WEEK", "mate")
+    await teacher.says("#confirm", "It stays homework for Ann Lee (ann), bob.")
+    await teacher.press("Replace", "#confirm")
+    await teacher.says("#report", "now has 3 puzzles")
+    await ann.click_move("c7a8")
+    await ann.says("#feedback", "Well done.")
+    await ann.press("Next puzzle")
+    await ann.says("#toasts", "WEEK has changed")
+    await ann.says("#whereabouts", "Puzzle 1 of 3")
+    await ann.click_move("a1a8")
+    await expect(teacher["#grid tbody tr"]).to_have_text(["Ann Lee10✓", "bob00"])
+
+    await teacher.press("Unassign…")
+    await teacher["#naming [name=ids]"].fill("bob")
+    await teacher.press("Unassign", "#naming")
+    await expect(teacher["#grid tbody tr"]).to_have_text(["Ann Lee10✓"])
+    await teacher.press("Remove…")
+    await teacher.says("#confirm", "It will no longer be homework for Ann Lee (ann).")
 
 
 async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle(organise, site):
@@ -104,8 +143,21 @@ async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle
     await expect(tab["#variation"]).to_be_hidden()
     assert len((await as_json(ann, "history"))["san"]) == 7
 
+    await tab.play("h5f7")  # the game's own moves, so the puzzle begins before Nf6
+    await tab.says("#moves [aria-current]", "Qxf7")
     await tab.press("Make a puzzle…")
+    await expect(tab["#composing [name=moves]"]).to_have_value("Nf6 Qxf7#")
+    await tab.press("Cancel", "#composing")
+    await tab["#moves button"].nth(5).click()
+    await tab.shows("h5", "white queen")
+    await tab.press("Make a puzzle…")
+    await expect(tab["#composing [name=moves]"]).to_have_value("")
+    await tab["#composing [name=moves]"].fill("Qxe5")
     await tab["#composing [name=pack]"].fill("Our games")
+    await tab.press("Add to the pack")
+    await tab.says("#confirm", "calls 4. Qxe5+ a blunder: Qxf7# is better")
+    await tab.press("Cancel", "#confirm")
+    await tab["#composing [name=moves]"].fill("Qxf7")
     await tab.press("Add to the pack")
     await tab.says("#toasts", "It is puzzle 1 of Our games")
     assert (await as_json(bob, 'start puzzle "Our games"'))["mate_in"] == 1

@@ -4,7 +4,7 @@ import { quoted } from "../common/commands.js";
 import { element } from "../common/dom.js";
 import { field, openForm, VERBATIM } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { attempt, toast } from "../common/messages.js";
+import { attempt, confirmed, toast } from "../common/messages.js";
 import { words } from "../words/packs.js";
 import { reasonOf } from "../words/refusals.js";
 import { diagram } from "./diagram.js";
@@ -12,11 +12,11 @@ import { turnIn } from "./position.js";
 
 const { composing: said } = words;
 
-/** Moves that are being tried are offered as the solution, from where they began. Otherwise the game's next move is. */
-export async function openCompose(review, history) {
-  const { ply } = review;
-  const solution = review.position?.tried?.join(" ") ?? history.san[ply];
-  const [{ fen, error }, { packs = [] }] = await Promise.all([attempt(`position ${ply}`), link.ask("pack list")]);
+/** The moves that the teacher has made on the board are offered as the solution, from where they began. */
+export async function openCompose(review) {
+  const { from, san } = review.ownLine;
+  const solution = san.join(" ");
+  const [{ fen, error }, { packs = [] }] = await Promise.all([attempt(`position ${from}`), link.ask("pack list")]);
   if (error) return;
   const own = packs.filter(({ pack_kind: kind, stored }) => kind === "puzzle" && stored);
   const text = { required: "", ...VERBATIM };
@@ -32,10 +32,16 @@ export async function openCompose(review, history) {
     async submit({ pack, moves }) {
       const unnumbered = moves.replace(/\d+\.+|…/g, " ").trim();
       if (!unnumbered) return words.refusals["no-solution"];
-      const reply = await link.ask(`pack add ${quoted(pack)} ${unnumbered} fen ${fen}`);
+      const ask = (verb) => link.ask(`pack ${verb} ${quoted(pack)} ${unnumbered} fen ${fen}`);
+      const checked = await ask("check");
+      if (checked.error) return reasonOf(checked);
+      const doubts = [checked.turned_round && said.turnedRound, ...(checked.doubts ?? []).map(said.doubt)];
+      const detail = doubts.filter(Boolean).join(" ");
+      if (detail && !(await confirmed(said.doubtQuestion, said.doubtVerb, detail))) return true;
+      const reply = await ask("add");
       if (reply.error) return reasonOf(reply);
       localStorage.setItem("pack", reply.added.pack);
-      toast(said.added(reply.added));
+      toast(said.added(reply));
     },
   });
 }

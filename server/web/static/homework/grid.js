@@ -76,8 +76,10 @@ async function openCell({ pack, id, name }, number) {
     "tries",
     said.cellTitle(name, number),
     reply.fen ? diagram(reply.fen, reply.last_move) : mapOf(reply.map),
+    reply.task && element("p", {}, reply.task),
     reply.solution && element("p", { class: "muted" }, said.solution(reply.solution)),
     tried.length ? element("ol", {}, ...tried) : element("p", {}, said.untried),
+    reply.unlisted > 0 && element("p", { class: "muted" }, said.unlisted(reply.unlisted)),
     closeRow(),
   );
 }

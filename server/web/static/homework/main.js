@@ -5,11 +5,12 @@ import { groupWord, quoted } from "../common/commands.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
-import { attempt, confirmed, toast } from "../common/messages.js";
+import { attempt, toast } from "../common/messages.js";
 import { openNaming } from "../organising/naming.js";
 import { openOrganiserPage, pollAsOrganiser, ShownGroup } from "../organising/page.js";
 import { words } from "../words/packs.js";
 import { reasonOf } from "../words/refusals.js";
+import { confirmedFor } from "./asking.js";
 import { showGrid } from "./grid.js";
 import { openUpload } from "./upload.js";
 
@@ -83,7 +84,7 @@ async function change(verb, pack, people) {
 function openChange(verb) {
   const pack = packOnShow();
   const texts = { title: said[`${verb}Title`](pack), verb: said[`${verb}Verb`] };
-  openNaming({ ...texts, groups: group.names, chosen: group.name, submit: (people) => change(verb, pack, people) });
+  openNaming({ ...texts, groups: group.names, submit: (people) => change(verb, pack, people) });
 }
 
 onClick("#assign", async ({ target }) => {
@@ -93,8 +94,8 @@ onClick("#assign", async ({ target }) => {
 });
 onClick("#unassign", () => openChange("unassign"));
 onClick("#remove", async () => {
-  const [pack, { removeQuestion, removeVerb, removeDetail }] = [packOnShow(), words.packs];
-  if (!(await confirmed(removeQuestion(pack), removeVerb, removeDetail))) return;
+  const pack = packOnShow();
+  if (!(await confirmedFor("remove", pack))) return;
   await attempt(`pack remove ${quoted(pack)}`);
   await choose("");
 });

@@ -4,16 +4,19 @@ import { $, button, element } from "../common/dom.js";
 import { encodingChoice } from "../common/encodings.js";
 import { field, openForm, sideBySide, VERBATIM } from "../common/forms.js";
 import { post } from "../common/http.js";
-import { confirmed } from "../common/messages.js";
 import { words } from "../words/packs.js";
 import { reasonOf } from "../words/refusals.js";
+import { confirmedFor } from "./asking.js";
 
 // The server's own limit. It refuses a larger file unread, which a browser takes for a lost connection.
 const LARGEST_MIB = 32;
-const MOST_PROBLEMS_UNFOLDED = 5;
+const MOST_LINES_UNFOLDED = 5;
 const THEMES = "mateIn1 mateIn2 mateIn3 backRankMate fork pin skewer discoveredAttack hangingPiece endgame".split(" ");
 
 const { common, packs: said } = words;
+
+/** Near enough to the server's folding of a name that no pack is replaced unasked. */
+const keyOf = (name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase().toUpperCase();
 
 /** `names` are those of the packs there are. `added` gets the new one's. */
 export function openUpload(names, added) {
@@ -38,8 +41,8 @@ export function openUpload(names, added) {
     verb: said.addVerb,
     async submit({ file, lowest, highest, ...query }) {
       if (file.size > LARGEST_MIB * 2 ** 20) return words.refusals["upload-too-large"]({ most_mib: LARGEST_MIB });
-      const same = names.find((each) => each.toLowerCase() === query.name.trim().toLowerCase());
-      if (same && !(await confirmed(said.replaceQuestion(same), said.replaceVerb, said.replaceDetail))) return true;
+      const same = names.find((each) => keyOf(each) === keyOf(query.name));
+      if (same && !(await confirmedFor("replace", same))) return true;
       progress.hidden = false;
       const problem = await send(file, { ...query, rating: lowest || highest ? `${lowest}-${highest}` : "" }, added);
       progress.hidden = true;
@@ -60,7 +63,7 @@ async function send(file, query, added) {
   }
   const close = button(common.close, () => report.replaceChildren(), { class: "quiet small" });
   const outcome = element("p", { class: reply.error && "problem" }, reasonOf(reply) || said.kept(reply));
-  const parts = [element("div", { class: "row spread" }, outcome, close), problems(reply)];
+  const parts = [element("div", { class: "row spread" }, outcome, close), problems(reply), remarks(reply)];
   report.replaceChildren(...[...parts, encodingChoice(reply, query.encoding, reread)].filter(Boolean));
   if (!reply.error) await added(reply.pack);
 }
@@ -68,10 +71,16 @@ async function send(file, query, added) {
 function problems({ problems: named, unusable }) {
   if (!unusable) return null;
   const lines = [...named.map(said.problem), unusable > named.length && said.moreProblems(unusable - named.length)];
+  return fold(said.unusable(unusable), lines.filter(Boolean));
+}
+
+const remarks = ({ notes }) => notes.length > 0 && fold(said.remarks, notes.map(said.remark));
+
+function fold(summary, lines) {
   return element(
     "details",
-    { open: unusable <= MOST_PROBLEMS_UNFOLDED && "" },
-    element("summary", {}, said.unusable(unusable)),
-    element("ul", { class: "small", tabindex: 0 }, ...lines.map((line) => line && element("li", {}, line))),
+    { open: lines.length <= MOST_LINES_UNFOLDED && "" },
+    element("summary", {}, summary),
+    element("ul", { class: "small", tabindex: 0 }, ...lines.map((line) => element("li", {}, line))),
   );
 }

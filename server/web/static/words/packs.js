@@ -1,10 +1,12 @@
 // What organisers read about packs and homework.
 
 import "./encodings.js";
-import { COLOURS, counted, define, listed } from "./catalogue.js";
+import { COLOURS, capitalised, counted, define, listed } from "./catalogue.js";
 
 const UNITS = { puzzle: "puzzle", sokoban: "Sokoban level" };
 const exercises = (count, kind) => counted(count, UNITS[kind] ?? "exercise");
+const everyone = (people) => people.map(({ id, real_name: name }) => (name ? `${name} (${id})` : id)).join(", ");
+const FAULTS = { inaccuracy: "an inaccuracy", mistake: "a mistake", blunder: "a blunder" };
 
 export const words = define({
   packs: {
@@ -26,16 +28,22 @@ export const words = define({
     addVerb: "Add",
     reading: "Reading the file…",
     replaceQuestion: (name) => `Replace the pack ${name}?`,
-    replaceDetail: "It stays homework for the same people, and their work on any exercise that stays is kept.",
+    replaceDetail: (people) =>
+      people.length
+        ? `It stays homework for ${everyone(people)}. They go on in the new one, and their work on any exercise that stays is kept.`
+        : "It is nobody's homework. What it holds now cannot be brought back.",
     replaceVerb: "Replace",
     kept: ({ pack, kept, pack_kind: kind, replaces }) =>
       `${pack} ${replaces ? "now " : ""}has ${exercises(kept, kind)}.`,
     unusable: (count) => `${counted(count, "entry", "entries")} cannot be used`,
     problem: ({ line, why }) => `Line ${line}: ${why.replaceAll("`", "")}.`,
+    remarks: "What was left out of the rest, or changed",
+    remark: (text) => `${capitalised(text)}.`,
     moreProblems: (count) => `And ${count.toLocaleString("en")} more.`,
     remove: "Remove…",
     removeQuestion: (name) => `Remove the pack ${name}?`,
-    removeDetail: "It is nobody's homework any more. Games and progress are kept.",
+    removeDetail: (people) =>
+      `${people.length ? `It will no longer be homework for ${everyone(people)}` : "It is nobody's homework"}. Games and progress are kept.`,
     removeVerb: "Remove",
   },
 
@@ -62,15 +70,26 @@ export const words = define({
     marks: {
       "+": ["✓", "solved at once"],
       o: ["○", "solved after tries or a hint"],
+      c: ["=", "solved after seeing the solution"],
       s: ["»", "skipped"],
       "?": ["✗", "tried"],
+      h: ["?", "only took a hint"],
+      b: ["…", "begun"],
       ".": ["", "not reached"],
       x: ["–", "broken"],
     },
     cell: (name, number, meaning) => `${name}, exercise ${number}: ${meaning}`,
     cellTitle: (name, number) => `${name}, exercise ${number}`,
     solution: (moves) => `The solution: ${moves.map(({ san }) => san).join(" ")}`,
-    outcomes: { wrong: "Wrong", hint: "Asked for a hint", skipped: "Skipped", solved: "Solved" },
+    outcomes: {
+      begun: "Began it",
+      right: "Right",
+      wrong: "Wrong",
+      hint: "Asked for a hint",
+      skipped: "Asked for the solution",
+      solved: "Solved",
+    },
+    unlisted: (count) => `And ${count.toLocaleString("en")} more, of which only the count is kept.`,
     untried: "Not tried yet.",
   },
 
@@ -80,13 +99,24 @@ export const words = define({
     solutionHint: "Qh7+ Kf8 Qh8#",
     pack: "A pack, or the name of a new one",
     add: "Add to the pack",
-    added: ({ pack, number }) => `It is puzzle ${number} of ${pack}.`,
+    added: ({ added: { pack, number }, doubts }) =>
+      `It is puzzle ${number} of ${pack}.${doubts ? "" : " No engine has checked it."}`,
+    doubtQuestion: "Is this the solution that you mean?",
+    doubtVerb: "Add it anyway",
+    doubt: ({ number, san, judgement, best_san: best }) =>
+      `The engine calls ${number} ${san} ${FAULTS[judgement]}: ${best} is better.`,
+    turnedRound: "The side that moves first is mated, so that move will be played, and the pupil gets the other side.",
   },
 
   refusals: {
     "pack-name-length": ({ most }) => `A pack's name has 1 to ${most} characters.`,
     "too-many-packs": ({ most }) => `A server keeps at most ${most} packs. Remove some first.`,
     "pack-full": ({ most }) => `Positions can be added only to a pack of fewer than ${most}.`,
+    "pack-busy": ({ name }) => `Others keep changing ${name}, so nothing was done. Try again.`,
+    "pack-line-too-long": ({ line, most }) =>
+      `Line ${line} has over ${counted(most, "character")}, but each puzzle takes one short line. Nothing was stored.`,
+    "packed-too-tightly": ({ most }) =>
+      `That file unpacks to over ${most} times its size, which no file of exercises does. Nothing was stored.`,
     "pack-not-stored": ({ name }) => `${name} comes with the server, so it cannot be removed.`,
     "other-kind-of-pack": ({ name }) => `${name} is a pack of another game. Choose another name.`,
     "no-such-exercise": ({ pack, number }) => `${pack} has no exercise ${number} that can be played.`,
