@@ -121,7 +121,7 @@ MESSAGES = {
     Why.LAST_ROUND: "its last round has been paired, so no game is left for a newcomer",
     Why.WITHDRAWN_BY_STAFF: "an organiser has withdrawn you, so only an organiser can enter you again",
     Why.NO_SUCH_BOARD: "no two players meet on board {board} of round {round}",
-    Why.BOARD_CHANGED: "things have moved on: board {board} now has the result {result}",
+    Why.BOARD_CHANGED: "things have moved on: board {board} now has the result {stands}",
     Why.ROUND_PAIRED: "things have moved on: the next round is round {round}",
     Why.FIELD_FULL: "a tournament of this format has at most {most} players",
     Why.NOT_ENTERED: "{name} is not playing in that tournament",

@@ -125,7 +125,7 @@ class Why(Enum):
     LAST_ROUND = Code.NOT_ALLOWED
     WITHDRAWN_BY_STAFF = Code.NOT_ALLOWED
     NO_SUCH_BOARD = Code.BAD_ARGUMENT  # round, board
-    BOARD_CHANGED = Code.STALE  # board, result
+    BOARD_CHANGED = Code.STALE  # board, stands
     ROUND_PAIRED = Code.STALE  # round
     NOT_ENTERED = Code.BAD_ARGUMENT  # name
     ENTRY_RATE = Code.TOO_FAST

@@ -16,13 +16,13 @@ from server.console.arguments import (
 )
 from server.console.commands.command import Command
 from server.console.messages import Reply
+from server.console.rulings import read_rule, ruled_view
 from server.console.session import ExpectedStep, Session
 from server.console.topics import Topic
-from server.games.actions import Rule
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
-from server.games.match.results import DRAW, NAME_OF_SIDE, RULINGS, UNFINISHED
-from server.games.refusal import Code, Refusal, quoted
+from server.games.match.results import NAME_OF_SIDE
+from server.games.refusal import Code, Refusal
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
 from server.play.organising.arbiter import Affected, Arbiter, Which
@@ -70,7 +70,6 @@ _RESULT = Manual(
 _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", "give a side more time, or take some away")
 
 _SECONDS = re.compile(r"[+-]0*[1-9][0-9]{0,5}")
-_OTHER_SPELLINGS = {"draw": DRAW, "1/2": DRAW, "½-½": DRAW, "0.5-0.5": DRAW, "*": "void"}
 
 
 class LessonCommands:
@@ -127,15 +126,11 @@ class LessonCommands:
 
     async def _result(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         word, _, rest = arguments.lower().partition(" ")
-        game, (new, was, old) = read_number(word, _RESULT.usage), rest.partition(" was ")
+        game, rule = read_number(word, _RESULT.usage), read_rule(rest, _RESULT.usage)
         if expected and expected.game not in (None, game):
             raise Refusal(Code.BAD_ARGUMENT, f"the guard names game {expected.game}, and not game {game}")
-        ruling, seen = _read_ruling(new), None if not was else old if old == UNFINISHED else _read_ruling(old)
-        ruled = await self._arbiter.rule(session.actor, game, Rule(ruling, seen), expected and expected.step)
-        outcome = ruling if RULINGS[ruling].is_forfeit else RULINGS[ruling].outcome
-        lines = [f"Game {game} {'now has' if ruled.has_changed else 'already has'} the result {outcome}."]
-        lines += [f"It gives {name} {gain:+}." for name, gain in ruled.gains.items()]
-        return Reply([Text(*lines, ruled={"game": game, "result": outcome, "changed": ruled.has_changed})])
+        ruled = await self._arbiter.rule(session.actor, game, rule, expected and expected.step)
+        return Reply([ruled_view(f"Game {game}", rule, ruled, game=game)])
 
     async def _clock(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         match arguments.lower().split():
@@ -147,14 +142,6 @@ class LessonCommands:
         assert now and now.clocks
         line = f"{colour.title()} has {counted(now.clocks[side] // 1000, 'second')} left in game {game}."
         return Reply([Text(line, corrected={"game": game, "side": colour, "left_ms": now.clocks[side]})])
-
-
-def _read_ruling(text: str) -> str:
-    word = text.replace(" ", "")
-    if (ruling := _OTHER_SPELLINGS.get(word, word)) not in RULINGS:
-        what = f"{quoted(word)} is no result" if word else "which result"
-        raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{_RESULT.usage}`")
-    return ruling
 
 
 def _read_which(text: str, manual: Manual) -> Which:

@@ -27,7 +27,7 @@ class Tournaments(Protocol):
 
     async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]: ...
 
-    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str) -> bool | None: ...
+    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None) -> bool | None: ...
 
 
 class Affected(NamedTuple):
@@ -78,7 +78,7 @@ class Arbiter:
         except Denial as denial:
             if denial.why is not Why.NO_PUBLIC_GAME:
                 raise
-            if (has_changed := await self._tournaments.rule_on_deleted(actor, game, rule.ruling)) is None:
+            if (has_changed := await self._tournaments.rule_on_deleted(actor, game, rule.ruling, rule.seen)) is None:
                 raise
             return Ruled(has_changed, {})
         changes, names = stepped.rating_changes or {}, stepped.match.info.players if stepped.match else ()

@@ -273,7 +273,7 @@ class Tournaments:
             if pairing.result == ruling:
                 return False
             if seen and not _is_as_seen(pairing, seen):
-                raise Denial(Why.BOARD_CHANGED, board=board, result=pairing.result)
+                raise Denial(Why.BOARD_CHANGED, board=board, stands=pairing.result)
             if await self._dao.rule(number, pairing, ruling, log):
                 await self._directors.do_what_is_due(number)
                 return True

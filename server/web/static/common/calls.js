@@ -100,6 +100,7 @@ export function listenForCalls() {
     user = greeting.user;
     showOnly(greeting);
     if (greeting.playing_in) tournamentCalls().then((calls) => calls.callToBoards(greeting.playing_in));
+    for (const each of greeting.deserted ?? []) tournamentCalls().then((calls) => calls.tellNews(each));
   });
   link.on("reply", (reply) => reply.sent && showOnly(reply)); // not for the later pages of a long list
   link.on("challenge", ({ challenge }) => {

@@ -34,27 +34,27 @@ export function openClock({ game, players }) {
   });
 }
 
-/** `whenRuled` gets the new result. */
-export function openResult({ game, players, result, in_tournament: inTournament }, whenRuled) {
+/** `whenRuled` gets the new result. A tournament's board that has no game brings its own `command` and `texts`. */
+export function openResult({ game, players, result, in_tournament: inTournament, command, texts = said }, whenRuled) {
   const options = { ...said.rulings(players), ...(inTournament && said.forfeits(players)) };
   const rulings = choice(said.resultLabel, "ruling", [["", said.choose], ...Object.entries(options)]);
   rulings.control.required = true;
   let seen = result ?? "unfinished";
   openForm("result", {
-    title: said.resultTitle(game),
-    about: result ? said.correcting(result) : said.ending,
+    title: texts.resultTitle(game),
+    about: result ? texts.correcting(result) : said.ending,
     fields: [rulings],
     verb: result ? said.correctVerb : said.endVerb,
     look: "danger",
     async submit({ ruling }) {
-      const reply = await link.ask(`result ${game} ${ruling} was ${seen}`);
+      const reply = await link.ask(`${command ?? `result ${game}`} ${ruling} was ${seen}`);
       if (reply.error?.stands) {
         // To overrule what has happened meanwhile, the organiser must choose again.
         seen = reply.error.stands;
         rulings.control.value = "";
       }
       if (reply.error) return reasonOf(reply);
-      toast(said.ruled(game, reply.ruled.result));
+      toast(texts.ruled(game, reply.ruled.result));
       await whenRuled?.(reply.ruled.result);
     },
   });

@@ -22,6 +22,7 @@ const boards = { round: null, at: -Infinity };
 async function fetchBoards() {
   boards.at = performance.now();
   const reply = await ask("wall");
+  if (!reply.error) $("#more-boards").hidden = !reply.more;
   if (!reply.error) await wall.show(reply.boards);
   return !reply.error;
 }

@@ -55,6 +55,7 @@ export const words = define({
     pairingsTitle: ({ format }, round) => (format === "arena" ? "Games" : `Pairings of round ${round}`),
     crosstable: "Crosstable",
     projector: "Projector",
+    moreBoards: "Only the first boards are drawn. The pairings list them all.",
     print: "Print",
     round: "Round",
     latestRound: "Latest",
