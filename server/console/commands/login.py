@@ -76,6 +76,8 @@ class Welcome:
             shown.append(teaching_views.homework(still_open))
         if playing := await self._tournaments.playing_in(actor):
             shown.append(tournament_views.whereabouts(playing, actor.user.id))
+        if deserted := await self._tournaments.deserted(actor):
+            shown.append(tournament_views.deserted(deserted))
         return shown
 
     async def name_of(self, actor: Actor, game: int | None) -> View:
