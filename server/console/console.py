@@ -8,6 +8,7 @@ from server.console.commands.lobby import LobbyCommands
 from server.console.commands.login import LoginCommands, Welcome
 from server.console.commands.members import MemberCommands
 from server.console.commands.new_ids import NewIdsCommand
+from server.console.commands.runs import Runs
 from server.console.commands.starting import StartingCommands
 from server.console.commands.table import Table
 from server.console.commands.talk import TalkCommands
@@ -34,10 +35,11 @@ class Console:
         self._fronts = fronts
         self._on_front_change = fronts.catch_up_soon  # bound once, and not once for each session
         self.welcome = Welcome(app.lobby, app.library, app.tournaments, app.homework, app.kinds.values())
-        self._logins = LoginCommands(
-            app.accounts, app.presence, app.browsers, app.admission, app.games, app.new_ids, self.welcome
-        )
         starting = StartingCommands(app.kinds, app.packs, app.starter, app.computer)
+        runs = Runs(app.homework, app.games, starting, fronts)
+        self._logins = LoginCommands(
+            app.accounts, app.presence, app.browsers, app.admission, app.games, app.new_ids, self.welcome, runs
+        )
         keeping = KeepingCommands(app.kinds, app.packs, app.library, app.accounts, fronts)
         lobby = LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer)
         club = ClubCommands(app.directory, app.library, app.games, app.accounts, fronts, self.welcome)
@@ -52,14 +54,14 @@ class Console:
             *TournamentCommands(app.tournaments, app.arbiter, app.match_kinds).table,
             *TalkCommands(app.chat, app.safety).table,
             *LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table,
-            *TeachingCommands(app.homework, app.shelving, app.analysis, app.games, app.library, starting, fronts).table,
+            *TeachingCommands(app.homework, app.shelving, app.analysis, app.games, runs).table,
             *MemberCommands(app.register, app.moderation).table,
             *NewIdsCommand(app.new_ids, members_only=app.accounts.members_only).table,
             *self._logins.table,
             *TokenCommands(app.tokens).table,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)
-        self._controller = Controller(self.table, app.kinds, app.admission, fronts)
+        self._controller = Controller(self.table, app.kinds, app.admission, fronts, runs)
         self.answer = self._controller.answer
 
     def open(self, connection: Connection, address: str) -> Session:

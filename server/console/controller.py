@@ -4,6 +4,7 @@ import re
 from collections.abc import Awaitable, Mapping
 
 from server.console import views
+from server.console.commands.runs import Runs
 from server.console.commands.table import Table
 from server.console.fronts import Fronts
 from server.console.messages import Reply
@@ -33,11 +34,13 @@ class Controller:
         kinds: Mapping[str, type[Game]],
         admission: AdmissionControl,
         fronts: Fronts,
+        runs: Runs,
     ) -> None:
         self._table, self._commands = table, table.commands
         self._kinds = kinds.values()
         self._admission = admission
         self._fronts = fronts
+        self._runs = runs
         self._failures = Failures()
 
     def answer(self, session: Session, line: str) -> Awaitable[None]:
@@ -67,7 +70,9 @@ class Controller:
                 raise self._admission.too_fast()
             reply = await self._dispatch(session, _typed(session, line), None if front is meant else _OVERTAKEN)
             if isinstance(reply, Stepped):
-                reply = session.reply_to(reply)
+                stepped, reply = reply, session.reply_to(reply)
+                if stepped.is_attempt:
+                    await self._runs.after_attempt(session, reply)
             if session.front is not front:
                 reply.encoded = None
                 await self._fronts.store(session, reply)

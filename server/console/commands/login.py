@@ -7,6 +7,7 @@ from functools import partial
 from server.console import game_lists, teaching_views, tournament_views, views
 from server.console.commands.command import Command
 from server.console.commands.help import first_steps
+from server.console.commands.runs import Runs
 from server.console.messages import Reply
 from server.console.refusals import error_fields, message_of
 from server.console.session import ExpectedStep, OpenQuestion, Session
@@ -105,6 +106,7 @@ class LoginCommands:
         games: Games,
         new_ids: NewIdsSetting,
         welcome: Welcome,
+        runs: Runs,
     ) -> None:
         self._accounts = accounts
         self._presence = presence
@@ -113,6 +115,7 @@ class LoginCommands:
         self._games = games
         self._new_ids = new_ids
         self._welcome = welcome
+        self._runs = runs
         self.table = [
             Command(SETTINGS, Manual("password", "guard your id with a password, or change it"), self._password)
         ]
@@ -134,7 +137,7 @@ class LoginCommands:
             shown += await self._welcome.engagements(actor, account)
             if game != 0:
                 shown.append(await self._welcome.name_of(actor, browser.front))
-                shown += await self._welcome.resume(actor, account, browser.front, session.bring_to_front)
+                shown += await self._welcome.resume(actor, account, browser.front, partial(self._runs.resume, session))
             browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
             return Reply(shown, refusal=refusal)
 
@@ -203,7 +206,7 @@ class LoginCommands:
             account = await self._accounts.reread(actor)
             if is_new:
                 return Reply(self._welcome.newcomer(actor))
-            return Reply(await self._welcome.back(actor, account, session.bring_to_front))
+            return Reply(await self._welcome.back(actor, account, partial(self._runs.resume, session)))
 
     async def _password(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
         account = await self._accounts.find(session.actor.user.id)

@@ -7,8 +7,6 @@ from server.console import teaching_views
 from server.console.arguments import first_word, misuse, read_number, read_people, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.commands.runs import Runs
-from server.console.commands.starting import StartingCommands
-from server.console.fronts import Fronts
 from server.console.messages import Reply
 from server.console.session import ExpectedStep, Session
 from server.console.topics import Topic
@@ -18,7 +16,6 @@ from server.games.views import Text, View
 from server.play.analysis import Analysis
 from server.play.events import AnalysisDone
 from server.play.games import Games
-from server.play.library import Library
 from server.play.people.accounts import read_user
 from server.play.teaching.homework import Homework
 from server.play.teaching.shelving import Exercise, Shelving
@@ -61,15 +58,13 @@ class TeachingCommands:
         shelving: Shelving,
         analysis: Analysis,
         games: Games,
-        library: Library,
-        starting: StartingCommands,
-        fronts: Fronts,
+        runs: Runs,
     ) -> None:
         self._homework = homework
         self._shelving = shelving
         self._analysis = analysis
         self._games = games
-        self._runs = Runs(homework, games, starting, fronts)
+        self._runs = runs
         self.table = [
             Command(LEARNING, _HOMEWORK, self._own_homework),
             Command(LEARNING, _ANALYSE, self._analyse),
