@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
 from functools import partial
 
-from server.console import game_lists, teaching_views, tournament_views, views
+from server.console import game_lists, lobby_views, teaching_views, tournament_views
 from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.commands.runs import Runs
@@ -69,7 +69,7 @@ class Welcome:
         ]
 
     async def invitations(self, actor: Actor) -> View:
-        return views.invitations(await self._lobby.received(actor))
+        return lobby_views.challenges(await self._lobby.received(actor))
 
     async def engagements(self, actor: Actor, account: Account) -> Sequence[View]:
         shown = []
