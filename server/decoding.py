@@ -5,6 +5,9 @@ import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+# In characters. A game with all the notes that are kept fits on one line, as does any solution to a Sokoban level.
+LONGEST_LINE = 1_000_000
+
 WESTERN = "cp1252"
 # What a page offers, by Python's names. Any other that Python knows can be named too.
 COMMON_ENCODINGS = {
@@ -64,12 +67,32 @@ def decode(data: bytes, encoding: str | None = None, candidates: Sequence[str] =
     data = data.removeprefix(codecs.BOM_UTF8)
     if encoding:
         try:
-            return Decoded(data.decode(text_encoding(encoding)).removeprefix("\ufeff"))
+            decoded = Decoded(data.decode(text_encoding(encoding)).removeprefix("\ufeff"))
         except UnicodeError:
             raise DecodingError(f"it is not {encoding} text") from None
-    if (found := detect_encoding(data, candidates)) is None:
+    elif found := detect_encoding(data, candidates):
+        decoded = Decoded(data.decode(found, "replace"), None if found in UNICODE else found)
+    else:
         raise DecodingError("it is not a text file")
-    return Decoded(data.decode(found, "replace"), None if found in UNICODE else found)
+    if (start := start_of_long_line(decoded.text)) is not None:
+        raise DecodingError(
+            line_too_long(1 + (decoded.text.count("\n", 0, start) or decoded.text.count("\r", 0, start)))
+        )
+    return decoded
+
+
+def start_of_long_line(text: str, line_ends: str = "\n\r") -> int | None:
+    """Where the first line of over `LONGEST_LINE` characters begins."""
+    start = 0
+    while len(text) - start > LONGEST_LINE:
+        if (end := max(text.rfind(each, start, start + LONGEST_LINE + 1) for each in line_ends)) < 0:
+            return start
+        start = end + 1
+    return None
+
+
+def line_too_long(number: int) -> str:
+    return f"line {number:,} has over {LONGEST_LINE:,} characters"
 
 
 def text_encoding(name: str) -> str:

@@ -17,7 +17,7 @@ from server.games.chess.pgn.reader import read_games
 from server.games.chess.pgn.repeats import Repeats
 from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
-from server.games.refusal import quoted
+from server.games.refusal import Refusal, quoted
 from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
@@ -44,9 +44,10 @@ class Remark(NamedTuple):
 
     game: int | None  # its place in the file, from 1; None for text between games
     line: int
-    reason: Reason  # this and the next two are a `Finding`
+    reason: Reason  # this and the next three are a `Finding`
     text: str
     found: str
+    languages: Sequence[str] = ()
     skipped: bool = False
 
 
@@ -227,16 +228,22 @@ class _Reading:
         self._games = 0
         self._pause = pause
         self._entries = read_games(self._chunks(file), pause, encoding)
+        self._refusal: Refusal | None = None
 
     def next(self, divisor: int) -> list[_Game | Remark]:
-        """Empty at the end of the file."""
+        """Empty at the end of the file. If the rest of it is refused, the games before that still come first."""
         entries: list[_Game | Remark] = []
         characters = 0
-        for entry in map(self._checked, self._entries):
-            entries.append(entry)
-            characters += entry.row.characters if isinstance(entry, _Game) else 0
-            if divisor * characters >= _CHARACTERS_A_BATCH or divisor * len(entries) >= _ENTRIES_A_BATCH:
-                break
+        try:
+            for entry in map(self._checked, self._entries):
+                entries.append(entry)
+                characters += entry.row.characters if isinstance(entry, _Game) else 0
+                if divisor * characters >= _CHARACTERS_A_BATCH or divisor * len(entries) >= _ENTRIES_A_BATCH:
+                    break
+        except Refusal as refusal:
+            self._refusal = refusal
+        if self._refusal and not entries:
+            raise self._refusal
         return entries
 
     def _checked(self, entry: WrittenGame | StrayText) -> _Game | Remark:

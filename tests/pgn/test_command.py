@@ -111,3 +111,9 @@ def test_bad_input_is_one_line(tmp_path, arguments, cause):
     assert done.returncode != 0
     assert cause in done.stderr
     assert done.stderr.count("\n") == 1
+
+
+def test_a_line_that_is_too_long_ends_an_import_and_the_games_before_it_are_kept(tmp_path):
+    (file := tmp_path / "club.pgn").write_text(game() + "1. e4 " + "(" * 2_000_000)
+    done = pgn("import", file, "--id", "ann", "--db", tmp_path / "g.db")
+    assert done.returncode == 1 and "line 5 has over 1,000,000 characters. Imported 1 game." in done.stderr

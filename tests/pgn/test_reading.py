@@ -1,8 +1,10 @@
 """Files as programs and people write them."""
 
+import itertools
+
 import pytest
 
-from server.games.chess.pgn.reader import MOST_NOTE_CHARACTERS
+from server.games.chess.pgn.reader import MOST_NOTE_CHARACTERS, read_games
 from server.games.chess.pgn.written import StrayText
 from server.games.refusal import Refusal
 from tests.pgn.files import entries, game, read, read_one
@@ -260,3 +262,48 @@ def test_text_between_games_is_reported_with_its_line():
 def test_a_binary_file_is_refused():
     with pytest.raises(Refusal, match="not PGN text"):
         entries(b"PK\x03\x04\x14\x00" + game().encode())
+
+
+ROOK_OR_KING = "4k3/8/8/8/8/8/R7/4K3 w - - 0 1"
+
+
+@pytest.mark.parametrize(
+    ("text", "found", "languages"),
+    [
+        (game("1. d4 d5 2. Rd2 Cf6 3. Cc3 Af5 *"), "2... Cf6", "Spanish Italian"),
+        (game("1. e4 e5 2. Re2 Fc5 *"), "2... Fc5", "French"),
+        (game("1. e4 e5 2. Re2 *"), "2. Re2", "French Spanish Italian Portuguese"),
+        # Read as English, these are all legal, as other moves.
+        (game("1. Cc3 Cc6 2. Rd2 *", FEN="1n2k3/2p5/8/8/8/8/R1P5/1N2K3 w - - 0 1"), "1. Cc3", "French Spanish"),
+        (game("1. e4 e5 2. Pf3 Pc6 *"), "2. Pf3", "Dutch"),
+        (game("1. e4 d6 2. Cc3 *"), "2. Cc3", "French Spanish"),
+        (game("1. Rd2 (1. Ta8+) *", FEN=ROOK_OR_KING), "Ta8+", "French Spanish"),
+        (game("1. e4 e5 2. Nf3 Cc6 3. Qe2 *"), "2... Cc6", "French Spanish"),
+    ],
+)
+def test_a_game_in_another_language_is_skipped_by_its_name(text, found, languages):
+    [skipped] = read(text)
+    assert (skipped.finding.reason, skipped.finding.found) == ("piece-letters", found)
+    assert all(language in skipped.fault for language in languages.split()) and "rook" not in skipped.fault
+
+
+def test_english_games_are_not_taken_for_foreign_ones():
+    for moves in "1. e4 c5 2. d4 Cxd4 *", "1. Pe4 Pe5 2. Nf3 *", "1. h4 h5 2. Rh3 Rh6 *", "1. Nf3 (1. Sf3) Nf6 *":
+        assert read(game(moves))[0].fault is None, moves
+    assert read_one(game("1. Ra8+ *", FEN=ROOK_OR_KING)).remarks == []
+    either = read_one(game("1. Rd2 *", FEN=ROOK_OR_KING))
+    assert either.steps == ["a2d2"] and "Spanish" in either.remarks[0]
+
+
+def test_a_line_may_hold_a_whole_long_game_or_a_long_comment():
+    moves = "Nf3 { [%clk 0:05:00] } Nf6 Ng1 Ng8 " * 2000
+    assert len(read_one(game(moves + "*").replace("\n", " ")).steps) == 8000
+    assert read_one(game(f"1. e4 ;{'d5 ' * 50_000}\n%{'d5 ' * 50_000}\ne5 2. Nf3 1-0")).steps == OPENING
+
+
+def test_an_endless_line_is_refused_after_the_games_before_it():
+    chunks = itertools.chain([(game() + '[Event "b"]\n\n1. d4 d5\n').encode()], itertools.repeat(b"(e4 " * 8000))
+    games = read_games(chunks)
+    assert next(games).main.moves == ["e4", "e5", "Nf3"]
+    with pytest.raises(Refusal, match="line 8 has over 1,000,000 characters"):
+        next(games)

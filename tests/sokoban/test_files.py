@@ -194,6 +194,8 @@ USELESS = {
     "parameter entity": (with_doctype('[<!ENTITY % p SYSTEM "other.dtd"> %p;]'), "entities"),
     "entity of an unread dtd": (with_doctype('SYSTEM "other.dtd"'), "entities"),
     "attribute default": (with_doctype('[<!ATTLIST Level Id CDATA "x">]'), "defaults"),
+    "a line": (f"{A}\r\n{'2(#-)' * 300_000}".encode(), "line 5 has over 1,000,000 characters"),
+    "a tag": (b"<SokobanLevels>\n<Level" + b"\n " * 500_001 + b"/>", "line 2: an XML tag or text has over"),
     "bytes": (b" " * (16 * 2**20 + 1), "larger than 16 MiB"),
     "lines": ("\n" * 1_000_001, "more than 1,000,000 lines"),
     "levels": (as_slc().replace("<Title>", "<Level/>" * 50_001 + "<Title>"), "more than 50,000 levels"),
@@ -211,7 +213,7 @@ def test_a_useless_file_is_an_error(name):
 
 @pytest.mark.parametrize("filler", [*"o0 1-*(#=", "#1", "date ", "1-"])
 def test_a_very_long_line_is_read_without_backtracking(filler):
-    assert read(f"{filler * 300_000}b1\n\nOne\n{A}")[-1] == Level("One", A)
+    assert read(f"{filler * (999_000 // len(filler))}b1\n\nOne\n{A}")[-1] == Level("One", A)
 
 
 @st.composite

@@ -82,7 +82,10 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
         except Refusal as refusal:
             if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
                 raise click.ClickException(f"{user.name} has just been removed, with the games so far") from None
-            raise click.ClickException(f"{legible(file)}: {message_of(refusal)}") from None
+            before = (
+                "" if isinstance(refusal, Denial) or not report.summary.games else f". {summary_line(report.summary)}"
+            )
+            raise click.ClickException(f"{legible(file)}: {message_of(refusal)}{before}") from None
 
     try:
         with click.open_file(file, "rb") as opened, meter:

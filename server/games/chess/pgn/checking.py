@@ -9,6 +9,7 @@ import chess
 
 from server.games.chess.imported import imported_setup, next_move
 from server.games.chess.pgn.findings import Finding, Reason, Unplayable
+from server.games.chess.pgn.languages import ADVICE, other_language
 from server.games.chess.pgn.source import Pause, never_pause
 from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
 from server.games.chess.pgn.written import Line, WrittenGame
@@ -51,8 +52,12 @@ def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
         main = Line(main.moves[:-1], main.notes)  # both sides lost by default, and nobody castled
     tags["Result"] = _outcome(tags["Result"], game.result, remarks)
     rules, fen = _first_position(tags, remarks)
-    player = _Player(game, pause)
-    steps, notes = player.play(main, new_board(rules, fen), main=True)
+    player, board = _Player(game, pause), new_board(rules, fen)
+    if doubt := other_language(main, board, pause):
+        if doubt.reason is Reason.PIECE_LETTERS:
+            raise Unplayable(doubt)
+        remarks.append(doubt)
+    steps, notes = player.play(main, board, main=True)
     if faults := player.bad_variations:
         why = f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0].text}"
         remarks.append(Finding(Reason.VARIATION_DROPPED, why, faults[0].found))
@@ -166,7 +171,7 @@ def _why_not(text: str, refusal: Refusal) -> tuple[Reason, str]:
     if text == NULL_MOVE:
         return Reason.NULL_MOVE, "a side passes, which the rules do not allow"
     if _FOREIGN_MOVE.fullmatch(text):
-        return Reason.PIECE_LETTERS, "piece letters must be English (K, Q, R, B and N), so save the game with those"
+        return Reason.PIECE_LETTERS, ADVICE
     try:
         read_spelling(text)
     except Refusal:  # its advice is for someone at the prompt

@@ -1,5 +1,6 @@
 """Why a game of a file is skipped, or is not kept just as it came."""
 
+from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -29,6 +30,7 @@ class Reason(StrEnum):
     NOTES_DROPPED = "notes-dropped"
     NESTED_BRACE = "nested-brace"
     SECOND_TAG = "second-tag"
+    KING_OR_ROOK = "king-or-rook"
     BAD_BYTES = "bad-bytes"
 
     # It belongs to no game.
@@ -39,6 +41,7 @@ class Finding(NamedTuple):
     reason: Reason
     text: str  # the whole of it, in English
     found: str = ""  # the file's own text that is at fault, short and safe to show
+    languages: Sequence[str] = ()  # that its piece letters may be in, by their English names
 
 
 class Unplayable(Refusal):

@@ -1,4 +1,4 @@
-"""A window on a file's text, which slides forward so that the file is never in memory."""
+"""A window on a file's text, which slides forward so that the file is never in memory. It ends at a line's end."""
 
 import codecs
 import io
@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
-from server.decoding import detect_encoding
+from server.decoding import LONGEST_LINE, detect_encoding, line_too_long, start_of_long_line
 from server.games.refusal import Code, Refusal
 
 _LOOKAHEAD = 32_000  # more than any token but a comment
@@ -35,7 +35,8 @@ class Source:
         # Encoding the text in this gives the file's own bytes again, or for UTF-16 and UTF-32 their equal in UTF-8.
         self.encoding = "utf-8" if encoding.startswith("utf") else encoding
         self._pause = pause
-        self._pieces = _decoded(chain([head.removeprefix(codecs.BOM_UTF8)], chunks), encoding)
+        self._pieces = self._whole_lines(_decoded(chain([head.removeprefix(codecs.BOM_UTF8)], chunks), encoding))
+        self._is_cut = False  # before a line that is too long
         self._text = ""
         self._at = 0
         self._refill_at = -1
@@ -50,7 +51,12 @@ class Source:
 
     @property
     def exhausted(self) -> bool:
-        return not self.ahead(1)
+        """Refuses where a line that is too long begins, so that the games before it are read, and none in part."""
+        if self.ahead(1):
+            return False
+        if self._is_cut:
+            raise Refusal(Code.TOO_LONG, line_too_long(self.line), "line-too-long", line=self.line, most=LONGEST_LINE)
+        return True
 
     def peek(self, pattern: re.Pattern[str]) -> re.Match[str] | None:
         if self._at > self._refill_at:
@@ -76,6 +82,19 @@ class Source:
 
     def skip(self, length: int) -> None:
         self._at += length
+
+    def _whole_lines(self, pieces: Iterator[str]) -> Iterator[str]:
+        rest = ""
+        for piece in pieces:
+            text = rest + piece
+            if (start := start_of_long_line(text, "\n")) is not None:
+                self._is_cut = True
+                yield text[:start]
+                return
+            end = text.rfind("\n") + 1
+            yield text[:end]
+            rest = text[end:]
+        yield rest
 
     def _require(self, length: int) -> None:
         if len(self._text) - self._at < length and not self._all_read:

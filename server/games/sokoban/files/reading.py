@@ -1,6 +1,5 @@
 """From a file's bytes to its levels. The content decides the format, not the file's name."""
 
-import re
 from typing import NamedTuple
 
 from server.decoding import DecodingError, decode
@@ -9,7 +8,7 @@ from server.games.sokoban.files.drawing import LevelFileError, to_level
 from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
 
-_LINE_END = re.compile("\r\r\n|\r\n?")  # the first is CRLF that has been converted twice
+_LINE_ENDS = dict.fromkeys(("\r\r\n", "\r\n", "\r"), "\n")  # the first is CRLF that has been converted twice
 # Left by web pages, by joining files, and by DOS.
 _STRAYS = {"\xa0": " ", "\ufeff": "", "\x1a": ""}
 
@@ -27,8 +26,7 @@ def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
         text, guessed = decode(data, encoding)
     except DecodingError as error:
         raise LevelFileError(str(error)) from None
-    text = _LINE_END.sub("\n", text)
-    for stray, meant in _STRAYS.items():
+    for stray, meant in (_LINE_ENDS | _STRAYS).items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
         raise LevelFileError(f"the file has more than {MOST_LINES:,} lines")

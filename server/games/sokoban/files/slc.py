@@ -4,6 +4,7 @@ import re
 from typing import NoReturn
 from xml.parsers import expat
 
+from server.decoding import LONGEST_LINE, start_of_long_line
 from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line, check_level_count
 from server.games.sokoban.files.limits import MOST_LINES
 
@@ -15,6 +16,8 @@ def is_slc(text: str) -> bool:
 
 
 def find_drawings(text: str) -> list[Drawing]:
+    if (start := start_of_long_line(text, "<")) is not None:  # expat holds a whole tag, however many lines it takes
+        raise LevelFileError(f"an XML tag or text has over {LONGEST_LINE:,} characters", 1 + text.count("\n", 0, start))
     return _Reader(text).drawings
 
 

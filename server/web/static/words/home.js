@@ -4,6 +4,8 @@ import { counted, define } from "./catalogue.js";
 
 const games = (count) => counted(count, "game");
 const were = (count) => (count === 1 ? "was" : "were");
+const inLanguages = (names) =>
+  names.length ? ` It may be in ${new Intl.ListFormat("en", { type: "disjunction" }).format(names)}.` : "";
 
 export const words = define({
   home: {
@@ -96,8 +98,8 @@ export const words = define({
     safeToRepeat: "Sending the file again stores only what is missing.",
     again: "Send it again",
     remarks: (count) => counted(count, "remark"),
-    remark: ({ line, game, skipped, found }, what) =>
-      `Line ${line}${game ? `, game ${game}` : ""}${skipped ? ", skipped" : ""}: ${what}${found ? ` (“${found}”)` : ""}.`,
+    remark: ({ line, game, skipped, found, languages }, what) =>
+      `Line ${line}${game ? `, game ${game}` : ""}${skipped ? ", skipped" : ""}: ${what}${found ? ` (“${found}”)` : ""}.${inLanguages(languages)}`,
     /** By a remark's `reason`. */
     reasons: {
       "illegal-move": "a move cannot be played",
@@ -119,6 +121,7 @@ export const words = define({
       "notes-dropped": "its comments and variations are too long, and are left out",
       "nested-brace": "a comment holds a {, so it may have swallowed some moves",
       "second-tag": "a tag is given twice, and the second is left out",
+      "king-or-rook": "R is read as a rook, though the game would also be legal with R for the king",
       "bad-bytes": "some of its text does not fit that encoding",
       "stray-text": "text that belongs to no game is left out",
       other: "it is not as PGN should be",
