@@ -102,10 +102,6 @@ class Library:
         actor.note_side(*seat)
         return seat.game
 
-    async def unfinished_from(self, actor: Actor, kind: str, material: str) -> int | None:
-        """The actor's newest that began from that material, by its digest."""
-        return await self._dao.listings.unfinished_from(actor.user.id, kind, material)
-
     async def by_public_id(self, game_id: str) -> int | None:
         """The number that it stands for. There may be no such game."""
         if (token := token_in(game_id)) is None:

@@ -78,14 +78,6 @@ class ListingDao:
         text = f"SELECT game, name, side FROM seats WHERE user_id = ? AND game IN {marks(len(newest))}"
         return _newest_first(await self._database.read(partial(_read_listed, Sql(text, (user_id, *newest)))))
 
-    async def unfinished_from(self, user_id: str, kind: str, material: str) -> int | None:
-        text = (
-            f"SELECT MAX(game) FROM {seats_by_user(self._database.dialect)} WHERE user_id = ? AND finished = 0"
-            " AND (SELECT material FROM games WHERE number = game AND kind = ?) = ?"
-        )
-        [(number,)] = await self._database.read(partial(query, text, user_id, kind, material))
-        return None if number is None else int(number)
-
     async def running_between_two(self, *, before: int, most: int) -> list[Players]:
         """Newest first."""
         text = (

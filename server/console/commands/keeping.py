@@ -118,5 +118,5 @@ class KeepingCommands:
         self, kind: str, command: ShelfCommand, session: Session, arguments: str, expected: ExpectedStep | None
     ) -> Reply:
         bests = await self._library.bests(session.actor, kind)
-        shelf = (await self._packs.supplies(session.actor, kind)).shelf
+        shelf = await self._packs.shelf(kind, arguments)
         return Reply(await session.actor.runner_for(LONG).run(command.run, shelf, bests, arguments))
