@@ -5,11 +5,12 @@ import contextlib
 import math
 from functools import partial
 
-from aiohttp import web
+from aiohttp import HttpVersion11, web
 
 from infra.sql import StorageError
 from server.games.refusal import Refusal
 from server.games.text import printable
+from server.http.resets import reset_unless_whole
 from server.lichess import games, terms
 from server.lichess.answers import as_json, bad
 from server.lichess.clients import Clients
@@ -78,25 +79,37 @@ class ExportRoutes:
             raise Denial(Why.NO_SUCH_ID, name=user.name)
         if opponent and opponent not in known:
             raise bad(f"vs names no user: {opponent}")
-        kind, left, is_whole = NDJSON if form.is_json else _PGN, math.inf if most is None else most, True
-        await (response := web.StreamResponse(headers={"Content-Type": f"{kind}; charset=utf-8"})).prepare(request)
+        if (transport := request.transport) is None:
+            raise ConnectionResetError
+        response = web.StreamResponse(headers={"Content-Type": f"{NDJSON if form.is_json else _PGN}; charset=utf-8"})
         try:
-            async for number, setup in self._directory.games_of(user.id, wanted.selection):
-                if left < 1:
-                    break
-                if (played := terms.of_setup(setup)) and not wanted.admits(played):
-                    continue
-                try:
-                    await asyncio.wait_for(response.write(await self._record(actor, form, number)), _STALLED_S)
-                    left -= 1
-                except Refusal as refusal:
-                    is_whole = is_whole and not _spoils_an_export(refusal)
+            async with reset_unless_whole(transport, _STALLED_S):
+                await response.prepare(request)
+                is_whole = await self._send(response, actor, user.id, form, wanted, math.inf if most is None else most)
+                if not is_whole and request.version < HttpVersion11:
+                    transport.abort()
+            if not is_whole:
+                transport.close()  # before the last chunk, so the sound games arrive, and do not pass for all
         except (ConnectionError, StorageError, TimeoutError):
-            if request.transport:
-                request.transport.abort()  # or some of the games would pass for all of them
-        if not is_whole and request.transport:
-            request.transport.close()  # likewise, but the sound games arrive
+            transport.abort()
         return response
+
+    async def _send(
+        self, response: web.StreamResponse, actor: Actor, user_id: str, form: Form, wanted: Filter, left: float
+    ) -> bool:
+        """False if a game is missing, because it could not be replayed."""
+        is_whole = True
+        async for number, setup in self._directory.games_of(user_id, wanted.selection):
+            if left < 1:
+                break
+            if (played := terms.of_setup(setup)) and not wanted.admits(played):
+                continue
+            try:
+                await asyncio.wait_for(response.write(await self._record(actor, form, number)), _STALLED_S)
+                left -= 1
+            except Refusal as refusal:
+                is_whole = is_whole and not _spoils_an_export(refusal)
+        return is_whole
 
     async def _record(self, actor: Actor, form: Form, number: int) -> bytes:
         view = partial(games.written_out, clocks=form.clocks is not False)

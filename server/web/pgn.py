@@ -12,13 +12,14 @@ from server.console.messages import Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
 from server.http.fields import encoding_in, refusing_broken_bodies
+from server.http.resets import reset_unless_whole
 from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
 from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.guards import require_intent
 from server.web.spool import Spool, Upload
-from server.web.transfers import Transfer, reset_on_closing
+from server.web.transfers import Transfer
 
 log = logging.getLogger(__name__)
 
@@ -100,19 +101,15 @@ class PgnRoutes:
     async def _send(self, request: web.Request, transfer: Transfer, response: web.StreamResponse) -> None:
         if (transport := request.transport) is None:
             return
-        reset_on_closing(transport, True)
-        await response.prepare(request)
-        unsent = bytearray()
-        async for game in self._archive.export_pgn(transfer.user.id):
-            unsent += views.exported(game).encode()
-            if len(unsent) >= _CHUNK_BYTES:
-                await _write(transfer, response, bytes(unsent))
-                unsent.clear()
-        await _write(transfer, response, bytes(unsent))
-        async with asyncio.timeout(_SILENCE_S):
-            while transport.get_write_buffer_size():  # what the system has yet to take would be lost in a kill
-                await asyncio.sleep(0.01)
-        reset_on_closing(transport, False)
+        async with reset_unless_whole(transport, _SILENCE_S):
+            await response.prepare(request)
+            unsent = bytearray()
+            async for game in self._archive.export_pgn(transfer.user.id):
+                unsent += views.exported(game).encode()
+                if len(unsent) >= _CHUNK_BYTES:
+                    await _write(transfer, response, bytes(unsent))
+                    unsent.clear()
+            await _write(transfer, response, bytes(unsent))
 
 
 async def _write(transfer: Transfer, response: web.StreamResponse, data: bytes) -> None:

@@ -2,9 +2,6 @@
 
 import asyncio
 import contextlib
-import socket
-import struct
-import sys
 from collections.abc import AsyncIterator
 
 from aiohttp import web
@@ -15,8 +12,6 @@ from server.play.events import Event
 from server.play.people.browsers import Browsers
 from server.web.answers import NotLoggedIn
 from server.web.login_routes import require_login
-
-_LINGER = struct.Struct("HH" if sys.platform == "win32" else "ii")
 
 
 class Transfer:
@@ -59,9 +54,3 @@ class Transfer:
     def hear(self, event: Event) -> None:
         """All that it hears is that its browser has been logged out."""
         self.stop(NotLoggedIn())
-
-
-def reset_on_closing(transport: asyncio.Transport, reset: bool) -> None:
-    """HTTP/1.0 ends a body by closing, so only a reset shows that it was cut. The system sends one after a kill too."""
-    if not transport.is_closing():
-        transport.get_extra_info("socket").setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, _LINGER.pack(reset, 0))

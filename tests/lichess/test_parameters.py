@@ -1,5 +1,6 @@
 """What a request asks for is done or refused."""
 
+import asyncio
 import re
 
 import aiohttp
@@ -113,6 +114,11 @@ async def test_an_export_that_lacks_a_damaged_game_does_not_pass_for_whole(site,
     stream = await ann.stream("/api/games/user/ann?sort=dateAsc", headers={"Accept": "application/x-ndjson"})
     with pytest.raises(aiohttp.ClientPayloadError):
         await stream.rest()
+    reader, writer = await asyncio.open_connection("127.0.0.1", site.http_port)
+    writer.write(f"GET /api/games/user/ann HTTP/1.0\r\nAuthorization: Bearer {ann.token}\r\n\r\n".encode())
+    with pytest.raises(ConnectionResetError):
+        await reader.read()
+    writer.close()
     assert [each["id"] for each in await blocking(ann.berserk.games.export_by_player, "ann", max=1)] == [sound]
 
 

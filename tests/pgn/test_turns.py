@@ -31,7 +31,14 @@ def pgn_threads():
 
 @pytest.mark.parametrize(
     ("start", "again"),
-    [(b"x", b"x\n"), (b"%", b"%\n"), (b"1. e4 ", b"e5\n"), (b"1. e4 ", b"()\n"), (b"1. e4 {", b"x\n"), (b" ", b'[a "b"]\n')],
+    [
+        (b"x", b"x\n"),
+        (b"%", b"%\n"),
+        (b"1. e4 ", b"e5\n"),
+        (b"1. e4 ", b"()\n"),
+        (b"1. e4 {", b"x\n"),
+        (b" ", b'[a "b"]\n'),
+    ],
 )
 async def test_others_import_and_export_beside_files_that_never_end(server, start, again):
     archive, files, before = server.app.archive, [Endless(start, again) for _ in range(3)], pgn_threads()
