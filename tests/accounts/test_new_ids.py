@@ -1,14 +1,21 @@
 """A server that is closed to new ids, and finding a member without the accents and dots of their id."""
 
+import contextlib
 import re
 from collections import defaultdict
 
 import pytest
 
+from bench.stores import driver_for
+from infra.database import Database
 from infra.sql import query
+from server.play.people.accounts import read_user
 from server.store.plain_ids import plain_id
 from server.store.settings import close_unless_chosen
+from server.store.store import Store
+from server.store.users import add_users
 from tests.accounts.logins import log_in, refusal_of, set_password
+from tests.store.test_rows_read import counted
 from tests.support.lines import eventually
 from tests.support.programs import PASSWORD, Program, appoint, organiser
 
@@ -115,6 +122,14 @@ async def test_nobody_is_found_if_two_members_fit_or_the_one_is_no_member(either
     await close_as_a_class_list_does(either)
     assert [(await (await either.connect()).ask(typed)).code for typed in ("zoem", "noe")] == ["not-allowed"] * 2
     assert await refusal_of(either, "Zoé.M", PASSWORD) is None
+
+
+async def test_finding_a_member_reads_no_other_users(mariadb):
+    with contextlib.closing(await Store.open(Database(driver_for(mariadb.empty_schema()), 1, deadline_s=60))) as store:
+        await store.database.write(lambda: add_users("mysql", [read_user(f"Zoë.{number}") for number in range(2000)]))
+        await store.database.write(lambda: query("UPDATE users SET is_member = 1, password_hash = 'x'"))
+        found, rows = await counted(store, store.users.find_for_login, "zoe7")
+    assert found.lookalike == "zoë.7" and rows < 100
 
 
 async def test_a_member_from_before_the_upgrade_is_found_too(either):
