@@ -17,6 +17,8 @@ GAMES_A_WALK = 500
 GAMES_A_READ = 25
 STEPS_A_READ = 2000
 
+_NEWER = "user_id = ? AND finished = 1 AND game > ? AND side IS NULL"
+
 
 class EarlierGame(NamedTuple):
     number: int
@@ -33,17 +35,19 @@ class _Outline(NamedTuple):
 
 
 class EarlierGames:
-    """An id's finished solo games, as of `survey`."""
+    """An id's finished solo games, as of the last `survey`."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
         self._unread: dict[int, list[int]] = {}  # game numbers, by the hash of their outline
+        self.newest = 0  # a survey looks only at the games after this one
 
     async def survey(self, user_id: str) -> None:
-        walk, after = partial(_read_outlines, self._database.dialect, user_id), 0
-        while outlines := await self._database.read(partial(walk, after)):
-            for after, outline in outlines:
-                self._unread.setdefault(hash(outline), []).append(after)
+        walk = partial(_read_outlines, self._database.dialect, user_id)
+        while outlines := await self._database.read(partial(walk, self.newest)):
+            for number, outline in outlines:
+                self._unread.setdefault(hash(outline), []).append(number)
+                self.newest = number
 
     async def like(self, games: Iterable[Sequence[str]]) -> AsyncIterator[list[EarlierGame]]:
         """Some at a time, those that may have the same steps as one of `games`. None is given twice."""
@@ -51,6 +55,11 @@ class EarlierGames:
         lengths = {number: each.steps for each in outlines for number in self._unread.pop(hash(each), ())}
         for numbers in _in_reads(lengths):
             yield await self._database.read(partial(_read_whole, numbers))
+
+
+def has_newer(dialect: Dialect, user_id: str, newest: int) -> Transaction[bool]:
+    """Whether another survey would find more."""
+    return bool((yield Sql(f"SELECT 1 FROM {seats_by_user(dialect)} WHERE {_NEWER} LIMIT 1", (user_id, newest))))
 
 
 def _outline_of(steps: Sequence[str]) -> _Outline:
@@ -74,8 +83,7 @@ def _read_outlines(dialect: Dialect, user_id: str, after: int) -> Transaction[li
     rows = yield Sql(
         f"SELECT game, {of_last_step('number', 'seats.game')}, SUBSTR({of_last_step('step', 'seats.game')}, 1, 9),"
         " (SELECT SUBSTR(step, 1, 9) FROM steps WHERE steps.game = seats.game AND number = 10)"
-        f" FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = 1 AND game > ? AND side IS NULL"
-        " ORDER BY game LIMIT ?",
+        f" FROM {seats_by_user(dialect)} WHERE {_NEWER} ORDER BY game LIMIT ?",
         (user_id, after, GAMES_A_WALK),
     )
     return [(number, _Outline(steps or 0, last, tenth)) for number, steps, last, tenth in rows]

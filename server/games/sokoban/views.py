@@ -70,7 +70,8 @@ def history(cleared: Sequence[Solution], unfinished: Solution | None) -> View:
         lines += _written_out(solution, "cleared")
     if unfinished:
         lines += _written_out(unfinished, "not cleared")
-    return Text(*lines, lurd=(unfinished or cleared[-1]).lurd, solutions=[each._asdict() for each in shown])
+    solutions, more = [each._asdict() for each in shown], len(shown) < len(cleared)
+    return Text(*lines, lurd=(unfinished or cleared[-1]).lurd, solutions=solutions, more=more)
 
 
 def _written_out(solution: Solution, state: str) -> list[str]:
