@@ -92,7 +92,7 @@ MESSAGES = {
     Why.TOO_MANY_PEOPLE: "name at most {most} people at a time",
     Why.REAL_NAME_LENGTH: "a name has at most {most} characters",
     Why.RATING_RANGE: "a rating is a whole number from {least} to {most}",
-    Why.ID_JUST_TAKEN: "someone has just taken or given up one of these ids; add the list again",
+    Why.ID_JUST_TAKEN: "someone has just taken, changed or given up {ids:listed}; add the list again",
     Why.NO_SUCH_GROUP: "there is no group {name:quoted} of yours; an organiser's `groups` lists them",
     Why.GROUP_NAME_LENGTH: "a group's name has 1 to {most} characters",
     Why.GROUP_FULL: "a group has at most {most} members",
@@ -154,6 +154,8 @@ class _Facts(Formatter):
     def format_field(self, value: Any, format_spec: str) -> str:
         if format_spec == "quoted":
             return quoted(printable(value))
+        if format_spec == "listed":
+            return ", ".join(value)
         if format_spec == "until":
             return until(value)
         return counted(value, "second") if format_spec == "seconds" else str(value)
