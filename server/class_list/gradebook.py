@@ -65,7 +65,8 @@ def lines_of_no_person(rows: Sequence[Row], at: int, *, has_ids: bool) -> set[in
         if not row.cell(at) and 2 * filled < len(personal) and (not filled or any(map(_is_value, row.cells))):
             return True
         if not all(map(_is_value, values)):
-            return False
+            is_bare = row.cell(at) in ("", label) and 2 * filled <= len(personal) and any(map(_is_value, values))
+            return is_bare and bool(_LABEL.fullmatch(key_of(label)))
         return (
             (_is_remark(label) and _most(not _is_remark(each.cell(at)) for each in others))
             or _has_dates_for_marks(row, others)

@@ -59,6 +59,7 @@ def test_a_list_with_names_and_no_ids_is_read_as_names(text, names):
         "Last Name,First Name,Quiz,Essay\nDate,,12-May-25,No due date\nPoints,,20,\nLee,Ann,18,90\nRay,Bob,6,\n",
         "Surname,First name,Test 1\nDue,,12 May\nOut of,,20\nLee,Ann,18\nRay,Bob,11\n",
         "Name,Class\nAnn Lee,7a\nTotal: 1,\nBob Ray,7b\n2 pupils,\nPrinted on 12 May 2025 by Ms Day,\n",
+        "Surname,First name,Class,Sex,Test,Note\nOut of,,,,20,ok\nLee,Ann,7b,F,18,ok\nRay,Bob,7b,M,11,ok\n",
         "Ann Lee\nBob Ray\nTotal: 8\n",
         "Ann Lee\nBob Ray\nLiczba uczniów: 2\n",
         "1. Ann Lee\n2. Bob Ray\n",

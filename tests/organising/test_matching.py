@@ -160,6 +160,19 @@ async def test_a_list_goes_on_where_it_was_cut_short(school):
     assert await school.see(rows, "7b") == "=Jack =Tom =Uma =Jack2 =Mia2 =Vic"
 
 
+async def test_a_class_that_moves_up_goes_on_where_it_was_cut_short(school):
+    await school.add(rows := "Jack, Tom, Uma, Mia", "6b")
+    await school.admit((await school.plan(rows, "7b")).members[:3])
+    assert await school.see(rows, "7b") == "=Jack =Tom =Uma =Mia"
+
+
+async def test_trying_again_does_not_answer_a_question(school):
+    await school.add("Tom, Ida, Eve", "7b")
+    assert await school.add("Tom, Ida, Ned, Oli, Pia", "7b") == "=Tom =Ida Ned Oli Pia"
+    assert await school.add(rows := "Tom, Ida, Uma, Vic, Wes", "7b") == "?namesake ?namesake Uma Vic Wes"
+    assert await school.add(rows, "7b") == "?namesake ?namesake =Uma =Vic =Wes"
+
+
 async def test_a_class_is_known_again_in_another_kind_of_list(school):
     await school.add("username;name, alee;Ann Lee, broy;Bob Roy", "7b")
     assert await school.see("Surname;First name, Lee;Ann, Roy;Bob", "7b") == "=alee =broy"

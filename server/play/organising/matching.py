@@ -7,7 +7,7 @@ on the teacher's word, and where neither reading is likely it waits for an answe
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple
 
 from server.class_list.names import ids_for, words_of
@@ -17,7 +17,15 @@ from server.store.members import Holder
 from server.store.users import Role
 
 _DIGEST = 24  # characters
-_APART = "+"  # ends the `listed_as` of someone who the teacher said is none of the row's matches
+
+
+class _Effect(StrEnum):
+    """What a row did for its account. If a row has had several accounts, the first of these is its own."""
+
+    MADE_APART = "a"  # made it, because the teacher said that this is someone else
+    JOINED = "j"  # put it in the row's group
+    NONE = "n"
+    MADE = "m"
 
 
 class Entry(NamedTuple):
@@ -83,32 +91,39 @@ def first_choice(entry: Entry) -> str:
 
 
 class Matcher:
-    """`listed_as` is `PERSON-LIST-ROW`: digests of the row's id and name and of the whole list, and the row's place.
+    """An account's `listed_as` is `PERSON-LIST-ROW-EFFECT`: digests of its row's id and name and of the whole list, the
+    row's place, and an `_Effect`. Stored format 7 has a longer digest of the name there, and nothing else.
 
-    Stored format 7 has a longer digest of the name there, and nothing else.
+    A list that comes again finds its accounts by that. Its other rows are judged against the accounts as they were
+    before it, so that trying again never turns a question into an answer.
     """
 
     def __init__(self, entries: Sequence[Entry], holders: Mapping[str, Holder]) -> None:
         self._entries, self._holders = entries, holders
         whole = _digest(repr([(fold(each.id or ""), fold(each.name), each.group_key) for each in entries]))
-        self._stamps = [f"{_person_digest(each)}-{whole}-{row}" for row, each in enumerate(entries)]
+        self._stamps = [f"{_person_digest(each)}-{whole}-{row}-" for row, each in enumerate(entries)]
+        stamped = {each.listed_as: each for each in holders.values()}
+        self._repeats: dict[int, Holder] = {}
+        self._before = {**holders}
+        for row, stamp in enumerate(self._stamps):
+            for effect in _Effect:
+                if holder := stamped.get(stamp + effect):
+                    self._repeats.setdefault(row, holder)
+                    if effect is _Effect.JOINED:
+                        groups = tuple(each for each in holder.groups if each.key != entries[row].group_key)
+                        self._before[holder.user.id] = holder._replace(groups=groups)
+                    elif effect is not _Effect.NONE:
+                        del self._before[holder.user.id]
         self._listed: defaultdict[str, list[Holder]] = defaultdict(list)
         self._named: defaultdict[frozenset[str], list[Holder]] = defaultdict(list)
-        ordered = sorted(holders.values(), key=lambda each: (len(each.user.id), each.user.id))
-        for holder in ordered:
+        for holder in sorted(self._before.values(), key=lambda each: (len(each.user.id), each.user.id)):
             self._listed[(holder.listed_as or "")[:_DIGEST]].append(holder)
             if holder.real_name or holder.member:
                 self._named[words_of(holder.real_name or holder.user.name)].append(holder)
-        stamped = {each.listed_as: each for each in ordered}
-        self._repeats = {
-            row: found
-            for row, stamp in enumerate(self._stamps)
-            if (found := stamped.get(stamp + _APART) or stamped.get(stamp))
-        }
 
     def match(self, answers: Answers) -> list[Match]:
-        guesses = self._guess()
-        matches = {row: self._unmatched(row) for row in range(len(self._entries))}
+        guesses = {**self._guess(), **self._repeats}
+        matches = [*map(self._unmatched, range(len(self._entries)))]
         taken: set[str] = set()
 
         def settle(row: int, answer: Answer) -> None:
@@ -122,33 +137,29 @@ class Matcher:
                 settle(row, answer)
             else:
                 unanswered.append(row)
-        for row in unanswered:
-            if isinstance(guess := guesses.get(row), Holder) and guess.user.id not in taken:
+        for row in sorted(unanswered, key=lambda row: row not in self._repeats):
+            if (guess := guesses.get(row)) and guess.user.id not in taken:
                 settle(row, Answer(True, guess.user.id))
         for row in unanswered:
             match, entry = matches[row], self._entries[row]
-            if not match.holder and row in guesses:
+            if not match.holder:
                 if entry.id and fold(entry.id) in self._holders:
                     matches[row] = match._replace(doubt=Doubt.CLASH)
-                elif any(each.user.id not in taken for each in match.candidates):
+                elif row in guesses and any(each.user.id not in taken for each in match.candidates):
                     matches[row] = match._replace(doubt=Doubt.NAMESAKE)
                 if answers.rest and matches[row].doubt:
                     settle(row, answers.rest)
-        return [
-            each._replace(candidates=[c for c in each.candidates if c is each.holder or c.user.id not in taken])
-            for each in matches.values()
-        ]
+        return [_without(taken, each) for each in matches]
 
     def _unmatched(self, row: int) -> Match:
-        entry = self._entries[row]
-        own = [self._holders.get(first_choice(entry))]
-        namesakes = sorted(self._namesakes(entry), key=lambda each: entry.group_key not in _group_keys(each))
-        if entry.id:
-            return Match(self._stamps[row], _distinct([*own, *namesakes]))
+        entry, repeat = self._entries[row], self._repeats.get(row)
+        own = self._holders.get(first_choice(entry))
+        namesakes = [self._holders[each.user.id] for each in self._namesakes(entry)]
+        namesakes.sort(key=lambda each: entry.group_key not in _group_keys(each))
         # Someone who took the id that would have been made may be this pupil, or may hope to pass for them.
-        return Match(
-            self._stamps[row], _distinct([*namesakes, *(c for c in own if c and not (c.member or c.real_name))])
-        )
+        is_guest = own and not (own.member or own.real_name)
+        candidates = [own, repeat, *namesakes] if entry.id else [repeat, *namesakes, own if is_guest else None]
+        return Match(self._stamps[row] + _Effect.MADE, _distinct(candidates))
 
     def _namesakes(self, entry: Entry) -> list[Holder]:
         return _distinct(
@@ -156,26 +167,27 @@ class Matcher:
         )
 
     def _answered(self, row: int, match: Match, answer: Answer, taken: set[str]) -> Match:
-        repeat, named = self._repeats.get(row), self._holders.get(fold(answer.id))
+        stamp, repeat, named = self._stamps[row], self._repeats.get(row), self._holders.get(fold(answer.id))
         match = match._replace(doubt=None, candidates=_distinct([named, *match.candidates]))
         if answer.is_same:
             likeliest = (each for each in (repeat, *match.candidates) if each and each.user.id not in taken)
             holder = named if answer.id else next(likeliest, None)
-        elif repeat and (repeat is named if answer.id else repeat.listed_as != match.listed_as):
+        elif repeat and (repeat is named if answer.id else repeat.listed_as == stamp + _Effect.MADE_APART):
             holder = repeat  # this answer was given before, and has had its effect
         else:
-            return match._replace(listed_as=match.listed_as + _APART, doubt=Doubt.ID_TAKEN if named else None)
+            return match._replace(listed_as=stamp + _Effect.MADE_APART, doubt=Doubt.ID_TAKEN if named else None)
         if holder is None or holder.user.id in taken:
             return match._replace(doubt=Doubt.NO_MATCH)
-        listed_as = holder.listed_as if holder is repeat else None
-        return Match(listed_as or match.listed_as, _distinct([holder, *match.candidates]), holder)
+        joins = (key := self._entries[row].group_key) and key not in _group_keys(holder)
+        listed_as = (holder is repeat and holder.listed_as) or stamp + (_Effect.JOINED if joins else _Effect.NONE)
+        return Match(listed_as, _distinct([holder, *match.candidates]), holder)
 
     def _guess(self) -> dict[int, Holder | None]:
         """By row: its account, or None if that is in doubt. The other rows are newcomers."""
-        guesses: dict[int, Holder | None] = {**self._repeats}
+        guesses: dict[int, Holder | None] = {}
         for row, entry in enumerate(self._entries):
-            if entry.id and row not in guesses:
-                holder, listed = self._holders.get(fold(entry.id)), self._listed[_person_digest(entry)]
+            if entry.id:
+                holder, listed = self._before.get(fold(entry.id)), self._listed[_person_digest(entry)]
                 if holder and (holder in listed or is_plainly(holder, entry.name, entry.group_key)):
                     guesses[row] = holder
                 elif listed or holder:  # one who was listed under this id may have been given another
@@ -191,7 +203,7 @@ class Matcher:
     def _guess_by_name(self, settled: Mapping[int, Holder | None]) -> dict[int, Holder | None]:
         """One name says little, so the evidence is how many names a class shares with a circle (see `_circles`)."""
         taken = {each.user.id for each in settled.values() if each}
-        sizes = Counter(key for each in self._holders.values() if each.user.id not in taken for key in _circles(each))
+        sizes = Counter(key for each in self._before.values() if each.user.id not in taken for key in _circles(each))
         classes: defaultdict[str, dict[int, list[Holder]]] = defaultdict(dict)
         for row, entry in enumerate(self._entries):
             if row not in settled:
@@ -253,6 +265,12 @@ class Matcher:
         for row in rows:
             found[words_of(self._entries[row].name)].append(row)
         return found.values()
+
+
+def _without(taken: set[str], match: Match) -> Match:
+    """Other rows' accounts are not on offer. A clash must still name whose the id is."""
+    kept = match.candidates[0] if match.holder or match.doubt is Doubt.CLASH else None
+    return match._replace(candidates=[each for each in match.candidates if each is kept or each.user.id not in taken])
 
 
 def _group_keys(holder: Holder) -> list[str]:

@@ -55,7 +55,8 @@ export const words = define({
     moreMatches: (count) => `${counted(count, "more has", "more have")} this name. Type their id to see them here.`,
     /** By the `why` of a row that waits for an answer. */
     doubts: {
-      clash: (match) => `This id belongs to ${holder(match)}.`,
+      clash: (match) =>
+        match.member ? `This id belongs to ${holder(match)}.` : "Someone took this id by logging in, as anyone could.",
       namesake: (match) => `There is already ${holder(match)}.`,
       "id-taken": () => "That id is taken. Type another.",
       "bad-id": () => "An id has 1 to 32 letters, digits, _, - and full stops.",
