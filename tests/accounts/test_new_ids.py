@@ -78,7 +78,8 @@ async def test_a_stranger_reads_nothing_about_anyone_on_any_route(start_site, vi
     stranger, router = await visit(site), site.web._runner.app.router
     open_to_all = {"/login", "/logout", "/ws", "/healthz", "/metrics", "/api/token/test", "/static/{release}/{name}"}
     fields = "?game=1&number=1&tournament=1&id=pupilone&ids=pupilone&pack=Starter"
-    places = defaultdict(lambda: "1", name="pupilone", offer="draw", action="abort", slash="", verb="accept")
+    places = defaultdict(lambda: "00000001", name="pupilone", colour="white", offer="draw", action="abort")
+    places.update(slash="", verb="accept")
     for route in router.routes():
         pattern = route.resource.canonical
         path = pattern.format_map(places) + ("" if pattern == "/login" else fields)
