@@ -13,6 +13,7 @@ from pathlib import Path
 import click
 
 from bench.crash.rig import Plan, Report, UnknownFault, run
+from bench.crash.sabotage import BUGS
 from bench.crash.site import CLUSTER_SIZE, STORES
 from bench.processes import MYSQL_PROGRAMS
 
@@ -27,8 +28,16 @@ _COUNT = click.IntRange(0)
 @click.option("--only", multiple=True, metavar="FAULT", help="Take the other faults from these alone.")
 @click.option("--seed", default=1)
 @click.option("--servers", type=click.Choice([1, CLUSTER_SIZE]), default=1, help="Several run behind haproxy.")
-@click.option("--sabotage", is_flag=True, help="Make the server reply before it commits, to see the rig fail.")
-def main(store: str, kills: int, others: int, only: tuple[str, ...], seed: int, servers: int, sabotage: bool) -> None:
+@click.option(
+    "--sabotage",
+    type=click.Choice([*BUGS]),
+    is_flag=False,
+    flag_value="early-reply",
+    help="Put this bug, or else the first, into the server, to see the rig fail.",
+)
+def main(
+    store: str, kills: int, others: int, only: tuple[str, ...], seed: int, servers: int, sabotage: str | None
+) -> None:
     """Play on throwaway servers on loopback, break them, and check that nothing acknowledged is lost."""
     if servers > 1 and store == "sqlite":
         raise click.UsageError("several servers need --store mariadb or mysql")
@@ -57,6 +66,7 @@ def _print(report: Report) -> None:
         **dict(sorted(report.faults.items())),
         **{f"changes at the table `{table}`": changes for table, changes in report.changes.items()},
         **{f"kills in migration {number}": kills for number, kills in sorted(report.migrations_cut_short.items())},
+        **{f"shell commands: {kind}": count for kind, count in sorted(report.commands.items())},
         "games replayed": tally.games,
         "steps stored": tally.rows,
         "steps acknowledged": tally.acknowledged,
@@ -86,6 +96,7 @@ def _print(report: Report) -> None:
         "rounds paired": tally.rounds,
         "Swisses checked by gacrux": tally.swisses_checked,
         "arenas that ran their full time": tally.arenas_timed,
+        **{f"{of}s timed over an outage": count for of, count in sorted(tally.countdowns_over_an_outage.items())},
         "forfeits for no first move": tally.forfeits,
         "of those, timed over an outage": tally.forfeits_over_an_outage,
     }

@@ -16,8 +16,9 @@ from bench.crash.records import Record, Snapshot, read_games_by_challenge, read_
 from bench.crash.replay import Charge, Replay
 from bench.crash.tally import Tally
 from bench.crash.tournaments import Tournaments
+from server.store.clocks import Clock
 
-_REFEREES_WORDS = ("flag", "noshow", "resume")
+_REFEREES_WORDS = ("flag", "noshow", "resume", "wait")
 
 
 class Audit:
@@ -34,7 +35,7 @@ class Audit:
         self._passwords = Passwords(ledger, self.tally)
         self._imports = Imports(ledger, self.tally)
         self._progress = Progress(ledger, self.tally)
-        self._tournaments = Tournaments(ledger, db, self.tally)
+        self._tournaments = Tournaments(ledger, db, self.tally, countdowns=clocks)
 
     async def check(self, *, everything: bool = False) -> Snapshot:
         """`everything` is for the end, when play has stopped."""
@@ -129,6 +130,8 @@ class Audit:
             self._report(Breach.REPLAY, record, f"its steps lead to {result}, not to {record.result} {record.seats}")
         if record.is_paused != replay.is_paused:
             self._report(Breach.REPLAY, record, "its steps and the table `pauses` differ on whether it is paused")
+        if record.clocks != ([] if replay.clock is Clock.STANDS else [replay.clock] * len(record.seats)):
+            self._report(Breach.REPLAY, record, f"its clock {replay.clock}, and the table `clocks` has {record.clocks}")
         while self._checks_clocks and replay.charges:
             self.tally.timed_over_an_outage += self._check_time(Breach.CLOCK, record, replay.charges.pop())
         while replay.forfeits:
@@ -197,7 +200,7 @@ class Audit:
     def _check_time(self, breach: Breach, record: Record, charge: Charge) -> bool:
         """A player loses no more than the time between two steps, less the outages in it. True if there was one."""
         row, since_ms, charged_ms = charge
-        out_ms = self._ledger.out_ms(since_ms, row.at_ms)
+        out_ms = self._ledger.out_ms(since_ms, row.at_ms, record.started_ms, [seat.user for seat in record.seats])
         if not 0 <= charged_ms <= row.at_ms - since_ms - out_ms + CLOCK_TOLERANCE_MS:
             took = f"{charged_ms} ms of {row.at_ms - since_ms}, of which {out_ms:.0f} were an outage"
             self._report(breach, record, f"row {row.number}, `{row.step}`, was charged {took}")

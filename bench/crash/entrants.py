@@ -4,7 +4,7 @@ from collections.abc import Callable
 from random import Random
 
 from bench.crash.bot import Bot, Table
-from bench.crash.ledger import Breach, Followed, Message, now_ms
+from bench.crash.ledger import Breach, Countdown, Followed, Message, now_ms
 from bench.crash.link import code_of
 from bench.crash.organisers import RULINGS, Organiser
 from bench.crash.players import any_move
@@ -21,11 +21,11 @@ Settings = Callable[[Random], str]
 
 
 def swiss(chance: Random) -> str:
-    return f"swiss 4 {chance.choice(['manual', 'break 0', 'break 1'])}"
+    return f"swiss 4 {chance.choice(['manual', 'break 0', 'break 2'])}"
 
 
 def round_robin(chance: Random) -> str:
-    return f"roundrobin {chance.choice(['manual', 'break 0', 'double break 0', 'break 1'])}"
+    return f"roundrobin {chance.choice(['manual', 'break 0', 'double break 0', 'break 2'])}"
 
 
 def arena(chance: Random) -> str:
@@ -80,6 +80,7 @@ class Director(Organiser):
         self._event: Followed | None = None
         self._unsettled: tuple[int, str] | None = None  # a ruling that must land before the standings are final
         self._asked_after = 0  # the last round that `next` was sent after
+        self._timed: tuple[float, Message] | None = None  # the last look at a countdown, and when it was asked for
 
     async def begin(self) -> None:
         if self._unsettled:
@@ -99,14 +100,21 @@ class Director(Organiser):
 
     def follow(self, number: int) -> None:
         self._event = self.table.ledger.tournaments[number] = Followed(number, self._hall.name)
-        self._asked_after = 0
+        self._asked_after, self._timed = 0, None
 
-    async def _direct(self, event: Followed) -> None:
+    async def look_at(self, event: Followed) -> Message | None:
+        asked_ms = now_ms()
         if code_of(shown := await self._say("show", event)):
             self.table.ledger.report(Breach.LOST, f"tournament {event.number} was made, and now: {shown['error']}")
-            return
-        event.is_running = shown["state"] == "running"
+            return None
+        event.is_running, event.is_in_a_break = shown["state"] == "running", shown["waits_for"] == "break"
+        self._note_the_countdown(event, asked_ms, shown)
         await self._note_new_rounds(event, shown["round"])
+        return shown
+
+    async def _direct(self, event: Followed) -> None:
+        if not (shown := await self.look_at(event)):
+            return
         is_long_arena = shown["format"] == "arena" and event.number % 2 and shown["round"] >= _ARENA_ROUNDS
         if shown["state"] == "finished":
             event.finished_by_ms = event.finished_by_ms or now_ms()
@@ -119,11 +127,24 @@ class Director(Organiser):
             await self._say("start", event)
         elif self._hall.is_closing or is_long_arena:
             await self._say("stop", event)
+        elif shown["waits_for"] == "resume":  # nobody came to a round
+            await self._say("resume", event)
+        elif shown["waits_for"] == "entrants":  # too many have forfeited
+            await self._say("join", event, *self._ids)
         elif shown["waits_for"] == "organiser" and self.chance.random() < 0.7:
             self._asked_after = shown["round"]
             await self._say("next", event)
         else:
             await self._step_in(event, shown)
+
+    def _note_the_countdown(self, event: Followed, asked_ms: float, shown: Message) -> None:
+        if self._timed:
+            since_ms, before = self._timed
+            of = "arena" if shown["format"] == "arena" else "break"
+            left_ms = 0 if of == "break" and shown["round"] > before["round"] else shown["left_ms"]
+            if left_ms is not None:
+                event.countdowns.append(Countdown(of, since_ms, now_ms(), before["left_ms"] - left_ms))
+        self._timed = (asked_ms, shown) if event.is_running and shown["left_ms"] else None
 
     async def _note_new_rounds(self, event: Followed, last: int) -> None:
         while (number := len(event.rounds) + 1) <= last:
@@ -151,4 +172,6 @@ class Director(Organiser):
             self._unsettled = None
 
     async def _say(self, verb: str, event: Followed, *words: object) -> Message:
+        if verb in ("next", "stop", "withdraw"):  # each can cut a countdown short
+            self._timed = None
         return await self.link.insist(" ".join(map(str, ["tournament", verb, event.number, *words])))

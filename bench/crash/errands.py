@@ -4,22 +4,14 @@ import asyncio
 import contextlib
 import time
 from collections.abc import AsyncIterator
-from random import Random
-
-import chess
 
 from bench.crash.bot import Bot, Ports, Table, Way
 from bench.crash.browser import Routes
-from bench.crash.imports import round_tag
-from bench.crash.ledger import Attempt, Breach, Outcome, Thing, Upload
+from bench.crash.imports import new_upload
+from bench.crash.ledger import Attempt, Breach, Outcome, Thing
 from bench.crash.link import PASSING_CODES, RETRY_S, Link, code_of
-from bench.crash.players import Opponent, Soloist, any_move
+from bench.crash.players import Opponent, Soloist
 from server.play.lobby import SEEK_GRACE_S
-
-_GAMES_A_FILE = 3
-_MOST_MOVES_IMPORTED = 12
-# The server commits a file about 100,000 characters at a time, so this comment ends a transaction in mid-file.
-_LONG_COMMENT = "{" + "A long note. " * 8000 + "}"
 
 
 class Keyholder(Soloist):
@@ -147,28 +139,14 @@ class Importer(Bot):
 
     async def upload(self, *, in_two_parts: bool = False) -> None:
         ledger = self.table.ledger
-        boards, number = [_random_game(self.chance) for _ in range(_GAMES_A_FILE)], len(ledger.uploads)
-        ledger.uploads.append(upload := Upload(self.user, [[move.uci() for move in b.move_stack] for b in boards]))
-        text = ""
-        for place, board in enumerate(boards):
-            comment = _LONG_COMMENT if in_two_parts and place == 0 else ""
-            moves = chess.Board().variation_san(board.move_stack)
-            text += f'[Round "{round_tag(number, place)}"]\n[Result "*"]\n\n{moves} {comment} *\n\n'
+        upload, text = new_upload(ledger, self.user, self.chance, in_two_parts=in_two_parts)
         reply = await self.link.request("POST", "/pgn", data=text.encode())
         if (code := code_of(reply)) is None:
             upload.outcome = Outcome.ACKNOWLEDGED
             self.table.progress += 1
-            if reply["imported"] != len(boards):
-                ledger.report(Breach.LOST, f"upload {number} has {len(boards)} games, and was told {reply['lines']}")
+            if reply["imported"] != len(upload.games):
+                ledger.report(Breach.LOST, f"an upload of {len(upload.games)} games was told {reply['lines']}")
             return
         if code != "storage":
             upload.outcome = Outcome.REFUSED
         await asyncio.sleep(RETRY_S)
-
-
-def _random_game(chance: Random) -> chess.Board:
-    board = chess.Board()
-    for _ in range(chance.randint(2, _MOST_MOVES_IMPORTED)):
-        if not board.is_checkmate():
-            board.push_uci(any_move(board.fen(), chance))
-    return board

@@ -10,12 +10,15 @@ from collections.abc import Awaitable, Callable, Iterator
 from pathlib import Path
 from random import Random
 
+from bench.crash.crowd import Crowd
 from bench.crash.ledger import Breach, Ledger, Outage, now_ms
 from bench.crash.site import Server, Site
 from bench.crash.upgrades import Upgrades
 from bench.processes import Daemon, wait_for
+from bench.programs import ORGANISER
 from bench.released import RELEASES
 from server.play.live.playtime import GAP_MS
+from server.play.live.sleep import SLEEP_MS
 
 Fault = Callable[[], Awaitable[None]]
 
@@ -23,19 +26,24 @@ PATIENCE_S = 60
 _SIGTERM_S = 10
 # Outages end on either side of the server's deadlines for a lock and for a transaction.
 SHORTEST_OUTAGE_S, LONGEST_OUTAGE_S = 1.2, 5.0
+_SLEEP_S = (SLEEP_MS / 1000 + 0.1, LONGEST_OUTAGE_S)
+# After a sleep, nobody is back for longer than a break, `noshow` or the shortest clock. Then they come one by one.
+_ALL_AWAY_S, _STRAGGLING_S = 4.5, 4.0
+_WAIT_FOR_A_BREAK_S = 10
 
 
 class Faults:
-    def __init__(self, site: Site, ledger: Ledger, chance: Random, longest_outage_s: float) -> None:
+    def __init__(self, site: Site, ledger: Ledger, crowd: Crowd, chance: Random, longest_outage_s: float) -> None:
         self._longest_outage_s = longest_outage_s
         self._site = site
         self._ledger = ledger
+        self._crowd = crowd
         self._chance = chance
         self.upgrades = Upgrades(site, ledger, chance)
 
     def others(self) -> list[Fault]:
         """All that apply here, but for the plain kill."""
-        faults: list[Fault] = [self.freeze_server, self.sigterm]
+        faults: list[Fault] = [self.freeze_server, self.sleep, self.sigterm]
         if self._site.database:
             faults += [self.kill_database, self.freeze_database, self.restart_database]
             faults += [self.refuse_writes, self.refuse_steps]
@@ -85,6 +93,28 @@ class Faults:
 
     async def freeze_server(self) -> None:
         await self._freeze(self._chance.choice(self._site.servers))
+
+    async def sleep(self) -> None:
+        """As when a laptop's lid is shut: the servers stand still, every client gives up, and comes back late."""
+        chance, events = self._chance, self._ledger.tournaments.values()
+        if chance.random() < 0.5:  # breaks are short, so few sleeps would meet one by chance
+            with contextlib.suppress(TimeoutError):
+                await to_thread(wait_for, lambda: any(e.is_in_a_break for e in [*events]), _WAIT_FOR_A_BREAK_S)
+        for server in self._site.servers:
+            server.freeze()
+        self._ledger.outages.append(outage := Outage(now_ms(), GAP_MS))
+        length_s, share = chance.uniform(*_SLEEP_S), chance.random()
+        await asyncio.sleep(length_s * share)
+        await self._crowd.leave()
+        await asyncio.sleep(length_s * (1 - share))
+        outage.ends = now_ms()
+        for server in self._site.servers:
+            server.thaw()
+        # The organiser is first, and so sees what has become of breaks and arenas before they may go on.
+        late_s = {user: chance.uniform(0, _STRAGGLING_S) for user in self._crowd.users} | {ORGANISER: 0}
+        outage.back_ms = {user: outage.ends + 1000 * (_ALL_AWAY_S + late) for user, late in late_s.items()}
+        self._crowd.arrive(outage.back_ms)
+        await asyncio.sleep(_ALL_AWAY_S + _STRAGGLING_S)
 
     async def lock_the_file(self) -> None:
         link = sqlite3.connect(self._site.db, timeout=PATIENCE_S, isolation_level=None, check_same_thread=False)

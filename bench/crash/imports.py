@@ -2,15 +2,38 @@
 
 import json
 from collections import defaultdict
+from random import Random
 
-from bench.crash.ledger import Breach, Ledger, Outcome
+import chess
+
+from bench.crash.ledger import Breach, Ledger, Outcome, Upload
+from bench.crash.players import any_move
 from bench.crash.records import Record
 from bench.crash.tally import Tally
 
+_GAMES_A_FILE = 3
+_MOST_MOVES = 12
+# An import commits about 100,000 characters at a time, so this comment ends a transaction in mid-file.
+_LONG_COMMENT = "{" + "A long note. " * 8000 + "}"
 
-def round_tag(upload: int, place: int) -> str:
-    """It leads from a stored game back to the ledger's upload, and to the game's place in that file."""
-    return f"{upload}.{place}"
+
+def new_upload(ledger: Ledger, user: str, chance: Random, *, in_two_parts: bool) -> tuple[Upload, str]:
+    """It is noted in the ledger. A game's tag `Round` leads back to the upload, and to its place in the file."""
+    boards, text = [_random_game(chance) for _ in range(_GAMES_A_FILE)], ""
+    for place, board in enumerate(boards):
+        comment = _LONG_COMMENT if in_two_parts and place == 0 else ""
+        moves = chess.Board().variation_san(board.move_stack)
+        text += f'[Round "{len(ledger.uploads)}.{place}"]\n[Result "*"]\n\n{moves} {comment} *\n\n'
+    ledger.uploads.append(Upload(user, [[move.uci() for move in board.move_stack] for board in boards]))
+    return ledger.uploads[-1], text
+
+
+def _random_game(chance: Random) -> chess.Board:
+    board = chess.Board()
+    for _ in range(chance.randint(2, _MOST_MOVES)):
+        if not board.is_checkmate():
+            board.push_uci(any_move(board.fen(), chance))
+    return board
 
 
 class Imports:

@@ -3,7 +3,8 @@
 import itertools
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum, StrEnum, auto
 from typing import Any, Literal, NamedTuple
@@ -68,7 +69,7 @@ class Attempt:
 class Thing(NamedTuple):
     """Something that is stored until a client removes it."""
 
-    kind: Literal["game", "seek", "cookie"]
+    kind: Literal["game", "seek", "cookie", "user", "token", "pack"]
     key: int | str  # the primary key of its row
 
 
@@ -97,6 +98,15 @@ class Evidence:
     orders: list[Attempt] = field(default_factory=list)  # an organiser's, each in the words of its step
 
 
+class Countdown(NamedTuple):
+    """How much of a break's or an arena's time passed between two looks at it."""
+
+    of: str
+    since_ms: float
+    until_ms: float
+    passed_ms: int
+
+
 @dataclass(slots=True)
 class Followed:
     """A tournament, as its organiser was shown it."""
@@ -104,7 +114,9 @@ class Followed:
     number: int
     table: str
     is_running: bool = False
+    is_in_a_break: bool = False
     rounds: list[list[Message]] = field(default_factory=list)  # the pairings of each
+    countdowns: list[Countdown] = field(default_factory=list)
     finished_by_ms: float = 0
     standings: list[Message] = field(default_factory=list)  # the final ones
 
@@ -116,6 +128,13 @@ class Outage:
     starts: float
     unnoticed_ms: int  # how much of it may pass before the server can know
     ends: float = math.inf
+    back_ms: dict[str, float] = field(default_factory=dict)  # after a sleep, the earliest that each user returns
+
+    def ends_for(self, began_ms: float, players: Sequence[str]) -> float:
+        """A game that began before a sleep waits for all its players, and a tournament at least for someone."""
+        if began_ms >= self.starts or not self.back_ms:
+            return self.ends
+        return max((self.back_ms[each] for each in players), default=min(self.back_ms.values()))
 
 
 def now_ms() -> float:
@@ -144,7 +163,9 @@ class Ledger:
         self.users: set[str] = set()  # whose login was acknowledged
         self.starts: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user: each may have begun a game
         self.passwords: defaultdict[str, list[Attempt]] = defaultdict(list)  # by user, in order
-        self.made: set[Thing] = set()  # the seeks and cookies that were acknowledged
+        self.unseen_passwords: set[str] = set()  # users to whom a shell command may have given one
+        self.commands: Counter[str] = Counter()  # in the shell: each kind that succeeded, and the killed and failed
+        self.made: set[Thing] = set()  # and acknowledged; games are not among them
         self.removals: defaultdict[Thing, list[Attempt]] = defaultdict(list)
         self.uploads: list[Upload] = []
         self.tournaments: dict[int, Followed] = {}
@@ -188,11 +209,11 @@ class Ledger:
     def report(self, breach: Breach, detail: str) -> None:
         self.findings[Finding(breach, detail)] = None
 
-    def out_ms(self, since_ms: float, until_ms: float) -> float:
-        """How much of that time the server must have known to be an outage."""
+    def out_ms(self, since_ms: float, until_ms: float, began_ms: float, players: Sequence[str] = ()) -> float:
+        """How much of that time the server must have known to be an outage, for a game or a tournament."""
         return sum(
-            max(0, min(outage.ends, until_ms) - max(outage.starts + outage.unnoticed_ms, since_ms))
-            for outage in self.outages
+            max(0, min(each.ends_for(began_ms, players), until_ms) - max(each.starts + each.unnoticed_ms, since_ms))
+            for each in self.outages
         )
 
     def server_is_down(self) -> None:

@@ -22,7 +22,7 @@ class Passwords:
 
     async def check(self, snapshot: Snapshot, due: dict[str, int]) -> None:
         for user, stored_hash in snapshot.users.items():
-            if stored_hash or user in due:
+            if (stored_hash or user in due) and user not in self._ledger.unseen_passwords:
                 await self._check_user(user, stored_hash, due.get(user))
         outcomes = [each.outcome for attempts in self._ledger.passwords.values() for each in attempts]
         self._tally.passwords = outcomes.count(Outcome.ACKNOWLEDGED)
@@ -42,7 +42,7 @@ class Passwords:
             self._ledger.report(Breach.LOST, f"{user} was told that the password is {attempts[0].word}")
 
 
-@functools.lru_cache(maxsize=16)
+@functools.cache
 def _is_hash_of(stored_hash: str, password: str) -> bool:
     try:
         return argon2.PasswordHasher().verify(stored_hash, password)

@@ -141,7 +141,8 @@ class AgainstTheComputer(Bot):
     """It never prompts the computer, which must take up its turn by itself after a fault."""
 
     async def begin(self) -> None:
-        await self.start(f"start computer 3 {self.chance.choice(['white', 'black'])}")
+        colour, clock = self.chance.choice(["white", "black"]), self.chance.choice(["", "5+1"])
+        await self.start(f"start computer 3 {colour} {clock}".strip())
 
     async def play(self) -> None:
         view, luck = self.view, self.chance.random()

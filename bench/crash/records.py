@@ -46,6 +46,7 @@ class Record:
     seats: list[Seat] = field(default_factory=list)  # by side
     rated_from: list[tuple[int, ...]] = field(default_factory=list)  # by side: rating, deviation and volatility
     is_paused: bool = False
+    clocks: list[str] = field(default_factory=list)  # its rows in that table
 
 
 class Board(NamedTuple):
@@ -77,7 +78,7 @@ class Tournament:
 class Snapshot:
     games: dict[int, Record]
     users: dict[str, str | None]  # with the hash of each one's password
-    things: set[Thing]  # every seek, challenge and cookie, and the games above
+    things: set[Thing]  # the games above, and all of the other kinds. A pack counts only if it is whole
     remains: set[int]  # games with steps or seats, and no row of their own
     games_by_user: dict[str, int]
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
@@ -138,17 +139,24 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
         for (game,) in query(f"SELECT game FROM pauses WHERE game {among}"):
             if game in games:
                 games[game].is_paused = True
-        things = {Thing("game", number) for number in games}
+        for game, state in query(f"SELECT game, state FROM clocks WHERE game {among}"):
+            if game in games:
+                games[game].clocks.append(state)
+        users = dict(query("SELECT id, password_hash FROM users"))
+        things = {Thing("game", number) for number in games} | {Thing("user", user) for user in users}
         things |= {Thing("seek", token) for (token,) in query("SELECT token FROM challenges")}
         things |= {Thing("cookie", digest) for (digest,) in query("SELECT digest FROM cookies")}
+        things |= {Thing("token", digest) for (digest,) in query("SELECT digest FROM tokens")}
         materials = defaultdict(list)
         for digest, part in query("SELECT digest, part FROM materials ORDER BY digest, number"):
             materials[digest].append(part)
+        packs = query("SELECT name, digest, size FROM packs")
+        things |= {Thing("pack", name) for name, digest, size in packs if len(materials[digest]) == size}
         ratings = query("SELECT user_id, rating, deviation, volatility, games FROM ratings")
         progress = query(f"SELECT user_id, task, {', '.join(WORK)} FROM progress")
         return Snapshot(
             games,
-            dict(query("SELECT id, password_hash FROM users")),
+            users,
             things,
             {row[0] for row in steps + seats} - games.keys(),
             dict(query("SELECT user_id, COUNT(*) FROM seats GROUP BY user_id")),

@@ -10,6 +10,8 @@ from server.games.interface import UNCOUNTED, Material, Origin
 from server.games.match.match import Match
 from server.games.registry import GAMES
 from server.games.views import seen_by
+from server.play.live.game import stored_clock
+from server.store.clocks import Clock
 
 _RULES = {game.kind: game for game in GAMES}
 _ORDERS = ("~pause", "~unpause", "~clock ", "ruling ")
@@ -55,6 +57,10 @@ class Replay:
         return isinstance(self.game, Match) and self.game.state().halted
 
     @property
+    def clock(self) -> Clock:
+        return stored_clock(self.game.state()) if isinstance(self.game, Match) else Clock.STANDS
+
+    @property
     def ruling(self) -> str | None:
         """Its result, in the word that a tournament keeps."""
         return self.game.result.ruling if isinstance(self.game, Match) and self.game.result else None
@@ -72,7 +78,7 @@ class Replay:
             self.game.replay(row.step)
         self.rows.append(row)
         if row.step.startswith(_ORDERS):
-            self.orders[row.step.partition(" @")[0].removeprefix(UNCOUNTED)] += 1
+            self.orders[row.step.partition(" @")[0].removeprefix(UNCOUNTED).removesuffix(" wait")] += 1
         else:
             self.words[len(self.counted), word] += 1
         if not row.step.startswith(UNCOUNTED):
@@ -83,8 +89,8 @@ class Replay:
     def _advance_the_match(self, match: Match, row: Row, word: str) -> None:
         before, control = match.state(), match.info.terms.clock
         if (computer := match.info.computer) and computer.side == before.turn and word[1].isdigit():
-            self.by_the_computer.add(len(self.counted))
-        if control and before.clocks and (left := row.step.partition(" @")[2]):
+            self.by_the_computer.add(len(self.counted))  # it pays for its thinking, whoever is at the board
+        elif control and before.clocks and (left := row.step.partition(" @")[2]):
             added_ms = 1000 * control.added_s if word[1].isdigit() else 0
             self.charges.append(Charge(row, self._clock_set_ms, before.clocks[before.turn] + added_ms - int(left)))
         if word == "noshow":

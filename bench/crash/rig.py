@@ -12,15 +12,18 @@ from random import Random
 from bench.crash.audit import Audit
 from bench.crash.bot import Table
 from bench.crash.cast import FLOOD, TABLES, lay_table
+from bench.crash.crowd import Crowd
 from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
 from bench.crash.ledger import Breach, Finding, Ledger, Thing
 from bench.crash.link import logged_in
 from bench.crash.organisers import appoint
 from bench.crash.records import damage, read_snapshot
+from bench.crash.shell import Operator
 from bench.crash.site import Site, open_site
 from bench.crash.tally import Tally
 
 _PLAY_S = (0.05, 0.4)
+_SHELL_THINKS_S = 0.5
 # Waiting for every table means waiting for a flag to fall, so most faults wait only for the quicker half.
 _ALL_TABLES_EVERY = 10
 
@@ -32,7 +35,7 @@ class Plan:
     others: int
     seed: int
     cluster: bool = False
-    sabotage: bool = False
+    sabotage: str | None = None  # the name of a bug to put into the server
     only: Sequence[str] = ()  # the names of the other faults; none means all
     longest_outage_s: float = LONGEST_OUTAGE_S
 
@@ -43,6 +46,7 @@ class Report:
     migrations_cut_short: Counter[int] = field(default_factory=Counter)  # by number
     kills_during: Counter[str] = field(default_factory=Counter)  # a running tournament, by table
     changes: dict[str, int] = field(default_factory=dict)  # that were acknowledged, by table
+    commands: Counter[str] = field(default_factory=Counter)  # in the shell
     tally: Tally = field(default_factory=Tally)
     findings: list[Finding] = field(default_factory=list)
 
@@ -54,14 +58,18 @@ class UnknownFault(ValueError):
 async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda _: None) -> Report:
     ledger, report = Ledger(), Report()
     async with open_site(folder, plan.store, cluster=plan.cluster, sabotage=plan.sabotage) as site:
-        faults = Faults(site, ledger, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         chance, audit = Random(plan.seed), _new_audit(site, ledger)
+        everyone = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
+        everyone.append(shell := Table("shell", ledger, Random(f"shell {plan.seed}"), _SHELL_THINKS_S))
+        tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
+        group = asyncio.TaskGroup()
+        crowd = Crowd([bot for table in everyone for bot in table.bots], site.ports, group)
+        faults = Faults(site, ledger, crowd, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         schedule = _schedule(plan, faults, chance)
         await asyncio.to_thread(appoint, site.db, ledger)
-        everyone = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
-        tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
-        async with asyncio.TaskGroup() as group:
-            bots = [group.create_task(bot.run(site.ports)) for table in everyone for bot in table.bots]
+        async with group:
+            crowd.arrive({})
+            chores = group.create_task(Operator(shell, site.db, folder).run())
             await _see_play_go_on(tables, len(tables), ledger)
             for number, fault in enumerate(schedule, 1):
                 if ledger.findings:
@@ -83,9 +91,10 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
             for table in tables:
                 table.is_closing = True
             await _see_play_go_on(tables, len(tables), ledger)
-            for bot in bots:
-                bot.cancel()
+            chores.cancel()
+            await crowd.leave()
         report.changes = {table.name: table.progress for table in everyone}
+        report.commands = ledger.commands
         report.tally = await _check_everything(site, ledger)
     for log in folder.glob("adjourn-*.log"):
         if _has_a_traceback(log.read_text(errors="replace")):

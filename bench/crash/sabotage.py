@@ -1,13 +1,14 @@
-"""Runs `adjourn` with one bug put in: a step is acknowledged first and written a little later.
-
-It exists to show that the rig can fail.
-"""
+"""`python -m bench.crash.sabotage BUG serve …` runs `adjourn` with that bug put in, to show that the rig can fail."""
 
 import asyncio
+import math
+import sys
+from contextlib import AbstractContextManager
 from typing import Any
 from unittest.mock import patch
 
 from server.cli.main import main
+from server.play.live import sleep
 from server.store.games import GameDao
 
 _WRITE_AFTER_S = 0.1
@@ -23,6 +24,11 @@ def _append_later(*arguments: Any) -> asyncio.Future[None]:
     return done
 
 
+BUGS: dict[str, AbstractContextManager[object]] = {
+    "early-reply": patch.object(GameDao, "append", _append_later),  # a step is acknowledged, and written a little later
+    "sleepless": patch.object(sleep, "SLEEP_MS", math.inf),  # after a sleep, time runs on with nobody there
+}
+
 if __name__ == "__main__":
-    with patch.object(GameDao, "append", _append_later):
+    with BUGS[sys.argv.pop(1)]:
         main()

@@ -67,7 +67,9 @@ class Site:
 
 
 @contextlib.asynccontextmanager
-async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage: bool = False) -> AsyncIterator[Site]:
+async def open_site(
+    folder: Path, store: str, *, cluster: bool = False, sabotage: str | None = None
+) -> AsyncIterator[Site]:
     async with contextlib.AsyncExitStack() as stack:
         site = Site(folder, db := str(folder / "games.db"))
         if store != "sqlite":
@@ -80,7 +82,7 @@ async def open_site(folder: Path, store: str, *, cluster: bool = False, sabotage
         if cluster:
             site.redis = stack.enter_context(Redis(folder))
             flags += ["--bus", site.redis.url]
-        program = [sys.executable, "-m", "bench.crash.sabotage"] if sabotage else [ADJOURN]
+        program = [sys.executable, "-m", "bench.crash.sabotage", sabotage] if sabotage else [ADJOURN]
         for _ in range(CLUSTER_SIZE if cluster else 1):
             site.servers.append(stack.enter_context(await to_thread(Server, folder, db, *flags, program=program)))
         site.port, site.http_port = site.servers[0].port, site.servers[0].http_port

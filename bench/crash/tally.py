@@ -34,5 +34,6 @@ class Tally:
     rounds: int = 0
     swisses_checked: int = 0
     arenas_timed: int = 0
+    countdowns_over_an_outage: Counter[str] = field(default_factory=Counter)  # of breaks and of arenas
     forfeits: int = 0
     forfeits_over_an_outage: int = 0

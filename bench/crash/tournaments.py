@@ -39,7 +39,9 @@ class _Game(NamedTuple):
 
 
 class Tournaments:
-    def __init__(self, ledger: Ledger, db: str, tally: Tally) -> None:
+    def __init__(self, ledger: Ledger, db: str, tally: Tally, *, countdowns: bool) -> None:
+        self._checks_countdowns = countdowns
+        self._countdowns_checked: Counter[int] = Counter()
         self._ledger = ledger
         self._db = db
         self._tally = tally
@@ -66,6 +68,8 @@ class Tournaments:
             self._check_boards(tournament)
             if event := due.get(number):
                 self._check_shown(tournament, event)
+                if self._checks_countdowns:
+                    self._check_countdowns(tournament, event)
                 if event.standings and number not in self._settled:
                     self._settled.add(number)
                     self._check_standings(tournament, event)
@@ -112,6 +116,16 @@ class Tournaments:
                 breach = Breach.PAIRED if stored else Breach.LOST
                 self._report(breach, event.number, f"round {number} was shown as {shown}, and is {stored}")
 
+    def _check_countdowns(self, tournament: Tournament, event: Followed) -> None:
+        number = tournament.number
+        first, self._countdowns_checked[number] = self._countdowns_checked[number], len(event.countdowns)
+        for of, since_ms, until_ms, passed_ms in event.countdowns[first:]:
+            out_ms = self._ledger.out_ms(since_ms, until_ms, tournament.started_ms)
+            if passed_ms > until_ms - since_ms - out_ms + CLOCK_TOLERANCE_MS:
+                lost = f"{passed_ms} ms in {until_ms - since_ms:.0f}, of which {out_ms:.0f} were an outage"
+                self._report(Breach.CLOCK, number, f"its {of} lost {lost}")
+            self._tally.countdowns_over_an_outage[of] += out_ms > CLOCK_TOLERANCE_MS
+
     def _check_standings(self, tournament: Tournament, event: Followed) -> None:
         number, shown = tournament.number, {row["id"]: row["points"] for row in event.standings}
         if any(board.result is None and not board.is_late for board in tournament.boards):
@@ -130,7 +144,8 @@ class Tournaments:
         ends_ms = [self._games[b.game].ended_ms for b in tournament.boards if b.is_late and b.game in self._games]
         ends_ms += [round(event.finished_by_ms)] if tournament.ending == "played-out" else []
         if ended_ms := min(filter(None, ends_ms), default=None):
-            had_ms = ended_ms - tournament.started_ms - self._ledger.out_ms(tournament.started_ms, ended_ms)
+            started_ms = tournament.started_ms
+            had_ms = ended_ms - started_ms - self._ledger.out_ms(started_ms, ended_ms, started_ms)
             if had_ms < 60_000 * tournament.length - CLOCK_TOLERANCE_MS:
                 self._report(Breach.CLOCK, tournament.number, f"it was over after {had_ms:.0f} ms of play time")
             self._tally.arenas_timed += 1

@@ -12,6 +12,8 @@ from bench.crash.link import logged_in
 from bench.crash.puzzles import Puzzler, right_move
 from bench.crash.site import Server
 
+pytestmark = pytest.mark.slow
+
 MATCH = "(SELECT MIN(game) FROM matches)"
 PUZZLES = "(SELECT number FROM games WHERE kind = 'puzzle')"
 

@@ -52,6 +52,7 @@ async def test_the_true_database_passes(breaches_after):
         (f"UPDATE seats SET user_id = 'bob' WHERE game = {SOKOBAN}", Breach.UNASKED),
         ("UPDATE steps SET step = 'e2e5' WHERE step = 'e2e4'", Breach.REPLAY),
         (f"UPDATE games SET result = NULL WHERE number = {MATCH}", Breach.REPLAY),
+        ("INSERT INTO clocks SELECT game, user_id, 'runs' FROM seats", Breach.REPLAY),
         ("UPDATE ratings SET games = 2", Breach.RATING),
         ("DELETE FROM ratings", Breach.RATING),
         ("UPDATE seats SET rating_after = rating_before", Breach.RATING),
@@ -62,14 +63,20 @@ async def test_a_falsified_database_is_caught(breaches_after, script, breach):
     assert breach in await breaches_after(script)
 
 
-async def test_time_is_charged_only_outside_an_outage(breaches_after, ledger):
+@pytest.mark.parametrize(
+    "until",
+    [lambda ms: Outage(1000, 0, ms), lambda ms: Outage(1000, 0, 2000, back_ms={"ann": 3000, "bob": ms, "cy": 8000})],
+    ids=["an outage ends", "both are back from a sleep"],
+)
+async def test_time_is_charged_only_once(breaches_after, ledger, until):
     a_slow_move = """
+        UPDATE games SET started_ms = 0;
         UPDATE steps SET at_ms = CASE WHEN number < 3 THEN 0 ELSE 9000 END;
         UPDATE steps SET step = 'g1f3 @295000' WHERE step LIKE 'g1f3%';
         UPDATE steps SET at_ms = 900000 WHERE step LIKE 'resign%'"""
-    ledger.outages = [Outage(1000, 0, 5000)]
+    ledger.outages = [until(5000)]
     assert Breach.CLOCK not in await breaches_after(a_slow_move)
-    ledger.outages = [Outage(1000, 0, 5100)]
+    ledger.outages = [until(5100)]
     assert Breach.CLOCK in await breaches_after(a_slow_move)
 
 

@@ -16,6 +16,8 @@ from bench.crash.players import AgainstTheComputer, Flooder, Soloist
 from bench.crash.site import Server
 from tests.programs import require
 
+pytestmark = pytest.mark.slow
+
 
 def game_of(user, which="MIN"):
     return f"(SELECT {which}(game) FROM seats WHERE user_id = '{user}')"
@@ -38,7 +40,8 @@ def copy_of_game(user):
         INSERT INTO steps (game, number, step, at_ms)
             SELECT 9999, number, step, 0 FROM steps WHERE game = {game_of(user)};
         INSERT INTO seats (game, user_id, side, finished)
-            SELECT 9999, user_id, side, finished FROM seats WHERE game = {game_of(user)}"""
+            SELECT 9999, user_id, side, finished FROM seats WHERE game = {game_of(user)};
+        INSERT INTO clocks SELECT 9999, user_id, state FROM clocks WHERE game = {game_of(user)} AND game != 9999"""
 
 
 def bring_back(table):

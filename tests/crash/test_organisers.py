@@ -10,6 +10,8 @@ from bench.crash.ledger import Breach, Ledger
 from bench.crash.organisers import Pupil, Teacher, appoint
 from bench.crash.site import Server
 
+pytestmark = pytest.mark.slow
+
 FIRST = "(SELECT MIN(game) FROM matches)"
 LAST = "(SELECT MAX(game) FROM matches)"
 

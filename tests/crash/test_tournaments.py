@@ -12,7 +12,9 @@ from bench.crash.ledger import Breach, Ledger, Outage
 from bench.crash.organisers import appoint
 from bench.crash.site import Server
 
-SWISS, ROUND_ROBIN, ARENA = 1, 2, 3
+pytestmark = pytest.mark.slow
+
+SWISS, ROUND_ROBIN, ARENA, BREAK = 1, 2, 3, 4
 
 
 async def play(ports, ledger):
@@ -34,6 +36,12 @@ async def play(ports, ledger):
             if board["game"]:
                 await director.rule(board["game"], ruling)
 
+    async def see_time_pass(number):
+        event = ledger.tournaments[number]
+        while not any(each.passed_ms > 100 for each in event.countdowns):
+            await director.look_at(event)
+            await director.wait()
+
     async def see_the_end(number):
         hall.is_closing = True
         while not ledger.tournaments[number].standings:
@@ -51,7 +59,12 @@ async def play(ports, ledger):
         await see_the_end(ROUND_ROBIN)
         await start("arena 1", 2)
         await rule_the_round(ARENA, 1, "0-1")
+        await see_time_pass(ARENA)
         await see_the_end(ARENA)
+        await start("roundrobin double break 600", 2)
+        await rule_the_round(BREAK, 1, "1-0")
+        await see_time_pass(BREAK)
+        await see_the_end(BREAK)
 
 
 @pytest.fixture(scope="module")
@@ -99,8 +112,27 @@ async def test_a_falsified_database_is_caught(breaches_after, script, breach):
 
 @pytest.mark.usefixtures("without_gacrux")
 async def test_a_forfeit_in_an_outage_is_caught(breaches_after, ledger):
-    ledger.outages = [Outage(ledger.tournaments[SWISS].finished_by_ms, 0, ledger.tournaments[ARENA].finished_by_ms)]
+    ledger.outages = [
+        Outage(ledger.tournaments[SWISS].finished_by_ms, 0, ledger.tournaments[ROUND_ROBIN].finished_by_ms)
+    ]
     assert await breaches_after() == {Breach.FORFEIT}
+
+
+@pytest.mark.usefixtures("without_gacrux")
+async def test_a_forfeit_before_the_players_are_back_from_a_sleep_is_caught(breaches_after, ledger):
+    long_ago = "UPDATE games SET started_ms = 0 WHERE number IN (SELECT game FROM steps WHERE step LIKE 'noshow%')"
+    ledger.outages = [Outage(1, 0, 2, back_ms={"hall-1": 3, "hall-2": 3})]
+    assert await breaches_after(long_ago) == set()
+    ledger.outages[0].back_ms["hall-2"] = ledger.tournaments[ARENA].finished_by_ms
+    assert await breaches_after(long_ago) == {Breach.FORFEIT}
+
+
+@pytest.mark.usefixtures("without_gacrux")
+@pytest.mark.parametrize("number", [BREAK, ARENA], ids=["break", "arena"])
+async def test_a_countdown_that_runs_before_anyone_is_back_from_a_sleep_is_caught(breaches_after, ledger, number):
+    _, since_ms, until_ms, _ = max(ledger.tournaments[number].countdowns, key=lambda each: each.passed_ms)
+    ledger.outages = [Outage(since_ms, 0, since_ms, back_ms={f"hall-{n}": until_ms for n in range(1, 6)})]
+    assert await breaches_after() == {Breach.CLOCK}
 
 
 async def test_gacrux_catches_a_wrong_pairing_and_a_wrong_tie_break(breaches_after, ledger):

@@ -4,12 +4,15 @@ import contextlib
 import sqlite3
 from random import Random
 
+import pytest
+
 from bench.crash.ledger import Ledger
 from bench.crash.site import Site
 from bench.crash.upgrades import Upgrades
 from bench.released import FORMAT_7
 
 
+@pytest.mark.slow
 async def test_an_upgrade_that_loses_a_move_is_caught(tmp_path):
     class Careless(Upgrades):
         def kill_in(self, db, version):

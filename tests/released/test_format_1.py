@@ -3,6 +3,7 @@
 import pytest
 
 from bench.released import FORMAT_1
+from tests.backup.databases import migrate, sql
 from tests.programs import require
 from tests.released.players import login_to
 from tests.support import programs
@@ -92,3 +93,9 @@ async def test_the_result_of_a_rated_game_can_be_corrected(old_db, start_local):
     assert before[0] + 162 < ann < before[0] + 324 and before[1] - 324 < bob < before[1] - 162  # by today's deviations
     await teacher.do("result 69 void", "result 69 1/2-1/2")  # her opponent in this one has been removed
     assert (await ratings())[0] != ann
+
+
+async def test_the_upgrade_finds_the_clocks_that_run(old_db):
+    await migrate(old_db)
+    running = {GAMES[name]["game"] for name in ("rated, no move yet", "takeback with increment, running")}
+    assert {game for (game,) in await sql(old_db, "SELECT game FROM clocks")} == running

@@ -6,7 +6,6 @@ from itertools import permutations
 import pytest
 
 from bench.released import FORMAT_7
-from server.store.settings import NewIds
 from tests.backup.databases import sql
 from tests.programs import require
 from tests.released.players import login_to
@@ -128,17 +127,24 @@ async def test_the_arena_pairs_again_and_the_open_tournament_starts(school):
 
 
 @pytest.mark.parametrize(
-    ("change", "new_ids"),
+    ("change", "stranger_gets"),
     [
-        ("SELECT 1", NewIds.CLOSED),
-        ("DELETE FROM memberships", NewIds.OPEN),
-        ("UPDATE users SET is_member = 0 WHERE id != 'teacher'", NewIds.OPEN),
+        ("SELECT 1", "not-allowed"),
+        ("DELETE FROM memberships", None),
+        ("UPDATE users SET is_member = 0 WHERE id != 'teacher'", None),
     ],
     ids=["members in groups", "members and no group", "groups and no member in one"],
 )
-async def test_the_upgrade_closes_a_server_that_had_a_class_list(db, start_local, change, new_ids):
+async def test_the_upgrade_closes_a_server_that_had_a_class_list(db, start_local, change, stranger_gets):
     await FORMAT_7.load(db)
     await sql(db, change)
     server = await start_local(db)
-    assert await server.app.store.settings.new_ids() is new_ids
+    assert (await (await server.connect()).ask("stranger")).code == stranger_gets
     assert (await login(server, "guest")).welcome["user"] == "guest"
+
+
+async def test_the_room_and_pause_all_know_whose_clocks_run(school):
+    teacher = await login(school, "teacher")
+    assert {each["id"] for each in (await teacher.do("room"))["people"] if not each["free"]} == {"박순신", "Ida.B"}
+    running = {GAMES[name]["game"] for name in ("arena, running", "against the computer, on the clock")}
+    assert running <= set((await teacher.do("pause all"))["games"])
