@@ -1,5 +1,6 @@
 """Keeping the server's engines out of games between people."""
 
+import contextlib
 from collections.abc import Sequence
 
 import chess
@@ -23,9 +24,9 @@ class FairPlay:
 
     async def allow_engine(self, user_id: str, first: chess.Board, moves: Sequence[str]) -> None:
         """Refuses if the user's clock runs against a person, or these moves reach the position of such a game."""
-        for each in (await self._matches.foremost([user_id])).values():
-            if each.running:
-                raise Denial(Why.ON_THE_CLOCK, game=each.running)
+        for number in await self._matches.on_the_clock(user_id):
+            if not await self._is_held(number):
+                raise Denial(Why.ON_THE_CLOCK, game=number)
         games = await self._matches.stored_steps(user_id)
         in_play = {position: game for game in games if (position := await self._position_of(game, games[game]))}
         board = first.copy(stack=False)
@@ -34,6 +35,13 @@ class FairPlay:
                 raise Denial(Why.POSITION_IN_PLAY, game=game)
             if move:
                 board.push(chess.Move.from_uci(move))
+
+    async def _is_held(self, game: int) -> bool:
+        """Since a restart. That can last for weeks, if neither player comes back to it."""
+        with contextlib.suppress(Denial):  # it is damaged, so no clock runs in it
+            async with self._live.reading(live := self._live.open(game), ON_THE_LOOP):
+                return live.clock.held
+        return True
 
     async def _position_of(self, game: int, stored_steps: int) -> _Position | None:
         """None until both sides have moved."""

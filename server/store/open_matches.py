@@ -86,6 +86,11 @@ class OpenMatchDao:
         )
         return [user_id for (user_id,) in await self._database.read(lambda: query(text, 10 * most, most))]
 
+    async def on_the_clock(self, user_id: str) -> list[int]:
+        """The user's games that bind them, newest first."""
+        text = f"SELECT game FROM clocks WHERE state = '{Clock.RUNS}' AND user_id = ? ORDER BY game DESC"
+        return [game for (game,) in await self._database.read(lambda: query(text, user_id))]
+
     async def stored_steps(self, user_id: str) -> dict[int, int]:
         """How many each of the user's games has."""
         text = (

@@ -32,6 +32,17 @@ async def test_no_engine_for_someone_whose_clock_runs_against_a_person(server):
     await other_window.hear("step", game=1, step=2)
 
 
+async def test_a_game_left_before_a_restart_keeps_nobody_from_the_computer(server):
+    _, ann, bob = await paired(server, "5+0")
+    await play(ann, bob, "e4 e5")
+    await server.restart()
+    [ann] = await programs(server, "ann")
+    await ann.do("adjourn alone", "start computer 1", "end")
+    await programs(server, "bob")
+    await ann.do("load 1", "adjourn alone")
+    assert await ann.refused("start computer 1") == "on-the-clock"
+
+
 async def test_no_engine_for_a_game_that_reaches_a_position_in_play(either):
     _, ann, bob = await paired(either, "")
     await ann.do("e4", "adjourn alone", "start standard", "e4", "analyse", "end", "load 1")  # only one side has moved
