@@ -103,7 +103,8 @@ def dropout_warning(tournament: Tournament) -> View:
 def deserted(headers: Sequence[Header]) -> View:
     """What an organiser's login is told."""
     lines = [_paused_for_absence(each.number, each.settings.name) for each in headers]
-    return Text(*lines, deserted=[{"tournament": each.number, "name": each.settings.name} for each in headers])
+    fields = [{"tournament": each.number, "name": each.settings.name, "news": "nobody-came"} for each in headers]
+    return Text(*lines, deserted=fields)
 
 
 def has_too_many_rounds(tournament: Tournament) -> bool:

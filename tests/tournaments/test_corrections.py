@@ -1,8 +1,11 @@
 """Coming back after two forfeits, and results for boards that never had a game."""
 
+import asyncio
+
 import pytest
 
 from tests.support.lines import eventually
+from tests.support.programs import PASSWORD, Program
 from tests.tournaments.event import Event
 
 
@@ -63,3 +66,21 @@ async def test_one_that_everyone_has_dropped_out_of_waits_for_them(server, setti
     assert await event.refused("next") == "too-few-entrants"
     await event.do("join", "a b c d")
     await event.until(round=3, running=2)
+
+
+async def test_a_board_that_never_had_a_game_is_corrected_unless_it_has_just_changed(either):
+    event, _ = await drop_out(either)
+    [(board, opponent)] = [(b["board"], b["black"]) for b in (await event.do("pairings"))["pairings"] if not b["game"]]
+    before = await event.points()
+    assert await event["d"].refused(f"tournament result 1 3 {board} 1-0") == "organisers-only"
+    other = await Program.log_in(either, "teacher", PASSWORD)
+    lines = [f"tournament result 1 3 {board} {result} was -/+" for result in ("1-0", "1/2-1/2")]
+    replies = await asyncio.gather(event.teacher.ask(lines[0]), other.ask(lines[1]))
+    [ruled], [error] = ([each[key] for each in replies if key in each] for key in ("ruled", "error"))
+    assert (error["code"], error["stands"]) == ("stale", ruled["result"])
+    await event.do("result", f"3 {board} 1-0")
+    assert not (await event.do("result", f"3 {board} 1-0 was -/+"))["ruled"]["changed"]
+    assert await event.points() == before | {"d": 1, opponent: before[opponent] - 1} and "d" in await event.playing()
+    assert (await event.do("result", f"3 {3 - board} 0-1 was unfinished"))["ruled"]["game"]
+    for words, reason in {"3 3 1-0": "no-such-board", "3 1": "bad-argument", "3 1 1-0 @0": "bad-argument"}.items():
+        assert await event.refused("result", words) == reason

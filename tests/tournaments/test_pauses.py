@@ -124,3 +124,17 @@ async def test_after_each_sleep_a_break_or_an_arena_waits_for_its_players(server
         await event.until(waits_for="players", left_ms=600_000, round=1)
     time.advance(1)
     await event.until(waits_for=waits_for, left_ms=600_000)
+
+
+async def test_among_servers_it_pauses_once_and_a_player_on_any_of_them_counts_as_online(start_node):
+    one, two = await start_node(), await start_node()
+    event = await Event.open(one, "a b c d", "roundrobin manual noshow 1 5+0")
+    await event.all_leave()
+    await event.do("start")
+    await event.teacher.hear("tournament", news="nobody-came")
+    await eventually(lambda: all(server.app._directors.paused() == [1] for server in (one, two)))
+    assert len(await event.running()) == 2 and not await event.teacher.has_heard("tournament")
+    await event.rule("1-0")
+    await event.connect("a b c d", two)
+    await event.do("next")
+    await event.until(round=2, waits_for="organiser")

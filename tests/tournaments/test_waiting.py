@@ -193,6 +193,7 @@ async def test_a_round_does_not_wait_for_a_game_whose_players_are_both_removed(s
     await event.teacher.do("remove a c", "result 2 1-0")
     assert await event.boards() == [("a", "c", "-/-"), ("d", "b", "1-0")]
     assert [(await event.teacher.do("result 1 0-1"))["ruled"]["changed"] for _ in range(2)] == [True, False]
+    assert await event.teacher.refused("result 1 1-0 was -/-") == "board-changed"
     assert await event.points() == {"a": 0, "b": 0, "c": 1, "d": 1}
     assert await event.teacher.refused("result 3 0-1") == "no-public-game"
     await event.connect("a")

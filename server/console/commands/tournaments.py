@@ -7,6 +7,7 @@ from server.console import people_views, tournament_views
 from server.console.arguments import first_word, misuse, read_number, read_page, read_people, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.messages import Reply
+from server.console.rulings import read_rule, ruled_view
 from server.console.session import ExpectedStep, Session
 from server.console.topics import Topic
 from server.games.interface import Manual
@@ -15,7 +16,7 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import whole_number
 from server.games.views import Text, View
 from server.play.denials import Denial, Why
-from server.play.organising.arbiter import Arbiter
+from server.play.organising.arbiter import Arbiter, Ruled
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG, Actor
 from server.play.tournaments.service import Overview, Tournaments
@@ -39,6 +40,11 @@ For example: tournament new "Autumn Cup" swiss 5 10+5 rated""",
 _ENTER = Manual("tournament join|withdraw NUMBER", "enter, or leave")
 _ENTER_OTHERS = Manual("tournament join|withdraw NUMBER PEOPLE", "the same for others, or bring them back")
 _BYE = Manual("tournament bye NUMBER ID [ROUND]", "give a half-point bye in the next Swiss round")
+_RESULT = Manual(
+    "tournament result NUMBER ROUND BOARD RESULT [was RESULT]",
+    "enter or correct a board's result",
+    "As `result`, but also for a board that never had a game.",
+)
 _RUN = Manual("tournament start|next|resume|stop NUMBER", "begin, pair a round, end a pause, or pair no more")
 _SHOW = Manual("tournament show|standings|crosstable|wall NUMBER", "see how it stands")
 _PAIRINGS = Manual("tournament pairings NUMBER [ROUND]", "list a round's games")
@@ -55,6 +61,7 @@ class TournamentCommands:
             "join": (_ENTER_OTHERS, self._join),
             "withdraw": (_ENTER_OTHERS, self._withdraw),
             "bye": (_BYE, self._bye),
+            "result": (_RESULT, self._result),
             "start": (_RUN, self._start),
             "next": (_RUN, self._next),
             "resume": (_RUN, self._resume),
@@ -65,9 +72,10 @@ class TournamentCommands:
             "wall": (_SHOW, self._wall),
             "pairings": (_PAIRINGS, self._pairings),
         }
+        for_organisers = _NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN
         self.table = [
             Command(TOURNAMENTS, _LIST, self._list),
-            *(Command(TOURNAMENTS, each, self._run, for_organisers=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RUN)),
+            *(Command(TOURNAMENTS, each, self._run, for_organisers=True) for each in for_organisers),
             *(Command(TOURNAMENTS, each, self._run) for each in (_ENTER, _SHOW, _PAIRINGS)),
         ]
 
@@ -88,6 +96,8 @@ class TournamentCommands:
         (manual, run), (word, rest) = self._verbs[verb], first_word(rest)
         if rest and manual in (_RUN, _SHOW):
             raise misuse(manual.usage)
+        if expected and manual is _RESULT:
+            raise Refusal(Code.BAD_ARGUMENT, "a board has no steps: say what you last saw with `was RESULT`")
         return Reply(await run(actor, read_number(word, manual.usage, of="tournament"), rest))
 
     async def _join(self, actor: Actor, number: int, people: str) -> Sequence[View]:
@@ -107,6 +117,18 @@ class TournamentCommands:
         round_number = read_number(word, _BYE.usage, of="round") if word else None
         entrant = await self._tournaments.give_bye(actor, number, read_user(without_prefix(name)), round_number)
         return [Text(f"{entrant.name} has a half-point bye in round {entrant.bye_round}.", round=entrant.bye_round)]
+
+    async def _result(self, actor: Actor, number: int, text: str) -> Sequence[View]:
+        round_word, board_word, result = [*text.split(maxsplit=2), "", "", ""][:3]
+        round_number = read_number(round_word, _RESULT.usage, of="round")
+        board, rule = read_number(board_word, _RESULT.usage, of="board"), read_rule(result, _RESULT.usage)
+        if game := (await self._tournaments.board(number, round_number, board)).game:
+            ruled = await self._arbiter.rule(actor, game, rule)
+        else:
+            changed = await self._tournaments.rule_on_board(actor, number, round_number, board, rule.ruling, rule.seen)
+            ruled = Ruled(changed, {})
+        place = {"round": round_number, "board": board, "game": game}
+        return [ruled_view(f"Board {board} of round {round_number}", rule, ruled, **place)]
 
     async def _start(self, actor: Actor, number: int, _: str) -> Sequence[View]:
         overview = await self._tournaments.start(actor, number)
@@ -148,7 +170,7 @@ class TournamentCommands:
         return [await actor.runner_for(LONG).run(tournament_views.crosstable, standings)]
 
     async def _wall(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return [people_views.wall((await self._tournaments.boards(number))[0])]
+        return [people_views.wall(*await self._tournaments.boards(number))]
 
     async def _pairings(self, actor: Actor, number: int, word: str) -> Sequence[View]:
         round_number = read_number(word, _PAIRINGS.usage, of="round") if word else None

@@ -279,7 +279,7 @@ class Tournaments:
                 return True
         raise Denial(Why.TOURNAMENT_BUSY)
 
-    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None = None) -> bool | None:
+    async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None) -> bool | None:
         """A game goes when both its players are removed, but its board stays. None if there is no such board."""
         place = await self._dao.of_deleted_game(game)
         return None if place is None else await self.rule_on_board(actor, *place, ruling, seen)

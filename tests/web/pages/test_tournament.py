@@ -95,8 +95,66 @@ async def test_a_player_who_comes_late_is_told_where_to_go_and_may_withdraw(brow
     await ann.press("Open", "#toasts")
     await ann.press("Standings")
     await ann.press("Withdraw")
-    await ann.says("#confirm", "no way back in")
+    await ann.says("#confirm", "unless an organiser brings the player back")
     await ann.press("Withdraw", "#confirm")
     await ann.says("#standings .own", "withdrawn")
     await ann.page.goto("/tournament?number=9")
     await ann.says("#problem", "There is no tournament 9")
+
+
+async def test_starting_with_nobody_online_asks_first_and_the_paused_event_is_resumed(organise, site):
+    event = await Event.open(site, "ann bob", "swiss 1 noshow 1 5+0")
+    await event.all_leave()
+    teacher = await organise("/tournament?number=1")
+    await teacher.press("Start", "#controls")
+    await teacher.says("#confirm", "No player is online")
+    await teacher.press("Start", "#confirm")
+    await teacher.says("#waits", "Paused, as no player was online")
+    await teacher.page.goto("/tournaments")
+    await teacher.says("#current", "Paused, as no player was online")
+    await teacher.page.go_back()
+    await teacher.press("Resume")
+    await teacher.says("#waits", "waits for 1 game")
+
+
+async def test_a_dropout_is_brought_back_and_a_board_with_no_game_is_corrected(organise, site):
+    event = await Event.start(site, "ann bob cat dan", "roundrobin double manual")
+    for _ in range(2):
+        await event.forfeit("dan")
+        await event.paired("next")
+    teacher = await organise("/tournament?number=1")
+    await teacher.says("#warning", "two forfeits in a row: dan")
+    await teacher.press("Bring them back")
+    await expect(teacher["#warning"]).to_be_empty()
+    await teacher.press("Result of board 1")
+    await event.do("result", "3 1 1/2-1/2")
+    await teacher["#result select"].select_option("1-0")
+    await teacher.press("Correct the result")
+    await teacher.says("#result", "has just got the result ½–½")
+    await teacher["#result select"].select_option("1-0")
+    await teacher.press("Correct the result")
+    await teacher.says("#pairings tr:has-text('dan')", "1–0")
+    await event.teacher.do('name bob "Bob Roy"')
+    await teacher.press("Stop…")
+    await teacher.says("#confirm-people", "Bob Roy bob")
+
+
+async def test_the_tables_tell_a_removed_id_from_its_next_owner(browse, site):
+    event = await Event.start(site, "ann bob cat", "swiss 3 manual")
+    await event.rule("1-0")
+    await event.teacher.do("remove ann")
+    ann = await browse("/tournament?number=1", "ann")
+    await ann.press("Join")
+    await expect(ann["#standings .who:has-text('ann')"]).to_have_text(["ann removed", "ann"])
+    await expect(ann[".own .who"]).to_have_text(["ann"])
+    await ann.page.get_by_role("link", name="Crosstable").click()
+    await expect(ann["#crosstable tr:has-text('bob') .games"]).to_have_text(["2b 0"])
+
+
+async def test_the_list_shows_older_tournaments_on_request(browse, site):
+    teacher = await organiser(site)
+    for number in range(1, 23):
+        await teacher.do("tournament new Old swiss 1", f"tournament stop {number}")
+    ann = await browse("/tournaments", "ann")
+    await ann.press("Show more")
+    await expect(ann["#past li"]).to_have_count(22)

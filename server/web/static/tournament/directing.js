@@ -11,11 +11,17 @@ import { openNaming } from "../organising/naming.js";
 import { hasRoundsLeft, takesEntries } from "../tournaments/list.js";
 import { reasonOf } from "../words/refusals.js";
 import { words } from "../words/tournament.js";
-import { ask } from "./following.js";
+import { ask, number } from "./following.js";
 
 const MOST_GROUP_BUTTONS = 4;
 
 const { directing: said, tournament } = words;
+
+/** For a question that only an organiser sees. The page itself shows no real name. */
+async function withRealNames(...ids) {
+  const { people = [] } = await link.ask("room");
+  return ids.map((id) => people.find((each) => each.id === id) ?? { id });
+}
 
 export class Director {
   #shown = null;
@@ -60,7 +66,8 @@ export class Director {
   async withdraw(id) {
     const { state, format } = this.#shown;
     const detail = tournament.withdrawDetail[format === "roundrobin" ? format : id ? "other" : "own"];
-    if (state === "open" || (await confirmed(tournament.withdrawQuestion(id), tournament.withdraw, detail)))
+    const question = tournament.withdrawQuestion(id);
+    if (state === "open" || (await confirmed(question, tournament.withdraw, detail, id && (await withRealNames(id)))))
       await this.act("withdraw", id && idWords(id));
   }
 
@@ -68,8 +75,11 @@ export class Director {
     return button(said.edit, () => this.#openPlayer(row), { class: "quiet small", "aria-label": said.editOf(row.id) });
   }
 
-  resultTool({ board, game, white, black, result }) {
-    const open = () => openResult({ game, players: { white, black }, result, in_tournament: true }, this.#refresh);
+  resultTool({ round, board, game, white, black, result }) {
+    const place = game
+      ? { game }
+      : { command: `tournament result ${number} ${round} ${board}`, texts: said.noGame(board) };
+    const open = () => openResult({ ...place, players: { white, black }, result, in_tournament: true }, this.#refresh);
     const attributes = { class: result ? "quiet small" : "small", "aria-label": said.resultOf(board) };
     return button(result ? said.correctResult : said.enterResult, open, attributes);
   }
@@ -81,8 +91,8 @@ export class Director {
     const { players, offline = [], noshow, format } = shown;
     const isDeserted = offline.length === players;
     const details = [
-      isDeserted ? said.deserted(shown) : offline.length > 0 && noshow && format !== "arena" && said.offline(shown),
       shown.too_many_rounds ? said.tooManyRounds : said.startDetail(shown),
+      isDeserted ? said.deserted(shown) : offline.length > 0 && noshow && format !== "arena" && said.offline(shown),
     ];
     const question = isDeserted ? said.startDeserted : said.startQuestion(players);
     if (await confirmed(question, said.start, details.filter(Boolean).join(" "))) await this.act("start");
@@ -91,7 +101,8 @@ export class Director {
   async #stop() {
     const { standings = [] } = await ask("standings");
     const ids = standings.filter(({ withdrawn }) => !withdrawn).map(({ id }) => id);
-    if (await confirmed(said.stopQuestion(this.#shown.name), said.stopVerb, said.stopDetail(ids)))
+    const people = await withRealNames(...ids);
+    if (await confirmed(said.stopQuestion(this.#shown.name), said.stopVerb, said.stopDetail, people))
       await this.act("stop");
   }
 
@@ -139,7 +150,7 @@ export class Director {
   }
 
   async #giveBye(id, round) {
-    if (!(await confirmed(said.byeQuestion(id, round), said.byeVerb))) return;
+    if (!(await confirmed(said.byeQuestion(id, round), said.byeVerb, said.byeDetail, await withRealNames(id)))) return;
     const reply = await this.act("bye", `${idWords(id)} ${round}`);
     if (reply) toast(said.byeGiven(id, reply.round));
   }

@@ -1,7 +1,7 @@
 // What a tournament's own pages say, to its players and to whoever runs it.
 
 import "./tournaments.js";
-import { COLOURS, counted, define, listed } from "./catalogue.js";
+import { COLOURS, counted, define, listed, resultText } from "./catalogue.js";
 
 const ENDINGS = {
   "played-out": "The tournament is over.",
@@ -44,7 +44,7 @@ export const words = define({
     withdrawQuestion: (name) => (name ? `Withdraw ${name}?` : "Withdraw from the tournament?"),
     withdrawDetail: {
       roundrobin: "Every further round is forfeited, unless an organiser brings the player back.",
-      own: "Results so far stand, and so does a running game. You can come back until the last round.",
+      own: "Results so far stand, and so does a running game. You can come back while there are games to pair.",
       other: "Results so far stand, and so does a running game. Only an organiser can enter them again.",
     },
 
@@ -122,12 +122,12 @@ export const words = define({
       format === "arena"
         ? "The arena's time waits for them."
         : noshow
-          ? `If none has come within ${counted(noshow, "second")}, the tournament pauses.`
+          ? `If no player has come within ${counted(noshow, "second")}, the tournament pauses.`
           : "Their games wait for them.",
     offline: ({ offline, noshow }) =>
       `Not online: ${offline.join(", ")}. Whoever makes no first move within ${counted(noshow, "second")} forfeits.`,
     startDetail: ({ format }) =>
-      format === "roundrobin" ? "Nobody can join afterwards." : "The first games begin at once. Latecomers can join.",
+      format === "roundrobin" ? "Nobody can join afterwards." : "Latecomers can join while there are games to pair.",
     tooManyRounds: "So few players may leave no legal pairing for so many rounds. A round robin suits them better.",
     next: "Start the next round",
     resume: "Resume",
@@ -138,8 +138,7 @@ export const words = define({
     stop: "Stop…",
     stopVerb: "Stop",
     stopQuestion: (name) => `Stop ${name} for good?`,
-    stopDetail: (ids) =>
-      `No more games are paired${ids.length ? ` for ${ids.join(", ")}` : ""}. Those that are running still count.`,
+    stopDetail: "Its players get no more games. Those that are running still count.",
     enter: "Enter players…",
     enterTitle: "Enter players",
     enterGroup: (name) => `Enter ${name}`,
@@ -149,10 +148,16 @@ export const words = define({
     editOf: (name) => `Bye or withdrawal for ${name}`,
     giveBye: (round) => `Half-point bye in round ${round}`,
     byeQuestion: (name, round) => `Give ${name} a half-point bye in round ${round}?`,
+    byeDetail: "They get no game in that round.",
     byeVerb: "Give the bye",
     byeGiven: (name, round) => `${name} has a half-point bye in round ${round}.`,
     enterAgain: "Enter again",
     resultOf: (board) => `Result of board ${board}`,
+    noGame: (board) => ({
+      resultTitle: () => `The result of board ${board}`,
+      correcting: (result) => `It stands as “${resultText(result)}”. This board had no game, so no rating moves.`,
+      ruled: (_, result) => `Board ${board}: ${resultText(result)}.`,
+    }),
     enterResult: "Enter",
     correctResult: "Correct",
   },
