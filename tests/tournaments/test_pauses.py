@@ -24,6 +24,8 @@ async def test_with_nobody_online_it_warns_and_then_pauses_and_forfeits_no_one(e
     assert not await event.teacher.has_heard("tournament")
     time.advance(3600)
     await event.restart("a")
+    assert [each["tournament"] for each in event.teacher.welcome["deserted"]] == [1]
+    assert "deserted" not in event["a"].welcome
     shown = await event.until(waits_for="resume", pause="nobody-came", running=2)
     assert "none of its players was online" in shown["lines"][5]
 
@@ -77,14 +79,12 @@ async def test_an_arena_that_starts_with_nobody_online_keeps_its_time(server, ti
     await event.until(waits_for="time", left_ms=600_000)
 
 
-@pytest.mark.parametrize(
-    "meanwhile", ["tournament withdraw 1 a", "group 7b remove a", "group 7b remove a c", "tournament join 1 e"]
-)
+@pytest.mark.parametrize("meanwhile", [["tournament withdraw 1 a", "tournament join 1 e"], ["group 7b remove a c"]])
 async def test_resume_with_the_same_words_resumes_what_a_pause_stopped(either, meanwhile):
     event = await Event.start(either, "a b c d", "arena 10 5+0")
     await event.connect("e")
     paused = await event.teacher.do("group 7b add a c", "pause group:7b")
-    await event.teacher.do(meanwhile)
+    await event.teacher.do(*meanwhile)
     await event.restart()
     assert (await event.teacher.do("resume e"))["tournament_numbers"] == []
     resumed = await event.teacher.do("resume group:7b")

@@ -10,7 +10,7 @@ from dataclasses import replace
 import pytest
 
 from infra.sql import query
-from server.play.tournaments import fide
+from server.play.tournaments import fide, service
 from server.play.tournaments.pairer import Pairer
 from server.play.tournaments.rounds import round_robin_round
 from server.play.tournaments.tournament import Tournament
@@ -276,3 +276,11 @@ async def test_finished_tournaments_are_listed_page_by_page(either):
     first, second = await teacher.do("tournaments"), await teacher.do("tournaments before 4")
     assert (first["more"], second["more"]) == (True, False) and "`tournaments before 4`" in first["lines"][-1]
     assert [each["tournament"] for each in first["tournaments"] + second["tournaments"]] == [1, *range(23, 1, -1)]
+
+
+async def test_a_wall_that_cannot_hold_every_board_says_so(server, monkeypatch):
+    event = await Event.start(server, "a b c d", "roundrobin")
+    for most, more in ((1, True), (2, False)):
+        monkeypatch.setattr(service, "MOST_BOARDS", most)
+        shown = await event.do("wall")
+        assert (len(shown["boards"]), shown["more"]) == (most, more)

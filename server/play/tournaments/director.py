@@ -185,9 +185,8 @@ class Directors:
                     return False
                 if header.pause:
                     return True
-                if await self._dao.change(
-                    Change(self._countdown.held(header)._replace(pause=Pause(PauseCause.NOBODY_CAME)))
-                ):
+                paused = self._countdown.held(header)._replace(pause=Pause(PauseCause.NOBODY_CAME))
+                if await self._dao.change(Change(paused)):
                     self._tasks.start(self._tell_organisers(NobodyCame(number, header.settings.name, header.round)))
                     return True
 
