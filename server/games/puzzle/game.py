@@ -55,9 +55,8 @@ _MANUAL = Manual(
     """\
 It begins at the first puzzle that you have not solved. Type a move, such as
 `Qh7` or `d1h5`. A wrong one leaves the board as it is, so try again. Any
-checkmate is right, and so is a move that forces a mate in up to four as quickly
-as the solution. Tries, hints and skips are kept, and a teacher sees those in a
-pack that is your homework.""",
+checkmate is right, as is a move that forces a mate in up to four as quickly.
+Tries, hints and skips are kept, and a teacher sees those in your homework.""",
 )
 
 
