@@ -156,7 +156,7 @@ class App:
         )
 
         self.packs = packs = Packs(store.packs, store.progress, materials, self.kinds, self.supplies)
-        self.shelving = Shelving(store.packs, packs, materials, self.kinds, roles)
+        self.shelving = Shelving(store.packs, packs, self.kinds, roles)
         self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
         ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)

@@ -8,7 +8,6 @@ from infra.locks import KeyedLocks
 from infra.time_slices import LongJobs, TimeSlices
 from server.games.interface import Game
 from server.play.denials import Denial, Why
-from server.play.live.materials import Materials
 from server.play.people.actor import LONG, Actor
 from server.play.people.roles import Roles
 from server.play.teaching.packs import Pack, Packs, key_of, read_pack_name, store_pack
@@ -25,9 +24,7 @@ class Exercise(NamedTuple):
 
 
 class Shelving:
-    def __init__(
-        self, dao: PackDao, packs: Packs, materials: Materials, kinds: Mapping[str, type[Game]], roles: Roles
-    ) -> None:
+    def __init__(self, dao: PackDao, packs: Packs, kinds: Mapping[str, type[Game]], roles: Roles) -> None:
         self._dao = dao
         self._packs = packs
         self._kinds = kinds

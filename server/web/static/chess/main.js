@@ -46,7 +46,7 @@ const review = new Review(draw);
 const actions = new Actions({
   analyse,
   analysis: () => analysis,
-  compose: async () => (await import("./composing.js")).openCompose(review, game.history),
+  compose: async () => (await import("./composing.js")).openCompose(review),
 });
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
 
