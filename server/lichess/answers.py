@@ -28,6 +28,8 @@ _MESSAGES = {
     Why.OPPONENT_PRESENT: "{name} is still here",
     Why.OPPONENT_MAY_RETURN: "{name} has {seconds} s to come back",
     Why.NO_ENGINE: "This server has no chess engine",
+    Why.ON_THE_CLOCK: "No engine plays for or against you while you are on the clock against a person",
+    Why.POSITION_IN_PLAY: "No engine plays from the position of one of your unfinished games",
     Why.IS_ORGANISER: "An organiser cannot become a bot",
 }
 

@@ -7,14 +7,14 @@ from functools import partial
 from typing import BinaryIO, NamedTuple, cast
 
 from infra.sql import StorageError
-from infra.time_slices import TimeSlices
+from infra.time_slices import LongJobs, TimeSlices
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
 from server.games.chess.pgn.checking import CheckedGame, check
 from server.games.chess.pgn.findings import Reason, Unplayable
 from server.games.chess.pgn.reader import read_games
-from server.games.chess.pgn.repeats import Repeats
+from server.games.chess.pgn.repeats import Repeat, Repeats
 from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
 from server.games.refusal import Refusal, quoted
@@ -22,10 +22,11 @@ from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
 from server.play.people.storage import StorageBound
-from server.store.archive import WholeGame
-from server.store.earlier_games import EarlierGame
+from server.store.archive import NotAdded, WholeGame
+from server.store.earlier_games import EarlierGame, EarlierGames
+from server.store.settings import NewIds
 from server.store.store import Store
-from server.store.users import User
+from server.store.users import AccountKey, User
 
 MOST_REMARKS = 100  # in a summary
 
@@ -100,17 +101,13 @@ class Progress(NamedTuple):
     remarks: Sequence[Remark]  # all of those since the last report
 
 
-async def _no_login() -> None:
-    """The operator needs none."""
-
-
 class Archive:
     """All imports and exports take short turns by id, so none waits for another to end."""
 
     def __init__(self, store: Store, storage: StorageBound, *, beside_moves: bool = False) -> None:
         self._divisor = _SMALLER_BESIDE_MOVES if beside_moves else 1
         self._dao, self._games, self._users = store.archive, store.games, store.users
-        self._storage = storage
+        self._storage, self._settings = storage, store.settings
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
         self._turns = TimeSlices("pgn")
 
@@ -119,31 +116,36 @@ class Archive:
         user: User,
         file: BinaryIO,
         report: Callable[[Progress], None] | None = None,
-        confirm_login: Callable[[], Awaitable[None]] = _no_login,
+        confirm_login: Callable[[], Awaitable[None]] | None = None,
         encoding: str | None = None,
     ) -> ImportSummary:
-        """Store those of the file's games that the user lacks. The user is added if there is none at the start.
+        """Store those of the file's games that the user lacks.
 
-        `confirm_login` may refuse before each commit, and `report` is called after it. This refuses a file with no game
-        in it, and stops at a game for which the id has no room. If storage fails it raises `ImportInterrupted`.
+        `confirm_login` may refuse before each commit, and `report` is called after it. The operator has no login to
+        confirm, and may name a new id. This refuses a file with no game in it, and stops at a game for which the id has
+        no room. If storage fails it raises `ImportInterrupted`.
         """
         summary = ImportSummary()
         try:
-            owner, room = await self._dao.owner(user.id), await self._storage.room(user.id)
+            owner = await self._users.find(user.id)
+            if not owner and (confirm_login or await self._settings.new_ids() is NewIds.CLOSED):
+                raise Denial(Why.ACCOUNT_CHANGED if confirm_login else Why.NO_NEW_IDS)
             earlier = await self._dao.earlier_games(user.id)
+            room = await self._storage.room(user.id)
             with self._turns.for_long_jobs(user.id) as jobs:
                 reading, sorting = _Reading(file, encoding, jobs.pause), _Sorting(room, jobs.pause)
                 while not sorting.left_out and (entries := await jobs.run(partial(reading.next, self._divisor))):
-                    async for stored in earlier.like(each.row.steps for each in entries if isinstance(each, _Game)):
-                        await jobs.run(partial(sorting.note, stored))
-                    sort = partial(sorting.sort, entries)
-                    batch = await jobs.run(sort) if sorting.compares else sort()  # then too quick to need the thread
-                    await confirm_login()
-                    if batch.games or batch.corrections:
-                        owner = owner or await self._dao.owner((await self._users.add(user)).user.id)
-                        if not (owner and await self._dao.add(owner, batch.games, batch.corrections)):
-                            raise Denial(Why.ACCOUNT_CHANGED)
-                        self._storage.note_import(user.id)
+                    while True:
+                        batch = await _sorted(entries, sorting, earlier, jobs)
+                        if confirm_login:
+                            await confirm_login()
+                        if not (batch.games or batch.corrections):
+                            break
+                        owner = owner or await self._users.add(user)
+                        if await self._store(owner.key, batch, earlier):
+                            break
+                        await earlier.survey(user.id)
+                        sorting.catch_up(await self._storage.room(user.id))
                     summary = summary.plus(batch)
                     if report:
                         report(Progress(reading.bytes_read, summary, batch.remarks))
@@ -185,6 +187,17 @@ class Archive:
                 yield await self._written(number, jobs)
             except Denial as denial:
                 yield denial
+
+    async def _store(self, owner: AccountKey, batch: "_Batch", earlier: EarlierGames) -> bool:
+        """False if the owner has games that `earlier` lacks, which the batch may repeat."""
+        match await self._dao.add(owner, batch.games, batch.corrections, earlier.newest):
+            case int(newest):
+                earlier.newest = newest
+                self._storage.note_import(owner.user_id)
+                return True
+            case NotAdded.OWNER_REMOVED:
+                raise Denial(Why.ACCOUNT_CHANGED)
+        return False
 
     async def _oldest(self, holders: Sequence[str | None], since_ms: int, after: int) -> dict[int, str | None]:
         """A page of each id's games, with an id that holds each. None holds the games between two."""
@@ -274,25 +287,31 @@ class _Sorting:
         self.left_out: _Game | None = None  # the first that did not fit
         self._room = room
         self._repeats = Repeats(pause)
+        self._claims: dict[int, Repeat] = {}  # of the last batch, by place
 
     def note(self, stored: Sequence[EarlierGame]) -> None:
         self.compares = True
         for game in stored:
             self._repeats.add(*game)
 
+    def catch_up(self, room: int) -> None:
+        """Before the same entries are sorted again, since the id has got other games meanwhile."""
+        self._room, self.left_out = room, None
+
     def sort(self, entries: Sequence[_Game | Remark]) -> _Batch:
-        batch = _Batch()
+        batch, claimed, self._claims = _Batch(), self._claims, {}
         for entry in entries:
             if isinstance(entry, Remark):
                 batch.remarks.append(entry)
-            elif not self._admit(entry, batch):
+            elif not self._admit(entry, batch, claimed.get(entry.place)):
                 self.left_out = entry
                 break
         return batch
 
-    def _admit(self, game: _Game, batch: _Batch) -> bool:
+    def _admit(self, game: _Game, batch: _Batch, claimed: Repeat | None) -> bool:
         written, charset = game.written, game.written.charset
-        repeat = self._repeats.claim(written, game.checked)
+        if repeat := claimed or self._repeats.claim(written, game.checked):
+            self._claims[game.place] = repeat
         reads_alike = repeat is None or repeat.encoding == charset.encoding
         if repeat is None:
             self._room -= game.row.size
@@ -308,3 +327,12 @@ class _Sorting:
         if charset.guessed and reads_alike and not batch.guess:
             batch.guess = Guess(charset.encoding, written.line_number, written.sample(_SAMPLE_CHARACTERS))
         return True
+
+
+async def _sorted(
+    entries: Sequence[_Game | Remark], sorting: _Sorting, earlier: EarlierGames, jobs: LongJobs
+) -> _Batch:
+    async for stored in earlier.like(each.row.steps for each in entries if isinstance(each, _Game)):
+        await jobs.run(partial(sorting.note, stored))
+    sort = partial(sorting.sort, entries)
+    return await jobs.run(sort) if sorting.compares else sort()  # then too quick to need the thread

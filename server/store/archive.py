@@ -1,18 +1,19 @@
 """The DAO for games in bulk: storing finished ones with all their steps, and walking through a user's."""
 
 from collections.abc import Mapping, Sequence
+from enum import Enum, auto
 from functools import partial
-from itertools import compress
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert, query
+from infra.sql import Sql, Transaction, insert
 from server.store.dialects import for_update, seats_by_user
-from server.store.earlier_games import EarlierGames
+from server.store.earlier_games import EarlierGames, has_newer
 from server.store.numbers import reserve
 from server.store.sizes import Size, size_of, write_sizes
+from server.store.users import AccountKey
 
 
 class WholeGame(NamedTuple):
@@ -35,17 +36,16 @@ class WholeGame(NamedTuple):
         return size_of((self.title, self.setup, self.players), self.steps)
 
 
-class Owner(NamedTuple):
-    """One holder of an id. After a removal, the id can have another."""
-
-    id: str
-    created_ms: int
+class NotAdded(Enum):
+    OWNER_REMOVED = auto()
+    BEHIND = auto()  # the owner has games that the import has not seen, perhaps from another import of the same file
 
 
 class _Batch(NamedTuple):
-    owner: Owner
+    owner: AccountKey
     games: Sequence[WholeGame]
     corrections: Mapping[int, WholeGame]
+    newest_seen: int
 
 
 class ArchiveDao:
@@ -53,21 +53,20 @@ class ArchiveDao:
         self._database = database
         self._commits = commits
 
-    async def owner(self, user_id: str) -> Owner | None:
-        rows = await self._database.read(partial(query, "SELECT id, created_ms FROM users WHERE id = ?", user_id))
-        return Owner(*rows[0]) if rows else None
-
     async def earlier_games(self, user_id: str) -> EarlierGames:
         await (games := EarlierGames(self._database)).survey(user_id)
         return games
 
-    async def add(self, owner: Owner, games: Sequence[WholeGame], corrections: Mapping[int, WholeGame]) -> bool:
-        """Store all of it, or none if the owner has been removed. The game in front stays as it is.
+    async def add(
+        self, owner: AccountKey, games: Sequence[WholeGame], corrections: Mapping[int, WholeGame], newest_seen: int
+    ) -> int | NotAdded:
+        """Store all of it or none, and return the new `newest_seen`. The game in front stays as it is.
 
         `corrections` gives new texts to the owner's games of those numbers, which have the same steps.
         """
         characters = sum(game.characters for game in (*games, *corrections.values()))
-        return await self._commits.submit(self._write_batches, _Batch(owner, games, corrections), characters)
+        batch = _Batch(owner, games, corrections, newest_seen)
+        return await self._commits.run(partial(_write_batch, self._database.dialect, batch), characters)
 
     async def oldest(self, user_id: str | None, kind: str, *, after: int, most: int, since_ms: int = 0) -> list[int]:
         """The numbers of the user's next games of that kind, or with no user, of anyone's between two."""
@@ -75,40 +74,44 @@ class ArchiveDao:
             partial(_read_oldest, self._database.dialect, user_id, kind, since_ms, after, most)
         )
 
-    def _write_batches(self, batches: list[_Batch]) -> Transaction[Sequence[bool]]:
-        text = f"SELECT 1 FROM users WHERE id = ? AND created_ms = ?{for_update(self._database.dialect)}"
-        present = []
-        for batch in batches:
-            present.append(bool((yield Sql(text, batch.owner))))
-        yield from _write_whole_games([batch for batch in compress(batches, present) if batch.games])
-        for batch in compress(batches, present):
-            yield from _write_corrections(batch)
-        return present
+
+def _write_batch(dialect: Dialect, batch: _Batch) -> Transaction[int | NotAdded]:
+    """The lock on the user's row makes an id's imports take turns, in whatever processes they run."""
+    user_id = batch.owner.user_id
+    is_there = yield Sql(f"SELECT 1 FROM users WHERE id = ?{for_update(dialect)}", (user_id,))
+    serial = "SELECT 1 FROM account_keys WHERE user_id = ? AND serial <> ?"
+    if not is_there or (yield Sql(serial, batch.owner)):
+        return NotAdded.OWNER_REMOVED
+    if (yield from has_newer(dialect, user_id, batch.newest_seen)):
+        return NotAdded.BEHIND
+    yield from _write_corrections(batch)
+    return (yield from _write_whole_games(user_id, batch.games)) if batch.games else batch.newest_seen
 
 
-def _write_whole_games(batches: list[_Batch]) -> Transaction[None]:
-    blocks = yield from reserve([len(games) for _, games, _ in batches])
+def _write_whole_games(user_id: str, games: Sequence[WholeGame]) -> Transaction[int]:
+    """Returns the last one's number."""
+    [numbers] = yield from reserve([len(games)])
     at_ms, rows, seats, steps, sizes = calendar_ms(), [], [], [], []
-    for (owner, games, _), numbers in zip(batches, blocks, strict=True):
-        for number, game in zip(numbers, games, strict=True):
-            facts = (game.kind, game.rules_version, game.title, game.setup, game.players)
-            rows.append((number, *facts, at_ms, game.result))
-            seats.append((number, owner.id, 1))
-            steps += [(number, place, step, at_ms) for place, step in enumerate(game.steps, 1)]
-            sizes.append(Size(owner.id, number, len(game.steps), game.size))
+    for number, game in zip(numbers, games, strict=True):
+        facts = (game.kind, game.rules_version, game.title, game.setup, game.players)
+        rows.append((number, *facts, at_ms, game.result))
+        seats.append((number, user_id, 1))
+        steps += [(number, place, step, at_ms) for place, step in enumerate(game.steps, 1)]
+        sizes.append(Size(user_id, number, len(game.steps), game.size))
     yield from insert(
         "INSERT INTO games (number, kind, rules_version, title, setup, players, started_ms, result)", rows
     )
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", steps)
     yield from write_sizes([sizes])
+    return numbers[-1]
 
 
 def _write_corrections(batch: _Batch) -> Transaction[None]:
     for number, game in batch.corrections.items():
         texts = (game.title, game.setup, game.players)
         yield Sql("UPDATE games SET title = ?, setup = ?, players = ? WHERE number = ?", (*texts, number))
-        yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.id, number))  # to be measured again
+        yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.user_id, number))  # measure it anew
 
 
 def _read_oldest(

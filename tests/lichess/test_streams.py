@@ -51,7 +51,7 @@ async def test_idle_streams_get_blank_lines_and_one_that_is_not_read_is_closed(s
     events = await ann.events()
     assert [await events.line() for _ in range(3)] == [b"\n"] * 3
 
-    game = await begin(ann, bob)
+    game, teacher = await begin(ann, bob), await organiser(site)
     with socket.socket() as deaf:
         deaf.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 1024)
         deaf.connect(("127.0.0.1", site.http_port))
@@ -60,9 +60,11 @@ async def test_idle_streams_get_blank_lines_and_one_that_is_not_read_is_closed(s
         await eventually(lambda: site.app.games.visits("bob"))
         served = site.app.presence.logins["bob"][0].sink._request.transport.get_extra_info("socket")
         served.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 1024)  # or the system would buffer megabytes
-        for _ in range(60):
-            await ann.act(game, "draw/yes")
-            await bob.act(game, "draw/no")
+        await teacher.do("pause all")  # which fills it with states, but a bot that tries to move meanwhile reads none
+        await eventually(site.app.presence.logins["bob"][0].sink._request.transport.get_write_buffer_size)
+        beats = await ann.events()
+        assert [await beats.line() for _ in range(20)] and "bob" in site.app.presence
+        await teacher.do("resume all")
         await eventually(lambda: "bob" not in site.app.presence)
     await ann.act(game, "move/e2e4")
 

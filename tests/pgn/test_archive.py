@@ -63,6 +63,8 @@ async def test_a_failed_write_leaves_no_part_of_a_game_and_says_how_far_it_came(
 
 @pytest.mark.parametrize("id_is_taken_again", [False, True])
 async def test_an_import_stores_nothing_once_its_user_is_removed(store, id_is_taken_again):
+    await store.users.add(ANN)
+
     async def remove_after_the_first_commit():
         if reports:
             await store.members.remove("ann")

@@ -1,5 +1,6 @@
 """Importing what an id holds already."""
 
+import asyncio
 import contextlib
 import io
 import json
@@ -7,8 +8,10 @@ import json
 import pytest
 
 from infra.sql import query
+from server.play.denials import Denial
 from server.store import earlier_games
 from server.store.archive import WholeGame
+from server.store.settings import close_unless_chosen
 from server.store.users import User
 from tests.pgn.files import ANN, archive_of, exported, game, read_one, store_text
 
@@ -45,6 +48,8 @@ async def test_any_difference_makes_another_game(store):
 
 
 async def test_an_interrupted_import_goes_on_where_it_stopped(store):
+    await store.users.add(ANN)
+
     async def stop_after_the_first_commit():
         if reports:
             raise ConnectionError
@@ -62,9 +67,9 @@ async def test_a_game_as_the_first_release_stored_it_is_recognised(store):
     imported = {"tags": tags | {"Result": "*"}, "plies": 1, "notes": {"1": "$1 { best }"}}
     facts = {"rules": "standard", "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"}
     setup = json.dumps(facts | {"imported": imported}, ensure_ascii=False)
-    await store.users.add(ANN)
+    owner = (await store.users.add(ANN)).key
     row = WholeGame("chess", 1, "Šastný - ?, Club, imported", setup, '["Šastný", "?"]', "*", ["e2e4"])
-    await store.archive.add(await store.archive.owner("ann"), [row], {})
+    await store.archive.add(owner, [row], {}, 0)
     data = game("1. e4! {best} *", White="Šťastný").encode("cp1250")
     assert counts(await store_text(store, data)) == (0, 1, 0)
     assert counts(await store_text(store, data, encoding="cp1250")) == (0, 0, 1)
@@ -93,3 +98,22 @@ async def test_a_damaged_game_is_stored_anew(store, damage):
     await store_text(store, game())
     await store.database.write(lambda: query(damage))
     assert counts(await store_text(store, game())) == (1, 0, 0)
+
+
+async def test_imports_that_run_at_once_store_each_game_once(store):
+    files = ["".join(game(Round=str(number)) for number in range(first, first + 500)) for first in (0, 0, 250)]
+    summaries = await asyncio.gather(*(store_text(store, text) for text in files))
+    assert [each.games for each in summaries] == [500] * 3 and sum(each.imported for each in summaries) == 750
+    assert (await store.database.read(lambda: query("SELECT COUNT(*) FROM games")))[0][0] == 750
+
+
+async def test_an_upload_makes_no_id_and_nor_does_an_import_on_a_closed_server(store):
+    async def still_logged_in():
+        pass
+
+    with pytest.raises(Denial, match="ACCOUNT_CHANGED"):
+        await archive_of(store).import_pgn(ANN, io.BytesIO(game().encode()), None, still_logged_in)
+    await store.database.write(lambda: close_unless_chosen(store.database.dialect))
+    with pytest.raises(Denial, match="NO_NEW_IDS"):
+        await store_text(store, game())
+    assert await store.users.find("ann") is None

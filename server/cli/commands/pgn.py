@@ -82,6 +82,10 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
         except Refusal as refusal:
             if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
                 raise click.ClickException(f"{user.name} has just been removed, with the games so far") from None
+            if isinstance(refusal, Denial) and refusal.why is Why.NO_NEW_IDS:
+                # It would have no password, and so let any stranger in.
+                why = f"there is no id {quoted(user.name)}, and this server is closed to new ones"
+                raise click.ClickException(f"{why}: `adjourn user add` makes one") from None
             before = (
                 "" if isinstance(refusal, Denial) or not report.summary.games else f". {summary_line(report.summary)}"
             )
