@@ -124,6 +124,8 @@ class _SqliteConnection:
     def _close_file(self) -> None:
         """SQLite makes a checkpoint here only under a lock that proves that no other connection is open."""
         if self._file:
+            with contextlib.suppress(sqlite3.Error):
+                self._file.rollback()  # whoever has the turn may be waiting for this reader
             with self._turns.in_this_process:
                 self._file.close()
 

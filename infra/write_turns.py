@@ -31,6 +31,7 @@ class WriteTurns:
     def __init__(self, database: str) -> None:
         self._log = f"{database}-wal"
         # Hold this to close a connection, too: closing any descriptor of a file drops its process's locks on it.
+        # It is re-entrant for the sake of a signal handler that interrupts itself.
         self.in_this_process = threading.RLock()
 
     @contextlib.contextmanager

@@ -168,3 +168,13 @@ async def test_ctrl_z_suspends_a_shell_command_only_once_its_write_is_over(serve
         assert (await ann.do("start", "e4")).ok
         command.send_signal(signal.SIGCONT)
         assert "ann" in await asyncio.to_thread(command.stdout.read)
+
+
+async def test_a_reader_that_is_closing_does_not_wait_for_a_writer_that_waits_for_it(tmp_path):
+    (path := tmp_path / "games.db").touch()  # with no log yet, so a reader keeps writers out
+    reader = await SqliteFile(path).snapshot()
+    opening = asyncio.create_task(SqliteFile(path).connect())
+    await eventually(lambda: (tmp_path / "games.db-journal").exists())
+    reader.close()
+    with contextlib.closing(await opening) as writer:
+        assert await writer.run(query("SELECT * FROM pragma_journal_mode"), write=False) == [("wal",)]
