@@ -12,6 +12,7 @@ from typing import Generic, Protocol, TypeVar
 
 from infra.database import Driver
 from infra.sql import Connection, Missing, Row, Snapshot, Sql, StorageError, Transaction, insert
+from infra.sqlite import SqliteFile
 from server.store import copy_target
 from server.store.durability import refuse_statement_log, tables_without_transactions
 from server.store.migrations import why_too_new
@@ -155,6 +156,7 @@ class _Target(_Side[Connection]):
             # Whoever comes from now on sees the mark. Someone may have come just before it.
             await self._be_alone()
             await self._check_empty()
+            self._make_private()
         except CopyFailed:
             await self.write(copy_target.unmark())
             raise
@@ -183,6 +185,12 @@ class _Target(_Side[Connection]):
     async def _check_empty(self) -> None:
         if why := await self.read(copy_target.why_not_empty(self.driver.dialect)):
             raise self.failure(f"{why}, and a copy goes only into an empty database")
+
+    def _make_private(self) -> None:
+        """It is about to hold password hashes, and an empty file that was already there may be open to all."""
+        if isinstance(self.driver, SqliteFile):
+            with contextlib.suppress(OSError):  # a FAT stick has no modes
+                self.driver.path.chmod(0o600)
 
     async def _snapshot_if_there(self) -> Snapshot | None:
         with contextlib.suppress(Missing):

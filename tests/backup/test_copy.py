@@ -169,7 +169,7 @@ async def test_a_row_that_nearly_fills_a_mysql_packet_travels_alone(mariadb, tmp
 async def test_a_backup_is_one_private_file_which_a_restore_does_not_change(db, tmp_path):
     await add_parts(db, ["one"])
     (tmp_path / "backups").mkdir()
-    backup = tmp_path / "backups" / "monday.db"
+    (backup := tmp_path / "backups" / "monday.db").touch(0o644)  # even in place of an empty file that all may read
     await copy(db, str(backup))
     before = backup.read_bytes()
     await copy(str(backup), str(tmp_path / "restored.db"))
