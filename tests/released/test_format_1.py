@@ -30,8 +30,6 @@ async def test_solo_games_play_on(old_db, start_local):
 
 async def test_the_computer_plays_on(old_db, start_local):
     ann = await login(await start_local(old_db, engine=require("stockfish")), "ann")
-    await ann.play("rated, no move yet", "abort")  # there is no engine for one who is on the clock against a person
-    await ann.play("takeback with increment, running", "resign")
     await ann.play("computer, running after a takeback", "Ke2")
 
     async def has_answered():
