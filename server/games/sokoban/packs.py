@@ -73,7 +73,7 @@ def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]
     fields = [
         {"title": title, "turns": turns, "pushes": pushes, "level": level} for title, turns, pushes, level in rows
     ]
-    return [Text(heading, *lines, bests=fields)]
+    return [Text(heading, *lines, bests=fields, more=len(rows) < len(cleared))]
 
 
 def _title(pack: str, number: int, level: Level) -> str:
