@@ -82,6 +82,7 @@ def test_the_other_sides_move_is_played_first(text, moves, is_noted):
 def test_an_entry_that_would_mislead_is_named(text, why):
     pack = read(text)
     assert not pack.parts and why in pack.problems[0].why
+    assert pack.problems[0].why.startswith('"Homework": ') == text.startswith("[")
 
 
 def test_a_row_that_begins_with_the_mate_is_not_turned_round():
@@ -100,11 +101,11 @@ def test_a_loosely_written_epd_line_is_read(operations):
 
 def test_a_variation_that_is_marked_as_good_goes_on_along_its_own_line():
     main = "1. Nbc7+! {} 1... Kd7 2. Nxa8"
-    variations = "(1. Nf6+? (1. Ndc7+! Kd8 2. Nxa8 (2. Ne6+!!) Kc8)) (1. Nd6+) (1. e4! Kd8 2. e5?)"
+    variations = "(1. Nf6+? (1. Ndc7+! Kd8 2. Nxa8 (2. Ne6+!!) Kc8)) (1. Nd6+) (1. e4! { Fine. } Kd8 2. e5?)"
     text = chapter(TWO_KNIGHTS, main.format(variations))
     for last in "Nxa8", "Ne6":
         pupil = Pupil(text)
-        assert pupil.verdicts("Nf6 Nd6 e4") == "wrong wrong wrong"
+        assert pupil.verdicts("Nf6 Nd6") == "wrong wrong" and pupil.move("e4")["feedback"] is None
         assert pupil.move("Ndc7")["answer"] == "e8d8" and pupil.verdicts(last) == "solved"
     assert len(pupil.pack.notes) == 3
     # The release read only the main line, and pupils' work goes by the fingerprint.

@@ -44,8 +44,8 @@ from server.games.views import Result, Text, View
 
 BUILT_IN = "Starter"
 
-# Positions that a search for mate may look at: on the spot, and then in a process. A second has about 7,000.
-QUICK_SEARCH, LONG_SEARCH = 150, 30_000
+# Moves that a search for mate may try: on the spot, and then in a process. That is about 20 ms, and a few seconds.
+QUICK_SEARCH, LONG_SEARCH = 800, 150_000
 
 _MOST_TRIES_SHOWN = 50
 _MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]*[.…]+")

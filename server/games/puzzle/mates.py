@@ -27,9 +27,9 @@ class Finding(NamedTuple):
 
 
 @lru_cache(maxsize=4096)  # a class tries the same moves
-def examine(question: Question, most_positions: int) -> Finding:
-    """The bound counts positions and not time, so the finding is the same on any machine."""
-    search = _Search(chess.Board(question.fen, chess960=question.is_960), most_positions)
+def examine(question: Question, most_moves: int) -> Finding:
+    """The bound counts the moves that are tried and not time, so the finding is the same on any machine."""
+    search = _Search(chess.Board(question.fen, chess960=question.is_960), most_moves)
     move, within = chess.Move.from_uci(question.move), question.within
     try:
         if question.key and not search.forces(chess.Move.from_uci(question.key), within):
@@ -40,12 +40,7 @@ def examine(question: Question, most_positions: int) -> Finding:
 
 
 def mates_in_one(board: chess.Board) -> Iterator[chess.Move]:
-    for move in _likely_checks(board):
-        board.push(move)
-        is_mate = board.is_checkmate()
-        board.pop()
-        if is_mate:
-            yield move
+    return _mates_among(board, _likely_checks(board))
 
 
 def forces_mate_in_two(board: chess.Board, move: chess.Move) -> bool:
@@ -59,9 +54,9 @@ class _GaveUp(Exception):
 class _Search:
     """Moves that have worked elsewhere in the search are tried first, which is what makes a mate in four affordable."""
 
-    def __init__(self, board: chess.Board, most_positions: int) -> None:
+    def __init__(self, board: chess.Board, most_moves: int) -> None:
         self._board = board
-        self._positions_left = most_positions
+        self._moves_left = most_moves
         self._known: dict[tuple[object, ...], chess.Move | None] = {}
         self._worked: list[Counter[chess.Move]] = [Counter() for _ in range(2 * LONGEST_MATE + 1)]  # by depth
 
@@ -74,7 +69,7 @@ class _Search:
 
     def line_from(self, move: chess.Move, within: int) -> tuple[str, ...]:
         """For a move that `forces` has proved, so nearly all that this asks is known."""
-        board, self._positions_left = self._board, sys.maxsize
+        board, self._moves_left = self._board, sys.maxsize
         board.push(move)
         mates = {}
         for reply in [*board.legal_moves]:
@@ -115,20 +110,31 @@ class _Search:
         pieces = board.pawns, board.knights, board.bishops, board.rooks, board.queens, board.kings
         position = (within, *pieces, board.occupied_co[chess.WHITE], board.castling_rights, board.ep_square)
         if position not in self._known:
-            self._positions_left -= 1
-            if self._positions_left < 0:
-                raise _GaveUp
-            self._known[position] = next(mates_in_one(board), None) if within == 1 else self._find_key(within)
+            self._known[position] = self._find_key(within)
         return self._known[position]
 
     def _find_key(self, within: int) -> chess.Move | None:
         board, worked = self._board, self._worked[2 * within]
-        checks = {*_likely_checks(board)}
+        checks = _likely_checks(board)
+        self._moves_left -= 2 + len(checks)  # with the two that led here
+        if self._moves_left < 0:
+            raise _GaveUp
+        if within == 1:
+            return next(_mates_among(board, checks), None)
         for move in sorted(board.legal_moves, key=lambda move: (worked[move], move in checks), reverse=True):
             if self.forces(move, within):
                 worked[move] += 1
                 return move
         return None
+
+
+def _mates_among(board: chess.Board, moves: list[chess.Move]) -> Iterator[chess.Move]:
+    for move in moves:
+        board.push(move)
+        is_mate = board.is_checkmate()
+        board.pop()
+        if is_mate:
+            yield move
 
 
 def _likely_checks(board: chess.Board) -> list[chess.Move]:

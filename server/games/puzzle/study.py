@@ -21,7 +21,7 @@ from server.games.puzzle.puzzle import (
     require_short,
     unusable,
 )
-from server.games.refusal import Refusal
+from server.games.refusal import Refusal, quoted
 
 LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
 
@@ -43,6 +43,15 @@ _REPLACED = "a move of the main line is marked ?, so the variation marked ! is t
 
 
 def puzzle_in(game: WrittenGame, pause: Pause) -> Reading:
+    """A refusal names the chapter, since whoever has exported a study knows that and not its line."""
+    try:
+        return _read(game, pause)
+    except Refusal as refusal:
+        name = game.charset.legible(game.tags.get("ChapterName") or game.tags.get("Event", "").rpartition(": ")[2])
+        raise unusable(f"{quoted(name)}: {refusal.message}" if name.strip("? ") else refusal.message) from None
+
+
+def _read(game: WrittenGame, pause: Pause) -> Reading:
     if not (game.tags.get("FEN") or game.tags.get("ChapterMode", "").lower() == "gamebook"):
         raise unusable('it has no FEN tag, nor ChapterMode "gamebook", so it is a game and no puzzle')
     try:
@@ -136,6 +145,7 @@ class _Solutions:
         good = []
         for variation in _variations(line, ply):
             self._pause()
+            earlier = len(self.comments)
             try:
                 if _is_marked(variation, 1, _GOOD):
                     good += self.lines(variation, 0, board.copy())
@@ -144,6 +154,8 @@ class _Solutions:
                     self._note(board, find_move(board, variation.moves[0], check=True), self.comment(variation, 1))
             except Refusal:
                 self.remarks.append(_UNSOUND)
+                while len(self.comments) > earlier:  # they would praise a move that is now wrong
+                    self.comments.popitem()
         return good
 
     def _note(self, board: chess.Board, move: chess.Move, comment: str) -> None:

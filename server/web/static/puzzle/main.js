@@ -123,7 +123,7 @@ function drawSolution() {
 function drawComments() {
   const { facts, solution, answer, passing } = solver ?? {};
   const texts = {
-    task: facts?.task,
+    task: !(solution || solver?.lingers) && facts?.task,
     feedback: solution ? solution.moves[solution.at - 1]?.comment : answer?.feedback,
     comment: !(solution || (passing && passing.verdict !== "wrong")) && facts?.comment,
   };
