@@ -82,7 +82,7 @@ def start_warnings(tournament: Tournament, offline: Sequence[Entrant]) -> View:
     if offline and len(offline) == len(tournament.active):
         then = "its time waits for them" if is_arena else "their games wait for them"
         if settings.noshow_s and not is_arena:
-            then = f"if none has come {wait} after the start, it pauses"
+            then = f"it pauses if none comes within {wait}"
         warnings.append(f"none of its players is online; {then}")
     elif offline and settings.noshow_s and not is_arena:
         warnings.append(f"whoever makes no first move within {wait} forfeits, and these are away: {', '.join(names)}")

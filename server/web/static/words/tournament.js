@@ -26,8 +26,8 @@ export const words = define({
       players: () => "It goes on when the players are back, or two minutes after the first.",
       resume: ({ pause }) =>
         pause === "nobody-came"
-          ? "Paused, as no player was online when the time for a first move ran out. It goes on when an organiser resumes it."
-          : "An organiser has paused the tournament. It goes on when they resume it.",
+          ? "Paused, as no player was online. An organiser can resume it."
+          : "An organiser has paused the tournament, and can resume it.",
       entrants: () => "Forfeits have left fewer than two players. It goes on once two are in, unless it is stopped.",
       time: () => "The arena ends in",
       break: ({ round, rounds }) => `${roundOf(round + 1, rounds)} begins in`,
