@@ -58,6 +58,7 @@ class Node(Peers):
         self._changed: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = self._has_slept = False
+        self._awake_ms = 0  # the play time at which this server last knew that it had not slept
         self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
         self._doubted: set[int] = set()  # games that may be behind
         self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
@@ -156,8 +157,9 @@ class Node(Peers):
     async def _before_beat(self) -> None:
         await self._sleep.wait_until_awake()
         if self._has_slept:
-            await self._dao.restart_if_all_slept(SLEEP_MS)
+            await self._dao.restart_if_all_slept(self._awake_ms, SLEEP_MS)
             self._has_slept = False
+        self._awake_ms = self.time.now_ms()
         await self._check_steps()
 
     async def _check_steps(self) -> None:

@@ -132,8 +132,8 @@ class Analysis:
 
     async def _allow(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
         await self._fair_play.allow_engine(actor.user.id, first, moves)
-        for visit in self._games.visits(actor.user.id):  # a clock against the computer counts too
-            if visit.side is not None and visit.game.match and visit.game.match.ticking:
+        for visit in self._games.visits(actor.user.id):  # at the board any clock counts, even before the first move
+            if visit.side is not None and visit.game.match and visit.game.match.on_the_clock:
                 raise Denial(Why.ON_THE_CLOCK, game=visit.game.number)
 
     async def _run(self, job: _Job, actor: Actor) -> None:

@@ -25,7 +25,7 @@ class FairPlay:
     async def allow_engine(self, user_id: str, first: chess.Board, moves: Sequence[str]) -> None:
         """Refuses if the user's clock runs against a person, or these moves reach the position of such a game."""
         for number in await self._matches.on_the_clock(user_id):
-            if not await self._is_held(number):
+            if await self._clock_runs(number):
                 raise Denial(Why.ON_THE_CLOCK, game=number)
         games = await self._matches.stored_steps(user_id)
         in_play = {position: game for game in games if (position := await self._position_of(game, games[game]))}
@@ -36,12 +36,12 @@ class FairPlay:
             if move:
                 board.push(chess.Move.from_uci(move))
 
-    async def _is_held(self, game: int) -> bool:
-        """Since a restart. That can last for weeks, if neither player comes back to it."""
+    async def _clock_runs(self, game: int) -> bool:
+        """It may not for weeks: in a game that was paired ahead, or that nobody has come back to since a restart."""
         with contextlib.suppress(Denial):  # it is damaged, so no clock runs in it
             async with self._live.reading(live := self._live.open(game), ON_THE_LOOP):
-                return live.clock.held
-        return True
+                return live.clock.running
+        return False
 
     async def _position_of(self, game: int, stored_steps: int) -> _Position | None:
         """None until both sides have moved."""

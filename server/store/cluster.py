@@ -53,10 +53,10 @@ class ClusterDao:
         """In no transaction: a server that froze in one would keep the lock on the row that all of them need."""
         return await self._database.run_each(partial(self._beat, gap_ms))
 
-    async def restart_if_all_slept(self, sleep_ms: int) -> None:
-        """If no server has beaten for so long, every clock counts as being from before a restart."""
-        text = f"UPDATE cluster SET play_ms = play_ms + ?, restarted_ms = play_ms WHERE {_NOW_MS} - beat_ms > ?"
-        await self._database.run_each(lambda: query(text, sleep_ms, sleep_ms))
+    async def restart_if_all_slept(self, awake_ms: int, sleep_ms: int) -> None:
+        """If play time has not run on through this server's sleep, every clock counts as from before a restart."""
+        text = "UPDATE cluster SET play_ms = play_ms + ?, restarted_ms = play_ms WHERE play_ms < ?"
+        await self._database.run_each(lambda: query(text, sleep_ms, awake_ms + sleep_ms))
 
     async def leave(self) -> None:
         await self._database.run_each(lambda: query("UPDATE servers SET seen_ms = 0 WHERE id = ?", self._server))

@@ -94,6 +94,14 @@ class GameDao:
     async def purge(self) -> None:
         await removal.purge(self._database)
 
+    async def other_clocks(self, game: int) -> list[tuple[int, int]]:
+        """The other games that bind this one's players, each with that player's side in this one."""
+        text = (
+            "SELECT clocks.game, side FROM seats JOIN clocks ON clocks.user_id = seats.user_id"
+            f" AND state = '{Clock.RUNS}' WHERE seats.game = ? AND clocks.game <> seats.game"
+        )
+        return [(other, side) for other, side in await self._database.read(lambda: query(text, game))]
+
     async def vacated_seats(self, most: int) -> list[Seat]:
         """Those that removed players have left in games which were unfinished then."""
         text = "SELECT game, side FROM vacated_seats LIMIT ?"

@@ -71,18 +71,11 @@ async def test_a_sleep_holds_a_game_whose_clocks_have_yet_to_start(server, time,
     assert await clocks(bob) == ("1:00.0", "1:00.0")
 
 
-async def test_servers_that_all_slept_go_on_as_after_a_restart(start_node, doze, mariadb):  # noqa: F811
+async def test_servers_that_all_slept_go_on_as_after_a_restart(start_node, doze):  # noqa: F811
     node = await start_node()
     ann, bob = await sit_down(node, "5+0")
     await play(ann, bob, "e4 e5")
     await leave(node, ann, "ann")
-    restart = node.node._dao.restart_if_all_slept
-
-    async def with_the_last_beat_long_ago(sleep_ms):
-        mariadb.sql("UPDATE chess_test.cluster SET beat_ms = beat_ms - 5000")
-        await restart(sleep_ms)
-
-    node.node._dao.restart_if_all_slept = with_the_last_beat_long_ago
     await doze(node, 5)
     await bob.hear("The clocks wait")
 
@@ -115,10 +108,15 @@ async def test_a_resumed_game_waits_for_a_player_who_is_in_a_newer_game(server, 
     teacher, cy = await organiser(server), await server.login("cy")
     ann, bob = await sit_down(server, "1+0")
     await play(ann, bob, "e4 e5")
-    await teacher.do("pause all", "pair ann cy")
+    await teacher.do("pause all", "pair ann cy 5+0")
     await cy.hear("begins")
     await ann.hear("Game 2 begins")
     await teacher.do("resume all")
+    time.advance(HOUR)
+    assert await clocks(bob) == ("1:00.0", "1:00.0")
+    await play(ann, cy, "d4 d5")
+    await ann.do("load 1", "load 2")  # a glance, while her other clock runs
+    await ann.do("resign")
     time.advance(HOUR)
     assert await clocks(bob) == ("1:00.0", "1:00.0")
     await ann.do("load 1")

@@ -23,7 +23,8 @@ def _an_engine(monkeypatch):
 async def test_no_engine_for_someone_whose_clock_runs_against_a_person(server):
     [other_window] = await programs(server, "ann")
     await other_window.do("start computer 1")
-    teacher, _, _ = await paired(server, "5+0")
+    teacher, ann, bob = await paired(server, "5+0")
+    await play(ann, bob, "d4 d5")
     await other_window.do("adjourn alone")
     assert await other_window.refused("start computer 8") == "on-the-clock"
     await other_window.do("load 1", "e4")

@@ -31,10 +31,8 @@ async def test_with_nobody_online_it_warns_and_then_pauses_and_forfeits_no_one(e
 
     # One pupil who comes to her board wins nothing while it stands.
     await event["a"].do("load 1", "e4")
-    game = either.app.live.get(1)
-    for seconds, is_held in ((120, False), (60, True)):
-        time.advance(seconds)
-        await eventually(lambda is_held=is_held: game.clock.held == is_held)
+    time.advance(3600)
+    assert (await event["a"].do("status"))["waits_for_both"]
     await event.connect("b c d")
     assert (await event.do("resume"))["pause"] is None
     await event["c"].do("load 1", "e5", "resign")
@@ -64,10 +62,36 @@ async def test_one_that_nobody_came_to_ends_once_it_is_stopped(server, time):
     time.advance(60)
     await event.until(pause="nobody-came")
     await event.do("stop")
-    time.advance(120)
     await all_run(event)
     time.advance(60)
     await event.until(state="finished", ending="stopped")
+
+
+async def test_a_game_under_way_waits_too_when_everyone_has_gone(server, time):
+    event = await Event.start(server, "a b c d", "swiss 1 5+0")
+    await event["a"].do("load 1", "e4")
+    await event["c"].do("load 1", "e5")
+    await event.all_leave()
+    time.advance(60)
+    await eventually(lambda: server.app.live.get(1).match.waiting)
+    time.advance(3600)
+    await event.connect("a")
+    assert (await event["a"].do("load 1"))["clocks"] == {"white": 240_000, "black": 300_000}
+
+
+async def test_a_resumed_board_waits_for_an_absent_player_until_they_are_withdrawn(server, time):
+    event = await Event.start(server, "a b", "swiss 1 5+0")
+    await event.teacher.do("pause all")
+    await event["a"].do("load 1")
+    await event["b"].do("load 1", "adjourn alone")
+    assert (await event.teacher.do("resume all"))["waiting_games"] == [1]
+    await event["a"].do("e4")
+    time.advance(3600)
+    await event.teacher.do("tournament withdraw 1 b")
+    await all_run(event)
+    time.advance(60)
+    await event.until(state="finished")
+    assert await event.boards() == [("a", "b", "+/-")]
 
 
 async def test_an_arena_that_starts_with_nobody_online_keeps_its_time(server, time):

@@ -122,7 +122,9 @@ class LessonCommands:
 
     async def _resume(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         resumed = await self._arbiter.resume(session.actor, _read_which(arguments, _RESUME))
-        return Reply([_changed(resumed, "Resumed", "No such game was paused.")])
+        waiting = f"In {counted(len(resumed.waiting), 'game')} the clocks wait for a player; `room` shows for whom."
+        news = Text(*[waiting] * bool(resumed.waiting), waiting_games=resumed.waiting)
+        return Reply([_changed(resumed, "Resumed", "No such game was paused."), news])
 
     async def _result(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
         word, _, rest = arguments.lower().partition(" ")
@@ -156,7 +158,7 @@ def _read_which(text: str, manual: Manual) -> Which:
 
 
 def _changed(affected: Affected, verb: str, otherwise: str) -> View:
-    games, tournaments = affected
+    games, tournaments, _ = affected
     named = [f"game {games[0]}" if len(games) == 1 else f"{len(games)} games"] if games else []
     named += [f"tournament {number}" for number in tournaments]
     return Text(f"{verb}: {', '.join(named)}." if named else otherwise, games=games, tournament_numbers=tournaments)

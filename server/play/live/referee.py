@@ -53,7 +53,7 @@ class Referee:
         self._tasks = tasks
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
         self._reviewing: dict[LiveGame, bool] = {}  # each with whether another review must follow this one
-        # Asked under the game's lock before a forfeit for not moving. If it says so, the game is held instead.
+        # Asked under the game's lock before a forfeit for not moving. If it says so, the round waits instead.
         self.spares_no_show: Callable[[LiveGame], Awaitable[bool]] = _spares_none
         hub.listen(MatchChanged, self._note_change)
         if not peers.exist:  # among peers the stored play time tells whether all of them slept
@@ -104,6 +104,12 @@ class Referee:
         if live.clock.held:
             live.clock.hold_ends(players_present=1)
             self._set_alarm(live)
+
+    async def wait_no_longer(self, live: LiveGame) -> None:
+        """For a player who is not expected any more."""
+        async with live.lock:
+            if _match(live).waiting:
+                await self._act(live, Resume())
 
     def hold_all(self) -> None:
         """Stop each clock until its players are back, as after a restart."""
@@ -178,9 +184,34 @@ class Referee:
         if _match(live).ticking:
             await self._act(live, Flag())
         elif await self.spares_no_show(live):
-            live.clock.fire(Trigger.HOLD)
+            await self._act(live, Wait())
+            self._tasks.start(self._wait_at_empty_boards(live))
         else:
             await self._act(live, NoShow(await self._other_is_away(live)))
+
+    async def _wait_at_empty_boards(self, spared: LiveGame) -> None:
+        """The rest of that tournament's games, whose players have all gone too."""
+
+        def is_running_on(live: LiveGame) -> bool:
+            ours, theirs = _match(spared).info.tournament, _match(live).info.tournament
+            is_sibling = ours and theirs and ours.tournament == theirs.tournament
+            return bool(is_sibling) and live.clock.running and not live.attendance.present
+
+        for live in self._games.matches():
+            with contextlib.suppress(StorageError, Denial):
+                if is_running_on(live):
+                    async with live.lock:
+                        if is_running_on(live):
+                            await self._act(live, Wait())
+
+    async def _is_busy_elsewhere(self, live: LiveGame) -> bool:
+        """Whether a player's clock runs in another game. Unless it is a bot, they only glance at this one."""
+        for other, side in await self._dao.other_clocks(live.number):
+            there = self._games.get(other)
+            runs = there.clock.running and _match(there).ticking if there and there.match else self._peers.exist
+            if runs and side not in _match(live).info.bots:
+                return True
+        return False
 
     async def _other_is_away(self, live: LiveGame) -> bool:
         attendance, now_ms, other = live.attendance, self._time.now_ms(), 1 - _match(live).turn
@@ -211,7 +242,7 @@ class Referee:
         if since is not None and self._time.now_ms() >= since + claim_after_ms(_match(live)):
             return
         if live.between_two and side not in await self._dao.seated(live.number):
-            return  # removed, and so never coming back
+            return  # removed under stored format 7 or earlier, which let their games run on
         if not (live.clock.running and _match(live).ticking):
             raise Denial(Why.CLOCK_STOPPED)
         if since is None:
@@ -283,6 +314,8 @@ class Referee:
             attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
         hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
         both_are_back = _waits_for_both(match) and len(attendance.present) == 2 and not match.halted
+        if both_are_back and match.waiting and live.between_two:
+            both_are_back = not await self._is_busy_elsewhere(live)
         if both_are_back or (hold_is_over and match.timed):
             await self._act(live, Resume())
         elif hold_is_over:

@@ -33,6 +33,7 @@ class Tournaments(Protocol):
 class Affected(NamedTuple):
     games: Sequence[int]
     tournaments: Sequence[int] = ()
+    waiting: Sequence[int] = ()  # those of the games between two whose clocks now wait for a player
 
 
 class Ruled(NamedTuple):
@@ -99,7 +100,7 @@ class Arbiter:
 
     async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
         if isinstance(which, int):
-            return Affected([which] if (await self._in_one_game(actor, which, action, deed)).step else [])
+            return _affected([await self._in_one_game(actor, which, action, deed)], ())
         await self._roles.require_organiser(actor)
         find = self._roster.to_pause if deed is Deed.PAUSE else self._roster.to_resume
         user_ids = None if which is None else await find(which)
@@ -108,16 +109,15 @@ class Arbiter:
         numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
         if numbers or tournaments:
             await self._audit.add(_entries(actor, deed, which))
-        return Affected(await self._in_all(numbers, action), tournaments)
+        return _affected(await self._in_all(numbers, action), tournaments)
 
-    async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[int]:
+    async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[Stepped]:
         """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""
-        instant_ms, changed = self._now_ms(), []
+        instant_ms, steps = self._now_ms(), []
 
         async def act(game: int) -> None:
             try:
-                if (await self._games.arbitrate(game, action, instant_ms)).step:
-                    changed.append(game)
+                steps.append(await self._games.arbitrate(game, action, instant_ms))
             except Denial as denial:
                 if denial.why is Why.CONTENDED:  # otherwise it has just ended, or is damaged
                     raise
@@ -128,7 +128,13 @@ class Arbiter:
             for outcome in await asyncio.gather(*map(act, some), return_exceptions=True):
                 if outcome:
                     raise outcome
-        return sorted(changed)
+        return steps
+
+
+def _affected(steps: Sequence[Stepped], tournaments: Sequence[int]) -> Affected:
+    changed = {each.game.number: each.match for each in steps if each.step}
+    waiting = [game for game, match in changed.items() if match and match.waiting and not match.info.computer]
+    return Affected(sorted(changed), tournaments, sorted(waiting))
 
 
 def _entries(actor: Actor, deed: Deed, people: People | None) -> list[LogEntry]:

@@ -39,7 +39,8 @@ class Countdown:
         return header._replace(left_ms=left_ms, since_ms=self._time.now_ms())
 
     async def going(self, header: Header, left_ms: int | None) -> Header:
-        return (await self.set(header, left_ms))._replace(epoch=self._epoch)
+        epoch = self._epoch  # first, so that it stays held if `set` waits out a sleep
+        return (await self.set(header, left_ms))._replace(epoch=epoch)
 
     def held(self, header: Header) -> Header:
         return self.noted(header)._replace(epoch=_NO_EPOCH)

@@ -45,7 +45,17 @@ from server.play.tournaments.pairer import Pairer
 from server.play.tournaments.records import Records
 from server.play.tournaments.tournament import Tournament
 from server.store.people import PeopleDao
-from server.store.tournament_rows import Entrant, Format, Header, Pause, PauseCause, State, TournamentEnding, Withdrawal
+from server.store.tournament_rows import (
+    Entrant,
+    Format,
+    Header,
+    Pairing,
+    Pause,
+    PauseCause,
+    State,
+    TournamentEnding,
+    Withdrawal,
+)
 from server.store.tournaments import Change, TournamentDao
 
 log = logging.getLogger(__name__)
@@ -308,6 +318,7 @@ class Directors:
 
     async def _mind_the_games(self, desk: _Desk, tournament: Tournament, *, players_are_due: bool) -> None:
         desk.games = {each.game: self._live.open(each.game) for each in tournament.unfinished if each.game}
+        given_up = {each.game for each in tournament.unfinished if _is_given_up(tournament, each)}
         for number, live in desk.games.items():
             try:
                 if not live.loaded:
@@ -318,6 +329,8 @@ class Directors:
             else:
                 if players_are_due:
                     self._referee.start_the_wait(live)
+                if number in given_up and live.match and live.match.waiting and live.match.plies < 2:
+                    await self._referee.wait_no_longer(live)
 
     async def _finish(self, tournament: Tournament, ending: TournamentEnding) -> bool:
         header = tournament.header._replace(state=State.FINISHED, ending=ending)
@@ -342,6 +355,12 @@ class Directors:
         with contextlib.suppress(StorageError):
             for organiser in await self._people.organisers():
                 await self._hub.broadcast(organiser.id, event)
+
+
+def _is_given_up(tournament: Tournament, pairing: Pairing) -> bool:
+    """Whether there is no point in waiting for a player to come to this board, so that a no-show should end it."""
+    players = (tournament.entrants[number] for number in (pairing.white, pairing.black) if number)
+    return not tournament.header.pause and bool(tournament.header.ending or any(each.withdrawn for each in players))
 
 
 def _stage(header: Header) -> tuple[State, int]:
