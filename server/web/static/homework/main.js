@@ -84,7 +84,7 @@ async function change(verb, pack, people) {
 function openChange(verb) {
   const pack = packOnShow();
   const texts = { title: said[`${verb}Title`](pack), verb: said[`${verb}Verb`] };
-  openNaming({ ...texts, groups: group.names, submit: (people) => change(verb, pack, people) });
+  openNaming({ ...texts, groups: group.names, chosen: group.name, submit: (people) => change(verb, pack, people) });
 }
 
 onClick("#assign", async ({ target }) => {
