@@ -138,6 +138,8 @@ class Director(Organiser):
             await self._step_in(event, shown)
 
     def _note_the_countdown(self, event: Followed, asked_ms: float, shown: Message) -> None:
+        if shown["held"]:  # it then shows what was last stored, which may be a little more than is left
+            return
         if self._timed:
             since_ms, before = self._timed
             of = "arena" if shown["format"] == "arena" else "break"
