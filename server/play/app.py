@@ -15,7 +15,6 @@ from server.play.archive import Archive
 from server.play.chat import Chat
 from server.play.computer import Computer
 from server.play.directory import Directory
-from server.play.events import Woke
 from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
@@ -160,7 +159,6 @@ class App:
         self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
         ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)
-        hub.listen(Woke, lambda _: countdown.note_restart())
         records = Records(store.tournaments, ranking)
         pairer = Pairer(
             store.tournaments,

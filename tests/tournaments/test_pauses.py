@@ -136,6 +136,8 @@ async def test_after_each_sleep_a_break_or_an_arena_waits_for_its_players(server
     await event.rule("1-0")
     await event.until(waits_for=waits_for)
     directors = server.app._directors
+    time.advance(100)
+    await directors.do_what_is_due(1)
     for _ in range(2):  # the two minutes begin anew
         await event.all_leave()
         server.app.hub.notify(Woke())
@@ -145,9 +147,9 @@ async def test_after_each_sleep_a_break_or_an_arena_waits_for_its_players(server
         await directors.do_what_is_due(1)
         time.advance(119)
         await directors.do_what_is_due(1)
-        await event.until(waits_for="players", left_ms=600_000, round=1)
+        await event.until(waits_for="players", left_ms=500_000, round=1)
     time.advance(1)
-    await event.until(waits_for=waits_for, left_ms=600_000)
+    await event.until(waits_for=waits_for, left_ms=500_000)
 
 
 async def test_among_servers_it_pauses_once_and_a_player_on_any_of_them_counts_as_online(start_node):

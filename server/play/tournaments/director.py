@@ -178,6 +178,8 @@ class Directors:
             desk.woken.set()
 
     def _note_sleep(self, _: Woke) -> None:
+        self._countdown.note_restart()
+        self._records.forget()
         for desk in self._desks.values():
             desk.first_back_ms = None
 

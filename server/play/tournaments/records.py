@@ -30,6 +30,10 @@ class Records:
         self._runner = runner
         self._kept: OrderedDict[int, _Kept] = OrderedDict()
 
+    def forget(self) -> None:
+        """As a restart does. A countdown is stored as it runs with no new version, so what is kept lags behind."""
+        self._kept.clear()
+
     async def tournament(self, number: int) -> Tournament:
         return (await self._fresh(number)).tournament
 
