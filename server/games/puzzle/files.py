@@ -53,6 +53,8 @@ def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], rat
     is_among_titles = True
     # Millions of rows pass through here, so the usual way out comes first and does least.
     for number, line in enumerate(lines, 1):
+        if line.isspace():
+            continue
         try:
             row = _quoted_cells(line, separator) if '"' in line else line.split(separator)
         except csv.Error as error:

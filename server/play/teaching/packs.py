@@ -155,14 +155,14 @@ class Packs:
             packs = [*self._offered(await self._dao.with_digest(digest)).values()]
         return await self._load(packs[0]) if packs and packs[0].game.kind == game.kind else None
 
-    async def supplies(self, actor: Actor, kind: str, arguments: str | None = None) -> Supplies:
+    async def supplies(self, actor: Actor, kind: str, arguments: str) -> Supplies:
         """What a new game of any kind may draw on."""
         if not self._kinds[kind].packs:
             return self._supplies[kind]
         shelf = await self.shelf(kind, arguments)
         return replace(self._supplies[kind], shelf=shelf, solved=await self._progress.solved(actor.user.id))
 
-    async def shelf(self, kind: str, arguments: str | None) -> Shelf:
+    async def shelf(self, kind: str, arguments: str) -> Shelf:
         """For a command with those arguments."""
         own, rules, added = self._supplies[kind].shelf, self._kinds[kind].packs, {}
         if not rules:
@@ -170,7 +170,7 @@ class Packs:
         defaults = {*map(key_of, own)}
         for key, pack in (await self.all()).items():
             if pack.is_stored and pack.game.kind == kind:
-                is_named = arguments is None or key in defaults or _bare(key) in _bare(arguments)
+                is_named = key in defaults or _bare(key) in _bare(arguments)
                 if found := await self._load(pack) if is_named or not rules.reads_only_named else pack:
                     added[found.name] = found.material
         taken = {*map(fold, added)}
