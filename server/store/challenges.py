@@ -136,9 +136,11 @@ def _read(which: str, values: Sequence[Value]) -> Transaction[list[StoredChallen
 
 
 def _read_page(which: str, values: Sequence[Value], after: str, most: int) -> Transaction[list[StoredChallenge]]:
-    """By the challenger's id, which is the order of the index."""
-    page = "expires_ms > ? AND challenger > ? ORDER BY challenger LIMIT ?"
-    return _select(f"{which} AND {page}", (*values, calendar_ms(), after, most))
+    """In the order of the index, and cut before the joins, or MySQL would join and sort them all."""
+    page = f"{which} AND expires_ms > ? AND challenger > ? ORDER BY challenger LIMIT ?"
+    return _select(
+        "1 = 1", (*values, calendar_ms(), after, most), f"(SELECT * FROM challenges WHERE {page}) AS challenges"
+    )
 
 
 def _read_seeks_of_the_online(
@@ -154,10 +156,10 @@ def _read_seeks_of_the_online(
     )
 
 
-def _select(where: str, values: Sequence[Value]) -> Transaction[list[StoredChallenge]]:
+def _select(where: str, values: Sequence[Value], source: str = "challenges") -> Transaction[list[StoredChallenge]]:
     rows = yield Sql(
         "SELECT challenges.token, challenger, sender.name, opponent, receiver.name, terms, rematch_of, expires_ms,"
-        " least_rating, most_rating FROM challenges JOIN users AS sender ON sender.id = challenger"
+        f" least_rating, most_rating FROM {source} JOIN users AS sender ON sender.id = challenger"
         " LEFT JOIN users AS receiver ON receiver.id = opponent"
         f" LEFT JOIN rating_ranges ON rating_ranges.token = challenges.token WHERE {where}",
         values,
