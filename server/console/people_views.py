@@ -9,7 +9,7 @@ from server.games.views import Style, Text, View
 from server.play.directory import PlayerPage
 from server.play.organising.room import Seen
 from server.play.wall import Board
-from server.store.careers import PlayedGame
+from server.store.careers import MOST_RATINGS, PlayedGame
 from server.store.groups import Group
 from server.store.open_matches import OpenMatch
 from server.store.people import Person
@@ -61,6 +61,7 @@ def player(page: PlayerPage) -> View:
         history.append({"game": game.number, "at_ms": game.started_ms, "before": rating - game.gain, "after": rating})
         rating -= game.gain
     fields = _person_fields(person, page.is_online, page.groups)
+    fields["rating_history_full"] = len(rated) == MOST_RATINGS
     played = [*map(_played_fields, games)]
     return Text(*lines, **fields, record=record._asdict(), rating_history=history[::-1], games=played, more=page.more)
 

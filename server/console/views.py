@@ -12,8 +12,6 @@ from server.play.games import Snapshot
 from server.store.ratings import Change
 from server.store.talk import TalkLine
 
-_MOST_CHALLENGES_LISTED = 100
-
 
 def shown(snapshot: Snapshot) -> Sequence[View]:
     views = [view for view in (*snapshot.views, snapshot.match, snapshot.result) if view is not None]
@@ -107,11 +105,6 @@ def challenge_fields(challenge: Challenge) -> dict[str, object]:
         "colour": None if challenge.terms.side is None else NAME_OF_SIDE[challenge.terms.side],
         "rematch_of": challenge.rematch_of,
     }
-
-
-def invitations(received: Sequence[Challenge]) -> View:
-    newest = received[-_MOST_CHALLENGES_LISTED:]
-    return Text(*map(invitation, newest), challenges=[*map(challenge_fields, newest)])
 
 
 def exported(game: str | Denial) -> str:

@@ -66,6 +66,7 @@ async function refresh() {
   drawHeading(player);
   for (const [outcome, count] of Object.entries(player.record)) setText($(`#${outcome}`), String(count));
   chart.show(player.rating_history);
+  setText($("#chart-title"), player.rating_history_full ? said.latest(player.rating_history.length) : said.history);
   $("#unrated").hidden = player.rating_history.length > 0;
   games.show(player.games, player.more);
   blocks.show(blocked);

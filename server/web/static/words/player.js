@@ -17,6 +17,7 @@ export const words = define({
     drawn: "Drawn",
     lost: "Lost",
     history: "Rating over time",
+    latest: (count) => `Rating over the last ${counted(count, "rated game")}`,
     chart: (first, last, count) => `From ${first} to ${last} in ${counted(count, "rated game")}.`,
     point: ({ game, at_ms: atMs, before, after }) =>
       `Game ${game}, ${dayOf(atMs)}: ${after} (${signed(after - before)})`,
