@@ -156,3 +156,19 @@ async def test_the_engine_warns_of_a_bad_solution(server):
     added = await teacher.do(f"pack add week Rc7 Rd1 fen {weak}")
     assert added["turned_round"] and added["doubts"] == []
     assert (await teacher.do("start puzzle week"))["solver"] == "black"
+
+
+async def test_a_login_shows_the_board_of_its_step_though_another_window_moves_meanwhile(start_local, monkeypatch):
+    server = await start_local(shelves=load_shelves(None))
+    first = await Program.log_in(server, "ann")
+    await first.do("start puzzle")
+    look_for_a_successor = server.app.homework.in_successor
+
+    async def skip_meanwhile(*arguments, is_arriving):
+        if is_arriving:
+            await first.do("skip")
+        return await look_for_a_successor(*arguments, is_arriving=is_arriving)
+
+    monkeypatch.setattr(server.app.homework, "in_successor", skip_meanwhile)
+    welcome = (await Program.log_in(server, "ann")).welcome
+    assert (welcome["step"], welcome["puzzle"]) == (1, 2)

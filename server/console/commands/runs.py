@@ -14,6 +14,7 @@ from server.games.interface import Game
 from server.games.refusal import Refusal
 from server.games.views import View
 from server.play.games import Games
+from server.play.live.game import Committed
 from server.play.teaching.homework import Assignment, Homework
 
 
@@ -40,28 +41,27 @@ class Runs:
         return await self._begin(session, own)
 
     async def resume(self, session: Session, game: int) -> Sequence[View]:
-        """Bring it to the front at login."""
-        shown = await session.bring_to_front(game)
-        if session.require_front().game.result:
-            return shown
-        return await self._take_over(session, is_arriving=True) or shown
+        """Bring it to the front at login. That comes last, since a step during any later wait would overtake it."""
+        live, _ = await self._games.open(session.actor, game)
+        shown = () if live.result else await self._take_over(session, live, is_arriving=True)
+        return shown or await session.bring_to_front(game)
 
     async def after_attempt(self, session: Session, reply: Reply) -> None:
         """The reply stays that of the game in which the step was taken, and the event `start` follows it."""
         reply.front = reply.front or session.front_ref
         session.hold_notifications()
-        if not reply.bye and (shown := await self._take_over(session, is_arriving=False)):
+        front = session.front
+        if front and not reply.bye and (shown := await self._take_over(session, front.game, is_arriving=False)):
             session.notify(Notification("start", shown, session.front_ref))
 
-    async def _take_over(self, session: Session, *, is_arriving: bool) -> Sequence[View]:
+    async def _take_over(self, session: Session, old: Committed, *, is_arriving: bool) -> Sequence[View]:
         """If it fails, the old game is as good as it was, and this is tried again at its next attempt."""
-        front = session.front and session.front.game
         with contextlib.suppress(Refusal, StorageError):
-            own = front and await self._successor(session, front.number, front.rules, is_arriving=is_arriving)
-            if front and own and (own.next or not front.result):
+            own = await self._successor(session, old.number, old.rules, is_arriving=is_arriving)
+            if own and (own.next or not old.result):
                 reply = await self._begin(session, own)
-                await self._end(session, front.number)
-                return [teaching_views.pack_replaced(own, front.number), *reply.views]
+                await self._end(session, old.number)
+                return [teaching_views.pack_replaced(own, old.number), *reply.views]
         return ()
 
     async def _successor(
