@@ -21,11 +21,11 @@ Settings = Callable[[Random], str]
 
 
 def swiss(chance: Random) -> str:
-    return f"swiss 4 {chance.choice(['manual', 'break 0', 'break 2'])}"
+    return f"swiss 4 {chance.choice(['manual', 'break 0', 'break 3'])}"
 
 
 def round_robin(chance: Random) -> str:
-    return f"roundrobin {chance.choice(['manual', 'break 0', 'double break 0', 'break 2'])}"
+    return f"roundrobin {chance.choice(['manual', 'break 0', 'double break 0', 'break 3'])}"
 
 
 def arena(chance: Random) -> str:

@@ -13,6 +13,7 @@ from bench.crash.replay import Replay
 from bench.crash.tally import Tally
 from bench.fide import gacrux, player_lines
 from bench.programs import from_the_shell
+from server.play.live.playtime import GAP_MS
 
 # What a result gives White and Black, each as points and as the mark in a report file. The last three are byes.
 _WORTH: dict[str | None, tuple[tuple[float, str], ...]] = {
@@ -42,6 +43,7 @@ class Tournaments:
     def __init__(self, ledger: Ledger, db: str, tally: Tally, *, countdowns: bool) -> None:
         self._checks_countdowns = countdowns
         self._countdowns_checked: Counter[int] = Counter()
+        self._spare_ms: dict[int, float] = {}
         self._ledger = ledger
         self._db = db
         self._tally = tally
@@ -117,11 +119,14 @@ class Tournaments:
                 self._report(breach, event.number, f"round {number} was shown as {shown}, and is {stored}")
 
     def _check_countdowns(self, tournament: Tournament, event: Followed) -> None:
+        """Play time can step back after a stall and then catch up, so a little time not used is carried over."""
         number = tournament.number
         first, self._countdowns_checked[number] = self._countdowns_checked[number], len(event.countdowns)
         for of, since_ms, until_ms, passed_ms in event.countdowns[first:]:
             out_ms = self._ledger.out_ms(since_ms, until_ms, tournament.started_ms)
-            if passed_ms > until_ms - since_ms - out_ms + CLOCK_TOLERANCE_MS:
+            spare_ms = self._spare_ms.get(number, 0) + until_ms - since_ms - out_ms - passed_ms
+            self._spare_ms[number] = min(max(spare_ms, -CLOCK_TOLERANCE_MS), GAP_MS)
+            if spare_ms < -CLOCK_TOLERANCE_MS:
                 lost = f"{passed_ms} ms in {until_ms - since_ms:.0f}, of which {out_ms:.0f} were an outage"
                 self._report(Breach.CLOCK, number, f"its {of} lost {lost}")
             self._tally.countdowns_over_an_outage[of] += out_ms > CLOCK_TOLERANCE_MS

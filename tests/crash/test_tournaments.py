@@ -130,7 +130,8 @@ async def test_a_forfeit_before_the_players_are_back_from_a_sleep_is_caught(brea
 @pytest.mark.usefixtures("without_gacrux")
 @pytest.mark.parametrize("number", [BREAK, ARENA], ids=["break", "arena"])
 async def test_a_countdown_that_runs_before_anyone_is_back_from_a_sleep_is_caught(breaches_after, ledger, number):
-    _, since_ms, until_ms, _ = max(ledger.tournaments[number].countdowns, key=lambda each: each.passed_ms)
+    countdowns = ledger.tournaments[number].countdowns
+    since_ms, until_ms = countdowns[0].since_ms, countdowns[-1].until_ms
     ledger.outages = [Outage(since_ms, 0, since_ms, back_ms={f"hall-{n}": until_ms for n in range(1, 6)})]
     assert await breaches_after() == {Breach.CLOCK}
 
