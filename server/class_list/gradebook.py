@@ -15,6 +15,7 @@ _PEOPLE = "(pupils|students|children|people|members|players|records|rows|boys|gi
 _SUM = re.compile(
     "(class|group|overall|grand|sub)?(average|total)s?|durchschnitt|summe|moyenne|promedio|итого|평균|합계"
 )
+_BARE_LABEL = re.compile(f"{_SUM.pattern}|boys|girls")
 _LABEL = re.compile(
     f"{_SUM.pattern}|(class|group|overall)?(mean|median|maximum|minimum)s?"
     f"|(total|count|number|no)?(of)?{_PEOPLE}(intotal|total|listed)?|(total|number)(inclass|onroll)"
@@ -29,7 +30,7 @@ _DATE = re.compile(
     rf"[0-9]{{1,4}}([-./] ?[0-9]{{1,4}}){{2}}|[0-9]{{1,2}}(st|nd|rd|th|\.)?[- ]{_MONTH}|\b{_MONTH}[-. ]+[0-9]",
     re.IGNORECASE,
 )
-_FIGURE = re.compile(r"[-+/(]?[0-9][-0-9 ,.:'/%)]*")  # a sum may be far larger than any mark
+_FIGURE = re.compile(r"[-+/(]?[0-9][-0-9 ,.:'/%)]*[명人名]?")  # a sum may be far larger than any mark
 
 
 def is_summary(row: Row) -> bool:
@@ -37,7 +38,7 @@ def is_summary(row: Row) -> bool:
     label, *values = filter(None, row.cells)
     if not all(_is_value(cell) or _NO_VALUE.fullmatch(cell) for cell in values):
         return False
-    if (_LABEL if values else _SUM).fullmatch(key_of(label)):
+    if (_LABEL if values else _BARE_LABEL).fullmatch(key_of(label)):
         return True
     # An id has no space or colon, so `total8` is someone.
     words = re.sub("[0-9]", "", key_of(_DATE.sub("", label)))

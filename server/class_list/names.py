@@ -8,6 +8,7 @@ from itertools import count
 from server.games.text import fold
 
 _LONGEST_STEM = 24  # which leaves room in an id for an initial and a number
+_ACCENT = re.compile("[\u0300-\u036f]")
 
 
 def whole_name(parts: Sequence[str], is_family_first: bool) -> str:
@@ -42,8 +43,9 @@ def ids_like(user_id: str) -> Iterator[str]:
 
 
 def words_of(name: str) -> frozenset[str]:
-    """For comparing names, whatever their case, order and punctuation."""
-    return frozenset(word for each in re.split(r"[\s,.-]+", fold(name)) if (word := _letters(each)))
+    """For comparing names, whatever their case, accents, order and punctuation."""
+    plain = _ACCENT.sub("", unicodedata.normalize("NFD", fold(name)))
+    return frozenset(word for each in re.split(r"[\s,.-]+", plain) if (word := _letters(each)))
 
 
 def _letters(word: str) -> str:

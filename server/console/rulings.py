@@ -17,7 +17,8 @@ def read_rule(text: str, usage: str) -> Rule:
 
 def ruled_view(subject: str, rule: Rule, ruled: Ruled, **place: object) -> View:
     outcome = rule.ruling if RULINGS[rule.ruling].is_forfeit else RULINGS[rule.ruling].outcome
-    lines = [f"{subject} {'now has' if ruled.has_changed else 'already has'} the result {outcome}."]
+    said = VOID if rule.ruling == VOID else outcome
+    lines = [f"{subject} {'now has' if ruled.has_changed else 'already has'} the result {said}."]
     lines += [f"It gives {name} {gain:+}." for name, gain in ruled.gains.items()]
     return Text(*lines, ruled={**place, "result": outcome, "changed": ruled.has_changed})
 

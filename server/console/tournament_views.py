@@ -56,6 +56,7 @@ def overview(shown: Overview, user_id: str) -> View:
         f"format: {_format_of(header)}",
         f"state: {header.state}",
         f"players: {len(tournament.players)}",
+        *(["It is stopped, and pairs no more games."] if header.ending and header.state is State.RUNNING else []),
         line,
         *([f"Your game is {own.game}. `load {own.game}` opens it."] if own else []),
     ]
@@ -242,7 +243,7 @@ def _what_next(shown: Overview, user_id: str) -> tuple[str | None, str]:
         until = f"It goes on when an organiser says `tournament resume {header.number}`."
         return "resume", f"It is paused, as {_NOBODY_CAME}. {until}"
     if header.pause:
-        return "resume", "An organiser has paused it. Nobody is paired until they say `resume`."
+        return "resume", "An organiser has paused it, until they say `resume`."
     if shown.failure:
         return "pairing", f"The next round is not paired yet, as {shown.failure}. It is being tried again."
     if games and (header.settings.format is not Format.ARENA or header.ending):

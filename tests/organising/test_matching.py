@@ -195,3 +195,19 @@ async def test_only_the_first_list_closes_the_server(school):
 async def test_a_name_or_a_group_that_is_too_long_is_named_and_not_cut(school):
     plan = await school.plan(f"Name;Class, {'A' * 101} Lee;7b, Bob Roy;{'7' * 61}, Cy Do;7b")
     assert (_shown(plan), [each.row.line for each in plan.too_long]) == ("Cy.D", [2, 3])
+
+
+async def test_a_list_without_accents_finds_the_same_pupils(school):
+    await school.add("Zoë Müller, Ann Lee, Bob Roy", "7b")
+    assert await school.see("Zoe Muller, Ann Lee, Bob Roy", "7b") == "=Zoë.M =Ann.L =Bob.R"
+
+
+async def test_a_few_first_names_join_nobody_to_another_class(school):
+    await school.add("Jack, Amy, Oliver", "3a")
+    assert await school.see("Jack, Amy, Mia", "4a") == "?namesake ?namesake Mia"
+    await school.add("username;name, eve1;Eve", "8a")
+    assert await school.see("username;name, eve1;Eve Other", "9a") == "?clash"
+
+
+async def test_subheadings_and_a_korean_total_are_no_pupils(school):
+    assert await school.see("Name;Age, Boys;, Bob Roy;9, Girls;, Ann Lee;9, 합계;2명") == "Bob.R Ann.L"

@@ -55,8 +55,10 @@ def fields(views):
         (chapter(KNIGHT, "1. Rc3?? (1. Kf1) 1... Ne2+ 2. Kf1 Nxc3"), "Ne2 Nxc3", True),
         (chapter(KNIGHT, "1. h4 Ne2+ 2. Kh2 Nxc1", Result="0-1"), "Ne2 Nxc1", True),
         (chapter("7K/8/8/8/8/8/r7/1r4k1 w - - 0 1", "1. Kg8 Ra7 2. Kf8 Kg2"), "Ra7 Kg2", True),
+        (chapter(KNIGHT, "1. h4 Ne2+ 2. Kh2 Nxc1", ChapterMode="gamebook"), "Ne2 Nxc1", True),
+        (chapter(KNIGHT, "{ Why? } 1. h4 Ne2+ 2. Kh2 Nxc1", ChapterMode="gamebook", Result="0-1"), "Ne2 Nxc1", True),
     ],
-    ids=["orientation", "no fen", "mated", "blunder", "result", "bare king"],
+    ids=["orientation", "no fen", "mated", "blunder", "result", "bare king", "lesson", "lesson with a result"],
 )
 def test_the_other_sides_move_is_played_first(text, moves, is_noted):
     pupil = Pupil(text)
@@ -196,3 +198,15 @@ def test_the_shortcut_to_a_mate_in_one_misses_none(fen, choices):
         if moves := [*board.legal_moves]:
             board.push(moves[choice % len(moves)])
     assert {*mates_in_one(board)} == {move for move in board.legal_moves if board.san(move).endswith("#")}
+
+
+@pytest.mark.parametrize(
+    ("text", "why"),
+    [
+        (chapter(KNIGHT, "{ Win a piece. } 1. h4 Ne2+ 2. Kh2 Nxc1", ChapterMode="gamebook"), "which side"),
+        (chapter(KNIGHT, "{ Hold the draw. } 1. Kf1", Termination="draw in 20"), "against a computer"),
+    ],
+)
+def test_a_chapter_whose_side_or_goal_would_be_a_guess_is_named(text, why):
+    [problem] = read(text + MATE_IN_THREE).problems
+    assert why in str(problem)

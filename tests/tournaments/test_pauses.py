@@ -85,8 +85,10 @@ async def test_a_resumed_board_waits_for_an_absent_player_until_they_are_withdra
     await event["a"].do("load 1")
     await event["b"].do("load 1", "adjourn alone")
     assert (await event.teacher.do("resume all"))["waiting_games"] == [1]
-    await event["a"].do("e4")
+    await event["a"].do("e4", "tournament withdraw 1")
+    await server.app._directors.do_what_is_due(1)
     time.advance(3600)
+    assert (await event["a"].do("status"))["waits_for_both"]
     await event.teacher.do("tournament withdraw 1 b")
     await all_run(event)
     time.advance(60)

@@ -101,9 +101,12 @@ class TournamentCommands:
         return Reply(await run(actor, read_number(word, manual.usage, of="tournament"), rest))
 
     async def _join(self, actor: Actor, number: int, people: str) -> Sequence[View]:
-        entered = await self._tournaments.join(actor, number, read_people(words_in(people)) if people else None)
+        named = read_people(words_in(people)) if people else None
+        entered, suspended = await self._tournaments.join(actor, number, named)
+        names = [each.name for each in suspended]
+        left_out = Text(*[f"Left out, as they are suspended: {', '.join(names)}."] * bool(names), suspended=names)
         overview = await self._tournaments.overview(number)
-        return [_named("Entered", entered, "Nobody new is entered."), *_shown(overview, actor)]
+        return [_named("Entered", entered, "Nobody new is entered."), left_out, *_shown(overview, actor)]
 
     async def _withdraw(self, actor: Actor, number: int, people: str) -> Sequence[View]:
         left = await self._tournaments.withdraw(actor, number, read_people(words_in(people)) if people else None)

@@ -36,7 +36,7 @@ from server.games.interface import (
 )
 from server.games.packs import read_choice
 from server.games.puzzle.mates import Finding, examine
-from server.games.puzzle.puzzle import Puzzle, checked_puzzle
+from server.games.puzzle.puzzle import Puzzle, checked_puzzle, require_no_mate_after
 from server.games.puzzle.solving import Solving, SolvingByVersion1, Verdict
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import counted, whole_number
@@ -88,6 +88,7 @@ def _compose(fen: str, solution: str) -> str:
         for_the_other = checked_puzzle(fen, [moves[1:]], after=moves[0], is_960=puzzle.is_960)
         if for_the_other.after(for_the_other.solutions[0]).is_checkmate():
             return for_the_other.part
+    require_no_mate_after(puzzle.after(puzzle.solutions[0]))
     return puzzle.part
 
 

@@ -1,7 +1,7 @@
 """A puzzle from a game in PGN, such as a chapter of a Lichess study: whose it is, what solves it, and its comments."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping
 
 import chess
 import msgspec
@@ -28,11 +28,16 @@ LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
 _GOOD, _BAD = {"$1", "$3"}, {"$2", "$4"}  # ! and !!, ? and ??
 _CODE = re.compile(r"\[%[^\[\]]*\]")
 _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
+_GOAL = re.compile(r"(draw|equalize) in \d+|promotion\b.*", re.IGNORECASE)  # as Lichess's Practice writes them
 _SIDES = {"white": chess.WHITE, "black": chess.BLACK}
 # A puzzle has no use for a result, and `_Solutions` tells of its variations.
 _OF_NO_CONCERN = (Reason.NO_RESULT, Reason.OTHER_RESULT, Reason.ODD_RESULT, Reason.VARIATION_DROPPED)
 
-_TURNED_ROUND = "the first move is the loser's, so it is played first, and the pupil has the other side"
+_TURNED_ROUND = "the first move is taken for the opponent's, so it is played first, and the pupil has the other side"
+_WHICH_SIDE = (
+    'nothing says which side the pupil has: add [Orientation "white"] or [Orientation "black"], '
+    "or export the study with ?orientation=true"
+)
 _LAST_MOVE = "the last move is the opponent's, so the puzzle ends before it"
 _UNMARKED = "variations that are not marked ! are left out, so their moves are wrong unless they mate as quickly"
 _OPPONENTS = "variations at the opponent's moves are left out"
@@ -64,7 +69,11 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     tags, is_960 = setup.facts["imported"]["tags"], setup.facts["rules"] == RuleSet.CHESS960
     board, found = chess.Board(setup.facts["fen"], chess960=is_960), _Solutions(game, pause)
     task, oriented = found.comment(game.main, 0), _SIDES.get(tags.get("Orientation", "").strip().lower())
-    solver = _solver(board, moves, game.main, tags["Result"], bool(task)) if oriented is None else oriented
+    end = board.copy()
+    for move in moves:
+        end.push_uci(move)
+    _require_no_other_goal(end, tags.get("Termination", ""))
+    solver = _solver(board, end, game.main, tags, bool(task)) if oriented is None else oriented
     if first := int(bool(moves) and solver != board.turn):
         if len(moves) == 1:
             raise unusable(f"its Orientation gives the pupil {NAME_OF_COLOUR[solver]}, who has no move in it")
@@ -82,14 +91,24 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     return Reading(puzzle, [*dict.fromkeys([*remarks, *found.remarks])])
 
 
-def _solver(board: chess.Board, moves: Sequence[str], main: Line, result: str, has_task: bool) -> chess.Color:
+def _require_no_other_goal(end: chess.Board, termination: str) -> None:
+    if _GOAL.fullmatch(termination) and not (end.is_game_over() or any(move.promotion for move in end.move_stack)):
+        raise unusable(f"its goal, {quoted(termination)}, is to be played out against a computer, and no line meets it")
+
+
+def _solver(board: chess.Board, end: chess.Board, main: Line, tags: Mapping[str, str], has_task: bool) -> chess.Color:
     """Where no tag says. It is whoever moves first, unless the line shows that to be the loser."""
-    first, end = board.turn, board.copy()
-    for move in moves:
-        end.push_uci(move)
+    first, result = board.turn, tags["Result"]
     if end.is_checkmate():
         return not end.turn
-    if has_task or len(moves) < 2:  # a task is set to the side to move
+    if len(end.move_stack) < 2:
+        return first
+    # A lesson ends with the pupil's move, as a rule, and Lichess exports its Orientation only on request.
+    if tags.get("ChapterMode", "").lower() == "gamebook" and end.turn == first and not end.is_game_over():
+        if has_task and result not in _WINNERS:
+            raise unusable(_WHICH_SIDE)
+        return _WINNERS.get(result, not first)
+    if has_task:  # it is set to the side to move
         return first
     if _is_marked(main, 1, _BAD):
         return first if any(_is_marked(each, 1, _GOOD) for each in _variations(main, 1)) else not first

@@ -17,6 +17,7 @@ from server.store.members import Holder
 from server.store.users import Role
 
 _DIGEST = 24  # characters
+_TELLING_FIRST_NAMES = 6  # two small groups can share fewer by chance
 
 
 class _Effect(StrEnum):
@@ -82,7 +83,8 @@ def is_plainly(holder: Holder, name: str, group_key: str) -> bool:
     """Whether a row that gives this holder's id means them. Anyone can take a free id, so that alone shows nothing."""
     ours, theirs = words_of(name), words_of(holder.real_name or "")
     if ours and theirs:
-        return ours <= theirs or theirs <= ours
+        is_telling = ours == theirs or len(ours & theirs) > 1 or group_key in ("", *_group_keys(holder))
+        return is_telling and (ours <= theirs or theirs <= ours)
     return holder.member and (holder.role is Role.PLAYER or any(group.key == group_key for group in holder.groups))
 
 
@@ -210,10 +212,12 @@ class Matcher:
                 classes[entry.group_key][row] = [each for each in self._namesakes(entry) if each.user.id not in taken]
         guesses: dict[int, Holder | None] = {}
         for key, rows in classes.items():
+            has_full_names = any(len(words_of(self._entries[row].name)) > 1 for row in rows if rows[row])
             for circle, count in self._overlaps(rows, key):
                 is_most_of_circle, is_most_of_rows = 2 * count > sizes[circle], 2 * count > len(rows)
                 is_listed_again = circle == key and (is_most_of_circle or (is_most_of_rows and count > 1))
-                is_moving_up = is_most_of_circle and is_most_of_rows and len(self._entries) > 1
+                is_telling = has_full_names or count >= _TELLING_FIRST_NAMES or count == sizes[circle] > 2
+                is_moving_up = is_most_of_circle and is_most_of_rows and is_telling and len(self._entries) > 1
                 if is_listed_again or is_moving_up:
                     self._share_out({row: rows[row] for row in rows if row not in guesses}, circle, guesses, taken)
         left = {

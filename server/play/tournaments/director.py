@@ -320,7 +320,7 @@ class Directors:
 
     async def _mind_the_games(self, desk: _Desk, tournament: Tournament, *, players_are_due: bool) -> None:
         desk.games = {each.game: self._live.open(each.game) for each in tournament.unfinished if each.game}
-        given_up = {each.game for each in tournament.unfinished if _is_given_up(tournament, each)}
+        pairings = {each.game: each for each in tournament.unfinished}
         for number, live in desk.games.items():
             try:
                 if not live.loaded:
@@ -331,7 +331,7 @@ class Directors:
             else:
                 if players_are_due:
                     self._referee.start_the_wait(live)
-                if number in given_up and live.match and live.match.waiting and live.match.plies < 2:
+                if _is_given_up(tournament, pairings[number], live):
                     await self._referee.wait_no_longer(live)
 
     async def _finish(self, tournament: Tournament, ending: TournamentEnding) -> bool:
@@ -359,10 +359,12 @@ class Directors:
                 await self._hub.broadcast(organiser.id, event)
 
 
-def _is_given_up(tournament: Tournament, pairing: Pairing) -> bool:
-    """Whether there is no point in waiting for a player to come to this board, so that a no-show should end it."""
-    players = (tournament.entrants[number] for number in (pairing.white, pairing.black) if number)
-    return not tournament.header.pause and bool(tournament.header.ending or any(each.withdrawn for each in players))
+def _is_given_up(tournament: Tournament, pairing: Pairing, live: LiveGame) -> bool:
+    """Whether a board waits for a first move from nobody who is still expected, so that a no-show should end it."""
+    if tournament.header.pause or not (live.match and live.match.waiting and live.match.plies < 2):
+        return False
+    absent = [each for side, each in enumerate((pairing.white, pairing.black)) if side not in live.attendance.present]
+    return bool(tournament.header.ending or (absent and all(tournament.entrants[e].withdrawn for e in absent if e)))
 
 
 def _stage(header: Header) -> tuple[State, int]:

@@ -132,12 +132,13 @@ class Tournaments:
             await self._dao.create(settings, LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"))
         )
 
-    async def join(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
-        """With nobody named, the actor. Of a group, the organisers and the suspended are passed over."""
+    async def join(self, actor: Actor, number: int, named: People | None = None) -> tuple[list[Entrant], list[User]]:
+        """With nobody named, the actor. Of a group, organisers are passed over, and the suspended, who are returned."""
         named = await self._allowed(actor, named)
         people, by_id = await self._roster.find(named), {each.id for each in named.users}
         if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
             raise Denial(Why.PLAYER_SUSPENDED, name=barred.user.name)
+        suspended = [each.user for each in people if each.profile.is_suspended]
         people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
         by_staff = await self._roles.is_organiser(actor)
         # Accounts, since an id can be suspended, or removed and taken again, while this waits for its turn.
@@ -151,7 +152,7 @@ class Tournaments:
             return Change(tournament.header, entrants, admits=[keys[each.user_id or ""] for each in entrants])
 
         async with self._directors.turn(number):
-            return await self._enter(actor, number, "join", decide)
+            return await self._enter(actor, number, "join", decide), suspended
 
     async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
         """A round that is being paired is paired again without them. That happens once, and later ones wait for it."""

@@ -117,7 +117,7 @@ export class Director {
 
   async #enter(people) {
     const reply = await this.act("join", people);
-    if (reply) toast(said.entered(reply.changed));
+    if (reply) toast(said.entered(reply.changed, reply.suspended));
   }
 
   #openEnter() {
@@ -128,7 +128,7 @@ export class Director {
       submit: async (people) => {
         const reply = await ask("join", people);
         if (reply.error) return reasonOf(reply);
-        toast(said.entered(reply.changed));
+        toast(said.entered(reply.changed, reply.suspended));
         await this.#refresh();
       },
     });

@@ -143,7 +143,9 @@ export const words = define({
     enterTitle: "Enter players",
     enterGroup: (name) => `Enter ${name}`,
     enterVerb: "Enter",
-    entered: (names) => (names.length ? `Entered: ${listed(names, 4)}.` : "Nobody new is entered."),
+    entered: (names, suspended) =>
+      (names.length ? `Entered: ${listed(names, 4)}.` : "Nobody new is entered.") +
+      (suspended.length ? ` Left out, as they are suspended: ${listed(suspended)}.` : ""),
     edit: "Edit",
     editOf: (name) => `Bye or withdrawal for ${name}`,
     giveBye: (round) => `Half-point bye in round ${round}`,
