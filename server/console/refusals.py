@@ -92,6 +92,7 @@ MESSAGES = {
     Why.TOO_MANY_PEOPLE: "name at most {most} people at a time",
     Why.REAL_NAME_LENGTH: "a name has at most {most} characters",
     Why.RATING_RANGE: "a rating is a whole number from {least} to {most}",
+    Why.STRAY_ANSWER: "there is an answer for line {line}, which holds nobody",
     Why.ID_JUST_TAKEN: "someone has just taken, changed or given up {ids:listed}; add the list again",
     Why.NO_SUCH_GROUP: "there is no group {name:quoted} of yours; an organiser's `groups` lists them",
     Why.GROUP_NAME_LENGTH: "a group's name has 1 to {most} characters",

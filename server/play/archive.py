@@ -129,7 +129,7 @@ class Archive:
         try:
             owner = await self._users.find(user.id)
             if not owner and (confirm_login or await self._settings.new_ids() is NewIds.CLOSED):
-                raise Denial(Why.ACCOUNT_CHANGED if confirm_login else Why.NO_NEW_IDS)
+                raise Denial(Why.ACCOUNT_CHANGED) if confirm_login else Denial(Why.NO_NEW_IDS)
             earlier = await self._dao.earlier_games(user.id)
             room = await self._storage.room(user.id)
             with self._turns.for_long_jobs(user.id) as jobs:

@@ -95,6 +95,7 @@ class Why(Enum):
     TOO_MANY_PEOPLE = Code.TOO_LONG  # most
     REAL_NAME_LENGTH = Code.BAD_ARGUMENT  # most
     RATING_RANGE = Code.BAD_ARGUMENT  # least, most
+    STRAY_ANSWER = Code.BAD_ARGUMENT  # line
     ID_JUST_TAKEN = Code.STALE
     NO_SUCH_GROUP = Code.BAD_ARGUMENT  # name
     GROUP_NAME_LENGTH = Code.BAD_ARGUMENT  # most

@@ -66,7 +66,7 @@ class LineConnection(asyncio.Protocol):
         self._waiter: asyncio.Future[str | None] | None = None  # it may be given the next line
         self._linger: asyncio.TimerHandle | None = None
         self._first_line = True
-        self._mid_line = False  # `_WIPE` has been sent, and no reply since
+        self._mid_line = False  # `_WIPE` has been sent, and nothing since
         self._reading = True
         self._writable = True
         self._input_ended = False
@@ -237,6 +237,8 @@ class LineConnection(asyncio.Protocol):
             else:
                 data = output.event_text(event, session.style).encode()
             event.encoded[encoding] = data
+        if self._mid_line and not session.wants_json:  # an event is known by how it starts
+            self._mid_line, data = False, b"\r\n" + data
         if not self._writable:
             self._event_backlog += len(data)
         if self._event_backlog > MOST_EVENT_BACKLOG:

@@ -100,11 +100,11 @@ async def test_the_shell_previews_and_makes_ids_that_are_nobody_elses(operator, 
     assert (await operator("add", file)).stdout == ""
 
 
-async def test_the_shell_says_who_is_who_and_that_the_server_has_closed(operator, server, tmp_path):
+async def test_the_shell_says_who_is_who_and_that_the_server_has_closed(operator, either, tmp_path):
     (one := tmp_path / "7a.csv").write_text("username,name,class\njmoss,John Moss,7a\nalee,Ann Lee,7a\n")
     (other := tmp_path / "9c.csv").write_text("username,name,class\njmoss,Jane Moss,9c\nalee,Ann Lee,9c\nbo,Bo Ek,9c\n")
     await operator("add", "bare")
-    await Program.log_in(server, "Bo")
+    await Program.log_in(either, "Bo")
     preview = await operator("add", one, other, "--preview", status=1)
     added = await operator("add", one, other, status=1)
     for said in preview.stderr, added.stderr:
@@ -114,7 +114,7 @@ async def test_the_shell_says_who_is_who_and_that_the_server_has_closed(operator
     assert "is now closed to new ids" in added.stderr and "which have no password: Bo\n" in added.stderr
     mended = await operator("add", other, "--new", "2=jane", "--same", "4")
     assert [*mended.passwords] == ["jane", "Bo"] and "closed" not in mended.stderr
-    assert await server.app.store.groups.member_ids("9c") == ["alee", "bo", "jane"]
+    assert await either.app.store.groups.member_ids("9c") == ["alee", "bo", "jane"]
 
 
 async def test_an_organiser_is_made_and_unmade_only_in_the_shell(operator, either):

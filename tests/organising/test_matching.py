@@ -5,7 +5,6 @@ import hashlib
 import pytest
 
 from infra.sql import query
-from server.games.refusal import Refusal
 from server.play.denials import Denial
 from server.play.organising.enrolment import Planner, admit, new_member
 from server.play.organising.matching import Answers
@@ -110,7 +109,7 @@ async def test_a_login_that_is_another_pupils_is_a_clash(school):
     assert await school.see(rows, "9c", same="2=alee,3=alee,4=nobody") == "=alee ?no_match ?no_match"
     assert await school.add(rows, "9c", new="2=jane,rest") == "jane =alee Hugh.E"
     assert await school.see(rows, "9c", new="2=jane") == await school.see(rows, "10c") == "=jane =alee =Hugh.E"
-    with pytest.raises(Refusal, match="line 9"):
+    with pytest.raises(Denial, match="STRAY_ANSWER"):
         await school.see(rows, same="9")
 
 

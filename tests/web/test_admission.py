@@ -60,6 +60,6 @@ async def test_made_up_cookies_never_crowd_the_pool(site):
     while not answers.done():
         most_held = max(most_held, pool.held + pool.waiting)
         await asyncio.sleep(0)
-    assert set(await answers) == {401} and most_held == 1
+    assert set(await answers) == {401} and most_held <= 3  # theirs, and two watches that read once a second
     for _, writer in hogs:
         writer.close()

@@ -42,7 +42,7 @@ _PACK = Manual(
     """\
 `pack add NAME MOVES` makes a puzzle of the position in front, with those moves
 of both sides as its solution. Add `fen` and a FEN for another position.
-An engine warns of a bad solution. `pack check` does only that, and adds nothing.
+An engine warns of a bad solution. `pack check` only warns, and adds nothing.
 `pack remove NAME` ends it as homework, and changes no stored game or progress.""",
 )
 _ASSIGN = Manual("assign PACK PEOPLE", "set a pack as homework")

@@ -9,7 +9,6 @@ from typing import NamedTuple
 from server.class_list import reading
 from server.class_list.names import ids_for, ids_like
 from server.class_list.reading import RATINGS, ClassList, Person, Unused
-from server.games.refusal import Code, Refusal
 from server.games.text import fold
 from server.play.denials import Denial, Why
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
@@ -75,7 +74,7 @@ class Planner:
         people = [each._replace(group=each.group or group) for each in listed.people if _fits(each)]
         entries = [Entry(each.row.line, each.id, each.name, fold(tidy(each.group))) for each in people]
         if strays := sorted(answers.by_line.keys() - {each.line for each in entries}):
-            raise Refusal(Code.BAD_ARGUMENT, f"there is an answer for line {strays[0]}, which holds nobody")
+            raise Denial(Why.STRAY_ANSWER, line=strays[0])
         chosen = [fold(answer.id) for answer in answers.by_line.values() if _is_id(answer.id)]
         holders = await self._members.known_people()
         holders |= await self._members.holders([*{*map(first_choice, entries), *chosen}])

@@ -127,6 +127,7 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await room.press("Remove this group…")
     await room.page.get_by_label("Also delete its members").check()
     await room.press("Remove", "#group-removal")
+    await room.press("Remove", "#confirm")
     await expect(room["#people li strong"]).to_have_text(["teacher"])
     assert (await head.do("groups"))["groups"] == []
 
