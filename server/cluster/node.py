@@ -79,6 +79,7 @@ class Node(Peers):
         for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS):
             self._bus.subscribe(topic)
         await self.time.confirm()
+        self._awake_ms = self.time.now_ms()
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
         for job in (self._visits, self._heads, self._mail, self._adoption):
