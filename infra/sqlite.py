@@ -115,6 +115,7 @@ class _SqliteConnection:
         if _owner(file) != APPLICATION_ID:
             with self._turns.turn(BUSY_TIMEOUT_S):
                 file.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            self._turns.close_the_log()  # it may be another program's, which goes when that one closes
         _switch_to_wal(file)
         # FULL syncs the log at each commit; fullfsync makes macOS mean it.
         for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
@@ -127,6 +128,7 @@ class _SqliteConnection:
             with contextlib.suppress(sqlite3.Error):
                 self._file.rollback()  # whoever has the turn may be waiting for this reader
             with self._turns.in_this_process:
+                self._turns.close_the_log()
                 self._file.close()
 
     def _run(self, transaction: Transaction[T], write: bool) -> T:

@@ -29,9 +29,9 @@ _RETRY_S = 0.0005
 
 class WriteTurns:
     def __init__(self, database: str) -> None:
-        self._log = f"{database}-wal"
+        self._path = f"{database}-wal"
+        self._log: int | None = None  # kept open, so that a server with no descriptor to spare can still store moves
         # Hold this to close a connection, too: closing any descriptor of a file drops its process's locks on it.
-        # It is re-entrant for the sake of a signal handler that interrupts itself.
         self.in_this_process = threading.RLock()
 
     @contextlib.contextmanager
@@ -40,20 +40,33 @@ class WriteTurns:
         gives_up = time.monotonic() + wait_s
         if not self.in_this_process.acquire(timeout=wait_s):
             raise StorageError("database is locked")
-        log = None
         try:
+            log = self._lock_the_log(gives_up)
             try:
-                log = os.open(self._log, os.O_RDWR)
-                _wait_for_the_turn(log, gives_up)
-            except FileNotFoundError:
-                pass
-            except OSError as error:
-                raise StorageError(f"cannot lock {self._log}: {error.strerror}") from error
-            yield
+                yield
+            finally:
+                if log is not None:
+                    _unlock(log, _TURN)
         finally:
-            if log is not None:
-                os.close(log)  # which frees its locks
             self.in_this_process.release()
+
+    def close_the_log(self) -> None:
+        """Before SQLite may delete it, as when a connection closes. The next turn opens it again."""
+        with self.in_this_process:
+            if self._log is not None:
+                os.close(self._log)
+                self._log = None
+
+    def _lock_the_log(self, gives_up: float) -> int | None:
+        try:
+            if self._log is None:
+                self._log = os.open(self._path, os.O_RDWR)
+            _wait_for_the_turn(self._log, gives_up)
+        except FileNotFoundError:
+            pass
+        except OSError as error:
+            raise StorageError(f"cannot lock {self._path}: {error.strerror}") from error
+        return self._log
 
 
 def write_turns(database: Path) -> WriteTurns:
@@ -68,10 +81,12 @@ _by_real_path = functools.cache(WriteTurns)
 
 def _wait_for_the_turn(log: int, gives_up: float) -> None:
     is_next = _lock_by(log, _NEXT, min(gives_up, time.monotonic() + _NEXT_WAIT_S))
-    if not _lock_by(log, _TURN, gives_up):
-        raise StorageError("database is locked: another Adjourn program is in the middle of a write")
-    if is_next:
-        _unlock(log, _NEXT)
+    try:
+        if not _lock_by(log, _TURN, gives_up):
+            raise StorageError("database is locked: another Adjourn program is in the middle of a write")
+    finally:
+        if is_next:
+            _unlock(log, _NEXT)
 
 
 def _lock_by(log: int, byte: int, gives_up: float) -> bool:

@@ -13,6 +13,7 @@ from typing import Generic, Protocol, TypeVar
 from infra.database import Driver
 from infra.sql import Connection, Missing, Row, Snapshot, Sql, StorageError, Transaction, insert
 from infra.sqlite import SqliteFile
+from infra.write_turns import write_turns
 from server.store import copy_target
 from server.store.durability import refuse_statement_log, tables_without_transactions
 from server.store.migrations import why_too_new
@@ -207,6 +208,8 @@ class _Target(_Side[Connection]):
     async def _is_alone(self) -> bool:
         if self.driver.dialect == "mysql":
             return not await self.connection.run(copy_target.has_other_users(self.driver), write=False)
+        if isinstance(self.driver, SqliteFile):
+            write_turns(self.driver.path).close_the_log()  # Windows cannot delete a file that is open
         try:
             await self.connection.run(copy_target.leave_wal(), write=False)
         except StorageError as error:

@@ -19,6 +19,7 @@ from infra.sql import StorageError, query
 from infra.sqlite import SqliteFile
 from tests.infra.notes import notes, write_notes
 from tests.support.lines import PATIENCE_S, eventually
+from tests.support.servers import run_adjourn
 
 # The real command. After each commit, where a checkpoint would be, it says so and waits for a line.
 SLOW_COMMAND = """
@@ -121,6 +122,7 @@ async def test_a_move_waits_for_a_shell_commands_checkpoint_until_that_command_i
         patch.setattr("infra.sqlite.BUSY_TIMEOUT_S", 0.05)
         assert (await ann.ask("e4")).code == "storage"
     await ann.do("e4")
+    assert (await asyncio.to_thread(run_adjourn, "token", "add", "ann", "--db", server.db)).returncode == 0
 
 
 async def test_a_shell_command_gives_up_on_a_checkpoint_that_never_ends_by_whichever_path(in_a_checkpoint, tmp_path):
