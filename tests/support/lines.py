@@ -93,7 +93,8 @@ class Player:
             while self.events:
                 if text in (event := self.events.pop(0)):
                     return event
-            line = await self.line()
+            if (line := await self.line()) == "\r   \r":  # follows telnet's bytes, on a connection that stayed silent
+                continue
             assert line.startswith("* "), f"unasked, and no event: {line}"
             self.events.append(line[2:])
 

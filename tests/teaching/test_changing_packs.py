@@ -150,8 +150,9 @@ async def test_assigning_says_who_or_what_has_just_been_removed(either, monkeypa
 async def test_the_engine_warns_of_a_bad_solution(server):
     require("stockfish")
     teacher, weak = await organiser(server), "3r2k1/5ppp/8/8/8/8/5PPP/2R3K1 w - - 0 1"
-    checked = await teacher.do(f"pack check week Rc7 fen {weak}")
-    assert [(each["san"], each["judgement"]) for each in checked["doubts"]] == [("Rc7", "blunder")]
+    assert "walk into mate" in (await teacher.ask(f"pack add week Rc7 fen {weak}"))["error"]["message"]
+    checked = await teacher.do(f"pack check week Rc8 fen {weak}")
+    assert [(each["san"], each["judgement"]) for each in checked["doubts"]] == [("Rc8", "blunder")]
     assert not await server.app.store.packs.all()
     added = await teacher.do(f"pack add week Rc7 Rd1 fen {weak}")
     assert added["turned_round"] and added["doubts"] == []

@@ -26,6 +26,7 @@ async def logins(tab):
     return dict(zip(ids, passwords, strict=True))
 
 
+@pytest.mark.slow
 async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, browse, site, monkeypatch):
     monkeypatch.setattr(site.web, "_public_url", ADDRESS)
     teacher = await organise("/")

@@ -21,6 +21,7 @@ async def enter_result(teacher, board, ruling, verb="End the game"):
     await expect(teacher["#result"]).to_have_count(0)
 
 
+@pytest.mark.slow
 async def test_a_whole_swiss(organise, browse, site):
     _, cat, _, _ = await programs(site, "bob cat dan eve")
     await (await organiser(site)).do("group 4b add bob cat dan eve")
