@@ -14,10 +14,13 @@ from pathlib import Path
 from random import Random
 from typing import NamedTuple
 
+import chess
+
 from bench.games import random_games
 from bench.processes import ADJOURN, clean_environment
 from bench.programs import from_the_shell
 from bench.report import Target, print_table, ratios, spread
+from server.games.puzzle.mates import mates_in_one
 
 _PICKED = 200
 _HEADER = "PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes,GameUrl,OpeningTags\n"
@@ -45,11 +48,12 @@ class _Cost(NamedTuple):
 
 @cache
 def exercises() -> list[Exercise]:
-    """Over 10,000, from random games. The server takes any legal move for a solution."""
+    """Over 10,000, from random games. The server takes any move for a solution, unless it walks into mate."""
     return [
         Exercise(game[ply].fen.decode(), game[ply + 1].uci.decode(), game[ply + 2].uci.decode())
         for game in random_games(150)
         for ply in range(6, len(game) - 2)
+        if not any(mates_in_one(chess.Board(game[ply + 2].fen.decode())))
     ]
 
 

@@ -7,9 +7,11 @@ from bench.processes import MYSQL_PROGRAMS, MariaDB, MySQL
 from bench.stores import driver_for
 from infra.database import Database
 from server.play import analysis
+from server.play.tournaments import director
 from server.store import numbers
 from server.store.store import Store
 from tests.programs import require
+from tests.support.lines import PATIENCE_S
 from tests.support.servers import LocalServer, ServerProcess
 
 settings.register_profile(
@@ -28,9 +30,10 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def _alike_under_any_load(monkeypatch):
-    """For local servers. A pause after a rush would skip game numbers, and a busy machine would starve an analysis."""
+    """For local servers. A pause after a rush would skip game numbers, and load would starve analysis and pairing."""
     monkeypatch.setattr(numbers, "_AHEAD", 0)
     monkeypatch.setattr(analysis, "LOWEST", 0)
+    monkeypatch.setattr(director, "_PATIENCE_S", PATIENCE_S)
 
 
 @pytest.fixture(scope="session")

@@ -22,8 +22,9 @@ async def test_a_removed_players_game_is_void_and_frees_the_opponent(either):
 
 
 async def test_a_removed_player_forfeits_a_tournament_game(server):
-    teacher, _ = await organiser(server), await programs(server, "ann bob")
+    teacher, (ann, _) = await organiser(server), await programs(server, "ann bob")
     await teacher.do("tournament new Cup swiss 1 manual", "tournament join 1 ann bob", "tournament start 1")
+    await ann.hear("start")
     await teacher.do("remove ann")
     assert [board["result"] for board in (await teacher.do("tournament pairings 1"))["pairings"]] == ["-/+"]
 

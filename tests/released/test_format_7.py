@@ -122,7 +122,7 @@ async def test_the_arena_pairs_again_and_the_open_tournament_starts(school):
     standings = (await teacher.do(f"tournament standings {TOURNAMENTS['Arena']}"))["standings"]
     assert [(row["id"], row["points"]) for row in standings] == [("박순신", 4), ("Ida.B", 0)]
     await teacher.do(f"tournament start {TOURNAMENTS['Spring']}")
-    [board] = await boards(teacher, TOURNAMENTS["Spring"])
+    [board] = await eventually(lambda: boards(teacher, TOURNAMENTS["Spring"]))
     assert {board["white"], board["black"]} == {"ann", "cy"}
 
 

@@ -78,8 +78,7 @@ async def test_nobody_joins_during_the_last_round(server, settings, name):
     assert (await event["a"].do("tournament join 1"))["changed"] == []
 
 
-async def test_a_round_is_paired_again_only_once_for_those_who_withdraw(server, pairings, monkeypatch):
-    monkeypatch.setattr("server.play.tournaments.director._PATIENCE_S", 60)
+async def test_a_round_is_paired_again_only_once_for_those_who_withdraw(server, pairings):
     event = await Event.open(server, "a b c d e", "swiss 2 manual")
     first = await begin_to_pair(event, pairings)
     await event["a"].do("tournament withdraw 1")

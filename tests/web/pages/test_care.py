@@ -15,6 +15,7 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 async def test_a_screen_shows_nothing_private_stays_put_and_says_when_the_server_is_away(organise, site, address):
     head, (ann, bob) = await organiser(site, "head"), await programs(site, "ann bob")
     await head.do("tournament new Cup swiss 1 manual", "tournament join 1 ann bob", "tournament start 1")
+    await ann.hear("start")
     screen = await organise(address)
     await screen.press("Full screen")
     await ann.do("report 1 he is unkind")
