@@ -21,12 +21,15 @@ class Parameters(Fields):
         """With `raw_body`, the body holds no parameters, and is left to the route."""
         if not (request.query_string or request.body_exists):
             return cls({})
+        if request.body_exists and request.method != "POST":
+            request = request.clone(method="POST")  # `of` would pass over the body
         given = cls(request.query) if raw_body else await cls.of(request)
         for name, value in given._values.items():
             if name not in heeded and value not in (None, ""):
                 takes = f"; it takes {', '.join(heeded)}" if heeded else ""
                 raise bad(f"{quoted(printable(name))} is not served on this route{takes}")
-            if len(request.query.getall(name, ())) > 1:
+            in_address = request.query.getall(name, [])
+            if len(in_address) > 1 or (request.body_exists and any(in_address) and in_address != [value]):
                 raise bad(f"{quoted(printable(name))} is given twice")
         return given
 

@@ -62,6 +62,16 @@ async def test_what_is_not_served_is_refused_by_its_name(ann, bob):
     assert (await ann.get("/api/challenge"))["out"] == []
 
 
+async def test_a_parameter_is_not_lost_between_the_address_and_the_body(ann, bob):
+    await ann.act(await begin(ann, bob), "resign")
+    assert (await ann.call("GET", "/api/games/user/ann", data={"rated": "true"})).text == ""
+    assert "[Event" in (await ann.call("GET", "/api/games/user/ann", json={})).text
+    for colour in "black", None:
+        answer = await ann.call("POST", "/api/challenge/bob?color=white", json={"color": colour})
+        assert answer.status == 400 and "twice" in answer["error"]
+    assert (await ann.post("/api/challenge/bob?color=white", color="white", rated="true"))["color"] == "white"
+
+
 async def test_an_export_heeds_its_filters(either, connect):
     ann, bob, cat = [await connect(either, name) for name in ("ann", "bob", "cat")]
     games = [
