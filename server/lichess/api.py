@@ -21,7 +21,7 @@ class LichessApi:
 
     def __init__(self, core: App, public_url: str | None = None) -> None:
         clients = Clients(core.tokens, core.accounts, core.presence, core.admission)
-        finder, chance = Finder(core.library, core.directory), core.supplies[ChessGame.kind].chance
+        finder, chance = Finder(core.library, core.directory, core.games), core.supplies[ChessGame.kind].chance
         people = People(core.directory, public_url)
         events = EventStreams(core.games, core.lobby, people, finder)
         self.routes = cors.with_preflights(

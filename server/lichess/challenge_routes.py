@@ -147,7 +147,7 @@ class ChallengeRoutes:
         number = await self._computer.start(actor, ChessGame, setup)
         game = Seen.of(await self._games.look(actor, number, games.outline))
         more = {"player": NAME_OF_SIDE[side], "turns": 0, "createdAt": game.match.info.started_ms}
-        return as_json(games.summary(game, await self._finder.ratings(actor, game.match.info)) | more, 201)
+        return as_json(games.summary(game, await self._finder.ratings(actor, game)) | more, 201)
 
 
 async def _by_keep_alive(staying: Handler, at_once: Handler, request: web.Request) -> web.StreamResponse:

@@ -163,7 +163,7 @@ class _EventStream:
         await self._tell_of_game(kind, Seen.of(await self._games.look(self._stream.actor, number, games.outline)))
 
     async def _tell_of_game(self, kind: str, game: Seen) -> None:
-        ratings = await self._finder.ratings(self._stream.actor, game.match.info)
+        ratings = await self._finder.ratings(self._stream.actor, game)
         await self._stream.write({"type": kind, "game": games.summary(game, ratings)})
 
     def _put_in_line(self, job: Job) -> None:

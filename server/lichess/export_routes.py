@@ -61,7 +61,7 @@ class ExportRoutes:
                 if not (game.match.over or game.match.adjourned):
                     playing.append(game)
         playing.sort(key=lambda game: not game.is_my_turn)
-        listed = [games.summary(game, await self._finder.ratings(actor, game.match.info)) for game in playing[:most]]
+        listed = [games.summary(game, await self._finder.ratings(actor, game)) for game in playing[:most]]
         my_turns = sum(game.is_my_turn for game in playing)
         return as_json({"nowPlaying": listed, "nbMyTurn": my_turns, "more": len(playing) > most})
 
@@ -116,7 +116,7 @@ class ExportRoutes:
         game = Seen.of(await self._games.look(actor, number, view))
         if not form.is_json:
             return f"{form.pgn(game)}\n\n".encode()  # berserk parts games at two blank lines
-        ratings = await self._finder.ratings(actor, game.match.info)
+        ratings = await self._finder.ratings(actor, game)
         return line_of(games.exported(game, ratings, await self._library.last_step_ms(number)) | form.fields(game))
 
 

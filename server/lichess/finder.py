@@ -1,11 +1,12 @@
 """Finding games, by id or by player, and what their objects need besides a look at them."""
 
 from server.games.chess.match import ChessMatch
-from server.games.match.state import MatchInfo
 from server.games.text import fold
 from server.lichess.answers import no_such_game
+from server.lichess.games import Seen
 from server.lichess.people import UNKNOWN_RATING
 from server.play.directory import Directory
+from server.play.games import Games
 from server.play.library import Library, ListedGame
 from server.play.people.actor import Actor
 
@@ -13,9 +14,10 @@ _MOST_REMEMBERED = 20_000
 
 
 class Finder:
-    def __init__(self, library: Library, directory: Directory) -> None:
+    def __init__(self, library: Library, directory: Directory, games: Games) -> None:
         self._library = library
         self._directory = directory
+        self._games = games
         self._numbers: dict[str, int] = {}
 
     async def number(self, game_id: str) -> int:
@@ -36,9 +38,12 @@ class Finder:
             listed += older
         return [each for each in listed if each.side is not None and each.kind == ChessMatch.kind]
 
-    async def ratings(self, actor: Actor, info: MatchInfo) -> list[int]:
+    async def ratings(self, actor: Actor, game: Seen) -> list[int]:
         """By side: as they stood at the start of a rated game, and otherwise as they stand now."""
-        if info.ratings:
+        if (info := game.match.info).ratings:
             return [int(each.rstrip("?")) for each in info.ratings]
-        people = await self._directory.people(actor, user_ids := [*map(fold, info.players)])
+        known = user_ids = [*map(fold, info.players)]
+        if game.match.over and not info.computer:  # a removed player's id may be someone else's by now
+            known = [each.id for each in (await self._games.players(game.number)).values()]
+        people = await self._directory.people(actor, known)
         return [round(people[each].rating.rating) if each in people else UNKNOWN_RATING for each in user_ids]

@@ -35,7 +35,7 @@ async def open_game_stream(
     before = Seen.of(await core.snapshot(actor, number))
     if before.side is None or before.match.adjourned:
         raise no_such_game()
-    ratings, follower = await finder.ratings(actor, before.match.info), _Follower(stream)
+    ratings, follower = await finder.ratings(actor, before), _Follower(stream)
     snapshot, watch = await core.watch(actor, number, follower, attend=True, view=games.outline)
     stack.callback(core.unwatch, watch)
     stack.callback(follower.stop_the_timer)

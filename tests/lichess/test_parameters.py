@@ -72,6 +72,16 @@ async def test_a_parameter_is_not_lost_between_the_address_and_the_body(ann, bob
     assert (await ann.post("/api/challenge/bob?color=white", color="white", rated="true"))["color"] == "white"
 
 
+async def test_a_removed_players_game_does_not_show_the_rating_of_the_ids_next_owner(site, ann, bob):
+    await ann.act(game := await begin(ann, bob), "resign")
+    await (await organiser(site)).do("remove bob")
+    await site.login("bob")
+    rows = "INSERT INTO ratings (user_id, rating, deviation, volatility, games) SELECT id, ?, ?, ?, 1 FROM users"
+    await site.app.store.database.write(lambda: query(rows, 1800 * UNIT, UNIT, UNIT))
+    players = (await ann.get(f"/game/export/{game}"))["players"]
+    assert (players["white"]["rating"], players["black"]["rating"]) == (1800, 1500)
+
+
 async def test_an_export_heeds_its_filters(either, connect):
     ann, bob, cat = [await connect(either, name) for name in ("ann", "bob", "cat")]
     games = [
