@@ -13,7 +13,7 @@ from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from infra.token_bucket import KeyedBuckets
+from infra.token_bucket import MOST_KEYS, KeyedBuckets
 from server.games.match.kinds import MatchKinds
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Refusal
@@ -29,7 +29,7 @@ from server.play.public_ids import spelled, token_in
 from server.play.starter import NewMatch, Starter
 from server.store.blocks import BlockDao
 from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
-from server.store.users import User, UserDao
+from server.store.users import AccountKey, User, UserDao
 
 MOST_OPEN_CHALLENGES = 100
 CHALLENGES_A_PAGE = 100
@@ -72,6 +72,7 @@ class Lobby:
         self._matching = KeyedLocks()
         self._quota = Quota(MOST_OPEN_CHALLENGES, Why.TOO_MANY_CHALLENGES)
         self._invitations = KeyedBuckets(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)  # by sender and opponent
+        self._senders: dict[str, AccountKey] = {}  # by id, since a game that begins names no account
         # Ids that may have a seek open. Each value is replaced when its id comes back online, which calls off the
         # withdrawal that began when it left.
         self._seekers: dict[str, object] = {}
@@ -196,7 +197,10 @@ class Lobby:
         async def count_the_others() -> int:
             return sum(each.opponent.id != opponent.id for each in await self._dao.sent_by(actor.user.id))
 
-        if not self._invitations.take((actor.user.id, opponent.id)):  # each lands on the opponent's screen
+        if len(self._senders) >= MOST_KEYS:
+            self._senders.clear()
+        self._senders[actor.user.id] = actor.key
+        if not self._invitations.take((actor.key, opponent.id)):  # each lands on the opponent's screen
             raise Denial(Why.CHALLENGE_RATE)
         if opponent != ANYONE and opponent.id in await self._blocks.blockers_of(actor.user.id):
             raise Denial(Why.BLOCKED, name=opponent.name)
@@ -246,7 +250,7 @@ class Lobby:
     def _note_game(self, event: GameStarted) -> None:
         """The limit on invitations is for those that lead to nothing."""
         for opponent in (event.opponent, ANYONE):
-            self._invitations.refill((event.player.id, opponent.id))
+            self._invitations.refill((self._senders.get(event.player.id), opponent.id))
 
     def _note_arrival(self, event: CameOnline) -> None:
         if event.seeking or event.user.id in self._seekers:

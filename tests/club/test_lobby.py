@@ -260,3 +260,16 @@ async def test_what_a_removed_id_had_asked_for_is_not_done_for_its_next_owner(ei
     remove_just_before(monkeypatch, either, getattr(either.app.store, dao), write, "ann", retaken=True)
     assert (await ann.ask(line)).code == "not-allowed"
     assert await rows_that_name_people(either) == []
+
+
+async def test_the_limit_on_invitations_is_the_accounts_and_a_game_lifts_it(start_local, monkeypatch):
+    monkeypatch.setattr(lobby, "_INVITATIONS_A_SECOND", 0)
+    monkeypatch.setattr(lobby, "_INVITATIONS_AT_ONCE", 1)
+    server = await start_local()
+    ann, bob = await server.login("ann"), await server.login("bob")
+    await ann.do("challenge bob")
+    await bob.do("accept")
+    await ann.do("challenge bob")
+    assert (await ann.ask("challenge bob")).code == "too-fast"
+    await remove_user(server.app.store.database, "ann")
+    await (await server.login("ann")).do("challenge bob")
