@@ -194,13 +194,21 @@ USELESS = {
     "parameter entity": (with_doctype('[<!ENTITY % p SYSTEM "other.dtd"> %p;]'), "entities"),
     "entity of an unread dtd": (with_doctype('SYSTEM "other.dtd"'), "entities"),
     "attribute default": (with_doctype('[<!ATTLIST Level Id CDATA "x">]'), "defaults"),
+    "declarations": (with_doctype(f"[{'<!ATTLIST L a CDATA #IMPLIED>' * 101}]"), "declares more than 100 attributes"),
     "a line": (f"{A}\r\n{'2(#-)' * 300_000}".encode(), "line 5 has over 1,000,000 characters"),
-    "a tag": (b"<SokobanLevels>\n<Level" + b"\n " * 500_001 + b"/>", "line 2: an XML tag or text has over"),
+    "a tag": (b"<SokobanLevels>\n<Level" + b"\n    " * 200_001 + b"/>", "line 2: an XML tag or text has over"),
     "bytes": (b" " * (16 * 2**20 + 1), "larger than 16 MiB"),
-    "lines": ("\n" * 1_000_001, "more than 1,000,000 lines"),
+    "lines": ("\n" * 250_001, "more than 250,000 lines"),
+    "elements": ("<SokobanLevels>" + "<a/>\n<a/>" * 125_000, "more than 250,000 elements"),
+    "attributes": ("<SokobanLevels>" + '<a b="" c="" d="" e=""/>\n' * 62_501, "more than 250,000 attributes"),
     "levels": (as_slc().replace("<Title>", "<Level/>" * 50_001 + "<Title>"), "more than 50,000 levels"),
     "plain levels": ("#@$.#\n\n" * 50_001, "more than 50,000 levels"),
-    "squares": ("#@$.#|254(255-|)\n\n" * 400, "more than 20,000,000 squares"),
+    "squares": ("#@$.#|254(255-|)\n\n" * 400, "more than 4,000,000 squares"),
+    "squares of no level": (b"x\n" + (b"#" * 900_000 + b"\n\n") * 5, "line 10: the maps come to more than 4,000,000"),
+    "rows that draw nothing": (
+        b"<SokobanLevels>" + (b"<Level><L>" + b"()" * 450_000 + b"</L></Level>\n") * 5 + b"</SokobanLevels>",
+        "line 5: the maps come to more than 4,000,000",
+    ),
 }
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from server.games.refusal import quoted
-from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE, MOST_LEVELS
+from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE, MOST_LEVELS, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.text import counted, printable
@@ -53,6 +53,15 @@ def check_level_count(count: int) -> None:
         raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
 
 
+def check_square_count(count: int, line: int) -> None:
+    if count > MOST_SQUARES:
+        raise LevelFileError(f"the maps come to more than {MOST_SQUARES:,} squares", line)
+
+
+def squares_in(rows: Sequence[Line]) -> int:
+    return sum(len(row.text) + 1 for row in rows)
+
+
 def is_map_txt(rows: Sequence[Line]) -> bool:
     """`P` and `0` mean other things in XSB, so each map's other symbols decide how it is read."""
     text = "\n".join([row.text for row in rows[:LONGEST_SIDE]])[:_LONGEST_RUN]
@@ -77,7 +86,7 @@ def to_level(drawing: Drawing, number: int) -> tuple[Level | BrokenLevel, int]:
         _check_pieces(level, rows)
     except _Flaw as flaw:
         level = BrokenLevel(title, flaw.problem, flaw.line or drawing.line)
-    return level, sum(len(row.text) + 1 for row in rows)
+    return level, max(squares_in(rows), squares_in(lines))  # `()` is read too, though it draws nothing
 
 
 def _without_shared_tabs(lines: Sequence[Line]) -> Sequence[Line]:

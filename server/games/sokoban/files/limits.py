@@ -4,8 +4,8 @@
 LONGEST_SIDE = 255
 LONGEST_TITLE = 100
 
-# Room for tens of thousands of levels of the usual size. Together they bound the time and memory that a file can take.
+# Room for 20,000 small levels, as in the largest pack. Together they bound the time and memory that a file can take.
 MOST_BYTES = 16 * 2**20
-MOST_LINES = 1_000_000
+MOST_LINES = 250_000
 MOST_LEVELS = 50_000
-MOST_SQUARES = 20_000_000  # run lengths could otherwise make gigabytes of a small file
+MOST_SQUARES = 4_000_000  # run lengths could otherwise make gigabytes of a small file

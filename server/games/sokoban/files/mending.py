@@ -12,6 +12,7 @@ from server.games.sokoban.files.limits import LONGEST_SIDE
 
 _PLAYER = re.compile("[@+pP]")
 _RUN_LENGTH = re.compile("[1-9|]")
+_OUTSIDE = "\n"  # no row holds one
 
 
 class Block(NamedTuple):
@@ -57,14 +58,14 @@ def _rows_of_room(rows: Sequence[str]) -> range | None:
     """The rows that the player can reach and the walls above and below them, or None if there is a way out."""
     if len(rows) > LONGEST_SIDE or any(len(row) > LONGEST_SIDE or _RUN_LENGTH.search(row) for row in rows):
         return None
-    waiting = [(player.start(), y) for y, row in enumerate(rows) if (player := _PLAYER.search(row))]
-    reached = set(waiting)
-    while waiting:
-        column, row = waiting.pop()
-        for x, y in (column - 1, row), (column + 1, row), (column, row - 1), (column, row + 1):
-            if not (0 <= y < len(rows) and 0 <= x < len(rows[y])):
+    width = max(map(len, rows)) + 1
+    squares = list("".join(row.ljust(width, _OUTSIDE) for row in ["", *rows, ""]))  # a set would take far longer
+    reached = [width * y + player.start() for y, row in enumerate(rows, 1) if (player := _PLAYER.search(row))]
+    for at in reached:
+        for beside in at - 1, at + 1, at - width, at + width:
+            if squares[beside] == _OUTSIDE:
                 return None
-            if rows[y][x] != "#" and (x, y) not in reached:
-                reached.add((x, y))
-                waiting.append((x, y))
-    return range(min(y for _, y in reached) - 1, max(y for _, y in reached) + 2)
+            if squares[beside] != "#":
+                squares[beside] = "#"
+                reached.append(beside)
+    return range(min(reached) // width - 2, max(reached) // width + 1)

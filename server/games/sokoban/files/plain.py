@@ -4,7 +4,14 @@ import re
 from collections.abc import Iterator, Sequence
 from itertools import groupby, pairwise
 
-from server.games.sokoban.files.drawing import Drawing, Line, check_level_count, is_map_txt
+from server.games.sokoban.files.drawing import (
+    Drawing,
+    Line,
+    check_level_count,
+    check_square_count,
+    is_map_txt,
+    squares_in,
+)
 from server.games.sokoban.files.mending import Block, mend
 from server.games.sokoban.files.titles import name_drawings
 
@@ -22,10 +29,12 @@ _COMMENT_MARK = re.compile(r"comment(?P<end>[-_ ]?end)?\s*:?", re.IGNORECASE)
 
 def find_drawings(text: str) -> list[Drawing]:
     blocks = []
-    players = 0
+    players = squares = 0
     for block in _blocks(_single_spaced(_lines(text))):
         blocks.append(block)
         check_level_count(players := players + block.has_player)  # without reading the rest
+        if block.drawn:
+            check_square_count(squares := squares + squares_in(block.lines), block.lines[0].number)
     drawings: list[Drawing] = []
     gaps: list[list[str]] = [[]]  # the text before the first map, and after each
     for block in mend(blocks):

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 from server.decoding import DecodingError, decode
 from server.games.sokoban.files import plain, slc
-from server.games.sokoban.files.drawing import LevelFileError, to_level
-from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES, MOST_SQUARES
+from server.games.sokoban.files.drawing import LevelFileError, check_square_count, to_level
+from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES
 from server.games.sokoban.level import BrokenLevel, Level
 
 _LINE_ENDS = dict.fromkeys(("\r\r\n", "\r\n", "\r"), "\n")  # the first is CRLF that has been converted twice
@@ -34,10 +34,9 @@ def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     if not drawings:
         raise LevelFileError("there is no level in the Map.txt, XSB, SOK or SLC form")
     levels = []
-    room = MOST_SQUARES
+    total = 0
     for number, drawing in enumerate(drawings, 1):
         level, squares = to_level(drawing, number)
-        if (room := room - squares) < 0:
-            raise LevelFileError(f"the maps come to more than {MOST_SQUARES:,} squares", drawing.line)
+        check_square_count(total := total + squares, drawing.line)
         levels.append(level)
     return LevelFile(levels, guessed)

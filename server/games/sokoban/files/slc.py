@@ -9,6 +9,7 @@ from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line, ch
 from server.games.sokoban.files.limits import MOST_LINES
 
 _OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|SokobanLevels|LevelCollection)")
+_MOST_DECLARED = 100  # attributes, all of which expat looks through at each element
 
 
 def is_slc(text: str) -> bool:
@@ -28,7 +29,7 @@ class _Reader:
         self.drawings: list[Drawing] = []
         self._rows: list[Line] | None = None  # inside a level
         self._row: list[str] | None = None  # inside a row
-        self._elements = 0
+        self._elements = self._attributes = self._declared = 0
         document = text.lstrip()  # XML allows nothing before its declaration
         self._lines_skipped = text.count("\n", 0, len(text) - len(document))
         self._parser = parser = expat.ParserCreate()
@@ -36,7 +37,7 @@ class _Reader:
         parser.EndElementHandler = self._close
         parser.CharacterDataHandler = self._take_text
         parser.EntityDeclHandler = parser.SkippedEntityHandler = self._refuse_entity
-        parser.AttlistDeclHandler = self._refuse_default
+        parser.AttlistDeclHandler = self._declare
         try:
             parser.Parse(document, True)
         except expat.ExpatError as error:
@@ -50,6 +51,9 @@ class _Reader:
         self._elements += 1
         if self._elements > MOST_LINES:
             raise LevelFileError(f"the file has more than {MOST_LINES:,} elements")
+        self._attributes += len(attributes)
+        if self._attributes > MOST_LINES:  # expat keeps every name
+            raise LevelFileError(f"the file has more than {MOST_LINES:,} attributes")
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
@@ -72,7 +76,10 @@ class _Reader:
     def _refuse_entity(self, *_: object) -> NoReturn:
         raise LevelFileError("XML entities are not allowed in a level file", self._line)
 
-    def _refuse_default(self, element: str, name: str, kind: str, default: str | None, required: bool) -> None:
+    def _declare(self, element: str, name: str, kind: str, default: str | None, required: bool) -> None:
         """A default is copied into every element, so it multiplies just as an entity does."""
         if default:
             raise LevelFileError("XML attribute defaults are not allowed in a level file", self._line)
+        self._declared += 1
+        if self._declared > _MOST_DECLARED:
+            raise LevelFileError(f"the DOCTYPE declares more than {_MOST_DECLARED} attributes", self._line)
