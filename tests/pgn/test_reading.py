@@ -252,6 +252,21 @@ def test_an_unclosed_comment_ahead_of_the_moves_spares_the_next_game():
     assert ("never closed" in bad.fault, good.steps) == (True, OPENING)
 
 
+@pytest.mark.parametrize("start", ["", "{", "1. e4 )", "1. e4 {", '[Event "a]'])
+def test_a_file_is_refused_where_junk_goes_on_and_on(start):
+    junk = start + f" {'x' * 98}\n" * 6000
+    assert [each.steps for each in read((junk + game()) * 2) if not each.fault][-1:] == [OPENING]
+    found = read_games(iter([(game() + start).encode(), *[f" {'x' * 98}\n".encode() * 300] * 100]))
+    assert next(found).fault is None
+    with pytest.raises(Refusal, match="from line 5 on, over 1,000,000 characters hold no game"):
+        next(found)
+
+
+def test_a_sound_game_is_no_junk_however_long():
+    _, long, after = entries("Title\n" + game("1. e4 " + f"{{{'x' * 999}}}\n" * 1200 + "*") + game())
+    assert (long.fault, long.main.moves, after.fault) == (None, ["e4"], None)
+
+
 def test_text_between_games_is_reported_with_its_line():
     found = entries("Club night\n==========\n\n" + game() * 9000 + "----\n{ Round 2 }\n" + game() + "{ open\n" + game())
     strays = [(each.line_number, each.start) for each in found if isinstance(each, StrayText)]

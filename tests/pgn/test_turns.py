@@ -2,12 +2,14 @@
 
 import asyncio
 import io
+import math
 import threading
 
 import pytest
 
 from infra import time_slices
 from server.games.chess import record
+from server.games.chess.pgn import source
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.reader import read_games
 from server.store.users import User
@@ -40,7 +42,8 @@ def pgn_threads():
         (b" ", b'[a "b"]\n'),
     ],
 )
-async def test_others_import_and_export_beside_files_that_never_end(server, start, again):
+async def test_others_import_and_export_beside_files_that_never_end(server, start, again, monkeypatch):
+    monkeypatch.setattr(source, "MOST_JUNK", math.inf)
     archive, files, before = server.app.archive, [Endless(start, again) for _ in range(3)], pgn_threads()
     hogs = [asyncio.create_task(archive.import_pgn(User(f"hog{n}", "hog"), file)) for n, file in enumerate(files)]
     try:

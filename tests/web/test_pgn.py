@@ -15,7 +15,7 @@ from tests.support.lines import PATIENCE_S, eventually
 
 GAME = '[White "Zoë"]\n[Black "<b>Max</b>"]\n[Result "1-0"]\n\n1. e4 e5 1-0\n\n'
 WORDY = game(f"1. e4 {{{'word ' * 40_000}}} *")  # 200 kB
-JUNK = gzip.compress(b"x\n" * 15 * 2**20)
+JUNK = gzip.compress(b"1. e4 " + b"$1\n" * 10 * 2**20)  # slow to read, and not refused
 
 
 @pytest.fixture
@@ -146,7 +146,7 @@ async def test_large_files_that_are_being_read_leave_room_for_small_ones(uploads
 
 
 async def test_an_import_ends_with_its_connection(uploads, site, ann, begin):
-    body = gzip.compress(b"x\n" * 8 * 2**20 + GAME.encode())
+    body = gzip.compress(b"1. e4 " + b"$1\n" * 5 * 2**20 + GAME.encode())
     _, writer = await begin(ann, "POST", "Content-Encoding: gzip", f"Content-Length: {len(body)}", body=body)
     await eventually(lambda: any(each.whole for each in uploads))
     writer.close()

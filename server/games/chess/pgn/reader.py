@@ -72,7 +72,9 @@ def read_games(
             yield stray
         if source.exhausted:
             return
+        source.end_junk()
         yield _GameReader(source).read(comments)
+        source.end_junk()
 
 
 def _skip_to_a_game(source: Source) -> tuple[StrayText | None, list[str]]:
@@ -81,6 +83,7 @@ def _skip_to_a_game(source: Source) -> tuple[StrayText | None, list[str]]:
     comments: list[str] = []
     first_is_a_comment, room = False, MOST_NOTE_CHARACTERS
     while source.take(_SPACE) and not (source.peek(_TAG_START) or source.peek(_FIRST_MOVES) or source.exhausted):
+        source.begin_junk()
         line_number = source.line
         comment = _take_comment(source)
         text = comment or _take_up_to_a_tag(source)
@@ -138,7 +141,7 @@ class _GameReader:
         self._room = MOST_NOTE_CHARACTERS
 
     def read(self, first_comments: list[str]) -> WrittenGame:
-        game = self._game
+        game, start = self._game, self._source.position
         for comment in first_comments:
             self._add_comment(comment)
         if self._read_tags():
@@ -153,6 +156,7 @@ class _GameReader:
         if not game.charset.guessed and any(map(has_raw_bytes, game.beyond_ascii)):
             why = f"some of its bytes do not fit the encoding {game.charset.encoding}, and are replaced"
             game.remarks.append(Finding(Reason.BAD_BYTES, why))
+        game.characters = self._source.position - start
         return game
 
     def _read_tags(self) -> bool:
@@ -280,6 +284,7 @@ class _GameReader:
     def _fail(self, reason: Reason, why: str, found: str = "") -> None:
         """Reading goes on, to find where the game ends."""
         if self._game.fault is None:
+            self._source.begin_junk()
             if moves := self._game.main.moves:
                 why = f"after {quoted(printable(moves[-1]))}, half-move {len(moves)}: {why}"
             self._game.fault = Finding(reason, why, found[:_MOST_SHOWN])

@@ -9,6 +9,7 @@ from itertools import chain
 from server.decoding import LONGEST_LINE, detect_encoding, line_too_long, start_of_long_line
 from server.games.refusal import Code, Refusal
 
+MOST_JUNK = 1_000_000  # characters in a row: room for a saved web page, or the rest of a broken game
 _LOOKAHEAD = 32_000  # more than any token but a comment
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 _HEAD_BYTES = 100
@@ -39,6 +40,8 @@ class Source:
         self._is_cut = False  # before a line that is too long
         self._text = ""
         self._at = 0
+        self._dropped = 0  # characters before the text
+        self._junk: tuple[int, int] | None = None  # the position and the line at which it began
         self._refill_at = -1
         self._all_read = False
         self._line, self._counted_to = 1, 0
@@ -48,6 +51,10 @@ class Source:
         self._line += self._text.count("\n", self._counted_to, self._at)
         self._counted_to = self._at
         return self._line
+
+    @property
+    def position(self) -> int:
+        return self._dropped + self._at
 
     @property
     def exhausted(self) -> bool:
@@ -83,6 +90,13 @@ class Source:
     def skip(self, length: int) -> None:
         self._at += length
 
+    def begin_junk(self) -> None:
+        """What follows is read only to find the next game. The file is refused if that is too far off."""
+        self._junk = self._junk or (self.position, self.line)
+
+    def end_junk(self) -> None:
+        self._junk = None
+
     def _whole_lines(self, pieces: Iterator[str]) -> Iterator[str]:
         rest = ""
         for piece in pieces:
@@ -101,7 +115,11 @@ class Source:
             self._fill(length + _LOOKAHEAD)
 
     def _fill(self, length: int) -> None:
+        if self._junk and self.position - self._junk[0] > MOST_JUNK:
+            message = f"from line {self._junk[1]:,} on, over {MOST_JUNK:,} characters hold no game that can be read"
+            raise Refusal(Code.TOO_LONG, message)
         dropped = max(0, self._at - 1)  # one character stays, to tell the start of a line
+        self._dropped += dropped
         self._line, self._counted_to = self.line, self._at - dropped
         text, self._at = self._text[dropped:], self._at - dropped
         while len(text) <= length and (piece := next(self._pieces, None)) is not None:

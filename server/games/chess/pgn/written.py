@@ -53,6 +53,7 @@ class WrittenGame:
     remarks: list[Finding] = field(default_factory=list)
     charset: Charset = field(default_factory=Charset)
     beyond_ascii: list[str] = field(default_factory=list)  # those of its tag values and comments
+    characters: int = 0  # in the file
 
     @property
     def is_utf8(self) -> bool:
