@@ -3,6 +3,7 @@
 import contextlib
 import io
 import os
+import tracemalloc
 
 import pytest
 import zstandard
@@ -10,7 +11,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from server.games import pack_files
+from server.games.chess.pgn.reader import read_games
 from server.games.pack_files import Filters, read_pack, read_ratings
+from server.games.puzzle import files
 from server.games.puzzle.puzzle import Puzzle
 from server.games.refusal import Refusal
 from server.web import teaching_routes
@@ -145,6 +148,34 @@ def test_a_monstrous_file_is_refused_after_little_of_it_is_read(data, reason):
     with pytest.raises(Refusal) as refused:
         read_pack(io.BytesIO(data.encode() if isinstance(data, str) else data), Filters(), on_read=counts.append)
     assert refused.value.reason == reason and max(counts, default=0) <= 9 * 2**20
+
+
+@pytest.mark.parametrize(
+    ("text", "entries_in"),
+    [
+        ("FEN,Moves\n" + ("ab," * 300 + "\n") * 50, lambda text: files.csv_entries(text.splitlines(), ",", (), None)),
+        (
+            ('[Event "a"]\n1. e4 ' + "()" * 100 + " *\n") * 50,
+            lambda text: files.pgn_entries(read_games(iter([text.encode()])), lambda: None, print),
+        ),
+    ],
+    ids=["csv", "pgn"],
+)
+def test_entries_that_wait_to_be_counted_hold_little_memory(text, entries_in):
+    tracemalloc.start()
+    try:
+        entries = [*entries_in(text)]
+        held, _ = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert len(entries) == 50 and held < 300_000
+
+
+def test_a_best_move_that_is_repeated_is_played_once(monkeypatch):
+    asked, checked_puzzle = [], files.checked_puzzle
+    monkeypatch.setattr(files, "checked_puzzle", lambda *parts: asked.append(parts[1]) or checked_puzzle(*parts))
+    assert solutions(read(f"{FORK} bm {'Nc7   + ' * 2000};\n")) == [["d5c7"]]
+    assert asked == [[["Nc7+"]]]
 
 
 def test_a_limit_does_not_hide_that_reading_was_given_up(monkeypatch):

@@ -1,4 +1,7 @@
-"""The entries of a file of puzzles: Lichess's CSV, PGN with positions, and EPD. Each is checked only when asked for."""
+"""The entries of a file of puzzles: Lichess's CSV, PGN with positions, and EPD.
+
+A whole pack of them is counted before it is checked, so each holds little memory until then.
+"""
 
 import csv
 import re
@@ -12,7 +15,7 @@ from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
 from server.games.puzzle.puzzle import Puzzle, Reading, checked_puzzle, require_no_mate_after, unusable
 from server.games.puzzle.study import puzzle_in
-from server.games.refusal import quoted
+from server.games.refusal import Refusal, quoted
 from server.games.text import printable, whole_number
 
 _POSITION = r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} +[wb]"
@@ -24,9 +27,10 @@ _EPD = re.compile(r'"?(\S+\s+\S+\s+\S+\s+(?:-|[^\s;]+))(?:\s+[0-9]+\s+[0-9]+)?(.
 _OPERATION = re.compile(r'(\w+)((?:[^;"]|"[^"]*")*)')
 # People leave out the semicolon before an operation, set a move's marks apart, and number it.
 _UNENDED = re.compile(r'"[^"]*"|(?<=\s)(?:[abds]m|id|pv|c[0-9]|ce|ac[dns])(?=\s)')
-_APART = re.compile(r"\s+(?=[+#!?=]|e\.?p\b)|(?<==)\s+|(?<!\S)[0-9]*\.+")
+_APART = re.compile(r"(?<!\s)\s++(?=[+#!?=]|e\.?p\b)|(?<==)\s+|(?<!\S)[0-9]*\.+")
 _PART_OF_A_PUZZLE = re.compile(rf"{_POSITION}|[a-h][1-8][a-h][1-8][qrbn]? [a-h][1-8]")
 _COLUMNS = {"puzzleid": 0, "fen": 1, "moves": 2, "rating": 3, "themes": 7}  # in copies with no header
+_LARGEST_LEFT_UNCHECKED = 1000  # characters of PGN
 
 
 class Entry(NamedTuple):
@@ -72,7 +76,7 @@ def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], rat
                 continue
             if ratings and int(row[rating_at]) not in ratings:
                 continue
-            read = partial(_from_row, row, columns)
+            read = partial(_from_row, *_wanted_cells(row, columns))
         except (IndexError, ValueError):
             read = partial(_refuse, "it lacks the rating or the themes to filter by")
         if any(map(str.strip, row)) and not _columns_in(row):
@@ -84,10 +88,12 @@ def pgn_entries(
 ) -> Iterator[Entry]:
     """`on_stray` gets the line of any text between the games."""
     for each in games:
-        if isinstance(each, WrittenGame):
-            yield Entry(each.line_number, partial(puzzle_in, each, pause))
-        else:
+        if isinstance(each, StrayText):
             on_stray(each.line_number)
+        elif each.main.notes or each.characters > _LARGEST_LEFT_UNCHECKED:  # it can take 100 times its size in memory
+            yield Entry(each.line_number, _checked_now(each, pause))
+        else:
+            yield Entry(each.line_number, partial(puzzle_in, each, pause))
 
 
 def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
@@ -95,6 +101,14 @@ def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
     for number, line in enumerate(lines, 1):
         if "/" in line and not line.lstrip().startswith(("#", "%", "//")):
             yield Entry(number, partial(_from_epd, printable(line).strip()))
+
+
+def _checked_now(game: WrittenGame, pause: Pause) -> Callable[[], Reading]:
+    try:
+        reading = puzzle_in(game, pause)
+    except Refusal as refusal:
+        return partial(_refuse, refusal.message)
+    return lambda: reading
 
 
 def _quoted_cells(line: str, separator: str) -> list[str]:
@@ -112,10 +126,11 @@ def _columns_in(row: Sequence[str]) -> dict[str, int] | None:
     return {name: headings.index(name) if name in headings else len(row) for name in _COLUMNS}
 
 
-def _from_row(row: Sequence[str], columns: dict[str, int]) -> Reading:
-    name, fen, text = (
-        row[at].strip() if (at := columns[key]) < len(row) else "" for key in ("puzzleid", "fen", "moves")
-    )
+def _wanted_cells(row: Sequence[str], columns: dict[str, int]) -> list[str]:
+    return [row[at].strip() if (at := columns[key]) < len(row) else "" for key in ("puzzleid", "fen", "moves")]
+
+
+def _from_row(name: str, fen: str, text: str) -> Reading:
     if not len(moves := text.split()) % 2:
         return _sound(checked_puzzle(fen, [moves[1:]], name, after=moves[0] if moves else None))
     puzzle = checked_puzzle(fen, [moves], name)
@@ -135,7 +150,7 @@ def _from_epd(line: str) -> Reading:
         raise unusable("it has no `bm` with the best move")
     if bad := next((each for each in best if each.endswith("?") and not each.endswith("!?")), None):
         raise unusable(f"the pupil would have to play {quoted(bad)}, which is marked as bad")
-    puzzle = checked_puzzle(match[1], [[each] for each in best], operations.get("id", "").strip('"'))
+    puzzle = checked_puzzle(match[1], [[each] for each in dict.fromkeys(best)], operations.get("id", "").strip('"'))
     return _sound(msgspec.structs.replace(puzzle, mate_in=whole_number(operations.get("dm", "")) or None))
 
 
