@@ -42,6 +42,12 @@ class Tab:
     async def press(self, name, within="body"):
         await self[within].get_by_role("button", name=name, exact=True).click()
 
+    async def choose_file(self, control, name, data):
+        """By a click, which waits for the page to show. A hidden input would take a file before anything listens."""
+        async with self.page.expect_file_chooser() as opening:
+            await self[control].click()
+        await (await opening.value).set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+
     async def keys(self, *keys):
         for key in keys:
             await self.page.keyboard.press(key)

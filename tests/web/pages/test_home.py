@@ -25,7 +25,7 @@ def pgn(numbers, event="Open"):
 
 
 async def upload(tab, text, encoding="utf-8"):
-    await tab["#pgn-file"].set_input_files({"name": "a.pgn", "mimeType": "text/plain", "buffer": text.encode(encoding)})
+    await tab.choose_file("#upload", "a.pgn", text.encode(encoding))
 
 
 async def unfold(tab, *counts):
@@ -190,9 +190,8 @@ async def test_home_lists_my_turn_first_and_takes_up_a_seek(browse, site):
 
 
 async def test_an_uploads_tags_stay_text(browse):
-    game = b'[White "<img src=x>"]\n[Event "<b>Open</b>"]\n\n1. e4 1-0\n'
     ann = await browse("/", "ann")
-    await ann["#pgn-file"].set_input_files({"name": "club.pgn", "mimeType": "text/plain", "buffer": game})
+    await upload(ann, '[White "<img src=x>"]\n[Event "<b>Open</b>"]\n\n1. e4 1-0\n')
     await ann.says("#finished", "<img src=x>")
     await ann["#finished a"].click()
     await ann.says("#near", "<img src=x>")

@@ -18,7 +18,7 @@ NAMES = ["Ann Lee", "Ann Lowe", "Bo Ek", "Chloé Roy", "Dev Rao", "Иван Пе
 
 
 async def upload(tab, data):
-    await tab["#file"].set_input_files({"name": "class.csv", "mimeType": "text/csv", "buffer": data})
+    await tab.choose_file("#choose-file", "class.csv", data)
 
 
 async def logins(tab):

@@ -23,7 +23,7 @@ e,r3k3/8/8/8/8/8/1P3PPP/6K1 w - - 0 1,b2b3 a8a1,600,,,,mate
 
 async def upload(teacher, data, name, themes=""):
     await teacher.press("Add a pack…")
-    await teacher["[name=file]"].set_input_files({"name": "file.txt", "mimeType": "text/plain", "buffer": data})
+    await teacher.choose_file("[name=file]", "file.txt", data)
     await teacher["#uploading [name=name]"].fill(name)
     await teacher["[name=theme]"].fill(themes)
     await teacher.press("Add")
