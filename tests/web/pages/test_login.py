@@ -1,3 +1,5 @@
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -78,3 +80,16 @@ async def test_a_password_is_set_and_then_needed(browse):
     await ann.says("#user", "ann")
     await log_out(ann)
     await expect(ann["#login"]).to_be_visible()
+
+
+async def test_a_button_says_that_it_is_busy_for_as_long_as_it_takes_no_press(browse):
+    held = asyncio.Queue()
+    tab = await browse("/", prepare=lambda page: page.route("**/login", lambda route: held.put_nowait(route)))
+    tab.expected_error = "ERR_FAILED"
+    await tab.log_in("ann")
+    await expect(tab["#login button"]).to_be_disabled()
+    await expect(tab["#login button"]).to_be_focused()
+    await (await held.get()).abort()
+    await tab.press("Log in")
+    await (await held.get()).continue_()
+    await expect(tab["#user"]).to_have_text("ann")

@@ -139,6 +139,7 @@ async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle
     await tab.keys("ArrowLeft")
     await tab.shows("d2", "white pawn")
     await tab.press("Back to the game")
+    await expect(tab["#variation"]).to_be_hidden()
     await tab.play("g8f6")
     await expect(tab["#variation"]).to_be_hidden()
     assert len((await as_json(ann, "history"))["san"]) == 7

@@ -43,16 +43,22 @@ export function fillWords() {
 /** The second click of a double click, even if another button has come under the pointer since the first. */
 const isRepeat = (event) => event?.detail > 1;
 
-/** A click listener that does its thing once: not for a repeat, nor while the promise of the last call is open. */
-function once(act) {
+/**
+ * A listener that does its thing once: not for a repeat, nor while the promise of the last call is open. Meanwhile its
+ * button says that it is busy. `disabled` would do that too, but would take the keyboard's focus away.
+ */
+function once(act, buttonOf = (event) => event.currentTarget) {
   let busy = false;
   return async (event) => {
     if (busy || isRepeat(event)) return;
+    const pressed = buttonOf(event);
     busy = true;
+    pressed?.setAttribute("aria-disabled", true);
     try {
       await act(event);
     } finally {
       busy = false;
+      pressed?.removeAttribute("aria-disabled");
     }
   };
 }
@@ -73,21 +79,18 @@ export function setText(target, text) {
 
 /** `handle` gets the form's values, and may return a problem to show in the form. It runs once, as with `once`. */
 export function onSubmit(form, handle) {
-  let busy = false;
-  ignoreRepeats(form);
-  form.addEventListener("submit", async (event) => {
-    event.preventDefault();
-    if (busy) return;
-    busy = true;
+  async function submit() {
     const shown = $(".problem", form);
     shown?.replaceChildren();
-    try {
-      const problem = await handle(Object.fromEntries(new FormData(form)));
-      if (typeof problem === "string") shown?.replaceChildren(problem);
-    } finally {
-      busy = false;
-    }
-  });
+    const problem = await handle(Object.fromEntries(new FormData(form)));
+    if (typeof problem === "string") shown?.replaceChildren(problem);
+  }
+  ignoreRepeats(form);
+  form.addEventListener("submit", (event) => event.preventDefault());
+  form.addEventListener(
+    "submit",
+    once(submit, ({ submitter }) => submitter),
+  );
 }
 
 export function ignoreRepeats(form) {
