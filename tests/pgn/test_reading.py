@@ -262,6 +262,11 @@ def test_a_file_is_refused_where_junk_goes_on_and_on(start):
         next(found)
 
 
+def test_a_rooks_move_in_a_variation_is_not_said_to_be_legal_for_the_king():
+    found = read_one(game("1. a4 (1. Rb1) *", FEN="6k1/8/8/8/8/8/P7/R3K3 w - - 0 1"))
+    assert (found.moves, found.remarks) == ("1. a4 (1. Rb1) *", [])
+
+
 def test_a_sound_game_is_no_junk_however_long():
     _, long, after = entries("Title\n" + game("1. e4 " + f"{{{'x' * 999}}}\n" * 1200 + "*") + game())
     assert (long.fault, long.main.moves, after.fault) == (None, ["e4"], None)

@@ -52,7 +52,7 @@ def other_language(main: Line, first: chess.Board, pause: Pause) -> Finding | No
     letters, plays = {*_LETTER.findall(moves)}, partial(_plays, main, first, pause)
     if not (foreign := letters - {*_ENGLISH}):
         # Only R for the king is tried. To name other languages for an English game with a slip would mislead.
-        if not ("R" in letters and letters <= {"R", "B"} and plays({"R": "K"})):
+        if not (letters <= {"R", "B"} and "R" in _LETTER.findall(" ".join(main.moves)) and plays({"R": "K"})):
             return None
         found, named = _first_with({"R"}, main, first), ["Portuguese"] if "B" in letters else _KING_IS_R
         if not plays({}):
