@@ -3,6 +3,7 @@
 Port 0 would not do: the system hands such a port to other processes as soon as it is closed.
 """
 
+import atexit
 import contextlib
 import socket
 import threading
@@ -19,15 +20,14 @@ def free_port() -> int:
 
 
 def _unused_ports() -> Iterator[int]:
-    claims = []  # a block is ours while we hold the UDP port of its first number, which ends with this process
-    for first in _PORTS[::_BLOCK]:
+    for first in _PORTS[::_BLOCK]:  # a block is ours while we hold the UDP port of its first number
         claim = socket.socket(type=socket.SOCK_DGRAM)
         try:
             claim.bind(("127.0.0.1", first))
         except OSError:
             claim.close()
             continue
-        claims.append(claim)
+        atexit.register(claim.close)
         yield from filter(_is_free, range(first, first + _BLOCK))
     raise RuntimeError(f"no port from {_PORTS[0]} to {_PORTS[-1]} is left")
 
