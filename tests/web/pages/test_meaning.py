@@ -30,9 +30,9 @@ async def test_a_seek_is_played_on_the_terms_shown_and_cancelled_alone(browse, s
     bob, lines = await site.login("bob"), await site.login("ann")
     await bob.do("seek 30+0")
     await lines.do("seek 10+0", "challenge bob")
-    ann = await browse("/", "ann", prepare=lambda page: page.clock.install())
+    out_of_view = 'Object.defineProperty(document, "hidden", { value: true })'  # so that the list is not read again
+    ann = await browse("/", "ann", prepare=lambda page: page.add_init_script(out_of_view))
     await ann.says("#seeks", "30+0")
-    await ann.page.clock.pause_at(await ann.page.evaluate("Date.now() / 1000 + 1"))
     await bob.do("seek 1+0 rated")
     await ann.press("Play", "#seeks")
     await ann.says("#toasts", "has changed")
