@@ -205,10 +205,14 @@ class UserDao:
     async def account_changes(self) -> int:
         return int((await self._database.read(lambda: query(_ACCOUNT_CHANGES)))[0][0])
 
-    async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, int]:
-        text = f"SELECT id, COALESCE(serial, 0), stamp FROM {_KEYED_USERS} WHERE id IN {marks(len(user_ids))}"
-        rows = await self._database.read(lambda: query(text, *user_ids))
-        return {AccountKey(user_id, serial): version for user_id, serial, version in rows}
+    async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, tuple[int, bool]]:
+        """Each with whether the account is suspended, which is one cause of a new version."""
+        text = (
+            f"SELECT id, COALESCE(serial, 0), stamp, suspended_until_ms > ? FROM {_KEYED_USERS}"
+            f" LEFT JOIN profiles ON profiles.user_id = users.id WHERE id IN {marks(len(user_ids))}"
+        )
+        rows = await self._database.read(lambda: query(text, calendar_ms(), *user_ids))
+        return {AccountKey(user_id, serial): (version, bool(suspended)) for user_id, serial, version, suspended in rows}
 
     async def fill_plain_ids(self) -> None:
         while user_ids := await self._database.read(plain_ids.read_unfilled):

@@ -127,7 +127,7 @@ class Accounts:
             actor.credential_version = old  # or the next change, by anyone, would leave this login standing
             raise
         for login in list(self._presence.logins.get(actor.user.id, ())):
-            _dismiss_if_outdated(login, new)
+            _dismiss_if_outdated(login, new, Dismissal.ACCOUNT_CHANGED)
 
     async def hash_password(self, actor: Actor, password: str) -> str:
         """For someone else's, which an organiser sets."""
@@ -168,7 +168,8 @@ class Accounts:
         for some in batched(logins, _IDS_A_QUERY):
             versions = await self._users.credential_versions([login.owner.user.id for login in some])
             for login in some:
-                _dismiss_if_outdated(login, versions.get(login.owner.key, math.inf))
+                version, is_suspended = versions.get(login.owner.key, (math.inf, False))
+                _dismiss_if_outdated(login, version, Dismissal.SUSPENDED if is_suspended else Dismissal.ACCOUNT_CHANGED)
 
 
 def _unless_suspended(account: Account) -> Account:
@@ -177,6 +178,6 @@ def _unless_suspended(account: Account) -> Account:
     return account
 
 
-def _dismiss_if_outdated(login: Login, version: float) -> None:
+def _dismiss_if_outdated(login: Login, version: float, why: Dismissal) -> None:
     if login.sink and login.owner.credential_version < version:
-        login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
+        login.sink.hear(Dismissed(why))

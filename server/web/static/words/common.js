@@ -90,7 +90,7 @@ export const words = define({
     logOut: "Log out",
     /** By the reason of a `logout`. */
     ended: {
-      "account-changed": "This login has ended: the id has a new password, or was removed.",
+      "account-changed": "This login has ended: the id has a new password, or was suspended or removed.",
       suspended: "An organiser has suspended this id.",
       other: "This browser has been logged out.",
     },

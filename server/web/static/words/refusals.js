@@ -34,7 +34,7 @@ export const words = define({
       `An id cannot hold ${character === " " ? "a space" : `“${character}”`}. Use letters, digits, _, - and full stops.`,
     "members-only": "This server is for members only. Check the id, or ask whoever runs the server to add it.",
     "no-new-ids": "That id is not known here. Type your id just as it is on your card, or ask your teacher.",
-    "account-changed": "This id has just been given a new password elsewhere, or removed.",
+    "account-changed": "This id has just been given a new password elsewhere, or suspended or removed.",
     "id-removed": "This id has just been removed.",
     "password-missing": "This id has a password. Type it, or use another id if this one is not yours.",
     "password-wrong":
