@@ -119,7 +119,8 @@ class RedisBus:
         raise TimeoutError
 
     async def _send(self, redis: Redis, subscriptions: PubSub) -> None:
-        while True:
+        # Before Python 3.12, redis-py can swallow a cancellation as a send ends, and a task group cancels only once.
+        while (task := asyncio.current_task()) and not task.cancelling():
             await self._work.wait()
             self._work.clear()
             changed, self._changed = self._changed, set()
