@@ -1,5 +1,7 @@
 """A database that takes the heartbeat and refuses a move, as MariaDB does on a full disk, is an outage."""
 
+import asyncio
+
 import pytest
 
 from infra.sql import StorageError
@@ -10,6 +12,11 @@ from tests.support.lines import eventually
 from tests.web.conftest import start_site, visit  # noqa: F401 (fixtures)
 
 REFUSE_STEPS = "CREATE TRIGGER chess_test.full BEFORE INSERT ON chess_test.steps FOR EACH ROW SIGNAL SQLSTATE '45000'"
+
+
+def alter(mariadb, statement):
+    """In a thread: it waits for open transactions, and a local server needs this event loop to finish those."""
+    return asyncio.to_thread(mariadb.sql, statement)
 
 
 async def stands_still(server):
@@ -27,11 +34,11 @@ async def test_the_clocks_stop_and_health_fails_until_a_move_could_be_stored(sta
     site = await start_site(mariadb.empty_schema())
     (ann, bob), operator = await sit_down(site, "5+0"), await visit(site)
     await play(ann, bob, "e4 e5")
-    mariadb.sql(REFUSE_STEPS)
+    await alter(mariadb, REFUSE_STEPS)
     assert (await ann.ask("Nf3")).code == "storage"
     assert await stands_still(site) and (await operator.get("/healthz")).status == 503
     await bob.hear("The clocks stand still")
-    mariadb.sql("DROP TRIGGER chess_test.full")
+    await alter(mariadb, "DROP TRIGGER chess_test.full")
     assert (await operator.get("/healthz")).status == 200
     await bob.hear("white clock: ")  # so that a page, which counts down by itself, is put right
     assert (await as_json(bob, "board"))["running"] == "white"
@@ -42,11 +49,11 @@ async def test_they_stop_on_every_server(start_node, mariadb):  # noqa: F811
     here, there = await start_node(), await start_node()
     ann, bob = await sit_apart(here, there, "5+0")
     await play(ann, bob, "e4 e5")
-    mariadb.sql(REFUSE_STEPS)
+    await alter(mariadb, REFUSE_STEPS)
     assert (await ann.ask("Nf3")).code == "storage"
     await eventually(lambda: there.app.health.doubted)
     await bob.hear("The clocks stand still")
     assert await stands_still(there)
-    mariadb.sql("DROP TRIGGER chess_test.full")
+    await alter(mariadb, "DROP TRIGGER chess_test.full")
     await eventually(lambda: not (here.app.health.doubted or there.app.health.doubted))
     await play(ann, bob, "Nf3 Nc6")

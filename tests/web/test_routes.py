@@ -126,6 +126,6 @@ async def test_health_follows_the_database_and_metrics_count(start_site, mariadb
     assert (await ann.get("/healthz")).status == 200
     assert "\nadjourn_websockets 1.0\n" in (await ann.get("/metrics")).text
     await socket.do("start")
-    mariadb.sql("DROP DATABASE chess_test")
+    await asyncio.to_thread(mariadb.sql, "DROP DATABASE chess_test")  # it waits for the server's transactions
     for path in ("/healthz", "/status", "/pgn"):
         assert (await ann.get(path)).refusal == (503, "storage")

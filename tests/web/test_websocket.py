@@ -73,8 +73,9 @@ async def test_bad_messages_are_refused_and_a_huge_one_closes(site, ann):
 
 async def test_a_peer_that_answers_no_ping_is_dropped(site, ann, monkeypatch):
     monkeypatch.setattr(websocket, "HEARTBEAT_S", 0.05)
-    silent = await ann.connect(autoping=False)
-    assert silent.greeting["user"] == "ann"
+    silent = await ann.session.ws_connect(f"{ann.origin}/ws", autoping=False)
+    async with asyncio.timeout(PATIENCE_S):
+        assert aiohttp.WSMsgType.PING in [frame.type async for frame in silent]  # even before a slow greeting
     await eventually(lambda: "ann" not in site.app.presence)
 
 

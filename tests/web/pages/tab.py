@@ -68,6 +68,10 @@ class Tab:
             await self.click_move(move)
             await self.shows(move[2:], r"\w+ \w+, last move")
 
+    async def stop_clock(self):
+        """It can only stop ahead of now. Far ahead, a page that awaits a reply would take its line for dead."""
+        await self.page.clock.pause_at(await self.page.evaluate("Date.now() / 1000 + 5"))
+
     async def middle_of(self, selector):
         box = await self[selector].bounding_box()
         return {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}

@@ -56,7 +56,7 @@ async def test_the_computers_level_is_chosen_and_a_double_click_acts_once(browse
         await ann.click_move(move)
         await expect(ann["#moves button"]).to_have_count(count)
     take_back = await ann.middle_of("#actions button:first-child")
-    await ann.page.clock.pause_at(await ann.page.evaluate("Date.now() / 1000 + 10"))  # so the taps come at one moment
+    await ann.stop_clock()  # so the taps come at one moment
     await ann.page.touchscreen.tap(**take_back)
     await ann.shows("b1", "white knight")
     await ann.page.touchscreen.tap(**take_back)

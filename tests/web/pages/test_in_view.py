@@ -45,10 +45,10 @@ async def test_a_passing_message_leaves_a_question_in_view(browse, site):
     lines, bob = await sit_down(site, "30+0")
     await play(lines, bob, "e4 e5")
     eve = await site.login("eve")
-    ann = await browse("/chess", "ann", reduced_motion="reduce", prepare=lambda page: page.clock.install(time=0))
+    ann = await browse("/chess", "ann", reduced_motion="reduce", prepare=lambda page: page.clock.install())
     await eve.do("challenge ann 15+10")
     await ann.says(".question", "eve challenges you")
-    await ann.page.clock.pause_at(3600)  # so that the message stays
+    await ann.stop_clock()  # so that the message stays
     await lines.do("challenge eve")
     await eve.do("decline")
     await ann.says(".passing", "eve")
