@@ -74,11 +74,14 @@ class Console:
     def greet(self, session: Session) -> None:
         session.send(self._logins.greeting(session))
 
-    async def greet_browser(self, session: Session, browser: BrowserLogin, game: int | None) -> None:
-        """Log it in by its cookie, with that game in front (0 for none) or else the cookie's."""
+    async def greet_browser(self, session: Session, browser: BrowserLogin, game: int | None, kind: str) -> None:
+        """Log it in by its cookie, with that game in front (0 for none), or else the cookie's if it is of that kind.
+
+        An empty `kind` takes any.
+        """
         session.answering = True
         try:
-            reply = await self._logins.enter_by_cookie(session, browser, game)
+            reply = await self._logins.enter_by_cookie(session, browser, game, kind)
             await self._fronts.store(session, reply)
         except Exception as error:
             reply = self._controller.refusal(session, error)

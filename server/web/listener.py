@@ -195,7 +195,7 @@ class WebServer:
     async def _websocket(self, request: web.Request) -> web.StreamResponse:
         require_intent(request)
         fields = await Fields.of(request)
-        game, with_lines = fields.number("game"), fields.text("lines") != "0"
+        game, kind, with_lines = fields.number("game"), fields.text("kind"), fields.text("lines") != "0"
         browser = await self._browsers.check(token_of(request))
         if self._stopping:
             raise Refusal(Code.BUSY, "the server is stopping")
@@ -205,7 +205,7 @@ class WebServer:
             connection := WebSocketConnection(self._console, self._sender, request, with_lines=with_lines)
         )
         try:
-            return await connection.serve(browser, game)
+            return await connection.serve(browser, game, kind)
         finally:
             self._websockets.discard(connection)
             if request.transport:  # it was refused, and may stay for other requests

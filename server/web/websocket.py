@@ -71,7 +71,7 @@ class WebSocketConnection:
         self._closing: asyncio.Task[bool] | None = None
         self._event_backlog = 0
 
-    async def serve(self, browser: BrowserLogin | None, game: int | None) -> web.WebSocketResponse:
+    async def serve(self, browser: BrowserLogin | None, game: int | None, kind: str) -> web.WebSocketResponse:
         """Never cancelled: a command in flight finishes even if its connection has gone."""
         socket, console, transport = self._socket, self._console, self._request.transport
         if not socket.can_prepare(self._request) or transport is None:
@@ -82,7 +82,7 @@ class WebSocketConnection:
         try:
             await socket.prepare(self._request)
             if browser:
-                await console.greet_browser(session, browser, game)
+                await console.greet_browser(session, browser, game, kind)
             else:
                 console.greet(session)
             await self._converse()

@@ -123,7 +123,7 @@ class LoginCommands:
     def greeting(self, session: Session) -> Reply:
         return self._ask_for_the_id(session, "Welcome to Adjourn.")
 
-    async def enter_by_cookie(self, session: Session, browser: BrowserLogin, game: int | None) -> Reply:
+    async def enter_by_cookie(self, session: Session, browser: BrowserLogin, game: int | None, kind: str) -> Reply:
         account, refusal = browser.account, None
         async with self._logging_in(session, account) as actor:
             self._browsers.connect(browser, session)
@@ -133,6 +133,8 @@ class LoginCommands:
                     await self._choose(actor, browser, game)
             except Denial as denial:
                 game, refusal = 0, denial
+            if game is None and kind and await self._is_of_another_kind(actor, browser.front, kind):
+                game = 0  # even a moment in front would count as coming to its board, and could start its clocks
             shown = [_hello("Hello", actor), await self._welcome.invitations(actor)]
             shown += await self._welcome.engagements(actor, account)
             if game != 0:
@@ -148,6 +150,12 @@ class LoginCommands:
             if session.browser:
                 self._browsers.disconnect(session.browser, session)
             self._presence.leave(login)
+
+    async def _is_of_another_kind(self, actor: Actor, game: int | None, kind: str) -> bool:
+        try:
+            return game is not None and (await self._games.open(actor, game))[0].ref.kind != kind
+        except Denial:  # it is gone or damaged, which the welcome deals with
+            return False
 
     async def _choose(self, actor: Actor, browser: BrowserLogin, game: int) -> None:
         """A page's address puts its game in front for the cookie, and for the id too if it is their own."""

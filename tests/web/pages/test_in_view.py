@@ -3,8 +3,9 @@
 import pytest
 from playwright.async_api import expect
 
-from tests.club.table import play, sit_down
+from tests.club.table import as_json, play, sit_down
 from tests.organising.lesson import paired
+from tests.support.lines import eventually
 from tests.web.pages.tab import LAPTOP, SIDEWAYS, UPRIGHT
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
@@ -115,8 +116,25 @@ async def test_an_adjourned_game_is_nobodys_turn_and_its_waiting_player_is_annou
     await ann.is_titled("^ann – bob")
     await ann.page.goto("/race")
     await expect(ann["#page"]).to_be_visible()
+    await eventually(lambda: not site.app.games.visits("ann"))
     await bob.do("load 1")
     await ann.says("#toasts", "bob is waiting to go on with your adjourned game 1")
     await ann.is_titled("^bob is waiting")
     await ann.press("Open", "#toasts")
+    await expect(ann["#near .clock.running"]).to_be_visible()
+
+
+async def test_another_games_page_is_not_the_board_of_the_browsers_last_game(browse, site):
+    lines, bob = await sit_down(site, "30+0")
+    await play(lines, bob, "e4 e5 adjourn adjourn")
+    ann = await browse("/chess?game=1", "ann")
+    await ann.says("#state", "Adjourned")
+    await ann.page.goto("/")
+    await eventually(lambda: not site.app.games.visits("ann"))
+    await bob.do("load 1")
+    for address in ("/race", "/sokoban"):
+        await ann.page.goto(address)
+        await expect(ann["#page"]).to_be_visible()
+        assert (await as_json(bob, "board"))["running"] is None
+    await ann.page.goto("/chess")
     await expect(ann["#near .clock.running"]).to_be_visible()

@@ -9,10 +9,12 @@ const OFFLINE = { type: "error", error: { code: "offline" } };
 /**
  * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `reply` (to any command),
  * `event`, and each event by name.
- * `game` is what to have in front on connecting: a number, 0 for none, or null for whatever this browser last had.
+ * `game` is what to have in front on connecting: a number, 0 for none, or null for what this browser last had, if that
+ * is of this `kind`.
  */
 class Link {
   game = null;
+  kind = "";
   up = false;
   #socket = null;
   #waiting = [];
@@ -35,7 +37,8 @@ class Link {
 
   connect() {
     this.#hangUp();
-    const query = new URLSearchParams(this.game === null ? { lines: 0 } : { lines: 0, game: this.game });
+    const front = this.game === null ? { kind: this.kind } : { game: this.game };
+    const query = new URLSearchParams({ lines: 0, ...front });
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();

@@ -47,8 +47,9 @@ export function openGamePage(kind, show) {
   const named = new URLSearchParams(location.search).get("game") || null;
   let misnamed = named && !/^\d{1,15}$/.test(named) && shell.notAGame(named);
   link.game = named && (misnamed ? 0 : Number(named));
+  link.kind = kind;
   link.on("greeting", (greeting) => {
-    if (greeting.game && greeting.kind !== kind) return leaveOtherKind(greeting);
+    if (greeting.game && greeting.kind !== kind) return location.replace(addressOf(greeting.kind, greeting.game));
     const problem = misnamed || reasonOf({ error: greeting.error ?? greeting.warning });
     misnamed = null;
     if (problem && !greeting.game) toast(problem, { refused: true });
@@ -67,12 +68,6 @@ export function openGamePage(kind, show) {
 export function nameGame(kind, game) {
   link.game = game;
   history.replaceState(history.state, "", game ? addressOf(kind, game) : `/${kind}`);
-}
-
-function leaveOtherKind({ kind, game }) {
-  if (link.game) return location.replace(addressOf(kind, game));
-  link.game = 0;
-  link.connect();
 }
 
 function setUpHeader() {
