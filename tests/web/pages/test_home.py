@@ -70,6 +70,7 @@ async def test_games_are_searched_on_the_server_and_back_returns_to_the_search(b
     await field("Result").select_option(label="Drawn")
     await ann.says("#finished-title", "55 games found")
     await unfold(ann, 48, 55)
+    await expect(ann["#finished a"].nth(48)).to_be_focused()  # which scrolls, once the list has been read again
     assert await ann.fits_its_screen()
 
     last = ann["#finished a"].last
