@@ -8,7 +8,6 @@ from server.class_list.columns import Column, ColumnNeeded
 from server.class_list.reading import RATINGS, ClassList, Unused, Why, read_class_list
 from server.class_list.table import LARGEST_FILE, ClassListError, Row
 from server.cli.files import encoding_note, legible
-from server.console.refusals import message_of
 from server.decoding import DecodingError
 from server.games.refusal import quoted
 from server.play.organising.enrolment import Plan
@@ -139,7 +138,7 @@ def _why(unused: Unused, column: Column | None) -> str:
         row=_shown(unused.row),
         id=column and quoted(unused.row.cell(column.number - 1)),
         earlier=unused.earlier and unused.earlier.line,
-        refusal=unused.refusal and message_of(unused.refusal),
+        refusal=unused.refusal and str(unused.refusal),
     )
 
 

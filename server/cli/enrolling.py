@@ -9,8 +9,8 @@ import click
 from server.class_list.reading import ClassList
 from server.cli.class_lists import who_is_who
 from server.cli.passwords import doubting, note, print_password
+from server.games.refusal import Refusal
 from server.games.text import counted
-from server.play.denials import Denial
 from server.play.organising.enrolment import MEMBERS_A_BATCH, Planner, admit, new_member
 from server.play.organising.matching import Answers
 from server.play.people.passwords import first_password, hash_password
@@ -133,7 +133,7 @@ async def _store(store: Store, admitted: Sequence[tuple[NewMember, str | None]],
     try:
         with doubting(printed):
             given, closed = await admit(store.members, admitted, None, is_class_list=is_class_list)
-    except Denial:
+    except Refusal:
         if printed:
             note(f"the passwords printed from {printed[0].name} on are void")
         raise

@@ -14,7 +14,6 @@ from infra.database import Database, Driver
 from infra.sql import StorageError
 from infra.sqlite import SqliteFile
 from infra.write_turns import write_turns
-from server.console.refusals import message_of
 from server.games.refusal import Refusal
 from server.store.store import Store
 
@@ -42,7 +41,7 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
         with reporting_storage_errors(driver):
             return asyncio.run(run())
     except Refusal as refusal:
-        raise click.ClickException(message_of(refusal)) from refusal
+        raise click.ClickException(str(refusal)) from refusal
 
 
 def _suspend_only_between_writes(file: SqliteFile) -> None:

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 import click
 
 from server.cli.files import legible
-from server.console.refusals import message_of
 from server.games.refusal import Refusal, quoted
 from server.play.people.accounts import read_user
 from server.store.store import Store
@@ -16,7 +15,7 @@ def read_id(text: str) -> User:
     try:
         return read_user(legible(text))
     except Refusal as refusal:
-        raise click.ClickException(f"{quoted(legible(text))}: {message_of(refusal)}") from None
+        raise click.ClickException(f"{quoted(legible(text))}: {refusal}") from None
 
 
 async def existing(store: Store, ids: Sequence[str]) -> list[Account]:

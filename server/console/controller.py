@@ -15,9 +15,9 @@ from server.games.interface import Game, GameCommand, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable
 from server.games.views import Text
-from server.play.denials import Denial, Why
 from server.play.events import Stepped
 from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
+from server.play.reasons import Reason
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
@@ -133,7 +133,7 @@ class Controller:
         word = word.lower()
         if command := self._commands.get(word):
             if command.is_restricted and not session.actor.seems_organiser:  # sooner than a complaint about arguments
-                raise Denial(Why.ORGANISERS_ONLY)
+                raise Reason.ORGANISERS_ONLY.refusal()
             return await command.run(session, _checked(command.manual, arguments), expected)
         front = session.front and session.front.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):

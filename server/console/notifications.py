@@ -4,7 +4,7 @@ import math
 
 from server.console import teaching_views, tournament_views, views
 from server.console.messages import Notification
-from server.console.refusals import error_fields, message_of
+from server.console.refusals import error_fields
 from server.games.interface import UNCOUNTED
 from server.games.match.match import RESUMED
 from server.games.match.results import NAME_OF_SIDE
@@ -60,8 +60,7 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
         case events.SetAside(game):
             return Notification("gone", [views.set_aside(game)])
         case events.GameGone(_, why):
-            message = message_of(why)
-            return Notification("gone", [Text(f"{message[0].upper()}{message[1:]}.", why=error_fields(why))])
+            return Notification("gone", [Text(why.message, why=error_fields(why))])
         case events.PresenceChanged(_, name, None):
             return Notification("presence", [Text(f"{name} is back.", absent=None)], front)
         case events.PresenceChanged(absent, name, int(left_ms)):
@@ -89,7 +88,7 @@ def _word(event: Event, side: int | None, front: GameRef | None) -> Notification
         case events.AnalysisDone():
             return Notification("analysis", [teaching_views.analysis(event)])
         case events.AnalysisFailed(game, why):
-            line = f"Game {game} could not be analysed: {message_of(why)}."
+            line = f"Game {game} could not be analysed: {why}"
             return Notification("analysis-failed", [Text(line, analysed=game, why=error_fields(why))])
         case events.TournamentNews():
             return Notification("tournament", [tournament_views.news(event)])

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 import msgspec
 
 from server.console.messages import Notification, Reply
-from server.console.refusals import error_fields, message_of
+from server.console.refusals import error_fields
 from server.games.views import Picture, Style, View
 from server.play.events import GameRef
 
@@ -17,7 +17,7 @@ _LOOKALIKE = re.compile(r"\n(?=ok(?: \w+)? *\r|error: |\? |\* )")
 
 def reply_text(reply: Reply, style: Style) -> str:
     if reply.refusal:
-        last = f"error: {message_of(reply.refusal)} ({reply.refusal.code})"
+        last = f"error: {reply.refusal} ({reply.refusal.code})"
     elif reply.question:
         last = f"? {reply.question}"
     elif reply.bye:

@@ -15,13 +15,13 @@ from server.console.refusals import no_game_in_front
 from server.games.actions import Action
 from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
-from server.play.denials import Denial, Why
 from server.play.events import Echo, Event, GameGone, GameRef, GameStarted, SetAside, Stepped
 from server.play.games import Games, Look, Snapshot, Watch
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
 from server.play.people.guesses import Origin
 from server.play.people.presence import Login
+from server.play.reasons import Reason
 
 
 class ExpectedStep(NamedTuple):
@@ -34,7 +34,7 @@ class ExpectedStep(NamedTuple):
         if front is None and (self.game or self.step):
             raise Refusal(Code.STALE, "things have moved on: no game is in front")
         if front and (self.step != front.step or self.game not in (None, front.number)):
-            raise Denial(Why.MOVED_ON, game=front.number, step=front.step)
+            raise Reason.MOVED_ON.refusal(game=front.number, step=front.step)
 
 
 class OpenQuestion(NamedTuple):

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 from server.console import tournament_views, views
 from server.console.spreadsheet import as_csv
 from server.play.archive import Archive
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 from server.play.tournaments.standings import Standings
 from server.play.tournaments.trf import report_file
 from server.store.tournament_rows import Format
@@ -27,6 +27,6 @@ async def exported(standings: Standings, file_format: str, archive: Archive, tur
             game = await anext(games)
             yield views.exported(game.replace("\n\n", keys, 1) if isinstance(game, str) else game).encode()
     elif tournament.settings.format is Format.ARENA:
-        raise Denial(Why.ARENA_HAS_NO_ROUNDS)
+        raise Reason.ARENA_HAS_NO_ROUNDS.refusal()
     else:
         yield report_file(tournament, standings.ranks).encode()

@@ -2,11 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
-from server.console.refusals import message_of
 from server.games.interface import Game
 from server.games.match.results import NAME_OF_SIDE
+from server.games.refusal import Refusal
 from server.games.views import Text, View, seen_by
-from server.play.denials import Denial
 from server.play.events import Challenge, Stepped
 from server.play.games import Snapshot
 from server.store.ratings import Change
@@ -22,8 +21,8 @@ def shown(snapshot: Snapshot) -> Sequence[View]:
     return seen_by(snapshot.side, views)
 
 
-def stalled(why: Denial) -> View:
-    return Text(f"The computer cannot move yet: {message_of(why)}.", stalled=why.reason)
+def stalled(why: Refusal) -> View:
+    return Text(f"The computer cannot move yet: {why}", stalled=why.reason)
 
 
 def status_of(game: Game) -> Sequence[View]:
@@ -107,6 +106,6 @@ def challenge_fields(challenge: Challenge) -> dict[str, object]:
     }
 
 
-def exported(game: str | Denial) -> str:
+def exported(game: str | Refusal) -> str:
     """A damaged game leaves a line that readers of PGN skip."""
-    return game if isinstance(game, str) else f"% {message_of(game)}\n\n"
+    return game if isinstance(game, str) else f"% {game}\n\n"

@@ -134,7 +134,7 @@ def _keep(entries: Iterator[Entry], pack: PackFile, limit: int | None, pause: Ca
         try:
             puzzle, remarks = entry.read()
         except Refusal as refusal:
-            pack.problems.append(Problem(entry.line, refusal.message))
+            pack.problems.append(Problem(entry.line, str(refusal.message)))
         else:
             pack.parts.append(puzzle.part)
             for each in remarks:

@@ -2,6 +2,8 @@
 
 from enum import StrEnum
 
+from server.words import Sentence, Words
+
 
 class Code(StrEnum):
     UNKNOWN_COMMAND = "unknown-command"
@@ -21,16 +23,30 @@ class Code(StrEnum):
 
 
 class Refusal(Exception):
-    """`reason` and `facts` say the same as `message`, for a page or a program that has words of its own."""
+    """`message` is for every reader, and `advice` only for those who type commands.
 
-    def __init__(self, code: Code, message: str, reason: str | None = None, **facts: object) -> None:
-        super().__init__(message)
+    A program gets `reason` and the facts, among which are the message's own plain values.
+    """
+
+    def __init__(
+        self, code: Code, message: Words, reason: str | None = None, *, advice: Words = "", **facts: object
+    ) -> None:
+        super().__init__(code, message, reason)
         self.code = code
         self.message = message
         self.reason = reason
-        self.facts = facts
+        self.advice = advice
+        places = message.values if isinstance(message, Sentence) else {}
+        self.facts = {name: value for name, value in places.items() if isinstance(value, str | int)} | facts
+
+    def __str__(self) -> str:
+        return f"{self.message} {self.advice}" if self.advice else str(self.message)
+
+
+def shortened(text: str, most: int = 40) -> str:
+    """A user's words, short enough to stand in a message."""
+    return text if len(text) <= most else f"{text[:most]}..."
 
 
 def quoted(text: str, most: int = 40) -> str:
-    """A user's words, short enough to stand in a message."""
-    return f'"{text}"' if len(text) <= most else f'"{text[:most]}..."'
+    return f'"{shortened(text, most)}"'

@@ -1,9 +1,17 @@
 """What a reply or an event shows. A view is a snapshot: later steps of its game do not change it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Protocol
+from functools import partial
+from typing import Concatenate, ParamSpec, Protocol, TypeVar
+
+from msgspec import Struct, to_builtins
+
+from server.words import Words
+
+P = ParamSpec("P")
+S = TypeVar("S", bound=Struct)
 
 
 class Style(StrEnum):
@@ -51,15 +59,37 @@ class Text:
 
     __slots__ = ("_fields", "_lines")
 
-    def __init__(self, *lines: str, **fields: object) -> None:
+    def __init__(self, *lines: Words, **fields: object) -> None:
         self._lines = lines
         self._fields = fields
 
     def lines(self, style: Style) -> Sequence[str]:
-        return self._lines
+        return [*map(str, self._lines)]
 
     def fields(self) -> Mapping[str, object]:
         return self._fields
+
+
+class Worded:
+    """A typed value, which is its fields, and a function that gives its lines.
+
+    That runs only if the lines are wanted, and then in their reader's language, so it may lay sentences out as strings.
+    """
+
+    __slots__ = ("_render", "value")
+
+    def __init__(
+        self, value: S, render: Callable[Concatenate[S, P], Iterable[Words]], /, *args: P.args, **kwargs: P.kwargs
+    ) -> None:
+        self.value: Struct = value
+        self._render = partial(render, value, *args, **kwargs)
+
+    def lines(self, style: Style) -> Sequence[str]:
+        return [*map(str, self._render())]
+
+    def fields(self) -> Mapping[str, object]:
+        fields: Mapping[str, object] = to_builtins(self.value, enc_hook=str)
+        return fields
 
 
 @dataclass(frozen=True, slots=True)

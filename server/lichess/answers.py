@@ -7,31 +7,12 @@ from aiohttp import web
 
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
-from server.play.denials import Denial, Why
 
 log = logging.getLogger(__name__)
 
 # A bot tries again after 503, and after anything from 400 on it stops playing.
 _STATUSES = {Code.BAD_PASSWORD: 401, Code.NO_GAME: 404, Code.BUSY: 503, Code.STORAGE: 503, Code.TOO_FAST: 503}
 _OTHER_STATUSES = {"game-over": 400, "challenge-gone": 404, "no-such-id": 404, "account-changed": 401, "paused": 503}
-# Any other denial is told by its name and its facts.
-_MESSAGES = {
-    Why.GAME_OVER: "The game is over",
-    Why.NO_SUCH_GAME: "No such game",
-    Why.NO_SEAT: "You are not playing in this game",
-    Why.NO_SUCH_ID: "No such user: {name}",
-    Why.CHALLENGE_GONE: "No such challenge is open",
-    Why.SELF_CHALLENGE: "You cannot challenge yourself",
-    Why.BLOCKED: "{name} takes no challenge from you",
-    Why.SEEK_TERMS: "A seek is for standard chess with a clock",
-    Why.CLOCK_STOPPED: "A game can be claimed only while a clock runs",
-    Why.OPPONENT_PRESENT: "{name} is still here",
-    Why.OPPONENT_MAY_RETURN: "{name} has {seconds} s to come back",
-    Why.NO_ENGINE: "This server has no chess engine",
-    Why.ON_THE_CLOCK: "No engine plays for or against you while you are on the clock against a person",
-    Why.POSITION_IN_PLAY: "No engine plays from the position of one of your unfinished games",
-    Why.IS_ORGANISER: "An organiser cannot become a bot",
-}
 
 
 def as_json(value: object, status: int = 200) -> web.Response:
@@ -65,19 +46,7 @@ def failure(error: Exception) -> web.Response:
         return as_json({"error": "Adjourn does not serve this route"}, error.status)
     if isinstance(error, Refusal):
         status = _OTHER_STATUSES.get(error.reason or "") or _STATUSES.get(error.code, 400)
-        return as_json({"error": _message_of(error)}, status)
+        return as_json({"error": str(error.message)}, status)
     if not isinstance(error, StorageError | ConnectionError):
         log.error("a request to the Lichess API failed", exc_info=error)
     return as_json({"error": "The server did not confirm this; try again"}, 503)
-
-
-def _message_of(refusal: Refusal) -> str:
-    if not isinstance(refusal, Denial):
-        return refusal.message
-    facts = ", ".join(f"{name}: {value}" for name, value in refusal.facts.items())
-    name = refusal.why.name.replace("_", " ").capitalize()
-    return (
-        _MESSAGES[refusal.why].format(**refusal.facts)
-        if refusal.why in _MESSAGES
-        else f"{name}{facts and f' ({facts})'}"
-    )

@@ -12,6 +12,7 @@ from infra.sql import StorageError
 from server.games.chess.game import ChessGame
 from server.games.chess.match import COMPUTER_LEVELS, against_the_computer
 from server.games.match.results import NAME_OF_SIDE
+from server.games.refusal import Refusal
 from server.games.text import fold, printable
 from server.lichess import games, terms
 from server.lichess.answers import as_json, bad, ok
@@ -22,12 +23,12 @@ from server.lichess.parameters import Parameters
 from server.lichess.people import DECLINE_REASONS, People
 from server.lichess.stream import Stream
 from server.play.computer import Computer
-from server.play.denials import Denial, Why
 from server.play.events import Challenge, ChallengeClosed, ChallengeOpened, Echo, Event, GameStarted
 from server.play.games import Games
 from server.play.lobby import CLOCKED_LAPSES_MS, Lobby
 from server.play.people.accounts import LONGEST_ID, read_user
 from server.play.people.actor import Actor
+from server.play.reasons import Reason
 
 _OF_A_CHALLENGE = (*terms.OF_A_CHALLENGE, "keepAliveStream")
 
@@ -120,7 +121,7 @@ class ChallengeRoutes:
         """The challenge is withdrawn when the stream closes, and the stream ends when the challenge lapses."""
 
         async def withdraw() -> None:
-            with contextlib.suppress(Denial, StorageError):  # it has been answered, or will lapse
+            with contextlib.suppress(Refusal, StorageError):  # it has been answered, or will lapse
                 await self._lobby.cancel(stream.actor, challenge)
 
         stack.push_async_callback(withdraw)
@@ -129,7 +130,7 @@ class ChallengeRoutes:
     async def _answer(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
         challenge, verb = await self._lobby.find(request.match_info["id"]), request.match_info["verb"]
         if not (challenge.opponent and terms.is_served(challenge.terms)):
-            raise Denial(Why.CHALLENGE_GONE)
+            raise Reason.CHALLENGE_GONE.refusal()
         if verb == "accept":
             await self._lobby.accept(actor, challenge)
         elif verb == "cancel":

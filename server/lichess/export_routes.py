@@ -19,12 +19,12 @@ from server.lichess.games import Seen
 from server.lichess.parameters import Parameters
 from server.lichess.records import OF_A_FILTER, OF_A_FORM, Filter, Form
 from server.lichess.stream import NDJSON, line_of
-from server.play.denials import Denial, Why
 from server.play.directory import Directory
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
+from server.play.reasons import Reason
 
 _PGN = "application/x-chess-pgn"
 _PLAYING_LISTED = 50
@@ -76,7 +76,7 @@ class ExportRoutes:
         opponent = wanted.selection.opponent
         known = await self._directory.people(actor, [user.id, opponent or user.id])
         if user.id not in known:
-            raise Denial(Why.NO_SUCH_ID, name=user.name)
+            raise Reason.NO_SUCH_ID.refusal(name=user.name)
         if opponent and opponent not in known:
             raise bad(f"vs names no user: {opponent}")
         if (transport := request.transport) is None:
@@ -122,4 +122,4 @@ class ExportRoutes:
 
 def _spoils_an_export(refusal: Refusal) -> bool:
     """Not if the game has just been deleted, or is not for Lichess's clients."""
-    return isinstance(refusal, Denial) and refusal.why not in (Why.NO_SUCH_GAME, Why.GAME_DELETED)
+    return refusal.reason not in (None, Reason.NO_SUCH_GAME.word, Reason.GAME_DELETED.word)

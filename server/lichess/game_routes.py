@@ -20,7 +20,6 @@ from server.lichess.game_stream import open_game_stream
 from server.lichess.parameters import Parameters, read_truth
 from server.lichess.terms import is_served
 from server.play.chat import Chat, checked_text
-from server.play.denials import Denial
 from server.play.games import Games
 from server.play.live.game import Committed
 from server.play.people.actor import Actor
@@ -86,7 +85,7 @@ class GameRoutes:
         game, _ = await self._own_game(actor, request)
         text, room = checked_text(printable(given.word("text"))), given.choice("room", ("player", "spectator"))
         if self._chat.is_on and room != "spectator":  # an organiser's token is no exception
-            with contextlib.suppress(Denial):
+            with contextlib.suppress(Refusal):
                 await self._chat.say(actor, game.number, text)
         return ok()
 

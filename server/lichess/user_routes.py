@@ -10,12 +10,12 @@ from server.lichess.cors import TOKEN_TEST
 from server.lichess.parameters import Parameters
 from server.lichess.people import People, light_user
 from server.lichess.stream import NDJSON, line_of
-from server.play.denials import Denial, Why
 from server.play.directory import Directory, Person
 from server.play.people.accounts import LONGEST_ID
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.tokens import Tokens
+from server.play.reasons import Reason
 
 _SCOPES = "board:play,bot:play,challenge:read,challenge:write,challenge:bulk"
 _MOST_IDS, _MOST_TOKENS = 300, 100
@@ -71,7 +71,7 @@ class UserRoutes:
         name, more = printable(request.match_info["name"])[: 2 * LONGEST_ID], _more_of_a_user(given)
         for person in await self._find(actor, [name]):
             return as_json(self._people.user(request, person) | more)
-        raise Denial(Why.NO_SUCH_ID, name=name)
+        raise Reason.NO_SUCH_ID.refusal(name=name)
 
     async def _users(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
         names, more = _listed(await _body_of(request), _MOST_IDS), _more_of_a_user(given)

@@ -24,7 +24,7 @@ from server.games.chess.base import ChessBase
 from server.games.chess.judgement import Evaluation, JudgedMove, judge, pgn_notes, without_a_move
 from server.games.chess.rules import CaptureBoard
 from server.games.interface import Game
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.engines import Engines
 from server.play.events import AnalysisDone, AnalysisFailed, AnalysisProgress, Event
 from server.play.fair_play import FairPlay
@@ -32,6 +32,7 @@ from server.play.games import Games
 from server.play.hub import Hub
 from server.play.people.actor import LONG, Actor
 from server.play.people.presence import Login
+from server.play.reasons import Reason
 from server.store.analyses import AnalysisDao
 from server.store.users import AccountKey
 
@@ -89,7 +90,7 @@ class Analysis:
         if job is None or job.stored.moves != moves:
             self._engines.find()
             if sum(actor.key in each.askers for each in self._jobs.values() if each is not job) >= MOST_WAITING:
-                raise Denial(Why.TOO_MANY_ANALYSES, most=MOST_WAITING)
+                raise Reason.TOO_MANY_ANALYSES.refusal(most=MOST_WAITING)
             self._jobs[game] = job = _Job(game, first, _Stored(moves, []), set())
             self._tasks.start(self._run(job, actor))
         job.askers.add(actor.key)
@@ -98,7 +99,7 @@ class Analysis:
     async def annotated_pgn(self, actor: Actor, game: int) -> list[str]:
         """Its lines."""
         if (judged := (await self._look(actor, game))[2]) is None:
-            raise Denial(Why.NOT_ANALYSED, game=game)
+            raise Reason.NOT_ANALYSED.refusal(game=game)
         return await self._games.read(actor, game, lambda state: cast(ChessBase, state).pgn_lines(pgn_notes(judged)))
 
     async def judge_line(self, actor: Actor, fen: str, moves: Sequence[str]) -> list[JudgedMove]:
@@ -134,7 +135,7 @@ class Analysis:
         await self._fair_play.allow_engine(actor.user.id, first, moves)
         for visit in self._games.visits(actor.user.id):  # at the board any clock counts, even before the first move
             if visit.side is not None and visit.game.match and visit.game.match.on_the_clock:
-                raise Denial(Why.ON_THE_CLOCK, game=visit.game.number)
+                raise Reason.ON_THE_CLOCK.refusal(game=visit.game.number)
 
     async def _run(self, job: _Job, actor: Actor) -> None:
         try:
@@ -142,8 +143,8 @@ class Analysis:
                 with contextlib.suppress(StorageError):  # it is shown all the same, and worked out again next time
                     await self._dao.put(job.game, msgspec.json.encode(job.stored).decode())
                 self._tell(job, _done(job.game, await actor.runner_for(LONG).run(judge, job.first, *job.stored)))
-        except Denial as denial:
-            self._tell(job, AnalysisFailed(job.game, denial))
+        except Refusal as refusal:
+            self._tell(job, AnalysisFailed(job.game, refusal))
         finally:
             if self._jobs.get(job.game) is job:
                 del self._jobs[job.game]
@@ -184,11 +185,11 @@ def _done(game: int, judged: Sequence[JudgedMove]) -> AnalysisDone:
 
 def _read_score(game: Game) -> tuple[chess.Board, list[str]]:
     if not isinstance(game, ChessBase) or isinstance((score := game.score_so_far())[0], CaptureBoard):
-        raise Denial(Why.NOT_FOR_AN_ENGINE)
+        raise Reason.NOT_FOR_AN_ENGINE.refusal()
     if not game.may_be_studied:
-        raise Denial(Why.STILL_BEING_PLAYED)
+        raise Reason.STILL_BEING_PLAYED.refusal()
     if len(score[1]) > LONGEST_GAME:
-        raise Denial(Why.TOO_LONG_TO_ANALYSE, most=LONGEST_GAME)
+        raise Reason.TOO_LONG_TO_ANALYSE.refusal(most=LONGEST_GAME)
     return score
 
 

@@ -12,16 +12,16 @@ from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
 from server.games.chess.pgn.checking import CheckedGame, check
-from server.games.chess.pgn.findings import Reason, Unplayable
+from server.games.chess.pgn.findings import Fault, Unplayable
 from server.games.chess.pgn.reader import read_games
 from server.games.chess.pgn.repeats import Repeat, Repeats
 from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
 from server.games.refusal import Refusal, quoted
-from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
 from server.play.people.storage import StorageBound
+from server.play.reasons import Reason
 from server.store.archive import NotAdded, WholeGame
 from server.store.earlier_games import EarlierGame, EarlierGames
 from server.store.settings import NewIds
@@ -45,7 +45,7 @@ class Remark(NamedTuple):
 
     game: int | None  # its place in the file, from 1; None for text between games
     line: int
-    reason: Reason  # this and the next three are a `Finding`
+    reason: Fault  # this and the next three are a `Finding`
     text: str
     found: str
     languages: Sequence[str] = ()
@@ -129,7 +129,7 @@ class Archive:
         try:
             owner = await self._users.find(user.id)
             if not owner and (confirm_login or await self._settings.new_ids() is NewIds.CLOSED):
-                raise Denial(Why.ACCOUNT_CHANGED) if confirm_login else Denial(Why.NO_NEW_IDS)
+                raise Reason.ACCOUNT_CHANGED.refusal() if confirm_login else Reason.NO_NEW_IDS.refusal()
             earlier = await self._dao.earlier_games(user.id)
             room = await self._storage.room(user.id)
             with self._turns.for_long_jobs(user.id) as jobs:
@@ -153,14 +153,16 @@ class Archive:
             raise ImportInterrupted(error, summary.games) from error
         if game := sorting.left_out:
             most, line = self._storage.most_mib, game.written.line_number
-            raise Denial(Why.IMPORT_FULL, most=most, game=game.place, line=line, kept=summary.games - summary.skipped)
+            raise Reason.IMPORT_FULL.refusal(
+                most=most, game=game.place, line=line, kept=summary.games - summary.skipped
+            )
         if not summary.games:
-            raise Denial(Why.NO_PGN)
+            raise Reason.NO_PGN.refusal()
         return summary
 
     async def export_pgn(
         self, *user_ids: str, between_two: bool = False, since_ms: int = 0
-    ) -> AsyncIterator[str | Denial]:
+    ) -> AsyncIterator[str | Refusal]:
         """The ids' chess games, and if wanted all between two, oldest first and each once. A damaged one gives why.
 
         An id can change hands meanwhile. So confirm its owner after taking games and before passing them on, and
@@ -172,21 +174,21 @@ class Archive:
             for last in sorted(held_by)[:_GAMES_A_PAGE]:
                 try:
                     text = await self._written(last, jobs)
-                except Denial as damage:
+                except Refusal as damage:
                     holder = held_by[last]
                     if await (self._games.find(holder, last) if holder else self._games.is_between_two(last)):
                         yield damage  # else it has just been deleted
                 else:
                     yield text
 
-    async def export_games(self, numbers: Sequence[int], turn: str) -> AsyncIterator[str | Denial]:
+    async def export_games(self, numbers: Sequence[int], turn: str) -> AsyncIterator[str | Refusal]:
         """Chess games between two, in this order. One whose players were both removed gives why it is missing."""
         jobs = self._turns.for_short_jobs(turn)
         for number in numbers:
             try:
                 yield await self._written(number, jobs)
-            except Denial as denial:
-                yield denial
+            except Refusal as refusal:
+                yield refusal
 
     async def _store(self, owner: AccountKey, batch: "_Batch", earlier: EarlierGames) -> bool:
         """False if the owner has games that `earlier` lacks, which the batch may repeat."""
@@ -196,7 +198,7 @@ class Archive:
                 self._storage.note_import(owner.user_id)
                 return True
             case NotAdded.OWNER_REMOVED:
-                raise Denial(Why.ACCOUNT_CHANGED)
+                raise Reason.ACCOUNT_CHANGED.refusal()
         return False
 
     async def _oldest(self, holders: Sequence[str | None], since_ms: int, after: int) -> dict[int, str | None]:
@@ -262,7 +264,7 @@ class _Reading:
     def _checked(self, entry: WrittenGame | StrayText) -> _Game | Remark:
         if isinstance(entry, StrayText):
             why = f"text that belongs to no game is left out: {quoted(entry.start)}"
-            return Remark(None, entry.line_number, Reason.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
+            return Remark(None, entry.line_number, Fault.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
         self._games += 1
         try:
             setup, steps, _ = checked = check(entry, self._pause)

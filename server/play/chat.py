@@ -7,7 +7,6 @@ from typing import NamedTuple
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from infra.token_bucket import KeyedBuckets
-from server.play.denials import Denial, Why
 from server.play.events import LoggedIn, Said, SaidElsewhere, TalkMissed
 from server.play.games import Games, Watch
 from server.play.hub import Hub
@@ -16,6 +15,7 @@ from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
+from server.play.reasons import Reason
 from server.store.blocks import BlockDao
 from server.store.paging import upper_bound
 from server.store.talk import Listener, NewTalk, TalkDao, TalkLine
@@ -37,9 +37,9 @@ class Spoken(NamedTuple):
 def checked_text(text: str) -> str:
     """The same limit holds for whatever one user writes to others."""
     if not text:
-        raise Denial(Why.TALK_EMPTY)
+        raise Reason.TALK_EMPTY.refusal()
     if len(text) > LONGEST_TALK:
-        raise Denial(Why.TALK_LENGTH, most=LONGEST_TALK)
+        raise Reason.TALK_LENGTH.refusal(most=LONGEST_TALK)
     return text
 
 
@@ -74,11 +74,11 @@ class Chat:
     async def say(self, actor: Actor, game: int, text: str) -> Spoken:
         live, side = await self._games.open(actor, game)
         if not live.between_two:
-            raise Denial(Why.NOBODY_LISTENS)
+            raise Reason.NOBODY_LISTENS.refusal()
         await self._require_a_voice(actor)
         said = Said(actor.user.name, checked_text(text), side is None)
         if not all(limit.take(actor.key) for limit in self._limits):
-            raise Denial(Why.TALK_RATE)
+            raise Reason.TALK_RATE.refusal()
         blocked_by = frozenset(await self._blocks.blockers_of(actor.user.id))
         is_away = side is not None and 1 - side not in live.attendance.present | await self._peers.sides_elsewhere(game)
         absent = (await self._games.players(game)).get(1 - side) if is_away and side is not None else None
@@ -94,7 +94,7 @@ class Chat:
         """The last lines that could be heard from the actor's place, oldest first, and whether there are more."""
         live, side = await self._games.open(actor, game)
         if not live.between_two:
-            raise Denial(Why.NOBODY_LISTENS)
+            raise Reason.NOBODY_LISTENS.refusal()
         listener = None if await self._roles.is_organiser(actor) else Listener(actor.user.id, side is None)
         lines = await self._dao.in_game(game, listener, before=upper_bound(before), most=LINES_A_PAGE + 1)
         return lines[-LINES_A_PAGE:], len(lines) > LINES_A_PAGE
@@ -108,9 +108,9 @@ class Chat:
     async def _require_a_voice(self, actor: Actor) -> None:
         profile = (await self._accounts.reread(actor)).profile
         if profile.is_muted:
-            raise Denial(Why.MUTED, until_ms=shown_end(profile.muted_until_ms))
+            raise Reason.MUTED.lasting(shown_end(profile.muted_until_ms))
         if not (self.is_on or profile.is_organiser):
-            raise Denial(Why.TALK_OFF)
+            raise Reason.TALK_OFF.refusal()
 
     def _pass_on(self, event: SaidElsewhere, but: Actor | None = None) -> None:
         for watch in self._hub.subscriptions(event.game):

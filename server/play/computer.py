@@ -15,8 +15,8 @@ from server.games.chess.match import ChessMatch, against_the_computer
 from server.games.chess.rules import RuleSet, new_board
 from server.games.interface import Game, Setup
 from server.games.match.state import ComputerSeat, MatchState
+from server.games.refusal import Refusal
 from server.games.text import fold
-from server.play.denials import Denial, Why
 from server.play.events import Echo, EngineStalled, GameStarted
 from server.play.fair_play import FairPlay
 from server.play.games import Games
@@ -26,13 +26,14 @@ from server.play.live.game import LiveGame, MatchChanged
 from server.play.live.games import LiveGames, Request
 from server.play.live.replay import ON_THE_LOOP
 from server.play.people.actor import Actor
+from server.play.reasons import Reason
 from server.play.starter import Starter
 from server.store.users import User
 
 _RETRY_STORAGE_S = 0.5
 _RETRY_ENGINE_S = 5.0
 _MOVES_TO_GO = 30
-_PASSING = (Why.NO_ENGINE, Why.ENGINE_SILENT, Why.ON_THE_CLOCK, Why.POSITION_IN_PLAY)  # reasons not to move yet
+_NOT_YET = (Reason.NO_ENGINE, Reason.ENGINE_SILENT, Reason.ON_THE_CLOCK, Reason.POSITION_IN_PLAY)
 
 
 class Computer:
@@ -71,7 +72,7 @@ class Computer:
     async def rematch(self, actor: Actor, game: int) -> int:
         match = (await self._games.snapshot(actor, game)).match
         if not (match and match.over and (computer := match.info.computer)):
-            raise Denial(Why.NO_REMATCH)
+            raise Reason.NO_REMATCH.refusal()
         setup = against_the_computer(computer.level, replace(match.info.terms, side=computer.side), self._chance)
         return await self.start(actor, ChessGame, setup)
 
@@ -92,14 +93,14 @@ class Computer:
                     await self._move(live, seat)
                 except StorageError:
                     await asyncio.sleep(_RETRY_STORAGE_S)
-                except Denial as denial:
-                    if denial.why is Why.MOVED_ON:
+                except Refusal as refusal:
+                    if Reason.MOVED_ON.matches(refusal):
                         continue
-                    if denial.why not in _PASSING or not self._hub.subscriptions(live.number):
+                    if not (any(each.matches(refusal) for each in _NOT_YET) and self._hub.subscriptions(live.number)):
                         return
-                    if not live.stalled or live.stalled.why is not denial.why:
-                        self._hub.publish(live.number, EngineStalled(denial))
-                    live.stalled = denial
+                    if not live.stalled or live.stalled.reason != refusal.reason:
+                        self._hub.publish(live.number, EngineStalled(refusal))
+                    live.stalled = refusal
                     await asyncio.sleep(_RETRY_ENGINE_S)
         finally:
             live.stalled = None

@@ -4,13 +4,13 @@ import heapq
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster, read_group
+from server.play.reasons import Reason
 from server.store.careers import Career, CareerDao, Selection
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
@@ -128,7 +128,7 @@ class Directory:
         """A group's ladder is for its members and the organisers. To anyone else the group does not exist."""
         key = None if name is None else read_group(name).key
         if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
-            raise Denial(Why.NO_SUCH_GROUP, name=name)
+            raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return key
 
     async def _as_seen_by(

@@ -11,7 +11,7 @@ import chess.engine
 
 from infra.fair_share import FairShare
 from infra.priority import lower_priority
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 
 T = TypeVar("T")
 
@@ -38,7 +38,7 @@ class Engines:
         """Looked up each time, so that installing one needs no restart."""
         if path := shutil.which(self._program, path=SEARCH_PATH):
             return path
-        raise Denial(Why.NO_ENGINE)
+        raise Reason.NO_ENGINE.refusal()
 
     async def ask(
         self,
@@ -58,7 +58,7 @@ class Engines:
                         return await self._ask(question)
                 except (chess.engine.EngineError, OSError, TimeoutError) as error:
                     log.warning("the chess engine failed, and is replaced: %r", error)
-        raise Denial(Why.ENGINE_SILENT)
+        raise Reason.ENGINE_SILENT.refusal()
 
     def close(self) -> None:
         while self._idle:

@@ -8,8 +8,8 @@ from msgspec import Struct
 from server.games.match.results import MatchResult
 from server.games.match.state import MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.terms import Terms
+from server.games.refusal import Refusal
 from server.games.views import Result, View
-from server.play.denials import Denial
 from server.store.ratings import Change
 from server.store.talk import TalkLine
 from server.store.tournament_rows import TournamentEnding, Withdrawal
@@ -89,7 +89,7 @@ class GameGone(Event, frozen=True):
     """It is deleted or damaged."""
 
     game: int
-    why: Denial
+    why: Refusal
 
 
 class PresenceChanged(Event, frozen=True):
@@ -104,7 +104,7 @@ class PresenceChanged(Event, frozen=True):
 
 
 class EngineStalled(Event, frozen=True):
-    why: Denial
+    why: Refusal
 
 
 class Said(Event, frozen=True):
@@ -235,7 +235,7 @@ class AnalysisDone(Event, frozen=True):
 
 class AnalysisFailed(Event, frozen=True):
     game: int
-    why: Denial
+    why: Refusal
 
 
 class ChallengeOpened(Event, frozen=True):

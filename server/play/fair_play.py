@@ -6,9 +6,10 @@ from collections.abc import Sequence
 import chess
 
 from server.games.chess.match import ChessMatch
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.live.games import LiveGames
 from server.play.live.replay import ON_THE_LOOP
+from server.play.reasons import Reason
 from server.store.open_matches import OpenMatchDao
 
 _MOST_REMEMBERED = 50_000  # games
@@ -26,19 +27,19 @@ class FairPlay:
         """Refuses if the user's clock runs against a person, or these moves reach the position of such a game."""
         for number in await self._matches.on_the_clock(user_id):
             if await self._clock_runs(number):
-                raise Denial(Why.ON_THE_CLOCK, game=number)
+                raise Reason.ON_THE_CLOCK.refusal(game=number)
         games = await self._matches.stored_steps(user_id)
         in_play = {position: game for game in games if (position := await self._position_of(game, games[game]))}
         board = first.copy(stack=False)
         for move in (*moves, None) if in_play else ():
             if game := in_play.get(_position(board)):
-                raise Denial(Why.POSITION_IN_PLAY, game=game)
+                raise Reason.POSITION_IN_PLAY.refusal(game=game)
             if move:
                 board.push(chess.Move.from_uci(move))
 
     async def _clock_runs(self, game: int) -> bool:
         """It may not for weeks: in a game that was paired ahead, or that nobody has come back to since a restart."""
-        with contextlib.suppress(Denial):  # it is damaged, so no clock runs in it
+        with contextlib.suppress(Refusal):  # it is damaged, so no clock runs in it
             async with self._live.reading(live := self._live.open(game), ON_THE_LOOP):
                 return live.clock.running
         return False
@@ -52,7 +53,7 @@ class FairPlay:
                 async with self._live.reading(live := self._live.open(game), ON_THE_LOOP) as state:
                     board = state.board_for_an_engine() if isinstance(state, ChessMatch) and state.plies[1:] else None
                     self._present[game] = live.stored_steps, None if board is None else _position(board)
-            except Denial:  # it is damaged, or has just been deleted
+            except Refusal:  # it is damaged, or has just been deleted
                 self._present[game] = stored_steps, None
         return self._present.get(game, (0, None))[1]
 

@@ -14,8 +14,8 @@ from infra.processes import Processes
 from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume, Wait
 from server.games.interface import Deferred, Game
 from server.games.match.state import MatchState
+from server.games.refusal import Refusal
 from server.games.views import Result, View
-from server.play.denials import Denial, Why
 from server.play.events import GameRef, Stepped
 from server.play.hub import Hub, Sink, Subscription
 from server.play.live.game import Committed, LiveGame
@@ -25,6 +25,7 @@ from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
 from server.play.people.actor import LONG, Actor
+from server.play.reasons import Reason
 from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change
@@ -51,7 +52,7 @@ class Snapshot(Struct):
     result: Result | None
     views: Sequence[View] = ()
     rating_changes: Mapping[int, Change] | None = None
-    stalled: Denial | None = None  # why the computer has not moved yet
+    stalled: Refusal | None = None  # why the computer has not moved yet
 
     @property
     def is_spectators(self) -> bool:
@@ -103,7 +104,7 @@ class Games:
             if await self.has_seat(actor, game):
                 return actor.sides[game]
             if not await self._dao.is_between_two(game):
-                raise Denial(Why.NO_SUCH_GAME, game=game)
+                raise Reason.NO_SUCH_GAME.refusal(game=game)
             actor.note_side(game, side := None)
         return side
 
@@ -145,12 +146,12 @@ class Games:
         if live is None or side == _UNKNOWN or not live.loaded:
             live, side = await self.open(actor, game)
         if live.match and (side is None or isinstance(action, _NOT_FOR_PLAYERS)):
-            raise Denial(Why.NO_SEAT, game=game)
+            raise Reason.NO_SEAT.refusal(game=game)
         size = live.size
         if type(action) is Play:
             size = LONG if action.command.slow else len(action.arguments) if action.command.changes else size
         elif not live.match and type(action) is not End:
-            raise Denial(Why.SOLO_GAME)
+            raise Reason.SOLO_GAME.refusal()
         runner = actor.worker if size < LONG else actor.runner_for(size)
         request = Request(action, runner, side, arrived_ms, actor.user.id, actor, expect, prepare)
         lock = live.lock

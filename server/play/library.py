@@ -11,12 +11,12 @@ from infra.sql import Conflict, StorageError
 from infra.tasks import BackgroundTasks
 from server.games.interface import Best
 from server.games.text import fold, whole_number
-from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.live.games import LiveGames
 from server.play.people.actor import Actor
 from server.play.people.roster import tidy
 from server.play.public_ids import FIRST_FOR_NUMBERS, token_in
+from server.play.reasons import Reason
 from server.store.bests import BestDao
 from server.store.games import GameDao
 from server.store.listings import ListedGame, RunningGame
@@ -98,7 +98,7 @@ class Library:
                 and not live.between_two
             ):
                 await self._live.reread(live)  # a killed server's `delete` can land after this one has loaded the game
-            raise Denial(Why.NO_OWN_GAME, wanted=number_or_name)
+            raise Reason.NO_OWN_GAME.refusal(wanted=number_or_name)
         actor.note_side(*seat)
         return seat.game
 
@@ -116,30 +116,30 @@ class Library:
 
     async def require_public(self, game: int) -> None:
         if not await self._dao.is_between_two(game):
-            raise Denial(Why.NO_PUBLIC_GAME, game=game)
+            raise Reason.NO_PUBLIC_GAME.refusal(game=game)
 
     async def rename(self, actor: Actor, game: int, name: str) -> str:
         """Returns the name as it is kept. A blank one changes nothing."""
         snapshot = await self._games.snapshot(actor, game)  # settles a doubtful step before anything is called saved
         if snapshot.is_spectators:
-            raise Denial(Why.NO_SEAT, game=game)
+            raise Reason.NO_SEAT.refusal(game=game)
         if len(name := tidy(name)) > LONGEST_NAME:
-            raise Denial(Why.NAME_LENGTH, most=LONGEST_NAME)
+            raise Reason.NAME_LENGTH.refusal(most=LONGEST_NAME)
         if name.isdecimal():
-            raise Denial(Why.NAME_IS_NUMBER)
+            raise Reason.NAME_IS_NUMBER.refusal()
         try:
             if name:
                 await self._dao.rename(game, actor.user.id, name, fold(name))
         except Conflict:
             other = await self._dao.find(actor.user.id, fold(name))
-            raise Denial(Why.NAME_TAKEN, game=other and other.game, name=name) from None
+            raise Reason.NAME_TAKEN.refusal(game=other and other.game, name=name) from None
         return name
 
     async def delete(self, actor: Actor, game: int) -> None:
         if not await self._games.has_seat(actor, game):
-            raise Denial(Why.NO_OWN_GAME, wanted=str(game))
+            raise Reason.NO_OWN_GAME.refusal(wanted=str(game))
         if await self._dao.is_between_two(game):
-            raise Denial(Why.SHARED_RECORD, game=game)
+            raise Reason.SHARED_RECORD.refusal(game=game)
         live = self._live.open(game)
         async with live.lock:
             if not await self._live.delete(live, actor):

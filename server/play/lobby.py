@@ -17,7 +17,6 @@ from infra.token_bucket import MOST_KEYS, KeyedBuckets
 from server.games.match.kinds import MatchKinds
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Refusal
-from server.play.denials import Denial, Why
 from server.play.events import CameOnline, Challenge, ChallengeClosed, ChallengeOpened, Echo, GameStarted, WentOffline
 from server.play.games import Games
 from server.play.hub import Hub
@@ -26,6 +25,7 @@ from server.play.people.limits import Quota
 from server.play.people.naming import require_both
 from server.play.people.presence import Presence
 from server.play.public_ids import spelled, token_in
+from server.play.reasons import Reason
 from server.play.starter import NewMatch, Starter
 from server.store.blocks import BlockDao
 from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
@@ -70,7 +70,7 @@ class Lobby:
         self._hub = hub
         self._tasks = tasks
         self._matching = KeyedLocks()
-        self._quota = Quota(MOST_OPEN_CHALLENGES, Why.TOO_MANY_CHALLENGES)
+        self._quota = Quota(MOST_OPEN_CHALLENGES, Reason.TOO_MANY_CHALLENGES)
         self._invitations = KeyedBuckets(_INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE)  # by sender and opponent
         self._senders: dict[str, AccountKey] = {}  # by id, since a game that begins names no account
         # Ids that may have a seek open. Each value is replaced when its id comes back online, which calls off the
@@ -83,17 +83,17 @@ class Lobby:
     async def challenge(self, actor: Actor, opponent: User, terms: Terms) -> Challenge:
         """It replaces the actor's last one to that opponent."""
         if opponent.id == actor.user.id:
-            raise Denial(Why.SELF_CHALLENGE)
+            raise Reason.SELF_CHALLENGE.refusal()
         here = self._presence.logins.get(opponent.id)
         known = here[0].owner if here else await self._users.find(opponent.id)
         if known is None:
-            raise Denial(Why.NO_SUCH_ID, name=opponent.name)
+            raise Reason.NO_SUCH_ID.refusal(name=opponent.name)
         return await self._announced(await self._post(actor, known.user, terms))
 
     async def seek(self, actor: Actor, terms: Terms, rating_range: range | None = None) -> Challenge | int:
         """The seek, or the number of the game if someone seeks the same, and each suits the other."""
         if terms.clock is None or terms.position or terms.variant != STANDARD:
-            raise Denial(Why.SEEK_TERMS)
+            raise Reason.SEEK_TERMS.refusal()
         # Posted first and matched second, so that of two who seek at once on two servers, one sees the other.
         async with self._matching[replace(terms, side=None)]:
             self._seekers.setdefault(actor.user.id, object())
@@ -105,11 +105,11 @@ class Lobby:
         snapshot = await self._games.snapshot(actor, game)
         match, side = snapshot.match, snapshot.side
         if not (match and match.over) or match.info.computer or side is None:
-            raise Denial(Why.NO_REMATCH)
+            raise Reason.NO_REMATCH.refusal()
         if match.info.tournament:
-            raise Denial(Why.TOURNAMENT_REMATCH)
+            raise Reason.TOURNAMENT_REMATCH.refusal()
         if (opponent := (await self._games.players(game)).get(1 - side)) is None:
-            raise Denial(Why.OPPONENT_REMOVED, name=match.info.players[1 - side])
+            raise Reason.OPPONENT_REMOVED.refusal(name=match.info.players[1 - side])
         async with self._matching[game]:
             mine = await self._post(actor, opponent, replace(match.info.terms, side=1 - side), rematch_of=game)
             for theirs in await self.received_from(actor, opponent.id):
@@ -120,16 +120,16 @@ class Lobby:
     async def accept(self, actor: Actor, challenge: Challenge) -> int:
         """A challenge to the actor, or a seek that is open to them."""
         if challenge.challenger.id == actor.user.id:
-            raise Denial(Why.SELF_CHALLENGE)
+            raise Reason.SELF_CHALLENGE.refusal()
         if challenge.opponent and challenge.opponent.id != actor.user.id:
-            raise Denial(Why.CHALLENGE_GONE)
+            raise Reason.CHALLENGE_GONE.refusal()
         if challenge.opponent or await self._open_to(actor.user, await self._dao.find(int(challenge.id, 36))):
             async with self._starter.room_for(actor):
                 if number := await self._start(actor.user, actor, challenge):
                     return number
         if await self._users.find(challenge.challenger.id) is None:
-            raise Denial(Why.NO_SUCH_ID, name=challenge.challenger.name)
-        raise Denial(Why.CHALLENGE_GONE)
+            raise Reason.NO_SUCH_ID.refusal(name=challenge.challenger.name)
+        raise Reason.CHALLENGE_GONE.refusal()
 
     async def decline(self, actor: Actor, challenge: Challenge, reason: str = "") -> None:
         await self._close(actor, ChallengeClosed(challenge, True, reason), challenge.opponent)
@@ -141,7 +141,7 @@ class Lobby:
         token = token_in(challenge_id)
         for challenge in self._read(() if token is None else await self._dao.find(token)):
             return challenge
-        raise Denial(Why.CHALLENGE_GONE)
+        raise Reason.CHALLENGE_GONE.refusal()
 
     async def received(self, actor: Actor, after: str = "") -> Page:
         stored, next_after = _first_page(await self._dao.sent_to(actor.user.id, after, CHALLENGES_A_PAGE + 1))
@@ -201,9 +201,9 @@ class Lobby:
             self._senders.clear()
         self._senders[actor.user.id] = actor.key
         if not self._invitations.take((actor.key, opponent.id)):  # each lands on the opponent's screen
-            raise Denial(Why.CHALLENGE_RATE)
+            raise Reason.CHALLENGE_RATE.refusal()
         if opponent != ANYONE and opponent.id in await self._blocks.blockers_of(actor.user.id):
-            raise Denial(Why.BLOCKED, name=opponent.name)
+            raise Reason.BLOCKED.refusal(name=opponent.name)
         replaced = self._read(await self._dao.between(actor.user.id, opponent.id))
         expires_ms = calendar_ms() + (CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
         token = await self._dao.new_token()
@@ -222,7 +222,7 @@ class Lobby:
     async def _close(self, actor: Actor, closed: ChallengeClosed, entitled: User | None) -> None:
         challenge = closed.challenge
         if not (entitled and entitled.id == actor.user.id and await self._dao.withdraw(int(challenge.id, 36))):
-            raise Denial(Why.CHALLENGE_GONE)
+            raise Reason.CHALLENGE_GONE.refusal()
         if other := challenge.challenger if closed.declined else challenge.opponent:
             await self._hub.broadcast(other.id, closed)
             await self._hub.broadcast(actor.user.id, Echo(closed))

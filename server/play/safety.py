@@ -5,13 +5,13 @@ import contextlib
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
 from server.play.chat import LONGEST_TALK, checked_text
-from server.play.denials import Denial, Why
 from server.play.events import Reported
 from server.play.hub import Hub
 from server.play.library import Library
 from server.play.people.actor import Actor
 from server.play.people.naming import require_both
 from server.play.people.roster import Roster
+from server.play.reasons import Reason
 from server.store.blocks import BlockDao
 from server.store.named_ids import Naming
 from server.store.people import PeopleDao
@@ -38,10 +38,10 @@ class Safety:
 
     async def block(self, actor: Actor, other: User) -> User:
         if other.id == actor.user.id:
-            raise Denial(Why.SELF_BLOCK)
+            raise Reason.SELF_BLOCK.refusal()
         other = (await self._roster.person(other)).user
         if len(await self.blocked(actor)) >= MOST_BLOCKS:
-            raise Denial(Why.TOO_MANY_BLOCKS, most=MOST_BLOCKS)
+            raise Reason.TOO_MANY_BLOCKS.refusal(most=MOST_BLOCKS)
         require_both(await self._blocks.add(Naming(actor.user.id, actor.credential_version, other.id)), other)
         return other
 
@@ -58,14 +58,14 @@ class Safety:
         await self._library.require_public(game)
         text = text and checked_text(text)
         if not self._reporting.take(actor.key):
-            raise Denial(Why.REPORT_RATE)
+            raise Reason.REPORT_RATE.refusal()
         organisers, made = await self._people.organisers(), await self._reports.made_by(actor.user.id)
         if game not in made and len(made) >= MOST_OPEN_REPORTS:
-            raise Denial(Why.TOO_MANY_REPORTS, most=MOST_OPEN_REPORTS)
+            raise Reason.TOO_MANY_REPORTS.refusal(most=MOST_OPEN_REPORTS)
         earlier = made.get(game, "")
         whole = earlier if text in earlier else " / ".join(filter(None, (earlier, text)))
         if len(whole) > _LONGEST_REPORT:
-            raise Denial(Why.REPORT_FULL, game=game)
+            raise Reason.REPORT_FULL.refusal(game=game)
         await self._reports.put(game, actor.user.id, whole)
         with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
             for organiser in organisers:

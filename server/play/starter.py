@@ -17,7 +17,6 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.match import Match
 from server.games.match.state import TournamentGame
 from server.games.match.terms import Terms
-from server.play.denials import Why
 from server.play.events import GameStarted
 from server.play.hub import Hub
 from server.play.live.game import LiveGame, stored_clock
@@ -30,6 +29,7 @@ from server.play.people.limits import Quota
 from server.play.people.presence import Login
 from server.play.people.storage import StorageBound
 from server.play.public_ids import spelled
+from server.play.reasons import Reason
 from server.store.clocks import Clock
 from server.store.games import GameDao, NewGame
 from server.store.people import PeopleDao, Person
@@ -70,7 +70,7 @@ class Starter:
         self._peers = peers
         self._tasks = tasks
         self._chance = chance
-        self._quota = Quota(most_games, Why.TOO_MANY_GAMES)
+        self._quota = Quota(most_games, Reason.TOO_MANY_GAMES)
         self._storage = storage
         self._adding = KeyedLocks()
         hub.listen(GameStarted, self._note_the_seat)

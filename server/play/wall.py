@@ -8,8 +8,8 @@ from typing import NamedTuple
 from server.games.interface import Game
 from server.games.match.match import Match
 from server.games.match.state import MatchState
+from server.games.refusal import Refusal
 from server.games.views import Result
-from server.play.denials import Denial
 from server.play.events import GameRef
 from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
@@ -46,7 +46,7 @@ class Wall:
         """Of games between two, which anyone may watch. One that is damaged or gone is left out."""
         boards = []
         for count, number in enumerate(numbers, 1):
-            with contextlib.suppress(Denial):
+            with contextlib.suppress(Refusal):
                 live, _, position = await self._look(number)
                 if match := live.match_at(self._now_ms()):
                     boards.append(Board(live.ref, match, live.result, position))

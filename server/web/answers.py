@@ -8,7 +8,6 @@ from aiohttp import web
 
 from server.console import output
 from server.console.messages import Reply
-from server.console.refusals import message_of
 from server.games.refusal import Code, Refusal
 from server.games.views import Style
 from server.play.events import GameRef
@@ -70,8 +69,7 @@ def respond(request: web.Request, assets: Assets, reply: Reply, status: int | No
     if wants_json(request):
         return as_json(output.reply_object(reply, Style.PLAIN), status)
     if refusal:
-        message = message_of(refusal)
-        heading, lines = "That did not work", [f"{message[0].upper()}{message[1:]} ({refusal.code})."]
+        heading, lines = "That did not work", [f"{refusal.message} ({refusal.code})"]
     else:
         heading = f"Game {reply.front.number}" if reply.front else "Done"
         lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]

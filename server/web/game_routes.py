@@ -10,10 +10,10 @@ from server.console import output
 from server.console.messages import Reply
 from server.console.refusals import FAILURES, Failures
 from server.games.interface import Game
+from server.games.refusal import Refusal
 from server.games.views import Style
 from server.http.connections import ARRIVED_MS
 from server.http.fields import Fields
-from server.play.denials import Denial
 from server.play.games import Games
 from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl
@@ -97,7 +97,7 @@ class GameRoutes:
                 call.actor.note_side(*front)
             if (game := call.browser.front if named is None else named) is not None:
                 # The cookie's game may be gone or damaged, which must not stand in the way of starting another.
-                with contextlib.suppress(Denial) if named is None else contextlib.nullcontext():
+                with contextlib.suppress(Refusal) if named is None else contextlib.nullcontext():
                     call.game, _ = await self._games.open(call.actor, game)
                     if work != self._calls.move:  # a program that polls while its clock runs has not left
                         await self._games.attend_briefly(call.actor, game, only_on_the_clock=True)

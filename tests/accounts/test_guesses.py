@@ -4,7 +4,7 @@ import pytest
 
 from infra.clock import calendar_ms
 from infra.sql import query
-from server.play.denials import Denial
+from server.games.refusal import Refusal
 from server.play.people import guesses
 from server.play.people.guesses import Origin
 from server.store import guesses as stored
@@ -71,7 +71,7 @@ async def test_setting_a_password_counts_as_logging_in_until_the_id_is_made_an_o
 async def test_a_guess_that_is_given_up_counts_only_if_it_has_held_the_turn(server):
     await appoint(server)
     for is_still_there, misses in ([False], 0), ([True, False], 1):
-        with pytest.raises(Denial):
+        with pytest.raises(Refusal):
             await server.app.accounts.check_password("teacher", PASSWORD, Origin(HOME), iter(is_still_there).__next__)
         assert (await server.app.accounts.find("teacher")).misses == misses
 

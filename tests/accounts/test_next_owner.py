@@ -4,12 +4,13 @@ import pytest
 
 from infra.clock import calendar_ms
 from infra.sql import query
-from server.play.denials import Denial
+from server.games.refusal import Refusal
 from server.play.people import accounts
 from server.play.people.accounts import read_user
 from server.play.people.browsers import new_mark
 from server.play.people.guesses import Origin
 from server.play.people.tokens import issue_token
+from server.play.reasons import Reason
 from tests.accounts.logins import logged_out, set_password
 from tests.support.failures import fail_once
 from tests.support.programs import appoint, organiser
@@ -41,7 +42,7 @@ async def test_nothing_of_an_account_made_under_a_fast_clock_is_good_for_the_nex
     # Each as a request would store it that had found the old account just before the removal.
     assert await app.browsers.check(await app.browsers.log_in(old, new_mark())) is None
     assert await app.tokens.check((await issue_token(app.store.tokens, old, "")).value) is None
-    with app.presence.request(old, "") as actor, pytest.raises(Denial, match="ACCOUNT_CHANGED"):
+    with app.presence.request(old, "") as actor, pytest.raises(Refusal, check=Reason.ACCOUNT_CHANGED.matches):
         await app.accounts.set_password(actor, "mine now", Origin(""))
 
 

@@ -138,7 +138,7 @@ def test_a_slip_is_one_line_and_changes_nothing(tmp_path):
 
     user("add", "ann")
     slips = {
-        ("add", "bob", "no good"): "an id holds only",
+        ("add", "bob", "no good"): "An id holds only",
         ("add", "bob", "missing.csv"): "cannot read missing.csv",
         ("remove", "ann", "bob"): 'nobody has the id "bob"',
         ("reset-password", "ann", "bob"): 'nobody has the id "bob"',

@@ -5,8 +5,9 @@ from random import Random
 import chess
 import pytest
 
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.levels import MOST_PROCESSES, Levels
+from server.play.reasons import Reason
 from tests.club.table import as_json
 from tests.programs import require
 from tests.support.failures import fail_once
@@ -115,6 +116,6 @@ async def test_a_few_processes_serve_many_games(tmp_path):
 
 
 async def test_a_program_that_is_no_engine_is_reported():
-    with pytest.raises(Denial) as denied:
+    with pytest.raises(Refusal) as denied:
         await Levels("true", Random(1)).choose(chess.Board(), 5)
-    assert denied.value.why is Why.ENGINE_SILENT
+    assert Reason.ENGINE_SILENT.matches(denied.value)

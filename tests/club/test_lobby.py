@@ -30,7 +30,7 @@ async def test_an_accepted_challenge_comes_to_the_front_on_every_connection(eith
     [
         ("", "whom"),
         ("ann", "yourself"),
-        ("nobody", "nobody has"),
+        ("nobody", "Nobody has"),
         ("bob 0+5", "one second"),
         ("bob 0.016+0", "one second"),
         ("bob 1440.1+0", "24 hours"),
@@ -249,7 +249,7 @@ async def test_naming_an_id_that_is_being_removed_leaves_nothing_to_its_next_own
     ann, bob = await either.login("ann"), await either.login("bob")
     await bob.do("challenge ann")
     remove_just_before(monkeypatch, either, getattr(either.app.store, dao), write, "bob")
-    assert "nobody has the id" in (await ann.ask(line)).last
+    assert "Nobody has the id" in (await ann.ask(line)).last
     assert await rows_that_name_people(either) == []
 
 

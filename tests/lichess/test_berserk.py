@@ -73,7 +73,7 @@ async def test_a_bot_plays_someone_on_telnet_and_is_watched(site, bob):
     game, state = await playing
     assert state["status"] == "mate"
     assert await blocking(bob.berserk.board.get_game_chat, game) == [{"text": "good luck", "user": "ann"}]
-    with pytest.raises(berserk.exceptions.ResponseError, match="The game is over"):
+    with pytest.raises(berserk.exceptions.ResponseError, match="is over"):
         await blocking(bob.berserk.board.claim_victory, game)
 
 

@@ -66,7 +66,7 @@ async def test_a_seek_ends_with_its_connection_or_meets_one_from_telnet(site, an
 
 async def test_bad_requests_are_refused_with_the_reason(site, connect, ann, bob):
     for path, form, status, reason in [
-        ("challenge/nobody", {}, 404, "No such user: nobody"),
+        ("challenge/nobody", {}, 404, "Nobody has the id"),
         ("challenge/ann", {}, 400, "yourself"),
         ("challenge/bob", {"color": "green"}, 400, "color"),
         ("challenge/bob", {"variant": "atomic"}, 400, "variant"),

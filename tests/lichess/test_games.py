@@ -88,7 +88,7 @@ async def test_an_opponent_who_has_gone_is_announced_and_can_be_claimed(site, ti
     await play(ann, bob, game, "e2e4 e7e5")
     time.advance(5)
     assert (await stream.hear("opponentGone", gone=True))["claimWinInSeconds"] == 25
-    assert await ann.refusal("POST", f"/api/bot/game/{game}/{claim}") == (400, "bob has 25 s to come back")
+    assert await ann.refusal("POST", f"/api/bot/game/{game}/{claim}") == (400, "bob has 25 seconds to come back.")
     back = await bob.sit(game)
     await stream.hear("opponentGone", gone=False)
     back.close()
@@ -112,7 +112,7 @@ async def test_several_games_at_once_each_keep_their_own_clock(site, time, conne
     for stream in streams[:2]:
         assert (await stream.hear("gameState", status="outoftime"))["winner"] == "black"
     assert {(await events.hear("gameFinish"))["game"]["id"] for _ in range(2)} == {*games[:2]}
-    assert (await others[2].refusal("POST", f"/api/bot/game/{games[2]}/claim-victory"))[1] == "Ann is still here"
+    assert (await others[2].refusal("POST", f"/api/bot/game/{games[2]}/claim-victory"))[1] == "Ann is still here."
     assert await ann.playing() == games[2:]
 
 

@@ -154,6 +154,6 @@ async def test_the_wait_before_a_claim_is_a_tenth_of_a_long_game_and_ends_with_a
     time.advance(5)
     assert (await stream.hear("opponentGone"))["claimWinInSeconds"] == 535
     time.advance(500)
-    assert await ann.refusal("POST", claim) == (400, "bob has 35 s to come back")
+    assert await ann.refusal("POST", claim) == (400, "bob has 35 seconds to come back.")
     await teacher.do("pause all")
     assert await stream.hear("opponentGone") == {"type": "opponentGone", "gone": False}

@@ -100,4 +100,7 @@ async def test_an_organisers_token_has_no_powers(site, connect, bob):
     site.app.chat.is_on = False  # which leaves only organisers a voice
     await client.act(game, "chat", room="player", text="Quiet, please")
     assert await client.get(f"/api/bot/game/{game}/chat") == []
-    assert await client.refusal("POST", "/api/bot/account/upgrade") == (400, "An organiser cannot become a bot")
+    assert await client.refusal("POST", "/api/bot/account/upgrade") == (
+        400,
+        "teacher is an organiser. Only whoever runs the server can change that id.",
+    )

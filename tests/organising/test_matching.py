@@ -5,9 +5,10 @@ import hashlib
 import pytest
 
 from infra.sql import query
-from server.play.denials import Denial
+from server.games.refusal import Refusal
 from server.play.organising.enrolment import Planner, admit, new_member
 from server.play.organising.matching import Answers
+from server.play.reasons import Reason
 from server.store.settings import NewIds
 from server.store.users import User
 from tests.accounts.test_class_lists import read
@@ -78,7 +79,7 @@ async def test_a_made_id_passes_over_one_that_is_taken_and_offers_its_holder(sch
 
 async def test_an_id_that_changes_hands_after_the_preview_gets_nothing(school):
     async def refused(plan):
-        with pytest.raises(Denial) as raised:
+        with pytest.raises(Refusal) as raised:
             await school.admit(plan.members)
         return raised.value.facts["ids"]
 
@@ -109,7 +110,7 @@ async def test_a_login_that_is_another_pupils_is_a_clash(school):
     assert await school.see(rows, "9c", same="2=alee,3=alee,4=nobody") == "=alee ?no_match ?no_match"
     assert await school.add(rows, "9c", new="2=jane,rest") == "jane =alee Hugh.E"
     assert await school.see(rows, "9c", new="2=jane") == await school.see(rows, "10c") == "=jane =alee =Hugh.E"
-    with pytest.raises(Denial, match="STRAY_ANSWER"):
+    with pytest.raises(Refusal, check=Reason.STRAY_ANSWER.matches):
         await school.see(rows, same="9")
 
 

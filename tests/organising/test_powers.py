@@ -6,9 +6,10 @@ import pytest
 
 from server.games.actions import Rule
 from server.games.match.terms import Terms
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.people.accounts import read_user
 from server.play.people.roster import People
+from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.users import FOR_GOOD_MS, Role
 from tests.organising.lesson import paired
@@ -63,9 +64,9 @@ async def test_the_core_refuses_every_power_to_anyone_else(server, who):
             }
             for method, arguments in calls.items():
                 actor.seems_organiser = True
-                with pytest.raises(Denial) as denied:
+                with pytest.raises(Refusal) as denied:
                     await getattr(getattr(app, service), method)(actor, *arguments)
-                assert denied.value.why is Why.ORGANISERS_ONLY, method
+                assert Reason.ORGANISERS_ONLY.matches(denied.value), method
         assert await app.store.audit.newest(before=99, most=99) == logged
 
 

@@ -13,7 +13,7 @@ from server.games.chess.match import ChessMatch
 from server.games.interface import Origin
 from server.games.refusal import Refusal
 from server.play.archive import MOST_REMARKS, ImportInterrupted
-from server.play.denials import Why
+from server.play.reasons import Reason
 from server.store.users import User
 from tests.pgn.files import ANN, archive_of, exported, game, read_one, store_text
 from tests.programs import require
@@ -48,7 +48,7 @@ async def test_a_file_is_read_no_further_ahead_than_it_is_stored(store):
 
 @pytest.mark.parametrize("text", ["", "Dear all,\nsee you on Friday.\n"])
 async def test_a_file_with_no_game_is_refused_and_adds_no_user(store, text):
-    with pytest.raises(Refusal, match=Why.NO_PGN.name):
+    with pytest.raises(Refusal, check=Reason.NO_PGN.matches):
         await store_text(store, text)
     assert await store.users.find("ann") is None
 
@@ -72,7 +72,7 @@ async def test_an_import_stores_nothing_once_its_user_is_removed(store, id_is_ta
                 await store.users.add(ANN)
 
     reports, file = [], io.BytesIO(game().encode() * 500)
-    with pytest.raises(Refusal, match=Why.ACCOUNT_CHANGED.name):
+    with pytest.raises(Refusal, check=Reason.ACCOUNT_CHANGED.matches):
         await archive_of(store).import_pgn(ANN, file, reports.append, remove_after_the_first_commit)
     assert len(reports) == 1
     assert bool(await store.users.find("ann")) is id_is_taken_again
@@ -116,7 +116,7 @@ async def test_a_damaged_game_is_named_and_the_export_goes_on(store):
     [first] = await store.archive.oldest("ann", "chess", after=0, most=1)
     await store.database.write(lambda: query("UPDATE steps SET step = 'a1a8' WHERE game = ?", first))
     damaged, whole = await exported(store)
-    assert (damaged.why, damaged.facts) == (Why.STEP_DAMAGED, {"game": first, "step": 1})
+    assert (damaged.reason, damaged.facts) == ("step-damaged", {"game": first, "step": 1})
     assert read_one(views.exported(damaged) + whole).moves == "1. e4 e5 2. Nf3 1-0"
 
 

@@ -98,8 +98,8 @@ def test_an_import_past_the_bound_says_what_was_kept(tmp_path):
     ("arguments", "cause"),
     [
         ("import missing.pgn --id ann --db g.db", "missing.pgn: it cannot be read: No such file"),
-        ("import empty.pgn --id ann --db g.db", "empty.pgn: there is no PGN game in it"),
-        ("import empty.pgn --id a/b --db g.db", "an id holds only"),
+        ("import empty.pgn --id ann --db g.db", "empty.pgn: There is no PGN game"),
+        ("import empty.pgn --id a/b --db g.db", "An id holds only"),
         ("import empty.pgn --id ann --db no/g.db", "there is no folder"),
         ("import empty.pgn --id ann --id bob --db g.db", "an import is for one id"),
         ("export --id ann --db g.db", "there is no database"),

@@ -8,7 +8,8 @@ import json
 import pytest
 
 from infra.sql import query
-from server.play.denials import Denial
+from server.games.refusal import Refusal
+from server.play.reasons import Reason
 from server.store import earlier_games
 from server.store.archive import WholeGame
 from server.store.settings import close_unless_chosen
@@ -111,9 +112,9 @@ async def test_an_upload_makes_no_id_and_nor_does_an_import_on_a_closed_server(s
     async def still_logged_in():
         pass
 
-    with pytest.raises(Denial, match="ACCOUNT_CHANGED"):
+    with pytest.raises(Refusal, check=Reason.ACCOUNT_CHANGED.matches):
         await archive_of(store).import_pgn(ANN, io.BytesIO(game().encode()), None, still_logged_in)
     await store.database.write(lambda: close_unless_chosen(store.database.dialect))
-    with pytest.raises(Denial, match="NO_NEW_IDS"):
+    with pytest.raises(Refusal, check=Reason.NO_NEW_IDS.matches):
         await store_text(store, game())
     assert await store.users.find("ann") is None

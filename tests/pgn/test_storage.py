@@ -10,7 +10,7 @@ from bench.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 from server.cli.shelves import load_shelves
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
 from server.store import sizes
@@ -29,11 +29,14 @@ async def opened(db):
 async def test_an_import_stops_at_the_first_game_that_does_not_fit(store):
     archive, reports = archive_of(store, most_mib=1), []
     text = WORDY * 2 + game("1. e5 *") + WORDY * 2 + game() + game("1. e5 *")
-    with pytest.raises(Denial) as refused:
+    with pytest.raises(Refusal) as refused:
         await archive.import_pgn(ANN, io.BytesIO(text.encode()), reports.append)
-    assert (refused.value.why, refused.value.facts) == (Why.IMPORT_FULL, {"most": 1, "game": 5, "line": 17, "kept": 3})
+    assert (refused.value.reason, refused.value.facts) == (
+        "import-full",
+        {"most": 1, "game": 5, "line": 17, "kept": 3},
+    )
     assert [remark.game for report in reports for remark in report.remarks] == [3]
-    with pytest.raises(Denial, check=lambda denial: denial.facts["kept"] == 0):
+    with pytest.raises(Refusal, check=lambda refusal: refusal.facts["kept"] == 0):
         await archive.import_pgn(ANN, io.BytesIO(OTHER.encode()))
     assert (await archive.import_pgn(ANN, io.BytesIO(WORDY.encode()))).already_there == 1  # which takes no room
     assert len(await exported(store)) == 3

@@ -11,10 +11,11 @@ from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
 from server.games.match.results import Ending
 from server.games.match.state import Pause
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.events import GameStarted, SetAside, Stepped
 from server.play.live.playtime import GAP_MS
 from server.play.people.accounts import read_user
+from server.play.reasons import Reason
 from tests.play.sinks import Heard
 from tests.support.lines import PATIENCE_S, eventually
 
@@ -41,9 +42,9 @@ async def play(app, game, players, moves):
 
 
 async def why_not(call):
-    with pytest.raises(Denial) as denied:
+    with pytest.raises(Refusal) as denied:
         await call
-    return denied.value.why
+    return denied.value.reason
 
 
 def fen_of(game):
@@ -66,16 +67,16 @@ async def test_authority_comes_from_the_seat(app):
     game = await begin(app, ann, bob, "5+0")
     solo = await app.starter.start(ann, ChessGame, ChessGame.prepare("", app.supplies["chess"]))
     await app.games.watch(eve, game, Heard(), attend=True)
-    assert await why_not(app.games.act(eve, game, Resign())) is Why.NO_SEAT
-    assert await why_not(app.games.act(bob, game, Flag())) is Why.NO_SEAT
-    assert await why_not(app.games.act(ann, solo, Resign())) is Why.SOLO_GAME
-    assert await why_not(app.games.act(ann, game, Resign(), expect=1)) is Why.MOVED_ON
+    assert await why_not(app.games.act(eve, game, Resign())) == Reason.NO_SEAT.word
+    assert await why_not(app.games.act(bob, game, Flag())) == Reason.NO_SEAT.word
+    assert await why_not(app.games.act(ann, solo, Resign())) == Reason.SOLO_GAME.word
+    assert await why_not(app.games.act(ann, game, Resign(), expect=1)) == Reason.MOVED_ON.word
     for call in (
         app.games.look(eve, solo),
         app.games.attend_briefly(eve, solo),
         app.games.act(eve, solo, Play(MOVE, "e4")),
     ):
-        assert await why_not(call) is Why.NO_SUCH_GAME
+        assert await why_not(call) == Reason.NO_SUCH_GAME.word
     assert (await app.games.act(await log_in(app, "bob"), game, Resign())).result.ending is Ending.RESIGNATION
 
 
@@ -83,7 +84,7 @@ async def test_only_the_one_who_is_challenged_can_answer_and_only_the_challenger
     ann, bob, eve = [await log_in(app, name) for name in ("ann", "bob", "eve")]
     challenge = await app.lobby.find((await app.lobby.challenge(ann, bob.user, ChessMatch.read_terms(""))).id)
     for call in (app.lobby.accept(eve, challenge), app.lobby.decline(eve, challenge), app.lobby.cancel(bob, challenge)):
-        assert await why_not(call) is Why.CHALLENGE_GONE
+        assert await why_not(call) == Reason.CHALLENGE_GONE.word
     assert await app.lobby.received(bob) == [challenge]
 
 

@@ -83,7 +83,7 @@ async def test_a_refused_login_is_one_line_and_a_failure(server, piped):
     ann = await server.login("ann")
     await ann.ask("password")
     await ann.do("sesame")
-    for user_id, why in ("a b", "an id holds only"), ("ann", "that password is wrong"):
+    for user_id, why in ("a b", "An id holds only"), ("ann", "That password is wrong"):
         script = await piped(server.port, "--id", user_id)
         assert await script.finish("guess") == 1
         assert script.err.startswith(f"adjourn: cannot log in: {why}") and script.err.count("\n") == 1
@@ -112,7 +112,7 @@ async def test_a_full_server_is_named_as_the_cause(start_local, tmp_path, piped)
     await full.login("ann")
     script = await piped(full.port)
     assert await script.finish("bob") != 0
-    assert "the server is busy" in script.err
+    assert "The server is busy" in script.err
 
 
 async def test_an_id_that_is_a_command_stops_the_script(server, piped):

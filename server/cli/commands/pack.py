@@ -13,7 +13,6 @@ from server.cli.running import run_with_store
 from server.cli.settings import WholeNumber, database_setting
 from server.cli.shelves import load_shelves
 from server.console.arguments import as_word
-from server.console.refusals import message_of
 from server.games.pack_files import LARGEST_PACK, Filters, PackFile, read_pack, read_ratings
 from server.games.refusal import Refusal, quoted
 from server.games.sokoban.game import SokobanGame
@@ -60,7 +59,7 @@ def add(
         raise click.ClickException(f"{path}: it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
         flags = ", with --theme, --rating or --limit" if refusal.reason == "pack-too-large" else ""
-        raise click.ClickException(f"{path}: {message_of(refusal)}{flags}") from None
+        raise click.ClickException(f"{path}: {refusal}{flags}") from None
     if found.guessed_encoding:
         click.echo(f"{path}: {encoding_note(found.guessed_encoding)}", err=True)
     for note in found.notes:

@@ -17,14 +17,14 @@ from server.cli.running import run_with_store
 from server.cli.settings import F, WholeNumber, database_setting, setting
 from server.console import views
 from server.console.imports import guess_line, remark_line, summary_line
-from server.console.refusals import how_far, message_of
+from server.console.refusals import how_far
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.archive import Archive, ImportInterrupted, ImportSummary, Progress
-from server.play.denials import Denial, Why
 from server.play.people.accounts import read_user
 from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
+from server.play.reasons import Reason
 from server.store.store import Store
 from server.store.users import Account, User
 
@@ -35,7 +35,7 @@ def _to_users(context: click.Context, parameter: click.Parameter, texts: Sequenc
     try:
         users = [read_user(legible(text.strip())) for text in texts]
     except Refusal as refusal:
-        raise click.BadParameter(message_of(refusal)) from None
+        raise click.BadParameter(str(refusal)) from None
     return [*{user.id: user for user in users}.values()]
 
 
@@ -80,16 +80,15 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
         except ImportInterrupted as error:
             raise StorageError(f"{error}; {how_far(error.games)}; {_AGAIN}") from error
         except Refusal as refusal:
-            if isinstance(refusal, Denial) and refusal.why is Why.ACCOUNT_CHANGED:
+            if Reason.ACCOUNT_CHANGED.matches(refusal):
                 raise click.ClickException(f"{user.name} has just been removed, with the games so far") from None
-            if isinstance(refusal, Denial) and refusal.why is Why.NO_NEW_IDS:
+            if Reason.NO_NEW_IDS.matches(refusal):
                 # It would have no password, and so let any stranger in.
                 why = f"there is no id {quoted(user.name)}, and this server is closed to new ones"
                 raise click.ClickException(f"{why}: `adjourn user add` makes one") from None
-            before = (
-                "" if isinstance(refusal, Denial) or not report.summary.games else f". {summary_line(report.summary)}"
-            )
-            raise click.ClickException(f"{legible(file)}: {message_of(refusal)}{before}") from None
+            says_how_far = Reason.IMPORT_FULL.matches(refusal) or not report.summary.games
+            before = "" if says_how_far else f". {summary_line(report.summary)}"
+            raise click.ClickException(f"{legible(file)}: {refusal}{before}") from None
 
     try:
         with click.open_file(file, "rb") as opened, meter:
@@ -142,7 +141,7 @@ def export(users: Sequence[User], between_two: bool, since: datetime | None, dri
             ):
                 await confirm_the_owners()
                 if not isinstance(game, str):
-                    damaged.append(message_of(game))
+                    damaged.append(str(game))
                 output.write(views.exported(game).encode())
         await confirm_the_owners()
 

@@ -9,8 +9,8 @@ from server.cli.settings import WholeNumber, database_setting
 from server.cli.users import existing
 from server.console.commands.tokens import OPEN_ID_WARNING, token_lines
 from server.games.text import counted
-from server.play.denials import Denial, Why
 from server.play.people.tokens import issue_token
+from server.play.reasons import Reason
 from server.store.store import Store
 
 _ID = click.argument("user_id", metavar="ID")
@@ -65,7 +65,7 @@ def revoke(user_id: str, number: int | None, every: bool, driver: Driver) -> Non
     async def work(store: Store) -> None:
         [account] = await existing(store, [user_id])
         if not (count := len(await store.tokens.delete(account.user.id, number))) and number:
-            raise Denial(Why.NO_SUCH_TOKEN, number=number)
+            raise Reason.NO_SUCH_TOKEN.refusal(number=number)
         click.echo(f"Revoked {counted(count, 'token')}.")
 
     run_with_store(driver, work)

@@ -14,11 +14,11 @@ from server.games.actions import Offer, Propose
 from server.games.interface import Game, Manual, ShelfCommand
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
-from server.play.denials import Denial, Why
 from server.play.events import Stepped
 from server.play.library import Library
 from server.play.people.accounts import Accounts
 from server.play.people.actor import LONG
+from server.play.reasons import Reason
 from server.play.teaching.packs import Packs
 
 _ADJOURN = Manual(
@@ -77,7 +77,7 @@ class KeepingCommands:
         await session.check(expected)
         game = session.require_front().game
         if session.watching:
-            raise Denial(Why.NO_SEAT, game=game.number)
+            raise Reason.NO_SEAT.refusal(game=game.number)
         if (game.between_two or session.is_on_the_clock) and not (game.result or arguments):
             return await session.act(Propose(Offer.ADJOURN), expected)
         await self._accounts.set_front(session.actor, None)

@@ -16,11 +16,11 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
 from server.games.views import Text
 from server.play.computer import Computer
-from server.play.denials import Denial, Why
 from server.play.events import Challenge, Stepped
 from server.play.lobby import Lobby
 from server.play.people.accounts import LONGEST_ID, read_user
 from server.play.people.presence import Presence
+from server.play.reasons import Reason
 
 _MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
@@ -109,7 +109,7 @@ class LobbyCommands:
         wanted, withdrawn = which and read_user(which).id, []
         for mine in await self._lobby.sent(session.actor):
             if not wanted or (mine.opponent and mine.opponent.id == wanted):
-                with contextlib.suppress(Denial):  # it has just been answered
+                with contextlib.suppress(Refusal):  # it has just been answered
                     await self._lobby.cancel(session.actor, mine)
                     withdrawn.append(_withdrawn(mine))
         if not withdrawn:
@@ -194,8 +194,8 @@ def _lapsing(which: str) -> Iterator[None]:
     """A challenge that has just gone is `stale` only if it was named by `#ID`. Otherwise it is `not-allowed`."""
     try:
         yield
-    except Denial as denial:
-        if denial.why is Why.CHALLENGE_GONE and not which.startswith("#"):
+    except Refusal as refusal:
+        if Reason.CHALLENGE_GONE.matches(refusal) and not which.startswith("#"):
             raise _lapsed(which) from None
         raise
 

@@ -9,12 +9,12 @@ from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.commands.runs import Runs
 from server.console.messages import Reply
-from server.console.refusals import error_fields, message_of
+from server.console.refusals import error_fields
 from server.console.session import ExpectedStep, OpenQuestion, Session
 from server.console.topics import SETTINGS
 from server.games.interface import Game, Manual
+from server.games.refusal import Refusal
 from server.games.views import Text, View
-from server.play.denials import Denial, Why
 from server.play.games import Games
 from server.play.library import Library
 from server.play.lobby import Lobby
@@ -24,6 +24,7 @@ from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
 from server.play.people.new_ids import NewIdsSetting
 from server.play.people.presence import Presence
+from server.play.reasons import Reason
 from server.play.teaching.homework import Homework
 from server.play.tournaments.service import Tournaments
 from server.store.settings import NewIds
@@ -89,9 +90,9 @@ class Welcome:
         if game:
             try:
                 return [Text(f"Game {game} is in front. `help` says what you can do."), *await show(game)]
-            except Denial as denial:  # a damaged game never blocks a login, and one that is gone needs no word
-                if denial.why is not Why.NO_SUCH_GAME:
-                    warnings.append(Text(f"warning: {message_of(denial)}", warning=error_fields(denial)))
+            except Refusal as refusal:  # a damaged game never blocks a login, and one that is gone needs no word
+                if not Reason.NO_SUCH_GAME.matches(refusal):
+                    warnings.append(Text(f"warning: {refusal}", warning=error_fields(refusal)))
         games, more = await self._library.newest(actor) if account.has_unfinished_games else ([], False)
         return [*warnings, self._first_steps, game_lists.own_games(games, more, None)]
 
@@ -131,8 +132,8 @@ class LoginCommands:
             try:
                 if game:
                     await self._choose(actor, browser, game)
-            except Denial as denial:
-                game, refusal = 0, denial
+            except Refusal as error:
+                game, refusal = 0, error
             if game is None and kind and await self._is_of_another_kind(actor, browser.front, kind):
                 game = 0  # even a moment in front would count as coming to its board, and could start its clocks
             shown = [_hello("Hello", actor), await self._welcome.invitations(actor)]
@@ -154,7 +155,7 @@ class LoginCommands:
     async def _is_of_another_kind(self, actor: Actor, game: int | None, kind: str) -> bool:
         try:
             return game is not None and (await self._games.open(actor, game))[0].ref.kind != kind
-        except Denial:  # it is gone or damaged, which the welcome deals with
+        except Refusal:  # it is gone or damaged, which the welcome deals with
             return False
 
     async def _choose(self, actor: Actor, browser: BrowserLogin, game: int) -> None:

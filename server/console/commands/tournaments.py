@@ -15,10 +15,10 @@ from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import whole_number
 from server.games.views import Text, View
-from server.play.denials import Denial, Why
 from server.play.organising.arbiter import Arbiter, Ruled
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG, Actor
+from server.play.reasons import Reason
 from server.play.tournaments.service import Overview, Tournaments
 from server.play.tournaments.settings import checked_settings
 from server.store.tournament_rows import Entrant, Format, Settings, State
@@ -87,7 +87,7 @@ class TournamentCommands:
         actor, (verb, rest) = session.actor, first_word(arguments)
         if (verb := verb.lower()) == "new":
             if not actor.seems_organiser:  # sooner than a complaint about the settings
-                raise Denial(Why.ORGANISERS_ONLY)
+                raise Reason.ORGANISERS_ONLY.refusal()
             return Reply(_shown(await self._tournaments.create(actor, self._read_settings(rest)), actor))
         if verb.isdecimal() and not rest:
             verb, rest = "show", verb
@@ -147,8 +147,8 @@ class TournamentCommands:
         for game in filter(None, (each.game for each in overview.tournament.unfinished)):
             try:
                 await self._arbiter.resume(actor, game)
-            except Denial as denial:
-                if denial.why is not Why.GAME_OVER:
+            except Refusal as refusal:
+                if not Reason.GAME_OVER.matches(refusal):
                     raise
         return _shown(overview, actor)
 

@@ -80,7 +80,7 @@ def why_not_piece(board: chess.Board, spelling: Algebraic) -> Refusal:
     bishops = board.pieces_mask(chess.BISHOP, board.turn) & board.attackers_mask(board.turn, target)
     if spelling.piece == chess.PAWN and spelling.sources == chess.BB_FILE_B and bishops:
         message = f"{refusal.message}; for the bishop, write a capital B"
-        return Refusal(refusal.code, message, refusal.reason, **refusal.facts, bishop_could=True)
+        return Refusal(refusal.code, message, refusal.reason, advice="", **refusal.facts, bishop_could=True)
     return refusal
 
 

@@ -107,7 +107,7 @@ def _checked_now(game: WrittenGame, pause: Pause) -> Callable[[], Reading]:
     try:
         reading = puzzle_in(game, pause)
     except Refusal as refusal:
-        return partial(_refuse, refusal.message)
+        return partial(_refuse, str(refusal.message))
     return lambda: reading
 
 

@@ -9,7 +9,7 @@ import msgspec
 from server.games.chess.endings import NAME_OF_COLOUR
 from server.games.chess.moves import find_move
 from server.games.chess.pgn.checking import check
-from server.games.chess.pgn.findings import Reason, Unplayable
+from server.games.chess.pgn.findings import Fault, Unplayable
 from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import Line, WrittenGame
 from server.games.chess.record import move_number
@@ -31,7 +31,7 @@ _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
 _GOAL = re.compile(r"(draw|equalize) in \d+|promotion\b.*", re.IGNORECASE)  # as Lichess's Practice writes them
 _SIDES = {"white": chess.WHITE, "black": chess.BLACK}
 # A puzzle has no use for a result, and `_Solutions` tells of its variations.
-_OF_NO_CONCERN = (Reason.NO_RESULT, Reason.OTHER_RESULT, Reason.ODD_RESULT, Reason.VARIATION_DROPPED)
+_OF_NO_CONCERN = (Fault.NO_RESULT, Fault.OTHER_RESULT, Fault.ODD_RESULT, Fault.VARIATION_DROPPED)
 
 _TURNED_ROUND = "the first move is taken for the opponent's, so it is played first, and the pupil has the other side"
 _WHICH_SIDE = (
@@ -53,7 +53,7 @@ def puzzle_in(game: WrittenGame, pause: Pause) -> Reading:
         return _read(game, pause)
     except Refusal as refusal:
         name = game.charset.legible(game.tags.get("ChapterName") or game.tags.get("Event", "").rpartition(": ")[2])
-        raise unusable(f"{quoted(name)}: {refusal.message}" if name.strip("? ") else refusal.message) from None
+        raise unusable(f"{quoted(name)}: {refusal.message}" if name.strip("? ") else str(refusal.message)) from None
 
 
 def _read(game: WrittenGame, pause: Pause) -> Reading:

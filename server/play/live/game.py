@@ -6,8 +6,8 @@ from typing import Protocol
 from infra.locks import FairLock
 from server.games.interface import Game
 from server.games.match.state import MatchState
+from server.games.refusal import Refusal
 from server.games.views import Result
-from server.play.denials import Denial
 from server.play.events import Event, GameRef
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock
@@ -62,7 +62,7 @@ class LiveGame:
         self.result: Result | None = None
         self.match: MatchState | None = None  # with the clocks as the last step left them
         self.rating_changes: Mapping[int, Change] | None = None  # by side, once a rated game is over
-        self.stalled: Denial | None = None  # why the computer has not moved yet
+        self.stalled: Refusal | None = None  # why the computer has not moved yet
 
     @property
     def between_two(self) -> bool:

@@ -20,7 +20,6 @@ from server.games.interface import UNCOUNTED, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
-from server.play.denials import Denial, Why
 from server.play.events import GameFinished, GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
@@ -30,6 +29,7 @@ from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
 from server.play.live.replay import ON_THE_LOOP, STEP_SIZE, Replayed, Replays, Runner
 from server.play.peers import Peers
+from server.play.reasons import Reason
 from server.store.audit import LogEntry
 from server.store.games import GameDao
 from server.store.ratings import Change, RatingDao
@@ -125,7 +125,7 @@ class LiveGames:
 
     async def reread(self, live: LiveGame) -> None:
         """Replay a game that may have been deleted behind this server's back, so that its watchers hear of that."""
-        with contextlib.suppress(Denial):
+        with contextlib.suppress(Refusal):
             async with live.lock:
                 live.state = None
                 await self._replay(live, ON_THE_LOOP)
@@ -143,7 +143,7 @@ class LiveGames:
             self.in_doubt.add(live.number)
             raise
         self._peers.deleted(live.number)
-        self._hub.publish(live.number, GameGone(live.number, Denial(Why.GAME_DELETED, game=live.number)), owner)
+        self._hub.publish(live.number, GameGone(live.number, Reason.GAME_DELETED.refusal(game=live.number)), owner)
         return is_gone
 
     async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
@@ -190,7 +190,7 @@ class LiveGames:
                 if match and match.over and (changes := await self._rating_changes(live, match)):
                     stepped = replace(stepped, rating_changes=changes)
                 return self._publish_step(live, state, stepped, step.step, request.owner)
-            raise Denial(Why.CONTENDED, game=live.number)
+            raise Reason.CONTENDED.refusal(game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
             self._hub.notify(StepFailed(live.number, live.stored_steps + 1))
@@ -314,18 +314,18 @@ class LiveGames:
     def _gone_if_denied(self, live: LiveGame) -> Iterator[None]:
         try:
             yield
-        except Denial as denial:
+        except Refusal as refusal:
             self.in_doubt.discard(live.number)
-            self._hub.publish(live.number, GameGone(live.number, denial))
+            self._hub.publish(live.number, GameGone(live.number, refusal))
             raise
 
 
 def _check(live: LiveGame, request: Request) -> None:
     if request.expect not in (None, live.ref.step) or request.expect_stored not in (None, live.stored_steps):
-        raise Denial(Why.MOVED_ON, game=live.number, step=live.ref.step)
+        raise Reason.MOVED_ON.refusal(game=live.number, step=live.ref.step)
     action = request.action
     if live.result and (action.command.changes if type(action) is Play else type(action) is not Rule):
-        raise Denial(Why.GAME_OVER, game=live.number)
+        raise Reason.GAME_OVER.refusal(game=live.number)
 
 
 def _context(live: LiveGame, request: Request) -> Context:
@@ -342,7 +342,7 @@ def _rule(live: LiveGame, state: Game, request: Request, context: Context | None
     elif type(action) is End:
         answer = state.end()
     else:
-        raise Denial(Why.SOLO_GAME)
+        raise Reason.SOLO_GAME.refusal()
     if (step := answer.step) is not None and step[:1] != UNCOUNTED:
         ref = GameRef(ref.kind, ref.number, ref.step + 1)
     stepped = Stepped(

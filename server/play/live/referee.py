@@ -13,7 +13,7 @@ from infra.tasks import BackgroundTasks
 from server.games.actions import Action, ClaimWin, Flag, LiftHalt, NoShow, Resume, Wait
 from server.games.match.results import MatchResult
 from server.games.match.state import MatchState, StepKind
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.events import (
     ClocksCorrected,
     ClocksRestarted,
@@ -31,6 +31,7 @@ from server.play.live.games import LiveGames, Request
 from server.play.live.playtime import PlayTime, Timer
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
+from server.play.reasons import Reason
 from server.store.games import GameDao
 
 _CLAIM_AFTER_MS = 30_000  # at least
@@ -198,7 +199,7 @@ class Referee:
             return bool(is_sibling) and live.clock.running and not live.attendance.present
 
         for live in self._games.matches():
-            with contextlib.suppress(StorageError, Denial):
+            with contextlib.suppress(StorageError, Refusal):
                 if is_running_on(live):
                     async with live.lock:
                         if is_running_on(live):
@@ -224,8 +225,8 @@ class Referee:
         request = Request(action, ON_THE_LOOP, arrived_ms=self._time.now_ms(), expect_stored=live.stored_steps)
         try:
             await self._games.apply(live, request)
-        except Denial as denial:
-            if denial.why is not Why.MOVED_ON:
+        except Refusal as refusal:
+            if not Reason.MOVED_ON.matches(refusal):
                 raise
 
     async def _must_wait(self, live: LiveGame) -> bool:
@@ -244,10 +245,10 @@ class Referee:
         if live.between_two and side not in await self._dao.seated(live.number):
             return  # removed under stored format 7 or earlier, which let their games run on
         if not (live.clock.running and _match(live).ticking):
-            raise Denial(Why.CLOCK_STOPPED)
+            raise Reason.CLOCK_STOPPED.refusal()
         if since is None:
-            raise Denial(Why.OPPONENT_PRESENT, name=name)
-        raise Denial(Why.OPPONENT_MAY_RETURN, name=name, seconds=math.ceil(self._claim_in_ms(live, since) / 1000))
+            raise Reason.OPPONENT_PRESENT.refusal(name=name)
+        raise Reason.OPPONENT_MAY_RETURN.refusal(name=name, seconds=math.ceil(self._claim_in_ms(live, since) / 1000))
 
     def _claim_in_ms(self, live: LiveGame, absent_since: int) -> int:
         return max(0, absent_since + claim_after_ms(_match(live)) - self._time.now_ms())
@@ -300,8 +301,8 @@ class Referee:
                 except StorageError:
                     self._reviewing[live] = True
                     await asyncio.sleep(_RETRY_S)
-        except Denial as denial:
-            if denial.why is not Why.CONTENDED:  # it is over, deleted or damaged
+        except Refusal as refusal:
+            if not Reason.CONTENDED.matches(refusal):  # it is over, deleted or damaged
                 live.clock.stop_for_good()
         finally:
             del self._reviewing[live]

@@ -14,9 +14,9 @@ from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
 from server.games.match.steps import is_ruling
-from server.play.denials import Denial, Why
 from server.play.events import GameRef, Stepped
 from server.play.live.materials import Materials
+from server.play.reasons import Reason
 from server.store.games import GameDao
 from server.store.records import Page, StoredGame
 
@@ -100,7 +100,7 @@ class Replays:
     async def replay(self, number: int, runner: Runner, published: int | None = None) -> Replayed:
         stored = await self._dao.load(number)
         if stored is None:
-            raise Denial(Why.GAME_DELETED, game=number)
+            raise Reason.GAME_DELETED.refusal(game=number)
         replayed = Replayed(number, published)
         with _reporting_damage(replayed):
             material = await self._materials.get(stored.material) if stored.material else None
@@ -143,6 +143,6 @@ def _reporting_damage(replayed: Replayed) -> Iterator[None]:
         number, step = replayed.number, replayed.stored_steps + 1
         if not (replayed.started_ms or replayed.stored_steps):
             log.error("game %d cannot be replayed from its start: %r", number, error)
-            raise Denial(Why.SETUP_DAMAGED, game=number) from error
+            raise Reason.SETUP_DAMAGED.refusal(game=number) from error
         log.error("game %d cannot be replayed at step %d: %r", number, step, error)
-        raise Denial(Why.STEP_DAMAGED, game=number, step=step) from error
+        raise Reason.STEP_DAMAGED.refusal(game=number, step=step) from error

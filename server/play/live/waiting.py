@@ -4,7 +4,7 @@ import contextlib
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.play.denials import Denial
+from server.games.refusal import Refusal
 from server.play.events import Awaited, LoggedIn
 from server.play.hub import Hub
 from server.play.live.game import LiveGame, WaitsAlone
@@ -41,7 +41,7 @@ class Waiting:
             self._tasks.start(self._tell_again(user_id))
 
     async def _tell_again(self, user_id: str) -> None:
-        with contextlib.suppress(StorageError, Denial):
+        with contextlib.suppress(StorageError, Refusal):
             for number, side in (self._awaited.pop(user_id, {}) | await self._peers.waiting_for(user_id)).items():
                 async with self._live.reading(live := self._live.open(number), ON_THE_LOOP):
                     elsewhere = await self._peers.sides_elsewhere(number)

@@ -6,13 +6,14 @@ from typing import NamedTuple, Protocol
 
 from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
 from server.games.match.results import NAME_OF_SIDE
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.events import Stepped
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
+from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry
 from server.store.open_matches import OpenMatchDao
 from server.store.paging import batched
@@ -76,8 +77,8 @@ class Arbiter:
         """`expect` is the count of steps that the actor last saw."""
         try:
             stepped = await self._in_one_game(actor, game, rule, Deed.RESULT, rule.ruling, expect)
-        except Denial as denial:
-            if denial.why is not Why.NO_PUBLIC_GAME:
+        except Refusal as refusal:
+            if not Reason.NO_PUBLIC_GAME.matches(refusal):
                 raise
             if (has_changed := await self._tournaments.rule_on_deleted(actor, game, rule.ruling, rule.seen)) is None:
                 raise
@@ -118,8 +119,8 @@ class Arbiter:
         async def act(game: int) -> None:
             try:
                 steps.append(await self._games.arbitrate(game, action, instant_ms))
-            except Denial as denial:
-                if denial.why is Why.CONTENDED:  # otherwise it has just ended, or is damaged
+            except Refusal as refusal:
+                if Reason.CONTENDED.matches(refusal):  # otherwise it has just ended, or is damaged
                     raise
 
         here = [game for game in numbers if self._games.is_in_memory(game)]

@@ -9,14 +9,15 @@ from typing import NamedTuple
 from server.class_list import reading
 from server.class_list.names import ids_for, ids_like
 from server.class_list.reading import RATINGS, ClassList, Person, Unused
+from server.games.refusal import Refusal
 from server.games.text import fold
-from server.play.denials import Denial, Why
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
 from server.play.people.accounts import Accounts, read_user
 from server.play.people.actor import LONG, Actor
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
 from server.play.people.roster import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
+from server.play.reasons import Reason
 from server.store.groups import LARGEST_GROUP, GroupDao
 from server.store.members import Admitted, GroupFull, Holder, IdsChanged, MemberDao, NewMember
 from server.store.people import PeopleDao
@@ -51,9 +52,9 @@ def new_member(
     user_id: str, real_name: str, group: str, rating: int | None, listed_as: str = "", account: int | None = None
 ) -> NewMember:
     if rating is not None and rating not in RATINGS:
-        raise Denial(Why.RATING_RANGE, least=RATINGS[0], most=RATINGS[-1])
+        raise Reason.RATING_RANGE.refusal(least=RATINGS[0], most=RATINGS[-1])
     if len(name := tidy(real_name)) > LONGEST_REAL_NAME:
-        raise Denial(Why.REAL_NAME_LENGTH, most=LONGEST_REAL_NAME)
+        raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
     joins = read_group(group) if group else None
     return NewMember(read_user(user_id), name or None, joins, rating, listed_as[:_LONGEST_STAMP] or None, account)
 
@@ -74,7 +75,7 @@ class Planner:
         people = [each._replace(group=each.group or group) for each in listed.people if _fits(each)]
         entries = [Entry(each.row.line, each.id, each.name, fold(tidy(each.group))) for each in people]
         if strays := sorted(answers.by_line.keys() - {each.line for each in entries}):
-            raise Denial(Why.STRAY_ANSWER, line=strays[0])
+            raise Reason.STRAY_ANSWER.refusal(line=strays[0])
         chosen = [fold(answer.id) for answer in answers.by_line.values() if _is_id(answer.id)]
         holders = await self._members.known_people()
         holders |= await self._members.holders([*{*map(first_choice, entries), *chosen}])
@@ -98,7 +99,7 @@ class Planner:
                 by_group[member.group.key].add(member.user.id)
         for key, user_ids in by_group.items():
             if len({*user_ids, *await self._groups.member_ids(key)}) > LARGEST_GROUP:
-                raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP)
+                raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
 
     async def _give_ids(
         self, entries: Sequence[Entry], matches: list[Match], answers: Answers, holders: Mapping[str, Holder]
@@ -153,7 +154,7 @@ class Enrolment:
         await self._roles.require_organiser(actor)
         listed = await actor.runner_for(LONG).run(read)
         if len(listed.people) > LONGEST_UPLOADED_LIST:
-            raise Denial(Why.TOO_MANY_PEOPLE, most=LONGEST_UPLOADED_LIST)
+            raise Reason.TOO_MANY_PEOPLE.refusal(most=LONGEST_UPLOADED_LIST)
         return listed, await self._planner.plan(listed, group, answers)
 
     async def add(self, actor: Actor, members: Sequence[NewMember]) -> tuple[list[tuple[NewMember, str | None]], bool]:
@@ -164,7 +165,7 @@ class Enrolment:
         await self._roles.require_organiser(actor)
         members = [*dict.fromkeys(members)]
         if len(members) > MEMBERS_A_BATCH:
-            raise Denial(Why.TOO_MANY_PEOPLE, most=MEMBERS_A_BATCH)
+            raise Reason.TOO_MANY_PEOPLE.refusal(most=MEMBERS_A_BATCH)
         holders = await self._members.holders([member.user.id for member in members])
         if twice := [each for at, each in enumerate(members) if any(each.user.id == m.user.id for m in members[:at])]:
             raise _taken(IdsChanged([each.user for each in twice]))
@@ -194,11 +195,11 @@ async def admit(
     except IdsChanged as error:
         raise _taken(error) from None
     except GroupFull:
-        raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP) from None
+        raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP) from None
 
 
-def _taken(error: IdsChanged) -> Denial:
-    return Denial(Why.ID_JUST_TAKEN, ids=[user.name for user in error.users])
+def _taken(error: IdsChanged) -> Refusal:
+    return Reason.ID_JUST_TAKEN.refusal(ids=[user.name for user in error.users])
 
 
 def _with_account(member: NewMember, holder: Holder | None) -> NewMember:
@@ -230,6 +231,6 @@ def _fits(person: Person) -> bool:
 def _is_id(text: str) -> bool:
     try:
         read_user(text)
-    except Denial:
+    except Refusal:
         return False
     return True

@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 from infra.sql import Transaction
 from server.games.match.terms import Terms
-from server.play.denials import Denial, Why
 from server.play.organising.room import Room, Seated
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
+from server.play.reasons import Reason
 from server.play.starter import NewMatch, Starter
 from server.store.audit import Deed, LogEntry
 from server.store.open_matches import OpenMatchDao
@@ -48,19 +48,19 @@ class Matchmaker:
         """They need not be online: the game is in front at their next login."""
         await self._check(actor, terms)
         if white.id == black.id:
-            raise Denial(Why.PAIRED_WITH_SELF)
+            raise Reason.PAIRED_WITH_SELF.refusal()
         for _ in range(_ATTEMPTS):
             if len(seated := await self._room.seat(await self._roster.find(People([white, black])))) < 2:
                 continue  # one has just been removed, which the next attempt refuses
             first, second = seated
             for each in (first, second):
                 if each.person.profile.is_suspended:
-                    raise Denial(Why.PLAYER_SUSPENDED, name=each.person.user.name)
+                    raise Reason.PLAYER_SUSPENDED.refusal(name=each.person.user.name)
                 if match := each.bound_by:
-                    raise Denial(Why.NOT_FREE, name=each.person.user.name, game=match.number)
+                    raise Reason.NOT_FREE.refusal(name=each.person.user.name, game=match.number)
             if games := await self._start(actor, [(first, second)], terms):
                 return Paired(games)
-        raise Denial(Why.PEOPLE_CHANGED)
+        raise Reason.PEOPLE_CHANGED.refusal()
 
     async def pair_all(self, actor: Actor, group: str | None, terms: Terms) -> Paired:
         """Those of the group who are online and free. With no group it is everyone online but the organisers."""
@@ -73,12 +73,12 @@ class Matchmaker:
             if (games := await self._start(actor, pairs, terms) if pairs else []) is not None:
                 paired = {each.person.user.id for pair in pairs for each in pair}
                 return Paired(games, [each for each in seated if each.person.user.id not in paired])
-        raise Denial(Why.PEOPLE_CHANGED)
+        raise Reason.PEOPLE_CHANGED.refusal()
 
     async def _check(self, actor: Actor, terms: Terms) -> None:
         await self._roles.require_organiser(actor)
         if terms.side is not None:
-            raise Denial(Why.PAIRED_COLOUR)
+            raise Reason.PAIRED_COLOUR.refusal()
 
     def _near_in_rating(self, free: Sequence[Seated]) -> list[_Pair]:
         """Chance decides the colours and the order among equals. It also picks who sits out, to spare the weakest."""

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from infra.clock import calendar_ms
 from infra.tasks import BackgroundTasks
 from server.play.chat import checked_text
-from server.play.denials import Denial, Why
 from server.play.events import EVERYONE, Announced, Dismissal
 from server.play.hub import Hub
 from server.play.people.accounts import Accounts
@@ -14,6 +13,7 @@ from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
+from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
 from server.store.paging import upper_bound
 from server.store.people import PeopleDao
@@ -59,7 +59,7 @@ class Moderation:
         """Returns the user as they are known, and when it ends."""
         user, until_ms = await self._player(actor, user), _end_of(duration_ms)
         if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, duration_ms)):
-            raise Denial(Why.PEOPLE_CHANGED)
+            raise Reason.PEOPLE_CHANGED.refusal()
         return user, until_ms
 
     async def unmute(self, actor: Actor, user: User) -> User:
@@ -71,7 +71,7 @@ class Moderation:
     async def suspend(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
         user, until_ms = await self._player(actor, user), _end_of(duration_ms)
         if not await self._people.suspend([user.id], until_ms, [_entry(actor, Deed.SUSPEND, user, duration_ms)]):
-            raise Denial(Why.PEOPLE_CHANGED)
+            raise Reason.PEOPLE_CHANGED.refusal()
         self._accounts.dismiss(user.id, Dismissal.SUSPENDED)
         return user, until_ms
 
@@ -91,7 +91,7 @@ class Moderation:
     async def close_reports(self, actor: Actor, game: int) -> None:
         await self._roles.require_organiser(actor)
         if not await self._reports.close(game, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game)):
-            raise Denial(Why.NO_REPORT, game=game)
+            raise Reason.NO_REPORT.refusal(game=game)
 
     async def log(self, actor: Actor, before: int | None = None) -> tuple[list[LogLine], bool]:
         """A page, newest first, and whether there are more."""

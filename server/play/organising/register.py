@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-from server.play.denials import Denial, Why
 from server.play.events import Dismissal
 from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
@@ -10,6 +9,7 @@ from server.play.people.actor import Actor
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
 from server.play.people.roster import LONGEST_REAL_NAME, People, Roster, read_group, tidy
+from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.members import MemberDao
@@ -50,7 +50,7 @@ class Register:
         log = _entries(actor, Deed.GROUP_ADD, users, group.name)
         async with self._roster.while_there(users):
             if not await self._groups.add(group, [user.id for user in users], log):
-                raise Denial(Why.GROUP_FULL, most=LARGEST_GROUP)
+                raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
         return users
 
     async def remove_from_group(self, actor: Actor, name: str, named: People) -> list[User]:
@@ -58,7 +58,7 @@ class Register:
         group, users = await self._roster.group(name), [each.user for each in await self._roster.find(named)]
         members = set(await self._groups.member_ids(group.key))
         if stranger := next((user for user in named.users if user.id not in members), None):
-            raise Denial(Why.NOT_IN_GROUP, name=stranger.name, group=group.name)
+            raise Reason.NOT_IN_GROUP.refusal(name=stranger.name, group=group.name)
         if users := [user for user in users if user.id in members]:
             log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
             async with self._roster.while_there(users):
@@ -77,7 +77,7 @@ class Register:
         await self._roles.require_organiser(actor)
         user, kept = (await self._roster.person(user)).user, tidy(name) or None
         if kept and len(kept) > LONGEST_REAL_NAME:
-            raise Denial(Why.REAL_NAME_LENGTH, most=LONGEST_REAL_NAME)
+            raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
         async with self._roster.while_there([user]):
             await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
         return user, kept
@@ -90,7 +90,7 @@ class Register:
         await self._roles.require_organiser(actor)  # a class's hashes take seconds
         log = _entries(actor, Deed.RESET_PASSWORD, [each.user for each, _ in given])
         if not await self._people.replace_passwords(hashes, log):
-            raise Denial(Why.PEOPLE_CHANGED)
+            raise Reason.PEOPLE_CHANGED.refusal()
         for user_id in hashes:
             self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
         return given
@@ -104,13 +104,13 @@ class Register:
         try:
             await self._reports.refuse_while_reported(user_ids)
             if not await self._people.suspend(user_ids, FOR_GOOD_MS, log):
-                raise Denial(Why.PEOPLE_CHANGED)
+                raise Reason.PEOPLE_CHANGED.refusal()
             for user_id in user_ids:
                 self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
             for user_id in user_ids:
                 await self._members.remove(user_id)
         except StillReported as reported:
-            raise Denial(Why.STILL_REPORTED, name=reported.name, game=reported.game) from None
+            raise Reason.STILL_REPORTED.refusal(name=reported.name, game=reported.game) from None
         await self._vacancies.end_their_games()
         return users
 

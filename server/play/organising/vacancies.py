@@ -11,8 +11,9 @@ from collections.abc import Callable
 from infra.sql import StorageError
 from server.games.actions import Rule
 from server.games.match.results import FORFEITS, VOID
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.games import Games
+from server.play.reasons import Reason
 from server.store.games import GameDao
 from server.store.users import Seat
 
@@ -42,7 +43,7 @@ class Vacancies:
             in_tournament = (await self._games.match(seat.game)).info.tournament is not None
             ruling = FORFEITS[seat.side or 0] if in_tournament else VOID
             await self._games.arbitrate(seat.game, Rule(ruling), self._now_ms())
-        except Denial as denial:
-            if denial.why is Why.CONTENDED:  # otherwise it is deleted or damaged
+        except Refusal as refusal:
+            if Reason.CONTENDED.matches(refusal):  # otherwise it is deleted or damaged
                 return
         await self._dao.forget_vacated_seat(seat.game)

@@ -9,7 +9,6 @@ from collections.abc import Callable
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
-from server.play.denials import Denial, Why
 from server.play.events import Dismissal, Dismissed
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -17,6 +16,7 @@ from server.play.people.guesses import Guesses, Origin
 from server.play.people.limits import AdmissionControl
 from server.play.people.passwords import Hashers
 from server.play.people.presence import Login, Presence
+from server.play.reasons import Reason
 from server.store.paging import batched
 from server.store.settings import NewIds
 from server.store.users import Account, NoAccount, User, UserDao, next_credential_version, shown_end
@@ -32,11 +32,11 @@ _IDS_A_QUERY = 1000
 def read_user(text: str) -> User:
     name = unicodedata.normalize("NFC", text) if len(text) <= 4 * LONGEST_ID else text
     if not 1 <= len(name) <= LONGEST_ID:
-        raise Denial(Why.ID_LENGTH, most=LONGEST_ID)
+        raise Reason.ID_LENGTH.refusal(most=LONGEST_ID)
     for character in name:
         category = unicodedata.category(character)
         if category[0] not in "LM" and category != "Nd" and character not in "_-.":
-            raise Denial(Why.ID_CHARACTER, character=character)
+            raise Reason.ID_CHARACTER.refusal(character=character)
     return User(fold(name), name)
 
 
@@ -70,7 +70,7 @@ class Accounts:
         await self._peers.presence_stored()
         account = await self._users.find(actor.user.id)
         if account is None or not actor.still_holds(account):
-            raise Denial(Why.ACCOUNT_CHANGED)
+            raise Reason.ACCOUNT_CHANGED.refusal()
         if account.front:
             actor.note_side(*account.front)
         return account
@@ -85,11 +85,11 @@ class Accounts:
             member = await self._users.find(found.lookalike)
             found = member if member and member.password_hash else found
         if not self._admits(found):
-            raise Denial(Why.MEMBERS_ONLY)
+            raise Reason.MEMBERS_ONLY.refusal()
         if isinstance(found, Account):
             return found if found.password_hash else _unless_suspended(found), False
         if found.new_ids is NewIds.CLOSED:
-            raise Denial(Why.NO_NEW_IDS)
+            raise Reason.NO_NEW_IDS.refusal()
         self._admission.admit_new_id(address)
         return await self._users.add(user), True
 
@@ -101,17 +101,17 @@ class Accounts:
         One that is given up during its turn counts as wrong, or a guesser could hold the turn for ever at no cost.
         """
         if not password.strip():
-            raise Denial(Why.PASSWORD_MISSING)
+            raise Reason.PASSWORD_MISSING.refusal()
         async with self._by_id[user_id]:
             if not is_wanted():
-                raise Denial(Why.PASSWORDS_BUSY)
+                raise Reason.PASSWORDS_BUSY.refusal()
             account, known = await self._users.find_with_sources(user_id) or (None, {})
             if account is None or account.password_hash is None:
-                raise Denial(Why.ID_REMOVED)
+                raise Reason.ID_REMOVED.refusal()
             self._guesses.require_turn(account, known, origin)
             if not await self._hashers.matches(account.password_hash, password, origin.address, is_wanted):
                 await self._guesses.note_wrong(account, known, origin)
-                raise Denial(Why.PASSWORD_WRONG)
+                raise Reason.PASSWORD_WRONG.refusal()
             await self._guesses.note_right(account, known, origin)
             return _unless_suspended(account)  # only now, since it is nobody else's business
 
@@ -122,7 +122,7 @@ class Accounts:
         actor.credential_version = new  # first, or the watch could see the change and end this login too
         try:
             if not await self._users.set_password(actor.user.id, password_hash, new, origin.sources):
-                raise Denial(Why.ACCOUNT_CHANGED)
+                raise Reason.ACCOUNT_CHANGED.refusal()
         except BaseException:
             actor.credential_version = old  # or the next change, by anyone, would leave this login standing
             raise
@@ -174,7 +174,7 @@ class Accounts:
 
 def _unless_suspended(account: Account) -> Account:
     if account.profile.is_suspended:
-        raise Denial(Why.SUSPENDED, until_ms=shown_end(account.profile.suspended_until_ms))
+        raise Reason.SUSPENDED.lasting(shown_end(account.profile.suspended_until_ms))
     return account
 
 

@@ -12,8 +12,8 @@ from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.sql import StorageError
-from server.play.denials import Denial, Why
 from server.play.people.credentials import digest_of
+from server.play.reasons import Reason
 from server.store.guesses import ANYWHERE, Guess, KnownSource, Misses
 from server.store.users import Account, AccountKey, UserDao
 
@@ -40,7 +40,7 @@ class Guesses:
 
     def require_turn(self, account: Account, known: Mapping[str, KnownSource], origin: Origin) -> None:
         if wait_s := min(map(_wait_s, self._counts(account, known, origin).values())):
-            raise Denial(Why.GUESS_TOO_SOON, seconds=wait_s)
+            raise Reason.GUESS_TOO_SOON.refusal(seconds=wait_s)
 
     async def note_wrong(self, account: Account, known: Mapping[str, KnownSource], origin: Origin) -> None:
         counts = self._counts(account, known, origin)

@@ -13,10 +13,10 @@ from typing import Protocol
 from infra.connections import ConnectionPool
 from infra.fair_share import FairShare
 from infra.token_bucket import MOST_KEYS, KeyedBuckets, TokenBucket
-from server.games.refusal import Code
-from server.play.denials import Denial, Why
+from server.games.refusal import Code, Refusal
 from server.play.events import Dismissal, Dismissed
 from server.play.hub import Sink
+from server.play.reasons import Reason
 
 log = logging.getLogger(__name__)
 
@@ -74,7 +74,7 @@ class AdmissionControl:
         """For a connection that stays. Unless this refuses, `leave` must follow."""
         if self.connections >= self.limits.max_clients:
             self.refusals[Code.BUSY] += 1
-            raise self.busy(Why.CLIENTS_BUSY, most=self.limits.max_clients)
+            raise self.busy(Reason.CLIENTS_BUSY, most=self.limits.max_clients)
         self._make_room()
         self._inside.add(connection)
         self._strangers[connection] = time.monotonic()
@@ -115,9 +115,9 @@ class AdmissionControl:
         rate = self.limits.rate_limit
         return TokenBucket(rate, _BURST_S * rate) if rate else None
 
-    def too_fast(self) -> Denial:
+    def too_fast(self) -> Refusal:
         """For a connection whose bucket is empty."""
-        return Denial(Why.COMMAND_RATE, most=self.limits.rate_limit)
+        return Reason.COMMAND_RATE.refusal(most=self.limits.rate_limit)
 
     @contextlib.asynccontextmanager
     async def turn_of(self, user_id: str) -> AsyncIterator[None]:
@@ -137,17 +137,17 @@ class AdmissionControl:
     def admit_reads(self) -> None:
         """Reads wait for a connection one by one, and at the end of a long line they would time out as `storage`."""
         if self._pool.waiting > _MOST_WAITING_FOR_THE_DATABASE:
-            raise self.busy(Why.DATABASE_BUSY)
+            raise self.busy(Reason.DATABASE_BUSY)
 
     def admit_new_id(self, address: str) -> None:
         if not self._new_ids.take(address):
-            raise Denial(Why.NEW_ID_RATE)
+            raise Reason.NEW_ID_RATE.refusal()
 
-    def busy(self, why: Why, **facts: object) -> Denial:
+    def busy(self, reason: Reason, **facts: object) -> Refusal:
         if time.monotonic() > self._quiet_until:
             self._quiet_until = time.monotonic() + 10
-            log.warning("answering `busy`: %s", why.name.lower().replace("_", " "))
-        return Denial(why, **facts)
+            log.warning("answering `busy`: %s", reason.word.replace("-", " "))
+        return reason.refusal(**facts)
 
     async def dismiss_idle_strangers(self) -> None:
         while True:
@@ -173,14 +173,14 @@ class Quota:
     Counting takes a query. So the room that a count found is remembered, and it counts again once that is used up.
     """
 
-    def __init__(self, most: int, why: Why) -> None:
+    def __init__(self, most: int, reason: Reason) -> None:
         self._most = most
-        self._why = why
+        self._reason = reason
         self._room: dict[str, int] = {}  # by user id: how many more it may add before the next count
 
     async def take(self, user_id: str, count: Callable[[], Awaitable[int]]) -> None:
         if (room := self._room.get(user_id, 0)) <= 0 and (room := self._most - await count()) <= 0:
-            raise Denial(self._why, most=self._most)
+            raise self._reason.refusal(most=self._most)
         if len(self._room) >= MOST_KEYS:
             self._room.clear()
         self._room[user_id] = room - 1

@@ -13,8 +13,9 @@ import argon2
 
 from infra.fair_share import FairShare
 from infra.priority import give_way
+from server.games.refusal import Refusal
 from server.games.text import printable
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 
 T = TypeVar("T")
 
@@ -35,7 +36,7 @@ def first_password() -> str:
 
 def hash_password(password: str) -> str:
     if not 0 < len(_as_typed(password)) <= LONGEST_PASSWORD:
-        raise Denial(Why.PASSWORD_LENGTH, most=LONGEST_PASSWORD)
+        raise Reason.PASSWORD_LENGTH.refusal(most=LONGEST_PASSWORD)
     return _HASHER.hash(_as_typed(password))
 
 
@@ -54,7 +55,7 @@ def _as_typed(password: str) -> str:
 class Hashers:
     """Addresses take turns. At each, new passwords have a line of their own, since anyone can make ids and set them."""
 
-    def __init__(self, busy: Callable[[Why], Denial]) -> None:
+    def __init__(self, busy: Callable[[Reason], Refusal]) -> None:
         self._busy = busy
         self._threads = ThreadPoolExecutor(_AT_ONCE, "argon2", give_way)
         self._share = FairShare(_AT_ONCE)
@@ -73,7 +74,7 @@ class Hashers:
 
     def _turn(self, line: tuple[str, str]) -> AbstractAsyncContextManager[None]:
         if self._share.waiting(line) >= MOST_WAITING:
-            raise self._busy(Why.PASSWORDS_BUSY)
+            raise self._busy(Reason.PASSWORDS_BUSY)
         return self._share.place(line)
 
     async def _run(self, work: Callable[[], T]) -> T:

@@ -1,7 +1,7 @@
 """Who has an organiser's powers. The database is asked at each use, so that a role which is taken away ends at once."""
 
-from server.play.denials import Denial, Why
 from server.play.people.actor import Actor
+from server.play.reasons import Reason
 from server.store.users import UserDao
 
 
@@ -24,7 +24,7 @@ class Roles:
 
     async def require_organiser(self, actor: Actor) -> None:
         if not await self.is_organiser(actor):
-            raise Denial(Why.ORGANISERS_ONLY)
+            raise Reason.ORGANISERS_ONLY.refusal()
 
     async def sees_real_names(self, actor: Actor) -> bool:
         return self._real_names_are_public or await self.is_organiser(actor)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from infra.sql import Conflict
 from server.games.text import fold
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.people import PeopleDao, Person
 from server.store.users import User
@@ -29,7 +29,7 @@ def tidy(name: str) -> str:
 
 def read_group(text: str) -> Group:
     if not 1 <= len(name := tidy(text)) <= LONGEST_GROUP_NAME:
-        raise Denial(Why.GROUP_NAME_LENGTH, most=LONGEST_GROUP_NAME)
+        raise Reason.GROUP_NAME_LENGTH.refusal(most=LONGEST_GROUP_NAME)
     return Group(fold(name), name)
 
 
@@ -42,12 +42,12 @@ class Roster:
 
     async def group(self, name: str) -> Group:
         if (group := await self._groups.find(read_group(name).key)) is None:
-            raise Denial(Why.NO_SUCH_GROUP, name=name)
+            raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return group
 
     async def members(self, group_name: str) -> list[Person]:
         if not (members := await self._people.in_group(read_group(group_name).key)):
-            raise Denial(Why.NO_SUCH_GROUP, name=group_name)
+            raise Reason.NO_SUCH_GROUP.refusal(name=group_name)
         return members
 
     async def person(self, user: User) -> Person:
@@ -56,17 +56,17 @@ class Roster:
     async def find(self, named: People) -> list[Person]:
         """Each once, in the order given. One unknown id or group refuses them all."""
         if len(named.users) + len(named.groups) > LARGEST_GROUP:
-            raise Denial(Why.TOO_MANY_PEOPLE, most=LARGEST_GROUP)
+            raise Reason.TOO_MANY_PEOPLE.refusal(most=LARGEST_GROUP)
         known = await self._people.find([user.id for user in named.users])
         if unknown := next((user for user in named.users if user.id not in known), None):
-            raise Denial(Why.NO_SUCH_ID, name=unknown.name)
+            raise Reason.NO_SUCH_ID.refusal(name=unknown.name)
         found = {user.id: known[user.id] for user in named.users}
         for name in dict.fromkeys(named.groups):
             found |= {each.user.id: each for each in await self.members(name)}
             if len(found) > LARGEST_GROUP:
-                raise Denial(Why.TOO_MANY_PEOPLE, most=LARGEST_GROUP)
+                raise Reason.TOO_MANY_PEOPLE.refusal(most=LARGEST_GROUP)
         if not found:
-            raise Denial(Why.NOBODY_NAMED)
+            raise Reason.NOBODY_NAMED.refusal()
         return [*found.values()]
 
     async def to_pause(self, named: People) -> list[str]:
@@ -102,7 +102,7 @@ class Roster:
         found, by_id = await self.find(named), {user.id for user in named.users}
         for each in found:
             if each.profile.is_organiser and each.user.id in by_id:
-                raise Denial(Why.IS_ORGANISER, name=each.user.name)
+                raise Reason.IS_ORGANISER.refusal(name=each.user.name)
         if not (players := [each for each in found if not each.profile.is_organiser]):
-            raise Denial(Why.NOBODY_NAMED)
+            raise Reason.NOBODY_NAMED.refusal()
         return players

@@ -1,7 +1,7 @@
 """The bound on what each id may store. It keeps out new games, and never a step of a game in play."""
 
 from infra.token_bucket import MOST_KEYS
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 from server.store.sizes import SizeDao
 
 MIB = 2**20
@@ -24,7 +24,7 @@ class StorageBound:
             ceiling = await self._sizes.ceiling(user_id)
             room = 0 if ceiling is None else self.most_mib * MIB - ceiling
         if room <= 0 and (room := await self.room(user_id)) <= 0:
-            raise Denial(Why.STORAGE_FULL, most=self.most_mib)
+            raise Reason.STORAGE_FULL.refusal(most=self.most_mib)
         if len(self._presumed_room) >= MOST_KEYS:
             self._presumed_room.clear()
         self._presumed_room[user_id] = room - _PRESUMED_A_GAME

@@ -4,11 +4,11 @@ import secrets
 from typing import NamedTuple
 
 from server.games.text import printable
-from server.play.denials import Denial, Why
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.credentials import ConnectionsByDigest, digest_of
 from server.play.people.roster import tidy
+from server.play.reasons import Reason
 from server.store.people import PeopleDao
 from server.store.tokens import Holder, ListedToken, TokenDao
 from server.store.users import Account, Role
@@ -27,10 +27,10 @@ class NewToken(NamedTuple):
 
 async def issue_token(dao: TokenDao, account: Account, name: str) -> NewToken:
     if len(name := tidy(printable(name))) > LONGEST_TOKEN_NAME:
-        raise Denial(Why.NAME_LENGTH, most=LONGEST_TOKEN_NAME)
+        raise Reason.NAME_LENGTH.refusal(most=LONGEST_TOKEN_NAME)
     value, holder = f"adj_{secrets.token_hex(20)}", Holder(account.user.id, account.credential_version)
     if (number := await dao.add(digest_of(value), holder, name, MOST_TOKENS)) is None:
-        raise Denial(Why.TOO_MANY_TOKENS, most=MOST_TOKENS)
+        raise Reason.TOO_MANY_TOKENS.refusal(most=MOST_TOKENS)
     return NewToken(value, number, account.password_hash is None)
 
 
@@ -51,7 +51,7 @@ class Tokens:
         """None is all of them. Returns how many that was."""
         digests = await self._dao.delete(actor.user.id, number)
         if number is not None and not digests:
-            raise Denial(Why.NO_SUCH_TOKEN, number=number)
+            raise Reason.NO_SUCH_TOKEN.refusal(number=number)
         for digest in digests:
             self.connected.dismiss(digest)
         return len(digests)
@@ -67,4 +67,4 @@ class Tokens:
     async def declare_a_bot(self, actor: Actor) -> None:
         """Only the operator can undo it."""
         if not await self._people.make_bot(actor.user.id):
-            raise Denial(Why.IS_ORGANISER, name=actor.user.name)
+            raise Reason.IS_ORGANISER.refusal(name=actor.user.name)

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from server.games.interface import Game, Outcome, Place
 from server.games.views import View
-from server.play.denials import Denial, Why
 from server.play.events import HomeworkSet
 from server.play.hub import Hub
 from server.play.people.actor import LONG, Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
+from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao, Run
@@ -103,7 +103,7 @@ class Homework:
                 for user_id in () if undo else await self._presence.online_among(user_ids):
                     await self._hub.broadcast(user_id, HomeworkSet(pack.name, pack.game.kind), but=actor)
                 return pack, users
-        raise Denial(Why.PEOPLE_CHANGED)
+        raise Reason.PEOPLE_CHANGED.refusal()
 
     async def own(self, actor: Actor) -> list[Assignment]:
         packs = await self._packs.named(await self._dao.assigned_to(actor.user.id))
@@ -144,10 +144,10 @@ class Homework:
         await self._roles.require_organiser(actor)
         pack, person = await self._packs.find(name), await self._roster.person(user)
         if pack.key not in await self._dao.assigned_to(user.id):
-            raise Denial(Why.NOT_ASSIGNED, name=person.user.name, pack=pack.name)
+            raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
         tasks = await self._packs.tasks(actor, pack)
         if not (1 <= number <= len(tasks) and (task := tasks[number - 1])):
-            raise Denial(Why.NO_SUCH_EXERCISE, pack=pack.name, number=number)
+            raise Reason.NO_SUCH_EXERCISE.refusal(pack=pack.name, number=number)
         work, tried = await self._progress.in_detail(user.id, task)
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
         listed = [each.partition(" ")[::2] for each in tried]

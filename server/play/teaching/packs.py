@@ -12,11 +12,12 @@ from weakref import WeakKeyDictionary
 
 from infra.locks import KeyedLocks
 from server.games.interface import Game, Material, PackRules, Place, Shelf, Supplies
+from server.games.refusal import Refusal
 from server.games.text import fold
-from server.play.denials import Denial, Why
 from server.play.live.materials import Materials
 from server.play.people.actor import LONG, Actor
 from server.play.people.roster import tidy
+from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao, StoredPack
 from server.store.progress import ProgressDao
@@ -63,7 +64,7 @@ def _bare(text: str) -> str:
 
 def read_pack_name(text: str) -> str:
     if not 1 <= len(name := tidy(text)) <= LONGEST_PACK_NAME:
-        raise Denial(Why.PACK_NAME_LENGTH, most=LONGEST_PACK_NAME)
+        raise Reason.PACK_NAME_LENGTH.refusal(most=LONGEST_PACK_NAME)
     return name
 
 
@@ -84,19 +85,19 @@ async def store_pack(
     """
     key, material = key_of(name := read_pack_name(name)), await asyncio.to_thread(Material.of, parts)
 
-    def objection(stored: Mapping[str, StoredPack]) -> Denial | None:
+    def objection(stored: Mapping[str, StoredPack]) -> Refusal | None:
         earlier = stored.get(key)
         if (earlier.kind if earlier else offered.get(key, kind)) != kind:
-            return Denial(Why.OTHER_KIND_OF_PACK, name=name)
+            return Reason.OTHER_KIND_OF_PACK.refusal(name=name)
         if not earlier and len(stored) >= MOST_PACKS:
-            return Denial(Why.TOO_MANY_PACKS, most=MOST_PACKS)
+            return Reason.TOO_MANY_PACKS.refusal(most=MOST_PACKS)
         if only_over not in (None, [earlier.digest] if earlier else []):
-            return Denial(Why.PACK_BUSY, name=name)
+            return Reason.PACK_BUSY.refusal(name=name)
         return None
 
     log = [LogEntry(by, Deed.PACK_ADD, detail=name)] if by else []
     outcome = await dao.put(StoredPack(key, name, kind, material.digest, len(parts)), parts, log, objection)
-    if isinstance(outcome, Denial):
+    if isinstance(outcome, Refusal):
         raise outcome
     return outcome
 
@@ -144,7 +145,7 @@ class Packs:
     async def find(self, name: str, *, loaded: bool = True) -> Pack:
         for pack in await self.named([key_of(name)], loaded=loaded):
             return pack
-        raise Denial(Why.NO_SUCH_PACK, name=name)
+        raise Reason.NO_SUCH_PACK.refusal(name=name)
 
     async def successor(self, game: type[Game], place: Place) -> Pack | None:
         """What has taken the place of a game's pack: one of its name, or if there is none, one with its content."""

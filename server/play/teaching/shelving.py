@@ -7,9 +7,10 @@ from typing import NamedTuple
 from infra.locks import KeyedLocks
 from infra.time_slices import LongJobs, TimeSlices
 from server.games.interface import Game
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.people.actor import LONG, Actor
 from server.play.people.roles import Roles
+from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of, read_pack_name, store_pack
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao
@@ -60,7 +61,7 @@ class Shelving:
         for game in [each.game for each in packs] or self._kinds.values():
             if game.packs and game.packs.compose:
                 return Exercise(game, await actor.runner_for(LONG).run(game.packs.compose, position, solution))
-        raise Denial(Why.OTHER_KIND_OF_PACK, name=name)
+        raise Reason.OTHER_KIND_OF_PACK.refusal(name=name)
 
     async def add_exercise(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:
         """At the end of the pack, which is made if need be. Returns its name and the exercise's number."""
@@ -68,24 +69,24 @@ class Shelving:
             for _ in range(_ATTEMPTS - 1):
                 try:
                     return await self._append(actor, name, exercise)
-                except Denial as denial:  # another program has changed the pack since it was read
-                    if denial.why is not Why.PACK_BUSY:
+                except Refusal as refusal:  # another program has changed the pack since it was read
+                    if not Reason.PACK_BUSY.matches(refusal):
                         raise
             return await self._append(actor, name, exercise)
 
     async def remove(self, actor: Actor, name: str) -> Pack:
         await self._roles.require_organiser(actor)
         if not (pack := await self._packs.find(name, loaded=False)).is_stored:
-            raise Denial(Why.PACK_NOT_STORED, name=pack.name)
+            raise Reason.PACK_NOT_STORED.refusal(name=pack.name)
         if not await self._dao.remove(pack.key, [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)]):
-            raise Denial(Why.NO_SUCH_PACK, name=name)
+            raise Reason.NO_SUCH_PACK.refusal(name=name)
         return pack
 
     async def _append(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:
         packs, (game, part) = await self._packs.named([key_of(name)]), exercise
         name, parts = (packs[0].name, packs[0].material.parts) if packs else (read_pack_name(name), ())
         if len(parts) >= _LARGEST_TO_ADD_TO:
-            raise Denial(Why.PACK_FULL, most=_LARGEST_TO_ADD_TO)
+            raise Reason.PACK_FULL.refusal(most=_LARGEST_TO_ADD_TO)
         for pack in packs:
             tasks = await self._packs.tasks(actor, pack)
             if pack.game is game and (task := pack.rules.task(part)) in tasks:

@@ -28,7 +28,7 @@ from infra.locks import FairLock, KeyedLocks
 from infra.pacing import paced
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.play.denials import Denial, Why
+from server.games.refusal import Refusal
 from server.play.events import DroppedOut, GameFinished, NobodyCame, PairingFailed, Woke
 from server.play.hub import Hub
 from server.play.live.clock import HOLD_MS
@@ -38,6 +38,7 @@ from server.play.live.playtime import PlayTime
 from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP
 from server.play.people.presence import Presence
+from server.play.reasons import Reason
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.fide import GacruxFailed
 from server.play.tournaments.news import news
@@ -142,7 +143,7 @@ class Directors:
                     async with asyncio.timeout(_PATIENCE_S):
                         await stack.enter_async_context(desk.lock)
                 except TimeoutError:
-                    raise Denial(Why.TOURNAMENT_BUSY) from None
+                    raise Reason.TOURNAMENT_BUSY.refusal() from None
             yield
 
     async def do_what_is_due(self, number: int) -> None:
@@ -326,7 +327,7 @@ class Directors:
                 if not live.loaded:
                     async with live.lock:
                         await self._live.current(live, ON_THE_LOOP)
-            except Denial:  # it is damaged, so not even an organiser could give it a result
+            except Refusal:  # it is damaged, so not even an organiser could give it a result
                 await self._dao.void(number)
             else:
                 if players_are_due:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from server.play.denials import Denial, Why
+from server.play.reasons import Reason
 from server.play.tournaments.settings import LARGEST_FIELD
 from server.play.tournaments.tournament import Tournament
 from server.store.people import Person
@@ -33,12 +33,12 @@ def joining(tournament: Tournament, people: Sequence[Person], *, by_staff: bool)
 
 def _check_entry(tournament: Tournament, entrant: Entrant, by_staff: bool) -> None:
     if entrant.withdrawn is Withdrawal.ORGANISER and not by_staff:
-        raise Denial(Why.WITHDRAWN_BY_STAFF)
+        raise Reason.WITHDRAWN_BY_STAFF.refusal()
     if tournament.header.state is State.RUNNING:
         if tournament.settings.format is Format.ROUND_ROBIN and not (by_staff and entrant.start_rank):
-            raise Denial(Why.FIELD_CLOSED)
+            raise Reason.FIELD_CLOSED.refusal()
         if tournament.header.round == tournament.rounds:
-            raise Denial(Why.LAST_ROUND)
+            raise Reason.LAST_ROUND.refusal()
 
 
 def _check_room(tournament: Tournament, joining: set[int]) -> None:
@@ -51,7 +51,7 @@ def _check_room(tournament: Tournament, joining: set[int]) -> None:
     }
     # Those who only forfeited stay in the standings, as their opponents' tie-breaks need them, so that has a bound too.
     if len(holders | joining) > most or len(listed | joining) > _MOST_LISTED_A_PLACE * most:
-        raise Denial(Why.FIELD_FULL, most=most)
+        raise Reason.FIELD_FULL.refusal(most=most)
 
 
 def leaving(tournament: Tournament, users: Sequence[User], why: Withdrawal) -> list[Entrant]:
@@ -70,9 +70,9 @@ def resting(tournament: Tournament, user: User, round_number: int | None) -> Ent
     """With a half-point bye in the next round, which must be `round_number` if that is given."""
     coming = tournament.header.round + 1
     if tournament.settings.format is not Format.SWISS or tournament.header.round == tournament.rounds:
-        raise Denial(Why.NO_ROUND_FOR_A_BYE)
+        raise Reason.NO_ROUND_FOR_A_BYE.refusal()
     if round_number not in (None, coming):
-        raise Denial(Why.ROUND_PAIRED, round=coming)
+        raise Reason.ROUND_PAIRED.refusal(round=coming)
     if (entrant := tournament.active.get(user.id)) is None:
-        raise Denial(Why.NOT_ENTERED, name=user.name)
+        raise Reason.NOT_ENTERED.refusal(name=user.name)
     return entrant._replace(bye_round=coming)

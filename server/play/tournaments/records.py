@@ -4,8 +4,8 @@ from collections import OrderedDict
 from dataclasses import dataclass, field
 
 from infra.locks import FairLock
-from server.play.denials import Denial, Why
 from server.play.live.replay import Runner
+from server.play.reasons import Reason
 from server.play.tournaments.fide import GacruxFailed
 from server.play.tournaments.standings import Standings, work_out
 from server.play.tournaments.tournament import Tournament
@@ -45,12 +45,12 @@ class Records:
                 try:
                     kept.standings = await work_out(kept.tournament, self._runner)
                 except GacruxFailed as failure:
-                    raise Denial(Why.TIE_BREAKS_FAILED, cause=str(failure)) from None
+                    raise Reason.TIE_BREAKS_FAILED.refusal(cause=str(failure)) from None
             return kept.standings
 
     async def _fresh(self, number: int) -> _Kept:
         if (header := await self._dao.header(number)) is None:
-            raise Denial(Why.NO_SUCH_TOURNAMENT, tournament=number)
+            raise Reason.NO_SUCH_TOURNAMENT.refusal(tournament=number)
         kept = self._kept.pop(number, None) or _Kept(Tournament(header._replace(version=-1)))
         self._kept[number] = kept
         if len(self._kept) > _MOST_KEPT:

@@ -9,10 +9,10 @@ from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
 from server.games.match.results import RULINGS, VOID
-from server.play.denials import Denial, Why
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
+from server.play.reasons import Reason
 from server.play.tournaments import entries
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
@@ -109,7 +109,7 @@ class Tournaments:
         if round_number is None:
             return tournament, last, [*(p for p in tournament.unfinished if p.round < last), *tournament.in_round(last)]
         if not 1 <= round_number <= last:
-            raise Denial(Why.NO_SUCH_ROUND, last=last)
+            raise Reason.NO_SUCH_ROUND.refusal(last=last)
         return tournament, round_number, tournament.in_round(round_number)
 
     async def boards(self, number: int) -> tuple[list[Board], bool]:
@@ -121,13 +121,13 @@ class Tournaments:
     async def board(self, number: int, round_number: int, board: int) -> Pairing:
         pairing = (await self._records.tournament(number)).pairings.get((round_number, board))
         if pairing is None or pairing.black is None:
-            raise Denial(Why.NO_SUCH_BOARD, round=round_number, board=board)
+            raise Reason.NO_SUCH_BOARD.refusal(round=round_number, board=board)
         return pairing
 
     async def create(self, actor: Actor, settings: Settings) -> Overview:
         await self._roles.require_organiser(actor)
         if len([*await self._dao.numbers(State.OPEN), *await self._dao.numbers(State.RUNNING)]) >= MOST_UNFINISHED:
-            raise Denial(Why.TOO_MANY_TOURNAMENTS, most=MOST_UNFINISHED)
+            raise Reason.TOO_MANY_TOURNAMENTS.refusal(most=MOST_UNFINISHED)
         return await self.overview(
             await self._dao.create(settings, LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"))
         )
@@ -137,7 +137,7 @@ class Tournaments:
         named = await self._allowed(actor, named)
         people, by_id = await self._roster.find(named), {each.id for each in named.users}
         if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
-            raise Denial(Why.PLAYER_SUSPENDED, name=barred.user.name)
+            raise Reason.PLAYER_SUSPENDED.refusal(name=barred.user.name)
         suspended = [each.user for each in people if each.profile.is_suspended]
         people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
         by_staff = await self._roles.is_organiser(actor)
@@ -147,7 +147,7 @@ class Tournaments:
         async def decide(tournament: Tournament) -> Change:
             keys = {key.user_id: key for key in meant & await self._dao.admissible(user_ids)}
             if by_id - keys.keys():
-                raise Denial(Why.PEOPLE_CHANGED)
+                raise Reason.PEOPLE_CHANGED.refusal()
             entrants = entries.joining(tournament, [p for p in people if p.user.id in keys], by_staff=by_staff)
             return Change(tournament.header, entrants, admits=[keys[each.user_id or ""] for each in entrants])
 
@@ -164,7 +164,7 @@ class Tournaments:
             entrants = entries.leaving(tournament, users, why)
             leaving = {each.user_id for each in entrants}
             if absent := next((user for user in named.users if user.id not in leaving), None):
-                raise Denial(Why.NOT_ENTERED, name=absent.name)
+                raise Reason.NOT_ENTERED.refusal(name=absent.name)
             return Change(tournament.header, entrants)
 
         async with self._directors.turn(number, may_interrupt=True):
@@ -183,9 +183,9 @@ class Tournaments:
         async def decide(tournament: Tournament) -> Change:
             header, settings = _unless_finished(tournament).header, tournament.settings
             if header.state is State.RUNNING:
-                raise Denial(Why.TOURNAMENT_STARTED)
+                raise Reason.TOURNAMENT_STARTED.refusal()
             if len(tournament.active) < 2:
-                raise Denial(Why.TOO_FEW_ENTRANTS)
+                raise Reason.TOO_FEW_ENTRANTS.refusal()
             people = await self._roster.find(People([User(i, each.name) for i, each in tournament.active.items()]))
             rated = [
                 tournament.active[p.user.id]._replace(rating=round(p.rating.rating), is_bot=p.profile.is_bot)
@@ -207,13 +207,13 @@ class Tournaments:
         async def decide(tournament: Tournament) -> Change | None:
             header = tournament.header
             if header.state is State.OPEN:
-                raise Denial(Why.TOURNAMENT_NOT_STARTED, tournament=number)
+                raise Reason.TOURNAMENT_NOT_STARTED.refusal(tournament=number)
             if tournament.settings.format is Format.ARENA:
-                raise Denial(Why.ARENA_HAS_NO_ROUNDS)
+                raise Reason.ARENA_HAS_NO_ROUNDS.refusal()
             if tournament.unfinished:
-                raise Denial(Why.ROUND_RUNNING, round=header.round)
+                raise Reason.ROUND_RUNNING.refusal(round=header.round)
             if tournament.waits_for_dropouts:
-                raise Denial(Why.TOO_FEW_ENTRANTS)
+                raise Reason.TOO_FEW_ENTRANTS.refusal()
             asked = header._replace(is_asked=True, pause=None)
             return None if header.state is State.FINISHED or asked == header else Change(asked)
 
@@ -237,7 +237,7 @@ class Tournaments:
 
         async def decide(tournament: Tournament) -> Change | None:
             if (header := tournament.header).state is State.OPEN:
-                raise Denial(Why.TOURNAMENT_NOT_STARTED, tournament=number)
+                raise Reason.TOURNAMENT_NOT_STARTED.refusal(tournament=number)
             return Change(header._replace(pause=None)) if header.pause else None
 
         return await self._run(actor, number, "resume", decide)
@@ -274,11 +274,11 @@ class Tournaments:
             if pairing.result == ruling:
                 return False
             if seen and not _is_as_seen(pairing, seen):
-                raise Denial(Why.BOARD_CHANGED, board=board, stands=pairing.result)
+                raise Reason.BOARD_CHANGED.refusal(board=board, stands=pairing.result)
             if await self._dao.rule(number, pairing, ruling, log):
                 await self._directors.do_what_is_due(number)
                 return True
-        raise Denial(Why.TOURNAMENT_BUSY)
+        raise Reason.TOURNAMENT_BUSY.refusal()
 
     async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None) -> bool | None:
         """A game goes when both its players are removed, but its board stays. None if there is no such board."""
@@ -289,7 +289,7 @@ class Tournaments:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
             await self._roles.require_organiser(actor)
         elif not self._own_entries.take(actor.key):
-            raise Denial(Why.ENTRY_RATE)
+            raise Reason.ENTRY_RATE.refusal()
         return named or People([actor.user])
 
     async def _enter(
@@ -328,12 +328,12 @@ class Tournaments:
                 change = await decide(await self._records.tournament(number))
                 if change is None or await self._dao.change(change._replace(log=[*change.log, *log])):
                     return change
-        raise Denial(Why.TOURNAMENT_BUSY)
+        raise Reason.TOURNAMENT_BUSY.refusal()
 
 
 def _unless_finished(tournament: Tournament) -> Tournament:
     if tournament.header.ending:
-        raise Denial(Why.TOURNAMENT_OVER, tournament=tournament.header.number)
+        raise Reason.TOURNAMENT_OVER.refusal(tournament=tournament.header.number)
     return tournament
 
 

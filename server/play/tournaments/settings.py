@@ -1,8 +1,8 @@
 """The limits on a tournament, and the defaults for its settings."""
 
 from server.games.match.terms import Terms
-from server.play.denials import Denial, Why
 from server.play.people.roster import tidy
+from server.play.reasons import Reason
 from server.store.tournament_rows import Format, Settings
 
 LONGEST_NAME = 60
@@ -26,17 +26,17 @@ def checked_settings(
 ) -> Settings:
     """A wait that is None gets its default."""
     if not 1 <= len(name := tidy(name)) <= LONGEST_NAME:
-        raise Denial(Why.TOURNAMENT_NAME_LENGTH, most=LONGEST_NAME)
+        raise Reason.TOURNAMENT_NAME_LENGTH.refusal(most=LONGEST_NAME)
     if terms.side is not None:
-        raise Denial(Why.TOURNAMENT_COLOUR)
+        raise Reason.TOURNAMENT_COLOUR.refusal()
     if form is Format.ARENA and (is_manual or break_s):
-        raise Denial(Why.ARENA_HAS_NO_ROUNDS)
+        raise Reason.ARENA_HAS_NO_ROUNDS.refusal()
     unit, most = _LENGTHS[form]
     if not 1 <= length <= most:
-        raise Denial(Why.TOURNAMENT_SETTING, setting=unit, least=1, most=most)
+        raise Reason.TOURNAMENT_SETTING.refusal(setting=unit, least=1, most=most)
     for setting, seconds in (("break", break_s), ("noshow", noshow_s)):
         if seconds is not None and seconds > _LONGEST_WAIT_S:
-            raise Denial(Why.TOURNAMENT_SETTING, setting=setting, least=0, most=_LONGEST_WAIT_S)
+            raise Reason.TOURNAMENT_SETTING.refusal(setting=setting, least=0, most=_LONGEST_WAIT_S)
     if break_s is None:
         break_s = 0 if form is Format.ARENA else _BREAK_S
     if noshow_s is None:

@@ -6,8 +6,6 @@ import pytest
 from playwright.async_api import expect
 
 from infra.sql import StorageError
-from server.games.chess import explain
-from server.play.denials import Denial, Why
 from tests.club.table import as_json, play, sit_down
 from tests.club.test_computer import fake_engine
 from tests.programs import require
@@ -161,19 +159,6 @@ async def test_the_page_words_refusals_itself(browse, site):
     await ann.press("Claim draw")
     await ann.press("Claim", "#confirm")
     await ann.says("#toasts", "There is no draw to claim")
-
-    # Whatever the reason, and also for one that is added later, the server's advice for a terminal stays out.
-    reasons = [(why.code, Denial(why).reason) for why in Why] + [("illegal-move", each) for each in explain._MESSAGES]
-    errors = [{"code": code, "reason": reason, "message": "say `this`"} for code, reason in reasons]
-    facts = {"seconds": 1, "kept": 1, "choices": []}
-    texts = await ann.page.evaluate(
-        """async (errors) => {
-            const { reasonOf } = await import(new URL("../words/refusals.js", document.querySelector("script").src));
-            return errors.map((error) => reasonOf({ error }));
-        }""",
-        [error | facts for error in errors],
-    )
-    assert [text for text in texts if not text or "`" in text or text == "That move is not legal."] == []
 
     ann.expected_error = "status of 4"
     for address, text in [("/save?name=x", "Game 1 is saved."), ("/load?game=y", 'You have no game "y" (no-game).')]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import chess
 
 from server.games.chess.imported import imported_setup, next_move
-from server.games.chess.pgn.findings import Finding, Reason, Unplayable
+from server.games.chess.pgn.findings import Fault, Finding, Unplayable
 from server.games.chess.pgn.languages import ADVICE, other_language
 from server.games.chess.pgn.source import Pause, never_pause
 from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
@@ -54,13 +54,13 @@ def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
     rules, fen = _first_position(tags, remarks)
     player, board = _Player(game, pause), new_board(rules, fen)
     if doubt := other_language(main, board, pause):
-        if doubt.reason is Reason.PIECE_LETTERS:
+        if doubt.reason is Fault.PIECE_LETTERS:
             raise Unplayable(doubt)
         remarks.append(doubt)
     steps, notes = player.play(main, board, main=True)
     if faults := player.bad_variations:
         why = f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0].text}"
-        remarks.append(Finding(Reason.VARIATION_DROPPED, why, faults[0].found))
+        remarks.append(Finding(Fault.VARIATION_DROPPED, why, faults[0].found))
     return CheckedGame(imported_setup(rules, fen, tags, len(steps), notes), steps, remarks)
 
 
@@ -68,13 +68,13 @@ def _outcome(tag: str, after_moves: str | None, remarks: list[Finding]) -> str:
     tagged = read_result(tag)
     outcome = tagged if tagged and tagged != "*" else after_moves or "*"
     if after_moves is None:
-        remarks.append(Finding(Reason.NO_RESULT, "no result follows its moves, so it may have been cut short"))
+        remarks.append(Finding(Fault.NO_RESULT, "no result follows its moves, so it may have been cut short"))
     elif after_moves not in (outcome, "*"):
         why = f"its moves end in {after_moves}, but its Result tag, {outcome}, is kept"
-        remarks.append(Finding(Reason.OTHER_RESULT, why, after_moves))
+        remarks.append(Finding(Fault.OTHER_RESULT, why, after_moves))
     if tagged is None and tag not in ("", "?"):
         why = f"its Result tag {quoted(tag)} is none of PGN's four, and becomes {outcome}"
-        remarks.append(Finding(Reason.ODD_RESULT, why, tag[:40]))
+        remarks.append(Finding(Fault.ODD_RESULT, why, tag[:40]))
     return outcome
 
 
@@ -84,17 +84,17 @@ def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleS
     rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
     if rules is None:
         raise Unplayable(
-            Finding(Reason.UNKNOWN_VARIANT, f"the variant {quoted(variant)} is not played here", variant[:40])
+            Finding(Fault.UNKNOWN_VARIANT, f"the variant {quoted(variant)} is not played here", variant[:40])
         )
     written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
     if written:
         try:
             rules, fen, mended = _read_fen(rules, written)
         except Refusal as refusal:
-            raise Unplayable(Finding(Reason.BAD_FEN, refusal.message, written[:100])) from None
+            raise Unplayable(Finding(Fault.BAD_FEN, str(refusal.message), written[:100])) from None
         if mended:
             why = "its FEN gives castling or en passant rights that the position rules out; they are left out"
-            remarks.append(Finding(Reason.RIGHTS_DROPPED, why))
+            remarks.append(Finding(Fault.RIGHTS_DROPPED, why))
         if mended or len(written.split()) < 6:
             written = fen
         tags |= {"SetUp": "1", "FEN": written}
@@ -167,13 +167,13 @@ def _find(board: chess.Board, text: str) -> chess.Move:
         raise Unplayable(Finding(reason, f"{found}: {why}", found)) from None
 
 
-def _why_not(text: str, refusal: Refusal) -> tuple[Reason, str]:
+def _why_not(text: str, refusal: Refusal) -> tuple[Fault, str]:
     if text == NULL_MOVE:
-        return Reason.NULL_MOVE, "a side passes, which the rules do not allow"
+        return Fault.NULL_MOVE, "a side passes, which the rules do not allow"
     if _FOREIGN_MOVE.fullmatch(text):
-        return Reason.PIECE_LETTERS, ADVICE
+        return Fault.PIECE_LETTERS, ADVICE
     try:
         read_spelling(text)
     except Refusal:  # its advice is for someone at the prompt
-        return Reason.NO_MOVE, "that is no move"
-    return Reason.ILLEGAL_MOVE, refusal.message
+        return Fault.NO_MOVE, "that is no move"
+    return Fault.ILLEGAL_MOVE, str(refusal.message)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from server.games.refusal import Code, Refusal
 
 
-class Reason(StrEnum):
+class Fault(StrEnum):
     # The game is skipped.
     ILLEGAL_MOVE = "illegal-move"
     NO_MOVE = "no-move"
@@ -38,7 +38,7 @@ class Reason(StrEnum):
 
 
 class Finding(NamedTuple):
-    reason: Reason
+    reason: Fault
     text: str  # the whole of it, in English
     found: str = ""  # the file's own text that is at fault, short and safe to show
     languages: Sequence[str] = ()  # that its piece letters may be in, by their English names

@@ -11,7 +11,7 @@ from functools import partial
 import chess
 
 from server.games.chess.imported import next_move
-from server.games.chess.pgn.findings import Finding, Reason
+from server.games.chess.pgn.findings import Fault, Finding
 from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import Line
 from server.games.chess.record import move_number
@@ -58,7 +58,7 @@ def other_language(main: Line, first: chess.Board, pause: Pause) -> Finding | No
         if not plays({}):
             return _foreign(found, named)
         why = f"{found} is read as a rook's move, but in {_either(named)} it is the king's, which is legal too"
-        return Finding(Reason.KING_OR_ROOK, why, found, named)
+        return Finding(Fault.KING_OR_ROOK, why, found, named)
     fitting = _alphabets_with(letters)
     if playable := [each for each in fitting if plays(dict(zip(each.split(), _ENGLISH, strict=True)))]:
         fitting = playable
@@ -75,7 +75,7 @@ def _alphabets_with(letters: set[str]) -> list[str]:
 
 def _foreign(found: str, languages: Sequence[str]) -> Finding:
     why = f"{found}: {ADVICE}; it seems to be in {_either(languages)}"
-    return Finding(Reason.PIECE_LETTERS, why, found, languages)
+    return Finding(Fault.PIECE_LETTERS, why, found, languages)
 
 
 def _every_move(line: Line) -> Iterator[str]:

@@ -8,7 +8,7 @@ and whatever is not kept is reported.
 import re
 from collections.abc import Iterator
 
-from server.games.chess.pgn.findings import Finding, Reason
+from server.games.chess.pgn.findings import Fault, Finding
 from server.games.chess.pgn.source import Pause, Source, has_raw_bytes, never_pause
 from server.games.chess.pgn.words import read_word
 from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
@@ -58,7 +58,7 @@ _LATER_MOVES = re.compile(rf"(?!1\b)[0-9]+\.[{_BLANK}.]*{_MOVE}")
 _BEFORE_A_COMMENT = re.compile(r"[ \t]*(?=[{;])")
 _UP_TO_A_TAG = re.compile(rf"(?s:.)(?:(?!{_TAG_START.pattern}).){{0,10000}}")
 
-_NESTED_BRACE = Finding(Reason.NESTED_BRACE, "a comment holds a {, so it may lack its } and hide some moves")
+_NESTED_BRACE = Finding(Fault.NESTED_BRACE, "a comment holds a {, so it may lack its } and hide some moves")
 _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
@@ -147,15 +147,15 @@ class _GameReader:
         if self._read_tags():
             self._read_moves()
         if len(self._lines) > 1:
-            self._fail(Reason.BAD_BRACKETS, "a variation is opened with ( and never closed")
+            self._fail(Fault.BAD_BRACKETS, "a variation is opened with ( and never closed")
         if self._room < 0:
             game.main.notes.clear()
             why = f"its comments and variations are left out: over {MOST_NOTE_CHARACTERS:,} characters"
-            game.remarks.append(Finding(Reason.NOTES_DROPPED, why))
+            game.remarks.append(Finding(Fault.NOTES_DROPPED, why))
         game.charset = Charset.of(game.beyond_ascii, self._source)
         if not game.charset.guessed and any(map(has_raw_bytes, game.beyond_ascii)):
             why = f"some of its bytes do not fit the encoding {game.charset.encoding}, and are replaced"
-            game.remarks.append(Finding(Reason.BAD_BYTES, why))
+            game.remarks.append(Finding(Fault.BAD_BYTES, why))
         game.characters = self._source.position - start
         return game
 
@@ -174,9 +174,9 @@ class _GameReader:
                 return False
             if not (tag := source.take(_TAG) or source.take(_LOOSE_TAG)):
                 text = unclosed[0] if (unclosed := source.take(_UNCLOSED_TAG)) else _take_up_to_a_tag(source)
-                self._fail(Reason.BAD_TAG, f"cannot read the tag {quoted(text := _legible(text, source))}", text)
+                self._fail(Fault.BAD_TAG, f"cannot read the tag {quoted(text := _legible(text, source))}", text)
             elif (room := room - len(tag[0])) < 0:
-                self._fail(Reason.TOO_LONG, f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
+                self._fail(Fault.TOO_LONG, f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
             else:
                 self._add_tag(_KNOWN_TAGS.get(tag[1].lower(), tag[1]), _ESCAPE.sub(r"\1", tag[2]))
         return True
@@ -194,7 +194,7 @@ class _GameReader:
             game.beyond_ascii.append(value)
         if game.tags.setdefault(name, value) != value:
             why = f"a second {name} tag, {quoted(_legible(value, self._source))}, is left out"
-            game.remarks.append(Finding(Reason.SECOND_TAG, why, name[:_MOST_SHOWN]))
+            game.remarks.append(Finding(Fault.SECOND_TAG, why, name[:_MOST_SHOWN]))
 
     def _read_moves(self) -> None:
         source, lines = self._source, self._lines
@@ -217,7 +217,7 @@ class _GameReader:
                 if source.peek(_TAG_START):
                     return
                 text = _legible(_take_up_to_a_tag(source), source)
-                self._fail(Reason.NO_MOVE, f"cannot read {quoted(text)} among the moves", text)
+                self._fail(Fault.NO_MOVE, f"cannot read {quoted(text)} among the moves", text)
             elif token["mark"]:
                 self._read_comment()
             elif source.exhausted:
@@ -229,7 +229,7 @@ class _GameReader:
         while source.take(_BEFORE_A_COMMENT):
             self._read_comment()
         if source.take(_SPACE) and source.peek(_LATER_MOVES):
-            self._fail(Reason.MOVES_AFTER_RESULT, f"its moves go on after the result {result}", result)
+            self._fail(Fault.MOVES_AFTER_RESULT, f"its moves go on after the result {result}", result)
             return False
         return True
 
@@ -239,7 +239,7 @@ class _GameReader:
         if comment := _take_comment(source):
             self._add_comment(comment)
             return True
-        self._fail(Reason.UNCLOSED_COMMENT, f"the comment that opens with {{ on line {source.line} is never closed")
+        self._fail(Fault.UNCLOSED_COMMENT, f"the comment that opens with {{ on line {source.line} is never closed")
         _skip_to_tags(source)
         return False
 
@@ -259,7 +259,7 @@ class _GameReader:
         elif len(moves) < _MOST_PLIES:
             moves.append(move)
         else:
-            self._fail(Reason.TOO_LONG, f"it has over {_MOST_PLIES:,} half-moves")
+            self._fail(Fault.TOO_LONG, f"it has over {_MOST_PLIES:,} half-moves")
 
     def _add_note(self, note: str | Line) -> None:
         self._room -= len(note) + 1 if isinstance(note, str) else 2
@@ -269,7 +269,7 @@ class _GameReader:
 
     def _open_variation(self) -> None:
         if len(self._lines) > _DEEPEST:
-            self._fail(Reason.TOO_LONG, f"its variations are nested over {_DEEPEST} deep")
+            self._fail(Fault.TOO_LONG, f"its variations are nested over {_DEEPEST} deep")
             return
         variation = Line()
         self._add_note(variation)
@@ -279,9 +279,9 @@ class _GameReader:
         if len(self._lines) > 1:
             self._lines.pop()
         else:
-            self._fail(Reason.BAD_BRACKETS, f"the ) on line {self._source.line} closes no variation")
+            self._fail(Fault.BAD_BRACKETS, f"the ) on line {self._source.line} closes no variation")
 
-    def _fail(self, reason: Reason, why: str, found: str = "") -> None:
+    def _fail(self, reason: Fault, why: str, found: str = "") -> None:
         """Reading goes on, to find where the game ends."""
         if self._game.fault is None:
             self._source.begin_junk()

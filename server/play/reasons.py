@@ -1,0 +1,380 @@
+"""Why the core refuses something. Each reason has its code, its sentence, and any advice for those who type."""
+
+from datetime import UTC, datetime
+from enum import Enum
+
+from server.games.refusal import Code, Refusal, shortened
+from server.games.text import printable
+from server.words import Sentence, tr, trn
+
+_LONGEST_FACT = 100
+
+
+class Reason(Enum):
+    ID_LENGTH = Code.BAD_ID, trn("An id has 1 to {most} character.", "An id has 1 to {most} characters.")
+    ID_CHARACTER = Code.BAD_ID, tr('An id holds only letters, digits, _, - and full stops, so not "{character}".')
+    MEMBERS_ONLY = (
+        Code.NOT_ALLOWED,
+        tr("This server is for members only. Check the id, or ask whoever runs the server to add it."),
+    )
+    NO_NEW_IDS = (
+        Code.NOT_ALLOWED,
+        tr("That id is not known here. Type your id just as it is on your card, or ask your teacher."),
+    )
+    ACCOUNT_CHANGED = (
+        Code.NOT_ALLOWED,
+        tr("This id has just been given a new password elsewhere, or suspended or removed."),
+    )
+    SUSPENDED = Code.NOT_ALLOWED, tr("An organiser has suspended this id.")
+    ID_REMOVED = Code.BAD_PASSWORD, tr("This id has just been removed."), tr("Connect again.")
+    PASSWORD_MISSING = (
+        Code.BAD_PASSWORD,
+        tr("This id has a password. Type it, or use another id if this one is not yours."),
+    )
+    PASSWORD_WRONG = (
+        Code.BAD_PASSWORD,
+        tr("That password is wrong. If you have forgotten it, ask an organiser, or whoever runs this server."),
+    )
+    PASSWORD_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A password has 1 to {most} character.", "A password has 1 to {most} characters."),
+    )
+    GUESS_TOO_SOON = (
+        Code.TOO_FAST,
+        trn(
+            "Too many wrong passwords. Try again in {seconds} second.",
+            "Too many wrong passwords. Try again in {seconds} seconds.",
+        ),
+    )
+
+    TOO_MANY_TOKENS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "An id has at most {most} token. Revoke some first.", "An id has at most {most} tokens. Revoke some first."
+        ),
+    )
+    NO_SUCH_TOKEN = Code.BAD_ARGUMENT, tr("This id has no token {number}.")
+
+    COMMAND_RATE = (
+        Code.TOO_FAST,
+        trn(
+            "That was too fast. Send at most {most} command a second.",
+            "That was too fast. Send at most {most} commands a second.",
+        ),
+    )
+    NEW_ID_RATE = Code.TOO_FAST, tr("Too many new ids have come from your address. Use one that you have, or wait.")
+    CLIENTS_BUSY = (
+        Code.BUSY,
+        trn(
+            "The server is busy, as it has its {most} connection. Try again in a moment.",
+            "The server is busy, as it has its {most} connections. Try again in a moment.",
+        ),
+    )
+    DATABASE_BUSY = (
+        Code.BUSY,
+        tr("The server is busy, as too many commands are waiting for the database. Try again in a moment."),
+    )
+    PASSWORDS_BUSY = (
+        Code.BUSY,
+        tr("The server is busy, as too many passwords are being checked. Try again in a moment."),
+    )
+    TOO_MANY_GAMES = (
+        Code.NOT_ALLOWED,
+        trn(
+            "You have {most} unfinished game. End or delete some first.",
+            "You have {most} unfinished games. End or delete some first.",
+        ),
+        tr("`games` lists them."),
+    )
+    STORAGE_FULL = (
+        Code.NOT_ALLOWED,
+        tr("Your games fill the {most} MiB that an id may store. Delete some to make room."),
+        tr("`delete NUMBER` does that."),
+    )
+    IMPORT_FULL = (
+        Code.NOT_ALLOWED,
+        tr(
+            "An id may store {most} MiB, and game {game} of the file, on line {line}, does not fit. The import "
+            "stopped there, and kept {kept} of the games before it. Delete some games to make room."
+        ),
+        tr("`delete NUMBER` does that."),
+    )
+
+    NO_SUCH_GAME = Code.NO_GAME, tr("There is no game {game} that you can open.")
+    NO_OWN_GAME = Code.NO_GAME, tr('You have no game "{wanted}".'), tr("`games all` lists yours.")
+    NO_PUBLIC_GAME = Code.NO_GAME, tr("There is no game {game} between two players."), tr("`watch` alone lists them.")
+    GAME_DELETED = Code.NO_GAME, tr("Game {game} has been deleted.")
+    SETUP_DAMAGED = (
+        Code.NO_GAME,
+        tr("Game {game} cannot be replayed from its start. Its record is kept, and the server's log says why."),
+    )
+    STEP_DAMAGED = (
+        Code.NO_GAME,
+        tr("Game {game} cannot be replayed at step {step}. Its record is kept, and the server's log says why."),
+    )
+    GAME_OVER = Code.NO_GAME, tr("Game {game} is over."), tr("`start` begins another.")
+    MOVED_ON = Code.STALE, tr("The game has moved on, so nothing was done."), tr("Game {game} is at step {step}.")
+    JUST_CHANGED = (
+        Code.STALE,
+        tr("An id or a game that this is about has just been removed or changed. Look, and try again."),
+    )
+    CONTENDED = Code.BUSY, tr("Game {game} keeps changing on another server. Try again.")
+    NO_SEAT = Code.NOT_ALLOWED, tr("You are only watching game {game}."), tr("`unwatch` leaves it.")
+    SOLO_GAME = Code.NOT_ALLOWED, tr("That is only for a game against someone."), tr("`end` ends this one.")
+    SHARED_RECORD = Code.NOT_ALLOWED, tr("Game {game} is your opponent's record too, so it stays.")
+    NAME_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A name has at most {most} character.", "A name has at most {most} characters."),
+    )
+    NAME_IS_NUMBER = Code.BAD_ARGUMENT, tr("A name cannot be just a number."), tr("`load` would take it for one.")
+    NAME_TAKEN = Code.BAD_ARGUMENT, tr('Your game {game} is already called "{name}".')
+    NO_PGN = Code.BAD_ARGUMENT, tr("There is no PGN game in that file.")
+
+    CLOCK_STOPPED = Code.NOT_ALLOWED, tr("A win can be claimed only while a clock runs.")
+    OPPONENT_PRESENT = Code.NOT_ALLOWED, tr("{name} is still here.")
+    OPPONENT_MAY_RETURN = (
+        Code.NOT_ALLOWED,
+        trn("{name} has {seconds} second to come back.", "{name} has {seconds} seconds to come back."),
+    )
+    NO_ENGINE = (
+        Code.NOT_ALLOWED,
+        tr("This server has no chess engine. Ask whoever runs it to install Stockfish."),
+        tr("They can run `apt install stockfish`, or start the server with --engine PATH."),
+    )
+    ENGINE_SILENT = Code.NOT_ALLOWED, tr("The chess engine is not answering. The server's log says why.")
+
+    SELF_CHALLENGE = Code.BAD_ARGUMENT, tr("You cannot challenge yourself."), tr("`start` lets you move both sides.")
+    NO_SUCH_ID = Code.BAD_ARGUMENT, tr('Nobody has the id "{name}".'), tr("`who` lists those who are online.")
+    SEEK_TERMS = (
+        Code.BAD_ARGUMENT,
+        tr("A seek is for standard chess with a clock."),
+        tr("Say `seek MIN+SEC`, as in `seek 5+3`, and add `rated` if you like."),
+    )
+    NO_REMATCH = Code.NOT_ALLOWED, tr("A rematch follows a finished game of yours against someone.")
+    OPPONENT_REMOVED = Code.NOT_ALLOWED, tr("{name} has been removed from this server.")
+    CHALLENGE_GONE = Code.STALE, tr("That challenge or seek has changed, or is no longer open.")
+    TOO_MANY_CHALLENGES = (
+        Code.NOT_ALLOWED,
+        trn(
+            "You have {most} challenge open. Cancel some first.", "You have {most} challenges open. Cancel some first."
+        ),
+        tr("`cancel` withdraws them."),
+    )
+    CHALLENGE_RATE = Code.TOO_FAST, tr("You are asking too often. Give them time to answer.")
+
+    NOBODY_LISTENS = Code.NOT_ALLOWED, tr("There is nobody to talk to in this game.")
+    TALK_EMPTY = Code.BAD_ARGUMENT, tr("Type something to say."), tr("Put your words after `say`.")
+    TALK_LENGTH = (
+        Code.TOO_LONG,
+        trn("Say at most {most} character at a time.", "Say at most {most} characters at a time."),
+    )
+    TALK_RATE = Code.TOO_FAST, tr("You are talking too fast. Wait a few seconds.")
+    TALK_OFF = Code.NOT_ALLOWED, tr("Talk is switched off on this server.")
+    MUTED = Code.NOT_ALLOWED, tr("An organiser has muted you.")
+    REPORT_RATE = Code.TOO_FAST, tr("You have reported many games. Try again later.")
+    TOO_MANY_REPORTS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "{most} of your reports is still open. Please tell an organiser yourself.",
+            "{most} of your reports are still open. Please tell an organiser yourself.",
+        ),
+    )
+    REPORT_FULL = (
+        Code.TOO_LONG,
+        tr("Your report of game {game} holds no more words. Please tell an organiser yourself."),
+    )
+    SELF_BLOCK = Code.BAD_ARGUMENT, tr("You cannot block yourself.")
+    TOO_MANY_BLOCKS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "You have blocked {most} id, which is the most. Unblock one first.",
+            "You have blocked {most} ids, which is the most. Unblock one first.",
+        ),
+        tr("`unblock ID` does that."),
+    )
+    BLOCKED = Code.NOT_ALLOWED, tr("{name} takes no challenge from you.")
+
+    ORGANISERS_ONLY = Code.NOT_ALLOWED, tr("Only an organiser may do that.")
+    IS_ORGANISER = (
+        Code.NOT_ALLOWED,
+        tr("{name} is an organiser. Only whoever runs the server can change that id."),
+        tr("They do it with `adjourn user`."),
+    )
+    PEOPLE_CHANGED = Code.BUSY, tr("Someone has just begun a game, been removed or become an organiser. Try again.")
+    NOBODY_NAMED = Code.BAD_ARGUMENT, tr("There is no player among those.")
+    TOO_MANY_PEOPLE = (
+        Code.TOO_LONG,
+        trn("Name at most {most} person at a time.", "Name at most {most} people at a time."),
+    )
+    REAL_NAME_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A person's name has at most {most} character.", "A person's name has at most {most} characters."),
+    )
+    RATING_RANGE = Code.BAD_ARGUMENT, tr("A rating is a whole number from {least} to {most}.")
+    STRAY_ANSWER = Code.BAD_ARGUMENT, tr("There is an answer for line {line}, which holds nobody.")
+    ID_JUST_TAKEN = Code.STALE, tr("Someone has just taken, changed or given up {ids}. Add the list again.")
+    NO_SUCH_GROUP = (
+        Code.BAD_ARGUMENT,
+        tr('There is no group "{name}" that you can see.'),
+        tr("An organiser's `groups` lists them."),
+    )
+    GROUP_NAME_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A group's name has 1 to {most} character.", "A group's name has 1 to {most} characters."),
+    )
+    GROUP_FULL = Code.NOT_ALLOWED, trn("A group has at most {most} member.", "A group has at most {most} members.")
+    NOT_IN_GROUP = Code.BAD_ARGUMENT, tr('{name} is not in the group "{group}".')
+    PAIRED_COLOUR = Code.BAD_ARGUMENT, tr("Leave out the colour: of two who are paired, the first has White.")
+    PAIRED_WITH_SELF = Code.BAD_ARGUMENT, tr("A game takes two different people.")
+    NOT_FREE = (
+        Code.GAME_RUNNING,
+        tr("{name} is playing game {game}. Pause it or give it a result first."),
+        tr("`pause {game}` or `result {game} void` frees them."),
+    )
+    PLAYER_SUSPENDED = Code.NOT_ALLOWED, tr("{name} is suspended.")
+    NO_REPORT = Code.BAD_ARGUMENT, tr("Game {game} has no open report.")
+    STILL_REPORTED = (
+        Code.NOT_ALLOWED,
+        tr(
+            "{name} has a part in the open report of game {game}, which would be lost. Read its talk and close "
+            "it first. You can suspend them meanwhile."
+        ),
+        tr("The commands are `talk {game}`, `reports close {game}` and `suspend {name}`."),
+    )
+
+    NO_SUCH_TOURNAMENT = Code.BAD_ARGUMENT, tr("There is no tournament {tournament}."), tr("`tournaments` lists them.")
+    NO_SUCH_ROUND = (
+        Code.BAD_ARGUMENT,
+        trn("There is no such round: {last} has been paired.", "There is no such round: {last} have been paired."),
+    )
+    TOURNAMENT_NAME_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A tournament's name has 1 to {most} character.", "A tournament's name has 1 to {most} characters."),
+    )
+    TOURNAMENT_SETTING = Code.BAD_ARGUMENT, tr("Give {least} to {most} for the {setting}.")
+    TOURNAMENT_COLOUR = Code.BAD_ARGUMENT, tr("Leave out the colour: the pairings decide it.")
+    ARENA_HAS_NO_ROUNDS = (
+        Code.BAD_ARGUMENT,
+        tr("An arena has no rounds."),
+        tr("So it has no `manual`, `break` or `next`, and no report file."),
+    )
+    TOO_MANY_TOURNAMENTS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "{most} tournament is open or running. Stop one first.",
+            "{most} tournaments are open or running. Stop one first.",
+        ),
+        tr("`tournament stop NUMBER` does that."),
+    )
+    TOURNAMENT_NOT_STARTED = (
+        Code.NOT_ALLOWED,
+        tr("The tournament has not begun."),
+        tr("`tournament start {tournament}` begins it."),
+    )
+    TOURNAMENT_STARTED = Code.NOT_ALLOWED, tr("The tournament has begun already.")
+    TOURNAMENT_OVER = Code.NOT_ALLOWED, tr("Tournament {tournament} pairs no more games.")
+    TOURNAMENT_BUSY = Code.BUSY, tr("The next round is being paired. Try again in a moment.")
+    TOURNAMENT_REMATCH = Code.NOT_ALLOWED, tr("A tournament game has no rematch.")
+    TOO_FEW_ENTRANTS = Code.NOT_ALLOWED, tr("A tournament needs two players.")
+    FIELD_CLOSED = (
+        Code.NOT_ALLOWED,
+        tr("Nobody can join a round robin once it has begun. An organiser can bring a player back."),
+    )
+    FIELD_FULL = (
+        Code.NOT_ALLOWED,
+        trn(
+            "A tournament of this format has at most {most} player.",
+            "A tournament of this format has at most {most} players.",
+        ),
+    )
+    LAST_ROUND = Code.NOT_ALLOWED, tr("The last round has been paired, so no game is left for a newcomer.")
+    WITHDRAWN_BY_STAFF = (
+        Code.NOT_ALLOWED,
+        tr("An organiser has withdrawn you, so only an organiser can enter you again."),
+    )
+    NO_SUCH_BOARD = Code.BAD_ARGUMENT, tr("No two players meet on board {board} of round {round}.")
+    BOARD_CHANGED = Code.STALE, tr("Things have moved on: board {board} now has the result {stands}.")
+    ROUND_PAIRED = Code.STALE, tr("A round has just been paired. The next one is round {round}.")
+    NOT_ENTERED = Code.BAD_ARGUMENT, tr("{name} is not playing in that tournament.")
+    ENTRY_RATE = Code.TOO_FAST, tr("You are joining and withdrawing too often. Wait a few seconds.")
+    NO_ROUND_FOR_A_BYE = Code.NOT_ALLOWED, tr("A half-point bye is for a round of a Swiss that is still to come.")
+    ROUND_RUNNING = (
+        Code.GAME_RUNNING,
+        tr("Round {round} is not over. Every game needs a result first."),
+        tr("`result` ends a game."),
+    )
+    TIE_BREAKS_FAILED = (
+        Code.BUSY,
+        tr("The tie-breaks could not be worked out just now. Try again."),
+        tr("The program for them failed: {cause}"),
+    )
+
+    NO_SUCH_PACK = Code.BAD_ARGUMENT, tr('There is no pack "{name}".'), tr("`puzzles` and `packs` list them.")
+    PACK_NAME_LENGTH = (
+        Code.BAD_ARGUMENT,
+        trn("A pack's name has 1 to {most} character.", "A pack's name has 1 to {most} characters."),
+    )
+    TOO_MANY_PACKS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "A server keeps at most {most} pack. Remove some first.",
+            "A server keeps at most {most} packs. Remove some first.",
+        ),
+    )
+    PACK_FULL = Code.NOT_ALLOWED, tr("Positions can be added only to a pack of fewer than {most}.")
+    PACK_BUSY = Code.BUSY, tr('Others keep changing "{name}", so nothing was done. Try again.')
+    PACK_NOT_STORED = Code.NOT_ALLOWED, tr('"{name}" comes with the server or its --levels, so it cannot be removed.')
+    OTHER_KIND_OF_PACK = Code.BAD_ARGUMENT, tr('"{name}" is a pack of another game. Choose another name.')
+    NO_SUCH_EXERCISE = Code.BAD_ARGUMENT, tr('"{pack}" has no exercise {number} that can be played.')
+    NOT_ASSIGNED = Code.NOT_ALLOWED, tr('"{pack}" is not {name}\'s homework, so their work on it is private.')
+    NOT_FOR_AN_ENGINE = Code.NOT_ALLOWED, tr("Only standard chess and Chess960 can be analysed.")
+    STILL_BEING_PLAYED = Code.NOT_ALLOWED, tr("A game against someone can be analysed once it is over.")
+    ON_THE_CLOCK = Code.NOT_ALLOWED, tr("You are on the clock in game {game}, so no engine may help you now.")
+    POSITION_IN_PLAY = (
+        Code.NOT_ALLOWED,
+        tr("This reaches the position of your game {game}, so no engine may help you with it now."),
+    )
+    TOO_LONG_TO_ANALYSE = (
+        Code.TOO_LONG,
+        trn(
+            "A game of more than {most} half-move cannot be analysed.",
+            "A game of more than {most} half-moves cannot be analysed.",
+        ),
+    )
+    TOO_MANY_ANALYSES = (
+        Code.TOO_FAST,
+        trn(
+            "{most} of your games is being analysed. Wait for one to be done.",
+            "{most} of your games are being analysed. Wait for one to be done.",
+        ),
+    )
+    NOT_ANALYSED = Code.NOT_ALLOWED, tr("Game {game} has no analysis yet."), tr("`analyse {game}` makes it.")
+
+    def __init__(self, code: Code, message: Sentence, advice: Sentence | None = None) -> None:
+        self.code = code
+        self.message = message
+        self._advice = advice
+        self.word = self.name.lower().replace("_", "-")  # for programs
+
+    def refusal(self, **facts: object) -> Refusal:
+        """`facts` fill the places of the sentences."""
+        shown = {name: _shown(value) for name, value in facts.items()}
+        advice = self._advice.filled(**shown) if self._advice else ""
+        return Refusal(self.code, self.message.filled(**shown), self.word, advice=advice, **facts)
+
+    def lasting(self, until_ms: int | None) -> Refusal:
+        """For what may have an end. A page shows that in its own time zone."""
+        refusal = self.refusal(until_ms=until_ms)
+        if until_ms:
+            end = f"{datetime.fromtimestamp(until_ms / 1000, UTC):%Y-%m-%d %H:%M}"
+            refusal.advice = tr("That lasts until {time} UTC.", time=end)
+        return refusal
+
+    def matches(self, refusal: Refusal) -> bool:
+        return refusal.reason == self.word
+
+
+def _shown(fact: object) -> object:
+    if isinstance(fact, list):
+        return ", ".join(fact)
+    return shortened(printable(fact), _LONGEST_FACT) if isinstance(fact, str) else fact
