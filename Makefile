@@ -24,7 +24,7 @@ parallel: $(PARALLEL)/python
 # Hundreds of tests start a process, and where Python is told to write no bytecode each would compile the source.
 test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
-	@$(BIN)/python -m compileall -q server client infra bench
+	@$(BIN)/python -m compileall -q server client infra harness bench
 	$(BIN)/pytest -n $(TEST_PROCESSES) -m "$(MARKS)" $(ARGS)
 
 lint: $(VENV)/.dev $(BIOME)

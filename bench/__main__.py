@@ -34,7 +34,7 @@ from bench import (
     year,
 )
 from bench.contestants import CONTESTANTS
-from bench.stores import STORES
+from harness.stores import STORES
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from typing import Self
 
 from bench.games import Ply
 from bench.load import HOST, for_each
-from bench.processes import Adjourn
-from bench.programs import Program
 from bench.tables import ADDED_S, BASE_MINUTES
+from harness.processes import Adjourn
+from harness.programs import Program
 
 _TERMS = f"clock.limit={60 * BASE_MINUTES}&clock.increment={ADDED_S}&color=white"
 _LENGTH = re.compile(rb"(?i)\r\ncontent-length: (\d+)")

@@ -22,10 +22,10 @@ import uvloop
 
 from bench.games import random_games
 from bench.pace import play_paced
-from bench.processes import MariaDB, Redis
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import Store
 from bench.tables import leave, seat_tables, whole_games
+from harness.processes import MariaDB, Redis
+from harness.stores import Store
 
 _SERVERS = (1, 2, 4)
 _EVERY_S = 2.0

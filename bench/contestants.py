@@ -12,10 +12,10 @@ from bench import limit, peers
 from bench.games import Ply
 from bench.load import Player
 from bench.peers.players import BoardgamePlayer, ColyseusPlayer
-from bench.ports import free_port
-from bench.processes import ROOT, Daemon, MariaDB
 from bench.sockets import AdjournSocketPlayer
-from bench.stores import Store
+from harness.ports import free_port
+from harness.processes import ROOT, Daemon, MariaDB
+from harness.stores import Store
 
 _OURS = Path(sys.executable).parent
 _FREE = ROOT / ".venv-parallel" / "venv" / "bin"  # `make bench` sets it up where there is micromamba

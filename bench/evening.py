@@ -13,10 +13,10 @@ import uvloop
 from bench.games import random_games
 from bench.load import for_each
 from bench.pace import Paced, play_paced
-from bench.processes import Adjourn
 from bench.report import Target, percentile_ms, print_table, print_targets
-from bench.stores import empty_store
 from bench.tables import Table, leave, seat_tables, whole_games
+from harness.processes import Adjourn
+from harness.stores import empty_store
 
 _EVERY_S = 5.0
 _LONE_EVERY_S = 0.05

@@ -15,7 +15,7 @@ from bench.crash.ledger import Ledger
 from bench.crash.link import logged_in
 from bench.crash.site import Server
 from bench.games import random_games
-from bench.processes import DB_PASSWORD, MariaDB
+from harness.processes import DB_PASSWORD, MariaDB
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.mysql import MysqlSchema

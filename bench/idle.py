@@ -9,9 +9,9 @@ import uvloop
 from bench.api import Connection, make_token
 from bench.games import random_games
 from bench.load import Tally, command, for_each, log_in
-from bench.processes import Adjourn
 from bench.report import Target, print_targets
-from bench.stores import empty_store
+from harness.processes import Adjourn
+from harness.stores import empty_store
 
 _PLY = 40
 _PLAYING_AT_ONCE = 200

@@ -23,11 +23,11 @@ import uvloop
 from bench.games import random_games
 from bench.load import HOST, PATIENCE_S, for_each
 from bench.pace import play_paced, play_until
-from bench.processes import Adjourn
-from bench.programs import ORGANISER, Program, appoint
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
 from bench.tables import BASE_MINUTES, Table, leave, seat_tables, whole_games
+from harness.processes import Adjourn
+from harness.programs import ORGANISER, Program, appoint
+from harness.stores import empty_store
 from server.play.organising.enrolment import MEMBERS_A_BATCH
 
 _WALLS = 10

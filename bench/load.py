@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from typing import Self, TypeVar, cast
 
 from bench.games import PLIES, Ply
-from bench.processes import Daemon
 from bench.report import percentile_ms
+from harness.processes import Daemon
 
 T = TypeVar("T")
 

@@ -16,10 +16,10 @@ from bench.floods import FLOODS, Victim, flooding
 from bench.games import random_games
 from bench.load import endless_games
 from bench.pace import Paced, play_paced
-from bench.processes import Adjourn
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import Store, empty_store
 from bench.tables import ADDED_S, leave, seat_tables
+from harness.processes import Adjourn
+from harness.stores import Store, empty_store
 
 _EVERY_S = 0.5
 _HEADS = ("flood", "p99 ms alone", "p99 ms beside it", "overcharged ms a move: alone", "beside it", "most")

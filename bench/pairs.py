@@ -16,10 +16,10 @@ import uvloop
 from bench.api import ApiTable, seat_api_tables
 from bench.games import Ply, random_games
 from bench.load import Rate, Tally, endless_games, measure, time_a_round
-from bench.processes import Adjourn
 from bench.report import Target, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
 from bench.tables import Table, leave, seat_tables
+from harness.processes import Adjourn
+from harness.stores import empty_store
 
 _HEADS = ("games", "moves/s (range)", "median ms", "p99 ms", "server's CPU µs a move", "load's CPU")
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import chess.pgn
 
 from bench.games import PLIES, random_games
-from bench.processes import ADJOURN, clean_environment
+from harness.processes import ADJOURN, clean_environment
 
 GAMES = 20_000
 

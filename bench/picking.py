@@ -17,9 +17,9 @@ from typing import NamedTuple
 import chess
 
 from bench.games import random_games
-from bench.processes import ADJOURN, clean_environment
-from bench.programs import from_the_shell
 from bench.report import Target, print_table, ratios, spread
+from harness.processes import ADJOURN, clean_environment
+from harness.programs import from_the_shell
 from server.games.puzzle.mates import mates_in_one
 
 _PICKED = 200

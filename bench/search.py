@@ -17,10 +17,10 @@ import uvloop
 from bench.games import random_games
 from bench.load import HOST, endless_games
 from bench.pace import play_paced
-from bench.processes import Adjourn
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
 from bench.tables import leave, seat_tables
+from harness.processes import Adjourn
+from harness.stores import empty_store
 
 _TABLES, _EVERY_S = 20, 0.1
 _HOME_PAGE = ("lobby", "games", "games all", "who", "watch", "top")

@@ -10,7 +10,7 @@ from typing import Self
 
 import uvloop
 
-from bench.processes import Adjourn
+from harness.processes import Adjourn
 from server.cli.shelves import load_shelves
 from server.games.interface import Origin
 from server.games.sokoban.game import SokobanGame

@@ -16,8 +16,8 @@ from bench.games import PLIES, Ply, random_games
 from bench.load import endless_games, for_each
 from bench.pace import play_paced
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
 from bench.tables import Seat, Table, leave, seat_tables, whole_games
+from harness.stores import empty_store
 
 _OTHERS_EVERY_S = 1.0
 _WATCHED_EVERY_S = 0.5

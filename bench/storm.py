@@ -24,10 +24,10 @@ import uvloop
 
 from bench.games import Ply, random_games
 from bench.load import PATIENCE_S, for_each, no_collections
-from bench.processes import Adjourn
 from bench.report import Target, print_table, print_targets, ratios, spread
-from bench.stores import Store, empty_store
 from bench.tables import Refused, Seat, Table, seat_tables, whole_games
+from harness.processes import Adjourn
+from harness.stores import Store, empty_store
 
 _PLY = 40
 _COPY_STEPS = (

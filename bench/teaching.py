@@ -19,10 +19,10 @@ from bench import picking
 from bench.games import PLIES, random_games
 from bench.load import endless_games, for_each
 from bench.pace import play_paced
-from bench.programs import ORGANISER, Message, Program, appoint, from_the_shell
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import Store, empty_store
 from bench.tables import leave, seat_tables
+from harness.programs import ORGANISER, Message, Program, appoint, from_the_shell
+from harness.stores import Store, empty_store
 
 _EVERY_S = 0.5  # between the moves of one game
 _SMALL_PACK = 100

@@ -29,11 +29,11 @@ from bench.fide import gacrux
 from bench.games import random_games
 from bench.load import PATIENCE_S, endless_games, for_each
 from bench.pace import Paced, play_paced, play_until
-from bench.processes import Adjourn
-from bench.programs import ORGANISER, Message, Program, appoint, from_the_shell
 from bench.report import Target, percentile_ms, print_table, print_targets, ratios, spread
-from bench.stores import empty_store
 from bench.tables import leave, seat_tables
+from harness.processes import Adjourn
+from harness.programs import ORGANISER, Message, Program, appoint, from_the_shell
+from harness.stores import empty_store
 from infra.priority import LOWEST, lower_priority
 
 _EVERY_S = 0.5  # between the moves of one of the other games

@@ -8,9 +8,9 @@ from playwright.sync_api import Browser, BrowserContext, sync_playwright
 
 from bench.games import random_games
 from bench.load import HOST, PATIENCE_S, Player, measure
-from bench.processes import Adjourn
 from bench.report import Target, print_table, print_targets, ratios, spread
 from bench.sockets import AdjournSocketPlayer
+from harness.processes import Adjourn
 
 _CONNECTIONS = 200
 _ROUNDS = 7

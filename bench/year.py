@@ -16,11 +16,11 @@ from collections.abc import Sequence
 from pathlib import Path
 from random import Random
 
-from bench.processes import MariaDB
-from bench.programs import ORGANISER, Program, appoint
 from bench.report import Target, print_table, print_targets, ratios
-from bench.stores import Store as ThrowawayStore
-from bench.stores import driver_for
+from harness.processes import MariaDB
+from harness.programs import ORGANISER, Program, appoint
+from harness.stores import Store as ThrowawayStore
+from harness.stores import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import insert

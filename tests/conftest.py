@@ -3,8 +3,8 @@ import signal
 import pytest
 from hypothesis import HealthCheck, settings
 
-from bench.processes import MYSQL_PROGRAMS, MariaDB, MySQL
-from bench.stores import driver_for
+from harness.processes import MYSQL_PROGRAMS, MariaDB, MySQL
+from harness.stores import driver_for
 from infra.database import Database
 from server.play import analysis
 from server.play.tournaments import director

@@ -15,7 +15,7 @@ import click
 from bench.crash.rig import Plan, Report, UnknownFault, run
 from bench.crash.sabotage import BUGS
 from bench.crash.site import CLUSTER_SIZE, STORES
-from bench.processes import MYSQL_PROGRAMS
+from harness.processes import MYSQL_PROGRAMS
 
 _MOST_FINDINGS_SHOWN = 20
 _COUNT = click.IntRange(0)

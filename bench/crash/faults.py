@@ -14,9 +14,9 @@ from bench.crash.crowd import Crowd
 from bench.crash.ledger import Breach, Ledger, Outage, now_ms
 from bench.crash.site import Server, Site
 from bench.crash.upgrades import Upgrades
-from bench.processes import Daemon, wait_for
-from bench.programs import ORGANISER
-from bench.released import RELEASES
+from harness.processes import Daemon, wait_for
+from harness.programs import ORGANISER
+from harness.released import RELEASES
 from server.play.live.playtime import GAP_MS
 from server.play.live.sleep import SLEEP_MS
 

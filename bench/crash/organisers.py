@@ -5,7 +5,7 @@ from bench.crash.bot import Bot, Table
 from bench.crash.ledger import Attempt, Ledger, Message
 from bench.crash.link import code_of
 from bench.crash.players import Opponent
-from bench.programs import ORGANISER
+from harness.programs import ORGANISER
 
 RULINGS = ("1-0", "0-1", "1/2-1/2", "void")
 _RECENT_GAMES = 3

@@ -10,7 +10,7 @@ from bench.crash.players import Soloist, any_move
 from bench.crash.records import WORK, Record, Snapshot
 from bench.crash.replay import Replay
 from bench.crash.tally import Tally
-from bench.processes import ROOT
+from harness.processes import ROOT
 from server.games.puzzle.game import BUILT_IN, PuzzleGame
 from server.games.puzzle.puzzle import Puzzle
 

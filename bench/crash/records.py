@@ -11,7 +11,7 @@ from urllib.parse import quote, urlsplit
 import pymysql  # type: ignore[import-untyped]
 
 from bench.crash.ledger import Thing
-from bench.processes import DB_PASSWORD
+from harness.processes import DB_PASSWORD
 
 Query = Callable[[str], list[Any]]
 

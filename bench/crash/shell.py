@@ -13,7 +13,7 @@ import chess
 from bench.crash.bot import Table
 from bench.crash.imports import new_upload
 from bench.crash.ledger import Attempt, Breach, Outcome, Thing
-from bench.processes import ADJOURN, clean_environment
+from harness.processes import ADJOURN, clean_environment
 
 _SHARE_KILLED = 0.15
 _BACK_RANK = "6k1/5ppp/8/8/8/8/8/7K w - -"  # a rook that is added on an open file mates in one

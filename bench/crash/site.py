@@ -15,8 +15,8 @@ from pathlib import Path
 from bench.crash.bot import Ports
 from bench.crash.engine import random_engine
 from bench.crash.proxy import CuttingProxy
-from bench.ports import free_port
-from bench.processes import ADJOURN, ROOT, Daemon, MariaDB, MySQL, Redis, SqlServer, wait_for
+from harness.ports import free_port
+from harness.processes import ADJOURN, ROOT, Daemon, MariaDB, MySQL, Redis, SqlServer, wait_for
 
 HAPROXY_CONFIGURATION = ROOT / "docs" / "haproxy.cfg"
 CLUSTER_SIZE = 3  # as in that file

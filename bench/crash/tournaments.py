@@ -12,7 +12,7 @@ from bench.crash.records import Record, Snapshot, Tournament
 from bench.crash.replay import Replay
 from bench.crash.tally import Tally
 from bench.fide import gacrux, player_lines
-from bench.programs import from_the_shell
+from harness.programs import from_the_shell
 from server.play.live.playtime import GAP_MS
 
 # What a result gives White and Black, each as points and as the mark in a report file. The last three are byes.

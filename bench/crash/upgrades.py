@@ -13,10 +13,10 @@ from bench.crash.link import logged_in
 from bench.crash.records import damage, reading, tables_in
 from bench.crash.site import Server, Site
 from bench.load import PATIENCE_S
-from bench.ports import free_port
-from bench.processes import ROOT, clean_environment
-from bench.programs import from_the_shell
-from bench.released import Release
+from harness.ports import free_port
+from harness.processes import ROOT, clean_environment
+from harness.programs import from_the_shell
+from harness.released import Release
 from infra.clock import calendar_ms
 from server.store.migrations import MIGRATIONS
 

@@ -5,8 +5,8 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from bench.ports import free_port
-from bench.processes import Daemon
+from harness.ports import free_port
+from harness.processes import Daemon
 
 _HERE = Path(__file__).parent
 _MANIFEST = _HERE / "package.json"

@@ -20,8 +20,9 @@ from infra.sql import StorageError, Transaction
 from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
+from server.play import topics
 from server.play.app import App
-from server.play.events import EVERYONE, SharedEvent, Topic, Woke
+from server.play.events import EVERYONE, Changed, SharedEvent, Topic, Woke
 from server.play.games import Watch
 from server.play.live.game import LiveGame
 from server.play.live.playtime import GAP_MS
@@ -40,6 +41,8 @@ _ADOPT_EVERY_S = 60.0
 _A_QUERY = 500
 _MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
 _EVERY_SERVER = "server:all"
+_CHANGES = "changed"  # a topic, which carries a server's id and then some of the hub's topics, each on a line
+_GATHER_CHANGES_S = 0.05
 _FAILED_STEPS = "failed"  # a topic, which carries GAME:NUMBER
 # A message that means "read the database". Any other on a game's topic is that game's number of stored steps.
 _LOOK = "look"
@@ -63,6 +66,7 @@ class Node(Peers):
         self._doubted: set[int] = set()  # games that may be behind
         self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
         self._delivered: set[int] = set()  # notices that are yet to be dropped
+        self._changed_lists: set[str] = set()  # that the others are yet to be told of
         self._visits = CoalescingJob(self._write_visits)
         self._heads = CoalescingJob(self._check_heads)
         self._mail = CoalescingJob(self._read_mail)
@@ -76,7 +80,7 @@ class Node(Peers):
         self._hub.listen(Woke, self._note_sleep)
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
-        for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS):
+        for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS, _CHANGES):
             self._bus.subscribe(topic)
         await self.time.confirm()
         self._awake_ms = self.time.now_ms()
@@ -101,6 +105,22 @@ class Node(Peers):
 
     def deleted(self, game: int) -> None:
         self._bus.publish(f"game:{game}", _LOOK)
+
+    def changed(self, topic: str) -> None:
+        if not self._changed_lists:
+            asyncio.get_running_loop().call_later(_GATHER_CHANGES_S, self._publish_changes)
+        self._changed_lists.add(topic)
+
+    def _publish_changes(self) -> None:
+        self._bus.publish(_CHANGES, "\n".join([str(self._id), *self._changed_lists]))
+        self._changed_lists.clear()
+
+    def _hear_changes(self, message: bytes | None) -> None:
+        """None if some may have been missed."""
+        sender, *lists = message.decode(errors="replace").split("\n") if message else ["", *self._hub.lists()]
+        for topic in lists if sender != str(self._id) else ():
+            if topic.startswith("#"):
+                self._hub.publish(topic, Changed())
 
     async def attended_elsewhere(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
         heads = await self._dao.heads(games) if games else {}
@@ -138,7 +158,9 @@ class Node(Peers):
 
     def _hear(self, topic: str, message: bytes | None) -> None:
         kind, _, number = topic.partition(":")
-        if topic == _FAILED_STEPS:
+        if topic == _CHANGES:
+            self._hear_changes(message)
+        elif topic == _FAILED_STEPS:
             if step := re.fullmatch(rb"([0-9]{1,18}):([0-9]{1,9})", message or b""):
                 self._health.doubt(int(step[1]), int(step[2]))
         elif message in (None, _LOOK.encode()):
@@ -197,6 +219,8 @@ class Node(Peers):
                 else:
                     self._bus.unsubscribe(topic)
             self._mail.ask()
+            if not self._bus.connected:
+                self._hear_changes(None)
 
     def _doubt(self, game: int) -> None:
         self._doubted.add(game)
@@ -247,6 +271,7 @@ class Node(Peers):
                 except StorageError:
                     self._changed.update(user_ids)
                     raise
+                self._hub.changed(topics.PEOPLE)
                 for user_id, each in visits.items():
                     self._publish_presence(user_id, {game for game, side in each if side is not None})
         finally:

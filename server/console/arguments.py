@@ -7,6 +7,7 @@ from server.games.refusal import Code, Refusal, quoted
 from server.games.text import whole_number
 from server.play.people.accounts import read_user
 from server.play.people.roster import People
+from server.protocol.messages import Named
 
 # Within quotes a quote is written twice, so that any text can be given. They may follow a prefix: group:"4 b".
 _WORD = re.compile(r'(\w+:)?"((?:[^"]|"")*)"(?: +|$)')
@@ -85,3 +86,13 @@ def read_group_or_all(text: str, usage: str) -> str | None:
 
 def misuse(usage: str) -> Refusal:
     return Refusal(Code.BAD_ARGUMENT, f"say `{usage}`; `help {usage.partition(' ')[0]}` explains it")
+
+
+def read_named(words: Iterable[str]) -> Named:
+    ids, groups = [], []
+    for word in words:
+        if (group := group_named(word)) is not None:
+            groups.append(group)
+        else:
+            ids += [without_prefix(each) for each in word.split(",") if each]
+    return Named(ids, groups)

@@ -1,23 +1,23 @@
-"""The controller: a line comes in, and exactly one reply goes out."""
+"""The controller: it reads a line as a command, and has exactly one reply written for it."""
 
 import re
-from collections.abc import Awaitable, Mapping
+from collections.abc import Awaitable, Collection
 
 from server.console import views
-from server.console.commands.runs import Runs
 from server.console.commands.table import Table
-from server.console.fronts import Fronts
 from server.console.messages import Reply
-from server.console.refusals import Failures
-from server.console.session import ExpectedStep, Session
-from server.games.actions import Play
+from server.console.session import ExpectedStep, LineSession
 from server.games.interface import Game, GameCommand, Manual
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import printable
 from server.games.views import Text
 from server.play.events import Stepped
-from server.play.people.limits import COMMANDS_OF_AN_ID, AdmissionControl
+from server.play.people.limits import AdmissionControl
 from server.play.reasons import Reason
+from server.protocol.answering import Answerer
+from server.protocol.fronts import Fronts
+from server.protocol.playing import Play
+from server.words import tr
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
@@ -27,73 +27,33 @@ _OVERTAKEN = ExpectedStep(0, 0)
 _ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")
 
 
-class Controller:
+class Controller(Answerer[LineSession, Reply]):
     def __init__(
-        self,
-        table: Table,
-        kinds: Mapping[str, type[Game]],
-        admission: AdmissionControl,
-        fronts: Fronts,
-        runs: Runs,
+        self, table: Table, kinds: Collection[type[Game]], admission: AdmissionControl, fronts: Fronts
     ) -> None:
+        super().__init__(admission, fronts)
         self._table, self._commands = table, table.commands
-        self._kinds = kinds.values()
-        self._admission = admission
-        self._fronts = fronts
-        self._runs = runs
-        self._failures = Failures()
+        self._kinds = kinds
 
-    def answer(self, session: Session, line: str) -> Awaitable[None]:
-        """A session's lines must be answered one at a time, and this must not be cancelled."""
-        # Each connection has one command at a time, so an id with few connections need not queue for a turn.
-        if len(session.siblings) <= COMMANDS_OF_AN_ID and session.login:
-            return self._answer(session, line)
-        return self._answer_in_turn(session, line)
-
-    async def _answer_in_turn(self, session: Session, line: str) -> None:
-        if session.login:
-            async with self._admission.turn_of(session.actor.user.id):
-                if session.connected:
-                    await self._answer(session, line)
-        else:
-            await self._admission.pace(session.address)
-            if session.connected:
-                await self._answer(session, line)
-
-    async def _answer(self, session: Session, line: str) -> None:
-        meant = session.front
-        while session.switching:
-            await session.switching
-        front, session.answering = session.front, True
-        try:
-            if session.bucket and not session.bucket.take():
-                raise self._admission.too_fast()
-            reply = await self._dispatch(session, _typed(session, line), None if front is meant else _OVERTAKEN)
-            if isinstance(reply, Stepped):
-                stepped, reply = reply, session.reply_to(reply)
-                if stepped.is_attempt:
-                    await self._runs.after_attempt(session, reply)
-            if session.front is not front:
-                reply.encoded = None
-                await self._fronts.store(session, reply)
-        except Exception as error:
-            reply = self.refusal(session, error)
-        self.finish(session, reply)
-
-    def refusal(self, session: Session, error: Exception) -> Reply:
-        reply = session.ask(session.question) if session.question else Reply()
-        reply.refusal = self._failures.refusal_for(error)
-        self._admission.refusals[reply.refusal.code] += 1
+    async def _serve(self, session: LineSession, message: str, is_overtaken: bool) -> Reply:
+        front = session.front
+        reply = await self._dispatch(session, _typed(session, message), _OVERTAKEN if is_overtaken else None)
+        if isinstance(reply, Stepped):
+            return session.reply_to(reply)
+        if session.front is not front:  # storing that takes a moment, in which the game may move on
+            reply.front = reply.front or session.front_ref
         return reply
 
-    def finish(self, session: Session, reply: Reply) -> None:
-        session.send(reply)
-        session.answering = False
-        if session.started:
-            self._fronts.catch_up_soon(session)
+    def _refused(self, session: LineSession, refusal: Refusal) -> Reply:
+        reply = session.ask(session.question) if session.question else Reply()
+        reply.refusal = refusal
+        return reply
 
-    def _dispatch(self, session: Session, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
-        """Not a coroutine itself, for speed: a move waits twice, and each time resumes every coroutine above it."""
+    def _send(self, session: LineSession, reply: Reply) -> None:
+        reply.front = reply.front or session.front_ref
+        session.connection.send_reply(reply)
+
+    def _dispatch(self, session: LineSession, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
         if session.question:
             return self._answer_question(session, line)
         if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
@@ -102,18 +62,18 @@ class Controller:
         if session.front:
             game = session.front.game
             word, _, arguments = line.partition(" ")
-            if command := game.rules.commands.get(word.lower()):
-                return _run(session, command, _checked(command.manual, arguments), expected)
+            if command := game.rules.commands.get(word := word.lower()):
+                return _play(session, command, word, _checked(command.manual, arguments), expected)
             if not game.result and (command := game.rules.shorthand(line)):
-                return _run(session, command, line, expected)
+                return _play(session, command, "", line, expected)
         return self._run_general_command(session, line, expected)
 
-    async def _answer_question(self, session: Session, line: str) -> Reply:
+    async def _answer_question(self, session: LineSession, line: str) -> Reply:
         question = session.question
         assert question is not None
         if session.login and not line:
             session.question = None
-            return Reply([Text("Cancelled.")])
+            return Reply([Text(tr("Cancelled."))])
         words = line.lower().split()
         if not session.login and not question.secret and words in (["format", "json"], ["format", "text"]):
             # No id holds a space, and a program wants the login's reply as JSON too.
@@ -124,7 +84,9 @@ class Controller:
             session.question = None
         return reply
 
-    async def _run_general_command(self, session: Session, line: str, expected: ExpectedStep | None) -> Reply | Stepped:
+    async def _run_general_command(
+        self, session: LineSession, line: str, expected: ExpectedStep | None
+    ) -> Reply | Stepped:
         if not line:
             return Reply()
         if not session.is_on_the_clock:
@@ -135,25 +97,26 @@ class Controller:
             if command.is_restricted and not session.actor.seems_organiser:  # sooner than a complaint about arguments
                 raise Reason.ORGANISERS_ONLY.refusal()
             return await command.run(session, _checked(command.manual, arguments), expected)
-        front = session.front and session.front.game
+        front = session.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):
-            return await _run(session, shorthand, line, expected)  # which says that it is over
+            return await _play(session, shorthand, "", line, expected)  # which says that it is over
         for game in self._kinds:
             if meant := game.commands.get(word) or (front is None and game.shorthand(line)):
                 await session.check(expected if meant.changes else None)
                 session.require_front()
-                raise Refusal(Code.NO_GAME, f"`{word}` does not work in the game in front; `rules` says what does")
+                raise Reason.NOT_OF_THIS_GAME.refusal(command=word)
         if front and not front.result and front.rules.fallback:
-            outcome = await _run(session, front.rules.fallback, line, expected)
-            if isinstance(outcome, Stepped) and (guess := self._table.guess(session, word)):
-                remark = Text(f"There is no command {quoted(word)}, so that was played; {guess}")
-                return Reply([*views.step(outcome, outcome.side), remark], None, outcome.bye)
-            return outcome
-        advice = self._table.guess(session, word) or "`help` says what you can do"
-        raise Refusal(Code.UNKNOWN_COMMAND, f"there is no command {quoted(word)}; {advice}")
+            stepped = await _play(session, front.rules.fallback, "", line, expected)
+            if guess := self._table.guess(session, word):
+                remark = tr('There is no command "{word}", so that was played.', word=shortened(word))
+                return Reply([*views.step(stepped, stepped.side), Text(remark, guess)], stepped.game, stepped.bye)
+            return stepped
+        message = tr('There is no command "{word}".', word=shortened(word))
+        advice = self._table.guess(session, word) or tr("`help` says what you can do.")
+        raise Refusal(Code.UNKNOWN_COMMAND, message, "unknown-command", advice=advice)
 
 
-def _typed(session: Session, line: str) -> str:
+def _typed(session: LineSession, line: str) -> str:
     """Telnet sends arrow keys as escape sequences. In a command they were attempts to edit it, and are dropped."""
     if "\x1b" in line and session.front and not session.question:
         rules = session.front.game.rules
@@ -164,21 +127,17 @@ def _typed(session: Session, line: str) -> str:
     return printable(line).strip()
 
 
-def _run(
-    session: Session, command: GameCommand, arguments: str, expected: ExpectedStep | None
-) -> Awaitable[Reply | Stepped]:
-    """One of the game's own commands. In a game with two sides, one that only looks needs no seat."""
-    if command.changes:
-        return session.act(Play(command, arguments), expected)
-    if session.require_front().game.match:
-        return session.look(lambda game: command.run(game, arguments).views, lambda snapshot: snapshot.views)
-    return session.act(Play(command, arguments), None)
+def _play(
+    session: LineSession, command: GameCommand, name: str, arguments: str, expected: ExpectedStep | None
+) -> Awaitable[Stepped]:
+    game, step = session.guarded(expected if command.changes else None)
+    return session.call(Play(game, name, arguments, step))
 
 
 def _checked(manual: Manual, arguments: str) -> str:
     """A command whose usage shows no arguments refuses any, so that `end of story` ends nothing."""
     if arguments and " " not in manual.usage:
-        raise Refusal(Code.BAD_ARGUMENT, f"`{manual.name}` takes nothing after it")
+        raise Refusal(Code.BAD_ARGUMENT, tr("`{command}` takes nothing after it.", command=manual.name), "no-arguments")
     return arguments.strip()
 
 

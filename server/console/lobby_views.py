@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 
-from server.console.views import challenge_fields, invitation, terms_of
+from server.console.messages import WordedEvent
+from server.games.match.results import NAME_OF_SIDE
 from server.games.views import Text, View
+from server.play import events
 from server.play.events import Challenge
 from server.play.lobby import Page
 
@@ -31,3 +33,45 @@ def seeks(page: Page, *if_none: str) -> View:
 
 def _how_to_go_on(what: str, page: Page) -> list[str]:
     return [f"`{what} after {page.next_after}` lists more {what}."] if page.next_after else []
+
+
+def terms_of(challenge: Challenge) -> str:
+    terms = challenge.terms
+    colour = "" if terms.side is None else f", {challenge.challenger.name} has {NAME_OF_SIDE[terms.side].title()}"
+    return terms.summary + colour + (f", fen {terms.position}" if terms.position else "")
+
+
+def invitation(challenge: Challenge) -> str:
+    name = challenge.challenger.name
+    what = "offers a rematch" if challenge.rematch_of else "challenges you"
+    return f"{name} {what}: {terms_of(challenge)}. Say `accept {name}` or `decline {name}`."
+
+
+def replaced(challenge: Challenge, whose: str) -> Sequence[View]:
+    old = challenge.replaces
+    return [Text(f"This replaces {whose}: {terms_of(old)}.", replaces=old.id)] if old else []
+
+
+def challenge_fields(challenge: Challenge) -> dict[str, object]:
+    return {
+        "id": challenge.id,
+        "kind": challenge.terms.kind,
+        "from": challenge.challenger.name,
+        "to": challenge.opponent and challenge.opponent.name,
+        "terms": terms_of(challenge),
+        **challenge.terms.fields,
+        "colour": None if challenge.terms.side is None else NAME_OF_SIDE[challenge.terms.side],
+        "rematch_of": challenge.rematch_of,
+    }
+
+
+def event(event: events.Event) -> WordedEvent | None:
+    match event:
+        case events.ChallengeOpened(challenge):
+            line, fields = invitation(challenge), challenge_fields(challenge)
+            return WordedEvent("challenge", [Text(line, challenge=fields), *replaced(challenge, "their earlier one")])
+        case events.ChallengeClosed(challenge, declined):
+            by = (challenge.opponent if declined and challenge.opponent else challenge.challenger).name
+            line = f"{by} declines your challenge." if declined else f"{by} withdraws the challenge."
+            return WordedEvent("declined" if declined else "withdrawn", [Text(line, by=by, id=challenge.id)])
+    return None

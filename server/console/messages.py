@@ -1,7 +1,6 @@
 """What the console sends. Each transport encodes these in its own way."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Protocol
 
 from msgspec import Struct
@@ -9,6 +8,8 @@ from msgspec import Struct
 from server.games.refusal import Refusal
 from server.games.views import Text, View
 from server.play.events import GameRef
+from server.protocol.session import Notification
+from server.words import tr
 
 
 class Reply(Struct):
@@ -23,16 +24,11 @@ class Reply(Struct):
     encoded: bytes | None = None  # by its connection, if that has been done ahead
 
 
-@dataclass(slots=True)
-class Notification:
-    """Something that the user did not ask for: an event, in the protocol's word."""
-
+class WordedEvent(Struct):
     name: str
     views: Sequence[View]
     front: GameRef | None = None
     bye: bool = False  # the connection is to be closed after it
-    # One for 500 spectators is encoded once. The keys are the transports' own.
-    encoded: dict[object, bytes] = field(default_factory=dict, compare=False)
 
 
 class Connection(Protocol):
@@ -46,9 +42,5 @@ class Connection(Protocol):
     def send_notification(self, notification: Notification) -> None: ...
 
 
-SHUTDOWN = Notification("shutdown", [Text("The server is stopping. Your games are kept.")])
-SLEPT = Notification("shutdown", [Text("The server has been asleep. Connect again: your games are kept.")])
-
-
 def farewell() -> Reply:
-    return Reply([Text("Goodbye. Your games are kept.")], bye=True)
+    return Reply([Text(tr("Goodbye. Your games are kept."))], bye=True)

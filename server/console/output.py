@@ -5,11 +5,12 @@ from collections.abc import Mapping, Sequence
 
 import msgspec
 
-from server.console.messages import Notification, Reply
-from server.console.refusals import error_fields
+from server.console.messages import Reply, WordedEvent
 from server.games.views import Picture, Style, View
 from server.play.events import GameRef
+from server.protocol.game_news import error_fields
 
+_ENCODER = msgspec.json.Encoder(enc_hook=str)  # which words a sentence
 # A body line that a program would take for the end of a reply, or for an event.
 # It is found by the line break before it, which is many times quicker than `^`.
 _LOOKALIKE = re.compile(r"\n(?=ok(?: \w+)? *\r|error: |\? |\* )")
@@ -30,7 +31,7 @@ def reply_text(reply: Reply, style: Style) -> str:
     return f"{body}{last}\r\n"
 
 
-def event_text(event: Notification, style: Style) -> str:
+def event_text(event: WordedEvent, style: Style) -> str:
     body = ""
     for view in event.views:
         body += view.text(style) if isinstance(view, Picture) else _text(view, style)
@@ -63,14 +64,14 @@ def reply_object(reply: Reply, style: Style | None) -> dict[str, object]:
     return message
 
 
-def event_object(event: Notification, style: Style | None) -> dict[str, object]:
+def event_object(event: WordedEvent, style: Style | None) -> dict[str, object]:
     message = _object("event", event.views, event.front, style) | {"event": event.name}
     return message | {"bye": True} if event.bye else message
 
 
 def json_bytes(message: Mapping[str, object]) -> bytes:
     """The standard library would take half as long over this as the rules do over the move."""
-    return msgspec.json.encode(message)
+    return _ENCODER.encode(message)
 
 
 def _object(kind: str, views: Sequence[View], front: GameRef | None, style: Style | None) -> dict[str, object]:

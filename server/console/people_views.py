@@ -5,21 +5,18 @@ from collections.abc import Sequence
 from server.console.times import moment, until
 from server.games.match.results import NAME_OF_SIDE
 from server.games.text import counted
-from server.games.views import Style, Text, View
+from server.games.views import Text, View
 from server.play.directory import PlayerPage
-from server.play.organising.room import Seen
-from server.play.wall import Board
 from server.store.careers import MOST_RATINGS, PlayedGame
 from server.store.groups import Group
-from server.store.open_matches import OpenMatch
 from server.store.people import Person
 from server.store.ratings import LadderEntry
 from server.store.users import shown_end
 
 
 def with_real_name(name: str, real_name: str | None, *, is_bot: bool = False) -> str:
-    remarks = ", ".join(filter(None, [real_name, "bot" if is_bot else None]))
-    return f"{name} ({remarks})" if remarks else name
+    found = ", ".join(filter(None, [real_name, "bot" if is_bot else None]))
+    return f"{name} ({found})" if found else name
 
 
 def ladder(entries: Sequence[tuple[int, LadderEntry]], heading: str = "The ladder.") -> View:
@@ -47,7 +44,7 @@ def ladder(entries: Sequence[tuple[int, LadderEntry]], heading: str = "The ladde
 
 def player(page: PlayerPage) -> View:
     person, (record, rated, games) = page.person, page.career
-    about = [f"rated {person.rating}", "online" if page.is_online else "away", *_remarks(person)]
+    about = [f"rated {person.rating}", "online" if page.is_online else "away", *remarks(person)]
     lines = [
         f"{with_real_name(person.user.name, person.profile.real_name)}: {', '.join(about)}.",
         f"Against others: {record.won} won, {record.drawn} drawn, {record.lost} lost.",
@@ -60,54 +57,13 @@ def player(page: PlayerPage) -> View:
     for game in rated:
         history.append({"game": game.number, "at_ms": game.started_ms, "before": rating - game.gain, "after": rating})
         rating -= game.gain
-    fields = _person_fields(person, page.is_online, page.groups)
+    fields = person_fields(person, page.is_online, page.groups)
     fields["rating_history_full"] = len(rated) == MOST_RATINGS
     played = [*map(_played_fields, games)]
     return Text(*lines, **fields, record=record._asdict(), rating_history=history[::-1], games=played, more=page.more)
 
 
-def room(seen: Seen) -> View:
-    lines, people = [], []
-    for each in seen.seated:
-        person, waits = each.person, [(match, _waits_for(match, seen)) for match in each.matches]
-        games = [*(_open_line(*wait) for wait in waits), *["and more"] * each.has_more_matches]
-        about = ", ".join([each.doing, *games, *_remarks(person)])
-        lines.append(f"  {person.rating!s:5}  {with_real_name(person.user.name, person.profile.real_name)}: {about}")
-        fields = _person_fields(person, each.is_online, seen.groups[person.user.id])
-        fields |= {"doing": each.doing, "free": not each.bound_by, "has_password": person.has_password}
-        fields |= {"games": [_open_fields(*wait) for wait in waits], "more_games": each.has_more_matches}
-        people.append(fields)
-    if seen.more:
-        lines.append("There are more people. `room GROUP` shows all of a group.")
-    heading = f"{counted(len(people), 'person', 'people')}, {sum(each.is_online for each in seen.seated)} online:"
-    return Text(heading, *lines, people=people, more=seen.more)
-
-
-def wall(boards: Sequence[Board], more: bool = False) -> View:
-    lines = [
-        f"  {board.game.number}  {' - '.join(board.match.info.players)}: {_how_it_stands(board)}" for board in boards
-    ]
-    if more:
-        lines.append("More games are unfinished. `watch` lists them all.")
-    heading = "`watch NUMBER` follows one of these games:" if boards else "No game is running."
-    return Text(heading, *lines, boards=[*map(_board_fields, boards)], more=more)
-
-
-def _how_it_stands(board: Board) -> str:
-    if board.result:
-        return board.result.outcome
-    clocks = [line.partition(": ")[2] for line in board.match.lines(Style.PLAIN)[:2]] if board.match.clocks else []
-    return ", ".join([*clocks, "paused" if board.match.paused else f"{NAME_OF_SIDE[board.match.turn]} to move"])
-
-
-def _board_fields(board: Board) -> dict[str, object]:
-    match, game = board.match.fields(), board.game
-    fields = {name: match[name] for name in ("players", "turn", "clocks", "running", "paused")}
-    result = board.result and board.result.outcome
-    return {"game": game.number, "kind": game.kind, "step": game.step, **fields, **board.position, "result": result}
-
-
-def _person_fields(person: Person, is_online: bool, groups: Sequence[Group]) -> dict[str, object]:
+def person_fields(person: Person, is_online: bool, groups: Sequence[Group]) -> dict[str, object]:
     profile = person.profile
     return {
         "id": person.user.name,
@@ -122,30 +78,15 @@ def _person_fields(person: Person, is_online: bool, groups: Sequence[Group]) -> 
     }
 
 
-def _remarks(person: Person) -> list[str]:
+def remarks(person: Person) -> list[str]:
     profile = person.profile
-    remarks = [
+    found = [
         profile.is_organiser and "organiser",
         profile.is_bot and "bot",
         profile.is_muted and f"muted{until(profile.muted_until_ms)}",
         profile.is_suspended and f"suspended{until(profile.suspended_until_ms)}",
     ]
-    return [remark for remark in remarks if remark]
-
-
-def _waits_for(match: OpenMatch, seen: Seen) -> list[str]:
-    present = seen.sides_present.get(match.number, (0, 1))
-    return [name for side, name in enumerate(match.players) if side not in present]
-
-
-def _open_line(match: OpenMatch, waits_for: Sequence[str]) -> str:
-    remark = f"waits for {' and '.join(waits_for)}" if waits_for else match.paused and "paused"
-    return f"game {match.number} ({remark})" if remark else f"game {match.number}"
-
-
-def _open_fields(match: OpenMatch, waits_for: Sequence[str]) -> dict[str, object]:
-    fields = {"game": match.number, "kind": match.kind, "players": match.players}
-    return fields | {"has_clock": match.has_clock, "paused": match.paused, "waits_for": waits_for}
+    return [remark for remark in found if remark]
 
 
 def _played_line(game: PlayedGame) -> str:

@@ -4,12 +4,15 @@ import textwrap
 from collections.abc import Mapping, Sequence
 
 from server.console.arguments import as_word
+from server.console.messages import WordedEvent
 from server.console.people_views import with_real_name
 from server.games.text import counted
 from server.games.views import Text, View
+from server.play import events
 from server.play.events import AnalysisDone, AnalysisProgress, HomeworkSet
 from server.play.teaching.homework import Assignment, Grid, Mark, Tries
 from server.play.teaching.packs import Pack
+from server.protocol.game_news import error_fields
 
 _MARKS = {
     Mark.AT_ONCE: "solved",
@@ -47,11 +50,6 @@ def doubts(turned_round: bool, judged: Sequence[Mapping[str, object]] | None) ->
         warnings.insert(0, "the side that moves first is mated, so that move is played, and the pupil has the other")
     lines = [f"warning: {each}" for each in warnings] + ["No engine has checked the solution."] * (judged is None)
     return Text(*lines, doubts=judged, turned_round=turned_round)
-
-
-def pack_replaced(own: Assignment, game: int) -> View:
-    line = f"{own.pack.name} has changed, so you go on in it as it is now, with {own.solved} of {own.total} solved."
-    return Text(line, follows=game)
 
 
 def homework(own: Sequence[Assignment]) -> View:
@@ -134,3 +132,17 @@ def _score(move: Mapping[str, object]) -> str:
 
 def _named(pack: Pack) -> dict[str, object]:
     return {"pack": pack.name, "pack_kind": pack.game.kind}
+
+
+def event(event: events.Event) -> WordedEvent | None:
+    match event:
+        case events.HomeworkSet():
+            return WordedEvent("homework", [homework_set(event)])
+        case events.AnalysisProgress():
+            return WordedEvent("analysing", [analysis_progress(event)])
+        case events.AnalysisDone():
+            return WordedEvent("analysis", [analysis(event)])
+        case events.AnalysisFailed(game, why):
+            line = f"Game {game} could not be analysed: {why}"
+            return WordedEvent("analysis-failed", [Text(line, analysed=game, why=error_fields(why))])
+    return None

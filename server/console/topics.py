@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 from server.games.interface import Game
 from server.store.talk import KEPT_DAYS
+from server.words import Words
 
 
 class Topic(NamedTuple):
     name: str
-    summary: str  # its line in bare `help`
-    details: str = ""  # above its commands
+    summary: Words  # its line in bare `help`
+    details: Words = ""  # above its commands
     for_organisers: bool = False  # if so, only organisers may use its commands
 
 

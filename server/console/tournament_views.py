@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from server.console.messages import WordedEvent
 from server.games.match.results import BOTH_FORFEIT, NAME_OF_SIDE, VOID
 from server.games.text import counted
 from server.games.views import Text, View
@@ -359,3 +360,10 @@ def _plain(number: float) -> float:
 def _duration(ms: int) -> str:
     seconds = math.ceil(ms / 1000)
     return counted(seconds, "second") if seconds < 120 else counted(round(seconds / 60), "minute")
+
+
+def event(event: events.Event) -> WordedEvent | None:
+    match event:
+        case events.TournamentNews():
+            return WordedEvent("tournament", [news(event)])
+    return None

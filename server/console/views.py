@@ -2,36 +2,76 @@
 
 from collections.abc import Mapping, Sequence
 
-from server.games.interface import Game
+from server.console.messages import Reply
 from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Refusal
-from server.games.views import Text, View, seen_by
-from server.play.events import Challenge, Stepped
+from server.games.views import Text, View, Worded, seen_by
+from server.play.events import Stepped
 from server.play.games import Snapshot
+from server.protocol.caller import InFront
+from server.protocol.game_news import error_fields
+from server.protocol.keeping import Saved
+from server.protocol.logins import Resumed
 from server.store.ratings import Change
-from server.store.talk import TalkLine
+from server.words import Sentence, Words, joined, tr
+
+SET_ASIDE = tr("Game {game} is set aside. `load {game}` brings it back.")
+_WAS_RATED = tr("{name} was then rated {rating} ({change}).")
+_IS_RATED = tr("{name} is now rated {rating} ({change}).")
 
 
 def shown(snapshot: Snapshot) -> Sequence[View]:
     views = [view for view in (*snapshot.views, snapshot.match, snapshot.result) if view is not None]
     if snapshot.match and snapshot.rating_changes:
-        views.append(_rating_changes(snapshot.match.info.players, snapshot.rating_changes, "was then"))
+        views.append(_rating_changes(snapshot.match.info.players, snapshot.rating_changes, _WAS_RATED))
     if snapshot.stalled:
-        views.append(stalled(snapshot.stalled))
+        views.append(Text(stalled(snapshot.stalled), stalled=snapshot.stalled.reason))
     return seen_by(snapshot.side, views)
 
 
-def stalled(why: Refusal) -> View:
-    return Text(f"The computer cannot move yet: {why}", stalled=why.reason)
+def stalled(why: Refusal) -> Words:
+    return joined(" ", [tr("The computer cannot move yet."), why.with_advice])
 
 
-def status_of(game: Game) -> Sequence[View]:
-    return game.status()
+def board(snapshot: Snapshot) -> Reply:
+    return Reply(shown(snapshot), snapshot.game)
 
 
-def status(snapshot: Snapshot) -> Sequence[View]:
+def status(snapshot: Snapshot) -> Reply:
     game = snapshot.game
-    return [Text(f"game: {game.number}", f"kind: {game.kind}", f"step: {game.step}"), *shown(snapshot)]
+    return Reply([Text(f"game: {game.number}", f"kind: {game.kind}", f"step: {game.step}"), *shown(snapshot)], game)
+
+
+def brought(front: InFront, heading: Words | None = None) -> Reply:
+    """A game that has come to the front."""
+    game, before = front.snapshot.game, []
+    if old := front.replaces:
+        changed = tr(
+            "{pack} has changed, so you go on in it as it is now, with {solved} of {total} solved.",
+            pack=old.pack,
+            solved=old.solved,
+            total=old.total,
+        )
+        before.append(Text(changed, follows=old.game))
+    if heading is None:
+        heading = (tr("Game {game} begins.") if front.is_new else tr("Game {game} is in front.")).filled(
+            game=game.number
+        )
+    after = [clock_warning(front.left_running)] if front.left_running else []
+    return Reply([*before, Text(heading) if heading else Text(), *shown(front.snapshot), *after], game)
+
+
+def resumed(found: Resumed) -> Reply:
+    if front := found.shown:
+        heading = tr("Game {game} is in front. `help` says what you can do.", game=front.snapshot.game.number)
+        return brought(front, heading)
+    why = found.warning
+    return Reply([Text(warning(why.with_advice), warning=error_fields(why))] if why else [], refusal=found.refusal)
+
+
+def warning(words: Words) -> Words:
+    """Programs read the key, so that is never translated."""
+    return joined(": ", ["warning", words])
 
 
 def step(stepped: Stepped, side: int | None) -> Sequence[View]:
@@ -41,69 +81,32 @@ def step(stepped: Stepped, side: int | None) -> Sequence[View]:
     if stepped.result:
         views = [*views, stepped.result]
         if match and stepped.rating_changes:
-            views.append(_rating_changes(match.info.players, stepped.rating_changes, "is now"))
+            views.append(_rating_changes(match.info.players, stepped.rating_changes, _IS_RATED))
     return views if side is None else seen_by(side, views)
 
 
-def _rating_changes(players: Sequence[str], changes: Mapping[int, Change], when: str) -> View:
-    lines = [f"{players[side]} {when} rated {new} ({new - old:+})." for side, (old, new) in changes.items()]
+def _rating_changes(players: Sequence[str], changes: Mapping[int, Change], line: Sentence) -> View:
+    lines = [
+        line.filled(name=players[side], rating=new, change=f"{new - old:+}") for side, (old, new) in changes.items()
+    ]
     return Text(*lines, rating_changes={NAME_OF_SIDE[side]: change._asdict() for side, change in changes.items()})
 
 
-def begins(game: int) -> View:
-    return Text(f"Game {game} begins.")
-
-
-def in_front(game: int) -> View:
-    return Text(f"Game {game} is in front.")
-
-
 def set_aside(game: int) -> View:
-    return Text(f"Game {game} is set aside. `load {game}` brings it back.", set_aside=game)
+    return Text(SET_ASIDE.filled(game=game), set_aside=game)
 
 
 def clock_warning(game: int) -> View:
-    return Text(f"warning: game {game} goes on without you, and so does its clock. `load {game}` returns to it")
+    line = tr("Game {game} goes on without you, and so does its clock. `load {game}` returns to it.", game=game)
+    return Text(warning(line))
 
 
-def saved(game: int, name: str) -> View:
-    if name:
-        return Text(f"Game {game} is saved. `load {name}` brings it back.", name=name)
-    return Text(f"Game {game} is saved, as it is at every step. `save NAME` names it.")
-
-
-def talk_fields(said: TalkLine) -> dict[str, object]:
-    return {**said._asdict(), "side": None if said.side is None else NAME_OF_SIDE[said.side]}
-
-
-def terms_of(challenge: Challenge) -> str:
-    terms = challenge.terms
-    colour = "" if terms.side is None else f", {challenge.challenger.name} has {NAME_OF_SIDE[terms.side].title()}"
-    return terms.summary + colour + (f", fen {terms.position}" if terms.position else "")
-
-
-def invitation(challenge: Challenge) -> str:
-    name = challenge.challenger.name
-    what = "offers a rematch" if challenge.rematch_of else "challenges you"
-    return f"{name} {what}: {terms_of(challenge)}. Say `accept {name}` or `decline {name}`."
-
-
-def replaced(challenge: Challenge, whose: str) -> Sequence[View]:
-    old = challenge.replaces
-    return [Text(f"This replaces {whose}: {terms_of(old)}.", replaces=old.id)] if old else []
-
-
-def challenge_fields(challenge: Challenge) -> dict[str, object]:
-    return {
-        "id": challenge.id,
-        "kind": challenge.terms.kind,
-        "from": challenge.challenger.name,
-        "to": challenge.opponent and challenge.opponent.name,
-        "terms": terms_of(challenge),
-        **challenge.terms.fields,
-        "colour": None if challenge.terms.side is None else NAME_OF_SIDE[challenge.terms.side],
-        "rematch_of": challenge.rematch_of,
-    }
+def saved(done: Saved, game: int) -> Reply:
+    if done.name:
+        line = tr("Game {game} is saved. `load {name}` brings it back.", game=game, name=done.name)
+    else:
+        line = tr("Game {game} is saved, as it is at every step. `save NAME` names it.", game=game)
+    return Reply([Worded(done, lambda _: [line])])
 
 
 def exported(game: str | Refusal) -> str:

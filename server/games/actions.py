@@ -13,7 +13,7 @@ class Offer(StrEnum):
     ADJOURN = "adjourn"
 
 
-class Action(Struct, frozen=True, gc=False):
+class Action(Struct, frozen=True, gc=False, tag=True):
     pass
 
 

@@ -15,6 +15,7 @@ from typing import Any, ClassVar, Self
 
 from server.games.refusal import Code, Refusal
 from server.games.views import Result, View
+from server.words import Words
 
 # A step that starts with this, such as an offer, is stored and replayed like any other, but not counted.
 UNCOUNTED = "~"
@@ -158,8 +159,8 @@ class Manual:
     """What `help` says of a command or a game."""
 
     usage: str
-    summary: str
-    details: str = ""
+    summary: Words
+    details: Words = ""  # a sentence is wrapped to fit the screen, and plain text keeps its lines
 
     @property
     def name(self) -> str:

@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 
-from server.words import Sentence, Words
+from server.words import Sentence, Words, joined
 
 
 class Code(StrEnum):
@@ -39,8 +39,12 @@ class Refusal(Exception):
         places = message.values if isinstance(message, Sentence) else {}
         self.facts = {name: value for name, value in places.items() if isinstance(value, str | int)} | facts
 
+    @property
+    def with_advice(self) -> Words:
+        return joined(" ", [self.message, self.advice]) if self.advice else self.message
+
     def __str__(self) -> str:
-        return f"{self.message} {self.advice}" if self.advice else str(self.message)
+        return str(self.with_advice)
 
 
 def shortened(text: str, most: int = 40) -> str:

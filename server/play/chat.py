@@ -7,6 +7,7 @@ from typing import NamedTuple
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from infra.token_bucket import KeyedBuckets
+from server.play import topics
 from server.play.events import LoggedIn, Said, SaidElsewhere, TalkMissed
 from server.play.games import Games, Watch
 from server.play.hub import Hub
@@ -84,6 +85,7 @@ class Chat:
         absent = (await self._games.players(game)).get(1 - side) if is_away and side is not None else None
         missed_by = absent.id if absent and absent.id not in blocked_by else None
         await self._dao.add(NewTalk(game, actor.user.id, side, text, missed_by))
+        self._hub.changed(topics.talk(game))
         self._pass_on(relayed := SaidElsewhere(game, said, blocked_by), but=actor)
         await self._peers.send(game, relayed)
         if missed_by:

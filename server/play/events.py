@@ -5,6 +5,7 @@ from enum import StrEnum
 
 from msgspec import Struct
 
+from server.games.interface import UNCOUNTED
 from server.games.match.results import MatchResult
 from server.games.match.state import MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.terms import Terms
@@ -45,7 +46,11 @@ class Event(Struct, frozen=True, tag=True):
 _PRIVATE = (StepKind.OFFER, StepKind.DECLINE)
 
 
-class Stepped(Event, frozen=True, gc=False):
+class GameEvent(Event, frozen=True):
+    """Of the game in front, which stays there."""
+
+
+class Stepped(GameEvent, frozen=True, gc=False):
     """A step is committed. This is also what the actor gets back, and then `step` is None if nothing changed."""
 
     game: GameRef
@@ -58,18 +63,22 @@ class Stepped(Event, frozen=True, gc=False):
     bye: bool = False  # the game asks that the actor's connection be closed
     is_attempt: bool = False  # at an exercise of a pack, on this server
 
+    @property
+    def is_uncounted(self) -> bool:
+        return self.step is not None and self.step[:1] == UNCOUNTED
+
     def reaches(self, side: int | None) -> bool:
         return side is not None or self.match is None or self.match.last_step not in _PRIVATE
 
 
-class ClocksRestarted(Event, frozen=True):
+class ClocksRestarted(GameEvent, frozen=True):
     """Both players are back after a restart."""
 
     game: GameRef
     match: MatchState
 
 
-class ClocksCorrected(Event, frozen=True):
+class ClocksCorrected(GameEvent, frozen=True):
     """They have stopped for an outage, or it is over. Whoever counts down by themselves has counted too far."""
 
     game: GameRef
@@ -92,7 +101,7 @@ class GameGone(Event, frozen=True):
     why: Refusal
 
 
-class PresenceChanged(Event, frozen=True):
+class PresenceChanged(GameEvent, frozen=True):
     """A player has left the board, or is back."""
 
     side: int
@@ -103,11 +112,11 @@ class PresenceChanged(Event, frozen=True):
         return side == 1 - self.side
 
 
-class EngineStalled(Event, frozen=True):
+class EngineStalled(GameEvent, frozen=True):
     why: Refusal
 
 
-class Said(Event, frozen=True):
+class Said(GameEvent, frozen=True):
     name: str
     text: str
     among_spectators: bool
@@ -254,6 +263,10 @@ class Echo(Event, frozen=True):
     of: ChallengeOpened | ChallengeClosed | GameStarted
 
 
+class Changed(Event, frozen=True):
+    """To one of `topics`. It says nothing more, so whoever shows that list reads it again."""
+
+
 # To one connection.
 
 
@@ -326,5 +339,5 @@ SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
     | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
-Topic = int | str  # a game's number, or a user's id
+Topic = int | str  # a game's number, a user's id, or one of `topics`
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -1,4 +1,4 @@
-"""The event hub: subscriptions by game or by user, and listeners by type of event.
+"""The event hub: subscriptions by game, by user or by list, and listeners by type of event.
 
 Delivery is synchronous. When `publish` returns, every subscriber here has the event, so a later reply cannot
 overtake it.
@@ -8,7 +8,7 @@ import logging
 from collections.abc import Callable, Sequence
 from typing import Any, Protocol, TypeVar
 
-from server.play.events import Event, SharedEvent, Topic
+from server.play.events import Changed, Event, SharedEvent, Topic
 from server.play.peers import Peers
 
 E = TypeVar("E", bound=Event)
@@ -50,6 +50,10 @@ class Hub:
     def subscriptions(self, topic: Topic) -> Sequence[Subscription]:
         return tuple(self._subscriptions.get(topic, ()))
 
+    def lists(self) -> Sequence[str]:
+        """Those of `topics` that have subscribers."""
+        return [topic for topic in self._subscriptions if isinstance(topic, str) and topic.startswith("#")]
+
     def listen(self, kind: type[E], listener: Callable[[E], None]) -> None:
         """This is how a service hears from those below it. Listeners hear before any subscriber does."""
         self._listeners.setdefault(kind, []).append(listener)
@@ -69,6 +73,11 @@ class Hub:
                     each.sink.hear(event)
                 except Exception:  # the step is stored, so the actor and the others must still hear of it
                     log.exception("a subscriber failed")
+
+    def changed(self, topic: str) -> None:
+        """Call this once the change is stored. It is cheap, reaches every server, and never fails."""
+        self.publish(topic, Changed())
+        self._peers.changed(topic)
 
     async def broadcast(self, topic: Topic, event: SharedEvent, but: object = None) -> None:
         """On every server."""

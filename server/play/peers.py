@@ -18,6 +18,9 @@ class Peers:
     def deleted(self, game: int) -> None:
         """This server has deleted the game."""
 
+    def changed(self, topic: str) -> None:
+        """Have `Changed` published to it on the other servers."""
+
     async def sides_elsewhere(self, game: int) -> frozenset[int]:
         """Those that attend the game on another server, right now."""
         return (await self.attended_elsewhere([game])).get(game, frozenset())

@@ -100,6 +100,25 @@ class Reason(Enum):
         tr("`delete NUMBER` does that."),
     )
 
+    SERVER_FAILED = (  # `storage` is the one code that leaves the outcome open
+        Code.STORAGE,
+        tr("The server failed on that. Check whether it was stored."),
+        tr("`board` shows what is stored."),
+    )
+    UNCONFIRMED = (
+        Code.STORAGE,
+        tr("The database did not confirm that. Check whether it was stored, and try again."),
+        tr("`board` or `games` shows that."),
+    )
+
+    NO_FRONT = Code.NO_GAME, tr("No game is in front."), tr("`start` begins one, and `games` lists yours.")
+    GAME_RUNNING = (
+        Code.GAME_RUNNING,
+        tr("Game {game} is running."),
+        tr("`end` ends it, and `adjourn` keeps it for later."),
+    )
+    NO_SUCH_KIND = Code.BAD_ARGUMENT, tr('This server has no game called "{kind}".')
+    NOT_OF_THIS_GAME = Code.NO_GAME, tr('"{command}" does not work in this game.'), tr("`rules` says what does.")
     NO_SUCH_GAME = Code.NO_GAME, tr("There is no game {game} that you can open.")
     NO_OWN_GAME = Code.NO_GAME, tr('You have no game "{wanted}".'), tr("`games all` lists yours.")
     NO_PUBLIC_GAME = Code.NO_GAME, tr("There is no game {game} between two players."), tr("`watch` alone lists them.")

@@ -17,6 +17,7 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.match import Match
 from server.games.match.state import TournamentGame
 from server.games.match.terms import Terms
+from server.play import topics
 from server.play.events import GameStarted
 from server.play.hub import Hub
 from server.play.live.game import LiveGame, stored_clock
@@ -99,6 +100,9 @@ class Starter:
             )  # fmt: skip
             live = self._live.begin(await self._dao.create(game), state)
         actor.note_side(live.number, setup.side)
+        self._hub.changed(topics.user(actor.user.id))
+        if live.match:
+            self._hub.changed(topics.MATCHES)
         return _kept_for_a_moment(live)
 
     async def start_match(self, new: NewMatch, by: Actor | None = None) -> int | None:
@@ -172,6 +176,8 @@ class Starter:
         """On this server. The others have it from `_write_news`."""
         for started in _beginnings(number, new, sides, by):
             self._hub.publish(started.player.id, started, but=by)
+            self._hub.changed(topics.user(started.player.id))
+        self._hub.changed(topics.MATCHES)
 
     @contextlib.contextmanager
     def _announcing_late(self, games: Mapping[int, NewMatch]) -> Iterator[None]:

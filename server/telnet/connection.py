@@ -8,13 +8,16 @@ from typing import cast
 
 from server.console import output
 from server.console.console import Console
-from server.console.messages import Notification, Reply, farewell
-from server.console.session import Session
+from server.console.messages import Reply, farewell
+from server.console.notifications import worded
+from server.console.session import LineSession
 from server.games.refusal import Code, Refusal
 from server.games.views import Style
+from server.protocol.session import Notification
 from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong
 from server.telnet.outbox import Outbox
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
+from server.words import reading_in
 
 log = logging.getLogger(__name__)
 
@@ -54,7 +57,7 @@ class LineConnection(asyncio.Protocol):
     )  # fmt: skip
 
     _transport: asyncio.Transport
-    _session: Session
+    _session: LineSession
     _answering: asyncio.Task[None]
 
     def __init__(self, console: Console, open_connections: set["LineConnection"], outbox: Outbox) -> None:
@@ -111,7 +114,7 @@ class LineConnection(asyncio.Protocol):
         self._closing = True
         if self in self._open:
             self._open.remove(self)
-            self._console.disconnect(self._session)
+            self._session.disconnect()
         if self._linger:
             self._linger.cancel()
         self._wake()
@@ -180,7 +183,7 @@ class LineConnection(asyncio.Protocol):
             self._write(item.answer)
             return
         if isinstance(item, Hangup):
-            self._session.send(farewell())
+            self._console.reply(self._session, farewell())
             return
         first_line, self._first_line = self._first_line, False
         if first_line and _HTTP_REQUEST.match(item.encode() if isinstance(item, str) else item.head):
@@ -211,9 +214,10 @@ class LineConnection(asyncio.Protocol):
 
     def encode(self, reply: Reply) -> bytes:
         session = self._session
-        if session.wants_json:
-            return _json_line(output.reply_object(reply, session.style))
-        return output.reply_text(reply, session.style).encode()
+        with reading_in(session.language):
+            if session.wants_json:
+                return _json_line(output.reply_object(reply, session.style))
+            return output.reply_text(reply, session.style).encode()
 
     def send_reply(self, reply: Reply) -> None:
         data = reply.encoded or self.encode(reply)
@@ -230,13 +234,13 @@ class LineConnection(asyncio.Protocol):
 
     def send_notification(self, event: Notification) -> None:
         session = self._session
-        encoding = ("lines", session.wants_json, session.style)
-        if (data := event.encoded.get(encoding)) is None:
-            if session.wants_json:
-                data = _json_line(output.event_object(event, session.style))
-            else:
-                data = output.event_text(event, session.style).encode()
-            event.encoded[encoding] = data
+        if (data := event.encoded.get(form := (session.wants_json, session.style, session.language))) is None:
+            with reading_in(session.language):
+                if session.wants_json:
+                    data = _json_line(output.event_object(worded(event), session.style))
+                else:
+                    data = output.event_text(worded(event), session.style).encode()
+            event.encoded[form] = data
         if self._mid_line and not session.wants_json:  # an event is known by how it starts
             self._mid_line, data = False, b"\r\n" + data
         if not self._writable:

@@ -4,7 +4,8 @@ import asyncio
 import ssl
 
 from server.console.console import Console
-from server.console.messages import SHUTDOWN, SLEPT
+from server.protocol.game_news import Stopping
+from server.protocol.session import Notification
 from server.telnet.connection import LineConnection
 from server.telnet.outbox import Outbox
 from server.wire import listen
@@ -31,7 +32,7 @@ class LineServer:
     def drop_all(self) -> None:
         """After a long sleep, when there is no telling which of them still have anyone at the other end."""
         for connection in list(self._connections):
-            connection.send_notification(SLEPT)
+            connection.send_notification(Notification(Stopping(has_slept=True)))
             self._outbox.flush()
             connection.abort()
 
@@ -39,7 +40,7 @@ class LineServer:
         self._listener.close()
         if not self._connections:
             return
-        partings = [asyncio.create_task(each.shut_down(SHUTDOWN)) for each in self._connections]
+        partings = [asyncio.create_task(each.shut_down(Notification(Stopping()))) for each in self._connections]
         await asyncio.wait(partings, timeout=_FINISH_S)
         if self._connections:
             await asyncio.sleep(_PART_S)

@@ -1,59 +1,111 @@
 """The routes for games. Each works on the game that it names, or else on the one that the cookie has in front."""
 
 import contextlib
-from collections.abc import Mapping
+import re
+from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 
 from aiohttp import web
 
-from server.console import output
+from server.console import output, views
 from server.console.messages import Reply
-from server.console.refusals import FAILURES, Failures
-from server.games.interface import Game
-from server.games.refusal import Refusal
-from server.games.views import Style
-from server.http.connections import ARRIVED_MS
+from server.games.actions import End
+from server.games.refusal import Code, Refusal, shortened
+from server.games.text import printable
+from server.games.views import Style, View
 from server.http.fields import Fields
+from server.play.events import Stepped
 from server.play.games import Games
 from server.play.people.browsers import Browsers
 from server.play.people.limits import AdmissionControl
-from server.play.people.presence import Presence
+from server.play.reasons import Reason
+from server.protocol.caller import Caller
+from server.protocol.failures import FAILURES, Failures
+from server.protocol.keeping import Load, Save
+from server.protocol.playing import Act, Play, Show
+from server.protocol.starting import Asked, Start
 from server.web.answers import address_of, as_json, respond, see_other, wants_json
 from server.web.assets import Assets
-from server.web.game_calls import Call, GameCalls, Work
+from server.web.callers import Callers, RouteCaller
+from server.web.cookies import token_of
 from server.web.guards import require_intent
-from server.web.login_routes import require_login, token_of
+from server.words import tr
+
+_ONE_WORD = re.compile(r"[A-Za-z0-9]+")
+
+Work = Callable[[Caller, Fields], Awaitable[Reply | Stepped]]
+
+
+def _game(caller: Caller, kind: str | None = None) -> int:
+    if (game := caller.game) is None:
+        raise Reason.NO_FRONT.refusal()
+    if kind not in (None, game.rules.kind):
+        raise Refusal(Code.NO_GAME, tr("Game {game} is no game of {kind}.", game=game.number, kind=kind), "other-kind")
+    return game.number
+
+
+async def _board(kind: str | None, caller: Caller, fields: Fields | None = None) -> Reply:
+    return views.board(await caller.call(Show(_game(caller, kind))))
+
+
+async def _status(caller: Caller, fields: Fields) -> Reply:
+    return views.status(await caller.call(Show(_game(caller), "status")))
+
+
+async def _start(caller: Caller, fields: Fields) -> Reply:
+    if isinstance(begun := await caller.call(Start()), Asked):
+        raise Refusal(Code.NOT_ALLOWED, tr("That game asks questions first, so start it over the WebSocket."), "asks")
+    return views.brought(begun)
+
+
+async def _move(caller: Caller, fields: Fields) -> Stepped:
+    words = [fields.required("source"), fields.required("target"), fields.text("promotion").strip()]
+    for word in words:
+        if word and not _ONE_WORD.fullmatch(word):
+            message = tr('"{word}" is neither a square nor a piece.', word=shortened(printable(word)))
+            raise Refusal(Code.BAD_ARGUMENT, message, "unreadable-move")
+    return await caller.call(Play(_game(caller, "chess"), "move", " ".join(words).strip(), fields.number("step")))
+
+
+async def _end(caller: Caller, fields: Fields) -> Stepped:
+    return await caller.call(Act(_game(caller), End(), fields.number("step")))
+
+
+async def _save(caller: Caller, fields: Fields) -> Reply:
+    return views.saved(await caller.call(Save(game := _game(caller), printable(fields.text("name")))), game)
+
+
+async def _load(caller: Caller, fields: Fields) -> Reply:
+    return views.brought(await caller.call(Load(printable(fields.required("game", or_number=True)))))
 
 
 class GameRoutes:
     def __init__(
         self,
-        calls: GameCalls,
-        kinds: Mapping[str, type[Game]],
+        callers: Callers,
+        kinds: Collection[str],
         games: Games,
         browsers: Browsers,
-        presence: Presence,
         admission: AdmissionControl,
         assets: Assets,
+        own_games: Callable[[Caller], Awaitable[View]],
     ) -> None:
-        self._calls = calls
+        self._callers = callers
         self._kinds = kinds
         self._games = games
         self._browsers = browsers
-        self._presence = presence
         self._admission = admission
         self._assets = assets
+        self._own_games = own_games
         self._failures = Failures()
 
     def table(self) -> list[web.RouteDef]:
-        calls = self._calls
         routes = [web.get("/", self._home), *(web.get(f"/{kind}", partial(self._page, kind)) for kind in self._kinds)]
-        routes += [route("/status", partial(self._answer, calls.status)) for route in (web.get, web.post)]
-        routes.append(web.post("/move", partial(self._change, calls.move, True)))
+        routes += [route("/status", partial(self._answer, _status)) for route in (web.get, web.post)]
+        routes.append(web.post("/move", partial(self._change, _move, True)))
         # Each with whether a browser then goes on to the board.
-        changes = [("/start", calls.start, True), ("/load", calls.load, True)]
-        changes += [("/end", calls.end, False), ("/save", calls.save, False)]
-        for path, work, to_the_board in changes:
+        changes: list[tuple[str, Work, bool]] = [("/start", _start, True), ("/load", _load, True)]
+        for path, work, to_the_board in [*changes, ("/end", _end, False), ("/save", _save, False)]:
             handler = partial(self._change, work, to_the_board)
             routes += [web.post(path, handler), web.get(path, handler, allow_head=False)]
         return routes
@@ -61,13 +113,16 @@ class GameRoutes:
     async def _home(self, request: web.Request) -> web.Response:
         if not wants_json(request):
             return self._assets.page(request, "home")
-        return await self._answer(self._calls.list_games, request)
+        return await self._answer(self._list_games, request)
+
+    async def _list_games(self, caller: Caller, fields: Fields) -> Reply:
+        return Reply([await self._own_games(caller)])
 
     async def _page(self, kind: str, request: web.Request) -> web.Response:
         """The page is the same for everyone, since a link from another site comes without the cookie."""
         if not wants_json(request) and kind in self._assets.page_names:
             return self._assets.page(request, kind)
-        return await self._answer(partial(self._calls.board, kind), request)
+        return await self._answer(partial(_board, kind), request)
 
     async def _change(self, work: Work, to_the_board: bool, request: web.Request) -> web.Response:
         require_intent(request)
@@ -75,44 +130,45 @@ class GameRoutes:
 
     async def _answer(self, work: Work, request: web.Request, *, to_the_board: bool = False) -> web.Response:
         fields = await Fields.of(request)
-        named = None if request.path == "/load" else fields.number("game")  # there it may be a name
-        async with self._browsers.locks[token_of(request)]:
-            browser = await require_login(self._browsers, request)
-            async with self._admission.turn_of(browser.account.user.id):
-                with self._presence.request(browser.account, request.remote or "") as actor:
-                    call = Call(actor, browser, fields, request[ARRIVED_MS])
-                    reply = await self._run(work, call, named)
-                    if wants_json(request) and not reply.refusal:
-                        return as_json(await self._with_the_board(call, reply))
-        reply.front = reply.front or (call.game.ref if call.game else None)
+        named = None if work is _load else fields.number("game")  # there it may be a name
+        async with self._browsers.locks[token_of(request)], self._callers.of(request) as caller:
+            try:
+                await self._find_front(caller, named, is_move=work is _move)
+                reply = await self._run(work, caller, fields)
+            except Exception as error:
+                reply = Reply(refusal=(refusal := self._failures.refusal_for(error)))
+                self._admission.refusals[refusal.code] += 1
+            if wants_json(request) and not reply.refusal:
+                return as_json(await _with_the_board(caller, reply))
+        reply.front = reply.front or (caller.game.ref if caller.game else None)
         if to_the_board and not reply.refusal:
             return see_other(address_of(reply.front))
         return respond(request, self._assets, reply)
 
-    async def _run(self, work: Work, call: Call, named: int | None) -> Reply:
-        try:
-            if work != self._calls.move:
-                self._admission.admit_reads()
-            if front := call.browser.account.front:
-                call.actor.note_side(*front)
-            if (game := call.browser.front if named is None else named) is not None:
-                # The cookie's game may be gone or damaged, which must not stand in the way of starting another.
-                with contextlib.suppress(Refusal) if named is None else contextlib.nullcontext():
-                    call.game, _ = await self._games.open(call.actor, game)
-                    if work != self._calls.move:  # a program that polls while its clock runs has not left
-                        await self._games.attend_briefly(call.actor, game, only_on_the_clock=True)
-            reply = await work(call)
-        except Exception as error:
-            refusal = self._failures.refusal_for(error)
-            self._admission.refusals[refusal.code] += 1
-            reply = Reply(refusal=refusal)
-        return reply
+    async def _find_front(self, caller: RouteCaller, named: int | None, *, is_move: bool) -> None:
+        assert caller.browser
+        if front := caller.browser.account.front:
+            caller.actor.note_side(*front)
+        if (game := caller.browser.front if named is None else named) is not None:
+            # The cookie's game may be gone or damaged, which must not stand in the way of starting another.
+            with contextlib.suppress(Refusal) if named is None else contextlib.nullcontext():
+                caller.front, _ = await self._games.open(caller.actor, game)
+                if not is_move:  # a program that polls while its clock runs has not left
+                    await self._games.attend_briefly(caller.actor, game, only_on_the_clock=True)
 
-    async def _with_the_board(self, call: Call, reply: Reply) -> dict[str, object]:
-        """A program keeps nothing between requests, so each answer holds the board too, unless that has moved on."""
-        answer = output.reply_object(reply, Style.PLAIN)
-        with contextlib.suppress(*FAILURES):
-            board = await self._calls.board(None, call)
-            if reply.front in (None, board.front):
-                return output.reply_object(board, Style.PLAIN) | answer
-        return answer
+    async def _run(self, work: Work, caller: Caller, fields: Fields) -> Reply:
+        if isinstance(outcome := await work(caller, fields), Reply):
+            return outcome
+        with contextlib.suppress(*FAILURES):  # the step is stored, and its answer must say so
+            await self._games.attend_briefly(caller.actor, outcome.game.number)
+        return Reply(views.step(outcome, outcome.side), outcome.game)
+
+
+async def _with_the_board(caller: Caller, reply: Reply) -> dict[str, object]:
+    """A program keeps nothing between requests, so each answer holds the board too, unless that has moved on."""
+    answer = output.reply_object(reply, Style.PLAIN)
+    with contextlib.suppress(*FAILURES):
+        board = await _board(None, caller)
+        if reply.front in (None, board.front):
+            return output.reply_object(board, Style.PLAIN) | answer
+    return answer

@@ -13,26 +13,27 @@ from aiohttp.http import HttpProcessingError
 from aiohttp.typedefs import Handler
 
 from server.console.console import Console
-from server.console.messages import SHUTDOWN, Reply
-from server.console.refusals import FAILURES, Failures
+from server.console.messages import Reply
 from server.games.refusal import Code, Refusal
 from server.http.connections import ARRIVED_MS, HttpConnection
 from server.http.fields import LARGEST_BODY, Fields
 from server.play.app import App
-from server.web.actors import Actors
+from server.protocol.failures import FAILURES, Failures
+from server.protocol.game_news import Stopping
+from server.protocol.session import Notification
+from server.web import organiser_routes, teaching_routes, tournament_routes
 from server.web.addresses import reachable_addresses
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
-from server.web.game_calls import GameCalls
+from server.web.callers import Callers
+from server.web.cookies import token_of
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.links import LinkRoutes
-from server.web.login_routes import LoginRoutes, token_of
+from server.web.login_routes import LoginRoutes
 from server.web.metrics import Metrics
-from server.web.organiser_routes import OrganiserRoutes
+from server.web.page_socket import PageConnection, PageProtocol
 from server.web.pgn import PgnRoutes
-from server.web.teaching_routes import TeachingRoutes
-from server.web.tournament_routes import TournamentRoutes
 from server.web.websocket import Sender, WebSocketConnection
 from server.wire import listen
 
@@ -96,23 +97,19 @@ class WebServer:
         self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
         app.on_response_prepare.append(self._finish)
-        logins = LoginRoutes(core.accounts, core.browsers, core.presence, core.games, console.welcome, self._assets)
-        first = next(iter(core.kinds.values()))
-        calls = GameCalls(
-            first, core.supplies[first.kind], core.games, core.starter, core.library, core.accounts, core.browsers
+        self._pages = PageProtocol(console.edge)
+        callers = Callers(console.edge.handlers.dispatch, core.games, core.browsers, core.presence, core.admission)
+        logins = LoginRoutes(callers, core.accounts, core.browsers, console.welcome, self._assets)
+        games = GameRoutes(
+            callers, core.kinds, core.games, core.browsers, core.admission, self._assets, console.welcome.own_games
         )
-        games = GameRoutes(calls, core.kinds, core.games, core.browsers, core.presence, core.admission, self._assets)
-        actors = Actors(core.browsers, core.presence, core.admission)
-        organising = OrganiserRoutes(actors, core.roles, core.enrolment, core.directory, self._addresses)
-        tournaments = TournamentRoutes(actors, core.tournaments, core.archive)
-        teaching = TeachingRoutes(actors, core.shelving, core.homework)
         for routes in (
             logins,
             games,
-            organising,
-            tournaments,
-            teaching,
-            LinkRoutes(actors, core.library),
+            organiser_routes.routes(core, callers, self._addresses),
+            tournament_routes.routes(core, callers),
+            teaching_routes.routes(core, callers),
+            LinkRoutes(callers, core.library),
             PgnRoutes(core.archive, core.browsers, self._assets),
         ):
             app.add_routes(routes.table())
@@ -146,7 +143,7 @@ class WebServer:
         self._listener.close()
         self._api.close()
         for connection in self._websockets:
-            connection.shut_down(SHUTDOWN)
+            connection.shut_down(Notification(Stopping()))
         await self._runner.cleanup()
 
     @web.middleware
@@ -201,9 +198,11 @@ class WebServer:
             raise Refusal(Code.BUSY, "the server is stopping")
         http = HttpConnection.of(request)
         self._admission.leave_http(http)  # from here on it counts as a player's connection
-        self._websockets.add(
-            connection := WebSocketConnection(self._console, self._sender, request, with_lines=with_lines)
-        )
+        if fields.text("page"):
+            connection: WebSocketConnection = PageConnection(self._console, self._pages, self._sender, request)
+        else:
+            connection = WebSocketConnection(self._console, self._sender, request, with_lines=with_lines)
+        self._websockets.add(connection)
         try:
             return await connection.serve(browser, game, kind)
         finally:

@@ -17,14 +17,15 @@ from server.decoding import ENCODING_CHOICES, DecodingError
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
+from server.play.app import App
 from server.play.directory import Directory
 from server.play.organising.enrolment import Enrolment, Holder, Plan, Planned, new_member
 from server.play.organising.matching import Answers
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG
 from server.play.people.roles import Roles
-from server.web.actors import Actors
 from server.web.answers import as_download, as_json
+from server.web.callers import Callers
 from server.web.guards import require_intent
 
 _MOST_MATCHES_SHOWN = 10
@@ -34,13 +35,13 @@ _LONGEST_ADDRESS = 300
 class OrganiserRoutes:
     def __init__(
         self,
-        actors: Actors,
+        callers: Callers,
         roles: Roles,
         enrolment: Enrolment,
         directory: Directory,
         addresses: Callable[[web.Request], Sequence[str]],
     ) -> None:
-        self._actors = actors
+        self._callers = callers
         self._roles = roles
         self._enrolment = enrolment
         self._directory = directory
@@ -58,7 +59,8 @@ class OrganiserRoutes:
 
     async def _preview(self, request: web.Request) -> web.Response:
         require_intent(request)
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             await self._roles.require_organiser(actor)  # before a stranger's megabytes are taken in
             query, data = Fields(request.query), await read_file(request, LARGEST_FILE)
             read = partial(_read, data, query, encoding_in(request))
@@ -69,7 +71,8 @@ class OrganiserRoutes:
     async def _add(self, request: web.Request) -> web.Response:
         require_intent(request)
         people = (await Fields.of(request)).objects("people")
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             members = [
                 new_member(
                     each.required("id"),
@@ -86,19 +89,22 @@ class OrganiserRoutes:
         return as_json({"type": "ok", "logins": logins, "closed": closed})
 
     async def _without_password(self, request: web.Request) -> web.Response:
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             is_closed, holders, total = await self._enrolment.without_password(actor)
         new_ids = "closed" if is_closed else "open"
         return as_json({"type": "ok", "new_ids": new_ids, "people": [*map(_holder_fields, holders)], "total": total})
 
     async def _login_address(self, request: web.Request) -> web.Response:
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             await self._roles.require_organiser(actor)
         return as_json({"type": "ok", "addresses": self._addresses(request)})
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             await self._roles.require_organiser(actor)
             if len(address := fields.required("address")) > _LONGEST_ADDRESS:
                 raise Refusal(Code.TOO_LONG, f"an address has at most {_LONGEST_ADDRESS} characters")
@@ -108,7 +114,8 @@ class OrganiserRoutes:
     async def _ladder(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
         group, bots = printable(fields.text("group")) or None, fields.text("bots") != "0"
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             rows: list[Sequence[object]] = [("place", "id", "name", "rating", "provisional", "games")]
             for place, each in await self._directory.whole_ladder(actor, group, bots=bots):
                 provisional = "yes" if each.rating.provisional else "no"
@@ -207,3 +214,7 @@ def _column_fields(columns: Sequence[Column]) -> list[Mapping[str, object]]:
 def _unused_fields(row: Row, why: Enum) -> Mapping[str, object]:
     text = ", ".join(filter(None, row.cells))[:100]
     return {"line": row.line, "text": text, "why": why.name.lower().replace("_", "-")}
+
+
+def routes(core: App, callers: Callers, addresses: Callable[[web.Request], list[str]]) -> OrganiserRoutes:
+    return OrganiserRoutes(callers, core.roles, core.enrolment, core.directory, addresses)

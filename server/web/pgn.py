@@ -9,12 +9,12 @@ from aiohttp import BodyPartReader, web
 from server.console import views
 from server.console.imports import upload_report
 from server.console.messages import Reply
-from server.console.refusals import FAILURES, Failures
 from server.games.refusal import Code, Refusal
 from server.http.fields import encoding_in, refusing_broken_bodies
 from server.http.resets import reset_unless_whole
 from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
+from server.protocol.failures import FAILURES, Failures
 from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.guards import require_intent

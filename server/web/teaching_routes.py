@@ -15,13 +15,14 @@ from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Style, Text
 from server.http.fields import Fields, encoding_in, read_file
+from server.play.app import App
 from server.play.people.actor import LONG
 from server.play.people.roster import People
 from server.play.teaching.homework import Homework
 from server.play.teaching.packs import read_pack_name
 from server.play.teaching.shelving import Shelving
-from server.web.actors import Actors
 from server.web.answers import as_download, as_json
+from server.web.callers import Callers
 from server.web.guards import require_intent
 
 LARGEST_UPLOAD = 32 * 2**20
@@ -32,8 +33,8 @@ _MOST_PROBLEMS_NAMED = 200
 
 
 class TeachingRoutes:
-    def __init__(self, actors: Actors, shelving: Shelving, homework: Homework) -> None:
-        self._actors = actors
+    def __init__(self, callers: Callers, shelving: Shelving, homework: Homework) -> None:
+        self._callers = callers
         self._shelving = shelving
         self._homework = homework
 
@@ -42,7 +43,7 @@ class TeachingRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        async with self._actors.of(request) as actor, self._shelving.reading(actor) as jobs:
+        async with self._callers.of(request) as caller, self._shelving.reading(caller.actor) as jobs:
             query = Fields(request.query)
             name, rating = read_pack_name(printable(query.text("name"))), query.text("rating")
             themes = query.text("theme").replace(",", " ").split()
@@ -55,7 +56,7 @@ class TeachingRoutes:
             _require_at_most(request.content_length or 0, LARGEST_UPLOAD)
             file = io.BytesIO(await read_file(request, LARGEST_UPLOAD, _ARRIVES_WITHIN_S))
             found = await jobs.run(partial(read_pack, file, filters, encoding_in(request), on_read))
-            replaces = bool(found.usable) and await self._shelving.add(actor, name, found.kind, found.parts)
+            replaces = bool(found.usable) and await self._shelving.add(caller.actor, name, found.kind, found.parts)
         report = Text(
             pack=name,
             pack_kind=found.kind,
@@ -74,7 +75,8 @@ class TeachingRoutes:
     async def _progress(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
         group = printable(fields.text("group"))
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             grid = await self._homework.grid(
                 actor, printable(fields.required("pack")), People((), [group]) if group else None
             )
@@ -86,3 +88,7 @@ def _require_at_most(size: int, most: int) -> None:
     if size > most:
         message = f"an upload holds at most {most >> 20} MiB; `adjourn pack add FILE` reads a file of any size"
         raise Refusal(Code.TOO_LONG, message, "upload-too-large", most_mib=most >> 20)
+
+
+def routes(core: App, callers: Callers) -> TeachingRoutes:
+    return TeachingRoutes(callers, core.shelving, core.homework)

@@ -7,15 +7,16 @@ from aiohttp import web
 from server.console.tournament_files import FORMATS, exported
 from server.games.refusal import Code, Refusal
 from server.http.fields import Fields
+from server.play.app import App
 from server.play.archive import Archive
 from server.play.tournaments.service import Tournaments
-from server.web.actors import Actors
 from server.web.answers import as_download
+from server.web.callers import Callers
 
 
 class TournamentRoutes:
-    def __init__(self, actors: Actors, tournaments: Tournaments, archive: Archive) -> None:
-        self._actors = actors
+    def __init__(self, callers: Callers, tournaments: Tournaments, archive: Archive) -> None:
+        self._callers = callers
         self._tournaments = tournaments
         self._archive = archive
 
@@ -25,10 +26,15 @@ class TournamentRoutes:
     async def _download(self, file_format: str, request: web.Request) -> web.Response:
         if (number := (await Fields.of(request)).number("number")) is None:
             raise Refusal(Code.BAD_ARGUMENT, "`number` is missing")
-        async with self._actors.of(request) as actor:
+        async with self._callers.of(request) as caller:
+            actor = caller.actor
             standings, body = await self._tournaments.standings(number), bytearray()
             async for piece in exported(standings, file_format, self._archive, actor.user.id):
                 body += piece
                 if request.transport is None:
                     raise ConnectionResetError
         return as_download(bytes(body), f"tournament-{number}.{file_format}")
+
+
+def routes(core: App, callers: Callers) -> TournamentRoutes:
+    return TournamentRoutes(callers, core.tournaments, core.archive)

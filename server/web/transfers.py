@@ -11,7 +11,7 @@ from server.http.connections import HttpConnection
 from server.play.events import Event
 from server.play.people.browsers import Browsers
 from server.web.answers import NotLoggedIn
-from server.web.login_routes import require_login
+from server.web.cookies import require_login
 
 
 class Transfer:

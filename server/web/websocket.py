@@ -2,17 +2,21 @@
 
 import asyncio
 import sys
+from collections.abc import Awaitable
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from server.console import output
 from server.console.console import Console
-from server.console.messages import Notification, Reply
-from server.console.session import Session
+from server.console.messages import Reply
+from server.console.notifications import worded
+from server.console.session import LineSession
 from server.games.refusal import Code, Refusal
 from server.play.people.browsers import BrowserLogin
-from server.web.login_routes import mark_of
+from server.protocol.session import Notification
+from server.web.cookies import mark_of
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
+from server.words import reading_in
 
 # A longer message is not even read to its end to be refused: the connection closes with code 1009.
 LARGEST_MESSAGE = 4 * LONGEST_LINE
@@ -52,7 +56,7 @@ class Sender:
 
 class WebSocketConnection:
     _transport: asyncio.Transport
-    _session: Session
+    _session: LineSession
 
     def __init__(self, console: Console, sender: Sender, request: web.Request, *, with_lines: bool) -> None:
         self._sender = sender
@@ -73,25 +77,22 @@ class WebSocketConnection:
 
     async def serve(self, browser: BrowserLogin | None, game: int | None, kind: str) -> web.WebSocketResponse:
         """Never cancelled: a command in flight finishes even if its connection has gone."""
-        socket, console, transport = self._socket, self._console, self._request.transport
+        socket, transport = self._socket, self._request.transport
         if not socket.can_prepare(self._request) or transport is None:
             raise Refusal(Code.BAD_ARGUMENT, "this address is for a WebSocket")
         self._transport = transport
-        self._session = session = console.open(self, self._request.remote or "")
+        self._session = session = self._open(self._request.remote or "")
         session.browser_mark = mark_of(self._request)
         try:
             await socket.prepare(self._request)
-            if browser:
-                await console.greet_browser(session, browser, game, kind)
-            else:
-                console.greet(session)
+            await self._greet(browser, game, kind)
             await self._converse()
         except ConnectionError:
             pass
         finally:
-            console.disconnect(session)
-            console.close(session)
-        self._close(WSCloseCode.OK)
+            session.disconnect()
+            self._close_session()
+        self.close()
         assert self._closing
         await self._closing
         return socket
@@ -118,41 +119,65 @@ class WebSocketConnection:
             if refusal := _unreadable(message.data):
                 self._console.refuse(session, refusal)
             else:
-                await self._console.answer(session, message.data)
+                await self._answer(message.data)
             if (answered := answered + 1) % _COMMANDS_A_TURN == 0:
                 await asyncio.sleep(0)  # commands sent ahead take turns with other connections
 
+    def _open(self, address: str) -> LineSession:
+        return self._console.open(self, address)
+
+    async def _greet(self, browser: BrowserLogin | None, game: int | None, kind: str) -> None:
+        if browser:
+            await self._console.greet_browser(self._session, browser, game, kind)
+        else:
+            self._console.greet(self._session)
+
+    def _answer(self, message: str) -> Awaitable[None]:
+        return self._console.answer(self._session, message)
+
+    def _close_session(self) -> None:
+        self._console.close(self._session)
+
     def encode(self, reply: Reply) -> bytes:
-        return output.json_bytes(output.reply_object(reply, self._session.style if self._with_lines else None))
+        with reading_in(self._session.language):
+            return output.json_bytes(output.reply_object(reply, self._session.style if self._with_lines else None))
+
+    def _encoded(self, notification: Notification) -> bytes:
+        style, language = self._session.style if self._with_lines else None, self._session.language
+        if (data := notification.encoded.get((style, language))) is None:
+            with reading_in(language):
+                data = output.json_bytes(output.event_object(worded(notification), style))
+            notification.encoded[style, language] = data
+        return data
 
     def send_reply(self, reply: Reply) -> None:
-        self._write(reply.encoded or self.encode(reply))
+        self.send(reply.encoded or self.encode(reply))
         if reply.bye:
-            self._close(WSCloseCode.OK)
+            self.close()
 
-    def send_notification(self, event: Notification) -> None:
-        style = self._session.style if self._with_lines else None
-        if (data := event.encoded.get(encoding := ("websocket", style))) is None:
-            data = event.encoded[encoding] = output.json_bytes(output.event_object(event, style))
+    def send_notification(self, notification: Notification) -> None:
+        self.send_unasked(self._encoded(notification))
+        if notification.bye:
+            self.close()
+
+    def send_unasked(self, data: bytes) -> None:
         if not self._transport.is_closing():
             backed_up = self._transport.get_write_buffer_size() > _BACKED_UP
             self._event_backlog = self._event_backlog + len(data) if backed_up else 0
         if self._event_backlog > MOST_EVENT_BACKLOG:
             self._transport.abort()
-        self._write(data)
-        if event.bye:
-            self._close(WSCloseCode.OK)
+        self.send(data)
 
-    def _write(self, data: bytes) -> None:
+    def send(self, data: bytes) -> None:
         if not self._closing and self._socket.prepared:
             self._sender.send(self._socket, data)
 
     def _part(self) -> None:
         assert self._last_words
         self.send_notification(self._last_words)
-        self._close(WSCloseCode.GOING_AWAY)
+        self.close(WSCloseCode.GOING_AWAY)
 
-    def _close(self, code: WSCloseCode) -> None:
+    def close(self, code: WSCloseCode = WSCloseCode.OK) -> None:
         if self._closing is None:
             self._closing = asyncio.create_task(self._close_politely(code))
             asyncio.get_running_loop().call_later(_LINGER_S, self._transport.abort)  # for a peer that reads nothing

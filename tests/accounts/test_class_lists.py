@@ -156,7 +156,7 @@ def test_each_row_that_gives_no_id_is_named_with_its_reason():
         "line 1: .* title",
         'line 7: "ann" repeats line 3',
     ]
-    said += ["line 9: .* comment", "line 10: .* header again", "line 4: .b o b.: an id holds only"]
+    said += ["line 9: .* comment", "line 10: .* header again", "line 4: .b o b.: An id holds only"]
     said += ["line 5: .* has no id", "line 6: .* by line 3", "line 8: .* more cells"]
     assert all(re.match(*pair) for pair in zip(said, report(found), strict=True))
 

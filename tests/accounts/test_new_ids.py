@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 from server.play.people.accounts import read_user

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections import Counter
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import Sql, insert, query
 from server.store.copying import copy_database

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.processes import DB_PASSWORD, ROOT
+from harness.processes import DB_PASSWORD, ROOT
 from infra import mysql
 from infra.sql import Batch
 from server.cli.shelves import load_shelves

@@ -11,9 +11,9 @@ import sys
 
 import pytest
 
-from bench.ports import free_port
-from bench.processes import DB_PASSWORD, ROOT, clean_environment
-from bench.stores import driver_for
+from harness.ports import free_port
+from harness.processes import DB_PASSWORD, ROOT, clean_environment
+from harness.stores import driver_for
 from infra.sql import StorageError
 from server.store import migrations
 from server.store.copying import CopyFailed, copy_database

@@ -6,7 +6,7 @@ import pytest
 
 from bench import evening, idle, lesson, moves, neighbour, pairs, spectators, storm, teaching, tournament, year
 from bench.contestants import CONTESTANTS
-from bench.stores import Store
+from harness.stores import Store
 from tests.programs import require
 
 pytestmark = pytest.mark.slow

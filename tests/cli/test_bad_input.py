@@ -7,8 +7,8 @@ import sqlite3
 
 import pytest
 
-from bench.ports import free_port
-from bench.processes import DB_PASSWORD
+from harness.ports import free_port
+from harness.processes import DB_PASSWORD
 from infra.sql import StorageError
 from tests.support.servers import run_adjourn
 

@@ -9,8 +9,8 @@ import venv
 
 import pytest
 
-from bench.ports import free_port
-from bench.processes import ROOT, Daemon
+from harness.ports import free_port
+from harness.processes import ROOT, Daemon
 from tests.programs import require
 from tests.support.lines import Player
 

@@ -6,8 +6,8 @@ import subprocess
 import sys
 import sysconfig
 
-from bench.ports import free_port
-from bench.processes import ADJOURN, DB_PASSWORD, Daemon
+from harness.ports import free_port
+from harness.processes import ADJOURN, DB_PASSWORD, Daemon
 from server.cli import network
 from tests.support.lines import PATIENCE_S, eventually
 

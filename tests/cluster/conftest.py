@@ -1,6 +1,6 @@
 import pytest
 
-from bench.processes import Redis
+from harness.processes import Redis
 from tests.programs import require
 
 

@@ -5,7 +5,7 @@ import time
 import pytest
 import redis.asyncio as redis_py
 
-from bench.processes import Redis
+from harness.processes import Redis
 from server.cluster import heartbeat, node
 from server.store.cluster import ClusterDao
 from server.store.migrations import MIGRATIONS

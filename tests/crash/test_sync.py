@@ -9,7 +9,7 @@ from pathlib import Path
 from bench.crash.ledger import Ledger
 from bench.crash.link import logged_in
 from bench.crash.site import Server
-from bench.processes import ADJOURN
+from harness.processes import ADJOURN
 from tests.programs import require
 
 MOVES = ["e2e4", "e7e5", "g1f3", "b8c6", "f1b5", "a7a6", "b5a4", "g8f6"]

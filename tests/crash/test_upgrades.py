@@ -9,7 +9,7 @@ import pytest
 from bench.crash.ledger import Ledger
 from bench.crash.site import Site
 from bench.crash.upgrades import Upgrades
-from bench.released import FORMAT_7
+from harness.released import FORMAT_7
 
 
 @pytest.mark.slow

@@ -8,9 +8,9 @@ import sys
 
 import pytest
 
-from bench.ports import free_port
-from bench.processes import ADJOURN, ROOT, Daemon, clean_environment
 from client.link import Address, Link
+from harness.ports import free_port
+from harness.processes import ADJOURN, ROOT, Daemon, clean_environment
 from tests.support.lines import Player
 
 # From Python 3.13 on, `getpass.getuser` raises OSError for such a uid.

@@ -1,6 +1,6 @@
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 

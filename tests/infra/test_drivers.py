@@ -6,7 +6,7 @@ from random import Random
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra import mysql
 from infra.database import Database
 from infra.sql import Conflict, Rejected, Sql, StorageError, query

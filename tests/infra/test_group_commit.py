@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra import group_commit
 from infra.database import Database
 from infra.group_commit import MOST_CHARACTERS, MOST_ITEMS, GroupCommit

@@ -7,8 +7,8 @@ import dataclasses
 import pytest
 import uvloop
 
-from bench.processes import DB_PASSWORD
-from bench.stores import driver_for
+from harness.processes import DB_PASSWORD
+from harness.stores import driver_for
 from infra.database import Database
 from infra.mysql import Tls
 from infra.sql import StorageError, query

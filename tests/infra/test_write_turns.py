@@ -12,7 +12,7 @@ import threading
 
 import pytest
 
-from bench.processes import ROOT, clean_environment
+from harness.processes import ROOT, clean_environment
 from infra import write_turns
 from infra.database import Database
 from infra.sql import StorageError, query

@@ -7,7 +7,7 @@ import sys
 import berserk
 import pytest
 
-from bench.processes import ROOT
+from harness.processes import ROOT
 from server.play.tournaments import director
 from tests.lichess.client import FOOLS_MATE, blocking
 from tests.support.lines import eventually

@@ -79,7 +79,7 @@ async def test_bad_requests_are_refused_with_the_reason(site, connect, ann, bob)
         ("challenge/bob", {"clock.limit": 60, "clock.increment": 0.5}, 400, "whole seconds"),
         ("challenge/ai", {"level": 9}, 400, "level"),
         ("challenge/open", {}, 404, "does not serve"),
-        ("challenge/abcdefgh/accept", {}, 404, "No such challenge"),
+        ("challenge/abcdefgh/accept", {}, 404, "no longer open"),
         ("board/seek", {"days": 3}, 400, "with a clock"),
         ("bot/game/abcdefgh/resign", {}, 404, "No such game"),
         ("bot/game/zzzzzzzz/resign", {}, 404, "No such game"),

@@ -4,7 +4,7 @@ import chess
 import pytest
 
 from server.console import output
-from server.console.messages import Notification, Reply
+from server.console.messages import Reply, WordedEvent
 from server.games.chess.game import ChessGame
 from server.games.interface import Origin
 from server.games.views import Style, Text, seen_by
@@ -25,4 +25,4 @@ def test_a_board_has_the_same_lines_in_a_reply_an_event_and_json(style, side):
     lines = output.reply_object(Reply(views), style)["lines"]
     assert lines[0] == "White's pawn moves from e2 to e4." and lines[-3:] == ["Black to move.", "", "after"]
     assert output.reply_text(Reply(views), style) == "".join(f"{line}\r\n" for line in [*lines, "ok"])
-    assert output.event_text(Notification("step", views), style) == "".join(f"* {line}\r\n" for line in lines)
+    assert output.event_text(WordedEvent("step", views), style) == "".join(f"* {line}\r\n" for line in lines)

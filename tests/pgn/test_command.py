@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.processes import ADJOURN, DB_PASSWORD, clean_environment
+from harness.processes import ADJOURN, DB_PASSWORD, clean_environment
 from tests.pgn.files import game, read
 from tests.support.servers import run_adjourn
 

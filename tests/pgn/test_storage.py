@@ -5,8 +5,8 @@ import io
 
 import pytest
 
-from bench.released import FORMAT_1
-from bench.stores import driver_for
+from harness.released import FORMAT_1
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import query
 from server.cli.shelves import load_shelves

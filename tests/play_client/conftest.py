@@ -3,7 +3,7 @@ from asyncio.subprocess import PIPE
 
 import pytest
 
-from bench.processes import ADJOURN, clean_environment
+from harness.processes import ADJOURN, clean_environment
 from server.cli.shelves import load_shelves
 from tests.play_client.relay import Relay
 from tests.support.lines import PATIENCE_S

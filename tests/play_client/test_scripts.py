@@ -3,7 +3,7 @@
 import asyncio
 import json
 
-from bench.ports import free_port
+from harness.ports import free_port
 from server.cli.shelves import load_shelves
 from server.play.people.limits import Limits
 from tests.support.lines import eventually

@@ -2,8 +2,8 @@
 
 import re
 
-from bench.ports import free_port
-from bench.processes import ADJOURN
+from harness.ports import free_port
+from harness.processes import ADJOURN
 from server.cli.shelves import load_shelves
 from tests.support.tmux import Pane
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from bench.released import FORMAT_1
+from harness.released import FORMAT_1
 from tests.backup.databases import migrate, sql
 from tests.programs import require
 from tests.released.players import login_to

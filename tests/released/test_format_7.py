@@ -5,7 +5,7 @@ from itertools import permutations
 
 import pytest
 
-from bench.released import FORMAT_7
+from harness.released import FORMAT_7
 from tests.backup.databases import sql
 from tests.programs import require
 from tests.released.players import login_to

@@ -7,7 +7,7 @@ import re
 import aiohttp
 import pytest
 
-from bench.released import RELEASES, differences
+from harness.released import RELEASES, differences
 from infra.clock import calendar_ms
 from infra.sql import Sql
 from server.cli.shelves import load_shelves

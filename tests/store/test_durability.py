@@ -2,7 +2,7 @@ import contextlib
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.database import Database
 from server.store.durability import durability_warnings, warnings_for
 from server.store.store import Store

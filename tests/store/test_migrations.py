@@ -4,9 +4,9 @@ import sqlite3
 
 import pytest
 
-from bench.processes import ROOT
-from bench.released import FORMAT_1
-from bench.stores import driver_for
+from harness.processes import ROOT
+from harness.released import FORMAT_1
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import StorageError, query
 from server.store import migrations

@@ -5,7 +5,7 @@ import warnings
 import aiomysql
 import pytest
 
-from bench.released import FORMAT_1
+from harness.released import FORMAT_1
 from infra.sql import query
 from server.store.bests import StoredBest, write_bests
 from tests.backup.databases import add_parts, copy, migrate, sql, write

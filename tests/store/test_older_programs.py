@@ -10,9 +10,9 @@ from pathlib import Path
 import pymysql
 import pytest
 
-from bench.processes import DB_PASSWORD
-from bench.released import FORMAT_7
-from bench.stores import driver_for
+from harness.processes import DB_PASSWORD
+from harness.released import FORMAT_7
+from harness.stores import driver_for
 from infra import mysql
 from infra.database import Database
 from infra.one_server import only_server_on

@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.database import Database
 from infra.sql import insert, query
 from server.store import search

@@ -4,7 +4,7 @@ import contextlib
 
 import pytest
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import insert, query

@@ -2,7 +2,7 @@
 
 import contextlib
 
-from bench.stores import driver_for
+from harness.stores import driver_for
 from infra.sql import query
 from tests.support.lines import eventually
 

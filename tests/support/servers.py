@@ -3,9 +3,9 @@
 import socket
 import subprocess
 
-from bench.ports import free_port
-from bench.processes import ADJOURN, Adjourn, clean_environment
-from bench.stores import driver_for
+from harness.ports import free_port
+from harness.processes import ADJOURN, Adjourn, clean_environment
+from harness.stores import driver_for
 from infra.bus import RedisAddress
 from infra.database import Database
 from infra.workers import WorkerPool

@@ -8,7 +8,7 @@ import subprocess
 import termios
 from pathlib import Path
 
-from bench.processes import clean_environment
+from harness.processes import clean_environment
 from tests.programs import require
 from tests.support.lines import eventually
 

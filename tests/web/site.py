@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import aiohttp
 
-from bench.ports import free_port
+from harness.ports import free_port
 from server.cli.shelves import load_shelves
 from server.lichess.api import LichessApi
 from server.web.listener import WebServer
@@ -102,3 +102,47 @@ class Socket:
             frame = await self.raw.receive()
         assert frame.type is aiohttp.WSMsgType.CLOSE
         return frame.data  # `close_code` turns to 1006 if the server has gone before it is answered
+
+
+class PageSocket:
+    """Speaks the pages' own protocol, with no browser."""
+
+    def __init__(self, raw):
+        self.raw, self.unasked = raw, []
+
+    @classmethod
+    async def open(cls, caller, query="game=0"):
+        page = cls(await caller.session.ws_connect(f"{caller.origin}/ws?page=1&{query}"))
+        page.greeting = await page._read()
+        return page
+
+    async def _read(self):
+        while (message := await self.raw.receive_json(timeout=PATIENCE_S)).keys() & {"event", "feed"}:
+            self.unasked.append(message)
+        return message
+
+    async def send(self, message):
+        await self.raw.send_str(message if isinstance(message, str) else json.dumps(message))
+        return await self._read()
+
+    async def request(self, request, /, **fields):
+        answer = await self.send({"request": request, **fields})
+        assert "error" not in answer, answer
+        return answer["reply"]
+
+    async def refusal(self, request, /, **fields):
+        return (await self.send({"request": request, **fields}))["error"]
+
+    async def hear(self, wanted):
+        """The next event or answer to a feed for which `wanted` is true. Those before it are dropped."""
+        while not (self.unasked and wanted(self.unasked[0])):
+            self.unasked = self.unasked[1:] or [await self.raw.receive_json(timeout=PATIENCE_S)]
+        return self.unasked.pop(0)
+
+    async def event(self, name):
+        return await self.hear(lambda message: message.get("event") == name)
+
+    async def shown(self, feed, wanted=lambda reply: True):
+        """Follow one with `request(NAME, feed=NUMBER, ...)`."""
+        found = await self.hear(lambda each: each.get("feed") == feed and "reply" in each and wanted(each["reply"]))
+        return found["reply"]

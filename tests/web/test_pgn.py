@@ -120,7 +120,7 @@ async def test_an_upload_that_the_database_cuts_short_says_how_far_it_came(site,
     await site.app.store.database.write(lambda: query("DROP TABLE steps"))
     sent = await ann.call("POST", "/pgn", data=GAME)
     assert sent.refusal == (503, "storage")
-    assert sent["error"]["message"].endswith("after 0 games of the file, and the next few may be stored too")
+    assert sent["error"]["message"].endswith("after 0 games of the file, and the next few may be stored too.")
 
 
 async def test_the_oldest_stalled_upload_makes_way_and_an_id_has_one(uploads, site, ann, visit, begin, monkeypatch):

@@ -6,7 +6,7 @@ import sys
 import aiohttp
 import pytest
 
-from bench.processes import ROOT
+from harness.processes import ROOT
 from server.play.events import Said
 from server.play.people.limits import Limits
 from server.web import websocket

@@ -17,7 +17,6 @@ from server.cli.running import run_with_store
 from server.cli.settings import F, WholeNumber, database_setting, setting
 from server.console import views
 from server.console.imports import guess_line, remark_line, summary_line
-from server.console.refusals import how_far
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.archive import Archive, ImportInterrupted, ImportSummary, Progress
@@ -25,6 +24,7 @@ from server.play.people.accounts import read_user
 from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
 from server.play.reasons import Reason
+from server.protocol.failures import how_far
 from server.store.store import Store
 from server.store.users import Account, User
 

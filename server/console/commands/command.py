@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.play.events import Stepped
@@ -15,7 +15,7 @@ class Command(NamedTuple):
 
     topic: Topic
     manual: Manual
-    run: Callable[[Session, str, ExpectedStep | None], Awaitable[Reply | Stepped]]
+    run: Callable[[LineSession, str, ExpectedStep | None], Awaitable[Reply | Stepped]]
     for_organisers: bool = False
 
     @property

@@ -8,6 +8,7 @@ from server.console.commands.command import Command
 from server.console.topics import Topic
 from server.games.interface import Game, Manual
 from server.games.views import Text, View
+from server.words import Words
 
 # A screen of 24 by 80, less the line that was typed, the reply's last line, and the cursor's.
 ROWS, COLUMNS = 21, 79
@@ -90,15 +91,24 @@ class Help:
 
 def _explained(manual: Manual) -> list[str]:
     heading = textwrap.wrap(f"{manual.usage}: {manual.summary}", COLUMNS, subsequent_indent="  ")
-    return [*heading, *manual.details.splitlines()]
+    return [*heading, *_paragraphs(manual.details)]
+
+
+def _paragraphs(words: Words) -> list[str]:
+    """A line that is too long is wrapped, and one that is indented then hangs."""
+    lines = []
+    for line in str(words).splitlines():
+        lines += textwrap.wrap(line, COLUMNS, subsequent_indent="    " if line[:1] == " " else "") or [""]
+    return lines
 
 
 def _listed(manuals: Iterable[Manual]) -> list[str]:
     return [line for manual in manuals for line in _wrapped(manual.usage, manual.summary, _USAGE_WIDTH)]
 
 
-def _wrapped(label: str, text: str, width: int) -> list[str]:
+def _wrapped(label: str, words: Words, width: int) -> list[str]:
     """Two columns. A label that is too wide for the first has a line to itself."""
+    text = str(words)
     margin = " " * (2 + width)
     if len(label) >= width:
         return [f"  {label}", *textwrap.wrap(text, COLUMNS, initial_indent=margin, subsequent_indent=margin)]

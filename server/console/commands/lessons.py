@@ -2,8 +2,9 @@
 
 import contextlib
 import re
+from collections.abc import Sequence
 
-from server.console import people_views
+from server.console import room_views
 from server.console.arguments import (
     first_word,
     group_named,
@@ -17,7 +18,7 @@ from server.console.arguments import (
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.rulings import read_rule, ruled_view
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
@@ -25,6 +26,7 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Code, Refusal
 from server.games.text import counted, whole_number
 from server.games.views import Text, View
+from server.play.app import App
 from server.play.organising.arbiter import Affected, Arbiter, Which
 from server.play.organising.matchmaker import Matchmaker, Paired
 from server.play.organising.room import Room, Seated
@@ -88,15 +90,15 @@ class LessonCommands:
             Command(LESSON, _CLOCK, self._clock),
         ]
 
-    async def _show_the_room(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _show_the_room(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         seen = await self._room.look(session.actor, read_group_or_all(arguments, _ROOM.usage))
-        return Reply([people_views.room(seen)])
+        return Reply([room_views.room(seen)])
 
-    async def _show_the_wall(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _show_the_wall(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         boards, more = await self._room.boards(session.actor, read_group_or_all(arguments, _WALL.usage))
-        return Reply([people_views.wall(boards, more)])
+        return Reply([room_views.wall(boards, more)])
 
-    async def _pair(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _pair(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         actor, (first, rest) = session.actor, first_word(arguments)
         if (group := group_named(first)) is not None:
             return Reply([_paired(await self._matchmaker.pair_all(actor, group, self._kinds.read_terms(rest)))])
@@ -116,17 +118,17 @@ class LessonCommands:
             return True
         return "+" in word or word.lower() == "fen"
 
-    async def _pause(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _pause(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         paused = await self._arbiter.pause(session.actor, _read_which(arguments, _PAUSE))
         return Reply([_changed(paused, "Paused", "No such game was running.")])
 
-    async def _resume(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _resume(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         resumed = await self._arbiter.resume(session.actor, _read_which(arguments, _RESUME))
         waiting = f"In {counted(len(resumed.waiting), 'game')} the clocks wait for a player; `room` shows for whom."
         news = Text(*[waiting] * bool(resumed.waiting), waiting_games=resumed.waiting)
         return Reply([_changed(resumed, "Resumed", "No such game was paused."), news])
 
-    async def _result(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _result(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         word, _, rest = arguments.lower().partition(" ")
         game, rule = read_number(word, _RESULT.usage), read_rule(rest, _RESULT.usage)
         if expected and expected.game not in (None, game):
@@ -134,7 +136,7 @@ class LessonCommands:
         ruled = await self._arbiter.rule(session.actor, game, rule, expected and expected.step)
         return Reply([ruled_view(f"Game {game}", rule, ruled, game=game)])
 
-    async def _clock(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _clock(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         match arguments.lower().split():
             case [word, colour, seconds] if colour in NAME_OF_SIDE and _SECONDS.fullmatch(seconds):
                 game, side = read_number(word, _CLOCK.usage), NAME_OF_SIDE.index(colour)
@@ -179,3 +181,7 @@ def _why_left_over(seated: Seated) -> str:
     if not seated.is_online:
         return "away"
     return "playing" if seated.bound_by else "odd"
+
+
+def table(app: App) -> Sequence[Command]:
+    return LessonCommands(app.room, app.matchmaker, app.arbiter, app.match_kinds).table

@@ -1,26 +1,28 @@
 """The commands for finding a game, and working out which challenge or offer an answer is meant for."""
 
 import contextlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from server.console import lobby_views, views
 from server.console.arguments import misuse
 from server.console.commands.command import Command
-from server.console.messages import Notification, Reply
-from server.console.session import ExpectedStep, Session
+from server.console.messages import Reply
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import OPPONENTS
 from server.games.actions import Accept, Decline, Offer
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
-from server.games.views import Text
+from server.games.views import Text, View
+from server.play.app import App
 from server.play.computer import Computer
 from server.play.events import Challenge, Stepped
 from server.play.lobby import Lobby
 from server.play.people.accounts import LONGEST_ID, read_user
 from server.play.people.presence import Presence
 from server.play.reasons import Reason
+from server.protocol.caller import Caller, GameBegins
 
 _MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
@@ -69,24 +71,26 @@ class LobbyCommands:
             Command(OPPONENTS, Manual("rematch", "play again, with the colours changed"), self._rematch),
         ]
 
-    async def _challenge(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _challenge(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         name, _, words = arguments.partition(" ")
         if not name:
             raise Refusal(Code.BAD_ARGUMENT, "challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock")
         opponent, terms = read_user(name), self._kinds.read_terms(words)
         return await self._posted(session, await self._lobby.challenge(session.actor, opponent, terms))
 
-    async def _seek(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _seek(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         return await self._posted(session, await self._lobby.seek(session.actor, self._kinds.read_terms(arguments)))
 
-    async def _rematch(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _rematch(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         game = session.require_front().game
         if game.between_two:
             return await self._posted(session, await self._lobby.rematch(session.actor, game.number))
         number = await self._computer.rematch(session.actor, game.number)
-        return Reply([views.begins(number), *await session.bring_to_front(number)])
+        shown = await session.bring_to_front(number)
+        shown.is_new = True
+        return views.brought(shown)
 
-    async def _accept(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+    async def _accept(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
         meant = await self._meant(session, which, "accept")
         if not isinstance(meant, Challenge):
             return await session.act(Accept(meant), expected)
@@ -94,7 +98,7 @@ class LobbyCommands:
             game = await self._lobby.accept(session.actor, meant)
         return await _begun(session, game)
 
-    async def _decline(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+    async def _decline(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
         meant = await self._meant(session, which, "decline")
         if not isinstance(meant, Challenge):
             return await session.act(Decline(meant), expected)
@@ -102,7 +106,7 @@ class LobbyCommands:
             await self._lobby.decline(session.actor, meant)
         return Reply([Text(f"You decline {meant.challenger.name}'s challenge.")])
 
-    async def _cancel(self, session: Session, which: str, expected: ExpectedStep | None) -> Reply:
+    async def _cancel(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply:
         if which.startswith("#"):
             await self._lobby.cancel(session.actor, mine := await self._lobby.find(which[1:]))
             return Reply([_withdrawn(mine)])
@@ -116,23 +120,23 @@ class LobbyCommands:
             raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
         return Reply(withdrawn)
 
-    async def _list(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _list(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         actor, lobby = session.actor, self._lobby
         return Reply(lobby_views.lobby(await lobby.sent(actor), await lobby.received(actor), await lobby.seeks(actor)))
 
-    async def _list_challenges(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _list_challenges(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         page = await self._lobby.received(session.actor, _read_after(arguments, _CHALLENGES))
         return Reply([lobby_views.challenges(page, "No challenge to you is open.")])
 
-    async def _list_seeks(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _list_seeks(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         page = await self._lobby.seeks(session.actor, _read_after(arguments, _SEEKS))
         return Reply([lobby_views.seeks(page, "No seek is open to you.")])
 
-    async def _posted(self, session: Session, outcome: Challenge | int) -> Reply:
+    async def _posted(self, session: LineSession, outcome: Challenge | int) -> Reply:
         """A challenge or a seek, or the game that it has begun at once."""
         if isinstance(outcome, int):
             return await _begun(session, outcome)
-        terms = views.terms_of(outcome)
+        terms = lobby_views.terms_of(outcome)
         if opponent := outcome.opponent:
             name = opponent.name
             line = f"You {f'offer {name} a rematch' if outcome.rematch_of else f'challenge {name}'}: {terms}."
@@ -141,9 +145,9 @@ class LobbyCommands:
         else:
             line = f"You seek a game: {terms}. It stands for 30 minutes, or until `cancel`."
         whose = f"your earlier challenge to {opponent.name}" if opponent else "your earlier seek"
-        return Reply([Text(line, id=outcome.id), *views.replaced(outcome, whose)])
+        return Reply([Text(line, id=outcome.id), *lobby_views.replaced(outcome, whose)])
 
-    async def _meant(self, session: Session, which: str, verb: str) -> Challenge | Offer | None:
+    async def _meant(self, session: LineSession, which: str, verb: str) -> Challenge | Offer | None:
         """A challenge or seek, or an offer in the game in front, where None is whatever the opponent has offered."""
         if which.startswith("#"):
             return _OFFERS.get(which[1:].lower()) or await self._lobby.find(which[1:])
@@ -175,13 +179,13 @@ def _read_after(text: str, manual: Manual) -> str:
     raise misuse(manual.usage)
 
 
-async def _begun(session: Session, game: int) -> Reply:
+async def _begun(session: LineSession, game: int) -> Reply:
     shown = await session.bring_to_front(game)
-    session.notify(Notification("start", [views.begins(game)], session.front_ref))
-    return Reply(shown)
+    session.tell(GameBegins(shown.snapshot.game))
+    return views.brought(shown, "")
 
 
-async def _open_offers(session: Session) -> tuple[str, list[Offer]]:
+async def _open_offers(session: LineSession) -> tuple[str, list[Offer]]:
     """The opponent's id, and their offers."""
     front = session.front
     if front and front.side is not None and await session.front_is_running() and (match := front.game.match):
@@ -210,3 +214,11 @@ def _lapsed(which: str) -> Refusal:
 
 def _withdrawn(mine: Challenge) -> Text:
     return Text(f"Your {f'challenge to {mine.opponent.name}' if mine.opponent else 'seek'} is withdrawn.")
+
+
+def table(app: App) -> Sequence[Command]:
+    return LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer).table
+
+
+async def at_login(app: App, caller: Caller) -> Sequence[View]:
+    return [lobby_views.challenges(await app.lobby.received(caller.actor))]

@@ -15,12 +15,13 @@ from server.console.arguments import (
 )
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.times import moment, read_duration, until
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.text import counted, whole_number
 from server.games.views import Text
+from server.play.app import App
 from server.play.organising.moderation import Moderation
 from server.play.organising.register import Register
 from server.play.people.accounts import read_user
@@ -77,13 +78,13 @@ class MemberCommands:
             Command(MEMBERS, _LOG, self._log),
         ]
 
-    async def _groups(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _groups(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         sizes = await self._register.groups(session.actor)
         heading = "`room GROUP` shows who is in one:" if sizes else "There is no group. `group NAME add ID` makes one."
         lines = [f"  {as_word(group.name)}, {counted(size, 'member')}" for group, size in sizes.items()]
         return Reply([Text(heading, *lines, groups=[{"name": g.name, "members": size} for g, size in sizes.items()])])
 
-    async def _group(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _group(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         name, rest = first_word(arguments)
         actor, name, (verb, rest) = session.actor, group_named(name) or name, first_word(rest)
         match verb.lower():
@@ -98,47 +99,47 @@ class MemberCommands:
                 return Reply([Text(f"The group {group.name} is gone. Its members keep their ids.")])
         raise misuse(_GROUP.usage)
 
-    async def _name(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _name(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         user, text = _user(arguments, _NAME)
         is_quoted = text.startswith('"') and text.endswith('"') and len(words_in(text)) == 1
         user, name = await self._register.set_real_name(session.actor, user, words_in(text)[0] if is_quoted else text)
         return Reply([Text(f"{user.name} is called {name}." if name else f"{user.name} has no name.", real_name=name)])
 
-    async def _reset_passwords(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _reset_passwords(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         given = await self._register.reset_passwords(session.actor, _people(arguments, _RESET))
         lines = [f"  {each.user.name}  {password}" for each, password in given]
         logins = [{"id": p.user.name, "real_name": p.profile.real_name, "password": password} for p, password in given]
         return Reply([Text("New passwords, which are not shown again:", *lines, logins=logins)])
 
-    async def _remove(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _remove(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         users = await self._register.remove(session.actor, _people(arguments, _REMOVE))
         return Reply([Text(f"Removed for good: {_names(users)}.", removed=[user.name for user in users])])
 
-    async def _announce(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _announce(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         if not text:
             raise misuse("announce TEXT")
         await self._moderation.announce(session.actor, text)
         return Reply([Text("Everyone who is online is told.")])
 
-    async def _mute(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _mute(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         user, duration = _user(arguments, _MUTE)
         user, end_ms = await self._moderation.mute(session.actor, user, read_duration(duration))
         return Reply([Text(f"{user.name} is muted{until(end_ms)}.", until_ms=shown_end(end_ms))])
 
-    async def _unmute(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _unmute(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         user = await self._moderation.unmute(session.actor, _one_user(arguments, _UNMUTE))
         return Reply([Text(f"{user.name} may talk.")])
 
-    async def _suspend(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _suspend(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         user, duration = _user(arguments, _SUSPEND)
         user, end_ms = await self._moderation.suspend(session.actor, user, read_duration(duration))
         return Reply([Text(f"{user.name} is suspended{until(end_ms)}.", until_ms=shown_end(end_ms))])
 
-    async def _unsuspend(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _unsuspend(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         user = await self._moderation.unsuspend(session.actor, _one_user(arguments, _UNSUSPEND))
         return Reply([Text(f"{user.name} may log in.")])
 
-    async def _reports(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _reports(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         verb, word = first_word(arguments)
         if verb.lower() == "close":
             await self._moderation.close_reports(session.actor, game := read_number(word, _REPORTS.usage))
@@ -158,7 +159,7 @@ class MemberCommands:
             lines.append(f"`reports page {page + 1}` goes on with the {counted(older, 'older report')}.")
         return Reply([Text(*lines, reports=[each._asdict() for each in reports], more=bool(older), older=older)])
 
-    async def _log(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _log(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         entries, more = await self._moderation.log(session.actor, read_page(arguments, _LOG.usage))
         lines = ["What organisers have done; times are UTC:" if entries else "Nothing is in the log."]
         lines += [*map(_log_line, entries), *([f"`log before {entries[-1].number}` goes on."] if more else [])]
@@ -194,3 +195,7 @@ def _log_line(entry: LogLine) -> str:
     game = entry.game and f"game {entry.game}{f' ({entry.title})' if entry.title else ''}"
     what = " ".join(str(part) for part in (entry.deed, entry.subject, game, entry.detail) if part)
     return f"  {moment(entry.at_ms)}  {entry.organiser or '(removed)'}: {what}"
+
+
+def table(app: App) -> Sequence[Command]:
+    return MemberCommands(app.register, app.moderation).table

@@ -1,12 +1,15 @@
 """`new-ids`."""
 
+from collections.abc import Sequence
+
 from server.console.arguments import misuse
 from server.console.commands.command import Command
 from server.console.commands.members import MEMBERS
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.games.interface import Manual
 from server.games.views import Text
+from server.play.app import App
 from server.play.people.new_ids import NewIdsSetting
 from server.store.settings import NewIds
 
@@ -28,7 +31,7 @@ class NewIdsCommand:
         self._members_only = members_only
         self.table = [Command(MEMBERS, _NEW_IDS, self._run)]
 
-    async def _run(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _run(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         match arguments.lower():
             case "":
                 state = await self._setting.read()
@@ -38,3 +41,7 @@ class NewIdsCommand:
                 raise misuse(_NEW_IDS.usage)
         line = _OVERRULED if self._members_only and state is NewIds.OPEN else _STATES[state]
         return Reply([Text(line, new_ids=state.value, members_only=self._members_only)])
+
+
+def table(app: App) -> Sequence[Command]:
+    return NewIdsCommand(app.new_ids, members_only=app.accounts.members_only).table

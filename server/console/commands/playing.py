@@ -3,35 +3,36 @@
 from server.console import views
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import BASICS, OFFERS
-from server.games.actions import Abort, Action, ClaimWin, End, Offer, Propose, Resign
+from server.games.actions import Abort, ClaimWin, End, Offer, Propose, Resign
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Text
 from server.play.events import Stepped
-from server.play.games import board
+from server.protocol.playing import PlayersAction, Show
 
 
-async def _board(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-    return await session.look(board)
+async def _board(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    return views.board(await session.call(Show(session.require_front().game.number)))
 
 
-async def _status(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-    return await session.look(views.status_of, views.status)
+async def _status(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    return views.status(await session.call(Show(session.require_front().game.number, "status")))
 
 
-async def _history(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
-    return await session.look(lambda game: game.history(), lambda s: [*s.views, s.result] if s.result else s.views)
+async def _history(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    seen = await session.call(Show(session.require_front().game.number, "history"))
+    return Reply([*seen.views, seen.result] if seen.result else seen.views, seen.game)
 
 
-async def _end(session: Session, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _end(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
     if not await session.front_is_running(expected):
         return Reply([Text("No game is running. Goodbye.")], bye=True)
     return await session.act(End(), expected)
 
 
-async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _draw(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
     """Solo chess has a `draw` of its own, which comes first."""
     if not (session.front and session.front.game.match):
         await session.check(expected)
@@ -40,7 +41,7 @@ async def _draw(session: Session, _: str, expected: ExpectedStep | None) -> Repl
     return await session.act(Propose(Offer.DRAW), expected)
 
 
-def _doing(action: Action, manual: Manual) -> Command:
+def _doing(action: PlayersAction, manual: Manual) -> Command:
     return Command(OFFERS, manual, lambda session, _, expected: session.act(action, expected))
 
 

@@ -1,50 +1,35 @@
-"""`start`: from its words, and any questions that the game asks, to a stored game in front."""
+"""`start`, and any questions that the game asks first."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Container, Sequence
 from functools import partial
+
+from msgspec.structs import replace
 
 from server.console import views
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.refusals import game_running
-from server.console.session import ExpectedStep, OpenQuestion, Session
+from server.console.session import ExpectedStep, LineSession, OpenQuestion
 from server.console.topics import BASICS
-from server.games.interface import Game, Manual, Question, Setup
-from server.play.computer import Computer
-from server.play.starter import Starter
-from server.play.teaching.packs import Packs
+from server.games.interface import Manual
+from server.protocol.starting import Asked, Start
+from server.words import tr
 
 
-class StartingCommands:
-    def __init__(self, kinds: Mapping[str, type[Game]], packs: Packs, starter: Starter, computer: Computer) -> None:
-        self._kinds = kinds
-        self._packs = packs
-        self._starter = starter
-        self._computer = computer
-        self.table = [
-            Command(BASICS, Manual("start [GAME]", "begin a game; with nothing after it, chess"), self._start)
-        ]
+def table(kinds: Container[str]) -> Sequence[Command]:
+    manual = Manual("start [GAME]", tr("begin a game; with nothing after it, chess"))
+    return [Command(BASICS, manual, partial(_start, kinds))]
 
-    async def _start(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
-        if await session.front_is_running(expected) and session.front and not session.watching:
-            raise game_running(session.front.game.number, session.front.game.between_two)
-        word, _, rest = arguments.partition(" ")
-        if word.lower() in self._kinds:
-            rules, arguments = self._kinds[word.lower()], rest.strip()
-        else:
-            rules = next(iter(self._kinds.values()))
-        return await self.begin(session, rules, arguments)
 
-    async def begin(self, session: Session, rules: type[Game], arguments: str) -> Reply:
-        """Whatever is in front is set aside."""
-        supplies = await self._packs.supplies(session.actor, rules.kind, arguments)
-        return await self._go_on(rules, lambda text: rules.prepare(text, supplies), session, arguments)
+async def _start(kinds: Container[str], session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+    await session.check(expected)
+    word, _, rest = text.partition(" ")
+    return await _send(session, Start(word.lower(), rest.strip()) if word.lower() in kinds else Start("", text))
 
-    async def _go_on(
-        self, rules: type[Game], read: Callable[[str], Setup | Question], session: Session, text: str
-    ) -> Reply:
-        setup = await session.actor.worker.run(read, text)
-        if isinstance(setup, Question):
-            return session.ask(OpenQuestion(setup.text, partial(self._go_on, rules, setup.take_answer)))
-        game = await (self._computer if setup.opponent else self._starter).start(session.actor, rules, setup)
-        return Reply([views.begins(game), *await session.bring_to_front(game)])
+
+async def _send(session: LineSession, start: Start) -> Reply:
+    outcome = await session.call(start)
+    if not isinstance(outcome, Asked):
+        return views.brought(outcome)
+    return session.ask(
+        OpenQuestion(outcome.question, lambda _, text: _send(session, replace(start, answers=(*start.answers, text))))
+    )

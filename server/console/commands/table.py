@@ -6,12 +6,13 @@ from infra.workers import WorkerPool
 from server.console.commands.command import Command
 from server.console.commands.help import Help
 from server.console.messages import Reply, farewell
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.suggestions import nearest
 from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, quoted
 from server.games.views import Style, Text
+from server.words import Words, tr
 
 _ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
 
@@ -46,20 +47,20 @@ class Table:
         self.players_help = Help(games, [each for each in commands if not each.is_restricted])
         self.organisers_help = Help(games, commands)
 
-    def guess(self, session: Session, word: str) -> str | None:
+    def guess(self, session: LineSession, word: str) -> Words | None:
         """For a word that is no command: a question that names the nearest one."""
         help_ = self._help_for(session)
         meant = nearest(word, help_.names)
         if meant is None or meant in help_.command_names:
-            return meant and f"did you mean `{meant}`?"
+            return tr("Did you mean `{word}`?", word=meant) if meant else None
         if meant in self._playable:
-            return f"did you mean `start {meant}`, or `help {meant}`?"
-        return f"did you mean `help {meant}`?"
+            return tr("Did you mean `start {word}`, or `help {word}`?", word=meant)
+        return tr("Did you mean `help {word}`?", word=meant)
 
-    def _help_for(self, session: Session) -> Help:
+    def _help_for(self, session: LineSession) -> Help:
         return self.organisers_help if session.actor.seems_organiser else self.players_help
 
-    async def _stats(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _stats(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         counts = {
             "worker": session.actor.worker.number,
             "workers": self._workers.alive,
@@ -68,7 +69,7 @@ class Table:
         }
         return Reply([Text(*(f"{key}: {count}" for key, count in counts.items()), **counts)])
 
-    async def _help(self, session: Session, words: str, expected: ExpectedStep | None) -> Reply:
+    async def _help(self, session: LineSession, words: str, expected: ExpectedStep | None) -> Reply:
         help_ = self._help_for(session)
         if not words:
             return Reply([help_.overview])
@@ -81,15 +82,15 @@ class Table:
             return Reply([Text(f"There is no {quoted(word)}; the nearest is `{meant}`."), *help_.about(meant)])
         raise Refusal(Code.BAD_ARGUMENT, f"there is no topic or command {quoted(word)}; `help` lists them")
 
-    async def _rules(self, session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _rules(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         return await self._help(session, session.front.game.rules.kind if session.front else "", expected)
 
 
-async def _quit(session: Session, _: str, expected: ExpectedStep | None) -> Reply:
+async def _quit(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
     return farewell()
 
 
-async def _style(session: Session, name: str, expected: ExpectedStep | None) -> Reply:
+async def _style(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
     try:
         session.style = Style(name.lower())
     except ValueError:
@@ -97,7 +98,7 @@ async def _style(session: Session, name: str, expected: ExpectedStep | None) -> 
     return Reply([Text(f"style: {session.style}")])
 
 
-async def _format(session: Session, name: str, expected: ExpectedStep | None) -> Reply:
+async def _format(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
     if name.lower() not in ("text", "json"):
         raise Refusal(Code.BAD_ARGUMENT, "the formats are text and json")
     session.wants_json = name.lower() == "json"

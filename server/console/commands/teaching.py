@@ -1,24 +1,27 @@
 """Homework, packs, and the analysis of a game."""
 
 import asyncio
+from collections.abc import Sequence
 from functools import partial
 
-from server.console import teaching_views
+from server.console import teaching_views, views
 from server.console.arguments import first_word, misuse, read_number, read_people, without_prefix, words_in
 from server.console.commands.command import Command
-from server.console.commands.runs import Runs
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
 from server.play.analysis import Analysis
+from server.play.app import App
 from server.play.events import AnalysisDone
 from server.play.games import Games
 from server.play.people.accounts import read_user
 from server.play.teaching.homework import Homework
 from server.play.teaching.shelving import Exercise, Shelving
+from server.protocol.caller import Caller
+from server.protocol.runs import OpenPack
 
 _CHECKED_WITHIN_S = 6.0  # a page gives up on a reply after 13
 
@@ -58,13 +61,11 @@ class TeachingCommands:
         shelving: Shelving,
         analysis: Analysis,
         games: Games,
-        runs: Runs,
     ) -> None:
         self._homework = homework
         self._shelving = shelving
         self._analysis = analysis
         self._games = games
-        self._runs = runs
         self.table = [
             Command(LEARNING, _HOMEWORK, self._own_homework),
             Command(LEARNING, _ANALYSE, self._analyse),
@@ -75,12 +76,12 @@ class TeachingCommands:
             Command(TEACHING, _TRIES, self._tries),
         ]
 
-    async def _own_homework(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _own_homework(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         if not text:
             return Reply([teaching_views.homework(await self._homework.own(session.actor))])
-        return await self._runs.open(session, " ".join(words_in(text)))
+        return views.brought(await session.call(OpenPack(" ".join(words_in(text)))))
 
-    async def _analyse(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _analyse(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         words = text.lower().split()
         numbers = [read_number(word, _ANALYSE.usage) for word in words if word != "pgn"]
         if len(numbers) > 1:
@@ -94,7 +95,7 @@ class TeachingCommands:
             return Reply([teaching_views.analysis(found)])
         return Reply([teaching_views.analysis_begun(found)])
 
-    async def _pack(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _pack(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         verb, rest = first_word(text)
         actor, (name, rest) = session.actor, first_word(rest)
         match verb.lower():
@@ -115,7 +116,7 @@ class TeachingCommands:
                 )
         raise Refusal(Code.BAD_ARGUMENT, "say `pack list`, `pack add NAME MOVES` or `pack remove NAME`")
 
-    async def _doubts(self, session: Session, exercise: Exercise, position: str) -> View:
+    async def _doubts(self, session: LineSession, exercise: Exercise, position: str) -> View:
         if not (exercise.game.packs and exercise.game.packs.solution):
             return Text()
         fen, moves = exercise.game.packs.solution(exercise.part)
@@ -127,14 +128,14 @@ class TeachingCommands:
             return teaching_views.doubts(is_turned_round, None)
         return teaching_views.doubts(is_turned_round, [each._asdict() for each in judged[::2] if each.judgement])
 
-    async def _position_in_front(self, session: Session) -> str:
+    async def _position_in_front(self, session: LineSession) -> str:
         snapshot = await self._games.look(session.actor, session.require_front().game.number)
         for view in snapshot.views:
             if fen := view.fields().get("fen"):
                 return str(fen)
         raise Refusal(Code.NO_GAME, "the game in front has no chess position; add `fen` and a FEN")
 
-    async def _assign(self, manual: Manual, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _assign(self, manual: Manual, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         (name, people), undo = first_word(text), manual is _UNASSIGN
         if not people:
             raise misuse(manual.usage)
@@ -142,16 +143,25 @@ class TeachingCommands:
         names = [each.name for each in users]
         return Reply([Text(f"{pack.name} is {'no longer ' * undo}homework for {', '.join(names)}.", changed=names)])
 
-    async def _progress(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _progress(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         name, people = first_word(text)
         if not name:
             raise misuse(_PROGRESS.usage)
         grid = await self._homework.grid(session.actor, name, read_people(words_in(people)) if people else None)
         return Reply([teaching_views.grid(grid)])
 
-    async def _tries(self, session: Session, text: str, expected: ExpectedStep | None) -> Reply:
+    async def _tries(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
         match words_in(text):
             case [name, user_id, word]:
                 user, number = read_user(without_prefix(user_id)), read_number(word, _TRIES.usage, of="exercise")
                 return Reply(teaching_views.tries(await self._homework.tries(session.actor, name, user, number)))
         raise misuse(_TRIES.usage)
+
+
+def table(app: App) -> Sequence[Command]:
+    return TeachingCommands(app.homework, app.shelving, app.analysis, app.games).table
+
+
+async def at_login(app: App, caller: Caller) -> Sequence[View]:
+    still_open = [each for each in await app.homework.own(caller.actor) if each.next]
+    return [teaching_views.homework(still_open)] if still_open else []

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from server.console.arguments import misuse, read_number
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.times import moment
 from server.console.topics import SETTINGS
 from server.games.interface import Manual
 from server.games.text import counted
 from server.games.views import Text
+from server.play.app import App
 from server.play.people.tokens import Tokens
 from server.store.tokens import ListedToken
 
@@ -29,12 +30,12 @@ class TokenCommands:
         self._tokens = tokens
         self.table = [Command(SETTINGS, _TOKEN, self._issue), Command(SETTINGS, _TOKENS, self._list)]
 
-    async def _issue(self, session: Session, name: str, expected: ExpectedStep | None) -> Reply:
+    async def _issue(self, session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
         value, number, is_id_open = await self._tokens.issue(session.actor, name)
         lines = [f"token: {value}", f"It is not shown again. `tokens revoke {number}` ends it."]
         return Reply([Text(*lines, *[OPEN_ID_WARNING] * is_id_open, token=value, number=number, open_id=is_id_open)])
 
-    async def _list(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _list(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         match arguments.lower().split():
             case []:
                 tokens = await self._tokens.listing(session.actor)
@@ -49,3 +50,7 @@ class TokenCommands:
 
 def token_lines(tokens: Sequence[ListedToken]) -> list[str]:
     return [f"{each.number:4}  {moment(each.created_ms)}  {each.name}".rstrip() for each in tokens]
+
+
+def table(app: App) -> Sequence[Command]:
+    return TokenCommands(app.tokens).table

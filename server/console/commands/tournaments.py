@@ -3,24 +3,26 @@
 import re
 from collections.abc import Awaitable, Callable, Sequence
 
-from server.console import people_views, tournament_views
+from server.console import room_views, tournament_views
 from server.console.arguments import first_word, misuse, read_number, read_page, read_people, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.rulings import read_rule, ruled_view
-from server.console.session import ExpectedStep, Session
+from server.console.session import ExpectedStep, LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import whole_number
 from server.games.views import Text, View
+from server.play.app import App
 from server.play.organising.arbiter import Arbiter, Ruled
 from server.play.people.accounts import read_user
 from server.play.people.actor import LONG, Actor
 from server.play.reasons import Reason
 from server.play.tournaments.service import Overview, Tournaments
 from server.play.tournaments.settings import checked_settings
+from server.protocol.caller import Caller
 from server.store.tournament_rows import Entrant, Format, Settings, State
 
 TOURNAMENTS = Topic(
@@ -79,11 +81,11 @@ class TournamentCommands:
             *(Command(TOURNAMENTS, each, self._run) for each in (_ENTER, _SHOW, _PAIRINGS)),
         ]
 
-    async def _list(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _list(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         found, more = await self._tournaments.listing(session.actor, read_page(arguments, _LIST.usage))
         return Reply([tournament_views.listing(found, more)])
 
-    async def _run(self, session: Session, arguments: str, expected: ExpectedStep | None) -> Reply:
+    async def _run(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
         actor, (verb, rest) = session.actor, first_word(arguments)
         if (verb := verb.lower()) == "new":
             if not actor.seems_organiser:  # sooner than a complaint about the settings
@@ -173,7 +175,7 @@ class TournamentCommands:
         return [await actor.runner_for(LONG).run(tournament_views.crosstable, standings)]
 
     async def _wall(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return [people_views.wall(*await self._tournaments.boards(number))]
+        return [room_views.wall(*await self._tournaments.boards(number))]
 
     async def _pairings(self, actor: Actor, number: int, word: str) -> Sequence[View]:
         round_number = read_number(word, _PAIRINGS.usage, of="round") if word else None
@@ -225,3 +227,16 @@ def _shown(overview: Overview, actor: Actor) -> Sequence[View]:
 def _named(verb: str, entrants: Sequence[Entrant], otherwise: str) -> View:
     names = [each.name for each in entrants]
     return Text(f"{verb}: {', '.join(names)}." if names else otherwise, changed=names)
+
+
+def table(app: App) -> Sequence[Command]:
+    return TournamentCommands(app.tournaments, app.arbiter, app.match_kinds).table
+
+
+async def at_login(app: App, caller: Caller) -> Sequence[View]:
+    shown = []
+    if playing := await app.tournaments.playing_in(caller.actor):
+        shown.append(tournament_views.whereabouts(playing, caller.actor.user.id))
+    if deserted := await app.tournaments.deserted(caller.actor):
+        shown.append(tournament_views.deserted(deserted))
+    return shown

@@ -97,7 +97,7 @@ def _read_word(word: str, variants: Mapping[str, str]) -> tuple[str, object]:
     if word in ("rated", "unrated"):
         return "rated", word == "rated"
     if match := _TIME_CONTROL.fullmatch(word):
-        return "clock", _checked(TimeControl(Decimal(match[1]), int(match[2])))
+        return "clock", checked_clock(TimeControl(Decimal(match[1]), int(match[2])))
     if "+" in word or word[0].isdigit():
         raise Refusal(
             Code.BAD_ARGUMENT, f"{quoted(word)} is no time control: give minutes and added seconds, as in 5+3"
@@ -106,9 +106,11 @@ def _read_word(word: str, variants: Mapping[str, str]) -> tuple[str, object]:
     raise Refusal(Code.BAD_ARGUMENT, f"{quoted(word)} is none of {known} and fen")
 
 
-def _checked(clock: TimeControl) -> TimeControl:
-    if not SHORTEST_MS <= clock.base_ms <= LONGEST_MS:
+def checked_clock(clock: TimeControl) -> TimeControl:
+    if not (
+        clock.minutes.is_finite() and 0 < clock.minutes < LONGEST_MS and SHORTEST_MS <= clock.base_ms <= LONGEST_MS
+    ):
         raise Refusal(Code.BAD_ARGUMENT, "a clock starts with one second to 24 hours, given in minutes")
-    if clock.added_s > _MOST_ADDED_S:
+    if not 0 <= clock.added_s <= _MOST_ADDED_S:
         raise Refusal(Code.BAD_ARGUMENT, f"a move adds at most {_MOST_ADDED_S} seconds")
-    return clock
+    return TimeControl(round(clock.minutes, 9), clock.added_s)

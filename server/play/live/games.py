@@ -20,6 +20,7 @@ from server.games.interface import UNCOUNTED, Game
 from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
+from server.play import topics
 from server.play.events import GameFinished, GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
@@ -213,6 +214,8 @@ class LiveGames:
             stepped = replace(stepped, match=live.match_at(self._time.now_ms()))
         self._publish(live, stepped, owner)
         self._hub.notify(MatchChanged(live, True))
+        if match.over or match.last_step is not StepKind.MOVE:
+            self._hub.changed(topics.MATCHES)
         if match.over:
             self._hub.notify(GameFinished(live.number, match.info))
         return stepped

@@ -19,7 +19,8 @@ from server.play.people.presence import Login, Presence
 from server.play.reasons import Reason
 from server.store.paging import batched
 from server.store.settings import NewIds
-from server.store.users import Account, NoAccount, User, UserDao, next_credential_version, shown_end
+from server.store.users import Account as Account
+from server.store.users import NoAccount, User, UserDao, next_credential_version, shown_end
 
 __all__ = ["LONGEST_ID", "Account", "Accounts", "read_user"]  # transports may not import the store
 

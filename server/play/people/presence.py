@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from infra.long_work import LongWork
 from infra.workers import WorkerPool
 from server.games.text import fold
+from server.play import topics
 from server.play.events import CameOnline, Dismissal, Dismissed, LoggedIn, WentOffline
 from server.play.hub import Hub, Sink, Subscription
 from server.play.peers import Peers
@@ -59,6 +60,7 @@ class Presence:
         self._logins.setdefault(user.id, []).append(login)
         if len(self._logins[user.id]) == 1:
             self._peers.presence_changed(user.id)
+            self._hub.changed(topics.PEOPLE)
             self._hub.notify(CameOnline(user, account.seeking))
         self._hub.notify(LoggedIn(account))
         return login
@@ -72,6 +74,7 @@ class Presence:
         if not self._logins[user.id]:
             del self._logins[user.id]
             self._peers.presence_changed(user.id)
+            self._hub.changed(topics.PEOPLE)
             self._hub.notify(WentOffline(user))
 
     @contextlib.contextmanager
@@ -81,6 +84,15 @@ class Presence:
             yield self._actor(account, address)
         finally:
             self._workers.release(account.user.id)
+
+    @contextlib.contextmanager
+    def holding(self, actor: Actor) -> Iterator[None]:
+        """For work in a logged-in actor's name that may outlast the login, and still needs its worker."""
+        self._workers.lease(actor.user.id)
+        try:
+            yield
+        finally:
+            self._workers.release(actor.user.id)
 
     def _dismiss_earlier_owners(self, account: Account) -> None:
         """Events go to the id, so they must not stay until the removal is noticed."""

@@ -161,7 +161,7 @@ async def test_the_page_words_refusals_itself(browse, site):
     await ann.says("#toasts", "There is no draw to claim")
 
     ann.expected_error = "status of 4"
-    for address, text in [("/save?name=x", "Game 1 is saved."), ("/load?game=y", 'You have no game "y" (no-game).')]:
+    for address, text in [("/save?name=x", "Game 1 is saved."), ("/load?game=y", 'You have no game "y". (no-game)')]:
         await ann.page.goto(address)
         await expect(ann["pre"]).to_have_text(text)
 

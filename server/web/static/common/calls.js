@@ -98,7 +98,7 @@ const tournamentCalls = () => import("../tournaments/calls.js");
 export function listenForCalls() {
   link.on("greeting", (greeting) => {
     user = greeting.user;
-    showOnly(greeting);
+    showOnly({ ...greeting, game: greeting.front?.game });
     if (greeting.playing_in) tournamentCalls().then((calls) => calls.callToBoards(greeting.playing_in));
     for (const each of greeting.deserted ?? []) tournamentCalls().then((calls) => calls.tellNews(each));
   });

@@ -1,10 +1,12 @@
 // The page's one WebSocket. It pairs replies with commands, notices a dead line, and reconnects.
 
+import { tr } from "./words.js";
+
 const HEARTBEAT_MS = 5000;
 // The server answers within 10 s even while its database is away.
 const SILENT_MS = 13000;
 const LONGEST_RETRY_MS = 3000;
-const OFFLINE = { type: "error", error: { code: "offline" } };
+const OFFLINE = { error: { code: "offline", message: tr("There is no connection to the server just now.") } };
 
 /**
  * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `reply` (to any command),
@@ -23,6 +25,8 @@ class Link {
   #failures = 0;
   #retry = null;
   #conversation = null;
+  #feeds = new Map();
+  #feedsMade = 0;
 
   constructor() {
     setInterval(() => this.#checkPulse(), 1000);
@@ -38,11 +42,46 @@ class Link {
   connect() {
     this.#hangUp();
     const front = this.game === null ? { kind: this.kind } : { game: this.game };
-    const query = new URLSearchParams({ lines: 0, ...front });
+    const query = new URLSearchParams({ page: 1, ...front });
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
     this.#heardAt = performance.now();
+  }
+
+  /**
+   * Resolves with the reply, or with `{ error }`. After the error `offline` it may or may not have arrived.
+   * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
+   * @returns {Promise<Wire.Answer<Wire.Replies[K]>>}
+   */
+  async request(name, fields) {
+    const { reply, error } = await this.ask(JSON.stringify({ request: name, ...fields }));
+    return error ? { error } : reply;
+  }
+
+  /**
+   * `show` gets the answer at each connection, and again whenever it changes. So does `refused`, if there is none.
+   * @template {keyof Wire.Feeds} K @param {K} name @param {Wire.Requests[K]} fields
+   * @param {(reply: Wire.Replies[K]) => unknown} show @param {(answer: { error: Wire.Problem }) => unknown} [refused]
+   */
+  follow(name, fields, show, refused) {
+    let number = 0;
+    const stop = () => this.#feeds.delete(number) && this.up && this.ask(JSON.stringify({ feed: number }));
+    /** Follow it with other fields. No answer to the earlier ones is shown from now on. */
+    const change = (/** @type {Wire.Requests[K]} */ others) => {
+      stop();
+      number = ++this.#feedsMade;
+      this.#feeds.set(number, { show, refused, message: JSON.stringify({ feed: number, request: name, ...others }) });
+      return this.up ? this.#subscribe(number) : Promise.resolve();
+    };
+    change(fields);
+    return { change, stop };
+  }
+
+  async #subscribe(number) {
+    const { error } = await this.ask(this.#feeds.get(number).message);
+    if (error?.code === "too-fast") setTimeout(() => this.#feeds.has(number) && this.#subscribe(number), 1000);
+    else if (error && this.up) this.#feeds.get(number)?.refused?.({ error });
   }
 
   /** Resolves with the reply. With the error `offline`, the command may or may not have arrived. */
@@ -80,7 +119,11 @@ class Link {
 
   #receive(message) {
     this.#heardAt = performance.now();
-    if (message.type === "event") {
+    if (message.feed) {
+      const feed = this.#feeds.get(message.feed);
+      if (message.error) feed?.refused?.(message);
+      else feed?.show(message.reply);
+    } else if (message.event) {
       this.#emit(message.event, message);
       this.#emit("event", message);
     } else if (this.up) {
@@ -89,9 +132,10 @@ class Link {
     } else if (message.type === "question") {
       this.#hangUp();
       this.#emit("stranger", message);
-    } else if (!message.bye) {
+    } else if (!message.error) {
       this.up = true;
       this.#failures = 0;
+      for (const number of this.#feeds.keys()) this.#subscribe(number);
       this.#emit("greeting", message);
     }
   }

@@ -4,8 +4,9 @@
 // and further questions queue behind that, so that a button seldom changes its meaning under the pointer.
 
 import { words } from "../words/common.js";
-import { reasonOf } from "../words/refusals.js";
+import { reasonOf as reasonOfLine } from "../words/refusals.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
+import { reasonOf } from "./format.js";
 import { closeRow, openDialog } from "./forms.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
@@ -85,11 +86,14 @@ export function appendAtMost(parent, child, most) {
   while (parent.children.length > most) parent.firstElementChild.remove();
 }
 
-/** Sends a command, and shows the reason if it is refused. */
-export async function attempt(line) {
-  const reply = await link.ask(line);
-  if (reply.error) toast(reasonOf(reply), { refused: true });
-  return reply;
+/**
+ * Sends a request, and shows the reason if it is refused.
+ * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
+ */
+export async function attempt(name, fields) {
+  const answer = await (fields ? link.request(name, fields) : link.ask(name));
+  if (answer.error) toast((fields ? reasonOf : reasonOfLine)(answer), { refused: true });
+  return answer;
 }
 
 export function inform(heading, text) {

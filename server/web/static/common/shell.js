@@ -1,11 +1,11 @@
 // What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
 import { words } from "../words/common.js";
-import { reasonOf } from "../words/refusals.js";
 import { setUpAccount } from "./account.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, fillWords, onClick, setText } from "./dom.js";
+import { reasonOf } from "./format.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
@@ -48,13 +48,13 @@ export function openGamePage(kind, show) {
   let misnamed = named && !/^\d{1,15}$/.test(named) && shell.notAGame(named);
   link.game = named && (misnamed ? 0 : Number(named));
   link.kind = kind;
-  link.on("greeting", (greeting) => {
-    if (greeting.game && greeting.kind !== kind) return location.replace(addressOf(greeting.kind, greeting.game));
-    const problem = misnamed || reasonOf({ error: greeting.error ?? greeting.warning });
+  link.on("greeting", ({ front, problem: error, name }) => {
+    if (front && front.kind !== kind) return location.replace(addressOf(front.kind, front.game));
+    const problem = misnamed || reasonOf({ error });
     misnamed = null;
-    if (problem && !greeting.game) toast(problem, { refused: true });
-    nameGame(kind, greeting.game ?? 0);
-    show(greeting.game ? greeting : null);
+    if (problem && !front) toast(problem, { refused: true });
+    nameGame(kind, front?.game ?? 0);
+    show(front && { name, ...front });
   });
   link.on("gone", ({ set_aside: setAside }) => {
     toast(setAside ? shell.setAside(setAside) : shell.gone);

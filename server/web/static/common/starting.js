@@ -41,6 +41,18 @@ export const clockFields = (minutes, added) =>
 
 const clockWord = (minutes, added) => (Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "");
 
+/**
+ * The terms in a form's values. A field that the form lacks keeps its default.
+ * @param {Record<string, string>} values @returns {Wire.Terms}
+ */
+export const termsIn = ({ minutes, added, colour, rules, fen, rated }) => ({
+  clock: Number(minutes) || Number(added) ? { minutes: String(Number(minutes)), added_s: Number(added) } : null,
+  side: { white: 0, black: 1 }[colour] ?? null,
+  rated: Boolean(rated),
+  variant: rules,
+  position: fen?.trim() || null,
+});
+
 /** Sends `command` with the terms in a form's values. Resolves with the reply. */
 export async function askWithTerms(command, { minutes, added, colour = "", rules, fen, rated = "" }) {
   if (rated && (rules !== "standard" || fen.trim())) return { error: { reason: "rated-is-standard" } };

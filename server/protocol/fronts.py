@@ -1,19 +1,22 @@
 """The game in front as it is stored, for an id and for a cookie, and the new games that come to the front unasked."""
 
 import contextlib
-from collections.abc import Sequence
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.console import notifications, views
-from server.console.messages import Notification, Reply
-from server.console.session import Session
 from server.games.refusal import Refusal
-from server.games.views import View
-from server.play.events import GameStarted
+from server.play.events import Event, GameStarted
 from server.play.games import Games
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
+from server.protocol.caller import Caller, GameBegins, InFront
+from server.protocol.session import Session
+
+
+class GameWaits(Event, frozen=True):
+    """It has begun, but the session keeps the game that it has in front."""
+
+    started: GameStarted
 
 
 class Fronts:
@@ -23,15 +26,14 @@ class Fronts:
         self._browsers = browsers
         self._tasks = tasks
 
-    async def load(self, session: Session, game: int) -> Sequence[View]:
+    async def load(self, caller: Caller, game: int) -> InFront:
         """Bring one of the user's own games to the front, for their next login too."""
-        opened = await self._games.open(session.actor, game)  # a damaged game is refused before anything is stored
-        await self._accounts.set_front(session.actor, opened[0].number)
-        return await session.bring_to_front(game)
+        await self._games.open(caller.actor, game)  # a damaged game is refused before anything is stored
+        await self._accounts.set_front(caller.actor, game)
+        return await caller.bring_to_front(game)
 
-    async def store(self, session: Session, reply: Reply) -> None:
-        """After a command that has changed the front: tell other servers, and the cookie, or else fail the command."""
-        reply.front = reply.front or session.front_ref
+    async def store(self, session: Session) -> None:
+        """After a request that has changed the front: tell other servers, and the cookie, or else fail the request."""
         session.hold_notifications()
         await self._games.presence_stored()
         if session.browser:
@@ -40,7 +42,7 @@ class Fronts:
     def catch_up_soon(self, session: Session) -> None:
         """In the background, bring games that have begun to the front, and store the front in the cookie.
 
-        It does nothing while a command is being answered, so call it again after the reply.
+        It does nothing while a request is being answered, so call it again after the reply.
         """
         if not (session.answering or session.switching) and (session.started or session.browser):
             session.switching = self._tasks.start(self._catch_up(session))
@@ -49,7 +51,7 @@ class Fronts:
         try:
             while session.started and session.login:
                 event, session.started = session.started[0], session.started[1:]
-                await self._take_up(session, event)
+                await self._bring_or_announce(session, event)
             await self._remember_quietly(session)
         finally:
             session.switching = None
@@ -58,21 +60,20 @@ class Fronts:
             elif session.started:
                 self.catch_up_soon(session)
 
-    async def _take_up(self, session: Session, event: GameStarted) -> None:
+    async def _bring_or_announce(self, session: Session, event: GameStarted) -> None:
         if (front := session.front) and front.side is not None and not front.game.result:
             # It may have ended on another server, and the news of the next game have come first.
             with contextlib.suppress(StorageError, Refusal):
                 await self._games.snapshot(session.actor, front.game.number)
-        # A sudden change of board could send a move to the wrong game, or to a question.
-        stays = (session.question or session.is_on_the_clock) and session.front_number != event.game
         with contextlib.suppress(StorageError, Refusal):
-            if not stays:
+            if not session.keeps_its_front or session.front_number == event.game:
                 shown = await session.bring_to_front(event.game)
-                session.notify(Notification("start", [views.begins(event.game), *shown], session.front_ref))
+                shown.is_new = True
+                session.tell(GameBegins(shown.snapshot.game, shown))
                 return
             if session.is_on_the_clock and not event.accepted:  # a reconnect must bring back the game whose clock runs
                 await self._accounts.set_front(session.actor, session.front_number)
-        session.notify(notifications.waiting(event))
+        session.hear(GameWaits(event))
 
     async def _remember_quietly(self, session: Session) -> None:
         """Nobody waits for an answer here. If it fails, the cookie keeps the game that it had."""

@@ -6,8 +6,7 @@ import subprocess
 import time
 from typing import Any, NamedTuple, Self
 
-from bench.load import HOST
-from bench.processes import ADJOURN, clean_environment
+from harness.processes import ADJOURN, clean_environment
 
 Message = dict[str, Any]
 
@@ -45,7 +44,7 @@ class Program:
 
     @classmethod
     async def log_in(cls, port: int, name: str, *password: str) -> Self:
-        program = cls(name, *await asyncio.open_connection(HOST, port, limit=2**24))
+        program = cls(name, *await asyncio.open_connection("127.0.0.1", port, limit=2**24))
         for line in ("format json", name, *password):
             await program.ask(line)
         return program

@@ -12,9 +12,9 @@ import json
 from collections.abc import AsyncIterator, Iterator
 from typing import Any
 
-from bench.processes import ROOT
-from bench.programs import Program
-from bench.stores import driver_for
+from harness.processes import ROOT
+from harness.programs import Program
+from harness.stores import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.sql import Sql, Transaction, insert

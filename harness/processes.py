@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Self, TypeVar
 
-from bench.ports import free_port
+from harness.ports import free_port
 
 T = TypeVar("T")
 

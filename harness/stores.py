@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from bench.processes import ADJOURN, DB_PASSWORD, Adjourn, MariaDB
+from harness.processes import ADJOURN, DB_PASSWORD, Adjourn, MariaDB
 from infra.database import Driver
 from infra.mysql import MysqlSchema
 from infra.sqlite import SqliteFile

@@ -1,0 +1,29 @@
+"""The hub's topics for lists that pages follow. News on one says only that something has changed: see `Hub.changed`.
+
+Each starts with a character that no id has.
+"""
+
+PEOPLE = "#people"  # who is online, and accounts, roles and groups
+MATCHES = "#matches"  # a game with two sides has begun, stopped, gone on or ended, and so perhaps a rating has changed
+LOBBY = "#lobby"  # the seeks
+TOURNAMENTS = "#tournaments"  # the list of them
+PACKS = "#packs"  # and who has them as homework
+REPORTS = "#reports"
+
+
+def user(user_id: str) -> str:
+    """Their own lists: games, challenges, blocks, homework."""
+    return f"#user {user_id}"
+
+
+def tournament(number: int) -> str:
+    return f"#tournament {number}"
+
+
+def progress(kind: str) -> str:
+    """Work on the exercises of that kind of game."""
+    return f"#progress {kind}"
+
+
+def talk(game: int) -> str:
+    return f"#talk {game}"

@@ -1,0 +1,1 @@
+"""Typed requests, replies and events, and one handler for each request, whichever way it came."""

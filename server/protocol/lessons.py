@@ -1,0 +1,9 @@
+"""The room and the wall, and what an organiser does to games."""
+
+from collections.abc import Sequence
+
+from server.play.app import App
+
+
+def handlers(app: App) -> Sequence[object]:
+    return []

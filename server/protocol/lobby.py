@@ -1,0 +1,9 @@
+"""Challenges, seeks and rematches."""
+
+from collections.abc import Sequence
+
+from server.play.app import App
+
+
+def handlers(app: App) -> Sequence[object]:
+    return []

@@ -1,0 +1,111 @@
+"""Logging a session in and out, and the game that it finds in front."""
+
+import contextlib
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+
+from msgspec import Struct
+
+from server.games.refusal import Refusal
+from server.play.games import Games
+from server.play.people.accounts import Accounts
+from server.play.people.actor import Actor
+from server.play.people.browsers import BrowserLogin, Browsers
+from server.play.people.limits import AdmissionControl
+from server.play.people.presence import Presence
+from server.play.reasons import Reason
+from server.protocol.caller import Caller, InFront
+from server.protocol.runs import Runs
+from server.protocol.session import Session
+from server.store.users import Account
+
+
+class Resumed(Struct):
+    shown: InFront | None = None
+    warning: Refusal | None = None  # why the game that was in front is not
+    refusal: Refusal | None = None  # why the game that was asked for is not
+
+
+async def resumed(show: Callable[[int], Awaitable[InFront]], game: int | None) -> Resumed:
+    """A damaged game never blocks a login, and one that is gone needs no word."""
+    try:
+        return Resumed(await show(game) if game else None)
+    except Refusal as refusal:
+        return Resumed(warning=None if Reason.NO_SUCH_GAME.matches(refusal) else refusal)
+
+
+class Logins:
+    def __init__(
+        self,
+        accounts: Accounts,
+        presence: Presence,
+        browsers: Browsers,
+        admission: AdmissionControl,
+        games: Games,
+        runs: Runs,
+    ) -> None:
+        self._accounts = accounts
+        self._presence = presence
+        self._browsers = browsers
+        self._admission = admission
+        self._games = games
+        self._runs = runs
+
+    @contextlib.asynccontextmanager
+    async def logging_in(self, session: Session, account: Account) -> AsyncIterator[Actor]:
+        """The id's events are heard from the start, so that none is missed, but they come after the reply."""
+        session.hold_notifications()
+        session.login = self._presence.arrive(account, session.address, session)
+        session.actor, session.siblings = session.login.owner, self._presence.logins[account.user.id]
+        try:
+            yield session.actor
+        except BaseException:
+            self.log_out(session)
+            session.drop_notifications()
+            raise
+        self._admission.logged_in(session)
+
+    def log_out(self, session: Session) -> None:
+        """Call this once its last request has been answered."""
+        if login := session.login:
+            session.login = None
+            session.leave_front()
+            if session.browser:
+                self._browsers.disconnect(session.browser, session)
+            self._presence.leave(login)
+
+    async def resume(self, caller: Caller, game: int | None) -> Resumed:
+        return await resumed(partial(self._runs.resume, caller), game)
+
+    async def resume_browser(self, session: Session, browser: BrowserLogin, game: int | None, kind: str) -> Resumed:
+        """While `logging_in`: that game in front (0 for none), or else the cookie's if it is of that kind, or any."""
+        actor = session.actor
+        self._browsers.connect(browser, session)
+        session.browser = browser
+        try:
+            if game:
+                await self._choose(actor, browser, game)
+            elif game is None and kind and await self._is_of_another_kind(actor, browser.front, kind):
+                game = 0  # even a moment in front would count as coming to its board, and could start its clocks
+            found = await self.resume(session, None if game == 0 else browser.front)
+        except Refusal as refusal:
+            found = Resumed(refusal=refusal)
+        browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
+        return found
+
+    async def _is_of_another_kind(self, actor: Actor, game: int | None, kind: str) -> bool:
+        try:
+            return game is not None and (await self._games.open(actor, game))[0].ref.kind != kind
+        except Refusal:  # it is gone or damaged, which `resume` deals with
+            return False
+
+    async def _choose(self, actor: Actor, browser: BrowserLogin, game: int) -> None:
+        """A page's address puts its game in front for the cookie, and for the id too if it is their own."""
+        front = browser.account.front
+        if front and front.game == game:
+            actor.note_side(*front)
+        elif await self._games.has_seat(actor, game):
+            await self._accounts.set_front(actor, game)
+        else:
+            await self._games.side_in(actor, game)
+        await self._browsers.remember(browser, game, actor.credential_version)

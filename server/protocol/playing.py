@@ -1,0 +1,90 @@
+"""At the board: taking a step in a game, and looking at it."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from server.games import actions
+from server.games.interface import Game
+from server.games.views import View
+from server.play.events import Stepped
+from server.play.games import Games, Look, Snapshot
+from server.play.reasons import Reason
+from server.protocol.caller import Caller
+from server.protocol.messages import Number, Request
+from server.protocol.runs import Runs
+
+PlayersAction = (
+    actions.End | actions.Resign | actions.Abort | actions.Propose | actions.Accept | actions.Decline | actions.ClaimWin
+)
+
+
+class Play(Request[Stepped], frozen=True):
+    """One of the game's own commands. With no name, `arguments` are its shorthand, such as `e2e4`."""
+
+    is_urgent = True
+
+    game: Number
+    command: str = ""
+    arguments: str = ""
+    step: Number | None = None  # the count that the sender last saw, so that sending it twice does no harm
+
+
+class Act(Request[Stepped], frozen=True):
+    is_urgent = True
+
+    game: Number
+    action: PlayersAction
+    step: Number | None = None
+
+
+class Show(Request[Snapshot], frozen=True):
+    game: Number
+    what: Literal["board", "status", "history", "nothing"] = "board"  # each comes with how the game stands
+
+
+def _status(game: Game) -> Sequence[View]:
+    return game.status()
+
+
+def _history(game: Game) -> Sequence[View]:
+    return game.history()
+
+
+_VIEWS: dict[str, Look] = {"status": _status, "history": _history}
+
+
+class PlayingHandlers:
+    def __init__(self, games: Games, runs: Runs) -> None:
+        self._games = games
+        self._runs = runs
+
+    async def play(self, caller: Caller, request: Play) -> Stepped:
+        actor, game, arguments = caller.actor, caller.game, request.arguments
+        if game is None or game.number != request.game:
+            game, _ = await self._games.open(actor, request.game)
+        rules = game.rules
+        command = rules.commands.get(request.command) if request.command else rules.shorthand(arguments)
+        if (command := command or (None if request.command else rules.fallback)) is None:
+            raise Reason.NOT_OF_THIS_GAME.refusal(command=request.command or arguments)
+        if game.match and not command.changes:  # a spectator may look too, and no move waits for it
+            run = command.run
+            seen = await self._games.look(
+                actor, game.number, lambda state: run(state, arguments).views, caller.hold_notifications
+            )
+            return Stepped(seen.game, None, seen.views)
+        step = request.step if command.changes else None
+        action = actions.Play(command, arguments)
+        stepped = await self._games.act(actor, game.number, action, step, caller.arrived_ms, caller.prepare)
+        if stepped.is_attempt and not stepped.bye:
+            await self._runs.after_attempt(caller)
+        return stepped
+
+    async def act(self, caller: Caller, request: Act) -> Stepped:
+        return await self._games.act(caller.actor, request.game, request.action, request.step, caller.arrived_ms)
+
+    async def show(self, caller: Caller, request: Show) -> Snapshot:
+        """The steps that are stored while it is being looked at are told after the reply."""
+        if request.what == "nothing":
+            return await self._games.snapshot(caller.actor, request.game)
+        view = _VIEWS.get(request.what) or caller.view
+        return await self._games.look(caller.actor, request.game, view, caller.hold_notifications)

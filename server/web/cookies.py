@@ -1,0 +1,30 @@
+"""The cookies, and the login that a request's cookie stands for."""
+
+from aiohttp import web
+
+from server.play.people.browsers import BrowserLogin, Browsers, mark_in
+from server.web.answers import NotLoggedIn
+
+COOKIE = "adjourn"
+MARK_COOKIE = "adjourn-browser"  # keeps the mark, with which a token begins, past a logout
+# The server forgets a cookie much sooner unless it is used.
+_COOKIE_KEPT_S = 365 * 24 * 3600
+
+
+def token_of(request: web.Request) -> str:
+    return request.cookies.get(COOKIE, "")
+
+
+def mark_of(request: web.Request) -> str:
+    return mark_in(token_of(request)) or mark_in(request.cookies.get(MARK_COOKIE, ""))
+
+
+async def require_login(browsers: Browsers, request: web.Request) -> BrowserLogin:
+    if (login := await browsers.check(token_of(request))) is None:
+        raise NotLoggedIn
+    return login
+
+
+def set_cookie(request: web.Request, response: web.Response, name: str, value: str) -> None:
+    secure = request.secure or request.headers.get("Origin", "").startswith("https:")
+    response.set_cookie(name, value, max_age=_COOKIE_KEPT_S, httponly=True, samesite="Strict", secure=secure)
