@@ -1,10 +1,10 @@
 """An organiser who steps into other people's games, and the pupils whom they pair."""
 
-from bench import programs
 from bench.crash.bot import Bot, Table
 from bench.crash.ledger import Attempt, Ledger, Message
 from bench.crash.link import code_of
 from bench.crash.players import Opponent
+from harness import programs
 from harness.programs import ORGANISER
 
 RULINGS = ("1-0", "0-1", "1/2-1/2", "void")
