@@ -16,7 +16,8 @@ from server.protocol.messages import News, news_of
 def error_fields(refusal: Refusal) -> dict[str, object]:
     """A refusal, as a program gets it."""
     reason = {"reason": refusal.reason, **refusal.facts} if refusal.reason else {}
-    return {"code": refusal.code.value, "message": refusal.with_advice, **reason}
+    advice = {"advice": refusal.advice} if refusal.advice else {}
+    return {"code": refusal.code.value, "message": refusal.with_advice, **advice, **reason}
 
 
 class Begun(News, tag="start"):

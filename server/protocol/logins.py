@@ -15,9 +15,34 @@ from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Presence
 from server.play.reasons import Reason
 from server.protocol.caller import Caller, InFront
+from server.protocol.messages import Problem
 from server.protocol.runs import Runs
 from server.protocol.session import Session
-from server.store.users import Account
+from server.store.settings import NewIds
+from server.store.users import Account, Role
+
+
+class Greeting(Struct):
+    """A page's first message."""
+
+    user: str
+    role: Role
+    front: InFront | None
+    problem: Problem | None  # why the game that was meant is not in front
+    release: str  # of the pages. One of another release must reload
+
+
+class Stranger(Struct):
+    """A page's first and last message, if nobody is logged in."""
+
+    members_only: bool
+    new_ids: NewIds
+
+
+class Pulse(Struct):
+    """The reply to a page's heartbeat."""
+
+    step: int | None  # of the game in front
 
 
 class Resumed(Struct):

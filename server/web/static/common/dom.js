@@ -1,25 +1,40 @@
 // Building the page. Strings only ever become text nodes, so nothing that users write is taken for markup.
 
 import { words } from "../words/common.js";
+import { tr } from "./words.js";
+
+/** @typedef {Node | string | number | boolean | null | undefined} Child One that is false or null is left out. */
+/** @typedef {Record<string, string | number | boolean | null | ((event: any) => unknown)>} Attributes */
+/** @typedef {(event: any) => unknown} Listener */
 
 const WORDED_ATTRIBUTES = { label: "aria-label", title: "title", placeholder: "placeholder" };
 
+/** @type {(selector: string, within?: ParentNode) => any} */
 export const $ = (selector, within = document) => within.querySelector(selector);
 
-/** An attribute that is a function listens for the event of its name. Children that are false or null are left out. */
+/**
+ * An attribute that is a function listens for the event of its name.
+ * @template {keyof HTMLElementTagNameMap} T @param {T} tag @param {Attributes} attributes @param {Child[]} children
+ */
 export function element(tag, attributes = {}, ...children) {
   const made = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") made.addEventListener(name, value);
-    else if (value !== false && value !== null && value !== undefined) made.setAttribute(name, value);
+    else if (value !== false && value !== null && value !== undefined) made.setAttribute(name, String(value));
   }
-  made.append(...children.filter((child) => child || child === 0));
+  fill(made, ...children);
   return made;
 }
 
+/** @param {Element} parent @param {Child[]} children */
+export function fill(parent, ...children) {
+  parent.replaceChildren(.../** @type {Node[]} */ (children.filter((child) => child || child === 0)));
+}
+
+/** @param {string} tag @param {Record<string, string | number>} attributes @param {(Node | string)[]} children */
 export function svg(tag, attributes = {}, ...children) {
   const made = document.createElementNS("http://www.w3.org/2000/svg", tag);
-  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, value);
+  for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...children);
   return made;
 }
@@ -40,20 +55,24 @@ export function fillWords() {
   }
 }
 
-/** The second click of a double click, even if another button has come under the pointer since the first. */
+/**
+ * The second click of a double click, even if another button has come under the pointer since the first.
+ * @param {Event & { detail?: number }} event
+ */
 const isRepeat = (event) => event?.detail > 1;
 
 /**
  * A listener that does its thing once: not for a repeat, nor while the promise of the last call is open. Meanwhile its
  * button says that it is busy. `disabled` would do that too, but would take the keyboard's focus away.
+ * @param {Listener} act @param {(event: any) => Element} buttonOf
  */
 function once(act, buttonOf = (event) => event.currentTarget) {
   let busy = false;
-  return async (event) => {
+  return async (/** @type {Event} */ event) => {
     if (busy || isRepeat(event)) return;
     const pressed = buttonOf(event);
     busy = true;
-    pressed?.setAttribute("aria-disabled", true);
+    pressed?.setAttribute("aria-disabled", "true");
     try {
       await act(event);
     } finally {
@@ -63,26 +82,30 @@ function once(act, buttonOf = (event) => event.currentTarget) {
   };
 }
 
-/** For the HTML's own buttons. */
+/** For the HTML's own buttons. @param {string} selector @param {Listener} act */
 export function onClick(selector, act) {
   for (const target of document.querySelectorAll(selector)) target.addEventListener("click", once(act));
 }
 
+/** @param {Child} label @param {Listener} click @param {Attributes} attributes */
 export function button(label, click, attributes = {}) {
   return element("button", { type: "button", click: once(click), ...attributes }, label);
 }
 
-/** Leaves equal text alone, or a screen reader would say it again. */
+/** Leaves equal text alone, or a screen reader would say it again. @param {Element} target @param {string} text */
 export function setText(target, text) {
   if (target.textContent !== text) target.textContent = text;
 }
 
-/** `handle` gets the form's values, and may return a problem to show in the form. It runs once, as with `once`. */
+/**
+ * `handle` gets the form's values, and may return a problem to show in the form. It runs once, as with `once`.
+ * @param {HTMLFormElement} form @param {(values: Record<string, string>) => unknown} handle
+ */
 export function onSubmit(form, handle) {
   async function submit() {
     const shown = $(".problem", form);
     shown?.replaceChildren();
-    const problem = await handle(Object.fromEntries(new FormData(form)));
+    const problem = await handle(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))));
     if (typeof problem === "string") shown?.replaceChildren(problem);
   }
   ignoreRepeats(form);
@@ -93,25 +116,29 @@ export function onSubmit(form, handle) {
   );
 }
 
+/** @param {HTMLFormElement} form */
 export function ignoreRepeats(form) {
-  form.addEventListener(
-    "click",
-    (event) => isRepeat(event) && event.target.closest("button") && event.preventDefault(),
-  );
+  form.addEventListener("click", (event) => isRepeat(event) && isWithin(event, "button") && event.preventDefault());
 }
 
-/** Whether a key press is free to be a shortcut. */
+/** @param {Event} event @param {string} selector */
+export const isWithin = (event, selector) => Boolean(/** @type {Element} */ (event.target).closest(selector));
+
+/** Whether a key press is free to be a shortcut. @param {KeyboardEvent} event */
 export function isShortcut(event) {
   const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
-  return !taken && !event.target.closest("input, select, textarea, dialog");
+  return !taken && !isWithin(event, "input, select, textarea, dialog");
 }
 
-/** Says whether it worked. `navigator.clipboard` needs HTTPS, which a classroom's server seldom has. */
+/**
+ * Says whether it worked. `navigator.clipboard` needs HTTPS, which a classroom's server seldom has.
+ * @param {HTMLInputElement} input
+ */
 export function copyFrom(input) {
   input.select();
   return document.execCommand("copy");
 }
 
-export const botMark = () => element("span", { class: "bot" }, words.common.bot);
+export const botMark = () => element("span", { class: "bot" }, tr("BOT"));
 
 export const prefersStillness = () => matchMedia("(prefers-reduced-motion: reduce)").matches;

@@ -1,16 +1,27 @@
-// The server's routes. Like `link.ask`, these resolve with the reply, which has an `error` if it failed.
+// The server's routes. Like `link.request`, these resolve with the reply, which has an `error` if it failed.
+// Say which reply it is where you call them: `/** @type {Wire.Answer<Wire.NAME>} */`.
 
+import { OFFLINE } from "./link.js";
+
+/** @param {string} address @param {RequestInit} options */
 async function call(address, options) {
   try {
-    return await (await fetch(address, { headers: { Accept: "application/json" }, ...options })).json();
+    const reply = await (await fetch(address, { headers: { Accept: "application/json" }, ...options })).json();
+    const { error } = reply;
+    // A route has its facts beside the rest, and ends its message with any advice for those who type commands.
+    return error
+      ? { ...reply, error: { ...error, message: error.message.replace(error.advice ?? "", "").trim(), facts: error } }
+      : reply;
   } catch {
-    return { error: { code: "offline" } };
+    return OFFLINE;
   }
 }
 
-export const get = (address) => call(address, { cache: "no-store" });
+export const get = (/** @type {string} */ address) => call(address, { cache: "no-store" });
 
+/** @param {string} address @param {BodyInit} [body] */
 export const post = (address, body) => call(address, { method: "POST", body });
 
+/** @param {string} address @param {object} value */
 export const postJson = (address, value) =>
   post(address, new Blob([JSON.stringify(value)], { type: "application/json" }));

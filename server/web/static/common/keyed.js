@@ -1,12 +1,16 @@
-// Children that follow a list which is fetched again and again. Each is updated in place, so it keeps focus and ticks.
+// Children that follow a list which changes. Each is updated in place, so it keeps focus and ticks.
 
+/** @template Item @typedef {{ root: Element, draw(item: Item): void }} View */
+
+/** @template Item @template {View<Item>} [V=View<Item>] */
 export class Keyed {
   #parent;
   #keyOf;
   #make;
+  /** @type {Map<unknown, V>} */
   #views = new Map();
 
-  /** `make(item)` returns a view: `{ root, draw(item) }`. */
+  /** @param {Element} parent @param {(item: Item) => unknown} keyOf @param {(item: Item) => V} make */
   constructor(parent, keyOf, make) {
     this.#parent = parent;
     this.#keyOf = keyOf;
@@ -17,6 +21,7 @@ export class Keyed {
     return [...this.#views.values()];
   }
 
+  /** @param {Item[]} items */
   show(items) {
     const views = new Map(
       items.map((item) => [this.#keyOf(item), this.#views.get(this.#keyOf(item)) ?? this.#make(item)]),

@@ -6,15 +6,20 @@ const HEARTBEAT_MS = 5000;
 // The server answers within 10 s even while its database is away.
 const SILENT_MS = 13000;
 const LONGEST_RETRY_MS = 3000;
-const OFFLINE = { error: { code: "offline", message: tr("There is no connection to the server just now.") } };
+/** @type {any} */
+export const OFFLINE = { error: { code: "offline", message: tr("There is no connection to the server just now.") } };
 
 /**
- * Listeners hear of `greeting`, `stranger` (nobody is logged in), `down`, `heartbeat`, `reply` (to any command),
- * `event`, and each event by name.
+ * What listeners hear of: each event by its name, and how the line stands. For a `stranger` nobody is logged in.
+ * @typedef {Wire.Events & { greeting: Wire.Greeting, stranger: Wire.Stranger, heartbeat: Wire.Pulse, down: void }} Heard
+ */
+
+/**
  * `game` is what to have in front on connecting: a number, 0 for none, or null for what this browser last had, if that
  * is of this `kind`.
  */
 class Link {
+  /** @type {number} */
   game = null;
   kind = "";
   up = false;
@@ -35,6 +40,7 @@ class Link {
     addEventListener("pageshow", (event) => event.persisted && this.connect());
   }
 
+  /** @template {keyof Heard} K @param {K} name @param {(message: Heard[K]) => unknown} listener */
   on(name, listener) {
     this.#listeners.set(name, [...(this.#listeners.get(name) ?? []), listener]);
   }
@@ -61,7 +67,7 @@ class Link {
 
   /**
    * `show` gets the answer at each connection, and again whenever it changes. So does `refused`, if there is none.
-   * @template {keyof Wire.Feeds} K @param {K} name @param {Wire.Requests[K]} fields
+   * @template {keyof Wire.Feeds & keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
    * @param {(reply: Wire.Replies[K]) => unknown} show @param {(answer: { error: Wire.Problem }) => unknown} [refused]
    */
   follow(name, fields, show, refused) {

@@ -3,19 +3,20 @@
 // The header is the one place that is never a board or a clock. It has room for one passing message and one question,
 // and further questions queue behind that, so that a button seldom changes its meaning under the pointer.
 
-import { words } from "../words/common.js";
 import { reasonOf as reasonOfLine } from "../words/refusals.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
 import { reasonOf } from "./format.js";
 import { closeRow, openDialog } from "./forms.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
+import { tr } from "./words.js";
 
 const SHOWN_MS = 6000;
 const MOST_SPOKEN = 5;
 /**
  * The topics of question, and those that each goes in front of in the queue. Whose login this is comes before all that
  * is addressed to that login, and then a game whose clock runs. An announcement hides nothing that needs an answer.
+ * @type {Record<string, string[]>}
  */
 const OVERTAKES = {
   account: ["clock", "challenge", "announcement", "news"],
@@ -30,18 +31,21 @@ const toasts = $("#toasts");
 /**
  * One with `actions` (labels and functions) is a question. It stays until it is answered or `putOff`, with its `call`
  * in the tab's title, and its `topic` gives its place in the queue. It replaces any with the same `key`.
+ * @param {string} text
+ * @param {{ key?: string, actions?: Record<string, () => unknown>, call?: string, topic?: string, refused?: boolean,
+ *   putOff?: () => unknown }} options
  */
 export function toast(text, { key = text, actions = {}, call = "", topic = "news", refused = false, putOff } = {}) {
   dismiss(key);
   $(".passing", toasts)?.remove();
-  const closing = (act) => () => {
+  const closing = (/** @type {() => unknown} */ act) => () => {
     dismiss(key);
     return act?.();
   };
   const answers = Object.entries(actions).map(([label, act], index) =>
     button(label, closing(act), { class: index ? "small" : "small primary" }),
   );
-  const name = answers.length ? words.common.later : words.common.close;
+  const name = answers.length ? tr("Later") : tr("Close");
   const made = element(
     "div",
     { class: `toast ${answers.length ? "question" : "passing"} ${refused ? "refused" : ""}`, "data-key": key },
@@ -58,6 +62,7 @@ export function toast(text, { key = text, actions = {}, call = "", topic = "news
   countQueue();
 }
 
+/** @param {string} key */
 export function dismiss(key) {
   callAttention(key, null);
   [...toasts.children].find((each) => each.dataset.key === key)?.remove();
@@ -66,6 +71,7 @@ export function dismiss(key) {
 
 export const isAsking = () => Boolean($(".question", toasts));
 
+/** @param {HTMLElement} question @param {string} topic */
 function enqueue(question, topic) {
   question.dataset.topic = topic;
   const overtaken = [...toasts.children].find((each) => OVERTAKES[topic].includes(each.dataset.topic));
@@ -74,13 +80,15 @@ function enqueue(question, topic) {
 
 function countQueue() {
   const [first, ...behind] = toasts.querySelectorAll(".question");
-  if (first) $(".close", first).dataset.more = behind.length ? words.shell.more(behind.length) : "";
+  if (first) $(".close", first).dataset.more = behind.length ? `+${behind.length}` : "";
 }
 
+/** @param {string} text */
 export function speak(text) {
   appendAtMost($("#spoken"), element("p", {}, text), MOST_SPOKEN);
 }
 
+/** @param {Element} parent @param {Node} child @param {number} most */
 export function appendAtMost(parent, child, most) {
   parent.append(child);
   while (parent.children.length > most) parent.firstElementChild.remove();
@@ -91,23 +99,29 @@ export function appendAtMost(parent, child, most) {
  * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
  */
 export async function attempt(name, fields) {
+  /** @type {Wire.Answer<Wire.Replies[K]>} */
   const answer = await (fields ? link.request(name, fields) : link.ask(name));
   if (answer.error) toast((fields ? reasonOf : reasonOfLine)(answer), { refused: true });
   return answer;
 }
 
+/** @param {string} heading @param {string} text */
 export function inform(heading, text) {
   openDialog("information", heading, element("p", {}, text), closeRow());
 }
 
 ignoreRepeats($("#confirm form"));
 
+/** @typedef {{ id: string, real_name?: string }} Person */
+
+/** @param {Person} person */
 const nameAndId = ({ id, real_name: name }) =>
   element("li", {}, name && element("bdi", {}, name), name && " ", element("bdi", { class: name && "muted" }, id));
 
 /**
  * Asks before something that cannot be undone. `verb` labels the button that does it, `detail` says what follows, and
  * `people` are all whom it hits, each with `id` and perhaps `real_name`.
+ * @param {string} question @param {string} verb @param {Person[]} people @returns {Promise<boolean>}
  */
 export async function confirmed(question, verb, detail = "", people = []) {
   const dialog = $("#confirm");

@@ -3,12 +3,16 @@
 const calls = new Map();
 let name = "";
 
+/** @param {string} text */
 export function setTitle(text) {
   name = text;
   draw();
 }
 
-/** Puts `text` at the front of the title, until the same `key` comes with none. */
+/**
+ * Puts `text` at the front of the title, until the same `key` comes with none.
+ * @param {string} key @param {string} text
+ */
 export function callAttention(key, text) {
   if (text) calls.set(key, text);
   else calls.delete(key);
