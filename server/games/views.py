@@ -1,14 +1,14 @@
 """What a reply or an event shows. A view is a snapshot: later steps of its game do not change it."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import partial
-from typing import Concatenate, ParamSpec, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, Self, TypeVar
 
 from msgspec import Struct, to_builtins
 
-from server.words import Words
+from server.words import ENGLISH, Sentence, Words, reading_in
 
 P = ParamSpec("P")
 S = TypeVar("S", bound=Struct)
@@ -94,16 +94,29 @@ class Worded:
 
 @dataclass(frozen=True, slots=True)
 class Result:
-    """How a game ended."""
+    """How a game ended. `str` of it is what is stored."""
 
     outcome: str  # one word for programs, such as 1-0
-    reason: str
+    reason: str  # in English
+    # What the reason's `Sentence` is made of. A result goes to other servers as JSON, where that would be worded.
+    sentence: tuple[str, dict[str, Any], str, str] | None = field(default=None, compare=False, kw_only=True)
+
+    @classmethod
+    def of(cls, outcome: str, reason: Sentence, *more: Any) -> Self:
+        """With a reason that can be translated. Its values must be strings and numbers."""
+        with reading_in(ENGLISH):
+            english = str(reason)
+        return cls(outcome, english, *more, sentence=(reason.english, {**reason.values}, reason.plural, reason.context))
+
+    @property
+    def words(self) -> Words:
+        return Sentence(*self.sentence) if self.sentence else self.reason
 
     def __str__(self) -> str:
         return f"{self.outcome} {self.reason}"
 
     def lines(self, style: Style) -> Sequence[str]:
-        return (f"result: {self}",)
+        return (f"result: {self.outcome} {self.words}",)
 
     def fields(self) -> Mapping[str, object]:
         return {"result": self.outcome, "reason": self.reason}

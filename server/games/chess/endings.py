@@ -1,10 +1,12 @@
 """The ways in which only chess ends, each with its words."""
 
 from enum import StrEnum
+from functools import cache
 
 import chess
 
-from server.games.match.results import MatchResult, drawn, won
+from server.games.match.results import SENTENCES, MatchResult, drawn, ended, won
+from server.words import tr
 
 NAME_OF_COLOUR = ("Black", "White")
 
@@ -23,31 +25,49 @@ class ChessEnding(StrEnum):
     RECORDED = "recorded"  # an imported game's own word for it
 
 
-_HOW = {
-    ChessEnding.CHECKMATE: "by checkmate",
-    ChessEnding.KING_CAPTURED: "by capturing the king",
-    ChessEnding.KING_TRAPPED: "as {loser}'s king is attacked and no move is left",
-    ChessEnding.STALEMATE: "by stalemate",
-    ChessEnding.INSUFFICIENT_MATERIAL: "by insufficient material",
-    ChessEnding.THREEFOLD_REPETITION: "by threefold repetition",
-    ChessEnding.FIVEFOLD_REPETITION: "by fivefold repetition",
-    ChessEnding.FIFTY_MOVES: "by the 50-move rule",
-    ChessEnding.SEVENTY_FIVE_MOVES: "by the 75-move rule",
-    ChessEnding.RECORDED: "as recorded",
+SENTENCES[ChessEnding.CHECKMATE] = {0: tr("White wins by checkmate"), 1: tr("Black wins by checkmate")}
+SENTENCES[ChessEnding.KING_CAPTURED] = {
+    0: tr("White wins by capturing the king"),
+    1: tr("Black wins by capturing the king"),
+}
+SENTENCES[ChessEnding.KING_TRAPPED] = {
+    0: tr("White wins as Black's king is attacked and no move is left"),
+    1: tr("Black wins as White's king is attacked and no move is left"),
+}
+SENTENCES[ChessEnding.STALEMATE] = {None: tr("Draw by stalemate")}
+SENTENCES[ChessEnding.INSUFFICIENT_MATERIAL] = {None: tr("Draw by insufficient material")}
+SENTENCES[ChessEnding.THREEFOLD_REPETITION] = {None: tr("Draw by threefold repetition")}
+SENTENCES[ChessEnding.FIVEFOLD_REPETITION] = {None: tr("Draw by fivefold repetition")}
+SENTENCES[ChessEnding.FIFTY_MOVES] = {None: tr("Draw by the 50-move rule")}
+SENTENCES[ChessEnding.SEVENTY_FIVE_MOVES] = {None: tr("Draw by the 75-move rule")}
+SENTENCES[ChessEnding.POINTS] = {
+    0: tr("White wins on points"),
+    1: tr("Black wins on points"),
+    None: tr("Draw on points"),
+}
+SENTENCES[ChessEnding.RECORDED] = {
+    0: tr("White wins as recorded"),
+    1: tr("Black wins as recorded"),
+    None: tr("Draw as recorded"),
 }
 
 
+@cache
 def win(winner: chess.Color, ending: ChessEnding) -> MatchResult:
-    return won(side_of(winner), _HOW[ending].format(loser=NAME_OF_COLOUR[not winner]), ending)
+    return ended(ending, side_of(winner))
 
 
+@cache
 def draw(ending: ChessEnding) -> MatchResult:
-    return drawn(_HOW[ending], ending)
+    return ended(ending)
 
 
 def on_points(white: float, black: float) -> MatchResult:
-    how = f"on points, {max(white, black)} to {min(white, black)}"
-    return drawn(how, ChessEnding.POINTS) if white == black else won(side_of(white > black), how, ChessEnding.POINTS)
+    if white > black:
+        return won(0, tr("White wins on points, {white} to {black}", white=white, black=black), ChessEnding.POINTS)
+    if black > white:
+        return won(1, tr("Black wins on points, {black} to {white}", white=white, black=black), ChessEnding.POINTS)
+    return drawn(tr("Draw on points, {white} to {black}", white=white, black=black), ChessEnding.POINTS)
 
 
 def side_of(colour: chess.Color) -> int:

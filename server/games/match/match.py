@@ -17,7 +17,17 @@ from msgspec import Struct
 from server.games.actions import Action, Arbitration, Offer, Play, Propose
 from server.games.interface import Answer, Game, Origin, Question, Setup, Supplies
 from server.games.match import arbitration, decisions
-from server.games.match.results import ABORTED, AGREED, NAME_OF_SIDE, RULINGS, Ending, MatchResult, drawn, lost, spared
+from server.games.match.results import (
+    ABORTED,
+    AGREED,
+    LEFT_DRAWN,
+    NAME_OF_SIDE,
+    RULINGS,
+    Ending,
+    MatchResult,
+    lost,
+    spared,
+)
 from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
@@ -314,7 +324,7 @@ class Match(Game):
             case ["forfeit", side]:
                 return self._loss(int(side), Ending.ABANDONMENT)
             case ["abandon", side]:
-                return drawn(f"as {NAME_OF_SIDE[int(side)].title()} left the game", Ending.ABANDONMENT)
+                return LEFT_DRAWN[int(side)]
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)
             case ["ruling" | "noshow", ruling]:

@@ -8,13 +8,15 @@ from functools import cached_property
 from typing import Any
 
 from server.games.match.results import NAME_OF_SIDE
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
+from server.words import Words, joined, tr, trn
 
 DEFAULT_KIND = "chess"  # what terms mean that name no game, as typed and as stored
 STANDARD = "standard"
 
 SHORTEST_MS, LONGEST_MS, _MOST_ADDED_S = 1000, 24 * 3600 * 1000, 180
 _TIME_CONTROL = re.compile(r"([0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})\+([0-9]{1,9})")
+_VARIANTS = {"capture": tr("capture the king"), "960": tr("Chess960")}
 _POSITION_FOLLOWS = re.compile(r"(?:^| )fen(?: |$)", re.IGNORECASE)
 
 
@@ -55,7 +57,7 @@ class Terms:
 
     @cached_property
     def summary(self) -> str:
-        """For people, without the colour."""
+        """In English, for stored titles and for programs. It leaves out the colour."""
         words = [
             self.kind != DEFAULT_KIND and self.kind,
             self.clock or "no clock",
@@ -64,6 +66,19 @@ class Terms:
             self.position and "from a set position",
         ]
         return ", ".join(str(word) for word in words if word)
+
+    @property
+    def words(self) -> Words:
+        """For people, without the colour."""
+        variant = _VARIANTS.get(self.variant) or tr("{variant} rules", variant=self.variant)
+        parts = [
+            self.kind if self.kind != DEFAULT_KIND else "",
+            str(self.clock) if self.clock else tr("no clock"),
+            tr("rated") if self.rated else "",
+            variant if self.variant != STANDARD else "",
+            tr("from a set position") if self.position else "",
+        ]
+        return joined(", ", filter(None, parts))
 
     @cached_property
     def fields(self) -> Mapping[str, object]:
@@ -85,7 +100,7 @@ def read_words(text: str, kind: str, variants: Mapping[str, str]) -> Terms:
     for word in words.lower().split():
         name, value = ("kind", kind) if word == kind else _read_word(word, variants)
         if found.setdefault(name, value) != value:
-            raise Refusal(Code.BAD_ARGUMENT, f"{quoted(word)} goes against an earlier word")
+            raise _bad_word(tr('"{word}" goes against an earlier word.', word=shortened(word)))
     return Terms(**found)
 
 
@@ -98,19 +113,24 @@ def _read_word(word: str, variants: Mapping[str, str]) -> tuple[str, object]:
         return "rated", word == "rated"
     if match := _TIME_CONTROL.fullmatch(word):
         return "clock", checked_clock(TimeControl(Decimal(match[1]), int(match[2])))
+    word = shortened(word)
     if "+" in word or word[0].isdigit():
-        raise Refusal(
-            Code.BAD_ARGUMENT, f"{quoted(word)} is no time control: give minutes and added seconds, as in 5+3"
-        )
-    known = ", ".join(["MIN+SEC", *NAME_OF_SIDE, "rated", *dict.fromkeys(variants.values())])
-    raise Refusal(Code.BAD_ARGUMENT, f"{quoted(word)} is none of {known} and fen")
+        raise _bad_word(tr('"{word}" is no time control. Give minutes and added seconds, as in 5+3.', word=word))
+    known = ", ".join(["MIN+SEC", *NAME_OF_SIDE, "rated", *dict.fromkeys(variants.values()), "fen"])
+    raise _bad_word(tr('"{word}" is none of these: {known}.', word=word, known=known))
+
+
+def _bad_word(message: Words) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, message, "usage")
 
 
 def checked_clock(clock: TimeControl) -> TimeControl:
     if not (
         clock.minutes.is_finite() and 0 < clock.minutes < LONGEST_MS and SHORTEST_MS <= clock.base_ms <= LONGEST_MS
     ):
-        raise Refusal(Code.BAD_ARGUMENT, "a clock starts with one second to 24 hours, given in minutes")
+        message = tr("A clock starts with one second to 24 hours, given in minutes.")
+        raise Refusal(Code.BAD_ARGUMENT, message, "clock-range")
     if not 0 <= clock.added_s <= _MOST_ADDED_S:
-        raise Refusal(Code.BAD_ARGUMENT, f"a move adds at most {_MOST_ADDED_S} seconds")
+        message = trn("A move adds at most {most} second.", "A move adds at most {most} seconds.", most=_MOST_ADDED_S)
+        raise Refusal(Code.BAD_ARGUMENT, message, "increment-range")
     return TimeControl(round(clock.minutes, 9), clock.added_s)
