@@ -109,9 +109,18 @@ class Homework:
         packs = await self._packs.named(await self._dao.assigned_to(actor.user.id))
         return await self._assignments(actor, packs)
 
-    async def own_in(self, actor: Actor, name: str) -> Assignment:
-        """In any pack, assigned or not."""
-        return (await self._assignments(actor, [await self._packs.find(name)]))[0]
+    async def own_in(self, actor: Actor, name: str, kind: str = "") -> Assignment:
+        """In any pack, assigned or not. With a kind it must be of that, and then no name means the likeliest."""
+        pack = await self._packs.find(name or await self._likeliest(actor, kind))
+        if kind not in ("", pack.game.kind):
+            raise Reason.NO_SUCH_PACK.refusal(name=name)
+        return (await self._assignments(actor, [pack]))[0]
+
+    async def task(self, actor: Actor, pack: Pack, number: int) -> str:
+        tasks = await self._packs.tasks(actor, pack)
+        if not (1 <= number <= len(tasks) and (task := tasks[number - 1])):
+            raise Reason.NO_SUCH_EXERCISE.refusal(pack=pack.name, number=number)
+        return task
 
     async def runs(self, actor: Actor, pack: Pack) -> list[Run]:
         """The actor's unfinished games in a pack of its name, newest first."""
@@ -145,15 +154,19 @@ class Homework:
         pack, person = await self._packs.find(name), await self._roster.person(user)
         if pack.key not in await self._dao.assigned_to(user.id):
             raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
-        tasks = await self._packs.tasks(actor, pack)
-        if not (1 <= number <= len(tasks) and (task := tasks[number - 1])):
-            raise Reason.NO_SUCH_EXERCISE.refusal(pack=pack.name, number=number)
-        work, tried = await self._progress.in_detail(user.id, task)
+        work, tried = await self._progress.in_detail(user.id, await self.task(actor, pack, number))
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
         listed = [each.partition(" ")[::2] for each in tried]
         # A level that was cleared before there was homework is solved, with no lines.
         unlisted = sum(work) - sum(outcome in _COUNTED for outcome, _ in listed) if listed else 0
         return Tries(person, picture, work, listed, unlisted)
+
+    async def _likeliest(self, actor: Actor, kind: str) -> str:
+        """The key of their open homework, or of the pack that they were last in, or else of the first."""
+        offered = [key for key, pack in (await self._packs.all()).items() if pack.game.kind == kind]
+        homework = [each.pack.key for each in await self.own(actor) if each.next]
+        begun = [key_of(each.pack) for each in await self._dao.runs(actor.user.id, kind)]
+        return next((key for key in (*homework, *begun, *offered) if key in offered), "")
 
     async def _assignments(self, actor: Actor, packs: Sequence[Pack]) -> list[Assignment]:
         all_tasks, own = [await self._packs.tasks(actor, pack) for pack in packs], []
