@@ -3,7 +3,25 @@
 import asyncio
 import contextlib
 from collections import Counter, deque
-from collections.abc import AsyncIterator, Hashable
+from collections.abc import AsyncIterator, Callable, Hashable
+from typing import NamedTuple, Protocol, TypeVar, TypeVarTuple
+
+T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
+
+
+class FairPool(Protocol):
+    async def run(self, key: Hashable, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T: ...
+
+
+class Share(NamedTuple):
+    """One key's use of a pool, with the same `run` as a worker."""
+
+    pool: FairPool
+    key: Hashable
+
+    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        return await self.pool.run(self.key, job, *arguments)
 
 
 class FairShare:
@@ -23,18 +41,25 @@ class FairShare:
 
     @contextlib.asynccontextmanager
     async def place(self, key: Hashable) -> AsyncIterator[None]:
-        """Cancelling a waiter takes it out of its line."""
+        await self.take(key)
+        try:
+            yield
+        finally:
+            self.give_back(key)
+
+    async def take(self, key: Hashable) -> None:
+        """Wait for a place. Cancelling a waiter takes it out of its line."""
         waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._lines.setdefault(key, deque()).append(waiter)
         self._hand_out()
         try:
             await waiter
-            yield
-        finally:
+        except asyncio.CancelledError:
             if waiter.cancelled():
                 self._leave_the_line(key, waiter)
-            else:
-                self._give_back(key)
+            else:  # the place came just before the cancellation
+                self.give_back(key)
+            raise
 
     def _leave_the_line(self, key: Hashable, waiter: asyncio.Future[None]) -> None:
         if waiter in (line := self._lines.get(key, deque())):
@@ -42,7 +67,7 @@ class FairShare:
             if not line:
                 del self._lines[key]
 
-    def _give_back(self, key: Hashable) -> None:
+    def give_back(self, key: Hashable) -> None:
         self._free += 1
         self._held[key] -= 1
         if not self._held[key]:

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable, Hashable
 from concurrent.futures import ThreadPoolExecutor
-from typing import NamedTuple, TypeVar, TypeVarTuple
+from typing import TypeVar, TypeVarTuple
 
 from infra.fair_share import FairShare
 from infra.gil import switching_quickly
@@ -28,13 +28,3 @@ class LongWork:
 
     def close(self) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
-
-
-class LongWorkOf(NamedTuple):
-    """One key's share, in the shape of a worker."""
-
-    work: LongWork
-    key: Hashable
-
-    async def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
-        return await self.work.run(self.key, job, *arguments)

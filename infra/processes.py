@@ -9,19 +9,22 @@ import signal
 import threading
 from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from functools import partial
 from multiprocessing.connection import Connection
-from typing import TypeVar
+from typing import TypeVar, TypeVarTuple
 
 from infra.fair_share import FairShare
 from infra.priority import lower_priority
 
 T = TypeVar("T")
+Arguments = TypeVarTuple("Arguments")
 
 log = logging.getLogger(__name__)
 
 # At least two, so that one id cannot take them all.
 PROCESSES = min(max((os.cpu_count() or 1) - 1, 2), 4)
 IDLE_S = 300.0
+NICENESS = 10
 
 
 class Processes:
@@ -35,18 +38,21 @@ class Processes:
         self._jobs = 0
         self._retiring: asyncio.TimerHandle | None = None
 
-    async def run(self, key: Hashable, job: Callable[[], T]) -> T:
-        """The keys take turns, with one job each. The job and its result are pickled, and it may be run twice."""
+    async def run(self, key: Hashable, job: Callable[[*Arguments], T], *arguments: *Arguments) -> T:
+        """The keys take turns, with one job each.
+
+        The job is a module's function. It, its arguments and what it returns or raises are pickled. If a process dies,
+        the job is run a second time.
+        """
         if self._retiring:
             self._retiring.cancel()
         self._jobs += 1
         try:
-            async with self._share.place(key):
-                try:
-                    return await self._run(job)
-                except BrokenExecutor:
-                    log.warning("a worker process has died, so all are replaced")
-                return await self._run(job)
+            try:
+                return await self._run(key, partial(job, *arguments))
+            except BrokenExecutor:
+                log.warning("a worker process has died, so all are replaced")
+            return await self._run(key, partial(job, *arguments))
         finally:
             self._jobs -= 1
             if not self._jobs:
@@ -58,7 +64,15 @@ class Processes:
             self._pool = None
             pool.close()
 
-    async def _run(self, job: Callable[[], T]) -> T:
+    async def _run(self, key: Hashable, job: Callable[[], T]) -> T:
+        await self._share.take(key)
+        # A running job cannot be stopped, so it keeps its key's place even if the caller is cancelled. Otherwise one id
+        # could fill every process by starting jobs and hanging up.
+        running = asyncio.create_task(self._submit(job))
+        running.add_done_callback(partial(self._finished, key))
+        return await asyncio.shield(running)
+
+    async def _submit(self, job: Callable[[], T]) -> T:
         pool = self._pool = self._pool or _Pool(self._most)
         try:
             return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
@@ -66,6 +80,11 @@ class Processes:
             if self._pool is pool:
                 self.close()
             raise
+
+    def _finished(self, key: Hashable, running: asyncio.Task[T]) -> None:
+        self._share.give_back(key)
+        if not running.cancelled():
+            running.exception()  # or asyncio logs the failure of a job whose caller has gone
 
 
 class _Pool:
@@ -75,7 +94,7 @@ class _Pool:
         # A fork would copy our sockets, and locks that other threads hold.
         context = multiprocessing.get_context("spawn")
         self._their_end, self._our_end = context.Pipe(duplex=False)
-        self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end,))
+        self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end, NICENESS))
 
     def close(self) -> None:
         self.executor.shutdown(wait=False, cancel_futures=True)
@@ -83,9 +102,9 @@ class _Pool:
         self._their_end.close()
 
 
-def _begin_work(pipe: Connection) -> None:
+def _begin_work(pipe: Connection, niceness: int) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C reaches all that share the terminal
-    lower_priority(os.getpid())
+    lower_priority(os.getpid(), niceness)
     threading.Thread(target=_end_with, args=(pipe,), daemon=True).start()
 
 

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from functools import partial
 from random import Random, SystemRandom
 
-from infra.long_work import LongWork, LongWorkOf
+from infra.fair_share import Share
+from infra.long_work import LongWork
 from infra.processes import Processes
 from infra.tasks import BackgroundTasks
 from infra.workers import WorkerPool
@@ -96,7 +97,7 @@ class App:
         self.now_ms = time.now_ms
 
         self.admission = AdmissionControl(limits, store.database.pool)
-        self.presence = presence = Presence(workers, self._long_work, hub, peers)
+        self.presence = presence = Presence(workers, self._long_work, self._processes, hub, peers)
         self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
         self.browsers = Browsers(store.cookies, self.accounts)
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
@@ -108,7 +109,7 @@ class App:
         replays = Replays(store.games, self.kinds, materials, self._long_work)
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
-        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers, self._processes)
+        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
             store.games,
@@ -135,7 +136,7 @@ class App:
         self.directory = Directory(
             store.ratings, store.careers, store.people, store.groups, roster, roles, presence, games, peers
         )
-        self.archive = Archive(store, bound, beside_moves=True)
+        self.archive = Archive(store, bound, self._long_work, self._processes)
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, talk)
         self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)
@@ -158,7 +159,7 @@ class App:
         self.shelving = Shelving(store.packs, packs, self.kinds, roles)
         self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
-        ranking, countdown = LongWorkOf(self._long_work, Tournaments), Countdown(time)
+        ranking, countdown = Share(self._long_work, Tournaments), Countdown(time)
         records = Records(store.tournaments, ranking)
         pairer = Pairer(
             store.tournaments,

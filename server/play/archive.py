@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import BinaryIO, NamedTuple, cast
 
+from infra.fair_share import FairPool, Share
+from infra.long_work import LongWork
 from infra.sql import StorageError
 from infra.time_slices import LongJobs, TimeSlices
 from server.games.chess.base import ChessBase
@@ -104,8 +106,13 @@ class Progress(NamedTuple):
 class Archive:
     """All imports and exports take short turns by id, so none waits for another to end."""
 
-    def __init__(self, store: Store, storage: StorageBound, *, beside_moves: bool = False) -> None:
-        self._divisor = _SMALLER_BESIDE_MOVES if beside_moves else 1
+    def __init__(
+        self, store: Store, storage: StorageBound, long_work: LongWork | None = None, processes: FairPool | None = None
+    ) -> None:
+        """A server gives its pools. The operator's commands run beside no moves, and need no processes."""
+        self._long_work = long_work or LongWork()
+        self._processes = processes or self._long_work
+        self._divisor = _SMALLER_BESIDE_MOVES if processes else 1
         self._dao, self._games, self._users = store.archive, store.games, store.users
         self._storage, self._settings = storage, store.settings
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
@@ -169,7 +176,7 @@ class Archive:
         again at the end.
         """
         holders, last = [*user_ids, *[None] * between_two], 0
-        jobs = self._turns.for_short_jobs(holders[0])
+        jobs = Share(self._long_work, holders[0])
         while held_by := await self._oldest(holders, since_ms, after=last):
             for last in sorted(held_by)[:_GAMES_A_PAGE]:
                 try:
@@ -183,7 +190,7 @@ class Archive:
 
     async def export_games(self, numbers: Sequence[int], turn: str) -> AsyncIterator[str | Refusal]:
         """Chess games between two, in this order. One whose players were both removed gives why it is missing."""
-        jobs = self._turns.for_short_jobs(turn)
+        jobs = Share(self._long_work, turn)
         for number in numbers:
             try:
                 yield await self._written(number, jobs)

@@ -10,7 +10,6 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from infra.processes import Processes
 from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume, Wait
 from server.games.interface import Deferred, Game
 from server.games.match.state import MatchState
@@ -87,7 +86,6 @@ class Games:
         now_ms: Callable[[], int],
         hub: Hub,
         peers: Peers,
-        processes: Processes,
     ) -> None:
         self._dao = dao
         self._live = live
@@ -95,7 +93,6 @@ class Games:
         self._now_ms = now_ms
         self._hub = hub
         self._peers = peers
-        self._processes = processes
         self._visits: dict[str, list[Visit]] = {}  # by user id
 
     async def side_in(self, actor: Actor, game: int) -> int | None:
@@ -166,7 +163,7 @@ class Games:
             assert type(action) is Play
             step, finish = live.ref.step, deferred.finish
             lock.release()
-            found = await self._processes.run(actor.user.id, deferred.job)
+            found = await actor.processes.run(deferred.job)
             command = replace(action.command, run=lambda state, _: finish(state, found))
             return await self.act(actor, game, Play(command), step, arrived_ms, prepare)
         except BaseException as error:

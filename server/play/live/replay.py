@@ -9,7 +9,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from typing import Protocol, TypeVar, TypeVarTuple
 
-from infra.long_work import LongWork, LongWorkOf
+from infra.fair_share import Share
+from infra.long_work import LongWork
 from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
@@ -107,7 +108,7 @@ class Replays:
             done = await runner.run(self._begin, replayed, stored, material)
         if not done or stored.first_page.more:
             if self._long_work:  # the rest leaves the worker, and takes turns with other workers' long replays
-                runner = LongWorkOf(self._long_work, id(runner))
+                runner = Share(self._long_work, id(runner))
             await self.go_on(runner, replayed, stored.first_page, 0)
         return replayed
 

@@ -1,6 +1,6 @@
 """Someone who has proved who they are, for the length of one connection or request."""
 
-from infra.long_work import LongWork, LongWorkOf
+from infra.fair_share import FairPool, Share
 from infra.workers import Worker
 from server.store.users import Account
 
@@ -10,16 +10,22 @@ LONG = 2000
 
 
 class Actor:
-    __slots__ = ("_long_work", "address", "credential_version", "key", "seems_organiser", "sides", "user", "worker")
+    __slots__ = (
+        "_long_work", "_processes", "address", "credential_version", "key", "seems_organiser", "sides", "user",
+        "worker",
+    )  # fmt: skip
 
-    def __init__(self, account: Account, address: str, worker: Worker, long_work: LongWork) -> None:
+    def __init__(
+        self, account: Account, address: str, worker: Worker, long_work: FairPool, processes: FairPool
+    ) -> None:
         self.user = account.user
         self.key = account.key
         self.credential_version = account.credential_version
-        self.seems_organiser = account.profile.is_organiser  # when last looked at: only `Roles` grants anything
+        self.seems_organiser = account.profile.is_organiser  # may be stale, so only `Roles` grants rights
         self.address = address
         self.worker = worker
         self._long_work = long_work
+        self._processes = processes
         # Games that the database has said this actor may read, so that a move need not ask it again.
         # Each has the actor's side, which is None for a spectator and in a solo game.
         self.sides: dict[int, int | None] = {}
@@ -28,9 +34,19 @@ class Actor:
         """Whether this is the account that they logged in to, and nothing has ended its logins since."""
         return account.key == self.key and account.credential_version <= self.credential_version
 
-    def runner_for(self, size: int) -> Worker | LongWorkOf:
+    @property
+    def long_work(self) -> Share:
+        """A thread, for work of over a few milliseconds on what is in memory."""
+        return Share(self._long_work, self.user.id)
+
+    @property
+    def processes(self) -> Share:
+        """A process, for heavy work that needs nothing but its arguments."""
+        return Share(self._processes, self.user.id)
+
+    def runner_for(self, size: int) -> Worker | Share:
         """Other ids may share the worker, so work on something long goes elsewhere."""
-        return self.worker if size < LONG else LongWorkOf(self._long_work, self.user.id)
+        return self.worker if size < LONG else self.long_work
 
     def note_side(self, game: int, side: int | None) -> None:
         if len(self.sides) >= _MOST_SIDES:

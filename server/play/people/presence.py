@@ -5,6 +5,7 @@ import heapq
 from collections.abc import Iterator, Mapping, Sequence
 
 from infra.long_work import LongWork
+from infra.processes import Processes
 from infra.workers import WorkerPool
 from server.games.text import fold
 from server.play import topics
@@ -24,9 +25,10 @@ class Login(Subscription):
 
 
 class Presence:
-    def __init__(self, workers: WorkerPool, long_work: LongWork, hub: Hub, peers: Peers) -> None:
+    def __init__(self, workers: WorkerPool, long_work: LongWork, processes: Processes, hub: Hub, peers: Peers) -> None:
         self._workers = workers
         self._long_work = long_work
+        self._processes = processes
         self._hub = hub
         self._peers = peers
         self._logins: dict[str, list[Login]] = {}
@@ -101,4 +103,4 @@ class Presence:
                 login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
 
     def _actor(self, account: Account, address: str) -> Actor:
-        return Actor(account, address, self._workers.lease(account.user.id), self._long_work)
+        return Actor(account, address, self._workers.lease(account.user.id), self._long_work, self._processes)
