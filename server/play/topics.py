@@ -27,3 +27,8 @@ def progress(kind: str) -> str:
 
 def talk(game: int) -> str:
     return f"#talk {game}"
+
+
+def board(game: int) -> str:
+    """A player has come to it or left it, or the game has stopped, gone on or ended."""
+    return f"#board {game}"
