@@ -49,9 +49,9 @@ from server.play.people.storage import StorageBound
 from server.play.people.tokens import Tokens
 from server.play.safety import Safety
 from server.play.starter import Starter
+from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework
 from server.play.teaching.packs import Packs
-from server.play.teaching.shelving import Shelving
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
 from server.play.tournaments.pairer import Pairer
@@ -156,7 +156,7 @@ class App:
         )
 
         self.packs = packs = Packs(store.packs, store.progress, materials, self.kinds, self.supplies)
-        self.shelving = Shelving(store.packs, packs, self.kinds, roles)
+        self.pack_editor = PackEditor(store.packs, packs, self.kinds, roles, hub)
         self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
 
         ranking, countdown = Share(self._long_work, Tournaments), Countdown(time)

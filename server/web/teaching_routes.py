@@ -18,9 +18,9 @@ from server.http.fields import Fields, encoding_in, read_file
 from server.play.app import App
 from server.play.people.actor import LONG
 from server.play.people.roster import People
+from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework
 from server.play.teaching.packs import read_pack_name
-from server.play.teaching.shelving import Shelving
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
 from server.web.guards import require_intent
@@ -33,9 +33,9 @@ _MOST_PROBLEMS_NAMED = 200
 
 
 class TeachingRoutes:
-    def __init__(self, callers: Callers, shelving: Shelving, homework: Homework) -> None:
+    def __init__(self, callers: Callers, editor: PackEditor, homework: Homework) -> None:
         self._callers = callers
-        self._shelving = shelving
+        self._editor = editor
         self._homework = homework
 
     def table(self) -> list[web.RouteDef]:
@@ -43,7 +43,7 @@ class TeachingRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        async with self._callers.of(request) as caller, self._shelving.reading(caller.actor) as jobs:
+        async with self._callers.of(request) as caller, self._editor.reading(caller.actor) as jobs:
             query = Fields(request.query)
             name, rating = read_pack_name(printable(query.text("name"))), query.text("rating")
             themes = query.text("theme").replace(",", " ").split()
@@ -56,7 +56,7 @@ class TeachingRoutes:
             _require_at_most(request.content_length or 0, LARGEST_UPLOAD)
             file = io.BytesIO(await read_file(request, LARGEST_UPLOAD, _ARRIVES_WITHIN_S))
             found = await jobs.run(partial(read_pack, file, filters, encoding_in(request), on_read))
-            replaces = bool(found.usable) and await self._shelving.add(caller.actor, name, found.kind, found.parts)
+            replaces = bool(found.usable) and await self._editor.add(caller.actor, name, found.kind, found.parts)
         report = Text(
             pack=name,
             pack_kind=found.kind,
@@ -91,4 +91,4 @@ def _require_at_most(size: int, most: int) -> None:
 
 
 def routes(core: App, callers: Callers) -> TeachingRoutes:
-    return TeachingRoutes(callers, core.shelving, core.homework)
+    return TeachingRoutes(callers, core.pack_editor, core.homework)

@@ -18,8 +18,8 @@ from server.play.app import App
 from server.play.events import AnalysisDone
 from server.play.games import Games
 from server.play.people.accounts import read_user
+from server.play.teaching.editor import Exercise, PackEditor
 from server.play.teaching.homework import Homework
-from server.play.teaching.shelving import Exercise, Shelving
 from server.protocol.caller import Caller
 from server.protocol.runs import OpenPack
 
@@ -58,12 +58,12 @@ class TeachingCommands:
     def __init__(
         self,
         homework: Homework,
-        shelving: Shelving,
+        editor: PackEditor,
         analysis: Analysis,
         games: Games,
     ) -> None:
         self._homework = homework
-        self._shelving = shelving
+        self._editor = editor
         self._analysis = analysis
         self._games = games
         self.table = [
@@ -100,17 +100,17 @@ class TeachingCommands:
         actor, (name, rest) = session.actor, first_word(rest)
         match verb.lower():
             case "" | "list" if not name:
-                return Reply([teaching_views.packs(await self._shelving.listing(actor))])
+                return Reply([teaching_views.packs(await self._editor.listing(actor))])
             case "remove" if name and not rest:
-                return Reply([Text(f"The pack {(await self._shelving.remove(actor, name)).name} is removed.")])
+                return Reply([Text(f"The pack {(await self._editor.remove(actor, name)).name} is removed.")])
             case "add" | "check" if rest:
                 solution, _, position = rest.partition(" fen ")
                 position = position or await self._position_in_front(session)
-                exercise = await self._shelving.compose(actor, name, position, solution)
+                exercise = await self._editor.compose(actor, name, position, solution)
                 doubts = await self._doubts(session, exercise, position)
                 if verb.lower() == "check":
                     return Reply([Text("It can be added."), doubts])
-                name, number = await self._shelving.add_exercise(actor, name, exercise)
+                name, number = await self._editor.add_exercise(actor, name, exercise)
                 return Reply(
                     [Text(f"It is puzzle {number} of {name}.", added={"pack": name, "number": number}), doubts]
                 )
@@ -159,7 +159,7 @@ class TeachingCommands:
 
 
 def table(app: App) -> Sequence[Command]:
-    return TeachingCommands(app.homework, app.shelving, app.analysis, app.games).table
+    return TeachingCommands(app.homework, app.pack_editor, app.analysis, app.games).table
 
 
 async def at_login(app: App, caller: Caller) -> Sequence[View]:

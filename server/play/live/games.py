@@ -190,7 +190,7 @@ class LiveGames:
                     continue
                 if match and match.over and (changes := await self._rating_changes(live, match)):
                     stepped = replace(stepped, rating_changes=changes)
-                return self._publish_step(live, state, stepped, step.step, request.owner)
+                return self._publish_step(live, state, stepped, step.step, request)
             raise Reason.CONTENDED.refusal(game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
@@ -199,20 +199,23 @@ class LiveGames:
                 self._hub.notify(MatchInDoubt(live))
             raise
 
-    def _publish_step(self, live: LiveGame, state: Game, stepped: Stepped, step: str, owner: object) -> Stepped:
+    def _publish_step(self, live: LiveGame, state: Game, stepped: Stepped, step: str, request: Request) -> Stepped:
         live.state, live.result, live.ref = state, stepped.result, stepped.game
         live.stored_steps += 1
         live.size += STEP_SIZE + len(step)
         self._peers.stepped(live.number, live.stored_steps)
         if (match := stepped.match) is None:
-            self._hub.publish(live.number, stepped, owner)
+            self._hub.publish(live.number, stepped, request.owner)
+            if stepped.is_attempt:
+                self._hub.changed(topics.progress(stepped.game.kind))
+                self._hub.changed(topics.user(request.user_id))
             return stepped
         live.match, live.rating_changes, live.stalled = match, stepped.rating_changes, None
         live.clock.follow(match)
         self._take_note(live, step, match)
         if step[0] == UNCOUNTED or live.clock.held:  # any other step has just set the clocks
             stepped = replace(stepped, match=live.match_at(self._time.now_ms()))
-        self._publish(live, stepped, owner)
+        self._publish(live, stepped, request.owner)
         self._hub.notify(MatchChanged(live, True))
         if match.over or match.last_step is not StepKind.MOVE:
             self._hub.changed(topics.MATCHES)

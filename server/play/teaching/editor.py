@@ -8,6 +8,8 @@ from infra.locks import KeyedLocks
 from infra.time_slices import LongJobs, TimeSlices
 from server.games.interface import Game
 from server.games.refusal import Refusal
+from server.play import topics
+from server.play.hub import Hub
 from server.play.people.actor import LONG, Actor
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
@@ -24,12 +26,13 @@ class Exercise(NamedTuple):
     part: str
 
 
-class Shelving:
-    def __init__(self, dao: PackDao, packs: Packs, kinds: Mapping[str, type[Game]], roles: Roles) -> None:
+class PackEditor:
+    def __init__(self, dao: PackDao, packs: Packs, kinds: Mapping[str, type[Game]], roles: Roles, hub: Hub) -> None:
         self._dao = dao
         self._packs = packs
         self._kinds = kinds
         self._roles = roles
+        self._hub = hub
         self._turns = TimeSlices("packs")
         self._changing = KeyedLocks()
 
@@ -52,7 +55,9 @@ class Shelving:
         """As `store_pack`."""
         await self._roles.require_organiser(actor)
         offered = {key: pack.game.kind for key, pack in self._packs.built_in.items()}
-        return await store_pack(self._dao, offered, name, kind, parts, actor.user.id, only_over)
+        replaces = await store_pack(self._dao, offered, name, kind, parts, actor.user.id, only_over)
+        self._hub.changed(topics.PACKS)
+        return replaces
 
     async def compose(self, actor: Actor, name: str, position: str, solution: str) -> Exercise:
         """For the pack of that name, or for a new one. Nothing is stored."""
@@ -80,6 +85,7 @@ class Shelving:
             raise Reason.PACK_NOT_STORED.refusal(name=pack.name)
         if not await self._dao.remove(pack.key, [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)]):
             raise Reason.NO_SUCH_PACK.refusal(name=name)
+        self._hub.changed(topics.PACKS)
         return pack
 
     async def _append(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:
