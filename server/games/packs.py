@@ -1,8 +1,9 @@
 """Naming a pack on a shelf."""
 
 from server.games.interface import Shelf
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import fold
+from server.words import tr
 
 _LONGEST_NAME = 255  # of a file
 
@@ -30,4 +31,5 @@ def read_choice(shelf: Shelf, arguments: str, default: str, lister: str) -> tupl
 
 
 def no_such_pack(name: str, lister: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, f"there is no pack {quoted(name)}; `{lister}` lists them", "no-such-pack")
+    message = tr('There is no pack "{name}".', name=shortened(name))
+    return Refusal(Code.BAD_ARGUMENT, message, "no-such-pack", advice=tr("`{command}` lists them.", command=lister))

@@ -1,12 +1,69 @@
-"""Sokoban and the race."""
+"""What the pages of Sokoban and the race ask for, besides `Play` and `OpenPack`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from server.games.race.game import RaceGame
+from server.games.sokoban.bests import SokobanBests, bests_in
+from server.games.sokoban.game import SokobanGame
+from server.play import events, topics
 from server.play.app import App
+from server.play.library import Library
+from server.play.people.accounts import Accounts
+from server.play.people.actor import LONG, Actor
+from server.play.teaching.packs import Packs
+from server.protocol.caller import Caller, InFront
 from server.protocol.fronts import Fronts
+from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
-from server.protocol.starting import StartingHandlers
+from server.protocol.starting import Start, StartingHandlers
+from server.store.search import Outcome, Search
+
+
+class ResumeSokoban(Request[InFront | None], frozen=True):
+    """Bring the user's newest unfinished game to the front. If there is none, no game is in front."""
+
+
+class ListBests(Feed[SokobanBests], frozen=True):
+    pack: str = ""  # only those of its levels, each with its number there
+
+    def topics(self, actor: Actor) -> Iterable[events.Topic]:
+        return [topics.user(actor.user.id), topics.PACKS]
+
+
+class StartRace(Request[InFront], frozen=True):
+    cars: str  # their names, with commas between
+    rounds: Number
+
+
+class SoloHandlers:
+    def __init__(
+        self, library: Library, packs: Packs, accounts: Accounts, starting: StartingHandlers, runs: Runs
+    ) -> None:
+        self._library = library
+        self._packs = packs
+        self._accounts = accounts
+        self._starting = starting
+        self._runs = runs
+
+    async def resume_sokoban(self, caller: Caller, request: ResumeSokoban) -> InFront | None:
+        games, _ = await self._library.search(caller.actor, Search(kind=SokobanGame.kind, result=Outcome.UNFINISHED))
+        if not games:
+            caller.leave_front()
+            return None
+        await self._accounts.set_front(caller.actor, games[0].number)
+        caller.hold_notifications()
+        return await self._runs.resume(caller, games[0].number)
+
+    async def list_bests(self, caller: Caller, request: ListBests) -> SokobanBests:
+        bests = await self._library.bests(caller.actor, SokobanGame.kind)
+        shelf = await self._packs.shelf(SokobanGame.kind, request.pack) if request.pack else {}
+        return await caller.actor.runner_for(LONG).run(bests_in, shelf, bests, request.pack)
+
+    async def start_race(self, caller: Caller, request: StartRace) -> InFront:
+        shown = await self._starting.start(caller, Start(RaceGame.kind, answers=(request.cars, str(request.rounds))))
+        assert isinstance(shown, InFront)
+        return shown
 
 
 def handlers(app: App, starting: StartingHandlers, runs: Runs, fronts: Fronts) -> Sequence[object]:
-    return []
+    return [SoloHandlers(app.library, app.packs, app.accounts, starting, runs)]

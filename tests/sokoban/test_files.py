@@ -148,7 +148,7 @@ def test_a_broken_level_keeps_its_place(drawing, line, problem):
     first, broken, last = read(f"{A}\n\n{drawing}\n\n{B}")
     assert (first, last) == (Level("Level 1", A), Level("Level 3", B))
     assert broken.line == line
-    assert problem in broken.problem
+    assert problem in str(broken.problem)
 
 
 @pytest.mark.parametrize("stray", ["-\t-", "Oops", "see the note", "7"])
@@ -160,7 +160,7 @@ def test_a_stray_line_in_one_map_moves_no_other_title(stray, end):
 
 def test_two_broken_levels_do_not_make_a_whole_one():
     found = read("#####\n# $.#\n#####\n\n#####\n#@  #\n#####")
-    assert [level.problem for level in found] == ["it has no player", "it has no balls"]
+    assert [str(level.problem) for level in found] == ["it has no player", "it has no balls"]
 
 
 def test_the_largest_map():
@@ -170,7 +170,7 @@ def test_the_largest_map():
 
 def test_slc_reports_the_line_of_a_broken_level():
     _, broken, empty = read("\n" + as_slc(Level("a", A), Level("b", "###\n#@#\n#@#"), Level("c", "")))
-    assert (broken.line, broken.problem, empty.problem) == (13, "it has 2 players", "it has no player")
+    assert (broken.line, str(broken.problem), str(empty.problem)) == (13, "it has 2 players", "it has no player")
 
 
 def test_slc_may_name_a_dtd_which_is_never_read(tmp_path):

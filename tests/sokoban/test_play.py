@@ -136,7 +136,7 @@ async def test_choosing_a_pack_and_a_level(start_local, folder, words, chosen):
 
 async def test_a_choice_that_does_not_exist(ann):
     for words in "none", "none 1", "../levels/mine":
-        assert "there is no pack" in (await ann.ask(f"start sokoban {words}")).last
+        assert "There is no pack" in (await ann.ask(f"start sokoban {words}")).last
     for level in "0", "3", "-1", "x", "²", "9" * 5000:
         assert "has levels 1 to 2" in (await ann.ask(f"start sokoban mine {level}")).last
 

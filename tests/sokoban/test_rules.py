@@ -1,4 +1,6 @@
+import re
 import tracemalloc
+from gettext import NullTranslations
 
 import pytest
 from hypothesis import given
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from server.games.refusal import Refusal
 from server.games.sokoban import stage as rules
 from server.games.sokoban.keys import MOST_MOVES_A_LINE
+from server.words import Language, reading_in
 from tests.sokoban.samples import MINE, YARD, lines_of, new_game
 from tests.support.boards import fields_of
 
@@ -213,3 +216,22 @@ def test_history_played_back_reaches_the_same_position(keys):
         assert fields_of(other.lurd(lurd).views)["warnings"] == []
     assert fields_of(other.board())["map"] == seen["map"]
     assert (len(lurd), sum(map(str.isupper, lurd))) == (seen["turns"], seen["pushes"])
+
+
+class Shouting(NullTranslations):
+    def gettext(self, message):
+        return re.sub(r"\{.*?\}|[a-z]+", lambda found: found[0] if found[0][0] == "{" else found[0].upper(), message)
+
+    def ngettext(self, singular, plural, count):
+        return self.gettext(singular if count == 1 else plural)
+
+
+def test_sentences_are_translated_and_what_programs_read_is_not():
+    answer = new_game("#PoO#").keys("ad")
+    with reading_in(Language("xx", Shouting())):
+        assert lines_of(answer.views) == [
+            *("warning: CANNOT MOVE LEFT: A WALL IS IN THE WAY", "#PoO#"),
+            *("d: PUSHED A BALL RIGHT", "# P0#"),
+            *("cleared: Level 1 in 1 turn", "CONGRATULATIONS! THAT TOOK 1 TURN, 1 PUSH."),
+        ]
+    assert answer.attempts[-1].tried == "1 turn, 1 push"

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
+from server.words import tr, trn
 
 LONGEST_NAME = 5
 # The longest race then prints well under a megabyte.
@@ -30,14 +31,13 @@ def split_off_rounds(line: str) -> tuple[str, str]:
 def read_names(text: str) -> list[str]:
     entries = _COMMA.split(text)
     if len(entries) > MOST_CARS:
-        message = f"a race has at most {MOST_CARS} cars, not {len(entries)}"
-        raise Refusal(Code.BAD_ARGUMENT, message, "too-many-cars", most=MOST_CARS)
+        message = trn("A race has at most {most} car.", "A race has at most {most} cars.", most=MOST_CARS)
+        raise Refusal(Code.BAD_ARGUMENT, message, "too-many-cars")
     names: list[str] = []
     for entry in entries:
         name = _read_name(entry.strip())
         if name in names:
-            message = f"two cars are called {quoted(name)}; names must differ"
-            raise Refusal(Code.BAD_ARGUMENT, message, "car-name-twice", name=name)
+            raise Refusal(Code.BAD_ARGUMENT, tr('Two cars are called "{name}".', name=name), "car-name-twice")
         names.append(name)
     return names
 
@@ -45,22 +45,27 @@ def read_names(text: str) -> list[str]:
 def read_rounds(text: str) -> int:
     rounds = whole_number(text)
     if rounds is None or not 1 <= rounds <= MOST_ROUNDS:
-        message = f"rounds are a whole number from 1 to {MOST_ROUNDS}, not {quoted(text)}"
-        raise Refusal(Code.BAD_ARGUMENT, message, "rounds", most=MOST_ROUNDS)
+        message = trn("A race has 1 to {most} round.", "A race has 1 to {most} rounds.", most=MOST_ROUNDS)
+        raise Refusal(Code.BAD_ARGUMENT, message, "rounds")
     return rounds
 
 
 def _read_name(text: str) -> str:
     if not text:
-        message = "a name is empty; put one comma between names, as in pobi,woni,jun"
+        message = tr("A name is empty. Put one comma between names, as in pobi,woni,jun.")
         raise Refusal(Code.BAD_ARGUMENT, message, "car-name-empty")
     # Cut first: normalising takes quadratic time on a long run of accents.
     name = unicodedata.normalize("NFC", text[: _MOST_CODE_POINTS + 1])
     categories = "".join(map(unicodedata.category, name))
     if not _LETTERS_AND_DIGITS.fullmatch(categories) or not _INVISIBLE_LETTERS.isdisjoint(name):
-        message = f"{quoted(text)} is not just letters and digits; commas go between names"
+        message = tr('"{name}" is not just letters and digits. Commas go between names.', name=shortened(text))
         raise Refusal(Code.BAD_ARGUMENT, message, "car-name-characters", name=name)
     if len(name) - categories.count("M") > LONGEST_NAME or len(text) > _MOST_CODE_POINTS:
-        message = f"{quoted(text)} is too long: a name has at most {LONGEST_NAME} characters"
-        raise Refusal(Code.BAD_ARGUMENT, message, "car-name-length", name=name, most=LONGEST_NAME)
+        message = trn(
+            '"{name}" is too long: a name has at most {most} character.',
+            '"{name}" is too long: a name has at most {most} characters.',
+            name=shortened(text),
+            most=LONGEST_NAME,
+        )
+        raise Refusal(Code.BAD_ARGUMENT, message, "car-name-length", name=name)
     return name

@@ -1,42 +1,48 @@
 """A race. Every draw is part of its setup, so it is over when it begins and has no steps."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from random import Random
 
+from msgspec import Struct
 from wcwidth import wcswidth
 
 from server.games.interface import Answer, Game, Manual, Origin, Question, Setup, Supplies
 from server.games.race.entries import LONGEST_NAME, MOST_CARS, MOST_ROUNDS, read_names, read_rounds, split_off_rounds
 from server.games.refusal import Code, Refusal
-from server.games.text import counted
-from server.games.views import Result, Text, View
+from server.games.views import Result, View, Worded
+from server.words import tr
 
 _LOWEST_TO_ADVANCE = 4
 _WHO = f"car names of up to {LONGEST_NAME} letters or digits, separated by commas"
 _HOW_LONG = f"how many rounds, from 1 to {MOST_ROUNDS}"
 
 
+class Race(Struct):
+    cars: Sequence[str]
+    rounds: Sequence[Sequence[int]]  # each car's place after each
+    winners: Sequence[str]
+
+
 class RaceGame(Game):
-    __slots__ = ("_cars", "_draws", "_winners")
+    __slots__ = ("_cars", "_draws")
 
     kind = "race"
     manual = Manual(
         "start race [NAMES [ROUNDS]]",
-        "a car race, as in `start race pobi,woni,jun 5`",
-        f"""\
-Name up to {MOST_CARS} cars, with commas between them. A name has 1 to {LONGEST_NAME} letters or
-digits. In each of up to {MOST_ROUNDS} rounds every car draws 0 to 9, and advances on
-{_LOWEST_TO_ADVANCE} or more. The cars furthest ahead win. `history` shows the race again.""",
+        tr("a car race, as in `start race pobi,woni,jun 5`"),
+        tr(
+            "Name up to {cars} cars, with commas between them. A name has 1 to {letters} letters or digits. In each of "
+            "up to {rounds} rounds every car draws 0 to 9, and advances on {lowest} or more. The cars furthest ahead "
+            "win. `history` shows the race again.",
+        ).filled(cars=MOST_CARS, letters=LONGEST_NAME, rounds=MOST_ROUNDS, lowest=_LOWEST_TO_ADVANCE),
     )
 
     def __init__(self, origin: Origin) -> None:
         self._cars: list[str] = origin.facts["cars"]
         self._draws: list[str] = origin.facts["draws"]  # for each round, a digit a car
-        *_, finish = self._rounds()
-        lead = max(finish)
-        self._winners = [car for car, place in zip(self._cars, finish, strict=True) if place == lead > 0]
-        reason = f"with {', '.join(self._winners)} ahead" if self._winners else "with every car still at the start"
-        self.result = Result("finished", reason)
+        winners = ", ".join(self._race().winners)
+        reason = tr("with {cars} ahead", cars=winners) if winners else tr("with every car still at the start")
+        self.result = Result.of("finished", reason)
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:
@@ -54,37 +60,48 @@ digits. In each of up to {MOST_ROUNDS} rounds every car draws 0 to 9, and advanc
         raise ValueError("a race has no steps")
 
     def end(self) -> Answer:
-        raise Refusal(Code.NO_GAME, "the race is over")
+        raise Refusal(Code.NO_GAME, tr("The race is over."), "game-over")
 
     def board(self) -> Sequence[View]:
-        widths = [wcswidth(car) for car in self._cars]
-        labels = [car + " " * (max(widths) - width) for car, width in zip(self._cars, widths, strict=True)]
-        rounds = list(self._rounds())
-        lines = []
-        for places in rounds:
-            lines += [f"{label} : {'-' * place}" for label, place in zip(labels, places, strict=True)]
-            lines.append("")
-        return [Text(*lines, cars=self._cars, rounds=rounds), self._verdict()]
+        return [Worded(self._race(), _track_lines)]
 
     def history(self) -> Sequence[View]:
         return self.board()
 
     def status(self) -> Sequence[View]:
-        lines = f"cars: {', '.join(self._cars)}", f"rounds: {len(self._draws)}"
-        return [Text(*lines, cars=self._cars, rounds=list(self._rounds())), self._verdict()]
+        return [Worded(self._race(), _status_lines)]
 
-    def _rounds(self) -> Iterator[list[int]]:
-        """Each car's place after each round."""
-        places = [0] * len(self._cars)
+    def _race(self) -> Race:
+        places, rounds = [0] * len(self._cars), []
         for draws in self._draws:
             places = [place + (int(draw) >= _LOWEST_TO_ADVANCE) for place, draw in zip(places, draws, strict=True)]
-            yield places
+            rounds.append(places)
+        lead = max(places)
+        return Race(
+            self._cars, rounds, [car for car, place in zip(self._cars, places, strict=True) if place == lead > 0]
+        )
 
-    def _verdict(self) -> View:
-        return Text(f"winners: {', '.join(self._winners)}" if self._winners else "no winner", winners=self._winners)
+
+def _track_lines(race: Race) -> Iterable[str]:
+    """Programs read all of a race's lines, so none is translated."""
+    widths = [wcswidth(car) for car in race.cars]
+    labels = [car + " " * (max(widths) - width) for car, width in zip(race.cars, widths, strict=True)]
+    for places in race.rounds:
+        yield from (f"{label} : {'-' * place}" for label, place in zip(labels, places, strict=True))
+        yield ""
+    yield _verdict(race)
+
+
+def _status_lines(race: Race) -> Iterable[str]:
+    return f"cars: {', '.join(race.cars)}", f"rounds: {len(race.rounds)}", _verdict(race)
+
+
+def _verdict(race: Race) -> str:
+    return f"winners: {', '.join(race.winners)}" if race.winners else "no winner"
 
 
 def _draw(cars: Sequence[str], rounds: int, chance: Random) -> Setup:
     # One number a round, since the system's source of chance costs a system call each time.
     draws = [f"{chance.randrange(10 ** len(cars)):0{len(cars)}}" for _ in range(rounds)]
-    return Setup(f"{counted(len(cars), 'car')}, {counted(rounds, 'round')}", {"cars": list(cars), "draws": draws})
+    title = f"{len(cars)} {'car' if len(cars) == 1 else 'cars'}, {rounds} {'round' if rounds == 1 else 'rounds'}"
+    return Setup(title, {"cars": list(cars), "draws": draws})

@@ -22,14 +22,14 @@ from server.games.interface import (
     by_name,
 )
 from server.games.refusal import Code, Refusal
-from server.games.sokoban import manual, packs, views
-from server.games.sokoban.keys import describe, is_key, is_only_keys, press, read_keys, read_lurd
+from server.games.sokoban import bests, manual, packs, views
+from server.games.sokoban.keys import describe, is_key, is_only_keys, press, read_keys, read_lurd, warning_for
 from server.games.sokoban.level import Level
 from server.games.sokoban.solver import TooHard, next_push
 from server.games.sokoban.stage import Stage
-from server.games.sokoban.views import Solution
-from server.games.text import counted
-from server.games.views import Result, Text, View
+from server.games.sokoban.views import ClearedStage, SokobanHint, SokobanPosition, StageSolution, as_given, keyed
+from server.games.views import Result, View, Worded
+from server.words import Words, tr, trn
 
 # Both keep the reply to a long line short.
 _MOST_KEYS_NARRATED = 20
@@ -54,7 +54,7 @@ class SokobanGame(Game):
         assert origin.material is not None
         self._levels = origin.material
         self._pack: str = origin.facts["pack"]
-        self._cleared: list[Solution] = []
+        self._cleared: list[StageSolution] = []
         self._enter(origin.facts["level"])
         self.result = None
 
@@ -77,8 +77,10 @@ class SokobanGame(Game):
         stage = self._stage
         self._is_begun = True
         for key in step:
-            if problem := "the stage was already cleared" if stage.cleared else press(stage, key):
-                raise ValueError(problem)
+            if stage.cleared:
+                raise ValueError("the stage was already cleared")
+            if cause := press(stage, key):
+                raise ValueError(str(warning_for(key, cause)))
         if stage.cleared:
             self._go_on()
 
@@ -92,38 +94,43 @@ class SokobanGame(Game):
     def hint(self, _: str) -> Answer:
         stage, push = self._stage, None
         if self.result:
-            raise Refusal(Code.NO_GAME, "this game is over; `start sokoban` begins another")
+            advice: Words = tr("`start sokoban` begins another.")
+            raise Refusal(Code.NO_GAME, tr("This game is over."), "game-over", advice=advice)
         try:
             if not stage.loose:
-                advice = "every ball is in a hole, so any step that leaves them there clears the stage"
+                advice = tr("every ball is in a hole, so any step that leaves them there clears the stage")
             elif push := next_push(stage):
-                advice = f"push the ball at {push.ball} {push.direction}; you are at {stage.player}"
+                advice = views.push_advice(push, stage.player)
             else:
-                advice = "the stage cannot be cleared from here; u undoes, r resets"
+                advice = tr("the stage cannot be cleared from here; u undoes, r resets")
         except TooHard:
-            advice = "too far from the end to tell. Keep balls out of corners, and fill the furthest holes first"
-        shown = [self._position([*stage.rows(), f"hint: {advice}"]), Text(hint=push and push._asdict())]
+            advice = tr("too far from the end to tell. Keep balls out of corners, and fill the furthest holes first")
+        shown = [
+            Worded(self._position(), as_given, stage.rows()),
+            Worded(SokobanHint(push), as_given, [keyed("hint", advice)]),
+        ]
         return (
             Answer(shown, _HINT, attempts=[Attempt(stage.level.fingerprint, Outcome.HINT)]) if push else Answer(shown)
         )
 
     def end(self) -> Answer:
-        self.result = Result("ended", f"with {counted(len(self._cleared), 'stage')} cleared")
+        reason = trn("with {n} stage cleared", "with {n} stages cleared", n=len(self._cleared))
+        self.result = Result.of("ended", reason)
         return Answer((), "end")
 
     def board(self) -> Sequence[View]:
-        stage = self._stage
-        lines = [*self._opening(), *views.stuck_notice(stage)]
-        if not (stage.turns or self._cleared or self.result):
-            lines.append("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`.")
-        return [self._position(lines)]
+        position = self._position()
+        lines = [*self._opening(), *views.stuck_notice(position.dead)]
+        if not (position.turns or self._cleared or self.result):
+            lines.append(tr("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`."))
+        return [Worded(position, as_given, lines)]
 
     def history(self) -> Sequence[View]:
         return [views.history(self._cleared, None if self._stage.cleared else self._solution())]
 
     def status(self) -> Sequence[View]:
-        where = self._position([f"pack: {self._pack}", f"level: {self._number}", f"levels: {len(self._levels.parts)}"])
-        return [where, views.report(self._stage), Text(*views.stuck_notice(self._stage), result=None)]
+        lines = [f"pack: {self._pack}", f"level: {self._number}", f"levels: {len(self._levels.parts)}"]
+        return [Worded(self._position(), as_given, lines), views.report(self._stage)]
 
     def place(self) -> Place:
         is_begun = self._is_begun and not self.result
@@ -134,47 +141,49 @@ class SokobanGame(Game):
         lines, warnings, worked, resets, bye = _press_all(stage, keys, narrate)
         step = worked or None
         attempts = [
-            Attempt(stage.level.fingerprint, Outcome.WRONG, f"reset, {counted(pushes, 'push', 'pushes')}")
+            Attempt(stage.level.fingerprint, Outcome.WRONG, f"reset, {pushes} {'push' if pushes == 1 else 'pushes'}")
             for pushes in resets[:_MOST_TRIES_A_LINE]
         ]
         if not stage.cleared:
             if step and not self._is_begun:
                 self._is_begun = True
                 attempts.insert(0, Attempt(stage.level.fingerprint, Outcome.BEGUN))
-            lines += views.stuck_notice(stage)
+            position = self._position(warnings)
+            lines += views.stuck_notice(position.dead)
             if bye:
-                lines.append("Goodbye. Your game is kept.")
-            return Answer([self._position(lines, warnings)], step, bye=bye, attempts=attempts)
-        bests = packs.bests_for(stage, self._pack, self._number)
-        attempts.append(Attempt(stage.level.fingerprint, Outcome.SOLVED, views.score(stage.turns, stage.pushes)))
+                lines.append(tr("Goodbye. Your game is kept."))
+            return Answer([Worded(position, as_given, lines)], step, bye=bye, attempts=attempts)
+        scores = bests.bests_for(stage, self._pack, self._number)
+        attempts.append(Attempt(stage.level.fingerprint, Outcome.SOLVED, str(views.score(stage.turns, stage.pushes))))
         self._go_on()
-        next_stage = self._position([] if self.result else ["", *self._opening()], warnings)
-        return Answer([Text(*lines), views.congratulation(stage), next_stage], step, bests, attempts=attempts)
+        position = self._position(warnings)
+        position.cleared = ClearedStage(stage.level.title, stage.turns, stage.pushes, stage.rows())
+        lines += views.congratulation(position.cleared)
+        if not self.result:
+            lines += ["", *self._opening()]
+        return Answer([Worded(position, as_given, lines)], step, scores, attempts=attempts)
 
     def _go_on(self) -> None:
         self._cleared.append(self._solution())
         if number := packs.next_playable(self._levels.parts, self._number):
             self._enter(number)
         else:
-            self.result = Result("solved", f"the last stage of {self._pack}. Congratulations!")
+            self.result = Result.of("solved", tr("the last stage of {pack}. Congratulations!", pack=self._pack))
 
     def _enter(self, number: int) -> None:
         self._number, self._is_begun = number, False
         self._stage = Stage(Level.from_part(self._levels.parts[number - 1]))
 
-    def _solution(self) -> Solution:
+    def _solution(self) -> StageSolution:
         stage = self._stage
-        return Solution(self._number, stage.level.title, stage.turns, stage.pushes, stage.lurd)
+        return StageSolution(self._number, stage.level.title, stage.turns, stage.pushes, stage.lurd)
 
-    def _opening(self) -> list[str]:
-        stage = self._stage
-        so_far = f": {views.score(stage.turns, stage.pushes)}" if stage.turns else ""
-        return views.opening(stage, f"Level {self._number} of {len(self._levels.parts)} in {self._pack}{so_far}.")
+    def _opening(self) -> list[Words]:
+        return views.opening(self._stage, self._pack, self._number, len(self._levels.parts))
 
-    def _position(self, lines: Sequence[str], warnings: Sequence[str] = ()) -> View:
+    def _position(self, warnings: Sequence[Words] = ()) -> SokobanPosition:
         stage, dead = self._stage, self._stage.dead
-        return Text(
-            *lines,
+        return SokobanPosition(
             pack=self._pack,
             level=self._number,
             levels=len(self._levels.parts),
@@ -186,7 +195,7 @@ class SokobanGame(Game):
             pushes=stage.pushes,
             dead=dead,
             stuck=[*filter(stage.in_a_corner, dead)],
-            warnings=list(warnings),
+            warnings=[*warnings],
         )
 
     fallback = GameCommand(manual.KEYS, keys, changes=True)
@@ -195,24 +204,24 @@ class SokobanGame(Game):
         GameCommand(manual.HINT, hint, slow=True),
         GameCommand(manual.LURD, lurd, changes=True, slow=True),
     )
-    shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, packs.list_bests))
+    shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, bests.list_bests))
     packs = PackRules(packs.task_of, packs.picture_of, place=place, reads_only_named=True)
     manual = manual.SOKOBAN
 
 
 class _Pressed(NamedTuple):
-    lines: list[str]  # to print
-    warnings: list[str]
+    lines: list[Words]  # to print
+    warnings: list[Words]
     worked: str  # the keys that did
-    resets: list[int]  # of each that threw pushes away, how many
+    resets: list[int]  # the pushes that each reset threw away, if it threw any
     bye: bool  # whether `q` came
 
 
 def _press_all(stage: Stage, keys: str, narrate: bool) -> _Pressed:
     """Up to `q` or the clearing of the stage."""
     keys, quit_key, _ = keys.partition("q")
-    lines: list[str] = []
-    warnings: list[str] = []
+    lines: list[Words] = []
+    warnings: list[Words] = []
     worked: list[str] = []
     resets: list[int] = []
     failed = 0
@@ -220,18 +229,19 @@ def _press_all(stage: Stage, keys: str, narrate: bool) -> _Pressed:
         pushes = stage.pushes
         if key == "r" and pushes:
             resets.append(pushes)
-        if not (warning := press(stage, key)):
+        if not (cause := press(stage, key)):
             worked.append(key)
         elif (failed := failed + 1) <= _MOST_WARNINGS:
-            warnings.append(warning if narrate else f"at {position}, {warning}")
+            warning = warning_for(key, cause)
+            warnings.append(warning if narrate else tr("at {position}, {warning}", position=position, warning=warning))
         if narrate:
-            said = f"warning: {warning}" if warning else f"{key}: {describe(key, stage.pushes > pushes)}"
+            said = keyed("warning", warnings[-1]) if cause else describe(key, stage.pushes > pushes)
             # A word that was meant as a command gets one map, and not one for each letter.
             lines += [said, *stage.rows()] if is_key(key) or position == len(keys) else [said]
         if stage.cleared:
             break
     if failed > _MOST_WARNINGS:
-        warnings.append(f"{failed - _MOST_WARNINGS} more did nothing either")
+        warnings.append(trn("{n} more did nothing either", "{n} more did nothing either", n=failed - _MOST_WARNINGS))
     if not narrate:
-        lines = [*(f"warning: {warning}" for warning in warnings), *stage.rows()]
+        lines = [*(keyed("warning", warning) for warning in warnings), *stage.rows()]
     return _Pressed(lines, warnings, "".join(worked), resets, bool(quit_key))

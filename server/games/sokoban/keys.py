@@ -1,17 +1,40 @@
 """The keys, and the LURD notation that other Sokoban programs use for solutions."""
 
 import re
+from functools import cache
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.sokoban.stage import Stage
+from server.games.sokoban.views import keyed
+from server.words import Words, joined, tr, trn
 
 # As many as a line of keys can hold, so that run lengths buy no more of a worker's time.
 MOST_MOVES_A_LINE = 65_536
 
 _DIRECTIONS = dict(zip("awds", b"lurd", strict=True))
-_NAMES = {"a": "left", "w": "up", "d": "right", "s": "down"}
-_DEEDS = {"u": "undid a turn", "U": "redid a turn", "r": "reset the stage"}
+_DONE = {
+    "a": tr("moved left"),
+    "w": tr("moved up"),
+    "d": tr("moved right"),
+    "s": tr("moved down"),
+    "u": tr("undid a turn"),
+    "U": tr("redid a turn"),
+    "r": tr("reset the stage"),
+}
+_PUSHED = {
+    "a": tr("pushed a ball left"),
+    "w": tr("pushed a ball up"),
+    "d": tr("pushed a ball right"),
+    "s": tr("pushed a ball down"),
+}
+_BLOCKED = {
+    "a": tr("cannot move left"),
+    "w": tr("cannot move up"),
+    "d": tr("cannot move right"),
+    "s": tr("cannot move down"),
+}
+_NO_KEY = tr('"{key}" is no key; w a s d move, u undoes, U redoes, r resets, q quits')
 _CANONICAL = str.maketrans("WASDRQ", "wasdrq", " ")
 _FROM_LURD = str.maketrans("lurdLURD", "awdsawds")
 _ONLY_KEYS = re.compile("[wasdruqWASDRUQ ]+")
@@ -19,7 +42,7 @@ _NOT_LURD = re.compile("[^lurdLURD0-9()]")
 
 
 def is_key(character: str) -> bool:
-    return character in _DIRECTIONS or character in _DEEDS
+    return character in _DONE
 
 
 def is_only_keys(line: str) -> bool:
@@ -34,32 +57,46 @@ def read_lurd(text: str) -> str:
     """The keys for a solution. The map decides what is a push, since not every program marks them."""
     text = "".join(text.split())
     if not text:
-        raise Refusal(Code.BAD_ARGUMENT, "give the moves, as in `lurd ulDD`; `history` shows yours")
+        message = tr("Give the moves, as in `lurd ulDD`.")
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage", advice=tr("`history` shows yours."))
     if stray := _NOT_LURD.search(text):
-        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(stray[0])} is no move: `lurd` takes l, u, r and d, and counts")
+        message = tr('"{symbol}" is no move. A solution holds l, u, r and d, and counts.', symbol=stray[0])
+        raise Refusal(Code.BAD_ARGUMENT, message, "lurd-symbol")
     try:
         return expand(text, MOST_MOVES_A_LINE).translate(_FROM_LURD)
     except TooLong:
-        message = f"one `lurd` takes at most {MOST_MOVES_A_LINE:,} moves; send the rest in another"
-        raise Refusal(Code.TOO_LONG, message) from None
+        message = trn(
+            "A line takes at most {most:,} move. Send the rest in another.",
+            "A line takes at most {most:,} moves. Send the rest in another.",
+            most=MOST_MOVES_A_LINE,
+        )
+        raise Refusal(Code.TOO_LONG, message, "lurd-length") from None
     except RunError as error:
-        raise Refusal(Code.BAD_ARGUMENT, f"the moves cannot be read: {error}") from None
+        message = tr("The moves cannot be read: {problem}.", problem=error.problem)
+        raise Refusal(Code.BAD_ARGUMENT, message, "lurd-counts") from None
 
 
-def press(stage: Stage, key: str) -> str:
-    """Live play and replay both go through here. Returns why the key did nothing, or nothing."""
+def press(stage: Stage, key: str) -> Words:
+    """Live play and replay both go through here. If the key does nothing, it returns the cause, for `warning_for`."""
     if direction := _DIRECTIONS.get(key):
-        obstacle = stage.step(direction)
-        return obstacle and f"cannot move {_NAMES[key]}: {obstacle}"
+        return stage.step(direction)
     if key == "u":
-        return "" if stage.undo() else "nothing to undo"
+        return "" if stage.undo() else tr("nothing to undo")
     if key == "U":
-        return "" if stage.redo() else "nothing to redo"
+        return "" if stage.redo() else tr("nothing to redo")
     if key == "r":
         stage.reset()
         return ""
-    return f'"{key}" is no key; w a s d move, u undoes, U redoes, r resets, q quits'
+    return _NO_KEY
 
 
-def describe(key: str, pushed: bool) -> str:
-    return _DEEDS.get(key) or f"{'pushed a ball' if pushed else 'moved'} {_NAMES[key]}"
+def warning_for(key: str, cause: Words) -> Words:
+    if key in _BLOCKED:
+        return joined(": ", [_BLOCKED[key], cause])
+    return cause if is_key(key) else _NO_KEY.filled(key=key)
+
+
+@cache
+def describe(key: str, pushed: bool) -> Words:
+    """The line for a key that worked."""
+    return keyed(key, _PUSHED[key] if pushed and key in _PUSHED else _DONE[key])

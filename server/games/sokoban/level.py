@@ -4,6 +4,8 @@ import hashlib
 from dataclasses import dataclass
 from typing import Self
 
+from server.words import Words
+
 _BROKEN = "\n!"  # in place of the map, followed by what is wrong
 
 
@@ -48,7 +50,7 @@ class BrokenLevel:
     """It stays in its pack, so that the levels after it keep their numbers."""
 
     title: str
-    problem: str
+    problem: Words  # its English is stored, so rewording it changes the digest of a pack
     line: int
 
     @property

@@ -1,19 +1,33 @@
-"""The packs on the shelf: choosing from them, listing them, and a player's bests in them."""
+"""The packs on the shelf: choosing from them, listing them, and showing a level to a teacher."""
 
-import re
 from collections.abc import Iterable, Sequence
 
+from msgspec import Struct
+
 from server.games.interface import Best, Material, Shelf
-from server.games.packs import find_pack, no_such_pack, read_choice
-from server.games.refusal import Code, Refusal, quoted
+from server.games.packs import read_choice
+from server.games.refusal import Code, Refusal, shortened
 from server.games.sokoban.level import BrokenLevel, Level, problem_in
 from server.games.sokoban.stage import Stage
-from server.games.sokoban.views import score
-from server.games.text import counted, whole_number
-from server.games.views import Text, View
+from server.games.text import whole_number
+from server.games.views import View, Worded
+from server.words import Words, tr, trn
 
 BUILT_IN = "Map"
-_MOST_BESTS_SHOWN = 2000
+
+
+class LevelPack(Struct):
+    name: str
+    levels: int
+
+
+class LevelPacks(Struct):
+    packs: Sequence[LevelPack]
+
+
+class SokobanPicture(Struct):
+    title: str
+    map: Sequence[str]
 
 
 def pack_of(levels: Iterable[Level | BrokenLevel]) -> Material:
@@ -30,58 +44,28 @@ def choose(shelf: Shelf, arguments: str) -> tuple[str, int]:
         return name, next_playable(shelf[name].parts, 0) or 1
     parts, number = shelf[name].parts, whole_number(last)
     if number is None or not 1 <= number <= len(parts):
-        message = f"{quoted(name)} has levels 1 to {len(parts)}, and no level {quoted(last)}"
-        raise Refusal(Code.BAD_ARGUMENT, message, "no-such-level", pack=name, levels=len(parts), level=number)
+        message = tr(
+            '"{pack}" has levels 1 to {levels}, and no level {asked}.',
+            pack=name,
+            levels=len(parts),
+            asked=shortened(last),
+        )
+        raise Refusal(Code.BAD_ARGUMENT, message, "no-such-level", level=number)
     if problem := problem_in(parts[number - 1]):
-        message = f"level {number} of {quoted(name)} cannot be played: {problem}"
-        raise Refusal(Code.BAD_ARGUMENT, message, "level-broken", pack=name, level=number)
+        message = tr('Level {level} of "{pack}" has a faulty map, and cannot be played.', level=number, pack=name)
+        raise Refusal(Code.BAD_ARGUMENT, message, "level-broken", advice=tr("The fault: {problem}.", problem=problem))
     return name, number
 
 
 def list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
-    sizes = {name: len(pack.parts) for name, pack in shelf.items()}
-    lines = [f"  {name}: {counted(size, 'level')}" for name, size in sizes.items()]
-    packs = [{"name": name, "levels": size} for name, size in sizes.items()]
-    return [Text("Packs, for `start sokoban PACK [LEVEL]`:", *lines, packs=packs)]
+    return [Worded(LevelPacks([LevelPack(name, len(pack.parts)) for name, pack in shelf.items()]), _pack_lines)]
 
 
-def bests_for(stage: Stage, pack: str, number: int) -> list[Best]:
-    task, title = stage.level.fingerprint, _title(pack, number, stage.level)
-    return [Best(task, "turns", title, stage.turns), Best(task, "pushes", title, stage.pushes)]
-
-
-def list_bests(shelf: Shelf, bests: Sequence[Best], pack: str) -> Sequence[View]:
-    scores = {(best.task, best.measure): best.score for best in bests}
-    if not pack:
-        tasks = sorted({(best.title, best.task) for best in bests}, key=lambda each: _in_number_order(each[0]))
-        cleared: list[tuple[str, str, int | None]] = [(title, task, None) for title, task in tasks]
-    elif name := find_pack(shelf, " ".join(pack.split())):
-        levels = enumerate(map(Level.from_part, shelf[name].parts), 1)
-        cleared = [
-            (_title(name, number, level), task, number)
-            for number, level in levels
-            if (task := level.fingerprint, "turns") in scores
-        ]
-    else:
-        raise no_such_pack(pack, "packs")
-    shown = cleared[-_MOST_BESTS_SHOWN:]
-    rows = [(title, scores[task, "turns"], scores[task, "pushes"], level) for title, task, level in shown]
-    heading = f"Your fewest turns and pushes, in {counted(len(cleared), 'level')}:" if rows else "No level cleared yet."
-    lines = [f"  {title}: {score(turns, pushes)}" for title, turns, pushes, _level in rows]
-    if len(rows) < len(cleared):
-        lines.insert(0, f"  (the first {len(cleared) - len(rows)} are left out)")
-    fields = [
-        {"title": title, "turns": turns, "pushes": pushes, "level": level} for title, turns, pushes, level in rows
-    ]
-    return [Text(heading, *lines, bests=fields, more=len(rows) < len(cleared))]
-
-
-def _title(pack: str, number: int, level: Level) -> str:
-    return f"{pack} {number} ({level.title})"
-
-
-def _in_number_order(title: str) -> str:
-    return re.sub("[0-9]+", lambda digits: digits[0].zfill(8), title)
+def _pack_lines(listed: LevelPacks) -> Iterable[Words]:
+    yield tr("Packs, for `start sokoban PACK [LEVEL]`:")
+    for pack in listed.packs:
+        size = trn("{n} level", "{n} levels", n=pack.levels)
+        yield f"  {pack.name}: {size}"
 
 
 def task_of(part: str) -> str | None:
@@ -89,5 +73,7 @@ def task_of(part: str) -> str | None:
 
 
 def picture_of(part: str) -> Sequence[View]:
-    stage = Stage(Level.from_part(part))
-    return [Text(f"stage: {stage.level.title}", *stage.rows(), title=stage.level.title, map=stage.rows())]
+    level = Level.from_part(part)
+    return [
+        Worded(SokobanPicture(level.title, Stage(level).rows()), lambda shown: [f"stage: {shown.title}", *shown.map])
+    ]

@@ -2,16 +2,20 @@
 
 import re
 
+from server.words import Words, tr
+
 _TOKEN = re.compile(r"([0-9]*)([()])|([0-9]+)([^0-9()]?)|([^0-9()]+)")
 _DEEPEST = 20
 
 
 class RunError(ValueError):
-    """The message says what is wrong with the notation."""
+    def __init__(self, problem: Words) -> None:
+        super().__init__(problem)
+        self.problem = problem
 
 
-class TooLong(RunError):
-    pass
+class TooLong(ValueError):
+    """It would come to more than is allowed."""
 
 
 def expand(text: str, most: int) -> str:
@@ -23,25 +27,25 @@ def expand(text: str, most: int) -> str:
         repeats, bracket, digits, symbol, plain = token.groups()
         if bracket == "(":
             if len(groups) == _DEEPEST:
-                raise RunError(f"brackets are nested more than {_DEEPEST} deep")
+                raise RunError(tr("brackets are nested more than {most} deep", most=_DEEPEST))
             groups.append((_count(repeats, most), length, pieces))
             pieces = []
             continue
         if repeats or (digits and not symbol):
-            raise RunError("a count has nothing after it to repeat")
+            raise RunError(tr("a count has nothing after it to repeat"))
         if bracket:
             if not groups:
-                raise RunError("a bracket is closed but never opened")
+                raise RunError(tr("a bracket is closed but never opened"))
             piece = "".join(pieces)
             count, length, pieces = groups.pop()
         else:
             piece, count = plain or symbol, _count(digits, most)
         length += count * len(piece)
         if length > most:
-            raise TooLong(f"it comes to more than {most:,} symbols")
+            raise TooLong
         pieces.append(piece * count)
     if groups:
-        raise RunError("a bracket is opened but never closed")
+        raise RunError(tr("a bracket is opened but never closed"))
     return "".join(pieces)
 
 
@@ -50,7 +54,7 @@ def _count(digits: str | None, most: int) -> int:
         return 1
     digits = digits.lstrip("0")
     if not digits:
-        raise RunError("a count is 0")
+        raise RunError(tr("a count is 0"))
     if len(digits) > len(str(most)):
-        raise TooLong(f"a count is over {most:,}")
+        raise TooLong
     return int(digits)

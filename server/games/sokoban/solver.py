@@ -6,7 +6,8 @@ a circle. A set of cells is an integer with a bit for each, so the player's whol
 
 from collections import deque
 from collections.abc import Iterator
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from server.games.sokoban.stage import Stage
 
@@ -15,7 +16,7 @@ _MOST_WORK = 400_000
 _CELLS_OF_A_SMALL_MAP = 1000
 
 
-class Push(NamedTuple):
+class Push(Struct):
     ball: tuple[int, int]
     direction: str
 

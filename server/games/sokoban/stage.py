@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from server.games.sokoban.level import Level
+from server.words import Words, tr, trn
 
 # So that a solution fits in one reply.
 MOST_TURNS = 500_000
@@ -16,9 +17,12 @@ _SOLID = (_WALL, _EDGE)
 _LOOSE_BALL = re.compile(b"o")
 _LOWER_CASE = 0x20  # the bit that tells a step from a push in LURD
 
-_OBSTACLES = {_WALL: "a wall", _EDGE: "the edge of the map", _BALL: "another ball", _SUNK: "another ball"}
-_IN_THE_WAY = {cell: f"{name} is in the way" for cell, name in _OBSTACLES.items()}
-_BEHIND_THE_BALL = {cell: f"{name} is behind the ball" for cell, name in _OBSTACLES.items()}
+_IN_THE_WAY = {_WALL: tr("a wall is in the way"), _EDGE: tr("the edge of the map is in the way")}
+_BEHIND_THE_BALL = {
+    _WALL: tr("a wall is behind the ball"),
+    _EDGE: tr("the edge of the map is behind the ball"),
+    **dict.fromkeys((_BALL, _SUNK), tr("another ball is behind the ball")),
+}
 
 
 class Stage:
@@ -45,7 +49,7 @@ class Stage:
         self._cells = bytearray(cells)
         self.turns = self.pushes = 0
 
-    def step(self, direction: int) -> str:
+    def step(self, direction: int) -> Words:
         """Take a turn in a direction, one of b"lurd". Returns what prevents it, or nothing."""
         offset = self._offsets[direction]
         ahead = self._cells[self._player + offset]
@@ -56,7 +60,7 @@ class Stage:
                 return _BEHIND_THE_BALL[beyond]
             direction ^= _LOWER_CASE
         if self.turns == MOST_TURNS:
-            return f"a stage takes at most {MOST_TURNS:,} turns"
+            return trn("a stage takes at most {most:,} turn", "a stage takes at most {most:,} turns", most=MOST_TURNS)
         del self._path[self.turns :]
         self._path.append(direction)
         self.redo()

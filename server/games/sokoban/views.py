@@ -1,12 +1,14 @@
-"""What Sokoban shows."""
+"""What Sokoban shows. Programs read the `key: ` that a line may begin with, so that is never translated."""
 
 import re
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
 
+from msgspec import Struct
+
+from server.games.sokoban.solver import Push
 from server.games.sokoban.stage import MOST_TURNS, Stage
-from server.games.text import counted
-from server.games.views import Text, View
+from server.games.views import View, Worded
+from server.words import Sentence, Words, joined, tr, trn
 
 # So that `lurd `, one such line and a guard fit in a line to the server.
 _MOVES_A_LINE = 60_000
@@ -15,9 +17,50 @@ _MOST_MOVES_SHOWN = 2 * MOST_TURNS
 _MOST_SOLUTIONS_SHOWN = 1000
 # A level's title that begins like this is indented, so that a program cannot take it for one of our lines.
 _OUR_OWN_LINE = re.compile("(?:warning|cleared|result|stuck|hint): ")
+_PUSH = {
+    "left": tr("push the ball at {ball} left; you are at {player}"),
+    "right": tr("push the ball at {ball} right; you are at {player}"),
+    "up": tr("push the ball at {ball} up; you are at {player}"),
+    "down": tr("push the ball at {ball} down; you are at {player}"),
+}
 
 
-class Solution(NamedTuple):
+class ClearedStage(Struct):
+    stage: str
+    turns: int
+    pushes: int
+    map: Sequence[str]
+
+
+class SokobanPosition(Struct, omit_defaults=True):
+    pack: str
+    level: int
+    levels: int
+    stage: str
+    map: Sequence[str]
+    player: tuple[int, int]
+    on_hole: bool
+    turns: int
+    pushes: int
+    dead: Sequence[tuple[int, int]]  # the balls that can no longer reach a hole
+    stuck: Sequence[tuple[int, int]]  # those of them that are in a corner
+    warnings: Sequence[Words]
+    cleared: ClearedStage | None = None  # by this step. The other fields are then of the next stage, if there is one
+
+
+class StageReport(Struct):
+    width: int
+    height: int
+    holes: int
+    balls: int
+    result: None = None  # a finished game's own result replaces it
+
+
+class SokobanHint(Struct):
+    hint: Push | None
+
+
+class StageSolution(Struct):
     level: int
     stage: str
     turns: int
@@ -25,55 +68,90 @@ class Solution(NamedTuple):
     lurd: str
 
 
-def score(turns: int, pushes: int) -> str:
-    return f"{counted(turns, 'turn')}, {counted(pushes, 'push', 'pushes')}"
+class SokobanHistory(Struct):
+    lurd: str
+    solutions: Sequence[StageSolution]
+    more: bool
 
 
-def opening(stage: Stage, whereabouts: str) -> list[str]:
+def as_given(_: Struct, lines: Iterable[Words]) -> Iterable[Words]:
+    """For `Worded`, where the lines need more of the game than the value holds."""
+    return lines
+
+
+def keyed(key: str, words: Words) -> Words:
+    return joined(": ", [key, words])
+
+
+def score(turns: int, pushes: int) -> Sentence:
+    return joined(", ", [trn("{n} turn", "{n} turns", n=turns), trn("{n} push", "{n} pushes", n=pushes)])
+
+
+def opening(stage: Stage, pack: str, number: int, levels: int) -> list[Words]:
     """The stage report, as it greets a player."""
     level = stage.level
     title = f" {level.title}" if _OUR_OWN_LINE.match(level.title) else level.title
-    contents = f"{counted(level.holes, 'hole')}, {counted(level.balls, 'ball')}, player at {stage.player}"
-    return [title, *stage.rows(), whereabouts, f"{level.width} wide, {level.height} high, {contents}."]
+    if stage.turns:
+        where = tr("Level {level} of {levels} in {pack}: {score}.", score=score(stage.turns, stage.pushes))
+    else:
+        where = tr("Level {level} of {levels} in {pack}.")
+    size = tr("{width} wide, {height} high, {counts}, player at {player}.", width=level.width, height=level.height)
+    counts = joined(", ", [trn("{n} hole", "{n} holes", n=level.holes), trn("{n} ball", "{n} balls", n=level.balls)])
+    return [
+        title,
+        *stage.rows(),
+        where.filled(level=number, levels=levels, pack=pack),
+        size.filled(counts=counts, player=stage.player),
+    ]
 
 
 def report(stage: Stage) -> View:
     level = stage.level
     sizes = {"width": level.width, "height": level.height, "holes": level.holes, "balls": level.balls}
     facts = {"stage": level.title, **sizes, "player": stage.player, "turns": stage.turns, "pushes": stage.pushes}
-    return Text(*(f"{key}: {value}" for key, value in facts.items()), *stage.rows(), **sizes)
+    lines = [*(f"{key}: {value}" for key, value in facts.items()), *stage.rows(), *stuck_notice(stage.dead)]
+    return Worded(StageReport(level.width, level.height, level.holes, level.balls), as_given, lines)
 
 
-def stuck_notice(stage: Stage) -> list[str]:
-    return [f"stuck: the ball at {ball} can no longer reach a hole; u undoes, r resets" for ball in stage.dead[:1]]
+def stuck_notice(dead: Sequence[tuple[int, int]]) -> list[Words]:
+    if not dead:
+        return []
+    return [keyed("stuck", tr("the ball at {ball} can no longer reach a hole; u undoes, r resets", ball=dead[0]))]
 
 
-def congratulation(stage: Stage) -> View:
-    title, turns, pushes = stage.level.title, stage.turns, stage.pushes
-    return Text(
-        f"cleared: {title} in {counted(turns, 'turn')}",
-        f"Congratulations! That took {score(turns, pushes)}.",
-        cleared={"stage": title, "turns": turns, "pushes": pushes, "map": stage.rows()},
-    )
+def push_advice(push: Push, player: tuple[int, int]) -> Words:
+    return _PUSH[push.direction].filled(ball=push.ball, player=player)
 
 
-def history(cleared: Sequence[Solution], unfinished: Solution | None) -> View:
+def congratulation(cleared: ClearedStage) -> list[Words]:
+    """Programs read the whole of the first line."""
+    return [
+        f"cleared: {cleared.stage} in {cleared.turns} {'turn' if cleared.turns == 1 else 'turns'}",
+        tr("Congratulations! That took {score}.", score=score(cleared.turns, cleared.pushes)),
+    ]
+
+
+def history(cleared: Sequence[StageSolution], unfinished: StageSolution | None) -> View:
     room = _MOST_MOVES_SHOWN - (unfinished.turns if unfinished else 0)
-    shown: list[Solution] = []
+    shown: list[StageSolution] = []
     for solution in reversed(cleared[-_MOST_SOLUTIONS_SHOWN:]):
         if (room := room - solution.turns) < 0:
             break
         shown.append(solution)
-    shown.reverse()
-    lines = [f"Left out: {counted(len(cleared) - len(shown), 'earlier stage')}."] if len(shown) < len(cleared) else []
-    for solution in shown:
-        lines += _written_out(solution, "cleared")
+    left_out = len(cleared) - len(shown)
+    value = SokobanHistory((unfinished or cleared[-1]).lurd, shown[::-1], left_out > 0)
+    return Worded(value, _history_lines, unfinished, left_out)
+
+
+def _history_lines(shown: SokobanHistory, unfinished: StageSolution | None, left_out: int) -> Iterable[Words]:
+    if left_out:
+        yield trn("Left out: {n} earlier stage.", "Left out: {n} earlier stages.", n=left_out)
+    for solution in shown.solutions:
+        yield from _solution_lines(solution, tr("Level {level} ({stage}), cleared: {score}"))
     if unfinished:
-        lines += _written_out(unfinished, "not cleared")
-    solutions, more = [each._asdict() for each in shown], len(shown) < len(cleared)
-    return Text(*lines, lurd=(unfinished or cleared[-1]).lurd, solutions=solutions, more=more)
+        yield from _solution_lines(unfinished, tr("Level {level} ({stage}), not cleared: {score}"))
 
 
-def _written_out(solution: Solution, state: str) -> list[str]:
-    heading = f"Level {solution.level} ({solution.stage}), {state}: {score(solution.turns, solution.pushes)}"
-    return [heading, *(solution.lurd[at : at + _MOVES_A_LINE] for at in range(0, solution.turns, _MOVES_A_LINE))]
+def _solution_lines(solution: StageSolution, heading: Sentence) -> Iterable[Words]:
+    yield heading.filled(level=solution.level, stage=solution.stage, score=score(solution.turns, solution.pushes))
+    yield from (solution.lurd[at : at + _MOVES_A_LINE] for at in range(0, solution.turns, _MOVES_A_LINE))

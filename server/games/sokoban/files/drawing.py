@@ -9,7 +9,8 @@ from server.games.refusal import quoted
 from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE, MOST_LEVELS, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.runs import RunError, TooLong, expand
-from server.games.text import counted, printable
+from server.games.text import printable
+from server.words import Words, joined, tr, trn
 
 _LONGEST_RUN = LONGEST_SIDE * (LONGEST_SIDE + 1)  # a whole map, with a `|` after each row
 
@@ -21,14 +22,15 @@ _XSB_SPELLING = re.compile(r"[-_|1-9]")
 _NOT_MAP_TXT = re.compile("[^# OoP0]")
 _NOT_XSB = re.compile(r"[^-_# @+$*.pPbB|0-9()]")
 _RUN = re.compile("[0-9()]")
-_TOO_LARGE = f"the map is larger than {LONGEST_SIDE} by {LONGEST_SIDE}"
+_TOO_LARGE = tr("the map is larger than {most} by {most}", most=LONGEST_SIDE)
 
 
 class LevelFileError(Exception):
     """The whole file is of no use."""
 
-    def __init__(self, problem: str, line: int | None = None) -> None:
-        super().__init__(f"line {line}: {problem}" if line else problem)
+    def __init__(self, problem: Words, line: int | None = None) -> None:
+        self.problem = tr("line {line}: {problem}", line=line, problem=problem) if line else problem
+        super().__init__(self.problem)
 
 
 class Line(NamedTuple):
@@ -44,18 +46,25 @@ class Drawing:
 
 
 class _Flaw(Exception):
-    def __init__(self, problem: str, line: int | None = None) -> None:
+    def __init__(self, problem: Words, line: int | None = None) -> None:
         self.problem, self.line = problem, line
 
 
 def check_level_count(count: int) -> None:
     if count > MOST_LEVELS:
-        raise LevelFileError(f"the file has more than {MOST_LEVELS:,} levels")
+        raise LevelFileError(
+            trn("the file has more than {most:,} level", "the file has more than {most:,} levels", most=MOST_LEVELS)
+        )
 
 
 def check_square_count(count: int, line: int) -> None:
     if count > MOST_SQUARES:
-        raise LevelFileError(f"the maps come to more than {MOST_SQUARES:,} squares", line)
+        problem = trn(
+            "the maps come to more than {most:,} square",
+            "the maps come to more than {most:,} squares",
+            most=MOST_SQUARES,
+        )
+        raise LevelFileError(problem, line)
 
 
 def squares_in(rows: Sequence[Line]) -> int:
@@ -109,7 +118,7 @@ def _read_xsb(lines: Sequence[Line], rows: list[Line]) -> None:
         except TooLong:
             raise _Flaw(_TOO_LARGE, number) from None
         except RunError as error:
-            raise _Flaw(str(error), number) from None
+            raise _Flaw(error.problem, number) from None
         for row in written_out.translate(_FROM_XSB).removesuffix("|").split("|", LONGEST_SIDE):
             _add_row(rows, number, row)
 
@@ -118,8 +127,11 @@ def _check_line(strays: re.Pattern[str], number: int, text: str) -> None:
     if len(text) > _LONGEST_RUN:
         raise _Flaw(_TOO_LARGE, number)
     if stray := strays.search(text):
-        symbol = quoted(stray[0]) if stray[0].isprintable() else "a tab" if stray[0] == "\t" else ascii(stray[0])
-        raise _Flaw(f"{symbol} in column {stray.end()} is no symbol of this map", number)
+        if stray[0] == "\t":
+            raise _Flaw(tr("a tab in column {column} is no symbol of this map", column=stray.end()), number)
+        symbol = quoted(stray[0]) if stray[0].isprintable() else ascii(stray[0])
+        problem = tr("{symbol} in column {column} is no symbol of this map", symbol=symbol, column=stray.end())
+        raise _Flaw(problem, number)
 
 
 def _add_row(rows: list[Line], number: int, text: str) -> None:
@@ -135,12 +147,13 @@ def _joined(rows: Sequence[Line], margin: int) -> str:
 def _check_pieces(level: Level, rows: Sequence[Line]) -> None:
     players = level.map.count("@") + level.map.count("+")
     if not players:
-        raise _Flaw("it has no player")
+        raise _Flaw(tr("it has no player"))
     if players > 1:
         lines = (number for number, text in rows for symbol in text if symbol in "@+")
         next(lines)
-        raise _Flaw(f"it has {players} players", next(lines))
+        raise _Flaw(trn("it has {n} player", "it has {n} players", n=players), next(lines))
     if not level.balls:
-        raise _Flaw("it has no balls")
+        raise _Flaw(tr("it has no balls"))
     if level.balls > level.holes:
-        raise _Flaw(f"it has more balls than holes: {counted(level.balls, 'ball')}, {counted(level.holes, 'hole')}")
+        counts = trn("{n} ball", "{n} balls", n=level.balls), trn("{n} hole", "{n} holes", n=level.holes)
+        raise _Flaw(tr("it has more balls than holes: {counts}", counts=joined(", ", counts)))

@@ -7,6 +7,7 @@ from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, check_square_count, to_level
 from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES
 from server.games.sokoban.level import BrokenLevel, Level
+from server.words import tr, trn
 
 _LINE_ENDS = dict.fromkeys(("\r\r\n", "\r\n", "\r"), "\n")  # the first is CRLF that has been converted twice
 # Left by web pages, by joining files, and by DOS.
@@ -21,18 +22,20 @@ class LevelFile(NamedTuple):
 def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     """At least one level, or else a LevelFileError."""
     if len(data) > MOST_BYTES:
-        raise LevelFileError(f"the file is larger than {MOST_BYTES // 2**20} MiB")
+        raise LevelFileError(tr("the file is larger than {most} MiB", most=MOST_BYTES // 2**20))
     try:
         text, guessed = decode(data, encoding)
     except DecodingError as error:
-        raise LevelFileError(str(error)) from None
+        raise LevelFileError(error.args[0]) from None
     for stray, meant in (_LINE_ENDS | _STRAYS).items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
-        raise LevelFileError(f"the file has more than {MOST_LINES:,} lines")
+        raise LevelFileError(
+            trn("the file has more than {most:,} line", "the file has more than {most:,} lines", most=MOST_LINES)
+        )
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
-        raise LevelFileError("there is no level in the Map.txt, XSB, SOK or SLC form")
+        raise LevelFileError(tr("there is no level in the Map.txt, XSB, SOK or SLC form"))
     levels = []
     total = 0
     for number, drawing in enumerate(drawings, 1):

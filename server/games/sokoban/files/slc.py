@@ -7,6 +7,7 @@ from xml.parsers import expat
 from server.decoding import LONGEST_LINE, start_of_long_line
 from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line, check_level_count
 from server.games.sokoban.files.limits import MOST_LINES
+from server.words import tr, trn
 
 _OPENING = re.compile(r"\s*<(?:\?xml|!DOCTYPE|!--|SokobanLevels|LevelCollection)")
 _MOST_DECLARED = 100  # attributes, all of which expat looks through at each element
@@ -18,7 +19,12 @@ def is_slc(text: str) -> bool:
 
 def find_drawings(text: str) -> list[Drawing]:
     if (start := start_of_long_line(text, "<")) is not None:  # expat holds a whole tag, however many lines it takes
-        raise LevelFileError(f"an XML tag or text has over {LONGEST_LINE:,} characters", 1 + text.count("\n", 0, start))
+        problem = trn(
+            "an XML tag or text has over {most:,} character",
+            "an XML tag or text has over {most:,} characters",
+            most=LONGEST_LINE,
+        )
+        raise LevelFileError(problem, 1 + text.count("\n", 0, start))
     return _Reader(text).drawings
 
 
@@ -41,7 +47,8 @@ class _Reader:
         try:
             parser.Parse(document, True)
         except expat.ExpatError as error:
-            raise LevelFileError(f"the XML is damaged: {expat.ErrorString(error.code)}", self._line) from None
+            problem = tr("the XML is damaged: {cause}", cause=expat.ErrorString(error.code))
+            raise LevelFileError(problem, self._line) from None
 
     @property
     def _line(self) -> int:
@@ -50,10 +57,22 @@ class _Reader:
     def _open(self, name: str, attributes: dict[str, str]) -> None:
         self._elements += 1
         if self._elements > MOST_LINES:
-            raise LevelFileError(f"the file has more than {MOST_LINES:,} elements")
+            raise LevelFileError(
+                trn(
+                    "the file has more than {most:,} element",
+                    "the file has more than {most:,} elements",
+                    most=MOST_LINES,
+                )
+            )
         self._attributes += len(attributes)
         if self._attributes > MOST_LINES:  # expat keeps every name
-            raise LevelFileError(f"the file has more than {MOST_LINES:,} attributes")
+            raise LevelFileError(
+                trn(
+                    "the file has more than {most:,} attribute",
+                    "the file has more than {most:,} attributes",
+                    most=MOST_LINES,
+                )
+            )
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
@@ -74,12 +93,17 @@ class _Reader:
             self._row = None
 
     def _refuse_entity(self, *_: object) -> NoReturn:
-        raise LevelFileError("XML entities are not allowed in a level file", self._line)
+        raise LevelFileError(tr("XML entities are not allowed in a level file"), self._line)
 
     def _declare(self, element: str, name: str, kind: str, default: str | None, required: bool) -> None:
         """A default is copied into every element, so it multiplies just as an entity does."""
         if default:
-            raise LevelFileError("XML attribute defaults are not allowed in a level file", self._line)
+            raise LevelFileError(tr("XML attribute defaults are not allowed in a level file"), self._line)
         self._declared += 1
         if self._declared > _MOST_DECLARED:
-            raise LevelFileError(f"the DOCTYPE declares more than {_MOST_DECLARED} attributes", self._line)
+            problem = trn(
+                "the DOCTYPE declares more than {most} attribute",
+                "the DOCTYPE declares more than {most} attributes",
+                most=_MOST_DECLARED,
+            )
+            raise LevelFileError(problem, self._line)
