@@ -62,7 +62,7 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     try:
         setup, moves, findings = check(game, pause)
     except Unplayable as unplayable:
-        raise unusable(unplayable.finding.text) from None
+        raise unusable(str(unplayable.finding.text)) from None
     if setup.facts["rules"] == RuleSet.CAPTURE:
         raise unusable("it is not under the rules of standard chess")
     require_short(moves[1:])
@@ -87,7 +87,7 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     puzzle = msgspec.structs.replace(puzzle, task=task, alternatives=[*map(" ".join, others)], comments=found.comments)
     if len(puzzle.part) > LARGEST_PUZZLE:
         raise unusable(f"with its comments and variations it has over {LARGEST_PUZZLE:,} characters")
-    remarks = [each.text for each in findings if each.reason not in _OF_NO_CONCERN]
+    remarks = [str(each.text) for each in findings if each.reason not in _OF_NO_CONCERN]
     return Reading(puzzle, [*dict.fromkeys([*remarks, *found.remarks])])
 
 
