@@ -46,6 +46,10 @@ class Refusal(Exception):
     def __str__(self) -> str:
         return str(self.with_advice)
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """To come back from another process. By default pickle would call `__init__`, which subclasses change."""
+        return Exception.__new__, (type(self), *self.args), self.__dict__
+
 
 def shortened(text: str, most: int = 40) -> str:
     """A user's words, short enough to stand in a message."""

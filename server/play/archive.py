@@ -1,7 +1,8 @@
 """PGN in and out: a file's games into the store, and a user's games out of it."""
 
+import contextlib
 import json
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import BinaryIO, NamedTuple, cast
@@ -9,23 +10,23 @@ from typing import BinaryIO, NamedTuple, cast
 from infra.fair_share import FairPool, Share
 from infra.long_work import LongWork
 from infra.sql import StorageError
-from infra.time_slices import LongJobs, TimeSlices
+from server.decoding import COMMON_ENCODINGS
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
-from server.games.chess.pgn.checking import CheckedGame, check
+from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.findings import Fault, Unplayable
-from server.games.chess.pgn.reader import read_games
-from server.games.chess.pgn.repeats import Repeat, Repeats
-from server.games.chess.pgn.source import Pause
-from server.games.chess.pgn.written import StrayText, WrittenGame
+from server.games.chess.pgn.reader import read_excerpt
+from server.games.chess.pgn.repeats import Fingerprint, Repeat, Repeats, fingerprint, stored_digests
+from server.games.chess.pgn.source import Excerpt, Excerpts, Source
+from server.games.chess.pgn.written import Charset, StrayText, WrittenGame
 from server.games.refusal import Refusal, quoted
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
 from server.play.people.storage import StorageBound
 from server.play.reasons import Reason
 from server.store.archive import NotAdded, WholeGame
-from server.store.earlier_games import EarlierGame, EarlierGames
+from server.store.earlier_games import EarlierGames
 from server.store.settings import NewIds
 from server.store.store import Store
 from server.store.users import AccountKey, User
@@ -104,7 +105,7 @@ class Progress(NamedTuple):
 
 
 class Archive:
-    """All imports and exports take short turns by id, so none waits for another to end."""
+    """Imports and exports work a batch or a game at a time, and ids take turns, so none waits for another to end."""
 
     def __init__(
         self, store: Store, storage: StorageBound, long_work: LongWork | None = None, processes: FairPool | None = None
@@ -116,7 +117,6 @@ class Archive:
         self._dao, self._games, self._users = store.archive, store.games, store.users
         self._storage, self._settings = storage, store.settings
         self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
-        self._turns = TimeSlices("pgn")
 
     async def import_pgn(
         self,
@@ -132,34 +132,35 @@ class Archive:
         confirm, and may name a new id. This refuses a file with no game in it, and stops at a game for which the id has
         no room. If storage fails it raises `ImportInterrupted`.
         """
-        summary = ImportSummary()
+        summary, processes = ImportSummary(), Share(self._processes, user.id)
         try:
             owner = await self._users.find(user.id)
             if not owner and (confirm_login or await self._settings.new_ids() is NewIds.CLOSED):
                 raise Reason.ACCOUNT_CHANGED.refusal() if confirm_login else Reason.NO_NEW_IDS.refusal()
             earlier = await self._dao.earlier_games(user.id)
             room = await self._storage.room(user.id)
-            with self._turns.for_long_jobs(user.id) as jobs:
-                reading, sorting = _Reading(file, encoding, jobs.pause), _Sorting(room, jobs.pause)
-                while not sorting.left_out and (entries := await jobs.run(partial(reading.next, self._divisor))):
-                    while True:
-                        batch = await _sorted(entries, sorting, earlier, jobs)
-                        if confirm_login:
-                            await confirm_login()
-                        if not (batch.games or batch.corrections):
-                            break
-                        owner = owner or await self._users.add(user)
-                        if await self._store(owner.key, batch, earlier):
-                            break
-                        await earlier.survey(user.id)
-                        sorting.catch_up(await self._storage.room(user.id))
-                    summary = summary.plus(batch)
-                    if report:
-                        report(Progress(reading.bytes_read, summary, batch.remarks))
+            reading = _Reading(file, encoding, self._divisor, Share(self._long_work, user.id), processes)
+            sorting = _Sorting(room)
+            while not sorting.left_out and (entries := await reading.next()):
+                while True:
+                    await _find_repeats(entries, sorting.repeats, earlier, reading, processes)
+                    batch = sorting.sort(entries)
+                    if confirm_login:
+                        await confirm_login()
+                    if not (batch.games or batch.corrections):
+                        break
+                    owner = owner or await self._users.add(user)
+                    if await self._store(owner.key, batch, earlier):
+                        break
+                    await earlier.survey(user.id)
+                    sorting.catch_up(await self._storage.room(user.id))
+                summary = summary.plus(batch)
+                if report:
+                    report(Progress(reading.bytes_read, summary, batch.remarks))
         except StorageError as error:
             raise ImportInterrupted(error, summary.games) from error
         if game := sorting.left_out:
-            most, line = self._storage.most_mib, game.written.line_number
+            most, line = self._storage.most_mib, game.line
             raise Reason.IMPORT_FULL.refusal(
                 most=most, game=game.place, line=line, kept=summary.games - summary.skipped
             )
@@ -228,9 +229,13 @@ class _Game(NamedTuple):
     """One that the rules allow."""
 
     place: int
-    written: WrittenGame
-    checked: CheckedGame
+    line: int
     row: WholeGame
+    remarks: Sequence[Remark]
+    fingerprint: Fingerprint
+    charset: Charset
+    is_utf8: bool  # whether its bytes are, whatever they were read as
+    sample: str | None  # of the text that depends on its encoding, if it has any
 
 
 @dataclass(slots=True)
@@ -242,45 +247,90 @@ class _Batch:
     remarks: list[Remark] = field(default_factory=list)
 
 
-class _Reading:
-    """A file's games, as many at a time as one commit takes."""
+class _Read(NamedTuple):
+    entries: list[_Game | Remark]
+    games: int  # of the file so far, with those that are skipped
+    used: int
+    is_finished: bool
+    refusal: Refusal | None  # of the rest of the file
 
-    def __init__(self, file: BinaryIO, encoding: str | None, pause: Pause) -> None:
-        self.bytes_read = 0
-        self._games = 0
-        self._pause = pause
-        self._entries = read_games(self._chunks(file), pause, encoding)
-        self._refusal: Refusal | None = None
 
-    def next(self, divisor: int) -> list[_Game | Remark]:
-        """Empty at the end of the file. If the rest of it is refused, the games before that still come first."""
-        entries: list[_Game | Remark] = []
-        characters = 0
-        try:
-            for entry in map(self._checked, self._entries):
-                entries.append(entry)
+def _read_batch(excerpt: Excerpt, games: int, divisor: int) -> _Read:
+    """In a process: read and check as many games as one commit takes. `games` came before the excerpt."""
+    source, characters, refusal = Source(excerpt), 0, None
+    entries: list[_Game | Remark] = []
+    try:
+        for found in read_excerpt(source):
+            for each in found:
+                games += isinstance(each, WrittenGame)
+                entries.append(entry := _checked(each, games))
                 characters += entry.row.characters if isinstance(entry, _Game) else 0
-                if divisor * characters >= _CHARACTERS_A_BATCH or divisor * len(entries) >= _ENTRIES_A_BATCH:
-                    break
-        except Refusal as refusal:
-            self._refusal = refusal
-        if self._refusal and not entries:
-            raise self._refusal
-        return entries
+            if divisor * characters >= _CHARACTERS_A_BATCH or divisor * len(entries) >= _ENTRIES_A_BATCH:
+                break
+    except Refusal as error:
+        refusal = error
+    return _Read(entries, games, source.used, source.is_finished, refusal)
 
-    def _checked(self, entry: WrittenGame | StrayText) -> _Game | Remark:
-        if isinstance(entry, StrayText):
-            why = f"text that belongs to no game is left out: {quoted(entry.start)}"
-            return Remark(None, entry.line_number, Fault.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
-        self._games += 1
-        try:
-            setup, steps, _ = checked = check(entry, self._pause)
-        except Unplayable as unplayable:
-            return Remark(self._games, entry.line_number, *unplayable.finding, skipped=True)
-        facts, players = (json.dumps(each, ensure_ascii=False) for each in (setup.facts, players_of(setup.facts)))
-        result = str(recorded_result(setup.facts))
-        row = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
-        return _Game(self._games, entry, checked, row)
+
+def _checked(entry: WrittenGame | StrayText, place: int) -> _Game | Remark:
+    line = entry.line_number
+    if isinstance(entry, StrayText):
+        why = f"text that belongs to no game is left out: {quoted(entry.start)}"
+        return Remark(None, line, Fault.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
+    try:
+        setup, steps, findings = check(entry)
+    except Unplayable as unplayable:
+        return Remark(place, line, *unplayable.finding, skipped=True)
+    facts, players = (json.dumps(each, ensure_ascii=False) for each in (setup.facts, players_of(setup.facts)))
+    result = str(recorded_result(setup.facts))
+    row = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
+    remarks = [Remark(place, line, *each) for each in findings]
+    digests = fingerprint(steps, setup.facts, entry.charset.encoding)
+    sample = entry.sample(_SAMPLE_CHARACTERS) if entry.beyond_ascii else None
+    return _Game(place, line, row, remarks, digests, entry.charset, entry.is_utf8, sample)
+
+
+def _fingerprints_in(encoding: str, excerpt: Excerpt, games: int, places: Collection[int]) -> dict[int, Fingerprint]:
+    """In a process: how the games at those places of the file read in another encoding."""
+    found = (each for entries in read_excerpt(Source(excerpt)) for each in entries if isinstance(each, WrittenGame))
+    fingerprints = {}
+    for place, game in zip(range(games + 1, max(places) + 1), found, strict=False):
+        if place in places:
+            game.charset = game.charset._replace(encoding=encoding)
+            with contextlib.suppress(Unplayable):
+                setup, steps, _ = check(game)
+                fingerprints[place] = fingerprint(steps, setup.facts, encoding)
+    return fingerprints
+
+
+class _Reading:
+    """A file's games, a batch at a time. A thread decodes the text, and a process reads it."""
+
+    def __init__(self, file: BinaryIO, encoding: str | None, divisor: int, thread: Runner, processes: Runner) -> None:
+        self.bytes_read = 0
+        self._open = partial(Excerpts, self._chunks(file), encoding)
+        self._divisor, self._thread, self._processes = divisor, thread, processes
+        self._excerpts: Excerpts | None = None
+        self._last = _Read([], 0, 0, False, None)
+
+    async def next(self) -> list[_Game | Remark]:
+        """Empty at the end of the file. If the rest of it is refused, the games before that still come first."""
+        self._excerpts = self._excerpts or await self._thread.run(self._open)
+        while not self._last.is_finished:
+            if self._last.refusal:
+                raise self._last.refusal
+            self._batch = await self._thread.run(self._excerpts.next, self._last.used), self._last.games
+            self._last = await self._processes.run(_read_batch, *self._batch, self._divisor)
+            if self._last.entries:
+                return self._last.entries
+        return []
+
+    async def read_again(self, games: Sequence[_Game], encoding: str) -> None:
+        """Add to the fingerprints of some games of the last batch."""
+        found = await self._processes.run(_fingerprints_in, encoding, *self._batch, {game.place for game in games})
+        for game in games:
+            for digest in found[game.place].readings if game.place in found else ():
+                game.fingerprint.readings.setdefault(digest, encoding)
 
     def _chunks(self, file: BinaryIO) -> Iterator[bytes]:
         while chunk := file.read(_CHUNK_BYTES):
@@ -291,17 +341,11 @@ class _Reading:
 class _Sorting:
     """Which games are new, which are there already, and where the id's room ends."""
 
-    def __init__(self, room: int, pause: Pause) -> None:
-        self.compares = False
+    def __init__(self, room: int) -> None:
         self.left_out: _Game | None = None  # the first that did not fit
+        self.repeats = Repeats()
         self._room = room
-        self._repeats = Repeats(pause)
         self._claims: dict[int, Repeat] = {}  # of the last batch, by place
-
-    def note(self, stored: Sequence[EarlierGame]) -> None:
-        self.compares = True
-        for game in stored:
-            self._repeats.add(*game)
 
     def catch_up(self, room: int) -> None:
         """Before the same entries are sorted again, since the id has got other games meanwhile."""
@@ -318,8 +362,8 @@ class _Sorting:
         return batch
 
     def _admit(self, game: _Game, batch: _Batch, claimed: Repeat | None) -> bool:
-        written, charset = game.written, game.written.charset
-        if repeat := claimed or self._repeats.claim(written, game.checked):
+        charset = game.charset
+        if repeat := claimed or self.repeats.claim(game.fingerprint):
             self._claims[game.place] = repeat
         reads_alike = repeat is None or repeat.encoding == charset.encoding
         if repeat is None:
@@ -327,21 +371,28 @@ class _Sorting:
             if self._room < 0:
                 return False
             batch.games.append(game.row)
-            batch.remarks += [Remark(game.place, written.line_number, *each) for each in game.checked.remarks]
+            batch.remarks += game.remarks
         # A guess overwrites nothing. Nor does sound UTF-8 give way to an encoding named for other games of its file.
-        elif reads_alike or charset.guessed or (repeat.encoding == "utf-8" and written.is_utf8):
+        elif reads_alike or charset.guessed or (repeat.encoding == "utf-8" and game.is_utf8):
             batch.already_there += 1
         else:
             batch.corrections[repeat.number] = game.row
         if charset.guessed and reads_alike and not batch.guess:
-            batch.guess = Guess(charset.encoding, written.line_number, written.sample(_SAMPLE_CHARACTERS))
+            batch.guess = Guess(charset.encoding, game.line, game.sample or "")
         return True
 
 
-async def _sorted(
-    entries: Sequence[_Game | Remark], sorting: _Sorting, earlier: EarlierGames, jobs: LongJobs
-) -> _Batch:
-    async for stored in earlier.like(each.row.steps for each in entries if isinstance(each, _Game)):
-        await jobs.run(partial(sorting.note, stored))
-    sort = partial(sorting.sort, entries)
-    return await jobs.run(sort) if sorting.compares else sort()  # then too quick to need the thread
+async def _find_repeats(
+    entries: Sequence[_Game | Remark], repeats: Repeats, earlier: EarlierGames, reading: _Reading, processes: Runner
+) -> None:
+    """Give `repeats` the stored games that the batch may repeat, and the batch the readings that may match those."""
+    games = [each for each in entries if isinstance(each, _Game)]
+    async for stored in earlier.like(game.row.steps for game in games):
+        for digests in await processes.run(stored_digests, stored):
+            repeats.add(*digests)
+    for encoding in COMMON_ENCODINGS:
+        games = [
+            game for game in games if game.sample is not None and repeats.may_match_another_reading(game.fingerprint)
+        ]
+        if games:
+            await reading.read_again(games, encoding)

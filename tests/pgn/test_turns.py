@@ -2,18 +2,14 @@
 
 import asyncio
 import io
-import math
-import threading
 
 import pytest
 
-from infra import time_slices
 from server.games.chess import record
 from server.games.chess.pgn import source
-from server.games.chess.pgn.checking import check
-from server.games.chess.pgn.reader import read_games
+from server.games.refusal import Refusal
 from server.store.users import User
-from tests.pgn.files import game, store_text
+from tests.pgn.files import archive_of, entries, game, store_text
 from tests.support.lines import PATIENCE_S, eventually
 
 
@@ -27,8 +23,19 @@ class Endless(io.RawIOBase):
         return text
 
 
-def pgn_threads():
-    return {thread for thread in threading.enumerate() if thread.name.startswith("pgn")}
+async def test_others_import_and_export_beside_files_that_never_end(server):
+    archive, files = server.app.archive, [Endless(b" ", game().encode()) for _ in range(3)]
+    hogs = [asyncio.create_task(archive.import_pgn(User(f"hog{n}", "hog"), file)) for n, file in enumerate(files)]
+    try:
+        await eventually(lambda: all(file.reads for file in files))
+        async with asyncio.timeout(PATIENCE_S):
+            assert (await archive.import_pgn(User("ann", "ann"), io.BytesIO(game().encode()))).imported == 1
+            assert len([text async for text in archive.export_pgn("ann")]) == 1
+        assert not any(hog.done() for hog in hogs)
+    finally:
+        for hog in hogs:
+            hog.cancel()
+        await asyncio.wait(hogs)
 
 
 @pytest.mark.parametrize(
@@ -42,21 +49,19 @@ def pgn_threads():
         (b" ", b'[a "b"]\n'),
     ],
 )
-async def test_others_import_and_export_beside_files_that_never_end(server, start, again, monkeypatch):
-    monkeypatch.setattr(source, "MOST_JUNK", math.inf)
-    archive, files, before = server.app.archive, [Endless(start, again) for _ in range(3)], pgn_threads()
-    hogs = [asyncio.create_task(archive.import_pgn(User(f"hog{n}", "hog"), file)) for n, file in enumerate(files)]
-    try:
-        await eventually(lambda: all(file.reads for file in files))
-        threads = pgn_threads() - before
-        async with asyncio.timeout(PATIENCE_S):
-            assert (await archive.import_pgn(User("ann", "ann"), io.BytesIO(game().encode()))).imported == 1
-            assert len([text async for text in archive.export_pgn("ann")]) == 1
-        assert (len(threads), [hog.done() for hog in hogs]) == (3, [False] * 3)
-    finally:
-        for hog in hogs:
-            hog.cancel()
-    await eventually(lambda: not threads & pgn_threads())
+async def test_no_turn_goes_on_for_ever(server, monkeypatch, start, again):
+    monkeypatch.setattr(source, "_LONGEST_EXCERPT", 100_000)
+    with pytest.raises(Refusal, match="over 100,000 characters hold no game"):
+        await archive_of(server.app.store).import_pgn(User("hog", "hog"), Endless(start, again))
+
+
+def test_a_file_reads_the_same_wherever_its_excerpts_end(monkeypatch):
+    moves = [f"1. e4 {{{'é ' * (n * 37 % 1500)}}} e5 (1... c5) *" for n in range(150)]
+    text = "".join(f"Next round\n%note\n{game(each)}1. d4 * 1. c4 *\n" for each in moves)
+    monkeypatch.setattr(source, "_EXCERPT", 10**6)
+    whole = entries(text)
+    monkeypatch.setattr(source, "_EXCERPT", 32_500)
+    assert len(whole) == 600 and entries(text) == whole
 
 
 async def test_a_short_export_goes_in_between_the_pieces_of_a_long_one(server, monkeypatch):
@@ -75,30 +80,3 @@ async def test_a_short_export_goes_in_between_the_pieces_of_a_long_one(server, m
     await eventually(lambda: pieces)
     await asyncio.gather(export("ann"), long)
     assert max(pieces) == 200 and 200 in pieces[pieces.index(3) :]
-
-
-def test_checking_a_game_pauses_at_each_move_and_note():
-    [written], pauses = read_games(iter([game("Nf3 {a} Nf6 (e5 e4) Ng1 Ng8 " * 10 + "*").encode()])), []
-    check(written, lambda: pauses.append(None))
-    assert len(pauses) == 10 * (6 + 2)
-
-
-async def test_long_jobs_alternate_and_a_fault_reaches_its_caller(monkeypatch):
-    async def count(key):
-        def job():
-            both_have_asked.wait(PATIENCE_S)
-            for _ in range(3):
-                order.append(key)
-                jobs.pause()
-            raise KeyError(key)
-
-        with shared.for_long_jobs(key) as jobs, pytest.raises(KeyError, match=key):
-            await jobs.run(job)
-
-    monkeypatch.setattr(time_slices, "TURN_S", 0)
-    shared, order, both_have_asked = time_slices.TimeSlices("test"), [], threading.Event()
-    counting = asyncio.gather(count("a"), count("b"))
-    await eventually(lambda: shared.wanted_by == 2)
-    both_have_asked.set()
-    await counting
-    assert "".join(order) == "ababab"

@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 
 from server.games.chess.pgn.findings import Fault, Finding
-from server.games.chess.pgn.source import Pause, Source, has_raw_bytes, never_pause
+from server.games.chess.pgn.source import ExcerptEnded, Excerpts, Pause, Source, has_raw_bytes, never_pause
 from server.games.chess.pgn.words import read_word
 from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
 from server.games.chess.record import ROSTER
-from server.games.refusal import quoted
+from server.games.refusal import Refusal, quoted
 from server.games.text import printable
 
 # These keep one game within one transaction on either store.
@@ -37,7 +37,7 @@ _SPACED = (
     rf"|{_SCORE}(?: +{_DASH} *|{_DASH} +){_SCORE}(?![\w/-])|0[.,]5-0[.,]5"
 )
 
-_SPACE = re.compile(rf"(?:[{_BLANK}]+|(?<![^\n])%.*)*")  # a line that starts with % is for other programs
+_SPACE = re.compile(rf"(?:[{_BLANK}]+|(?<![^\n])%.*){{0,50000}}")  # a line that starts with % is for other programs
 _TAG = re.compile(rf'\[\s*({_NAME})\s*"((?:[^"\\\n]|\\.){{0,10000}})"\s*\]')
 # Many programs escape nothing, and word processors curl the quotes.
 _LOOSE_TAG = re.compile(rf"\[[ \t]*({_NAME})[ \t\xa0\udca0]*{_QUOTE}(.{{0,10000}}?){_QUOTE}[ \t]*\]")
@@ -65,16 +65,37 @@ _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant
 def read_games(
     chunks: Iterator[bytes], pause: Pause = never_pause, encoding: str | None = None
 ) -> Iterator[WrittenGame | StrayText]:
-    source = Source(chunks, pause, encoding)
+    excerpts = Excerpts(chunks, encoding)
+    source = Source(excerpts.next())
     while True:
-        stray, comments = _skip_to_a_game(source)
-        if stray:
-            yield stray
-        if source.exhausted:
+        for entries in read_excerpt(source):
+            yield from entries
+        if source.is_finished:
             return
+        source = Source(excerpts.next(source.used))
+
+
+def read_excerpt(source: Source) -> Iterator[list[WrittenGame | StrayText]]:
+    """Each whole game, with any stray text before it. The caller may stop after any, and go on from `source.used`."""
+    while not source.is_finished:
+        entries: list[WrittenGame | StrayText] = []
+        try:
+            stray, comments = _skip_to_a_game(source)
+            if stray:
+                entries.append(stray)
+            source.end_junk()
+            if source.exhausted:
+                source.is_finished = True
+            else:
+                entries.append(_GameReader(source).read(comments))
+        except ExcerptEnded:
+            return
+        except Refusal:
+            yield entries
+            raise
         source.end_junk()
-        yield _GameReader(source).read(comments)
-        source.end_junk()
+        source.used = source.position - 1
+        yield entries
 
 
 def _skip_to_a_game(source: Source) -> tuple[StrayText | None, list[str]]:

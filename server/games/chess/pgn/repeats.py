@@ -4,17 +4,13 @@ Two games are the same if their moves, tags and annotations are. Each stored gam
 equal games within a file are all kept. A game that was stored from the same bytes in another encoding is the same too.
 """
 
+import contextlib
 import hashlib
 import json
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from server.decoding import COMMON_ENCODINGS, WESTERN
-from server.games.chess.pgn.checking import CheckedGame, check
-from server.games.chess.pgn.findings import Unplayable
-from server.games.chess.pgn.source import Pause
-from server.games.chess.pgn.written import WrittenGame
+from server.decoding import WESTERN
 
 
 class Repeat(NamedTuple):
@@ -22,45 +18,51 @@ class Repeat(NamedTuple):
     encoding: str  # in which the file's game reads as that one
 
 
+class Fingerprint(NamedTuple):
+    """Digests of a game of the file."""
+
+    moves: bytes
+    readings: dict[bytes, str]  # of its tags and annotations, each with the encoding in which they read so
+
+
+def fingerprint(steps: Sequence[str], facts: Mapping[str, Any], encoding: str) -> Fingerprint:
+    texts = [_in_one_spelling(facts)]
+    if encoding == WESTERN:  # the first release dropped the few bytes to which it gives no letter
+        texts.append(texts[0].replace("\ufffd", ""))
+    return Fingerprint(_digest(" ".join(steps)), {_digest(text): encoding for text in texts})
+
+
+def stored_digests(games: Iterable[tuple[int, str, Sequence[str]]]) -> list[tuple[int, bytes, bytes]]:
+    """From each game's number, setup as JSON and steps, to its number and the digests of its moves and the rest."""
+    digests = []
+    for number, setup, steps in games:
+        with contextlib.suppress(ValueError):  # a damaged game is no copy of anything
+            digests.append((number, _digest(" ".join(steps)), _digest(_in_one_spelling(json.loads(setup)))))
+    return digests
+
+
 class Repeats:
-    def __init__(self, pause: Pause) -> None:
-        self._pause = pause
+    """It holds only digests, so each call is quick."""
+
+    def __init__(self) -> None:
         self._unclaimed: dict[bytes, dict[bytes, list[int]]] = {}  # game numbers by their moves, then by all the rest
 
-    def add(self, number: int, setup: str, steps: Sequence[str]) -> None:
-        """Note a stored game. `setup` is JSON."""
-        self._pause()
-        try:
-            facts = _digest(_in_one_spelling(json.loads(setup)))
-        except ValueError:  # a damaged game is no copy of anything
-            return
-        self._unclaimed.setdefault(_digest(" ".join(steps)), {}).setdefault(facts, []).append(number)
+    def add(self, number: int, moves: bytes, rest: bytes) -> None:
+        self._unclaimed.setdefault(moves, {}).setdefault(rest, []).append(number)
 
-    def claim(self, written: WrittenGame, checked: CheckedGame) -> Repeat | None:
+    def may_match_another_reading(self, game: Fingerprint) -> bool:
+        """Whether a stored game has the same moves, and a text that none of the readings so far gives."""
+        return any(rest not in game.readings for rest in self._unclaimed.get(game.moves, ()))
+
+    def claim(self, game: Fingerprint) -> Repeat | None:
         """The stored game that this one repeats, unless an earlier one has claimed it."""
-        if not (self._unclaimed and (stored := self._unclaimed.get(_digest(" ".join(checked.steps))))):
-            return None
-        for encoding, facts in self._readings(written, checked):
-            texts = [_in_one_spelling(facts)]
-            if encoding == WESTERN:  # the first release dropped the few bytes to which it gives no letter
-                texts.append(texts[0].replace("\ufffd", ""))
-            for digest in map(_digest, texts):
-                if numbers := stored.get(digest):
-                    if len(numbers) == 1:
-                        del stored[digest]
-                    return Repeat(numbers.pop(), encoding)
+        stored = self._unclaimed.get(game.moves, {})
+        for rest, encoding in game.readings.items():
+            if numbers := stored.get(rest):
+                if len(numbers) == 1:
+                    del stored[rest]
+                return Repeat(numbers.pop(), encoding)
         return None
-
-    def _readings(self, written: WrittenGame, checked: CheckedGame) -> Iterator[tuple[str, Mapping[str, Any]]]:
-        charset = written.charset
-        yield charset.encoding, checked.setup.facts
-        for encoding in COMMON_ENCODINGS if written.beyond_ascii else ():
-            if encoding != charset.encoding:
-                try:
-                    reading = check(replace(written, charset=charset._replace(encoding=encoding)), self._pause)
-                except Unplayable:
-                    continue
-                yield encoding, reading.setup.facts
 
 
 def _in_one_spelling(facts: object) -> str:
