@@ -15,7 +15,7 @@ from typing import Any, ClassVar, Self
 
 from server.games.refusal import Code, Refusal
 from server.games.views import Result, View
-from server.words import Words
+from server.words import Words, tr
 
 # A step that starts with this, such as an offer, is stored and replayed like any other, but not counted.
 UNCOUNTED = "~"
@@ -149,7 +149,7 @@ class Deferred(Refusal):
     """
 
     def __init__(self, job: Callable[[], Any], finish: Callable[[Any, Any], Answer]) -> None:
-        super().__init__(Code.BUSY, "that needs a long search")
+        super().__init__(Code.BUSY, tr("That needs a long search."), "long-search")
         self.job = job
         self.finish = finish
 

@@ -57,4 +57,5 @@ def shortened(text: str, most: int = 40) -> str:
 
 
 def quoted(text: str, most: int = 40) -> str:
+    """For text that is never translated: the command line's, or a game author's."""
     return f'"{shortened(text, most)}"'

@@ -26,4 +26,5 @@ def whole_number(text: str) -> int | None:
 
 
 def counted(count: int, noun: str, plural: str = "") -> str:
+    """For text that is never translated: the command line's, or a game author's."""
     return f"{count} {noun if count == 1 else plural or noun + 's'}"

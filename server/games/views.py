@@ -119,4 +119,4 @@ class Result:
         return (f"result: {self.outcome} {self.words}",)
 
     def fields(self) -> Mapping[str, object]:
-        return {"result": self.outcome, "reason": self.reason}
+        return {"result": self.outcome, "reason": str(self.words)}

@@ -65,7 +65,7 @@ def test_a_check_may_be_ignored_and_taking_the_king_wins():
 
 def test_a_pinned_piece_may_move():
     assert "White's king is attacked" in text_of(Table(fen=drawn(PINNED)).play("Nc3").views)
-    assert "pinned" in Table("standard", drawn(PINNED)).refusal("Nc3").message
+    assert "pinned" in str(Table("standard", drawn(PINNED)).refusal("Nc3"))
 
 
 @pytest.mark.parametrize(
@@ -81,7 +81,7 @@ def test_a_pinned_piece_may_move():
 def test_a_king_may_not_step_onto_an_attacked_square(fen, move):
     refusal = Table(fen=fen).refusal(move)
     assert refusal.code == "illegal-move"
-    assert "the king may not step onto" in refusal.message
+    assert "The king may not step onto" in str(refusal)
 
 
 def test_checkmate_ends_nothing_until_the_king_is_taken():
@@ -102,12 +102,12 @@ def test_a_side_with_no_move_loses_if_attacked_and_otherwise_draws(fen, move, ou
     assert table.outcome == outcome
 
 
-@pytest.mark.parametrize(("file", "why"), [(4, "while the king is attacked"), (5, "cross or land"), (6, "or land")])
+@pytest.mark.parametrize(("file", "why"), [(4, "while it is attacked"), (5, "cross or land"), (6, "or land")])
 def test_castling_keeps_its_usual_limits(file, why):
     rows = CASTLES.split()
     rows[3] = ("." * file + "R").ljust(8, ".")
     table = Table(fen=drawn(" ".join(rows), castling="KQ"))
-    assert why in table.refusal("O-O").message
+    assert why in str(table.refusal("O-O"))
     assert ("e1c1" in table.legal) == (file != 4)
 
 

@@ -41,30 +41,30 @@ def test_all_spellings_of_a_move_are_stored_alike(rules, fen, stored, spellings)
 @pytest.mark.parametrize(
     ("fen", "move", "code", "words"),
     [
-        (None, "", "bad-argument", "which move"),
+        (None, "", "bad-argument", "Which move"),
         (None, "e2 e9", "bad-argument", "a1 to h8"),
         (None, "i2 i4", "bad-argument", "a1 to h8"),
-        (None, "e2 e4 e5", "bad-argument", "cannot read"),
-        (None, "e２ e４", "bad-argument", "cannot read"),
-        (None, "e4" * 5000, "bad-argument", "cannot read"),
-        *((None, move, "bad-argument", "nobody may pass") for move in ("--", "0000", "Z0", "@@@@")),
-        (None, "e7 e5", "not-your-turn", "it is White's turn, and the pawn on e7 is Black's"),
+        (None, "e2 e4 e5", "bad-argument", "is not a move"),
+        (None, "e２ e４", "bad-argument", "is not a move"),
+        (None, "e4" * 5000, "bad-argument", "is not a move"),
+        *((None, move, "bad-argument", "Nobody may pass") for move in ("--", "0000", "Z0", "@@@@")),
+        (None, "e7 e5", "not-your-turn", "It is White's turn, and the pawn on e7 is Black's"),
         (None, "e4 e5", "illegal-move", "no piece on e4"),
         (None, "a1 a1", "illegal-move", "another square"),
-        (None, "e2 e5", "illegal-move", "a pawn moves one square forward"),
+        (None, "e2 e5", "illegal-move", "A pawn moves one square forward"),
         (None, "e2 d3", "illegal-move", "nothing to capture on d3"),
-        (None, "g1 g3", "illegal-move", "a knight moves"),
+        (None, "g1 g3", "illegal-move", "A knight moves"),
         (None, "a1 a5", "illegal-move", "cannot jump over the pawn on a2"),
         (None, "Bc4", "illegal-move", "cannot jump over the pawn on e2"),
-        (None, "Nd2", "illegal-move", "own pawn on d2"),
-        (None, "Nd5", "illegal-move", "no knight that can reach d5"),
-        (None, "e2 e4 q", "illegal-move", "only a pawn that reaches the last rank"),
-        (None, "O-O", "illegal-move", "the bishop on f1 is in the way"),
+        (None, "Nd2", "illegal-move", "The pawn on d2 is in the way"),
+        (None, "Nd5", "illegal-move", "No knight can reach d5"),
+        (None, "e2 e4 q", "illegal-move", "Only a pawn that reaches the last rank"),
+        (None, "O-O", "illegal-move", "White cannot castle kingside. The bishop on f1 is in the way"),
         (CASTLING.replace("KQkq", "Q"), "e1g1", "illegal-move", "already moved"),
-        (CASTLING, "Qd4", "illegal-move", "White has no queen"),
+        (CASTLING, "Qd4", "illegal-move", "has no queen"),
         *((PROMOTING, move, "illegal-move", "`move e7 e8 q`") for move in ("e8", "e7e8", "e8=K", "e7 e8 p")),
-        (TWO_KNIGHTS, "Nd2", "illegal-move", "say Nbd2 or Nfd2"),
-        (TWO_BISHOPS, "Bxc3", "illegal-move", "say B2xc3 or B4xc3"),
+        (TWO_KNIGHTS, "Nd2", "illegal-move", "Nbd2, Nfd2"),
+        (TWO_BISHOPS, "Bxc3", "illegal-move", "B2xc3, B4xc3"),
         ("k7/8/8/8/2n5/8/8/K4B2 w - - 0 1", "bxc4", "illegal-move", "write a capital B"),
         ("k7/8/8/4p3/4P3/8/8/K7 w - - 0 1", "e5", "illegal-move", "captures only diagonally"),
         ("k3r3/8/8/8/8/8/7P/4K3 w - - 0 1", "h3", "illegal-move", "in check, and after that move the rook on e8"),
@@ -74,11 +74,36 @@ def test_all_spellings_of_a_move_are_stored_alike(rules, fen, stored, spellings)
 def test_a_refusal_says_why_and_changes_nothing(fen, move, code, words):
     refusal = Table("standard", fen).refusal(move)
     assert refusal.code == code
-    assert words in refusal.message
-    assert len(refusal.message) < 200
+    assert words in str(refusal)
+    assert len(str(refusal)) < 200
+
+
+@pytest.mark.parametrize(
+    ("fen", "move", "reason", "facts"),
+    [
+        (
+            None,
+            "Bc4",
+            "cannot-jump",
+            {"piece": "bishop", "source": "f1", "target": "c4", "other": "pawn", "square": "e2"},
+        ),
+        (None, "O-O", "castling-blocked", {"wing": "kingside", "other": "bishop", "square": "f1"}),
+        (None, "Nad2", "none-there-can-reach", {"piece": "knight", "target": "d2"}),
+        (TWO_KNIGHTS, "Nd2", "which-piece", {"target": "d2", "choices": ["Nbd2", "Nfd2"]}),
+        ("k7/8/8/8/2n5/8/8/K4B2 w - - 0 1", "bxc4", "no-such-piece", {"piece": "pawn", "bishop_could": True}),
+    ],
+)
+def test_a_program_gets_a_reason_and_plain_facts(fen, move, reason, facts):
+    refusal = Table("standard", fen).refusal(move)
+    assert (refusal.reason, refusal.facts) == (reason, {"colour": "white", **facts})
+
+
+def test_a_command_to_type_is_advice_which_a_page_leaves_out():
+    refusal = Table("standard", PROMOTING).refusal("e8")
+    assert "`" in str(refusal.advice) and "`" not in str(refusal.message)
 
 
 def test_en_passant_that_would_bare_the_king_is_explained():
     table = Table("standard", "k7/3p4/8/K3P2r/8/8/8/8 b - - 0 1")
     table.play("d5")
-    assert "the rook on h5 would attack the king" in table.refusal("exd6").message
+    assert "the rook on h5 would attack the king" in str(table.refusal("exd6"))

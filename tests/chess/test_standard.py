@@ -94,10 +94,10 @@ def test_the_history_of_a_game_that_black_begins():
 @pytest.mark.parametrize(
     ("fen", "why"),
     [
-        ("nonsense", "cannot read"),
-        ("k7/8/8/8/8/8/8/K7 x - - 0 1", "cannot read"),
-        ("k7/8/8/8/8/8/8/K7 w - - -1 1", "cannot read"),
-        ("k7/8/8/8/8/8/8/K7 w - - 0 " + "9" * 5000, "too long"),
+        ("nonsense", 'fault is in "nonsense"'),
+        ("k7/8/8/8/8/8/8/K7 x - - 0 1", 'fault is in "x"'),
+        ("k7/8/8/8/8/8/8/K7 w - - -1 1", 'fault is in "-1"'),
+        ("k7/8/8/8/8/8/8/K7 w - - 0 " + "9" * 5000, 'fault is in "999'),
         ("8/8/8/8/8/8/8/8 w - - 0 1", "empty"),
         ("8/8/8/8/8/8/8/K7 w - - 0 1", "needs a king"),
         ("k6k/8/8/8/8/8/8/K7 w - - 0 1", "more than one king"),

@@ -1,56 +1,116 @@
 """Why a move is refused, in words that help a beginner."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import chess
 from chess import piece_name, square_name
 
-from server.games.chess.endings import NAME_OF_COLOUR
 from server.games.chess.spelling import Algebraic
 from server.games.refusal import Code, Refusal
+from server.words import Sentence, joined, tr
 
-_HOW_IT_MOVES = {
-    "pawn": "a pawn moves one square forward, or two from where it starts, and captures one square diagonally",
-    "knight": "a knight moves two squares one way and one square sideways",
-    "bishop": "a bishop moves along diagonals",
-    "rook": "a rook moves along ranks and files",
-    "queen": "a queen moves along ranks, files and diagonals",
-    "king": "a king moves one square in any direction",
+
+class _PieceWords(NamedTuple):
+    """A piece stands in a sentence only as a whole phrase, since its article and its ending depend on the language."""
+
+    opening: Sentence  # to begin a sentence with
+    within: Sentence
+    how_it_moves: Sentence
+    none_left: Sentence
+    none_can_reach: Sentence
+    none_there_can_reach: Sentence
+
+
+_PIECES = {
+    "pawn": _PieceWords(
+        tr("The pawn on {square}"),
+        tr("the pawn on {square}"),
+        tr("A pawn moves one square forward, or two from where it starts, and captures one square diagonally."),
+        tr("The side to move has no pawn."),
+        tr("No pawn can reach {target}."),
+        tr("There is no pawn there that can reach {target}."),
+    ),
+    "knight": _PieceWords(
+        tr("The knight on {square}"),
+        tr("the knight on {square}"),
+        tr("A knight moves two squares one way and one square sideways."),
+        tr("The side to move has no knight."),
+        tr("No knight can reach {target}."),
+        tr("There is no knight there that can reach {target}."),
+    ),
+    "bishop": _PieceWords(
+        tr("The bishop on {square}"),
+        tr("the bishop on {square}"),
+        tr("A bishop moves along diagonals."),
+        tr("The side to move has no bishop."),
+        tr("No bishop can reach {target}."),
+        tr("There is no bishop there that can reach {target}."),
+    ),
+    "rook": _PieceWords(
+        tr("The rook on {square}"),
+        tr("the rook on {square}"),
+        tr("A rook moves along ranks and files."),
+        tr("The side to move has no rook."),
+        tr("No rook can reach {target}."),
+        tr("There is no rook there that can reach {target}."),
+    ),
+    "queen": _PieceWords(
+        tr("The queen on {square}"),
+        tr("the queen on {square}"),
+        tr("A queen moves along ranks, files and diagonals."),
+        tr("The side to move has no queen."),
+        tr("No queen can reach {target}."),
+        tr("There is no queen there that can reach {target}."),
+    ),
+    "king": _PieceWords(
+        tr("The king on {square}"),
+        tr("the king on {square}"),
+        tr("A king moves one square in any direction."),
+        tr("The side to move has no king."),
+        tr("No king can reach {target}."),
+        tr("There is no king there that can reach {target}."),
+    ),
 }
 
-# By reason. The facts name the `piece` that would go from `source` to `target`, an `other` piece on its `square`, and
-# the `colour` that is to move.
-_MESSAGES = {
-    "no-piece": "there is no piece on {source}",
-    "not-your-piece": "it is {Colour}'s turn, and the {piece} on {source} is {Opponent}'s",
-    "no-such-piece": "{Colour} has no {piece}",
-    "none-can-reach": "{Colour} has no {piece} that can reach {target}",
-    "none-there-can-reach": "{Colour} has no {piece} there that can reach {target}",
-    "which-piece": "more than one piece can go to {target}: say {either}",
-    "castling-right": "{Colour} cannot castle {wing}: the king or that rook has already moved",
-    "castling-blocked": "{Colour} cannot castle {wing}: the {other} on {square} is in the way",
-    "castling-in-check": "{Colour} cannot castle {wing} while the king is attacked",
-    "castling-attacked": "{Colour} cannot castle {wing}: the king would cross or land on an attacked square",
-    "same-square": "a piece must move to another square",
-    "wrong-way": "the {piece} on {source} cannot go to {target}: {how}",
-    "cannot-jump": "the {piece} on {source} cannot jump over the {other} on {square}",
-    "own-piece": "{Colour}'s own {other} on {square} is in the way",
-    "pawn-blocked": "the {other} on {square} is in the way: a pawn captures only diagonally",
-    "nothing-to-capture": "there is nothing to capture on {target}: a pawn moves diagonally only to capture",
-    "no-promotion": "only a pawn that reaches the last rank is promoted",
-    "choose-promotion": "choose the pawn's promotion: `move {source} {target} q` for a queen, "
-    "or r, b or n for a rook, bishop or knight",
-    "into-check": "the king may not step onto {target}, which the {other} on {square} attacks",
-    "in-check": "{Colour} is in check, and after that move the {other} on {square} would attack the king",
-    "pinned": "the {piece} on {source} is pinned: the {other} on {square} would attack the king",
+# By reason, and as a pair by colour, Black first. `piece` would go from `source` to `target`, and `other` is to blame.
+# With a capital, either begins its sentence.
+_MESSAGES: dict[str, Sentence | tuple[Sentence, Sentence]] = {
+    "no-piece": tr("There is no piece on {source}."),
+    "not-your-piece": (
+        tr("It is Black's turn, and {piece} is White's."),
+        tr("It is White's turn, and {piece} is Black's."),
+    ),
+    "which-piece": tr("More than one piece can go to {target}. Write one of these: {choices}."),
+    "castling-right": tr("The king or that rook has already moved."),
+    "castling-blocked": tr("{Other} is in the way."),
+    "castling-in-check": tr("A king may not castle while it is attacked."),
+    "castling-attacked": tr("The king would cross or land on an attacked square."),
+    "same-square": tr("A piece must move to another square."),
+    "wrong-way": tr("{Piece} cannot go to {target}."),
+    "cannot-jump": tr("{Piece} cannot jump over {other}."),
+    "own-piece": tr("{Other} is in the way. A side cannot capture its own piece."),
+    "pawn-blocked": tr("{Other} is in the way. A pawn captures only diagonally."),
+    "nothing-to-capture": tr("There is nothing to capture on {target}. A pawn moves diagonally only to capture."),
+    "no-promotion": tr("Only a pawn that reaches the last rank is promoted."),
+    "choose-promotion": tr("Say what the pawn becomes: add Q, R, B or N for a queen, rook, bishop or knight."),
+    "into-check": tr("The king may not step onto {target}, which {other} attacks."),
+    "in-check": (
+        tr("Black is in check, and after that move {other} would attack the king."),
+        tr("White is in check, and after that move {other} would attack the king."),
+    ),
+    "pinned": tr("{Piece} is pinned: {other} would attack the king."),
+}
+_NO_CASTLING = {
+    "kingside": (tr("Black cannot castle kingside."), tr("White cannot castle kingside.")),
+    "queenside": (tr("Black cannot castle queenside."), tr("White cannot castle queenside.")),
 }
 
 # A reason, and the square of the other piece if one is to blame.
 _Fault = tuple[str, chess.Square | None]
 
 
-def why_not_squares(board: chess.Board, move: chess.Move) -> Refusal:
-    facts = {"source": square_name(move.from_square), "target": square_name(move.to_square)}
+def why_not_squares(board: chess.Board, move: chess.Move, **facts: Any) -> Refusal:
+    facts |= {"source": square_name(move.from_square), "target": square_name(move.to_square)}
     piece = board.piece_at(move.from_square)
     if piece is None:
         return _refusal(board, "no-piece", **facts)
@@ -70,18 +130,19 @@ def why_not_piece(board: chess.Board, spelling: Algebraic) -> Refusal:
         or [source for source in sources if _points_at(spelling.piece, board.turn, source, target)]
         or (sources if len(sources) == 1 else [])
     )
-    if likely:
-        refusal = why_not_squares(board, chess.Move(likely[0], target, spelling.promotion))
-    elif not board.pieces_mask(spelling.piece, board.turn):
-        refusal = _refusal(board, "no-such-piece", piece=piece_name(spelling.piece))
-    else:
-        reason = "none-can-reach" if sources else "none-there-can-reach"
-        refusal = _refusal(board, reason, piece=piece_name(spelling.piece), target=square_name(target))
     bishops = board.pieces_mask(chess.BISHOP, board.turn) & board.attackers_mask(board.turn, target)
-    if spelling.piece == chess.PAWN and spelling.sources == chess.BB_FILE_B and bishops:
-        message = f"{refusal.message}; for the bishop, write a capital B"
-        return Refusal(refusal.code, message, refusal.reason, advice="", **refusal.facts, bishop_could=True)
-    return refusal
+    bishop_could = spelling.piece == chess.PAWN and spelling.sources == chess.BB_FILE_B and bishops
+    facts = {"bishop_could": True} if bishop_could else {}
+    if likely:
+        return why_not_squares(board, chess.Move(likely[0], target, spelling.promotion), **facts)
+    name = piece_name(spelling.piece)
+    if not board.pieces_mask(spelling.piece, board.turn):
+        return _refusal(board, "no-such-piece", _PIECES[name].none_left, piece=name, **facts)
+    if sources:
+        reason, why = "none-can-reach", _PIECES[name].none_can_reach
+    else:
+        reason, why = "none-there-can-reach", _PIECES[name].none_there_can_reach
+    return _refusal(board, reason, why, piece=name, target=square_name(target), **facts)
 
 
 def why_not_castling(board: chess.Board, kingside: bool) -> Refusal:
@@ -108,16 +169,24 @@ def which_piece(board: chess.Board, moves: list[chess.Move]) -> Refusal:
     return _refusal(board, "which-piece", target=square_name(moves[0].to_square), choices=choices)
 
 
-def _refusal(board: chess.Board, reason: str, **facts: Any) -> Refusal:
-    message = _MESSAGES[reason].format(
-        **facts,
-        Colour=NAME_OF_COLOUR[board.turn],
-        Opponent=NAME_OF_COLOUR[not board.turn],
-        how=_HOW_IT_MOVES.get(facts.get("piece", "")),
-        either=" or ".join(facts.get("choices", ())),
-    )
+def _refusal(board: chess.Board, reason: str, why: Sentence | None = None, /, **facts: Any) -> Refusal:
+    """`facts` are for programs, and fill the places of the sentences too."""
+    found, places = why or _MESSAGES[reason], facts | {"choices": ", ".join(facts.get("choices", ()))}
+    for role, square in ("piece", "source"), ("other", "square"):
+        if role in facts and square in facts:
+            words = _PIECES[facts[role]]
+            places[role] = words.within.filled(square=facts[square])
+            places[role.title()] = words.opening.filled(square=facts[square])
+    sentences = [(found[board.turn] if isinstance(found, tuple) else found).filled(**places)]
+    if "wing" in facts:
+        sentences.insert(0, _NO_CASTLING[facts["wing"]][board.turn])
+    if reason == "wrong-way":
+        sentences.append(_PIECES[facts["piece"]].how_it_moves)
+    if "bishop_could" in facts:
+        sentences.append(tr("For the bishop, write a capital B."))
+    advice = tr("`move {source} {target} q` makes a queen.").filled(**facts) if reason == "choose-promotion" else ""
     code = Code.NOT_YOUR_TURN if reason == "not-your-piece" else Code.ILLEGAL_MOVE
-    return Refusal(code, message, reason, colour=chess.COLOR_NAMES[board.turn], **facts)
+    return Refusal(code, joined(" ", sentences), reason, advice=advice, colour=chess.COLOR_NAMES[board.turn], **facts)
 
 
 def _other_piece(board: chess.Board, square: chess.Square | None) -> dict[str, str]:

@@ -17,12 +17,13 @@ from server.games.interface import Answer, GameCommand, Origin, Setup, Supplies,
 from server.games.match.results import DRAW, MatchResult
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
+from server.words import tr
 
 _RESULTS = {
     "1-0": win(chess.WHITE, ChessEnding.RECORDED),
     "0-1": win(chess.BLACK, ChessEnding.RECORDED),
     DRAW: draw(ChessEnding.RECORDED),
-    "*": MatchResult("*", "No result was recorded", ChessEnding.RECORDED),
+    "*": MatchResult.of("*", tr("No result was recorded"), ChessEnding.RECORDED),
 }
 _LONGEST_SHOWN = 60  # of a tag's value, outside PGN
 
@@ -43,7 +44,7 @@ def recorded_result(facts: Mapping[str, Any]) -> MatchResult:
 
 def next_move(board: chess.Board, text: str, check: bool) -> chess.Move:
     if type(board) is CaptureBoard and board.is_variant_end():
-        raise Refusal(Code.ILLEGAL_MOVE, "a king has been captured")
+        raise Refusal(Code.ILLEGAL_MOVE, tr("A king has been captured."), "king-captured")
     return find_move(board, text, check)
 
 
@@ -59,21 +60,21 @@ class ImportedGame(ChessBase):
     def __init__(self, origin: Origin) -> None:
         super().__init__(origin)
         self._imported = origin.facts["imported"]
-        self._settle()
+        self._take_recorded_result()
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
-        raise Refusal(Code.NOT_ALLOWED, "an imported game comes from a PGN file")
+        raise Refusal(Code.NOT_ALLOWED, tr("An imported game comes from a PGN file."), "imported")
 
     def replay(self, step: str) -> None:
         self._play(next_move(self._board, step, self._position.check))
-        self._settle()
+        self._take_recorded_result()
 
     def end(self) -> Answer:
-        raise Refusal(Code.NO_GAME, "an imported game is a record, and cannot be played on")
+        raise Refusal(Code.NO_GAME, tr("An imported game is a record, and cannot be played on."), "imported")
 
     def board(self) -> Sequence[View]:
-        advice = f"It is imported: `position 0` to `position {len(self._moves)}` go through it."
+        advice = tr("It is imported: `position 0` to `position {last}` go through it.", last=len(self._moves))
         tags = self._imported["tags"]
         return [Text(f"{_heading(tags)}.", advice, tags=tags), *super().board()]
 
@@ -86,8 +87,8 @@ class ImportedGame(ChessBase):
         own = {int(ply): text for ply, text in self._imported["notes"].items()}
         return record.written(self._imported["tags"], self._first_position(), self._san(), record.joined(notes, own))
 
-    def _settle(self) -> None:
-        """The record decides. Where the board agrees with it, the board also says why."""
+    def _take_recorded_result(self) -> None:
+        """The Result tag decides. If the board gives the same outcome, its reason is kept, such as checkmate."""
         recorded = recorded_result(self._origin.facts)
         if len(self._moves) < self._imported["plies"]:
             self.result = None

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 import chess
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
+from server.words import joined, tr
 
 _LONGEST = 40
 _PASSES = ("--", "0000", "z0", "@@@@")
@@ -60,10 +61,10 @@ def read_spelling(text: str) -> Spelling:
     if len(text) <= _LONGEST and (spelling := _read(text)) is not None:
         return spelling
     if text.lower() in _PASSES:
-        raise Refusal(Code.BAD_ARGUMENT, "nobody may pass: a piece must move")
-    problem = f"cannot read {quoted(text)} as a move" if text else "which move?"
-    advice = "Squares run from a1 to h8; try `move e2 e4` or `move Nf3`"
-    raise Refusal(Code.BAD_ARGUMENT, f"{problem}{'.' if text else ''} {advice}", "unreadable-move")
+        raise Refusal(Code.BAD_ARGUMENT, tr("Nobody may pass: a piece must move."), "no-passing")
+    problem = tr('"{text}" is not a move.', text=shortened(text)) if text else tr("Which move?")
+    how = tr("Write it as e4, Nf3 or g1f3. Squares run from a1 to h8.")
+    raise Refusal(Code.BAD_ARGUMENT, joined(" ", [problem, how]), "unreadable-move")
 
 
 @lru_cache(maxsize=8192)

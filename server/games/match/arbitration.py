@@ -1,4 +1,4 @@
-"""From what an organiser does to the words of its step, and from those words to what the players are told."""
+"""Which step an organiser's action is, and what the players are told of that step."""
 
 from collections.abc import Sequence
 
@@ -7,16 +7,36 @@ from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, MatchR
 from server.games.match.state import MatchState
 from server.games.match.terms import LONGEST_MS, SHORTEST_MS
 from server.games.refusal import Code, Refusal
-from server.games.text import counted
 from server.games.views import Text, View
+from server.words import tr, trn
+
+# By side.
+_TIME_ADDED = (
+    trn("An organiser adds {n} second to White's clock.", "An organiser adds {n} seconds to White's clock."),
+    trn("An organiser adds {n} second to Black's clock.", "An organiser adds {n} seconds to Black's clock."),
+)
+_TIME_TAKEN = (
+    trn("An organiser takes {n} second from White's clock.", "An organiser takes {n} seconds from White's clock."),
+    trn("An organiser takes {n} second from Black's clock.", "An organiser takes {n} seconds from Black's clock."),
+)
+_OUT_OF_RANGE = (
+    trn(
+        "White has {seconds} second left, and must keep one second to 24 hours.",
+        "White has {seconds} seconds left, and must keep one second to 24 hours.",
+    ),
+    trn(
+        "Black has {seconds} second left, and must keep one second to 24 hours.",
+        "Black has {seconds} seconds left, and must keep one second to 24 hours.",
+    ),
+)
 
 
-def words_for(action: Arbitration, now: MatchState, result: MatchResult | None) -> str | None:
+def step_for(action: Arbitration, now: MatchState, result: MatchResult | None) -> str | None:
     """None if the game already is as the action would leave it."""
     match action:
         case Rule(ruling, seen):
             if RULINGS[ruling].is_forfeit and not now.info.tournament:
-                raise Refusal(Code.BAD_ARGUMENT, "only a tournament game can be forfeited", "no-tournament-game")
+                raise Refusal(Code.BAD_ARGUMENT, tr("Only a tournament game can be forfeited."), "no-tournament-game")
             if result and result.ruling == ruling:
                 return None
             _check_seen(seen, result)
@@ -34,28 +54,28 @@ def words_for(action: Arbitration, now: MatchState, result: MatchResult | None) 
 def news(words: Sequence[str]) -> Sequence[View]:
     match words:
         case ["~unpause", *_]:
-            return [Text("An organiser lets the game go on.")]
+            return [Text(tr("An organiser lets the game go on."))]
         case ["~clock", side, added_ms]:
-            colour, seconds = NAME_OF_SIDE[int(side)], counted(abs(int(added_ms)) // 1000, "second")
-            change = f"adds {seconds} to" if int(added_ms) > 0 else f"takes {seconds} from"
-            line = f"An organiser {change} {colour.title()}'s clock."
-            return [Text(line, clock_change={"side": colour, "ms": int(added_ms)})]
+            ms = int(added_ms)
+            line = (_TIME_ADDED if ms > 0 else _TIME_TAKEN)[int(side)].filled(n=abs(ms) // 1000)
+            return [Text(line, clock_change={"side": NAME_OF_SIDE[int(side)], "ms": ms})]
     return ()
 
 
 def _check_seen(seen: str | None, result: MatchResult | None) -> None:
     outcome = RULINGS[seen].outcome if seen in RULINGS else seen
-    if seen and outcome != (result.outcome if result else UNFINISHED):
-        message = f"meanwhile that game has the result {result}" if result else "that game has no result yet"
-        stands = result.ruling if result else UNFINISHED
-        raise Refusal(Code.STALE, message, "result-changed", stands=stands, ended=result and result.fields())
+    if not seen or outcome == (result.outcome if result else UNFINISHED):
+        return
+    if not result:
+        raise Refusal(Code.STALE, tr("That game has no result yet."), "result-changed", stands=UNFINISHED, ended=None)
+    message = tr("Meanwhile that game has the result {outcome}: {how}.", outcome=result.outcome, how=result.words)
+    ended = {**result.fields(), "reason": result.words}
+    raise Refusal(Code.STALE, message, "result-changed", stands=result.ruling, ended=ended)
 
 
 def _check_clock(now: MatchState, side: int, added_ms: int) -> None:
     if not now.clocks:
-        raise Refusal(Code.NOT_ALLOWED, "that game has no clock", "no-clock")
+        raise Refusal(Code.NOT_ALLOWED, tr("That game has no clock."), "no-clock")
     left_ms = now.clocks[side] + added_ms
     if left_ms < SHORTEST_MS if added_ms < 0 else left_ms > LONGEST_MS:
-        seconds = now.clocks[side] // 1000
-        has = f"{NAME_OF_SIDE[side].title()} has {counted(seconds, 'second')} left"
-        raise Refusal(Code.BAD_ARGUMENT, f"{has}, and must keep one second to 24 hours", "clock-range", seconds=seconds)
+        raise Refusal(Code.BAD_ARGUMENT, _OUT_OF_RANGE[side].filled(seconds=now.clocks[side] // 1000), "clock-range")

@@ -1,4 +1,4 @@
-"""From what a player or the server does, other than moving, to the words of its step.
+"""Which step it is when a player or the server does something other than move.
 
 This only decides or refuses, and `Match` then takes the step. `arbitration.py` does the same for an organiser.
 """
@@ -20,12 +20,14 @@ from server.games.actions import (
     Resume,
     Wait,
 )
+from server.games.match import steps
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, MatchResult
 from server.games.match.state import MatchState
 from server.games.refusal import Code, Refusal
+from server.words import Words, tr
 
 
-def words_for(
+def step_for(
     action: Action, side: int, now: MatchState, version: int, claimable_draw: Callable[[], MatchResult | None]
 ) -> str | None:
     """None for an offer that this side has made already. `version` is the game's `MATCH_RULES_VERSION`."""
@@ -33,11 +35,9 @@ def words_for(
         action = Propose(_one_offer_to(side, action.offer, now))
     match action:
         case Abort() | Propose(Offer.TAKEBACK | Offer.ADJOURN) if now.info.tournament:
-            raise Refusal(
-                Code.NOT_ALLOWED, "a tournament game cannot be aborted, taken back or adjourned", "tournament-game"
-            )
+            raise _not_allowed(tr("A tournament game cannot be aborted, taken back or adjourned."), "tournament-game")
         case NoShow(both):
-            return f"noshow {BOTH_FORFEIT if both and not now.plies else FORFEITS[now.turn]}"
+            return f"{steps.FORFEIT} {BOTH_FORFEIT if both and not now.plies else FORFEITS[now.turn]}"
         case Propose(Offer.DRAW) if claimable_draw():
             return "draw"
         case Propose(offer):
@@ -49,13 +49,10 @@ def words_for(
             return f"resign {side}"
         case ClaimWin(only_a_draw):
             _require_no_halt(now)
-            return f"{'abandon' if only_a_draw else 'forfeit'} {1 - side}"
+            return f"{steps.ABANDONMENT_DRAWN if only_a_draw else steps.ABANDONMENT} {1 - side}"
         case Abort() if not now.can_abort:
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                "both sides have moved, so it is too late to abort; `resign` gives up",
-                "too-late-to-abort",
-            )
+            message = tr("Both sides have moved, so it is too late to abort.")
+            raise _not_allowed(message, "too-late-to-abort", tr("`resign` gives up."))
     return {Abort: "abort", Flag: "flag", Resume: "~resume", Wait: "~wait", End: "end"}[type(action)]
 
 
@@ -67,12 +64,12 @@ def plies_to_take_back(asker: int, turn: int) -> int:
 def require_running(now: MatchState) -> None:
     _require_no_halt(now)
     if now.adjourned:
-        raise Refusal(Code.NOT_ALLOWED, "the game is adjourned until both players have loaded it", "adjourned")
+        raise _not_allowed(tr("The game is adjourned until both players have opened it."), "adjourned")
 
 
 def _require_no_halt(now: MatchState) -> None:
     if now.halted:
-        raise Refusal(Code.NOT_ALLOWED, "an organiser has paused the game", "paused")
+        raise _not_allowed(tr("An organiser has paused the game."), "paused")
 
 
 def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | None:
@@ -84,7 +81,7 @@ def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | No
         _require_no_halt(now)
         asker = side if by is None else by
         if plies_to_take_back(asker, now.turn) > now.plies:
-            raise Refusal(Code.NOT_ALLOWED, "you have made no move to take back", "nothing-to-take-back")
+            raise _not_allowed(tr("You have made no move to take back."), "nothing-to-take-back")
         agreed = f"takeback {asker}"
     else:
         require_running(now)
@@ -96,21 +93,17 @@ def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | No
 
 def _check_draw(now: MatchState, version: int, *, is_agreed: bool) -> None:
     if now.info.computer:
-        raise Refusal(
-            Code.NOT_ALLOWED,
-            "the computer plays on, and there is no draw to claim; see `help draw`",
-            "no-draw-to-claim",
-        )
+        message = tr("There is no draw to claim, and the computer plays on.")
+        raise _not_allowed(message, "no-draw-to-claim", tr("`help draw` says when there is one."))
     if is_agreed and now.info.terms.rated and now.plies < 2 and version > 1:  # FIDE 5.2.3
-        raise Refusal(
-            Code.NOT_ALLOWED, "a rated game can be agreed drawn only once both sides have moved", "draw-too-early"
-        )
+        raise _not_allowed(tr("A rated game can be agreed drawn only once both sides have moved."), "draw-too-early")
 
 
 def _one_offer_to(side: int, wanted: Offer | None, now: MatchState) -> Offer:
     first, *others = _offers_to(side, wanted, now)
     if others:
-        raise Refusal(Code.BAD_ARGUMENT, f"accept which? Say `{'` or `'.join([first, *others])}`")
+        advice = tr("Accept one with its own word: {words}.", words=", ".join(f"`{each}`" for each in (first, *others)))
+        raise Refusal(Code.BAD_ARGUMENT, tr("More than one offer is open."), "which-offer", advice=advice)
     return first
 
 
@@ -119,5 +112,9 @@ def _offers_to(side: int, wanted: Offer | None, now: MatchState) -> list[Offer]:
     if offers := [offer for offer in now.offers_to(side) if wanted in (None, offer)]:
         return offers
     if wanted:
-        raise Refusal(Code.STALE, "that offer is no longer open", "offer-gone")
-    raise Refusal(Code.NOT_ALLOWED, "no challenge or offer is open to you; it may have lapsed", "offer-gone")
+        raise Refusal(Code.STALE, tr("That offer is no longer open."), "offer-gone")
+    raise _not_allowed(tr("No challenge or offer is open to you. It may have lapsed."), "offer-gone")
+
+
+def _not_allowed(message: Words, reason: str, advice: Words = "") -> Refusal:
+    return Refusal(Code.NOT_ALLOWED, message, reason, advice=advice)

@@ -16,7 +16,7 @@ from msgspec import Struct
 
 from server.games.actions import Action, Arbitration, Offer, Play, Propose
 from server.games.interface import Answer, Game, Origin, Question, Setup, Supplies
-from server.games.match import arbitration, decisions
+from server.games.match import arbitration, decisions, steps
 from server.games.match.results import (
     ABORTED,
     AGREED,
@@ -33,12 +33,13 @@ from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
+from server.words import tr
 
 # Of the rules in this package, stored with each game. Under version 1 a side that could not win still won by
 # resignation or `claim`, a takeback left the increments, and a rated game could be agreed drawn at once.
 MATCH_RULES_VERSION = 2
 
-RESUMED = Text("The game goes on, and the clocks are running again.")
+RESUMED = Text(tr("The game goes on, and the clocks are running again."))
 
 _LEAST_AFTER_TAKEBACK_MS = 1000
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
@@ -87,7 +88,7 @@ class Match(Game):
         self._waiting = False  # for both sides to be at the board
         self._offers: dict[Offer, int] = {}  # replaced and never changed, so that a `MatchState` can share it
         self._lapsed_by: int | None = None  # who has just moved on from their own takeback offer
-        self._stand_after([])
+        self._replay_from_the_start([])
 
     # What a game supplies.
 
@@ -123,7 +124,8 @@ class Match(Game):
     def checked_terms(cls, terms: Terms) -> Terms:
         """Refuse terms that this game cannot be played on."""
         if terms.rated or terms.position is not None:
-            raise Refusal(Code.BAD_ARGUMENT, f"{cls.kind} is played unrated, and from the usual position")
+            message = tr("That game is played unrated, and from the usual position.")
+            raise Refusal(Code.BAD_ARGUMENT, message, "no-such-terms")
         return terms
 
     @classmethod
@@ -145,7 +147,8 @@ class Match(Game):
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:
-        raise Refusal(Code.BAD_ARGUMENT, f"{cls.kind} takes two players: say `challenge ID {cls.kind}`")
+        advice = tr("Say `challenge ID {kind}`.", kind=cls.kind)
+        raise Refusal(Code.BAD_ARGUMENT, tr("That game takes two players."), "takes-two", advice=advice)
 
     def state(self) -> MatchState:
         """With the clocks as the last step left them."""
@@ -165,10 +168,10 @@ class Match(Game):
         if type(action) is Play:
             return self._move(action, side, left_ms)
         if isinstance(action, Arbitration):
-            words = arbitration.words_for(action, self.state().at(context.spent_ms, None), self.result)
+            words = arbitration.step_for(action, self.state().at(context.spent_ms, None), self.result)
         else:
             self._check_for_a_lapsed_takeback(action, side)
-            words = decisions.words_for(action, side, self.state(), self._version, self.claimable_draw)
+            words = decisions.step_for(action, side, self.state(), self._version, self.claimable_draw)
         if words is None:
             return Answer(())
         if words == "end":
@@ -198,9 +201,8 @@ class Match(Game):
         return views
 
     def end(self) -> Answer:
-        if self.info.tournament:
-            raise Refusal(Code.NOT_ALLOWED, "a tournament game ends by `resign` or `draw`")
-        raise Refusal(Code.NOT_ALLOWED, "a game between two ends by `resign`, `draw` or `abort`")
+        advice = tr("Say `resign` or `draw`.") if self.info.tournament else tr("Say `resign`, `draw` or `abort`.")
+        raise Refusal(Code.NOT_ALLOWED, tr("One side cannot just end a game between two."), "takes-two", advice=advice)
 
     def board(self) -> Sequence[View]:
         return [Introduction(self.info), *self.picture()]
@@ -208,7 +210,7 @@ class Match(Game):
     def history(self) -> Sequence[View]:
         moves = [ply.move for ply in self.plies]
         pairs = [f"{index // 2 + 1}. {' '.join(moves[index : index + 2])}" for index in range(0, len(moves), 2)]
-        return [Text(*pairs or ["No moves yet."], moves=moves)]
+        return [Text(*pairs, moves=moves) if moves else Text(tr("No moves yet."), moves=moves)]
 
     def status(self) -> Sequence[View]:
         return [Text(f"turn: {NAME_OF_SIDE[self.turn]}", result=None), self._players_and_terms()]
@@ -223,7 +225,7 @@ class Match(Game):
             return False
         return self._clocks is not None and self._begun
 
-    def _stand_after(self, plies: list[Ply]) -> None:
+    def _replay_from_the_start(self, plies: list[Ply]) -> None:
         self.turn, self.result, self.plies = 0, None, plies
         self.set_up()
         for ply in plies:
@@ -234,7 +236,9 @@ class Match(Game):
         if side != self.turn or self._adjourned or self._halted:
             self.check_notation(play.arguments)
             decisions.require_running(self.state())
-            raise Refusal(Code.NOT_YOUR_TURN, f"it is {self.info.players[self.turn]}'s turn")
+            raise Refusal(
+                Code.NOT_YOUR_TURN, tr("It is {name}'s turn.", name=self.info.players[self.turn]), "not-your-turn"
+            )
         answer = play.command.run(self, play.arguments)
         if answer.step is not None:
             left_ms = None if left_ms is None else left_ms + self._increment_ms
@@ -266,14 +270,11 @@ class Match(Game):
     def _check_for_a_lapsed_takeback(self, action: Action, side: int) -> None:
         """A `takeback` that was meant to accept an offer which has just lapsed must not ask for one instead."""
         if self._lapsed_by == 1 - side and action == Propose(Offer.TAKEBACK) and Offer.TAKEBACK not in self._offers:
-            self._lapsed_by = None  # said once; the word then makes an offer again
-            raise Refusal(
-                Code.NOT_ALLOWED,
-                "that offer lapsed with the last move; `takeback` again asks for your own",
-                "takeback-lapsed",
-            )
+            self._lapsed_by = None  # refused once: a second `takeback` makes an offer
+            message, advice = tr("That offer lapsed with the last move."), tr("`takeback` again asks for your own.")
+            raise Refusal(Code.NOT_ALLOWED, message, "takeback-lapsed", advice=advice)
 
-    # From the words of a step, live or stored, to the next state.
+    # Taking a step that is no move, whether it is live or stored.
 
     def _take(self, words: str, left_ms: int | None) -> None:
         match words.split():
@@ -314,20 +315,20 @@ class Match(Game):
             for mover, ply in zip((1 - self.turn, self.turn), reversed(self.plies[-count:]), strict=False):
                 # The increment may be spent already, and an agreed takeback must not make a flag fall.
                 clocks[mover] = max(clocks[mover] - ply.added_ms, min(clocks[mover], _LEAST_AFTER_TAKEBACK_MS))
-        self._stand_after(self.plies[:-count])
+        self._replay_from_the_start(self.plies[:-count])
         self._last_step, self._offers, self._lapsed_by = StepKind.TAKEBACK, {}, None
 
     def _result_of(self, words: list[str]) -> MatchResult:
         match words:
             case ["resign", side]:
                 return self._loss(int(side), Ending.RESIGNATION)
-            case ["forfeit", side]:
+            case [steps.ABANDONMENT, side]:
                 return self._loss(int(side), Ending.ABANDONMENT)
-            case ["abandon", side]:
+            case [steps.ABANDONMENT_DRAWN, side]:
                 return LEFT_DRAWN[int(side)]
             case ["flag"]:
                 return self._loss(self.turn, Ending.TIME)
-            case ["ruling" | "noshow", ruling]:
+            case ["ruling" | steps.FORFEIT, ruling]:
                 return RULINGS[ruling]
             case ["abort"]:
                 return ABORTED
@@ -346,11 +347,11 @@ class Match(Game):
         players = self.info.players
         match words.split():
             case ["takeback", side]:
-                return [Text(f"{players[int(side)]}'s last move is taken back."), *self.picture()]
+                return [Text(tr("{name}'s last move is taken back.", name=players[int(side)])), *self.picture()]
             case ["~decline", side, *_]:
-                return [Text(f"{players[int(side)]} declines.", declined_by=NAME_OF_SIDE[int(side)])]
+                return [Text(tr("{name} declines.", name=players[int(side)]), declined_by=NAME_OF_SIDE[int(side)])]
             case ["~adjourn"] if not self._adjourned:
-                return [Text("Both players set the game aside.")]
+                return [Text(tr("Both players set the game aside."))]
             case ["~resume"]:
                 return [RESUMED]
         return arbitration.news(words.split())

@@ -1,6 +1,6 @@
 """How a game between two stands apart from its board: players, clocks and open offers. These are views too."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import StrEnum
 from functools import lru_cache
 from typing import NamedTuple, Self
@@ -11,8 +11,8 @@ from msgspec.structs import replace
 from server.games.actions import Offer
 from server.games.match.results import NAME_OF_SIDE
 from server.games.match.terms import Terms
-from server.games.text import counted
 from server.games.views import Sided, Style, View
+from server.words import Words, tr, trn
 
 
 class ComputerSeat(NamedTuple):
@@ -129,18 +129,8 @@ class MatchState(Struct, Sided, frozen=True):
     def lines(self, style: Style) -> Sequence[str]:
         clocks = self.clocks
         lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
-        if self.waiting:
-            lines.append(_WAITS_FOR_ITS_PLAYER if self.info.computer else _WAITS_FOR_BOTH)
-        elif (self.held or self.adjourned or self.halted) and (paused := self.paused):
-            lines.append(_PAUSES[paused])
-        if self.offers and self.side is not None:
-            lines += [self._offer_line(offer, by) for offer, by in self.offers.items()]
-        if event := self.info.tournament:
-            if self.first_move_ms is not None and not self.held:
-                name, seconds = self.info.players[self.turn], counted(round(self.first_move_ms / 1000), "second")
-                lines.append(f"{name} has {seconds} for a first move.")
-            elif self.over:
-                lines.append(f"`tournament standings {event.tournament}` shows how {event.name} stands.")
+        if self.waiting or self.held or self.adjourned or self.halted or self.offers or self.info.tournament:
+            lines += map(str, self._notices())  # few moves have any
         return lines
 
     def fields(self) -> Mapping[str, object]:
@@ -165,12 +155,26 @@ class MatchState(Struct, Sided, frozen=True):
             fields |= {"in_tournament": place, "first_move_ms": self.first_move_ms}
         return fields
 
-    def _offer_line(self, offer: Offer, by: int) -> str:
-        verb, what = _OFFERS[offer]
-        if by == self.side:
-            return f"You {verb} {what}."
-        decline = f"decline {offer}" if len(self.offers_to(1 - by)) > 1 else "decline"
-        return f"{self.info.players[by]} {verb}s {what}: `{offer}` accepts, and `{decline}` declines."
+    def _notices(self) -> Iterator[Words]:
+        players, event = self.info.players, self.info.tournament
+        if self.waiting:
+            yield _WAITS_FOR_ITS_PLAYER if self.info.computer else _WAITS_FOR_BOTH
+        elif paused := self.paused:
+            yield _PAUSES[paused]
+        for offer, by in self.offers.items() if self.side is not None else ():
+            decline = f"decline {offer}" if len(self.offers_to(1 - by)) > 1 else "decline"
+            yield _OWN_OFFERS[offer] if by == self.side else _OFFERS[offer].filled(name=players[by], decline=decline)
+        if self.first_move_ms is not None and not self.held:
+            yield trn(
+                "{name} has {seconds} second for a first move.",
+                "{name} has {seconds} seconds for a first move.",
+                name=players[self.turn],
+                seconds=round(self.first_move_ms / 1000),
+            )
+        elif event and self.over:
+            yield tr(
+                "`tournament standings {number}` shows how {name} stands.", number=event.tournament, name=event.name
+            )
 
 
 class Introduction(Struct, Sided, frozen=True):
@@ -182,13 +186,15 @@ class Introduction(Struct, Sided, frozen=True):
 
     def lines(self, style: Style) -> Sequence[str]:
         info = self.info
-        remarks = [[*["bot"] * (side in info.bots), *(info.ratings or ())[side : side + 1]] for side in (0, 1)]
+        remarks = [[*[str(tr("bot"))] * (side in info.bots), *(info.ratings or ())[side : side + 1]] for side in (0, 1)]
         white, black = [f"{n} ({', '.join(r)})" if r else n for n, r in zip(info.players, remarks, strict=True)]
-        line = f"{white} has White and {black} has Black; {info.terms.summary}."
+        line = str(
+            tr("{white} has White and {black} has Black; {terms}.", white=white, black=black, terms=info.terms.words)
+        )
         if event := info.tournament:
-            place = f"Round {event.round} of {event.name}, board {event.board}"
+            place = tr("Round {round} of {name}, board {board}", round=event.round, name=event.name, board=event.board)
             line = f"{event.name if event.format == 'arena' else place}: {line}"
-        return [line if self.side is None else f"{line} You are {NAME_OF_SIDE[self.side].title()}."]
+        return [line if self.side is None else f"{line} {_YOU_ARE[self.side]}"]
 
     def fields(self) -> Mapping[str, object]:
         return {
@@ -198,19 +204,25 @@ class Introduction(Struct, Sided, frozen=True):
         }  # a result follows if there is one
 
 
+_YOU_ARE = (tr("You are White."), tr("You are Black."))
+_OWN_OFFERS = {
+    Offer.DRAW: tr("You offer a draw."),
+    Offer.TAKEBACK: tr("You ask for a takeback."),
+    Offer.ADJOURN: tr("You offer to adjourn."),
+}
 _OFFERS = {
-    Offer.DRAW: ("offer", "a draw"),
-    Offer.TAKEBACK: ("ask", "for a takeback"),
-    Offer.ADJOURN: ("offer", "to adjourn"),
+    Offer.DRAW: tr("{name} offers a draw: `draw` accepts, and `{decline}` declines."),
+    Offer.TAKEBACK: tr("{name} asks for a takeback: `takeback` accepts, and `{decline}` declines."),
+    Offer.ADJOURN: tr("{name} offers to adjourn: `adjourn` accepts, and `{decline}` declines."),
 }
 _PAUSES = {
-    Pause.ADJOURNED: "The game is adjourned. It goes on when both players have loaded it.",
-    Pause.RESTART: "The clocks wait until both players are back, or for two minutes after the first is.",
-    Pause.ORGANISER: "An organiser has paused the game.",
-    Pause.STORAGE: "The clocks stand still while the server cannot store moves.",
+    Pause.ADJOURNED: tr("The game is adjourned. It goes on when both players have loaded it."),
+    Pause.RESTART: tr("The clocks wait until both players are back, or for two minutes after the first is."),
+    Pause.ORGANISER: tr("An organiser has paused the game."),
+    Pause.STORAGE: tr("The clocks stand still while the server cannot store moves."),
 }
-_WAITS_FOR_BOTH = "The clocks wait until both players are at the board."
-_WAITS_FOR_ITS_PLAYER = "The clock waits while you are away from the board."
+_WAITS_FOR_BOTH = tr("The clocks wait until both players are at the board.")
+_WAITS_FOR_ITS_PLAYER = tr("The clock waits while you are away from the board.")
 
 
 @lru_cache(maxsize=16384)

@@ -12,8 +12,13 @@ where SIDE is 0 for White, who moves first, and 1 for Black. Only a ruling can f
 
 from server.games.interface import UNCOUNTED
 
+# These stored words do not say what they mean, so the code goes by their names.
+ABANDONMENT = "forfeit"  # SIDE has left, and the other has claimed the win
+ABANDONMENT_DRAWN = "abandon"  # SIDE has left, and the other has claimed only a draw
+FORFEIT = "noshow"  # in a tournament, a first move was not made in time
+
 _COUNTED_WORDS = frozenset(
-    {"resign", "forfeit", "takeback", "abort", "flag", "agree", "draw", "end", "ruling", "noshow", "abandon"}
+    {"resign", "takeback", "abort", "flag", "agree", "draw", "end", "ruling", ABANDONMENT, ABANDONMENT_DRAWN, FORFEIT}
 )
 
 

@@ -129,7 +129,7 @@ def checked_clock(clock: TimeControl) -> TimeControl:
         clock.minutes.is_finite() and 0 < clock.minutes < LONGEST_MS and SHORTEST_MS <= clock.base_ms <= LONGEST_MS
     ):
         message = tr("A clock starts with one second to 24 hours, given in minutes.")
-        raise Refusal(Code.BAD_ARGUMENT, message, "clock-range")
+        raise Refusal(Code.BAD_ARGUMENT, message, "base-time-range")
     if not 0 <= clock.added_s <= _MOST_ADDED_S:
         message = trn("A move adds at most {most} second.", "A move adds at most {most} seconds.", most=_MOST_ADDED_S)
         raise Refusal(Code.BAD_ARGUMENT, message, "increment-range")
