@@ -5,27 +5,30 @@ import contextlib
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from msgspec import Struct
+
+from server.words import Sentence, Words, tr
+
 # In characters. A game with all the notes that are kept fits on one line, as does any solution to a Sokoban level.
 LONGEST_LINE = 1_000_000
 
 WESTERN = "cp1252"
 # What a page offers, by Python's names. Any other that Python knows can be named too.
 COMMON_ENCODINGS = {
-    WESTERN: "Western European (Windows-1252)",
-    "cp1250": "Central European (Windows-1250)",
-    "cp1251": "Cyrillic (Windows-1251)",
-    "cp1253": "Greek (Windows-1253)",
-    "cp1254": "Turkish (Windows-1254)",
-    "cp1257": "Baltic (Windows-1257)",
-    "cp1255": "Hebrew (Windows-1255)",
-    "cp1256": "Arabic (Windows-1256)",
-    "gb18030": "Simplified Chinese (GB 18030)",
-    "cp950": "Traditional Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (Windows-949)",
-    "utf-8": "Unicode (UTF-8)",
+    WESTERN: tr("Western European (Windows-1252)"),
+    "cp1250": tr("Central European (Windows-1250)"),
+    "cp1251": tr("Cyrillic (Windows-1251)"),
+    "cp1253": tr("Greek (Windows-1253)"),
+    "cp1254": tr("Turkish (Windows-1254)"),
+    "cp1257": tr("Baltic (Windows-1257)"),
+    "cp1255": tr("Hebrew (Windows-1255)"),
+    "cp1256": tr("Arabic (Windows-1256)"),
+    "gb18030": tr("Simplified Chinese (GB 18030)"),
+    "cp950": tr("Traditional Chinese (Big5)"),
+    "cp932": tr("Japanese (Shift JIS)"),
+    "cp949": tr("Korean (Windows-949)"),
+    "utf-8": tr("Unicode (UTF-8)"),
 }
-ENCODING_CHOICES = [{"name": name, "label": label} for name, label in COMMON_ENCODINGS.items()]
 
 # On a few names chardet can hardly tell Western from Central European, and scores Muńoz just above Muñoz. Names that
 # are Central European mostly score several times higher.
@@ -39,6 +42,18 @@ _WITHOUT_CONTROLS = bytes.maketrans(_CONTROLS, b" " * len(_CONTROLS))
 
 class DecodingError(Exception):
     """The message is for whoever brought the file."""
+
+    def __init__(self, message: Words) -> None:
+        super().__init__(message)
+        self.message = message
+
+
+class Encoding(Struct, frozen=True):
+    name: str
+    label: Words
+
+
+ENCODING_CHOICES = [Encoding(*each) for each in COMMON_ENCODINGS.items()]
 
 
 class Decoded(NamedTuple):
@@ -69,11 +84,11 @@ def decode(data: bytes, encoding: str | None = None, candidates: Sequence[str] =
         try:
             decoded = Decoded(data.decode(text_encoding(encoding)).removeprefix("\ufeff"))
         except UnicodeError:
-            raise DecodingError(f"it is not {encoding} text") from None
+            raise DecodingError(not_in_encoding(encoding)) from None
     elif found := detect_encoding(data, candidates):
         decoded = Decoded(data.decode(found, "replace"), None if found in UNICODE else found)
     else:
-        raise DecodingError("it is not a text file")
+        raise DecodingError(tr("That is not a text file."))
     if (start := start_of_long_line(decoded.text)) is not None:
         raise DecodingError(
             line_too_long(1 + (decoded.text.count("\n", 0, start) or decoded.text.count("\r", 0, start)))
@@ -91,8 +106,12 @@ def start_of_long_line(text: str, line_ends: str = "\n\r") -> int | None:
     return None
 
 
-def line_too_long(number: int) -> str:
-    return f"line {number:,} has over {LONGEST_LINE:,} characters"
+def line_too_long(number: int) -> Sentence:
+    return tr("Line {line} has over {most} characters.", line=number, most=f"{LONGEST_LINE:,}")
+
+
+def not_in_encoding(encoding: str) -> Sentence:
+    return tr("The file is not {encoding} text.", encoding=encoding)
 
 
 def text_encoding(name: str) -> str:
@@ -101,4 +120,4 @@ def text_encoding(name: str) -> str:
         "".encode(name)  # refuses a codec that is not for text, such as zlib
         if (codec := codecs.lookup(name).name) not in _NO_CHARACTER_SETS:
             return codec
-    raise DecodingError("there is no such encoding; try a name such as cp1251, cp1250 or utf-8")
+    raise DecodingError(tr("There is no such encoding. Try a name such as cp1251, cp1250 or utf-8."))

@@ -20,7 +20,7 @@ from server.games.chess.pgn.reader import read_excerpt
 from server.games.chess.pgn.repeats import Fingerprint, Repeat, Repeats, fingerprint, stored_digests
 from server.games.chess.pgn.source import Excerpt, Excerpts, Source
 from server.games.chess.pgn.written import Charset, StrayText, WrittenGame
-from server.games.refusal import Refusal, quoted
+from server.games.refusal import Refusal, shortened
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
 from server.play.people.storage import StorageBound
@@ -30,6 +30,7 @@ from server.store.earlier_games import EarlierGames
 from server.store.settings import NewIds
 from server.store.store import Store
 from server.store.users import AccountKey, User
+from server.words import Words, tr
 
 MOST_REMARKS = 100  # in a summary
 
@@ -49,7 +50,7 @@ class Remark(NamedTuple):
     game: int | None  # its place in the file, from 1; None for text between games
     line: int
     reason: Fault  # this and the next three are a `Finding`
-    text: str
+    text: Words
     found: str
     languages: Sequence[str] = ()
     skipped: bool = False
@@ -275,7 +276,7 @@ def _read_batch(excerpt: Excerpt, games: int, divisor: int) -> _Read:
 def _checked(entry: WrittenGame | StrayText, place: int) -> _Game | Remark:
     line = entry.line_number
     if isinstance(entry, StrayText):
-        why = f"text that belongs to no game is left out: {quoted(entry.start)}"
+        why = tr('Text that belongs to no game is left out: "{text}".', text=shortened(entry.start))
         return Remark(None, line, Fault.STRAY_TEXT, why, entry.start[:_SAMPLE_CHARACTERS])
     try:
         setup, steps, findings = check(entry)

@@ -7,19 +7,22 @@ from collections.abc import AsyncIterator
 from aiohttp import BodyPartReader, web
 
 from server.console import views
-from server.console.imports import upload_report
+from server.console.imports import report_lines
 from server.console.messages import Reply
 from server.games.refusal import Code, Refusal
+from server.games.views import Worded
 from server.http.fields import encoding_in, refusing_broken_bodies
 from server.http.resets import reset_unless_whole
 from server.play.archive import Archive, ImportSummary, Progress
 from server.play.people.browsers import Browsers
 from server.protocol.failures import FAILURES, Failures
+from server.protocol.imports import ImportReport
 from server.web.answers import respond
 from server.web.assets import Assets
 from server.web.guards import require_intent
 from server.web.spool import Spool, Upload
 from server.web.transfers import Transfer
+from server.words import tr
 
 log = logging.getLogger(__name__)
 
@@ -49,7 +52,7 @@ class PgnRoutes:
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
-        transfer, summary = Transfer(self._browsers, request), None
+        transfer, summary, refusal = Transfer(self._browsers, request), None, None
 
         def note(progress: Progress) -> None:
             nonlocal summary
@@ -66,10 +69,9 @@ class PgnRoutes:
         except FAILURES as error:
             if summary is None:
                 raise
-            reply = Reply([upload_report(summary)], refusal=self._failures.refusal_for(error))
-        else:
-            reply = Reply([upload_report(summary)])
-        return respond(request, self._assets, reply)
+            refusal = self._failures.refusal_for(error)
+        report = Worded(ImportReport.of(summary), report_lines, summary.guess)
+        return respond(request, self._assets, Reply([report], refusal=refusal))
 
     async def _receive(self, request: web.Request, transfer: Transfer, upload: Upload) -> None:
         loop = asyncio.get_running_loop()
@@ -136,5 +138,8 @@ async def _chunks(request: web.Request) -> AsyncIterator[bytes]:
 
 def _require_room(size: int) -> None:
     if size > LARGEST_UPLOAD:
-        advice = "split it, or have the operator run `adjourn pgn import`"
-        raise Refusal(Code.TOO_LONG, f"an upload holds at most {LARGEST_UPLOAD // 2**20} MiB; {advice}")
+        message = tr(
+            "An upload holds at most {most} MiB. Split the file, or ask whoever runs the server to import it.",
+            most=LARGEST_UPLOAD // 2**20,
+        )
+        raise Refusal(Code.TOO_LONG, message, "upload-too-large", advice=tr("They do it with `adjourn pgn import`."))

@@ -14,6 +14,7 @@ from dataclasses import dataclass
 from typing import BinaryIO
 
 from server.games.refusal import Code, Refusal
+from server.words import tr
 
 # An upload takes at least one block, so these also bound the open files and the imports under way.
 BLOCK_BYTES = 4 * 2**20
@@ -78,7 +79,7 @@ class Spool:
 
 
 def _no_room() -> Refusal:
-    return Refusal(Code.BUSY, "other PGN files are on their way; try again when they are done")
+    return Refusal(Code.BUSY, tr("Other PGN files are on their way. Try again when they are done."), "uploads-busy")
 
 
 @contextlib.contextmanager
@@ -86,4 +87,5 @@ def _refusing_disk_faults() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        raise Refusal(Code.BUSY, f"the server cannot keep the file for reading: {error.strerror}") from None
+        message = tr("The server cannot keep the file for reading: {cause}.", cause=error.strerror)
+        raise Refusal(Code.BUSY, message, "disk-fault") from None

@@ -12,6 +12,7 @@ from server.play.events import Event
 from server.play.people.browsers import Browsers
 from server.web.answers import NotLoggedIn
 from server.web.cookies import require_login
+from server.words import tr
 
 
 class Transfer:
@@ -27,11 +28,12 @@ class Transfer:
         login = await require_login(self._browsers, self._request)
         self.user = login.account.user
         if self.user.id in under_way:
-            raise Refusal(Code.BUSY, "another PGN file of yours is on its way; try again when it is done")
+            message = tr("Another PGN file of yours is on its way. Try again when it is done.")
+            raise Refusal(Code.BUSY, message, "transfer-under-way")
         connection = HttpConnection.of(self._request)
         under_way.add(self.user.id)
         self._browsers.connect(login, self)
-        connection.on_lost = lambda: self.stop(Refusal(Code.BAD_ARGUMENT, "the connection was closed"))
+        connection.on_lost = lambda: self.stop(Refusal(Code.BAD_ARGUMENT, tr("The connection was closed."), "cut-off"))
         try:
             async with self._scope:
                 yield

@@ -30,9 +30,9 @@ class Read:
         try:
             setup, self.steps, findings = check(written)
         except Unplayable as unplayable:
-            self.fault, self.finding = unplayable.message, unplayable.finding
+            self.fault, self.finding = str(unplayable.message), unplayable.finding
             return
-        self.remarks = [finding.text for finding in findings]
+        self.remarks = [str(finding.text) for finding in findings]
         facts = json.loads(json.dumps(setup.facts))
         self.tags, self.rules = facts["imported"]["tags"], facts["rules"]
         self.game = ChessGame.begin(Origin(facts, players_of(facts), 0))

@@ -30,8 +30,8 @@ async def test_import_and_export_beside_a_running_server(start_process, db, tmp_
         await ann.do(f"{'abcdefgh'[moves // 2]}{'36'[moves % 2]}")
         moves += 1
     done = await importing
-    assert (done.returncode, done.stdout.partition(".")[0]) == (1, "Imported 501 games and skipped 1")
-    assert done.stderr.startswith("line 6: game 2 is skipped: 2. Ke3: the king on e1 cannot go to e3")
+    assert done.returncode == 1 and done.stdout.startswith("Imported 501 games. 1 game was skipped.")
+    assert done.stderr.startswith("line 6: game 2 is skipped: 2. Ke3: The king on e1 cannot go to e3")
     live, first, *others = read(pgn("export", "--id", "ann", "--db", db, **options).stdout)
     assert (len(live.steps), first.tags["White"], len(others)) == (moves, "Zoë", 500)
 
@@ -44,7 +44,7 @@ def test_remarks_leave_the_status_zero_and_a_terminal_shows_progress(tmp_path):
     os.close(screen)
     os.close(terminal)
     assert done.returncode == 0
-    assert 'line 1: text that belongs to no game is left out: "Club night"' in shown
+    assert 'line 1: Text that belongs to no game is left out: "Club night"' in shown
     assert "100%  1 game, 0 skipped" in shown
 
 
@@ -116,4 +116,4 @@ def test_bad_input_is_one_line(tmp_path, arguments, cause):
 def test_a_line_that_is_too_long_ends_an_import_and_the_games_before_it_are_kept(tmp_path):
     (file := tmp_path / "club.pgn").write_text(game() + "1. e4 " + "(" * 2_000_000)
     done = pgn("import", file, "--id", "ann", "--db", tmp_path / "g.db")
-    assert done.returncode == 1 and "line 5 has over 1,000,000 characters. Imported 1 game." in done.stderr
+    assert done.returncode == 1 and "Line 5 has over 1,000,000 characters. Imported 1 game." in done.stderr

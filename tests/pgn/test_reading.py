@@ -193,11 +193,11 @@ def test_the_board_explains_a_result_that_it_agrees_with():
     [
         (game("1. e4 e5"), "1. e4 e5 *", "cut short"),
         (game("", Result="0-1"), "0-1", "cut short"),
-        (game("1. e4 1-0", Result="0-1"), "1. e4 0-1", "its moves end in 1-0"),
+        (game("1. e4 1-0", Result="0-1"), "1. e4 0-1", "Its moves end in 1-0"),
         (game("0-0", Result="0-0"), "*", 'Result tag "0-0"'),
-        (game("1. e4 (1. e5 e6) (1. d4) *"), "1. e4 (1. d4) *", "1 variation left out for a move that cannot be"),
-        (game("1. e4 {a 1... e5 2. d4 {b} d5 *"), "1. e4 { a 1... e5 2. d4 {b } 1... d5 *", "may lack its }"),
-        ('[Site "a"]\n[Site "b"]\n*', "*", 'a second Site tag, "b"'),
+        (game("1. e4 (1. e5 e6) (1. d4) *"), "1. e4 (1. d4) *", "1 variation is left out, for a move that"),
+        (game("1. e4 {a 1... e5 2. d4 {b} d5 *"), "1. e4 { a 1... e5 2. d4 {b } 1... d5 *", "may lack its closing"),
+        ('[Site "a"]\n[Site "b"]\n*', "*", 'A second Site tag, "b"'),
         (game("1. Kd1 *", FEN="4k3/8/8/8/8/8/8/4K3 w KQkq e6 0 1"), "1. Kd1 *", "castling or en passant"),
         pytest.param(
             game("1. e4 " + f"{{{'x' * (MOST_NOTE_CHARACTERS // 3)}}} " * 4 + "(1. d4) e5 *"),
@@ -216,26 +216,27 @@ def test_whatever_is_not_kept_as_it_came_is_said(text, moves, remark):
 @pytest.mark.parametrize(
     ("text", "fault"),
     [
-        (game("1. e4 e5 2. Ke3 *"), "2. Ke3: the king on e1 cannot go to e3"),
-        (game("1. e4 Sf6 *"), "1... Sf6: piece letters must be English"),
-        (game("1. e4 e5 2. Cf3 *"), "2. Cf3: piece letters must be English"),
-        (game("1. e4 e5 2. Крe2 *"), "2. Крe2: piece letters must be English"),
-        (game("1. b8=D+ *", FEN=CASTLES), "1. b8=D+: piece letters must be English"),
-        (game("1. e4 oops *"), "1... oops: that is no move"),
-        (game("1. e4 Z0 2. d4 *"), "1... --: a side passes"),
+        (game("1. e4 e5 2. Ke3 *"), "2. Ke3: The king on e1 cannot go to e3"),
+        (game("1. e4 Sf6 *"), "1... Sf6: Piece letters must be English"),
+        (game("1. e4 e5 2. Cf3 *"), "2. Cf3: Piece letters must be English"),
+        (game("1. e4 e5 2. Крe2 *"), "2. Крe2: Piece letters must be English"),
+        (game("1. b8=D+ *", FEN=CASTLES), "1. b8=D+: Piece letters must be English"),
+        (game("1. e4 oops *"), "1... oops: That is no move"),
+        (game("1. e4 Z0 2. d4 *"), "1... --: A side passes"),
         (game("1. f3 e5 2. g4 Qh4# 3. a3 *"), "3. a3: "),
-        (game("1. d4 d5 2. Nf3 Nf6 3. Nd2 *"), "3. Nd2: more than one piece"),
+        (game("1. d4 d5 2. Nf3 Nf6 3. Nd2 *"), "3. Nd2: More than one piece"),
         (game("1. b8 *", FEN=CASTLES), "1. b8: "),
-        (game("1. e4 f5 2. Qh5 a6 3. Qxe8 Nc6 *", Variant="Capture"), "3... Nc6: a king has been captured"),
-        (game("1. e4 {never closed e5 1-0"), 'after "e4", half-move 1: the comment that opens with { on line 7'),
+        (game("1. e4 f5 2. Qh5 a6 3. Qxe8 Nc6 *", Variant="Capture"), "3... Nc6: A king has been captured"),
+        (game("1. e4 {never closed e5 1-0"), 'After "e4", half-move 1: The comment that opens on line 7'),
         (game("1. e4 (1. d4 e5 1-0"), "never closed"),
         (game("1. e4 ) e5 1-0"), "closes no variation"),
-        (game("1. e4 [%clk 0:01:00] e5 1-0"), 'cannot read "[%clk'),
+        (game("1. e4 [%clk 0:01:00] e5 1-0"), '"[%clk 0:01:00] e5 1-0" cannot be read'),
         (game("1. e4 e5 1-0 2. Nf3 1-0"), "go on after the result"),
-        ('[Event "a"]\n[Site "b\n[Round "1"]\n\n1. e4 *\n', 'cannot read the tag "[Site "b"'),
-        (game(Variant="Atomic"), 'the variant "Atomic"'),
+        ('[Event "a"]\n[Site "b\n[Round "1"]\n\n1. e4 *\n', 'The tag "[Site "b" cannot be read'),
+        (game(Variant="Atomic"), 'The variant "Atomic"'),
         (game("*", FEN="8/8/8/8/8/8/8/K7 w - - 0 1"), "each side needs a king"),
-        (game("*", FEN="nonsense"), "cannot read that FEN"),
+        (game("*", FEN="nonsense"), 'cannot be read. The fault is in "nonsense"'),
+        (game("*", FEN="k7/8/8/8/8/8/8/K7 w - j9 0 1"), 'The fault is in "j9"'),
         pytest.param(game("1. e4 " + "(1. d4 " * 2000 + ")" * 2000 + " *"), "nested", id="deep"),
         pytest.param(game("Nf3 Nf6 Ng1 Ng8 " * 5001 + "*"), "over 20,000 half-moves", id="long"),
         pytest.param(game(**{f"T{n}": "x" * 999 for n in range(60)}), "tags have over", id="many tags"),
@@ -258,7 +259,7 @@ def test_a_file_is_refused_where_junk_goes_on_and_on(start):
     assert [each.steps for each in read((junk + game()) * 2) if not each.fault][-1:] == [OPENING]
     found = read_games(iter([(game() + start).encode(), *[f" {'x' * 98}\n".encode() * 300] * 100]))
     assert next(found).fault is None
-    with pytest.raises(Refusal, match="from line 5 on, over 1,000,000 characters hold no game"):
+    with pytest.raises(Refusal, match="From line 5 on, over 1,000,000 characters hold no game"):
         next(found)
 
 
@@ -325,5 +326,5 @@ def test_an_endless_line_is_refused_after_the_games_before_it():
     chunks = itertools.chain([(game() + '[Event "b"]\n\n1. d4 d5\n').encode()], itertools.repeat(b"(e4 " * 8000))
     games = read_games(chunks)
     assert next(games).main.moves == ["e4", "e5", "Nf3"]
-    with pytest.raises(Refusal, match="line 8 has over 1,000,000 characters"):
+    with pytest.raises(Refusal, match="Line 8 has over 1,000,000 characters"):
         next(games)

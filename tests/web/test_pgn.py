@@ -84,6 +84,8 @@ async def test_an_upload_names_its_guess_and_can_be_sent_again_in_another_encodi
     assert "encoding=" in sent["lines"][-1] and "cp1251" in [each["name"] for each in sent["encodings"]]
     [remark] = sent["remarks"]
     assert [remark[key] for key in ("game", "line", "reason", "found")] == [2, 6, "piece-letters", "1. Sf3"]
+    assert "German" in remark["languages"] and remark["message"] == f"line 6: game 2 is skipped: {remark['text']}"
+    assert sent["summary"] == "Imported 1 game. 1 game was skipped."
     for counts in (0, 1, 0), (0, 0, 1):
         sent = await ann.call("POST", "/pgn?encoding=cp1251", data=data)
         assert (sent["imported"], sent["corrected"], sent["already_there"]) == counts

@@ -16,7 +16,7 @@ from server.cli.progress import Meter
 from server.cli.running import run_with_store
 from server.cli.settings import F, WholeNumber, database_setting, setting
 from server.console import views
-from server.console.imports import guess_line, remark_line, summary_line
+from server.console.imports import guess_line
 from server.games.refusal import Refusal, quoted
 from server.games.text import counted
 from server.play.archive import Archive, ImportInterrupted, ImportSummary, Progress
@@ -25,10 +25,11 @@ from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
 from server.play.reasons import Reason
 from server.protocol.failures import how_far
+from server.protocol.imports import remark_words, summary_words
 from server.store.store import Store
 from server.store.users import Account, User
 
-_AGAIN = "importing it again stores only the rest"
+_AGAIN = "Importing it again stores only the rest."
 
 
 def _to_users(context: click.Context, parameter: click.Parameter, texts: Sequence[str]) -> list[User]:
@@ -78,7 +79,7 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
         try:
             return await _archive(store, max_storage).import_pgn(user, source, report.show, encoding=encoding)
         except ImportInterrupted as error:
-            raise StorageError(f"{error}; {how_far(error.games)}; {_AGAIN}") from error
+            raise StorageError(f"{error}. {how_far(error.games)} {_AGAIN}") from error
         except Refusal as refusal:
             if Reason.ACCOUNT_CHANGED.matches(refusal):
                 raise click.ClickException(f"{user.name} has just been removed, with the games so far") from None
@@ -87,7 +88,7 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
                 why = f"there is no id {quoted(user.name)}, and this server is closed to new ones"
                 raise click.ClickException(f"{why}: `adjourn user add` makes one") from None
             says_how_far = Reason.IMPORT_FULL.matches(refusal) or not report.summary.games
-            before = "" if says_how_far else f". {summary_line(report.summary)}"
+            before = "" if says_how_far else f" {summary_words(report.summary)}"
             raise click.ClickException(f"{legible(file)}: {refusal}{before}") from None
 
     try:
@@ -98,9 +99,10 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
     except OSError as error:
         raise click.ClickException(f"{legible(file)}: it cannot be read: {error.strerror}") from None
     except KeyboardInterrupt:
-        click.echo(f"adjourn: {how_far(report.summary.games)}; {_AGAIN}", err=True)
+        click.echo(f"adjourn: {how_far(report.summary.games)} {_AGAIN}", err=True)
         raise
-    click.echo(summary_line(summary) + (f" `games all` lists {user.name}'s games." if summary.imported else ""))
+    advice = f" `games all` lists {user.name}'s games." if summary.imported else ""
+    click.echo(f"{summary_words(summary)}{advice}")
     if summary.skipped:
         raise click.ClickException(f"{summary.skipped} of {counted(summary.games, 'game')} could not be read")
 
@@ -165,11 +167,11 @@ class _Report:
         self._meter = meter
 
     def show(self, progress: Progress) -> None:
-        lines, summary = [*map(remark_line, progress.remarks)], progress.summary
+        lines, summary = [*map(remark_words, progress.remarks)], progress.summary
         if summary.guess and not self.summary.guess:
-            lines.append(guess_line(summary.guess, "--encoding and a name such as cp1251"))
+            lines.append(guess_line(summary.guess, "--encoding cp1251"))
         if lines:
-            self._meter.say("\n".join(lines))
+            self._meter.say("\n".join(map(str, lines)))
         self.summary = summary
         detail = f"{counted(summary.games, 'game')}, {summary.skipped} skipped"
         self._meter.show(progress.bytes_read, self.total_bytes, detail)

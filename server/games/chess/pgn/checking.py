@@ -19,8 +19,9 @@ from server.games.chess.setup import checked_fen
 from server.games.chess.shortcuts import in_check, push
 from server.games.chess.spelling import read_spelling
 from server.games.interface import Setup
-from server.games.refusal import Refusal, quoted
-from server.games.text import counted, printable
+from server.games.refusal import Refusal, shortened
+from server.games.text import printable
+from server.words import Words, joined, tr, trn
 
 # By the Variant tag's letters and digits.
 _RULES = {
@@ -59,7 +60,12 @@ def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
         remarks.append(doubt)
     steps, notes = player.play(main, board, main=True)
     if faults := player.bad_variations:
-        why = f"{counted(len(faults), 'variation')} left out for a move that cannot be played: {faults[0].text}"
+        why = trn(
+            "{n} variation is left out, for a move that cannot be played: {why}",
+            "{n} variations are left out, each for a move that cannot be played. The first is this: {why}",
+            n=len(faults),
+            why=faults[0].text,
+        )
         remarks.append(Finding(Fault.VARIATION_DROPPED, why, faults[0].found))
     return CheckedGame(imported_setup(rules, fen, tags, len(steps), notes), steps, remarks)
 
@@ -68,12 +74,12 @@ def _outcome(tag: str, after_moves: str | None, remarks: list[Finding]) -> str:
     tagged = read_result(tag)
     outcome = tagged if tagged and tagged != "*" else after_moves or "*"
     if after_moves is None:
-        remarks.append(Finding(Fault.NO_RESULT, "no result follows its moves, so it may have been cut short"))
+        remarks.append(Finding(Fault.NO_RESULT, tr("No result follows its moves, so it may have been cut short.")))
     elif after_moves not in (outcome, "*"):
-        why = f"its moves end in {after_moves}, but its Result tag, {outcome}, is kept"
+        why = tr("Its moves end in {other}, but its Result tag, {tag}, is kept.", other=after_moves, tag=outcome)
         remarks.append(Finding(Fault.OTHER_RESULT, why, after_moves))
     if tagged is None and tag not in ("", "?"):
-        why = f"its Result tag {quoted(tag)} is none of PGN's four, and becomes {outcome}"
+        why = tr('Its Result tag "{tag}" is not one that PGN has, and becomes {new}.', tag=shortened(tag), new=outcome)
         remarks.append(Finding(Fault.ODD_RESULT, why, tag[:40]))
     return outcome
 
@@ -83,17 +89,16 @@ def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleS
     variant = tags.get("Variant", "")
     rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
     if rules is None:
-        raise Unplayable(
-            Finding(Fault.UNKNOWN_VARIANT, f"the variant {quoted(variant)} is not played here", variant[:40])
-        )
+        why = tr('The variant "{variant}" is not played here.', variant=shortened(variant))
+        raise Unplayable(Finding(Fault.UNKNOWN_VARIANT, why, variant[:40]))
     written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
     if written:
         try:
             rules, fen, mended = _read_fen(rules, written)
         except Refusal as refusal:
-            raise Unplayable(Finding(Fault.BAD_FEN, str(refusal.message), written[:100])) from None
+            raise Unplayable(Finding(Fault.BAD_FEN, refusal.message, written[:100])) from None
         if mended:
-            why = "its FEN gives castling or en passant rights that the position rules out; they are left out"
+            why = tr("Its FEN gives castling or en passant rights that the position rules out. They are left out.")
             remarks.append(Finding(Fault.RIGHTS_DROPPED, why))
         if mended or len(written.split()) < 6:
             written = fen
@@ -164,16 +169,16 @@ def _find(board: chess.Board, text: str) -> chess.Move:
     except Refusal as refusal:
         reason, why = _why_not(text, refusal)
         found = f"{move_number(board.ply())} {printable(text)[:40]}"
-        raise Unplayable(Finding(reason, f"{found}: {why}", found)) from None
+        raise Unplayable(Finding(reason, joined(": ", [found, why]), found)) from None
 
 
-def _why_not(text: str, refusal: Refusal) -> tuple[Fault, str]:
+def _why_not(text: str, refusal: Refusal) -> tuple[Fault, Words]:
     if text == NULL_MOVE:
-        return Fault.NULL_MOVE, "a side passes, which the rules do not allow"
+        return Fault.NULL_MOVE, tr("A side passes, which the rules do not allow.")
     if _FOREIGN_MOVE.fullmatch(text):
         return Fault.PIECE_LETTERS, ADVICE
     try:
         read_spelling(text)
-    except Refusal:  # its advice is for someone at the prompt
-        return Fault.NO_MOVE, "that is no move"
-    return Fault.ILLEGAL_MOVE, str(refusal.message)
+    except Refusal:  # its message is for someone who types moves
+        return Fault.NO_MOVE, tr("That is no move.")
+    return Fault.ILLEGAL_MOVE, refusal.message

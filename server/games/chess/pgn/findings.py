@@ -5,6 +5,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from server.games.refusal import Code, Refusal
+from server.words import Words
 
 
 class Fault(StrEnum):
@@ -39,7 +40,7 @@ class Fault(StrEnum):
 
 class Finding(NamedTuple):
     reason: Fault
-    text: str  # the whole of it, in English
+    text: Words  # whole sentences, which may begin with the move that they are about
     found: str = ""  # the file's own text that is at fault, short and safe to show
     languages: Sequence[str] = ()  # that its piece letters may be in, by their English names
 
@@ -48,5 +49,5 @@ class Unplayable(Refusal):
     """A game, or one of its variations."""
 
     def __init__(self, finding: Finding) -> None:
-        super().__init__(Code.BAD_ARGUMENT, finding.text)
+        super().__init__(Code.BAD_ARGUMENT, finding.text, finding.reason.value)
         self.finding = finding

@@ -18,32 +18,33 @@ from server.games.chess.record import move_number
 from server.games.chess.shortcuts import push
 from server.games.refusal import Refusal
 from server.games.text import printable
+from server.words import Sentence, joined, tr, trn
 
 _ENGLISH = "KQRBN"
 # King, queen, rook, bishop and knight.
 _ALPHABETS = {
-    "R D T F C": ["French"],
-    "R D T A C": ["Spanish", "Italian"],
-    "R D T B C": ["Portuguese"],
-    "R D T N C": ["Romanian"],
-    "K D T L S": ["German", "Scandinavian"],
-    "K D T L P": ["Dutch"],
-    "K D T L R": ["Finnish"],
-    "K H W G S": ["Polish"],
-    "K D V S J": ["Czech", "Slovak"],
-    "K V B F H": ["Hungarian"],
-    "Ş V K F A": ["Turkish"],
-    "R M B G K": ["Indonesian"],
-    "Кр Ф Л С К": ["Russian"],
+    "R D T F C": [tr("French")],
+    "R D T A C": [tr("Spanish"), tr("Italian")],
+    "R D T B C": [tr("Portuguese")],
+    "R D T N C": [tr("Romanian")],
+    "K D T L S": [tr("German"), tr("Scandinavian")],
+    "K D T L P": [tr("Dutch")],
+    "K D T L R": [tr("Finnish")],
+    "K H W G S": [tr("Polish")],
+    "K D V S J": [tr("Czech"), tr("Slovak")],
+    "K V B F H": [tr("Hungarian")],
+    "Ş V K F A": [tr("Turkish")],
+    "R M B G K": [tr("Indonesian")],
+    "Кр Ф Л С К": [tr("Russian")],
 }
-_KING_IS_R = ["French", "Spanish", "Italian", "Portuguese"]
+_KING_IS_R = [tr("French"), tr("Spanish"), tr("Italian"), tr("Portuguese")]
 # A capital before a move, as in Sf3 or Cxe5, or after a promotion, as in e8=D.
 _CAPITAL = r"Кр|[A-ZŞА-Я]"
 _LETTER = re.compile(
     rf"(?<!\S)(?:{_CAPITAL})(?=[a-h]?[1-8]?[-x:]?[a-h][1-8])|(?:(?<=[a-h][18])|(?<=[a-h][18]=))(?:{_CAPITAL})(?![1-8])"
 )
 _NO_PAWN_MOVE = re.compile(r"(?<!\S)(?=Aa|Cc|Dd|Ff|Gg|Hh)(.).[1-8]")  # though it could be read as one
-ADVICE = "piece letters must be English (K, Q, R, B and N), so save the game with those"
+ADVICE = tr("Piece letters must be English (K, Q, R, B and N), so save the game with those.")
 
 
 def other_language(main: Line, first: chess.Board, pause: Pause) -> Finding | None:
@@ -54,11 +55,15 @@ def other_language(main: Line, first: chess.Board, pause: Pause) -> Finding | No
         # Only R for the king is tried. To name other languages for an English game with a slip would mislead.
         if not (letters <= {"R", "B"} and "R" in _LETTER.findall(" ".join(main.moves)) and plays({"R": "K"})):
             return None
-        found, named = _first_with({"R"}, main, first), ["Portuguese"] if "B" in letters else _KING_IS_R
+        found, named = _first_with({"R"}, main, first), [tr("Portuguese")] if "B" in letters else _KING_IS_R
         if not plays({}):
             return _foreign(found, named)
-        why = f"{found} is read as a rook's move, but in {_either(named)} it is the king's, which is legal too"
-        return Finding(Fault.KING_OR_ROOK, why, found, named)
+        why = tr(
+            "{move} is read as a rook's move, but it is also legal as the king's, whose letter is R in: {languages}.",
+            move=found,
+            languages=joined(", ", named),
+        )
+        return Finding(Fault.KING_OR_ROOK, why, found, [each.english for each in named])
     fitting = _alphabets_with(letters)
     if playable := [each for each in fitting if plays(dict(zip(each.split(), _ENGLISH, strict=True)))]:
         fitting = playable
@@ -73,9 +78,15 @@ def _alphabets_with(letters: set[str]) -> list[str]:
     return [alphabet for alphabet in _ALPHABETS if letters <= {*alphabet.split()}]
 
 
-def _foreign(found: str, languages: Sequence[str]) -> Finding:
-    why = f"{found}: {ADVICE}; it seems to be in {_either(languages)}"
-    return Finding(Fault.PIECE_LETTERS, why, found, languages)
+def _foreign(found: str, languages: Sequence[Sentence]) -> Finding:
+    guess = trn(
+        "Its language seems to be {languages}.",
+        "Its language seems to be one of these: {languages}.",
+        n=len(languages),
+        languages=joined(", ", languages),
+    )
+    why = joined(" ", [f"{found}:", ADVICE, guess])
+    return Finding(Fault.PIECE_LETTERS, why, found, [each.english for each in languages])
 
 
 def _every_move(line: Line) -> Iterator[str]:
@@ -105,7 +116,3 @@ def _first_with(letters: set[str], main: Line, first: chess.Board) -> str:
     ply, move = next(each for each in enumerate(_every_move(main)) if letters & {*_LETTER.findall(each[1])})
     number = f"{move_number(first.ply() + ply)} " if ply < len(main.moves) else ""
     return number + printable(move)[:40]
-
-
-def _either(names: Sequence[str]) -> str:
-    return " or ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

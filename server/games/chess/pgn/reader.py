@@ -13,8 +13,9 @@ from server.games.chess.pgn.source import ExcerptEnded, Excerpts, Pause, Source,
 from server.games.chess.pgn.words import read_word
 from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
 from server.games.chess.record import ROSTER
-from server.games.refusal import Refusal, quoted
+from server.games.refusal import Refusal, shortened
 from server.games.text import printable
+from server.words import Words, tr
 
 # These keep one game within one transaction on either store.
 MOST_NOTE_CHARACTERS = 500_000
@@ -58,7 +59,9 @@ _LATER_MOVES = re.compile(rf"(?!1\b)[0-9]+\.[{_BLANK}.]*{_MOVE}")
 _BEFORE_A_COMMENT = re.compile(r"[ \t]*(?=[{;])")
 _UP_TO_A_TAG = re.compile(rf"(?s:.)(?:(?!{_TAG_START.pattern}).){{0,10000}}")
 
-_NESTED_BRACE = Finding(Fault.NESTED_BRACE, "a comment holds a {, so it may lack its } and hide some moves")
+_NESTED_BRACE = Finding(
+    Fault.NESTED_BRACE, tr("A comment holds an opening brace, so it may lack its closing one and hide some moves.")
+)
 _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
@@ -168,14 +171,16 @@ class _GameReader:
         if self._read_tags():
             self._read_moves()
         if len(self._lines) > 1:
-            self._fail(Fault.BAD_BRACKETS, "a variation is opened with ( and never closed")
+            self._fail(Fault.BAD_BRACKETS, tr("A variation is opened with ( and never closed."))
         if self._room < 0:
             game.main.notes.clear()
-            why = f"its comments and variations are left out: over {MOST_NOTE_CHARACTERS:,} characters"
+            why = tr(
+                "Its comments and variations are left out: over {most} characters.", most=f"{MOST_NOTE_CHARACTERS:,}"
+            )
             game.remarks.append(Finding(Fault.NOTES_DROPPED, why))
         game.charset = Charset.of(game.beyond_ascii, self._source)
         if not game.charset.guessed and any(map(has_raw_bytes, game.beyond_ascii)):
-            why = f"some of its bytes do not fit the encoding {game.charset.encoding}, and are replaced"
+            why = tr("Some of its bytes do not fit the encoding {name}, and are replaced.", name=game.charset.encoding)
             game.remarks.append(Finding(Fault.BAD_BYTES, why))
         game.characters = self._source.position - start
         return game
@@ -195,9 +200,12 @@ class _GameReader:
                 return False
             if not (tag := source.take(_TAG) or source.take(_LOOSE_TAG)):
                 text = unclosed[0] if (unclosed := source.take(_UNCLOSED_TAG)) else _take_up_to_a_tag(source)
-                self._fail(Fault.BAD_TAG, f"cannot read the tag {quoted(text := _legible(text, source))}", text)
+                text = _legible(text, source)
+                self._fail(Fault.BAD_TAG, tr('The tag "{text}" cannot be read.', text=shortened(text)), text)
             elif (room := room - len(tag[0])) < 0:
-                self._fail(Fault.TOO_LONG, f"its tags have over {_MOST_TAG_CHARACTERS:,} characters")
+                self._fail(
+                    Fault.TOO_LONG, tr("Its tags have over {most} characters.", most=f"{_MOST_TAG_CHARACTERS:,}")
+                )
             else:
                 self._add_tag(_KNOWN_TAGS.get(tag[1].lower(), tag[1]), _ESCAPE.sub(r"\1", tag[2]))
         return True
@@ -214,7 +222,8 @@ class _GameReader:
         if not value.isascii():
             game.beyond_ascii.append(value)
         if game.tags.setdefault(name, value) != value:
-            why = f"a second {name} tag, {quoted(_legible(value, self._source))}, is left out"
+            shown = shortened(_legible(value, self._source))
+            why = tr('A second {name} tag, "{value}", is left out.', name=name, value=shown)
             game.remarks.append(Finding(Fault.SECOND_TAG, why, name[:_MOST_SHOWN]))
 
     def _read_moves(self) -> None:
@@ -238,7 +247,7 @@ class _GameReader:
                 if source.peek(_TAG_START):
                     return
                 text = _legible(_take_up_to_a_tag(source), source)
-                self._fail(Fault.NO_MOVE, f"cannot read {quoted(text)} among the moves", text)
+                self._fail(Fault.NO_MOVE, tr('"{text}" cannot be read among the moves.', text=shortened(text)), text)
             elif token["mark"]:
                 self._read_comment()
             elif source.exhausted:
@@ -250,7 +259,9 @@ class _GameReader:
         while source.take(_BEFORE_A_COMMENT):
             self._read_comment()
         if source.take(_SPACE) and source.peek(_LATER_MOVES):
-            self._fail(Fault.MOVES_AFTER_RESULT, f"its moves go on after the result {result}", result)
+            self._fail(
+                Fault.MOVES_AFTER_RESULT, tr("Its moves go on after the result {result}.", result=result), result
+            )
             return False
         return True
 
@@ -260,7 +271,9 @@ class _GameReader:
         if comment := _take_comment(source):
             self._add_comment(comment)
             return True
-        self._fail(Fault.UNCLOSED_COMMENT, f"the comment that opens with {{ on line {source.line} is never closed")
+        self._fail(
+            Fault.UNCLOSED_COMMENT, tr("The comment that opens on line {line} is never closed.", line=source.line)
+        )
         _skip_to_tags(source)
         return False
 
@@ -280,7 +293,7 @@ class _GameReader:
         elif len(moves) < _MOST_PLIES:
             moves.append(move)
         else:
-            self._fail(Fault.TOO_LONG, f"it has over {_MOST_PLIES:,} half-moves")
+            self._fail(Fault.TOO_LONG, tr("It has over {most} half-moves.", most=f"{_MOST_PLIES:,}"))
 
     def _add_note(self, note: str | Line) -> None:
         self._room -= len(note) + 1 if isinstance(note, str) else 2
@@ -290,7 +303,7 @@ class _GameReader:
 
     def _open_variation(self) -> None:
         if len(self._lines) > _DEEPEST:
-            self._fail(Fault.TOO_LONG, f"its variations are nested over {_DEEPEST} deep")
+            self._fail(Fault.TOO_LONG, tr("Its variations are nested over {most} deep.", most=_DEEPEST))
             return
         variation = Line()
         self._add_note(variation)
@@ -300,12 +313,13 @@ class _GameReader:
         if len(self._lines) > 1:
             self._lines.pop()
         else:
-            self._fail(Fault.BAD_BRACKETS, f"the ) on line {self._source.line} closes no variation")
+            self._fail(Fault.BAD_BRACKETS, tr("The ) on line {line} closes no variation.", line=self._source.line))
 
-    def _fail(self, reason: Fault, why: str, found: str = "") -> None:
+    def _fail(self, reason: Fault, why: Words, found: str = "") -> None:
         """Reading goes on, to find where the game ends."""
         if self._game.fault is None:
             self._source.begin_junk()
             if moves := self._game.main.moves:
-                why = f"after {quoted(printable(moves[-1]))}, half-move {len(moves)}: {why}"
+                last = shortened(printable(moves[-1]))
+                why = tr('After "{move}", half-move {ply}: {why}', move=last, ply=len(moves), why=why)
             self._game.fault = Finding(reason, why, found[:_MOST_SHOWN])

@@ -7,8 +7,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from server.decoding import LONGEST_LINE, detect_encoding, line_too_long, start_of_long_line
+from server.decoding import LONGEST_LINE, detect_encoding, line_too_long, not_in_encoding, start_of_long_line
 from server.games.refusal import Code, Refusal
+from server.words import tr
 
 MOST_JUNK = 1_000_000  # characters in a row: room for a saved web page, or the rest of a broken game
 _LOOKAHEAD = 32_000  # more than any token but a comment
@@ -153,7 +154,10 @@ class Source:
 
 
 def _no_game(line: int, most: int) -> Refusal:
-    return Refusal(Code.TOO_LONG, f"from line {line:,} on, over {most:,} characters hold no game that can be read")
+    message = tr(
+        "From line {line} on, over {most} characters hold no game that can be read.", line=line, most=f"{most:,}"
+    )
+    return Refusal(Code.TOO_LONG, message, "too-much-junk", most=most)
 
 
 def _head_of(chunks: Iterator[bytes]) -> bytes:
@@ -170,7 +174,8 @@ def _encoding_by(head: bytes) -> str:
         return "utf-8"
     if (encoding := detect_encoding(head)) and encoding.startswith(_WIDE):
         return encoding
-    raise Refusal(Code.BAD_ARGUMENT, "it is not PGN text; unpack it if it is compressed, or save it as UTF-8")
+    message = tr("The file is not PGN text. Unpack it if it is compressed, or save it as UTF-8.")
+    raise Refusal(Code.BAD_ARGUMENT, message, "not-text")
 
 
 def _decoded(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
@@ -180,4 +185,4 @@ def _decoded(chunks: Iterator[bytes], encoding: str) -> Iterator[str]:
         yield from map(lines.decode, chunks)
         yield lines.decode(b"", final=True)
     except UnicodeError:
-        raise Refusal(Code.BAD_ARGUMENT, f"it is not {encoding} text") from None
+        raise Refusal(Code.BAD_ARGUMENT, not_in_encoding(encoding), "encoding") from None

@@ -1,19 +1,22 @@
 // Uploading a PGN file, and the report on what came of it.
 
-import { $, button, element } from "../common/dom.js";
+import { $, button, element, fill } from "../common/dom.js";
 import { encodingChoice } from "../common/encodings.js";
+import { reasonOf } from "../common/format.js";
 import { post } from "../common/http.js";
-import { words } from "../words/home.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
+
+/** @import { Child } from "../common/dom.js" */
+/** @typedef {Wire.Answer<Wire.ImportReport>} Report */
 
 const MOST_REMARKS_UNFOLDED = 3;
 /** With these the same file may well get further at another try. */
 const PASSING = ["offline", "storage", "busy", "too-fast"];
 
-const { upload: said } = words;
-const report = $("#upload-report");
-let whenStored = null;
+/** @type {() => unknown} */
+let whenStored;
 
+/** @param {() => unknown} [showNewGames] */
 export function setUpUpload(showNewGames) {
   whenStored = showNewGames;
   const chooser = $("#pgn-file");
@@ -25,57 +28,52 @@ export function setUpUpload(showNewGames) {
   });
 }
 
-async function send(file, encoding = "") {
+async function send(/** @type {File} */ file, encoding = "") {
   $("#upload").disabled = true;
-  show(line(said.reading(file.name)), element("progress", { "aria-label": said.reading(file.name) }));
-  const reply = await post(encoding ? `/pgn?${new URLSearchParams({ encoding })}` : "/pgn", file);
-  await whenStored();
+  const reading = tr("Reading {file}…", { file: file.name });
+  show(line(reading), element("progress", { "aria-label": reading }));
+  /** @type {Report} */
+  const report = await post(encoding ? `/pgn?${new URLSearchParams({ encoding })}` : "/pgn", file);
+  await whenStored?.();
   $("#upload").disabled = false;
   show(
-    ...failure(reply, () => send(file, encoding)),
-    line(counts(reply)),
-    encodingChoice(reply, encoding, (chosen) => send(file, chosen)),
-    remarks(reply),
+    ...failure(report, () => send(file, encoding)),
+    line(report.summary),
+    encodingChoice(report, encoding, (chosen) => send(file, chosen)),
+    remarks(report),
   );
 }
 
-function show(...parts) {
-  report.replaceChildren(...parts.filter(Boolean));
-  report.scrollIntoView({ block: "nearest" });
+function show(/** @type {Child[]} */ ...parts) {
+  fill($("#upload-report"), ...parts);
+  $("#upload-report").scrollIntoView({ block: "nearest" });
 }
 
+/** @type {(text: string, look?: string) => Child} */
 const line = (text, look) => text && element("p", { class: look }, text);
 
-function failure(reply, sendAgain) {
-  if (!reply.error) return [];
-  const { code } = reply.error;
-  const why = { offline: said.cutOff, storage: said.stopped }[code] ?? reasonOf(reply);
-  if (!PASSING.includes(code) && !reply.imported) return [line(why, "problem")];
+/** @param {Report} report @param {() => unknown} sendAgain */
+function failure(report, sendAgain) {
+  if (!report.error) return [];
+  const code = String(report.error.code);
+  const cutOff = tr("The connection was lost, so only some of the games may have been stored. They are listed below.");
+  const why = line(code === "offline" ? cutOff : reasonOf(report), "problem");
+  if (!PASSING.includes(code) && !report.imported) return [why];
+  const again = button(tr("Send it again"), sendAgain, { class: "small" });
   return [
-    line(why, "problem"),
-    element("div", { class: "row" }, line(said.safeToRepeat), button(said.again, sendAgain, { class: "small" })),
+    why,
+    element("div", { class: "row" }, line(tr("Sending the file again stores only what is missing.")), again),
   ];
 }
 
-function counts({ imported, already_there: alreadyThere, corrected, skipped }) {
-  const sentences = [
-    (imported > 0 || (imported === 0 && !corrected)) && said.imported(imported),
-    corrected && said.corrected(corrected),
-    alreadyThere && said.alreadyThere(alreadyThere),
-    skipped && said.skipped(skipped),
-  ];
-  return sentences.filter(Boolean).join(" ");
-}
-
-function remarks({ remarks = [], more_remarks: more = 0 }) {
+function remarks(/** @type {Report} */ { remarks = [], more_remarks: more = 0 }) {
   if (!remarks.length) return null;
-  const items = remarks.map((remark) =>
-    element("li", {}, said.remark(remark, said.reasons[remark.reason] ?? said.reasons.other)),
-  );
+  const texts = remarks.map(({ message }) => message);
+  if (more) texts.push(trn("And {n} more remark.", "And {n} more remarks.", { n: more }));
   return element(
     "details",
     { open: remarks.length <= MOST_REMARKS_UNFOLDED && "" },
-    element("summary", {}, said.remarks(remarks.length + more)),
-    element("ul", { class: "small", tabindex: 0 }, ...items, more > 0 && element("li", {}, said.moreRemarks(more))),
+    element("summary", {}, trn("{n} remark", "{n} remarks", { n: remarks.length + more })),
+    element("ul", { class: "small", tabindex: 0 }, ...texts.map((text) => element("li", {}, text))),
   );
 }

@@ -1,0 +1,64 @@
+"""What came of importing a PGN file."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from server.decoding import ENCODING_CHOICES, Encoding
+from server.play.archive import ImportSummary, Remark
+from server.words import Sentence, Words, joined, tr, trn
+
+
+class ImportRemark(Struct):
+    game: int | None  # its place in the file, from 1; None for text between games
+    line: int
+    skipped: bool
+    reason: str
+    text: Words
+    found: str
+    languages: Sequence[str]
+    message: Words  # `text`, after its line and its game
+
+
+class ImportReport(Struct):
+    summary: Words
+    imported: int
+    skipped: int
+    already_there: int
+    corrected: int
+    guessed_encoding: str | None
+    guessed_sample: str | None
+    encodings: Sequence[Encoding]
+    remarks: Sequence[ImportRemark]
+    more_remarks: int
+
+    @classmethod
+    def of(cls, done: ImportSummary) -> "ImportReport":
+        counts = done.imported, done.skipped, done.already_there, done.corrected
+        encoding, sample = (done.guess.encoding, done.guess.sample) if done.guess else (None, None)
+        remarks = [ImportRemark(**each._asdict(), message=remark_words(each)) for each in done.remarks]
+        return cls(summary_words(done), *counts, encoding, sample, ENCODING_CHOICES, remarks, done.more_remarks)
+
+
+def summary_words(done: ImportSummary) -> Sentence:
+    others = [
+        trn("{n} game was skipped.", "{n} games were skipped.", n=done.skipped),
+        trn("{n} game was already there.", "{n} games were already there.", n=done.already_there),
+        trn(
+            "Corrected the letters of {n} game imported earlier.",
+            "Corrected the letters of {n} games imported earlier.",
+            n=done.corrected,
+        ),
+    ]
+    imported = trn("Imported {n} game.", "Imported {n} games.", n=done.imported)
+    return joined(" ", [imported, *(each for each in others if each.values["n"])])
+
+
+def remark_words(remark: Remark) -> Sentence:
+    if remark.game is None:
+        sentence = tr("line {line}: {why}")
+    elif remark.skipped:
+        sentence = tr("line {line}: game {game} is skipped: {why}")
+    else:
+        sentence = tr("line {line}: game {game}: {why}")
+    return sentence.filled(line=remark.line, game=remark.game, why=remark.text)
