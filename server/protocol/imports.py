@@ -42,13 +42,13 @@ class ImportReport(Struct):
 
 def summary_words(done: ImportSummary) -> Sentence:
     others = [
-        trn("{n} game was skipped.", "{n} games were skipped.", n=done.skipped),
         trn("{n} game was already there.", "{n} games were already there.", n=done.already_there),
         trn(
             "Corrected the letters of {n} game imported earlier.",
             "Corrected the letters of {n} games imported earlier.",
             n=done.corrected,
         ),
+        trn("{n} game was skipped.", "{n} games were skipped.", n=done.skipped),
     ]
     imported = trn("Imported {n} game.", "Imported {n} games.", n=done.imported)
     return joined(" ", [imported, *(each for each in others if each.values["n"])])
