@@ -46,7 +46,7 @@ class RedisBus:
         self._address = address
         self._prefix = prefix
         self._listener = listener
-        self._echo = f"echo:{secrets.token_hex(8)}"  # we hear ourselves there, or Redis is not working
+        self._echo = f"echo:{secrets.token_hex(8)}"  # a topic on which we publish to ourselves, to test Redis
         self._changed: set[str] = set()
         self._unsent: deque[tuple[str, str]] = deque(maxlen=_MOST_UNSENT)
         self._work = asyncio.Event()

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from infra.sql import Connection, StorageError, query
 
-# A firewall drops a quiet connection without a word, so one that sat this long must prove itself first.
+# A firewall can silently drop a quiet connection, so one that was idle for this long is tested before use.
 CHECK_AFTER_IDLE_S = 30.0
 CHECK_TIMEOUT_S = 1.0
 

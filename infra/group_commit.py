@@ -57,7 +57,7 @@ class GroupCommit:
                 try:
                     await self._commit(batch)
                 except StorageError as error:
-                    # Those behind would each wait out a deadline of their own, so tell them now.
+                    # Fail the waiting items too, or each later batch would wait out a deadline of its own.
                     _fail([*batch, *self._waiting], error)
                     self._waiting.clear()
         finally:
@@ -75,7 +75,7 @@ class GroupCommit:
         began = time.monotonic()
         gives_up = gives_up or began + RETRY_FOR_S
         try:
-            # Moves must not wait behind others' reads, and with one commit in flight those cannot starve.
+            # A commit goes before waiting reads. Only one is ever in flight, so the reads cannot starve.
             results = await self._database.write(partial(_write, batch), urgent=True)
         except Exception as error:
             if isinstance(error, StorageError) and not isinstance(error, Rejected):

@@ -37,7 +37,7 @@ class GroupRead(Generic[Key, T]):
                 try:
                     results = await self._database.read(partial(self._reader, [key for key, _ in batch]))
                 except Exception as error:
-                    # Those behind would each wait out a deadline of their own, so tell them now.
+                    # Fail the waiting lookups too, or each later query would wait out a deadline of its own.
                     for _, future in (*batch, *self._waiting):
                         if not future.done():
                             future.set_exception(

@@ -9,7 +9,7 @@ from infra.sql import StorageError
 
 
 class FairLock:
-    """First come, first served. Unlike asyncio's, it can be taken without a coroutine when it is free.
+    """First come, first served.
 
     If the holder fails with a `StorageError`, so do all who wait. Otherwise each would wait out the database's
     deadline in turn, and the third in line would be answered after three of them.
@@ -21,22 +21,20 @@ class FairLock:
         self.locked = False
         self._waiting: list[asyncio.Future[None]] = []
 
-    def try_acquire(self) -> bool:
-        """Take it if it is free. If not, `wait` for it."""
-        free, self.locked = not self.locked, True
-        return free
-
-    async def wait(self) -> None:
+    async def __aenter__(self) -> None:
+        if not self.locked:
+            self.locked = True
+            return
         waiter: asyncio.Future[None] = asyncio.get_running_loop().create_future()
         self._waiting.append(waiter)
         try:
             await waiter
         except asyncio.CancelledError:
             if not waiter.cancelled() and waiter.exception() is None:  # the lock came just before the cancellation
-                self.release()
+                self._release()
             raise
 
-    def release(self, error: BaseException | None = None) -> None:
+    def _release(self, error: BaseException | None = None) -> None:
         while self._waiting:
             waiter = self._waiting.pop(0)
             if waiter.done():
@@ -47,14 +45,10 @@ class FairLock:
             waiter.set_exception(StorageError(*error.args))
         self.locked = False
 
-    async def __aenter__(self) -> None:
-        if not self.try_acquire():
-            await self.wait()
-
     async def __aexit__(
         self, kind: type[BaseException] | None, error: BaseException | None, trace: TracebackType | None
     ) -> None:
-        self.release(error)
+        self._release(error)
 
 
 class KeyedLocks:

@@ -137,7 +137,7 @@ class _SqliteConnection:
         try:
             result = _drive(file, transaction, write)
             if write:
-                # Asked while the write lock is held: whoever takes that lock next knows this outcome for good.
+                # Decided while the write lock is held, so the next writer sees the final outcome of this transaction.
                 if not self.usable:
                     raise StorageError("given up before its commit")
                 file.commit()

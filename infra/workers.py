@@ -75,7 +75,8 @@ class Worker:
         if batch is None:
             return False
         follow_the_load(len(batch))
-        # Not the jobs themselves: without the GIL, what this thread made can stay in memory until it next wakes.
+        # Only results go back, with no jobs or arguments: without the GIL, this list can stay in memory until the
+        # thread next wakes, and would keep their games alive.
         done: list[_Done] = []
         for future, job, arguments in batch:
             try:

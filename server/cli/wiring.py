@@ -71,7 +71,7 @@ class ServerSettings:
 
 def run(settings: ServerSettings) -> None:
     logging.basicConfig(level=logging.INFO, format="%(asctime)s %(levelname)s %(message)s")
-    # By default the collector runs several times within one batch of moves, and finds them all still in use.
+    # At the default threshold the collector runs several times in one batch of moves, and frees nothing.
     gc.set_threshold(20_000)
     if sys.platform == "win32":
         asyncio.run(_serve(settings))

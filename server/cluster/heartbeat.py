@@ -38,20 +38,21 @@ class ClusterPlayTime(HeartbeatTime):
     async def _beat(self) -> None:
         try:
             asked_ms, beat = await self._ask()
-            if self._monotonic_ms() - asked_ms > GAP_MS:  # if this server was frozen meanwhile, that time is long past
-                self._take_note(beat)
+            if self._monotonic_ms() - asked_ms > GAP_MS:  # the answer is stale if this server was frozen, so ask again
+                self._apply_beat(beat)
                 asked_ms, beat = await self._ask()
         except StorageError:
-            self._note_failure()
+            self._stand_still()
             raise
         finally:
             self._under_way = None
         was_in_a_gap = self.is_in_a_gap()
-        self.stands_still, self._proven_ms = False, self._monotonic_ms()
-        # The beat was counted somewhere between asking and hearing. Within that, the clocks should not tremble.
-        latest_ms = beat.play_ms + min(self._proven_ms - asked_ms, GAP_MS)
-        self._cut_ms = self._proven_ms - min(max(self.now_ms(), beat.play_ms), latest_ms)
-        self._take_note(beat)
+        self.stands_still, self._last_beat_ms = False, self._monotonic_ms()
+        # The database read its time at some point between question and answer. Keep our own time if it fits that
+        # range, so that clocks do not jitter with each beat.
+        latest_ms = beat.play_ms + min(self._last_beat_ms - asked_ms, GAP_MS)
+        self._cut_ms = self._last_beat_ms - min(max(self.now_ms(), beat.play_ms), latest_ms)
+        self._apply_beat(beat)
         if was_in_a_gap:
             self.on_gap()
 
@@ -60,6 +61,6 @@ class ClusterPlayTime(HeartbeatTime):
         await self._before_beat()
         return asked_ms, await self._dao.beat(GAP_MS)
 
-    def _take_note(self, beat: Beat) -> None:
+    def _apply_beat(self, beat: Beat) -> None:
         self._after_beat(beat)
         self.restarted_ms = beat.restarted_ms

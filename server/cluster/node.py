@@ -58,14 +58,14 @@ class Node(Peers):
         self._dao = ClusterDao(store.database, store.commits, self._id)
         self._address = address
         self.time = ClusterPlayTime(self._dao, self._before_beat, self._after_beat)
-        self._changed: set[str] = set()  # users whose visits are yet to be written
+        self._unwritten: set[str] = set()  # users whose visits are yet to be written
         self._seats: dict[str, set[int]] = {}  # the games in which each was last written as a player
         self._writing_visits = self._has_slept = False
         self._awake_ms = 0  # the play time at which this server last knew that it had not slept
         self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
-        self._doubted: set[int] = set()  # games that may be behind
+        self._to_check: set[int] = set()  # games that may be behind the database
         self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
-        self._delivered: set[int] = set()  # notices that are yet to be dropped
+        self._delivered: set[int] = set()  # notices that were published here, and are still in the database
         self._changed_lists: set[str] = set()  # that the others are yet to be told of
         self._visits = CoalescingJob(self._write_visits)
         self._heads = CoalescingJob(self._check_heads)
@@ -77,7 +77,7 @@ class Node(Peers):
         self._live, self._referee, self._games = app.live, app.referee, app.games
         self._presence, self._hub, self._tasks, self._health = app.presence, app.hub, app.tasks, app.health
         self._sleep = app.sleep
-        self._hub.listen(Woke, self._note_sleep)
+        self._hub.listen(Woke, self._on_woke)
         installation = await self._dao.join(secrets.token_hex(8), GAP_MS)
         self._bus = RedisBus(self._address, f"adjourn:{installation}:", self._hear)
         for topic in (f"server:{self._id}", _EVERY_SERVER, _FAILED_STEPS, _CHANGES):
@@ -92,13 +92,13 @@ class Node(Peers):
             self._tasks.start(work)
 
     async def leave(self) -> None:
-        """Spares the others the wait until they would take this server for dead."""
+        """Sign off in the database, so that the others need not wait to find this server dead."""
         with contextlib.suppress(StorageError, TimeoutError):
             await asyncio.wait_for(self._dao.leave(), _LEAVE_WITHIN_S)
 
     def follow(self, game: int) -> None:
         self._bus.subscribe(f"game:{game}")
-        self._doubt(game)
+        self._check_soon(game)
 
     def stepped(self, game: int, stored_steps: int) -> None:
         self._bus.publish(f"game:{game}", str(stored_steps))
@@ -116,7 +116,7 @@ class Node(Peers):
         self._changed_lists.clear()
 
     def _hear_changes(self, message: bytes | None) -> None:
-        """None if some may have been missed."""
+        """`message` is None if some may have been missed, and then every followed list counts as changed."""
         sender, *lists = message.decode(errors="replace").split("\n") if message else ["", *self._hub.lists()]
         for topic in lists if sender != str(self._id) else ():
             if topic.startswith("#"):
@@ -131,11 +131,11 @@ class Node(Peers):
         return await self._dao.opponents_elsewhere(user_id)
 
     def presence_changed(self, user_id: str) -> None:
-        self._changed.add(user_id)
+        self._unwritten.add(user_id)
         self._visits.ask()
 
     async def presence_stored(self) -> None:
-        if self._changed or self._writing_visits:
+        if self._unwritten or self._writing_visits:
             await self._visits.done()
 
     async def send(self, topic: Topic, event: SharedEvent) -> None:
@@ -167,14 +167,14 @@ class Node(Peers):
             if kind == "server":
                 self._mail.ask()
             else:
-                self._doubt(int(number))
+                self._check_soon(int(number))
         elif kind == "game" and message and message.isdigit() and len(message) < 20:
             if (live := self._live.get(int(number))) and int(message) > live.stored_steps:
                 self._catch_up(live)
         else:
             log.warning("dropped a message on the bus that cannot be read: %.60r", message)
 
-    def _note_sleep(self, event: Woke) -> None:
+    def _on_woke(self, event: Woke) -> None:
         self._has_slept = True
 
     async def _before_beat(self) -> None:
@@ -186,7 +186,7 @@ class Node(Peers):
         await self._check_steps()
 
     async def _check_steps(self) -> None:
-        """Play time runs while any server beats, so the others are asked to try a step that fails here."""
+        """Clocks run while any server beats. So if a step cannot be stored, the others must test that and stop too."""
         try:
             await self._health.check_steps()
         except StorageError:
@@ -200,7 +200,7 @@ class Node(Peers):
                 self.presence_changed(user_id)
         if self.time.restarted_ms not in (None, beat.restarted_ms):  # all slept, or another took this one for dead
             self._referee.hold_all()
-        # Now and then too, in case the answer to a beat that buried a server was lost.
+        # Take over a dead server's clocks. Also do it now and then: the beat that found it dead may have timed out.
         if beat.buried or time.monotonic() > self._adopts_at:
             self._adopts_at = time.monotonic() + _ADOPT_EVERY_S
             self._adoption.ask()
@@ -215,21 +215,21 @@ class Node(Peers):
             for topic in [topic for topic in self._bus.topics if topic.startswith("game:")]:
                 number = int(topic.removeprefix("game:"))
                 if self._live.get(number):
-                    self._doubt(number)
+                    self._check_soon(number)
                 else:
                     self._bus.unsubscribe(topic)
             self._mail.ask()
             if not self._bus.connected:
                 self._hear_changes(None)
 
-    def _doubt(self, game: int) -> None:
-        self._doubted.add(game)
+    def _check_soon(self, game: int) -> None:
+        self._to_check.add(game)
         self._heads.ask()
 
     async def _check_heads(self) -> None:
-        while self._doubted:
-            numbers = [self._doubted.pop() for _ in range(min(_A_QUERY, len(self._doubted)))]
-            heads = await self._dao.heads(numbers)  # if this fails, the next poll doubts them again
+        while self._to_check:
+            numbers = [self._to_check.pop() for _ in range(min(_A_QUERY, len(self._to_check)))]
+            heads = await self._dao.heads(numbers)  # if this fails, the next poll checks them again
             for live in filter(None, map(self._live.get, numbers)):
                 head = heads.get(live.number)
                 if head is None:
@@ -257,19 +257,19 @@ class Node(Peers):
             self._catching_up.pop(live.number, None)
 
     async def _reread(self, live: LiveGame) -> None:
-        with contextlib.suppress(StorageError):  # the next poll doubts it again
+        with contextlib.suppress(StorageError):  # the next poll checks it again
             await self._live.reread(live)
 
     async def _write_visits(self) -> None:
         self._writing_visits = True
         try:
-            while self._changed:
-                user_ids = [self._changed.pop() for _ in range(min(_A_QUERY, len(self._changed)))]
+            while self._unwritten:
+                user_ids = [self._unwritten.pop() for _ in range(min(_A_QUERY, len(self._unwritten)))]
                 visits = {user_id: self._visits_of(user_id) for user_id in user_ids}
                 try:
                     await self._dao.set_visits(visits)
                 except StorageError:
-                    self._changed.update(user_ids)
+                    self._unwritten.update(user_ids)
                     raise
                 self._hub.changed(topics.PEOPLE)
                 for user_id, each in visits.items():
@@ -284,6 +284,7 @@ class Node(Peers):
     def _publish_presence(self, user_id: str, seats: set[int]) -> None:
         """Have the other servers look at each game where this player has come to the board, or left it."""
         for game in self._seats.pop(user_id, set()) ^ seats:
+            self._hub.changed(topics.board(game))
             self._bus.publish(f"game:{game}", _LOOK)
         if seats:
             self._seats[user_id] = seats
@@ -301,7 +302,7 @@ class Node(Peers):
             self._delivered.clear()
 
     async def _adopt_clocks(self) -> None:
-        """Flags must fall also in games whose players and server have all gone. A running clock keeps one in memory."""
+        """Load the games whose clocks run with no player on any server, so that the referee calls their flags."""
         await self._dao.clear_after_the_dead()
         for number in await self._dao.unattended_clocks(self.time.restarted_ms or 0):
             live = self._live.open(number)

@@ -23,8 +23,8 @@ from server.play.games import Games
 from server.play.hub import Hub
 from server.play.levels import Levels
 from server.play.live.game import LiveGame, MatchChanged
-from server.play.live.games import LiveGames, Request
-from server.play.live.replay import ON_THE_LOOP
+from server.play.live.games import LiveGames, PendingAction
+from server.play.live.replay import ON_THE_LOOP, is_gone
 from server.play.people.actor import Actor
 from server.play.reasons import Reason
 from server.play.starter import Starter
@@ -33,7 +33,7 @@ from server.store.users import User
 _RETRY_STORAGE_S = 0.5
 _RETRY_ENGINE_S = 5.0
 _MOVES_TO_GO = 30
-_NOT_YET = (Reason.NO_ENGINE, Reason.ENGINE_SILENT, Reason.ON_THE_CLOCK, Reason.POSITION_IN_PLAY)
+_WORTH_RETRYING = (Reason.NO_ENGINE, Reason.ENGINE_SILENT, Reason.ON_THE_CLOCK, Reason.POSITION_IN_PLAY)
 
 
 class Computer:
@@ -57,7 +57,7 @@ class Computer:
         self._tasks = tasks
         self._chance = chance
         self._thinking: set[int] = set()
-        hub.listen(MatchChanged, self._note_change)
+        hub.listen(MatchChanged, self._on_match_changed)
 
     async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
         self._levels.find()
@@ -66,7 +66,7 @@ class Computer:
         )
         game = await self._starter.start(actor, rules, setup)
         started = GameStarted(game, rules.kind, actor.user, setup.side or 0, User("", setup.opponent or ""), True)
-        self._tasks.start(self._echo(started))
+        self._tasks.start(self._announce_start(started))
         return game
 
     async def rematch(self, actor: Actor, game: int) -> int:
@@ -76,11 +76,11 @@ class Computer:
         setup = against_the_computer(computer.level, replace(match.info.terms, side=computer.side), self._chance)
         return await self.start(actor, ChessGame, setup)
 
-    async def _echo(self, started: GameStarted) -> None:
+    async def _announce_start(self, started: GameStarted) -> None:
         with contextlib.suppress(StorageError):
             await self._hub.broadcast(started.player.id, Echo(started))
 
-    def _note_change(self, event: MatchChanged) -> None:
+    def _on_match_changed(self, event: MatchChanged) -> None:
         live = event.game
         if (seat := _on_turn(live)) and live.number not in self._thinking:
             self._thinking.add(live.number)
@@ -94,9 +94,13 @@ class Computer:
                 except StorageError:
                     await asyncio.sleep(_RETRY_STORAGE_S)
                 except Refusal as refusal:
-                    if Reason.MOVED_ON.matches(refusal):
+                    if Reason.MOVED_ON.matches(refusal) or Reason.CONTENDED.matches(refusal):
                         continue
-                    if not (any(each.matches(refusal) for each in _NOT_YET) and self._hub.subscriptions(live.number)):
+                    if is_gone(refusal) or Reason.GAME_OVER.matches(refusal):
+                        return
+                    if not any(each.matches(refusal) for each in _WORTH_RETRYING):
+                        raise  # the rules have refused the engine's move, which belongs in the log
+                    if not self._hub.subscriptions(live.number):  # it tries again when the game is next loaded
                         return
                     if not live.stalled or live.stalled.reason != refusal.reason:
                         self._hub.publish(live.number, EngineStalled(refusal))
@@ -119,10 +123,10 @@ class Computer:
             return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state
 
         if choice := await self._levels.choose(board, seat.level, user, is_wanted, most_s):
-            request = Request(Play(MOVE, choice.move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
-            request.thought_ms = int(1000 * choice.thought_s)
+            pending = PendingAction(Play(MOVE, choice.move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
+            pending.thought_ms = int(1000 * choice.thought_s)
             async with live.lock:
-                await self._live.apply(live, request)
+                await self._live.apply(live, pending)
 
 
 def _time_to_think(match: MatchState) -> float:

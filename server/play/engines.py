@@ -51,7 +51,7 @@ class Engines:
         async with self._places.place(user):
             if not wanted():
                 return None
-            # An idle process may have died long ago, and that says nothing about the next.
+            # Idle processes may have died long ago, so they do not use up the attempts.
             for _ in range(_ATTEMPTS + len(self._idle)):
                 try:
                     async with asyncio.timeout(hung_after_s):

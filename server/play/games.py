@@ -10,20 +10,21 @@ from typing import TypeVar
 
 from msgspec import Struct
 
-from server.games.actions import Action, Arbitration, ClaimWin, End, Flag, NoShow, Play, Resume, Wait
+from server.games.actions import Action, Arbitration, End, Flag, NoShow, Play, Resume, Wait
 from server.games.interface import Deferred, Game
 from server.games.match.state import MatchState
 from server.games.refusal import Refusal
 from server.games.views import Result, View
+from server.play import topics
 from server.play.events import GameRef, Stepped
 from server.play.hub import Hub, Sink, Subscription
 from server.play.live.game import Committed, LiveGame
-from server.play.live.games import LiveGames, Request
+from server.play.live.games import LiveGames, PendingAction
 from server.play.live.reading import ReadingCopy
 from server.play.live.referee import Referee
-from server.play.live.replay import ON_THE_LOOP
+from server.play.live.replay import ON_THE_LOOP, Runner
 from server.play.peers import Peers
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.reasons import Reason
 from server.store.audit import LogEntry
 from server.store.games import GameDao
@@ -34,7 +35,6 @@ T = TypeVar("T")
 
 Look = Callable[[Game], Sequence[View]]
 
-_UNKNOWN = -1
 _NOT_FOR_PLAYERS = (Flag, NoShow, Resume, Wait, Arbitration)
 
 
@@ -59,7 +59,7 @@ class Snapshot(Struct):
 
 
 class Watch(Subscription):
-    """It keeps its game in memory."""
+    """A subscription to a game, which keeps the game in memory."""
 
     __slots__ = ("game", "visit")
 
@@ -97,13 +97,11 @@ class Games:
 
     async def side_in(self, actor: Actor, game: int) -> int | None:
         """None for a spectator, and in a solo game. Another id's solo game looks just like one that does not exist."""
-        if (side := actor.sides.get(game, _UNKNOWN)) == _UNKNOWN:
-            if await self.has_seat(actor, game):
-                return actor.sides[game]
+        if game not in actor.sides and not await self.has_seat(actor, game):
             if not await self._dao.is_between_two(game):
                 raise Reason.NO_SUCH_GAME.refusal(game=game)
-            actor.note_side(game, side := None)
-        return side
+            actor.note_side(game, None)
+        return actor.sides[game]
 
     async def has_seat(self, actor: Actor, game: int) -> bool:
         if seat := await self._dao.find(actor.user.id, game):
@@ -137,50 +135,39 @@ class Games:
         `prepare` is called on the actor's worker before the commit, so that a reply can be made ready off the event
         loop. It must show nothing yet, and its work is good only if this then returns the very same object.
         """
-        live, side = self._live.get(game), actor.sides.get(game, _UNKNOWN)
-        if arrived_ms is None:
-            arrived_ms = 0 if live and live.loaded and not live.match else self._now_ms()  # a solo game has no clock
-        if live is None or side == _UNKNOWN or not live.loaded:
-            live, side = await self.open(actor, game)
+        arrived_ms = self._now_ms() if arrived_ms is None else arrived_ms
+        live, side = await self.open(actor, game)
         if live.match and (side is None or isinstance(action, _NOT_FOR_PLAYERS)):
             raise Reason.NO_SEAT.refusal(game=game)
-        size = live.size
-        if type(action) is Play:
-            size = LONG if action.command.slow else len(action.arguments) if action.command.changes else size
-        elif not live.match and type(action) is not End:
+        if not live.match and not isinstance(action, (Play, End)):
             raise Reason.SOLO_GAME.refusal()
-        runner = actor.worker if size < LONG else actor.runner_for(size)
-        request = Request(action, runner, side, arrived_ms, actor.user.id, actor, expect, prepare)
-        lock = live.lock
-        if not lock.try_acquire():
-            await lock.wait()
-        try:
-            falls = live.clock.flag_falls if live.match else None
-            if type(action) is ClaimWin or (falls is not None and arrived_ms >= falls):
-                await self._referee.examine(live, request)
-            stepped = await self._live.apply(live, request)
-        except Deferred as deferred:
-            assert type(action) is Play
-            step, finish = live.ref.step, deferred.finish
-            lock.release()
-            found = await actor.processes.run(deferred.job)
-            command = replace(action.command, run=lambda state, _: finish(state, found))
-            return await self.act(actor, game, Play(command), step, arrived_ms, prepare)
-        except BaseException as error:
-            lock.release(error)
-            raise
-        lock.release()
-        return stepped
+        runner = _runner_for(actor, live, action)
+        pending = PendingAction(action, runner, side, arrived_ms, actor.user.id, actor, expect, prepare)
+        async with live.lock:
+            if live.match:
+                await self._referee.examine(live, pending)
+            try:
+                return await self._live.apply(live, pending)
+            except Deferred as deferred:
+                step, job, finish = live.ref.step, deferred.job, deferred.finish
+        # The command needs a long search. That runs while the game is free, and counts unless the game has moved on.
+        assert isinstance(action, Play)
+        found = await actor.processes.run(job)
+        command = replace(action.command, run=lambda state, _: finish(state, found))
+        return await self.act(actor, game, Play(command), step, arrived_ms, prepare)
 
     async def arbitrate(
         self, game: int, action: Arbitration, at_ms: int, log: LogEntry | None = None, expect: int | None = None
     ) -> Stepped:
         """For a service that has checked the right to it, in a game between two. Clocks are read as of `at_ms`."""
-        live, request = self._live.open(game), Request(action, ON_THE_LOOP, arrived_ms=at_ms, expect=expect, log=log)
+        live, pending = (
+            self._live.open(game),
+            PendingAction(action, ON_THE_LOOP, arrived_ms=at_ms, expect=expect, log=log),
+        )
         async with live.lock:
             await self._live.current(live, ON_THE_LOOP)
-            await self._referee.examine(live, request)
-            return await self._live.apply(live, request)
+            await self._referee.examine(live, pending)
+            return await self._live.apply(live, pending)
 
     async def match(self, game: int) -> MatchState:
         """For a service: how a game with two sides stands."""
@@ -195,7 +182,7 @@ class Games:
     async def snapshot(self, actor: Actor, game: int) -> Snapshot:
         """How the game stands, with no views."""
         side, live = await self.side_in(actor, game), self._live.open(game)
-        if live.state and not (live.lock.locked or self._peers.exist):  # nothing to wait for, or to read
+        if live.state and not (live.lock.locked or self._peers.exist):  # then what is in memory is up to date
             return self._snapshot(live, side)
         async with self._live.reading(live, actor.worker):
             return self._snapshot(live, side)
@@ -205,7 +192,8 @@ class Games:
     ) -> Snapshot:
         """`on_snapshot` is called at the moment that the snapshot shows. Steps may be published before it returns."""
         live, side = await self.open(actor, game)
-        if not live.between_two or live.result or game in self._live.in_doubt:  # so no other user's move can wait
+        # No opponent waits for the lock of a solo or finished game, and a game in doubt must be replayed under it.
+        if not live.between_two or live.result or game in self._live.in_doubt:
             async with self._live.reading(live, actor.worker) as state:
                 return self._snapshot(live, side, await actor.runner_for(live.size).run(view, state))
         copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())
@@ -240,7 +228,7 @@ class Games:
         """
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
-            # A worker may be busy with other ids, and the players must not wait for it.
+            # Between two users it is drawn on the loop: their moves wait for this lock, and a worker may be busy.
             views = view(state) if live.between_two else await actor.runner_for(live.size).run(view, state)
             watch = Watch(game, sink, actor, side)
             watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
@@ -252,9 +240,9 @@ class Games:
         self._leave(watch.visit)
 
     async def attend_briefly(self, actor: Actor, game: int, *, only_on_the_clock: bool = False) -> None:
-        """For someone with no connection. It lasts until the referee has acted on it, by resuming the game, say.
+        """Put a player with no connection at the board, for as long as the referee needs to resume the game.
 
-        `only_on_the_clock` does it only while a clock runs, and then it merely puts off the opponent's claim.
+        With `only_on_the_clock` a game whose clocks stand is left alone, so this only puts off the opponent's claim.
         """
         live, side = await self.open(actor, game)
         if side is not None and (live.clock.running or not only_on_the_clock):
@@ -270,7 +258,7 @@ class Games:
         await self._peers.presence_stored()
 
     async def sides_present(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
-        """At the board of each, on any server."""
+        """For each game, the sides that attend it on any server."""
         present = dict.fromkeys(games, frozenset[int]()) | await self._peers.attended_elsewhere(games)
         for game in games:
             if (live := self._live.get(game)) and live.match:
@@ -278,7 +266,7 @@ class Games:
         return present
 
     def visits(self, user_id: str) -> Collection[Visit]:
-        """On this server."""
+        """The boards that the user attends on this server."""
         return self._visits.get(user_id, ())
 
     def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
@@ -287,6 +275,7 @@ class Games:
         self._visits.setdefault(actor.user.id, []).append(visit := Visit(actor.user.id, live, side))
         if side is not None:
             self._referee.arrive(live, side, visit)
+            self._hub.changed(topics.board(live.number))
         self._peers.presence_changed(actor.user.id)
         return visit
 
@@ -297,8 +286,16 @@ class Games:
                 del self._visits[visit.user_id]
             if visit.side is not None:
                 self._referee.leave(visit.game, visit.side, visit)
+                self._hub.changed(topics.board(visit.game.number))
             self._peers.presence_changed(visit.user_id)
 
     def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
         match = live.match_at(self._now_ms())
         return Snapshot(live.ref, side, match, live.result, views, live.rating_changes, live.stalled)
+
+
+def _runner_for(actor: Actor, live: LiveGame, action: Action) -> Runner:
+    """The cost of a move grows with what was typed, and that of anything else with the game."""
+    if isinstance(action, Play) and action.command.slow:
+        return actor.long_work
+    return actor.runner_for(len(action.arguments) if isinstance(action, Play) and action.command.changes else live.size)

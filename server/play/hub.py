@@ -51,7 +51,7 @@ class Hub:
         return tuple(self._subscriptions.get(topic, ()))
 
     def lists(self) -> Sequence[str]:
-        """Those of `topics` that have subscribers."""
+        """The topics from `topics.py` that have subscribers here."""
         return [topic for topic in self._subscriptions if isinstance(topic, str) and topic.startswith("#")]
 
     def listen(self, kind: type[E], listener: Callable[[E], None]) -> None:
@@ -64,10 +64,9 @@ class Hub:
             listener(event)
 
     def publish(self, topic: Topic, event: Event, but: object = None) -> None:
-        """On this server. `but` is the owner of subscriptions to pass over: an actor, who has the reply."""
-        if type(event) in self._listeners:
-            self.notify(event)
-        for each in (*self._subscriptions.get(topic, ()),):  # a copy, since sinks may unsubscribe
+        """Deliver it on this server. `but` is the owner of subscriptions to pass over: an actor, who has the reply."""
+        self.notify(event)
+        for each in self.subscriptions(topic):  # a copy, since sinks may unsubscribe
             if each.owner is not but and each.sink is not None and event.reaches(each.side):
                 try:
                     each.sink.hear(event)
@@ -80,6 +79,6 @@ class Hub:
         self._peers.changed(topic)
 
     async def broadcast(self, topic: Topic, event: SharedEvent, but: object = None) -> None:
-        """On every server."""
+        """Publish it on every server."""
         self.publish(topic, event, but)
         await self._peers.send(topic, event)

@@ -1,4 +1,4 @@
-"""The other servers on the same database, as a server with none sees them. `server.cluster` has the rest."""
+"""What the core asks of the other servers. This class is for a lone server, and `cluster.node.Node` overrides it."""
 
 from collections.abc import Sequence
 
@@ -47,7 +47,7 @@ class Peers:
         yield from ()
 
     def news_stored(self) -> None:
-        """After that commit. Without this the news arrives a few seconds later."""
+        """Call this after the commit with `write_news`. Otherwise the others find the news only at their next poll."""
 
     async def online_elsewhere(self, user_ids: Sequence[str]) -> set[str]:
         return set()

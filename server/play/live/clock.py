@@ -14,7 +14,7 @@ from server.games.match.state import MatchState, Pause
 from server.play.live.playtime import PlayTime
 
 HOLD_MS = 120_000  # after the first player is back
-# Another server notes when a clock starts as it writes the step. The commit and the news then take their time.
+# A clock's start is stored before its step is committed and announced. Up to this much of that delay is not charged.
 _NEWS_TAKES_MS = 500
 
 
@@ -32,6 +32,7 @@ class Trigger(Enum):
     RELEASE = auto()
 
 
+_HELD = (State.HELD, State.WAITING)
 # Any other pair changes nothing.
 TRANSITIONS = {
     (State.STOPPED, Trigger.TICK): State.RUNNING,
@@ -47,20 +48,27 @@ TRANSITIONS = {
 
 class GameClock:
     __slots__ = (
-        "_first_back_ms", "_left_ms", "_settings", "_started_ms", "_ticking", "_time", "flag_falls", "held", "running",
-        "running_since", "state",
+        "_first_back_ms", "_left_ms", "_settings", "_started_ms", "_ticking", "_time", "flag_falls", "running_since",
+        "state",
     )  # fmt: skip
 
     def __init__(self, time: PlayTime) -> None:
         self._time = time
         self.state = State.STOPPED
-        self.running = self.held = False  # these follow from the state, and are quicker to ask
         self.flag_falls: int | None = None
-        self.running_since = 0  # either side's, without a break
-        self._settings = -1
+        self.running_since = 0  # since when one side's clock or the other's has run without a stop
+        self._settings: int | None = None  # the last `MatchState.clock_settings`, which changes when a clock is set
         self._ticking = False
         self._left_ms = self._started_ms = 0  # of the side to move
         self._first_back_ms: int | None = None
+
+    @property
+    def running(self) -> bool:
+        return self.state is State.RUNNING
+
+    @property
+    def held(self) -> bool:
+        return self.state in _HELD
 
     @property
     def pause(self) -> Pause | None:
@@ -69,12 +77,10 @@ class GameClock:
         return Pause.STORAGE if self.running and self._time.stands_still else None
 
     def fire(self, trigger: Trigger) -> None:
-        self.state = state = TRANSITIONS.get((self.state, trigger), self.state)
-        self.held = state in (State.HELD, State.WAITING)
+        was_running, self.state = self.running, TRANSITIONS.get((self.state, trigger), self.state)
         if not self.held or trigger is Trigger.HOLD:
             self._first_back_ms = None
-        if self.running != (state is State.RUNNING):
-            self.running = not self.running
+        if self.running != was_running:
             self._time.count_clocks(1 if self.running else -1)
             self._started_ms = self.running_since = self._time.now_ms()
         self._set_the_flag()
@@ -113,9 +119,9 @@ class GameClock:
             self._set_the_flag()
 
     def start_to_store(self, match: MatchState, *, resumes: bool) -> Callable[[], int] | None:
-        """For other servers: when the clock starts that runs once the step which led to `match` is stored.
+        """The start of the clock that runs after this step, to be stored with it for other servers.
 
-        It is asked in the commit, so that the wait for one is charged to nobody.
+        It is a function, which the commit calls, so that the wait for the commit is charged to nobody.
         """
         if self._time.restarted_ms is None or not match.timed or (self.held and not resumes):
             return None
@@ -125,7 +131,7 @@ class GameClock:
         return max(0, now_ms - self._started_ms) if self.running else 0
 
     def hold_ends(self, players_present: int) -> int | None:
-        """The first call with a player present starts the wait for the other."""
+        """When the hold ends. The first call with a player present starts the wait for the other."""
         if self.held and players_present and self._first_back_ms is None:
             self._first_back_ms = self._time.now_ms()
         return None if self._first_back_ms is None else self._first_back_ms + (0 if players_present == 2 else HOLD_MS)

@@ -57,8 +57,8 @@ class LiveGame:
         self.loaded = False
         # Only for the holder of the lock. None while a step is on its way, and afterwards if that step failed.
         self.state: Game | None = None
-        self.stored_steps = 0  # with those that do not count
-        self.size = 0  # a measure of how long a look at all of it takes
+        self.stored_steps = 0  # including the uncounted ones, such as offers
+        self.size = 0  # roughly in characters, to tell whether a look at all of it is long work
         self.result: Result | None = None
         self.match: MatchState | None = None  # with the clocks as the last step left them
         self.rating_changes: Mapping[int, Change] | None = None  # by side, once a rated game is over

@@ -6,7 +6,7 @@ the database has.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from typing import cast
 from weakref import WeakValueDictionary
 
@@ -36,26 +36,24 @@ from server.store.games import GameDao
 from server.store.ratings import Change, RatingDao
 from server.store.steps import NewStep
 
-# Each further attempt means that another server took the step first, again.
-_ATTEMPTS = 3
-# A member of an enum is slow to look up.
-_ADJOURN, _RESUMING = StepKind.ADJOURN, (StepKind.RESUME, StepKind.LIFT_HALT)
+_ATTEMPTS = 3  # an attempt fails when another server has stored a step with the same number first
+_RESUMING = (StepKind.RESUME, StepKind.LIFT_HALT)
 
 
-class Request(Struct, gc=False):
-    """An action, with all that was known of it when it arrived."""
+class PendingAction(Struct):
+    """An action on its way to the rules, with who sent it and when."""
 
     action: Action
     runner: Runner
     side: int | None = None  # None in a solo game, and for the server's own steps
     arrived_ms: int = 0
     user_id: str = ""
-    owner: object = None  # of the subscriptions that need no event, as they get the reply
-    expect: int | None = None  # counted steps
+    owner: object = None  # its subscriptions get no event, since it gets the reply
+    expect: int | None = None  # refuse unless the game has this many counted steps
     prepare: Callable[[Stepped], None] | None = None  # as in `Games.act`
     expect_stored: int | None = None  # refuse if any step, counted or not, was stored since this was decided
     log: LogEntry | None = None  # stored with the step
-    thought_ms: int = 0  # by the computer, whose clock does not run by itself
+    thought_ms: int = 0  # for the computer, which is charged its thinking and not its wait for an engine
 
 
 class LiveGames:
@@ -71,7 +69,6 @@ class LiveGames:
         self._hub = hub
         self._peers = peers
         self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
-        self.get = self._games.get  # only if it is in memory
         self._restart_ms = calendar_ms()
         self.in_doubt: set[int] = set()  # games with a write whose outcome is unknown
         self.back_since_restart: set[int] = set()  # games whose hold has ended before their clocks started
@@ -84,9 +81,13 @@ class LiveGames:
         return [live for live in [*self._games.values()] if live.match and not live.match.over]
 
     def note_restart(self) -> None:
-        """From now on a game whose clocks have not started is held when it comes into memory, if it began earlier."""
+        """Treat this moment as a restart: games that began before it wait for their players when they are loaded."""
         self._restart_ms = calendar_ms()
         self.back_since_restart.clear()
+
+    def get(self, number: int) -> LiveGame | None:
+        """Only if it is in memory."""
+        return self._games.get(number)
 
     def open(self, number: int) -> LiveGame:
         live = self._games.get(number)
@@ -95,18 +96,18 @@ class LiveGames:
         return live
 
     def begin(self, number: int, state: Game) -> LiveGame:
-        """Take over a game that has just been stored, unless someone was quick enough to replay it."""
+        """Put a newly stored game into memory, unless a request has already loaded it from the database."""
         live = self.open(number)
         if not (live.loaded or live.lock.locked):
-            self._load(live, state)
+            self._set_up(live, state)
             if isinstance(state, Match) and (event := state.info.tournament) and event.paired_ms is None:
                 live.clock.fire(Trigger.HOLD)
-            self._settle_on(live, state, Replayed(number))
+            self._set_state(live, state, Replayed(number))
         return live
 
     @contextlib.asynccontextmanager
     async def reading(self, live: LiveGame, runner: Runner) -> AsyncIterator[Game]:
-        """The game as the database holds it, under its lock. Whether it is behind is found out before that is taken."""
+        """The game as the database holds it, under its lock. Other servers' steps are looked for before locking."""
         behind = await self.is_behind(live)
         async with live.lock:
             if behind:
@@ -125,15 +126,17 @@ class LiveGames:
         return live.state or await self._replay(live, runner)
 
     async def reread(self, live: LiveGame) -> None:
-        """Replay a game that may have been deleted behind this server's back, so that its watchers hear of that."""
+        """Replay a game that another program may have deleted. If it has, the replay tells the watchers."""
         with contextlib.suppress(Refusal):
             async with live.lock:
                 live.state = None
                 await self._replay(live, ON_THE_LOOP)
 
-    def apply(self, live: LiveGame, request: Request) -> Awaitable[Stepped]:
-        """The rules on the request's worker, the commit, and the event. Hold the lock."""
-        return self._apply_among_peers(live, request) if self._peers.exist else self._apply(live, request)
+    async def apply(self, live: LiveGame, pending: PendingAction) -> Stepped:
+        """Run the rules, commit the step and publish it. Hold the lock."""
+        if self._peers.exist:
+            return await self._apply_among_peers(live, pending)
+        return await self._apply(live, pending)
 
     async def delete(self, live: LiveGame, owner: object) -> bool:
         """Hold the lock. It needs no replay, so a damaged game can be deleted. Returns what `GameDao.delete` does."""
@@ -147,41 +150,41 @@ class LiveGames:
         self._hub.publish(live.number, GameGone(live.number, Reason.GAME_DELETED.refusal(game=live.number)), owner)
         return is_gone
 
-    async def _apply_among_peers(self, live: LiveGame, request: Request) -> Stepped:
+    async def _apply_among_peers(self, live: LiveGame, pending: PendingAction) -> Stepped:
         """Another server may have stored steps that this one lacks, and then the database refuses our step's number.
 
         A refusal, or an answer with no step, gets no such check. So we look for news, and try again if there is any.
         """
         if live.match and (live.match.clocks or live.match.timed) and self._time.is_in_a_gap():
-            await self._time.confirm()  # or the next clock would be stored as having started long ago
+            await self._time.confirm()  # our play time is stale, and the step would store a wrong start for the clock
         try:
-            stepped = await self._apply(live, request)
+            stepped = await self._apply(live, pending)
         except Refusal:
-            if not await self._catch_up(live, request.runner):
+            if not await self._catch_up(live, pending.runner):
                 raise
         else:
-            if stepped.step is not None or not await self._catch_up(live, request.runner):
+            if stepped.step is not None or not await self._catch_up(live, pending.runner):
                 return stepped
-        return await self._apply(live, request)
+        return await self._apply(live, pending)
 
-    async def _apply(self, live: LiveGame, request: Request) -> Stepped:
+    async def _apply(self, live: LiveGame, pending: PendingAction) -> Stepped:
         try:
             for _ in range(_ATTEMPTS):
-                state = live.state or await self._replay(live, request.runner)
-                if request.expect is not None or request.expect_stored is not None or live.result:
-                    _check(live, request)
+                state = live.state or await self._replay(live, pending.runner)
+                _check(live, pending)
                 live.state = None
-                if live.match:  # play time steps back when a stall is cut out, and this may have waited through one
-                    request.arrived_ms = min(request.arrived_ms, self._time.now_ms())
+                # Play time goes back when an outage is cut out of it, so an arrival can seem to lie in the future.
+                if live.match:
+                    pending.arrived_ms = min(pending.arrived_ms, self._time.now_ms())
                 try:
-                    context = _context(live, request) if live.match else None
-                    stepped, step = await request.runner.run(_rule, live, state, request, context)
+                    context = _context(live, pending) if live.match else None
+                    stepped, step = await pending.runner.run(_run_rules, live, state, pending, context)
                 except Refusal:
                     live.state = state
                     raise
                 if step is None:
                     live.state = state
-                    return replace(stepped, match=live.match_at(request.arrived_ms), result=None)
+                    return replace(stepped, match=live.match_at(pending.arrived_ms), result=None)
                 if match := stepped.match:
                     step.clock_ms = live.clock.start_to_store(match, resumes=match.last_step in _RESUMING)
                 try:
@@ -190,7 +193,7 @@ class LiveGames:
                     continue
                 if match and match.over and (changes := await self._rating_changes(live, match)):
                     stepped = replace(stepped, rating_changes=changes)
-                return self._publish_step(live, state, stepped, step.step, request)
+                return self._publish_step(live, state, stepped, step.step, pending)
             raise Reason.CONTENDED.refusal(game=live.number)
         except StorageError:
             self.in_doubt.add(live.number)
@@ -199,62 +202,65 @@ class LiveGames:
                 self._hub.notify(MatchInDoubt(live))
             raise
 
-    def _publish_step(self, live: LiveGame, state: Game, stepped: Stepped, step: str, request: Request) -> Stepped:
+    def _publish_step(
+        self, live: LiveGame, state: Game, stepped: Stepped, step: str, pending: PendingAction
+    ) -> Stepped:
         live.state, live.result, live.ref = state, stepped.result, stepped.game
         live.stored_steps += 1
         live.size += STEP_SIZE + len(step)
         self._peers.stepped(live.number, live.stored_steps)
         if (match := stepped.match) is None:
-            self._hub.publish(live.number, stepped, request.owner)
+            self._hub.publish(live.number, stepped, pending.owner)
             if stepped.is_attempt:
                 self._hub.changed(topics.progress(stepped.game.kind))
-                self._hub.changed(topics.user(request.user_id))
+                self._hub.changed(topics.user(pending.user_id))
             return stepped
         live.match, live.rating_changes, live.stalled = match, stepped.rating_changes, None
         live.clock.follow(match)
-        self._take_note(live, step, match)
-        if step[0] == UNCOUNTED or live.clock.held:  # any other step has just set the clocks
+        self._follow_step(live, step, match)
+        if step.startswith(UNCOUNTED) or live.clock.held:  # any other step has just set the clocks in `match`
             stepped = replace(stepped, match=live.match_at(self._time.now_ms()))
-        self._publish(live, stepped, request.owner)
-        self._hub.notify(MatchChanged(live, True))
+        self._publish(live, stepped, pending.owner)
+        self._hub.notify(MatchChanged(live, stepped_here=True))
         if match.over or match.last_step is not StepKind.MOVE:
             self._hub.changed(topics.MATCHES)
+            self._hub.changed(topics.board(live.number))
         if match.over:
             self._hub.notify(GameFinished(live.number, match.info))
         return stepped
 
-    def _take_note(self, live: LiveGame, step: str, match: MatchState) -> None:
-        """Of a new step in a match, from whichever server."""
+    def _follow_step(self, live: LiveGame, step: str, match: MatchState) -> None:
+        """Bring a match's reading copies, hold and attendance up to date with a step from any server."""
         for copy in live.copies.values():
             copy.add(step)
-        if match.last_step in _RESUMING:  # both players are there, or else the game itself now waits
+        if match.last_step in _RESUMING:  # a hold is needless now: both players are back, or the step says to wait
             live.clock.fire(Trigger.RELEASE)
             if not match.timed:
                 self.back_since_restart.add(live.number)
-        elif match.last_step is _ADJOURN:
+        elif match.last_step is StepKind.ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
 
     def _publish(self, live: LiveGame, stepped: Stepped, owner: object = None) -> None:
         self._hub.publish(live.number, stepped, owner)
-        if stepped.match and stepped.match.last_step is _ADJOURN:
+        if stepped.match and stepped.match.last_step is StepKind.ADJOURN:
             self._hub.publish(live.number, SetAside(live.number))
 
     async def _rating_changes(self, live: LiveGame, match: MatchState | Match) -> Mapping[int, Change] | None:
         if match.info.terms.rated:
-            with contextlib.suppress(StorageError):  # they are stored all the same, and the ladder shows them
+            with contextlib.suppress(StorageError):  # the ratings are stored, and only this event goes without them
                 return await self._ratings.changes(live.number)
         return None
 
     async def _replay(self, live: LiveGame, runner: Runner) -> Game:
         if live.number in self.in_doubt:  # a step that was answered with `storage` may have landed after all
             await self._dao.settle(live.number)
-        with self._gone_if_denied(live):
+        with self._telling_watchers_if_gone(live):
             replayed = await self._replays.replay(live.number, runner, live.stored_steps if live.loaded else None)
         if not live.loaded:
-            self._load(live, replayed.game)
+            self._set_up(live, replayed.game)
             if isinstance(replayed.game, Match) and self._waits_for_its_players(live, replayed):
                 live.clock.fire(Trigger.HOLD)
-        await self._learn(live, replayed)
+        await self._publish_replayed(live, replayed)
         self.in_doubt.discard(live.number)
         return replayed.game
 
@@ -267,26 +273,27 @@ class LiveGames:
             return False
         replayed = Replayed(live.number, live.stored_steps, live.stored_steps, live.ref.step)
         replayed.game, replayed.size, live.state = live.state, live.size, None
-        with self._gone_if_denied(live):
+        with self._telling_watchers_if_gone(live):
             await self._replays.go_on(runner, replayed, page, live.stored_steps)
-        await self._learn(live, replayed)
+        await self._publish_replayed(live, replayed)
         return True
 
-    async def _learn(self, live: LiveGame, replayed: Replayed) -> None:
+    async def _publish_replayed(self, live: LiveGame, replayed: Replayed) -> None:
+        """Take over a replay's state, and publish the steps in it that this server's subscribers have not seen."""
         state, news = replayed.game, list(replayed.news)
         if isinstance(state, Match) and state.result:
             live.rating_changes = await self._rating_changes(live, state)
         for each in news:
             if each.match and each.step:
-                self._take_note(live, each.step, each.match)
-        self._settle_on(live, state, replayed)
+                self._follow_step(live, each.step, each.match)
+        self._set_state(live, state, replayed)
         if news:
             match = live.match_at(self._time.now_ms())
             news[-1] = replace(news[-1], match=match, result=state.result, rating_changes=live.rating_changes)
         for each in news:
             self._publish(live, each)
 
-    def _load(self, live: LiveGame, state: Game) -> None:
+    def _set_up(self, live: LiveGame, state: Game) -> None:
         live.rules, live.loaded = type(state), True
         if isinstance(state, Match):
             computer = state.info.computer.side if state.info.computer else None
@@ -294,7 +301,7 @@ class LiveGames:
             live.clock, live.copies = GameClock(self._time), {}
         self._peers.follow(live.number)
 
-    def _settle_on(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
+    def _set_state(self, live: LiveGame, state: Game, replayed: Replayed) -> None:
         live.state, live.result, live.stored_steps = state, state.result, replayed.stored_steps
         live.ref, live.size = GameRef(state.kind, live.number, replayed.counted_steps), replayed.size
         if isinstance(state, Match):
@@ -307,17 +314,18 @@ class LiveGames:
         """Whether a match that comes into memory was cut off by a restart, and not merely left by its players."""
         assert isinstance(replayed.game, Match)
         match, restarted_ms = replayed.game.state(), self._time.restarted_ms
-        if match.timed:  # a running clock would have kept it in memory. Among peers, the stored start then decides
-            return True
+        if match.timed:  # a running clock keeps its game in memory, so this server was not running it
+            return True  # `GameClock.catch_up` releases it if another server was
         if not match.on_the_clock:
             return False
-        # Outages are cut out of play time, so among peers this dates the restart too late, if anything. That is the
-        # safe mistake: a game that began just after it waits for its players as well.
+        # Among peers the restart is known in play time, which leaves out outages, so the date worked out here can be
+        # too late. That is harmless: a game that began just after the restart then waits for its players too.
         restart_ms = self._restart_ms if restarted_ms is None else calendar_ms() - self._time.now_ms() + restarted_ms
         return replayed.started_ms < restart_ms and live.number not in self.back_since_restart
 
     @contextlib.contextmanager
-    def _gone_if_denied(self, live: LiveGame) -> Iterator[None]:
+    def _telling_watchers_if_gone(self, live: LiveGame) -> Iterator[None]:
+        """Around a replay, which refuses only if the game is deleted or damaged."""
         try:
             yield
         except Refusal as refusal:
@@ -326,36 +334,45 @@ class LiveGames:
             raise
 
 
-def _check(live: LiveGame, request: Request) -> None:
-    if request.expect not in (None, live.ref.step) or request.expect_stored not in (None, live.stored_steps):
+def _check(live: LiveGame, pending: PendingAction) -> None:
+    if pending.expect not in (None, live.ref.step) or pending.expect_stored not in (None, live.stored_steps):
         raise Reason.MOVED_ON.refusal(game=live.number, step=live.ref.step)
-    action = request.action
-    if live.result and (action.command.changes if type(action) is Play else type(action) is not Rule):
+    action = pending.action
+    if live.result and (action.command.changes if isinstance(action, Play) else not isinstance(action, Rule)):
         raise Reason.GAME_OVER.refusal(game=live.number)
 
 
-def _context(live: LiveGame, request: Request) -> Context:
-    return Context(request.side or 0, request.thought_ms or live.clock.spent_ms(request.arrived_ms))
+def _context(live: LiveGame, pending: PendingAction) -> Context:
+    return Context(pending.side or 0, pending.thought_ms or live.clock.spent_ms(pending.arrived_ms))
 
 
-def _rule(live: LiveGame, state: Game, request: Request, context: Context | None) -> tuple[Stepped, NewStep | None]:
+def _run_rules(
+    live: LiveGame, state: Game, pending: PendingAction, context: Context | None
+) -> tuple[Stepped, NewStep | None]:
     """On the worker: the rules, and what is then to be published and stored. It only reads `live`."""
-    action, ref, match = request.action, live.ref, None
+    action, ref, match = pending.action, live.ref, None
     if context:
         answer, match = cast(Match, state).apply(action, context), cast(Match, state).state()
-    elif type(action) is Play:
+    elif isinstance(action, Play):
         answer = action.command.run(state, action.arguments)
-    elif type(action) is End:
+    elif isinstance(action, End):
         answer = state.end()
     else:
         raise Reason.SOLO_GAME.refusal()
-    if (step := answer.step) is not None and step[:1] != UNCOUNTED:
+    if (step := answer.step) is not None and not step.startswith(UNCOUNTED):
         ref = GameRef(ref.kind, ref.number, ref.step + 1)
     stepped = Stepped(
-        ref, step, answer.views, match, state.result, None, request.side, answer.bye, bool(answer.attempts)
+        ref,
+        step,
+        answer.views,
+        match,
+        state.result,
+        side=pending.side,
+        bye=answer.bye,
+        is_attempt=bool(answer.attempts),
     )
     if step is None:
         return stepped, None
-    if request.prepare:
-        request.prepare(stepped)
-    return stepped, new_step(live, state, match, step, answer, request.user_id, request.log)
+    if pending.prepare:
+        pending.prepare(stepped)
+    return stepped, new_step(live, state, match, step, answer, pending.user_id, pending.log)

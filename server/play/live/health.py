@@ -24,7 +24,7 @@ class StorageHealth:
 
     @property
     def doubted(self) -> tuple[int, int] | None:
-        """One such game and step, if there is any."""
+        """A game and the number of its step that failed, if there is any."""
         return next(iter(self._doubted.items()), None)
 
     def doubt(self, game: int, number: int) -> None:

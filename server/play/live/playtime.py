@@ -1,7 +1,7 @@
 """The time that game clocks run on: monotonic, and standing still while the database is away.
 
-While any clock runs, a small write proves the database four times a second. A gap between two proofs is cut out
-of play time whole. That covers a frozen server too, which `sleep.py` also treats as a restart.
+While any clock runs, a small write, the beat, checks the database four times a second. A longer gap between two beats
+is cut out of play time whole. That covers a frozen server too, which `sleep.py` also treats as a restart.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ class PlayTime(Protocol):
     on_gap: Callable[[], None]  # called when it stops, and when it goes on after a gap
 
     def now_ms(self) -> int:
-        """It can step back by up to GAP_MS, when a gap turns out to be one."""
+        """It can go back by up to GAP_MS, when a beat fails or is late and the time since the last is cut out."""
 
     def is_in_a_gap(self) -> bool:
         """Whether the last beat is overdue or has failed. Other servers' time may then have run on."""
@@ -40,7 +40,7 @@ class PlayTime(Protocol):
         """Say that a clock has started (1) or stopped (-1)."""
 
     async def confirm(self) -> None:
-        """Prove the database now, or raise `StorageError`."""
+        """Beat now, or raise `StorageError`."""
 
 
 def _monotonic_ms() -> int:
@@ -57,12 +57,12 @@ class HeartbeatTime:
         self._beating = False
         self.stands_still = False
         self.on_gap: Callable[[], None] = lambda: None
-        self._proven_ms = 0
+        self._last_beat_ms = 0
         self._cut_ms = 0
 
     def now_ms(self) -> int:
         now_ms = self._monotonic_ms()
-        if self._beating and now_ms > (latest_ms := self._proven_ms + (0 if self.stands_still else GAP_MS)):
+        if self._beating and now_ms > (latest_ms := self._last_beat_ms + (0 if self.stands_still else GAP_MS)):
             now_ms = latest_ms
         return now_ms - self._cut_ms
 
@@ -74,9 +74,9 @@ class HeartbeatTime:
         return self._is_in_a_gap(self._monotonic_ms())
 
     def _is_in_a_gap(self, monotonic_ms: int) -> bool:
-        return self._beating and (self.stands_still or monotonic_ms > self._proven_ms + GAP_MS)
+        return self._beating and (self.stands_still or monotonic_ms > self._last_beat_ms + GAP_MS)
 
-    def _note_failure(self) -> None:
+    def _stand_still(self) -> None:
         if not self.stands_still:
             self.stands_still = True
             self.on_gap()
@@ -99,19 +99,19 @@ class LocalPlayTime(HeartbeatTime):
     def count_clocks(self, more: int) -> None:
         self._clocks += more
         if self._clocks and not self._beating:
-            self._beating, self.stands_still, self._proven_ms = True, False, self._monotonic_ms()
+            self._beating, self.stands_still, self._last_beat_ms = True, False, self._monotonic_ms()
             self._tasks.start(self._beat_while_clocks_run())
 
     async def confirm(self) -> None:
         try:
             await self._beat()
         except StorageError:
-            self._note_failure()
+            self._stand_still()
             raise
         now_ms = self._monotonic_ms()
         if was_in_a_gap := self._is_in_a_gap(now_ms):
-            self._cut_ms += now_ms - self._proven_ms
-        self.stands_still, self._proven_ms = False, now_ms
+            self._cut_ms += now_ms - self._last_beat_ms
+        self.stands_still, self._last_beat_ms = False, now_ms
         if was_in_a_gap:
             self.on_gap()
 

@@ -1,4 +1,4 @@
-"""The referee does what nobody asks for in a game with two sides: it calls flags, restarts clocks, and minds absences.
+"""The server's own steps in a game with two sides: calling flags, restarting clocks, and announcing absences.
 
 Its steps take the game's lock like anyone's, so a flag that races a move has one outcome.
 """
@@ -27,9 +27,9 @@ from server.play.events import (
 from server.play.hub import Hub
 from server.play.live.clock import State, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt, WaitsAlone
-from server.play.live.games import LiveGames, Request
+from server.play.live.games import LiveGames, PendingAction
 from server.play.live.playtime import PlayTime, Timer
-from server.play.live.replay import ON_THE_LOOP
+from server.play.live.replay import ON_THE_LOOP, is_gone
 from server.play.peers import Peers
 from server.play.reasons import Reason
 from server.store.games import GameDao
@@ -54,63 +54,63 @@ class Referee:
         self._tasks = tasks
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
         self._reviewing: dict[LiveGame, bool] = {}  # each with whether another review must follow this one
-        # Asked under the game's lock before a forfeit for not moving. If it says so, the round waits instead.
-        self.spares_no_show: Callable[[LiveGame], Awaitable[bool]] = _spares_none
-        hub.listen(MatchChanged, self._note_change)
-        if not peers.exist:  # among peers the stored play time tells whether all of them slept
+        # Set by tournaments, and asked under the game's lock. If it returns true, a no-show waits and is not forfeited.
+        self.spares_no_show: Callable[[LiveGame], Awaitable[bool]] = _never_spare
+        hub.listen(MatchChanged, self._on_match_changed)
+        if not peers.exist:  # among peers `Node` does this, and only if every server slept
             hub.listen(Woke, lambda _: self.hold_all())
         hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
         time.on_gap = self._correct_the_clocks
 
-    async def examine(self, live: LiveGame, request: Request) -> None:
+    async def examine(self, live: LiveGame, pending: PendingAction) -> None:
         """Before an action: call a flag that fell before it arrived, and refuse a claim that is not due."""
-        if self._is_out_of_time(live, request.arrived_ms):
-            await self._call_the_flag(live, request.arrived_ms)
-        if isinstance(request.action, ClaimWin) and request.side is not None and not live.result:
-            await self._require_absence(live, 1 - request.side)
-            request.expect_stored = live.stored_steps
-        if isinstance(request.action, LiftHalt):
-            request.action = LiftHalt(then_wait=await self._must_wait(live))
+        if self._is_out_of_time(live, pending.arrived_ms):
+            await self._call_the_flag(live, pending.arrived_ms)
+        if isinstance(pending.action, ClaimWin) and pending.side is not None and not live.result:
+            await self._require_absence(live, 1 - pending.side)
+            pending.expect_stored = live.stored_steps
+        if isinstance(pending.action, LiftHalt):
+            pending.action = LiftHalt(then_wait=await self._must_wait(live))
 
     def arrive(self, live: LiveGame, side: int, token: object) -> None:
         attendance, clock = live.attendance, live.clock
         attendance.arrive(side, token, self._time.now_ms())
         if 1 - side not in attendance.present:
-            attendance.missed[1 - side] = False  # so that the newcomer is told too
+            attendance.missed[1 - side] = False  # announce the absence again, for the player who has just come
         # A lone server restarts the clocks in memory. Among peers it stores a step, so that the others learn of it.
         in_memory = not self._peers.exist and live.number not in self._games.in_doubt
         if in_memory and clock.state is State.HELD and len(attendance.present) == 2:
             clock.fire(Trigger.RELEASE)
             self._hub.publish(live.number, ClocksRestarted(live.ref, _match(live)))
-        self._note_presence(live)
+        self._on_presence_changed(live)
         if _waits_for_both(_match(live)) and len(attendance.present) == 1:
             self._hub.notify(WaitsAlone(live, side))
 
     def leave(self, live: LiveGame, side: int, token: object) -> None:
         live.attendance.leave(side, token, self._time.now_ms())
-        self._note_presence(live)
+        self._on_presence_changed(live)
 
     def place_elsewhere(self, live: LiveGame, sides: frozenset[int]) -> None:
         live.attendance.place_elsewhere(sides, self._time.now_ms())
-        self._note_presence(live)
+        self._on_presence_changed(live)
 
     async def resume_if_due(self, live: LiveGame) -> None:
-        """Now, and not in the background: a player who attends for one request would have left by then."""
+        """Resume it before returning, since a player who attends for one request is gone before any later review."""
         if _waits_for_both(_match(live)) or live.clock.held:
             async with live.lock:
                 await self._do_what_is_due(live, self._time.now_ms())
 
     def start_the_wait(self, live: LiveGame) -> None:
-        """As if a player had come back to a held game. A tournament cannot wait for ever at an empty board."""
+        """Start the countdown of a hold with nobody at the board, since a tournament cannot wait for ever."""
         if live.clock.held:
             live.clock.hold_ends(players_present=1)
             self._set_alarm(live)
 
     async def wait_no_longer(self, live: LiveGame) -> None:
-        """For a player who is not expected any more."""
+        """Resume a waiting game though a player is missing, such as one who has left the tournament."""
         async with live.lock:
             if _match(live).waiting:
-                await self._act(live, Resume())
+                await self._take_step(live, Resume())
 
     def hold_all(self) -> None:
         """Stop each clock until its players are back, as after a restart."""
@@ -132,7 +132,7 @@ class Referee:
             if live.clock.running and (match := live.match_at(self._time.now_ms())):
                 self._hub.publish(live.number, ClocksCorrected(live.ref, match))
 
-    def _note_change(self, event: MatchChanged) -> None:
+    def _on_match_changed(self, event: MatchChanged) -> None:
         live = event.game
         if event.stepped_here and len(live.attendance.present) < 2 and live.between_two:
             self._tell_the_absent(live)
@@ -149,7 +149,7 @@ class Referee:
         elif match.last_step in (StepKind.MOVE, StepKind.TAKEBACK):
             self._remind(live, {match.turn}, TurnCame(*game, live.clock.running and match.ticking))
 
-    def _note_presence(self, live: LiveGame) -> None:
+    def _on_presence_changed(self, live: LiveGame) -> None:
         attendance, match = live.attendance, _match(live)
         for side in attendance.present:
             if attendance.missed[side]:
@@ -177,36 +177,41 @@ class Referee:
         return (falls := self._flag_falls(live)) is not None and at_ms >= falls
 
     async def _call_the_flag(self, live: LiveGame, at_ms: int) -> None:
-        """Only once the database has answered, since an outage may yet give the time back."""
+        """Check the database first: if it was away, that time is given back and the flag may not have fallen."""
         await self._time.confirm()
         await self._games.current(live, ON_THE_LOOP)
         if not self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
             return
         if _match(live).ticking:
-            await self._act(live, Flag())
+            await self._take_step(live, Flag())
         elif await self.spares_no_show(live):
-            await self._act(live, Wait())
+            await self._take_step(live, Wait())
             self._tasks.start(self._wait_at_empty_boards(live))
         else:
-            await self._act(live, NoShow(await self._other_is_away(live)))
+            await self._take_step(live, NoShow(await self._other_is_away(live)))
 
     async def _wait_at_empty_boards(self, spared: LiveGame) -> None:
-        """The rest of that tournament's games, whose players have all gone too."""
+        """Stop the clocks in the same tournament's other games that nobody attends."""
 
-        def is_running_on(live: LiveGame) -> bool:
+        def runs_unattended(live: LiveGame) -> bool:
             ours, theirs = _match(spared).info.tournament, _match(live).info.tournament
             is_sibling = ours and theirs and ours.tournament == theirs.tournament
             return bool(is_sibling) and live.clock.running and not live.attendance.present
 
         for live in self._games.matches():
-            with contextlib.suppress(StorageError, Refusal):
-                if is_running_on(live):
+            try:
+                if runs_unattended(live):
                     async with live.lock:
-                        if is_running_on(live):
-                            await self._act(live, Wait())
+                        if runs_unattended(live):
+                            await self._take_step(live, Wait())
+            except StorageError:
+                pass  # its own alarm will ring
+            except Refusal as refusal:
+                if not (is_gone(refusal) or Reason.GAME_OVER.matches(refusal) or Reason.CONTENDED.matches(refusal)):
+                    raise
 
     async def _is_busy_elsewhere(self, live: LiveGame) -> bool:
-        """Whether a player's clock runs in another game. Unless it is a bot, they only glance at this one."""
+        """Whether a player's clock runs in another game, so this one must not resume. Bots can play both."""
         for other, side in await self._dao.other_clocks(live.number):
             there = self._games.get(other)
             runs = there.clock.running and _match(there).ticking if there and there.match else self._peers.exist
@@ -220,17 +225,17 @@ class Referee:
         has_just_left = attendance.left_ms[other] > max(live.clock.running_since, now_ms - MISSED_AFTER_MS)
         return other not in attendance.present and not has_just_left
 
-    async def _act(self, live: LiveGame, action: Action) -> None:
+    async def _take_step(self, live: LiveGame, action: Action) -> None:
         """Take a step as the server. It is dropped if another server has stored a step since it was decided on."""
-        request = Request(action, ON_THE_LOOP, arrived_ms=self._time.now_ms(), expect_stored=live.stored_steps)
+        pending = PendingAction(action, ON_THE_LOOP, arrived_ms=self._time.now_ms(), expect_stored=live.stored_steps)
         try:
-            await self._games.apply(live, request)
+            await self._games.apply(live, pending)
         except Refusal as refusal:
             if not Reason.MOVED_ON.matches(refusal):
                 raise
 
     async def _must_wait(self, live: LiveGame) -> bool:
-        """After a halt, which can last from one lesson to the next: whether time would run against someone absent."""
+        """Whether lifting a halt would start a clock while a player is away, as from one lesson to the next."""
         live.attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), self._time.now_ms())
         match, event = _match(live), _match(live).info.tournament
         is_timed = match.clocks or (event and event.noshow_s and match.plies < 2)
@@ -243,7 +248,7 @@ class Referee:
         if since is not None and self._time.now_ms() >= since + claim_after_ms(_match(live)):
             return
         if live.between_two and side not in await self._dao.seated(live.number):
-            return  # removed under stored format 7 or earlier, which let their games run on
+            return  # the opponent was removed, and up to stored format 7 that did not end their games
         if not (live.clock.running and _match(live).ticking):
             raise Reason.CLOCK_STOPPED.refusal()
         if since is None:
@@ -268,10 +273,8 @@ class Referee:
             self._tasks.start(send(live.number, absent))
 
     def _set_alarm(self, live: LiveGame) -> None:
-        """For the next flag, end of a hold, or absence to announce. An early one is harmless, so most moves keep it."""
+        """Set a timer for the next flag, end of a hold or absence. An earlier one stays: a review does no harm."""
         clock, present, alarm = live.clock, len(live.attendance.present), self._alarms.get(live)
-        if alarm and present == 2 and clock.flag_falls and alarm[0] <= clock.flag_falls:
-            return
         due = clock.hold_ends(present) if clock.held else self._flag_falls(live)
         if due is not None and present < 2:
             due = min([due, *(since + MISSED_AFTER_MS for since in _unannounced_absences(live).values())])
@@ -280,9 +283,9 @@ class Referee:
                 return
             self._alarms.pop(live)[1].cancel()
         if due is not None:
-            self._alarms[live] = due, self._time.call_at(due, lambda: self._ring(live))
+            self._alarms[live] = due, self._time.call_at(due, lambda: self._on_alarm(live))
 
-    def _ring(self, live: LiveGame) -> None:
+    def _on_alarm(self, live: LiveGame) -> None:
         del self._alarms[live]
         self._review_soon(live)
 
@@ -302,8 +305,10 @@ class Referee:
                     self._reviewing[live] = True
                     await asyncio.sleep(_RETRY_S)
         except Refusal as refusal:
-            if not Reason.CONTENDED.matches(refusal):  # it is over, deleted or damaged
+            if is_gone(refusal) or Reason.GAME_OVER.matches(refusal):
                 live.clock.stop_for_good()
+            elif not Reason.CONTENDED.matches(refusal):  # the rules have refused the referee's own step: a bug
+                raise
         finally:
             del self._reviewing[live]
         self._set_alarm(live)
@@ -318,13 +323,13 @@ class Referee:
         if both_are_back and match.waiting and live.between_two:
             both_are_back = not await self._is_busy_elsewhere(live)
         if both_are_back or (hold_is_over and match.timed):
-            await self._act(live, Resume())
+            await self._take_step(live, Resume())
         elif hold_is_over:
             self._end_the_wait(live)
         elif self._is_out_of_time(live, now_ms):
             await self._call_the_flag(live, now_ms)
         elif _is_left_to_the_computer(live):
-            await self._act(live, Wait())
+            await self._take_step(live, Wait())
         for side, since in _unannounced_absences(live).items():
             if now_ms >= since + MISSED_AFTER_MS:
                 attendance.missed[side], claim_in_ms = True, self._claim_in_ms(live, since)
@@ -339,7 +344,7 @@ def claim_after_ms(match: MatchState) -> int:
     return max(_CLAIM_AFTER_MS, control.base_ms // 10 if control else 0)
 
 
-async def _spares_none(live: LiveGame) -> bool:
+async def _never_spare(live: LiveGame) -> bool:
     return False
 
 
@@ -348,7 +353,7 @@ def _waits_for_both(match: MatchState) -> bool:
 
 
 def _is_left_to_the_computer(live: LiveGame) -> bool:
-    """Its player's clock runs while they are away, though nobody is kept waiting."""
+    """Whether the user has left a game against the computer while the clock runs."""
     return not live.attendance.present and live.clock.running and not live.between_two
 
 

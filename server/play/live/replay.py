@@ -15,6 +15,7 @@ from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
 from server.games.match.steps import is_ruling
+from server.games.refusal import Refusal
 from server.play.events import GameRef, Stepped
 from server.play.live.materials import Materials
 from server.play.reasons import Reason
@@ -26,14 +27,14 @@ Arguments = TypeVarTuple("Arguments")
 
 log = logging.getLogger(__name__)
 
-# After this long a replay gives its thread to the others who share it.
+# A replay runs in jobs of this length, so that others who share the thread get a turn.
 _SLICE_S = 0.004
 _MOST_NEWS = 200
 STEP_SIZE = 8  # what a step adds to its game's size, besides its characters
 
 
 class Runner(Protocol):
-    """Where rules run: on a user's worker, as a rule."""
+    """A place to run a job: a worker, a `Share` of a pool, or `ON_THE_LOOP`."""
 
     def run(self, job: Callable[[*Arguments], T], *arguments: *Arguments) -> Awaitable[T]: ...
 
@@ -61,12 +62,12 @@ class Replayed:
         self.stored_steps = stored_steps
         self.counted_steps = counted_steps
         self.started_ms = self.size = 0
-        self.clock_ms: int | None = None  # the last one's
+        self.clock_ms: int | None = None  # when the clock started after the last step
         self.news: deque[Stepped] = deque(maxlen=_MOST_NEWS)
         self._published = published
 
     def advance(self, page: Page, first: int) -> bool:
-        """Go on through the page that follows step `first`, and say whether it is done."""
+        """Replay for a slice of time, and say whether `page` is finished. It holds the steps after number `first`."""
         ends = time.monotonic() + _SLICE_S
         game = self.game
         for number, step, clock_ms in page.steps[self.stored_steps - first :]:
@@ -82,13 +83,13 @@ class Replayed:
                 self.news.append(Stepped(ref, step, views, game.state() if isinstance(game, Match) else None))
             self.stored_steps, self.clock_ms = number, clock_ms
             self.size += STEP_SIZE + len(step)
-            if (len(step) > 16 or not number % 16) and time.monotonic() > ends:
+            if time.monotonic() > ends:
                 return False
         return True
 
 
 class Replays:
-    """Both ways of replaying refuse if the game turns out deleted or damaged."""
+    """`replay` and `go_on` refuse if the game turns out deleted or damaged."""
 
     def __init__(
         self, dao: GameDao, kinds: Mapping[str, type[Game]], materials: Materials, long_work: LongWork | None = None
@@ -113,7 +114,7 @@ class Replays:
         return replayed
 
     async def go_on(self, runner: Runner, replayed: Replayed, page: Page, first: int) -> None:
-        """To the last stored step, from somewhere in the page that follows step `first`."""
+        """Replay up to the last stored step. `page` holds the steps after number `first`, and some may be done."""
         with _reporting_damage(replayed):
             while True:
                 while not await runner.run(replayed.advance, page, first):
@@ -132,6 +133,11 @@ class Replays:
         replayed.game, replayed.started_ms = rules.begin(origin), stored.started_ms
         replayed.size = len(stored.setup)
         return replayed.advance(stored.first_page, 0)
+
+
+def is_gone(refusal: Refusal) -> bool:
+    """Whether it says that the game is deleted or damaged."""
+    return any(each.matches(refusal) for each in (Reason.GAME_DELETED, Reason.SETUP_DAMAGED, Reason.STEP_DAMAGED))
 
 
 @contextlib.contextmanager

@@ -12,9 +12,10 @@ from server.play.events import Overslept, Woke
 from server.play.hub import Hub
 
 SLEEP_MS = 2000
-# By then clients have given up. One that left without a word would pass for present for two more minutes.
+# After this long all connections are dropped. Clients have given up by then, and a dead one would seem present
+# for two more minutes.
 LONG_SLEEP_MS = 20_000
-_LOOK_EVERY_S = 0.25
+_CHECK_EVERY_S = 0.25
 _WAKING_S = 1.0
 
 
@@ -22,28 +23,28 @@ class Sleep:
     def __init__(self, hub: Hub, tasks: BackgroundTasks) -> None:
         self._hub = hub
         self._tasks = tasks
-        self._looked_ms: int | None = None
+        self._checked_ms: int | None = None
         self._waking: asyncio.Task[None] | None = None
 
     async def watch(self) -> None:
-        self._looked_ms = uptime_ms()
+        self._checked_ms = uptime_ms()
         while True:
-            await asyncio.sleep(_LOOK_EVERY_S)
-            self._look()
+            await asyncio.sleep(_CHECK_EVERY_S)
+            self._check()
 
     async def wait_until_awake(self) -> None:
-        """Before time is proved to have passed. Timers that fell due in a sleep can ring before `watch` has looked."""
-        self._look()
+        """Call this before a beat. After a sleep the beat's timer can fire before `watch` has noticed the sleep."""
+        self._check()
         while self._waking and not self._waking.done():
             await asyncio.wait([self._waking])
 
-    def _look(self) -> None:
-        if (before_ms := self._looked_ms) is None:
+    def _check(self) -> None:
+        if (before_ms := self._checked_ms) is None:
             return
-        self._looked_ms = uptime_ms()
-        if self._looked_ms - before_ms > LONG_SLEEP_MS:
+        self._checked_ms = uptime_ms()
+        if self._checked_ms - before_ms > LONG_SLEEP_MS:
             self._hub.notify(Overslept())
-        if self._looked_ms - before_ms > SLEEP_MS:
+        if self._checked_ms - before_ms > SLEEP_MS:
             self._waking = self._tasks.start(self._wake())
 
     async def _wake(self) -> None:

@@ -23,7 +23,7 @@ class Waiting:
         self._tasks = tasks
         self._awaited: dict[str, dict[int, int]] = {}  # by user id: games, each with the side that was seen to wait
         hub.listen(WaitsAlone, lambda event: self._start_telling(event.game, event.side))
-        hub.listen(LoggedIn, self._note_login)
+        hub.listen(LoggedIn, self._on_login)
 
     def _start_telling(self, live: LiveGame, side: int) -> None:
         async def tell() -> None:
@@ -35,7 +35,7 @@ class Waiting:
 
         self._tasks.start(tell())
 
-    def _note_login(self, event: LoggedIn) -> None:
+    def _on_login(self, event: LoggedIn) -> None:
         user_id = event.account.user.id
         if user_id in self._awaited or (self._peers.exist and event.account.has_unfinished_games):
             self._tasks.start(self._tell_again(user_id))

@@ -5,14 +5,14 @@ from infra.workers import Worker
 from server.store.users import Account
 
 _MOST_SIDES = 200
-# A game or a line of this size takes the rules a few milliseconds.
+# From this size on, in characters, a game or a line of keys takes the rules a few milliseconds.
 LONG = 2000
 
 
 class Actor:
     __slots__ = (
-        "_long_work", "_processes", "address", "credential_version", "key", "seems_organiser", "sides", "user",
-        "worker",
+        "_long_work", "_processes", "address", "credential_version", "is_screen", "key", "seems_organiser", "sides",
+        "user", "worker",
     )  # fmt: skip
 
     def __init__(
@@ -22,6 +22,7 @@ class Actor:
         self.key = account.key
         self.credential_version = account.credential_version
         self.seems_organiser = account.profile.is_organiser  # may be stale, so only `Roles` grants rights
+        self.is_screen = False  # a whole class looks at it, so nothing that is meant for the user is shown there
         self.address = address
         self.worker = worker
         self._long_work = long_work

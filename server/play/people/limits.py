@@ -90,7 +90,7 @@ class AdmissionControl:
         self._strangers.pop(connection, None)
 
     def enter_http(self, connection: Evictable) -> None:
-        """These use the places that players leave free. Until `leave_http`, it may have to make way."""
+        """HTTP connections use the places that players leave free. Until `leave_http`, one may be evicted."""
         self._make_room()
         self._idle_http[connection] = None
 
@@ -121,7 +121,7 @@ class AdmissionControl:
 
     @contextlib.asynccontextmanager
     async def turn_of(self, user_id: str) -> AsyncIterator[None]:
-        """For one command. However many connections an id has, it gets the attention of a few."""
+        """Around one command. An id has only a few answered at once, however many connections it has."""
         async with self._by_id.place(user_id):
             # Always yield to the loop. Otherwise a command that awaits nothing would end before the id's next one
             # could queue up, and a flood would never show as a queue.
@@ -129,13 +129,13 @@ class AdmissionControl:
             yield
 
     async def pace(self, address: str, *, http: bool = False) -> None:
-        """Before a login. It holds no place afterwards, so nobody waits for a slow neighbour at the same address."""
+        """Slow down a flood from one address before login. Nothing is held on return, so no slow client blocks it."""
         share = self._http_by_address if http else self._by_address
         async with share.place(address):
             await asyncio.sleep(_pause_s(share, address) if http else 0)
 
     def admit_reads(self) -> None:
-        """Reads wait for a connection one by one, and at the end of a long line they would time out as `storage`."""
+        """Refuse as `busy` if so many reads wait for a connection that this one would time out as `storage`."""
         if self._pool.waiting > _MOST_WAITING_FOR_THE_DATABASE:
             raise self.busy(Reason.DATABASE_BUSY)
 

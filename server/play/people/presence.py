@@ -17,7 +17,7 @@ from server.store.users import Account
 
 
 class Login(Subscription):
-    """An actor who stays, and hears what is published to their id."""
+    """A connected actor's subscription to their own id."""
 
     __slots__ = ()
 
@@ -97,7 +97,7 @@ class Presence:
             self._workers.release(actor.user.id)
 
     def _dismiss_earlier_owners(self, account: Account) -> None:
-        """Events go to the id, so they must not stay until the removal is noticed."""
+        """The id was removed and made anew. Its old owner's logins would hear the new owner's events."""
         for login in list(self._logins[account.user.id]):
             if login.sink and login.owner.key < account.key:
                 login.sink.hear(Dismissed(Dismissal.ACCOUNT_CHANGED))
