@@ -8,8 +8,9 @@ from typing import NamedTuple
 from server.class_list.headings import Detail, Heading, detail_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, usual_width
 from server.class_list.table import MEASURE, ClassListError
-from server.games.refusal import quoted
+from server.games.refusal import shortened
 from server.games.text import fold, whole_number
+from server.words import Words, tr
 
 _RECORD_NUMBER = re.compile(r"\D{0,4}[0-9][-.0-9]*|[-0-9a-f]{24,}")
 _LOGIN = re.compile(r"[^\W\d]+([._]\w+|[0-9]{1,6})")  # Ann.Lee or S4011
@@ -26,8 +27,8 @@ class Column(NamedTuple):
 class ColumnNeeded(ClassListError):
     """Whoever brought the file must choose one of `columns`."""
 
-    def __init__(self, why: str, columns: Sequence[Column]) -> None:
-        super().__init__(why)
+    def __init__(self, message: Words, columns: Sequence[Column] = ()) -> None:  # the default lets it be unpickled
+        super().__init__(message)
         self.columns = columns
 
 
@@ -48,7 +49,7 @@ def id_column(layout: Layout, is_id: IsId, wanted: str | None, has_names: bool) 
     if has_names and not likely:
         return None
     if len(likely) != 1:
-        raise ColumnNeeded("cannot tell which column holds the ids", likely or columns)
+        raise ColumnNeeded(tr("It is not clear which column holds the ids."), likely or columns)
     return likely[0]
 
 
@@ -107,7 +108,7 @@ def _named(columns: Sequence[Column], wanted: str) -> Column:
     for column in columns:
         if column.number == number or (number is None and column.heading and key_of(column.heading) == key):
             return column
-    raise ColumnNeeded(f"it has no column {quoted(wanted)}", columns)
+    raise ColumnNeeded(tr('The class list has no column "{column}".', column=shortened(wanted)), columns)
 
 
 def _by_heading(columns: Sequence[Column], fitting: Sequence[Column]) -> list[Column]:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from server.class_list.columns import (
@@ -23,31 +23,33 @@ from server.class_list.names import ids_for, whole_name
 from server.class_list.table import ClassListError, Row, read_rows, read_text, without_text_marks
 from server.games.refusal import Refusal
 from server.games.text import fold, whole_number
+from server.words import tr
 
 RATINGS = range(100, 3501)
 
 _RATING = re.compile(r"(?:([1-3])[ ,.']?)?([0-9]{3})(?:[.,]0{1,2})?\??")  # a spreadsheet may write 1,200 or 1200.00
 _EMAIL = re.compile(r"([^@ ]+)@[^@ ]+\.[^@ ]+")
+_NAMES_IN_DOUBT = tr("It is not clear which columns hold the names.")
 
 CheckId = Callable[[str], object]  # raises a `Refusal` for a text that cannot be an id
 
 
-class Why(Enum):
+class RowFault(StrEnum):
     # Nobody is left out.
-    TITLE = auto()
-    HEADER = auto()
-    COMMENT = auto()
-    NO_PERSON = auto()
-    REPEAT = auto()
-    BAD_RATING = auto()  # only that cell is passed over
+    TITLE = "title"
+    HEADER = "header"
+    COMMENT = "comment"
+    NO_PERSON = "no-person"
+    REPEAT = "repeat"
+    BAD_RATING = "bad-rating"  # only that cell is passed over
 
     # Someone gets no id.
-    NO_ID = auto()
-    NO_NAME = auto()
-    BAD_ID = auto()
-    ID_TAKEN = auto()
-    EXTRA_CELLS = auto()
-    TOO_LONG = auto()  # the name or the group
+    NO_ID = "no-id"
+    NO_NAME = "no-name"
+    BAD_ID = "bad-id"
+    ID_TAKEN = "id-taken"
+    EXTRA_CELLS = "extra-cells"
+    TOO_LONG = "too-long"  # the name or the group
 
 
 class Person(NamedTuple):
@@ -60,7 +62,7 @@ class Person(NamedTuple):
 
 class Unused(NamedTuple):
     row: Row
-    why: Why
+    fault: RowFault
     earlier: Row | None = None  # the row that it repeats, or that took its id
     refusal: Refusal | None = None  # of a bad id
 
@@ -103,7 +105,7 @@ def read_class_list(
 
     text, guessed = read_text(data, encoding)
     if not (rows := read_rows(text)):
-        raise ClassListError("it is empty")
+        raise ClassListError(tr("The class list is empty."))
     heading = column if column and whole_number(column) is None else None
     name_column = name_column or (column if from_names else None)
     layout, passed_over = _lay_out(rows, is_id, heading, has_header, bool(from_names))
@@ -127,17 +129,21 @@ def _lay_out(
 ) -> tuple[Layout, list[Unused]]:
     """With a body that holds only people, and the rows that are left out of it."""
     titles, header, below = find_layout(rows, is_id, heading, has_header, of_names)
-    passed_over = [Unused(row, Why.COMMENT if row.is_comment else Why.TITLE) for row in titles]
+    passed_over = [Unused(row, RowFault.COMMENT if row.is_comment else RowFault.TITLE) for row in titles]
     body = []
     for row in below:
         if row.is_comment or (header and row.cells == header.cells):
-            passed_over.append(Unused(row, Why.COMMENT if row.is_comment else Why.HEADER))
+            passed_over.append(Unused(row, RowFault.COMMENT if row.is_comment else RowFault.HEADER))
         elif is_summary(row):
-            passed_over.append(Unused(row, Why.NO_PERSON))
+            passed_over.append(Unused(row, RowFault.NO_PERSON))
         else:
             body.append(row)
     if not body:
-        raise ClassListError("it has a header, and no users under it" if header else "it has only comments")
+        raise ClassListError(
+            tr("The class list has a header, and no users under it.")
+            if header
+            else tr("The class list has only comments.")
+        )
     return Layout(titles, header, without_text_marks(body)), passed_over
 
 
@@ -149,7 +155,7 @@ def _ids_and_names(
     names = name_columns(columns, wanted_names) or (unheaded if len(unheaded) == 1 else [])
     if from_names:
         if not (names or len(columns) == 1):
-            raise ColumnNeeded("cannot tell which columns hold the names", columns)
+            raise ColumnNeeded(_NAMES_IN_DOUBT, columns)
         return None, names or columns
     if (ids := id_column(layout, is_id, wanted, bool(names))) is None:
         return None, names
@@ -157,7 +163,7 @@ def _ids_and_names(
     if is_unclaimed and names in ([], [ids]) and holds_first_names(ids):
         rivals = [each for each in columns if not each.heading and holds_first_names(each) and len({*each.cells}) > 1]
         if len(rivals) > 1 and not names:
-            raise ColumnNeeded("cannot tell which columns hold the names", columns)
+            raise ColumnNeeded(_NAMES_IN_DOUBT, columns)
         return None, [ids]
     if holds_names(ids):
         return None, [ids]
@@ -174,26 +180,26 @@ def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList) -> None
         rating = _cell(row, found.rating_column)
         person = Person(found.column and _id_in(cell), row, name, _cell(row, found.group_column), _rating_in(rating))
         if row.line in nobody:
-            found.passed_over.append(Unused(row, Why.NO_PERSON))
+            found.passed_over.append(Unused(row, RowFault.NO_PERSON))
         elif header and at and any(row.cells[len(header.cells) :]):
-            found.problems.append(Unused(row, Why.EXTRA_CELLS))
+            found.problems.append(Unused(row, RowFault.EXTRA_CELLS))
         elif person.id is None:
             if next(ids_for(name), None):
                 found.people.append(person)  # two equal rows are namesakes
             else:
-                found.problems.append(Unused(row, Why.NO_NAME))
+                found.problems.append(Unused(row, RowFault.NO_NAME))
         elif not cell:
-            found.problems.append(Unused(row, Why.NO_ID))
+            found.problems.append(Unused(row, RowFault.NO_ID))
         elif refusal := _refusal_of(cell, check_id):
-            found.problems.append(Unused(row, Why.BAD_ID, refusal=refusal))
+            found.problems.append(Unused(row, RowFault.BAD_ID, refusal=refusal))
         elif (first := seen.setdefault(fold(person.id), row)) is row:
             found.people.append(person)
         elif first.cells == row.cells:
-            found.passed_over.append(Unused(row, Why.REPEAT, first))
+            found.passed_over.append(Unused(row, RowFault.REPEAT, first))
         else:
-            found.problems.append(Unused(row, Why.ID_TAKEN, first))
+            found.problems.append(Unused(row, RowFault.ID_TAKEN, first))
         if found.people and found.people[-1] is person and person.rating is None and rating.strip("-0 "):
-            found.passed_over.append(Unused(row, Why.BAD_RATING))
+            found.passed_over.append(Unused(row, RowFault.BAD_RATING))
 
 
 def _cell(row: Row, column: Column | None) -> str:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from server.decoding import WESTERN, Decoded, decode
 from server.games.text import printable
+from server.words import Words, tr
 
 LARGEST_FILE = 4 * 1024 * 1024
 LONGEST_LINE = 65_536  # characters. A gradebook's header can have hundreds of long headings
@@ -37,6 +38,10 @@ _BLANKS = re.compile(r"[\s\u200b]+")
 class ClassListError(Exception):
     """The file cannot be used. The message is for whoever brought it."""
 
+    def __init__(self, message: Words) -> None:
+        super().__init__(message)
+        self.message = message
+
 
 class Row(NamedTuple):
     line: int
@@ -56,11 +61,11 @@ class Row(NamedTuple):
 
 def read_text(data: bytes, encoding: str | None) -> Decoded:
     if len(data) > LARGEST_FILE:
-        raise ClassListError(f"a class list holds at most {LARGEST_FILE >> 20} MiB")
+        raise ClassListError(tr("A class list holds at most {most} MiB.", most=LARGEST_FILE >> 20))
     if data.startswith(_DOCUMENTS):
-        raise ClassListError("this is a workbook or a document: save it as CSV")
+        raise ClassListError(tr("This is a workbook or a document: save it as CSV."))
     if data.startswith(_ARCHIVES):
-        raise ClassListError("this is a compressed file: unpack it first")
+        raise ClassListError(tr("This is a compressed file: unpack it first."))
     return decode(data, encoding, _ENCODINGS)
 
 
@@ -73,7 +78,7 @@ def read_rows(text: str) -> list[Row]:
     for row, next_line in zip(rows, [*(row.line for row in rows[1:]), len(lines) + 1], strict=False):
         own = [line for line in lines[row.line - 1 : next_line - 1] if line.strip()]
         if len(own) > 1 and own[0].count('"') % 2 and "".join(own).count('"') % 2:
-            raise ClassListError(f"line {row.line} opens a quotation mark that is never closed")
+            raise ClassListError(tr("Line {line} opens a quotation mark that is never closed.", line=row.line))
     return rows
 
 
@@ -94,9 +99,10 @@ def _lines_of(text: str) -> list[str]:
     while file.tell() < end:
         lines.append(file.readline())
         if len(lines[-1]) > LONGEST_LINE:
-            raise ClassListError(f"line {len(lines)} has more than {LONGEST_LINE:,} characters")
+            message = tr("Line {line} has more than {most} characters.", line=len(lines), most=f"{LONGEST_LINE:,}")
+            raise ClassListError(message)
         if len(lines) > MOST_LINES:
-            raise ClassListError(f"a class list has at most {MOST_LINES:,} lines")
+            raise ClassListError(tr("A class list has at most {most} lines.", most=f"{MOST_LINES:,}"))
     return lines
 
 
@@ -114,13 +120,14 @@ def _split(lines: Sequence[str], separator: str) -> list[Row]:
     try:
         for record in reader:
             if (filled := filled + len(record) - record.count("")) > MOST_CELLS:
-                raise ClassListError(f"a class list has at most {MOST_CELLS:,} cells; delete the columns of marks")
+                message = tr("A class list has at most {most} cells. Delete the columns of marks.")
+                raise ClassListError(message.filled(most=f"{MOST_CELLS:,}"))
             cells = [cell and _tidy(cell) for cell in record]
             if "".join(cells).strip(_SEPARATORS):
                 rows.append(Row(line, cells))
             line = reader.line_num + 1
-    except csv.Error as error:
-        raise ClassListError(f"line {line} cannot be read: {error}") from None
+    except csv.Error:
+        raise ClassListError(tr("Line {line} cannot be read. Check its quotation marks.", line=line)) from None
     return rows
 
 

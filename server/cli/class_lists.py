@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import click
 
 from server.class_list.columns import Column, ColumnNeeded
-from server.class_list.reading import RATINGS, ClassList, Unused, Why, read_class_list
+from server.class_list.reading import RATINGS, ClassList, RowFault, Unused, read_class_list
 from server.class_list.table import LARGEST_FILE, ClassListError, Row
 from server.cli.files import encoding_note, legible
 from server.decoding import DecodingError
-from server.games.refusal import quoted
+from server.games.refusal import Refusal, quoted
 from server.play.organising.enrolment import Plan
 from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
@@ -19,18 +19,20 @@ from server.store.users import Role
 
 _MOST_COLUMNS_SHOWN, _MOST_MATCHES_SHOWN = 20, 5
 _WORDS = {
-    Why.TITLE: "{row} is passed over as a title",
-    Why.HEADER: "{row} is passed over as the header again",
-    Why.COMMENT: "{row} is passed over as a comment",
-    Why.NO_PERSON: "{row} is passed over, since it is no person",
-    Why.REPEAT: "{id} repeats line {earlier}, and gets one account; if they are two people, use --names",
-    Why.BAD_RATING: f"{{row}} starts with no rating, since it gives none from {RATINGS[0]} to {RATINGS[-1]}",
-    Why.NO_ID: "{row} has no id",
-    Why.NO_NAME: "{row} has no name",
-    Why.BAD_ID: "{id}: {refusal}",
-    Why.ID_TAKEN: "the id {id} is already taken by line {earlier}",
-    Why.EXTRA_CELLS: "{row} has more cells than the header, so its id may be in any of them",
-    Why.TOO_LONG: f"{{row}} has a name of over {LONGEST_REAL_NAME} characters, or a group of over {LONGEST_GROUP_NAME}",
+    RowFault.TITLE: "{row} is passed over as a title",
+    RowFault.HEADER: "{row} is passed over as the header again",
+    RowFault.COMMENT: "{row} is passed over as a comment",
+    RowFault.NO_PERSON: "{row} is passed over, since it is no person",
+    RowFault.REPEAT: "{id} repeats line {earlier}, and gets one account; if they are two people, use --names",
+    RowFault.BAD_RATING: f"{{row}} starts with no rating, since it gives none from {RATINGS[0]} to {RATINGS[-1]}",
+    RowFault.NO_ID: "{row} has no id",
+    RowFault.NO_NAME: "{row} has no name",
+    RowFault.BAD_ID: "{id}: {refusal}",
+    RowFault.ID_TAKEN: "the id {id} is already taken by line {earlier}",
+    RowFault.EXTRA_CELLS: "{row} has more cells than the header, so its id may be in any of them",
+    RowFault.TOO_LONG: (
+        f"{{row}} has a name of over {LONGEST_REAL_NAME} characters, or a group of over {LONGEST_GROUP_NAME}"
+    ),
 }
 _DOUBTS = {
     Doubt.CLASH: "{person} is left out, since that id belongs to {holders}",
@@ -48,7 +50,7 @@ def name_of(path: str) -> str:
 def read_answers(same: Sequence[str], new: Sequence[str]) -> Answers:
     try:
         return Answers.read(legible(",".join(same)), legible(",".join(new)))
-    except ValueError as error:
+    except Refusal as error:
         raise click.UsageError(f"--same and --new: {error}") from None
 
 
@@ -70,9 +72,9 @@ def read_list(
             choices += f" and {len(error.columns) - _MOST_COLUMNS_SHOWN} more"
         more = "; if the first row holds headings, add --header" if not any(c.heading for c in error.columns) else ""
         more += "; for a name in two columns, use --names --column 1,2"
-        raise click.ClickException(f"{name}: {error}: choose one with --column, from {choices}{more}") from None
+        raise click.ClickException(f"{name}: {error} Choose one with --column, from {choices}{more}") from None
     except DecodingError as error:
-        raise click.ClickException(f"{name}: {error}: save it as CSV, or name its encoding with --encoding") from None
+        raise click.ClickException(f"{name}: {error} Save it as CSV, or name its encoding with --encoding") from None
     except ClassListError as error:
         raise click.ClickException(f"{name}: {error}") from None
     for line in report(found, header_is_settled=has_header is not None):
@@ -134,7 +136,7 @@ def _shown_holder(holder: Holder) -> str:
 
 
 def _why(unused: Unused, column: Column | None) -> str:
-    return _WORDS[unused.why].format(
+    return _WORDS[unused.fault].format(
         row=_shown(unused.row),
         id=column and quoted(unused.row.cell(column.number - 1)),
         earlier=unused.earlier and unused.earlier.line,

@@ -1,79 +1,71 @@
 """The room and the wall, in lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
-from server.console.messages import WordedEvent
-from server.console.people_views import person_fields, remarks, with_real_name
-from server.games.match.results import NAME_OF_SIDE
-from server.games.text import counted
-from server.games.views import Style, Text, View
-from server.play import events
-from server.play.organising.room import Seen
+from server.console.times import moment
+from server.games.views import View, Worded
+from server.play.organising.room import Doing
 from server.play.wall import Board
-from server.store.open_matches import OpenMatch
+from server.protocol.members import Sanction
+from server.protocol.room import InTheRoom, RoomGame, RoomPerson, WallBoard, WallBoards
+from server.store.users import Role
+from server.words import Sentence, Words, joined, tr, trn
+
+_DOING = {Doing.PLAYING: tr("playing"), Doing.FREE: tr("free"), Doing.AWAY: tr("away")}
+_ROLES = {Role.ORGANISER: tr("organiser"), Role.BOT: tr("bot")}
 
 
-def room(seen: Seen) -> View:
-    lines, people = [], []
-    for each in seen.seated:
-        person, waits = each.person, [(match, _waits_for(match, seen)) for match in each.matches]
-        games = [*(_open_line(*wait) for wait in waits), *["and more"] * each.has_more_matches]
-        about = ", ".join([each.doing, *games, *remarks(person)])
-        lines.append(f"  {person.rating!s:5}  {with_real_name(person.user.name, person.profile.real_name)}: {about}")
-        fields = person_fields(person, each.is_online, seen.groups[person.user.id])
-        fields |= {"doing": each.doing, "free": not each.bound_by, "has_password": person.has_password}
-        fields |= {"games": [_open_fields(*wait) for wait in waits], "more_games": each.has_more_matches}
-        people.append(fields)
-    if seen.more:
-        lines.append("There are more people. `room GROUP` shows all of a group.")
-    heading = f"{counted(len(people), 'person', 'people')}, {sum(each.is_online for each in seen.seated)} online:"
-    return Text(heading, *lines, people=people, more=seen.more)
+def room_lines(room: InTheRoom) -> Iterable[Words]:
+    count, online = len(room.people), sum(each.online for each in room.people)
+    yield trn("{count} person, {online} online:", "{count} people, {online} online:", count=count, online=online)
+    for each in room.people:
+        rating = f"{each.rating}{'?' * each.provisional}"
+        name = f"{each.id} ({each.real_name})" if each.real_name else each.id
+        yield f"  {rating:5}  {name}: {joined(', ', _labels(each))}"
+    if room.more:
+        yield tr("There are more people. `room GROUP` shows all of a group.")
+
+
+def _labels(person: RoomPerson) -> Iterable[Words]:
+    yield _DOING[person.doing]
+    yield from map(_game_label, person.games)
+    if person.more_games:
+        yield tr("and more")
+    if person.role in _ROLES:
+        yield _ROLES[person.role]
+    if person.muted:
+        yield lasting(person.muted, tr("muted"), tr("muted until {time} UTC"))
+    if person.suspended:
+        yield lasting(person.suspended, tr("suspended"), tr("suspended until {time} UTC"))
+
+
+def lasting(sanction: Sanction, for_good: Sentence, until: Sentence) -> Sentence:
+    return until.filled(time=moment(sanction.until_ms)) if sanction.until_ms else for_good
+
+
+def _game_label(game: RoomGame) -> Words:
+    match game.waits_for:
+        case [name]:
+            return tr("game {game} (waits for {name})", game=game.game, name=name)
+        case [white, black]:
+            return tr("game {game} (waits for {white} and {black})", game=game.game, white=white, black=black)
+    return (tr("game {game} (paused)") if game.paused else tr("game {game}")).filled(game=game.game)
+
+
+def wall_lines(wall: WallBoards) -> Iterable[Words]:
+    yield tr("`watch NUMBER` follows one of these games:") if wall.boards else tr("No game is running.")
+    for board in wall.boards:
+        yield f"  {board.game}  {board.players.white} - {board.players.black}: {board.result or _standing(board)}"
+    if wall.more:
+        yield tr("More games are unfinished. `watch` lists them all.")
+
+
+def _standing(board: WallBoard) -> Words:
+    clocks = (board.clocks.white, board.clocks.black) if board.clocks else ()
+    turn = tr("white to move") if board.turn == "white" else tr("black to move")
+    times = [f"{ms // 60_000}:{ms // 1000 % 60:02}.{ms // 100 % 10}" for ms in clocks]
+    return joined(", ", [*times, tr("paused") if board.paused else turn])
 
 
 def wall(boards: Sequence[Board], more: bool = False) -> View:
-    lines = [
-        f"  {board.game.number}  {' - '.join(board.match.info.players)}: {_how_it_stands(board)}" for board in boards
-    ]
-    if more:
-        lines.append("More games are unfinished. `watch` lists them all.")
-    heading = "`watch NUMBER` follows one of these games:" if boards else "No game is running."
-    return Text(heading, *lines, boards=[*map(_board_fields, boards)], more=more)
-
-
-def _how_it_stands(board: Board) -> str:
-    if board.result:
-        return board.result.outcome
-    clocks = [line.partition(": ")[2] for line in board.match.lines(Style.PLAIN)[:2]] if board.match.clocks else []
-    return ", ".join([*clocks, "paused" if board.match.paused else f"{NAME_OF_SIDE[board.match.turn]} to move"])
-
-
-def _board_fields(board: Board) -> dict[str, object]:
-    match, game = board.match.fields(), board.game
-    fields = {name: match[name] for name in ("players", "turn", "clocks", "running", "paused")}
-    result = board.result and board.result.outcome
-    return {"game": game.number, "kind": game.kind, "step": game.step, **fields, **board.position, "result": result}
-
-
-def _waits_for(match: OpenMatch, seen: Seen) -> list[str]:
-    present = seen.sides_present.get(match.number, (0, 1))
-    return [name for side, name in enumerate(match.players) if side not in present]
-
-
-def _open_line(match: OpenMatch, waits_for: Sequence[str]) -> str:
-    remark = f"waits for {' and '.join(waits_for)}" if waits_for else match.paused and "paused"
-    return f"game {match.number} ({remark})" if remark else f"game {match.number}"
-
-
-def _open_fields(match: OpenMatch, waits_for: Sequence[str]) -> dict[str, object]:
-    fields = {"game": match.number, "kind": match.kind, "players": match.players}
-    return fields | {"has_clock": match.has_clock, "paused": match.paused, "waits_for": waits_for}
-
-
-def event(event: events.Event) -> WordedEvent | None:
-    match event:
-        case events.Announced(by, text):
-            return WordedEvent("announcement", [Text(f"{by} announces: {text}", announcement={"by": by, "text": text})])
-        case events.Reported(game, by, text):
-            line = f"{by} reports game {game}{f': {text}' if text else '.'}"
-            return WordedEvent("report", [Text(line, report={"game": game, "by": by, "text": text})])
-    return None
+    return Worded(WallBoards.of(boards, more), wall_lines)

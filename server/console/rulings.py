@@ -2,9 +2,10 @@
 
 from server.games.actions import Rule
 from server.games.match.results import DRAW, RULINGS, UNFINISHED, VOID
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.views import Text, View
 from server.play.organising.arbiter import Ruled
+from server.words import tr
 
 _OTHER_SPELLINGS = {"draw": DRAW, "1/2": DRAW, "½-½": DRAW, "0.5-0.5": DRAW, "*": VOID}
 
@@ -26,6 +27,6 @@ def ruled_view(subject: str, rule: Rule, ruled: Ruled, **place: object) -> View:
 def _read_ruling(text: str, usage: str) -> str:
     word = text.replace(" ", "")
     if (ruling := _OTHER_SPELLINGS.get(word, word)) not in RULINGS:
-        what = f"{quoted(word)} is no result" if word else "which result"
-        raise Refusal(Code.BAD_ARGUMENT, f"{what}: say `{usage}`")
+        message = tr('"{word}" is no result.', word=shortened(word)) if word else tr("The result is missing.")
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage", advice=tr("Say `{usage}`.", usage=usage))
     return ruling

@@ -3,20 +3,22 @@
 import re
 from datetime import UTC, datetime
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
+from server.play.organising.moderation import MINUTES_IN
 from server.store.users import FOR_GOOD_MS
+from server.words import tr
 
 _DURATION = re.compile(r"0*([1-9][0-9]{0,4}) ?([mhd])")
-_UNITS_MS = {"m": 60_000, "h": 3600_000, "d": 24 * 3600_000}
 
 
-def read_duration(text: str) -> int | None:
-    """In milliseconds. None if there is no text, which means until it is undone."""
+def read_minutes(text: str) -> int | None:
+    """None if there is no text, which means until it is undone."""
     if not text:
         return None
     if not (match := _DURATION.fullmatch(text.lower())):
-        raise Refusal(Code.BAD_ARGUMENT, f"{quoted(text)} is no duration: say 30m, 2h or 7d, or nothing for no end")
-    return int(match[1]) * _UNITS_MS[match[2]]
+        message = tr('"{text}" is no duration.', text=shortened(text))
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage", advice=tr("Say 30m, 2h or 7d, or nothing for no end."))
+    return int(match[1]) * MINUTES_IN[match[2]]
 
 
 def moment(at_ms: int) -> str:

@@ -4,6 +4,7 @@ import contextlib
 
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
+from server.play import topics
 from server.play.chat import LONGEST_TALK, checked_text
 from server.play.events import Reported
 from server.play.hub import Hub
@@ -67,6 +68,7 @@ class Safety:
         if len(whole) > _LONGEST_REPORT:
             raise Reason.REPORT_FULL.refusal(game=game)
         await self._reports.put(game, actor.user.id, whole)
+        self._hub.changed(topics.REPORTS)
         with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
             for organiser in organisers:
                 await self._hub.broadcast(organiser.id, Reported(game, actor.user.name, text))

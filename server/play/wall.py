@@ -1,16 +1,16 @@
-"""Many games at a glance. It only reads what is in memory, and subscribes to nothing, so moves pay nothing for it."""
+"""Many games at a glance. It only reads what is in memory, and takes no lock that it can do without."""
 
 import asyncio
-import contextlib
 from collections.abc import Callable, Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from server.games.interface import Game
 from server.games.match.match import Match
 from server.games.match.state import MatchState
-from server.games.refusal import Refusal
+from server.games.refusal import Code, Refusal
 from server.games.views import Result
 from server.play.events import GameRef
+from server.play.hub import Hub
 from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
 from server.play.live.replay import ON_THE_LOOP
@@ -25,19 +25,20 @@ class Board(NamedTuple):
     game: GameRef
     match: MatchState
     result: Result | None
-    position: Mapping[str, object]
+    position: Mapping[str, Any]
 
 
 class _Seen(NamedTuple):
     live: LiveGame
     stored_steps: int
-    position: Mapping[str, object]
+    position: Mapping[str, Any]
 
 
 class Wall:
-    def __init__(self, live: LiveGames, now_ms: Callable[[], int]) -> None:
+    def __init__(self, live: LiveGames, now_ms: Callable[[], int], hub: Hub | None = None) -> None:
         self._live = live
         self._now_ms = now_ms
+        self._hub = hub
         # The games looked at in this period of `_KEPT_S`, and in the one before. Being here keeps a game in memory.
         self._seen: dict[int, _Seen] = {}
         self._seen_before: dict[int, _Seen] = {}
@@ -46,8 +47,12 @@ class Wall:
         """Of games between two, which anyone may watch. One that is damaged or gone is left out."""
         boards = []
         for count, number in enumerate(numbers, 1):
-            with contextlib.suppress(Refusal):
+            try:
                 live, _, position = await self._look(number)
+            except Refusal as refusal:
+                if refusal.code is not Code.NO_GAME:
+                    raise
+            else:
                 if match := live.match_at(self._now_ms()):
                     boards.append(Board(live.ref, match, live.result, position))
             if not count % _BOARDS_A_TURN:
@@ -55,9 +60,11 @@ class Wall:
         return boards
 
     async def forget_unwatched(self) -> None:
+        """A game with subscribers stays, since only a game in memory hears of the steps taken on other servers."""
         while True:
             await asyncio.sleep(_KEPT_S)
-            self._seen, self._seen_before = {}, self._seen
+            followed = {game: seen for game, seen in self._seen.items() if self._hub and self._hub.subscriptions(game)}
+            self._seen, self._seen_before = followed, self._seen
 
     async def _look(self, number: int) -> _Seen:
         seen = self._seen.get(number) or self._seen_before.get(number)

@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
@@ -48,7 +50,7 @@ class LogEntry(NamedTuple):
     detail: str = ""
 
 
-class LogLine(NamedTuple):
+class LogLine(Struct):
     number: int
     at_ms: int
     organiser: str | None  # their name; None once they are removed
@@ -83,4 +85,4 @@ class AuditDao:
             " (SELECT name FROM users WHERE id = subject), game, (SELECT title FROM games WHERE games.number = game),"
             " detail FROM audit_log WHERE number < ? ORDER BY number DESC LIMIT ?"
         )
-        return [*map(LogLine._make, await self._database.read(lambda: query(text, before, most)))]
+        return [LogLine(*row) for row in await self._database.read(lambda: query(text, before, most))]

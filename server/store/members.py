@@ -195,10 +195,10 @@ def _read_holders(which: str, values: Sequence[Value]) -> Transaction[list[Holde
             groups[user_id].append(Group(*group))
     return [
         Holder(
-            User(user_id, name), version, bool(member), bool(guarded), Role(role or Role.PLAYER), real_name, listed_as,
+            User(user_id, name), version, bool(member), bool(password), Role(role or Role.PLAYER), real_name, listed_as,
             tuple(groups[user_id]),
         )
-        for user_id, name, version, member, guarded, role, real_name, listed_as in rows
+        for user_id, name, version, member, password, role, real_name, listed_as in rows
     ]  # fmt: skip
 
 

@@ -15,6 +15,7 @@ from server.store.pauses import PAUSE, has_clock, pause_of
 
 SHOWN_OF_A_PERSON = 3
 _A_READ = 200
+_NEWEST_FINISHED = 200
 _IS_A_MATCH = "(SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL"
 
 
@@ -28,9 +29,20 @@ class OpenMatch(NamedTuple):
     active_ms: int  # of its last step, or its start
 
     @property
-    def binds(self) -> bool:
-        """Whether its players are not free for another game."""
+    def keeps_players_busy(self) -> bool:
         return self.clock is Clock.RUNS
+
+    @property
+    def binds(self) -> bool:
+        return self.keeps_players_busy
+
+
+class EndedMatch(NamedTuple):
+    number: int
+    kind: str
+    players: Sequence[str]
+    outcome: str
+    ended_ms: int  # or was corrected
 
 
 class Foremost(NamedTuple):
@@ -75,8 +87,24 @@ class OpenMatchDao:
         }
 
     async def of(self, user_ids: Sequence[str]) -> dict[str, list[OpenMatch]]:
-        """Each one's foremost games, which include one that binds them if there is any."""
+        """Each one's foremost games, which include one that keeps them busy if there is any."""
         return await self.shown(await self.foremost(user_ids))
+
+    async def ended_since(self, since_ms: int, user_ids: Sequence[str], *, of_anyone: bool) -> list[EndedMatch]:
+        """No index has the time of the end, so it looks among the newest games, and those that the users have in front.
+
+        With `of_anyone`, the newest games need not be theirs.
+        """
+        newest = (
+            f"SELECT seats.game FROM (SELECT game FROM matches WHERE finished = 1 ORDER BY game DESC"
+            f" LIMIT {_NEWEST_FINISHED}) AS newest CROSS JOIN seats WHERE seats.game = newest.game"
+        )
+        in_front = "SELECT game FROM fronts WHERE (SELECT finished FROM matches WHERE matches.game = fronts.game) = 1"
+        numbers = await self._games(newest, None if of_anyone else user_ids) | await self._games(in_front, user_ids)
+        ended: list[EndedMatch] = []
+        for some in batched(sorted(numbers), _A_READ):
+            ended += await self._database.read(partial(_read_ended, some, since_ms))
+        return ended
 
     async def latest_players(self, most: int) -> list[str]:
         """Those of the newest games."""
@@ -87,7 +115,7 @@ class OpenMatchDao:
         return [user_id for (user_id,) in await self._database.read(lambda: query(text, 10 * most, most))]
 
     async def on_the_clock(self, user_id: str) -> list[int]:
-        """The user's games that bind them, newest first."""
+        """The user's games whose clocks run against a person, newest first."""
         text = f"SELECT game FROM clocks WHERE state = '{Clock.RUNS}' AND user_id = ? ORDER BY game DESC"
         return [game for (game,) in await self._database.read(lambda: query(text, user_id))]
 
@@ -161,6 +189,19 @@ def _read_foremost(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dic
     return {row[0]: Foremost(row[1], row[2], row[3:]) for row in (yield Sql(text, user_ids))}
 
 
+def _read_ended(numbers: Sequence[int], since_ms: int) -> Transaction[list[EndedMatch]]:
+    ended_ms = of_last_step("at_ms", "games.number")
+    rows = yield Sql(
+        f"SELECT number, kind, players, result, {ended_ms} FROM games"
+        f" WHERE number IN {marks(len(numbers))} AND {ended_ms} > ? ORDER BY number",
+        (*numbers, since_ms),
+    )
+    return [
+        EndedMatch(number, kind, json.loads(players), result.partition(" ")[0], at_ms)
+        for number, kind, players, result, at_ms in rows
+    ]
+
+
 def _read_matches(numbers: Sequence[int]) -> Transaction[dict[int, OpenMatch]]:
     rows = yield Sql(
         f"SELECT number, kind, players, setup, {PAUSE}, (SELECT MAX(state) FROM clocks WHERE game = games.number),"
@@ -172,7 +213,7 @@ def _read_matches(numbers: Sequence[int]) -> Transaction[dict[int, OpenMatch]]:
     for number, kind, players, text, pause, state, active_ms in rows:
         try:
             setup, names = json.loads(text), json.loads(players)
-        except ValueError:  # it is damaged, and so binds nobody
+        except ValueError:  # it is damaged, and so keeps nobody busy
             setup, names, state = {}, [], None
         clock = Clock(state or Clock.STANDS)
         matches[number] = OpenMatch(number, kind, names, has_clock(setup), pause_of(pause, setup), clock, active_ms)

@@ -82,7 +82,11 @@ class PeopleDao:
         await self._commits.run(partial(_appoint, self._database.dialect, user, password_hash))
 
     async def set_role(self, user_id: str, role: Role) -> None:
-        await self._commits.run(partial(set_in_profiles, self._database.dialect, [user_id], "role", role.value))
+        def write() -> Transaction[None]:
+            yield NOTE_ACCOUNT_CHANGE
+            yield from set_in_profiles(self._database.dialect, [user_id], "role", role.value)
+
+        await self._commits.run(write)
 
     async def set_in_profile(self, user_id: str, column: Column, value: Value, log: LogEntry) -> None:
         """Anyone's, an organiser's too."""

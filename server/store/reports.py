@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 from functools import partial
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from infra.clock import calendar_ms
 from infra.database import Database
@@ -11,7 +12,7 @@ from infra.sql import Sql, Transaction, marks, query
 from server.store.audit import LogEntry, write_log
 
 
-class Report(NamedTuple):
+class OpenReport(Struct):
     game: int
     title: str
     by: str  # their name
@@ -55,12 +56,12 @@ class ReportDao:
         text = "SELECT game, text FROM reports WHERE user_id = ?"
         return {row[0]: row[1] for row in await self._database.read(lambda: query(text, user_id))}
 
-    async def newest(self, *, skipped: int, most: int) -> list[Report]:
+    async def newest(self, *, skipped: int, most: int) -> list[OpenReport]:
         text = (
             "SELECT game, (SELECT title FROM games WHERE number = game), (SELECT name FROM users WHERE id = user_id),"
             " text, at_ms FROM reports ORDER BY at_ms DESC, game DESC, user_id DESC LIMIT ? OFFSET ?"
         )
-        return [*map(Report._make, await self._database.read(lambda: query(text, most, skipped)))]
+        return [OpenReport(*row) for row in await self._database.read(lambda: query(text, most, skipped))]
 
     async def count(self) -> int:
         return int((await self._database.read(lambda: query("SELECT COUNT(*) FROM reports")))[0][0])

@@ -15,7 +15,7 @@ from server.store.dialects import for_update, keep_existing
 from server.store.guesses import Guess, KnownSource, Misses, add_sources, write_guesses
 from server.store.settings import NewIds, read_new_ids
 
-# Servers watch this counter, to learn that some login may have to end.
+# Servers watch this counter, to learn that a list of people has changed, and that some login may have to end.
 NOTE_ACCOUNT_CHANGE = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
@@ -109,9 +109,17 @@ class NoAccount(NamedTuple):
     lookalike: str | None  # the id of the one member that differs only in accents and dots
 
 
-class Guarded(NamedTuple):
+class AccountWithSources(NamedTuple):
     account: Account
     sources: dict[str, KnownSource]
+
+
+class ChangeCounts(NamedTuple):
+    """Each grows with every change of its kind, whichever server or shell made it."""
+
+    accounts: int
+    log: int
+    packs: int
 
 
 _ACCOUNT_COLUMNS = (
@@ -175,7 +183,7 @@ class UserDao:
         self._commits = commits
         self._accounts = GroupRead(database, _read_accounts, most=500)
         self._arrivals = GroupRead(database, _read_arrivals, most=500)
-        self._guarded = GroupRead(database, _read_guarded, most=100)
+        self._with_sources = GroupRead(database, _read_with_sources, most=100)
 
     async def find(self, user_id: str) -> Account | None:
         return await self._accounts.get(user_id)
@@ -183,8 +191,8 @@ class UserDao:
     async def find_for_login(self, user_id: str) -> Account | NoAccount:
         return await self._arrivals.get(user_id)
 
-    async def find_with_sources(self, user_id: str) -> Guarded | None:
-        return await self._guarded.get(user_id)
+    async def find_with_sources(self, user_id: str) -> AccountWithSources | None:
+        return await self._with_sources.get(user_id)
 
     async def add(self, user: User) -> Account:
         """An id that is already there stays as it is."""
@@ -202,8 +210,10 @@ class UserDao:
     async def note_guess(self, guess: Guess) -> None:
         await self._commits.submit(write_guesses, guess)
 
-    async def account_changes(self) -> int:
-        return int((await self._database.read(lambda: query(_ACCOUNT_CHANGES)))[0][0])
+    async def change_counts(self) -> ChangeCounts:
+        text = "SELECT name, last_used FROM counters WHERE name IN ('account changes', 'log', 'pack changes')"
+        counts = {row[0]: row[1] for row in await self._database.read(lambda: query(text))}
+        return ChangeCounts(counts["account changes"], counts["log"], counts.get("pack changes", 0))
 
     async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, tuple[int, bool]]:
         """Each with whether the account is suspended, which is one cause of a new version."""
@@ -250,17 +260,17 @@ def _read_arrivals(user_ids: list[str]) -> Transaction[Sequence[Account | NoAcco
     return [found[user_id] or NoAccount(new_ids, lookalikes.get(user_id)) for user_id in user_ids]
 
 
-def _read_guarded(user_ids: list[str]) -> Transaction[Sequence[Guarded | None]]:
+def _read_with_sources(user_ids: list[str]) -> Transaction[Sequence[AccountWithSources | None]]:
     rows = yield Sql(
         f"SELECT source, known.misses, known.next_guess_ms, used_ms, {_ACCOUNT_COLUMNS} FROM {_ACCOUNT_TABLES}"
         f" LEFT JOIN login_sources AS known ON known.user_id = users.id WHERE users.id IN {marks(len(user_ids))}",
         (calendar_ms(), *user_ids),
     )
-    found: dict[str, Guarded] = {}
+    found: dict[str, AccountWithSources] = {}
     for source, wrong, next_guess_ms, used_ms, *account in rows:
-        guarded = found.setdefault(account[0], Guarded(_account(account), {}))
+        known = found.setdefault(account[0], AccountWithSources(_account(account), {}))
         if source:
-            guarded.sources[source] = KnownSource(Misses(wrong, next_guess_ms), used_ms)
+            known.sources[source] = KnownSource(Misses(wrong, next_guess_ms), used_ms)
     return [found.get(user_id) for user_id in user_ids]
 
 

@@ -9,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from server.class_list.columns import ColumnNeeded
-from server.class_list.reading import Why, read_class_list
+from server.class_list.reading import RowFault, read_class_list
 from server.class_list.table import ClassListError
 from server.cli.class_lists import report
 from server.decoding import DecodingError
@@ -103,7 +103,7 @@ def test_a_column_that_is_in_doubt_must_be_chosen():
     assert ids(text, column="keresztnév") == ["Ann", "Bob"]
     assert ids(text, column="2", has_header=True) == ["Lee", "Ray"]
     for missing in "login", "0", "3":
-        with pytest.raises(ClassListError, match="it has no column"):
+        with pytest.raises(ClassListError, match="has no column"):
             ids(text, column=missing)
 
 
@@ -125,8 +125,10 @@ def test_a_gradebooks_own_rows_are_passed_over_but_a_pupil_with_no_id_is_not():
         '"Fa, Di",40344,,,7b,9.00\nEd New,,,,,\nAverage,,,,,8.00\n'
     )
     assert [person.id for person in found.people] == ["alee", "bray", "cdo"]
-    assert [(each.row.line, each.why) for each in found.passed_over] == [(line, Why.NO_PERSON) for line in (2, 3, 9)]
-    assert [(each.row.line, each.why) for each in found.problems] == [(7, Why.NO_ID), (8, Why.NO_ID)]
+    assert [(each.row.line, each.fault) for each in found.passed_over] == [
+        (line, RowFault.NO_PERSON) for line in (2, 3, 9)
+    ]
+    assert [(each.row.line, each.fault) for each in found.problems] == [(7, RowFault.NO_ID), (8, RowFault.NO_ID)]
 
 
 @pytest.mark.parametrize(
@@ -178,13 +180,13 @@ def test_the_command_shows_the_columns_in_doubt_and_takes_every_flag(tmp_path):
         (b" \n,,\n", "empty"),
         (b"id,name\n", "no users"),
         (b"PK\x03\x04", "save it as CSV"),
-        (b'id,name\nann,"Ann\nbob,Bob\n', "line 2 opens a quotation mark"),
+        (b'id,name\nann,"Ann\nbob,Bob\n', "Line 2 opens a quotation mark"),
         (b"# nobody yet\n", "only comments"),
         (gzip.compress(b"ann\n" * 100_000), "compressed"),
-        (b"ann\n" + b"b" * 65_537, "line 2 has more than 65,536 characters"),
+        (b"ann\n" + b"b" * 65_537, "Line 2 has more than 65,536 characters"),
         (b"ann\n" * 20_001, "at most 20,000 lines"),
         ((b"a," * 30_000 + b"\n") * 17, "at most 500,000 cells"),
-        (b'"' + (b"a" * 50_000 + b"\n") * 3 + b'"', "line 1 cannot be read"),
+        (b'"' + (b"a" * 50_000 + b"\n") * 3 + b'"', "Line 1 cannot be read"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )

@@ -60,7 +60,10 @@ async def test_an_organisers_choice_is_stored_and_logged_and_no_list_overrules_i
     await close_as_a_class_list_does(either)
     assert "any user id" in await greeting(either)
     await either.login("stranger")
-    assert re.findall(r"new-ids\W+(\w+)", "\n".join((await teacher.do("log"))["lines"])) == ["open", "closed"]
+    assert re.findall(r"(open|closed)\w* the server", "\n".join((await teacher.do("log"))["lines"])) == [
+        "open",
+        "closed",
+    ]
 
 
 async def test_opening_a_server_for_members_only_says_that_it_changes_nothing(start_local):

@@ -136,9 +136,10 @@ async def test_a_pause_reaches_a_game_on_another_server(start_node):
     await bob.hear("standing", running="white")
 
 
-@pytest.mark.parametrize(
-    ("line", "reason"),
-    [
+async def test_bad_input_is_named_and_changes_nothing(server):
+    teacher, ann, _ = await paired(server, "")
+    await teacher.do("start")
+    for line, reason in [
         ("pause 2", "no-public-game"),
         ("result 2 1-0", "no-public-game"),
         ("clock 99 white +1", "no-public-game"),
@@ -148,10 +149,7 @@ async def test_a_pause_reaches_a_game_on_another_server(start_node):
         ("pause ann group:9z", "no-such-group"),
         *[(line, "bad-argument") for line in ("pause", "pause 1 2", "result 1", "result 1 2-0", "result x 1-0")],
         *[(line, "bad-argument") for line in ("clock 1 white 5", "clock 1 red +5", "clock 1 white +0")],
-    ],
-)
-async def test_bad_input_is_named_and_changes_nothing(server, line, reason):
-    teacher, ann, _ = await paired(server, "")
-    await teacher.do("start")
-    assert await teacher.refused(line) == reason
+    ]:
+        error = (await teacher.ask(line))["error"]
+        assert reason in (error.get("reason"), error["code"]), line
     assert (await ann.do("e4"))["step"] == 1

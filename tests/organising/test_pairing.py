@@ -2,8 +2,6 @@
 
 import asyncio
 
-import pytest
-
 from server.store.glicko import Rating
 from server.store.ratings import start_ratings
 from tests.club.table import leave, play
@@ -26,7 +24,7 @@ async def test_a_group_is_paired_by_rating_and_the_rest_are_named(either):
     fen = "4k3/8/8/8/8/8/4P3/4K3 w - - 0 1"
     reply = await teacher.do(f'pair group:"year 4" 10+0 fen {fen}')
     assert seated(reply) == [["a", "c"], ["b", "d"]]
-    assert reply["left_over"] == [{"id": "ann", "why": "playing"}, {"id": "gone", "why": "away"}]
+    assert [(each["id"], each["why"]) for each in reply["left_over"]] == [("ann", "playing"), ("gone", "away")]
     assert [(await each.hear("start"))["fen"] for each in pupils] == [fen] * 4
     assert (await pupils[0].do("lobby"))["sent"] == []
     assert (await teacher.do('pair group:"Year 4" 10+0'))["games"] == []
@@ -73,9 +71,10 @@ async def test_two_organisers_at_once_seat_nobody_twice(start_node):
     assert len((await teachers[1].do("wall 4b"))["boards"]) == 3
 
 
-@pytest.mark.parametrize(
-    ("line", "reason"),
-    [
+async def test_what_cannot_be_paired_is_named(server):
+    teacher, _ = await organiser(server), await programs(server, "ann bob eve")
+    await teacher.do("suspend eve")
+    for line, reason in [
         ("pair ann nobody", "no-such-id"),
         ("pair ann ANN", "paired-with-self"),
         ("pair ann bob white", "paired-colour"),
@@ -84,12 +83,9 @@ async def test_two_organisers_at_once_seat_nobody_twice(start_node):
         ("pair all 5+999", "bad-argument"),
         ('pair group:"4b', "bad-argument"),
         ("pair ann eve", "player-suspended"),
-    ],
-)
-async def test_what_cannot_be_paired_is_named(server, line, reason):
-    teacher, _ = await organiser(server), await programs(server, "ann bob eve")
-    await teacher.do("suspend eve")
-    assert await teacher.refused(line) == reason
+    ]:
+        error = (await teacher.ask(line))["error"]
+        assert reason in (error.get("reason"), error["code"]), line
     assert (await teacher.do("watch"))["running_games"] == []
 
 

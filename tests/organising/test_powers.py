@@ -7,10 +7,12 @@ import pytest
 from server.games.actions import Rule
 from server.games.match.terms import Terms
 from server.games.refusal import Refusal
+from server.play.organising.matching import NO_ANSWERS
 from server.play.people.accounts import read_user
 from server.play.people.roster import People
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
+from server.store.settings import NewIds
 from server.store.users import FOR_GOOD_MS, Role
 from tests.organising.lesson import paired
 from tests.support.programs import PASSWORD, Program, organiser, programs
@@ -20,14 +22,17 @@ ANN, BOB = read_user("ann"), read_user("bob")
 POWERS = {
     "register": {
         "groups": (),
+        "member": (ANN,),
         "add_to_group": ("5a", People([ANN])),
         "remove_from_group": ("4b", People([ANN])),
-        "delete_group": ("4b",),
+        "delete_group": ("4b", None),
         "set_real_name": (ANN, "Ann Lee"),
         "reset_passwords": (People([ANN]),),
         "remove": (People([ANN]),),
     },
-    "room": {"look": ("4b",), "boards": (None,)},
+    "room": {"look": ("4b", False), "boards": (None, False)},
+    "new_ids": {"show": (), "choose": (NewIds.OPEN,)},
+    "enrolment": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
     "arbiter": {"pause": (None,), "resume": (1,), "rule": (1, Rule("1-0")), "correct_clock": (1, 0, 60)},
     "moderation": {
@@ -36,9 +41,9 @@ POWERS = {
         "unmute": (ANN,),
         "suspend": (ANN, None),
         "unsuspend": (ANN,),
-        "reports": (),
+        "reports": (1, 1),
         "close_reports": (1,),
-        "log": (),
+        "log": (None, 1),
     },
 }
 

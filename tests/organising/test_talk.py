@@ -67,7 +67,7 @@ async def test_a_mute_lasts_until_it_ends_or_is_undone(server):
     await ann.do("say sorry")
     await teacher.do("unmute bob")
     await bob.do("say me too")
-    assert {await teacher.refused(f"mute ann {text}") for text in ("0m", "soon", "1y", "-5m")} == {"bad-argument"}
+    assert {await teacher.refused(f"mute ann {text}") for text in ("0m", "soon", "1y", "-5m")} == {"usage"}
 
 
 async def test_with_talk_off_only_organisers_talk(start_local):

@@ -1,201 +1,246 @@
 """An organiser's commands for people: groups, names and passwords, and keeping order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from server.console.arguments import (
     as_word,
     first_word,
     group_named,
     misuse,
+    read_named,
     read_number,
     read_page,
-    read_people,
     without_prefix,
     words_in,
 )
 from server.console.commands.command import Command
 from server.console.messages import Reply
+from server.console.notifications import lines_of
+from server.console.room_views import lasting
 from server.console.session import ExpectedStep, LineSession
-from server.console.times import moment, read_duration, until
+from server.console.times import moment, read_minutes
 from server.console.topics import Topic
 from server.games.interface import Manual
-from server.games.text import counted, whole_number
-from server.games.views import Text
+from server.games.text import whole_number
+from server.games.views import Worded
+from server.play import events
 from server.play.app import App
-from server.play.organising.moderation import Moderation
-from server.play.organising.register import Register
-from server.play.people.accounts import read_user
-from server.play.people.roster import People
-from server.store.audit import LogLine
-from server.store.users import User, shown_end
+from server.protocol import members, moderation
+from server.protocol.messages import Named
+from server.store.settings import NewIds
+from server.words import Sentence, Words, tr, trn
 
 MEMBERS = Topic(
     "members",
-    "groups, names, passwords, and keeping order",
-    'PEOPLE are ids and groups: `ann group:"Year 5"`. A DURATION is 30m, 2h or 7d.',
+    tr("groups, names, passwords, and keeping order"),
+    tr('PEOPLE are ids and groups: `ann group:"Year 5"`. A DURATION is 30m, 2h or 7d.'),
     for_organisers=True,
 )
 _GROUP = Manual(
     "group NAME add|remove PEOPLE",
-    "put people in a class or a team, or take them out",
-    """\
-Put a name of several words in double quotes. An id may be in several groups.
-`group NAME delete` takes everyone out of it, and keeps their ids.""",
+    tr("put people in a class or a team, or take them out"),
+    tr(
+        "Put a name of several words in double quotes. An id may be in several groups. "
+        "`group NAME delete` takes everyone out of it, and keeps their ids."
+    ),
 )
-_NAME = Manual("name ID [NAME]", "correct someone's real name, or take it away")
-_RESET = Manual("reset-password PEOPLE", "give new passwords, and show them once")
+_NAME = Manual("name ID [NAME]", tr("correct someone's real name, or take it away"))
+_RESET = Manual("reset-password PEOPLE", tr("give new passwords, and show them once"))
 _REMOVE = Manual(
     "remove PEOPLE",
-    "delete ids and their own games for good",
-    """\
-Their opponents keep their games and ratings. An unfinished one is void, or in
-a tournament a forfeit. `suspend` can be undone; this cannot.""",
+    tr("delete ids and their own games for good"),
+    tr(
+        "Their opponents keep their games and ratings. An unfinished one is void, or in a tournament a forfeit. "
+        "`suspend` can be undone; this cannot."
+    ),
 )
-_MUTE = Manual("mute ID [DURATION]", "let them say nothing, for so long or until `unmute`")
-_SUSPEND = Manual("suspend ID [DURATION]", "end their logins and keep them out; their games stay")
-_UNMUTE, _UNSUSPEND = Manual("unmute ID", "let them talk again"), Manual("unsuspend ID", "let them in again")
-_REPORTS = Manual("reports [page N|close NUMBER]", "list the reported games, or close one's reports")
-_MOST_PAGES = 10**6
-_LOG = Manual("log [before LINE]", "show what organisers have done, newest first")
+_ANNOUNCE = Manual("announce TEXT", tr("tell everyone who is online"))
+_MUTE = Manual("mute ID [DURATION]", tr("let them say nothing, for so long or until `unmute`"))
+_UNMUTE = Manual("unmute ID", tr("let them talk again"))
+_SUSPEND = Manual("suspend ID [DURATION]", tr("end their logins and keep them out; their games stay"))
+_UNSUSPEND = Manual("unsuspend ID", tr("let them in again"))
+_REPORTS = Manual("reports [page N|close NUMBER]", tr("list the reported games, or close one's reports"))
+_LOG = Manual("log [before LINE]", tr("show what organisers have done, newest first"))
+_NEW_IDS = Manual(
+    "new-ids [open|closed]",
+    tr("show or choose whether anyone may make an id"),
+    tr("The first class list closes the server, unless you have chosen. Ids that exist go on."),
+)
 
 
-class MemberCommands:
-    def __init__(self, register: Register, moderation: Moderation) -> None:
-        self._register = register
-        self._moderation = moderation
-        self.table = [
-            Command(MEMBERS, Manual("groups", "list the groups"), self._groups),
-            Command(MEMBERS, _GROUP, self._group),
-            Command(MEMBERS, _NAME, self._name),
-            Command(MEMBERS, _RESET, self._reset_passwords),
-            Command(MEMBERS, _REMOVE, self._remove),
-            Command(MEMBERS, Manual("announce TEXT", "tell everyone who is online"), self._announce),
-            Command(MEMBERS, _MUTE, self._mute),
-            Command(MEMBERS, _UNMUTE, self._unmute),
-            Command(MEMBERS, _SUSPEND, self._suspend),
-            Command(MEMBERS, _UNSUSPEND, self._unsuspend),
-            Command(MEMBERS, _REPORTS, self._reports),
-            Command(MEMBERS, _LOG, self._log),
-        ]
-
-    async def _groups(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
-        sizes = await self._register.groups(session.actor)
-        heading = "`room GROUP` shows who is in one:" if sizes else "There is no group. `group NAME add ID` makes one."
-        lines = [f"  {as_word(group.name)}, {counted(size, 'member')}" for group, size in sizes.items()]
-        return Reply([Text(heading, *lines, groups=[{"name": g.name, "members": size} for g, size in sizes.items()])])
-
-    async def _group(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        name, rest = first_word(arguments)
-        actor, name, (verb, rest) = session.actor, group_named(name) or name, first_word(rest)
-        match verb.lower():
-            case "add":
-                users = await self._register.add_to_group(actor, name, _people(rest, _GROUP))
-                return Reply([Text(f"In the group {name}: {_names(users)}.")])
-            case "remove":
-                users = await self._register.remove_from_group(actor, name, _people(rest, _GROUP))
-                return Reply([Text(f"No longer in the group {name}: {_names(users)}.")])
-            case "delete" if not rest:
-                group = await self._register.delete_group(actor, name)
-                return Reply([Text(f"The group {group.name} is gone. Its members keep their ids.")])
-        raise misuse(_GROUP.usage)
-
-    async def _name(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        user, text = _user(arguments, _NAME)
-        is_quoted = text.startswith('"') and text.endswith('"') and len(words_in(text)) == 1
-        user, name = await self._register.set_real_name(session.actor, user, words_in(text)[0] if is_quoted else text)
-        return Reply([Text(f"{user.name} is called {name}." if name else f"{user.name} has no name.", real_name=name)])
-
-    async def _reset_passwords(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        given = await self._register.reset_passwords(session.actor, _people(arguments, _RESET))
-        lines = [f"  {each.user.name}  {password}" for each, password in given]
-        logins = [{"id": p.user.name, "real_name": p.profile.real_name, "password": password} for p, password in given]
-        return Reply([Text("New passwords, which are not shown again:", *lines, logins=logins)])
-
-    async def _remove(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        users = await self._register.remove(session.actor, _people(arguments, _REMOVE))
-        return Reply([Text(f"Removed for good: {_names(users)}.", removed=[user.name for user in users])])
-
-    async def _announce(self, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
-        if not text:
-            raise misuse("announce TEXT")
-        await self._moderation.announce(session.actor, text)
-        return Reply([Text("Everyone who is online is told.")])
-
-    async def _mute(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        user, duration = _user(arguments, _MUTE)
-        user, end_ms = await self._moderation.mute(session.actor, user, read_duration(duration))
-        return Reply([Text(f"{user.name} is muted{until(end_ms)}.", until_ms=shown_end(end_ms))])
-
-    async def _unmute(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        user = await self._moderation.unmute(session.actor, _one_user(arguments, _UNMUTE))
-        return Reply([Text(f"{user.name} may talk.")])
-
-    async def _suspend(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        user, duration = _user(arguments, _SUSPEND)
-        user, end_ms = await self._moderation.suspend(session.actor, user, read_duration(duration))
-        return Reply([Text(f"{user.name} is suspended{until(end_ms)}.", until_ms=shown_end(end_ms))])
-
-    async def _unsuspend(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        user = await self._moderation.unsuspend(session.actor, _one_user(arguments, _UNSUSPEND))
-        return Reply([Text(f"{user.name} may log in.")])
-
-    async def _reports(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        verb, word = first_word(arguments)
-        if verb.lower() == "close":
-            await self._moderation.close_reports(session.actor, game := read_number(word, _REPORTS.usage))
-            return Reply([Text(f"The reports of game {game} are closed.")])
-        page = whole_number(word) if verb.lower() == "page" else None if verb else 1
-        if not page or page > _MOST_PAGES:
-            raise misuse(_REPORTS.usage)
-        reports, older = await self._moderation.reports(session.actor, page)
-        none = "No report is open." if page == 1 else "There are no more."
-        lines = ["Reported games; `talk NUMBER` shows what was said:" if reports else none]
-        for each in reports:
-            lines += [
-                f"  {each.game}  {each.title}",
-                f"      {moment(each.at_ms)}  {each.by}: {each.text or '(no words)'}",
-            ]
-        if older:
-            lines.append(f"`reports page {page + 1}` goes on with the {counted(older, 'older report')}.")
-        return Reply([Text(*lines, reports=[each._asdict() for each in reports], more=bool(older), older=older)])
-
-    async def _log(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        entries, more = await self._moderation.log(session.actor, read_page(arguments, _LOG.usage))
-        lines = ["What organisers have done; times are UTC:" if entries else "Nothing is in the log."]
-        lines += [*map(_log_line, entries), *([f"`log before {entries[-1].number}` goes on."] if more else [])]
-        return Reply([Text(*lines, log=[each._asdict() for each in entries], more=more)])
+def summarised(reply: members.Summary) -> Reply:
+    return Reply([Worded(reply, lambda done: [done.summary])])
 
 
-def _people(text: str, manual: Manual) -> People:
+async def _groups(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    return Reply([Worded(await session.call(members.ListGroups()), _group_lines)])
+
+
+def _group_lines(listed: members.GroupSizes) -> Iterable[Words]:
+    if listed.groups:
+        yield tr("`room GROUP` shows who is in one:")
+    else:
+        yield tr("There is no group. `group NAME add ID` makes one.")
+    for each in listed.groups:
+        size = trn("{count} member", "{count} members", count=each.members)
+        yield f"  {as_word(each.name)}, {size}"
+
+
+async def _group(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    name, rest = first_word(arguments)
+    name, (verb, rest) = group_named(name) or name, first_word(rest)
+    match verb.lower():
+        case "add":
+            return summarised(await session.call(members.AddToGroup(name, _people(rest, _GROUP))))
+        case "remove":
+            return summarised(await session.call(members.RemoveFromGroup(name, _people(rest, _GROUP))))
+        case "delete" if not rest:
+            return summarised(await session.call(members.DeleteGroup(name)))
+    raise misuse(_GROUP.usage)
+
+
+async def _name(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    user, text = _id_and_rest(arguments, _NAME)
+    is_quoted = text.startswith('"') and text.endswith('"') and len(words_in(text)) == 1
+    return summarised(await session.call(members.SetRealName(user, words_in(text)[0] if is_quoted else text)))
+
+
+async def _reset_passwords(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return Reply([Worded(await session.call(members.ResetPasswords(_people(arguments, _RESET))), _login_lines)])
+
+
+def _login_lines(given: members.NewLogins) -> Iterable[Words]:
+    yield tr("New passwords, which are not shown again:")
+    yield from (f"  {each.id}  {each.password}" for each in given.logins)
+
+
+async def _remove(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return summarised(await session.call(members.RemovePeople(_people(arguments, _REMOVE))))
+
+
+async def _announce(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+    if not text:
+        raise misuse(_ANNOUNCE.usage)
+    return summarised(await session.call(moderation.Announce(text)))
+
+
+async def _mute(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    user, duration = _id_and_rest(arguments, _MUTE)
+    muted = await session.call(moderation.Mute(user, read_minutes(duration)))
+    return _sanctioned(muted, tr("{name} is muted."), tr("{name} is muted until {time} UTC."))
+
+
+async def _suspend(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    user, duration = _id_and_rest(arguments, _SUSPEND)
+    suspended = await session.call(moderation.Suspend(user, read_minutes(duration)))
+    return _sanctioned(suspended, tr("{name} is suspended."), tr("{name} is suspended until {time} UTC."))
+
+
+def _sanctioned(reply: moderation.Sanctioned, for_good: Sentence, until: Sentence) -> Reply:
+    return Reply([Worded(reply, lambda done: [lasting(done, for_good, until).filled(name=done.id)])])
+
+
+async def _unmute(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return summarised(await session.call(moderation.Unmute(_id_alone(arguments, _UNMUTE))))
+
+
+async def _unsuspend(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return summarised(await session.call(moderation.Unsuspend(_id_alone(arguments, _UNSUSPEND))))
+
+
+async def _reports(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    verb, word = first_word(arguments)
+    if verb.lower() == "close":
+        return summarised(await session.call(moderation.CloseReports(read_number(word, _REPORTS.usage))))
+    page = whole_number(word) if verb.lower() == "page" else None if verb else 1
+    if not page or page > moderation.MOST_PAGES:
+        raise misuse(_REPORTS.usage)
+    return Reply([Worded(await session.call(moderation.ListReports(page)), _report_lines, page)])
+
+
+def _report_lines(listed: moderation.OpenReports, page: int) -> Iterable[Words]:
+    if listed.reports:
+        yield tr("Reported games; `talk NUMBER` shows what was said:")
+    else:
+        yield tr("No report is open.") if page == 1 else tr("There are no more.")
+    for each in listed.reports:
+        text = each.text or tr("(no words)")
+        yield f"  {each.game}  {each.title}"
+        yield f"      {moment(each.at_ms)}  {each.by}: {text}"
+    if listed.older:
+        yield trn(
+            "`reports page {page}` goes on with the {count} older report.",
+            "`reports page {page}` goes on with the {count} older reports.",
+            count=listed.older,
+            page=page + 1,
+        )
+
+
+async def _log(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return Reply([Worded(await session.call(moderation.ReadLog(read_page(arguments, _LOG.usage))), _log_lines)])
+
+
+def _log_lines(page: moderation.OrganisersLog) -> Iterable[Words]:
+    yield tr("What organisers have done; times are UTC:") if page.log else tr("Nothing is in the log.")
+    for each in page.log:
+        yield f"  {moment(each.at_ms)}  {each.text}" + (f" ({each.title})" if each.title else "")
+    if page.more:
+        yield tr("`log before {line}` goes on.", line=page.log[-1].number)
+
+
+async def _new_ids(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    match arguments.lower():
+        case "":
+            return summarised(await session.call(members.ShowNewIds()))
+        case NewIds.OPEN | NewIds.CLOSED as chosen:
+            return summarised(await session.call(members.SetNewIds(NewIds(chosen))))
+    raise misuse(_NEW_IDS.usage)
+
+
+def _people(text: str, manual: Manual) -> Named:
     if not text:
         raise misuse(manual.usage)
-    return read_people(words_in(text))
+    return read_named(words_in(text))
 
 
-def _user(text: str, manual: Manual) -> tuple[User, str]:
-    """The user whom the first word names, and the rest of the text."""
+def _id_and_rest(text: str, manual: Manual) -> tuple[str, str]:
     if not text:
         raise misuse(manual.usage)
     word, _, rest = text.partition(" ")
-    return read_user(without_prefix(word)), rest.strip()
+    return without_prefix(word), rest.strip()
 
 
-def _one_user(text: str, manual: Manual) -> User:
-    user, rest = _user(text, manual)
+def _id_alone(text: str, manual: Manual) -> str:
+    user, rest = _id_and_rest(text, manual)
     if rest:
         raise misuse(manual.usage)
     return user
 
 
-def _names(users: Sequence[User]) -> str:
-    return ", ".join(user.name for user in users) or "nobody"
+@lines_of.register
+def _announced(event: events.Announced) -> Iterable[Words]:
+    yield tr("{name} announces: {text}", name=event.by, text=event.text)
 
 
-def _log_line(entry: LogLine) -> str:
-    game = entry.game and f"game {entry.game}{f' ({entry.title})' if entry.title else ''}"
-    what = " ".join(str(part) for part in (entry.deed, entry.subject, game, entry.detail) if part)
-    return f"  {moment(entry.at_ms)}  {entry.organiser or '(removed)'}: {what}"
+@lines_of.register
+def _reported(event: events.Reported) -> Iterable[Words]:
+    line = tr("{name} reports game {game}: {text}") if event.text else tr("{name} reports game {game}.")
+    yield line.filled(name=event.by, game=event.game, text=event.text)
 
 
 def table(app: App) -> Sequence[Command]:
-    return MemberCommands(app.register, app.moderation).table
+    return [
+        Command(MEMBERS, Manual("groups", tr("list the groups")), _groups),
+        Command(MEMBERS, _GROUP, _group),
+        Command(MEMBERS, _NAME, _name),
+        Command(MEMBERS, _RESET, _reset_passwords),
+        Command(MEMBERS, _REMOVE, _remove),
+        Command(MEMBERS, _ANNOUNCE, _announce),
+        Command(MEMBERS, _MUTE, _mute),
+        Command(MEMBERS, _UNMUTE, _unmute),
+        Command(MEMBERS, _SUSPEND, _suspend),
+        Command(MEMBERS, _UNSUSPEND, _unsuspend),
+        Command(MEMBERS, _REPORTS, _reports),
+        Command(MEMBERS, _LOG, _log),
+        Command(MEMBERS, _NEW_IDS, _new_ids),
+    ]

@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
 from server.games.match.results import NAME_OF_SIDE
-from server.games.refusal import Refusal
+from server.games.refusal import Code, Refusal
 from server.play.events import Stepped
 from server.play.games import Games
 from server.play.library import Library
@@ -65,10 +65,10 @@ class Arbiter:
 
     async def pause(self, actor: Actor, which: Which) -> Affected:
         """Returns what was not paused before. All the clocks stop as of one instant."""
-        return await self._set_halt(actor, which, Halt(), Deed.PAUSE)
+        return await self._pause_or_resume(actor, which, Halt(), Deed.PAUSE)
 
     async def resume(self, actor: Actor, which: Which) -> Affected:
-        resumed = await self._set_halt(actor, which, LiftHalt(), Deed.RESUME)
+        resumed = await self._pause_or_resume(actor, which, LiftHalt(), Deed.RESUME)
         if not isinstance(which, int):
             await self._roster.note_resumed(which)
         return resumed
@@ -99,7 +99,7 @@ class Arbiter:
         log = LogEntry(actor.user.id, deed, game=game, detail=detail)
         return await self._games.arbitrate(game, action, self._now_ms(), log, expect)
 
-    async def _set_halt(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
+    async def _pause_or_resume(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
         if isinstance(which, int):
             return _affected([await self._in_one_game(actor, which, action, deed)], ())
         await self._roles.require_organiser(actor)
@@ -109,6 +109,8 @@ class Arbiter:
         tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
         numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
         if numbers or tournaments:
+            if which:
+                which = which._replace(groups=[await self._roster.spelling(name) for name in which.groups])
             await self._audit.add(_entries(actor, deed, which))
         return _affected(await self._in_all(numbers, action), tournaments)
 
@@ -120,7 +122,7 @@ class Arbiter:
             try:
                 steps.append(await self._games.arbitrate(game, action, instant_ms))
             except Refusal as refusal:
-                if Reason.CONTENDED.matches(refusal):  # otherwise it has just ended, or is damaged
+                if refusal.code is not Code.NO_GAME:  # which means that it has just ended, or is deleted or damaged
                     raise
 
         here = [game for game in numbers if self._games.is_in_memory(game)]

@@ -6,14 +6,13 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
-from server.class_list import reading
 from server.class_list.names import ids_for, ids_like
-from server.class_list.reading import RATINGS, ClassList, Person, Unused
+from server.class_list.reading import RATINGS, ClassList, Person, RowFault, Unused
 from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
 from server.play.people.accounts import Accounts, read_user
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
 from server.play.people.roster import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
@@ -23,8 +22,6 @@ from server.store.members import Admitted, GroupFull, Holder, IdsChanged, Member
 from server.store.people import PeopleDao
 from server.store.settings import NewIds
 from server.store.users import Role
-
-__all__ = ["Holder"]  # transports may not import the store
 
 LONGEST_UPLOADED_LIST = 5000  # people
 MEMBERS_A_BATCH = 20
@@ -73,6 +70,9 @@ class Planner:
         """`group` is for those whose row names none. Those `ahead` count as added."""
         group = group and read_group(group).name
         people = [each._replace(group=each.group or group) for each in listed.people if _fits(each)]
+        # A group has one spelling: the stored one, or else the list's first.
+        spellings = {each.key: each.name for each in await self._groups.sizes()}
+        people = [each._replace(group=spellings.setdefault(fold(tidy(each.group)), each.group)) for each in people]
         entries = [Entry(each.row.line, each.id, each.name, fold(tidy(each.group))) for each in people]
         if strays := sorted(answers.by_line.keys() - {each.line for each in entries}):
             raise Reason.STRAY_ANSWER.refusal(line=strays[0])
@@ -87,7 +87,7 @@ class Planner:
             account = match.holder and match.holder.version
             member = new_member(user_id, each.name, each.group, each.rating, match.listed_as, account)
             rows.append(Planned(member, each, match))
-        too_long = [Unused(each.row, reading.Why.TOO_LONG) for each in listed.people if not _fits(each)]
+        too_long = [Unused(each.row, RowFault.TOO_LONG) for each in listed.people if not _fits(each)]
         plan = Plan(rows, too_long, await self._members.new_ids() is None)
         await self.require_room([*ahead, *plan.members])
         return plan
@@ -151,8 +151,9 @@ class Enrolment:
     async def preview(
         self, actor: Actor, read: Callable[[], ClassList], group: str, answers: Answers
     ) -> tuple[ClassList, Plan]:
+        """`read` runs in another process."""
         await self._roles.require_organiser(actor)
-        listed = await actor.runner_for(LONG).run(read)
+        listed = await actor.processes.run(read)
         if len(listed.people) > LONGEST_UPLOADED_LIST:
             raise Reason.TOO_MANY_PEOPLE.refusal(most=LONGEST_UPLOADED_LIST)
         return listed, await self._planner.plan(listed, group, answers)
@@ -178,18 +179,19 @@ class Enrolment:
                 passwords[member.user.id] = password = first_password()
                 hashed.append((member, await self._accounts.hash_password(actor, password)))
         given, closed = await admit(self._members, hashed, actor.user.id, is_class_list=True)
+        self._accounts.announce_change()
         return [(member, passwords[member.user.id] if member.user.id in given else None) for member in members], closed
 
-    async def without_password(self, actor: Actor) -> tuple[bool, list[Holder], int]:
-        """Whether the server is closed to new ids; as many such ids as one `remove` takes; and how many there are."""
+    async def without_password(self, actor: Actor) -> tuple[NewIds, list[Holder], int]:
+        """The server's setting; as many such ids as one `remove` takes; and how many there are."""
         await self._roles.require_organiser(actor)
-        return await self._members.new_ids() is NewIds.CLOSED, *await self._members.without_password(LARGEST_GROUP)
+        return await self._members.new_ids() or NewIds.OPEN, *await self._members.without_password(LARGEST_GROUP)
 
 
 async def admit(
     dao: MemberDao, members: Sequence[tuple[NewMember, str | None]], by: str | None, *, is_class_list: bool
 ) -> Admitted:
-    """As `MemberDao.admit`, with its failures as denials."""
+    """As `MemberDao.admit`, with its failures as refusals."""
     try:
         return await dao.admit(members, by, is_class_list=is_class_list)
     except IdsChanged as error:

@@ -7,14 +7,15 @@ on the teacher's word, and where neither reading is likely it waits for an answe
 import hashlib
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from enum import Enum, StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from server.class_list.names import ids_for, words_of
-from server.games.refusal import quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import fold, whole_number
 from server.store.members import Holder
 from server.store.users import Role
+from server.words import tr
 
 _DIGEST = 24  # characters
 _TELLING_FIRST_NAMES = 6  # two small groups can share fewer by chance
@@ -49,27 +50,28 @@ class Answers(NamedTuple):
 
     @classmethod
     def read(cls, same: str, new: str) -> "Answers":
-        """Each holds `LINE`, `LINE=ID` or `rest`, with commas between. Raises `ValueError`."""
+        """Each holds `LINE`, `LINE=ID` or `rest`, with commas between."""
         found: dict[int | None, Answer] = {}
         for is_same, text in (True, same), (False, new):
             for each in filter(None, map(str.strip, text.split(","))):
                 line, _, user_id = each.partition("=")
                 if (number := whole_number(line)) is None and each != "rest":
-                    raise ValueError(f"{quoted(each)} is not a line's number, LINE=ID or `rest`")
+                    message = tr('"{answer}" is not the number of a line, LINE=ID or `rest`.', answer=shortened(each))
+                    raise Refusal(Code.BAD_ARGUMENT, message, "bad-answer")
                 if found.setdefault(number, answer := Answer(is_same, user_id)) != answer:
-                    raise ValueError(f"there are two answers for {line}")
+                    raise Refusal(Code.BAD_ARGUMENT, tr("There are two answers for {line}.", line=line), "bad-answer")
         return cls({line: answer for line, answer in found.items() if line is not None}, found.get(None))
 
 
 NO_ANSWERS = Answers({})
 
 
-class Doubt(Enum):
-    CLASH = auto()  # the row's id is held by someone who may be another person
-    NAMESAKE = auto()
-    ID_TAKEN = auto()  # the id that an answer gives to someone else
-    BAD_ID = auto()  # likewise
-    NO_MATCH = auto()  # an answer says "the same", but there is no such account, or another row has it
+class Doubt(StrEnum):
+    CLASH = "clash"  # the row's id is held by someone who may be another person
+    NAMESAKE = "namesake"
+    ID_TAKEN = "id-taken"  # the id that an answer gives to someone else
+    BAD_ID = "bad-id"  # likewise
+    NO_MATCH = "no-match"  # an answer says "the same", but there is no such account, or another row has it
 
 
 class Match(NamedTuple):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from infra.sql import Transaction
 from server.games.match.terms import Terms
-from server.play.organising.room import Room, Seated
+from server.play.organising.room import Attendee, Room
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
@@ -19,7 +19,7 @@ from server.store.users import User
 # Each further attempt means that one of the players has begun a game by themselves meanwhile.
 _ATTEMPTS = 5
 
-_Pair = tuple[Seated, Seated]
+_Pair = tuple[Attendee, Attendee]
 
 
 class PairedGame(NamedTuple):
@@ -30,7 +30,7 @@ class PairedGame(NamedTuple):
 
 class Paired(NamedTuple):
     games: Sequence[PairedGame]
-    left_over: Sequence[Seated] = ()  # who is odd, away or not free
+    left_over: Sequence[Attendee] = ()  # who is odd, away or not free
 
 
 class Matchmaker:
@@ -46,17 +46,17 @@ class Matchmaker:
 
     async def pair(self, actor: Actor, white: User, black: User, terms: Terms) -> Paired:
         """They need not be online: the game is in front at their next login."""
-        await self._check(actor, terms)
+        await self._require_allowed(actor, terms)
         if white.id == black.id:
             raise Reason.PAIRED_WITH_SELF.refusal()
         for _ in range(_ATTEMPTS):
-            if len(seated := await self._room.seat(await self._roster.find(People([white, black])))) < 2:
+            if len(people := await self._room.attendees(await self._roster.find(People([white, black])))) < 2:
                 continue  # one has just been removed, which the next attempt refuses
-            first, second = seated
+            first, second = people
             for each in (first, second):
                 if each.person.profile.is_suspended:
                     raise Reason.PLAYER_SUSPENDED.refusal(name=each.person.user.name)
-                if match := each.bound_by:
+                if match := each.busy_in:
                     raise Reason.NOT_FREE.refusal(name=each.person.user.name, game=match.number)
             if games := await self._start(actor, [(first, second)], terms):
                 return Paired(games)
@@ -64,23 +64,23 @@ class Matchmaker:
 
     async def pair_all(self, actor: Actor, group: str | None, terms: Terms) -> Paired:
         """Those of the group who are online and free. With no group it is everyone online but the organisers."""
-        await self._check(actor, terms)
+        await self._require_allowed(actor, terms)
         for _ in range(_ATTEMPTS):
-            seated = await self._room.seat(await self._room.members(group))
+            people = await self._room.attendees(await self._room.members(group))
             if group is None:
-                seated = [each for each in seated if each.is_online and not each.person.profile.is_organiser]
-            pairs = self._near_in_rating([each for each in seated if each.is_online and not each.bound_by])
+                people = [each for each in people if each.is_online and not each.person.profile.is_organiser]
+            pairs = self._near_in_rating([each for each in people if each.is_online and not each.busy_in])
             if (games := await self._start(actor, pairs, terms) if pairs else []) is not None:
                 paired = {each.person.user.id for pair in pairs for each in pair}
-                return Paired(games, [each for each in seated if each.person.user.id not in paired])
+                return Paired(games, [each for each in people if each.person.user.id not in paired])
         raise Reason.PEOPLE_CHANGED.refusal()
 
-    async def _check(self, actor: Actor, terms: Terms) -> None:
+    async def _require_allowed(self, actor: Actor, terms: Terms) -> None:
         await self._roles.require_organiser(actor)
         if terms.side is not None:
             raise Reason.PAIRED_COLOUR.refusal()
 
-    def _near_in_rating(self, free: Sequence[Seated]) -> list[_Pair]:
+    def _near_in_rating(self, free: Sequence[Attendee]) -> list[_Pair]:
         """Chance decides the colours and the order among equals. It also picks who sits out, to spare the weakest."""
         order = self._chance.sample(free, len(free) - len(free) % 2)
         order.sort(key=lambda each: -each.person.rating.rating)

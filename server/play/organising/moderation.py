@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from infra.clock import calendar_ms
 from infra.tasks import BackgroundTasks
+from server.play import topics
 from server.play.chat import checked_text
 from server.play.events import EVERYONE, Announced, Dismissal
 from server.play.hub import Hub
@@ -17,15 +18,16 @@ from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
 from server.store.paging import upper_bound
 from server.store.people import PeopleDao
-from server.store.reports import Report, ReportDao
+from server.store.reports import OpenReport, ReportDao
 from server.store.users import FOR_GOOD_MS, User
 
 LINES_A_PAGE = 100
+MINUTES_IN = {"d": 24 * 60, "h": 60, "m": 1}
 _TOLD_A_TURN = 50
 
 
 class Moderation:
-    """A duration of None lasts until it is undone."""
+    """A mute or a suspension whose `minutes` are None lasts until it is undone."""
 
     def __init__(
         self,
@@ -48,56 +50,62 @@ class Moderation:
         self._presence = presence
         self._hub = hub
         self._tasks = tasks
-        hub.listen(Announced, self._note_announcement)
+        hub.listen(Announced, self._pass_announcement_on)
 
     async def announce(self, actor: Actor, text: str) -> None:
         await self._roles.require_organiser(actor)
         await self._audit.add([LogEntry(actor.user.id, Deed.ANNOUNCE, detail=checked_text(text))])
         await self._hub.broadcast(EVERYONE, Announced(actor.user.name, text))
 
-    async def mute(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
+    async def mute(self, actor: Actor, user: User, minutes: int | None) -> tuple[User, int]:
         """Returns the user as they are known, and when it ends."""
-        user, until_ms = await self._player(actor, user), _end_of(duration_ms)
-        if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, duration_ms)):
+        user, until_ms = await self._player(actor, user), _end_of(minutes)
+        if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, minutes)):
             raise Reason.PEOPLE_CHANGED.refusal()
+        self._accounts.announce_change()
         return user, until_ms
 
     async def unmute(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        async with self._roster.while_there([user]):
+        async with self._roster.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
+        self._accounts.announce_change()
         return user
 
-    async def suspend(self, actor: Actor, user: User, duration_ms: int | None) -> tuple[User, int]:
-        user, until_ms = await self._player(actor, user), _end_of(duration_ms)
-        if not await self._people.suspend([user.id], until_ms, [_entry(actor, Deed.SUSPEND, user, duration_ms)]):
+    async def suspend(self, actor: Actor, user: User, minutes: int | None) -> tuple[User, int]:
+        user, until_ms = await self._player(actor, user), _end_of(minutes)
+        if not await self._people.suspend([user.id], until_ms, [_entry(actor, Deed.SUSPEND, user, minutes)]):
             raise Reason.PEOPLE_CHANGED.refusal()
+        self._accounts.announce_change()
         self._accounts.dismiss(user.id, Dismissal.SUSPENDED)
         return user, until_ms
 
     async def unsuspend(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        async with self._roster.while_there([user]):
+        async with self._roster.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
+        self._accounts.announce_change()
         return user
 
-    async def reports(self, actor: Actor, page: int = 1) -> tuple[list[Report], int]:
-        """A page of the open ones, newest first, and how many older ones there are."""
+    async def reports(self, actor: Actor, page: int, pages: int) -> tuple[list[OpenReport], int]:
+        """So many pages of the open ones, newest first, and how many older ones there are."""
         await self._roles.require_organiser(actor)
-        skipped = LINES_A_PAGE * (page - 1)
-        found = await self._reports.newest(skipped=skipped, most=LINES_A_PAGE)
-        return found, max(0, await self._reports.count() - skipped - LINES_A_PAGE) if found[LINES_A_PAGE - 1 :] else 0
+        skipped, most = LINES_A_PAGE * (page - 1), LINES_A_PAGE * pages
+        found = await self._reports.newest(skipped=skipped, most=most)
+        return found, max(0, await self._reports.count() - skipped - most) if len(found) == most else 0
 
     async def close_reports(self, actor: Actor, game: int) -> None:
         await self._roles.require_organiser(actor)
         if not await self._reports.close(game, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game)):
             raise Reason.NO_REPORT.refusal(game=game)
+        self._hub.changed(topics.REPORTS)
 
-    async def log(self, actor: Actor, before: int | None = None) -> tuple[list[LogLine], bool]:
-        """A page, newest first, and whether there are more."""
+    async def log(self, actor: Actor, before: int | None, pages: int) -> tuple[list[LogLine], bool]:
+        """So many pages, newest first, and whether there are more."""
         await self._roles.require_organiser(actor)
-        lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1)
-        return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
+        most = LINES_A_PAGE * pages
+        lines = await self._audit.newest(before=upper_bound(before), most=most + 1)
+        return lines[:most], len(lines) > most
 
     async def _player(self, actor: Actor, user: User) -> User:
         await self._roles.require_organiser(actor)
@@ -107,11 +115,11 @@ class Moderation:
         await self._roles.require_organiser(actor)
         return (await self._roster.person(user)).user
 
-    def _note_announcement(self, event: Announced) -> None:
+    def _pass_announcement_on(self, event: Announced) -> None:
         self._tasks.start(self._tell(list(self._presence.logins), event))
 
     async def _tell(self, user_ids: Sequence[str], event: Announced) -> None:
-        """Not by `Hub.publish`, which would call `_note_announcement` again for each user."""
+        """Not by `Hub.publish`, which would call `_pass_announcement_on` again for each user."""
         for count, user_id in enumerate(user_ids, 1):
             for login in self._hub.subscriptions(user_id):
                 if login.sink:
@@ -120,11 +128,10 @@ class Moderation:
                 await asyncio.sleep(0)
 
 
-def _end_of(duration_ms: int | None) -> int:
-    return FOR_GOOD_MS if duration_ms is None else calendar_ms() + duration_ms
+def _end_of(minutes: int | None) -> int:
+    return FOR_GOOD_MS if minutes is None else calendar_ms() + 60_000 * minutes
 
 
-def _entry(actor: Actor, deed: Deed, user: User, duration_ms: int | None = None) -> LogEntry:
-    minutes = (duration_ms or 0) // 60_000
-    units = [f"{minutes // size}{unit}" for unit, size in (("d", 1440), ("h", 60), ("m", 1)) if not minutes % size]
+def _entry(actor: Actor, deed: Deed, user: User, minutes: int | None = None) -> LogEntry:
+    units = [f"{minutes // size}{unit}" for unit, size in MINUTES_IN.items() if minutes and not minutes % size]
     return LogEntry(actor.user.id, deed, user.id, detail=units[0] if minutes else "")

@@ -44,16 +44,23 @@ class Register:
         await self._roles.require_organiser(actor)
         return await self._groups.sizes()
 
-    async def add_to_group(self, actor: Actor, name: str, named: People) -> list[User]:
+    async def member(self, actor: Actor, user: User) -> tuple[Person, list[Group]]:
+        await self._roles.require_organiser(actor)
+        return await self._roster.person(user), (await self._groups.of([user.id]))[user.id]
+
+    async def add_to_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
+        """A group that exists keeps its spelling."""
         await self._roles.require_organiser(actor)
         group, users = read_group(name), [each.user for each in await self._roster.find(named)]
+        group = await self._groups.find(group.key) or group
         log = _entries(actor, Deed.GROUP_ADD, users, group.name)
-        async with self._roster.while_there(users):
+        async with self._roster.refusing_if_removed(users):
             if not await self._groups.add(group, [user.id for user in users], log):
                 raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
-        return users
+        self._accounts.announce_change()
+        return group, users
 
-    async def remove_from_group(self, actor: Actor, name: str, named: People) -> list[User]:
+    async def remove_from_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
         await self._roles.require_organiser(actor)
         group, users = await self._roster.group(name), [each.user for each in await self._roster.find(named)]
         members = set(await self._groups.member_ids(group.key))
@@ -61,15 +68,19 @@ class Register:
             raise Reason.NOT_IN_GROUP.refusal(name=stranger.name, group=group.name)
         if users := [user for user in users if user.id in members]:
             log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
-            async with self._roster.while_there(users):
+            async with self._roster.refusing_if_removed(users):
                 await self._groups.remove(group.key, [user.id for user in users], log)
-        return users
+            self._accounts.announce_change()
+        return group, users
 
-    async def delete_group(self, actor: Actor, name: str) -> Group:
-        """Its members keep their ids."""
+    async def delete_group(self, actor: Actor, name: str, removing: People | None) -> Group:
+        """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
         await self._roles.require_organiser(actor)
         group = await self._roster.group(name)
+        if removing:
+            await self.remove(actor, removing)
         await self._groups.remove(group.key, None, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
+        self._accounts.announce_change()
         return group
 
     async def set_real_name(self, actor: Actor, user: User, name: str) -> tuple[User, str | None]:
@@ -78,8 +89,9 @@ class Register:
         user, kept = (await self._roster.person(user)).user, tidy(name) or None
         if kept and len(kept) > LONGEST_REAL_NAME:
             raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
-        async with self._roster.while_there([user]):
+        async with self._roster.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
+        self._accounts.announce_change()
         return user, kept
 
     async def reset_passwords(self, actor: Actor, named: People) -> list[tuple[Person, str]]:
@@ -93,6 +105,7 @@ class Register:
             raise Reason.PEOPLE_CHANGED.refusal()
         for user_id in hashes:
             self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
+        self._accounts.announce_change()
         return given
 
     async def remove(self, actor: Actor, named: People) -> list[User]:
@@ -111,6 +124,7 @@ class Register:
                 await self._members.remove(user_id)
         except StillReported as reported:
             raise Reason.STILL_REPORTED.refusal(name=reported.name, game=reported.game) from None
+        self._accounts.announce_change()
         await self._vacancies.end_their_games()
         return users
 

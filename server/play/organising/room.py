@@ -13,12 +13,16 @@ from server.play.people.roster import Roster, read_group
 from server.play.wall import MOST_BOARDS, Board, Wall
 from server.store.clocks import Clock
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
-from server.store.open_matches import OpenMatch, OpenMatchDao
+from server.store.open_matches import EndedMatch, OpenMatch, OpenMatchDao
 from server.store.paging import BEYOND_EVERY_NUMBER
 from server.store.people import PeopleDao, Person
+from server.store.users import FOR_GOOD_MS
 
 # A game with no clock can last for weeks. It counts as being played for this long after its last step.
 _ACTIVE_MS = 30 * 60_000
+# How long the pages go on showing a game that has ended.
+_ENDED_IN_THE_ROOM_MS = 60 * 60_000
+ENDED_ON_THE_WALL_MS = 30_000
 
 
 class Doing(StrEnum):
@@ -27,7 +31,7 @@ class Doing(StrEnum):
     AWAY = "away"
 
 
-class Seated(NamedTuple):
+class Attendee(NamedTuple):
     """A person with the foremost of their unfinished games against others, newest first."""
 
     person: Person
@@ -36,9 +40,9 @@ class Seated(NamedTuple):
     has_more_matches: bool
 
     @property
-    def bound_by(self) -> OpenMatch | None:
+    def busy_in(self) -> OpenMatch | None:
         """The game that keeps them from being paired."""
-        return next((match for match in self.matches if match.binds), None)
+        return next((match for match in self.matches if match.keeps_players_busy), None)
 
     @property
     def doing(self) -> Doing:
@@ -46,14 +50,35 @@ class Seated(NamedTuple):
             return Doing.AWAY
         since_ms = calendar_ms() - _ACTIVE_MS
         going = [match for match in self.matches if not match.paused and match.clock is not Clock.WAITS]
-        return Doing.PLAYING if any(match.binds or match.active_ms > since_ms for match in going) else Doing.FREE
+        return (
+            Doing.PLAYING
+            if any(match.keeps_players_busy or match.active_ms > since_ms for match in going)
+            else Doing.FREE
+        )
 
 
-class Seen(NamedTuple):
-    seated: Sequence[Seated]
+class RoomState(NamedTuple):
+    attendees: Sequence[Attendee]
     groups: Mapping[str, Sequence[Group]]  # by user id
     sides_present: Mapping[int, frozenset[int]]  # in each game that waits for a player
-    more: bool  # people than these
+    has_more_people: bool
+    ended: Sequence[EndedMatch]
+
+    @property
+    def changes_at_ms(self) -> int | None:
+        """When time alone will next change it."""
+        moments = [match.ended_ms + _ENDED_IN_THE_ROOM_MS for match in self.ended]
+        for each in self.attendees:
+            moments += (each.person.profile.muted_until_ms, each.person.profile.suspended_until_ms)
+            moments += (match.active_ms + _ACTIVE_MS for match in each.matches if not match.keeps_players_busy)
+        now_ms = calendar_ms()
+        return min((moment for moment in moments if now_ms < moment < FOR_GOOD_MS), default=None)
+
+
+class WallState(NamedTuple):
+    boards: Sequence[Board]  # oldest first
+    has_more: bool
+    changes_at_ms: int | None  # when a game that has ended will leave
 
 
 class Room:
@@ -79,20 +104,26 @@ class Room:
         self._games = games
         self._wall = wall
 
-    async def look(self, actor: Actor, group: str | None) -> Seen:
+    async def look(self, actor: Actor, group: str | None, ended_too: bool) -> RoomState:
         """Of everyone it is `LARGEST_GROUP` at most, and the online come first."""
         await self._roles.require_organiser(actor)
         people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._roster.members(group))
-        seated = await self.seat(people[:LARGEST_GROUP])
-        groups = await self._groups.of([each.person.user.id for each in seated])
-        waiting = {match.number for each in seated for match in each.matches if match.clock is Clock.WAITS}
-        return Seen(seated, groups, await self._games.sides_present(sorted(waiting)), len(people) > LARGEST_GROUP)
+        attendees = await self.attendees(people[:LARGEST_GROUP])
+        user_ids = [each.person.user.id for each in attendees]
+        waiting = {match.number for each in attendees for match in each.matches if match.clock is Clock.WAITS}
+        return RoomState(
+            attendees,
+            await self._groups.of(user_ids),
+            await self._games.sides_present(sorted(waiting)),
+            len(people) > LARGEST_GROUP,
+            await self._ended(_ENDED_IN_THE_ROOM_MS, user_ids, group) if ended_too else (),
+        )
 
-    async def boards(self, actor: Actor, group: str | None) -> tuple[list[Board], bool]:
-        """Up to `MOST_BOARDS` games that are neither over nor adjourned, oldest first, and whether there are more.
+    async def boards(self, actor: Actor, group: str | None, ended_too: bool) -> WallState:
+        """Up to `MOST_BOARDS` games that are not adjourned, and only a few of any one person.
 
-        Nobody brings more than a few.
-        What those online have in front is chosen first, then running clocks, then the newest.
+        What those online have in front is chosen first, then running clocks, then the newest. Games that have just
+        ended get the places that are left.
         """
         await self._roles.require_organiser(actor)
         if group is None:
@@ -106,8 +137,17 @@ class Room:
         running = {each.running for each in foremost}
         numbers = {game for each in foremost for game in each.shown}
         chosen = sorted(numbers, key=lambda game: (game in fronts, game in running, game))[-MOST_BOARDS:]
-        boards = [board for board in await self._wall.boards(sorted(chosen)) if not board.match.adjourned]
-        return boards, len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost)
+        ended = await self._ended(ENDED_ON_THE_WALL_MS, user_ids, group) if ended_too else []
+        ended = ended[::-1][: MOST_BOARDS - len(chosen)]
+        boards = await self._wall.boards(sorted({*chosen, *(match.number for match in ended)}))
+        return WallState(
+            [board for board in boards if board.result or not board.match.adjourned],
+            len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost),
+            min((match.ended_ms + ENDED_ON_THE_WALL_MS for match in ended), default=None),
+        )
+
+    async def _ended(self, within_ms: int, user_ids: Sequence[str], group: str | None) -> list[EndedMatch]:
+        return await self._matches.ended_since(calendar_ms() - within_ms, user_ids, of_anyone=group is None)
 
     async def members(self, group: str | None) -> list[Person]:
         """With no group it is all who are online."""
@@ -115,12 +155,12 @@ class Room:
             return await self._roster.members(group)
         return [*(await self._people.find(await self._presence.some_online(BEYOND_EVERY_NUMBER))).values()]
 
-    async def seat(self, people: Sequence[Person]) -> list[Seated]:
+    async def attendees(self, people: Sequence[Person]) -> list[Attendee]:
         user_ids = [each.user.id for each in people]
         online, foremost = await self._presence.online_among(user_ids), await self._matches.foremost(user_ids)
         matches = await self._matches.shown(foremost)
         return [
-            Seated(each, each.user.id in online, matches[each.user.id], foremost[each.user.id].has_more)
+            Attendee(each, each.user.id in online, matches[each.user.id], foremost[each.user.id].has_more)
             for each in people
             if each.user.id in foremost
         ]

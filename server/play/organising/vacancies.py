@@ -10,7 +10,7 @@ from collections.abc import Callable
 
 from infra.sql import StorageError
 from server.games.actions import Rule
-from server.games.match.results import FORFEITS, VOID
+from server.games.match.results import BOTH_FORFEIT, FORFEITS, VOID
 from server.games.refusal import Refusal
 from server.play.games import Games
 from server.play.reasons import Reason
@@ -41,7 +41,8 @@ class Vacancies:
     async def _end(self, seat: Seat) -> None:
         try:
             in_tournament = (await self._games.match(seat.game)).info.tournament is not None
-            ruling = FORFEITS[seat.side or 0] if in_tournament else VOID
+            forfeit = BOTH_FORFEIT if seat.side is None else FORFEITS[seat.side]
+            ruling = forfeit if in_tournament else VOID
             await self._games.arbitrate(seat.game, Rule(ruling), self._now_ms())
         except Refusal as refusal:
             if Reason.CONTENDED.matches(refusal):  # otherwise it is deleted or damaged

@@ -9,7 +9,9 @@ from collections.abc import Callable
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
+from server.play import topics
 from server.play.events import Dismissal, Dismissed
+from server.play.hub import Hub
 from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.guesses import Guesses, Origin
@@ -20,7 +22,7 @@ from server.play.reasons import Reason
 from server.store.paging import batched
 from server.store.settings import NewIds
 from server.store.users import Account as Account
-from server.store.users import NoAccount, User, UserDao, next_credential_version, shown_end
+from server.store.users import ChangeCounts, NoAccount, User, UserDao, next_credential_version, shown_end
 
 __all__ = ["LONGEST_ID", "Account", "Accounts", "read_user"]  # transports may not import the store
 
@@ -43,12 +45,19 @@ def read_user(text: str) -> User:
 
 class Accounts:
     def __init__(
-        self, users: UserDao, presence: Presence, admission: AdmissionControl, peers: Peers, members_only: bool
+        self,
+        users: UserDao,
+        presence: Presence,
+        admission: AdmissionControl,
+        peers: Peers,
+        members_only: bool,
+        hub: Hub | None = None,
     ) -> None:
         self._users = users
         self._presence = presence
         self._admission = admission
         self._peers = peers
+        self._hub = hub or Hub(peers)
         self.members_only = members_only
         self._hashers = Hashers(admission.busy)
         self._guesses = Guesses(users)
@@ -134,6 +143,10 @@ class Accounts:
         """For someone else's, which an organiser sets."""
         return await self._hashers.hash(password, actor.address)
 
+    def announce_change(self) -> None:
+        """To the lists of people, at once. Without this, `watch` takes up to a second."""
+        self._hub.changed(topics.PEOPLE)
+
     def dismiss(self, user_id: str, why: Dismissal) -> None:
         """At once, on this server, after a change that is stored. The others find it within a second."""
         for login in list(self._presence.logins.get(user_id, ())):
@@ -145,21 +158,33 @@ class Accounts:
         await self._users.set_front(actor.user.id, game)
 
     async def watch(self) -> None:
-        """End the logins that `adjourn user` or another server has outdated. Those tell only the database."""
-        # The count of changes at the last two looks. Comparing with the older one checks the logins twice after each
-        # change, and so catches one that was still on its way in the first time.
-        seen: list[int | None] = [None, None]
+        """A shell tells only the database. So announce what has changed there, and end the logins that it outdates."""
+        last: ChangeCounts | None = None
+        # The logins are checked twice after a change, to catch one that was still on its way in the first time.
+        checks_due = 0
         while True:
-            await asyncio.sleep(_WATCH_EVERY_S)
             with contextlib.suppress(StorageError):
-                if self._presence.logins:
-                    changes = await self._users.account_changes()
-                    if changes != seen[0]:
+                if self._presence.logins or last is None:
+                    counts = await self._users.change_counts()
+                    if last is None or counts.accounts != last.accounts:
+                        checks_due = 2
+                    self._announce_changes(last or counts, counts)
+                    last = counts
+                    if checks_due:
                         await self._end_outdated_logins()
-                    seen = [seen[1], changes]
+                        checks_due -= 1
+            await asyncio.sleep(_WATCH_EVERY_S)
 
     def close(self) -> None:
         self._hashers.close()
+
+    def _announce_changes(self, last: ChangeCounts, now: ChangeCounts) -> None:
+        if now.accounts != last.accounts or now.log != last.log:
+            self.announce_change()
+        if now.accounts != last.accounts:  # a suspension or a removal withdraws an entrant
+            self._hub.changed(topics.TOURNAMENTS)
+        if now.packs != last.packs:
+            self._hub.changed(topics.PACKS)
 
     def _admits(self, found: Account | NoAccount) -> bool:
         return not self.members_only or (isinstance(found, Account) and found.member)

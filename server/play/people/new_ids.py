@@ -22,6 +22,10 @@ class NewIdsSetting:
         self.last_read = await self._settings.new_ids()
         return self.last_read
 
+    async def show(self, actor: Actor) -> NewIds:
+        await self._roles.require_organiser(actor)
+        return await self.read()
+
     async def choose(self, actor: Actor, value: NewIds) -> None:
         """A later class list does not overrule it."""
         await self._roles.require_organiser(actor)

@@ -45,6 +45,11 @@ class Roster:
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return group
 
+    async def spelling(self, name: str) -> str:
+        """As the group of that name is stored, if there is one."""
+        typed = read_group(name)
+        return (await self._groups.find(typed.key) or typed).name
+
     async def members(self, group_name: str) -> list[Person]:
         if not (members := await self._people.in_group(read_group(group_name).key)):
             raise Reason.NO_SUCH_GROUP.refusal(name=group_name)
@@ -89,7 +94,7 @@ class Roster:
             await self._groups.forget_paused(named and [read_group(name).key for name in named.groups])
 
     @contextlib.asynccontextmanager
-    async def while_there(self, users: Sequence[User]) -> AsyncIterator[None]:
+    async def refusing_if_removed(self, users: Sequence[User]) -> AsyncIterator[None]:
         """For a write that refers to these people. If one of them is removed just before it, there is no such id."""
         try:
             yield
