@@ -43,6 +43,7 @@ _MAIL = msgspec.json.Decoder(tuple[Topic, SharedEvent])
 _EVERY_SERVER = "server:all"
 _CHANGES = "changed"  # a topic, which carries a server's id and then some of the hub's topics, each on a line
 _GATHER_CHANGES_S = 0.05
+_ANY_LIST = "any list"  # a notice: its sender has changed lists, and may have failed to say which on the bus
 _FAILED_STEPS = "failed"  # a topic, which carries GAME:NUMBER
 # A message that means "read the database". Any other on a game's topic is that game's number of stored steps.
 _LOOK = "look"
@@ -67,6 +68,8 @@ class Node(Peers):
         self._catching_up: dict[int, bool] = {}  # by game: whether another read must follow this one
         self._delivered: set[int] = set()  # notices that were published here, and are still in the database
         self._changed_lists: set[str] = set()  # that the others are yet to be told of
+        self._has_changed_lists = False  # since it last left the notice `_ANY_LIST`
+        self._lost_changes = CoalescingJob(self._send_lost_changes)
         self._visits = CoalescingJob(self._write_visits)
         self._heads = CoalescingJob(self._check_heads)
         self._mail = CoalescingJob(self._read_mail)
@@ -86,7 +89,7 @@ class Node(Peers):
         self._awake_ms = self.time.now_ms()
         with contextlib.suppress(StorageError):  # it is tried again
             await self._dao.clear_after_the_dead()
-        for job in (self._visits, self._heads, self._mail, self._adoption):
+        for job in (self._visits, self._heads, self._mail, self._adoption, self._lost_changes):
             self._tasks.start(job.run())
         for work in (self._bus.run(), self.time.beat_forever(), self._poll()):
             self._tasks.start(work)
@@ -114,6 +117,18 @@ class Node(Peers):
     def _publish_changes(self) -> None:
         self._bus.publish(_CHANGES, "\n".join([str(self._id), *self._changed_lists]))
         self._changed_lists.clear()
+        self._has_changed_lists = True
+
+    async def _send_lost_changes(self) -> None:
+        """For when this server is or was cut off from Redis. The others may not be, and then they poll no lists."""
+        if self._has_changed_lists:
+            self._has_changed_lists = False
+            try:
+                await self._dao.send(_ANY_LIST, None)
+            except StorageError:
+                self._has_changed_lists = True
+                raise
+            self.news_stored()
 
     def _hear_changes(self, message: bytes | None) -> None:
         """`message` is None if some may have been missed, and then every followed list counts as changed."""
@@ -160,6 +175,8 @@ class Node(Peers):
         kind, _, number = topic.partition(":")
         if topic == _CHANGES:
             self._hear_changes(message)
+            if message is None:
+                self._lost_changes.ask()
         elif topic == _FAILED_STEPS:
             if step := re.fullmatch(rb"([0-9]{1,18}):([0-9]{1,9})", message or b""):
                 self._health.doubt(int(step[1]), int(step[2]))
@@ -221,6 +238,7 @@ class Node(Peers):
             self._mail.ask()
             if not self._bus.connected:
                 self._hear_changes(None)
+                self._lost_changes.ask()
 
     def _check_soon(self, game: int) -> None:
         self._to_check.add(game)
@@ -292,7 +310,9 @@ class Node(Peers):
     async def _read_mail(self) -> None:
         while mail := await self._dao.notices():
             async for number, body in paced(mail):
-                if number not in self._delivered:
+                if body == _ANY_LIST:
+                    self._hear_changes(None)
+                elif number not in self._delivered:
                     try:
                         self._hub.publish(*_MAIL.decode(body))
                     except msgspec.DecodeError as error:

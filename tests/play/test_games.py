@@ -11,7 +11,7 @@ from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch
 from server.games.match.results import Ending
 from server.games.match.state import Pause
-from server.games.refusal import Refusal
+from server.games.refusal import Code, Refusal
 from server.play.events import GameStarted, SetAside, Stepped
 from server.play.live.playtime import GAP_MS
 from server.play.people.accounts import read_user
@@ -42,9 +42,9 @@ async def play(app, game, players, moves):
 
 
 async def why_not(call):
-    with pytest.raises(Refusal) as denied:
+    with pytest.raises(Refusal) as refused:
         await call
-    return denied.value.reason
+    return refused.value.reason
 
 
 def fen_of(game):
@@ -181,3 +181,17 @@ async def test_a_readers_copy_follows_takebacks_and_long_absences(app):
             await app.games.act(player, game, Propose(Offer.TAKEBACK))
         [seen] = (await app.games.look(eve, game, fen_of)).views
         assert seen.fields()["fen"] == heard[-1].views[-1].fields()["fen"]
+
+
+async def test_a_flag_that_the_rules_refuse_is_logged_and_does_not_stop_the_clock(app, time, monkeypatch, caplog):
+    def refuse(*_):
+        raise Refusal(Code.NOT_ALLOWED, "a fault in the rules")
+
+    ann, bob = await log_in(app, "ann"), await log_in(app, "bob")
+    game = await begin(app, ann, bob, "1+0")
+    await play(app, game, (ann, bob), "e4 e5")
+    live = app.live.open(game)
+    monkeypatch.setattr(ChessMatch, "apply", refuse)
+    time.advance(61)
+    await eventually(lambda: "a fault in the rules" in caplog.text)
+    assert live.clock.running

@@ -1,14 +1,21 @@
-"""The processes in which long searches for mate run."""
+"""The processes in which imports and long searches for mate run."""
 
 import asyncio
+import contextlib
 import multiprocessing
 import os
 import signal
 import subprocess
 import sys
 
+import pytest
+
 from infra.processes import Processes
+from server.games.chess.pgn.checking import check
+from server.games.chess.pgn.findings import Unplayable
 from server.games.puzzle import game as puzzle_game
+from tests.pgn.files import entries
+from tests.support.lines import eventually
 from tests.support.programs import Program
 from tests.teaching.packs import TWO_ROOKS, add_pack, chapter
 
@@ -58,3 +65,18 @@ async def test_a_search_leaves_the_game_free_and_its_finding_is_stored(server, t
     await server.restart()
     monkeypatch.setattr(Processes, "run", None)
     assert (await Program.log_in(server, "ann")).welcome["fen"] == right["fen"]
+
+
+async def test_a_job_whose_caller_has_gone_keeps_its_place_and_a_refusal_comes_back_whole(tmp_path):
+    processes, began, may_end = Processes(most=2), tmp_path / "began", tmp_path / "may-end"
+    waits = "import time\nbegan.touch()\nwhile not may_end.exists(): time.sleep(0.01)"
+    with contextlib.closing(processes):
+        abandoned = asyncio.create_task(processes.run("hog", exec, waits, {"began": began, "may_end": may_end}))
+        await eventually(began.exists)
+        abandoned.cancel()
+        behind = asyncio.create_task(processes.run("hog", may_end.exists))
+        with pytest.raises(Unplayable) as refused:
+            await processes.run("ann", check, entries("1. e4 e4 *")[0])
+        may_end.touch()
+        assert await behind
+    assert refused.value.finding.found == "1... e4" and "1... e4" in str(refused.value)
