@@ -8,32 +8,34 @@ import chess
 
 from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
-from server.games.chess.endings import NAME_OF_COLOUR, on_points
+from server.games.chess.endings import on_points
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, new_board, position_on, result_of
+from server.games.chess.rules import RuleSet, claimable_draw, new_board, position_on, result_of
 from server.games.chess.score import scores
-from server.games.chess.shortcuts import in_check, push
+from server.games.chess.shortcuts import SPELLINGS, in_check, push, san_and_push
+from server.games.chess.showing import ChessHistory, ChessRecord, frozen
 from server.games.chess.spelling import looks_like_a_move
 from server.games.chess.views import BoardView
 from server.games.interface import Answer, Game, GameCommand, Origin
 from server.games.match.results import MatchResult
-from server.games.refusal import Code, Refusal, quoted
-from server.games.text import counted, whole_number
+from server.games.refusal import Code, Refusal, shortened
+from server.games.text import whole_number
 from server.games.views import Text, View
+from server.words import Words, tr, trn
 
-# All games share these, where each would otherwise keep its own.
-_SPELLINGS = [[source + target for target in chess.SQUARE_NAMES] for source in chess.SQUARE_NAMES]
 _LONGEST_VARIATION = 200
 NO_NOTES: Mapping[int, str] = MappingProxyType({})
 _CAPTIONS = {
-    RuleSet.CAPTURE: "Chess, won by capturing the king.",
-    RuleSet.STANDARD: "Chess, standard rules.",
-    RuleSet.CHESS960: "Chess960.",
+    RuleSet.CAPTURE: tr("Chess, won by capturing the king."),
+    RuleSet.STANDARD: tr("Chess, standard rules."),
+    RuleSet.CHESS960: tr("Chess960."),
 }
+_NO_MOVE = (tr("Black has no move from {square}."), tr("White has no move from {square}."))  # by chess.Color
+_SHORTEST_REPETITION = 8  # half-moves, for a position to stand three times
 
 
 class ChessBase(Game):
-    __slots__ = ("_diagram", "_moves", "_origin", "_position", "_rules", "_scribe")
+    __slots__ = ("_diagram", "_moves", "_origin", "_position", "_rules", "_written")
 
     kind = "chess"
     manual = manual.CHESS
@@ -43,7 +45,7 @@ class ChessBase(Game):
 
     result: MatchResult | None
     _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing
-    _scribe: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
+    _written: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
         self._origin, self._rules = origin, RuleSet(origin.facts["rules"])
@@ -73,14 +75,20 @@ class ChessBase(Game):
     def set_up(self) -> None:
         self._position = position_on(self._first_position())
         self._moves: list[str] = []
-        self._diagram = self._scribe = None
+        self._diagram = self._written = None
         self.result = result_of(self._position)
 
     def move(self, text: str) -> Answer:
         position, diagram = self._position, self._diagram or self._drawn()
-        step = self._play(find_move(position.board, text, position.check))
-        over = self.result is not None
-        return Answer([BoardView(position.board, diagram, position.check, diagram.caption, step, over)], step)
+        board = position.board
+        move, before = find_move(board, text, position.check), frozen(board)
+        step = self._play(move)
+        over, can_claim = self.result is not None, board.halfmove_clock >= _SHORTEST_REPETITION and self._can_claim()
+        view = BoardView(board, diagram, position.check, diagram.caption, step, over, before, move, can_claim)
+        return Answer([view], step)
+
+    def claimable_draw(self) -> MatchResult | None:
+        return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._position)
 
     def end(self) -> Answer:
         points = self._scores()
@@ -90,17 +98,24 @@ class ChessBase(Game):
     def board(self) -> Sequence[View]:
         return [self._board_view(_CAPTIONS[self._rules])]
 
+    def for_a_page(self, most: int | None = None) -> Sequence[View]:
+        """With `most`, it leaves out the moves unless writing so many more in SAN is enough."""
+        is_whole = self.write_out(most or len(self._moves))
+        history = ChessHistory(self.first_fen, *(([*self._moves], [*self._san()]) if is_whole else ([], [])))
+        tags = self._origin.facts.get("imported", {}).get("tags")
+        return [ChessRecord(self._rules.value, history, tags), self._board_view("")]
+
     def history(self) -> Sequence[View]:
         san = self._san()
-        sheet = record.score_sheet(self._first_position(), san)
-        return [Text(*sheet or ["No moves yet."], moves=list(self._moves), san=list(san), first_fen=self.first_fen)]
+        sheet: Sequence[Words] = record.score_sheet(self._first_position(), san)
+        return [
+            Text(*(sheet or [tr("No moves yet.")]), moves=list(self._moves), san=list(san), first_fen=self.first_fen)
+        ]
 
     def write_out(self, most: int) -> bool:
         """Put so many more moves into SAN, and say whether all are done. `history` and `pgn` then take little time."""
-        # A page asks after every move, so each move is written out only once.
-        san, board = self._scribe = self._scribe or ([], self._first_position())
+        san, board = self._written = self._written or ([], self._first_position())
         san += record.in_san(board, self._moves[len(san) : len(san) + most])
-        board.clear_stack()
         return len(san) == len(self._moves)
 
     def status(self) -> Sequence[View]:
@@ -123,50 +138,78 @@ class ChessBase(Game):
     def legal_moves(self, square: str) -> Answer:
         square = square.lower()
         if square and square not in chess.SQUARE_NAMES:
-            raise Refusal(Code.BAD_ARGUMENT, f"{quoted(square)} is no square: they run from a1 to h8")
+            message = tr('"{word}" is no square: they run from a1 to h8.', word=shortened(square))
+            raise Refusal(Code.BAD_ARGUMENT, message, "no-such-square")
         sources = chess.BB_SQUARES[chess.parse_square(square)] if square else chess.BB_ALL
         moves = [] if self.result else sorted(move.uci() for move in self._board.generate_legal_moves(sources))
-        none = "The game is over." if self.result else f"{NAME_OF_COLOUR[self._board.turn]} has no move from {square}."
-        return Answer([Text(*textwrap.wrap(" ".join(moves), 79) or [none], moves=moves)])
+        none = tr("The game is over.") if self.result else _NO_MOVE[self._board.turn].filled(square=square)
+        lines: Sequence[Words] = textwrap.wrap(" ".join(moves), 79)
+        return Answer([Text(*lines or [none], moves=moves)])
 
     def position(self, text: str) -> Answer:
-        ply, board, diagram = self._after(text)
-        caption = diagram.caption or "The first position."
-        view = BoardView(board, diagram, in_check(board), caption, self._moves[ply - 1] if ply else None, over=True)
-        line = f"After {ply} of {counted(len(self._moves), 'half-move')}."
-        return Answer([view, Text(line, looking_at=ply, **self._legal_to_try(board))])
+        view, _ = self.looking_at(ply := self._read_ply(text))
+        line = trn(
+            "After {ply} of {count} half-move.", "After {ply} of {count} half-moves.", count=len(self._moves), ply=ply
+        )
+        return Answer([view, Text(line, looking_at=ply, **self._legal_to_try(view))])
 
     def try_moves(self, text: str) -> Answer:
         word, *tried = text.split() or [""]
-        if not self.may_be_studied:
-            raise Refusal(Code.NOT_ALLOWED, "other moves can be tried once the game is over", "still-being-played")
-        if not 1 <= len(tried) <= _LONGEST_VARIATION:
-            raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, and then 1 to {_LONGEST_VARIATION} moves")
-        (ply, board, diagram), san = self._after(word), []
-        for each in tried:
-            san.append(board.san(move := find_move(board, each, in_check(board))))
-            diagram.play(move)
-            push(board, move)
-        view = BoardView(board, diagram, in_check(board), diagram.caption, move.uci(), over=True)
-        line = f"After {counted(ply, 'half-move')}, and then {' '.join(san)}. Nothing is stored."
-        return Answer([view, Text(line, looking_at=ply, tried=san, **self._legal_to_try(board))])
+        self._check_variation(tried)
+        view, san = self.looking_at(ply := self._read_ply(word), tried)
+        line = trn(
+            "After {ply} half-move, and then {moves}. Nothing is stored.",
+            "After {ply} half-moves, and then {moves}. Nothing is stored.",
+            ply=ply,
+            moves=" ".join(san),
+        )
+        return Answer([view, Text(line, looking_at=ply, tried=san, **self._legal_to_try(view))])
 
-    def _after(self, plies: str) -> tuple[int, chess.Board, Diagram]:
-        ply = whole_number(plies)
-        if ply is None or ply > len(self._moves):
-            raise Refusal(Code.BAD_ARGUMENT, f"give a number of half-moves, from 0 to {len(self._moves)}")
-        board = self._first_position()
+    def looking_at(self, ply: int, tried: Sequence[str] = ()) -> tuple[BoardView, list[str]]:
+        """The board after so many half-moves and then the moves to try, and those in SAN."""
+        if tried:
+            self._check_variation(tried)
+        if ply > len(self._moves):
+            raise self._no_such_ply()
+        board, last, san = self._first_position(), None, []
         diagram = Diagram(board)
-        for move in map(chess.Move.from_uci, self._moves[:ply]):
-            diagram.play(move)
-            push(board, move)
-        return ply, board, diagram
+        for last in map(chess.Move.from_uci, self._moves[:ply]):
+            diagram.play(last)
+            push(board, last)
+        for each in tried:
+            diagram.play(last := find_move(board, each, in_check(board)))
+            san.append(san_and_push(board, last))
+        caption, last_move = diagram.caption or tr("The first position."), last.uci() if last else None
+        rules_from = frozen(board) if self.may_be_studied else None
+        return BoardView(board, diagram, in_check(board), caption, last_move, True, rules_from), san
 
-    def _legal_to_try(self, board: chess.Board) -> dict[str, list[str]]:
-        return {"legal": [move.uci() for move in board.legal_moves]} if self.may_be_studied else {}
+    def _check_variation(self, tried: Sequence[str]) -> None:
+        if not self.may_be_studied:
+            raise Refusal(Code.NOT_ALLOWED, tr("Other moves can be tried once the game is over."), "still-being-played")
+        if not 1 <= len(tried) <= _LONGEST_VARIATION:
+            message = trn(
+                "Try 1 to {most} move at a time.", "Try 1 to {most} moves at a time.", most=_LONGEST_VARIATION
+            )
+            advice = tr("Give a number of half-moves, and then the moves.")
+            raise Refusal(Code.BAD_ARGUMENT, message, "variation-length", advice=advice)
+
+    def _read_ply(self, text: str) -> int:
+        if (ply := whole_number(text)) is None:
+            raise self._no_such_ply()
+        return ply
+
+    def _no_such_ply(self) -> Refusal:
+        message = tr("Give a number of half-moves, from 0 to {most}.", most=len(self._moves))
+        return Refusal(Code.BAD_ARGUMENT, message, "no-such-ply")
+
+    def _legal_to_try(self, view: BoardView) -> dict[str, Sequence[str]]:
+        return {"legal": view.position.legal} if self.may_be_studied else {}
+
+    def _can_claim(self) -> bool:
+        return self.result is None and self.claimable_draw() is not None
 
     def _play(self, move: chess.Move) -> str:
-        step = move.uci() if move.promotion else _SPELLINGS[move.from_square][move.to_square]
+        step = move.uci() if move.promotion else SPELLINGS[move.from_square][move.to_square]
         self._position.play(move)
         if self._diagram:
             self._diagram.play(move)
@@ -176,15 +219,16 @@ class ChessBase(Game):
 
     def _san(self) -> Sequence[str]:
         self.write_out(len(self._moves))
-        assert self._scribe
-        return self._scribe[0]
+        assert self._written
+        return self._written[0]
 
     def _first_position(self) -> chess.Board:
         return new_board(self._rules, self.first_fen)
 
-    def _board_view(self, caption: str) -> View:
-        last_move = self._moves[-1] if self._moves else None
-        return BoardView(self._board, self._drawn(), self._position.check, caption, last_move, self.result is not None)
+    def _board_view(self, caption: Words) -> View:
+        board, last_move, over = self._board, self._moves[-1] if self._moves else None, self.result is not None
+        check, can_claim = self._position.check, self._can_claim()
+        return BoardView(board, self._drawn(), check, caption, last_move, over, frozen(board), None, can_claim)
 
     def _drawn(self) -> Diagram:
         self._diagram = self._diagram or Diagram(self._board)

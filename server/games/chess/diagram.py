@@ -2,7 +2,7 @@
 
 import chess
 
-from server.games.chess.endings import NAME_OF_COLOUR
+from server.games.chess.captions import EN_PASSANT, KINGSIDE, QUEENSIDE, Caption, move_sentence
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _EMPTY = ord(".")
@@ -15,10 +15,7 @@ _PIECES = {
     for colour in chess.COLORS
 }
 _CODES = {piece: code for code, piece in _PIECES.items()}
-_MOVES_FROM = {
-    code: f"{NAME_OF_COLOUR[c]}'s {chess.piece_name(kind)} moves from" for code, (c, kind) in _PIECES.items()
-}
-_ENDINGS = {_EMPTY: "", **{code: f" and takes the {chess.piece_name(kind)}" for code, (_, kind) in _PIECES.items()}}
+_KINDS = {_EMPTY: None, **{code: kind for code, (_, kind) in _PIECES.items()}}
 _NAMES = chess.SQUARE_NAMES
 
 
@@ -48,7 +45,7 @@ class Diagram:
 
     def __init__(self, board: chess.BaseBoard) -> None:
         self.drawing = bytearray("\r\n".join(plain_rows(board)), "ascii")
-        self.caption = ""  # the last move that it has followed, in plain words, which are cheaper than SAN
+        self.caption: Caption | None = None  # the last move that it has followed
 
     def rows(self) -> list[str]:
         return self.drawing.decode().split("\r\n")
@@ -62,15 +59,14 @@ class Diagram:
             self._castle(colour, source, target)
             return
         drawing[source], drawing[target] = _EMPTY, piece
-        ending = _ENDINGS[taken]
+        sentence = move_sentence(colour, kind, _KINDS[taken], move.promotion)
         if kind == chess.PAWN:
             if taken == _EMPTY and (target - source) % _ROW:
                 drawing[source - source % _ROW + target % _ROW] = _EMPTY
-                ending = " and takes the pawn en passant"
+                sentence = EN_PASSANT[colour]
             elif move.promotion:
                 drawing[target] = _CODES[colour, move.promotion]
-                ending += f" and becomes a {chess.piece_name(move.promotion)}"
-        self.caption = f"{_MOVES_FROM[piece]} {_NAMES[move.from_square]} to {_NAMES[move.to_square]}{ending}."
+        self.caption = Caption(sentence, _NAMES[move.from_square], _NAMES[move.to_square])
 
     def _castle(self, colour: chess.Color, king: int, target: int) -> None:
         """The target is the rook's square in Chess960, and otherwise where the king lands."""
@@ -79,4 +75,4 @@ class Diagram:
         drawing[king] = drawing[rook] = _EMPTY
         drawing[a_file + (chess.FILE_G if kingside else chess.FILE_C)] = _CODES[colour, chess.KING]
         drawing[a_file + (chess.FILE_F if kingside else chess.FILE_D)] = _CODES[colour, chess.ROOK]
-        self.caption = f"{NAME_OF_COLOUR[colour]} castles {'kingside' if kingside else 'queenside'}."
+        self.caption = Caption((KINGSIDE if kingside else QUEENSIDE)[colour])

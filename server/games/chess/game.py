@@ -9,11 +9,12 @@ from server.games.chess.base import LOOKING, MOVE, ChessBase
 from server.games.chess.imported import ImportedGame
 from server.games.chess.match import ChessMatch, read_computer_game
 from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, claimable_draw, position_on
+from server.games.chess.rules import RuleSet, position_on
 from server.games.chess.setup import read_setup
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal
 from server.games.views import View
+from server.words import tr
 
 _LONGEST_REVERSIBLE_RUN = 150  # half-moves, after which the game is drawn
 
@@ -33,8 +34,7 @@ class ChessGame(ChessBase):
         word, _, rest = arguments.partition(" ")
         if word.lower() == "computer":
             return read_computer_game(rest, supplies.chance)
-        rules, fen = read_setup(arguments, supplies.chance)
-        return Setup(rules.value, {"rules": rules.value, "fen": fen})
+        return solo_setup(*read_setup(arguments, supplies.chance))
 
     @classmethod
     def begin(cls, origin: Origin) -> Game:
@@ -57,17 +57,22 @@ class ChessGame(ChessBase):
 
     def claim_draw(self, _: str) -> Answer:
         if self._rules is RuleSet.CAPTURE:
-            raise Refusal(Code.NOT_ALLOWED, "the capture rules have no draw to claim; `end` decides on the scores")
-        self.result = claimable_draw(self._position)
+            message, advice = tr("The capture rules have no draw to claim."), tr("`end` decides on the scores.")
+            raise Refusal(Code.NOT_ALLOWED, message, "capture-has-no-draw", advice=advice)
+        self.result = self.claimable_draw()
         if self.result is None:
-            raise Refusal(Code.NOT_ALLOWED, manual.NOTHING_TO_CLAIM, "no-draw-to-claim")
+            message = tr(
+                "There is no draw to claim: that takes the same position three times, "
+                "or 50 moves with no capture or pawn move."
+            )
+            raise Refusal(Code.NOT_ALLOWED, message, "no-draw-to-claim")
         return Answer((), "draw")
 
     def undo(self, _: str) -> Answer:
         if not self._moves:
-            raise Refusal(Code.NOT_ALLOWED, "there is no move to take back", "nothing-to-take-back")
+            raise Refusal(Code.NOT_ALLOWED, tr("There is no move to take back."), "nothing-to-take-back")
         self._take_back()
-        return Answer([self._board_view("The last move is taken back.")], "undo")
+        return Answer([self._board_view(tr("The last move is taken back."))], "undo")
 
     def _take_back(self) -> None:
         whole = self._whole_board = self._whole_board or self._first_position()
@@ -76,7 +81,7 @@ class ChessGame(ChessBase):
         whole.pop()
         self._moves.pop()
         recent = whole.copy(stack=min(whole.halfmove_clock, _LONGEST_REVERSIBLE_RUN))
-        self._position, self._diagram, self._scribe = position_on(recent.root()), None, None
+        self._position, self._diagram, self._written = position_on(recent.root()), None, None
         for each in recent.move_stack:
             self._position.play(each)
 
@@ -86,3 +91,7 @@ class ChessGame(ChessBase):
         GameCommand(manual.DRAW, claim_draw, changes=True),
         *LOOKING,
     )
+
+
+def solo_setup(rules: RuleSet, fen: str) -> Setup:
+    return Setup(rules.value, {"rules": rules.value, "fen": fen})

@@ -15,7 +15,6 @@ from server.games.chess.moves import find_move
 from server.games.chess.rules import (
     RuleSet,
     can_still_win,
-    claimable_draw,
     lacks_material,
     new_board,
     position_on,
@@ -25,10 +24,10 @@ from server.games.chess.setup import checked_fen, first_fen
 from server.games.chess.spelling import read_spelling
 from server.games.interface import Answer, Origin, Setup, by_name
 from server.games.match.match import Match
-from server.games.match.results import MatchResult
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Code, Refusal
 from server.games.views import View
+from server.words import tr
 
 COMPUTER_LEVELS = range(1, 9)
 
@@ -48,7 +47,8 @@ class ChessMatch(ChessBase, Match):
         if terms.position is not None:
             terms = replace(terms, position=_checked_position(RuleSet(terms.variant), terms.position))
         if terms.rated and (terms.position or terms.variant != STANDARD):
-            raise Refusal(Code.BAD_ARGUMENT, "only standard games from the usual position can be rated")
+            message = tr("Only standard games from the usual position can be rated.")
+            raise Refusal(Code.BAD_ARGUMENT, message, "rated-is-standard")
         return terms
 
     @classmethod
@@ -74,9 +74,6 @@ class ChessMatch(ChessBase, Match):
         if self._origin.rules_version == 1:
             return not lacks_material(self._board, colour)
         return can_still_win(self._position, colour, bounded=self._origin.rules_version != 2)
-
-    def claimable_draw(self) -> MatchResult | None:
-        return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._position)
 
     def end(self) -> Answer:
         return ChessBase.end(self) if self.info.computer else Match.end(self)
@@ -105,7 +102,7 @@ def read_computer_game(text: str, chance: Random) -> Setup:
     words = text.split()
     given = next((word for word in words[:2] if word.isdecimal() and word != "960"), None)
     if given and given not in map(str, COMPUTER_LEVELS):
-        raise Refusal(Code.BAD_ARGUMENT, f"the computer's levels run from 1 to {COMPUTER_LEVELS[-1]}")
+        raise _no_such_level()
     if given:
         words.remove(given)
     return against_the_computer(int(given or _DEFAULT_LEVEL), ChessMatch.read_terms(" ".join(words)), chance)
@@ -113,16 +110,24 @@ def read_computer_game(text: str, chance: Random) -> Setup:
 
 def against_the_computer(level: int, terms: Terms, chance: Random) -> Setup:
     """The side in the terms is the user's."""
-    if terms.rated or terms.variant == RuleSet.CAPTURE:
-        raise Refusal(Code.BAD_ARGUMENT, "the computer plays standard chess or 960, and unrated")
+    if level not in COMPUTER_LEVELS:
+        raise _no_such_level()
+    if terms.rated or terms.kind != ChessMatch.kind or terms.variant == RuleSet.CAPTURE:
+        raise Refusal(Code.BAD_ARGUMENT, tr("The computer plays standard chess or 960, and unrated."), "computer-terms")
     side, title = terms.side or 0, f"against the computer, level {level}{f', {terms.clock}' if terms.clock else ''}"
     setup = ChessMatch.setup_for(terms, title, chance, computer={"side": 1 - side, "level": level})
     return replace(setup, side=side, opponent=f"Computer level {level}")
+
+
+def _no_such_level() -> Refusal:
+    message = tr("The computer's levels run from 1 to {most}.", most=COMPUTER_LEVELS[-1])
+    return Refusal(Code.BAD_ARGUMENT, message, "no-such-level")
 
 
 def _checked_position(rules: RuleSet, text: str) -> str | None:
     """None for the usual one."""
     fen = checked_fen(rules, text)
     if result := result_of(position_on(new_board(rules, fen))):
-        raise Refusal(Code.BAD_ARGUMENT, f"that position is already decided: {result.reason}")
+        message = tr("That position is already decided: {ending}.", ending=result.words)
+        raise Refusal(Code.BAD_ARGUMENT, message, "position-decided")
     return None if fen == chess.STARTING_FEN and rules is not RuleSet.CHESS960 else fen

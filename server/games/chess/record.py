@@ -8,6 +8,7 @@ import chess
 
 from server.games.chess.endings import ChessEnding
 from server.games.chess.rules import RuleSet, new_board
+from server.games.chess.shortcuts import san_and_push
 from server.games.interface import Origin
 from server.games.match.results import Ending, MatchResult
 from server.games.match.state import MatchInfo
@@ -32,7 +33,7 @@ _TERMINATIONS: dict[str, str] = {
 
 def in_san(board: chess.Board, moves: Sequence[str]) -> list[str]:
     """The moves in SAN. They are played on `board`."""
-    return [board.san_and_push(chess.Move.from_uci(move)) for move in moves]
+    return [san_and_push(board, chess.Move.from_uci(move)) for move in moves]
 
 
 def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:

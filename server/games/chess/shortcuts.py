@@ -13,6 +13,9 @@ _LINES_THROUGH = [_STRAIGHTS_THROUGH[at] | _DIAGONALS_THROUGH[at] for at in SQUA
 _OFF_THE_LINES_THROUGH = [chess.BB_ALL & ~lines for lines in _LINES_THROUGH]
 _BETWEEN = [[chess.between(one, other) for other in SQUARES] for one in SQUARES]
 _DOUBLE_STEP_RANKS = (chess.BB_RANK_5, chess.BB_RANK_4)  # by chess.Color
+_BEFORE_PROMOTION = (chess.BB_RANK_2, chess.BB_RANK_7)
+# All games share these, where each would otherwise keep its own.
+SPELLINGS = [[source + target for target in chess.SQUARE_NAMES] for source in chess.SQUARE_NAMES]
 
 
 def in_check(board: chess.Board) -> bool:
@@ -85,6 +88,64 @@ def plainly_has_a_move(board: chess.Board, check: bool) -> bool:
         if not _is_attacked(board, square, occupied ^ own, occupied ^ BB_SQUARES[king]):
             return True
     return False
+
+
+def legal_spellings(board: chess.Board, check: bool) -> list[str]:
+    """Every legal move in UCI, in no order."""
+    if check or type(board) is not chess.Board:
+        return [move.uci() for move in board.generate_legal_moves()]
+    turn, occupied, pawns = board.turn, board.occupied, board.pawns
+    own, foes = board.occupied_co[turn], board.occupied_co[not turn]
+    king = (board.kings & own).bit_length() - 1
+    rare = own & (_pinned(board, king, foes) | pawns & (_BEFORE_PROMOTION[turn] if board.ep_square is None else own))
+    moves = [move.uci() for move in board.generate_legal_moves(rare)] if rare else []
+    if board.castling_rights & own:
+        moves += [move.uci() for move in board.generate_castling_moves()]
+    for square in chess.scan_reversed(BB_KING_ATTACKS[king] & ~own):
+        if not _is_attacked(board, square, foes, occupied):
+            moves.append(SPELLINGS[king][square])
+    pieces, empty = own ^ rare ^ BB_SQUARES[king], ~occupied
+    while pieces:
+        pieces ^= (source := BB_SQUARES[start := pieces.bit_length() - 1])
+        if source & pawns:
+            ahead = (source << 8 if turn else source >> 8) & empty
+            ahead |= (ahead << 8 if turn else ahead >> 8) & empty & _DOUBLE_STEP_RANKS[turn]
+            targets = ahead | BB_PAWN_ATTACKS[turn][start] & foes
+        else:
+            targets = board.attacks_mask(start) & ~own
+        spellings = SPELLINGS[start]
+        while targets:
+            targets ^= BB_SQUARES[end := targets.bit_length() - 1]
+            moves.append(spellings[end])
+    return moves
+
+
+def _pinned(board: chess.Board, king: chess.Square, foes: chess.Bitboard) -> chess.Bitboard:
+    """The pieces of either side that stand alone between the king and a foe on its line."""
+    straight, diagonal = board.rooks | board.queens, board.bishops | board.queens
+    pinned = 0
+    for foe in chess.scan_reversed(foes & (_STRAIGHTS_THROUGH[king] & straight | _DIAGONALS_THROUGH[king] & diagonal)):
+        if (between := _BETWEEN[king][foe] & board.occupied).bit_count() == 1:
+            pinned |= between
+    return pinned
+
+
+def san_and_push(board: chess.Board, move: chess.Move) -> str:
+    """As `push`, and the move in SAN."""
+    start, end, turn = move.from_square, move.to_square, board.turn
+    kind, takes = board.piece_type_at(start) or 0, "x" if BB_SQUARES[end] & board.occupied else ""
+    if kind == chess.PAWN:
+        letter, is_plain = chess.FILE_NAMES[start % 8] if takes else "", not move.promotion and end != board.ep_square
+    else:
+        rivals = board.pieces_mask(kind, turn) ^ BB_SQUARES[start]
+        letter, is_plain = " PNBRQK"[kind], not (rivals and rivals & board.attackers_mask(turn, end))
+    if not is_plain or type(board) is not chess.Board or (kind == chess.KING and board.castling_rights):
+        san = board.san_and_push(move)
+        board.clear_stack()
+        return san
+    push(board, move)
+    mark = ("#" if board.is_checkmate() else "+") if in_check(board) else ""
+    return f"{letter}{takes}{chess.SQUARE_NAMES[end]}{mark}"
 
 
 def push(board: chess.Board, move: chess.Move) -> None:

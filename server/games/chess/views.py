@@ -5,23 +5,25 @@ from functools import lru_cache
 
 import chess
 
+from server.games.chess.captions import Caption, whose_turn
 from server.games.chess.diagram import Diagram
-from server.games.chess.endings import NAME_OF_COLOUR
 from server.games.chess.rules import CaptureBoard
 from server.games.chess.score import scores
+from server.games.chess.showing import ChessPosition, Frozen, san_and_legal
 from server.games.views import Picture, Sided, Style, View
+from server.words import Words, readers_language
 
 _PLAIN = Style.PLAIN  # a member of an enum is slow to look up
-_TO_MOVE = [f"{side} to move." for side in NAME_OF_COLOUR]
 _FIGURES = str.maketrans("pnbrqkPNBRQK.", "♙♘♗♖♕♔♟♞♝♜♛♚·")
 _CASTLING_ROOKS = (("K", chess.BB_H1), ("Q", chess.BB_A1), ("k", chess.BB_H8), ("q", chess.BB_A8))
 
 
 class BoardView(Sided, Picture):
-    """Most views are only ever read as lines, so the FEN and the scores wait until they are asked for."""
+    """Most views are only ever read as lines, so the FEN, the scores and `position` wait until they are asked for."""
 
     __slots__ = (
-        "_caption",
+        "_can_capture_the_king",
+        "_can_claim_draw",
         "_castling",
         "_check",
         "_drawing",
@@ -29,8 +31,12 @@ class BoardView(Sided, Picture):
         "_fullmove",
         "_halfmoves",
         "_last_move",
-        "_note",
+        "_move",
+        "_over",
+        "_position",
+        "_rules_from",
         "_turn",
+        "caption",
     )
 
     def __init__(
@@ -38,26 +44,48 @@ class BoardView(Sided, Picture):
         board: chess.Board,
         diagram: Diagram,
         check: bool,
-        caption: str,
+        caption: Words | Caption | None,
         last_move: str | None,
         over: bool,
+        rules_from: Frozen | None = None,
+        move: chess.Move | None = None,
+        can_claim_draw: bool = False,
     ) -> None:
+        """The last three are for `position`: the board, as it was before `move` if that has just been played."""
         self._drawing = diagram.drawing.decode()
         self._turn = board.turn
         self._castling = board.castling_xfen() if board.chess960 else board.castling_rights
         self._en_passant = board.ep_square if board.ep_square and board.has_legal_en_passant() else None
         self._halfmoves, self._fullmove = board.halfmove_clock, board.fullmove_number
         self._check = check
-        self._caption = caption
+        self.caption = caption
         self._last_move = last_move
-        self._note = None if over else _whose_turn(board, check)
+        self._over = over
+        self._can_capture_the_king = type(board) is CaptureBoard and not over and board.was_into_check()
+        self._rules_from, self._move, self._can_claim_draw = rules_from, move, can_claim_draw
+        self._position: ChessPosition | None = None
+
+    @property
+    def position(self) -> ChessPosition:
+        """It is made once, for all the pages that show the game."""
+        if self._position is None:
+            rows, check = self._drawing.split("\r\n"), self._check
+            san, legal = san_and_legal(self._rules_from, self._move, check) if self._rules_from else (None, [])
+            fen, turn = self._fen(rows), chess.COLOR_NAMES[self._turn]
+            self._position = ChessPosition(
+                fen, turn, scores(rows), legal, self._last_move, san, check, self._can_claim_draw
+            )
+        return self._position
 
     def seen_by(self, side: int) -> View:
         return _FromBlack(self) if side else self
 
     def text(self, style: Style, turned: bool = False) -> str:
         board = self._drawing if style is _PLAIN else _labelled(self._drawing, style, turned)
-        return f"{self._caption}\r\n{board}\r\n{self._note}\r\n" if self._note else f"{self._caption}\r\n{board}\r\n"
+        if self._over:
+            return f"{self.caption!s}\r\n{board}\r\n"
+        note = whose_turn(self._turn, self._check, self._can_capture_the_king, readers_language())
+        return f"{self.caption!s}\r\n{board}\r\n{note}\r\n"
 
     def lines(self, style: Style) -> Sequence[str]:
         return self.text(style).splitlines()
@@ -106,15 +134,6 @@ def _rank_in_fen(row: str) -> str:
     for length in range(8, 0, -1):
         row = row.replace("." * length, str(length))
     return row.swapcase()
-
-
-def _whose_turn(board: chess.Board, check: bool) -> str:
-    line = _TO_MOVE[board.turn]
-    if check:
-        line += f" Check: {NAME_OF_COLOUR[board.turn]}'s king is attacked."
-    if type(board) is CaptureBoard and board.was_into_check():
-        line += f" {NAME_OF_COLOUR[not board.turn]}'s king is attacked, and can be captured."
-    return line
 
 
 def _labelled(drawing: str, style: Style, turned: bool) -> str:
