@@ -5,6 +5,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
+from server.games.chess.rules import RuleSet
 from server.games.chess.showing import ChessHistory, ChessPosition, ChessRecord
 from server.games.chess.views import BoardView
 from server.games.match.results import NAME_OF_SIDE
@@ -78,7 +79,7 @@ class ChessFront(Struct):
     kind: Literal["chess"]
     game: int
     name: str | None  # only in the greeting
-    rules: str
+    rules: RuleSet
     tags: Mapping[str, str] | None
     match: ChessPlayers | None
     history: ChessHistory  # of a very long game, only `show-chess` has all

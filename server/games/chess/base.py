@@ -103,7 +103,7 @@ class ChessBase(Game):
         is_whole = self.write_out(most or len(self._moves))
         history = ChessHistory(self.first_fen, *(([*self._moves], [*self._san()]) if is_whole else ([], [])))
         tags = self._origin.facts.get("imported", {}).get("tags")
-        return [ChessRecord(self._rules.value, history, tags), self._board_view("")]
+        return [ChessRecord(self._rules, history, tags), self._board_view("")]
 
     def history(self) -> Sequence[View]:
         san = self._san()

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 import chess
 from msgspec import Struct
 
+from server.games.chess.rules import RuleSet
 from server.games.chess.shortcuts import legal_spellings, san_and_push
 from server.games.views import Style
 
@@ -31,7 +32,7 @@ class ChessHistory(Struct):
 class ChessRecord(Struct):
     """A view for pages alone: the game so far."""
 
-    rules: str
+    rules: RuleSet
     history: ChessHistory
     tags: Mapping[str, str] | None  # of an imported game
 

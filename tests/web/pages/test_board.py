@@ -12,6 +12,7 @@ async def test_a_whole_game_by_clicks_and_back_through_it(browse):
     ann = await browse("/chess", "ann")
     await ann.press("Start")
     await ann.says("#state", "White to move")
+    assert await ann.square("a1").evaluate("cell => getComputedStyle(cell, '::after').content") == '"a"'
     await ann.square("g1").click()
     await ann.shows("f3", "empty, legal move")
     await expect(ann["[data-marks~=target]"]).to_have_count(2)
@@ -43,6 +44,8 @@ async def test_status_save_load_and_end(browse, site):
     await ann.press("Status")
     await ann.says("#scores", "White 37, Black 37")
     await ann.press("Save")
+    await ann.press("Save", "#save")
+    await ann.says("#save .problem", "Type a name")
     await ann.page.get_by_label("Name").fill("<i>lesson</i> @1")
     await ann.keys("Enter")
     await ann.says("#toasts", "Saved as")
@@ -59,7 +62,10 @@ async def test_status_save_load_and_end(browse, site):
     assert (await as_json(lines, "board"))["result"] is None
     await ann.press("End")
     await ann.press("End", "#confirm")
-    await ann.says("#state", "Draw on material, 37 to 37")
+    await ann.says("#state", "Draw on points, 37 to 37")
+    await ann.press("Load")
+    await ann.says("#finished", "<i>lesson</i> @1")
+    await ann.says("#unfinished", "You have no unfinished game")
 
 
 async def test_a_promotion_and_a_drag_by_touch(browse, site):

@@ -108,9 +108,9 @@ async def test_a_dead_engine_is_not_thinking(browse, start_site, tmp_path):
     await (await site.login("ann")).do("start computer 5")
     ann = await browse("/chess", "ann", server=site)
     await ann.play("e2e4")
-    await ann.says("#state", "its engine is not answering")
+    await ann.says("#state", "is not answering")
     await ann.page.reload()
-    await ann.says("#state", "its engine is not answering")
+    await ann.says("#state", "is not answering")
 
 
 async def test_sounds_and_their_switch(browse, site):
@@ -143,7 +143,7 @@ async def test_sounds_and_their_switch(browse, site):
     assert await ann.page.evaluate("tones") == []
 
 
-async def test_the_page_words_refusals_itself(browse, site):
+async def test_the_page_shows_why_something_is_refused(browse, site):
     ann = await browse("/chess?game=abc", "ann")
     await ann.says("#toasts", "“abc” is not a game's number")
     await ann.press("Other rules…")

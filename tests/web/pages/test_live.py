@@ -41,7 +41,7 @@ async def test_a_move_on_a_line_that_drops_is_pending_and_then_played_once(brows
         server_side = page_side.connect_to_server()
 
         def from_the_page(message):
-            if message.startswith("move ") and first and first.pop():
+            if '"play"' in message and first and first.pop():
                 held.put_nowait(page_side)
                 server_side.on_message(lambda _: None)
                 if lost == "the move":
@@ -145,6 +145,10 @@ async def test_a_visitor_logs_in_and_lands_on_a_shared_game_but_not_on_a_solo_on
     await eve.says("#terms", "You are watching")
     await ann.do("d4")
     await eve.says("#moves", "d4")
+    await ann.do("takeback")
+    await bob.do("takeback")
+    await eve.says("#toasts", "ann's last move is taken back")
+    await expect(eve["#moves"]).to_be_empty()
     await eve.press("Share")
     await expect(eve["#share input"]).to_have_value(f"http://127.0.0.1:{site.http_port}/chess?game=2")
     await eve.page.goto("/chess?game=1")

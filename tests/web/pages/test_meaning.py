@@ -1,5 +1,7 @@
 """A button acts on what it stands beside."""
 
+import json
+
 import pytest
 from playwright.async_api import expect
 
@@ -55,6 +57,36 @@ async def test_a_premove_is_dropped_by_a_takeback(browse, site):
     await ann.says("#state", "Your turn")
     await ann.play("b1c3")
     assert (await as_json(bob, "history"))["moves"] == ["e2e4", "e7e5", "b1c3"]
+
+
+async def test_premoves_by_clicks_and_by_typing_cost_one_request_each_and_a_draw_is_claimed(browse, site):
+    lines, bob = await sit_down(site, "30+0")
+    await play(lines, bob, "e4 d5 Nc3")
+    sent = []
+
+    async def prepare(page):
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: frame and sent.append(frame)))
+
+    ann = await browse("/chess", "ann", prepare=prepare)
+    await ann.says("#readers", "can read")
+    sent.clear()
+    await ann.click_move("d1d2")  # nothing can take that pawn, so the click picks it up
+    await expect(ann.square("d2")).to_have_attribute("aria-selected", "true")
+    await ann.click_move("c3e4")
+    await ann.shows("e4", "white pawn, premove")
+    await bob.do("dxe4")
+    await bob.hear("c3 to e4")
+    await ann.page.get_by_label("Type a move", exact=True).fill("Nf3")
+    await ann.keys("Enter")
+    await ann.says("#state", "Premove: Nf3")
+    await bob.do("Nc6")
+    await bob.hear("g1 to f3")
+    await play(bob, lines, "Nb8 Ng1 Nc6 Nf3 Nb8 Ng1 Nc6 Nf3")
+    await ann.press("Claim draw")
+    await ann.press("Claim", "#confirm")
+    await ann.says("#state", "Draw by threefold repetition")
+    await ann.says("#moves", "Nxe4")
+    assert [json.loads(frame)["request"] for frame in sent] == ["play", "play", "act"]
 
 
 async def test_a_packs_name_may_end_in_a_number(browse, start_site, tmp_path):

@@ -1,31 +1,36 @@
 // The buttons that begin a game, act on it, and keep it.
 
-import { addressOf } from "../common/addresses.js";
 import { $ } from "../common/dom.js";
-import { attempt, confirmed, toast } from "../common/messages.js";
+import { attempt, confirmed } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
-import { openStart, startChess } from "../common/starting.js";
-import { words } from "../words/chess.js";
+import { goToGame, openStart } from "../common/starting.js";
+import { tr, trc } from "../common/words.js";
 import { drawButtons } from "./buttons.js";
 import { toStandings } from "./tournament.js";
 
+/** @import { Button } from "./buttons.js" @import { Game } from "./game.js" */
+
 // Safari does not tell the second tap of a double tap from a first one, and the computer grants a takeback at once.
 const TAKEBACK_EVERY_MS = 500;
-
-const { chess, common, starting } = words;
 
 const keeping = () => import("./keeping.js");
 
 export class Actions {
   scoresShown = false;
+  /** @type {Game} */
   #game = null;
   #asking = false;
+  /** @type {typeof import("../organising/arbiter.js")} */
   #arbiter = null;
-  #study;
+  #page;
 
-  /** `study` has `analyse()`, `compose()`, and `analysis()`, which gives null until one is asked for. */
-  constructor(study) {
-    this.#study = study;
+  /**
+   * `analysis` gives null until one is asked for.
+   * @param {{ analyse(): unknown, compose(): unknown, changed(): void,
+   *   analysis(): import("./analysis.js").Analysis }} page
+   */
+  constructor(page) {
+    this.#page = page;
   }
 
   /** Only an organiser's browser fetches these. */
@@ -34,119 +39,126 @@ export class Actions {
     this.draw(this.#game);
   }
 
+  /** @param {Game} game */
   draw(game) {
     if (this.#asking && !game?.mine) $("#confirm").close(); // the game has ended under the question
     this.#game = game;
-    const analysis = this.#study.analysis();
+    const analysis = this.#page.analysis();
     const mayStudy = game && (game.over || game.solo) && game.facts.rules !== "capture";
-    const mayAnalyse = mayStudy && game.history.san.length > 0 && !analysis?.isWhole;
-    const analyse = mayAnalyse && { label: chess.analyse, press: this.#study.analyse, disabled: analysis?.isRunning };
+    const mayAnalyse = mayStudy && game.ply > 0 && !analysis?.isWhole;
+    const analyse = mayAnalyse && { label: tr("Analyse"), press: this.#page.analyse, disabled: analysis?.isRunning };
+    const isAlone = game && (game.solo || Boolean(game.facts.computer));
+    const download = async (/** @type {boolean} */ analysed) => (await keeping()).downloadPgn(this.#game, analysed);
     drawButtons($("#actions"), game ? [...this.#atTheBoard(game), game.over && analyse] : beginnings());
     drawButtons($("#tools"), [
-      game && !game.watching && { label: chess.save, press: async () => (await keeping()).openSave(this.#game) },
-      { label: chess.load, press: async () => (await keeping()).openLoad() },
-      game && { label: chess.pgn, press: async () => (await keeping()).downloadPgn(this.#game) },
-      mayStudy &&
-        analysis?.isWhole && {
-          label: chess.analysedPgn,
-          press: async () => (await keeping()).downloadPgn(this.#game, true),
-        },
+      game && !game.watching && { label: tr("Save"), press: async () => (await keeping()).openSave(this.#game) },
+      { label: tr("Load"), press: async () => (await keeping()).openLoad() },
+      game && { label: "PGN", press: () => download(false) },
+      mayStudy && analysis?.isWhole && { label: tr("PGN with analysis"), press: () => download(true) },
       !game?.over && analyse,
-      mayStudy && isOrganiser && { label: chess.compose, press: this.#study.compose },
-      game &&
-        !game.solo &&
-        !game.facts.computer && { label: chess.share, press: async () => (await keeping()).openShare() },
-      game && (game.solo || game.facts.computer) && { label: chess.otherGame, press: () => leaveFor("/chess?game=0") },
+      mayStudy && isOrganiser && { label: tr("Make a puzzle…"), press: this.#page.compose },
+      game && !isAlone && { label: tr("Share"), press: async () => (await keeping()).openShare() },
+      isAlone && { label: tr("Another game"), press: () => location.assign("/chess?game=0") },
     ]);
   }
 
+  /** A button outlives the drawing that made it, so it reads `#game` when pressed. @param {Game} game @returns {Button[]} */
   #atTheBoard(game) {
-    const { computer, can_abort: canAbort, rules, offers = {}, tags, in_tournament: place } = game.facts;
-    const status = { label: chess.status, press: () => this.#showScores() };
-    const standings = place && { label: chess.standings, press: () => toStandings(this.#game) };
+    const { computer, rules, offers = {}, tags, in_tournament: place } = game.facts;
+    const status = { label: tr("Status"), press: () => this.#showScores() };
+    const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
     if (game.watching && isOrganiser && this.#arbiter)
-      return [
-        ...this.#arbiter.arbiterButtons(() => ({ game: this.#game.number, ...this.#game.facts })),
-        standings,
-        status,
-      ];
+      return [...this.#arbiter.arbiterButtons(() => this.#game.facts), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
-      return [{ label: chess.newGame, press: () => begin(this.#game.facts.rules), look: "primary" }, status];
-    if (game.over)
-      return [{ label: chess.rematch, press: () => this.#rematch(), look: "primary", disabled: game.rematch }, status];
-    const end = this.#afterAsking(chess.end, "end", "danger");
-    const claim = rules !== "capture" && this.#afterAsking(chess.claimDraw, "draw");
-    if (game.solo)
-      return [
-        { label: chess.undo, press: () => this.#takeBack("undo"), disabled: !game.history.san.length },
-        status,
-        claim,
-        end,
-      ];
-    const giveUp = this.#afterAsking(...(canAbort ? [chess.abort, "abort"] : [chess.resign, "resign"]), "danger");
-    const takeBack = { press: () => this.#takeBack("takeback") };
-    if (computer) return [{ label: chess.takeBack, ...takeBack }, claim, giveUp, status, end];
-    // While an offer is open its word would accept it, which is for the offer's own button to do.
-    const draw = { ...this.#afterAsking(chess.offerDraw, "draw"), disabled: offers.draw };
+      return [{ label: tr("New game"), press: () => begin(this.#game.facts.rules), look: "primary" }, status];
+    if (game.over) {
+      const press = async () => goToGame(await attempt("rematch", { game: this.#game.number }));
+      return [{ label: tr("Rematch"), press, look: "primary", disabled: Boolean(game.rematch) }, status];
+    }
+    const end = { label: tr("End"), press: () => this.#end(), look: "danger" };
+    const claim = rules !== "capture" && { label: tr("Claim draw"), press: () => this.#claimDraw() };
+    const takeBack = () => this.#takeBack();
+    if (game.solo) return [{ label: tr("Undo"), press: takeBack, disabled: !game.ply }, status, claim, end];
+    const giveUp = game.facts.can_abort
+      ? { label: tr("Abort"), press: () => this.#ifSure(tr("Call this game off?"), tr("Abort"), { type: "Abort" }) }
+      : { label: tr("Resign"), press: () => this.#ifSure(tr("Resign this game?"), tr("Resign"), { type: "Resign" }) };
+    Object.assign(giveUp, { look: "danger" });
+    if (computer) return [{ label: tr("Take back"), press: takeBack }, claim, giveUp, status, end];
+    // While an offer is open the same action would accept it, which is for the offer's own button to do.
+    const offerDraw = () => this.#ifSure(tr("Offer a draw?"), tr("Offer"), { type: "Propose", offer: "draw" });
+    const offer = { label: trc("to offer one", "Draw"), press: offerDraw, disabled: Boolean(offers.draw) };
+    const draw = game.facts.can_claim_draw ? claim : offer;
     if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
+    const adjourn = () => this.#propose("adjourn", this.#game.step);
     return [
-      { label: chess.askTakeback, ...takeBack, disabled: offers.takeback },
+      { label: tr("Takeback"), press: takeBack, disabled: Boolean(offers.takeback) },
       draw,
       giveUp,
-      { label: chess.adjourn, press: () => this.#act("adjourn"), disabled: offers.adjourn || game.halted },
+      { label: tr("Adjourn"), press: adjourn, disabled: Boolean(offers.adjourn) || game.halted },
       status,
     ];
   }
 
-  /** Guarded, so that it is done to the position that the user saw. */
-  async #act(word, step = this.#game.step) {
-    const game = this.#game;
-    game.take(await attempt(game.guarded(word, step)));
+  /** @param {Wire.Propose["offer"]} offer @param {number} step */
+  #propose(offer, step) {
+    return this.#game.act({ type: "Propose", offer }, step);
   }
 
-  #afterAsking({ label, question, verb, detail }, word, look) {
-    const press = async () => {
-      const { step, facts } = this.#game;
-      this.#asking = true;
-      const sure = await confirmed(question, verb, detail?.(facts));
-      this.#asking = false;
-      if (!sure || !this.#game?.mine) return;
-      // The other side may move while the question is open. That matters only if the question described the position.
-      if (detail) await this.#act(word, step);
-      else this.#game.take(await attempt(word));
-    };
-    return { label, press, look };
+  /** @param {string} question @param {string} verb */
+  async #isSure(question, verb, detail = "") {
+    this.#asking = true;
+    const sure = await confirmed(question, verb, detail);
+    this.#asking = false;
+    return sure && Boolean(this.#game?.mine);
   }
 
-  #takeBack(word) {
-    return Promise.all([this.#act(word), new Promise((resolve) => setTimeout(resolve, TAKEBACK_EVERY_MS))]);
+  /**
+   * The other side may move while the question is open, which does not matter to these.
+   * @param {string} question @param {string} verb @param {Wire.Act["action"]} action
+   */
+  async #ifSure(question, verb, action) {
+    if (await this.#isSure(question, verb)) await this.#game.act(action);
   }
 
-  async #rematch() {
-    const game = this.#game;
-    const reply = await attempt("rematch");
-    if (reply.fen) leaveFor(addressOf(reply.kind, reply.game));
-    else await game.askRematch();
+  async #claimDraw() {
+    const { step, solo } = this.#game;
+    const detail = tr(
+      "The game ends if the position has stood three times, or after 50 moves with no capture or pawn move.",
+    );
+    if (!(await this.#isSure(tr("Claim a draw?"), tr("Claim"), detail))) return;
+    await (solo ? this.#game.command("draw", step) : this.#propose("draw", step));
   }
 
-  async #showScores() {
+  async #end() {
+    const { step, scores } = this.#game.facts;
+    let detail = tr("It is decided on material. White has {white} and Black {black}, so it is a draw.", scores);
+    if (scores.white > scores.black)
+      detail = tr("It is decided on material. White has {white} and Black {black}, so White wins.", scores);
+    if (scores.white < scores.black)
+      detail = tr("It is decided on material. White has {white} and Black {black}, so Black wins.", scores);
+    if (await this.#isSure(tr("End the game now?"), tr("End"), detail)) await this.#game.act({ type: "End" }, step);
+  }
+
+  #takeBack() {
+    const { step, solo } = this.#game;
+    const done = solo ? this.#game.command("undo", step) : this.#propose("takeback", step);
+    return Promise.all([done, new Promise((resolve) => setTimeout(resolve, TAKEBACK_EVERY_MS))]);
+  }
+
+  #showScores() {
     this.scoresShown = true;
-    this.#game.take(await attempt("status"));
+    this.#page.changed();
   }
 }
 
 const beginnings = () => [
-  { label: common.start, press: () => begin("standard"), look: "primary" },
-  { label: chess.otherRules, press: () => openStart("solo") },
-  { label: starting.computer, press: () => openStart("computer") },
-  { label: chess.findOpponent, press: () => leaveFor("/") },
+  { label: tr("Start"), press: () => begin("standard"), look: "primary" },
+  { label: tr("Other rules…"), press: () => openStart("solo") },
+  { label: tr("Play the computer"), press: () => openStart("computer") },
+  { label: tr("Play someone"), press: () => location.assign("/") },
 ];
 
-const leaveFor = (address) => location.assign(address);
-
-async function begin(rules) {
-  const problem = await startChess(rules);
-  if (problem) toast(problem, { refused: true });
-}
+const begin = async (/** @type {Wire.ChessFront["rules"]} */ rules) =>
+  goToGame(await attempt("start-chess", { rules }));

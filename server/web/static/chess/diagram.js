@@ -4,6 +4,7 @@ import { element } from "../common/dom.js";
 import { Board } from "./board.js";
 import { piecesIn, squaresOf, turnIn } from "./position.js";
 
+/** @param {string} fen @param {string} [move] */
 export function diagram(fen, move) {
   const board = new Board(element("div", { class: "board", "data-mine": "", inert: "" }));
   board.draw({ pieces: piecesIn(fen), bottom: turnIn(fen), marks: { last: squaresOf(move) } });

@@ -1,38 +1,44 @@
 // The game as the server last told it, with the move that is on its way there.
 
+import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
-import { words } from "../words/chess.js";
-import { reasonOf } from "../words/refusals.js";
-import { otherThan } from "./position.js";
+import { attempt } from "../common/messages.js";
+import { tr } from "../common/words.js";
+import { otherThan, plyOf } from "./position.js";
 
-const FACTS = [
-  ...["fen", "turn", "check", "last_move", "scores", "result", "ending", "winner", "rating_changes", "tags"],
-  ...["players", "ratings", "side", "computer", "clocks", "running", "paused", "offers", "can_abort", "stalled"],
-  ...["rules", "clock", "rated", "set_position", "bots", "in_tournament", "first_move_ms", "waits_for_both"],
-];
-// A move's news has no SAN, and `history` writes out the whole game, so a crowd of spectators asks less often.
-const HISTORY_EVERY_MS = { playing: 150, watching: 1000 };
+/**
+ * @typedef {Pick<Wire.ChessFront, "rules" | "tags"> & Wire.ChessPlayers & Wire.ChessPosition & Wire.ChessEnd &
+ *   Wire.ChessStep} Facts Only a game with two sides has players, and only a finished one an end.
+ * @typedef {(before: Facts, step: Wire.ChessStep) => void} Stepped
+ */
 
 export class Game {
   step = -1;
-  facts = {};
-  name = null;
+  /** @type {Facts} */
+  facts;
+  /** @type {Wire.ChessHistory} */
+  history;
+  name = "";
   clocksAt = 0;
-  history = { san: [], first_fen: null };
-  legal = [];
-  /** `{ text, step, dragged }`: sent, and not yet answered. */
+  /** Sent, and not yet answered. @type {{ text: string, step: number, dragged: boolean }} */
   pending = null;
   refusal = "";
+  /** Why the computer has not moved. */
+  stalled = "";
   /** When a win can be claimed against an opponent who has left. */
-  claimAt = null;
-  /** `{ id, by }`: the challenge that offers a rematch, and the colour here of whoever sent it. */
+  claimAt = 0;
+  /** The challenge that offers a rematch, and the colour here of whoever sent it. @type {{ id: string, by: string }} */
   rematch = null;
-  #legalKnown = Promise.resolve();
-  #historyWanted = false;
+  /** @type {Wire.ChessFront} */
+  #front;
+  #refreshing = false;
   #changed;
   #stepped;
 
-  /** `stepped(before, after)` gets the facts on both sides of a step that is taken while the page looks on. */
+  /**
+   * `stepped` hears of each step that is taken while the page looks on.
+   * @param {number} number @param {() => void} changed @param {Stepped} stepped
+   */
   constructor(number, changed, stepped) {
     this.number = number;
     this.#changed = changed;
@@ -53,8 +59,8 @@ export class Game {
 
   /** The players' names by colour, unless one user moves both sides. An imported game has them in its tags. */
   get names() {
-    const { players, tags, computer, side } = this.facts;
-    if (computer && side) return { ...players, [otherThan(side)]: words.chess.computerName(computer) };
+    const { players, tags, computer: level, side } = this.facts;
+    if (level && side) return { ...players, [otherThan(side)]: tr("Computer level {level}", { level }) };
     return tags ? { white: tags.White, black: tags.Black } : players;
   }
 
@@ -73,99 +79,95 @@ export class Game {
     return this.mine === this.facts.turn;
   }
 
-  /** What is left on a clock now. */
+  /** How many half-moves have been played. */
+  get ply() {
+    return plyOf(this.facts.fen) - plyOf(this.history.first_fen);
+  }
+
+  /** What is left on a clock now. @param {string} colour */
   leftMs(colour) {
     const { clocks, running } = this.facts;
     return Math.max(0, clocks[colour] - (running === colour ? performance.now() - this.clocksAt : 0));
   }
 
-  /** The server refuses a guarded command if the game has moved on, so sending one twice does no harm. */
-  guarded(line, step = this.step) {
-    return `${line} @${this.number}:${step}`;
-  }
-
-  /** At each connection. */
-  catchUp(greeting) {
-    this.claimAt = null;
-    this.name = greeting.name;
-    this.take(greeting, true);
-    this.#askRules();
-    this.askRematch();
+  /** At each connection. @param {Wire.ChessFront} front */
+  catchUp(front) {
+    this.claimAt = 0;
+    this.name = front.name;
+    this.#takeWhole(front);
+    this.check(this.step);
     if (this.pending?.step === this.step && !this.over) this.#send();
     else this.#settle("");
   }
 
-  /** Takes in a reply or an event. */
-  take(message, afresh = false) {
-    if (message.game !== this.number || message.error) return;
-    if ("absent" in message) this.claimAt = message.absent ? performance.now() + message.claim_in_ms : null;
-    const told = FACTS.filter((fact) => fact in message);
-    const before = { ...this.facts };
-    const isNew = told.length && (afresh || message.step !== this.step);
-    if (isNew) this.facts.stalled = null; // it is told only while it holds
-    if (isNew && message.result) this.facts.rating_changes = null; // a game that is ruled void has none
-    for (const fact of told) this.facts[fact] = message[fact];
-    if ("clocks" in message) this.clocksAt = performance.now();
-    if (isNew) {
-      if (before.fen && message.step !== this.step) this.#stepped(before, this.facts);
-      this.step = message.step;
-      this.refusal = "";
-      this.legal = [];
-      if (this.myTurn) this.#legalKnown = this.#askLegalMoves();
-      this.#askHistory();
+  /** Takes in a reply or an event. @param {Wire.ChessStep} step */
+  take(step) {
+    if (step.game !== this.number) return;
+    const { position } = step;
+    const known = step.step > this.step + 1 ? 0 : Infinity; // a step that was missed may have been a takeback
+    if (position) {
+      const { first_fen, moves, san } = this.history;
+      const kept = Math.min(known, plyOf(position.fen) - plyOf(first_fen) - (position.san ? 1 : 0));
+      const then = (/** @type {string[]} */ list, /** @type {string} */ last) =>
+        list.slice(0, kept).concat(position.san ? [last] : []);
+      this.history = { first_fen, moves: then(moves, position.last_move), san: then(san, position.san) };
     }
-    this.#changed();
+    if (step.step !== this.step) this.stalled = "";
+    this.#standAs(step);
+    if (known) this.check(step.step);
+    else this.#refresh();
   }
 
-  async refresh() {
-    this.take(await link.ask("board"), true);
+  /** Asks for the whole game if the page lacks any of it. @param {number} step the server's count */
+  check(step) {
+    if (step !== this.step || this.history.san.length !== this.ply) this.#refresh();
   }
 
+  /** @param {string} name */
   rename(name) {
     this.name = name;
     this.#changed();
   }
 
-  async askRematch() {
-    const { side, computer } = this.facts;
-    if (!this.over || !side || computer) return;
-    const { challenges, sent } = await link.ask("lobby");
-    if (!challenges) return;
-    const [theirs, mine] = [challenges, sent].map((list) => list.find((each) => each.rematch_of === this.number));
-    this.rematch = theirs ? { id: theirs.id, by: otherThan(side) } : mine ? { id: mine.id, by: side } : null;
-    this.#changed();
+  /**
+   * With a `step` it is refused if the game has moved on from there.
+   * @param {Wire.Act["action"]} action @param {number} [step]
+   */
+  async act(action, step) {
+    this.take(asStep(await attempt("act", { game: this.number, action, step })));
   }
 
-  async legalMoves() {
-    await this.#legalKnown;
-    return this.legal;
+  /** The same for one of solo chess's own commands. @param {"undo" | "draw"} command @param {number} step */
+  async command(command, step) {
+    this.take(asStep(await attempt("play", { game: this.number, command, step })));
   }
 
-  /** Resolves with whether the move was played. */
+  /** Resolves with whether the move was played. @param {string} text */
   async move(text, dragged = false) {
     if (this.pending) return false;
+    if (!link.up) return this.#settle(tr("There is no connection just now, so the move was not played."));
     this.pending = { text, step: this.step, dragged };
     this.refusal = "";
-    if (!link.up) return this.#settle(words.chess.notSent);
+    const played = this.#send();
     this.#changed();
-    return this.#send();
+    return played;
   }
 
+  /** The server refuses it if the game has moved on from its step, so sending it twice does no harm. */
   async #send() {
-    const reply = await link.ask(this.guarded(`move ${this.pending.text}`, this.pending.step));
+    const { text, step } = this.pending;
+    const reply = await link.request("play", { game: this.number, command: "move", arguments: text, step });
     const code = reply.error?.code;
-    if (code === "offline") return false; // it stays pending until `catchUp` learns what became of it
-    const { step } = this.pending;
-    if (code === "stale" || code === "storage") await this.refresh();
-    if (code && !link.up) return false;
+    if (code === "stale" || code === "storage") await this.#refresh();
+    if (code && !link.up) return false; // it stays pending until `catchUp` learns what became of it
+    if (code === "stale") return this.#settle(tr("The game moved on before your move arrived."));
+    if (code) return this.#settle(code === "storage" && this.step !== step ? "" : reasonOf(reply));
     this.pending = null;
-    this.take(reply);
-    if (code === "stale") return this.#settle(words.chess.movedOn);
-    if (reply.error?.bishop_could) return this.#settle(`${reasonOf(reply)} ${words.chess.capitalB}`);
-    this.#settle(code === "storage" && this.step !== step ? "" : reasonOf(reply));
-    return !code;
+    this.take(asStep(reply));
+    return true;
   }
 
+  /** @param {string} refusal */
   #settle(refusal) {
     this.pending = null;
     this.refusal = refusal;
@@ -173,27 +175,33 @@ export class Game {
     return false;
   }
 
-  async #askLegalMoves() {
-    const reply = await link.ask("moves");
-    if (reply.error || reply.step !== this.step) return;
-    this.legal = reply.moves;
-    this.#changed();
+  async #refresh() {
+    if (this.#refreshing) return;
+    this.#refreshing = true;
+    const front = await link.request("show-chess", { game: this.number });
+    this.#refreshing = false;
+    if (!front.error) this.#takeWhole(front);
   }
 
-  async #askRules() {
-    this.facts.rules ??= (await link.ask("status")).rules;
-    this.#changed();
+  /** @param {Wire.ChessFront} front */
+  #takeWhole(front) {
+    [this.#front, this.history, this.stalled] = [front, front.history, front.stalled];
+    this.#standAs(front.now);
   }
 
-  async #askHistory() {
-    if (this.#historyWanted) return;
-    this.#historyWanted = true;
-    const asked = this.step;
-    const reply = await link.ask("history");
-    if (reply.san && reply.game === this.number) this.history = reply;
+  /** @param {Wire.ChessStep} step */
+  #standAs(step) {
+    const [before, { rules, tags, match }] = [this.facts, this.#front];
+    const { position = before.position, ended = before?.ended } = step;
+    this.facts = { rules, tags, ...match, ...position, ...ended, ...step, position, ended };
+    this.clocksAt = performance.now();
+    if (step.step !== this.step) {
+      [this.step, this.refusal] = [step.step, ""];
+      if (before) this.#stepped(before, step);
+    }
     this.#changed();
-    await new Promise((resolve) => setTimeout(resolve, HISTORY_EVERY_MS[this.watching ? "watching" : "playing"]));
-    this.#historyWanted = false;
-    if (this.step !== asked || (reply.error && link.up)) this.#askHistory();
   }
 }
+
+/** A game of chess is answered in its own shape. @param {Wire.Replies["play"]} reply */
+const asStep = (reply) => /** @type {Wire.ChessStep} */ (reply);

@@ -1,17 +1,22 @@
 // Saving, loading, downloading and sharing a game.
 
 import { $, copyFrom, element, onSubmit } from "../common/dom.js";
-import { gameRow } from "../common/games.js";
+import { reasonOf } from "../common/format.js";
+import { GameList } from "../common/games.js";
 import { link } from "../common/link.js";
-import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
-import { words } from "../words/chess.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr } from "../common/words.js";
 
-const { chess } = words;
-const loadable = new List($("#loadable"), chess.nothingToLoad, gameRow);
+/** @import { Game } from "./game.js" */
+
+const loadable = [
+  new GameList($("#unfinished"), tr("You have no unfinished game of chess."), "games"),
+  new GameList($("#finished"), tr("You have no finished game of chess."), "games all"),
+];
+/** @type {Game} */
 let saving = null;
 
+/** @param {Game} game */
 export function openSave(game) {
   saving = game;
   $("#save input").value = game.name ?? "";
@@ -20,14 +25,13 @@ export function openSave(game) {
 }
 
 export async function openLoad() {
-  const { games } = await attempt("games");
-  if (!games) return;
-  loadable.show(games.filter((game) => game.kind === "chess"));
+  await Promise.all(loadable.map((list) => list.refresh()));
   $("#load").showModal();
 }
 
-export async function downloadPgn(game, withAnalysis = false) {
-  const { pgn } = await attempt(withAnalysis ? `analyse ${game.number} pgn` : "pgn");
+/** @param {Game} game @param {boolean} withAnalysis */
+export async function downloadPgn(game, withAnalysis) {
+  const { pgn } = await attempt(withAnalysis ? "read-annotated-pgn" : "read-pgn", { game: game.number });
   if (!pgn) return;
   const href = URL.createObjectURL(new Blob([pgn], { type: "application/x-chess-pgn" }));
   element("a", { href, download: `adjourn-${game.number}.pgn` }).click();
@@ -41,15 +45,16 @@ export function openShare() {
 }
 
 onSubmit($("#save form"), async ({ name }) => {
-  const reply = await link.ask(saving.guarded(`save ${name}`));
+  if (!name.trim()) return tr("Type a name. The moves themselves are stored already.");
+  const reply = await link.request("save", { game: saving.number, name });
   if (reply.error) return reasonOf(reply);
   $("#save").close();
-  if (reply.name) saving.rename(reply.name);
-  toast(chess.saved(reply.name));
+  saving.rename(reply.name);
+  toast(tr("Saved as “{name}”.", { name: reply.name }));
 });
 
 $("#copy").addEventListener("click", () => {
   if (!copyFrom($("#share input"))) return;
   $("#share").close();
-  toast(chess.copied);
+  toast(tr("The address is copied."));
 });

@@ -4,13 +4,13 @@ import { $, isShortcut, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { isOrganiser, openGamePage } from "../common/shell.js";
-import { words } from "../words/chess.js";
+import { tr } from "../common/words.js";
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
 import { Game } from "./game.js";
 import { Hand } from "./hand.js";
-import { drawNews, moveText } from "./news.js";
-import { drawOffers } from "./offers.js";
+import { drawNews } from "./news.js";
+import { drawOffers, followRematch } from "./offers.js";
 import { PlayerBar } from "./players.js";
 import {
   checkedKing,
@@ -21,24 +21,25 @@ import {
   plyOf,
   squaresOf,
   targetsAmong,
-  whatMoved,
   withPieceMoved,
 } from "./position.js";
+import { movesAhead, Premove, recaptures } from "./premove.js";
 import { closePromotion, completeMove } from "./promotion.js";
 import { Review } from "./review.js";
 import { play, warnOfLowTime } from "./sounds.js";
 import { openTalk } from "./talk.js";
 import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 
-const NO_GAME = { fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" };
-const NO_HISTORY = { san: [] };
+const NO_GAME = /** @type {Wire.ChessPosition} */ ({ fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" });
 const TICK_MS = 100;
 
+/** @type {Game} */
 let game = null;
+/** @type {import("./analysis.js").Analysis} */
 let analysis = null;
-let flipped = false;
-/** `{ squares, step, ply }`: a move for the position that the opponent's reply will lead to. */
+/** @type {Premove} */
 let premove = null;
+let flipped = false;
 
 const board = new Board($("#board"));
 const bars = [new PlayerBar($("#near")), new PlayerBar($("#far"))];
@@ -47,13 +48,14 @@ const actions = new Actions({
   analyse,
   analysis: () => analysis,
   compose: async () => (await import("./composing.js")).openCompose(review),
+  changed: draw,
 });
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
 
-/** The position on show, if other moves can be tried from it: `{ turn, legal }`. */
+/** The position on show, if other moves can be tried from it. */
 function studied() {
-  const shown = review.position ?? (game?.over && review.last);
-  return shown?.legal ? shown : null;
+  const shown = review.position ?? (game?.over ? game.facts.position : null);
+  return shown?.legal.length ? shown : null;
 }
 
 /** The colour whose pieces can be picked up. */
@@ -61,14 +63,22 @@ function mover() {
   return studied()?.turn ?? (review.position ? null : game?.mine);
 }
 
+/** @param {string} square */
 function mayPickUp(square) {
   return Boolean(mover()) && !game.halted && colourOf(board.pieces.get(square)) === mover();
 }
 
-function targetsOf(square) {
-  return targetsAmong(studied()?.legal ?? game.legal, square);
+/** @param {string} square */
+function legalTargets(square) {
+  return targetsAmong(studied()?.legal ?? (game.pending ? [] : game.facts.legal), square);
 }
 
+/** A click on one of these moves the piece, even if another of the user's own stands there. @param {string} square */
+function targetsOf(square) {
+  return movesAhead(game) ? recaptures(game, board.pieces, square) : legalTargets(square);
+}
+
+/** @param {string} squares */
 async function tryMove(squares) {
   const from = studied();
   const text = await completeMove(board, from.legal, squares, from.turn);
@@ -86,48 +96,36 @@ function letGo() {
   premove = null;
 }
 
-/** A move that is not among the legal ones is sent all the same, since the server says best why it is not. */
+/** Says whether the move must wait for the opponent's. @param {string} text */
+function keepAsPremove(text) {
+  game.refusal = "";
+  premove = movesAhead(game) ? new Premove(game, text) : null;
+  draw();
+  return Boolean(premove);
+}
+
+/**
+ * A move that is not among the legal ones is sent all the same, since the server says best why it is not.
+ * @param {string} from @param {string} to @param {boolean} dragged
+ */
 async function move(from, to, dragged) {
   const squares = from + to;
   if (studied()) return tryMove(squares);
-  game.refusal = "";
-  const ahead = game.facts.clocks ? movesAhead() : 0;
-  premove = ahead ? { squares, step: game.step + ahead, ply: plyOf(game.facts.fen) + ahead } : null;
-  if (premove) return draw();
-  const { step, mine } = game;
-  const text = await completeMove(board, await game.legalMoves(), squares, mine);
+  if (keepAsPremove(squares)) return;
+  const { step, mine, facts } = game;
+  const text = await completeMove(board, facts.legal, squares, mine);
   if (text && game?.step === step) game.move(text, dragged && text === squares);
-  else draw();
 }
 
-/** How many moves, the user's own among them if one is on its way, come before the user can move again. */
-function movesAhead() {
-  if (!game.myTurn) return 1;
-  return game.pending?.step === game.step ? 2 : 0;
-}
-
-/** Whether every step since the premove was a move that it expected, and none a takeback. */
-function premoveStands() {
-  const ahead = premove.step - game.step;
-  return ahead >= 0 && premove.ply - plyOf(game.facts.fen) === ahead;
-}
-
-/** One that has turned out illegal is dropped without a word. A pawn becomes a queen. */
-function playPremove() {
-  const chosen = game.legal.find((legal) => legal === premove.squares || legal === `${premove.squares}q`);
-  premove = null;
-  if (chosen) game.move(chosen);
-}
-
-function stepped(before, after) {
+/** @type {import("./game.js").Stepped} */
+function stepped(before, { position, caption, ended }) {
+  if (game.mine) review.goTo(Infinity); // a player's clock may be running
   closePromotion(); // it was for the position before
-  const plies = plyOf(after.fen) - plyOf(before.fen);
-  const moved = plies === 1 && whatMoved(before.fen, after.fen, after.last_move);
-  if (moved) speak(moveText(moved, after.check));
-  else if (plies < 0) speak(words.chess.takenBack);
-  if (after.result && !before.result) returnSoon(game);
-  if (after.result) play("end");
-  else if (plies) play(moved?.captures ? "capture" : "move");
+  if (caption) speak(position.check ? `${caption} ${tr("Check!")}` : caption);
+  else if (position && plyOf(position.fen) < plyOf(before.fen)) speak(tr("A move is taken back."));
+  if (ended && !before.result) returnSoon(game);
+  if (ended) play("end");
+  else if (position) play(position.san?.includes("x") ? "capture" : "move");
 }
 
 function bottomColour() {
@@ -136,13 +134,17 @@ function bottomColour() {
 }
 
 function draw() {
+  if (!premove?.standsIn(game)) premove = null;
+  if (premove?.isDue) {
+    const due = premove;
+    premove = null;
+    due.play();
+  }
   if (!mover() || game.halted) closePromotion();
-  if (!game?.mine || game.halted || game.refusal || (premove && !premoveStands())) premove = null;
-  if (premove && premove.step === game.step && game.legal.length && !game.pending) playPremove();
-  review.draw(game?.history ?? NO_HISTORY, game?.over);
+  review.draw(game);
   analysis?.draw(game, bottomColour());
   drawBoard();
-  drawNews(game, review.position, actions.scoresShown);
+  drawNews(game, review.position, actions.scoresShown, premove?.text);
   $("#typed").hidden = !game?.mine;
   tick();
 }
@@ -156,12 +158,12 @@ function drawBoard() {
   const marks = {
     last: pending ? [] : squaresOf(shown.last_move),
     pending: squaresOf(pending),
-    premove: squaresOf(premove?.squares),
+    premove: isBySquares(premove?.text) ? squaresOf(premove.text) : [],
     check: pending ? [] : checkedKing(pieces, shown),
     selected: [hand.selected],
-    target: hand.selected && !pending ? targetsOf(hand.selected) : [],
+    target: hand.selected ? legalTargets(hand.selected) : [],
   };
-  board.draw({ pieces, bottom: bottomColour(), marks, dropped: waiting?.dragged && marks.pending[1] });
+  board.draw({ pieces, bottom: bottomColour(), marks, dropped: waiting?.dragged ? marks.pending[1] : null });
   board.root.dataset.mine = mover() ?? "";
   board.root.classList.toggle("idle", !game);
 }
@@ -181,32 +183,42 @@ function flip() {
 }
 
 $("#flip").addEventListener("click", flip);
-addEventListener("keydown", (event) => event.key?.toLowerCase() === "f" && isShortcut(event) && flip());
-onSubmit($("#typed"), async ({ move: text }) => {
+addEventListener("keydown", (event) => {
+  if (event.key?.toLowerCase() === "f" && isShortcut(event)) flip();
+  if (event.key !== "Escape" || !premove) return;
+  letGo();
+  draw();
+});
+onSubmit($("#typed"), async (typed) => {
   review.goTo(Infinity);
-  const { move: field } = $("#typed").elements;
+  const [field, text] = [$("#typed input"), typed.move.trim()];
   field.value = "";
-  if ((await game.move(text.trim())) || field.value) return;
+  if (!text || keepAsPremove(text) || (await game.move(text)) || field.value) return;
   field.value = text;
   field.select();
 });
 setInterval(() => game && (game.facts.running || isCountingDown(game)) && tick(), TICK_MS);
 
-link.on("event", (event) => {
-  if (event.event === "step" && game?.mine) review.goTo(Infinity); // a player's clock may be running
-  game?.take(event);
+link.on("chess-step", (step) => {
+  game?.take(step);
+  if (step.note) toast(step.note);
 });
-link.on("standing", ({ declined_by: by, clock_change: change, players, side }) => {
-  if (by && by !== side) toast(words.chess.declines(players[by]));
-  if (change) toast(words.chess.clockChanged(change));
+link.on("chess-stalled", ({ why }) => {
+  if (game) game.stalled = why;
+  draw();
 });
-for (const name of ["challenge", "declined", "withdrawn"]) link.on(name, () => game?.askRematch());
-link.on("heartbeat", ({ step }) => game && step !== game.step && game.refresh());
+link.on("presence", ({ absent, claim_in_ms: claimInMs }) => {
+  if (game) game.claimAt = absent ? performance.now() + claimInMs : 0;
+  draw();
+});
+link.on("heartbeat", ({ step }) => game?.check(step));
 
-openGamePage("chess", (greeting) => {
-  if (game?.number !== greeting?.game) game = greeting && new Game(greeting.game, draw, stepped);
-  if (game) game.catchUp(greeting);
+openGamePage("chess", (/** @type {Wire.ChessFront} */ front) => {
+  const isAnother = game?.number !== front?.game;
+  if (isAnother) game = front && new Game(front.game, draw, stepped);
+  if (game) game.catchUp(front);
   else draw();
+  if (isAnother) followRematch(game, draw);
   openTalk(game);
   if (isOrganiser && game?.watching) actions.addArbiter();
 });

@@ -1,62 +1,76 @@
 // What the page says in words about the game: whose turn it is, the result, the scores and a refusal.
 
-import { $, setText } from "../common/dom.js";
+import { $, element, setText } from "../common/dom.js";
+import { rulesName } from "../common/format.js";
 import { callAttention, setTitle } from "../common/title.js";
-import { words } from "../words/chess.js";
-import { endingText, termsText } from "../words/common.js";
+import { tr } from "../common/words.js";
+import { replaceIfChanged } from "./buttons.js";
+
+/** @import { Game } from "./game.js" */
 
 const LONGEST_TAG = 80;
+const PAUSES = {
+  adjourned: tr("Adjourned. The game goes on when both players have opened it."),
+  restart: tr("The clocks wait until both players are back, or for two minutes after the first is."),
+  storage: tr("The server cannot store moves just now. The clocks stand still until it can."),
+  organiser: tr("An organiser has paused the game."),
+};
 
-const { chess, common } = words;
-
-export function drawNews(game, earlier, withScores) {
-  const { scores } = earlier ?? game?.facts ?? {};
+/** @param {Game} game @param {Wire.ChessPosition} earlier @param {boolean} withScores @param {string} [premove] */
+export function drawNews(game, earlier, withScores, premove) {
+  const scores = withScores && (earlier ?? game?.facts)?.scores;
   const waitsForMe = Boolean(game?.facts.side && game.myTurn && !game.halted);
-  const place = game?.facts.in_tournament;
-  const heading = game?.name ?? place?.name;
-  setText($("#title"), game ? (heading ?? common.game(game.number)) : chess.name);
-  setText(
-    $("#terms"),
-    game
-      ? [heading && common.game(game.number), place && chess.place(place), terms(game)].filter(Boolean).join(" · ")
-      : "",
+  const heading = game?.name ?? game?.facts.in_tournament?.name;
+  const number = game && tr("Game {game}", { game: game.number });
+  setText($("#title"), heading ?? number ?? tr("Chess"));
+  const about = game ? [heading && number, place(game), ...terms(game)].filter(Boolean) : [];
+  replaceIfChanged($("#terms"), about.join(), () =>
+    about.flatMap((part, index) => [index ? " · " : "", element("bdi", {}, part)]),
   );
-  setText($("#state"), game ? state(game) : chess.invitation);
+  setText($("#state"), game ? state(game, premove) : tr("Start begins a standard game in which you move both sides."));
   $("#state").dataset.mood = game ? mood(game, waitsForMe) : "idle";
-  setText($("#scores"), withScores && scores ? chess.scores(scores) : "");
+  setText($("#scores"), scores ? tr("Material: White {white}, Black {black}", scores) : "");
   setText($("#refusal"), game?.refusal ?? "");
-  setTitle(game?.name ?? (game?.names ? common.versus(game.names) : chess.name));
-  callAttention("turn", waitsForMe && common.yourTurn);
+  setTitle(game?.name ?? (game?.names ? `${game.names.white} – ${game.names.black}` : tr("Chess")));
+  callAttention("turn", waitsForMe && tr("Your turn"));
 }
 
-/** For a screen reader. */
-export function moveText(moved, check) {
-  const text = moved.castles ? chess.castled(moved.piece.colour, moved.to > moved.from) : chess.moved(moved);
-  return check ? `${text} ${chess.check}` : text;
+/** @param {Game} game */
+function place({ facts: { in_tournament: event } }) {
+  if (!event) return "";
+  return event.format === "arena"
+    ? tr("Arena")
+    : tr("Round {round}, board {board}", { round: event.round, board: event.board });
 }
 
-function terms({ facts, solo, watching }) {
-  const { tags } = facts;
+/** @param {Game} game */
+function terms({ facts: { tags, rules, side, terms }, solo }) {
   if (tags) {
     const known = [tags.Event, tags.Site, tags.Date.replaceAll(".??", "")].filter((tag) => /[^?. ]/.test(tag));
-    return [chess.imported, ...known.map((tag) => tag.slice(0, LONGEST_TAG))].join(" · ");
+    return [tr("Imported"), ...known.map((tag) => tag.slice(0, LONGEST_TAG))];
   }
-  if (solo) return chess.solo(facts.rules);
-  return watching ? chess.watching(termsText(facts)) : chess.playing(termsText(facts), facts.side);
+  if (solo) return [`${rulesName(rules)}. ${tr("You move both sides.")}`];
+  const part = { white: tr("You play White."), black: tr("You play Black.") }[side] ?? tr("You are watching.");
+  return [`${terms[0].toUpperCase()}${terms.slice(1)}. ${part}`];
 }
 
-function state(game) {
-  const { paused, turn, check, computer, stalled, waits_for_both: waits } = game.facts;
-  if (game.over) return endingText(game.facts);
-  if (game.halted) return chess.paused[paused];
-  let whose = chess.toMove(turn);
-  if (!game.solo && game.myTurn) whose = chess.yourTurn;
-  else if (computer) whose = stalled ? chess.stalled[stalled] : chess.thinking;
-  return [whose, check && chess.check, waits ? chess.waitsForBoth : chess.paused[paused]].filter(Boolean).join(" ");
+/** @param {Game} game @param {string} premove */
+function state(game, premove) {
+  const { result, reason, paused, turn, check, computer, waits_for_both: waits } = game.facts;
+  if (game.over) return result === "*" ? reason : `${result.replaceAll("1/2", "½")} · ${reason}`;
+  if (game.halted) return PAUSES[paused];
+  let whose = turn === "white" ? tr("White to move.") : tr("Black to move.");
+  if (!game.solo && game.myTurn) whose = tr("Your turn.");
+  else if (game.stalled) whose = `${tr("The computer cannot move yet.")} ${game.stalled}`;
+  else if (computer) whose = tr("The computer is thinking.");
+  const pause = waits ? tr("The clocks wait until both players are at the board.") : PAUSES[paused];
+  const next = premove && tr("Premove: {move}.", { move: premove.slice(0, 12) });
+  return [whose, check && tr("Check!"), next, pause].filter(Boolean).join(" ");
 }
 
-function mood({ over, facts }, waitsForMe) {
+/** @param {Game} game @param {boolean} waitsForMe */
+function mood({ over, facts, stalled }, waitsForMe) {
   if (over) return "over";
-  if (facts.paused || facts.stalled) return "held";
+  if (facts.paused || stalled) return "held";
   return waitsForMe ? "turn" : "";
 }

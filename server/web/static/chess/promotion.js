@@ -1,12 +1,16 @@
 // Choosing what a pawn becomes.
 
 import { $, button, element } from "../common/dom.js";
-import { words } from "../words/chess.js";
-import { partsOf, pieceOf } from "./position.js";
+import { tr } from "../common/words.js";
+import { pieceOf } from "./position.js";
 
-const ORDER = "qnrb";
+/** In the order of the choices. @type {Record<string, string>} */
+const NAMES = { q: tr("queen"), n: tr("knight"), r: tr("rook"), b: tr("bishop") };
 
-/** Resolves with the move between those squares, after asking what a pawn becomes, or with "" if the user backs out. */
+/**
+ * Resolves with the move between those squares, after asking what a pawn becomes, or with "" if the user backs out.
+ * @param {import("./board.js").Board} board @param {string[]} legal @param {string} squares @param {string} colour
+ */
 export async function completeMove(board, legal, squares, colour) {
   const letters = legal.filter((move) => move.startsWith(squares) && move[4]).map((move) => move[4]);
   if (!letters.length) return squares;
@@ -14,21 +18,24 @@ export async function completeMove(board, legal, squares, colour) {
   return letter && squares + letter;
 }
 
-/** Resolves with one of `letters`, or with "" if the user backs out. The choices open over the pawn's new square. */
+/**
+ * Resolves with one of `letters`, or with "" if the user backs out. The choices open over the pawn's new square.
+ * @param {HTMLElement} cell @param {string} colour @param {string[]} letters @returns {Promise<string>}
+ */
 function choosePromotion(cell, colour, letters) {
   const dialog = $("#promotion");
-  const choices = [...ORDER].filter((letter) => letters.includes(letter));
+  const choices = Object.keys(NAMES).filter((letter) => letters.includes(letter));
   dialog.replaceChildren(
     ...choices.map((letter) => {
-      const piece = pieceOf(colour, letter);
-      const picture = element("span", { class: `piece ${piece}` });
-      return button(picture, () => dialog.close(letter), { "aria-label": words.chess.kinds[partsOf(piece).kind] });
+      const picture = element("span", { class: `piece ${pieceOf(colour, letter)}` });
+      return button(picture, () => dialog.close(letter), { "aria-label": NAMES[letter] });
     }),
   );
   placeOver(dialog, cell);
   // The tap that chose the square ends in a click on whatever has just opened under it.
   let pressed = false;
   const listening = new AbortController();
+  /** @type {(name: string, listener: import("../common/dom.js").Listener) => void} */
   const listen = (name, listener) =>
     dialog.addEventListener(name, listener, { capture: true, signal: listening.signal });
   listen("pointerdown", (event) => {
@@ -52,6 +59,7 @@ export function closePromotion() {
   $("#promotion").close();
 }
 
+/** @param {HTMLElement} dialog @param {HTMLElement} cell */
 function placeOver(dialog, cell) {
   cell.scrollIntoView({ block: "nearest" });
   const { left, top, width } = cell.getBoundingClientRect();

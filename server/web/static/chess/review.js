@@ -1,31 +1,40 @@
 // The list of moves, stepping back through it, and trying other moves from there.
 
 import { $, button, element, isShortcut, setText } from "../common/dom.js";
-import { link } from "../common/link.js";
 import { attempt, speak } from "../common/messages.js";
-import { words } from "../words/chess.js";
+import { tr } from "../common/words.js";
+
+/** @type {Wire.ChessHistory} */
+const NO_HISTORY = { first_fen: "", moves: [], san: [] };
 
 export class Review {
-  /** The earlier position on show, as `position` gives it, or null for the present one. */
+  /** The number of the game. */
+  game = 0;
+  /**
+   * The earlier position on show, or null for the present one. `asked` holds its tried moves as they were sent.
+   * @type {Wire.ChessPosition & Omit<Wire.Studied, "position"> & { asked: string[] }}
+   */
   position = null;
-  /** The last position of a finished game, in the same form. */
-  last = null;
+  /** @type {number} */
   #wanted = null;
-  /** The moves to try from there. They are not stored. */
+  /** The moves to try from there. They are not stored. @type {string[]} */
   #tried = [];
-  /** Where the user began to move pieces, if they have done nothing since but move them or step back. */
+  /** Where the user began to move pieces, if they have done nothing since but move them or step back. @type {number} */
   #began = null;
-  #moves = [];
+  #history = NO_HISTORY;
   #asking = false;
-  #san = [];
+  /** @type {HTMLElement[]} */
   #buttons = [];
+  /** @type {HTMLElement} */
   #marked = null;
   #hadFocus = false;
   #changed;
 
+  /** @param {() => void} changed */
   constructor(changed) {
     this.#changed = changed;
     new ResizeObserver(() => this.#scroll()).observe($("#moves"));
+    /** @type {[string, string, () => unknown][]} */
     const steps = [
       ["#first", "Home", () => this.goTo(0)],
       ["#back", "ArrowLeft", () => this.#stepBack()],
@@ -45,22 +54,22 @@ export class Review {
 
   /** Where the user is going. `shownPly` follows once the server has answered. */
   get ply() {
-    return this.#wanted ?? this.#san.length;
+    return this.#wanted ?? this.#history.san.length;
   }
 
   get shownPly() {
-    return this.position?.looking_at ?? this.#san.length;
+    return this.position?.looking_at ?? this.#history.san.length;
   }
 
   /** The moves that the user has made by hand, the game's own among them, in SAN, and the half-move before them. */
   get ownLine() {
     const from = Math.min(this.#began ?? this.ply, this.ply);
-    return { from, san: [...this.#san.slice(from, this.ply), ...(this.position?.tried ?? [])] };
+    return { from, san: [...this.#history.san.slice(from, this.ply), ...(this.position?.tried ?? [])] };
   }
 
-  /** The game's own move is just a step forward. */
+  /** The game's own move is just a step forward. @param {string} move */
   try(move) {
-    const isPlayed = !this.#tried.length && move === this.#moves[this.ply];
+    const isPlayed = !this.#tried.length && move === this.#history.moves[this.ply];
     const { from } = this.ownLine;
     return isPlayed ? this.goTo(this.ply + 1, [], from) : this.goTo(this.ply, [...this.#tried, move], from);
   }
@@ -69,21 +78,27 @@ export class Review {
     return this.goTo(this.#tried.length ? this.ply : this.ply - 1, this.#tried.slice(0, -1), this.#began);
   }
 
-  /** Asks for one position at a time, so that a key held down does not pile them up. */
+  /**
+   * Asks for one position at a time, so that a key held down does not pile them up.
+   * @param {number} ply @param {string[]} tried @param {number} began
+   */
   async goTo(ply, tried = [], began = null) {
     this.#began = began;
-    this.#wanted = ply >= this.#san.length && !tried.length ? null : Math.max(ply, 0);
+    this.#wanted = ply >= this.#history.san.length && !tried.length ? null : Math.max(ply, 0);
     this.#tried = tried;
     if (this.#asking) return;
     this.#asking = true;
-    const wantedLine = () => [this.#wanted, ...this.#tried].join(" ");
-    while (this.#wanted !== null && wantedLine() !== this.position?.line) {
-      const line = wantedLine();
-      const reply = await attempt(`${this.#tried.length ? "try" : "position"} ${line}`);
-      if (reply.error) this.#stayPut();
+    const isShown = () => this.#wanted === this.position?.looking_at && `${this.#tried}` === `${this.position.asked}`;
+    while (this.#wanted !== null && !isShown()) {
+      const asked = this.#tried;
+      const reply = await attempt("show-position", { game: this.game, ply: this.#wanted, tried: asked });
+      // A move that is not legal must not cost the user their place.
+      if (reply.error) [this.#wanted, this.#tried] = [this.position?.looking_at ?? null, this.position?.asked ?? []];
       if (reply.error || this.#wanted === null) break;
-      this.position = { ...reply, line };
-      if (!reply.tried) speak(words.chess.lookingAt(reply.looking_at, this.#san[reply.looking_at - 1]));
+      const { position, looking_at: ply, tried } = reply;
+      this.position = { ...position, looking_at: ply, tried: tried.length ? tried : null, asked };
+      const move = this.#history.san[ply - 1];
+      if (!tried.length) speak(ply ? tr("After half-move {ply}, {move}.", { ply, move }) : tr("The first position."));
       this.#changed();
     }
     this.#asking = false;
@@ -91,37 +106,27 @@ export class Review {
     this.#changed();
   }
 
-  /** After a refusal. A move that is not legal must not cost the user their place. */
-  #stayPut() {
-    const [, ...tried] = this.position?.line.split(" ") ?? [];
-    this.#wanted = this.position?.looking_at ?? null;
-    this.#tried = tried;
-  }
-
-  async #askLast() {
-    const san = this.#san;
-    const reply = await link.ask(`position ${san.length}`);
-    if (reply.error || san !== this.#san) return;
-    this.last = reply;
-    this.#changed();
-  }
-
-  draw({ san, moves, first_fen }, isOver) {
-    if (san !== this.#san) {
-      [this.#moves, this.last] = [moves, null];
-      this.#list(san, first_fen);
-      if (isOver && first_fen) this.#askLast();
+  /** @param {import("./game.js").Game} game */
+  draw(game) {
+    const history = game?.history ?? NO_HISTORY;
+    this.game = game?.number;
+    if (history !== this.#history) {
+      this.#history = history;
+      this.#list();
     }
     const current = this.#buttons[this.shownPly - 1];
     $("#variation").hidden = !this.position?.tried;
-    setText($("#variation p"), this.position?.tried ? words.chess.trying(this.position.tried) : "");
+    setText(
+      $("#variation p"),
+      this.position?.tried ? tr("Trying {moves}", { moves: this.position.tried.join(" ") }) : "",
+    );
     $("#latest").classList.toggle("behind", Boolean(this.position));
     if (current === this.#marked) return;
     this.#marked?.removeAttribute("aria-current");
-    this.#marked?.setAttribute("tabindex", -1);
+    this.#marked?.setAttribute("tabindex", "-1");
     this.#marked = current;
     current?.setAttribute("aria-current", "step");
-    current?.setAttribute("tabindex", 0);
+    current?.setAttribute("tabindex", "0");
     if (this.#hadFocus || $("#moves").contains(document.activeElement)) current?.focus({ preventScroll: true });
     this.#hadFocus = false;
     this.#scroll();
@@ -132,12 +137,12 @@ export class Review {
     list.scrollTo((current?.offsetLeft ?? 0) - list.clientWidth / 2, (current?.offsetTop ?? 0) - list.clientHeight / 2);
   }
 
-  #list(san, firstFen) {
-    this.#san = san;
-    const isTakenBack = this.#wanted !== null && this.#wanted >= san.length + Boolean(this.#tried.length);
+  #list() {
+    const { san, first_fen: firstFen } = this.#history;
+    const isTakenBack = this.#wanted !== null && this.#wanted >= san.length + Math.min(this.#tried.length, 1);
     if (isTakenBack) [this.#wanted, this.position, this.#tried] = [null, null, []];
     this.#buttons = san.map((move, index) => button(move, () => this.goTo(index + 1), { tabindex: -1 }));
-    const [, turn, , , , firstNumber] = firstFen?.split(" ") ?? [];
+    const [, turn, , , , firstNumber] = firstFen.split(" ");
     const cells = turn === "b" && san.length ? [element("span", {}, "…"), ...this.#buttons] : this.#buttons;
     const rows = Array.from({ length: Math.ceil(cells.length / 2) }, (_, row) => {
       const number = element("span", { class: "number" }, Number(firstNumber) + row);

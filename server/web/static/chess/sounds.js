@@ -7,8 +7,12 @@ import { LOW_TIME_MS } from "./clock.js";
 // A browser keeps a page silent until it has been touched. A sound that has waited longer than this is dropped.
 const LATEST_MS = 300;
 
-/** A knock is a tone that falls as it dies away. Times are in seconds. */
+/**
+ * A knock is a tone that falls as it dies away. Times are in seconds.
+ * @param {number} hertz @param {number} at @param {number} volume
+ */
 const knock = (hertz, at, volume) => ({ wave: "triangle", hertz, fallsTo: hertz / 3, at, length: 0.09, volume });
+/** @param {number} hertz @param {number} at @param {number} length */
 const note = (hertz, at, length) => ({ wave: "sine", hertz, fallsTo: hertz, at, length, volume: 0.22 });
 const SOUNDS = {
   move: [knock(420, 0, 0.5)],
@@ -17,11 +21,13 @@ const SOUNDS = {
   end: [knock(420, 0, 0.5), note(392, 0.1, 0.7), note(494, 0.22, 0.7), note(587, 0.34, 0.9)],
 };
 
+/** @type {AudioContext} */
 let audio = null;
 let wasLow = false;
 
 const isOn = () => localStorage.getItem("sound") !== "off";
 
+/** @param {keyof typeof SOUNDS} name */
 export async function play(name) {
   if (!isOn()) return;
   const askedAt = performance.now();
@@ -29,7 +35,7 @@ export async function play(name) {
   if (performance.now() - askedAt < LATEST_MS) SOUNDS[name].forEach(playTone);
 }
 
-/** Once each time that the user's own clock runs low. */
+/** Once each time that the user's own clock runs low. @param {import("./game.js").Game} game */
 export function warnOfLowTime(game) {
   const { side, running } = game?.facts ?? {};
   if (!side || running !== side || !link.up) return;
@@ -43,9 +49,10 @@ function wake() {
   return audio.resume();
 }
 
+/** @param {ReturnType<typeof knock>} sound */
 function playTone({ wave, hertz, fallsTo, at, length, volume }) {
   const [start, end] = [audio.currentTime + at, audio.currentTime + at + length];
-  const tone = new OscillatorNode(audio, { type: wave, frequency: hertz });
+  const tone = new OscillatorNode(audio, { type: /** @type {OscillatorType} */ (wave), frequency: hertz });
   const loudness = new GainNode(audio, { gain: 0 });
   tone.frequency.setValueAtTime(hertz, start).exponentialRampToValueAtTime(fallsTo, end);
   loudness.gain

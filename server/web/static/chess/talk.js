@@ -2,80 +2,95 @@
 
 import { toggleBlock } from "../common/blocking.js";
 import { $, onClick, onSubmit, setText } from "../common/dom.js";
+import { reasonOf, short, timeOf } from "../common/format.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, isAsking, toast } from "../common/messages.js";
-import { poll } from "../common/poll.js";
-import { isOrganiser } from "../common/shell.js";
+import { isOrganiser, user } from "../common/shell.js";
 import { Transcript } from "../common/talk.js";
-import { words } from "../words/chess.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
 import { otherThan } from "./position.js";
 
-// An organiser may read the players' talk, but as a spectator gets no events for it.
-const OVERHEAR_EVERY_MS = 3000;
-
-const { blocking, common, talk: said } = words;
-
+/** @type {import("./game.js").Game} */
 let game = null;
-/** Null unless the game is between two people. */
+/** Null unless the game is between two people. @type {Transcript} */
 let transcript = null;
+/** An organiser may read the players' talk, but as a spectator gets no events for it. @type {{ stop(): unknown }} */
+let overheard = null;
 let isBlocked = false;
 
 const opponent = () => game.facts.side && game.facts.players[otherThan(game.facts.side)];
 
-/** At each connection, once the game has caught up. */
+/** At each connection, once the game has caught up. @param {typeof game} shown */
 export async function openTalk(shown) {
   game = shown;
+  overheard?.stop();
+  overheard = null;
   $("#talk").hidden = !game || game.solo || Boolean(game.facts.computer);
   if ($("#talk").hidden) {
     transcript = null;
     return;
   }
-  if (transcript?.game !== game.number) transcript = new Transcript($("#said"), game.number, isOrganiser);
-  setText($("#talk-title"), game.watching && !isOrganiser ? said.spectatorsTitle : said.title);
-  $("#block").hidden = game.watching;
-  const [kept, { muted }, { blocked }] = await Promise.all([transcript.load(), link.ask("player"), link.ask("block")]);
+  const { number, watching } = game;
+  if (transcript?.game !== number) transcript = new Transcript($("#said"), number, isOrganiser);
+  if (watching && isOrganiser) overheard = link.follow("read-talk", { game: number }, (talk) => transcript.show(talk));
+  setText($("#talk-title"), watching && !isOrganiser ? tr("Spectators' talk") : tr("Talk"));
+  $("#block").hidden = watching;
+  const [kept, { muted }, list] = await Promise.all([
+    transcript.load(),
+    link.request("read-player", { id: user }),
+    watching ? null : link.request("list-blocked", {}),
+  ]);
   if (kept.error || !transcript) return;
-  drawBlock(Boolean(blocked?.includes(opponent())));
+  drawBlock(Boolean(list?.blocked?.includes(opponent())));
   $("#talk form").hidden = !kept.talk_on;
-  setText($("#readers"), kept.talk_on ? said.readers(game.watching, kept.kept_days) : words.refusals["talk-off"]);
-  setText($("#silenced"), muted ? words.refusals.muted(muted) : "");
+  setText($("#readers"), kept.talk_on ? readers(watching, kept.kept_days) : tr("Talk is switched off on this server."));
+  const until = muted?.until_ms && tr("An organiser has muted you until {time}.", { time: timeOf(muted.until_ms) });
+  setText($("#silenced"), muted ? until || tr("An organiser has muted you.") : "");
 }
 
+/** @param {boolean} watching @param {number} days */
+function readers(watching, days) {
+  const who = watching
+    ? tr("Spectators and the organisers can read what you say.")
+    : tr("Your opponent and the organisers can read what you say.");
+  return `${who} ${trn("It is kept for {days} day.", "It is kept for {days} days.", { days })}`;
+}
+
+/** @param {boolean} isNow */
 function drawBlock(isNow) {
   isBlocked = isNow;
-  setText($("#block"), isBlocked ? blocking.unblock : blocking.block);
+  setText($("#block"), isBlocked ? tr("Unblock") : tr("Block"));
 }
 
 function openReport() {
   const { number } = game;
   openForm("reporting", {
-    title: said.reportTitle,
-    about: said.reportAbout,
-    fields: [field(said.reportText, { name: "text", maxlength: 400, autocomplete: "off" })],
-    verb: said.report,
+    title: tr("Report this game"),
+    about: tr("The organisers are asked to look at the game and its talk. They see who asked."),
+    fields: [field(tr("What is wrong? (optional)"), { name: "text", maxlength: 400, autocomplete: "off" })],
+    verb: tr("Report"),
     async submit({ text }) {
-      const reply = await link.ask(`report ${number} ${text}`);
+      const reply = await link.request("report", { game: number, text });
       if (reply.error) return reasonOf(reply);
-      toast(reply.has_organisers ? said.reported : said.reportedToNobody);
+      if (reply.has_organisers) toast(tr("The organisers are told."));
+      else toast(tr("The report is kept, but this server has no organiser yet."));
     },
   });
 }
 
-link.on("talk", ({ said: line }) => {
-  transcript?.add(line);
+link.on("talk", ({ said }) => {
+  if (!overheard) transcript?.add(said);
   const outOfView = $("#said").getBoundingClientRect().bottom > innerHeight;
-  if (outOfView && !isAsking()) toast(common.said(line.name, line.text));
+  if (outOfView && !isAsking()) toast(`${short(said.name)}: ${short(said.text, 64)}`);
 });
-poll(OVERHEAR_EVERY_MS, () => isOrganiser && game?.watching && transcript?.load());
 
 // A mute can be lifted at any time with no event, so the field stays usable.
 onSubmit($("#talk form"), async ({ text }) => {
-  const reply = await attempt(`say ${text}`);
+  const reply = await attempt("say", { game: game.number, text });
   setText($("#silenced"), reply.error?.reason === "muted" ? reasonOf(reply) : "");
   if (reply.error) return;
-  transcript?.add(reply.said);
+  if (!overheard) transcript?.add(reply.said);
   $("#talk form").reset();
 });
 onClick("#report", openReport);

@@ -1,15 +1,15 @@
 // Blocking someone, and undoing that.
 
-import { words } from "../words/common.js";
-import { idWords } from "./commands.js";
+import { short } from "./format.js";
 import { attempt, confirmed, toast } from "./messages.js";
+import { tr } from "./words.js";
 
-const { blocking: said } = words;
-
-/** Resolves with whether they are blocked afterwards. */
+/** Resolves with whether they are blocked afterwards. @param {string} id @param {boolean} isBlocked */
 export async function toggleBlock(id, isBlocked) {
-  if (!isBlocked && !(await confirmed(said.question(id), said.block, said.detail))) return false;
-  if ((await attempt(`${isBlocked ? "unblock" : "block"} ${idWords(id)}`)).error) return isBlocked;
-  toast(isBlocked ? said.unblocked(id) : said.blocked(id));
+  const name = short(id);
+  const detail = tr("You get no talk and no challenge from them. An organiser can still pair you.");
+  if (!isBlocked && !(await confirmed(tr("Block {name}?", { name }), tr("Block"), detail))) return false;
+  if ((await attempt("block", { id, blocked: !isBlocked })).error) return isBlocked;
+  toast(isBlocked ? tr("{name} is no longer blocked.", { name }) : tr("{name} is blocked.", { name }));
   return !isBlocked;
 }

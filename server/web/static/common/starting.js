@@ -1,45 +1,30 @@
 // The dialogs that begin a game of chess against the computer or against oneself, and the terms of any game.
 
-import { words } from "../words/common.js";
-import { reasonOf } from "../words/refusals.js";
 import { addressOf } from "./addresses.js";
+import { colourName, reasonOf, rulesName } from "./format.js";
 import { choice, field, openForm, sideBySide, VERBATIM } from "./forms.js";
 import { link } from "./link.js";
+import { tr } from "./words.js";
 
-const LEVELS = [1, 2, 3, 4, 5, 6, 7, 8];
 const FIRST_LEVEL = "3";
 
-const { common, starting } = words;
-
-/** In quotes, so that no ending of it can be read as a guard. */
-const fromPosition = (fen) => (fen.trim() ? `fen "${fen.trim()}"` : "");
-
 export const positionField = () =>
-  field(starting.position, { name: "fen", placeholder: starting.positionHint, ...VERBATIM });
+  field(tr("From a position"), { name: "fen", placeholder: tr("FEN, or empty for the usual one"), ...VERBATIM });
 
-export const rulesField = (names, chosen) =>
-  choice(
-    starting.rules,
-    "rules",
-    names.map((name) => [name, common.rules[name]]),
-    chosen,
+/** @param {string[]} names @param {string} [chosen] */
+export function rulesField(names, chosen) {
+  const options = names.map((name) => [name, rulesName(name)]);
+  return choice(tr("Rules"), "rules", options, chosen);
+}
+
+/** @param {string | number} [minutes] @param {string | number} [added] */
+export function clockFields(minutes, added) {
+  const [number, placeholder] = [{ type: "number", min: 0 }, tr("No clock")];
+  return sideBySide(
+    field(tr("Minutes each"), { name: "minutes", ...number, max: 1440, step: "any", value: minutes, placeholder }),
+    field(tr("Seconds added"), { name: "added", ...number, max: 180, value: added, placeholder: 0 }),
   );
-
-export const clockFields = (minutes, added) =>
-  sideBySide(
-    field(starting.minutes, {
-      name: "minutes",
-      type: "number",
-      min: 0,
-      max: 1440,
-      step: "any",
-      value: minutes,
-      placeholder: starting.noClock,
-    }),
-    field(starting.added, { name: "added", type: "number", min: 0, max: 180, value: added, placeholder: 0 }),
-  );
-
-const clockWord = (minutes, added) => (Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "");
+}
 
 /**
  * The terms in a form's values. A field that the form lacks keeps its default.
@@ -53,44 +38,47 @@ export const termsIn = ({ minutes, added, colour, rules, fen, rated }) => ({
   position: fen?.trim() || null,
 });
 
-/** Sends `command` with the terms in a form's values. Resolves with the reply. */
+/** Sends `command` with the terms in a form's values. @param {string} command @param {Record<string, string>} values */
 export async function askWithTerms(command, { minutes, added, colour = "", rules, fen, rated = "" }) {
   if (rated && (rules !== "standard" || fen.trim())) return { error: { reason: "rated-is-standard" } };
-  return link.ask(`${command} ${clockWord(minutes, added)} ${colour} ${rated} ${rules} ${fromPosition(fen)}`);
+  const clock = Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "";
+  return link.ask(`${command} ${clock} ${colour} ${rated} ${rules} ${fen.trim() ? `fen "${fen.trim()}"` : ""}`);
 }
 
-const DIALOGS = {
-  computer: {
-    fields: () => [
-      choice(
-        starting.level,
-        "level",
-        LEVELS.map((level) => [level, starting.levelName(level)]),
-        localStorage.getItem("level") ?? FIRST_LEVEL,
-      ),
-      sideBySide(choice(starting.colour, "colour", Object.entries(common.colours)), rulesField(["standard", "960"])),
+/** Goes to the game that has begun, if one has, and returns any refusal. @param {Wire.Answer<object>} answer */
+export function goToGame(answer) {
+  const { kind, game } = /** @type {Partial<Wire.GameShown>} */ (answer);
+  if (game) location.assign(addressOf(kind, game));
+  return reasonOf(answer);
+}
+
+function openComputer() {
+  const levels = [tr("1, for beginners"), 2, 3, 4, 5, 6, 7, tr("8, the strongest")].map((name, at) => [at + 1, name]);
+  const colours = ["white", "black"].map((colour) => [colour, colourName(colour)]);
+  openForm("computer", {
+    title: tr("Play the computer"),
+    fields: [
+      choice(tr("Level"), "level", levels, localStorage.getItem("level") ?? FIRST_LEVEL),
+      sideBySide(choice(tr("My colour"), "colour", colours), rulesField(["standard", "960"])),
       clockFields(),
     ],
-    submit({ level, colour, rules, minutes, added }) {
-      localStorage.setItem("level", level);
-      return startChess(`computer ${level} ${colour} ${clockWord(minutes, added)} ${rules}`);
+    verb: tr("Start"),
+    async submit(values) {
+      localStorage.setItem("level", values.level);
+      return goToGame(await link.request("play-computer", { level: Number(values.level), terms: termsIn(values) }));
     },
-  },
-  solo: {
-    fields: () => [rulesField(["standard", "capture", "960"]), positionField()],
-    submit: ({ rules, fen }) => startChess(`${rules} ${fromPosition(fen)}`),
-  },
-};
-
-/** `name` is "computer" or "solo". */
-export function openStart(name) {
-  const { fields, submit } = DIALOGS[name];
-  openForm(name, { title: starting[name], fields: fields(), verb: common.start, submit });
+  });
 }
 
-/** Goes to the new game, or resolves with why there is none. */
-export async function startChess(terms) {
-  const reply = await link.ask(`start ${terms}`);
-  if (reply.error) return reasonOf(reply);
-  location.assign(addressOf(reply.kind, reply.game));
+function openSolo() {
+  openForm("solo", {
+    title: tr("Move both sides"),
+    fields: [rulesField(["standard", "capture", "960"]), positionField()],
+    verb: tr("Start"),
+    submit: async ({ rules, fen }) =>
+      goToGame(await link.request("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules), fen })),
+  });
 }
+
+/** @param {string} name "computer" or "solo" */
+export const openStart = (name) => (name === "computer" ? openComputer() : openSolo());
