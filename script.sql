@@ -615,6 +615,45 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS game_facts (
+    game BIGINT NOT NULL PRIMARY KEY,
+    is_imported SMALLINT NOT NULL,
+    variant MEDIUMTEXT,
+    time_control VARCHAR(191),
+    is_rated SMALLINT NOT NULL,
+    has_position SMALLINT NOT NULL,
+    event_tag VARCHAR(191),
+    date_tag VARCHAR(191),
+    white_key MEDIUMTEXT NOT NULL,
+    black_key MEDIUMTEXT NOT NULL,
+    title_key MEDIUMTEXT NOT NULL,
+    outcome MEDIUMTEXT,
+    reason MEDIUMTEXT,
+    ending MEDIUMTEXT,
+    wording MEDIUMTEXT,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    search_key MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (game, user_id),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) SELECT ''facts to fill'', COALESCE(MAX(number), 0) FROM games', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (9)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -1225,5 +1264,44 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (8)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS game_facts (
+    game BIGINT NOT NULL PRIMARY KEY,
+    is_imported SMALLINT NOT NULL,
+    variant MEDIUMTEXT,
+    time_control VARCHAR(191),
+    is_rated SMALLINT NOT NULL,
+    has_position SMALLINT NOT NULL,
+    event_tag VARCHAR(191),
+    date_tag VARCHAR(191),
+    white_key MEDIUMTEXT NOT NULL,
+    black_key MEDIUMTEXT NOT NULL,
+    title_key MEDIUMTEXT NOT NULL,
+    outcome MEDIUMTEXT,
+    reason MEDIUMTEXT,
+    ending MEDIUMTEXT,
+    wording MEDIUMTEXT,
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    search_key MEDIUMTEXT NOT NULL,
+    PRIMARY KEY (game, user_id),
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) SELECT ''facts to fill'', COALESCE(MAX(number), 0) FROM games', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (9)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

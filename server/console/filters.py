@@ -3,15 +3,12 @@
 import calendar
 import contextlib
 import re
-import unicodedata
-from collections.abc import Collection
-from datetime import UTC, date, datetime, tzinfo
-from typing import NamedTuple
+from datetime import date, datetime, timedelta
 
-from server.games.refusal import Code, Refusal, quoted
-from server.store.search import Outcome, Search
-
-LONGEST_TEXT = 100
+from server.games.refusal import Code, Refusal, shortened
+from server.protocol.game_lists import ListGames
+from server.store.search import Outcome
+from server.words import Sentence, tr
 
 _FILTERS = ("opponent", "name", "result", "date", "from", "to", "kind", "zone")
 # Within quotes a quote is written twice, so that any text can be given.
@@ -21,67 +18,51 @@ _ARGUMENT = re.compile(
 )
 _DATE = re.compile(r"([0-9]{4})(?:[-./]([0-9]{1,2})(?:[-./]([0-9]{1,2}))?)?")
 _OTHER_SPELLINGS = {"win": "won", "loss": "lost", "draw": "drawn", "1/2-1/2": "drawn"}
+_NO_FILTER = tr(
+    '"{text}" is no filter. Say `games`, `games all`, or for example '
+    '`games opponent:bob name:"club night" result:won date:2024-05`.'
+)
 
 
-class Listing(NamedTuple):
-    finished_too: bool
-    before: int | None
-    search: Search | None
-    filters: str  # as they were typed
-
-
-def read_listing(text: str, kinds: Collection[str]) -> Listing:
+def read_listing(text: str) -> tuple[ListGames, str]:
+    """The request, and its filters as they were typed."""
     finished_too, before, values, typed = False, None, dict[str, str](), []
     text, place = text.strip(), 0
     while place < len(text):
         match = _ARGUMENT.match(text, place)
         if not match or (match["key"] and match["key"].lower() not in _FILTERS):
-            raise _bad(
-                f"{quoted(text[place:])} is no filter: say `games`, `games all`, or for example"
-                ' `games opponent:bob name:"club night" result:won date:2024-05`'
-            )
+            raise _misuse(_NO_FILTER, text[place:])
         if match["key"]:
             if (key := match["key"].lower()) in values:
-                raise _bad(f"`{key}:` is given twice")
-            values[key] = _tidy(key, match["bare"] or match["quoted"].replace('""', '"'))
+                raise _misuse(tr("`{text}:` is given twice."), key)
+            values[key] = (match["bare"] or match["quoted"].replace('""', '"')).strip()
+            if not values[key]:
+                raise _misuse(tr("Give something after `{text}:`."), key)
             typed.append(match[0].strip())
         elif match["before"]:
             before = int(match["before"])
         else:
             finished_too = True
         place = match.end()
-    return Listing(finished_too, before, _search(values, kinds) if values else None, " ".join(typed))
-
-
-def _search(values: dict[str, str], kinds: Collection[str]) -> Search:
-    if (kind := values.get("kind", "").lower()) and kind not in kinds:
-        raise _bad(f"{quoted(kind)} is none of {', '.join(kinds)}")
-    firsts = [_days(values[key])[0] for key in ("date", "from") if key in values]
-    lasts = [_days(values[key])[1] for key in ("date", "to") if key in values]
-    if firsts and lasts and max(firsts) > min(lasts):
-        raise _bad("those dates end before they begin")
-    return Search(
-        values.get("opponent", ""),
-        values.get("name", ""),
-        kind,
-        _outcome(values["result"].lower()) if "result" in values else None,
-        max(firsts, default=None),
-        min(lasts, default=None),
-        _zone(values["zone"]) if "zone" in values else UTC,
+    request = ListGames(
+        finished_too=finished_too or bool(values),
+        before=before,
+        kind=values.get("kind", "").lower(),
+        opponent=values.get("opponent", ""),
+        name=values.get("name", ""),
+        result=_outcome(values["result"].lower()) if "result" in values else None,
+        first_day=max((_days(values[key])[0] for key in ("date", "from") if key in values), default=None),
+        last_day=min((_days(values[key])[1] for key in ("date", "to") if key in values), default=None),
+        zone_minutes=_zone_minutes(values["zone"]) if "zone" in values else 0,
     )
-
-
-def _tidy(key: str, value: str) -> str:
-    if not 0 < len(value := " ".join(value.split())) <= LONGEST_TEXT:
-        raise _bad(f"`{key}:` takes 1 to {LONGEST_TEXT} characters")
-    return unicodedata.normalize("NFC", value)
+    return request, " ".join(typed)
 
 
 def _outcome(word: str) -> Outcome:
     try:
         return Outcome(_OTHER_SPELLINGS.get(word, word))
     except ValueError:
-        raise _bad(f"{quoted(word)} is none of {', '.join(Outcome)}") from None
+        raise _misuse(tr('"{text}" is none of these: {known}.', known=", ".join(Outcome)), word) from None
 
 
 def _days(text: str) -> tuple[date, date]:
@@ -91,15 +72,15 @@ def _days(text: str) -> tuple[date, date]:
         with contextlib.suppress(ValueError):
             first, last_month = date(int(year), int(month or 1), int(day or 1)), int(month or 12)
             return first, first if day else date(first.year, last_month, calendar.monthrange(first.year, last_month)[1])
-    raise _bad(f"{quoted(text)} is no date: write 2024, 2024-05 or 2024-05-31")
+    raise _misuse(tr('"{text}" is no date. Write 2024, 2024-05 or 2024-05-31.'), text)
 
 
-def _zone(text: str) -> tzinfo:
+def _zone_minutes(text: str) -> int:
     try:
-        return datetime.strptime(text, "%z").tzinfo or UTC
+        return int((datetime.strptime(text, "%z").utcoffset() or timedelta()) / timedelta(minutes=1))
     except ValueError:
-        raise _bad(f"{quoted(text)} is no distance from UTC: write +02:00 or -05:00") from None
+        raise _misuse(tr('"{text}" is no distance from UTC. Write +02:00 or -05:00.'), text) from None
 
 
-def _bad(message: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, message)
+def _misuse(message: Sentence, text: str) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, message.filled(text=shortened(text)), "usage")

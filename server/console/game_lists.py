@@ -1,108 +1,59 @@
-"""Lists of games as lines for people and fields for programs."""
+"""Lists of games as lines."""
 
-from collections.abc import Mapping, Sequence
-from datetime import UTC, datetime
-from typing import Any
+from collections.abc import Iterable, Mapping, Sequence
 
-from server.games.match.results import NAME_OF_SIDE
-from server.games.text import counted
-from server.games.views import Text, View
-from server.play.library import RunningPage
-from server.store.listings import ListedGame, RunningGame
+from server.console.times import moment
+from server.protocol.game_lists import GameEntry, OwnGame, OwnGames, RunningGames
 from server.store.pauses import ADJOURNED, ORGANISER
+from server.words import Words, tr, trn
 
-# What a list tells of a game's setup, so that a page can word its title. The rest may be a game's secret.
-_LISTED_FACTS = {"chess": ("rules",), "sokoban": ("pack", "level"), "race": ("cars",), "puzzle": ("pack", "puzzle")}
-_PAUSES: Mapping[str | None, str] = {ADJOURNED: "adjourned", ORGANISER: "paused by an organiser"}
-
-
-def own_games(games: Sequence[ListedGame], more: bool, front: int | None, *, finished_too: bool = False) -> View:
-    which = "games" if finished_too else "unfinished games"
-    heading = f"Your {which}; `load NUMBER` brings one to the front:" if games else f"You have no {which}."
-    return _page(heading, games, more, front, "games all" if finished_too else "games")
+_PAUSES: Mapping[str | None, Words] = {ADJOURNED: tr("adjourned"), ORGANISER: tr("paused by an organiser")}
+_TURNS: Mapping[bool | None, Words] = {True: tr("your turn"), False: tr("waiting for the other side")}
 
 
-def found_games(games: Sequence[ListedGame], more: bool, front: int | None, filters: str) -> View:
-    heading = (
-        "Your games that match; `load NUMBER` brings one to the front:" if games else "None of your games matches."
+def own_games(listed: OwnGames, front: int | None, finished_too: bool = False, filters: str = "") -> Iterable[Words]:
+    if filters:
+        heading = tr("Your games that match; `load NUMBER` brings one to the front:")
+        if_none, command = tr("None of your games matches."), f"games {filters}"
+    elif finished_too:
+        heading = tr("Your games; `load NUMBER` brings one to the front:")
+        if_none, command = tr("You have no games."), "games all"
+    else:
+        heading = tr("Your unfinished games; `load NUMBER` brings one to the front:")
+        if_none, command = tr("You have no unfinished games."), "games"
+    yield heading if listed.games else if_none
+    for game in listed.games:
+        yield _line(game, game.name and f'"{game.name}"', *_standing(game), game.number == front and tr("in front"))
+    if listed.more:
+        yield _older(command, listed.games)
+
+
+def running_games(listed: RunningGames) -> Iterable[Words]:
+    games = listed.running_games
+    yield (
+        tr("Games between two; `watch NUMBER` follows one:") if games else tr("No game between two players is running.")
     )
-    return _page(heading, games, more, front, f"games {filters}")
+    yield from (_line(game, None, _PAUSES.get(game.paused)) for game in games)
+    yield from (tr("{name} has more games, which `player {name}` lists.", name=name) for name in listed.left_out)
+    if listed.more:
+        yield _older("watch", games)
 
 
-def running_games(page: RunningPage) -> View:
-    games, more, left_out = page
-    lines = ["Games between two; `watch NUMBER` follows one:" if games else "No game between two players is running."]
-    lines += [f"  {game.number}  {game.title}{f', {_PAUSES[game.paused]}' if game.paused else ''}" for game in games]
-    lines += [f"{name} has more games, which `player {name}` lists." for name in left_out]
-    if more:
-        lines.append(f"`watch before {games[-1].number}` lists older ones.")
-    return Text(*lines, running_games=[*map(_shared_fields, games)], more=more, left_out=left_out)
-
-
-def _page(heading: str, games: Sequence[ListedGame], more: bool, front: int | None, command: str) -> View:
-    lines = [heading, *(_line(game, game.number == front) for game in games)]
-    if more:
-        lines.append(f"`{command} before {games[-1].number}` lists older ones.")
-    return Text(*lines, games=[*map(_own_fields, games)], more=more)
-
-
-def _line(game: ListedGame, is_in_front: bool) -> str:
-    parts = [
-        game.name and f'"{game.name}"',
-        f"{game.kind} ({game.title})",
-        game.steps is not None and counted(game.steps, "step"),
-        _PAUSES.get(game.paused)
-        or (game.my_turn is not None and ("your turn" if game.my_turn else "waiting for the other side")),
-        f"begun {datetime.fromtimestamp(game.started_ms / 1000, UTC):%Y-%m-%d}",
-        game.result,
-        is_in_front and "in front",
+def _standing(game: OwnGame) -> Sequence[Words | None]:
+    return [
+        None if game.steps is None else trn("{steps} step", "{steps} steps", steps=game.steps),
+        _PAUSES.get(game.paused) or _TURNS.get(game.my_turn),
+        game.date.replace(".??", "") if game.date else tr("begun {day}", day=moment(game.started_ms)[:10]),
+        game.outcome and f"{game.outcome} {game.how_it_ended}",
     ]
+
+
+def _line(game: GameEntry, name: str | None, *more: Words | bool | None) -> str:
+    """Both players are named, since a line has no other way to show who has White."""
+    is_pair = len(game.players) > 1 and not game.setup.computer
+    parts = [name, " - ".join(game.players) if is_pair else game.heading, *game.details, *more]
     return f"  {game.number}  {', '.join(str(part) for part in parts if part)}"
 
 
-def _own_fields(game: ListedGame) -> dict[str, object]:
-    outcome, reason = game.outcome_and_reason or (None, None)
-    return {
-        **_shared_fields(game),
-        "name": game.name,
-        "steps": game.steps,
-        "started_ms": game.started_ms,
-        "result": game.result,
-        "outcome": outcome,
-        "reason": reason,
-        "my_turn": game.my_turn,
-        "side": None if game.side is None else NAME_OF_SIDE[game.side],
-        "imported": game.setup is None,
-        "event": _event(game) if game.setup is None else None,
-        "date": game.date_tag,
-    }
-
-
-def _event(imported: ListedGame) -> str | None:
-    """From its title, which is `WHITE - BLACK[, EVENT][, DATE], imported`."""
-    rest = imported.title.removeprefix(" - ".join(imported.players)).removesuffix(", imported")
-    if imported.date_tag:
-        rest = rest.removesuffix(f", {imported.date_tag.replace('.??', '')}")
-    return rest.removeprefix(", ") or None
-
-
-def _shared_fields(game: ListedGame | RunningGame) -> dict[str, object]:
-    return {
-        "number": game.number,
-        "kind": game.kind,
-        "title": game.title,
-        "paused": game.paused,
-        "players": game.players,
-        "setup": _listed_setup(game.kind, game.setup) if game.setup else {},
-    }
-
-
-def _listed_setup(kind: str, setup: Mapping[str, Any]) -> dict[str, object]:
-    facts = {name: setup.get(name) for name in _LISTED_FACTS.get(kind, ())}
-    if match := setup.get("match"):
-        words = match["terms"].split()
-        facts["clock"] = next((word for word in words if "+" in word), None)
-        facts["rated"] = "rated" in words
-        facts["bots"] = [NAME_OF_SIDE[side] for side in match.get("bots", ())]
-        facts["computer"] = match.get("computer", {}).get("level")
-    return facts
+def _older(command: str, games: Sequence[GameEntry]) -> Words:
+    return tr("`{command} before {game}` lists older ones.", command=command, game=games[-1].number)

@@ -1,107 +1,91 @@
-"""People, the ladder and the room, as lines for people and fields for programs."""
+"""Who is online, players and the ladder, as lines."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 
-from server.console.times import moment, until
-from server.games.match.results import NAME_OF_SIDE
-from server.games.text import counted
-from server.games.views import Text, View
-from server.play.directory import PlayerPage
-from server.store.careers import MOST_RATINGS, PlayedGame
-from server.store.groups import Group
-from server.store.people import Person
-from server.store.ratings import LadderEntry
-from server.store.users import shown_end
+from server.console.arguments import as_word
+from server.console.times import moment
+from server.protocol.club import InForce, Ladder, LadderGroups, Online, OnlineBots, PlayerProfile, PlayersGames
+from server.store.users import Role
+from server.words import Sentence, Words, joined, tr, trn
+
+_ROLES = {Role.ORGANISER: tr("organiser"), Role.BOT: tr("bot")}
 
 
 def with_real_name(name: str, real_name: str | None, *, is_bot: bool = False) -> str:
-    found = ", ".join(filter(None, [real_name, "bot" if is_bot else None]))
+    found = ", ".join(filter(None, [real_name, str(_ROLES[Role.BOT]) if is_bot else None]))
     return f"{name} ({found})" if found else name
 
 
-def ladder(entries: Sequence[tuple[int, LadderEntry]], heading: str = "The ladder.") -> View:
-    if not entries:
-        return Text("Nobody has a rating yet. `challenge ID 5+3 rated` plays for one.", ladder=[])
-    lines = [
-        f"{place:4}  {each.rating!s:5}  {with_real_name(each.name, each.real_name, is_bot=each.is_bot)}, "
-        f"{counted(each.games, 'game')}"
-        for place, each in entries
+def online(listed: Online) -> Iterable[Words]:
+    yield trn("{count} user online:", "{count} users online:", count=listed.count)
+    for each in listed.online:
+        name = with_real_name(each.name, each.real_name, is_bot=each.bot)
+        yield f"  {tr('{name}, playing game {game}', name=name, game=each.playing) if each.playing else name}"
+    if listed.more:
+        yield f"  {trn('and {count} more', 'and {count} more', count=listed.count - len(listed.online))}"
+
+
+def bots(listed: OnlineBots) -> Iterable[Words]:
+    if not listed.online_bots:
+        yield tr("No bot is online.")
+        return
+    yield tr("These bots are online; `challenge ID 5+3` asks one for a game:")
+    yield from (f"  {_rating(each.rating, each.provisional):5}  {each.name}" for each in listed.online_bots)
+    if listed.more:
+        yield f"  {tr('and more')}"
+
+
+def ladder(page: Ladder, group: str | None, command: str) -> Iterable[Words]:
+    if not page.ladder:
+        yield tr("Nobody has a rating yet. `challenge ID 5+3 rated` plays for one.")
+        return
+    heading = tr("The ladder.") if group is None else tr("The ladder of {group}.", group=group)
+    yield joined(" ", [heading, tr("A ? marks a rating that is still provisional.")])
+    for each in page.ladder:
+        name = with_real_name(each.name, each.real_name, is_bot=each.bot)
+        games = trn("{count} game", "{count} games", count=each.games)
+        yield f"{each.place:4}  {_rating(each.rating, each.provisional):5}  {name}, {games}"
+    if page.more:
+        yield tr("`{command} after {place}` lists the next places.", command=command, place=page.places_after)
+
+
+def ladder_groups(listed: LadderGroups, chosen: str | None) -> Iterable[Words]:
+    if listed.groups and not chosen:
+        yield tr("`ladder GROUP` narrows it to {groups}.", groups=", ".join(map(as_word, listed.groups)))
+
+
+def profile(player: PlayerProfile) -> Iterable[Words]:
+    about = [
+        tr("rated {rating}", rating=_rating(player.rating, player.provisional)),
+        tr("online") if player.online else tr("away"),
+        _ROLES.get(player.role),
+        _lasting(player.muted, tr("muted"), tr("muted until {time} UTC")),
+        _lasting(player.suspended, tr("suspended"), tr("suspended until {time} UTC")),
     ]
-    fields = [
-        {
-            "place": place,
-            "name": each.name,
-            "real_name": each.real_name,
-            "bot": each.is_bot,
-            "rating": round(each.rating.rating),
-            "provisional": each.rating.provisional,
-            "games": each.games,
-        }
-        for place, each in entries
-    ]
-    return Text(f"{heading} A ? marks a rating that is still provisional.", *lines, ladder=fields)
+    yield f"{with_real_name(player.id, player.real_name)}: {joined(', ', filter(None, about))}."
+    if player.groups:
+        yield tr("In the groups {groups}.", groups=", ".join(player.groups))
 
 
-def player(page: PlayerPage) -> View:
-    person, (record, rated, games) = page.person, page.career
-    about = [f"rated {person.rating}", "online" if page.is_online else "away", *remarks(person)]
-    lines = [
-        f"{with_real_name(person.user.name, person.profile.real_name)}: {', '.join(about)}.",
-        f"Against others: {record.won} won, {record.drawn} drawn, {record.lost} lost.",
-        *([f"In the groups {', '.join(group.name for group in page.groups)}."] if page.groups else []),
-        *map(_played_line, games),
-        *([f"`player {person.user.name} before {games[-1].number}` lists older games."] if page.more else []),
-    ]
-    # Back from today's rating, so that a corrected result moves all that came after it.
-    rating, history = round(person.rating.rating), []
-    for game in rated:
-        history.append({"game": game.number, "at_ms": game.started_ms, "before": rating - game.gain, "after": rating})
-        rating -= game.gain
-    fields = person_fields(person, page.is_online, page.groups)
-    fields["rating_history_full"] = len(rated) == MOST_RATINGS
-    played = [*map(_played_fields, games)]
-    return Text(*lines, **fields, record=record._asdict(), rating_history=history[::-1], games=played, more=page.more)
+def played(listed: PlayersGames, name: str) -> Iterable[Words]:
+    tally = listed.record
+    yield tr(
+        "Against others: {won} won, {drawn} drawn, {lost} lost.", won=tally.won, drawn=tally.drawn, lost=tally.lost
+    )
+    for game in listed.games:
+        title = joined(", ", [f"{game.white} - {game.black}", *game.details])
+        gain = f", {change.after - change.before:+}" if (change := game.rating_change) else ""
+        outcome = game.result or tr("unfinished")
+        yield f"  {game.game}  {moment(game.started_ms)[:10]}  {title}: {outcome}{gain}"
+    if listed.more:
+        yield tr("`player {name} before {game}` lists older games.", name=name, game=listed.games[-1].game)
 
 
-def person_fields(person: Person, is_online: bool, groups: Sequence[Group]) -> dict[str, object]:
-    profile = person.profile
-    return {
-        "id": person.user.name,
-        "real_name": profile.real_name,
-        "role": profile.role,
-        "online": is_online,
-        "rating": round(person.rating.rating),
-        "provisional": person.rating.provisional,
-        "groups": [group.name for group in groups],
-        "muted": {"until_ms": shown_end(profile.muted_until_ms)} if profile.is_muted else None,
-        "suspended": {"until_ms": shown_end(profile.suspended_until_ms)} if profile.is_suspended else None,
-    }
+def _rating(rating: int, is_provisional: bool) -> str:
+    return f"{rating}{'?' * is_provisional}"
 
 
-def remarks(person: Person) -> list[str]:
-    profile = person.profile
-    found = [
-        profile.is_organiser and "organiser",
-        profile.is_bot and "bot",
-        profile.is_muted and f"muted{until(profile.muted_until_ms)}",
-        profile.is_suspended and f"suspended{until(profile.suspended_until_ms)}",
-    ]
-    return [remark for remark in found if remark]
-
-
-def _played_line(game: PlayedGame) -> str:
-    change = f", {game.change.after - game.change.before:+}" if game.change else ""
-    return f"  {game.number}  {moment(game.started_ms)[:10]}  {game.title}: {game.outcome or 'unfinished'}{change}"
-
-
-def _played_fields(game: PlayedGame) -> dict[str, object]:
-    return {
-        "game": game.number,
-        "kind": game.kind,
-        "white": game.players[0],
-        "black": game.players[1],
-        "side": NAME_OF_SIDE[game.side],
-        "started_ms": game.started_ms,
-        "result": game.outcome,
-        "rating_change": game.change and game.change._asdict(),
-    }
+def _lasting(state: InForce | None, for_good: Sentence, ending: Sentence) -> Words | None:
+    if state is None:
+        return None
+    return ending.filled(time=moment(state.until_ms)) if state.until_ms else for_good

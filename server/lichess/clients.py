@@ -6,6 +6,7 @@ lookup, and are paced by its id and not by its address, which a whole class may 
 
 import asyncio
 import contextlib
+import socket
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 
@@ -26,6 +27,8 @@ from server.play.people.tokens import Tokens
 
 BEAT_EVERY_S = 4.5
 _BEATS_A_TURN = 50
+# A client that has acknowledged no beat for this long is cut off, and must not pass for online.
+SILENT_MS = 20_000
 
 Handler = Callable[[web.Request], Awaitable[web.StreamResponse]]
 Work = Callable[[Actor, web.Request, Parameters], Awaitable[web.StreamResponse]]
@@ -142,6 +145,8 @@ class Clients:
         self._admission.enter(stream)
         self._admission.logged_in(stream)
         connection.on_lost = stream.cut
+        if hasattr(socket, "TCP_USER_TIMEOUT") and (line := request.get_extra_info("socket")):
+            line.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, SILENT_MS)
 
     def _forget(self, header: str, stream: Stream) -> None:
         (streams := self._known[header].streams).remove(stream)

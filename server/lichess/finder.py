@@ -36,7 +36,7 @@ class Finder:
         while more:
             older, more = await self._library.newest(actor, before=listed[-1].number)
             listed += older
-        return [each for each in listed if each.side is not None and each.kind == ChessMatch.kind]
+        return [each for each in listed if each.side is not None and each.game.kind == ChessMatch.kind]
 
     async def ratings(self, actor: Actor, game: Seen) -> list[int]:
         """By side: as they stood at the start of a rated game, and otherwise as they stand now."""

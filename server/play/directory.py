@@ -2,6 +2,7 @@
 
 import heapq
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
+from functools import partial
 from typing import Any, NamedTuple
 
 from server.play.games import Games
@@ -11,10 +12,10 @@ from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import Roster, read_group
 from server.play.reasons import Reason
-from server.store.careers import Career, CareerDao, Selection
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
 from server.store.people import PeopleDao, Person
+from server.store.player_games import History, PlayerGameDao, Selection
 from server.store.ratings import LadderEntry, RatingDao
 from server.store.users import Profile, User
 
@@ -23,15 +24,13 @@ _PLACES_LISTED = 50
 GAMES_A_PAGE = 50
 
 
-__all__ = ["Directory", "Person", "PlayerPage", "Selection"]  # transports may not import the store
+__all__ = ["Directory", "Person", "Selection"]  # transports may not import the store
 
 
-class PlayerPage(NamedTuple):
+class Player(NamedTuple):
     person: Person  # with no more of their profile than the asker may see
     groups: Sequence[Group]  # likewise
     is_online: bool
-    career: Career
-    more: bool  # older games
 
 
 class LadderPage(NamedTuple):
@@ -43,7 +42,7 @@ class Directory:
     def __init__(
         self,
         ratings: RatingDao,
-        careers: CareerDao,
+        player_games: PlayerGameDao,
         people: PeopleDao,
         groups: GroupDao,
         roster: Roster,
@@ -52,7 +51,7 @@ class Directory:
         games: Games,
         peers: Peers,
     ) -> None:
-        self._careers = careers
+        self._player_games = player_games
         self._people = people
         self._groups = groups
         self._roster = roster
@@ -79,14 +78,18 @@ class Directory:
         return [*(await self.people(actor, first)).values()], len(first) < len(online)
 
     async def ladder(
-        self, actor: Actor, group_name: str | None = None, *, bots: bool = True, after: int = 0
+        self, actor: Actor, group_name: str | None, *, bots: bool, after: int, with_own_place: bool
     ) -> LadderPage:
-        """A group's fits one page. The first page of everyone's ends with the actor's own place, if that is lower."""
+        """A group's fits one page. Everyone's first page can end with the actor's own place, if that is lower."""
         key = await self._group_key(actor, group_name)
         most = LARGEST_GROUP if key else _PLACES_LISTED
         found = await self._ratings.top(most + 1, skip=after, group_key=key, bots=bots)
         entries, more = list(enumerate(found[:most], after + 1)), len(found) > most
-        if more and not (after or key or any(entry.user_id == actor.user.id for _, entry in entries)):
+        if (
+            with_own_place
+            and more
+            and not (after or key or any(entry.user_id == actor.user.id for _, entry in entries))
+        ):
             entries += filter(None, [await self._ratings.place_of(actor.user.id, bots=bots)])
         return LadderPage(await self._as_seen_by(actor, entries), after + most if more else None)
 
@@ -110,19 +113,24 @@ class Directory:
     async def games_of(self, user_id: str, wanted: Selection) -> AsyncIterator[tuple[int, Mapping[str, Any]]]:
         """Against others, each with its setup."""
         last = None
-        while page := await self._careers.select(user_id, wanted, last, GAMES_A_PAGE):
+        while page := await self._player_games.select(user_id, wanted, last, GAMES_A_PAGE):
             for last, setup in page:
                 yield last, setup
 
-    async def player(self, actor: Actor, user: User, before: int | None = None) -> PlayerPage:
+    async def player(self, actor: Actor, user: User) -> Player:
         person, groups = await self._roster.person(user), list[Group]()
         if user.id == actor.user.id or await self._roles.is_organiser(actor):
             groups = (await self._groups.of([user.id]))[user.id]
         else:
             person = _public(person, await self._roles.sees_real_names(actor))
-        career = await self._careers.of(user.id, actor.user.id, before=upper_bound(before), most=GAMES_A_PAGE + 1)
-        is_online, more = bool(await self._presence.online_among([user.id])), len(career.games) > GAMES_A_PAGE
-        return PlayerPage(person, groups, is_online, career._replace(games=career.games[:GAMES_A_PAGE]), more)
+        return Player(person, groups, bool(await self._presence.online_among([user.id])))
+
+    async def history(self, actor: Actor, user: User, before: int | None) -> tuple[int, History, bool]:
+        """Their rating today, their games against others with a page under `before`, and whether there are older."""
+        rating = round((await self._roster.person(user)).rating.rating)
+        read = partial(self._player_games.history, before=upper_bound(before), most=GAMES_A_PAGE + 1)
+        found = await read(user.id, actor.user.id)
+        return rating, found._replace(games=found.games[:GAMES_A_PAGE]), len(found.games) > GAMES_A_PAGE
 
     async def _group_key(self, actor: Actor, name: str | None) -> str | None:
         """A group's ladder is for its members and the organisers. To anyone else the group does not exist."""

@@ -10,59 +10,76 @@ from typing import NamedTuple
 from infra.sql import Conflict, StorageError
 from infra.tasks import BackgroundTasks
 from server.games.interface import Best
+from server.games.match.state import MatchInfo
 from server.games.text import fold, whole_number
+from server.play import topics
+from server.play.events import GameFinished
 from server.play.games import Games
+from server.play.hub import Hub
+from server.play.live.game import MatchChanged
 from server.play.live.games import LiveGames
+from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.roster import tidy
 from server.play.public_ids import FIRST_FOR_NUMBERS, token_in
 from server.play.reasons import Reason
 from server.store.bests import BestDao
 from server.store.games import GameDao
-from server.store.listings import ListedGame, RunningGame
+from server.store.listings import ListedGame
 from server.store.paging import upper_bound
 from server.store.search import Search
 
-__all__ = ["Library", "ListedGame", "RunningPage"]  # transports may not import the store
+__all__ = ["Library", "ListedGame"]  # transports may not import the store
 
 GAMES_A_PAGE = 200
 # Folding can triple a name's length, and its key must fit an index of 191 characters.
 LONGEST_NAME = 60
+_ANY = Search()
 _RETRY_S = 1.0
 _GAMES_OF_A_PLAYER = 5
 _READS_A_PAGE = 10  # enough to get past all the unfinished games that two ids may have
 
 
 class RunningPage(NamedTuple):
-    games: Sequence[RunningGame]
+    games: Sequence[ListedGame]
     more: bool  # older ones
     left_out: Sequence[str]  # the players who have further games, which are not listed
 
 
 class Library:
-    def __init__(self, dao: GameDao, bests: BestDao, games: Games, live: LiveGames, tasks: BackgroundTasks) -> None:
+    def __init__(
+        self,
+        dao: GameDao,
+        bests: BestDao,
+        games: Games,
+        live: LiveGames,
+        tasks: BackgroundTasks,
+        hub: Hub | None = None,
+        peers: Peers | None = None,
+    ) -> None:
+        hub, peers = hub or games._hub, peers or games._peers
         self._dao = dao
         self._bests = bests
         self._games = games
         self._live = live
         self._tasks = tasks
+        self._hub = hub
         self._purging = asyncio.Lock()
+        hub.listen(GameFinished, lambda event: self._announce(event.info))
+        if peers.exist:  # on this server a list follows its games' own steps, which adds nothing to a move
+            hub.listen(MatchChanged, self._announce_step)
 
     async def newest(
-        self, actor: Actor, *, finished_too: bool = False, before: int | None = None
+        self, actor: Actor, finished: Sequence[bool] = (False,), before: int | None = None, search: Search = _ANY
     ) -> tuple[list[ListedGame], bool]:
         """A page of the actor's games with a number under `before`, and whether there are more."""
-        found = await self._dao.listings.newest(
-            actor.user.id, finished_too=finished_too, before=upper_bound(before), most=GAMES_A_PAGE + 1
-        )
+        listings, user_id = self._dao.listings, actor.user.id
+        read = partial(listings.newest, user_id) if search == _ANY else partial(listings.search, user_id, search)
+        found = await read(finished=finished, before=upper_bound(before), most=GAMES_A_PAGE + 1)
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
-    async def search(self, actor: Actor, search: Search, before: int | None = None) -> tuple[list[ListedGame], bool]:
-        """As `newest`, of the games that match, finished or not."""
-        found = await self._dao.listings.search(
-            actor.user.id, search, before=upper_bound(before), most=GAMES_A_PAGE + 1
-        )
-        return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
+    async def search(self, actor: Actor, search: Search) -> tuple[list[ListedGame], bool]:
+        return await self.newest(actor, (False, True), search=search)
 
     async def running(self, before: int | None = None) -> RunningPage:
         """The unfinished games between two, which anyone may watch, newest first.
@@ -133,6 +150,7 @@ class Library:
         except Conflict:
             other = await self._dao.find(actor.user.id, fold(name))
             raise Reason.NAME_TAKEN.refusal(game=other and other.game, name=name) from None
+        self._hub.changed(topics.user(actor.user.id))
         return name
 
     async def delete(self, actor: Actor, game: int) -> None:
@@ -144,6 +162,7 @@ class Library:
         async with live.lock:
             if not await self._live.delete(live, actor):
                 self._tasks.start(self.purge())
+        self._hub.changed(topics.user(actor.user.id))
 
     async def purge(self) -> None:
         """Remove the rows of deleted long games, also those that a stopped server has left."""
@@ -155,3 +174,11 @@ class Library:
 
     async def bests(self, actor: Actor, kind: str) -> list[Best]:
         return [Best(b.task, b.measure, b.title, b.score) for b in await self._bests.of(actor.user.id, kind)]
+
+    def _announce_step(self, event: MatchChanged) -> None:
+        if event.stepped_here and event.game.match:
+            self._announce(event.game.match.info)
+
+    def _announce(self, game: MatchInfo) -> None:
+        for name in game.players:
+            self._hub.changed(topics.user(fold(name)))

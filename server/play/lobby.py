@@ -6,8 +6,9 @@ Terms never change under an id: new terms are a new challenge.
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
@@ -17,6 +18,7 @@ from infra.token_bucket import MOST_KEYS, KeyedBuckets
 from server.games.match.kinds import MatchKinds
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Refusal
+from server.play import topics
 from server.play.events import CameOnline, Challenge, ChallengeClosed, ChallengeOpened, Echo, GameStarted, WentOffline
 from server.play.games import Games
 from server.play.hub import Hub
@@ -42,9 +44,17 @@ _INVITATIONS_A_SECOND, _INVITATIONS_AT_ONCE = 0.2, 20
 class Page(list[Challenge]):
     """Pages go by the challengers' ids, each of which has one entry at most. Within a page the oldest come first."""
 
-    def __init__(self, challenges: Iterable[Challenge], next_after: str | None) -> None:
+    def __init__(
+        self, challenges: Iterable[Challenge], stored: Iterable[StoredChallenge], next_after: str | None = None
+    ) -> None:
         super().__init__(challenges)
+        self.lapses_ms = min((each.expires_ms for each in stored), default=None)  # when the first of them does
         self.next_after = next_after  # the id after which the next page begins, if there is one
+
+
+class SeekBoard(NamedTuple):
+    page: Page
+    closed_to: Mapping[str, Collection[str]]  # by each seeker's id, those who must not be shown that seek
 
 
 class Lobby:
@@ -137,6 +147,9 @@ class Lobby:
     async def cancel(self, actor: Actor, challenge: Challenge) -> None:
         await self._close(actor, ChallengeClosed(challenge, False), challenge.challenger)
 
+    async def is_away(self, user: User) -> bool:
+        return not await self._presence.online_among([user.id])
+
     async def find(self, challenge_id: str) -> Challenge:
         token = token_in(challenge_id)
         for challenge in self._read(() if token is None else await self._dao.find(token)):
@@ -145,22 +158,31 @@ class Lobby:
 
     async def received(self, actor: Actor, after: str = "") -> Page:
         stored, next_after = _first_page(await self._dao.sent_to(actor.user.id, after, CHALLENGES_A_PAGE + 1))
-        return Page(self._read(stored), next_after)
+        return Page(self._read(stored), stored, next_after)
 
     async def received_from(self, actor: Actor, challenger: str) -> list[Challenge]:
         """One at most."""
         found = await self._dao.between(challenger, actor.user.id)
         return self._read(found) if found and actor.user.id not in await self._blocks.blockers_of(challenger) else []
 
-    async def sent(self, actor: Actor) -> list[Challenge]:
-        """Oldest first."""
-        return self._read(await self._dao.sent_by(actor.user.id))
+    async def sent(self, actor: Actor) -> Page:
+        stored = await self._dao.sent_by(actor.user.id)
+        return Page(self._read(stored), stored)
 
-    async def seeks(self, actor: Actor, after: str = "") -> Page:
-        """Those that are open to the actor."""
+    async def seeks(self, after: str = "", reader: Actor | None = None) -> SeekBoard:
+        """For that reader, or in the same few queries for everyone who is online on this server."""
         found = await self._dao.seeks(here=self._seekers_here, after=after, most=CHALLENGES_A_PAGE + 1)
         stored, next_after = _first_page(found)
-        return Page(await self._open_to(actor.user, stored), next_after)
+        online = await self._presence.online_among([each.challenger.id for each in stored])
+        stored = [each for each in stored if each.challenger.id in online]
+        closed_to, ratings = await self._blocks.either_way_of([*online]), {}
+        if any(each.rating_range for each in stored):
+            ratings = await self._dao.ratings([reader.user.id] if reader else [*self._presence.logins])
+        for seek in stored:
+            closed_to[seek.challenger.id].add(seek.challenger.id)
+            if wanted := seek.rating_range:
+                closed_to[seek.challenger.id].update(each for each, rating in ratings.items() if rating not in wanted)
+        return SeekBoard(Page(self._read(stored), stored, next_after), closed_to)
 
     async def seek_of(self, actor: Actor, seeker: str) -> list[Challenge]:
         """One at most, if it is open to the actor."""
@@ -173,7 +195,7 @@ class Lobby:
             seeks = [each for each in seeks if not each.rating_range or rating in each.rating_range]
         online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != user.id])
         if online:
-            online -= await self._blocks.either_way(user.id)
+            online -= (await self._blocks.either_way_of([user.id]))[user.id]
         return self._read(each for each in seeks if each.challenger.id in online)
 
     def _seekers_here(self) -> list[str]:
@@ -211,7 +233,13 @@ class Lobby:
         async with self._starter.room_for(actor):
             await self._quota.take(actor.user.id, count_the_others)
             require_both(await self._dao.post(stored, actor.credential_version), opponent)
+        self._note_change(stored)
         return _challenge(stored, terms, replaced[0] if replaced else None)
+
+    def _note_change(self, challenge: Challenge | StoredChallenge) -> None:
+        opponent = challenge.opponent or ANYONE
+        self._hub.changed(topics.user(challenge.challenger.id))
+        self._hub.changed(topics.user(opponent.id) if opponent.id else topics.LOBBY)
 
     async def _announced(self, challenge: Challenge) -> Challenge:
         if challenge.opponent:
@@ -223,6 +251,7 @@ class Lobby:
         challenge = closed.challenge
         if not (entitled and entitled.id == actor.user.id and await self._dao.withdraw(int(challenge.id, 36))):
             raise Reason.CHALLENGE_GONE.refusal()
+        self._note_change(challenge)
         if other := challenge.challenger if closed.declined else challenge.opponent:
             await self._hub.broadcast(other.id, closed)
             await self._hub.broadcast(actor.user.id, Echo(closed))
@@ -283,6 +312,7 @@ class Lobby:
                     del self._seekers[user.id]
                     for seek in seeks:
                         await self._dao.withdraw(seek.token)
+                        self._note_change(seek)
 
 
 def _first_page(found: Sequence[StoredChallenge]) -> tuple[Sequence[StoredChallenge], str | None]:

@@ -24,6 +24,7 @@ from server.play.live.game import LiveGame, stored_clock
 from server.play.live.games import LiveGames
 from server.play.live.materials import Materials
 from server.play.live.replay import ON_THE_LOOP, Runner
+from server.play.live.stored_facts import stored_facts, stored_result
 from server.play.peers import Peers
 from server.play.people.actor import Actor
 from server.play.people.limits import Quota
@@ -74,7 +75,7 @@ class Starter:
         self._quota = Quota(most_games, Reason.TOO_MANY_GAMES)
         self._storage = storage
         self._adding = KeyedLocks()
-        hub.listen(GameStarted, self._note_the_seat)
+        hub.listen(GameStarted, self._remember_side)
 
     @contextlib.asynccontextmanager
     async def room_for(self, actor: Actor) -> AsyncIterator[None]:
@@ -92,11 +93,12 @@ class Starter:
             state = await actor.worker.run(rules.begin, Origin(setup.facts, players, started_ms, setup.material))
             if setup.material:
                 await self._materials.keep(setup.material)
-            seats, result = {actor.user.id: setup.side}, str(state.result) if state.result else None
+            seats, result = {actor.user.id: setup.side}, stored_result(state.result) if state.result else None
             material = setup.material.digest if setup.material else None
             game = NewGame(
                 rules.kind, rules.rules_version, setup.title, setup.facts, players, seats, started_ms, result, material,
                 clock=stored_clock(state.state()) if isinstance(state, Match) else Clock.STANDS,
+                facts=stored_facts(state),
             )  # fmt: skip
             live = self._live.begin(await self._dao.create(game), state)
         actor.note_side(live.number, setup.side)
@@ -110,7 +112,7 @@ class Starter:
         people = await self._people.find([user.id for user in new.players])
         game, match = await self._prepare(new, people, by.worker if by else ON_THE_LOOP)
         number = await self._dao.numbers.take()
-        with self._announcing_late({number: new}):
+        with self._announcing_if_stored_after_all({number: new}):
             if not await self._dao.create_from(number, game, new.answers, partial(self._write_news, {number: new}, by)):
                 return None
             self._peers.news_stored()
@@ -134,7 +136,7 @@ class Starter:
             yield from before(numbers)
             yield from self._write_news(numbered, None)
 
-        with self._announcing_late(numbered):
+        with self._announcing_if_stored_after_all(numbered):
             games = {number: game for number, (game, _) in zip(numbers, prepared, strict=True)}
             if not await self._dao.create_together(games, statements):
                 return None
@@ -164,23 +166,23 @@ class Starter:
         seats = {user.id: side for side, user in enumerate(new.players)}
         game = NewGame(
             rules.kind, rules.rules_version, setup.title, setup.facts, names, seats, started_ms,
-            first_turn=match.turn, clock=stored_clock(match.state()),
+            first_turn=match.turn, clock=stored_clock(match.state()), facts=stored_facts(match),
         )  # fmt: skip
         return game, match
 
     def _write_news(self, games: Mapping[int, NewMatch], by: Actor | None) -> Transaction[None]:
-        news = [(each.player.id, each) for game in games.items() for each in _beginnings(*game, (0, 1), by)]
+        news = [(each.player.id, each) for game in games.items() for each in _start_events(*game, (0, 1), by)]
         return self._peers.write_news(news)
 
     def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
         """On this server. The others have it from `_write_news`."""
-        for started in _beginnings(number, new, sides, by):
+        for started in _start_events(number, new, sides, by):
             self._hub.publish(started.player.id, started, but=by)
             self._hub.changed(topics.user(started.player.id))
         self._hub.changed(topics.MATCHES)
 
     @contextlib.contextmanager
-    def _announcing_late(self, games: Mapping[int, NewMatch]) -> Iterator[None]:
+    def _announcing_if_stored_after_all(self, games: Mapping[int, NewMatch]) -> Iterator[None]:
         """A commit that failed can have landed, and the players would never hear of their games."""
 
         async def announce_if_stored(number: int, new: NewMatch) -> None:
@@ -201,13 +203,13 @@ class Starter:
             self._tasks.start(announce_all())
             raise
 
-    def _note_the_seat(self, event: GameStarted) -> None:
+    def _remember_side(self, event: GameStarted) -> None:
         for login in self._hub.subscriptions(event.player.id):
             if isinstance(login, Login):
                 login.owner.note_side(event.game, event.side)
 
 
-def _beginnings(number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> Iterator[GameStarted]:
+def _start_events(number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> Iterator[GameStarted]:
     challenge = spelled(new.answers[0]) if new.answers else None
     for side in sides:
         player, opponent = new.players[side], new.players[1 - side]

@@ -1,5 +1,6 @@
 """The DAO for games in bulk: storing finished ones with all their steps, and walking through a user's."""
 
+import json
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from functools import partial
@@ -8,9 +9,10 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert
+from infra.sql import Row, Sql, Transaction, insert
 from server.store.dialects import for_update, seats_by_user
 from server.store.earlier_games import EarlierGames, has_newer
+from server.store.game_facts import Facts, StoredResult, facts_of, write_facts
 from server.store.numbers import reserve
 from server.store.sizes import Size, size_of, write_sizes
 from server.store.users import AccountKey
@@ -24,6 +26,12 @@ class WholeGame(NamedTuple):
     players: str  # JSON
     result: str
     steps: Sequence[str]
+    facts: Row | None = None  # from `facts_of`
+
+    def row_of_facts(self) -> Row:
+        outcome, _, reason = self.result.partition(" ")
+        known = Facts.imported(json.loads(self.setup).get("imported", {}).get("tags", {}))
+        return self.facts or facts_of(self.title, json.loads(self.players), known, StoredResult(outcome, reason))
 
     @property
     def characters(self) -> int:
@@ -93,14 +101,14 @@ def _write_whole_games(user_id: str, games: Sequence[WholeGame]) -> Transaction[
     [numbers] = yield from reserve([len(games)])
     at_ms, rows, seats, steps, sizes = calendar_ms(), [], [], [], []
     for number, game in zip(numbers, games, strict=True):
-        facts = (game.kind, game.rules_version, game.title, game.setup, game.players)
-        rows.append((number, *facts, at_ms, game.result))
+        rows.append((number, game.kind, game.rules_version, game.title, game.setup, game.players, at_ms, game.result))
         seats.append((number, user_id, 1))
         steps += [(number, place, step, at_ms) for place, step in enumerate(game.steps, 1)]
         sizes.append(Size(user_id, number, len(game.steps), game.size))
     yield from insert(
         "INSERT INTO games (number, kind, rules_version, title, setup, players, started_ms, result)", rows
     )
+    yield from write_facts({number: game.row_of_facts() for number, game in zip(numbers, games, strict=True)})
     yield from insert("INSERT INTO seats (game, user_id, finished)", seats)
     yield from insert("INSERT INTO steps (game, number, step, at_ms)", steps)
     yield from write_sizes([sizes])
@@ -111,6 +119,9 @@ def _write_corrections(batch: _Batch) -> Transaction[None]:
     for number, game in batch.corrections.items():
         texts = (game.title, game.setup, game.players)
         yield Sql("UPDATE games SET title = ?, setup = ?, players = ? WHERE number = ?", (*texts, number))
+        yield Sql("DELETE FROM game_facts WHERE game = ?", (number,))
+        if (yield Sql("SELECT 1 FROM games WHERE number = ?", (number,))):  # it may have just been deleted
+            yield from write_facts({number: game.row_of_facts()})
         yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.user_id, number))  # measure it anew
 
 

@@ -1,5 +1,6 @@
 """The DAO for who has blocked whom."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from infra.database import Database
@@ -43,9 +44,17 @@ class BlockDao:
     async def blockers_of(self, user_id: str) -> set[str]:
         return await self._blockers.get(user_id)
 
-    async def either_way(self, user_id: str) -> set[str]:
-        text = "SELECT blocked FROM blocks WHERE user_id = ? UNION SELECT user_id FROM blocks WHERE blocked = ?"
-        return {other for (other,) in await self._database.read(lambda: query(text, user_id, user_id))}
+    async def either_way_of(self, user_ids: Sequence[str]) -> dict[str, set[str]]:
+        """For each, those whom they have blocked and those who have blocked them."""
+        others: dict[str, set[str]] = {user_id: set() for user_id in user_ids}
+        if user_ids:
+            text = (
+                f"SELECT user_id, blocked FROM blocks WHERE user_id IN {marks(len(user_ids))}"
+                f" UNION ALL SELECT blocked, user_id FROM blocks WHERE blocked IN {marks(len(user_ids))}"
+            )
+            for user_id, other in await self._database.read(lambda: query(text, *user_ids, *user_ids)):
+                others[user_id].add(other)
+        return others
 
 
 def _read_blockers(user_ids: list[str]) -> Transaction[list[set[str]]]:

@@ -14,11 +14,14 @@ from infra.sql import Conflict, Sql, Transaction, insert, marks, query
 from server.store import challenges, removal
 from server.store.clocks import Clock
 from server.store.dialects import for_update, of_last_step, seats_by_user
+from server.store.game_facts import Facts, StoredResult, facts_of, write_facts, write_name_key
 from server.store.listings import ListingDao
 from server.store.numbers import GameNumbers
 from server.store.records import GAMES_A_READ, Page, StoredGame, read_games, read_page
 from server.store.steps import NewStep, write_steps
-from server.store.users import Seat, User, write_fronts
+from server.store.users import FOR_GOOD_MS, Seat, User, write_fronts
+
+_NO_FACTS = Facts()
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,10 +33,11 @@ class NewGame:
     players: Sequence[str]  # their names, by side
     seats: Mapping[str, int | None]  # by user id: the side, or None for all sides
     started_ms: int
-    result: str | None = None
+    result: StoredResult | None = None
     material: str | None = None  # its digest
     first_turn: int | None = None  # given only for a game between two users, which anyone may watch
     clock: Clock = Clock.STANDS
+    facts: Facts = _NO_FACTS
 
 
 _Numbered = tuple[int, NewGame, str]  # with its setup as JSON
@@ -73,7 +77,7 @@ class GameDao:
 
         def write() -> Transaction[None]:
             yield from before()
-            yield from _write_found_games(numbered)
+            yield from _write_games_and_end_seeks(numbered)
 
         try:
             await self._commits.run(write, sum(len(setup) for _, _, setup in numbered))
@@ -95,7 +99,7 @@ class GameDao:
         await removal.purge(self._database)
 
     async def other_clocks(self, game: int) -> list[tuple[int, int]]:
-        """The other games that bind this one's players, each with that player's side in this one."""
+        """The other games in which a clock runs for one of this game's players, each with their side in this one."""
         text = (
             "SELECT clocks.game, side FROM seats JOIN clocks ON clocks.user_id = seats.user_id"
             f" AND state = '{Clock.RUNS}' WHERE seats.game = ? AND clocks.game <> seats.game"
@@ -103,9 +107,16 @@ class GameDao:
         return [(other, side) for other, side in await self._database.read(lambda: query(text, game))]
 
     async def vacated_seats(self, most: int) -> list[Seat]:
-        """Those that removed players have left in games which were unfinished then."""
-        text = "SELECT game, side FROM vacated_seats LIMIT ?"
-        return [*map(Seat._make, await self._database.read(lambda: query(text, most)))]
+        """Those that removed players have left in games which were unfinished then.
+
+        The side is None if the opponent is suspended for good, as those are who wait for their turn to be removed.
+        """
+        text = (
+            "SELECT game, CASE WHEN NOT EXISTS (SELECT 1 FROM seats JOIN profiles ON profiles.user_id = seats.user_id"
+            " WHERE seats.game = vacated_seats.game AND suspended_until_ms = ?) THEN side END"
+            " FROM vacated_seats LIMIT ?"
+        )
+        return [*map(Seat._make, await self._database.read(lambda: query(text, FOR_GOOD_MS, most)))]
 
     async def forget_vacated_seat(self, game: int) -> None:
         await self._commits.run(partial(query, "DELETE FROM vacated_seats WHERE game = ?", game))
@@ -169,7 +180,7 @@ class GameDao:
         self, games: list[tuple[_Numbered, Sequence[int], _Statements]]
     ) -> Transaction[Sequence[None]]:
         yield from challenges.take(self._database.dialect, [each for _, answered, _ in games for each in answered])
-        written = yield from _write_found_games([game for game, _, _ in games])
+        written = yield from _write_games_and_end_seeks([game for game, _, _ in games])
         tokens = [(answered[0], number) for (number, _, _), answered, _ in games]
         yield from insert("INSERT INTO accepted_challenges (token, game)", tokens)
         for _, _, also in games:
@@ -190,8 +201,7 @@ def _count_unfinished(dialect: Dialect, user_ids: list[str]) -> Transaction[Sequ
     return [counts.get(user_id, 0) for user_id in user_ids]
 
 
-def _write_found_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
-    """Who has found a game seeks no other."""
+def _write_games_and_end_seeks(games: list[_Numbered]) -> Transaction[Sequence[None]]:
     if ids := [user_id for _, game, _ in games for user_id in game.seats]:
         yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
     return (yield from _write_games(games))
@@ -201,8 +211,8 @@ def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
     rows, seats, matches, clocks = [], [], [], []
     for number, game, setup in games:
         players = json.dumps(game.players, ensure_ascii=False)
-        facts = (game.kind, game.rules_version, game.title, setup, game.material, players, game.started_ms)
-        rows.append((number, *facts, game.result))
+        origin = (game.kind, game.rules_version, game.title, setup, game.material, players, game.started_ms)
+        rows.append((number, *origin, str(game.result) if game.result else None))
         seats += [(number, user_id, side, int(game.result is not None)) for user_id, side in game.seats.items()]
         if game.first_turn is not None:
             matches.append((number, game.first_turn, 0))
@@ -210,6 +220,7 @@ def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
             clocks += [(number, user_id, game.clock.value) for user_id in game.seats]
     columns = "number, kind, rules_version, title, setup, material, players, started_ms, result"
     yield from insert(f"INSERT INTO games ({columns})", rows)
+    yield from write_facts({number: facts_of(g.title, g.players, g.facts, g.result) for number, g, _ in games})
     yield from insert("INSERT INTO seats (game, user_id, side, finished)", seats)
     yield from insert("INSERT INTO matches (game, first_turn, finished)", matches)
     yield from insert("INSERT INTO clocks (game, user_id, state)", clocks)
@@ -218,8 +229,10 @@ def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
 
 
 def _write_names(names: list[tuple[str, str, int, str]]) -> Transaction[Sequence[None]]:
-    for values in names:
-        yield Sql("UPDATE seats SET name = ?, name_key = ? WHERE game = ? AND user_id = ?", values)
+    for name, name_key, game, user_id in names:
+        text = "UPDATE seats SET name = ?, name_key = ? WHERE game = ? AND user_id = ?"
+        yield Sql(text, (name, name_key, game, user_id))
+        yield write_name_key(game, user_id, name)
     return [None] * len(names)
 
 

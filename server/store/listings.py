@@ -1,51 +1,34 @@
 """The DAO for lists of games: a user's own, those that a search finds, and those that anyone may watch."""
 
-import json
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from infra.database import Database, Dialect
 from infra.fair_share import FairShare
 from infra.sql import Sql, Transaction, marks, query
 from server.store.dialects import of_last_step, seats_by_user
+from server.store.game_facts import JOIN_FACTS, SUMMARY, Summary, parsed, summary_of
 from server.store.pauses import PAUSE, pause_of
-from server.store.search import DATE_TAG, HAS_DATE_TAG, IS_IMPORTED, Search, conditions, read_slice
+from server.store.search import Search, conditions, read_slice
 
 
 class ListedGame(NamedTuple):
-    number: int
-    kind: str
-    title: str
-    name: str | None
-    steps: int | None  # None between two, where offers are stored among the steps but not counted
-    started_ms: int
-    result: str | None
-    my_turn: bool | None  # None unless it is an unfinished game between two
+    game: Summary
     paused: str | None  # the reason
-    players: Sequence[str]
-    side: int | None
-    setup: Mapping[str, Any] | None  # None if it was imported: that holds all of its annotations
-    date_tag: str | None  # of an imported game, if it gives at least the year
+    name: str | None = None  # this and the rest are only in a user's own list
+    side: int | None = None
+    steps: int | None = None  # None between two, where offers are stored among the steps but not counted
+    my_turn: bool | None = None  # None unless it is an unfinished game between two
 
     @property
-    def outcome_and_reason(self) -> tuple[str, str] | None:
-        """A result is stored as the two, with a space between."""
-        return self.result.partition(" ")[::2] if self.result else None
+    def number(self) -> int:
+        return self.game.number
 
 
 class Players(NamedTuple):
     number: int  # of their game
     names: Sequence[str]
-
-
-class RunningGame(NamedTuple):
-    number: int
-    kind: str
-    title: str
-    paused: str | None
-    players: Sequence[str]
-    setup: Mapping[str, Any]
 
 
 class ListingDao:
@@ -54,22 +37,21 @@ class ListingDao:
         # All searches together hold one connection, a slice at a time, so that the others stay free for play.
         self._searching = FairShare(places=1)
 
-    async def newest(self, user_id: str, *, finished_too: bool, before: int, most: int) -> list[ListedGame]:
-        """The user's games with a number under `before`, newest first."""
-        return await self._database.read(
-            partial(_read_newest, self._database.dialect, user_id, finished_too, before, most)
-        )
+    async def newest(self, user_id: str, *, finished: Sequence[bool], before: int, most: int) -> list[ListedGame]:
+        """The user's games with a number under `before`, newest first. Either value in `finished` will do."""
+        return await self._database.read(partial(_read_newest, self._database.dialect, user_id, finished, before, most))
 
-    async def search(self, user_id: str, search: Search, *, before: int, most: int) -> list[ListedGame]:
-        """As `newest`, of the games that match, finished or not."""
-        dialect, found = self._database.dialect, set[int]()
-        wanted = conditions(dialect, user_id, search)
-        for finished in (0, 1):  # in this order, a game that ends meanwhile is found twice rather than never
+    async def search(
+        self, user_id: str, search: Search, *, finished: Sequence[bool], before: int, most: int
+    ) -> list[ListedGame]:
+        """As `newest`, of the games that match."""
+        dialect, wanted, found = self._database.dialect, conditions(user_id, search), set[int]()
+        for each in sorted(finished):  # in this order, a game that ends meanwhile is found twice rather than never
             under: int | None = before
             missing = most
             while under is not None and missing:
                 async with self._searching.place(user_id):
-                    read = partial(read_slice, dialect, user_id, finished, wanted, under, missing)
+                    read = partial(read_slice, dialect, user_id, int(each), wanted, under, missing)
                     numbers, under = await self._database.read(read)
                 found.update(numbers)
                 missing -= len(numbers)
@@ -87,13 +69,15 @@ class ListingDao:
         rows = await self._database.read(partial(query, text, before, most))
         return [Players(game, parsed(names) or ()) for game, names in rows]
 
-    async def running_among(self, games: Sequence[int]) -> list[RunningGame]:
+    async def running_among(self, games: Sequence[int]) -> list[ListedGame]:
         """Newest first."""
-        return await self._database.read(partial(_read_running, games)) if games else []
+        text = f"SELECT {PAUSE}, {SUMMARY} FROM games {JOIN_FACTS} WHERE number IN {marks(len(games))}"
+        rows = await self._database.read(partial(query, text, *games)) if games else []
+        return _newest_first([ListedGame(game := summary_of(row[1:]), pause_of(row[0], game.setup)) for row in rows])
 
 
 def _read_newest(
-    dialect: Dialect, user_id: str, finished_too: bool, before: int, most: int
+    dialect: Dialect, user_id: str, finished: Sequence[bool], before: int, most: int
 ) -> Transaction[list[ListedGame]]:
     games: list[ListedGame] = []
     # The page is cut before the joins, or MySQL may join every game first and sort them afterwards.
@@ -102,8 +86,8 @@ def _read_newest(
         " WHERE user_id = ? AND finished = ? AND game < ? ORDER BY game DESC LIMIT ?"
     )
     # Two walks down the index, where one query would sort all of the user's games.
-    for finished in (0, 1) if finished_too else (0,):
-        games += yield from _read_listed(Sql(page, (user_id, finished, before, most)))
+    for each in sorted(finished):
+        games += yield from _read_listed(Sql(page, (user_id, int(each), before, most)))
     return _newest_first(games)[:most]
 
 
@@ -114,43 +98,18 @@ def _newest_first(games: Sequence[ListedGame]) -> list[ListedGame]:
 
 def _read_listed(seats: Sql) -> Transaction[list[ListedGame]]:
     rows = yield Sql(
-        f"SELECT games.number, kind, title, name, started_ms, result, players, side,"
+        "SELECT name, side,"
         f" CASE WHEN matches.game IS NULL THEN COALESCE({of_last_step('number', 'page.game')}, 0) END,"
         f" CASE WHEN matches.finished = 0 THEN COALESCE({of_last_step('turn', 'page.game')}, first_turn) END,"
-        f" CASE WHEN matches.finished = 0 THEN {PAUSE} END,"
-        f" CASE WHEN NOT {IS_IMPORTED} THEN setup END, CASE WHEN {HAS_DATE_TAG} THEN {DATE_TAG} END"
-        f" FROM ({seats.text}) AS page"
-        " JOIN games ON games.number = page.game LEFT JOIN matches ON matches.game = page.game",
+        f" CASE WHEN matches.finished = 0 THEN {PAUSE} END, {SUMMARY} FROM ({seats.text}) AS page"
+        f" JOIN games ON games.number = page.game {JOIN_FACTS} LEFT JOIN matches ON matches.game = page.game",
         seats.values,
     )
-    games = []
-    for number, kind, title, name, started_ms, result, players, side, steps, turn, pause, text, date_tag in rows:
-        my_turn, setup = None if turn is None else side == turn, parsed(text)
-        games.append(
-            ListedGame(
-                number, kind, title, name, steps, started_ms, result, my_turn, pause_of(pause, setup or {}),
-                parsed(players) or (), side, setup, date_tag,
-            )
-        )  # fmt: skip
-    return games
+    return [
+        ListedGame(game := summary_of(rest), pause_of(pause, game.setup), name, side, steps, _is_turn(side, turn))
+        for name, side, steps, turn, pause, *rest in rows
+    ]
 
 
-def _read_running(numbers: Sequence[int]) -> Transaction[list[RunningGame]]:
-    rows = yield Sql(
-        f"SELECT number, kind, title, {PAUSE}, players, setup FROM games"
-        f" WHERE number IN {marks(len(numbers))} ORDER BY number DESC",
-        numbers,
-    )
-    games = []
-    for number, kind, title, pause, players, text in rows:
-        setup = parsed(text) or {}
-        games.append(RunningGame(number, kind, title, pause_of(pause, setup), parsed(players) or (), setup))
-    return games
-
-
-def parsed(text: str | None) -> Any:
-    """A damaged game must not take the whole list with it."""
-    try:
-        return None if text is None else json.loads(text)
-    except ValueError:
-        return {}
+def _is_turn(side: int | None, turn: int | None) -> bool | None:
+    return None if turn is None else side == turn

@@ -7,12 +7,13 @@ safe to run again after a crash.
 import asyncio
 import re
 import time
+from importlib import import_module
 from textwrap import dedent
 
 from infra.database import Database, Dialect, Driver
 from infra.sql import Sql, StorageError, Transaction
+from server.store.old_game_facts import fill_old_facts
 from server.store.older_programs import is_in_use
-from server.store.schema import version_1, version_2, version_3, version_4, version_5, version_6, version_7, version_8
 
 _WORDS: dict[Dialect, dict[str, str]] = {
     "sqlite": {
@@ -41,7 +42,7 @@ _LEDGER = """
 
 # A migration's number is its place here, from 1.
 MIGRATIONS: tuple[tuple[str, ...], ...] = tuple(
-    each.STATEMENTS for each in (version_1, version_2, version_3, version_4, version_5, version_6, version_7, version_8)
+    import_module(f"server.store.schema.version_{number}").STATEMENTS for number in range(1, 10)
 )
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
@@ -69,6 +70,7 @@ async def migrate(database: Database) -> None:
                 f" {latest_version()}: stop every older server first"
             )
         await asyncio.sleep(0.1)
+    await fill_old_facts(database)
 
 
 def _migrate_alone(driver: Driver) -> Transaction[int]:

@@ -8,12 +8,16 @@ from infra.sql import Sql, Transaction, marks
 
 _FILLED_AT_ONCE = 1000
 # Unicode does not take a letter with a stroke for a letter and an accent.
-_PLAIN = str.maketrans("øłđħı", "oldhi", "." + "".join(map(chr, range(0x300, 0x370))))
+_PLAIN = str.maketrans("øłđħı", "oldhi", "".join(map(chr, range(0x300, 0x370))))
+
+
+def without_accents(folded: str) -> str:
+    """What it returns is stored, so a change here needs a migration."""
+    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", folded).translate(_PLAIN))
 
 
 def plain_id(user_id: str) -> str:
-    """It is stored, so a change here needs a migration that empties the column."""
-    return unicodedata.normalize("NFC", unicodedata.normalize("NFD", user_id).translate(_PLAIN))
+    return without_accents(user_id.replace(".", ""))
 
 
 def read_lookalikes(user_ids: Sequence[str]) -> Transaction[dict[str, str]]:

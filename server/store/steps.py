@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
+from typing import Any
 
 from msgspec import Struct
 
@@ -14,6 +15,7 @@ from server.store.audit import LogEntry, write_log
 from server.store.bests import StoredBest, write_bests
 from server.store.clocks import Clock, write_clocks
 from server.store.corrections import Correction, correct
+from server.store.game_facts import StoredResult, write_result
 from server.store.pauses import write_pauses
 from server.store.progress import MoreWork, write_progress
 from server.store.ratings import rate
@@ -24,7 +26,7 @@ from server.store.scores import Score, write_score
 class StepEffects:
     """What a step leads to. Most lead to nothing."""
 
-    result: str | None = None
+    result: Any = None
     rated_score: float | None = None  # White's
     bests: Sequence[StoredBest] = ()
     work: Sequence[MoreWork] = ()
@@ -62,7 +64,7 @@ def write_steps(dialect: Dialect, steps: list[NewStep]) -> Transaction[Sequence[
 
 
 def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transaction[None]:
-    by_result: defaultdict[str, list[int]] = defaultdict(list)
+    by_result: defaultdict[StoredResult, list[int]] = defaultdict(list)
     for game, each in effects.items():
         if each.result is not None:
             by_result[each.result].append(game)
@@ -73,7 +75,7 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
             # Or a player on a server that has yet to hear of this would count as back already.
             yield Sql("UPDATE visits SET side = NULL WHERE game = ?", (game,))
     for result, games in by_result.items():
-        yield Sql(f"UPDATE games SET result = ? WHERE number IN {marks(len(games))}", (result, *games))
+        yield from write_result(games, result)
     if finished := [game for games in by_result.values() for game in games]:
         yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
         yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)

@@ -11,7 +11,6 @@ from server.store.archive import ArchiveDao
 from server.store.audit import AuditDao
 from server.store.bests import BestDao
 from server.store.blocks import BlockDao
-from server.store.careers import CareerDao
 from server.store.challenges import ChallengeDao
 from server.store.cookies import CookieDao
 from server.store.durability import refuse_statement_log
@@ -24,6 +23,7 @@ from server.store.older_programs import announcement
 from server.store.open_matches import OpenMatchDao
 from server.store.packs import PackDao
 from server.store.people import PeopleDao
+from server.store.player_games import PlayerGameDao
 from server.store.progress import ProgressDao
 from server.store.ratings import RatingDao
 from server.store.reports import ReportDao
@@ -59,7 +59,7 @@ class Store:
         self.reports = ReportDao(database, commits)
         self.audit = AuditDao(database, commits)
         self.open_matches = OpenMatchDao(database)
-        self.careers = CareerDao(database)
+        self.player_games = self.careers = PlayerGameDao(database)
         self.packs = PackDao(database, commits)
         self.progress = ProgressDao(database)
         self.analyses = AnalysisDao(database, commits)

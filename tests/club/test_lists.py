@@ -8,10 +8,10 @@ from harness.stores import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import insert
-from server.console.commands import club
 from server.play import directory, library, lobby
+from server.protocol import club
 from server.store import challenges
-from server.store.careers import Selection
+from server.store.player_games import Selection
 from server.store.ratings import UNIT
 from server.store.store import Store
 from tests.club.table import as_json
@@ -121,6 +121,6 @@ async def test_a_page_of_challenges_or_of_an_export_reads_only_its_rows(mariadb)
             found, rows = await counted(store, store.challenges.sent_to, "bob", "junk0999", PAGE)
             assert found[0].challenger.id == "junk1000" and len(found) == PAGE and rows <= PAGE * ROWS_A_GAME
             wanted = Selection(range(1), [True, False], "bob", 0, False, oldest_first=True)
-            found, rows = await counted(store, store.careers.select, "ann", wanted, GAMES // 2, PAGE)
+            found, rows = await counted(store, store.player_games.select, "ann", wanted, GAMES // 2, PAGE)
             assert found[0][0] == GAMES // 2 + 1 and len(found) == PAGE and rows <= 2 * PAGE * ROWS_A_GAME
             mariadb.sql("USE chess_test; ANALYZE TABLE challenges, users, games, seats, matches")

@@ -190,7 +190,7 @@ async def test_games_says_whose_turn_it_is_and_who_says_who_plays(either):
     assert "your turn" not in (await bob.do("games")).text
     await ann.do("e4", "draw")
     assert "your turn" not in (await ann.do("games")).text
-    assert "ann - bob, no clock), your turn" in (await bob.do("games")).text
+    assert "ann - bob, no clock, your turn" in (await bob.do("games")).text
     eve = await either.login("eve")
     await eve.do("start")
     assert (await eve.do("who")).body[1:] == ["  ann, playing game 1", "  bob, playing game 1", "  eve"]

@@ -96,4 +96,5 @@ async def test_an_upgrade_that_stops_after_any_statement_ends_as_one_that_does_n
     await newest.load(await asyncio.to_thread(mariadb.empty_schema), now_ms)
     for count in range(1, len(statements) + 1):  # each try starts from the top, and gets one statement further
         await write(db, (Sql(statement) for statement in statements[:count]))
+    await migrate(db)  # which fills in the rows that SQL cannot
     assert await contents(db) == expected

@@ -46,11 +46,11 @@ async def test_script_sql_runs_twice_and_makes_what_the_server_makes(mariadb):
     script = (ROOT / "script.sql").read_text()
     mariadb.sql(script)
     assert await contents(mariadb.url("chess")) == await contents(mariadb.url()) == first_rows
-    mariadb.sql("UPDATE chess_test.counters SET last_used = 7")
+    mariadb.sql("UPDATE chess_test.counters SET last_used = 7 WHERE name <> 'facts to fill'")
     mariadb.sql(script)
     await migrate(mariadb.url())
     assert definitions(mariadb, "chess") == definitions(mariadb, "chess_test") == migrated != []
-    assert set(mariadb.sql("SELECT last_used FROM chess_test.counters")) == {"7"}
+    assert set(mariadb.sql("SELECT last_used FROM chess_test.counters")) == {"7", "0"}
 
 
 @pytest.mark.parametrize("migrated", [False, True])

@@ -10,6 +10,7 @@ from infra.database import Database
 from infra.sql import insert, query
 from server.store import search
 from server.store.cluster import ClusterDao
+from server.store.game_facts import Facts, facts_of, write_facts
 from server.store.search import Search
 from server.store.store import Store
 
@@ -24,6 +25,7 @@ def fill():
     yield from insert("INSERT INTO users (id, name, created_ms, stamp)", [("ann", "Ann", 0, 0), ("bob", "Bob", 0, 0)])
     head = "INSERT INTO games (number, kind, rules_version, title, setup, players, started_ms)"
     yield from insert(head, [(game, "chess", 1, "", "{}", "[]", 0) for game in numbers])
+    yield from write_facts(dict.fromkeys(numbers, facts_of("", [], Facts(), None)))
     seats = [(game, "ann", 0, int(game not in RUNNING)) for game in numbers]
     seats += [(game, "bob", 1, int(game not in RUNNING)) for game in numbers if game % 3]
     yield from insert("INSERT INTO seats (game, user_id, side, finished)", seats)
@@ -61,7 +63,7 @@ async def full(mariadb, request):
 async def test_a_page_of_games(full):
     for before in (GAMES + 1, GAMES // 2, PAGE + 1):
         games, rows = await counted(
-            full, full.games.listings.newest, "ann", finished_too=True, before=before, most=PAGE
+            full, full.games.listings.newest, "ann", finished=(False, True), before=before, most=PAGE
         )
         assert [game.number for game in games] == list(range(before - 1, before - 1 - PAGE, -1))
         assert [game.steps for game in games] == [None if game.number % 3 else STEPS for game in games]
@@ -76,7 +78,9 @@ async def test_a_page_of_games(full):
 
 async def test_a_search_tries_each_game_once_and_stops_at_a_full_page(full, monkeypatch):
     monkeypatch.setattr(search, "GAMES_A_SLICE", 100)
-    find = partial(counted, full, full.games.listings.search, "ann", before=GAMES + 1, most=PAGE)
+    find = partial(
+        counted, full, full.games.listings.search, "ann", finished=(False, True), before=GAMES + 1, most=PAGE
+    )
     games, rows = await find(Search(opponent="nobody"))
     assert games == [] and rows <= 4 * GAMES
     games, rows = await find(Search(kind="chess"))

@@ -2,8 +2,9 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import partial
 
-from server.console import lobby_views, views
+from server.console import invitations, views
 from server.console.arguments import misuse
 from server.console.commands.command import Command
 from server.console.messages import Reply
@@ -14,175 +15,144 @@ from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
-from server.games.views import Text, View
+from server.games.views import Text, View, Worded
 from server.play.app import App
-from server.play.computer import Computer
-from server.play.events import Challenge, Stepped
-from server.play.lobby import Lobby
-from server.play.people.accounts import LONGEST_ID, read_user
-from server.play.people.presence import Presence
+from server.play.events import Stepped
 from server.play.reasons import Reason
-from server.protocol.caller import Caller, GameBegins
+from server.protocol.caller import Caller, InFront
+from server.protocol.lobby import (
+    AcceptChallenge,
+    CancelChallenge,
+    CancelChallenges,
+    DeclineChallenge,
+    FindInvitation,
+    ListChallenges,
+    ListSeeks,
+    Posted,
+    Rematch,
+    Seek,
+    SendChallenge,
+)
+from server.words import tr
 
 _MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
 
 _CHALLENGE = Manual(
     "challenge ID [MIN+SEC] [white|black] [rated] [capture|960] [fen FEN]",
-    "invite someone to a game of chess",
-    """\
-5+3 is five minutes each, and three seconds more with every move. Without it
-there is no clock, and the game may last for weeks. The colour is yours; give
-none and it is drawn. Only standard games from the usual position are rated.
-A challenge lapses after 30 minutes, or after a week if it has no clock.
-A second challenge to the same id replaces the first.""",
+    tr("invite someone to a game of chess"),
+    tr(
+        "5+3 is five minutes each, and three seconds more with every move. Without it there is no clock, and the game "
+        "may last for weeks. The colour is yours; give none and it is drawn. Only standard games from the usual "
+        "position are rated. A challenge lapses after 30 minutes, or after a week if it has no clock. A second "
+        "challenge to the same id replaces the first."
+    ),
 )
 _SEEK = Manual(
     "seek MIN+SEC [rated]",
-    "play the next person who seeks the same",
-    "Add `white` or `black` to play only with that colour.",
+    tr("play the next person who seeks the same"),
+    tr("Add `white` or `black` to play only with that colour."),
 )
-_CHALLENGES = Manual("challenges [after ID]", "list the challenges to you, or go on with a long list")
-_SEEKS = Manual("seeks [after ID]", "list the seeks, or go on with a long list")
-_WHICH = """\
-Give a user's id for their challenge, or `draw`, `takeback` or `adjourn` for
-that offer. A program gives # and the challenge's own id, or # and the offer."""
+_CHALLENGES = Manual("challenges [after ID]", tr("list the challenges to you, or go on with a long list"))
+_SEEKS = Manual("seeks [after ID]", tr("list the seeks, or go on with a long list"))
+_WHICH = tr(
+    "Give a user's id for their challenge, or `draw`, `takeback` or `adjourn` for that offer. A program gives # and "
+    "the challenge's own id, or # and the offer."
+)
 
 
-class LobbyCommands:
-    def __init__(self, lobby: Lobby, kinds: MatchKinds, presence: Presence, computer: Computer) -> None:
-        self._lobby = lobby
-        self._kinds = kinds
-        self._presence = presence
-        self._computer = computer
-        self.table = [
-            Command(OPPONENTS, _CHALLENGE, self._challenge),
-            Command(OPPONENTS, _SEEK, self._seek),
-            Command(OPPONENTS, Manual("lobby", "list the open challenges and seeks"), self._list),
-            Command(OPPONENTS, _CHALLENGES, self._list_challenges),
-            Command(OPPONENTS, _SEEKS, self._list_seeks),
-            Command(OPPONENTS, Manual("accept [ID]", "take up a challenge, a seek or an offer", _WHICH), self._accept),
-            Command(OPPONENTS, Manual("decline [ID]", "turn down a challenge or an offer", _WHICH), self._decline),
-            Command(
-                OPPONENTS,
-                Manual("cancel [ID]", "withdraw your challenges and your seek, or one challenge"),
-                self._cancel,
-            ),
-            Command(OPPONENTS, Manual("rematch", "play again, with the colours changed"), self._rematch),
-        ]
+async def _challenge(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    name, _, words = arguments.partition(" ")
+    if not name:
+        message = tr("Challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock.")
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage")
+    return _posted_or_begun(await session.call(SendChallenge(name, kinds.read_terms(words))))
 
-    async def _challenge(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        name, _, words = arguments.partition(" ")
-        if not name:
-            raise Refusal(Code.BAD_ARGUMENT, "challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock")
-        opponent, terms = read_user(name), self._kinds.read_terms(words)
-        return await self._posted(session, await self._lobby.challenge(session.actor, opponent, terms))
 
-    async def _seek(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        return await self._posted(session, await self._lobby.seek(session.actor, self._kinds.read_terms(arguments)))
+async def _seek(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return _posted_or_begun(await session.call(Seek(kinds.read_terms(arguments))))
 
-    async def _rematch(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
-        game = session.require_front().game
-        if game.between_two:
-            return await self._posted(session, await self._lobby.rematch(session.actor, game.number))
-        number = await self._computer.rematch(session.actor, game.number)
-        shown = await session.bring_to_front(number)
-        shown.is_new = True
-        return views.brought(shown)
 
-    async def _accept(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
-        meant = await self._meant(session, which, "accept")
-        if not isinstance(meant, Challenge):
-            return await session.act(Accept(meant), expected)
-        with _lapsing(which):
-            game = await self._lobby.accept(session.actor, meant)
-        return await _begun(session, game)
+async def _rematch(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    return _posted_or_begun(await session.call(Rematch(session.require_front().game.number)))
 
-    async def _decline(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
-        meant = await self._meant(session, which, "decline")
-        if not isinstance(meant, Challenge):
-            return await session.act(Decline(meant), expected)
-        with _lapsing(which):
-            await self._lobby.decline(session.actor, meant)
-        return Reply([Text(f"You decline {meant.challenger.name}'s challenge.")])
 
-    async def _cancel(self, session: LineSession, which: str, expected: ExpectedStep | None) -> Reply:
-        if which.startswith("#"):
-            await self._lobby.cancel(session.actor, mine := await self._lobby.find(which[1:]))
-            return Reply([_withdrawn(mine)])
-        wanted, withdrawn = which and read_user(which).id, []
-        for mine in await self._lobby.sent(session.actor):
-            if not wanted or (mine.opponent and mine.opponent.id == wanted):
-                with contextlib.suppress(Refusal):  # it has just been answered
-                    await self._lobby.cancel(session.actor, mine)
-                    withdrawn.append(_withdrawn(mine))
-        if not withdrawn:
-            raise Refusal(Code.NOT_ALLOWED, "you have no such challenge or seek open")
-        return Reply(withdrawn)
+def _posted_or_begun(outcome: Posted | InFront) -> Reply:
+    if isinstance(outcome, Posted):
+        return Reply([Worded(outcome, invitations.posted)])
+    return views.brought(outcome, None if outcome.is_new else "")  # else an event has said that it begins
 
-    async def _list(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
-        actor, lobby = session.actor, self._lobby
-        return Reply(lobby_views.lobby(await lobby.sent(actor), await lobby.received(actor), await lobby.seeks(actor)))
 
-    async def _list_challenges(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        page = await self._lobby.received(session.actor, _read_after(arguments, _CHALLENGES))
-        return Reply([lobby_views.challenges(page, "No challenge to you is open.")])
+async def _accept(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+    meant = await _meant(session, which, "accept")
+    if meant is None or isinstance(meant, Offer):
+        return await session.act(Accept(meant), expected)
+    with _lapsing(which):
+        return _posted_or_begun(await session.call(AcceptChallenge(meant)))
 
-    async def _list_seeks(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        page = await self._lobby.seeks(session.actor, _read_after(arguments, _SEEKS))
-        return Reply([lobby_views.seeks(page, "No seek is open to you.")])
 
-    async def _posted(self, session: LineSession, outcome: Challenge | int) -> Reply:
-        """A challenge or a seek, or the game that it has begun at once."""
-        if isinstance(outcome, int):
-            return await _begun(session, outcome)
-        terms = lobby_views.terms_of(outcome)
-        if opponent := outcome.opponent:
-            name = opponent.name
-            line = f"You {f'offer {name} a rematch' if outcome.rematch_of else f'challenge {name}'}: {terms}."
-            if not await self._presence.online_among([opponent.id]):
-                line += f" {name} is away, and sees it at login."
-        else:
-            line = f"You seek a game: {terms}. It stands for 30 minutes, or until `cancel`."
-        whose = f"your earlier challenge to {opponent.name}" if opponent else "your earlier seek"
-        return Reply([Text(line, id=outcome.id), *lobby_views.replaced(outcome, whose)])
+async def _decline(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+    meant = await _meant(session, which, "decline")
+    if meant is None or isinstance(meant, Offer):
+        return await session.act(Decline(meant), expected)
+    with _lapsing(which):
+        [declined] = (await session.call(DeclineChallenge(meant))).closed
+    return Reply([Text(tr("You decline {name}'s challenge.", name=declined.sender))])
 
-    async def _meant(self, session: LineSession, which: str, verb: str) -> Challenge | Offer | None:
-        """A challenge or seek, or an offer in the game in front, where None is whatever the opponent has offered."""
-        if which.startswith("#"):
-            return _OFFERS.get(which[1:].lower()) or await self._lobby.find(which[1:])
-        wanted = which and read_user(which).id
-        if wanted and (named := await self._lobby.received_from(session.actor, wanted)):
-            return named[0]
-        opponent, offers = await _open_offers(session)
-        if offers and wanted in ("", opponent):
-            return None
-        if _OFFERS.get(wanted) in offers:
-            return _OFFERS[wanted]
-        received = await (self._lobby.seek_of(session.actor, wanted) if wanted else self._lobby.received(session.actor))
-        if not received:
-            raise _lapsed(which)
-        # In a running game a bare `accept` may be meant for an offer that has just lapsed.
-        if len(received) > 1 or (not wanted and session.is_on_the_clock):
-            choices = " or ".join(f"`{verb} {each.challenger.name}`" for each in received[:_MOST_CHOICES_NAMED])
-            rest = "; `lobby` lists more" if len(received) > _MOST_CHOICES_NAMED else ""
-            raise Refusal(Code.BAD_ARGUMENT, f"{verb} whose challenge? Say {choices}{rest}")
-        return received[0]
+
+async def _cancel(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply:
+    request = CancelChallenge(which[1:]) if which.startswith("#") else CancelChallenges(which)
+    return Reply([Worded(await session.call(request), invitations.withdrawn)])
+
+
+async def _lobby(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    own, seeks = await session.call(ListChallenges()), await session.call(ListSeeks(alone=True))
+    more, lines = bool(own.challenges_after or seeks.seeks_after), [*map(invitations.sent, own.sent)]
+    if not (own.sent or own.challenges or seeks.seeks or more):
+        lines = [tr("No challenge or seek is open. `challenge ID` or `seek 5+3` makes one.")]
+    return Reply([Worded(own, invitations.received), Text(*lines, more=more), Worded(seeks, invitations.seeks)])
+
+
+async def _challenges(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    listed = await session.call(ListChallenges(_read_after(arguments, _CHALLENGES)))
+    return Reply([Worded(listed, invitations.received, tr("No challenge to you is open."))])
+
+
+async def _seeks(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    listed = await session.call(ListSeeks(_read_after(arguments, _SEEKS), alone=True))
+    return Reply([Worded(listed, invitations.seeks, tr("No seek is open to you."))])
 
 
 def _read_after(text: str, manual: Manual) -> str:
-    match text.lower().split():
+    match text.split():
         case []:
             return ""
-        case ["after", _]:
-            return fold(text.split()[1][: 2 * LONGEST_ID])
+        case [word, name] if word.lower() == "after":
+            return name
     raise misuse(manual.usage)
 
 
-async def _begun(session: LineSession, game: int) -> Reply:
-    shown = await session.bring_to_front(game)
-    session.tell(GameBegins(shown.snapshot.game))
-    return views.brought(shown, "")
+async def _meant(session: LineSession, which: str, command: str) -> str | Offer | None:
+    """The id of a challenge or seek, or an offer in the game in front, where None is whatever has been offered."""
+    if which.startswith("#"):
+        return _OFFERS.get(which[1:].lower()) or which[1:]
+    found = (await session.call(FindInvitation(which))).invitations if which else ()
+    if found and found[0].to:
+        return found[0].id
+    opponent, offers = await _open_offers(session)
+    if offers and fold(which) in ("", opponent):
+        return None
+    if (offer := _OFFERS.get(fold(which))) in offers:
+        return offer
+    if not (found := found if which else (await session.call(ListChallenges())).challenges):
+        raise _lapsed(which)
+    # In a running game a bare `accept` may be meant for an offer that has just lapsed.
+    if len(found) > 1 or (not which and session.is_on_the_clock):
+        choices = ", ".join(f"`{command} {each.sender}`" for each in found[:_MOST_CHOICES_NAMED])
+        message = tr("Whose challenge do you mean? Say which: {choices}.", choices=choices)
+        advice = tr("`lobby` lists more.") if len(found) > _MOST_CHOICES_NAMED else ""
+        raise Refusal(Code.BAD_ARGUMENT, message, "which-challenge", advice=advice)
+    return found[0].id
 
 
 async def _open_offers(session: LineSession) -> tuple[str, list[Offer]]:
@@ -205,20 +175,30 @@ def _lapsing(which: str) -> Iterator[None]:
 
 
 def _lapsed(which: str) -> Refusal:
-    what = "such offer" if which.lower() in _OFFERS else f"challenge from {quoted(which)}"
-    return Refusal(
-        Code.NOT_ALLOWED,
-        f"no {what if which else 'challenge or offer'} is open to you; it may have lapsed or been withdrawn",
-    )
-
-
-def _withdrawn(mine: Challenge) -> Text:
-    return Text(f"Your {f'challenge to {mine.opponent.name}' if mine.opponent else 'seek'} is withdrawn.")
+    if not which:
+        message = tr("No challenge or offer is open to you. It may have lapsed or been withdrawn.")
+    elif which.lower() in _OFFERS:
+        message = tr("No such offer is open to you. It may have lapsed or been withdrawn.")
+    else:
+        message = tr("No challenge from {name} is open to you. It may have lapsed or been withdrawn.")
+    return Refusal(Code.NOT_ALLOWED, message.filled(name=quoted(which)), "nothing-to-answer")
 
 
 def table(app: App) -> Sequence[Command]:
-    return LobbyCommands(app.lobby, app.match_kinds, app.presence, app.computer).table
+    return (
+        Command(OPPONENTS, _CHALLENGE, partial(_challenge, app.match_kinds)),
+        Command(OPPONENTS, _SEEK, partial(_seek, app.match_kinds)),
+        Command(OPPONENTS, Manual("lobby", tr("list the open challenges and seeks")), _lobby),
+        Command(OPPONENTS, _CHALLENGES, _challenges),
+        Command(OPPONENTS, _SEEKS, _seeks),
+        Command(OPPONENTS, Manual("accept [ID]", tr("take up a challenge, a seek or an offer"), _WHICH), _accept),
+        Command(OPPONENTS, Manual("decline [ID]", tr("turn down a challenge or an offer"), _WHICH), _decline),
+        Command(
+            OPPONENTS, Manual("cancel [ID]", tr("withdraw your challenges and your seek, or one challenge")), _cancel
+        ),
+        Command(OPPONENTS, Manual("rematch", tr("play again, with the colours changed")), _rematch),
+    )
 
 
 async def at_login(app: App, caller: Caller) -> Sequence[View]:
-    return [lobby_views.challenges(await app.lobby.received(caller.actor))]
+    return [Worded(await caller.call(ListChallenges()), invitations.received)]

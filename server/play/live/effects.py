@@ -4,6 +4,7 @@ from server.games.interface import Answer, Game, Outcome
 from server.games.match.match import Match
 from server.games.match.state import MatchState, StepKind
 from server.play.live.game import LiveGame, stored_clock
+from server.play.live.stored_facts import stored_result
 from server.store.audit import LogEntry
 from server.store.bests import StoredBest
 from server.store.corrections import Correction
@@ -26,7 +27,9 @@ def new_step(
     live: LiveGame, state: Game, match: MatchState | None, step: str, answer: Answer, user_id: str, log: LogEntry | None
 ) -> NewStep:
     """`live` is still as it was before the step, and `state` and `match` are as after it."""
-    effects = _achieved(live, state, answer, user_id) if state.result or answer.bests or answer.attempts else None
+    effects = (
+        _scores_and_result(live, state, answer, user_id) if state.result or answer.bests or answer.attempts else None
+    )
     if match is None or (match.info.computer and not match.clocks):
         return NewStep(live.number, live.stored_steps + 1, step, effects)
     if (kind := match.last_step) is not _MOVE or match.over:
@@ -39,10 +42,10 @@ def new_step(
     return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn)
 
 
-def _achieved(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:
+def _scores_and_result(live: LiveGame, state: Game, answer: Answer, user_id: str) -> StepEffects:
     bests = [StoredBest(user_id, state.kind, b.task, b.measure, b.title, b.score) for b in answer.bests]
     work = [MoreWork(user_id, a.task, _WORK[a.outcome], f"{a.outcome} {a.tried}".strip()) for a in answer.attempts]
-    effects = StepEffects(str(state.result) if state.result else None, bests=bests, work=work)
+    effects = StepEffects(stored_result(state.result) if state.result else None, bests=bests, work=work)
     if not (isinstance(state, Match) and state.result):
         return effects
     if event := state.info.tournament:

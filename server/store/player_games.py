@@ -1,16 +1,17 @@
 """The DAO for what anyone may see of a player's games against others."""
 
-import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, NamedTuple
 
+from msgspec import Struct
+
 from infra.database import Database, Dialect
 from infra.fair_share import FairShare
 from infra.sql import Sql, Transaction
 from server.store.dialects import seats_by_user
-from server.store.listings import parsed
+from server.store.game_facts import JOIN_FACTS, SUMMARY, Summary, parsed, summary_of
 from server.store.paging import upper_bound
 from server.store.ratings import Change
 
@@ -19,20 +20,15 @@ MOST_RATINGS = 500
 _AGAINST_OTHERS = "side IS NOT NULL AND (SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL"
 
 
-class Record(NamedTuple):
+class Tally(Struct):
     won: int
     drawn: int
     lost: int
 
 
 class PlayedGame(NamedTuple):
-    number: int
-    kind: str
-    title: str
-    players: Sequence[str]
+    game: Summary
     side: int
-    started_ms: int
-    outcome: str | None
     change: Change | None
 
 
@@ -42,8 +38,8 @@ class RatedGame(NamedTuple):
     gain: int
 
 
-class Career(NamedTuple):
-    record: Record
+class History(NamedTuple):
+    tally: Tally
     rated: Sequence[RatedGame]  # the last MOST_RATINGS, newest first
     games: Sequence[PlayedGame]  # a page, newest first
 
@@ -59,14 +55,14 @@ class Selection(NamedTuple):
     oldest_first: bool
 
 
-class CareerDao:
+class PlayerGameDao:
     def __init__(self, database: Database) -> None:
         self._database = database
-        self._reading = FairShare(places=1)  # a long career is read whole, so all of these share one connection
+        self._reading = FairShare(places=1)  # a long history is counted whole, so all of these share one connection
 
-    async def of(self, user_id: str, asker: str, *, before: int, most: int) -> Career:
+    async def history(self, user_id: str, asker: str, *, before: int, most: int) -> History:
         async with self._reading.place(asker):
-            return await self._database.read(partial(_read_career, self._database.dialect, user_id, before, most))
+            return await self._database.read(partial(_read_history, self._database.dialect, user_id, before, most))
 
     async def select(
         self, user_id: str, wanted: Selection, last: int | None, most: int
@@ -105,14 +101,11 @@ def _read_selected(
     return [(game, setups[game]) for game in sorted(setups, reverse=not wanted.oldest_first)[:most]]
 
 
-def _read_career(dialect: Dialect, user_id: str, before: int, most: int) -> Transaction[Career]:
+def _read_history(dialect: Dialect, user_id: str, before: int, most: int) -> Transaction[History]:
     own = f"FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = ? AND {_AGAINST_OTHERS}"
-    outcome = "(SELECT SUBSTR(result, 1, 3) FROM games WHERE number = game)"
-    counts: Counter[tuple[int, str]] = Counter()
-    for side, start, count in (
-        yield Sql(f"SELECT side, {outcome} AS outcome, COUNT(*) {own} GROUP BY side, outcome", (user_id, 1))
-    ):
-        counts[side, start] = count
+    outcome = "(SELECT outcome FROM game_facts WHERE game_facts.game = seats.game)"
+    rows = yield Sql(f"SELECT side, {outcome} AS ended, COUNT(*) {own} GROUP BY side, ended", (user_id, 1))
+    counts = Counter({(side, ended): count for side, ended, count in rows})
     won, lost = counts[0, "1-0"] + counts[1, "0-1"], counts[0, "0-1"] + counts[1, "1-0"]
     rated = yield Sql(
         f"SELECT game, (SELECT started_ms FROM games WHERE number = game), rating_after - rating_before {own}"
@@ -122,14 +115,16 @@ def _read_career(dialect: Dialect, user_id: str, before: int, most: int) -> Tran
     games = {}
     for finished in (0, 1):
         page = f"SELECT game, side, rating_before, rating_after {own} AND game < ? ORDER BY game DESC LIMIT ?"
-        for number, kind, title, players, side, started_ms, result, *ratings in (
+        for side, rating_before, rating_after, *summary in (
             yield Sql(
-                "SELECT number, kind, title, players, side, started_ms, result, rating_before, rating_after"
-                f" FROM ({page}) AS page JOIN games ON number = page.game",
+                f"SELECT side, rating_before, rating_after, {SUMMARY}"
+                f" FROM ({page}) AS page JOIN games ON number = page.game {JOIN_FACTS}",
                 (user_id, finished, before, most),
             )
         ):
-            change, outcome = None if ratings[1] is None else Change(*ratings), result and result.partition(" ")[0]
-            games[number] = PlayedGame(number, kind, title, json.loads(players), side, started_ms, outcome, change)
+            game, change = summary_of(summary), None if rating_after is None else Change(rating_before, rating_after)
+            games[game.number] = PlayedGame(game, side, change)
     newest = [games[number] for number in sorted(games, reverse=True)[:most]]
-    return Career(Record(won, counts[0, "1/2"] + counts[1, "1/2"], lost), [*map(RatedGame._make, rated)], newest)
+    return History(
+        Tally(won, counts[0, "1/2-1/2"] + counts[1, "1/2-1/2"], lost), [*map(RatedGame._make, rated)], newest
+    )
