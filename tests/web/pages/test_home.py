@@ -115,13 +115,13 @@ async def test_an_interrupted_import_says_what_it_stored_and_a_second_try_stores
     ann = await browse("/", "ann", **SMALL_PHONE)
     ann.expected_error = "503"
     await upload(ann, pgn(range(100)) + "1. e4 e4 1-0\n")
-    await ann.says("#upload-report", "stopped before the end")
+    await ann.says("#upload-report", "The import stopped after")
     await ann.says("#upload-report", f"Imported {batches[0]} games.")
     await expect(ann["#upload-report"]).to_be_in_viewport(ratio=1)
     await ann.says("#finished li >> nth=0", f"White {batches[0] - 1} ")
     await ann.press("Send it again")
-    await ann.says("#upload-report", f"Imported {100 - batches[0]} games. {batches[0]} games were already here")
-    await ann.says("#upload-report", "game 101, skipped")
+    await ann.says("#upload-report", f"Imported {100 - batches[0]} games. {batches[0]} games were already there")
+    await ann.says("#upload-report", "game 101 is skipped")
     await expect(ann["#upload-report"]).to_be_in_viewport(ratio=1)
     assert len((await as_json(await site.login("ann"), "games all"))["games"]) == 100
 
@@ -130,10 +130,10 @@ async def test_a_guessed_encoding_is_named_and_another_can_be_chosen(browse):
     ann = await browse("/", "ann")
     await upload(ann, '[White "Петров"]\n[Black "Иванов"]\n\n1. e4 1-0\n', "cp1251")
     await ann.says("#upload-report", "read as Western European (Windows-1252). If “Ïåòðîâ")
-    await expect(ann["#upload-report option"]).to_have_text([*COMMON_ENCODINGS.values()])
+    await expect(ann["#upload-report option"]).to_have_text([*map(str, COMMON_ENCODINGS.values())])
     await ann.page.get_by_label("Encoding").select_option(label="Cyrillic (Windows-1251)")
     await ann.press("Read it again")
-    await ann.says("#upload-report", "The text of 1 game is corrected.")
+    await ann.says("#upload-report", "Corrected the letters of 1 game")
     await listed(ann, "Петров – Иванов")
 
 

@@ -45,5 +45,5 @@ async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkey
 
     tab.expected_error = "413"
     await upload(tab, "1. d4 d5 2. Rd2 Cf6 3. Cc3 Af5 *\n\n" + "(" * 1_000_001)
-    await tab.says("#upload-report", "It may be in Spanish or Italian.")
+    await tab.says("#upload-report", "one of these: Spanish, Italian.")
     await tab.says("#upload-report", "Line 3 has over 1,000,000 characters.")

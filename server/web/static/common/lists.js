@@ -1,33 +1,40 @@
 // Lists that show a few rows at first, and more on request.
 
-import { words } from "../words/common.js";
-import { button, element } from "./dom.js";
+/** @import { Child } from "./dom.js" */
+import { $, button, element } from "./dom.js";
+import { link } from "./link.js";
+import { recall, remember } from "./place.js";
+import { tr } from "./words.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
 
+/** @template Item */
 export class List {
   /** How many rows there is room for. */
   shown = FIRST_ROWS;
   #rows = element("ul", { class: "list" });
-  #more = button(words.common.showMore, () => this.#showMore(), { class: "quiet small more", hidden: "" });
+  #more = button(tr("Show more"), () => this.#showMore(), { class: "quiet small more", hidden: "" });
   #empty;
   #makeRow;
+  /** @type {Item[]} */
   #items = [];
   #isWhole = true;
-  #drawn = "";
+  /** What each row shows, as JSON. @type {WeakMap<Element, string>} */
+  #keys = new WeakMap();
 
+  /** @param {Element} parent @param {string} whenEmpty @param {(item: Item) => Element} makeRow */
   constructor(parent, whenEmpty, makeRow) {
     this.#empty = element("p", { class: "muted", hidden: "" }, whenEmpty);
     this.#makeRow = makeRow;
     parent.append(this.#rows, this.#empty, this.#more);
   }
 
-  set whenEmpty(text) {
+  set whenEmpty(/** @type {string} */ text) {
     this.#empty.textContent = text;
   }
 
-  /** `more` says that the server has further items, which a subclass fetches in `unfold`. */
+  /** `more` says that the server has further items, which a subclass fetches in `unfold`. @param {Item[]} items */
   show(items, more = false) {
     this.#items = items;
     this.#isWhole = !more;
@@ -46,7 +53,7 @@ export class List {
   async #showMore() {
     const had = this.#rows.children.length;
     await this.unfold();
-    this.#rows.children[had]?.querySelector("a, button")?.focus();
+    if (this.#rows.children[had]) $("a, button", this.#rows.children[had])?.focus();
   }
 
   /** A row that has not changed stays in place, and so keeps the keyboard's focus. */
@@ -55,21 +62,118 @@ export class List {
     this.#empty.hidden = items.length > 0;
     this.#more.hidden = this.#items.length <= this.shown && this.#isWhole;
     const keys = items.map((item) => JSON.stringify(item));
-    if (this.#drawn === keys.join()) return;
-    this.#drawn = keys.join();
     const kept = new Map();
     for (const row of [...this.#rows.children]) {
-      if (keys.includes(row.key)) kept.set(row.key, row);
+      if (keys.includes(this.#keys.get(row))) kept.set(this.#keys.get(row), row);
       else row.remove();
     }
     items.forEach((item, index) => {
-      const row = kept.get(keys[index]) ?? Object.assign(this.#makeRow(item), { key: keys[index] });
+      const row = kept.get(keys[index]) ?? this.#makeRow(item);
+      this.#keys.set(row, keys[index]);
       if (this.#rows.children[index] !== row) this.#rows.insertBefore(row, this.#rows.children[index] ?? null);
     });
   }
 }
 
-/** A heading with a line under it, as a link if it has an address, and then whatever follows it. */
+/**
+ * `itemsOf` reads an answer, and `nextOf` gives the fields that ask for the page after it, if there is one. `arrange`
+ * may sort the items or leave some out, and `drawn` gets the first page whenever the list has been drawn.
+ * @template Item, Reply, Fields
+ * @typedef {{ itemsOf: (reply: Reply) => Item[], nextOf: (reply: Reply) => Partial<Fields> | false,
+ *   arrange?: (items: Item[]) => Item[], drawn?: (first: Reply) => unknown,
+ *   refused?: (answer: { error: Wire.Problem }) => unknown }} Paging
+ */
+
+/**
+ * It follows the first page of a feed, and asks for as many more as the user has unfolded.
+ * @template {keyof Wire.Feeds & keyof Wire.Requests} K @template Item @extends {List<Item>}
+ */
+export class FeedList extends List {
+  /** As the server gave them. @type {Item[]} */
+  items = [];
+  #name;
+  #paging;
+  #placeKey;
+  #onReady = () => {};
+  /** Resolves once it has been drawn or refused. */
+  ready = new Promise((resolve) => {
+    this.#onReady = () => resolve(null);
+  });
+  /** @type {{ stop(): unknown }} */
+  #feed = null;
+  /** @type {Wire.Requests[K]} */
+  #fields = null;
+  /** @type {Wire.Replies[K]} */
+  #first = null;
+  #redraws = 0;
+
+  /**
+   * @param {Element} parent @param {string} whenEmpty @param {(item: Item) => Element} makeRow @param {K} name
+   * @param {Paging<Item, Wire.Replies[K], Wire.Requests[K]>} paging
+   */
+  constructor(parent, whenEmpty, makeRow, name, paging) {
+    super(parent, whenEmpty, makeRow);
+    this.#name = name;
+    this.#paging = paging;
+    this.#placeKey = `rows of ${parent.id}`;
+    this.shown = recall(this.#placeKey) ?? this.shown;
+  }
+
+  /** In place of what it followed before. @param {Wire.Requests[K]} fields */
+  follow(fields) {
+    this.stop();
+    this.#fields = fields;
+    const show = (/** @type {Wire.Replies[K]} */ first) => {
+      this.#first = first;
+      this.redraw();
+    };
+    this.#feed = link.follow(this.#name, fields, show, (answer) => {
+      this.#paging.refused?.(answer);
+      this.#onReady();
+    });
+    return this;
+  }
+
+  stop() {
+    this.#feed?.stop();
+    this.#feed = this.#first = null;
+    this.#redraws++;
+  }
+
+  /** The later pages are asked for anew: those that were kept would leave a gap once the first has moved along. */
+  async redraw() {
+    const { itemsOf, nextOf, arrange = (items) => items, drawn } = this.#paging;
+    const [first, turn] = [this.#first, ++this.#redraws];
+    if (!first) return;
+    let [items, next] = [itemsOf(first), nextOf(first)];
+    while (next && arrange(items).length < this.shown) {
+      const page = await link.request(this.#name, { ...this.#fields, ...next });
+      if (turn !== this.#redraws) return;
+      if (page.error) break;
+      [items, next] = [[...items, ...itemsOf(page)], nextOf(page)];
+    }
+    this.items = items;
+    this.show(arrange(items), Boolean(next));
+    drawn?.(first);
+    this.#onReady();
+  }
+
+  async unfold() {
+    await super.unfold();
+    remember(this.#placeKey, this.shown);
+    await this.redraw();
+  }
+
+  fold() {
+    super.fold();
+    remember(this.#placeKey, this.shown);
+  }
+}
+
+/**
+ * A heading with a line under it, as a link if it has an address, and then whatever follows it.
+ * @param {Child} heading @param {Child} detail @param {string} [address] @param {Child[]} beside
+ */
 export function row(heading, detail, address, ...beside) {
   const texts = [element("strong", {}, heading), detail && element("small", {}, detail)];
   return element("li", {}, element(address ? "a" : "span", { class: "what", href: address }, ...texts), ...beside);

@@ -2,25 +2,46 @@
 
 import { addressOf, playerAddress } from "../common/addresses.js";
 import { $, element, setText } from "../common/dom.js";
-import { deletableRow, GameList, isMyTurn, opponentIn } from "../common/games.js";
+import { deletableRow, GameList, gameRow } from "../common/games.js";
 import { link } from "../common/link.js";
+import { FeedList } from "../common/lists.js";
 import { callAttention } from "../common/title.js";
-import { words } from "../words/home.js";
-import { refreshFinished } from "./search.js";
+import { tr, trn } from "../common/words.js";
 
+/** A slow game may wait for the user behind hundreds of newer ones. @type {Wire.OwnGame[]} */
 let olderOnMyTurn = [];
-let hasOlder = false;
+let followsOlder = false;
 
-const mine = new GameList($("#mine"), words.home.noneUnderWay, "games", {
-  makeRow: (game) => deletableRow(game, () => Promise.all([refreshMine(), refreshFinished()])),
-  arrange: myTurnFirst,
-});
-const running = new GameList($("#running"), words.home.noneRunning, "watch", {
+const isMyTurn = (/** @type {Wire.OwnGame} */ game) => Boolean(game.my_turn) && !game.paused;
+
+export const mine = new GameList(
+  $("#mine"),
+  tr("No game is under way. Whatever you begin waits for you here."),
+  {},
+  {
+    makeRow: deletableRow,
+    arrange: myTurnFirst,
+    drawn({ more }) {
+      if (more && !followsOlder) link.follow("list-games", { my_turn: true }, showOlder);
+      followsOlder ||= more;
+      callToTurn(myTurnFirst(mine.items).filter(isMyTurn));
+    },
+  },
+);
+
+export const running = new FeedList($("#running"), tr("Nobody is playing just now."), gameRow, "list-running-games", {
+  itemsOf: (reply) => reply.running_games,
+  nextOf: ({ running_games: games, more }) => more && { before: games.at(-1).number },
   arrange: (games) => [...fairly(games.filter((game) => !game.paused)), ...games.filter((game) => game.paused)],
-});
+  drawn: ({ left_out: names }) => showLeftOut(names),
+}).follow({});
+
 const leftOut = $("#running").appendChild(element("p", { class: "muted", hidden: "" }));
 
-/** Everyone's newest game comes before anyone's second, so that nobody can fill the rows on show. */
+/**
+ * Everyone's newest game comes before anyone's second, so that nobody can fill the rows on show.
+ * @param {Wire.GameEntry[]} games
+ */
 function fairly(games) {
   const counts = new Map();
   const turns = new Map();
@@ -31,47 +52,37 @@ function fairly(games) {
   return [...games].sort((one, other) => turns.get(one) - turns.get(other));
 }
 
-function myTurnFirst(games) {
+function showLeftOut(/** @type {string[]} */ names) {
+  if (leftOut.dataset.names === names.join()) return;
+  leftOut.dataset.names = names.join();
+  leftOut.hidden = !names.length;
+  const links = names.flatMap((name) => [" ", element("a", { href: playerAddress(name), dir: "auto" }, name)]);
+  leftOut.replaceChildren(tr("These players have more games, which their own pages list:"), ...links);
+}
+
+function showOlder(/** @type {Wire.OwnGames} */ { games }) {
+  olderOnMyTurn = games.filter(isMyTurn);
+  mine.redraw();
+}
+
+function myTurnFirst(/** @type {Wire.OwnGame[]} */ games) {
   const older = olderOnMyTurn.filter((game) => game.number < games.at(-1)?.number);
   return [...games.filter(isMyTurn), ...older, ...games.filter((game) => !isMyTurn(game))];
 }
 
-export async function refreshRunning() {
-  const names = (await running.refresh())?.left_out;
-  if (!names || leftOut.names === names.join()) return;
-  leftOut.names = names.join();
-  leftOut.hidden = !names.length;
-  const links = names.flatMap((name) => [" ", element("a", { href: playerAddress(name) }, name)]);
-  leftOut.replaceChildren(words.home.moreGamesOf, ...links);
-}
-
-export async function refreshMine() {
-  const reply = await mine.refresh();
-  if (!reply || reply.error) return;
-  hasOlder = reply.more;
-  callToTurn(myTurnFirst(mine.games).filter(isMyTurn));
-}
-
-/** At the top of the page and in its title, since the list may be below the screen. */
+/** At the top of the page and in its title, since the list may be below the screen. @param {Wire.OwnGame[]} games */
 function callToTurn([first, ...others]) {
-  callAttention("turn", first && words.common.yourTurn);
+  callAttention("turn", first && tr("Your turn"));
   $("#turn").hidden = !first;
   if (!first) return;
+  const values = { name: first.players[first.side === "white" ? 1 : 0], count: others.length };
+  const text = others.length
+    ? trn(
+        "Your turn against {name}, and in {count} other game",
+        "Your turn against {name}, and in {count} other games",
+        values,
+      )
+    : tr("Your turn against {name}", values);
   $("#turn").href = addressOf(first.kind, first.number);
-  setText($("#turn"), words.home.turn(opponentIn(first), others.length));
+  setText($("#turn"), text);
 }
-
-/** A slow game may wait for the user behind hundreds of newer ones. */
-export async function searchOlderGames() {
-  const found = [];
-  for (let before = hasOlder && mine.games.at(-1).number; before; ) {
-    const { games = [], more } = await link.ask(`games before ${before}`);
-    found.push(...games.filter(isMyTurn));
-    before = more && games.at(-1).number;
-  }
-  const changes = found.length || olderOnMyTurn.length;
-  olderOnMyTurn = found;
-  if (changes) await refreshMine();
-}
-
-link.on("elsewhere", refreshMine);

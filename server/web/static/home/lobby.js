@@ -1,80 +1,90 @@
 // Challenges and seeks, both the user's and other people's.
 
+import { addressOf } from "../common/addresses.js";
 import { $, button } from "../common/dom.js";
-import { link } from "../common/link.js";
-import { row } from "../common/lists.js";
+import { FeedList, row } from "../common/lists.js";
 import { attempt, speak } from "../common/messages.js";
-import { challengeText, termsText } from "../words/common.js";
-import { words } from "../words/home.js";
-import { PagedList } from "./paged.js";
+import { user } from "../common/shell.js";
+import { termsIn } from "../common/starting.js";
+import { tr } from "../common/words.js";
 
-const PACES = {
-  "1+0": "bullet",
-  "3+2": "blitz",
-  "5+3": "blitz",
-  "10+0": "rapid",
-  "15+10": "rapid",
-  "30+0": "classical",
-};
+const PACES = [
+  ["1", "0", tr("Bullet")],
+  ["3", "2", tr("Blitz")],
+  ["5", "3", tr("Blitz")],
+  ["10", "0", tr("Rapid")],
+  ["15", "10", tr("Rapid")],
+  ["30", "0", tr("Classical")],
+];
 
-const { common, home } = words;
+/** The id of what the user has just sent, until the list has shown it. */
+let justSent = "";
 
-const challenges = new PagedList($("#challenges"), "", challengeRow, refreshLobby);
-const seeks = new PagedList($("#seeks"), "", seekRow, refreshLobby);
+/** @type {FeedList<"list-challenges", Wire.Invitation>} */
+export const challenges = new FeedList($("#challenges"), "", challengeRow, "list-challenges", {
+  itemsOf: ({ sent, challenges }) => [...sent, ...challenges], // so that other people's cannot bury the user's own
+  nextOf: ({ challenges_after: after }) => after && { after },
+  drawn() {
+    $("#challenges").hidden = !challenges.items.length;
+    scrollToSent();
+  },
+}).follow({});
 
-export async function refreshLobby() {
-  const reply = await link.ask("lobby");
-  if (reply.error) return;
-  // The user's own come first, so that other people's cannot bury them.
-  const sent = reply.sent.map((each) => ({ ...each, sent: true }));
-  await Promise.all([showPages(challenges, "challenges", reply, sent), showPages(seeks, "seeks", reply, [])]);
+export const seeks = new FeedList($("#seeks"), "", seekRow, "list-seeks", {
+  itemsOf: ({ seeks }) => seeks,
+  nextOf: ({ seeks_after: after }) => after && { after },
+  drawn(first) {
+    $("#seeks").hidden = !seeks.items.length && !first.seeks_after;
+  },
+}).follow({});
+
+export function showSent(/** @type {Wire.Invitation} */ sent) {
+  speak(ownHeading(sent));
+  justSent = sent.id;
+  scrollToSent();
 }
 
-async function showPages(list, what, reply, own) {
-  const pageOf = (each) => ({ items: each[what], after: each[`${what}_after`] });
-  const first = { ...pageOf(reply), items: [...own, ...reply[what]] };
-  await list.showFrom(first, async (after) => pageOf(await link.ask(`${what} after ${after}`)));
-  $(`#${what}`).hidden = !first.items.length && !first.after;
-}
-
-/** After the user has sent a challenge or a seek. */
-export async function showSent(text) {
-  speak(text);
-  await refreshLobby();
+function scrollToSent() {
+  if (!challenges.items.some(({ id }) => id === justSent)) return;
+  justSent = "";
   $("#challenges").scrollIntoView({ block: "nearest" });
 }
 
-function challengeRow(challenge) {
-  const { id, from, to, rematch_of: rematchOf, sent } = challenge;
-  if (sent) {
-    const cancel = answer(common.cancel, `cancel #${id}`);
-    const terms = [termsText(challenge), challenge.colour && words.terms.youPlay(challenge.colour)];
-    return row(to ? home.youChallenge(to) : home.youSeek, terms.filter(Boolean).join(", "), null, cancel);
+const ownHeading = (/** @type {Wire.Invitation} */ { to }) =>
+  to ? tr("You challenge {name}", { name: to }) : tr("You seek a game");
+
+function challengeRow(/** @type {Wire.Invitation} */ challenge) {
+  const { id, from: name, brief } = challenge;
+  /** @param {string} label @param {"cancel-challenge" | "decline-challenge"} request */
+  const closing = (label, request) =>
+    button(label, () => attempt(request, { id }).then(() => challenges.redraw()), { class: "small" });
+  if (name === user) return row(ownHeading(challenge), brief, null, closing(tr("Cancel"), "cancel-challenge"));
+  const heading = challenge.rematch_of
+    ? tr("{name} offers a rematch", { name })
+    : tr("{name} challenges you", { name });
+  return row(heading, brief, null, accepting(tr("Accept"), id), closing(tr("Decline"), "decline-challenge"));
+}
+
+function seekRow(/** @type {Wire.Invitation} */ { id, from: name, brief }) {
+  return row(tr("{name} seeks a game", { name }), brief, null, accepting(tr("Play"), id));
+}
+
+/** @param {string} label @param {string} id */
+function accepting(label, id) {
+  async function accept() {
+    const reply = await attempt("accept-challenge", { id });
+    if (!reply.error) location.assign(addressOf(reply.kind, reply.game));
   }
-  const answers = [answer(common.accept, `accept #${id}`, "primary"), answer(common.decline, `decline #${id}`)];
-  return row(
-    rematchOf ? home.offersRematch(from) : home.challengesYou(from),
-    challengeText(challenge),
-    null,
-    ...answers,
-  );
+  return button(label, accept, { class: "small primary" });
 }
 
-function seekRow(seek) {
-  return row(home.seeks(seek.from), challengeText(seek), null, answer(home.play, `accept #${seek.id}`, "primary"));
+for (const [minutes, added, pace] of PACES) {
+  const time = `${minutes}+${added}`;
+  async function seek() {
+    const reply = await attempt("seek", { terms: termsIn({ minutes, added, rated: $("#seek-rated").checked }) });
+    if ("posted" in reply) showSent(reply.posted);
+    else if (!reply.error) location.assign(addressOf(reply.kind, reply.game));
+  }
+  const label = tr("Seek {time}, {pace}", { time, pace });
+  $("#seek-times").append(button(time, seek, { "data-pace": pace, "aria-label": label }));
 }
-
-function answer(label, line, look = "") {
-  return button(label, () => attempt(line).then(refreshLobby), { class: `small ${look}` });
-}
-
-async function seek(time) {
-  const reply = await attempt(`seek ${time} ${$("#seek-rated").checked ? "rated" : ""}`);
-  if (!reply.error && !reply.game) await showSent(home.youSeek);
-}
-
-for (const [time, name] of Object.entries(PACES)) {
-  const pace = home.paces[name];
-  $("#seek-times").append(button(time, () => seek(time), { "data-pace": pace, "aria-label": home.seek(time, pace) }));
-}
-for (const name of ["challenge", "declined", "withdrawn"]) link.on(name, refreshLobby);

@@ -1,84 +1,70 @@
 // The finished games, and the search among all of the user's. The address holds the search, so Back returns to it.
 
-import { quoted } from "../common/commands.js";
 import { $, onSubmit, setText } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { deletableRow, GameList } from "../common/games.js";
-import { words } from "../words/home.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
 
 const TYPING_PAUSE_MS = 250;
-const EVERYTHING = "games all";
 
+/** @type {HTMLFormElement} */
 const form = $("#search");
-const { search: said } = words;
-let typing = null;
-let whenDeleted = null;
+let typing = 0;
+let query = "";
+let hasJustSearched = false;
 
-const list = new GameList($("#finished"), said.noneFinished, EVERYTHING, {
-  makeRow: (game) => deletableRow(game, whenDeleted),
-  arrange: (games) => (list.command === EVERYTHING ? games.filter((game) => game.result) : games),
+export const finished = new GameList($("#finished"), "", null, {
+  makeRow: deletableRow,
+  refused: (answer) => setText($(".problem", form), reasonOf(answer)),
+  drawn({ games, more }) {
+    const values = { count: games.length };
+    const found = more
+      ? trn("Over {count} game found", "Over {count} games found", values)
+      : trn("{count} game found", "{count} games found", values);
+    setText($(".problem", form), "");
+    setText($("#finished-title"), query ? found : tr("Finished games"));
+    finished.whenEmpty = query ? tr("None of your games matches.") : tr("None yet.");
+    if (hasJustSearched && query && form.getBoundingClientRect().bottom > innerHeight * 0.7) form.scrollIntoView();
+    hasJustSearched = false;
+  },
 });
-
-export function setUpSearch(refreshOwnGames) {
-  whenDeleted = refreshOwnGames;
-  const asked = new URLSearchParams(location.search);
-  for (const field of form.querySelectorAll("[name]")) field.value = (asked.get(field.name) ?? "").slice(0, 100);
-  list.command = command();
-  form.addEventListener("input", () => {
-    clearTimeout(typing);
-    typing = setTimeout(search, TYPING_PAUSE_MS);
-  });
-  onSubmit(form, search);
-  $("#clear-search").addEventListener("click", clearSearch);
-}
 
 export function clearSearch() {
   form.reset();
-  return search();
+  search();
 }
 
-export async function refreshFinished() {
-  const isSearch = list.command !== EVERYTHING;
-  const { from, to } = Object.fromEntries(filters());
-  $("#clear-search").disabled = !isSearch;
-  $("#archive").classList.toggle("searching", isSearch);
-  if (from > to) return setText($(".problem", form), said.backwards);
-  const reply = await list.refresh();
-  if (!reply) return;
-  setText($(".problem", form), isSearch ? reasonOf(reply) : "");
-  if (reply.error) return;
-  list.whenEmpty = isSearch ? said.noneFound : said.noneFinished;
-  setText($("#finished-title"), isSearch ? said.found(list.games.length, reply.more) : said.finished);
-}
-
-async function search() {
+function search() {
   clearTimeout(typing);
-  if (list.command !== command()) {
-    list.command = command();
-    list.fold();
-  }
-  const query = String(new URLSearchParams(filters()));
+  if (query !== String(new URLSearchParams(filters()))) finished.fold();
+  hasJustSearched = true;
+  follow();
   history.replaceState(history.state, "", query ? `/?${query}` : "/");
-  await refreshFinished();
-  const resultsAreLow = form.getBoundingClientRect().bottom > innerHeight * 0.7;
-  if (query && resultsAreLow) form.scrollIntoView();
 }
 
-function filters() {
-  return [...new FormData(form)].map(([name, value]) => [name, value.trim()]).filter(([, value]) => value);
-}
-
-/** Each value is in quotes, so that nothing in it can be read as a filter or a guard. */
-function command() {
+function follow() {
   const given = filters();
-  if (!given.length) return EVERYTHING;
-  const { from, to } = Object.fromEntries(given);
-  if (from || to) given.push(["zone", zoneOn(from ?? to)]);
-  return `games ${given.map(([name, value]) => `${name}:${quoted(value)}`).join(" ")}`;
+  query = String(new URLSearchParams(given));
+  $("#clear-search").disabled = !query;
+  $("#archive").classList.toggle("searching", Boolean(query));
+  const day = given.first_day ?? given.last_day;
+  const zone = day ? -Math.round(new Date(`${day}T12:00`).getTimezoneOffset()) : 0;
+  finished.follow({ ...given, finished_too: true, unfinished_too: Boolean(query), zone_minutes: zone });
 }
 
-/** The browser's distance from UTC on that day, such as +02:00. */
-function zoneOn(day) {
-  const minutes = -Math.round(new Date(`${day}T12:00`).getTimezoneOffset());
-  return `${minutes < 0 ? "-" : "+"}${new Date(Math.abs(minutes) * 60_000).toISOString().slice(11, 16)}`;
+/** The form's fields have the names of the request's. */
+function filters() {
+  const values = [...new FormData(form)].map(([name, value]) => /** @type {const} */ ([name, String(value).trim()]));
+  return Object.fromEntries(values.filter(([, value]) => value));
 }
+
+const asked = new URLSearchParams(location.search);
+for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]")))
+  field.value = (asked.get(field.name) ?? "").slice(0, 100);
+form.addEventListener("input", () => {
+  clearTimeout(typing);
+  typing = setTimeout(search, TYPING_PAUSE_MS);
+});
+onSubmit(form, search);
+$("#clear-search").addEventListener("click", clearSearch);
+follow();
