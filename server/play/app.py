@@ -98,7 +98,7 @@ class App:
 
         self.admission = AdmissionControl(limits, store.database.pool)
         self.presence = presence = Presence(workers, self._long_work, self._processes, hub, peers)
-        self.accounts = Accounts(store.users, presence, self.admission, peers, members_only)
+        self.accounts = Accounts(store.users, presence, self.admission, peers, members_only, hub)
         self.browsers = Browsers(store.cookies, self.accounts)
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.roles = roles = Roles(store.users, public_names)
@@ -140,7 +140,7 @@ class App:
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, talk)
         self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)
-        self._wall = Wall(live, time.now_ms)
+        self._wall = Wall(live, time.now_ms, hub)
 
         self._vacancies = Vacancies(store.games, games, time.now_ms)
         self.register = Register(
