@@ -150,10 +150,12 @@ class Lobby:
     async def is_away(self, user: User) -> bool:
         return not await self._presence.online_among([user.id])
 
-    async def find(self, challenge_id: str) -> Challenge:
+    async def find(self, challenge_id: str, asker: Actor | None = None) -> Challenge:
         token = token_in(challenge_id)
         for challenge in self._read(() if token is None else await self._dao.find(token)):
             return challenge
+        if asker:  # their list may still show one that went when its sender was suspended or removed
+            self._hub.changed(topics.user(asker.user.id))
         raise Reason.CHALLENGE_GONE.refusal()
 
     async def received(self, actor: Actor, after: str = "") -> Page:

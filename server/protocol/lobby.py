@@ -185,15 +185,15 @@ class LobbyHandlers:
         return await (_begun(caller, outcome) if isinstance(outcome, int) else self._posted(outcome))
 
     async def accept_challenge(self, caller: Caller, request: AcceptChallenge) -> InFront:
-        challenge = await self._lobby.find(request.id)
+        challenge = await self._lobby.find(request.id, caller.actor)
         return await _begun(caller, await self._lobby.accept(caller.actor, challenge))
 
     async def decline_challenge(self, caller: Caller, request: DeclineChallenge) -> ChallengesClosed:
-        await self._lobby.decline(caller.actor, theirs := await self._lobby.find(request.id))
+        await self._lobby.decline(caller.actor, theirs := await self._lobby.find(request.id, caller.actor))
         return ChallengesClosed([Invitation.of(theirs)])
 
     async def cancel_challenge(self, caller: Caller, request: CancelChallenge) -> ChallengesClosed:
-        await self._lobby.cancel(caller.actor, mine := await self._lobby.find(request.id))
+        await self._lobby.cancel(caller.actor, mine := await self._lobby.find(request.id, caller.actor))
         return ChallengesClosed([Invitation.of(mine, for_sender=True)])
 
     async def cancel_challenges(self, caller: Caller, request: CancelChallenges) -> ChallengesClosed:

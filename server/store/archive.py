@@ -24,14 +24,15 @@ class WholeGame(NamedTuple):
     title: str
     setup: str  # JSON
     players: str  # JSON
-    result: str
+    result: str | StoredResult
     steps: Sequence[str]
-    facts: Row | None = None  # from `facts_of`
+    facts: Facts | None = None
 
     def row_of_facts(self) -> Row:
-        outcome, _, reason = self.result.partition(" ")
-        known = Facts.imported(json.loads(self.setup).get("imported", {}).get("tags", {}))
-        return self.facts or facts_of(self.title, json.loads(self.players), known, StoredResult(outcome, reason))
+        outcome, _, reason = str(self.result).partition(" ")
+        known = self.facts or Facts.imported(json.loads(self.setup).get("imported", {}).get("tags", {}))
+        result = StoredResult(outcome, reason) if isinstance(self.result, str) else self.result
+        return facts_of(self.title, json.loads(self.players), known, result)
 
     @property
     def characters(self) -> int:
@@ -101,7 +102,9 @@ def _write_whole_games(user_id: str, games: Sequence[WholeGame]) -> Transaction[
     [numbers] = yield from reserve([len(games)])
     at_ms, rows, seats, steps, sizes = calendar_ms(), [], [], [], []
     for number, game in zip(numbers, games, strict=True):
-        rows.append((number, game.kind, game.rules_version, game.title, game.setup, game.players, at_ms, game.result))
+        rows.append(
+            (number, game.kind, game.rules_version, game.title, game.setup, game.players, at_ms, str(game.result))
+        )
         seats.append((number, user_id, 1))
         steps += [(number, place, step, at_ms) for place, step in enumerate(game.steps, 1)]
         sizes.append(Size(user_id, number, len(game.steps), game.size))
