@@ -15,7 +15,7 @@ from server.games.sokoban.files.reading import LevelFile, read_levels
 from server.games.sokoban.game import SokobanGame
 from server.games.sokoban.level import BrokenLevel, Level
 from server.games.sokoban.packs import BUILT_IN, pack_of
-from server.games.text import counted, fold
+from server.games.text import fold
 
 log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def read_level_file(path: Path, encoding: str | None = None) -> LevelFile:
         with path.open("rb") as file:
             return read_levels(file.read(MOST_BYTES + 1), encoding)
     except OSError as error:
-        raise LevelFileError(f"it cannot be read: {error.strerror}") from None
+        raise LevelFileError(f"It cannot be read: {error.strerror}.") from None
 
 
 def problems_in(path: Path, levels: Sequence[Level | BrokenLevel]) -> list[str]:
@@ -69,7 +69,7 @@ def _packs_in(folder: Path, encoding: str | None) -> dict[str, Material]:
             log.warning("%s: its stem is taken, so this pack is called %s", legible(path), name)
         taken.add(fold(name))
         packs[BUILT_IN if fold(name) == fold(BUILT_IN) else name] = pack
-    log.info("%s loaded from %s", counted(len(packs), "Sokoban pack"), legible(folder))
+    log.info("Sokoban packs loaded from %s: %d", legible(folder), len(packs))
     return packs
 
 

@@ -13,13 +13,14 @@ from server.play.people.actor import LONG, Actor
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller, InFront
 from server.protocol.fronts import Fronts
+from server.protocol.logins import Resumed
 from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
 from server.protocol.starting import Start, StartingHandlers
 from server.store.search import Outcome, Search
 
 
-class ResumeSokoban(Request[InFront | None], frozen=True):
+class ResumeSokoban(Request[Resumed], frozen=True):
     """Bring the user's newest unfinished game to the front. If there is none, no game is in front."""
 
 
@@ -45,14 +46,14 @@ class SoloHandlers:
         self._starting = starting
         self._runs = runs
 
-    async def resume_sokoban(self, caller: Caller, request: ResumeSokoban) -> InFront | None:
+    async def resume_sokoban(self, caller: Caller, request: ResumeSokoban) -> Resumed:
         games, _ = await self._library.search(caller.actor, Search(kind=SokobanGame.kind, result=Outcome.UNFINISHED))
         if not games:
             caller.leave_front()
-            return None
+            return Resumed()
         await self._accounts.set_front(caller.actor, games[0].number)
         caller.hold_notifications()
-        return await self._runs.resume(caller, games[0].number)
+        return Resumed(await self._runs.resume(caller, games[0].number))
 
     async def list_bests(self, caller: Caller, request: ListBests) -> SokobanBests:
         bests = await self._library.bests(caller.actor, SokobanGame.kind)

@@ -45,7 +45,7 @@ def test_bad_files_are_logged_and_the_others_load(folder, caplog):
     (folder / "old").mkdir()
     os.mkfifo(folder / "pipe.txt")
     assert list(load_shelves(folder)["sokoban"]) == ["Map", "café", "mine", "mine.xsb"]
-    assert "empty.xsb: left out: there is no level" in caplog.text
+    assert "empty.xsb: left out: There is no level" in caplog.text
     assert 'hopeless.xsb: line 1: level 1 ("Level 1"): it has no balls' in caplog.text
     assert "this pack is called mine.xsb" in caplog.text
 
@@ -55,7 +55,7 @@ def test_a_guessed_encoding_is_named_and_can_be_overruled(tmp_path):
     guessed, named = run_adjourn("levels", path), run_adjourn("levels", path, "--json", "--encoding", "Windows-1251")
     assert guessed.returncode == 0 and "cp1252" in guessed.stderr and "--encoding" in guessed.stderr
     assert (json.loads(named.stdout)[0]["title"], named.stderr) == ("Двор – 1", "")
-    for encoding, why in ("utf-8", "it is not utf-8 text"), ("zlib", "no such encoding"):
+    for encoding, why in ("utf-8", "is not utf-8 text"), ("zlib", "no such encoding"):
         refused = run_adjourn("levels", path, "--encoding", encoding)
         assert refused.returncode and why in refused.stderr
 

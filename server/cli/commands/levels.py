@@ -20,7 +20,6 @@ def levels(file: Path, as_json: bool, encoding: str | None) -> None:
     from server.cli.shelves import problems_in, read_level_file
     from server.games.sokoban.files.drawing import LevelFileError
     from server.games.sokoban.level import Level
-    from server.games.text import counted
 
     try:
         found, guessed = read_level_file(file, encoding)
@@ -40,4 +39,4 @@ def levels(file: Path, as_json: bool, encoding: str | None) -> None:
         click.echo("\n".join(["level  width  height  balls  title", *lines]))
     if problems := problems_in(file, found):
         click.echo("\n".join(problems), err=True)
-        raise click.ClickException(f"{len(problems)} of {counted(len(found), 'level')} cannot be played")
+        raise click.ClickException(f"{len(problems)} of {len(found)} level{'s' * (len(found) > 1)} cannot be played")

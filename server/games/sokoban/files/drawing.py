@@ -29,7 +29,7 @@ class LevelFileError(Exception):
     """The whole file is of no use."""
 
     def __init__(self, problem: Words, line: int | None = None) -> None:
-        self.problem = tr("line {line}: {problem}", line=line, problem=problem) if line else problem
+        self.problem = tr("Line {line}: {problem}", line=line, problem=problem) if line else problem
         super().__init__(self.problem)
 
 
@@ -46,6 +46,8 @@ class Drawing:
 
 
 class _Flaw(Exception):
+    """One level is broken. The problem is a clause, to follow that level's name."""
+
     def __init__(self, problem: Words, line: int | None = None) -> None:
         self.problem, self.line = problem, line
 
@@ -53,15 +55,15 @@ class _Flaw(Exception):
 def check_level_count(count: int) -> None:
     if count > MOST_LEVELS:
         raise LevelFileError(
-            trn("the file has more than {most:,} level", "the file has more than {most:,} levels", most=MOST_LEVELS)
+            trn("The file has more than {most:,} level.", "The file has more than {most:,} levels.", most=MOST_LEVELS)
         )
 
 
 def check_square_count(count: int, line: int) -> None:
     if count > MOST_SQUARES:
         problem = trn(
-            "the maps come to more than {most:,} square",
-            "the maps come to more than {most:,} squares",
+            "The maps come to more than {most:,} square.",
+            "The maps come to more than {most:,} squares.",
             most=MOST_SQUARES,
         )
         raise LevelFileError(problem, line)

@@ -22,20 +22,20 @@ class LevelFile(NamedTuple):
 def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     """At least one level, or else a LevelFileError."""
     if len(data) > MOST_BYTES:
-        raise LevelFileError(tr("the file is larger than {most} MiB", most=MOST_BYTES // 2**20))
+        raise LevelFileError(tr("The file is larger than {most} MiB.", most=MOST_BYTES // 2**20))
     try:
         text, guessed = decode(data, encoding)
     except DecodingError as error:
-        raise LevelFileError(error.args[0]) from None
+        raise LevelFileError(error.message) from None
     for stray, meant in (_LINE_ENDS | _STRAYS).items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
         raise LevelFileError(
-            trn("the file has more than {most:,} line", "the file has more than {most:,} lines", most=MOST_LINES)
+            trn("The file has more than {most:,} line.", "The file has more than {most:,} lines.", most=MOST_LINES)
         )
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
-        raise LevelFileError(tr("there is no level in the Map.txt, XSB, SOK or SLC form"))
+        raise LevelFileError(tr("There is no level in the Map.txt, XSB, SOK or SLC form."))
     levels = []
     total = 0
     for number, drawing in enumerate(drawings, 1):

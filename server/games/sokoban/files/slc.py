@@ -20,8 +20,8 @@ def is_slc(text: str) -> bool:
 def find_drawings(text: str) -> list[Drawing]:
     if (start := start_of_long_line(text, "<")) is not None:  # expat holds a whole tag, however many lines it takes
         problem = trn(
-            "an XML tag or text has over {most:,} character",
-            "an XML tag or text has over {most:,} characters",
+            "An XML tag or text has over {most:,} character.",
+            "An XML tag or text has over {most:,} characters.",
             most=LONGEST_LINE,
         )
         raise LevelFileError(problem, 1 + text.count("\n", 0, start))
@@ -47,7 +47,7 @@ class _Reader:
         try:
             parser.Parse(document, True)
         except expat.ExpatError as error:
-            problem = tr("the XML is damaged: {cause}", cause=expat.ErrorString(error.code))
+            problem = tr("The XML is damaged: {cause}.", cause=expat.ErrorString(error.code))
             raise LevelFileError(problem, self._line) from None
 
     @property
@@ -59,8 +59,8 @@ class _Reader:
         if self._elements > MOST_LINES:
             raise LevelFileError(
                 trn(
-                    "the file has more than {most:,} element",
-                    "the file has more than {most:,} elements",
+                    "The file has more than {most:,} element.",
+                    "The file has more than {most:,} elements.",
                     most=MOST_LINES,
                 )
             )
@@ -68,8 +68,8 @@ class _Reader:
         if self._attributes > MOST_LINES:  # expat keeps every name
             raise LevelFileError(
                 trn(
-                    "the file has more than {most:,} attribute",
-                    "the file has more than {most:,} attributes",
+                    "The file has more than {most:,} attribute.",
+                    "The file has more than {most:,} attributes.",
                     most=MOST_LINES,
                 )
             )
@@ -93,17 +93,17 @@ class _Reader:
             self._row = None
 
     def _refuse_entity(self, *_: object) -> NoReturn:
-        raise LevelFileError(tr("XML entities are not allowed in a level file"), self._line)
+        raise LevelFileError(tr("XML entities are not allowed in a level file."), self._line)
 
     def _declare(self, element: str, name: str, kind: str, default: str | None, required: bool) -> None:
         """A default is copied into every element, so it multiplies just as an entity does."""
         if default:
-            raise LevelFileError(tr("XML attribute defaults are not allowed in a level file"), self._line)
+            raise LevelFileError(tr("XML attribute defaults are not allowed in a level file."), self._line)
         self._declared += 1
         if self._declared > _MOST_DECLARED:
             problem = trn(
-                "the DOCTYPE declares more than {most} attribute",
-                "the DOCTYPE declares more than {most} attributes",
+                "The DOCTYPE declares more than {most} attribute.",
+                "The DOCTYPE declares more than {most} attributes.",
                 most=_MOST_DECLARED,
             )
             raise LevelFileError(problem, self._line)
