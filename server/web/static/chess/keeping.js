@@ -9,10 +9,8 @@ import { tr } from "../common/words.js";
 
 /** @import { Game } from "./game.js" */
 
-const loadable = [
-  new GameList($("#unfinished"), tr("You have no unfinished game of chess."), "games"),
-  new GameList($("#finished"), tr("You have no finished game of chess."), "games all"),
-];
+const unfinished = new GameList($("#unfinished"), tr("You have no unfinished game of chess."));
+const finished = new GameList($("#finished"), tr("You have no finished game of chess."));
 /** @type {Game} */
 let saving = null;
 
@@ -25,7 +23,9 @@ export function openSave(game) {
 }
 
 export async function openLoad() {
-  await Promise.all(loadable.map((list) => list.refresh()));
+  unfinished.follow({ kind: "chess" });
+  finished.follow({ kind: "chess", finished_too: true, unfinished_too: false });
+  if (link.up) await Promise.all([unfinished.ready, finished.ready]); // or the dialog would grow under the pointer
   $("#load").showModal();
 }
 
@@ -51,6 +51,11 @@ onSubmit($("#save form"), async ({ name }) => {
   $("#save").close();
   saving.rename(reply.name);
   toast(tr("Saved as “{name}”.", { name: reply.name }));
+});
+
+$("#load").addEventListener("close", () => {
+  unfinished.stop();
+  finished.stop();
 });
 
 $("#copy").addEventListener("click", () => {

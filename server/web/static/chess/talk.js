@@ -6,7 +6,7 @@ import { reasonOf, short, timeOf } from "../common/format.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, isAsking, toast } from "../common/messages.js";
-import { isOrganiser, user } from "../common/shell.js";
+import { isOrganiser } from "../common/shell.js";
 import { Transcript } from "../common/talk.js";
 import { tr, trn } from "../common/words.js";
 import { otherThan } from "./position.js";
@@ -38,7 +38,7 @@ export async function openTalk(shown) {
   $("#block").hidden = watching;
   const [kept, { muted }, list] = await Promise.all([
     transcript.load(),
-    link.request("read-player", { id: user }),
+    link.request("read-player", {}),
     watching ? null : link.request("list-blocked", {}),
   ]);
   if (kept.error || !transcript) return;
