@@ -1,13 +1,14 @@
 """A tournament as a file, for the shell and the web."""
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterator, Sequence
 
-from server.console import tournament_views, views
+from server.console import views
 from server.console.spreadsheet import as_csv
 from server.play.archive import Archive
 from server.play.reasons import Reason
-from server.play.tournaments.standings import Standings
+from server.play.tournaments.standings import TIE_BREAKS, Standings
 from server.play.tournaments.trf import report_file
+from server.protocol.tournament_news import whole_if_possible
 from server.store.tournament_rows import Format
 
 FORMATS = ("trf", "pgn", "csv")
@@ -17,7 +18,7 @@ async def exported(standings: Standings, file_format: str, archive: Archive, tur
     """In pieces. Whatever refuses it does so before the first. `turn` is the id whose share of the work this takes."""
     tournament = standings.tournament
     if file_format == "csv":
-        yield as_csv(tournament_views.standings_table(standings))
+        yield as_csv(_spreadsheet(standings))
     elif file_format == "pgn":
         boards = [each for each in tournament.pairings.values() if each.game]
         games = archive.export_games([each.game for each in boards if each.game], turn)
@@ -30,3 +31,10 @@ async def exported(standings: Standings, file_format: str, archive: Archive, tur
         raise Reason.ARENA_HAS_NO_ROUNDS.refusal()
     else:
         yield report_file(tournament, standings.ranks).encode()
+
+
+def _spreadsheet(standings: Standings) -> Iterator[Sequence[object]]:
+    yield "rank", "id", "rating", "points", *TIE_BREAKS[standings.tournament.settings.format], "entrant"
+    for rank, entrant, points, tie_breaks in standings.rows:
+        scores = map(whole_if_possible, (points, *tie_breaks.values()))
+        yield rank, entrant.name, entrant.rating, *scores, entrant.number

@@ -1,369 +1,235 @@
-"""Tournaments as lines for people and fields for programs."""
+"""Tournaments as lines."""
 
-import math
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Iterable, Mapping, Sequence
 
-from server.console.messages import WordedEvent
-from server.games.match.results import BOTH_FORFEIT, NAME_OF_SIDE, VOID
-from server.games.text import counted
-from server.games.views import Text, View
+from server.console.views import warning
 from server.play import events
-from server.play.tournaments.arena import points_by_game
-from server.play.tournaments.service import Overview
-from server.play.tournaments.standings import TIE_BREAKS, Standing, Standings
-from server.play.tournaments.tournament import Encounter, Tournament
-from server.store.tournament_rows import (
-    Entrant,
-    Format,
-    Header,
-    Pairing,
-    PauseCause,
-    State,
-    TournamentEnding,
-    Withdrawal,
-)
-from server.store.tournaments import Listed
+from server.play.tournaments.standings import TIE_BREAKS
+from server.protocol.tournament_news import ENDINGS, cause_of_failure, notice_of, with_duration
+from server.protocol.tournament_overview import OwnOverview, TournamentFacts, TournamentList, format_name, player_count
+from server.protocol.tournament_tables import Crosstable, CrosstableGame, PairingsTable, StandingRow, StandingsTable
+from server.protocol.tournaments import EntriesChanged
+from server.store.tournament_rows import Format, PauseCause, State, Withdrawal
+from server.words import Sentence, Words, joined, tr, trc, trn
 
-_ENDINGS = {
-    TournamentEnding.PLAYED_OUT: "it has been played to its end",
-    TournamentEnding.STOPPED: "an organiser has stopped it",
-    TournamentEnding.TOO_FEW: "fewer than two players were left",
-    TournamentEnding.NO_PAIRING: "no legal pairing was left for another round",
+RESUME_ADVICE = tr("`tournament resume {tournament}` lets it go on.")
+
+_STATES = {
+    State.OPEN: trc("tournament", "open"),
+    State.RUNNING: trc("tournament", "running"),
+    State.FINISHED: trc("tournament", "finished"),
 }
+_BRING_BACK = tr("`tournament join {tournament} {ids}` brings them back, as does correcting a forfeit.")
+_OWN_GAME = tr("Your game is {game}. `load {game}` opens it.")
 _MOST_GAMES_NAMED = 10
-_NOBODY_CAME = "none of its players was online when the time for a first move ran out"
 
 
-def listing(found: Sequence[Listed], more: bool) -> View:
-    lines = ["`tournament show NUMBER` says more, and `tournament join NUMBER` enters you:"]
-    for header, players, joined in found:
-        state = "paused" if header.pause and header.state is State.RUNNING else header.state
-        about = [state, _format_of(header), counted(players, "player"), *["you are in"] * joined]
-        lines.append(f"  {header.number}  {header.settings.name}: {', '.join(about)}")
-    if more:
-        lines.append(f"`tournaments before {found[-1].header.number}` lists older ones.")
-    fields = [_header_fields(each.header) | {"players": each.players, "joined": each.joined} for each in found]
-    return Text(*lines if found else ["There is no tournament to list."], tournaments=fields, more=more)
+def list_lines(listed: TournamentList) -> Iterable[Words]:
+    if not listed.tournaments:
+        yield tr("There is no tournament to list.")
+        return
+    yield tr("`tournament show NUMBER` says more, and `tournament join NUMBER` enters you:")
+    for each in listed.tournaments:
+        state = trc("tournament", "paused") if each.pause else _STATES[each.state]
+        about = [state, _format_of(each), player_count(each.players), *[tr("you are in")] * each.joined]
+        yield f"  {each.tournament}  {each.name}: {joined(', ', about)}"
+    if listed.more:
+        yield tr("`tournaments before {number}` lists older ones.", number=listed.tournaments[-1].tournament)
 
 
-def overview(shown: Overview, user_id: str) -> View:
-    tournament = shown.tournament
-    header, own, entrant = tournament.header, tournament.game_of(user_id), tournament.by_user.get(user_id)
-    waits_for, line = _what_next(shown, user_id)
-    lines = [
-        f"tournament: {header.number}",
-        f"name: {header.settings.name}",
-        f"format: {_format_of(header)}",
-        f"state: {header.state}",
-        f"players: {len(tournament.players)}",
-        *(["It is stopped, and pairs no more games."] if header.ending and header.state is State.RUNNING else []),
-        line,
-        *([f"Your game is {own.game}. `load {own.game}` opens it."] if own else []),
-    ]
-    fields = _header_fields(header) | {
-        "rounds": tournament.rounds,
-        "players": len(tournament.players),
-        "joined": user_id in tournament.active,
-        "own_withdrawal": entrant and entrant.withdrawn,
-        "own_game": own and own.game,
-        "waits_for": waits_for,
-        "running": len(tournament.unfinished),
-        "left_ms": shown.left_ms,
-        "held": shown.is_held,
-        "failure": shown.failure,
-        "too_many_rounds": has_too_many_rounds(tournament),
-    }
-    return Text(*lines, **fields)
+def overview_lines(shown: OwnOverview) -> Iterable[Words]:
+    if isinstance(shown, EntriesChanged):
+        yield shown.summary
+    yield f"tournament: {shown.tournament}"
+    yield f"name: {shown.name}"
+    yield f"format: {_format_of(shown)}"
+    yield f"state: {shown.state}"
+    yield f"players: {shown.players}"
+    if shown.ending and shown.state is State.RUNNING:
+        yield tr("It is stopped, and pairs no more games.")
+    yield _what_next(shown)
+    if shown.own_game:
+        yield _OWN_GAME.filled(game=shown.own_game)
+    yield from map(warning, _warnings(shown))
 
 
-def start_warnings(tournament: Tournament, offline: Sequence[Entrant]) -> View:
-    """For an organiser, before it starts or just after."""
-    settings, names, warnings = tournament.settings, [each.name for each in offline], []
-    is_arena, wait = settings.format is Format.ARENA, _duration(1000 * settings.noshow_s)
-    if offline and len(offline) == len(tournament.active):
-        then = "its time waits for them" if is_arena else "their games wait for them"
-        if settings.noshow_s and not is_arena:
-            then = f"it pauses if none comes within {wait}"
-        warnings.append(f"none of its players is online; {then}")
-    elif offline and settings.noshow_s and not is_arena:
-        warnings.append(f"whoever makes no first move within {wait} forfeits, and these are away: {', '.join(names)}")
-    if has_too_many_rounds(tournament):
-        warnings.append("so few players may leave no legal pairing for so many rounds; a round robin suits them")
-    return Text(*(f"warning: {each}" for each in warnings), offline=names)
+def playing_line(shown: OwnOverview) -> Words:
+    """At a login."""
+    playing = tr("You are playing in {name}, tournament {tournament}.", name=shown.name, tournament=shown.tournament)
+    return joined(" ", [playing, _OWN_GAME.filled(game=shown.own_game) if shown.own_game else _what_next(shown)])
 
 
-def dropout_warning(tournament: Tournament) -> View:
-    """For an organiser, where it matters: dropouts forfeit the rest of a round robin, or too few are left."""
-    header = tournament.header
-    matters = tournament.settings.format is Format.ROUND_ROBIN or tournament.waits_for_dropouts
-    may_return = header.round != tournament.rounds and not header.ending
-    names = [each.name for each in tournament.out_for_forfeits] if matters and may_return else []
-    return Text(*[f"warning: {_dropouts(header.number, names)}"] if names else [], dropouts=names)
+def standings_lines(table: StandingsTable) -> Iterable[Words]:
+    yield _heading(table)
+    names = "".join(f"{name:>7}" for name in TIE_BREAKS[table.format])
+    yield f"{tr('rank'):>4}  {tr('points'):>6}{names}  {tr('id')}"
+    for each in table.standings:
+        values = "".join(f"{value:7g}" for value in each.tiebreaks.values())
+        yield f"{each.rank:4}  {each.points:6g}{values}  {_with_remark(each)}"
 
 
-def deserted(headers: Sequence[Header]) -> View:
-    """What an organiser's login is told."""
-    lines = [_paused_for_absence(each.number, each.settings.name) for each in headers]
-    fields = [{"tournament": each.number, "name": each.settings.name, "news": "nobody-came"} for each in headers]
-    return Text(*lines, deserted=fields)
-
-
-def has_too_many_rounds(tournament: Tournament) -> bool:
-    """Well before everyone has met everyone, the rules on colours and byes can leave no legal pairing."""
-    rounds = tournament.settings.length if tournament.settings.format is Format.SWISS else 0
-    return rounds > 1 and 3 * rounds > 2 * len(tournament.players)
-
-
-def whereabouts(playing: Sequence[Overview], user_id: str) -> View:
-    """What a login is told of the tournaments that the user is playing in."""
-    lines, fields = [], []
-    for each in playing:
-        header, own = each.tournament.header, each.tournament.game_of(user_id)
-        where = f"Your game is {own.game}. `load {own.game}` opens it." if own else _what_next(each, user_id)[1]
-        lines.append(f"You are playing in {header.settings.name}, tournament {header.number}. {where}")
-        fields.append({"tournament": header.number, "name": header.settings.name, "own_game": own and own.game})
-    return Text(*lines, playing_in=fields)
-
-
-@lru_cache(maxsize=8)
-def standings(shown: Standings) -> View:
-    header, names = shown.tournament.header, TIE_BREAKS[shown.tournament.settings.format]
-    lines = [_heading(shown.tournament), f"rank  points{''.join(f'{name:>7}' for name in names)}  id"]
-    for each in shown.rows:
-        values = "".join(f"{value:7g}" for value in each.tie_breaks.values())
-        lines.append(f"{each.rank:4}  {each.points:6g}{values}  {_with_remark(each.entrant)}")
-    return Text(*lines, **_header_fields(header), standings=[_standing_fields(each, header) for each in shown.rows])
-
-
-@lru_cache(maxsize=4)
-def crosstable(shown: Standings) -> View:
-    tournament, ranks = shown.tournament, shown.ranks
-    is_arena = tournament.settings.format is Format.ARENA
-    legend = "Each game's points:" if is_arena else "Each round's result, colour and opponent's number:"
-    lines, rows = [_heading(tournament), legend], []
+def crosstable_lines(table: Crosstable) -> Iterable[Words]:
+    is_arena = table.format is Format.ARENA
+    yield _heading(table)
+    yield tr("Each game's points:") if is_arena else tr("Each round's result, colour and opponent's number:")
     # Players can share a rank, so only a row's place says who is meant.
-    places = {each.entrant.number: place for place, each in enumerate(shown.rows, 1)}
-    for each in shown.rows:
-        encounters = tournament.encounters[each.entrant.number]
-        points = points_by_game(encounters) if is_arena else [encounter.score for encounter in encounters]
-        games = [_encounter_fields(tournament, ranks, *pair) for pair in zip(encounters, points, strict=True)]
+    places = {each.entrant: place for place, each in enumerate(table.crosstable, 1)}
+    for each in table.crosstable:
         if is_arena:
-            cells = ["*" if score is None else str(score) for score in points]
+            cells = ["*" if game.points is None else str(game.points) for game in each.games]
         else:
-            by_round = {encounter.pairing.round: _cell(encounter, places) for encounter in encounters}
-            cells = [f"{by_round.get(number, '.'):5}" for number in range(1, tournament.header.round + 1)]
-        number = each.rank if is_arena else places[each.entrant.number]
-        lines.append(f"{number:4}  {_with_remark(each.entrant):16} {each.points:4g}  {' '.join(cells)}".rstrip())
-        rows.append(_standing_fields(each, tournament.header) | {"games": games})
-    return Text(*lines, **_header_fields(tournament.header), crosstable=rows)
+            by_round = {game.round: _cell(game, places) for game in each.games}
+            cells = [f"{by_round.get(number, '.'):5}" for number in range(1, table.round + 1)]
+        number = each.rank if is_arena else places[each.entrant]
+        yield f"{number:4}  {_with_remark(each):16} {each.points:4g}  {' '.join(cells)}".rstrip()
 
 
-def pairings(tournament: Tournament, round_number: int, boards: Sequence[Pairing]) -> View:
-    lines = [f"Round {round_number} of {tournament.settings.name}:" if boards else "Nothing has been paired yet."]
-    rows = []
-    for each in boards:
-        white, black = tournament.entrants[each.white], tournament.entrants[each.black] if each.black else None
-        result = BOTH_FORFEIT if each.result == VOID else each.result
-        if black:
-            outcome = f"game {each.game}, {result or 'running'}" if each.game else result
-            lines.append(f"{each.board:4}  {_name_of(white)} - {_name_of(black)}: {outcome}")
-        else:
-            lines.append(f"      {_name_of(white)} has a bye: {result}")
-        rows.append(
-            {"round": each.round, "board": each.board, "game": each.game, "result": result}
-            | {"white": white.name, "white_entrant": white.number, "white_removed": not white.user_id}
-            | {"black": black and black.name, "black_entrant": each.black, "black_removed": black and not black.user_id}
-        )
-    return Text(*lines, tournament=tournament.header.number, round=round_number, pairings=rows)
+def pairings_lines(table: PairingsTable) -> Iterable[Words]:
+    heading = tr("Round {round} of {name}:", round=table.round, name=table.name)
+    yield heading if table.pairings else tr("Nothing has been paired yet.")
+    for each in table.pairings:
+        white = _name(each.white, each.white_removed)
+        if each.black is None:
+            yield f"      {tr('{name} has a bye: {points}', name=white, points=each.result)}"
+            continue
+        outcome = tr("game {game}, {result}", result=each.result) if each.result else tr("game {game}, running")
+        players = f"{white} - {_name(each.black, each.black_removed)}"
+        yield f"{each.board:4}  {players}: {outcome.filled(game=each.game) if each.game else each.result}"
 
 
-def standings_table(shown: Standings) -> list[Sequence[object]]:
-    head = ("rank", "id", "rating", "points", *TIE_BREAKS[shown.tournament.settings.format], "entrant")
-    rows = [
-        (e.rank, e.entrant.name, e.entrant.rating, e.points, *e.tie_breaks.values(), e.entrant.number)
-        for e in shown.rows
-    ]
-    return [head, *([_plain(cell) if isinstance(cell, float) else cell for cell in row] for row in rows)]
-
-
-def news(event: events.TournamentNews) -> View:
-    number, look = event.tournament, f"`tournament standings {event.tournament}` shows the standings."
-    fields: dict[str, object] = {"tournament": number, "name": event.name, "round": event.round}
+def news_lines(event: events.TournamentNews) -> Iterable[Words]:
+    said = [notice_of(event).text]
     match event:
-        case events.RoundOver(starts_in_ms=left_ms):
-            when = "when an organiser says so" if left_ms is None else f"in {_duration(left_ms)}"
-            line = f"Round {event.round} of {event.name} is over, and the next begins {when}. {look}"
-            return Text(line, **fields, news="round-over", left_ms=left_ms)
-        case events.GivenBye(points=points):
-            line = f"You have no game in round {event.round} of {event.name}: a bye, which scores {points:g}."
-            return Text(line, **fields, news="bye", points=_plain(points))
-        case events.Withdrawn(why=why):
-            cause = "after two forfeits in a row" if why is Withdrawal.FORFEITS else "by an organiser"
-            return Text(f"You are withdrawn from {event.name} {cause}.", **fields, news="withdrawn", why=why)
-        case events.TournamentFinished(ending=ending):
-            line = f"Tournament {number}, {event.name}, is over: {_ENDINGS[ending]}. {look}"
-            return Text(line, **fields, news="finished", ending=ending)
-        case events.PairingFailed(cause=cause):
-            line = f"Round {event.round} of {event.name} is not paired yet, as {cause}. It is being tried again."
-            return Text(line, **fields, news="pairing-failed", failure=cause)
+        case events.RoundOver() | events.TournamentFinished():
+            said.append(tr("`tournament standings {tournament}` shows the standings.", tournament=event.tournament))
         case events.NobodyCame():
-            return Text(_paused_for_absence(number, event.name), **fields, news="nobody-came")
-        case events.DroppedOut(names=names):
-            return Text(f"In {event.name}, {_dropouts(number, names)}.", **fields, news="dropped-out", dropouts=names)
-    raise TypeError(f"there are no words for {type(event).__name__}")
+            said.append(RESUME_ADVICE.filled(tournament=event.tournament))
+        case events.DroppedOut():
+            said.append(_BRING_BACK.filled(tournament=event.tournament, ids=" ".join(event.names)))
+        case events.PairingFailed():
+            said.append(cause_of_failure(event.cause))
+    yield joined(" ", said)
 
 
-def _paused_for_absence(number: int, name: str) -> str:
-    return f"{name} is paused, as {_NOBODY_CAME}. `tournament resume {number}` lets it go on."
+def _what_next(shown: OwnOverview) -> Words:
+    """Its status, but with commands to type, and with the time that a page shows as a countdown."""
+    line: Sentence
+    match shown.waits_for:
+        case "start" if shown.joined:
+            line = tr("You are in. Once an organiser starts it, your games come to you.")
+        case "start" if shown.own_withdrawal is Withdrawal.ORGANISER:
+            line = tr("An organiser has withdrawn you, and only an organiser can enter you again.")
+        case "start":
+            line = tr("`tournament join {tournament}` enters you. An organiser starts it.")
+        case "resume" if shown.pause is PauseCause.NOBODY_CAME:
+            line = tr(
+                "It is paused, as none of its players was online when the time for a first move ran out. "
+                "It goes on when an organiser says `tournament resume {tournament}`."
+            )
+        case "resume":
+            line = tr("An organiser has paused it, until they say `resume`.")
+        case "games":
+            line = _games_awaited(shown.running_games).filled(round=shown.round)
+        case "organiser":
+            line = tr("Round {coming} begins when an organiser says `tournament next {tournament}`.")
+        case "time":
+            line = with_duration(
+                shown.left_ms or 0,
+                trn(
+                    "Whoever is online and free is paired, for another {n} second.",
+                    "Whoever is online and free is paired, for another {n} seconds.",
+                ),
+                trn(
+                    "Whoever is online and free is paired, for another {n} minute.",
+                    "Whoever is online and free is paired, for another {n} minutes.",
+                ),
+            )
+        case "break":
+            line = with_duration(
+                shown.left_ms or 0,
+                trn("Round {coming} begins in {n} second.", "Round {coming} begins in {n} seconds."),
+                trn("Round {coming} begins in {n} minute.", "Round {coming} begins in {n} minutes."),
+            )
+        case _:
+            return shown.status
+    return line.filled(tournament=shown.tournament, coming=shown.round + 1)
 
 
-def _dropouts(number: int, names: Sequence[str]) -> str:
-    who, ids = f"{', '.join(names)} {'is' if len(names) == 1 else 'are'}", " ".join(names)
-    way_back = f"`tournament join {number} {ids}` brings them back, as does correcting a forfeit"
-    return f"{who} withdrawn after two forfeits in a row; {way_back}"
-
-
-def _what_next(shown: Overview, user_id: str) -> tuple[str | None, str]:
-    """What it waits for, as a word and as a sentence."""
-    tournament, left = shown.tournament, _duration(shown.left_ms or 0)
-    header, games = tournament.header, [str(each.game) for each in tournament.unfinished]
-    if header.state is State.FINISHED and header.ending:
-        return None, f"It is over: {_ENDINGS[header.ending]}."
-    if header.state is State.OPEN and user_id in tournament.active:
-        return "start", "You are in. Once an organiser starts it, your games come to you."
-    if (
-        header.state is State.OPEN
-        and (own := tournament.by_user.get(user_id))
-        and own.withdrawn is Withdrawal.ORGANISER
-    ):
-        return "start", "An organiser has withdrawn you, and only an organiser can enter you again."
-    if header.state is State.OPEN:
-        return "start", f"`tournament join {header.number}` enters you. An organiser starts it."
-    if header.pause and header.pause.cause is PauseCause.NOBODY_CAME:
-        until = f"It goes on when an organiser says `tournament resume {header.number}`."
-        return "resume", f"It is paused, as {_NOBODY_CAME}. {until}"
-    if header.pause:
-        return "resume", "An organiser has paused it, until they say `resume`."
-    if shown.failure:
-        return "pairing", f"The next round is not paired yet, as {shown.failure}. It is being tried again."
-    if games and (header.settings.format is not Format.ARENA or header.ending):
-        named = (
-            ", ".join(games) if len(games) <= _MOST_GAMES_NAMED else f"`tournament pairings {header.number}` lists them"
+def _games_awaited(games: Sequence[int]) -> Sentence:
+    if len(games) > _MOST_GAMES_NAMED:
+        return trn(
+            "Round {round} waits for {n} game: `tournament pairings {tournament}` lists it.",
+            "Round {round} waits for {n} games: `tournament pairings {tournament}` lists them.",
+            n=len(games),
         )
-        return "games", f"Round {header.round} waits for {counted(len(games), 'game')}: {named}."
-    if tournament.waits_for_dropouts:
-        return "entrants", "Forfeits have left fewer than two players. It goes on once two are in, or ends by `stop`."
-    if header.settings.is_manual and not header.is_asked:
-        return "organiser", f"Round {header.round + 1} begins when an organiser says `tournament next {header.number}`."
-    if shown.is_held and not header.is_asked:
-        return "players", "Its time waits for the players, at most two minutes after the first is back."
-    if header.settings.format is Format.ARENA:
-        return "time", f"Whoever is online and free is paired, for another {left}."
-    if shown.left_ms and not header.is_asked:
-        return "break", f"Round {header.round + 1} begins in {left}."
-    return "pairing", f"Round {header.round + 1} is being paired."
+    return trn(
+        "Round {round} waits for {n} game: {games}.",
+        "Round {round} waits for {n} games: {games}.",
+        n=len(games),
+        games=", ".join(map(str, games)),
+    )
 
 
-def _heading(tournament: Tournament) -> str:
-    header = tournament.header
-    if header.state is State.FINISHED and header.ending:
-        return f"The final standings of {header.settings.name}; {_ENDINGS[header.ending]}."
-    progress = f", round {header.round} of {tournament.rounds}" if header.round and tournament.rounds else ""
-    return f"The standings of {header.settings.name}{progress}."
+def _warnings(shown: OwnOverview) -> Iterable[Words]:
+    """For an organiser. They follow the key `warning:`."""
+    if shown.dropouts:
+        out = tr("Withdrawn after two forfeits in a row: {names}.", names=", ".join(shown.dropouts))
+        yield joined(" ", [out, _BRING_BACK.filled(tournament=shown.tournament, ids=" ".join(shown.dropouts))])
+    if shown.offline is None:
+        return
+    is_arena, nobody_is_online = shown.format is Format.ARENA, len(shown.offline) == shown.players
+    if nobody_is_online and is_arena:
+        yield tr("none of its players is online; its time waits for them")
+    elif nobody_is_online and not shown.noshow:
+        yield tr("none of its players is online; their games wait for them")
+    elif nobody_is_online:
+        yield trn(
+            "none of its players is online; it pauses if none comes within {n} second",
+            "none of its players is online; it pauses if none comes within {n} seconds",
+            n=shown.noshow,
+        )
+    elif shown.offline and shown.noshow and not is_arena:
+        yield trn(
+            "whoever makes no first move within {n} second forfeits, and these are away: {names}",
+            "whoever makes no first move within {n} seconds forfeits, and these are away: {names}",
+            n=shown.noshow,
+            names=", ".join(shown.offline),
+        )
+    if shown.too_many_rounds:
+        yield tr("so few players may leave no legal pairing for so many rounds; a round robin suits them")
 
 
-def _format_of(header: Header) -> str:
-    settings = header.settings
-    names = {
-        Format.SWISS: f"Swiss of {counted(settings.length, 'round')}",
-        Format.ROUND_ROBIN: f"{'double ' * (settings.length > 1)}round robin",
-        Format.ARENA: f"arena of {counted(settings.length, 'minute')}",
-    }
-    return f"{names[settings.format]}, {settings.terms}"
+def _heading(table: StandingsTable | Crosstable) -> Words:
+    if table.state is State.FINISHED and table.ending:
+        return joined(" ", [tr("The final standings of {name}.", name=table.name), ENDINGS[table.ending]])
+    if table.round and table.rounds:
+        return tr(
+            "The standings of {name}, round {round} of {rounds}.",
+            name=table.name,
+            round=table.round,
+            rounds=table.rounds,
+        )
+    return tr("The standings of {name}.", name=table.name)
 
 
-def _header_fields(header: Header) -> dict[str, object]:
-    settings = header.settings
-    return {
-        "tournament": header.number,
-        "name": settings.name,
-        "format": settings.format,
-        "length": settings.length,
-        "manual": settings.is_manual,
-        "break": settings.break_s,
-        "noshow": settings.noshow_s,
-        "terms": settings.terms,
-        "state": header.state,
-        "round": header.round,
-        "ending": header.ending,
-        "pause": header.pause.cause if header.pause and header.state is State.RUNNING else None,
-        "dated_ms": header.dated_ms,
-        "version": header.version,
-    }
+def _format_of(facts: TournamentFacts) -> Words:
+    return joined(", ", [format_name(facts.format, facts.length), facts.terms])
 
 
-def _standing_fields(standing: Standing, header: Header) -> dict[str, object]:
-    entrant = standing.entrant
-    return {
-        "rank": standing.rank,
-        "id": entrant.name,
-        "entrant": entrant.number,
-        "removed": not entrant.user_id,
-        "points": _plain(standing.points),
-        "tiebreaks": {name: _plain(value) for name, value in standing.tie_breaks.items()},
-        "rating": entrant.rating,
-        "withdrawn": entrant.withdrawn is not None,
-        "bot": entrant.is_bot,
-        "bye_round": entrant.bye_round if entrant.bye_round > header.round and not header.ending else None,
-    }
-
-
-def _encounter_fields(
-    tournament: Tournament, ranks: Mapping[int, int], encounter: Encounter, points: float | None
-) -> dict[str, object]:
-    opponent = encounter.opponent
-    return {
-        "round": encounter.pairing.round,
-        "game": encounter.pairing.game,
-        "opponent": opponent and tournament.entrants[opponent].name,
-        "opponent_entrant": opponent,
-        "opponent_rank": opponent and ranks[opponent],
-        "side": opponent and NAME_OF_SIDE[encounter.side],
-        "points": points and _plain(points),
-        "played": encounter.was_played,
-    }
-
-
-def _cell(encounter: Encounter, places: Mapping[int, int]) -> str:
-    score = encounter.score
-    if score is None or encounter.was_played or encounter.opponent is None:
-        mark = "*" if score is None else "0=1"[round(2 * score)]
+def _cell(game: CrosstableGame, places: Mapping[int, int]) -> str:
+    if game.points is None or game.played or game.opponent is None:
+        mark = "*" if game.points is None else "0=1"[round(2 * game.points)]
     else:
-        mark = "+" if score else "-"
-    return f"{mark}{'wb'[encounter.side]}{places[encounter.opponent]}" if encounter.opponent else f"{mark}bye"
+        mark = "+" if game.points else "-"
+    return (
+        f"{mark}{game.side[0]}{places[game.opponent_entrant]}" if game.side and game.opponent_entrant else f"{mark}bye"
+    )
 
 
-def _name_of(entrant: Entrant) -> str:
+def _name(name: str, is_removed: bool | None) -> Words:
     """A removed id may be someone else's by now."""
-    return entrant.name if entrant.user_id else f"{entrant.name} (removed)"
+    return tr("{name} (removed)", name=name) if is_removed else name
 
 
-def _with_remark(entrant: Entrant) -> str:
-    return f"{entrant.name} (withdrawn)" if entrant.withdrawn and entrant.user_id else _name_of(entrant)
-
-
-def _plain(number: float) -> float:
-    return int(number) if number == int(number) else number
-
-
-def _duration(ms: int) -> str:
-    seconds = math.ceil(ms / 1000)
-    return counted(seconds, "second") if seconds < 120 else counted(round(seconds / 60), "minute")
-
-
-def event(event: events.Event) -> WordedEvent | None:
-    match event:
-        case events.TournamentNews():
-            return WordedEvent("tournament", [news(event)])
-    return None
+def _with_remark(row: StandingRow) -> Words:
+    return tr("{name} (withdrawn)", name=row.id) if row.withdrawn and not row.removed else _name(row.id, row.removed)

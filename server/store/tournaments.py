@@ -60,7 +60,11 @@ class TournamentDao:
         self._commits = commits
         self._headers = GroupRead(database, _read_headers, most=500)
 
-    async def create(self, settings: Settings, log: LogEntry) -> int:
+    async def create(
+        self, settings: Settings, entrants: Sequence[Entrant], admits: Collection[AccountKey], log: Sequence[LogEntry]
+    ) -> int | None:
+        """None, and nothing is made, if one of `admits` has been suspended or removed. Details get the new number."""
+
         def write() -> Transaction[int]:
             [[number]] = yield from reserve([1], "tournament")
             header = Header(number, settings, dated_ms=calendar_ms())
@@ -69,10 +73,15 @@ class TournamentDao:
             yield from insert(
                 "INSERT INTO tournament_rules (tournament, rules_version)", [(number, header.rules_version)]
             )
-            yield from write_log([log._replace(detail=f"{log.detail} {number}")])
+            if entrants:
+                yield from self.write(Change(header, entrants, admits=admits))
+            yield from write_log([each._replace(detail=f"{each.detail} {number}") for each in log])
             return number
 
-        return await self._commits.run(write)
+        try:
+            return await self._commits.run(write, 100 * len(entrants))
+        except Conflict:
+            return None
 
     async def header(self, number: int) -> Header | None:
         return await self._headers.get(number)
@@ -94,6 +103,17 @@ class TournamentDao:
         )
         rows = await self._database.read(partial(query, text, user_id, state.value, before, most))
         return [Listed(_header(row[:-2]), row[-2], bool(row[-1])) for row in rows]
+
+    async def entered(self) -> dict[int, list[str]]:
+        """The names of those who are in, for each tournament that is not finished."""
+        text = (
+            "SELECT tournament, entrants.name FROM tournaments JOIN entrants ON tournament = tournaments.number"
+            " WHERE state IN (?, ?) AND withdrawn IS NULL ORDER BY entrants.number"
+        )
+        names: dict[int, list[str]] = {}
+        for number, name in await self._database.read(partial(query, text, State.OPEN.value, State.RUNNING.value)):
+            names.setdefault(number, []).append(name)
+        return names
 
     async def admissible(self, user_ids: Sequence[str]) -> set[AccountKey]:
         """The accounts that have these ids now, less the suspended."""

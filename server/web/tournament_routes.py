@@ -12,6 +12,7 @@ from server.play.archive import Archive
 from server.play.tournaments.service import Tournaments
 from server.web.answers import as_download
 from server.web.callers import Callers
+from server.words import tr
 
 
 class TournamentRoutes:
@@ -25,7 +26,7 @@ class TournamentRoutes:
 
     async def _download(self, file_format: str, request: web.Request) -> web.Response:
         if (number := (await Fields.of(request)).number("number")) is None:
-            raise Refusal(Code.BAD_ARGUMENT, "`number` is missing")
+            raise Refusal(Code.BAD_ARGUMENT, tr("The address names no tournament."), "usage")
         async with self._callers.of(request) as caller:
             actor = caller.actor
             standings, body = await self._tournaments.standings(number), bytearray()

@@ -3,6 +3,7 @@ import pytest
 from server.play.tournaments import director
 from tests.club.conftest import either, server, time  # noqa: F401 (fixtures)
 from tests.cluster.conftest import redis, start_node  # noqa: F401 (fixtures)
+from tests.web.conftest import site, start_site, visit  # noqa: F401 (fixtures)
 
 
 @pytest.fixture(autouse=True)

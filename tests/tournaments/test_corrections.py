@@ -82,5 +82,5 @@ async def test_a_board_that_never_had_a_game_is_corrected_unless_it_has_just_cha
     assert not (await event.do("result", f"3 {board} 1-0 was -/+"))["ruled"]["changed"]
     assert await event.points() == before | {"d": 1, opponent: before[opponent] - 1} and "d" in await event.playing()
     assert (await event.do("result", f"3 {3 - board} 0-1 was unfinished"))["ruled"]["game"]
-    for words, reason in {"3 3 1-0": "no-such-board", "3 1": "bad-argument", "3 1 1-0 @0": "bad-argument"}.items():
+    for words, reason in {"3 3 1-0": "no-such-board", "3 1": "usage", "3 1 1-0 @0": "usage"}.items():
         assert await event.refused("result", words) == reason

@@ -200,14 +200,14 @@ async def test_each_way_in_which_gacrux_can_fail_has_its_cause(tmp_path, monkeyp
 async def test_bad_settings_are_refused_with_the_reason(server):
     teacher, pupil = await organiser(server), await Program.log_in(server, "ann")
     for settings, why in {
-        "Cup": "say `tournament new",
+        "Cup": "`tournament new",
         "Autumn Cup swiss 5": "double quotes",
         "Cup swiss": "its rounds",
         "Cup swiss 31": "1 to 30",
         "Cup arena 0": "1 to 720",
         "Cup arena 30 manual": "no rounds",
         "Cup roundrobin break soon": "seconds",
-        "Cup roundrobin noshow 9999999": "noshow",
+        "Cup roundrobin noshow 9999999": "first move",
         "Cup roundrobin white": "colour",
         "Cup roundrobin 960 rated": "rated",
         '"" swiss 5': "name",

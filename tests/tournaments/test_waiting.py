@@ -223,7 +223,7 @@ async def test_a_round_does_not_wait_for_a_damaged_game(either):
 async def test_a_start_whose_commit_fails_goes_by_what_was_stored(server, monkeypatch, lands):
     event = await Event.open(server, "a b", "swiss 1 5+0")
     fail_once(monkeypatch, server.app.store.tournaments, "change", lands=lands)
-    assert await event.refused("start") == "storage"
+    assert await event.refused("start") == "unconfirmed"
     if not lands:
         assert (await event.do("show"))["state"] == "open"
         await event.do("start")

@@ -1,205 +1,177 @@
 """`tournament` and `tournaments`."""
 
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Sequence
+from functools import lru_cache, partial
 
-from server.console import room_views, tournament_views
-from server.console.arguments import first_word, misuse, read_number, read_page, read_people, without_prefix, words_in
+from server.console import room_views
+from server.console import tournament_views as views
+from server.console.arguments import first_word, misuse, read_named, read_number, read_page, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.rulings import read_rule, ruled_view
+from server.console.notifications import lines_of
+from server.console.rulings import read_rule
 from server.console.session import ExpectedStep, LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
-from server.games.views import Text, View
+from server.games.views import Style, Text, View, Worded
 from server.play.app import App
-from server.play.organising.arbiter import Arbiter, Ruled
-from server.play.people.accounts import read_user
-from server.play.people.actor import LONG, Actor
 from server.play.reasons import Reason
-from server.play.tournaments.service import Overview, Tournaments
-from server.play.tournaments.settings import checked_settings
 from server.protocol.caller import Caller
-from server.store.tournament_rows import Entrant, Format, Settings, State
+from server.protocol.tournament_news import PlayingIn
+from server.protocol.tournament_overview import ListTournaments, ShowTournament
+from server.protocol.tournament_tables import (
+    Crosstable,
+    ReadPairings,
+    ReadTournamentWall,
+    ShowCrosstable,
+    ShowStandings,
+    StandingsTable,
+)
+from server.protocol.tournaments import (
+    CatchUpOnTournaments,
+    CreateTournament,
+    GiveBye,
+    JoinTournament,
+    LeaveTournament,
+    RuleBoard,
+    RunTournament,
+)
+from server.store.tournament_rows import Format
+from server.words import Language, Words, joined, reading_in, tr
 
 TOURNAMENTS = Topic(
-    "tournaments", "play in a Swiss, a round robin or an arena", "Join one, and your games come to you."
+    "tournaments", tr("play in a Swiss, a round robin or an arena"), tr("Join one, and your games come to you.")
 )
 
-_LIST = Manual("tournaments [before NUMBER]", "list the open, running and finished ones")
+_LIST = Manual("tournaments [before NUMBER]", tr("list the open, running and finished ones"))
 _NEW = Manual(
     "tournament new NAME FORMAT [OPTIONS] [TERMS]",
-    "make one",
-    """\
-FORMAT is `swiss ROUNDS`, `roundrobin [double]` or `arena MINUTES`. OPTIONS are
-`manual` (each round waits for `next`), `break SECONDS` between rounds (30),
-and `noshow SECONDS` for a first move (60 with a clock, unless manual).
-For example: tournament new "Autumn Cup" swiss 5 10+5 rated""",
+    tr("make one"),
+    tr(
+        "FORMAT is `swiss ROUNDS`, `roundrobin [double]` or `arena MINUTES`. OPTIONS are `manual` (each round waits "
+        "for `next`), `break SECONDS` between rounds (30), and `noshow SECONDS` for a first move (60 with a clock, "
+        'unless manual).\nFor example: tournament new "Autumn Cup" swiss 5 10+5 rated'
+    ),
 )
-_ENTER = Manual("tournament join|withdraw NUMBER", "enter, or leave")
-_ENTER_OTHERS = Manual("tournament join|withdraw NUMBER PEOPLE", "the same for others, or bring them back")
-_BYE = Manual("tournament bye NUMBER ID [ROUND]", "give a half-point bye in the next Swiss round")
+_ENTER = Manual("tournament join|withdraw NUMBER", tr("enter, or leave"))
+_ENTER_OTHERS = Manual("tournament join|withdraw NUMBER PEOPLE", tr("the same for others, or bring them back"))
+_BYE = Manual("tournament bye NUMBER ID [ROUND]", tr("give a half-point bye in the next Swiss round"))
 _RESULT = Manual(
     "tournament result NUMBER ROUND BOARD RESULT [was RESULT]",
-    "enter or correct a board's result",
-    "As `result`, but also for a board that never had a game.",
+    tr("enter or correct a board's result"),
+    tr("As `result`, but also for a board that never had a game."),
 )
-_RUN = Manual("tournament start|next|resume|stop NUMBER", "begin, pair a round, end a pause, or pair no more")
-_SHOW = Manual("tournament show|standings|crosstable|wall NUMBER", "see how it stands")
-_PAIRINGS = Manual("tournament pairings NUMBER [ROUND]", "list a round's games")
+_RUN = Manual("tournament start|next|resume|stop NUMBER", tr("begin, pair a round, end a pause, or pair no more"))
+_SHOW = Manual("tournament show|standings|crosstable|wall NUMBER", tr("see how it stands"))
+_PAIRINGS = Manual("tournament pairings NUMBER [ROUND]", tr("list a round's games"))
+_VERBS = {
+    verb: manual
+    for manual in (_NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN, _SHOW, _PAIRINGS)
+    for verb in manual.usage.split()[1].split("|")
+}
+_WANTS_NUMBER = {
+    "swiss": tr("After `swiss`, give its rounds as a whole number."),
+    "arena": tr("After `arena`, give its minutes as a whole number."),
+    "break": tr("After `break`, give seconds as a whole number."),
+    "noshow": tr("After `noshow`, give seconds as a whole number."),
+}
 
-_Verb = Callable[[Actor, int, str], Awaitable[Sequence[View]]]
+lines_of.register(views.news_lines)
 
 
-class TournamentCommands:
-    def __init__(self, tournaments: Tournaments, arbiter: Arbiter, kinds: MatchKinds) -> None:
-        self._tournaments = tournaments
-        self._arbiter = arbiter
-        self._kinds = kinds
-        self._verbs: dict[str, tuple[Manual, _Verb]] = {
-            "join": (_ENTER_OTHERS, self._join),
-            "withdraw": (_ENTER_OTHERS, self._withdraw),
-            "bye": (_BYE, self._bye),
-            "result": (_RESULT, self._result),
-            "start": (_RUN, self._start),
-            "next": (_RUN, self._next),
-            "resume": (_RUN, self._resume),
-            "stop": (_RUN, self._stop),
-            "show": (_SHOW, self._show),
-            "standings": (_SHOW, self._standings),
-            "crosstable": (_SHOW, self._crosstable),
-            "wall": (_SHOW, self._wall),
-            "pairings": (_PAIRINGS, self._pairings),
-        }
-        for_organisers = _NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN
-        self.table = [
-            Command(TOURNAMENTS, _LIST, self._list),
-            *(Command(TOURNAMENTS, each, self._run, for_organisers=True) for each in for_organisers),
-            *(Command(TOURNAMENTS, each, self._run) for each in (_ENTER, _SHOW, _PAIRINGS)),
-        ]
+async def _list(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    return Reply([Worded(await session.call(ListTournaments(read_page(arguments, _LIST.usage))), views.list_lines)])
 
-    async def _list(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        found, more = await self._tournaments.listing(session.actor, read_page(arguments, _LIST.usage))
-        return Reply([tournament_views.listing(found, more)])
 
-    async def _run(self, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
-        actor, (verb, rest) = session.actor, first_word(arguments)
-        if (verb := verb.lower()) == "new":
-            if not actor.seems_organiser:  # sooner than a complaint about the settings
-                raise Reason.ORGANISERS_ONLY.refusal()
-            return Reply(_shown(await self._tournaments.create(actor, self._read_settings(rest)), actor))
-        if verb.isdecimal() and not rest:
-            verb, rest = "show", verb
-        if verb not in self._verbs:
-            raise Refusal(Code.BAD_ARGUMENT, f"after `tournament`, say one of new, {', '.join(self._verbs)}")
-        (manual, run), (word, rest) = self._verbs[verb], first_word(rest)
-        if rest and manual in (_RUN, _SHOW):
-            raise misuse(manual.usage)
-        if expected and manual is _RESULT:
-            raise Refusal(Code.BAD_ARGUMENT, "a board has no steps: say what you last saw with `was RESULT`")
-        return Reply(await run(actor, read_number(word, manual.usage, of="tournament"), rest))
+async def _tournament(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+    verb, rest = first_word(arguments)
+    verb, rest = ("show", verb) if verb.isdecimal() and not rest else (verb.lower(), rest)
+    if (manual := _VERBS.get(verb)) is None:
+        raise _bad_line(tr("After `tournament`, say one of these: {verbs}.", verbs=", ".join(_VERBS)))
+    if manual is _NEW:
+        if not session.actor.seems_organiser:  # sooner than a complaint about the settings
+            raise Reason.ORGANISERS_ONLY.refusal()
+        return Reply([Worded(await session.call(_read_settings(kinds, rest)), views.overview_lines)])
+    word, rest = first_word(rest)
+    if rest and manual in (_RUN, _SHOW):
+        raise misuse(manual.usage)
+    if expected and manual is _RESULT:
+        raise _bad_line(tr("A board has no steps. Say what you last saw with `was RESULT`."))
+    return Reply([await _about_one(session, verb, read_number(word, manual.usage), rest)])
 
-    async def _join(self, actor: Actor, number: int, people: str) -> Sequence[View]:
-        named = read_people(words_in(people)) if people else None
-        entered, suspended = await self._tournaments.join(actor, number, named)
-        names = [each.name for each in suspended]
-        left_out = Text(*[f"Left out, as they are suspended: {', '.join(names)}."] * bool(names), suspended=names)
-        overview = await self._tournaments.overview(number)
-        return [_named("Entered", entered, "Nobody new is entered."), left_out, *_shown(overview, actor)]
 
-    async def _withdraw(self, actor: Actor, number: int, people: str) -> Sequence[View]:
-        left = await self._tournaments.withdraw(actor, number, read_people(words_in(people)) if people else None)
-        overview = await self._tournaments.overview(number)
-        return [_named("Withdrawn", left, "None of them was playing."), *_shown(overview, actor)]
+async def _about_one(session: LineSession, verb: str, number: int, rest: str) -> View:
+    match verb:
+        case "join" | "withdraw":
+            people = read_named(words_in(rest)) if rest else None
+            change = JoinTournament if verb == "join" else LeaveTournament
+            return Worded(await session.call(change(number, people)), views.overview_lines)
+        case "start" | "next" | "resume" | "stop":
+            return Worded(await session.call(RunTournament(number, verb)), views.overview_lines)
+        case "bye":
+            return Worded(await session.call(_read_bye(number, rest)), lambda given: [given.summary])
+        case "result":
+            return Worded(await session.call(_read_result(number, rest)), lambda ruled: [ruled.summary])
+        case "standings" | "crosstable":
+            table = await (
+                session.call(ShowStandings(number)) if verb == "standings" else session.call(ShowCrosstable(number))
+            )
+            return await session.actor.long_work.run(_laid_out, table, session.language)
+        case "wall":
+            return Worded(await session.call(ReadTournamentWall(number)), room_views.wall_lines)
+        case "pairings":
+            round_number = read_number(rest, _PAIRINGS.usage) if rest else None
+            return Worded(await session.call(ReadPairings(number, round_number)), views.pairings_lines)
+    return Worded(await session.call(ShowTournament(number)), views.overview_lines)
 
-    async def _bye(self, actor: Actor, number: int, text: str) -> Sequence[View]:
-        name, word = first_word(text)
-        if not name:
-            raise misuse(_BYE.usage)
-        round_number = read_number(word, _BYE.usage, of="round") if word else None
-        entrant = await self._tournaments.give_bye(actor, number, read_user(without_prefix(name)), round_number)
-        return [Text(f"{entrant.name} has a half-point bye in round {entrant.bye_round}.", round=entrant.bye_round)]
 
-    async def _result(self, actor: Actor, number: int, text: str) -> Sequence[View]:
-        round_word, board_word, result = [*text.split(maxsplit=2), "", "", ""][:3]
-        round_number = read_number(round_word, _RESULT.usage, of="round")
-        board, rule = read_number(board_word, _RESULT.usage, of="board"), read_rule(result, _RESULT.usage)
-        if game := (await self._tournaments.board(number, round_number, board)).game:
-            ruled = await self._arbiter.rule(actor, game, rule)
+@lru_cache(maxsize=12)
+def _laid_out(table: StandingsTable | Crosstable, language: Language) -> View:
+    """Hundreds may ask for the same long table after a round."""
+    with reading_in(language):
+        if isinstance(table, Crosstable):
+            view = Worded(table, views.crosstable_lines)
         else:
-            changed = await self._tournaments.rule_on_board(actor, number, round_number, board, rule.ruling, rule.seen)
-            ruled = Ruled(changed, {})
-        place = {"round": round_number, "board": board, "game": game}
-        return [ruled_view(f"Board {board} of round {round_number}", rule, ruled, **place)]
+            view = Worded(table, views.standings_lines)
+        return Text(*view.lines(Style.PLAIN), **view.fields())
 
-    async def _start(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        overview = await self._tournaments.start(actor, number)
-        return [*_shown(overview, actor), await self._start_warnings(overview)]
 
-    async def _start_warnings(self, overview: Overview) -> View:
-        return tournament_views.start_warnings(
-            overview.tournament, await self._tournaments.offline(overview.tournament)
+def _read_bye(number: int, text: str) -> GiveBye:
+    name, word = first_word(text)
+    if not name:
+        raise misuse(_BYE.usage)
+    return GiveBye(number, without_prefix(name), read_number(word, _BYE.usage) if word else None)
+
+
+def _read_result(number: int, text: str) -> RuleBoard:
+    round_word, board_word, result = [*text.split(maxsplit=2), "", "", ""][:3]
+    round_number, board = read_number(round_word, _RESULT.usage), read_number(board_word, _RESULT.usage)
+    rule = read_rule(result, _RESULT.usage)
+    return RuleBoard(number, round_number, board, rule.ruling, rule.seen)
+
+
+def _read_settings(kinds: MatchKinds, text: str) -> CreateTournament:
+    name, rest = first_word(text)
+    if not (words := re.sub(r"(?i)^round[ -]robin\b", Format.ROUND_ROBIN, rest).split()):
+        raise misuse(_NEW.usage)
+    try:
+        form = Format(words[0].lower())
+    except ValueError:
+        message = tr(
+            '"{word}" is no format. Say `swiss ROUNDS`, `roundrobin` or `arena MINUTES`, after a name in double quotes.'
         )
-
-    async def _resume(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        overview = await self._tournaments.resume(actor, number)
-        for game in filter(None, (each.game for each in overview.tournament.unfinished)):
-            try:
-                await self._arbiter.resume(actor, game)
-            except Refusal as refusal:
-                if not Reason.GAME_OVER.matches(refusal):
-                    raise
-        return _shown(overview, actor)
-
-    async def _next(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return _shown(await self._tournaments.next_round(actor, number), actor)
-
-    async def _stop(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return _shown(await self._tournaments.stop(actor, number), actor)
-
-    async def _show(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        overview = await self._tournaments.overview(number)
-        tournament = overview.tournament
-        may_start = actor.seems_organiser and tournament.header.state is State.OPEN and len(tournament.active) > 1
-        return [*_shown(overview, actor), *([await self._start_warnings(overview)] if may_start else [])]
-
-    async def _standings(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        standings = await self._tournaments.standings(number)
-        return [await actor.runner_for(LONG).run(tournament_views.standings, standings)]
-
-    async def _crosstable(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        standings = await self._tournaments.standings(number)
-        return [await actor.runner_for(LONG).run(tournament_views.crosstable, standings)]
-
-    async def _wall(self, actor: Actor, number: int, _: str) -> Sequence[View]:
-        return [room_views.wall(*await self._tournaments.boards(number))]
-
-    async def _pairings(self, actor: Actor, number: int, word: str) -> Sequence[View]:
-        round_number = read_number(word, _PAIRINGS.usage, of="round") if word else None
-        return [tournament_views.pairings(*await self._tournaments.pairings(number, round_number))]
-
-    def _read_settings(self, text: str) -> Settings:
-        name, rest = first_word(text)
-        words = re.sub(r"(?i)^round[ -]robin\b", Format.ROUND_ROBIN, rest).split()
-        if not words:
-            raise misuse(_NEW.usage)
-        try:
-            form = Format(words[0].lower())
-        except ValueError:
-            advice = "say `swiss ROUNDS`, `roundrobin` or `arena MINUTES`, after a name in double quotes"
-            raise Refusal(Code.BAD_ARGUMENT, f"{quoted(words[0])} is no format: {advice}") from None
-        if form is Format.ROUND_ROBIN:
-            del words[0]
-            length = 1 + _take_flag(words, "double")
-        else:
-            length = _take_number(words, form, "its rounds" if form is Format.SWISS else "its minutes") or 0
-        is_manual = _take_flag(words, "manual")
-        break_s, noshow_s = (_take_number(words, option, "seconds") for option in ("break", "noshow"))
-        terms = self._kinds.read_terms(" ".join(words))
-        return checked_settings(name, form, length, terms, is_manual=is_manual, break_s=break_s, noshow_s=noshow_s)
+        raise _bad_line(message.filled(word=shortened(words[0]))) from None
+    if form is Format.ROUND_ROBIN:
+        del words[0]
+        length = 1 + _take_flag(words, "double")
+    else:
+        length = _take_number(words, form) or 0
+    options = _take_flag(words, "manual"), _take_number(words, "break"), _take_number(words, "noshow")
+    return CreateTournament(name, form, length, kinds.read_terms(" ".join(words)), *options)
 
 
 def _take_flag(words: list[str], flag: str) -> bool:
@@ -209,34 +181,35 @@ def _take_flag(words: list[str], flag: str) -> bool:
     return len(words) < count
 
 
-def _take_number(words: list[str], option: str, what: str) -> int | None:
+def _take_number(words: list[str], option: str) -> int | None:
     for at, word in enumerate(words):
         if word.lower() == option:
             if (number := whole_number("".join(words[at + 1 : at + 2]))) is None:
-                raise Refusal(Code.BAD_ARGUMENT, f"after `{option}`, give {what} as a whole number")
+                raise _bad_line(_WANTS_NUMBER[option])
             del words[at : at + 2]
             return number
     return None
 
 
-def _shown(overview: Overview, actor: Actor) -> Sequence[View]:
-    warnings = [tournament_views.dropout_warning(overview.tournament)] if actor.seems_organiser else []
-    return [tournament_views.overview(overview, actor.user.id), *warnings]
-
-
-def _named(verb: str, entrants: Sequence[Entrant], otherwise: str) -> View:
-    names = [each.name for each in entrants]
-    return Text(f"{verb}: {', '.join(names)}." if names else otherwise, changed=names)
+def _bad_line(message: Words) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, message, "usage")
 
 
 def table(app: App) -> Sequence[Command]:
-    return TournamentCommands(app.tournaments, app.arbiter, app.match_kinds).table
+    run = partial(_tournament, app.match_kinds)
+    return [
+        Command(TOURNAMENTS, _LIST, _list),
+        *(Command(TOURNAMENTS, each, run, for_organisers=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN)),
+        *(Command(TOURNAMENTS, each, run) for each in (_ENTER, _SHOW, _PAIRINGS)),
+    ]
 
 
 async def at_login(app: App, caller: Caller) -> Sequence[View]:
-    shown = []
-    if playing := await app.tournaments.playing_in(caller.actor):
-        shown.append(tournament_views.whereabouts(playing, caller.actor.user.id))
-    if deserted := await app.tournaments.deserted(caller.actor):
-        shown.append(tournament_views.deserted(deserted))
+    own, shown = await caller.call(CatchUpOnTournaments()), []
+    if own.playing:
+        fields = [PlayingIn(each.tournament, each.name, each.own_game) for each in own.playing]
+        shown.append(Text(*map(views.playing_line, own.playing), playing_in=fields))
+    if own.deserted:
+        lines = [joined(" ", [e.text, views.RESUME_ADVICE.filled(tournament=e.tournament)]) for e in own.deserted]
+        shown.append(Text(*lines, deserted=own.deserted))
     return shown

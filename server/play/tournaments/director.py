@@ -28,8 +28,9 @@ from infra.locks import FairLock, KeyedLocks
 from infra.pacing import paced
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.games.refusal import Refusal
-from server.play.events import DroppedOut, GameFinished, NobodyCame, PairingFailed, Woke
+from server.games.refusal import Code, Refusal
+from server.play import topics
+from server.play.events import Changed, DroppedOut, GameFinished, NobodyCame, PairingFailed, Woke
 from server.play.hub import Hub
 from server.play.live.clock import HOLD_MS
 from server.play.live.game import LiveGame
@@ -41,7 +42,7 @@ from server.play.people.presence import Presence
 from server.play.reasons import Reason
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.fide import GacruxFailed
-from server.play.tournaments.news import news
+from server.play.tournaments.news import concerned, news, player_topic
 from server.play.tournaments.pairer import Pairer
 from server.play.tournaments.records import Records
 from server.play.tournaments.tournament import Tournament
@@ -158,6 +159,16 @@ class Directors:
         desk = self._desks.get(header.number)
         return desk.failure if desk and desk.seen and _stage(desk.seen.header) == _stage(header) else None
 
+    def announce(self, number: int, *, only_results: bool = False) -> None:
+        """Have pages read it again, on every server. The list of tournaments shows no results."""
+        self._hub.changed(topics.tournament(number))
+        if not only_results:
+            self._hub.changed(topics.TOURNAMENTS)
+
+    def running(self) -> list[Tournament]:
+        """As of the last look."""
+        return [desk.seen for desk in self._desks.values() if desk.seen and desk.seen.header.state is State.RUNNING]
+
     def with_player(self, user_id: str) -> list[int]:
         """As of the last look."""
         return [number for number, desk in self._desks.items() if not desk.seen or user_id in desk.seen.by_user]
@@ -173,7 +184,10 @@ class Directors:
 
     def _note_result(self, event: GameFinished) -> None:
         """Only a round's last result or a correction makes anything due. The others wait for the next look."""
-        desk = self._desks.get(event.info.tournament.tournament) if event.info.tournament else None
+        if event.info.tournament is None:
+            return
+        self.announce(number := event.info.tournament.tournament, only_results=True)
+        desk = self._desks.get(number)
         has_rounds = desk and desk.seen and desk.seen.settings.format is not Format.ARENA
         if desk and has_rounds and (event.game not in desk.games or all(live.result for live in desk.games.values())):
             desk.woken.set()
@@ -183,6 +197,7 @@ class Directors:
         self._records.forget()
         for desk in self._desks.values():
             desk.first_back_ms = None
+            self.announce(desk.number)
 
     async def _spares_no_show(self, live: LiveGame) -> bool:
         """The referee holds the game's lock, which a director may be waiting for, so this must not take the desk's."""
@@ -191,7 +206,7 @@ class Directors:
             while True:
                 tournament = await self._records.tournament(number)
                 header = tournament.header
-                if header.pause and header.pause.cause is PauseCause.NOBODY_CAME:
+                if tournament.is_deserted:
                     return True
                 # One that is stopped must be able to end, even if its players never come.
                 if header.ending or await self._presence.online_among(tournament.expected()):
@@ -237,10 +252,17 @@ class Directors:
         self._time.count_clocks(_is_timed(now) - _is_timed(before))
         if before and _stage(before.header) != _stage(now.header):
             desk.attempts, desk.failure, desk.failures = 0, None, 0
-        if before and before is not now:
-            async for user_id, event in paced(news(before, now)):
-                self._hub.publish(user_id, event)
+        if before is not now:
+            await self._tell_of_changes(before, now)
         return now
+
+    async def _tell_of_changes(self, before: Tournament | None, now: Tournament) -> None:
+        """Whoever made them: this director, a command, another server or the shell."""
+        self.announce(now.header.number, only_results=bool(before and before.header.revision == now.header.revision))
+        async for user_id, event in paced(news(before, now) if before else ()):
+            self._hub.publish(user_id, event)
+        async for user_id in paced(concerned(before, now)):
+            self._hub.publish(player_topic(user_id), Changed())
 
     async def _step(self, desk: _Desk, tournament: Tournament) -> bool:
         """Returns whether to look again at once."""
@@ -327,8 +349,10 @@ class Directors:
                 if not live.loaded:
                     async with live.lock:
                         await self._live.current(live, ON_THE_LOOP)
-            except Refusal:  # it is damaged, so not even an organiser could give it a result
-                await self._dao.void(number)
+            except Refusal as refusal:
+                if refusal.code is not Code.NO_GAME:
+                    raise
+                await self._dao.void(number)  # it is damaged or deleted, so not even an organiser could rule on it
             else:
                 if players_are_due:
                     self._referee.start_the_wait(live)
@@ -350,6 +374,7 @@ class Directors:
         desk.failures += 1
         desk.retries_at = time.monotonic() + min(2.0 ** min(desk.failures - 1, 10) - 1, _LONGEST_RETRY_S)
         log.error("tournament %d: %s", desk.number, desk.failure, exc_info=None if is_foreseen else error)
+        self.announce(desk.number)
         if desk.failures == 1 and desk.seen:
             about = desk.number, desk.seen.settings.name, desk.seen.header.round + 1
             await self._tell_organisers(PairingFailed(*about, desk.failure))

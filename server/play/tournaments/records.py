@@ -48,6 +48,12 @@ class Records:
                     raise Reason.TIE_BREAKS_FAILED.refusal(cause=str(failure)) from None
             return kept.standings
 
+    async def last_standings(self, number: int) -> tuple[Standings, bool]:
+        """The last that were worked out, and whether they are up to date. It waits only if there are none."""
+        kept = await self._fresh(number)
+        standings = kept.standings or await self.standings(number)
+        return standings, standings.tournament.header.version >= kept.tournament.header.version
+
     async def _fresh(self, number: int) -> _Kept:
         if (header := await self._dao.header(number)) is None:
             raise Reason.NO_SUCH_TOURNAMENT.refusal(tournament=number)

@@ -9,6 +9,7 @@ from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from infra.token_bucket import KeyedBuckets
 from server.games.match.results import RULINGS, VOID
+from server.play.events import TournamentNews
 from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
@@ -16,6 +17,7 @@ from server.play.reasons import Reason
 from server.play.tournaments import entries
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
+from server.play.tournaments.news import organisers_notices, players_notice
 from server.play.tournaments.records import Records
 from server.play.tournaments.settings import MOST_UNFINISHED
 from server.play.tournaments.standings import Standings
@@ -23,6 +25,7 @@ from server.play.tournaments.tournament import Tournament
 from server.play.wall import MOST_BOARDS, Board, Wall
 from server.store.audit import Deed, LogEntry
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
+from server.store.people import Person
 from server.store.tournament_rows import (
     Entrant,
     Format,
@@ -71,13 +74,18 @@ class Tournaments:
         self._changing = KeyedLocks()
         self._own_entries = KeyedBuckets(_OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE)
 
-    async def listing(self, actor: Actor, before: int | None) -> tuple[list[Listed], bool]:
+    async def listing(
+        self, user_id: str = "", before: int | None = None, most_finished: int = _FINISHED_A_PAGE
+    ) -> tuple[list[Listed], bool]:
         """The running, the open and a page of the finished, and whether there are more. Later pages hold only those."""
-        newest = partial(self._dao.newest, user_id=actor.user.id, before=upper_bound(before))
+        newest = partial(self._dao.newest, user_id=user_id, before=upper_bound(before))
         states = (State.RUNNING, State.OPEN) if before is None else ()
         unfinished = [each for state in states for each in await newest(state, most=BEYOND_EVERY_NUMBER)]
-        finished = await newest(State.FINISHED, most=_FINISHED_A_PAGE + 1)
-        return [*unfinished, *finished[:_FINISHED_A_PAGE]], len(finished) > _FINISHED_A_PAGE
+        finished = await newest(State.FINISHED, most=most_finished + 1)
+        return [*unfinished, *finished[:most_finished]], len(finished) > most_finished
+
+    async def entered(self) -> dict[int, list[str]]:
+        return await self._dao.entered()
 
     async def overview(self, number: int) -> Overview:
         tournament = await self._records.tournament(number)
@@ -85,22 +93,34 @@ class Tournaments:
         is_held = header.state is State.RUNNING and self._countdown.is_held(header)
         return Overview(tournament, self._countdown.left_ms(header), is_held, self._directors.failure(header))
 
-    async def playing_in(self, actor: Actor) -> list[Overview]:
-        """The running ones."""
-        found = [await self.overview(number) for number in self._directors.with_player(actor.user.id)]
-        return [each for each in found if each.tournament.header.state is State.RUNNING and _plays(each, actor.user)]
-
-    async def deserted(self, actor: Actor) -> list[Header]:
-        """For an organiser: those that are paused because nobody came."""
+    async def at_login(self, actor: Actor) -> tuple[list[Overview], list[Tournament]]:
+        """The running ones that they play in, and for an organiser those that are paused because nobody came."""
+        own = [await self.overview(number) for number in self._directors.with_player(actor.user.id)]
         numbers = self._directors.paused() if actor.seems_organiser else []
-        headers = [(await self._records.tournament(number)).header for number in numbers]
-        return [each for each in headers if each.pause and each.pause.cause is PauseCause.NOBODY_CAME]
+        paused = [await self._records.tournament(number) for number in numbers]
+        return [each for each in own if _plays(each.tournament, actor.user)], [e for e in paused if e.is_deserted]
+
+    def concerning(self, actor: Actor) -> tuple[list[Tournament], list[TournamentNews]]:
+        """The running ones that they play in, and the news that still holds. It is from memory, up to a look old."""
+        running = self._directors.running()
+        notices = [notice for each in running if (notice := players_notice(each, actor.user.id))]
+        for each in running if actor.seems_organiser else ():
+            notices += organisers_notices(each, self._directors.failure(each.header))
+        return [each for each in running if _plays(each, actor.user)], notices
+
+    async def players(self, actor: Actor, number: int) -> list[Person]:
+        """Those who are in, for an organiser."""
+        await self._roles.require_organiser(actor)
+        return await self._people_in(await self._records.tournament(number))
 
     async def offline(self, tournament: Tournament) -> list[Entrant]:
         return await self._directors.offline(tournament)
 
     async def standings(self, number: int) -> Standings:
         return await self._records.standings(number)
+
+    async def last_standings(self, number: int) -> tuple[Standings, bool]:
+        return await self._records.last_standings(number)
 
     async def pairings(self, number: int, round_number: int | None) -> tuple[Tournament, int, list[Pairing]]:
         """By default of the last round, and in an arena also those of its earlier games that still run."""
@@ -124,22 +144,24 @@ class Tournaments:
             raise Reason.NO_SUCH_BOARD.refusal(round=round_number, board=board)
         return pairing
 
-    async def create(self, actor: Actor, settings: Settings) -> Overview:
+    async def create(self, actor: Actor, settings: Settings, named: People | None) -> Overview:
+        """With these people in it, or not at all."""
         await self._roles.require_organiser(actor)
         if len([*await self._dao.numbers(State.OPEN), *await self._dao.numbers(State.RUNNING)]) >= MOST_UNFINISHED:
             raise Reason.TOO_MANY_TOURNAMENTS.refusal(most=MOST_UNFINISHED)
-        return await self.overview(
-            await self._dao.create(settings, LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"))
-        )
+        people = (await self._candidates(named))[0] if named else []
+        keys = await self._dao.admissible([each.user.id for each in people])
+        entrants = entries.joining(Tournament(Header(0, settings)), people, by_staff=True)
+        log = [LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"), *_entry_log(actor, entrants, "join")]
+        if len(keys) < len(people) or (number := await self._dao.create(settings, entrants, keys, log)) is None:
+            raise Reason.PEOPLE_CHANGED.refusal()
+        self._directors.announce(number)
+        return await self.overview(number)
 
     async def join(self, actor: Actor, number: int, named: People | None = None) -> tuple[list[Entrant], list[User]]:
-        """With nobody named, the actor. Of a group, organisers are passed over, and the suspended, who are returned."""
+        """With nobody named, the actor. Returns those who are entered, and those who are left out as suspended."""
         named = await self._allowed(actor, named)
-        people, by_id = await self._roster.find(named), {each.id for each in named.users}
-        if barred := next((each for each in people if each.profile.is_suspended and each.user.id in by_id), None):
-            raise Reason.PLAYER_SUSPENDED.refusal(name=barred.user.name)
-        suspended = [each.user for each in people if each.profile.is_suspended]
-        people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
+        (people, suspended), by_id = await self._candidates(named), {each.id for each in named.users}
         by_staff = await self._roles.is_organiser(actor)
         # Accounts, since an id can be suspended, or removed and taken again, while this waits for its turn.
         meant = await self._dao.admissible(user_ids := [each.user.id for each in people])
@@ -186,10 +208,9 @@ class Tournaments:
                 raise Reason.TOURNAMENT_STARTED.refusal()
             if len(tournament.active) < 2:
                 raise Reason.TOO_FEW_ENTRANTS.refusal()
-            people = await self._roster.find(People([User(i, each.name) for i, each in tournament.active.items()]))
             rated = [
                 tournament.active[p.user.id]._replace(rating=round(p.rating.rating), is_bot=p.profile.is_bot)
-                for p in people
+                for p in await self._people_in(tournament)
             ]
             rated.sort(key=lambda each: (-each.rating, each.user_id))
             is_arena = settings.format is Format.ARENA
@@ -225,7 +246,7 @@ class Tournaments:
         async def decide(tournament: Tournament) -> Change | None:
             if (header := tournament.header).ending:
                 return None
-            if header.pause and header.pause.cause is PauseCause.NOBODY_CAME:  # or its games would wait for ever
+            if tournament.is_deserted:  # or its games would wait for ever
                 header = await self._countdown.going(header._replace(pause=None), header.left_ms)
             state = State.FINISHED if header.state is State.OPEN else header.state
             return Change(header._replace(state=state, ending=TournamentEnding.STOPPED))
@@ -276,6 +297,7 @@ class Tournaments:
             if seen and not _is_as_seen(pairing, seen):
                 raise Reason.BOARD_CHANGED.refusal(board=board, stands=pairing.result)
             if await self._dao.rule(number, pairing, ruling, log):
+                self._directors.announce(number, only_results=True)
                 await self._directors.do_what_is_due(number)
                 return True
         raise Reason.TOURNAMENT_BUSY.refusal()
@@ -284,6 +306,19 @@ class Tournaments:
         """A game goes when both its players are removed, but its board stays. None if there is no such board."""
         place = await self._dao.of_deleted_game(game)
         return None if place is None else await self.rule_on_board(actor, *place, ruling, seen)
+
+    async def _people_in(self, tournament: Tournament) -> list[Person]:
+        users = [User(user_id, each.name) for user_id, each in tournament.active.items()]
+        return await self._roster.find(People(users)) if users else []
+
+    async def _candidates(self, named: People) -> tuple[list[Person], list[User]]:
+        """Of a group, organisers are passed over, and so are the suspended, who are returned second."""
+        people, by_id = await self._roster.find(named), {each.id for each in named.users}
+        suspended = [each.user for each in people if each.profile.is_suspended]
+        if barred := next((each for each in suspended if each.id in by_id), None):
+            raise Reason.PLAYER_SUSPENDED.refusal(name=barred.name)
+        people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
+        return people, suspended
 
     async def _allowed(self, actor: Actor, named: People | None) -> People:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
@@ -297,8 +332,7 @@ class Tournaments:
     ) -> list[Entrant]:
         async def change(tournament: Tournament) -> Change | None:
             decided = await decide(_unless_finished(tournament))
-            others = [each.user_id for each in decided.entrants if each.user_id != actor.user.id]
-            log = [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=f"{verb} {number}") for each in others]
+            log = _entry_log(actor, decided.entrants, f"{verb} {number}")
             return decided._replace(log=log) if decided.entrants else None
 
         done = await self._change(number, change)
@@ -326,8 +360,13 @@ class Tournaments:
         async with self._changing[number]:
             for _ in range(_ATTEMPTS):
                 change = await decide(await self._records.tournament(number))
-                if change is None or await self._dao.change(change._replace(log=[*change.log, *log])):
-                    return change
+                if change is None:
+                    return None
+                try:
+                    if await self._dao.change(change._replace(log=[*change.log, *log])):
+                        return change
+                finally:  # a commit that fails may have been stored all the same
+                    self._directors.announce(number)
         raise Reason.TOURNAMENT_BUSY.refusal()
 
 
@@ -348,5 +387,10 @@ def _is_as_seen(pairing: Pairing, seen: str) -> bool:
     return RULINGS[pairing.result or VOID].outcome == (RULINGS[seen].outcome if seen in RULINGS else seen)
 
 
-def _plays(overview: Overview, user: User) -> bool:
-    return user.id in overview.tournament.active or overview.tournament.game_of(user.id) is not None
+def _entry_log(actor: Actor, entrants: Sequence[Entrant], detail: str) -> list[LogEntry]:
+    others = [each.user_id for each in entrants if each.user_id != actor.user.id]
+    return [LogEntry(actor.user.id, Deed.TOURNAMENT, each, detail=detail) for each in others]
+
+
+def _plays(tournament: Tournament, user: User) -> bool:
+    return tournament.header.state is State.RUNNING and (user.id in tournament.active or user.id in tournament.games)

@@ -6,7 +6,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, RULINGS
-from server.store.tournament_rows import Entrant, Format, Header, Pairing, Settings, State, TournamentEnding, Withdrawal
+from server.store.tournament_rows import (
+    Entrant,
+    Format,
+    Header,
+    Pairing,
+    PauseCause,
+    Settings,
+    State,
+    TournamentEnding,
+    Withdrawal,
+)
 
 FULL_BYE, HALF_BYE, ZERO_BYE = "1", "1/2", "0"
 
@@ -88,17 +98,17 @@ class Tournament:
     @property
     def ending(self) -> TournamentEnding | None:
         """Why it is over once its running games are, if it is. An arena's time is not looked at."""
-        header, is_deserted = self.header, len(self.active) < 2 and not self.waits_for_dropouts
+        header, too_few = self.header, len(self.active) < 2 and not self.waits_for_dropouts
         if header.ending:
             return header.ending
         if self.settings.format is Format.ROUND_ROBIN:  # it goes on to its last round, if only with forfeits
-            was_deserted = is_deserted and not any(each.game for each in self.in_round(header.round))
+            were_too_few = too_few and not any(each.game for each in self.in_round(header.round))
             if header.round < (self.rounds or 0):
                 return None
-            return TournamentEnding.TOO_FEW if was_deserted else TournamentEnding.PLAYED_OUT
+            return TournamentEnding.TOO_FEW if were_too_few else TournamentEnding.PLAYED_OUT
         if header.round == self.rounds:
             return TournamentEnding.PLAYED_OUT
-        return TournamentEnding.TOO_FEW if is_deserted else None
+        return TournamentEnding.TOO_FEW if too_few else None
 
     @cached_property
     def players(self) -> Sequence[Entrant]:
@@ -127,10 +137,18 @@ class Tournament:
             found.append(pairing)
         return found
 
-    def game_of(self, user_id: str) -> Pairing | None:
-        """The one that is unfinished."""
-        entrant = self.by_user.get(user_id)
-        return next((each for each in self.unfinished if entrant and entrant.number in (each.white, each.black)), None)
+    @cached_property
+    def games(self) -> Mapping[str, int]:
+        """The unfinished one of each player who has one, by user id."""
+        seats = (
+            (self.entrants[n].user_id, each.game) for each in self.unfinished for n in (each.white, each.black) if n
+        )
+        return {user_id: game for user_id, game in seats if user_id and game}
+
+    @property
+    def is_deserted(self) -> bool:
+        """Paused, because no player was online."""
+        return self.header.pause is not None and self.header.pause.cause is PauseCause.NOBODY_CAME
 
     @property
     def waits_for_dropouts(self) -> bool:
@@ -153,6 +171,11 @@ class Tournament:
     @cached_property
     def out_for_forfeits(self) -> Sequence[Entrant]:
         return [each for each in self.by_user.values() if each.withdrawn is Withdrawal.FORFEITS]
+
+    @property
+    def may_bring_back(self) -> bool:
+        """Whether a game is left for one who returns."""
+        return self.header.round != self.rounds and not self.header.ending
 
     def dropouts(self) -> list[Entrant]:
         """Those who are still in, and have forfeited their last two games."""

@@ -2,39 +2,17 @@
 
 import { tournamentAddress } from "../common/addresses.js";
 import { $, prefersStillness } from "../common/dom.js";
-import { poll } from "../common/poll.js";
-import { isOrganiser, openScreen } from "../common/shell.js";
-import { ask, follow, number } from "../tournament/following.js";
+import { link } from "../common/link.js";
+import { openScreen } from "../common/shell.js";
+import { followOverview, tournament } from "../tournament/following.js";
 import { Pairings, Standings } from "../tournament/tables.js";
 import { Wall } from "../wall/wall.js";
 
-const BOARDS_EVERY_MS = 1000;
-/** There are few projectors, but any number of players may look at the boards. */
-const OTHERS_BOARDS_EVERY_MS = 4000;
 const PAGE_EVERY_MS = 8000;
 
 const standings = new Standings();
 const pairings = new Pairings();
 const wall = new Wall($("#boards"));
-let isPlaying = false;
-const boards = { round: null, at: -Infinity };
-
-async function fetchBoards() {
-  boards.at = performance.now();
-  const reply = await ask("wall");
-  if (!reply.error) $("#more-boards").hidden = !reply.more;
-  if (!reply.error) await wall.show(reply.boards);
-  return !reply.error;
-}
-
-async function fetchLists(shown) {
-  const [ranked, paired] = await Promise.all([ask("standings"), ask("pairings")]);
-  if (!ranked.error) standings.show(ranked);
-  if (!paired.error) pairings.show(paired, shown);
-  if (shown.round !== boards.round && shown.format !== "arena") wall.clear();
-  boards.round = shown.round;
-  return (await fetchBoards()) && !ranked.error && !paired.error;
-}
 
 /** Nobody stands at a projector to scroll, so a list that is too long turns its own pages. */
 function turnPages() {
@@ -45,13 +23,13 @@ function turnPages() {
   }
 }
 
-follow((shown) => {
-  isPlaying = shown.running > 0;
-}, fetchLists);
-poll(BOARDS_EVERY_MS, () => {
-  const isDue = isOrganiser || performance.now() - boards.at > OTHERS_BOARDS_EVERY_MS;
-  return isPlaying && isDue && fetchBoards();
+followOverview();
+link.follow("read-pairings", { tournament }, (table) => pairings.show(table));
+link.follow("read-tournament-wall", { tournament }, ({ boards, more }) => {
+  $("#more-boards").hidden = !more;
+  wall.show(boards);
 });
+link.follow("read-standings", { tournament }, (table) => standings.show(table));
 setInterval(turnPages, PAGE_EVERY_MS);
-$("#name").href = tournamentAddress(number);
+$("#name").href = tournamentAddress(tournament);
 openScreen();

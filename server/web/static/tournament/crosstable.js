@@ -3,27 +3,38 @@
 import { addressOf } from "../common/addresses.js";
 import { $, element, setText } from "../common/dom.js";
 import { cell, heading, Table } from "../common/table.js";
-import { words } from "../words/tournament.js";
+import { tr, trc } from "../common/words.js";
 import { isUser, playerCell, pointsText, tieBreakCells, tieBreakHeadings } from "./tables.js";
 
-const { tournament: said } = words;
+/** @typedef {Wire.CrosstableGame & { place: number }} Game `place` is the row of the opponent. */
 
-const upTo = (count) => Array.from({ length: count }, (_, index) => index + 1);
+const upTo = (/** @type {number} */ count) => Array.from({ length: count }, (_, index) => index + 1);
 
-/** Each has its columns' names, and a row's games in one of them. */
+/**
+ * Each has its columns' names, and a row's games in one of them. `other` is the row with that column's number.
+ * @type {Record<Wire.Crosstable["format"], { legend: string, columns: (table: Wire.Crosstable) => (number | string)[],
+ *   gamesIn: (row: Wire.CrosstableRow, column: number | string, other: Wire.CrosstableRow) => Wire.CrosstableGame[] }>}
+ */
 const LAYOUTS = {
   swiss: {
+    legend: tr("Each round has the opponent's number, the colour and the result. + and − are forfeits."),
     columns: ({ round }) => upTo(round),
     gamesIn: ({ games }, round) => games.filter((game) => game.round === round),
   },
   roundrobin: {
+    legend: tr("Each row has that player's results against the others. + and − are forfeits."),
     columns: ({ crosstable }) => upTo(crosstable.length),
     gamesIn: ({ games, entrant }, _, other) =>
       other.entrant === entrant ? null : games.filter((game) => game.opponent_entrant === other.entrant),
   },
-  arena: { columns: () => [""], gamesIn: ({ games }) => games },
+  arena: {
+    legend: tr("Each game's points. They are doubled after two wins in a row."),
+    columns: () => [""],
+    gamesIn: ({ games }) => games,
+  },
 };
 
+/** @type {Table<Wire.CrosstableRow & { format: string, place: number, columns: Game[][] }>} */
 const table = new Table(
   $("#crosstable"),
   ({ entrant }) => entrant,
@@ -38,22 +49,23 @@ const table = new Table(
   ],
 );
 
-export function showCrosstable(reply) {
+export function showCrosstable(/** @type {Wire.Crosstable} */ reply) {
   const { format, crosstable: rows } = reply;
-  const { columns, gamesIn } = LAYOUTS[format];
+  const { legend, columns, gamesIn } = LAYOUTS[format];
   const names = columns(reply);
   // Players can share a rank, so only a row's place says who is meant.
   const places = new Map(rows.map(({ entrant }, index) => [entrant, index + 1]));
-  const placed = (games) => games?.map((game) => ({ ...game, place: places.get(game.opponent_entrant) }));
+  const placed = (/** @type {Wire.CrosstableGame[]} */ games) =>
+    games?.map((game) => ({ ...game, place: places.get(game.opponent_entrant) }));
   const headings = [
-    heading("figure", said.rank),
-    heading("", said.player),
+    heading("figure", "#"),
+    heading("", tr("Player")),
     ...names.map((name) => heading("games", name)),
-    heading("figure", said.points),
+    heading("figure", tr("Points")),
     ...tieBreakHeadings(rows),
   ];
-  table.root.style.setProperty("--columns", names.length); // on paper they must all fit
-  setText($("#legend"), said.legends[format]);
+  table.root.style.setProperty("--columns", String(names.length)); // on paper they must all fit
+  setText($("#legend"), legend);
   table.show(
     headings,
     rows.map((row) => ({
@@ -66,15 +78,17 @@ export function showCrosstable(reply) {
   );
 }
 
-function mark(encounter, format) {
-  const { game, opponent, place, side, points, played } = encounter;
+/** @param {Game} encounter @param {string} format */
+function mark({ game, opponent, place, side, points, played }, format) {
   const isForfeit = opponent && !played && format !== "arena";
   const score = points === null ? "*" : isForfeit ? (points ? "+" : "−") : pointsText(points);
-  const against = format === "swiss" && (opponent ? `${place}${said.sides[side]}` : said.hasBye);
+  let [against, title] = [tr("bye"), tr("A bye")];
+  if (side === "white") [against, title] = [place + trc("White", "w"), tr("White against {opponent}", { opponent })];
+  if (side === "black") [against, title] = [place + trc("Black", "b"), tr("Black against {opponent}", { opponent })];
   return element(
     game ? "a" : "span",
-    { class: "person", href: game && addressOf("chess", game), title: said.encounter(encounter) },
-    against && element("small", { class: "muted" }, `${against} `),
+    { class: "person", href: game && addressOf("chess", game), title },
+    format === "swiss" && element("small", { class: "muted" }, `${against} `),
     score,
   );
 }

@@ -1,157 +1,193 @@
 // What an organiser does on a tournament's page.
 
-import { groupWord, idWords } from "../common/commands.js";
 import { $, button, onClick, setText } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { confirmed, toast } from "../common/messages.js";
+import { attempt, confirmed, toast } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
+import { tr, trc, trn } from "../common/words.js";
 import { openResult } from "../organising/arbiter.js";
 import { openNaming } from "../organising/naming.js";
 import { hasRoundsLeft, takesEntries } from "../tournaments/list.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/tournament.js";
-import { ask, number } from "./following.js";
+import { tournament } from "./following.js";
 
 const MOST_GROUP_BUTTONS = 4;
+const TOO_MANY_ROUNDS = tr(
+  "So few players may leave no legal pairing for so many rounds. A round robin suits them better.",
+);
 
-const { directing: said, tournament } = words;
+/** @type {Wire.SharedOverview} */
+let shown = null;
+/** @type {string[]} */
+let groups = [];
 
-/** For a question that only an organiser sees. The page itself shows no real name. */
-async function withRealNames(...ids) {
-  const { people = [] } = await link.ask("room");
-  return ids.map((id) => people.find((each) => each.id === id) ?? { id });
+/** @param {Wire.SharedOverview} overview */
+export function drawControls(overview) {
+  if (isOrganiser && !shown) link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map((g) => g.name)));
+  shown = overview;
+  const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
+  setText($("#warning"), isOrganiser ? warning() : "");
+  $("#controls").hidden = !isOrganiser || Boolean(ending && !pause);
+  $("#resume").hidden = !pause;
+  $("#bring-back").hidden = !dropouts.length;
+  $("#stop").hidden = Boolean(ending);
+  $("#start").hidden = $("#groups").hidden = state !== "open";
+  $("#start").disabled = shown.players < 2;
+  $("#next").hidden = shown.format === "arena" || !["organiser", "break", "players"].includes(waitsFor);
+  $("#enter").hidden = !takesEntries(shown);
 }
 
-export class Director {
-  #shown = null;
-  #groups = [];
-  #refresh;
+function warning() {
+  if (shown.state === "open" && shown.players > 1 && shown.too_many_rounds) return TOO_MANY_ROUNDS;
+  if (!shown.dropouts?.length) return "";
+  const out = tr("Withdrawn after two forfeits in a row: {names}.", { names: shown.dropouts.join(", ") });
+  return `${out} ${tr("They get no more games, unless you bring them back or correct a forfeit.")}`;
+}
 
-  constructor(refresh) {
-    this.#refresh = refresh;
-    onClick("#start", () => this.#start());
-    onClick("#next", () => this.act("next"));
-    onClick("#resume", () => this.act("resume"));
-    onClick("#stop", () => this.#stop());
-    onClick("#bring-back", () => this.#enter(idWords(...this.#shown.dropouts)));
-    onClick("#enter", () => this.#openEnter());
-    link.on("greeting", () => isOrganiser && this.#offerGroups());
-  }
+/** @param {string[]} names */
+function offerGroups(names) {
+  if (String(names) === String(groups)) return;
+  groups = names;
+  const few = names.length > MOST_GROUP_BUTTONS ? [] : names;
+  $("#groups").replaceChildren(
+    ...few.map((name) => button(tr("Enter {group}", { group: name }), () => enter({ groups: [name] }))),
+  );
+}
 
-  draw(shown) {
-    this.#shown = shown;
-    const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
-    const hasTooManyRounds = isOrganiser && state === "open" && shown.players > 1 && shown.too_many_rounds;
-    setText($("#warning"), hasTooManyRounds ? said.tooManyRounds : dropouts.length ? said.dropouts(dropouts) : "");
-    $("#controls").hidden = !isOrganiser || Boolean(ending && !pause);
-    $("#resume").hidden = !pause;
-    $("#bring-back").hidden = !dropouts.length;
-    $("#stop").hidden = Boolean(ending);
-    $("#start").hidden = $("#groups").hidden = state !== "open";
-    $("#start").disabled = shown.players < 2;
-    $("#next").hidden = shown.format === "arena" || !["organiser", "break", "players"].includes(waitsFor);
-    $("#enter").hidden = !takesEntries(shown);
-  }
+/** @param {Wire.RunTournament["action"]} action */
+const run = (action) => attempt("run-tournament", { tournament, action });
 
-  /** Resolves with the reply, or with null if it was refused. */
-  async act(verb, rest) {
-    const reply = await ask(verb, rest);
-    if (reply.error) toast(reasonOf(reply), { refused: true });
-    await this.#refresh();
-    return reply.error ? null : reply;
-  }
+/** @param {Wire.Named} people */
+async function enter(people) {
+  const { summary } = await attempt("join-tournament", { tournament, people });
+  if (summary) toast(summary);
+}
 
-  /** With no `id`, the user. */
-  async withdraw(id) {
-    const { state, format } = this.#shown;
-    const detail = tournament.withdrawDetail[format === "roundrobin" ? format : id ? "other" : "own"];
-    const question = tournament.withdrawQuestion(id);
-    if (state === "open" || (await confirmed(question, tournament.withdraw, detail, id && (await withRealNames(id)))))
-      await this.act("withdraw", id && idWords(id));
-  }
+/** For a question that only an organiser sees: that player, or all. The page itself shows no real name. */
+async function withRealNames(id = "") {
+  const { people = [] } = await link.request("name-entrants", { tournament });
+  return id ? [people.find((each) => each.id === id) ?? { id }] : people;
+}
 
-  playerTool(row) {
-    return button(said.edit, () => this.#openPlayer(row), { class: "quiet small", "aria-label": said.editOf(row.id) });
-  }
+/** With no `id`, the user. */
+export async function withdraw(id = "") {
+  const question = id ? tr("Withdraw {name}?", { name: id }) : tr("Withdraw from the tournament?");
+  let detail = id
+    ? tr("Results so far stand, and so does a running game. Only an organiser can enter them again.")
+    : tr("Results so far stand, and so does a running game. You can come back while there are games to pair.");
+  if (shown.format === "roundrobin")
+    detail = tr("Every further round is forfeited, unless an organiser brings the player back.");
+  if (shown.state === "open" || (await confirmed(question, tr("Withdraw"), detail, id ? await withRealNames(id) : [])))
+    await attempt("leave-tournament", { tournament, people: id ? { ids: [id] } : null });
+}
 
-  resultTool({ round, board, game, white, black, result }) {
-    const place = game
-      ? { game }
-      : { command: `tournament result ${number} ${round} ${board}`, texts: said.noGame(board) };
-    const open = () => openResult({ ...place, players: { white, black }, result, in_tournament: true }, this.#refresh);
-    const attributes = { class: result ? "quiet small" : "small", "aria-label": said.resultOf(board) };
-    return button(result ? said.correctResult : said.enterResult, open, attributes);
-  }
+export function playerTool(/** @type {Wire.StandingRow} */ row) {
+  const label = tr("Bye or withdrawal for {name}", { name: row.id });
+  return button(tr("Edit"), () => openPlayer(row), { class: "quiet small", "aria-label": label });
+}
 
-  /** Who is online changes by the second, so it is asked for now. */
-  async #start() {
-    const shown = await ask("show");
-    if (shown.error) return toast(reasonOf(shown), { refused: true });
-    const { players, offline = [], noshow, format } = shown;
-    const isDeserted = offline.length === players;
-    const details = [
-      shown.too_many_rounds ? said.tooManyRounds : said.startDetail(shown),
-      isDeserted ? said.deserted(shown) : offline.length > 0 && noshow && format !== "arena" && said.offline(shown),
+/** @param {Wire.PairingRow} row */
+export function resultTool({ round, board, game, white, black, result }) {
+  const withNoGame = {
+    title: tr("The result of board {board}", { board }),
+    /** @param {string} ruling @param {string} was */
+    send: (ruling, was) => link.request("rule-board", { tournament, round, board, ruling, was }),
+  };
+  const open = () =>
+    openResult({ game, players: { white, black }, result, in_tournament: true }, game ? undefined : withNoGame);
+  const attributes = {
+    class: result ? "quiet small" : "small",
+    "aria-label": tr("Result of board {board}", { board }),
+  };
+  return button(result ? trc("a result", "Correct") : trc("a result", "Enter"), open, attributes);
+}
+
+async function start() {
+  const { players, offline = [], format } = shown;
+  const latecomers =
+    format === "roundrobin"
+      ? tr("Nobody can join afterwards.")
+      : tr("Latecomers can join while there are games to pair.");
+  const details = [shown.too_many_rounds ? TOO_MANY_ROUNDS : latecomers, ...aboutTheAbsent(offline)];
+  const question =
+    offline.length === players
+      ? tr("No player is online. Start all the same?")
+      : trn("Start with {players} player?", "Start with {players} players?", { players });
+  if (await confirmed(question, tr("Start"), details.join(" "))) await run("start");
+}
+
+/** @param {string[]} offline */
+function aboutTheAbsent(offline) {
+  const { players, noshow: seconds, format } = shown;
+  if (offline.length === players) {
+    if (format === "arena") return [tr("The arena's time waits for them.")];
+    if (!seconds) return [tr("Their games wait for them.")];
+    return [
+      trn(
+        "If no player has come within {seconds} second, the tournament pauses.",
+        "If no player has come within {seconds} seconds, the tournament pauses.",
+        { seconds },
+      ),
     ];
-    const question = isDeserted ? said.startDeserted : said.startQuestion(players);
-    if (await confirmed(question, said.start, details.filter(Boolean).join(" "))) await this.act("start");
   }
-
-  async #stop() {
-    const { standings = [] } = await ask("standings");
-    const ids = standings.filter(({ withdrawn }) => !withdrawn).map(({ id }) => id);
-    const people = await withRealNames(...ids);
-    if (await confirmed(said.stopQuestion(this.#shown.name), said.stopVerb, said.stopDetail, people))
-      await this.act("stop");
-  }
-
-  async #offerGroups() {
-    const { groups = [] } = await link.ask("groups");
-    this.#groups = groups.map(({ name }) => name);
-    const few = this.#groups.length > MOST_GROUP_BUTTONS ? [] : this.#groups;
-    $("#groups").replaceChildren(
-      ...few.map((name) => button(said.enterGroup(name), () => this.#enter(groupWord(name)))),
-    );
-  }
-
-  async #enter(people) {
-    const reply = await this.act("join", people);
-    if (reply) toast(said.entered(reply.changed, reply.suspended));
-  }
-
-  #openEnter() {
-    openNaming({
-      title: said.enterTitle,
-      verb: said.enterVerb,
-      groups: this.#groups,
-      submit: async (people) => {
-        const reply = await ask("join", people);
-        if (reply.error) return reasonOf(reply);
-        toast(said.entered(reply.changed, reply.suspended));
-        await this.#refresh();
-      },
-    });
-  }
-
-  #openPlayer({ id, withdrawn, bye_round: byeRound }) {
-    const { format, round, rounds } = this.#shown;
-    const option = (label, act, look) => button(label, () => dialog.close() ?? act(), { class: look });
-    const options = withdrawn
-      ? [hasRoundsLeft(this.#shown) && option(said.enterAgain, () => this.#enter(idWords(id)))]
-      : [
-          format === "swiss" &&
-            round < rounds &&
-            !byeRound &&
-            option(said.giveBye(round + 1), () => this.#giveBye(id, round + 1)),
-          option(tournament.withdraw, () => this.withdraw(id), "danger"),
-        ];
-    const dialog = openDialog("entrant", id, ...options, closeRow());
-  }
-
-  async #giveBye(id, round) {
-    if (!(await confirmed(said.byeQuestion(id, round), said.byeVerb, said.byeDetail, await withRealNames(id)))) return;
-    const reply = await this.act("bye", `${idWords(id)} ${round}`);
-    if (reply) toast(said.byeGiven(id, reply.round));
-  }
+  if (!offline.length || !seconds || format === "arena") return [];
+  return [
+    tr("Not online: {names}.", { names: offline.join(", ") }),
+    trn(
+      "Whoever makes no first move within {seconds} second forfeits.",
+      "Whoever makes no first move within {seconds} seconds forfeits.",
+      { seconds },
+    ),
+  ];
 }
+
+async function stop() {
+  const question = tr("Stop {name} for good?", { name: shown.name });
+  const detail = tr("Its players get no more games. Those that are running still count.");
+  if (await confirmed(question, tr("Stop"), detail, await withRealNames())) await run("stop");
+}
+
+function openEnter() {
+  openNaming({
+    title: tr("Enter players"),
+    verb: trc("players", "Enter"),
+    groups,
+    async submit(/** @type {Wire.Named} */ people) {
+      const reply = await link.request("join-tournament", { tournament, people });
+      if (reply.error) return reasonOf(reply);
+      toast(reply.summary);
+    },
+  });
+}
+
+/** @param {Wire.StandingRow} row */
+function openPlayer({ id, withdrawn, bye_round: byeRound }) {
+  const round = shown.round + 1;
+  /** @type {(label: string, act: () => unknown, look?: string) => Element} */
+  const option = (label, act, look) => button(label, () => [dialog.close(), act()], { class: look });
+  const mayRest = shown.format === "swiss" && round <= shown.rounds && !byeRound;
+  const options = withdrawn
+    ? [hasRoundsLeft(shown) && option(tr("Enter again"), () => enter({ ids: [id] }))]
+    : [
+        mayRest && option(tr("Half-point bye in round {round}", { round }), () => giveBye(id, round)),
+        option(tr("Withdraw"), () => withdraw(id), "danger"),
+      ];
+  const dialog = openDialog("entrant", id, ...options, closeRow());
+}
+
+/** @param {string} id @param {number} round */
+async function giveBye(id, round) {
+  const question = tr("Give {name} a half-point bye in round {round}?", { name: id, round });
+  const detail = tr("They get no game in that round.");
+  if (!(await confirmed(question, tr("Give the bye"), detail, await withRealNames(id)))) return;
+  const { summary } = await attempt("give-bye", { tournament, id, round });
+  if (summary) toast(summary);
+}
+
+onClick("#start", start);
+onClick("#next", () => run("next"));
+onClick("#resume", () => run("resume"));
+onClick("#stop", stop);
+onClick("#bring-back", () => enter({ ids: shown.dropouts }));
+onClick("#enter", openEnter);

@@ -1,107 +1,123 @@
 // A tournament's page: what it waits for, the standings, the pairings and the crosstable.
 
 import { addressOf, tournamentAddress } from "../common/addresses.js";
-import { $, element, onClick, setText } from "../common/dom.js";
+import { $, onClick, setText } from "../common/dom.js";
 import { optionsOf } from "../common/forms.js";
+import { link } from "../common/link.js";
+import { attempt } from "../common/messages.js";
 import { isOrganiser, openPage } from "../common/shell.js";
-import { takesEntries } from "../tournaments/list.js";
-import { words } from "../words/tournament.js";
+import { tr, trn } from "../common/words.js";
+import { hasJoined, takesEntries } from "../tournaments/list.js";
 import { showCrosstable } from "./crosstable.js";
-import { Director } from "./directing.js";
-import { ask, follow, number } from "./following.js";
+import { drawControls, playerTool, resultTool, withdraw } from "./directing.js";
+import { followOverview, tournament } from "./following.js";
 import { isUser, Pairings, playersOf, Standings } from "./tables.js";
 
-const { tournament: said } = words;
+const standings = new Standings(playerTool);
+const pairings = new Pairings(resultTool);
+/** What the other feeds say of the user. */
+const own = { game: 0, isShutOut: false, restsInRound: 0, place: "" };
+/** @type {Wire.SharedOverview} */
+let shown = null;
+/** Those of the tables that are on show. @type {{ stop: () => unknown }[]} */
+let feeds = [];
 
-const refresh = follow(draw, fetchLists);
-const director = new Director(refresh);
-const standings = new Standings((row) => director.playerTool(row));
-const pairings = new Pairings((row) => director.resultTool(row));
-/** What the lists say of the user. */
-const own = { place: "", hasBye: false };
-
-const wantsCrosstable = () => location.hash === "#cross";
-const isShutOut = (shown) => shown.own_withdrawal === "organiser" && !isOrganiser && !shown.ending;
-
-function draw(shown) {
-  const { own_game: game, joined, state } = shown;
+function drawOwn() {
+  if (!shown) return;
+  const [{ game }, joined] = [own, hasJoined(shown)];
+  const isShutOut = own.isShutOut && !joined && !isOrganiser && !shown.ending;
   // A round may begin just while this page loads, and then no event takes the player to the board.
   if (game && shown.noshow && sessionStorage.getItem("tournament game") !== String(game)) {
-    sessionStorage.setItem("tournament game", game);
+    sessionStorage.setItem("tournament game", String(game));
     location.assign(addressOf("chess", game));
   }
   $("#to-game").hidden = !game;
   $("#to-game").href = addressOf("chess", game);
-  $("#join").hidden = joined || !takesEntries(shown) || isShutOut(shown);
+  $("#join").hidden = joined || !takesEntries(shown) || isShutOut;
   $("#join").classList.toggle("primary", !isOrganiser);
   $("#withdraw").hidden = !joined || Boolean(shown.ending);
-  $("#files").hidden = state === "open";
-  $("#trf").hidden = shown.format === "arena";
-  drawOwn(shown);
-  offerRounds(shown);
-  director.draw(shown);
+  setText($("#own"), ownLine(joined, isShutOut));
 }
 
-function drawOwn(shown) {
-  const { state, own_game: game, joined, ending, waits_for: waitsFor } = shown;
-  const waiting = joined && !ending && [waitsFor === "games" && own.hasBye && said.bye, said.stay];
-  const lines =
-    state === "finished" ? [own.place] : game ? [said.playing] : waiting || [isShutOut(shown) && said.shutOut];
-  setText($("#own"), lines.filter(Boolean).join(" "));
+/** @param {boolean} joined @param {boolean} isShutOut */
+function ownLine(joined, isShutOut) {
+  if (shown.state === "finished") return own.place;
+  if (own.game) return tr("Your game is under way.");
+  if (isShutOut) return tr("An organiser has withdrawn you, and only an organiser can enter you again.");
+  if (!joined || shown.ending) return "";
+  const stay = tr("You are in. Keep this page open, and it takes you to your board.");
+  const rests = shown.waits_for === "games" && own.restsInRound === shown.round;
+  return rests ? `${tr("You have no game in this round.")} ${stay}` : stay;
 }
 
-function offerRounds({ format, round }) {
+function offerRounds() {
   const select = $("#round");
-  select.hidden = format === "arena" || round < 2;
-  if (select.hidden || select.length === round) return;
-  const earlier = Array.from({ length: round - 1 }, (_, index) => [index + 1, words.tournaments.inRound(index + 1)]);
-  select.replaceChildren(...optionsOf([...earlier, ["", said.latestRound]], select.value));
+  select.hidden = shown.format === "arena" || shown.round < 2;
+  if (select.hidden || select.length === shown.round) return;
+  const earlier = Array.from({ length: shown.round - 1 }, (_, index) => index + 1);
+  const options = earlier.map((round) => [round, tr("Round {round}", { round })]);
+  select.replaceChildren(...optionsOf([...options, ["", tr("Latest")]], select.value));
 }
 
-async function fetchLists(shown) {
-  if (wantsCrosstable()) {
-    const reply = await ask("crosstable");
-    if (!reply.error) showCrosstable(reply);
-    return !reply.error;
-  }
-  const [ranked, paired] = await Promise.all([ask("standings"), ask("pairings", $("#round").value)]);
-  if (!paired.error) {
-    pairings.show(paired, shown, isOrganiser);
-    own.hasBye =
-      paired.round === shown.round && paired.pairings.some((row) => !row.game && playersOf(row).some(isUser));
-  }
-  if (!ranked.error) {
-    standings.show(ranked, isOrganiser && !shown.ending);
-    const row = ranked.round && ranked.standings.find(isUser);
-    own.place = row ? said.placed(row, ranked.standings.length) : "";
-  }
-  drawOwn(shown);
-  return !ranked.error && !paired.error;
+/** @param {Wire.StandingsTable} table */
+function showStandings(table) {
+  standings.show(table, isOrganiser && !table.ending);
+  const row = table.state === "finished" && table.round && table.standings.find(isUser);
+  own.place = row
+    ? trn("You came {rank} of {count}, with {points} point.", "You came {rank} of {count}, with {points} points.", {
+        points: row.points,
+        rank: row.rank,
+        count: table.standings.length,
+      })
+    : "";
+  drawOwn();
+}
+
+/** @param {Wire.PairingsTable} table */
+function showPairings(table) {
+  pairings.show(table, isOrganiser);
+  own.restsInRound = table.pairings.some((row) => !row.game && playersOf(row).some(isUser)) ? table.round : 0;
+  drawOwn();
 }
 
 function showView() {
   const [first, second] = $(".tabs").children;
-  $("#crosstable").hidden = !wantsCrosstable();
-  (wantsCrosstable() ? second : first).setAttribute("aria-current", "page");
-  (wantsCrosstable() ? first : second).removeAttribute("aria-current");
-  refresh();
+  const wantsCrosstable = location.hash === "#cross";
+  $("#crosstable").hidden = !wantsCrosstable;
+  (wantsCrosstable ? second : first).setAttribute("aria-current", "page");
+  (wantsCrosstable ? first : second).removeAttribute("aria-current");
+  for (const feed of feeds) feed.stop();
+  feeds = wantsCrosstable
+    ? [link.follow("read-crosstable", { tournament }, showCrosstable)]
+    : [
+        link.follow("read-pairings", { tournament, round: Number($("#round").value) || null }, showPairings),
+        link.follow("read-standings", { tournament }, showStandings),
+      ];
 }
 
-$("#to-projector").href = tournamentAddress(number, "/projector");
-for (const [format, title] of Object.entries(said.files)) {
-  const href = tournamentAddress(number, `/tournament.${format}`);
-  $("#files").append(
-    element("a", { id: format, class: "button small", href, title, download: "" }, format.toUpperCase()),
-  );
-}
-onClick("#join", () => director.act("join"));
-onClick("#withdraw", () => director.withdraw());
+followOverview((overview) => {
+  shown = overview;
+  $("#files").hidden = shown.state === "open";
+  $("#trf").hidden = shown.format === "arena";
+  drawOwn();
+  offerRounds();
+  drawControls(shown);
+});
+link.follow("my-tournaments", {}, ({ playing_in: playingIn, notices }) => {
+  own.game = playingIn.find((each) => each.tournament === tournament)?.own_game;
+  own.isShutOut = notices.some((each) => each.tournament === tournament && each.why === "organiser");
+  drawOwn();
+});
+$("#to-projector").href = tournamentAddress(tournament, "/projector");
+for (const file of $("#files").children) file.href = tournamentAddress(tournament, `/tournament.${file.id}`);
+onClick("#join", () => attempt("join-tournament", { tournament }));
+onClick("#withdraw", () => withdraw());
 onClick(".print", ({ target }) => {
   target.closest("section").classList.add("printed");
   print();
 });
 addEventListener("afterprint", () => $(".printed")?.classList.remove("printed"));
 addEventListener("hashchange", showView);
-$("#round").addEventListener("change", refresh);
+$("#round").addEventListener("change", showView);
 showView();
 openPage();

@@ -2,41 +2,55 @@
 
 import { addressOf, playerAddress } from "../common/addresses.js";
 import { $, botMark, element, setText } from "../common/dom.js";
+import { colourName, resultText } from "../common/format.js";
 import { user } from "../common/shell.js";
 import { cell, heading, Table } from "../common/table.js";
-import { resultText } from "../words/catalogue.js";
-import { words } from "../words/tournament.js";
+import { tr, trc } from "../common/words.js";
 
-const { common, tournament: said } = words;
+/** @typedef {Partial<Wire.StandingRow>} Player */
 
-export const pointsText = (points) => String(points).replace(/^0\.5$|\.5$/, "½");
+/** @type {Record<string, string>} */
+const TIE_BREAKS = {
+  "BH/C1": tr("Buchholz cut 1: the opponents' points, less the lowest"),
+  BH: tr("Buchholz: the opponents' points"),
+  SB: tr("Sonneborn-Berger: the points of beaten opponents, and half of those drawn with"),
+  DE: tr("Direct encounter"),
+  WIN: tr("Wins"),
+  TPR: tr("Performance rating"),
+};
+const TITLES = { open: tr("Players"), running: tr("Standings"), finished: tr("Final standings") };
 
-/** A removed id may be someone else's by now. */
+export const pointsText = (/** @type {number} */ points) => String(points).replace(/^0\.5$|\.5$/, "½");
+
+/** A removed id may be someone else's by now. @param {Player} player */
 export const isUser = ({ id, removed }) => id === user && !removed;
 
-/** The players of a row of the pairings. A bye has only one. */
-export const playersOf = (board) =>
-  ["white", "black"]
-    .filter((side) => board[side])
-    .map((side) => ({ id: board[side], removed: board[`${side}_removed`] }));
+/** A bye has only one. @param {Wire.PairingRow} row */
+export const playersOf = (row) =>
+  [
+    { id: row.white, removed: row.white_removed },
+    { id: row.black, removed: row.black_removed },
+  ].filter(({ id }) => id);
 
-export function playerCell({ id, removed, withdrawn, bot, bye_round: byeRound }) {
+/** @param {Player} player */
+export function playerCell({ id, removed, withdrawn, bot, bye_round: round }) {
   const shown = element("bdi", {}, id);
   const name = removed ? shown : element("a", { class: "person", href: playerAddress(id) }, shown);
-  const note = removed ? said.removed : withdrawn ? said.withdrawn : byeRound && said.byeIn(byeRound);
+  const note = removed ? tr("removed") : withdrawn ? tr("withdrawn") : round && tr("bye in round {round}", { round });
   return cell("who", name, bot && botMark(), note && element("small", { class: "muted" }, ` ${note}`));
 }
 
-export const tieBreakHeadings = (rows) =>
-  Object.keys(rows[0]?.tiebreaks ?? {}).map((name) => heading("figure tie", name, said.tieBreaks[name]));
+export const tieBreakHeadings = (/** @type {Wire.StandingRow[]} */ rows) =>
+  Object.keys(rows[0]?.tiebreaks ?? {}).map((name) => heading("figure tie", name, TIE_BREAKS[name]));
 
-export const tieBreakCells = ({ tiebreaks }) =>
+export const tieBreakCells = (/** @type {Wire.StandingRow} */ { tiebreaks }) =>
   Object.values(tiebreaks).map((value) => cell("figure tie muted", value));
 
-/** `toolFor(row)` may give a button for the end of a row. It is asked again when `tools` changes. */
 export class Standings {
+  /** @type {Table<Wire.StandingRow & { hasBegun: boolean, tools: boolean }>} */
   #table;
 
+  /** @param {(row: Wire.StandingRow) => Element} [toolFor] gives the button for the end of a row */
   constructor(toolFor) {
     this.#table = new Table(
       $("#standings"),
@@ -51,26 +65,29 @@ export class Standings {
     );
   }
 
-  show(reply, tools = false) {
-    const hasBegun = reply.state !== "open";
+  /** @param {Wire.StandingsTable} table */
+  show({ state, standings }, tools = false) {
+    const hasBegun = state !== "open";
     const headings = [
-      heading("figure", said.rank),
-      heading("", said.player),
-      heading(`figure ${hasBegun ? "rating" : ""}`, said.rating),
-      ...(hasBegun ? [heading("figure", said.points), ...tieBreakHeadings(reply.standings)] : []),
+      heading("figure", "#"),
+      heading("", tr("Player")),
+      heading(`figure ${hasBegun ? "rating" : ""}`, tr("Rating")),
+      ...(hasBegun ? [heading("figure", tr("Points")), ...tieBreakHeadings(standings)] : []),
       tools && cell("tool"),
     ];
-    setText($("#standings-title"), reply.standings.length ? said.standingsTitle(reply) : said.nobody);
+    setText($("#standings-title"), standings.length ? TITLES[state] : tr("Nobody has joined yet."));
     this.#table.show(
       headings,
-      reply.standings.map((row) => ({ ...row, hasBegun, tools, look: isUser(row) && "own" })),
+      standings.map((row) => ({ ...row, hasBegun, tools, look: isUser(row) && "own" })),
     );
   }
 }
 
 export class Pairings {
+  /** @type {Table<Wire.PairingRow & { tools: boolean }>} */
   #table;
 
+  /** @param {(row: Wire.PairingRow) => Element} [toolFor] */
   constructor(toolFor) {
     this.#table = new Table(
       $("#pairings"),
@@ -81,24 +98,24 @@ export class Pairings {
           cell("figure muted", black && row.board),
           playerCell(white),
           cell("middle strong", resultOf(row)),
-          black ? playerCell(black) : cell("muted", said.hasBye),
+          black ? playerCell(black) : cell("muted", tr("bye")),
           row.tools && cell("figure tool", black && toolFor(row)),
         ];
       },
     );
   }
 
-  /** `shown` is the tournament's overview. */
-  show({ round, pairings }, shown, tools = false) {
+  /** @param {Wire.PairingsTable} table */
+  show({ format, round, pairings }, tools = false) {
     const headings = [
-      heading("figure", said.rank, said.board),
-      heading("side", common.colours.white),
-      heading("middle", said.result),
-      heading("side", common.colours.black),
+      heading("figure", "#", tr("Board")),
+      heading("side", colourName("white")),
+      heading("middle", tr("Result")),
+      heading("side", colourName("black")),
       tools && cell("tool"),
     ];
     $("#pairings").hidden = !pairings.length;
-    setText($("#pairings-title"), said.pairingsTitle(shown, round));
+    setText($("#pairings-title"), format === "arena" ? tr("Games") : tr("Pairings of round {round}", { round }));
     this.#table.show(
       headings,
       pairings.map((row) => ({ ...row, tools, look: playersOf(row).some(isUser) && "own" })),
@@ -106,8 +123,9 @@ export class Pairings {
   }
 }
 
+/** @param {Wire.PairingRow} row */
 function resultOf({ game, result }) {
   if (!game) return resultText(result);
   const attributes = { href: addressOf("chess", game), class: result ? "person" : "running" };
-  return element("a", attributes, result ? resultText(result) : said.running);
+  return element("a", attributes, result ? resultText(result) : trc("in place of a result", "playing"));
 }

@@ -1,31 +1,86 @@
-// A tournament's news in the header of any page. It is fetched only when there is some.
+// A tournament's news in the header of any page. A banner stays only for as long as what it says holds.
 
 import { addressOf, tournamentAddress } from "../common/addresses.js";
+import { short } from "../common/format.js";
 import { link } from "../common/link.js";
-import { toast } from "../common/messages.js";
-import { words } from "../words/tournaments.js";
+import { dismiss, toast } from "../common/messages.js";
+import { user } from "../common/shell.js";
+import { tr } from "../common/words.js";
 
-const { common, tournaments: said } = words;
-/** These stay until they are answered, since they say why no game is coming. */
-const LASTING = ["bye", "withdrawn", "pairing-failed", "nobody-came", "dropped-out"];
+/** The others get a banner, since they say why no game is coming. */
+const PASSING = ["round-over", "finished"];
+/** A tournament may last for weeks. Only the banners that block it come back in a new tab once they were put off. */
+const BLOCKING = ["nobody-came", "pairing-failed"];
 
-const opening = (address) => ({ [common.open]: () => location.assign(address) });
-const isOnShow = (number) => new URLSearchParams(location.search).get("number") === String(number);
+/** What to do when each banner no longer holds, by its key. @type {Map<string, () => void>} */
+const raised = new Map();
+/** The games that the header has been told of as they began. */
+const announced = new Set();
 
-export function tellNews(event) {
-  const { tournament: number, news } = event;
-  const text = said.news[news]?.(event);
-  if (!text || (isOnShow(number) && news !== "withdrawn")) return;
-  const actions = LASTING.includes(news) && !isOnShow(number) ? opening(tournamentAddress(number)) : {};
-  toast(text, { key: `tournament ${number}`, actions });
-}
+const isOnShow = (/** @type {number} */ number) =>
+  new URLSearchParams(location.search).get("number") === String(number);
 
-/** For one who has connected while a game waits for them. */
-export function callToBoards(playingIn) {
-  for (const { tournament: number, name, own_game: game } of playingIn) {
-    if (!game || game === link.game || isOnShow(number) || sessionStorage.getItem(`later game ${game}`)) continue;
-    const actions = opening(addressOf("chess", game));
-    const putOff = () => sessionStorage.setItem(`later game ${game}`, "yes"); // a game may last for weeks
-    toast(said.yourGame(name), { key: `game ${game}`, call: said.yourGameCall, topic: "clock", actions, putOff });
+/**
+ * @typedef {{ key: string, text: string, address: string, storage: Storage, call?: string, topic?: string,
+ *   isQuiet: boolean }} Banner
+ */
+
+/** @param {Wire.PlayingIn} playing @returns {Banner} */
+const gameBanner = ({ tournament, name, own_game: game }) => ({
+  key: `game ${game}`,
+  text: tr("Your game in {name} has begun.", { name: short(name, 32) }),
+  address: addressOf("chess", game),
+  storage: sessionStorage,
+  call: tr("Your game has begun"),
+  topic: "clock",
+  isQuiet: isOnShow(tournament) || game === link.game || announced.has(game),
+});
+
+/** @param {Wire.TournamentNotice} notice @returns {Banner} */
+const noticeBanner = ({ tournament, news, text }) => ({
+  key: `tournament ${tournament} ${text}`,
+  text,
+  address: tournamentAddress(tournament),
+  storage: BLOCKING.includes(news) ? sessionStorage : localStorage,
+  isQuiet: isOnShow(tournament),
+});
+
+/** @param {Banner} banner */
+function raise({ key, text, address, storage, call, topic, isQuiet }) {
+  const mark = `later ${user} ${key}`;
+  const putOff = () => storage.setItem(mark, "yes");
+  function open() {
+    if (storage === localStorage) putOff();
+    location.assign(address);
   }
+  raised.set(key, () => storage.removeItem(mark));
+  if (!isQuiet && !storage.getItem(mark)) toast(text, { key, call, topic, putOff, actions: { [tr("Open")]: open } });
 }
+
+/** @param {Wire.OwnTournaments} own */
+function showOnly({ playing_in: playingIn, notices }) {
+  const banners = [...playingIn.filter((each) => each.own_game).map(gameBanner), ...notices.map(noticeBanner)];
+  for (const [key, forget] of raised) {
+    if (banners.some((each) => each.key === key)) continue;
+    raised.delete(key);
+    forget();
+    dismiss(key);
+  }
+  for (const banner of banners) if (!raised.has(banner.key)) raise(banner);
+}
+
+export function listen() {
+  link.follow("my-tournaments", {}, showOnly);
+  link.on("start", ({ game }) => announced.add(game));
+  link.on("waiting", ({ waiting }) => announced.add(waiting));
+  link.on("tournament", ({ tournament, news, text }) => {
+    if (isOnShow(tournament) ? news === "withdrawn" : PASSING.includes(news)) toast(text);
+  });
+}
+
+let isListening = false;
+export function tellNews() {
+  if (!isListening) listen();
+  isListening = true;
+}
+export const callToBoards = tellNews;

@@ -1,91 +1,100 @@
 // The one form that makes a tournament. It shows only the fields that the chosen format has.
 
 import { tournamentAddress } from "../common/addresses.js";
-import { groupWord, quoted } from "../common/commands.js";
 import { element, setText } from "../common/dom.js";
+import { dayOf, reasonOf } from "../common/format.js";
 import { choice, field, openForm, sideBySide, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { askWithTerms, clockFields, positionField, rulesField } from "../common/starting.js";
-import { dayOf } from "../words/catalogue.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/tournament.js";
+import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
+import { tr } from "../common/words.js";
 
-const LONGEST_WAIT_S = 7 * 24 * 3600;
+const WAIT = { type: "number", min: 0, max: 7 * 24 * 3600 };
+const LENGTH = { type: "number", min: 1, required: "" };
 const NOSHOW_S = 60;
 
-const { directing: said, starting } = words;
+const FORMATS = [
+  ["swiss", tr("Swiss")],
+  ["roundrobin", tr("Round robin")],
+  ["roundrobin double", tr("Double round robin")],
+  ["arena", tr("Arena")],
+];
+const HINTS = {
+  swiss: tr("A set number of rounds, between players with equal points. Best with 8 to 500 players."),
+  roundrobin: tr("Everyone plays everyone. For up to 40 players, and best with a dozen or fewer."),
+  arena: tr("A new game as soon as one ends, until the time is up. For up to 1,000 players, who may come and go."),
+};
 
-const numberField = (label, name, attributes) => field(label, { name, type: "number", ...attributes });
+const formatIn = (/** @type {string} */ chosen) => /** @type {keyof typeof HINTS} */ (chosen.split(" ")[0]);
 
 export async function openNewTournament() {
-  const { groups = [] } = await link.ask("groups");
+  const { groups = [] } = await link.request("list-groups", {});
   const hint = element("p", { class: "muted small" });
-  const wait = { min: 0, max: LONGEST_WAIT_S };
+  const firstName = tr("Tournament of {day}", { day: dayOf(Date.now()) });
+  const entrants = [["", tr("None: players join")], ...groups.map(({ name }) => [name, name])];
   const fields = [
-    field(said.name, { name: "name", required: "", maxlength: 60, value: said.firstName(dayOf(Date.now())) }),
+    field(tr("Name"), { name: "name", required: "", maxlength: 60, value: firstName }),
     sideBySide(
-      choice(said.format, "format", Object.entries(said.formats)),
-      numberField(said.rounds, "rounds", { min: 1, max: 30, value: 5, required: "" }),
-      numberField(said.duration, "duration", { min: 1, max: 720, value: 30, required: "" }),
+      choice(tr("Format"), "format", FORMATS),
+      field(tr("Rounds"), { ...LENGTH, name: "rounds", max: 30, value: 5 }),
+      field(tr("Length in minutes"), { ...LENGTH, name: "duration", max: 720, value: 30 }),
     ),
     hint,
     clockFields(5, 3),
-    groups.length > 0 && choice(said.group, "group", [["", said.noGroup], ...groups.map(({ name }) => [name, name])]),
-    tick(starting.rated, { name: "rated", value: "rated" }),
+    groups.length > 0 && choice(tr("Enter a group"), "group", entrants),
+    tick(tr("Rated"), { name: "rated", value: "rated" }),
     element(
       "details",
       {},
-      element("summary", {}, said.more),
+      element("summary", {}, tr("More options")),
       element(
         "div",
         { class: "stack" },
-        tick(said.manual, { name: "manual", value: "manual" }),
+        tick(tr("I start each round myself, as for real boards or an event over weeks"), { name: "manual" }),
         sideBySide(
-          numberField(said.break, "pause", { ...wait, placeholder: 30 }),
-          numberField(said.noshow, "noshow", wait),
+          field(tr("Break, in seconds"), { ...WAIT, name: "pause", placeholder: 30 }),
+          field(tr("Seconds for a first move"), { ...WAIT, name: "noshow" }),
         ),
-        element("p", { class: "muted small" }, said.noshowHint),
+        element("p", { class: "muted small" }, tr("Whoever makes no first move in that time forfeits. 0 is no limit.")),
         rulesField(["standard", "960", "capture"]),
         positionField(),
       ),
     ),
   ];
-  openForm("new-tournament", { title: said.newTitle, fields, verb: said.create, submit: creating() });
+  openForm("new-tournament", { title: tr("New tournament"), fields, verb: tr("Create"), submit: create });
   const form = hint.closest("form");
-  form.addEventListener("input", () => fit(form.elements, hint));
-  fit(form.elements, hint);
-  form.elements.name.select();
+  const inputs = /** @type {Record<string, HTMLInputElement>} */ (/** @type {unknown} */ (form.elements));
+  form.addEventListener("input", () => fit(inputs, hint));
+  fit(inputs, hint);
+  inputs.name.select();
 }
 
+/** @param {Record<string, HTMLInputElement>} inputs @param {Element} hint */
 function fit({ format, rounds, duration, manual, pause, noshow, minutes, added }, hint) {
   const isArena = format.value === "arena";
   const isManual = manual.checked && !isArena;
-  const offer = (input, isWanted) => {
+  const offer = (/** @type {HTMLInputElement} */ input, /** @type {boolean} */ isWanted) => {
     input.disabled = input.parentElement.hidden = !isWanted;
   };
   offer(rounds, format.value === "swiss");
   offer(duration, isArena);
   offer(manual, !isArena);
   offer(pause, !isArena && !isManual);
-  noshow.placeholder = (Number(minutes.value) || Number(added.value)) && !isManual ? NOSHOW_S : 0;
-  setText(hint, said.formatHints[format.value.split(" ")[0]]);
+  noshow.placeholder = String((Number(minutes.value) || Number(added.value)) && !isManual ? NOSHOW_S : 0);
+  setText(hint, HINTS[formatIn(format.value)]);
 }
 
-/** If only the group is refused, the form's next try goes on with the tournament that it has made. */
-function creating() {
-  let number = null;
-  return async ({ name, format, rounds, duration, group, manual, pause, noshow, ...terms }) => {
-    if (!number) {
-      const options = [Number(rounds ?? duration), manual, pause && `break ${+pause}`, noshow && `noshow ${+noshow}`];
-      const reply = await askWithTerms(
-        `tournament new ${quoted(name)} ${format} ${options.filter(Boolean).join(" ")}`,
-        terms,
-      );
-      if (reply.error) return reasonOf(reply);
-      number = reply.tournament;
-    }
-    const entered = group ? await link.ask(`tournament join ${number} ${groupWord(group)}`) : {};
-    if (entered.error) return `${said.madeWithout} ${reasonOf(entered)}`;
-    location.assign(tournamentAddress(number));
-  };
+/** @param {Record<string, string>} values */
+async function create({ name, format, rounds, duration, group, manual, pause, noshow, ...terms }) {
+  const reply = await link.request("create-tournament", {
+    name,
+    format: formatIn(format),
+    length: Number(rounds ?? duration ?? (format.endsWith("double") ? 2 : 1)),
+    terms: termsIn(terms),
+    manual: Boolean(manual),
+    break_s: pause ? Number(pause) : null,
+    noshow_s: noshow ? Number(noshow) : null,
+    people: group ? { groups: [group] } : null,
+  });
+  if (reply.error) return reasonOf(reply);
+  location.assign(tournamentAddress(reply.tournament));
 }

@@ -2,30 +2,47 @@
 
 import { tournamentAddress } from "../common/addresses.js";
 import { button, element } from "../common/dom.js";
+import { dayOf } from "../common/format.js";
 import { row } from "../common/lists.js";
 import { attempt } from "../common/messages.js";
-import { dayOf } from "../words/catalogue.js";
-import { words } from "../words/tournaments.js";
+import { user } from "../common/shell.js";
+import { tr, trc } from "../common/words.js";
 
-const { tournaments: said } = words;
+/** @typedef {Wire.SharedListing & { rounds?: number }} Listed Lists do not say how many rounds a round robin has. */
 
-/** Whether one who is entered now would still get a game. Lists do not say how many rounds a round robin has. */
+/** Whether one who is entered now would still get a game. @param {Listed} listed */
 export const hasRoundsLeft = ({ state, format, ending, round, length, rounds }) =>
   !ending && (state === "open" || round !== (format === "swiss" ? length : rounds));
 
-export const takesEntries = (shown) =>
-  hasRoundsLeft(shown) && (shown.state === "open" || shown.format !== "roundrobin");
+export const takesEntries = (/** @type {Listed} */ listed) =>
+  hasRoundsLeft(listed) && (listed.state === "open" || listed.format !== "roundrobin");
 
-export function tournamentRow(listed) {
-  const { tournament: number, name, state, format, round, pause, joined } = listed;
-  const address = tournamentAddress(number);
-  if (state === "finished") return row(name, `${said.about(listed)} · ${dayOf(listed.dated_ms)}`, address);
+export const hasJoined = (/** @type {Listed} */ { entered }) => entered.includes(user);
+
+export const aboutOf = (/** @type {Listed} */ { about }) => about[0].toUpperCase() + about.slice(1);
+
+/** @param {Listed} listed */
+function progressOf({ state, format, round, pause }) {
+  if (pause) return pause === "nobody-came" ? tr("Paused, as no player was online") : trc("tournament", "Paused");
+  if (round && format !== "arena") return tr("Round {round}", { round });
+  return state === "open" ? trc("tournament", "Open") : trc("tournament", "Running");
+}
+
+/** Only what its row shows, so that other changes leave the row and its focus alone. @param {Listed} listed */
+export function rowItem(listed) {
+  const { tournament, name, state, dated_ms: datedMs } = listed;
+  const parts = state === "finished" ? [aboutOf(listed), dayOf(datedMs)] : [progressOf(listed), aboutOf(listed)];
+  return { tournament, name, detail: parts.join(" · "), joined: hasJoined(listed), isOpen: takesEntries(listed) };
+}
+
+/** @param {ReturnType<typeof rowItem>} item */
+export function tournamentRow({ tournament, name, detail, joined, isOpen }) {
+  const address = tournamentAddress(tournament);
   async function join() {
-    if (!(await attempt(`tournament join ${number}`)).error) location.assign(address);
+    if (!(await attempt("join-tournament", { tournament })).error) location.assign(address);
   }
-  const progress = pause ? said.paused[pause] : round && format !== "arena" ? said.inRound(round) : said.states[state];
   const entry = joined
-    ? element("span", { class: "badge" }, said.joined)
-    : takesEntries(listed) && button(said.join, join, { class: "small primary", "aria-label": said.joinName(name) });
-  return row(name, `${progress} · ${said.about(listed)}`, address, entry);
+    ? element("span", { class: "badge" }, tr("You are in"))
+    : isOpen && button(tr("Join"), join, { class: "small primary", "aria-label": tr("Join {name}", { name }) });
+  return row(name, detail, address, entry);
 }

@@ -3,41 +3,30 @@
 import { $, onClick } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
-import { poll } from "../common/poll.js";
 import { isOrganiser, openPage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { words } from "../words/tournaments.js";
+import { tr } from "../common/words.js";
 import { openNewTournament } from "./creating.js";
-import { tournamentRow } from "./list.js";
+import { rowItem, tournamentRow } from "./list.js";
 
-const EVERY_MS = 5000;
-
-/** The server gives them a page at a time. */
 class Finished extends List {
   async unfold() {
     await super.unfold();
-    await refresh();
+    await feed.change({ finished: this.shown });
   }
 }
 
-const current = new List($("#current"), words.tournaments.none, tournamentRow);
+const current = new List($("#current"), tr("No tournament is open just now."), tournamentRow);
 const past = new Finished($("#past"), "", tournamentRow);
 
-const refresh = poll(EVERY_MS, async () => {
-  $("#new").hidden = !isOrganiser;
-  let reply = await link.ask("tournaments");
-  if (reply.error) return;
-  const finished = reply.tournaments.filter(({ state }) => state === "finished");
-  current.show(reply.tournaments.filter((each) => !finished.includes(each)));
-  while (reply.more && finished.length < past.shown) {
-    reply = await link.ask(`tournaments before ${finished.at(-1).tournament}`);
-    if (reply.error) return;
-    finished.push(...reply.tournaments);
-  }
-  past.show(finished, reply.more);
+const feed = link.follow("read-tournaments", { finished: past.shown }, ({ tournaments, more }) => {
+  const finished = tournaments.filter(({ state }) => state === "finished");
+  current.show(tournaments.filter(({ state }) => state !== "finished").map(rowItem));
+  past.show(finished.map(rowItem), more);
   $("#past").hidden = !finished.length;
+  $("#new").hidden = !isOrganiser;
 });
 onClick("#new", openNewTournament);
-setTitle(words.tournaments.title);
+setTitle(tr("Tournaments"));
 link.game = 0;
 openPage();
