@@ -249,3 +249,16 @@ async def test_a_round_that_is_asked_for_after_a_restart_waits_for_its_players(s
     assert [server.app.live.get(game).clock.running for game in games] == [False, False]
     await event.connect("a b c d")
     await eventually(lambda: all(server.app.live.get(game).clock.running for game in games))
+
+
+async def test_one_who_is_about_to_be_removed_too_wins_nothing_by_the_removal_of_the_opponent(either, monkeypatch):
+    event, members = await Event.start(either, "a b", "swiss 1 manual"), either.app.store.members
+    remove = members.remove
+
+    async def remove_and_be_seen(user_id):
+        await remove(user_id)
+        await either.app._vacancies.end_their_games()
+
+    monkeypatch.setattr(members, "remove", remove_and_be_seen)
+    await event.teacher.do("remove a b")
+    assert await event.boards() == [("a", "b", "-/-")]
