@@ -26,15 +26,17 @@ from server.games.chess.rules import CaptureBoard
 from server.games.interface import Game
 from server.games.refusal import Refusal
 from server.play.engines import Engines
-from server.play.events import AnalysisDone, AnalysisFailed, AnalysisProgress, Event
+from server.play.events import Event
 from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.people.presence import Login
 from server.play.reasons import Reason
 from server.store.analyses import AnalysisDao
 from server.store.users import AccountKey
+
+__all__ = ["Analysis", "AnalysisDone", "AnalysisFailed", "AnalysisProgress", "JudgedMove"]  # the edge knows no chess
 
 DEPTH = 12
 LONGEST_GAME = 600  # half-moves
@@ -43,6 +45,22 @@ MOST_WAITING = 5  # games, for one id
 _HUNG_AFTER_S = 120.0  # at the lowest priority, on a busy machine
 _PROGRESS_EVERY_S = 0.5
 _REQUESTS_APART_S = 0.02  # each replays a game, and a class asks all at once
+
+
+class AnalysisProgress(Event, frozen=True):
+    game: int
+    done: int  # positions
+    total: int
+
+
+class AnalysisDone(Event, frozen=True):
+    game: int
+    moves: Sequence[JudgedMove]
+
+
+class AnalysisFailed(Event, frozen=True):
+    game: int
+    why: Refusal
 
 
 class _Stored(NamedTuple):
@@ -83,9 +101,9 @@ class Analysis:
 
     async def analyse(self, actor: Actor, game: int) -> AnalysisDone | AnalysisProgress:
         """What is stored, or else how far it has come. The id then hears of its progress and its end."""
-        first, moves, judged = await self._look(actor, game)
+        first, moves, judged = await self._moves_and_judgements(actor, game)
         if judged is not None:
-            return _done(game, judged)
+            return AnalysisDone(game, judged)
         job = self._jobs.get(game)
         if job is None or job.stored.moves != moves:
             self._engines.find()
@@ -98,7 +116,7 @@ class Analysis:
 
     async def annotated_pgn(self, actor: Actor, game: int) -> list[str]:
         """Its lines."""
-        if (judged := (await self._look(actor, game))[2]) is None:
+        if (judged := (await self._moves_and_judgements(actor, game))[2]) is None:
             raise Reason.NOT_ANALYSED.refusal(game=game)
         return await self._games.read(actor, game, lambda state: cast(ChessBase, state).pgn_lines(pgn_notes(judged)))
 
@@ -106,7 +124,7 @@ class Analysis:
         """A few moves that belong to no game, such as a puzzle's solution. Nothing is stored."""
         first = chess.Board(fen)
         first.chess960 = first.has_chess960_castling_rights()
-        await self._allow(actor, first, moves)
+        await self._require_fair(actor, first, moves)
         board, evaluations = first.copy(), []
         for move in (*moves, None):
             search = partial(_search, board.copy(stack=False))
@@ -115,23 +133,25 @@ class Analysis:
             evaluations.append(evaluation)
             if move:
                 board.push_uci(move)
-        return await actor.runner_for(LONG).run(judge, first, moves, evaluations)
+        return await actor.long_work.run(judge, first, moves, evaluations)
 
     def close(self) -> None:
         self._engines.close()
 
-    async def _look(self, actor: Actor, game: int) -> tuple[chess.Board, list[str], list[JudgedMove] | None]:
+    async def _moves_and_judgements(
+        self, actor: Actor, game: int
+    ) -> tuple[chess.Board, list[str], list[JudgedMove] | None]:
         async with self._requests.place(actor.user.id):
             await asyncio.sleep(_REQUESTS_APART_S)
-        first, moves = await self._games.read(actor, game, _read_score)
-        await self._allow(actor, first, moves)
+        first, moves = await self._games.read(actor, game, _moves_of)
+        await self._require_fair(actor, first, moves)
         body = await self._dao.find(game)
         stored = msgspec.json.decode(body, type=_Stored) if body else None
         if stored is None or stored.moves != moves:
             return first, moves, None
-        return first, moves, await actor.runner_for(LONG).run(judge, first, *stored)
+        return first, moves, await actor.long_work.run(judge, first, *stored)
 
-    async def _allow(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
+    async def _require_fair(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
         await self._fair_play.allow_engine(actor.user.id, first, moves)
         for visit in self._games.visits(actor.user.id):  # at the board any clock counts, even before the first move
             if visit.side is not None and visit.game.match and visit.game.match.on_the_clock:
@@ -142,7 +162,7 @@ class Analysis:
             if await self._evaluate(job, actor.user.id):
                 with contextlib.suppress(StorageError):  # it is shown all the same, and worked out again next time
                     await self._dao.put(job.game, msgspec.json.encode(job.stored).decode())
-                self._tell(job, _done(job.game, await actor.runner_for(LONG).run(judge, job.first, *job.stored)))
+                self._tell(job, AnalysisDone(job.game, await actor.long_work.run(judge, job.first, *job.stored)))
         except Refusal as refusal:
             self._tell(job, AnalysisFailed(job.game, refusal))
         finally:
@@ -175,15 +195,7 @@ class Analysis:
                     login.sink.hear(event)
 
 
-def _done(game: int, judged: Sequence[JudgedMove]) -> AnalysisDone:
-    """A row has `cp` or `mate`, and not both."""
-    rows = [each._asdict() for each in judged]
-    return AnalysisDone(
-        game, [{k: v for k, v in row.items() if v is not None or k not in ("cp", "mate")} for row in rows]
-    )
-
-
-def _read_score(game: Game) -> tuple[chess.Board, list[str]]:
+def _moves_of(game: Game) -> tuple[chess.Board, list[str]]:
     if not isinstance(game, ChessBase) or isinstance((score := game.score_so_far())[0], CaptureBoard):
         raise Reason.NOT_FOR_AN_ENGINE.refusal()
     if not game.may_be_studied:

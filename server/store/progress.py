@@ -4,6 +4,9 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from infra.database import Database, Dialect
 from infra.sql import Sql, Transaction, insert, marks, query
 from server.store.dialects import keep_existing
@@ -15,7 +18,7 @@ _TASKS_A_READ = 250
 _MOST_LOOKED_UP = 2000
 
 
-class Work(NamedTuple):
+class Work(Struct, frozen=True, gc=False):
     """On one exercise, up to its first solution."""
 
     solved: int = 0
@@ -33,7 +36,7 @@ class MoreWork(NamedTuple):
 
 def write_progress(dialect: Dialect, more: Sequence[MoreWork]) -> Transaction[None]:
     head = "INSERT INTO progress (user_id, task, solved, wrong, hints, skips, tried)"
-    rows = sorted({(each.user_id, each.task, *Work(), "") for each in more})
+    rows = sorted({(each.user_id, each.task, *astuple(Work()), "") for each in more})
     yield from insert(head, rows, keep_existing(dialect, "solved"))
     longer = "CONCAT(tried, ?)" if dialect == "mysql" else "tried || ?"
     for user_id, task, work, tried in more:
@@ -41,7 +44,7 @@ def write_progress(dialect: Dialect, more: Sequence[MoreWork]) -> Transaction[No
             "UPDATE progress SET solved = ?, wrong = wrong + ?, hints = hints + ?, skips = skips + ?,"
             f" tried = CASE WHEN LENGTH(tried) < {_LONGEST_TRIED} THEN {longer} ELSE tried END"
             " WHERE user_id = ? AND task = ? AND solved = 0",
-            (*work, f"{tried}\n", user_id, task),
+            (*astuple(work), f"{tried}\n", user_id, task),
         )
 
 

@@ -1,7 +1,10 @@
 """A few puzzles of our own, in each format."""
 
 import asyncio
+import io
 
+from server.games.pack_files import Filters, read_pack
+from server.play.teaching.packs import store_pack
 from tests.support.servers import run_adjourn
 
 BACK_RANK = "6k1/5ppp/8/8/8/8/8/R3R1K1 w - - 0 1"  # either rook mates
@@ -40,6 +43,16 @@ TWO_ROOKS = "8/5k2/8/8/8/8/8/RR4K1 w - - 0 1"  # Ra6 and Rb6 both force mate in 
 def chapter(fen, moves, **tags):
     tags = {"Event": "Homework", **({"FEN": fen} if fen else {}), **tags}
     return "".join(f'[{name} "{value}"]\n' for name, value in tags.items()) + f"\n{moves} *\n\n"
+
+
+def read(data, **filters):
+    return read_pack(io.BytesIO(data.encode() if isinstance(data, str) else data), Filters(**filters))
+
+
+async def put(server, name, text):
+    """As the shell does, with no process."""
+    found = read(text)
+    await store_pack(server.app.store.packs, {}, name, found.kind, found.parts)
 
 
 async def add_pack(server, path, text, *options, status=0):

@@ -6,23 +6,15 @@ import pytest
 
 from infra.sql import query
 from server.cli.shelves import load_shelves
-from server.play.teaching.packs import store_pack
 from server.store import materials
 from server.store.removal import remove_user
 from tests.programs import require
 from tests.support.programs import Program, organiser, programs
-from tests.teaching.packs import BACK_RANK, EPD, FORK, LADDER, add_pack
-from tests.teaching.test_files import read
+from tests.teaching.packs import BACK_RANK, EPD, FORK, LADDER, put
 
 FIRST, SECOND = EPD.splitlines(keepends=True)
 THIRD = f"{LADDER} bm Ra7;\n"
 LEVELS = ["#######\n#@ $ .#\n#######\n\n", "#####\n#.$@#\n#####\n\n"]
-
-
-async def put(server, name, text):
-    """As the shell does."""
-    found = read(text)
-    await store_pack(server.app.store.packs, {}, name, found.kind, found.parts)
 
 
 async def stored_parts(server):
@@ -110,11 +102,11 @@ async def test_a_pack_that_is_replaced_while_it_is_loaded_gives_the_new_one(serv
 
 
 @pytest.mark.parametrize(("other", "size"), [("replace", 3), ("remove", 1)])
-async def test_a_position_is_added_to_the_pack_as_it_now_is(start_local, db, tmp_path, monkeypatch, other, size):
+async def test_a_position_is_added_to_the_pack_as_it_now_is(start_local, db, monkeypatch, other, size):
     server = await start_local(db, engine="none")
     await put(server, "week", THIRD)
     teacher, dao = await organiser(server), server.app.store.packs
-    change = {"replace": lambda: add_pack(server, tmp_path / "week.epd", EPD), "remove": lambda: dao.remove("week", [])}
+    change = {"replace": lambda: put(server, "week", EPD), "remove": lambda: dao.remove("week", [])}
     before_the_first(monkeypatch, dao, "put", change[other])
     added = await teacher.do(f"pack add week Re8 fen {BACK_RANK}")
     assert added["added"]["number"] == await stored_parts(server) == size

@@ -19,7 +19,7 @@ from server.games.refusal import Refusal
 from server.web import teaching_routes
 from tests.support.programs import PASSWORD, Program, appoint
 from tests.support.servers import run_adjourn
-from tests.teaching.packs import CSV, EPD, FORK, PGN, add_pack
+from tests.teaching.packs import CSV, EPD, FORK, PGN, add_pack, read
 
 SAVED = {
     "Notepad": lambda text: text.replace("\n", "\r\n").encode("utf-8-sig"),
@@ -29,10 +29,6 @@ SAVED = {
     "titled": lambda text: ("Week 3\n\n" + text + "\n\n").encode(),
     "packed": lambda text: zstandard.compress(text[:90].encode()) + zstandard.compress(text[90:].encode()),
 }
-
-
-def read(data, **filters):
-    return read_pack(io.BytesIO(data.encode() if isinstance(data, str) else data), Filters(**filters))
 
 
 def solutions(pack):
@@ -113,8 +109,15 @@ def test_each_unusable_entry_is_named_with_its_line_and_the_reason():
     study = PGN + f'\n[Event "x"]\n[FEN "{FORK}"]\n\n*\n\n[Event "game"]\n\n1. e4 *\n'
     epd = EPD + f"{FORK} am Ke2;\n{FORK} bm Qh5;\n8/8/8/8/8/8/8/8 w - - bm e4;\n"
     found = [each for text in (study, epd) for each in read(text).problems]
-    expected = [(11, "no solution"), (16, "no FEN"), (3, "no `bm`"), (4, '"Qh5" cannot'), (5, "impossible")]
-    assert all(line == at and words in why for (line, why), (at, words) in zip(found, expected, strict=True)), found
+    expected = [
+        (11, "no-solution"),
+        (16, "no-puzzle"),
+        (3, "no-best-move"),
+        (4, "bad-move"),
+        (5, "impossible-position"),
+    ]
+    assert [(each.line, each.reason) for each in found] == expected
+    assert str(found[3].why).startswith('"Qh5" cannot be played. ')
 
 
 @pytest.mark.parametrize(
@@ -156,7 +159,7 @@ def test_a_monstrous_file_is_refused_after_little_of_it_is_read(data, reason):
         ("FEN,Moves\n" + ("ab," * 300 + "\n") * 50, lambda text: files.csv_entries(text.splitlines(), ",", (), None)),
         (
             ('[Event "a"]\n1. e4 ' + "()" * 100 + " *\n") * 50,
-            lambda text: files.pgn_entries(read_games(iter([text.encode()])), lambda: None, print),
+            lambda text: files.pgn_entries(read_games(iter([text.encode()])), print),
         ),
     ],
     ids=["csv", "pgn"],
@@ -180,14 +183,14 @@ def test_a_best_move_that_is_repeated_is_played_once(monkeypatch):
 
 def test_a_limit_does_not_hide_that_reading_was_given_up(monkeypatch):
     monkeypatch.setattr(pack_files, "LARGEST_PACK", 3)
-    with pytest.raises(Refusal, match="over 3 of its entries cannot be used, from line 3 on"):
+    with pytest.raises(Refusal, match="Over 3 of its entries cannot be used, from line 3 on"):
         read(EPD + f"{FORK} am Ke2;\n" * 9 + EPD, limit=3)
 
 
 def test_a_file_of_something_else_is_told_what_would_do():
     with pytest.raises(Refusal) as refused:
         read("Name,Mark\nAnn,3\n")
-    assert "neither puzzles (Lichess's CSV, PGN or EPD) nor Sokoban levels" in refused.value.message
+    assert "neither puzzles (Lichess's CSV, PGN or EPD) nor Sokoban levels" in str(refused.value)
 
 
 @given(st.sampled_from([EPD, PGN, CSV]), st.integers(0, 300), st.integers(0, 30), st.binary(max_size=6))
@@ -195,7 +198,7 @@ def test_a_damaged_file_is_read_or_refused(text, at, cut, junk):
     data = text.encode()
     with contextlib.suppress(Refusal):
         pack = read(data[:at] + junk + data[at + cut :], themes=["fork"] * (text == CSV and cut % 2))
-        assert all(why.isprintable() for _, why in pack.problems)
+        assert all(each.reason and str(each.why).isprintable() for each in pack.problems)
         assert all(Puzzle.from_part(part).board().is_valid() for part in pack.parts)
 
 

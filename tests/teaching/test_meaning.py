@@ -11,8 +11,7 @@ from server.games.puzzle.game import PuzzleGame
 from server.games.puzzle.mates import mates_in_one
 from server.games.puzzle.puzzle import Puzzle
 from server.games.views import Style
-from tests.teaching.packs import FORK, LADDER, STUDY, TWO_ROOKS, chapter
-from tests.teaching.test_files import read
+from tests.teaching.packs import FORK, LADDER, STUDY, TWO_ROOKS, chapter, read
 
 WEAK_BACK_RANK = "3r2k1/5ppp/8/8/8/8/5PPP/2R3K1 w - - 0 1"
 KNIGHT = "6k1/5pp1/7p/8/3n4/7P/5PP1/2R3K1 w - - 0 1"  # Ne2+ threatens to fork
@@ -63,7 +62,7 @@ def fields(views):
 def test_the_other_sides_move_is_played_first(text, moves, is_noted):
     pupil = Pupil(text)
     assert fields(pupil.game.board())["solver"] == "black" and pupil.verdicts(moves).endswith("solved")
-    assert any("the pupil has the other side" in each for each in pupil.pack.notes) == is_noted
+    assert any("the pupil has the other side" in str(each) for each in pupil.pack.notes) == is_noted
 
 
 @pytest.mark.parametrize(
@@ -83,13 +82,13 @@ def test_the_other_sides_move_is_played_first(text, moves, is_noted):
 )
 def test_an_entry_that_would_mislead_is_named(text, why):
     pack = read(text)
-    assert not pack.parts and why in pack.problems[0].why
-    assert pack.problems[0].why.startswith('"Homework": ') == text.startswith("[")
+    assert not pack.parts and why in str(pack.problems[0].why)
+    assert str(pack.problems[0].why).startswith('"Homework": ') == text.startswith("[")
 
 
 def test_a_row_that_begins_with_the_mate_is_not_turned_round():
     pupil = Pupil("FEN,Moves\nr5k1/5ppp/8/8/8/8/4RPPP/4R1K1 w - - 0 1,e2e8 a8e8 e1e8\n")
-    assert pupil.verdicts("Re8 Rxe8") == "right solved" and "(line 2)" in pupil.pack.notes[0]
+    assert pupil.verdicts("Re8 Rxe8") == "right solved" and "(line 2)" in str(pupil.pack.notes[0])
 
 
 @pytest.mark.parametrize(
@@ -209,4 +208,4 @@ def test_the_shortcut_to_a_mate_in_one_misses_none(fen, choices):
 )
 def test_a_chapter_whose_side_or_goal_would_be_a_guess_is_named(text, why):
     [problem] = read(text + MATE_IN_THREE).problems
-    assert why in str(problem)
+    assert why in str(problem.why)

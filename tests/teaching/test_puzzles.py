@@ -15,13 +15,13 @@ from server.games.puzzle.puzzle import Puzzle
 from server.games.puzzle.solving import Solving
 from server.games.views import Style
 from tests.support.programs import PASSWORD, Program, organiser, programs
-from tests.teaching.packs import BACK_RANK, CSV, EPD, PGN, add_pack
+from tests.teaching.packs import BACK_RANK, CSV, EPD, PGN, put
 
 SHELF = load_shelves(None)["puzzle"]
 
 
-async def test_the_answer_stays_on_the_server_until_it_is_earned(either, tmp_path):
-    await add_pack(either, tmp_path / "a.pgn", PGN)
+async def test_the_answer_stays_on_the_server_until_it_is_earned(either):
+    await put(either, "a", PGN)
     ann = await Program.log_in(either, "ann")
     replies = [await ann.ask(line) for line in ("start puzzle a", "Kf1", "Qh5", "board", "status", "history", "pgn")]
     assert replies[1]["verdict"] == "wrong" and replies[1]["fen"] == replies[0]["fen"] and replies[0]["mate_in"] == 2
@@ -72,9 +72,9 @@ def test_a_replay_gives_the_same_game(first, choices):
     assert shown[0] == shown[1] and live.result == replayed.result
 
 
-async def test_a_teacher_sees_the_work_on_homework_and_on_nothing_else(start_site, visit, db, tmp_path):
+async def test_a_teacher_sees_the_work_on_homework_and_on_nothing_else(start_site, visit, db):
     site = await start_site(db)
-    await add_pack(site, tmp_path / "week.epd", EPD)
+    await put(site, "week", EPD)
     teacher, (ann, bob, cy) = await organiser(site), await programs(site, "ann bob cy")
     assert (await teacher.do(f"pack add week Rd8 fen {BACK_RANK.replace('R3R1', '3R2')}"))["added"]["number"] == 3
     await teacher.do("group 4b add ann bob cy", "assign week ann bob", "name ann =Ann")
@@ -104,15 +104,15 @@ async def test_a_teacher_sees_the_work_on_homework_and_on_nothing_else(start_sit
         "ann", "'=Ann", "3", "2", "3", "1", "0", "solved after tries or a hint", "solved", "solved"
     ]  # fmt: skip
 
-    await add_pack(site, tmp_path / "week.csv", CSV)
+    await put(site, "week", CSV)
     assert (await ann.do("homework"))["homework"][0]["solved"] == 0
-    await add_pack(site, tmp_path / "week.epd", "".join(reversed(EPD.splitlines(keepends=True))))
+    await put(site, "week", "".join(reversed(EPD.splitlines(keepends=True))))
     assert (await teacher.do("progress week ann"))["progress"][0]["marks"] == "+o"
     assert (await teacher.do("unassign week group:4b", "progress week"))["progress"] == []
 
 
-async def test_sokoban_is_homework_too(server, tmp_path):
-    await add_pack(server, tmp_path / "s.txt", "######\n#@$ .#\n######\n\n######\n#.$@ #\n######\n")
+async def test_sokoban_is_homework_too(server):
+    await put(server, "s", "######\n#@$ .#\n######\n\n######\n#.$@ #\n######\n")
     teacher, ann = await organiser(server), await Program.log_in(server, "ann")
     await teacher.do("assign s ann")
     await ann.do("homework s", "d", "r", "r", "drdrr", "hint", "drdd", "end")
@@ -147,10 +147,10 @@ async def test_homework_ends_with_its_pack(either):
     assert [each["pack"] for each in (await ann.do("homework"))["homework"]] == ["Map"]
 
 
-async def test_each_kind_of_work_is_shown_for_what_it_is(start_site, visit, tmp_path):
+async def test_each_kind_of_work_is_shown_for_what_it_is(start_site, visit):
     site = await start_site()
-    await add_pack(site, tmp_path / "a.pgn", PGN, "--name", 'Zoë "1"')
-    await add_pack(site, tmp_path / "yard.txt", "######\n#@$ .#\n######\n")
+    await put(site, 'Zoë "1"', PGN)
+    await put(site, "yard", "######\n#@$ .#\n######\n")
     teacher, (ann, bob, cy), pack = await organiser(site), await programs(site, "ann bob cy"), '"Zoë ""1"""'
     await teacher.do("group 4b add ann bob cy", f"assign {pack} group:4b", "assign yard cy")
     await ann.do(f"homework {pack}", "skip", "end", f"homework {pack}", "Ra7", "Rb8")

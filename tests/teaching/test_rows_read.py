@@ -3,8 +3,7 @@
 from infra.sql import insert
 from server.cli.shelves import load_shelves
 from tests.support.programs import Program, organiser
-from tests.teaching.packs import EPD, FORK
-from tests.teaching.test_changing_packs import put
+from tests.teaching.packs import EPD, FORK, put
 
 OTHERS = 1500
 

@@ -58,14 +58,14 @@ def add(
     except OSError as error:
         raise click.ClickException(f"{path}: it cannot be read: {error.strerror}") from None
     except Refusal as refusal:
-        flags = ", with --theme, --rating or --limit" if refusal.reason == "pack-too-large" else ""
+        flags = " The options are --theme, --rating and --limit." if refusal.reason == "pack-too-large" else ""
         raise click.ClickException(f"{path}: {refusal}{flags}") from None
     if found.guessed_encoding:
         click.echo(f"{path}: {encoding_note(found.guessed_encoding)}", err=True)
     for note in found.notes:
         click.echo(f"{path}: note: {note}", err=True)
-    for line, why in found.problems:
-        click.echo(f"{path}: line {line}: {why}", err=True)
+    for each in found.problems:
+        click.echo(f"{path}: line {each.line}: {each.why}", err=True)
     if not found.usable:
         why = "no puzzle in it passes the filters" if themes or rating else "it holds no puzzle"
         why = "none of its entries can be used" if found.problems else why

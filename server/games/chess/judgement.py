@@ -2,15 +2,24 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import chess
+from msgspec import Struct
 
 from server.games.chess.record import comment, move_number
 
 # Lichess's fit of results to evaluations, and the evaluation past which it tells no difference.
 _SLOPE, _CEILING_CP = 0.00368208, 1000
-_JUDGEMENTS = {"blunder": (0.3, "$4"), "mistake": (0.2, "$2"), "inaccuracy": (0.1, "$6")}
+
+Judgement = Literal["inaccuracy", "mistake", "blunder"]
+
+# Each with the least loss of winning chances that earns it, and its mark in PGN.
+_JUDGEMENTS: dict[Judgement, tuple[float, str]] = {
+    "blunder": (0.3, "$4"),
+    "mistake": (0.2, "$2"),
+    "inaccuracy": (0.1, "$6"),
+}
 
 
 class Evaluation(NamedTuple):
@@ -21,17 +30,17 @@ class Evaluation(NamedTuple):
     best: str | None  # in UCI spelling
 
 
-class JudgedMove(NamedTuple):
+class JudgedMove(Struct, omit_defaults=True):
     ply: int
     number: str  # as in `12...`
     move: str
     san: str
     best: str | None
     best_san: str | None
-    cp: int | None  # this and the next two are as they stand after the move
-    mate: int | None
-    chances: float  # White's, from -1 to 1
-    judgement: str | None
+    judgement: Judgement | None
+    chances: float  # White's, from -1 to 1. This and the score are as they stand after the move
+    cp: int | None = None
+    mate: int | None = None
 
 
 def without_a_move(board: chess.Board) -> Evaluation | None:
@@ -52,7 +61,7 @@ def judge(first: chess.Board, moves: Sequence[str], evaluations: Sequence[Evalua
         judgement = None if move == before.best else _judgement(before, after, mover)
         judged.append(
             JudgedMove(
-                ply, number, move, san, before.best, best_san, after.cp, after.mate, round(chances, 3), judgement
+                ply, number, move, san, before.best, best_san, judgement, round(chances, 3), after.cp, after.mate
             )
         )
     return judged
@@ -70,7 +79,7 @@ def pgn_notes(judged: Sequence[JudgedMove]) -> dict[int, str]:
     return notes
 
 
-def _judgement(before: Evaluation, after: Evaluation, mover: chess.Color) -> str | None:
+def _judgement(before: Evaluation, after: Evaluation, mover: chess.Color) -> Judgement | None:
     sign = 1 if mover else -1
     was, now = sign * _chances(before, mover), sign * _chances(after, not mover)
     # Beside a forced mate, winning chances hardly move once a side is well ahead. So the lead that is left decides.
@@ -81,7 +90,7 @@ def _judgement(before: Evaluation, after: Evaluation, mover: chess.Color) -> str
     return next((name for name, (least, _) in _JUDGEMENTS.items() if was - now >= least), None)
 
 
-def _judgement_of_a_mate(lead_cp: int) -> str:
+def _judgement_of_a_mate(lead_cp: int) -> Judgement:
     """Of losing or allowing one. The lead is what the side with the mate has without it."""
     return "inaccuracy" if lead_cp > 999 else "mistake" if lead_cp > 700 else "blunder"
 

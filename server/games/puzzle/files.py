@@ -11,12 +11,12 @@ from typing import NamedTuple
 
 import msgspec
 
-from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import StrayText, WrittenGame
-from server.games.puzzle.puzzle import Puzzle, Reading, checked_puzzle, require_no_mate_after, unusable
+from server.games.puzzle.puzzle import Puzzle, Reading, checked_puzzle, marked_as_bad, require_no_mate_after, unusable
 from server.games.puzzle.study import puzzle_in
-from server.games.refusal import Refusal, quoted
+from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable, whole_number
+from server.words import Words, tr
 
 _POSITION = r"(?:[1-8pnbrqkPNBRQK]{1,8}/){7}[1-8pnbrqkPNBRQK]{1,8} +[wb]"
 _CSV_ROW = re.compile(rf'(?i:^"?PuzzleId"?([,;\t]))|^[^,;\t\n]*([,;\t])"?{_POSITION} ', re.MULTILINE)
@@ -31,6 +31,11 @@ _APART = re.compile(r"(?<!\s)\s++(?=[+#!?=]|e\.?p\b)|(?<==)\s+|(?<!\S)[0-9]*\.+"
 _PART_OF_A_PUZZLE = re.compile(rf"{_POSITION}|[a-h][1-8][a-h][1-8][qrbn]? [a-h][1-8]")
 _COLUMNS = {"puzzleid": 0, "fen": 1, "moves": 2, "rating": 3, "themes": 7}  # in copies with no header
 _LARGEST_LEFT_UNCHECKED = 1000  # characters of PGN
+
+_UNREADABLE_ROW = tr("It cannot be read: a quotation mark is not closed, or a character is out of place.")
+_NOTHING_TO_FILTER_BY = tr("It lacks the rating or the themes to filter by.")
+_ODD_ROW = tr("It has an odd number of moves, but a row begins with the opponent's and ends with the pupil's.")
+_FIRST_MOVE_MATES = tr("The side that moves first gives mate, so that move is the pupil's and not the opponent's.")
 
 
 class Entry(NamedTuple):
@@ -61,9 +66,9 @@ def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], rat
             continue
         try:
             row = _quoted_cells(line, separator) if '"' in line else line.split(separator)
-        except csv.Error as error:
+        except csv.Error:
             if not is_among_titles or _PART_OF_A_PUZZLE.search(line):
-                yield Entry(number, partial(_refuse, f"it cannot be read: {error}"))
+                yield Entry(number, partial(_refuse, "unreadable-row", _UNREADABLE_ROW))
             continue
         if is_among_titles:
             headed = _columns_in(row)
@@ -78,22 +83,20 @@ def csv_entries(lines: Iterable[str], separator: str, themes: Sequence[str], rat
                 continue
             read = partial(_from_row, *_wanted_cells(row, columns))
         except (IndexError, ValueError):
-            read = partial(_refuse, "it lacks the rating or the themes to filter by")
+            read = partial(_refuse, "nothing-to-filter-by", _NOTHING_TO_FILTER_BY)
         if any(map(str.strip, row)) and not _columns_in(row):
             yield Entry(number, read)
 
 
-def pgn_entries(
-    games: Iterable[WrittenGame | StrayText], pause: Pause, on_stray: Callable[[int], None]
-) -> Iterator[Entry]:
+def pgn_entries(games: Iterable[WrittenGame | StrayText], on_stray: Callable[[int], None]) -> Iterator[Entry]:
     """`on_stray` gets the line of any text between the games."""
     for each in games:
         if isinstance(each, StrayText):
             on_stray(each.line_number)
         elif each.main.notes or each.characters > _LARGEST_LEFT_UNCHECKED:  # it can take 100 times its size in memory
-            yield Entry(each.line_number, _checked_now(each, pause))
+            yield Entry(each.line_number, _checked_now(each))
         else:
-            yield Entry(each.line_number, partial(puzzle_in, each, pause))
+            yield Entry(each.line_number, partial(puzzle_in, each))
 
 
 def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
@@ -103,11 +106,11 @@ def epd_entries(lines: Iterable[str]) -> Iterator[Entry]:
             yield Entry(number, partial(_from_epd, printable(line).strip()))
 
 
-def _checked_now(game: WrittenGame, pause: Pause) -> Callable[[], Reading]:
+def _checked_now(game: WrittenGame) -> Callable[[], Reading]:
     try:
-        reading = puzzle_in(game, pause)
+        reading = puzzle_in(game)
     except Refusal as refusal:
-        return partial(_refuse, str(refusal.message))
+        return partial(_refuse, refusal.reason, refusal.message)
     return lambda: reading
 
 
@@ -132,33 +135,33 @@ def _wanted_cells(row: Sequence[str], columns: dict[str, int]) -> list[str]:
 
 def _from_row(name: str, fen: str, text: str) -> Reading:
     if not len(moves := text.split()) % 2:
-        return _sound(checked_puzzle(fen, [moves[1:]], name, after=moves[0] if moves else None))
+        return _unless_mated(checked_puzzle(fen, [moves[1:]], name, after=moves[0] if moves else None))
     puzzle = checked_puzzle(fen, [moves], name)
     if not puzzle.after(puzzle.solutions[0]).is_checkmate():
-        raise unusable("it has an odd number of moves, but a row begins with the opponent's and ends with the pupil's")
-    return Reading(puzzle, ["the side that moves first gives mate, so that move is the pupil's and not the opponent's"])
+        raise unusable("odd-row", _ODD_ROW)
+    return Reading(puzzle, [_FIRST_MOVE_MATES])
 
 
 def _from_epd(line: str) -> Reading:
     if line.startswith('"'):  # as a spreadsheet writes a cell with quotes in it
         line = line[1:].replace('""', '"').rstrip(",\t")
     if not (match := _EPD.fullmatch(line)):
-        raise unusable("it holds no position")
+        raise unusable("no-position", tr("It holds no position."))
     text = _UNENDED.sub(lambda found: found[0] if found[0][0] == '"' else f";{found[0]}", match[2])
     operations = {name: operands.strip() for name, operands in reversed(_OPERATION.findall(text))}
     if not (best := _APART.sub("", re.sub('[,"]', " ", operations.get("bm", ""))).split()):
-        raise unusable("it has no `bm` with the best move")
+        raise unusable("no-best-move", tr('It has no "bm" with the best move.'))
     if bad := next((each for each in best if each.endswith("?") and not each.endswith("!?")), None):
-        raise unusable(f"the pupil would have to play {quoted(bad)}, which is marked as bad")
+        raise marked_as_bad(quoted(bad))
     puzzle = checked_puzzle(match[1], [[each] for each in dict.fromkeys(best)], operations.get("id", "").strip('"'))
-    return _sound(msgspec.structs.replace(puzzle, mate_in=whole_number(operations.get("dm", "")) or None))
+    return _unless_mated(msgspec.structs.replace(puzzle, mate_in=whole_number(operations.get("dm", "")) or None))
 
 
-def _sound(puzzle: Puzzle) -> Reading:
+def _unless_mated(puzzle: Puzzle) -> Reading:
     for solution in puzzle.solutions:
         require_no_mate_after(puzzle.after(solution))
     return Reading(puzzle)
 
 
-def _refuse(why: str) -> Reading:
-    raise unusable(why)
+def _refuse(reason: str | None, why: Words) -> Reading:
+    raise Refusal(Code.BAD_ARGUMENT, why, reason)

@@ -9,13 +9,11 @@ from collections.abc import Sequence
 from functools import partial
 
 import chess
+from msgspec.structs import asdict
 
-from server.games.chess.diagram import Diagram
-from server.games.chess.endings import NAME_OF_COLOUR, side_of
 from server.games.chess.moves import find_move
 from server.games.chess.shortcuts import in_check
 from server.games.chess.spelling import looks_like_a_move
-from server.games.chess.views import BoardView
 from server.games.interface import (
     Answer,
     Attempt,
@@ -35,39 +33,39 @@ from server.games.interface import (
     by_name,
 )
 from server.games.packs import read_choice
+from server.games.puzzle import views
 from server.games.puzzle.mates import Finding, examine
 from server.games.puzzle.puzzle import Puzzle, checked_puzzle, require_no_mate_after
 from server.games.puzzle.solving import Solving, SolvingByVersion1, Verdict
-from server.games.refusal import Code, Refusal, quoted
-from server.games.text import counted, whole_number
+from server.games.puzzle.views import PuzzleFacts, PuzzleShown, PuzzleTry, PuzzleView
+from server.games.refusal import Code, Refusal, shortened
+from server.games.text import whole_number
 from server.games.views import Result, Text, View
+from server.words import tr, trn
 
 BUILT_IN = "Starter"
 
 # Moves that a search for mate may try: on the spot, and then in a process. That is about 20 ms, and a few seconds.
 QUICK_SEARCH, LONG_SEARCH = 800, 150_000
 
-_MOST_TRIES_SHOWN = 50
 _MOVE_NUMBER = re.compile(r"(?<!\S)[0-9]*[.…]+")
+_ANSWERS = {
+    chess.WHITE: tr("{move} is right, and White answers {answer}."),
+    chess.BLACK: tr("{move} is right, and Black answers {answer}."),
+}
 _MANUAL = Manual(
     "start puzzle [PACK [NUMBER]]",
-    "solve chess puzzles",
-    """\
-It begins at the first puzzle that you have not solved. Type a move, such as
-`Qh7` or `d1h5`. A wrong one leaves the board as it is, so try again. Any
-checkmate is right, as is a move that forces a mate in up to four as quickly.
-Tries, hints and skips are kept, and a teacher sees those in your homework.""",
+    tr("solve chess puzzles"),
+    tr(
+        "It begins at the first puzzle that you have not solved. Type a move, such as `Qh7` or `d1h5`. A wrong one "
+        "leaves the board as it is, so try again. Any checkmate is right, as is a move that forces a mate in up to "
+        "four as quickly. Tries, hints and skips are kept, and a teacher sees those in your homework."
+    ),
 )
 
 
 def _task_of(part: str) -> str:
     return Puzzle.from_part(part).fingerprint
-
-
-def _picture_of(part: str) -> Sequence[View]:
-    solving = Solving(Puzzle.from_part(part))
-    board = _board_view(solving, solving.puzzle.title or "The puzzle.")
-    return [board, _comment("task", solving.puzzle.task), _solution(solving, "The solution")]
 
 
 def _solution_of(part: str) -> tuple[str, Sequence[str]]:
@@ -93,9 +91,7 @@ def _compose(fen: str, solution: str) -> str:
 
 
 def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
-    lines = [f"  {name}: {counted(len(pack.parts), 'puzzle')}" for name, pack in shelf.items()]
-    packs = [{"name": name, "puzzles": len(pack.parts)} for name, pack in shelf.items()]
-    return [Text("Packs, for `start puzzle PACK [NUMBER]`:", *lines, packs=packs)]
+    return [views.packs(shelf)]
 
 
 class PuzzleGame(Game):
@@ -104,7 +100,7 @@ class PuzzleGame(Game):
     kind = "puzzle"
     manual = _MANUAL
     rules_version = 2  # see `SolvingByVersion1`
-    shelf_commands = (ShelfCommand(Manual("puzzles", "list the packs of puzzles"), _list_packs),)
+    shelf_commands = (ShelfCommand(Manual("puzzles", tr("list the packs of puzzles")), _list_packs),)
 
     def __init__(self, origin: Origin) -> None:
         assert origin.material is not None
@@ -122,8 +118,8 @@ class PuzzleGame(Game):
         unsolved = (number for number, part in enumerate(parts, 1) if _task_of(part) not in supplies.solved)
         number = whole_number(word) if word else next(unsolved, 1)
         if number is None or not 1 <= number <= len(parts):
-            message = f"{quoted(name)} has puzzles 1 to {len(parts)}, and no puzzle {quoted(word)}"
-            raise Refusal(Code.BAD_ARGUMENT, message, "no-such-puzzle", pack=name, puzzles=len(parts))
+            message = tr('"{pack}" has puzzles 1 to {puzzles}, and no puzzle "{number}".', number=shortened(word))
+            raise Refusal(Code.BAD_ARGUMENT, message.filled(pack=name, puzzles=len(parts)), "no-such-puzzle")
         title = name if number == 1 else f"{name} from puzzle {number}"
         return Setup(title, {"pack": name, "puzzle": number}, supplies.shelf[name])
 
@@ -154,34 +150,34 @@ class PuzzleGame(Game):
         before, task = solving.board.copy(stack=False), solving.puzzle.fingerprint
         comment, is_expected = solving.comment_after(move), solving.expects(move)
         san, verdict = before.san_and_push(move), solving.play(*self._moves_in(step))
-        fields: dict[str, object] = {"played": move.uci(), "played_fen": before.fen()}
-        if verdict is Verdict.WRONG and finding.gave_up:
-            line = f"{san} is not the solution, and it would take too long to tell if it mates too. Look for another."
-            fields["undecided"] = True
-        elif verdict is Verdict.WRONG:
-            line = f"{san} is not it. Try again, or say `hint` or `skip`."
-        elif verdict is Verdict.RIGHT:
-            fields["answer"] = solving.last_move
-            line = f"{san} is right, and {NAME_OF_COLOUR[before.turn]} answers {before.san(solving.board.peek())}."
-        else:
-            line = f"{san} solves puzzle {self._number}."
-            self._go_on(solved=True)
-        said = Text(f"verdict: {verdict}", line, verdict=verdict, **fields)
         # An author who has overlooked that a move mates too will have called it wrong.
-        feedback = _comment("feedback", comment if is_expected or verdict is Verdict.WRONG else None)
-        return Answer([said, feedback, *self.board()], " ".join(step), attempts=[Attempt(task, Outcome(verdict), san)])
+        feedback = comment if is_expected or verdict is Verdict.WRONG else None
+        tried = PuzzleTry(verdict, move.uci(), before.fen(), feedback or None)
+        if verdict is Verdict.WRONG and finding.gave_up:
+            tried.undecided = True
+            line = tr(
+                "{move} is not the solution, and it would take too long to tell if it mates too. Look for another."
+            )
+        elif verdict is Verdict.WRONG:
+            line = tr("{move} is not it. Try again, or say `hint` or `skip`.")
+        elif verdict is Verdict.RIGHT:
+            tried.answer = solving.last_move
+            line = _ANSWERS[before.turn].filled(answer=before.san(solving.board.peek()))
+        else:
+            line = tr("{move} solves puzzle {number}.", number=self._number)
+            self._go_on(solved=True)
+        shown = [views.tried(tried, line.filled(move=san)), *self.board()]
+        return Answer(shown, " ".join(step), attempts=[Attempt(task, Outcome(verdict), san)])
 
     def hint(self, _: str) -> Answer:
-        solving, square = self._solving, self._solving.solution[0].from_square
-        piece, name = chess.piece_name(solving.board.piece_type_at(square) or 0), chess.square_name(square)
-        views = [*self.board(), Text(f"hint: move the {piece} on {name}", hint={"square": name, "piece": piece})]
+        solving, shown = self._solving, [*self.board(), views.hint(self._solving)]
         if solving.hinted:
-            return Answer(views)
+            return Answer(shown)
         solving.hinted = True
-        return Answer(views, "hint", attempts=[Attempt(solving.puzzle.fingerprint, Outcome.HINT)])
+        return Answer(shown, "hint", attempts=[Attempt(solving.puzzle.fingerprint, Outcome.HINT)])
 
     def skip(self, _: str) -> Answer:
-        solving, solution = self._solving, _solution(self._solving, f"The solution of puzzle {self._number}")
+        solving, solution = self._solving, views.solution(self._solving, self._number)
         self._go_on(solved=False)
         return Answer(
             [solution, *self.board()], "skip", attempts=[Attempt(solving.puzzle.fingerprint, Outcome.SKIPPED)]
@@ -192,41 +188,39 @@ class PuzzleGame(Game):
         return Answer([Text(*textwrap.wrap(" ".join(moves), 79), moves=moves)])
 
     def end(self) -> Answer:
-        self.result = Result("ended", f"with {counted(self._solved, 'puzzle')} solved")
+        self.result = Result.of(
+            "ended", trn("with {solved} puzzle solved", "with {solved} puzzles solved", solved=self._solved)
+        )
         return Answer((), "end")
 
     def board(self) -> Sequence[View]:
-        solving, total = self._solving, len(self._puzzles.parts)
-        goal = f"mate in {solving.mate_in}" if solving.mate_in else "find the best move"
-        caption = f"Puzzle {self._number} of {total} in {self._pack}: {goal}."
-        task, comment = _comment("task", solving.puzzle.task), _comment("comment", solving.comment_after())
-        if self.result:
-            task, comment = _comment("task", None), _comment("comment", None)
-        return [_board_view(solving, caption, over=self.result is not None), task, comment, self._facts()]
+        solving, over = self._solving, self.result is not None
+        if solving.mate_in:
+            caption = tr("Puzzle {number} of {total} in {pack}: mate in {moves}.", moves=solving.mate_in)
+        else:
+            caption = tr("Puzzle {number} of {total} in {pack}: find the best move.")
+        caption = caption.filled(number=self._number, total=len(self._puzzles.parts), pack=self._pack)
+        task, comment = (None, None) if over else (solving.puzzle.task or None, solving.comment_after() or None)
+        shown = PuzzleShown(**asdict(self._facts()), task=task, comment=comment)
+        return [views.board(solving, caption, over=over), PuzzleView(shown, solving)]
 
     def history(self) -> Sequence[View]:
-        wrong = self._solving.wrong[-_MOST_TRIES_SHOWN:]
-        so_far = f"In this game: {self._solved} solved, and {self._skipped} skipped."
-        some = f" (the last {len(wrong)} of {len(self._solving.wrong)})" * (wrong != self._solving.wrong)
-        tried = textwrap.wrap(f"Tried at puzzle {self._number}{some}: {', '.join(wrong)}.", 79) if wrong else []
-        return [Text(so_far, *tried, tried=wrong), self._facts()]
+        return [views.history(self._facts(), self._solving.wrong)]
 
     def status(self) -> Sequence[View]:
-        fen, turn = self._solving.board.fen(), chess.COLOR_NAMES[self._solving.board.turn]
-        lines = [f"pack: {self._pack}", f"puzzle: {self._number}", f"puzzles: {len(self._puzzles.parts)}"]
-        return [Text(*lines, f"turn: {turn}", f"fen: {fen}", fen=fen, turn=turn, result=None), self._facts()]
+        return [views.status(self._facts(), self._solving.board)]
 
     def place(self) -> Place:
         is_begun = self._solving.is_begun and not self.result
         return Place(self._pack, self._puzzles, self._solving.puzzle.fingerprint if is_begun else None)
 
-    def _facts(self) -> View:
+    def _facts(self) -> PuzzleFacts:
         solving = self._solving
-        return Text(
+        return PuzzleFacts(
             pack=self._pack,
             puzzle=self._number,
             puzzles=len(self._puzzles.parts),
-            solver=chess.COLOR_NAMES[solving.solver],
+            solver="white" if solving.solver else "black",
             mate_in=solving.mate_in,
             tries=len(solving.wrong),
             solved=self._solved,
@@ -248,37 +242,16 @@ class PuzzleGame(Game):
         if self._number < len(self._puzzles.parts):
             self._enter(self._number + 1)
         else:
-            self.result = Result("finished", f"the last puzzle of {self._pack}, with {self._solved} solved")
+            reason = tr("the last puzzle of {pack}, with {solved} solved", pack=self._pack, solved=self._solved)
+            self.result = Result.of("finished", reason)
 
-    packs = PackRules(_task_of, _picture_of, _compose, _solution_of, place, reads_only_named=True)
+    packs = PackRules(_task_of, views.picture, _compose, _solution_of, place, reads_only_named=True)
     commands = by_name(
         # A move that is not in the solution may still force the mate, and finding out takes a search.
-        GameCommand(Manual("move MOVE", "try a move; the word `move` may be left out"), move, changes=True, slow=True),
-        GameCommand(Manual("hint", "name the piece to move"), hint, changes=True),
-        GameCommand(Manual("skip", "show the solution, and go on to the next"), skip, changes=True),
-        GameCommand(Manual("moves", "list the legal moves"), legal_moves),
+        GameCommand(
+            Manual("move MOVE", tr("try a move; the word `move` may be left out")), move, changes=True, slow=True
+        ),
+        GameCommand(Manual("hint", tr("name the piece to move")), hint, changes=True),
+        GameCommand(Manual("skip", tr("show the solution, and go on to the next")), skip, changes=True),
+        GameCommand(Manual("moves", tr("list the legal moves")), legal_moves),
     )
-
-
-def _board_view(solving: Solving, caption: str, *, over: bool = False) -> View:
-    board = solving.board
-    view = BoardView(board, Diagram(board), in_check(board), caption, solving.last_move, over)
-    return view.seen_by(side_of(solving.solver))
-
-
-def _comment(name: str, text: str | None) -> View:
-    return Text(*_wrapped(f"{name}: {text}") if text else (), **{name: text or None})
-
-
-def _solution(solving: Solving, heading: str) -> View:
-    board, moves = solving.board.copy(stack=False), []
-    lines, first_fen = _wrapped(f"{heading}: {board.variation_san(solving.solution)}"), board.fen()
-    for count, move in enumerate(solving.solution, 1):
-        san, comment = board.san_and_push(move), solving.comment_after(*solving.solution[:count])
-        moves.append({"move": move.uci(), "san": san, "fen": board.fen(), "comment": comment})
-        lines += _wrapped(f"  {san}: {comment}") if comment else ()
-    return Text(*lines, solution=moves, solution_from=first_fen)
-
-
-def _wrapped(text: str) -> list[str]:
-    return textwrap.wrap(text, 79, break_on_hyphens=False)

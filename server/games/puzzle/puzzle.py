@@ -12,8 +12,9 @@ from server.games.chess.rules import RuleSet
 from server.games.chess.setup import checked_fen
 from server.games.chess.shortcuts import in_check
 from server.games.puzzle.mates import mates_in_one
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal
 from server.games.text import printable
+from server.words import Words, joined, tr, trn
 
 LONGEST_SOLUTION = 99  # half-moves
 LONGEST_TITLE = 100
@@ -57,22 +58,28 @@ class Reading(NamedTuple):
     """What was made of an entry in a file."""
 
     puzzle: Puzzle
-    remarks: Sequence[str] = ()  # on what of it is left out, or not taken as it stands
+    remarks: Sequence[Words] = ()  # on what of it is left out, or not taken as it stands
 
 
-def unusable(why: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, why)
+def unusable(reason: str, why: Words) -> Refusal:
+    return Refusal(Code.BAD_ARGUMENT, why, reason)
 
 
 def require_short(moves: Sequence[object]) -> None:
     if len(moves) > LONGEST_SOLUTION:
-        raise Refusal(Code.BAD_ARGUMENT, f"a solution has at most {LONGEST_SOLUTION} half-moves", "long-solution")
+        why = trn("A solution has at most {most} half-move.", "A solution has at most {most} half-moves.")
+        raise unusable("long-solution", why.filled(most=LONGEST_SOLUTION))
 
 
 def require_no_mate_after(board: chess.Board) -> None:
     """The solver has just made the last move of a solution."""
     if mate := next(mates_in_one(board), None):
-        raise unusable(f"the pupil would have to walk into mate: after the solution comes {board.san(mate)}")
+        why = tr("The pupil would have to walk into mate: after the solution comes {move}.", move=board.san(mate))
+        raise unusable("walks-into-mate", why)
+
+
+def marked_as_bad(move: str) -> Refusal:
+    return unusable("marked-as-bad", tr("The pupil would have to play {move}, which is marked as bad.", move=move))
 
 
 def checked_puzzle(
@@ -82,7 +89,7 @@ def checked_puzzle(
     board = chess.Board(checked_fen(RuleSet.CHESS960 if is_960 else RuleSet.STANDARD, fen), chess960=is_960)
     last_move = _played(board, [after])[0] if after else None
     if not (solutions and all(solutions)):
-        raise Refusal(Code.BAD_ARGUMENT, "it has no solution", "no-solution")
+        raise unusable("no-solution", tr("It has no solution."))
     require_short(max(solutions, key=len))
     lines = [_played(board.copy(stack=False), moves) for moves in solutions]
     spelled = dict.fromkeys(" ".join(line if len(line) % 2 else line[:-1]) for line in lines)
@@ -95,10 +102,9 @@ def _played(board: chess.Board, moves: Sequence[str]) -> list[str]:
         try:
             board.push(move := find_move(board, text, in_check(board)))
         except Refusal as refusal:
-            why = f": {refusal.message}" if refusal.code is Code.ILLEGAL_MOVE else ""
             move_text = printable(text)[:40]
-            raise Refusal(
-                refusal.code, f"{quoted(move_text)} cannot be played{why}", "bad-move", move=move_text
-            ) from None
+            why = [refusal.message] if refusal.code is Code.ILLEGAL_MOVE else []
+            message = joined(" ", [tr('"{move}" cannot be played.', move=move_text), *why])
+            raise Refusal(refusal.code, message, "bad-move", move=move_text) from None
         spelled.append(move.uci())
     return spelled

@@ -6,22 +6,22 @@ from collections.abc import Iterator, Mapping
 import chess
 import msgspec
 
-from server.games.chess.endings import NAME_OF_COLOUR
 from server.games.chess.moves import find_move
 from server.games.chess.pgn.checking import check
 from server.games.chess.pgn.findings import Fault, Unplayable
-from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import Line, WrittenGame
 from server.games.chess.record import move_number
 from server.games.chess.rules import RuleSet
 from server.games.puzzle.puzzle import (
     Reading,
     checked_puzzle,
+    marked_as_bad,
     require_no_mate_after,
     require_short,
     unusable,
 )
-from server.games.refusal import Refusal, quoted
+from server.games.refusal import Code, Refusal, quoted, shortened
+from server.words import Words, joined, tr, trn
 
 LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
 
@@ -31,43 +31,56 @@ _WINNERS = {"1-0": chess.WHITE, "0-1": chess.BLACK}
 _GOAL = re.compile(r"(draw|equalize) in \d+|promotion\b.*", re.IGNORECASE)  # as Lichess's Practice writes them
 _SIDES = {"white": chess.WHITE, "black": chess.BLACK}
 # A puzzle has no use for a result, and `_Solutions` tells of its variations.
-_OF_NO_CONCERN = (Fault.NO_RESULT, Fault.OTHER_RESULT, Fault.ODD_RESULT, Fault.VARIATION_DROPPED)
+_IGNORED_FAULTS = (Fault.NO_RESULT, Fault.OTHER_RESULT, Fault.ODD_RESULT, Fault.VARIATION_DROPPED)
 
-_TURNED_ROUND = "the first move is taken for the opponent's, so it is played first, and the pupil has the other side"
-_WHICH_SIDE = (
-    'nothing says which side the pupil has: add [Orientation "white"] or [Orientation "black"], '
-    "or export the study with ?orientation=true"
+_NO_PUZZLE = tr('It has no FEN tag, nor ChapterMode "gamebook", so it is a game and no puzzle.')
+_TURNED_ROUND = tr(
+    "The first move is taken for the opponent's, so it is played first, and the pupil has the other side."
 )
-_LAST_MOVE = "the last move is the opponent's, so the puzzle ends before it"
-_UNMARKED = "variations that are not marked ! are left out, so their moves are wrong unless they mate as quickly"
-_OPPONENTS = "variations at the opponent's moves are left out"
-_UNSOUND = (
-    "a variation is left out, as it cannot be played, is too long, or has a move marked ? or one that allows mate"
+_WHICH_SIDE = tr(
+    'Nothing says which side the pupil has. Add [Orientation "white"] or [Orientation "black"], '
+    "or export the study with ?orientation=true."
 )
-_REPLACED = "a move of the main line is marked ?, so the variation marked ! is the solution"
+_HAS_NO_MOVE = {
+    chess.WHITE: tr("Its Orientation gives the pupil White, who has no move in it."),
+    chess.BLACK: tr("Its Orientation gives the pupil Black, who has no move in it."),
+}
+_TOO_LARGE = trn(
+    "With its comments and variations it has over {most:,} character.",
+    "With its comments and variations it has over {most:,} characters.",
+    most=LARGEST_PUZZLE,
+)
+_LAST_MOVE = tr("The last move is the opponent's, so the puzzle ends before it.")
+_UNMARKED = tr("Variations that are not marked ! are left out, so their moves are wrong unless they mate as quickly.")
+_OPPONENTS = tr("Variations at the opponent's moves are left out.")
+_UNSOUND = tr(
+    "A variation is left out, as it cannot be played, is too long, or has a move marked ? or one that allows mate."
+)
+_REPLACED = tr("A move of the main line is marked ?, so the variation marked ! is the solution.")
 
 
-def puzzle_in(game: WrittenGame, pause: Pause) -> Reading:
+def puzzle_in(game: WrittenGame) -> Reading:
     """A refusal names the chapter, since whoever has exported a study knows that and not its line."""
     try:
-        return _read(game, pause)
+        return _read(game)
     except Refusal as refusal:
         name = game.charset.legible(game.tags.get("ChapterName") or game.tags.get("Event", "").rpartition(": ")[2])
-        raise unusable(f"{quoted(name)}: {refusal.message}" if name.strip("? ") else str(refusal.message)) from None
+        why = joined(": ", [quoted(name), refusal.message]) if name.strip("? ") else refusal.message
+        raise Refusal(Code.BAD_ARGUMENT, why, refusal.reason) from None
 
 
-def _read(game: WrittenGame, pause: Pause) -> Reading:
+def _read(game: WrittenGame) -> Reading:
     if not (game.tags.get("FEN") or game.tags.get("ChapterMode", "").lower() == "gamebook"):
-        raise unusable('it has no FEN tag, nor ChapterMode "gamebook", so it is a game and no puzzle')
+        raise unusable("no-puzzle", _NO_PUZZLE)
     try:
-        setup, moves, findings = check(game, pause)
+        setup, moves, findings = check(game)
     except Unplayable as unplayable:
-        raise unusable(str(unplayable.finding.text)) from None
+        raise unusable(unplayable.finding.reason, unplayable.finding.text) from None
     if setup.facts["rules"] == RuleSet.CAPTURE:
-        raise unusable("it is not under the rules of standard chess")
+        raise unusable("other-rules", tr("It is not under the rules of standard chess."))
     require_short(moves[1:])
     tags, is_960 = setup.facts["imported"]["tags"], setup.facts["rules"] == RuleSet.CHESS960
-    board, found = chess.Board(setup.facts["fen"], chess960=is_960), _Solutions(game, pause)
+    board, found = chess.Board(setup.facts["fen"], chess960=is_960), _Solutions(game)
     task, oriented = found.comment(game.main, 0), _SIDES.get(tags.get("Orientation", "").strip().lower())
     end = board.copy()
     for move in moves:
@@ -76,8 +89,8 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     solver = _solver(board, end, game.main, tags, bool(task)) if oriented is None else oriented
     if first := int(bool(moves) and solver != board.turn):
         if len(moves) == 1:
-            raise unusable(f"its Orientation gives the pupil {NAME_OF_COLOUR[solver]}, who has no move in it")
-        found.pass_over(game.main, 1)
+            raise unusable("solver-has-no-move", _HAS_NO_MOVE[solver])
+        found.remark_on_opponents_variations(game.main, 1)
         found.remarks += [_TURNED_ROUND] * (oriented is None)
         task = f"{task} {found.comment(game.main, 1)}".strip()
         board.push_uci(moves[0])
@@ -86,14 +99,15 @@ def _read(game: WrittenGame, pause: Pause) -> Reading:
     puzzle = checked_puzzle(setup.facts["fen"], [solution], title, after=moves[0] if first else None, is_960=is_960)
     puzzle = msgspec.structs.replace(puzzle, task=task, alternatives=[*map(" ".join, others)], comments=found.comments)
     if len(puzzle.part) > LARGEST_PUZZLE:
-        raise unusable(f"with its comments and variations it has over {LARGEST_PUZZLE:,} characters")
-    remarks = [str(each.text) for each in findings if each.reason not in _OF_NO_CONCERN]
-    return Reading(puzzle, [*dict.fromkeys([*remarks, *found.remarks])])
+        raise unusable("puzzle-too-large", _TOO_LARGE)
+    remarks = [each.text for each in findings if each.reason not in _IGNORED_FAULTS]
+    return Reading(puzzle, [*remarks, *dict.fromkeys(found.remarks)])
 
 
 def _require_no_other_goal(end: chess.Board, termination: str) -> None:
     if _GOAL.fullmatch(termination) and not (end.is_game_over() or any(move.promotion for move in end.move_stack)):
-        raise unusable(f"its goal, {quoted(termination)}, is to be played out against a computer, and no line meets it")
+        why = tr('Its goal, "{goal}", is to be played out against a computer, and no line meets it.')
+        raise unusable("other-goal", why.filled(goal=shortened(termination)))
 
 
 def _solver(board: chess.Board, end: chess.Board, main: Line, tags: Mapping[str, str], has_task: bool) -> chess.Color:
@@ -106,7 +120,7 @@ def _solver(board: chess.Board, end: chess.Board, main: Line, tags: Mapping[str,
     # A lesson ends with the pupil's move, as a rule, and Lichess exports its Orientation only on request.
     if tags.get("ChapterMode", "").lower() == "gamebook" and end.turn == first and not end.is_game_over():
         if has_task and result not in _WINNERS:
-            raise unusable(_WHICH_SIDE)
+            raise unusable("which-side", _WHICH_SIDE)
         return _WINNERS.get(result, not first)
     if has_task:  # it is set to the side to move
         return first
@@ -119,65 +133,64 @@ def _solver(board: chess.Board, end: chess.Board, main: Line, tags: Mapping[str,
 class _Solutions:
     """Walks the main line, and the variations that are marked as good."""
 
-    def __init__(self, game: WrittenGame, pause: Pause) -> None:
+    def __init__(self, game: WrittenGame) -> None:
         self._game = game
-        self._pause = pause
         self.comments: dict[str, str] = {}  # as in `Puzzle`
-        self.remarks: list[str] = []
+        self.remarks: list[Words] = []
 
     def comment(self, line: Line, ply: int) -> str:
         texts = [note[1:] for note in line.notes.get(ply, ()) if isinstance(note, str) and note[0] == "{"]
         return " ".join(self._game.charset.legible(_CODE.sub(" ", " ".join(texts)).replace("\n", " ")).split())
 
-    def pass_over(self, line: Line, ply: int) -> None:
+    def remark_on_opponents_variations(self, line: Line, ply: int) -> None:
         self.remarks += [_OPPONENTS] * any(_variations(line, ply))
 
     def lines(self, line: Line, skipped: int, board: chess.Board) -> list[list[str]]:
         """The solutions that it holds, its own first. The solver is to move, and the board's stack led here."""
         solver, others = board.turn, list[list[str]]()
         for ply, text in enumerate(line.moves[skipped:], skipped + 1):
-            self._pause()
             move, comment = find_move(board, text, check=True), self.comment(line, ply)
             if board.turn == solver:
                 # Those on a variation's first move are its siblings, and have been seen to.
-                good = self._good_ones(line, ply, board) if ply > 1 or line is self._game.main else []
-                self._note(board, move, comment)
+                good = self._good_variations(line, ply, board) if ply > 1 or line is self._game.main else []
+                self._keep_comment(board, move, comment)
                 if _is_marked(line, ply, _BAD):
                     if not good:
-                        raise unusable(f"the pupil would have to play {_named(board, move)}, which is marked as bad")
+                        raise marked_as_bad(_named(board, move))
                     self.remarks.append(_REPLACED)
                     return good + others
                 others += good
             else:
-                self.pass_over(line, ply)
+                self.remark_on_opponents_variations(line, ply)
                 if ply == len(line.moves):
                     self._end_before(board, move, comment)
                     break
-                self._note(board, move, comment)
+                self._keep_comment(board, move, comment)
             board.push(move)
             require_short(board.move_stack)
         if board.move_stack:
             require_no_mate_after(board)
         return [[move.uci() for move in board.move_stack], *others]
 
-    def _good_ones(self, line: Line, ply: int, board: chess.Board) -> list[list[str]]:
+    def _good_variations(self, line: Line, ply: int, board: chess.Board) -> list[list[str]]:
         good = []
         for variation in _variations(line, ply):
-            self._pause()
             earlier = len(self.comments)
             try:
                 if _is_marked(variation, 1, _GOOD):
                     good += self.lines(variation, 0, board.copy())
                 else:
                     self.remarks.append(_UNMARKED)
-                    self._note(board, find_move(board, variation.moves[0], check=True), self.comment(variation, 1))
+                    self._keep_comment(
+                        board, find_move(board, variation.moves[0], check=True), self.comment(variation, 1)
+                    )
             except Refusal:
                 self.remarks.append(_UNSOUND)
                 while len(self.comments) > earlier:  # they would praise a move that is now wrong
                     self.comments.popitem()
         return good
 
-    def _note(self, board: chess.Board, move: chess.Move, comment: str) -> None:
+    def _keep_comment(self, board: chess.Board, move: chess.Move, comment: str) -> None:
         if comment:
             self.comments[_path(*board.move_stack, move)] = comment
 

@@ -1,16 +1,14 @@
 """An organiser's changes to the packs."""
 
-import contextlib
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from infra.locks import KeyedLocks
-from infra.time_slices import LongJobs, TimeSlices
 from server.games.interface import Game
 from server.games.refusal import Refusal
 from server.play import topics
 from server.play.hub import Hub
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of, read_pack_name, store_pack
@@ -33,7 +31,6 @@ class PackEditor:
         self._kinds = kinds
         self._roles = roles
         self._hub = hub
-        self._turns = TimeSlices("packs")
         self._changing = KeyedLocks()
 
     async def listing(self, actor: Actor) -> list[tuple[Pack, int]]:
@@ -41,13 +38,6 @@ class PackEditor:
         await self._roles.require_organiser(actor)
         counts = await self._dao.assignee_counts()
         return [(pack, counts.get(key, 0)) for key, pack in (await self._packs.all()).items()]
-
-    @contextlib.asynccontextmanager
-    async def reading(self, actor: Actor) -> AsyncIterator[LongJobs]:
-        """For taking in a file and reading it, beside the moves."""
-        await self._roles.require_organiser(actor)
-        with self._turns.for_long_jobs(actor.user.id) as jobs:
-            yield jobs
 
     async def add(
         self, actor: Actor, name: str, kind: str, parts: Sequence[str], only_over: Sequence[str] | None = None
@@ -65,7 +55,7 @@ class PackEditor:
         packs = await self._packs.named([key_of(name := read_pack_name(name))], loaded=False)
         for game in [each.game for each in packs] or self._kinds.values():
             if game.packs and game.packs.compose:
-                return Exercise(game, await actor.runner_for(LONG).run(game.packs.compose, position, solution))
+                return Exercise(game, await actor.long_work.run(game.packs.compose, position, solution))
         raise Reason.OTHER_KIND_OF_PACK.refusal(name=name)
 
     async def add_exercise(self, actor: Actor, name: str, exercise: Exercise) -> tuple[str, int]:

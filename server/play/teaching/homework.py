@@ -5,11 +5,15 @@ from enum import StrEnum
 from functools import partial
 from typing import NamedTuple
 
+from msgspec import Struct
+from msgspec.structs import astuple
+
 from server.games.interface import Game, Outcome, Place
 from server.games.views import View
+from server.play import topics
 from server.play.events import HomeworkSet
 from server.play.hub import Hub
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
@@ -48,24 +52,35 @@ class Assignment(NamedTuple):
     next: int | None  # the first exercise that is not solved
 
 
-class Row(NamedTuple):
-    person: Person
-    work: Work  # in all
-    marks: str  # one for each exercise
+class ProgressRow(Struct):
+    id: str
+    real_name: str | None
+    solved: int
+    wrong: int
+    hints: int
+    skips: int
+    total: int  # of the exercises that can be played
+    marks: str  # one for each exercise, up to the last that was reached
 
 
-class Grid(NamedTuple):
-    pack: Pack
-    total: int  # of those that can be played
-    rows: Sequence[Row]
-    unassigned: Sequence[Person]
+class Progress(Struct):
+    pack: str
+    pack_kind: str
+    size: int
+    progress: Sequence[ProgressRow]
+    unassigned: Sequence[str]
 
 
-class Tries(NamedTuple):
-    person: Person
+class Try(Struct):
+    outcome: Outcome
+    what: str  # the game's few words
+
+
+class ExerciseWork(NamedTuple):
+    name: str  # the pupil's id
     picture: Sequence[View]
     work: Work
-    tried: Sequence[tuple[str, str]]  # each an `Outcome`, and the game's few words
+    tried: Sequence[Try]
     unlisted: int  # later ones, which were only counted
 
 
@@ -100,6 +115,7 @@ class Homework:
             log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
             write = self._dao.unassign if undo else partial(self._dao.assign, is_stored=pack.is_stored)
             if await write(pack.key, user_ids, log):
+                self._hub.changed(topics.PACKS)
                 for user_id in () if undo else await self._presence.online_among(user_ids):
                     await self._hub.broadcast(user_id, HomeworkSet(pack.name, pack.game.kind), but=actor)
                 return pack, users
@@ -136,7 +152,7 @@ class Homework:
             return None
         return (await self._assignments(actor, [pack]))[0]
 
-    async def grid(self, actor: Actor, name: str, named: People | None) -> Grid:
+    async def progress(self, actor: Actor, name: str, named: People | None) -> Progress:
         """With nobody named, of all whose homework it is."""
         await self._roles.require_organiser(actor)
         pack, people = await self._packs.find(name), await self._roster.find(named) if named else []
@@ -146,20 +162,21 @@ class Homework:
         pupils, playable = [each for each in people if is_assigned(each.user.id)], [*filter(None, tasks)]
         for some in batched(pupils, _PUPILS_A_READ):
             work = await self._progress.of([each.user.id for each in some], playable)
-            rows += await actor.runner_for(LONG).run(_rows, some, work, tasks)
-        return Grid(pack, len(playable), rows, [each for each in people if not is_assigned(each.user.id)])
+            rows += await actor.long_work.run(_rows, some, work, tasks)
+        others = [each.user.name for each in people if not is_assigned(each.user.id)]
+        return Progress(pack.name, pack.game.kind, pack.size, rows, others)
 
-    async def tries(self, actor: Actor, name: str, user: User, number: int) -> Tries:
+    async def tries(self, actor: Actor, name: str, user: User, number: int) -> ExerciseWork:
         await self._roles.require_organiser(actor)
         pack, person = await self._packs.find(name), await self._roster.person(user)
         if pack.key not in await self._dao.assigned_to(user.id):
             raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
         work, tried = await self._progress.in_detail(user.id, await self.task(actor, pack, number))
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
-        listed = [each.partition(" ")[::2] for each in tried]
+        listed = [Try(Outcome(outcome), what) for outcome, _, what in (each.partition(" ") for each in tried)]
         # A level that was cleared before there was homework is solved, with no lines.
-        unlisted = sum(work) - sum(outcome in _COUNTED for outcome, _ in listed) if listed else 0
-        return Tries(person, picture, work, listed, unlisted)
+        unlisted = sum(astuple(work)) - sum(each.outcome in _COUNTED for each in listed) if listed else 0
+        return ExerciseWork(person.user.name, picture, work, listed, unlisted)
 
     async def _likeliest(self, actor: Actor, kind: str) -> str:
         """The key of their open homework, or of the pack that they were last in, or else of the first."""
@@ -178,12 +195,16 @@ class Homework:
         return own
 
 
-def _rows(people: Sequence[Person], work: Mapping[str, Mapping[str, Work]], tasks: Sequence[str | None]) -> list[Row]:
-    rows = []
+def _rows(
+    people: Sequence[Person], work: Mapping[str, Mapping[str, Work]], tasks: Sequence[str | None]
+) -> list[ProgressRow]:
+    rows, total = [], len(tasks) - tasks.count(None)
     for person in people:
         own = [work[person.user.id].get(task or "") for task in tasks]
         marks = "".join(_mark(each) if task else Mark.BROKEN for task, each in zip(tasks, own, strict=True))
-        rows.append(Row(person, Work(*map(sum, zip(*filter(None, own), strict=True))), marks))
+        solved, wrong, hints, skips = map(sum, zip(*map(astuple, [Work(), *filter(None, own)]), strict=True))
+        name, reached = person.user.name, marks.rstrip(Mark.NOT_REACHED)
+        rows.append(ProgressRow(name, person.profile.real_name, solved, wrong, hints, skips, total, reached))
     return rows
 
 

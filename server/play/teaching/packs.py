@@ -15,7 +15,7 @@ from server.games.interface import Game, Material, PackRules, Place, Shelf, Supp
 from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.live.materials import Materials
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.people.roster import tidy
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
@@ -35,6 +35,10 @@ class Pack(NamedTuple):
     @property
     def key(self) -> str:
         return key_of(self.name)
+
+    @property
+    def size(self) -> int:
+        return len(self.material.parts)
 
     @property
     def rules(self) -> PackRules:
@@ -57,8 +61,7 @@ def key_of(name: str) -> str:
     return fold(tidy(name))[:191]
 
 
-def _bare(text: str) -> str:
-    """The same however a name is quoted and spaced."""
+def _without_quotes_or_spaces(text: str) -> str:
     return "".join(fold(text).replace('"', "").split())
 
 
@@ -168,10 +171,10 @@ class Packs:
         own, rules, added = self._supplies[kind].shelf, self._kinds[kind].packs, {}
         if not rules:
             return own
-        defaults = {*map(key_of, own)}
+        defaults, typed = {*map(key_of, own)}, _without_quotes_or_spaces(arguments)
         for key, pack in (await self.all()).items():
             if pack.is_stored and pack.game.kind == kind:
-                is_named = key in defaults or _bare(key) in _bare(arguments)
+                is_named = key in defaults or _without_quotes_or_spaces(key) in typed
                 if found := await self._load(pack) if is_named or not rules.reads_only_named else pack:
                     added[found.name] = found.material
         taken = {*map(fold, added)}
@@ -181,7 +184,7 @@ class Packs:
         """One for each part of a loaded pack. It is None for one that cannot be played."""
         async with self._listing_tasks[pack.material.digest]:
             if pack.material not in self._tasks:
-                listing = actor.runner_for(LONG).run(lambda: [*map(pack.rules.task, pack.material.parts)])
+                listing = actor.long_work.run(lambda: [*map(pack.rules.task, pack.material.parts)])
                 self._tasks[pack.material] = await listing
         return self._tasks[pack.material]
 
