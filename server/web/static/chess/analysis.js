@@ -2,44 +2,78 @@
 // It is fetched when it is first asked for.
 
 import { $, button, element, setText, svg } from "../common/dom.js";
+import { colourName, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
-import { words } from "../words/analysis.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
 import { Graph } from "./graph.js";
 import { FILES, squaresOf, turnIn } from "./position.js";
 
-const { analysis: said, common } = words;
+/** @import { Game } from "./game.js" @import { Review } from "./review.js" */
 
-document.head.append(element("link", { rel: "stylesheet", href: new URL("analysis.css", import.meta.url) }));
+const COLOURS = /** @type {const} */ (["white", "black"]);
+/** `white` and `black` label the button with that side's count. */
+const JUDGEMENTS = {
+  inaccuracy: {
+    sign: "?!",
+    heading: tr("Inaccuracies"),
+    name: tr("Inaccuracy"),
+    white: (count = 0) => tr("White's next inaccuracy, of {count}", { count }),
+    black: (count = 0) => tr("Black's next inaccuracy, of {count}", { count }),
+  },
+  mistake: {
+    sign: "?",
+    heading: tr("Mistakes"),
+    name: tr("Mistake"),
+    white: (count = 0) => tr("White's next mistake, of {count}", { count }),
+    black: (count = 0) => tr("Black's next mistake, of {count}", { count }),
+  },
+  blunder: {
+    sign: "??",
+    heading: tr("Blunders"),
+    name: tr("Blunder"),
+    white: (count = 0) => tr("White's next blunder, of {count}", { count }),
+    black: (count = 0) => tr("Black's next blunder, of {count}", { count }),
+  },
+};
+
+document.head.append(element("link", { rel: "stylesheet", href: new URL("analysis.css", import.meta.url).href }));
 
 export class Analysis {
   isRunning = false;
-  /** As the engine judged them. */
+  /** As the engine judged them. @type {Wire.JudgedMove[]} */
   #moves = null;
-  /** Those that the game still has, since a solo game can be undone or go on. */
+  /** Those that the game still has, since a solo game can be undone or go on. @type {Wire.JudgedMove[]} */
   #standing = [];
+  /** @type {object} */
   #drawnFor = null;
   #game;
   #review;
   #changed;
   #graph;
-  #progress = element("progress", { "aria-label": said.running });
-  #waiting = element("p", { class: "row small muted" }, said.running, this.#progress);
+  #progress = element("progress", { "aria-label": tr("Analysing…") });
+  #waiting = element("p", { class: "row small muted" }, tr("Analysing…"), this.#progress);
   #remark = element("p", { role: "status" });
   #better = button("", () => this.#tryBetter(), { class: "small" });
   #verdict = element("div", { class: "verdict" }, this.#remark, this.#better);
   #summary = element("table", { class: "summary" });
-  #arrow = svg("svg", { class: "arrow", viewBox: "0 0 8 8", "aria-hidden": true });
+  #arrow = svg("svg", { class: "arrow", viewBox: "0 0 8 8", "aria-hidden": "true" });
 
+  /** @param {Game} game @param {Review} review @param {() => void} changed */
   constructor(game, review, changed) {
-    [this.#game, this.#review, this.#changed] = [game, review, changed];
-    this.#graph = new Graph(said.graph, (ply) => review.goTo(ply));
+    this.#game = game;
+    this.#review = review;
+    this.#changed = changed;
+    this.#graph = new Graph(tr("White's winning chances over the game"), (ply) => review.goTo(ply));
     this.root = element("div", { id: "analysis" }, this.#waiting, this.#graph.root, this.#verdict);
     $("#moves").before(this.root);
     $("#tools").before(this.#summary);
     $(".stage").append(this.#arrow);
-    for (const name of ["analysing", "analysis", "analysis-failed"]) link.on(name, (event) => this.#take(event));
+    link.on("analysing", (/** @type {Wire.Analysing} */ event) => this.#take(event));
+    link.on("analysis", (/** @type {Wire.AnalysisArrived} */ event) => this.#take(event));
+    link.on("analysis-failed", (/** @type {Wire.AnalysisGivenUp} */ event) =>
+      this.#fail(event.analysed, event.message),
+    );
     link.on("greeting", () => this.isRunning && this.ask()); // a restart forgets what it had not finished
   }
 
@@ -52,36 +86,52 @@ export class Analysis {
     this.isRunning = true;
     this.#progress.removeAttribute("value");
     this.#changed();
-    const reply = await link.ask(`analyse ${this.#game.number}`);
-    this.#take(reply.error ? { analysed: this.#game.number, why: reply.error } : reply);
+    const reply = await link.request("analyse", { game: this.#game.number });
+    if (reply.error) this.#fail(this.#game.number, reasonOf(reply));
+    else this.#take(reply);
     this.root.scrollIntoView({ block: "nearest" });
   }
 
-  /** `game` is the one on the page, and `bottom` the colour at the foot of its board. */
+  /** `game` is the one on the page, and `bottom` the colour at the foot of its board. @param {Game} game @param {string} bottom */
   draw(game, bottom) {
     if (this.#drawnFor !== this.#game.history) this.#drawMoves();
     const isShown = game === this.#game && this.#standing.length > 0;
-    const move = isShown && !this.#review.position?.tried && this.#standing[this.#review.shownPly - 1];
+    const move = isShown && !this.#review.position?.tried?.length ? this.#standing[this.#review.shownPly - 1] : null;
     this.#waiting.hidden = !this.isRunning;
     this.root.hidden = !isShown && !this.isRunning;
     this.#graph.root.hidden = this.#verdict.hidden = this.#summary.hidden = !isShown;
     this.#graph.pointAt(this.#review.shownPly);
-    setText(this.#remark, move ? said.remark(move) : "");
+    setText(
+      this.#remark,
+      move ? `${JUDGEMENTS[move.judgement]?.name ?? `${move.number} ${move.san}`}: ${score(move)}` : "",
+    );
     this.#remark.dataset.judgement = move?.judgement ?? "";
     this.#better.hidden = !move?.judgement;
-    setText(this.#better, move?.judgement ? said.better(move) : "");
+    setText(this.#better, move?.judgement ? tr("Better: {move}", { move: move.best_san }) : "");
     this.#arrow.replaceChildren(...(move?.judgement ? [arrow(move.best, bottom)] : []));
   }
 
-  #take({ analysed, analysis, done, total, why }) {
+  #take(/** @type {Partial<Wire.Analysed>} */ { analysed, analysis, done, total }) {
     if (analysed !== this.#game.number || !this.isRunning) return;
-    if (why) toast(reasonOf({ error: why }), { refused: true });
-    else if (!analysis) Object.assign(this.#progress, { max: total, value: done });
-    else {
-      [this.#moves, this.#drawnFor] = [analysis, null];
-      speak(said.done(analysis.filter(({ judgement }) => judgement).length));
-    }
-    this.isRunning = !why && !analysis;
+    if (analysis) {
+      [this.#moves, this.#drawnFor, this.isRunning] = [analysis, null, false];
+      const count = analysis.filter(({ judgement }) => judgement).length;
+      speak(
+        trn(
+          "The analysis is done, and has {count} turning point.",
+          "The analysis is done, and has {count} turning points.",
+          { count },
+        ),
+      );
+    } else Object.assign(this.#progress, { max: total, value: done });
+    this.#changed();
+  }
+
+  /** @param {number} game @param {string} why */
+  #fail(game, why) {
+    if (game !== this.#game.number || !this.isRunning) return;
+    toast(why, { refused: true });
+    this.isRunning = false;
     this.#changed();
   }
 
@@ -93,34 +143,27 @@ export class Analysis {
     this.#graph.show(this.#standing);
     $("#moves")
       .querySelectorAll("button")
-      .forEach((each, index) => {
-        const judgement = this.#standing[index]?.judgement ?? "";
-        Object.assign(each.dataset, { judgement, sign: said.signs[judgement] ?? "" });
+      .forEach((/** @type {HTMLElement} */ each, /** @type {number} */ index) => {
+        const judgement = this.#standing[index]?.judgement;
+        Object.assign(each.dataset, { judgement: judgement ?? "", sign: JUDGEMENTS[judgement]?.sign ?? "" });
       });
     if (this.#standing.length) this.#drawSummary(turnIn(history.first_fen));
   }
 
   /** A press on a count goes to the next such move. */
-  #drawSummary(first) {
-    const colours = Object.keys(common.colours);
-    const count = (judgement, colour) => {
-      const isOwn = ({ ply }) => (ply % 2 === 1) === (colour === first);
-      const plies = this.#standing.filter((move) => move.judgement === judgement && isOwn(move)).map(({ ply }) => ply);
-      const next = () => this.#review.goTo(plies.find((ply) => ply > this.#review.ply) ?? plies[0]);
-      const label = said.count(colour, judgement, plies.length);
-      return element("td", {}, plies.length ? button(plies.length, next, { class: "small", "aria-label": label }) : 0);
-    };
-    this.#summary.replaceChildren(
-      element("tr", {}, element("td"), ...colours.map((colour) => element("th", {}, common.colours[colour]))),
-      ...Object.entries(said.plurals).map(([judgement, name]) =>
-        element(
-          "tr",
-          { "data-judgement": judgement },
-          element("th", { scope: "row" }, name),
-          ...colours.map((colour) => count(judgement, colour)),
-        ),
-      ),
-    );
+  #drawSummary(/** @type {string} */ first) {
+    const rows = Object.entries(JUDGEMENTS).map(([judgement, labels]) => {
+      const counts = COLOURS.map((colour) => {
+        const own = this.#standing.filter(({ ply }) => (ply % 2 === 1) === (colour === first));
+        const plies = own.filter((move) => move.judgement === judgement).map(({ ply }) => ply);
+        const next = () => this.#review.goTo(plies.find((ply) => ply > this.#review.ply) ?? plies[0]);
+        const attributes = { class: "small", "aria-label": labels[colour](plies.length) };
+        return element("td", {}, plies.length && button(plies.length, next, attributes));
+      });
+      return element("tr", { "data-judgement": judgement }, element("th", { scope: "row" }, labels.heading), ...counts);
+    });
+    const sides = COLOURS.map((colour) => element("th", {}, colourName(colour)));
+    this.#summary.replaceChildren(element("tr", {}, element("td"), ...sides), ...rows);
   }
 
   #tryBetter() {
@@ -129,9 +172,17 @@ export class Analysis {
   }
 }
 
+function score(/** @type {Wire.JudgedMove} */ { cp, mate, chances }) {
+  if (cp !== undefined) return `${cp < 0 ? "−" : "+"}${(Math.abs(cp) / 100).toFixed(1)}`;
+  const moves = Math.abs(mate);
+  if (!moves) return tr("checkmate");
+  return chances > 0 ? tr("White mates in {moves}", { moves }) : tr("Black mates in {moves}", { moves });
+}
+
+/** @param {string} move @param {string} bottom */
 function arrow(move, bottom) {
   const [[x, y], [toX, toY]] = squaresOf(move).map(([file, rank]) => {
-    const place = [FILES.indexOf(file) + 0.5, 8.5 - rank];
+    const place = [FILES.indexOf(file) + 0.5, 8.5 - Number(rank)];
     return bottom === "white" ? place : place.map((each) => 8 - each);
   });
   const [length, degrees] = [Math.hypot(toX - x, toY - y), (Math.atan2(toY - y, toX - x) * 180) / Math.PI];

@@ -1,47 +1,55 @@
 // For organisers: the position on the board becomes a puzzle in a pack.
 
-import { quoted } from "../common/commands.js";
 import { element } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { field, openForm, VERBATIM } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
-import { words } from "../words/packs.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr } from "../common/words.js";
 import { diagram } from "./diagram.js";
 import { turnIn } from "./position.js";
 
-const { composing: said } = words;
+/** @import { Review } from "./review.js" */
 
 /** The moves that the teacher has made on the board are offered as the solution, from where they began. */
-export async function openCompose(review) {
+export async function openCompose(/** @type {Review} */ review) {
   const { from, san } = review.ownLine;
-  const solution = san.join(" ");
-  const [{ fen, error }, { packs = [] }] = await Promise.all([attempt(`position ${from}`), link.ask("pack list")]);
-  if (error) return;
+  const [{ position }, { packs = [] }] = await Promise.all([
+    attempt("show-position", { game: review.game, ply: from }),
+    link.request("list-all-packs", {}),
+  ]);
+  if (!position) return;
   const own = packs.filter(({ pack_kind: kind, stored }) => kind === "puzzle" && stored);
   const text = { required: "", ...VERBATIM };
+  const solutionLabel =
+    turnIn(position.fen) === "white"
+      ? tr("The solution, with both sides' moves. White begins")
+      : tr("The solution, with both sides' moves. Black begins");
+  const packField = { name: "pack", list: "own-packs", value: localStorage.getItem("pack"), ...text };
   openForm("composing", {
-    title: said.title,
+    title: tr("Make a puzzle of this position"),
     fields: [
-      diagram(fen),
-      field(said.solution(turnIn(fen)), { name: "moves", value: solution, placeholder: said.solutionHint, ...text }),
-      field(said.pack, { name: "pack", list: "own-packs", value: localStorage.getItem("pack"), ...text }),
+      diagram(position.fen),
+      field(solutionLabel, { name: "moves", value: san.join(" "), placeholder: "Qh7+ Kf8 Qh8#", ...text }),
+      field(tr("A pack, or the name of a new one"), packField),
       element("datalist", { id: "own-packs" }, ...own.map(({ pack }) => element("option", { value: pack }))),
     ],
-    verb: said.add,
-    async submit({ pack, moves }) {
-      const unnumbered = moves.replace(/\d+\.+|…/g, " ").trim();
-      if (!unnumbered) return words.refusals["no-solution"];
-      const ask = (verb) => link.ask(`pack ${verb} ${quoted(pack)} ${unnumbered} fen ${fen}`);
-      const checked = await ask("check");
-      if (checked.error) return reasonOf(checked);
-      const doubts = [checked.turned_round && said.turnedRound, ...(checked.doubts ?? []).map(said.doubt)];
-      const detail = doubts.filter(Boolean).join(" ");
-      if (detail && !(await confirmed(said.doubtQuestion, said.doubtVerb, detail))) return true;
-      const reply = await ask("add");
-      if (reply.error) return reasonOf(reply);
-      localStorage.setItem("pack", reply.added.pack);
-      toast(said.added(reply));
-    },
+    verb: tr("Add to the pack"),
+    submit: ({ pack, moves }) => add({ pack, solution: moves, position: position.fen, add: "unless-doubted" }),
   });
+}
+
+/** Resolves as a form's `submit` does. @param {Wire.ComposeExercise} request @returns {Promise<string | boolean>} */
+async function add(request) {
+  const reply = await link.request("compose-exercise", request);
+  if (reply.error) return reasonOf(reply);
+  if (!reply.added) {
+    const question = tr("Is this the solution that you mean?");
+    const isMeant = await confirmed(question, tr("Add it anyway"), reply.warnings.join(" "));
+    return !isMeant || add({ ...request, add: "always" });
+  }
+  const { pack, number } = reply.added;
+  const unchecked = reply.doubts ? [] : [tr("No engine has checked the solution.")];
+  localStorage.setItem("pack", pack);
+  toast([tr("It is puzzle {number} of {pack}.", { number, pack }), ...unchecked].join(" "));
 }

@@ -10,51 +10,57 @@ import {
   piecesIn,
   squaresOf,
   targetsAmong,
+  turnIn,
   withPieceMoved,
 } from "../chess/position.js";
 import { closePromotion, completeMove } from "../chess/promotion.js";
 import { takeFromAddress } from "../common/addresses.js";
 import { $, button, isShortcut, onSubmit, setText } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { confirmed, toast } from "../common/messages.js";
 import { nameGame, openGamePage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { words } from "../words/puzzle.js";
-import { reasonOf } from "../words/refusals.js";
-import { likeliestPack, openPack, refreshPacks } from "./packs.js";
-import { Solver } from "./solver.js";
+import { tr, trc } from "../common/words.js";
+import { markPack, openPack } from "./packs.js";
+import { asShown, Solver } from "./solver.js";
+
+/** @import { Position, Shown } from "./solver.js" */
 
 const NO_PUZZLE = { fen: "8/8/8/8/8/8/8/8" };
+const VERDICTS = { wrong: tr("✗ That is not it. Try again."), right: tr("✓ Right. Go on."), solved: tr("✓ Solved!") };
 
-const { puzzle: said, shell } = words;
-
+/** @type {Solver} */
 let solver = null;
 let namedPack = takeFromAddress("pack");
 let isArriving = true;
-/** The game that has taken over since its pack was replaced. It is shown once the last puzzle is off the board. */
+/** The game that has taken over since its pack was replaced, until the last puzzle is off the board. @type {Shown} */
 let successor = null;
 
 const board = new Board($("#board"));
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo() {}, changed: draw });
 
-function mayPickUp(square) {
+function mayPickUp(/** @type {string} */ square) {
   return Boolean(solver?.isOpen) && colourOf(board.pieces.get(square)) === solver.facts.solver;
 }
 
-function targetsOf(square) {
-  return targetsAmong(solver.legal, square);
+function targetsOf(/** @type {string} */ square) {
+  return targetsAmong(solver.facts.legal, square);
 }
 
+/** @param {string} from @param {string} to @param {boolean} dragged */
 async function move(from, to, dragged) {
-  const { fen, solver: colour } = solver.facts;
-  const text = await completeMove(board, await solver.legalMoves(), from + to, colour);
+  const { fen, legal, solver: colour } = solver.facts;
+  const text = await completeMove(board, legal, from + to, colour);
   if (text && solver?.facts.fen === fen) solver.move(text, dragged);
   else draw();
 }
 
+/** @returns {void} */
 function draw() {
   if (successor && !(solver?.pending || solver?.passing || solver?.solution)) return opened(successor);
   const facts = solver?.facts;
+  const { puzzle, puzzles, solved } = facts ?? {};
   if (!solver?.isOpen) {
     hand.selected = null;
     closePromotion();
@@ -63,27 +69,45 @@ function draw() {
   drawSolution();
   drawComments();
   drawButtons($("#actions"), solver ? actions() : []);
-  setText($("#title"), facts?.pack ?? shell.puzzles);
-  setText($("#whereabouts"), facts ? said.whereabouts(facts) : "");
-  setText($("#counts"), facts ? said.counts(facts) : "");
-  setText($("#goal"), facts && !facts.result ? said.goal(facts) : "");
+  setText($("#title"), facts?.pack ?? tr("Puzzles"));
+  setText($("#whereabouts"), facts ? tr("Puzzle {puzzle} of {puzzles}", { puzzle, puzzles }) : "");
+  setText($("#counts"), solved ? tr("{solved} solved", { solved }) : "");
+  setText($("#goal"), facts && !facts.result ? goal(facts) : "");
   setText($("#state"), state());
   setText($("#refusal"), solver?.refusal ?? "");
-  setTitle([facts?.pack, shell.puzzles].filter(Boolean).join(" · "));
+  setTitle([facts?.pack, tr("Puzzles")].filter(Boolean).join(" · "));
   $("#near").dataset.colour = facts?.solver ?? "";
   $("#state").dataset.mood = facts?.result ? "over" : (solver?.verdict ?? "");
   $("#typed").hidden = !solver || Boolean(facts.result || solver.solution || solver.lingers);
 }
 
-function state() {
-  if (!solver) return said.invitation;
-  const { facts, solution, verdict, answer, hint } = solver;
-  if (facts.result) return said.over(facts);
-  if (solution) return said.solution;
-  if (answer?.undecided) return said.undecided;
-  return [said.verdicts[verdict], hint && said.hinted(hint)].filter(Boolean).join(" ") || said.task(facts);
+function goal(/** @type {Shown} */ { solver: colour, mate_in: moves }) {
+  if (colour === "white") return moves ? tr("White mates in {moves}", { moves }) : tr("White to move");
+  return moves ? tr("Black mates in {moves}", { moves }) : tr("Black to move");
 }
 
+function state() {
+  if (!solver) return tr("Choose a pack, and open it.");
+  const { facts, solution, verdict, answer, hint } = solver;
+  if (facts.result) return ending(facts);
+  if (solution) return tr("The solution");
+  if (answer?.undecided)
+    return tr("That is not the solution, and it would take too long to tell if it mates too. Look for another.");
+  if (verdict || hint) return [VERDICTS[verdict], hint?.hint_text].filter(Boolean).join(" ");
+  if (facts.solver === "white") return facts.task ? tr("You play White.") : tr("Find the best move for White.");
+  return facts.task ? tr("You play Black.") : tr("Find the best move for Black.");
+}
+
+function ending(/** @type {Shown} */ { result, pack, solved, skipped }) {
+  return [
+    result === "ended" ? tr("This run has ended.") : tr("That was the last puzzle of {pack}.", { pack }),
+    skipped
+      ? tr("You solved {solved}, and skipped {skipped}.", { solved, skipped })
+      : tr("You solved {solved}.", { solved }),
+  ].join(" ");
+}
+
+/** @returns {Position} */
 function shownPosition() {
   if (!solver?.solution) return solver?.passing ?? solver?.facts ?? NO_PUZZLE;
   const { from, moves, at } = solver.solution;
@@ -100,8 +124,8 @@ function drawBoard() {
     wrong: solver?.passing?.verdict === "wrong" ? last : [],
     right: solver?.passing && shown.verdict !== "wrong" ? last : [],
     pending: squaresOf(pending?.text),
-    hint: solver?.isOpen ? [solver.hint?.square] : [],
-    check: pending ? [] : checkedKing(pieces, shown),
+    hint: solver?.isOpen ? [solver.hint?.hint.square] : [],
+    check: pending ? [] : checkedKing(pieces, { check: shown.check, turn: turnIn(shown.fen) }),
     selected: [hand.selected],
     target: hand.selected ? targetsOf(hand.selected) : [],
   };
@@ -112,7 +136,7 @@ function drawBoard() {
 
 function drawSolution() {
   const { moves = [], at } = solver?.solution ?? {};
-  const labels = moves.length ? [said.first, ...moves.map(({ san }) => san)] : [];
+  const labels = moves.length ? [trc("the position before a solution", "Start"), ...moves.map(({ san }) => san)] : [];
   const steps = () => labels.map((label, index) => button(label, () => solver.showSolution(index)));
   replaceIfChanged($("#solution"), labels.join(), steps);
   [...$("#solution").children].forEach((step, index) => {
@@ -136,60 +160,62 @@ function actions() {
   if (solution || lingers)
     return [
       {
-        label: facts.puzzle < facts.puzzles || successor ? said.next : said.finish,
+        label: facts.puzzle < facts.puzzles || successor ? tr("Next puzzle") : tr("Finish"),
         press: () => solver.next(),
         look: "primary",
       },
     ];
   if (facts.result)
     return [
-      { label: said.home, press: () => location.assign("/"), look: "primary" },
-      { label: said.again, press: () => open(solver.facts.pack) },
+      { label: tr("Home"), press: () => location.assign("/"), look: "primary" },
+      { label: tr("Go through it again"), press: () => open(solver.facts.pack) },
     ];
   return [
-    { label: said.hint, press: () => solver.askHint() },
-    { label: said.skip, press: skip },
+    { label: tr("Hint"), press: () => solver.askHint() },
+    { label: tr("Show the solution"), press: skip },
   ];
 }
 
 async function skip() {
   const { step } = solver.facts;
-  if (!solver.isOpen || !(await confirmed(said.skipQuestion, said.skipVerb, said.skipDetail))) return;
+  const detail = tr("You see the solution, and it counts as skipped.");
+  if (!solver.isOpen || !(await confirmed(tr("Skip this puzzle?"), tr("Skip"), detail))) return;
   if (solver?.facts.step === step) await solver.skip();
 }
 
-function show(message) {
+function show(/** @type {Shown} */ shown) {
   successor = null;
-  if (message?.follows) toast(said.replaced(message.pack));
-  if (message && message.game === solver?.facts.game) return solver.take(message);
-  solver = message && new Solver(message, draw);
+  if (shown) markPack(shown.pack);
+  if (shown?.follows) toast(tr("{pack} has changed, so you go on in it as it is now.", { pack: shown.pack }));
+  if (shown && shown.game === solver?.facts.game) return solver.take(shown);
+  solver = shown && new Solver(shown, draw);
   draw();
 }
 
-function opened(reply) {
-  nameGame("puzzle", reply.game);
-  show(reply);
-  refreshPacks(reply.pack);
+function opened(/** @type {Shown} */ shown) {
+  nameGame("puzzle", shown.game);
+  show(shown);
 }
 
-async function open(pack) {
-  const reply = await openPack(pack, null, opened);
+/** Resolves with whether it has opened. */
+async function open(/** @type {string} */ pack) {
+  const reply = await openPack(pack);
   if (reply.error) toast(reasonOf(reply), { refused: true });
+  else opened(asShown(reply));
+  return !reply.error;
 }
 
 /** A first visit goes straight to a puzzle. */
-async function arrive(greeting) {
-  const [pack, mayChoose] = [namedPack, isArriving];
+async function arrive(/** @type {unknown} */ front) {
+  const [pack, mayChoose] = [namedPack, isArriving && !front];
   [namedPack, isArriving] = [null, false];
-  if (pack || (mayChoose && !greeting)) await open(pack ?? (await likeliestPack()) ?? "");
-  if (solver && (pack || mayChoose)) return;
-  show(greeting);
-  await refreshPacks(greeting?.pack);
+  if (!((pack || mayChoose) && (await open(pack ?? "")))) show(asShown(front));
 }
 
-onSubmit($("#choice"), async ({ pack = "", number }) => {
-  const reply = await openPack(pack, Number(number), opened);
+onSubmit($("#choice"), async ({ pack, number }) => {
+  const reply = await openPack(pack, Number(number));
   if (reply.error) return reasonOf(reply);
+  opened(asShown(reply));
   $("#choice").elements.number.value = "";
   scrollTo(0, 0);
 });
@@ -202,11 +228,10 @@ addEventListener("keydown", (event) => {
   if (by && solver?.solution && isShortcut(event)) solver.showSolution(solver.solution.at + by);
 });
 link.on("start", (event) => {
-  if (!event.follows) return;
-  successor = event;
+  if (!asShown(event).follows) return;
+  successor = asShown(event);
   nameGame("puzzle", event.game);
   draw();
 });
-link.on("step", (event) => solver?.take(event));
-link.on("heartbeat", ({ step }) => solver?.isOpen && step !== solver.facts.step && solver.refresh());
+link.on("step", (event) => solver?.take(asShown(event)));
 openGamePage("puzzle", arrive);

@@ -1,32 +1,40 @@
 // A run through a pack of puzzles. A reply holds the position to solve next, so what led there is shown first.
 
 import { play } from "../chess/sounds.js";
+import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
-import { words } from "../words/puzzle.js";
-import { reasonOf } from "../words/refusals.js";
+
+/**
+ * The game, from a greeting, a reply or an event, with what the step did.
+ * @typedef {Omit<Wire.GameShown, "event"> & Wire.PuzzleOnPage & { follows?: number }
+ *   & Partial<Wire.PuzzleTry & Wire.PuzzleHint & Wire.PuzzleSolution>} Shown
+ */
+/** @typedef {{ fen: string, last_move?: string, check?: boolean, verdict?: Shown["verdict"] }} Position */
+/** @typedef {{ text?: string, dragged?: boolean }} Pending */
 
 const SHOWN_MS = { wrong: 600, right: 450, solved: 1100 };
 
 export class Solver {
-  /** As the server last told it. */
+  /** As the server last told it. @type {Shown} */
   facts;
-  legal = [];
-  /** `{ fen, last_move, verdict }`: on the board for a moment, in place of the facts. */
+  /** On the board for a moment, in place of the facts. @type {Position} */
   passing = null;
-  /** `{ text, dragged }`: sent, and not yet answered. */
+  /** Sent, and not yet answered. @type {Pending} */
   pending = null;
-  /** `{ from, moves, at }`: of the puzzle that was just skipped. It stays until `next`. */
+  /** Of the puzzle that was just skipped, until `next`. @type {{ from: string, moves: Wire.SolutionMove[], at: number }} */
   solution = null;
-  /** Of the last move, until something else happens. */
+  /** Of the last move, until something else happens. @type {Shown["verdict"]} */
   verdict = null;
-  /** The reply to the last move, for as long as its verdict. */
+  /** The reply to the last move, for as long as its verdict. @type {Shown} */
   answer = null;
+  /** @type {Partial<Wire.PuzzleHint>} */
   hint = null;
   refusal = "";
+  /** @type {Shown} */
   #following = null;
-  #legalKnown = Promise.resolve();
   #changed;
 
+  /** @param {Shown} facts @param {() => void} changed */
   constructor(facts, changed) {
     this.#changed = changed;
     this.#adopt(facts);
@@ -41,26 +49,16 @@ export class Solver {
     return this.passing?.verdict === "solved" && Boolean(this.answer.feedback);
   }
 
-  /** From a greeting, a reply or an event. */
-  take(message) {
-    if (message.game !== this.facts.game || message.error || !(message.fen || message.result)) return;
+  take(/** @type {Shown} */ message) {
+    if (message.game !== this.facts.game || !(message.fen || message.result)) return;
     if (this.passing || this.solution) this.#following = message;
     else this.#adopt(message);
     this.#changed();
   }
 
-  async refresh() {
-    this.take(await link.ask("board"));
-  }
-
-  async legalMoves() {
-    await this.#legalKnown;
-    return this.legal;
-  }
-
   /** Resolves with whether it was a legal move. */
-  async move(text, dragged = false) {
-    const reply = await this.#send(`move ${text}`, { text, dragged });
+  async move(/** @type {string} */ text, dragged = false) {
+    const reply = await this.#send("move", { text, dragged });
     if (!reply) return false;
     const { verdict, played, played_fen: fen } = reply;
     Object.assign(this, { verdict, answer: reply });
@@ -76,7 +74,7 @@ export class Solver {
     const reply = await this.#send("hint");
     if (!reply) return;
     this.#adopt(reply);
-    this.hint = reply.hint;
+    this.hint = reply;
     this.#changed();
   }
 
@@ -89,12 +87,12 @@ export class Solver {
   }
 
   /** `at` counts the solution's moves that are on the board. */
-  showSolution(at) {
+  showSolution(/** @type {number} */ at) {
     if (this.solution && at >= 0 && at <= this.solution.moves.length) this.solution.at = at;
     this.#changed();
   }
 
-  next(verdict = null) {
+  next(/** @type {Shown["verdict"]} */ verdict = null) {
     if (!this.#following) return;
     const hint = verdict === "wrong" ? this.hint : null;
     const answer = verdict && this.answer;
@@ -104,32 +102,29 @@ export class Solver {
     this.#changed();
   }
 
-  /** Guarded, so that nothing is done to a puzzle that the user has not seen. Resolves with null if it was refused. */
-  async #send(line, pending = {}) {
+  /**
+   * With the step, so that nothing is done to a puzzle that the user has not seen. Resolves with null if it was refused.
+   * @param {string} command @param {Pending} pending
+   */
+  async #send(command, pending = {}) {
     if (!this.isOpen) return null;
     Object.assign(this, { pending, refusal: "" });
     this.#changed();
-    const reply = await link.ask(`${line} @${this.facts.game}:${this.facts.step}`);
-    if (["stale", "storage"].includes(reply.error?.code)) await this.refresh();
+    const { game, step } = this.facts;
+    const reply = await link.request("play", { game, step, command, arguments: pending.text ?? "" });
+    if (["stale", "storage"].includes(reply.error?.code)) this.take(asShown(await link.request("show", { game })));
     this.pending = null;
-    if (!reply.error) return reply;
-    this.refusal = reply.error.bishop_could ? `${reasonOf(reply)} ${words.chess.capitalB}` : reasonOf(reply);
+    if (!reply.error) return asShown(reply);
+    this.refusal = reasonOf(reply);
     this.#changed();
     return null;
   }
 
-  #adopt(facts) {
+  #adopt(/** @type {Shown} */ facts) {
     if (facts.step !== this.facts?.step) Object.assign(this, { verdict: null, answer: null, hint: null, refusal: "" });
-    if (facts.fen !== this.facts?.fen) this.legal = [];
     this.facts = { ...this.facts, ...facts };
-    if (!this.legal.length && !this.facts.result) this.#legalKnown = this.#askLegalMoves();
-  }
-
-  async #askLegalMoves() {
-    const { fen } = this.facts;
-    const { moves, game } = await link.ask("moves");
-    if (!moves || game !== this.facts.game || fen !== this.facts.fen) return;
-    this.legal = moves;
-    this.#changed();
   }
 }
+
+/** The protocol's types are for a game of any kind. */
+export const asShown = (/** @type {unknown} */ message) => /** @type {Shown} */ (message);
