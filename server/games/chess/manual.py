@@ -39,7 +39,3 @@ POSITION = Manual("position PLY", tr("look back at the board after that many hal
 TRY = Manual("try PLY MOVES", tr("try other moves from there, as in `try 4 Nf3 Nc6`"), tr("They are not stored."))
 FEN = Manual("fen", tr("print the position as FEN"))
 PGN = Manual("pgn", tr("print the game as PGN"))
-
-NOTHING_TO_CLAIM = tr(
-    "There is no draw to claim: that takes the same position three times, or 50 moves with no capture or pawn move."
-)
