@@ -8,8 +8,6 @@ import chess
 from server.games.match.results import SENTENCES, MatchResult, drawn, ended, won
 from server.words import tr
 
-NAME_OF_COLOUR = ("Black", "White")
-
 
 class ChessEnding(StrEnum):
     CHECKMATE = "checkmate"

@@ -10,7 +10,6 @@ import chess
 from server.games.chess.imported import imported_setup, next_move
 from server.games.chess.pgn.findings import Fault, Finding, Unplayable
 from server.games.chess.pgn.languages import ADVICE, other_language
-from server.games.chess.pgn.source import Pause, never_pause
 from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
 from server.games.chess.pgn.written import Line, WrittenGame
 from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
@@ -42,7 +41,7 @@ class CheckedGame(NamedTuple):
     remarks: Sequence[Finding]  # on whatever is not kept as it came
 
 
-def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
+def check(game: WrittenGame) -> CheckedGame:
     """Raises `Unplayable`, which names the move and the reason."""
     if game.fault:
         raise Unplayable(game.fault)
@@ -53,8 +52,8 @@ def check(game: WrittenGame, pause: Pause = never_pause) -> CheckedGame:
         main = Line(main.moves[:-1], main.notes)  # both sides lost by default, and nobody castled
     tags["Result"] = _outcome(tags["Result"], game.result, remarks)
     rules, fen = _first_position(tags, remarks)
-    player, board = _Player(game, pause), new_board(rules, fen)
-    if doubt := other_language(main, board, pause):
+    player, board = _Player(game), new_board(rules, fen)
+    if doubt := other_language(main, board):
         if doubt.reason is Fault.PIECE_LETTERS:
             raise Unplayable(doubt)
         remarks.append(doubt)
@@ -126,9 +125,8 @@ def _read_fen(rules: RuleSet, written: str) -> tuple[RuleSet, str, bool]:
 
 
 class _Player:
-    def __init__(self, game: WrittenGame, pause: Pause) -> None:
+    def __init__(self, game: WrittenGame) -> None:
         self._game = game
-        self._pause = pause
         self.bad_variations: list[Finding] = []
 
     def play(self, line: Line, board: chess.Board, *, main: bool) -> tuple[list[str], dict[int, str]]:
@@ -137,7 +135,6 @@ class _Player:
         if 0 in line.notes:
             notes[0] = self._notes(line.notes[0], board)
         for ply, text in enumerate(line.moves, 1):
-            self._pause()
             move = chess.Move.null() if text == NULL_MOVE and not main and not in_check(board) else _find(board, text)
             moves.append(move.uci() if main else board.san(move))
             if ply in line.notes:
@@ -149,7 +146,6 @@ class _Player:
         return " ".join(filter(None, [self._note(note, before) for note in notes]))
 
     def _note(self, note: str | Line, before: chess.Board) -> str:
-        self._pause()
         if isinstance(note, str):
             if note[0] == "$":
                 return glyph(note, before.turn)

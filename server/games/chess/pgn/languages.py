@@ -12,7 +12,6 @@ import chess
 
 from server.games.chess.imported import next_move
 from server.games.chess.pgn.findings import Fault, Finding
-from server.games.chess.pgn.source import Pause
 from server.games.chess.pgn.written import Line
 from server.games.chess.record import move_number
 from server.games.chess.shortcuts import push
@@ -47,10 +46,10 @@ _NO_PAWN_MOVE = re.compile(r"(?<!\S)(?=Aa|Cc|Dd|Ff|Gg|Hh)(.).[1-8]")  # though i
 ADVICE = tr("Piece letters must be English (K, Q, R, B and N), so save the game with those.")
 
 
-def other_language(main: Line, first: chess.Board, pause: Pause) -> Finding | None:
+def other_language(main: Line, first: chess.Board) -> Finding | None:
     """`PIECE_LETTERS` if the game is not to be read as English, and `KING_OR_ROOK` if it may be either."""
     moves = " ".join(_every_move(main))
-    letters, plays = {*_LETTER.findall(moves)}, partial(_plays, main, first, pause)
+    letters, plays = {*_LETTER.findall(moves)}, partial(_plays, main, first)
     if not (foreign := letters - {*_ENGLISH}):
         # Only R for the king is tried. To name other languages for an English game with a slip would mislead.
         if not (letters <= {"R", "B"} and "R" in _LETTER.findall(" ".join(main.moves)) and plays({"R": "K"})):
@@ -97,10 +96,9 @@ def _every_move(line: Line) -> Iterator[str]:
                 yield from _every_move(note)
 
 
-def _plays(main: Line, first: chess.Board, pause: Pause, to_english: Mapping[str, str]) -> bool:
+def _plays(main: Line, first: chess.Board, to_english: Mapping[str, str]) -> bool:
     board = first.copy(stack=False)
     for text in main.moves:
-        pause()
         try:
             move = next_move(board, _LETTER.sub(lambda found: to_english.get(found[0], found[0]), text), check=True)
         except Refusal:

@@ -9,7 +9,7 @@ import re
 from collections.abc import Iterator
 
 from server.games.chess.pgn.findings import Fault, Finding
-from server.games.chess.pgn.source import ExcerptEnded, Excerpts, Pause, Source, has_raw_bytes, never_pause
+from server.games.chess.pgn.source import ExcerptEnded, Excerpts, Source, has_raw_bytes
 from server.games.chess.pgn.words import read_word
 from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
 from server.games.chess.record import ROSTER
@@ -65,9 +65,7 @@ _NESTED_BRACE = Finding(
 _KNOWN_TAGS = {name.lower(): name for name in (*ROSTER, "FEN", "SetUp", "Variant")}
 
 
-def read_games(
-    chunks: Iterator[bytes], pause: Pause = never_pause, encoding: str | None = None
-) -> Iterator[WrittenGame | StrayText]:
+def read_games(chunks: Iterator[bytes], encoding: str | None = None) -> Iterator[WrittenGame | StrayText]:
     excerpts = Excerpts(chunks, encoding)
     source = Source(excerpts.next())
     while True:

@@ -3,7 +3,7 @@
 import codecs
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,13 +18,6 @@ _LONGEST_EXCERPT = 3_000_000  # room for a game with all the notes that are kept
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 _HEAD_BYTES = 100
 _WIDE = ("utf-16", "utf-32")
-
-# Called between small pieces of work, so that the caller can let others go first, however long a game or junk is.
-Pause = Callable[[], None]
-
-
-def never_pause() -> None:
-    pass
 
 
 def has_raw_bytes(text: str) -> bool:
