@@ -132,11 +132,11 @@ class App:
         self.lobby = Lobby(
             store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )
-        self.library = Library(store.games, store.bests, games, live, tasks)
+        self.library = Library(store.games, store.bests, games, live, tasks, hub, peers)
         self.directory = Directory(
-            store.ratings, store.careers, store.people, store.groups, roster, roles, presence, games, peers
+            store.ratings, store.player_games, store.people, store.groups, roster, roles, presence, games, peers
         )
-        self.archive = Archive(store, bound, self._long_work, self._processes)
+        self.archive = Archive(store, bound, self._long_work, self._processes, hub)
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, talk)
         self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)

@@ -21,12 +21,16 @@ from server.games.chess.pgn.repeats import Fingerprint, Repeat, Repeats, fingerp
 from server.games.chess.pgn.source import Excerpt, Excerpts, Source
 from server.games.chess.pgn.written import Charset, StrayText, WrittenGame
 from server.games.refusal import Refusal, shortened
+from server.play import topics
+from server.play.hub import Hub
 from server.play.live.materials import Materials
 from server.play.live.replay import Replays, Runner
+from server.play.live.stored_facts import stored_result
 from server.play.people.storage import StorageBound
 from server.play.reasons import Reason
 from server.store.archive import NotAdded, WholeGame
 from server.store.earlier_games import EarlierGames
+from server.store.game_facts import Facts
 from server.store.settings import NewIds
 from server.store.store import Store
 from server.store.users import AccountKey, User
@@ -109,9 +113,15 @@ class Archive:
     """Imports and exports work a batch or a game at a time, and ids take turns, so none waits for another to end."""
 
     def __init__(
-        self, store: Store, storage: StorageBound, long_work: LongWork | None = None, processes: FairPool | None = None
+        self,
+        store: Store,
+        storage: StorageBound,
+        long_work: LongWork | None = None,
+        processes: FairPool | None = None,
+        hub: Hub | None = None,
     ) -> None:
-        """A server gives its pools. The operator's commands run beside no moves, and need no processes."""
+        """A server gives its pools and its hub. The operator's commands run beside no moves, and need no processes."""
+        self._hub = hub
         self._long_work = long_work or LongWork()
         self._processes = processes or self._long_work
         self._divisor = _SMALLER_BESIDE_MOVES if processes else 1
@@ -205,6 +215,8 @@ class Archive:
             case int(newest):
                 earlier.newest = newest
                 self._storage.note_import(owner.user_id)
+                if self._hub:
+                    self._hub.changed(topics.user(owner.user_id))
                 return True
             case NotAdded.OWNER_REMOVED:
                 raise Reason.ACCOUNT_CHANGED.refusal()
@@ -283,8 +295,8 @@ def _checked(entry: WrittenGame | StrayText, place: int) -> _Game | Remark:
     except Unplayable as unplayable:
         return Remark(place, line, *unplayable.finding, skipped=True)
     facts, players = (json.dumps(each, ensure_ascii=False) for each in (setup.facts, players_of(setup.facts)))
-    result = str(recorded_result(setup.facts))
-    row = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps)
+    result, known = stored_result(recorded_result(setup.facts)), Facts.imported(setup.facts["imported"]["tags"])
+    row = WholeGame(ChessGame.kind, ChessGame.rules_version, setup.title, facts, players, result, steps, known)
     remarks = [Remark(place, line, *each) for each in findings]
     digests = fingerprint(steps, setup.facts, entry.charset.encoding)
     sample = entry.sample(_SAMPLE_CHARACTERS) if entry.beyond_ascii else None

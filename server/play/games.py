@@ -275,7 +275,7 @@ class Games:
         self._visits.setdefault(actor.user.id, []).append(visit := Visit(actor.user.id, live, side))
         if side is not None:
             self._referee.arrive(live, side, visit)
-            self._hub.changed(topics.board(live.number))
+            self._announce_presence(live)
         self._peers.presence_changed(actor.user.id)
         return visit
 
@@ -286,8 +286,12 @@ class Games:
                 del self._visits[visit.user_id]
             if visit.side is not None:
                 self._referee.leave(visit.game, visit.side, visit)
-                self._hub.changed(topics.board(visit.game.number))
+                self._announce_presence(visit.game)
             self._peers.presence_changed(visit.user_id)
+
+    def _announce_presence(self, live: LiveGame) -> None:
+        self._hub.changed(topics.board(live.number))
+        self._hub.changed(topics.PEOPLE)  # which shows who is playing which game
 
     def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
         match = live.match_at(self._now_ms())

@@ -213,6 +213,7 @@ class LiveGames:
             self._hub.publish(live.number, stepped, pending.owner)
             if stepped.is_attempt:
                 self._hub.changed(topics.progress(stepped.game.kind))
+            if stepped.is_attempt or stepped.result:
                 self._hub.changed(topics.user(pending.user_id))
             return stepped
         live.match, live.rating_changes, live.stalled = match, stepped.rating_changes, None
