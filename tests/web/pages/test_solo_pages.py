@@ -1,5 +1,8 @@
 """Sokoban and the race: playing, coming back to a game, bests, and doing a thing once."""
 
+import json
+from importlib import resources
+
 import pytest
 from playwright.async_api import expect
 
@@ -46,14 +49,29 @@ async def test_an_unfinished_sokoban_game_comes_back_and_starting_adds_no_other(
     await ann["#unfinished a"].click()
     await ann.says("#title", "Stage 4")
 
+    await lines.do("end")
+    await ann.says("#news", "This game has ended.")
+    await ann.page.goto("/sokoban")
+    await ann.says("#title", "Stage 1")
+    await lines.do(f"load {on_show}", "end")
+    await ann.page.goto("/sokoban")
+    await ann.says("#news", "Choose a pack, and start.")
+
 
 async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, site):
     await (await site.login("ann")).do("start sokoban Map 2", "adjourn", "start sokoban", "a", "end", "start sokoban")
-    ann = await browse("/sokoban", "ann")
+    sent = []
+
+    async def record(page):
+        page.on("websocket", lambda socket: socket.on("framesent", lambda frame: sent.append(frame)))
+
+    ann = await browse("/sokoban", "ann", prepare=record)
     await expect(ann["#best"]).to_have_text("Best: 1 turn, 1 push")
+    sent.clear()
     await ann.keys("a")
     await ann.says("#title", "Stage 2")
     await expect(ann["#best"]).to_be_empty()
+    assert [json.loads(frame)["request"] for frame in sent if frame] == ["play"]
     # With Caps Lock on, a letter is a capital, and with Shift as well it is small again.
     for key, shift, turns in [("D", False, "1 turn,"), ("U", False, "0 turns"), ("u", True, "1 turn,")]:
         await ann["#yard"].dispatch_event("keydown", {"key": key, "shiftKey": shift, "modifierCapsLock": True})
@@ -70,11 +88,25 @@ async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, sit
             await ann[".pad"].get_by_label(name).click(trial=True)
 
 
+async def test_the_map_fills_its_yard_in_a_browser_with_no_container_units(browse, site):
+    async def as_safari_15(page):
+        css = resources.files("server.web").joinpath("static/sokoban/map.css").read_text().replace("cq", "unknown")
+        await page.route("**/map.css*", lambda route: route.fulfill(body=css, content_type="text/css"))
+
+    ann = await browse("/sokoban", "ann", prepare=as_safari_15, **PHONE)
+    await ann.says("#news", "Choose a pack")
+    for size in (UPRIGHT, SIDEWAYS):
+        await ann.page.set_viewport_size(size)
+        yard, drawn, ball = [await ann[part].bounding_box() for part in ("#yard", "#map", ".ball")]
+        assert max(drawn[side] / yard[side] for side in ("width", "height")) == pytest.approx(1, abs=0.01)
+        assert [ball["width"], ball["height"]] == pytest.approx([drawn["width"] / 7] * 2, abs=0.1)
+
+
 async def test_a_race_is_stored_once_clears_its_error_and_is_found_again(browse, site):
     lines, ann = await site.login("ann"), await browse("/race", "ann")
     await ann["[name=names]"].fill("pobi, pobi")
     await ann.press("Start the race")
-    await expect(ann["#entries .problem"]).to_have_text("Two cars are called “pobi”.")
+    await expect(ann["#entries .problem"]).to_have_text('Two cars are called "pobi".')
     await ann["[name=names]"].fill("pobi, woni")
     await expect(ann["#entries .problem"]).to_be_empty()
     await ann["#entries button"].dblclick(delay=50)
@@ -113,7 +145,7 @@ async def test_sokoban_by_keys_swipes_and_buttons(browse, site):
     await ann.says("#counts", "1 turn,")
     await ann.page.get_by_label("Level").fill("99")
     await ann.press("Start")
-    await ann.says("#choice", "no level 99")
+    await ann.says("#choice .problem", "99")
     assert await ann.fits_its_screen()
 
 

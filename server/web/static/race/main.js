@@ -1,13 +1,13 @@
 // The race page.
 
 import { $, onClick, onSubmit } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { link } from "../common/link.js";
 import { returnToPlace } from "../common/place.js";
 import { nameGame, openGamePage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { words } from "../words/race.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr } from "../common/words.js";
 import { Track } from "./track.js";
 
 // A race is stored in less time than lies between two taps, or two presses of Enter.
@@ -15,21 +15,22 @@ const REPEAT_WITHIN_MS = 500;
 
 const form = $("#entries");
 const track = new Track();
-let shown = null;
+let shown = 0;
 let startedAt = -Infinity;
 
-const past = new GameList($("#past"), words.race.nonePast, "games kind:race", {
+const past = new GameList($("#past"), tr("None yet. Each race is kept here, to watch again."), null, {
   makeRow(game) {
-    const made = deletableRow(game, () => forget(game.number));
-    if (game.isShown) $("a", made).setAttribute("aria-current", "page");
+    const made = deletableRow(game, () => game.number === shown && show(null));
+    if (game.number === shown) $("a", made).setAttribute("aria-current", "page");
     return made;
   },
-  arrange: (games) => games.map((game) => ({ ...game, isShown: game.number === shown })),
-});
+  arrange: (games) => games.map((game) => ({ ...game, isShown: game.number === shown })), // so that its row is redrawn
+  drawn: returnToPlace,
+}).follow({ kind: "race", finished_too: true });
 
 const clearProblem = () => $(".problem", form).replaceChildren();
 
-async function show(race) {
+function show(/** @type {Wire.GameShown & Wire.Race} */ race) {
   $("#race").hidden = !race;
   if (race && race.game !== shown) {
     const { names, rounds } = form.elements;
@@ -39,36 +40,30 @@ async function show(race) {
     track.play(race);
     $("#race").scrollIntoView({ block: "nearest" });
   }
-  shown = race?.game;
-  await past.refresh();
-  returnToPlace();
-}
-
-async function forget(number) {
-  await past.refresh();
-  if (number !== shown || past.games.some((game) => game.number === number)) return;
-  nameGame("race", 0);
-  await show(null);
+  shown = race?.game ?? 0;
+  nameGame("race", shown);
+  past.redraw();
 }
 
 onSubmit(form, async ({ names, rounds }) => {
   if (performance.now() - startedAt < REPEAT_WITHIN_MS) return;
-  const answers = [names, rounds];
-  const reply = await link.converse("start race", () => answers.shift());
-  if (reply.type !== "ok") return reasonOf(reply) || words.race.noCars;
+  const reply = await link.request("start-race", { cars: names, rounds: Number(rounds) });
+  if (reply.error) return reasonOf(reply);
   startedAt = performance.now();
-  nameGame("race", reply.game);
-  show(reply);
+  show(/** @type {Wire.GameShown & Wire.Race} */ (reply));
 });
 form.addEventListener("input", () => {
   startedAt = -Infinity;
   clearProblem();
 });
-form.addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && event.preventDefault());
+form.addEventListener(
+  "keydown",
+  (/** @type {KeyboardEvent} */ event) => event.repeat && event.key === "Enter" && event.preventDefault(),
+);
 onClick("#skip", () => track.finish());
 onClick("#again", () => {
   track.play();
   $("#skip").focus();
 });
-setTitle(words.shell.race);
+setTitle(tr("Race"));
 openGamePage("race", show);

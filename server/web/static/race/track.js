@@ -1,18 +1,19 @@
 // The track, on which a finished race plays out round by round.
 
 import { $, element, prefersStillness, setText } from "../common/dom.js";
-import { words } from "../words/race.js";
+import { tr, trn } from "../common/words.js";
 
 const ROUND_MS = 600;
 const LONGEST_RACE_MS = 20_000;
 const GOLDEN_ANGLE = 137.5; // keeps the colours of neighbouring cars far apart
 
 export class Track {
+  /** @type {Wire.Race} */
   #race = null;
+  /** @type {HTMLElement[]} */
   #lanes = [];
-  #timer = null;
+  #timer = 0;
 
-  /** `race` has `cars`, `winners`, and for each of its `rounds` every car's place. */
   play(race = this.#race) {
     this.#race = race;
     this.#lanes = race.cars.map(makeLane);
@@ -31,18 +32,22 @@ export class Track {
     clearInterval(this.#timer);
     this.#showRound(rounds.length, true);
     for (const [index, lane] of this.#lanes.entries()) lane.classList.toggle("winner", winners.includes(cars[index]));
-    setText($("#verdict"), winners.length ? words.race.winners(winners) : words.race.noWinner);
+    const verdict = trn("Winner: {names}", "Winners: {names}", { n: winners.length, names: winners.join(", ") });
+    setText($("#verdict"), winners.length ? verdict : tr("No winner: no car left the start."));
   }
 
-  #showRound(round, finished = false) {
+  #showRound(/** @type {number} */ round, finished = false) {
     const { rounds } = this.#race;
     const furthest = Math.max(1, ...rounds.at(-1));
     for (const [index, lane] of this.#lanes.entries()) {
       const place = round ? rounds[round - 1][index] : 0;
-      lane.style.setProperty("--progress", place / furthest);
+      lane.style.setProperty("--progress", String(place / furthest));
       setText($(".place", lane), String(place));
     }
-    setText($("#round"), finished ? words.race.after(round) : words.race.round(round, rounds.length));
+    const heading = finished
+      ? trn("After {round} round", "After {round} rounds", { round })
+      : tr("Round {round} of {rounds}", { round, rounds: rounds.length });
+    setText($("#round"), heading);
     $("#verdict").replaceChildren();
     const skipHadFocus = document.activeElement === $("#skip");
     $("#skip").hidden = finished;
@@ -51,9 +56,10 @@ export class Track {
   }
 }
 
+/** @param {string} name @param {number} index */
 function makeLane(name, index) {
   const road = element("span", { class: "road" }, $("#car").content.cloneNode(true));
   const lane = element("li", {}, element("strong", {}, name), road, element("span", { class: "place" }));
-  lane.style.setProperty("--hue", (8 + index * GOLDEN_ANGLE) % 360);
+  lane.style.setProperty("--hue", String((8 + index * GOLDEN_ANGLE) % 360));
   return lane;
 }

@@ -1,21 +1,39 @@
 // The user's bests: all of them, and that of the level on show.
 
-import { quoted } from "../common/commands.js";
-import { $ } from "../common/dom.js";
+import { $, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
-import { words } from "../words/sokoban.js";
+import { tr, trn } from "../common/words.js";
 
-const { sokoban } = words;
+/** @param {{ turns: number, pushes: number }} counts */
+export const score = ({ turns, pushes }) =>
+  [trn("{n} turn", "{n} turns", { n: turns }), trn("{n} push", "{n} pushes", { n: pushes })].join(", ");
 
-const list = new List($("#bests"), sokoban.noBests, (best) => row(best.title, sokoban.score(best)));
-let known = { pack: null, bests: [] };
+const makeRow = (/** @type {Wire.LevelBest} */ best) => row(best.title, score(best));
+const list = new List($("#bests"), tr("No level cleared yet."), makeRow);
 
-/** The same map may be in several packs. Asked about one pack, the server gives each best its level in that one. */
-export async function refreshBests(pack) {
-  const [all, inPack] = await Promise.all([link.ask("best"), pack && link.ask(`best ${quoted(pack)}`)]);
-  if (all.bests) list.show(all.bests);
-  if (inPack?.bests) known = { pack, bests: inPack.bests };
+link.follow("list-bests", {}, ({ bests, left_out: n }) => {
+  list.show(bests);
+  $("#bests-left-out").hidden = !n;
+  setText($("#bests-left-out"), trn("(the first {n} is left out)", "(the first {n} are left out)", { n }));
+});
+
+/** @type {{ pack?: string, bests?: Wire.LevelBest[], feed?: { stop: () => unknown } }} */
+let followed = {};
+
+/**
+ * The same map may be in several packs. Asked about one pack, the server gives each best its level in that one.
+ * @param {string} pack @param {() => void} changed
+ */
+export function followBestsIn(pack, changed) {
+  if (pack === followed.pack) return;
+  followed.feed?.stop();
+  followed = { pack };
+  if (!pack) return;
+  followed.feed = link.follow("list-bests", { pack }, ({ bests }) => {
+    followed.bests = bests;
+    changed();
+  });
 }
 
-export const bestOf = ({ pack, level }) => pack === known.pack && known.bests.find((best) => best.level === level);
+export const bestAt = (/** @type {number} */ level) => followed.bests?.find((best) => best.level === level);

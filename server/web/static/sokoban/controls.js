@@ -2,10 +2,13 @@
 
 import { $, isShortcut } from "../common/dom.js";
 
+/** @typedef {(key: string) => void} Press */
+
+/** @type {Record<string, string>} */
 const KEYS = { ArrowUp: "w", ArrowLeft: "a", ArrowDown: "s", ArrowRight: "d", Backspace: "u" };
 const SWIPE_PX = 24;
 
-export function listenForKeys(press) {
+export function listenForKeys(/** @type {Press} */ press) {
   addEventListener("keydown", (event) => {
     const key = keyOf(event);
     if (!key || !isShortcut(event) || $("#page").hidden) return;
@@ -13,18 +16,20 @@ export function listenForKeys(press) {
     press(key);
   });
   for (const button of document.querySelectorAll("#controls [data-key]")) {
-    button.addEventListener("click", () => press(button.dataset.key));
+    button.addEventListener("click", () => press(button.getAttribute("data-key")));
   }
   listenForSwipes($("#yard"), press);
 }
 
-/** Only Shift makes a redo. The letter's case will not do, since Caps Lock changes that too. */
+/** Only Shift makes a redo. The letter's case will not do, since Caps Lock changes that too. @param {KeyboardEvent} event */
 function keyOf({ key, shiftKey }) {
   if (!/^[wasdru]$/i.test(key)) return KEYS[key];
   return shiftKey && key.toLowerCase() === "u" ? "U" : key.toLowerCase();
 }
 
+/** @param {HTMLElement} area @param {Press} press */
 function listenForSwipes(area, press) {
+  /** @type {number[]} */
   let from = null;
   area.addEventListener("pointerdown", (event) => {
     from = event.isPrimary ? [event.clientX, event.clientY] : null;

@@ -2,17 +2,23 @@
 
 import { element } from "../common/dom.js";
 
+/** @typedef {number[]} Place A column and a row. */
+
 export class MapView {
   #root;
   #ground = "";
+  /** @type {Map<string, HTMLElement>} */
   #balls = new Map();
-  #player = null;
+  #player = element("div");
 
-  constructor(root) {
+  constructor(/** @type {HTMLElement} */ root) {
     this.#root = root;
   }
 
-  /** `stuck` holds the places of the balls that can no longer reach a hole. */
+  /**
+   * `stuck` holds the places of the balls that can no longer reach a hole.
+   * @param {string[]} rows @param {{ onHole?: boolean, stuck?: Place[] }} marks
+   */
   draw(rows, { onHole = false, stuck = [] } = {}) {
     const ground = rows.map((row) =>
       row
@@ -40,12 +46,13 @@ export class MapView {
     for (const [, ball] of spare) ball.remove();
   }
 
+  /** @param {string[]} ground @param {Place} player */
   #drawGround(ground, player) {
     this.#ground = ground.join("\n");
     this.#balls.clear();
     const width = Math.max(...ground.map((row) => row.length), player[0] + 1);
-    this.#root.style.setProperty("--columns", width);
-    this.#root.style.setProperty("--rows", ground.length);
+    this.#root.style.setProperty("--columns", String(width));
+    this.#root.style.setProperty("--rows", String(ground.length));
     this.#player = element("div", { class: "pusher" });
     this.#root.replaceChildren();
     const layers = { floor: indoors(ground, width, player), wall: placesOf(ground, "#"), hole: placesOf(ground, "O") };
@@ -56,16 +63,21 @@ export class MapView {
   }
 }
 
+/** @param {HTMLElement} thing @param {Place} place */
 function put(thing, [x, y]) {
   thing.style.translate = `${x * 100}% ${y * 100}%`;
   return thing;
 }
 
+/** @param {string[]} rows @param {string} signs */
 function placesOf(rows, signs) {
   return rows.flatMap((row, y) => [...row].flatMap((sign, x) => (signs.includes(sign) ? [[x, y]] : [])));
 }
 
-/** The map writes the floor and the outside alike, as spaces. */
+/**
+ * The places that the player could walk to. The map writes the floor and the outside alike, as spaces.
+ * @param {string[]} ground @param {number} width @param {Place} start
+ */
 function indoors(ground, width, start) {
   const found = new Map([[start.join(), start]]);
   for (const [x, y] of found.values()) {

@@ -1,96 +1,86 @@
-// Choosing a pack and a level. The page keeps to one unfinished game in each pack, so that they do not pile up.
+// Choosing a pack and a level, or one of the other unfinished games.
 
-import { quoted } from "../common/commands.js";
 import { $, onSubmit, setText } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { optionsOf } from "../common/forms.js";
 import { deletableRow, GameList } from "../common/games.js";
-import { post } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/sokoban.js";
+import { tr, trc } from "../common/words.js";
 
-const { common, sokoban } = words;
+/** @import { Sokoban } from "./main.js" */
+
 const form = $("#choice");
-let packs = [];
+/** @type {Sokoban} */
+let shown = null;
+let chosen = "";
 
-const unfinished = new GameList($("#unfinished"), "", "games kind:sokoban result:unfinished", {
-  makeRow: (game) => deletableRow(game, refreshUnfinished),
-  arrange: (games) => games.filter((game) => game.number !== link.game),
+const unfinished = new GameList(
+  $("#unfinished"),
+  "",
+  { kind: "sokoban" },
+  { makeRow: deletableRow, arrange: (games) => games.filter(isOther), drawn: draw },
+);
+
+link.follow("list-packs", { kind: "sokoban" }, ({ packs }) => {
+  const options = packs.map(({ pack, size }) => [pack, `${pack} (${size})`]);
+  form.elements.pack.replaceChildren(...optionsOf(options, chosen));
+  draw();
 });
 
-export async function refreshPacks(current) {
-  packs = (await link.ask("packs")).packs ?? packs;
-  const chosen = form.elements.pack.value || current;
-  const options = packs.map((pack) => [pack.name, sokoban.packName(pack)]);
-  form.elements.pack.replaceChildren(...optionsOf(options, chosen));
-  sayWhatStartDoes();
+/** Call this whenever the game on show has changed. @param {Sokoban} game */
+export function showChoice(game) {
+  const isAnother = game?.game !== shown?.game;
+  shown = game;
+  if (isAnother) {
+    chosen = game?.pack ?? chosen;
+    for (const option of form.elements.pack.options) if (option.value === chosen) option.selected = true;
+    unfinished.redraw();
+  }
+  draw();
 }
 
-/** Resolves with them, newest first. */
-export async function refreshUnfinished() {
-  await unfinished.refresh();
-  $("#unfinished").hidden = unfinished.games.every((game) => game.number === link.game);
-  sayWhatStartDoes();
-  return unfinished.games;
-}
-
-/** `open` gets each game that comes to the front. */
-export function onChoice(open) {
+/** @param {(opened: Wire.Replies["open-pack"]) => void} show */
+export function onChoice(show) {
   form.addEventListener("input", () => {
+    chosen = form.elements.pack.value;
     $(".problem", form).replaceChildren();
-    sayWhatStartDoes();
+    draw();
   });
   onSubmit(form, async ({ pack = "", level }) => {
-    const known = packs.find(({ name }) => name === pack);
-    if (Number(level) > known?.levels) return sokoban.noLevel(known, level);
-    await refreshUnfinished();
-    const reply = await choose(pack, Number(level), open);
-    if (!reply.error) form.elements.level.value = "";
-    await refreshUnfinished();
-    return reasonOf(reply);
+    const exercise = isInPlay(pack) && Number(level) === shown.level ? 0 : Number(level);
+    const choice = { kind: "sokoban", pack, exercise };
+    let reply = await link.request("open-pack", choice);
+    if (reply.error?.reason === "game-would-end") {
+      if (!(await mayEnd(pack, exercise))) return "";
+      reply = await link.request("open-pack", { ...choice, may_end: true });
+    }
+    if (reply.error) return reasonOf(reply);
+    form.elements.level.value = "";
+    return show(reply);
   });
 }
 
-async function choose(pack, level, open) {
-  const listed = unfinishedIn(pack);
-  if (!listed) return start(pack, level, open);
-  const earlier = await link.ask(`load ${listed.number}`);
-  if (earlier.error) return earlier;
-  open(earlier);
-  if (!level || level === earlier.level) return earlier;
-  const isUntouched = !earlier.step && !listed.name;
-  if (!isUntouched && !(await confirmed(sokoban.leave(earlier), sokoban.leaveVerb, sokoban.leaveDetail(level))))
-    return earlier;
-  const reply = await start(pack, level, open);
-  if (reply.error) return reply;
-  // Only now, so that a refused start costs nothing. The route ends a game without bringing it to the front.
-  const { game, step } = earlier;
-  return isUntouched ? link.ask(`delete ${game}`) : post("/end", new URLSearchParams({ game, step }));
+/** @param {string} pack @param {number} level */
+function mayEnd(pack, level) {
+  const question = isInPlay(pack)
+    ? tr("End your game at level {level} of {pack}?", { level: shown.level, pack })
+    : tr("End your unfinished game in {pack}?", { pack });
+  const detail = tr("A new one then starts at level {level}. Your bests are kept.", { level });
+  return confirmed(question, tr("End it and start"), detail);
 }
 
-/** A game that is in front is set aside, and stays among the unfinished. */
-async function start(pack, level, open) {
-  const line = `start sokoban ${quoted(pack)} ${level || ""}`; // in quotes, as a pack's name may end in a number
-  let reply = await link.ask(line);
-  if (reply.error?.code === "game-running") {
-    const earlier = reply.game;
-    await link.ask("adjourn");
-    reply = await link.ask(line);
-    if (reply.error) await link.ask(`load ${earlier}`);
-  }
-  if (!reply.error) open(reply);
-  return reply;
+const isInPlay = (/** @type {string} */ pack) => shown?.pack === pack && !shown.result;
+
+function isOther(/** @type {Wire.OwnGame} */ { number }) {
+  return number !== shown?.game;
 }
 
-function unfinishedIn(pack) {
-  const games = unfinished.games.filter((game) => game.setup.pack === pack);
-  return games.find((game) => game.number === link.game) ?? games[0];
-}
-
-function sayWhatStartDoes() {
+function draw() {
   const { pack, level } = form.elements;
-  const goesOn = unfinishedIn(pack.value);
-  level.placeholder = goesOn ? sokoban.current : sokoban.first;
-  setText($("[type=submit]", form), goesOn && !level.value ? sokoban.goOn : common.start);
+  const others = unfinished.items.filter(isOther);
+  const goesOn = isInPlay(pack.value) || others.some(({ setup }) => setup.pack === pack.value);
+  $("#unfinished").hidden = !others.length;
+  level.placeholder = goesOn ? trc("level", "Current") : trc("level", "Next");
+  setText($("[type=submit]", form), goesOn && !level.value ? tr("Continue") : tr("Start"));
 }
