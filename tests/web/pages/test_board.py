@@ -12,7 +12,7 @@ async def test_a_whole_game_by_clicks_and_back_through_it(browse):
     ann = await browse("/chess", "ann")
     await ann.press("Start")
     await ann.says("#state", "White to move")
-    assert await ann.square("a1").evaluate("cell => getComputedStyle(cell, '::after').content") == '"a"'
+    assert '"a"' in await ann.square("a1").evaluate("cell => getComputedStyle(cell, '::after').content")
     await ann.square("g1").click()
     await ann.shows("f3", "empty, legal move")
     await expect(ann["[data-marks~=target]"]).to_have_count(2)

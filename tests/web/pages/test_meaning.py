@@ -32,12 +32,19 @@ async def test_a_seek_is_played_on_the_terms_shown_and_cancelled_alone(browse, s
     bob, lines = await site.login("bob"), await site.login("ann")
     await bob.do("seek 30+0")
     await lines.do("seek 10+0", "challenge bob")
-    out_of_view = 'Object.defineProperty(document, "hidden", { value: true })'  # so that the list is not read again
-    ann = await browse("/", "ann", prepare=lambda page: page.add_init_script(out_of_view))
+    late = []  # the news of the lists does not reach the page while this holds anything
+
+    def stand_between(page_side):
+        server_side = page_side.connect_to_server()
+        server_side.on_message(lambda text: None if late and text.startswith('{"feed"') else page_side.send(text))
+
+    ann = await browse("/", "ann", prepare=lambda page: page.route_web_socket("**/ws*", stand_between))
     await ann.says("#seeks", "30+0")
+    late.append(True)
     await bob.do("seek 1+0 rated")
     await ann.press("Play", "#seeks")
     await ann.says("#toasts", "has changed")
+    late.clear()
     await ann.press("Cancel", "#challenges li:has-text('You seek')")
     await expect(ann["#challenges li"]).to_have_count(1)
     assert [each["to"] for each in (await as_json(lines, "lobby"))["sent"]] == ["bob"]

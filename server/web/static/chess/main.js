@@ -144,7 +144,7 @@ function draw() {
   review.draw(game);
   analysis?.draw(game, bottomColour());
   drawBoard();
-  drawNews(game, review.position, actions.scoresShown, premove?.text);
+  drawNews(game, review.position, actions.scoresShown, premove?.notation);
   $("#typed").hidden = !game?.mine;
   tick();
 }
@@ -158,7 +158,7 @@ function drawBoard() {
   const marks = {
     last: pending ? [] : squaresOf(shown.last_move),
     pending: squaresOf(pending),
-    premove: isBySquares(premove?.text) ? squaresOf(premove.text) : [],
+    premove: squaresOf(premove?.squares),
     check: pending ? [] : checkedKing(pieces, shown),
     selected: [hand.selected],
     target: hand.selected ? legalTargets(hand.selected) : [],

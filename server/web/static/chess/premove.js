@@ -22,7 +22,9 @@ export class Premove {
 
   /** @param {Game} game @param {string} text two squares, or whatever was typed */
   constructor(game, text) {
-    this.text = text;
+    this.squares = isBySquares(text) ? text : "";
+    /** Only the server can read this, so it is not marked on the board. */
+    this.notation = this.squares ? "" : text;
     this.#game = game;
     this.#step = game.step + movesAhead(game);
     this.#ply = game.ply + movesAhead(game);
@@ -41,8 +43,8 @@ export class Premove {
 
   /** By squares, a pawn becomes a queen, and a move that has turned out illegal is dropped without a word. */
   play() {
-    const { text } = this;
-    const chosen = isBySquares(text) ? this.#game.facts.legal.find((each) => [text, `${text}q`].includes(each)) : text;
+    const { squares, notation } = this;
+    const chosen = notation || this.#game.facts.legal.find((each) => [squares, `${squares}q`].includes(each));
     if (chosen) this.#game.move(chosen);
   }
 }
