@@ -156,12 +156,16 @@ async def test_an_adjourned_game_is_neither_running_nor_ones_turn(browse, site):
     await expect(ann["#turn"]).to_be_in_viewport(ratio=1)
 
 
-async def test_a_challenge_is_in_view_at_the_foot_of_the_page_and_refusals_are_the_pages_own(browse, site):
+async def test_a_challenge_is_in_view_at_the_foot_of_the_page_and_the_dialog_forgets_its_position(browse, site):
     bob, ann = await site.login("bob"), await browse("/", "ann", **SMALL_PHONE)
     await ann["#open-challenge"].click()
     await ann.page.get_by_label("Their id").fill("nobody")
+    await ann.page.get_by_label("From a position").fill("4k3/8/8/8/8/8/R7/K7 w - - 0 1")
     await ann.press("Send challenge")
-    await expect(ann["#challenge .problem"]).to_have_text("Nobody has the id “nobody”.")
+    await expect(ann["#challenge .problem"]).to_have_text('Nobody has the id "nobody".')
+    await ann.press("Cancel", "#challenge")
+    await ann.press("Challenge bob")
+    await expect(ann.page.get_by_label("From a position")).to_be_empty()
     await ann.press("Cancel", "#challenge")
     await ann["#ladder"].scroll_into_view_if_needed()
     await bob.do("challenge ann 3+2")

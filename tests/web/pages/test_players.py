@@ -81,4 +81,4 @@ async def test_from_the_ladder_of_a_group_to_a_players_page(browse, site):
     await bob.press("Unblock", "#blocked")
     await expect(bob["#blocked"]).to_be_hidden()
     await bob.page.goto("/player?id=nobody")
-    await bob.says("#problem", "Nobody has the id “nobody”")
+    await bob.says("#problem", 'Nobody has the id "nobody"')
