@@ -12,6 +12,7 @@ from server.games.refusal import Refusal
 from server.play.reasons import Reason
 from server.store import earlier_games
 from server.store.archive import WholeGame
+from server.store.game_facts import Facts, StoredResult
 from server.store.settings import close_unless_chosen
 from server.store.users import User
 from tests.pgn.files import ANN, archive_of, exported, game, read_one, store_text
@@ -69,7 +70,16 @@ async def test_a_game_as_the_first_release_stored_it_is_recognised(store):
     facts = {"rules": "standard", "fen": "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"}
     setup = json.dumps(facts | {"imported": imported}, ensure_ascii=False)
     owner = (await store.users.add(ANN)).key
-    row = WholeGame("chess", 1, "Šastný - ?, Club, imported", setup, '["Šastný", "?"]', "*", ["e2e4"])
+    row = WholeGame(
+        "chess",
+        1,
+        "Šastný - ?, Club, imported",
+        setup,
+        '["Šastný", "?"]',
+        StoredResult("*", ""),
+        ["e2e4"],
+        Facts.imported(tags),
+    )
     await store.archive.add(owner, [row], {}, 0)
     data = game("1. e4! {best} *", White="Šťastný").encode("cp1250")
     assert counts(await store_text(store, data)) == (0, 1, 0)
