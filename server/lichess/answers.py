@@ -7,6 +7,7 @@ from aiohttp import web
 
 from infra.sql import StorageError
 from server.games.refusal import Code, Refusal
+from server.play.reasons import Reason
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,9 @@ def failure(error: Exception) -> web.Response:
         return as_json({"error": "Adjourn does not serve this route"}, error.status)
     if isinstance(error, Refusal):
         status = _OTHER_STATUSES.get(error.reason or "") or _STATUSES.get(error.code, 400)
-        return as_json({"error": str(error.message)}, status)
+        # The core's message has a game's number, and a bot knows only its id.
+        refusal = no_such_game() if Reason.NO_SUCH_GAME.matches(error) else error
+        return as_json({"error": str(refusal.message)}, status)
     if not isinstance(error, StorageError | ConnectionError):
         log.error("a request to the Lichess API failed", exc_info=error)
     return as_json({"error": "The server did not confirm this; try again"}, 503)

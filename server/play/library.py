@@ -54,10 +54,9 @@ class Library:
         games: Games,
         live: LiveGames,
         tasks: BackgroundTasks,
-        hub: Hub | None = None,
-        peers: Peers | None = None,
+        hub: Hub,
+        peers: Peers,
     ) -> None:
-        hub, peers = hub or games._hub, peers or games._peers
         self._dao = dao
         self._bests = bests
         self._games = games

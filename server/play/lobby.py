@@ -86,9 +86,9 @@ class Lobby:
         # Ids that may have a seek open. Each value is replaced when its id comes back online, which calls off the
         # withdrawal that began when it left.
         self._seekers: dict[str, object] = {}
-        hub.listen(GameStarted, self._note_game)
-        hub.listen(CameOnline, self._note_arrival)
-        hub.listen(WentOffline, self._note_departure)
+        hub.listen(GameStarted, self._refill_invitations)
+        hub.listen(CameOnline, self._on_arrival)
+        hub.listen(WentOffline, self._on_departure)
 
     async def challenge(self, actor: Actor, opponent: User, terms: Terms) -> Challenge:
         """It replaces the actor's last one to that opponent."""
@@ -98,7 +98,7 @@ class Lobby:
         known = here[0].owner if here else await self._users.find(opponent.id)
         if known is None:
             raise Reason.NO_SUCH_ID.refusal(name=opponent.name)
-        return await self._announced(await self._post(actor, known.user, terms))
+        return await self._tell_both(await self._post(actor, known.user, terms))
 
     async def seek(self, actor: Actor, terms: Terms, rating_range: range | None = None) -> Challenge | int:
         """The seek, or the number of the game if someone seeks the same, and each suits the other."""
@@ -125,7 +125,7 @@ class Lobby:
             for theirs in await self.received_from(actor, opponent.id):
                 if theirs.rematch_of == game and (number := await self._start(actor.user, actor, theirs, mine)):
                     return number
-        return await self._announced(mine)
+        return await self._tell_both(mine)
 
     async def accept(self, actor: Actor, challenge: Challenge) -> int:
         """A challenge to the actor, or a seek that is open to them."""
@@ -152,7 +152,7 @@ class Lobby:
 
     async def find(self, challenge_id: str, asker: Actor | None = None) -> Challenge:
         token = token_in(challenge_id)
-        for challenge in self._read(() if token is None else await self._dao.find(token)):
+        for challenge in self._decoded(() if token is None else await self._dao.find(token)):
             return challenge
         if asker:  # their list may still show one that went when its sender was suspended or removed
             self._hub.changed(topics.user(asker.user.id))
@@ -160,16 +160,16 @@ class Lobby:
 
     async def received(self, actor: Actor, after: str = "") -> Page:
         stored, next_after = _first_page(await self._dao.sent_to(actor.user.id, after, CHALLENGES_A_PAGE + 1))
-        return Page(self._read(stored), stored, next_after)
+        return Page(self._decoded(stored), stored, next_after)
 
     async def received_from(self, actor: Actor, challenger: str) -> list[Challenge]:
         """One at most."""
         found = await self._dao.between(challenger, actor.user.id)
-        return self._read(found) if found and actor.user.id not in await self._blocks.blockers_of(challenger) else []
+        return self._decoded(found) if found and actor.user.id not in await self._blocks.blockers_of(challenger) else []
 
     async def sent(self, actor: Actor) -> Page:
         stored = await self._dao.sent_by(actor.user.id)
-        return Page(self._read(stored), stored)
+        return Page(self._decoded(stored), stored)
 
     async def seeks(self, after: str = "", reader: Actor | None = None) -> SeekBoard:
         """For that reader, or in the same few queries for everyone who is online on this server."""
@@ -184,7 +184,7 @@ class Lobby:
             closed_to[seek.challenger.id].add(seek.challenger.id)
             if wanted := seek.rating_range:
                 closed_to[seek.challenger.id].update(each for each, rating in ratings.items() if rating not in wanted)
-        return SeekBoard(Page(self._read(stored), stored, next_after), closed_to)
+        return SeekBoard(Page(self._decoded(stored), stored, next_after), closed_to)
 
     async def seek_of(self, actor: Actor, seeker: str) -> list[Challenge]:
         """One at most, if it is open to the actor."""
@@ -198,12 +198,12 @@ class Lobby:
         online = await self._presence.online_among([s.challenger.id for s in seeks if s.challenger.id != user.id])
         if online:
             online -= (await self._blocks.either_way_of([user.id]))[user.id]
-        return self._read(each for each in seeks if each.challenger.id in online)
+        return self._decoded(each for each in seeks if each.challenger.id in online)
 
     def _seekers_here(self) -> list[str]:
         return [each for each in self._seekers if each in self._presence]
 
-    def _read(self, stored: Iterable[StoredChallenge]) -> list[Challenge]:
+    def _decoded(self, stored: Iterable[StoredChallenge]) -> list[Challenge]:
         challenges = []
         for each in stored:
             with contextlib.suppress(Refusal):  # it is for a game that this server no longer offers
@@ -228,22 +228,22 @@ class Lobby:
             raise Reason.CHALLENGE_RATE.refusal()
         if opponent != ANYONE and opponent.id in await self._blocks.blockers_of(actor.user.id):
             raise Reason.BLOCKED.refusal(name=opponent.name)
-        replaced = self._read(await self._dao.between(actor.user.id, opponent.id))
+        replaced = self._decoded(await self._dao.between(actor.user.id, opponent.id))
         expires_ms = calendar_ms() + (CLOCKED_LAPSES_MS if terms.clock else _UNCLOCKED_LAPSES_MS)
         token = await self._dao.new_token()
         stored = StoredChallenge(token, actor.user, opponent, str(terms), rematch_of, expires_ms, rating_range)
         async with self._starter.room_for(actor):
             await self._quota.take(actor.user.id, count_the_others)
             require_both(await self._dao.post(stored, actor.credential_version), opponent)
-        self._note_change(stored)
+        self._announce_lists(stored)
         return _challenge(stored, terms, replaced[0] if replaced else None)
 
-    def _note_change(self, challenge: Challenge | StoredChallenge) -> None:
+    def _announce_lists(self, challenge: Challenge | StoredChallenge) -> None:
         opponent = challenge.opponent or ANYONE
         self._hub.changed(topics.user(challenge.challenger.id))
         self._hub.changed(topics.user(opponent.id) if opponent.id else topics.LOBBY)
 
-    async def _announced(self, challenge: Challenge) -> Challenge:
+    async def _tell_both(self, challenge: Challenge) -> Challenge:
         if challenge.opponent:
             await self._hub.broadcast(challenge.opponent.id, opened := ChallengeOpened(challenge))
             await self._hub.broadcast(challenge.challenger.id, Echo(opened))
@@ -253,7 +253,7 @@ class Lobby:
         challenge = closed.challenge
         if not (entitled and entitled.id == actor.user.id and await self._dao.withdraw(int(challenge.id, 36))):
             raise Reason.CHALLENGE_GONE.refusal()
-        self._note_change(challenge)
+        self._announce_lists(challenge)
         if other := challenge.challenger if closed.declined else challenge.opponent:
             await self._hub.broadcast(other.id, closed)
             await self._hub.broadcast(actor.user.id, Echo(closed))
@@ -278,43 +278,43 @@ class Lobby:
         tokens = [int(each.id, 36) for each in (theirs, *mine)]
         return await self._starter.start_match(NewMatch(theirs.terms, players, tokens), by)
 
-    def _note_game(self, event: GameStarted) -> None:
+    def _refill_invitations(self, event: GameStarted) -> None:
         """The limit on invitations is for those that lead to nothing."""
         for opponent in (event.opponent, ANYONE):
             self._invitations.refill((self._senders.get(event.player.id), opponent.id))
 
-    def _note_arrival(self, event: CameOnline) -> None:
+    def _on_arrival(self, event: CameOnline) -> None:
         if event.seeking or event.user.id in self._seekers:
             self._seekers[event.user.id] = object()
             self._tasks.start(self._match_again(event.user))
 
-    def _note_departure(self, event: WentOffline) -> None:
-        if stay := self._seekers.get(event.user.id):
-            self._tasks.start(self._withdraw_once_gone(event.user, stay))
+    def _on_departure(self, event: WentOffline) -> None:
+        if presence_mark := self._seekers.get(event.user.id):
+            self._tasks.start(self._withdraw_once_gone(event.user, presence_mark))
 
     async def _match_again(self, user: User) -> None:
         """Nobody was matched with this seeker while they were away."""
         with contextlib.suppress(StorageError):
             for stored in await self._dao.between(user.id, ANYONE.id):
-                for seek in self._read([stored]):
+                for seek in self._decoded([stored]):
                     async with self._matching[replace(seek.terms, side=None)]:
                         await self._match(seek, stored.rating_range, None)
 
-    async def _withdraw_once_gone(self, user: User, stay: object) -> None:
+    async def _withdraw_once_gone(self, user: User, presence_mark: object) -> None:
         """Withdraw the seek of a user who has left this server, unless they come back within the grace.
 
         While they are online on another server it keeps checking, since that one may not know that they seek.
         """
-        while self._seekers.get(user.id) is stay:
+        while self._seekers.get(user.id) is presence_mark:
             await asyncio.sleep(SEEK_GRACE_S)
             with contextlib.suppress(StorageError):
                 seeks = await self._dao.between(user.id, ANYONE.id)
                 is_online = bool(await self._presence.online_among([user.id]))
-                if self._seekers.get(user.id) is stay and not (seeks and is_online):
+                if self._seekers.get(user.id) is presence_mark and not (seeks and is_online):
                     del self._seekers[user.id]
                     for seek in seeks:
                         await self._dao.withdraw(seek.token)
-                        self._note_change(seek)
+                        self._announce_lists(seek)
 
 
 def _first_page(found: Sequence[StoredChallenge]) -> tuple[Sequence[StoredChallenge], str | None]:

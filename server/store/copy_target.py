@@ -5,7 +5,7 @@ from infra.sql import Sql, Transaction
 from server.store.migrations import latest_version, statements_between, why_too_new
 from server.store.older_programs import is_in_use
 from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
-from server.store.unfinished import MARK
+from server.store.unfinished_copy import MARK
 
 # The state of running servers. In a copy it would speak of servers and visitors that are not there.
 NOT_COPIED = frozenset({"cluster", "servers", "visits", "notices"})

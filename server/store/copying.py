@@ -18,7 +18,7 @@ from server.store import copy_target
 from server.store.durability import refuse_statement_log, tables_without_transactions
 from server.store.migrations import why_too_new
 from server.store.tables import LEDGER, Table, stored_tables, stored_version, tables_at
-from server.store.unfinished import HOW_TO_START_AGAIN, refuse_unfinished_copy
+from server.store.unfinished_copy import HOW_TO_START_AGAIN, refuse_unfinished_copy
 
 T = TypeVar("T")
 C = TypeVar("C", bound=Connection)

@@ -32,7 +32,7 @@ from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
 from server.store.tokens import TokenDao
 from server.store.tournaments import TournamentDao
-from server.store.unfinished import refuse_unfinished_copy
+from server.store.unfinished_copy import refuse_unfinished_copy
 from server.store.users import UserDao
 
 
@@ -59,7 +59,7 @@ class Store:
         self.reports = ReportDao(database, commits)
         self.audit = AuditDao(database, commits)
         self.open_matches = OpenMatchDao(database)
-        self.player_games = self.careers = PlayerGameDao(database)
+        self.player_games = PlayerGameDao(database)
         self.packs = PackDao(database, commits)
         self.progress = ProgressDao(database)
         self.analyses = AnalysisDao(database, commits)
