@@ -21,6 +21,12 @@ class Sql(NamedTuple):
     values: Sequence[Value] = ()
 
 
+class Write(Sql):
+    """One that is sent no rows, and so can travel to the database together with the next."""
+
+    __slots__ = ()
+
+
 class Insert(NamedTuple):
     """Many rows for one table. Each driver puts them into as many statements as suits it."""
 
