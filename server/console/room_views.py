@@ -1,11 +1,9 @@
 """The room and the wall, in lines."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from server.console.times import moment
-from server.games.views import View, Worded
 from server.play.organising.room import Doing
-from server.play.wall import Board
 from server.protocol.members import Sanction
 from server.protocol.room import InTheRoom, RoomGame, RoomPerson, WallBoard, WallBoards
 from server.store.users import Role
@@ -65,7 +63,3 @@ def _standing(board: WallBoard) -> Words:
     turn = tr("white to move") if board.turn == "white" else tr("black to move")
     times = [f"{ms // 60_000}:{ms // 1000 % 60:02}.{ms // 100 % 10}" for ms in clocks]
     return joined(", ", [*times, tr("paused") if board.paused else turn])
-
-
-def wall(boards: Sequence[Board], more: bool = False) -> View:
-    return Worded(WallBoards.of(boards, more), wall_lines)

@@ -1,10 +1,8 @@
-"""An organiser's result, as it is typed and as it is confirmed."""
+"""An organiser's result, as it is typed."""
 
 from server.games.actions import Rule
 from server.games.match.results import DRAW, RULINGS, UNFINISHED, VOID
 from server.games.refusal import Code, Refusal, shortened
-from server.games.views import Text, View
-from server.play.organising.arbiter import Ruled
 from server.words import tr
 
 _OTHER_SPELLINGS = {"draw": DRAW, "1/2": DRAW, "½-½": DRAW, "0.5-0.5": DRAW, "*": VOID}
@@ -14,14 +12,6 @@ def read_rule(text: str, usage: str) -> Rule:
     """`RESULT`, or `RESULT was RESULT`."""
     new, was, old = text.lower().partition(" was ")
     return Rule(_read_ruling(new, usage), None if not was else old if old == UNFINISHED else _read_ruling(old, usage))
-
-
-def ruled_view(subject: str, rule: Rule, ruled: Ruled, **place: object) -> View:
-    outcome = rule.ruling if RULINGS[rule.ruling].is_forfeit else RULINGS[rule.ruling].outcome
-    said = VOID if rule.ruling == VOID else outcome
-    lines = [f"{subject} {'now has' if ruled.has_changed else 'already has'} the result {said}."]
-    lines += [f"It gives {name} {gain:+}." for name, gain in ruled.gains.items()]
-    return Text(*lines, ruled={**place, "result": outcome, "changed": ruled.has_changed})
 
 
 def _read_ruling(text: str, usage: str) -> str:

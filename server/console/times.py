@@ -5,7 +5,6 @@ from datetime import UTC, datetime
 
 from server.games.refusal import Code, Refusal, shortened
 from server.play.organising.moderation import MINUTES_IN
-from server.store.users import FOR_GOOD_MS
 from server.words import tr
 
 _DURATION = re.compile(r"0*([1-9][0-9]{0,4}) ?([mhd])")
@@ -23,8 +22,3 @@ def read_minutes(text: str) -> int | None:
 
 def moment(at_ms: int) -> str:
     return f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y-%m-%d %H:%M}"
-
-
-def until(end_ms: int | None) -> str:
-    """To end a sentence with."""
-    return f" until {moment(end_ms)} UTC" if end_ms and end_ms != FOR_GOOD_MS else ""

@@ -44,12 +44,18 @@ class Safety:
         if len(await self.blocked(actor)) >= MOST_BLOCKS:
             raise Reason.TOO_MANY_BLOCKS.refusal(most=MOST_BLOCKS)
         require_both(await self._blocks.add(Naming(actor.user.id, actor.credential_version, other.id)), other)
+        self._announce_block(actor, other)
         return other
 
     async def unblock(self, actor: Actor, other: User) -> User:
         other = (await self._roster.person(other)).user
         await self._blocks.remove(actor.user.id, other.id)
+        self._announce_block(actor, other)
         return other
+
+    def _announce_block(self, actor: Actor, other: User) -> None:
+        for topic in (topics.LOBBY, topics.user(actor.user.id), topics.user(other.id)):
+            self._hub.changed(topic)
 
     async def blocked(self, actor: Actor) -> list[User]:
         return await self._blocks.blocked_by(actor.user.id)

@@ -35,7 +35,7 @@ class _Seen(NamedTuple):
 
 
 class Wall:
-    def __init__(self, live: LiveGames, now_ms: Callable[[], int], hub: Hub | None = None) -> None:
+    def __init__(self, live: LiveGames, now_ms: Callable[[], int], hub: Hub) -> None:
         self._live = live
         self._now_ms = now_ms
         self._hub = hub
@@ -63,7 +63,7 @@ class Wall:
         """A game with subscribers stays, since only a game in memory hears of the steps taken on other servers."""
         while True:
             await asyncio.sleep(_KEPT_S)
-            followed = {game: seen for game, seen in self._seen.items() if self._hub and self._hub.subscriptions(game)}
+            followed = {game: seen for game, seen in self._seen.items() if self._hub.subscriptions(game)}
             self._seen, self._seen_before = followed, self._seen
 
     async def _look(self, number: int) -> _Seen:

@@ -11,13 +11,14 @@ from server.play.organising.moderation import Moderation
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
 from server.protocol.caller import Caller
+from server.protocol.game_titles import title_words
 from server.protocol.log_words import log_words
 from server.protocol.members import PeopleFeed, Sanction, Summary
 from server.protocol.messages import Feed, News, Number, Request, news_of
 from server.store.audit import LogLine
 from server.store.reports import OpenReport
 from server.store.users import shown_end
-from server.words import Words, tr
+from server.words import Words, joined, tr
 
 MOST_PAGES = 10**6
 
@@ -51,8 +52,12 @@ class Unsuspend(Request[Summary], frozen=True):
     id: str
 
 
+class WordedReport(OpenReport):
+    game_label: Words  # `title` is English
+
+
 class OpenReports(Struct):
-    reports: Sequence[OpenReport]
+    reports: Sequence[WordedReport]
     more: bool
     older: int  # how many more
 
@@ -71,6 +76,7 @@ class CloseReports(Request[Summary], frozen=True):
 
 class WordedLogLine(LogLine):
     text: Words
+    game_label: Words
 
 
 class OrganisersLog(Struct):
@@ -111,7 +117,9 @@ class ModerationHandlers:
 
     async def list_reports(self, caller: Caller, request: ListReports) -> OpenReports:
         reports, older = await self._moderation.reports(caller.actor, request.page, request.pages)
-        return OpenReports(reports, older > 0, older)
+        labels = await self._game_labels(reports)
+        worded = [WordedReport(**asdict(each), game_label=labels.get(each.game, "")) for each in reports]
+        return OpenReports(worded, older > 0, older)
 
     async def close_reports(self, caller: Caller, request: CloseReports) -> Summary:
         await self._moderation.close_reports(caller.actor, request.game)
@@ -119,7 +127,15 @@ class ModerationHandlers:
 
     async def read_log(self, caller: Caller, request: ReadLog) -> OrganisersLog:
         lines, more = await self._moderation.log(caller.actor, request.before, request.pages)
-        return OrganisersLog([WordedLogLine(**asdict(line), text=log_words(line)) for line in lines], more)
+        labels = await self._game_labels(lines)
+        worded = [
+            WordedLogLine(**asdict(each), text=log_words(each), game_label=labels.get(each.game, "")) for each in lines
+        ]
+        return OrganisersLog(worded, more)
+
+    async def _game_labels(self, listed: Iterable[OpenReport | LogLine]) -> dict[int | None, Words]:
+        titles = {number: title_words(game) for number, game in (await self._moderation.games_of(listed)).items()}
+        return {number: joined(", ", [heading, *details]) for number, (heading, details) in titles.items()}
 
 
 class Announcement(Struct):

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import StrEnum
+from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
@@ -9,8 +10,12 @@ from msgspec import Struct
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Transaction, insert, query
+from infra.sql import Row, Transaction, insert, marks, query
+from server.store.game_facts import JOIN_FACTS, SUMMARY, Summary, summary_of
 from server.store.numbers import reserve
+from server.store.paging import batched
+
+_GAMES_A_READ = 500
 
 
 class Deed(StrEnum):
@@ -78,6 +83,14 @@ class AuditDao:
 
     async def add(self, entries: Sequence[LogEntry]) -> None:
         await self._commits.run(lambda: write_log(entries))
+
+    async def games(self, numbers: Sequence[int]) -> dict[int, Summary]:
+        """Those that entries or reports are about, unless they are deleted."""
+        rows: list[Row] = []
+        for some in batched(numbers, _GAMES_A_READ):
+            text = f"SELECT {SUMMARY} FROM games {JOIN_FACTS} WHERE games.number IN {marks(len(some))}"
+            rows += await self._database.read(partial(query, text, *some))
+        return {row[0]: summary_of(row) for row in rows}
 
     async def newest(self, *, before: int, most: int) -> list[LogLine]:
         text = (

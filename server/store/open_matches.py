@@ -10,8 +10,9 @@ from infra.sql import Conflict, Sql, Transaction, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.clocks import Clock
 from server.store.dialects import for_update, of_last_step, seats_by_user
+from server.store.game_facts import JOIN_FACTS
 from server.store.paging import batched
-from server.store.pauses import PAUSE, has_clock, pause_of
+from server.store.pauses import HAS_CLOCK, PAUSE
 
 SHOWN_OF_A_PERSON = 3
 _A_READ = 200
@@ -192,29 +193,29 @@ def _read_foremost(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dic
 def _read_ended(numbers: Sequence[int], since_ms: int) -> Transaction[list[EndedMatch]]:
     ended_ms = of_last_step("at_ms", "games.number")
     rows = yield Sql(
-        f"SELECT number, kind, players, result, {ended_ms} FROM games"
+        f"SELECT number, kind, players, outcome, {ended_ms} FROM games {JOIN_FACTS}"
         f" WHERE number IN {marks(len(numbers))} AND {ended_ms} > ? ORDER BY number",
         (*numbers, since_ms),
     )
     return [
-        EndedMatch(number, kind, json.loads(players), result.partition(" ")[0], at_ms)
-        for number, kind, players, result, at_ms in rows
+        EndedMatch(number, kind, json.loads(players), outcome, at_ms) for number, kind, players, outcome, at_ms in rows
     ]
 
 
 def _read_matches(numbers: Sequence[int]) -> Transaction[dict[int, OpenMatch]]:
     rows = yield Sql(
-        f"SELECT number, kind, players, setup, {PAUSE}, (SELECT MAX(state) FROM clocks WHERE game = games.number),"
+        f"SELECT number, kind, players, {HAS_CLOCK}, {PAUSE},"
+        " (SELECT MAX(state) FROM clocks WHERE game = games.number),"
         f" COALESCE({of_last_step('at_ms', 'games.number')}, started_ms)"
         f" FROM games WHERE number IN {marks(len(numbers))} AND result IS NULL",
         numbers,
     )
     matches = {}
-    for number, kind, players, text, pause, state, active_ms in rows:
+    for number, kind, players, has_clock, pause, state, active_ms in rows:
         try:
-            setup, names = json.loads(text), json.loads(players)
+            names = json.loads(players)
         except ValueError:  # it is damaged, and so keeps nobody busy
-            setup, names, state = {}, [], None
+            names, state = [], None
         clock = Clock(state or Clock.STANDS)
-        matches[number] = OpenMatch(number, kind, names, has_clock(setup), pause_of(pause, setup), clock, active_ms)
+        matches[number] = OpenMatch(number, kind, names, bool(has_clock), pause, clock, active_ms)
     return matches

@@ -3,8 +3,7 @@
 An organiser's pause has a row in `pauses`, written with its step. An adjournment is found among the last steps.
 """
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from infra.sql import Sql, Transaction, insert, marks
 
@@ -16,21 +15,13 @@ _LAST_TURNING_POINT = (
     " AND (step LIKE '~adjourn%' OR step LIKE '~resume%' OR step NOT LIKE '~%' AND step NOT LIKE 'takeback %')"
     " ORDER BY steps.game DESC, steps.number DESC LIMIT 1)"
 )
-# A column for a query over unfinished `games`, which `pause_of` reads.
+# These two are columns for a query over unfinished `games`.
+HAS_CLOCK = "(SELECT time_control FROM game_facts AS own WHERE own.game = games.number) IS NOT NULL"
+# An adjourned game without a clock is only set aside: either player may move on.
 PAUSE = (
     f"CASE WHEN EXISTS (SELECT 1 FROM pauses WHERE pauses.game = games.number) THEN '{ORGANISER}'"
-    f" WHEN {_LAST_TURNING_POINT} LIKE '~adjourn%' THEN '{ADJOURNED}' END"
+    f" WHEN {HAS_CLOCK} AND {_LAST_TURNING_POINT} LIKE '~adjourn%' THEN '{ADJOURNED}' END"
 )
-
-
-def has_clock(setup: Mapping[str, Any]) -> bool:
-    """Whether its terms hold a time control, such as 5+3."""
-    return "+" in setup.get("match", {}).get("terms", "")
-
-
-def pause_of(column: str | None, setup: Mapping[str, Any]) -> str | None:
-    """An adjourned game without a clock is only set aside: either player may move on."""
-    return None if column == ADJOURNED and not has_clock(setup) else column
 
 
 def write_pauses(games: Sequence[int], paused: bool) -> Transaction[None]:

@@ -165,7 +165,7 @@ def _report_lines(listed: moderation.OpenReports, page: int) -> Iterable[Words]:
         yield tr("No report is open.") if page == 1 else tr("There are no more.")
     for each in listed.reports:
         text = each.text or tr("(no words)")
-        yield f"  {each.game}  {each.title}"
+        yield f"  {each.game}  {each.game_label}"
         yield f"      {moment(each.at_ms)}  {each.by}: {text}"
     if listed.older:
         yield trn(
@@ -183,7 +183,7 @@ async def _log(session: LineSession, arguments: str, expected: ExpectedStep | No
 def _log_lines(page: moderation.OrganisersLog) -> Iterable[Words]:
     yield tr("What organisers have done; times are UTC:") if page.log else tr("Nothing is in the log.")
     for each in page.log:
-        yield f"  {moment(each.at_ms)}  {each.text}" + (f" ({each.title})" if each.title else "")
+        yield f"  {moment(each.at_ms)}  {each.text}" + (f" ({each.game_label})" if each.game_label else "")
     if page.more:
         yield tr("`log before {line}` goes on.", line=page.log[-1].number)
 

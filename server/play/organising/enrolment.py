@@ -179,7 +179,7 @@ class Enrolment:
                 passwords[member.user.id] = password = first_password()
                 hashed.append((member, await self._accounts.hash_password(actor, password)))
         given, closed = await admit(self._members, hashed, actor.user.id, is_class_list=True)
-        self._accounts.announce_change()
+        self._accounts.announce_change(member.user.id for member in members)
         return [(member, passwords[member.user.id] if member.user.id in given else None) for member in members], closed
 
     async def without_password(self, actor: Actor) -> tuple[NewIds, list[Holder], int]:

@@ -1,7 +1,7 @@
 """Keeping order: announcements, mutes, suspensions, reports, and the log of what organisers have done."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from infra.clock import calendar_ms
 from infra.tasks import BackgroundTasks
@@ -16,6 +16,7 @@ from server.play.people.roles import Roles
 from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
+from server.store.game_facts import Summary
 from server.store.paging import upper_bound
 from server.store.people import PeopleDao
 from server.store.reports import OpenReport, ReportDao
@@ -106,6 +107,9 @@ class Moderation:
         most = LINES_A_PAGE * pages
         lines = await self._audit.newest(before=upper_bound(before), most=most + 1)
         return lines[:most], len(lines) > most
+
+    async def games_of(self, listed: Iterable[OpenReport | LogLine]) -> dict[int, Summary]:
+        return await self._audit.games(sorted({each.game for each in listed if each.game}))
 
     async def _player(self, actor: Actor, user: User) -> User:
         await self._roles.require_organiser(actor)

@@ -57,7 +57,7 @@ class Register:
         async with self._roster.refusing_if_removed(users):
             if not await self._groups.add(group, [user.id for user in users], log):
                 raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
-        self._accounts.announce_change()
+        self._accounts.announce_change(user.id for user in users)
         return group, users
 
     async def remove_from_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
@@ -70,17 +70,18 @@ class Register:
             log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
             async with self._roster.refusing_if_removed(users):
                 await self._groups.remove(group.key, [user.id for user in users], log)
-            self._accounts.announce_change()
+            self._accounts.announce_change(user.id for user in users)
         return group, users
 
     async def delete_group(self, actor: Actor, name: str, removing: People | None) -> Group:
         """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
         await self._roles.require_organiser(actor)
         group = await self._roster.group(name)
+        members = await self._groups.member_ids(group.key)
         if removing:
             await self.remove(actor, removing)
         await self._groups.remove(group.key, None, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
-        self._accounts.announce_change()
+        self._accounts.announce_change(members)
         return group
 
     async def set_real_name(self, actor: Actor, user: User, name: str) -> tuple[User, str | None]:

@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import math
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
@@ -51,13 +51,13 @@ class Accounts:
         admission: AdmissionControl,
         peers: Peers,
         members_only: bool,
-        hub: Hub | None = None,
+        hub: Hub,
     ) -> None:
         self._users = users
         self._presence = presence
         self._admission = admission
         self._peers = peers
-        self._hub = hub or Hub(peers)
+        self._hub = hub
         self.members_only = members_only
         self._hashers = Hashers(admission.busy)
         self._guesses = Guesses(users)
@@ -143,9 +143,10 @@ class Accounts:
         """For someone else's, which an organiser sets."""
         return await self._hashers.hash(password, actor.address)
 
-    def announce_change(self) -> None:
-        """To the lists of people, at once. Without this, `watch` takes up to a second."""
-        self._hub.changed(topics.PEOPLE)
+    def announce_change(self, regrouped: Iterable[str] = ()) -> None:
+        """To the lists of people, sooner than `watch` would, and to the own lists of those whose groups changed."""
+        for topic in (topics.PEOPLE, *map(topics.user, regrouped)):
+            self._hub.changed(topic)
 
     def dismiss(self, user_id: str, why: Dismissal) -> None:
         """At once, on this server, after a change that is stored. The others find it within a second."""

@@ -119,12 +119,12 @@ async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, sit
 
     await teacher["#pasted"].fill("Name\n<img src=x> Lee\n<> <>")
     await teacher.says("#people", "<img src=x> Lee")
-    await teacher.says("#remarks", "“<> <>”: it has no name")
+    await teacher.says("#remarks", "“<> <>”: It has no name")
     await teacher["#pasted"].fill("".join(f"a{row},pupil{row}\n" for row in range(12)) + "b,no good\n")
     await teacher.says("#problem", "Choose one under Ids")
     await teacher["[name=ids]"].select_option("2")
     await teacher.says("#summary", "12 people. Ids are taken from column 2")
-    await teacher.says("#remarks", "Line 13, “b, no good”: an id has 1 to 32")
+    await teacher.says("#remarks", "Line 13, “b, no good”: An id has 1 to 32")
 
     admit, calls = site.app.store.members.admit, []
 

@@ -5,7 +5,6 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from server.store.audit import Deed
 from server.store.users import Role
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
@@ -16,6 +15,18 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 MARKUP = '<img src=x onerror="alert(1)"> @7'
 ENDGAME = "7k/8/8/8/8/8/P7/K7 w - - 0 1"
+# Where on the screen each of some pieces of an element's text begins.
+LEFT_EDGES = """(root, pieces) => {
+    const walker = document.createTreeWalker(root, NodeFilter.SHOW_TEXT);
+    let [node, at] = [walker.nextNode(), 0];
+    return pieces.map((piece) => {
+        while ((at = node.data.indexOf(piece, at)) < 0) [node, at] = [walker.nextNode(), 0];
+        const range = new Range();
+        range.setStart(node, at);
+        range.setEnd(node, at + piece.length);
+        return range.getBoundingClientRect().left;
+    });
+}"""
 
 
 async def test_pairing_by_hand_and_correcting_a_clock_and_a_result(organise, site):
@@ -30,7 +41,7 @@ async def test_pairing_by_hand_and_correcting_a_clock_and_a_result(organise, sit
     await room.page.get_by_label("From a position").fill(ENDGAME)
     await room.page.get_by_label("Rated").check()
     await room.press("Start", "#pairing")
-    await room.says("#pairing", "Only a standard game from the usual position can be rated")
+    await room.says("#pairing", "Only standard games from the usual position can be rated")
     await room.page.get_by_label("Rated").uncheck()
     await room.press("Start", "#pairing")
     await room.says("#games", "all – 12")
@@ -44,27 +55,35 @@ async def test_pairing_by_hand_and_correcting_a_clock_and_a_result(organise, sit
     await room.press("Clock…")
     await room["[name=sign]"].select_option("-")
     await room["#clock"].get_by_role("button", name="Correct the clock").dblclick()
-    await room.says("#toasts", "all has 9 minutes left")
+    await room.says("#toasts", "White has 540 seconds left")
     [board] = (await (await organiser(site, "head")).do("wall"))["boards"]
     assert (board["fen"], board["clocks"]) == (ENDGAME, {"white": 540_000, "black": 600_000})
     await room.press("Pause", "#games")
     await room.says("#games .badge", "Paused")
     await room["[data-id='12'] input"].check()
     await room.press("Resume", "#ticked")
-    await room.says("#toasts", "1 game resumed")
+    await room.says("#toasts", "Resumed: game 1")
     for ruling, verb, shown in [("0-1", "End the game", "0–1"), ("void", "Correct the result", "No result")]:
         await room.press("Result…")
         await room["[name=ruling]"].select_option(ruling)
         await room.press(verb)
         await room.says("#games .badge", shown)
     await room.says("#log", "teacher took 60 seconds from White's clock in game 1")
-    worded = await room.page.evaluate(
-        """async () => {
-            const { words } = await import(new URL("../words/room.js", document.querySelector("script").src));
-            return Object.keys(words.deeds);
-        }"""
-    )
-    assert set(Deed) <= set(worded)
+
+
+async def test_a_group_has_one_spelling_and_an_arabic_id_turns_nothing_round(organise, site):
+    head, _ = await organiser(site, "head"), await programs(site, "عمر علي")
+    await head.do("group 7b add عمر علي", "name عمر Omar", "pair عمر علي 10+5")
+    room = await organise("/room?group=7B")
+    await expect(room["#group option"]).to_have_text(["Everyone", "7b"])
+    await expect(room["#group"]).to_have_value("7b")
+    for selector, pieces in [
+        ("#log small:has-text('10+5')", ["عمر", "علي", "10", "+", "5"]),
+        ("#games strong", ["عمر", "علي"]),
+        ("[data-id='عمر'] small", ["عمر", "1500"]),
+    ]:
+        lefts = await room[selector].evaluate(LEFT_EDGES, pieces)
+        assert lefts == sorted(lefts), selector
 
 
 async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, browse, site):
@@ -75,7 +94,7 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await room.press("Edit ann")
     await room.page.get_by_label("Real name").fill(MARKUP)
     await room.press("Save")
-    await room.says("#person", "The name is saved")
+    await room.says("#person", "ann is called")
     await room.keys("Escape")
     await room.says("[data-id=ann] strong", MARKUP)
     for name in ("ann", "bob"):
@@ -100,15 +119,19 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await room.says("#person", "Muted until")
     assert await ann.refused("say again") == "muted"
     await room.press("Unmute")
-    await room.says("#person", "They may talk again")
+    await room.says("#person", "ann may talk")
     await room.keys("Escape", "Escape")
+    await room.says("#toasts", "bob reports game 1")
+    await head.do("reports close 1")
+    await expect(room["#toasts"]).not_to_contain_text("reports game")
+    await ann.do("report 1")
     await room.press("Close report")
     await expect(room["#reports"]).to_be_hidden()
     await room.press("Announce…")
     await room["#announcement input"].fill(MARKUP)
     await room.keys("Enter")
     await bob.says("#toasts", f"teacher: {MARKUP}")
-    await room.says("#log", f"announced “{MARKUP}”")
+    await room.says("#log", f'announced "{MARKUP}"')
     for tab in (room, bob):
         await expect(tab["body img, body b"]).to_have_count(0)
     await room.page.set_viewport_size(UPRIGHT)
@@ -123,7 +146,7 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await expect(room["#people li"]).to_have_count(1)
     await room.press("Remove…", "#person")
     await room.press("Remove", "#confirm")
-    await room.says("#toasts", "Removed: bob")
+    await room.says("#toasts", "Removed for good: bob")
     await room.press("Remove this group…")
     await room.page.get_by_label("Also delete its members").check()
     await room.press("Remove", "#group-removal")
@@ -139,17 +162,17 @@ async def test_the_organisers_pages_are_closed_to_a_player_and_to_one_who_loses_
         await expect(ann["#page > :visible"]).to_have_text([re.compile("This page is for organisers")])
     await expect(ann["#to-room"]).to_be_hidden()
     room = await organise("/room?group=nobody")
-    await room.says("#toasts", "There is no group “nobody”")
+    await room.says("#toasts", 'There is no group "nobody"')
     await room.says("#people", "ann")
     await site.app.store.people.set_role("teacher", Role.PLAYER)
     await expect(room["#barred"]).to_be_visible()
 
 
-async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(organise, site):
+async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(organise, site, monkeypatch):
     teacher, ann, bob = await paired(site)
     await programs(site, " ".join(f"{'W' * 30}{number}" for number in range(22)))
     await teacher.do("pair all 5+0", "group 4b add ann bob")
-    wall = await organise("/wall", prepare=lambda page: page.clock.install())
+    wall = await organise("/wall")
     await expect(wall[".small-board"]).to_have_count(12)
     for size in (UPRIGHT, SIDEWAYS, LAPTOP):
         await wall.page.set_viewport_size(size)
@@ -165,7 +188,8 @@ async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(
     await play(ann, bob, FOOLS_MATE)
     await wall.says(".banner", "0–1")
     await expect(wall[".black.queen"]).to_have_attribute("data-square", "h4")
-    await wall.page.clock.fast_forward(31_000)
+    monkeypatch.setattr("server.play.organising.room.ENDED_ON_THE_WALL_MS", 500)
+    await teacher.do("result 1 void")
     await expect(wall["#no-boards"]).to_be_visible()
     await wall["#group"].select_option("")
     await wall[".small-board"].first.click()

@@ -1,50 +1,75 @@
 // After a class list: that the server is closed to new ids, and the ids by which a stranger can still get in.
 
-import { button, element } from "../common/dom.js";
+import { isolated } from "../common/bidi.js";
+import { button, element, fill, setText } from "../common/dom.js";
 import { tick } from "../common/forms.js";
-import { get } from "../common/http.js";
+import { Keyed } from "../common/keyed.js";
+import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
+import { tr, trn } from "../common/words.js";
 import { removePeople } from "../organising/person.js";
-import { words } from "../words/class-list.js";
-import { reasonOf } from "../words/refusals.js";
-
-const { closing: said } = words;
 
 export class Closing {
   root = element("section", { id: "no-password", class: "card stack", hidden: "" });
   /** Whether this list is what closed the server. */
   isNew = false;
+  /** @type {Wire.IdHolder[]} */
+  #people = [];
+  #title = element("h2");
+  #warning = element("p", { class: "warning" });
+  #more = element("p");
+  #list = element("ul");
+  #rows = new Keyed(this.#list, (/** @type {Wire.IdHolder} */ { account, id }) => `${account} ${id}`, holderRow);
+  #offer = element("div", { class: "stack" });
+  /** @type {{ stop: () => unknown }} */
+  #feed = null;
 
-  async draw() {
-    const reply = await get("/no-password");
-    const { people = [], total = 0 } = reply;
-    const items = people.map((each) => element("li", {}, tick(said.person(each), { value: each.id, checked: "" })));
-    const offer = [
-      element("p", { class: "warning" }, said.noPassword(total)),
-      element("ul", {}, ...items),
-      total > people.length && element("p", {}, said.more(total - people.length)),
-      element(
-        "div",
-        { class: "row" },
-        button(said.remove, () => this.#remove(), { class: "small danger" }),
-      ),
-    ];
-    const parts = [
-      element("h2", {}, this.isNew ? said.justNow : said.title),
-      element("p", {}, said.about),
-      reply.error && element("p", { class: "problem" }, reasonOf(reply)),
-      ...(total ? offer : []),
-    ];
-    this.root.replaceChildren(...parts.filter(Boolean));
-    this.root.hidden = !(this.isNew || (reply.new_ids === "closed" && total));
+  constructor() {
+    const remove = button(tr("Remove the ticked ids…"), () => this.#remove(), { class: "small danger" });
+    const about = element("p", {}, tr("Only ids that exist can log in. You can open it again in the room."));
+    fill(this.#offer, this.#warning, this.#list, this.#more, element("div", { class: "row" }, remove));
+    fill(this.root, this.#title, about, this.#offer);
   }
 
-  /** It looks again first, since the cards may have been on show for a while. */
+  follow() {
+    this.stop();
+    this.#feed = link.follow("list-without-password", {}, (shown) => this.#draw(shown));
+  }
+
+  stop() {
+    this.#feed?.stop();
+  }
+
+  /** @param {Wire.WithoutPassword} shown */
+  #draw({ new_ids: newIds, people, total: count }) {
+    const more = count - people.length;
+    const title = this.isNew ? tr("The server is now closed to new ids") : tr("The server is closed to new ids");
+    const warning = trn(
+      "{count} id has no password, so anyone can still log in as it:",
+      "{count} ids have no password, so anyone can still log in as them:",
+      { count },
+    );
+    this.#people = people;
+    this.#rows.show(people);
+    setText(this.#title, title);
+    setText(this.#warning, warning);
+    setText(
+      this.#more,
+      trn("{more} more is shown once these are removed.", "{more} more are shown once these are removed.", { more }),
+    );
+    this.#more.hidden = !more;
+    this.#offer.hidden = !count;
+    this.root.hidden = !(this.isNew || (newIds === "closed" && count));
+  }
+
   async #remove() {
-    const ticked = new Set([...this.root.querySelectorAll(":checked")].map(({ value }) => value));
-    const reply = await get("/no-password");
-    const people = reply.people?.filter(({ id }) => ticked.has(id)) ?? [];
-    if (!people.length) toast(reply.error ? reasonOf(reply) : said.nobody, { refused: true });
-    else if (await removePeople(people)) await this.draw();
+    const ticked = this.#people.filter((_, index) => this.#rows.views[index].root.querySelector(":checked"));
+    if (ticked.length) await removePeople(ticked);
+    else toast(tr("No id is ticked."), { refused: true });
   }
+}
+
+/** @param {Wire.IdHolder} holder */
+function holderRow({ label }) {
+  return { root: element("li", {}, tick(isolated(label), { checked: "" })), draw() {} };
 }

@@ -1,28 +1,35 @@
 // What would be made of a class list: who gets which id, and what becomes of every other row.
 
-import { $, element, onClick, setText } from "../common/dom.js";
+import { isolated } from "../common/bidi.js";
+import { $, element, fill, onClick, setText } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
-import { words } from "../words/class-list.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
 import { PersonRow } from "./row.js";
 
 const MOST_ROWS_UNFOLDED = 5;
 const WHO_IS_WHO = ["clash", "namesake"];
 
-const { classList: said } = words;
+/** What to do on this page, by a refusal's reason. @type {Record<string, string>} */
+const ADVICE = {
+  "column-needed": tr("Choose one under Ids or Names."),
+  encoding: tr("If it is a text file, choose its own encoding under Encoding."),
+};
 
 export class Preview {
   #answers;
   #views;
+  /** @type {Wire.ClassListPreview} */
   #reply = null;
-  /** In the list's order. One that waits for an answer has a `why`. */
+  /** In the list's order. One that waits for an answer has a `why`. @type {Wire.ListedPerson[]} */
   #rows = [];
 
+  /** @param {import("./answers.js").Answers} answers */
   constructor(answers) {
     this.#answers = answers;
     this.#views = new Keyed(
       $("#people"),
-      ({ line }) => line,
+      (/** @type {Wire.ListedPerson} */ { line }) => line,
       (row) => new PersonRow(row, answers, () => this.#drawRows()),
     );
     onClick("#all-same", () =>
@@ -44,7 +51,7 @@ export class Preview {
     return JSON.stringify(this.people.filter(({ known }) => known).map(({ line, id }) => [line, id]));
   }
 
-  clear(summary, problem = "") {
+  clear(/** @type {string} */ summary, problem = "") {
     this.#rows = [];
     setText($("#summary"), summary);
     setText($("#problem"), problem);
@@ -52,28 +59,38 @@ export class Preview {
     $("#people").hidden = $("#add").hidden = $("#questions").hidden = true;
   }
 
+  /** @param {Wire.Answer<Wire.ClassListPreview>} reply */
   draw(reply) {
-    if (reply.error) return this.clear("", reasonOf(reply));
-    const unusable = reply.problems.filter(({ matches }) => !matches);
-    const remarks = [
-      reply.possible_header && element("p", { class: "warning" }, said.possibleHeader(reply.possible_header)),
-      reply.guessed_encoding && element("p", { class: "warning" }, said.guessed),
-      unusedRows(unusable, said.leftOut, "warning"),
-      unusedRows(reply.passed_over, said.passedOver, "muted"),
-      reply.closes && element("p", { class: "muted" }, said.willClose),
-    ];
+    if (reply.error) return this.clear("", `${reasonOf(reply)} ${ADVICE[reply.error.reason] ?? ""}`);
+    const { possible_header: line, passed_over: passedOver } = reply;
+    const unusable = reply.problems.filter((row) => !("matches" in row));
+    const remark = (/** @type {string} */ look, /** @type {string} */ text) => element("p", { class: look }, text);
+    fill(
+      $("#remarks"),
+      line &&
+        remark(
+          "warning",
+          tr("Line {line} is taken for a person. If it is a heading, say so under Headings.", { line }),
+        ),
+      reply.guessed_encoding &&
+        remark("warning", tr("This file is not Unicode. If a name looks wrong, choose another encoding.")),
+      unusedRows(unusable, "warning", (count) => trn("{count} row gets no id", "{count} rows get no id", { count })),
+      unusedRows(passedOver, "muted", (count) => trn("{count} row passed over", "{count} rows passed over", { count })),
+      reply.closes &&
+        remark("muted", tr("Adding this list closes the server: from then on, only ids that exist can log in.")),
+    );
     this.#reply = reply;
-    this.#rows = [...reply.people, ...reply.problems.filter(({ matches }) => matches)].sort((a, b) => a.line - b.line);
+    this.#rows = [...reply.people, ...reply.problems.filter((row) => "matches" in row)].sort((a, b) => a.line - b.line);
     setText($("#problem"), "");
-    $("#remarks").replaceChildren(...remarks.filter(Boolean));
     this.#drawRows();
   }
 
   /** Whether the people can be added. If not, it shows why. `seen` is the `matches` that the teacher has seen. */
-  confirm(seen) {
+  confirm(/** @type {string} */ seen) {
     const open = this.#rows.findIndex(({ line, why }) => why && !this.#answers.leftOut.has(line));
     if (open >= 0) this.#views.views[open].focus();
-    else if (this.#rows.length && seen !== this.matches) setText($("#problem"), said.changed);
+    else if (this.#rows.length && seen !== this.matches)
+      setText($("#problem"), tr("Who is who has changed. Check the list, and add it then."));
     return open < 0 && seen === this.matches && this.people.length > 0;
   }
 
@@ -82,8 +99,11 @@ export class Preview {
     const open = people.filter(({ why }) => why);
     this.#views.show(this.#rows);
     setText($("#summary"), summaryOf({ ...this.#reply, people }));
-    setText($("#add"), said.add(people.length));
-    setText($("#questions p"), said.questions(open.length));
+    setText($("#add"), trn("Add {count} person", "Add {count} people", { count: people.length }));
+    setText(
+      $("#questions p"),
+      trn("{count} row needs an answer.", "{count} rows need an answer.", { count: open.length }),
+    );
     $("#questions").hidden = !open.length;
     $("#all-same").hidden = $("#all-new").hidden = open.filter(({ why }) => WHO_IS_WHO.includes(why)).length < 2;
     $("#people").hidden = !this.#rows.length;
@@ -91,16 +111,40 @@ export class Preview {
   }
 }
 
+/** @param {Wire.ClassListPreview} preview */
 function summaryOf({ people, columns, id_column: idColumn, name_columns: nameColumns }) {
-  const columnAt = (number) => columns.find((each) => each.number === number) ?? { number };
-  const known = people.filter((person) => person.known).length;
-  const source = idColumn ? said.takenIds(columnAt(idColumn)) : said.madeIds(nameColumns.map(columnAt));
-  return [said.found(people.length), source, known && said.someKnown(known), said.notStored].filter(Boolean).join(" ");
+  const labels = (idColumn ? [idColumn] : nameColumns).map((number) => {
+    const heading = columns.find((each) => each.number === number)?.heading;
+    return heading ? `“${heading}”` : number;
+  });
+  const which = { columns: labels.join(", "), count: labels.length };
+  const count = people.filter((person) => person.known).length;
+  const sentences = [
+    trn("{count} person.", "{count} people.", { count: people.length }),
+    idColumn
+      ? tr("Ids are taken from column {columns}.", which)
+      : trn(
+          "Ids are made from the names in column {columns}.",
+          "Ids are made from the names in columns {columns}.",
+          which,
+        ),
+    count &&
+      trn(
+        "{count} id exists already, and keeps its games and any password.",
+        "{count} ids exist already, and keep their games and any password.",
+        { count },
+      ),
+    tr("Nothing is stored yet."),
+  ];
+  return sentences.filter(Boolean).join(" ");
 }
 
-function unusedRows(rows, heading, look) {
+/** @param {Partial<Wire.UnusedRow>[]} rows @param {string} look @param {(count: number) => string} heading */
+function unusedRows(rows, look, heading) {
   if (!rows.length) return null;
-  const items = rows.map((row) => element("li", {}, said.row(row, said.reasons[row.why] ?? said.reasons.other)));
+  const items = rows.map(({ line, text, explanation }) =>
+    element("li", {}, tr("Line {line}, “{text}”: {explanation}", { line, text: isolated(text), explanation })),
+  );
   return element(
     "details",
     { class: look, open: rows.length <= MOST_ROWS_UNFOLDED && "" },

@@ -1,16 +1,16 @@
 // One person in the preview: whether to add them, their id, and which account they have already, if any.
 
+import { isolated } from "../common/bidi.js";
 import { element, setText } from "../common/dom.js";
 import { optionsOf, VERBATIM } from "../common/forms.js";
-import { words } from "../words/class-list.js";
+import { tr, trn } from "../common/words.js";
 
 const SOMEONE_ELSE = " "; // which no id can be
-
-const { classList: said } = words;
 
 export class PersonRow {
   #answers;
   #drawnId = "";
+  /** @type {Wire.IdHolder[]} */
   #matches = [];
   #name = element("bdi");
   #group = element("td");
@@ -21,6 +21,7 @@ export class PersonRow {
   #who = element("select");
   #match = element("tr", { class: "match" }, element("td", { colspan: 4 }, this.#note, this.#who));
 
+  /** @param {Wire.ListedPerson} person @param {import("./answers.js").Answers} answers @param {() => void} ticked */
   constructor({ line }, answers, ticked) {
     this.#answers = answers;
     const name = element("td", {}, element("label", { class: "tick" }, this.#tick, this.#name));
@@ -41,7 +42,8 @@ export class PersonRow {
     });
   }
 
-  draw({ line, id, real_name: realName, group, rating, known, matches, more_matches: more, why }) {
+  /** @param {Wire.ListedPerson} person */
+  draw({ line, id, real_name: realName, group, rating, known, matches, more_matches: more, why, explanation }) {
     const [name, isLeftOut] = [realName ?? id, this.#answers.leftOut.has(line)];
     setText(this.#name, name);
     setText(this.#group, group ?? "");
@@ -49,19 +51,26 @@ export class PersonRow {
     this.root.classList.toggle("left-out", isLeftOut);
     this.#tick.checked = !isLeftOut;
     this.#id.disabled = isLeftOut;
-    this.#id.setAttribute("aria-label", said.idOf(name));
+    this.#id.setAttribute("aria-label", tr("Id of {name}", { name }));
     const isBeingTyped = this.#id.value !== this.#drawnId;
     this.#drawnId = (why && this.#answers.typedId(line)) || (why === "namesake" ? "" : id);
     if (!isBeingTyped) this.#id.value = this.#drawnId;
 
     this.#matches = matches;
-    const options = [...matches.map((each) => [each.id, said.same(each)]), [SOMEONE_ELSE, said.someoneElse]];
+    const options = [
+      ...matches.map((each) => [each.id, tr("The same pupil as {holder}", { holder: isolated(each.label) })]),
+      [SOMEONE_ELSE, tr("Someone else")],
+    ];
     const chosen = why ? "" : known ? id : SOMEONE_ELSE;
-    this.#who.replaceChildren(...optionsOf([...(why ? [["", said.chooseColumn]] : []), ...options], chosen));
-    this.#who.setAttribute("aria-label", said.whoIs(name));
+    this.#who.replaceChildren(...optionsOf([...(why ? [["", tr("Choose…")]] : []), ...options], chosen));
+    this.#who.setAttribute("aria-label", tr("Who is {name}?", { name }));
     this.#who.hidden = !matches.length && why !== "no-match";
-    const doubt = why && said.doubts[why](matches[0]);
-    setText(this.#note, [doubt, more && said.moreMatches(more)].filter(Boolean).join(" "));
+    const others = trn(
+      "{more} more has this name. Type their id to see them here.",
+      "{more} more have this name. Type their id to see them here.",
+      { more },
+    );
+    setText(this.#note, isolated([explanation, more && others].filter(Boolean).join(" ")));
     this.#note.classList.toggle("warning", Boolean(why));
     this.#note.hidden = !this.#note.textContent;
     this.#match.hidden = isLeftOut || !(why || matches.length);

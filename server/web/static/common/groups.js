@@ -1,14 +1,17 @@
 // A drop-down list that narrows something to a group.
 
-import { words } from "../words/common.js";
 import { optionsOf } from "./forms.js";
+import { tr } from "./words.js";
+
+const folded = (/** @type {string} */ name) => name.trim().normalize().toUpperCase();
 
 export class GroupChoice {
   /** Empty for everyone. */
   name;
   #select;
-  #drawn = null;
+  #drawn = "";
 
+  /** @param {HTMLSelectElement} select @param {string} name @param {() => unknown} changed */
   constructor(select, name, changed) {
     this.#select = select;
     this.name = name ?? "";
@@ -18,12 +21,13 @@ export class GroupChoice {
     });
   }
 
-  /** Equal names leave the list alone, since it may be open. */
-  offer(names) {
+  /** `name` takes the spelling of its group. Equal names leave the list alone, since it may be open. */
+  offer(/** @type {string[]} */ names) {
+    if (!names.includes(this.name)) this.name = names.find((each) => folded(each) === folded(this.name)) ?? this.name;
     const all = this.name && !names.includes(this.name) ? [...names, this.name] : names;
     if (this.#drawn !== JSON.stringify(all)) {
       this.#drawn = JSON.stringify(all);
-      this.#select.replaceChildren(...optionsOf([["", words.common.everyone], ...all.map((name) => [name, name])]));
+      this.#select.replaceChildren(...optionsOf([["", tr("Everyone")], ...all.map((name) => [name, name])]));
     }
     if (this.#select.value !== this.name) this.#select.value = this.name;
   }

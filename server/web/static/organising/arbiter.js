@@ -1,71 +1,100 @@
-// Stepping into one game: pausing it, and correcting a clock or the result. `game` is `{ game, players, paused, result }`.
+// Stepping into one game: pausing it, and correcting a clock or the result.
 
+import { isolated } from "../common/bidi.js";
+import { resultText } from "../common/format.js";
 import { choice, field, openForm, sideBySide } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { attempt, toast } from "../common/messages.js";
-import { words } from "../words/arbiter.js";
-import { reasonOf } from "../words/refusals.js";
+import { attempt } from "../common/messages.js";
+import { tr } from "../common/words.js";
+import { problemIn, submit } from "./requests.js";
 
-const { arbiter: said } = words;
+/**
+ * @typedef {{ game?: number, players: Wire.WallPlayers, paused?: string, result?: string, clocks?: unknown,
+ *   in_tournament?: unknown }} Game
+ */
 
-export const isHalted = ({ paused }) => paused === "organiser";
+export const isPaused = (/** @type {{ paused?: string }} */ { paused }) => paused === "organiser";
 
-export const pauseLabel = (game) => (isHalted(game) ? said.resume : said.pause);
+export const pauseLabel = (/** @type {Game} */ game) => (isPaused(game) ? tr("Resume") : tr("Pause"));
 
-export const togglePause = (game) => attempt(`${isHalted(game) ? "resume" : "pause"} ${game.game}`);
+export const togglePause = (/** @type {Game} */ game) =>
+  attempt(isPaused(game) ? "resume-games" : "pause-games", { which: game.game });
 
+const namesIn = (/** @type {Wire.WallPlayers} */ { white, black }) => ({
+  white: isolated(white),
+  black: isolated(black),
+});
+
+/** @param {Game} game */
 export function openClock({ game, players }) {
-  const sides = Object.entries(players).map(([colour, name]) => [colour, said.side(colour, name)]);
+  const sides = [tr("{white} (White)", namesIn(players)), tr("{black} (Black)", namesIn(players))];
+  const signs = [
+    ["+", tr("Add")],
+    ["-", tr("Take away")],
+  ];
   openForm("clock", {
-    title: said.clockTitle(game),
+    title: tr("Correct a clock in game {game}", { game }),
     fields: [
-      choice(said.whose, "side", sides),
+      choice(tr("Whose clock"), "side", [...sides.entries()]),
       sideBySide(
-        choice(said.change, "sign", Object.entries(said.signs)),
-        field(said.seconds, { name: "seconds", type: "number", min: 1, max: 86400, value: 60, required: "" }),
+        choice(tr("Change"), "sign", signs),
+        field(tr("Seconds"), { name: "seconds", type: "number", min: 1, max: 86400, value: 60, required: "" }),
       ),
     ],
-    verb: said.clockVerb,
-    async submit({ side, sign, seconds }) {
-      const reply = await link.ask(`clock ${game} ${side} ${sign}${Number(seconds)}`);
-      if (reply.error) return reasonOf(reply);
-      toast(said.corrected(players[side], Math.floor(reply.corrected.left_ms / 1000)));
-    },
+    verb: tr("Correct the clock"),
+    submit: ({ side, sign, seconds }) =>
+      submit("correct-clock", { game, side: Number(side), seconds: Number(sign + seconds) }),
   });
 }
 
-/** `whenRuled` gets the new result. A tournament's board that has no game brings its own `command` and `texts`. */
-export function openResult({ game, players, result, in_tournament: inTournament, command, texts = said }, whenRuled) {
-  const options = { ...said.rulings(players), ...(inTournament && said.forfeits(players)) };
-  const rulings = choice(said.resultLabel, "ruling", [["", said.choose], ...Object.entries(options)]);
-  rulings.control.required = true;
-  let seen = result ?? "unfinished";
+/**
+ * @param {Game} game
+ * @param {{ title: string, send: (ruling: string, was: string) => Promise<Wire.Answer<Wire.Summary>> }} [board]
+ *   For a tournament's board that has no game.
+ */
+export function openResult({ game, players, result, in_tournament: inTournament }, board) {
+  const names = namesIn(players);
+  const forfeits = [
+    ["+/-", tr("+/–: {black} forfeits", names)],
+    ["-/+", tr("–/+: {white} forfeits", names)],
+    ["-/-", tr("–/–: both forfeit")],
+  ];
+  const rulings = choice(tr("Result"), "ruling", [
+    ["", tr("Choose…")],
+    ["1-0", tr("1–0: {white} wins", names)],
+    ["0-1", tr("0–1: {black} wins", names)],
+    ["1/2-1/2", tr("½–½: a draw")],
+    ["void", tr("Void: it counts for nothing")],
+    ...(inTournament ? forfeits : []),
+  ]);
+  const select = rulings.querySelector("select");
+  select.required = true;
+  let was = result === "*" ? "void" : (result ?? "unfinished");
   openForm("result", {
-    title: texts.resultTitle(game),
-    about: result ? texts.correcting(result) : said.ending,
+    title: board?.title ?? tr("The result of game {game}", { game }),
+    about: result
+      ? tr("It stands as “{result}”. Ratings move by the difference.", { result: resultText(result) })
+      : tr("This ends the game for good. Only its result can be corrected afterwards."),
     fields: [rulings],
-    verb: result ? said.correctVerb : said.endVerb,
+    verb: result ? tr("Correct the result") : tr("End the game"),
     look: "danger",
     async submit({ ruling }) {
-      const reply = await link.ask(`${command ?? `result ${game}`} ${ruling} was ${seen}`);
-      if (reply.error?.stands) {
-        // To overrule what has happened meanwhile, the organiser must choose again.
-        seen = reply.error.stands;
-        rulings.control.value = "";
-      }
-      if (reply.error) return reasonOf(reply);
-      toast(texts.ruled(game, reply.ruled.result));
-      await whenRuled?.(reply.ruled.result);
+      const answer = await (board ? board.send(ruling, was) : link.request("rule-game", { game, ruling, was }));
+      const stands = answer.error?.facts?.stands;
+      if (!stands) return problemIn(answer);
+      was = String(stands);
+      select.value = "";
+      return `${problemIn(answer)} ${tr("Choose again to overrule that.")}`;
     },
   });
 }
 
-/** For the chess page's row of buttons. `current()` gives the game as it is when one is pressed. */
+/** For the chess page's row of buttons. @param {() => Game} current The game as it is when one is pressed. */
 export function arbiterButtons(current) {
   const game = current();
   return [
     !game.result && { label: pauseLabel(game), press: () => togglePause(current()) },
-    !game.result && game.clocks && { label: said.clock, press: () => openClock(current()) },
-    { label: said.result, press: () => openResult(current()) },
+    !game.result && game.clocks && { label: tr("Clock…"), press: () => openClock(current()) },
+    { label: tr("Result…"), press: () => openResult(current()) },
   ];
 }

@@ -1,27 +1,38 @@
 // Login cards: a sheet that takes the page's place, fills as passwords are made, and prints.
 // The passwords are nowhere but on the sheet, so leaving one that was not printed asks first.
 
-import { idWords } from "../common/commands.js";
+import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
+import { listed, reasonOf } from "../common/format.js";
 import { choice } from "../common/forms.js";
 import { get } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
-import { words } from "../words/organising.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr, trn } from "../common/words.js";
+import { named, nameOf } from "./requests.js";
+
+/** @import { Person } from "../common/messages.js" */
+/** @template {Person} P @typedef {(some: P[]) => Promise<Wire.Answer<Wire.NewLogins>>} Store */
 
 // A password takes a while to hash, and a reply must come before the link gives the line up for dead.
 const AT_A_TIME = 10;
 const QR_TRIES = 4;
 const QR_RETRY_MS = 1000;
 
-const { cards: said, common } = words;
+const resetSome = (/** @type {Person[]} */ people) => link.request("reset-passwords", { people: named(people) });
 
-const resetSome = (people) => link.ask(`reset-password ${idWords(...people.map(({ id }) => id))}`);
+/** @param {Person[]} people */
+function confirmedReset(people) {
+  const question =
+    people.length === 1
+      ? tr("Give {name} a new password?", { name: nameOf(people[0]) })
+      : trn("Give {count} person a new password?", "Give {count} people new passwords?", { count: people.length });
+  return confirmed(question, tr("Reset"), tr("The old one stops working, and its logins end."), people);
+}
 
 /**
- * `store(some)` resolves with a reply that has their `logins`. `aside` is shown above the cards, and is not printed.
- * Resolves when the sheet is closed.
+ * `aside` is shown above the cards, and is not printed. Resolves when the sheet is closed.
+ * @template {Person} P @param {P[]} people @param {Store<P>} store @param {Element} [aside]
  */
 export async function makeCards(people, store, aside) {
   const sheet = new Sheet(await get("/login-address"), aside);
@@ -29,42 +40,47 @@ export async function makeCards(people, store, aside) {
   await sheet.closed;
 }
 
-/** Asks, gives them new passwords, and shows their cards. */
+/** Asks, gives them new passwords, and shows their cards. @param {Person[]} people */
 export async function resetPasswords(people) {
-  if (!(await confirmed(said.resetQuestion(people), said.resetVerb, said.resetDetail, people))) return;
+  if (!(await confirmedReset(people))) return;
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   await makeCards(people, resetSome);
 }
 
 class Sheet {
   #address;
+  /** @type {Card[]} */
   #cards = [];
-  /** Those who had a password, and keep it. */
+  /** Those who had a password, and keep it. @type {Wire.NewLogin[]} */
   #keepers = [];
   #isPrinted = false;
   #gone = new AbortController();
   #status = element("p", { role: "status" });
-  #progress = element("progress", { "aria-label": said.progress });
+  #progress = element("progress", { "aria-label": tr("Progress") });
   #problem = element("div", { class: "row note", role: "alert" });
   #kept = element("div", { class: "row note" });
   #list = element("ul", { class: "login-cards" });
-  #print = button(said.print, () => print(), { class: "primary" });
-  #done = button(said.done, () => this.#close());
+  #print = button(tr("Print"), () => print(), { class: "primary" });
+  #done = button(tr("Done"), () => this.#close());
   #choice;
 
+  /** @param {Wire.Answer<Wire.LoginAddresses>} reply @param {Element} aside */
   constructor(reply, aside) {
     const { addresses = [] } = reply;
     const { signal } = this.#gone;
-    const opener = document.activeElement;
+    const opener = /** @type {HTMLElement} */ (document.activeElement);
     [this.#address] = addresses;
     this.#choice = choice(
-      said.whichAddress,
+      tr("The address on the cards"),
       "address",
       addresses.map((each) => [each, each]),
     );
     this.#choice.hidden = addresses.length < 2;
-    this.#choice.addEventListener("change", ({ target }) => this.#readdress(target.value));
-    const heading = element("h1", { tabindex: -1 }, said.title);
+    this.#choice.addEventListener("change", () => this.#readdress($("select", this.#choice).value));
+    const heading = element("h1", { tabindex: -1 }, tr("Login cards"));
+    const noAddress = tr(
+      "Only this computer can reach the server, so the cards have no address. It must be started with --host 0.0.0.0, or with --public-url behind a proxy.",
+    );
     const controls = element(
       "div",
       { class: "card stack" },
@@ -72,7 +88,7 @@ class Sheet {
       this.#status,
       this.#progress,
       this.#problem,
-      !addresses.length && element("p", { class: "warning" }, reasonOf(reply) || said.noAddress),
+      !addresses.length && element("p", { class: "warning" }, reasonOf(reply) || noAddress),
       this.#kept,
       this.#choice,
     );
@@ -82,6 +98,7 @@ class Sheet {
     addEventListener("afterprint", () => this.#notePrinted(), { signal });
     addEventListener("beforeunload", (event) => this.#wouldLose && event.preventDefault(), { signal });
     link.on("stranger", () => this.#gone.abort());
+    /** @type {Promise<void>} */
     this.closed = new Promise((resolve) => {
       signal.addEventListener("abort", () => {
         root.remove();
@@ -96,28 +113,38 @@ class Sheet {
     return this.#cards.length > 1 && !this.#isPrinted;
   }
 
+  /** @template {Person} P @param {P[]} people @param {Store<P>} store */
   async fill(people, store) {
     this.#setBusy(true);
     this.#problem.replaceChildren();
     for (let done = 0; done < people.length && !this.#gone.signal.aborted; done += AT_A_TIME) {
       Object.assign(this.#progress, { max: people.length, value: done });
-      setText(this.#status, said.making(done, people.length));
+      setText(this.#status, tr("Making passwords: {done} of {all}…", { done, all: people.length }));
       const reply = await store(people.slice(done, done + AT_A_TIME));
       if (reply.error) {
         const rest = people.slice(done);
-        const again = button(said.goOn, () => this.fill(rest, store), { class: "small" });
-        this.#problem.append(element("p", { class: "problem" }, `${reasonOf(reply)} ${said.stopped(rest.length)}`));
-        if (reply.error.code !== "stale") this.#problem.append(again);
+        const again = button(tr("Try the rest again"), () => this.fill(rest, store), { class: "small" });
+        const count = rest.length;
+        const left = trn("{count} person may not be done yet.", "{count} people may not be done yet.", { count });
+        this.#problem.append(
+          element("p", { class: "problem" }, `${reasonOf(reply)} ${left}`),
+          reply.error.code === "stale" ? element("p", {}, tr("Press Done to see the list again.")) : again,
+        );
         break;
       }
       for (const login of reply.logins) await this.#add(login);
     }
-    setText(this.#status, said.made(this.#cards.length));
+    const made = trn(
+      "{count} card. Print or copy it now: passwords are not shown again.",
+      "{count} cards. Print or copy them now: passwords are not shown again.",
+      { count: this.#cards.length },
+    );
+    setText(this.#status, this.#cards.length ? made : tr("No new passwords."));
     this.#drawKeepers();
     this.#setBusy(false);
   }
 
-  async #add(login) {
+  async #add(/** @type {Wire.NewLogin} */ login) {
     if (!login.password) return this.#keepers.push(login);
     const card = new Card(login);
     this.#cards.push(card);
@@ -129,28 +156,29 @@ class Sheet {
   #drawKeepers() {
     const keepers = this.#keepers;
     const reset = async () => {
-      if (!(await confirmed(said.resetQuestion(keepers), said.resetVerb, said.resetDetail, keepers))) return;
+      if (!(await confirmedReset(keepers))) return;
       this.#keepers = [];
       this.#kept.replaceChildren();
       await this.fill(keepers, resetSome);
     };
+    const ids = isolated(listed(keepers.map(({ id }) => id)));
     const parts = [
-      element("p", {}, said.kept(keepers.map(({ id }) => id))),
-      button(said.resetKept, reset, { class: "small" }),
+      element("p", {}, tr("No card for those who keep the password that they had: {ids}.", { ids })),
+      button(tr("Give them new passwords"), reset, { class: "small" }),
     ];
     this.#kept.replaceChildren(...(keepers.length ? parts : []));
   }
 
-  async #readdress(address) {
+  async #readdress(/** @type {string} */ address) {
     this.#address = address;
     this.#setBusy(true);
     for (const card of this.#cards) await card.show(address);
     this.#setBusy(false);
   }
 
-  #setBusy(isBusy) {
+  #setBusy(/** @type {boolean} */ isBusy) {
     this.#progress.hidden = !isBusy;
-    this.#done.disabled = this.#choice.control.disabled = isBusy;
+    this.#done.disabled = $("select", this.#choice).disabled = isBusy;
     this.#print.disabled = isBusy || !this.#cards.length;
   }
 
@@ -159,38 +187,42 @@ class Sheet {
   }
 
   async #close() {
-    if (!this.#wouldLose || (await confirmed(said.leaveQuestion, common.close, said.leaveDetail))) this.#gone.abort();
+    const question = tr("Close the cards without printing?");
+    const detail = tr("These passwords cannot be shown again. You can make new ones in the room.");
+    if (!this.#wouldLose || (await confirmed(question, tr("Close"), detail))) this.#gone.abort();
   }
 }
 
 class Card {
   #id;
   #address = element("dd", { class: "address" });
-  #code = element("img", { alt: said.qr, hidden: "" });
+  #code = element("img", { alt: tr("QR code of the login page"), hidden: "" });
 
+  /** @param {Wire.NewLogin} login */
   constructor({ id, real_name: realName, password }) {
     this.#id = id;
-    const place = element("dl", { class: "place" }, element("dt", {}, said.address), this.#address);
+    const place = element("dl", { class: "place" }, element("dt", {}, tr("Address")), this.#address);
     const lines = element(
       "dl",
       {},
-      element("dt", {}, words.account.id),
-      element("dd", { class: "id" }, id),
-      element("dt", {}, words.account.password),
+      element("dt", {}, tr("User id")),
+      element("dd", { class: "id" }, element("bdi", {}, id)),
+      element("dt", {}, tr("Password")),
       element("dd", { class: "password" }, password),
     );
     this.root = element("li", {}, element("h2", {}, realName ?? id), place, lines, this.#code);
   }
 
   /** With no address, the card has a line to write one on. Codes are fetched one at a time, to keep within the limits. */
-  async show(address) {
+  async show(/** @type {string} */ address) {
     if (!address) return;
     this.#address.textContent = address.replace(/\/$/, "");
     this.#code.hidden = true;
     for (let tries = 0; tries < QR_TRIES && this.#code.hidden; tries++) {
       if (tries) await new Promise((resolve) => setTimeout(resolve, QR_RETRY_MS));
       this.#code.hidden = await new Promise((resolve) => {
-        this.#code.onload = this.#code.onerror = ({ type }) => resolve(type === "error");
+        this.#code.onload = () => resolve(false);
+        this.#code.onerror = () => resolve(true);
         this.#code.src = `/qr.svg?${new URLSearchParams({ address, id: this.#id })}`;
       });
     }

@@ -1,32 +1,31 @@
 // The dialog that names people, by a group or by their ids.
 
-import { groupWord, idWords } from "../common/commands.js";
 import { choice, field, openForm, VERBATIM } from "../common/forms.js";
-import { words } from "../words/organising.js";
-
-const { naming: said } = words;
+import { tr } from "../common/words.js";
 
 /**
- * `submit` gets them as words of a command, and may resolve with a problem. The group that is `chosen` at first gives
- * way to any id that is typed.
+ * `submit` may resolve with a problem. The group that is `chosen` at first gives way to any id that is typed.
+ * @param {{ title: string, verb: string, groups: string[], chosen?: string,
+ *   submit: (people: Wire.Named) => unknown }} dialog
  */
 export function openNaming({ title, verb, groups, chosen = "", submit }) {
-  const options = [["", said.noGroup], ...groups.map((name) => [name, name])];
-  const groupField = choice(said.group, "group", options, chosen);
+  const groupField = choice(tr("A group"), "group", [["", tr("None")], ...groups.map((name) => [name, name])], chosen);
   let isPicked = false;
   groupField.addEventListener("change", () => {
     isPicked = true;
   });
-  function input({ target }) {
-    if (!isPicked) groupField.control.value = target.value.trim() ? "" : chosen;
+  function input(/** @type {{ target: HTMLInputElement }} */ { target }) {
+    if (!isPicked) groupField.querySelector("select").value = target.value.trim() ? "" : chosen;
   }
+  const idsField = field(tr("Ids, with spaces or commas between them"), { name: "ids", input, ...VERBATIM });
   openForm("naming", {
     title,
     verb,
-    fields: [groups.length > 0 && groupField, field(said.ids, { name: "ids", input, ...VERBATIM })],
-    submit({ group, ids }) {
-      const people = `${group ? groupWord(group) : ""} ${idWords(...(ids.match(/[^\s,]+/g) ?? []))}`.trim();
-      return people ? submit(people) : said.nobody;
+    fields: [groups.length > 0 && groupField, idsField],
+    submit(values) {
+      const ids = values.ids.match(/[^\s,]+/g) ?? [];
+      if (!ids.length && !values.group) return tr("Choose a group, or type an id.");
+      return submit({ ids, groups: values.group ? [values.group] : [] });
     },
   });
 }

@@ -1,75 +1,78 @@
 // What the organisers' pages share: the links between them, the group on show, and a notice for anyone else.
 
 import { groupAddress, putInAddress } from "../common/addresses.js";
-import { groupWord } from "../common/commands.js";
 import { $, element } from "../common/dom.js";
+import { reasonOf } from "../common/format.js";
 import { GroupChoice } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
 import { poll } from "../common/poll.js";
 import { isOrganiser, openPage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { words } from "../words/organising.js";
-import { reasonOf } from "../words/refusals.js";
+import { tr } from "../common/words.js";
 
-const GROUPS_EVERY_MS = 15_000;
+const PAGES = { room: tr("Room"), wall: tr("Wall"), homework: tr("Homework"), class: tr("Add a class") };
 
-const { organising: said } = words;
-const tabs = Object.entries(said.pages).map(([name, label]) =>
+const tabs = Object.entries(PAGES).map(([name, label]) =>
   element("a", { href: `/${name}`, "aria-current": location.pathname === `/${name}` && "page" }, label),
 );
 
+export const pollAsOrganiser = (/** @type {number} */ everyMs, /** @type {() => unknown} */ refresh) =>
+  poll(everyMs, () => isOrganiser && refresh());
+
 export const namedGroup = () => new URLSearchParams(location.search).get("group") ?? "";
 
-/** As `poll`, but not for someone who would be refused. */
-export const pollAsOrganiser = (everyMs, refresh) => poll(everyMs, () => isOrganiser && refresh());
+/** For a feed's refusal. A new connection brings the user's new role. @param {{ error: Wire.Problem }} answer */
+export function checkRole({ error }) {
+  if (error.reason === "organisers-only" && isOrganiser) link.connect();
+}
 
 /** The group that the page's `#group` and its address name. */
 export class ShownGroup extends GroupChoice {
-  /** Of all groups. */
+  /** Of all groups. @type {string[]} */
   names = [];
   #changed;
 
+  /** @param {() => unknown} changed */
   constructor(changed) {
     super($("#group"), namedGroup(), () => this.choose(this.name));
     this.#changed = changed;
-    this.refresh = pollAsOrganiser(GROUPS_EVERY_MS, async () => {
-      const { groups } = await link.ask("groups");
-      this.names = groups?.map(({ name }) => name) ?? this.names;
-      this.offer(this.names);
-    });
+    link.follow("list-groups", {}, (listed) => this.#show(listed), checkRole);
   }
 
-  choose(name) {
+  #show(/** @type {Wire.GroupSizes} */ { groups }) {
+    const { name } = this;
+    const existed = this.names.includes(name);
+    this.names = groups.map((group) => group.name);
+    this.offer(this.names);
+    if (this.name !== name) this.choose(this.name);
+    else if (existed && !this.names.includes(name)) this.choose("");
+  }
+
+  choose(/** @type {string} */ name) {
     this.name = name;
-    putInAddress("group", name);
+    this.offer(this.names);
+    putInAddress("group", this.name);
     pointTabs();
-    this.refresh();
     this.#changed();
   }
 
-  /** Resolves with the reply, or with null if there is none about the group that is now on show. */
-  async ask(command) {
-    const { name } = this;
-    const reply = await link.ask(`${command} ${groupWord(name)}`);
-    if (name !== this.name) return null;
-    if (["no-such-group", "group-name-length"].includes(reply.error?.reason)) {
-      toast(reasonOf(reply), { refused: true });
-      this.choose("");
-    }
-    return reply.error ? null : reply;
-  }
+  /** For the refusal of a feed about this group. One that goes while it is on show needs no complaint. */
+  refused = (/** @type {{ error: Wire.Problem }} */ answer) => {
+    if (!["no-such-group", "group-name-length"].includes(answer.error.reason)) return checkRole(answer);
+    if (!this.names.includes(this.name)) toast(reasonOf(answer), { refused: true });
+    this.choose("");
+  };
 }
 
-/** Call this last, in place of `open`. */
+/** Call this last, in place of `open`. @param {keyof typeof PAGES} name */
 export function openOrganiserPage(name, open = openPage) {
-  const notice = element("p", { id: "barred", class: "narrow card" }, said.barred);
+  const notice = tr("This page is for organisers. Whoever runs the server can make you one.");
   $("#tabs").append(...tabs);
-  $("#page").append(notice);
+  $("#page").append(element("p", { id: "barred", class: "narrow card" }, notice));
   pointTabs();
-  setTitle(said.pages[name]);
+  setTitle(PAGES[name]);
   link.on("greeting", () => $("#page").classList.toggle("barred", !isOrganiser));
-  link.on("reply", ({ error }) => error?.reason === "organisers-only" && link.connect()); // to learn the new role
   link.game = 0;
   open();
 }

@@ -1,103 +1,143 @@
 // All that an organiser can change about one person: their name, groups and password, and whether they may talk or log in.
 
 import { playerAddress } from "../common/addresses.js";
-import { idWords, quoted } from "../common/commands.js";
+import { isolated } from "../common/bidi.js";
 import { button, element, onSubmit, setText } from "../common/dom.js";
+import { reasonOf, timeOf } from "../common/format.js";
 import { field, openDialog, optionsOf, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { attempt, confirmed, toast } from "../common/messages.js";
-import { words } from "../words/organising.js";
-import { reasonOf } from "../words/refusals.js";
+import { attempt, confirmed } from "../common/messages.js";
+import { tr, trn } from "../common/words.js";
 import { resetPasswords } from "./cards.js";
+import { named, nameOf, perform } from "./requests.js";
 
-const { common, person: said } = words;
+/** @import { Person } from "../common/messages.js" */
+/** @typedef {(answer: Wire.Answer<Partial<Wire.Summary>>) => boolean} Tell Shows an answer; true if it was done. */
 
-/** Resolves with whether they are gone. */
-export async function removePeople(people) {
-  if (!(await confirmed(said.removeQuestion(people), said.removeVerb, said.removeDetail, people))) return false;
-  const { removed } = await attempt(`remove ${idWords(...people.map(({ id }) => id))}`);
-  if (removed) toast(said.removed(removed));
-  return Boolean(removed);
+/** In minutes. */
+const DURATIONS = [
+  [30, tr("For 30 minutes")],
+  [120, tr("For 2 hours")],
+  [24 * 60, tr("For a day")],
+  [7 * 24 * 60, tr("For a week")],
+  ["", tr("Until I undo it")],
+];
+const SANCTIONS = {
+  mute: {
+    about: tr("Let them say nothing"),
+    duration: tr("How long to mute"),
+    state: (/** @type {string} */ time) => (time ? tr("Muted until {time}", { time }) : tr("Muted")),
+    impose: tr("Mute"),
+    lift: tr("Unmute"),
+  },
+  suspend: {
+    about: tr("Log them out, and keep them out. Their games and rating stay."),
+    duration: tr("How long to suspend"),
+    state: (/** @type {string} */ time) => (time ? tr("Suspended until {time}", { time }) : tr("Suspended")),
+    impose: tr("Suspend"),
+    lift: tr("Let in"),
+  },
+};
+
+/** @param {keyof typeof SANCTIONS} kind @param {Wire.Sanction} sanction */
+export const sanctionText = (kind, { until_ms: untilMs }) => SANCTIONS[kind].state(untilMs && timeOf(untilMs));
+
+/** @param {Person[]} people */
+export function confirmedRemoval(people) {
+  const question =
+    people.length === 1
+      ? tr("Remove {name} for good?", { name: nameOf(people[0]) })
+      : trn("Remove {count} person for good?", "Remove {count} people for good?", { count: people.length });
+  const detail = tr(
+    "The id, its rating and its own games are deleted. Opponents keep their games, and an unfinished one is void. This cannot be undone.",
+  );
+  return confirmed(question, tr("Remove"), detail, people);
 }
 
-/** `changed` is called after each change. */
-export async function openPerson(id, changed) {
-  const [person, { groups = [] }] = await Promise.all([attempt(`player ${idWords(id)}`), link.ask("groups")]);
+/** Resolves with whether they are gone. @param {Person[]} people */
+export const removePeople = async (people) =>
+  (await confirmedRemoval(people)) && perform("remove-people", { people: named(people) });
+
+/** @param {string} id */
+export async function openPerson(id) {
+  const person = await attempt("read-member", { id });
   if (person.error) return;
   const outcome = element("p", { class: "note", role: "status" });
 
-  /** The dialog says what came of it, since the header is behind its backdrop. */
-  async function send(line, whenDone) {
-    const reply = await link.ask(line);
-    outcome.classList.toggle("problem", Boolean(reply.error));
-    setText(outcome, reasonOf(reply) || whenDone);
-    changed();
-    return reply;
+  /** In the dialog, since the header is behind its backdrop. @type {Tell} */
+  function tell(answer) {
+    outcome.classList.toggle("problem", Boolean(answer.error));
+    setText(outcome, isolated(reasonOf(answer) || (answer.summary ?? "")));
+    return !answer.error;
   }
 
-  async function remove() {
-    if (!(await removePeople([person]))) return;
-    dialog.close();
-    changed();
-  }
-
-  const isPlayer = person.role !== "organiser";
+  const remove = async () => (await removePeople([person])) && dialog.close();
   const powers = [
-    button(said.newPassword, () => resetPasswords([person])),
-    button(said.remove, remove, { class: "danger" }),
+    sanction(person.id, "mute", person.muted, tell),
+    sanction(person.id, "suspend", person.suspended, tell),
+    element(
+      "div",
+      { class: "row" },
+      button(tr("New password"), () => resetPasswords([person])),
+      button(tr("Remove…"), remove, { class: "danger" }),
+    ),
   ];
+  const noPowers = tr("Only whoever runs the server can change an organiser's password or role.");
+  /** @type {HTMLDialogElement} */
   const dialog = openDialog(
     "person",
     person.id,
-    nameForm(person, send),
-    groups.length > 0 && groupTicks(person, groups, send),
-    ...(isPlayer
-      ? [sanction(person, "mute", person.muted, send), sanction(person, "suspend", person.suspended, send)]
-      : []),
-    isPlayer ? element("div", { class: "row" }, ...powers) : element("p", { class: "muted" }, said.isOrganiser),
+    nameForm(person, tell),
+    person.all_groups.length > 0 && groupTicks(person, tell),
+    ...(person.role === "organiser" ? [element("p", { class: "muted" }, noPowers)] : powers),
     outcome,
     element(
       "div",
       { class: "row spread" },
-      element("a", { href: playerAddress(person.id) }, said.page),
-      button(common.close, () => dialog.close()),
+      element("a", { href: playerAddress(person.id) }, tr("Rating and games")),
+      button(tr("Close"), () => dialog.close()),
     ),
   );
 }
 
-function nameForm({ id, real_name: realName }, send) {
-  const name = field(said.name, { name: "name", value: realName, autocomplete: "off" });
-  const form = element("form", { class: "beside" }, name, element("button", { type: "submit" }, said.save));
-  onSubmit(form, (values) => send(`name ${idWords(id)} ${quoted(values.name.trim())}`, said.saved));
+/** @param {Wire.Member} person @param {Tell} tell */
+function nameForm({ id, real_name: realName }, tell) {
+  const name = field(tr("Real name"), { name: "name", value: realName, dir: "auto", autocomplete: "off" });
+  const form = element("form", { class: "beside" }, name, element("button", { type: "submit" }, tr("Save")));
+  onSubmit(form, async (values) => tell(await link.request("set-real-name", { id, real_name: values.name })));
   return form;
 }
 
-function groupTicks(person, groups, send) {
-  const ticks = groups.map(({ name }) => {
-    async function change({ target }) {
+/** @param {Wire.MemberToEdit} person @param {Tell} tell */
+function groupTicks(person, tell) {
+  const ticks = person.all_groups.map((group) => {
+    async function change(/** @type {{ target: HTMLInputElement }} */ { target }) {
       const joins = target.checked;
-      const line = `group group:${quoted(name)} ${joins ? "add" : "remove"} ${idWords(person.id)}`;
-      if ((await send(line, said[joins ? "joined" : "left"](name))).error) target.checked = !joins;
+      const answer = await link.request(joins ? "add-to-group" : "remove-from-group", {
+        group,
+        people: named([person]),
+      });
+      if (!tell(answer)) target.checked = !joins;
     }
-    return tick(name, { change, checked: person.groups.includes(name) && "" });
+    return tick(group, { change, checked: person.groups.includes(group) && "" });
   });
-  return element("fieldset", { class: "row" }, element("legend", {}, said.groups), ...ticks);
+  return element("fieldset", { class: "row" }, element("legend", {}, tr("Groups")), ...ticks);
 }
 
-/** `verb` is "mute" or "suspend", and `inForce` is `{ until_ms }` or null. */
-function sanction({ id }, verb, inForce, send) {
-  const its = said[verb];
-  const state = element("span", {});
-  const duration = element("select", { "aria-label": its.duration }, ...optionsOf(Object.entries(said.durations)));
+/** @param {string} id @param {keyof typeof SANCTIONS} kind @param {Wire.Sanction} inForce @param {Tell} tell */
+function sanction(id, kind, inForce, tell) {
+  const texts = SANCTIONS[kind];
+  const state = element("span", { "aria-live": "polite" });
+  const duration = element("select", { "aria-label": texts.duration }, ...optionsOf(DURATIONS));
   const toggle = button("", async () => {
-    const line = inForce ? `un${verb} ${idWords(id)}` : `${verb} ${idWords(id)} ${duration.value}`;
-    const reply = await send(line, inForce ? its.lifted : its.imposed);
-    if (!reply.error) draw(inForce ? null : reply);
+    if (inForce) return tell(await link.request(`un${kind}`, { id })) && draw(null);
+    const answer = await link.request(kind, { id, minutes: Number(duration.value) || null });
+    if (tell(answer)) draw(answer);
   });
-  function draw(now) {
+  function draw(/** @type {Wire.Sanction} */ now) {
     inForce = now;
-    setText(state, now ? its.state(now) : its.about);
-    setText(toggle, now ? its.lift : its.impose);
+    setText(state, now ? sanctionText(kind, now) : texts.about);
+    setText(toggle, now ? texts.lift : texts.impose);
     duration.hidden = Boolean(now);
   }
   draw(inForce);

@@ -1,85 +1,59 @@
-// The games of the people in the room. One that ends while the page is open stays listed, with its result.
+// The games of the people in the room, with those that have lately ended.
 
 import { addressOf } from "../common/addresses.js";
+import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
-import { get } from "../common/http.js";
+import { listed, resultText } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
-import { isHalted, openClock, openResult, pauseLabel, togglePause } from "../organising/arbiter.js";
-import { resultText } from "../words/catalogue.js";
-import { words } from "../words/room.js";
+import { tr } from "../common/words.js";
+import { isPaused, openClock, openResult, pauseLabel, togglePause } from "../organising/arbiter.js";
+import { nameOf } from "../organising/requests.js";
 import { openTalk } from "./records.js";
 
-const { arbiter, common, room: said } = words;
+const rows = new Keyed($("#games ul"), (/** @type {Wire.RoomGame} */ { game }) => game, gameRow);
 
-export class Games {
-  /** By number. */
-  #games = new Map();
-  #rows;
-  #changed;
+/** @param {Wire.InTheRoom} room */
+export function showGames({ people, ended }) {
+  const names = new Map(people.map((person) => [person.id, nameOf(person)]));
+  const byNumber = new Map([...people.flatMap(({ games }) => games), ...ended].map((game) => [game.game, game]));
+  const games = [...byNumber.values()].sort((one, other) => other.game - one.game);
+  rows.show(games.map((game) => ({ ...game, waits_for: game.waits_for.map((id) => names.get(id) ?? id) })));
+  $("#no-games").hidden = games.length > 0;
+  $("#more-games").hidden = !people.some((person) => person.more_games);
+  $("#resume-all").classList.toggle("halt", games.some(isPaused));
+}
 
-  constructor(changed) {
-    this.#changed = changed;
-    this.#rows = new Keyed(
-      $("#games ul"),
-      ({ game }) => game,
-      (game) => this.#row(game),
-    );
+/** @param {Wire.RoomGame} game */
+function stateOf({ result, waits_for: names, paused }) {
+  if (result) return resultText(result);
+  if (names.length) return tr("Waits for {names}", { names: isolated(listed(names)) });
+  return paused ? (paused === "organiser" ? tr("Paused") : tr("Adjourned")) : "";
+}
+
+/** @param {Wire.RoomGame} game */
+function gameRow(game) {
+  const [white, black] = game.players;
+  const current = () => ({ ...game, players: { white, black } });
+  const look = { class: "small quiet" };
+  const pause = button("", () => togglePause(current()), look);
+  const clock = button(tr("Clock…"), () => openClock(current()), look);
+  const result = button(tr("Result…"), () => openResult(current()), look);
+  const talk = button(tr("Talk"), () => openTalk(game.game), look);
+  const badge = element("span", { class: "badge plain" });
+  const what = element(
+    "a",
+    { class: "what", href: addressOf(game.kind, game.game) },
+    element("strong", {}, element("bdi", {}, white), " – ", element("bdi", {}, black)),
+    element("small", {}, tr("Game {game}", { game: game.game })),
+  );
+  function draw(/** @type {Wire.RoomGame} */ now) {
+    game = now;
+    pause.hidden = Boolean(now.result);
+    clock.hidden = !now.has_clock;
+    setText(pause, pauseLabel(current()));
+    setText(badge, stateOf(now));
+    badge.classList.toggle("halt", isPaused(now));
   }
-
-  forget() {
-    this.#games = new Map();
-  }
-
-  async show(people) {
-    const games = this.#games;
-    const nameOf = (id) => people.find((person) => person.id === id)?.real_name ?? id;
-    const open = new Map(people.flatMap((person) => person.games).map((game) => [game.game, game]));
-    for (const [number, game] of open) {
-      const [white, black] = game.players;
-      games.set(number, { ...game, players: { white, black }, waits_for: game.waits_for.map(nameOf) });
-    }
-    this.#draw();
-    for (const game of [...games.values()].filter((each) => !each.result && !open.has(each.game))) {
-      const { result } = await get(addressOf(game.kind, game.game));
-      if (result) game.result = result;
-      else games.delete(game.game);
-      this.#draw();
-    }
-  }
-
-  #draw() {
-    const games = [...this.#games.values()].sort((one, other) => other.game - one.game);
-    this.#rows.show(games);
-    $("#no-games").hidden = games.length > 0;
-    $("#resume-all").classList.toggle(
-      "halt",
-      games.some((game) => !game.result && isHalted(game)),
-    );
-  }
-
-  #row(game) {
-    const look = { class: "small quiet" };
-    const ruled = (result) => {
-      game.result = result;
-      this.#changed();
-    };
-    const pause = button("", () => togglePause(game).then(this.#changed), look);
-    const clock = button(arbiter.clock, () => openClock(game), look);
-    const result = button(arbiter.result, () => openResult(game, ruled), look);
-    const talk = button(said.talk, () => openTalk(game.game, this.#changed), look);
-    const badge = element("span", { class: "badge plain" });
-    const heading = [element("strong", {}, common.versus(game.players)), element("small", {}, common.game(game.game))];
-    const what = element("a", { class: "what", href: addressOf(game.kind, game.game) }, ...heading);
-    const draw = (now) => {
-      game = now;
-      pause.hidden = Boolean(now.result);
-      clock.hidden = Boolean(now.result) || !now.has_clock;
-      setText(pause, pauseLabel(now));
-      const state = now.waits_for.length ? said.waitsFor(now.waits_for) : said.pauses[now.paused];
-      setText(badge, now.result ? resultText(now.result) : (state ?? ""));
-      badge.classList.toggle("halt", !now.result && isHalted(now));
-    };
-    const tools = element("div", { class: "tools" }, pause, clock, result, talk);
-    return { root: element("li", { "data-game": game.game }, what, badge, tools), draw };
-  }
+  const tools = element("div", { class: "tools" }, pause, clock, result, talk);
+  return { root: element("li", { "data-game": game.game }, what, badge, tools), draw };
 }

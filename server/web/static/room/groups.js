@@ -1,62 +1,37 @@
-// Changing who is in a group. `shown` is the page's `ShownGroup`.
+// The dialogs that change a group.
 
-import { groupWord, idWords } from "../common/commands.js";
 import { element } from "../common/dom.js";
 import { field, openForm, tick } from "../common/forms.js";
-import { link } from "../common/link.js";
-import { attempt, toast } from "../common/messages.js";
-import { removePeople } from "../organising/person.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/room.js";
+import { tr, trn } from "../common/words.js";
+import { confirmedRemoval } from "../organising/person.js";
+import { named, submit } from "../organising/requests.js";
 
-const { person, room: said } = words;
-
-export function openAddToGroup(shown, ids, whenAdded) {
+/** @param {string[]} groups @param {Wire.Member[]} people @param {() => void} whenAdded */
+export function openAddToGroup(groups, people, whenAdded) {
+  const attributes = { name: "group", list: "group-names", required: "", pattern: ".*\\S.*", autocomplete: "off" };
   openForm("add-to-group", {
-    title: said.addTitle(ids.length),
+    title: trn("Add {count} person to a group", "Add {count} people to a group", { count: people.length }),
     fields: [
-      field(said.groupName, {
-        name: "name",
-        list: "group-names",
-        required: "",
-        pattern: ".*\\S.*",
-        autocomplete: "off",
-      }),
-      element("datalist", { id: "group-names" }, ...shown.names.map((value) => element("option", { value }))),
+      field(tr("A group, or the name of a new one"), attributes),
+      element("datalist", { id: "group-names" }, ...groups.map((value) => element("option", { value }))),
     ],
-    verb: said.add,
-    async submit({ name }) {
-      const reply = await link.ask(`group ${groupWord(name)} add ${idWords(...ids)}`);
-      if (reply.error) return reasonOf(reply);
-      toast(said.added(ids.length, name.trim()));
-      whenAdded();
-    },
+    verb: tr("Add"),
+    submit: async ({ group }) => (await submit("add-to-group", { group, people: named(people) })) || whenAdded(),
   });
 }
 
-/** A group ends with its last member. */
-export async function takeOutOfGroup(shown, ids, members) {
-  const { name } = shown;
-  if ((await attempt(`group ${groupWord(name)} remove ${idWords(...ids)}`)).error) return;
-  toast(said.takenOut(ids.length, name));
-  if (ids.length === members) shown.choose("");
-}
-
-export function openRemoveGroup(shown, players, whenRemoved) {
-  const { name } = shown;
+/** @param {string} group @param {Wire.Member[]} players */
+export function openRemoveGroup(group, players) {
+  const label = tr("Also delete its members for good, even those who are in other groups too");
   openForm("group-removal", {
-    title: said.removeGroupTitle(name),
-    about: said.removeGroupAbout,
-    fields: [tick(said.withMembers, { name: "withMembers" })],
-    verb: person.removeVerb,
+    title: tr("Remove the group {group}?", { group }),
+    about: tr("Its members keep their ids and games, unless you tick the box."),
+    fields: [tick(label, { name: "withMembers" })],
+    verb: tr("Remove"),
     look: "danger",
     async submit({ withMembers }) {
-      if (withMembers && players.length && !(await removePeople(players))) return;
-      const reply = await link.ask(`group ${groupWord(name)} delete`);
-      if (reply.error && reply.error.reason !== "no-such-group") return reasonOf(reply);
-      toast(said.groupRemoved(name));
-      shown.choose("");
-      whenRemoved();
+      const removing = withMembers && players.length ? named(players) : null;
+      return !removing || (await confirmedRemoval(players)) ? submit("delete-group", { group, removing }) : "";
     },
   });
 }

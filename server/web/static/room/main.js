@@ -1,97 +1,69 @@
 // The room: who is here and what they play, with the controls for a whole lesson.
 
-import { groupWord, idWords } from "../common/commands.js";
 import { $, onClick, setText } from "../common/dom.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { attempt, toast } from "../common/messages.js";
+import { tr } from "../common/words.js";
 import { resetPasswords } from "../organising/cards.js";
-import { openOrganiserPage, pollAsOrganiser, ShownGroup } from "../organising/page.js";
+import { openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { removePeople } from "../organising/person.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/room.js";
-import { Games } from "./games.js";
-import { openAddToGroup, openRemoveGroup, takeOutOfGroup } from "./groups.js";
-import { refreshNewIds, toggleNewIds } from "./new-ids.js";
+import { named, perform, submit } from "../organising/requests.js";
+import { showGames } from "./games.js";
+import { openAddToGroup, openRemoveGroup } from "./groups.js";
+import { followNewIds } from "./new-ids.js";
 import { openPairAll, openPairTwo } from "./pairing.js";
 import { People } from "./people.js";
-import { refreshRecords } from "./records.js";
+import { followRecords } from "./records.js";
 
-const ROOM_EVERY_MS = 2000;
-const RECORDS_EVERY_MS = 10_000;
+const people = new People();
+const group = new ShownGroup(follow);
+const wanted = () => ({ group: group.name || null, ended_too: true });
+const feed = link.follow("show-room", wanted(), show, group.refused);
 
-const { room: said } = words;
-
-const people = new People(refresh);
-const games = new Games(refresh);
-pollAsOrganiser(RECORDS_EVERY_MS, refreshNewIds);
-const group = new ShownGroup(() => {
-  games.forget();
+function follow() {
   setText($("#paired"), "");
-  refreshRoom();
-});
-
-const refreshRoom = pollAsOrganiser(ROOM_EVERY_MS, async () => {
-  const reply = await group.ask("room");
-  if (!reply) return;
-  $("#remove-group").hidden = $("#take-out-ticked").hidden = !group.name;
-  $("#more-people").hidden = !reply.more;
-  $("#more-games").hidden = !reply.people.some((person) => person.more_games);
-  people.show(reply.people, group.name);
-  await games.show(reply.people);
-});
-const refreshRecordsNow = pollAsOrganiser(RECORDS_EVERY_MS, refreshRecords);
-
-/** After the organiser has changed something. */
-function refresh() {
-  return Promise.all([refreshRoom(), group.refresh(), refreshRecordsNow()]);
+  feed.change(wanted());
 }
 
-/** `verb` is "pause" or "resume". */
-async function setPause(verb, whose) {
-  const reply = await attempt(`${verb} ${whose}`);
-  if (!reply.error) toast(said[`${verb}d`](reply.games.length, reply.tournament_numbers.length));
+function show(/** @type {Wire.InTheRoom} */ room) {
+  $("#remove-group").hidden = $("#take-out-ticked").hidden = !group.name;
+  $("#more-people").hidden = !room.more;
+  people.show(room.people, group.name);
+  showGames(room);
+}
+
+/** @param {"pause-games" | "resume-games"} request @param {Wire.Named} which */
+function pauseOrResume(request, which) {
   setText($("#paired"), "");
-  await refresh();
+  return perform(request, { which });
 }
 
 function openAnnounce() {
   openForm("announcement", {
-    title: said.announceTitle,
-    about: said.announceAbout,
-    fields: [field(said.announcement, { name: "text", required: "", maxlength: 400, autocomplete: "off" })],
-    verb: said.announceTitle,
-    async submit({ text }) {
-      const reply = await link.ask(`announce ${text}`);
-      if (reply.error) return reasonOf(reply);
-      toast(said.announced);
-      refresh();
-    },
+    title: tr("Announce"),
+    about: tr("Everyone who is online sees it at the top of their page, in whatever group."),
+    fields: [field(tr("Your words"), { name: "text", required: "", maxlength: 400, dir: "auto", autocomplete: "off" })],
+    verb: tr("Announce"),
+    submit: ({ text }) => submit("announce", { text }),
   });
 }
 
-/** For what uses up the selection. */
-function untickAndRefresh() {
-  people.tickAll(false);
-  return refresh();
-}
+const untick = () => people.tickAll(false);
+const shownGroup = () => (group.name ? { groups: [group.name] } : null);
+const playersAmong = (/** @type {Wire.Member[]} */ some) => some.filter(({ role }) => role !== "organiser");
 
-const tickedIds = () => people.ticked.map(({ id }) => id);
-const isPlayer = ({ role }) => role !== "organiser";
-const tickedPlayers = () => people.ticked.filter(isPlayer);
-
-onClick("#pair-all", () => openPairAll(group.name, people.all, refresh));
-onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, tickedIds(), untickAndRefresh));
-onClick("#pause-all", () => setPause("pause", groupWord(group.name)));
-onClick("#resume-all", () => setPause("resume", groupWord(group.name)));
+onClick("#pair-all", () => openPairAll(group.name, people.all));
+onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, people.ticked, untick));
+onClick("#pause-all", () => pauseOrResume("pause-games", shownGroup()));
+onClick("#resume-all", () => pauseOrResume("resume-games", shownGroup()));
 onClick("#announce", openAnnounce);
-onClick("#pause-ticked", () => setPause("pause", idWords(...tickedIds())));
-onClick("#resume-ticked", () => setPause("resume", idWords(...tickedIds())));
-onClick("#add-ticked", () => openAddToGroup(group, tickedIds(), untickAndRefresh));
-onClick("#take-out-ticked", () => takeOutOfGroup(group, tickedIds(), people.all.length).then(refresh));
-onClick("#reset-ticked", () => resetPasswords(tickedPlayers()).then(refresh));
-onClick("#remove-ticked", () => removePeople(tickedPlayers()).then(refresh));
-onClick("#remove-group", () => openRemoveGroup(group, people.all.filter(isPlayer), refresh));
-onClick("#new-ids button", () => toggleNewIds().then(refresh));
-link.on("report", refreshRecordsNow);
+onClick("#pause-ticked", () => pauseOrResume("pause-games", named(people.ticked)));
+onClick("#resume-ticked", () => pauseOrResume("resume-games", named(people.ticked)));
+onClick("#add-ticked", () => openAddToGroup(group.names, people.ticked, untick));
+onClick("#take-out-ticked", () => perform("remove-from-group", { group: group.name, people: named(people.ticked) }));
+onClick("#reset-ticked", () => resetPasswords(playersAmong(people.ticked)));
+onClick("#remove-ticked", () => removePeople(playersAmong(people.ticked)));
+onClick("#remove-group", () => openRemoveGroup(group.name, playersAmong(people.all)));
+followRecords();
+followNewIds();
 openOrganiserPage("room");

@@ -1,24 +1,28 @@
 // Whether someone with no id may make one.
 
-import { $, setText } from "../common/dom.js";
+import { $, onClick, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed } from "../common/messages.js";
-import { words } from "../words/room.js";
+import { tr } from "../common/words.js";
 
-const { newIds: said } = words;
-let state = null;
+let isOpen = false;
 
-function show({ new_ids: newIds }) {
-  if (!newIds) return;
-  state = newIds;
+function show(/** @type {Wire.NewIdsState} */ { new_ids: newIds, summary }) {
+  isOpen = newIds === "open";
   $("#new-ids").hidden = false;
-  setText($("#new-ids p"), said.states[state]);
-  setText($("#new-ids button"), said.changes[state]);
+  setText($("#new-ids p"), summary);
+  setText($("#new-ids button"), isOpen ? tr("Close to new ids") : tr("Open to new ids…"));
 }
 
-export const refreshNewIds = async () => show(await link.ask("new-ids"));
+async function toggle() {
+  const opens = !isOpen;
+  const detail = tr("Whoever can reach the server will be able to log in, watch the games and challenge the players.");
+  if (opens && !(await confirmed(tr("Let anyone make an id?"), tr("Open"), detail))) return;
+  const answer = await attempt("set-new-ids", { new_ids: opens ? "open" : "closed" });
+  if (!answer.error) show(answer);
+}
 
-export async function toggleNewIds() {
-  if (state === "open") show(await attempt("new-ids closed"));
-  else if (await confirmed(said.question, said.verb, said.detail)) show(await attempt("new-ids open"));
+export function followNewIds() {
+  link.follow("show-new-ids", {}, show);
+  onClick("#new-ids button", toggle);
 }

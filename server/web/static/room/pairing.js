@@ -1,40 +1,53 @@
 // The dialogs that start games for other people. The browser remembers the terms for the next round.
 
-import { groupWord, idWords } from "../common/commands.js";
+import { isolated } from "../common/bidi.js";
 import { $, setText } from "../common/dom.js";
+import { colourName, reasonOf } from "../common/format.js";
 import { choice, openForm, sideBySide, tick } from "../common/forms.js";
-import { askWithTerms, clockFields, positionField, rulesField } from "../common/starting.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/room.js";
+import { link } from "../common/link.js";
+import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
+import { tr, trn } from "../common/words.js";
+import { DOING } from "./people.js";
 
 const FIRST_TERMS = { minutes: "10", added: "5", rules: "standard", rated: "" };
 
-const { common, pairing: said, room, starting } = words;
-
-export function openPairAll(group, people, whenPaired) {
+/** @param {string} group @param {Wire.RoomPerson[]} people */
+export function openPairAll(group, people) {
   const free = people.filter((person) => person.online && person.free && (group || person.role !== "organiser"));
   openForm("pairing", {
-    title: said.allTitle(group),
-    about: said.allAbout(free.length),
+    title: group ? tr("Pair all of {group}", { group }) : tr("Pair everyone"),
+    about: trn(
+      "{count} person is online and free. Near ratings play each other.",
+      "{count} people are online and free. Near ratings play each other.",
+      { count: free.length },
+    ),
     fields: termsFields(),
-    verb: said.start,
-    submit: (terms) => pair(groupWord(group), terms, people, whenPaired),
+    verb: tr("Start"),
+    submit: async (values) =>
+      showPairs(await link.request("pair-all", { group: group || null, terms: termsIn(values) }), values),
   });
 }
 
-/** The first two of `chosen` are offered as White and Black. */
+/**
+ * The first two of `chosen` are offered as White and Black.
+ * @param {Wire.RoomPerson[]} people @param {Wire.Member[]} chosen @param {() => void} whenPaired
+ */
 export function openPairTwo(people, chosen, whenPaired) {
-  const options = people.map((each) => [each.id, said.person(each, each.doing !== "free" && room.doing[each.doing])]);
-  const seats = Object.entries(common.colours).map(([colour, label], index) => {
-    const seat = choice(label, colour, [["", said.choose], ...options], chosen[index]);
-    seat.control.required = true;
+  const options = people.map(({ id, real_name: realName, doing }) => {
+    const name = isolated(realName ? `${realName} (${id})` : id);
+    return [id, doing === "free" ? name : `${name} – ${DOING[doing]}`];
+  });
+  const seats = ["white", "black"].map((colour, index) => {
+    const seat = choice(colourName(colour), colour, [["", tr("Choose…")], ...options], chosen[index]?.id);
+    seat.querySelector("select").required = true;
     return seat;
   });
   openForm("pairing", {
-    title: said.twoTitle,
+    title: tr("Pair two"),
     fields: [sideBySide(...seats), ...termsFields()],
-    verb: said.start,
-    submit: ({ white, black, ...terms }) => pair(idWords(white, black), terms, people, whenPaired),
+    verb: tr("Start"),
+    submit: async ({ white, black, ...values }) =>
+      showPairs(await link.request("pair-two", { white, black, terms: termsIn(values) }), values) || whenPaired(),
   });
 }
 
@@ -44,20 +57,13 @@ function termsFields() {
     clockFields(minutes, added),
     rulesField(["standard", "960", "capture"], rules),
     positionField(),
-    tick(starting.rated, { name: "rated", value: "rated", checked: Boolean(rated) && "" }),
+    tick(tr("Rated"), { name: "rated", value: "rated", checked: Boolean(rated) && "" }),
   ];
 }
 
-async function pair(whom, terms, people, whenPaired) {
-  const reply = await askWithTerms(`pair ${whom}`, terms);
-  if (reply.error) return reasonOf(reply);
-  if (!reply.games.length) return said.tooFew;
-  localStorage.setItem("pairing", JSON.stringify({ ...terms, fen: undefined }));
-  const nameOf = ({ id }) => people.find((person) => person.id === id)?.real_name ?? id;
-  const leftOver = Object.entries(said.leftOver).map(([why, sentence]) => {
-    const names = reply.left_over.filter((each) => each.why === why).map(nameOf);
-    return names.length && sentence(names);
-  });
-  setText($("#paired"), [said.begun(reply.games.length), ...leftOver].filter(Boolean).join(" "));
-  whenPaired();
+/** Returns the problem, if no game has begun. @param {Wire.Answer<Wire.NewPairs>} answer @param {object} values */
+function showPairs(answer, values) {
+  if (!answer.games?.length) return reasonOf(answer) || answer.summary;
+  localStorage.setItem("pairing", JSON.stringify({ ...values, fen: undefined }));
+  setText($("#paired"), isolated(answer.summary));
 }

@@ -1,42 +1,44 @@
 // The people in the room, by name, so that no row moves when someone comes or goes. Some of them may be ticked.
 
 import { playerAddress } from "../common/addresses.js";
+import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
+import { ratingText } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
+import { tr, trn } from "../common/words.js";
 import { resetPasswords } from "../organising/cards.js";
-import { openPerson } from "../organising/person.js";
-import { ratingText } from "../words/catalogue.js";
-import { words } from "../words/room.js";
+import { openPerson, sanctionText } from "../organising/person.js";
+import { nameOf } from "../organising/requests.js";
 
-const { room: said } = words;
+export const DOING = { playing: tr("Playing"), free: tr("Free"), away: tr("Away") };
+
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
-const nameOf = (person) => person.real_name ?? person.id;
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const plain = (/** @type {string} */ text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
 export class People {
+  /** @type {Wire.RoomPerson[]} */
   all = [];
   #group = "";
-  /** Ids, in the order in which they were ticked. */
+  /** Ids, in the order in which they were ticked. @type {Set<string>} */
   #ticked = new Set();
   #rows;
-  #changed;
 
-  constructor(changed) {
-    this.#changed = changed;
+  constructor() {
     this.#rows = new Keyed(
       $("#people ul"),
-      ({ id }) => id,
+      (/** @type {Wire.RoomPerson} */ { id }) => id,
       (person) => this.#row(person),
     );
     $("#find").addEventListener("input", () => this.#draw());
-    $("#tick-all").addEventListener("change", ({ target }) => this.tickAll(target.checked));
+    $("#tick-all").addEventListener("change", () => this.tickAll($("#tick-all").checked));
   }
 
   get ticked() {
     return [...this.#ticked].map((id) => this.all.find((person) => person.id === id));
   }
 
+  /** @param {Wire.RoomPerson[]} people @param {string} group */
   show(people, group) {
     this.all = [...people].sort(
       (one, other) => alphabet.compare(nameOf(one), nameOf(other)) || alphabet.compare(one.id, other.id),
@@ -47,7 +49,7 @@ export class People {
     this.#draw();
   }
 
-  tickAll(isOn) {
+  tickAll(/** @type {boolean} */ isOn) {
     this.#ticked = new Set(isOn ? this.#found().map(({ id }) => id) : []);
     this.#draw();
   }
@@ -63,54 +65,61 @@ export class People {
     const counts = { playing: 0, free: 0, away: 0 };
     for (const { doing, role } of this.all) if (role !== "organiser") counts[doing]++;
     this.#rows.show(found);
-    setText($("#counts"), said.counts(counts));
+    const values = { online: counts.playing + counts.free, ...counts };
+    setText($("#counts"), tr("{online} online: {playing} playing, {free} free. {away} away.", values));
     const isNew = !this.#group && this.all.length < 2;
-    setText($("#nobody"), isNew ? said.firstClass : found.length ? "" : said.nobodyFound);
+    const nobody = isNew
+      ? tr("Nobody else has an id yet. Add a class from a list of names.")
+      : tr("Nobody here has that name.");
+    setText($("#nobody"), isNew || !found.length ? nobody : "");
     const areAll = size > 0 && found.every(({ id }) => this.#ticked.has(id));
     Object.assign($("#tick-all"), { checked: areAll, indeterminate: size > 0 && !areAll });
     $("#ticked").hidden = !size;
     $("#pair-ticked").hidden = size !== 2;
     $("#reset-ticked").disabled = $("#remove-ticked").disabled = this.ticked.every(({ role }) => role === "organiser");
-    setText($("#ticked strong"), said.ticked(size));
+    setText($("#ticked strong"), trn("{count} selected", "{count} selected", { count: size }));
   }
 
+  /** @param {Wire.RoomPerson} person */
   #row(person) {
     const { id } = person;
     const change = () => {
       this.#ticked[box.checked ? "add" : "delete"](id);
       this.#draw();
     };
+    /** @type {HTMLInputElement} */
     const box = element("input", { type: "checkbox", change });
     const [name, detail, badge] = [element("strong"), element("small"), element("span", { class: "badge" })];
-    const reset = button(said.password, () => resetPasswords([person]).then(this.#changed), { class: "small quiet" });
-    const edit = button(said.edit, () => openPerson(id, this.#changed), { class: "small quiet" });
+    const reset = button(tr("Password"), () => resetPasswords([person]), { class: "small quiet" });
+    const edit = button(tr("Edit"), () => openPerson(id), { class: "small quiet" });
     const what = element("a", { class: "what", href: playerAddress(id) }, name, detail);
-    const draw = (now) => {
+    const draw = (/** @type {Wire.RoomPerson} */ now) => {
       person = now;
       box.checked = this.#ticked.has(id);
-      box.ariaLabel = said.tick(nameOf(now));
-      reset.ariaLabel = said.passwordOf(nameOf(now));
-      edit.ariaLabel = said.editOf(nameOf(now));
+      box.ariaLabel = tr("Select {name}", { name: nameOf(now) });
+      reset.ariaLabel = tr("New password for {name}", { name: nameOf(now) });
+      edit.ariaLabel = tr("Edit {name}", { name: nameOf(now) });
       reset.disabled = now.role === "organiser";
       badge.dataset.doing = now.doing;
       setText(name, nameOf(now));
       setText(detail, this.#detailOf(now));
-      setText(badge, said.doing[now.doing]);
+      setText(badge, DOING[now.doing]);
     };
     return { root: element("li", { "data-id": id }, box, what, badge, reset, edit), draw };
   }
 
+  /** @param {Wire.RoomPerson} person */
   #detailOf(person) {
     const details = [
       person.real_name && person.id,
       ratingText(person),
       ...person.groups.filter((name) => name !== this.#group),
-      person.role === "organiser" && said.organiser,
-      person.role === "bot" && said.bot,
-      !person.has_password && said.noPassword,
-      person.muted && said.muted(person.muted),
-      person.suspended && said.suspended(person.suspended),
+      person.role === "organiser" && tr("organiser"),
+      person.role === "bot" && tr("bot"),
+      !person.has_password && tr("no password"),
+      person.muted && sanctionText("mute", person.muted),
+      person.suspended && sanctionText("suspend", person.suspended),
     ];
-    return details.filter(Boolean).join(" · ");
+    return isolated(details.filter(Boolean).join(" · "));
   }
 }

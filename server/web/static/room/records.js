@@ -1,86 +1,82 @@
 // What is on record: open reports, the talk of a game, and the log.
 
 import { addressOf } from "../common/addresses.js";
+import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
+import { reasonOf, timeOf } from "../common/format.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { List, row } from "../common/lists.js";
-import { attempt, dismiss } from "../common/messages.js";
+import { attempt } from "../common/messages.js";
 import { Transcript } from "../common/talk.js";
 import { callAttention } from "../common/title.js";
+import { tr, trn } from "../common/words.js";
 import { openPerson } from "../organising/person.js";
-import { timeOf } from "../words/catalogue.js";
-import { reasonOf } from "../words/refusals.js";
-import { words } from "../words/room.js";
 
-const { common, deeds, room: said } = words;
+const LINES_A_PAGE = 100;
 
-/** What `command` lists in its field of the same name. `nextPage` gives the words that follow so many pages. */
+/** A list whose feed holds as many of the server's pages as it takes to fill it. @template Item @extends {List<Item>} */
 class Paged extends List {
-  constructor(command, nextPage, whenEmpty, makeRow) {
-    super($(`#${command}`), whenEmpty, makeRow);
-    Object.assign(this, { command, nextPage });
-  }
-
-  /** Resolves with the first page. */
-  async refresh() {
-    const [pages, items] = [[], []];
-    do {
-      pages.push(await link.ask(`${this.command} ${pages.length ? this.nextPage(items, pages.length) : ""}`));
-      if (pages.at(-1).error) return null;
-      items.push(...pages.at(-1)[this.command]);
-    } while (pages.at(-1).more && items.length < this.shown);
-    this.show(items, pages.at(-1).more);
-    return pages[0];
-  }
+  /** @type {{ change: (fields: { pages: number }) => Promise<unknown> }} */
+  feed;
 
   async unfold() {
     await super.unfold();
-    await this.refresh();
+    await this.feed.change({ pages: Math.ceil(this.shown / LINES_A_PAGE) });
   }
 }
 
-const olderEntries = (entries) => `before ${entries.at(-1).number}`;
-const olderReports = (_, pages) => `page ${pages + 1}`;
+const details = (/** @type {string[]} */ ...parts) => isolated(parts.filter(Boolean).join(" · "));
 
-const log = new Paged("log", olderEntries, said.emptyLog, (entry) => {
-  const text = `${entry.organiser ?? said.removedOrganiser} ${(deeds[entry.deed] ?? deeds.other)(entry)}`;
-  return row(text, timeOf(entry.at_ms), entry.game && addressOf("chess", entry.game));
-});
-
-const reports = new Paged("reports", olderReports, "", ({ game, title, by, text, at_ms: atMs }) => {
-  const close = async () => {
-    await attempt(`reports close ${game}`);
-    dismiss(`report ${game}`);
-    await refreshRecords();
-  };
-  const heading = `${common.game(game)}: ${text || title}`;
-  const detail = [text && title, said.reportedBy(by, timeOf(atMs))].filter(Boolean).join(" · ");
-  const talk = button(said.talk, () => openTalk(game, refreshRecords), { class: "small" });
-  return row(heading, detail, addressOf("chess", game), talk, button(said.closeReport, close, { class: "small" }));
-});
-
-export async function refreshRecords() {
-  const [first] = await Promise.all([reports.refresh(), log.refresh()]);
-  if (!first) return;
-  const count = first.reports.length + first.older;
-  $("#reports").hidden = !count;
-  setText($("#reports-title"), count > 1 ? said.reportsCall(count) : said.reports);
-  callAttention("reports", count && said.reportsCall(count));
+/** @param {Wire.WordedLogLine} line */
+function logRow({ deed, text, at_ms: atMs, game, game_label: title }) {
+  // An announcement is prose, which has its own direction.
+  const heading = deed === "announce" ? text : isolated(text);
+  return row(heading, details(timeOf(atMs), title), game && addressOf("chess", game));
 }
 
-/** With a button for each speaker, since muting one is what usually follows. */
-export async function openTalk(game, changed) {
+/** @param {Wire.WordedReport} report */
+function reportRow({ game, game_label: title, by, text, at_ms: atMs }) {
+  return row(
+    tr("Game {game}: {about}", { game, about: text || isolated(title) }),
+    details(text && title, tr("Reported by {name}, {time}", { name: by, time: timeOf(atMs) })),
+    addressOf("chess", game),
+    button(tr("Talk"), () => openTalk(game), { class: "small" }),
+    button(tr("Close report"), () => attempt("close-reports", { game }), { class: "small" }),
+  );
+}
+
+export function followRecords() {
+  const log = new Paged($("#log"), tr("Nothing yet. Whatever organisers do is noted here."), logRow);
+  log.feed = link.follow("read-log", {}, (shown) => log.show(shown.log, shown.more));
+  const reports = new Paged($("#reports"), "", reportRow);
+  reports.feed = link.follow("list-reports", {}, (shown) => {
+    const count = shown.reports.length + shown.older;
+    const call = trn("{count} open report", "{count} open reports", { count });
+    reports.show(shown.reports, shown.more);
+    $("#reports").hidden = !count;
+    setText($("#reports-title"), count > 1 ? call : tr("Reports"));
+    callAttention("reports", count ? call : "");
+  });
+}
+
+/** With a button for each speaker, since muting one is what usually follows. @param {number} game */
+export async function openTalk(game) {
   const lines = element("div", { class: "transcript", tabindex: 0 });
   const transcript = new Transcript(lines, game, true);
-  const reply = await transcript.load();
-  const speakers = [...new Set(reply.talk?.map(({ name }) => name))].map((name) =>
-    button(said.dealWith(name), () => openPerson(name, changed), { class: "small" }),
+  const answer = await transcript.load();
+  const speakers = [...new Set(answer.talk?.map(({ name }) => name))].map((name) =>
+    button(tr("Mute or suspend {name}…", { name }), () => openPerson(name), { class: "small" }),
   );
+  const silence =
+    reasonOf(answer) ||
+    trn("Nothing was said in the last {days} day.", "Nothing was said in the last {days} days.", {
+      days: answer.kept_days,
+    });
   openDialog(
     "transcript",
-    said.talkTitle(game),
-    speakers.length ? lines : element("p", { class: "muted" }, reasonOf(reply) || said.silence(reply.kept_days)),
+    tr("Talk in game {game}", { game }),
+    speakers.length ? lines : element("p", { class: "muted" }, silence),
     element("div", { class: "row" }, ...speakers),
     closeRow({ autofocus: "" }),
   );

@@ -1,23 +1,24 @@
 // The wall's page: all running games of a group, for a projector.
 
 import { $ } from "../common/dom.js";
+import { link } from "../common/link.js";
 import { openScreen } from "../common/shell.js";
-import { openOrganiserPage, pollAsOrganiser, ShownGroup } from "../organising/page.js";
+import { openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { Wall } from "./wall.js";
 
-const EVERY_MS = 1000;
-
 const wall = new Wall($("#boards"));
-const group = new ShownGroup(() => {
-  wall.clear();
-  refresh();
-});
-const refresh = pollAsOrganiser(EVERY_MS, async () => {
-  const reply = await group.ask("wall");
-  if (!reply) return;
+const group = new ShownGroup(follow);
+const wanted = () => ({ group: group.name || null, ended_too: true });
+const feed = link.follow("show-wall", wanted(), show, group.refused);
+
+function follow() {
+  feed.change(wanted());
+}
+
+function show(/** @type {Wire.WallBoards} */ { boards, more }) {
   $("#no-boards").hidden = false;
-  $("#more-boards").hidden = !reply.more;
-  await wall.show(reply.boards);
-});
+  $("#more-boards").hidden = !more;
+  wall.show(boards);
+}
 
 openOrganiserPage("wall", openScreen);
