@@ -122,8 +122,7 @@ def read_pack(
     except DecodingError as error:
         raise _bad(joined(" ", [_NO_PACK, error.message]), "no-pack-file") from None
     except LevelFileError as error:
-        cause = tr("As a file of levels: {problem}.", problem=error.problem)
-        raise _bad(joined(" ", [_NO_PACK, cause]), "no-pack-file") from None
+        raise _bad(joined(" ", [_NO_PACK, error.problem]), "no-pack-file") from None
 
 
 def read_upload(data: bytes, filters: Filters, encoding: str | None, most_unpacked: int) -> PackFile:
