@@ -22,7 +22,7 @@ from server.games.text import counted
 from server.play.people.passwords import first_password, hash_password
 from server.store.reports import StillReported
 from server.store.store import Store
-from server.store.users import Role
+from server.store.users import FOR_GOOD_MS, Role
 
 _LIST_ENDINGS = (".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods")
 
@@ -153,9 +153,13 @@ def remove(ids: Sequence[str], driver: Driver) -> None:
 
     async def work(store: Store) -> None:
         members = store.members
-        users = [account.user for account in await existing(store, ids)]
+        accounts = await existing(store, ids)
+        users = [account.user for account in accounts]
         try:
             await store.reports.refuse_while_reported([each.id for each in users])
+            # All at once, so that none of them wins a game by the removal of another.
+            if players := [each.user.id for each in accounts if not each.profile.is_organiser]:
+                await store.people.suspend(players, FOR_GOOD_MS, [])
             for each in users:
                 # A password that nobody knows keeps the user out while their games go.
                 await members.replace_password(each.id, hash_password(first_password()))
