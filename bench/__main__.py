@@ -22,15 +22,11 @@ from bench import (
     lesson,
     moves,
     neighbour,
-    pairs,
-    pgn,
-    search,
-    sokoban,
+    pages,
     spectators,
     storm,
-    teaching,
     tournament,
-    web,
+    viewers,
     year,
 )
 from bench.contestants import CONTESTANTS
@@ -55,23 +51,17 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "idle": lambda folder, o: idle.run(folder, o.store, o.games or 10_000),
     "evening": lambda folder, o: evening.run(folder, o.store, o.games or 5000, o.seconds or 20),
     "storm": lambda folder, o: storm.run(folder, o.store, o.games or 5000, o.rounds or 3),
-    "pairs": lambda folder, o: pairs.run(folder, o.store, o.games or 100, o.rounds or 5, o.seconds or 1),
+    "pages": lambda folder, o: pages.run(folder, o.store, o.games or 100, o.rounds or 5),
+    "viewers": lambda folder, o: viewers.run(folder, o.store, o.games or 500, o.rounds or 3),
     "spectators": lambda folder, o: spectators.run(
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
     "lesson": lambda folder, o: lesson.run(folder, o.store, o.games or 50, o.rounds or 5, o.seconds or 4),
     "tournament": lambda folder, o: tournament.run(folder, o.store, o.games or 50, o.seconds or 30),
-    "teaching": lambda folder, o: teaching.run(
-        folder, o.store, o.games or 100, o.rounds or 5, o.seconds or 3, teaching.Sizes()
-    ),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
-    "search": lambda folder, o: search.run(folder, o.store, o.games or 20_000, o.rounds or 7, o.seconds or 1),
     "year": lambda folder, o: year.run(folder, o.store, 1000, o.rounds or 3),
     "growth": lambda folder, _: growth.run(folder),
-    "sokoban": lambda folder, _: sokoban.run(folder),
-    "pgn": lambda folder, _: pgn.run(folder),
-    "web": lambda folder, _: web.run(folder),
 }
 
 _COUNT = click.IntRange(1)
@@ -95,13 +85,11 @@ def _list_of(flag: str, kind: "click.ParamType[Any]", default: Sequence[object],
     type=click.Choice(STORES, case_sensitive=False),
     default=STORES[0],
     show_default=True,
-    help="For idle, evening, storm, pairs, spectators, neighbour, lesson, tournament, teaching, search and year.",
+    help="For all but moves, cluster and growth.",
 )
 @click.option("--rounds", type=_COUNT, help="Rounds to take the median of.")
 @click.option("--seconds", type=click.FloatRange(0, min_open=True), help="The length of one round.")
-@click.option(
-    "--games", type=_COUNT, help="Games at once, in those that take --store and in cluster; in lesson, on each wall."
-)
+@click.option("--games", type=_COUNT, help="Games at once; in lesson, on each wall; in viewers, the pages.")
 def main(names: Sequence[str], **given: Any) -> None:
     """Run the named benchmarks, or all of them. Each has its own default for rounds, seconds and games."""
     options = _Options(**given)

@@ -19,7 +19,7 @@ from harness.stores import Store
 
 _OURS = Path(sys.executable).parent
 _FREE = ROOT / ".venv-parallel" / "venv" / "bin"  # `make bench` sets it up where there is micromamba
-_EARLIER = ROOT / ".venv-earlier" / "bin"  # for whoever installs an earlier commit there, to compare with
+EARLIER = ROOT / ".venv-earlier" / "bin"  # for whoever installs an earlier commit there, to compare with
 
 
 @dataclass(frozen=True)
@@ -56,16 +56,6 @@ class Arena(contextlib.ExitStack):
     def bare(self, rules: str, player: type[Player] = Player, programs: Path = _OURS) -> Running:
         server = self._python("bench.limit", rules, programs=programs)
         return Running(server, server.port, player)
-
-    def literal(self) -> Running:
-        store = Store(self._folder, "literal", self.mariadb)
-        server = self._python("bench.literal", str(self.mariadb.port), store.name)
-        return Running(server, server.port, Player, store)
-
-    def skeleton(self) -> Running:
-        store = Store(self._folder, "skeleton")
-        server = self._python("bench.skeleton", store.address)
-        return Running(server, server.port, Player, store)
 
     def peer(self, script: str, player: type[Player]) -> Running:
         server = self.enter_context(peers.start(script, self._folder))
@@ -107,13 +97,11 @@ CONTESTANTS = {
     "mariadb-free": _adjourn("MariaDB", "lines", " without the GIL", _FREE),
     "sqlite-ws-free": _adjourn("SQLite", "WebSocket", " without the GIL", _FREE),
     "mariadb-ws-free": _adjourn("MariaDB", "WebSocket", " without the GIL", _FREE),
-    "sqlite-earlier": _adjourn("SQLite", "lines", " as it was", _EARLIER),
-    "mariadb-earlier": _adjourn("MariaDB", "lines", " as it was", _EARLIER),
-    "skeleton": Contestant("the skeleton, SQLite", Arena.skeleton, durable=True),
+    "sqlite-earlier": _adjourn("SQLite", "lines", " as it was", EARLIER),
+    "mariadb-earlier": _adjourn("MariaDB", "lines", " as it was", EARLIER),
     "limit": Contestant("the limit", lambda a: a.bare("lean")),
     "limit-free": Contestant("the limit without the GIL", lambda a: a.bare("lean", programs=_FREE), installed_in=_FREE),
     "plain": Contestant("plain python-chess", lambda a: a.bare("plain")),
-    "literal": Contestant("the literal design", Arena.literal, durable=True),
     "boardgame": Contestant("boardgame.io", lambda a: a.peer("boardgame.js", BoardgamePlayer), on_node=True),
     "colyseus": Contestant("Colyseus", lambda a: a.peer("colyseus.js", ColyseusPlayer), on_node=True),
     "echo": Contestant("echo", lambda a: a.bare("echo", _EchoPlayer)),

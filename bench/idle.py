@@ -6,11 +6,11 @@ from pathlib import Path
 
 import uvloop
 
-from bench.api import Connection, make_token
 from bench.games import random_games
-from bench.load import Tally, command, for_each, log_in
+from bench.load import HOST, Tally, command, for_each, log_in
 from bench.report import Target, print_targets
 from harness.processes import Adjourn
+from harness.programs import Program
 from harness.stores import empty_store
 
 _PLY = 40
@@ -21,7 +21,7 @@ def run(folder: Path, kind: str, users: int) -> None:
     with empty_store(folder, kind) as store:
         with store.serve() as server:
             kilobytes = uvloop.run(_kilobytes_each(server, users))
-            tokens = uvloop.run(for_each(users, lambda number: make_token(server.port, f"bot{number}")))
+            tokens = uvloop.run(for_each(users, lambda number: _make_token(server.port, f"bot{number}")))
         with store.serve() as server:  # a new one, which has no freed memory to use again
             per_stream = uvloop.run(_kilobytes_a_stream(server, tokens))
     what = f"resident KB for each of {users:,} idle users with a game at ply {_PLY}, on {kind}"
@@ -31,10 +31,25 @@ def run(folder: Path, kind: str, users: int) -> None:
     )
 
 
+async def _make_token(port: int, name: str) -> str:
+    program = await Program.log_in(port, name)
+    token: str = (await program.ask("token"))["token"]
+    program.leave()
+    return token
+
+
+async def _open_stream(port: int, token: str) -> asyncio.StreamWriter:
+    reader, writer = await asyncio.open_connection(HOST, port)
+    writer.write(f"GET /api/stream/event HTTP/1.1\r\nHost: {HOST}\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
+    if not (head := await reader.readuntil(b"\r\n\r\n")).startswith(b"HTTP/1.1 200"):
+        raise RuntimeError(f"the stream was answered with {head!r}")
+    return writer
+
+
 async def _kilobytes_a_stream(server: Adjourn, tokens: Sequence[str]) -> float:
     """Each has an id of its own, as each bot has."""
     before = server.resident_kb()
-    streams = await for_each(len(tokens), lambda n: Connection.stream(server.http_port, tokens[n], "/api/stream/event"))
+    streams = await for_each(len(tokens), lambda n: _open_stream(server.http_port, tokens[n]))
     grown = server.resident_kb() - before
     for stream in streams:
         stream.close()

@@ -25,11 +25,11 @@ from bench.chart import Bar, write_chart
 from bench.contestants import CONTESTANTS, Arena
 from bench.games import random_games
 from bench.load import Rate, measure
-from bench.report import Target, print_table, print_targets, ratios, spread
+from bench.report import print_table, ratios, spread
 
 CONNECTIONS = (1, 200, 2000)
 
-_YARDSTICKS = ("echo", "skeleton", "limit-free", "sqlite-earlier")  # left out of the chart
+_YARDSTICKS = ("echo", "limit-free", "sqlite-earlier")  # left out of the chart
 _WARM_UP_CONNECTIONS = 20
 _NODE_WARM_UP = 4  # times as long as a round, for its compiler
 _HEADS = (
@@ -37,19 +37,8 @@ _HEADS = (
 )  # fmt: skip
 _NOTE = "A figure after + is MariaDB's. Echo has no rules: it shows the most that the load generator can measure."
 
-# The number of connections, two contestants with {} for each store, and the least ratio of their rates.
-_TARGETS = (
-    (200, "{}-free", "limit", 0.8),
-    (200, "{}", "{}-earlier", 0.9),
-    (200, "{}-ws", "{}", 0.7),
-    (200, "{}-ws-free", "{}-free", 0.7),
-    (200, "{}-ws-free", "colyseus", 2.5),
-    (200, "{}", "plain", 1.2),
-    (200, "{}", "literal", 5),
-    (200, "{}", "boardgame", 6),
-    (200, "{}", "colyseus", 3),
-    (1, "sqlite", "skeleton", 0.8),
-)
+# Whose rates are set against each other, at 200 connections. {} is each store.
+_RATIOS = (("{}", "{}-earlier"), ("{}", "plain"), ("{}-free", "limit"), ("{}-ws", "{}"), ("{}-ws", "colyseus"))
 
 # By number of connections, then by contestant, one for each round.
 Results = Mapping[int, Mapping[str, Sequence[Rate]]]
@@ -73,8 +62,8 @@ def run(
         caption = f"{_connections(count)}, medians of {rounds} interleaved rounds of {seconds:g} s"
         print_table(caption, _HEADS, [_row(name, rates[name]) for name in names])
     print(f"\n{_NOTE}\nEvery reply was right, and after SIGKILL each database held every acknowledged move.")
-    if targets := list(_targets(results)):
-        print_targets(*targets)
+    if rows := list(_ratios(results.get(200, {}))):
+        print_table("", ("ratio within each round, at 200", "measured"), rows)
     if chart and names:
         write_chart(chart, {_connections(count): _bars(rates) for count, rates in results.items()})
 
@@ -128,17 +117,12 @@ def _row(name: str, rates: Sequence[Rate]) -> list[str]:
     ]
 
 
-def _targets(results: Results) -> Iterator[Target]:
-    for count, pattern, against, bound in _TARGETS:
-        rates = results.get(count, {})
-        for ours, theirs in dict.fromkeys((pattern.format(s), against.format(s)) for s in ("sqlite", "mariadb")):
+def _ratios(rates: Mapping[str, Sequence[Rate]]) -> Iterator[tuple[str, str]]:
+    for pattern, against in _RATIOS:
+        for ours, theirs in ((pattern.format(store), against.format(store)) for store in ("sqlite", "mariadb")):
             if ours in rates and theirs in rates:
-                what = f"{CONTESTANTS[ours].title} / {CONTESTANTS[theirs].title}, at {count}"
-                yield Target(what, ratios(_speeds(rates[ours]), _speeds(rates[theirs])), "at least", bound)
-    for name in ("sqlite", "mariadb"):
-        if name in results.get(200, {}) and 2000 in results:
-            kept = ratios(_speeds(results[2000][name]), _speeds(results[200][name]))
-            yield Target(f"{CONTESTANTS[name].title}, at 2,000 / at 200", kept, "at least", 0.9)
+                what = f"{CONTESTANTS[ours].title} / {CONTESTANTS[theirs].title}"
+                yield what, spread(ratios(_speeds(rates[ours]), _speeds(rates[theirs])), ".2f")
 
 
 def _bars(rates: Mapping[str, Sequence[Rate]]) -> list[Bar]:

@@ -34,6 +34,12 @@ async def post(port: int, path: str, fields: Mapping[str, str]) -> Response:
     return Response(head.decode(), answer)
 
 
+async def cookie_of(port: int, name: str) -> str:
+    """As a request's header."""
+    cookie = re.findall(r"(?im)^set-cookie: ([^;]+)", (await post(port, "/login", {"id": name})).head)[0]
+    return f"Cookie: {cookie}\r\n"
+
+
 def _frame(opcode: int, payload: bytes) -> bytes:
     size = len(payload)
     head = bytes([opcode, 0x80 | size]) if size < 126 else bytes([opcode, 0x80 | 126]) + size.to_bytes(2)
@@ -86,12 +92,11 @@ class SocketPlayer(Player):
 
 
 class AdjournSocketPlayer(SocketPlayer):
-    """It asks for the messages that the pages ask for."""
+    """A program that sends commands, and wants no lines back."""
 
     @classmethod
     async def join(cls, port: int, name: str, tally: Tally) -> Self:
-        cookie = re.findall(r"(?im)^set-cookie: ([^;]+)", (await post(port, "/login", {"id": name})).head)[0]
-        return await cls.open(port, "/ws?lines=0", tally, f"Cookie: {cookie}\r\n")
+        return await cls.open(port, "/ws?lines=0", tally, await cookie_of(port, name))
 
     def game(self, plies: Sequence[Ply]) -> Iterator[Ply]:
         return (Ply(ply.line[:-2], ply.fen) for ply in super().game(plies))

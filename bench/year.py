@@ -26,6 +26,7 @@ from infra.database import Database
 from infra.sql import insert
 from server.games.chess.match import ChessMatch
 from server.store.clocks import Clock
+from server.store.game_facts import Facts, StoredResult
 from server.store.games import NewGame
 from server.store.groups import Group
 from server.store.steps import NewStep, StepEffects
@@ -94,12 +95,13 @@ async def _play(store: Store, ids: Sequence[str], number: int) -> None:
         NewGame(
             ChessMatch.kind, ChessMatch.rules_version, setup.title, setup.facts, ids, seats, calendar_ms(),
             first_turn=0, clock=Clock.RUNS if terms.clock else Clock.STANDS,
+            facts=Facts(variant=terms.variant, time_control=str(terms.clock) if terms.clock else None),
         )
     )  # fmt: skip
     for count, move in enumerate(_OPENING, 1):
         await store.games.append(NewStep(game, count, move, turn=count % 2))
     if number % _UNFINISHED_ONE_IN:
-        ended = StepEffects("0-1 Black wins by resignation", clock=Clock.STANDS)
+        ended = StepEffects(StoredResult("0-1", "Black wins by resignation", "resignation"), clock=Clock.STANDS)
         await store.games.append(NewStep(game, len(_OPENING) + 1, "resign 0", ended, 0))
 
 

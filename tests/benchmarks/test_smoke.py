@@ -4,7 +4,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench import evening, idle, lesson, moves, neighbour, pairs, spectators, storm, teaching, tournament, year
+from bench import evening, idle, lesson, moves, neighbour, pages, spectators, storm, tournament, viewers, year
 from bench.contestants import CONTESTANTS
 from harness.stores import Store
 from tests.programs import require
@@ -18,7 +18,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
     moves.run(tmp_path, names, [3], rounds=1, seconds=0.05, chart=tmp_path / "chart.svg")
     printed = capsys.readouterr().out
     assert all(f"| {CONTESTANTS[name].title} |" in printed for name in names)
-    assert "the literal design" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
+    assert "plain python-chess" in ElementTree.parse(tmp_path / "chart.svg").getroot().itertext()
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,8 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
         pytest.param(lambda folder: evening.run(folder, "SQLite", games=50, seconds=0.2), id="evening"),
         pytest.param(lambda folder: idle.run(folder, "SQLite", users=3), id="idle"),
         pytest.param(lambda folder: storm.run(folder, "SQLite", games=103, rounds=1), id="storm"),
-        pytest.param(lambda folder: pairs.run(folder, "SQLite", count=3, rounds=1, seconds=0.05), id="pairs"),
+        pytest.param(lambda folder: pages.run(folder, "SQLite", count=3, rounds=1), id="pages"),
+        pytest.param(lambda folder: viewers.run(folder, "SQLite", 3, rounds=1, changes=2), id="viewers"),
         pytest.param(lambda folder: spectators.run(folder, "SQLite", 10, 3, rounds=1, seconds=0.2), id="spectators"),
         pytest.param(lambda folder: neighbour.run(folder, "SQLite", 2, 1, 0.5, ["commands"]), id="neighbour"),
         pytest.param(lambda folder: lesson.run(folder, "SQLite", 1, 1, 0.2, pupils=20, accounts=3), id="lesson"),
@@ -40,13 +41,6 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
 def test_a_benchmark_ends_with_its_target(run, tmp_path, capsys):
     run(tmp_path)
     assert capsys.readouterr().out.endswith(("| yes |\n", "| NO |\n"))
-
-
-def test_the_teaching_benchmark_has_its_five_targets(tmp_path, capsys):
-    require("stockfish")
-    sizes = teaching.Sizes(rows=2000, large_pack=150, pupils=10, exercises_done=2, analyses=2)
-    teaching.run(tmp_path, "SQLite", games=2, rounds=1, seconds=0.2, sizes=sizes)
-    assert capsys.readouterr().out.count("| at most ") == 5
 
 
 def test_a_missing_move_fails_the_run(tmp_path):
