@@ -6,8 +6,9 @@ MARKS ?= not slow
 VENV ?= .venv
 BIN := $(VENV)/bin
 PARALLEL := .venv-parallel
-BIOME_VERSION := 2.6.11
-BIOME := .venv/biome-$(BIOME_VERSION)/node_modules/.bin/biome
+# What checks the pages. Nothing else needs Node.js.
+NODE_PACKAGES := @biomejs/biome@2.6.11 typescript@7.1.2 @mdn/browser-compat-data@8.1.9
+NODE_MODULES := .venv/node/node_modules
 
 .PHONY: run run-parallel parallel test lint bench
 
@@ -27,12 +28,15 @@ test: $(VENV)/.dev
 	@$(BIN)/python -m compileall -q server client infra harness bench
 	$(BIN)/pytest -n $(TEST_PROCESSES) -m "$(MARKS)" $(ARGS)
 
-lint: $(VENV)/.dev $(BIOME)
+lint: $(VENV)/.dev .venv/node/.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	cd server/web && ../../$(BIOME) ci --error-on-warnings static
+	cd server/web && ../../$(NODE_MODULES)/.bin/biome ci --error-on-warnings static
+	$(BIN)/python -m tools.page_types > server/web/wire.d.ts
+	$(NODE_MODULES)/.bin/tsc --project server/web
+	$(BIN)/python -m tools.check_safari $(NODE_MODULES)/@mdn/browser-compat-data/data.json
 
 bench: $(VENV)/.dev $(if $(shell command -v micromamba),parallel)
 	@$(BIN)/python -m tests.programs
@@ -54,10 +58,10 @@ $(VENV)/.dev: pyproject.toml | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable '.[dev]'
 	@touch $@ $(VENV)/.run
 
-# The linter and formatter for the pages. Nothing else needs Node.js.
-$(BIOME): | $(BIN)/pip
+.venv/node/.installed: Makefile | $(BIN)/pip
 	@command -v npm >/dev/null || { test "$$(id -u)" = 0 && apt-get update -qq && \
 		DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends nodejs npm; } || \
 		{ echo "Linting the pages needs Node.js: sudo apt-get install nodejs npm" >&2; exit 1; }
-	npm install --prefix .venv/biome-$(BIOME_VERSION) --no-save --no-package-lock --no-audit --no-fund \
-		--ignore-scripts --loglevel=error @biomejs/biome@$(BIOME_VERSION)
+	npm install --prefix .venv/node --no-save --no-package-lock --no-audit --no-fund \
+		--ignore-scripts --loglevel=error $(NODE_PACKAGES)
+	@touch $@
