@@ -130,7 +130,7 @@ class Chat:
         with contextlib.suppress(StorageError):
             for _ in range(_MISSED_PAGES_A_LOGIN):
                 found = await self._dao.missed_by(user_id, LINES_A_PAGE + 1)
-                if not (found and await self._presence.online_among([user_id])):
+                if not (found and await self._is_reading(user_id)):
                     return
                 lines, more = found[-LINES_A_PAGE:], len(found) > LINES_A_PAGE
                 await self._hub.broadcast(user_id, TalkMissed(lines, more))
@@ -138,3 +138,7 @@ class Chat:
                 await self._dao.mark_heard(user_id, {line.game for line in lines}, up_to=lines[-1].number)
                 if not more:
                     return
+
+    async def _is_reading(self, user_id: str) -> bool:
+        is_here = any(not login.owner.is_screen for login in self._presence.logins.get(user_id, ()))
+        return is_here or bool(await self._peers.online_elsewhere([user_id]))

@@ -17,6 +17,7 @@ class GameWaits(Event, frozen=True):
     """It has begun, but the session keeps the game that it has in front."""
 
     started: GameStarted
+    is_on_the_clock: bool  # in that one
 
 
 class Fronts:
@@ -73,7 +74,7 @@ class Fronts:
                 return
             if session.is_on_the_clock and not event.accepted:  # a reconnect must bring back the game whose clock runs
                 await self._accounts.set_front(session.actor, session.front_number)
-        session.hear(GameWaits(event))
+        session.hear(GameWaits(event, session.is_on_the_clock))
 
     async def _remember_quietly(self, session: Session) -> None:
         """Nobody waits for an answer here. If it fails, the cookie keeps the game that it had."""

@@ -11,6 +11,7 @@ from server.play import events
 from server.protocol.caller import GameBegins
 from server.protocol.fronts import GameWaits
 from server.protocol.messages import News, news_of
+from server.words import Words
 
 
 def error_fields(refusal: Refusal) -> dict[str, object]:
@@ -35,6 +36,7 @@ class TournamentPlace(Struct):
 class Waiting(News, tag="waiting", omit_defaults=True):
     waiting: int
     other_kind: str
+    on_the_clock: bool  # in the game in front
     other_tournament: TournamentPlace | None = None
 
 
@@ -47,6 +49,7 @@ class Elsewhere(News, tag="elsewhere", omit_defaults=True):
     return_within_ms: int | UnsetType = UNSET
     opponent: str | UnsetType = UNSET
     other_result: Mapping[str, object] | UnsetType = UNSET
+    other_ending: Words | UnsetType = UNSET
 
 
 class Gone(News, tag="gone", omit_defaults=True):
@@ -91,7 +94,8 @@ def _begun(event: GameBegins) -> Begun:
 @news_of.register
 def _waiting(event: GameWaits) -> Waiting:
     started, place = event.started, event.started.tournament
-    return Waiting(started.game, started.kind, place and TournamentPlace(place.tournament, place.name, place.noshow_s))
+    tournament = place and TournamentPlace(place.tournament, place.name, place.noshow_s)
+    return Waiting(started.game, started.kind, event.is_on_the_clock, tournament)
 
 
 @news_of.register
@@ -99,7 +103,7 @@ def _elsewhere(event: events.Reminder) -> Elsewhere:
     game = event.game, event.kind, event.players
     match event:
         case events.FinishedMeanwhile():
-            return Elsewhere(*game, "finished", other_result=event.result.fields())
+            return Elsewhere(*game, "finished", other_result=event.result.fields(), other_ending=event.result.words)
         case events.Awaited():
             return Elsewhere(*game, "awaited", opponent=event.opponent)
         case events.Missed():

@@ -1,16 +1,20 @@
 """At the board: taking a step in a game, and looking at it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
+
+from msgspec import Struct
 
 from server.games import actions
 from server.games.interface import Game
 from server.games.views import View
-from server.play.events import Stepped
+from server.play import topics
+from server.play.events import Stepped, Topic
 from server.play.games import Games, Look, Snapshot
+from server.play.people.actor import Actor
 from server.play.reasons import Reason
 from server.protocol.caller import Caller
-from server.protocol.messages import Number, Request
+from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
 
 PlayersAction = (
@@ -40,6 +44,21 @@ class Act(Request[Stepped], frozen=True):
 class Show(Request[Snapshot], frozen=True):
     game: Number
     what: Literal["board", "status", "history", "nothing"] = "board"  # each comes with how the game stands
+
+
+class Attendance(Struct):
+    is_over: bool
+    is_here: bool  # the user, on any connection
+    is_awaited: bool  # the opponent is at the board, and the game waits for both
+
+
+class ReadAttendance(Feed[Attendance], frozen=True):
+    """For a page that calls its user to another game, to know when that no longer holds."""
+
+    game: Number
+
+    def topics(self, actor: Actor) -> Iterable[Topic]:
+        return [topics.board(self.game)]
 
 
 def _status(game: Game) -> Sequence[View]:
@@ -88,3 +107,11 @@ class PlayingHandlers:
             return await self._games.snapshot(caller.actor, request.game)
         view = _VIEWS.get(request.what) or caller.view
         return await self._games.look(caller.actor, request.game, view, caller.hold_notifications)
+
+    async def read_attendance(self, caller: Caller, request: ReadAttendance) -> Attendance:
+        now = await self._games.snapshot(caller.actor, request.game)
+        if now.match is None or now.side is None:
+            raise Reason.NO_SEAT.refusal(game=request.game)
+        present = (await self._games.sides_present([request.game]))[request.game]
+        is_awaited = (now.match.adjourned or now.match.waiting) and 1 - now.side in present
+        return Attendance(now.result is not None, now.side in present, is_awaited)

@@ -21,7 +21,7 @@ const MOST_SPOKEN = 5;
 const OVERTAKES = {
   account: ["clock", "challenge", "announcement", "news"],
   clock: ["clock", "challenge", "announcement", "news"],
-  challenge: ["announcement"],
+  challenge: ["announcement", "news"],
   announcement: ["announcement", "news"],
   news: [],
 };
@@ -60,6 +60,7 @@ export function toast(text, { key = text, actions = {}, call = "", topic = "news
   }
   callAttention(key, call);
   countQueue();
+  return made;
 }
 
 /** @param {string} key */
