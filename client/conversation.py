@@ -15,6 +15,7 @@ from typing import Any, Protocol
 from client.front import Front
 from client.link import Address, ClientError, Dropped, Link, Message, error_code
 from client.rejoin import Rejoined, Trail, rejoin
+from client.words import tr
 
 WORDS_TO_LEAVE = ("quit", "q", "exit")
 
@@ -64,16 +65,16 @@ class Conversation:
         try:
             self._link = await Link.open(self._address, self._hear)
         except Dropped as error:
-            raise ClientError(f"cannot connect to {self._address}: {error}") from None
+            raise ClientError(tr("cannot connect to {address}: {why}", address=self._address, why=error)) from None
         self._quiet = user_id is not None
         self._hear(self._link.last_reply)
         self._quiet = False
         if user_id is not None:
             reply = await self.say(user_id, self.question)
             if reply and reply["type"] == "error":
-                raise ClientError(f"cannot log in: {reply['error']['message']}")
+                raise ClientError(tr("cannot log in: {why}", why=reply["error"]["message"]))
             if reply and (reply.get("bye") or self.question == _FIRST_QUESTION):
-                raise ClientError(f'cannot log in: "{user_id}" is a command, so choose another id')
+                raise ClientError(tr('cannot log in: "{id}" is a command, so choose another id', id=user_id))
 
     def close(self) -> None:
         self.over.set()
@@ -106,7 +107,7 @@ class Conversation:
             if self._link.closed.is_set():
                 await self._reconnect(None)
             if self.question != question:
-                self._screen.note("That question has lapsed, so your answer was not sent.")
+                self._screen.note(tr("That question has lapsed, so your answer was not sent."))
                 return None
             return await self._deliver(line, guard, leaving=leaving, once=bool(_NEVER_SENT_AGAIN.match(command)))
 
@@ -145,15 +146,15 @@ class Conversation:
                     sent_before = True
                     continue
                 if self._trail.password != password:
-                    self._screen.note("Your password is set.")
+                    self._screen.note(tr("Your password is set."))
                 elif not self.over.is_set():
-                    self._screen.note("Your last line may have arrived, so it was not sent again.")
+                    self._screen.note(tr("Your last line may have arrived, so it was not sent again."))
                 return None
         self._trail.new_password = None
         if guard and error_code(reply) == "stale":
             if not sent_before:
                 raise Overtaken
-            self._screen.note("The game has moved on, so your last line was not played again.")
+            self._screen.note(tr("The game has moved on, so your last line was not played again."))
             return None
         self._keep_trail(line, question, reply)
         return reply
@@ -200,7 +201,7 @@ class Conversation:
         """Returns whether the unanswered line can be sent again."""
         if self.over.is_set():
             return False
-        self._screen.note("The connection was lost. Reconnecting...")
+        self._screen.note(tr("The connection was lost. Reconnecting..."))
         was = copy.copy(self.front)
         self.front.stop_clocks()
         held: list[Message] = []
@@ -213,10 +214,10 @@ class Conversation:
             return False
         self._take_question(self._link.last_reply)
         if self.logged_in and self.question == "password":
-            raise ClientError("cannot log in again: the id has been given a password")
+            raise ClientError(tr("cannot log in again: the id has been given a password"))
         if not rejoined.same_place:
             self._trail.dialogue = []
-        self._screen.note("Connected again.")
+        self._screen.note(tr("Connected again."))
         # Where nothing has changed, the reply that is still to come says it all.
         news = rejoined.news if unanswered is None or self.front.guard != was.guard else []
         for message in held:
@@ -233,7 +234,7 @@ class Conversation:
             except Dropped:
                 self._link.close()
                 if time.monotonic() > gives_up:
-                    raise ClientError(f"lost the connection to {self._address}") from None
+                    raise ClientError(tr("lost the connection to {address}", address=self._address)) from None
             await asyncio.sleep(delay_s)
             delay_s = min(2 * delay_s, _SLOWEST_RETRY_S)
         return None

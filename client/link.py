@@ -9,6 +9,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Self
 
+from client.words import tr
+
 Message = dict[str, Any]
 
 _CONNECT_TIMEOUT_S = 10.0
@@ -101,7 +103,9 @@ class Link:
         while not (line := await self._reader.readline()).startswith(b"? "):
             if not line:
                 last = lines[-1] if lines else ""
-                raise ConnectionError(last[7:] if last.startswith("error: ") else "the server closed the connection")
+                raise ConnectionError(
+                    last[7:] if last.startswith("error: ") else tr("the server closed the connection")
+                )
             lines.append(line.decode().rstrip())
         self._writer.write(b"format json\r\n")
         # If that took long to arrive, the server has taken us for telnet, and its request for binary comes first.
@@ -125,13 +129,15 @@ class Link:
 
 def _why(error: OSError | ValueError) -> str:
     if isinstance(error, socket.gaierror | UnicodeEncodeError) or type(error) is UnicodeError:
-        return "no such host"
+        return tr("no such host")
     if isinstance(error, ssl.SSLCertVerificationError):
-        return f"its certificate is not trusted ({error.verify_message}); --tls-ca names an authority of your own"
+        return tr(
+            "its certificate is not trusted ({why}); --tls-ca names an authority of your own", why=error.verify_message
+        )
     if isinstance(error, ssl.SSLError):
-        return "it does not speak TLS"
+        return tr("it does not speak TLS")
     if isinstance(error, ValueError | TimeoutError):
-        return "no Adjourn server answers there; one that speaks TLS needs --tls"
+        return tr("no Adjourn server answers there; one that speaks TLS needs --tls")
     if isinstance(error, ConnectionRefusedError) or "Multiple exceptions" in str(error):  # one for each address
-        return "nothing answers there. Is `adjourn serve` running?"
+        return tr("nothing answers there. Is `adjourn serve` running?")
     return os.strerror(error.errno).lower() if error.errno else str(error)

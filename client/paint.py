@@ -8,6 +8,7 @@ from wcwidth import wrap
 from client.front import Front
 from client.link import Message
 from client.sokoban import MAP_ROW
+from client.words import tr
 
 Line = list[tuple[str, str]]  # prompt_toolkit's pairs of style and text
 
@@ -34,6 +35,7 @@ _LINE_STYLES = {
     "hint: ": "bold",
     "stuck: ": "ansiyellow",
 }
+_SIDES = {"white": tr("white"), "black": tr("black")}
 _LOW_ON_TIME_MS = 10_000
 
 
@@ -83,7 +85,7 @@ class Painter:
             running, low = side == front.running, ms < _LOW_ON_TIME_MS
             time = f"{ms // 60_000}:{ms // 1000 % 60:02}" + (f".{ms // 100 % 10}" if low else "")
             style = ("reverse ansired" if low else "reverse") if running else ""
-            text = f"{'>' if running else ' '} {front.players[side]} ({side}) {time} "
+            text = f"{'>' if running else ' '} {front.players[side]} ({_SIDES[side]}) {time} "
             line += [(self._ink(style), text), ("", " ")]
         return line
 

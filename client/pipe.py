@@ -11,6 +11,7 @@ from collections.abc import Iterator
 from client.conversation import Conversation, Overtaken, converse
 from client.front import Front
 from client.link import Address, ClientError, Message
+from client.words import tr
 
 # A script has nobody to press Ctrl-C, so it stops waiting for a lost server.
 _PATIENCE_S = 30.0
@@ -52,7 +53,7 @@ async def run_script(address: Address, user_id: str | None) -> None:
         await conversation.open(user_id)
         await converse(conversation, _send_lines(conversation, screen))
     if conversation.dismissed:
-        raise ClientError("the server ended this login before the script was done")
+        raise ClientError(tr("the server ended this login before the script was done"))
 
 
 async def _send_lines(conversation: Conversation, screen: PlainScreen) -> None:
@@ -70,7 +71,7 @@ async def _send_lines(conversation: Conversation, screen: PlainScreen) -> None:
             except Overtaken:  # a script looks at no board, so its line holds for the new step too
                 continue
     if reply and reply["type"] == "error" and not conversation.logged_in:
-        raise ClientError(f"cannot log in: {reply['error']['message']}")
+        raise ClientError(tr("cannot log in: {why}", why=reply["error"]["message"]))
 
 
 @contextlib.contextmanager

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from client.front import Front
 from client.link import ClientError, Dropped, Link, Message, error_code
+from client.words import tr
 
 _CHANGES_THE_FRONT = ("start", "load", "adjourn", "delete", "accept", "seek", "rematch")
 _WORTH_ANOTHER_TRY = ("storage", "busy", "too-fast")
@@ -57,8 +58,8 @@ async def _log_in(link: Link, user_id: str, trail: Trail) -> Message:
                 trail.password = password
                 break
     if reply["type"] == "error":
-        why = "the password has changed" if error_code(reply) == "bad-password" else reply["error"]["message"]
-        raise ClientError(f"cannot log in again: {why}")
+        why = tr("the password has changed") if error_code(reply) == "bad-password" else reply["error"]["message"]
+        raise ClientError(tr("cannot log in again: {why}", why=why))
     return reply
 
 

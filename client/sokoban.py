@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from client.link import Message
+from client.words import tr
 
 MAP_ROW = re.compile(r"[#OoP0 ]+")
 _KEY_SAID = re.compile(r"[wasdruU]: ")
@@ -31,7 +32,9 @@ def scene_of(message: Message) -> Scene | None:
     said = [line for line in before if _KEY_SAID.match(line)]
     news = [line for line in before if line not in said and line not in warnings]
     if len(warnings := [*dict.fromkeys(warnings)]) > _MOST_WARNINGS:
-        warnings[_MOST_WARNINGS - 1 :] = [f"warning: and {len(warnings) - _MOST_WARNINGS + 1} more"]
+        warnings[_MOST_WARNINGS - 1 :] = [
+            "warning: " + tr("and {count} more", count=len(warnings) - _MOST_WARNINGS + 1)
+        ]
     if (cleared := message.get("cleared")) and not message.get("result"):
         news, said, warnings = [_heading(cleared), *cleared["map"], *news], [], []
     remarks = [*(warnings or said[-1:]), *lines[at + len(rows) :]]
@@ -50,4 +53,4 @@ def _first(middle: int, length: int, room: int) -> int:
 
 
 def _heading(stage: Message) -> str:
-    return f"{stage['stage']}   turns {stage['turns']}, pushes {stage['pushes']}"
+    return f"{stage['stage']}   " + tr("turns {turns}, pushes {pushes}", turns=stage["turns"], pushes=stage["pushes"])

@@ -15,6 +15,7 @@ from client.link import Address
 from client.paint import STYLES, Line, Painter
 from client.prompt import Prompt, Typed, joined
 from client.screen import TerminalScreen
+from client.words import tr
 
 _TICK_S = 0.1
 _PASSWORD_IN_LINE = re.compile(r"(\s*passw(?:or)?d\s+)(\S.*)", re.IGNORECASE)
@@ -94,14 +95,14 @@ class Console:
     def _status(self) -> Line:
         front, note = self._front, self._painter.note
         if self._conversation.reconnecting:
-            return note("Not connected. Ctrl-C leaves.")
+            return note(tr("Not connected. Ctrl-C leaves."))
         if self._screen.racing:
-            return note("Enter skips to the finish.")
+            return note(tr("Enter skips to the finish."))
         if self.wants_arrows():
-            return note("Arrow keys move. Ctrl-P recalls earlier lines.")
+            return note(tr("Arrow keys move. Ctrl-P recalls earlier lines."))
         if front.over:
             return []
-        looking_back = note("An earlier position: `board` shows the one to play in.") if front.looking_back else []
+        looking_back = note(tr("An earlier position: `board` shows the one to play in.")) if front.looking_back else []
         return [*self._painter.clocks(), *looking_back]
 
     async def _tick(self) -> None:
@@ -149,7 +150,7 @@ class Console:
         if not self._question:
             if _PASSWORD_IN_LINE.fullmatch(line):
                 line = "password"
-                self._screen.note("A password is typed only when asked for, so that one was not used.")
+                self._screen.note(tr("A password is typed only when asked for, so that one was not used."))
             self._prompt.remember(line)
             if len(words) == 2 and words[0] == "style" and words[1] in STYLES:
                 await self._restyle(words[1])
@@ -157,7 +158,7 @@ class Console:
         try:
             await self._conversation.say(line, self._question)
         except Overtaken:
-            self._screen.note("The game changed before your line arrived, so it did nothing. Enter sends it again.")
+            self._screen.note(tr("The game changed before your line arrived, so it did nothing. Enter sends it again."))
             self._typed.clear()  # they were to follow from it
             self._prompt.offer(line)
 

@@ -5,6 +5,9 @@ import socket
 import ssl
 from collections.abc import Callable
 
+from server.games.refusal import Code, Refusal
+from server.words import tr
+
 LONGEST_LINE = 64 * 1024  # bytes
 # Replies wait for a slow reader, but events cannot. One who falls this many bytes of them behind is dropped.
 MOST_EVENT_BACKLOG = 256 * 1024
@@ -19,6 +22,10 @@ _DEAD_PEER_OPTIONS = {
     "TCP_KEEPCNT": 6,
     "TCP_USER_TIMEOUT": 120_000,
 }
+
+
+def line_too_long() -> Refusal:
+    return Refusal(Code.TOO_LONG, tr("A line holds at most {most} KiB.", most=LONGEST_LINE // 1024), "line-too-long")
 
 
 async def listen(

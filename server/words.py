@@ -7,13 +7,15 @@
 import contextlib
 from collections.abc import Iterable, Iterator, Mapping
 from contextvars import ContextVar
+from dataclasses import dataclass, field
 from gettext import NullTranslations
-from typing import NamedTuple
 
 
-class Language(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class Language:
     code: str
     catalogue: NullTranslations
+    pages: Mapping[str, object] = field(default_factory=dict)  # by page, the part that its scripts need
 
 
 ENGLISH = Language("en", NullTranslations())
@@ -51,6 +53,14 @@ class Sentence:
         else:
             template = catalogue.gettext(self.english)
         return template.format_map(self.values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Sentence) and all(
+            getattr(self, name) == getattr(other, name) for name in Sentence.__slots__
+        )
+
+    def __hash__(self) -> int:
+        return hash(self.english)
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

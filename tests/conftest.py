@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from harness.processes import MYSQL_PROGRAMS, MariaDB, MySQL
 from harness.stores import driver_for
+from infra import processes
 from infra.database import Database
 from server.play import analysis
 from server.play.tournaments import director
@@ -30,9 +31,10 @@ def pytest_addoption(parser):
 
 @pytest.fixture(autouse=True)
 def _alike_under_any_load(monkeypatch):
-    """For local servers. A pause after a rush would skip game numbers, and load would starve analysis and pairing."""
+    """For local servers. A pause after a rush would skip game numbers, and load would starve children and pairing."""
     monkeypatch.setattr(numbers, "_AHEAD", 0)
     monkeypatch.setattr(analysis, "LOWEST", 0)
+    monkeypatch.setattr(processes, "NICENESS", 0)
     monkeypatch.setattr(director, "_PATIENCE_S", PATIENCE_S)
 
 

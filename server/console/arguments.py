@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterable
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
 from server.play.people.accounts import read_user
 from server.play.people.roster import People
 from server.protocol.messages import Named
+from server.words import tr
 
 # Within quotes a quote is written twice, so that any text can be given. They may follow a prefix: group:"4 b".
 _WORD = re.compile(r'(\w+:)?"((?:[^"]|"")*)"(?: +|$)')
@@ -19,7 +20,7 @@ def first_word(text: str) -> tuple[str, str]:
     if match := _WORD.match(text):
         return (match[1] or "") + match[2].replace('""', '"'), text[match.end() :]
     if _OPENS_QUOTES.match(text):
-        raise Refusal(Code.BAD_ARGUMENT, "a double quote is not closed, or no space follows it")
+        raise Refusal(Code.BAD_ARGUMENT, tr("A double quote is not closed, or no space follows it."), "usage")
     word, _, rest = text.partition(" ")
     return word, rest.strip()
 
@@ -60,9 +61,8 @@ def read_people(words: Iterable[str]) -> People:
 
 def read_number(word: str, usage: str, of: str = "game") -> int:
     if (number := whole_number(word)) is None:
-        raise (
-            Refusal(Code.BAD_ARGUMENT, f"{quoted(word)} is no {of}'s number; say `{usage}`") if word else misuse(usage)
-        )
+        message = tr('"{word}" is no number. Say `{usage}`.', word=shortened(word), usage=usage)
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage") if word else misuse(usage)
     return number
 
 
@@ -80,12 +80,14 @@ def read_group_or_all(text: str, usage: str) -> str | None:
     """A group's name, with or without `group:`. None is everyone."""
     word, rest = first_word(text)
     if rest:
-        raise Refusal(Code.BAD_ARGUMENT, f"say `{usage}`, with a name of several words in double quotes")
+        message = tr("Say `{usage}`, with a name of several words in double quotes.", usage=usage)
+        raise Refusal(Code.BAD_ARGUMENT, message, "usage")
     return None if word.lower() in ("", "all") else group_named(word) or word
 
 
 def misuse(usage: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, f"say `{usage}`; `help {usage.partition(' ')[0]}` explains it")
+    message = tr("Say `{usage}`. `help {command}` explains it.", usage=usage, command=usage.partition(" ")[0])
+    return Refusal(Code.BAD_ARGUMENT, message, "usage")
 
 
 def read_named(words: Iterable[str]) -> Named:

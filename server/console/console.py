@@ -1,6 +1,7 @@
 """What a transport of lines holds: it opens a session for each connection, hands it lines, and closes it."""
 
 from server.console.commands import (
+    account,
     club,
     keeping,
     lessons,
@@ -11,7 +12,6 @@ from server.console.commands import (
     starting,
     talk,
     teaching,
-    tokens,
     tournaments,
 )
 from server.console.commands.login import LoginCommands, Welcome
@@ -23,13 +23,14 @@ from server.games.refusal import Refusal
 from server.play.app import App
 from server.play.people.browsers import BrowserLogin
 from server.protocol.app import Edge
+from server.words import ENGLISH, Language
 
 
 class Console:
-    def __init__(self, app: App) -> None:
-        self.edge = edge = Edge(app)
+    def __init__(self, app: App, language: Language = ENGLISH) -> None:
+        self.edge = edge = Edge(app, language)
         self.welcome = Welcome(app)
-        self._logins = LoginCommands(app.accounts, app.browsers, app.new_ids, edge.logins, self.welcome)
+        self._logins = LoginCommands(app.accounts, app.new_ids, edge.logins, self.welcome)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
         commands = [
             *keeping.shelf_table(app.kinds.values()),
@@ -44,8 +45,7 @@ class Console:
             *teaching.table(app),
             *members.table(app),
             *new_ids.table(app),
-            *self._logins.table,
-            *tokens.table(app),
+            *account.TABLE,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)
         self._controller = Controller(self.table, app.kinds.values(), app.admission, edge.fronts)

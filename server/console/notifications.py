@@ -3,9 +3,8 @@
 import math
 from collections.abc import Iterable
 from functools import singledispatch
-from typing import Any
 
-from server.console import lobby_views, room_views, teaching_views, tournament_views, views
+from server.console import views
 from server.console.messages import WordedEvent
 from server.games.match.match import RESUMED
 from server.games.views import Worded, seen_by
@@ -37,8 +36,6 @@ def worded(notification: Notification) -> WordedEvent:
             return WordedEvent("standing", seen_by(side, [match]), game)
         case GameBegins(_, InFront() as shown):
             return WordedEvent("start", views.brought(shown).views, shown.snapshot.game)
-    if lines_of.dispatch(type(event)) is lines_of.dispatch(object):
-        return _not_yet_typed(event)
     news = news_of(event)
     name = str(news.__struct_config__.tag)
     return WordedEvent(name, [Worded(news, lambda _: lines_of(event))], notification.front, notification.bye)
@@ -79,7 +76,7 @@ def _reminder(event: events.Reminder) -> Iterable[Words]:
     match event:
         case events.FinishedMeanwhile(result=result):
             line = tr(
-                "Game {game} ({players}) has ended: {outcome} {reason}", outcome=result.outcome, reason=result.reason
+                "Game {game} ({players}) has ended: {outcome} {reason}", outcome=result.outcome, reason=result.words
             )
         case events.Awaited(opponent=name):
             line = tr("Game {game} ({players}): {name} is waiting to go on.", name=name)
@@ -140,9 +137,3 @@ def _stopping(event: Stopping) -> Iterable[Words]:
         yield tr("The server has been asleep. Connect again: your games are kept.")
     else:
         yield tr("The server is stopping. Your games are kept.")
-
-
-def _not_yet_typed(event: Event) -> WordedEvent:
-    areas: list[Any] = [lobby_views, teaching_views, tournament_views, room_views]
-    found: WordedEvent = next(filter(None, (each.event(event) for each in areas if hasattr(each, "event"))))
-    return found

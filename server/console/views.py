@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 
+from msgspec import Struct
+
 from server.console.messages import Reply
 from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Refusal
@@ -69,6 +71,11 @@ def resumed(found: Resumed) -> Reply:
     return Reply([Text(warning(why.with_advice), warning=error_fields(why))] if why else [], refusal=found.refusal)
 
 
+def said(value: Struct, *lines: Words) -> View:
+    """For a reply whose lines are plain sentences."""
+    return Worded(value, lambda _: lines)
+
+
 def warning(words: Words) -> Words:
     """Programs read the key, so that is never translated."""
     return joined(": ", ["warning", words])
@@ -106,7 +113,7 @@ def saved(done: Saved, game: int) -> Reply:
         line = tr("Game {game} is saved. `load {name}` brings it back.", game=game, name=done.name)
     else:
         line = tr("Game {game} is saved, as it is at every step. `save NAME` names it.", game=game)
-    return Reply([Worded(done, lambda _: [line])])
+    return Reply([said(done, line)])
 
 
 def exported(game: str | Refusal) -> str:

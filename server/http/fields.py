@@ -13,9 +13,15 @@ from aiohttp.http import HttpProcessingError
 from server.decoding import DecodingError, text_encoding
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable, whole_number
+from server.words import tr
 
 LARGEST_BODY = 64 * 1024
 _BODY_WITHIN_S = 30
+
+
+def malformed(message: str) -> Refusal:
+    """Only a programmer reads these, so they are not translated."""
+    return Refusal(Code.BAD_ARGUMENT, message, "malformed-request")
 
 
 class Fields:
@@ -37,11 +43,11 @@ class Fields:
         if value is None or (or_number and type(value) is int):
             return "" if value is None else str(value)
         if not isinstance(value, str):
-            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be text")
+            raise malformed(f"`{name}` must be text")
         try:
             value.encode()
         except UnicodeEncodeError:  # JSON can spell half a character
-            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is not Unicode text") from None
+            raise malformed(f"`{name}` is not Unicode text") from None
         return value
 
     def word(self, name: str) -> str:
@@ -52,19 +58,19 @@ class Fields:
     def required(self, name: str, *, or_number: bool = False) -> str:
         if value := self.text(name, or_number=or_number).strip():
             return value
-        raise Refusal(Code.BAD_ARGUMENT, f"`{name}` is missing")
+        raise malformed(f"`{name}` is missing")
 
     def objects(self, name: str) -> list["Fields"]:
         values = self._values.get(name)
         if not (isinstance(values, list) and all(isinstance(each, dict) for each in values)):
-            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be a list of objects")
+            raise malformed(f"`{name}` must be a list of objects")
         return [*map(Fields, values)]
 
     def number(self, name: str) -> int | None:
         if not (text := self.text(name, or_number=True)):
             return None
         if (number := whole_number(text)) is None:
-            raise Refusal(Code.BAD_ARGUMENT, f"`{name}` must be a number, not {quoted(printable(text))}")
+            raise malformed(f"`{name}` must be a number, not {quoted(printable(text))}")
         return number
 
 
@@ -72,7 +78,7 @@ def encoding_in(request: web.Request) -> str | None:
     try:
         return text_encoding(name) if (name := request.query.get("encoding")) else None
     except DecodingError as error:
-        raise Refusal(Code.BAD_ARGUMENT, str(error)) from None
+        raise Refusal(Code.BAD_ARGUMENT, error.message, "encoding") from None
 
 
 async def read_file(request: web.Request, largest: int, within_s: float = _BODY_WITHIN_S) -> bytes:
@@ -88,17 +94,20 @@ def refusing_broken_bodies(largest: int = LARGEST_BODY) -> Iterator[None]:
         yield
     except web.HTTPRequestEntityTooLarge:
         raise Refusal(
-            Code.TOO_LONG, f"a request's body holds at most {largest // 1024} KiB", "too-large", most=largest
+            Code.TOO_LONG,
+            tr("That is too large: at most {kib} KiB can be sent.", kib=largest // 1024),
+            "too-large",
+            most=largest,
         ) from None
     except UnicodeError:
-        raise Refusal(Code.BAD_ARGUMENT, "this request is not UTF-8") from None
+        raise malformed("this request is not UTF-8") from None
     except json.JSONDecodeError as error:
-        raise Refusal(Code.BAD_ARGUMENT, f"the body is not JSON: {error}") from None
+        raise malformed(f"the body is not JSON: {error}") from None
     except (TimeoutError, ConnectionError):
-        raise Refusal(Code.BAD_ARGUMENT, "the body did not arrive whole") from None
+        raise malformed("the body did not arrive whole") from None
     # aiohttp's reader of multipart forms raises all of these.
     except (ValueError, LookupError, RuntimeError, AssertionError, HttpProcessingError, web.RequestPayloadError):
-        raise Refusal(Code.BAD_ARGUMENT, "the body cannot be read as its Content-Type says") from None
+        raise malformed("the body cannot be read as its Content-Type says") from None
 
 
 async def _read_body(request: web.Request) -> Mapping[str, object]:
@@ -109,7 +118,7 @@ async def _read_body(request: web.Request) -> Mapping[str, object]:
     if not request.content_type.endswith("json") and not text.lstrip().startswith("{"):
         return _read_form(text)
     if not isinstance(values := json.loads(text), dict):
-        raise Refusal(Code.BAD_ARGUMENT, "the body must be a JSON object")
+        raise malformed("the body must be a JSON object")
     return values
 
 

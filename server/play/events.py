@@ -231,22 +231,6 @@ class HomeworkSet(Event, frozen=True):
     kind: str
 
 
-class AnalysisProgress(Event, frozen=True):
-    game: int
-    done: int  # positions
-    total: int
-
-
-class AnalysisDone(Event, frozen=True):
-    game: int
-    moves: Sequence[Mapping[str, object]]  # the fields of each `JudgedMove`
-
-
-class AnalysisFailed(Event, frozen=True):
-    game: int
-    why: Refusal
-
-
 class ChallengeOpened(Event, frozen=True):
     challenge: Challenge
 

@@ -2,6 +2,7 @@
 
 from server.play.app import App
 from server.protocol import chess, club, lessons, lobby, members, solo, teaching, tournaments
+from server.protocol.account import AccountHandlers
 from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
 from server.protocol.handlers import Handlers
@@ -12,10 +13,12 @@ from server.protocol.runs import Runs
 from server.protocol.session import Shared
 from server.protocol.starting import StartingHandlers
 from server.protocol.talk import TalkHandlers
+from server.words import Language
 
 
 class Edge:
-    def __init__(self, app: App) -> None:
+    def __init__(self, app: App, language: Language) -> None:
+        self.language = language
         self.admission = app.admission
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         starting = StartingHandlers(app.kinds, app.packs, app.starter, app.computer, app.games)
@@ -27,6 +30,7 @@ class Edge:
             runs,
             PlayingHandlers(app.games, runs),
             KeepingHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
+            AccountHandlers(app.accounts, app.browsers, app.tokens, app.hub),
             TalkHandlers(app.chat, app.safety),
             *chess.handlers(app, starting),
             *solo.handlers(app, starting, runs, fronts),
@@ -38,4 +42,4 @@ class Edge:
             *tournaments.handlers(app),
         ]
         self.handlers = Handlers(areas, app.admission)
-        self.shared = Shared(self.handlers.dispatch, app.games, app.admission, fronts.catch_up_soon)
+        self.shared = Shared(self.handlers.dispatch, app.games, app.admission, fronts.catch_up_soon, language)

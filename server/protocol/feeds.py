@@ -14,6 +14,7 @@ from server.protocol.caller import Caller
 from server.protocol.failures import Failures
 from server.protocol.messages import Feed, Problem, R
 from server.protocol.pages import encode
+from server.protocol.tailored import Tailored
 from server.words import Language, reading_in
 
 _REST_S = 0.25  # after a reading, and longer after a slow one. All the news meanwhile is served by the next
@@ -127,13 +128,16 @@ class Feeds:
         return answer
 
     async def _show(self, followed: Followed, answer: object, followers: Iterable[Follower]) -> None:
-        encoded: dict[Language, bytes] = {}
+        # By the value's identity. Each value is kept too, or a later one could be given the same.
+        encoded: dict[tuple[int, Language], tuple[bytes, object]] = {}
         is_refusal = isinstance(answer, Refusal)
+        common = Problem.of(answer) if isinstance(answer, Refusal) else answer
         for count, follower in enumerate(followers, 1):
-            if (data := encoded.get(language := follower.language)) is None:
-                value = Problem.of(answer) if isinstance(answer, Refusal) else answer
-                with reading_in(language):
-                    data = encoded[language] = encode(value)
+            value = answer.seen_by(follower.caller.actor) if isinstance(answer, Tailored) else common
+            if (key := (id(value), follower.language)) not in encoded:
+                with reading_in(follower.language):
+                    encoded[key] = encode(value), value
+            data, _ = encoded[key]
             if followed.shown.get(follower, data) != data:
                 followed.shown[follower] = data
                 follower.show(data, is_refusal)

@@ -39,6 +39,13 @@ class Stranger(Struct):
     new_ids: NewIds
 
 
+class LoggedIn(Struct):
+    """From these a page can tell that the password it was given went unused."""
+
+    new_id: bool
+    has_password: bool
+
+
 class Pulse(Struct):
     """The reply to a page's heartbeat."""
 

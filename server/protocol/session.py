@@ -25,7 +25,7 @@ from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Login
 from server.protocol.caller import Caller, Dispatch, InFront
 from server.protocol.fanout import SpectatorFanout
-from server.words import ENGLISH
+from server.words import Language
 
 
 @dataclass(slots=True)
@@ -57,12 +57,14 @@ class Shared:
         games: Games,
         admission: AdmissionControl,
         on_front_change: Callable[["Session"], None],
+        language: Language,
     ) -> None:
         """`on_front_change` is called when an event has taken the game in front away, or has put one in `started`."""
         self.dispatch = dispatch
         self.games = games
         self.admission = admission
         self.on_front_change = on_front_change
+        self.language = language
         self.fanout = SpectatorFanout()
         self._last = Notification(Event())
 
@@ -86,7 +88,7 @@ class Session(Caller):
         self._shared = shared
         self.address = address
         self.bucket = shared.admission.command_bucket()
-        self.language = ENGLISH
+        self.language = shared.language
         self.connected = True
         self.login: Login | None = None
         self.siblings: Sized = ()  # all of this id's logins here

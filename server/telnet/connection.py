@@ -16,8 +16,8 @@ from server.games.views import Style
 from server.protocol.session import Notification
 from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong
 from server.telnet.outbox import Outbox
-from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
-from server.words import reading_in
+from server.wire import MOST_EVENT_BACKLOG, line_too_long
+from server.words import reading_in, tr
 
 log = logging.getLogger(__name__)
 
@@ -191,10 +191,11 @@ class LineConnection(asyncio.Protocol):
         elif isinstance(item, str):
             await self._console.answer(self._session, item)
         elif isinstance(item, TooLong):
-            self._refuse(Code.TOO_LONG, f"a line holds at most {LONGEST_LINE // 1024} KiB")
+            self._console.refuse(self._session, line_too_long())
         else:
             code = Code.BAD_ARGUMENT if self._session.login else Code.BAD_ID
-            self._refuse(code, "that line is damaged, or not UTF-8; type it again, or check your terminal's encoding")
+            message = tr("That line is damaged, or not UTF-8. Type it again, or check your terminal's encoding.")
+            self._console.refuse(self._session, Refusal(code, message, "damaged-line"))
 
     def _read_on(self) -> bool:
         """All input is answered. Returns whether more can come."""
@@ -208,9 +209,6 @@ class LineConnection(asyncio.Protocol):
         if not self._reading and not self._transport.is_closing():
             self._reading = True
             self._transport.resume_reading()
-
-    def _refuse(self, code: Code, message: str) -> None:
-        self._console.refuse(self._session, Refusal(code, message))
 
     def encode(self, reply: Reply) -> bytes:
         session = self._session

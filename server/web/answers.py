@@ -12,6 +12,7 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Style
 from server.play.events import GameRef
 from server.web.assets import Assets
+from server.words import reading_in, tr
 
 _FILE_TYPES = {"csv": "text/csv", "pgn": "application/x-chess-pgn"}
 _STATUSES = {
@@ -31,7 +32,7 @@ _STATUSES = {
 
 class NotLoggedIn(Refusal):
     def __init__(self) -> None:
-        super().__init__(Code.NOT_ALLOWED, "log in first")
+        super().__init__(Code.NOT_ALLOWED, tr("Log in first."), "not-logged-in")
 
 
 def wants_json(request: web.Request) -> bool:
@@ -66,12 +67,13 @@ def respond(request: web.Request, assets: Assets, reply: Reply, status: int | No
     refusal = reply.refusal
     if status is None:
         status = 401 if isinstance(refusal, NotLoggedIn) else _STATUSES.get(refusal.code, 400) if refusal else 200
-    if wants_json(request):
-        return as_json(output.reply_object(reply, Style.PLAIN), status)
-    if refusal:
-        heading, lines = "That did not work", [f"{refusal.message} ({refusal.code})"]
-    else:
-        heading = f"Game {reply.front.number}" if reply.front else "Done"
-        lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]
-    page = assets.notice(heading, lines, address_of(reply.front))
+    with reading_in(assets.language):
+        if wants_json(request):
+            return as_json(output.reply_object(reply, Style.PLAIN), status)
+        if refusal:
+            heading, lines = tr("That did not work"), [f"{refusal.message} ({refusal.code})"]
+        else:
+            heading = tr("Game {game}", game=reply.front.number) if reply.front else tr("Done")
+            lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]
+        page = assets.notice(str(heading), lines, address_of(reply.front))
     return web.Response(text=page, status=status, content_type="text/html")

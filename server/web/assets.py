@@ -3,8 +3,9 @@
 import gzip
 import hashlib
 import html
+import json
 import re
-from collections.abc import Set
+from collections.abc import Callable, Set
 from functools import cached_property
 from importlib import resources
 from string import Template
@@ -14,11 +15,24 @@ import chess
 import chess.svg
 from aiohttp import web
 
+from server.words import Language
+
 _FOLDER = resources.files(__package__)
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
-# The rest of a sentence, from the clause that names a command to type. Only the refusal's code may follow it.
-_ADVICE_TO_TYPE = re.compile(r"[.:;] [^.:;`]*`.*?(?=(?: \([a-z-]+\))?\.?$)")
+_WITH_A_COMMAND = re.compile(r"[^.`]*`.*")  # a line from the first sentence that names one to type
+# Our own HTML is plain enough for these: the text after a tag, and the attributes that are read out or shown.
+_TEXT = re.compile(r"(<[^<>]*>\s*)([^<>$]*[^\W\d_][^<>$]*?)(?=\s*<)")
+_WORDED_ATTRIBUTE = re.compile(r'( (?:aria-label|title|placeholder|alt)=")([^"$]+)(?=")')
+
+
+def translated(markup: str, gettext: Callable[[str], str]) -> str:
+    def translate(match: re.Match[str]) -> str:
+        if 'translate="no"' in match[1]:
+            return match[0]
+        return match[1] + html.escape(gettext(" ".join(html.unescape(match[2]).split()))).replace("$", "&#36;")
+
+    return _WORDED_ATTRIBUTE.sub(translate, _TEXT.sub(translate, markup))
 
 
 class Asset:
@@ -41,7 +55,8 @@ class Asset:
 class Assets:
     """A file's address holds a digest of them all, so browsers may keep it for good and never mix two releases."""
 
-    def __init__(self) -> None:
+    def __init__(self, language: Language) -> None:
+        self.language = language
         self._files = {"pieces.css": Asset(_pieces(), _TYPES["css"])}
         for entry in (_FOLDER / "static").iterdir():
             for file in entry.iterdir() if entry.is_dir() else [entry]:
@@ -49,11 +64,11 @@ class Assets:
                     name = f"{entry.name}/{file.name}" if entry.is_dir() else file.name
                     self._files[name] = Asset(file.read_text("utf-8"), content_type)
         everything = b"".join(self._files[name].body for name in sorted(self._files))
-        self._release = hashlib.sha256(everything).hexdigest()[:10]
-        self._layout = Template((_FOLDER / "pages" / "layout.html").read_text("utf-8"))
-        self._notice = Template((_FOLDER / "pages" / "notice.html").read_text("utf-8"))
+        self.release = hashlib.sha256(everything).hexdigest()[:10]
+        self._layout = Template(self._html("layout.html"))
+        self._notice = Template(self._html("notice.html"))
         self._pages = {
-            file.name.removesuffix(".html"): Asset(self._framed(file.name, file.read_text("utf-8")), "text/html")
+            file.name.removesuffix(".html"): Asset(self._framed(file.name), "text/html")
             for file in (_FOLDER / "pages").iterdir()
             if file.name not in ("layout.html", "notice.html")
         }
@@ -68,18 +83,24 @@ class Assets:
     async def file(self, request: web.Request) -> web.Response:
         if (asset := self._files.get(request.match_info["name"])) is None:
             raise web.HTTPNotFound
-        return asset.response(request, _FOR_GOOD if request.match_info["release"] == self._release else "no-store")
+        return asset.response(request, _FOR_GOOD if request.match_info["release"] == self.release else "no-store")
 
     def notice(self, heading: str, lines: list[str], onward: str) -> str:
         """A page that needs no script, for a reply or a refusal."""
-        text = "\n".join(_ADVICE_TO_TYPE.sub("", line).replace("`", "") for line in lines)
-        texts = {"heading": heading, "text": text, "onward": onward}
+        text = "\n".join(_WITH_A_COMMAND.sub("", line).strip() for line in lines)
+        texts = {"heading": heading, "text": text, "onward": onward, "language": self.language.code}
         escaped = {name: html.escape(text) for name, text in texts.items()}
-        return self._notice.substitute(escaped, static=f"/static/{self._release}")
+        return self._notice.substitute(escaped, static=f"/static/{self.release}")
 
-    def _framed(self, file_name: str, content: str) -> str:
-        name = file_name.removesuffix(".html")
-        return self._layout.substitute(page=name, content=content.rstrip(), static=f"/static/{self._release}")
+    def _html(self, file_name: str) -> str:
+        return translated((_FOLDER / "pages" / file_name).read_text("utf-8"), self.language.catalogue.gettext)
+
+    def _framed(self, file_name: str) -> str:
+        name, content = file_name.removesuffix(".html"), self._html(file_name).rstrip()
+        words = json.dumps(self.language.pages.get(name, {}), ensure_ascii=False).replace("<", "\\u003c")
+        return self._layout.substitute(
+            page=name, content=content, words=words, language=self.language.code, static=f"/static/{self.release}"
+        )
 
 
 def _pieces() -> str:

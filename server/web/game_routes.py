@@ -29,7 +29,7 @@ from server.web.assets import Assets
 from server.web.callers import Callers, RouteCaller
 from server.web.cookies import token_of
 from server.web.guards import require_intent
-from server.words import tr
+from server.words import reading_in, tr
 
 _ONE_WORD = re.compile(r"[A-Za-z0-9]+")
 
@@ -139,7 +139,10 @@ class GameRoutes:
                 reply = Reply(refusal=(refusal := self._failures.refusal_for(error)))
                 self._admission.refusals[refusal.code] += 1
             if wants_json(request) and not reply.refusal:
-                return as_json(await _with_the_board(caller, reply))
+                board = await _board_beside(caller, reply)
+                with reading_in(self._assets.language):
+                    answers = [output.reply_object(each, Style.PLAIN) for each in (board or reply, reply)]
+                    return as_json(answers[0] | answers[1])
         reply.front = reply.front or (caller.game.ref if caller.game else None)
         if to_the_board and not reply.refusal:
             return see_other(address_of(reply.front))
@@ -164,11 +167,10 @@ class GameRoutes:
         return Reply(views.step(outcome, outcome.side), outcome.game)
 
 
-async def _with_the_board(caller: Caller, reply: Reply) -> dict[str, object]:
+async def _board_beside(caller: Caller, reply: Reply) -> Reply | None:
     """A program keeps nothing between requests, so each answer holds the board too, unless that has moved on."""
-    answer = output.reply_object(reply, Style.PLAIN)
     with contextlib.suppress(*FAILURES):
         board = await _board(None, caller)
         if reply.front in (None, board.front):
-            return output.reply_object(board, Style.PLAIN) | answer
-    return answer
+            return board
+    return None

@@ -8,7 +8,9 @@ from collections.abc import Iterable
 
 from aiohttp import web
 
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
+from server.http.fields import malformed
+from server.words import tr
 
 _HOST = re.compile(r"(?:\[(?P<ipv6>[0-9a-f:.]+)\]|(?P<name>[^\s:/\[\]@]+))(?::[0-9]{1,5})?")
 # Nobody can register a name under these, so another site cannot point one at this machine.
@@ -32,11 +34,15 @@ class Hosts:
         if (host := request.headers.get("Host")) is None:  # so it is no browser
             return
         if not (match := _HOST.fullmatch(host.lower())) or not host.isascii():
-            raise Refusal(Code.BAD_ARGUMENT, "the Host header cannot be read")
+            raise malformed("the Host header cannot be read")
         name = _plain(match["ipv6"] or match["name"])
         if not (name in self._names or "*" in self._names or name.endswith(".localhost") or _is_address(name)):
-            advice = "its operator can allow that with --allow-host or ADJOURN_ALLOW_HOST"
-            raise Refusal(Code.NOT_ALLOWED, f"this server does not answer to the name {quoted(name, 253)}; {advice}")
+            message = tr(
+                'This server does not answer to the name "{name}". '
+                "Its operator can allow that with --allow-host or ADJOURN_ALLOW_HOST.",
+                name=shortened(name, 253),
+            )
+            raise Refusal(Code.NOT_ALLOWED, message, "unknown-host")
 
 
 def require_intent(request: web.BaseRequest) -> None:
@@ -44,9 +50,10 @@ def require_intent(request: web.BaseRequest) -> None:
     headers = request.headers
     from_elsewhere = headers.get("Sec-Fetch-Site", "none") not in ("same-origin", "none")
     if from_elsewhere or ("Origin" in headers and not _is_own_origin(headers["Origin"], headers.get("Host", ""))):
-        raise Refusal(Code.NOT_ALLOWED, "this request came from another site, so nothing was done")
+        raise Refusal(Code.NOT_ALLOWED, tr("This request came from another site, so nothing was done."), "other-site")
     if any(re.search("prefetch|preview", headers.get(name, ""), re.IGNORECASE) for name in _PURPOSE_HEADERS):
-        raise Refusal(Code.NOT_ALLOWED, "this address changes something, so it is not to be fetched ahead")
+        message = tr("This address changes something, so it is not to be fetched ahead.")
+        raise Refusal(Code.NOT_ALLOWED, message, "prefetch")
 
 
 def _is_own_origin(origin: str, host: str) -> bool:

@@ -36,6 +36,7 @@ from server.web.page_socket import PageConnection, PageProtocol
 from server.web.pgn import PgnRoutes
 from server.web.websocket import Sender, WebSocketConnection
 from server.wire import listen
+from server.words import tr
 
 log = logging.getLogger(__name__)
 
@@ -89,7 +90,7 @@ class WebServer:
         self._failures = Failures()
         self._public_url = public_url
         self._hosts = Hosts([*allowed_hosts, urlsplit(public_url or "").hostname or "localhost"])
-        self._assets = Assets()
+        self._assets = Assets(console.edge.language)
         self._browsers = core.browsers
         self._websockets: set[WebSocketConnection] = set()
         self._sender = Sender()
@@ -161,12 +162,14 @@ class WebServer:
                 return see_other("/")
             refusal = self._failures.refusal_for(caught)
         except web.HTTPMethodNotAllowed as wrong:
-            refusal = Refusal(Code.NOT_ALLOWED, f"this address takes {' or '.join(sorted(wrong.allowed_methods))}")
+            message = tr("This address takes only {methods}.", methods=", ".join(sorted(wrong.allowed_methods)))
+            refusal = Refusal(Code.NOT_ALLOWED, message, "other-method")
             response = respond(request, self._assets, Reply(refusal=refusal), wrong.status)
             response.headers["Allow"] = wrong.headers["Allow"]
             return response
         except web.HTTPNotFound as missing:
-            refusal, status = Refusal(Code.UNKNOWN_COMMAND, "there is nothing at this address"), missing.status
+            refusal = Refusal(Code.UNKNOWN_COMMAND, tr("There is nothing at this address."), "no-such-address")
+            status = missing.status
         return respond(request, self._assets, Reply(refusal=refusal), status)
 
     async def _admit(self, request: web.Request, handler: Handler, *, is_known: bool = False) -> web.StreamResponse:
@@ -195,7 +198,7 @@ class WebServer:
         game, kind, with_lines = fields.number("game"), fields.text("kind"), fields.text("lines") != "0"
         browser = await self._browsers.check(token_of(request))
         if self._stopping:
-            raise Refusal(Code.BUSY, "the server is stopping")
+            raise Refusal(Code.BUSY, tr("The server is stopping."), "stopping")
         http = HttpConnection.of(request)
         self._admission.leave_http(http)  # from here on it counts as a player's connection
         if fields.text("page"):

@@ -4,18 +4,20 @@ from aiohttp import web
 
 from server.console.commands.login import Welcome
 from server.console.messages import Reply
+from server.console.views import said
 from server.games.text import printable
 from server.games.views import Text
 from server.http.fields import Fields
 from server.play.people.accounts import Accounts, read_user
 from server.play.people.browsers import Browsers, new_mark
 from server.play.people.guesses import Origin
-from server.protocol.logins import resumed
+from server.protocol.logins import LoggedIn, resumed
 from server.web.answers import respond, see_other, wants_json
 from server.web.assets import Assets
 from server.web.callers import Callers
 from server.web.cookies import COOKIE, MARK_COOKIE, mark_of, set_cookie, token_of
 from server.web.guards import require_intent
+from server.words import tr
 
 
 class LoginRoutes:
@@ -49,8 +51,7 @@ class LoginRoutes:
             else:
                 found = await resumed(caller.bring_to_front, account.front and account.front.game)
                 greeting = await self._welcome.game(caller, account, await self._welcome.news(caller, account), found)
-            # From these a page can tell that the password it was given went unused.
-            greeting.views = [*greeting.views, Text(new_id=is_new, has_password=bool(account.password_hash))]
+            greeting.views = [*greeting.views, said(LoggedIn(is_new, bool(account.password_hash)))]
         if earlier := token_of(request):
             await self._browsers.log_out(earlier)
         response = respond(request, self._assets, greeting) if wants_json(request) else see_other("/")
@@ -61,7 +62,7 @@ class LoginRoutes:
         require_intent(request)
         if token := token_of(request):
             await self._browsers.log_out(token)
-        reply = Reply([Text("You are logged out. Your games are kept.")])
+        reply = Reply([Text(tr("You are logged out. Your games are kept."))])
         response = respond(request, self._assets, reply) if wants_json(request) else see_other("/")
         response.del_cookie(COOKIE, httponly=True, samesite="Strict")
         if mark := mark_of(request):

@@ -5,8 +5,6 @@ A page sends `{"request": NAME, ...}`, and gets `{"reply": ...}` or `{"error": .
 A blank message is a heartbeat. Events come as `{"event": NAME, ...}`.
 """
 
-import operator
-from functools import reduce
 from typing import Any
 
 import msgspec
@@ -22,12 +20,13 @@ from server.play.people.browsers import BrowserLogin
 from server.protocol import pages
 from server.protocol.answering import Answerer
 from server.protocol.app import Edge
-from server.protocol.messages import Done, Feed, Problem, news_of
+from server.protocol.messages import Done, Feed, Problem
 from server.protocol.session import Notification
 from server.web.websocket import Sender, WebSocketConnection
 from server.words import Language, reading_in, tr
 
 MOST_FEEDS = 24  # of one page
+_READ = msgspec.json.Decoder(dict[str, Any]).decode
 _LARGEST_NUMBER = 2**53  # that a page can hold, and so any column
 
 
@@ -38,6 +37,14 @@ class PageSession(LineSession):
 
     socket: "PageConnection"
     follows: dict[int, "_Follow"]
+
+    def prepare(self, stepped: object) -> None:
+        pass
+
+    @property
+    def keeps_its_front(self) -> bool:
+        """Only the page knows whether its user is in the middle of something, so it goes to a new game by itself."""
+        return True
 
 
 class _Follow:
@@ -61,7 +68,7 @@ class PageProtocol(Answerer[PageSession, bytes]):
     def __init__(self, edge: Edge) -> None:
         super().__init__(edge.admission, edge.fronts)
         self._feeds = edge.feeds
-        self._any_request = reduce(operator.or_, edge.handlers.table)
+        self._requests = {each.__struct_config__.tag: each for each in edge.handlers.table}
 
     def close(self, session: PageSession) -> None:
         for follow in session.follows.values():
@@ -69,10 +76,11 @@ class PageProtocol(Answerer[PageSession, bytes]):
 
     async def _serve(self, session: PageSession, message: str, is_overtaken: bool) -> bytes:
         try:
-            fields = _cleaned(msgspec.json.decode(message, type=dict[str, Any]))
-            number = msgspec.convert(fields.pop("feed", None), int | None)
-            request: Any = msgspec.convert(fields, self._any_request) if fields or number is None else None
-        except (msgspec.MsgspecError, RecursionError) as error:
+            fields = _cleaned(_READ(message))
+            number = msgspec.convert(fields.pop("feed"), int) if "feed" in fields else None
+            wants_none = number is not None and not fields
+            request: Any = None if wants_none else msgspec.convert(fields, self._requests[fields["request"]])
+        except (msgspec.MsgspecError, KeyError, TypeError, RecursionError) as error:
             raise _unreadable(str(error)) from None
         answer = await (session.call(request) if number is None else self._follow(session, number, request))
         with reading_in(session.language):
@@ -113,10 +121,11 @@ class PageConnection(WebSocketConnection):
             return self._console.greet(session)
         session.answering = True
         try:
-            async with edge.logins.logging_in(session, browser.account):
+            async with edge.logins.logging_in(session, browser.account) as actor:
+                actor.is_screen = "screen" in self._request.query
                 shown = await self._console.welcome.by_cookie(session, browser.account)
                 resumed = await edge.logins.resume_browser(session, browser, game, kind)
-                shown = [*shown, await self._console.welcome.name_of(session)]
+                name = (await self._console.welcome.name_of(session)).fields()["name"]
             await edge.fronts.store(session)
         except Exception as error:
             self._protocol.reply(session, self._protocol.refusal(session, error))
@@ -124,7 +133,10 @@ class PageConnection(WebSocketConnection):
         problem = resumed.refusal or resumed.warning
         with reading_in(session.language):
             greeting = output.reply_object(Reply(shown), None)
-            greeting |= {"front": pages.reply(resumed.shown), "problem": problem and Problem.of(problem)}
+            greeting |= {
+                "front": pages.front(resumed.shown, str(name) if name else None),
+                "problem": problem and Problem.of(problem),
+            }
             self._protocol.reply(session, pages.encode(greeting))
         return None
 
@@ -141,13 +153,8 @@ class PageConnection(WebSocketConnection):
     def _encoded(self, notification: Notification) -> bytes:
         language = self._session.language
         if (data := notification.encoded.get(language)) is None:
-            try:
-                with reading_in(language):
-                    data = pages.encode(pages.event(notification.event, notification.side))
-            except TypeError:
-                if news_of.dispatch(type(notification.event)) is not news_of.dispatch(object):
-                    raise
-                return super()._encoded(notification)
+            with reading_in(language):
+                data = pages.encode(pages.event(notification.event, notification.side))
             notification.encoded[language] = data
         return data
 

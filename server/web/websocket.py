@@ -11,11 +11,12 @@ from server.console.console import Console
 from server.console.messages import Reply
 from server.console.notifications import worded
 from server.console.session import LineSession
-from server.games.refusal import Code, Refusal
+from server.games.refusal import Refusal
+from server.http.fields import malformed
 from server.play.people.browsers import BrowserLogin
 from server.protocol.session import Notification
 from server.web.cookies import mark_of
-from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG
+from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG, line_too_long
 from server.words import reading_in
 
 # A longer message is not even read to its end to be refused: the connection closes with code 1009.
@@ -79,7 +80,7 @@ class WebSocketConnection:
         """Never cancelled: a command in flight finishes even if its connection has gone."""
         socket, transport = self._socket, self._request.transport
         if not socket.can_prepare(self._request) or transport is None:
-            raise Refusal(Code.BAD_ARGUMENT, "this address is for a WebSocket")
+            raise malformed("this address is for a WebSocket")
         self._transport = transport
         self._session = session = self._open(self._request.remote or "")
         session.browser_mark = mark_of(self._request)
@@ -189,9 +190,9 @@ class WebSocketConnection:
 
 def _unreadable(data: str | bytes) -> Refusal | None:
     if not isinstance(data, str):
-        return Refusal(Code.BAD_ARGUMENT, "send each command as a text message, not a binary one")
+        return malformed("send each command as a text message, not a binary one")
     if len(data) > LONGEST_LINE // 4 and len(data.encode()) > LONGEST_LINE:
-        return Refusal(Code.TOO_LONG, f"a command holds at most {LONGEST_LINE // 1024} KiB")
+        return line_too_long()
     if "\n" in data and "\n" in data.strip():
-        return Refusal(Code.BAD_ARGUMENT, "send one command in each message")
+        return malformed("send one command in each message")
     return None

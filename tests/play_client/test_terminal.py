@@ -126,7 +126,7 @@ async def test_long_lines_are_broken_between_words(server, terminal):
     await ann.do("challenge bob black")
     pane.enter("accept", "Ke3")
     await pane.shows(
-        "error: the king on e1 cannot go to e3: a king\nmoves one square in any direction (illegal-move)\n"
+        "error: The king on e1 cannot go to e3. A king\nmoves one square in any direction. (illegal-move)\n"
     )
     await ann.do("say" + " 안녕 friend" * 5)
     await pane.shows("* ann says: 안녕 friend 안녕 friend 안녕 friend\n* 안녕 friend 안녕 friend\n")

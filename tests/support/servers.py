@@ -16,6 +16,7 @@ from server.play.app import App
 from server.play.events import Overslept
 from server.store.store import Store
 from server.telnet.listener import LineServer
+from server.words import ENGLISH
 from tests.support.lines import Door
 
 
@@ -28,10 +29,10 @@ def run_adjourn(*arguments, environment=None, **options):
 class LocalServer(Door):
     """Quick to start, and its `app` is at hand. `options` go to the App."""
 
-    def __init__(self, db, games=GAMES, redis=None, **options):
+    def __init__(self, db, games=GAMES, redis=None, language=ENGLISH, **options):
         super().__init__()
         self.db, self._games, self._options = db, games, options
-        self._redis = redis
+        self._redis, self._language = redis, language
         self.port = free_port()
         self.running = False
 
@@ -40,7 +41,7 @@ class LocalServer(Door):
         node = self.node = self._redis and Node(store, RedisAddress("127.0.0.1", self._redis.port))
         as_a_node = {"peers": node, "time": node.time} if node else {}
         self.app = App(store, WorkerPool(), self._games, **self._options, **as_a_node)
-        self.console = Console(self.app)
+        self.console = Console(self.app, self._language)
         if node:
             await node.join(self.app)
         await self.app.start()

@@ -39,6 +39,7 @@ async def test_what_cannot_be_read_is_refused_and_the_line_stays(site, ann):
         '{"request":"say","game":1,"text":"\\ud800"}',
         {"request": "nothing"},
         {"request": "say"},
+        {"request": []},
         say | {"more": 1},
         say | {"game": -1},
         say | {"game": 2**64},

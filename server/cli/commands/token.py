@@ -7,7 +7,7 @@ from server.cli.files import legible
 from server.cli.running import run_with_store
 from server.cli.settings import WholeNumber, database_setting
 from server.cli.users import existing
-from server.console.commands.tokens import OPEN_ID_WARNING, token_lines
+from server.console.commands.account import OPEN_ID_WARNING, token_lines
 from server.games.text import counted
 from server.play.people.tokens import issue_token
 from server.play.reasons import Reason

@@ -3,12 +3,15 @@
 import textwrap
 from collections.abc import Collection, Iterable, Sequence
 
+from msgspec import Struct
+
 from server.console import topics
 from server.console.commands.command import Command
 from server.console.topics import Topic
 from server.games.interface import Game, Manual
-from server.games.views import Text, View
-from server.words import Words
+from server.games.views import View, Worded
+from server.protocol.messages import Done
+from server.words import Words, tr
 
 # A screen of 24 by 80, less the line that was typed, the reply's last line, and the cursor's.
 ROWS, COLUMNS = 21, 79
@@ -18,14 +21,18 @@ _TOPIC_WIDTH = 13
 
 def first_steps(games: Iterable[type[Game]]) -> list[str]:
     _, *others = games
-    starts = ", ".join(f"`start {game.kind}`" for game in others if game.manual.name == "start")
-    return [
-        "  chess alone           `start standard`, or `start` to win by taking the king",
-        "  against the computer  `start computer 1`, or up to 8 for a stronger one",
-        "  against someone       `who` is online, `challenge ID`, or `seek 5+3`",
-        *_wrapped("other games", starts, _USAGE_WIDTH),
-        "`style labels` labels the board, `end` ends a game, and `help` says more.",
+    ways: list[tuple[Words, Words]] = [
+        (tr("chess alone"), tr("`start standard`, or `start` to win by taking the king")),
+        (tr("against the computer"), tr("`start computer 1`, or up to 8 for a stronger one")),
+        (tr("against someone"), tr("`who` is online, `challenge ID`, or `seek 5+3`")),
+        (tr("other games"), ", ".join(f"`start {game.kind}`" for game in others if game.manual.name == "start")),
     ]
+    return [line for way, how in ways for line in _wrapped(str(way), how, _USAGE_WIDTH)]
+
+
+class Completions(Struct):
+    usages: Sequence[str]
+    topics: Sequence[str]
 
 
 class Help:
@@ -44,29 +51,32 @@ class Help:
         self.topic_names = [topic.name for topic in self._topics]
         self.names = {*self.command_names, *self.topic_names}
         usages = dict.fromkeys(manual.usage for manual in (*self._manuals, *(game.manual for game in games)))
-        self.overview = Text(*self._overview(), usages=[*usages], topics=self.topic_names)
+        self.overview = Worded(Completions([*usages], self.topic_names), lambda _: self._overview())
 
     def about(self, word: str) -> Sequence[View]:
         """The command and the topic of that name. Nothing, if there is neither."""
         if word == "commands":
-            return [Text(*self._index())]
+            return [Worded(Done(), lambda _: self._index())]
+        return [Worded(Done(), lambda _: self._about(word))] if word in self.names else []
+
+    def _about(self, word: str) -> list[str]:
         manuals = [manual for manual in self._manuals if manual.name == word]
         lines = [line for manual in manuals for line in _explained(manual)]
         if word == "start":
             lines += _listed(game.manual for game in self._games.values() if game.manual.name == word)
-            lines.append("`start computer` plays the computer. `help GAME` explains a game.")
+            lines += _paragraphs(tr("`start computer` plays the computer. `help GAME` explains a game."))
         for topic in self._topics:
             if topic.name == word:
                 lines += self._page(topic)
-        return [Text(*lines)] if lines else []
+        return lines
 
     def _overview(self) -> list[str]:
         head = [
-            "To play:",
-            *first_steps(self._games.values())[:-1],
-            "To learn more, say `help` and one of these topics, as in `help chess`:",
+            *_paragraphs(tr("To play:")),
+            *first_steps(self._games.values()),
+            *_paragraphs(tr("To learn more, say `help` and one of these topics, as in `help chess`:")),
         ]
-        foot = ["`help commands` names every command, and `help COMMAND` explains one."]
+        foot = _paragraphs(tr("`help commands` names every command, and `help COMMAND` explains one."))
         # To fit the screen, all but the games lose their summaries, and then the games too.
         for explained in (self.topic_names, list(self._games), []):
             topics_explained = [topic for topic in self._topics if topic.name in explained]
@@ -78,7 +88,7 @@ class Help:
         return head + listed + foot
 
     def _index(self) -> list[str]:
-        lines = ["The commands of each topic; `help COMMAND` explains one:"]
+        lines = _paragraphs(tr("The commands of each topic; `help COMMAND` explains one:"))
         for topic, manuals in self._topics.items():
             lines += _wrapped(topic.name, " ".join(dict.fromkeys(manual.name for manual in manuals)), _TOPIC_WIDTH)
         return lines

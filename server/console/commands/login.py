@@ -1,30 +1,29 @@
-"""The greeting, logging in, and `password`."""
+"""The greeting, and logging in."""
 
 from collections.abc import Sequence
 from functools import partial
 
 from server.console import views
 from server.console.commands import club, lobby, teaching, tournaments
-from server.console.commands.command import Command
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession, OpenQuestion
-from server.console.topics import SETTINGS
-from server.games.interface import Manual
-from server.games.views import Text, View
+from server.console.session import LineSession, OpenQuestion
+from server.games.views import Text, View, Worded
 from server.play.app import App
 from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
-from server.play.people.browsers import BrowserLogin, Browsers
+from server.play.people.browsers import BrowserLogin
 from server.play.people.new_ids import NewIdsSetting
 from server.protocol.caller import Caller
 from server.protocol.logins import Logins, Resumed
+from server.protocol.messages import Done
 from server.store.settings import NewIds
 from server.store.users import Account, Role
-from server.words import Sentence, joined, tr
+from server.words import Sentence, Words, joined, tr
 
-_WHAT_THIS_IS = "This is a server for chess and other games. Your user id keeps your games."
-_WHAT_AN_ID_IS = f"An id is up to {LONGEST_ID} letters or digits, with no spaces. `quit` leaves."
+_MORE = tr("`style labels` labels the board, `end` ends a game, and `help` says more.")
+_WHAT_THIS_IS = tr("This is a server for chess and other games. Your user id keeps your games.")
+_WHAT_AN_ID_IS = tr("An id is up to {most} letters or digits, with no spaces. `quit` leaves.", most=LONGEST_ID)
 
 
 def _hello(greeting: Sentence, actor: Actor) -> View:
@@ -72,24 +71,20 @@ class Welcome:
         return [*homework, *await tournaments.at_login(self._app, caller)]
 
     def _first_steps(self) -> View:
-        return Text(tr("What would you like to play?"), *first_steps(self._app.kinds.values()))
+        return Worded(
+            Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._app.kinds.values()), _MORE]
+        )
 
 
 class LoginCommands:
-    def __init__(
-        self, accounts: Accounts, browsers: Browsers, new_ids: NewIdsSetting, logins: Logins, welcome: Welcome
-    ) -> None:
+    def __init__(self, accounts: Accounts, new_ids: NewIdsSetting, logins: Logins, welcome: Welcome) -> None:
         self._accounts = accounts
-        self._browsers = browsers
         self._new_ids = new_ids
         self._logins = logins
         self._welcome = welcome
-        self.table = [
-            Command(SETTINGS, Manual("password", "guard your id with a password, or change it"), self._password)
-        ]
 
     def greeting(self, session: LineSession) -> Reply:
-        return self._ask_for_the_id(session, "Welcome to Adjourn.")
+        return self._ask_for_the_id(session, tr("Welcome to Adjourn."))
 
     async def enter_by_cookie(self, session: LineSession, browser: BrowserLogin, game: int | None, kind: str) -> Reply:
         async with self._logins.logging_in(session, browser.account):
@@ -101,32 +96,30 @@ class LoginCommands:
                 session, browser.account, [*news, await self._welcome.name_of(session)], found
             )
 
-    def _ask_for_the_id(self, session: LineSession, opening: str, *before: str) -> Reply:
+    def _ask_for_the_id(self, session: LineSession, opening: Words, *before: Words) -> Reply:
         members_only = self._accounts.members_only
         new_ids = NewIds.CLOSED if members_only else self._new_ids.last_read
-        advice = "Enter any user id: a new one just works." if new_ids is NewIds.OPEN else "Enter your user id."
-        shown = Text(*before, f"{opening} {advice}", members_only=members_only, new_ids=new_ids.value)
+        advice = tr("Enter any user id: a new one just works.") if new_ids is NewIds.OPEN else tr("Enter your user id.")
+        shown = Text(*before, joined(" ", [opening, advice]), members_only=members_only, new_ids=new_ids.value)
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: LineSession, text: str) -> Reply:
         word, _, rest = text.lower().partition(" ")
         if word in ("help", "?", "quit") and (rest or not await self._accounts.find(word)):
             if word == "quit":
-                return Reply([Text("Goodbye.")], bye=True)
-            return self._ask_for_the_id(session, "After login, `help` says more.", _WHAT_THIS_IS, _WHAT_AN_ID_IS)
+                return Reply([Text(tr("Goodbye."))], bye=True)
+            return self._ask_for_the_id(session, tr("After login, `help` says more."), _WHAT_THIS_IS, _WHAT_AN_ID_IS)
         account, is_new = await self._accounts.find_or_add(user := read_user(text), session.address)
         if account.password_hash:
             question = OpenQuestion("password", partial(self._take_password, account.user.id), secret=True)
             name = account.user.name if account.user.id == user.id else user.name
-            advice = "If that is not you, connect again with another id."
-            return session.ask(question, Text(f"{name} has a password. {advice}"))
+            line = tr("{name} has a password. If that is not you, connect again with another id.", name=name)
+            return session.ask(question, Text(line))
         return await self._enter(session, account, is_new=is_new)
 
     async def _take_password(self, user_id: str, session: LineSession, password: str) -> Reply:
-        return await self._enter(session, await self._check_password(session, user_id, password))
-
-    async def _check_password(self, session: LineSession, user_id: str, password: str) -> Account:
-        return await self._accounts.check_password(user_id, password, session.origin, lambda: session.connected)
+        account = await self._accounts.check_password(user_id, password, session.origin, lambda: session.connected)
+        return await self._enter(session, account)
 
     async def _enter(self, session: LineSession, account: Account, *, is_new: bool = False) -> Reply:
         async with self._logins.logging_in(session, account) as actor:
@@ -136,25 +129,3 @@ class LoginCommands:
             news = await self._welcome.news(session, account)
             found = await self._logins.resume(session, account.front and account.front.game)
             return await self._welcome.game(session, account, news, found)
-
-    async def _password(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
-        account = await self._accounts.find(session.actor.user.id)
-        if account and account.password_hash:
-            question = OpenQuestion("old password", self._take_old_password, secret=True)
-            return session.ask(question, Text("First the password that you have now. A blank line cancels."))
-        return self._ask_for_a_new_password(session)
-
-    async def _take_old_password(self, session: LineSession, text: str) -> Reply:
-        await self._check_password(session, session.actor.user.id, text)
-        return self._ask_for_a_new_password(session)
-
-    def _ask_for_a_new_password(self, session: LineSession) -> Reply:
-        question = OpenQuestion("new password", self._take_new_password, secret=True)
-        line = f"Choose the password that {session.actor.user.name} will need. A blank line cancels."
-        return session.ask(question, Text(line))
-
-    async def _take_new_password(self, session: LineSession, text: str) -> Reply:
-        await self._accounts.set_password(session.actor, text, session.origin)
-        if browser := session.browser:
-            await self._browsers.remember(browser, browser.front, session.actor.credential_version)
-        return Reply([Text("Your password is set, and your other logins have ended.", password_set=True)])

@@ -11,6 +11,7 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Text
 from server.play.events import Stepped
 from server.protocol.playing import PlayersAction, Show
+from server.words import tr
 
 
 async def _board(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
@@ -28,7 +29,7 @@ async def _history(session: LineSession, _: str, expected: ExpectedStep | None) 
 
 async def _end(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
     if not await session.front_is_running(expected):
-        return Reply([Text("No game is running. Goodbye.")], bye=True)
+        return Reply([Text(tr("No game is running. Goodbye."))], bye=True)
     return await session.act(End(), expected)
 
 
@@ -37,7 +38,7 @@ async def _draw(session: LineSession, _: str, expected: ExpectedStep | None) -> 
     if not (session.front and session.front.game.match):
         await session.check(expected)
         session.require_front()
-        raise Refusal(Code.NO_GAME, "`draw` needs a game of chess in front, or one against someone")
+        raise Refusal(Code.NO_GAME, tr("`draw` needs a game of chess in front, or one against someone."), "no-draws")
     return await session.act(Propose(Offer.DRAW), expected)
 
 
@@ -47,24 +48,24 @@ def _doing(action: PlayersAction, manual: Manual) -> Command:
 
 _TAKEBACK = Manual(
     "takeback",
-    "ask to take your last move back, or agree to it",
-    "The offer lapses with the next move. Offers of `draw` and `adjourn` lapse\nwhen the opponent moves instead.",
+    tr("ask to take your last move back, or agree to it"),
+    tr("The offer lapses with the next move. Offers of `draw` and `adjourn` lapse when the opponent moves instead."),
 )
 
 _CLAIM = Manual(
     "claim",
-    "win if your opponent has left a clocked game",
-    "They have 30 seconds to come back, or a tenth of the base time if that is more.",
+    tr("win if your opponent has left a clocked game"),
+    tr("They have 30 seconds to come back, or a tenth of the base time if that is more."),
 )
 
 TABLE = (
-    Command(BASICS, Manual("board", "show the game in front"), _board),
-    Command(BASICS, Manual("status", "show its number, step count, scores and result"), _status),
-    Command(BASICS, Manual("history", "show what has been played"), _history),
-    Command(BASICS, Manual("end", "end the running game for good; with none running, leave"), _end),
-    Command(OFFERS, Manual("draw", "offer a draw, or agree to it"), _draw),
-    _doing(Resign(), Manual("resign", "give up the game")),
-    _doing(Abort(), Manual("abort", "call the game off, before both sides have moved")),
+    Command(BASICS, Manual("board", tr("show the game in front")), _board),
+    Command(BASICS, Manual("status", tr("show its number, step count, scores and result")), _status),
+    Command(BASICS, Manual("history", tr("show what has been played")), _history),
+    Command(BASICS, Manual("end", tr("end the running game for good; with none running, leave")), _end),
+    Command(OFFERS, Manual("draw", tr("offer a draw, or agree to it")), _draw),
+    _doing(Resign(), Manual("resign", tr("give up the game"))),
+    _doing(Abort(), Manual("abort", tr("call the game off, before both sides have moved"))),
     _doing(Propose(Offer.TAKEBACK), _TAKEBACK),
     _doing(ClaimWin(), _CLAIM),
 )

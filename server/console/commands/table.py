@@ -10,7 +10,7 @@ from server.console.session import ExpectedStep, LineSession
 from server.console.suggestions import nearest
 from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
-from server.games.refusal import Code, Refusal, quoted
+from server.games.refusal import Code, Refusal, shortened
 from server.games.views import Style, Text
 from server.words import Words, tr
 
@@ -18,10 +18,11 @@ _ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
 
 _STYLE = Manual(
     "style plain|labels|unicode",
-    "choose how boards are drawn",
-    """\
-`labels` adds the files and ranks, and turns the board when you have Black.
-`unicode` does the same with chess figures. It lasts until you disconnect.""",
+    tr("choose how boards are drawn"),
+    tr(
+        "`labels` adds the files and ranks, and turns the board when you have Black. `unicode` does the same with "
+        "chess figures. It lasts until you disconnect."
+    ),
 )
 
 
@@ -35,12 +36,14 @@ class Table:
         self._playable = {COMPUTER.name, *(game.kind for game in games if game.manual.name == "start")}
         commands = [
             *commands,
-            Command(BASICS, Manual("rules", "explain the game in front"), self._rules),
+            Command(BASICS, Manual("rules", tr("explain the game in front")), self._rules),
             Command(SETTINGS, _STYLE, _style),
-            Command(SETTINGS, Manual("format text|json", "choose lines, or JSON for programs"), _format),
-            Command(SETTINGS, Manual("stats", "show your worker thread and the server's pools"), self._stats),
-            Command(SETTINGS, Manual("help [COMMAND]", "list the topics, or explain a topic or a command"), self._help),
-            Command(SETTINGS, Manual("quit", "leave; your games are kept. So do `q` and `exit`"), _quit),
+            Command(SETTINGS, Manual("format text|json", tr("choose lines, or JSON for programs")), _format),
+            Command(SETTINGS, Manual("stats", tr("show your worker thread and the server's pools")), self._stats),
+            Command(
+                SETTINGS, Manual("help [COMMAND]", tr("list the topics, or explain a topic or a command")), self._help
+            ),
+            Command(SETTINGS, Manual("quit", tr("leave; your games are kept. So do `q` and `exit`")), _quit),
         ]
         self.commands = {each.manual.name: each for each in commands}
         self.commands |= {alias: self.commands[name] for alias, name in _ALIASES.items()}
@@ -79,8 +82,10 @@ class Table:
         if found := help_.about(_ALIASES.get(word, word)):
             return Reply(found)
         if meant := nearest(word, help_.names):
-            return Reply([Text(f"There is no {quoted(word)}; the nearest is `{meant}`."), *help_.about(meant)])
-        raise Refusal(Code.BAD_ARGUMENT, f"there is no topic or command {quoted(word)}; `help` lists them")
+            line = tr('There is no "{word}"; the nearest is `{meant}`.', word=shortened(word), meant=meant)
+            return Reply([Text(line), *help_.about(meant)])
+        message = tr('There is no topic or command "{word}". `help` lists them.', word=shortened(word))
+        raise Refusal(Code.BAD_ARGUMENT, message, "no-such-topic")
 
     async def _rules(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
         return await self._help(session, session.front.game.rules.kind if session.front else "", expected)
@@ -94,12 +99,12 @@ async def _style(session: LineSession, name: str, expected: ExpectedStep | None)
     try:
         session.style = Style(name.lower())
     except ValueError:
-        raise Refusal(Code.BAD_ARGUMENT, "the styles are plain, labels and unicode") from None
+        raise Refusal(Code.BAD_ARGUMENT, tr("The styles are `plain`, `labels` and `unicode`."), "usage") from None
     return Reply([Text(f"style: {session.style}")])
 
 
 async def _format(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
     if name.lower() not in ("text", "json"):
-        raise Refusal(Code.BAD_ARGUMENT, "the formats are text and json")
+        raise Refusal(Code.BAD_ARGUMENT, tr("The formats are `text` and `json`."), "usage")
     session.wants_json = name.lower() == "json"
     return Reply()

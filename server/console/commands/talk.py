@@ -14,13 +14,13 @@ from server.games.interface import Manual
 from server.games.views import Text, Worded
 from server.play import events
 from server.protocol.talk import Block, Blocked, ListBlocked, ReadTalk, Report, ReportMade, Said, Say, Talk
-from server.words import Words, tr, trn
+from server.words import Words, joined, tr, trn
 
 _SAY = Manual("say TEXT", tr("talk to your opponent, or as a spectator to the others"), TALK.details)
 _TALK = Manual(
     "talk [NUMBER]",
     tr("show what was said in the game in front, or in another"),
-    tr("`talk NUMBER before LINE` goes on with a long list."),
+    joined("\n", [TALK.details, tr("`talk NUMBER before LINE` goes on with a long list.")]),
 )
 _BLOCK = Manual(
     "block [ID]",

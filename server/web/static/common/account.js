@@ -1,16 +1,26 @@
 // Logging in and out, and the password.
 
-import { words } from "../words/common.js";
-import { reasonOf } from "../words/refusals.js";
 import { takeFromAddress } from "./addresses.js";
 import { $, onClick, onSubmit, setText } from "./dom.js";
+import { reasonOf, short } from "./format.js";
 import { post } from "./http.js";
 import { link } from "./link.js";
-import { confirmed, toast } from "./messages.js";
+import { attempt, confirmed, toast } from "./messages.js";
+import { tr } from "./words.js";
 
-const { account } = words;
+const ENDED = {
+  "account-changed": tr("This login has ended: the id has a new password, or was suspended or removed."),
+  suspended: tr("An organiser has suspended this id."),
+  "logged-out": tr("This browser has been logged out."),
+  "no-login": "",
+};
+const PASSWORD_SET = tr("Your password is set. You will need it to log in from now on.");
+const NO_NEW_IDS = tr("Type the id and the password that are on your card. If you have none, ask your teacher.");
 
-/** `{ password, isNew }`: typed at login for an id that has none. Logging in sets none, so the page does that next. */
+/**
+ * Typed at login for an id that has none. Logging in sets none, so the page does that next.
+ * @type {{ password: string, isNew: boolean }}
+ */
 let typed = null;
 
 export function setUpAccount() {
@@ -22,22 +32,28 @@ export function setUpAccount() {
   if (cardId) followCard(cardId);
   link.on("stranger", ({ members_only: membersOnly, new_ids: newIds }) => {
     typed = null;
-    if (cardId) advise(account.fromCard);
-    else if (membersOnly) advise(account.membersOnly);
-    else if (newIds === "closed") advise(account.noNewIds);
-    else advise(account.anyId, account.optionalPassword);
+    if (cardId) advise(tr("Type the password that is on your card."));
+    else if (membersOnly)
+      advise(tr("This server is for members only. Whoever runs it gives you your id and password."));
+    else if (newIds === "closed") advise(NO_NEW_IDS);
+    else
+      advise(
+        tr("New here? Choose any id. Add a password if only you should be able to use it."),
+        tr("Password (optional)"),
+      );
   });
-  link.on("logout", ({ why }) => setText($("#login .problem"), account.ended[why.reason] ?? account.ended.other));
+  link.on("logout", ({ why }) => setText($("#login .problem"), ENDED[why.reason]));
   link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
 }
 
-function advise(advice, passwordLabel = account.password) {
+/** @param {string} advice */
+function advise(advice, passwordLabel = tr("Password")) {
   setText($("#password-label"), passwordLabel);
   setText($("#newcomers"), advice);
 }
 
 /** The QR code on a login card opens `/?id=ID`, perhaps on a device where someone else is still logged in. */
-function followCard(id) {
+function followCard(/** @type {string} */ id) {
   let isFirstVisit = true;
   $("#login").elements.id.value = id;
   link.on("stranger", () => {
@@ -46,15 +62,20 @@ function followCard(id) {
   link.on("greeting", ({ user }) => {
     const onward = `/?${new URLSearchParams({ id })}`;
     if (isFirstVisit && id.toLowerCase() !== user.toLowerCase())
-      toast(account.notYou(user, id), { actions: { [account.logOut]: () => logOut(onward) }, topic: "account" });
+      toast(tr("This browser is logged in as {user}, not {id}.", { user: short(user), id: short(id) }), {
+        actions: { [tr("Log out")]: () => logOut(onward) },
+        topic: "account",
+      });
     isFirstVisit = false;
   });
 }
 
+/** @param {Record<string, string>} values */
 async function logIn(values) {
+  /** @type {Wire.Answer<Wire.LoggedIn>} */
   const reply = await post("/login", new URLSearchParams(values));
   if (reply.error?.code === "bad-password") $("#login").elements.password.select();
-  if (reply.error?.reason === "no-new-ids") advise(account.noNewIds); // it may have closed since the page was opened
+  if (reply.error?.reason === "no-new-ids") advise(NO_NEW_IDS); // it may have closed since the page was opened
   if (reply.error) return reasonOf(reply);
   typed = values.password.trim() && !reply.has_password ? { password: values.password, isNew: reply.new_id } : null;
   $("#login").reset();
@@ -62,39 +83,46 @@ async function logIn(values) {
 }
 
 /** An id that is in use already may be shared, or the browser may have filled the password in, so that one asks. */
-async function adoptTypedPassword(user) {
+async function adoptTypedPassword(/** @type {string} */ user) {
   const { password, isNew } = typed;
   typed = null;
-  if (!isNew && !(await confirmed(account.adopt(user), account.setPassword, account.passwordAbout))) return;
-  const reply = await link.converse("password", (question) => (question === "new password" ? password : null));
-  if (reply.password_set) return toast(account.passwordSet);
-  const actions = { [account.setPassword]: openPasswordDialog };
-  toast(`${account.stillOpen} ${reasonOf(reply)}`, { actions, refused: true, topic: "account" });
+  const question = tr("{name} has no password. Set the one that you typed?", { name: short(user) });
+  if (!isNew && !(await confirmed(question, tr("Set password"), $("#password .muted").textContent))) return;
+  const reply = await link.request("set-password", { new: password });
+  if (!reply.error) return toast(PASSWORD_SET);
+  const actions = { [tr("Set password")]: openPasswordDialog };
+  toast(`${tr("No password was set, so anyone can use this id.")} ${reasonOf(reply)}`, {
+    actions,
+    refused: true,
+    topic: "account",
+  });
 }
 
-async function logOut(onward) {
+async function logOut(/** @type {string} */ onward) {
   const reply = await post("/logout");
   if (reply.error) toast(reasonOf(reply), { refused: true });
   else location.assign(onward);
 }
 
 async function openPasswordDialog() {
-  const reply = await link.converse("password", () => null);
-  if (reply.error) return toast(reasonOf(reply), { refused: true });
+  const reply = await attempt("read-account", {});
+  if (reply.error) return;
   const form = $("#password form");
   const { old } = form.elements;
   form.reset();
   $("#password-for").value = $("#user").textContent; // for password managers
   $(".problem", form).replaceChildren();
-  old.disabled = old.parentElement.hidden = reply.question !== "old password";
+  old.disabled = old.parentElement.hidden = !reply.has_password;
   $("#password").showModal();
 }
 
+/** @param {Record<string, string>} values */
 async function setPassword({ old, fresh, again }) {
-  if (fresh !== again) return account.differ;
-  const reply = await link.converse("password", (question) => (question === "old password" ? old : fresh));
-  if (!reply.password_set) return reasonOf(reply) || account.blank;
+  if (fresh !== again) return tr("The two new passwords differ.");
+  if (!fresh.trim()) return tr("A password cannot be blank.");
+  const reply = await link.request("set-password", { old, new: fresh });
+  if (reply.error) return reasonOf(reply);
   $("#password").close();
   $("#password form").reset();
-  toast(account.passwordSet);
+  toast(PASSWORD_SET);
 }

@@ -22,6 +22,8 @@ class Link {
   /** @type {number} */
   game = null;
   kind = "";
+  /** A whole class looks at it, so what is meant for its user is not shown there. */
+  isScreen = false;
   up = false;
   #socket = null;
   #waiting = [];
@@ -48,7 +50,7 @@ class Link {
   connect() {
     this.#hangUp();
     const front = this.game === null ? { kind: this.kind } : { game: this.game };
-    const query = new URLSearchParams({ page: 1, ...front });
+    const query = new URLSearchParams({ page: 1, ...front, ...(this.isScreen && { screen: 1 }) });
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();

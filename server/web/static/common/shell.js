@@ -1,17 +1,16 @@
 // What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
-import { words } from "../words/common.js";
 import { setUpAccount } from "./account.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
-import { $, fillWords, onClick, setText } from "./dom.js";
-import { reasonOf } from "./format.js";
+import { $, fillWords, isWithin, onClick, setText } from "./dom.js";
+import { reasonOf, short } from "./format.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
 import { toggleTheme } from "./theme.js";
+import { tr } from "./words.js";
 
-const { shell } = words;
-
+/** @type {string} */
 export let user = null;
 export let isOrganiser = false;
 
@@ -26,7 +25,7 @@ export function openScreen() {
   link.on("greeting", () => $("#page").append($("#line-state"))); // the header is not part of the full screen
   $("#full-screen").hidden = !document.fullscreenEnabled;
   onClick("#full-screen", () => $("#page").requestFullscreen());
-  link.on("start", () => link.connect()); // or the user would pass for being at that game's board
+  link.isScreen = true;
   link.on("stranger", () => document.fullscreenElement && document.exitFullscreen());
   setUpPage();
 }
@@ -42,29 +41,35 @@ function setUpPage() {
 /**
  * For a page that shows one game, which its address names. `show` gets that game at each connection, and null if
  * there is none.
+ * @param {string} kind @param {(front: any) => unknown} show
  */
 export function openGamePage(kind, show) {
   const named = new URLSearchParams(location.search).get("game") || null;
-  let misnamed = named && !/^\d{1,15}$/.test(named) && shell.notAGame(named);
-  link.game = named && (misnamed ? 0 : Number(named));
+  let misnamed =
+    named &&
+    !/^\d{1,15}$/.test(named) &&
+    tr("The address names no game: “{text}” is not a game's number.", { text: short(named) });
+  link.game = named ? (misnamed ? 0 : Number(named)) : null;
   link.kind = kind;
-  link.on("greeting", ({ front, problem: error, name }) => {
+  link.on("greeting", ({ front, problem: error }) => {
     if (front && front.kind !== kind) return location.replace(addressOf(front.kind, front.game));
     const problem = misnamed || reasonOf({ error });
     misnamed = null;
     if (problem && !front) toast(problem, { refused: true });
     nameGame(kind, front?.game ?? 0);
-    show(front && { name, ...front });
+    show(front);
   });
-  link.on("gone", ({ set_aside: setAside }) => {
-    toast(setAside ? shell.setAside(setAside) : shell.gone);
+  link.on("gone", ({ set_aside: game }) => {
+    toast(
+      game ? tr("Game {game} is set aside. It waits among your games.", { game }) : tr("That game is no longer there."),
+    );
     nameGame(kind, 0);
     show(null);
   });
   openPage();
 }
 
-/** From now on a reload or a new connection comes back to this game. */
+/** From now on a reload or a new connection comes back to this game. @param {string} kind @param {number} game */
 export function nameGame(kind, game) {
   link.game = game;
   history.replaceState(history.state, "", game ? addressOf(kind, game) : `/${kind}`);
@@ -75,27 +80,27 @@ function setUpHeader() {
   $(`nav a[href="${CSS.escape(location.pathname)}"]`)?.setAttribute("aria-current", "page");
   $("#theme").addEventListener("click", toggleTheme);
   addEventListener("click", (event) => {
-    if (!event.target.closest("#menu summary")) menu.open = false;
+    if (!isWithin(event, "#menu summary")) menu.open = false;
   });
   addEventListener("keydown", (event) => {
     if (event.key === "Escape") menu.open = false;
   });
 }
 
-function showUser(name) {
+function showUser(/** @type {string} */ name) {
   if (user && name && user !== name) return location.reload(); // nothing of the last user's may stay on the page
   user = name ?? user;
-  $("#user").textContent = name ?? shell.menu;
+  $("#user").textContent = name ?? tr("Menu");
   $("#welcome").hidden = Boolean(name);
   for (const each of document.querySelectorAll("#page, #toasts, #menu a, #open-password, #log-out"))
-    each.hidden = !name;
+    each.toggleAttribute("hidden", !name);
   $("#to-room").hidden = !(name && isOrganiser);
   $("#line-state").replaceChildren();
   document.body.classList.remove("offline");
 }
 
 link.on("greeting", (greeting) => {
-  if ($("#line-state").textContent) speak(shell.back);
+  if ($("#line-state").textContent) speak(tr("Connected again."));
   isOrganiser = greeting.role === "organiser";
   showUser(greeting.user);
 });
@@ -105,10 +110,10 @@ link.on("stranger", () => {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (!wasShown) $($("#login input").value ? "#login [name=password]" : "#login input").focus();
 });
-link.on("shutdown", () => setText($("#line-state"), shell.stopped));
+link.on("shutdown", () => setText($("#line-state"), tr("The server has stopped. Your games are kept. Reconnecting…")));
 link.on("down", () => {
   document.body.classList.add("offline");
-  if (!$("#line-state").textContent) setText($("#line-state"), shell.lost);
+  if (!$("#line-state").textContent) setText($("#line-state"), tr("The connection is lost. Reconnecting…"));
 });
 // The user may have logged in meanwhile, in another tab.
 document.addEventListener("visibilitychange", () => {
