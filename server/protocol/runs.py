@@ -106,7 +106,10 @@ class OpeningHandlers:
             return await self._starting.begin_in_pack(caller, pack.game, pack.name, number or own.next)
         if not number:
             return await self._fronts.load(caller, old)
-        task = await self._homework.task(actor, pack, number)
+        try:
+            task = await self._homework.task(actor, pack, number)
+        except Refusal:  # the game refuses it too, and says which numbers there are
+            return await self._starting.begin_in_pack(caller, pack.game, pack.name, number)
         if pack.rules.place and (await self._games.read(actor, old, pack.rules.place)).begun == task:
             return await self._fronts.load(caller, old)
         is_used = (await self._games.snapshot(actor, old)).game.step or await self._library.name_of(actor, old)

@@ -35,7 +35,7 @@ async def test_an_exercise_takes_the_place_of_the_unfinished_game(site, ann):
     assert (await ann.request("open-pack", pack="starter", exercise=7))["game"] == second["game"]
     for fields, reason in [
         ({"exercise": 8}, "game-would-end"),
-        ({"exercise": 201, "may_end": True}, "no-such-exercise"),
+        ({"exercise": 201, "may_end": True}, "no-such-puzzle"),
         ({"kind": "sokoban"}, "no-such-pack"),
     ]:
         assert (await ann.refusal("open-pack", pack="starter", **fields))["reason"] == reason

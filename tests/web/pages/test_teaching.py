@@ -103,7 +103,7 @@ async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_repla
     await ann.says("#comment", "And now?")
 
     await upload(teacher, PUZZLES, "WEEK", "mate")
-    await teacher.says("#confirm", "It stays homework for Ann Lee (ann), bob.")
+    await expect(teacher["#confirm-people li"]).to_have_text(["Ann Lee ann", "bob"])
     await teacher.press("Replace", "#confirm")
     await teacher.says("#report", "now has 3 puzzles")
     await ann.click_move("c7a8")
@@ -119,7 +119,10 @@ async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_repla
     await teacher.press("Unassign", "#naming")
     await expect(teacher["#grid tbody tr"]).to_have_text(["Ann Lee10✓"])
     await teacher.press("Remove…")
-    await teacher.says("#confirm", "It will no longer be homework for Ann Lee (ann).")
+    await teacher.says("#confirm", "It will no longer be homework for:")
+    await expect(teacher["#confirm-people li"]).to_have_text(["Ann Lee ann"])
+    await teacher.press("Remove", "#confirm")
+    await expect(teacher["#pack"]).not_to_have_text("WEEK")
 
 
 async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle(organise, site):

@@ -1,12 +1,20 @@
-// The question before a change to a pack that cannot be undone. It names everyone whose homework the pack is.
+// The questions before a change to a pack that cannot be undone. They name everyone whose homework the pack is.
 
-import { quoted } from "../common/commands.js";
 import { attempt, confirmed } from "../common/messages.js";
-import { words } from "../words/packs.js";
+import { tr } from "../common/words.js";
 
-/** `verb` is "remove" or "replace". */
-export async function confirmedFor(verb, pack) {
-  const { progress: people } = await attempt(`progress ${quoted(pack)}`);
-  const [question, yes, detail] = ["Question", "Verb", "Detail"].map((part) => words.packs[verb + part]);
-  return Boolean(people) && confirmed(question(pack), yes, detail(people));
+export async function mayRemove(/** @type {string} */ pack) {
+  const { progress: people } = await attempt("read-progress", { pack });
+  const detail = people?.length
+    ? tr("Games and progress are kept. It will no longer be homework for:")
+    : tr("It is nobody's homework. Games and progress are kept.");
+  return Boolean(people) && confirmed(tr("Remove the pack {pack}?", { pack }), tr("Remove"), detail, people);
+}
+
+export async function mayReplace(/** @type {string} */ pack) {
+  const { progress: people } = await attempt("read-progress", { pack });
+  const detail = people?.length
+    ? tr("Pupils go on in the new one, and their work on any exercise that stays is kept. It stays homework for:")
+    : tr("It is nobody's homework. What it holds now cannot be brought back.");
+  return Boolean(people) && confirmed(tr("Replace the pack {pack}?", { pack }), tr("Replace"), detail, people);
 }

@@ -1,26 +1,47 @@
 // Pupils against exercises. A cell opens to show what was tried.
 
 import { diagram } from "../chess/diagram.js";
-import { idWords, quoted } from "../common/commands.js";
 import { $, button, element } from "../common/dom.js";
 import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
 import { cell, heading, Table } from "../common/table.js";
+import { tr, trn } from "../common/words.js";
 import { MapView } from "../sokoban/map.js";
-import { words } from "../words/packs.js";
 
 const COLUMNS = 50;
 const NOT_REACHED = ".";
 const BROKEN = "x";
+/** By the server's mark: a sign, and what it means. @type {Record<string, [string, string]>} */
+const MARKS = {
+  "+": ["✓", tr("solved at once")],
+  o: ["○", tr("solved after tries or a hint")],
+  c: ["=", tr("solved after seeing the solution")],
+  s: ["»", tr("skipped")],
+  "?": ["✗", tr("tried")],
+  h: ["?", tr("only took a hint")],
+  b: ["…", tr("begun")],
+  [NOT_REACHED]: ["", tr("not reached")],
+  [BROKEN]: ["–", tr("broken")],
+};
+const OUTCOMES = {
+  begun: tr("Began it"),
+  right: tr("Right"),
+  wrong: tr("Wrong"),
+  hint: tr("Asked for a hint"),
+  skipped: tr("Asked for the solution"),
+  solved: tr("Solved"),
+};
 
-const { homework: said } = words;
+/** With the marks that are on show, from exercise `first`. @typedef {Wire.ProgressRow & { name: string, pack: string, first: number }} Row */
+
 const range = $("#range");
 
+/** @type {Wire.Progress} */
 let shown = null;
 
 const table = new Table(
   $("#grid"),
-  ({ id }) => id,
+  (/** @type {Row} */ { id }) => id,
   (row) => [
     element("th", { class: "pupil", scope: "row", title: row.id }, element("bdi", {}, row.name)),
     cell("figure strong", row.solved),
@@ -30,68 +51,83 @@ const table = new Table(
   ],
 );
 
-/** With the reply to `progress`. */
-export function showGrid(reply) {
+export function showGrid(/** @type {Wire.Progress} */ reply) {
   const { pack, size, progress } = reply;
   if (pack !== shown?.pack || size !== shown.size) offerRanges(size);
   shown = reply;
   const first = Number(range.value) || 1;
   const numbers = Array.from({ length: Math.min(COLUMNS, size - first + 1) }, (_, index) => first + index);
-  const rows = progress.map(({ id, real_name: realName, solved, wrong, marks }) => {
-    const inRange = marks.slice(first - 1, first - 1 + numbers.length).padEnd(numbers.length, NOT_REACHED);
-    return { id, name: realName ?? id, solved, wrong, pack, first, marks: inRange };
+  const rows = progress.map((row) => {
+    const marks = row.marks.slice(first - 1, first - 1 + numbers.length).padEnd(numbers.length, NOT_REACHED);
+    return { ...row, name: row.real_name ?? row.id, pack, first, marks };
   });
-  const counts = [heading("figure", said.solved), heading("figure", said.wrong)];
+  const counts = [heading("figure", tr("Solved")), heading("figure", tr("Wrong"))];
   table.show(
-    [heading("pupil", said.pupil), ...counts, ...numbers.map((number) => heading("work", number)), cell("rest")],
+    [heading("pupil", tr("Pupil")), ...counts, ...numbers.map((number) => heading("work", number)), cell("rest")],
     rows.sort((one, other) => one.name.localeCompare(other.name)),
   );
   $("#work footer").hidden = !rows.length;
 }
 
-function offerRanges(size) {
+function offerRanges(/** @type {number} */ size) {
   const firsts = Array.from({ length: Math.ceil(size / COLUMNS) }, (_, index) => index * COLUMNS + 1);
-  const options = firsts.map((first) => [first, said.rangeName(first, Math.min(first + COLUMNS - 1, size))]);
+  const options = firsts.map((first) => {
+    return [first, tr("{first} to {last}", { first, last: Math.min(first + COLUMNS - 1, size) })];
+  });
   range.replaceChildren(...optionsOf(options));
   range.hidden = firsts.length < 2;
 }
 
+/** @param {Row} row @param {string} mark @param {number} number */
 function markOf(row, mark, number) {
-  const [sign, meaning] = said.marks[mark];
+  const [sign, meaning] = MARKS[mark];
   const attributes = { class: "mark", "data-mark": mark, title: meaning };
   if ([NOT_REACHED, BROKEN].includes(mark)) return element("span", attributes, sign);
   return button(sign, () => openCell(row, number), {
     ...attributes,
-    "aria-label": said.cell(row.name, number, meaning),
+    "aria-label": `${cellName(row, number)}: ${meaning}`,
   });
 }
 
-async function openCell({ pack, id, name }, number) {
-  const reply = await attempt(`tries ${quoted(pack)} ${idWords(id)} ${number}`);
+/** @type {(row: Row, number: number) => string} */
+const cellName = ({ name }, number) => tr("{name}, exercise {number}", { name, number });
+
+/** @param {Row} row @param {number} exercise */
+async function openCell(row, exercise) {
+  const reply = await attempt("read-tries", { pack: row.pack, id: row.id, exercise });
   if (reply.error) return;
+  const picture = /** @type {Partial<Wire.PuzzlePicture & Wire.PuzzleSolution & Wire.SokobanPicture>} */ (
+    reply.picture
+  );
+  const moves = picture.solution?.map(({ san }) => san).join(" ");
   const tried = reply.tried.map(({ outcome, what }) =>
-    element("li", { class: outcome }, what ? `${said.outcomes[outcome]}: ${what}` : said.outcomes[outcome]),
+    element("li", { class: outcome }, what ? `${OUTCOMES[outcome]}: ${what}` : OUTCOMES[outcome]),
+  );
+  const unlisted = trn(
+    "And {count} more, of which only the count is kept.",
+    "And {count} more, of which only the count is kept.",
+    { count: reply.unlisted },
   );
   openDialog(
     "tries",
-    said.cellTitle(name, number),
-    reply.fen ? diagram(reply.fen, reply.last_move) : mapOf(reply.map),
-    reply.task && element("p", {}, reply.task),
-    reply.solution && element("p", { class: "muted" }, said.solution(reply.solution)),
-    tried.length ? element("ol", {}, ...tried) : element("p", {}, said.untried),
-    reply.unlisted > 0 && element("p", { class: "muted" }, said.unlisted(reply.unlisted)),
+    cellName(row, exercise),
+    picture.fen ? diagram(picture.fen, picture.last_move) : picture.map && mapOf(picture.map),
+    picture.task && element("p", { dir: "auto" }, picture.task),
+    moves && element("p", { class: "muted" }, tr("The solution: {moves}", { moves })),
+    tried.length ? element("ol", {}, ...tried) : element("p", {}, tr("Not tried yet.")),
+    reply.unlisted > 0 && element("p", { class: "muted" }, unlisted),
     closeRow(),
   );
 }
 
-function mapOf(rows) {
+function mapOf(/** @type {string[]} */ rows) {
   const root = element("div", { class: "map" });
   new MapView(root).draw(rows);
   return element("div", { class: "yard" }, root);
 }
 
 range.addEventListener("change", () => showGrid(shown));
-for (const [mark, [sign, meaning]] of Object.entries(said.marks)) {
+for (const [mark, [sign, meaning]] of Object.entries(MARKS)) {
   const sample = element("span", { class: "mark", "data-mark": mark }, sign);
   if (mark !== BROKEN) $("#legend").append(element("li", {}, sample, meaning));
 }

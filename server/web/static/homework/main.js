@@ -1,62 +1,70 @@
 // The organisers' page for homework: the packs, whose homework each is, and how far they have come.
 
 import { packAddress, putInAddress } from "../common/addresses.js";
-import { groupWord, quoted } from "../common/commands.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
+import { listed, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
+import { tr } from "../common/words.js";
 import { openNaming } from "../organising/naming.js";
-import { openOrganiserPage, pollAsOrganiser, ShownGroup } from "../organising/page.js";
-import { words } from "../words/packs.js";
-import { reasonOf } from "../words/refusals.js";
-import { confirmedFor } from "./asking.js";
+import { openOrganiserPage, ShownGroup } from "../organising/page.js";
+import { mayRemove } from "./asking.js";
 import { showGrid } from "./grid.js";
-import { openUpload } from "./upload.js";
+import { exercises, openUpload } from "./upload.js";
 
-const EVERY_MS = 5000;
-
-const { homework: said } = words;
-
+/** @type {Wire.ManagedPack[]} */
 let packs = [];
-let chosen = new URLSearchParams(location.search).get("pack");
+/** It may be one that has just been added, and is not listed yet. */
+let wanted = new URLSearchParams(location.search).get("pack");
+/** @type {Wire.ReadProgress} */
+let followed = null;
+/** @type {{ change: (fields: Wire.ReadProgress) => unknown }} */
+let feed = null;
+/** @type {Wire.Progress} */
+let shown = null;
 
-const list = new List($("#packs"), "", (pack) => {
-  const texts = element("span", {}, element("strong", {}, pack.pack), element("small", {}, words.packs.about(pack)));
-  return element(
-    "li",
-    {},
-    button(texts, () => choose(pack.pack), { "aria-current": pack.isChosen && "true" }),
-  );
+/** @param {Wire.ManagedPack} pack */
+const about = ({ size, pack_kind: kind, assigned: count }) =>
+  [exercises(size, kind), count && tr("homework for {count}", { count })].filter(Boolean).join(" · ");
+const named = (/** @type {string} */ name) => packs.find(({ pack }) => pack === name);
+
+const list = new List($("#packs"), "", (/** @type {Wire.ManagedPack & { isChosen: boolean }} */ pack) => {
+  const texts = element("span", {}, element("strong", {}, pack.pack), element("small", {}, about(pack)));
+  const chooser = button(texts, () => choose(pack.pack), { "aria-current": pack.isChosen && "true" });
+  return element("li", {}, chooser);
 });
-const group = new ShownGroup(() => refresh());
+const group = new ShownGroup(follow);
 
-const refresh = pollAsOrganiser(EVERY_MS, async () => {
-  const listed = await link.ask("pack list");
-  if (listed.error) return;
-  packs = listed.packs.sort(
-    (one, other) => Boolean(other.assigned) - Boolean(one.assigned) || other.stored - one.stored,
-  );
-  const pack = packs.find((each) => each.pack === chosen) ?? packs[0];
+function follow() {
+  const pack = named(wanted) ?? named(followed?.pack) ?? packs[0];
   list.show(packs.map((each) => ({ ...each, isChosen: each === pack })));
   $("#work").hidden ||= !pack;
   if (!pack) return;
-  chosen = pack.pack;
-  const { name } = group;
-  const reply = await link.ask(`progress ${quoted(chosen)} ${name && groupWord(name)}`);
-  if (chosen !== pack.pack || name !== group.name) return;
-  if (reply.error?.reason === "no-such-group") group.choose("");
-  if (!reply.error) draw(pack, reply);
-});
+  const fields = { pack: pack.pack, kind: pack.pack_kind, people: group.name ? { groups: [group.name] } : null };
+  if (JSON.stringify(fields) === JSON.stringify(followed)) return shown && draw(shown);
+  followed = fields;
+  if (feed) feed.change(fields);
+  else feed = link.follow("read-progress", fields, draw, refused);
+}
 
-function draw(pack, grid) {
+/** A pack that has been removed is about to leave the list. @param {{ error: Wire.Problem }} answer */
+const refused = (answer) => answer.error.reason !== "no-such-pack" && group.refused(answer);
+
+function draw(/** @type {Wire.Progress} */ grid) {
   const { progress, unassigned } = grid;
+  const pack = named(grid.pack);
+  shown = grid;
+  if (!pack) return;
+  const others = tr("It is not the homework of {names}.", { names: listed(unassigned, 8) });
+  const nobody = progress.length ? "" : tr("This is nobody's homework yet. Assign it, and their work appears here.");
+  const toAssign = unassigned.length ? group.name : "";
   $("#work").hidden = false;
   setText($("#pack"), pack.pack);
-  setText($("#about"), words.packs.about(pack));
-  setText($("#assign"), said.assign(unassigned.length && group.name));
-  setText($("#nobody"), unassigned.length ? said.others(unassigned) : progress.length ? "" : said.nobody);
-  $("#assign").dataset.group = unassigned.length ? group.name : "";
+  setText($("#about"), about(pack));
+  setText($("#assign"), toAssign ? tr("Assign to {group}", { group: toAssign }) : tr("Assign…"));
+  setText($("#nobody"), unassigned.length ? others : nobody);
+  $("#assign").dataset.group = toAssign;
   $("#unassign").hidden = $("#file").hidden = !progress.length;
   $("#remove").hidden = !pack.stored;
   $("#try").href = packAddress(pack);
@@ -64,45 +72,49 @@ function draw(pack, grid) {
   showGrid(grid);
 }
 
-function choose(name) {
-  chosen = name;
+function choose(/** @type {string} */ name) {
+  wanted = name;
   putInAddress("pack", name);
-  return refresh();
+  follow();
 }
 
-/** Buttons act on the pack that they stand beside, which may lag behind the one that was last chosen. */
+/** Buttons act on the pack that they stand beside, which may lag behind the one last chosen. @returns {string} */
 const packOnShow = () => $("#pack").textContent;
 
-/** `verb` is "assign" or "unassign". Resolves with why it was refused, if it was. */
-async function change(verb, pack, people) {
-  const reply = await link.ask(`${verb} ${quoted(pack)} ${people}`);
+/** Resolves with why it was refused, if it was. @param {Wire.Assign} request */
+async function assign(request) {
+  const reply = await link.request("assign", request);
   if (reply.error) return reasonOf(reply);
-  toast(said[`${verb}ed`](reply.changed));
-  await refresh();
+  const names = listed(reply.changed, 3);
+  if (request.assigned) toast(tr("It is homework for {names}.", { names }));
+  else toast(tr("It is no longer homework for {names}.", { names }));
 }
 
-function openChange(verb) {
+function askWhom(/** @type {boolean} */ assigned) {
   const pack = packOnShow();
-  const texts = { title: said[`${verb}Title`](pack), verb: said[`${verb}Verb`] };
-  openNaming({ ...texts, groups: group.names, chosen: group.name, submit: (people) => change(verb, pack, people) });
+  openNaming({
+    title: assigned ? tr("Set {pack} as homework", { pack }) : tr("Take {pack} off the homework", { pack }),
+    verb: assigned ? tr("Assign") : tr("Unassign"),
+    groups: group.names,
+    chosen: group.name,
+    submit: (/** @type {Wire.Named} */ people) => assign({ pack, people, assigned }),
+  });
 }
 
 onClick("#assign", async ({ target }) => {
-  if (!target.dataset.group) return openChange("assign");
-  const problem = await change("assign", packOnShow(), groupWord(target.dataset.group));
+  if (!target.dataset.group) return askWhom(true);
+  const problem = await assign({ pack: packOnShow(), people: { groups: [target.dataset.group] }, assigned: true });
   if (problem) toast(problem, { refused: true });
 });
-onClick("#unassign", () => openChange("unassign"));
+onClick("#unassign", () => askWhom(false));
 onClick("#remove", async () => {
   const pack = packOnShow();
-  if (!(await confirmedFor("remove", pack))) return;
-  await attempt(`pack remove ${quoted(pack)}`);
-  await choose("");
+  if ((await mayRemove(pack)) && !(await attempt("remove-pack", { pack })).error) choose("");
 });
-onClick("#add", () =>
-  openUpload(
-    packs.map(({ pack }) => pack),
-    choose,
-  ),
-);
+onClick("#add", () => openUpload(packs, choose));
+link.follow("list-all-packs", {}, (reply) => {
+  const rank = (/** @type {Wire.ManagedPack} */ { assigned, stored }) => (assigned ? 2 : 0) + Number(stored);
+  packs = reply.packs.sort((one, other) => rank(other) - rank(one));
+  follow();
+});
 openOrganiserPage("homework");

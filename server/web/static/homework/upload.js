@@ -2,47 +2,58 @@
 
 import { $, button, element } from "../common/dom.js";
 import { encodingChoice } from "../common/encodings.js";
+import { reasonOf } from "../common/format.js";
 import { field, openForm, sideBySide, VERBATIM } from "../common/forms.js";
 import { post } from "../common/http.js";
-import { words } from "../words/packs.js";
-import { reasonOf } from "../words/refusals.js";
-import { confirmedFor } from "./asking.js";
+import { tr, trn } from "../common/words.js";
+import { mayReplace } from "./asking.js";
 
 // The server's own limit. It refuses a larger file unread, which a browser takes for a lost connection.
 const LARGEST_MIB = 32;
+const TOO_LARGE = tr(
+  'An upload holds at most {most_mib} MiB. Whoever runs the server can read a file of any size with "adjourn pack add FILE".',
+  { most_mib: LARGEST_MIB },
+);
 const MOST_LINES_UNFOLDED = 5;
 const THEMES = "mateIn1 mateIn2 mateIn3 backRankMate fork pin skewer discoveredAttack hangingPiece endgame".split(" ");
 
-const { common, packs: said } = words;
+/** @param {number} count @param {string} kind */
+export function exercises(count, kind) {
+  if (kind === "puzzle") return trn("{count} puzzle", "{count} puzzles", { count });
+  if (kind === "sokoban") return trn("{count} Sokoban level", "{count} Sokoban levels", { count });
+  return trn("{count} exercise", "{count} exercises", { count });
+}
 
 /** Near enough to the server's folding of a name that no pack is replaced unasked. */
-const keyOf = (name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase().toUpperCase();
+const keyOf = (/** @type {string} */ name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase().toUpperCase();
 
-/** `names` are those of the packs there are. `added` gets the new one's. */
-export function openUpload(names, added) {
-  const number = (label, name, more) => field(label, { name, type: "number", min: 0, ...more });
-  const name = field(said.name, { name: "name", required: "", autocomplete: "off" });
-  const progress = element("progress", { "aria-label": said.reading, hidden: "" });
-  function suggestName({ target }) {
-    name.control.value = target.files[0]?.name.replace(/(\.\w+)?(\.zst)?$/i, "") ?? "";
+/** `added` gets the new pack's name. @param {Wire.ManagedPack[]} packs @param {(pack: string) => void} added */
+export function openUpload(packs, added) {
+  const number = (/** @type {string} */ label, /** @type {string} */ name, more = {}) =>
+    field(label, { name, type: "number", min: 0, ...more });
+  const name = field(tr("Name"), { name: "name", required: "", autocomplete: "off" });
+  const progress = element("progress", { "aria-label": tr("Reading the file…"), hidden: "" });
+  function suggestName(/** @type {{ target: HTMLInputElement }} */ { target }) {
+    $("input", name).value = target.files[0]?.name.replace(/(\.\w+)?(\.zst)?$/i, "") ?? "";
   }
   openForm("uploading", {
-    title: said.addTitle,
-    about: said.addAbout,
+    title: tr("Add a pack"),
+    about: tr("From Lichess's puzzle CSV (.csv or .zst), a PGN of positions or a study, EPD, or Sokoban levels."),
     fields: [
-      field(said.file, { name: "file", type: "file", required: "", change: suggestName }),
-      sideBySide(name, number(said.limit, "limit", { min: 1, placeholder: said.all })),
-      element("h3", { class: "muted small" }, said.filters),
-      field(said.themes, { name: "theme", list: "themes", placeholder: said.themesHint, ...VERBATIM }),
+      field(tr("File"), { name: "file", type: "file", required: "", change: suggestName }),
+      sideBySide(name, number(tr("At most so many"), "limit", { min: 1, placeholder: tr("All") })),
+      element("h3", { class: "muted small" }, tr("Only for Lichess's CSV")),
+      field(tr("Themes"), { name: "theme", list: "themes", placeholder: "fork, mateIn2…", ...VERBATIM }),
       element("datalist", { id: "themes" }, ...THEMES.map((value) => element("option", { value }))),
-      sideBySide(number(said.lowest, "lowest"), number(said.highest, "highest")),
+      sideBySide(number(tr("Lowest rating"), "lowest"), number(tr("Highest rating"), "highest")),
       progress,
     ],
-    verb: said.addVerb,
-    async submit({ file, lowest, highest, ...query }) {
-      if (file.size > LARGEST_MIB * 2 ** 20) return words.refusals["upload-too-large"]({ most_mib: LARGEST_MIB });
-      const same = names.find((each) => keyOf(each) === keyOf(query.name));
-      if (same && !(await confirmedFor("replace", same))) return true;
+    verb: tr("Add"),
+    async submit({ file: _, lowest, highest, ...query }) {
+      const [file] = $("#uploading [name=file]").files;
+      if (file.size > LARGEST_MIB * 2 ** 20) return TOO_LARGE;
+      const same = packs.find(({ pack }) => keyOf(pack) === keyOf(query.name));
+      if (same && !(await mayReplace(same.pack))) return true;
       progress.hidden = false;
       const problem = await send(file, { ...query, rating: lowest || highest ? `${lowest}-${highest}` : "" }, added);
       progress.hidden = true;
@@ -51,31 +62,47 @@ export function openUpload(names, added) {
   });
 }
 
-/** Resolves with why there is no report, if there is none. */
+/**
+ * Resolves with why there is no report, if there is none.
+ * @param {File} file @param {Record<string, string>} query @param {(pack: string) => void} added @returns {Promise<string>}
+ */
 async function send(file, query, added) {
   const given = Object.entries(query).filter(([, value]) => value);
+  /** @type {Wire.Answer<Wire.PackReport>} */
   const reply = await post(`/pack?${new URLSearchParams(given)}`, file);
   if (reply.error && !reply.unusable) return reasonOf(reply);
   const report = $("#report");
-  async function reread(encoding) {
+  async function reread(/** @type {string} */ encoding) {
     const problem = await send(file, { ...query, encoding }, added);
     if (problem) report.append(element("p", { class: "problem" }, problem));
   }
-  const close = button(common.close, () => report.replaceChildren(), { class: "quiet small" });
-  const outcome = element("p", { class: reply.error && "problem" }, reasonOf(reply) || said.kept(reply));
-  const parts = [element("div", { class: "row spread" }, outcome, close), problems(reply), remarks(reply)];
+  const close = button(tr("Close"), () => report.replaceChildren(), { class: "quiet small" });
+  const outcome = element("p", { class: reply.error && "problem" }, reasonOf(reply) || kept(reply));
+  const notes = reply.notes.length > 0 && fold(tr("What was left out of the rest, or changed"), reply.notes);
+  const parts = [element("div", { class: "row spread" }, outcome, close), problems(reply), notes];
   report.replaceChildren(...[...parts, encodingChoice(reply, query.encoding, reread)].filter(Boolean));
-  if (!reply.error) await added(reply.pack);
+  if (!reply.error) added(reply.pack);
 }
 
-function problems({ problems: named, unusable }) {
-  if (!unusable) return null;
-  const lines = [...named.map(said.problem), unusable > named.length && said.moreProblems(unusable - named.length)];
-  return fold(said.unusable(unusable), lines.filter(Boolean));
+function kept(/** @type {Wire.PackReport} */ { pack, kept: count, pack_kind: kind, replaces }) {
+  const values = { pack, count };
+  if (kind === "sokoban")
+    return replaces
+      ? trn("{pack} now has {count} Sokoban level.", "{pack} now has {count} Sokoban levels.", values)
+      : trn("{pack} has {count} Sokoban level.", "{pack} has {count} Sokoban levels.", values);
+  return replaces
+    ? trn("{pack} now has {count} puzzle.", "{pack} now has {count} puzzles.", values)
+    : trn("{pack} has {count} puzzle.", "{pack} has {count} puzzles.", values);
 }
 
-const remarks = ({ notes }) => notes.length > 0 && fold(said.remarks, notes.map(said.remark));
+function problems(/** @type {Wire.PackReport} */ { problems: named, unusable: count }) {
+  if (!count) return null;
+  const lines = named.map(({ line, why }) => tr("Line {line}: {why}", { line, why }));
+  if (count > named.length) lines.push(trn("And {more} more.", "And {more} more.", { more: count - named.length }));
+  return fold(trn("{count} entry cannot be used", "{count} entries cannot be used", { count }), lines);
+}
 
+/** @param {string} summary @param {string[]} lines */
 function fold(summary, lines) {
   return element(
     "details",
