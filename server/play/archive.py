@@ -5,6 +5,7 @@ import json
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
+from itertools import compress
 from typing import BinaryIO, NamedTuple, cast
 
 from infra.fair_share import FairPool, Share
@@ -403,9 +404,7 @@ async def _find_repeats(
     async for stored in earlier.like(game.row.steps for game in games):
         for digests in await processes.run(stored_digests, stored):
             repeats.add(*digests)
+    games = [game for game in games if game.sample is not None]
     for encoding in COMMON_ENCODINGS:
-        games = [
-            game for game in games if game.sample is not None and repeats.may_match_another_reading(game.fingerprint)
-        ]
-        if games:
-            await reading.read_again(games, encoding)
+        if in_doubt := [*compress(games, repeats.in_doubt([game.fingerprint for game in games]))]:
+            await reading.read_again(in_doubt, encoding)

@@ -88,7 +88,7 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     ann = await either.login("ann")
     assert await ann.status("game") == front
     assert "Zoë" not in (await ann.do("games")).text
-    assert "Zoë - ?, Club, 1999, imported" in (await ann.do("games all")).text
+    assert "Zoë - ?, Club, imported, 2 steps, 1999" in (await ann.do("games all")).text
     loaded = await ann.do(f"load {number}")
     assert (loaded.board[3], loaded.result) == ("....P...", "*")
     assert (await ann.do("position 1")).board[3:5] == ["........", "....p..."]

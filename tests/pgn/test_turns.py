@@ -7,6 +7,7 @@ import pytest
 
 from server.games.chess import record
 from server.games.chess.pgn import source
+from server.games.chess.pgn.repeats import Repeats
 from server.games.refusal import Refusal
 from server.store.users import User
 from tests.pgn.files import archive_of, entries, game, store_text
@@ -80,3 +81,11 @@ async def test_a_short_export_goes_in_between_the_pieces_of_a_long_one(server, m
     await eventually(lambda: pieces)
     await asyncio.gather(export("ann"), long)
     assert max(pieces) == 200 and 200 in pieces[pieces.index(3) :]
+
+
+async def test_a_second_import_tries_no_other_encoding_on_games_that_match_as_they_are(server, monkeypatch):
+    text = "".join(game(White=f"Zoë {number}") for number in range(5))
+    await store_text(server.app.store, text)
+    monkeypatch.setattr(Repeats, "in_doubt", lambda *both, real=Repeats.in_doubt: doubts.extend(real(*both)) or [])
+    doubts = []
+    assert (await store_text(server.app.store, text)).already_there == 5 and doubts and not any(doubts)

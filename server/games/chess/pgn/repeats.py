@@ -7,6 +7,7 @@ equal games within a file are all kept. A game that was stored from the same byt
 import contextlib
 import hashlib
 import json
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
@@ -50,9 +51,16 @@ class Repeats:
     def add(self, number: int, moves: bytes, rest: bytes) -> None:
         self._unclaimed.setdefault(moves, {}).setdefault(rest, []).append(number)
 
-    def may_match_another_reading(self, game: Fingerprint) -> bool:
-        """Whether a stored game has the same moves, and a text that none of the readings so far gives."""
-        return any(rest not in game.readings for rest in self._unclaimed.get(game.moves, ()))
+    def in_doubt(self, games: Sequence[Fingerprint]) -> list[bool]:
+        """For each, whether it may find no match as it was read, while a stored game has its moves and another text."""
+        wanted = Counter((game.moves, rest) for game in games for rest in game.readings)
+
+        def is_in_doubt(game: Fingerprint) -> bool:
+            stored = self._unclaimed.get(game.moves, {})
+            is_matched = any(len(stored.get(rest, ())) >= wanted[game.moves, rest] for rest in game.readings)
+            return not is_matched and any(rest not in game.readings for rest in stored)
+
+        return [*map(is_in_doubt, games)]
 
     def claim(self, game: Fingerprint) -> Repeat | None:
         """The stored game that this one repeats, unless an earlier one has claimed it."""
