@@ -161,8 +161,9 @@ class PlayersGame(Struct):
     @classmethod
     def of(cls, played: PlayedGame) -> "PlayersGame":
         game, side, change = played
+        white, black = game.players or ("", "")  # none if the row is damaged
         return cls(
-            game.number, game.kind, game.players[0], game.players[1], NAME_OF_SIDE[side], game.started_ms,
+            game.number, game.kind, white, black, NAME_OF_SIDE[side], game.started_ms,
             game.result.outcome if game.result else None, RatingShift(*change) if change else None,
             *title_words(game, side),
         )  # fmt: skip

@@ -39,10 +39,12 @@ export function gameRow(game, ...beside) {
     ...game.details,
     game.my_turn === false && !game.paused && tr("waiting for the other side"),
     game.started_ms && dateOf(game),
-    tr("Game {game}", { game: game.number }).replaceAll(" ", "\u00a0"),
+    numbered(game.number),
   ];
   return row(game.name ?? game.heading, detailLine(details), addressOf(game.kind, game.number), badge(game), ...beside);
 }
+
+export const numbered = (/** @type {number} */ game) => tr("Game {game}", { game }).replaceAll(" ", "\u00a0");
 
 /** Each part keeps its own direction of writing. @param {Child[]} parts */
 export const detailLine = (parts) =>

@@ -4,7 +4,7 @@ import { addressOf, playerAddress } from "../common/addresses.js";
 import { toggleBlock } from "../common/blocking.js";
 import { $, button, element, fill, onClick, setText } from "../common/dom.js";
 import { dayOf, reasonOf, signed, timeOf } from "../common/format.js";
-import { detailLine, outcomeBadge } from "../common/games.js";
+import { detailLine, numbered, outcomeBadge } from "../common/games.js";
 import { link } from "../common/link.js";
 import { FeedList, List, row } from "../common/lists.js";
 import { returnToPlace } from "../common/place.js";
@@ -59,7 +59,7 @@ new FeedList($("#games"), tr("None yet."), gameRow, "list-players-games", {
 function gameRow(/** @type {Wire.PlayersGame} */ played) {
   const { game, side, result, rating_change: change } = played;
   const colour = side === "white" ? tr("As White") : tr("As Black");
-  const detail = detailLine([colour, ...played.details, dayOf(played.started_ms), tr("Game {game}", { game })]);
+  const detail = detailLine([colour, ...played.details, dayOf(played.started_ms), numbered(game)]);
   const gain = change && element("span", { class: "gain muted" }, signed(change.after - change.before));
   const badge = result ? outcomeBadge(result, side) : element("span", { class: "badge plain" }, tr("Unfinished"));
   return row(played.heading, detail, addressOf(played.kind, game), gain, badge);
