@@ -17,7 +17,7 @@ from server.protocol.logins import Resumed
 from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
 from server.protocol.starting import Start, StartingHandlers
-from server.store.search import Outcome, Search
+from server.store.search import Search
 
 
 class ResumeSokoban(Request[Resumed], frozen=True):
@@ -47,7 +47,7 @@ class SoloHandlers:
         self._runs = runs
 
     async def resume_sokoban(self, caller: Caller, request: ResumeSokoban) -> Resumed:
-        games, _ = await self._library.search(caller.actor, Search(kind=SokobanGame.kind, result=Outcome.UNFINISHED))
+        games, _ = await self._library.newest(caller.actor, search=Search(kind=SokobanGame.kind))
         if not games:
             caller.leave_front()
             return Resumed()
