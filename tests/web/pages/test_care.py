@@ -48,7 +48,7 @@ async def test_a_removal_names_everyone_it_hits(organise, site):
     await room.press("Remove", "#group-removal")
     await expect(room["#confirm li"]).to_have_text(["Ann Lee ann", "cy"])
     await room.press("Remove", "#confirm")
-    await room.says("#toasts", "The group 7b is removed")
+    await room.says("#toasts", "The group 7b is gone")
     assert [each["id"] for each in (await head.do("room"))["people"]] == ["bob", "head", "teacher"]
 
 

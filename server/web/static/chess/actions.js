@@ -68,7 +68,7 @@ export class Actions {
     const status = { label: tr("Status"), press: () => this.#showScores() };
     const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
     if (game.watching && isOrganiser && this.#arbiter)
-      return [...this.#arbiter.arbiterButtons(() => this.#game.facts), standings, status];
+      return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
@@ -152,6 +152,9 @@ export class Actions {
     this.#page.changed();
   }
 }
+
+/** @param {Game} game */
+const forArbiter = ({ facts }) => ({ ...facts, players: { white: facts.players.white, black: facts.players.black } });
 
 const beginnings = () => [
   { label: tr("Start"), press: () => begin("standard"), look: "primary" },

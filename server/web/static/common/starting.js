@@ -38,13 +38,6 @@ export const termsIn = ({ minutes, added, colour, rules, fen, rated }) => ({
   position: fen?.trim() || null,
 });
 
-/** Sends `command` with the terms in a form's values. @param {string} command @param {Record<string, string>} values */
-export async function askWithTerms(command, { minutes, added, colour = "", rules, fen, rated = "" }) {
-  if (rated && (rules !== "standard" || fen.trim())) return { error: { reason: "rated-is-standard" } };
-  const clock = Number(minutes) || Number(added) ? `${Number(minutes)}+${Number(added)}` : "";
-  return link.ask(`${command} ${clock} ${colour} ${rated} ${rules} ${fen.trim() ? `fen "${fen.trim()}"` : ""}`);
-}
-
 /** Goes to the game that has begun, if one has, and returns any refusal. @param {Wire.Answer<object>} answer */
 export function goToGame(answer) {
   const { kind, game } = /** @type {Partial<Wire.GameShown>} */ (answer);
