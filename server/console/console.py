@@ -7,7 +7,6 @@ from server.console.commands import (
     lessons,
     lobby,
     members,
-    new_ids,
     playing,
     starting,
     talk,
@@ -44,7 +43,6 @@ class Console:
             *lessons.table(app),
             *teaching.table(app),
             *members.table(app),
-            *new_ids.table(app),
             *account.TABLE,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)

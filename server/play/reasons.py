@@ -270,7 +270,6 @@ class Reason(Enum):
         Code.BAD_ARGUMENT,
         trn("A tournament's name has 1 to {most} character.", "A tournament's name has 1 to {most} characters."),
     )
-    TOURNAMENT_SETTING = Code.BAD_ARGUMENT, tr("Give {least} to {most} for the {setting}.")
     TOURNAMENT_COLOUR = Code.BAD_ARGUMENT, tr("Leave out the colour: the pairings decide it.")
     ARENA_HAS_NO_ROUNDS = (
         Code.BAD_ARGUMENT,

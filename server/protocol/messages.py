@@ -36,8 +36,8 @@ class Feed(Request[R], frozen=True):
         """Those on the hub whose news can change the answer."""
         raise NotImplementedError
 
-    def games(self, answer: R) -> Iterable[int]:
-        """Those whose steps can change it too."""
+    def games(self, answer: R) -> Iterable[Topic]:
+        """Those whose steps can change it too, or their `topics.board`."""
         return ()
 
     def is_public(self) -> bool:

@@ -49,7 +49,7 @@ class ShowRoom(Feed[InTheRoom], frozen=True):
     def topics(self, actor: Actor) -> Iterable[Topic]:
         return [topics.PEOPLE, topics.MATCHES]
 
-    def games(self, answer: InTheRoom) -> Iterable[Topic]:  # type: ignore[override]
+    def games(self, answer: InTheRoom) -> Iterable[Topic]:
         for person in answer.people:
             for game in person.games:
                 yield topics.board(game.game)  # for `waits_for`

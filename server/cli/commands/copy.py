@@ -9,7 +9,7 @@ from server.cli.progress import Meter
 from server.cli.settings import to_driver
 from server.games.text import printable
 from server.store.copying import CopyFailed, copy_database
-from server.store.unfinished import HOW_TO_START_AGAIN
+from server.store.unfinished_copy import HOW_TO_START_AGAIN
 
 
 @click.command(short_help="Back up, restore, or move between SQLite and MySQL.")
