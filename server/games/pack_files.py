@@ -69,10 +69,13 @@ class PackFile:
         """The remarks, for a report."""
         notes: list[Words] = []
         for text, lines in islice(self.remarks.values(), _MOST_NOTES):
-            where = trn("(line {lines})", "(lines {lines})", count=len(lines))
+            named = ", ".join(map(str, lines[:_MOST_LINES_NAMED]))
+            where = trn("(line {lines})", "(lines {lines})", count=len(lines), lines=named)
             if (left := len(lines) - _MOST_LINES_NAMED) > 0:
-                where = trn("(lines {lines} and {more:,} more)", "(lines {lines} and {more:,} more)", more=left)
-            notes.append(joined(" ", [text, where.filled(lines=", ".join(map(str, lines[:_MOST_LINES_NAMED])))]))
+                where = trn(
+                    "(lines {lines} and {more} more)", "(lines {lines} and {more} more)", more=left, lines=named
+                )
+            notes.append(joined(" ", [text, where]))
         left = len(self.remarks) - len(notes)
         return [*notes, trn("And {more} more note.", "And {more} more notes.", more=left)] if left else notes
 
@@ -164,8 +167,8 @@ def _lines(text: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(partial(text.readline, LONGEST_LINE + 2), ""), 1):
         if len(line) > LONGEST_LINE + 1:  # with its line break
             message = trn(
-                "Line {line} has over {most:,} character, but each puzzle takes one short line.",
-                "Line {line} has over {most:,} characters, but each puzzle takes one short line.",
+                "Line {line} has over {most} character, but each puzzle takes one short line.",
+                "Line {line} has over {most} characters, but each puzzle takes one short line.",
                 most=LONGEST_LINE,
                 line=number,
             )
@@ -190,8 +193,8 @@ def _keep(entries: Iterator[Entry], pack: PackFile, limit: int | None) -> PackFi
         if len(pack.problems) > LARGEST_PACK:
             first = pack.problems[0]
             message = trn(
-                "Over {most:,} of its entries cannot be used, from line {line} on.",
-                "Over {most:,} of its entries cannot be used, from line {line} on.",
+                "Over {most} of its entries cannot be used, from line {line} on.",
+                "Over {most} of its entries cannot be used, from line {line} on.",
                 most=LARGEST_PACK,
                 line=first.line,
             )
@@ -217,8 +220,8 @@ def _levels(data: bytes, limit: int | None, encoding: str | None) -> PackFile:
 def _at_most_a_pack(entries: list[T]) -> list[T]:
     if len(entries) > LARGEST_PACK:
         message = trn(
-            "A pack holds at most {most:,} exercise. Choose among them by theme or rating, or say how many.",
-            "A pack holds at most {most:,} exercises. Choose among them by theme or rating, or say how many.",
+            "A pack holds at most {most} exercise. Choose among them by theme or rating, or say how many.",
+            "A pack holds at most {most} exercises. Choose among them by theme or rating, or say how many.",
             most=LARGEST_PACK,
         )
         raise Refusal(Code.TOO_LONG, message, "pack-too-large")

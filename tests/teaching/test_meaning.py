@@ -76,7 +76,7 @@ def test_the_other_sides_move_is_played_first(text, moves, is_noted):
         (f"{FORK} bm Nf6 + ?;", "marked as bad"),
         (chapter(FORK, "1. Nc7+", Orientation="black"), "Black, who has no move"),
         (f"FEN,Moves\n{FORK},d5c7 e8d7 c7a8\n", "odd number of moves"),
-        (chapter(FORK, "{" + "long " * 20_000 + "} 1. Nc7+"), "over 50,000 characters"),
+        (chapter(FORK, "{" + "long " * 20_000 + "} 1. Nc7+"), "over 50000 characters"),
     ],
     ids=range(9),
 )

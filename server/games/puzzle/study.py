@@ -46,8 +46,8 @@ _HAS_NO_MOVE = {
     chess.BLACK: tr("Its Orientation gives the pupil Black, who has no move in it."),
 }
 _TOO_LARGE = trn(
-    "With its comments and variations it has over {most:,} character.",
-    "With its comments and variations it has over {most:,} characters.",
+    "With its comments and variations it has over {most} character.",
+    "With its comments and variations it has over {most} characters.",
     most=LARGEST_PUZZLE,
 )
 _LAST_MOVE = tr("The last move is the opponent's, so the puzzle ends before it.")
