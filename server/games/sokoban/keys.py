@@ -7,7 +7,7 @@ from server.games.refusal import Code, Refusal
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.sokoban.stage import Stage
 from server.games.sokoban.views import keyed
-from server.words import Words, joined, tr, trn
+from server.words import Words, joined, tr
 
 # As many as a line of keys can hold, so that run lengths buy no more of a worker's time.
 MOST_MOVES_A_LINE = 65_536
@@ -65,11 +65,7 @@ def read_lurd(text: str) -> str:
     try:
         return expand(text, MOST_MOVES_A_LINE).translate(_FROM_LURD)
     except TooLong:
-        message = trn(
-            "A line takes at most {most:,} move. Send the rest in another.",
-            "A line takes at most {most:,} moves. Send the rest in another.",
-            most=MOST_MOVES_A_LINE,
-        )
+        message = tr("A line takes at most {most} moves. Send the rest in another.", most=f"{MOST_MOVES_A_LINE:,}")
         raise Refusal(Code.TOO_LONG, message, "lurd-length") from None
     except RunError as error:
         message = tr("The moves cannot be read: {problem}.", problem=error.problem)

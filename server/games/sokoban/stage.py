@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from server.games.sokoban.level import Level
-from server.words import Words, tr, trn
+from server.words import Words, tr
 
 # So that a solution fits in one reply.
 MOST_TURNS = 500_000
@@ -60,7 +60,7 @@ class Stage:
                 return _BEHIND_THE_BALL[beyond]
             direction ^= _LOWER_CASE
         if self.turns == MOST_TURNS:
-            return trn("a stage takes at most {most:,} turn", "a stage takes at most {most:,} turns", most=MOST_TURNS)
+            return tr("a stage takes at most {most} turns", most=f"{MOST_TURNS:,}")
         del self._path[self.turns :]
         self._path.append(direction)
         self.redo()

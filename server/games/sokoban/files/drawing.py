@@ -54,18 +54,12 @@ class _Flaw(Exception):
 
 def check_level_count(count: int) -> None:
     if count > MOST_LEVELS:
-        raise LevelFileError(
-            trn("The file has more than {most:,} level.", "The file has more than {most:,} levels.", most=MOST_LEVELS)
-        )
+        raise LevelFileError(tr("The file has more than {most} levels.", most=f"{MOST_LEVELS:,}"))
 
 
 def check_square_count(count: int, line: int) -> None:
     if count > MOST_SQUARES:
-        problem = trn(
-            "The maps come to more than {most:,} square.",
-            "The maps come to more than {most:,} squares.",
-            most=MOST_SQUARES,
-        )
+        problem = tr("The maps come to more than {most} squares.", most=f"{MOST_SQUARES:,}")
         raise LevelFileError(problem, line)
 
 

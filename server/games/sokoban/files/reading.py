@@ -7,7 +7,7 @@ from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, check_square_count, to_level
 from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES
 from server.games.sokoban.level import BrokenLevel, Level
-from server.words import tr, trn
+from server.words import tr
 
 _LINE_ENDS = dict.fromkeys(("\r\r\n", "\r\n", "\r"), "\n")  # the first is CRLF that has been converted twice
 # Left by web pages, by joining files, and by DOS.
@@ -30,9 +30,7 @@ def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     for stray, meant in (_LINE_ENDS | _STRAYS).items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
-        raise LevelFileError(
-            trn("The file has more than {most:,} line.", "The file has more than {most:,} lines.", most=MOST_LINES)
-        )
+        raise LevelFileError(tr("The file has more than {most} lines.", most=f"{MOST_LINES:,}"))
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
         raise LevelFileError(tr("There is no level in the Map.txt, XSB, SOK or SLC form."))

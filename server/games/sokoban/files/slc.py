@@ -19,11 +19,7 @@ def is_slc(text: str) -> bool:
 
 def find_drawings(text: str) -> list[Drawing]:
     if (start := start_of_long_line(text, "<")) is not None:  # expat holds a whole tag, however many lines it takes
-        problem = trn(
-            "An XML tag or text has over {most:,} character.",
-            "An XML tag or text has over {most:,} characters.",
-            most=LONGEST_LINE,
-        )
+        problem = tr("An XML tag or text has over {most} characters.", most=f"{LONGEST_LINE:,}")
         raise LevelFileError(problem, 1 + text.count("\n", 0, start))
     return _Reader(text).drawings
 
@@ -57,22 +53,10 @@ class _Reader:
     def _open(self, name: str, attributes: dict[str, str]) -> None:
         self._elements += 1
         if self._elements > MOST_LINES:
-            raise LevelFileError(
-                trn(
-                    "The file has more than {most:,} element.",
-                    "The file has more than {most:,} elements.",
-                    most=MOST_LINES,
-                )
-            )
+            raise LevelFileError(tr("The file has more than {most} elements.", most=f"{MOST_LINES:,}"))
         self._attributes += len(attributes)
         if self._attributes > MOST_LINES:  # expat keeps every name
-            raise LevelFileError(
-                trn(
-                    "The file has more than {most:,} attribute.",
-                    "The file has more than {most:,} attributes.",
-                    most=MOST_LINES,
-                )
-            )
+            raise LevelFileError(tr("The file has more than {most} attributes.", most=f"{MOST_LINES:,}"))
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
