@@ -4,6 +4,7 @@ import asyncio
 import subprocess
 import sys
 
+from server.console.tournament_files import exported
 from tests.club.table import leave
 from tests.support.lines import eventually
 from tests.support.programs import PASSWORD, Program, organiser
@@ -93,6 +94,11 @@ class Event:
         return {row["id"]: row["points"] for row in (await self.do("standings"))["standings"]}
 
     async def export(self, kind):
+        app = self.server.app
+        pieces = exported(await app.tournaments.standings(self.number), kind, app.archive, "")
+        return b"".join([piece async for piece in pieces]).decode()
+
+    async def export_in_a_shell(self, kind):
         arguments = ("tournament", "export", self.number, "--format", kind, "--db", self.server.db)
         return await asyncio.to_thread(run_adjourn, *arguments)
 

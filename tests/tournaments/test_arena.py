@@ -29,7 +29,7 @@ async def test_two_are_paired_again_a_streak_doubles_and_a_late_game_does_not_co
     first, second = (await event.do("crosstable"))["crosstable"]
     assert [game["points"] for game in first["games"]] == [2, 2, 4, 2, 2, None] and whites == [*"ababa"]
     assert (first["points"], second["points"]) == (12, 1) and first["tiebreaks"]["TPR"] > 1500
-    assert "no rounds" in (await event.export("trf")).stderr
+    assert "no rounds" in (await event.export_in_a_shell("trf")).stderr
 
 
 async def test_only_those_who_are_online_and_free_are_paired_and_a_latecomer_at_once(server, time):

@@ -64,7 +64,7 @@ async def test_one_who_never_played_holds_no_place(either, monkeypatch):
     await event.teacher.do("tournament join 1 gone", "tournament join 1 a")
     await event.paired("next")
     await event.rule("1-0")
-    report = (await event.export("trf")).stdout
+    report = await event.export("trf")
     assert [line[14:47].strip() for line in report.splitlines() if line[:3] == "001"] == [*"abcd", "late", "gone"]
     assert "Check: True" in gacrux("pairingchecker", report, "-c", "-n", "2")
 
@@ -135,7 +135,7 @@ async def test_a_removed_id_that_is_taken_again_is_another_entrant_and_no_real_n
     assert [game["opponent_entrant"] for game in rows[2]["games"]] == [1, 4] and "a (removed)" in str(table["lines"])
     seats = [[(b[f"{side}_entrant"], b[f"{side}_removed"]) for side in ("white", "black")] for b in boards]
     assert seats == [[(1, True), (2, False)], [(2, False), (4, False)]]
-    sheet, games, report = [(await event.export(kind)).stdout for kind in ("csv", "pgn", "trf")]
+    sheet, games, report = [await event.export(kind) for kind in ("csv", "pgn", "trf")]
     assert {row["entrant"]: row["points"] for row in csv.DictReader(io.StringIO(sheet)) if row["id"] == "a"} == {
         "1": "1",
         "4": "0.5",

@@ -49,7 +49,7 @@ async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
     byes = [white for boards in rounds for white, _, result in boards if result == "1"]
     assert len(byes) == len(set(byes)) > 1 and "a" not in byes
     assert not {"g", "h"} & {name for board in rounds[2] for name in board}
-    report = (await event.export("trf")).stdout
+    report = (await event.export_in_a_shell("trf")).stdout
     assert "Check: True" in gacrux("pairingchecker", report, "-c")
     lines = [line for line in report.splitlines() if line.startswith("001")]
     assert [line[14:47].strip() for line in lines] == [*"abcdefgh", "김철수", "late"] and lines[8][91:99] == "0000 - U"
@@ -57,9 +57,9 @@ async def test_a_swiss_with_every_kind_of_absence_passes_fides_checker(either):
     theirs = {line[14:47].strip(): [*map(float, row.split()[2:])] for line, row in zip(lines, table, strict=True)}
     ours = (await event.do("standings"))["standings"]
     assert {row["id"]: [row["points"], *row["tiebreaks"].values()] for row in ours} == theirs
-    sheet = list(csv.reader(io.StringIO((await event.export("csv")).stdout)))
+    sheet = list(csv.reader(io.StringIO(await event.export("csv"))))
     assert [row[1] for row in sheet[1:]] == [row["id"] for row in ours]
-    games = (await event.export("pgn")).stdout
+    games = await event.export("pgn")
     assert games.count('[Event "Autumn \\"Cup\\""]') == sum(bool(black) for each in rounds for _, black, _ in each)
     assert '[Round "4"]' in games and '[Board "3"]' in games
 

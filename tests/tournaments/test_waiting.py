@@ -198,7 +198,7 @@ async def test_a_round_does_not_wait_for_a_game_whose_players_are_both_removed(s
     assert await event.teacher.refused("result 3 0-1") == "no-public-game"
     await event.connect("a")
     assert not (await event["a"].do("tournament show 1"))["joined"]
-    assert (await event.export("pgn")).stdout.count("[Event ") == 1
+    assert (await event.export("pgn")).count("[Event ") == 1
 
 
 async def test_only_those_who_are_not_in_are_told_how_to_join(server):

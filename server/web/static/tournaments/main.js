@@ -9,6 +9,7 @@ import { tr } from "../common/words.js";
 import { openNewTournament } from "./creating.js";
 import { rowItem, tournamentRow } from "./list.js";
 
+/** @extends {List<ReturnType<typeof rowItem>>} */
 class Finished extends List {
   async unfold() {
     await super.unfold();
