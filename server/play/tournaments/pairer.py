@@ -67,7 +67,11 @@ class Pairer:
         playing = {number for each in tournament.unfinished for number in (each.white, each.black)}
         online = await self._presence.online_among([*tournament.active])
         matches = await self._matches.of([each for each in online if tournament.active[each].number not in playing])
-        free = {tournament.active[each].number for each, own in matches.items() if not any(m.binds for m in own)}
+        free = {
+            tournament.active[each].number
+            for each, own in matches.items()
+            if not any(m.keeps_players_busy for m in own)
+        }
         for number in free ^ free_since_ms.keys():
             if free_since_ms.pop(number, None) is None:
                 free_since_ms[number] = now_ms - (0 if header.round else _BREATHER_MS)

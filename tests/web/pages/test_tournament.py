@@ -75,7 +75,7 @@ async def test_a_whole_swiss(organise, browse, site):
         await enter_result(teacher, board, "1/2-1/2")
     await teacher.says("#waits", "The tournament is over")
     await ann.press("Standings")
-    await ann.says("#own", re.compile(r"You came \d of 5, with 1.5 points"))
+    await ann.says("#own", re.compile(r"You came \d of 5, with a score of 1½"))
     await ann.page.get_by_role("link", name="Crosstable").click()
     await expect(ann["#crosstable .own .games"]).to_have_text([re.compile(r"\dw 1"), re.compile(r"\db ½")])
 
@@ -135,7 +135,7 @@ async def test_a_dropout_is_brought_back_and_a_board_with_no_game_is_corrected(o
     await event.do("result", "3 1 1/2-1/2")
     await teacher["#result select"].select_option("1-0")
     await teacher.press("Correct the result")
-    await teacher.says("#result", "has just got the result ½–½")
+    await teacher.says("#result", "now has the result 1/2-1/2")
     await teacher["#result select"].select_option("1-0")
     await teacher.press("Correct the result")
     await teacher.says("#pairings tr:has-text('dan')", "1–0")

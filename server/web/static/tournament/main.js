@@ -5,13 +5,14 @@ import { $, onClick, setText } from "../common/dom.js";
 import { optionsOf } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
+import { isAtRest } from "../common/rest.js";
 import { isOrganiser, openPage } from "../common/shell.js";
-import { tr, trn } from "../common/words.js";
+import { tr } from "../common/words.js";
 import { hasJoined, takesEntries } from "../tournaments/list.js";
 import { showCrosstable } from "./crosstable.js";
 import { drawControls, playerTool, resultTool, withdraw } from "./directing.js";
 import { followOverview, tournament } from "./following.js";
-import { isUser, Pairings, playersOf, Standings } from "./tables.js";
+import { isUser, Pairings, playersOf, pointsText, Standings } from "./tables.js";
 
 const standings = new Standings(playerTool);
 const pairings = new Pairings(resultTool);
@@ -27,7 +28,7 @@ function drawOwn() {
   const [{ game }, joined] = [own, hasJoined(shown)];
   const isShutOut = own.isShutOut && !joined && !isOrganiser && !shown.ending;
   // A round may begin just while this page loads, and then no event takes the player to the board.
-  if (game && shown.noshow && sessionStorage.getItem("tournament game") !== String(game)) {
+  if (game && shown.noshow && isAtRest() && sessionStorage.getItem("tournament game") !== String(game)) {
     sessionStorage.setItem("tournament game", String(game));
     location.assign(addressOf("chess", game));
   }
@@ -63,13 +64,8 @@ function offerRounds() {
 function showStandings(table) {
   standings.show(table, isOrganiser && !table.ending);
   const row = table.state === "finished" && table.round && table.standings.find(isUser);
-  own.place = row
-    ? trn("You came {rank} of {count}, with {points} point.", "You came {rank} of {count}, with {points} points.", {
-        points: row.points,
-        rank: row.rank,
-        count: table.standings.length,
-      })
-    : "";
+  const values = row && { rank: row.rank, count: table.standings.length, points: pointsText(row.points) };
+  own.place = row ? tr("You came {rank} of {count}, with a score of {points}.", values) : "";
   drawOwn();
 }
 

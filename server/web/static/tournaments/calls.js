@@ -53,34 +53,25 @@ function raise({ key, text, address, storage, call, topic, isQuiet }) {
     if (storage === localStorage) putOff();
     location.assign(address);
   }
-  raised.set(key, () => storage.removeItem(mark));
-  if (!isQuiet && !storage.getItem(mark)) toast(text, { key, call, topic, putOff, actions: { [tr("Open")]: open } });
+  const isWanted = !isQuiet && !storage.getItem(mark);
+  const shown = isWanted ? toast(text, { key, call, topic, putOff, actions: { [tr("Open")]: open } }) : null;
+  raised.set(key, () => {
+    storage.removeItem(mark);
+    if (shown?.isConnected) dismiss(key); // or else the key is by now that of other news of the game
+  });
 }
 
 /** @param {Wire.OwnTournaments} own */
 function showOnly({ playing_in: playingIn, notices }) {
   const banners = [...playingIn.filter((each) => each.own_game).map(gameBanner), ...notices.map(noticeBanner)];
-  for (const [key, forget] of raised) {
-    if (banners.some((each) => each.key === key)) continue;
-    raised.delete(key);
-    forget();
-    dismiss(key);
-  }
+  for (const [key, drop] of raised) if (!banners.some((each) => each.key === key) && raised.delete(key)) drop();
   for (const banner of banners) if (!raised.has(banner.key)) raise(banner);
 }
 
 export function listen() {
   link.follow("my-tournaments", {}, showOnly);
-  link.on("start", ({ game }) => announced.add(game));
   link.on("waiting", ({ waiting }) => announced.add(waiting));
   link.on("tournament", ({ tournament, news, text }) => {
     if (isOnShow(tournament) ? news === "withdrawn" : PASSING.includes(news)) toast(text);
   });
 }
-
-let isListening = false;
-export function tellNews() {
-  if (!isListening) listen();
-  isListening = true;
-}
-export const callToBoards = tellNews;
