@@ -7,6 +7,21 @@ from msgspec import Struct
 
 from server.words import Language, Sentence, joined, readers_language, reading_in, tr, trc
 
+
+class Template(dict[Language, str]):
+    """A sentence by language, translated when it is first wanted."""
+
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence = sentence
+
+    def __missing__(self, language: Language) -> str:
+        with reading_in(language):
+            return self.setdefault(language, str(self._sentence))
+
+    def __deepcopy__(self, memo: object) -> "Template":
+        return self  # copies of a game share it
+
+
 # A piece has a name for each part that it can play in the sentence, so that a translator can inflect it.
 _MOVERS = {
     chess.WHITE: (
@@ -50,9 +65,9 @@ _EN_PASSANT = tr("{piece} moves from {source} to {target} and takes the pawn en 
 _SQUARES = {"source": "{0}", "target": "{1}"}  # which `Caption` fills in
 
 # These are indexed by `chess.Color`.
-EN_PASSANT = [_EN_PASSANT.filled(piece=_MOVERS[colour][0], **_SQUARES) for colour in (chess.BLACK, chess.WHITE)]
-KINGSIDE = (tr("Black castles kingside."), tr("White castles kingside."))
-QUEENSIDE = (tr("Black castles queenside."), tr("White castles queenside."))
+EN_PASSANT = [Template(_EN_PASSANT.filled(piece=_MOVERS[colour][0], **_SQUARES)) for colour in (False, True)]
+KINGSIDE = (Template(tr("Black castles kingside.")), Template(tr("White castles kingside.")))
+QUEENSIDE = (Template(tr("Black castles queenside.")), Template(tr("White castles queenside.")))
 _TO_MOVE = (tr("Black to move."), tr("White to move."))
 _IN_CHECK = (tr("Check: Black's king is attacked."), tr("Check: White's king is attacked."))
 _CAN_BE_CAPTURED = (
@@ -64,28 +79,23 @@ _CAN_BE_CAPTURED = (
 class Caption(Struct, frozen=True, gc=False):
     """`str` words it, as it does a sentence, but much faster."""
 
-    sentence: Sentence  # one of this module's
+    template: Template
     source: str = ""
     target: str = ""
 
     def __str__(self) -> str:
-        return _translated(self.sentence, readers_language()).format(self.source, self.target)
-
-
-@lru_cache(maxsize=4096)
-def _translated(sentence: Sentence, language: Language) -> str:
-    with reading_in(language):
-        return str(sentence)
+        return self.template[readers_language()].format(self.source, self.target)
 
 
 @lru_cache(maxsize=256)
-def move_sentence(colour: chess.Color, kind: chess.PieceType, taken: int | None, promotion: int | None) -> Sentence:
-    return _MOVES[taken is not None, promotion is not None].filled(
+def move_template(colour: chess.Color, kind: chess.PieceType, taken: int | None, promotion: int | None) -> Template:
+    sentence = _MOVES[taken is not None, promotion is not None].filled(
         piece=_MOVERS[colour][kind - 1],
         taken=taken and _TAKEN[taken - 1],
         promoted=promotion and _PROMOTED[promotion],
         **_SQUARES,
     )
+    return Template(sentence)
 
 
 @lru_cache(maxsize=256)

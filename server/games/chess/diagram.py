@@ -2,7 +2,7 @@
 
 import chess
 
-from server.games.chess.captions import EN_PASSANT, KINGSIDE, QUEENSIDE, Caption, move_sentence
+from server.games.chess.captions import EN_PASSANT, KINGSIDE, QUEENSIDE, Caption, move_template
 
 _LETTERS = bytes.maketrans(b"01234569abcde", b".pnbrqkPNBRQK")
 _EMPTY = ord(".")
@@ -59,14 +59,14 @@ class Diagram:
             self._castle(colour, source, target)
             return
         drawing[source], drawing[target] = _EMPTY, piece
-        sentence = move_sentence(colour, kind, _KINDS[taken], move.promotion)
+        template = move_template(colour, kind, _KINDS[taken], move.promotion)
         if kind == chess.PAWN:
             if taken == _EMPTY and (target - source) % _ROW:
                 drawing[source - source % _ROW + target % _ROW] = _EMPTY
-                sentence = EN_PASSANT[colour]
+                template = EN_PASSANT[colour]
             elif move.promotion:
                 drawing[target] = _CODES[colour, move.promotion]
-        self.caption = Caption(sentence, _NAMES[move.from_square], _NAMES[move.to_square])
+        self.caption = Caption(template, _NAMES[move.from_square], _NAMES[move.to_square])
 
     def _castle(self, colour: chess.Color, king: int, target: int) -> None:
         """The target is the rook's square in Chess960, and otherwise where the king lands."""
