@@ -2,13 +2,14 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from server.console.arguments import as_word
 from server.console.people_views import with_real_name
 from server.console.views import warning
 from server.games.interface import Outcome
 from server.play.analysis import JudgedMove
-from server.play.teaching.homework import Mark, Progress
+from server.play.teaching.homework import Mark, Progress, ProgressRow
 from server.protocol.analysis import Analysed
 from server.protocol.teaching import Composed, ManagedPacks, OwnHomework, Tries
 from server.store.progress import Work
@@ -81,13 +82,16 @@ def progress(shown: Progress) -> Iterable[Words]:
 
 
 def progress_table(shown: Progress) -> Iterable[Sequence[object]]:
-    """With a column for each exercise, up to the last that anyone has reached."""
+    """With a column for each exercise, up to the last that anyone has reached. It is worded at once."""
     reached = max((len(row.marks) for row in shown.progress), default=0)
     meanings = {mark.value: str(name) for mark, name in _MARKS.items()}
-    yield ["id", "name", "solved", "wrong", "total", "hints", "skips", *range(1, reached + 1)]
-    for row in shown.progress:
-        cells = map(meanings.get, row.marks.ljust(reached, Mark.NOT_REACHED))
-        yield [row.id, row.real_name, row.solved, row.wrong, row.total, row.hints, row.skips, *cells]
+
+    def cells(row: ProgressRow) -> Sequence[object]:
+        marks = map(meanings.get, row.marks.ljust(reached, Mark.NOT_REACHED))
+        return [row.id, row.real_name, row.solved, row.wrong, row.total, row.hints, row.skips, *marks]
+
+    headings = ["id", "name", "solved", "wrong", "total", "hints", "skips", *range(1, reached + 1)]
+    return chain([headings], map(cells, shown.progress))
 
 
 def tries(shown: Tries) -> Iterable[Words]:
