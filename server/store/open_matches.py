@@ -33,10 +33,6 @@ class OpenMatch(NamedTuple):
     def keeps_players_busy(self) -> bool:
         return self.clock is Clock.RUNS
 
-    @property
-    def binds(self) -> bool:
-        return self.keeps_players_busy
-
 
 class EndedMatch(NamedTuple):
     number: int

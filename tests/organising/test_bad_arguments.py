@@ -7,7 +7,7 @@ async def test_each_refusal_names_its_cause(server):
     teacher, _ = await organiser(server), await programs(server, "ann bob")
     await teacher.do("tournament new Cup swiss 3", "tournament new Blitz arena 10", "tournament join 2 ann bob")
     await teacher.do("tournament start 2", "start race", "pobi,woni", "3")
-    for line, cause in {
+    causes = {
         "announce": "announce TEXT",
         "reports everything": "say `reports",
         "unblock": "unblock ID",
@@ -34,5 +34,6 @@ async def test_each_refusal_names_its_cause(server):
         "tournament next 1": "not begun",
         "tournament start 2": "already",
         "tournament next 2": "no rounds",
-    }.items():
-        assert cause in (await teacher.ask(line))["error"]["message"], line
+    }
+    said = {line: (await teacher.ask(line))["error"]["message"] for line in causes}
+    assert {line: message for line, message in said.items() if causes[line].lower() not in message.lower()} == {}

@@ -58,6 +58,7 @@ async def test_the_wall_follows_a_game_on_another_server_however_long_it_stands_
     await screen.shown(1, lambda shown: shown["boards"][0].get("last_move") == "e2e4")
     await bob.do("resign")
     await screen.shown(1, lambda shown: shown["boards"][0]["result"])
+    assert [each["game"] for each in (await screen.request("show-room", ended_too=True))["ended"]] == [1]
 
 
 async def test_the_room_shows_for_whom_a_game_waits(site, follow):

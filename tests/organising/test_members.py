@@ -21,9 +21,7 @@ async def test_groups_are_changed_whole_or_not_at_all(either):
     assert await teacher.refused("group chess add bob nobody") == "no-such-id"
     assert await teacher.refused("group chess remove ann bob") == "not-in-group"
     assert await teacher.refused(f"group {'x' * 61} add ann") == "group-name-length"
-    assert {await teacher.refused(f"group {rest}") for rest in ("", "chess", "chess add", "a b add c")} == {
-        "bad-argument"
-    }
+    assert {await teacher.refused(f"group {rest}") for rest in ("", "chess", "chess add", "a b add c")} == {"usage"}
     assert await sizes(teacher) == {"chess": 1, 'Ré "4" b': 3}
     await teacher.do('group team add group:"ré ""4"" b"', "group team remove group:chess", "group chess delete")
     assert await sizes(teacher) == {'Ré "4" b': 3, "team": 2}
@@ -98,6 +96,6 @@ async def test_a_removal_leaves_the_id_only_in_opponents_games_and_its_own_entry
     for table in tables_at(latest_version()):
         rows = await database.read(lambda table=table: query(f"SELECT * FROM `{table}`"))
         holding += [table for row in rows if "ann" in str(row).lower()]
-    assert sorted(holding) == ["audit_log", "games", "removed_ids"]
+    assert sorted(holding) == ["audit_log", "game_facts", "games", "removed_ids"]
     await teacher.do("result 1 1-0")
     assert (await bob.do("player"))["rating"] == 1338

@@ -6,7 +6,6 @@ import { reasonOf } from "../common/format.js";
 import { GroupChoice } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
-import { poll } from "../common/poll.js";
 import { isOrganiser, openPage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
@@ -16,9 +15,6 @@ const PAGES = { room: tr("Room"), wall: tr("Wall"), homework: tr("Homework"), cl
 const tabs = Object.entries(PAGES).map(([name, label]) =>
   element("a", { href: `/${name}`, "aria-current": location.pathname === `/${name}` && "page" }, label),
 );
-
-export const pollAsOrganiser = (/** @type {number} */ everyMs, /** @type {() => unknown} */ refresh) =>
-  poll(everyMs, () => isOrganiser && refresh());
 
 export const namedGroup = () => new URLSearchParams(location.search).get("group") ?? "";
 
