@@ -212,9 +212,9 @@ async def test_an_organiser_at_the_board_reads_the_talk_pauses_and_rules(organis
     await ann.says("#state", "Your turn")
     await ann.play("g1f3")
     for ruling, verb, state, rating in [
-        ("1-0", "End the game", "White wins, by an organiser's ruling", r"\(\+[1-9]"),
-        ("0-1", "Correct the result", "Black wins, by an organiser's ruling", r"\(−"),
-        ("void", "Correct the result", "No result, by an organiser's ruling", r"^1500\??( \(\+0\))?$"),
+        ("1-0", "End the game", "White wins by an organiser's ruling", r"\(\+[1-9]"),
+        ("0-1", "Correct the result", "Black wins by an organiser's ruling", r"\(−"),
+        ("void", "Correct the result", "Void by an organiser's ruling", r"^1500\??( \(\+0\))?$"),
     ]:
         await teacher.press("Result…")
         await teacher["[name=ruling]"].select_option(ruling)
