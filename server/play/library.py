@@ -77,9 +77,6 @@ class Library:
         found = await read(finished=finished, before=upper_bound(before), most=GAMES_A_PAGE + 1)
         return found[:GAMES_A_PAGE], len(found) > GAMES_A_PAGE
 
-    async def search(self, actor: Actor, search: Search) -> tuple[list[ListedGame], bool]:
-        return await self.newest(actor, (False, True), search=search)
-
     async def running(self, before: int | None = None) -> RunningPage:
         """The unfinished games between two, which anyone may watch, newest first.
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Row, Sql, Transaction, insert
+from infra.sql import Row, Sql, Transaction, Write, insert
 from server.store.dialects import for_update, seats_by_user
 from server.store.earlier_games import EarlierGames, has_newer
 from server.store.game_facts import Facts, StoredResult, facts_of, write_facts
@@ -24,15 +24,12 @@ class WholeGame(NamedTuple):
     title: str
     setup: str  # JSON
     players: str  # JSON
-    result: str | StoredResult
+    result: StoredResult
     steps: Sequence[str]
-    facts: Facts | None = None
+    facts: Facts
 
     def row_of_facts(self) -> Row:
-        outcome, _, reason = str(self.result).partition(" ")
-        known = self.facts or Facts.imported(json.loads(self.setup).get("imported", {}).get("tags", {}))
-        result = StoredResult(outcome, reason) if isinstance(self.result, str) else self.result
-        return facts_of(self.title, json.loads(self.players), known, result)
+        return facts_of(self.title, json.loads(self.players), self.facts, self.result)
 
     @property
     def characters(self) -> int:
@@ -121,11 +118,12 @@ def _write_whole_games(user_id: str, games: Sequence[WholeGame]) -> Transaction[
 def _write_corrections(batch: _Batch) -> Transaction[None]:
     for number, game in batch.corrections.items():
         texts = (game.title, game.setup, game.players)
-        yield Sql("UPDATE games SET title = ?, setup = ?, players = ? WHERE number = ?", (*texts, number))
-        yield Sql("DELETE FROM game_facts WHERE game = ?", (number,))
+        yield Write("UPDATE games SET title = ?, setup = ?, players = ? WHERE number = ?", (*texts, number))
+        yield Write("DELETE FROM game_facts WHERE game = ?", (number,))
         if (yield Sql("SELECT 1 FROM games WHERE number = ?", (number,))):  # it may have just been deleted
             yield from write_facts({number: game.row_of_facts()})
-        yield Sql("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.user_id, number))  # measure it anew
+        # Without its size, it is measured anew.
+        yield Write("DELETE FROM sizes WHERE user_id = ? AND game = ?", (batch.owner.user_id, number))
 
 
 def _read_oldest(

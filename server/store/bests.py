@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
-from infra.sql import Sql, Transaction, marks, query
+from infra.sql import Transaction, Write, marks, query
 
 # The new values are given again, since MySQL deprecates VALUES(column) and MariaDB lacks what replaces it.
 _KEEP_THE_LOWER: dict[Dialect, str] = {
@@ -25,7 +25,7 @@ class StoredBest(NamedTuple):
 def write_bests(dialect: Dialect, bests: Sequence[StoredBest]) -> Transaction[None]:
     head = "INSERT INTO bests (user_id, kind, task, measure, title, score)"
     for best in sorted(bests):
-        yield Sql(f"{head} VALUES {marks(len(best))} {_KEEP_THE_LOWER[dialect]}", (*best, best.score, best.title))
+        yield Write(f"{head} VALUES {marks(len(best))} {_KEEP_THE_LOWER[dialect]}", (*best, best.score, best.title))
 
 
 class BestDao:

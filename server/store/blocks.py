@@ -6,7 +6,7 @@ from functools import partial
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store.dialects import keep_existing
 from server.store.named_ids import Missing, Naming, read_missing
 from server.store.users import User
@@ -27,7 +27,7 @@ class BlockDao:
             if not missing:
                 tail = keep_existing(self._database.dialect, "blocked")
                 yield from insert("INSERT INTO blocks (user_id, blocked)", [(user_id, blocked)], tail)
-                yield Sql("DELETE FROM challenges WHERE challenger = ? AND opponent = ?", (blocked, user_id))
+                yield Write("DELETE FROM challenges WHERE challenger = ? AND opponent = ?", (blocked, user_id))
             return missing
 
         return await self._commits.run(write)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Conflict, Row, Sql, Transaction, Value, insert, marks
+from infra.sql import Conflict, Row, Sql, Transaction, Value, Write, insert, marks
 from server.store.dialects import insist_on_changes
 from server.store.glicko import Rating
 from server.store.named_ids import Missing, Naming, read_missing
@@ -37,7 +37,7 @@ class StoredChallenge(NamedTuple):
 
 def take(dialect: Dialect, tokens: Sequence[int]) -> Transaction[None]:
     """Remove them, or raise `Conflict` if one is no longer open or is claimed twice."""
-    yield Sql(f"DELETE FROM challenges WHERE token IN {marks(len(tokens))}", tokens)
+    yield Write(f"DELETE FROM challenges WHERE token IN {marks(len(tokens))}", tokens)
     yield insist_on_changes(dialect, len(tokens))
 
 
@@ -111,7 +111,7 @@ class ChallengeDao:
         missing = yield from read_missing(self._database.dialect, namings)
         # Of two between the same ids the later stands, and the earlier must not leave its range behind.
         kept = {each[1:3]: each for (each, _), who in zip(posts, missing, strict=True) if not who}.values()
-        yield Sql("DELETE FROM challenges WHERE expires_ms <= ?", (calendar_ms(),))
+        yield Write("DELETE FROM challenges WHERE expires_ms <= ?", (calendar_ms(),))
         rows = [(c.token, c.challenger.id, c.opponent.id, c.terms, c.rematch_of, c.expires_ms) for c in kept]
         yield from insert("REPLACE INTO challenges (token, challenger, opponent, terms, rematch_of, expires_ms)", rows)
         ranges = [(each.token, ratings[0], ratings[-1]) for each in kept if (ratings := each.rating_range)]

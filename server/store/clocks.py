@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from enum import StrEnum
 
-from infra.sql import Sql, Transaction, marks
+from infra.sql import Transaction, Write, marks
 
 
 class Clock(StrEnum):
@@ -18,7 +18,7 @@ def write_clocks(games: Sequence[int], clock: Clock) -> Transaction[None]:
         return
     these = f"WHERE game IN {marks(len(games))}"
     if clock is Clock.STANDS:
-        yield Sql(f"DELETE FROM clocks {these}", games)
+        yield Write(f"DELETE FROM clocks {these}", games)
     else:
         text = f"REPLACE INTO clocks (game, user_id, state) SELECT game, user_id, ? FROM seats {these}"
-        yield Sql(text, (clock.value, *games))
+        yield Write(text, (clock.value, *games))

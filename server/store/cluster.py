@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store.dialects import of_last_step, seats_by_user
 
 # The database's own clock, since the servers' may differ.
@@ -141,22 +141,22 @@ class ClusterDao:
     def _beat(self, gap_ms: int) -> Transaction[Beat]:
         # A statement reads the time before it waits for the row, so a step back by a little is no gap.
         since = f"{_NOW_MS} - beat_ms"
-        yield Sql(
+        yield Write(
             f"UPDATE cluster SET play_ms = play_ms + IF(ABS({since}) > ?, 0, {since}), beat_ms = {_NOW_MS}", (gap_ms,)
         )
-        yield Sql("UPDATE servers SET seen_ms = (SELECT play_ms FROM cluster) WHERE id = ?", (self._server,))
+        yield Write("UPDATE servers SET seen_ms = (SELECT play_ms FROM cluster) WHERE id = ?", (self._server,))
         rows = yield Sql("SELECT play_ms, restarted_ms, servers.id, seen_ms FROM cluster LEFT JOIN servers ON 1")
         play_ms, restarted_ms = rows[0][:2]
         seen = {server: seen_ms for _, _, server, seen_ms in rows if server is not None}
         if joined := self._server not in seen:
-            yield Sql("INSERT IGNORE INTO servers (id, seen_ms) VALUES (?, ?)", (self._server, play_ms))
+            yield Write("INSERT IGNORE INTO servers (id, seen_ms) VALUES (?, ?)", (self._server, play_ms))
         if buried := min(seen.values(), default=play_ms) < play_ms - _DEAD_AFTER_MS:
-            yield Sql("DELETE FROM servers WHERE seen_ms < ?", (play_ms - _DEAD_AFTER_MS,))
+            yield Write("DELETE FROM servers WHERE seen_ms < ?", (play_ms - _DEAD_AFTER_MS,))
         return Beat(play_ms, restarted_ms, joined, buried)
 
     def _write_visits(self, changes: list[Mapping[str, Iterable[Visit]]]) -> Transaction[Sequence[None]]:
         visits = {user_id: each for change in changes for user_id, each in change.items()}
-        yield Sql(f"DELETE FROM visits WHERE server = ? AND user_id IN {marks(len(visits))}", (self._server, *visits))
+        yield Write(f"DELETE FROM visits WHERE server = ? AND user_id IN {marks(len(visits))}", (self._server, *visits))
         rows = [(self._server, user_id, game, side) for user_id, each in visits.items() for game, side in each]
         yield from insert("REPLACE INTO visits (server, user_id, game, side)", rows)
         return [None] * len(changes)
@@ -165,9 +165,9 @@ class ClusterDao:
 def _join(name: str, gap_ms: int) -> Transaction[str]:
     # Play time starts from the calendar's, and so above any that the steps of a copied database hold.
     columns = "id, name, beat_ms, play_ms, restarted_ms"
-    yield Sql(f"INSERT IGNORE INTO cluster ({columns}) VALUES (1, ?, 0, {_NOW_MS}, 0)", (name,))
+    yield Write(f"INSERT IGNORE INTO cluster ({columns}) VALUES (1, ?, 0, {_NOW_MS}, 0)", (name,))
     # If no server is beating, time leaps past all that they last did: they count as dead, and their clocks as old.
-    yield Sql(
+    yield Write(
         f"UPDATE cluster SET play_ms = play_ms + ?, restarted_ms = play_ms, beat_ms = {_NOW_MS}"
         f" WHERE ABS({_NOW_MS} - beat_ms) > ? OR NOT EXISTS (SELECT 1 FROM servers WHERE seen_ms > 0)",
         (2 * _DEAD_AFTER_MS, gap_ms),
@@ -181,7 +181,7 @@ def _clear_after_the_dead() -> Transaction[None]:
         for (server,) in (
             yield Sql(f"SELECT DISTINCT server FROM {table} WHERE server NOT IN (SELECT id FROM servers)")
         ):
-            yield Sql(f"DELETE FROM {table} WHERE server = ? AND server NOT IN (SELECT id FROM servers)", (server,))
+            yield Write(f"DELETE FROM {table} WHERE server = ? AND server NOT IN (SELECT id FROM servers)", (server,))
 
 
 def _read_online(most: int) -> Transaction[tuple[int, Sequence[tuple[str, int | None]]]]:

@@ -7,7 +7,7 @@ from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 
 MOST_COOKIES_AN_ID = 20
 _SWEPT_A_LOGIN = 20
@@ -53,7 +53,7 @@ class CookieDao:
         await self._change("DELETE FROM cookies WHERE digest = ?", digest)
 
     async def _change(self, text: str, *values: int | str | None) -> None:
-        await self._commits.submit(_change_cookies, Sql(text, values))
+        await self._commits.submit(_change_cookies, Write(text, values))
 
 
 def _read_cookies(digests: list[str]) -> Transaction[Sequence[StoredCookie | None]]:
@@ -70,11 +70,11 @@ def _write_cookies(cookies: list[StoredCookie]) -> Transaction[Sequence[None]]:
         held = yield Sql("SELECT digest FROM cookies WHERE user_id = ? ORDER BY expires_ms DESC", (user_id,))
         unwanted += held[MOST_COOKIES_AN_ID:]
     if unwanted:
-        yield Sql(f"DELETE FROM cookies WHERE digest IN {marks(len(unwanted))}", [row[0] for row in unwanted])
+        yield Write(f"DELETE FROM cookies WHERE digest IN {marks(len(unwanted))}", [row[0] for row in unwanted])
     return [None] * len(cookies)
 
 
-def _change_cookies(statements: list[Sql]) -> Transaction[Sequence[None]]:
+def _change_cookies(statements: list[Write]) -> Transaction[Sequence[None]]:
     for statement in statements:  # noqa: UP028 (each is sent its rows, which a list cannot take)
         yield statement
     return [None] * len(statements)

@@ -1,7 +1,7 @@
 """What a copy does to its target: check that it is empty and unused, mark it, and give it the source's tables."""
 
 from infra.database import Dialect, Driver
-from infra.sql import Sql, Transaction
+from infra.sql import Sql, Transaction, Write
 from server.store.migrations import latest_version, statements_between, why_too_new
 from server.store.older_programs import is_in_use
 from server.store.tables import LEDGER, stored_tables, stored_version, tables_at
@@ -38,7 +38,7 @@ def wait_for_the_source(dialect: Dialect) -> Transaction[None]:
     if dialect == "mysql":
         from infra.mysql import PATIENT_S
 
-        yield Sql(f"SET SESSION wait_timeout = {PATIENT_S}")
+        yield Write(f"SET SESSION wait_timeout = {PATIENT_S}")
 
 
 def leave_wal() -> Transaction[None]:
@@ -46,23 +46,23 @@ def leave_wal() -> Transaction[None]:
 
     SQLite refuses this while another program has the file open. A server switches back when it starts.
     """
-    yield Sql("PRAGMA journal_mode=DELETE")
-    yield Sql("PRAGMA synchronous=EXTRA")  # in this mode a commit is the removal of a file, which FULL does not sync
+    yield Write("PRAGMA journal_mode=DELETE")
+    yield Write("PRAGMA synchronous=EXTRA")  # in this mode a commit is the removal of a file, which FULL does not sync
 
 
 def skip_foreign_keys(dialect: Dialect) -> Transaction[None]:
     """The source has checked them, and so tables can come in any order."""
-    yield Sql("PRAGMA foreign_keys=OFF" if dialect == "sqlite" else "SET SESSION foreign_key_checks = 0")
+    yield Write("PRAGMA foreign_keys=OFF" if dialect == "sqlite" else "SET SESSION foreign_key_checks = 0")
 
 
 def mark() -> Transaction[None]:
     # A user who may create tables and not drop them must hear of it now, and not after the last row.
-    yield Sql(f"DROP TABLE IF EXISTS {MARK}_trial")
-    yield Sql(f"CREATE TABLE {MARK} (unused INTEGER NOT NULL PRIMARY KEY)")  # of two copies, only one gets past this
+    yield Write(f"DROP TABLE IF EXISTS {MARK}_trial")
+    yield Write(f"CREATE TABLE {MARK} (unused INTEGER NOT NULL PRIMARY KEY)")  # of two copies, only one gets past this
 
 
 def unmark() -> Transaction[None]:
-    yield Sql(f"DROP TABLE {MARK}")
+    yield Write(f"DROP TABLE {MARK}")
 
 
 def make_tables(dialect: Dialect, version: int) -> Transaction[None]:
@@ -71,9 +71,9 @@ def make_tables(dialect: Dialect, version: int) -> Transaction[None]:
     present = yield from stored_version(stored)
     if present != version or not stored <= tables_at(version).keys():
         for name in sorted(stored):
-            yield Sql(f"DROP TABLE `{name}`")
+            yield Write(f"DROP TABLE `{name}`")
         present = 0
     for statement in statements_between(dialect, present, version):
-        yield Sql(statement)
+        yield Write(statement)
     for name in sorted(tables_at(version).keys() - {LEDGER}):
-        yield Sql(f"DELETE FROM `{name}`")
+        yield Write(f"DELETE FROM `{name}`")

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from infra.database import Dialect
-from infra.sql import Sql, Transaction, insert
+from infra.sql import Sql, Transaction, Write, insert
 from server.store.dialects import for_update
 from server.store.glicko import Rating
 from server.store.ratings import UNIT, WRITE_BASES, after_game, loaded_rating, rate, read_ratings, stored_rating
@@ -48,7 +48,7 @@ def correct(dialect: Dialect, game: int, correction: Correction) -> Transaction[
         if side in seats:
             user_id, more_games = seats[side][0], (gain is not None) - (old_gain is not None)
             text = "UPDATE ratings SET rating = rating + ?, games = games + ? WHERE user_id = ?"
-            yield Sql(text, ((gain or 0) - (old_gain or 0), more_games, user_id))
+            yield Write(text, ((gain or 0) - (old_gain or 0), more_games, user_id))
             shown = (None, None) if new is None else (round(rating.rating), round(new.rating))
             text = "UPDATE seats SET rating_before = ?, rating_after = ? WHERE game = ? AND user_id = ?"
-            yield Sql(text, (*shown, game, user_id))
+            yield Write(text, (*shown, game, user_id))

@@ -1,7 +1,7 @@
 """Phrases that several DAOs need, and in which the two stores differ."""
 
 from infra.database import Dialect
-from infra.sql import Sql
+from infra.sql import Write
 
 
 def for_update(dialect: Dialect) -> str:
@@ -19,13 +19,13 @@ def bytes_in(dialect: Dialect, column: str) -> str:
     return f"LENGTH({column})" if dialect == "mysql" else f"LENGTH(CAST({column} AS BLOB))"
 
 
-def insist_on_changes(dialect: Dialect, rows: int) -> Sql:
+def insist_on_changes(dialect: Dialect, rows: int) -> Write:
     """Fails with `Conflict`, by repeating a key, unless the statement just before it changed that many rows.
 
     Reading the count instead would cut the transaction in two, and every move in it would wait for the second half.
     """
     too_few = "FROM DUAL WHERE ROW_COUNT() < ?" if dialect == "mysql" else "WHERE changes() < ?"
-    return Sql(f"INSERT INTO adjourn_migrations (version) SELECT 1 {too_few}", (rows,))
+    return Write(f"INSERT INTO adjourn_migrations (version) SELECT 1 {too_few}", (rows,))
 
 
 def of_last_step(column: str, game: str) -> str:

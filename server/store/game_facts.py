@@ -6,7 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from infra.sql import Row, Sql, Transaction, Value, insert, marks
+from infra.sql import Row, Transaction, Value, Write, insert, marks
 from server.store.plain_ids import without_accents
 
 _LONGEST_EVENT = 60
@@ -97,11 +97,11 @@ def write_facts(rows: Mapping[int, Row]) -> Transaction[None]:
 
 def write_result(games: Sequence[int], result: StoredResult) -> Transaction[None]:
     these, columns = marks(len(games)), ", ".join(f"{name} = ?" for name in result._fields)
-    yield Sql(f"UPDATE games SET result = ? WHERE number IN {these}", (str(result), *games))
-    yield Sql(f"UPDATE game_facts SET {columns} WHERE game IN {these}", (*result, *games))
+    yield Write(f"UPDATE games SET result = ? WHERE number IN {these}", (str(result), *games))
+    yield Write(f"UPDATE game_facts SET {columns} WHERE game IN {these}", (*result, *games))
 
 
-def write_name_key(game: int, user_id: str, name: str) -> Sql:
+def write_name_key(game: int, user_id: str, name: str) -> Write:
     """It does nothing if the seat has just gone."""
     seat = "SELECT game, user_id, ? FROM seats WHERE game = ? AND user_id = ?"
-    return Sql(f"REPLACE INTO name_keys (game, user_id, search_key) {seat}", (search_key(name), game, user_id))
+    return Write(f"REPLACE INTO name_keys (game, user_id, search_key) {seat}", (search_key(name), game, user_id))

@@ -10,7 +10,7 @@ from typing import Any
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Conflict, Sql, Transaction, insert, marks, query
+from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
 from server.store import challenges, removal
 from server.store.clocks import Clock
 from server.store.dialects import for_update, of_last_step, seats_by_user
@@ -203,7 +203,7 @@ def _count_unfinished(dialect: Dialect, user_ids: list[str]) -> Transaction[Sequ
 
 def _write_games_and_end_seeks(games: list[_Numbered]) -> Transaction[Sequence[None]]:
     if ids := [user_id for _, game, _ in games for user_id in game.seats]:
-        yield Sql(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
+        yield Write(f"DELETE FROM challenges WHERE opponent = '' AND challenger IN {marks(len(ids))}", ids)
     return (yield from _write_games(games))
 
 
@@ -231,17 +231,17 @@ def _write_games(games: list[_Numbered]) -> Transaction[Sequence[None]]:
 def _write_names(names: list[tuple[str, str, int, str]]) -> Transaction[Sequence[None]]:
     for name, name_key, game, user_id in names:
         text = "UPDATE seats SET name = ?, name_key = ? WHERE game = ? AND user_id = ?"
-        yield Sql(text, (name, name_key, game, user_id))
+        yield Write(text, (name, name_key, game, user_id))
         yield write_name_key(game, user_id, name)
     return [None] * len(names)
 
 
 def _delete_seats(games: list[int]) -> Transaction[Sequence[None]]:
-    yield Sql(f"REPLACE INTO purges (game) SELECT number FROM games WHERE number IN {marks(len(games))}", games)
-    yield Sql(f"DELETE FROM seats WHERE game IN {marks(len(games))}", games)
+    yield Write(f"REPLACE INTO purges (game) SELECT number FROM games WHERE number IN {marks(len(games))}", games)
+    yield Write(f"DELETE FROM seats WHERE game IN {marks(len(games))}", games)
     return [None] * len(games)
 
 
 def _delete_games(games: list[int]) -> Transaction[Sequence[None]]:
-    yield Sql(f"DELETE FROM games WHERE number IN {marks(len(games))}", games)
+    yield Write(f"DELETE FROM games WHERE number IN {marks(len(games))}", games)
     return [None] * len(games)

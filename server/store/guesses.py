@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from infra.clock import calendar_ms
-from infra.sql import Sql, Transaction, insert
+from infra.sql import Sql, Transaction, Write, insert
 
 MOST_SOURCES = 20  # of one account
 ANYWHERE = ""  # in place of a source: every guess counts under this too
@@ -34,9 +34,9 @@ def write_guesses(guesses: list[Guess]) -> Transaction[Sequence[None]]:
         for source, counted in misses.items():
             change = "SET misses = ?, next_guess_ms = ?"
             if source == ANYWHERE:
-                yield Sql(f"UPDATE users {change} WHERE id = ?", (*counted, user_id))
+                yield Write(f"UPDATE users {change} WHERE id = ?", (*counted, user_id))
             elif counted.wrong:
-                yield Sql(
+                yield Write(
                     f"UPDATE login_sources {change} WHERE user_id = ? AND source = ?", (*counted, user_id, source)
                 )
         if proved := [source for source, counted in misses.items() if source != ANYWHERE and not counted.wrong]:
@@ -44,14 +44,14 @@ def write_guesses(guesses: list[Guess]) -> Transaction[Sequence[None]]:
     return [None] * len(guesses)
 
 
-def forget_sources(user_id: str) -> Sql:
-    return Sql("DELETE FROM login_sources WHERE user_id = ?", (user_id,))
+def forget_sources(user_id: str) -> Write:
+    return Write("DELETE FROM login_sources WHERE user_id = ?", (user_id,))
 
 
 def add_sources(user_id: str, sources: Sequence[str]) -> Transaction[None]:
     """They push out those that have been unused for longest."""
     held = yield Sql("SELECT source FROM login_sources WHERE user_id = ? ORDER BY used_ms DESC", (user_id,))
     for source in [each for (each,) in held if each not in sources][MOST_SOURCES - len(sources) :]:
-        yield Sql("DELETE FROM login_sources WHERE user_id = ? AND source = ?", (user_id, source))
+        yield Write("DELETE FROM login_sources WHERE user_id = ? AND source = ?", (user_id, source))
     rows = [(user_id, source, 0, 0, calendar_ms()) for source in sorted(sources)]
     yield from insert("REPLACE INTO login_sources (user_id, source, misses, next_guess_ms, used_ms)", rows)

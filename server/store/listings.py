@@ -9,7 +9,7 @@ from infra.fair_share import FairShare
 from infra.sql import Sql, Transaction, marks, query
 from server.store.dialects import of_last_step, seats_by_user
 from server.store.game_facts import JOIN_FACTS, SUMMARY, Summary, parsed, summary_of
-from server.store.pauses import ADJOURNED, PAUSE
+from server.store.pauses import PAUSE
 from server.store.search import Search, conditions, read_slice
 
 
@@ -73,7 +73,7 @@ class ListingDao:
         """Newest first."""
         text = f"SELECT {PAUSE}, {SUMMARY} FROM games {JOIN_FACTS} WHERE number IN {marks(len(games))}"
         rows = await self._database.read(partial(query, text, *games)) if games else []
-        return _newest_first([ListedGame(game := summary_of(row[1:]), _pause(row[0], game)) for row in rows])
+        return _newest_first([ListedGame(summary_of(rest), pause) for pause, *rest in rows])
 
 
 def _read_newest(
@@ -106,14 +106,6 @@ def _read_listed(seats: Sql) -> Transaction[list[ListedGame]]:
         seats.values,
     )
     return [
-        ListedGame(game := summary_of(rest), _pause(pause, game), name, side, steps, _is_turn(side, turn))
+        ListedGame(summary_of(rest), pause, name, side, steps, None if turn is None else side == turn)
         for name, side, steps, turn, pause, *rest in rows
     ]
-
-
-def _pause(column: str | None, game: Summary) -> str | None:
-    return None if column == ADJOURNED and not game.facts.time_control else column
-
-
-def _is_turn(side: int | None, turn: int | None) -> bool | None:
-    return None if turn is None else side == turn

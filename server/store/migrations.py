@@ -11,7 +11,7 @@ from importlib import import_module
 from textwrap import dedent
 
 from infra.database import Database, Dialect, Driver
-from infra.sql import Sql, StorageError, Transaction
+from infra.sql import Sql, StorageError, Transaction, Write
 from server.store.old_game_facts import fill_old_facts
 from server.store.older_programs import is_in_use
 
@@ -80,8 +80,8 @@ def _migrate_alone(driver: Driver) -> Transaction[int]:
     if not locked:
         raise StorageError(f"another server has been migrating it for over {_LOCK_WAIT_S} s")
     version = yield from _apply_missing(driver)
-    yield Sql("COMMIT")
-    yield Sql(f"DO RELEASE_LOCK({_LOCK_NAME})")
+    yield Write("COMMIT")
+    yield Write(f"DO RELEASE_LOCK({_LOCK_NAME})")
     return version
 
 
@@ -92,14 +92,14 @@ def _apply_missing(driver: Driver) -> Transaction[int]:
     if "adjourn_migrations" not in tables:
         if taken := tables & _OUR_NAMES:
             raise StorageError(f"it holds another program's table `{min(taken)}`: give Adjourn a schema of its own")
-        yield Sql(_in_dialect(_LEDGER, dialect))
+        yield Write(_in_dialect(_LEDGER, dialect))
     [(stored,)] = yield Sql("SELECT COALESCE(MAX(version), 0) FROM adjourn_migrations")
     if why := why_too_new(stored):
         raise StorageError(f"{why}: upgrade Adjourn")
     if 0 < stored < latest_version() and (yield from is_in_use(driver, stored)):
         return int(stored)
     for statement in _statements(dialect, after=int(stored)):
-        yield Sql(statement)
+        yield Write(statement)
     return latest_version()
 
 

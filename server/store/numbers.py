@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Sequence
 
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction
+from infra.sql import Sql, Transaction, Write
 
 # Reading the counter splits a commit in two, so when games start in a rush we reserve some ahead.
 # A restart skips those that were not used.
@@ -42,7 +42,7 @@ class GameNumbers:
 
 def reserve(counts: list[int], counter: str = "game") -> Transaction[Sequence[range]]:
     """A block of new numbers for each count."""
-    yield Sql("UPDATE counters SET last_used = last_used + ? WHERE name = ?", (sum(counts), counter))
+    yield Write("UPDATE counters SET last_used = last_used + ? WHERE name = ?", (sum(counts), counter))
     [(last,)] = yield Sql("SELECT last_used FROM counters WHERE name = ?", (counter,))
     first = last - sum(counts) + 1
     blocks = []

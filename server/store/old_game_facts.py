@@ -6,7 +6,7 @@ Each batch commits together with a counter, so a program that is stopped goes on
 from functools import partial
 
 from infra.database import Database, Dialect
-from infra.sql import Row, Sql, Transaction, query
+from infra.sql import Row, Sql, Transaction, Write, query
 from server.store.dialects import for_update
 from server.store.game_facts import Facts, StoredResult, facts_of, parsed, write_facts, write_name_key
 
@@ -52,12 +52,12 @@ def _fill_some(dialect: Dialect) -> Transaction[None]:
         (newest, GAMES_A_BATCH),
     )
     oldest = games[-1][0] if games else 1
-    yield Sql("DELETE FROM game_facts WHERE game BETWEEN ? AND ?", (oldest, newest))
+    yield Write("DELETE FROM game_facts WHERE game BETWEEN ? AND ?", (oldest, newest))
     yield from write_facts({number: _row(*texts) for number, *texts in games})
     text = "SELECT game, user_id, name FROM seats WHERE game BETWEEN ? AND ? AND name IS NOT NULL"
     for seat in (yield Sql(text, (oldest, newest))):
         yield write_name_key(*seat)
-    yield Sql("UPDATE counters SET last_used = ? WHERE name = 'facts to fill'", (oldest - 1,))
+    yield Write("UPDATE counters SET last_used = ? WHERE name = 'facts to fill'", (oldest - 1,))
 
 
 def _row(kind: str, title: str, players: str, result: str | None, match: str | None, tags: str | None) -> Row:

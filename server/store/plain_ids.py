@@ -4,7 +4,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 
-from infra.sql import Sql, Transaction, marks
+from infra.sql import Sql, Transaction, Write, marks
 
 _FILLED_AT_ONCE = 1000
 # Unicode does not take a letter with a stroke for a letter and an accent.
@@ -41,4 +41,4 @@ def read_unfilled() -> Transaction[list[str]]:
 
 def fill(user_ids: Sequence[str]) -> Transaction[None]:
     for user_id in sorted(user_ids):
-        yield Sql("UPDATE account_keys SET plain_id = ? WHERE user_id = ?", (plain_id(user_id), user_id))
+        yield Write("UPDATE account_keys SET plain_id = ? WHERE user_id = ?", (plain_id(user_id), user_id))

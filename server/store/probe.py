@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Sequence
 
 from infra.group_commit import GroupCommit
-from infra.sql import Conflict, Sql, Transaction
+from infra.sql import Conflict, Transaction, Write
 
 
 async def probe_step(commits: GroupCommit, game: int, number: int) -> None:
@@ -16,8 +16,8 @@ async def probe_step(commits: GroupCommit, game: int, number: int) -> None:
 def _insert_and_delete(keys: list[tuple[int, int]]) -> Transaction[Sequence[None]]:
     for key in keys:
         # As long as the longest step of a game with a clock.
-        yield Sql(
+        yield Write(
             "INSERT INTO steps (game, number, step, at_ms, turn, clock_ms) VALUES (?, ?, ?, 0, 0, 0)", (*key, "-" * 24)
         )
-        yield Sql("DELETE FROM steps WHERE game = ? AND number = ?", key)
+        yield Write("DELETE FROM steps WHERE game = ? AND number = ?", key)
     return [None] * len(keys)

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
-from infra.sql import Sql, Transaction, Value, insert, marks, query
+from infra.sql import Sql, Transaction, Value, Write, insert, marks, query
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating, after_period
 
@@ -52,11 +52,11 @@ def rate(dialect: Dialect, white_scores: Mapping[int, float]) -> Transaction[Non
             own, stored = before[side], stored_rating(after_game(before, side, white_scores[game]))
             bases.append((game, side, *stored_rating(own), stored[0] - stored_rating(own)[0]))
             ratings[user_id] = loaded_rating(stored)
-            yield Sql(
+            yield Write(
                 "UPDATE ratings SET rating = ?, deviation = ?, volatility = ?, games = games + 1 WHERE user_id = ?",
                 (*stored, user_id),
             )
-            yield Sql(
+            yield Write(
                 "UPDATE seats SET rating_before = ?, rating_after = ? WHERE game = ? AND user_id = ?",
                 (round(own.rating), round(ratings[user_id].rating), game, user_id),
             )

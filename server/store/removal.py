@@ -6,7 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from infra.database import Database
-from infra.sql import Sql, Transaction, marks, query
+from infra.sql import Sql, Transaction, Write, marks, query
 from server.store.dialects import for_update
 from server.store.reports import refuse_while_reported
 from server.store.scores import forget_entrant, void_unfinished
@@ -95,15 +95,15 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
         these = f"FROM seats WHERE user_id = ? AND game IN {marks(len(games))}"
         own = [game for (game,) in (yield Sql(f"SELECT game {these} AND NOT {_IS_SHARED}", (user_id, *games)))]
         running = f"SELECT game, side {these} AND finished = 0 AND {_IS_SHARED}"
-        yield Sql(f"REPLACE INTO vacated_seats (game, side) {running}", (user_id, *games))
-        yield Sql(f"DELETE {these}", (user_id, *games))
+        yield Write(f"REPLACE INTO vacated_seats (game, side) {running}", (user_id, *games))
+        yield Write(f"DELETE {these}", (user_id, *games))
     if own:
         yield from void_unfinished(own)
-        yield Sql(f"DELETE FROM games WHERE number IN {marks(len(own))}", own)
+        yield Write(f"DELETE FROM games WHERE number IN {marks(len(own))}", own)
     if (yield Sql("SELECT 1 FROM seats WHERE user_id = ? LIMIT 1", (user_id,))):
         return len(own), False
     yield from forget_entrant(user_id)
-    yield Sql("DELETE FROM challenges WHERE opponent = ?", (user_id,))
-    yield Sql("REPLACE INTO removed_ids (name) SELECT name FROM users WHERE id = ?", (user_id,))
+    yield Write("DELETE FROM challenges WHERE opponent = ?", (user_id,))
+    yield Write("REPLACE INTO removed_ids (name) SELECT name FROM users WHERE id = ?", (user_id,))
     yield from delete_user(user_id)
     return len(own), True

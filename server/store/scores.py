@@ -7,7 +7,7 @@ their commits, so a reader who knows one version needs only the rows with later 
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from infra.sql import Sql, Transaction, marks
+from infra.sql import Sql, Transaction, Write, marks
 from server.store.tournament_rows import Format, Pairing, State, Withdrawal
 
 _RAISE_VERSION = "UPDATE tournaments SET version = version + 1 WHERE number = ?"
@@ -21,16 +21,18 @@ class Score(NamedTuple):
 
 
 def write_score(game: int, score: Score) -> Transaction[None]:
-    yield Sql(_RAISE_VERSION, (score.tournament,))
-    yield Sql(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE game = ?", (score.result, score.tournament, game))
+    yield Write(_RAISE_VERSION, (score.tournament,))
+    yield Write(
+        f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE game = ?", (score.result, score.tournament, game)
+    )
 
 
 def write_board(tournament: int, pairing: Pairing, result: str) -> Transaction[None]:
     """The last statement changes no row unless the board still has the result of `pairing`."""
-    yield Sql(_RAISE_VERSION, (tournament,))
+    yield Write(_RAISE_VERSION, (tournament,))
     which = "tournament = ? AND round = ? AND board = ? AND result = ?"
     values = result, tournament, tournament, pairing.round, pairing.board, pairing.result
-    yield Sql(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE {which}", values)
+    yield Write(f"UPDATE pairings SET result = ?, {_ITS_VERSION} WHERE {which}", values)
 
 
 def void_unfinished(games: Sequence[int]) -> Transaction[None]:
@@ -48,18 +50,18 @@ def withdraw_everywhere(user_ids: Sequence[str]) -> Transaction[None]:
         (*user_ids, State.FINISHED.value),
     )
     for tournament, entrant, form in sorted(rows):
-        yield Sql(_REVISE, (tournament,))
+        yield Write(_REVISE, (tournament,))
         find_board = "SELECT 1 FROM pairings WHERE tournament = ? AND ? IN (white, black) LIMIT 1"
         keeps_rank = form == Format.ROUND_ROBIN or (yield Sql(find_board, (tournament, entrant)))
         changes = f"withdrawn = ?, {_ITS_VERSION}{'' if keeps_rank else ', start_rank = NULL'}"
         text = f"UPDATE entrants SET {changes} WHERE tournament = ? AND number = ?"
-        yield Sql(text, (Withdrawal.BARRED.value, tournament, tournament, entrant))
+        yield Write(text, (Withdrawal.BARRED.value, tournament, tournament, entrant))
 
 
 def forget_entrant(user_id: str) -> Transaction[None]:
     """Their name and results stay. Whoever takes the id next is someone else."""
     yield from withdraw_everywhere([user_id])
     for (tournament,) in sorted((yield Sql("SELECT tournament FROM entrants WHERE user_id = ?", (user_id,)))):
-        yield Sql(_REVISE, (tournament,))
+        yield Write(_REVISE, (tournament,))
         text = f"UPDATE entrants SET user_id = NULL, {_ITS_VERSION} WHERE tournament = ? AND user_id = ?"
-        yield Sql(text, (tournament, tournament, user_id))
+        yield Write(text, (tournament, tournament, user_id))

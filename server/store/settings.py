@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert
+from infra.sql import Sql, Transaction, Write, insert
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import keep_existing
 
@@ -41,7 +41,7 @@ class SettingDao:
 
     async def set_new_ids(self, value: NewIds, log: LogEntry) -> None:
         def write() -> Transaction[None]:
-            yield Sql("REPLACE INTO settings (name, value) VALUES (?, ?)", (_NEW_IDS, value.value))
+            yield Write("REPLACE INTO settings (name, value) VALUES (?, ?)", (_NEW_IDS, value.value))
             yield from write_log([log])
 
         await self._commits.run(write)

@@ -4,13 +4,12 @@ from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
 
 from msgspec import Struct
 
 from infra.clock import calendar_ms
 from infra.database import Dialect
-from infra.sql import Sql, Transaction, insert, marks
+from infra.sql import Transaction, Write, insert, marks
 from server.store.audit import LogEntry, write_log
 from server.store.bests import StoredBest, write_bests
 from server.store.clocks import Clock, write_clocks
@@ -26,7 +25,7 @@ from server.store.scores import Score, write_score
 class StepEffects:
     """What a step leads to. Most lead to nothing."""
 
-    result: Any = None
+    result: StoredResult | None = None
     rated_score: float | None = None  # White's
     bests: Sequence[StoredBest] = ()
     work: Sequence[MoreWork] = ()
@@ -70,15 +69,15 @@ def _write_effects(dialect: Dialect, effects: dict[int, StepEffects]) -> Transac
             by_result[each.result].append(game)
         if each.sets_aside:
             seated = "SELECT user_id FROM seats WHERE game = ?"
-            yield Sql(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
-            yield Sql(f"UPDATE cookies SET front = NULL WHERE front = ? AND user_id IN ({seated})", (game, game))
+            yield Write(f"UPDATE fronts SET game = NULL WHERE game = ? AND user_id IN ({seated})", (game, game))
+            yield Write(f"UPDATE cookies SET front = NULL WHERE front = ? AND user_id IN ({seated})", (game, game))
             # Or a player on a server that has yet to hear of this would count as back already.
-            yield Sql("UPDATE visits SET side = NULL WHERE game = ?", (game,))
+            yield Write("UPDATE visits SET side = NULL WHERE game = ?", (game,))
     for result, games in by_result.items():
         yield from write_result(games, result)
     if finished := [game for games in by_result.values() for game in games]:
-        yield Sql(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
-        yield Sql(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
+        yield Write(f"UPDATE seats SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
+        yield Write(f"UPDATE matches SET finished = 1 WHERE game IN {marks(len(finished))}", finished)
     for paused in (True, False):
         yield from write_pauses([game for game, each in effects.items() if each.paused is paused], paused)
     for clock in {each.clock for each in effects.values() if each.clock}:

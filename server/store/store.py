@@ -5,7 +5,7 @@ from typing import Self
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction
+from infra.sql import Transaction, Write
 from server.store.analyses import AnalysisDao
 from server.store.archive import ArchiveDao
 from server.store.audit import AuditDao
@@ -87,5 +87,5 @@ class Store:
 
 
 def _write_beats(beats: list[None]) -> Transaction[Sequence[None]]:
-    yield Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'beat'")
+    yield Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'beat'")
     return beats

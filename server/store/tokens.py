@@ -8,7 +8,7 @@ from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store.numbers import reserve
 
 _IS_VALID = "tokens.stamp >= (SELECT users.stamp FROM users WHERE id = user_id)"
@@ -37,7 +37,7 @@ class TokenDao:
 
         def write() -> Transaction[int | None]:
             [[number]] = yield from reserve([1], "token")
-            yield Sql("DELETE FROM tokens WHERE user_id = ? AND stamp < ?", holder)
+            yield Write("DELETE FROM tokens WHERE user_id = ? AND stamp < ?", holder)
             if len((yield Sql("SELECT 1 FROM tokens WHERE user_id = ?", (holder.user_id,)))) >= most:
                 return None
             head = "INSERT INTO tokens (digest, user_id, stamp, number, name, created_ms)"
@@ -63,7 +63,7 @@ class TokenDao:
         def write() -> Transaction[list[str]]:
             these = "FROM tokens WHERE user_id = ? AND number = COALESCE(?, number)"
             rows = yield Sql(f"SELECT digest {these} AND {_IS_VALID}", (user_id, number))
-            yield Sql(f"DELETE {these}", (user_id, number))
+            yield Write(f"DELETE {these}", (user_id, number))
             return [digest for (digest,) in rows]
 
         return await self._commits.run(write)
