@@ -7,7 +7,7 @@ can travel together do.
 from collections.abc import Callable, Generator, Iterator, Sequence
 from typing import TypeVar, cast
 
-from infra.sql import Insert, Row, Sql, Transaction, Value
+from infra.sql import Insert, Row, Sql, Transaction, Value, Write
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ def bursts(transaction: Transaction[T], quote: Quote) -> Generator[list[str], Se
                 _inserts(statement, quote) if isinstance(statement, Insert) else [_with_values(statement, quote)]
             ):
                 burst.append(text)
-                if len(burst) == _STATEMENTS_A_BURST or text.lstrip().startswith(("SELECT", "WITH", "SHOW")):
+                if len(burst) == _STATEMENTS_A_BURST or not isinstance(statement, Insert | Write):
                     rows = yield burst
                     burst = []
             statement = transaction.send(rows)
