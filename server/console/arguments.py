@@ -5,8 +5,6 @@ from collections.abc import Iterable
 
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
-from server.play.people.accounts import read_user
-from server.play.people.roster import People
 from server.protocol.messages import Named
 from server.words import tr
 
@@ -49,17 +47,7 @@ def without_prefix(word: str) -> str:
     return word[3:] if word[:3].lower() == "id:" else word
 
 
-def read_people(words: Iterable[str]) -> People:
-    users, groups = [], []
-    for word in words:
-        if (group := group_named(word)) is not None:
-            groups.append(group)
-        else:
-            users += [read_user(without_prefix(each)) for each in word.split(",") if each]
-    return People(users, groups)
-
-
-def read_number(word: str, usage: str, of: str = "game") -> int:
+def read_number(word: str, usage: str) -> int:
     if (number := whole_number(word)) is None:
         message = tr('"{word}" is no number. Say `{usage}`.', word=shortened(word), usage=usage)
         raise Refusal(Code.BAD_ARGUMENT, message, "usage") if word else misuse(usage)

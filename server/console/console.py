@@ -18,7 +18,6 @@ from server.console.commands.table import Table
 from server.console.controller import Controller
 from server.console.messages import Connection, Reply
 from server.console.session import LineSession
-from server.games.refusal import Refusal
 from server.play.app import App
 from server.play.people.browsers import BrowserLogin
 from server.protocol.app import Edge
@@ -28,27 +27,28 @@ from server.words import ENGLISH, Language
 class Console:
     def __init__(self, app: App, language: Language = ENGLISH) -> None:
         self.edge = edge = Edge(app, language)
-        self.welcome = Welcome(app)
-        self._logins = LoginCommands(app.accounts, app.new_ids, edge.logins, self.welcome)
+        self.welcome = Welcome(app.kinds.values(), app.library)
+        self._logins = LoginCommands(app.accounts, edge.logins, self.welcome)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
         commands = [
             *keeping.shelf_table(app.kinds.values()),
             *starting.table(app.kinds),
             *playing.TABLE,
             *keeping.TABLE,
-            *lobby.table(app),
-            *club.table(app),
-            *tournaments.table(app),
+            *lobby.table(app.match_kinds),
+            *club.TABLE,
+            *tournaments.table(app.match_kinds),
             *talk.TABLE,
-            *lessons.table(app),
-            *teaching.table(app),
-            *members.table(app),
+            *lessons.table(app.match_kinds),
+            *teaching.TABLE,
+            *members.TABLE,
             *account.TABLE,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)
         self._controller = Controller(self.table, app.kinds.values(), app.admission, edge.fronts)
         self.answer = self._controller.answer
         self.reply = self._controller.reply
+        self.refuse = self._controller.refuse
 
     def open(self, connection: Connection, address: str) -> LineSession:
         """Refuses if the server is full. Otherwise `greet`, the session's `disconnect` and `close` must follow."""
@@ -67,10 +67,6 @@ class Console:
             reply = self._controller.refusal(session, error)
             reply.bye = True
         self.reply(session, reply)
-
-    def refuse(self, session: LineSession, refusal: Refusal) -> None:
-        """Answer a line that the transport could not read."""
-        self.reply(session, self._controller.refusal(session, refusal))
 
     def close(self, session: LineSession) -> None:
         """Call this once its last command has been answered."""

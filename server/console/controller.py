@@ -89,8 +89,6 @@ class Controller(Answerer[LineSession, Reply]):
     ) -> Reply | Stepped:
         if not line:
             return Reply()
-        if not session.is_on_the_clock:
-            self._admission.admit_reads()
         word, _, arguments = line.partition(" ")
         word = word.lower()
         if command := self._commands.get(word):

@@ -44,6 +44,9 @@ class Answerer(ABC, Generic[S, A]):
         self._admission.refusals[refusal.code] += 1
         return self._refused(session, refusal)
 
+    def refuse(self, session: S, error: Exception) -> None:
+        self.reply(session, self.refusal(session, error))
+
     def reply(self, session: S, reply: A) -> None:
         session.before_reply()
         self._send(session, reply)

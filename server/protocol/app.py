@@ -1,18 +1,33 @@
 """Builds the handlers of every area, and what all sessions share."""
 
 from server.play.app import App
-from server.protocol import chess, club, lessons, lobby, members, solo, teaching, tournaments
 from server.protocol.account import AccountHandlers
+from server.protocol.analysis import AnalysisHandlers
+from server.protocol.chess import ChessHandlers
+from server.protocol.class_lists import ClassListHandlers
+from server.protocol.club import ClubHandlers
 from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
+from server.protocol.game_lists import GameListHandlers
 from server.protocol.handlers import Handlers
 from server.protocol.keeping import KeepingHandlers
+from server.protocol.lessons import LessonHandlers
+from server.protocol.lobby import LobbyHandlers
 from server.protocol.logins import Logins
+from server.protocol.members import MemberHandlers
+from server.protocol.moderation import ModerationHandlers
 from server.protocol.playing import PlayingHandlers
-from server.protocol.runs import Runs
+from server.protocol.room import RoomHandlers
+from server.protocol.runs import OpeningHandlers, Runs
 from server.protocol.session import Shared
+from server.protocol.solo import SoloHandlers
 from server.protocol.starting import StartingHandlers
 from server.protocol.talk import TalkHandlers
+from server.protocol.teaching import TeachingHandlers
+from server.protocol.tournament_news import NewsHandlers
+from server.protocol.tournament_overview import OverviewHandlers
+from server.protocol.tournament_tables import TableHandlers
+from server.protocol.tournaments import TournamentHandlers
 from server.words import Language
 
 
@@ -23,7 +38,7 @@ class Edge:
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         starting = StartingHandlers(app.kinds, app.packs, app.starter, app.computer, app.games)
         self.runs = runs = Runs(app.homework, app.games, starting, fronts)
-        self.logins = Logins(app.accounts, app.presence, app.browsers, app.admission, app.games, runs)
+        self.logins = Logins(app.accounts, app.presence, app.browsers, app.admission, app.games, runs, app.new_ids)
         self.feeds = Feeds(app.hub, app.presence, app.tasks)
         areas = [
             starting,
@@ -32,14 +47,23 @@ class Edge:
             KeepingHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
             AccountHandlers(app.accounts, app.browsers, app.tokens, app.hub),
             TalkHandlers(app.chat, app.safety),
-            *chess.handlers(app, starting),
-            *solo.handlers(app, starting, runs, fronts),
-            *teaching.handlers(app, starting, runs, fronts),
-            *lobby.handlers(app),
-            *club.handlers(app, fronts),
-            *lessons.handlers(app),
-            *members.handlers(app),
-            *tournaments.handlers(app),
+            SoloHandlers(app.library, app.packs, app.accounts, starting, runs),
+            OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
+            TeachingHandlers(app.packs, app.pack_editor, app.homework, app.analysis, app.games),
+            AnalysisHandlers(app.analysis),
+            LobbyHandlers(app.lobby, app.match_kinds, app.games, app.computer),
+            ClubHandlers(app.directory),
+            GameListHandlers(app.library, app.kinds),
+            RoomHandlers(app.room),
+            LessonHandlers(app.matchmaker, app.arbiter, app.match_kinds),
+            ModerationHandlers(app.moderation),
+            ClassListHandlers(app.enrolment),
+            MemberHandlers(app.register, app.new_ids, members_only=app.accounts.members_only),
+            TournamentHandlers(app.tournaments, app.arbiter, app.match_kinds),
+            OverviewHandlers(app.tournaments, app.match_kinds),
+            TableHandlers(app.tournaments, app.hub, app.tasks),
+            NewsHandlers(app.tournaments),
+            ChessHandlers(starting, app.games, app.match_kinds, next(iter(app.supplies.values())).chance),
         ]
         self.handlers = Handlers(areas, app.admission)
         self.shared = Shared(self.handlers.dispatch, app.games, app.admission, fronts.catch_up_soon, language)

@@ -16,7 +16,6 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal
 from server.games.views import View
-from server.play.app import App
 from server.play.games import Games
 from server.protocol.caller import Caller, InFront
 from server.protocol.chess_steps import ChessFront, chess_front
@@ -97,12 +96,6 @@ class ChessHandlers:
     async def read_pgn(self, caller: Caller, request: ReadPgn) -> GamePgn:
         lines = await self._games.read(caller.actor, request.game, lambda game: _chess(game, request.game).pgn_lines())
         return GamePgn("\n".join(lines) + "\n")
-
-
-def handlers(app: App, starting: StartingHandlers) -> Sequence[object]:
-    if (supplies := app.supplies.get(ChessGame.kind)) is None:
-        return []
-    return [ChessHandlers(starting, app.games, app.match_kinds, supplies.chance)]
 
 
 def _chess(game: Game, number: int) -> ChessBase:

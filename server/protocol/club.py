@@ -8,14 +8,11 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Code, Refusal
 from server.games.text import fold
 from server.play import topics
-from server.play.app import App
 from server.play.directory import Directory
 from server.play.events import Topic
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
 from server.protocol.caller import Caller
-from server.protocol.fronts import Fronts
-from server.protocol.game_lists import GameListHandlers
 from server.protocol.game_titles import title_words
 from server.protocol.lobby import seconds_until
 from server.protocol.messages import Feed, Number, R
@@ -244,7 +241,3 @@ class ClubHandlers:
             points.append(RatingPoint(game.number, game.started_ms, rating - game.gain, rating))
             rating -= game.gain
         return PlayersGames(tally, points[::-1], len(rated) == MOST_RATINGS, [*map(PlayersGame.of, games)], more)
-
-
-def handlers(app: App, fronts: Fronts) -> Sequence[object]:
-    return [ClubHandlers(app.directory), GameListHandlers(app.library, app.kinds)]

@@ -10,10 +10,10 @@ from server.games.refusal import Code, Refusal
 from server.play.events import Event, Topic
 from server.play.hub import Hub, Subscription
 from server.play.people.presence import Presence
-from server.protocol.caller import Caller
 from server.protocol.failures import Failures
 from server.protocol.messages import Feed, Problem, R
 from server.protocol.pages import encode
+from server.protocol.session import Session
 from server.protocol.tailored import Tailored
 from server.words import Language, reading_in
 
@@ -25,10 +25,7 @@ _A_TURN = 50  # followers who are told before the event loop gets a turn
 
 class Follower(Protocol):
     @property
-    def caller(self) -> Caller: ...
-
-    @property
-    def language(self) -> Language: ...
+    def caller(self) -> Session: ...
 
     def show(self, answer: bytes, is_refusal: bool) -> None: ...
 
@@ -134,8 +131,8 @@ class Feeds:
         common = Problem.of(answer) if isinstance(answer, Refusal) else answer
         for count, follower in enumerate(followers, 1):
             value = answer.seen_by(follower.caller.actor) if isinstance(answer, Tailored) else common
-            if (key := (id(value), follower.language)) not in encoded:
-                with reading_in(follower.language):
+            if (key := (id(value), follower.caller.language)) not in encoded:
+                with reading_in(follower.caller.language):
                     encoded[key] = encode(value), value
             data, _ = encoded[key]
             if followed.shown.get(follower, data) != data:

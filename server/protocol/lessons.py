@@ -10,16 +10,12 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, VOID
 from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal, shortened
-from server.play.app import App
 from server.play.organising.arbiter import Affected, Arbiter, Which
 from server.play.organising.matchmaker import Matchmaker, Paired
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller
-from server.protocol.class_lists import ClassListHandlers
 from server.protocol.members import Summary
 from server.protocol.messages import Named, Number, Request
-from server.protocol.moderation import ModerationHandlers
-from server.protocol.room import RoomHandlers
 from server.words import Words, joined, tr, trn
 
 _MOST_NAMED = 12
@@ -207,12 +203,3 @@ def left_over_words(left_over: Sequence[LeftOver], listed: Callable[[list[LeftOv
 def _shortly(people: Sequence[LeftOver]) -> Words:
     names, more = ", ".join(each.real_name or each.id for each in people[:_MOST_NAMED]), len(people) - _MOST_NAMED
     return trn("{names} and {more} more", "{names} and {more} more", names=names, more=more) if more > 0 else names
-
-
-def handlers(app: App) -> Sequence[object]:
-    return [
-        RoomHandlers(app.room),
-        LessonHandlers(app.matchmaker, app.arbiter, app.match_kinds),
-        ModerationHandlers(app.moderation),
-        ClassListHandlers(app.enrolment),
-    ]

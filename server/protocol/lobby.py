@@ -13,7 +13,6 @@ from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal
 from server.games.text import fold
 from server.play import events, topics
-from server.play.app import App
 from server.play.computer import Computer
 from server.play.games import Games
 from server.play.lobby import Lobby
@@ -276,7 +275,3 @@ def challenge_closed(event: events.ChallengeClosed) -> ChallengeDeclined | Chall
     if event.declined and challenge.opponent:
         return ChallengeDeclined(challenge.opponent.name, challenge.id)
     return ChallengeWithdrawn(challenge.challenger.name, challenge.id)
-
-
-def handlers(app: App) -> Sequence[object]:
-    return [LobbyHandlers(app.lobby, app.match_kinds, app.games, app.computer)]

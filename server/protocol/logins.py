@@ -12,6 +12,7 @@ from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
+from server.play.people.new_ids import NewIdsSetting
 from server.play.people.presence import Presence
 from server.play.reasons import Reason
 from server.protocol.caller import Caller, InFront
@@ -19,21 +20,21 @@ from server.protocol.messages import Problem
 from server.protocol.runs import Runs
 from server.protocol.session import Session
 from server.store.settings import NewIds
-from server.store.users import Account, Role
+from server.store.users import Account
 
 
 class Greeting(Struct):
     """A page's first message."""
 
     user: str
-    role: Role
+    is_organiser: bool
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
     release: str  # of the pages. One of another release must reload
 
 
 class Stranger(Struct):
-    """A page's first and last message, if nobody is logged in."""
+    """What a connection is told while nobody is logged in."""
 
     members_only: bool
     new_ids: NewIds
@@ -75,13 +76,19 @@ class Logins:
         admission: AdmissionControl,
         games: Games,
         runs: Runs,
+        new_ids: NewIdsSetting,
     ) -> None:
+        self._new_ids = new_ids
         self._accounts = accounts
         self._presence = presence
         self._browsers = browsers
         self._admission = admission
         self._games = games
         self._runs = runs
+
+    def stranger(self) -> Stranger:
+        members_only = self._accounts.members_only
+        return Stranger(members_only, NewIds.CLOSED if members_only else self._new_ids.last_read)
 
     @contextlib.asynccontextmanager
     async def logging_in(self, session: Session, account: Account) -> AsyncIterator[Actor]:

@@ -6,7 +6,6 @@ from typing import Any, Self
 from msgspec import Struct
 
 from server.play import topics
-from server.play.app import App
 from server.play.events import Topic
 from server.play.organising.register import Register
 from server.play.people.accounts import read_user
@@ -208,7 +207,3 @@ class MemberHandlers:
 
 def _names(users: Sequence[User]) -> str:
     return ", ".join(user.name for user in users)
-
-
-def handlers(app: App) -> Sequence[object]:
-    return [MemberHandlers(app.register, app.new_ids, members_only=app.accounts.members_only)]

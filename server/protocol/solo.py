@@ -1,18 +1,16 @@
 """What the pages of Sokoban and the race ask for, besides `Play` and `OpenPack`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from server.games.race.game import RaceGame
 from server.games.sokoban.bests import SokobanBests, bests_in
 from server.games.sokoban.game import SokobanGame
 from server.play import events, topics
-from server.play.app import App
 from server.play.library import Library
 from server.play.people.accounts import Accounts
 from server.play.people.actor import LONG, Actor
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller, InFront
-from server.protocol.fronts import Fronts
 from server.protocol.logins import Resumed
 from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
@@ -64,7 +62,3 @@ class SoloHandlers:
         shown = await self._starting.start(caller, Start(RaceGame.kind, answers=(request.cars, str(request.rounds))))
         assert isinstance(shown, InFront)
         return shown
-
-
-def handlers(app: App, starting: StartingHandlers, runs: Runs, fronts: Fronts) -> Sequence[object]:
-    return [SoloHandlers(app.library, app.packs, app.accounts, starting, runs)]

@@ -11,19 +11,14 @@ from server.games.refusal import Code, Refusal
 from server.games.views import View
 from server.play import events, topics
 from server.play.analysis import Analysis, JudgedMove
-from server.play.app import App
 from server.play.games import Games
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
 from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework, Progress, Try
 from server.play.teaching.packs import Packs
-from server.protocol.analysis import AnalysisHandlers
 from server.protocol.caller import Caller
-from server.protocol.fronts import Fronts
 from server.protocol.messages import Feed, Named, News, Number, Request, news_of
-from server.protocol.runs import OpeningHandlers, Runs
-from server.protocol.starting import StartingHandlers
 from server.store.progress import Work
 from server.words import Words, tr
 
@@ -238,11 +233,3 @@ class HomeworkArrived(News, tag="homework"):
 @news_of.register
 def _homework_set(event: events.HomeworkSet) -> HomeworkArrived:
     return HomeworkArrived(NewHomework(event.pack, event.kind))
-
-
-def handlers(app: App, starting: StartingHandlers, runs: Runs, fronts: Fronts) -> Sequence[object]:
-    return [
-        OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
-        TeachingHandlers(app.packs, app.pack_editor, app.homework, app.analysis, app.games),
-        AnalysisHandlers(app.analysis),
-    ]

@@ -10,7 +10,6 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.results import RULINGS, VOID
 from server.games.match.terms import Terms
 from server.games.refusal import Refusal
-from server.play.app import App
 from server.play.events import NobodyCame
 from server.play.organising.arbiter import Arbiter, Ruled
 from server.play.people.accounts import read_user
@@ -20,9 +19,8 @@ from server.play.tournaments.settings import checked_settings
 from server.protocol.caller import Caller
 from server.protocol.lessons import checked_rule, gains_words
 from server.protocol.messages import Named, Number, Request
-from server.protocol.tournament_news import NewsHandlers, TournamentNotice, notice_of
-from server.protocol.tournament_overview import OverviewHandlers, OwnOverview, own_overview
-from server.protocol.tournament_tables import TableHandlers
+from server.protocol.tournament_news import TournamentNotice, notice_of
+from server.protocol.tournament_overview import OwnOverview, own_overview
 from server.store.tournament_rows import Format
 from server.words import Words, joined, tr
 
@@ -196,12 +194,3 @@ class TournamentHandlers:
         playing, deserted = await self._tournaments.at_login(caller.actor)
         notices = [notice_of(NobodyCame(e.header.number, e.settings.name, e.header.round)) for e in deserted]
         return TournamentsAtLogin([own_overview(each, caller.actor) for each in playing], notices)
-
-
-def handlers(app: App) -> Sequence[object]:
-    return [
-        TournamentHandlers(app.tournaments, app.arbiter, app.match_kinds),
-        OverviewHandlers(app.tournaments, app.match_kinds),
-        TableHandlers(app.tournaments, app.hub, app.tasks),
-        NewsHandlers(app.tournaments),
-    ]

@@ -8,11 +8,12 @@ from functools import partial
 from aiohttp import web
 
 from server.console import output, views
+from server.console.commands.club import unfinished_games
 from server.console.messages import Reply
 from server.games.actions import End
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import printable
-from server.games.views import Style, View
+from server.games.views import Style
 from server.http.fields import Fields
 from server.play.events import Stepped
 from server.play.games import Games
@@ -46,6 +47,10 @@ def _game(caller: Caller, kind: str | None = None) -> int:
 
 async def _board(kind: str | None, caller: Caller, fields: Fields | None = None) -> Reply:
     return views.board(await caller.call(Show(_game(caller, kind))))
+
+
+async def _list_games(caller: Caller, fields: Fields) -> Reply:
+    return Reply([await unfinished_games(caller)])
 
 
 async def _status(caller: Caller, fields: Fields) -> Reply:
@@ -88,7 +93,6 @@ class GameRoutes:
         browsers: Browsers,
         admission: AdmissionControl,
         assets: Assets,
-        own_games: Callable[[Caller], Awaitable[View]],
     ) -> None:
         self._callers = callers
         self._kinds = kinds
@@ -96,7 +100,6 @@ class GameRoutes:
         self._browsers = browsers
         self._admission = admission
         self._assets = assets
-        self._own_games = own_games
         self._failures = Failures()
 
     def table(self) -> list[web.RouteDef]:
@@ -113,10 +116,7 @@ class GameRoutes:
     async def _home(self, request: web.Request) -> web.Response:
         if not wants_json(request):
             return self._assets.page(request, "home")
-        return await self._answer(self._list_games, request)
-
-    async def _list_games(self, caller: Caller, fields: Fields) -> Reply:
-        return Reply([await self._own_games(caller)])
+        return await self._answer(_list_games, request)
 
     async def _page(self, kind: str, request: web.Request) -> web.Response:
         """The page is the same for everyone, since a link from another site comes without the cookie."""

@@ -5,7 +5,7 @@ import logging
 import ssl
 from collections.abc import Iterable
 from functools import partial
-from typing import Protocol
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from aiohttp import web
@@ -21,7 +21,6 @@ from server.play.app import App
 from server.protocol.failures import FAILURES, Failures
 from server.protocol.game_news import Stopping
 from server.protocol.session import Notification
-from server.web import organiser_routes, teaching_routes, tournament_routes
 from server.web.addresses import reachable_addresses
 from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
@@ -29,11 +28,15 @@ from server.web.callers import Callers
 from server.web.cookies import token_of
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
+from server.web.line_socket import LineSocket
 from server.web.links import LinkRoutes
 from server.web.login_routes import LoginRoutes
 from server.web.metrics import Metrics
-from server.web.page_socket import PageConnection, PageProtocol
+from server.web.organiser_routes import OrganiserRoutes
+from server.web.page_socket import PageProtocol, PageSocket
 from server.web.pgn import PgnRoutes
+from server.web.teaching_routes import TeachingRoutes
+from server.web.tournament_routes import TournamentRoutes
 from server.web.websocket import Sender, WebSocketConnection
 from server.wire import listen
 from server.words import tr
@@ -92,24 +95,22 @@ class WebServer:
         self._hosts = Hosts([*allowed_hosts, urlsplit(public_url or "").hostname or "localhost"])
         self._assets = Assets(console.edge.language)
         self._browsers = core.browsers
-        self._websockets: set[WebSocketConnection] = set()
+        self._websockets: set[WebSocketConnection[Any]] = set()
         self._sender = Sender()
         self._stopping = False
         self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
         app.on_response_prepare.append(self._finish)
-        self._pages = PageProtocol(console.edge)
+        self._pages = PageProtocol(console.edge, core.library, self._assets.release)
         callers = Callers(console.edge.handlers.dispatch, core.games, core.browsers, core.presence, core.admission)
         logins = LoginRoutes(callers, core.accounts, core.browsers, console.welcome, self._assets)
-        games = GameRoutes(
-            callers, core.kinds, core.games, core.browsers, core.admission, self._assets, console.welcome.own_games
-        )
+        games = GameRoutes(callers, core.kinds, core.games, core.browsers, core.admission, self._assets)
         for routes in (
             logins,
             games,
-            organiser_routes.routes(core, callers, self._addresses),
-            tournament_routes.routes(core, callers),
-            teaching_routes.routes(core, callers),
+            OrganiserRoutes(callers, core.roles, core.directory, self._addresses),
+            TournamentRoutes(callers, core.tournaments, core.archive),
+            TeachingRoutes(callers, core.roles, core.pack_editor),
             LinkRoutes(callers, core.library),
             PgnRoutes(core.archive, core.browsers, self._assets),
         ):
@@ -202,9 +203,9 @@ class WebServer:
         http = HttpConnection.of(request)
         self._admission.leave_http(http)  # from here on it counts as a player's connection
         if fields.text("page"):
-            connection: WebSocketConnection = PageConnection(self._console, self._pages, self._sender, request)
+            connection: WebSocketConnection[Any] = PageSocket(self._pages, self._sender, request)
         else:
-            connection = WebSocketConnection(self._console, self._sender, request, with_lines=with_lines)
+            connection = LineSocket(self._console, self._sender, request, with_lines=with_lines)
         self._websockets.add(connection)
         try:
             return await connection.serve(browser, game, kind)

@@ -14,7 +14,6 @@ from server.console.spreadsheet import as_csv
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
-from server.play.app import App
 from server.play.directory import Directory
 from server.play.people.accounts import read_user
 from server.play.people.roles import Roles
@@ -127,7 +126,3 @@ def _person_to_add(fields: Fields) -> PersonToAdd:
     return PersonToAdd(
         fields.required("id"), real_name, group, fields.number("rating"), listed_as, fields.number("account")
     )
-
-
-def routes(core: App, callers: Callers, addresses: Callable[[web.Request], list[str]]) -> OrganiserRoutes:
-    return OrganiserRoutes(callers, core.roles, core.directory, addresses)

@@ -10,41 +10,42 @@ from typing import Any
 import msgspec
 from aiohttp import web
 
-from server.console import output
-from server.console.console import Console
-from server.console.messages import Reply
-from server.console.session import LineSession
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
+from server.play.library import Library
 from server.play.people.browsers import BrowserLogin
 from server.protocol import pages
 from server.protocol.answering import Answerer
 from server.protocol.app import Edge
+from server.protocol.logins import Greeting, Pulse
 from server.protocol.messages import Done, Feed, Problem
-from server.protocol.session import Notification
+from server.protocol.session import Notification, Session, Shared
 from server.web.websocket import Sender, WebSocketConnection
-from server.words import Language, reading_in, tr
+from server.words import reading_in, tr
 
 MOST_FEEDS = 24  # of one page
-_READ = msgspec.json.Decoder(dict[str, Any]).decode
 _LARGEST_NUMBER = 2**53  # that a page can hold, and so any column
+_READ = msgspec.json.Decoder(dict[str, Any]).decode
 
 
-class PageSession(LineSession):
+class PageSession(Session):
     __slots__ = ("follows", "socket")
 
     view = staticmethod(pages.view)
 
-    socket: "PageConnection"
-    follows: dict[int, "_Follow"]
-
-    def prepare(self, stepped: object) -> None:
-        pass
+    def __init__(self, socket: "PageSocket", address: str, shared: Shared) -> None:
+        super().__init__(socket, address, shared)
+        self.socket = socket
+        self.follows: dict[int, _Follow] = {}
 
     @property
     def keeps_its_front(self) -> bool:
         """Only the page knows whether its user is in the middle of something, so it goes to a new game by itself."""
         return True
+
+    def encode(self, key: str, value: object) -> bytes:
+        with reading_in(self.language):
+            return pages.encode({key: pages.reply(value)})
 
 
 class _Follow:
@@ -54,37 +55,62 @@ class _Follow:
         self.caller = session
         self._number = number
 
-    @property
-    def language(self) -> Language:
-        return self.caller.language
-
     def show(self, answer: bytes, is_refusal: bool) -> None:
-        self.caller.socket.send_unasked(
-            b'{"feed":%d,"%s":%s}' % (self._number, b"error" if is_refusal else b"reply", answer)
-        )
+        key = b"error" if is_refusal else b"reply"
+        self.caller.socket.send_unasked(b'{"feed":%d,"%s":%s}' % (self._number, key, answer))
 
 
 class PageProtocol(Answerer[PageSession, bytes]):
-    def __init__(self, edge: Edge) -> None:
+    def __init__(self, edge: Edge, library: Library, release: str) -> None:
         super().__init__(edge.admission, edge.fronts)
+        self.shared = edge.shared
+        self._logins = edge.logins
         self._feeds = edge.feeds
+        self._library = library
+        self._release = release
         self._requests = {each.__struct_config__.tag: each for each in edge.handlers.table}
+
+    async def greet(self, session: PageSession, browser: BrowserLogin | None, game: int | None, kind: str) -> bool:
+        """Returns whether the page is logged in."""
+        if browser is None:
+            self.reply(session, session.encode("stranger", self._logins.stranger()))
+            return False
+        session.answering = True
+        try:
+            async with self._logins.logging_in(session, browser.account) as actor:
+                actor.is_screen = session.socket.is_screen
+                found = await self._logins.resume_browser(session, browser, game, kind)
+                name = await self._library.name_of(actor, session.game.number) if session.game else None
+            await self._fronts.store(session)
+        except Exception as error:
+            self.refuse(session, error)
+            return False
+        why = found.refusal or found.warning
+        with reading_in(session.language):
+            front: Any = pages.front(found.shown, name)  # in the shape that a page gets it in
+        greeting = Greeting(
+            actor.user.name, actor.seems_organiser, front, Problem.of(why) if why else None, self._release
+        )
+        self.reply(session, session.encode("greeting", greeting))
+        return True
 
     def close(self, session: PageSession) -> None:
         for follow in session.follows.values():
             self._feeds.unfollow(follow)
+        self._logins.log_out(session)
 
     async def _serve(self, session: PageSession, message: str, is_overtaken: bool) -> bytes:
+        if not message:
+            return session.encode("reply", Pulse(session.game.ref.step if session.game else None))
         try:
             fields = _cleaned(_READ(message))
             number = msgspec.convert(fields.pop("feed"), int) if "feed" in fields else None
-            wants_none = number is not None and not fields
-            request: Any = None if wants_none else msgspec.convert(fields, self._requests[fields["request"]])
+            unfollows = number is not None and not fields
+            request: Any = None if unfollows else msgspec.convert(fields, self._requests[fields["request"]])
         except (msgspec.MsgspecError, KeyError, TypeError, RecursionError) as error:
             raise _unreadable(str(error)) from None
         answer = await (session.call(request) if number is None else self._follow(session, number, request))
-        with reading_in(session.language):
-            return pages.encode({"reply": pages.reply(answer)})
+        return session.encode("reply", answer)
 
     async def _follow(self, session: PageSession, number: int, request: object) -> Done:
         if earlier := session.follows.pop(number, None):
@@ -96,66 +122,32 @@ class PageProtocol(Answerer[PageSession, bytes]):
         return Done()
 
     def _refused(self, session: PageSession, refusal: Refusal) -> bytes:
-        with reading_in(session.language):
-            return pages.encode({"error": Problem.of(refusal)})
+        return session.encode("error", Problem.of(refusal))
 
     def _send(self, session: PageSession, reply: bytes) -> None:
         session.socket.send(reply)
 
 
-class PageConnection(WebSocketConnection):
-    _session: PageSession
-
-    def __init__(self, console: Console, protocol: PageProtocol, sender: Sender, request: web.Request) -> None:
-        super().__init__(console, sender, request, with_lines=False)
+class PageSocket(WebSocketConnection[PageSession]):
+    def __init__(self, protocol: PageProtocol, sender: Sender, request: web.Request) -> None:
+        super().__init__(protocol, sender, request)
         self._protocol = protocol
+        self.is_screen = "screen" in request.query
 
     def _open(self, address: str) -> PageSession:
-        session = PageSession(self, address, self._console.edge.shared)
-        session.socket, session.follows = self, {}
-        return session
+        return PageSession(self, address, self._protocol.shared)
 
     async def _greet(self, browser: BrowserLogin | None, game: int | None, kind: str) -> None:
-        session, edge = self._session, self._console.edge
-        if browser is None:
-            return self._console.greet(session)
-        session.answering = True
-        try:
-            async with edge.logins.logging_in(session, browser.account) as actor:
-                actor.is_screen = "screen" in self._request.query
-                shown = await self._console.welcome.by_cookie(session, browser.account)
-                resumed = await edge.logins.resume_browser(session, browser, game, kind)
-                name = (await self._console.welcome.name_of(session)).fields()["name"]
-            await edge.fronts.store(session)
-        except Exception as error:
-            self._protocol.reply(session, self._protocol.refusal(session, error))
-            return self.close()
-        problem = resumed.refusal or resumed.warning
-        with reading_in(session.language):
-            greeting = output.reply_object(Reply(shown), None)
-            greeting |= {
-                "front": pages.front(resumed.shown, str(name) if name else None),
-                "problem": problem and Problem.of(problem),
-            }
-            self._protocol.reply(session, pages.encode(greeting))
-        return None
+        if not await self._protocol.greet(self._session, browser, game, kind):
+            self.close()
 
-    async def _answer(self, message: str) -> None:
-        if message.startswith("{") and self._session.login:
-            await self._protocol.answer(self._session, message)
-        else:
-            await super()._answer(message)
-
-    def _close_session(self) -> None:
+    def _log_out(self) -> None:
         self._protocol.close(self._session)
-        super()._close_session()
 
     def _encoded(self, notification: Notification) -> bytes:
-        language = self._session.language
-        if (data := notification.encoded.get(language)) is None:
+        if (data := notification.encoded.get(language := self._session.language)) is None:
             with reading_in(language):
-                data = pages.encode(pages.event(notification.event, notification.side))
-            notification.encoded[language] = data
+                data = notification.encoded[language] = pages.encode(pages.event(notification.event, notification.side))
         return data
 
 

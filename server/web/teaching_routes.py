@@ -11,7 +11,6 @@ from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Style, Worded
 from server.http.fields import Fields, encoding_in, read_file
-from server.play.app import App
 from server.play.people.roles import Roles
 from server.play.teaching.editor import PackEditor
 from server.play.teaching.packs import read_pack_name
@@ -62,7 +61,3 @@ class TeachingRoutes:
             grid = await caller.call(ReadProgress(printable(fields.required("pack")), people))
             body = await caller.actor.long_work.run(as_csv, teaching_views.progress_table(grid))
         return as_download(body, f"{'-'.join(filter(None, ('progress', grid.pack, group)))}.csv")
-
-
-def routes(core: App, callers: Callers) -> TeachingRoutes:
-    return TeachingRoutes(callers, core.roles, core.pack_editor)

@@ -7,7 +7,6 @@ from aiohttp import web
 from server.console.tournament_files import FORMATS, exported
 from server.games.refusal import Code, Refusal
 from server.http.fields import Fields
-from server.play.app import App
 from server.play.archive import Archive
 from server.play.tournaments.service import Tournaments
 from server.web.answers import as_download
@@ -35,7 +34,3 @@ class TournamentRoutes:
                 if request.transport is None:
                     raise ConnectionResetError
         return as_download(bytes(body), f"tournament-{number}.{file_format}")
-
-
-def routes(core: App, callers: Callers) -> TournamentRoutes:
-    return TournamentRoutes(callers, core.tournaments, core.archive)

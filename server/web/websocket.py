@@ -1,23 +1,22 @@
-"""One WebSocket: a command in each message, and replies and events as JSON, in bounded memory."""
+"""One WebSocket: messages in, one at a time, and replies and events out, in bounded memory."""
 
 import asyncio
 import sys
+from abc import ABC, abstractmethod
 from collections.abc import Awaitable
+from typing import Generic, Protocol, TypeVar
 
 from aiohttp import WSCloseCode, WSMsgType, web
 
-from server.console import output
-from server.console.console import Console
-from server.console.messages import Reply
-from server.console.notifications import worded
-from server.console.session import LineSession
 from server.games.refusal import Refusal
 from server.http.fields import malformed
 from server.play.people.browsers import BrowserLogin
-from server.protocol.session import Notification
+from server.protocol.session import Notification, Session
 from server.web.cookies import mark_of
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG, line_too_long
-from server.words import reading_in
+
+S = TypeVar("S", bound=Session)
+T = TypeVar("T", bound=Session, contravariant=True)
 
 # A longer message is not even read to its end to be refused: the connection closes with code 1009.
 LARGEST_MESSAGE = 4 * LONGEST_LINE
@@ -55,14 +54,19 @@ class Sender:
                 pass
 
 
-class WebSocketConnection:
-    _transport: asyncio.Transport
-    _session: LineSession
+class Answers(Protocol[T]):
+    def answer(self, session: T, message: str, /) -> Awaitable[None]: ...
 
-    def __init__(self, console: Console, sender: Sender, request: web.Request, *, with_lines: bool) -> None:
+    def refuse(self, session: T, error: Exception, /) -> None: ...
+
+
+class WebSocketConnection(ABC, Generic[S]):
+    _transport: asyncio.Transport
+    _session: S
+
+    def __init__(self, answers: Answers[S], sender: Sender, request: web.Request) -> None:
+        self._answers = answers
         self._sender = sender
-        self._with_lines = with_lines
-        self._console = console
         self._request = request
         self._socket = web.WebSocketResponse(
             heartbeat=HEARTBEAT_S,
@@ -92,7 +96,7 @@ class WebSocketConnection:
             pass
         finally:
             session.disconnect()
-            self._close_session()
+            self._log_out()
         self.close()
         assert self._closing
         await self._closing
@@ -118,43 +122,25 @@ class WebSocketConnection:
                 return
             self._busy = True
             if refusal := _unreadable(message.data):
-                self._console.refuse(session, refusal)
+                self._answers.refuse(session, refusal)
             else:
-                await self._answer(message.data)
+                await self._answers.answer(session, message.data)
             if (answered := answered + 1) % _COMMANDS_A_TURN == 0:
                 await asyncio.sleep(0)  # commands sent ahead take turns with other connections
 
-    def _open(self, address: str) -> LineSession:
-        return self._console.open(self, address)
+    @abstractmethod
+    def _open(self, address: str) -> S:
+        """Refuses if the server is full."""
 
-    async def _greet(self, browser: BrowserLogin | None, game: int | None, kind: str) -> None:
-        if browser:
-            await self._console.greet_browser(self._session, browser, game, kind)
-        else:
-            self._console.greet(self._session)
+    @abstractmethod
+    async def _greet(self, browser: BrowserLogin | None, game: int | None, kind: str) -> None: ...
 
-    def _answer(self, message: str) -> Awaitable[None]:
-        return self._console.answer(self._session, message)
+    @abstractmethod
+    def _log_out(self) -> None:
+        """Once the last message has been answered."""
 
-    def _close_session(self) -> None:
-        self._console.close(self._session)
-
-    def encode(self, reply: Reply) -> bytes:
-        with reading_in(self._session.language):
-            return output.json_bytes(output.reply_object(reply, self._session.style if self._with_lines else None))
-
-    def _encoded(self, notification: Notification) -> bytes:
-        style, language = self._session.style if self._with_lines else None, self._session.language
-        if (data := notification.encoded.get((style, language))) is None:
-            with reading_in(language):
-                data = output.json_bytes(output.event_object(worded(notification), style))
-            notification.encoded[style, language] = data
-        return data
-
-    def send_reply(self, reply: Reply) -> None:
-        self.send(reply.encoded or self.encode(reply))
-        if reply.bye:
-            self.close()
+    @abstractmethod
+    def _encoded(self, notification: Notification) -> bytes: ...
 
     def send_notification(self, notification: Notification) -> None:
         self.send_unasked(self._encoded(notification))

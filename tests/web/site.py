@@ -113,7 +113,7 @@ class PageSocket:
     @classmethod
     async def open(cls, caller, query="game=0"):
         page = cls(await caller.session.ws_connect(f"{caller.origin}/ws?page=1&{query}"))
-        page.greeting = await page._read()
+        page.greeting = (await page._read())["greeting"]
         return page
 
     async def _read(self):

@@ -1,7 +1,6 @@
 """Life round the boards: who is here, watching, the players, and the ladder."""
 
 import re
-from collections.abc import Sequence
 
 from server.console import game_lists, people_views, views
 from server.console.arguments import read_group_or_all, read_page, without_prefix
@@ -14,7 +13,6 @@ from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
 from server.games.views import Text, View, Worded
-from server.play.app import App
 from server.protocol.caller import Caller
 from server.protocol.club import ListBots, ListLadderGroups, ListOnline, ListPlayersGames, ReadLadder, ReadPlayer
 from server.protocol.game_lists import ListGames, ListRunningGames
@@ -112,18 +110,17 @@ async def _ladder(session: LineSession, arguments: str, expected: ExpectedStep |
     return Reply([shown, Worded(await session.call(ListLadderGroups()), people_views.ladder_groups, group)])
 
 
-def table(app: App) -> Sequence[Command]:
-    return (
-        Command(BASICS, _GAMES, _games),
-        Command(CLUB, Manual("who", tr("list who is online")), _who),
-        Command(CLUB, Manual("bots", tr("list the bots that are online")), _bots),
-        Command(CLUB, Manual("watch [NUMBER]", tr("list the running games, or follow one")), _watch),
-        Command(CLUB, Manual("unwatch", tr("stop following it")), _unwatch),
-        Command(CLUB, _PLAYER, _player),
-        Command(CLUB, Manual("top", tr("show the ladder")), _top),
-        Command(CLUB, _LADDER, _ladder),
-    )
+TABLE = (
+    Command(BASICS, _GAMES, _games),
+    Command(CLUB, Manual("who", tr("list who is online")), _who),
+    Command(CLUB, Manual("bots", tr("list the bots that are online")), _bots),
+    Command(CLUB, Manual("watch [NUMBER]", tr("list the running games, or follow one")), _watch),
+    Command(CLUB, Manual("unwatch", tr("stop following it")), _unwatch),
+    Command(CLUB, _PLAYER, _player),
+    Command(CLUB, Manual("top", tr("show the ladder")), _top),
+    Command(CLUB, _LADDER, _ladder),
+)
 
 
-async def unfinished_games(app: App, caller: Caller) -> View:
+async def unfinished_games(caller: Caller) -> View:
     return Worded(await caller.call(ListGames()), game_lists.own_games, caller.game.number if caller.game else None)

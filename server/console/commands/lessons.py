@@ -28,7 +28,6 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Code, Refusal
 from server.games.text import whole_number
 from server.games.views import Worded
-from server.play.app import App
 from server.protocol import lessons
 from server.protocol.messages import Named
 from server.protocol.room import ShowRoom, ShowWall
@@ -166,11 +165,11 @@ async def _clock(session: LineSession, arguments: str, expected: ExpectedStep | 
     raise misuse(_CLOCK.usage)
 
 
-def table(app: App) -> Sequence[Command]:
+def table(kinds: MatchKinds) -> Sequence[Command]:
     return [
         Command(LESSON, _ROOM, _room),
         Command(LESSON, _WALL, _wall),
-        Command(LESSON, _PAIR, partial(_pair, app.match_kinds)),
+        Command(LESSON, _PAIR, partial(_pair, kinds)),
         Command(LESSON, _PAUSE, _pause),
         Command(LESSON, _RESUME, _resume),
         Command(LESSON, _RESULT, _result),

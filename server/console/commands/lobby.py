@@ -16,7 +16,6 @@ from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import fold
 from server.games.views import Text, View, Worded
-from server.play.app import App
 from server.play.events import Stepped
 from server.play.reasons import Reason
 from server.protocol.caller import Caller, InFront
@@ -184,10 +183,10 @@ def _lapsed(which: str) -> Refusal:
     return Refusal(Code.NOT_ALLOWED, message.filled(name=quoted(which)), "nothing-to-answer")
 
 
-def table(app: App) -> Sequence[Command]:
+def table(kinds: MatchKinds) -> Sequence[Command]:
     return (
-        Command(OPPONENTS, _CHALLENGE, partial(_challenge, app.match_kinds)),
-        Command(OPPONENTS, _SEEK, partial(_seek, app.match_kinds)),
+        Command(OPPONENTS, _CHALLENGE, partial(_challenge, kinds)),
+        Command(OPPONENTS, _SEEK, partial(_seek, kinds)),
         Command(OPPONENTS, Manual("lobby", tr("list the open challenges and seeks")), _lobby),
         Command(OPPONENTS, _CHALLENGES, _challenges),
         Command(OPPONENTS, _SEEKS, _seeks),
@@ -200,5 +199,5 @@ def table(app: App) -> Sequence[Command]:
     )
 
 
-async def at_login(app: App, caller: Caller) -> Sequence[View]:
+async def at_login(caller: Caller) -> Sequence[View]:
     return [Worded(await caller.call(ListChallenges()), invitations.received)]

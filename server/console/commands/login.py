@@ -1,6 +1,6 @@
 """The greeting, and logging in."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from server.console import views
@@ -8,12 +8,12 @@ from server.console.commands import club, lobby, teaching, tournaments
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
+from server.games.interface import Game
 from server.games.views import Text, View, Worded
-from server.play.app import App
+from server.play.library import Library
 from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
-from server.play.people.new_ids import NewIdsSetting
 from server.protocol.caller import Caller
 from server.protocol.logins import Logins, Resumed
 from server.protocol.messages import Done
@@ -36,50 +36,45 @@ def _hello(greeting: Sentence, actor: Actor) -> View:
 class Welcome:
     """What a login is told."""
 
-    def __init__(self, app: App) -> None:
-        self._app = app
+    def __init__(self, games: Collection[type[Game]], library: Library) -> None:
+        self._games = games
+        self._library = library
 
     def newcomer(self, actor: Actor) -> Reply:
         return Reply([_hello(tr("Hello, {name}."), actor), self._first_steps()])
 
     async def news(self, caller: Caller, account: Account) -> Sequence[View]:
         shown = [_hello(tr("Welcome back, {name}."), caller.actor), *await self._engagements(caller, account)]
-        shown += await lobby.at_login(self._app, caller) if account.challenged else []
+        shown += await lobby.at_login(caller) if account.challenged else []
         return [*shown, *[Text(tr("You are still seeking a game. `cancel` stops."))] * account.seeking]
 
     async def by_cookie(self, caller: Caller, account: Account) -> Sequence[View]:
-        challenges = await lobby.at_login(self._app, caller)
+        challenges = await lobby.at_login(caller)
         return [_hello(tr("Hello, {name}."), caller.actor), *challenges, *await self._engagements(caller, account)]
 
     async def name_of(self, caller: Caller) -> View:
-        return Text(name=await self._app.library.name_of(caller.actor, caller.game.number) if caller.game else None)
-
-    async def own_games(self, caller: Caller) -> View:
-        return await club.unfinished_games(self._app, caller)
+        return Text(name=await self._library.name_of(caller.actor, caller.game.number) if caller.game else None)
 
     async def game(self, caller: Caller, account: Account, before: Sequence[View], found: Resumed) -> Reply:
         """The game in front, or else what there is to play."""
         reply = views.resumed(found)
         reply.views = [*before, *reply.views]
         if not (found.shown or found.refusal):
-            games = await self.own_games(caller) if account.has_unfinished_games else Text(games=[], more=False)
+            games = await club.unfinished_games(caller) if account.has_unfinished_games else Text(games=[], more=False)
             reply.views += [self._first_steps(), games]
         return reply
 
     async def _engagements(self, caller: Caller, account: Account) -> Sequence[View]:
-        homework = await teaching.at_login(self._app, caller) if account.has_homework else ()
-        return [*homework, *await tournaments.at_login(self._app, caller)]
+        homework = await teaching.at_login(caller) if account.has_homework else ()
+        return [*homework, *await tournaments.at_login(caller)]
 
     def _first_steps(self) -> View:
-        return Worded(
-            Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._app.kinds.values()), _MORE]
-        )
+        return Worded(Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._games), _MORE])
 
 
 class LoginCommands:
-    def __init__(self, accounts: Accounts, new_ids: NewIdsSetting, logins: Logins, welcome: Welcome) -> None:
+    def __init__(self, accounts: Accounts, logins: Logins, welcome: Welcome) -> None:
         self._accounts = accounts
-        self._new_ids = new_ids
         self._logins = logins
         self._welcome = welcome
 
@@ -97,10 +92,9 @@ class LoginCommands:
             )
 
     def _ask_for_the_id(self, session: LineSession, opening: Words, *before: Words) -> Reply:
-        members_only = self._accounts.members_only
-        new_ids = NewIds.CLOSED if members_only else self._new_ids.last_read
-        advice = tr("Enter any user id: a new one just works.") if new_ids is NewIds.OPEN else tr("Enter your user id.")
-        shown = Text(*before, joined(" ", [opening, advice]), members_only=members_only, new_ids=new_ids.value)
+        is_open = (stranger := self._logins.stranger()).new_ids is NewIds.OPEN
+        advice = tr("Enter any user id: a new one just works.") if is_open else tr("Enter your user id.")
+        shown = views.said(stranger, *before, joined(" ", [opening, advice]))
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: LineSession, text: str) -> Reply:

@@ -1,6 +1,6 @@
 """An organiser's commands for people: groups, names and passwords, and keeping order."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from server.console.arguments import (
     as_word,
@@ -24,7 +24,6 @@ from server.games.interface import Manual
 from server.games.text import whole_number
 from server.games.views import Worded
 from server.play import events
-from server.play.app import App
 from server.protocol import members, moderation
 from server.protocol.messages import Named
 from server.store.settings import NewIds
@@ -228,19 +227,18 @@ def _reported(event: events.Reported) -> Iterable[Words]:
     yield line.filled(name=event.by, game=event.game, text=event.text)
 
 
-def table(app: App) -> Sequence[Command]:
-    return [
-        Command(MEMBERS, Manual("groups", tr("list the groups")), _groups),
-        Command(MEMBERS, _GROUP, _group),
-        Command(MEMBERS, _NAME, _name),
-        Command(MEMBERS, _RESET, _reset_passwords),
-        Command(MEMBERS, _REMOVE, _remove),
-        Command(MEMBERS, _ANNOUNCE, _announce),
-        Command(MEMBERS, _MUTE, _mute),
-        Command(MEMBERS, _UNMUTE, _unmute),
-        Command(MEMBERS, _SUSPEND, _suspend),
-        Command(MEMBERS, _UNSUSPEND, _unsuspend),
-        Command(MEMBERS, _REPORTS, _reports),
-        Command(MEMBERS, _LOG, _log),
-        Command(MEMBERS, _NEW_IDS, _new_ids),
-    ]
+TABLE = [
+    Command(MEMBERS, Manual("groups", tr("list the groups")), _groups),
+    Command(MEMBERS, _GROUP, _group),
+    Command(MEMBERS, _NAME, _name),
+    Command(MEMBERS, _RESET, _reset_passwords),
+    Command(MEMBERS, _REMOVE, _remove),
+    Command(MEMBERS, _ANNOUNCE, _announce),
+    Command(MEMBERS, _MUTE, _mute),
+    Command(MEMBERS, _UNMUTE, _unmute),
+    Command(MEMBERS, _SUSPEND, _suspend),
+    Command(MEMBERS, _UNSUSPEND, _unsuspend),
+    Command(MEMBERS, _REPORTS, _reports),
+    Command(MEMBERS, _LOG, _log),
+    Command(MEMBERS, _NEW_IDS, _new_ids),
+]

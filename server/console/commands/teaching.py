@@ -16,7 +16,6 @@ from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View, Worded
 from server.play.analysis import AnalysisDone, AnalysisFailed, AnalysisProgress
-from server.play.app import App
 from server.play.events import HomeworkSet
 from server.protocol.analysis import Analyse, Analysed, ReadAnnotatedPgn
 from server.protocol.caller import Caller
@@ -121,7 +120,7 @@ async def _progress(session: LineSession, text: str, expected: ExpectedStep | No
 async def _tries(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
     match words_in(text):
         case [name, user_id, word]:
-            number = read_number(word, _TRIES.usage, of="exercise")
+            number = read_number(word, _TRIES.usage)
             found = await session.call(ReadTries(name, without_prefix(user_id), number))
             picture = found.picture.views if found.picture is not None else ()
             return Reply([*picture, Worded(replace(found, picture=None), teaching_views.tries)])
@@ -148,18 +147,17 @@ def _not_analysed(event: AnalysisFailed) -> Iterable[Words]:
     yield joined(" ", [tr("Game {game} could not be analysed.", game=event.game), event.why.with_advice])
 
 
-def table(app: App) -> Sequence[Command]:
-    return [
-        Command(LEARNING, _HOMEWORK, _homework),
-        Command(LEARNING, _ANALYSE, _analyse),
-        Command(TEACHING, _PACK, _pack),
-        Command(TEACHING, _ASSIGN, partial(_assign, _ASSIGN)),
-        Command(TEACHING, _UNASSIGN, partial(_assign, _UNASSIGN)),
-        Command(TEACHING, _PROGRESS, _progress),
-        Command(TEACHING, _TRIES, _tries),
-    ]
+TABLE = [
+    Command(LEARNING, _HOMEWORK, _homework),
+    Command(LEARNING, _ANALYSE, _analyse),
+    Command(TEACHING, _PACK, _pack),
+    Command(TEACHING, _ASSIGN, partial(_assign, _ASSIGN)),
+    Command(TEACHING, _UNASSIGN, partial(_assign, _UNASSIGN)),
+    Command(TEACHING, _PROGRESS, _progress),
+    Command(TEACHING, _TRIES, _tries),
+]
 
 
-async def at_login(app: App, caller: Caller) -> Sequence[View]:
+async def at_login(caller: Caller) -> Sequence[View]:
     still_open = [each for each in (await caller.call(ListHomework())).homework if each.next]
     return [Worded(OwnHomework(still_open), teaching_views.homework)] if still_open else []

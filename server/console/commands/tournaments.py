@@ -18,7 +18,6 @@ from server.games.match.kinds import MatchKinds
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
 from server.games.views import Style, Text, View, Worded
-from server.play.app import App
 from server.play.reasons import Reason
 from server.protocol.caller import Caller
 from server.protocol.tournament_news import PlayingIn
@@ -195,8 +194,8 @@ def _bad_line(message: Words) -> Refusal:
     return Refusal(Code.BAD_ARGUMENT, message, "usage")
 
 
-def table(app: App) -> Sequence[Command]:
-    run = partial(_tournament, app.match_kinds)
+def table(kinds: MatchKinds) -> Sequence[Command]:
+    run = partial(_tournament, kinds)
     return [
         Command(TOURNAMENTS, _LIST, _list),
         *(Command(TOURNAMENTS, each, run, for_organisers=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN)),
@@ -204,7 +203,7 @@ def table(app: App) -> Sequence[Command]:
     ]
 
 
-async def at_login(app: App, caller: Caller) -> Sequence[View]:
+async def at_login(caller: Caller) -> Sequence[View]:
     own, shown = await caller.call(CatchUpOnTournaments()), []
     if own.playing:
         fields = [PlayingIn(each.tournament, each.name, each.own_game) for each in own.playing]

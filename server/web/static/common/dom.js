@@ -1,13 +1,10 @@
 // Building the page. Strings only ever become text nodes, so nothing that users write is taken for markup.
 
-import { words } from "../words/common.js";
 import { tr } from "./words.js";
 
 /** @typedef {Node | string | number | boolean | null | undefined} Child One that is false or null is left out. */
 /** @typedef {Record<string, string | number | boolean | null | ((event: any) => unknown)>} Attributes */
 /** @typedef {(event: any) => unknown} Listener */
-
-const WORDED_ATTRIBUTES = { label: "aria-label", title: "title", placeholder: "placeholder" };
 
 /** @type {(selector: string, within?: ParentNode) => any} */
 export const $ = (selector, within = document) => within.querySelector(selector);
@@ -37,22 +34,6 @@ export function svg(tag, attributes = {}, ...children) {
   for (const [name, value] of Object.entries(attributes)) made.setAttribute(name, String(value));
   made.append(...children);
   return made;
-}
-
-/**
- * Gives the HTML its words. `data-text="common.cancel"` puts that entry before the element's children, and
- * `data-label`, `data-title` and `data-placeholder` set `aria-label`, `title` and `placeholder`.
- */
-export function fillWords() {
-  for (const use of ["text", ...Object.keys(WORDED_ATTRIBUTES)]) {
-    for (const target of document.querySelectorAll(`[data-${use}]`)) {
-      const text = target.dataset[use].split(".").reduce((section, key) => section?.[key], words);
-      if (typeof text !== "string") console.error(`There are no words for ${target.dataset[use]}`);
-      else if (use !== "text") target.setAttribute(WORDED_ATTRIBUTES[use], text);
-      else if (target.children.length) target.prepend(text);
-      else target.textContent ||= text;
-    }
-  }
 }
 
 /**

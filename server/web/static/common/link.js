@@ -1,4 +1,4 @@
-// The page's one WebSocket. It pairs replies with commands, notices a dead line, and reconnects.
+// The page's one WebSocket. It pairs replies with requests, notices a dead line, and reconnects.
 
 import { tr } from "./words.js";
 
@@ -25,13 +25,15 @@ class Link {
   /** A whole class looks at it, so what is meant for its user is not shown there. */
   isScreen = false;
   up = false;
+  /** @type {WebSocket} */
   #socket = null;
+  /** @type {((answer: object) => void)[]} */
   #waiting = [];
   #listeners = new Map();
   #heardAt = 0;
   #failures = 0;
+  /** @type {number} */
   #retry = null;
-  #conversation = null;
   #feeds = new Map();
   #feedsMade = 0;
 
@@ -49,8 +51,8 @@ class Link {
 
   connect() {
     this.#hangUp();
-    const front = this.game === null ? { kind: this.kind } : { game: this.game };
-    const query = new URLSearchParams({ page: 1, ...front, ...(this.isScreen && { screen: 1 }) });
+    const front = this.game === null ? `kind=${this.kind}` : `game=${this.game}`;
+    const query = `page=1&${front}${this.isScreen ? "&screen" : ""}`;
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();
@@ -63,8 +65,8 @@ class Link {
    * @returns {Promise<Wire.Answer<Wire.Replies[K]>>}
    */
   async request(name, fields) {
-    const { reply, error } = await this.ask(JSON.stringify({ request: name, ...fields }));
-    return error ? { error } : reply;
+    const { reply, error } = await this.#send(JSON.stringify({ request: name, ...fields }));
+    return reply ?? { error };
   }
 
   /**
@@ -74,7 +76,7 @@ class Link {
    */
   follow(name, fields, show, refused) {
     let number = 0;
-    const stop = () => this.#feeds.delete(number) && this.up && this.ask(JSON.stringify({ feed: number }));
+    const stop = () => this.#feeds.delete(number) && this.up && this.#send(JSON.stringify({ feed: number }));
     /** Follow it with other fields. No answer to the earlier ones is shown from now on. */
     const change = (/** @type {Wire.Requests[K]} */ others) => {
       stop();
@@ -86,45 +88,22 @@ class Link {
     return { change, stop };
   }
 
+  /** @param {number} number */
   async #subscribe(number) {
-    const { error } = await this.ask(this.#feeds.get(number).message);
+    const { error } = await this.#send(this.#feeds.get(number).message);
     if (error?.code === "too-fast") setTimeout(() => this.#feeds.has(number) && this.#subscribe(number), 1000);
     else if (error && this.up) this.#feeds.get(number)?.refused?.({ error });
   }
 
-  /** Resolves with the reply. With the error `offline`, the command may or may not have arrived. */
-  async ask(line) {
-    while (this.#conversation) await this.#conversation;
-    return this.#send(line);
-  }
-
-  /** A command that asks questions, with nothing sent in between. A question with no answer is cancelled. */
-  async converse(line, answerTo) {
-    while (this.#conversation) await this.#conversation;
-    this.#conversation = this.#answerQuestions(line, answerTo).finally(() => {
-      this.#conversation = null;
-    });
-    return this.#conversation;
-  }
-
-  async #answerQuestions(line, answerTo) {
-    let reply = await this.#send(line);
-    while (reply.type === "question") {
-      const answer = answerTo(reply.question);
-      if (!answer?.trim()) break;
-      reply = await this.#send(answer);
-    }
-    if (reply.question) await this.#send("");
-    return reply;
-  }
-
-  #send(line) {
+  /** @param {string} message @returns {Promise<{ reply?: any, error?: Wire.Problem }>} */
+  #send(message) {
     if (!this.up) return Promise.resolve(OFFLINE);
     if (!this.#waiting.length) this.#heardAt = performance.now();
-    this.#socket.send(line);
+    this.#socket.send(message);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
+  /** @param {any} message */
   #receive(message) {
     this.#heardAt = performance.now();
     if (message.feed) {
@@ -133,30 +112,38 @@ class Link {
       else feed?.show(message.reply);
     } else if (message.event) {
       this.#emit(message.event, message);
-      this.#emit("event", message);
-    } else if (this.up) {
-      this.#waiting.shift()?.(message);
-      this.#emit("reply", message);
-    } else if (message.type === "question") {
+    } else if (message.stranger) {
       this.#hangUp();
-      this.#emit("stranger", message);
-    } else if (!message.error) {
-      this.up = true;
-      this.#failures = 0;
-      for (const number of this.#feeds.keys()) this.#subscribe(number);
-      this.#emit("greeting", message);
+      this.#emit("stranger", message.stranger);
+    } else if (message.greeting) {
+      this.#greeted(message.greeting);
+    } else {
+      this.#waiting.shift()?.(message);
     }
   }
 
-  /** Browsers do not show a page the protocol's own pings, so it sends a blank line. */
+  /** @param {Wire.Greeting} greeting */
+  #greeted(greeting) {
+    // The server has been upgraded under this page. Once only, since servers may differ while that goes on.
+    if (!import.meta.url.includes(greeting.release) && sessionStorage.getItem("release") !== greeting.release) {
+      sessionStorage.setItem("release", greeting.release);
+      return location.reload();
+    }
+    this.up = true;
+    this.#failures = 0;
+    for (const number of this.#feeds.keys()) this.#subscribe(number);
+    this.#emit("greeting", greeting);
+  }
+
+  /** Browsers do not show a page the protocol's own pings, so it sends a blank message. */
   async #checkPulse() {
     if (!this.#socket) return;
     const quietMs = performance.now() - this.#heardAt;
     if (!this.up || this.#waiting.length) {
       if (quietMs > SILENT_MS) this.#lose();
     } else if (quietMs > HEARTBEAT_MS) {
-      const reply = await this.ask("");
-      if (!reply.error) this.#emit("heartbeat", reply);
+      const { reply } = await this.#send("");
+      if (reply) this.#emit("heartbeat", reply);
     }
   }
 
@@ -179,6 +166,7 @@ class Link {
     for (const resolve of this.#waiting.splice(0)) resolve(OFFLINE);
   }
 
+  /** @param {string} name @param {object} [message] */
   #emit(name, message) {
     for (const listener of this.#listeners.get(name) ?? []) listener(message);
   }

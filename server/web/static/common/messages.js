@@ -3,7 +3,7 @@
 // The header is the one place that is never a board or a clock. It has room for one passing message and one question,
 // and further questions queue behind that, so that a button seldom changes its meaning under the pointer.
 
-import { reasonOf as reasonOfLine } from "../words/refusals.js";
+import { isolated } from "./bidi.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
 import { reasonOf } from "./format.js";
 import { closeRow, openDialog } from "./forms.js";
@@ -49,7 +49,7 @@ export function toast(text, { key = text, actions = {}, call = "", topic = "news
   const made = element(
     "div",
     { class: `toast ${answers.length ? "question" : "passing"} ${refused ? "refused" : ""}`, "data-key": key },
-    element("p", {}, text),
+    element("p", {}, isolated(text)),
     ...answers,
     button("×", closing(putOff), { class: "quiet close", "aria-label": name, title: name }),
   );
@@ -100,9 +100,8 @@ export function appendAtMost(parent, child, most) {
  * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
  */
 export async function attempt(name, fields) {
-  /** @type {Wire.Answer<Wire.Replies[K]>} */
-  const answer = await (fields ? link.request(name, fields) : link.ask(name));
-  if (answer.error) toast((fields ? reasonOf : reasonOfLine)(answer), { refused: true });
+  const answer = await link.request(name, fields);
+  if (answer.error) toast(reasonOf(answer), { refused: true });
   return answer;
 }
 

@@ -3,7 +3,7 @@
 import { setUpAccount } from "./account.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
-import { $, fillWords, isWithin, onClick, setText } from "./dom.js";
+import { $, isWithin, onClick, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
@@ -24,14 +24,13 @@ export function openPage() {
 export function openScreen() {
   link.on("greeting", () => $("#page").append($("#line-state"))); // the header is not part of the full screen
   $("#full-screen").hidden = !document.fullscreenEnabled;
-  onClick("#full-screen", () => $("#page").requestFullscreen());
+  onClick("#full-screen", () => $("#page").requestFullscreen()); /* optional */
   link.isScreen = true;
-  link.on("stranger", () => document.fullscreenElement && document.exitFullscreen());
+  link.on("stranger", () => document.fullscreenElement && document.exitFullscreen()); /* optional */
   setUpPage();
 }
 
 function setUpPage() {
-  fillWords();
   setUpAccount();
   setUpHeader();
   onClick("[data-close]", ({ target }) => target.closest("dialog").close());
@@ -101,7 +100,7 @@ function showUser(/** @type {string} */ name) {
 
 link.on("greeting", (greeting) => {
   if ($("#line-state").textContent) speak(tr("Connected again."));
-  isOrganiser = greeting.role === "organiser";
+  isOrganiser = greeting.is_organiser;
   showUser(greeting.user);
 });
 link.on("stranger", () => {
