@@ -3,11 +3,13 @@
 `python -m tools.catalogue` writes server/locale/adjourn.pot from the source, and compiles each CODE.po beside it.
 """
 
+import ast
 import gettext
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
+from typing import Any
 
 from babel.messages import Catalog, Message
 from babel.messages.extract import extract_from_file
@@ -20,6 +22,7 @@ from server.web.assets import translated
 ROOT = Path(__file__).parent.parent
 _PAGES, _STATIC = ROOT / "server/web/pages", ROOT / "server/web/static"
 _IMPORT = re.compile(r'(?:from |import\(?\s*)"(\.[^"]+\.js)"')
+_KEYWORDS: Mapping[str, Any] = {"tr": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}
 _COUNTS_TABULATED = 200  # see static/common/words.js
 
 
@@ -56,11 +59,20 @@ def _sentences_in(path: Path) -> Iterator[tuple[int, str | tuple[str, ...], str 
         translated(path.read_text(encoding="utf-8"), lambda english: found.setdefault(english, english))
         yield from ((0, english, None) for english in found)
         return
-    method = "python" if path.suffix == ".py" else "javascript"
-    keywords = {"tr": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}
-    options = {"template_string": True, "parse_template_string": True, "jsx": False}
-    for line, english, _, context in extract_from_file(method, path, keywords, options=options):
-        yield line, english, context
+    if path.suffix == ".js":
+        options = {"template_string": True, "parse_template_string": True, "jsx": False}
+        for line, english, _, context in extract_from_file("javascript", path, _KEYWORDS, options=options):
+            yield line, english, context
+        return
+    # Before Python 3.12 Babel's own reader does not look inside an f-string, where lines are laid out.
+    for node in ast.walk(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Call) and isinstance(node.func, ast.Name) and node.func.id in _KEYWORDS:
+            texts = tuple(map(ast.literal_eval, node.args))
+            yield (
+                node.lineno,
+                texts if node.func.id == "trn" else texts[-1],
+                texts[0] if node.func.id == "trc" else None,
+            )
 
 
 def _imported_by(script: Path, seen: set[Path]) -> set[Path]:
