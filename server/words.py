@@ -60,7 +60,7 @@ class Sentence:
         )
 
     def __hash__(self) -> int:
-        return hash(self.english)
+        return hash((self.english, *self.values.values()))
 
     def __format__(self, spec: str) -> str:
         return format(str(self), spec)

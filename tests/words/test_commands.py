@@ -22,8 +22,8 @@ A: games opponent:x1; games result:x1; delete 1; delete x; load x; start standar
 A: start 960; end; start race; x1,x2; x; 3; board; history; status; start race; 1 2 3 4 5 6 7 8 9 0 1; ; stat
 A: start sokoban; w; a; s; d; u; U; r; x; board; status; history; hint; lurd x; packs; levels; best; end; start sokoban x
 A: start puzzle; hint; a1a2; e4; solution; board; status; history; end; puzzles; start puzzle x1; homework; analyse 2
-A: start computer 9; challenge; challenge x9; challenge B 0+0; challenge B 5+3 white rated; lobby; seek; seek 9+1; cancel
-A: challenge B 960; challenge B 5+3 white rated; seeks; challenges
+A: start computer 9; challenge; challenge x9; challenge B 0+0; seek; seek 9+1; cancel
+A: challenge B 960; challenge B 5+3 white rated; lobby; seeks; challenges
 B: lobby; accept A; e5; say x1; talk
 A: e4; draw; takeback; claim; abort
 B: decline; e5; takeback; adjourn; end; block A; block; unblock A; report 99
@@ -71,6 +71,7 @@ async def test_every_reply_event_and_page_of_help_is_translated(start_local, lan
                 ]
                 continue
             reply = heard[f"{len(heard)} {row[0]}: {line}"] = await program.ask(line)
+            assert not reply.get("bye"), [(k,v.get("error")) for k,v in heard.items()][-22:]
             last_game = max(
                 [
                     last_game,
