@@ -12,7 +12,9 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Style
 from server.play.events import GameRef
 from server.web.assets import Assets
-from server.words import reading_in, tr
+from server.words import Language, reading_in, tr
+
+LANGUAGE = web.AppKey("language", Language)
 
 _FILE_TYPES = {"csv": "text/csv", "pgn": "application/x-chess-pgn"}
 _STATUSES = {
@@ -40,10 +42,14 @@ def wants_json(request: web.Request) -> bool:
     return "application/json" in accepted or ("text/html" not in accepted and request.content_type.endswith("json"))
 
 
-def as_json(message: Mapping[str, object], status: int = 200) -> web.Response:
-    return web.Response(
-        body=output.json_bytes(message), status=status, content_type="application/json", charset="utf-8"
-    )
+def as_json(request: web.Request, *parts: Reply | Mapping[str, object], status: int = 200) -> web.Response:
+    """One object, in which a later part's fields replace an earlier one's."""
+    message: dict[str, object] = {}
+    with reading_in(request.app[LANGUAGE]):
+        for part in parts:
+            message |= output.reply_object(part, Style.PLAIN) if isinstance(part, Reply) else part
+        body = output.json_bytes(message)
+    return web.Response(body=body, status=status, content_type="application/json", charset="utf-8")
 
 
 def as_download(body: bytes, name: str) -> web.Response:
@@ -67,9 +73,9 @@ def respond(request: web.Request, assets: Assets, reply: Reply, status: int | No
     refusal = reply.refusal
     if status is None:
         status = 401 if isinstance(refusal, NotLoggedIn) else _STATUSES.get(refusal.code, 400) if refusal else 200
-    with reading_in(assets.language):
-        if wants_json(request):
-            return as_json(output.reply_object(reply, Style.PLAIN), status)
+    if wants_json(request):
+        return as_json(request, reply, status=status)
+    with reading_in(request.app[LANGUAGE]):
         if refusal:
             heading, lines = tr("That did not work"), [f"{refusal.message} ({refusal.code})"]
         else:

@@ -7,13 +7,12 @@ from functools import partial
 
 from aiohttp import web
 
-from server.console import output, views
+from server.console import views
 from server.console.commands.club import unfinished_games
 from server.console.messages import Reply
 from server.games.actions import End
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import printable
-from server.games.views import Style
 from server.http.fields import Fields
 from server.play.events import Stepped
 from server.play.games import Games
@@ -30,7 +29,7 @@ from server.web.assets import Assets
 from server.web.callers import Callers, RouteCaller
 from server.web.cookies import token_of
 from server.web.guards import require_intent
-from server.words import reading_in, tr
+from server.words import tr
 
 _ONE_WORD = re.compile(r"[A-Za-z0-9]+")
 
@@ -139,10 +138,7 @@ class GameRoutes:
                 reply = Reply(refusal=(refusal := self._failures.refusal_for(error)))
                 self._admission.refusals[refusal.code] += 1
             if wants_json(request) and not reply.refusal:
-                board = await _board_beside(caller, reply)
-                with reading_in(self._assets.language):
-                    answers = [output.reply_object(each, Style.PLAIN) for each in (board or reply, reply)]
-                    return as_json(answers[0] | answers[1])
+                return as_json(request, await _board_beside(caller, reply) or {}, reply)
         reply.front = reply.front or (caller.game.ref if caller.game else None)
         if to_the_board and not reply.refusal:
             return see_other(address_of(reply.front))

@@ -22,7 +22,7 @@ from server.protocol.failures import FAILURES, Failures
 from server.protocol.game_news import Stopping
 from server.protocol.session import Notification
 from server.web.addresses import reachable_addresses
-from server.web.answers import NotLoggedIn, as_json, respond, see_other
+from server.web.answers import LANGUAGE, NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
 from server.web.callers import Callers
 from server.web.cookies import token_of
@@ -100,6 +100,7 @@ class WebServer:
         self._stopping = False
         self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
+        app[LANGUAGE] = console.edge.language
         app.on_response_prepare.append(self._finish)
         self._pages = PageProtocol(console.edge, core.library, self._assets.release)
         callers = Callers(console.edge.handlers.dispatch, core.games, core.browsers, core.presence, core.admission)
@@ -224,4 +225,4 @@ class WebServer:
 
     async def _health(self, request: web.Request) -> web.Response:
         await self._check_health()
-        return as_json({"type": "ok"})
+        return as_json(request, {"type": "ok"})

@@ -65,22 +65,22 @@ class OrganiserRoutes:
                 has_header=_choice(query, "header", "yes", "no"),
                 from_names=_choice(query, "names", "1", "0"),
             )
-            return _ok(await caller.call(preview))
+            return _ok(request, await caller.call(preview))
 
     async def _add(self, request: web.Request) -> web.Response:
         require_intent(request)
         people = (await Fields.of(request)).objects("people")
         async with self._callers.of(request) as caller:
-            return _ok(await caller.call(AddMembers([*map(_person_to_add, people)])))
+            return _ok(request, await caller.call(AddMembers([*map(_person_to_add, people)])))
 
     async def _without_password(self, request: web.Request) -> web.Response:
         async with self._callers.of(request) as caller:
-            return _ok(await caller.call(ListWithoutPassword()))
+            return _ok(request, await caller.call(ListWithoutPassword()))
 
     async def _login_address(self, request: web.Request) -> web.Response:
         async with self._callers.of(request) as caller:
             await self._roles.require_organiser(caller.actor)
-        return _ok(LoginAddresses(self._addresses(request)))
+        return _ok(request, LoginAddresses(self._addresses(request)))
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
@@ -110,8 +110,8 @@ def _qr_picture(link: str) -> bytes:
     return file.getvalue()
 
 
-def _ok(reply: Struct) -> web.Response:
-    return as_json({"type": "ok", **asdict(reply)})
+def _ok(request: web.Request, reply: Struct) -> web.Response:
+    return as_json(request, {"type": "ok", **asdict(reply)})
 
 
 def _choice(query: Fields, name: str, yes: str, no: str) -> bool | None:

@@ -4,12 +4,11 @@ from aiohttp import web
 
 from server.console import teaching_views
 from server.console.messages import Reply
-from server.console.output import reply_object
 from server.console.spreadsheet import as_csv
 from server.games.pack_files import Filters, PackReport, read_ratings, read_upload, require_upload_within
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
-from server.games.views import Style, Worded
+from server.games.views import Worded
 from server.http.fields import Fields, encoding_in, read_file
 from server.play.people.roles import Roles
 from server.play.teaching.editor import PackEditor
@@ -51,7 +50,7 @@ class TeachingRoutes:
             replaces = bool(found.usable) and await self._editor.add(actor, name, found.kind, found.parts)
         report = Worded(PackReport.of(name, found, replaces), lambda _: ())
         reply = Reply([report], refusal=None if found.usable else Refusal(Code.BAD_ARGUMENT, _NOTHING, "nothing-kept"))
-        return as_json(reply_object(reply, Style.PLAIN), 200 if found.usable else 400)
+        return as_json(request, reply, status=200 if found.usable else 400)
 
     async def _progress(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)

@@ -16,16 +16,16 @@ from tests.support.programs import organiser, programs
 
 # Each line is typed by the id before its colon. Many are refused, on purpose.
 SCRIPT = """
-A: start; e2e5; hello; e4; Ke3; e5; d4; exd4; undo; board; status; history; moves; moves h8; fen; position 1; try 1 d5
+A: start; e2e5; x1y; e4; Ke3; e5; d4; exd4; undo; board; status; history; moves; moves h8; fen; position 1; try 1 d5
 A: draw; resign; start; save; save x1; games; adjourn; load x1; style labels; style x; format x; end; games all; e4
 A: games opponent:x1; games result:x1; delete 1; delete x; load x; start standard; f3; e5; g4; Qh4; start fen x; stats
-A: start 960; end; start race; x1,x2; x; 3; board; history; status; start race; 1 2 3 4 5 6 7 8 9 0 1; ; stat
-A: start sokoban; w; a; s; d; u; U; r; x; board; status; history; hint; lurd x; packs; levels; best; end; start sokoban x
-A: start puzzle; hint; a1a2; e4; solution; board; status; history; end; puzzles; start puzzle x1; homework; analyse 2
+A: start 960; end; start race; x1,x2; x; 3; board; history; status; start race; 1 2 3 4 5 6 7 8 9 0 1; ; stat1
+A: start sokoban; w; a; s; d; u; U; r; x; board; status; history; hint; lurd x; packs; levels; best; end
+A: start sokoban x; start puzzle; hint; a1a2; e4; skip; board; status; history; end; puzzles; start puzzle x1; homework; analyse 2
 A: start computer 9; challenge; challenge x9; challenge B 0+0; seek; seek 9+1; cancel
 A: challenge B 960; challenge B 5+3 white rated; lobby; seeks; challenges
 B: lobby; accept A; e5; say x1; talk
-A: e4; draw; takeback; claim; abort
+A: e4; draw; takeback; claim
 B: decline; e5; takeback; adjourn; end; block A; block; unblock A; report 99
 A: takeback; accept; board; status; history; pgn x; adjourn alone; watch; who; bots
 B: e5; adjourn; resign; rematch; player; player A; top; ladder; ladder x; games all; token x1; tokens; tokens revoke all
@@ -39,12 +39,13 @@ T: progress Starter; progress Starter A; unassign Starter group:7b; pack; pack r
 T: tournament new X1 swiss 1 5+0; tournament new; tournament new X2 arena 0; tournament start 1; tournament 1
 A: tournament join 1; tournaments; tournament withdraw 1; tournament join 1; tournament 9
 B: tournament join 1; tournament standings 1
-T: tournament start 1; WAIT; tournament 1; tournament pairings 1; tournament pause 1; tournament resume 1
+T: tournament start 1; WAIT; tournament 1; tournament pairings 1; pause all; tournament x; tournament resume 1
 A: board; abort; resign; tournament standings 1; tournament crosstable 1; tournament pairings 1; games all
-T: tournament stop 1; suspend B 1h; room; unsuspend B; group remove 7b B; log; remove B; group delete 7b; reset-password A
+T: tournament stop 1; suspend B 1h; room; unsuspend B; group remove 7b B; log; remove B; group delete 7b
+T: reset-password A
 """
-# What programs read, what is typed, notation, and the names of the games and packs that come with the server.
-UNTRANSLATED = set()
+# Words to type, values that programs read, and the names in the files that come with the server.
+UNTRANSLATED = {"won", "lost", "drawn", "unfinished", "void", "ended", "finished", "puzzle", "sokoban", "Map", "Stage", "Starter"}
 
 
 @pytest.fixture
@@ -53,7 +54,7 @@ def language(tmp_path):
 
 
 def prose_of(message):
-    lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+ -]+|[./\w]{8}", line)]
+    lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+, -]+", line, re.ASCII)]
     return "\n".join([*lines, message.get("error", {}).get("message", "")])
 
 
@@ -71,7 +72,7 @@ async def test_every_reply_event_and_page_of_help_is_translated(start_local, lan
                 ]
                 continue
             reply = heard[f"{len(heard)} {row[0]}: {line}"] = await program.ask(line)
-            assert not reply.get("bye"), [(k,v.get("error")) for k,v in heard.items()][-22:]
+            assert not reply.get("bye"), row
             last_game = max(
                 [
                     last_game,
@@ -80,21 +81,15 @@ async def test_every_reply_event_and_page_of_help_is_translated(start_local, lan
             )
     index = await people["T"].do("help")
     usages = set(index["usages"])
-    for word in ["", "commands", "x", "strat", *index["topics"], *{usage.split()[0] for usage in usages}]:
+    for word in ["", "commands", "x", "star1", *index["topics"], *{usage.split()[0] for usage in usages}]:
         heard[f"help {word}"] = await people["T"].ask(f"help {word}")
     heard |= {f"{name} hears {n}": event for name, each in people.items() for n, event in enumerate(each.events)}
 
     typed = {word for usage in [*usages, *index["topics"]] for word in re.findall(r"[a-z]+", usage)}
     found = {
         what: english for what, message in heard.items()
-        if (english := english_in(prose_of(message)) - UNTRANSLATED - (typed if what.startswith("help") else set()))
+        if (english := english_in(prose_of(message)) - UNTRANSLATED - (typed if re.match("help|.* x$", what) else set()))
     }  # fmt: skip
-    open("/tmp/found.txt", "w").write(
-        "\n".join(
-            f"## {w} {e}\n" + "\n".join(l for l in prose_of(heard[w]).splitlines() if english_in(l) & e)
-            for w, e in found.items()
-        )
-    )
     assert found == {}
     assert len(heard) > 300
 

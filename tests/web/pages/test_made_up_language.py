@@ -1,0 +1,80 @@
+"""Every page in a made-up language, which is longer. A plain English word on one was not translated."""
+
+import re
+
+import pytest
+from playwright.async_api import expect
+
+from tests.support.made_up import english_in, made_up, made_up_language
+from tests.support.programs import PASSWORD, organiser, programs
+from tests.web.pages.tab import PHONE
+
+pytestmark = pytest.mark.asyncio(loop_scope="module")
+
+# The product, and the names in the files that come with it.
+NAMES = {"Adjourn", "Map", "Stage", "Starter"}
+# All that is shown or read out, and what is hidden for now.
+ALL_WORDS = """() => {
+    const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+    const words = [document.title];
+    while (walker.nextNode()) if (!walker.currentNode.parentElement.closest("noscript")) words.push(walker.currentNode.data);
+    for (const name of ["aria-label", "title", "placeholder", "alt"])
+        for (const each of document.querySelectorAll(`[${name}]`)) words.push(each.getAttribute(name));
+    return words.join("\\n");
+}"""
+# Each address, with something that is there once the page has all its data.
+PLAYERS_PAGES = {
+    "/": "#ladder a",
+    "/chess?game=1": "#moves button",
+    "/chess?game=2": "#offers button",
+    "/chess?game=0": "#actions button",
+    "/puzzle?pack=Starter": "#board .piece",
+    "/sokoban?pack=Map": "#map *",
+    "/race": "#page button",
+    "/player?id=B": "#page a[href*=game]",
+    "/tokens": "#tokens button.small:visible",
+    "/tournaments": "#page a[href*=number]",
+    "/tournament?number=1": "#page td",
+}
+ORGANISERS_PAGES = {
+    "/room": "#page a[href*=game]",
+    "/wall": "#page .piece",
+    "/homework?group=7b": "#page td",
+    "/class": "#page textarea",
+    "/chess?game=2": "#actions button",
+    "/tournaments": "#page a[href*=number]",
+    "/tournament?number=1": "#page td",
+    "/projector?number=1": "#page td",
+}
+
+
+@pytest.mark.parametrize(("user", "pages"), [("A", PLAYERS_PAGES), ("T", ORGANISERS_PAGES)], ids=["player", "organiser"])
+async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, browse, tmp_path, user, pages):
+    site = await start_site(language=made_up_language(tmp_path / "locale"))
+    teacher, (a, b, c) = await organiser(site, "T"), await programs(site, "A B C")
+    await teacher.do("group add 7b A B", "assign Starter group:7b", "pair A B 5+3 rated")
+    for program, line in [(a, "e4"), (b, "e5"), (a, "say x1"), (b, "resign"), (teacher, "pair B A"), (b, "d4")]:
+        await program.do(line)
+    await b.do("draw", "report 1 x2")
+    await c.do("challenge A 3+2", "seek 9+1")
+    await a.do("token x3")
+    await teacher.do("tournament new X4 swiss 3 5+0", "tournament join 1 A B C")
+
+    tab, found = await browse("/", server=site, **PHONE), {}
+    await expect(tab["html"]).to_have_attribute("lang", "xx")
+    await tab["#login [name=id]"].fill(user)
+    found["the login"] = await tab.page.evaluate(ALL_WORDS)
+    await tab["#login [name=password]"].fill(PASSWORD * (user == "T"))
+    await tab.press(made_up("Log in"))
+    await expect(tab["#user"]).to_have_text(user)
+    for address, last in pages.items():
+        await tab.page.goto(address)
+        await expect(tab[last].first).to_be_attached()
+        found[address] = await tab.page.evaluate(ALL_WORDS)
+        assert await tab.fits_its_screen(), address
+        for button in await tab["#page button:visible:enabled"].filter(has_text=re.compile("…$")).all():
+            await button.click()
+            await expect(tab["dialog[open]"]).to_be_visible()
+            found[f"{address} {await button.text_content()}"] = await tab.page.evaluate(ALL_WORDS)
+            await tab.keys("Escape")
+    assert {where: english for where, words in found.items() if (english := english_in(words) - NAMES)} == {}
