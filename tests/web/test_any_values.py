@@ -73,7 +73,7 @@ def fields_of(cls, chance):
 async def test_no_values_fail_a_handler(start_site, visit, db, user):
     site = await start_site(db, limits=Limits(rate_limit=0))
     teacher, _ = await organiser(site), await programs(site, "ann bob")
-    await teacher.do("group add 7b ann bob", "pair ann bob 10+0", "tournament new Cup swiss 3")
+    await teacher.do("group 7b add ann bob", "pair ann bob 10+0", "tournament new Cup swiss 3")
     logged = await teacher.do("log")
     page = await PageSocket.open(await visit(site, user, PASSWORD * (user == "teacher")))
     requests = [each for each in site.console.edge.handlers.table if each.__struct_config__.tag not in LEFT_OUT]

@@ -30,7 +30,7 @@ B: decline; e5; takeback; adjourn; end; block A; block; unblock A; report 99
 A: takeback; accept; board; status; history; pgn x; adjourn alone; watch; who; bots
 B: e5; adjourn; resign; rematch; player; player A; top; ladder; ladder x; games all; token x1; tokens; tokens revoke all
 A: decline B; unwatch; room; password; ; talk 99
-T: group add 7b A B; groups; group 7b; name A X1; room; room 7b; room x; wall; pair group:7b 10+0; pair A B; pair all
+T: group 7b add A B; groups; group 7b; name A X1; room; room 7b; room x; wall; pair group:7b 10+0; pair A B; pair all
 T: wall; room; pause all; room; pause all; resume all; watch; clock 99 white +5; result 99 1-0; announce x1
 T: mute A 5m; player A; unmute A; mute A x; new-ids; new-ids closed; new-ids open; reports; assign Starter group:7b
 A: e4; say x2; report LAST x3; homework; homework Starter; hint
@@ -41,11 +41,25 @@ A: tournament join 1; tournaments; tournament withdraw 1; tournament join 1; tou
 B: tournament join 1; tournament standings 1
 T: tournament start 1; WAIT; tournament 1; tournament pairings 1; pause all; tournament x; tournament resume 1
 A: board; abort; resign; tournament standings 1; tournament crosstable 1; tournament pairings 1; games all
-T: tournament stop 1; suspend B 1h; room; unsuspend B; group remove 7b B; log; remove B; group delete 7b
+T: tournament stop 1; suspend B 1h; room; unsuspend B; group 7b remove B; log; remove B; group 7b delete
 T: reset-password A
 """
 # Words to type, values that programs read, and the names in the files that come with the server.
-UNTRANSLATED = {"won", "lost", "drawn", "unfinished", "void", "ended", "finished", "puzzle", "sokoban", "Map", "Stage", "Starter"}
+UNTRANSLATED = {
+    "won",
+    "lost",
+    "drawn",
+    "unfinished",
+    "void",
+    "standard",
+    "ended",
+    "finished",
+    "puzzle",
+    "sokoban",
+    "Map",
+    "Stage",
+    "Starter",
+}
 
 
 @pytest.fixture
@@ -54,7 +68,7 @@ def language(tmp_path):
 
 
 def prose_of(message):
-    lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+, -]+", line, re.ASCII)]
+    lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+, -]+|[./\w]{8}", line, re.ASCII)]
     return "\n".join([*lines, message.get("error", {}).get("message", "")])
 
 

@@ -13,6 +13,11 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 # The product, and the names in the files that come with it.
 NAMES = {"Adjourn", "Map", "Stage", "Starter"}
+DIALOGS = [
+    "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…", "Assign…",
+    "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…", "Enter players…",
+]  # fmt: skip
+OPENS_A_DIALOG = re.compile("|".join(f"^{made_up(label)}" for label in DIALOGS))
 # All that is shown or read out, and what is hidden for now.
 ALL_WORDS = """() => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
@@ -48,11 +53,13 @@ ORGANISERS_PAGES = {
 }
 
 
-@pytest.mark.parametrize(("user", "pages"), [("A", PLAYERS_PAGES), ("T", ORGANISERS_PAGES)], ids=["player", "organiser"])
+@pytest.mark.parametrize(
+    ("user", "pages"), [("A", PLAYERS_PAGES), ("T", ORGANISERS_PAGES)], ids=["player", "organiser"]
+)
 async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, browse, tmp_path, user, pages):
     site = await start_site(language=made_up_language(tmp_path / "locale"))
     teacher, (a, b, c) = await organiser(site, "T"), await programs(site, "A B C")
-    await teacher.do("group add 7b A B", "assign Starter group:7b", "pair A B 5+3 rated")
+    await teacher.do("group 7b add A B", "assign Starter group:7b", "pair A B 5+3 rated")
     for program, line in [(a, "e4"), (b, "e5"), (a, "say x1"), (b, "resign"), (teacher, "pair B A"), (b, "d4")]:
         await program.do(line)
     await b.do("draw", "report 1 x2")
@@ -72,9 +79,10 @@ async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, 
         await expect(tab[last].first).to_be_attached()
         found[address] = await tab.page.evaluate(ALL_WORDS)
         assert await tab.fits_its_screen(), address
-        for button in await tab["#page button:visible:enabled"].filter(has_text=re.compile("…$")).all():
+        for button in await tab["#page button:visible:enabled"].filter(has_text=OPENS_A_DIALOG).all():
             await button.click()
             await expect(tab["dialog[open]"]).to_be_visible()
             found[f"{address} {await button.text_content()}"] = await tab.page.evaluate(ALL_WORDS)
             await tab.keys("Escape")
+            await expect(tab["dialog[open]"]).to_have_count(0)
     assert {where: english for where, words in found.items() if (english := english_in(words) - NAMES)} == {}
