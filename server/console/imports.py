@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from server.play.archive import Guess
+from server.play.pgn_batches import Guess
 from server.protocol.imports import ImportReport
 from server.words import Sentence, Words, tr, trn
 

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from server.decoding import ENCODING_CHOICES, Encoding
-from server.play.archive import ImportSummary, Remark
+from server.play.archive import ImportSummary
+from server.play.pgn_batches import Remark
 from server.words import Sentence, Words, joined, tr, trn
 
 

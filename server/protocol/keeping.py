@@ -9,7 +9,6 @@ from server.games.views import View
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import Accounts
-from server.play.people.actor import LONG
 from server.play.reasons import Reason
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller, InFront
@@ -113,4 +112,4 @@ class KeepingHandlers:
             raise Reason.NOT_OF_THIS_GAME.refusal(command=request.command)
         bests = await self._library.bests(caller.actor, request.kind)
         shelf = await self._packs.shelf(request.kind, request.arguments)
-        return await caller.actor.runner_for(LONG).run(command.run, shelf, bests, request.arguments)
+        return await caller.actor.long_work.run(command.run, shelf, bests, request.arguments)

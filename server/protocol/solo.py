@@ -8,7 +8,7 @@ from server.games.sokoban.game import SokobanGame
 from server.play import events, topics
 from server.play.library import Library
 from server.play.people.accounts import Accounts
-from server.play.people.actor import LONG, Actor
+from server.play.people.actor import Actor
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller, InFront
 from server.protocol.logins import Resumed
@@ -56,7 +56,7 @@ class SoloHandlers:
     async def list_bests(self, caller: Caller, request: ListBests) -> SokobanBests:
         bests = await self._library.bests(caller.actor, SokobanGame.kind)
         shelf = await self._packs.shelf(SokobanGame.kind, request.pack) if request.pack else {}
-        return await caller.actor.runner_for(LONG).run(bests_in, shelf, bests, request.pack)
+        return await caller.actor.long_work.run(bests_in, shelf, bests, request.pack)
 
     async def start_race(self, caller: Caller, request: StartRace) -> InFront:
         shown = await self._starting.start(caller, Start(RaceGame.kind, answers=(request.cars, str(request.rounds))))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import keep_existing
 
@@ -52,7 +52,7 @@ class GroupDao:
 
         def write() -> Transaction[None]:
             these = "" if user_ids is None else f" AND user_id IN {marks(len(user_ids))}"
-            yield Sql(f"DELETE FROM memberships WHERE group_key = ?{these}", (key, *(user_ids or ())))
+            yield Write(f"DELETE FROM memberships WHERE group_key = ?{these}", (key, *(user_ids or ())))
             yield from write_log(log)
 
         await self._commits.run(write)

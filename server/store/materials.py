@@ -6,13 +6,13 @@ from typing import TypeVar
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, insert, query
+from infra.sql import Sql, Transaction, Write, insert, query
 from server.store.dialects import keep_existing
 
 T = TypeVar("T")
 
 # Begins each transaction that changes the packs or deletes a material, so that all programs take turns at those.
-LOCK_PACKS = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'pack changes'")
+LOCK_PACKS = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'pack changes'")
 
 _IN_USE = "SELECT digest FROM packs UNION ALL SELECT digest FROM played_materials"
 # Small, so that the moves which share a commit with one hardly notice.
@@ -99,7 +99,7 @@ def _delete_some(digest: str) -> Transaction[bool]:
     [(last,)] = yield Sql("SELECT MAX(number) FROM materials WHERE digest = ?", (digest,))
     if last is None or (yield Sql(f"SELECT 1 FROM ({_IN_USE}) AS in_use WHERE digest = ?", (digest,))):
         return False
-    yield Sql("DELETE FROM materials WHERE digest = ? AND number > ?", (digest, last - _PARTS_A_PAGE))
+    yield Write("DELETE FROM materials WHERE digest = ? AND number > ?", (digest, last - _PARTS_A_PAGE))
     return bool(last > _PARTS_A_PAGE)
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from infra.database import Database, Dialect
-from infra.sql import Conflict, Sql, Transaction, Value, insert, marks, query
+from infra.sql import Conflict, Sql, Transaction, Value, Write, insert, marks, query
 from server.store.audit import Deed, LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
@@ -204,10 +204,10 @@ def _read_holders(which: str, values: Sequence[Value]) -> Transaction[list[Holde
 
 def _write_details(dialect: Dialect, member: NewMember) -> Transaction[None]:
     user_id = member.user.id
-    yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user_id,))
+    yield Write("UPDATE users SET is_member = 1 WHERE id = ?", (user_id,))
     if member.real_name or member.listed_as:
         yield from insert("INSERT INTO profiles (user_id)", [[user_id]], keep_existing(dialect, "role"))
         changes = "real_name = COALESCE(real_name, ?), listed_as = COALESCE(?, listed_as)"
-        yield Sql(f"UPDATE profiles SET {changes} WHERE user_id = ?", (member.real_name, member.listed_as, user_id))
+        yield Write(f"UPDATE profiles SET {changes} WHERE user_id = ?", (member.real_name, member.listed_as, user_id))
     if member.rating:
         yield from start_ratings(dialect, {user_id: Rating(member.rating)})

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeVar
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Conflict, Sql, Transaction, insert, marks, query
+from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import keep_existing, seats_by_user
 from server.store.materials import LOCK_PACKS, MaterialDao
@@ -81,8 +81,8 @@ class PackDao:
             yield LOCK_PACKS
             if not (yield from _select("WHERE name_key = ?", key)):
                 return False
-            yield Sql("DELETE FROM packs WHERE name_key = ?", (key,))
-            yield Sql("DELETE FROM assignments WHERE pack = ?", (key,))
+            yield Write("DELETE FROM packs WHERE name_key = ?", (key,))
+            yield Write("DELETE FROM assignments WHERE pack = ?", (key,))
             yield from write_log(log)
             return True
 
@@ -108,7 +108,9 @@ class PackDao:
         """As `assign`."""
 
         def write() -> Transaction[bool]:
-            yield Sql(f"DELETE FROM assignments WHERE pack = ? AND user_id IN {marks(len(user_ids))}", (key, *user_ids))
+            yield Write(
+                f"DELETE FROM assignments WHERE pack = ? AND user_id IN {marks(len(user_ids))}", (key, *user_ids)
+            )
             yield from write_log(log)
             return True
 

@@ -5,7 +5,7 @@ An organiser's pause has a row in `pauses`, written with its step. An adjournmen
 
 from collections.abc import Sequence
 
-from infra.sql import Sql, Transaction, insert, marks
+from infra.sql import Transaction, Write, insert, marks
 
 ORGANISER, ADJOURNED = "organiser", "adjourned"
 
@@ -28,4 +28,4 @@ def write_pauses(games: Sequence[int], paused: bool) -> Transaction[None]:
     if paused:
         yield from insert("REPLACE INTO pauses (game)", [[game] for game in games])
     elif games:
-        yield Sql(f"DELETE FROM pauses WHERE game IN {marks(len(games))}", games)
+        yield Write(f"DELETE FROM pauses WHERE game IN {marks(len(games))}", games)

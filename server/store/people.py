@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, Value, insert, marks, query
+from infra.sql import Sql, Transaction, Value, Write, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
@@ -107,9 +107,9 @@ class PeopleDao:
         def write(versions: Mapping[str, int]) -> Transaction[None]:
             yield from set_in_profiles(self._database.dialect, user_ids, "suspended_until_ms", until_ms)
             for user_id, version in versions.items():
-                yield Sql("UPDATE users SET stamp = ? WHERE id = ?", (version, user_id))
+                yield Write("UPDATE users SET stamp = ? WHERE id = ?", (version, user_id))
             for table, column in (("cookies", "user_id"), ("challenges", "challenger"), ("challenges", "opponent")):
-                yield Sql(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
+                yield Write(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
             yield from withdraw_everywhere(user_ids)
 
         return await self._change_players(user_ids, write, log)
@@ -143,7 +143,7 @@ class PeopleDao:
 def set_in_profiles(dialect: Dialect, user_ids: Sequence[str], column: Column, value: Value) -> Transaction[None]:
     """An id has a row only once something has been set for it."""
     yield from insert("INSERT INTO profiles (user_id)", [[each] for each in user_ids], keep_existing(dialect, "role"))
-    yield Sql(f"UPDATE profiles SET {column} = ? WHERE user_id IN {marks(len(user_ids))}", (value, *user_ids))
+    yield Write(f"UPDATE profiles SET {column} = ? WHERE user_id IN {marks(len(user_ids))}", (value, *user_ids))
 
 
 def _next_versions(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dict[str, int]]:
@@ -157,7 +157,7 @@ def _appoint(dialect: Dialect, user: User, password_hash: str) -> Transaction[No
     versions = yield from _next_versions(dialect, [user.id])
     yield forget_sources(user.id)
     yield new_password(user.id, password_hash, versions[user.id])
-    yield Sql("UPDATE users SET is_member = 1 WHERE id = ?", (user.id,))
+    yield Write("UPDATE users SET is_member = 1 WHERE id = ?", (user.id,))
     yield from set_in_profiles(dialect, [user.id], "role", Role.ORGANISER.value)
 
 

@@ -8,7 +8,7 @@ from msgspec import Struct
 from msgspec.structs import astuple
 
 from infra.database import Database, Dialect
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Transaction, Write, insert, marks, query
 from server.store.dialects import keep_existing
 from server.store.paging import batched
 
@@ -40,7 +40,7 @@ def write_progress(dialect: Dialect, more: Sequence[MoreWork]) -> Transaction[No
     yield from insert(head, rows, keep_existing(dialect, "solved"))
     longer = "CONCAT(tried, ?)" if dialect == "mysql" else "tried || ?"
     for user_id, task, work, tried in more:
-        yield Sql(
+        yield Write(
             "UPDATE progress SET solved = ?, wrong = wrong + ?, hints = hints + ?, skips = skips + ?,"
             f" tried = CASE WHEN LENGTH(tried) < {_LONGEST_TRIED} THEN {longer} ELSE tried END"
             " WHERE user_id = ? AND task = ? AND solved = 0",

@@ -8,7 +8,7 @@ from msgspec import Struct
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Sql, Transaction, marks, query
+from infra.sql import Sql, Transaction, Write, marks, query
 from server.store.audit import LogEntry, write_log
 
 
@@ -75,7 +75,7 @@ class ReportDao:
         def write() -> Transaction[bool]:
             if not (yield Sql("SELECT 1 FROM reports WHERE game = ? LIMIT 1", (game,))):
                 return False
-            yield Sql("DELETE FROM reports WHERE game = ?", (game,))
+            yield Write("DELETE FROM reports WHERE game = ?", (game,))
             yield from write_log([log])
             return True
 

@@ -8,7 +8,7 @@ from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Conflict, Row, Sql, Transaction, Value, insert, marks, query
+from infra.sql import Conflict, Row, Sql, Transaction, Value, Write, insert, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import for_update, insist_on_changes
 from server.store.numbers import reserve
@@ -132,7 +132,7 @@ class TournamentDao:
             yield Sql(f"SELECT 1 FROM users WHERE id IN {marks(len(user_ids))}{lock}", user_ids)
             if {*change.admits} - (yield from _read_admissible(user_ids)):
                 raise Conflict("an entrant has been suspended or removed")
-        yield Sql(
+        yield Write(
             f"UPDATE tournaments SET {' = ?, '.join(_PROGRESS)} = ?, revision = revision + 1, version = version + 1"
             f" WHERE number = ? AND {counter} = ?",
             _plain(*_progress(header), header.number, getattr(header, counter)),
@@ -150,7 +150,7 @@ class TournamentDao:
             yield from insert("REPLACE INTO tournament_pauses (tournament, cause, named)", [row])
         if header.state is State.FINISHED:
             text = "UPDATE pairings SET is_late = 1, version = ? WHERE tournament = ? AND result IS NULL"
-            yield Sql(text, (version, header.number))
+            yield Write(text, (version, header.number))
         yield from write_log(change.log)
 
     async def note_countdown(self, header: Header) -> None:

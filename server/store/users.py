@@ -9,14 +9,14 @@ from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store import plain_ids
 from server.store.dialects import for_update, keep_existing
 from server.store.guesses import Guess, KnownSource, Misses, add_sources, write_guesses
 from server.store.settings import NewIds, read_new_ids
 
 # Servers watch this counter, to learn that a list of people has changed, and that some login may have to end.
-NOTE_ACCOUNT_CHANGE = Sql("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
+NOTE_ACCOUNT_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
@@ -142,9 +142,9 @@ def next_credential_version(version: int) -> int:
     return version + 1
 
 
-def new_password(user_id: str, password_hash: str, version: int) -> Sql:
+def new_password(user_id: str, password_hash: str, version: int) -> Write:
     text = "UPDATE users SET password_hash = ?, stamp = ?, misses = 0, next_guess_ms = 0 WHERE id = ?"
-    return Sql(text, (password_hash, version, user_id))
+    return Write(text, (password_hash, version, user_id))
 
 
 def add_users(dialect: Dialect, users: Sequence[User], *, must_be_new: bool = False) -> Transaction[int]:
@@ -168,8 +168,8 @@ def delete_user(user_id: str) -> Transaction[None]:
     """
     for (version,) in (yield Sql("SELECT stamp FROM users WHERE id = ?", (user_id,))):
         text = "UPDATE counters SET last_used = ? WHERE name = 'account changes' AND last_used <= ?"
-        yield Sql(text, (version + 1, version))
-    yield Sql("DELETE FROM users WHERE id = ?", (user_id,))
+        yield Write(text, (version + 1, version))
+    yield Write("DELETE FROM users WHERE id = ?", (user_id,))
 
 
 def write_fronts(fronts: list[tuple[str, int | None]]) -> Transaction[Sequence[None]]:

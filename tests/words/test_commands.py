@@ -21,7 +21,8 @@ A: draw; resign; start; save; save x1; games; adjourn; load x1; style labels; st
 A: games opponent:x1; games result:x1; delete 1; delete x; load x; start standard; f3; e5; g4; Qh4; start fen x; stats
 A: start 960; end; start race; x1,x2; x; 3; board; history; status; start race; 1 2 3 4 5 6 7 8 9 0 1; ; stat1
 A: start sokoban; w; a; s; d; u; U; r; x; board; status; history; hint; lurd x; packs; levels; best; end
-A: start sokoban x; start puzzle; hint; a1a2; e4; skip; board; status; history; end; puzzles; start puzzle x1; homework; analyse 2
+A: start sokoban x; start puzzle; hint; a1a2; e4; skip; board; status; history; end
+A: puzzles; start puzzle x1; homework; analyse 2
 A: start computer 9; challenge; challenge x9; challenge B 0+0; seek; seek 9+1; cancel
 A: challenge B 960; challenge B 5+3 white rated; lobby; seeks; challenges
 B: lobby; accept A; e5; say x1; talk
@@ -100,11 +101,9 @@ async def test_every_reply_event_and_page_of_help_is_translated(start_local, lan
     heard |= {f"{name} hears {n}": event for name, each in people.items() for n, event in enumerate(each.events)}
 
     typed = {word for usage in [*usages, *index["topics"]] for word in re.findall(r"[a-z]+", usage)}
-    found = {
-        what: english for what, message in heard.items()
-        if (english := english_in(prose_of(message)) - UNTRANSLATED - (typed if re.match("help|.* x$", what) else set()))
-    }  # fmt: skip
-    assert found == {}
+    found = {what: english_in(prose_of(message)) - UNTRANSLATED for what, message in heard.items()}
+    found |= {what: found[what] - typed for what in found if re.match("help|.* x$", what)}  # these list words to type
+    assert {what: english for what, english in found.items() if english} == {}
     assert len(heard) > 300
 
 

@@ -14,15 +14,17 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 # The product, and the names in the files that come with it.
 NAMES = {"Adjourn", "Map", "Stage", "Starter"}
 DIALOGS = [
-    "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…", "Assign…",
-    "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…", "Enter players…",
+    "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…",
+    "Assign…", "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…",
+    "Enter players…",
 ]  # fmt: skip
 OPENS_A_DIALOG = re.compile("|".join(f"^{made_up(label)}" for label in DIALOGS))
 # All that is shown or read out, and what is hidden for now.
 ALL_WORDS = """() => {
     const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
     const words = [document.title];
-    while (walker.nextNode()) if (!walker.currentNode.parentElement.closest("noscript")) words.push(walker.currentNode.data);
+    while (walker.nextNode())
+        if (!walker.currentNode.parentElement.closest("noscript")) words.push(walker.currentNode.data);
     for (const name of ["aria-label", "title", "placeholder", "alt"])
         for (const each of document.querySelectorAll(`[${name}]`)) words.push(each.getAttribute(name));
     return words.join("\\n");
