@@ -34,7 +34,7 @@ lint: $(VENV)/.dev .venv/node/.installed
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	cd server/web && ../../$(NODE_MODULES)/.bin/biome ci --error-on-warnings static
-	$(BIN)/python -m tools.page_types > server/web/wire.d.ts
+	mkdir -p build && $(BIN)/python -m tools.page_types > build/wire.d.ts
 	$(NODE_MODULES)/.bin/tsc --project server/web
 	$(BIN)/python -m tools.check_safari $(NODE_MODULES)/@mdn/browser-compat-data/data.json
 

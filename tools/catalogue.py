@@ -1,6 +1,6 @@
 """The one catalogue of all that is said over telnet, by the client and on the pages.
 
-`python -m tools.catalogue` writes server/locale/adjourn.pot from the source, and compiles each CODE.po beside it.
+`python -m tools.catalogue` writes its template to build/adjourn.pot, and compiles each server/locale/CODE.po.
 """
 
 import ast
@@ -94,8 +94,8 @@ def _forms(text: str | tuple[str, ...] | list[str] | None) -> list[str]:
 
 
 def main() -> None:
-    FOLDER.mkdir(exist_ok=True)
-    with (FOLDER / f"{DOMAIN}.pot").open("wb") as file:
+    (ROOT / "build").mkdir(exist_ok=True)
+    with (ROOT / "build" / f"{DOMAIN}.pot").open("wb") as file:
         write_po(file, template := extract())
     for path in FOLDER.glob("*.po"):
         with path.open("rb") as file:

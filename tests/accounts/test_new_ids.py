@@ -51,7 +51,7 @@ async def test_an_organisers_choice_is_stored_and_logged_and_no_list_overrules_i
     teacher = await organiser(either)
     assert (await teacher.do("new-ids"))["new_ids"] == "open"
     assert await (await Program.log_in(either, "ann")).refused("new-ids closed") == "organisers-only"
-    assert await teacher.refused("new-ids shut") == "bad-argument"
+    assert await teacher.refused("new-ids shut") == "usage"
     assert (await teacher.do("new-ids Closed"))["new_ids"] == "closed"
     await either.restart()
     assert "any user id" not in await greeting(either)

@@ -3,6 +3,7 @@
 Each line gets one well-formed reply, and none is `storage`, which is how the controller reports an exception.
 """
 
+from server.console.notifications import worded
 import asyncio
 import atexit
 import functools
@@ -30,7 +31,7 @@ from tests.fuzz.shared import assert_safe_to_show
 # In a line, & stands for the other user's id, and ^ for the number of the last game seen.
 SEEDS = [
     b"start\ne4 @0\nmove e7 e5 @^:1\nsave my game\nadjourn\nload my game\nstatus\nend\ndelete ^",
-    b"cconsoleenge & 5+3 white rated\n>\naccept &\n>\ne4\nsay hi\ntakeback\n>\ntakeback\ndraw\nresign\nrematch",
+    b"challenge & 5+3 white rated\n>\naccept &\n>\ne4\nsay hi\ntakeback\n>\ntakeback\ndraw\nresign\nrematch",
     b"seek 1+0\n>\nseek 1+0\nabort\nwho\ntop\nwatch ^\nunwatch\ndecline &\nclaim",
     b"format json\nstyle unicode\nhelp move\ngames all\ngames before 9\nstats\nhistory",
     b"start sokoban Map 2\nwasd\nlurd ud\npacks\nend\nstart race\na,b\n3",
@@ -75,10 +76,10 @@ async def converse(console, data):
                 _check_reply(reply, session.style)
                 game = reply.front.number if reply.front else game
         for event in connection.events:
-            assert_safe_to_show(*output.event_text(event, session.style).split("\r\n"))
+            assert_safe_to_show(*output.event_text(worded(event), session.style).split("\r\n"))
     finally:
         for session in sessions:
-            console.disconnect(session)
+            session.disconnect()
             console.close(session)
 
 

@@ -17,6 +17,6 @@ def pieces(data, size):
 
 
 def assert_safe_to_show(*texts):
-    for text in texts:
+    for text in map(str, texts):
         assert printable(text) == text, ascii(text)
         text.encode()  # no lone surrogate

@@ -38,7 +38,7 @@ async def test_a_race_is_run_once(server, relay, piped, arrives, lines):
     script = await piped(relay.port, "--id", "ann")
     assert await script.finish(*lines, "games all") == 0
     assert script.out.count("\na : ") == 3
-    assert script.out.count("2 cars, 3 rounds") == 1
+    assert script.out.count("Race: a, b, 3 rounds") == 1
 
 
 @either_side_of_arrival

@@ -72,8 +72,8 @@ async def test_a_program_that_polls_while_its_clock_runs_has_not_left(start_site
 async def test_the_greeting_comes_before_what_happens_while_it_is_made(site, ann, monkeypatch):
     bob, received = await site.login("bob"), site.app.lobby.received
 
-    async def challenged_meanwhile(actor):
-        found = await received(actor)
+    async def challenged_meanwhile(*arguments):
+        found = await received(*arguments)
         await bob.do("challenge ann")
         return found
 

@@ -73,7 +73,7 @@ async def test_a_browser_gets_pages(site, visit):
 async def test_a_page_has_no_inline_script_and_nothing_from_another_host(ann, path):
     page = await ann.get(path, HTML)
     assert "script-src 'self';" in page.headers["Content-Security-Policy"]
-    assert not re.search(r"<script(?![^>]* src=)| style=| on[a-z]+=|//", page.text)
+    assert not re.search(r"<script(?![^>]* (src=|type=.application/json))| style=| on[a-z]+=|//", page.text)
     for address in re.findall(r'"(/static/[^"]+)"', page.text):
         assert "immutable" in (await ann.get(address)).headers["Cache-Control"]
 
