@@ -28,7 +28,7 @@ from bench.tables import BASE_MINUTES, Table, leave, seat_tables, whole_games
 from harness.processes import Adjourn
 from harness.programs import ORGANISER, Program, appoint
 from harness.stores import empty_store
-from server.play.organising.enrolment import MEMBERS_A_BATCH
+from server.play.organising.class_importer import MEMBERS_A_BATCH
 
 _WALLS = 10
 _EVERY_S = 2.0  # between the moves of one game

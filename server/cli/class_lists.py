@@ -10,10 +10,10 @@ from server.class_list.table import LARGEST_FILE, ClassListError, Row
 from server.cli.files import encoding_note, legible
 from server.decoding import DecodingError
 from server.games.refusal import Refusal, quoted
-from server.play.organising.enrolment import Plan
+from server.play.organising.class_importer import Plan
 from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
-from server.play.people.roster import LONGEST_GROUP_NAME, LONGEST_REAL_NAME
+from server.play.people.finder import LONGEST_GROUP_NAME, LONGEST_REAL_NAME
 from server.store.members import Holder
 from server.store.users import Role
 

@@ -3,11 +3,11 @@
 from server.console.commands import (
     account,
     club,
-    keeping,
     lessons,
     lobby,
     members,
     playing,
+    saved_games,
     starting,
     talk,
     teaching,
@@ -31,10 +31,10 @@ class Console:
         self._logins = LoginCommands(app.accounts, edge.logins, self.welcome)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
         commands = [
-            *keeping.shelf_table(app.kinds.values()),
+            *saved_games.shelf_table(app.kinds.values()),
             *starting.table(app.kinds),
             *playing.TABLE,
-            *keeping.TABLE,
+            *saved_games.TABLE,
             *lobby.table(app.match_kinds),
             *club.TABLE,
             *tournaments.table(app.match_kinds),

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from server.console.times import moment
-from server.play.organising.room import Doing
+from server.play.organising.room_monitor import Doing
 from server.protocol.members import Sanction
 from server.protocol.room import InTheRoom, RoomGame, RoomPerson, WallBoard, WallBoards
 from server.store.users import Role

@@ -12,8 +12,8 @@ from server.play.events import Stepped
 from server.play.games import Snapshot
 from server.protocol.caller import InFront
 from server.protocol.game_news import error_fields
-from server.protocol.keeping import Saved
 from server.protocol.logins import Resumed
+from server.protocol.saved_games import Saved
 from server.store.ratings import Change
 from server.words import Sentence, Words, joined, tr
 

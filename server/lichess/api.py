@@ -21,16 +21,16 @@ class LichessApi:
 
     def __init__(self, core: App, public_url: str | None = None) -> None:
         clients = Clients(core.tokens, core.accounts, core.presence, core.admission)
-        finder, chance = Finder(core.library, core.directory, core.games), core.supplies[ChessGame.kind].chance
-        people = People(core.directory, public_url)
+        finder, chance = Finder(core.library, core.player_lists, core.games), core.supplies[ChessGame.kind].chance
+        people = People(core.player_lists, public_url)
         events = EventStreams(core.games, core.lobby, people, finder)
         self.routes = cors.with_preflights(
             [
                 *GameRoutes(clients, core.games, core.chat, finder, core.now_ms).table(),
                 web.get("/api/stream/event", clients.stream(events.open), allow_head=False),
                 *ChallengeRoutes(clients, core.lobby, core.computer, core.games, people, finder, chance).table(),
-                *UserRoutes(clients, core.tokens, core.directory, people, core.presence).table(),
-                *ExportRoutes(clients, core.games, core.library, core.directory, finder).table(),
+                *UserRoutes(clients, core.tokens, core.player_lists, people, core.presence).table(),
+                *ExportRoutes(clients, core.games, core.library, core.player_lists, finder).table(),
             ]
         )
         self._clients = clients

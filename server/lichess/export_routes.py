@@ -19,11 +19,11 @@ from server.lichess.games import Seen
 from server.lichess.parameters import Parameters
 from server.lichess.records import OF_A_FILTER, OF_A_FORM, Filter, Form
 from server.lichess.stream import NDJSON, line_of
-from server.play.directory import Directory
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
+from server.play.player_lists import PlayerLists
 from server.play.reasons import Reason
 
 _PGN = "application/x-chess-pgn"
@@ -32,11 +32,13 @@ _STALLED_S = 30
 
 
 class ExportRoutes:
-    def __init__(self, clients: Clients, games: Games, library: Library, directory: Directory, finder: Finder) -> None:
+    def __init__(
+        self, clients: Clients, games: Games, library: Library, player_lists: PlayerLists, finder: Finder
+    ) -> None:
         self._clients = clients
         self._games = games
         self._library = library
-        self._directory = directory
+        self._player_lists = player_lists
         self._finder = finder
 
     def table(self) -> list[web.RouteDef]:
@@ -74,7 +76,7 @@ class ExportRoutes:
         user = read_user(printable(request.match_info["name"]))
         form, wanted, most = Form.read(request, given), Filter.read(given), given.count("max")
         opponent = wanted.selection.opponent
-        known = await self._directory.people(actor, [user.id, opponent or user.id])
+        known = await self._player_lists.people(actor, [user.id, opponent or user.id])
         if user.id not in known:
             raise Reason.NO_SUCH_ID.refusal(name=user.name)
         if opponent and opponent not in known:
@@ -99,7 +101,7 @@ class ExportRoutes:
     ) -> bool:
         """False if a game is missing, because it could not be replayed."""
         is_whole = True
-        async for number, setup in self._directory.games_of(user_id, wanted.selection):
+        async for number, setup in self._player_lists.games_of(user_id, wanted.selection):
             if left < 1:
                 break
             if (played := terms.of_setup(setup)) and not wanted.admits(played):

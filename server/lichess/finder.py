@@ -5,18 +5,18 @@ from server.games.text import fold
 from server.lichess.answers import no_such_game
 from server.lichess.games import Seen
 from server.lichess.people import UNKNOWN_RATING
-from server.play.directory import Directory
 from server.play.games import Games
 from server.play.library import Library, ListedGame
 from server.play.people.actor import Actor
+from server.play.player_lists import PlayerLists
 
 _MOST_REMEMBERED = 20_000
 
 
 class Finder:
-    def __init__(self, library: Library, directory: Directory, games: Games) -> None:
+    def __init__(self, library: Library, player_lists: PlayerLists, games: Games) -> None:
         self._library = library
-        self._directory = directory
+        self._player_lists = player_lists
         self._games = games
         self._numbers: dict[str, int] = {}
 
@@ -45,5 +45,5 @@ class Finder:
         known = user_ids = [*map(fold, info.players)]
         if game.match.over and not info.computer:  # a removed player's id may be someone else's by now
             known = [each.id for each in (await self._games.players(game.number)).values()]
-        people = await self._directory.people(actor, known)
+        people = await self._player_lists.people(actor, known)
         return [round(people[each].rating.rating) if each in people else UNKNOWN_RATING for each in user_ids]

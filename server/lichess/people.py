@@ -7,9 +7,9 @@ from aiohttp import web
 
 from server.games.match.results import NAME_OF_SIDE
 from server.lichess import terms
-from server.play.directory import Directory, Person
 from server.play.events import Challenge
 from server.play.people.actor import Actor
+from server.play.player_lists import Person, PlayerLists
 
 UNKNOWN_RATING = 1500  # for someone who has been removed, since clients expect a rating
 DECLINE_REASONS = {
@@ -32,8 +32,8 @@ def light_user(user_id: str, name: str, *, is_bot: bool) -> dict[str, object]:
 
 
 class People:
-    def __init__(self, directory: Directory, public_url: str | None) -> None:
-        self._directory = directory
+    def __init__(self, player_lists: PlayerLists, public_url: str | None) -> None:
+        self._player_lists = player_lists
         self._public_url = public_url
 
     def user(self, request: web.Request, person: Person) -> dict[str, object]:
@@ -54,7 +54,7 @@ class People:
         """Without seeks, and those to games that Lichess's clients cannot play."""
         served = [each for each in found if each.opponent and terms.is_served(each.terms)]
         user_ids = {user.id for each in served for user in (each.challenger, each.opponent) if user}
-        people, site = await self._directory.people(actor, [*user_ids]), self._site(request)
+        people, site = await self._player_lists.people(actor, [*user_ids]), self._site(request)
         return [_challenge(each, people, actor.user.id) | {"url": f"{site}/{each.id}"} for each in served]
 
     def _site(self, request: web.Request) -> str:

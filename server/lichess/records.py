@@ -12,8 +12,8 @@ from server.lichess import terms
 from server.lichess.answers import bad
 from server.lichess.games import Seen
 from server.lichess.parameters import Parameters, read_choice
-from server.play.directory import Selection
 from server.play.people.accounts import read_user
+from server.play.player_lists import Selection
 
 _NOT_SERVED = ("evals", "accuracy", "opening", "division", "literate", "withBookmarked")
 _ONLY_IN_JSON = ("pgnInJson", "lastFen")

@@ -10,11 +10,11 @@ from server.lichess.cors import TOKEN_TEST
 from server.lichess.parameters import Parameters
 from server.lichess.people import People, light_user
 from server.lichess.stream import NDJSON, line_of
-from server.play.directory import Directory, Person
 from server.play.people.accounts import LONGEST_ID
 from server.play.people.actor import Actor
 from server.play.people.presence import Presence
 from server.play.people.tokens import Tokens
+from server.play.player_lists import Person, PlayerLists
 from server.play.reasons import Reason
 
 _SCOPES = "board:play,bot:play,challenge:read,challenge:write,challenge:bulk"
@@ -26,11 +26,11 @@ _MORE_THAN_A_STATUS = ("withSignal", "withGameIds", "withGameMetas")
 
 class UserRoutes:
     def __init__(
-        self, clients: Clients, tokens: Tokens, directory: Directory, people: People, presence: Presence
+        self, clients: Clients, tokens: Tokens, player_lists: PlayerLists, people: People, presence: Presence
     ) -> None:
         self._clients = clients
         self._tokens = tokens
-        self._directory = directory
+        self._player_lists = player_lists
         self._people = people
         self._presence = presence
 
@@ -84,12 +84,12 @@ class UserRoutes:
         return as_json([light_user(*p.user, is_bot=p.profile.is_bot) | {"online": p.user.id in online} for p in found])
 
     async def _online_bots(self, actor: Actor, request: web.Request, given: Parameters) -> web.Response:
-        bots, _ = await self._directory.online_bots(actor, given.count("nb"))
+        bots, _ = await self._player_lists.online_bots(actor, given.count("nb"))
         lines = [line_of(self._people.user(request, each)) for each in bots]
         return web.Response(body=b"".join(lines), content_type=NDJSON)
 
     async def _find(self, actor: Actor, names: list[str]) -> list[Person]:
-        found = await self._directory.people(actor, user_ids := [fold(name[: 2 * LONGEST_ID]) for name in names])
+        found = await self._player_lists.people(actor, user_ids := [fold(name[: 2 * LONGEST_ID]) for name in names])
         return [found[each] for each in user_ids if each in found]
 
 

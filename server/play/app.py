@@ -15,7 +15,6 @@ from server.play.analysis import Analysis
 from server.play.archive import Archive
 from server.play.chat import Chat
 from server.play.computer import Computer
-from server.play.directory import Directory
 from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
@@ -31,22 +30,23 @@ from server.play.live.sleep import Sleep
 from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.organising.arbiter import Arbiter
-from server.play.organising.enrolment import Enrolment, Planner
+from server.play.organising.class_importer import ClassImporter, Planner
 from server.play.organising.matchmaker import Matchmaker
+from server.play.organising.member_editor import MemberEditor
 from server.play.organising.moderation import Moderation
-from server.play.organising.register import Register
-from server.play.organising.room import Room
+from server.play.organising.room_monitor import RoomMonitor
 from server.play.organising.vacancies import Vacancies
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
+from server.play.people.finder import PeopleFinder
 from server.play.people.limits import AdmissionControl, Limits
 from server.play.people.new_ids import NewIdsSetting
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.people.roster import Roster
 from server.play.people.storage import StorageBound
 from server.play.people.tokens import Tokens
+from server.play.player_lists import PlayerLists
 from server.play.safety import Safety
 from server.play.starter import Starter
 from server.play.teaching.editor import PackEditor
@@ -103,7 +103,7 @@ class App:
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.roles = roles = Roles(store.users, public_names)
         self.new_ids = NewIdsSetting(store.settings, roles)
-        roster = Roster(store.people, store.groups)
+        finder = PeopleFinder(store.people, store.groups)
 
         materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
         replays = Replays(store.games, self.kinds, materials, self._long_work)
@@ -133,31 +133,33 @@ class App:
             store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )
         self.library = Library(store.games, store.bests, games, live, tasks, hub, peers)
-        self.directory = Directory(
-            store.ratings, store.player_games, store.people, store.groups, roster, roles, presence, games, peers
+        self.player_lists = PlayerLists(
+            store.ratings, store.player_games, store.people, store.groups, finder, roles, presence, games, peers
         )
         self.archive = Archive(store, bound, self._long_work, self._processes, hub)
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, talk)
-        self.safety = Safety(store.blocks, store.reports, store.people, roster, self.library, hub)
+        self.safety = Safety(store.blocks, store.reports, store.people, finder, self.library, hub)
         self._wall = Wall(live, time.now_ms, hub)
 
         self._vacancies = Vacancies(store.games, games, time.now_ms)
-        self.register = Register(
-            store.people, store.groups, store.members, store.reports, roles, roster, self.accounts, self._vacancies
+        self.member_editor = MemberEditor(
+            store.people, store.groups, store.members, store.reports, roles, finder, self.accounts, self._vacancies
         )
-        self.enrolment = Enrolment(
+        self.class_importer = ClassImporter(
             Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
         )
-        self.room = Room(store.people, store.groups, store.open_matches, roles, roster, presence, games, self._wall)
-        self.matchmaker = Matchmaker(store.open_matches, roles, roster, self.room, starter, chance)
+        self.room_monitor = RoomMonitor(
+            store.people, store.groups, store.open_matches, roles, finder, presence, games, self._wall
+        )
+        self.matchmaker = Matchmaker(store.open_matches, roles, finder, self.room_monitor, starter, chance)
         self.moderation = Moderation(
-            store.people, store.reports, store.audit, roles, roster, self.accounts, presence, hub, tasks
+            store.people, store.reports, store.audit, roles, finder, self.accounts, presence, hub, tasks
         )
 
         self.packs = packs = Packs(store.packs, store.progress, materials, self.kinds, self.supplies)
         self.pack_editor = PackEditor(store.packs, packs, self.kinds, roles, hub)
-        self.homework = Homework(store.packs, store.progress, store.people, packs, roles, roster, presence, hub)
+        self.homework = Homework(store.packs, store.progress, store.people, packs, roles, finder, presence, hub)
 
         ranking, countdown = Share(self._long_work, Tournaments), Countdown(time)
         records = Records(store.tournaments, ranking)
@@ -176,10 +178,10 @@ class App:
             store.tournaments, store.people, records, pairer, countdown, live, self.referee, presence, time, hub, tasks
         )
         self.tournaments = Tournaments(
-            store.tournaments, records, self._directors, countdown, roles, roster, self._wall
+            store.tournaments, records, self._directors, countdown, roles, finder, self._wall
         )
         self.arbiter = Arbiter(
-            store.open_matches, store.audit, roles, roster, self.library, games, self.tournaments, time.now_ms
+            store.open_matches, store.audit, roles, finder, self.library, games, self.tournaments, time.now_ms
         )
         self._has_peers = peers.exist
 

@@ -20,7 +20,7 @@ from server.play.live.game import MatchChanged
 from server.play.live.games import LiveGames
 from server.play.peers import Peers
 from server.play.people.actor import Actor
-from server.play.people.roster import tidy
+from server.play.people.finder import tidy
 from server.play.public_ids import FIRST_FOR_NUMBERS, token_in
 from server.play.reasons import Reason
 from server.store.bests import BestDao

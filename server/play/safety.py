@@ -10,8 +10,8 @@ from server.play.events import Reported
 from server.play.hub import Hub
 from server.play.library import Library
 from server.play.people.actor import Actor
+from server.play.people.finder import PeopleFinder
 from server.play.people.naming import require_both
-from server.play.people.roster import Roster
 from server.play.reasons import Reason
 from server.store.blocks import BlockDao
 from server.store.named_ids import Naming
@@ -27,12 +27,12 @@ _LONGEST_REPORT = 10 * LONGEST_TALK
 
 class Safety:
     def __init__(
-        self, blocks: BlockDao, reports: ReportDao, people: PeopleDao, roster: Roster, library: Library, hub: Hub
+        self, blocks: BlockDao, reports: ReportDao, people: PeopleDao, finder: PeopleFinder, library: Library, hub: Hub
     ) -> None:
         self._blocks = blocks
         self._reports = reports
         self._people = people
-        self._roster = roster
+        self._finder = finder
         self._library = library
         self._hub = hub
         self._reporting = KeyedBuckets(_REPORTS_AN_HOUR / 3600, _REPORTS_AN_HOUR)
@@ -40,7 +40,7 @@ class Safety:
     async def block(self, actor: Actor, other: User) -> User:
         if other.id == actor.user.id:
             raise Reason.SELF_BLOCK.refusal()
-        other = (await self._roster.person(other)).user
+        other = (await self._finder.person(other)).user
         if len(await self.blocked(actor)) >= MOST_BLOCKS:
             raise Reason.TOO_MANY_BLOCKS.refusal(most=MOST_BLOCKS)
         require_both(await self._blocks.add(Naming(actor.user.id, actor.credential_version, other.id)), other)
@@ -48,7 +48,7 @@ class Safety:
         return other
 
     async def unblock(self, actor: Actor, other: User) -> User:
-        other = (await self._roster.person(other)).user
+        other = (await self._finder.person(other)).user
         await self._blocks.remove(actor.user.id, other.id)
         self._announce_block(actor, other)
         return other

@@ -10,7 +10,6 @@ from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
 from server.protocol.game_lists import GameListHandlers
 from server.protocol.handlers import Handlers
-from server.protocol.keeping import KeepingHandlers
 from server.protocol.lessons import LessonHandlers
 from server.protocol.lobby import LobbyHandlers
 from server.protocol.logins import Logins
@@ -19,6 +18,7 @@ from server.protocol.moderation import ModerationHandlers
 from server.protocol.playing import PlayingHandlers
 from server.protocol.room import RoomHandlers
 from server.protocol.runs import OpeningHandlers, Runs
+from server.protocol.saved_games import SavedGameHandlers
 from server.protocol.session import Shared
 from server.protocol.solo import SoloHandlers
 from server.protocol.starting import StartingHandlers
@@ -44,7 +44,7 @@ class Edge:
             starting,
             runs,
             PlayingHandlers(app.games, runs),
-            KeepingHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
+            SavedGameHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
             AccountHandlers(app.accounts, app.browsers, app.tokens, app.hub),
             TalkHandlers(app.chat, app.safety),
             SoloHandlers(app.library, app.packs, app.accounts, starting, runs),
@@ -52,13 +52,13 @@ class Edge:
             TeachingHandlers(app.packs, app.pack_editor, app.homework, app.analysis, app.games),
             AnalysisHandlers(app.analysis),
             LobbyHandlers(app.lobby, app.match_kinds, app.games, app.computer),
-            ClubHandlers(app.directory),
+            ClubHandlers(app.player_lists),
             GameListHandlers(app.library, app.kinds),
-            RoomHandlers(app.room),
+            RoomHandlers(app.room_monitor),
             LessonHandlers(app.matchmaker, app.arbiter, app.match_kinds),
             ModerationHandlers(app.moderation),
-            ClassListHandlers(app.enrolment),
-            MemberHandlers(app.register, app.new_ids, members_only=app.accounts.members_only),
+            ClassListHandlers(app.class_importer),
+            MemberHandlers(app.member_editor, app.new_ids, members_only=app.accounts.members_only),
             TournamentHandlers(app.tournaments, app.arbiter, app.match_kinds),
             OverviewHandlers(app.tournaments, app.match_kinds),
             TableHandlers(app.tournaments, app.hub, app.tasks),

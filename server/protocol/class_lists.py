@@ -10,7 +10,7 @@ from server.class_list.reading import ClassList, RowFault, Unused, read_class_li
 from server.class_list.table import ClassListError, Row
 from server.decoding import ENCODING_CHOICES, DecodingError, Encoding
 from server.games.refusal import Code, Refusal
-from server.play.organising.enrolment import Enrolment, Plan, Planned, new_member
+from server.play.organising.class_importer import ClassImporter, Plan, Planned, new_member
 from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller
@@ -157,8 +157,8 @@ class ListWithoutPassword(PeopleFeed[WithoutPassword], frozen=True):
 
 
 class ClassListHandlers:
-    def __init__(self, enrolment: Enrolment) -> None:
-        self._enrolment = enrolment
+    def __init__(self, class_importer: ClassImporter) -> None:
+        self._class_importer = class_importer
 
     async def preview(self, caller: Caller, request: PreviewClassList) -> ClassListPreview:
         answers = Answers.read(request.same, request.new)
@@ -173,7 +173,7 @@ class ClassListHandlers:
             from_names=request.from_names,
         )
         try:
-            listed, plan = await self._enrolment.preview(caller.actor, read, request.group, answers)
+            listed, plan = await self._class_importer.preview(caller.actor, read, request.group, answers)
         except ColumnNeeded as error:
             raise Refusal(Code.BAD_ARGUMENT, error.message, "column-needed", columns=_columns(error.columns)) from None
         except ClassListError as error:
@@ -187,11 +187,11 @@ class ClassListHandlers:
             new_member(each.id, each.real_name or "", each.group or "", each.rating, each.listed_as or "", each.account)
             for each in request.people
         ]
-        added, closed = await self._enrolment.add(caller.actor, members)
+        added, closed = await self._class_importer.add(caller.actor, members)
         return MembersAdded([NewLogin(each.user.name, each.real_name, password) for each, password in added], closed)
 
     async def without_password(self, caller: Caller, request: ListWithoutPassword) -> WithoutPassword:
-        new_ids, holders, total = await self._enrolment.without_password(caller.actor)
+        new_ids, holders, total = await self._class_importer.without_password(caller.actor)
         return WithoutPassword(new_ids, [IdHolder.of(each, says_if_guest=False) for each in holders], total)
 
 

@@ -8,10 +8,10 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Code, Refusal
 from server.games.text import fold
 from server.play import topics
-from server.play.directory import Directory
 from server.play.events import Topic
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
+from server.play.player_lists import PlayerLists
 from server.protocol.caller import Caller
 from server.protocol.game_titles import title_words
 from server.protocol.lobby import seconds_until
@@ -192,23 +192,23 @@ def _user(actor: Actor, name: str) -> User:
 
 
 class ClubHandlers:
-    def __init__(self, directory: Directory) -> None:
-        self._directory = directory
+    def __init__(self, player_lists: PlayerLists) -> None:
+        self._player_lists = player_lists
 
     async def list_online(self, caller: Caller, request: ListOnline) -> Online:
-        count, first = await self._directory.online()
-        people, online = await self._directory.people(caller.actor, [fold(name) for name, _ in first]), []
+        count, first = await self._player_lists.online()
+        people, online = await self._player_lists.people(caller.actor, [fold(name) for name, _ in first]), []
         for name, game in first:
             profile = person.profile if (person := people.get(fold(name))) else Profile()
             online.append(OnlineUser(name, profile.real_name, profile.is_bot, game))
         return Online(online, count, count > len(first))
 
     async def list_bots(self, caller: Caller, request: ListBots) -> OnlineBots:
-        bots, more = await self._directory.online_bots(caller.actor, _MOST_BOTS_LISTED)
+        bots, more = await self._player_lists.online_bots(caller.actor, _MOST_BOTS_LISTED)
         return OnlineBots([OnlineBot(b.user.name, round(b.rating.rating), b.rating.provisional) for b in bots], more)
 
     async def read_ladder(self, caller: Caller, request: ReadLadder) -> Ladder:
-        entries, next_after = await self._directory.ladder(
+        entries, next_after = await self._player_lists.ladder(
             caller.actor, request.group, bots=request.bots, after=request.after, with_own_place=request.with_own_place
         )
         if request.after and not entries:
@@ -221,10 +221,10 @@ class ClubHandlers:
         return Ladder(places, next_after is not None, next_after)
 
     async def list_ladder_groups(self, caller: Caller, request: ListLadderGroups) -> LadderGroups:
-        return LadderGroups([each.name for each in await self._directory.groups_seen_by(caller.actor)])
+        return LadderGroups([each.name for each in await self._player_lists.groups_seen_by(caller.actor)])
 
     async def read_player(self, caller: Caller, request: ReadPlayer) -> PlayerProfile:
-        person, groups, is_online = await self._directory.player(caller.actor, _user(caller.actor, request.id))
+        person, groups, is_online = await self._player_lists.player(caller.actor, _user(caller.actor, request.id))
         profile = person.profile
         return PlayerProfile(
             person.user.name, profile.real_name, profile.role, is_online, round(person.rating.rating),
@@ -235,7 +235,7 @@ class ClubHandlers:
 
     async def list_players_games(self, caller: Caller, request: ListPlayersGames) -> PlayersGames:
         user = _user(caller.actor, request.id)
-        rating, (tally, rated, games), more = await self._directory.history(caller.actor, user, request.before)
+        rating, (tally, rated, games), more = await self._player_lists.history(caller.actor, user, request.before)
         points = []
         for game in rated:  # back from today's rating, so that a corrected result moves all that came after it
             points.append(RatingPoint(game.number, game.started_ms, rating - game.gain, rating))

@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from server.play import topics
 from server.play.events import Topic
-from server.play.organising.register import Register
+from server.play.organising.member_editor import MemberEditor
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
 from server.play.people.new_ids import NewIdsSetting
@@ -144,48 +144,48 @@ class SetNewIds(Request[NewIdsState], frozen=True):
 
 
 class MemberHandlers:
-    def __init__(self, register: Register, new_ids: NewIdsSetting, *, members_only: bool) -> None:
-        self._register = register
+    def __init__(self, member_editor: MemberEditor, new_ids: NewIdsSetting, *, members_only: bool) -> None:
+        self._member_editor = member_editor
         self._new_ids = new_ids
         self._members_only = members_only
 
     async def read_member(self, caller: Caller, request: ReadMember) -> MemberToEdit:
-        person, groups = await self._register.member(caller.actor, read_user(request.id))
-        all_groups = [group.name for group in await self._register.groups(caller.actor)]
+        person, groups = await self._member_editor.member(caller.actor, read_user(request.id))
+        all_groups = [group.name for group in await self._member_editor.groups(caller.actor)]
         return MemberToEdit.of(person, groups, all_groups=all_groups)
 
     async def list_groups(self, caller: Caller, request: ListGroups) -> GroupSizes:
-        sizes = await self._register.groups(caller.actor)
+        sizes = await self._member_editor.groups(caller.actor)
         return GroupSizes([GroupSize(group.name, size) for group, size in sizes.items()])
 
     async def add_to_group(self, caller: Caller, request: AddToGroup) -> Summary:
-        group, users = await self._register.add_to_group(caller.actor, request.group, request.people.people())
+        group, users = await self._member_editor.add_to_group(caller.actor, request.group, request.people.people())
         return Summary(tr("In the group {group}: {names}.", group=group.name, names=_names(users)))
 
     async def remove_from_group(self, caller: Caller, request: RemoveFromGroup) -> Summary:
-        group, users = await self._register.remove_from_group(caller.actor, request.group, request.people.people())
+        group, users = await self._member_editor.remove_from_group(caller.actor, request.group, request.people.people())
         if not users:
             return Summary(tr("None of those is in the group {group}.", group=group.name))
         return Summary(tr("No longer in the group {group}: {names}.", group=group.name, names=_names(users)))
 
     async def delete_group(self, caller: Caller, request: DeleteGroup) -> Summary:
         removing = request.removing.people() if request.removing else None
-        group = await self._register.delete_group(caller.actor, request.group, removing)
+        group = await self._member_editor.delete_group(caller.actor, request.group, removing)
         if removing:
             return Summary(tr("The group {group} is gone, and its members are removed for good.", group=group.name))
         return Summary(tr("The group {group} is gone. Its members keep their ids.", group=group.name))
 
     async def set_real_name(self, caller: Caller, request: SetRealName) -> RealName:
-        user, name = await self._register.set_real_name(caller.actor, read_user(request.id), request.real_name)
+        user, name = await self._member_editor.set_real_name(caller.actor, read_user(request.id), request.real_name)
         said = tr("{id} is called {name}.", name=name) if name else tr("{id} has no name.")
         return RealName(said.filled(id=user.name), name)
 
     async def reset_passwords(self, caller: Caller, request: ResetPasswords) -> NewLogins:
-        given = await self._register.reset_passwords(caller.actor, request.people.people())
+        given = await self._member_editor.reset_passwords(caller.actor, request.people.people())
         return NewLogins([NewLogin(each.user.name, each.profile.real_name, password) for each, password in given])
 
     async def remove_people(self, caller: Caller, request: RemovePeople) -> PeopleRemoved:
-        users = await self._register.remove(caller.actor, request.people.people())
+        users = await self._member_editor.remove(caller.actor, request.people.people())
         return PeopleRemoved(tr("Removed for good: {names}.", names=_names(users)), [user.name for user in users])
 
     async def show_new_ids(self, caller: Caller, request: ShowNewIds) -> NewIdsState:

@@ -11,7 +11,7 @@ from server.games.refusal import Code, Refusal
 from server.play.events import Event, Topic
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
-from server.play.people.roster import People
+from server.play.people.finder import People
 from server.words import Words
 
 R = TypeVar("R")

@@ -9,7 +9,7 @@ from server.games.match.results import NAME_OF_SIDE
 from server.games.match.state import Pause
 from server.play import topics
 from server.play.events import Topic
-from server.play.organising.room import Attendee, Doing, Room, RoomState
+from server.play.organising.room_monitor import Attendee, Doing, RoomMonitor, RoomState
 from server.play.people.actor import Actor
 from server.play.wall import Board
 from server.protocol.caller import Caller
@@ -127,8 +127,8 @@ class ShowWall(Feed[WallBoards], frozen=True):
 
 
 class RoomHandlers:
-    def __init__(self, room: Room) -> None:
-        self._room = room
+    def __init__(self, room_monitor: RoomMonitor) -> None:
+        self._room = room_monitor
 
     async def show_room(self, caller: Caller, request: ShowRoom) -> InTheRoom:
         room = await self._room.look(caller.actor, request.group, request.ended_too)

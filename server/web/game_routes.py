@@ -21,8 +21,8 @@ from server.play.people.limits import AdmissionControl
 from server.play.reasons import Reason
 from server.protocol.caller import Caller
 from server.protocol.failures import FAILURES, Failures
-from server.protocol.keeping import Load, Save
 from server.protocol.playing import Act, Play, Show
+from server.protocol.saved_games import Load, Save
 from server.protocol.starting import Asked, Start
 from server.web.answers import address_of, as_json, respond, see_other, wants_json
 from server.web.assets import Assets

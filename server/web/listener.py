@@ -109,7 +109,7 @@ class WebServer:
         for routes in (
             logins,
             games,
-            OrganiserRoutes(callers, core.roles, core.directory, self._addresses),
+            OrganiserRoutes(callers, core.roles, core.player_lists, self._addresses),
             TournamentRoutes(callers, core.tournaments, core.archive),
             TeachingRoutes(callers, core.roles, core.pack_editor),
             LinkRoutes(callers, core.library),

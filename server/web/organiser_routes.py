@@ -14,9 +14,9 @@ from server.console.spreadsheet import as_csv
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
-from server.play.directory import Directory
 from server.play.people.accounts import read_user
 from server.play.people.roles import Roles
+from server.play.player_lists import PlayerLists
 from server.protocol.class_lists import AddMembers, ListWithoutPassword, LoginAddresses, PersonToAdd, PreviewClassList
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
@@ -31,12 +31,12 @@ class OrganiserRoutes:
         self,
         callers: Callers,
         roles: Roles,
-        directory: Directory,
+        player_lists: PlayerLists,
         addresses: Callable[[web.Request], Sequence[str]],
     ) -> None:
         self._callers = callers
         self._roles = roles
-        self._directory = directory
+        self._player_lists = player_lists
         self._addresses = addresses
 
     def table(self) -> list[web.RouteDef]:
@@ -99,7 +99,7 @@ class OrganiserRoutes:
         async with self._callers.of(request) as caller:
             actor = caller.actor
             rows: list[Sequence[object]] = [("place", "id", "name", "rating", "provisional", "games")]
-            for place, each in await self._directory.whole_ladder(actor, group, bots=bots):
+            for place, each in await self._player_lists.whole_ladder(actor, group, bots=bots):
                 provisional = "yes" if each.rating.provisional else "no"
                 rows.append((place, each.name, each.real_name, round(each.rating.rating), provisional, each.games))
             return as_download(await actor.long_work.run(as_csv, rows), "ladder.csv")

@@ -8,7 +8,7 @@ from harness.stores import driver_for
 from infra.clock import calendar_ms
 from infra.database import Database
 from infra.sql import insert
-from server.play import directory, library, lobby
+from server.play import library, lobby, player_lists
 from server.protocol import club
 from server.store import challenges
 from server.store.player_games import Selection
@@ -62,7 +62,7 @@ async def test_seeks_page(either, monkeypatch, few):
 
 
 async def test_the_ladder_pages(either, monkeypatch):
-    monkeypatch.setattr(directory, "_PLACES_LISTED", 2)
+    monkeypatch.setattr(player_lists, "_PLACES_LISTED", 2)
     ann = await either.login("ann")
 
     def rate():
@@ -80,7 +80,7 @@ async def test_the_ladder_pages(either, monkeypatch):
 
 
 async def test_who_and_bots_say_that_there_are_more(server, monkeypatch):
-    monkeypatch.setattr(directory, "_MOST_ONLINE_LISTED", 2)
+    monkeypatch.setattr(player_lists, "_MOST_ONLINE_LISTED", 2)
     monkeypatch.setattr(club, "_MOST_BOTS_LISTED", 2)
     ann, *_ = [await server.login(name) for name in ("ann", "r1", "r2", "r3")]
     for name in ("r1", "r2", "r3"):

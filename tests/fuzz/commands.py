@@ -3,7 +3,6 @@
 Each line gets one well-formed reply, and none is `storage`, which is how the controller reports an exception.
 """
 
-from server.console.notifications import worded
 import asyncio
 import atexit
 import functools
@@ -20,6 +19,7 @@ from infra.workers import WorkerPool
 from server.cli.shelves import load_shelves
 from server.console import output
 from server.console.console import Console
+from server.console.notifications import worded
 from server.games.refusal import Code
 from server.games.registry import GAMES
 from server.play.app import App

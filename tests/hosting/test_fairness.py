@@ -24,14 +24,14 @@ from tests.support.lines import PATIENCE_S, eventually
 async def test_an_id_with_many_connections_has_only_a_few_commands_answered_at_once(server):
     hogs = [await server.login("hog") for _ in range(30)]
     ann, bob = await sit_down(server, "5+0")
-    let_go, begun, online = asyncio.Event(), [], server.app.directory.online
+    let_go, begun, online = asyncio.Event(), [], server.app.player_lists.online
 
     async def stuck():
         begun.append(None)
         await let_go.wait()
         return await online()
 
-    server.app.directory.online = stuck
+    server.app.player_lists.online = stuck
     replies = [asyncio.create_task(hog.ask("who" + " " * 60_000)) for hog in hogs]
     await eventually(lambda: server.app.admission._by_id.waiting("hog") == 30 - COMMANDS_OF_AN_ID)
     await play(ann, bob, "e4 e5")

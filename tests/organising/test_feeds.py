@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from server.play import wall
-from server.play.organising import room
+from server.play.organising import room_monitor
 from server.play.people import accounts
 from server.protocol.log_words import log_words
 from server.store.audit import Deed, LogLine
@@ -39,7 +39,7 @@ async def test_the_room_and_the_wall_show_a_result_that_is_corrected_elsewhere(s
         await desk.shown(1, lambda shown, result=result: [each["result"] for each in shown["ended"]] == [result])
         await screen.shown(1, lambda shown, result=result: [each["result"] for each in shown["boards"]] == [result])
     assert (await teacher.do("wall"))["boards"] == []
-    monkeypatch.setattr(room, "ENDED_ON_THE_WALL_MS", 700)
+    monkeypatch.setattr(room_monitor, "ENDED_ON_THE_WALL_MS", 700)
     await teacher.do("result 1 void")
     await screen.shown(1, lambda shown: not shown["boards"])
 

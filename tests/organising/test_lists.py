@@ -3,7 +3,7 @@
 import pytest
 
 from server.play import chat, safety
-from server.play.organising import moderation, room
+from server.play.organising import moderation, room_monitor
 from server.store.users import User
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
@@ -33,7 +33,7 @@ async def test_reports_page_and_one_id_has_only_a_few_open(either, monkeypatch):
 
 @pytest.mark.parametrize("group", ["", "7b"])
 async def test_piled_up_games_leave_the_lesson_on_the_wall_and_the_room_short(either, monkeypatch, group):
-    monkeypatch.setattr(room, "MOST_BOARDS", 3)
+    monkeypatch.setattr(room_monitor, "MOST_BOARDS", 3)
     teacher, _, _ = await paired(either)
     await pile_up(either, 6)
     await teacher.do("group 7b add ann bob mal pal")
@@ -60,7 +60,7 @@ async def test_a_running_clock_binds_however_many_newer_games_there_are(either):
 async def test_the_room_says_when_there_are_more_people(server, monkeypatch):
     teacher, _, _ = await paired(server)
     assert not (await teacher.do("room"))["more"]
-    monkeypatch.setattr(room, "LARGEST_GROUP", 2)
+    monkeypatch.setattr(room_monitor, "LARGEST_GROUP", 2)
     assert (await teacher.do("room"))["more"]
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from infra.sql import query
 from server.games.refusal import Refusal
-from server.play.organising.enrolment import Planner, admit, new_member
+from server.play.organising.class_importer import Planner, admit, new_member
 from server.play.organising.matching import Answers
 from server.play.reasons import Reason
 from server.store.settings import NewIds

@@ -9,7 +9,7 @@ from server.games.match.terms import Terms
 from server.games.refusal import Refusal
 from server.play.organising.matching import NO_ANSWERS
 from server.play.people.accounts import read_user
-from server.play.people.roster import People
+from server.play.people.finder import People
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.settings import NewIds
@@ -20,7 +20,7 @@ from tests.support.programs import PASSWORD, Program, organiser, programs
 ANN, BOB = read_user("ann"), read_user("bob")
 # Every power of the core, with arguments that would work.
 POWERS = {
-    "register": {
+    "member_editor": {
         "groups": (),
         "member": (ANN,),
         "add_to_group": ("5a", People([ANN])),
@@ -30,9 +30,9 @@ POWERS = {
         "reset_passwords": (People([ANN]),),
         "remove": (People([ANN]),),
     },
-    "room": {"look": ("4b", False), "boards": (None, False)},
+    "room_monitor": {"look": ("4b", False), "boards": (None, False)},
     "new_ids": {"show": (), "choose": (NewIds.OPEN,)},
-    "enrolment": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
+    "class_importer": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
     "arbiter": {"pause": (None,), "resume": (1,), "rule": (1, Rule("1-0")), "correct_clock": (1, 0, 60)},
     "moderation": {

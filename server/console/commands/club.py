@@ -16,7 +16,7 @@ from server.games.views import Text, View, Worded
 from server.protocol.caller import Caller
 from server.protocol.club import ListBots, ListLadderGroups, ListOnline, ListPlayersGames, ReadLadder, ReadPlayer
 from server.protocol.game_lists import ListGames, ListRunningGames
-from server.protocol.keeping import Unwatch, Watch
+from server.protocol.saved_games import Unwatch, Watch
 from server.words import joined, tr
 
 _PLAYER = Manual(

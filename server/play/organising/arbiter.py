@@ -11,8 +11,8 @@ from server.play.events import Stepped
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.actor import Actor
+from server.play.people.finder import People, PeopleFinder
 from server.play.people.roles import Roles
-from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry
 from server.store.open_matches import OpenMatchDao
@@ -48,7 +48,7 @@ class Arbiter:
         matches: OpenMatchDao,
         audit: AuditDao,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         library: Library,
         games: Games,
         tournaments: Tournaments,
@@ -57,7 +57,7 @@ class Arbiter:
         self._matches = matches
         self._audit = audit
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._library = library
         self._games = games
         self._tournaments = tournaments
@@ -70,7 +70,7 @@ class Arbiter:
     async def resume(self, actor: Actor, which: Which) -> Affected:
         resumed = await self._pause_or_resume(actor, which, LiftHalt(), Deed.RESUME)
         if not isinstance(which, int):
-            await self._roster.note_resumed(which)
+            await self._finder.note_resumed(which)
         return resumed
 
     async def rule(self, actor: Actor, game: int, rule: Rule, expect: int | None = None) -> Ruled:
@@ -103,14 +103,14 @@ class Arbiter:
         if isinstance(which, int):
             return _affected([await self._in_one_game(actor, which, action, deed)], ())
         await self._roles.require_organiser(actor)
-        find = self._roster.to_pause if deed is Deed.PAUSE else self._roster.to_resume
+        find = self._finder.to_pause if deed is Deed.PAUSE else self._finder.to_resume
         user_ids = None if which is None else await find(which)
         # Tournaments first, so that none begins a game after the games have been listed.
         tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
         numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
         if numbers or tournaments:
             if which:
-                which = which._replace(groups=[await self._roster.spelling(name) for name in which.groups])
+                which = which._replace(groups=[await self._finder.spelling(name) for name in which.groups])
             await self._audit.add(_entries(actor, deed, which))
         return _affected(await self._in_all(numbers, action), tournaments)
 

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from infra.sql import Transaction
 from server.games.match.terms import Terms
-from server.play.organising.room import Attendee, Room
+from server.play.organising.room_monitor import Attendee, RoomMonitor
 from server.play.people.actor import Actor
+from server.play.people.finder import People, PeopleFinder
 from server.play.people.roles import Roles
-from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.play.starter import NewMatch, Starter
 from server.store.audit import Deed, LogEntry
@@ -35,12 +35,18 @@ class Paired(NamedTuple):
 
 class Matchmaker:
     def __init__(
-        self, matches: OpenMatchDao, roles: Roles, roster: Roster, room: Room, starter: Starter, chance: Random
+        self,
+        matches: OpenMatchDao,
+        roles: Roles,
+        finder: PeopleFinder,
+        room_monitor: RoomMonitor,
+        starter: Starter,
+        chance: Random,
     ) -> None:
         self._matches = matches
         self._roles = roles
-        self._roster = roster
-        self._room = room
+        self._finder = finder
+        self._room = room_monitor
         self._starter = starter
         self._chance = chance
 
@@ -50,7 +56,7 @@ class Matchmaker:
         if white.id == black.id:
             raise Reason.PAIRED_WITH_SELF.refusal()
         for _ in range(_ATTEMPTS):
-            if len(people := await self._room.attendees(await self._roster.find(People([white, black])))) < 2:
+            if len(people := await self._room.attendees(await self._finder.find(People([white, black])))) < 2:
                 continue  # one has just been removed, which the next attempt refuses
             first, second = people
             for each in (first, second):

@@ -11,9 +11,9 @@ from server.play.events import EVERYONE, Announced, Dismissal
 from server.play.hub import Hub
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
+from server.play.people.finder import People, PeopleFinder
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
 from server.store.game_facts import Summary
@@ -36,7 +36,7 @@ class Moderation:
         reports: ReportDao,
         audit: AuditDao,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         accounts: Accounts,
         presence: Presence,
         hub: Hub,
@@ -46,7 +46,7 @@ class Moderation:
         self._reports = reports
         self._audit = audit
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._accounts = accounts
         self._presence = presence
         self._hub = hub
@@ -68,7 +68,7 @@ class Moderation:
 
     async def unmute(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        async with self._roster.refusing_if_removed([user]):
+        async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
         self._accounts.announce_change()
         return user
@@ -83,7 +83,7 @@ class Moderation:
 
     async def unsuspend(self, actor: Actor, user: User) -> User:
         user = await self._anyone(actor, user)
-        async with self._roster.refusing_if_removed([user]):
+        async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
         self._accounts.announce_change()
         return user
@@ -113,11 +113,11 @@ class Moderation:
 
     async def _player(self, actor: Actor, user: User) -> User:
         await self._roles.require_organiser(actor)
-        return (await self._roster.players(People([user])))[0].user
+        return (await self._finder.players(People([user])))[0].user
 
     async def _anyone(self, actor: Actor, user: User) -> User:
         await self._roles.require_organiser(actor)
-        return (await self._roster.person(user)).user
+        return (await self._finder.person(user)).user
 
     def _pass_announcement_on(self, event: Announced) -> None:
         self._tasks.start(self._tell(list(self._presence.logins), event))

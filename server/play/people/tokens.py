@@ -7,7 +7,7 @@ from server.games.text import printable
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.credentials import ConnectionsByDigest, digest_of
-from server.play.people.roster import tidy
+from server.play.people.finder import tidy
 from server.play.reasons import Reason
 from server.store.people import PeopleDao
 from server.store.tokens import Holder, ListedToken, TokenDao

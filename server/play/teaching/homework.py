@@ -14,9 +14,9 @@ from server.play import topics
 from server.play.events import HomeworkSet
 from server.play.hub import Hub
 from server.play.people.actor import Actor
+from server.play.people.finder import People, PeopleFinder
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of
 from server.store.audit import Deed, LogEntry
@@ -92,7 +92,7 @@ class Homework:
         people: PeopleDao,
         packs: Packs,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         presence: Presence,
         hub: Hub,
     ) -> None:
@@ -101,7 +101,7 @@ class Homework:
         self._people = people
         self._packs = packs
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._presence = presence
         self._hub = hub
 
@@ -109,7 +109,7 @@ class Homework:
         for _ in range(_ATTEMPTS):  # the next one finds out who or what has just been removed
             await self._roles.require_organiser(actor)
             pack = await self._packs.find(name, loaded=False)
-            users = [each.user for each in await self._roster.find(named)]
+            users = [each.user for each in await self._finder.find(named)]
             deed, user_ids = Deed.UNASSIGN if undo else Deed.ASSIGN, [each.id for each in users]
             log = [LogEntry(actor.user.id, deed, each.id, detail=pack.name) for each in named.users]
             log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
@@ -155,7 +155,7 @@ class Homework:
     async def progress(self, actor: Actor, name: str, named: People | None) -> Progress:
         """With nobody named, of all whose homework it is."""
         await self._roles.require_organiser(actor)
-        pack, people = await self._packs.find(name), await self._roster.find(named) if named else []
+        pack, people = await self._packs.find(name), await self._finder.find(named) if named else []
         assignees = await self._dao.assignees(pack.key, [each.user.id for each in people])
         people = people or [*(await self._people.find(assignees)).values()]
         tasks, is_assigned, rows = await self._packs.tasks(actor, pack), set(assignees).__contains__, []
@@ -168,7 +168,7 @@ class Homework:
 
     async def tries(self, actor: Actor, name: str, user: User, number: int) -> ExerciseWork:
         await self._roles.require_organiser(actor)
-        pack, person = await self._packs.find(name), await self._roster.person(user)
+        pack, person = await self._packs.find(name), await self._finder.person(user)
         if pack.key not in await self._dao.assigned_to(user.id):
             raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
         work, tried = await self._progress.in_detail(user.id, await self.task(actor, pack, number))

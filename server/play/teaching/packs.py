@@ -16,7 +16,7 @@ from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.live.materials import Materials
 from server.play.people.actor import Actor
-from server.play.people.roster import tidy
+from server.play.people.finder import tidy
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao, StoredPack

@@ -11,8 +11,8 @@ from infra.token_bucket import KeyedBuckets
 from server.games.match.results import RULINGS, VOID
 from server.play.events import TournamentNews
 from server.play.people.actor import Actor
+from server.play.people.finder import People, PeopleFinder
 from server.play.people.roles import Roles
-from server.play.people.roster import People, Roster
 from server.play.reasons import Reason
 from server.play.tournaments import entries
 from server.play.tournaments.countdown import Countdown
@@ -61,7 +61,7 @@ class Tournaments:
         directors: Directors,
         countdown: Countdown,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         wall: Wall,
     ) -> None:
         self._dao = dao
@@ -69,7 +69,7 @@ class Tournaments:
         self._directors = directors
         self._countdown = countdown
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._wall = wall
         self._changing = KeyedLocks()
         self._own_entries = KeyedBuckets(_OWN_ENTRIES_A_SECOND, _OWN_ENTRIES_AT_ONCE)
@@ -179,7 +179,7 @@ class Tournaments:
     async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
         """A round that is being paired is paired again without them. That happens once, and later ones wait for it."""
         named = await self._allowed(actor, named)
-        users = [each.user for each in await self._roster.find(named)]
+        users = [each.user for each in await self._finder.find(named)]
         why = Withdrawal.OWN_WISH if users == [actor.user] else Withdrawal.ORGANISER
 
         async def decide(tournament: Tournament) -> Change:
@@ -309,11 +309,11 @@ class Tournaments:
 
     async def _people_in(self, tournament: Tournament) -> list[Person]:
         users = [User(user_id, each.name) for user_id, each in tournament.active.items()]
-        return await self._roster.find(People(users)) if users else []
+        return await self._finder.find(People(users)) if users else []
 
     async def _candidates(self, named: People) -> tuple[list[Person], list[User]]:
         """Of a group, organisers are passed over, and so are the suspended, who are returned second."""
-        people, by_id = await self._roster.find(named), {each.id for each in named.users}
+        people, by_id = await self._finder.find(named), {each.id for each in named.users}
         suspended = [each.user for each in people if each.profile.is_suspended]
         if barred := next((each for each in suspended if each.id in by_id), None):
             raise Reason.PLAYER_SUSPENDED.refusal(name=barred.name)

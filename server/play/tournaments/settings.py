@@ -2,7 +2,7 @@
 
 from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal
-from server.play.people.roster import tidy
+from server.play.people.finder import tidy
 from server.play.reasons import Reason
 from server.store.tournament_rows import Format, Settings
 from server.words import tr

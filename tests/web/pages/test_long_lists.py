@@ -4,7 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from infra.sql import insert
-from server.play import directory, library, lobby
+from server.play import library, lobby, player_lists
 from server.store.ratings import UNIT
 from tests.club.test_lists import pile_up_challenges
 from tests.web.pages.test_home import upload
@@ -14,8 +14,8 @@ pytestmark = pytest.mark.asyncio(loop_scope="module")
 
 async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkeypatch):
     monkeypatch.setattr(lobby, "CHALLENGES_A_PAGE", 10)
-    monkeypatch.setattr(directory, "_PLACES_LISTED", 10)
-    monkeypatch.setattr(directory, "_MOST_ONLINE_LISTED", 2)
+    monkeypatch.setattr(player_lists, "_PLACES_LISTED", 10)
+    monkeypatch.setattr(player_lists, "_MOST_ONLINE_LISTED", 2)
     monkeypatch.setattr(library, "GAMES_A_PAGE", 4)
     monkeypatch.setattr(library, "_GAMES_OF_A_PLAYER", 2)
     _, cat, mal, pal = [await site.login(name) for name in ("ann", "cat", "mal", "pal")]

@@ -188,7 +188,7 @@ async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(
     await play(ann, bob, FOOLS_MATE)
     await wall.says(".banner", "0–1")
     await expect(wall[".black.queen"]).to_have_attribute("data-square", "h4")
-    monkeypatch.setattr("server.play.organising.room.ENDED_ON_THE_WALL_MS", 500)
+    monkeypatch.setattr("server.play.organising.room_monitor.ENDED_ON_THE_WALL_MS", 500)
     await teacher.do("result 1 void")
     await expect(wall["#no-boards"]).to_be_visible()
     await wall["#group"].select_option("")

@@ -13,7 +13,7 @@ import { toStandings } from "./tournament.js";
 // Safari does not tell the second tap of a double tap from a first one, and the computer grants a takeback at once.
 const TAKEBACK_EVERY_MS = 500;
 
-const keeping = () => import("./keeping.js");
+const saving = () => import("./saving.js");
 
 export class Actions {
   scoresShown = false;
@@ -48,16 +48,16 @@ export class Actions {
     const mayAnalyse = mayStudy && game.ply > 0 && !analysis?.isWhole;
     const analyse = mayAnalyse && { label: tr("Analyse"), press: this.#page.analyse, disabled: analysis?.isRunning };
     const isAlone = game && (game.solo || Boolean(game.facts.computer));
-    const download = async (/** @type {boolean} */ analysed) => (await keeping()).downloadPgn(this.#game, analysed);
+    const download = async (/** @type {boolean} */ analysed) => (await saving()).downloadPgn(this.#game, analysed);
     drawButtons($("#actions"), game ? [...this.#atTheBoard(game), game.over && analyse] : beginnings());
     drawButtons($("#tools"), [
-      game && !game.watching && { label: tr("Save"), press: async () => (await keeping()).openSave(this.#game) },
-      { label: tr("Load"), press: async () => (await keeping()).openLoad() },
+      game && !game.watching && { label: tr("Save"), press: async () => (await saving()).openSave(this.#game) },
+      { label: tr("Load"), press: async () => (await saving()).openLoad() },
       game && { label: "PGN", press: () => download(false) },
       mayStudy && analysis?.isWhole && { label: tr("PGN with analysis"), press: () => download(true) },
       !game?.over && analyse,
       mayStudy && isOrganiser && { label: tr("Make a puzzle…"), press: this.#page.compose },
-      game && !isAlone && { label: tr("Share"), press: async () => (await keeping()).openShare() },
+      game && !isAlone && { label: tr("Share"), press: async () => (await saving()).openShare() },
       isAlone && { label: tr("Another game"), press: () => location.assign("/chess?game=0") },
     ]);
   }

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from server.play.games import Games
 from server.play.peers import Peers
 from server.play.people.actor import Actor
+from server.play.people.finder import PeopleFinder, read_group
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.people.roster import Roster, read_group
 from server.play.reasons import Reason
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
@@ -24,7 +24,7 @@ _PLACES_LISTED = 50
 GAMES_A_PAGE = 50
 
 
-__all__ = ["Directory", "Person", "Selection"]  # transports may not import the store
+__all__ = ["Person", "PlayerLists", "Selection"]  # transports may not import the store
 
 
 class Player(NamedTuple):
@@ -38,14 +38,14 @@ class LadderPage(NamedTuple):
     next_after: int | None  # the place after which the next page begins, if there is one
 
 
-class Directory:
+class PlayerLists:
     def __init__(
         self,
         ratings: RatingDao,
         player_games: PlayerGameDao,
         people: PeopleDao,
         groups: GroupDao,
-        roster: Roster,
+        finder: PeopleFinder,
         roles: Roles,
         presence: Presence,
         games: Games,
@@ -54,7 +54,7 @@ class Directory:
         self._player_games = player_games
         self._people = people
         self._groups = groups
-        self._roster = roster
+        self._finder = finder
         self._roles = roles
         self._presence = presence
         self._games = games
@@ -118,7 +118,7 @@ class Directory:
                 yield last, setup
 
     async def player(self, actor: Actor, user: User) -> Player:
-        person, groups = await self._roster.person(user), list[Group]()
+        person, groups = await self._finder.person(user), list[Group]()
         if user.id == actor.user.id or await self._roles.is_organiser(actor):
             groups = (await self._groups.of([user.id]))[user.id]
         else:
@@ -127,7 +127,7 @@ class Directory:
 
     async def history(self, actor: Actor, user: User, before: int | None) -> tuple[int, History, bool]:
         """Their rating today, their games against others with a page under `before`, and whether there are older."""
-        rating = round((await self._roster.person(user)).rating.rating)
+        rating = round((await self._finder.person(user)).rating.rating)
         read = partial(self._player_games.history, before=upper_bound(before), most=GAMES_A_PAGE + 1)
         found = await read(user.id, actor.user.id)
         return rating, found._replace(games=found.games[:GAMES_A_PAGE]), len(found.games) > GAMES_A_PAGE

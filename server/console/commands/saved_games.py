@@ -15,7 +15,7 @@ from server.games.text import whole_number
 from server.games.views import Text
 from server.play.events import Stepped
 from server.play.reasons import Reason
-from server.protocol.keeping import Delete, Leave, Load, LookAtShelf, Save
+from server.protocol.saved_games import Delete, Leave, Load, LookAtShelf, Save
 from server.words import tr
 
 _ADJOURN = Manual(

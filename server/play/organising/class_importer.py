@@ -13,9 +13,9 @@ from server.games.text import fold
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
 from server.play.people.accounts import Accounts, read_user
 from server.play.people.actor import Actor
+from server.play.people.finder import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
-from server.play.people.roster import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
 from server.play.reasons import Reason
 from server.store.groups import LARGEST_GROUP, GroupDao
 from server.store.members import Admitted, GroupFull, Holder, IdsChanged, MemberDao, NewMember
@@ -57,7 +57,7 @@ def new_member(
 
 
 class Planner:
-    """It grants nothing: the operator uses it from the shell, and `Enrolment` for an organiser."""
+    """It grants nothing: the operator uses it from the shell, and `ClassImporter` for an organiser."""
 
     def __init__(self, members: MemberDao, people: PeopleDao, groups: GroupDao) -> None:
         self._members = members
@@ -141,7 +141,7 @@ class Planner:
                     ids[waiting[stem].pop(0)] = each
 
 
-class Enrolment:
+class ClassImporter:
     def __init__(self, planner: Planner, members: MemberDao, roles: Roles, accounts: Accounts) -> None:
         self._planner = planner
         self._members = members

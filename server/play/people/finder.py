@@ -33,7 +33,7 @@ def read_group(text: str) -> Group:
     return Group(fold(name), name)
 
 
-class Roster:
+class PeopleFinder:
     """It grants nothing: its callers check who may ask."""
 
     def __init__(self, people: PeopleDao, groups: GroupDao) -> None:

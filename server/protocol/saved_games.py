@@ -60,7 +60,7 @@ class LookAtShelf(Request[Sequence[View]], frozen=True):
     arguments: str = ""
 
 
-class KeepingHandlers:
+class SavedGameHandlers:
     def __init__(
         self,
         kinds: Mapping[str, type[Game]],

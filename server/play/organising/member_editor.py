@@ -1,4 +1,4 @@
-"""The club's register: its groups, its members' names and passwords, and who leaves."""
+"""Changing members: their groups, names and passwords, and removing them."""
 
 from collections.abc import Sequence
 
@@ -6,9 +6,9 @@ from server.play.events import Dismissal
 from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
+from server.play.people.finder import LONGEST_REAL_NAME, People, PeopleFinder, read_group, tidy
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
-from server.play.people.roster import LONGEST_REAL_NAME, People, Roster, read_group, tidy
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
@@ -18,7 +18,7 @@ from server.store.reports import ReportDao, StillReported
 from server.store.users import FOR_GOOD_MS, User
 
 
-class Register:
+class MemberEditor:
     def __init__(
         self,
         people: PeopleDao,
@@ -26,7 +26,7 @@ class Register:
         members: MemberDao,
         reports: ReportDao,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         accounts: Accounts,
         vacancies: Vacancies,
     ) -> None:
@@ -35,7 +35,7 @@ class Register:
         self._members = members
         self._reports = reports
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._accounts = accounts
         self._vacancies = vacancies
 
@@ -46,15 +46,15 @@ class Register:
 
     async def member(self, actor: Actor, user: User) -> tuple[Person, list[Group]]:
         await self._roles.require_organiser(actor)
-        return await self._roster.person(user), (await self._groups.of([user.id]))[user.id]
+        return await self._finder.person(user), (await self._groups.of([user.id]))[user.id]
 
     async def add_to_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
         """A group that exists keeps its spelling."""
         await self._roles.require_organiser(actor)
-        group, users = read_group(name), [each.user for each in await self._roster.find(named)]
+        group, users = read_group(name), [each.user for each in await self._finder.find(named)]
         group = await self._groups.find(group.key) or group
         log = _entries(actor, Deed.GROUP_ADD, users, group.name)
-        async with self._roster.refusing_if_removed(users):
+        async with self._finder.refusing_if_removed(users):
             if not await self._groups.add(group, [user.id for user in users], log):
                 raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
         self._accounts.announce_change(user.id for user in users)
@@ -62,13 +62,13 @@ class Register:
 
     async def remove_from_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
         await self._roles.require_organiser(actor)
-        group, users = await self._roster.group(name), [each.user for each in await self._roster.find(named)]
+        group, users = await self._finder.group(name), [each.user for each in await self._finder.find(named)]
         members = set(await self._groups.member_ids(group.key))
         if stranger := next((user for user in named.users if user.id not in members), None):
             raise Reason.NOT_IN_GROUP.refusal(name=stranger.name, group=group.name)
         if users := [user for user in users if user.id in members]:
             log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
-            async with self._roster.refusing_if_removed(users):
+            async with self._finder.refusing_if_removed(users):
                 await self._groups.remove(group.key, [user.id for user in users], log)
             self._accounts.announce_change(user.id for user in users)
         return group, users
@@ -76,7 +76,7 @@ class Register:
     async def delete_group(self, actor: Actor, name: str, removing: People | None) -> Group:
         """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
         await self._roles.require_organiser(actor)
-        group = await self._roster.group(name)
+        group = await self._finder.group(name)
         members = await self._groups.member_ids(group.key)
         if removing:
             await self.remove(actor, removing)
@@ -87,10 +87,10 @@ class Register:
     async def set_real_name(self, actor: Actor, user: User, name: str) -> tuple[User, str | None]:
         """A blank one takes it away. Returns both as they are kept."""
         await self._roles.require_organiser(actor)
-        user, kept = (await self._roster.person(user)).user, tidy(name) or None
+        user, kept = (await self._finder.person(user)).user, tidy(name) or None
         if kept and len(kept) > LONGEST_REAL_NAME:
             raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
-        async with self._roster.refusing_if_removed([user]):
+        async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
         self._accounts.announce_change()
         return user, kept
@@ -98,7 +98,7 @@ class Register:
     async def reset_passwords(self, actor: Actor, named: People) -> list[tuple[Person, str]]:
         """Each player with their new password, which is shown this once. Their logins end."""
         await self._roles.require_organiser(actor)
-        given = [(each, first_password()) for each in await self._roster.players(named)]
+        given = [(each, first_password()) for each in await self._finder.players(named)]
         hashes = {each.user.id: await self._accounts.hash_password(actor, password) for each, password in given}
         await self._roles.require_organiser(actor)  # a class's hashes take seconds
         log = _entries(actor, Deed.RESET_PASSWORD, [each.user for each, _ in given])
@@ -112,7 +112,7 @@ class Register:
     async def remove(self, actor: Actor, named: People) -> list[User]:
         """For good, with their own games. All are suspended first, so one whose removal is cut short stays out."""
         await self._roles.require_organiser(actor)
-        users = [each.user for each in await self._roster.players(named)]
+        users = [each.user for each in await self._finder.players(named)]
         user_ids = [user.id for user in users]
         log = [LogEntry(actor.user.id, Deed.REMOVE, detail=user.name) for user in users]
         try:

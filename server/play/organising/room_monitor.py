@@ -7,9 +7,9 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from server.play.games import Games
 from server.play.people.actor import Actor
+from server.play.people.finder import PeopleFinder, read_group
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.people.roster import Roster, read_group
 from server.play.wall import MOST_BOARDS, Board, Wall
 from server.store.clocks import Clock
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
@@ -81,7 +81,7 @@ class WallState(NamedTuple):
     changes_at_ms: int | None  # when a game that has ended will leave
 
 
-class Room:
+class RoomMonitor:
     """`group` is a group's name, or None for everyone."""
 
     def __init__(
@@ -90,7 +90,7 @@ class Room:
         groups: GroupDao,
         matches: OpenMatchDao,
         roles: Roles,
-        roster: Roster,
+        finder: PeopleFinder,
         presence: Presence,
         games: Games,
         wall: Wall,
@@ -99,7 +99,7 @@ class Room:
         self._groups = groups
         self._matches = matches
         self._roles = roles
-        self._roster = roster
+        self._finder = finder
         self._presence = presence
         self._games = games
         self._wall = wall
@@ -107,7 +107,7 @@ class Room:
     async def look(self, actor: Actor, group: str | None, ended_too: bool) -> RoomState:
         """Of everyone it is `LARGEST_GROUP` at most, and the online come first."""
         await self._roles.require_organiser(actor)
-        people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._roster.members(group))
+        people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._finder.members(group))
         attendees = await self.attendees(people[:LARGEST_GROUP])
         user_ids = [each.person.user.id for each in attendees]
         waiting = {match.number for each in attendees for match in each.matches if match.clock is Clock.WAITS}
@@ -130,7 +130,7 @@ class Room:
             online = await self._presence.some_online(LARGEST_GROUP)
             user_ids = [*{*online, *await self._matches.latest_players(2 * MOST_BOARDS + 2)}]
         elif not (user_ids := await self._groups.member_ids(read_group(group).key)):
-            await self._roster.group(group)  # which refuses
+            await self._finder.group(group)  # which refuses
         by_user = await self._matches.foremost(user_ids)
         fronts = {by_user[each].front for each in await self._presence.online_among([*by_user])}
         foremost = by_user.values()
@@ -152,7 +152,7 @@ class Room:
     async def members(self, group: str | None) -> list[Person]:
         """With no group it is all who are online."""
         if group is not None:
-            return await self._roster.members(group)
+            return await self._finder.members(group)
         return [*(await self._people.find(await self._presence.some_online(BEYOND_EVERY_NUMBER))).values()]
 
     async def attendees(self, people: Sequence[Person]) -> list[Attendee]:
