@@ -11,8 +11,8 @@ from tests.web.pages.tab import PHONE
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 
-# The product, and the names in the files that come with it.
-NAMES = {"Adjourn", "Map", "Stage", "Starter"}
+# The product, the names in the files that come with it, and a theme as Lichess's files spell it.
+NAMES = {"Adjourn", "Map", "Stage", "Starter", "fork"}
 DIALOGS = [
     "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…",
     "Assign…", "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…",
@@ -28,6 +28,14 @@ ALL_WORDS = """() => {
     for (const name of ["aria-label", "title", "placeholder", "alt"])
         for (const each of document.querySelectorAll(`[${name}]`)) words.push(each.getAttribute(name));
     return words.join("\\n");
+}"""
+# What sticks out on the right, of a page or a dialog that would scroll sideways.
+STICKING_OUT = """() => {
+    const frame = document.querySelector("dialog[open]") ?? document.documentElement;
+    const edge = frame.getBoundingClientRect().right;
+    if (frame.scrollWidth <= frame.clientWidth) return [];
+    const beyond = [...frame.querySelectorAll("*")].filter((each) => each.getBoundingClientRect().right > edge);
+    return ["too wide", ...beyond.slice(0, 8).map((each) => each.outerHTML.slice(0, 80))];
 }"""
 # Each address, with something that is there once the page has all its data.
 PLAYERS_PAGES = {
@@ -69,22 +77,27 @@ async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, 
     await a.do("token x3")
     await teacher.do("tournament new X4 swiss 3 5+0", "tournament join 1 A B C")
 
-    tab, found = await browse("/", server=site, **PHONE), {}
+    tab, faults = await browse("/", server=site, locale="ko", **PHONE), {}  # the browser words the dates
+
+    async def look(where):
+        english = english_in(await tab.page.evaluate(ALL_WORDS)) - NAMES
+        if found := [*english, *await tab.page.evaluate(STICKING_OUT)]:
+            faults[where] = found
+
     await expect(tab["html"]).to_have_attribute("lang", "xx")
     await tab["#login [name=id]"].fill(user)
-    found["the login"] = await tab.page.evaluate(ALL_WORDS)
+    await look("the login")
     await tab["#login [name=password]"].fill(PASSWORD * (user == "T"))
     await tab.press(made_up("Log in"))
     await expect(tab["#user"]).to_have_text(user)
     for address, last in pages.items():
         await tab.page.goto(address)
         await expect(tab[last].first).to_be_attached()
-        found[address] = await tab.page.evaluate(ALL_WORDS)
-        assert await tab.fits_its_screen(), address
+        await look(address)
         for button in await tab["#page button:visible:enabled"].filter(has_text=OPENS_A_DIALOG).all():
             await button.click()
             await expect(tab["dialog[open]"]).to_be_visible()
-            found[f"{address} {await button.text_content()}"] = await tab.page.evaluate(ALL_WORDS)
+            await look(f"{address} {await button.text_content()}")
             await tab.keys("Escape")
             await expect(tab["dialog[open]"]).to_have_count(0)
-    assert {where: english for where, words in found.items() if (english := english_in(words) - NAMES)} == {}
+    assert faults == {}
