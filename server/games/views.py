@@ -92,6 +92,11 @@ class Worded:
         return fields
 
 
+def after_outcome(outcome: str, phrase: Words) -> str:
+    """What follows a result's one word for programs. An English phrase, such as "won in 3", may begin with it."""
+    return str(phrase).removeprefix(f"{outcome} ")
+
+
 @dataclass(frozen=True, slots=True)
 class Result:
     """How a game ended. `str` of it is what is stored."""
