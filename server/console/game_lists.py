@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from server.console.times import moment
+from server.games.views import after_outcome
 from server.protocol.game_lists import GameEntry, OwnGame, OwnGames, RunningGames
 from server.store.pauses import ADJOURNED, ORGANISER
 from server.words import Words, tr, trn
@@ -44,7 +45,7 @@ def _standing(game: OwnGame) -> Sequence[Words | None]:
         None if game.steps is None else trn("{steps} step", "{steps} steps", steps=game.steps),
         _PAUSES.get(game.paused) or _TURNS.get(game.my_turn),
         game.date.replace(".??", "") if game.date else tr("begun {day}", day=moment(game.started_ms)[:10]),
-        game.outcome and f"{game.outcome} {game.how_it_ended}",
+        game.outcome and f"{game.outcome} {after_outcome(game.outcome, game.how_it_ended or '')}",
     ]
 
 

@@ -88,7 +88,7 @@ async def test_ones_games_follow_turns_names_results_and_deletions(site, page_of
     await ann.do("start sokoban")
     await newest(number=2, outcome=None)
     await ann.do("end")
-    await newest(number=2, how_it_ended="with 0 stages cleared")
+    await newest(number=2, reason="with 0 stages cleared")
     await ann.do("delete 2")
     await newest(number=1)
 
