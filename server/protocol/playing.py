@@ -50,6 +50,7 @@ class Attendance(Struct):
     is_over: bool
     is_here: bool  # the user, on any connection
     is_awaited: bool  # the opponent is at the board, and the game waits for both
+    is_on_the_clock: bool  # it has one, and is not paused
 
 
 class ReadAttendance(Feed[Attendance], frozen=True):
@@ -114,4 +115,4 @@ class PlayingHandlers:
             raise Reason.NO_SEAT.refusal(game=request.game)
         present = (await self._games.sides_present([request.game]))[request.game]
         is_awaited = (now.match.adjourned or now.match.waiting) and 1 - now.side in present
-        return Attendance(now.result is not None, now.side in present, is_awaited)
+        return Attendance(now.result is not None, now.side in present, is_awaited, now.match.on_the_clock)

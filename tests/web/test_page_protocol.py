@@ -1,6 +1,7 @@
 """The pages' own protocol: requests as values, and feeds that are read once for all who follow them."""
 
 from server.web.page_socket import MOST_FEEDS
+from tests.support.lines import eventually
 from tests.support.programs import programs
 from tests.web.site import PageSocket
 
@@ -68,3 +69,15 @@ async def test_a_feed_that_is_refused_says_why_and_a_page_follows_only_so_many(s
         await page.request("read-talk", feed=number, game=number)
         assert (await page.hear(lambda each: "feed" in each))["error"]["reason"] == "no-such-game"
     assert (await page.refusal("read-talk", feed=99, game=1))["code"] == "bad-argument"
+
+
+async def test_talk_that_only_a_screen_could_have_shown_is_still_missed(site, visit):
+    ann, bob, _ = await begin(site)
+    await ann.do("adjourn alone")
+    ann.close()
+    browser = await visit(site, "ann")
+    await eventually(lambda: "ann" not in site.app.presence)
+    await PageSocket.open(browser, "game=0&screen")
+    await bob.do("say are you there?")
+    [missed] = (await (await PageSocket.open(browser)).event("missed-talk"))["talk"]
+    assert missed["text"] == "are you there?"

@@ -3,6 +3,7 @@
 
 import { listen as listenForTournaments } from "../tournaments/calls.js";
 import { addressOf, packAddress } from "./addresses.js";
+import { isolated } from "./bidi.js";
 import { $, setText } from "./dom.js";
 import { resultText, short } from "./format.js";
 import { link } from "./link.js";
@@ -77,9 +78,17 @@ const callTo = (address, text, options) =>
 function callToBoard(kind, game, text, options, holds = () => true) {
   const key = `game ${game}`;
   const check = (/** @type {Wire.Attendance} */ now) => (now.is_over || now.is_here || !holds(now)) && withdraw(key);
-  keepFollowing(key, link.follow("read-attendance", { game }, check));
+  const feed = link.follow(
+    "read-attendance",
+    { game },
+    check,
+    ({ error }) => error.code === "no-game" && withdraw(key),
+  );
+  keepFollowing(key, feed);
   return callTo(addressOf(kind, game), text, { key, ...options });
 }
+
+const isOnTheClock = (/** @type {Wire.Attendance} */ now) => now.is_on_the_clock;
 
 /** @param {Wire.Elsewhere} event */
 function remind(event) {
@@ -95,10 +104,12 @@ function remind(event) {
       ? tr("Game {game} against {name}: it is your turn, and your clock runs.", values)
       : tr("Game {game} against {name}: it is your turn.", values);
     const call = tr("Your turn in game {game}", { game });
-    callToBoard(kind, game, text, { call, topic: event.clock_runs ? "clock" : "news" });
+    if (event.clock_runs) callToBoard(kind, game, text, { call, topic: "clock" }, isOnTheClock);
+    else callToBoard(kind, game, text, { call });
   } else if (news === "missed") {
     const endsAt = performance.now() + event.return_within_ms;
-    countDown(callToBoard(kind, game, returnWithin(endsAt, values), urgently), () => returnWithin(endsAt, values));
+    const text = () => returnWithin(endsAt, values);
+    countDown(callToBoard(kind, game, text(), urgently, isOnTheClock), text);
   } else if (news === "resumed") {
     callToBoard(kind, game, tr("Game {game} against {name}: an organiser lets it go on.", values), urgently);
   } else {
@@ -123,13 +134,13 @@ function countDown(call, text) {
   const timer = setInterval(() => {
     if (!call.isConnected) clearInterval(timer);
     $("p", call).setAttribute("aria-live", "off"); // or a screen reader would say it every second
-    setText($("p", call), text());
+    setText($("p", call), isolated(text()));
   }, 500);
 }
 
 /** @param {Wire.Waiting} event */
-function goOrCall({ waiting: game, other_kind: kind, other_tournament: tournament, on_the_clock: isOnTheClock }) {
-  if (!isOnTheClock && isAtRest()) return location.assign(addressOf(kind, game));
+function goOrCall({ waiting: game, other_kind: kind, other_tournament: tournament, on_the_clock: isPlaying }) {
+  if (!isPlaying && isAtRest()) return location.assign(addressOf(kind, game));
   const said = [
     tournament
       ? tr("Your game in the tournament {name} has begun: game {game}.", { name: tournament.name, game })
