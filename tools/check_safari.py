@@ -65,7 +65,8 @@ def css_faults(text: str, css: Any) -> Iterator[tuple[int, str]]:
         found += [word for word in re.findall(r"([a-z-]+)\(", line) if word in functions]
         found += [word for word in re.findall(r":([a-z-]+)", line) if is_too_new(css["selectors"].get(word, {}))]
         found += [word for word in re.findall(r"@([a-z-]+)", line) if is_too_new(css["at-rules"].get(word, {}))]
-        if not ("/* optional" in line or (name and name == earlier) or name.startswith("-webkit-")):
+        has_fallback = name and name == earlier and "var(" not in value  # with that, even an unknown value wins
+        if not ("/* optional" in line or has_fallback or name.startswith("-webkit-")):
             yield from ((number, each) for each in [*found, *_NEWER_CSS.findall(line)])
         earlier = name or earlier * (not line.endswith("}"))
 
