@@ -94,3 +94,9 @@ async def test_an_answer_shows_one_step_though_the_game_moves_on_meanwhile(site,
     monkeypatch.setattr(site.app.games, "look", look_once_bob_has_resigned)
     moved = json.loads((await ann.post("/move", source="e2", target="e4")).text)
     assert (moved["step"], moved["result"], moved.get("reason")) == (1, None, None)
+
+
+async def test_a_login_with_no_unfinished_game_is_told_so(site, visit):
+    await visit(site, "ann")
+    answer = await (await visit(site)).post("/login", id="ann")
+    assert answer["lines"][-1] == "You have no unfinished games." and answer["games"] == []

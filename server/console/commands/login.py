@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from functools import partial
 
-from server.console import views
+from server.console import game_lists, views
 from server.console.commands import club, lobby, teaching, tournaments
 from server.console.commands.help import first_steps
 from server.console.messages import Reply
@@ -15,6 +15,7 @@ from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
 from server.protocol.caller import Caller
+from server.protocol.game_lists import OwnGames
 from server.protocol.logins import Logins, Resumed
 from server.protocol.messages import Done
 from server.store.settings import NewIds
@@ -24,6 +25,7 @@ from server.words import Sentence, Words, joined, tr
 _MORE = tr("`style labels` labels the board, `end` ends a game, and `help` says more.")
 _WHAT_THIS_IS = tr("This is a server for chess and other games. Your user id keeps your games.")
 _WHAT_AN_ID_IS = tr("An id is up to {most} letters or digits, with no spaces. `quit` leaves.", most=LONGEST_ID)
+_NO_GAMES = Worded(OwnGames([], more=False), game_lists.own_games, None)
 
 
 def _hello(greeting: Sentence, actor: Actor) -> View:
@@ -60,7 +62,7 @@ class Welcome:
         reply = views.resumed(found)
         reply.views = [*before, *reply.views]
         if not (found.shown or found.refusal):
-            games = await club.unfinished_games(caller) if account.has_unfinished_games else Text(games=[], more=False)
+            games = await club.unfinished_games(caller) if account.has_unfinished_games else _NO_GAMES
             reply.views += [self._first_steps(), games]
         return reply
 
