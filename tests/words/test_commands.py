@@ -70,7 +70,10 @@ def language(tmp_path):
 
 def prose_of(message):
     lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+, -]+|[./\w]{8}", line, re.ASCII)]
-    return "\n".join([*lines, message.get("error", {}).get("message", "")])
+    prose = "\n".join([*lines, message.get("error", {}).get("message", "")])
+    for login in message.get("logins", ()):  # a password is made at random, and may look like a word
+        prose = prose.replace(login["password"], "")
+    return prose
 
 
 async def test_every_reply_event_and_page_of_help_is_translated(start_local, language):
