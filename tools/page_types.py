@@ -113,6 +113,11 @@ def declarations() -> str:
     for name, table in tables.items():
         found.lines += [f"interface {name} {{", *(f'  "{tag}": {each};' for tag, each in table.items()), "}"]
     found.lines.append("type Answer<Reply> = Reply & { error?: Problem };")
+    # TypeScript itself finds an unknown field only in a literal, so it would miss an optional one that was renamed.
+    found.lines.append(
+        "type Fields<Name extends keyof Requests, Given> = "
+        "Requests[Name] & Given & Record<Exclude<keyof Given, keyof Requests[Name]>, never>;"
+    )
     return "\n".join(["declare namespace Wire {", *found.lines, "}"])
 
 

@@ -5,7 +5,7 @@ import { optionsOf } from "./forms.js";
 import { tr } from "./words.js";
 
 /**
- * @param {{ guessed_encoding?: string, guessed_sample?: string, encodings?: Wire.Encoding[] }} report
+ * @param {Partial<Pick<Wire.ImportReport, "guessed_encoding" | "guessed_sample" | "encodings">>} report
  * @param {string} chosen @param {(encoding: string) => unknown} sendAs
  */
 export function encodingChoice({ guessed_encoding: guessed, guessed_sample: sample, encodings }, chosen, sendAs) {

@@ -61,7 +61,7 @@ class Link {
 
   /**
    * Resolves with the reply, or with `{ error }`. After the error `offline` it may or may not have arrived.
-   * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
+   * @template {keyof Wire.Requests} K @template F @param {K} name @param {Wire.Fields<K, F>} fields
    * @returns {Promise<Wire.Answer<Wire.Replies[K]>>}
    */
   async request(name, fields) {
@@ -71,7 +71,7 @@ class Link {
 
   /**
    * `show` gets the answer at each connection, and again whenever it changes. So does `refused`, if there is none.
-   * @template {keyof Wire.Feeds & keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
+   * @template {keyof Wire.Feeds & keyof Wire.Requests} K @template F @param {K} name @param {Wire.Fields<K, F>} fields
    * @param {(reply: Wire.Replies[K]) => unknown} show @param {(answer: { error: Wire.Problem }) => unknown} [refused]
    */
   follow(name, fields, show, refused) {

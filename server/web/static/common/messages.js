@@ -97,7 +97,7 @@ export function appendAtMost(parent, child, most) {
 
 /**
  * Sends a request, and shows the reason if it is refused.
- * @template {keyof Wire.Requests} K @param {K} name @param {Wire.Requests[K]} fields
+ * @template {keyof Wire.Requests} K @template F @param {K} name @param {Wire.Fields<K, F>} fields
  */
 export async function attempt(name, fields) {
   const answer = await link.request(name, fields);
@@ -112,7 +112,7 @@ export function inform(heading, text) {
 
 ignoreRepeats($("#confirm form"));
 
-/** @typedef {{ id: string, real_name?: string }} Person */
+/** @typedef {Pick<Wire.Member, "id"> & Partial<Pick<Wire.Member, "real_name">>} Person */
 
 /** @param {Person} person */
 const nameAndId = ({ id, real_name: name }) =>

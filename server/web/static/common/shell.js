@@ -40,7 +40,7 @@ function setUpPage() {
 /**
  * For a page that shows one game, which its address names. `show` gets that game at each connection, and null if
  * there is none.
- * @param {string} kind @param {(front: any) => unknown} show
+ * @template Front @param {string} kind @param {(front: Front) => unknown} show
  */
 export function openGamePage(kind, show) {
   const named = new URLSearchParams(location.search).get("game") || null;
@@ -56,7 +56,7 @@ export function openGamePage(kind, show) {
     misnamed = null;
     if (problem && !front) toast(problem, { refused: true });
     nameGame(kind, front?.game ?? 0);
-    show(front);
+    show(/** @type {Front} */ (front));
   });
   link.on("gone", ({ set_aside: game }) => {
     toast(
