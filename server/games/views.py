@@ -102,16 +102,16 @@ class Result:
     """How a game ended. `str` of it is what is stored."""
 
     outcome: str  # one word for programs, such as 1-0
-    reason: str  # in English
-    # What the reason's `Sentence` is made of. A result goes to other servers as JSON, where that would be worded.
+    reason: str  # in English, to follow the outcome
+    # What the phrase's `Sentence` is made of. A result goes to other servers as JSON, where that would be worded.
     sentence: tuple[str, dict[str, Any], str, str] | None = field(default=None, compare=False, kw_only=True)
 
     @classmethod
-    def of(cls, outcome: str, reason: Sentence, *more: Any) -> Self:
-        """With a reason that can be translated. Its values must be strings and numbers."""
+    def of(cls, outcome: str, phrase: Sentence, *more: Any) -> Self:
+        """From a whole phrase, which can be translated. Its values must be strings and numbers."""
         with reading_in(ENGLISH):
-            english = str(reason)
-        return cls(outcome, english, *more, sentence=(reason.english, {**reason.values}, reason.plural, reason.context))
+            reason = after_outcome(outcome, phrase)
+        return cls(outcome, reason, *more, sentence=(phrase.english, {**phrase.values}, phrase.plural, phrase.context))
 
     @property
     def words(self) -> Words:
@@ -121,7 +121,7 @@ class Result:
         return f"{self.outcome} {self.reason}"
 
     def lines(self, style: Style) -> Sequence[str]:
-        return (f"result: {self.outcome} {self.words}",)
+        return (f"result: {self.outcome} {after_outcome(self.outcome, self.words)}",)
 
     def fields(self) -> Mapping[str, object]:
-        return {"result": self.outcome, "reason": str(self.words)}
+        return {"result": self.outcome, "reason": after_outcome(self.outcome, self.words)}

@@ -188,9 +188,8 @@ class PuzzleGame(Game):
         return Answer([Text(*textwrap.wrap(" ".join(moves), 79), moves=moves)])
 
     def end(self) -> Answer:
-        self.result = Result.of(
-            "ended", trn("with {solved} puzzle solved", "with {solved} puzzles solved", solved=self._solved)
-        )
+        phrase = trn("ended with {n} puzzle solved", "ended with {n} puzzles solved", n=self._solved)
+        self.result = Result.of("ended", phrase)
         return Answer((), "end")
 
     def board(self) -> Sequence[View]:
@@ -242,8 +241,10 @@ class PuzzleGame(Game):
         if self._number < len(self._puzzles.parts):
             self._enter(self._number + 1)
         else:
-            reason = tr("the last puzzle of {pack}, with {solved} solved", pack=self._pack, solved=self._solved)
-            self.result = Result.of("finished", reason)
+            phrase = tr(
+                "finished the last puzzle of {pack}, with {solved} solved", pack=self._pack, solved=self._solved
+            )
+            self.result = Result.of("finished", phrase)
 
     packs = PackRules(_task_of, views.picture, _compose, _solution_of, place, reads_only_named=True)
     commands = by_name(

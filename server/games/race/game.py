@@ -41,8 +41,8 @@ class RaceGame(Game):
         self._cars: list[str] = origin.facts["cars"]
         self._draws: list[str] = origin.facts["draws"]  # for each round, a digit a car
         winners = ", ".join(self._race().winners)
-        reason = tr("with {cars} ahead", cars=winners) if winners else tr("with every car still at the start")
-        self.result = Result.of("finished", reason)
+        phrase = tr("finished with {cars} ahead") if winners else tr("finished with every car still at the start")
+        self.result = Result.of("finished", phrase.filled(cars=winners))
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup | Question:

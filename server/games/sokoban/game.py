@@ -114,8 +114,8 @@ class SokobanGame(Game):
         )
 
     def end(self) -> Answer:
-        reason = trn("with {n} stage cleared", "with {n} stages cleared", n=len(self._cleared))
-        self.result = Result.of("ended", reason)
+        phrase = trn("ended with {n} stage cleared", "ended with {n} stages cleared", n=len(self._cleared))
+        self.result = Result.of("ended", phrase)
         return Answer((), "end")
 
     def board(self) -> Sequence[View]:
@@ -168,7 +168,7 @@ class SokobanGame(Game):
         if number := packs.next_playable(self._levels.parts, self._number):
             self._enter(number)
         else:
-            self.result = Result.of("solved", tr("the last stage of {pack}. Congratulations!", pack=self._pack))
+            self.result = Result.of("solved", tr("solved the last stage of {pack}. Congratulations!", pack=self._pack))
 
     def _enter(self, number: int) -> None:
         self._number, self._is_begun = number, False
