@@ -54,7 +54,16 @@ async def test_offers_stay_private_and_everyone_hears_of_a_takeback(table):
     steps = [await step_of(spectator) for _ in range(4)]
     assert [each["step"] for each in steps] == [1, 2, 3, 4]
     assert steps[3]["note"] == "ann's last move is taken back."
+    assert steps[3]["position"].pop("scores") == {"white": 38, "black": 38}
     assert steps[3]["position"] | {"san": "e5"} == steps[1]["position"]
+
+
+async def test_a_step_has_the_scores_only_if_they_can_have_changed(ann):
+    page = await PageSocket.open(ann)
+    await page.request("start-chess", fen="8/P6k/8/3p4/4P3/4P3/8/K7 w - - 0 1")
+    steps = [await page.request("play", game=1, arguments=move) for move in ("exd5", "Kh6", "a8=R")]
+    scores = [each["position"].get("scores") for each in steps]
+    assert scores == [{"white": 3, "black": 0}, None, {"white": 7, "black": 0}]
 
 
 async def test_a_draw_to_claim_a_result_and_what_an_organiser_corrects(site, table):

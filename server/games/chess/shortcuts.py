@@ -99,7 +99,7 @@ def legal_spellings(board: chess.Board, check: bool) -> list[str]:
     king = (board.kings & own).bit_length() - 1
     rare = own & (_pinned(board, king, foes) | pawns & (_BEFORE_PROMOTION[turn] if board.ep_square is None else own))
     moves = [move.uci() for move in board.generate_legal_moves(rare)] if rare else []
-    if board.castling_rights & own:
+    if any(not _BETWEEN[king][rook] & occupied for rook in chess.scan_reversed(board.castling_rights & own)):
         moves += [move.uci() for move in board.generate_castling_moves()]
     for square in chess.scan_reversed(BB_KING_ATTACKS[king] & ~own):
         if not _is_attacked(board, square, foes, occupied):

@@ -15,8 +15,8 @@ Frozen = tuple[type[chess.Board], bool, chess.Color, int, int, int, int, int, in
 class ChessPosition(Struct, omit_defaults=True, gc=False):
     fen: str
     turn: str
-    scores: Mapping[str, float]
     legal: Sequence[str]  # in UCI, for whoever is to move
+    scores: Mapping[str, float] | None = None  # left out after a move that cannot have changed them
     last_move: str | None = None
     san: str | None = None  # of the last move, if it has just been played
     check: bool = False

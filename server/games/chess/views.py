@@ -72,9 +72,8 @@ class BoardView(Sided, Picture):
             rows, check = self._drawing.split("\r\n"), self._check
             san, legal = san_and_legal(self._rules_from, self._move, check) if self._rules_from else (None, [])
             fen, turn = self._fen(rows), chess.COLOR_NAMES[self._turn]
-            self._position = ChessPosition(
-                fen, turn, scores(rows), legal, self._last_move, san, check, self._can_claim_draw
-            )
+            points = scores(rows) if not san or "x" in san or "=" in san else None
+            self._position = ChessPosition(fen, turn, legal, points, self._last_move, san, check, self._can_claim_draw)
         return self._position
 
     def seen_by(self, side: int) -> View:

@@ -193,7 +193,7 @@ export class Game {
   #standAs(step) {
     const [before, { rules, tags, match }] = [this.facts, this.#front];
     const { position = before.position, ended = before?.ended } = step;
-    this.facts = { rules, tags, ...match, ...position, ...ended, ...step, position, ended };
+    this.facts = { rules, tags, ...match, scores: before?.scores, ...position, ...ended, ...step, position, ended };
     this.clocksAt = performance.now();
     if (step.step !== this.step) {
       [this.step, this.refusal] = [step.step, ""];
