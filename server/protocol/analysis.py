@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from server.play.analysis import Analysis, AnalysisDone, AnalysisFailed, AnalysisProgress, JudgedMove
 from server.protocol.caller import Caller
+from server.protocol.chess import GamePgn
 from server.protocol.game_news import error_fields
 from server.protocol.messages import News, Number, Request, news_of
 from server.words import Words
@@ -22,11 +23,7 @@ class Analyse(Request[Analysed], frozen=True):
     game: Number
 
 
-class AnnotatedPgn(Struct):
-    pgn: str
-
-
-class ReadAnnotatedPgn(Request[AnnotatedPgn], frozen=True):
+class ReadAnnotatedPgn(Request[GamePgn], frozen=True):
     game: Number
 
 
@@ -40,8 +37,8 @@ class AnalysisHandlers:
             return Analysed(found.game, found.moves)
         return Analysed(found.game, None, found.done, found.total)
 
-    async def read_annotated_pgn(self, caller: Caller, request: ReadAnnotatedPgn) -> AnnotatedPgn:
-        return AnnotatedPgn("\n".join(await self._analysis.annotated_pgn(caller.actor, request.game)) + "\n")
+    async def read_annotated_pgn(self, caller: Caller, request: ReadAnnotatedPgn) -> GamePgn:
+        return GamePgn("\n".join(await self._analysis.annotated_pgn(caller.actor, request.game)) + "\n")
 
 
 class Analysing(News, tag="analysing"):

@@ -66,6 +66,17 @@ async def test_a_premove_is_dropped_by_a_takeback(browse, site):
     assert (await as_json(bob, "history"))["moves"] == ["e2e4", "e7e5", "b1c3"]
 
 
+async def test_a_premove_castles_by_dragging_the_king_onto_its_rook(browse, site):
+    lines, bob = await sit_down(site, "30+0")
+    await play(lines, bob, "e4 e5 Nf3 Nc6 Bc4")
+    ann = await browse("/chess", "ann")
+    await ann.shows("c4", "white bishop")
+    await ann.square("e1").drag_to(ann.square("h1"))
+    await ann.shows("h1", "white rook, premove")
+    await bob.do("Bc5")
+    await bob.hear("White castles kingside")
+
+
 async def test_premoves_by_clicks_and_by_typing_cost_one_request_each_and_a_draw_is_claimed(browse, site):
     lines, bob = await sit_down(site, "30+0")
     await play(lines, bob, "e4 d5 Nc3")
@@ -89,6 +100,8 @@ async def test_premoves_by_clicks_and_by_typing_cost_one_request_each_and_a_draw
     await bob.do("Nc6")
     await bob.hear("g1 to f3")
     await play(bob, lines, "Nb8 Ng1 Nc6 Nf3 Nb8 Ng1 Nc6 Nf3")
+    await ann.press("Status")
+    await ann.says("#scores", "White 37, Black 37")
     await ann.press("Claim draw")
     await ann.press("Claim", "#confirm")
     await ann.says("#state", "Draw by threefold repetition")

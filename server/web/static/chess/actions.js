@@ -75,30 +75,35 @@ export class Actions {
       return [{ label: tr("New game"), press: () => begin(this.#game.facts.rules), look: "primary" }, status];
     if (game.over) {
       const press = async () => goToGame(await attempt("rematch", { game: this.#game.number }));
-      return [{ label: tr("Rematch"), press, look: "primary", disabled: Boolean(game.rematch) }, status];
+      return [{ label: tr("Rematch"), press, look: "primary", disabled: game.rematch }, status];
     }
     const end = { label: tr("End"), press: () => this.#end(), look: "danger" };
     const claim = rules !== "capture" && { label: tr("Claim draw"), press: () => this.#claimDraw() };
+    const isPaused = game.facts.paused === "organiser";
     const takeBack = () => this.#takeBack();
     if (game.solo) return [{ label: tr("Undo"), press: takeBack, disabled: !game.ply }, status, claim, end];
     const giveUp = game.facts.can_abort
-      ? { label: tr("Abort"), press: () => this.#ifSure(tr("Call this game off?"), tr("Abort"), { type: "Abort" }) }
-      : { label: tr("Resign"), press: () => this.#ifSure(tr("Resign this game?"), tr("Resign"), { type: "Resign" }) };
-    Object.assign(giveUp, { look: "danger" });
-    if (computer) return [{ label: tr("Take back"), press: takeBack }, claim, giveUp, status, end];
+      ? this.#giveUp(tr("Abort"), tr("Call this game off?"), "Abort")
+      : this.#giveUp(tr("Resign"), tr("Resign this game?"), "Resign");
+    if (computer) return [{ label: tr("Take back"), press: takeBack, disabled: isPaused }, claim, giveUp, status, end];
     // While an offer is open the same action would accept it, which is for the offer's own button to do.
     const offerDraw = () => this.#ifSure(tr("Offer a draw?"), tr("Offer"), { type: "Propose", offer: "draw" });
-    const offer = { label: trc("to offer one", "Draw"), press: offerDraw, disabled: Boolean(offers.draw) };
+    const offer = { label: trc("to offer one", "Draw"), press: offerDraw, disabled: offers.draw };
     const draw = game.facts.can_claim_draw ? claim : offer;
     if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
     const adjourn = () => this.#propose("adjourn", this.#game.step);
     return [
-      { label: tr("Takeback"), press: takeBack, disabled: Boolean(offers.takeback) },
+      { label: tr("Takeback"), press: takeBack, disabled: offers.takeback || isPaused },
       draw,
       giveUp,
-      { label: tr("Adjourn"), press: adjourn, disabled: Boolean(offers.adjourn) || game.halted },
+      { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.halted },
       status,
     ];
+  }
+
+  /** @param {string} label @param {string} question @param {"Abort" | "Resign"} type */
+  #giveUp(label, question, type) {
+    return { label, press: () => this.#ifSure(question, label, { type }), look: "danger" };
   }
 
   /** @param {Wire.Propose["offer"]} offer @param {number} step */

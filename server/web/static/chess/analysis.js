@@ -69,11 +69,9 @@ export class Analysis {
     $("#moves").before(this.root);
     $("#tools").before(this.#summary);
     $(".stage").append(this.#arrow);
-    link.on("analysing", (/** @type {Wire.Analysing} */ event) => this.#take(event));
-    link.on("analysis", (/** @type {Wire.AnalysisArrived} */ event) => this.#take(event));
-    link.on("analysis-failed", (/** @type {Wire.AnalysisGivenUp} */ event) =>
-      this.#fail(event.analysed, event.message),
-    );
+    link.on("analysing", (event) => this.#take(event));
+    link.on("analysis", (event) => this.#take(event));
+    link.on("analysis-failed", (event) => this.#fail(event.analysed, event.message));
     link.on("greeting", () => this.isRunning && this.ask()); // a restart forgets what it had not finished
   }
 
@@ -141,12 +139,10 @@ export class Analysis {
     this.#drawnFor = history;
     this.#standing = this.#moves?.slice(0, parting < 0 ? undefined : parting) ?? [];
     this.#graph.show(this.#standing);
-    $("#moves")
-      .querySelectorAll("button")
-      .forEach((/** @type {HTMLElement} */ each, /** @type {number} */ index) => {
-        const judgement = this.#standing[index]?.judgement;
-        Object.assign(each.dataset, { judgement: judgement ?? "", sign: JUDGEMENTS[judgement]?.sign ?? "" });
-      });
+    for (const [index, move] of [...$("#moves").querySelectorAll("button")].entries()) {
+      const judgement = this.#standing[index]?.judgement;
+      Object.assign(move.dataset, { judgement: judgement ?? "", sign: JUDGEMENTS[judgement]?.sign ?? "" });
+    }
     if (this.#standing.length) this.#drawSummary(turnIn(history.first_fen));
   }
 

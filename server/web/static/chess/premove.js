@@ -1,8 +1,11 @@
 // A move that is chosen before the opponent's, in a game with a clock, and sent as soon as that one arrives.
 
-import { colourOf, FILES, isBySquares, partsOf } from "./position.js";
+import { colourOf, FILES, isBySquares, partsOf, piecesIn } from "./position.js";
 
 /** @import { Game } from "./game.js" */
+
+/** The king can be put on its rook to castle, which the legal moves of standard chess spell as its two steps. */
+const CASTLING = new Map(Object.entries({ e1h1: "e1g1", e1a1: "e1c1", e8h8: "e8g8", e8a8: "e8c8" }));
 
 /**
  * How many moves come before the user can move again, their own among them if one is on its way.
@@ -44,7 +47,10 @@ export class Premove {
   /** By squares, a pawn becomes a queen, and a move that has turned out illegal is dropped without a word. */
   play() {
     const { squares, notation } = this;
-    const chosen = notation || this.#game.facts.legal.find((each) => [squares, `${squares}q`].includes(each));
+    const { fen, legal, turn, rules } = this.#game.facts;
+    const mayCastle = rules !== "960" && piecesIn(fen).get(squares.slice(0, 2)) === `${turn} king`;
+    const meant = [squares, `${squares}q`, mayCastle && CASTLING.get(squares)];
+    const chosen = notation || legal.find((each) => meant.includes(each));
     if (chosen) this.#game.move(chosen);
   }
 }
