@@ -21,7 +21,3 @@ export const get = (/** @type {string} */ address) => call(address, { cache: "no
 
 /** @param {string} address @param {BodyInit} [body] */
 export const post = (address, body) => call(address, { method: "POST", body });
-
-/** @param {string} address @param {object} value */
-export const postJson = (address, value) =>
-  post(address, new Blob([JSON.stringify(value)], { type: "application/json" }));
