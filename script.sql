@@ -631,6 +631,8 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS game_facts (
     reason MEDIUMTEXT,
     ending MEDIUMTEXT,
     wording MEDIUMTEXT,
+    ended_ms BIGINT,
+    UNIQUE (ended_ms, game),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
@@ -643,6 +645,10 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
     PRIMARY KEY (game, user_id),
     FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''own list changes'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
@@ -1283,6 +1289,8 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS game_facts (
     reason MEDIUMTEXT,
     ending MEDIUMTEXT,
     wording MEDIUMTEXT,
+    ended_ms BIGINT,
+    UNIQUE (ended_ms, game),
     FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
@@ -1295,6 +1303,10 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
     PRIMARY KEY (game, user_id),
     FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''own list changes'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
+from infra.clock import calendar_ms
 from infra.sql import Row, Transaction, Value, Write, insert, marks
 from server.store.plain_ids import without_accents
 
@@ -98,7 +99,9 @@ def write_facts(rows: Mapping[int, Row]) -> Transaction[None]:
 def write_result(games: Sequence[int], result: StoredResult) -> Transaction[None]:
     these, columns = marks(len(games)), ", ".join(f"{name} = ?" for name in result._fields)
     yield Write(f"UPDATE games SET result = ? WHERE number IN {these}", (str(result), *games))
-    yield Write(f"UPDATE game_facts SET {columns} WHERE game IN {these}", (*result, *games))
+    yield Write(
+        f"UPDATE game_facts SET {columns}, ended_ms = ? WHERE game IN {these}", (*result, calendar_ms(), *games)
+    )
 
 
 def write_name_key(game: int, user_id: str, name: str) -> Write:

@@ -4,7 +4,8 @@ SQL cannot take accents off a name, so `old_game_facts.py` writes the rows of th
 """
 
 STATEMENTS = (
-    # The keys are in lower case, with no accents. The last four columns are NULL until the game is over.
+    # The keys are in lower case, with no accents. The last five columns are NULL until the game is over.
+    # `ended_ms` is when the result was last written, and stays NULL for a game that was stored with its result.
     """
     CREATE TABLE IF NOT EXISTS game_facts (
         game BIGINT NOT NULL PRIMARY KEY,
@@ -22,6 +23,8 @@ STATEMENTS = (
         reason {text},
         ending {text},
         wording {text},
+        ended_ms BIGINT,
+        UNIQUE (ended_ms, game),
         FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE
     ) {options}""",
     """
@@ -32,6 +35,7 @@ STATEMENTS = (
         PRIMARY KEY (game, user_id),
         FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
     ) {options}""",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('own list changes', 0)",
     # The games up to this number may still lack their rows.
     "{insert_missing} INTO counters (name, last_used) SELECT 'facts to fill', COALESCE(MAX(number), 0) FROM games",
 )
