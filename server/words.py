@@ -4,8 +4,7 @@
 `str` words one, in English unless `reading_in` says otherwise. So keep a sentence as it is until it is sent.
 """
 
-import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from gettext import NullTranslations
@@ -24,14 +23,17 @@ _reader = ContextVar("reader", default=ENGLISH)
 readers_language = _reader.get
 
 
-@contextlib.contextmanager
-def reading_in(language: Language) -> Iterator[None]:
+class reading_in:
     """Never wait inside this: tasks that are started there would inherit the language."""
-    token = _reader.set(language)
-    try:
-        yield
-    finally:
-        _reader.reset(token)
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+
+    def __enter__(self) -> None:
+        self._token = _reader.set(self._language)
+
+    def __exit__(self, *_: object) -> None:
+        _reader.reset(self._token)
 
 
 class Sentence:

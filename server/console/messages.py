@@ -21,7 +21,6 @@ class Reply(Struct):
     refusal: Refusal | None = None
     question: str | None = None  # with a refusal, the question that is still open
     secret: bool = False  # the answer to that question must not be shown or kept
-    encoded: bytes | None = None  # by its connection, if that has been done ahead
 
 
 class WordedEvent(Struct):
@@ -33,9 +32,6 @@ class WordedEvent(Struct):
 
 class Connection(Protocol):
     """A transport's side of a session. No call waits."""
-
-    def encode(self, reply: Reply) -> bytes:
-        """It changes nothing, and may be called on a worker."""
 
     def send_reply(self, reply: Reply) -> None: ...
 

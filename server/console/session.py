@@ -35,7 +35,7 @@ class OpenQuestion(NamedTuple):
 
 
 class LineSession(Session):
-    __slots__ = ("_prepared", "connection", "question", "style", "wants_json")
+    __slots__ = ("connection", "question", "style", "wants_json")
 
     def __init__(self, connection: Connection, address: str, shared: Shared) -> None:
         super().__init__(connection, address, shared)
@@ -43,7 +43,6 @@ class LineSession(Session):
         self.question: OpenQuestion | None = None
         self.style = Style.PLAIN
         self.wants_json = False
-        self._prepared: tuple[Stepped, Reply] | None = None
 
     @property
     def keeps_its_front(self) -> bool:
@@ -70,16 +69,7 @@ class LineSession(Session):
         game, step = self.guarded(expected)
         return self.call(Act(game, action, step))
 
-    def prepare(self, stepped: Stepped) -> None:
-        """Nothing that this reads can change while a command is being answered."""
-        reply = Reply(views.step(stepped, stepped.side), stepped.game, stepped.bye)
-        reply.encoded = self.connection.encode(reply)
-        self._prepared = stepped, reply
-
     def reply_to(self, stepped: Stepped) -> Reply:
-        prepared, self._prepared = self._prepared, None
-        if prepared and prepared[0] is stepped and self.front:
-            return prepared[1]
         return Reply(views.step(stepped, stepped.side), stepped.game if self.front else None, stepped.bye)
 
     async def check(self, expected: ExpectedStep | None) -> None:

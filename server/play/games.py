@@ -120,29 +120,25 @@ class Games:
         return await self._dao.seated(game)
 
     async def act(
-        self,
-        actor: Actor,
-        game: int,
-        action: Action,
-        expect: int | None = None,
-        arrived_ms: int | None = None,
-        prepare: Callable[[Stepped], None] | None = None,
+        self, actor: Actor, game: int, action: Action, expect: int | None = None, arrived_ms: int | None = None
     ) -> Stepped:
         """Returns once the step is stored. `expect` is the count of steps that the actor last saw.
 
         It is timed from `arrived_ms`, or else from now, so that the server's own delays cost the player nothing.
-
-        `prepare` is called on the actor's worker before the commit, so that a reply can be made ready off the event
-        loop. It must show nothing yet, and its work is good only if this then returns the very same object.
         """
-        arrived_ms = self._now_ms() if arrived_ms is None else arrived_ms
-        live, side = await self.open(actor, game)
+        live = self._live.get(game)
+        if arrived_ms is None:
+            arrived_ms = 0 if live and live.loaded and not live.match else self._now_ms()  # a solo game has no clock
+        if live and live.loaded and game in actor.sides:
+            side = actor.sides[game]
+        else:
+            live, side = await self.open(actor, game)
         if live.match and (side is None or isinstance(action, _NOT_FOR_PLAYERS)):
             raise Reason.NO_SEAT.refusal(game=game)
         if not live.match and not isinstance(action, (Play, End)):
             raise Reason.SOLO_GAME.refusal()
         runner = _runner_for(actor, live, action)
-        pending = PendingAction(action, runner, side, arrived_ms, actor.user.id, actor, expect, prepare)
+        pending = PendingAction(action, runner, side, arrived_ms, actor.user.id, actor, expect)
         async with live.lock:
             if live.match:
                 await self._referee.examine(live, pending)
@@ -154,7 +150,7 @@ class Games:
         assert isinstance(action, Play)
         found = await actor.processes.run(job)
         command = replace(action.command, run=lambda state, _: finish(state, found))
-        return await self.act(actor, game, Play(command), step, arrived_ms, prepare)
+        return await self.act(actor, game, Play(command), step, arrived_ms)
 
     async def arbitrate(
         self, game: int, action: Arbitration, at_ms: int, log: LogEntry | None = None, expect: int | None = None
@@ -300,6 +296,8 @@ class Games:
 
 def _runner_for(actor: Actor, live: LiveGame, action: Action) -> Runner:
     """The cost of a move grows with what was typed, and that of anything else with the game."""
-    if isinstance(action, Play) and action.command.slow:
+    if not isinstance(action, Play):
+        return actor.runner_for(live.size)
+    if action.command.slow:
         return actor.long_work
-    return actor.runner_for(len(action.arguments) if isinstance(action, Play) and action.command.changes else live.size)
+    return actor.runner_for(len(action.arguments) if action.command.changes else live.size)

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from server.games.interface import Game
 from server.games.views import View
-from server.play.events import Event, GameRef, Stepped
+from server.play.events import Event, GameRef
 from server.play.games import Snapshot
 from server.play.live.game import Committed
 from server.play.people.actor import Actor
@@ -81,9 +81,6 @@ class Caller(ABC):
 
     @abstractmethod
     def leave_front(self) -> None: ...
-
-    def prepare(self, stepped: Stepped) -> None:  # noqa: B027
-        """On the worker, while the step waits for its commit: see `Games.act`."""
 
     def hold_notifications(self) -> None:  # noqa: B027 (a route hears nothing)
         """Those from now on come after the reply."""

@@ -94,7 +94,7 @@ class PlayingHandlers:
             return Stepped(seen.game, None, seen.views)
         step = request.step if command.changes else None
         action = actions.Play(command, arguments)
-        stepped = await self._games.act(actor, game.number, action, step, caller.arrived_ms, caller.prepare)
+        stepped = await self._games.act(actor, game.number, action, step, caller.arrived_ms)
         if stepped.is_attempt and not stepped.bye:
             await self._runs.after_attempt(caller)
         return stepped

@@ -210,7 +210,7 @@ class LineConnection(asyncio.Protocol):
             self._reading = True
             self._transport.resume_reading()
 
-    def encode(self, reply: Reply) -> bytes:
+    def _encode(self, reply: Reply) -> bytes:
         session = self._session
         with reading_in(session.language):
             if session.wants_json:
@@ -218,7 +218,7 @@ class LineConnection(asyncio.Protocol):
             return output.reply_text(reply, session.style).encode()
 
     def send_reply(self, reply: Reply) -> None:
-        data = reply.encoded or self.encode(reply)
+        data = self._encode(reply)
         if not self._session.wants_json and (negotiation := self._decoder.hide_typing(reply.secret)):
             # At the end of the first line, so that the last line stays clean for programs that know no telnet.
             data = data.replace(b"\r\n", negotiation + b"\r\n", 1)

@@ -20,12 +20,12 @@ class LineSocket(WebSocketConnection[LineSession]):
         self._console = console
         self._with_lines = with_lines
 
-    def encode(self, reply: Reply) -> bytes:
+    def _encode(self, reply: Reply) -> bytes:
         with reading_in(self._session.language):
             return output.json_bytes(output.reply_object(reply, self._style))
 
     def send_reply(self, reply: Reply) -> None:
-        self.send(reply.encoded or self.encode(reply))
+        self.send(self._encode(reply))
         if reply.bye:
             self.close()
 

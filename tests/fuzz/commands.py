@@ -54,9 +54,6 @@ class _Connection:
         self.replies, self.events = [], []
         self.send_reply, self.send_notification = self.replies.append, self.events.append
 
-    def encode(self, reply):
-        return b""
-
 
 async def converse(console, data):
     ids, connection = [f"id{next(_serials)}" for _ in range(2)], _Connection()

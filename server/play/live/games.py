@@ -6,7 +6,7 @@ the database has.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
 from typing import cast
 from weakref import WeakValueDictionary
 
@@ -50,7 +50,6 @@ class PendingAction(Struct):
     user_id: str = ""
     owner: object = None  # its subscriptions get no event, since it gets the reply
     expect: int | None = None  # refuse unless the game has this many counted steps
-    prepare: Callable[[Stepped], None] | None = None  # as in `Games.act`
     expect_stored: int | None = None  # refuse if any step, counted or not, was stored since this was decided
     log: LogEntry | None = None  # stored with the step
     thought_ms: int = 0  # for the computer, which is charged its thinking and not its wait for an engine
@@ -132,11 +131,9 @@ class LiveGames:
                 live.state = None
                 await self._replay(live, ON_THE_LOOP)
 
-    async def apply(self, live: LiveGame, pending: PendingAction) -> Stepped:
+    def apply(self, live: LiveGame, pending: PendingAction) -> Awaitable[Stepped]:
         """Run the rules, commit the step and publish it. Hold the lock."""
-        if self._peers.exist:
-            return await self._apply_among_peers(live, pending)
-        return await self._apply(live, pending)
+        return self._apply_among_peers(live, pending) if self._peers.exist else self._apply(live, pending)
 
     async def delete(self, live: LiveGame, owner: object) -> bool:
         """Hold the lock. It needs no replay, so a damaged game can be deleted. Returns what `GameDao.delete` does."""
@@ -374,6 +371,4 @@ def _run_rules(
     )
     if step is None:
         return stepped, None
-    if pending.prepare:
-        pending.prepare(stepped)
     return stepped, new_step(live, state, match, step, answer, pending.user_id, pending.log)
