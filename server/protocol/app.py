@@ -37,7 +37,7 @@ class Edge:
         self.admission = app.admission
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         starting = StartingHandlers(app.kinds, app.packs, app.starter, app.computer, app.games)
-        self.runs = runs = Runs(app.homework, app.games, starting, fronts)
+        self.runs = runs = Runs(app.homework, app.games, starting)
         self.logins = Logins(app.accounts, app.presence, app.browsers, app.admission, app.games, runs, app.new_ids)
         self.feeds = Feeds(app.hub, app.presence, app.tasks)
         areas = [

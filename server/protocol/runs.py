@@ -26,18 +26,15 @@ class OpenPack(Request[InFront], frozen=True):
 
     pack: str = ""  # none is their homework of that kind, or the pack that they were last in, or else the first
     kind: str = ""  # of game, if the pack must be of one
-    exercise: Number = (
-        0  # begin at this one. The new game takes the unfinished one's place, so that they do not pile up
-    )
+    exercise: Number = 0  # begin at this one, in a new game that takes the unfinished one's place
     may_end: bool = False  # without it, that is refused as `game-would-end` if the unfinished one has a step or a name
 
 
 class Runs:
-    def __init__(self, homework: Homework, games: Games, starting: StartingHandlers, fronts: Fronts) -> None:
+    def __init__(self, homework: Homework, games: Games, starting: StartingHandlers) -> None:
         self._homework = homework
         self._games = games
         self._starting = starting
-        self._fronts = fronts
 
     async def unfinished_in(self, caller: Caller, pack: Pack) -> int | None:
         """The game to go on with. One that is due to give way to the pack's present content is ended."""
