@@ -100,6 +100,8 @@ async def test_an_unfolded_list_loses_no_game_to_an_upload_or_to_back(browse):
     await ann.page.go_back()
     await listed(ann, *everything)
     await expect(ann["#finished a"].last).to_be_in_viewport()
+    await ann.page.goto("/?from=1502-01-01&to=1503-12-31")
+    await listed(ann, "White 3 – Black 3", "White 2 – Black 2")
 
 
 async def test_an_interrupted_import_says_what_it_stored_and_a_second_try_stores_the_rest(browse, site, monkeypatch):

@@ -39,6 +39,8 @@ async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkey
         await expect(tab[f"{card} li"]).to_have_count(count)
         await expect(tab[f"{card} .more"]).to_be_hidden()
     await expect(tab["#ladder .place"]).to_have_text([str(place) for place in range(1, 27)])
+    await (await site.login("junk0024")).do("cancel")  # its challenge is on the third page
+    await expect(tab["#challenges li"]).to_have_count(24)
     await tab.says("#online", "Only the first 2 are listed")
     await expect(tab["#running li"].nth(1)).to_contain_text("cat")
     await expect(tab["#running p a"]).to_have_text(["mal", "pal"])

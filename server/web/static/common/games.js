@@ -60,7 +60,7 @@ export function deletableRow(game, whenDeleted) {
   async function remove() {
     if (!(await confirmed(tr("Delete game {game} for good?", values), tr("Delete"), game.name ?? game.heading))) return;
     if (!(await attempt("delete", values)).error) await whenDeleted?.();
-    for (const list of lists) list.redraw(); // it may have been on a later page, which no feed follows
+    for (const list of lists) list.redraw(); // it may have been on a page so far down that no feed follows it
   }
   const attributes = { class: "quiet small", "aria-label": tr("Delete game {game}", values) };
   return gameRow(game, game.steps !== null && button(tr("Delete"), remove, attributes));

@@ -8,6 +8,8 @@ import { tr } from "./words.js";
 
 const FIRST_ROWS = 8;
 const MORE_ROWS = 40;
+/** Of a list's later pages, as a socket may follow only so many feeds. The rest are read anew at each redraw. */
+const MOST_FOLLOWED = 3;
 
 /** @template Item */
 export class List {
@@ -85,7 +87,7 @@ export class List {
  */
 
 /**
- * It follows the first page of a feed, and asks for as many more as the user has unfolded.
+ * It follows as many pages of a feed as the user has unfolded.
  * @template {keyof Wire.Feeds & keyof Wire.Requests} K @template Item @extends {List<Item>}
  */
 export class FeedList extends List {
@@ -105,6 +107,8 @@ export class FeedList extends List {
   #fields = null;
   /** @type {Wire.Replies[K]} */
   #first = null;
+  /** The pages after the first. @type {{ key: string, answer?: any, feed?: { stop(): unknown } }[]} */
+  #later = [];
   #redraws = 0;
 
   /**
@@ -137,21 +141,50 @@ export class FeedList extends List {
   stop() {
     this.#feed?.stop();
     this.#feed = this.#first = null;
+    this.#keepLater(0);
     this.#redraws++;
   }
 
-  /** The later pages are asked for anew: those that were kept would leave a gap once the first has moved along. */
+  #keepLater(/** @type {number} */ count) {
+    for (const { feed } of this.#later.splice(count)) feed.stop();
+  }
+
+  /**
+   * A page begins where the one before it ends, so it is followed afresh whenever that one has moved along.
+   * @param {number} index @param {Partial<Wire.Requests[K]>} next
+   * @returns {Promise<Wire.Replies[K] & { error?: Wire.Problem }>}
+   */
+  #laterPage(index, next) {
+    const fields = /** @type {Wire.Fields<K, Wire.Requests[K]>} */ ({ ...this.#fields, ...next });
+    const key = JSON.stringify(next);
+    if (index >= MOST_FOLLOWED) return link.request(this.#name, fields);
+    if (this.#later[index]?.key === key) return this.#later[index].answer;
+    this.#keepLater(index);
+    const page = this.#later[this.#later.push({ key }) - 1];
+    page.answer = new Promise((resolve) => {
+      const take = (/** @type {unknown} */ answer) => {
+        const isAwaited = page.answer instanceof Promise;
+        page.answer = answer;
+        if (isAwaited) resolve(answer);
+        else this.redraw();
+      };
+      page.feed = link.follow(this.#name, fields, take, take);
+    });
+    return page.answer;
+  }
+
   async redraw() {
     const { itemsOf, nextOf, arrange = (items) => items, drawn } = this.#paging;
     const [first, turn] = [this.#first, ++this.#redraws];
     if (!first) return;
-    let [items, next] = [itemsOf(first), nextOf(first)];
+    let [items, next, count] = [itemsOf(first), nextOf(first), 0];
     while (next && arrange(items).length < this.shown) {
-      const page = await link.request(this.#name, { ...this.#fields, ...next });
+      const page = await this.#laterPage(count++, next);
       if (turn !== this.#redraws) return;
       if (page.error) break;
       [items, next] = [[...items, ...itemsOf(page)], nextOf(page)];
     }
+    this.#keepLater(count);
     this.items = items;
     this.show(arrange(items), Boolean(next));
     drawn?.(first);

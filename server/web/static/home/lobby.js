@@ -56,8 +56,7 @@ const ownHeading = (/** @type {Wire.Invitation} */ { to }) =>
 function challengeRow(/** @type {Wire.Invitation} */ challenge) {
   const { id, from: name, brief } = challenge;
   /** @param {string} label @param {"cancel-challenge" | "decline-challenge"} request */
-  const closing = (label, request) =>
-    button(label, () => attempt(request, { id }).then(() => challenges.redraw()), { class: "small" });
+  const closing = (label, request) => button(label, () => attempt(request, { id }), { class: "small" });
   if (name === user) return row(ownHeading(challenge), brief, null, closing(tr("Cancel"), "cancel-challenge"));
   const heading = challenge.rematch_of
     ? tr("{name} offers a rematch", { name })

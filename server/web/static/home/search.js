@@ -43,16 +43,16 @@ function search() {
 }
 
 function follow() {
-  const given = filters();
-  query = String(new URLSearchParams(given));
+  const { from, to, ...others } = filters();
+  query = String(new URLSearchParams(filters()));
   $("#clear-search").disabled = !query;
   $("#archive").classList.toggle("searching", Boolean(query));
-  const day = given.first_day ?? given.last_day;
+  const day = from ?? to;
   const zone = day ? -Math.round(new Date(`${day}T12:00`).getTimezoneOffset()) : 0;
-  finished.follow({ ...given, finished_too: true, unfinished_too: Boolean(query), zone_minutes: zone });
+  const days = { first_day: from, last_day: to, zone_minutes: zone };
+  finished.follow({ ...others, ...days, finished_too: true, unfinished_too: Boolean(query) });
 }
 
-/** The form's fields have the names of the request's. */
 function filters() {
   const values = [...new FormData(form)].map(([name, value]) => /** @type {const} */ ([name, String(value).trim()]));
   return Object.fromEntries(values.filter(([, value]) => value));
