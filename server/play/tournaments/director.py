@@ -352,7 +352,8 @@ class Directors:
             except Refusal as refusal:
                 if refusal.code is not Code.NO_GAME:
                     raise
-                await self._dao.void(number)  # it is damaged or deleted, so not even an organiser could rule on it
+                if refusal.reason != "newer-rules":  # which a newer server of the cluster looks after
+                    await self._dao.void(number)  # it is damaged or deleted, so not even an organiser could rule on it
             else:
                 if players_are_due:
                     self._referee.start_the_wait(live)
