@@ -6,10 +6,10 @@ from server.console.views import warning
 from server.play import events
 from server.play.tournaments.standings import TIE_BREAKS
 from server.protocol.tournament_news import ENDINGS, cause_of_failure, notice_of, with_duration
-from server.protocol.tournament_overview import OwnOverview, TournamentFacts, TournamentList, format_name, player_count
+from server.protocol.tournament_overview import TournamentList, TournamentOverview
 from server.protocol.tournament_tables import Crosstable, CrosstableGame, PairingsTable, StandingRow, StandingsTable
 from server.protocol.tournaments import EntriesChanged
-from server.store.tournament_rows import Format, PauseCause, State, Withdrawal
+from server.store.tournament_rows import Format, PauseCause, State
 from server.words import Sentence, Words, joined, tr, trc, trn
 
 RESUME_ADVICE = tr("`tournament resume {tournament}` lets it go on.")
@@ -31,18 +31,18 @@ def list_lines(listed: TournamentList) -> Iterable[Words]:
     yield tr("`tournament show NUMBER` says more, and `tournament join NUMBER` enters you:")
     for each in listed.tournaments:
         state = trc("tournament", "paused") if each.pause else _STATES[each.state]
-        about = [state, _format_of(each), player_count(each.players), *[tr("you are in")] * each.joined]
+        about = [state, *each.about, *[tr("you are in")] * each.joined]
         yield f"  {each.tournament}  {each.name}: {joined(', ', about)}"
     if listed.more:
         yield tr("`tournaments before {number}` lists older ones.", number=listed.tournaments[-1].tournament)
 
 
-def overview_lines(shown: OwnOverview) -> Iterable[Words]:
+def overview_lines(shown: TournamentOverview) -> Iterable[Words]:
     if isinstance(shown, EntriesChanged):
         yield shown.summary
     yield f"tournament: {shown.tournament}"
     yield f"name: {shown.name}"
-    yield f"format: {_format_of(shown)}"
+    yield f"format: {joined(', ', shown.about[:2])}"
     yield f"state: {shown.state}"
     yield f"players: {shown.players}"
     if shown.ending and shown.state is State.RUNNING:
@@ -53,7 +53,7 @@ def overview_lines(shown: OwnOverview) -> Iterable[Words]:
     yield from map(warning, _warnings(shown))
 
 
-def playing_line(shown: OwnOverview) -> Words:
+def playing_line(shown: TournamentOverview) -> Words:
     """At a login."""
     playing = tr("You are playing in {name}, tournament {tournament}.", name=shown.name, tournament=shown.tournament)
     return joined(" ", [playing, _OWN_GAME.filled(game=shown.own_game) if shown.own_game else _what_next(shown)])
@@ -111,13 +111,13 @@ def news_lines(event: events.TournamentNews) -> Iterable[Words]:
     yield joined(" ", said)
 
 
-def _what_next(shown: OwnOverview) -> Words:
+def _what_next(shown: TournamentOverview) -> Words:
     """Its status, but with commands to type, and with the time that a page shows as a countdown."""
     line: Sentence
     match shown.waits_for:
         case "start" if shown.joined:
             line = tr("You are in. Once an organiser starts it, your games come to you.")
-        case "start" if shown.own_withdrawal is Withdrawal.ORGANISER:
+        case "start" if shown.shut_out:
             line = tr("An organiser has withdrawn you, and only an organiser can enter you again.")
         case "start":
             line = tr("`tournament join {tournament}` enters you. An organiser starts it.")
@@ -170,7 +170,7 @@ def _games_awaited(games: Sequence[int]) -> Sentence:
     )
 
 
-def _warnings(shown: OwnOverview) -> Iterable[Words]:
+def _warnings(shown: TournamentOverview) -> Iterable[Words]:
     """For an organiser. They follow the key `warning:`."""
     if shown.dropouts:
         out = tr("Withdrawn after two forfeits in a row: {names}.", names=", ".join(shown.dropouts))
@@ -210,10 +210,6 @@ def _heading(table: StandingsTable | Crosstable) -> Words:
             rounds=table.rounds,
         )
     return tr("The standings of {name}.", name=table.name)
-
-
-def _format_of(facts: TournamentFacts) -> Words:
-    return joined(", ", [format_name(facts.format, facts.length), facts.terms])
 
 
 def _cell(game: CrosstableGame, places: Mapping[int, int]) -> str:

@@ -1,11 +1,11 @@
 """The list of tournaments, and how one of them stands."""
 
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, Literal
 
 from msgspec import Struct
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from server.games.match.kinds import MatchKinds
 from server.games.refusal import Refusal
@@ -16,8 +16,9 @@ from server.play.tournaments.service import Overview, Tournaments
 from server.play.tournaments.tournament import Tournament
 from server.protocol.caller import Caller
 from server.protocol.messages import Feed, Number, R, Request
+from server.protocol.tailored import Tailored
 from server.protocol.tournament_news import ENDINGS, cause_of_failure
-from server.store.tournament_rows import Format, Header, PauseCause, State, TournamentEnding, Withdrawal
+from server.store.tournament_rows import Entrant, Format, Header, PauseCause, State, TournamentEnding, Withdrawal
 from server.words import Words, joined, tr, trn
 
 WaitsFor = Literal["start", "resume", "pairing", "games", "entrants", "organiser", "players", "time", "break"]
@@ -47,12 +48,14 @@ def facts_of(header: Header) -> dict[str, Any]:
     return asdict(TournamentFacts(header.number, *header.settings, *progress))
 
 
-class ListedTournament(TournamentFacts):
+class ListedTournament(TournamentFacts, omit_defaults=True):
+    about: Sequence[Words]  # its format, its terms, and how many play
     players: int
     joined: bool
+    shut_out: bool = False  # by an organiser. Only feeds and overviews tell
 
 
-class TournamentList(Struct):
+class TournamentList(Tailored):
     tournaments: Sequence[ListedTournament]
     more: bool
 
@@ -61,17 +64,9 @@ class ListTournaments(Request[TournamentList], frozen=True):
     before: Number | None = None
 
 
-class SharedListing(TournamentFacts):
-    about: Words
-    entered: Sequence[str]  # nobody, once it is finished
+class ReadTournaments(Feed[TournamentList], frozen=True):
+    """It does not tell who was in one that is finished."""
 
-
-class SharedList(Struct):
-    tournaments: Sequence[SharedListing]
-    more: bool
-
-
-class ReadTournaments(Feed[SharedList], frozen=True):
     finished: Number = 0  # how many of those to list
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
@@ -81,12 +76,14 @@ class ReadTournaments(Feed[SharedList], frozen=True):
         return True
 
 
-class TournamentOverview(TournamentFacts, kw_only=True, omit_defaults=True):
+class TournamentOverview(ListedTournament, Tailored, kw_only=True, omit_defaults=True):
     rounds: int | None
-    players: int
     waits_for: WaitsFor | None
     status: Words  # that in words. During a break or an arena it is the label for `left_ms`
     running: int
+    running_games: Sequence[int]
+    own_game: int | None
+    own_withdrawal: Withdrawal | None
     left_ms: int | None
     held: bool
     failure: str | None
@@ -96,25 +93,7 @@ class TournamentOverview(TournamentFacts, kw_only=True, omit_defaults=True):
     offline: Sequence[str] | None = None  # before the start, and in the reply to it
 
 
-class OwnOverview(TournamentOverview, kw_only=True):
-    joined: bool
-    own_withdrawal: Withdrawal | None
-    own_game: int | None
-    running_games: Sequence[int]
-
-
-class SharedOverview(TournamentOverview, kw_only=True):
-    about: Words
-    entered: Sequence[str]
-
-
-class ShowTournament(Request[OwnOverview], frozen=True):
-    tournament: Number
-
-
 class TournamentFeed(Feed[R], frozen=True):
-    """All players share one answer, in which a page finds its own user."""
-
     tournament: Number
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
@@ -124,11 +103,11 @@ class TournamentFeed(Feed[R], frozen=True):
         return True
 
 
-class ReadTournament(TournamentFeed[SharedOverview], frozen=True):
+class ReadTournament(TournamentFeed[TournamentOverview], frozen=True):
     def topics(self, actor: Actor) -> Iterable[Topic]:
         return [*super().topics(actor), *([topics.PEOPLE] if actor.seems_organiser else [])]
 
-    def lasts_s(self, answer: SharedOverview) -> float | None:
+    def lasts_s(self, answer: TournamentOverview) -> float | None:
         """An outage gives time back, so a countdown may not be over when the page's is."""
         return answer.left_ms / 1000 if answer.left_ms and answer.waits_for in ("break", "time") else None
 
@@ -140,67 +119,89 @@ class OverviewHandlers:
 
     async def list_tournaments(self, caller: Caller, request: ListTournaments) -> TournamentList:
         found, more = await self._tournaments.listing(caller.actor.user.id, request.before)
-        listed = [ListedTournament(**facts_of(e.header), players=e.players, joined=e.joined) for e in found]
-        return TournamentList(listed, more)
+        return TournamentList([_listed(self._kinds, *each) for each in found], more)
 
-    async def read_tournaments(self, caller: Caller, request: ReadTournaments) -> SharedList:
+    async def read_tournaments(self, caller: Caller, request: ReadTournaments) -> TournamentList:
         found, more = await self._tournaments.listing(most_finished=request.finished)
-        names = await self._tournaments.entered()
-        listed = [
-            SharedListing(**facts_of(header), about=self._about(header, players), entered=names.get(header.number, ()))
-            for header, players, _ in found
-        ]
-        return SharedList(listed, more)
+        entries = await self._tournaments.entries_by_id()
 
-    async def show_tournament(self, caller: Caller, request: ShowTournament) -> OwnOverview:
+        @cache
+        def with_own(own: frozenset[tuple[int, Withdrawal | None]]) -> TournamentList:
+            why = dict(own)
+            rows = [
+                _listed(self._kinds, e.header, e.players, e.header.number in why, why.get(e.header.number))
+                for e in found
+            ]
+            return TournamentList(rows, more)
+
+        return TournamentList.of(caller.actor, lambda reader: with_own(frozenset(entries.get(reader.user.id, ()))))
+
+    async def read_tournament(self, caller: Caller, request: ReadTournament) -> TournamentOverview:
         overview = await self._tournaments.overview(request.tournament)
-        shown = own_overview(overview, caller.actor)
-        shown.offline = await self._offline(overview.tournament, caller.actor)
-        return shown
-
-    async def read_tournament(self, caller: Caller, request: ReadTournament) -> SharedOverview:
-        overview = await self._tournaments.overview(request.tournament)
-        tournament = overview.tournament
-        shown = SharedOverview(
-            **asdict(_overview(overview, caller.actor)),
-            about=self._about(tournament.header, len(tournament.players)),
-            entered=[each.name for each in tournament.active.values()],
-        )
-        shown.offline = await self._offline(tournament, caller.actor)
-        return shown
-
-    async def _offline(self, tournament: Tournament, actor: Actor) -> list[str] | None:
-        if actor.seems_organiser and tournament.header.state is State.OPEN and len(tournament.active) > 1:
-            return [each.name for each in await self._tournaments.offline(tournament)]
-        return None
-
-    def _about(self, header: Header, players: int) -> Words:
-        form, terms = format_name(header.settings.format, header.settings.length), header.settings.terms
-        return joined(" · ", [form, _terms_words(self._kinds, terms), player_count(players)])
+        tournament, offline = overview.tournament, None
+        if caller.actor.seems_organiser and tournament.header.state is State.OPEN and len(tournament.active) > 1:
+            offline = await self._tournaments.offline(tournament)
+        return overview_of(self._kinds, overview, caller.actor, offline)
 
 
-def own_overview(overview: Overview, actor: Actor) -> OwnOverview:
-    tournament, user_id = overview.tournament, actor.user.id
-    entrant = tournament.by_user.get(user_id)
-    return OwnOverview(
-        **asdict(_overview(overview, actor)),
-        joined=user_id in tournament.active,
-        own_withdrawal=entrant.withdrawn if entrant else None,
-        own_game=tournament.games.get(user_id),
+def overview_of(
+    kinds: MatchKinds, overview: Overview, actor: Actor, offline: Sequence[Entrant] | None = None
+) -> TournamentOverview:
+    tournament = overview.tournament
+    waits_for, status = _what_next(overview)
+    # Well before everyone has met everyone, the rules on colours and byes can leave no legal pairing.
+    swiss_rounds = tournament.settings.length if tournament.settings.format is Format.SWISS else 0
+    outsiders = TournamentOverview(
+        **asdict(_listed(kinds, tournament.header, len(tournament.players))),
+        rounds=tournament.rounds,
+        waits_for=waits_for,
+        status=status,
+        running=len(tournament.unfinished),
         running_games=[each.game for each in tournament.unfinished if each.game],
+        own_game=None,
+        own_withdrawal=None,
+        left_ms=overview.left_ms,
+        held=overview.is_held,
+        failure=overview.failure,
+        too_many_rounds=swiss_rounds > 1 and 3 * swiss_rounds > 2 * len(tournament.players),
+        dropouts=_dropouts(tournament) if actor.seems_organiser else None,
+        offline=None if offline is None else [each.name for each in offline],
     )
 
+    def tailor(reader: Actor) -> TournamentOverview:
+        if (entrant := tournament.by_user.get(reader.user.id)) is None:
+            return outsiders
+        why, game = entrant.withdrawn, tournament.games.get(reader.user.id)
+        return replace(
+            outsiders,
+            joined=reader.user.id in tournament.active,
+            shut_out=why is Withdrawal.ORGANISER,
+            own_withdrawal=why,
+            own_game=game,
+        )
 
-def format_name(form: Format, length: int) -> Words:
+    return TournamentOverview.of(actor, tailor)
+
+
+def _listed(
+    kinds: MatchKinds, header: Header, players: int, has_entered: bool = False, withdrawal: Withdrawal | None = None
+) -> ListedTournament:
+    settings = header.settings
+    about = (
+        _format_words(settings.format, settings.length),
+        _terms_words(kinds, settings.terms),
+        trn("{n} player", "{n} players", n=players),
+    )
+    is_in, is_shut_out = has_entered and not withdrawal, withdrawal is Withdrawal.ORGANISER
+    return ListedTournament(**facts_of(header), about=about, players=players, joined=is_in, shut_out=is_shut_out)
+
+
+def _format_words(form: Format, length: int) -> Words:
     if form is Format.SWISS:
         return trn("Swiss of {n} round", "Swiss of {n} rounds", n=length)
     if form is Format.ARENA:
         return trn("arena of {n} minute", "arena of {n} minutes", n=length)
     return tr("double round robin") if length > 1 else tr("round robin")
-
-
-def player_count(players: int) -> Words:
-    return trn("{n} player", "{n} players", n=players)
 
 
 @lru_cache(maxsize=256)
@@ -209,26 +210,6 @@ def _terms_words(kinds: MatchKinds, terms: str) -> Words:
         return kinds.read_terms(terms).words
     except Refusal:  # they are for a game that this server no longer offers
         return terms
-
-
-def _overview(overview: Overview, actor: Actor) -> TournamentOverview:
-    tournament = overview.tournament
-    waits_for, status = _what_next(overview)
-    # Well before everyone has met everyone, the rules on colours and byes can leave no legal pairing.
-    swiss_rounds = tournament.settings.length if tournament.settings.format is Format.SWISS else 0
-    return TournamentOverview(
-        **facts_of(tournament.header),
-        rounds=tournament.rounds,
-        players=len(tournament.players),
-        waits_for=waits_for,
-        status=status,
-        running=len(tournament.unfinished),
-        left_ms=overview.left_ms,
-        held=overview.is_held,
-        failure=overview.failure,
-        too_many_rounds=swiss_rounds > 1 and 3 * swiss_rounds > 2 * len(tournament.players),
-        dropouts=_dropouts(tournament) if actor.seems_organiser else None,
-    )
 
 
 def _dropouts(tournament: Tournament) -> list[str]:

@@ -20,12 +20,12 @@ from server.protocol.caller import Caller
 from server.protocol.lessons import checked_rule, gains_words
 from server.protocol.messages import Named, Number, Request
 from server.protocol.tournament_news import TournamentNotice, notice_of
-from server.protocol.tournament_overview import OwnOverview, own_overview
+from server.protocol.tournament_overview import TournamentOverview, overview_of
 from server.store.tournament_rows import Format
 from server.words import Words, joined, tr
 
 
-class CreateTournament(Request[OwnOverview], frozen=True):
+class CreateTournament(Request[TournamentOverview], frozen=True):
     name: str
     format: Format
     length: Number  # a Swiss's rounds, an arena's minutes, or how often two meet in a round robin
@@ -36,7 +36,7 @@ class CreateTournament(Request[OwnOverview], frozen=True):
     people: Named | None = None  # to enter
 
 
-class EntriesChanged(OwnOverview, kw_only=True):
+class EntriesChanged(TournamentOverview, kw_only=True):
     changed: Sequence[str]
     suspended: Sequence[str]  # and so left out
     summary: Words
@@ -84,7 +84,7 @@ class RuleBoard(Request[BoardRuled], frozen=True):
     was: str | None = None  # it is refused if the result is another by now
 
 
-class RunTournament(Request[OwnOverview], frozen=True):
+class RunTournament(Request[TournamentOverview], frozen=True):
     tournament: Number
     action: Literal["start", "next", "resume", "stop"]
 
@@ -105,7 +105,7 @@ class NameEntrants(Request[NamedEntrants], frozen=True):
 
 
 class TournamentsAtLogin(Struct):
-    playing: Sequence[OwnOverview]
+    playing: Sequence[TournamentOverview]
     deserted: Sequence[TournamentNotice]
 
 
@@ -119,7 +119,7 @@ class TournamentHandlers:
         self._arbiter = arbiter
         self._kinds = kinds
 
-    async def create(self, caller: Caller, request: CreateTournament) -> OwnOverview:
+    async def create(self, caller: Caller, request: CreateTournament) -> TournamentOverview:
         settings = checked_settings(
             request.name,
             request.format,
@@ -132,7 +132,7 @@ class TournamentHandlers:
         made = await self._tournaments.create(
             caller.actor, settings, request.people.people() if request.people else None
         )
-        return own_overview(made, caller.actor)
+        return overview_of(self._kinds, made, caller.actor)
 
     async def join(self, caller: Caller, request: JoinTournament) -> EntriesChanged:
         named = request.people.people() if request.people else None
@@ -141,14 +141,14 @@ class TournamentHandlers:
         said = [tr("Entered: {names}.", names=", ".join(names)) if names else tr("Nobody new is entered.")]
         if suspended:
             said.append(tr("Left out, as they are suspended: {names}.", names=", ".join(suspended)))
-        shown = own_overview(await self._tournaments.overview(request.tournament), caller.actor)
+        shown = overview_of(self._kinds, await self._tournaments.overview(request.tournament), caller.actor)
         return EntriesChanged(**asdict(shown), changed=names, suspended=suspended, summary=joined(" ", said))
 
     async def leave(self, caller: Caller, request: LeaveTournament) -> EntriesChanged:
         named = request.people.people() if request.people else None
         names = [each.name for each in await self._tournaments.withdraw(caller.actor, request.tournament, named)]
         summary = tr("Withdrawn: {names}.", names=", ".join(names)) if names else tr("None of them was playing.")
-        shown = own_overview(await self._tournaments.overview(request.tournament), caller.actor)
+        shown = overview_of(self._kinds, await self._tournaments.overview(request.tournament), caller.actor)
         return EntriesChanged(**asdict(shown), changed=names, suspended=(), summary=summary)
 
     async def give_bye(self, caller: Caller, request: GiveBye) -> ByeGiven:
@@ -171,13 +171,12 @@ class TournamentHandlers:
         ruling = BoardRuling(request.round, request.board, game, result, ruled.has_changed)
         return BoardRuled(ruling, joined(" ", [said, *gains_words(ruled.gains)]))
 
-    async def run(self, caller: Caller, request: RunTournament) -> OwnOverview:
+    async def run(self, caller: Caller, request: RunTournament) -> TournamentOverview:
         service = self._tournaments
         actions = {"start": service.start, "next": service.next_round, "resume": service.resume, "stop": service.stop}
         overview = await actions[request.action](caller.actor, request.tournament)
-        shown = own_overview(overview, caller.actor)
-        if request.action == "start":
-            shown.offline = [each.name for each in await service.offline(overview.tournament)]
+        offline = await service.offline(overview.tournament) if request.action == "start" else None
+        shown = overview_of(self._kinds, overview, caller.actor, offline)
         for game in shown.running_games if request.action == "resume" else ():
             try:
                 await self._arbiter.resume(caller.actor, game)
@@ -193,4 +192,4 @@ class TournamentHandlers:
     async def catch_up(self, caller: Caller, request: CatchUpOnTournaments) -> TournamentsAtLogin:
         playing, deserted = await self._tournaments.at_login(caller.actor)
         notices = [notice_of(NobodyCame(e.header.number, e.settings.name, e.header.round)) for e in deserted]
-        return TournamentsAtLogin([own_overview(each, caller.actor) for each in playing], notices)
+        return TournamentsAtLogin([overview_of(self._kinds, each, caller.actor) for each in playing], notices)

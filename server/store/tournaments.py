@@ -104,16 +104,17 @@ class TournamentDao:
         rows = await self._database.read(partial(query, text, user_id, state.value, before, most))
         return [Listed(_header(row[:-2]), row[-2], bool(row[-1])) for row in rows]
 
-    async def entered(self) -> dict[int, list[str]]:
-        """The names of those who are in, for each tournament that is not finished."""
+    async def entries(self) -> dict[str, list[tuple[int, Withdrawal | None]]]:
+        """By id, the unfinished tournaments that it has entered, each with why it has left, if it has."""
         text = (
-            "SELECT tournament, entrants.name FROM tournaments JOIN entrants ON tournament = tournaments.number"
-            " WHERE state IN (?, ?) AND withdrawn IS NULL ORDER BY entrants.number"
+            "SELECT user_id, tournament, withdrawn FROM tournaments JOIN entrants ON tournament = tournaments.number"
+            " WHERE state IN (?, ?) AND user_id IS NOT NULL"
         )
-        names: dict[int, list[str]] = {}
-        for number, name in await self._database.read(partial(query, text, State.OPEN.value, State.RUNNING.value)):
-            names.setdefault(number, []).append(name)
-        return names
+        entries: dict[str, list[tuple[int, Withdrawal | None]]] = {}
+        rows = await self._database.read(partial(query, text, State.OPEN.value, State.RUNNING.value))
+        for user_id, number, why in rows:
+            entries.setdefault(user_id, []).append((number, why and Withdrawal(why)))
+        return entries
 
     async def admissible(self, user_ids: Sequence[str]) -> set[AccountKey]:
         """The accounts that have these ids now, less the suspended."""

@@ -97,17 +97,25 @@ async def test_slow_tie_breaks_hold_up_no_other_feed(site, follow, monkeypatch):
     await tables[1].shown(1, lambda table: [row["points"] for row in table["crosstable"]] == [1, 1, 0, 0])
 
 
-async def test_a_shared_answer_holds_nothing_of_one_player_or_for_organisers(site, follow):
+async def test_a_shared_answer_holds_nothing_of_other_players_or_for_organisers(site, follow):
     event = await Event.open(site, "a b c", "swiss 1")
     await event.do("withdraw", "c")
     teacher, *pages = [await follow(site, name, "read-tournament", tournament=1) for name in ("teacher", "a", "c")]
     shown = await pages[0].shown(1)
-    assert shown == await pages[1].shown(1) and shown["entered"] == ["a", "b"]
-    assert not shown.keys() & {"joined", "own_withdrawal", "offline", "dropouts"}
+    assert shown["joined"] and not shown.keys() & {"shut_out", "offline", "dropouts"}
+    assert await pages[1].shown(1) == shown | {"joined": False, "shut_out": True, "own_withdrawal": "organiser"}
+    lists = [await follow(site, name, "read-tournaments") for name in "abc"]
+    await event["b"].do("tournament withdraw 1")
+    rows = [
+        (await each.shown(1, lambda shown: shown["tournaments"][0]["players"] == 1))["tournaments"][0] for each in lists
+    ]
+    assert [(row["joined"], "shut_out" in row) for row in rows] == [(True, False), (False, False), (False, True)]
+    assert "format: Swiss of 1 round, no clock" in (await event["b"].do("tournament join 1"))["lines"]
+    await lists[1].raw.close()
     assert (await pages[0].refusal("name-entrants", tournament=1))["reason"] == "organisers-only"
     assert (await teacher.shown(1))["offline"] == []
     await leave(site, event["b"], "b")
-    await teacher.shown(1, lambda shown: shown["offline"] == ["b"])
+    await teacher.shown(1, lambda shown: shown.get("offline") == ["b"])
 
 
 async def test_every_change_reaches_the_pages_of_another_server(start_site, follow, mariadb, redis):
@@ -115,7 +123,7 @@ async def test_every_change_reaches_the_pages_of_another_server(start_site, foll
     here, there = await start_site(db, redis=redis), await start_site(db, redis=redis)
     listing = await follow(there, "eve", "read-tournaments", finished=1)
     event = await Event.open(here, "a b c", "swiss 1 manual")
-    await listing.shown(1, lambda shown: [each["entered"] for each in shown["tournaments"]] == [["a", "b", "c"]])
+    await listing.shown(1, lambda shown: [each["players"] for each in shown["tournaments"]] == [3])
     standings = await follow(there, "eve", "read-standings", tournament=1)
     await event.teacher.do("suspend c")
     await standings.shown(1, lambda table: len(table["standings"]) == 2)
@@ -158,6 +166,6 @@ async def test_a_tournament_is_made_with_its_players_or_not_at_all(site, follow)
         assert (await page.refusal("create-tournament", **cup | change))["reason"] == reason
     assert (await page.request("create-tournament", **cup, people={"groups": ["4b"]}))["players"] == 2
     [listed] = (await page.shown(1, lambda shown: shown["tournaments"]))["tournaments"]
-    assert (listed["entered"], listed["about"]) == (["a", "b"], "round robin · no clock · 2 players")
+    assert listed["about"] == ["round robin", "no clock", "2 players"]
     refused = await page.refusal("rule-board", tournament=1, round=1, board=1, ruling="2-0")
     assert refused["code"] == "bad-argument" and refused["reason"] != "no-such-board"

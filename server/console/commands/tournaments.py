@@ -21,7 +21,7 @@ from server.games.views import Style, Text, View, Worded
 from server.play.reasons import Reason
 from server.protocol.caller import Caller
 from server.protocol.tournament_news import PlayingIn
-from server.protocol.tournament_overview import ListTournaments, ShowTournament
+from server.protocol.tournament_overview import ListTournaments, ReadTournament
 from server.protocol.tournament_tables import (
     Crosstable,
     ReadPairings,
@@ -125,7 +125,7 @@ async def _about_one(session: LineSession, verb: str, number: int, rest: str) ->
         case "pairings":
             round_number = read_number(rest, _PAIRINGS.usage) if rest else None
             return Worded(await session.call(ReadPairings(number, round_number)), views.pairings_lines)
-    return Worded(await session.call(ShowTournament(number)), views.overview_lines)
+    return Worded(await session.call(ReadTournament(number)), views.overview_lines)
 
 
 @lru_cache(maxsize=12)

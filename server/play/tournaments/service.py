@@ -84,8 +84,8 @@ class Tournaments:
         finished = await newest(State.FINISHED, most=most_finished + 1)
         return [*unfinished, *finished[:most_finished]], len(finished) > most_finished
 
-    async def entered(self) -> dict[int, list[str]]:
-        return await self._dao.entered()
+    async def entries_by_id(self) -> dict[str, list[tuple[int, Withdrawal | None]]]:
+        return await self._dao.entries()
 
     async def overview(self, number: int) -> Overview:
         tournament = await self._records.tournament(number)

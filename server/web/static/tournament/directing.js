@@ -17,12 +17,12 @@ const TOO_MANY_ROUNDS = tr(
   "So few players may leave no legal pairing for so many rounds. A round robin suits them better.",
 );
 
-/** @type {Wire.SharedOverview} */
+/** @type {Wire.TournamentOverview} */
 let shown = null;
 /** @type {string[]} */
 let groups = [];
 
-/** @param {Wire.SharedOverview} overview */
+/** @param {Wire.TournamentOverview} overview */
 export function drawControls(overview) {
   if (isOrganiser && !shown) link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map((g) => g.name)));
   shown = overview;

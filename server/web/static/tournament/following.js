@@ -14,7 +14,7 @@ const named = new URLSearchParams(location.search).get("number");
 
 export const tournament = /^\d{1,9}$/.test(named) ? Number(named) : 0;
 
-/** @param {(shown: Wire.SharedOverview) => unknown} [changed] */
+/** @param {(shown: Wire.TournamentOverview) => unknown} [changed] */
 export function followOverview(changed) {
   let endsAt = 0;
 
@@ -23,7 +23,7 @@ export function followOverview(changed) {
     setText($("#countdown"), endsAt ? clockText(Math.ceil(leftMs / 1000) * 1000, false) : "");
   }
 
-  /** @param {Wire.SharedOverview} shown */
+  /** @param {Wire.TournamentOverview} shown */
   function show(shown) {
     endsAt = ["break", "time"].includes(shown.waits_for) ? performance.now() + shown.left_ms : 0;
     $("#event").hidden = false;

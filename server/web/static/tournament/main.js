@@ -8,7 +8,7 @@ import { attempt } from "../common/messages.js";
 import { isAtRest } from "../common/rest.js";
 import { isOrganiser, openPage } from "../common/shell.js";
 import { tr } from "../common/words.js";
-import { hasJoined, takesEntries } from "../tournaments/list.js";
+import { mayJoin } from "../tournaments/list.js";
 import { showCrosstable } from "./crosstable.js";
 import { drawControls, playerTool, resultTool, withdraw } from "./directing.js";
 import { followOverview, tournament } from "./following.js";
@@ -17,16 +17,15 @@ import { isUser, Pairings, playersOf, pointsText, Standings } from "./tables.js"
 const standings = new Standings(playerTool);
 const pairings = new Pairings(resultTool);
 /** What the other feeds say of the user. */
-const own = { game: 0, isShutOut: false, restsInRound: 0, place: "" };
-/** @type {Wire.SharedOverview} */
+const own = { restsInRound: 0, place: "" };
+/** @type {Wire.TournamentOverview} */
 let shown = null;
 /** Those of the tables that are on show. @type {{ stop: () => unknown }[]} */
 let feeds = [];
 
 function drawOwn() {
   if (!shown) return;
-  const [{ game }, joined] = [own, hasJoined(shown)];
-  const isShutOut = own.isShutOut && !joined && !isOrganiser && !shown.ending;
+  const { own_game: game, joined } = shown;
   // A round may begin just while this page loads, and then no event takes the player to the board.
   if (game && shown.noshow && isAtRest() && sessionStorage.getItem("tournament game") !== String(game)) {
     sessionStorage.setItem("tournament game", String(game));
@@ -34,18 +33,19 @@ function drawOwn() {
   }
   $("#to-game").hidden = !game;
   $("#to-game").href = addressOf("chess", game);
-  $("#join").hidden = joined || !takesEntries(shown) || isShutOut;
+  $("#join").hidden = !mayJoin(shown);
   $("#join").classList.toggle("primary", !isOrganiser);
   $("#withdraw").hidden = !joined || Boolean(shown.ending);
-  setText($("#own"), ownLine(joined, isShutOut));
+  setText($("#own"), ownLine());
 }
 
-/** @param {boolean} joined @param {boolean} isShutOut */
-function ownLine(joined, isShutOut) {
+function ownLine() {
   if (shown.state === "finished") return own.place;
-  if (own.game) return tr("Your game is under way.");
-  if (isShutOut) return tr("An organiser has withdrawn you, and only an organiser can enter you again.");
-  if (!joined || shown.ending) return "";
+  if (shown.own_game) return tr("Your game is under way.");
+  if (shown.ending) return "";
+  if (shown.shut_out && !isOrganiser)
+    return tr("An organiser has withdrawn you, and only an organiser can enter you again.");
+  if (!shown.joined) return "";
   const stay = tr("You are in. Keep this page open, and it takes you to your board.");
   const rests = shown.waits_for === "games" && own.restsInRound === shown.round;
   return rests ? `${tr("You have no game in this round.")} ${stay}` : stay;
@@ -98,11 +98,6 @@ followOverview((overview) => {
   drawOwn();
   offerRounds();
   drawControls(shown);
-});
-link.follow("my-tournaments", {}, ({ playing_in: playingIn, notices }) => {
-  own.game = playingIn.find((each) => each.tournament === tournament)?.own_game;
-  own.isShutOut = notices.some((each) => each.tournament === tournament && each.why === "organiser");
-  drawOwn();
 });
 $("#to-projector").href = tournamentAddress(tournament, "/projector");
 for (const file of $("#files").children) file.href = tournamentAddress(tournament, `/tournament.${file.id}`);

@@ -5,10 +5,10 @@ import { button, element } from "../common/dom.js";
 import { dayOf } from "../common/format.js";
 import { row } from "../common/lists.js";
 import { attempt } from "../common/messages.js";
-import { user } from "../common/shell.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trc } from "../common/words.js";
 
-/** @typedef {Wire.SharedListing & { rounds?: number }} Listed Lists do not say how many rounds a round robin has. */
+/** @typedef {Wire.ListedTournament & { rounds?: number }} Listed Lists do not say how many rounds a round robin has. */
 
 /** Whether one who is entered now would still get a game. @param {Listed} listed */
 export const hasRoundsLeft = ({ state, format, ending, round, length, rounds }) =>
@@ -17,9 +17,11 @@ export const hasRoundsLeft = ({ state, format, ending, round, length, rounds }) 
 export const takesEntries = (/** @type {Listed} */ listed) =>
   hasRoundsLeft(listed) && (listed.state === "open" || listed.format !== "roundrobin");
 
-export const hasJoined = (/** @type {Listed} */ { entered }) => entered.includes(user);
+export const mayJoin = (/** @type {Listed} */ listed) =>
+  !listed.joined && takesEntries(listed) && (isOrganiser || !listed.shut_out);
 
-export const aboutOf = (/** @type {Listed} */ { about }) => about[0].toUpperCase() + about.slice(1);
+export const aboutOf = (/** @type {Listed} */ { about }) =>
+  about.join(" · ").replace(/^./u, (first) => first.toUpperCase());
 
 /** @param {Listed} listed */
 function progressOf({ state, format, round, pause }) {
@@ -30,9 +32,9 @@ function progressOf({ state, format, round, pause }) {
 
 /** Only what its row shows, so that other changes leave the row and its focus alone. @param {Listed} listed */
 export function rowItem(listed) {
-  const { tournament, name, state, dated_ms: datedMs } = listed;
+  const { tournament, name, state, joined, dated_ms: datedMs } = listed;
   const parts = state === "finished" ? [aboutOf(listed), dayOf(datedMs)] : [progressOf(listed), aboutOf(listed)];
-  return { tournament, name, detail: parts.join(" · "), joined: hasJoined(listed), isOpen: takesEntries(listed) };
+  return { tournament, name, detail: parts.join(" · "), joined, isOpen: mayJoin(listed) };
 }
 
 /** @param {ReturnType<typeof rowItem>} item */
