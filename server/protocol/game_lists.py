@@ -41,7 +41,7 @@ class ListedSetup(Struct):
     @classmethod
     def of(cls, game: Summary) -> "ListedSetup":
         setup = cls(**{name: game.setup[name] for name in _LISTED_FACTS.get(game.kind, ()) if name in game.setup})
-        if match := game.setup.get("match"):
+        if game.facts.variant and (match := game.setup.get("match")):  # a solo game may have a fact of that name
             setup.clock, setup.rated = game.facts.time_control, game.facts.is_rated
             setup.bots = [NAME_OF_SIDE[side] for side in match.get("bots", ())]
             setup.computer = match.get("computer", {}).get("level")

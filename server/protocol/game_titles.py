@@ -23,7 +23,7 @@ def reason_words(result: StoredResult) -> Words:
         return Sentence(*json.loads(result.wording))
     if result.ending in SENTENCES and result.ending != Ending.ON_THE_BOARD:
         return ending_words(result.ending, {"1-0": 0, "0-1": 1}.get(result.outcome), result.outcome)
-    return result.reason
+    return str(result) if result.outcome.isalpha() else result.reason  # as in "finished" and "with b ahead"
 
 
 def _two_sides(game: Summary, side: int | None) -> Sequence[Words | None]:

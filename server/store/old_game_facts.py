@@ -64,7 +64,7 @@ def _row(kind: str, title: str, players: str, result: str | None, match: str | N
     facts, ended = Facts(), None
     if kind == "chess" and tags:
         facts = Facts.imported(parsed(tags))
-    elif isinstance(pair := parsed(match), dict) and "terms" in pair:
+    elif isinstance(pair := parsed(match), dict) and isinstance(pair.get("terms"), str):
         terms, _, position = pair["terms"].partition(" fen ")  # [KIND] [MIN+SEC] [rated] VARIANT [fen POSITION]
         *words, variant = terms.split(" ")
         clock = next((word for word in words if "+" in word), None)

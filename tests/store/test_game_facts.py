@@ -1,6 +1,7 @@
 """The facts that lists word a game from, and migration 9, which reads them out of older games' texts."""
 
 import io
+from functools import partial
 from gettext import NullTranslations
 
 import pytest
@@ -48,10 +49,12 @@ async def test_old_games_get_the_facts_of_new_ones_even_if_the_filling_is_stoppe
     assert [await found(ann, each) for each in ("opponent:zoe", "opponent:ZOË", "name:cafe")] == [[2, 1], [2, 1], [1]]
     assert len(await found(ann, "opponent:muller")) == 2
 
-    await database.write(lambda: query("UPDATE games SET setup = '{', players = '['"))
-    await database.write(as_in_format_8)
-    await old_game_facts.fill_old_facts(database)
-    assert len(await found(ann, "all")) == len(listed["games"])
+    # As a game author's own facts may be, and then damaged.
+    for setup, players in ('{"match": {"terms": 3, "bots": 2}}', '["ann"]'), ("{", "["):
+        await database.write(partial(query, "UPDATE games SET setup = ?, players = ?", setup, players))
+        await database.write(as_in_format_8)
+        await old_game_facts.fill_old_facts(database)
+        assert len(await found(ann, "all")) == len(listed["games"])
 
 
 class Shouting(NullTranslations):
@@ -65,7 +68,7 @@ class Shouting(NullTranslations):
         (StoredResult("0-1", "as it was once put", "checkmate"), "Black WINS by checkmate"),
         (StoredResult("1-0", "", "points", '["White wins by {lead}", {"lead": 2}, "", ""]'), "White WINS by 2"),
         (StoredResult("1-0", "White wins by {three} in a row", "on-the-board"), "White wins by {three} in a row"),
-        (StoredResult("guessed", "who dares wins"), "who dares wins"),
+        (StoredResult("guessed", "who dares wins"), "guessed who dares wins"),
     ],
 )
 def test_a_result_is_worded_from_its_facts_and_an_authors_own_falls_through(stored, expected):
