@@ -3,10 +3,11 @@
 from collections.abc import Iterable
 
 from server.console.arguments import as_word
+from server.console.room_views import lasting
 from server.console.times import moment
-from server.protocol.club import InForce, Ladder, LadderGroups, Online, OnlineBots, PlayerProfile, PlayersGames
+from server.protocol.club import Ladder, LadderGroups, Online, OnlineBots, PlayerProfile, PlayersGames
 from server.store.users import Role
-from server.words import Sentence, Words, joined, tr, trn
+from server.words import Words, joined, tr, trn
 
 _ROLES = {Role.ORGANISER: tr("organiser"), Role.BOT: tr("bot")}
 
@@ -59,8 +60,8 @@ def profile(player: PlayerProfile) -> Iterable[Words]:
         tr("rated {rating}", rating=_rating(player.rating, player.provisional)),
         tr("online") if player.online else tr("away"),
         _ROLES.get(player.role),
-        _lasting(player.muted, tr("muted"), tr("muted until {time} UTC")),
-        _lasting(player.suspended, tr("suspended"), tr("suspended until {time} UTC")),
+        lasting(player.muted, tr("muted"), tr("muted until {time} UTC")) if player.muted else None,
+        lasting(player.suspended, tr("suspended"), tr("suspended until {time} UTC")) if player.suspended else None,
     ]
     yield f"{with_real_name(player.id, player.real_name)}: {joined(', ', filter(None, about))}."
     if player.groups:
@@ -83,9 +84,3 @@ def played(listed: PlayersGames, name: str) -> Iterable[Words]:
 
 def _rating(rating: int, is_provisional: bool) -> str:
     return f"{rating}{'?' * is_provisional}"
-
-
-def _lasting(state: InForce | None, for_good: Sentence, ending: Sentence) -> Words | None:
-    if state is None:
-        return None
-    return ending.filled(time=moment(state.until_ms)) if state.until_ms else for_good

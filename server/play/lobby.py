@@ -6,9 +6,8 @@ Terms never change under an id: new terms are a new challenge.
 import asyncio
 import contextlib
 import hashlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.locks import KeyedLocks
@@ -50,11 +49,6 @@ class Page(list[Challenge]):
         super().__init__(challenges)
         self.lapses_ms = min((each.expires_ms for each in stored), default=None)  # when the first of them does
         self.next_after = next_after  # the id after which the next page begins, if there is one
-
-
-class SeekBoard(NamedTuple):
-    page: Page
-    closed_to: Mapping[str, Collection[str]]  # by each seeker's id, those who must not be shown that seek
 
 
 class Lobby:
@@ -150,12 +144,10 @@ class Lobby:
     async def is_away(self, user: User) -> bool:
         return not await self._presence.online_among([user.id])
 
-    async def find(self, challenge_id: str, asker: Actor | None = None) -> Challenge:
+    async def find(self, challenge_id: str) -> Challenge:
         token = token_in(challenge_id)
         for challenge in self._decoded(() if token is None else await self._dao.find(token)):
             return challenge
-        if asker:  # their list may still show one that went when its sender was suspended or removed
-            self._hub.changed(topics.user(asker.user.id))
         raise Reason.CHALLENGE_GONE.refusal()
 
     async def received(self, actor: Actor, after: str = "") -> Page:
@@ -171,8 +163,8 @@ class Lobby:
         stored = await self._dao.sent_by(actor.user.id)
         return Page(self._decoded(stored), stored)
 
-    async def seeks(self, after: str = "", reader: Actor | None = None) -> SeekBoard:
-        """For that reader, or in the same few queries for everyone who is online on this server."""
+    async def seeks(self, after: str = "", reader: Actor | None = None) -> tuple[Page, Mapping[str, set[str]]]:
+        """With the ids to hide each seeker from: that reader's, or any that is online on this server."""
         found = await self._dao.seeks(here=self._seekers_here, after=after, most=CHALLENGES_A_PAGE + 1)
         stored, next_after = _first_page(found)
         online = await self._presence.online_among([each.challenger.id for each in stored])
@@ -184,7 +176,7 @@ class Lobby:
             closed_to[seek.challenger.id].add(seek.challenger.id)
             if wanted := seek.rating_range:
                 closed_to[seek.challenger.id].update(each for each, rating in ratings.items() if rating not in wanted)
-        return SeekBoard(Page(self._decoded(stored), stored, next_after), closed_to)
+        return Page(self._decoded(stored), stored, next_after), closed_to
 
     async def seek_of(self, actor: Actor, seeker: str) -> list[Challenge]:
         """One at most, if it is open to the actor."""

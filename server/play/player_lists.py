@@ -3,7 +3,7 @@
 import heapq
 from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any
 
 from server.play.games import Games
 from server.play.peers import Peers
@@ -25,17 +25,6 @@ GAMES_A_PAGE = 50
 
 
 __all__ = ["Person", "PlayerLists", "Selection"]  # transports may not import the store
-
-
-class Player(NamedTuple):
-    person: Person  # with no more of their profile than the asker may see
-    groups: Sequence[Group]  # likewise
-    is_online: bool
-
-
-class LadderPage(NamedTuple):
-    entries: Sequence[tuple[int, LadderEntry]]  # each with its place
-    next_after: int | None  # the place after which the next page begins, if there is one
 
 
 class PlayerLists:
@@ -79,19 +68,16 @@ class PlayerLists:
 
     async def ladder(
         self, actor: Actor, group_name: str | None, *, bots: bool, after: int, with_own_place: bool
-    ) -> LadderPage:
-        """A group's fits one page. Everyone's first page can end with the actor's own place, if that is lower."""
+    ) -> tuple[list[tuple[int, LadderEntry]], int | None]:
+        """A page of places, and the one after which the next page begins. A group's ladder fits one page."""
         key = await self._group_key(actor, group_name)
         most = LARGEST_GROUP if key else _PLACES_LISTED
         found = await self._ratings.top(most + 1, skip=after, group_key=key, bots=bots)
         entries, more = list(enumerate(found[:most], after + 1)), len(found) > most
-        if (
-            with_own_place
-            and more
-            and not (after or key or any(entry.user_id == actor.user.id for _, entry in entries))
-        ):
+        is_listed = any(entry.user_id == actor.user.id for _, entry in entries)
+        if with_own_place and more and not (after or key or is_listed):
             entries += filter(None, [await self._ratings.place_of(actor.user.id, bots=bots)])
-        return LadderPage(await self._as_seen_by(actor, entries), after + most if more else None)
+        return await self._as_seen_by(actor, entries), after + most if more else None
 
     async def whole_ladder(
         self, actor: Actor, group_name: str | None = None, *, bots: bool = True
@@ -117,13 +103,14 @@ class PlayerLists:
             for last, setup in page:
                 yield last, setup
 
-    async def player(self, actor: Actor, user: User) -> Player:
+    async def player(self, actor: Actor, user: User) -> tuple[Person, list[Group], bool]:
+        """Their profile and groups, as far as the actor may see those, and whether they are online."""
         person, groups = await self._finder.person(user), list[Group]()
         if user.id == actor.user.id or await self._roles.is_organiser(actor):
             groups = (await self._groups.of([user.id]))[user.id]
         else:
             person = _public(person, await self._roles.sees_real_names(actor))
-        return Player(person, groups, bool(await self._presence.online_among([user.id])))
+        return person, groups, bool(await self._presence.online_among([user.id]))
 
     async def history(self, actor: Actor, user: User, before: int | None) -> tuple[int, History, bool]:
         """Their rating today, their games against others with a page under `before`, and whether there are older."""

@@ -15,6 +15,7 @@ from server.play.player_lists import PlayerLists
 from server.protocol.caller import Caller
 from server.protocol.game_titles import title_words
 from server.protocol.lobby import seconds_until
+from server.protocol.members import Sanction
 from server.protocol.messages import Feed, Number, R
 from server.store.player_games import MOST_RATINGS, PlayedGame, Tally
 from server.store.users import Profile, Role, User, shown_end
@@ -100,10 +101,6 @@ class ListLadderGroups(Feed[LadderGroups], frozen=True):
         return [topics.PEOPLE if actor.seems_organiser else topics.user(actor.user.id)]
 
 
-class InForce(Struct):
-    until_ms: int | None  # None if it has no end
-
-
 class PlayerProfile(Struct):
     id: str
     real_name: str | None
@@ -112,8 +109,8 @@ class PlayerProfile(Struct):
     rating: int
     provisional: bool
     groups: Sequence[str]
-    muted: InForce | None
-    suspended: InForce | None
+    muted: Sanction | None
+    suspended: Sanction | None
 
 
 class ReadPlayer(Feed[PlayerProfile], frozen=True):
@@ -229,8 +226,8 @@ class ClubHandlers:
         return PlayerProfile(
             person.user.name, profile.real_name, profile.role, is_online, round(person.rating.rating),
             person.rating.provisional, [group.name for group in groups],
-            InForce(shown_end(profile.muted_until_ms)) if profile.is_muted else None,
-            InForce(shown_end(profile.suspended_until_ms)) if profile.is_suspended else None,
+            Sanction(shown_end(profile.muted_until_ms)) if profile.is_muted else None,
+            Sanction(shown_end(profile.suspended_until_ms)) if profile.is_suspended else None,
         )  # fmt: skip
 
     async def list_players_games(self, caller: Caller, request: ListPlayersGames) -> PlayersGames:

@@ -121,6 +121,10 @@ class ListChallenges(Feed[Challenges], frozen=True):
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
         return [topics.user(actor.user.id)]
 
+    def games(self, answer: Challenges) -> Iterable[events.Topic]:
+        # A suspension or a removal closes challenges. Only this topic tells of those, also of one made in a shell.
+        return [topics.TOURNAMENTS] if answer.challenges or answer.sent else []
+
     def lasts_s(self, answer: Challenges) -> float | None:
         return seconds_until(answer.lapses_ms)
 
@@ -184,15 +188,15 @@ class LobbyHandlers:
         return await (_begun(caller, outcome) if isinstance(outcome, int) else self._posted(outcome))
 
     async def accept_challenge(self, caller: Caller, request: AcceptChallenge) -> InFront:
-        challenge = await self._lobby.find(request.id, caller.actor)
+        challenge = await self._lobby.find(request.id)
         return await _begun(caller, await self._lobby.accept(caller.actor, challenge))
 
     async def decline_challenge(self, caller: Caller, request: DeclineChallenge) -> ChallengesClosed:
-        await self._lobby.decline(caller.actor, theirs := await self._lobby.find(request.id, caller.actor))
+        await self._lobby.decline(caller.actor, theirs := await self._lobby.find(request.id))
         return ChallengesClosed([Invitation.of(theirs)])
 
     async def cancel_challenge(self, caller: Caller, request: CancelChallenge) -> ChallengesClosed:
-        await self._lobby.cancel(caller.actor, mine := await self._lobby.find(request.id, caller.actor))
+        await self._lobby.cancel(caller.actor, mine := await self._lobby.find(request.id))
         return ChallengesClosed([Invitation.of(mine, for_sender=True)])
 
     async def cancel_challenges(self, caller: Caller, request: CancelChallenges) -> ChallengesClosed:

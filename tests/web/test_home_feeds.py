@@ -5,6 +5,7 @@ import pytest
 from server.games.chess.match import ChessMatch
 from server.play import lobby
 from server.store import challenges
+from server.store.users import FOR_GOOD_MS
 from tests.support.programs import organiser, programs
 from tests.web.site import PageSocket
 
@@ -64,6 +65,17 @@ async def test_challenges_come_go_and_lapse_on_the_users_own_topic(site, page_of
     await ann.shown(1, lambda reply: reply["sent"])
     monkeypatch.undo()
     await ann.shown(1, lambda reply: not reply["sent"])
+
+
+async def test_a_suspension_takes_challenges_off_the_others_lists(site, page_of):
+    teacher, [bob, _] = await organiser(site), await programs(site, "bob cy")
+    ann = await page_of("ann", "list-challenges")
+    await bob.do("challenge ann")
+    await ann.request("send-challenge", opponent="cy", terms={})
+    await ann.shown(1, lambda reply: reply["challenges"] and reply["sent"])
+    await teacher.do("suspend bob")
+    await site.app.store.people.suspend(["cy"], FOR_GOOD_MS, [])  # as a shell does, which tells only the database
+    await ann.shown(1, lambda reply: not (reply["challenges"] or reply["sent"]))
 
 
 async def test_ones_games_follow_turns_names_results_and_deletions(site, page_of):
