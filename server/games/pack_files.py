@@ -15,6 +15,7 @@ from server.decoding import ENCODING_CHOICES, UNICODE, DecodingError, Encoding, 
 from server.games.chess.pgn.reader import read_games
 from server.games.puzzle.files import EPD_LINE, PGN_TAG, Entry, csv_entries, csv_separator, epd_entries, pgn_entries
 from server.games.puzzle.game import PuzzleGame
+from server.games.puzzle.puzzle import unusable
 from server.games.refusal import Code, Refusal, shortened
 from server.games.sokoban.files.drawing import LevelFileError
 from server.games.sokoban.files.limits import MOST_BYTES
@@ -106,7 +107,7 @@ def read_ratings(text: str) -> range:
     least, most = whole_number(low.strip() or "0"), whole_number(high.strip() or "9999")
     if not dash or least is None or most is None or least > most:
         message = tr('"{text}" is no range of ratings from a lower to a higher one, such as 800-1200.')
-        raise _bad(message.filled(text=shortened(printable(text))), "bad-ratings")
+        raise unusable("bad-ratings", message.filled(text=shortened(printable(text))))
     return range(least, most + 1)
 
 
@@ -121,11 +122,11 @@ def read_pack(
         with io.BufferedReader(_Source(file, on_read), _BUFFER_BYTES) as buffered:
             return _read(buffered, filters, encoding)
     except zstandard.ZstdError:
-        raise _bad(tr("It cannot be unpacked: the file is damaged."), "not-unpacked") from None
+        raise unusable("not-unpacked", tr("It cannot be unpacked: the file is damaged.")) from None
     except DecodingError as error:
-        raise _bad(joined(" ", [_NO_PACK, error.message]), "no-pack-file") from None
+        raise unusable("no-pack-file", joined(" ", [_NO_PACK, error.message])) from None
     except LevelFileError as error:
-        raise _bad(joined(" ", [_NO_PACK, error.problem]), "no-pack-file") from None
+        raise unusable("no-pack-file", joined(" ", [_NO_PACK, error.problem])) from None
 
 
 def read_upload(data: bytes, filters: Filters, encoding: str | None, most_unpacked: int) -> PackFile:
@@ -149,7 +150,7 @@ def _read(file: "io.BufferedReader[_Source]", filters: Filters, named: str | Non
     sample = head.decode(encoding, "replace").replace("\r", "\n")
     separator = None if PGN_TAG.search(sample) else csv_separator(sample)
     if (filters.themes or filters.ratings) and not separator:
-        raise _bad(tr("Only Lichess's CSV has themes and ratings to filter by."), "no-filters")
+        raise unusable("no-filters", tr("Only Lichess's CSV has themes and ratings to filter by."))
     pack = PackFile(PuzzleGame.kind, guessed_encoding=None if named or found in UNICODE else found)
     if PGN_TAG.search(sample):
         games = read_games(iter(lambda: file.read(_BUFFER_BYTES), b""), encoding=named)
@@ -198,7 +199,7 @@ def _keep(entries: Iterator[Entry], pack: PackFile, limit: int | None) -> PackFi
                 most=LARGEST_PACK,
                 line=first.line,
             )
-            raise _bad(joined(" ", [message, first.why]), "too-many-unusable")
+            raise unusable("too-many-unusable", joined(" ", [message, first.why]))
     pack.usable = len(pack.parts)
     return pack
 
@@ -228,10 +229,6 @@ def _at_most_a_pack(entries: list[T]) -> list[T]:
     return entries
 
 
-def _bad(message: Words, reason: str) -> Refusal:
-    return Refusal(Code.BAD_ARGUMENT, message, reason)
-
-
 def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
     """Frame by frame, because zstandard's own readers take a file that is cut short for a whole one."""
     unpacker = zstandard.ZstdDecompressor()
@@ -247,7 +244,9 @@ def _unpacked(chunks: Iterator[bytes]) -> Iterator[bytes]:
             yield unpacked
             rest = frame.unused_data
     if not frame.eof:
-        raise _bad(tr("It cannot be unpacked: the file is cut short, as by a download that broke off."), "not-unpacked")
+        raise unusable(
+            "not-unpacked", tr("It cannot be unpacked: the file is cut short, as by a download that broke off.")
+        )
 
 
 class _Source(io.RawIOBase):

@@ -241,10 +241,11 @@ class PuzzleGame(Game):
         if self._number < len(self._puzzles.parts):
             self._enter(self._number + 1)
         else:
-            phrase = tr(
-                "finished the last puzzle of {pack}, with {solved} solved", pack=self._pack, solved=self._solved
+            phrase = trn(
+                "finished the last puzzle of {pack}, with {n} solved",
+                "finished the last puzzle of {pack}, with {n} solved",
             )
-            self.result = Result.of("finished", phrase)
+            self.result = Result.of("finished", phrase.filled(pack=self._pack, n=self._solved))
 
     packs = PackRules(_task_of, views.picture, _compose, _solution_of, place, reads_only_named=True)
     commands = by_name(

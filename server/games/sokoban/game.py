@@ -27,7 +27,7 @@ from server.games.sokoban.keys import describe, is_key, is_only_keys, press, rea
 from server.games.sokoban.level import Level
 from server.games.sokoban.solver import TooHard, next_push
 from server.games.sokoban.stage import Stage
-from server.games.sokoban.views import ClearedStage, SokobanHint, SokobanPosition, StageSolution, as_given, keyed
+from server.games.sokoban.views import ClearedStage, SokobanHint, SokobanPosition, StageSolution, keyed
 from server.games.views import Result, View, Worded
 from server.words import Words, tr, trn
 
@@ -105,13 +105,11 @@ class SokobanGame(Game):
                 advice = tr("the stage cannot be cleared from here; u undoes, r resets")
         except TooHard:
             advice = tr("too far from the end to tell. Keep balls out of corners, and fill the furthest holes first")
-        shown = [
-            Worded(self._position(), as_given, stage.rows()),
-            Worded(SokobanHint(push), as_given, [keyed("hint", advice)]),
-        ]
-        return (
-            Answer(shown, _HINT, attempts=[Attempt(stage.level.fingerprint, Outcome.HINT)]) if push else Answer(shown)
-        )
+        hint = Worded(SokobanHint(push), lambda _: [keyed("hint", advice)])
+        shown = [Worded(self._position(), lambda position: position.map), hint]
+        if not push:
+            return Answer(shown)
+        return Answer(shown, _HINT, attempts=[Attempt(stage.level.fingerprint, Outcome.HINT)])
 
     def end(self) -> Answer:
         phrase = trn("ended with {n} stage cleared", "ended with {n} stages cleared", n=len(self._cleared))
@@ -123,14 +121,14 @@ class SokobanGame(Game):
         lines = [*self._opening(), *views.stuck_notice(position.dead)]
         if not (position.turns or self._cleared or self.result):
             lines.append(tr("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`."))
-        return [Worded(position, as_given, lines)]
+        return [Worded(position, lambda _: lines)]
 
     def history(self) -> Sequence[View]:
         return [views.history(self._cleared, None if self._stage.cleared else self._solution())]
 
     def status(self) -> Sequence[View]:
         lines = [f"pack: {self._pack}", f"level: {self._number}", f"levels: {len(self._levels.parts)}"]
-        return [Worded(self._position(), as_given, lines), views.report(self._stage)]
+        return [Worded(self._position(), lambda _: lines), views.report(self._stage)]
 
     def place(self) -> Place:
         is_begun = self._is_begun and not self.result
@@ -152,7 +150,7 @@ class SokobanGame(Game):
             lines += views.stuck_notice(position.dead)
             if bye:
                 lines.append(tr("Goodbye. Your game is kept."))
-            return Answer([Worded(position, as_given, lines)], step, bye=bye, attempts=attempts)
+            return Answer([Worded(position, lambda _: lines)], step, bye=bye, attempts=attempts)
         scores = bests.bests_for(stage, self._pack, self._number)
         attempts.append(Attempt(stage.level.fingerprint, Outcome.SOLVED, str(views.score(stage.turns, stage.pushes))))
         self._go_on()
@@ -161,7 +159,7 @@ class SokobanGame(Game):
         lines += views.congratulation(position.cleared)
         if not self.result:
             lines += ["", *self._opening()]
-        return Answer([Worded(position, as_given, lines)], step, scores, attempts=attempts)
+        return Answer([Worded(position, lambda _: lines)], step, scores, attempts=attempts)
 
     def _go_on(self) -> None:
         self._cleared.append(self._solution())

@@ -74,11 +74,6 @@ class SokobanHistory(Struct):
     more: bool
 
 
-def as_given(_: Struct, lines: Iterable[Words]) -> Iterable[Words]:
-    """For `Worded`, where the lines need more of the game than the value holds."""
-    return lines
-
-
 def keyed(key: str, words: Words) -> Words:
     return joined(": ", [key, words])
 
@@ -110,7 +105,7 @@ def report(stage: Stage) -> View:
     sizes = {"width": level.width, "height": level.height, "holes": level.holes, "balls": level.balls}
     facts = {"stage": level.title, **sizes, "player": stage.player, "turns": stage.turns, "pushes": stage.pushes}
     lines = [*(f"{key}: {value}" for key, value in facts.items()), *stage.rows(), *stuck_notice(stage.dead)]
-    return Worded(StageReport(level.width, level.height, level.holes, level.balls), as_given, lines)
+    return Worded(StageReport(level.width, level.height, level.holes, level.balls), lambda _: lines)
 
 
 def stuck_notice(dead: Sequence[tuple[int, int]]) -> list[Words]:
