@@ -2,11 +2,11 @@
 
 import { element } from "../common/dom.js";
 import { Board } from "./board.js";
-import { piecesIn, squaresOf, turnIn } from "./position.js";
+import { pictureOf, turnIn } from "./position.js";
 
 /** @param {string} fen @param {string} [move] */
 export function diagram(fen, move) {
   const board = new Board(element("div", { class: "board", "data-mine": "", inert: "" }));
-  board.draw({ pieces: piecesIn(fen), bottom: turnIn(fen), marks: { last: squaresOf(move) } });
+  board.draw({ ...pictureOf({ fen, last_move: move }), bottom: turnIn(fen) });
   return element("div", { class: "diagram", role: "img", "aria-label": fen }, board.root);
 }

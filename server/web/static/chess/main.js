@@ -12,17 +12,7 @@ import { Hand } from "./hand.js";
 import { drawNews } from "./news.js";
 import { drawOffers, followRematch } from "./offers.js";
 import { PlayerBar } from "./players.js";
-import {
-  checkedKing,
-  colourOf,
-  isBySquares,
-  otherThan,
-  piecesIn,
-  plyOf,
-  squaresOf,
-  targetsAmong,
-  withPieceMoved,
-} from "./position.js";
+import { colourOf, otherThan, pictureOf, plyOf, squaresOf, targetsAmong } from "./position.js";
 import { movesAhead, Premove, recaptures } from "./premove.js";
 import { closePromotion, completeMove } from "./promotion.js";
 import { Review } from "./review.js";
@@ -152,18 +142,14 @@ function draw() {
 function drawBoard() {
   const shown = review.position ?? game?.facts ?? NO_GAME;
   const waiting = !review.position && game?.pending?.step === game?.step ? game?.pending : null;
-  const pending = isBySquares(waiting?.text) ? waiting.text : null;
-  const pieces = pending ? withPieceMoved(piecesIn(shown.fen), pending) : piecesIn(shown.fen);
+  const { pieces, marks, dropped } = pictureOf(shown, waiting);
   if (!mover() || colourOf(pieces.get(hand.selected)) !== mover()) hand.selected = null;
-  const marks = {
-    last: pending ? [] : squaresOf(shown.last_move),
-    pending: squaresOf(pending),
+  const chosen = {
     premove: squaresOf(premove?.squares),
-    check: pending ? [] : checkedKing(pieces, shown),
     selected: [hand.selected],
     target: hand.selected ? legalTargets(hand.selected) : [],
   };
-  board.draw({ pieces, bottom: bottomColour(), marks, dropped: waiting?.dragged ? marks.pending[1] : null });
+  board.draw({ pieces, bottom: bottomColour(), marks: { ...marks, ...chosen }, dropped });
   board.root.dataset.mine = mover() ?? "";
   board.root.classList.toggle("idle", !game);
 }

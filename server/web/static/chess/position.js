@@ -47,10 +47,24 @@ export function piecesIn(fen) {
 }
 
 /**
+ * The pieces and marks to draw. A move that is `pending` shows as made if it was given by its squares.
+ * @param {{ fen: string, last_move?: string, check?: boolean }} position
+ * @param {{ text?: string, dragged?: boolean }} [pending]
+ */
+export function pictureOf({ fen, last_move: last, check }, pending) {
+  const pieces = piecesIn(fen);
+  if (isBySquares(pending?.text)) {
+    const marks = { pending: squaresOf(pending.text) };
+    return { pieces: withPieceMoved(pieces, pending.text), marks, dropped: pending.dragged && marks.pending[1] };
+  }
+  return { pieces, marks: { last: squaresOf(last), check: checkedKing(pieces, { check, turn: turnIn(fen) }) } };
+}
+
+/**
  * Only carries the piece over. What else the move does is for the server to say.
  * @param {Pieces} pieces @param {string} move
  */
-export function withPieceMoved(pieces, move) {
+function withPieceMoved(pieces, move) {
   const [from, to] = squaresOf(move);
   const piece = pieces.get(from);
   if (!piece || colourOf(pieces.get(to)) === colourOf(piece)) return pieces;

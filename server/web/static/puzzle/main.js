@@ -3,16 +3,7 @@
 import { Board } from "../chess/board.js";
 import { drawButtons, replaceIfChanged } from "../chess/buttons.js";
 import { Hand } from "../chess/hand.js";
-import {
-  checkedKing,
-  colourOf,
-  isBySquares,
-  piecesIn,
-  squaresOf,
-  targetsAmong,
-  turnIn,
-  withPieceMoved,
-} from "../chess/position.js";
+import { colourOf, pictureOf, squaresOf, targetsAmong } from "../chess/position.js";
 import { closePromotion, completeMove } from "../chess/promotion.js";
 import { takeFromAddress } from "../common/addresses.js";
 import { $, button, isShortcut, onSubmit, setText } from "../common/dom.js";
@@ -116,20 +107,15 @@ function shownPosition() {
 
 function drawBoard() {
   const shown = shownPosition();
-  const pending = isBySquares(solver?.pending?.text) ? solver.pending : null;
-  const pieces = pending ? withPieceMoved(piecesIn(shown.fen), pending.text) : piecesIn(shown.fen);
-  const last = pending ? [] : squaresOf(shown.last_move);
-  const marks = {
-    last,
-    wrong: solver?.passing?.verdict === "wrong" ? last : [],
-    right: solver?.passing && shown.verdict !== "wrong" ? last : [],
-    pending: squaresOf(pending?.text),
+  const { pieces, marks, dropped } = pictureOf(shown, solver?.pending);
+  const judged = solver?.passing ? squaresOf(shown.last_move) : [];
+  const chosen = {
+    [shown.verdict === "wrong" ? "wrong" : "right"]: judged,
     hint: solver?.isOpen ? [solver.hint?.hint.square] : [],
-    check: pending ? [] : checkedKing(pieces, { check: shown.check, turn: turnIn(shown.fen) }),
     selected: [hand.selected],
     target: hand.selected ? targetsOf(hand.selected) : [],
   };
-  board.draw({ pieces, bottom: solver?.facts.solver ?? "white", marks, dropped: pending?.dragged && marks.pending[1] });
+  board.draw({ pieces, bottom: solver?.facts.solver ?? "white", marks: { ...marks, ...chosen }, dropped });
   board.root.dataset.mine = solver?.isOpen ? solver.facts.solver : "";
   board.root.classList.toggle("idle", !solver);
 }
