@@ -64,8 +64,9 @@ class Blocked(Struct):
     blocked: Sequence[str]
 
 
-class ListBlocked(Request[Blocked], frozen=True):
-    pass
+class ListBlocked(Feed[Blocked], frozen=True):
+    def topics(self, actor: Actor) -> Iterable[events.Topic]:
+        return [topics.user(actor.user.id)]
 
 
 class BlockChanged(Struct):

@@ -15,12 +15,13 @@ from infra.sql import StorageError
 from server.games.interface import UNCOUNTED, Game, Material, Origin
 from server.games.match.match import Match
 from server.games.match.steps import is_ruling
-from server.games.refusal import Refusal
+from server.games.refusal import Code, Refusal
 from server.play.events import GameRef, Stepped
 from server.play.live.materials import Materials
 from server.play.reasons import Reason
 from server.store.games import GameDao
 from server.store.records import Page, StoredGame
+from server.words import tr
 
 T = TypeVar("T")
 Arguments = TypeVarTuple("Arguments")
@@ -103,6 +104,9 @@ class Replays:
         stored = await self._dao.load(number)
         if stored is None:
             raise Reason.GAME_DELETED.refusal(game=number)
+        if (rules := self._kinds.get(stored.kind)) and stored.rules_version > rules.rules_version:
+            message = tr("Game {game} cannot be replayed until this server is upgraded.", game=number)
+            raise Refusal(Code.NO_GAME, message, "newer-rules")
         replayed = Replayed(number, published)
         with _reporting_damage(replayed):
             material = await self._materials.get(stored.material) if stored.material else None
@@ -126,8 +130,8 @@ class Replays:
 
     def _begin(self, replayed: Replayed, stored: StoredGame, material: Material | None) -> bool:
         rules = self._kinds.get(stored.kind)
-        if rules is None or stored.rules_version > rules.rules_version:
-            raise ValueError(f"this program lacks version {stored.rules_version} of the rules of {stored.kind}")
+        if rules is None:
+            raise ValueError(f"this program lacks the rules of {stored.kind}")
         facts, players = json.loads(stored.setup), json.loads(stored.players)
         origin = Origin(facts, players, stored.started_ms, material, stored.rules_version)
         replayed.game, replayed.started_ms = rules.begin(origin), stored.started_ms
@@ -136,8 +140,9 @@ class Replays:
 
 
 def is_gone(refusal: Refusal) -> bool:
-    """Whether it says that the game is deleted or damaged."""
-    return any(each.matches(refusal) for each in (Reason.GAME_DELETED, Reason.SETUP_DAMAGED, Reason.STEP_DAMAGED))
+    """Whether it says that the game is deleted or damaged, or that only a newer server can open it."""
+    reasons = Reason.GAME_DELETED, Reason.SETUP_DAMAGED, Reason.STEP_DAMAGED
+    return refusal.reason == "newer-rules" or any(each.matches(refusal) for each in reasons)
 
 
 @contextlib.contextmanager

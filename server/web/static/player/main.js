@@ -22,7 +22,7 @@ let blocked = [];
 
 const chart = new RatingChart($("#chart"), $("#pointed"));
 const blocks = new List($("#blocked"), "", (/** @type {string} */ id) => {
-  const unblock = button(tr("Unblock"), () => toggleBlock(id, true).then(readBlocks), { class: "small" });
+  const unblock = button(tr("Unblock"), () => toggleBlock(id, true), { class: "small" });
   return row(id, null, playerAddress(id), unblock);
 });
 
@@ -34,11 +34,10 @@ function showPlayer(found, problem = "") {
   if (player) drawHeading();
 }
 
-async function readBlocks() {
-  blocked = (await link.request("list-blocked", {})).blocked ?? blocked;
+link.follow("list-blocked", {}, (reply) => {
+  blocked = reply.blocked;
   if (player) drawHeading();
-}
-
+});
 link.follow("read-player", named, showPlayer, (answer) => showPlayer(null, reasonOf(answer)));
 
 new FeedList($("#games"), tr("None yet."), gameRow, "list-players-games", {
@@ -92,8 +91,7 @@ function drawHeading() {
   $("#blocked").hidden = id !== user || !blocked.length;
 }
 
-onClick("#block", () => toggleBlock(player.id, blocked.includes(player.id)).then(readBlocks));
+onClick("#block", () => toggleBlock(player.id, blocked.includes(player.id)));
 onClick("#edit", async () => (await import("../organising/person.js")).openPerson(player.id));
-link.on("greeting", readBlocks);
 link.game = 0;
 openPage();
