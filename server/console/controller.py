@@ -39,7 +39,7 @@ class Controller(Answerer[LineSession, Reply]):
         front = session.front
         reply = await self._dispatch(session, _typed(session, message), _OVERTAKEN if is_overtaken else None)
         if isinstance(reply, Stepped):
-            return session.reply_to(reply)
+            return Reply(views.step(reply, reply.side), reply.game if session.front else None, reply.bye)
         if session.front is not front:  # storing that takes a moment, in which the game may move on
             reply.front = reply.front or session.front_ref
         return reply

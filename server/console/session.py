@@ -3,7 +3,6 @@
 from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
-from server.console import views
 from server.console.messages import Connection, Reply
 from server.games.refusal import Code, Refusal
 from server.games.views import Style, View
@@ -68,9 +67,6 @@ class LineSession(Session):
     def act(self, action: PlayersAction, expected: ExpectedStep | None) -> Awaitable[Stepped]:
         game, step = self.guarded(expected)
         return self.call(Act(game, action, step))
-
-    def reply_to(self, stepped: Stepped) -> Reply:
-        return Reply(views.step(stepped, stepped.side), stepped.game if self.front else None, stepped.bye)
 
     async def check(self, expected: ExpectedStep | None) -> None:
         """Refuse if the game in front is not as the sender last saw it."""

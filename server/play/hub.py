@@ -65,8 +65,9 @@ class Hub:
 
     def publish(self, topic: Topic, event: Event, but: object = None) -> None:
         """Deliver it on this server. `but` is the owner of subscriptions to pass over: an actor, who has the reply."""
-        self.notify(event)
-        for each in self.subscriptions(topic):  # a copy, since sinks may unsubscribe
+        if type(event) in self._listeners:
+            self.notify(event)
+        for each in (*self._subscriptions.get(topic, ()),):  # a copy, since sinks may unsubscribe
             if each.owner is not but and each.sink is not None and event.reaches(each.side):
                 try:
                     each.sink.hear(event)

@@ -17,7 +17,7 @@ from server.protocol.session import Notification
 from server.telnet.decoder import Decoder, Hangup, Item, Negotiation, TooLong
 from server.telnet.outbox import Outbox
 from server.wire import MOST_EVENT_BACKLOG, line_too_long
-from server.words import reading_in, tr
+from server.words import ENGLISH, reading_in, tr
 
 log = logging.getLogger(__name__)
 
@@ -210,15 +210,16 @@ class LineConnection(asyncio.Protocol):
             self._reading = True
             self._transport.resume_reading()
 
-    def _encode(self, reply: Reply) -> bytes:
-        session = self._session
-        with reading_in(session.language):
-            if session.wants_json:
-                return _json_line(output.reply_object(reply, session.style))
-            return output.reply_text(reply, session.style).encode()
-
     def send_reply(self, reply: Reply) -> None:
-        data = self._encode(reply)
+        session = self._session
+        if session.wants_json:
+            with reading_in(session.language):
+                data = _json_line(output.reply_object(reply, session.style))
+        elif session.language is ENGLISH:  # setting the language costs a move 1% of its time
+            data = output.reply_text(reply, session.style).encode()
+        else:
+            with reading_in(session.language):
+                data = output.reply_text(reply, session.style).encode()
         if not self._session.wants_json and (negotiation := self._decoder.hide_typing(reply.secret)):
             # At the end of the first line, so that the last line stays clean for programs that know no telnet.
             data = data.replace(b"\r\n", negotiation + b"\r\n", 1)
