@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from server.console.times import moment
 from server.play.organising.room_monitor import Doing
+from server.play.wall import WallBoard, WallBoards
 from server.protocol.members import Sanction
-from server.protocol.room import InTheRoom, RoomGame, RoomPerson, WallBoard, WallBoards
+from server.protocol.room import InTheRoom, RoomGame, RoomPerson
 from server.store.users import Role
 from server.words import Sentence, Words, joined, tr, trn
 

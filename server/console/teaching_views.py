@@ -9,9 +9,9 @@ from server.console.people_views import with_real_name
 from server.console.views import warning
 from server.games.interface import Outcome
 from server.play.analysis import JudgedMove
-from server.play.teaching.homework import Mark, Progress, ProgressRow
+from server.play.teaching.homework import Mark, Progress, ProgressRow, Tries
 from server.protocol.analysis import Analysed
-from server.protocol.teaching import Composed, ManagedPacks, OwnHomework, Tries
+from server.protocol.teaching import Composed, ManagedPacks, OwnHomework
 from server.store.progress import Work
 from server.words import Words, joined, tr, trn
 

@@ -1,15 +1,16 @@
 """Many games at a glance. It only reads what is in memory, and takes no lock that it can do without."""
 
 import asyncio
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
+
+from msgspec import UNSET, Struct, UnsetType
 
 from server.games.interface import Game
 from server.games.match.match import Match
-from server.games.match.state import MatchState
+from server.games.match.results import NAME_OF_SIDE
+from server.games.match.state import MatchState, Pause
 from server.games.refusal import Code, Refusal
-from server.games.views import Result
-from server.play.events import GameRef
 from server.play.hub import Hub
 from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
@@ -21,11 +22,43 @@ _BOARDS_A_TURN = 5
 _POSITION = ("fen", "last_move", "check")  # of the fields of a game's picture
 
 
-class Board(NamedTuple):
-    game: GameRef
-    match: MatchState
-    result: Result | None
-    position: Mapping[str, Any]
+class WallPlayers(Struct):
+    white: str
+    black: str
+
+
+class WallClocks(Struct):
+    white: int  # milliseconds left
+    black: int
+
+
+class WallBoard(Struct):
+    game: int
+    kind: str
+    step: int
+    players: WallPlayers
+    turn: str
+    clocks: WallClocks | None
+    running: str | None
+    paused: Pause | None
+    result: str | None
+    # Only a game on a chess board has these.
+    fen: str | UnsetType = UNSET
+    last_move: str | UnsetType | None = UNSET
+    check: bool | UnsetType = UNSET
+
+
+class WallBoards(Struct):
+    boards: Sequence[WallBoard]  # oldest first
+    more: bool
+    changes_at_ms: int | None = None  # when a game that has ended will leave
+
+    @classmethod
+    def of(cls, boards: Sequence[WallBoard], more: bool) -> "WallBoards":
+        return cls(boards, more)
+
+
+Board = WallBoard
 
 
 class _Seen(NamedTuple):
@@ -43,8 +76,8 @@ class Wall:
         self._seen: dict[int, _Seen] = {}
         self._seen_before: dict[int, _Seen] = {}
 
-    async def boards(self, numbers: Iterable[int]) -> list[Board]:
-        """Of games between two, which anyone may watch. One that is damaged or gone is left out."""
+    async def boards(self, numbers: Iterable[int]) -> list[WallBoard]:
+        """Of games between two, which anyone may watch. One that is adjourned, damaged or gone is left out."""
         boards = []
         for count, number in enumerate(numbers, 1):
             try:
@@ -53,8 +86,8 @@ class Wall:
                 if refusal.code is not Code.NO_GAME:
                     raise
             else:
-                if match := live.match_at(self._now_ms()):
-                    boards.append(Board(live.ref, match, live.result, position))
+                if (match := live.match_at(self._now_ms())) and (live.result or not match.adjourned):
+                    boards.append(_board(live, match, position))
             if not count % _BOARDS_A_TURN:
                 await asyncio.sleep(0)
         return boards
@@ -77,6 +110,21 @@ class Wall:
                     seen = _seen(live, state)
         self._seen[number] = seen
         return seen
+
+
+def _board(live: LiveGame, match: MatchState, position: Mapping[str, Any]) -> WallBoard:
+    return WallBoard(
+        live.number,
+        live.ref.kind,
+        live.ref.step,
+        WallPlayers(*match.info.players),
+        NAME_OF_SIDE[match.turn],
+        WallClocks(*match.clocks) if match.clocks else None,
+        None if match.running is None else NAME_OF_SIDE[match.running],
+        match.paused,
+        live.result.outcome if live.result else None,
+        **position,
+    )
 
 
 def _seen(live: LiveGame, state: Game) -> _Seen:

@@ -23,7 +23,6 @@ from server.words import Words, joined, tr
 MOST_PAGES = 10**6
 
 Minutes = Annotated[int, Meta(ge=1, le=99_999 * 24 * 60)] | None  # None lasts until it is undone
-PagesAtOnce = Annotated[int, Meta(ge=1, le=1000)]
 
 
 class Announce(Request[Summary], frozen=True):
@@ -58,13 +57,13 @@ class WordedReport(OpenReport):
 
 class OpenReports(Struct):
     reports: Sequence[WordedReport]
+    page: int
     more: bool
     older: int  # how many more
 
 
 class ListReports(Feed[OpenReports], frozen=True):
     page: Annotated[int, Meta(ge=1, le=MOST_PAGES)] = 1
-    pages: PagesAtOnce = 1
 
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
         return [topics.REPORTS]
@@ -88,7 +87,6 @@ class ReadLog(PeopleFeed[OrganisersLog], frozen=True):
     """`Accounts.watch` announces every new entry as a change of people."""
 
     before: Number | None = None
-    pages: PagesAtOnce = 1
 
 
 class ModerationHandlers:
@@ -116,17 +114,17 @@ class ModerationHandlers:
         return Summary(tr("{name} may log in.", name=user.name))
 
     async def list_reports(self, caller: Caller, request: ListReports) -> OpenReports:
-        reports, older = await self._moderation.reports(caller.actor, request.page, request.pages)
+        reports, older = await self._moderation.reports(caller.actor, request.page)
         labels = await self._game_labels(reports)
         worded = [WordedReport(**asdict(each), game_label=labels.get(each.game, "")) for each in reports]
-        return OpenReports(worded, older > 0, older)
+        return OpenReports(worded, request.page, older > 0, older)
 
     async def close_reports(self, caller: Caller, request: CloseReports) -> Summary:
         await self._moderation.close_reports(caller.actor, request.game)
         return Summary(tr("The reports of game {game} are closed.", game=request.game))
 
     async def read_log(self, caller: Caller, request: ReadLog) -> OrganisersLog:
-        lines, more = await self._moderation.log(caller.actor, request.before, request.pages)
+        lines, more = await self._moderation.log(caller.actor, request.before)
         labels = await self._game_labels(lines)
         worded = [
             WordedLogLine(**asdict(each), text=log_words(each), game_label=labels.get(each.game, "")) for each in lines

@@ -1,17 +1,16 @@
 """The room and the wall: who is doing what, and their boards."""
 
 from collections.abc import Iterable, Sequence
+from typing import TypeVar
 
-from msgspec import UNSET, Struct, UnsetType
+from msgspec import Struct
 
 from infra.clock import calendar_ms
-from server.games.match.results import NAME_OF_SIDE
-from server.games.match.state import Pause
 from server.play import topics
 from server.play.events import Topic
 from server.play.organising.room_monitor import Attendee, Doing, RoomMonitor, RoomState
 from server.play.people.actor import Actor
-from server.play.wall import Board
+from server.play.wall import WallBoards as WallBoards
 from server.protocol.caller import Caller
 from server.protocol.members import Member
 from server.protocol.messages import Feed
@@ -39,16 +38,25 @@ class InTheRoom(Struct):
     people: Sequence[RoomPerson]
     more: bool
     ended: Sequence[RoomGame]
+    more_ended: bool
     changes_at_ms: int | None
 
 
-class ShowRoom(Feed[InTheRoom], frozen=True):
+Timed = TypeVar("Timed", InTheRoom, WallBoards)
+
+
+class GroupFeed(Feed[Timed], frozen=True):
     group: str | None = None
     ended_too: bool = False
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
         return [topics.PEOPLE, topics.MATCHES]
 
+    def lasts_s(self, answer: Timed) -> float | None:
+        return None if answer.changes_at_ms is None else (answer.changes_at_ms - calendar_ms()) / 1000
+
+
+class ShowRoom(GroupFeed[InTheRoom], frozen=True):
     def games(self, answer: InTheRoom) -> Iterable[Topic]:
         for person in answer.people:
             for game in person.games:
@@ -56,74 +64,10 @@ class ShowRoom(Feed[InTheRoom], frozen=True):
                 if person.doing is Doing.FREE:  # a move would make them count as playing again
                     yield game.game
 
-    def lasts_s(self, answer: InTheRoom) -> float | None:
-        return _seconds_until(answer.changes_at_ms)
 
-
-class WallPlayers(Struct):
-    white: str
-    black: str
-
-
-class WallClocks(Struct):
-    white: int  # milliseconds left
-    black: int
-
-
-class WallBoard(Struct):
-    game: int
-    kind: str
-    step: int
-    players: WallPlayers
-    turn: str
-    clocks: WallClocks | None
-    running: str | None
-    paused: Pause | None
-    result: str | None
-    # Only a game on a chess board has these.
-    fen: str | UnsetType = UNSET
-    last_move: str | UnsetType | None = UNSET
-    check: bool | UnsetType = UNSET
-
-    @classmethod
-    def of(cls, board: Board) -> "WallBoard":
-        game, match = board.game, board.match
-        return cls(
-            game.number,
-            game.kind,
-            game.step,
-            WallPlayers(*match.info.players),
-            NAME_OF_SIDE[match.turn],
-            WallClocks(*match.clocks) if match.clocks else None,
-            None if match.running is None else NAME_OF_SIDE[match.running],
-            match.paused,
-            board.result.outcome if board.result else None,
-            **board.position,
-        )
-
-
-class WallBoards(Struct):
-    boards: Sequence[WallBoard]
-    more: bool
-    changes_at_ms: int | None = None
-
-    @classmethod
-    def of(cls, boards: Sequence[Board], more: bool, changes_at_ms: int | None = None) -> "WallBoards":
-        return cls([*map(WallBoard.of, boards)], more, changes_at_ms)
-
-
-class ShowWall(Feed[WallBoards], frozen=True):
-    group: str | None = None
-    ended_too: bool = False
-
-    def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [topics.PEOPLE, topics.MATCHES]
-
+class ShowWall(GroupFeed[WallBoards], frozen=True):
     def games(self, answer: WallBoards) -> Iterable[int]:
         return [board.game for board in answer.boards]
-
-    def lasts_s(self, answer: WallBoards) -> float | None:
-        return _seconds_until(answer.changes_at_ms)
 
 
 class RoomHandlers:
@@ -134,10 +78,10 @@ class RoomHandlers:
         room = await self._room.look(caller.actor, request.group, request.ended_too)
         ended = [RoomGame(each.number, each.kind, each.players, result=each.outcome) for each in room.ended]
         people = [_person(each, room) for each in room.attendees]
-        return InTheRoom(people, room.has_more_people, ended, room.changes_at_ms)
+        return InTheRoom(people, room.has_more_people, ended, room.has_more_ended, room.changes_at_ms)
 
     async def show_wall(self, caller: Caller, request: ShowWall) -> WallBoards:
-        return WallBoards.of(*await self._room.boards(caller.actor, request.group, request.ended_too))
+        return await self._room.boards(caller.actor, request.group, request.ended_too)
 
 
 def _person(attendee: Attendee, room: RoomState) -> RoomPerson:
@@ -155,7 +99,3 @@ def _person(attendee: Attendee, room: RoomState) -> RoomPerson:
         games=games,
         more_games=attendee.has_more_matches,
     )
-
-
-def _seconds_until(at_ms: int | None) -> float | None:
-    return None if at_ms is None else (at_ms - calendar_ms()) / 1000

@@ -8,18 +8,16 @@ from typing import Literal
 from msgspec import Struct
 
 from server.games.refusal import Code, Refusal
-from server.games.views import View
 from server.play import events, topics
 from server.play.analysis import Analysis, JudgedMove
 from server.play.games import Games
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
 from server.play.teaching.editor import PackEditor
-from server.play.teaching.homework import Homework, Progress, Try
+from server.play.teaching.homework import ExercisePicture, Homework, Progress, Tries
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller
 from server.protocol.messages import Feed, Named, News, Number, Request, news_of
-from server.store.progress import Work
 from server.words import Words, tr
 
 _CHECKED_WITHIN_S = 6.0  # a page gives up on a reply after 13
@@ -132,22 +130,6 @@ class ReadProgress(Feed[Progress], frozen=True):
         return [topics.PACKS, topics.PEOPLE, topics.progress(self.kind)]
 
 
-class ExercisePicture(dict[str, object]):
-    """The fields of a game's own views, whichever game it is. The console shows the views themselves."""
-
-    def __init__(self, views: Sequence[View]) -> None:
-        super().__init__(pair for view in views for pair in view.fields().items())
-        self.views = views
-
-
-class Tries(Struct, omit_defaults=True):
-    id: str
-    work: Work
-    tried: Sequence[Try]
-    unlisted: int  # later ones, which were only counted
-    picture: ExercisePicture | None = None
-
-
 class ReadTries(Request[Tries], frozen=True):
     pack: str
     id: str
@@ -199,8 +181,7 @@ class TeachingHandlers:
         return await self._homework.progress(caller.actor, request.pack, people)
 
     async def read_tries(self, caller: Caller, request: ReadTries) -> Tries:
-        found = await self._homework.tries(caller.actor, request.pack, read_user(request.id), request.exercise)
-        return Tries(found.name, found.work, found.tried, found.unlisted, ExercisePicture(found.picture))
+        return await self._homework.tries(caller.actor, request.pack, read_user(request.id), request.exercise)
 
     async def _position_in(self, actor: Actor, game: int) -> str:
         if fen := ExercisePicture((await self._games.look(actor, game)).views).get("fen"):

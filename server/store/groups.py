@@ -37,11 +37,7 @@ class GroupDao:
 
     async def of(self, user_ids: Sequence[str]) -> dict[str, list[Group]]:
         """By user id."""
-        text = f"SELECT user_id, group_key, group_name FROM memberships WHERE user_id IN {marks(len(user_ids))}"
-        groups: dict[str, list[Group]] = {user_id: [] for user_id in user_ids}
-        for user_id, *group in sorted(await self._database.read(lambda: query(text, *user_ids)) if user_ids else ()):
-            groups[user_id].append(Group(*group))
-        return groups
+        return await self._database.read(partial(read_groups, user_ids))
 
     async def add(self, group: Group, user_ids: Sequence[str], log: Sequence[LogEntry] = ()) -> bool:
         """As `join`."""
@@ -73,6 +69,15 @@ class GroupDao:
         """None is all of them."""
         these = "" if keys is None else f" WHERE group_key IN {marks(len(keys))}"
         await self._commits.run(partial(query, f"DELETE FROM paused_members{these}", *keys or ()))
+
+
+def read_groups(user_ids: Sequence[str]) -> Transaction[dict[str, list[Group]]]:
+    groups: dict[str, list[Group]] = {user_id: [] for user_id in user_ids}
+    if user_ids:
+        text = f"SELECT user_id, group_key, group_name FROM memberships WHERE user_id IN {marks(len(user_ids))}"
+        for user_id, *group in sorted((yield Sql(text, user_ids))):
+            groups[user_id].append(Group(*group))
+    return groups
 
 
 def join(dialect: Dialect, group: Group, user_ids: Sequence[str], log: Sequence[LogEntry] = ()) -> Transaction[bool]:

@@ -10,12 +10,20 @@ from infra.sql import Conflict, Sql, Transaction, Value, Write, insert, marks, q
 from server.store.audit import Deed, LogEntry, write_log
 from server.store.dialects import for_update, keep_existing
 from server.store.glicko import Rating
-from server.store.groups import Group, join
+from server.store.groups import Group, join, read_groups
 from server.store.paging import batched
 from server.store.ratings import start_ratings
 from server.store.removal import remove_user
 from server.store.settings import NewIds, close_unless_chosen, read_new_ids
-from server.store.users import NOTE_ACCOUNT_CHANGE, Role, User, add_users, new_password, next_credential_version
+from server.store.users import (
+    NOTE_ACCOUNT_CHANGE,
+    NOTE_OWN_LIST_CHANGE,
+    Role,
+    User,
+    add_users,
+    new_password,
+    next_credential_version,
+)
 
 _USERS_A_PAGE = 1000
 
@@ -171,6 +179,8 @@ class MemberDao:
         for group, user_ids in groups.items():
             if not (yield from join(dialect, group, user_ids)):
                 raise GroupFull
+        if groups and not by:
+            yield NOTE_OWN_LIST_CHANGE
         yield from write_log([LogEntry(by, Deed.ADD, user_id) for user_id in sorted(given) if by])
         return Admitted(given, is_class_list and (yield from close_unless_chosen(dialect)))
 
@@ -188,18 +198,11 @@ def _read_holders(which: str, values: Sequence[Value]) -> Transaction[list[Holde
         f" FROM users LEFT JOIN profiles ON user_id = id WHERE {which}",
         values,
     )
-    groups: defaultdict[str, list[Group]] = defaultdict(list)
-    if ids := [row[0] for row in rows]:
-        text = f"SELECT user_id, group_key, group_name FROM memberships WHERE user_id IN {marks(len(ids))}"
-        for user_id, *group in sorted((yield Sql(text, ids))):
-            groups[user_id].append(Group(*group))
-    return [
-        Holder(
-            User(user_id, name), version, bool(member), bool(password), Role(role or Role.PLAYER), real_name, listed_as,
-            tuple(groups[user_id]),
-        )
-        for user_id, name, version, member, password, role, real_name, listed_as in rows
-    ]  # fmt: skip
+    groups, holders = (yield from read_groups([row[0] for row in rows])), []
+    for user_id, name, version, member, password, role, *names in rows:
+        standing = bool(member), bool(password), Role(role or Role.PLAYER)
+        holders.append(Holder._make((User(user_id, name), version, *standing, *names, tuple(groups[user_id]))))
+    return holders
 
 
 def _write_details(dialect: Dialect, member: NewMember) -> Transaction[None]:

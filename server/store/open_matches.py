@@ -1,6 +1,5 @@
 """The DAO for unfinished games between two: who sits at which, and whether it stands still."""
 
-import json
 from collections.abc import Collection, Sequence
 from functools import partial
 from typing import NamedTuple
@@ -10,13 +9,12 @@ from infra.sql import Conflict, Sql, Transaction, marks, query
 from server.store.audit import LogEntry, write_log
 from server.store.clocks import Clock
 from server.store.dialects import for_update, of_last_step, seats_by_user
-from server.store.game_facts import JOIN_FACTS
+from server.store.game_facts import parsed
 from server.store.paging import batched
 from server.store.pauses import HAS_CLOCK, PAUSE
 
 SHOWN_OF_A_PERSON = 3
 _A_READ = 200
-_NEWEST_FINISHED = 200
 _IS_A_MATCH = "(SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL"
 
 
@@ -87,21 +85,16 @@ class OpenMatchDao:
         """Each one's foremost games, which include one that keeps them busy if there is any."""
         return await self.shown(await self.foremost(user_ids))
 
-    async def ended_since(self, since_ms: int, user_ids: Sequence[str], *, of_anyone: bool) -> list[EndedMatch]:
-        """No index has the time of the end, so it looks among the newest games, and those that the users have in front.
-
-        With `of_anyone`, the newest games need not be theirs.
-        """
-        newest = (
-            f"SELECT seats.game FROM (SELECT game FROM matches WHERE finished = 1 ORDER BY game DESC"
-            f" LIMIT {_NEWEST_FINISHED}) AS newest CROSS JOIN seats WHERE seats.game = newest.game"
+    async def ended_since(self, since_ms: int, group_key: str | None, most: int) -> list[EndedMatch]:
+        """The latest first. With a group, those in which one of its members played."""
+        member = "SELECT 1 FROM seats JOIN memberships USING (user_id) WHERE seats.game = facts.game AND group_key = ?"
+        text = (
+            "SELECT game, kind, players, outcome, ended_ms FROM game_facts AS facts JOIN games ON number = game"
+            " WHERE ended_ms > ? AND (SELECT 1 FROM matches WHERE matches.game = facts.game) IS NOT NULL"
+            f" AND (? IS NULL OR EXISTS ({member})) ORDER BY ended_ms DESC, game DESC LIMIT ?"
         )
-        in_front = "SELECT game FROM fronts WHERE (SELECT finished FROM matches WHERE matches.game = fronts.game) = 1"
-        numbers = await self._games(newest, None if of_anyone else user_ids) | await self._games(in_front, user_ids)
-        ended: list[EndedMatch] = []
-        for some in batched(sorted(numbers), _A_READ):
-            ended += await self._database.read(partial(_read_ended, some, since_ms))
-        return ended
+        rows = await self._database.read(partial(query, text, since_ms, group_key, group_key, most))
+        return [EndedMatch(game, kind, parsed(players) or (), *end) for game, kind, players, *end in rows]
 
     async def latest_players(self, most: int) -> list[str]:
         """Those of the newest games."""
@@ -186,18 +179,6 @@ def _read_foremost(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dic
     return {row[0]: Foremost(row[1], row[2], row[3:]) for row in (yield Sql(text, user_ids))}
 
 
-def _read_ended(numbers: Sequence[int], since_ms: int) -> Transaction[list[EndedMatch]]:
-    ended_ms = of_last_step("at_ms", "games.number")
-    rows = yield Sql(
-        f"SELECT number, kind, players, outcome, {ended_ms} FROM games {JOIN_FACTS}"
-        f" WHERE number IN {marks(len(numbers))} AND {ended_ms} > ? ORDER BY number",
-        (*numbers, since_ms),
-    )
-    return [
-        EndedMatch(number, kind, json.loads(players), outcome, at_ms) for number, kind, players, outcome, at_ms in rows
-    ]
-
-
 def _read_matches(numbers: Sequence[int]) -> Transaction[dict[int, OpenMatch]]:
     rows = yield Sql(
         f"SELECT number, kind, players, {HAS_CLOCK}, {PAUSE},"
@@ -208,10 +189,7 @@ def _read_matches(numbers: Sequence[int]) -> Transaction[dict[int, OpenMatch]]:
     )
     matches = {}
     for number, kind, players, has_clock, pause, state, active_ms in rows:
-        try:
-            names = json.loads(players)
-        except ValueError:  # it is damaged, and so keeps nobody busy
-            names, state = [], None
-        clock = Clock(state or Clock.STANDS)
+        names = parsed(players) or ()
+        clock = Clock(state) if state and names else Clock.STANDS  # a damaged game keeps nobody busy
         matches[number] = OpenMatch(number, kind, names, bool(has_clock), pause, clock, active_ms)
     return matches

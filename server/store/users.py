@@ -17,6 +17,9 @@ from server.store.settings import NewIds, read_new_ids
 
 # Servers watch this counter, to learn that a list of people has changed, and that some login may have to end.
 NOTE_ACCOUNT_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
+# After that one, for a change to other people's own lists that nobody announces to them: groups that a shell fills, and
+# the challenges and blocks that go with a suspension or a removal.
+NOTE_OWN_LIST_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'own list changes'")
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
@@ -120,8 +123,10 @@ class ChangeCounts(NamedTuple):
     accounts: int
     log: int
     packs: int
+    own_lists: int
 
 
+_COUNTERS = ("account changes", "log", "pack changes", "own list changes")  # of `ChangeCounts`
 _ACCOUNT_COLUMNS = (
     "users.id, users.name, COALESCE(serial, 0), password_hash, stamp, is_member, users.misses, users.next_guess_ms,"
     f" seats.game, side, {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
@@ -169,6 +174,7 @@ def delete_user(user_id: str) -> Transaction[None]:
     for (version,) in (yield Sql("SELECT stamp FROM users WHERE id = ?", (user_id,))):
         text = "UPDATE counters SET last_used = ? WHERE name = 'account changes' AND last_used <= ?"
         yield Write(text, (version + 1, version))
+    yield NOTE_OWN_LIST_CHANGE
     yield Write("DELETE FROM users WHERE id = ?", (user_id,))
 
 
@@ -211,9 +217,9 @@ class UserDao:
         await self._commits.submit(write_guesses, guess)
 
     async def change_counts(self) -> ChangeCounts:
-        text = "SELECT name, last_used FROM counters WHERE name IN ('account changes', 'log', 'pack changes')"
-        counts = {row[0]: row[1] for row in await self._database.read(lambda: query(text))}
-        return ChangeCounts(counts["account changes"], counts["log"], counts.get("pack changes", 0))
+        text = f"SELECT name, last_used FROM counters WHERE name IN {marks(len(_COUNTERS))}"
+        counts = {row[0]: row[1] for row in await self._database.read(lambda: query(text, *_COUNTERS))}
+        return ChangeCounts(*(counts[name] for name in _COUNTERS))
 
     async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, tuple[int, bool]]:
         """Each with whether the account is suspended, which is one cause of a new version."""

@@ -1,19 +1,26 @@
 """What the room and the wall follow, and what a page can ask of an organiser's requests."""
 
 import asyncio
+import re
 
 import pytest
 
+from infra.sql import query
 from server.play import wall
 from server.play.organising import room_monitor
+from server.play.organising.class_importer import admit, new_member
 from server.play.people import accounts
 from server.protocol.log_words import log_words
 from server.store.audit import Deed, LogLine
-from server.store.users import Role
+from server.store.users import FOR_GOOD_MS, Role
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
+from tests.support.lines import PATIENCE_S
 from tests.support.programs import PASSWORD, organiser, programs
 from tests.web.site import PageSocket
+
+# What the server reads every few seconds for itself, in one query however many pages are open.
+WATCHES = re.compile("FROM (counters|settings|vacated_seats|cookies)")
 
 
 @pytest.fixture
@@ -61,6 +68,34 @@ async def test_the_wall_follows_a_game_on_another_server_however_long_it_stands_
     assert [each["game"] for each in (await screen.request("show-room", ended_too=True))["ended"]] == [1]
 
 
+async def test_a_move_on_another_server_in_a_game_that_has_long_stood_still_shows_in_the_room(
+    start_site, mariadb, redis, follow
+):
+    db = mariadb.empty_schema()
+    here, there = await start_site(db, redis=redis), await start_site(db, redis=redis)
+    _, ann, _ = await paired(there, "")
+    await there.app.store.database.write(lambda: query("UPDATE games SET started_ms = 1"))
+    desk = await follow(here, "show-room", ended_too=True)
+    await desk.shown(1, lambda shown: person(shown, "ann")["doing"] == "free")
+    assert here.app.games.is_in_memory(1)
+    await ann.do("e4")
+    await desk.shown(1, lambda shown: person(shown, "ann")["doing"] == "playing")
+
+
+async def test_games_that_have_ended_are_listed_by_when_they_did(start_site, follow, db, monkeypatch):
+    monkeypatch.setattr(room_monitor, "_MOST_ENDED_IN_THE_ROOM", 2)
+    site = await start_site(db)
+    teacher, _, _ = await paired(site, "")
+    await programs(site, "cy di")
+    await teacher.do("group 7b add ann", "pair cy di", "pair di cy", "result 2 1-0", "result 3 1-0")
+    await site.app.store.database.write(lambda: query("UPDATE game_facts SET ended_ms = ended_ms - 1000 * game"))
+    await teacher.do("result 1 0-1")
+    page = await follow(site, "list-groups")
+    for group, games, more in (None, [1, 2], True), ("7B", [1], False):
+        shown = await page.request("show-room", group=group, ended_too=True)
+        assert ([each["game"] for each in shown["ended"]], shown["more_ended"]) == (games, more)
+
+
 async def test_the_room_shows_for_whom_a_game_waits(site, follow):
     teacher, ann, bob = await paired(site)
     await teacher.do("pause all")
@@ -86,6 +121,72 @@ async def test_a_change_that_only_the_database_knows_of_is_shown(start_site, fol
     assert (await desk.hear(lambda message: "error" in message))["error"]["reason"] == "organisers-only"
 
 
+async def test_a_pupils_own_lists_follow_a_shells_groups_and_a_suspension(start_site, visit, monkeypatch):
+    monkeypatch.setattr(accounts, "_WATCH_EVERY_S", 0.05)
+    site = await start_site()
+    teacher, (_, bob) = await organiser(site), await programs(site, "ann bob")
+    password = (await teacher.do("reset-password ann"))["logins"][0]["password"]
+    await bob.do("challenge ann 5+0")
+    page = await PageSocket.open(await visit(site, "ann", password))
+    await page.request("list-challenges", feed=1)
+    await page.request("list-ladder-groups", feed=2)
+    await page.shown(1, lambda shown: shown["challenges"])
+    member = new_member("ann", "", "7b", None, account=(await site.app.accounts.find("ann")).credential_version)
+    await admit(site.app.store.members, [(member, None)], None, is_class_list=False)
+    await page.shown(2, lambda shown: shown["groups"] == ["7b"])
+    await teacher.do("suspend bob")
+    await page.shown(1, lambda shown: not shown["challenges"])
+
+
+@pytest.mark.parametrize("fate", ["demoted", "suspended", "removed"])
+async def test_one_who_is_no_longer_an_organiser_gets_nothing_more_of_the_room(site, follow, fate):
+    await organiser(site)
+    store, desk = site.app.store, await follow(site, "show-room")
+    await desk.shown(1)
+    if fate == "removed":
+        await store.members.remove("teacher")
+    else:
+        await store.people.set_role("teacher", Role.PLAYER)
+    if fate == "suspended":
+        await store.people.suspend(["teacher"], FOR_GOOD_MS, [])
+    await programs(site, "newcomer")
+    last = await desk.hear(lambda message: "reply" not in message or "newcomer" in str(message))
+    assert last.get("event") == "dismissed" or last["error"]["reason"] == "organisers-only"
+
+
+async def test_an_organisers_page_on_which_nothing_happens_costs_no_query(site, follow, monkeypatch):
+    monkeypatch.setattr(accounts, "_WATCH_EVERY_S", 0.05)
+    teacher, ann, _ = await paired(site, "90+30")
+    await teacher.do("group 7b add ann bob", "assign Starter group:7b", "mute bob 1h")
+    await ann.do("e4", "report 1")
+    page, shown = await follow(site, "list-groups"), {"group": "7b", "ended_too": True}
+    feeds = {"show-room": shown, "show-wall": shown, "read-progress": {"pack": "Starter", "kind": "puzzle"}}
+    feeds |= {name: {} for name in ("read-log", "list-reports", "show-new-ids", "list-all-packs")}
+    for number, (name, fields) in enumerate(feeds.items(), 2):
+        await page.request(name, feed=number, **fields)
+
+    database, statements = site.app.store.database, []
+    read = database.read
+
+    def counted(begin):
+        transaction, rows = begin(), None
+        try:
+            while True:
+                statements.append((statement := transaction.send(rows)).text)
+                rows = yield statement
+        except StopIteration as done:
+            return done.value
+
+    monkeypatch.setattr(database, "read", lambda begin: read(lambda: counted(begin)))
+    async with asyncio.timeout(PATIENCE_S):  # until the last news has been served, and two quiet seconds have followed
+        while sum("FROM counters" in each for each in statements) < 40:
+            await page.send("")
+            await asyncio.sleep(0.1)
+            if not all(map(WATCHES.search, statements)):
+                statements.clear()
+    assert not [each for each in page.unasked if "error" in each]
+
+
 async def test_a_report_comes_and_goes(site, follow):
     teacher, ann, _ = await paired(site)
     page = await follow(site, "list-reports")
@@ -98,8 +199,8 @@ async def test_a_report_comes_and_goes(site, follow):
 async def test_a_group_has_one_spelling(site, visit):
     teacher, _ = await organiser(site), await programs(site, "ann bob")
     assert (await teacher.do("group 7b add ann", "group 7B add bob"))["lines"] == ["In the group 7b: bob."]
-    await teacher.do("pair ann bob", "pause group:7B")
-    assert {each["detail"] for each in (await teacher.do("log"))["log"]} == {"", "7b", "group:7b"}
+    log = await teacher.do("pair ann bob", "pause group:7B", "assign starter group:7B", "log")
+    assert {each["detail"] for each in log["log"]} == {"", "7b", "group:7b", "Starter, group:7b"}
     browser = await visit(site, "teacher", PASSWORD)
     preview = await browser.call("POST", "/class-list", data=b"Name,Class\nCy Do,7B\nDi Ek,8a\nEd Fo,8A\n")
     assert [each["group"] for each in preview["people"]] == ["7b", "8a", "8a"]
@@ -132,6 +233,9 @@ async def test_values_that_no_line_can_spell_are_refused(site, follow):
         ("pair-all", {"group": None, "terms": {"kind": "race"}}, "no-such-terms"),
         ("mute", {"id": "ann", "minutes": -1}, "unreadable-request"),
         ("add-to-group", {"group": "", "people": {"ids": ["ann"]}}, "group-name-length"),
+        ("announce", {"text": " "}, "talk-empty"),
+        ("preview-class-list", {"data": "QW5u", "encoding": "rot13"}, "encoding"),
+        ("compose-exercise", {"pack": "p", "solution": "", "position": "", "add": "always"}, "unreadable-fen"),
         ("read-member", {"id": "a b"}, "id-character"),
     ]:
         assert (await page.refusal(request, **fields))["reason"] == reason, (request, fields)

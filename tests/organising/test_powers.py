@@ -41,9 +41,9 @@ POWERS = {
         "unmute": (ANN,),
         "suspend": (ANN, None),
         "unsuspend": (ANN,),
-        "reports": (1, 1),
+        "reports": (1,),
         "close_reports": (1,),
-        "log": (None, 1),
+        "log": (None,),
     },
 }
 

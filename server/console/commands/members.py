@@ -154,14 +154,14 @@ async def _reports(session: LineSession, arguments: str, expected: ExpectedStep 
     page = whole_number(word) if verb.lower() == "page" else None if verb else 1
     if not page or page > moderation.MOST_PAGES:
         raise misuse(_REPORTS.usage)
-    return Reply([Worded(await session.call(moderation.ListReports(page)), _report_lines, page)])
+    return Reply([Worded(await session.call(moderation.ListReports(page)), _report_lines)])
 
 
-def _report_lines(listed: moderation.OpenReports, page: int) -> Iterable[Words]:
+def _report_lines(listed: moderation.OpenReports) -> Iterable[Words]:
     if listed.reports:
         yield tr("Reported games; `talk NUMBER` shows what was said:")
     else:
-        yield tr("No report is open.") if page == 1 else tr("There are no more.")
+        yield tr("No report is open.") if listed.page == 1 else tr("There are no more.")
     for each in listed.reports:
         text = each.text or tr("(no words)")
         yield f"  {each.game}  {each.game_label}"
@@ -171,7 +171,7 @@ def _report_lines(listed: moderation.OpenReports, page: int) -> Iterable[Words]:
             "`reports page {page}` goes on with the {count} older report.",
             "`reports page {page}` goes on with the {count} older reports.",
             count=listed.older,
-            page=page + 1,
+            page=listed.page + 1,
         )
 
 

@@ -109,9 +109,7 @@ class Arbiter:
         tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
         numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
         if numbers or tournaments:
-            if which:
-                which = which._replace(groups=[await self._finder.spelling(name) for name in which.groups])
-            await self._audit.add(_entries(actor, deed, which))
+            await self._audit.add(_entries(actor, deed, which and await self._finder.as_stored(which)))
         return _affected(await self._in_all(numbers, action), tournaments)
 
     async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[Stepped]:

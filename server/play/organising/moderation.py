@@ -88,12 +88,11 @@ class Moderation:
         self._accounts.announce_change()
         return user
 
-    async def reports(self, actor: Actor, page: int, pages: int) -> tuple[list[OpenReport], int]:
-        """So many pages of the open ones, newest first, and how many older ones there are."""
+    async def reports(self, actor: Actor, page: int) -> tuple[list[OpenReport], int]:
+        """A page of the open ones, newest first, and how many older ones there are."""
         await self._roles.require_organiser(actor)
-        skipped, most = LINES_A_PAGE * (page - 1), LINES_A_PAGE * pages
-        found = await self._reports.newest(skipped=skipped, most=most)
-        return found, max(0, await self._reports.count() - skipped - most) if len(found) == most else 0
+        found = await self._reports.newest(skipped=LINES_A_PAGE * (page - 1), most=LINES_A_PAGE)
+        return found, max(0, await self._reports.count() - LINES_A_PAGE * page) if len(found) == LINES_A_PAGE else 0
 
     async def close_reports(self, actor: Actor, game: int) -> None:
         await self._roles.require_organiser(actor)
@@ -101,12 +100,11 @@ class Moderation:
             raise Reason.NO_REPORT.refusal(game=game)
         self._hub.changed(topics.REPORTS)
 
-    async def log(self, actor: Actor, before: int | None, pages: int) -> tuple[list[LogLine], bool]:
-        """So many pages, newest first, and whether there are more."""
+    async def log(self, actor: Actor, before: int | None) -> tuple[list[LogLine], bool]:
+        """A page, newest first, and whether there are more."""
         await self._roles.require_organiser(actor)
-        most = LINES_A_PAGE * pages
-        lines = await self._audit.newest(before=upper_bound(before), most=most + 1)
-        return lines[:most], len(lines) > most
+        lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1)
+        return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
 
     async def games_of(self, listed: Iterable[OpenReport | LogLine]) -> dict[int, Summary]:
         return await self._audit.games(sorted({each.game for each in listed if each.game}))

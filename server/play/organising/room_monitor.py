@@ -10,7 +10,7 @@ from server.play.people.actor import Actor
 from server.play.people.finder import PeopleFinder, read_group
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
-from server.play.wall import MOST_BOARDS, Board, Wall
+from server.play.wall import MOST_BOARDS, Wall, WallBoards
 from server.store.clocks import Clock
 from server.store.groups import LARGEST_GROUP, Group, GroupDao
 from server.store.open_matches import EndedMatch, OpenMatch, OpenMatchDao
@@ -23,6 +23,7 @@ _ACTIVE_MS = 30 * 60_000
 # How long the pages go on showing a game that has ended.
 _ENDED_IN_THE_ROOM_MS = 60 * 60_000
 ENDED_ON_THE_WALL_MS = 30_000
+_MOST_ENDED_IN_THE_ROOM = 500
 
 
 class Doing(StrEnum):
@@ -45,16 +46,16 @@ class Attendee(NamedTuple):
         return next((match for match in self.matches if match.keeps_players_busy), None)
 
     @property
+    def unpaused(self) -> list[OpenMatch]:
+        return [match for match in self.matches if not match.paused and match.clock is not Clock.WAITS]
+
+    @property
     def doing(self) -> Doing:
         if not self.is_online:
             return Doing.AWAY
         since_ms = calendar_ms() - _ACTIVE_MS
-        going = [match for match in self.matches if not match.paused and match.clock is not Clock.WAITS]
-        return (
-            Doing.PLAYING
-            if any(match.keeps_players_busy or match.active_ms > since_ms for match in going)
-            else Doing.FREE
-        )
+        is_playing = any(match.keeps_players_busy or match.active_ms > since_ms for match in self.unpaused)
+        return Doing.PLAYING if is_playing else Doing.FREE
 
 
 class RoomState(NamedTuple):
@@ -63,6 +64,7 @@ class RoomState(NamedTuple):
     sides_present: Mapping[int, frozenset[int]]  # in each game that waits for a player
     has_more_people: bool
     ended: Sequence[EndedMatch]
+    has_more_ended: bool
 
     @property
     def changes_at_ms(self) -> int | None:
@@ -75,14 +77,8 @@ class RoomState(NamedTuple):
         return min((moment for moment in moments if now_ms < moment < FOR_GOOD_MS), default=None)
 
 
-class WallState(NamedTuple):
-    boards: Sequence[Board]  # oldest first
-    has_more: bool
-    changes_at_ms: int | None  # when a game that has ended will leave
-
-
 class RoomMonitor:
-    """`group` is a group's name, or None for everyone."""
+    """`group` is a group's name, or None for everyone. `on_a_page` adds the games that have lately ended."""
 
     def __init__(
         self,
@@ -104,22 +100,29 @@ class RoomMonitor:
         self._games = games
         self._wall = wall
 
-    async def look(self, actor: Actor, group: str | None, ended_too: bool) -> RoomState:
+    async def look(self, actor: Actor, group: str | None, on_a_page: bool) -> RoomState:
         """Of everyone it is `LARGEST_GROUP` at most, and the online come first."""
         await self._roles.require_organiser(actor)
         people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._finder.members(group))
         attendees = await self.attendees(people[:LARGEST_GROUP])
         user_ids = [each.person.user.id for each in attendees]
         waiting = {match.number for each in attendees for match in each.matches if match.clock is Clock.WAITS}
+        ended = []
+        if on_a_page:
+            ended = await self._ended(_ENDED_IN_THE_ROOM_MS, group, _MOST_ENDED_IN_THE_ROOM + 1)
+            # A move in one of these would change the room, and only a game in memory hears of another server's moves.
+            idle = {match.number for each in attendees if each.doing is Doing.FREE for match in each.unpaused}
+            await self._wall.boards(sorted(idle))
         return RoomState(
             attendees,
             await self._groups.of(user_ids),
             await self._games.sides_present(sorted(waiting)),
             len(people) > LARGEST_GROUP,
-            await self._ended(_ENDED_IN_THE_ROOM_MS, user_ids, group) if ended_too else (),
+            ended[:_MOST_ENDED_IN_THE_ROOM],
+            len(ended) > _MOST_ENDED_IN_THE_ROOM,
         )
 
-    async def boards(self, actor: Actor, group: str | None, ended_too: bool) -> WallState:
+    async def boards(self, actor: Actor, group: str | None, on_a_page: bool) -> WallBoards:
         """Up to `MOST_BOARDS` games that are not adjourned, and only a few of any one person.
 
         What those online have in front is chosen first, then running clocks, then the newest. Games that have just
@@ -137,17 +140,15 @@ class RoomMonitor:
         running = {each.running for each in foremost}
         numbers = {game for each in foremost for game in each.shown}
         chosen = sorted(numbers, key=lambda game: (game in fronts, game in running, game))[-MOST_BOARDS:]
-        ended = await self._ended(ENDED_ON_THE_WALL_MS, user_ids, group) if ended_too else []
-        ended = ended[::-1][: MOST_BOARDS - len(chosen)]
-        boards = await self._wall.boards(sorted({*chosen, *(match.number for match in ended)}))
-        return WallState(
-            [board for board in boards if board.result or not board.match.adjourned],
+        ended = await self._ended(ENDED_ON_THE_WALL_MS, group, MOST_BOARDS - len(chosen)) if on_a_page else []
+        return WallBoards(
+            await self._wall.boards(sorted({*chosen, *(match.number for match in ended)})),
             len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost),
             min((match.ended_ms + ENDED_ON_THE_WALL_MS for match in ended), default=None),
         )
 
-    async def _ended(self, within_ms: int, user_ids: Sequence[str], group: str | None) -> list[EndedMatch]:
-        return await self._matches.ended_since(calendar_ms() - within_ms, user_ids, of_anyone=group is None)
+    async def _ended(self, within_ms: int, group: str | None, most: int) -> list[EndedMatch]:
+        return await self._matches.ended_since(calendar_ms() - within_ms, group and read_group(group).key, most)
 
     async def members(self, group: str | None) -> list[Person]:
         """With no group it is all who are online."""

@@ -10,7 +10,7 @@ from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
 from server.play import topics
-from server.play.events import Dismissal, Dismissed
+from server.play.events import Changed, Dismissal, Dismissed
 from server.play.hub import Hub
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -184,6 +184,9 @@ class Accounts:
             self.announce_change()
         if now.accounts != last.accounts:  # a suspension or a removal withdraws an entrant
             self._hub.changed(topics.TOURNAMENTS)
+        if now.own_lists != last.own_lists:
+            for topic in (topics.LOBBY, *map(topics.user, self._presence.logins)):
+                self._hub.publish(topic, Changed())  # every server's watch tells its own users
         if now.packs != last.packs:
             self._hub.changed(topics.PACKS)
 

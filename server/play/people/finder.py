@@ -45,10 +45,10 @@ class PeopleFinder:
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return group
 
-    async def spelling(self, name: str) -> str:
-        """As the group of that name is stored, if there is one."""
-        typed = read_group(name)
-        return (await self._groups.find(typed.key) or typed).name
+    async def as_stored(self, named: People) -> People:
+        """With each group that exists in its stored spelling, for the log."""
+        typed = map(read_group, named.groups)
+        return named._replace(groups=[(await self._groups.find(each.key) or each).name for each in typed])
 
     async def members(self, group_name: str) -> list[Person]:
         if not (members := await self._people.in_group(read_group(group_name).key)):

@@ -76,12 +76,20 @@ class Try(Struct):
     what: str  # the game's few words
 
 
-class ExerciseWork(NamedTuple):
-    name: str  # the pupil's id
-    picture: Sequence[View]
+class ExercisePicture(dict[str, object]):
+    """The fields of a game's own views, whichever game it is. The console shows the views themselves."""
+
+    def __init__(self, views: Sequence[View]) -> None:
+        super().__init__(pair for view in views for pair in view.fields().items())
+        self.views = views
+
+
+class Tries(Struct, omit_defaults=True):
+    id: str
     work: Work
     tried: Sequence[Try]
     unlisted: int  # later ones, which were only counted
+    picture: ExercisePicture | None = None
 
 
 class Homework:
@@ -110,6 +118,7 @@ class Homework:
             await self._roles.require_organiser(actor)
             pack = await self._packs.find(name, loaded=False)
             users = [each.user for each in await self._finder.find(named)]
+            named = await self._finder.as_stored(named)
             deed, user_ids = Deed.UNASSIGN if undo else Deed.ASSIGN, [each.id for each in users]
             log = [LogEntry(actor.user.id, deed, each.id, detail=pack.name) for each in named.users]
             log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
@@ -166,7 +175,7 @@ class Homework:
         others = [each.user.name for each in people if not is_assigned(each.user.id)]
         return Progress(pack.name, pack.game.kind, pack.size, rows, others)
 
-    async def tries(self, actor: Actor, name: str, user: User, number: int) -> ExerciseWork:
+    async def tries(self, actor: Actor, name: str, user: User, number: int) -> Tries:
         await self._roles.require_organiser(actor)
         pack, person = await self._packs.find(name), await self._finder.person(user)
         if pack.key not in await self._dao.assigned_to(user.id):
@@ -176,7 +185,7 @@ class Homework:
         listed = [Try(Outcome(outcome), what) for outcome, _, what in (each.partition(" ") for each in tried)]
         # A level that was cleared before there was homework is solved, with no lines.
         unlisted = sum(astuple(work)) - sum(each.outcome in _COUNTED for each in listed) if listed else 0
-        return ExerciseWork(person.user.name, picture, work, listed, unlisted)
+        return Tries(person.user.name, work, listed, unlisted, ExercisePicture(picture))
 
     async def _likeliest(self, actor: Actor, kind: str) -> str:
         """The key of their open homework, or of the pack that they were last in, or else of the first."""

@@ -1,13 +1,12 @@
 // What would be made of a class list: who gets which id, and what becomes of every other row.
 
-import { isolated } from "../common/bidi.js";
 import { $, element, fill, onClick, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
 import { tr, trn } from "../common/words.js";
+import { fold } from "../organising/fold.js";
 import { PersonRow } from "./row.js";
 
-const MOST_ROWS_UNFOLDED = 5;
 const WHO_IS_WHO = ["clash", "namesake"];
 
 /** What to do on this page, by a refusal's reason. @type {Record<string, string>} */
@@ -32,12 +31,8 @@ export class Preview {
       (/** @type {Wire.ListedPerson} */ { line }) => line,
       (row) => new PersonRow(row, answers, () => this.#drawRows()),
     );
-    onClick("#all-same", () =>
-      answers.rest(
-        "same",
-        this.#rows.flatMap(({ matches }) => matches),
-      ),
-    );
+    const allMatches = () => this.#rows.flatMap(({ matches }) => matches);
+    onClick("#all-same", () => answers.rest("same", allMatches()));
     onClick("#all-new", () => answers.rest("new"));
   }
 
@@ -64,20 +59,18 @@ export class Preview {
     if (reply.error) return this.clear("", `${reasonOf(reply)} ${ADVICE[reply.error.reason] ?? ""}`);
     const { possible_header: line, passed_over: passedOver } = reply;
     const unusable = reply.problems.filter((row) => !("matches" in row));
-    const remark = (/** @type {string} */ look, /** @type {string} */ text) => element("p", { class: look }, text);
+    const maybeHeading = tr("Line {line} is taken for a person. If it is a heading, say so under Headings.", { line });
+    const notUnicode = tr("This file is not Unicode. If a name looks wrong, choose another encoding.");
+    const closes = tr("Adding this list closes the server: from then on, only ids that exist can log in.");
+    const noId = trn("{count} row gets no id", "{count} rows get no id", { count: unusable.length });
+    const passed = trn("{count} row passed over", "{count} rows passed over", { count: passedOver.length });
     fill(
       $("#remarks"),
-      line &&
-        remark(
-          "warning",
-          tr("Line {line} is taken for a person. If it is a heading, say so under Headings.", { line }),
-        ),
-      reply.guessed_encoding &&
-        remark("warning", tr("This file is not Unicode. If a name looks wrong, choose another encoding.")),
-      unusedRows(unusable, "warning", (count) => trn("{count} row gets no id", "{count} rows get no id", { count })),
-      unusedRows(passedOver, "muted", (count) => trn("{count} row passed over", "{count} rows passed over", { count })),
-      reply.closes &&
-        remark("muted", tr("Adding this list closes the server: from then on, only ids that exist can log in.")),
+      line && element("p", { class: "warning" }, maybeHeading),
+      reply.guessed_encoding && element("p", { class: "warning" }, notUnicode),
+      fold(noId, unusable.map(unusedLine), "warning"),
+      fold(passed, passedOver.map(unusedLine), "muted"),
+      reply.closes && element("p", { class: "muted" }, closes),
     );
     this.#reply = reply;
     this.#rows = [...reply.people, ...reply.problems.filter((row) => "matches" in row)].sort((a, b) => a.line - b.line);
@@ -139,16 +132,6 @@ function summaryOf({ people, columns, id_column: idColumn, name_columns: nameCol
   return sentences.filter(Boolean).join(" ");
 }
 
-/** @param {Partial<Wire.UnusedRow>[]} rows @param {string} look @param {(count: number) => string} heading */
-function unusedRows(rows, look, heading) {
-  if (!rows.length) return null;
-  const items = rows.map(({ line, text, explanation }) =>
-    element("li", {}, tr("Line {line}, “{text}”: {explanation}", { line, text: isolated(text), explanation })),
-  );
-  return element(
-    "details",
-    { class: look, open: rows.length <= MOST_ROWS_UNFOLDED && "" },
-    element("summary", {}, heading(rows.length)),
-    element("ul", { class: "small" }, ...items),
-  );
-}
+/** @param {Partial<Wire.UnusedRow>} row */
+const unusedLine = ({ line, text, explanation }) =>
+  tr("Line {line}, “{text}”: {explanation}", { line, text, explanation });

@@ -3,7 +3,9 @@
 import { optionsOf } from "./forms.js";
 import { tr } from "./words.js";
 
-const folded = (/** @type {string} */ name) => name.trim().normalize().toUpperCase();
+/** Near enough to how the server compares the names of groups and packs. */
+export const folded = (/** @type {string} */ name) =>
+  name.trim().replace(/\s+/g, " ").normalize().toLowerCase().toUpperCase();
 
 export class GroupChoice {
   /** Empty for everyone. */

@@ -1,6 +1,7 @@
 // The organisers' page for homework: the packs, whose homework each is, and how far they have come.
 
 import { packAddress, putInAddress } from "../common/addresses.js";
+import { isolated } from "../common/bidi.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
 import { listed, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
@@ -56,7 +57,7 @@ function draw(/** @type {Wire.Progress} */ grid) {
   const pack = named(grid.pack);
   shown = grid;
   if (!pack) return;
-  const others = tr("It is not the homework of {names}.", { names: listed(unassigned, 8) });
+  const others = tr("It is not the homework of {names}.", { names: isolated(listed(unassigned, 8)) });
   const nobody = progress.length ? "" : tr("This is nobody's homework yet. Assign it, and their work appears here.");
   const toAssign = unassigned.length ? group.name : "";
   $("#work").hidden = false;

@@ -1,11 +1,13 @@
 // Making a pack from a file, and the report on what came of it.
 
-import { $, button, element } from "../common/dom.js";
+import { $, button, element, fill } from "../common/dom.js";
 import { encodingChoice } from "../common/encodings.js";
 import { reasonOf } from "../common/format.js";
 import { field, openForm, sideBySide, VERBATIM } from "../common/forms.js";
+import { folded } from "../common/groups.js";
 import { post } from "../common/http.js";
 import { tr, trn } from "../common/words.js";
+import { fold } from "../organising/fold.js";
 import { mayReplace } from "./asking.js";
 
 // The server's own limit. It refuses a larger file unread, which a browser takes for a lost connection.
@@ -14,7 +16,6 @@ const TOO_LARGE = tr(
   'An upload holds at most {most_mib} MiB. Whoever runs the server can read a file of any size with "adjourn pack add FILE".',
   { most_mib: LARGEST_MIB },
 );
-const MOST_LINES_UNFOLDED = 5;
 const THEMES = "mateIn1 mateIn2 mateIn3 backRankMate fork pin skewer discoveredAttack hangingPiece endgame".split(" ");
 
 /** @param {number} count @param {string} kind */
@@ -23,9 +24,6 @@ export function exercises(count, kind) {
   if (kind === "sokoban") return trn("{count} Sokoban level", "{count} Sokoban levels", { count });
   return trn("{count} exercise", "{count} exercises", { count });
 }
-
-/** Near enough to the server's folding of a name that no pack is replaced unasked. */
-const keyOf = (/** @type {string} */ name) => name.trim().replace(/\s+/g, " ").normalize().toLowerCase().toUpperCase();
 
 /** `added` gets the new pack's name. @param {Wire.ManagedPack[]} packs @param {(pack: string) => void} added */
 export function openUpload(packs, added) {
@@ -52,7 +50,7 @@ export function openUpload(packs, added) {
     async submit({ file: _, lowest, highest, ...query }) {
       const [file] = $("#uploading [name=file]").files;
       if (file.size > LARGEST_MIB * 2 ** 20) return TOO_LARGE;
-      const same = packs.find(({ pack }) => keyOf(pack) === keyOf(query.name));
+      const same = packs.find(({ pack }) => folded(pack) === folded(query.name));
       if (same && !(await mayReplace(same.pack))) return true;
       progress.hidden = false;
       const problem = await send(file, { ...query, rating: lowest || highest ? `${lowest}-${highest}` : "" }, added);
@@ -78,9 +76,9 @@ async function send(file, query, added) {
   }
   const close = button(tr("Close"), () => report.replaceChildren(), { class: "quiet small" });
   const outcome = element("p", { class: reply.error && "problem" }, reasonOf(reply) || kept(reply));
-  const notes = reply.notes.length > 0 && fold(tr("What was left out of the rest, or changed"), reply.notes);
-  const parts = [element("div", { class: "row spread" }, outcome, close), problems(reply), notes];
-  report.replaceChildren(...[...parts, encodingChoice(reply, query.encoding, reread)].filter(Boolean));
+  const notes = fold(tr("What was left out of the rest, or changed"), reply.notes);
+  const heading = element("div", { class: "row spread" }, outcome, close);
+  fill(report, heading, problems(reply), notes, encodingChoice(reply, query.encoding, reread));
   if (!reply.error) added(reply.pack);
 }
 
@@ -96,18 +94,7 @@ function kept(/** @type {Wire.PackReport} */ { pack, kept: count, pack_kind: kin
 }
 
 function problems(/** @type {Wire.PackReport} */ { problems: named, unusable: count }) {
-  if (!count) return null;
   const lines = named.map(({ line, why }) => tr("Line {line}: {why}", { line, why }));
   if (count > named.length) lines.push(trn("And {more} more.", "And {more} more.", { more: count - named.length }));
   return fold(trn("{count} entry cannot be used", "{count} entries cannot be used", { count }), lines);
-}
-
-/** @param {string} summary @param {string[]} lines */
-function fold(summary, lines) {
-  return element(
-    "details",
-    { open: lines.length <= MOST_LINES_UNFOLDED && "" },
-    element("summary", {}, summary),
-    element("ul", { class: "small", tabindex: 0 }, ...lines.map((line) => element("li", {}, line))),
-  );
 }

@@ -19,7 +19,7 @@ const tabs = Object.entries(PAGES).map(([name, label]) =>
 export const namedGroup = () => new URLSearchParams(location.search).get("group") ?? "";
 
 /** For a feed's refusal. A new connection brings the user's new role. @param {{ error: Wire.Problem }} answer */
-export function checkRole({ error }) {
+function checkRole({ error }) {
   if (error.reason === "organisers-only" && isOrganiser) link.connect();
 }
 

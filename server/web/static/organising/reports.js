@@ -1,7 +1,6 @@
 // The header's call to a game that is reported. It goes once the report is closed, by whichever organiser.
 
 import { addressOf } from "../common/addresses.js";
-import { isolated } from "../common/bidi.js";
 import { short } from "../common/format.js";
 import { link } from "../common/link.js";
 import { dismiss, toast } from "../common/messages.js";
@@ -11,7 +10,7 @@ export function listen() {
   /** @type {Set<number>} */
   const calls = new Set();
   link.on("report", ({ report: { game, by, text } }) => {
-    const values = { name: isolated(short(by)), game, text: short(text, 48) };
+    const values = { name: short(by), game, text: short(text, 48) };
     const said = text ? tr("{name} reports game {game}: {text}", values) : tr("{name} reports game {game}.", values);
     const actions = { [tr("Open")]: () => location.assign(addressOf("chess", game)) };
     toast(said, { key: `report ${game}`, call: tr("A game is reported"), actions });

@@ -15,7 +15,7 @@ export const named = (people) => ({ ids: people.map(({ id }) => id) });
 
 /** Shows what was done, or returns why it was not, for a form to show. @param {Wire.Answer<Wire.Summary>} answer */
 export function problemIn(answer) {
-  if (!answer.error) toast(isolated(answer.summary));
+  if (!answer.error) toast(answer.summary);
   return isolated(reasonOf(answer));
 }
 

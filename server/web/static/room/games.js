@@ -13,13 +13,14 @@ import { openTalk } from "./records.js";
 const rows = new Keyed($("#games ul"), (/** @type {Wire.RoomGame} */ { game }) => game, gameRow);
 
 /** @param {Wire.InTheRoom} room */
-export function showGames({ people, ended }) {
+export function showGames({ people, ended, more_ended: moreEnded }) {
   const names = new Map(people.map((person) => [person.id, nameOf(person)]));
   const byNumber = new Map([...people.flatMap(({ games }) => games), ...ended].map((game) => [game.game, game]));
   const games = [...byNumber.values()].sort((one, other) => other.game - one.game);
   rows.show(games.map((game) => ({ ...game, waits_for: game.waits_for.map((id) => names.get(id) ?? id) })));
   $("#no-games").hidden = games.length > 0;
   $("#more-games").hidden = !people.some((person) => person.more_games);
+  $("#more-ended").hidden = !moreEnded;
   $("#resume-all").classList.toggle("halt", games.some(isPaused));
 }
 

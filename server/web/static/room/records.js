@@ -5,26 +5,12 @@ import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
 import { reasonOf, timeOf } from "../common/format.js";
 import { closeRow, openDialog } from "../common/forms.js";
-import { link } from "../common/link.js";
-import { List, row } from "../common/lists.js";
+import { FeedList, row } from "../common/lists.js";
 import { attempt } from "../common/messages.js";
 import { Transcript } from "../common/talk.js";
 import { callAttention } from "../common/title.js";
 import { tr, trn } from "../common/words.js";
 import { openPerson } from "../organising/person.js";
-
-const LINES_A_PAGE = 100;
-
-/** A list whose feed holds as many of the server's pages as it takes to fill it. @template Item @extends {List<Item>} */
-class Paged extends List {
-  /** @type {{ change: (fields: { pages: number }) => Promise<unknown> }} */
-  feed;
-
-  async unfold() {
-    await super.unfold();
-    await this.feed.change({ pages: Math.ceil(this.shown / LINES_A_PAGE) });
-  }
-}
 
 const details = (/** @type {string[]} */ ...parts) => isolated(parts.filter(Boolean).join(" · "));
 
@@ -47,17 +33,22 @@ function reportRow({ game, game_label: title, by, text, at_ms: atMs }) {
 }
 
 export function followRecords() {
-  const log = new Paged($("#log"), tr("Nothing yet. Whatever organisers do is noted here."), logRow);
-  log.feed = link.follow("read-log", {}, (shown) => log.show(shown.log, shown.more));
-  const reports = new Paged($("#reports"), "", reportRow);
-  reports.feed = link.follow("list-reports", {}, (shown) => {
-    const count = shown.reports.length + shown.older;
-    const call = trn("{count} open report", "{count} open reports", { count });
-    reports.show(shown.reports, shown.more);
-    $("#reports").hidden = !count;
-    setText($("#reports-title"), count > 1 ? call : tr("Reports"));
-    callAttention("reports", count ? call : "");
-  });
+  new FeedList($("#log"), tr("Nothing yet. Whatever organisers do is noted here."), logRow, "read-log", {
+    itemsOf: ({ log }) => log,
+    nextOf: ({ log, more }) => more && { before: log.at(-1).number },
+  }).follow({});
+  new FeedList($("#reports"), "", reportRow, "list-reports", {
+    itemsOf: ({ reports }) => reports,
+    nextOf: ({ page, more }) => more && { page: page + 1 },
+    drawn: ({ reports, older }) => showCount(reports.length + older),
+  }).follow({});
+}
+
+function showCount(/** @type {number} */ count) {
+  const call = trn("{count} open report", "{count} open reports", { count });
+  $("#reports").hidden = !count;
+  setText($("#reports-title"), count > 1 ? call : tr("Reports"));
+  callAttention("reports", count ? call : "");
 }
 
 /** With a button for each speaker, since muting one is what usually follows. @param {number} game */

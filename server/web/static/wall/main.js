@@ -7,13 +7,9 @@ import { openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { Wall } from "./wall.js";
 
 const wall = new Wall($("#boards"));
-const group = new ShownGroup(follow);
+const group = new ShownGroup(() => feed.change(wanted()));
 const wanted = () => ({ group: group.name || null, ended_too: true });
 const feed = link.follow("show-wall", wanted(), show, group.refused);
-
-function follow() {
-  feed.change(wanted());
-}
 
 function show(/** @type {Wire.WallBoards} */ { boards, more }) {
   $("#no-boards").hidden = false;
