@@ -8,6 +8,8 @@ from functools import partial
 from itertools import compress
 from typing import BinaryIO, NamedTuple
 
+from msgspec import Struct
+
 from server.decoding import COMMON_ENCODINGS
 from server.games.chess.game import ChessGame
 from server.games.chess.imported import players_of, recorded_result
@@ -32,7 +34,7 @@ _ENTRIES_A_BATCH = 200
 _SAMPLE_CHARACTERS = 40
 
 
-class Remark(NamedTuple):
+class Remark(Struct):
     """A game that was skipped, or something that was not kept as it came."""
 
     game: int | None  # its place in the file, from 1; None for text between games
@@ -42,6 +44,16 @@ class Remark(NamedTuple):
     found: str
     languages: Sequence[str] = ()
     skipped: bool = False
+    message: Words = ""  # `text`, after its line and its game
+
+    def __post_init__(self) -> None:
+        if self.game is None:
+            sentence = tr("line {line}: {why}")
+        elif self.skipped:
+            sentence = tr("line {line}: game {game} is skipped: {why}")
+        else:
+            sentence = tr("line {line}: game {game}: {why}")
+        self.message = sentence.filled(line=self.line, game=self.game, why=self.text)
 
 
 class Guess(NamedTuple):

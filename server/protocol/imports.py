@@ -7,18 +7,7 @@ from msgspec import Struct
 from server.decoding import ENCODING_CHOICES, Encoding
 from server.play.archive import ImportSummary
 from server.play.pgn_batches import Remark
-from server.words import Sentence, Words, joined, tr, trn
-
-
-class ImportRemark(Struct):
-    game: int | None  # its place in the file, from 1; None for text between games
-    line: int
-    skipped: bool
-    reason: str
-    text: Words
-    found: str
-    languages: Sequence[str]
-    message: Words  # `text`, after its line and its game
+from server.words import Sentence, Words, joined, trn
 
 
 class ImportReport(Struct):
@@ -30,15 +19,14 @@ class ImportReport(Struct):
     guessed_encoding: str | None
     guessed_sample: str | None
     encodings: Sequence[Encoding]
-    remarks: Sequence[ImportRemark]
+    remarks: Sequence[Remark]
     more_remarks: int
 
     @classmethod
     def of(cls, done: ImportSummary) -> "ImportReport":
         counts = done.imported, done.skipped, done.already_there, done.corrected
         encoding, sample = (done.guess.encoding, done.guess.sample) if done.guess else (None, None)
-        remarks = [ImportRemark(**each._asdict(), message=remark_words(each)) for each in done.remarks]
-        return cls(summary_words(done), *counts, encoding, sample, ENCODING_CHOICES, remarks, done.more_remarks)
+        return cls(summary_words(done), *counts, encoding, sample, ENCODING_CHOICES, done.remarks, done.more_remarks)
 
 
 def summary_words(done: ImportSummary) -> Sentence:
@@ -53,13 +41,3 @@ def summary_words(done: ImportSummary) -> Sentence:
     ]
     imported = trn("Imported {n} game.", "Imported {n} games.", n=done.imported)
     return joined(" ", [imported, *(each for each in others if each.values["n"])])
-
-
-def remark_words(remark: Remark) -> Sentence:
-    if remark.game is None:
-        sentence = tr("line {line}: {why}")
-    elif remark.skipped:
-        sentence = tr("line {line}: game {game} is skipped: {why}")
-    else:
-        sentence = tr("line {line}: game {game}: {why}")
-    return sentence.filled(line=remark.line, game=remark.game, why=remark.text)

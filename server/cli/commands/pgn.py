@@ -25,7 +25,7 @@ from server.play.people.limits import Limits
 from server.play.people.storage import StorageBound
 from server.play.reasons import Reason
 from server.protocol.failures import how_far
-from server.protocol.imports import remark_words, summary_words
+from server.protocol.imports import summary_words
 from server.store.store import Store
 from server.store.users import Account, User
 
@@ -167,7 +167,7 @@ class _Report:
         self._meter = meter
 
     def show(self, progress: Progress) -> None:
-        lines, summary = [*map(remark_words, progress.remarks)], progress.summary
+        lines, summary = [each.message for each in progress.remarks], progress.summary
         if summary.guess and not self.summary.guess:
             lines.append(guess_line(summary.guess, "--encoding cp1251"))
         if lines:
