@@ -53,13 +53,6 @@ class WallBoards(Struct):
     more: bool
     changes_at_ms: int | None = None  # when a game that has ended will leave
 
-    @classmethod
-    def of(cls, boards: Sequence[WallBoard], more: bool) -> "WallBoards":
-        return cls(boards, more)
-
-
-Board = WallBoard
-
 
 class _Seen(NamedTuple):
     live: LiveGame

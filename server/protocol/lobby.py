@@ -121,10 +121,6 @@ class ListChallenges(Feed[Challenges], frozen=True):
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
         return [topics.user(actor.user.id)]
 
-    def games(self, answer: Challenges) -> Iterable[events.Topic]:
-        # A suspension or a removal closes challenges. Only this topic tells of those, also of one made in a shell.
-        return [topics.TOURNAMENTS] if answer.challenges or answer.sent else []
-
     def lasts_s(self, answer: Challenges) -> float | None:
         return seconds_until(answer.lapses_ms)
 

@@ -10,7 +10,7 @@ from server.play import topics
 from server.play.events import Topic
 from server.play.organising.room_monitor import Attendee, Doing, RoomMonitor, RoomState
 from server.play.people.actor import Actor
-from server.play.wall import WallBoards as WallBoards
+from server.play.wall import WallBoards
 from server.protocol.caller import Caller
 from server.protocol.members import Member
 from server.protocol.messages import Feed

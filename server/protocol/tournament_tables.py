@@ -19,9 +19,9 @@ from server.play.tournaments.arena import points_by_game
 from server.play.tournaments.service import Tournaments
 from server.play.tournaments.standings import Standing, Standings
 from server.play.tournaments.tournament import Encounter, Tournament
+from server.play.wall import WallBoards
 from server.protocol.caller import Caller
 from server.protocol.messages import Number, Request
-from server.protocol.room import WallBoards
 from server.protocol.tournament_news import whole_if_possible
 from server.protocol.tournament_overview import TournamentFacts, TournamentFeed, facts_of
 from server.store.tournament_rows import Format, Header, Pairing
@@ -139,7 +139,7 @@ class TableHandlers:
         return PairingsTable(request.tournament, settings.name, settings.format, round_number, rows)
 
     async def read_wall(self, caller: Caller, request: ReadTournamentWall) -> WallBoards:
-        return WallBoards.of(*await self._tournaments.boards(request.tournament))
+        return await self._tournaments.boards(request.tournament)
 
     async def _last_standings(self, number: int) -> Standings:
         """Tie-breaks can take seconds, and a feed that waited for them would hold up all other feeds."""

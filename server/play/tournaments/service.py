@@ -22,7 +22,7 @@ from server.play.tournaments.records import Records
 from server.play.tournaments.settings import MOST_UNFINISHED
 from server.play.tournaments.standings import Standings
 from server.play.tournaments.tournament import Tournament
-from server.play.wall import MOST_BOARDS, Board, Wall
+from server.play.wall import MOST_BOARDS, Wall, WallBoards
 from server.store.audit import Deed, LogEntry
 from server.store.paging import BEYOND_EVERY_NUMBER, upper_bound
 from server.store.people import Person
@@ -132,11 +132,10 @@ class Tournaments:
             raise Reason.NO_SUCH_ROUND.refusal(last=last)
         return tournament, round_number, tournament.in_round(round_number)
 
-    async def boards(self, number: int) -> tuple[list[Board], bool]:
-        """And whether there are more."""
+    async def boards(self, number: int) -> WallBoards:
         _, _, pairings = await self.pairings(number, None)
         games = [each.game for each in pairings if each.game]
-        return await self._wall.boards(games[:MOST_BOARDS]), len(games) > MOST_BOARDS
+        return WallBoards(await self._wall.boards(games[:MOST_BOARDS]), len(games) > MOST_BOARDS)
 
     async def board(self, number: int, round_number: int, board: int) -> Pairing:
         pairing = (await self._records.tournament(number)).pairings.get((round_number, board))
