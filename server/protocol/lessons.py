@@ -11,7 +11,7 @@ from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, VOID
 from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal, shortened
 from server.play.organising.arbiter import Affected, Arbiter, Which
-from server.play.organising.matchmaker import Matchmaker, Paired
+from server.play.organising.matchmaker import Matchmaker, NewPair, Paired
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller
 from server.protocol.members import Summary
@@ -19,12 +19,6 @@ from server.protocol.messages import Named, Number, Request
 from server.words import Words, joined, tr, trn
 
 _MOST_NAMED = 12
-
-
-class NewPair(Struct):
-    game: int
-    white: str
-    black: str
 
 
 class LeftOver(Struct):
@@ -180,7 +174,6 @@ def _labels(affected: Affected) -> Words:
 
 
 def _new_pairs(paired: Paired) -> NewPairs:
-    games = [NewPair(each.number, each.white.name, each.black.name) for each in paired.games]
     left_over = [
         LeftOver(
             each.person.user.name,
@@ -189,9 +182,9 @@ def _new_pairs(paired: Paired) -> NewPairs:
         )
         for each in paired.left_over
     ]
-    begun = trn("{count} game begun.", "{count} games begun.", count=len(games))
-    summary = joined(" ", [begun, *left_over_words(left_over, _shortly)]) if games else NO_PAIRS
-    return NewPairs(summary, games, left_over)
+    begun = trn("{count} game begun.", "{count} games begun.", count=len(paired.games))
+    summary = joined(" ", [begun, *left_over_words(left_over, _shortly)]) if paired.games else NO_PAIRS
+    return NewPairs(summary, paired.games, left_over)
 
 
 def left_over_words(left_over: Sequence[LeftOver], listed: Callable[[list[LeftOver]], Words]) -> Iterable[Words]:

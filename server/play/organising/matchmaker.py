@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from infra.sql import Transaction
 from server.games.match.terms import Terms
 from server.play.organising.room_monitor import Attendee, RoomMonitor
@@ -22,14 +24,14 @@ _ATTEMPTS = 5
 _Pair = tuple[Attendee, Attendee]
 
 
-class PairedGame(NamedTuple):
-    number: int
-    white: User
-    black: User
+class NewPair(Struct):
+    game: int
+    white: str
+    black: str
 
 
 class Paired(NamedTuple):
-    games: Sequence[PairedGame]
+    games: Sequence[NewPair]
     left_over: Sequence[Attendee] = ()  # who is odd, away or not free
 
 
@@ -92,7 +94,7 @@ class Matchmaker:
         order.sort(key=lambda each: -each.person.rating.rating)
         return [(a, b) if self._chance.randrange(2) else (b, a) for a, b in zip(order[::2], order[1::2], strict=True)]
 
-    async def _start(self, actor: Actor, pairs: Sequence[_Pair], terms: Terms) -> list[PairedGame] | None:
+    async def _start(self, actor: Actor, pairs: Sequence[_Pair], terms: Terms) -> list[NewPair] | None:
         """None if one of them has begun another game since they were looked at."""
         users = [(white.person.user, black.person.user) for white, black in pairs]
         known = {match.number for pair in pairs for each in pair for match in each.matches}
@@ -103,4 +105,4 @@ class Matchmaker:
 
         if (numbers := await self._starter.start_together([NewMatch(terms, pair) for pair in users], before)) is None:
             return None
-        return [PairedGame(number, *pair) for number, pair in zip(numbers, users, strict=True)]
+        return [NewPair(game, white.name, black.name) for game, (white, black) in zip(numbers, users, strict=True)]

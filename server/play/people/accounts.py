@@ -144,7 +144,7 @@ class Accounts:
         return await self._hashers.hash(password, actor.address)
 
     def announce_change(self, regrouped: Iterable[str] = ()) -> None:
-        """To the lists of people, sooner than `watch` would, and to the own lists of those whose groups changed."""
+        """Refresh the lists of people now, and not at the next `watch`. `regrouped` are ids whose groups changed."""
         for topic in (topics.PEOPLE, *map(topics.user, regrouped)):
             self._hub.changed(topic)
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from server.store.audit import Deed, LogEntry
 from server.store.users import Role
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
@@ -226,3 +227,12 @@ async def test_an_organiser_at_the_board_reads_the_talk_pauses_and_rules(organis
     await teacher.page.get_by_label("Real name").fill(MARKUP)
     await teacher.keys("Enter")
     await expect(teacher["#name"]).to_have_text(MARKUP)
+
+
+async def test_the_log_unfolds_past_its_first_page(organise, site, monkeypatch):
+    monkeypatch.setattr("server.play.organising.moderation.LINES_A_PAGE", 5)
+    room = await organise("/room")
+    await site.app.store.audit.add([LogEntry("teacher", Deed.ANNOUNCE, detail=str(each)) for each in range(12)])
+    await expect(room["#log li"]).to_have_count(8)
+    await room.press("Show more", "#log")
+    await expect(room["#log strong"]).to_have_text([f'teacher announced "{11 - each}"' for each in range(12)])
