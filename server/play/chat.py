@@ -70,6 +70,7 @@ class Chat:
         self.is_on = is_on  # if not, only organisers may talk
         self._limits = KeyedBuckets(_TALK_A_SECOND, _TALK_AT_ONCE), KeyedBuckets(_TALK_A_DAY / 86400, _TALK_A_DAY)
         hub.listen(SaidElsewhere, self._pass_on)
+        hub.listen(TalkMissed, self._note_telling)
         hub.listen(LoggedIn, self._note_login)
 
     async def say(self, actor: Actor, game: int, text: str) -> Spoken:
@@ -125,20 +126,27 @@ class Chat:
         if event.account.has_missed_talk:
             self._tasks.start(self._tell_what_was_missed(event.account.user.id))
 
+    def _note_telling(self, missed: TalkMissed) -> None:
+        self._tasks.start(self._mark_heard(missed))
+
     async def _tell_what_was_missed(self, user_id: str) -> None:
         """If they are online. Otherwise, or if this fails, it is told at their next login."""
         with contextlib.suppress(StorageError):
             for _ in range(_MISSED_PAGES_A_LOGIN):
                 found = await self._dao.missed_by(user_id, LINES_A_PAGE + 1)
-                if not (found and await self._is_reading(user_id)):
+                if not (found and await self._presence.online_among([user_id])):
                     return
-                lines, more = found[-LINES_A_PAGE:], len(found) > LINES_A_PAGE
-                await self._hub.broadcast(user_id, TalkMissed(lines, more))
-                # Only in these games, so that a flood in one hides nothing that was said in another.
-                await self._dao.mark_heard(user_id, {line.game for line in lines}, up_to=lines[-1].number)
-                if not more:
+                missed = TalkMissed(user_id, found[-LINES_A_PAGE:], len(found) > LINES_A_PAGE)
+                await self._hub.broadcast(user_id, missed)
+                if not (await self._mark_heard(missed) and missed.more):
                     return
 
-    async def _is_reading(self, user_id: str) -> bool:
-        is_here = any(not login.owner.is_screen for login in self._presence.logins.get(user_id, ()))
-        return is_here or bool(await self._peers.online_elsewhere([user_id]))
+    async def _mark_heard(self, missed: TalkMissed) -> bool:
+        """Each server does this for its own logins, since only it knows which are screens that show no talk."""
+        if any(not login.owner.is_screen for login in self._presence.logins.get(missed.to, ())):
+            with contextlib.suppress(StorageError):
+                # Only in these games, so that a flood in one hides nothing that was said in another.
+                games = {line.game for line in missed.lines}
+                await self._dao.mark_heard(missed.to, games, up_to=missed.lines[-1].number)
+                return True
+        return False

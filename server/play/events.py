@@ -169,6 +169,7 @@ class FinishedMeanwhile(Reminder, frozen=True):
 class TalkMissed(Event, frozen=True):
     """What opponents said while the user was not at the board."""
 
+    to: str  # the user's id
     lines: Sequence[TalkLine]
     more: bool = False  # was said before these
 

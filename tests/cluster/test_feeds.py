@@ -6,6 +6,7 @@ from server.cluster import node
 from tests.cluster.test_faults import until_subscribed
 from tests.cluster.test_playing import sit_apart
 from tests.support.lines import eventually
+from tests.support.programs import programs
 from tests.web.site import Caller, LocalSite, PageSocket
 
 
@@ -54,3 +55,21 @@ async def test_a_feed_hears_from_a_server_that_alone_is_cut_off_from_redis(two_a
     first.node._bus.connected = False
     await ann.do("say hello")
     await page.shown(1, lambda reply: reply["talk"])
+
+
+async def test_talk_that_reached_only_a_screen_on_another_server_is_still_missed(start_node, redis):
+    first = await start_node()
+    await (second := LocalSite(first.db, redis=redis)).start()
+    [ann] = await programs(first, "ann")
+    await (browser := Caller(second.http_port)).post("/login", id="eve")
+    screen = await PageSocket.open(browser, "game=0&screen")
+    await ann.do("challenge eve")
+    await screen.request("accept-challenge", id=(await screen.event("challenge"))["challenge"]["id"])
+    await screen.request("leave")
+    await ann.hear("start")
+    await ann.do("say are you there?")
+    await screen.event("missed-talk")
+    [missed] = (await (await PageSocket.open(browser)).event("missed-talk"))["talk"]
+    assert missed["text"] == "are you there?"
+    await browser.session.close()
+    await second.stop()

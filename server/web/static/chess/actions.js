@@ -87,8 +87,7 @@ export class Actions {
       : this.#giveUp(tr("Resign"), tr("Resign this game?"), "Resign");
     if (computer) return [{ label: tr("Take back"), press: takeBack, disabled: isPaused }, claim, giveUp, status, end];
     // While an offer is open the same action would accept it, which is for the offer's own button to do.
-    const offerDraw = () => this.#ifSure(tr("Offer a draw?"), tr("Offer"), { type: "Propose", offer: "draw" });
-    const offer = { label: trc("to offer one", "Draw"), press: offerDraw, disabled: offers.draw };
+    const offer = { label: trc("to offer one", "Draw"), press: () => this.#offerDraw(), disabled: offers.draw };
     const draw = game.facts.can_claim_draw ? claim : offer;
     if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
     const adjourn = () => this.#propose("adjourn", this.#game.step);
@@ -125,6 +124,12 @@ export class Actions {
    */
   async #ifSure(question, verb, action) {
     if (await this.#isSure(question, verb)) await this.#game.act(action);
+  }
+
+  /** The same action claims a draw that can be claimed, which the other side's move may bring about meanwhile. */
+  async #offerDraw() {
+    if (!(await this.#isSure(tr("Offer a draw?"), tr("Offer")))) return;
+    await (this.#game.facts.can_claim_draw ? this.#claimDraw() : this.#propose("draw", this.#game.step));
   }
 
   async #claimDraw() {
