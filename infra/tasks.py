@@ -13,7 +13,7 @@ class BackgroundTasks:
         self._running: set[asyncio.Task[None]] = set()
         self._closed = False
 
-    def start(self, work: Coroutine[Any, Any, None]) -> asyncio.Task[None] | None:
+    def start(self, work: Coroutine[Any, Any, Any]) -> asyncio.Task[None] | None:
         """None once it is closed."""
         if self._closed:
             work.close()

@@ -8,6 +8,7 @@ from bench.crash.ledger import Message, picture_of
 from bench.crash.records import Record, Row
 from server.games.interface import UNCOUNTED, Material, Origin
 from server.games.match.match import Match
+from server.games.match.state import Pause
 from server.games.registry import GAMES
 from server.games.views import seen_by
 from server.play.live.game import stored_clock
@@ -54,7 +55,7 @@ class Replay:
 
     @property
     def is_paused(self) -> bool:
-        return isinstance(self.game, Match) and self.game.state().halted
+        return isinstance(self.game, Match) and Pause.ORGANISER in self.game.state().pauses
 
     @property
     def clock(self) -> Clock:

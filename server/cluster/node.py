@@ -216,7 +216,7 @@ class Node(Peers):
             for user_id in self._presence.logins:
                 self.presence_changed(user_id)
         if self.time.restarted_ms not in (None, beat.restarted_ms):  # all slept, or another took this one for dead
-            self._referee.hold_all()
+            self._referee.pause_all_for_restart()
         # Take over a dead server's clocks. Also do it now and then: the beat that found it dead may have timed out.
         if beat.buried or time.monotonic() > self._adopts_at:
             self._adopts_at = time.monotonic() + _ADOPT_EVERY_S

@@ -80,11 +80,11 @@ class Arbitration(Action, frozen=True):
     """What only an organiser may do to a game between two."""
 
 
-class Halt(Arbitration, frozen=True):
+class PauseGame(Arbitration, frozen=True):
     """Stop the clocks and the moves."""
 
 
-class LiftHalt(Arbitration, frozen=True):
+class Unpause(Arbitration, frozen=True):
     then_wait: bool = False  # as `Wait`, since a player is away
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from aiohttp import web
 
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, Pause
 from server.games.refusal import Code, Refusal
 from server.lichess import games
 from server.lichess.finder import Finder
@@ -131,7 +131,7 @@ class _EventStream:
             if refusal.code is Code.NO_GAME:  # it is damaged, or not for Lichess's clients
                 return
             raise
-        if game.match.adjourned:
+        if Pause.ADJOURNED in game.match.pauses:
             self._adjourned.add(number)
         else:
             # Even if it is over already, since lichess-bot keeps a place for each challenge that it has accepted.
@@ -148,7 +148,7 @@ class _EventStream:
     def _note_step(self, number: int, now: MatchState) -> None:
         if now.over:
             self._stream.put(partial(self._finish, number))
-        elif now.adjourned:
+        elif Pause.ADJOURNED in now.pauses:
             self._adjourned.add(number)
         elif number in self._adjourned:
             self._adjourned.remove(number)

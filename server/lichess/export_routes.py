@@ -8,6 +8,7 @@ from functools import partial
 from aiohttp import HttpVersion11, web
 
 from infra.sql import StorageError
+from server.games.match.state import Pause
 from server.games.refusal import Refusal
 from server.games.text import printable
 from server.http.resets import reset_unless_whole
@@ -60,7 +61,7 @@ class ExportRoutes:
                 break
             with contextlib.suppress(Refusal):  # it is damaged, or not for Lichess's clients
                 game = Seen.of(await self._games.look(actor, each.number, games.outline))
-                if not (game.match.over or game.match.adjourned):
+                if not (game.match.over or Pause.ADJOURNED in game.match.pauses):
                     playing.append(game)
         playing.sort(key=lambda game: not game.is_my_turn)
         listed = [games.summary(game, await self._finder.ratings(actor, game)) for game in playing[:most]]

@@ -8,7 +8,7 @@ from functools import partial
 
 from aiohttp import web
 
-from server.games.match.state import MatchState, StepKind
+from server.games.match.state import MatchState, Pause, StepKind
 from server.games.match.steps import untimed
 from server.games.views import Result
 from server.lichess import games
@@ -33,13 +33,13 @@ async def open_game_stream(
     actor, number = stream.actor, await finder.number(request.match_info["id"])
     # A look first, since attending would resume an adjourned game.
     before = Seen.of(await core.snapshot(actor, number))
-    if before.side is None or before.match.adjourned:
+    if before.side is None or Pause.ADJOURNED in before.match.pauses:
         raise no_such_game()
     ratings, follower = await finder.ratings(actor, before), _Follower(stream)
     snapshot, watch = await core.watch(actor, number, follower, attend=True, view=games.outline)
     stack.callback(core.unwatch, watch)
     stack.callback(follower.stop_the_timer)
-    if (game := Seen.of(snapshot)).match.adjourned:
+    if Pause.ADJOURNED in (game := Seen.of(snapshot)).match.pauses:
         raise no_such_game()
     follower.moves = game.details["moves"]
     stream.send(games.full(game, ratings))
@@ -80,7 +80,7 @@ class _Follower:
         """Sent in place of a blank line, at which lichess-bot would leave or abort a game that has long been still."""
         if not now or now.over or now.plies != len(self.moves):
             return None
-        waits = now.paused or now.held or (now.info.tournament and now.plies < 2)
+        waits = now.pauses or (now.info.tournament and now.plies < 2)
         return games.state(now, None, self.moves) if waits else None
 
     def stop_the_timer(self) -> None:
@@ -91,9 +91,9 @@ class _Follower:
         if now.over and not result:  # of several steps that another server has stored, only the last has it
             return
         self._stream.send(games.state(now, result, self.moves))
-        if now.paused and self._is_opponent_gone:  # nothing can be claimed meanwhile
+        if now.pause and self._is_opponent_gone:  # nothing can be claimed meanwhile
             self._send_absence(None)
-        if now.over or now.adjourned:
+        if now.over or Pause.ADJOURNED in now.pauses:
             self._stream.end()
 
     def _send_absence(self, left_ms: int | None) -> None:

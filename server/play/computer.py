@@ -14,7 +14,7 @@ from server.games.chess.game import ChessGame
 from server.games.chess.match import ChessMatch, against_the_computer
 from server.games.chess.rules import RuleSet, new_board
 from server.games.interface import Game, Setup
-from server.games.match.state import ComputerSeat, MatchState
+from server.games.match.state import PAUSES_OF_MOVES, ComputerSeat, MatchState
 from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.events import Echo, EngineStalled, GameStarted
@@ -142,6 +142,6 @@ def _on_turn(live: LiveGame) -> ComputerSeat | None:
     seat = match.info.computer if match else None
     return (
         seat
-        if match and seat and seat.side == match.turn and not (match.over or match.adjourned or match.halted)
+        if match and seat and seat.side == match.turn and not (match.over or match.pauses & PAUSES_OF_MOVES)
         else None
     )

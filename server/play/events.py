@@ -158,7 +158,7 @@ class Awaited(Reminder, frozen=True):
     opponent: str
 
 
-class HaltLifted(Reminder, frozen=True):
+class Unpaused(Reminder, frozen=True):
     """An organiser lets the game go on."""
 
 
@@ -321,7 +321,7 @@ class StepFailed(Event, frozen=True):
 
 # Those that go from one server to another, as JSON.
 SharedEvent = (
-    SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | HaltLifted | FinishedMeanwhile | TalkMissed | Announced
+    SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | Unpaused | FinishedMeanwhile | TalkMissed | Announced
     | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, a user's id, or one of `topics`

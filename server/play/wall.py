@@ -79,7 +79,7 @@ class Wall:
                 if refusal.code is not Code.NO_GAME:
                     raise
             else:
-                if (match := live.match_at(self._now_ms())) and (live.result or not match.adjourned):
+                if (match := live.match_at(self._now_ms())) and (live.result or Pause.ADJOURNED not in match.pauses):
                     boards.append(_board(live, match, position))
             if not count % _BOARDS_A_TURN:
                 await asyncio.sleep(0)
@@ -113,8 +113,8 @@ def _board(live: LiveGame, match: MatchState, position: Mapping[str, Any]) -> Wa
         WallPlayers(*match.info.players),
         NAME_OF_SIDE[match.turn],
         WallClocks(*match.clocks) if match.clocks else None,
-        None if match.running is None else NAME_OF_SIDE[match.running],
-        match.paused,
+        None if match.running_side is None else NAME_OF_SIDE[match.running_side],
+        match.pause,
         live.result.outcome if live.result else None,
         **position,
     )

@@ -118,9 +118,9 @@ def chess_step(shown: Stepped | Snapshot, side: int | None) -> ChessStep:
 def chess_standing(game: GameRef, match: MatchState | None, side: int | None) -> ChessStep:
     step = ChessStep(game.number, game.step)
     if match:
-        step.clocks, running = _by_colour(match.clocks), match.running
+        step.clocks, running = _by_colour(match.clocks), match.running_side
         step.running = None if running is None else NAME_OF_SIDE[running]
-        step.paused, step.waits_for_both = match.paused, match.waiting
+        step.paused, step.waits_for_both = match.pause, Pause.ABSENCE in match.pauses
         step.can_abort, step.first_move_ms = match.can_abort, match.first_move_ms
         if match.offers and side is not None:
             step.offers = {offer: NAME_OF_SIDE[by] for offer, by in match.offers.items()}

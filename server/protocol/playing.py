@@ -7,6 +7,7 @@ from msgspec import Struct
 
 from server.games import actions
 from server.games.interface import Game
+from server.games.match.state import PAUSES_UNTIL_BOTH_COME
 from server.games.views import View
 from server.play import topics
 from server.play.events import Stepped, Topic
@@ -114,5 +115,5 @@ class PlayingHandlers:
         if now.match is None or now.side is None:
             raise Reason.NO_SEAT.refusal(game=request.game)
         present = (await self._games.sides_present([request.game]))[request.game]
-        is_awaited = (now.match.adjourned or now.match.waiting) and 1 - now.side in present
+        is_awaited = bool(now.match.pauses & PAUSES_UNTIL_BOTH_COME) and 1 - now.side in present
         return Attendance(now.result is not None, now.side in present, is_awaited, now.match.on_the_clock)

@@ -39,7 +39,7 @@ class PauseCause(StrEnum):
     NOBODY_CAME = "nobody-came"  # no player was online when the time for a first move ran out
 
 
-class Pause(NamedTuple):
+class TournamentPause(NamedTuple):
     cause: PauseCause
     named: Sequence[int] = ()  # the entrants whom `pause PEOPLE` meant. A `resume` that names them ends it
 
@@ -60,7 +60,7 @@ class Header(NamedTuple):
     state: State = State.OPEN
     round: int = 0  # the last that was paired. In an arena, each batch of games is one
     is_asked: bool = False  # an organiser wants the next round now
-    pause: Pause | None = None  # until an organiser ends it, nobody is paired and the countdown stands still
+    pause: TournamentPause | None = None  # until an organiser ends it, nobody is paired and the countdown stands still
     ending: TournamentEnding | None = None  # with it no more is paired, though games may still run
     dated_ms: int = 0  # when it started, or until then, when it was made
     # The countdown of a break or an arena: what was left of it at a moment of play time, which began anew at `epoch`.

@@ -18,11 +18,11 @@ from server.store.tournament_rows import (
     Format,
     Header,
     Pairing,
-    Pause,
     PauseCause,
     Settings,
     State,
     TournamentEnding,
+    TournamentPause,
     Withdrawal,
 )
 from server.store.users import AccountKey
@@ -204,7 +204,11 @@ def _header(row: Row) -> Header:
     settings = Settings(name, Format(form), length, bool(is_manual), break_s, noshow_s, terms)
     ending = ending and TournamentEnding(ending)
     # A pause from before stored format 8 has no row.
-    pause = Pause(PauseCause(cause or PauseCause.ORGANISER), [*map(int, (named or "").split())]) if is_paused else None
+    pause = (
+        TournamentPause(PauseCause(cause or PauseCause.ORGANISER), [*map(int, (named or "").split())])
+        if is_paused
+        else None
+    )
     return Header(number, settings, State(state), last_round, bool(is_asked), pause, ending, *rest)
 
 

@@ -123,9 +123,9 @@ async def test_the_wait_also_ends_in_a_game_whose_clocks_have_not_started(server
     await ann.do("e4")
     await server.restart()
     bob = await server.login("bob")
-    assert server.app.live.get(1).clock.held
+    assert server.app.live.get(1).clock.paused_by_restart
     time.advance(120)
-    await eventually(lambda: not server.app.live.get(1).clock.held)
+    await eventually(lambda: not server.app.live.get(1).clock.paused_by_restart)
     await bob.do("e5")
     time.advance(60)
     await bob.hear("result: 0-1 Black wins on time")

@@ -102,9 +102,9 @@ async def test_an_adjourned_game_resumes_when_both_attend_and_not_when_they_look
     await app.games.watch(ann, game, Heard())
     await app.games.attend_briefly(ann, game, only_on_the_clock=True)
     await app.referee.resume_if_due(app.live.get(game))
-    assert (await app.games.snapshot(bob, game)).match.paused is Pause.ADJOURNED
+    assert (await app.games.snapshot(bob, game)).match.pause is Pause.ADJOURNED
     await app.games.attend_briefly(ann, game)
-    assert (await app.games.snapshot(bob, game)).match.running == 0
+    assert (await app.games.snapshot(bob, game)).match.running_side == 0
 
 
 async def test_a_move_that_waits_through_a_stall_of_the_server_is_not_charged_for_it(app, time):

@@ -2,6 +2,7 @@
 
 import pytest
 
+from server.games.match.state import Pause
 from server.play.events import Woke
 from tests.support.lines import eventually
 from tests.tournaments.event import Event
@@ -73,7 +74,7 @@ async def test_a_game_under_way_waits_too_when_everyone_has_gone(server, time):
     await event["c"].do("load 1", "e5")
     await event.all_leave()
     time.advance(60)
-    await eventually(lambda: server.app.live.get(1).match.waiting)
+    await eventually(lambda: Pause.ABSENCE in server.app.live.get(1).match.pauses)
     time.advance(3600)
     await event.connect("a")
     assert (await event["a"].do("load 1"))["clocks"] == {"white": 240_000, "black": 300_000}

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
+from server.games.actions import Arbitration, CorrectClock, PauseGame, Rule, Unpause
 from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, MatchResult
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, Pause
 from server.games.match.terms import LONGEST_MS, SHORTEST_MS
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View
@@ -44,9 +44,9 @@ def step_for(action: Arbitration, now: MatchState, result: MatchResult | None) -
         case CorrectClock(side, added_ms):
             _check_clock(now, side, added_ms)
             return f"~clock {side} {added_ms}"
-        case Halt():
-            return None if now.halted else "~pause"
-        case LiftHalt(then_wait) if now.halted:
+        case PauseGame():
+            return None if Pause.ORGANISER in now.pauses else "~pause"
+        case Unpause(then_wait) if Pause.ORGANISER in now.pauses:
             return "~unpause wait" if then_wait else "~unpause"
     return None
 

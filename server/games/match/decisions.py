@@ -22,7 +22,7 @@ from server.games.actions import (
 )
 from server.games.match import steps
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, MatchResult
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, Pause
 from server.games.refusal import Code, Refusal
 from server.words import Words, tr
 
@@ -48,7 +48,7 @@ def step_for(
         case Resign():
             return f"resign {side}"
         case ClaimWin(only_a_draw):
-            _require_no_halt(now)
+            _require_no_organisers_pause(now)
             return f"{steps.ABANDONMENT_DRAWN if only_a_draw else steps.ABANDONMENT} {1 - side}"
         case Abort() if not now.can_abort:
             message = tr("Both sides have moved, so it is too late to abort.")
@@ -62,13 +62,13 @@ def plies_to_take_back(asker: int, turn: int) -> int:
 
 
 def require_running(now: MatchState) -> None:
-    _require_no_halt(now)
-    if now.adjourned:
+    _require_no_organisers_pause(now)
+    if Pause.ADJOURNED in now.pauses:
         raise _not_allowed(tr("The game is adjourned until both players have opened it."), "adjourned")
 
 
-def _require_no_halt(now: MatchState) -> None:
-    if now.halted:
+def _require_no_organisers_pause(now: MatchState) -> None:
+    if Pause.ORGANISER in now.pauses:
         raise _not_allowed(tr("An organiser has paused the game."), "paused")
 
 
@@ -78,7 +78,7 @@ def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | No
         _check_draw(now, version, is_agreed=by == 1 - side)
         agreed = "agree"
     elif offer is Offer.TAKEBACK:
-        _require_no_halt(now)
+        _require_no_organisers_pause(now)
         asker = side if by is None else by
         if plies_to_take_back(asker, now.turn) > now.plies:
             raise _not_allowed(tr("You have made no move to take back."), "nothing-to-take-back")

@@ -28,7 +28,19 @@ from server.games.match.results import (
     lost,
     spared,
 )
-from server.games.match.state import ComputerSeat, Introduction, MatchInfo, MatchState, StepKind, TournamentGame
+from server.games.match.state import (
+    NO_PAUSE,
+    PAUSES_OF_MOVES,
+    PAUSES_UNTIL_BOTH_COME,
+    ClockState,
+    ComputerSeat,
+    Introduction,
+    MatchInfo,
+    MatchState,
+    Pause,
+    StepKind,
+    TournamentGame,
+)
 from server.games.match.steps import is_move, timed, untimed
 from server.games.match.terms import Terms, read_words
 from server.games.refusal import Code, Refusal
@@ -83,9 +95,7 @@ class Match(Game):
         self._clock_settings = 0
         self._last_step: StepKind | None = None
         self._begun = False  # both sides have moved, whatever was taken back since
-        self._adjourned = False
-        self._halted = False  # by an organiser
-        self._waiting = False  # for both sides to be at the board
+        self._pauses = NO_PAUSE
         self._offers: dict[Offer, int] = {}  # replaced and never changed, so that a `MatchState` can share it
         self._lapsed_by: int | None = None  # who has just moved on from their own takeback offer
         self._replay_from_the_start([])
@@ -153,18 +163,18 @@ class Match(Game):
     def state(self) -> MatchState:
         """With the clocks as the last step left them."""
         clocks, going, event = self._clocks, self.result is None, self.info.tournament
-        is_due = event and going and not (self._begun or self._halted or self._waiting)
+        is_due = event and going and not (self._begun or self._pauses)
         noshow_ms = 1000 * event.noshow_s if event and is_due else None
         return MatchState(
-            self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._ticking,
-            self._adjourned and going, self._halted and going, going and not (self._begun or event), not going,
-            self._offers if going else {}, len(self.plies), self._waiting and going, noshow_ms or None,
+            self.info, self._last_step, self.turn, clocks and tuple(clocks), self._clock_settings, self._clock,
+            self._pauses if going else NO_PAUSE, going and not (self._begun or event), not going,
+            self._offers if going else {}, len(self.plies), noshow_ms or None,
         )  # fmt: skip
 
     def apply(self, action: Action, context: Context) -> Answer:
         """Refuse and change nothing, or take a step. The views leave out `state`, which the server adds."""
-        side = context.side
-        left_ms = max(0, self._clocks[self.turn] - context.spent_ms) if self._clocks and self._ticking else None
+        side, is_running = context.side, self._clock is ClockState.RUNNING
+        left_ms = max(0, self._clocks[self.turn] - context.spent_ms) if self._clocks and is_running else None
         if type(action) is Play:
             return self._move(action, side, left_ms)
         if isinstance(action, Arbitration):
@@ -220,10 +230,12 @@ class Match(Game):
         return Text(f"white player: {white}", f"black player: {black}", f"terms: {self.info.terms.summary}")
 
     @property
-    def _ticking(self) -> bool:
-        if self._adjourned or self._halted or self._waiting or self.result:
-            return False
-        return self._clocks is not None and self._begun
+    def _clock(self) -> ClockState:
+        if self._clocks is None or self.result:
+            return ClockState.NONE
+        if self._pauses:
+            return ClockState.PAUSED
+        return ClockState.RUNNING if self._begun else ClockState.NOT_STARTED
 
     def _replay_from_the_start(self, plies: list[Ply]) -> None:
         self.turn, self.result, self.plies = 0, None, plies
@@ -233,7 +245,7 @@ class Match(Game):
             self.turn = 1 - self.turn
 
     def _move(self, play: Play, side: int, left_ms: int | None) -> Answer:
-        if side != self.turn or self._adjourned or self._halted:
+        if side != self.turn or self._pauses & PAUSES_OF_MOVES:
             self.check_notation(play.arguments)
             decisions.require_running(self.state())
             raise Refusal(
@@ -286,17 +298,23 @@ class Match(Game):
             case ["~adjourn"]:
                 self._set_clock(left_ms)
                 self._offers = {offer: by for offer, by in self._offers.items() if offer is not Offer.ADJOURN}
-                self._last_step, self._adjourned, self._waiting = StepKind.ADJOURN, self._clocks is not None, False
+                self._last_step, self._pauses = StepKind.ADJOURN, self._pauses - PAUSES_UNTIL_BOTH_COME
+                if self._clocks:
+                    self._pauses |= {Pause.ADJOURNED}
             case ["~wait"]:
                 self._set_clock(left_ms)
-                self._last_step, self._waiting = StepKind.WAIT, True
+                self._last_step, self._pauses = StepKind.WAIT, self._pauses | {Pause.ABSENCE}
             case ["~resume"]:
                 self._set_clock(left_ms)
-                self._last_step, self._adjourned, self._waiting = StepKind.RESUME, False, False
-            case ["~pause" | "~unpause" as word, *then]:
+                self._last_step, self._pauses = StepKind.RESUME, self._pauses - PAUSES_UNTIL_BOTH_COME
+            case ["~pause"]:
                 self._set_clock(left_ms)
-                self._halted, self._waiting = word == "~pause", then == ["wait"]
-                self._last_step = StepKind.HALT if self._halted else StepKind.LIFT_HALT
+                self._last_step, self._pauses = StepKind.PAUSE, self._pauses - {Pause.ABSENCE} | {Pause.ORGANISER}
+            case ["~unpause", *then]:
+                self._set_clock(left_ms)
+                self._last_step, self._pauses = StepKind.UNPAUSE, self._pauses - {Pause.ORGANISER, Pause.ABSENCE}
+                if then == ["wait"]:
+                    self._pauses |= {Pause.ABSENCE}
             case ["~clock", side, added_ms] if self._clocks:
                 self._set_clock(left_ms)
                 self._clocks[int(side)] += int(added_ms)
@@ -350,7 +368,7 @@ class Match(Game):
                 return [Text(tr("{name}'s last move is taken back.", name=players[int(side)])), *self.picture()]
             case ["~decline", side, *_]:
                 return [Text(tr("{name} declines.", name=players[int(side)]), declined_by=NAME_OF_SIDE[int(side)])]
-            case ["~adjourn"] if not self._adjourned:
+            case ["~adjourn"] if Pause.ADJOURNED not in self._pauses:
                 return [Text(tr("Both players set the game aside."))]
             case ["~resume"]:
                 return [RESUMED]

@@ -1,7 +1,7 @@
 """How a game between two stands apart from its board: players, clocks and open offers. These are views too."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from enum import StrEnum
+from enum import Enum, StrEnum, auto
 from functools import lru_cache
 from typing import NamedTuple, Self
 
@@ -53,17 +53,33 @@ class StepKind(StrEnum):
     ADJOURN = "adjourn"
     WAIT = "wait"
     RESUME = "resume"
-    HALT = "halt"
-    LIFT_HALT = "lift-halt"
+    PAUSE = "pause"
+    UNPAUSE = "unpause"
     CLOCK = "clock"
     END = "end"
 
 
+class ClockState(Enum):
+    NONE = auto()  # the game has no clock, or is over
+    NOT_STARTED = auto()  # until both sides have moved
+    RUNNING = auto()  # for the side to move
+    PAUSED = auto()
+
+
 class Pause(StrEnum):
-    ADJOURNED = "adjourned"
-    RESTART = "restart"  # the clocks wait for the players, and moves are accepted
-    STORAGE = "storage"
-    ORGANISER = "organiser"
+    """Why clocks stand still. The first three are stored as steps, and only the server knows of the others."""
+
+    ADJOURNED = "adjourned"  # no moves, until both sides are at the board
+    ORGANISER = "organiser"  # no moves, until an organiser says so
+    ABSENCE = "absence"  # until both sides are at the board
+    RESTART = "restart"  # the same, or for two minutes after the first is
+    STORAGE = "storage"  # the database is away
+
+
+NO_PAUSE = frozenset[Pause]()
+STORED_PAUSES = frozenset({Pause.ADJOURNED, Pause.ORGANISER, Pause.ABSENCE})
+PAUSES_OF_MOVES = frozenset({Pause.ADJOURNED, Pause.ORGANISER})
+PAUSES_UNTIL_BOTH_COME = frozenset({Pause.ADJOURNED, Pause.ABSENCE})
 
 
 class MatchState(Struct, Sided, frozen=True):
@@ -72,53 +88,57 @@ class MatchState(Struct, Sided, frozen=True):
     turn: int
     clocks: Sequence[int] | None  # milliseconds left
     clock_settings: int  # how many steps have set a clock. An offer sets none, so the clock runs on through it
-    ticking: bool  # by the rules, the clock of the side to move runs
-    adjourned: bool
-    halted: bool  # by an organiser
+    clock: ClockState
+    pauses: frozenset[Pause]  # an organiser can pause a game that is adjourned, or has no clock
     can_abort: bool
     over: bool
     offers: Mapping[Offer, int]  # each with the side that made it
     plies: int  # on the board
-    waiting: bool = False  # with no limit, for both sides to be at the board
-    first_move_ms: int | None = None  # left before the side to move forfeits. No clock ticks meanwhile
-    held: Pause | None = None  # why the server keeps the clocks from running: a restart, or its database is away
+    first_move_ms: int | None = None  # left before the side to move forfeits. The clocks have not started meanwhile
     side: int | None = None  # of whoever sees this
 
     @property
-    def timed(self) -> bool:
-        """Whether, by the rules, the side to move can run out of time. The computer is charged after it has moved."""
-        if self.ticking:
+    def can_run_out(self) -> bool:
+        """Whether the side to move can run out of time. The computer is charged after it has moved."""
+        if self.clock is ClockState.RUNNING:
             return self.info.computer is None or self.info.computer.side != self.turn
         return self.first_move_ms is not None
 
     @property
     def on_the_clock(self) -> bool:
         """Whether a clock runs, or will once both sides have moved or are back from a restart."""
-        return self.clocks is not None and not (self.over or self.adjourned or self.halted or self.waiting)
+        return self.clock is not ClockState.NONE and not self.pauses & STORED_PAUSES
 
     @property
-    def running(self) -> int | None:
-        return self.turn if self.ticking and not self.held else None
+    def running_side(self) -> int | None:
+        return self.turn if self.clock is ClockState.RUNNING else None
 
     @property
-    def paused(self) -> Pause | None:
-        if self.timed:
-            return self.held
-        if self.halted:
+    def pause(self) -> Pause | None:
+        """The one that users are told of. Programs know an absence as `restart`, with `waits_for_both`."""
+        if not self.pauses:
+            return None
+        if Pause.ORGANISER in self.pauses:
             return Pause.ORGANISER
-        if self.waiting:
+        if Pause.ABSENCE in self.pauses:
             return Pause.RESTART
-        return Pause.ADJOURNED if self.adjourned else None
+        if Pause.ADJOURNED in self.pauses:
+            return Pause.ADJOURNED
+        return min(self.pauses) if self.clock is ClockState.PAUSED or self.first_move_ms is not None else None
 
-    def at(self, spent_ms: int, held: Pause | None) -> Self:
+    def at(self, spent_ms: int, servers_pause: Pause | None) -> Self:
         """Once the side to move has thought for so long."""
+        now = self
+        if servers_pause:
+            clock = ClockState.PAUSED if self.clock is ClockState.RUNNING else self.clock
+            now = replace(now, clock=clock, pauses=self.pauses | {servers_pause})
         if self.first_move_ms is not None:
-            return replace(self, first_move_ms=max(0, self.first_move_ms - spent_ms), held=held)
-        if not (self.clocks and (spent_ms or held)):
-            return self
+            return replace(now, first_move_ms=max(0, self.first_move_ms - spent_ms))
+        if not (self.clocks and spent_ms):
+            return now
         clocks = list(self.clocks)
         clocks[self.turn] = max(0, clocks[self.turn] - spent_ms)
-        return replace(self, clocks=clocks, held=held)
+        return replace(now, clocks=clocks)
 
     def offers_to(self, side: int) -> list[Offer]:
         return [offer for offer, by in self.offers.items() if by != side]
@@ -129,12 +149,12 @@ class MatchState(Struct, Sided, frozen=True):
     def lines(self, style: Style) -> Sequence[str]:
         clocks = self.clocks
         lines = [_clock_line(0, clocks[0] // 100), _clock_line(1, clocks[1] // 100)] if clocks else []
-        if self.waiting or self.held or self.adjourned or self.halted or self.offers or self.info.tournament:
+        if self.pauses or self.offers or self.info.tournament:
             lines += map(str, self._notices())  # few moves have any
         return lines
 
     def fields(self) -> Mapping[str, object]:
-        info, running = self.info, self.running
+        info, running = self.info, self.running_side
         fields: dict[str, object] = {
             "players": _by_colour(info.players),
             "ratings": _by_colour(info.ratings),
@@ -144,8 +164,8 @@ class MatchState(Struct, Sided, frozen=True):
             "turn": NAME_OF_SIDE[self.turn],
             "clocks": _by_colour(self.clocks),
             "running": None if running is None else NAME_OF_SIDE[running],
-            "paused": self.paused,
-            "waits_for_both": self.waiting,
+            "paused": self.pause,
+            "waits_for_both": Pause.ABSENCE in self.pauses,
             "offers": {} if self.side is None else {offer: NAME_OF_SIDE[by] for offer, by in self.offers.items()},
             "can_abort": self.can_abort,
         }
@@ -157,14 +177,14 @@ class MatchState(Struct, Sided, frozen=True):
 
     def _notices(self) -> Iterator[Words]:
         players, event = self.info.players, self.info.tournament
-        if self.waiting:
+        if Pause.ABSENCE in self.pauses:
             yield _WAITS_FOR_ITS_PLAYER if self.info.computer else _WAITS_FOR_BOTH
-        elif paused := self.paused:
-            yield _PAUSES[paused]
+        elif pause := self.pause:
+            yield _PAUSES[pause]
         for offer, by in self.offers.items() if self.side is not None else ():
             decline = f"decline {offer}" if len(self.offers_to(1 - by)) > 1 else "decline"
             yield _OWN_OFFERS[offer] if by == self.side else _OFFERS[offer].filled(name=players[by], decline=decline)
-        if self.first_move_ms is not None and not self.held:
+        if self.first_move_ms is not None and not self.pauses:
             yield trn(
                 "{name} has {seconds} second for a first move.",
                 "{name} has {seconds} seconds for a first move.",

@@ -2,7 +2,7 @@
 
 from server.games.interface import Answer, Game, Outcome
 from server.games.match.match import Match
-from server.games.match.state import MatchState, StepKind
+from server.games.match.state import MatchState, Pause, StepKind
 from server.play.live.game import LiveGame, stored_clock
 from server.play.live.stored_facts import stored_result
 from server.store.audit import LogEntry
@@ -35,8 +35,8 @@ def new_step(
     if (kind := match.last_step) is not _MOVE or match.over:
         effects = effects or StepEffects()
         effects.sets_aside, effects.log = kind is StepKind.ADJOURN, log
-        if live.match and live.match.halted != match.halted:
-            effects.paused = match.halted
+        if live.match and Pause.ORGANISER in live.match.pauses ^ match.pauses:
+            effects.paused = Pause.ORGANISER in match.pauses
         if live.match and stored_clock(live.match) is not (clock := stored_clock(match)):
             effects.clock = clock
     return NewStep(live.number, live.stored_steps + 1, step, effects, match.turn)

@@ -5,7 +5,7 @@ from typing import Protocol
 
 from infra.locks import FairLock
 from server.games.interface import Game
-from server.games.match.state import MatchState
+from server.games.match.state import MatchState, Pause
 from server.games.refusal import Refusal
 from server.games.views import Result
 from server.play.events import Event, GameRef
@@ -76,7 +76,7 @@ class LiveGame:
 def stored_clock(match: MatchState) -> Clock:
     if match.on_the_clock:
         return Clock.RUNS_ALONE if match.info.computer else Clock.RUNS
-    return Clock.WAITS if match.waiting and not match.info.computer else Clock.STANDS
+    return Clock.WAITS if Pause.ABSENCE in match.pauses and not match.info.computer else Clock.STANDS
 
 
 class MatchChanged(Event, frozen=True):

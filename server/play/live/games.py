@@ -24,7 +24,7 @@ from server.play import topics
 from server.play.events import GameFinished, GameGone, GameRef, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
-from server.play.live.clock import GameClock, Trigger
+from server.play.live.clock import GameClock
 from server.play.live.effects import new_step
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt
 from server.play.live.playtime import PlayTime
@@ -37,7 +37,7 @@ from server.store.ratings import Change, RatingDao
 from server.store.steps import NewStep
 
 _ATTEMPTS = 3  # an attempt fails when another server has stored a step with the same number first
-_RESUMING = (StepKind.RESUME, StepKind.LIFT_HALT)
+_RESUMING = (StepKind.RESUME, StepKind.UNPAUSE)
 
 
 class PendingAction(Struct):
@@ -70,7 +70,7 @@ class LiveGames:
         self._games: WeakValueDictionary[int, LiveGame] = WeakValueDictionary()
         self._restart_ms = calendar_ms()
         self.in_doubt: set[int] = set()  # games with a write whose outcome is unknown
-        self.back_since_restart: set[int] = set()  # games whose hold has ended before their clocks started
+        self.back_since_restart: set[int] = set()  # games whose restart's pause has ended before their clocks started
 
     def __len__(self) -> int:
         return len(self._games)
@@ -100,7 +100,7 @@ class LiveGames:
         if not (live.loaded or live.lock.locked):
             self._set_up(live, state)
             if isinstance(state, Match) and (event := state.info.tournament) and event.paired_ms is None:
-                live.clock.fire(Trigger.HOLD)
+                live.clock.begin_restart_pause()
             self._set_state(live, state, Replayed(number))
         return live
 
@@ -152,7 +152,7 @@ class LiveGames:
 
         A refusal, or an answer with no step, gets no such check. So we look for news, and try again if there is any.
         """
-        if live.match and (live.match.clocks or live.match.timed) and self._time.is_in_a_gap():
+        if live.match and (live.match.clocks or live.match.can_run_out) and self._time.is_in_a_gap():
             await self._time.confirm()  # our play time is stale, and the step would store a wrong start for the clock
         try:
             stepped = await self._apply(live, pending)
@@ -216,7 +216,7 @@ class LiveGames:
         live.match, live.rating_changes, live.stalled = match, stepped.rating_changes, None
         live.clock.follow(match)
         self._follow_step(live, step, match)
-        if step.startswith(UNCOUNTED) or live.clock.held:  # any other step has just set the clocks in `match`
+        if step.startswith(UNCOUNTED) or live.clock.paused_by_restart:  # any other has just set the clocks
             stepped = replace(stepped, match=live.match_at(self._time.now_ms()))
         self._publish(live, stepped, pending.owner)
         self._hub.notify(MatchChanged(live, stepped_here=True))
@@ -228,12 +228,12 @@ class LiveGames:
         return stepped
 
     def _follow_step(self, live: LiveGame, step: str, match: MatchState) -> None:
-        """Bring a match's reading copies, hold and attendance up to date with a step from any server."""
+        """Bring a match's reading copies, restart's pause and attendance up to date with a step from any server."""
         for copy in live.copies.values():
             copy.add(step)
-        if match.last_step in _RESUMING:  # a hold is needless now: both players are back, or the step says to wait
-            live.clock.fire(Trigger.RELEASE)
-            if not match.timed:
+        if match.last_step in _RESUMING:  # both players are back, or the step itself says to wait
+            live.clock.end_restart_pause()
+            if not match.can_run_out:
                 self.back_since_restart.add(live.number)
         elif match.last_step is StepKind.ADJOURN:
             live.attendance.dismiss(self._time.now_ms())
@@ -257,7 +257,7 @@ class LiveGames:
         if not live.loaded:
             self._set_up(live, replayed.game)
             if isinstance(replayed.game, Match) and self._waits_for_its_players(live, replayed):
-                live.clock.fire(Trigger.HOLD)
+                live.clock.begin_restart_pause()
         await self._publish_replayed(live, replayed)
         self.in_doubt.discard(live.number)
         return replayed.game
@@ -312,7 +312,7 @@ class LiveGames:
         """Whether a match that comes into memory was cut off by a restart, and not merely left by its players."""
         assert isinstance(replayed.game, Match)
         match, restarted_ms = replayed.game.state(), self._time.restarted_ms
-        if match.timed:  # a running clock keeps its game in memory, so this server was not running it
+        if match.can_run_out:  # a running clock keeps its game in memory, so this server was not running it
             return True  # `GameClock.catch_up` releases it if another server was
         if not match.on_the_clock:
             return False

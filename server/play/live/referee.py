@@ -10,22 +10,21 @@ from collections.abc import Awaitable, Callable
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
-from server.games.actions import Action, ClaimWin, Flag, LiftHalt, NoShow, Resume, Wait
+from server.games.actions import Action, ClaimWin, Flag, NoShow, Resume, Unpause, Wait
 from server.games.match.results import MatchResult
-from server.games.match.state import MatchState, StepKind
+from server.games.match.state import PAUSES_UNTIL_BOTH_COME, ClockState, MatchState, Pause, StepKind
 from server.games.refusal import Refusal
 from server.play.events import (
     ClocksCorrected,
     ClocksRestarted,
     FinishedMeanwhile,
-    HaltLifted,
     Missed,
     PresenceChanged,
     TurnCame,
+    Unpaused,
     Woke,
 )
 from server.play.hub import Hub
-from server.play.live.clock import State, Trigger
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt, WaitsAlone
 from server.play.live.games import LiveGames, PendingAction
 from server.play.live.playtime import PlayTime, Timer
@@ -58,7 +57,7 @@ class Referee:
         self.spares_no_show: Callable[[LiveGame], Awaitable[bool]] = _never_spare
         hub.listen(MatchChanged, self._on_match_changed)
         if not peers.exist:  # among peers `Node` does this, and only if every server slept
-            hub.listen(Woke, lambda _: self.hold_all())
+            hub.listen(Woke, lambda _: self.pause_all_for_restart())
         hub.listen(MatchInDoubt, lambda event: self._review_soon(event.game))
         time.on_gap = self._correct_the_clocks
 
@@ -69,8 +68,8 @@ class Referee:
         if isinstance(pending.action, ClaimWin) and pending.side is not None and not live.result:
             await self._require_absence(live, 1 - pending.side)
             pending.expect_stored = live.stored_steps
-        if isinstance(pending.action, LiftHalt):
-            pending.action = LiftHalt(then_wait=await self._must_wait(live))
+        if isinstance(pending.action, Unpause):
+            pending.action = Unpause(then_wait=await self._must_wait(live))
 
     def arrive(self, live: LiveGame, side: int, token: object) -> None:
         attendance, clock = live.attendance, live.clock
@@ -79,8 +78,8 @@ class Referee:
             attendance.missed[1 - side] = False  # announce the absence again, for the player who has just come
         # A lone server restarts the clocks in memory. Among peers it stores a step, so that the others learn of it.
         in_memory = not self._peers.exist and live.number not in self._games.in_doubt
-        if in_memory and clock.state is State.HELD and len(attendance.present) == 2:
-            clock.fire(Trigger.RELEASE)
+        if in_memory and clock.paused_by_restart and _match(live).can_run_out and len(attendance.present) == 2:
+            clock.end_restart_pause()
             self._hub.publish(live.number, ClocksRestarted(live.ref, _match(live)))
         self._on_presence_changed(live)
         if _waits_for_both(_match(live)) and len(attendance.present) == 1:
@@ -96,29 +95,29 @@ class Referee:
 
     async def resume_if_due(self, live: LiveGame) -> None:
         """Resume it before returning, since a player who attends for one request is gone before any later review."""
-        if _waits_for_both(_match(live)) or live.clock.held:
+        if _waits_for_both(_match(live)) or live.clock.paused_by_restart:
             async with live.lock:
                 await self._do_what_is_due(live, self._time.now_ms())
 
     def start_the_wait(self, live: LiveGame) -> None:
-        """Start the countdown of a hold with nobody at the board, since a tournament cannot wait for ever."""
-        if live.clock.held:
-            live.clock.hold_ends(players_present=1)
+        """Count a restart's pause down with nobody at the board, since a tournament cannot wait for ever."""
+        if live.clock.paused_by_restart:
+            live.clock.restart_pause_ends(players_present=1)
             self._set_alarm(live)
 
     async def wait_no_longer(self, live: LiveGame) -> None:
         """Resume a waiting game though a player is missing, such as one who has left the tournament."""
         async with live.lock:
-            if _match(live).waiting:
+            if Pause.ABSENCE in _match(live).pauses:
                 await self._take_step(live, Resume())
 
-    def hold_all(self) -> None:
+    def pause_all_for_restart(self) -> None:
         """Stop each clock until its players are back, as after a restart."""
         self._games.note_restart()
         for live in self._games.matches():
             match, is_attended = _match(live), len(live.attendance.present) == 2
-            if (match.on_the_clock or match.timed) and (self._peers.exist or not is_attended):
-                live.clock.fire(Trigger.HOLD)
+            if (match.on_the_clock or match.can_run_out) and (self._peers.exist or not is_attended):
+                live.clock.begin_restart_pause()
                 self._hub.publish(live.number, ClocksCorrected(live.ref, match.at(0, live.clock.pause)))
                 self._review_soon(live)
 
@@ -137,17 +136,17 @@ class Referee:
         if event.stepped_here and len(live.attendance.present) < 2 and live.between_two:
             self._tell_the_absent(live)
         elif event.stepped_here and (_waits_for_both(_match(live)) or _is_left_to_the_computer(live)):
-            self._review_soon(live)  # both may have come back during a halt
+            self._review_soon(live)  # both may have come back during an organiser's pause
         self._set_alarm(live)
 
     def _tell_the_absent(self, live: LiveGame) -> None:
         game, match = (live.number, live.ref.kind, _match(live).info.players), _match(live)
         if isinstance(live.result, MatchResult):
             self._remind(live, {0, 1}, FinishedMeanwhile(*game, live.result))
-        elif match.last_step is StepKind.LIFT_HALT:
-            self._remind(live, {0, 1}, HaltLifted(*game))
+        elif match.last_step is StepKind.UNPAUSE:
+            self._remind(live, {0, 1}, Unpaused(*game))
         elif match.last_step in (StepKind.MOVE, StepKind.TAKEBACK):
-            self._remind(live, {match.turn}, TurnCame(*game, live.clock.running and match.ticking))
+            self._remind(live, {match.turn}, TurnCame(*game, _players_clock_runs(live)))
 
     def _on_presence_changed(self, live: LiveGame) -> None:
         attendance, match = live.attendance, _match(live)
@@ -156,17 +155,17 @@ class Referee:
                 attendance.missed[side] = False
                 self._hub.publish(live.number, PresenceChanged(side, match.info.players[side], None))
         if len(attendance.present) == 2:
-            if live.clock.state is State.WAITING:
+            if live.clock.paused_by_restart and not match.can_run_out:
                 self._end_the_wait(live)
-            if _waits_for_both(match) or live.clock.held:
+            if _waits_for_both(match) or live.clock.paused_by_restart:
                 self._review_soon(live)
         elif _is_left_to_the_computer(live):
             self._review_soon(live)
         self._set_alarm(live)
 
     def _end_the_wait(self, live: LiveGame) -> None:
-        """End the hold on a game whose clocks have not started. No clock starts by that, so no step is stored."""
-        live.clock.fire(Trigger.RELEASE)
+        """End a restart's pause before the clocks have started. None starts by that, so no step is stored."""
+        live.clock.end_restart_pause()
         self._games.back_since_restart.add(live.number)
 
     def _flag_falls(self, live: LiveGame) -> int | None:
@@ -182,7 +181,7 @@ class Referee:
         await self._games.current(live, ON_THE_LOOP)
         if not self._is_out_of_time(live, min(at_ms, self._time.now_ms())):
             return
-        if _match(live).ticking:
+        if _match(live).clock is ClockState.RUNNING:
             await self._take_step(live, Flag())
         elif await self.spares_no_show(live):
             await self._take_step(live, Wait())
@@ -214,7 +213,7 @@ class Referee:
         """Whether a player's clock runs in another game, so this one must not resume. Bots can play both."""
         for other, side in await self._dao.other_clocks(live.number):
             there = self._games.get(other)
-            runs = there.clock.running and _match(there).ticking if there and there.match else self._peers.exist
+            runs = _players_clock_runs(there) if there and there.match else self._peers.exist
             if runs and side not in _match(live).info.bots:
                 return True
         return False
@@ -235,11 +234,11 @@ class Referee:
                 raise
 
     async def _must_wait(self, live: LiveGame) -> bool:
-        """Whether lifting a halt would start a clock while a player is away, as from one lesson to the next."""
+        """Whether ending an organiser's pause would start a clock while a player is away."""
         live.attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), self._time.now_ms())
         match, event = _match(live), _match(live).info.tournament
         is_timed = match.clocks or (event and event.noshow_s and match.plies < 2)
-        return bool(is_timed) and not match.adjourned and len(live.attendance.present) < 2
+        return bool(is_timed) and Pause.ADJOURNED not in match.pauses and len(live.attendance.present) < 2
 
     async def _require_absence(self, live: LiveGame, side: int) -> None:
         await self._games.current(live, ON_THE_LOOP)
@@ -249,7 +248,7 @@ class Referee:
             return
         if live.between_two and side not in await self._dao.seated(live.number):
             return  # the opponent was removed, and up to stored format 7 that did not end their games
-        if not (live.clock.running and _match(live).ticking):
+        if not _players_clock_runs(live):
             raise Reason.CLOCK_STOPPED.refusal()
         if since is None:
             raise Reason.OPPONENT_PRESENT.refusal(name=name)
@@ -259,7 +258,7 @@ class Referee:
         return max(0, absent_since + claim_after_ms(_match(live)) - self._time.now_ms())
 
     def _remind(
-        self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | HaltLifted | FinishedMeanwhile
+        self, live: LiveGame, sides: set[int], reminder: TurnCame | Missed | Unpaused | FinishedMeanwhile
     ) -> None:
         """Tell those of these sides who do not attend the game. They may be online all the same."""
 
@@ -273,9 +272,9 @@ class Referee:
             self._tasks.start(send(live.number, absent))
 
     def _set_alarm(self, live: LiveGame) -> None:
-        """Set a timer for the next flag, end of a hold or absence. An earlier one stays: a review does no harm."""
+        """Set a timer for the next flag, absence or end of a pause. An earlier one stays: a review does no harm."""
         clock, present, alarm = live.clock, len(live.attendance.present), self._alarms.get(live)
-        due = clock.hold_ends(present) if clock.held else self._flag_falls(live)
+        due = clock.restart_pause_ends(present) if clock.paused_by_restart else self._flag_falls(live)
         if due is not None and present < 2:
             due = min([due, *(since + MISSED_AFTER_MS for since in _unannounced_absences(live).values())])
         if alarm:
@@ -318,13 +317,13 @@ class Referee:
         clock, attendance, match = live.clock, live.attendance, _match(live)
         if _waits_for_both(match) or _is_left_to_the_computer(live):
             attendance.place_elsewhere(await self._peers.sides_elsewhere(live.number), now_ms)
-        hold_is_over = (ends := clock.hold_ends(len(attendance.present))) is not None and now_ms >= ends
-        both_are_back = _waits_for_both(match) and len(attendance.present) == 2 and not match.halted
-        if both_are_back and match.waiting and live.between_two:
+        pause_is_over = (ends := clock.restart_pause_ends(len(attendance.present))) is not None and now_ms >= ends
+        both_are_back = _waits_for_both(match) and len(attendance.present) == 2 and Pause.ORGANISER not in match.pauses
+        if both_are_back and Pause.ABSENCE in match.pauses and live.between_two:
             both_are_back = not await self._is_busy_elsewhere(live)
-        if both_are_back or (hold_is_over and match.timed):
+        if both_are_back or (pause_is_over and match.can_run_out):
             await self._take_step(live, Resume())
-        elif hold_is_over:
+        elif pause_is_over:
             self._end_the_wait(live)
         elif self._is_out_of_time(live, now_ms):
             await self._call_the_flag(live, now_ms)
@@ -348,8 +347,13 @@ async def _never_spare(live: LiveGame) -> bool:
     return False
 
 
+def _players_clock_runs(live: LiveGame) -> bool:
+    """And not merely the time for a first move."""
+    return live.clock.running and _match(live).clock is ClockState.RUNNING
+
+
 def _waits_for_both(match: MatchState) -> bool:
-    return match.adjourned or match.waiting
+    return bool(match.pauses & PAUSES_UNTIL_BOTH_COME)
 
 
 def _is_left_to_the_computer(live: LiveGame) -> bool:
@@ -364,7 +368,7 @@ def _match(live: LiveGame) -> MatchState:
 
 def _absent_since(live: LiveGame, side: int) -> int | None:
     """An absence counts only while a clock runs."""
-    if live.clock.running and live.between_two and _match(live).ticking and side not in live.attendance.present:
+    if _players_clock_runs(live) and live.between_two and side not in live.attendance.present:
         return max(live.attendance.left_ms[side], live.clock.running_since)
     return None
 

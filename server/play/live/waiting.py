@@ -4,6 +4,7 @@ import contextlib
 
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
+from server.games.match.state import PAUSES_UNTIL_BOTH_COME
 from server.games.refusal import Refusal
 from server.play.events import Awaited, LoggedIn
 from server.play.hub import Hub
@@ -53,7 +54,7 @@ class Waiting:
 def _awaited(live: LiveGame, side: int, elsewhere: frozenset[int] = frozenset()) -> Awaited | None:
     """None unless that side still waits alone."""
     match = live.match
-    if not (match and (match.adjourned or match.waiting) and live.attendance.present | elsewhere == {side}):
+    if not (match and (match.pauses & PAUSES_UNTIL_BOTH_COME) and live.attendance.present | elsewhere == {side}):
         return None
     players = match.info.players
     return Awaited(live.number, live.ref.kind, players, players[side])

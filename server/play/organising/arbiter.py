@@ -4,8 +4,9 @@ import asyncio
 from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
-from server.games.actions import Arbitration, CorrectClock, Halt, LiftHalt, Rule
+from server.games.actions import Arbitration, CorrectClock, PauseGame, Rule, Unpause
 from server.games.match.results import NAME_OF_SIDE
+from server.games.match.state import Pause
 from server.games.refusal import Code, Refusal
 from server.play.events import Stepped
 from server.play.games import Games
@@ -65,10 +66,10 @@ class Arbiter:
 
     async def pause(self, actor: Actor, which: Which) -> Affected:
         """Returns what was not paused before. All the clocks stop as of one instant."""
-        return await self._pause_or_resume(actor, which, Halt(), Deed.PAUSE)
+        return await self._pause_or_resume(actor, which, PauseGame(), Deed.PAUSE)
 
     async def resume(self, actor: Actor, which: Which) -> Affected:
-        resumed = await self._pause_or_resume(actor, which, LiftHalt(), Deed.RESUME)
+        resumed = await self._pause_or_resume(actor, which, Unpause(), Deed.RESUME)
         if not isinstance(which, int):
             await self._finder.note_resumed(which)
         return resumed
@@ -134,7 +135,9 @@ class Arbiter:
 
 def _affected(steps: Sequence[Stepped], tournaments: Sequence[int]) -> Affected:
     changed = {each.game.number: each.match for each in steps if each.step}
-    waiting = [game for game, match in changed.items() if match and match.waiting and not match.info.computer]
+    waiting = [
+        game for game, match in changed.items() if match and Pause.ABSENCE in match.pauses and not match.info.computer
+    ]
     return Affected(sorted(changed), tournaments, sorted(waiting))
 
 

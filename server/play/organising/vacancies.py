@@ -45,6 +45,6 @@ class Vacancies:
             ruling = forfeit if in_tournament else VOID
             await self._games.arbitrate(seat.game, Rule(ruling), self._now_ms())
         except Refusal as refusal:
-            if Reason.CONTENDED.matches(refusal):  # otherwise it is deleted or damaged
+            if Reason.CONTENDED.matches(refusal) or refusal.reason == "newer-rules":  # else it is deleted or damaged
                 return
         await self._dao.forget_vacated_seat(seat.game)

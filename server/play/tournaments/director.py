@@ -28,11 +28,12 @@ from infra.locks import FairLock, KeyedLocks
 from infra.pacing import paced
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
+from server.games.match.state import Pause
 from server.games.refusal import Code, Refusal
 from server.play import topics
 from server.play.events import Changed, DroppedOut, GameFinished, NobodyCame, PairingFailed, Woke
 from server.play.hub import Hub
-from server.play.live.clock import HOLD_MS
+from server.play.live.clock import RESTART_PAUSE_MS
 from server.play.live.game import LiveGame
 from server.play.live.games import LiveGames
 from server.play.live.playtime import PlayTime
@@ -52,10 +53,10 @@ from server.store.tournament_rows import (
     Format,
     Header,
     Pairing,
-    Pause,
     PauseCause,
     State,
     TournamentEnding,
+    TournamentPause,
     Withdrawal,
 )
 from server.store.tournaments import Change, TournamentDao
@@ -213,7 +214,7 @@ class Directors:
                     return False
                 if header.pause:
                     return True
-                paused = self._countdown.held(header)._replace(pause=Pause(PauseCause.NOBODY_CAME))
+                paused = self._countdown.held(header)._replace(pause=TournamentPause(PauseCause.NOBODY_CAME))
                 if await self._dao.change(Change(paused)):
                     self._tasks.start(self._tell_organisers(NobodyCame(number, header.settings.name, header.round)))
                     return True
@@ -338,7 +339,7 @@ class Directors:
         offline, now_ms = await self.offline(tournament), self._time.now_ms()
         if len(offline) < len(tournament.active) and desk.first_back_ms is None:
             desk.first_back_ms = now_ms
-        has_waited = desk.first_back_ms is not None and now_ms >= desk.first_back_ms + HOLD_MS
+        has_waited = desk.first_back_ms is not None and now_ms >= desk.first_back_ms + RESTART_PAUSE_MS
         return has_waited or not offline
 
     async def _mind_the_games(self, desk: _Desk, tournament: Tournament, *, players_are_due: bool) -> None:
@@ -388,7 +389,7 @@ class Directors:
 
 def _is_given_up(tournament: Tournament, pairing: Pairing, live: LiveGame) -> bool:
     """Whether a board waits for a first move from nobody who is still expected, so that a no-show should end it."""
-    if tournament.header.pause or not (live.match and live.match.waiting and live.match.plies < 2):
+    if tournament.header.pause or not (live.match and Pause.ABSENCE in live.match.pauses and live.match.plies < 2):
         return False
     absent = [each for side, each in enumerate((pairing.white, pairing.black)) if side not in live.attendance.present]
     return bool(tournament.header.ending or (absent and all(tournament.entrants[e].withdrawn for e in absent if e)))

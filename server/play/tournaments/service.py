@@ -31,11 +31,11 @@ from server.store.tournament_rows import (
     Format,
     Header,
     Pairing,
-    Pause,
     PauseCause,
     Settings,
     State,
     TournamentEnding,
+    TournamentPause,
     Withdrawal,
 )
 from server.store.tournaments import Change, Listed, TournamentDao
@@ -279,7 +279,7 @@ class Tournaments:
                 return Change(header._replace(pause=None)) if header.pause and is_meant else None
             if not is_meant or (header.pause and header.pause.cause is PauseCause.ORGANISER):
                 return None
-            return Change(self._countdown.held(header)._replace(pause=Pause(PauseCause.ORGANISER, named)))
+            return Change(self._countdown.held(header)._replace(pause=TournamentPause(PauseCause.ORGANISER, named)))
 
         return [each for each in sorted(await self._dao.numbers(State.RUNNING)) if await self._change(each, decide)]
 

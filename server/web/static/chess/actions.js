@@ -95,7 +95,7 @@ export class Actions {
       { label: tr("Takeback"), press: takeBack, disabled: offers.takeback || isPaused },
       draw,
       giveUp,
-      { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.halted },
+      { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.movesStopped },
       status,
     ];
   }

@@ -65,7 +65,7 @@ export class Game {
   }
 
   /** No move can be made, though the game is not over. */
-  get halted() {
+  get movesStopped() {
     return ["adjourned", "organiser"].includes(this.facts.paused);
   }
 

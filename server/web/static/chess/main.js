@@ -55,7 +55,7 @@ function mover() {
 
 /** @param {string} square */
 function mayPickUp(square) {
-  return Boolean(mover()) && !game.halted && colourOf(board.pieces.get(square)) === mover();
+  return Boolean(mover()) && !game.movesStopped && colourOf(board.pieces.get(square)) === mover();
 }
 
 /** @param {string} square */
@@ -130,7 +130,7 @@ function draw() {
     premove = null;
     due.play();
   }
-  if (!mover() || game.halted) closePromotion();
+  if (!mover() || game.movesStopped) closePromotion();
   review.draw(game);
   analysis?.draw(game, bottomColour());
   drawBoard();

@@ -19,7 +19,7 @@ const PAUSES = {
 /** @param {Game} game @param {Wire.ChessPosition} earlier @param {boolean} withScores @param {string} [premove] */
 export function drawNews(game, earlier, withScores, premove) {
   const scores = withScores && (earlier ?? game?.facts)?.scores;
-  const waitsForMe = Boolean(game?.facts.side && game.myTurn && !game.halted);
+  const waitsForMe = Boolean(game?.facts.side && game.myTurn && !game.movesStopped);
   const heading = game?.name ?? game?.facts.in_tournament?.name;
   const number = game && tr("Game {game}", { game: game.number });
   setText($("#title"), heading ?? number ?? tr("Chess"));
@@ -58,7 +58,7 @@ function terms({ facts: { tags, rules, side, terms }, solo }) {
 function state(game, premove) {
   const { result, reason, paused, turn, check, computer, waits_for_both: waits } = game.facts;
   if (game.over) return result === "*" ? reason : `${result.replaceAll("1/2", "½")} · ${reason}`;
-  if (game.halted) return PAUSES[paused];
+  if (game.movesStopped) return PAUSES[paused];
   let whose = turn === "white" ? tr("White to move.") : tr("Black to move.");
   if (!game.solo && game.myTurn) whose = tr("Your turn.");
   else if (game.stalled) whose = `${tr("The computer cannot move yet.")} ${game.stalled}`;

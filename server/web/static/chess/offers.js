@@ -71,7 +71,7 @@ function rematch(game) {
 
 /** @param {Game} game @returns {Note} */
 function absence(game) {
-  if (!game.claimAt || !game.mine || game.halted) return null;
+  if (!game.claimAt || !game.mine || game.movesStopped) return null;
   if (performance.now() < game.claimAt)
     return { text: tr("Your opponent has left. Unless they come back soon, you can claim the win") };
   const claim = () => game.act({ type: "ClaimWin" }, game.step);

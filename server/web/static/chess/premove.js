@@ -39,7 +39,7 @@ export class Premove {
 
   /** Whether every step since was a move that it expected, and none a takeback. @param {Game} game */
   standsIn(game) {
-    if (game !== this.#game || !game.mine || game.halted || game.refusal) return false;
+    if (game !== this.#game || !game.mine || game.movesStopped || game.refusal) return false;
     const ahead = this.#step - game.step;
     return ahead >= 0 && this.#ply - game.ply === ahead;
   }
