@@ -36,8 +36,8 @@ class Controller(Answerer[LineSession, Reply]):
         self._kinds = kinds
 
     async def _serve(self, session: LineSession, message: str, is_overtaken: bool) -> Reply:
-        front = session.front
-        reply = await self._dispatch(session, _typed(session, message), _OVERTAKEN if is_overtaken else None)
+        front, session.guard = session.front, _OVERTAKEN if is_overtaken else None
+        reply = await self._dispatch(session, _typed(session, message))
         if isinstance(reply, Stepped):
             return Reply(views.step(reply, reply.side), reply.game if session.front else None, reply.bye)
         if session.front is not front:  # storing that takes a moment, in which the game may move on
@@ -53,20 +53,20 @@ class Controller(Answerer[LineSession, Reply]):
         reply.front = reply.front or session.front_ref
         session.connection.send_reply(reply)
 
-    def _dispatch(self, session: LineSession, line: str, expected: ExpectedStep | None) -> Awaitable[Reply | Stepped]:
+    def _dispatch(self, session: LineSession, line: str) -> Awaitable[Reply | Stepped]:
         if session.question:
             return self._answer_question(session, line)
         if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
             line, guard = _split_guard(line)
-            expected = guard or expected
+            session.guard = guard or session.guard
         if session.front:
             game = session.front.game
             word, _, arguments = line.partition(" ")
             if command := game.rules.commands.get(word := word.lower()):
-                return _play(session, command, word, _checked(command.manual, arguments), expected)
+                return _play(session, command, word, _checked(command.manual, arguments))
             if not game.result and (command := game.rules.shorthand(line)):
-                return _play(session, command, "", line, expected)
-        return self._run_general_command(session, line, expected)
+                return _play(session, command, "", line)
+        return self._run_general_command(session, line)
 
     async def _answer_question(self, session: LineSession, line: str) -> Reply:
         question = session.question
@@ -77,16 +77,14 @@ class Controller(Answerer[LineSession, Reply]):
         words = line.lower().split()
         if not session.login and not question.secret and words in (["format", "json"], ["format", "text"]):
             # No id holds a space, and a program wants the login's reply as JSON too.
-            await self._commands["format"].run(session, words[1], None)
+            await self._commands["format"].run(session, words[1])
             return Reply(question=question.text)
         reply = await question.take_answer(session, line)
         if session.question is question:
             session.question = None
         return reply
 
-    async def _run_general_command(
-        self, session: LineSession, line: str, expected: ExpectedStep | None
-    ) -> Reply | Stepped:
+    async def _run_general_command(self, session: LineSession, line: str) -> Reply | Stepped:
         if not line:
             return Reply()
         word, _, arguments = line.partition(" ")
@@ -94,17 +92,18 @@ class Controller(Answerer[LineSession, Reply]):
         if command := self._commands.get(word):
             if command.is_restricted and not session.actor.seems_organiser:  # sooner than a complaint about arguments
                 raise Reason.ORGANISERS_ONLY.refusal()
-            return await command.run(session, _checked(command.manual, arguments), expected)
+            return await command.run(session, _checked(command.manual, arguments))
         front = session.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):
-            return await _play(session, shorthand, "", line, expected)  # which says that it is over
+            return await _play(session, shorthand, "", line)  # which says that it is over
         for game in self._kinds:
             if meant := game.commands.get(word) or (front is None and game.shorthand(line)):
-                await session.check(expected if meant.changes else None)
+                if meant.changes:
+                    await session.check_guard()
                 session.require_front()
                 raise Reason.NOT_OF_THIS_GAME.refusal(command=word)
         if front and not front.result and front.rules.fallback:
-            stepped = await _play(session, front.rules.fallback, "", line, expected)
+            stepped = await _play(session, front.rules.fallback, "", line)
             if guess := self._table.guess(session, word):
                 remark = tr('There is no command "{word}", so that was played.', word=shortened(word))
                 return Reply([*views.step(stepped, stepped.side), Text(remark, guess)], stepped.game, stepped.bye)
@@ -125,10 +124,8 @@ def _typed(session: LineSession, line: str) -> str:
     return printable(line).strip()
 
 
-def _play(
-    session: LineSession, command: GameCommand, name: str, arguments: str, expected: ExpectedStep | None
-) -> Awaitable[Stepped]:
-    game, step = session.guarded(expected if command.changes else None)
+def _play(session: LineSession, command: GameCommand, name: str, arguments: str) -> Awaitable[Stepped]:
+    game, step = session.guarded() if command.changes else (session.require_front().game.number, None)
     return session.call(Play(game, name, arguments, step))
 
 

@@ -34,11 +34,12 @@ class OpenQuestion(NamedTuple):
 
 
 class LineSession(Session):
-    __slots__ = ("connection", "question", "style", "wants_json")
+    __slots__ = ("connection", "guard", "question", "style", "wants_json")
 
     def __init__(self, connection: Connection, address: str, shared: Shared) -> None:
         super().__init__(connection, address, shared)
         self.connection = connection
+        self.guard: ExpectedStep | None = None  # of the line that is being answered
         self.question: OpenQuestion | None = None
         self.style = Style.PLAIN
         self.wants_json = False
@@ -57,24 +58,24 @@ class LineSession(Session):
             raise Reason.NO_FRONT.refusal()
         return self.front
 
-    def guarded(self, expected: ExpectedStep | None) -> tuple[int, int | None]:
+    def guarded(self) -> tuple[int, int | None]:
         """The game in front, and the count of steps that a request to change it must find."""
-        game = self.require_front().game
-        if expected and expected.game not in (None, game.number):
-            expected.check(game.ref)
-        return game.number, expected.step if expected else None
+        game, guard = self.require_front().game, self.guard
+        if guard and guard.game not in (None, game.number):
+            guard.check(game.ref)
+        return game.number, guard.step if guard else None
 
-    def act(self, action: PlayersAction, expected: ExpectedStep | None) -> Awaitable[Stepped]:
-        game, step = self.guarded(expected)
+    def act(self, action: PlayersAction) -> Awaitable[Stepped]:
+        game, step = self.guarded()
         return self.call(Act(game, action, step))
 
-    async def check(self, expected: ExpectedStep | None) -> None:
+    async def check_guard(self) -> None:
         """Refuse if the game in front is not as the sender last saw it."""
-        if expected:
-            await self.front_is_running(expected)
+        if self.guard:
+            await self.front_is_running(self.guard)
 
-    async def front_is_running(self, expected: ExpectedStep | None = None) -> bool:
+    async def front_is_running(self, guard: ExpectedStep | None = None) -> bool:
         snapshot = await self.call(Show(self.front.game.number, "nothing")) if self.front else None
-        if expected:
-            expected.check(snapshot.game if snapshot else None)
+        if guard:
+            guard.check(snapshot.game if snapshot else None)
         return snapshot is not None and snapshot.result is None

@@ -6,7 +6,7 @@ from functools import partial
 from server.console.arguments import misuse, read_number
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession, OpenQuestion
+from server.console.session import LineSession, OpenQuestion
 from server.console.times import moment
 from server.console.topics import SETTINGS
 from server.console.views import said, warning
@@ -35,7 +35,7 @@ _TOKEN = Manual(
 _TOKENS = Manual("tokens [revoke NUMBER|all]", tr("list your tokens, or end some"))
 
 
-async def _password(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _password(session: LineSession, _: str) -> Reply:
     if not (await session.call(ReadAccount())).has_password:
         return await _take_old_password(session, "")
     question = OpenQuestion("old password", _take_old_password, secret=True)
@@ -53,13 +53,13 @@ async def _take_new_password(old: str, session: LineSession, new: str) -> Reply:
     return Reply([said(done, tr("Your password is set, and your other logins have ended."))])
 
 
-async def _token(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
+async def _token(session: LineSession, name: str) -> Reply:
     made = await session.call(MakeToken(name))
     line = tr("It is not shown again. `tokens revoke {number}` ends it.", number=made.number)
     return Reply([said(made, f"token: {made.token}", line, *[OPEN_ID_WARNING] * made.open_id)])
 
 
-async def _tokens(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _tokens(session: LineSession, arguments: str) -> Reply:
     match arguments.lower().split():
         case []:
             return Reply([Worded(await session.call(ListTokens()), _own_token_lines)])

@@ -7,7 +7,7 @@ from server.console.arguments import read_group_or_all, read_page, without_prefi
 from server.console.commands.command import Command
 from server.console.filters import read_listing
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import BASICS, CLUB
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal, shortened
@@ -52,21 +52,21 @@ _GAMES = Manual(
 _AFTER_A_PLACE = re.compile(r"(?:^| )after ([0-9]{1,9})$", re.IGNORECASE)
 
 
-async def _games(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _games(session: LineSession, arguments: str) -> Reply:
     request, filters = read_listing(arguments)
     listed = await session.call(request)
     return Reply([Worded(listed, game_lists.own_games, session.front_number, request.finished_too, filters)])
 
 
-async def _who(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _who(session: LineSession, _: str) -> Reply:
     return Reply([Worded(await session.call(ListOnline()), people_views.online)])
 
 
-async def _bots(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _bots(session: LineSession, _: str) -> Reply:
     return Reply([Worded(await session.call(ListBots()), people_views.bots)])
 
 
-async def _watch(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _watch(session: LineSession, arguments: str) -> Reply:
     words = arguments.lower().split()
     number = whole_number(words[-1]) if words else None
     if words and (number is None or words[:-1] not in ([], ["before"])):
@@ -80,14 +80,14 @@ async def _watch(session: LineSession, arguments: str, expected: ExpectedStep | 
     return views.brought(shown, tr("You are watching game {game}. `unwatch` stops.", game=number))
 
 
-async def _unwatch(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _unwatch(session: LineSession, _: str) -> Reply:
     if not session.watching:
         raise Refusal(Code.NO_GAME, tr("You are not watching a game."), "not-watching")
     back = views.resumed(await session.call(Unwatch()))
     return Reply([Text(tr("You have stopped watching.")), *back.views], back.front)
 
 
-async def _player(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _player(session: LineSession, arguments: str) -> Reply:
     name, _, rest = arguments.partition(" ")
     before = read_page(rest, _PLAYER.usage)
     player = await session.call(ReadPlayer(without_prefix(name)))
@@ -95,11 +95,11 @@ async def _player(session: LineSession, arguments: str, expected: ExpectedStep |
     return Reply([Worded(player, people_views.profile), Worded(games, people_views.played, player.id)])
 
 
-async def _top(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _top(session: LineSession, _: str) -> Reply:
     return Reply([Worded(await session.call(ReadLadder(with_own_place=True)), people_views.ladder, None, "ladder")])
 
 
-async def _ladder(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _ladder(session: LineSession, arguments: str) -> Reply:
     after = _AFTER_A_PLACE.search(arguments)
     which = arguments[: after.start()].strip() if after else arguments
     rest, _, last = which.rpartition(" ")

@@ -4,18 +4,18 @@ from collections.abc import Awaitable, Callable
 from typing import NamedTuple
 
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.play.events import Stepped
 
 
 class Command(NamedTuple):
-    """`run` gets the rest of the line as it was typed, and its guard if it had one."""
+    """`run` gets the rest of the line as it was typed, without its guard."""
 
     topic: Topic
     manual: Manual
-    run: Callable[[LineSession, str, ExpectedStep | None], Awaitable[Reply | Stepped]]
+    run: Callable[[LineSession, str], Awaitable[Reply | Stepped]]
     for_organisers: bool = False
 
     @property

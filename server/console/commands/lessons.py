@@ -20,7 +20,7 @@ from server.console.commands.members import summarised
 from server.console.messages import Reply
 from server.console.room_views import room_lines, wall_lines
 from server.console.rulings import read_rule
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
@@ -79,15 +79,15 @@ _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", tr("give a side more time,
 _SECONDS = re.compile(r"[+-]0*[1-9][0-9]{0,5}")
 
 
-async def _room(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _room(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(ShowRoom(read_group_or_all(arguments, _ROOM.usage))), room_lines)])
 
 
-async def _wall(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _wall(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(ShowWall(read_group_or_all(arguments, _WALL.usage))), wall_lines)])
 
 
-async def _pair(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _pair(kinds: MatchKinds, session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(_read_pairing(kinds, arguments)), _pair_lines)])
 
 
@@ -117,11 +117,11 @@ def _pair_lines(pairs: lessons.NewPairs) -> Iterable[Words]:
     yield from lessons.left_over_words(pairs.left_over, lambda people: ", ".join(each.id for each in people))
 
 
-async def _pause(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _pause(session: LineSession, arguments: str) -> Reply:
     return summarised(await session.call(lessons.PauseGames(_read_which(arguments, _PAUSE))))
 
 
-async def _resume(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _resume(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(lessons.ResumeGames(_read_which(arguments, _RESUME))), _resumed_lines)])
 
 
@@ -147,17 +147,17 @@ def _resumed_lines(resumed: lessons.GamesAffected) -> Iterable[Words]:
         )
 
 
-async def _result(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _result(session: LineSession, arguments: str) -> Reply:
     word, _, rest = arguments.lower().partition(" ")
     game, rule = read_number(word, _RESULT.usage), read_rule(rest, _RESULT.usage)
-    if expected and expected.game not in (None, game):
-        message = tr("The guard names game {guarded}, and not game {game}.", guarded=expected.game, game=game)
+    if session.guard and session.guard.game not in (None, game):
+        message = tr("The guard names game {guarded}, and not game {game}.", guarded=session.guard.game, game=game)
         raise Refusal(Code.BAD_ARGUMENT, message, "usage")
-    step = expected.step if expected else None
+    step = session.guard.step if session.guard else None
     return summarised(await session.call(lessons.RuleGame(game, rule.ruling, rule.seen, step)))
 
 
-async def _clock(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _clock(session: LineSession, arguments: str) -> Reply:
     match arguments.lower().split():
         case [word, colour, seconds] if colour in NAME_OF_SIDE and _SECONDS.fullmatch(seconds):
             game, side = read_number(word, _CLOCK.usage), NAME_OF_SIDE.index(colour)

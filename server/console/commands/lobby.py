@@ -8,7 +8,7 @@ from server.console import invitations, views
 from server.console.arguments import misuse
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import OPPONENTS
 from server.games.actions import Accept, Decline, Offer
 from server.games.interface import Manual
@@ -60,7 +60,7 @@ _WHICH = tr(
 )
 
 
-async def _challenge(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _challenge(kinds: MatchKinds, session: LineSession, arguments: str) -> Reply:
     name, _, words = arguments.partition(" ")
     if not name:
         message = tr("Challenge whom? Say `challenge ID`, or `challenge ID 5+3` for a clock.")
@@ -68,11 +68,11 @@ async def _challenge(kinds: MatchKinds, session: LineSession, arguments: str, ex
     return _posted_or_begun(await session.call(SendChallenge(name, kinds.read_terms(words))))
 
 
-async def _seek(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _seek(kinds: MatchKinds, session: LineSession, arguments: str) -> Reply:
     return _posted_or_begun(await session.call(Seek(kinds.read_terms(arguments))))
 
 
-async def _rematch(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _rematch(session: LineSession, _: str) -> Reply:
     return _posted_or_begun(await session.call(Rematch(session.require_front().game.number)))
 
 
@@ -82,29 +82,29 @@ def _posted_or_begun(outcome: Posted | InFront) -> Reply:
     return views.brought(outcome, None if outcome.is_new else "")  # else an event has said that it begins
 
 
-async def _accept(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _accept(session: LineSession, which: str) -> Reply | Stepped:
     meant = await _meant(session, which, "accept")
     if meant is None or isinstance(meant, Offer):
-        return await session.act(Accept(meant), expected)
+        return await session.act(Accept(meant))
     with _lapsing(which):
         return _posted_or_begun(await session.call(AcceptChallenge(meant)))
 
 
-async def _decline(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _decline(session: LineSession, which: str) -> Reply | Stepped:
     meant = await _meant(session, which, "decline")
     if meant is None or isinstance(meant, Offer):
-        return await session.act(Decline(meant), expected)
+        return await session.act(Decline(meant))
     with _lapsing(which):
         [declined] = (await session.call(DeclineChallenge(meant))).closed
     return Reply([Text(tr("You decline {name}'s challenge.", name=declined.sender))])
 
 
-async def _cancel(session: LineSession, which: str, expected: ExpectedStep | None) -> Reply:
+async def _cancel(session: LineSession, which: str) -> Reply:
     request = CancelChallenge(which[1:]) if which.startswith("#") else CancelChallenges(which)
     return Reply([Worded(await session.call(request), invitations.withdrawn)])
 
 
-async def _lobby(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _lobby(session: LineSession, _: str) -> Reply:
     own, seeks = await session.call(ListChallenges()), await session.call(ListSeeks(alone=True))
     more, lines = bool(own.challenges_after or seeks.seeks_after), [*map(invitations.sent, own.sent)]
     if not (own.sent or own.challenges or seeks.seeks or more):
@@ -112,12 +112,12 @@ async def _lobby(session: LineSession, _: str, expected: ExpectedStep | None) ->
     return Reply([Worded(own, invitations.received), Text(*lines, more=more), Worded(seeks, invitations.seeks)])
 
 
-async def _challenges(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _challenges(session: LineSession, arguments: str) -> Reply:
     listed = await session.call(ListChallenges(_read_after(arguments, _CHALLENGES)))
     return Reply([Worded(listed, invitations.received, tr("No challenge to you is open."))])
 
 
-async def _seeks(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _seeks(session: LineSession, arguments: str) -> Reply:
     listed = await session.call(ListSeeks(_read_after(arguments, _SEEKS), alone=True))
     return Reply([Worded(listed, invitations.seeks, tr("No seek is open to you."))])
 

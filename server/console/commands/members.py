@@ -17,7 +17,7 @@ from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
 from server.console.room_views import lasting
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.times import moment, read_minutes
 from server.console.topics import Topic
 from server.games.interface import Manual
@@ -71,7 +71,7 @@ def summarised(reply: members.Summary) -> Reply:
     return Reply([Worded(reply, lambda done: [done.summary])])
 
 
-async def _groups(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _groups(session: LineSession, _: str) -> Reply:
     return Reply([Worded(await session.call(members.ListGroups()), _group_lines)])
 
 
@@ -85,7 +85,7 @@ def _group_lines(listed: members.GroupSizes) -> Iterable[Words]:
         yield f"  {as_word(each.name)}, {size}"
 
 
-async def _group(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _group(session: LineSession, arguments: str) -> Reply:
     name, rest = first_word(arguments)
     name, (verb, rest) = group_named(name) or name, first_word(rest)
     match verb.lower():
@@ -98,13 +98,13 @@ async def _group(session: LineSession, arguments: str, expected: ExpectedStep | 
     raise misuse(_GROUP.usage)
 
 
-async def _name(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _name(session: LineSession, arguments: str) -> Reply:
     user, text = _id_and_rest(arguments, _NAME)
     is_quoted = text.startswith('"') and text.endswith('"') and len(words_in(text)) == 1
     return summarised(await session.call(members.SetRealName(user, words_in(text)[0] if is_quoted else text)))
 
 
-async def _reset_passwords(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _reset_passwords(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(members.ResetPasswords(_people(arguments, _RESET))), _login_lines)])
 
 
@@ -113,23 +113,23 @@ def _login_lines(given: members.NewLogins) -> Iterable[Words]:
     yield from (f"  {each.id}  {each.password}" for each in given.logins)
 
 
-async def _remove(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _remove(session: LineSession, arguments: str) -> Reply:
     return summarised(await session.call(members.RemovePeople(_people(arguments, _REMOVE))))
 
 
-async def _announce(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _announce(session: LineSession, text: str) -> Reply:
     if not text:
         raise misuse(_ANNOUNCE.usage)
     return summarised(await session.call(moderation.Announce(text)))
 
 
-async def _mute(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _mute(session: LineSession, arguments: str) -> Reply:
     user, duration = _id_and_rest(arguments, _MUTE)
     muted = await session.call(moderation.Mute(user, read_minutes(duration)))
     return _sanctioned(muted, tr("{name} is muted."), tr("{name} is muted until {time} UTC."))
 
 
-async def _suspend(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _suspend(session: LineSession, arguments: str) -> Reply:
     user, duration = _id_and_rest(arguments, _SUSPEND)
     suspended = await session.call(moderation.Suspend(user, read_minutes(duration)))
     return _sanctioned(suspended, tr("{name} is suspended."), tr("{name} is suspended until {time} UTC."))
@@ -139,15 +139,15 @@ def _sanctioned(reply: moderation.Sanctioned, for_good: Sentence, until: Sentenc
     return Reply([Worded(reply, lambda done: [lasting(done, for_good, until).filled(name=done.id)])])
 
 
-async def _unmute(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _unmute(session: LineSession, arguments: str) -> Reply:
     return summarised(await session.call(moderation.Unmute(_id_alone(arguments, _UNMUTE))))
 
 
-async def _unsuspend(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _unsuspend(session: LineSession, arguments: str) -> Reply:
     return summarised(await session.call(moderation.Unsuspend(_id_alone(arguments, _UNSUSPEND))))
 
 
-async def _reports(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _reports(session: LineSession, arguments: str) -> Reply:
     verb, word = first_word(arguments)
     if verb.lower() == "close":
         return summarised(await session.call(moderation.CloseReports(read_number(word, _REPORTS.usage))))
@@ -175,7 +175,7 @@ def _report_lines(listed: moderation.OpenReports) -> Iterable[Words]:
         )
 
 
-async def _log(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _log(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(moderation.ReadLog(read_page(arguments, _LOG.usage))), _log_lines)])
 
 
@@ -187,7 +187,7 @@ def _log_lines(page: moderation.OrganisersLog) -> Iterable[Words]:
         yield tr("`log before {line}` goes on.", line=page.log[-1].number)
 
 
-async def _new_ids(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _new_ids(session: LineSession, arguments: str) -> Reply:
     match arguments.lower():
         case "":
             return summarised(await session.call(members.ShowNewIds()))

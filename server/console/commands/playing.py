@@ -3,7 +3,7 @@
 from server.console import views
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import BASICS, OFFERS
 from server.games.actions import Abort, ClaimWin, End, Offer, Propose, Resign
 from server.games.interface import Manual
@@ -14,36 +14,36 @@ from server.protocol.playing import PlayersAction, Show
 from server.words import tr
 
 
-async def _board(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _board(session: LineSession, _: str) -> Reply:
     return views.board(await session.call(Show(session.require_front().game.number)))
 
 
-async def _status(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _status(session: LineSession, _: str) -> Reply:
     return views.status(await session.call(Show(session.require_front().game.number, "status")))
 
 
-async def _history(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _history(session: LineSession, _: str) -> Reply:
     seen = await session.call(Show(session.require_front().game.number, "history"))
     return Reply([*seen.views, seen.result] if seen.result else seen.views, seen.game)
 
 
-async def _end(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
-    if not await session.front_is_running(expected):
+async def _end(session: LineSession, _: str) -> Reply | Stepped:
+    if not await session.front_is_running(session.guard):
         return Reply([Text(tr("No game is running. Goodbye."))], bye=True)
-    return await session.act(End(), expected)
+    return await session.act(End())
 
 
-async def _draw(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _draw(session: LineSession, _: str) -> Reply | Stepped:
     """Solo chess has a `draw` of its own, which comes first."""
     if not (session.front and session.front.game.match):
-        await session.check(expected)
+        await session.check_guard()
         session.require_front()
         raise Refusal(Code.NO_GAME, tr("`draw` needs a game of chess in front, or one against someone."), "no-draws")
-    return await session.act(Propose(Offer.DRAW), expected)
+    return await session.act(Propose(Offer.DRAW))
 
 
 def _doing(action: PlayersAction, manual: Manual) -> Command:
-    return Command(OFFERS, manual, lambda session, _, expected: session.act(action, expected))
+    return Command(OFFERS, manual, lambda session, _: session.act(action))
 
 
 _TAKEBACK = Manual(

@@ -6,7 +6,7 @@ from functools import partial
 from server.console import views
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import BASICS, topic_of
 from server.games.actions import Offer, Propose
 from server.games.interface import Game, Manual
@@ -28,44 +28,44 @@ _ADJOURN = Manual(
 )
 
 
-async def _adjourn(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply | Stepped:
+async def _adjourn(session: LineSession, arguments: str) -> Reply | Stepped:
     if arguments.lower() not in ("", "alone"):
         message = tr("Say `adjourn`, or `adjourn alone` to leave a game between two as it runs.")
         raise Refusal(Code.BAD_ARGUMENT, message, "usage")
-    await session.check(expected)
+    await session.check_guard()
     game = session.require_front().game
     if session.watching:
         raise Reason.NO_SEAT.refusal(game=game.number)
     if (game.between_two or session.is_on_the_clock) and not (game.result or arguments):
-        return await session.act(Propose(Offer.ADJOURN), expected)
+        return await session.act(Propose(Offer.ADJOURN))
     shown = (views.clock_warning if session.is_on_the_clock else views.set_aside)(game.number)
     await session.call(Leave())
     return Reply([shown])
 
 
-async def _save(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
-    await session.check(expected)
+async def _save(session: LineSession, name: str) -> Reply:
+    await session.check_guard()
     game = session.require_front().game.number
     return views.saved(await session.call(Save(game, name)), game)
 
 
-async def _load(session: LineSession, number_or_name: str, expected: ExpectedStep | None) -> Reply:
+async def _load(session: LineSession, number_or_name: str) -> Reply:
     if not number_or_name:
         raise Refusal(Code.BAD_ARGUMENT, tr("Load which game? Give its number or name. `games` lists them."), "usage")
     return views.brought(await session.call(Load(number_or_name)))
 
 
-async def _delete(session: LineSession, number: str, expected: ExpectedStep | None) -> Reply:
+async def _delete(session: LineSession, number: str) -> Reply:
     if not number.isdecimal():
         raise Refusal(Code.BAD_ARGUMENT, tr("Delete which game? Give its number. `games all` lists them."), "usage")
-    await session.check(expected)
+    await session.check_guard()
     if (game := whole_number(number)) is None:
         raise Reason.NO_OWN_GAME.refusal(wanted=number)
     await session.call(Delete(game))
     return Reply([Text(tr("Game {game} is deleted.", game=game))])
 
 
-async def _look(kind: str, command: str, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _look(kind: str, command: str, session: LineSession, arguments: str) -> Reply:
     return Reply(await session.call(LookAtShelf(kind, command, arguments)))
 
 

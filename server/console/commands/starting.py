@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from server.console import views
 from server.console.commands.command import Command
 from server.console.messages import Reply
-from server.console.session import ExpectedStep, LineSession, OpenQuestion
+from server.console.session import LineSession, OpenQuestion
 from server.console.topics import BASICS
 from server.games.interface import Manual
 from server.protocol.starting import Asked, Start
@@ -20,8 +20,8 @@ def table(kinds: Container[str]) -> Sequence[Command]:
     return [Command(BASICS, manual, partial(_start, kinds))]
 
 
-async def _start(kinds: Container[str], session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
-    await session.check(expected)
+async def _start(kinds: Container[str], session: LineSession, text: str) -> Reply:
+    await session.check_guard()
     word, _, rest = text.partition(" ")
     return await _send(session, Start(word.lower(), rest.strip()) if word.lower() in kinds else Start("", text))
 

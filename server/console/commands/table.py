@@ -6,7 +6,7 @@ from infra.workers import WorkerPool
 from server.console.commands.command import Command
 from server.console.commands.help import Help
 from server.console.messages import Reply, farewell
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.suggestions import nearest
 from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
@@ -63,7 +63,7 @@ class Table:
     def _help_for(self, session: LineSession) -> Help:
         return self.organisers_help if session.actor.seems_organiser else self.players_help
 
-    async def _stats(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+    async def _stats(self, session: LineSession, _: str) -> Reply:
         counts = {
             "worker": session.actor.worker.number,
             "workers": self._workers.alive,
@@ -72,7 +72,7 @@ class Table:
         }
         return Reply([Text(*(f"{key}: {count}" for key, count in counts.items()), **counts)])
 
-    async def _help(self, session: LineSession, words: str, expected: ExpectedStep | None) -> Reply:
+    async def _help(self, session: LineSession, words: str) -> Reply:
         help_ = self._help_for(session)
         if not words:
             return Reply([help_.overview])
@@ -87,15 +87,15 @@ class Table:
         message = tr('There is no topic or command "{word}". `help` lists them.', word=shortened(word))
         raise Refusal(Code.BAD_ARGUMENT, message, "no-such-topic")
 
-    async def _rules(self, session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
-        return await self._help(session, session.front.game.rules.kind if session.front else "", expected)
+    async def _rules(self, session: LineSession, _: str) -> Reply:
+        return await self._help(session, session.front.game.rules.kind if session.front else "")
 
 
-async def _quit(session: LineSession, _: str, expected: ExpectedStep | None) -> Reply:
+async def _quit(session: LineSession, _: str) -> Reply:
     return farewell()
 
 
-async def _style(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
+async def _style(session: LineSession, name: str) -> Reply:
     try:
         session.style = Style(name.lower())
     except ValueError:
@@ -103,7 +103,7 @@ async def _style(session: LineSession, name: str, expected: ExpectedStep | None)
     return Reply([Text(f"style: {session.style}")])
 
 
-async def _format(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
+async def _format(session: LineSession, name: str) -> Reply:
     if name.lower() not in ("text", "json"):
         raise Refusal(Code.BAD_ARGUMENT, tr("The formats are `text` and `json`."), "usage")
     session.wants_json = name.lower() == "json"

@@ -6,7 +6,7 @@ from server.console.arguments import misuse, read_number, read_page, without_pre
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.times import moment
 from server.console.topics import TALK
 from server.console.views import warning
@@ -34,7 +34,7 @@ _UNBLOCK = Manual("unblock ID", tr("undo that"))
 _REPORT = Manual("report NUMBER [TEXT]", tr("ask the organisers to look at a game"))
 
 
-async def _say(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _say(session: LineSession, text: str) -> Reply:
     return Reply([Worded(await session.call(Say(session.require_front().game.number, text)), _said_lines)])
 
 
@@ -47,7 +47,7 @@ def _said_lines(said: Said) -> Iterable[Words]:
         yield warning(tr("Your opponent is not at the board, and gets it now or at their next login."))
 
 
-async def _talk(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _talk(session: LineSession, arguments: str) -> Reply:
     word, _, rest = arguments.partition(" ")
     game = read_number(word, _TALK.usage) if word else session.require_front().game.number
     return Reply([Worded(await session.call(ReadTalk(game, read_page(rest, _TALK.usage))), _talk_lines, game)])
@@ -69,7 +69,7 @@ def _talk_lines(kept: Talk, game: int) -> Iterable[Words]:
         yield tr("`talk {game} before {line}` shows earlier talk.", game=game, line=kept.talk[0].number)
 
 
-async def _block(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
+async def _block(session: LineSession, name: str) -> Reply:
     if not name:
         return Reply([Worded(await session.call(ListBlocked()), _blocked_lines)])
     done = await session.call(Block(without_prefix(name)))
@@ -81,14 +81,14 @@ def _blocked_lines(listed: Blocked) -> Iterable[Words]:
     yield tr("You have blocked {names}.", names=names) if names else tr("You have blocked nobody.")
 
 
-async def _unblock(session: LineSession, name: str, expected: ExpectedStep | None) -> Reply:
+async def _unblock(session: LineSession, name: str) -> Reply:
     if not name:
         raise misuse(_UNBLOCK.usage)
     done = await session.call(Block(without_prefix(name), blocked=False))
     return Reply([Text(tr("{name} is not blocked.", name=done.id))])
 
 
-async def _report(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _report(session: LineSession, arguments: str) -> Reply:
     word, _, text = arguments.partition(" ")
     game = read_number(word, _REPORT.usage)
     return Reply([Worded(await session.call(Report(game, text.strip())), _report_lines, game)])

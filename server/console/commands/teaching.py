@@ -10,7 +10,7 @@ from server.console.arguments import as_word, first_word, misuse, read_named, re
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
@@ -65,13 +65,13 @@ _PROGRESS = Manual("progress PACK [PEOPLE]", tr("show how far they have come"))
 _TRIES = Manual("tries PACK ID NUMBER", tr("show what someone tried at one exercise"))
 
 
-async def _homework(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _homework(session: LineSession, text: str) -> Reply:
     if not text:
         return Reply([Worded(await session.call(ListHomework()), teaching_views.homework)])
     return views.brought(await session.call(OpenPack(" ".join(words_in(text)))))
 
 
-async def _analyse(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _analyse(session: LineSession, text: str) -> Reply:
     words = text.lower().split()
     numbers = [read_number(word, _ANALYSE.usage) for word in words if word != "pgn"]
     if len(numbers) > 1:
@@ -82,7 +82,7 @@ async def _analyse(session: LineSession, text: str, expected: ExpectedStep | Non
     return Reply([Worded(await session.call(Analyse(game)), teaching_views.analysis)])
 
 
-async def _pack(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _pack(session: LineSession, text: str) -> Reply:
     verb, rest = first_word(text)
     name, rest = first_word(rest)
     match verb := verb.lower():
@@ -98,7 +98,7 @@ async def _pack(session: LineSession, text: str, expected: ExpectedStep | None) 
     raise Refusal(Code.BAD_ARGUMENT, tr("Say `pack list`, `pack add NAME MOVES` or `pack remove NAME`."), "usage")
 
 
-async def _assign(manual: Manual, session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _assign(manual: Manual, session: LineSession, text: str) -> Reply:
     name, people = first_word(text)
     if not people:
         raise misuse(manual.usage)
@@ -109,7 +109,7 @@ async def _assign(manual: Manual, session: LineSession, text: str, expected: Exp
     return Reply([Worded(done, lambda _: [line.filled(pack=done.pack, names=", ".join(done.changed))])])
 
 
-async def _progress(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _progress(session: LineSession, text: str) -> Reply:
     name, people = first_word(text)
     if not name:
         raise misuse(_PROGRESS.usage)
@@ -117,7 +117,7 @@ async def _progress(session: LineSession, text: str, expected: ExpectedStep | No
     return Reply([Worded(await session.call(request), teaching_views.progress)])
 
 
-async def _tries(session: LineSession, text: str, expected: ExpectedStep | None) -> Reply:
+async def _tries(session: LineSession, text: str) -> Reply:
     match words_in(text):
         case [name, user_id, word]:
             number = read_number(word, _TRIES.usage)

@@ -11,7 +11,7 @@ from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
 from server.console.rulings import read_rule
-from server.console.session import ExpectedStep, LineSession
+from server.console.session import LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
@@ -82,11 +82,11 @@ _WANTS_NUMBER = {
 lines_of.register(views.news_lines)
 
 
-async def _list(session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _list(session: LineSession, arguments: str) -> Reply:
     return Reply([Worded(await session.call(ListTournaments(read_page(arguments, _LIST.usage))), views.list_lines)])
 
 
-async def _tournament(kinds: MatchKinds, session: LineSession, arguments: str, expected: ExpectedStep | None) -> Reply:
+async def _tournament(kinds: MatchKinds, session: LineSession, arguments: str) -> Reply:
     verb, rest = first_word(arguments)
     verb, rest = ("show", verb) if verb.isdecimal() and not rest else (verb.lower(), rest)
     if (manual := _VERBS.get(verb)) is None:
@@ -98,7 +98,7 @@ async def _tournament(kinds: MatchKinds, session: LineSession, arguments: str, e
     word, rest = first_word(rest)
     if rest and manual in (_RUN, _SHOW):
         raise misuse(manual.usage)
-    if expected and manual is _RESULT:
+    if session.guard and manual is _RESULT:
         raise _bad_line(tr("A board has no steps. Say what you last saw with `was RESULT`."))
     return Reply([await _about_one(session, verb, read_number(word, manual.usage), rest)])
 
