@@ -44,6 +44,7 @@ def source(tmp_path):
     return source
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 async def test_it_installs_whole_and_serves_outside_the_checkout(source, tmp_path, origin):
     wanted = f"git+{source.as_uri()}"

@@ -1,4 +1,4 @@
-"""A real Chromium, shared by the tests of a module. Any error on a page's console fails its test."""
+"""A real Chromium, shared by all the tests of a process. Any error on a page's console fails its test."""
 
 import pytest_asyncio
 from playwright.async_api import async_playwright, expect
@@ -12,7 +12,7 @@ from tests.web.site import LocalSite
 expect.set_options(timeout=PATIENCE_S * 1000)
 
 
-@pytest_asyncio.fixture(scope="module", loop_scope="module")
+@pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
     program = require("chromium")
     async with async_playwright() as playwright:
@@ -21,7 +21,7 @@ async def chromium():
         await browser.close()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def start_site(tmp_path):
     """Each has a database of its own, and stops after the browsers have closed."""
     sites = []
@@ -36,12 +36,12 @@ async def start_site(tmp_path):
         await site.stop()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def site(start_site):
     return await start_site()
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def browse(chromium, site):
     """Opens an address in a browser of its own, and logs in there if given an id."""
     tabs = []
@@ -64,7 +64,7 @@ async def browse(chromium, site):
     assert [error for tab in tabs for error in tab.unexpected_errors()] == []
 
 
-@pytest_asyncio.fixture(loop_scope="module")
+@pytest_asyncio.fixture(loop_scope="session")
 async def organise(browse, site):
     """Opens an address as the organiser `teacher`."""
 

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.support.lines import eventually
 from tests.tournaments.event import Event
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # It watches for what a shell or another server changes, with one statement for all who are logged in.
 OF_THE_SERVER = re.compile("FROM (counters|settings|cookies|vacated_seats) ")

@@ -5,7 +5,7 @@ from tests.club.table import as_json
 from tests.programs import require
 from tests.web.pages.tab import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_whole_game_by_clicks_and_back_through_it(browse):

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 
 from tests.club.table import play, sit_down
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_token_makes_a_bot_that_is_marked_and_challenged(browse, site):

@@ -11,7 +11,7 @@ from tests.club.test_computer import fake_engine
 from tests.programs import require
 from tests.support.lines import eventually
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # Notes the pitch of each tone as it starts.
 LISTEN = """window.tones = [];

@@ -10,7 +10,7 @@ from tests.club.table import HandTime, play, sit_down
 from tests.support.lines import eventually
 from tests.support.programs import organiser, programs
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_a_waiting_opponent_hides_no_challenge_and_is_announced_only_while_waiting(browse, site):

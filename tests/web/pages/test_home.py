@@ -10,7 +10,7 @@ from server.decoding import COMMON_ENCODINGS
 from tests.club.table import as_json, play, sit_down
 from tests.web.pages.tab import PHONE, UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 SMALL_PHONE = PHONE | {"viewport": UPRIGHT}
 

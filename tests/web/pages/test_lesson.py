@@ -11,7 +11,7 @@ from server.store.users import User
 from tests.support.programs import Program
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 ADDRESS = "http://chess.school.example/"
 NAMES = ["Ann Lee", "Ann Lowe", "Bo Ek", "Chloé Roy", "Dev Rao", "Иван Петров", "Mia O'Neil", "佐藤 さくら"]

@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.servers import ServerProcess
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_against_a_line_client_across_a_kill(browse, tmp_path):

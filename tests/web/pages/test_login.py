@@ -5,7 +5,7 @@ from playwright.async_api import expect
 
 from tests.support.programs import organiser
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def log_out(tab):

@@ -9,7 +9,7 @@ from server.store.ratings import UNIT
 from tests.club.test_lists import pile_up_challenges
 from tests.web.pages.test_home import upload
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkeypatch):

@@ -7,7 +7,7 @@ from tests.organising.lesson import paired, ratings
 from tests.support.programs import organiser, programs
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.club.table import as_json
 from tests.web.pages.tab import LAPTOP, PHONE, SIDEWAYS, UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 
 async def numbers(player, filters):

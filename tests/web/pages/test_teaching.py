@@ -9,7 +9,7 @@ from tests.support.programs import organiser
 from tests.teaching.packs import STUDY
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 PACK = '<i>Week</i> "1"'
 PUZZLES = b"""PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes

@@ -9,7 +9,7 @@ from tests.support.programs import organiser, programs
 from tests.tournaments.event import Event
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="module")
+pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 NAME = '<b>Autumn</b> "Cup"'
 
