@@ -25,7 +25,7 @@ _CHANGE_EVERY_S = 0.25
 def run(folder: Path, kind: str, viewers: int, rounds: int, changes: int = 12) -> None:
     with empty_store(folder, kind) as store, store.serve() as server:
         with sync_playwright() as playwright:
-            browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+            browser = playwright.chromium.launch(executable_path=shutil.which("chromium-headless-shell"))
             first_visit_kb = _first_visit_bytes(_logged_in(browser, server)) / 1000
             requests = _what_home_sends(_logged_in(browser, server))
         cpu_ms = {count: list[float]() for count in (1, viewers)}

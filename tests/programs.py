@@ -16,7 +16,7 @@ PACKAGES = {
     "git": "git",
     "stockfish": "stockfish",
     "pgn-extract": "pgn-extract",
-    "chromium": "chromium",
+    "chromium-headless-shell": "chromium-headless-shell",
     "strace": "strace",
     "redis-server": "redis-server",
     "haproxy": "haproxy",

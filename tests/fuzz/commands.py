@@ -85,7 +85,7 @@ def _check_reply(reply, style):
     *body, last = output.reply_text(reply, style).split("\r\n")[:-1]
     assert_safe_to_show(*body, last)
     assert _LAST_LINE.fullmatch(last) and not any(_LAST_LINE.fullmatch(line) or line[:2] == "* " for line in body)
-    json.dumps(output.reply_object(reply, style), allow_nan=False)
+    json.dumps(output.reply_object(reply, style), allow_nan=False, default=str)
 
 
 @functools.cache

@@ -14,7 +14,7 @@ expect.set_options(timeout=PATIENCE_S * 1000)
 
 @pytest_asyncio.fixture(scope="session", loop_scope="session")
 async def chromium():
-    program = require("chromium")
+    program = require("chromium-headless-shell")
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=program)
         yield browser

@@ -9,6 +9,7 @@ import { replaceIfChanged } from "./buttons.js";
 /** @import { Game } from "./game.js" */
 
 const LONGEST_TAG = 80;
+/** @type {Partial<Record<Wire.WallBoard["paused"], string>>} */
 const PAUSES = {
   adjourned: tr("Adjourned. The game goes on when both players have opened it."),
   restart: tr("The clocks wait until both players are back, or for two minutes after the first is."),

@@ -9,6 +9,7 @@ import { tr } from "../common/words.js";
 
 /** @type {("white" | "black")[]} */
 const COLOURS = ["white", "black"];
+/** @type {Partial<Record<Wire.WallBoard["paused"], string>>} */
 const PAUSES = { organiser: tr("Paused"), restart: tr("Waiting"), storage: tr("Waiting"), adjourned: tr("Adjourned") };
 
 export class SmallBoard {
