@@ -19,6 +19,7 @@ from server.console.controller import Controller
 from server.console.messages import Connection, Reply
 from server.console.session import LineSession
 from server.play.app import App
+from server.play.events import Stepped
 from server.play.people.browsers import BrowserLogin
 from server.protocol.app import Edge
 from server.words import ENGLISH, Language
@@ -61,10 +62,11 @@ class Console:
         """Log it in by its cookie. `Logins.resume_browser` says what is then in front."""
         session.answering = True
         try:
-            reply: Reply = await self._logins.enter_by_cookie(session, browser, game, kind)
+            reply: Reply | Stepped = await self._logins.enter_by_cookie(session, browser, game, kind)
             await self.edge.fronts.store(session)
         except Exception as error:
             reply = self._controller.refusal(session, error)
+            assert isinstance(reply, Reply)
             reply.bye = True
         self.reply(session, reply)
 

@@ -27,7 +27,7 @@ _OVERTAKEN = ExpectedStep(0, 0)
 _ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")
 
 
-class Controller(Answerer[LineSession, Reply]):
+class Controller(Answerer[LineSession, Reply | Stepped]):
     def __init__(
         self, table: Table, kinds: Collection[type[Game]], admission: AdmissionControl, fronts: Fronts
     ) -> None:
@@ -35,27 +35,23 @@ class Controller(Answerer[LineSession, Reply]):
         self._table, self._commands = table, table.commands
         self._kinds = kinds
 
-    async def _serve(self, session: LineSession, message: str, is_overtaken: bool) -> Reply:
-        front, session.guard = session.front, _OVERTAKEN if is_overtaken else None
-        reply = await self._dispatch(session, _typed(session, message))
-        if isinstance(reply, Stepped):
-            return Reply(views.step(reply, reply.side), reply.game if session.front else None, reply.bye)
-        if session.front is not front:  # storing that takes a moment, in which the game may move on
-            reply.front = reply.front or session.front_ref
-        return reply
-
     def _refused(self, session: LineSession, refusal: Refusal) -> Reply:
         reply = session.ask(session.question) if session.question else Reply()
         reply.refusal = refusal
         return reply
 
-    def _send(self, session: LineSession, reply: Reply) -> None:
-        reply.front = reply.front or session.front_ref
+    def _send(self, session: LineSession, reply: Reply | Stepped) -> None:
+        if isinstance(reply, Stepped):
+            reply = Reply(views.step(reply, reply.side), reply.game if session.front else None, reply.bye)
+        elif reply.front is None:
+            reply.front = session.front_ref
         session.connection.send_reply(reply)
 
-    def _dispatch(self, session: LineSession, line: str) -> Awaitable[Reply | Stepped]:
+    def _serve(self, session: LineSession, message: str, is_overtaken: bool) -> Awaitable[Reply | Stepped]:
+        """No coroutine itself: a move waits twice, and each time resumes every coroutine above it."""
+        line, session.guard = _typed(session, message), _OVERTAKEN if is_overtaken else None
         if session.question:
-            return self._answer_question(session, line)
+            return _with_its_front(session, self._answer_question(session, line))
         if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
             line, guard = _split_guard(line)
             session.guard = guard or session.guard
@@ -66,7 +62,7 @@ class Controller(Answerer[LineSession, Reply]):
                 return _play(session, command, word, _checked(command.manual, arguments))
             if not game.result and (command := game.rules.shorthand(line)):
                 return _play(session, command, "", line)
-        return self._run_general_command(session, line)
+        return _with_its_front(session, self._run_general_command(session, line))
 
     async def _answer_question(self, session: LineSession, line: str) -> Reply:
         question = session.question
@@ -111,6 +107,14 @@ class Controller(Answerer[LineSession, Reply]):
         message = tr('There is no command "{word}".', word=shortened(word))
         advice = self._table.guess(session, word) or tr("`help` says what you can do.")
         raise Refusal(Code.UNKNOWN_COMMAND, message, "unknown-command", advice=advice)
+
+
+async def _with_its_front(session: LineSession, command: Awaitable[Reply | Stepped]) -> Reply | Stepped:
+    """Storing a new front takes a moment, in which that game may move on from what the reply shows."""
+    front, reply = session.front, await command
+    if session.front is not front and isinstance(reply, Reply):
+        reply.front = reply.front or session.front_ref
+    return reply
 
 
 def _typed(session: LineSession, line: str) -> str:

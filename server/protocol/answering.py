@@ -23,7 +23,7 @@ class Answerer(ABC, Generic[S, A]):
         self._failures = Failures()
 
     @abstractmethod
-    async def _serve(self, session: S, message: str, is_overtaken: bool) -> A:
+    def _serve(self, session: S, message: str, is_overtaken: bool) -> Awaitable[A]:
         """`is_overtaken` if another game has come to the front while the message waited."""
 
     @abstractmethod

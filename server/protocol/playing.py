@@ -1,12 +1,12 @@
 """At the board: taking a step in a game, and looking at it."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Awaitable, Iterable, Sequence
 from typing import Literal
 
 from msgspec import Struct
 
 from server.games import actions
-from server.games.interface import Game
+from server.games.interface import Game, GameCommand
 from server.games.match.state import PAUSES_UNTIL_BOTH_COME
 from server.games.views import View
 from server.play import topics
@@ -23,7 +23,7 @@ PlayersAction = (
 )
 
 
-class Play(Request[Stepped], frozen=True):
+class Play(Request[Stepped], frozen=True, gc=False):
     """One of the game's own commands. With no name, `arguments` are its shorthand, such as `e2e4`."""
 
     is_urgent = True
@@ -74,28 +74,41 @@ def _history(game: Game) -> Sequence[View]:
 _VIEWS: dict[str, Look] = {"status": _status, "history": _history}
 
 
+def _command(rules: type[Game], request: Play) -> GameCommand:
+    if request.command:
+        command = rules.commands.get(request.command)
+    else:
+        command = rules.shorthand(request.arguments) or rules.fallback
+    if command is None:
+        raise Reason.NOT_OF_THIS_GAME.refusal(command=request.command or request.arguments)
+    return command
+
+
 class PlayingHandlers:
     def __init__(self, games: Games, runs: Runs) -> None:
         self._games = games
         self._runs = runs
 
-    async def play(self, caller: Caller, request: Play) -> Stepped:
-        actor, game, arguments = caller.actor, caller.game, request.arguments
-        if game is None or game.number != request.game:
-            game, _ = await self._games.open(actor, request.game)
-        rules = game.rules
-        command = rules.commands.get(request.command) if request.command else rules.shorthand(arguments)
-        if (command := command or (None if request.command else rules.fallback)) is None:
-            raise Reason.NOT_OF_THIS_GAME.refusal(command=request.command or arguments)
+    def play(self, caller: Caller, request: Play) -> Awaitable[Stepped]:
+        """For a plain move in the game in front it is no coroutine itself, which would cost 1% of the move's time."""
+        if (game := caller.game) and game.number == request.game and not game.rules.packs:
+            command = _command(game.rules, request)
+            if command.changes:
+                action = actions.Play(command, request.arguments)
+                return self._games.act(caller.actor, request.game, action, request.step, caller.arrived_ms)
+        return self._play(caller, request)
+
+    async def _play(self, caller: Caller, request: Play) -> Stepped:
+        actor, arguments = caller.actor, request.arguments
+        game, _ = await self._games.open(actor, request.game)
+        command = _command(game.rules, request)
         if game.match and not command.changes:  # a spectator may look too, and no move waits for it
-            run = command.run
             seen = await self._games.look(
-                actor, game.number, lambda state: run(state, arguments).views, caller.hold_notifications
+                actor, game.number, lambda state: command.run(state, arguments).views, caller.hold_notifications
             )
             return Stepped(seen.game, None, seen.views)
         step = request.step if command.changes else None
-        action = actions.Play(command, arguments)
-        stepped = await self._games.act(actor, game.number, action, step, caller.arrived_ms)
+        stepped = await self._games.act(actor, game.number, actions.Play(command, arguments), step, caller.arrived_ms)
         if stepped.is_attempt and not stepped.bye:
             await self._runs.after_attempt(caller)
         return stepped
