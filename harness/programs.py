@@ -12,6 +12,13 @@ Message = dict[str, Any]
 
 ORGANISER = "organiser"
 _IDS_A_LINE = 100
+_SENT_TO_THE_SILENT = b"\xff\xfd\x00\r   \r"
+
+
+def message_in(line: bytes) -> Message | None:
+    """None for a line of text. A client that was slow to answer the greeting is first sent telnet's bytes."""
+    line = line.removeprefix(_SENT_TO_THE_SILENT)
+    return json.loads(line) if line.startswith(b"{") else None
 
 
 def from_the_shell(db: str, *arguments: object) -> str:
@@ -72,6 +79,6 @@ class Program:
         self._writer.close()
 
     async def _read(self) -> Heard:
-        while not (line := await self._reader.readuntil(b"\n")).startswith(b"{"):
+        while (message := message_in(await self._reader.readuntil(b"\n"))) is None:
             pass
-        return Heard(time.perf_counter(), json.loads(line))
+        return Heard(time.perf_counter(), message)

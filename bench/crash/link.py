@@ -2,12 +2,12 @@
 
 import asyncio
 import contextlib
-import json
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from bench.crash.ledger import Breach, Ledger, Message, Sighting, picture_of
+from harness.programs import message_in
 
 See = Callable[[Message], None]
 
@@ -138,8 +138,8 @@ async def logged_in(port: int, user: str, ledger: Ledger, see: See = lambda _: N
 
     async def messages() -> AsyncIterator[Message]:
         while (line := await reader.readline()).endswith(b"\n"):
-            if line.startswith(b"{"):
-                yield json.loads(line)
+            if message := message_in(line):
+                yield message
 
     try:
         if not await reader.readline():

@@ -130,7 +130,7 @@ async def _see_play_go_on(tables: Sequence[Table], enough: int, ledger: Ledger) 
             return
         if time.monotonic() > gives_up:
             for table in idle:
-                views = {bot.user: bot.view for bot in table.bots}
+                views = [(bot.user, bot.view) for bot in table.bots]
                 ledger.report(
                     Breach.STUCK, f"nothing for {PATIENCE_S} s at `{table.name}`, in game {table.game}: {views}"
                 )

@@ -6,6 +6,7 @@ import socket
 
 import pytest
 
+from harness.programs import message_in
 from server.telnet import connection
 from tests.support.lines import PATIENCE_S, Player
 
@@ -73,6 +74,14 @@ async def test_only_a_connection_that_stays_silent_is_asked_for_binary(server):
     assert (await person.ask("no id")).code == "bad-id"
     program.send("quit")
     assert (await program.closed()).decode().endswith("ok bye\r\n")
+
+
+async def test_a_program_that_is_slow_to_answer_the_greeting_can_read_its_first_reply(server):
+    program = await server.connect()
+    first_of_telnets_bytes = await asyncio.wait_for(program.reader.readexactly(1), PATIENCE_S)
+    program.send("format json")
+    line = first_of_telnets_bytes + await asyncio.wait_for(program.reader.readline(), PATIENCE_S)
+    assert message_in(line)["question"] == "user id"
 
 
 async def test_a_script_saved_with_a_byte_order_mark_logs_in(server):
