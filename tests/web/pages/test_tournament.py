@@ -15,7 +15,10 @@ NAME = '<b>Autumn</b> "Cup"'
 
 
 async def enter_result(teacher, board, ruling, verb="End the game"):
-    await teacher.press(f"Result of board {board}")
+    button = teacher.page.get_by_role("button", name=f"Result of board {board}", exact=True)
+    # The pairings are a feed of their own, so they can be a moment behind the rest of the page.
+    await expect(button).to_have_text("Enter" if verb == "End the game" else "Correct")
+    await button.click()
     await teacher["#result select"].select_option(ruling)
     await teacher.press(verb)
     await expect(teacher["#result"]).to_have_count(0)
