@@ -48,6 +48,13 @@ class Tab:
             await self[control].click()
         await (await opening.value).set_files({"name": name, "mimeType": "text/plain", "buffer": data})
 
+    async def upload_pack(self, data, name, themes=""):
+        await self.press("Add a pack…")
+        await self.choose_file("[name=file]", "file.txt", data)
+        await self["#uploading [name=name]"].fill(name)
+        await self["[name=theme]"].fill(themes)
+        await self.press("Add")
+
     async def keys(self, *keys):
         for key in keys:
             await self.page.keyboard.press(key)

@@ -21,20 +21,12 @@ e,r3k3/8/8/8/8/8/1P3PPP/6K1 w - - 0 1,b2b3 a8a1,600,,,,mate
 """
 
 
-async def upload(teacher, data, name, themes=""):
-    await teacher.press("Add a pack…")
-    await teacher.choose_file("[name=file]", "file.txt", data)
-    await teacher["#uploading [name=name]"].fill(name)
-    await teacher["[name=theme]"].fill(themes)
-    await teacher.press("Add")
-
-
 async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise, browse, site):
     ann = await browse("/", "ann", viewport=UPRIGHT, reduced_motion="reduce")
     await site.login("bob")
     await (await organiser(site)).do("group 4b add ann bob")
     teacher = await organise("/homework?group=4b")
-    await upload(teacher, PUZZLES, PACK, "mate")
+    await teacher.upload_pack(PUZZLES, PACK, "mate")
     await teacher.says("#report", f"{PACK} has 3 puzzles")
     await teacher.says("#report li", "Line 5")
     await teacher.press("Assign to 4b")
@@ -77,7 +69,7 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
         in (await (await download.value).path()).read_text()
     )
 
-    await upload(teacher, b"#######\n#     #\n#  $ .#\n#  @  #\n#######\n", "Yard")
+    await teacher.upload_pack(b"#######\n#     #\n#  $ .#\n#  @  #\n#######\n", "Yard")
     await teacher.says("#pack", "Yard")
     await teacher.press("Assign to 4b")
     await ann.press("Open", "#toasts")
@@ -91,7 +83,7 @@ async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_repla
     ann, _ = await browse("/", "ann", reduced_motion="reduce"), await site.login("bob")
     await (await organiser(site)).do("group 4b add ann bob", "name ann Ann Lee")
     teacher = await organise("/homework?group=4b")
-    await upload(teacher, STUDY.encode(), "week")
+    await teacher.upload_pack(STUDY.encode(), "week")
     await teacher.says("#report li", "Variations that are not marked ! are left out")
     await teacher.press("Assign to 4b")
     await ann.press("Open", "#toasts")
@@ -102,7 +94,7 @@ async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_repla
     await ann.click_move("d5c7")
     await ann.says("#comment", "And now?")
 
-    await upload(teacher, PUZZLES, "WEEK", "mate")
+    await teacher.upload_pack(PUZZLES, "WEEK", "mate")
     await expect(teacher["#confirm-people li"]).to_have_text(["Ann Lee ann", "bob"])
     await teacher.press("Replace", "#confirm")
     await teacher.says("#report", "now has 3 puzzles")

@@ -9,14 +9,13 @@ import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
 import { tr } from "../common/words.js";
 import { openNaming } from "../organising/naming.js";
-import { openOrganiserPage, ShownGroup } from "../organising/page.js";
+import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { mayRemove } from "./asking.js";
 import { showGrid } from "./grid.js";
 import { exercises, openUpload } from "./upload.js";
 
 /** @type {Wire.ManagedPack[]} */
 let packs = [];
-/** It may be one that has just been added, and is not listed yet. */
 let wanted = new URLSearchParams(location.search).get("pack");
 /** @type {Wire.ReadProgress} */
 let followed = null;
@@ -44,7 +43,8 @@ function follow() {
   if (!pack) return;
   const fields = { pack: pack.pack, kind: pack.pack_kind, people: group.name ? { groups: [group.name] } : null };
   if (JSON.stringify(fields) === JSON.stringify(followed)) return shown && draw(shown);
-  followed = fields;
+  [followed, shown] = [fields, null];
+  markOutdated("#work", true);
   if (feed) feed.change(fields);
   else feed = link.follow("read-progress", fields, draw, refused);
 }
@@ -61,6 +61,7 @@ function draw(/** @type {Wire.Progress} */ grid) {
   const nobody = progress.length ? "" : tr("This is nobody's homework yet. Assign it, and their work appears here.");
   const toAssign = unassigned.length ? group.name : "";
   $("#work").hidden = false;
+  markOutdated("#work", false);
   setText($("#pack"), pack.pack);
   setText($("#about"), about(pack));
   setText($("#assign"), toAssign ? tr("Assign to {group}", { group: toAssign }) : tr("Assign…"));
@@ -79,8 +80,11 @@ function choose(/** @type {string} */ name) {
   follow();
 }
 
-/** Buttons act on the pack that they stand beside, which may lag behind the one last chosen. @returns {string} */
-const packOnShow = () => $("#pack").textContent;
+/** For a change that this page has made. The list would follow by itself, but only a moment later. */
+async function relistAndChoose(/** @type {string} */ name) {
+  await listing.change({});
+  choose(name);
+}
 
 /** Resolves with why it was refused, if it was. @param {Wire.Assign} request */
 async function assign(request) {
@@ -92,7 +96,7 @@ async function assign(request) {
 }
 
 function askWhom(/** @type {boolean} */ assigned) {
-  const pack = packOnShow();
+  const { pack } = followed;
   openNaming({
     title: assigned ? tr("Set {pack} as homework", { pack }) : tr("Take {pack} off the homework", { pack }),
     verb: assigned ? tr("Assign") : tr("Unassign"),
@@ -104,16 +108,16 @@ function askWhom(/** @type {boolean} */ assigned) {
 
 onClick("#assign", async ({ target }) => {
   if (!target.dataset.group) return askWhom(true);
-  const problem = await assign({ pack: packOnShow(), people: { groups: [target.dataset.group] }, assigned: true });
+  const problem = await assign({ pack: followed.pack, people: { groups: [target.dataset.group] }, assigned: true });
   if (problem) toast(problem, { refused: true });
 });
 onClick("#unassign", () => askWhom(false));
 onClick("#remove", async () => {
-  const pack = packOnShow();
-  if ((await mayRemove(pack)) && !(await attempt("remove-pack", { pack })).error) choose("");
+  const { pack } = followed;
+  if ((await mayRemove(pack)) && !(await attempt("remove-pack", { pack })).error) await relistAndChoose("");
 });
-onClick("#add", () => openUpload(packs, choose));
-link.follow("list-all-packs", {}, (reply) => {
+onClick("#add", () => openUpload(relistAndChoose));
+const listing = link.follow("list-all-packs", {}, (reply) => {
   const rank = (/** @type {Wire.ManagedPack} */ { assigned, stored }) => (assigned ? 2 : 0) + Number(stored);
   packs = reply.packs.sort((one, other) => rank(other) - rank(one));
   follow();

@@ -6,6 +6,7 @@ import { reasonOf } from "../common/format.js";
 import { field, openForm, sideBySide, VERBATIM } from "../common/forms.js";
 import { folded } from "../common/groups.js";
 import { post } from "../common/http.js";
+import { link } from "../common/link.js";
 import { tr, trn } from "../common/words.js";
 import { fold } from "../organising/fold.js";
 import { mayReplace } from "./asking.js";
@@ -25,8 +26,8 @@ export function exercises(count, kind) {
   return trn("{count} exercise", "{count} exercises", { count });
 }
 
-/** `added` gets the new pack's name. @param {Wire.ManagedPack[]} packs @param {(pack: string) => void} added */
-export function openUpload(packs, added) {
+/** `added` gets the new pack's name, and the report waits for it. @param {(pack: string) => Promise<void>} added */
+export function openUpload(added) {
   const number = (/** @type {string} */ label, /** @type {string} */ name, more = {}) =>
     field(label, { name, type: "number", min: 0, ...more });
   const name = field(tr("Name"), { name: "name", required: "", autocomplete: "off" });
@@ -50,7 +51,9 @@ export function openUpload(packs, added) {
     async submit({ file: _, lowest, highest, ...query }) {
       const [file] = $("#uploading [name=file]").files;
       if (file.size > LARGEST_MIB * 2 ** 20) return TOO_LARGE;
-      const same = packs.find(({ pack }) => folded(pack) === folded(query.name));
+      const listed = await link.request("list-all-packs", {}); // a colleague may have added one since this opened
+      if (listed.error) return reasonOf(listed);
+      const same = listed.packs.find(({ pack }) => folded(pack) === folded(query.name));
       if (same && !(await mayReplace(same.pack))) return true;
       progress.hidden = false;
       const problem = await send(file, { ...query, rating: lowest || highest ? `${lowest}-${highest}` : "" }, added);
@@ -62,13 +65,15 @@ export function openUpload(packs, added) {
 
 /**
  * Resolves with why there is no report, if there is none.
- * @param {File} file @param {Record<string, string>} query @param {(pack: string) => void} added @returns {Promise<string>}
+ * @param {File} file @param {Record<string, string>} query @param {(pack: string) => Promise<void>} added
+ * @returns {Promise<string>}
  */
 async function send(file, query, added) {
   const given = Object.entries(query).filter(([, value]) => value);
   /** @type {Wire.Answer<Wire.PackReport>} */
   const reply = await post(`/pack?${new URLSearchParams(given)}`, file);
   if (reply.error && !reply.unusable) return reasonOf(reply);
+  if (!reply.error) await added(reply.pack);
   const report = $("#report");
   async function reread(/** @type {string} */ encoding) {
     const problem = await send(file, { ...query, encoding }, added);
@@ -79,7 +84,6 @@ async function send(file, query, added) {
   const notes = fold(tr("What was left out of the rest, or changed"), reply.notes);
   const heading = element("div", { class: "row spread" }, outcome, close);
   fill(report, heading, problems(reply), notes, encodingChoice(reply, query.encoding, reread));
-  if (!reply.error) added(reply.pack);
 }
 
 function kept(/** @type {Wire.PackReport} */ { pack, kept: count, pack_kind: kind, replaces }) {

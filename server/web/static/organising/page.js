@@ -61,6 +61,17 @@ export class ShownGroup extends GroupChoice {
   };
 }
 
+/**
+ * After another group or pack is chosen, these parts show the earlier one until the server answers. Nothing in them can
+ * be pressed meanwhile, since it would act on the wrong one. @param {string} selector @param {boolean} isOutdated
+ */
+export function markOutdated(selector, isOutdated) {
+  for (const part of document.querySelectorAll(selector)) {
+    part.classList.toggle("outdated", isOutdated);
+    part.toggleAttribute("inert", isOutdated);
+  }
+}
+
 /** Call this last, in place of `open`. @param {keyof typeof PAGES} name */
 export function openOrganiserPage(name, open = openPage) {
   const notice = tr("This page is for organisers. Whoever runs the server can make you one.");

@@ -5,7 +5,7 @@ import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { tr } from "../common/words.js";
 import { resetPasswords } from "../organising/cards.js";
-import { openOrganiserPage, ShownGroup } from "../organising/page.js";
+import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { removePeople } from "../organising/person.js";
 import { named, perform, submit } from "../organising/requests.js";
 import { showGames } from "./games.js";
@@ -15,6 +15,8 @@ import { openPairAll, openPairTwo } from "./pairing.js";
 import { People } from "./people.js";
 import { followRecords } from "./records.js";
 
+const ABOUT_THE_PEOPLE = "#people, #pair-all, #pair-two";
+
 const people = new People();
 const group = new ShownGroup(follow);
 const wanted = () => ({ group: group.name || null, ended_too: true });
@@ -22,10 +24,12 @@ const feed = link.follow("show-room", wanted(), show, group.refused);
 
 function follow() {
   setText($("#paired"), "");
+  markOutdated(ABOUT_THE_PEOPLE, true);
   feed.change(wanted());
 }
 
 function show(/** @type {Wire.InTheRoom} */ room) {
+  markOutdated(ABOUT_THE_PEOPLE, false);
   $("#remove-group").hidden = $("#take-out-ticked").hidden = !group.name;
   $("#more-people").hidden = !room.more;
   people.show(room.people, group.name);
