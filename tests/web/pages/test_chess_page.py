@@ -10,6 +10,7 @@ from tests.club.table import as_json, play, sit_down
 from tests.club.test_computer import fake_engine
 from tests.programs import require
 from tests.support.lines import eventually
+from tests.web.pages.tab import Tab
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -179,3 +180,15 @@ async def test_a_first_visit_is_under_100_kb(browse, site):
     sizes = [await request.sizes() for request in requests]
     received = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
     assert received < 100_000
+
+
+async def test_a_game_is_deleted_while_an_earlier_move_is_on_show(browse, site):
+    await (await site.login("ann")).do("start", "e4", "e5")
+    ann = await browse("/chess", "ann")
+    await ann.shows("e5", "black pawn")
+    await ann["#back"].click()
+    await ann.shows("e5", "empty")
+    await (home := Tab(await ann.page.context.new_page())).page.goto("/")
+    await home["#mine"].get_by_role("button", name="Delete game").click()
+    await home.press("Delete", "#confirm")
+    await ann.says("#actions", "Start")

@@ -8,6 +8,7 @@ from playwright.async_api import expect
 from server.protocol.feeds import Feeds
 from tests.support.programs import organiser, programs
 from tests.teaching.packs import STUDY
+from tests.tournaments.event import Event
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -85,3 +86,14 @@ async def test_a_group_is_not_removed_with_the_members_of_the_one_shown_before(o
     await room["#group-removal input"].check()
     await room.press("Remove", "#group-removal")
     await expect(room["#confirm-people li"]).to_have_text(["bob"])
+
+
+async def test_withdraw_asks_first_in_a_tournament_that_has_just_started(organise, site, monkeypatch):
+    event = await Event.open(site, "ann bob cat", "roundrobin 5+3")
+    teacher = await organise(f"/tournament?number={event.number}")
+    await expect(teacher["#start"]).to_be_visible()
+    await teacher.press("Bye or withdrawal for ann")
+    monkeypatch.setattr(Feeds, "refresh_soon", lambda *_: None)
+    await event.do("start")
+    await teacher.press("Withdraw", "#entrant")
+    await teacher.says("#confirm", "Every further round is forfeited")

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.servers import ServerProcess
+from tests.web.pages.line import Line
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -83,6 +84,36 @@ async def test_a_line_that_falls_silent_is_replaced(browse, site):
     await ann.page.clock.run_for(25_000)
     await ann.shows("e4", "white pawn")
     await ann.says("#spoken", "Connected again")
+
+
+async def test_accepting_talking_and_a_premove_on_a_bad_line(browse, site):
+    line, bob = Line(), await site.login("bob")
+    ann = await browse("/race", "ann", prepare=line.prepare)
+    await bob.do("challenge ann 30+0 black")
+    await ann.says("#toasts", "challenges you")
+    await line.drop(ann)
+    await ann.press("Accept", "#toasts")
+    await ann.says("#toasts", "no connection")
+    await line.mend(ann)
+    await ann.press("Accept", "#toasts")
+    await ann.says("#state", "Your turn")
+    await ann.keys("ArrowLeft")  # there is no earlier position, so the board stays in play
+    await ann.play("e2e4")
+
+    await (field := ann.page.get_by_label("Say something")).fill("hi")
+    line.hold()
+    await ann.keys("Enter")
+    await ann.page.keyboard.type(" good luck")
+    line.release()
+    await expect(field).to_have_value("good luck")
+
+    await ann.click_move("g1f3")
+    await ann.shows("f3", "empty, premove")
+    await line.drop(ann)
+    await bob.do("e5")
+    await line.mend(ann)
+    await ann.shows("f3", "white knight, last move")
+    assert sum("g1f3" in each for each in line.sent) == 1
 
 
 async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.programs import organiser
+from tests.web.pages.tab import Tab
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -38,6 +39,22 @@ async def test_a_password_typed_at_login_is_never_dropped_in_silence(browse, sit
 
     await tab.log_in("eve", "x" * 5000)
     await tab.says("#toasts", "No password was set, so anyone can use this id. A password has 1 to")
+
+
+async def test_nor_is_it_dropped_where_someone_else_was_logged_in_before(browse, site):
+    await site.login("bob")
+    tab = await browse("/", "ann")
+    await tab.page.evaluate("window.ofAnn = true")
+    await (other := Tab(await tab.page.context.new_page())).page.goto("/")
+    await log_out(other)
+    await expect(other["#login"]).to_be_visible()
+    await other.page.close()
+    await tab.log_in("bob", "Battery staple 7")
+    await tab.press("Set password", "#confirm")
+    await tab.says("#toasts", "Your password is set")
+    await expect(tab["#user"]).to_have_text("bob")
+    assert not await tab.page.evaluate("window.ofAnn")
+    assert (await site.app.accounts.find("bob")).password_hash
 
 
 async def test_a_server_for_members_offers_no_new_id(browse, start_site):

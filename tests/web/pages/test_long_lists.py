@@ -7,6 +7,7 @@ from infra.sql import insert
 from server.play import library, lobby, player_lists
 from server.store.ratings import UNIT
 from tests.club.test_lists import pile_up_challenges
+from tests.web.pages.line import Line
 from tests.web.pages.test_home import upload
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -49,3 +50,18 @@ async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkey
     await upload(tab, "1. d4 d5 2. Rd2 Cf6 3. Cc3 Af5 *\n\n" + "(" * 1_000_001)
     await tab.says("#upload-report", "one of these: Spanish, Italian.")
     await tab.says("#upload-report", "Line 3 has over 1,000,000 characters.")
+
+
+async def test_show_more_works_again_after_the_list_has_changed_while_the_line_was_down(browse, site, monkeypatch):
+    monkeypatch.setattr(lobby, "CHALLENGES_A_PAGE", 10)
+    await site.login("ann")
+    await site.app.store.database.write(lambda: pile_up_challenges("ann", 70))
+    tab = await browse("/", "ann", prepare=(line := Line()).prepare)
+    await expect(tab["#challenges li"]).to_have_count(8)
+    await line.drop(tab)
+    await tab.press("Show more", "#challenges")
+    await (await site.login("junk0001")).do("cancel")
+    await line.mend(tab)
+    await expect(tab["#challenges li"]).to_have_count(48)
+    await tab.press("Show more", "#challenges")
+    await expect(tab["#challenges li"]).to_have_count(69)

@@ -94,8 +94,10 @@ export class Game {
   catchUp(front) {
     this.claimAt = 0;
     this.name = front.name;
+    const unanswered = this.pending;
     this.#takeWhole(front);
     this.check(this.step);
+    if (this.pending !== unanswered) return; // a premove has just gone out
     if (this.pending?.step === this.step && !this.over) this.#send();
     else this.#settle("");
   }

@@ -44,7 +44,7 @@ const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw 
 
 /** The position on show, if other moves can be tried from it. */
 function studied() {
-  const shown = review.position ?? (game?.over ? game.facts.position : null);
+  const shown = game && (review.position ?? (game.over ? game.facts.position : null));
   return shown?.legal.length ? shown : null;
 }
 

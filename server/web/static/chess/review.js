@@ -84,7 +84,8 @@ export class Review {
    */
   async goTo(ply, tried = [], began = null) {
     this.#began = began;
-    this.#wanted = ply >= this.#history.san.length && !tried.length ? null : Math.max(ply, 0);
+    const wanted = Math.max(ply, 0);
+    this.#wanted = wanted >= this.#history.san.length && !tried.length ? null : wanted;
     this.#tried = tried;
     if (this.#asking) return;
     this.#asking = true;

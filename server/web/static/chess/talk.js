@@ -91,7 +91,8 @@ onSubmit($("#talk form"), async ({ text }) => {
   setText($("#silenced"), reply.error?.reason === "muted" ? reasonOf(reply) : "");
   if (reply.error) return;
   if (!overheard) transcript?.add(reply.said);
-  $("#talk form").reset();
+  const field = $("#talk form").elements.text; // more may have been typed meanwhile
+  if (field.value.startsWith(text)) field.value = field.value.slice(text.length).trimStart();
 });
 onClick("#report", openReport);
 onClick("#block", async () => drawBlock(await toggleBlock(opponent(), isBlocked)));

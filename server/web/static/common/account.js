@@ -15,6 +15,7 @@ const ENDED = {
   "no-login": "",
 };
 const PASSWORD_SET = tr("Your password is set. You will need it to log in from now on.");
+const WHY_NOT_SET = "why no password was set";
 const NO_NEW_IDS = tr("Type the id and the password that are on your card. If you have none, ask your teacher.");
 
 /**
@@ -43,7 +44,6 @@ export function setUpAccount() {
       );
   });
   link.on("logout", ({ why }) => setText($("#login .problem"), ENDED[why.reason]));
-  link.on("greeting", ({ user }) => typed && adoptTypedPassword(user));
 }
 
 /** @param {string} advice */
@@ -83,15 +83,23 @@ async function logIn(values) {
 }
 
 /** An id that is in use already may be shared, or the browser may have filled the password in, so that one asks. */
-async function adoptTypedPassword(/** @type {string} */ user) {
+export async function adoptTypedPassword(/** @type {string} */ user) {
+  if (!typed) return;
   const { password, isNew } = typed;
   typed = null;
   const question = tr("{name} has no password. Set the one that you typed?", { name: short(user) });
   if (!isNew && !(await confirmed(question, tr("Set password"), $("#password .muted").textContent))) return;
-  const reply = await link.request("set-password", { new: password });
-  if (!reply.error) return toast(PASSWORD_SET);
+  sessionStorage.setItem(WHY_NOT_SET, reasonOf(await link.request("set-password", { new: password })));
+}
+
+/** Says whether that worked. The page may have been reloaded in between. */
+export function reportTypedPassword() {
+  const why = sessionStorage.getItem(WHY_NOT_SET);
+  sessionStorage.removeItem(WHY_NOT_SET);
+  if (why === "") toast(PASSWORD_SET);
+  if (!why) return;
   const actions = { [tr("Set password")]: openPasswordDialog };
-  toast(`${tr("No password was set, so anyone can use this id.")} ${reasonOf(reply)}`, {
+  toast(`${tr("No password was set, so anyone can use this id.")} ${why}`, {
     actions,
     refused: true,
     topic: "account",

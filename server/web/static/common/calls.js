@@ -5,9 +5,9 @@ import { listen as listenForTournaments } from "../tournaments/calls.js";
 import { addressOf, packAddress } from "./addresses.js";
 import { isolated } from "./bidi.js";
 import { $, setText } from "./dom.js";
-import { resultText, short } from "./format.js";
+import { reasonOf, resultText, short } from "./format.js";
 import { link } from "./link.js";
-import { attempt, dismiss, inform, toast } from "./messages.js";
+import { dismiss, inform, toast } from "./messages.js";
 import { isAtRest } from "./rest.js";
 import { tr, trn } from "./words.js";
 
@@ -30,8 +30,10 @@ function showChallenge(challenge) {
   shown.add(id);
   /** @param {"accept-challenge" | "decline-challenge"} request */
   const answer = (request) => async () => {
-    const { error } = await attempt(request, { id });
+    const reply = await link.request(request, { id });
+    const { error } = reply;
     if (error && error.code !== "stale" && shown.delete(id)) showChallenge(challenge); // it is still open
+    if (error) toast(reasonOf(reply), { refused: true }); // last, since a question clears it
   };
   const values = { name: short(from), terms: challenge.brief };
   toast(rematchOf ? tr("{name} offers a rematch: {terms}.", values) : tr("{name} challenges you: {terms}.", values), {

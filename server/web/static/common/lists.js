@@ -2,7 +2,7 @@
 
 /** @import { Child } from "./dom.js" */
 import { $, button, element } from "./dom.js";
-import { link } from "./link.js";
+import { link, OFFLINE } from "./link.js";
 import { recall, remember } from "./place.js";
 import { tr } from "./words.js";
 
@@ -107,7 +107,7 @@ export class FeedList extends List {
   #fields = null;
   /** @type {Wire.Replies[K]} */
   #first = null;
-  /** The pages after the first. @type {{ key: string, answer?: any, feed?: { stop(): unknown } }[]} */
+  /** The pages after the first. @type {{ key: string, answer?: any, stop?: () => void }[]} */
   #later = [];
   #redraws = 0;
 
@@ -146,7 +146,7 @@ export class FeedList extends List {
   }
 
   #keepLater(/** @type {number} */ count) {
-    for (const { feed } of this.#later.splice(count)) feed.stop();
+    for (const page of this.#later.splice(count)) page.stop();
   }
 
   /**
@@ -168,7 +168,11 @@ export class FeedList extends List {
         if (isAwaited) resolve(answer);
         else this.redraw();
       };
-      page.feed = link.follow(this.#name, fields, take, take);
+      const feed = link.follow(this.#name, fields, take, take);
+      page.stop = () => {
+        feed.stop();
+        resolve(OFFLINE); // or Show more would wait for ever
+      };
     });
     return page.answer;
   }

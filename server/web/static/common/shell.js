@@ -1,6 +1,6 @@
 // What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
-import { setUpAccount } from "./account.js";
+import { adoptTypedPassword, reportTypedPassword, setUpAccount } from "./account.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, isWithin, onClick, setText } from "./dom.js";
@@ -87,7 +87,6 @@ function setUpHeader() {
 }
 
 function showUser(/** @type {string} */ name) {
-  if (user && name && user !== name) return location.reload(); // nothing of the last user's may stay on the page
   user = name ?? user;
   $("#user").textContent = name ?? tr("Menu");
   $("#welcome").hidden = Boolean(name);
@@ -98,10 +97,14 @@ function showUser(/** @type {string} */ name) {
   document.body.classList.remove("offline");
 }
 
-link.on("greeting", (greeting) => {
+link.on("greeting", async (greeting) => {
   if ($("#line-state").textContent) speak(tr("Connected again."));
   isOrganiser = greeting.is_organiser;
-  showUser(greeting.user);
+  const isAnother = user && user !== greeting.user;
+  if (!isAnother) showUser(greeting.user);
+  await adoptTypedPassword(greeting.user);
+  if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
+  reportTypedPassword();
 });
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;

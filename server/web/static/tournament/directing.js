@@ -78,7 +78,9 @@ export async function withdraw(id = "") {
     : tr("Results so far stand, and so does a running game. You can come back while there are games to pair.");
   if (shown.format === "roundrobin")
     detail = tr("Every further round is forfeited, unless an organiser brings the player back.");
-  if (shown.state === "open" || (await confirmed(question, tr("Withdraw"), detail, id ? await withRealNames(id) : [])))
+  const { state, error } = await attempt("read-tournament", { tournament }); // it may just have started
+  if (error) return;
+  if (state === "open" || (await confirmed(question, tr("Withdraw"), detail, id ? await withRealNames(id) : [])))
     await attempt("leave-tournament", { tournament, people: id ? { ids: [id] } : null });
 }
 
