@@ -1,8 +1,10 @@
 import asyncio
 import logging
 import re
+from contextlib import suppress
 
 import pytest
+from aiohttp import ClientError
 
 from infra.sql import query
 from server.play.people import tokens
@@ -80,6 +82,8 @@ async def test_a_change_to_the_account_ends_its_tokens_and_their_streams(site, c
     else:
         await shell(site, "user", "remove", "ann")
         await site.login("ann")  # someone else, who must not inherit the token
+        with suppress(ClientError):  # the game is void, and its stream ends in good order if that is noticed first
+            await streams.pop().rest()
     for stream in streams:
         await stream.is_cut()
     assert await is_ended(ann)
