@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Literal, Protocol, TypeVar
 
 from infra.connections import ConnectionPool
-from infra.sql import Connection, Interrupted, Snapshot, Sql, StorageError, Transaction, query
+from infra.sql import Connection, Interrupted, Rejected, Snapshot, Sql, StorageError, Transaction, query
 
 T = TypeVar("T")
 
@@ -38,6 +38,7 @@ class Database:
         self.driver = driver
         self.dialect = driver.dialect
         self.pool = ConnectionPool(self._open_connection, connections)
+        self.writes_in_doubt = 0  # how many have failed in a way that may have committed them
         self._deadline_s = deadline_s
         self._on_opening: Sql | None = None
         self._keeping_alive: asyncio.Task[None] | None = None
@@ -66,7 +67,11 @@ class Database:
         self, begin: Callable[[], Transaction[T]], deadline_s: float | None = None, *, urgent: bool = False
     ) -> T:
         """Run statements as one durable transaction. `begin` is called again for each new attempt."""
-        return await self._run(begin, True, deadline_s or self._deadline_s, urgent)
+        try:
+            return await self._run(begin, True, deadline_s or self._deadline_s, urgent)
+        except StorageError as error:
+            self.writes_in_doubt += not isinstance(error, Rejected)
+            raise
 
     def close(self) -> None:
         if self._keeping_alive:

@@ -44,6 +44,12 @@ def run_with_store(driver: Driver, work: Callable[[Store], Awaitable[T]], *, may
         raise click.ClickException(str(refusal)) from refusal
 
 
+async def tell_open_pages(store: Store) -> None:
+    """Have a running server read their lists again. The command's work is done, so a failure here is no error."""
+    with contextlib.suppress(StorageError):
+        await store.users.note_unannounced_change()
+
+
 def _suspend_only_between_writes(file: SqliteFile) -> None:
     """Ctrl-Z in the middle of a write would keep the server from storing any move until `fg`."""
     if sys.platform != "win32":

@@ -119,8 +119,8 @@ class ListGames(Feed[OwnGames], frozen=True):
     my_turn: bool = False
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        # A turn that comes in a game which is not listed is told to the id.
-        return [topics.user(actor.user.id), *[actor.user.id] * self.my_turn]
+        # A turn in a game that is not listed is told to the id, unless they are at its board. Then leaving is the news.
+        return [topics.user(actor.user.id), *[actor.user.id, topics.PEOPLE] * self.my_turn]
 
     def games(self, answer: OwnGames) -> Iterable[int]:
         return [each.number for each in answer.games if each.my_turn is not None]

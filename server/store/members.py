@@ -17,7 +17,7 @@ from server.store.removal import remove_user
 from server.store.settings import NewIds, close_unless_chosen, read_new_ids
 from server.store.users import (
     NOTE_ACCOUNT_CHANGE,
-    NOTE_OWN_LIST_CHANGE,
+    NOTE_UNANNOUNCED_CHANGE,
     Role,
     User,
     add_users,
@@ -180,7 +180,7 @@ class MemberDao:
             if not (yield from join(dialect, group, user_ids)):
                 raise GroupFull
         if groups and not by:
-            yield NOTE_OWN_LIST_CHANGE
+            yield NOTE_UNANNOUNCED_CHANGE
         yield from write_log([LogEntry(by, Deed.ADD, user_id) for user_id in sorted(given) if by])
         return Admitted(given, is_class_list and (yield from close_unless_chosen(dialect)))
 

@@ -17,7 +17,7 @@ from server.store.ratings import loaded_rating
 from server.store.scores import withdraw_everywhere
 from server.store.users import (
     NOTE_ACCOUNT_CHANGE,
-    NOTE_OWN_LIST_CHANGE,
+    NOTE_UNANNOUNCED_CHANGE,
     PROFILE_COLUMNS,
     Profile,
     Role,
@@ -111,7 +111,7 @@ class PeopleDao:
                 yield Write("UPDATE users SET stamp = ? WHERE id = ?", (version, user_id))
             for table, column in (("cookies", "user_id"), ("challenges", "challenger"), ("challenges", "opponent")):
                 yield Write(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
-            yield NOTE_OWN_LIST_CHANGE
+            yield NOTE_UNANNOUNCED_CHANGE
             yield from withdraw_everywhere(user_ids)
 
         return await self._change_players(user_ids, write, log)

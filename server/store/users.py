@@ -17,9 +17,9 @@ from server.store.settings import NewIds, read_new_ids
 
 # Servers watch this counter, to learn that a list of people has changed, and that some login may have to end.
 NOTE_ACCOUNT_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
-# After that one, for a change to other people's own lists that nobody announces to them: groups that a shell fills, and
-# the challenges and blocks that go with a suspension or a removal.
-NOTE_OWN_LIST_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'own list changes'")
+# After that one, for a change that nobody announces to the pages that show it: what a shell stores, the challenges and
+# blocks that go with a suspension or a removal, and a write that seemed to fail. Every server reads its feeds again.
+NOTE_UNANNOUNCED_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'unannounced changes'")
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
@@ -123,10 +123,10 @@ class ChangeCounts(NamedTuple):
     accounts: int
     log: int
     packs: int
-    own_lists: int
+    unannounced: int
 
 
-_COUNTERS = ("account changes", "log", "pack changes", "own list changes")  # of `ChangeCounts`
+_COUNTERS = ("account changes", "log", "pack changes", "unannounced changes")  # of `ChangeCounts`
 _ACCOUNT_COLUMNS = (
     "users.id, users.name, COALESCE(serial, 0), password_hash, stamp, is_member, users.misses, users.next_guess_ms,"
     f" seats.game, side, {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
@@ -174,7 +174,7 @@ def delete_user(user_id: str) -> Transaction[None]:
     for (version,) in (yield Sql("SELECT stamp FROM users WHERE id = ?", (user_id,))):
         text = "UPDATE counters SET last_used = ? WHERE name = 'account changes' AND last_used <= ?"
         yield Write(text, (version + 1, version))
-    yield NOTE_OWN_LIST_CHANGE
+    yield NOTE_UNANNOUNCED_CHANGE
     yield Write("DELETE FROM users WHERE id = ?", (user_id,))
 
 
@@ -215,6 +215,16 @@ class UserDao:
 
     async def note_guess(self, guess: Guess) -> None:
         await self._commits.submit(write_guesses, guess)
+
+    @property
+    def writes_in_doubt(self) -> int:
+        return self._database.writes_in_doubt
+
+    async def note_unannounced_change(self) -> None:
+        def write() -> Transaction[None]:
+            yield NOTE_UNANNOUNCED_CHANGE
+
+        await self._commits.run(write)
 
     async def change_counts(self) -> ChangeCounts:
         text = f"SELECT name, last_used FROM counters WHERE name IN {marks(len(_COUNTERS))}"

@@ -1,12 +1,17 @@
 """The feeds of the home and player pages: each shows a change unasked, shares what it can, and leaks nothing."""
 
+import asyncio
+
 import pytest
 
 from server.games.chess.match import ChessMatch
 from server.play import lobby
+from server.play.people import accounts
 from server.store import challenges
 from server.store.users import FOR_GOOD_MS
+from tests.support.failures import losing_the_answer_to
 from tests.support.programs import organiser, programs
+from tests.support.servers import run_adjourn
 from tests.web.site import PageSocket
 
 
@@ -58,6 +63,8 @@ async def test_challenges_come_go_and_lapse_on_the_users_own_topic(site, page_of
     await ann.shown(1, lambda reply: not reply["challenges"])
     assert (await ann.refusal("accept-challenge", id=challenge["id"]))["code"] == "stale"
     assert (await ann.refusal("seek", terms={"variant": "go"}))["reason"] == "no-such-terms"
+    under_a_second_once_stored = {"clock": {"minutes": "0.0166583334", "added_s": 0}}
+    assert (await ann.refusal("seek", terms=under_a_second_once_stored))["reason"] == "base-time-range"
 
     monkeypatch.setattr(lobby, "CLOCKED_LAPSES_MS", 500)
     monkeypatch.setattr(challenges, "calendar_ms", lambda: 0)
@@ -103,6 +110,42 @@ async def test_ones_games_follow_turns_names_results_and_deletions(site, page_of
     await newest(number=2, reason="with 0 stages cleared")
     await ann.do("delete 2")
     await newest(number=1)
+
+
+async def test_a_turn_shows_among_ones_turns_on_leaving_its_board(site, page_of):
+    teacher, [ann, bob] = await organiser(site), await programs(site, "ann bob")
+    await teacher.do("pair ann bob")
+    await asyncio.gather(ann.hear("start"), bob.hear("start"))
+    page = await page_of("bob", "list-games", my_turn=True)
+    await ann.do("e4")
+    await bob.do("adjourn alone")
+    await page.shown(1, lambda reply: reply["games"])
+
+
+async def test_a_result_whose_commit_seemed_to_fail_reaches_the_lists(site, page_of, monkeypatch):
+    monkeypatch.setattr(accounts, "_WATCH_EVERY_S", 0.05)
+    teacher, [ann, _] = await organiser(site), await programs(site, "ann bob")
+    await teacher.do("pair ann bob")
+    await ann.hear("start")
+    eve = await page_of("eve", "list-running-games")
+    await eve.shown(1, lambda reply: reply["running_games"])
+    with losing_the_answer_to(monkeypatch, site.app.store.database, "INTO steps"):
+        assert await ann.refused("resign") == "unconfirmed"
+    await eve.shown(1, lambda reply: not reply["running_games"])
+
+
+async def test_a_shells_tokens_and_imports_reach_an_open_page(site, page_of, tmp_path, monkeypatch):
+    monkeypatch.setattr(accounts, "_WATCH_EVERY_S", 0.05)
+    ann = await page_of("ann", "list-tokens")
+    await ann.request("list-games", feed=2, finished_too=True)
+    (file := tmp_path / "game.pgn").write_text("1. e4 e5 1-0")
+    for arguments, feed, has_changed in [
+        (["token", "add", "ann"], 1, lambda reply: reply["tokens"]),
+        (["token", "revoke", "ann", "--all"], 1, lambda reply: not reply["tokens"]),
+        (["pgn", "import", "--id", "ann", file], 2, lambda reply: reply["games"]),
+    ]:
+        await asyncio.to_thread(run_adjourn, *arguments, "--db", site.db)
+        await ann.shown(feed, has_changed)
 
 
 async def test_a_players_groups_and_name_reach_only_themselves(site, page_of):

@@ -13,7 +13,7 @@ from infra.database import Driver
 from infra.sql import StorageError
 from server.cli.files import encoding_setting, legible, standard_output
 from server.cli.progress import Meter
-from server.cli.running import run_with_store
+from server.cli.running import run_with_store, tell_open_pages
 from server.cli.settings import F, WholeNumber, database_setting, setting
 from server.console import views
 from server.console.imports import guess_line
@@ -90,6 +90,9 @@ def import_(file: Path, users: Sequence[User], encoding: str | None, driver: Dri
             says_how_far = Reason.IMPORT_FULL.matches(refusal) or not report.summary.games
             before = "" if says_how_far else f" {summary_words(report.summary)}"
             raise click.ClickException(f"{legible(file)}: {refusal}{before}") from None
+        finally:
+            if report.summary.games:
+                await tell_open_pages(store)
 
     try:
         with click.open_file(file, "rb") as opened, meter:

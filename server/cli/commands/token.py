@@ -4,7 +4,7 @@ import click
 
 from infra.database import Driver
 from server.cli.files import legible
-from server.cli.running import run_with_store
+from server.cli.running import run_with_store, tell_open_pages
 from server.cli.settings import WholeNumber, database_setting
 from server.cli.users import existing
 from server.console.commands.account import OPEN_ID_WARNING, token_lines
@@ -34,6 +34,7 @@ def add(user_id: str, name: str, driver: Driver) -> None:
         click.echo(new.value)
         if new.is_id_open:
             click.echo(OPEN_ID_WARNING, err=True)
+        await tell_open_pages(store)
 
     run_with_store(driver, work)
 
@@ -67,5 +68,6 @@ def revoke(user_id: str, number: int | None, every: bool, driver: Driver) -> Non
         if not (count := len(await store.tokens.delete(account.user.id, number))) and number:
             raise Reason.NO_SUCH_TOKEN.refusal(number=number)
         click.echo(f"Revoked {counted(count, 'token')}.")
+        await tell_open_pages(store)
 
     run_with_store(driver, work)

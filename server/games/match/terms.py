@@ -125,12 +125,13 @@ def _bad_word(message: Words) -> Refusal:
 
 
 def checked_clock(clock: TimeControl) -> TimeControl:
-    if not (
-        clock.minutes.is_finite() and 0 < clock.minutes < LONGEST_MS and SHORTEST_MS <= clock.base_ms <= LONGEST_MS
-    ):
+    """It is checked as it will be stored, with nine decimals."""
+    can_be_rounded = clock.minutes.is_finite() and 0 < clock.minutes < LONGEST_MS
+    clock = TimeControl(round(clock.minutes, 9) if can_be_rounded else Decimal(0), clock.added_s)
+    if not SHORTEST_MS <= clock.base_ms <= LONGEST_MS:
         message = tr("A clock starts with one second to 24 hours, given in minutes.")
         raise Refusal(Code.BAD_ARGUMENT, message, "base-time-range")
     if not 0 <= clock.added_s <= _MOST_ADDED_S:
         message = trn("A move adds at most {most} second.", "A move adds at most {most} seconds.", most=_MOST_ADDED_S)
         raise Refusal(Code.BAD_ARGUMENT, message, "increment-range")
-    return TimeControl(round(clock.minutes, 9), clock.added_s)
+    return clock

@@ -162,7 +162,7 @@ class Accounts:
         """A shell tells only the database. So announce what has changed there, and end the logins that it outdates."""
         last: ChangeCounts | None = None
         # The logins are checked twice after a change, to catch one that was still on its way in the first time.
-        checks_due = 0
+        checks_due = doubts_noted = 0
         while True:
             with contextlib.suppress(StorageError):
                 if self._presence.logins or last is None:
@@ -174,6 +174,9 @@ class Accounts:
                     if checks_due:
                         await self._end_outdated_logins()
                         checks_due -= 1
+                if (doubts := self._users.writes_in_doubt) != doubts_noted:  # one may have landed after all
+                    await self._users.note_unannounced_change()
+                    doubts_noted = doubts
             await asyncio.sleep(_WATCH_EVERY_S)
 
     def close(self) -> None:
@@ -184,8 +187,8 @@ class Accounts:
             self.announce_change()
         if now.accounts != last.accounts:  # a suspension or a removal withdraws an entrant
             self._hub.changed(topics.TOURNAMENTS)
-        if now.own_lists != last.own_lists:
-            for topic in (topics.LOBBY, *map(topics.user, self._presence.logins)):
+        if now.unannounced != last.unannounced:
+            for topic in self._hub.lists():
                 self._hub.publish(topic, Changed())  # every server's watch tells its own users
         if now.packs != last.packs:
             self._hub.changed(topics.PACKS)

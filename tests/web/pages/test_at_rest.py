@@ -6,6 +6,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
+from tests.support.failures import recorded
 from tests.support.lines import eventually
 from tests.tournaments.event import Event
 
@@ -17,17 +18,7 @@ OF_THE_SERVER = re.compile("FROM (counters|settings|cookies|vacated_seats) ")
 
 def record_statements(database, monkeypatch):
     statements, run = [], database._run
-
-    def recorded(transaction):
-        rows = None
-        try:
-            while True:
-                statements.append((statement := transaction.send(rows)).text)
-                rows = yield statement
-        except StopIteration as stop:
-            return stop.value
-
-    monkeypatch.setattr(database, "_run", lambda begin, *more: run(lambda: recorded(begin()), *more))
+    monkeypatch.setattr(database, "_run", lambda begin, *more: run(lambda: recorded(begin(), statements), *more))
     return statements
 
 
