@@ -648,7 +648,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''unannounced changes'', 0)', 'DO 0');
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''own list changes'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
@@ -1306,7 +1306,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS name_keys (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''unannounced changes'', 0)', 'DO 0');
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''own list changes'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

@@ -19,7 +19,7 @@ from server.store.settings import NewIds, read_new_ids
 NOTE_ACCOUNT_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'account changes'")
 # After that one, for a change that nobody announces to the pages that show it: what a shell stores, the challenges and
 # blocks that go with a suspension or a removal, and a write that seemed to fail. Every server reads its feeds again.
-NOTE_UNANNOUNCED_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'unannounced changes'")
+NOTE_UNANNOUNCED_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'own list changes'")
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
@@ -126,7 +126,7 @@ class ChangeCounts(NamedTuple):
     unannounced: int
 
 
-_COUNTERS = ("account changes", "log", "pack changes", "unannounced changes")  # of `ChangeCounts`
+_COUNTERS = ("account changes", "log", "pack changes", "own list changes")  # of `ChangeCounts`
 _ACCOUNT_COLUMNS = (
     "users.id, users.name, COALESCE(serial, 0), password_hash, stamp, is_member, users.misses, users.next_guess_ms,"
     f" seats.game, side, {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"

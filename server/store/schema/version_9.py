@@ -35,7 +35,7 @@ STATEMENTS = (
         PRIMARY KEY (game, user_id),
         FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
     ) {options}""",
-    "{insert_missing} INTO counters (name, last_used) VALUES ('unannounced changes', 0)",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('own list changes', 0)",
     # The games up to this number may still lack their rows.
     "{insert_missing} INTO counters (name, last_used) SELECT 'facts to fill', COALESCE(MAX(number), 0) FROM games",
 )
