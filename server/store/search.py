@@ -92,7 +92,8 @@ def _ended(outcome: Outcome, user_id: str, opponent: str) -> Sql:
     if opponent:
         is_black, is_white = _players_holding(opponent)
     else:
-        is_white, is_black = (Sql(f"{column} = ?", [search_key(user_id)]) for column in ("white_key", "black_key"))
+        key = [search_key(user_id)]  # a game with one player has no Black, and no winner
+        is_white, is_black = Sql("black_key <> '' AND white_key = ?", key), Sql("black_key = ?", key)
     as_white, as_black = ("1-0", "0-1") if outcome is Outcome.WON else ("0-1", "1-0")
     return _compose(
         f"outcome = '{as_white}' AND COALESCE({_SIDE} = 0, {{}})"

@@ -84,6 +84,12 @@ async def test_each_filter_finds_its_games_and_no_others(either, monkeypatch):
     assert await found(bob, "opponent:петров") == []
 
 
+async def test_nobody_wins_or_loses_a_game_in_which_they_move_both_sides(either):
+    ann = await either.login("ann")
+    await ann.do("start standard", "f3", "e5", "g4", "Qh4")
+    assert [len(await found(ann, f"result:{each}")) for each in ("0-1", "won", "lost")] == [1, 0, 0]
+
+
 async def test_a_long_search_names_its_next_page(either, monkeypatch):
     monkeypatch.setattr(search, "GAMES_A_SLICE", 150)
     ann = await either.login("ann")
