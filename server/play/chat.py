@@ -82,7 +82,8 @@ class Chat:
         if not all(limit.take(actor.key) for limit in self._limits):
             raise Reason.TALK_RATE.refusal()
         blocked_by = frozenset(await self._blocks.blockers_of(actor.user.id))
-        is_away = side is not None and 1 - side not in live.attendance.present | await self._peers.sides_elsewhere(game)
+        elsewhere = await self._peers.sides_elsewhere(game)
+        is_away = side is not None and not (1 - side in elsewhere or live.attendance.is_here(1 - side))
         absent = (await self._games.players(game)).get(1 - side) if is_away and side is not None else None
         missed_by = absent.id if absent and absent.id not in blocked_by else None
         await self._dao.add(NewTalk(game, actor.user.id, side, text, missed_by))

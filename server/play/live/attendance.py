@@ -12,6 +12,10 @@ class Attendance:
         self.left_ms = [now_ms, now_ms]
         self.missed = [False, False]  # whether the opponent has been told of this absence
 
+    def is_here(self, side: int) -> bool:
+        """On this server. What is known of the others may be a moment old."""
+        return side == self._computer or bool(self._here[side])
+
     def is_only_elsewhere(self, side: int) -> bool:
         return side in self._elsewhere and not self._here[side]
 
