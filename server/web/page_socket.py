@@ -2,9 +2,10 @@
 
 A page sends `{"request": NAME, ...}`, and gets `{"reply": ...}` or `{"error": ...}` for each, in order. With
 `"feed": NUMBER` it follows the request, whose answers then come with that number; the number alone ends that.
-A blank message is a heartbeat. Events come as `{"event": NAME, ...}`.
+A blank message is a heartbeat. Events come as `{"event": NAME, ...}`, among them `working` during a long request.
 """
 
+import asyncio
 from typing import Any
 
 import msgspec
@@ -19,11 +20,13 @@ from server.protocol.answering import Answerer
 from server.protocol.app import Edge
 from server.protocol.logins import Greeting, Pulse
 from server.protocol.messages import Done, Feed, Problem
+from server.protocol.playing import Play
 from server.protocol.session import Notification, Session, Shared
 from server.web.websocket import Sender, WebSocketConnection
 from server.words import reading_in, tr
 
 MOST_FEEDS = 24  # of one page
+_WORKING_EVERY_S = 5.0  # well within the silence after which a page takes its line for dead
 _LARGEST_NUMBER = 2**53  # that a page can hold, and so any column
 _READ = msgspec.json.Decoder(dict[str, Any]).decode
 
@@ -109,7 +112,13 @@ class PageProtocol(Answerer[PageSession, bytes]):
             request: Any = None if unfollows else msgspec.convert(fields, self._requests[fields["request"]])
         except (msgspec.MsgspecError, KeyError, TypeError, RecursionError) as error:
             raise _unreadable(str(error)) from None
-        answer = await (session.call(request) if number is None else self._follow(session, number, request))
+        # A move is answered soon, and is spared the cost. A class's passwords can take long on a busy machine.
+        working = None if isinstance(request, Play) else asyncio.create_task(_keep_saying_working(session.socket))
+        try:
+            answer = await (session.call(request) if number is None else self._follow(session, number, request))
+        finally:
+            if working:
+                working.cancel()
         return session.encode("reply", answer)
 
     async def _follow(self, session: PageSession, number: int, request: object) -> Done:
@@ -149,6 +158,12 @@ class PageSocket(WebSocketConnection[PageSession]):
             with reading_in(language):
                 data = notification.encoded[language] = pages.encode(pages.event(notification.event, notification.side))
         return data
+
+
+async def _keep_saying_working(socket: PageSocket) -> None:
+    while True:
+        await asyncio.sleep(_WORKING_EVERY_S)
+        socket.send_unasked(b'{"event":"working"}')
 
 
 def _cleaned(value: Any) -> Any:

@@ -1,5 +1,9 @@
 """The pages' own protocol: requests as values, and feeds that are read once for all who follow them."""
 
+import asyncio
+
+from server.play.people.passwords import Hashers
+from server.web import page_socket
 from server.web.page_socket import MOST_FEEDS
 from tests.support.lines import eventually
 from tests.support.programs import programs
@@ -81,3 +85,20 @@ async def test_talk_that_only_a_screen_could_have_shown_is_still_missed(site, vi
     await bob.do("say are you there?")
     [missed] = (await (await PageSocket.open(browser)).event("missed-talk"))["talk"]
     assert missed["text"] == "are you there?"
+
+
+async def test_a_long_request_shows_that_the_line_is_alive(site, visit, monkeypatch):
+    monkeypatch.setattr(page_socket, "_WORKING_EVERY_S", 0.01)
+    page, may_hash = await PageSocket.open(await visit(site, "ann")), asyncio.Event()
+    hash_password = Hashers.hash
+
+    async def hash_late(*arguments):
+        await may_hash.wait()
+        return await hash_password(*arguments)
+
+    monkeypatch.setattr(Hashers, "hash", hash_late)
+    await page.raw.send_json({"request": "set-password", "new": "chalk and board"})
+    for _ in range(2):
+        await page.event("working")
+    may_hash.set()
+    await page.hear(lambda message: "reply" in message)

@@ -3,7 +3,7 @@
 import { tr } from "./words.js";
 
 const HEARTBEAT_MS = 5000;
-// The server answers within 10 s even while its database is away.
+// The server answers within 10 s even while its database is away, or says that it is still working.
 const SILENT_MS = 13000;
 const LONGEST_RETRY_MS = 3000;
 /** @type {any} */
