@@ -139,6 +139,7 @@ async def test_after_each_sleep_a_break_or_an_arena_waits_for_its_players(server
     await event.rule("1-0")
     await event.until(waits_for=waits_for)
     directors = server.app._directors
+    await event.all_leave()  # or an arena might pair them again
     time.advance(100)
     await directors.do_what_is_due(1)
     for _ in range(2):  # the two minutes begin anew
