@@ -8,13 +8,13 @@ class Line:
 
     def __init__(self):
         self.sent = []
-        self._is_down, self._held = False, None
+        self.is_down, self._held = False, None
 
     async def prepare(self, page):
         await page.route_web_socket("**/ws*", self._stand_between)
 
     async def _stand_between(self, page_side):
-        if self._is_down:
+        if self.is_down:
             return await page_side.close()
         self._ends = _, server_side = page_side, page_side.connect_to_server()
         page_side.on_message(lambda text: (self.sent.append(text), server_side.send(text)))
@@ -31,11 +31,11 @@ class Line:
             self._ends[0].send(text)
 
     async def drop(self, tab):
-        self._is_down = True
+        self.is_down = True
         for end in self._ends:
             await end.close()
         await tab.says("#line-state", "Reconnecting")
 
     async def mend(self, tab):
-        self._is_down = False
+        self.is_down = False
         await expect(tab["#line-state"]).to_be_empty()

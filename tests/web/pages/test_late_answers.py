@@ -9,6 +9,7 @@ from server.protocol.feeds import Feeds
 from tests.support.programs import organiser, programs
 from tests.teaching.packs import STUDY
 from tests.tournaments.event import Event
+from tests.web.pages.line import Line
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
@@ -97,3 +98,15 @@ async def test_withdraw_asks_first_in_a_tournament_that_has_just_started(organis
     await event.do("start")
     await teacher.press("Withdraw", "#entrant")
     await teacher.says("#confirm", "Every further round is forfeited")
+
+
+async def test_an_upload_that_is_cancelled_before_it_has_begun_is_not_sent(organise):
+    teacher = await organise("/homework", prepare=(line := Line()).prepare)
+    await teacher.says("#packs", "Starter")
+    line.hold()
+    await teacher.upload_pack(STUDY.encode(), "cancelled")
+    await teacher.press("Cancel", "#uploading")
+    line.release()
+    await teacher.upload_pack(STUDY.encode(), "week")
+    await teacher.says("#packs", "week")
+    await expect(teacher["#packs"]).not_to_contain_text("cancelled")

@@ -4,6 +4,7 @@ import pytest
 from playwright.async_api import expect
 
 from tests.support.programs import organiser
+from tests.web.pages.line import Line
 from tests.web.pages.tab import Tab
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -43,13 +44,17 @@ async def test_a_password_typed_at_login_is_never_dropped_in_silence(browse, sit
 
 async def test_nor_is_it_dropped_where_someone_else_was_logged_in_before(browse, site):
     await site.login("bob")
-    tab = await browse("/", "ann")
+    tab = await browse("/", "ann", prepare=(line := Line()).prepare)
     await tab.page.evaluate("window.ofAnn = true")
     await (other := Tab(await tab.page.context.new_page())).page.goto("/")
     await log_out(other)
     await expect(other["#login"]).to_be_visible()
     await other.page.close()
     await tab.log_in("bob", "Battery staple 7")
+    await tab.says("#confirm", "bob has no password")
+    await line.drop(tab)
+    line.is_down = False
+    await tab.says("#spoken", "Connected again")
     await tab.press("Set password", "#confirm")
     await tab.says("#toasts", "Your password is set")
     await expect(tab["#user"]).to_have_text("bob")

@@ -193,6 +193,7 @@ async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(
     await teacher.do("result 1 void")
     await expect(wall["#no-boards"]).to_be_visible()
     await wall["#group"].select_option("")
+    await expect(wall[".small-board"]).to_have_count(11)
     await wall[".small-board"].first.click()
     await wall.says("#title", "Game 2")
 
@@ -236,3 +237,14 @@ async def test_the_log_unfolds_past_its_first_page(organise, site, monkeypatch):
     await expect(room["#log li"]).to_have_count(8)
     await room.press("Show more", "#log")
     await expect(room["#log strong"]).to_have_text([f'teacher announced "{11 - each}"' for each in range(12)])
+
+
+async def test_a_refusal_shows_in_the_dialog_that_hides_the_header(organise, site):
+    teacher, [ann, _] = await organiser(site), await programs(site, "ann bob")
+    await teacher.do("pair ann bob")
+    await ann.do(f"report {(await ann.hear('start'))['game']} rude")
+    room = await organise("/room")
+    await room.press("Edit bob")
+    await room.press("Remove…", "#person")
+    await room.press("Remove", "#confirm")
+    await room.says("#person [role=alert]", "report")

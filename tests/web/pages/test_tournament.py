@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.async_api import expect
 
-from tests.support.programs import organiser, programs
+from tests.support.programs import PASSWORD, appoint, organiser, programs
 from tests.tournaments.event import Event
 from tests.web.pages.tab import UPRIGHT
 
@@ -166,3 +166,13 @@ async def test_the_list_shows_older_tournaments_on_request(browse, site):
     ann = await browse("/tournaments", "ann")
     await ann.press("Show more")
     await expect(ann["#past li"]).to_have_count(22)
+
+
+async def test_someone_who_is_made_an_organiser_on_its_page_can_enter_groups(browse, site):
+    event = await Event.open(site, "ann bob", "swiss 3 5+3")
+    await event.teacher.do("group 4b add ann")
+    tab = await browse(f"/tournament?number={event.number}", "miss")
+    await expect(tab["#join"]).to_be_visible()
+    await appoint(site, "miss")
+    await tab.log_in("miss", PASSWORD)
+    await tab.says("#groups", "Enter 4b")

@@ -35,7 +35,7 @@ let typing = 0;
 function take(/** @type {Blob} */ source, name = "") {
   list = source;
   settled = {};
-  answers.clear();
+  shown.clearAnswers();
   setText($("#file-name"), name);
   for (const select of selects) select.parentElement.hidden = true;
 }
@@ -107,7 +107,7 @@ function choose(/** @type {HTMLSelectElement} */ select) {
     const joined = [...new Set([names.value, surnames.value])].filter(Boolean).join();
     Object.assign(settled, { names: isMade ? "1" : "0", column: isMade ? "" : ids.value, name_column: joined });
   }
-  answers.clear(); // they were about people who may now be read differently
+  shown.clearAnswers(); // they were about people who may now be read differently
   preview();
 }
 
@@ -138,7 +138,7 @@ $("#file").addEventListener("change", async (/** @type {{ target: HTMLInputEleme
   target.value = ""; // or choosing the same file again would be no change
   if (!file) return;
   $("#pasted").value = "";
-  take(file, file.name);
+  take(new Blob([await file.arrayBuffer()]), file.name); // a browser will not send a file that was saved again since
   shown.clear(tr("Reading…"));
   await preview();
   $("#preview header").scrollIntoView({ block: "nearest" });
@@ -149,6 +149,7 @@ $("#pasted").addEventListener("input", (/** @type {{ target: HTMLTextAreaElement
 });
 group.addEventListener("input", previewSoon);
 for (const select of selects) select.addEventListener("change", () => choose(select));
+link.on("greeting", async () => (await latest)?.error && preview());
 group.value = namedGroup();
 onSubmit(form, preview);
 onClick("#choose-file", () => $("#file").click());

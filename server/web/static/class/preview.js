@@ -87,6 +87,12 @@ export class Preview {
     return open < 0 && seen === this.matches && this.people.length > 0;
   }
 
+  /** The ticks must show at once that they have been reset, since Add goes by them. */
+  clearAnswers() {
+    this.#answers.clear();
+    if (this.#rows.length) this.#drawRows();
+  }
+
   #drawRows() {
     const { people } = this;
     const open = people.filter(({ why }) => why);

@@ -58,9 +58,19 @@ export function toast(text, { key = text, actions = {}, call = "", topic = "news
     toasts.prepend(made);
     setTimeout(() => made.remove(), SHOWN_MS);
   }
+  if (refused) repeatInDialog(text);
   callAttention(key, call);
   countQueue();
   return made;
+}
+
+/** An open dialog hides the header behind its backdrop, from screen readers too. @param {string} refusal */
+function repeatInDialog(refusal) {
+  const dialog = [...document.querySelectorAll("dialog[open]")].at(-1);
+  if (!dialog) return;
+  const copy = dialog.appendChild(element("p", { class: "problem repeated", role: "alert" }, isolated(refusal)));
+  for (const name of ["click", "close"])
+    dialog.addEventListener(name, () => copy.remove(), { once: true, capture: true });
 }
 
 /** @param {string} key */

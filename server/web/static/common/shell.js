@@ -97,12 +97,16 @@ function showUser(/** @type {string} */ name) {
   document.body.classList.remove("offline");
 }
 
+/** A greeting waits for an earlier one's question about the password, which a reload would lose. @type {Promise<unknown>} */
+let adopting = null;
+
 link.on("greeting", async (greeting) => {
   if ($("#line-state").textContent) speak(tr("Connected again."));
   isOrganiser = greeting.is_organiser;
   const isAnother = user && user !== greeting.user;
   if (!isAnother) showUser(greeting.user);
-  await adoptTypedPassword(greeting.user);
+  adopting = Promise.all([adopting, adoptTypedPassword(greeting.user)]);
+  await adopting;
   if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
   reportTypedPassword();
 });

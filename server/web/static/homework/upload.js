@@ -50,8 +50,10 @@ export function openUpload(added) {
     verb: tr("Add"),
     async submit({ file: _, lowest, highest, ...query }) {
       const [file] = $("#uploading [name=file]").files;
+      const dialog = $("#uploading");
       if (file.size > LARGEST_MIB * 2 ** 20) return TOO_LARGE;
       const listed = await link.request("list-all-packs", {}); // a colleague may have added one since this opened
+      if (!dialog.open) return true; // cancelled meanwhile
       if (listed.error) return reasonOf(listed);
       const same = listed.packs.find(({ pack }) => folded(pack) === folded(query.name));
       if (same && !(await mayReplace(same.pack))) return true;

@@ -116,17 +116,21 @@ class Sheet {
   /** @template {Person} P @param {P[]} people @param {Store<P>} store */
   async fill(people, store) {
     this.#setBusy(true);
-    this.#problem.replaceChildren();
     for (let done = 0; done < people.length && !this.#gone.signal.aborted; done += AT_A_TIME) {
       Object.assign(this.#progress, { max: people.length, value: done });
       setText(this.#status, tr("Making passwords: {done} of {all}…", { done, all: people.length }));
       const reply = await store(people.slice(done, done + AT_A_TIME));
       if (reply.error) {
         const rest = people.slice(done);
-        const again = button(tr("Try the rest again"), () => this.fill(rest, store), { class: "small" });
+        const problem = this.#problem.appendChild(element("div", { class: "row" }));
+        const retry = () => {
+          problem.remove();
+          return this.fill(rest, store);
+        };
+        const again = button(tr("Try the rest again"), retry, { class: "small" });
         const count = rest.length;
         const left = trn("{count} person may not be done yet.", "{count} people may not be done yet.", { count });
-        this.#problem.append(
+        problem.append(
           element("p", { class: "problem" }, `${reasonOf(reply)} ${left}`),
           reply.error.code === "stale" ? element("p", {}, tr("Press Done to see the list again.")) : again,
         );

@@ -21,10 +21,13 @@ const TOO_MANY_ROUNDS = tr(
 let shown = null;
 /** @type {string[]} */
 let groups = [];
+let followsGroups = false;
 
 /** @param {Wire.TournamentOverview} overview */
 export function drawControls(overview) {
-  if (isOrganiser && !shown) link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map((g) => g.name)));
+  if (isOrganiser && !followsGroups)
+    link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map(({ name }) => name)));
+  followsGroups ||= isOrganiser;
   shown = overview;
   const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
   setText($("#warning"), isOrganiser ? warning() : "");
