@@ -23,6 +23,7 @@ async def test_with_nobody_online_it_warns_and_then_pauses_and_forfeits_no_one(e
     time.advance(60)
     assert "tournament resume 1" in (await event.teacher.hear("tournament", news="nobody-came"))["lines"][0]
     assert not await event.teacher.has_heard("tournament")
+    await eventually(lambda: all(Pause.ABSENCE in either.app.live.get(game).match.pauses for game in (1, 2)))
     time.advance(3600)
     await event.restart("a")
     assert [each["tournament"] for each in event.teacher.welcome["deserted"]] == [1]
