@@ -169,3 +169,24 @@ async def test_a_tournament_is_made_with_its_players_or_not_at_all(site, follow)
     assert listed["about"] == ["round robin", "no clock", "2 players"]
     refused = await page.refusal("rule-board", tournament=1, round=1, board=1, ruling="2-0")
     assert refused["code"] == "bad-argument" and refused["reason"] != "no-such-board"
+
+
+@pytest.mark.parametrize("reads_before", [1, 2])
+async def test_one_that_starts_or_ends_while_the_list_is_read_is_listed_once(site, monkeypatch, reads_before):
+    event = await Event.open(site, "a b", "swiss 1")
+    if reads_before == 2:
+        await event.paired("start")
+    newest, reads = site.app.store.tournaments.newest, []
+
+    async def move_on_between(*arguments, **options):
+        reads.append(await newest(*arguments, **options))
+        if len(reads) == reads_before == 1:
+            await event.paired("start")
+        elif len(reads) == reads_before:
+            await event.rule("1-0")
+            await event.until(state="finished")
+        return reads[-1]
+
+    monkeypatch.setattr(site.app.store.tournaments, "newest", move_on_between)
+    listed, _ = await site.app.tournaments.listing()
+    assert [each.header.number for each in listed] == [1]

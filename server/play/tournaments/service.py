@@ -79,9 +79,13 @@ class Tournaments:
     ) -> tuple[list[Listed], bool]:
         """The running, the open and a page of the finished, and whether there are more. Later pages hold only those."""
         newest = partial(self._dao.newest, user_id=user_id, before=upper_bound(before))
-        states = (State.RUNNING, State.OPEN) if before is None else ()
-        unfinished = [each for state in states for each in await newest(state, most=BEYOND_EVERY_NUMBER)]
+        # In the order of a tournament's life, so that one that moves on between two reads is not missed.
+        states = (State.OPEN, State.RUNNING) if before is None else ()
+        found = {each.header.number: each for state in states for each in await newest(state, most=BEYOND_EVERY_NUMBER)}
         finished = await newest(State.FINISHED, most=most_finished + 1)
+        for each in finished:
+            found.pop(each.header.number, None)
+        unfinished = sorted(found.values(), key=lambda each: (each.header.state is State.OPEN, -each.header.number))
         return [*unfinished, *finished[:most_finished]], len(finished) > most_finished
 
     async def entries_by_id(self) -> dict[str, list[tuple[int, Withdrawal | None]]]:
