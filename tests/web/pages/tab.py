@@ -43,10 +43,13 @@ class Tab:
         await self[within].get_by_role("button", name=name, exact=True).click()
 
     async def choose_file(self, control, name, data):
+        await self.give_file(control, {"name": name, "mimeType": "text/plain", "buffer": data})
+
+    async def give_file(self, control, file):
         """By a click, which waits for the page to show. A hidden input would take a file before anything listens."""
         async with self.page.expect_file_chooser() as opening:
             await self[control].click()
-        await (await opening.value).set_files({"name": name, "mimeType": "text/plain", "buffer": data})
+        await (await opening.value).set_files(file)
 
     async def upload_pack(self, data, name, themes=""):
         await self.press("Add a pack…")

@@ -18,9 +18,7 @@ async def test_the_preview_outlasts_a_file_that_is_saved_again_and_an_outage(org
     (file := tmp_path / "class.csv").write_text("Name\nAnn Lee\nBob Ray\n")
     tab = await organise("/class", prepare=(line := Line()).prepare)
     tab.expected_error = "net::"
-    async with tab.page.expect_file_chooser() as opening:
-        await tab["#choose-file"].click()
-    await (await opening.value).set_files(file)
+    await tab.give_file("#choose-file", file)
     await tab.says("#add", "Add 2 people")
     os.utime(file, (0, 0))
 

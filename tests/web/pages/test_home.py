@@ -1,5 +1,6 @@
 """The home page: its lists, the search, uploads, and the ways to begin."""
 
+import os
 import re
 
 import pytest
@@ -137,6 +138,17 @@ async def test_a_guessed_encoding_is_named_and_another_can_be_chosen(browse):
     await ann.press("Read it again")
     await ann.says("#upload-report", "Corrected the letters of 1 game")
     await listed(ann, "Петров – Иванов")
+
+
+async def test_a_file_that_was_saved_again_is_not_taken_for_a_lost_connection(browse, tmp_path):
+    (file := tmp_path / "games.pgn").write_text('[White "Петров"]\n[Black "Иванов"]\n\n1. e4 1-0\n', "cp1251")
+    ann = await browse("/", "ann")
+    ann.expected_error = "net::"
+    await ann.give_file("#upload", file)
+    await ann.page.get_by_label("Encoding").select_option(label="Cyrillic (Windows-1251)")
+    os.utime(file, (0, 0))
+    await ann.press("Read it again")
+    await ann.says("#upload-report", "The file has changed or moved")
 
 
 async def test_an_adjourned_game_is_neither_running_nor_ones_turn(browse, site):

@@ -2,6 +2,11 @@
 // Say which reply it is where you call them: `/** @type {Wire.Answer<Wire.NAME>} */`.
 
 import { OFFLINE } from "./link.js";
+import { tr } from "./words.js";
+
+const UNREADABLE = {
+  error: { code: "bad-argument", message: tr("The file has changed or moved since you chose it. Choose it again.") },
+};
 
 /** @param {string} address @param {RequestInit} options */
 async function call(address, options) {
@@ -13,8 +18,19 @@ async function call(address, options) {
       ? { ...reply, error: { ...error, message: error.message.replace(error.advice ?? "", "").trim(), facts: error } }
       : reply;
   } catch {
-    return OFFLINE;
+    return options.body instanceof File && !(await isReadable(options.body)) ? UNREADABLE : OFFLINE;
   }
+}
+
+/** A browser will not send a file that was saved again since it was chosen, and fails as if the line were down. */
+function isReadable(/** @type {File} */ file) {
+  return file
+    .slice(0, 1)
+    .text()
+    .then(
+      () => true,
+      () => false,
+    );
 }
 
 export const get = (/** @type {string} */ address) => call(address, { cache: "no-store" });
