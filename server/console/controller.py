@@ -86,7 +86,7 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
         word, _, arguments = line.partition(" ")
         word = word.lower()
         if command := self._commands.get(word):
-            if command.is_restricted and not session.actor.seems_organiser:  # sooner than a complaint about arguments
+            if command.is_restricted and not session.actor.seems_staff:  # sooner than a complaint about arguments
                 raise Reason.ORGANISERS_ONLY.refusal()
             return await command.run(session, _checked(command.manual, arguments))
         front = session.game

@@ -9,7 +9,7 @@ from server.protocol.club import Ladder, LadderGroups, Online, OnlineBots, Playe
 from server.store.users import Role
 from server.words import Words, joined, tr, trn
 
-_ROLES = {Role.ORGANISER: tr("organiser"), Role.BOT: tr("bot")}
+_ROLES = {Role.ORGANISER: tr("organiser"), Role.TEACHER: tr("teacher"), Role.BOT: tr("bot")}
 
 
 def with_real_name(name: str, real_name: str | None, *, is_bot: bool = False) -> str:

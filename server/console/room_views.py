@@ -11,7 +11,7 @@ from server.store.users import Role
 from server.words import Sentence, Words, joined, tr, trn
 
 _DOING = {Doing.PLAYING: tr("playing"), Doing.FREE: tr("free"), Doing.AWAY: tr("away")}
-_ROLES = {Role.ORGANISER: tr("organiser"), Role.BOT: tr("bot")}
+_ROLES = {Role.ORGANISER: tr("organiser"), Role.TEACHER: tr("teacher"), Role.BOT: tr("bot")}
 
 
 def room_lines(room: InTheRoom) -> Iterable[Words]:

@@ -11,7 +11,7 @@ class Topic(NamedTuple):
     name: str
     summary: Words  # its line in bare `help`
     details: Words = ""  # above its commands
-    for_organisers: bool = False  # if so, only organisers may use its commands
+    for_staff: bool = False  # if so, only staff may use its commands
 
 
 def topic_of(game: type[Game]) -> Topic:
@@ -49,10 +49,10 @@ TALK = Topic(
     "chat",
     tr("talk at the board, block someone, or report a game"),
     trn(
-        "Players hear each other, and spectators each other. Talk is kept for {days} day, and this server's organisers "
-        "can read all of it.",
-        "Players hear each other, and spectators each other. Talk is kept for {days} days, and this server's "
-        "organisers can read all of it.",
+        "Players hear each other, and spectators each other. Talk is kept for {days} day, and the players' teachers "
+        "and the organisers can read all of it.",
+        "Players hear each other, and spectators each other. Talk is kept for {days} days, and the players' teachers "
+        "and the organisers can read all of it.",
         days=KEPT_DAYS,
     ),
 )

@@ -108,9 +108,9 @@ class App:
         self.browsers = Browsers(store.cookies, self.accounts)
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.settings = settings = LiveSettings(store.settings, flags or {}, hub)
-        self.roles = roles = Roles(store.users, settings)
         self.owner = owner = owner or OwnerTokens()
         finder = PeopleFinder(store.people, store.groups)
+        self.roles = roles = Roles(store.users, store.groups, store.reach, finder, settings)
 
         materials = Materials(store.materials, (each for shelf in shelves.values() for each in shelf.values()))
         replays = Replays(store.games, self.kinds, materials, self._long_work)
@@ -146,7 +146,7 @@ class App:
         self.archive = Archive(store, bound, self._long_work, self._processes, hub)
         Waiting(store.games, live, hub, peers, tasks)  # the hub keeps it
         self.chat = Chat(store.talk, store.blocks, games, self.accounts, roles, presence, hub, peers, tasks, settings)
-        self.safety = Safety(store.blocks, store.reports, store.people, finder, self.library, hub)
+        self.safety = Safety(store.blocks, store.reports, store.people, finder, roles, self.library, hub)
         self._wall = Wall(live, time.now_ms, hub)
 
         self._vacancies = Vacancies(store.games, games, time.now_ms)
@@ -157,9 +157,9 @@ class App:
             Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
         )
         self.room_monitor = RoomMonitor(
-            store.people, store.groups, store.open_matches, roles, finder, presence, games, self._wall
+            store.people, store.groups, store.open_matches, roles, presence, games, self._wall
         )
-        self.matchmaker = Matchmaker(store.open_matches, roles, finder, self.room_monitor, starter, chance)
+        self.matchmaker = Matchmaker(store.open_matches, roles, self.room_monitor, starter, chance)
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, finder, self.accounts, presence, hub, tasks
         )
@@ -193,7 +193,7 @@ class App:
             store.tournaments, records, self._directors, countdown, roles, finder, self._wall
         )
         self.arbiter = Arbiter(
-            store.open_matches, store.audit, roles, finder, self.library, games, self.tournaments, time.now_ms
+            store.open_matches, store.groups, store.audit, roles, self.library, games, self.tournaments, time.now_ms
         )
         self._has_peers = peers.exist
 

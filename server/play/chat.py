@@ -76,14 +76,14 @@ class Chat:
 
     @property
     def is_on(self) -> bool:
-        """If not, only organisers may talk."""
+        """If not, only staff may talk, and a teacher only in the games of their pupils."""
         return self._settings.now.talk
 
     async def say(self, actor: Actor, game: int, text: str) -> Spoken:
         live, side = await self._games.open(actor, game)
         if not live.between_two:
             raise Reason.NOBODY_LISTENS.refusal()
-        await self._require_a_voice(actor)
+        await self._require_a_voice(actor, game)
         said = Said(actor.user.name, checked_text(text), side is None)
         if not all(limit.take(actor.key) for limit in self._limits):
             raise Reason.TALK_RATE.refusal()
@@ -105,7 +105,8 @@ class Chat:
         live, side = await self._games.open(actor, game)
         if not live.between_two:
             raise Reason.NOBODY_LISTENS.refusal()
-        listener = None if await self._roles.is_organiser(actor) else Listener(actor.user.id, side is None)
+        reach = await self._roles.reach_if_staff(actor)
+        listener = None if reach and await reach.hears(game) else Listener(actor.user.id, side is None)
         lines = await self._dao.in_game(game, listener, before=upper_bound(before), most=LINES_A_PAGE + 1)
         return lines[-LINES_A_PAGE:], len(lines) > LINES_A_PAGE
 
@@ -115,11 +116,11 @@ class Chat:
                 await self._dao.forget_old()
             await asyncio.sleep(_FORGET_EVERY_S)
 
-    async def _require_a_voice(self, actor: Actor) -> None:
+    async def _require_a_voice(self, actor: Actor, game: int) -> None:
         profile = (await self._accounts.reread(actor)).profile
         if profile.is_muted:
             raise Reason.MUTED.lasting(shown_end(profile.muted_until_ms))
-        if not (self.is_on or profile.is_organiser):
+        if not (self.is_on or ((reach := await self._roles.reach_if_staff(actor)) and await reach.has_game(game))):
             raise Reason.TALK_OFF.refusal()
 
     def _pass_on(self, event: SaidElsewhere, but: Actor | None = None) -> None:

@@ -177,10 +177,11 @@ class TalkMissed(Event, frozen=True):
 class Announced(Event, frozen=True):
     by: str
     text: str
+    to: frozenset[str] | None = None  # ids. None is everyone
 
 
 class Reported(Event, frozen=True):
-    """For an organiser."""
+    """For the staff concerned."""
 
     game: int
     by: str

@@ -87,14 +87,14 @@ class PlayerLists:
         return await self._as_seen_by(actor, enumerate(found, 1))
 
     async def groups_seen_by(self, actor: Actor) -> list[Group]:
-        if await self._roles.is_organiser(actor):
-            return [*await self._groups.sizes()]
-        return (await self._groups.of([actor.user.id]))[actor.user.id]
+        reach = await self._roles.reach_if_staff(actor)
+        managed = await self._groups.sizes(reach.teacher) if reach else {}
+        return sorted({*managed, *(await self._groups.of([actor.user.id]))[actor.user.id]})
 
     async def people(self, actor: Actor, user_ids: Sequence[str]) -> dict[str, Person]:
         """By id, with no more of each profile than anyone may see, and real names if the actor may see those."""
-        with_names = await self._roles.sees_real_names(actor)
-        return {user_id: _public(each, with_names) for user_id, each in (await self._people.find(user_ids)).items()}
+        is_named, found = await self._roles.names_seen_by(actor), await self._people.find(user_ids)
+        return {user_id: _public(each, is_named(user_id)) for user_id, each in found.items()}
 
     async def games_of(self, user_id: str, wanted: Selection) -> AsyncIterator[tuple[int, Mapping[str, Any]]]:
         """Against others, each with its setup."""
@@ -106,10 +106,12 @@ class PlayerLists:
     async def player(self, actor: Actor, user: User) -> tuple[Person, list[Group], bool]:
         """Their profile and groups, as far as the actor may see those, and whether they are online."""
         person, groups = await self._finder.person(user), list[Group]()
-        if user.id == actor.user.id or await self._roles.is_organiser(actor):
+        if user.id == actor.user.id:
             groups = (await self._groups.of([user.id]))[user.id]
+        elif (reach := await self._roles.reach_if_staff(actor)) and reach.teaches(user.id):
+            groups = reach.own_among((await self._groups.of([user.id]))[user.id])
         else:
-            person = _public(person, await self._roles.sees_real_names(actor))
+            person = _public(person, (await self._roles.names_seen_by(actor))(user.id))
         return person, groups, bool(await self._presence.online_among([user.id]))
 
     async def history(self, actor: Actor, user: User, before: int | None) -> tuple[int, History, bool]:
@@ -120,7 +122,7 @@ class PlayerLists:
         return rating, found._replace(games=found.games[:GAMES_A_PAGE]), len(found.games) > GAMES_A_PAGE
 
     async def _group_key(self, actor: Actor, name: str | None) -> str | None:
-        """A group's ladder is for its members and the organisers. To anyone else the group does not exist."""
+        """A group's ladder is for its members and its staff. To anyone else the group does not exist."""
         key = None if name is None else read_group(name).key
         if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
@@ -129,9 +131,8 @@ class PlayerLists:
     async def _as_seen_by(
         self, actor: Actor, ladder: Iterable[tuple[int, LadderEntry]]
     ) -> list[tuple[int, LadderEntry]]:
-        if await self._roles.sees_real_names(actor):
-            return [*ladder]
-        return [(place, entry._replace(real_name=None)) for place, entry in ladder]
+        is_named = await self._roles.names_seen_by(actor)
+        return [(place, each if is_named(each.user_id) else each._replace(real_name=None)) for place, each in ladder]
 
     def _playing(self, user_id: str) -> int | None:
         games = [visit.game for visit in self._games.visits(user_id) if visit.side is not None]

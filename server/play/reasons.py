@@ -278,13 +278,26 @@ class Reason(Enum):
     )
     BLOCKED = Code.NOT_ALLOWED, tr("{name} takes no challenge from you.")
 
-    ORGANISERS_ONLY = Code.NOT_ALLOWED, tr("Only an organiser may do that.")
+    ORGANISERS_ONLY = Code.NOT_ALLOWED, tr("Only a teacher or an organiser may do that.")
+    NOT_FOR_TEACHERS = Code.NOT_ALLOWED, tr("That concerns the whole server, so only an organiser may do it.")
+    NOT_THEIR_CLASS = Code.NOT_ALLOWED, tr("{name} is not one of your classes. An organiser can share it with you.")
+    NOT_THEIR_PUPIL = Code.NOT_ALLOWED, tr("{name} is not one of your pupils.")
+    NOT_THEIR_GAME = Code.NOT_ALLOWED, tr("Game {game} is not one of your pupils' games.")
+    NOT_THEIR_PACK = Code.NOT_ALLOWED, tr("That pack is someone else's. You can assign it, but not change it.")
+    NOT_THEIR_TOURNAMENT = Code.NOT_ALLOWED, tr("Tournament {tournament} is not one that you have made.")
+    NOT_THEIR_SHARE = Code.NOT_ALLOWED, tr("Only an organiser can take this class away from {name}.")
+    IN_ANOTHER_CLASS = (
+        Code.NOT_ALLOWED,
+        tr("{name} is also in a class that is not yours. Take them out of your own, or ask an organiser."),
+    )
+    NO_SUCH_TEACHER = Code.BAD_ARGUMENT, tr("{name} is not a teacher."), tr("An organiser's `staff add ID` makes one.")
+    ID_IN_USE = Code.STALE, tr("Someone has the id {name} already.")
     IS_ORGANISER = (
         Code.NOT_ALLOWED,
         tr("{name} is an organiser. Only whoever runs the server can change that id."),
         tr("They do it with `adjourn user`."),
     )
-    PEOPLE_CHANGED = Code.BUSY, tr("Someone has just begun a game, been removed or become an organiser. Try again.")
+    PEOPLE_CHANGED = Code.BUSY, tr("Someone has just begun a game, been removed or joined the staff. Try again.")
     NOBODY_NAMED = Code.BAD_ARGUMENT, tr("There is no player among those.")
     TOO_MANY_PEOPLE = (
         Code.TOO_LONG,
@@ -300,13 +313,17 @@ class Reason(Enum):
     NO_SUCH_GROUP = (
         Code.BAD_ARGUMENT,
         tr('There is no group "{name}" that you can see.'),
-        tr("An organiser's `groups` lists them."),
+        tr("For staff, `groups` lists them."),
     )
     GROUP_NAME_LENGTH = (
         Code.BAD_ARGUMENT,
         trn("A group's name has 1 to {most} character.", "A group's name has 1 to {most} characters."),
     )
     GROUP_FULL = Code.NOT_ALLOWED, trn("A group has at most {most} member.", "A group has at most {most} members.")
+    GROUP_NAME_TAKEN = (
+        Code.BAD_ARGUMENT,
+        tr('There is a group "{name}" already. To move several classes up, begin with the oldest.'),
+    )
     NOT_IN_GROUP = Code.BAD_ARGUMENT, tr('{name} is not in the group "{group}".')
     PAIRED_COLOUR = Code.BAD_ARGUMENT, tr("Leave out the colour: of two who are paired, the first has White.")
     PAIRED_WITH_SELF = Code.BAD_ARGUMENT, tr("A game takes two different people.")

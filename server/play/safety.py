@@ -1,4 +1,4 @@
-"""What any user can do about another's conduct: block them, and report a game to the organisers."""
+"""What any user can do about another's conduct: block them, and report a game to the staff."""
 
 import contextlib
 
@@ -12,6 +12,7 @@ from server.play.library import Library
 from server.play.people.actor import Actor
 from server.play.people.finder import PeopleFinder
 from server.play.people.naming import require_both
+from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.blocks import BlockDao
 from server.store.named_ids import Naming
@@ -27,12 +28,20 @@ _LONGEST_REPORT = 10 * LONGEST_TALK
 
 class Safety:
     def __init__(
-        self, blocks: BlockDao, reports: ReportDao, people: PeopleDao, finder: PeopleFinder, library: Library, hub: Hub
+        self,
+        blocks: BlockDao,
+        reports: ReportDao,
+        people: PeopleDao,
+        finder: PeopleFinder,
+        roles: Roles,
+        library: Library,
+        hub: Hub,
     ) -> None:
         self._blocks = blocks
         self._reports = reports
         self._people = people
         self._finder = finder
+        self._roles = roles
         self._library = library
         self._hub = hub
         self._reporting = KeyedBuckets(_REPORTS_AN_HOUR / 3600, _REPORTS_AN_HOUR)
@@ -61,12 +70,12 @@ class Safety:
         return await self._blocks.blocked_by(actor.user.id)
 
     async def report(self, actor: Actor, game: int, text: str) -> bool:
-        """Words about the same game are added to the earlier ones. Returns whether any organiser can read it."""
+        """Words about the same game are added to the earlier ones. Returns whether any of the staff can read it."""
         await self._library.require_public(game)
         text = text and checked_text(text)
         if not self._reporting.take(actor.key):
             raise Reason.REPORT_RATE.refusal()
-        organisers, made = await self._people.organisers(), await self._reports.made_by(actor.user.id)
+        staff, made = [each.id for each in await self._people.organisers()], await self._reports.made_by(actor.user.id)
         if game not in made and len(made) >= MOST_OPEN_REPORTS:
             raise Reason.TOO_MANY_REPORTS.refusal(most=MOST_OPEN_REPORTS)
         earlier = made.get(game, "")
@@ -76,6 +85,7 @@ class Safety:
         await self._reports.put(game, actor.user.id, whole)
         self._hub.changed(topics.REPORTS)
         with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
-            for organiser in organisers:
-                await self._hub.broadcast(organiser.id, Reported(game, actor.user.name, text))
-        return bool(organisers)
+            staff += await self._roles.teachers_who_hear(game)
+            for user_id in staff:
+                await self._hub.broadcast(user_id, Reported(game, actor.user.name, text))
+        return bool(staff)

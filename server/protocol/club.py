@@ -98,7 +98,7 @@ class ListLadderGroups(Feed[LadderGroups], frozen=True):
     """Those whose ladders the user may see."""
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [topics.PEOPLE if actor.seems_organiser else topics.user(actor.user.id)]
+        return [topics.PEOPLE if actor.seems_staff else topics.user(actor.user.id)]
 
 
 class PlayerProfile(Struct):
@@ -121,7 +121,7 @@ class ReadPlayer(Feed[PlayerProfile], frozen=True):
 
     def audience(self, actor: Actor) -> Hashable:
         """Only organisers, and the player themselves, see more than everyone does."""
-        return actor.key if actor.seems_organiser or _user(actor, self.id).id == actor.user.id else None
+        return actor.key if actor.seems_staff or _user(actor, self.id).id == actor.user.id else None
 
     def lasts_s(self, answer: PlayerProfile) -> float | None:
         ends = [each.until_ms for each in (answer.muted, answer.suspended) if each and each.until_ms]

@@ -10,6 +10,9 @@ _PLAIN: dict[str, Sentence] = {
     Deed.ADD: tr("{by} added {name}."),
     Deed.NAME: tr("{by} changed the name of {name}."),
     Deed.RESET_PASSWORD: tr("{by} gave {name} a new password."),
+    Deed.STAFF_ADD: tr("{by} made {name} a teacher."),
+    Deed.STAFF_REMOVE: tr("{by} took {name} off the staff."),
+    Deed.LESSON_END: tr("{by} ended a lesson."),
     Deed.UNMUTE: tr("{by} unmuted {name}."),
     Deed.UNSUSPEND: tr("{by} let {name} in again."),
     Deed.PAIR: tr("{by} paired game {game}."),
@@ -33,6 +36,8 @@ _QUOTING: dict[str, tuple[str, Sentence]] = {
     Deed.GROUP_ADD: ("group", tr("{by} put {name} in {group}.")),
     Deed.GROUP_REMOVE: ("group", tr("{by} took {name} out of {group}.")),
     Deed.GROUP_DELETE: ("group", tr("{by} removed the group {group}.")),
+    Deed.SHARE: ("group", tr("{by} shared {group} with {name}.")),
+    Deed.UNSHARE: ("group", tr("{by} took {group} away from {name}.")),
     Deed.RESULT: ("result", tr("{by} set the result of game {game}: {result}.")),
     Deed.ANNOUNCE: ("text", tr('{by} announced "{text}"')),
     Deed.PACK_ADD: ("pack", tr("{by} stored the pack {pack}.")),
@@ -114,6 +119,9 @@ def log_words(line: LogLine) -> Words:
     if deed in _HOMEWORK:
         pack, _, group = detail.partition(", group:")
         return filled(_HOMEWORK[deed], pack=pack, name=group or name)
+    if deed == Deed.GROUP_RENAME:
+        old, _, new = detail.partition("\n")
+        return filled(tr("{by} renamed {old} to {new}."), old=old, new=new)
     if deed == Deed.NEW_IDS:
         opened, closed = tr("{by} opened the server to new ids."), tr("{by} closed the server to new ids.")
         return filled(opened if detail == "open" else closed)

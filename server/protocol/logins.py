@@ -20,14 +20,14 @@ from server.protocol.messages import Problem
 from server.protocol.runs import Runs
 from server.protocol.session import Session
 from server.store.settings import NewIds
-from server.store.users import Account
+from server.store.users import Account, Role
 
 
 class Greeting(Struct):
     """A page's first message."""
 
     user: str
-    is_organiser: bool
+    role: Role
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
     release: str  # of the pages. One of another release must reload

@@ -49,7 +49,7 @@ class Feed(Request[R], frozen=True):
         return None
 
     def audience(self, actor: Actor) -> Hashable:
-        return None if self.is_public() and not actor.seems_organiser else actor.key
+        return None if self.is_public() and not actor.seems_staff else actor.key
 
 
 class Done(Struct):

@@ -111,10 +111,10 @@ class TalkHandlers:
 
     async def read_talk(self, caller: Caller, request: ReadTalk) -> Talk:
         said, more = await self._chat.history(caller.actor, request.game, request.before)
-        return Talk([*map(Line.of, said)], more, KEPT_DAYS, self._chat.is_on or caller.actor.seems_organiser)
+        return Talk([*map(Line.of, said)], more, KEPT_DAYS, self._chat.is_on or caller.actor.seems_staff)
 
     async def show_talk_setting(self, caller: Caller, request: ShowTalkSetting) -> TalkSetting:
-        return TalkSetting(self._chat.is_on or caller.actor.seems_organiser, KEPT_DAYS)
+        return TalkSetting(self._chat.is_on or caller.actor.seems_staff, KEPT_DAYS)
 
     async def list_blocked(self, caller: Caller, request: ListBlocked) -> Blocked:
         return Blocked([user.name for user in await self._safety.blocked(caller.actor)])

@@ -55,7 +55,7 @@ class MyTournaments(Feed[OwnTournaments], frozen=True):
     is_urgent = True
 
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
-        return [player_topic(actor.user.id), *([topics.TOURNAMENTS] if actor.seems_organiser else [])]
+        return [player_topic(actor.user.id), *([topics.TOURNAMENTS] if actor.seems_staff else [])]
 
 
 class NewsHandlers:

@@ -105,7 +105,7 @@ class TournamentFeed(Feed[R], frozen=True):
 
 class ReadTournament(TournamentFeed[TournamentOverview], frozen=True):
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [*super().topics(actor), *([topics.PEOPLE] if actor.seems_organiser else [])]
+        return [*super().topics(actor), *([topics.PEOPLE] if actor.seems_staff else [])]
 
     def lasts_s(self, answer: TournamentOverview) -> float | None:
         """An outage gives time back, so a countdown may not be over when the page's is."""
@@ -139,7 +139,7 @@ class OverviewHandlers:
     async def read_tournament(self, caller: Caller, request: ReadTournament) -> TournamentOverview:
         overview = await self._tournaments.overview(request.tournament)
         tournament, offline = overview.tournament, None
-        if caller.actor.seems_organiser and tournament.header.state is State.OPEN and len(tournament.active) > 1:
+        if caller.actor.seems_staff and tournament.header.state is State.OPEN and len(tournament.active) > 1:
             offline = await self._tournaments.offline(tournament)
         return overview_of(self._kinds, overview, caller.actor, offline)
 
@@ -164,7 +164,7 @@ def overview_of(
         held=overview.is_held,
         failure=overview.failure,
         too_many_rounds=swiss_rounds > 1 and 3 * swiss_rounds > 2 * len(tournament.players),
-        dropouts=_dropouts(tournament) if actor.seems_organiser else None,
+        dropouts=_dropouts(tournament) if actor.seems_staff else None,
         offline=None if offline is None else [each.name for each in offline],
     )
 

@@ -85,15 +85,18 @@ class OpenMatchDao:
         """Each one's foremost games, which include one that keeps them busy if there is any."""
         return await self.shown(await self.foremost(user_ids))
 
-    async def ended_since(self, since_ms: int, group_key: str | None, most: int) -> list[EndedMatch]:
-        """The latest first. With a group, those in which one of its members played."""
-        member = "SELECT 1 FROM seats JOIN memberships USING (user_id) WHERE seats.game = facts.game AND group_key = ?"
+    async def ended_since(self, since_ms: int, group_keys: Sequence[str] | None, most: int) -> list[EndedMatch]:
+        """The latest first. With groups, those in which one of their members played."""
+        if group_keys is not None and not group_keys:
+            return []
+        member = "SELECT 1 FROM seats JOIN memberships USING (user_id) WHERE seats.game = facts.game AND group_key IN"
+        theirs = f" AND EXISTS ({member} {marks(len(group_keys))})" if group_keys else ""
         text = (
             "SELECT game, kind, players, outcome, ended_ms FROM game_facts AS facts JOIN games ON number = game"
             " WHERE ended_ms > ? AND (SELECT 1 FROM matches WHERE matches.game = facts.game) IS NOT NULL"
-            f" AND (? IS NULL OR EXISTS ({member})) ORDER BY ended_ms DESC, game DESC LIMIT ?"
+            f"{theirs} ORDER BY ended_ms DESC, game DESC LIMIT ?"
         )
-        rows = await self._database.read(partial(query, text, since_ms, group_key, group_key, most))
+        rows = await self._database.read(partial(query, text, since_ms, *group_keys or (), most))
         return [EndedMatch(game, kind, parsed(players) or (), *end) for game, kind, players, *end in rows]
 
     async def latest_players(self, most: int) -> list[str]:
@@ -132,6 +135,13 @@ class OpenMatchDao:
         is_paused = "(SELECT 1 FROM pauses WHERE pauses.game = seats.game) IS NOT NULL"
         text = "SELECT game FROM pauses" if user_ids is None else f"{self._unfinished} AND {is_paused}"
         return await self._games(text, user_ids)
+
+    async def in_tournaments_of(self, teacher: str, *, paused: bool) -> set[int]:
+        text = (
+            "SELECT game FROM tournament_owners JOIN pairings USING (tournament) JOIN matches USING (game)"
+            " WHERE user_id = ? AND finished = 0 AND (SELECT COUNT(*) FROM pauses WHERE pauses.game = matches.game) = ?"
+        )
+        return {game for (game,) in await self._database.read(lambda: query(text, teacher, int(paused)))}
 
     async def is_paused(self, game: int) -> bool:
         return bool(await self._database.read(lambda: query("SELECT 1 FROM pauses WHERE game = ?", game)))

@@ -17,9 +17,11 @@ from server.store.ratings import loaded_rating
 from server.store.scores import withdraw_everywhere
 from server.store.settings import Choices, write_settings
 from server.store.users import (
+    DROP_EMPTY_GROUPS,
     NOTE_ACCOUNT_CHANGE,
     NOTE_UNANNOUNCED_CHANGE,
     PROFILE_COLUMNS,
+    STAFF,
     Profile,
     Role,
     User,
@@ -33,6 +35,7 @@ _IDS_A_READ = 500
 _BOTS_A_READ = 10_000
 
 Column = Literal["role", "real_name", "muted_until_ms", "suspended_until_ms"]
+Spared = Sequence[Role]
 
 
 class Person(NamedTuple):
@@ -44,7 +47,7 @@ class Person(NamedTuple):
 
 
 class PeopleDao:
-    """A change to players returns False, and does nothing, if one of them is an organiser or has been removed."""
+    """A change to players returns False, and does nothing, if one of them has a `spared` role or has been removed."""
 
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
@@ -75,11 +78,34 @@ class PeopleDao:
 
     async def make_bot(self, user_id: str) -> bool:
         write = partial(set_in_profiles, self._database.dialect, [user_id], "role", Role.BOT.value)
-        return await self._change_players([user_id], lambda _: write(), [])
+        return await self._change_players([user_id], lambda _: write(), [], STAFF)
 
-    async def appoint(self, user: User, password_hash: str) -> None:
-        """Make an organiser, and the id if need be. Whoever held the id loses it, to the new password."""
-        await self._commits.run(partial(_appoint, self._database.dialect, user, password_hash))
+    async def staff(self) -> list[Person]:
+        which = f"WHERE role IN {marks(len(STAFF))} ORDER BY id"
+        return await self._database.read(partial(_read_people, which, [role.value for role in STAFF]))
+
+    async def appoint(self, user: User, password_hash: str, role: Role = Role.ORGANISER) -> None:
+        """Make one of the staff, and the id if need be. Whoever held the id loses it, to the new password."""
+        await self._commits.run(partial(_appoint, self._database.dialect, user, password_hash, role))
+
+    async def add_teacher(self, user: User, real_name: str | None, password_hash: str, log: LogEntry) -> bool:
+        """As `appoint`. It returns False, and does nothing, if they are staff already."""
+
+        def write() -> Transaction[bool]:
+            yield NOTE_ACCOUNT_CHANGE
+            if (yield from _has_role([user.id], STAFF)):
+                return False
+            yield from _appoint(self._database.dialect, user, password_hash, Role.TEACHER)
+            if real_name:
+                yield from set_in_profiles(self._database.dialect, [user.id], "real_name", real_name)
+            yield from write_log([log])
+            return True
+
+        return await self._commits.run(write)
+
+    async def remove_teacher(self, user_id: str, log: LogEntry) -> bool:
+        write = partial(_set_role, self._database.dialect, user_id, Role.PLAYER)
+        return await self._change_players([user_id], lambda _: write(), [log], [Role.ORGANISER])
 
     async def appoint_first(self, user: User, password_hash: str, choices: Choices) -> bool:
         """With the first settings. It returns False, and does nothing, if there is an organiser."""
@@ -109,11 +135,7 @@ class PeopleDao:
         return await self._commits.run(write)
 
     async def set_role(self, user_id: str, role: Role) -> None:
-        def write() -> Transaction[None]:
-            yield NOTE_ACCOUNT_CHANGE
-            yield from set_in_profiles(self._database.dialect, [user_id], "role", role.value)
-
-        await self._commits.run(write)
+        await self._commits.run(partial(_set_role, self._database.dialect, user_id, role))
 
     async def set_in_profile(self, user_id: str, column: Column, value: Value, log: LogEntry) -> None:
         """Anyone's, an organiser's too."""
@@ -124,11 +146,13 @@ class PeopleDao:
 
         await self._commits.run(write)
 
-    async def mute(self, user_id: str, until_ms: int, log: LogEntry) -> bool:
+    async def mute(self, user_id: str, until_ms: int, log: LogEntry, spared: Spared) -> bool:
         write = partial(set_in_profiles, self._database.dialect, [user_id], "muted_until_ms", until_ms)
-        return await self._change_players([user_id], lambda _: write(), [log])
+        return await self._change_players([user_id], lambda _: write(), [log], spared)
 
-    async def suspend(self, user_ids: Sequence[str], until_ms: int, log: Sequence[LogEntry]) -> bool:
+    async def suspend(
+        self, user_ids: Sequence[str], until_ms: int, log: Sequence[LogEntry], spared: Spared = (Role.ORGANISER,)
+    ) -> bool:
         """It ends their logins, closes their challenges, and withdraws them from tournaments."""
 
         def write(versions: Mapping[str, int]) -> Transaction[None]:
@@ -140,26 +164,29 @@ class PeopleDao:
             yield NOTE_UNANNOUNCED_CHANGE
             yield from withdraw_everywhere(user_ids)
 
-        return await self._change_players(user_ids, write, log)
+        return await self._change_players(user_ids, write, log, spared)
 
-    async def replace_passwords(self, hashes: Mapping[str, str], log: Sequence[LogEntry]) -> bool:
+    async def replace_passwords(self, hashes: Mapping[str, str], log: Sequence[LogEntry], spared: Spared) -> bool:
         """It ends their logins."""
 
         def write(versions: Mapping[str, int]) -> Transaction[None]:
             for user_id, version in versions.items():
                 yield new_password(user_id, hashes[user_id], version)
 
-        return await self._change_players([*hashes], write, log)
+        return await self._change_players([*hashes], write, log, spared)
 
     async def _change_players(
-        self, user_ids: Sequence[str], change: Callable[[Mapping[str, int]], Transaction[None]], log: Sequence[LogEntry]
+        self,
+        user_ids: Sequence[str],
+        change: Callable[[Mapping[str, int]], Transaction[None]],
+        log: Sequence[LogEntry],
+        spared: Spared,
     ) -> bool:
         """`change` gets, for each id, a credential version that would end its logins."""
 
         def write() -> Transaction[bool]:
             versions = yield from _next_versions(self._database.dialect, user_ids)
-            text = f"SELECT 1 FROM profiles WHERE role = ? AND user_id IN {marks(len(user_ids))}"
-            if len(versions) < len(user_ids) or (yield Sql(text, (Role.ORGANISER.value, *user_ids))):
+            if len(versions) < len(user_ids) or (yield from _has_role(user_ids, spared)):
                 return False
             yield from change(versions)
             yield from write_log(log)
@@ -180,13 +207,28 @@ def _next_versions(dialect: Dialect, user_ids: Sequence[str]) -> Transaction[dic
     return {user_id: next_credential_version(version) for user_id, version in rows}
 
 
-def _appoint(dialect: Dialect, user: User, password_hash: str) -> Transaction[None]:
+def _has_role(user_ids: Sequence[str], roles: Sequence[Role]) -> Transaction[bool]:
+    text = f"SELECT 1 FROM profiles WHERE role IN {marks(len(roles))} AND user_id IN {marks(len(user_ids))}"
+    return bool((yield Sql(text, (*(role.value for role in roles), *user_ids))))
+
+
+def _set_role(dialect: Dialect, user_id: str, role: Role) -> Transaction[None]:
+    """Only a teacher has classes."""
+    yield NOTE_ACCOUNT_CHANGE
+    yield from set_in_profiles(dialect, [user_id], "role", role.value)
+    if role is not Role.TEACHER:
+        yield Write("DELETE FROM class_teachers WHERE user_id = ?", (user_id,))
+        yield DROP_EMPTY_GROUPS
+    yield NOTE_UNANNOUNCED_CHANGE
+
+
+def _appoint(dialect: Dialect, user: User, password_hash: str, role: Role = Role.ORGANISER) -> Transaction[None]:
     yield from add_users(dialect, [user])
     versions = yield from _next_versions(dialect, [user.id])
     yield forget_sources(user.id)
     yield new_password(user.id, password_hash, versions[user.id])
     yield Write("UPDATE users SET is_member = 1 WHERE id = ?", (user.id,))
-    yield from set_in_profiles(dialect, [user.id], "role", Role.ORGANISER.value)
+    yield from _set_role(dialect, user.id, role)
 
 
 def _read_organisers() -> Transaction[list[User]]:

@@ -1,4 +1,4 @@
-"""The DAO for the games that players have asked the organisers to look at."""
+"""The DAO for the games that players have asked the staff to look at."""
 
 from collections.abc import Sequence
 from functools import partial
@@ -56,15 +56,22 @@ class ReportDao:
         text = "SELECT game, text FROM reports WHERE user_id = ?"
         return {row[0]: row[1] for row in await self._database.read(lambda: query(text, user_id))}
 
-    async def newest(self, *, skipped: int, most: int) -> list[OpenReport]:
+    async def games(self) -> list[int]:
+        return [game for (game,) in await self._database.read(lambda: query("SELECT DISTINCT game FROM reports"))]
+
+    async def newest(self, games: Sequence[int] | None, *, skipped: int, most: int) -> tuple[list[OpenReport], int]:
+        """Of those games, or of all, and how many there are on all pages."""
+        if games is not None and not games:
+            return [], 0
+        source, values = (f"reports WHERE game IN {marks(len(games))}", games) if games else ("reports", ())
+        [(count,)] = await self._database.read(lambda: query(f"SELECT COUNT(*) FROM {source}", *values))
         text = (
             "SELECT game, (SELECT title FROM games WHERE number = game), (SELECT name FROM users WHERE id = user_id),"
-            " text, at_ms FROM reports ORDER BY at_ms DESC, game DESC, user_id DESC LIMIT ? OFFSET ?"
+            f" text, at_ms FROM {source} ORDER BY at_ms DESC, game DESC, user_id DESC LIMIT ? OFFSET ?"
         )
-        return [OpenReport(*row) for row in await self._database.read(lambda: query(text, most, skipped))]
-
-    async def count(self) -> int:
-        return int((await self._database.read(lambda: query("SELECT COUNT(*) FROM reports")))[0][0])
+        return [
+            OpenReport(*row) for row in await self._database.read(lambda: query(text, *values, most, skipped))
+        ], count
 
     async def refuse_while_reported(self, user_ids: Sequence[str]) -> None:
         await self._database.read(partial(refuse_while_reported, user_ids))

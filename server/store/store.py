@@ -29,6 +29,7 @@ from server.store.people import PeopleDao
 from server.store.player_games import PlayerGameDao
 from server.store.progress import ProgressDao
 from server.store.ratings import RatingDao
+from server.store.reach import ReachDao
 from server.store.reports import ReportDao
 from server.store.settings import SettingDao
 from server.store.sizes import SizeDao
@@ -57,6 +58,7 @@ class Store:
         self.members = MemberDao(database)
         self.people = PeopleDao(database, commits)
         self.groups = GroupDao(database, commits)
+        self.reach = ReachDao(database)
         self.blocks = BlockDao(database, commits)
         self.talk = TalkDao(database, commits)
         self.reports = ReportDao(database, commits)

@@ -70,6 +70,7 @@ class Header(NamedTuple):
     revision: int = 0  # counts every change but a game's result
     version: int = 0  # counts those too. Each entrant and pairing has the version that last changed it
     rules_version: int = RULES_VERSION
+    owner: str | None = None  # the teacher who made it
 
 
 class Entrant(NamedTuple):

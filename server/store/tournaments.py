@@ -30,10 +30,11 @@ from server.store.users import AccountKey
 _SETTINGS = "name, format, length, is_manual, break_s, noshow_s, terms"
 _PROGRESS = ("state", "last_round", "is_asked", "is_paused", "ending", "dated_ms", "epoch", "left_ms", "since_ms")
 _COLUMNS = f"number, {_SETTINGS}, {', '.join(_PROGRESS)}, revision, version"
-_HEADER = f"{_COLUMNS}, COALESCE(rules_version, 1), cause, named"
+_HEADER = f"{_COLUMNS}, COALESCE(rules_version, 1), tournament_owners.user_id, cause, named"
 _HEADERS = (
     "tournaments LEFT JOIN tournament_rules ON tournament_rules.tournament = number"
     " LEFT JOIN tournament_pauses ON tournament_pauses.tournament = number AND is_paused = 1"
+    " LEFT JOIN tournament_owners ON tournament_owners.tournament = number"
 )
 _ENTRANT = "number, user_id, name, rating, start_rank, withdrawn, joined_after, bye_round, is_bot"
 _PAIRING = "round, board, white, black, game, result, is_late"
@@ -61,7 +62,12 @@ class TournamentDao:
         self._headers = GroupRead(database, _read_headers, most=500)
 
     async def create(
-        self, settings: Settings, entrants: Sequence[Entrant], admits: Collection[AccountKey], log: Sequence[LogEntry]
+        self,
+        settings: Settings,
+        entrants: Sequence[Entrant],
+        admits: Collection[AccountKey],
+        log: Sequence[LogEntry],
+        owner: str | None = None,
     ) -> int | None:
         """None, and nothing is made, if one of `admits` has been suspended or removed. Details get the new number."""
 
@@ -73,6 +79,7 @@ class TournamentDao:
             yield from insert(
                 "INSERT INTO tournament_rules (tournament, rules_version)", [(number, header.rules_version)]
             )
+            yield from insert("INSERT INTO tournament_owners (tournament, user_id)", [(number, owner)] if owner else [])
             if entrants:
                 yield from self.write(Change(header, entrants, admits=admits))
             yield from write_log([each._replace(detail=f"{each.detail} {number}") for each in log])

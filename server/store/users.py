@@ -20,6 +20,10 @@ NOTE_ACCOUNT_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE
 # After that one, for a change that nobody announces to the pages that show it: what a shell stores, the challenges and
 # blocks that go with a suspension or a removal, and a write that seemed to fail. Every server reads its feeds again.
 NOTE_UNANNOUNCED_CHANGE = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'own list changes'")
+DROP_EMPTY_GROUPS = Write(
+    "DELETE FROM classes WHERE NOT EXISTS (SELECT 1 FROM memberships WHERE memberships.group_key = classes.group_key)"
+    " AND NOT EXISTS (SELECT 1 FROM class_teachers WHERE class_teachers.group_key = classes.group_key)"
+)
 _ACCOUNT_CHANGES = "SELECT last_used FROM counters WHERE name = 'account changes'"
 
 
@@ -36,7 +40,11 @@ class Seat(NamedTuple):
 class Role(StrEnum):
     PLAYER = "player"
     ORGANISER = "organiser"
+    TEACHER = "teacher"
     BOT = "bot"
+
+
+STAFF = (Role.ORGANISER, Role.TEACHER)
 
 
 class Profile(NamedTuple):
@@ -50,6 +58,10 @@ class Profile(NamedTuple):
     @property
     def is_organiser(self) -> bool:
         return self.role is Role.ORGANISER
+
+    @property
+    def is_staff(self) -> bool:
+        return self.role in STAFF
 
     @property
     def is_bot(self) -> bool:
@@ -176,6 +188,7 @@ def delete_user(user_id: str) -> Transaction[None]:
         yield Write(text, (version + 1, version))
     yield NOTE_UNANNOUNCED_CHANGE
     yield Write("DELETE FROM users WHERE id = ?", (user_id,))
+    yield DROP_EMPTY_GROUPS
 
 
 def write_fronts(fronts: list[tuple[str, int | None]]) -> Transaction[Sequence[None]]:

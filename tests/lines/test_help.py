@@ -75,12 +75,12 @@ def test_help_still_fits_with_many_more_commands_and_topics(count):
 
 def test_players_are_not_told_of_what_is_for_organisers():
     commands = [
-        Command(Topic("arbiting", "run games", for_organisers=True), Manual("pair A B", "start a game"), None),
-        Command(CLUB, Manual("mute ID", "silence someone"), None, for_organisers=True),
+        Command(Topic("arbiting", "run games", for_staff=True), Manual("pair A B", "start a game"), None),
+        Command(CLUB, Manual("mute ID", "silence someone"), None, for_staff=True),
         Command(CLUB, Manual("who", "list who is online"), None),
     ]
     table = Table(GAMES, None, 0, commands)
-    for help_, told in ((table.players_help, False), (table.organisers_help, True)):
+    for help_, told in ((table.players_help, False), (table.staff_help, True)):
         views = [help_.overview, *help_.about("club"), *help_.about("commands")]
         text = str([(view.lines(Style.PLAIN), view.fields()) for view in views])
         assert [word in text for word in ("arbiting", "pair", "mute", "list who")] == [told, told, told, True]

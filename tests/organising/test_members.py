@@ -5,7 +5,7 @@ import pytest
 from infra.sql import query
 from server.store.migrations import latest_version
 from server.store.tables import tables_at
-from server.store.users import FOR_GOOD_MS
+from server.store.users import FOR_GOOD_MS, STAFF
 from tests.club.table import play
 from tests.organising.lesson import FOOLS_MATE, paired
 from tests.support.programs import Program, organiser, programs
@@ -71,7 +71,7 @@ async def test_a_suspension_ends_logins_and_keeps_the_record(either):
 async def test_a_suspension_that_another_server_stored_is_named_as_one(either):
     ann, bob = await programs(either, "ann bob")
     await either.app.store.people.suspend(["ann"], FOR_GOOD_MS, [])
-    await either.app.store.people.replace_passwords({"bob": "a hash"}, [])
+    await either.app.store.people.replace_passwords({"bob": "a hash"}, [], STAFF)
     assert (await ann.hear("logout"))["why"] == {"reason": "suspended"}
     assert (await bob.hear("logout"))["why"] == {"reason": "account-changed"}
 

@@ -69,7 +69,7 @@ async def test_the_core_refuses_every_power_to_anyone_else(server, who):
                 *calls
             }
             for method, arguments in calls.items():
-                actor.seems_organiser = True
+                actor.role = Role.ORGANISER
                 with pytest.raises(Refusal) as denied:
                     await getattr(getattr(app, service), method)(actor, *arguments)
                 assert Reason.ORGANISERS_ONLY.matches(denied.value), method
@@ -104,7 +104,8 @@ async def test_one_organiser_can_do_nothing_to_another(either):
     assert [each["id"] for each in (await teacher.do("reset-password group:staff"))["logins"]] == ["ann"]
     assert (await Program.log_in(either, "head", PASSWORD)).welcome["role"] == "organiser"
     people = either.app.store.people  # the role is checked again with the change, in case it was given meanwhile
-    assert not await people.suspend(["head"], FOR_GOOD_MS, []) and not await people.replace_passwords({"head": ""}, [])
+    assert not await people.suspend(["head"], FOR_GOOD_MS, [])
+    assert not await people.replace_passwords({"head": ""}, [], [Role.ORGANISER])
 
 
 async def test_the_log_tells_who_did_what_to_whom_and_forgets_the_removed(either):

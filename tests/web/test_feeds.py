@@ -33,7 +33,7 @@ class Page:
 
     def __init__(self, world, user_id):
         self.world, self.caller, self.shown = world, self, []
-        self.actor = SimpleNamespace(key=user_id, seems_organiser=False)
+        self.actor = SimpleNamespace(key=user_id, seems_staff=False)
 
     async def call(self, feed):
         self.world.readers.append(self.actor.key)

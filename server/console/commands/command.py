@@ -16,8 +16,8 @@ class Command(NamedTuple):
     topic: Topic
     manual: Manual
     run: Callable[[LineSession, str], Awaitable[Reply | Stepped]]
-    for_organisers: bool = False
+    for_staff: bool = False
 
     @property
     def is_restricted(self) -> bool:
-        return self.for_organisers or self.topic.for_organisers
+        return self.for_staff or self.topic.for_staff

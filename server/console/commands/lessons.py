@@ -40,7 +40,7 @@ LESSON = Topic(
         'PEOPLE are ids and groups, as in `ann bob group:4b group:"Year 5"`. Where a game may stand, a number is a '
         "game: `id:123` and `id:all` are people."
     ),
-    for_organisers=True,
+    for_staff=True,
 )
 _ROOM = Manual("room [GROUP]", tr("show who is playing, free or away"))
 _WALL = Manual("wall [GROUP]", tr("list the running games, with their clocks"))

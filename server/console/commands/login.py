@@ -30,9 +30,11 @@ _NO_GAMES = Worded(OwnGames([], more=False), game_lists.own_games, None)
 
 def _hello(greeting: Sentence, actor: Actor) -> View:
     said = [greeting.filled(name=actor.user.name)]
-    if actor.seems_organiser:
+    if actor.role is Role.ORGANISER:
         said.append(tr("You are an organiser: see `help lesson` and `help members`."))
-    return Text(joined(" ", said), user=actor.user.name, role=Role.ORGANISER if actor.seems_organiser else Role.PLAYER)
+    elif actor.role is Role.TEACHER:
+        said.append(tr("You are a teacher: see `help lesson` and `help members`."))
+    return Text(joined(" ", said), user=actor.user.name, role=actor.role if actor.seems_staff else Role.PLAYER)
 
 
 class Welcome:

@@ -35,7 +35,7 @@ MEMBERS = Topic(
     "members",
     tr("groups, names, passwords, and keeping order"),
     tr('PEOPLE are ids and groups: `ann group:"Year 5"`. A DURATION is 30m, 2h or 7d.'),
-    for_organisers=True,
+    for_staff=True,
 )
 _GROUP = Manual(
     "group NAME add|remove PEOPLE",

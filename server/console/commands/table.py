@@ -48,7 +48,7 @@ class Table:
         self.commands = {each.manual.name: each for each in commands}
         self.commands |= {alias: self.commands[name] for alias, name in _ALIASES.items()}
         self.players_help = Help(games, [each for each in commands if not each.is_restricted])
-        self.organisers_help = Help(games, commands)
+        self.staff_help = Help(games, commands)
 
     def guess(self, session: LineSession, word: str) -> Words | None:
         """For a word that is no command: a question that names the nearest one."""
@@ -61,7 +61,7 @@ class Table:
         return tr("Did you mean `help {word}`?", word=meant)
 
     def _help_for(self, session: LineSession) -> Help:
-        return self.organisers_help if session.actor.seems_organiser else self.players_help
+        return self.staff_help if session.actor.seems_staff else self.players_help
 
     async def _stats(self, session: LineSession, _: str) -> Reply:
         counts = {

@@ -40,7 +40,7 @@ TEACHING = Topic(
         "Add a pack from a file in the browser, or with `adjourn pack add FILE`. "
         "Put a name with spaces in double quotes."
     ),
-    for_organisers=True,
+    for_staff=True,
 )
 
 _HOMEWORK = Manual("homework [PACK]", tr("list your homework, or go on with it"))

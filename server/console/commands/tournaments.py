@@ -92,7 +92,7 @@ async def _tournament(kinds: MatchKinds, session: LineSession, arguments: str) -
     if (manual := _VERBS.get(verb)) is None:
         raise _bad_line(tr("After `tournament`, say one of these: {verbs}.", verbs=", ".join(_VERBS)))
     if manual is _NEW:
-        if not session.actor.seems_organiser:  # sooner than a complaint about the settings
+        if not session.actor.seems_staff:  # sooner than a complaint about the settings
             raise Reason.ORGANISERS_ONLY.refusal()
         return Reply([Worded(await session.call(_read_settings(kinds, rest)), views.overview_lines)])
     word, rest = first_word(rest)
@@ -198,7 +198,7 @@ def table(kinds: MatchKinds) -> Sequence[Command]:
     run = partial(_tournament, kinds)
     return [
         Command(TOURNAMENTS, _LIST, _list),
-        *(Command(TOURNAMENTS, each, run, for_organisers=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN)),
+        *(Command(TOURNAMENTS, each, run, for_staff=True) for each in (_NEW, _ENTER_OTHERS, _BYE, _RESULT, _RUN)),
         *(Command(TOURNAMENTS, each, run) for each in (_ENTER, _SHOW, _PAIRINGS)),
     ]
 

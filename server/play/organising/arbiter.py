@@ -12,22 +12,24 @@ from server.play.events import Stepped
 from server.play.games import Games
 from server.play.library import Library
 from server.play.people.actor import Actor
-from server.play.people.finder import People, PeopleFinder
+from server.play.people.finder import People, read_group
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry
+from server.store.groups import GroupDao
 from server.store.open_matches import OpenMatchDao
 from server.store.paging import batched
 
 _REPLAYED_AT_ONCE = 50
 
-Which = int | People | None  # a game, the games of these people, or all
+Which = int | People | None  # a game, the games of these people, or all that are within reach
 
 
 class Tournaments(Protocol):
     """What a pause or a ruling needs of that service."""
 
-    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]: ...
+    async def set_paused(self, reach: Reach, user_ids: Collection[str] | None, is_paused: bool) -> list[int]: ...
 
     async def rule_on_deleted(self, actor: Actor, game: int, ruling: str, seen: str | None) -> bool | None: ...
 
@@ -47,18 +49,18 @@ class Arbiter:
     def __init__(
         self,
         matches: OpenMatchDao,
+        groups: GroupDao,
         audit: AuditDao,
         roles: Roles,
-        finder: PeopleFinder,
         library: Library,
         games: Games,
         tournaments: Tournaments,
         now_ms: Callable[[], int],
     ) -> None:
         self._matches = matches
+        self._groups = groups
         self._audit = audit
         self._roles = roles
-        self._finder = finder
         self._library = library
         self._games = games
         self._tournaments = tournaments
@@ -69,10 +71,7 @@ class Arbiter:
         return await self._pause_or_resume(actor, which, PauseGame(), Deed.PAUSE)
 
     async def resume(self, actor: Actor, which: Which) -> Affected:
-        resumed = await self._pause_or_resume(actor, which, Unpause(), Deed.RESUME)
-        if not isinstance(which, int):
-            await self._finder.note_resumed(which)
-        return resumed
+        return await self._pause_or_resume(actor, which, Unpause(), Deed.RESUME)
 
     async def rule(self, actor: Actor, game: int, rule: Rule, expect: int | None = None) -> Ruled:
         """`expect` is the count of steps that the actor last saw."""
@@ -94,7 +93,7 @@ class Arbiter:
     async def _in_one_game(
         self, actor: Actor, game: int, action: Arbitration, deed: Deed, detail: str = "", expect: int | None = None
     ) -> Stepped:
-        await self._roles.require_organiser(actor)
+        await (await self._roles.reach(actor)).require_game(game)
         if not (deed is Deed.RESUME and await self._matches.is_paused(game)):  # as one against the computer can be
             await self._library.require_public(game)
         log = LogEntry(actor.user.id, deed, game=game, detail=detail)
@@ -103,15 +102,42 @@ class Arbiter:
     async def _pause_or_resume(self, actor: Actor, which: Which, action: Arbitration, deed: Deed) -> Affected:
         if isinstance(which, int):
             return _affected([await self._in_one_game(actor, which, action, deed)], ())
-        await self._roles.require_organiser(actor)
-        find = self._finder.to_pause if deed is Deed.PAUSE else self._finder.to_resume
-        user_ids = None if which is None else await find(which)
+        reach, is_pause = await self._roles.reach(actor), deed is Deed.PAUSE
+        user_ids = None if which is None else await (self._to_pause if is_pause else self._to_resume)(reach, which)
         # Tournaments first, so that none begins a game after the games have been listed.
-        tournaments = await self._tournaments.set_paused(user_ids, deed is Deed.PAUSE)
-        numbers = await (self._matches.unpaused if deed is Deed.PAUSE else self._matches.paused)(user_ids)
+        tournaments = await self._tournaments.set_paused(reach, user_ids, is_pause)
+        list_games = self._matches.unpaused if is_pause else self._matches.paused
+        numbers = await list_games(_or_all(reach, user_ids))
+        if which is None and reach.teacher:
+            numbers |= await self._matches.in_tournaments_of(reach.teacher, paused=not is_pause)
         if numbers or tournaments:
-            await self._audit.add(_entries(actor, deed, which and await self._finder.as_stored(which)))
-        return _affected(await self._in_all(numbers, action), tournaments)
+            await self._audit.add(await self._entries(actor, deed, reach, which))
+        affected = _affected(await self._in_all(numbers, action), tournaments)
+        keys = reach.class_keys if which is None else [read_group(name).key for name in which.groups]
+        if not is_pause and keys != []:
+            await self._groups.forget_paused(keys)
+        return affected
+
+    async def _to_pause(self, reach: Reach, named: People) -> list[str]:
+        """Their ids. Who is in each group now is stored, for `_to_resume`."""
+        user_ids = await _ids_of(reach, named)
+        if named.groups:
+            await self._groups.note_paused([read_group(name).key for name in named.groups])
+        return user_ids
+
+    async def _to_resume(self, reach: Reach, named: People) -> list[str]:
+        """Their ids, with those who have left a group since it was paused, even if the group has gone with them."""
+        then = {name: await self._groups.paused_ids(read_group(name).key) for name in named.groups}
+        groups = [name for name, ids in then.items() if not ids or await self._groups.find(read_group(name).key)]
+        now = await _ids_of(reach, named._replace(groups=groups)) if named.users or groups or not then else []
+        return sorted(filter(reach.teaches, {*now}.union(*then.values())))
+
+    async def _entries(self, actor: Actor, deed: Deed, reach: Reach, named: People | None) -> list[LogEntry]:
+        if named is None and reach.classes is None:
+            return [LogEntry(actor.user.id, deed, detail="all", groups=[g.key for g in await self._groups.sizes()])]
+        groups = [await reach.group_or_new(name) for name in named.groups] if named else reach.classes or ()
+        by_id = [LogEntry(actor.user.id, deed, user.id) for user in (named.users if named else ())]
+        return by_id + [LogEntry(actor.user.id, deed, detail=f"group:{g.name}", groups=[g.key]) for g in groups]
 
     async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[Stepped]:
         """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""
@@ -141,8 +167,12 @@ def _affected(steps: Sequence[Stepped], tournaments: Sequence[int]) -> Affected:
     return Affected(sorted(changed), tournaments, sorted(waiting))
 
 
-def _entries(actor: Actor, deed: Deed, people: People | None) -> list[LogEntry]:
-    if people is None:
-        return [LogEntry(actor.user.id, deed, detail="all")]
-    by_id = [LogEntry(actor.user.id, deed, user.id) for user in people.users]
-    return by_id + [LogEntry(actor.user.id, deed, detail=f"group:{name}") for name in people.groups]
+async def _ids_of(reach: Reach, named: People) -> list[str]:
+    if named.users or len(named.groups) != 1:
+        return [each.user.id for each in await reach.people(named)]
+    return [each.user.id for each in await reach.members(named.groups[0])]  # a class may be empty
+
+
+def _or_all(reach: Reach, user_ids: Sequence[str] | None) -> Sequence[str] | None:
+    """None is still everyone, for an organiser."""
+    return [*reach.pupil_ids] if user_ids is None and reach.pupil_ids is not None else user_ids

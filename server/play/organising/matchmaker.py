@@ -10,7 +10,8 @@ from infra.sql import Transaction
 from server.games.match.terms import Terms
 from server.play.organising.room_monitor import Attendee, RoomMonitor
 from server.play.people.actor import Actor
-from server.play.people.finder import People, PeopleFinder
+from server.play.people.finder import People
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.starter import NewMatch, Starter
@@ -40,25 +41,23 @@ class Matchmaker:
         self,
         matches: OpenMatchDao,
         roles: Roles,
-        finder: PeopleFinder,
         room_monitor: RoomMonitor,
         starter: Starter,
         chance: Random,
     ) -> None:
         self._matches = matches
         self._roles = roles
-        self._finder = finder
         self._room = room_monitor
         self._starter = starter
         self._chance = chance
 
     async def pair(self, actor: Actor, white: User, black: User, terms: Terms) -> Paired:
         """They need not be online: the game is in front at their next login."""
-        await self._require_allowed(actor, terms)
+        reach = await self._require_allowed(actor, terms)
         if white.id == black.id:
             raise Reason.PAIRED_WITH_SELF.refusal()
         for _ in range(_ATTEMPTS):
-            if len(people := await self._room.attendees(await self._finder.find(People([white, black])))) < 2:
+            if len(people := await self._room.attendees(await reach.people(People([white, black]), to_play=True))) < 2:
                 continue  # one has just been removed, which the next attempt refuses
             first, second = people
             for each in (first, second):
@@ -71,22 +70,25 @@ class Matchmaker:
         raise Reason.PEOPLE_CHANGED.refusal()
 
     async def pair_all(self, actor: Actor, group: str | None, terms: Terms) -> Paired:
-        """Those of the group who are online and free. With no group it is everyone online but the organisers."""
-        await self._require_allowed(actor, terms)
+        """Those of the group who are online and free. With no group it is everyone online but the staff."""
+        reach = await self._require_allowed(actor, terms)
         for _ in range(_ATTEMPTS):
-            people = await self._room.attendees(await self._room.members(group))
+            people = await self._room.attendees(
+                await (self._room.online(reach) if group is None else reach.members(group))
+            )
             if group is None:
-                people = [each for each in people if each.is_online and not each.person.profile.is_organiser]
+                people = [each for each in people if each.is_online and not each.person.profile.is_staff]
             pairs = self._near_in_rating([each for each in people if each.is_online and not each.busy_in])
             if (games := await self._start(actor, pairs, terms) if pairs else []) is not None:
                 paired = {each.person.user.id for pair in pairs for each in pair}
                 return Paired(games, [each for each in people if each.person.user.id not in paired])
         raise Reason.PEOPLE_CHANGED.refusal()
 
-    async def _require_allowed(self, actor: Actor, terms: Terms) -> None:
-        await self._roles.require_organiser(actor)
+    async def _require_allowed(self, actor: Actor, terms: Terms) -> Reach:
+        reach = await self._roles.reach(actor)
         if terms.side is not None:
             raise Reason.PAIRED_COLOUR.refusal()
+        return reach
 
     def _near_in_rating(self, free: Sequence[Attendee]) -> list[_Pair]:
         """Chance decides the colours and the order among equals. It also picks who sits out, to spare the weakest."""
@@ -100,7 +102,10 @@ class Matchmaker:
         known = {match.number for pair in pairs for each in pair for match in each.matches}
 
         def before(numbers: Sequence[int]) -> Transaction[None]:
-            log = [LogEntry(actor.user.id, Deed.PAIR, game=number) for number in numbers]
+            log = [
+                LogEntry(actor.user.id, Deed.PAIR, game=number, about=[white.id, black.id])
+                for number, (white, black) in zip(numbers, users, strict=True)
+            ]
             return self._matches.reserve_players([user.id for pair in users for user in pair], known, log)
 
         if (numbers := await self._starter.start_together([NewMatch(terms, pair) for pair in users], before)) is None:

@@ -6,7 +6,7 @@ from server.play.events import Dismissal
 from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
-from server.play.people.finder import LONGEST_REAL_NAME, People, PeopleFinder, read_group, tidy
+from server.play.people.finder import People, PeopleFinder, read_real_name
 from server.play.people.passwords import first_password
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
@@ -41,33 +41,31 @@ class MemberEditor:
 
     async def groups(self, actor: Actor) -> dict[Group, int]:
         """Each with its number of members."""
-        await self._roles.require_organiser(actor)
-        return await self._groups.sizes()
+        return await self._groups.sizes((await self._roles.reach(actor)).teacher)
 
     async def member(self, actor: Actor, user: User) -> tuple[Person, list[Group]]:
-        await self._roles.require_organiser(actor)
-        return await self._finder.person(user), (await self._groups.of([user.id]))[user.id]
+        reach = await self._roles.reach(actor)
+        return await reach.person(user), reach.own_among((await self._groups.of([user.id]))[user.id])
 
     async def add_to_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
         """A group that exists keeps its spelling."""
-        await self._roles.require_organiser(actor)
-        group, users = read_group(name), [each.user for each in await self._finder.find(named)]
-        group = await self._groups.find(group.key) or group
-        log = _entries(actor, Deed.GROUP_ADD, users, group.name)
+        reach = await self._roles.reach(actor)
+        group, users = await reach.group_or_new(name), [each.user for each in await reach.people(named)]
+        log = _entries(actor, Deed.GROUP_ADD, users, group)
         async with self._finder.refusing_if_removed(users):
-            if not await self._groups.add(group, [user.id for user in users], log):
+            if not await self._groups.add(group, [user.id for user in users], log, reach.teacher):
                 raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
         self._accounts.announce_change(user.id for user in users)
         return group, users
 
     async def remove_from_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
-        await self._roles.require_organiser(actor)
-        group, users = await self._finder.group(name), [each.user for each in await self._finder.find(named)]
+        reach = await self._roles.reach(actor)
+        group, users = await reach.group(name), [each.user for each in await reach.people(named)]
         members = set(await self._groups.member_ids(group.key))
         if stranger := next((user for user in named.users if user.id not in members), None):
             raise Reason.NOT_IN_GROUP.refusal(name=stranger.name, group=group.name)
         if users := [user for user in users if user.id in members]:
-            log = _entries(actor, Deed.GROUP_REMOVE, users, group.name)
+            log = _entries(actor, Deed.GROUP_REMOVE, users, group)
             async with self._finder.refusing_if_removed(users):
                 await self._groups.remove(group.key, [user.id for user in users], log)
             self._accounts.announce_change(user.id for user in users)
@@ -75,21 +73,18 @@ class MemberEditor:
 
     async def delete_group(self, actor: Actor, name: str, removing: People | None) -> Group:
         """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
-        await self._roles.require_organiser(actor)
-        group = await self._finder.group(name)
+        group = await (await self._roles.reach(actor)).group(name)
         members = await self._groups.member_ids(group.key)
         if removing:
             await self.remove(actor, removing)
-        await self._groups.remove(group.key, None, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
+        await self._groups.delete(group.key, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
         self._accounts.announce_change(members)
         return group
 
     async def set_real_name(self, actor: Actor, user: User, name: str) -> tuple[User, str | None]:
         """A blank one takes it away. Returns both as they are kept."""
-        await self._roles.require_organiser(actor)
-        user, kept = (await self._finder.person(user)).user, tidy(name) or None
-        if kept and len(kept) > LONGEST_REAL_NAME:
-            raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
+        reach = await self._roles.reach(actor)
+        user, kept = (await reach.person(user)).user, read_real_name(name)
         async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "real_name", kept, LogEntry(actor.user.id, Deed.NAME, user.id))
         self._accounts.announce_change()
@@ -97,12 +92,12 @@ class MemberEditor:
 
     async def reset_passwords(self, actor: Actor, named: People) -> list[tuple[Person, str]]:
         """Each player with their new password, which is shown this once. Their logins end."""
-        await self._roles.require_organiser(actor)
-        given = [(each, first_password()) for each in await self._finder.players(named)]
+        reach = await self._roles.reach(actor)
+        given = [(each, first_password()) for each in await reach.players(named)]
         hashes = {each.user.id: await self._accounts.hash_password(password, actor.address) for each, password in given}
-        await self._roles.require_organiser(actor)  # a class's hashes take seconds
-        log = _entries(actor, Deed.RESET_PASSWORD, [each.user for each, _ in given])
-        if not await self._people.replace_passwords(hashes, log):
+        users = [each.user for each, _ in given]
+        await (await self._roles.reach(actor)).players(People(users))  # again, as a class's hashes take seconds
+        if not await self._people.replace_passwords(hashes, _entries(actor, Deed.RESET_PASSWORD, users), reach.spared):
             raise Reason.PEOPLE_CHANGED.refusal()
         for user_id in hashes:
             self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
@@ -111,13 +106,13 @@ class MemberEditor:
 
     async def remove(self, actor: Actor, named: People) -> list[User]:
         """For good, with their own games. All are suspended first, so one whose removal is cut short stays out."""
-        await self._roles.require_organiser(actor)
-        users = [each.user for each in await self._finder.players(named)]
+        reach = await self._roles.reach(actor)
+        users = [each.user for each in await reach.leavers(named)]
         user_ids = [user.id for user in users]
-        log = [LogEntry(actor.user.id, Deed.REMOVE, detail=user.name) for user in users]
+        log = [LogEntry(actor.user.id, Deed.REMOVE, detail=user.name, about=[user.id]) for user in users]
         try:
             await self._reports.refuse_while_reported(user_ids)
-            if not await self._people.suspend(user_ids, FOR_GOOD_MS, log):
+            if not await self._people.suspend(user_ids, FOR_GOOD_MS, log, reach.spared):
                 raise Reason.PEOPLE_CHANGED.refusal()
             for user_id in user_ids:
                 self._accounts.dismiss(user_id, Dismissal.ACCOUNT_CHANGED)
@@ -130,5 +125,6 @@ class MemberEditor:
         return users
 
 
-def _entries(actor: Actor, deed: Deed, users: Sequence[User], detail: str = "") -> list[LogEntry]:
-    return [LogEntry(actor.user.id, deed, user.id, detail=detail) for user in users]
+def _entries(actor: Actor, deed: Deed, users: Sequence[User], group: Group | None = None) -> list[LogEntry]:
+    name, keys = (group.name, [group.key]) if group else ("", [])
+    return [LogEntry(actor.user.id, deed, user.id, detail=name, groups=keys) for user in users]

@@ -1,4 +1,4 @@
-"""Keeping order: announcements, mutes, suspensions, reports, and the log of what organisers have done."""
+"""Keeping order: announcements, mutes, suspensions, reports, and the log of what staff have done."""
 
 import asyncio
 from collections.abc import Iterable, Sequence
@@ -17,6 +17,7 @@ from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry, LogLine
 from server.store.game_facts import Summary
+from server.store.groups import Group
 from server.store.paging import upper_bound
 from server.store.people import PeopleDao
 from server.store.reports import OpenReport, ReportDao
@@ -53,36 +54,46 @@ class Moderation:
         self._tasks = tasks
         hub.listen(Announced, self._pass_announcement_on)
 
-    async def announce(self, actor: Actor, text: str) -> None:
-        await self._roles.require_organiser(actor)
-        await self._audit.add([LogEntry(actor.user.id, Deed.ANNOUNCE, detail=checked_text(text))])
-        await self._hub.broadcast(EVERYONE, Announced(actor.user.name, text))
+    async def announce(self, actor: Actor, text: str, name: str | None = None) -> Sequence[Group] | None:
+        """To the group of that name, or to all whom the actor teaches. Returns those groups, or None for everyone."""
+        reach = await self._roles.reach(actor)
+        groups, to = reach.classes, reach.pupil_ids
+        if name is not None:
+            groups, to = [await reach.group(name)], frozenset(each.user.id for each in await reach.members(name))
+        keys = [group.key for group in groups or ()]
+        await self._audit.add([LogEntry(actor.user.id, Deed.ANNOUNCE, detail=checked_text(text), groups=keys)])
+        to = None if to is None else to | {actor.user.id}
+        await self._hub.broadcast(EVERYONE, Announced(actor.user.name, text, to))
+        return groups
 
     async def mute(self, actor: Actor, user: User, minutes: int | None) -> tuple[User, int]:
         """Returns the user as they are known, and when it ends."""
-        user, until_ms = await self._player(actor, user), _end_of(minutes)
-        if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, minutes)):
+        reach = await self._roles.reach(actor)
+        user, until_ms = (await reach.players(People([user])))[0].user, _end_of(minutes)
+        if not await self._people.mute(user.id, until_ms, _entry(actor, Deed.MUTE, user, minutes), reach.spared):
             raise Reason.PEOPLE_CHANGED.refusal()
         self._accounts.announce_change()
         return user, until_ms
 
     async def unmute(self, actor: Actor, user: User) -> User:
-        user = await self._anyone(actor, user)
+        user = (await (await self._roles.reach(actor)).person(user)).user
         async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "muted_until_ms", 0, _entry(actor, Deed.UNMUTE, user))
         self._accounts.announce_change()
         return user
 
     async def suspend(self, actor: Actor, user: User, minutes: int | None) -> tuple[User, int]:
-        user, until_ms = await self._player(actor, user), _end_of(minutes)
-        if not await self._people.suspend([user.id], until_ms, [_entry(actor, Deed.SUSPEND, user, minutes)]):
+        reach = await self._roles.reach(actor)
+        user, until_ms = (await reach.leavers(People([user])))[0].user, _end_of(minutes)
+        log = [_entry(actor, Deed.SUSPEND, user, minutes)]
+        if not await self._people.suspend([user.id], until_ms, log, reach.spared):
             raise Reason.PEOPLE_CHANGED.refusal()
         self._accounts.announce_change()
         self._accounts.dismiss(user.id, Dismissal.SUSPENDED)
         return user, until_ms
 
     async def unsuspend(self, actor: Actor, user: User) -> User:
-        user = await self._anyone(actor, user)
+        user = (await (await self._roles.reach(actor)).person(user)).user
         async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
         self._accounts.announce_change()
@@ -90,35 +101,29 @@ class Moderation:
 
     async def reports(self, actor: Actor, page: int) -> tuple[list[OpenReport], int]:
         """A page of the open ones, newest first, and how many older ones there are."""
-        await self._roles.require_organiser(actor)
-        found = await self._reports.newest(skipped=LINES_A_PAGE * (page - 1), most=LINES_A_PAGE)
-        return found, max(0, await self._reports.count() - LINES_A_PAGE * page) if len(found) == LINES_A_PAGE else 0
+        reach = await self._roles.reach(actor)
+        games = [*await reach.heard_among(await self._reports.games())] if reach.teacher else None
+        found, count = await self._reports.newest(games, skipped=LINES_A_PAGE * (page - 1), most=LINES_A_PAGE)
+        return found, max(0, count - LINES_A_PAGE * page)
 
     async def close_reports(self, actor: Actor, game: int) -> None:
-        await self._roles.require_organiser(actor)
+        if not await (await self._roles.reach(actor)).hears(game):
+            raise Reason.NOT_THEIR_GAME.refusal(game=game)
         if not await self._reports.close(game, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game)):
             raise Reason.NO_REPORT.refusal(game=game)
         self._hub.changed(topics.REPORTS)
 
     async def log(self, actor: Actor, before: int | None) -> tuple[list[LogLine], bool]:
         """A page, newest first, and whether there are more."""
-        await self._roles.require_organiser(actor)
-        lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1)
+        reach = await self._roles.reach(actor)
+        lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1, teacher=reach.teacher)
         return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
 
     async def games_of(self, listed: Iterable[OpenReport | LogLine]) -> dict[int, Summary]:
         return await self._audit.games(sorted({each.game for each in listed if each.game}))
 
-    async def _player(self, actor: Actor, user: User) -> User:
-        await self._roles.require_organiser(actor)
-        return (await self._finder.players(People([user])))[0].user
-
-    async def _anyone(self, actor: Actor, user: User) -> User:
-        await self._roles.require_organiser(actor)
-        return (await self._finder.person(user)).user
-
     def _pass_announcement_on(self, event: Announced) -> None:
-        self._tasks.start(self._tell(list(self._presence.logins), event))
+        self._tasks.start(self._tell([*(self._presence.logins if event.to is None else event.to)], event))
 
     async def _tell(self, user_ids: Sequence[str], event: Announced) -> None:
         """Not by `Hub.publish`, which would call `_pass_announcement_on` again for each user."""

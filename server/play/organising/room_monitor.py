@@ -7,8 +7,8 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from server.play.games import Games
 from server.play.people.actor import Actor
-from server.play.people.finder import PeopleFinder, read_group
 from server.play.people.presence import Presence
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.wall import MOST_BOARDS, Wall, WallBoards
 from server.store.clocks import Clock
@@ -78,7 +78,7 @@ class RoomState(NamedTuple):
 
 
 class RoomMonitor:
-    """`group` is a group's name, or None for everyone. `on_a_page` adds the games that have lately ended."""
+    """`group` is a group's name, or None for all whom the actor teaches. `on_a_page` adds recently ended games."""
 
     def __init__(
         self,
@@ -86,7 +86,6 @@ class RoomMonitor:
         groups: GroupDao,
         matches: OpenMatchDao,
         roles: Roles,
-        finder: PeopleFinder,
         presence: Presence,
         games: Games,
         wall: Wall,
@@ -95,27 +94,26 @@ class RoomMonitor:
         self._groups = groups
         self._matches = matches
         self._roles = roles
-        self._finder = finder
         self._presence = presence
         self._games = games
         self._wall = wall
 
     async def look(self, actor: Actor, group: str | None, on_a_page: bool) -> RoomState:
         """Of everyone it is `LARGEST_GROUP` at most, and the online come first."""
-        await self._roles.require_organiser(actor)
-        people = await (self._some_of_everyone(LARGEST_GROUP + 1) if group is None else self._finder.members(group))
+        reach = await self._roles.reach(actor)
+        people = await (self._some_of_all(reach, LARGEST_GROUP + 1) if group is None else reach.members(group))
         attendees = await self.attendees(people[:LARGEST_GROUP])
         user_ids = [each.person.user.id for each in attendees]
         waiting = {match.number for each in attendees for match in each.matches if match.clock is Clock.WAITS}
         ended = []
         if on_a_page:
-            ended = await self._ended(_ENDED_IN_THE_ROOM_MS, group, _MOST_ENDED_IN_THE_ROOM + 1)
+            ended = await self._ended(_ENDED_IN_THE_ROOM_MS, reach, group, _MOST_ENDED_IN_THE_ROOM + 1)
             # A move in one of these would change the room, and only a game in memory hears of another server's moves.
             idle = {match.number for each in attendees if each.doing is Doing.FREE for match in each.unpaused}
             await self._wall.boards(sorted(idle))
         return RoomState(
             attendees,
-            await self._groups.of(user_ids),
+            {user_id: reach.own_among(groups) for user_id, groups in (await self._groups.of(user_ids)).items()},
             await self._games.sides_present(sorted(waiting)),
             len(people) > LARGEST_GROUP,
             ended[:_MOST_ENDED_IN_THE_ROOM],
@@ -128,33 +126,37 @@ class RoomMonitor:
         What those online have in front is chosen first, then running clocks, then the newest. Games that have just
         ended get the places that are left.
         """
-        await self._roles.require_organiser(actor)
-        if group is None:
+        reach = await self._roles.reach(actor)
+        if group is not None:
+            user_ids = [*filter(reach.teaches, await self._groups.member_ids((await reach.group(group)).key))]
+        elif reach.pupil_ids is not None:
+            user_ids = [*reach.pupil_ids]
+        else:
             online = await self._presence.some_online(LARGEST_GROUP)
             user_ids = [*{*online, *await self._matches.latest_players(2 * MOST_BOARDS + 2)}]
-        elif not (user_ids := await self._groups.member_ids(read_group(group).key)):
-            await self._finder.group(group)  # which refuses
         by_user = await self._matches.foremost(user_ids)
         fronts = {by_user[each].front for each in await self._presence.online_among([*by_user])}
         foremost = by_user.values()
         running = {each.running for each in foremost}
         numbers = {game for each in foremost for game in each.shown}
         chosen = sorted(numbers, key=lambda game: (game in fronts, game in running, game))[-MOST_BOARDS:]
-        ended = await self._ended(ENDED_ON_THE_WALL_MS, group, MOST_BOARDS - len(chosen)) if on_a_page else []
+        ended = await self._ended(ENDED_ON_THE_WALL_MS, reach, group, MOST_BOARDS - len(chosen)) if on_a_page else []
         return WallBoards(
             await self._wall.boards(sorted({*chosen, *(match.number for match in ended)})),
             len(numbers) > MOST_BOARDS or any(each.has_more for each in foremost),
             min((match.ended_ms + ENDED_ON_THE_WALL_MS for match in ended), default=None),
         )
 
-    async def _ended(self, within_ms: int, group: str | None, most: int) -> list[EndedMatch]:
-        return await self._matches.ended_since(calendar_ms() - within_ms, group and read_group(group).key, most)
+    async def _ended(self, within_ms: int, reach: Reach, group: str | None, most: int) -> list[EndedMatch]:
+        keys = reach.class_keys if group is None else [(await reach.group(group)).key]
+        return await self._matches.ended_since(calendar_ms() - within_ms, keys, most)
 
-    async def members(self, group: str | None) -> list[Person]:
-        """With no group it is all who are online."""
-        if group is not None:
-            return await self._finder.members(group)
-        return [*(await self._people.find(await self._presence.some_online(BEYOND_EVERY_NUMBER))).values()]
+    async def online(self, reach: Reach, most: int = BEYOND_EVERY_NUMBER) -> list[Person]:
+        if reach.pupil_ids is None:
+            user_ids = await self._presence.some_online(most)
+        else:
+            user_ids = sorted(await self._presence.online_among([*reach.pupil_ids]))[:most]
+        return [*(await self._people.find(user_ids)).values()]
 
     async def attendees(self, people: Sequence[Person]) -> list[Attendee]:
         user_ids = [each.user.id for each in people]
@@ -166,7 +168,9 @@ class RoomMonitor:
             if each.user.id in foremost
         ]
 
-    async def _some_of_everyone(self, most: int) -> list[Person]:
-        found = await self._people.find(await self._presence.some_online(most))
-        found |= {each.user.id: each for each in await self._people.first(most) if each.user.id not in found}
-        return [*found.values()][:most]
+    async def _some_of_all(self, reach: Reach, most: int) -> list[Person]:
+        if reach.pupil_ids is None:
+            first = await self._people.first(most)
+        else:
+            first = sorted((await self._people.find(sorted(reach.pupil_ids)[:most])).values())
+        return [*{each.user.id: each for each in (*await self.online(reach, most), *first)}.values()][:most]

@@ -2,7 +2,7 @@
 
 from infra.fair_share import FairPool, Share
 from infra.workers import Worker
-from server.store.users import Account
+from server.store.users import STAFF, Account
 
 _MOST_SIDES = 200
 # From this size on, in characters, a game or a line of keys takes the rules a few milliseconds.
@@ -11,7 +11,7 @@ LONG = 2000
 
 class Actor:
     __slots__ = (
-        "_long_work", "_processes", "address", "credential_version", "is_screen", "key", "seems_organiser", "sides",
+        "_long_work", "_processes", "address", "credential_version", "is_screen", "key", "role", "sides",
         "user", "worker",
     )  # fmt: skip
 
@@ -21,7 +21,7 @@ class Actor:
         self.user = account.user
         self.key = account.key
         self.credential_version = account.credential_version
-        self.seems_organiser = account.profile.is_organiser  # may be stale, so only `Roles` grants rights
+        self.role = account.profile.role  # may be stale, so only `Roles` grants rights
         self.is_screen = False  # a whole class looks at it, so nothing that is meant for the user is shown there
         self.address = address
         self.worker = worker
@@ -30,6 +30,10 @@ class Actor:
         # Games that the database has said this actor may read, so that a move need not ask it again.
         # Each has the actor's side, which is None for a spectator and in a solo game.
         self.sides: dict[int, int | None] = {}
+
+    @property
+    def seems_staff(self) -> bool:
+        return self.role in STAFF
 
     def still_holds(self, account: Account) -> bool:
         """Whether this is the account that they logged in to, and nothing has ended its logins since."""

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from infra.sql import Conflict
 from server.games.text import fold
 from server.play.reasons import Reason
-from server.store.groups import LARGEST_GROUP, Group, GroupDao
+from server.store.groups import LARGEST_GROUP, ClassNotTheirs, Group, GroupDao
 from server.store.people import PeopleDao, Person
 from server.store.users import User
 
@@ -33,8 +33,15 @@ def read_group(text: str) -> Group:
     return Group(fold(name), name)
 
 
+def read_real_name(text: str) -> str | None:
+    """A blank one is none."""
+    if len(name := tidy(text)) > LONGEST_REAL_NAME:
+        raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
+    return name or None
+
+
 class PeopleFinder:
-    """It grants nothing: its callers check who may ask."""
+    """It grants nothing: whatever takes a power gets its people from a `Reach`."""
 
     def __init__(self, people: PeopleDao, groups: GroupDao) -> None:
         self._people = people
@@ -52,7 +59,7 @@ class PeopleFinder:
 
     async def members(self, group_name: str) -> list[Person]:
         if not (members := await self._people.in_group(read_group(group_name).key)):
-            raise Reason.NO_SUCH_GROUP.refusal(name=group_name)
+            await self.group(group_name)  # which refuses, unless it is only empty
         return members
 
     async def person(self, user: User) -> Person:
@@ -74,40 +81,13 @@ class PeopleFinder:
             raise Reason.NOBODY_NAMED.refusal()
         return [*found.values()]
 
-    async def to_pause(self, named: People) -> list[str]:
-        """Their ids. Who is in each group now is stored, for `to_resume`."""
-        found = await self.find(named)
-        if named.groups:
-            await self._groups.note_paused([read_group(name).key for name in named.groups])
-        return [each.user.id for each in found]
-
-    async def to_resume(self, named: People) -> list[str]:
-        """Their ids, with those who have left a group since it was paused, even if nobody is left in it."""
-        then = {name: await self._groups.paused_ids(read_group(name).key) for name in named.groups}
-        groups = [name for name, ids in then.items() if not ids or await self._groups.find(read_group(name).key)]
-        now = await self.find(named._replace(groups=groups)) if named.users or groups or not then else []
-        return sorted({each.user.id for each in now}.union(*then.values()))
-
-    async def note_resumed(self, named: People | None) -> None:
-        """None is everyone."""
-        if named is None or named.groups:
-            await self._groups.forget_paused(named and [read_group(name).key for name in named.groups])
-
     @contextlib.asynccontextmanager
     async def refusing_if_removed(self, users: Sequence[User]) -> AsyncIterator[None]:
         """For a write that refers to these people. If one of them is removed just before it, there is no such id."""
         try:
             yield
+        except ClassNotTheirs as error:  # it has just been made or unshared
+            raise Reason.NOT_THEIR_CLASS.refusal(name=error.group.name) from None
         except Conflict:
             await self.find(People(users))
             raise
-
-    async def players(self, named: People) -> list[Person]:
-        """For what cannot be done to an organiser: one who is named refuses it, and one in a group is passed over."""
-        found, by_id = await self.find(named), {user.id for user in named.users}
-        for each in found:
-            if each.profile.is_organiser and each.user.id in by_id:
-                raise Reason.IS_ORGANISER.refusal(name=each.user.name)
-        if not (players := [each for each in found if not each.profile.is_organiser]):
-            raise Reason.NOBODY_NAMED.refusal()
-        return players

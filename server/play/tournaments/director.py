@@ -383,8 +383,11 @@ class Directors:
 
     async def _tell_organisers(self, event: DroppedOut | NobodyCame | PairingFailed) -> None:
         with contextlib.suppress(StorageError):
-            for organiser in await self._people.organisers():
-                await self._hub.broadcast(organiser.id, event)
+            user_ids = {each.id for each in await self._people.organisers()}
+            if (header := await self._dao.header(event.tournament)) and header.owner:
+                user_ids.add(header.owner)
+            for user_id in user_ids:
+                await self._hub.broadcast(user_id, event)
 
 
 def _is_given_up(tournament: Tournament, pairing: Pairing, live: LiveGame) -> bool:

@@ -1,4 +1,4 @@
-"""What players and organisers can do with tournaments, and see of them."""
+"""What players and staff can do with tournaments, and see of them."""
 
 from collections.abc import Awaitable, Callable, Collection, Sequence
 from functools import partial
@@ -12,6 +12,7 @@ from server.games.match.results import RULINGS, VOID
 from server.play.events import TournamentNews
 from server.play.people.actor import Actor
 from server.play.people.finder import People, PeopleFinder
+from server.play.people.reach import Reach, seems_to_direct
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.tournaments import entries
@@ -39,7 +40,7 @@ from server.store.tournament_rows import (
     Withdrawal,
 )
 from server.store.tournaments import Change, Listed, TournamentDao
-from server.store.users import User
+from server.store.users import Profile, User
 
 _FINISHED_A_PAGE = 20
 _ATTEMPTS = 10  # each further one means that another server was quicker
@@ -98,24 +99,30 @@ class Tournaments:
         return Overview(tournament, self._countdown.left_ms(header), is_held, self._directors.failure(header))
 
     async def at_login(self, actor: Actor) -> tuple[list[Overview], list[Tournament]]:
-        """The running ones that they play in, and for an organiser those that are paused because nobody came."""
+        """The running ones that they play in, and those of their directing that are paused because nobody came."""
         own = [await self.overview(number) for number in self._directors.with_player(actor.user.id)]
-        numbers = self._directors.paused() if actor.seems_organiser else []
+        numbers = self._directors.paused() if actor.seems_staff else []
         paused = [await self._records.tournament(number) for number in numbers]
-        return [each for each in own if _plays(each.tournament, actor.user)], [e for e in paused if e.is_deserted]
+        deserted = [each for each in paused if each.is_deserted and seems_to_direct(actor, each.header.owner)]
+        return [each for each in own if _plays(each.tournament, actor.user)], deserted
 
     def concerning(self, actor: Actor) -> tuple[list[Tournament], list[TournamentNews]]:
         """The running ones that they play in, and the news that still holds. It is from memory, up to a look old."""
         running = self._directors.running()
         notices = [notice for each in running if (notice := players_notice(each, actor.user.id))]
-        for each in running if actor.seems_organiser else ():
-            notices += organisers_notices(each, self._directors.failure(each.header))
+        for each in running:
+            if seems_to_direct(actor, each.header.owner):
+                notices += organisers_notices(each, self._directors.failure(each.header))
         return [each for each in running if _plays(each, actor.user)], notices
 
     async def players(self, actor: Actor, number: int) -> list[Person]:
-        """Those who are in, for an organiser."""
-        await self._roles.require_organiser(actor)
-        return await self._people_in(await self._records.tournament(number))
+        """Those who are in, for whoever directs it. The real names are those that the actor may see."""
+        await (await self._roles.reach(actor)).require_tournament(number)
+        is_named, people = (
+            await self._roles.names_seen_by(actor),
+            await self._people_in(await self._records.tournament(number)),
+        )
+        return [each if is_named(each.user.id) else each._replace(profile=Profile()) for each in people]
 
     async def offline(self, tournament: Tournament) -> list[Entrant]:
         return await self._directors.offline(tournament)
@@ -149,23 +156,26 @@ class Tournaments:
 
     async def create(self, actor: Actor, settings: Settings, named: People | None) -> Overview:
         """With these people in it, or not at all."""
-        await self._roles.require_organiser(actor)
+        reach = await self._roles.reach(actor)
         if len([*await self._dao.numbers(State.OPEN), *await self._dao.numbers(State.RUNNING)]) >= MOST_UNFINISHED:
             raise Reason.TOO_MANY_TOURNAMENTS.refusal(most=MOST_UNFINISHED)
-        people = (await self._candidates(named))[0] if named else []
+        people = _candidates(named, await reach.people(named, to_play=True))[0] if named else []
         keys = await self._dao.admissible([each.user.id for each in people])
         entrants = entries.joining(Tournament(Header(0, settings)), people, by_staff=True)
         log = [LogEntry(actor.user.id, Deed.TOURNAMENT, detail="new"), *_entry_log(actor, entrants, "join")]
-        if len(keys) < len(people) or (number := await self._dao.create(settings, entrants, keys, log)) is None:
+        if (
+            len(keys) < len(people)
+            or (number := await self._dao.create(settings, entrants, keys, log, reach.teacher)) is None
+        ):
             raise Reason.PEOPLE_CHANGED.refusal()
         self._directors.announce(number)
         return await self.overview(number)
 
     async def join(self, actor: Actor, number: int, named: People | None = None) -> tuple[list[Entrant], list[User]]:
         """With nobody named, the actor. Returns those who are entered, and those who are left out as suspended."""
-        named = await self._allowed(actor, named)
-        (people, suspended), by_id = await self._candidates(named), {each.id for each in named.users}
-        by_staff = await self._roles.is_organiser(actor)
+        named, reach = await self._allowed(actor, named)
+        found = await (reach.people(named, to_play=True) if reach else self._finder.find(named))
+        (people, suspended), by_id = _candidates(named, found), {each.id for each in named.users}
         # Accounts, since an id can be suspended, or removed and taken again, while this waits for its turn.
         meant = await self._dao.admissible(user_ids := [each.user.id for each in people])
 
@@ -173,7 +183,7 @@ class Tournaments:
             keys = {key.user_id: key for key in meant & await self._dao.admissible(user_ids)}
             if by_id - keys.keys():
                 raise Reason.PEOPLE_CHANGED.refusal()
-            entrants = entries.joining(tournament, [p for p in people if p.user.id in keys], by_staff=by_staff)
+            entrants = entries.joining(tournament, [p for p in people if p.user.id in keys], by_staff=bool(reach))
             return Change(tournament.header, entrants, admits=[keys[each.user_id or ""] for each in entrants])
 
         async with self._directors.turn(number):
@@ -181,8 +191,8 @@ class Tournaments:
 
     async def withdraw(self, actor: Actor, number: int, named: People | None = None) -> list[Entrant]:
         """A round that is being paired is paired again without them. That happens once, and later ones wait for it."""
-        named = await self._allowed(actor, named)
-        users = [each.user for each in await self._finder.find(named)]
+        named, reach = await self._allowed(actor, named)
+        users = [each.user for each in await (reach.entrants(number, named) if reach else self._finder.find(named))]
         why = Withdrawal.OWN_WISH if users == [actor.user] else Withdrawal.ORGANISER
 
         async def decide(tournament: Tournament) -> Change:
@@ -199,7 +209,9 @@ class Tournaments:
         async def decide(tournament: Tournament) -> Change:
             return Change(tournament.header, [entries.resting(tournament, user, round_number)])
 
-        await self._roles.require_organiser(actor)
+        reach = await self._roles.reach(actor)
+        if not (reach.teaches(user.id) or await reach.has_tournament(number)):
+            raise Reason.NOT_THEIR_PUPIL.refusal(name=user.name)
         async with self._directors.turn(number):
             [entrant] = await self._enter(actor, number, "bye", decide)
         return entrant
@@ -266,7 +278,7 @@ class Tournaments:
 
         return await self._run(actor, number, "resume", decide)
 
-    async def set_paused(self, user_ids: Collection[str] | None, is_paused: bool) -> list[int]:
+    async def set_paused(self, reach: Reach, user_ids: Collection[str] | None, is_paused: bool) -> list[int]:
         """The running ones in which these are at least half of the players, or all. Returns those that changed.
 
         Those whom a pause named can always end it, whoever has joined or withdrawn since.
@@ -274,7 +286,7 @@ class Tournaments:
 
         async def decide(tournament: Tournament) -> Change | None:
             header, active = tournament.header, tournament.active
-            if header.state is not State.RUNNING:
+            if header.state is not State.RUNNING or not reach.may_pause(header.owner, active.keys()):
                 return None
             named = [] if user_ids is None else sorted(active[each].number for each in active.keys() & user_ids)
             is_meant = user_ids is None or 2 * len(named) >= max(len(active), 1)
@@ -291,7 +303,7 @@ class Tournaments:
         self, actor: Actor, number: int, round_number: int, board: int, ruling: str, seen: str | None
     ) -> bool:
         """For one that has no game. `seen` is the result that the actor saw. Returns whether the result has changed."""
-        await self._roles.require_organiser(actor)
+        await (await self._roles.reach(actor)).require_tournament(number)
         log = LogEntry(actor.user.id, Deed.TOURNAMENT, detail=f"result {number} {round_number} {board} {ruling}")
         for _ in range(_ATTEMPTS):
             pairing = await self.board(number, round_number, board)
@@ -314,21 +326,12 @@ class Tournaments:
         users = [User(user_id, each.name) for user_id, each in tournament.active.items()]
         return await self._finder.find(People(users)) if users else []
 
-    async def _candidates(self, named: People) -> tuple[list[Person], list[User]]:
-        """Of a group, organisers are passed over, and so are the suspended, who are returned second."""
-        people, by_id = await self._finder.find(named), {each.id for each in named.users}
-        suspended = [each.user for each in people if each.profile.is_suspended]
-        if barred := next((each for each in suspended if each.id in by_id), None):
-            raise Reason.PLAYER_SUSPENDED.refusal(name=barred.name)
-        people = [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_organiser)]
-        return people, suspended
-
-    async def _allowed(self, actor: Actor, named: People | None) -> People:
+    async def _allowed(self, actor: Actor, named: People | None) -> tuple[People, Reach | None]:
         if named and (named.groups or any(each.id != actor.user.id for each in named.users)):
-            await self._roles.require_organiser(actor)
-        elif not self._own_entries.take(actor.key):
+            return named, await self._roles.reach(actor)
+        if not self._own_entries.take(actor.key):
             raise Reason.ENTRY_RATE.refusal()
-        return named or People([actor.user])
+        return named or People([actor.user]), await self._roles.reach_if_staff(actor)
 
     async def _enter(
         self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], Awaitable[Change]]
@@ -345,7 +348,7 @@ class Tournaments:
         self, actor: Actor, number: int, verb: str, decide: Callable[[Tournament], Awaitable[Change | None]]
     ) -> Overview:
         """What follows from the change is done before the answer, though it would be done after a kill too."""
-        await self._roles.require_organiser(actor)
+        await (await self._roles.reach(actor)).require_tournament(number)
         seen = await self._records.tournament(number)
         try:
             await self._change(number, decide, [LogEntry(actor.user.id, Deed.TOURNAMENT, detail=f"{verb} {number}")])
@@ -371,6 +374,14 @@ class Tournaments:
                 finally:  # a commit that fails may have been stored all the same
                     self._directors.announce(number)
         raise Reason.TOURNAMENT_BUSY.refusal()
+
+
+def _candidates(named: People, people: Sequence[Person]) -> tuple[list[Person], list[User]]:
+    """Of a group, staff are passed over, and so are the suspended, who are returned second."""
+    by_id, suspended = {each.id for each in named.users}, [each.user for each in people if each.profile.is_suspended]
+    if barred := next((each for each in suspended if each.id in by_id), None):
+        raise Reason.PLAYER_SUSPENDED.refusal(name=barred.name)
+    return [p for p in people if p.user.id in by_id or not (p.profile.is_suspended or p.profile.is_staff)], suspended
 
 
 def _unless_finished(tournament: Tournament) -> Tournament:

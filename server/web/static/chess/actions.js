@@ -2,7 +2,7 @@
 
 import { $ } from "../common/dom.js";
 import { attempt, confirmed } from "../common/messages.js";
-import { isOrganiser } from "../common/shell.js";
+import { isStaff } from "../common/shell.js";
 import { goToGame, openStart } from "../common/starting.js";
 import { tr, trc } from "../common/words.js";
 import { drawButtons } from "./buttons.js";
@@ -56,7 +56,7 @@ export class Actions {
       game && { label: "PGN", press: () => download(false) },
       mayStudy && analysis?.isWhole && { label: tr("PGN with analysis"), press: () => download(true) },
       !game?.over && analyse,
-      mayStudy && isOrganiser && { label: tr("Make a puzzle…"), press: this.#page.compose },
+      mayStudy && isStaff && { label: tr("Make a puzzle…"), press: this.#page.compose },
       game && !isAlone && { label: tr("Share"), press: async () => (await saving()).openShare() },
       isAlone && { label: tr("Another game"), press: () => location.assign("/chess?game=0") },
     ]);
@@ -67,7 +67,7 @@ export class Actions {
     const { computer, rules, offers = {}, tags, in_tournament: place } = game.facts;
     const status = { label: tr("Status"), press: () => this.#showScores() };
     const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
-    if (game.watching && isOrganiser && this.#arbiter)
+    if (game.watching && isStaff && this.#arbiter)
       return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];

@@ -3,7 +3,7 @@
 import { $, isShortcut, onSubmit } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
-import { isOrganiser, openGamePage } from "../common/shell.js";
+import { isStaff, openGamePage } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { Actions } from "./actions.js";
 import { Board } from "./board.js";
@@ -206,5 +206,5 @@ openGamePage("chess", (/** @type {Wire.ChessFront} */ front) => {
   else draw();
   if (isAnother) followRematch(game, draw);
   openTalk(game);
-  if (isOrganiser && game?.watching) actions.addArbiter();
+  if (isStaff && game?.watching) actions.addArbiter();
 });

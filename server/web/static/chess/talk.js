@@ -6,7 +6,7 @@ import { reasonOf, short, timeOf } from "../common/format.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, isAsking, toast } from "../common/messages.js";
-import { isOrganiser } from "../common/shell.js";
+import { isStaff } from "../common/shell.js";
 import { Transcript } from "../common/talk.js";
 import { tr, trn } from "../common/words.js";
 import { otherThan } from "./position.js";
@@ -35,9 +35,9 @@ export async function openTalk(shown) {
     return;
   }
   const { number, watching } = game;
-  if (transcript?.game !== number) transcript = new Transcript($("#said"), number, isOrganiser);
-  if (watching && isOrganiser) overheard = link.follow("read-talk", { game: number }, (talk) => transcript.show(talk));
-  setText($("#talk-title"), watching && !isOrganiser ? tr("Spectators' talk") : tr("Talk"));
+  if (transcript?.game !== number) transcript = new Transcript($("#said"), number, isStaff);
+  if (watching && isStaff) overheard = link.follow("read-talk", { game: number }, (talk) => transcript.show(talk));
+  setText($("#talk-title"), watching && !isStaff ? tr("Spectators' talk") : tr("Talk"));
   $("#block").hidden = watching;
   setting = link.follow("show-talk-setting", {}, ({ talk_on: isOn, kept_days: days }) => {
     $("#talk form").hidden = !isOn;

@@ -183,7 +183,7 @@ function showHomework({ assigned: { pack, kind } }) {
 
 export function listenForCalls() {
   link.on("greeting", (greeting) => {
-    if (greeting.is_organiser && !user) import("../organising/reports.js").then(({ listen }) => listen());
+    if (greeting.role !== "player" && !user) import("../organising/reports.js").then(({ listen }) => listen());
     user = greeting.user;
   });
   link.follow("list-challenges", {}, showChallenges);

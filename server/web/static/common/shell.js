@@ -13,6 +13,8 @@ import { tr } from "./words.js";
 /** @type {string} */
 export let user = null;
 export let isOrganiser = false;
+/** An organiser or a teacher. What a teacher may do to whom is for the server to say. */
+export let isStaff = false;
 
 /** Call this last, once the page has its listeners. */
 export function openPage() {
@@ -92,7 +94,7 @@ function showUser(/** @type {string} */ name) {
   $("#welcome").hidden = Boolean(name);
   for (const each of document.querySelectorAll("#page, #toasts, #menu a, #open-password, #log-out"))
     each.toggleAttribute("hidden", !name);
-  $("#to-room").hidden = !(name && isOrganiser);
+  $("#to-room").hidden = !(name && isStaff);
   $("#line-state").replaceChildren();
   document.body.classList.remove("offline");
 }
@@ -102,7 +104,8 @@ let adopting = null;
 
 link.on("greeting", async (greeting) => {
   if ($("#line-state").textContent) speak(tr("Connected again."));
-  isOrganiser = greeting.is_organiser;
+  isOrganiser = greeting.role === "organiser";
+  isStaff = isOrganiser || greeting.role === "teacher";
   const isAnother = user && user !== greeting.user;
   if (!isAnother) showUser(greeting.user);
   adopting = Promise.all([adopting, adoptTypedPassword(greeting.user)]);

@@ -8,7 +8,7 @@ import { choice } from "../common/forms.js";
 import { get } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed, dismiss, toast } from "../common/messages.js";
-import { isOrganiser, user } from "../common/shell.js";
+import { isStaff, user } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { named, nameOf } from "./requests.js";
 
@@ -54,7 +54,7 @@ const unfinished = () => `cards of ${user}`;
 link.on("greeting", () => {
   /** @type {Person[] | null} */
   const people = JSON.parse(sessionStorage.getItem(unfinished()));
-  if (!people || !isOrganiser || $("#sheet")) return;
+  if (!people || !isStaff || $("#sheet")) return;
   const question = trn("Lost {count} login card?", "Lost {count} login cards?", { count: people.length });
   const forget = () => sessionStorage.removeItem(unfinished());
   const actions = { [tr("New cards")]: () => resetPasswords(people), [tr("No")]: forget };

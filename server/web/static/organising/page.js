@@ -1,4 +1,4 @@
-// What the organisers' pages share: the links between them, the group on show, and a notice for anyone else.
+// What the staff's pages share: the links between them, the group on show, and a notice for anyone else.
 
 import { groupAddress, putInAddress } from "../common/addresses.js";
 import { $, element } from "../common/dom.js";
@@ -6,7 +6,7 @@ import { reasonOf } from "../common/format.js";
 import { GroupChoice } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
-import { isOrganiser, openPage } from "../common/shell.js";
+import { isOrganiser, isStaff, openPage, user } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 
@@ -18,6 +18,9 @@ const PAGES = {
   settings: tr("Settings"),
 };
 
+// What concerns the whole server.
+const FOR_ORGANISERS = ["settings"];
+
 const tabs = Object.entries(PAGES).map(([name, label]) =>
   element("a", { href: `/${name}`, "aria-current": location.pathname === `/${name}` && "page" }, label),
 );
@@ -26,7 +29,7 @@ export const namedGroup = () => new URLSearchParams(location.search).get("group"
 
 /** For a feed's refusal. A new connection brings the user's new role. @param {{ error: Wire.Problem }} answer */
 export function checkRole({ error }) {
-  if (error.reason === "organisers-only" && isOrganiser) link.connect();
+  if (error.reason === "organisers-only" && isStaff) link.connect();
 }
 
 /** The group that the page's `#group` and its address name. */
@@ -34,6 +37,7 @@ export class ShownGroup extends GroupChoice {
   /** Of all groups. @type {string[]} */
   names = [];
   #changed;
+  #isListed = false;
 
   /** @param {() => unknown} changed */
   constructor(changed) {
@@ -47,21 +51,32 @@ export class ShownGroup extends GroupChoice {
     const existed = this.names.includes(name);
     this.names = groups.map((group) => group.name);
     this.offer(this.names);
-    if (this.name !== name) this.choose(this.name);
+    const isFirst = !this.#isListed;
+    this.#isListed = true;
+    if (isFirst && !name && !isOrganiser) this.#chooseOwn();
+    else if (this.name !== name) this.choose(this.name);
     else if (existed && !this.names.includes(name)) this.choose("");
+  }
+
+  /** A teacher's page opens on the class that they last chose in this window, or else on their first. */
+  #chooseOwn() {
+    const last = sessionStorage.getItem(`group of ${user}`);
+    if (last !== "" && this.names.length) this.choose(this.names.includes(last) ? last : this.names[0]);
   }
 
   choose(/** @type {string} */ name) {
     this.name = name;
     this.offer(this.names);
     putInAddress("group", this.name);
+    if (this.names.length) sessionStorage.setItem(`group of ${user}`, this.name);
     pointTabs();
     this.#changed();
   }
 
   /** For the refusal of a feed about this group. One that goes while it is on show needs no complaint. */
   refused = (/** @type {{ error: Wire.Problem }} */ answer) => {
-    if (!["no-such-group", "group-name-length"].includes(answer.error.reason)) return checkRole(answer);
+    if (!["no-such-group", "not-their-class", "group-name-length"].includes(answer.error.reason))
+      return checkRole(answer);
     if (!this.names.includes(this.name)) toast(reasonOf(answer), { refused: true });
     this.choose("");
   };
@@ -80,12 +95,18 @@ export function markOutdated(selector, isOutdated) {
 
 /** Call this last, in place of `open`. @param {keyof typeof PAGES} name */
 export function openOrganiserPage(name, open = openPage) {
-  const notice = tr("This page is for organisers. Whoever runs the server can make you one.");
+  const isRestricted = FOR_ORGANISERS.includes(name);
+  const notice = isRestricted
+    ? tr("This page is for organisers. Whoever runs the server can make you one.")
+    : tr("This page is for teachers. An organiser can make you one.");
   $("#tabs").append(...tabs);
   $("#page").append(element("p", { id: "barred", class: "narrow card" }, notice));
   pointTabs();
   setTitle(PAGES[name]);
-  link.on("greeting", () => $("#page").classList.toggle("barred", !isOrganiser));
+  link.on("greeting", () => {
+    $("#page").classList.toggle("barred", !(isRestricted ? isOrganiser : isStaff));
+    for (const tab of tabs) tab.hidden = !isOrganiser && FOR_ORGANISERS.includes(tab.pathname.slice(1));
+  });
   link.game = 0;
   open();
 }

@@ -5,7 +5,7 @@ import { reasonOf } from "../common/format.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
-import { isOrganiser } from "../common/shell.js";
+import { isStaff } from "../common/shell.js";
 import { tr, trc, trn } from "../common/words.js";
 import { openResult } from "../organising/arbiter.js";
 import { openNaming } from "../organising/naming.js";
@@ -25,13 +25,13 @@ let followsGroups = false;
 
 /** @param {Wire.TournamentOverview} overview */
 export function drawControls(overview) {
-  if (isOrganiser && !followsGroups)
+  if (isStaff && !followsGroups)
     link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map(({ name }) => name)));
-  followsGroups ||= isOrganiser;
+  followsGroups ||= isStaff;
   shown = overview;
   const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
-  setText($("#warning"), isOrganiser ? warning() : "");
-  $("#controls").hidden = !isOrganiser || Boolean(ending && !pause);
+  setText($("#warning"), isStaff ? warning() : "");
+  $("#controls").hidden = !isStaff || Boolean(ending && !pause);
   $("#resume").hidden = !pause;
   $("#bring-back").hidden = !dropouts.length;
   $("#stop").hidden = Boolean(ending);

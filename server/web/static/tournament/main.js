@@ -6,7 +6,7 @@ import { optionsOf } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
 import { isAtRest } from "../common/rest.js";
-import { isOrganiser, openPage } from "../common/shell.js";
+import { isStaff, openPage } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { mayJoin } from "../tournaments/list.js";
 import { showCrosstable } from "./crosstable.js";
@@ -34,7 +34,7 @@ function drawOwn() {
   $("#to-game").hidden = !game;
   $("#to-game").href = addressOf("chess", game);
   $("#join").hidden = !mayJoin(shown);
-  $("#join").classList.toggle("primary", !isOrganiser);
+  $("#join").classList.toggle("primary", !isStaff);
   $("#withdraw").hidden = !joined || Boolean(shown.ending);
   setText($("#own"), ownLine());
 }
@@ -43,7 +43,7 @@ function ownLine() {
   if (shown.state === "finished") return own.place;
   if (shown.own_game) return tr("Your game is under way.");
   if (shown.ending) return "";
-  if (shown.shut_out && !isOrganiser)
+  if (shown.shut_out && !isStaff)
     return tr("An organiser has withdrawn you, and only an organiser can enter you again.");
   if (!shown.joined) return "";
   const stay = tr("You are in. Keep this page open, and it takes you to your board.");
@@ -62,7 +62,7 @@ function offerRounds() {
 
 /** @param {Wire.StandingsTable} table */
 function showStandings(table) {
-  standings.show(table, isOrganiser && !table.ending);
+  standings.show(table, isStaff && !table.ending);
   const row = table.state === "finished" && table.round && table.standings.find(isUser);
   const values = row && { rank: row.rank, count: table.standings.length, points: pointsText(row.points) };
   own.place = row ? tr("You came {rank} of {count}, with a score of {points}.", values) : "";
@@ -71,7 +71,7 @@ function showStandings(table) {
 
 /** @param {Wire.PairingsTable} table */
 function showPairings(table) {
-  pairings.show(table, isOrganiser);
+  pairings.show(table, isStaff);
   own.restsInRound = table.pairings.some((row) => !row.game && playersOf(row).some(isUser)) ? table.round : 0;
   drawOwn();
 }

@@ -5,7 +5,7 @@ import { button, element } from "../common/dom.js";
 import { dayOf } from "../common/format.js";
 import { row } from "../common/lists.js";
 import { attempt } from "../common/messages.js";
-import { isOrganiser } from "../common/shell.js";
+import { isStaff } from "../common/shell.js";
 import { tr, trc } from "../common/words.js";
 
 /** @typedef {Wire.ListedTournament & { rounds?: number }} Listed Lists do not say how many rounds a round robin has. */
@@ -18,7 +18,7 @@ export const takesEntries = (/** @type {Listed} */ listed) =>
   hasRoundsLeft(listed) && (listed.state === "open" || listed.format !== "roundrobin");
 
 export const mayJoin = (/** @type {Listed} */ listed) =>
-  !listed.joined && takesEntries(listed) && (isOrganiser || !listed.shut_out);
+  !listed.joined && takesEntries(listed) && (isStaff || !listed.shut_out);
 
 export const aboutOf = (/** @type {Listed} */ { about }) =>
   about.join(" · ").replace(/^./u, (first) => first.toUpperCase());

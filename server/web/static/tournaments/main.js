@@ -3,7 +3,7 @@
 import { $, onClick } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
-import { isOrganiser, openPage } from "../common/shell.js";
+import { isStaff, openPage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { openNewTournament } from "./creating.js";
@@ -25,7 +25,7 @@ const feed = link.follow("read-tournaments", { finished: past.shown }, ({ tourna
   current.show(tournaments.filter(({ state }) => state !== "finished").map(rowItem));
   past.show(finished.map(rowItem), more);
   $("#past").hidden = !finished.length;
-  $("#new").hidden = !isOrganiser;
+  $("#new").hidden = !isStaff;
 });
 onClick("#new", openNewTournament);
 setTitle(tr("Tournaments"));
