@@ -2,6 +2,7 @@
 
 from server.console.commands import (
     account,
+    classes,
     club,
     lessons,
     lobby,
@@ -42,6 +43,7 @@ class Console:
             *talk.TABLE,
             *lessons.table(app.match_kinds),
             *teaching.TABLE,
+            *classes.TABLE,
             *members.TABLE,
             *account.TABLE,
         ]

@@ -30,6 +30,8 @@ def _labels(person: RoomPerson) -> Iterable[Words]:
     yield from map(_game_label, person.games)
     if person.more_games:
         yield tr("and more")
+    if person.computer_game:
+        yield tr("game {game} (against the computer)", game=person.computer_game)
     if person.role in _ROLES:
         yield _ROLES[person.role]
     if person.muted:

@@ -26,7 +26,7 @@ COMPUTER = Topic(
         "3. The colour is yours, and with none it is White. Add `960`, or `fen` and a FEN, if you like. Type moves "
         "such as `e4`, `Nf3` or `g1f3`; `help chess` has more about them. `takeback` takes your last move back, "
         "`resign` gives up, and `rematch` plays again. It is not rated, and has a clock only if you give one, such "
-        "as 5+3."
+        "as 5+3. If you are in a class, your teachers can open these games."
     ),
 )
 BASICS = Topic(

@@ -38,12 +38,14 @@ from server.play.organising.member_editor import MemberEditor
 from server.play.organising.moderation import Moderation
 from server.play.organising.room_monitor import RoomMonitor
 from server.play.organising.settings_editor import SettingsEditor
+from server.play.organising.staff import Staff
 from server.play.organising.vacancies import Vacancies
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
 from server.play.people.finder import PeopleFinder
 from server.play.people.limits import AdmissionControl, Limits
+from server.play.people.onlookers import Onlookers
 from server.play.people.owner import OwnerTokens
 from server.play.people.presence import Presence
 from server.play.people.roles import Roles
@@ -116,7 +118,8 @@ class App:
         replays = Replays(store.games, self.kinds, materials, self._long_work)
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
-        self.games = games = Games(store.games, live, self.referee, time.now_ms, hub, peers)
+        self._onlookers = Onlookers(roles, hub)
+        self.games = games = Games(store.games, live, self.referee, self._onlookers, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
             store.games,
@@ -153,13 +156,14 @@ class App:
         self.member_editor = MemberEditor(
             store.people, store.groups, store.members, store.reports, roles, finder, self.accounts, self._vacancies
         )
+        self.staff = Staff(store.people, store.groups, roles, finder, self.accounts)
         self.class_importer = ClassImporter(
             Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
         )
         self.room_monitor = RoomMonitor(
             store.people, store.groups, store.open_matches, roles, presence, games, self._wall
         )
-        self.matchmaker = Matchmaker(store.open_matches, roles, self.room_monitor, starter, chance)
+        self.matchmaker = Matchmaker(store.open_matches, store.meetings, roles, self.room_monitor, starter, chance)
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, finder, self.accounts, presence, hub, tasks
         )
@@ -211,6 +215,7 @@ class App:
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
             self.library.purge(),
+            self._onlookers.watch(),
             self._vacancies.watch(),
             self._wall.forget_unwatched(),
             self._directors.watch(has_peers=self._has_peers),

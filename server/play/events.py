@@ -174,6 +174,13 @@ class TalkMissed(Event, frozen=True):
     more: bool = False  # was said before these
 
 
+class LookedOn(Event, frozen=True):
+    """One of the staff has opened the user's game against the computer."""
+
+    game: int
+    by: str
+
+
 class Announced(Event, frozen=True):
     by: str
     text: str
@@ -327,6 +334,7 @@ class StepFailed(Event, frozen=True):
 # Those that go from one server to another, as JSON.
 SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | Unpaused | FinishedMeanwhile | TalkMissed | Announced
+    | LookedOn
     | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
 )  # fmt: skip
 Topic = int | str  # a game's number, a user's id, or one of `topics`

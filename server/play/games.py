@@ -25,6 +25,7 @@ from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP, Runner
 from server.play.peers import Peers
 from server.play.people.actor import Actor
+from server.play.people.onlookers import Onlookers
 from server.play.reasons import Reason
 from server.store.audit import LogEntry
 from server.store.games import GameDao
@@ -83,6 +84,7 @@ class Games:
         dao: GameDao,
         live: LiveGames,
         referee: Referee,
+        onlookers: Onlookers,
         now_ms: Callable[[], int],
         hub: Hub,
         peers: Peers,
@@ -90,6 +92,7 @@ class Games:
         self._dao = dao
         self._live = live
         self._referee = referee
+        self._onlookers = onlookers
         self._now_ms = now_ms
         self._hub = hub
         self._peers = peers
@@ -98,10 +101,17 @@ class Games:
     async def side_in(self, actor: Actor, game: int) -> int | None:
         """None for a spectator, and in a solo game. Another id's solo game looks just like one that does not exist."""
         if game not in actor.sides and not await self.has_seat(actor, game):
-            if not await self._dao.is_between_two(game):
+            if await self._dao.is_between_two(game):
+                actor.note_side(game, None)
+            elif await self._onlookers.admit(actor, game):
+                return None  # which is not noted, since that right can end
+            else:
                 raise Reason.NO_SUCH_GAME.refusal(game=game)
-            actor.note_side(game, None)
         return actor.sides[game]
+
+    async def require_watchable(self, actor: Actor, game: int) -> None:
+        if not (await self._dao.is_between_two(game) or await self._onlookers.admit(actor, game)):
+            raise Reason.NO_PUBLIC_GAME.refusal(game=game)
 
     async def has_seat(self, actor: Actor, game: int) -> bool:
         if seat := await self._dao.find(actor.user.id, game):
@@ -229,6 +239,8 @@ class Games:
             watch = Watch(game, sink, actor, side)
             watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
             self._hub.subscribe(watch)
+            if live.match and side is None and not live.between_two:
+                self._onlookers.add(watch, actor, game)
             return self._snapshot(live, side, views), watch
 
     def unwatch(self, watch: Watch) -> None:

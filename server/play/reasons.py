@@ -291,6 +291,7 @@ class Reason(Enum):
         tr("{name} is also in a class that is not yours. Take them out of your own, or ask an organiser."),
     )
     NO_SUCH_TEACHER = Code.BAD_ARGUMENT, tr("{name} is not a teacher."), tr("An organiser's `staff add ID` makes one.")
+    ORGANISER_HAS_ALL = Code.BAD_ARGUMENT, tr("{name} is an organiser, and so has every class.")
     ID_IN_USE = Code.STALE, tr("Someone has the id {name} already.")
     IS_ORGANISER = (
         Code.NOT_ALLOWED,

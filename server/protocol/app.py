@@ -23,6 +23,7 @@ from server.protocol.saved_games import SavedGameHandlers
 from server.protocol.session import Shared
 from server.protocol.settings import SettingHandlers
 from server.protocol.solo import SoloHandlers
+from server.protocol.staff import StaffHandlers
 from server.protocol.starting import StartingHandlers
 from server.protocol.talk import TalkHandlers
 from server.protocol.teaching import TeachingHandlers
@@ -61,6 +62,7 @@ class Edge:
             ModerationHandlers(app.moderation),
             ClassListHandlers(app.class_importer),
             MemberHandlers(app.member_editor),
+            StaffHandlers(app.staff),
             SettingHandlers(app.settings_editor, app.settings, members_only=app.accounts.members_only),
             BackupHandlers(app.backups),
             TournamentHandlers(app.tournaments, app.arbiter, app.match_kinds),

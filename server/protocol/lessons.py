@@ -1,4 +1,4 @@
-"""What an organiser does to games: pairing, pausing, and correcting a result or a clock."""
+"""What staff do to games: pairing, pausing, and correcting a result or a clock."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Annotated, Literal
@@ -43,6 +43,7 @@ class PairAll(Request[NewPairs], frozen=True):
 
     group: str | None
     terms: Terms
+    but: Sequence[str] = ()  # ids that are left out
 
 
 class GamesAffected(Summary):
@@ -57,6 +58,41 @@ class PauseGames(Request[GamesAffected], frozen=True):
 
 class ResumeGames(Request[GamesAffected], frozen=True):
     which: Number | Named | None
+
+
+class Leftover(Struct):
+    game: int
+    players: Sequence[str]
+
+
+class Leftovers(Struct):
+    games: Sequence[Leftover]
+
+
+class ListLeftovers(Request[Leftovers], frozen=True):
+    """The unfinished games between two, outside tournaments."""
+
+    people: Named | None  # None is all whom the user teaches
+
+
+class GamesVoided(Summary):
+    games: Sequence[int]
+
+
+class VoidLeftovers(Request[GamesVoided], frozen=True):
+    people: Named | None
+    only: Sequence[Number] | None = None
+
+
+class GamePowers(Struct):
+    may_rule: bool
+    reads_all_talk: bool
+
+
+class ReadGamePowers(Request[GamePowers], frozen=True):
+    """For a page, which offers no button that would be refused."""
+
+    game: Number
 
 
 class GameRuling(Struct):
@@ -104,7 +140,9 @@ class LessonHandlers:
 
     async def pair_all(self, caller: Caller, request: PairAll) -> NewPairs:
         terms = self._kinds.checked(request.terms)
-        return _new_pairs(await self._matchmaker.pair_all(caller.actor, request.group, terms))
+        return _new_pairs(
+            await self._matchmaker.pair_all(caller.actor, request.group, terms, [*map(read_user, request.but)])
+        )
 
     async def pause(self, caller: Caller, request: PauseGames) -> GamesAffected:
         paused = await self._arbiter.pause(caller.actor, _which(request.which))
@@ -117,6 +155,19 @@ class LessonHandlers:
         what = _labels(resumed)
         summary = tr("Resumed: {games}.", games=what) if what else tr("No such game was paused.")
         return GamesAffected(summary, resumed.games, resumed.tournaments, resumed.waiting)
+
+    async def list_leftovers(self, caller: Caller, request: ListLeftovers) -> Leftovers:
+        found = await self._arbiter.leftovers(caller.actor, request.people.people() if request.people else None)
+        return Leftovers([Leftover(each.number, each.players) for each in found])
+
+    async def void_leftovers(self, caller: Caller, request: VoidLeftovers) -> GamesVoided:
+        people, only = request.people.people() if request.people else None, request.only
+        games = await self._arbiter.void_leftovers(caller.actor, people, None if only is None else {*only})
+        done = trn("{count} game is void.", "{count} games are void.", count=len(games))
+        return GamesVoided(done if games else tr("No such game was unfinished."), games)
+
+    async def read_game_powers(self, caller: Caller, request: ReadGamePowers) -> GamePowers:
+        return GamePowers(*await self._arbiter.powers(caller.actor, request.game))
 
     async def rule(self, caller: Caller, request: RuleGame) -> GameRuled:
         game, ruling = request.game, request.ruling

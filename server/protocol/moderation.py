@@ -1,4 +1,4 @@
-"""Keeping order: announcements, mutes, suspensions, reports, and the log of what organisers have done."""
+"""Keeping order: announcements, mutes, suspensions, reports, and the log of what staff have done."""
 
 from collections.abc import Iterable, Sequence
 from typing import Annotated
@@ -27,6 +27,7 @@ Minutes = Annotated[int, Meta(ge=1, le=99_999 * 24 * 60)] | None  # None lasts u
 
 class Announce(Request[Summary], frozen=True):
     text: str
+    group: str | None = None  # None is all whom the user teaches
 
 
 class Sanctioned(Sanction):
@@ -94,8 +95,12 @@ class ModerationHandlers:
         self._moderation = moderation
 
     async def announce(self, caller: Caller, request: Announce) -> Summary:
-        await self._moderation.announce(caller.actor, request.text)
-        return Summary(tr("Everyone who is online is told."))
+        if (groups := await self._moderation.announce(caller.actor, request.text, request.group)) is None:
+            return Summary(tr("Everyone who is online is told."))
+        names = ", ".join(group.name for group in groups)
+        return Summary(
+            tr("Those of {groups} who are online are told.", groups=names) if groups else tr("You have no class.")
+        )
 
     async def mute(self, caller: Caller, request: Mute) -> Sanctioned:
         user, until_ms = await self._moderation.mute(caller.actor, read_user(request.id), request.minutes)
@@ -143,6 +148,20 @@ class Announcement(Struct):
 
 class AnnouncementMade(News, tag="announcement"):
     announcement: Announcement
+
+
+class Onlooker(Struct):
+    game: int
+    by: str
+
+
+class GameOpened(News, tag="looked-on"):
+    onlooker: Onlooker
+
+
+@news_of.register
+def _looked_on(event: events.LookedOn) -> GameOpened:
+    return GameOpened(Onlooker(event.game, event.by))
 
 
 class NewReport(Struct):

@@ -32,6 +32,7 @@ class RoomPerson(Member, kw_only=True):
     free: bool
     games: Sequence[RoomGame]
     more_games: bool
+    computer_game: int | None  # the newest that is unfinished, of a pupil who is online
 
 
 class InTheRoom(Struct):
@@ -98,4 +99,5 @@ def _person(attendee: Attendee, room: RoomState) -> RoomPerson:
         free=not attendee.busy_in,
         games=games,
         more_games=attendee.has_more_matches,
+        computer_game=room.against_computer.get(attendee.person.user.id),
     )

@@ -43,7 +43,7 @@ class Delete(Request[Deleted], frozen=True):
 
 
 class Watch(Request[InFront], frozen=True):
-    """A game between two. One of the user's own is loaded."""
+    """A game between two, or for staff a pupil's against the computer. One of the user's own is loaded."""
 
     game: Number
 
@@ -96,7 +96,7 @@ class SavedGameHandlers:
         return Deleted(game)
 
     async def watch(self, caller: Caller, request: Watch) -> InFront:
-        await self._library.require_public(request.game)
+        await self._games.require_watchable(caller.actor, request.game)
         if await self._games.side_in(caller.actor, request.game) is not None:
             return await self._fronts.load(caller, request.game)
         return await caller.bring_to_front(request.game)

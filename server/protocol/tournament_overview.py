@@ -12,6 +12,7 @@ from server.games.refusal import Refusal
 from server.play import topics
 from server.play.events import Topic
 from server.play.people.actor import Actor
+from server.play.people.reach import seems_to_direct
 from server.play.tournaments.service import Overview, Tournaments
 from server.play.tournaments.tournament import Tournament
 from server.protocol.caller import Caller
@@ -88,7 +89,8 @@ class TournamentOverview(ListedTournament, Tailored, kw_only=True, omit_defaults
     held: bool
     failure: str | None
     too_many_rounds: bool
-    # Only for an organiser.
+    # Only for staff.
+    may_direct: bool = False
     dropouts: Sequence[str] | None = None
     offline: Sequence[str] | None = None  # before the start, and in the reply to it
 
@@ -164,6 +166,7 @@ def overview_of(
         held=overview.is_held,
         failure=overview.failure,
         too_many_rounds=swiss_rounds > 1 and 3 * swiss_rounds > 2 * len(tournament.players),
+        may_direct=seems_to_direct(actor, tournament.header.owner),
         dropouts=_dropouts(tournament) if actor.seems_staff else None,
         offline=None if offline is None else [each.name for each in offline],
     )

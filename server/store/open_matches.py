@@ -15,7 +15,7 @@ from server.store.pauses import HAS_CLOCK, PAUSE
 
 SHOWN_OF_A_PERSON = 3
 _A_READ = 200
-_IS_A_MATCH = "(SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL"
+_IS_A_MATCH = "((SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL)"
 
 
 class OpenMatch(NamedTuple):
@@ -142,6 +142,31 @@ class OpenMatchDao:
             " WHERE user_id = ? AND finished = 0 AND (SELECT COUNT(*) FROM pauses WHERE pauses.game = matches.game) = ?"
         )
         return {game for (game,) in await self._database.read(lambda: query(text, teacher, int(paused)))}
+
+    async def friendly(self, user_ids: Sequence[str] | None) -> list[OpenMatch]:
+        """The games of these users, or of everyone, that are in no tournament. Newest first."""
+        text = (
+            "SELECT game FROM matches AS seats WHERE finished = 0"
+            if user_ids is None
+            else f"{self._unfinished} AND {_IS_A_MATCH}"
+        )
+        numbers = await self._games(f"{text} AND NOT EXISTS (SELECT 1 FROM pairings WHERE game = seats.game)", user_ids)
+        found: list[OpenMatch] = []
+        for some in batched(sorted(numbers), _A_READ):
+            found += (await self._database.read(partial(_read_matches, some))).values()
+        return sorted(found, reverse=True)
+
+    async def against_computer(self, user_ids: Sequence[str]) -> dict[str, int]:
+        """The newest unfinished game of each who has one."""
+        newest = (
+            f"{self._unfinished} AND seats.user_id = users.id AND side IS NOT NULL AND NOT {_IS_A_MATCH}"
+            " ORDER BY seats.user_id DESC, finished DESC, game DESC LIMIT 1"
+        )
+        found: dict[str, int] = {}
+        for some in batched(user_ids, _A_READ):
+            text = f"SELECT id, ({newest}) FROM users WHERE id IN {marks(len(some))}"
+            found |= {user_id: game for user_id, game in await self._database.read(partial(query, text, *some)) if game}
+        return found
 
     async def is_paused(self, game: int) -> bool:
         return bool(await self._database.read(lambda: query("SELECT 1 FROM pauses WHERE game = ?", game)))

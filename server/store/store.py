@@ -20,6 +20,7 @@ from server.store.durability import refuse_statement_log
 from server.store.games import GameDao
 from server.store.groups import GroupDao
 from server.store.materials import MaterialDao
+from server.store.meetings import MeetingDao
 from server.store.members import MemberDao
 from server.store.migrations import latest_version, migrate
 from server.store.older_programs import announcement
@@ -64,6 +65,7 @@ class Store:
         self.reports = ReportDao(database, commits)
         self.audit = AuditDao(database, commits)
         self.open_matches = OpenMatchDao(database)
+        self.meetings = MeetingDao(database)
         self.player_games = PlayerGameDao(database)
         self.packs = PackDao(database, commits)
         self.progress = ProgressDao(database)

@@ -1,4 +1,4 @@
-"""An organiser's commands for the games in the room: pairing, pausing and correcting them."""
+"""Staff's commands for the games in the room: pairing, pausing and correcting them."""
 
 import contextlib
 import re
@@ -24,7 +24,7 @@ from server.console.session import LineSession
 from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
-from server.games.match.results import NAME_OF_SIDE
+from server.games.match.results import NAME_OF_SIDE, VOID
 from server.games.refusal import Code, Refusal
 from server.games.text import whole_number
 from server.games.views import Worded
@@ -45,11 +45,12 @@ LESSON = Topic(
 _ROOM = Manual("room [GROUP]", tr("show who is playing, free or away"))
 _WALL = Manual("wall [GROUP]", tr("list the running games, with their clocks"))
 _PAIR = Manual(
-    "pair WHITE BLACK|group:NAME|all [TERMS]",
+    "pair WHITE BLACK|group:NAME|all [but ID,ID] [TERMS]",
     tr("start a game for two, or games for all who are free"),
     tr(
         "TERMS are those of `challenge`, less the colour: `pair group:4b 10+5 rated`. Of a group, those are paired "
-        "who are online and free, near ratings together. Free means in no game whose clock runs, or is about to."
+        "who are online and free: new opponents first, then near ratings, and they sit out by turns. Free means in "
+        "no game whose clock runs, or is about to."
     ),
 )
 _PAUSE = Manual(
@@ -71,11 +72,12 @@ _RESULT = Manual(
     tr(
         "Ratings move by the difference. A void game counts for nothing. In a tournament, `+/-`, `-/+` and `-/-` "
         "enter a forfeit, which is not rated. With `was unfinished` or `was 1-0`, it is refused if that is no "
-        "longer so."
+        "longer so. `result PEOPLE|all void` ends all their unfinished games between two, outside tournaments."
     ),
 )
 _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", tr("give a side more time, or take some away"))
 
+_BUT = re.compile(r"but +(\S+) *(.*)", re.IGNORECASE)
 _SECONDS = re.compile(r"[+-]0*[1-9][0-9]{0,5}")
 
 
@@ -94,7 +96,9 @@ async def _pair(kinds: MatchKinds, session: LineSession, arguments: str) -> Repl
 def _read_pairing(kinds: MatchKinds, arguments: str) -> lessons.PairAll | lessons.PairTwo:
     first, rest = first_word(arguments)
     if (group := group_named(first)) is not None or (first.lower() == "all" and _are_terms(kinds, rest)):
-        return lessons.PairAll(group, kinds.read_terms(rest))
+        if not (but := _BUT.fullmatch(rest)):
+            return lessons.PairAll(group, kinds.read_terms(rest))
+        return lessons.PairAll(group, kinds.read_terms(but[2]), read_named([but[1]]).ids)
     second, rest = first_word(rest)
     if not second:
         raise misuse(_PAIR.usage)
@@ -107,7 +111,7 @@ def _are_terms(kinds: MatchKinds, text: str) -> bool:
     with contextlib.suppress(Refusal):
         kinds.read_terms(word)
         return True
-    return "+" in word or word.lower() == "fen"
+    return "+" in word or word.lower() in ("fen", "but")
 
 
 def _pair_lines(pairs: lessons.NewPairs) -> Iterable[Words]:
@@ -149,6 +153,10 @@ def _resumed_lines(resumed: lessons.GamesAffected) -> Iterable[Words]:
 
 async def _result(session: LineSession, arguments: str) -> Reply:
     word, _, rest = arguments.lower().partition(" ")
+    whose, _, last = arguments.rpartition(" ")
+    if last.lower() == VOID and whose and not word.isdecimal():
+        which = _read_which(whose, _RESULT)
+        return summarised(await session.call(lessons.VoidLeftovers(which if isinstance(which, Named) else None)))
     game, rule = read_number(word, _RESULT.usage), read_rule(rest, _RESULT.usage)
     if session.guard and session.guard.game not in (None, game):
         message = tr("The guard names game {guarded}, and not game {game}.", guarded=session.guard.game, game=game)

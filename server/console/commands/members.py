@@ -1,9 +1,8 @@
-"""An organiser's commands for people: groups, names and passwords, and keeping order."""
+"""Staff's commands for people: names and passwords, and keeping order."""
 
 from collections.abc import Iterable
 
 from server.console.arguments import (
-    as_word,
     first_word,
     group_named,
     misuse,
@@ -33,17 +32,9 @@ from server.words import Sentence, Words, tr, trn
 
 MEMBERS = Topic(
     "members",
-    tr("groups, names, passwords, and keeping order"),
+    tr("names, passwords, and keeping order"),
     tr('PEOPLE are ids and groups: `ann group:"Year 5"`. A DURATION is 30m, 2h or 7d.'),
     for_staff=True,
-)
-_GROUP = Manual(
-    "group NAME add|remove PEOPLE",
-    tr("put people in a class or a team, or take them out"),
-    tr(
-        "Put a name of several words in double quotes. An id may be in several groups. "
-        "`group NAME delete` takes everyone out of it, and keeps their ids."
-    ),
 )
 _NAME = Manual("name ID [NAME]", tr("correct someone's real name, or take it away"))
 _RESET = Manual("reset-password PEOPLE", tr("give new passwords, and show them once"))
@@ -55,13 +46,13 @@ _REMOVE = Manual(
         "`suspend` can be undone; this cannot."
     ),
 )
-_ANNOUNCE = Manual("announce TEXT", tr("tell everyone who is online"))
+_ANNOUNCE = Manual("announce [group:NAME] TEXT", tr("tell a class, or all whom you teach, if online"))
 _MUTE = Manual("mute ID [DURATION]", tr("let them say nothing, for so long or until `unmute`"))
 _UNMUTE = Manual("unmute ID", tr("let them talk again"))
 _SUSPEND = Manual("suspend ID [DURATION]", tr("end their logins and keep them out; their games stay"))
 _UNSUSPEND = Manual("unsuspend ID", tr("let them in again"))
 _REPORTS = Manual("reports [page N|close NUMBER]", tr("list the reported games, or close one's reports"))
-_LOG = Manual("log [before LINE]", tr("show what organisers have done, newest first"))
+_LOG = Manual("log [before LINE]", tr("show what staff have done, newest first"))
 _NEW_IDS = Manual(
     "new-ids [open|closed]",
     tr("show or choose whether anyone may make an id"),
@@ -74,33 +65,6 @@ def summarised(reply: members.Summary) -> Reply:
     return Reply([Worded(reply, lambda done: [done.summary])])
 
 
-async def _groups(session: LineSession, _: str) -> Reply:
-    return Reply([Worded(await session.call(members.ListGroups()), _group_lines)])
-
-
-def _group_lines(listed: members.GroupSizes) -> Iterable[Words]:
-    if listed.groups:
-        yield tr("`room GROUP` shows who is in one:")
-    else:
-        yield tr("There is no group. `group NAME add ID` makes one.")
-    for each in listed.groups:
-        size = trn("{count} member", "{count} members", count=each.members)
-        yield f"  {as_word(each.name)}, {size}"
-
-
-async def _group(session: LineSession, arguments: str) -> Reply:
-    name, rest = first_word(arguments)
-    name, (verb, rest) = group_named(name) or name, first_word(rest)
-    match verb.lower():
-        case "add":
-            return summarised(await session.call(members.AddToGroup(name, _people(rest, _GROUP))))
-        case "remove":
-            return summarised(await session.call(members.RemoveFromGroup(name, _people(rest, _GROUP))))
-        case "delete" if not rest:
-            return summarised(await session.call(members.DeleteGroup(name)))
-    raise misuse(_GROUP.usage)
-
-
 async def _name(session: LineSession, arguments: str) -> Reply:
     user, text = _id_and_rest(arguments, _NAME)
     is_quoted = text.startswith('"') and text.endswith('"') and len(words_in(text)) == 1
@@ -108,22 +72,26 @@ async def _name(session: LineSession, arguments: str) -> Reply:
 
 
 async def _reset_passwords(session: LineSession, arguments: str) -> Reply:
-    return Reply([Worded(await session.call(members.ResetPasswords(_people(arguments, _RESET))), _login_lines)])
+    return Reply([Worded(await session.call(members.ResetPasswords(people_in(arguments, _RESET))), login_lines)])
 
 
-def _login_lines(given: members.NewLogins) -> Iterable[Words]:
+def login_lines(given: members.NewLogins) -> Iterable[Words]:
     yield tr("New passwords, which are not shown again:")
     yield from (f"  {each.id}  {each.password}" for each in given.logins)
 
 
 async def _remove(session: LineSession, arguments: str) -> Reply:
-    return summarised(await session.call(members.RemovePeople(_people(arguments, _REMOVE))))
+    return summarised(await session.call(members.RemovePeople(people_in(arguments, _REMOVE))))
 
 
 async def _announce(session: LineSession, text: str) -> Reply:
+    group = None
+    if group_named(text) is not None:
+        word, text = first_word(text)
+        group = group_named(word)
     if not text:
         raise misuse(_ANNOUNCE.usage)
-    return summarised(await session.call(moderation.Announce(text)))
+    return summarised(await session.call(moderation.Announce(text, group)))
 
 
 async def _mute(session: LineSession, arguments: str) -> Reply:
@@ -143,11 +111,11 @@ def _sanctioned(reply: moderation.Sanctioned, for_good: Sentence, until: Sentenc
 
 
 async def _unmute(session: LineSession, arguments: str) -> Reply:
-    return summarised(await session.call(moderation.Unmute(_id_alone(arguments, _UNMUTE))))
+    return summarised(await session.call(moderation.Unmute(id_alone(arguments, _UNMUTE))))
 
 
 async def _unsuspend(session: LineSession, arguments: str) -> Reply:
-    return summarised(await session.call(moderation.Unsuspend(_id_alone(arguments, _UNSUSPEND))))
+    return summarised(await session.call(moderation.Unsuspend(id_alone(arguments, _UNSUSPEND))))
 
 
 async def _reports(session: LineSession, arguments: str) -> Reply:
@@ -183,7 +151,7 @@ async def _log(session: LineSession, arguments: str) -> Reply:
 
 
 def _log_lines(page: moderation.OrganisersLog) -> Iterable[Words]:
-    yield tr("What organisers have done; times are UTC:") if page.log else tr("Nothing is in the log.")
+    yield tr("What staff have done; times are UTC:") if page.log else tr("Nothing is in the log.")
     for each in page.log:
         yield f"  {moment(each.at_ms)}  {each.text}" + (f" ({each.game_label})" if each.game_label else "")
     if page.more:
@@ -209,7 +177,7 @@ def _backup_lines(done: BackedUp) -> list[Words]:
     return [done.summary, f"file: {done.file}", *([warning(done.warning)] if done.warning else [])]
 
 
-def _people(text: str, manual: Manual) -> Named:
+def people_in(text: str, manual: Manual) -> Named:
     if not text:
         raise misuse(manual.usage)
     return read_named(words_in(text))
@@ -222,7 +190,7 @@ def _id_and_rest(text: str, manual: Manual) -> tuple[str, str]:
     return without_prefix(word), rest.strip()
 
 
-def _id_alone(text: str, manual: Manual) -> str:
+def id_alone(text: str, manual: Manual) -> str:
     user, rest = _id_and_rest(text, manual)
     if rest:
         raise misuse(manual.usage)
@@ -235,14 +203,17 @@ def _announced(event: events.Announced) -> Iterable[Words]:
 
 
 @lines_of.register
+def _looked_on(event: events.LookedOn) -> Iterable[Words]:
+    yield tr("{name} has opened your game {game} against the computer.", name=event.by, game=event.game)
+
+
+@lines_of.register
 def _reported(event: events.Reported) -> Iterable[Words]:
     line = tr("{name} reports game {game}: {text}") if event.text else tr("{name} reports game {game}.")
     yield line.filled(name=event.by, game=event.game, text=event.text)
 
 
 TABLE = [
-    Command(MEMBERS, Manual("groups", tr("list the groups")), _groups),
-    Command(MEMBERS, _GROUP, _group),
     Command(MEMBERS, _NAME, _name),
     Command(MEMBERS, _RESET, _reset_passwords),
     Command(MEMBERS, _REMOVE, _remove),

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from server.games.actions import Arbitration, CorrectClock, PauseGame, Rule, Unpause
-from server.games.match.results import NAME_OF_SIDE
+from server.games.match.results import NAME_OF_SIDE, UNFINISHED, VOID
 from server.games.match.state import Pause
 from server.games.refusal import Code, Refusal
 from server.play.events import Stepped
@@ -18,7 +18,7 @@ from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.audit import AuditDao, Deed, LogEntry
 from server.store.groups import GroupDao
-from server.store.open_matches import OpenMatchDao
+from server.store.open_matches import OpenMatch, OpenMatchDao
 from server.store.paging import batched
 
 _REPLAYED_AT_ONCE = 50
@@ -86,6 +86,23 @@ class Arbiter:
         changes, names = stepped.rating_changes or {}, stepped.match.info.players if stepped.match else ()
         return Ruled(bool(stepped.step), {names[side]: new - old for side, (old, new) in changes.items()})
 
+    async def leftovers(self, actor: Actor, named: People | None) -> list[OpenMatch]:
+        """Their unfinished games between two, outside tournaments."""
+        reach = await self._roles.reach(actor)
+        return await self._matches.friendly(_or_all(reach, named and await _ids_of(reach, named)))
+
+    async def void_leftovers(self, actor: Actor, named: People | None, only: Collection[int] | None) -> Sequence[int]:
+        """`only` are those that the actor has seen. One that ends meanwhile keeps its result."""
+        numbers = [each.number for each in await self.leftovers(actor, named) if only is None or each.number in only]
+        log = LogEntry(actor.user.id, Deed.RESULT, detail=VOID)
+        return _affected(await self._in_all(numbers, Rule(VOID, UNFINISHED), log), ()).games
+
+    async def powers(self, actor: Actor, game: int) -> tuple[bool, bool]:
+        """Whether they may step into it, and whether they may read all of its talk."""
+        reach = await self._roles.reach(actor)
+        await self._library.require_public(game)
+        return await reach.has_game(game), await reach.hears(game)
+
     async def correct_clock(self, actor: Actor, game: int, side: int, seconds: int) -> Stepped:
         detail = f"{NAME_OF_SIDE[side]} {seconds:+}"
         return await self._in_one_game(actor, game, CorrectClock(side, 1000 * seconds), Deed.CLOCK, detail)
@@ -139,15 +156,17 @@ class Arbiter:
         by_id = [LogEntry(actor.user.id, deed, user.id) for user in (named.users if named else ())]
         return by_id + [LogEntry(actor.user.id, deed, detail=f"group:{g.name}", groups=[g.key]) for g in groups]
 
-    async def _in_all(self, numbers: Collection[int], action: Arbitration) -> list[Stepped]:
+    async def _in_all(
+        self, numbers: Collection[int], action: Arbitration, log: LogEntry | None = None
+    ) -> list[Stepped]:
         """A game whose clock runs here is in memory. Those all get in line for their locks at once, and go first."""
         instant_ms, steps = self._now_ms(), []
 
         async def act(game: int) -> None:
             try:
-                steps.append(await self._games.arbitrate(game, action, instant_ms))
+                steps.append(await self._games.arbitrate(game, action, instant_ms, log and log._replace(game=game)))
             except Refusal as refusal:
-                if refusal.code is not Code.NO_GAME:  # which means that it has just ended, or is deleted or damaged
+                if refusal.code not in (Code.NO_GAME, Code.STALE):  # it has just ended, or is deleted or damaged
                     raise
 
         here = [game for game in numbers if self._games.is_in_memory(game)]

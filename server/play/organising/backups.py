@@ -49,6 +49,7 @@ _AFTER_START_S = 0.5  # so that the server listens first
 _LOOK_EVERY_S = 20.0  # for a stick that has been plugged in, and for what is due after a sleep
 _DAILY_MS = 24 * 3600_000
 _SOON_MS = 600_000  # after a failure, and for the first class of a new server
+_HOUR = timedelta(hours=1)
 _MONTH = timedelta(days=30)
 _LONGEST_PATH = 1000
 # Windows's numbers for a drive that is empty or failing, which Python takes for a denied access.
@@ -115,6 +116,16 @@ class Backups:
             except Refusal:
                 await self._look(folder)
                 raise
+
+    async def back_up_unless_recent(self) -> None:
+        """Unless there is one from the last hour. If it fails, the organisers' pages say so."""
+        if folder := self._folder:
+            async with self._one_at_a_time:
+                await self._look(folder)
+                if not (self._last and now() - _HOUR < self._last.made <= now()):
+                    with contextlib.suppress(Refusal):
+                        await self._make(folder, always=True)
+                    await self._look(folder)
 
     async def open_last(self, actor: Actor) -> tuple[Backup, BinaryIO]:
         """For a download, which the log notes."""

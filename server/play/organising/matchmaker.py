@@ -1,6 +1,7 @@
 """Starting games for other people: for two by name, or for all who are free."""
 
 from collections.abc import Sequence
+from itertools import chain
 from random import Random
 from typing import NamedTuple
 
@@ -8,6 +9,7 @@ from msgspec import Struct
 
 from infra.sql import Transaction
 from server.games.match.terms import Terms
+from server.play.organising.pairs import Candidate, make_pairs
 from server.play.organising.room_monitor import Attendee, RoomMonitor
 from server.play.people.actor import Actor
 from server.play.people.finder import People
@@ -16,6 +18,7 @@ from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.starter import NewMatch, Starter
 from server.store.audit import Deed, LogEntry
+from server.store.meetings import MeetingDao, note_sat_out
 from server.store.open_matches import OpenMatchDao
 from server.store.users import User
 
@@ -40,12 +43,14 @@ class Matchmaker:
     def __init__(
         self,
         matches: OpenMatchDao,
+        meetings: MeetingDao,
         roles: Roles,
         room_monitor: RoomMonitor,
         starter: Starter,
         chance: Random,
     ) -> None:
         self._matches = matches
+        self._meetings = meetings
         self._roles = roles
         self._room = room_monitor
         self._starter = starter
@@ -69,18 +74,21 @@ class Matchmaker:
                 return Paired(games)
         raise Reason.PEOPLE_CHANGED.refusal()
 
-    async def pair_all(self, actor: Actor, group: str | None, terms: Terms) -> Paired:
-        """Those of the group who are online and free. With no group it is everyone online but the staff."""
+    async def pair_all(self, actor: Actor, group: str | None, terms: Terms, but: Sequence[User] = ()) -> Paired:
+        """Those of the group who are online and free. With no group it is all online whom the actor teaches."""
         reach = await self._require_allowed(actor, terms)
+        excused = {each.user.id for each in await reach.people(People(but))} if but else set()
         for _ in range(_ATTEMPTS):
-            people = await self._room.attendees(
-                await (self._room.online(reach) if group is None else reach.members(group))
-            )
+            members = await (self._room.online(reach) if group is None else reach.members(group))
+            people = await self._room.attendees([each for each in members if each.user.id not in excused])
             if group is None:
                 people = [each for each in people if each.is_online and not each.person.profile.is_staff]
-            pairs = self._near_in_rating([each for each in people if each.is_online and not each.busy_in])
-            if (games := await self._start(actor, pairs, terms) if pairs else []) is not None:
-                paired = {each.person.user.id for pair in pairs for each in pair}
+            free = {each.person.user.id: each for each in people if each.is_online and not each.busy_in}
+            pasts = await self._meetings.pasts([*free])
+            candidates = [Candidate(each, free[each].person.rating.rating, pasts[each]) for each in free]
+            ids = await actor.long_work.run(make_pairs, candidates, self._chance)
+            pairs, paired = [(free[white], free[black]) for white, black in ids], {*chain(*ids)}
+            if (games := await self._start(actor, pairs, terms, [*free.keys() - paired]) if pairs else []) is not None:
                 return Paired(games, [each for each in people if each.person.user.id not in paired])
         raise Reason.PEOPLE_CHANGED.refusal()
 
@@ -90,13 +98,9 @@ class Matchmaker:
             raise Reason.PAIRED_COLOUR.refusal()
         return reach
 
-    def _near_in_rating(self, free: Sequence[Attendee]) -> list[_Pair]:
-        """Chance decides the colours and the order among equals. It also picks who sits out, to spare the weakest."""
-        order = self._chance.sample(free, len(free) - len(free) % 2)
-        order.sort(key=lambda each: -each.person.rating.rating)
-        return [(a, b) if self._chance.randrange(2) else (b, a) for a, b in zip(order[::2], order[1::2], strict=True)]
-
-    async def _start(self, actor: Actor, pairs: Sequence[_Pair], terms: Terms) -> list[NewPair] | None:
+    async def _start(
+        self, actor: Actor, pairs: Sequence[_Pair], terms: Terms, odd: Sequence[str] = ()
+    ) -> list[NewPair] | None:
         """None if one of them has begun another game since they were looked at."""
         users = [(white.person.user, black.person.user) for white, black in pairs]
         known = {match.number for pair in pairs for each in pair for match in each.matches}
@@ -106,7 +110,8 @@ class Matchmaker:
                 LogEntry(actor.user.id, Deed.PAIR, game=number, about=[white.id, black.id])
                 for number, (white, black) in zip(numbers, users, strict=True)
             ]
-            return self._matches.reserve_players([user.id for pair in users for user in pair], known, log)
+            yield from self._matches.reserve_players([user.id for pair in users for user in pair], known, log)
+            yield from note_sat_out(odd)
 
         if (numbers := await self._starter.start_together([NewMatch(terms, pair) for pair in users], before)) is None:
             return None

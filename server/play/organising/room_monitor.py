@@ -65,6 +65,7 @@ class RoomState(NamedTuple):
     has_more_people: bool
     ended: Sequence[EndedMatch]
     has_more_ended: bool
+    against_computer: Mapping[str, int]  # by the id of a pupil who is online
 
     @property
     def changes_at_ms(self) -> int | None:
@@ -111,13 +112,16 @@ class RoomMonitor:
             # A move in one of these would change the room, and only a game in memory hears of another server's moves.
             idle = {match.number for each in attendees if each.doing is Doing.FREE for match in each.unpaused}
             await self._wall.boards(sorted(idle))
+        groups = {user_id: reach.own_among(own) for user_id, own in (await self._groups.of(user_ids)).items()}
+        online = [each.person for each in attendees if each.is_online and not each.person.profile.is_staff]
         return RoomState(
             attendees,
-            {user_id: reach.own_among(groups) for user_id, groups in (await self._groups.of(user_ids)).items()},
+            groups,
             await self._games.sides_present(sorted(waiting)),
             len(people) > LARGEST_GROUP,
             ended[:_MOST_ENDED_IN_THE_ROOM],
             len(ended) > _MOST_ENDED_IN_THE_ROOM,
+            await self._matches.against_computer([each.user.id for each in online if groups[each.user.id]]),
         )
 
     async def boards(self, actor: Actor, group: str | None, on_a_page: bool) -> WallBoards:

@@ -33,7 +33,7 @@ export class Actions {
     this.#page = page;
   }
 
-  /** Only an organiser's browser fetches these. */
+  /** Only the browser of one who may use them fetches these. */
   async addArbiter() {
     this.#arbiter = await import("../organising/arbiter.js");
     this.draw(this.#game);

@@ -1,6 +1,6 @@
 // The chess page: it joins the game, the board and the panels, and draws them all after any change.
 
-import { $, isShortcut, onSubmit } from "../common/dom.js";
+import { $, isShortcut, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { isStaff, openGamePage } from "../common/shell.js";
@@ -206,5 +206,12 @@ openGamePage("chess", (/** @type {Wire.ChessFront} */ front) => {
   else draw();
   if (isAnother) followRematch(game, draw);
   openTalk(game);
-  if (isStaff && game?.watching) actions.addArbiter();
+  if (isStaff && game?.watching) addPowers(game.number);
 });
+
+async function addPowers(/** @type {number} */ number) {
+  const powers = await link.request("read-game-powers", { game: number });
+  if (game?.number !== number) return;
+  if (powers.may_rule) actions.addArbiter();
+  if (powers.reads_all_talk) setText($("#talk-title"), tr("Talk"));
+}

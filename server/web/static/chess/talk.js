@@ -15,7 +15,7 @@ import { otherThan } from "./position.js";
 let game = null;
 /** Null unless the game is between two people. @type {Transcript} */
 let transcript = null;
-/** An organiser may read the players' talk, but as a spectator gets no events for it. @type {{ stop(): unknown }} */
+/** Staff may read the players' talk, but as a spectator gets no events for it. @type {{ stop(): unknown }} */
 let overheard = null;
 /** @type {{ stop(): unknown }} */
 let setting = null;
@@ -37,7 +37,7 @@ export async function openTalk(shown) {
   const { number, watching } = game;
   if (transcript?.game !== number) transcript = new Transcript($("#said"), number, isStaff);
   if (watching && isStaff) overheard = link.follow("read-talk", { game: number }, (talk) => transcript.show(talk));
-  setText($("#talk-title"), watching && !isStaff ? tr("Spectators' talk") : tr("Talk"));
+  setText($("#talk-title"), watching ? tr("Spectators' talk") : tr("Talk"));
   $("#block").hidden = watching;
   setting = link.follow("show-talk-setting", {}, ({ talk_on: isOn, kept_days: days }) => {
     $("#talk form").hidden = !isOn;
@@ -50,15 +50,16 @@ export async function openTalk(shown) {
   ]);
   if (kept.error || !transcript) return;
   drawBlock(Boolean(list?.blocked?.includes(opponent())));
-  const until = muted?.until_ms && tr("An organiser has muted you until {time}.", { time: timeOf(muted.until_ms) });
-  setText($("#silenced"), muted ? until || tr("An organiser has muted you.") : "");
+  const until =
+    muted?.until_ms && tr("A teacher or organiser has muted you until {time}.", { time: timeOf(muted.until_ms) });
+  setText($("#silenced"), muted ? until || tr("A teacher or organiser has muted you.") : "");
 }
 
 /** @param {boolean} watching @param {number} days */
 function readers(watching, days) {
   const who = watching
-    ? tr("Spectators and the organisers can read what you say.")
-    : tr("Your opponent and the organisers can read what you say.");
+    ? tr("Spectators, teachers and organisers can read what you say.")
+    : tr("Your opponent, teachers and organisers can read what you say.");
   return `${who} ${trn("It is kept for {days} day.", "It is kept for {days} days.", { days })}`;
 }
 
@@ -72,13 +73,13 @@ function openReport() {
   const { number } = game;
   openForm("reporting", {
     title: tr("Report this game"),
-    about: tr("The organisers are asked to look at the game and its talk. They see who asked."),
+    about: tr("The teachers and organisers are asked to look at the game and its talk. They see who asked."),
     fields: [field(tr("What is wrong? (optional)"), { name: "text", maxlength: 400, autocomplete: "off" })],
     verb: tr("Report"),
     async submit({ text }) {
       const reply = await link.request("report", { game: number, text });
       if (reply.error) return reasonOf(reply);
-      if (reply.has_organisers) toast(tr("The organisers are told."));
+      if (reply.has_organisers) toast(tr("The teachers and organisers are told."));
       else toast(tr("The report is kept, but this server has no organiser yet."));
     },
   });

@@ -195,6 +195,9 @@ export function listenForCalls() {
   link.on("waiting", goOrCall);
   link.on("elsewhere", remind);
   link.on("announcement", announce);
+  link.on("looked-on", ({ onlooker: { by, game } }) =>
+    toast(tr("{name} has opened your game {game} against the computer.", { name: short(by), game })),
+  );
   link.on("missed-talk", showMissedTalk);
   link.on("homework", showHomework);
   listenForTournaments();

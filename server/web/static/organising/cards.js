@@ -8,7 +8,7 @@ import { choice } from "../common/forms.js";
 import { get } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed, dismiss, toast } from "../common/messages.js";
-import { isStaff, user } from "../common/shell.js";
+import { isOrganiser, isStaff, user } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { named, nameOf } from "./requests.js";
 
@@ -123,7 +123,9 @@ class Sheet {
     const why =
       reasonOf(reply) ||
       tr("The cards have no address: other devices are not let in, or this computer is on no network.");
-    const settings = element("a", { href: "/settings", target: "_blank" }, tr("Open the settings in a new tab"));
+    const settings = isOrganiser
+      ? element("a", { href: "/settings", target: "_blank" }, tr("Open the settings in a new tab"))
+      : tr("An organiser can change that in the settings.");
     const warning = element("p", { class: "warning" }, why, " ", settings);
     const lookAgain = async () => {
       const { addresses = [] } = await get("/login-address");

@@ -14,6 +14,7 @@ const PAGES = {
   room: tr("Room"),
   wall: tr("Wall"),
   homework: tr("Homework"),
+  classes: tr("Classes"),
   class: tr("Add a class"),
   settings: tr("Settings"),
 };

@@ -1,4 +1,4 @@
-// All that an organiser can change about one person: their name, groups and password, and whether they may talk or log in.
+// All that staff can change about one person: their name, groups and password, and whether they may talk or log in.
 
 import { playerAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
@@ -7,6 +7,7 @@ import { reasonOf, timeOf } from "../common/format.js";
 import { field, openDialog, optionsOf, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed } from "../common/messages.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { resetPasswords } from "./cards.js";
 import { named, nameOf, perform } from "./requests.js";
@@ -57,6 +58,13 @@ export function confirmedRemoval(people) {
 /** Resolves with whether they are gone. @param {Person[]} people */
 export const removePeople = async (people) =>
   (await confirmedRemoval(people)) && perform("remove-people", { people: named(people) });
+
+/** A teacher cannot put back a pupil who is in none of their classes, and so is asked. @param {Wire.Member[]} people @param {string} group */
+export async function mayLeaveClass(people, group) {
+  const lost = isOrganiser ? [] : people.filter(({ groups }) => groups.every((name) => name === group));
+  const detail = tr("They are in no other class of yours, so only an organiser can put them back.");
+  return !lost.length || confirmed(tr("Take them out of {group}?", { group }), tr("Take out"), detail, lost);
+}
 
 /** @param {string} id */
 export async function openPerson(id) {
@@ -113,11 +121,10 @@ function groupTicks(person, tell) {
   const ticks = person.all_groups.map((group) => {
     async function change(/** @type {{ target: HTMLInputElement }} */ { target }) {
       const joins = target.checked;
-      const answer = await link.request(joins ? "add-to-group" : "remove-from-group", {
-        group,
-        people: named([person]),
-      });
-      if (!tell(answer)) target.checked = !joins;
+      const request = joins ? "add-to-group" : "remove-from-group";
+      const isSure = joins || (await mayLeaveClass([person], group));
+      if (!(isSure && tell(await link.request(request, { group, people: named([person]) })))) target.checked = !joins;
+      else person.groups = joins ? [...person.groups, group] : person.groups.filter((name) => name !== group);
     }
     return tick(group, { change, checked: person.groups.includes(group) && "" });
   });

@@ -11,6 +11,7 @@ import { nameOf } from "../organising/requests.js";
 import { openTalk } from "./records.js";
 
 const rows = new Keyed($("#games ul"), (/** @type {Wire.RoomGame} */ { game }) => game, gameRow);
+const computerRows = new Keyed($("#computer-games"), (/** @type {Wire.RoomPerson} */ { id }) => id, computerRow);
 
 /** @param {Wire.InTheRoom} room */
 export function showGames({ people, ended, more_ended: moreEnded }) {
@@ -18,7 +19,10 @@ export function showGames({ people, ended, more_ended: moreEnded }) {
   const byNumber = new Map([...people.flatMap(({ games }) => games), ...ended].map((game) => [game.game, game]));
   const games = [...byNumber.values()].sort((one, other) => other.game - one.game);
   rows.show(games.map((game) => ({ ...game, waits_for: game.waits_for.map((id) => names.get(id) ?? id) })));
-  $("#no-games").hidden = games.length > 0;
+  const alone = people.filter((person) => person.computer_game);
+  computerRows.show(alone);
+  $("#no-games").hidden = games.length + alone.length > 0;
+  $("#void-leftovers").hidden = games.every(({ result }) => result);
   $("#more-games").hidden = !people.some((person) => person.more_games);
   $("#more-ended").hidden = !moreEnded;
   $("#resume-all").classList.toggle("halt", games.some(isPaused));
@@ -29,6 +33,17 @@ function stateOf({ result, waits_for: names, paused }) {
   if (result) return resultText(result);
   if (names.length) return tr("Waits for {names}", { names: isolated(listed(names)) });
   return paused ? (paused === "organiser" ? tr("Paused") : tr("Adjourned")) : "";
+}
+
+function computerRow() {
+  const [title, number] = [element("strong"), element("small")];
+  const what = element("a", { class: "what" }, title, number);
+  function draw(/** @type {Wire.RoomPerson} */ { id, computer_game: game }) {
+    what.href = addressOf("chess", game);
+    setText(title, tr("{name} – the computer", { name: isolated(id) }));
+    setText(number, tr("Game {game}", { game }));
+  }
+  return { root: element("li", {}, what), draw };
 }
 
 /** @param {Wire.RoomGame} game */

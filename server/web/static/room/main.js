@@ -3,20 +3,23 @@
 import { $, onClick, setText } from "../common/dom.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { backupWarning } from "../organising/backup-warning.js";
 import { resetPasswords } from "../organising/cards.js";
 import { followNewIds } from "../organising/new-ids.js";
 import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
-import { removePeople } from "../organising/person.js";
+import { mayLeaveClass, removePeople } from "../organising/person.js";
 import { named, perform, submit } from "../organising/requests.js";
+import { openRetire } from "../organising/retiring.js";
 import { showGames } from "./games.js";
-import { openAddToGroup, openRemoveGroup } from "./groups.js";
+import { openAddToGroup } from "./groups.js";
+import { voidLeftovers } from "./hour.js";
 import { openPairAll, openPairTwo } from "./pairing.js";
 import { People } from "./people.js";
 import { followRecords } from "./records.js";
 
-const ABOUT_THE_PEOPLE = "#people, #pair-all, #pair-two";
+const ABOUT_THE_PEOPLE = "#people, #pair-all, #pair-two, #void-leftovers";
 
 const people = new People();
 const group = new ShownGroup(follow);
@@ -44,12 +47,30 @@ function pauseOrResume(request, which) {
 }
 
 function openAnnounce() {
+  const everyone = isOrganiser
+    ? tr("Everyone who is online sees it at the top of their page, in whatever group.")
+    : tr("All of your pupils who are online see it at the top of their page.");
   openForm("announcement", {
     title: tr("Announce"),
-    about: tr("Everyone who is online sees it at the top of their page, in whatever group."),
+    about: group.name
+      ? tr("Those of {group} who are online see it at the top of their page.", { group: group.name })
+      : everyone,
     fields: [field(tr("Your words"), { name: "text", required: "", maxlength: 400, dir: "auto", autocomplete: "off" })],
     verb: tr("Announce"),
-    submit: ({ text }) => submit("announce", { text }),
+    submit: ({ text }) => submit("announce", { text, group: group.name || null }),
+  });
+}
+
+let followsServer = false;
+
+/** What concerns the whole server is for organisers. */
+function followServer() {
+  if (followsServer || !isOrganiser) return;
+  followsServer = true;
+  followNewIds();
+  link.follow("show-backups", {}, (state) => {
+    setText($("#backup-warning span"), backupWarning(state));
+    $("#backup-warning").hidden = !backupWarning(state);
   });
 }
 
@@ -61,18 +82,18 @@ onClick("#pair-all", () => openPairAll(group.name, people.all));
 onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, people.ticked, untick));
 onClick("#pause-all", () => pauseOrResume("pause-games", shownGroup()));
 onClick("#resume-all", () => pauseOrResume("resume-games", shownGroup()));
+onClick("#void-leftovers", () => voidLeftovers(shownGroup(), people.all));
 onClick("#announce", openAnnounce);
 onClick("#pause-ticked", () => pauseOrResume("pause-games", named(people.ticked)));
 onClick("#resume-ticked", () => pauseOrResume("resume-games", named(people.ticked)));
 onClick("#add-ticked", () => openAddToGroup(group.names, people.ticked, untick));
-onClick("#take-out-ticked", () => perform("remove-from-group", { group: group.name, people: named(people.ticked) }));
+onClick("#take-out-ticked", async () => {
+  const [name, { ticked }] = [group.name, people];
+  if (await mayLeaveClass(ticked, name)) await perform("remove-from-group", { group: name, people: named(ticked) });
+});
 onClick("#reset-ticked", () => resetPasswords(playersAmong(people.ticked)));
 onClick("#remove-ticked", () => removePeople(playersAmong(people.ticked)));
-onClick("#remove-group", () => openRemoveGroup(group.name, playersAmong(people.all)));
+onClick("#remove-group", () => openRetire(group.name));
 followRecords();
-followNewIds();
-link.follow("show-backups", {}, (state) => {
-  setText($("#backup-warning span"), backupWarning(state));
-  $("#backup-warning").hidden = !backupWarning(state);
-});
+link.on("greeting", followServer);
 openOrganiserPage("room");

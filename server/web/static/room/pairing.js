@@ -1,30 +1,38 @@
 // The dialogs that start games for other people. The browser remembers the terms for the next round.
 
 import { isolated } from "../common/bidi.js";
-import { $, setText } from "../common/dom.js";
+import { $, element, setText } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { choice, openForm, sideBySide, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
 import { tr, trn } from "../common/words.js";
+import { nameOf } from "../organising/requests.js";
 import { DOING } from "./people.js";
 
 const FIRST_TERMS = { minutes: "10", added: "5", rules: "standard", rated: "" };
 
 /** @param {string} group @param {Wire.RoomPerson[]} people */
 export function openPairAll(group, people) {
-  const free = people.filter((person) => person.online && person.free && (group || person.role !== "organiser"));
+  const free = people.filter(
+    (person) => person.online && person.free && (group || !["organiser", "teacher"].includes(person.role)),
+  );
+  const ticks = free.map((person) => tick(element("bdi", {}, nameOf(person)), { value: person.id, checked: "" }));
+  const unticked = () => free.filter((_, index) => !$("input", ticks[index]).checked).map(({ id }) => id);
   openForm("pairing", {
     title: group ? tr("Pair all of {group}", { group }) : tr("Pair everyone"),
     about: trn(
-      "{count} person is online and free. Near ratings play each other.",
-      "{count} people are online and free. Near ratings play each other.",
+      "{count} person is online and free. Untick anyone who is not to play.",
+      "{count} people are online and free. Untick anyone who is not to play.",
       { count: free.length },
     ),
-    fields: termsFields(),
+    fields: [element("fieldset", { class: "row", "aria-label": tr("Who plays") }, ...ticks), ...termsFields()],
     verb: tr("Start"),
     submit: async (values) =>
-      showPairs(await link.request("pair-all", { group: group || null, terms: termsIn(values) }), values),
+      showPairs(
+        await link.request("pair-all", { group: group || null, terms: termsIn(values), but: unticked() }),
+        values,
+      ),
   });
 }
 

@@ -5,6 +5,7 @@ import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
 import { ratingText } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { resetPasswords } from "../organising/cards.js";
 import { openPerson, sanctionText } from "../organising/person.js";
@@ -63,21 +64,26 @@ export class People {
     const found = this.#found();
     const { size } = this.#ticked;
     const counts = { playing: 0, free: 0, away: 0 };
-    for (const { doing, role } of this.all) if (role !== "organiser") counts[doing]++;
+    for (const { doing, role } of this.all) if (role !== "organiser" && role !== "teacher") counts[doing]++;
     this.#rows.show(found);
     const values = { online: counts.playing + counts.free, ...counts };
     setText($("#counts"), tr("{online} online: {playing} playing, {free} free. {away} away.", values));
-    const isNew = !this.#group && this.all.length < 2;
-    const nobody = isNew
-      ? tr("Nobody else has an id yet. Add a class from a list of names.")
-      : tr("Nobody here has that name.");
-    setText($("#nobody"), isNew || !found.length ? nobody : "");
+    setText($("#nobody"), this.#whyEmpty() || (found.length ? "" : tr("Nobody here has that name.")));
     const areAll = size > 0 && found.every(({ id }) => this.#ticked.has(id));
     Object.assign($("#tick-all"), { checked: areAll, indeterminate: size > 0 && !areAll });
     $("#ticked").hidden = !size;
     $("#pair-ticked").hidden = size !== 2;
     $("#reset-ticked").disabled = $("#remove-ticked").disabled = this.ticked.every(({ role }) => role === "organiser");
     setText($("#ticked strong"), trn("{count} selected", "{count} selected", { count: size }));
+  }
+
+  #whyEmpty() {
+    const { length } = this.all;
+    if (this.#group) return length ? "" : tr("Nobody is in this class yet. Add a class from a list of names.");
+    if (isOrganiser) return length > 1 ? "" : tr("Nobody else has an id yet. Add a class from a list of names.");
+    return length
+      ? ""
+      : tr("You have no pupils yet. Add a class from a list of names, or ask an organiser to share one.");
   }
 
   /** @param {Wire.RoomPerson} person */
@@ -115,6 +121,7 @@ export class People {
       ratingText(person),
       ...person.groups.filter((name) => name !== this.#group),
       person.role === "organiser" && tr("organiser"),
+      person.role === "teacher" && tr("teacher"),
       person.role === "bot" && tr("bot"),
       !person.has_password && tr("no password"),
       person.muted && sanctionText("mute", person.muted),

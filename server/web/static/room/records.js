@@ -33,7 +33,7 @@ function reportRow({ game, game_label: title, by, text, at_ms: atMs }) {
 }
 
 export function followRecords() {
-  new FeedList($("#log"), tr("Nothing yet. Whatever organisers do is noted here."), logRow, "read-log", {
+  new FeedList($("#log"), tr("Nothing yet. Whatever teachers and organisers do is noted here."), logRow, "read-log", {
     itemsOf: ({ log }) => log,
     nextOf: ({ log, more }) => more && { before: log.at(-1).number },
   }).follow({});

@@ -29,15 +29,16 @@ export function drawControls(overview) {
     link.follow("list-groups", {}, (listed) => offerGroups(listed.groups.map(({ name }) => name)));
   followsGroups ||= isStaff;
   shown = overview;
-  const { state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
-  setText($("#warning"), isStaff ? warning() : "");
-  $("#controls").hidden = !isStaff || Boolean(ending && !pause);
-  $("#resume").hidden = !pause;
-  $("#bring-back").hidden = !dropouts.length;
-  $("#stop").hidden = Boolean(ending);
-  $("#start").hidden = $("#groups").hidden = state !== "open";
+  const { may_direct: mayDirect, state, waits_for: waitsFor, ending, pause, dropouts = [] } = shown;
+  setText($("#warning"), mayDirect ? warning() : "");
+  $("#controls").hidden = !isStaff || Boolean(ending && !pause) || !(mayDirect || takesEntries(shown));
+  $("#resume").hidden = !mayDirect || !pause;
+  $("#bring-back").hidden = !mayDirect || !dropouts.length;
+  $("#stop").hidden = !mayDirect || Boolean(ending);
+  $("#groups").hidden = state !== "open";
+  $("#start").hidden = !mayDirect || state !== "open";
   $("#start").disabled = shown.players < 2;
-  $("#next").hidden = shown.format === "arena" || !["organiser", "break", "players"].includes(waitsFor);
+  $("#next").hidden = !mayDirect || shown.format === "arena" || !["organiser", "break", "players"].includes(waitsFor);
   $("#enter").hidden = !takesEntries(shown);
 }
 

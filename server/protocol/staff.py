@@ -1,0 +1,99 @@
+"""Teachers, and whose each class is."""
+
+from collections.abc import Sequence
+
+from msgspec import Struct
+
+from server.play.organising.staff import Staff
+from server.play.people.accounts import read_user
+from server.protocol.caller import Caller
+from server.protocol.members import NewLogin, NewLogins, PeopleFeed, Summary
+from server.protocol.messages import Request
+from server.store.users import Role
+from server.words import tr
+
+
+class StaffMember(Struct):
+    id: str
+    real_name: str | None
+    role: Role
+
+
+class ClassTeacher(Struct):
+    id: str
+    real_name: str | None
+    may_unshare: bool
+
+
+class ListedClass(Struct):
+    name: str
+    members: int
+    teachers: Sequence[ClassTeacher]
+
+
+class StaffAndClasses(Struct):
+    staff: Sequence[StaffMember]
+    classes: Sequence[ListedClass]
+
+
+class ListStaff(PeopleFeed[StaffAndClasses], frozen=True):
+    pass
+
+
+class AddTeacher(Request[NewLogins], frozen=True):
+    id: str
+    real_name: str = ""
+    must_be_new: bool = False
+
+
+class RemoveTeacher(Request[Summary], frozen=True):
+    id: str
+
+
+class ShareGroup(Request[Summary], frozen=True):
+    group: str
+    id: str
+    shared: bool = True
+
+
+class GroupRenamed(Summary):
+    group: str
+
+
+class RenameGroup(Request[GroupRenamed], frozen=True):
+    group: str
+    name: str
+
+
+class StaffHandlers:
+    def __init__(self, staff: Staff) -> None:
+        self._staff = staff
+
+    async def list_staff(self, caller: Caller, request: ListStaff) -> StaffAndClasses:
+        staff, classes = await self._staff.listing(caller.actor)
+        return StaffAndClasses(
+            [StaffMember(each.user.name, each.profile.real_name, each.profile.role) for each in staff],
+            [
+                ListedClass(group.name, size, [ClassTeacher(s.teacher.name, s.real_name, may) for s, may in shares])
+                for group, size, shares in classes
+            ],
+        )
+
+    async def add_teacher(self, caller: Caller, request: AddTeacher) -> NewLogins:
+        user = read_user(request.id)
+        person, password = await self._staff.add(caller.actor, user, request.real_name, request.must_be_new)
+        return NewLogins([NewLogin(person.user.name, person.profile.real_name, password)])
+
+    async def remove_teacher(self, caller: Caller, request: RemoveTeacher) -> Summary:
+        user = await self._staff.remove(caller.actor, read_user(request.id))
+        return Summary(tr("{name} is no longer a teacher, and can still play.", name=user.name))
+
+    async def share_group(self, caller: Caller, request: ShareGroup) -> Summary:
+        change = self._staff.share if request.shared else self._staff.unshare
+        group, user = await change(caller.actor, request.group, read_user(request.id))
+        said = tr("{name} teaches {group}.") if request.shared else tr("{name} does not teach {group}.")
+        return Summary(said.filled(name=user.name, group=group.name))
+
+    async def rename_group(self, caller: Caller, request: RenameGroup) -> GroupRenamed:
+        old, new = await self._staff.rename(caller.actor, request.group, request.name)
+        return GroupRenamed(tr("{old} is now called {new}.", old=old.name, new=new.name), new.name)

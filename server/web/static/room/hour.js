@@ -1,0 +1,21 @@
+// The end of a lesson.
+
+import { attempt, confirmed, toast } from "../common/messages.js";
+import { tr, trn } from "../common/words.js";
+import { nameOf, perform } from "../organising/requests.js";
+
+/** Only the games that the question has named. @param {Wire.Named} people @param {Wire.Member[]} known */
+export async function voidLeftovers(people, known) {
+  const { games } = await attempt("list-leftovers", { people });
+  if (!games) return;
+  if (!games.length) return toast(tr("No game is unfinished, outside tournaments."));
+  const names = new Map(known.map((person) => [person.id, nameOf(person)]));
+  const boards = games.map(({ players }) => ({
+    id: players.join(" – "),
+    real_name: players.some((id) => names.get(id) !== id) && players.map((id) => names.get(id) ?? id).join(" – "),
+  }));
+  const question = trn("Void {count} unfinished game?", "Void {count} unfinished games?", { count: games.length });
+  const detail = tr("They end, count for nothing, and cannot go on. Tournament games stay as they are.");
+  if (await confirmed(question, tr("Void"), detail, boards))
+    await perform("void-leftovers", { people, only: games.map(({ game }) => game) });
+}
