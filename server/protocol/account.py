@@ -78,9 +78,11 @@ class AccountHandlers:
         self._tokens = tokens
 
     async def read_account(self, caller: Caller, request: ReadAccount) -> OwnAccount:
+        caller.actor.require_own_login()  # this begins a change of password, so say it before anything is typed
         return OwnAccount((await self._accounts.reread(caller.actor)).password_hash is not None)
 
     async def check_password(self, caller: Session, request: CheckPassword) -> Done:
+        caller.actor.require_own_login()
         if (await self._accounts.reread(caller.actor)).password_hash:
             user_id = caller.actor.user.id
             await self._accounts.check_password(user_id, request.password, caller.origin, lambda: caller.connected)

@@ -7,11 +7,12 @@ from infra.clock import calendar_ms
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.group_read import GroupRead
-from infra.sql import Sql, Transaction, Write, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks
 
 MOST_COOKIES_AN_ID = 20
 _SWEPT_A_LOGIN = 20
 _COLUMNS = "digest, user_id, stamp, front, expires_ms"
+_MARKED = "cookies LEFT JOIN code_cookies USING (digest)"
 
 
 class StoredCookie(NamedTuple):
@@ -20,6 +21,7 @@ class StoredCookie(NamedTuple):
     credential_version: int  # the user's, when the password was last proved
     front: int | None
     expires_ms: int
+    by_code: bool = False  # a class's code gave it, and no password
 
 
 class CookieDao:
@@ -37,8 +39,7 @@ class CookieDao:
         return await self._lookups.get(digest)
 
     async def still_there(self, digests: Sequence[str]) -> set[str]:
-        text = f"SELECT digest FROM cookies WHERE digest IN {marks(len(digests))}"
-        return {row[0] for row in await self._database.read(lambda: query(text, *digests))}
+        return {each.digest for each in await self._database.read(lambda: _read_cookies([*digests])) if each}
 
     async def set_front(self, digest: str, game: int | None) -> None:
         await self._change("UPDATE cookies SET front = ? WHERE digest = ?", game, digest)
@@ -56,18 +57,34 @@ class CookieDao:
         await self._commits.submit(_change_cookies, Write(text, values))
 
 
+def add_code_cookie(cookie: StoredCookie, group_key: str) -> Transaction[None]:
+    """It is good only for as long as the id stays in that class."""
+    yield from _write_cookies([cookie._replace(by_code=True)])
+    yield from insert(
+        "INSERT INTO code_cookies (digest, group_key, pupil_id)", [(cookie.digest, group_key, cookie.user_id)]
+    )
+
+
 def _read_cookies(digests: list[str]) -> Transaction[Sequence[StoredCookie | None]]:
-    text = f"SELECT {_COLUMNS} FROM cookies WHERE digest IN {marks(len(digests))} AND expires_ms > ?"
-    found = {row[0]: StoredCookie(*row) for row in (yield Sql(text, (*digests, calendar_ms())))}
+    rows = yield Sql(
+        f"SELECT {_COLUMNS}, group_key FROM {_MARKED} WHERE digest IN {marks(len(digests))} AND expires_ms > ?"
+        " AND (code_cookies.digest IS NULL OR group_key IS NOT NULL)",
+        (*digests, calendar_ms()),
+    )
+    found = {row[0]: StoredCookie._make((*row[:-1], row[-1] is not None)) for row in rows}
     return [found.get(digest) for digest in digests]
 
 
 def _write_cookies(cookies: list[StoredCookie]) -> Transaction[Sequence[None]]:
     text = "SELECT digest FROM cookies WHERE expires_ms <= ? ORDER BY expires_ms LIMIT ?"
     unwanted = [*(yield Sql(text, (calendar_ms(), _SWEPT_A_LOGIN)))]
-    yield from insert(f"INSERT INTO cookies ({_COLUMNS})", sorted(cookies))
-    for user_id in sorted({cookie.user_id for cookie in cookies}):
-        held = yield Sql("SELECT digest FROM cookies WHERE user_id = ? ORDER BY expires_ms DESC", (user_id,))
+    yield from insert(f"INSERT INTO cookies ({_COLUMNS})", sorted(cookie[:-1] for cookie in cookies))
+    # Those by a code are not counted: they expire soonest, and so would always be the first to go.
+    for user_id in sorted({cookie.user_id for cookie in cookies if not cookie.by_code}):
+        text = (
+            f"SELECT digest FROM {_MARKED} WHERE user_id = ? AND code_cookies.digest IS NULL ORDER BY expires_ms DESC"
+        )
+        held = yield Sql(text, (user_id,))
         unwanted += held[MOST_COOKIES_AN_ID:]
     if unwanted:
         yield Write(f"DELETE FROM cookies WHERE digest IN {marks(len(unwanted))}", [row[0] for row in unwanted])

@@ -60,7 +60,7 @@ class Callers:
         browser = await require_login(self._browsers, request)
         async with self._admission.turn_of(browser.account.user.id):
             with self.logged_in(browser.account, request) as caller:
-                caller.browser = browser
+                caller.browser, caller.actor.by_code = browser, browser.by_code
                 yield caller
 
     @contextlib.contextmanager

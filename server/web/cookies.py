@@ -7,6 +7,7 @@ from server.web.answers import NotLoggedIn
 
 COOKIE = "adjourn"
 MARK_COOKIE = "adjourn-browser"  # keeps the mark, with which a token begins, past a logout
+KEY_COOKIE = "adjourn-class"  # the key of the last class code that the browser got right
 # The server forgets a cookie much sooner unless it is used.
 _COOKIE_KEPT_S = 365 * 24 * 3600
 
@@ -25,6 +26,9 @@ async def require_login(browsers: Browsers, request: web.Request) -> BrowserLogi
     return login
 
 
-def set_cookie(request: web.Request, response: web.Response, name: str, value: str) -> None:
+def set_cookie(
+    request: web.Request, response: web.Response, name: str, value: str, *, outlives_browser: bool = True
+) -> None:
     secure = request.secure or request.headers.get("Origin", "").startswith("https:")
-    response.set_cookie(name, value, max_age=_COOKIE_KEPT_S, httponly=True, samesite="Strict", secure=secure)
+    max_age = _COOKIE_KEPT_S if outlives_browser else None
+    response.set_cookie(name, value, max_age=max_age, httponly=True, samesite="Strict", secure=secure)

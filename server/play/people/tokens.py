@@ -1,4 +1,4 @@
-"""Tokens, with which a program plays as an id. They carry none of an organiser's powers."""
+"""Tokens, with which a program plays as an id. They carry none of the staff's powers."""
 
 import secrets
 from typing import NamedTuple
@@ -42,6 +42,7 @@ class Tokens:
         self.connected = ConnectionsByDigest(dao.still_there, _WATCH_EVERY_S)
 
     async def issue(self, actor: Actor, name: str) -> NewToken:
+        actor.require_own_login()
         return await issue_token(self._dao, await self._accounts.reread(actor), name)
 
     async def listing(self, actor: Actor) -> list[ListedToken]:
@@ -62,7 +63,7 @@ class Tokens:
         if not (holder and account and self._accounts.still_holds(account, holder.credential_version)):
             return None
         profile = account.profile
-        return account._replace(profile=profile._replace(role=Role.PLAYER)) if profile.is_organiser else account
+        return account._replace(profile=profile._replace(role=Role.PLAYER)) if profile.is_staff else account
 
     async def declare_a_bot(self, actor: Actor) -> None:
         """Only the operator can undo it."""

@@ -1,6 +1,7 @@
 // Logging in and out, and the password.
 
 import { takeFromAddress } from "./addresses.js";
+import { comesByCode, forgetLastChild, noteWayIn } from "./by-code.js";
 import { $, onClick, onSubmit, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
 import { post } from "./http.js";
@@ -34,6 +35,7 @@ export function setUpAccount() {
   if (cardId) followCard(cardId);
   link.on("stranger", ({ members_only: membersOnly, new_ids: newIds, school }) => {
     typed = null;
+    if (comesByCode() && !cardId) return backToJoin();
     Object.assign($("#login-school"), { textContent: school, hidden: !school });
     $("#forgotten").hidden = !resetToken();
     if (cardId) advise(tr("Type the password that is on your card."));
@@ -47,7 +49,17 @@ export function setUpAccount() {
       );
   });
   link.on("greeting", forgetResetToken);
+  link.on("greeting", ({ by_code: byCode }) => {
+    noteWayIn(byCode);
+    document.body.classList.toggle("by-code", byCode);
+  });
   link.on("logout", ({ why }) => setText($("#login .problem"), ENDED[why.reason]));
+}
+
+/** Back must not lead the next child to the page that the last one had open. */
+function backToJoin() {
+  forgetLastChild();
+  location.replace("/join");
 }
 
 /** @param {string} advice */
