@@ -724,6 +724,62 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pack_owners (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''class codes'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_codes (
+    group_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    code VARCHAR(191) NOT NULL UNIQUE,
+    code_key VARCHAR(191) NOT NULL UNIQUE,
+    expires_ms BIGINT NOT NULL,
+    opened_by VARCHAR(191) NOT NULL,
+    UNIQUE (opened_by, group_key),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (opened_by) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_uses (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (group_key) REFERENCES class_codes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_cookies (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    group_key VARCHAR(191),
+    pupil_id VARCHAR(191),
+    UNIQUE (group_key, pupil_id, digest),
+    FOREIGN KEY (digest) REFERENCES cookies (digest) ON DELETE CASCADE,
+    FOREIGN KEY (group_key, pupil_id) REFERENCES memberships (group_key, user_id)
+        ON DELETE SET NULL ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_keys (
+    code_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (expires_ms, code_key)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS wrong_codes (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    code_key VARCHAR(191) NOT NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (10)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1446,6 +1502,62 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pack_owners (
     user_id VARCHAR(191) NOT NULL,
     UNIQUE (user_id, name_key),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''class codes'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_codes (
+    group_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    code VARCHAR(191) NOT NULL UNIQUE,
+    code_key VARCHAR(191) NOT NULL UNIQUE,
+    expires_ms BIGINT NOT NULL,
+    opened_by VARCHAR(191) NOT NULL,
+    UNIQUE (opened_by, group_key),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (opened_by) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_uses (
+    group_key VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, user_id),
+    UNIQUE (user_id, group_key),
+    FOREIGN KEY (group_key) REFERENCES class_codes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_cookies (
+    digest VARCHAR(191) NOT NULL PRIMARY KEY,
+    group_key VARCHAR(191),
+    pupil_id VARCHAR(191),
+    UNIQUE (group_key, pupil_id, digest),
+    FOREIGN KEY (digest) REFERENCES cookies (digest) ON DELETE CASCADE,
+    FOREIGN KEY (group_key, pupil_id) REFERENCES memberships (group_key, user_id)
+        ON DELETE SET NULL ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_keys (
+    code_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    expires_ms BIGINT NOT NULL,
+    UNIQUE (expires_ms, code_key)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS wrong_codes (
+    number BIGINT NOT NULL PRIMARY KEY,
+    at_ms BIGINT NOT NULL,
+    code_key VARCHAR(191) NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -2,6 +2,7 @@
 
 from server.console.commands import (
     account,
+    class_codes,
     classes,
     club,
     lessons,
@@ -42,6 +43,7 @@ class Console:
             *tournaments.table(app.match_kinds),
             *talk.TABLE,
             *lessons.table(app.match_kinds),
+            *class_codes.TABLE,
             *teaching.TABLE,
             *classes.TABLE,
             *members.TABLE,

@@ -31,6 +31,7 @@ from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.organising.arbiter import Arbiter
 from server.play.organising.backups import Backups
+from server.play.organising.class_codes import ClassCodes
 from server.play.organising.class_importer import ClassImporter, Planner
 from server.play.organising.first_run import FirstRun
 from server.play.organising.matchmaker import Matchmaker
@@ -107,7 +108,7 @@ class App:
         self.admission = AdmissionControl(limits, store.database.pool)
         self.presence = presence = Presence(workers, self._long_work, self._processes, hub, peers)
         self.accounts = Accounts(store.users, presence, self.admission, peers, members_only, hub)
-        self.browsers = Browsers(store.cookies, self.accounts)
+        self.browsers = Browsers(store.cookies, self.accounts, hub)
         self.tokens = Tokens(store.tokens, store.people, self.accounts)
         self.settings = settings = LiveSettings(store.settings, flags or {}, hub)
         self.owner = owner = owner or OwnerTokens()
@@ -152,6 +153,7 @@ class App:
         self.safety = Safety(store.blocks, store.reports, store.people, finder, roles, self.library, hub)
         self._wall = Wall(live, time.now_ms, hub)
 
+        self.class_codes = ClassCodes(store.class_codes, store.code_attempts, roles, self.accounts, self.browsers)
         self._vacancies = Vacancies(store.games, games, time.now_ms)
         self.member_editor = MemberEditor(
             store.people, store.groups, store.members, store.reports, roles, finder, self.accounts, self._vacancies

@@ -294,6 +294,12 @@ class WentOffline(Event, frozen=True):
     user: User
 
 
+class CookiesDeleted(Event, frozen=True):
+    """On any server. Each closes the connections that it has for them."""
+
+    digests: Sequence[str]
+
+
 class GameFinished(Event, frozen=True):
     """This server has stored the result of a game with two sides, or a correction of it."""
 
@@ -336,6 +342,7 @@ SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | Unpaused | FinishedMeanwhile | TalkMissed | Announced
     | LookedOn
     | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
+    | CookiesDeleted
 )  # fmt: skip
 Topic = int | str  # a game's number, a user's id, or one of `topics`
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

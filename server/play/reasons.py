@@ -47,6 +47,17 @@ class Reason(Enum):
         ),
     )
 
+    CODE_WRONG = Code.NOT_ALLOWED, tr("That code is wrong, or too old. Look at it again, or ask your teacher.")
+    TOO_MANY_WRONG_CODES = (
+        Code.TOO_FAST,
+        tr("Too many wrong codes have been tried. Scan the QR code, or try again in a minute."),
+    )
+    NAME_NOT_OFFERED = Code.NOT_ALLOWED, tr("That name is taken, or is not in this class. Tell your teacher.")
+    IN_BY_CODE = (
+        Code.NOT_ALLOWED,
+        tr("You came in by a class code, so you can set no password and make no token. Log in with your id for that."),
+    )
+
     TOO_MANY_TOKENS = (
         Code.NOT_ALLOWED,
         trn(

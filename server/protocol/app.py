@@ -5,6 +5,7 @@ from server.protocol.account import AccountHandlers
 from server.protocol.analysis import AnalysisHandlers
 from server.protocol.backups import BackupHandlers
 from server.protocol.chess import ChessHandlers
+from server.protocol.class_codes import ClassCodeHandlers
 from server.protocol.class_lists import ClassListHandlers
 from server.protocol.club import ClubHandlers
 from server.protocol.feeds import Feeds
@@ -59,6 +60,7 @@ class Edge:
             GameListHandlers(app.library, app.kinds),
             RoomHandlers(app.room_monitor),
             LessonHandlers(app.matchmaker, app.arbiter, app.match_kinds),
+            ClassCodeHandlers(app.class_codes),
             ModerationHandlers(app.moderation),
             ClassListHandlers(app.class_importer),
             MemberHandlers(app.member_editor),

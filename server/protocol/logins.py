@@ -28,6 +28,7 @@ class Greeting(Struct):
 
     user: str
     role: Role
+    by_code: bool
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
     release: str  # of the pages. One of another release must reload
@@ -121,7 +122,7 @@ class Logins:
         """While `logging_in`: that game in front (0 for none), or else the cookie's if it is of that kind, or any."""
         actor = session.actor
         self._browsers.connect(browser, session)
-        session.browser = browser
+        session.browser, actor.by_code = browser, browser.by_code
         try:
             if game:
                 await self._choose(actor, browser, game)

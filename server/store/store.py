@@ -15,6 +15,8 @@ from server.store.backups import back_up_for_upgrade
 from server.store.bests import BestDao
 from server.store.blocks import BlockDao
 from server.store.challenges import ChallengeDao
+from server.store.class_codes import ClassCodeDao
+from server.store.code_attempts import AttemptDao
 from server.store.cookies import CookieDao
 from server.store.durability import refuse_statement_log
 from server.store.games import GameDao
@@ -52,6 +54,8 @@ class Store:
         self.ratings = RatingDao(database)
         self.challenges = ChallengeDao(database, commits)
         self.cookies = CookieDao(database, commits)
+        self.class_codes = ClassCodeDao(database, commits)
+        self.code_attempts = AttemptDao(database, commits)
         self.tokens = TokenDao(database, commits)
         self.archive = ArchiveDao(database, commits)
         self.sizes = SizeDao(database, commits)

@@ -29,6 +29,7 @@ from server.web.callers import Callers
 from server.web.cookies import token_of
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
+from server.web.join_routes import JoinRoutes
 from server.web.line_socket import LineSocket
 from server.web.links import LinkRoutes
 from server.web.login_routes import LoginRoutes
@@ -108,6 +109,7 @@ class WebServer:
         games = GameRoutes(callers, core.kinds, core.games, core.browsers, core.admission, self._assets)
         for routes in (
             logins,
+            JoinRoutes(core.class_codes, core.browsers, self._assets),
             games,
             SetupRoutes(core.first_run, core.browsers, self._assets),
             BackupRoutes(callers, core.backups),
@@ -119,7 +121,7 @@ class WebServer:
         ):
             app.add_routes(routes.table())
         app.add_routes(api.routes)
-        for name in self._assets.page_names - {"home", *core.kinds}:
+        for name in self._assets.page_names - {"home", "join", *core.kinds}:
             app.router.add_get(f"/{name}", partial(self._page, name))
         app.router.add_get("/ws", self._websocket, allow_head=False)
         app.router.add_get("/healthz", self._health)

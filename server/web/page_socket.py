@@ -91,7 +91,8 @@ class PageProtocol(Answerer[PageSession, bytes]):
         why = found.refusal or found.warning
         with reading_in(session.language):
             front: Any = pages.front(found.shown, name)  # in the shape that a page gets it in
-        greeting = Greeting(actor.user.name, actor.role, front, Problem.of(why) if why else None, self._release)
+        problem = Problem.of(why) if why else None
+        greeting = Greeting(actor.user.name, actor.role, actor.by_code, front, problem, self._release)
         self.reply(session, session.encode("greeting", greeting))
         return True
 

@@ -127,6 +127,7 @@ class Accounts:
 
     async def set_password(self, actor: Actor, password: str, origin: Origin) -> None:
         """Ends the id's other logins."""
+        actor.require_own_login()
         password_hash = await self._hashers.hash(password, actor.address)
         old, new = actor.credential_version, next_credential_version(actor.credential_version)
         actor.credential_version = new  # first, or the watch could see the change and end this login too

@@ -2,6 +2,7 @@
 
 from infra.fair_share import FairPool, Share
 from infra.workers import Worker
+from server.play.reasons import Reason
 from server.store.users import STAFF, Account
 
 _MOST_SIDES = 200
@@ -11,7 +12,7 @@ LONG = 2000
 
 class Actor:
     __slots__ = (
-        "_long_work", "_processes", "address", "credential_version", "is_screen", "key", "role", "sides",
+        "_long_work", "_processes", "address", "by_code", "credential_version", "is_screen", "key", "role", "sides",
         "user", "worker",
     )  # fmt: skip
 
@@ -23,6 +24,7 @@ class Actor:
         self.credential_version = account.credential_version
         self.role = account.profile.role  # may be stale, so only `Roles` grants rights
         self.is_screen = False  # a whole class looks at it, so nothing that is meant for the user is shown there
+        self.by_code = False  # they picked their name from a class's list, as any classmate could have
         self.address = address
         self.worker = worker
         self._long_work = long_work
@@ -34,6 +36,11 @@ class Actor:
     @property
     def seems_staff(self) -> bool:
         return self.role in STAFF
+
+    def require_own_login(self) -> None:
+        """For a password or a token, with which a login by a class's code would outlast the lesson."""
+        if self.by_code:
+            raise Reason.IN_BY_CODE.refusal()
 
     def still_holds(self, account: Account) -> bool:
         """Whether this is the account that they logged in to, and nothing has ended its logins since."""

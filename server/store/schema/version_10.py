@@ -63,6 +63,54 @@ _OWNERS = (
 # Homework.
 
 # Logins by a class's code.
+_CODES = (
+    "{insert_missing} INTO counters (name, last_used) VALUES ('class codes', 0)",
+    # Each class's last, which may have expired.
+    """
+    CREATE TABLE IF NOT EXISTS class_codes (
+        group_key {key} NOT NULL PRIMARY KEY,
+        code {key} NOT NULL UNIQUE,
+        code_key {key} NOT NULL UNIQUE,
+        expires_ms BIGINT NOT NULL,
+        opened_by {key} NOT NULL,
+        UNIQUE (opened_by, group_key),
+        FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+        FOREIGN KEY (opened_by) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS code_uses (
+        group_key {key} NOT NULL,
+        user_id {key} NOT NULL,
+        PRIMARY KEY (group_key, user_id),
+        UNIQUE (user_id, group_key),
+        FOREIGN KEY (group_key) REFERENCES class_codes (group_key) ON DELETE CASCADE ON UPDATE CASCADE,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    # A row must outlive its membership, or the cookie would pass for one that a password gave. With NULL it is void.
+    """
+    CREATE TABLE IF NOT EXISTS code_cookies (
+        digest {key} NOT NULL PRIMARY KEY,
+        group_key {key},
+        pupil_id {key},
+        UNIQUE (group_key, pupil_id, digest),
+        FOREIGN KEY (digest) REFERENCES cookies (digest) ON DELETE CASCADE,
+        FOREIGN KEY (group_key, pupil_id) REFERENCES memberships (group_key, user_id)
+            ON DELETE SET NULL ON UPDATE CASCADE
+    ) {options}""",
+    # The keys of all recent codes, by which a browser shows that it has given a right one.
+    """
+    CREATE TABLE IF NOT EXISTS code_keys (
+        code_key {key} NOT NULL PRIMARY KEY,
+        expires_ms BIGINT NOT NULL,
+        UNIQUE (expires_ms, code_key)
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS wrong_codes (
+        number BIGINT NOT NULL PRIMARY KEY,
+        at_ms BIGINT NOT NULL,
+        code_key {key} NOT NULL
+    ) {options}""",
+)
 
 # Forgetting.
 
@@ -70,6 +118,6 @@ STATEMENTS = (
     *_CLASSES,
     *_OWNERS,
     # homework
-    # codes
+    *_CODES,
     # forgetting
 )

@@ -39,6 +39,18 @@ class Tab:
         await self["#login [name=password]"].fill(password)
         await self.press("Log in")
 
+    async def tap_code(self, code):
+        """On the page `/join`."""
+        for digit in code.replace(" ", ""):
+            await self.press(digit)
+
+    async def join(self, code, name):
+        """Log in by the class's code, from the page `/join`. `name` is the real one, or else the id."""
+        await self.tap_code(code)
+        await self.press(name)
+        await self.press("Yes, it is me")
+        await expect(self["#log-out"]).not_to_have_attribute("hidden", "")
+
     async def press(self, name, within="body"):
         await self[within].get_by_role("button", name=name, exact=True).click()
 

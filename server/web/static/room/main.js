@@ -1,8 +1,10 @@
 // The room: who is here and what they play, with the controls for a whole lesson.
 
+import { groupAddress } from "../common/addresses.js";
 import { $, onClick, setText } from "../common/dom.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
+import { attempt } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { backupWarning } from "../organising/backup-warning.js";
@@ -74,10 +76,18 @@ function followServer() {
   });
 }
 
+/** A code that is still open is kept, since children may be tapping it in. */
+async function showClassCode() {
+  const { name } = group;
+  if (name && (await attempt("open-class-code", { group: name, keep: true })).error) return;
+  location.assign(groupAddress("/code", name));
+}
+
 const untick = () => people.tickAll(false);
 const shownGroup = () => (group.name ? { groups: [group.name] } : null);
 const playersAmong = (/** @type {Wire.Member[]} */ some) => some.filter(({ role }) => role !== "organiser");
 
+onClick("#class-code", showClassCode);
 onClick("#pair-all", () => openPairAll(group.name, people.all));
 onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, people.ticked, untick));
 onClick("#pause-all", () => pauseOrResume("pause-games", shownGroup()));
