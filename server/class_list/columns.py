@@ -54,12 +54,17 @@ def id_column(layout: Layout, is_id: IsId, wanted: str | None, has_names: bool) 
 
 
 def name_columns(columns: Sequence[Column], wanted: str | None = None) -> list[Column]:
-    """By their headings, in the order in which a name is said. `wanted` may name several, with commas between."""
+    """By their headings, in the order in which a name is said, unless `wanted` names them."""
     if wanted is not None:
-        return [_named(columns, each) for each in wanted.split(",")]
+        return named_columns(columns, wanted)
     given, family, whole = (column_for(columns, each) for each in (Detail.GIVEN_NAME, Detail.FAMILY_NAME, Detail.NAME))
     # Beside one part of a name, "Name" is the other part.
     return [each for each in (given or whole, family or (whole if given else None)) if each]
+
+
+def named_columns(columns: Sequence[Column], wanted: str) -> list[Column]:
+    """`wanted` has headings or numbers from 1, with commas between."""
+    return [_named(columns, each) for each in wanted.split(",")]
 
 
 def column_for(columns: Sequence[Column], detail: Detail) -> Column | None:

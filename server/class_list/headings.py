@@ -47,6 +47,18 @@ class Detail(Enum):
     YEAR = "grade"
 
 
+class Grouping(Enum):
+    """The headings of columns that may give groups. They do not mark a header, since a title has them as often."""
+
+    GROUPS = "groups|group[0-9]+|classes|gruppen|klassen|groupes|grupos|clases|groepen|группы"
+    SCHOOL = "school(name)?|campus|schule|école|établissement|escuela|colegio|centro|школа|학교명?|学校"
+    OTHER = (
+        f"({Detail.GROUP.value}|year(group|level)?|ncyear|grade(level)?|(team|section|house|club|set|division)s?"
+        "|(team|house|club)name|stream|category|agegroup|jahrgang|stufe|verein|mannschaft|équipe|niveau|equipo|curso"
+        "|sección|клуб|команда|학년|팀|동아리|부문|年级|学年)[0-9]*"
+    )
+
+
 _PATTERNS = {
     Heading.LOGIN: "(username|login(name|id)?|handle|nick(name)?)s?|benutzer(name)?|identifiant|usuario|логин|아이디",
     Heading.USER: "(user(id)?|account)s?",
@@ -77,6 +89,11 @@ def heading_of(cell: str) -> Heading:
 def detail_of(cell: str) -> Detail | None:
     key = key_of(cell[:100])
     return next((detail for detail in Detail if re.fullmatch(detail.value, key)), None)
+
+
+def grouping_of(cell: str) -> Grouping | None:
+    key = key_of(cell[:100])
+    return next((grouping for grouping in Grouping if re.fullmatch(grouping.value, key)), None)
 
 
 def shape_of(cell: str) -> tuple[str, bool, bool]:

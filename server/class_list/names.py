@@ -18,7 +18,7 @@ def whole_name(parts: Sequence[str], is_family_first: bool) -> str:
         parts = [part.strip() for part in reversed(parts[0].split(","))]
     elif len(parts) == 1 and is_family_first:
         parts = parts[0].split(" ", 1)[::-1]
-    return "".join(reversed(parts)) if len(parts) > 1 and _is_east_asian("".join(parts)) else " ".join(parts).strip()
+    return "".join(reversed(parts)) if len(parts) > 1 and is_east_asian("".join(parts)) else " ".join(parts).strip()
 
 
 def ids_for(name: str) -> Iterator[str]:
@@ -29,7 +29,7 @@ def ids_for(name: str) -> Iterator[str]:
     words = [word for each in unicodedata.normalize("NFC", name).split() if (word := _letters(each))]
     if not any(map(str.isalpha, "".join(words))):
         return
-    if len(words) == 1 or _is_east_asian("".join(words)):
+    if len(words) == 1 or is_east_asian("".join(words)):
         stem = "".join(words)[:_LONGEST_STEM]
     else:
         stem = f"{words[0][:_LONGEST_STEM]}.{words[-1][0]}"
@@ -53,5 +53,5 @@ def _letters(word: str) -> str:
     return "".join(kept).strip("-")
 
 
-def _is_east_asian(text: str) -> bool:
+def is_east_asian(text: str) -> bool:
     return all(unicodedata.east_asian_width(each) == "W" for each in text)

@@ -1,6 +1,7 @@
 """The people in a class list, and what became of every row that gives none. Whoever shows it chooses the words."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -17,15 +18,17 @@ from server.class_list.columns import (
     name_columns,
 )
 from server.class_list.gradebook import is_summary, lines_of_no_person
-from server.class_list.headings import FAMILY_NAME_FIRST, Detail, Heading, detail_of, heading_of, key_of
+from server.class_list.groups import GroupColumns, GroupOptions, distinct
+from server.class_list.headings import FAMILY_NAME_FIRST, Detail, Heading, detail_of, grouping_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, find_layout, may_be_header
-from server.class_list.names import ids_for, whole_name
+from server.class_list.names import ids_for, whole_name, words_of
 from server.class_list.table import ClassListError, Row, read_rows, read_text, without_text_marks
 from server.games.refusal import Refusal
 from server.games.text import fold, whole_number
 from server.words import tr
 
 RATINGS = range(100, 3501)
+MOST_GROUPS = 20  # that one list gives one person. Whoever is read with more gets no id
 
 _RATING = re.compile(r"(?:([1-3])[ ,.']?)?([0-9]{3})(?:[.,]0{1,2})?\??")  # a spreadsheet may write 1,200 or 1200.00
 _EMAIL = re.compile(r"([^@ ]+)@[^@ ]+\.[^@ ]+")
@@ -41,6 +44,7 @@ class RowFault(StrEnum):
     COMMENT = "comment"
     NO_PERSON = "no-person"
     REPEAT = "repeat"
+    MORE_GROUPS = "more-groups"  # for the person of an earlier row
     BAD_RATING = "bad-rating"  # only that cell is passed over
 
     # Someone gets no id.
@@ -49,21 +53,32 @@ class RowFault(StrEnum):
     BAD_ID = "bad-id"
     ID_TAKEN = "id-taken"
     EXTRA_CELLS = "extra-cells"
-    TOO_LONG = "too-long"  # the name or the group
+    TOO_LONG = "too-long"  # the name or a group
+    MANY_GROUPS = "many-groups"
+    NO_CLASS = "no-class"  # in a teacher's list
 
 
 class Person(NamedTuple):
     id: str | None  # as it is written; None if it is to be made from the name
     row: Row
     name: str
-    group: str
+    group: str  # their class, or empty
+    more_groups: tuple[str, ...]
     rating: int | None
+
+    @property
+    def groups(self) -> tuple[str, ...]:
+        return (self.group, *self.more_groups) if self.group else self.more_groups
+
+    @property
+    def group_keys(self) -> frozenset[str]:
+        return frozenset(map(fold, self.groups))
 
 
 class Unused(NamedTuple):
     row: Row
     fault: RowFault
-    earlier: Row | None = None  # the row that it repeats, or that took its id
+    earlier: Row | None = None  # the row that it repeats or adds to, or that took its id
     refusal: Refusal | None = None  # of a bad id
 
 
@@ -72,12 +87,13 @@ class ClassList:
     columns: Sequence[Column]
     column: Column | None  # of the ids; None if they are to be made from names
     name_columns: Sequence[Column]
-    group_column: Column | None
+    groups: GroupColumns
     rating_column: Column | None
     header: Row | None
     guessed_encoding: str | None
     names_are_ids: bool = False  # they are single words, and may have been meant as ids
     possible_header: Row | None = None  # a first row that is taken for a person, though nothing shows that it is one
+    mergeable: Row | None = None  # the first row that `merge_rows` adds to an earlier one, or would
     people: list[Person] = field(default_factory=list)
     passed_over: list[Unused] = field(default_factory=list)  # all but the header
     problems: list[Unused] = field(default_factory=list)
@@ -92,6 +108,7 @@ def read_class_list(
     encoding: str | None = None,
     has_header: bool | None = None,
     from_names: bool | None = None,
+    groups: GroupOptions = GroupOptions(),  # noqa: B008 (it is immutable)
 ) -> ClassList:
     """A useless file raises `ClassListError` or `DecodingError`.
 
@@ -114,12 +131,17 @@ def read_class_list(
         layout, passed_over = _lay_out(rows, is_id, heading, has_header, True)
         names = name_columns(columns_of(layout), ",".join(str(each.number) for each in names))
     columns, (_, header, body) = columns_of(layout), layout
-    group, rating = (column_for(columns, detail) for detail in (Detail.GROUP, Detail.RATING))
-    found = ClassList(columns, ids, names, group, rating, header, guessed, passed_over=passed_over)
+    group_columns, rating = GroupColumns(columns, header, groups), column_for(columns, Detail.RATING)
+    found = ClassList(columns, ids, names, group_columns, rating, header, guessed, passed_over=passed_over)
     found.names_are_ids = not (ids or from_names or len(names) > 1 or holds_names(names[0]))
     if has_header is None and header is None and may_be_header(body[0]):
         found.possible_header = body[0]
     _read_body(body, check_id, found)
+    if ids is None:
+        people, merged = _merged_by_name(found.people)
+        found.mergeable = merged[0].row if merged else None
+        if groups.merge_rows:
+            found.people, found.passed_over = people, [*passed_over, *merged]
     found.passed_over.sort(key=lambda unused: unused.row.line)
     return found
 
@@ -151,7 +173,9 @@ def _ids_and_names(
     layout: Layout, is_id: IsId, wanted: str | None, wanted_names: str | None, from_names: bool | None
 ) -> tuple[Column | None, list[Column]]:
     columns = columns_of(layout)
-    unheaded = [each for each in columns if holds_names(each) and not detail_of(each.heading)]
+    unheaded = [
+        each for each in columns if holds_names(each) and not (detail_of(each.heading) or grouping_of(each.heading))
+    ]
     names = name_columns(columns, wanted_names) or (unheaded if len(unheaded) == 1 else [])
     if from_names:
         if not (names or len(columns) == 1):
@@ -174,11 +198,11 @@ def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList) -> None
     at, header = (found.column or found.name_columns[0]).number - 1, found.header
     nobody = lines_of_no_person(body, at, has_ids=found.column is not None)
     is_family_first = any(re.fullmatch(FAMILY_NAME_FIRST, key_of(each.heading)) for each in found.name_columns)
-    seen: dict[str, Row] = {}
+    places: dict[str, int] = {}  # in `found.people`, by id
     for row in body:
         name, cell = whole_name([_cell(row, each) for each in found.name_columns], is_family_first), row.cell(at)
         rating = _cell(row, found.rating_column)
-        person = Person(found.column and _id_in(cell), row, name, _cell(row, found.group_column), _rating_in(rating))
+        person = Person(found.column and _id_in(cell), row, name, *found.groups.read(row), _rating_in(rating))
         if row.line in nobody:
             found.passed_over.append(Unused(row, RowFault.NO_PERSON))
         elif header and at and any(row.cells[len(header.cells) :]):
@@ -192,14 +216,54 @@ def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList) -> None
             found.problems.append(Unused(row, RowFault.NO_ID))
         elif refusal := _refusal_of(cell, check_id):
             found.problems.append(Unused(row, RowFault.BAD_ID, refusal=refusal))
-        elif (first := seen.setdefault(fold(person.id), row)) is row:
+        elif (place := places.setdefault(fold(person.id), len(found.people))) == len(found.people):
             found.people.append(person)
-        elif first.cells == row.cells:
-            found.passed_over.append(Unused(row, RowFault.REPEAT, first))
         else:
-            found.problems.append(Unused(row, RowFault.ID_TAKEN, first))
+            _read_again(person, place, at, found)
         if found.people and found.people[-1] is person and person.rating is None and rating.strip("-0 "):
             found.passed_over.append(Unused(row, RowFault.BAD_RATING))
+
+
+def _read_again(person: Person, place: int, id_at: int, found: ClassList) -> None:
+    """A row with the id of an earlier one. A timetable's export has a row for each of a pupil's groups."""
+    first = found.people[place]
+    has_same_name = not person.name or words_of(person.name) == words_of(first.name)
+    is_same = has_same_name and fold(first.row.cell(id_at)) == fold(person.row.cell(id_at))
+    of_groups = {each.number - 1 for each in (*found.groups.taken, *found.groups.offered)}
+    differing = {at for at, cell in enumerate(person.row.cells) if cell and cell != first.row.cell(at)}
+    if is_same and person.group_keys - first.group_keys:
+        found.people[place] = _with_groups_of(first, person)
+        found.passed_over.append(Unused(person.row, RowFault.MORE_GROUPS, first.row))
+    elif differing <= of_groups:
+        found.passed_over.append(Unused(person.row, RowFault.REPEAT, first.row))
+    else:
+        found.problems.append(Unused(person.row, RowFault.ID_TAKEN, first.row))
+
+
+def _merged_by_name(people: Sequence[Person]) -> tuple[list[Person], list[Unused]]:
+    """As if a name that comes again with another group were the same person. Also the rows that are then left over.
+
+    Where the rows of one name and class differ in their other groups, the class tells namesakes apart.
+    """
+    variants: defaultdict[tuple[frozenset[str], str], set[frozenset[str]]] = defaultdict(set)
+    for each in people:
+        variants[words_of(each.name), fold(each.group)].add(each.group_keys)
+    by_class = any(len(each) > 1 for each in variants.values())
+    kept, merged, places = list[Person](), [], dict[tuple[frozenset[str], str], int]()
+    for each in people:
+        place = places.setdefault((words_of(each.name), fold(each.group) if by_class else ""), len(kept))
+        if place < len(kept) and each.group_keys - kept[place].group_keys:
+            kept[place] = _with_groups_of(kept[place], each)
+            merged.append(Unused(each.row, RowFault.MORE_GROUPS, kept[place].row))
+        else:
+            kept.append(each)
+    return kept, merged
+
+
+def _with_groups_of(first: Person, later: Person) -> Person:
+    group = first.group or later.group
+    more = distinct([*first.more_groups, later.group, *later.more_groups], but=group)
+    return first._replace(group=group, more_groups=more[: MOST_GROUPS + 1], rating=first.rating or later.rating)
 
 
 def _cell(row: Row, column: Column | None) -> str:

@@ -18,7 +18,7 @@ MOST_LINES = 20_000
 MOST_CELLS = 500_000  # that are filled
 MEASURE = re.compile(r"[0-9]{1,3}|[0-9]+([-.][0-9]+)+")  # a row's number, a mark or a date
 
-_LONGEST_CELL = 200  # longer than any name, group or id, so only a cell that is of no use is cut
+_LONGEST_CELL = 1300  # longer than any name or id, or all of someone's groups, so only a cell that is of no use is cut
 _LINES_TO_FIT = 1000
 _SEPARATORS = "\t;,|"  # in a tie the first wins, since names hold commas more often than tabs
 # Besides Unicode: what Excel writes on Windows and macOS, and what older school systems do.

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 import click
 
 from server.class_list.columns import Column, ColumnNeeded
-from server.class_list.reading import RATINGS, ClassList, RowFault, Unused, read_class_list
+from server.class_list.groups import GroupOptions, NoGroupColumn
+from server.class_list.reading import MOST_GROUPS, RATINGS, ClassList, RowFault, Unused, read_class_list
 from server.class_list.table import LARGEST_FILE, ClassListError, Row
 from server.cli.files import encoding_note, legible
 from server.decoding import DecodingError
@@ -24,6 +25,7 @@ _WORDS = {
     RowFault.COMMENT: "{row} is passed over as a comment",
     RowFault.NO_PERSON: "{row} is passed over, since it is no person",
     RowFault.REPEAT: "{id} repeats line {earlier}, and gets one account; if they are two people, use --names",
+    RowFault.MORE_GROUPS: "{row} is the person of line {earlier}, who joins its groups too",
     RowFault.BAD_RATING: f"{{row}} starts with no rating, since it gives none from {RATINGS[0]} to {RATINGS[-1]}",
     RowFault.NO_ID: "{row} has no id",
     RowFault.NO_NAME: "{row} has no name",
@@ -33,6 +35,7 @@ _WORDS = {
     RowFault.TOO_LONG: (
         f"{{row}} has a name of over {LONGEST_REAL_NAME} characters, or a group of over {LONGEST_GROUP_NAME}"
     ),
+    RowFault.MANY_GROUPS: f"{{row}} has more than {MOST_GROUPS} groups",
 }
 _DOUBTS = {
     Doubt.CLASH: "{person} is left out, since that id belongs to {holders}",
@@ -55,14 +58,25 @@ def read_answers(same: Sequence[str], new: Sequence[str]) -> Answers:
 
 
 def read_list(
-    path: str, column: str | None, encoding: str | None, has_header: bool | None, from_names: bool
+    path: str,
+    column: str | None,
+    encoding: str | None,
+    has_header: bool | None,
+    from_names: bool,
+    groups: GroupOptions = GroupOptions(),  # noqa: B008
 ) -> ClassList:
     name = name_of(path)
     try:
         with click.open_file(path, "rb") as file:
             data = file.read(LARGEST_FILE + 1)
         found = read_class_list(
-            data, read_user, column=column, encoding=encoding, has_header=has_header, from_names=from_names or None
+            data,
+            read_user,
+            column=column,
+            encoding=encoding,
+            has_header=has_header,
+            from_names=from_names or None,
+            groups=groups,
         )
     except OSError as error:
         raise click.ClickException(f"cannot read {name}: {error.strerror}") from None
@@ -72,7 +86,8 @@ def read_list(
             choices += f" and {len(error.columns) - _MOST_COLUMNS_SHOWN} more"
         more = "; if the first row holds headings, add --header" if not any(c.heading for c in error.columns) else ""
         more += "; for a name in two columns, use --names --column 1,2"
-        raise click.ClickException(f"{name}: {error} Choose one with --column, from {choices}{more}") from None
+        how = "" if isinstance(error, NoGroupColumn) else "with --column, "
+        raise click.ClickException(f"{name}: {error} Choose one {how}from {choices}{more if how else ''}") from None
     except DecodingError as error:
         raise click.ClickException(f"{name}: {error} Save it as CSV, or name its encoding with --encoding") from None
     except ClassListError as error:
@@ -92,9 +107,9 @@ def report(found: ClassList, *, header_is_settled: bool = False) -> Iterator[str
         yield f"the ids are in column {_shown_column(found.column)}"
         if names:
             yield f"the names are in column {names}"
-    for what, column in (("groups", found.group_column), ("ratings", found.rating_column)):
-        if column:
-            yield f"the {what} are in column {_shown_column(column)}"
+    yield from _report_groups(found)
+    if found.rating_column:
+        yield f"the ratings are in column {_shown_column(found.rating_column)}"
     if header := found.header:
         doubt = "" if header_is_settled else "; if it is a person, use --no-header"
         yield f"line {header.line}: {_shown(header)} is passed over as the header{doubt}"
@@ -107,9 +122,31 @@ def report(found: ClassList, *, header_is_settled: bool = False) -> Iterator[str
         yield f"line {unused.row.line}: {_why(unused, found.column)}"
 
 
+def _report_groups(found: ClassList) -> Iterator[str]:
+    groups = found.groups
+    if groups.of_class:
+        yield f"the groups are in column {' joined with '.join(map(_shown_column, groups.of_class))}"
+    for column in groups.more:
+        yield f"more groups are in column {_shown_column(column)}"
+    if groups.offered:
+        numbers = ",".join(str(each.number) for each in (*groups.more, *groups.offered))
+        columns = " and ".join(map(_shown_column, groups.offered))
+        yield f"no groups are made from column {columns}; to make them, use --group-column {numbers}"
+    if (row := found.mergeable) and any(each.row is row for each in found.people):
+        yield f"line {row.line}: {_shown(row)} is taken for a namesake; if a person has several rows, use --merge-rows"
+
+
+def groups_made(plan: Plan) -> Iterator[str]:
+    if plan.unused_groups:
+        names = " or ".join(map(_shown_group, plan.unused_groups))
+        yield f"nobody joins {names}, since every row names its class; to put everyone there too, use --also"
+    if plan.new_groups and any(each.member.more_groups for each in plan.rows):
+        yield f"these groups are new: {', '.join(map(_shown_group, plan.new_groups))}"
+
+
 def who_is_who(plan: Plan) -> Iterator[str]:
     """Every row that gets an account which exists, or might have been meant to."""
-    for unused in plan.too_long:
+    for unused in plan.unfit:
         yield f"line {unused.row.line}: {_why(unused, None)}"
     for member, person, match in plan.rows:
         line, holders = person.row.line, " or ".join(map(_shown_holder, match.candidates[:_MOST_MATCHES_SHOWN]))
@@ -128,11 +165,15 @@ def who_is_who(plan: Plan) -> Iterator[str]:
 def _shown_holder(holder: Holder) -> str:
     facts = [
         holder.real_name and quoted(holder.real_name, LONGEST_REAL_NAME),
-        *(f"in {quoted(group.name, LONGEST_GROUP_NAME)}" for group in holder.groups),
+        *(f"in {_shown_group(group.name)}" for group in holder.groups),
         holder.role is not Role.PLAYER and holder.role.value,
         not holder.member and "not a member: someone took this id by logging in",
     ]
     return f"{holder.user.name} ({', '.join(each for each in facts if each) or 'a member'})"
+
+
+def _shown_group(name: str) -> str:
+    return quoted(name, LONGEST_GROUP_NAME)
 
 
 def _why(unused: Unused, column: Column | None) -> str:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import click
 
 from server.class_list.reading import ClassList
-from server.cli.class_lists import who_is_who
+from server.cli.class_lists import groups_made, who_is_who
 from server.cli.passwords import doubting, note, print_password
 from server.games.refusal import Refusal
 from server.games.text import counted
-from server.play.organising.class_importer import MEMBERS_A_BATCH, Planner, admit, new_member
+from server.play.organising.class_importer import MEMBERS_A_BATCH, Planner, TypedGroups, admit, new_member
 from server.play.organising.matching import Answers
 from server.play.people.passwords import first_password, hash_password
 from server.store.members import NewMember
@@ -39,13 +39,20 @@ class Step(NamedTuple):
     in_doubt: Sequence[int] = ()  # lines
 
 
-async def show(store: Store, sources: Sequence[Source], group: str, answers: Answers) -> None:
-    steps = await _rehearse(store, sources, group, answers)
+async def show(store: Store, sources: Sequence[Source], typed: TypedGroups | str, answers: Answers) -> None:
+    typed = TypedGroups([typed]) if isinstance(typed, str) else typed
+    steps = await _rehearse(store, sources, typed, answers)
     for step in steps:
         for remark in step.remarks:
             note(remark)
         for each in step.members:
-            details = (each.user.name, each.real_name, each.group and each.group.name, each.rating)
+            details = (
+                each.user.name,
+                each.real_name,
+                each.group and each.group.name,
+                each.rating,
+                *(group.name for group in each.more_groups),
+            )
             click.echo("\t".join(str(detail or "") for detail in details).rstrip())
     note("nothing is stored; without --preview these are added")
     if _has_list(sources) and await store.members.new_ids() is None:
@@ -53,10 +60,11 @@ async def show(store: Store, sources: Sequence[Source], group: str, answers: Ans
     _fail_if_left_out(steps)
 
 
-async def enrol(store: Store, sources: Sequence[Source], group: str, answers: Answers) -> None:
-    steps = await _rehearse(store, sources, group, answers)  # so that a slip in the last source changes nothing
+async def enrol(store: Store, sources: Sequence[Source], typed: TypedGroups | str, answers: Answers) -> None:
+    typed = TypedGroups([typed]) if isinstance(typed, str) else typed
+    steps = await _rehearse(store, sources, typed, answers)  # so that a slip in the last source changes nothing
     for at, source in enumerate(sources):
-        step = await _plan(store, source, group, answers, ()) if at else steps[at]
+        step = await _plan(store, source, typed, answers, ()) if at else steps[at]
         for remark in step.remarks:
             note(remark)
         overtaken = 0
@@ -70,25 +78,27 @@ async def enrol(store: Store, sources: Sequence[Source], group: str, answers: An
     _fail_if_left_out(steps)
 
 
-async def _rehearse(store: Store, sources: Sequence[Source], group: str, answers: Answers) -> list[Step]:
+async def _rehearse(store: Store, sources: Sequence[Source], typed: TypedGroups, answers: Answers) -> list[Step]:
     steps: list[Step] = []
     for source in sources:
-        steps.append(await _plan(store, source, group, answers, [each for step in steps for each in step.members]))
+        steps.append(await _plan(store, source, typed, answers, [each for step in steps for each in step.members]))
     return steps
 
 
-async def _plan(store: Store, source: Source, group: str, answers: Answers, ahead: Sequence[NewMember]) -> Step:
+async def _plan(store: Store, source: Source, typed: TypedGroups, answers: Answers, ahead: Sequence[NewMember]) -> Step:
     planner = Planner(store.members, store.people, store.groups)
     if isinstance(source, Listed):
-        plan = await planner.plan(source.found, group, answers, ahead)
+        plan = await planner.plan(source.found, typed, answers, ahead)
         settled = [each for each in plan.rows if not each.match.doubt]
         as_listed = [each.person.name if source.found.names_are_ids else each.person.id for each in settled]
         named = [each.member.user.name != listed for each, listed in zip(settled, as_listed, strict=True)]
         in_doubt = [each.person.row.line for each in plan.rows if each.match.doubt]
-        left_out = len(source.found.problems) + len(plan.too_long) + len(in_doubt)
-        return Step(plan.members, named, [f"{source.name}: {each}" for each in who_is_who(plan)], left_out, in_doubt)
+        left_out = len(source.found.problems) + len(plan.unfit) + len(in_doubt)
+        remarks = [f"{source.name}: {each}" for each in (*groups_made(plan), *who_is_who(plan))]
+        return Step(plan.members, named, remarks, left_out, in_doubt)
 
     # A bare id means whoever holds it.
+    group, *more = [name for names in typed.checked() for name in names] or [""]
     holders, members, remarks = await store.members.holders([each.id for each in source]), dict[str, NewMember](), []
     for user in source:
         if user.id in members:
@@ -96,7 +106,9 @@ async def _plan(store: Store, source: Source, group: str, answers: Answers, ahea
             continue
         if (holder := holders.get(user.id)) and not holder.member:
             remarks.append(f"{user.name} was taken by someone who logged in, and who is made a member")
-        members[user.id] = new_member(user.name, "", group, None, account=holder.version if holder else None)
+        members[user.id] = new_member(
+            user.name, "", group, None, account=holder.version if holder else None, more_groups=more
+        )
     await planner.require_room([*ahead, *members.values()])
     return Step([*members.values()], [False] * len(members), remarks)
 

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from functools import partial
 
 from msgspec import UNSET, Struct, UnsetType
+from msgspec.structs import asdict
 
 from server.class_list.columns import Column, ColumnNeeded
-from server.class_list.reading import ClassList, RowFault, Unused, read_class_list
+from server.class_list.groups import GroupOptions
+from server.class_list.reading import MOST_GROUPS, ClassList, RowFault, Unused, read_class_list
 from server.class_list.table import ClassListError, Row
 from server.decoding import ENCODING_CHOICES, DecodingError, Encoding
 from server.games.refusal import Code, Refusal
-from server.play.organising.class_importer import ClassImporter, Plan, Planned, new_member
+from server.play.organising.class_importer import ClassImporter, Plan, Planned, TypedGroups, new_member
 from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller
@@ -19,7 +21,7 @@ from server.protocol.messages import Request
 from server.store.members import Holder
 from server.store.settings import NewIds
 from server.store.users import Role
-from server.words import Sentence, Words, joined, tr
+from server.words import Sentence, Words, joined, tr, trn
 
 _MOST_MATCHES_SHOWN = 10
 _BAD_ID = tr("An id has 1 to 32 letters, digits, _, - and full stops.")
@@ -29,13 +31,18 @@ _FAULTS = {
     RowFault.COMMENT: tr("It is a comment."),
     RowFault.NO_PERSON: tr("It is not a person."),
     RowFault.REPEAT: tr("It is the same as an earlier row. If they are two people, have the ids made from the names."),
+    RowFault.MORE_GROUPS: tr("It is the person of an earlier row, who joins its groups too."),
     RowFault.BAD_RATING: tr("The person is added, but the rating cannot be used."),
     RowFault.NO_ID: tr("Its id is missing."),
     RowFault.NO_NAME: tr("It has no name to make an id from."),
     RowFault.BAD_ID: _BAD_ID,
     RowFault.ID_TAKEN: tr("An earlier row has that id."),
     RowFault.EXTRA_CELLS: tr("It has more cells than the headings."),
-    RowFault.TOO_LONG: tr("Its name or its group is too long."),
+    RowFault.NO_CLASS: tr("It has no class. Type one under Group."),
+    RowFault.TOO_LONG: tr("Its name or one of its groups is too long."),
+    RowFault.MANY_GROUPS: trn("It has more than {most} group.", "It has more than {most} groups.").filled(
+        most=MOST_GROUPS
+    ),
 }
 _DOUBTS = {
     Doubt.CLASH: tr("This id belongs to {holder}."),
@@ -44,7 +51,7 @@ _DOUBTS = {
     Doubt.BAD_ID: _BAD_ID,
     Doubt.NO_MATCH: tr("That account is gone, or is another row's."),
 }
-_ROLES = {Role.ORGANISER: tr("an organiser"), Role.BOT: tr("a bot")}
+_ROLES = {Role.ORGANISER: tr("an organiser"), Role.TEACHER: tr("a teacher"), Role.BOT: tr("a bot")}
 
 
 class IdHolder(Struct):
@@ -76,6 +83,7 @@ class PersonToAdd(Struct):
     rating: int | None = None
     listed_as: str | None = None
     account: int | None = None
+    more_groups: Sequence[str] = ()
 
 
 class ListedPerson(PersonToAdd, kw_only=True):
@@ -102,29 +110,41 @@ class ListColumn(Struct):
     examples: Sequence[str]
 
 
-class ClassListPreview(Struct):
+class ListReading(Struct):
+    """How the file was read."""
+
+    from_names: bool
+    columns: Sequence[ListColumn]
+    id_column: int | None
+    name_columns: Sequence[int]
+    group_column: int | None  # the first of `class_columns`
+    class_columns: Sequence[int]
+    group_columns: Sequence[int]  # those that give more groups
+    offered_columns: Sequence[int]  # those that could, by their headings
+    rating_column: int | None
+    header: int | None  # its line
+    possible_header: int | None
+    mergeable: int | None  # the first line that `merge_rows` adds to an earlier one, or would
+    guessed_encoding: str | None
+    encodings: Sequence[Encoding]
+
+
+class ClassListPreview(ListReading):
     people: Sequence[ListedPerson]
     # A row in doubt is here, so that a program which sends `people` on adds nobody by mistake.
     problems: Sequence[UnusedRow | ListedPerson]
     passed_over: Sequence[UnusedRow]
     closes: bool
-    from_names: bool
-    columns: Sequence[ListColumn]
-    id_column: int | None
-    name_columns: Sequence[int]
-    group_column: int | None
-    rating_column: int | None
-    header: int | None  # its line
-    possible_header: int | None
-    guessed_encoding: str | None
-    encodings: Sequence[Encoding]
+    new_groups: Sequence[str]
+    unused_groups: Sequence[str]
 
 
 class PreviewClassList(Request[ClassListPreview], frozen=True):
-    """It stores nothing. The fields are those of `read_class_list` and `Answers.read`."""
+    """It stores nothing. Its fields go to `read_class_list`, `GroupOptions`, `TypedGroups` and `Answers.read`."""
 
     data: bytes
-    group: str = ""
+    group: str | list[str] = ""
+    also: Sequence[str] = ()
     same: str = ""
     new: str = ""
     column: str | None = None
@@ -132,6 +152,9 @@ class PreviewClassList(Request[ClassListPreview], frozen=True):
     encoding: str | None = None
     has_header: bool | None = None
     from_names: bool | None = None
+    class_column: str | None = None
+    group_columns: str | None = None
+    merge_rows: bool = False
 
 
 class MembersAdded(NewLogins):
@@ -173,20 +196,35 @@ class ClassListHandlers:
             encoding=request.encoding,
             has_header=request.has_header,
             from_names=request.from_names,
+            groups=GroupOptions(request.class_column, request.group_columns, request.merge_rows),
         )
         try:
-            listed, plan = await self._class_importer.preview(caller.actor, read, request.group, answers)
+            listed = await self._class_importer.read(caller.actor, read)
         except ColumnNeeded as error:
             raise Refusal(Code.BAD_ARGUMENT, error.message, "column-needed", columns=_columns(error.columns)) from None
         except ClassListError as error:
             raise Refusal(Code.BAD_ARGUMENT, error.message, "class-list") from None
         except DecodingError as error:
             raise Refusal(Code.BAD_ARGUMENT, error.message, "encoding", encodings=ENCODING_CHOICES) from None
+        typed = TypedGroups([request.group] if isinstance(request.group, str) else request.group, request.also)
+        try:
+            plan = await self._class_importer.preview(caller.actor, listed, typed, answers)
+        except Refusal as refusal:
+            refusal.facts |= asdict(_reading(listed))  # so that a page can offer to leave a column of groups out
+            raise
         return await caller.actor.long_work.run(_preview, listed, plan)
 
     async def add(self, caller: Caller, request: AddMembers) -> MembersAdded:
         members = [
-            new_member(each.id, each.real_name or "", each.group or "", each.rating, each.listed_as or "", each.account)
+            new_member(
+                each.id,
+                each.real_name or "",
+                each.group or "",
+                each.rating,
+                each.listed_as or "",
+                each.account,
+                each.more_groups,
+            )
             for each in request.people
         ]
         added, closed = await self._class_importer.add(caller.actor, members)
@@ -201,17 +239,30 @@ def _preview(listed: ClassList, plan: Plan) -> ClassListPreview:
     people = [*map(_person, plan.rows)]
     return ClassListPreview(
         people=[each for each in people if not each.why],
-        problems=[*map(_unused, (*listed.problems, *plan.too_long)), *(each for each in people if each.why)],
+        problems=[*map(_unused, (*listed.problems, *plan.unfit)), *(each for each in people if each.why)],
         passed_over=[*map(_unused, listed.passed_over)],
         closes=plan.closes,
+        new_groups=plan.new_groups,
+        unused_groups=plan.unused_groups,
+        **asdict(_reading(listed)),
+    )
+
+
+def _reading(listed: ClassList) -> ListReading:
+    groups = listed.groups
+    return ListReading(
         from_names=listed.column is None,
         columns=_columns(listed.columns),
         id_column=listed.column.number if listed.column else None,
         name_columns=[each.number for each in listed.name_columns],
-        group_column=listed.group_column.number if listed.group_column else None,
+        group_column=groups.of_class[0].number if groups.of_class else None,
+        class_columns=[each.number for each in groups.of_class],
+        group_columns=[each.number for each in groups.more],
+        offered_columns=[each.number for each in groups.offered],
         rating_column=listed.rating_column.number if listed.rating_column else None,
         header=listed.header.line if listed.header else None,
         possible_header=listed.possible_header.line if listed.possible_header else None,
+        mergeable=listed.mergeable.line if listed.mergeable else None,
         guessed_encoding=listed.guessed_encoding,
         encodings=ENCODING_CHOICES,
     )
@@ -226,6 +277,7 @@ def _person(planned: Planned) -> ListedPerson:
         member.rating,
         member.listed_as,
         member.account,
+        [each.name for each in member.more_groups],
         line=person.row.line,
         known=match.holder is not None,
         matches=[*map(IdHolder.of, match.candidates[:_MOST_MATCHES_SHOWN])],

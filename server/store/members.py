@@ -1,7 +1,7 @@
 """Adding, listing and removing accounts. Running servers learn of these changes through `NOTE_ACCOUNT_CHANGE`."""
 
 from collections import defaultdict
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Container, Sequence
 from functools import partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from server.store.glicko import Rating
 from server.store.groups import Group, join, read_groups
 from server.store.paging import batched
 from server.store.ratings import start_ratings
+from server.store.reach import read_taught
 from server.store.removal import remove_user
 from server.store.settings import NewIds, close_unless_chosen, read_new_ids
 from server.store.users import (
@@ -52,10 +53,15 @@ class Holder(NamedTuple):
 class NewMember(NamedTuple):
     user: User
     real_name: str | None = None
-    group: Group | None = None
+    group: Group | None = None  # their class
     rating: int | None = None
     listed_as: str | None = None  # stands for their row in a class list, so that a later list finds them
     account: int | None = None  # the `version` of the account that is theirs. None if they are to get a new one
+    more_groups: tuple[Group, ...] = ()
+
+    @property
+    def groups(self) -> tuple[Group, ...]:
+        return (self.group, *self.more_groups) if self.group else self.more_groups
 
     def may_have(self, holder: Holder | None) -> bool:
         """Whether the id is still held as was planned, or by the account that this same row has been given since."""
@@ -79,6 +85,24 @@ class IdsChanged(Exception):
 class GroupFull(Exception):
     """Nothing is stored."""
 
+    def __init__(self, group: Group) -> None:
+        self.group = group
+
+
+class NotTaught(Exception):
+    """Nothing is stored, since this is not one of the teacher's pupils."""
+
+    def __init__(self, user: User) -> None:
+        self.user = user
+
+
+class ClassNeeded(Exception):
+    """Nothing is stored, since the teacher would make a pupil whom they do not teach."""
+
+
+class NoLongerTeacher(Exception):
+    """Nothing is stored."""
+
 
 class MemberDao:
     def __init__(self, database: Database) -> None:
@@ -86,15 +110,23 @@ class MemberDao:
         self._lock = for_update(database.dialect)
 
     async def admit(
-        self, members: Sequence[tuple[NewMember, str | None]], by: str | None = None, *, is_class_list: bool
+        self,
+        members: Sequence[tuple[NewMember, str | None]],
+        by: str | None = None,
+        *,
+        is_class_list: bool,
+        as_teacher: bool = False,
     ) -> Admitted:
         """Make them members, all or none. Each who has no password gets the hash given.
 
-        A name or a rating that an id has already stays. `by` is the organiser, for the log.
+        A name or a rating that an id has already stays. `by` is who adds them, or None for the shell.
+        `as_teacher` holds them to their own pupils and classes, and makes a new class theirs.
         """
         if not members:
             return Admitted(set(), False)
-        write = partial(self._database.write, partial(self._admit, members, by, is_class_list))
+        write = partial(
+            self._database.write, partial(self._admit, members, by, is_class_list, by if as_teacher else None)
+        )
         try:
             return await write()
         except Conflict:  # MySQL locks no missing row, so a login can make the id meanwhile. A second try names it
@@ -114,6 +146,14 @@ class MemberDao:
         while page := await self._database.read(partial(_read_holders, which, (after, _USERS_A_PAGE))):
             found |= {each.user.id: each for each in page}
             after = page[-1].user.id
+        return found
+
+    async def stored_groups(self, keys: Sequence[str]) -> dict[str, Group]:
+        """Those of them that exist, by key."""
+        found: dict[str, Group] = {}
+        for some in batched(keys, _USERS_A_PAGE):
+            text = f"SELECT group_key, name FROM classes WHERE group_key IN {marks(len(some))}"
+            found |= {key: Group(key, name) for key, name in await self._database.read(partial(query, text, *some))}
         return found
 
     async def removed_names(self) -> list[str]:
@@ -153,12 +193,14 @@ class MemberDao:
                 yield ListedUser(user_id, name, bool(member), bool(has_password), created_ms)
 
     def _admit(
-        self, members: Sequence[tuple[NewMember, str | None]], by: str | None, is_class_list: bool
+        self, members: Sequence[tuple[NewMember, str | None]], by: str | None, is_class_list: bool, teacher: str | None
     ) -> Transaction[Admitted]:
-        yield NOTE_ACCOUNT_CHANGE
+        yield NOTE_ACCOUNT_CHANGE  # whose lock also keeps roles and classes as they are
         dialect, ids = self._database.dialect, [member.user.id for member, _ in members]
         yield Sql(f"SELECT 1 FROM users WHERE id IN {marks(len(ids))}{self._lock}", ids)
         holders = {each.user.id: each for each in (yield from _read_holders(f"id IN {marks(len(ids))}", ids))}
+        if teacher:
+            yield from _require_taught(teacher, [member for member, _ in members], holders)
         if changed := [member.user for member, _ in members if not member.may_have(holders.get(member.user.id))]:
             raise IdsChanged(changed)
         newcomers = [member.user for member, _ in members if member.user.id not in holders]
@@ -174,11 +216,11 @@ class MemberDao:
                 yield new_password(user_id, password_hash, next_credential_version(version))
                 given.add(user_id)
             yield from _write_details(dialect, member)
-            if member.group:
-                groups[member.group].append(user_id)
-        for group, user_ids in groups.items():
-            if not (yield from join(dialect, group, user_ids)):
-                raise GroupFull
+            for group in member.groups:
+                groups[group].append(user_id)
+        for group, user_ids in sorted(groups.items(), key=lambda each: each[0].key):
+            if not (yield from join(dialect, group, user_ids, teacher=teacher)):
+                raise GroupFull(group)
         if groups and not by:
             yield NOTE_UNANNOUNCED_CHANGE
         yield from write_log([LogEntry(by, Deed.ADD, user_id) for user_id in sorted(given) if by])
@@ -190,6 +232,21 @@ class MemberDao:
         for (version,) in found:
             yield new_password(user_id, password_hash, next_credential_version(version))
         return bool(found)
+
+
+def _require_taught(teacher: str, members: Sequence[NewMember], holders: Container[str]) -> Transaction[None]:
+    """A program can send any `account` and `listed_as`, so they prove nothing here."""
+    if not (yield Sql("SELECT 1 FROM profiles WHERE user_id = ? AND role = ?", (teacher, Role.TEACHER.value))):
+        raise NoLongerTeacher
+    taught = yield from read_taught(teacher)
+    strangers = [each for each in members if each.user.id in holders and each.user.id not in taught.pupil_ids]
+    for each in strangers:
+        if each.account is not None or each.listed_as is None:
+            raise NotTaught(each.user)
+    if strangers:  # who were planned as newcomers
+        raise IdsChanged([each.user for each in strangers])
+    if not all(each.groups or each.user.id in holders for each in members):
+        raise ClassNeeded
 
 
 def _read_holders(which: str, values: Sequence[Value]) -> Transaction[list[Holder]]:

@@ -52,11 +52,12 @@ class OrganiserRoutes:
     async def _preview(self, request: web.Request) -> web.Response:
         require_intent(request)
         async with self._callers.of(request) as caller:
-            await self._roles.require_organiser(caller.actor)  # before a stranger's megabytes are taken in
+            await self._roles.reach(caller.actor)  # before a stranger's megabytes are taken in
             query, data = Fields(request.query), await read_file(request, LARGEST_FILE)
             preview = PreviewClassList(
                 data,
-                group=printable(query.text("group")).strip(),
+                group=_repeated(request, "group"),
+                also=_repeated(request, "also"),
                 same=printable(query.text("same")),
                 new=printable(query.text("new")),
                 column=printable(query.text("column")) or None,
@@ -64,6 +65,9 @@ class OrganiserRoutes:
                 encoding=encoding_in(request),
                 has_header=_choice(query, "header", "yes", "no"),
                 from_names=_choice(query, "names", "1", "0"),
+                class_column=printable(query.text("class_column")) or None,
+                group_columns=printable(query.text("group_columns")) or None,
+                merge_rows=bool(_choice(query, "merge_rows", "1", "0")),
             )
             return _ok(request, await caller.call(preview))
 
@@ -79,14 +83,14 @@ class OrganiserRoutes:
 
     async def _login_address(self, request: web.Request) -> web.Response:
         async with self._callers.of(request) as caller:
-            await self._roles.require_organiser(caller.actor)
+            await self._roles.reach(caller.actor)
         return _ok(request, self._addresses(request))
 
     async def _qr_code(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
         async with self._callers.of(request) as caller:
             actor = caller.actor
-            await self._roles.require_organiser(actor)
+            await self._roles.reach(actor)
             if len(address := fields.required("address")) > _LONGEST_ADDRESS:
                 message = trn("An address has at most {most} character.", "An address has at most {most} characters.")
                 raise Refusal(Code.TOO_LONG, message.filled(most=_LONGEST_ADDRESS), "address-length")
@@ -121,8 +125,19 @@ def _choice(query: Fields, name: str, yes: str, no: str) -> bool | None:
     return value == yes if value else None
 
 
+def _repeated(request: web.Request, name: str) -> list[str]:
+    return [printable(each).strip() for each in request.query.getall(name, ())]
+
+
 def _person_to_add(fields: Fields) -> PersonToAdd:
     real_name, group, listed_as = (printable(fields.text(name)) for name in ("real_name", "group", "listed_as"))
+    more_groups = [*map(printable, fields.texts("more_groups"))]
     return PersonToAdd(
-        fields.required("id"), real_name, group, fields.number("rating"), listed_as, fields.number("account")
+        fields.required("id"),
+        real_name,
+        group,
+        fields.number("rating"),
+        listed_as,
+        fields.number("account"),
+        more_groups,
     )

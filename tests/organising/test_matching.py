@@ -5,8 +5,9 @@ import hashlib
 import pytest
 
 from infra.sql import query
+from server.class_list.groups import GroupOptions
 from server.games.refusal import Refusal
-from server.play.organising.class_importer import Planner, admit, new_member
+from server.play.organising.class_importer import Planner, TypedGroups, admit, new_member
 from server.play.organising.matching import Answers
 from server.play.reasons import Reason
 from server.store.settings import NewIds
@@ -19,8 +20,9 @@ class School:
         self.store = store
         self.planner = Planner(store.members, store.people, store.groups)
 
-    async def plan(self, rows, group="", same="", new=""):
-        return await self.planner.plan(read(rows.replace(", ", "\n")), group, Answers.read(same, new))
+    async def plan(self, rows, group="", same="", new="", also=(), **options):
+        listed = read(rows.replace(", ", "\n"), groups=GroupOptions(**options))
+        return await self.planner.plan(listed, TypedGroups(group.split("+"), also), Answers.read(same, new))
 
     async def admit(self, members, *, is_class_list=True):
         return await admit(
@@ -194,7 +196,7 @@ async def test_only_the_first_list_closes_the_server(school):
 
 async def test_a_name_or_a_group_that_is_too_long_is_named_and_not_cut(school):
     plan = await school.plan(f"Name;Class, {'A' * 101} Lee;7b, Bob Roy;{'7' * 61}, Cy Do;7b")
-    assert (_shown(plan), [each.row.line for each in plan.too_long]) == ("Cy.D", [2, 3])
+    assert (_shown(plan), [each.row.line for each in plan.unfit]) == ("Cy.D", [2, 3])
 
 
 async def test_a_list_without_accents_finds_the_same_pupils(school):
@@ -211,3 +213,44 @@ async def test_a_few_first_names_join_nobody_to_another_class(school):
 
 async def test_subheadings_and_a_korean_total_are_no_pupils(school):
     assert await school.see("Name;Age, Boys;, Bob Roy;9, Girls;, Ann Lee;9, 합계;2명") == "Bob.R Ann.L"
+
+
+async def test_a_list_that_comes_again_with_more_groups_adds_only_those(school):
+    await school.add(rows := "Name;Class;House, Jack;7b;Red, Jack;7b;Blue, Mia;7b;Red")
+    plan = await school.plan(rows, "Club", also=["Oak", "7B"], group_columns="House")
+    await school.admit(plan.members)
+    assert (_shown(plan), plan.new_groups, plan.unused_groups) == (
+        "=Jack =Jack2 =Mia",
+        ["Red", "Oak", "Blue"],
+        ["Club"],
+    )
+    assert [each.name for each in (await school.holder("jack2")).groups] == ["7b", "Blue", "Oak"]
+    turned = "Name;Class;House, Mia;7b;Red, Jack;7b;{}, Jack;7b;{}, Uma;7b;Red"
+    assert await school.see(turned.format("Blue", "Red"), group_columns="3") == "=Mia =Jack2 =Jack Uma"
+    assert await school.see(turned.format("Gold", "Green"), group_columns="3") == "=Mia ?namesake ?namesake Uma"
+
+
+async def test_a_whole_school_is_not_taken_for_a_class(school):
+    await school.add("Kit Dale, Lou Eng, Jack Fry", "6a", also=["Oak"])
+    await school.add(sixth := "Ann Lee, Bob Roy, Cy Do, Di Ek, Jack Fry", "6b", also=["Oak"])
+    for typed, kit in ("6b+Oak", "Kit.D2"), ("7b+Oak", "Kit.D2"), ("Oak", "?namesake"), ("Oak+7b", "?namesake"):
+        assert await school.see(f"{sixth}, Kit Dale", typed) == f"=Ann.L =Bob.R =Cy.D =Di.E =Jack.F2 {kit}", typed
+    assert await school.see("Kit Dale, Uma Poe, Vic Orr", "5c+Oak") == "Kit.D2 Uma.P Vic.O"
+    assert await school.see("Kit Dale, Uma Poe, Vic Orr", also=["Oak"]) == "?namesake Uma.P Vic.O"
+
+
+async def test_first_names_from_all_over_a_school_join_nobody(school):
+    await school.add("Jack, Ida, Eve", "4a+Oak")
+    await school.add("Mia, Ned, Oli", "4b+Oak")
+    assert await school.see("Jack, Mia, Pia", "Oak") == "?namesake ?namesake Pia"
+    assert await school.see("Jack, Mia, Ida, Ned, Pia", "5c+Oak") == "?namesake ?namesake ?namesake ?namesake Pia"
+
+
+async def test_too_many_groups_and_too_large_a_group_are_named(school):
+    clubs = ["|".join(f"The club of number {number}" for number in range(count)) for count in (20, 21)]
+    plan = await school.plan(f"Name\tGroups, Ann Lee\t{clubs[0]}, Bob Roy\t{clubs[1]}")
+    assert [len(each.groups) for each in plan.members] == [20] and plan.unfit[0].fault == "many-groups"
+    with pytest.raises(Refusal, match='"Oak" would be too large', check=Reason.GROUP_FULL.matches):
+        await school.plan(
+            ", ".join(["id;class", *(f"s{number};c{number % 9}" for number in range(1001))]), also=["Oak"]
+        )

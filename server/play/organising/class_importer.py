@@ -2,12 +2,13 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import chain, islice
 from typing import NamedTuple
 
+from server.class_list.groups import distinct
 from server.class_list.names import ids_for, ids_like
-from server.class_list.reading import RATINGS, ClassList, Person, RowFault, Unused
+from server.class_list.reading import MOST_GROUPS, RATINGS, ClassList, Person, RowFault, Unused
 from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
@@ -15,18 +16,48 @@ from server.play.people.accounts import Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.finder import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
 from server.play.people.passwords import first_password
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
-from server.store.groups import LARGEST_GROUP, GroupDao
-from server.store.members import Admitted, GroupFull, Holder, IdsChanged, MemberDao, NewMember
+from server.store.groups import LARGEST_GROUP, ClassNotTheirs, Group, GroupDao
+from server.store.members import (
+    Admitted,
+    ClassNeeded,
+    GroupFull,
+    Holder,
+    IdsChanged,
+    MemberDao,
+    NewMember,
+    NoLongerTeacher,
+    NotTaught,
+)
 from server.store.people import PeopleDao
 from server.store.settings import NewIds
 from server.store.users import Role
+from server.words import joined, tr
 
 LONGEST_UPLOADED_LIST = 5000  # people
 MEMBERS_A_BATCH = 20
 
 _LONGEST_STAMP = 64
+
+
+class TypedGroups(NamedTuple):
+    """Those that are given beside a list."""
+
+    if_no_class: Sequence[str] = ()  # for the rows that name no class. The first is then theirs
+    for_all: Sequence[str] = ()
+
+    def checked(self) -> "TypedGroups":
+        if len(self.if_no_class) + len(self.for_all) > MOST_GROUPS:
+            raise Reason.TOO_MANY_GROUPS.refusal(most=MOST_GROUPS)
+        return TypedGroups(*([read_group(name).name for name in names if name] for names in self))
+
+    def given_to(self, person: Person) -> Person:
+        group, *more = [person.group] if person.group else self.if_no_class or [""]
+        return person._replace(
+            group=group, more_groups=distinct([*more, *person.more_groups, *self.for_all], but=group)
+        )
 
 
 class Planned(NamedTuple):
@@ -37,7 +68,9 @@ class Planned(NamedTuple):
 
 class Plan(NamedTuple):
     rows: list[Planned]
-    too_long: list[Unused]  # the rows whose name or group cannot be kept
+    unfit: list[Unused]  # the rows whose name or groups cannot be kept
+    new_groups: list[str]
+    unused_groups: Sequence[str]  # those that were typed for rows without a class, if there is no such row
     closes: bool  # whether adding it will close the server to new ids
 
     @property
@@ -46,18 +79,27 @@ class Plan(NamedTuple):
 
 
 def new_member(
-    user_id: str, real_name: str, group: str, rating: int | None, listed_as: str = "", account: int | None = None
+    user_id: str,
+    real_name: str,
+    group: str,
+    rating: int | None,
+    listed_as: str = "",
+    account: int | None = None,
+    more_groups: Sequence[str] = (),
 ) -> NewMember:
     if rating is not None and rating not in RATINGS:
         raise Reason.RATING_RANGE.refusal(least=RATINGS[0], most=RATINGS[-1])
     if len(name := tidy(real_name)) > LONGEST_REAL_NAME:
         raise Reason.REAL_NAME_LENGTH.refusal(most=LONGEST_REAL_NAME)
-    joins = read_group(group) if group else None
-    return NewMember(read_user(user_id), name or None, joins, rating, listed_as[:_LONGEST_STAMP] or None, account)
+    if bool(group) + len(more_groups) > MOST_GROUPS:
+        raise Reason.TOO_MANY_GROUPS.refusal(most=MOST_GROUPS)
+    joins, more = read_group(group) if group else None, distinct(map(tidy, more_groups), but=tidy(group))
+    stamp = listed_as[:_LONGEST_STAMP] or None
+    return NewMember(read_user(user_id), name or None, joins, rating, stamp, account, (*map(read_group, more),))
 
 
 class Planner:
-    """It grants nothing: the operator uses it from the shell, and `ClassImporter` for an organiser."""
+    """It grants nothing: the operator uses it from the shell, and `ClassImporter` for staff."""
 
     def __init__(self, members: MemberDao, people: PeopleDao, groups: GroupDao) -> None:
         self._members = members
@@ -65,44 +107,83 @@ class Planner:
         self._groups = groups
 
     async def plan(
-        self, listed: ClassList, group: str = "", answers: Answers = NO_ANSWERS, ahead: Sequence[NewMember] = ()
+        self,
+        listed: ClassList,
+        typed: TypedGroups,
+        answers: Answers = NO_ANSWERS,
+        ahead: Sequence[NewMember] = (),
+        reach: Reach | None = None,
     ) -> Plan:
-        """`group` is for those whose row names none. Those `ahead` count as added."""
-        group = group and read_group(group).name
-        people = [each._replace(group=each.group or group) for each in listed.people if _fits(each)]
+        """Those `ahead` count as added. With a teacher's `reach`, it knows of no other people and classes."""
+        typed, own = typed.checked(), reach if reach and reach.teacher else None
+        people, unfit = await asyncio.to_thread(_fitting, listed.people, typed, needs_class=own is not None)
+        if not people and any(each.fault is RowFault.NO_CLASS for each in unfit):
+            raise Reason.CLASS_NEEDED.refusal()
+        groups = {name: read_group(name) for name in dict.fromkeys(name for each in people for name in each.groups)}
         # A group has one spelling: the stored one, or else the list's first.
-        spellings = {each.key: each.name for each in await self._groups.sizes()}
-        people = [each._replace(group=spellings.setdefault(fold(tidy(each.group)), each.group)) for each in people]
-        entries = [Entry(each.row.line, each.id, each.name, fold(tidy(each.group))) for each in people]
+        stored = await self._members.stored_groups([each.key for each in groups.values()])
+        if own and (others := [each for key, each in stored.items() if not own.has_class(key)]):
+            raise _not_theirs(others)
+        spellings = {**stored}
+        groups = {name: spellings.setdefault(each.key, each) for name, each in groups.items()}
+        entries = [
+            Entry(
+                each.row.line,
+                each.id,
+                each.name,
+                each.group and groups[each.group].key,
+                (*(groups[name].key for name in each.more_groups),),
+            )
+            for each in people
+        ]
         if strays := sorted(answers.by_line.keys() - {each.line for each in entries}):
             raise Reason.STRAY_ANSWER.refusal(line=strays[0])
         chosen = [fold(answer.id) for answer in answers.by_line.values() if _is_id(answer.id)]
-        holders = await self._members.known_people()
-        holders |= await self._members.holders([*{*map(first_choice, entries), *chosen}])
+        holders, hidden = await self._holders({*map(first_choice, entries), *chosen}, own)
         holders |= {each.user.id: _as_added(each, holders.get(each.user.id)) for each in ahead}
-        matches = await asyncio.to_thread(lambda: Matcher(entries, holders).match(answers))
-        ids = await self._give_ids(entries, matches, answers, holders)
+        matches = await asyncio.to_thread(lambda: Matcher(entries, holders, hidden).match(answers))
+        ids = await self._give_ids(entries, matches, answers, {*holders, *hidden})
         rows = []
         for user_id, each, match in zip(ids, people, matches, strict=True):
             account = match.holder and match.holder.version
-            member = new_member(user_id, each.name, each.group, each.rating, match.listed_as, account)
-            rows.append(Planned(member, each, match))
-        too_long = [Unused(each.row, RowFault.TOO_LONG) for each in listed.people if not _fits(each)]
-        plan = Plan(rows, too_long, await self._members.new_ids() is None)
+            member = new_member(user_id, each.name, "", each.rating, match.listed_as, account)
+            more = tuple(groups[name] for name in each.more_groups)
+            rows.append(Planned(member._replace(group=groups.get(each.group), more_groups=more), each, match))
+        new_groups = [each.name for key, each in spellings.items() if key not in stored]
+        unused = [
+            name
+            for name in typed.if_no_class
+            if fold(name) not in spellings and all(each.group for each in listed.people)
+        ]
+        plan = Plan(rows, unfit, new_groups, unused, await self._members.new_ids() is None)
         await self.require_room([*ahead, *plan.members])
         return plan
 
     async def require_room(self, members: Sequence[NewMember]) -> None:
-        by_group: defaultdict[str, set[str]] = defaultdict(set)
+        groups, joining = dict[str, Group](), defaultdict[str, set[str]](set)
         for member in members:
-            if member.group:
-                by_group[member.group.key].add(member.user.id)
-        for key, user_ids in by_group.items():
-            if len({*user_ids, *await self._groups.member_ids(key)}) > LARGEST_GROUP:
-                raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
+            for group in member.groups:
+                groups[group.key] = group
+                joining[group.key].add(member.user.id)
+        stored = await self._members.stored_groups([*groups])
+        for key, user_ids in joining.items():
+            if len(user_ids.union(await self._groups.member_ids(key) if key in stored else ())) > LARGEST_GROUP:
+                raise _full(groups[key])
+
+    async def _holders(self, wanted: set[str], own: Reach | None) -> tuple[dict[str, Holder], set[str]]:
+        """The accounts that a row may be, and the `wanted` ids that are held by people whom a teacher may not see."""
+        if own is None:
+            return await self._members.known_people() | await self._members.holders([*wanted]), set()
+        found = await self._members.holders([*wanted.union(own.pupil_ids or ())])
+        taught = {
+            key: each._replace(groups=tuple(own.own_among(each.groups)))
+            for key, each in found.items()
+            if own.teaches(key)
+        }
+        return taught, found.keys() - taught.keys()
 
     async def _give_ids(
-        self, entries: Sequence[Entry], matches: list[Match], answers: Answers, holders: Mapping[str, Holder]
+        self, entries: Sequence[Entry], matches: list[Match], answers: Answers, held: set[str]
     ) -> list[str]:
         """An id that an answer asks for, and cannot have, puts that row's match in doubt."""
         ids, asked = [], {}
@@ -110,9 +191,9 @@ class Planner:
             answer = answers.by_line.get(entry.line)
             if answer and answer.id and not (answer.is_same or match.holder or match.doubt):
                 asked[row] = answer.id
-            keeps_own = entry.id and (match.doubt or not (row in asked or fold(entry.id) in holders))
+            keeps_own = entry.id and (match.doubt or not (row in asked or fold(entry.id) in held))
             ids.append(match.holder.user.name if match.holder else entry.id if keeps_own and entry.id else "")
-        taken = {*holders, *map(fold, ids)}
+        taken = {*held, *map(fold, ids)}
         for row, user_id in asked.items():
             if not _is_id(user_id) or fold(user_id) in taken:
                 matches[row] = matches[row]._replace(doubt=Doubt.ID_TAKEN if _is_id(user_id) else Doubt.BAD_ID)
@@ -148,26 +229,27 @@ class ClassImporter:
         self._roles = roles
         self._accounts = accounts
 
-    async def preview(
-        self, actor: Actor, read: Callable[[], ClassList], group: str, answers: Answers
-    ) -> tuple[ClassList, Plan]:
+    async def read(self, actor: Actor, read: Callable[[], ClassList]) -> ClassList:
         """`read` runs in another process."""
-        await self._roles.require_organiser(actor)
+        await self._roles.reach(actor)
         listed = await actor.processes.run(read)
         if len(listed.people) > LONGEST_UPLOADED_LIST:
             raise Reason.TOO_MANY_PEOPLE.refusal(most=LONGEST_UPLOADED_LIST)
-        return listed, await self._planner.plan(listed, group, answers)
+        return listed
+
+    async def preview(self, actor: Actor, listed: ClassList, typed: TypedGroups, answers: Answers) -> Plan:
+        return await self._planner.plan(listed, typed, answers, reach=await self._roles.reach(actor))
 
     async def add(self, actor: Actor, members: Sequence[NewMember]) -> tuple[list[tuple[NewMember, str | None]], bool]:
         """All of them or none, each with their first password, or None if they keep the one that they have.
 
         The second value says whether this has closed the server to new ids.
         """
-        await self._roles.require_organiser(actor)
+        reach = await self._roles.reach(actor)
         members = [*dict.fromkeys(members)]
         if len(members) > MEMBERS_A_BATCH:
             raise Reason.TOO_MANY_PEOPLE.refusal(most=MEMBERS_A_BATCH)
-        holders = await self._members.holders([member.user.id for member in members])
+        holders = await self._members.holders([each.user.id for each in members if reach.teaches(each.user.id)])
         if twice := [each for at, each in enumerate(members) if any(each.user.id == m.user.id for m in members[:at])]:
             raise _taken(IdsChanged([each.user for each in twice]))
         members = [_with_account(member, holders.get(member.user.id)) for member in members]
@@ -178,7 +260,9 @@ class ClassImporter:
             else:
                 passwords[member.user.id] = password = first_password()
                 hashed.append((member, await self._accounts.hash_password(password, actor.address)))
-        given, closed = await admit(self._members, hashed, actor.user.id, is_class_list=True)
+        given, closed = await admit(
+            self._members, hashed, actor.user.id, is_class_list=True, as_teacher=reach.teacher is not None
+        )
         self._accounts.announce_change(member.user.id for member in members)
         return [(member, passwords[member.user.id] if member.user.id in given else None) for member in members], closed
 
@@ -189,15 +273,39 @@ class ClassImporter:
 
 
 async def admit(
-    dao: MemberDao, members: Sequence[tuple[NewMember, str | None]], by: str | None, *, is_class_list: bool
+    dao: MemberDao,
+    members: Sequence[tuple[NewMember, str | None]],
+    by: str | None,
+    *,
+    is_class_list: bool,
+    as_teacher: bool = False,
 ) -> Admitted:
     """As `MemberDao.admit`, with its failures as refusals."""
     try:
-        return await dao.admit(members, by, is_class_list=is_class_list)
+        return await dao.admit(members, by, is_class_list=is_class_list, as_teacher=as_teacher)
     except IdsChanged as error:
         raise _taken(error) from None
-    except GroupFull:
-        raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP) from None
+    except GroupFull as error:
+        raise _full(error.group) from None
+    except ClassNotTheirs as error:
+        raise _not_theirs([error.group]) from None
+    except NotTaught as error:
+        raise Reason.NOT_THEIR_PUPIL.refusal(name=error.user.name) from None
+    except ClassNeeded:
+        raise Reason.CLASS_NEEDED.refusal() from None
+    except NoLongerTeacher:
+        raise Reason.ORGANISERS_ONLY.refusal() from None
+
+
+def _not_theirs(groups: Sequence[Group]) -> Refusal:
+    return Reason.COLLEAGUES_CLASS.refusal(names=sorted(each.name for each in groups), count=len(groups))
+
+
+def _full(group: Group) -> Refusal:
+    """It says which, since a list may name many."""
+    refusal = Reason.GROUP_FULL.refusal(most=LARGEST_GROUP, group=group.name)
+    refusal.message = joined(" ", [tr('"{group}" would be too large.', group=group.name), refusal.message])
+    return refusal
 
 
 def _taken(error: IdsChanged) -> Refusal:
@@ -218,7 +326,7 @@ def _as_added(member: NewMember, holder: Holder | None) -> Holder:
         member=True,
         real_name=holder.real_name or member.real_name,
         listed_as=member.listed_as or holder.listed_as,
-        groups=tuple({group.key: group for group in (member.group, *holder.groups) if group}.values()),
+        groups=tuple({group.key: group for group in (*member.groups, *holder.groups)}.values()),
     )
 
 
@@ -226,8 +334,21 @@ def _series(entry: Entry) -> Iterator[str]:
     return chain(ids_for(entry.name), ids_like(entry.id or ""))
 
 
-def _fits(person: Person) -> bool:
-    return len(tidy(person.name)) <= LONGEST_REAL_NAME and len(tidy(person.group)) <= LONGEST_GROUP_NAME
+def _fitting(listed: Sequence[Person], typed: TypedGroups, *, needs_class: bool) -> tuple[list[Person], list[Unused]]:
+    """Those who can be kept, with all their groups, and the other rows."""
+    people, unfit = [], []
+    for each in map(typed.given_to, listed):
+        if len(each.groups) > MOST_GROUPS:
+            unfit.append(Unused(each.row, RowFault.MANY_GROUPS))
+        elif len(tidy(each.name)) > LONGEST_REAL_NAME or any(
+            len(tidy(name)) > LONGEST_GROUP_NAME for name in each.groups
+        ):
+            unfit.append(Unused(each.row, RowFault.TOO_LONG))
+        elif needs_class and not each.groups:
+            unfit.append(Unused(each.row, RowFault.NO_CLASS))
+        else:
+            people.append(each)
+    return people, unfit
 
 
 def _is_id(text: str) -> bool:

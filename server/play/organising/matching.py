@@ -6,13 +6,14 @@ on the teacher's word, and where neither reading is likely it waits for an answe
 
 import hashlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
 from server.class_list.names import ids_for, words_of
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import fold, whole_number
+from server.play.organising.circles import circles_of, wide_groups
 from server.store.members import Holder
 from server.store.users import Role
 from server.words import tr
@@ -34,7 +35,8 @@ class Entry(NamedTuple):
     line: int
     id: str | None  # as it is written; None if it is to be made from the name
     name: str
-    group_key: str
+    group_key: str  # of their class, or empty
+    more_keys: tuple[str, ...] = ()
 
 
 class Answer(NamedTuple):
@@ -69,8 +71,8 @@ NO_ANSWERS = Answers({})
 class Doubt(StrEnum):
     CLASH = "clash"  # the row's id is held by someone who may be another person
     NAMESAKE = "namesake"
-    ID_TAKEN = "id-taken"  # the id that an answer gives to someone else
-    BAD_ID = "bad-id"  # likewise
+    ID_TAKEN = "id-taken"  # the id that an answer gives to someone else, or the row's if its holder is hidden
+    BAD_ID = "bad-id"  # in an answer
     NO_MATCH = "no-match"  # an answer says "the same", but there is no such account, or another row has it
 
 
@@ -100,11 +102,14 @@ class Matcher:
 
     A list that comes again finds its accounts by that. Its other rows are judged against the accounts as they were
     before it, so that trying again never turns a question into an answer.
+
+    Of the `hidden` ids it knows only that they are taken.
     """
 
-    def __init__(self, entries: Sequence[Entry], holders: Mapping[str, Holder]) -> None:
-        self._entries, self._holders = entries, holders
+    def __init__(self, entries: Sequence[Entry], holders: Mapping[str, Holder], hidden: Container[str]) -> None:
         whole = _digest(repr([(fold(each.id or ""), fold(each.name), each.group_key) for each in entries]))
+        self._wide = wide_groups(holders.values())
+        self._entries, self._holders, self._hidden = entries, holders, hidden
         self._stamps = [f"{_person_digest(each)}-{whole}-{row}-" for row, each in enumerate(entries)]
         stamped = {each.listed_as: each for each in holders.values()}
         self._repeats: dict[int, Holder] = {}
@@ -151,7 +156,10 @@ class Matcher:
                     matches[row] = match._replace(doubt=Doubt.CLASH)
                 elif row in guesses and any(each.user.id not in taken for each in match.candidates):
                     matches[row] = match._replace(doubt=Doubt.NAMESAKE)
-                if answers.rest and matches[row].doubt:
+                elif entry.id and fold(entry.id) in self._hidden:
+                    matches[row] = match._replace(doubt=Doubt.ID_TAKEN)
+                doubt = matches[row].doubt
+                if doubt and answers.rest and not (answers.rest.is_same and doubt is Doubt.ID_TAKEN):
                     settle(row, answers.rest)
         return [_without(taken, each) for each in matches]
 
@@ -159,7 +167,7 @@ class Matcher:
         entry, repeat = self._entries[row], self._repeats.get(row)
         own = self._holders.get(first_choice(entry))
         namesakes = [self._holders[each.user.id] for each in self._namesakes(entry)]
-        namesakes.sort(key=lambda each: entry.group_key not in _group_keys(each))
+        namesakes.sort(key=lambda each: (entry.group_key not in _group_keys(each), -_shared(entry, each)))
         # Someone who took the id that would have been made may be this pupil, or may hope to pass for them.
         is_guest = own and not (own.member or own.real_name)
         candidates = [own, repeat, *namesakes] if entry.id else [repeat, *namesakes, own if is_guest else None]
@@ -205,9 +213,9 @@ class Matcher:
         return guesses
 
     def _guess_by_name(self, settled: Mapping[int, Holder | None]) -> dict[int, Holder | None]:
-        """One name says little, so the evidence is how many names a class shares with a circle (see `_circles`)."""
+        """One name says little, so the evidence is how many names a class shares with a circle (see `circles_of`)."""
         taken = {each.user.id for each in settled.values() if each}
-        sizes = Counter(key for each in self._before.values() if each.user.id not in taken for key in _circles(each))
+        sizes = Counter(key for each in self._before.values() if each.user.id not in taken for key in circles_of(each))
         classes: defaultdict[str, dict[int, list[Holder]]] = defaultdict(dict)
         for row, entry in enumerate(self._entries):
             if row not in settled:
@@ -215,13 +223,21 @@ class Matcher:
         guesses: dict[int, Holder | None] = {}
         for key, rows in classes.items():
             has_full_names = any(len(words_of(self._entries[row].name)) > 1 for row in rows if rows[row])
-            for circle, count in self._overlaps(rows, key):
-                is_most_of_circle, is_most_of_rows = 2 * count > sizes[circle], 2 * count > len(rows)
-                is_listed_again = circle == key and (is_most_of_circle or (is_most_of_rows and count > 1))
+            found: Counter[str] = Counter()  # by circle, how many of it have been given to these rows
+            for circle, count in self._overlaps(rows, key, sizes):
+                # Once a class is found, the school round it must not supply namesakes for its newcomers.
+                is_most_of_circle = 2 * (count - found[circle]) > sizes[circle] - found[circle]
+                is_most_of_rows = 2 * count > len(rows)
+                # Most first names can be found somewhere in a school.
+                is_part = is_most_of_rows and count > 1 and (circle not in self._wide or (has_full_names and not found))
+                is_listed_again = circle == key and (is_most_of_circle or is_part)
                 is_telling = has_full_names or count >= _TELLING_FIRST_NAMES or count == sizes[circle] > 2
                 is_moving_up = is_most_of_circle and is_most_of_rows and is_telling and len(self._entries) > 1
                 if is_listed_again or is_moving_up:
-                    self._share_out({row: rows[row] for row in rows if row not in guesses}, circle, guesses, taken)
+                    shared = self._share_out({row: rows[row] for row in rows if row not in guesses}, circle, taken)
+                    guesses |= shared
+                    taken |= {each.user.id for each in shared.values() if each}
+                    found.update(key for each in shared.values() if each for key in circles_of(each))
         left = {
             row: [each for each in namesakes if each.user.id not in taken]
             for rows in classes.values()
@@ -245,26 +261,45 @@ class Matcher:
                     guesses[row] = namesakes[0]  # such as a club, drawn from several classes
                 elif known > 1 or not (is_full_name and entry.group_key and all(each.groups for each in namesakes)):
                     guesses[row] = None
+            elif not entry.group_key and any(_shared(entry, each) for each in namesakes):
+                guesses[row] = None  # there is no class to tell them apart
         return guesses
 
-    def _overlaps(self, rows: Mapping[int, Sequence[Holder]], own: str) -> list[tuple[str, int]]:
-        """How many of the rows each circle could account for. Their own group is first, and then the largest."""
+    def _overlaps(self, rows: Mapping[int, Sequence[Holder]], own: str, sizes: Counter[str]) -> list[tuple[str, int]]:
+        """How many of the rows each circle could account for. Their own class is first, and then the closest fit."""
         counts: Counter[str] = Counter()
         for same_name in self._by_name(rows):
-            namesakes = Counter(key for each in rows[same_name[0]] for key in _circles(each))
+            namesakes = Counter(key for each in rows[same_name[0]] for key in circles_of(each))
             counts.update({key: min(count, len(same_name)) for key, count in namesakes.items()})
-        return sorted(counts.most_common(), key=lambda each: each[0] != own)
+        fit = {key: count / (sizes[key] + len(rows) - count) for key, count in counts.items()}
+        return sorted(counts.items(), key=lambda each: (each[0] != own or own in self._wide, -fit[each[0]]))
 
     def _share_out(
-        self, rows: Mapping[int, Sequence[Holder]], circle: str, guesses: dict[int, Holder | None], taken: set[str]
-    ) -> None:
+        self, rows: Mapping[int, Sequence[Holder]], circle: str, taken: set[str]
+    ) -> dict[int, Holder | None]:
+        guesses: dict[int, Holder | None] = {}
         for same_name in self._by_name(rows):
-            namesakes = [each for each in rows[same_name[0]] if circle in _circles(each) and each.user.id not in taken]
+            namesakes = [
+                each for each in rows[same_name[0]] if circle in circles_of(each) and each.user.id not in taken
+            ]
             if len(namesakes) > len(same_name):
                 guesses |= dict.fromkeys(same_name)
-            else:
+            elif len({frozenset(self._entries[row].more_keys) for row in same_name}) == 1:
                 guesses |= zip(same_name, namesakes, strict=False)
-                taken |= {each.user.id for each in namesakes}
+            elif namesakes:
+                guesses |= self._tell_apart(same_name, namesakes)
+        return guesses
+
+    def _tell_apart(self, rows: Sequence[int], namesakes: Sequence[Holder]) -> dict[int, Holder | None]:
+        """Rows with one name and different groups. Unless those groups show who is who, all are in doubt."""
+        guesses: dict[int, Holder | None] = {}
+        for holder in namesakes:
+            scores = Counter({row: _shared(self._entries[row], holder) for row in rows})
+            (row, best), (_, second) = scores.most_common(2)
+            if best == second or row in guesses:
+                return dict.fromkeys(rows)
+            guesses[row] = holder
+        return guesses
 
     def _by_name(self, rows: Iterable[int]) -> Iterable[list[int]]:
         found: defaultdict[frozenset[str], list[int]] = defaultdict(list)
@@ -283,9 +318,8 @@ def _group_keys(holder: Holder) -> list[str]:
     return [group.key for group in holder.groups] or [""]
 
 
-def _circles(holder: Holder) -> list[str]:
-    """Their groups, or with none the list that they were last in. A group's key has no line break."""
-    return [group.key for group in holder.groups] or ["\n" + "".join((holder.listed_as or "").split("-")[1:2])]
+def _shared(entry: Entry, holder: Holder) -> int:
+    return sum(group.key in entry.more_keys for group in holder.groups)
 
 
 def _distinct(holders: Iterable[Holder | None]) -> list[Holder]:

@@ -6,6 +6,7 @@ import { tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { removePeople } from "../organising/person.js";
 
@@ -26,13 +27,16 @@ export class Closing {
 
   constructor() {
     const remove = button(tr("Remove the ticked ids…"), () => this.#remove(), { class: "small danger" });
-    const about = element("p", {}, tr("Only ids that exist can log in. You can open it again in the room."));
+    const about = isOrganiser
+      ? tr("Only ids that exist can log in. You can open it again in the room.")
+      : tr("Only ids that exist can log in. An organiser can open it again.");
     fill(this.#offer, this.#warning, this.#list, this.#more, element("div", { class: "row" }, remove));
-    fill(this.root, this.#title, about, this.#offer);
+    fill(this.root, this.#title, element("p", {}, about), this.#offer);
   }
 
   follow() {
     this.stop();
+    if (!isOrganiser) return this.#draw({ new_ids: "closed", people: [], total: 0 });
     this.#feed = link.follow("list-without-password", {}, (shown) => this.#draw(shown));
   }
 

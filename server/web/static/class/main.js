@@ -1,7 +1,6 @@
 // Adding a class: the list and how to read it, a preview after each change, and then the login cards.
 
 import { groupAddress } from "../common/addresses.js";
-import { isolated } from "../common/bidi.js";
 import { $, element, onClick, onSubmit, setText } from "../common/dom.js";
 import { optionsOf } from "../common/forms.js";
 import { post } from "../common/http.js";
@@ -11,6 +10,7 @@ import { makeCards } from "../organising/cards.js";
 import { namedGroup, openOrganiserPage } from "../organising/page.js";
 import { Answers } from "./answers.js";
 import { Closing } from "./closing.js";
+import { columnLabel, GroupFields, groupsOf } from "./groups.js";
 import { Preview } from "./preview.js";
 
 const TYPING_PAUSE_MS = 300;
@@ -19,10 +19,11 @@ const CHOOSE = ["", tr("Choose…")];
 const NOTHING_YET = $("#summary").textContent;
 
 const form = $("#list");
-const { group, ids, names, surnames, header, encoding } = form.elements;
+const { group, also, ids, names, surnames, header, encoding } = form.elements;
 const selects = [ids, names, surnames, header, encoding];
 const answers = new Answers(preview);
 const shown = new Preview(answers);
+const groupFields = new GroupFields(form, settle);
 
 /** The file, or the pasted text. @type {Blob} */
 let list = null;
@@ -38,6 +39,7 @@ function take(/** @type {Blob} */ source, name = "") {
   shown.clearAnswers();
   setText($("#file-name"), name);
   for (const select of selects) select.parentElement.hidden = true;
+  groupFields.hide();
 }
 
 /** @returns {Promise<void>} */
@@ -48,7 +50,9 @@ async function preview() {
     latest = null;
     return shown.clear(NOTHING_YET);
   }
-  latest = post(`/class-list?${new URLSearchParams({ ...settled, ...answers.fields, group: group.value })}`, list);
+  const query = new URLSearchParams({ ...settled, ...answers.fields, group: group.value });
+  for (const name of also.value.split(/[,;]/)) query.append("also", name);
+  latest = post(`/class-list?${query}`, list);
   const asked = latest;
   $("#people").setAttribute("aria-busy", true);
   const reply = await asked;
@@ -66,15 +70,18 @@ function previewSoon() {
 
 /** @param {Wire.Answer<Wire.ClassListPreview>} reply */
 function drawChoices(reply) {
-  /** @type {Partial<Wire.ClassListPreview>} */
-  const { columns, encodings } = reply.error?.facts ?? reply;
+  /** @type {Partial<Wire.ListReading>} */
+  const reading = reply.error?.facts ?? reply;
+  const { columns, encodings } = reading;
+  const isRead = "id_column" in reading; // a refusal may be about the groups, and not the file
+  if (isRead) groupFields.draw(reading);
   if (columns) {
-    drawColumns(columns, reply);
-    header.value = settled.header ?? (reply.header || columns.some(({ heading }) => heading) ? "yes" : "no");
+    drawColumns(reading, isRead);
+    header.value = settled.header ?? (reading.header || columns.some(({ heading }) => heading) ? "yes" : "no");
     ids.parentElement.hidden = header.parentElement.hidden = false;
   }
-  const used = settled.encoding ?? reply.guessed_encoding;
-  if (encodings && (used || reply.error)) {
+  const used = settled.encoding ?? reading.guessed_encoding;
+  if (encodings && (used || !isRead)) {
     const options = encodings.map(({ name, label }) => [name, label]);
     if (!encodings.some(({ name }) => name === used)) options.unshift(used ? [used, used] : CHOOSE);
     encoding.replaceChildren(...optionsOf(options, used));
@@ -82,13 +89,10 @@ function drawChoices(reply) {
   }
 }
 
-/** @param {Wire.ListColumn[]} columns @param {Wire.Answer<Wire.ClassListPreview>} reply */
-function drawColumns(columns, { error, id_column: idColumn, name_columns: nameColumns }) {
-  const options = columns.map(({ number, heading, examples }) => [
-    number,
-    isolated(`${heading || tr("Column {number}", { number })}: ${examples.join(", ")}`),
-  ]);
-  const chosen = error ? (settled.names === "1" ? MADE : "") : (idColumn ?? MADE);
+/** @param {Partial<Wire.ListReading>} reading @param {boolean} isRead */
+function drawColumns({ columns, id_column: idColumn, name_columns: nameColumns }, isRead) {
+  const options = columns.map((column) => [column.number, columnLabel(column, column.examples)]);
+  const chosen = isRead ? (idColumn ?? MADE) : settled.names === "1" ? MADE : "";
   const first = [...(chosen ? [] : [CHOOSE]), [MADE, tr("Made from the names")]];
   const taken = element("optgroup", { label: tr("Taken from a column") }, ...optionsOf(options, chosen));
   ids.replaceChildren(...optionsOf(first, chosen), taken);
@@ -101,12 +105,14 @@ function drawColumns(columns, { error, id_column: idColumn, name_columns: nameCo
 }
 
 function choose(/** @type {HTMLSelectElement} */ select) {
-  if (select === header || select === encoding) settled[select.name] = select.value;
-  else {
-    const isMade = ids.value === MADE || !ids.value;
-    const joined = [...new Set([names.value, surnames.value])].filter(Boolean).join();
-    Object.assign(settled, { names: isMade ? "1" : "0", column: isMade ? "" : ids.value, name_column: joined });
-  }
+  if (select === header || select === encoding) return settle({ [select.name]: select.value });
+  const isMade = ids.value === MADE || !ids.value;
+  const joined = [...new Set([names.value, surnames.value])].filter(Boolean).join();
+  settle({ names: isMade ? "1" : "0", column: isMade ? "" : ids.value, name_column: joined });
+}
+
+function settle(/** @type {Record<string, string>} */ fields) {
+  Object.assign(settled, fields);
   shown.clearAnswers(); // they were about people who may now be read differently
   preview();
 }
@@ -129,8 +135,8 @@ async function add() {
   await makeCards(people, store, closing.root);
   closing.stop();
   if (added < people.length) return preview();
-  const [first, ...others] = new Set(people.map((person) => person.group));
-  location.assign(groupAddress("/room", others.length ? "" : first));
+  const common = groupsOf(people[0]).find((name) => people.every((person) => groupsOf(person).includes(name)));
+  location.assign(groupAddress("/room", common ?? ""));
 }
 
 $("#file").addEventListener("change", async (/** @type {{ target: HTMLInputElement }} */ { target }) => {
@@ -147,7 +153,7 @@ $("#pasted").addEventListener("input", (/** @type {{ target: HTMLTextAreaElement
   take(target.value.trim() ? new Blob([target.value]) : null);
   previewSoon();
 });
-group.addEventListener("input", previewSoon);
+for (const field of [group, also]) field.addEventListener("input", previewSoon);
 for (const select of selects) select.addEventListener("change", () => choose(select));
 link.on("greeting", async () => (await latest)?.error && preview());
 group.value = namedGroup();

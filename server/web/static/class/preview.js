@@ -3,11 +3,14 @@
 import { $, element, fill, onClick, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { fold } from "../organising/fold.js";
+import { groupRemarks, groupSizes } from "./groups.js";
 import { PersonRow } from "./row.js";
 
 const WHO_IS_WHO = ["clash", "namesake"];
+const HAS_NEW_ID_AS_ANSWER = [...WHO_IS_WHO, "id-taken"];
 
 /** What to do on this page, by a refusal's reason. @type {Record<string, string>} */
 const ADVICE = {
@@ -51,23 +54,28 @@ export class Preview {
     setText($("#summary"), summary);
     setText($("#problem"), problem);
     $("#remarks").replaceChildren();
-    $("#people").hidden = $("#add").hidden = $("#questions").hidden = true;
+    $("#people").hidden = $("#groups").hidden = $("#add").hidden = $("#questions").hidden = true;
   }
 
   /** @param {Wire.Answer<Wire.ClassListPreview>} reply */
   draw(reply) {
+    if (reply.error?.reason === "class-needed") return this.clear(tr("Type the name of their class under Group."));
     if (reply.error) return this.clear("", `${reasonOf(reply)} ${ADVICE[reply.error.reason] ?? ""}`);
     const { possible_header: line, passed_over: passedOver } = reply;
     const unusable = reply.problems.filter((row) => !("matches" in row));
     const maybeHeading = tr("Line {line} is taken for a person. If it is a heading, say so under Headings.", { line });
     const notUnicode = tr("This file is not Unicode. If a name looks wrong, choose another encoding.");
     const closes = tr("Adding this list closes the server: from then on, only ids that exist can log in.");
+    const hasTakenId = reply.problems.some((row) => "matches" in row && row.why === "id-taken");
+    const taken = tr("A pupil who has an id from another teacher keeps it if an organiser adds them to your class.");
     const noId = trn("{count} row gets no id", "{count} rows get no id", { count: unusable.length });
     const passed = trn("{count} row passed over", "{count} rows passed over", { count: passedOver.length });
     fill(
       $("#remarks"),
       line && element("p", { class: "warning" }, maybeHeading),
       reply.guessed_encoding && element("p", { class: "warning" }, notUnicode),
+      ...groupRemarks(reply).map((remark) => element("p", { class: "warning" }, remark)),
+      !isOrganiser && hasTakenId && element("p", { class: "muted" }, taken),
       fold(noId, unusable.map(unusedLine), "warning"),
       fold(passed, passedOver.map(unusedLine), "muted"),
       reply.closes && element("p", { class: "muted" }, closes),
@@ -104,7 +112,11 @@ export class Preview {
       trn("{count} row needs an answer.", "{count} rows need an answer.", { count: open.length }),
     );
     $("#questions").hidden = !open.length;
-    $("#all-same").hidden = $("#all-new").hidden = open.filter(({ why }) => WHO_IS_WHO.includes(why)).length < 2;
+    $("#all-same").hidden = open.filter(({ why }) => WHO_IS_WHO.includes(why)).length < 2;
+    $("#all-new").hidden =
+      open.filter(({ line, why }) => HAS_NEW_ID_AS_ANSWER.includes(why) && !this.#answers.typedId(line)).length < 2;
+    setText($("#groups"), groupSizes(people, this.#reply.new_groups));
+    $("#groups").hidden = !$("#groups").textContent;
     $("#people").hidden = !this.#rows.length;
     $("#add").hidden = !people.length;
   }

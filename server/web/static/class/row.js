@@ -4,6 +4,7 @@ import { isolated } from "../common/bidi.js";
 import { element, setText } from "../common/dom.js";
 import { optionsOf, VERBATIM } from "../common/forms.js";
 import { tr, trn } from "../common/words.js";
+import { groupsOf } from "./groups.js";
 
 const SOMEONE_ELSE = " "; // which no id can be
 
@@ -43,10 +44,11 @@ export class PersonRow {
   }
 
   /** @param {Wire.ListedPerson} person */
-  draw({ line, id, real_name: realName, group, rating, known, matches, more_matches: more, why, explanation }) {
+  draw(person) {
+    const { line, id, real_name: realName, rating, known, matches, more_matches: more, why, explanation } = person;
     const [name, isLeftOut] = [realName ?? id, this.#answers.leftOut.has(line)];
     setText(this.#name, name);
-    setText(this.#group, group ?? "");
+    setText(this.#group, groupsOf(person).map(isolated).join(", "));
     setText(this.#rating, `${rating ?? ""}`);
     this.root.classList.toggle("left-out", isLeftOut);
     this.#tick.checked = !isLeftOut;
