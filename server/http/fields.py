@@ -65,6 +65,12 @@ class Fields:
             return value
         raise malformed(f"`{name}` is missing")
 
+    def texts(self, name: str) -> list[str]:
+        """Empty if it is missing."""
+        if not isinstance(values := self._values.get(name) or [], list):
+            raise malformed(f"`{name}` must be a list of texts")
+        return [Fields({name: each}).text(name) for each in values]
+
     def objects(self, name: str) -> list["Fields"]:
         values = self._values.get(name)
         if not (isinstance(values, list) and all(isinstance(each, dict) for each in values)):

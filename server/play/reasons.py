@@ -336,6 +336,23 @@ class Reason(Enum):
         Code.BAD_ARGUMENT,
         tr('There is a group "{name}" already. To move several classes up, begin with the oldest.'),
     )
+    TOO_MANY_GROUPS = (
+        Code.TOO_LONG,
+        trn("A class list gives a person at most {most} group.", "A class list gives a person at most {most} groups."),
+    )
+    COLLEAGUES_CLASS = (
+        Code.NOT_ALLOWED,
+        trn(
+            "There is already a group {names}, and it is not yours. Use another name, leave that group out of the"
+            " list, or ask an organiser to share it with you.",
+            "There are already groups {names}, and they are not yours. Use other names, leave those groups out of"
+            " the list, or ask an organiser to share them with you.",
+        ),
+    )
+    CLASS_NEEDED = (
+        Code.BAD_ARGUMENT,
+        tr("Name their class. A teacher's pupils must be in one of the teacher's classes."),
+    )
     NOT_IN_GROUP = Code.BAD_ARGUMENT, tr('{name} is not in the group "{group}".')
     PAIRED_COLOUR = Code.BAD_ARGUMENT, tr("Leave out the colour: of two who are paired, the first has White.")
     PAIRED_WITH_SELF = Code.BAD_ARGUMENT, tr("A game takes two different people.")
