@@ -68,8 +68,8 @@ class GroupDao:
     async def shares(self) -> dict[str, list[Share]]:
         """By group key."""
         text = (
-            "SELECT group_key, id, name, real_name, shared_by FROM class_teachers JOIN users ON id = user_id"
-            " JOIN profiles ON profiles.user_id = id ORDER BY id"
+            "SELECT group_key, id, name, real_name, shared_by FROM class_teachers AS own"
+            " JOIN users ON id = own.user_id JOIN profiles ON profiles.user_id = id ORDER BY id"
         )
         shares: dict[str, list[Share]] = {}
         for key, user_id, name, *rest in await self._database.read(lambda: query(text)):

@@ -8,7 +8,7 @@ async def test_each_refusal_names_its_cause(server):
     await teacher.do("tournament new Cup swiss 3", "tournament new Blitz arena 10", "tournament join 2 ann bob")
     await teacher.do("tournament start 2", "start race", "pobi,woni", "3")
     causes = {
-        "announce": "announce TEXT",
+        "announce": "announce [group:NAME] TEXT",
         "reports everything": "say `reports",
         "unblock": "unblock ID",
         "tokens shred": "say `tokens",

@@ -5,6 +5,7 @@ from functools import cache
 
 from server.play.people.accounts import read_user
 from server.play.people.passwords import hash_password
+from server.store.users import Role
 
 PASSWORD = "chalk and board"
 
@@ -65,13 +66,18 @@ def _hash():
     return hash_password(PASSWORD)
 
 
-async def appoint(server, user_id="teacher"):
+async def appoint(server, user_id="teacher", role=Role.ORGANISER):
     """On a server in the test's own loop. The password is `PASSWORD`."""
-    await server.app.store.people.appoint(read_user(user_id), _hash())
+    await server.app.store.people.appoint(read_user(user_id), _hash(), role)
 
 
 async def organiser(server, user_id="teacher"):
     await appoint(server, user_id)
+    return await Program.log_in(server, user_id, PASSWORD)
+
+
+async def teacher(server, user_id):
+    await appoint(server, user_id, Role.TEACHER)
     return await Program.log_in(server, user_id, PASSWORD)
 
 
