@@ -31,6 +31,7 @@ from server.play.live.waiting import Waiting
 from server.play.lobby import Lobby
 from server.play.organising.arbiter import Arbiter
 from server.play.organising.backups import Backups
+from server.play.organising.bell import Bell
 from server.play.organising.class_codes import ClassCodes
 from server.play.organising.class_importer import ClassImporter, Planner
 from server.play.organising.first_run import FirstRun
@@ -201,6 +202,7 @@ class App:
         self.arbiter = Arbiter(
             store.open_matches, store.groups, store.audit, roles, self.library, games, self.tournaments, time.now_ms
         )
+        self.bell = Bell(store.audit, roles, self.arbiter, self.class_codes, self.backups, tasks)
         self._has_peers = peers.exist
 
     async def start(self) -> None:

@@ -59,7 +59,7 @@ class Edge:
             ClubHandlers(app.player_lists),
             GameListHandlers(app.library, app.kinds),
             RoomHandlers(app.room_monitor),
-            LessonHandlers(app.matchmaker, app.arbiter, app.match_kinds),
+            LessonHandlers(app.matchmaker, app.arbiter, app.bell, app.match_kinds),
             ClassCodeHandlers(app.class_codes),
             ModerationHandlers(app.moderation),
             ClassListHandlers(app.class_importer),

@@ -11,6 +11,7 @@ from server.games.match.results import NAME_OF_SIDE, RULINGS, UNFINISHED, VOID
 from server.games.match.terms import Terms
 from server.games.refusal import Code, Refusal, shortened
 from server.play.organising.arbiter import Affected, Arbiter, Which
+from server.play.organising.bell import Bell
 from server.play.organising.matchmaker import Matchmaker, NewPair, Paired
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller
@@ -58,6 +59,14 @@ class PauseGames(Request[GamesAffected], frozen=True):
 
 class ResumeGames(Request[GamesAffected], frozen=True):
     which: Number | Named | None
+
+
+class LessonEnded(GamesAffected):
+    logged_out: int
+
+
+class EndLesson(Request[LessonEnded], frozen=True):
+    group: str | None
 
 
 class Leftover(Struct):
@@ -129,9 +138,10 @@ class CorrectGameClock(Request[ClockCorrected], frozen=True, tag="correct-clock"
 
 
 class LessonHandlers:
-    def __init__(self, matchmaker: Matchmaker, arbiter: Arbiter, kinds: MatchKinds) -> None:
+    def __init__(self, matchmaker: Matchmaker, arbiter: Arbiter, bell: Bell, kinds: MatchKinds) -> None:
         self._matchmaker = matchmaker
         self._arbiter = arbiter
+        self._bell = bell
         self._kinds = kinds
 
     async def pair_two(self, caller: Caller, request: PairTwo) -> NewPairs:
@@ -155,6 +165,15 @@ class LessonHandlers:
         what = _labels(resumed)
         summary = tr("Resumed: {games}.", games=what) if what else tr("No such game was paused.")
         return GamesAffected(summary, resumed.games, resumed.tournaments, resumed.waiting)
+
+    async def end_lesson(self, caller: Caller, request: EndLesson) -> LessonEnded:
+        paused, count = await self._bell.end_lesson(caller.actor, request.group)
+        said: list[Words] = [tr("The lesson is over.")]
+        if what := _labels(paused):
+            said.append(tr("Paused: {games}.", games=what))
+        if count:
+            said.append(trn("{count} login by code has ended.", "{count} logins by code have ended.", count=count))
+        return LessonEnded(joined(" ", said), paused.games, paused.tournaments, (), count)
 
     async def list_leftovers(self, caller: Caller, request: ListLeftovers) -> Leftovers:
         found = await self._arbiter.leftovers(caller.actor, request.people.people() if request.people else None)

@@ -39,13 +39,21 @@ FOR_ITS_TEACHER = [
     *on_people("add-to-group", group="7a"),
     *on_people("assign", pack="Starter"),
     *on_people("assign", pack="Forks", assigned=False),
-    *each("compose-exercise", {"pack": "Forks", "add": "always", **MATE, "position": "k7/8/1K6/8/8/8/8/7R w - - 0 1", "solution": "Rh8#"}),
+    *each(
+        "compose-exercise",
+        {"pack": "Forks", "add": "always", **MATE, "position": "k7/8/1K6/8/8/8/8/7R w - - 0 1", "solution": "Rh8#"},
+    ),
     *each("remove-pack", {"pack": "Forks"}),
     *each("pause-games", {"which": 2}),
     *each("resume-games", {"which": 1}),
     *on_people("pause-games", "which"),
     *on_people("resume-games", "which"),
     *each("correct-clock", {**GAME, "side": 0, "seconds": 60}),
+    *each("open-class-code", {"group": "7a"}),
+    *each("show-class-code", {"group": "7a"}),
+    *each("free-name", {"group": "7a", "id": "ann"}),
+    *each("close-class-code", {"group": "7a"}),
+    *each("end-lesson", {"group": "7a"}),
     *each("close-reports", GAME),
     *on_people("list-leftovers"),
     *on_people("void-leftovers"),
@@ -71,13 +79,22 @@ FOR_ITS_TEACHER = [
 FOR_ANY_TEACHER = [
     *(
         {"request": request}
-        for request in ["list-groups", "list-staff", "list-reports", "read-log", "show-room", "show-wall", "list-all-packs"]
+        for request in [
+            "list-groups",
+            "list-staff",
+            "list-reports",
+            "read-log",
+            "show-room",
+            "show-wall",
+            "list-all-packs",
+        ]
     ),
     *each("read-progress", {"pack": "Forks"}),
     *each("read-game-powers", GAME),
     *each("announce", {"text": "hello"}),
     *each("resume-games", {"which": None}),
     *each("pause-games", {"which": None}),
+    *each("end-lesson", {"group": None}),
     *each("list-leftovers", {"people": None}),
     *each("void-leftovers", {"people": None}, {"people": None, "only": [1]}),
     *each("pair-all", {"group": None, "terms": TERMS}),
@@ -85,7 +102,10 @@ FOR_ANY_TEACHER = [
     *each("add-members", {"people": []}),
 ]
 FOR_ORGANISERS = [
-    *({"request": request} for request in ["back-up", "show-backups", "show-settings", "show-new-ids", "list-without-password"]),
+    *(
+        {"request": request}
+        for request in ["back-up", "show-backups", "show-settings", "show-new-ids", "list-without-password"]
+    ),
     *each("list-places", {"token": ""}),
     *each("choose-second-folder", {"token": "", "folder": None}),
     *each("change-settings", {"real_names": True}),
@@ -100,27 +120,78 @@ PUBLIC = [
     *(message for request in ("read-player", "list-players-games") for message in each(request, {"id": "ann"})),
     *(
         message
-        for request in ["read-talk", "watch", "show", "show-chess", "read-pgn", "read-attendance", "read-annotated-pgn", "analyse", "save", "delete"]
+        for request in [
+            "read-talk",
+            "watch",
+            "show",
+            "show-chess",
+            "read-pgn",
+            "read-attendance",
+            "read-annotated-pgn",
+            "analyse",
+            "save",
+            "delete",
+        ]
         for message in each(request, GAME, ALONE)
     ),
     *each("show-position", {**GAME, "ply": 0}, {**ALONE, "ply": 0}),
     *each("load", {"game": "1"}, {"game": "3"}),
     *each("play", {"game": 2, "arguments": "e4"}, {**ALONE, "arguments": "e4"}),
     *each("act", {**GAME, "action": {"type": "Resign"}}, {**ALONE, "action": {"type": "Resign"}}),
-    *({"request": request} for request in ["list-tournaments", "read-tournaments", "my-tournaments", "catch-up-on-tournaments"]),
+    *(
+        {"request": request}
+        for request in ["list-tournaments", "read-tournaments", "my-tournaments", "catch-up-on-tournaments"]
+    ),
     *(
         {"request": request, **CUP}
-        for request in ["read-tournament", "read-crosstable", "read-pairings", "read-standings", "read-tournament-wall", "show-crosstable", "show-standings"]
+        for request in [
+            "read-tournament",
+            "read-crosstable",
+            "read-pairings",
+            "read-standings",
+            "read-tournament-wall",
+            "show-crosstable",
+            "show-standings",
+        ]
     ),
 ]
 # These are a player's own affairs, in which a role changes nothing.
-OWN = """
-    check-password set-password read-account list-tokens make-token revoke-tokens
-    start start-chess start-race play-computer resume-sokoban open-pack look-at-shelf leave unwatch
-    list-games list-bests list-packs list-homework
-    seek send-challenge accept-challenge decline-challenge cancel-challenge cancel-challenges find-invitation rematch
-    list-challenges list-seeks say report block list-blocked show-talk-setting
-""".split()
+OWN = [
+    "check-password",
+    "set-password",
+    "read-account",
+    "list-tokens",
+    "make-token",
+    "revoke-tokens",
+    "start",
+    "start-chess",
+    "start-race",
+    "play-computer",
+    "resume-sokoban",
+    "open-pack",
+    "look-at-shelf",
+    "leave",
+    "unwatch",
+    "list-games",
+    "list-bests",
+    "list-packs",
+    "list-homework",
+    "seek",
+    "send-challenge",
+    "accept-challenge",
+    "decline-challenge",
+    "cancel-challenge",
+    "cancel-challenges",
+    "find-invitation",
+    "rematch",
+    "list-challenges",
+    "list-seeks",
+    "say",
+    "report",
+    "block",
+    "list-blocked",
+    "show-talk-setting",
+]
 
 
 async def test_every_request_has_a_rule(server):
@@ -141,7 +212,16 @@ async def furnish(site):
 
 
 async def what_kim_has(school):
-    lines = ("room", "reports", "log", "groups", "talk 1", "progress Forks", "tournament pairings 1", "tournament standings 1")
+    lines = (
+        "room",
+        "reports",
+        "log",
+        "groups",
+        "talk 1",
+        "progress Forks",
+        "tournament pairings 1",
+        "tournament standings 1",
+    )
     return [(await school.kim.do(line))["lines"] for line in lines]
 
 
@@ -175,7 +255,7 @@ async def test_nobody_else_gets_at_a_teachers_class(sites, visit):
             answer = await page.send(message)
             assert "reply" in answer or message in PUBLIC, (name, message, answer)
             assert "error" in answer or message.get("game") != ALONE["game"], (name, message)
-            assert answer.get("error", {}).get("reason") != "bad-request", (message, answer)
+            assert answer.get("error", {}).get("reason") != "unreadable-request", (message, answer)
             assert not [each for each in SECRETS if each in json.dumps(answer.get("reply"))], (name, message, answer)
     assert await what_kim_has(school) == before
 
@@ -183,4 +263,4 @@ async def test_nobody_else_gets_at_a_teachers_class(sites, visit):
         assert (await kim.send(message))["error"]["reason"] == "not-for-teachers", message
     for message in FOR_ITS_TEACHER:
         reason = (await kim.send(message)).get("error", {}).get("reason") or ""
-        assert not reason.startswith(("not-their", "not-for", "organisers-only", "bad-request")), message
+        assert not reason.startswith(("not-their", "not-for", "organisers-only", "unreadable-request")), message

@@ -19,7 +19,11 @@ async def test_an_organiser_makes_and_unmakes_a_teacher(school):
     assert await school.kim.refused("room") == "organisers-only"
     classes = {each["name"]: ids(each, "teachers") for each in (await head.do("staff"))["classes"]}
     assert classes == {"7a": ["Max"], "8b": ["lee"], "9c": ["Max"]}
-    refusals = {"staff add head": "is-organiser", "staff remove ann": "no-such-teacher", "group 7a share ann": "no-such-teacher"}
+    refusals = {
+        "staff add head": "is-organiser",
+        "staff remove ann": "no-such-teacher",
+        "group 7a share ann": "no-such-teacher",
+    }
     assert {line: await head.refused(line) for line in refusals} == refusals
     assert ids(await head.do("reset-password max"), "logins") == ["Max"]
     await head.do("remove max")
@@ -30,7 +34,9 @@ async def test_a_pupil_who_becomes_a_teacher_is_nobodys_pupil(school):
     await school.head.do("staff add ann", "group 7a add head")
     for line in ("reset-password ann", "mute ann", "name head X", "unmute kim", "group 7a remove ann"):
         assert await school.kim.refused(line) == "not-their-pupil"
-    assert ids(await school.kim.do("reset-password group:7a"), "logins") == ids(await school.kim.do("room 7a")) == ["bob"]
+    assert (
+        ids(await school.kim.do("reset-password group:7a"), "logins") == ids(await school.kim.do("room 7a")) == ["bob"]
+    )
 
 
 async def test_a_pupil_in_two_classes_has_both_teachers(school):
@@ -39,10 +45,18 @@ async def test_a_pupil_in_two_classes_has_both_teachers(school):
     for each, own in ((kim, "7a"), (lee, "8b")):
         [ann] = [person for person in (await each.do("room"))["people"] if person["id"] == "ann"]
         assert (ann["real_name"], ann["groups"]) == ("Ann Quill", [own])
-        assert {await each.refused(line) for line in ("remove ann", "suspend ann", "remove group:" + own)} == {"in-another-class"}
+        assert {await each.refused(line) for line in ("remove ann", "suspend ann", "remove group:" + own)} == {
+            "in-another-class"
+        }
     assert await kim.refused("group 8b remove ann") == "not-their-class"
     await lee.do("mute ann", "group Club add ann")
-    assert [each["deed"] for each in (await kim.do("log"))["log"]] == ["mute", "name", "share", "group-add", "group-add"]
+    assert [each["deed"] for each in (await kim.do("log"))["log"]] == [
+        "mute",
+        "name",
+        "share",
+        "group-add",
+        "group-add",
+    ]
     await lee.do("group 8b remove ann", "group Club delete")
     await kim.do("suspend ann")
 
@@ -99,7 +113,9 @@ async def test_a_teachers_tournament_is_theirs_to_run_and_open_to_other_classes(
     assert (await lee.do("pause all"))["tournament_numbers"] == []
     assert (await kim.do("pause all"))["tournament_numbers"] == [1]
     assert (await lee.do("resume all"))["tournament_numbers"] == []
-    await kim.do("tournament resume 1", "tournament result 1 1 1 1-0", "tournament result 1 1 2 1-0", "tournament withdraw 1 cy")
+    await kim.do(
+        "tournament resume 1", "tournament result 1 1 1 1-0", "tournament result 1 1 2 1-0", "tournament withdraw 1 cy"
+    )
 
 
 async def test_the_bell_stops_another_tournament_only_if_it_is_all_ones_own_pupils(school):
@@ -120,7 +136,7 @@ async def test_voiding_the_leftovers_spares_tournaments_finished_games_and_other
 async def test_staff_open_a_pupils_game_against_the_computer_and_the_pupil_is_told(start_local):
     school = await School.open(server := await start_local(engine=require("stockfish")))
     kim, ann, [adult] = school.kim, school.ann, await programs(server, "adult")
-    await ann.do("start standard", "start computer 1")
+    await ann.do("start standard", "adjourn", "start computer 1")
     await adult.do("start computer 1")
     assert [each["computer_game"] for each in (await kim.do("room 7a"))["people"]] == [2, None]
     for each, game in ((kim, 1), (school.lee, 2), (school.bob, 2), (school.head, 3)):

@@ -35,6 +35,7 @@ POWERS = {
     "backups": {"show": (), "back_up": (True,), "open_last": (), "places": ("",), "choose_second_folder": ("", None)},
     "class_importer": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
+    "bell": {"end_lesson": (None,)},
     "staff": {
         "listing": (),
         "add": (ANN, ""),

@@ -76,6 +76,7 @@ _RESULT = Manual(
     ),
 )
 _CLOCK = Manual("clock NUMBER white|black +SEC|-SEC", tr("give a side more time, or take some away"))
+_END = Manual("lesson end GROUP|all", tr("pause their games, end logins by code, and back up"))
 
 _BUT = re.compile(r"but +(\S+) *(.*)", re.IGNORECASE)
 _SECONDS = re.compile(r"[+-]0*[1-9][0-9]{0,5}")
@@ -173,6 +174,13 @@ async def _clock(session: LineSession, arguments: str) -> Reply:
     raise misuse(_CLOCK.usage)
 
 
+async def _lesson(session: LineSession, arguments: str) -> Reply:
+    verb, rest = first_word(arguments)
+    if verb.lower() != "end" or not rest:
+        raise misuse(_END.usage)
+    return summarised(await session.call(lessons.EndLesson(read_group_or_all(rest, _END.usage))))
+
+
 def table(kinds: MatchKinds) -> Sequence[Command]:
     return [
         Command(LESSON, _ROOM, _room),
@@ -182,4 +190,5 @@ def table(kinds: MatchKinds) -> Sequence[Command]:
         Command(LESSON, _RESUME, _resume),
         Command(LESSON, _RESULT, _result),
         Command(LESSON, _CLOCK, _clock),
+        Command(LESSON, _END, _lesson),
     ]

@@ -66,14 +66,14 @@ async def browse(chromium, site):
 
 @pytest_asyncio.fixture(loop_scope="session")
 async def organise(browse, site):
-    """Opens an address as the organiser `teacher`."""
+    """Opens an address as one of the staff: by default the organiser `teacher`."""
 
-    async def organise(address, **options):
-        if not await site.app.accounts.find("teacher"):  # appointing ends the id's logins
-            await appoint(site)
+    async def organise(address, user_id="teacher", **options):
+        if not await site.app.accounts.find(user_id):  # appointing ends the id's logins
+            await appoint(site, user_id)
         tab = await browse(address, **options)
-        await tab.log_in("teacher", PASSWORD)
-        await expect(tab["#user"]).to_have_text("teacher")
+        await tab.log_in(user_id, PASSWORD)
+        await expect(tab["#user"]).to_have_text(user_id)
         return tab
 
     return organise

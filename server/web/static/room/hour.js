@@ -1,5 +1,6 @@
 // The end of a lesson.
 
+import { $, setText } from "../common/dom.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf, perform } from "../organising/requests.js";
@@ -18,4 +19,12 @@ export async function voidLeftovers(people, known) {
   const detail = tr("They end, count for nothing, and cannot go on. Tournament games stay as they are.");
   if (await confirmed(question, tr("Void"), detail, boards))
     await perform("void-leftovers", { people, only: games.map(({ game }) => game) });
+}
+
+export async function endLesson(/** @type {string} */ group) {
+  const question = group ? tr("End the lesson of {group}?", { group }) : tr("End the lesson for everyone?");
+  const detail = tr("Their games wait for Resume all. Whoever came in by the class code is logged out.");
+  if (!(await confirmed(question, tr("End lesson"), detail))) return;
+  setText($("#paired"), "");
+  await perform("end-lesson", { group: group || null });
 }

@@ -16,7 +16,7 @@ import { named, perform, submit } from "../organising/requests.js";
 import { openRetire } from "../organising/retiring.js";
 import { showGames } from "./games.js";
 import { openAddToGroup } from "./groups.js";
-import { voidLeftovers } from "./hour.js";
+import { endLesson, voidLeftovers } from "./hour.js";
 import { openPairAll, openPairTwo } from "./pairing.js";
 import { People } from "./people.js";
 import { followRecords } from "./records.js";
@@ -93,6 +93,7 @@ onClick("#pair-two, #pair-ticked", () => openPairTwo(people.all, people.ticked, 
 onClick("#pause-all", () => pauseOrResume("pause-games", shownGroup()));
 onClick("#resume-all", () => pauseOrResume("resume-games", shownGroup()));
 onClick("#void-leftovers", () => voidLeftovers(shownGroup(), people.all));
+onClick("#end-lesson", () => endLesson(group.name));
 onClick("#announce", openAnnounce);
 onClick("#pause-ticked", () => pauseOrResume("pause-games", named(people.ticked)));
 onClick("#resume-ticked", () => pauseOrResume("resume-games", named(people.ticked)));

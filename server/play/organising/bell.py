@@ -1,0 +1,49 @@
+"""The end of a lesson."""
+
+import asyncio
+from typing import NamedTuple
+
+from infra.tasks import BackgroundTasks
+from server.play.organising.arbiter import Affected, Arbiter
+from server.play.organising.backups import Backups
+from server.play.organising.class_codes import ClassCodes
+from server.play.people.actor import Actor
+from server.play.people.finder import People
+from server.play.people.roles import Roles
+from server.store.audit import AuditDao, Deed, LogEntry
+
+_BACKUP_AWAITED_S = 5.0  # a large one goes on after the answer, and the organisers are warned if it fails
+
+
+class LessonOver(NamedTuple):
+    paused: Affected
+    logged_out: int
+
+
+class Bell:
+    def __init__(
+        self,
+        audit: AuditDao,
+        roles: Roles,
+        arbiter: Arbiter,
+        codes: ClassCodes,
+        backups: Backups,
+        tasks: BackgroundTasks,
+    ) -> None:
+        self._audit = audit
+        self._roles = roles
+        self._arbiter = arbiter
+        self._codes = codes
+        self._backups = backups
+        self._tasks = tasks
+
+    async def end_lesson(self, actor: Actor, group: str | None) -> LessonOver:
+        """Games are paused first, so that nobody who is logged out can lose one by it."""
+        reach = await self._roles.reach(actor)
+        keys = reach.class_keys if group is None else [(await reach.group(group)).key]
+        paused = await self._arbiter.pause(actor, None if group is None else People(groups=[group]))
+        logged_out = await self._codes.end_lesson(keys)
+        await self._audit.add([LogEntry(actor.user.id, Deed.LESSON_END, groups=keys or ())])
+        if backing_up := self._tasks.start(self._backups.back_up_unless_recent()):
+            await asyncio.wait([backing_up], timeout=_BACKUP_AWAITED_S)
+        return LessonOver(paused, logged_out)
