@@ -21,7 +21,7 @@ from server.store.backup_folder import BackupFolder
 from server.store.backups import DatabaseDamaged, make_backup
 from tests.backup.databases import contents, copy, migrate, sql
 from tests.support.lines import eventually
-from tests.support.programs import PASSWORD, Program, organiser
+from tests.support.programs import PASSWORD, Program, organiser, teacher
 from tests.web.conftest import start_site, visit  # noqa: F401
 from tests.web.site import PageSocket
 
@@ -86,8 +86,18 @@ async def test_backup_holds_what_was_acknowledged(start_local, db, folder, tmp_p
     assert (await (await Program.log_in(await start_local(restored), "ann")).do("board"))["fen"] == fen
 
 
+async def test_the_bell_makes_one_unless_there_is_one_from_the_last_hour(school, folder, wait_days):
+    kim = await teacher(school.site, "kim")
+    await kim.do("lesson end all")
+    assert len(folder.backups()) == 1
+    wait_days(2 / 24)
+    await kim.do("lesson end all", "lesson end all")
+    await eventually(lambda: len(folder.backups()) == 2)
+
+
 async def test_with_no_folder_it_says_so(server):
-    assert await (await organiser(server)).refused("backup") == "backups-off"
+    head = await organiser(server)
+    assert await head.refused("backup") == "backups-off" and await head.do("lesson end all")
 
 
 async def test_there_is_a_new_one_only_after_a_change_or_if_the_last_is_damaged(start_local, db, folder):
