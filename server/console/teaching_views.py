@@ -11,7 +11,7 @@ from server.games.interface import Outcome
 from server.play.analysis import JudgedMove
 from server.play.teaching.homework import Mark, Progress, ProgressRow, Tries
 from server.protocol.analysis import Analysed
-from server.protocol.teaching import Composed, ManagedPacks, OwnHomework
+from server.protocol.teaching import Assigned, AssignedPack, Composed, ManagedPacks, OwnHomework
 from server.store.progress import Work
 from server.words import Words, joined, tr, trn
 
@@ -48,7 +48,8 @@ def packs(listed: ManagedPacks) -> Iterable[Words]:
     for each in listed.packs:
         about: list[Words] = [each.pack_kind, trn("{count} exercise", "{count} exercises", count=each.size)]
         homework = [tr("homework for {count}", count=each.assigned)] if each.assigned else []
-        yield f"  {as_word(each.pack)}: {joined(', ', [*about, *homework])}"
+        owner = [tr("made by {name}", name=each.owner)] if each.owner else []
+        yield f"  {as_word(each.pack)}: {joined(', ', [*about, *owner, *homework])}"
 
 
 def composed(made: Composed) -> Iterable[Words]:
@@ -63,9 +64,43 @@ def composed(made: Composed) -> Iterable[Words]:
 
 def homework(own: OwnHomework) -> Iterable[Words]:
     yield tr("Your homework; `homework PACK` goes on with one:") if own.homework else tr("You have no homework.")
-    for each in own.homework:
-        how_far = tr("{solved} of {total} solved") if each.next else tr("{solved} of {total} solved, all done")
-        yield f"  {as_word(each.pack)}: {how_far.filled(solved=each.solved, total=each.total)}"
+    yield from map(assigned_pack, own.homework)
+
+
+def assigned_pack(each: AssignedPack) -> Words:
+    how_far = tr("{solved} of {total} solved") if each.next else tr("{solved} of {total} solved, all done")
+    about = [how_far.filled(solved=each.solved, total=each.total), *_dates(each)]
+    return f"  {as_word(each.pack)}: {joined(', ', about)}"
+
+
+def _dates(work: AssignedPack | ProgressRow) -> Iterable[Words]:
+    if work.due:
+        yield (tr("overdue since {day}") if work.overdue else tr("due {day}")).filled(day=work.due)
+    if work.late:
+        yield trn("{count} solved late", "{count} solved late", count=work.late)
+
+
+def timeliness(work: AssignedPack | ProgressRow) -> str:
+    """For a spreadsheet."""
+    if work.solved < work.total:
+        return "overdue" if work.overdue else "open"
+    return "late" if work.late else "done"
+
+
+def assigned(done: Assigned) -> Iterable[Words]:
+    if done.changed:
+        yield tr("{pack} is homework for {names}.", pack=done.pack, names=", ".join(done.changed))
+    if done.groups:
+        yield tr("Whoever joins {groups} gets it too.", groups=", ".join(done.groups))
+    if done.due:
+        yield tr("It is due {day}.", day=done.due)
+
+
+def unassigned(done: Assigned) -> Iterable[Words]:
+    if names := done.changed or done.groups:
+        yield tr("{pack} is no longer homework for {names}.", pack=done.pack, names=", ".join(names))
+    if done.kept:
+        yield tr("Another class or teacher has set it too, so it stays for {names}.", names=", ".join(done.kept))
 
 
 def progress(shown: Progress) -> Iterable[Words]:
@@ -73,7 +108,7 @@ def progress(shown: Progress) -> Iterable[Words]:
     yield from textwrap.wrap(", ".join(f"{mark} {name}" for mark, name in _MARKS.items() if mark != Mark.BROKEN), 79)
     for row in shown.progress:
         counts = tr("{solved} of {total} solved, {wrong} wrong", solved=row.solved, total=row.total, wrong=row.wrong)
-        yield f"  {with_real_name(row.id, row.real_name)}: {counts}"
+        yield f"  {with_real_name(row.id, row.real_name)}: {joined(', ', [counts, *_dates(row)])}"
         marks = row.marks.ljust(shown.size, Mark.NOT_REACHED)
         for start in range(0, max(len(row.marks), 1), _MOST_MARKS_IN_A_LINE):
             yield f"      {marks[start : start + _MOST_MARKS_IN_A_LINE]}"
@@ -84,14 +119,18 @@ def progress(shown: Progress) -> Iterable[Words]:
 def progress_table(shown: Progress) -> Iterable[Sequence[object]]:
     """With a column for each exercise, up to the last that anyone has reached. It is worded at once."""
     reached = max((len(row.marks) for row in shown.progress), default=0)
+    is_dated = any(row.due for row in shown.progress)
     meanings = {mark.value: str(name) for mark, name in _MARKS.items()}
 
     def cells(row: ProgressRow) -> Sequence[object]:
-        marks = map(meanings.get, row.marks.ljust(reached, Mark.NOT_REACHED))
-        return [row.id, row.real_name, row.solved, row.wrong, row.total, row.hints, row.skips, *marks]
+        marks = [meanings[mark] for mark in row.marks.ljust(reached, Mark.NOT_REACHED)]
+        for number in row.late_exercises:
+            marks[number - 1] += " (late)"
+        counts = row.solved, row.wrong, row.total, row.hints, row.skips
+        return [row.id, row.real_name, *counts, *marks, *[row.due, timeliness(row)] * is_dated]
 
     headings = ["id", "name", "solved", "wrong", "total", "hints", "skips", *range(1, reached + 1)]
-    return chain([headings], map(cells, shown.progress))
+    return chain([headings + ["due", "status"] * is_dated], map(cells, shown.progress))
 
 
 def tries(shown: Tries) -> Iterable[Words]:

@@ -8,16 +8,21 @@ from typing import Literal
 from msgspec import Struct
 
 from server.games.refusal import Code, Refusal
+from server.games.text import fold
 from server.play import events, topics
 from server.play.analysis import Analysis, JudgedMove
 from server.play.games import Games
 from server.play.people.accounts import read_user
 from server.play.people.actor import Actor
+from server.play.teaching.assigner import Assigner, Reassigned
+from server.play.teaching.days import read_due
 from server.play.teaching.editor import PackEditor
-from server.play.teaching.homework import ExercisePicture, Homework, Progress, Tries
+from server.play.teaching.homework import Assignment, ExercisePicture, Homework, Progress, ProgressRow, Tries
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller
-from server.protocol.messages import Feed, Named, News, Number, Request, news_of
+from server.protocol.lobby import seconds_until
+from server.protocol.messages import Feed, Named, News, Number, Request, ZoneMinutes, news_of
+from server.store.assignments import Due
 from server.words import Words, tr
 
 _CHECKED_WITHIN_S = 6.0  # a page gives up on a reply after 13
@@ -49,8 +54,11 @@ class ListPacks(Feed[OfferedPacks], frozen=True):
 
 
 class ManagedPack(OfferedPack):
-    assigned: int  # to so many
+    assigned: int  # to so many of the reader's pupils
     stored: bool  # and so can be removed
+    owner: str | None  # the teacher who made it
+    may_change: bool
+    set_by_others: bool  # as homework. Only the teacher who made it is told
 
 
 class ManagedPacks(Struct):
@@ -58,7 +66,7 @@ class ManagedPacks(Struct):
 
 
 class ListAllPacks(Feed[ManagedPacks], frozen=True):
-    """For an organiser."""
+    """For staff."""
 
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
         return [topics.PACKS, topics.PEOPLE]
@@ -96,12 +104,26 @@ class ComposeExercise(Request[Composed], frozen=True):
 class Assigned(Struct):
     pack: str
     changed: Sequence[str]
+    groups: Sequence[str]
+    due: str | None = None
+    kept: Sequence[str] = ()  # by these, who also have it from another class or teacher
 
 
 class Assign(Request[Assigned], frozen=True):
     pack: str
     people: Named
     assigned: bool = True
+    due: str | None = None  # YYYY-MM-DD
+    zone_minutes: ZoneMinutes | None = None  # where that day ends. None is the server's zone
+
+
+class MoveDueDate(Request[Assigned], frozen=True):
+    """Unlike `Assign`, it leaves alone whoever in the class is excused, or has a date of their own."""
+
+    pack: str
+    group: str
+    due: str | None
+    zone_minutes: ZoneMinutes | None = None
 
 
 class AssignedPack(Struct):
@@ -110,24 +132,51 @@ class AssignedPack(Struct):
     solved: int
     total: int
     next: int | None  # the first exercise that is not solved
+    due: str | None
+    due_ms: int | None  # when that day ends
+    overdue: bool
+    late: int  # so many exercises were solved after it
+    finished_ms: int | None
+
+    @classmethod
+    def of(cls, own: Assignment) -> "AssignedPack":
+        day, due_ms = own.due or (None, None)
+        return cls(
+            own.pack.name, own.pack.game.kind, own.solved, own.total, own.next, day, due_ms,
+            own.is_overdue, len(own.late), own.finished_ms,
+        )  # fmt: skip
+
+
+def until_overdue(homework: Iterable[AssignedPack | ProgressRow]) -> float | None:
+    pending = [each.due_ms for each in homework if each.due_ms and each.solved < each.total and not each.overdue]
+    return seconds_until(min(pending, default=None))
 
 
 class OwnHomework(Struct):
-    homework: Sequence[AssignedPack]
+    homework: Sequence[AssignedPack]  # what is due first comes first, and what is done last
 
 
 class ListHomework(Feed[OwnHomework], frozen=True):
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
         return [topics.PACKS, topics.user(actor.user.id)]
 
+    def lasts_s(self, answer: OwnHomework) -> float | None:
+        return until_overdue(answer.homework)
+
 
 class ReadProgress(Feed[Progress], frozen=True):
     pack: str
-    people: Named | None = None  # None for all whose homework it is
-    kind: str = ""  # the pack's, which one who follows this must give
+    people: Named | None = None  # None for all of the reader's pupils whose homework it is
 
     def topics(self, actor: Actor) -> Iterable[events.Topic]:
-        return [topics.PACKS, topics.PEOPLE, topics.progress(self.kind)]
+        return [topics.PACKS, topics.PEOPLE]
+
+    def games(self, answer: Progress) -> Iterable[events.Topic]:
+        """Only these pupils' work is news, and not the whole school's."""
+        return [topics.user(fold(row.id)) for row in answer.progress]
+
+    def lasts_s(self, answer: Progress) -> float | None:
+        return until_overdue(answer.progress)
 
 
 class ReadTries(Request[Tries], frozen=True):
@@ -137,9 +186,12 @@ class ReadTries(Request[Tries], frozen=True):
 
 
 class TeachingHandlers:
-    def __init__(self, packs: Packs, editor: PackEditor, homework: Homework, analysis: Analysis, games: Games) -> None:
+    def __init__(
+        self, packs: Packs, editor: PackEditor, assigner: Assigner, homework: Homework, analysis: Analysis, games: Games
+    ) -> None:
         self._packs = packs
         self._editor = editor
+        self._assigner = assigner
         self._homework = homework
         self._analysis = analysis
         self._games = games
@@ -149,8 +201,12 @@ class TeachingHandlers:
         return OfferedPacks([OfferedPack(each.name, request.kind, each.size) for each in packs])
 
     async def list_all_packs(self, caller: Caller, request: ListAllPacks) -> ManagedPacks:
-        packs = await self._editor.listing(caller.actor)
-        return ManagedPacks([ManagedPack(p.name, p.game.kind, p.size, count, p.is_stored) for p, count in packs])
+        return ManagedPacks(
+            [
+                ManagedPack(pack.name, pack.game.kind, pack.size, count, pack.is_stored, pack.owner, is_theirs, is_set)
+                for pack, count, is_theirs, is_set in await self._editor.listing(caller.actor)
+            ]
+        )
 
     async def remove_pack(self, caller: Caller, request: RemovePack) -> PackRemoved:
         return PackRemoved((await self._editor.remove(caller.actor, request.pack)).name)
@@ -169,12 +225,19 @@ class TeachingHandlers:
 
     async def assign(self, caller: Caller, request: Assign) -> Assigned:
         people = request.people.people()
-        pack, users = await self._homework.assign(caller.actor, request.pack, people, undo=not request.assigned)
-        return Assigned(pack.name, [each.name for each in users])
+        if request.assigned:
+            return _assigned(
+                await self._assigner.assign(caller.actor, request.pack, people, _due(request)), request.due
+            )
+        pack, groups, having, lacking = await self._assigner.unassign(caller.actor, request.pack, people)
+        return Assigned(pack.name, [each.name for each in lacking], groups, kept=[each.name for each in having])
+
+    async def move_due_date(self, caller: Caller, request: MoveDueDate) -> Assigned:
+        done = await self._assigner.move_date(caller.actor, request.pack, request.group, _due(request))
+        return _assigned(done, request.due)
 
     async def list_homework(self, caller: Caller, request: ListHomework) -> OwnHomework:
-        own = await self._homework.own(caller.actor)
-        return OwnHomework([AssignedPack(a.pack.name, a.pack.game.kind, a.solved, a.total, a.next) for a in own])
+        return OwnHomework([*map(AssignedPack.of, await self._homework.own(caller.actor))])
 
     async def read_progress(self, caller: Caller, request: ReadProgress) -> Progress:
         people = request.people.people() if request.people else None
@@ -202,9 +265,18 @@ class TeachingHandlers:
         return Composed(doubts, is_turned_round, warnings)
 
 
+def _due(request: Assign | MoveDueDate) -> Due | None:
+    return None if request.due is None else read_due(request.due, request.zone_minutes)
+
+
+def _assigned(done: Reassigned, due: str | None) -> Assigned:
+    return Assigned(done.pack.name, [each.name for each in done.having], done.groups, due)
+
+
 class NewHomework(Struct):
     pack: str
     kind: str
+    due: str | None
 
 
 class HomeworkArrived(News, tag="homework"):
@@ -213,4 +285,4 @@ class HomeworkArrived(News, tag="homework"):
 
 @news_of.register
 def _homework_set(event: events.HomeworkSet) -> HomeworkArrived:
-    return HomeworkArrived(NewHomework(event.pack, event.kind))
+    return HomeworkArrived(NewHomework(event.pack, event.kind, event.due))

@@ -1,20 +1,22 @@
-"""The DAO for the packs that were added, and whose homework they are. A pack's exercises are a material."""
+"""The DAO for the packs that were added, and whose they are. A pack's exercises are a material."""
 
 import json
 from collections.abc import Callable, Mapping, Sequence
+from enum import Enum, auto
 from functools import partial
 from typing import NamedTuple, TypeVar
 
 from infra.database import Database
 from infra.group_commit import GroupCommit
-from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
+from infra.sql import Sql, Transaction, Write, insert, marks, query
+from server.store.assignments import end_homework, read_set_by_others
 from server.store.audit import LogEntry, write_log
-from server.store.dialects import keep_existing, seats_by_user
+from server.store.dialects import seats_by_user
 from server.store.materials import LOCK_PACKS, MaterialDao
 
 T = TypeVar("T")
 
-_SELECT = "SELECT name_key, name, kind, digest, size FROM packs"
+_SELECT = "SELECT name_key, name, kind, digest, size, user_id FROM packs LEFT JOIN pack_owners USING (name_key)"
 
 
 class StoredPack(NamedTuple):
@@ -23,6 +25,14 @@ class StoredPack(NamedTuple):
     kind: str
     digest: str
     size: int
+    owner: str | None = None  # the teacher who made it
+
+
+class Removal(Enum):
+    DONE = auto()
+    NO_SUCH_PACK = auto()
+    NOT_THEIRS = auto()
+    SET_BY_OTHERS = auto()  # as homework
 
 
 class Run(NamedTuple):
@@ -57,7 +67,7 @@ class PackDao:
         log: Sequence[LogEntry],
         objection: Callable[[Mapping[str, StoredPack]], T | None],
     ) -> T | bool:
-        """Returns whether it replaces one of that name, or else the objection.
+        """Returns whether it replaces one of that name, or else the objection. A pack that is replaced keeps its owner.
 
         That is asked for with the packs, by key, as they stand while nobody else can change them.
         """
@@ -65,7 +75,7 @@ class PackDao:
         def write() -> Transaction[tuple[T | None, StoredPack | None]]:
             stored = {each.key: each for each in (yield from _select(""))}
             if (objected := objection(stored)) is None:
-                yield from insert("REPLACE INTO packs (name_key, name, kind, digest, size)", [pack])
+                yield from _replace(pack) if pack.key in stored else _add(pack)
                 yield from write_log(log)
             return objected, stored.get(pack.key)
 
@@ -74,60 +84,26 @@ class PackDao:
             await self._materials.discard(unwanted.digest)
         return earlier is not None if objected is None else objected
 
-    async def remove(self, key: str, log: Sequence[LogEntry]) -> bool:
-        """False if there is none. It is nobody's homework any more, and its material goes unless it was played."""
+    async def remove(self, key: str, log: Sequence[LogEntry], teacher: str | None = None) -> Removal:
+        """It is nobody's homework any more, and its material goes unless it was played."""
 
-        def write() -> Transaction[bool]:
+        def write() -> Transaction[Removal]:
             yield LOCK_PACKS
-            if not (yield from _select("WHERE name_key = ?", key)):
-                return False
-            yield Write("DELETE FROM packs WHERE name_key = ?", (key,))
-            yield Write("DELETE FROM assignments WHERE pack = ?", (key,))
+            if not (found := (yield from _select("WHERE name_key = ?", key))):
+                return Removal.NO_SUCH_PACK
+            if teacher and found[0].owner != teacher:
+                return Removal.NOT_THEIRS
+            if teacher and (yield from read_set_by_others(teacher, [key])):
+                return Removal.SET_BY_OTHERS
+            for table in ("pack_owners", "packs"):
+                yield Write(f"DELETE FROM {table} WHERE name_key = ?", (key,))
+            yield from end_homework(key)
             yield from write_log(log)
-            return True
+            return Removal.DONE
 
-        if was_there := await self._commits.run(write):
+        if (outcome := await self._commits.run(write)) is Removal.DONE:
             await self._materials.discard_all_unused()
-        return was_there
-
-    async def assign(self, key: str, user_ids: Sequence[str], log: Sequence[LogEntry], *, is_stored: bool) -> bool:
-        """False, and nothing changes, if one of them has been removed, or the pack has."""
-
-        def write() -> Transaction[bool]:
-            yield LOCK_PACKS
-            if is_stored and not (yield from _select("WHERE name_key = ?", key)):
-                return False
-            rows, tail = [(each, key) for each in sorted(user_ids)], keep_existing(self._database.dialect, "pack")
-            yield from insert("INSERT INTO assignments (user_id, pack)", rows, tail)
-            yield from write_log(log)
-            return True
-
-        return await self._unless_removed(write, user_ids)
-
-    async def unassign(self, key: str, user_ids: Sequence[str], log: Sequence[LogEntry]) -> bool:
-        """As `assign`."""
-
-        def write() -> Transaction[bool]:
-            yield Write(
-                f"DELETE FROM assignments WHERE pack = ? AND user_id IN {marks(len(user_ids))}", (key, *user_ids)
-            )
-            yield from write_log(log)
-            return True
-
-        return await self._unless_removed(write, user_ids)
-
-    async def assigned_to(self, user_id: str) -> list[str]:
-        text = "SELECT pack FROM assignments WHERE user_id = ? ORDER BY pack"
-        return [key for (key,) in await self._database.read(partial(query, text, user_id))]
-
-    async def assignees(self, key: str, among: Sequence[str] = ()) -> list[str]:
-        some = f" AND user_id IN {marks(len(among))}" if among else ""
-        text = f"SELECT user_id FROM assignments WHERE pack = ?{some} ORDER BY user_id"
-        return [user_id for (user_id,) in await self._database.read(partial(query, text, key, *among))]
-
-    async def assignee_counts(self) -> dict[str, int]:
-        text = "SELECT pack, COUNT(*) FROM assignments GROUP BY pack"
-        return {row[0]: row[1] for row in await self._database.read(partial(query, text))}
+        return outcome
 
     async def runs(self, user_id: str, kind: str) -> list[Run]:
         """Newest first."""
@@ -138,11 +114,15 @@ class PackDao:
         rows = sorted(await self._database.read(partial(query, text, user_id, kind)), reverse=True)
         return [Run(game, json.loads(setup)["pack"], digest) for game, setup, digest in rows]
 
-    async def _unless_removed(self, write: Callable[[], Transaction[bool]], user_ids: Sequence[str]) -> bool:
-        try:
-            return await self._commits.run(write, 100 * len(user_ids))
-        except Conflict:
-            return False
+
+def _add(pack: StoredPack) -> Transaction[None]:
+    yield from insert("INSERT INTO packs (name_key, name, kind, digest, size)", [pack[:-1]])
+    yield from insert("INSERT INTO pack_owners (name_key, user_id)", [(pack.key, pack.owner)] if pack.owner else [])
+
+
+def _replace(pack: StoredPack) -> Transaction[None]:
+    text = "UPDATE packs SET name = ?, digest = ?, size = ? WHERE name_key = ?"
+    yield Write(text, (pack.name, pack.digest, pack.size, pack.key))
 
 
 def _select(tail: str, *values: str) -> Transaction[list[StoredPack]]:

@@ -1,4 +1,4 @@
-"""The DAO for what anyone may see of a player's games against others."""
+"""The DAO for a player's games against others, which anyone may see, and against the computer."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -17,7 +17,9 @@ from server.store.ratings import Change
 
 MOST_RATINGS = 500
 
-_AGAINST_OTHERS = "side IS NOT NULL AND (SELECT 1 FROM matches WHERE matches.game = seats.game) IS NOT NULL"
+_MATCH = "(SELECT 1 FROM matches WHERE matches.game = seats.game)"
+_AGAINST_OTHERS = f"side IS NOT NULL AND {_MATCH} IS NOT NULL"
+_AGAINST_THE_COMPUTER = f"side IS NOT NULL AND {_MATCH} IS NULL"
 
 
 class Tally(Struct):
@@ -38,9 +40,14 @@ class RatedGame(NamedTuple):
     gain: int
 
 
-class History(NamedTuple):
+class Results(NamedTuple):
     tally: Tally
     rated: Sequence[RatedGame]  # the last MOST_RATINGS, newest first
+
+
+class History(NamedTuple):
+    tally: Tally
+    rated: Sequence[RatedGame]
     games: Sequence[PlayedGame]  # a page, newest first
 
 
@@ -63,6 +70,15 @@ class PlayerGameDao:
     async def history(self, user_id: str, asker: str, *, before: int, most: int) -> History:
         async with self._reading.place(asker):
             return await self._database.read(partial(_read_history, self._database.dialect, user_id, before, most))
+
+    async def results(self, user_id: str, asker: str) -> Results:
+        async with self._reading.place(asker):
+            return await self._database.read(partial(_read_results, self._database.dialect, user_id))
+
+    async def against_the_computer(self, user_id: str, asker: str, *, before: int, most: int) -> list[PlayedGame]:
+        own = _own(self._database.dialect, _AGAINST_THE_COMPUTER)
+        async with self._reading.place(asker):
+            return await self._database.read(partial(_read_page, own, user_id, before, most))
 
     async def select(
         self, user_id: str, wanted: Selection, last: int | None, most: int
@@ -101,8 +117,17 @@ def _read_selected(
     return [(game, setups[game]) for game in sorted(setups, reverse=not wanted.oldest_first)[:most]]
 
 
+def _own(dialect: Dialect, opponents: str) -> str:
+    return f"FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = ? AND {opponents}"
+
+
 def _read_history(dialect: Dialect, user_id: str, before: int, most: int) -> Transaction[History]:
-    own = f"FROM {seats_by_user(dialect)} WHERE user_id = ? AND finished = ? AND {_AGAINST_OTHERS}"
+    results = yield from _read_results(dialect, user_id)
+    return History(*results, (yield from _read_page(_own(dialect, _AGAINST_OTHERS), user_id, before, most)))
+
+
+def _read_results(dialect: Dialect, user_id: str) -> Transaction[Results]:
+    own = _own(dialect, _AGAINST_OTHERS)
     outcome = "(SELECT outcome FROM game_facts WHERE game_facts.game = seats.game)"
     rows = yield Sql(f"SELECT side, {outcome} AS ended, COUNT(*) {own} GROUP BY side, ended", (user_id, 1))
     counts = Counter({(side, ended): count for side, ended, count in rows})
@@ -112,6 +137,10 @@ def _read_history(dialect: Dialect, user_id: str, before: int, most: int) -> Tra
         " AND rating_after IS NOT NULL ORDER BY game DESC LIMIT ?",
         (user_id, 1, MOST_RATINGS),
     )
+    return Results(Tally(won, counts[0, "1/2-1/2"] + counts[1, "1/2-1/2"], lost), [*map(RatedGame._make, rated)])
+
+
+def _read_page(own: str, user_id: str, before: int, most: int) -> Transaction[list[PlayedGame]]:
     games = {}
     for finished in (0, 1):
         page = f"SELECT game, side, rating_before, rating_after {own} AND game < ? ORDER BY game DESC LIMIT ?"
@@ -124,7 +153,4 @@ def _read_history(dialect: Dialect, user_id: str, before: int, most: int) -> Tra
         ):
             game, change = summary_of(summary), None if rating_after is None else Change(rating_before, rating_after)
             games[game.number] = PlayedGame(game, side, change)
-    newest = [games[number] for number in sorted(games, reverse=True)[:most]]
-    return History(
-        Tally(won, counts[0, "1/2-1/2"] + counts[1, "1/2-1/2"], lost), [*map(RatedGame._make, rated)], newest
-    )
+    return [games[number] for number in sorted(games, reverse=True)[:most]]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.sql import Transaction, Write, insert, marks, query
 from server.store.dialects import keep_existing
@@ -27,6 +28,10 @@ class Work(Struct, frozen=True, gc=False):
     skips: int = 0
 
 
+class DatedWork(Work, frozen=True, gc=False):
+    solved_ms: int | None = None  # None too if it was solved before dates were stored
+
+
 class MoreWork(NamedTuple):
     user_id: str
     task: str
@@ -41,10 +46,10 @@ def write_progress(dialect: Dialect, more: Sequence[MoreWork]) -> Transaction[No
     longer = "CONCAT(tried, ?)" if dialect == "mysql" else "tried || ?"
     for user_id, task, work, tried in more:
         yield Write(
-            "UPDATE progress SET solved = ?, wrong = wrong + ?, hints = hints + ?, skips = skips + ?,"
+            "UPDATE progress SET solved = ?, wrong = wrong + ?, hints = hints + ?, skips = skips + ?, solved_ms = ?,"
             f" tried = CASE WHEN LENGTH(tried) < {_LONGEST_TRIED} THEN {longer} ELSE tried END"
             " WHERE user_id = ? AND task = ? AND solved = 0",
-            (*astuple(work), f"{tried}\n", user_id, task),
+            (*astuple(work), calendar_ms() if work.solved else None, f"{tried}\n", user_id, task),
         )
 
 
@@ -56,16 +61,17 @@ class ProgressDao:
         text = "SELECT task FROM progress WHERE user_id = ? AND solved = 1"
         return {task for (task,) in await self._database.read(partial(query, text, user_id))}
 
-    async def of(self, user_ids: Sequence[str], tasks: Sequence[str]) -> dict[str, dict[str, Work]]:
+    async def of(self, user_ids: Sequence[str], tasks: Sequence[str]) -> dict[str, dict[str, DatedWork]]:
         """By user id and task. It may hold other tasks too."""
         text = (
-            f"SELECT user_id, task, solved, wrong, hints, skips FROM progress WHERE user_id IN {marks(len(user_ids))}"
+            "SELECT user_id, task, solved, wrong, hints, skips, solved_ms FROM progress"
+            f" WHERE user_id IN {marks(len(user_ids))}"
         )
-        found: dict[str, dict[str, Work]] = {user_id: {} for user_id in user_ids}
+        found: dict[str, dict[str, DatedWork]] = {user_id: {} for user_id in user_ids}
         for some in [()] if len(tasks) > _MOST_LOOKED_UP else batched(tasks, _TASKS_A_READ):
             these = f" AND task IN {marks(len(some))}" if some else ""
             for user_id, task, *work in await self._database.read(partial(query, text + these, *user_ids, *some)):
-                found[user_id][task] = Work(*work)
+                found[user_id][task] = DatedWork(*work)
         return found
 
     async def in_detail(self, user_id: str, task: str) -> tuple[Work, list[str]]:

@@ -1,19 +1,20 @@
-"""Uploading a pack, and the grid of homework as a file."""
+"""Uploading a pack, and a class's homework and marks as files."""
 
+import msgspec
 from aiohttp import web
 
-from server.console import teaching_views
+from server.console import record_views, teaching_views
 from server.console.messages import Reply
 from server.console.spreadsheet import as_csv
 from server.games.pack_files import Filters, PackReport, read_ratings, read_upload, require_upload_within
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.games.views import Worded
-from server.http.fields import Fields, encoding_in, read_file
-from server.play.people.roles import Roles
+from server.http.fields import Fields, encoding_in, malformed, read_file
 from server.play.teaching.editor import PackEditor
 from server.play.teaching.packs import read_pack_name
-from server.protocol.messages import Named
+from server.protocol.messages import Named, ZoneMinutes
+from server.protocol.records import ReadClassRecords
 from server.protocol.teaching import ReadProgress
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
@@ -28,20 +29,24 @@ _NOTHING = tr("Nothing in that file can be used, or passes the filters. Nothing 
 
 
 class TeachingRoutes:
-    def __init__(self, callers: Callers, roles: Roles, editor: PackEditor) -> None:
+    def __init__(self, callers: Callers, editor: PackEditor) -> None:
         self._callers = callers
-        self._roles = roles
         self._editor = editor
 
     def table(self) -> list[web.RouteDef]:
-        return [web.post("/pack", self._upload), web.get("/progress.csv", self._progress)]
+        return [
+            web.post("/pack", self._upload),
+            web.get("/progress.csv", self._progress),
+            web.get("/marks.csv", self._marks),
+        ]
 
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
         async with self._callers.of(request) as caller:
-            await self._roles.require_organiser(actor := caller.actor)  # before the file is received
-            query = Fields(request.query)
-            name, rating = read_pack_name(printable(query.text("name"))), query.text("rating")
+            actor, query = caller.actor, Fields(request.query)
+            name, rating = printable(query.text("name")), query.text("rating")
+            await self._editor.require_name(actor, name)  # before the file is received
+            name = read_pack_name(name)
             themes = query.text("theme").replace(",", " ").split()
             filters = Filters(themes, read_ratings(rating) if rating else None, query.number("limit") or None)
             require_upload_within(LARGEST_UPLOAD, request.content_length or 0)
@@ -60,3 +65,17 @@ class TeachingRoutes:
             grid = await caller.call(ReadProgress(printable(fields.required("pack")), people))
             body = await caller.actor.long_work.run(as_csv, teaching_views.progress_table(grid))
         return as_download(body, f"{'-'.join(filter(None, ('progress', grid.pack, group)))}.csv")
+
+    async def _marks(self, request: web.Request) -> web.Response:
+        fields = await Fields.of(request)
+        async with self._callers.of(request) as caller:
+            shown = await caller.call(ReadClassRecords(printable(fields.required("group")), _zone_minutes(fields)))
+            body = await caller.actor.long_work.run(as_csv, record_views.marks_table(shown))
+        return as_download(body, f"marks-{shown.group}.csv")
+
+
+def _zone_minutes(fields: Fields) -> int | None:
+    try:
+        return msgspec.convert(text, ZoneMinutes, strict=False) if (text := fields.text("zone_minutes")) else None
+    except msgspec.ValidationError:
+        raise malformed("`zone_minutes` must be a number of minutes ahead of UTC, within a day") from None

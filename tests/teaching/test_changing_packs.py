@@ -130,13 +130,13 @@ async def test_assigning_says_who_or_what_has_just_been_removed(either, monkeypa
     teacher, _, store = await organiser(either), await programs(either, "ann bob cy"), either.app.store
     await put(either, "week", EPD)
     await teacher.do("group 4b add ann bob cy")
-    before_the_first(monkeypatch, store.packs, "assign", lambda: remove_user(store.database, "ann"))
+    before_the_first(monkeypatch, store.assignments, "assign", lambda: remove_user(store.database, "ann"))
     assert await teacher.refused("assign week ann bob") == "no-such-id"
-    before_the_first(monkeypatch, store.packs, "assign", lambda: remove_user(store.database, "bob"))
+    before_the_first(monkeypatch, store.assignments, "assign", lambda: remove_user(store.database, "bob"))
     assert (await teacher.do("assign week group:4b"))["changed"] == ["cy"]
-    before_the_first(monkeypatch, store.packs, "assign", lambda: store.packs.remove("week", []))
+    before_the_first(monkeypatch, store.assignments, "assign", lambda: store.packs.remove("week", []))
     assert await teacher.refused("assign week cy") == "no-such-pack"
-    assert not await store.packs.assignee_counts()
+    assert not await store.assignments.counts()
 
 
 async def test_the_engine_warns_of_a_bad_solution(server):

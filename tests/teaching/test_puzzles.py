@@ -87,7 +87,8 @@ async def test_a_teacher_sees_the_work_on_homework_and_on_nothing_else(start_sit
 
     await site.restart()
     teacher, ann = await Program.log_in(site, "teacher", PASSWORD), await Program.log_in(site, "ann")
-    assert ann.welcome["homework"] == [{"pack": "week", "pack_kind": "puzzle", "solved": 2, "total": 3, "next": 3}]
+    [own] = ann.welcome["homework"]
+    assert own.items() >= {"pack": "week", "pack_kind": "puzzle", "solved": 2, "total": 3, "next": 3}.items()
     grid = await teacher.do("progress week group:4b")
     assert [(row["id"], row["solved"], row["wrong"], row["marks"]) for row in grid["progress"]] == [
         ("ann", 2, 2, "o+"),

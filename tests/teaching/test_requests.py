@@ -74,7 +74,7 @@ async def test_packs_homework_and_the_grid_are_told_as_they_change(site, ann, te
     await put(site, "week", EPD)  # which tells only the database
     await ann.shown(2, lambda reply: reply["packs"][-1] == {"pack": "week", "pack_kind": "puzzle", "size": 2})
 
-    await teacher.request("read-progress", feed=2, pack="week", kind="puzzle")
+    await teacher.request("read-progress", feed=2, pack="week")
     await teacher.request("assign", pack="week", people={"ids": ["ann"]})
     await teacher.shown(1, lambda reply: reply["packs"][-1]["assigned"] == 1)
     game = (await ann.request("open-pack", pack="week"))["game"]

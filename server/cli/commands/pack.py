@@ -18,6 +18,7 @@ from server.games.refusal import Refusal, quoted
 from server.games.sokoban.game import SokobanGame
 from server.games.text import counted, fold
 from server.play.teaching.packs import key_of, read_pack_name, store_pack
+from server.store.packs import Removal
 from server.store.store import Store
 
 _SHOWN_EVERY_BYTES = 2**22
@@ -98,7 +99,7 @@ def remove(name: str, driver: Driver) -> None:
     """Remove a pack, also as homework. Games that began from it, and everyone's progress, stay."""
 
     async def work(store: Store) -> None:
-        if not await store.packs.remove(key_of(read_pack_name(legible(name))), []):
+        if await store.packs.remove(key_of(read_pack_name(legible(name))), []) is not Removal.DONE:
             raise click.ClickException(f"no pack {quoted(legible(name))} was added; `adjourn pack list` shows them")
         click.echo(f"The pack {legible(name)} is removed.")
 
@@ -111,7 +112,7 @@ async def _offered(store: Store) -> dict[str, str]:
     The shell does not know its folder of levels, but homework that is neither stored nor built in comes from there.
     """
     built_in = {fold(name): kind for kind, shelf in load_shelves(None).items() for name in shelf}
-    return dict.fromkeys(await store.packs.assignee_counts(), SokobanGame.kind) | built_in
+    return dict.fromkeys(await store.assignments.counts(), SokobanGame.kind) | built_in
 
 
 def _read(path: Path, filters: Filters, encoding: str | None) -> PackFile:

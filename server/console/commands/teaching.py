@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from server.console import teaching_views, views
+from server.console import record_views, teaching_views, views
 from server.console.arguments import as_word, first_word, misuse, read_named, read_number, without_prefix, words_in
 from server.console.commands.command import Command
 from server.console.messages import Reply
@@ -19,6 +19,7 @@ from server.play.analysis import AnalysisDone, AnalysisFailed, AnalysisProgress
 from server.play.events import HomeworkSet
 from server.protocol.analysis import Analyse, Analysed, ReadAnnotatedPgn
 from server.protocol.caller import Caller
+from server.protocol.records import ReadRecord
 from server.protocol.runs import OpenPack
 from server.protocol.teaching import (
     Assign,
@@ -56,11 +57,26 @@ _PACK = Manual(
         "`pack add NAME MOVES` makes a puzzle of the position in front, with those moves of both sides as its "
         "solution. Add `fen` and a FEN for another position. An engine warns of a bad solution. `pack check` only "
         "warns, and adds nothing.\n"
-        "`pack remove NAME` ends it as homework, and changes no stored game or progress."
+        "`pack remove NAME` ends it as homework, and changes no stored game or progress. A teacher changes only "
+        "the packs that they made, and cannot remove one that a colleague has set."
     ),
 )
-_ASSIGN = Manual("assign PACK PEOPLE", tr("set a pack as homework"))
-_UNASSIGN = Manual("unassign PACK PEOPLE", tr("undo that"))
+_RECORD = Manual(
+    "record [ID]", tr("show your rating, games, homework and days here"), tr("Staff can name one of their pupils.")
+)
+_ASSIGN = Manual(
+    "assign PACK PEOPLE [due DAY]",
+    tr("set a pack as homework"),
+    tr(
+        "A group's homework is also for whoever joins it later. DAY is written as in 2027-01-15, and ends at the "
+        "server's midnight. Assigning again changes it. An id that is spelled `due` is written `id:due`."
+    ),
+)
+_UNASSIGN = Manual(
+    "unassign PACK PEOPLE",
+    tr("undo that"),
+    tr("An id loses it even if their class has it, but keeps what another class's teacher has set."),
+)
 _PROGRESS = Manual("progress PACK [PEOPLE]", tr("show how far they have come"))
 _TRIES = Manual("tries PACK ID NUMBER", tr("show what someone tried at one exercise"))
 
@@ -98,15 +114,23 @@ async def _pack(session: LineSession, text: str) -> Reply:
     raise Refusal(Code.BAD_ARGUMENT, tr("Say `pack list`, `pack add NAME MOVES` or `pack remove NAME`."), "usage")
 
 
+async def _record(session: LineSession, text: str) -> Reply:
+    if " " in text:
+        raise misuse(_RECORD.usage)
+    return Reply([Worded(await session.call(ReadRecord(without_prefix(text))), record_views.record)])
+
+
 async def _assign(manual: Manual, session: LineSession, text: str) -> Reply:
-    name, people = first_word(text)
-    if not people:
+    name, rest = first_word(text)
+    words, due = words_in(rest), None
+    if manual is _ASSIGN and "due" in (lowered := [word.lower() for word in words]):
+        if lowered.index("due") != len(words) - 2:
+            raise misuse(manual.usage)
+        *words, _, due = words
+    if not words:
         raise misuse(manual.usage)
-    done = await session.call(Assign(name, read_named(words_in(people)), manual is _ASSIGN))
-    line = (
-        tr("{pack} is homework for {names}.") if manual is _ASSIGN else tr("{pack} is no longer homework for {names}.")
-    )
-    return Reply([Worded(done, lambda _: [line.filled(pack=done.pack, names=", ".join(done.changed))])])
+    done = await session.call(Assign(name, read_named(words), manual is _ASSIGN, due))
+    return Reply([Worded(done, teaching_views.assigned if manual is _ASSIGN else teaching_views.unassigned)])
 
 
 async def _progress(session: LineSession, text: str) -> Reply:
@@ -129,7 +153,9 @@ async def _tries(session: LineSession, text: str) -> Reply:
 
 @lines_of.register
 def _homework_set(event: HomeworkSet) -> Iterable[Words]:
-    yield tr("You have homework: {pack}. `homework {word}` begins it.", pack=event.pack, word=as_word(event.pack))
+    dated = tr("You have homework: {pack}, due {day}. `homework {word}` begins it.")
+    line = dated if event.due else tr("You have homework: {pack}. `homework {word}` begins it.")
+    yield line.filled(pack=event.pack, day=event.due, word=as_word(event.pack))
 
 
 @lines_of.register
@@ -149,6 +175,7 @@ def _not_analysed(event: AnalysisFailed) -> Iterable[Words]:
 
 TABLE = [
     Command(LEARNING, _HOMEWORK, _homework),
+    Command(LEARNING, _RECORD, _record),
     Command(LEARNING, _ANALYSE, _analyse),
     Command(TEACHING, _PACK, _pack),
     Command(TEACHING, _ASSIGN, partial(_assign, _ASSIGN)),

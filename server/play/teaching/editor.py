@@ -1,4 +1,4 @@
-"""An organiser's changes to the packs."""
+"""Changes to the packs. A teacher changes only those that they made."""
 
 from collections.abc import Mapping, Sequence
 from typing import NamedTuple
@@ -12,11 +12,24 @@ from server.play.people.actor import Actor
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of, read_pack_name, store_pack
+from server.store.assignments import AssignmentDao
 from server.store.audit import Deed, LogEntry
-from server.store.packs import PackDao
+from server.store.packs import PackDao, Removal
 
 _LARGEST_TO_ADD_TO = 1000  # since each addition stores the whole pack anew
 _ATTEMPTS = 20  # each that fails means that someone else's change was stored
+_WHY_NOT_REMOVED = {
+    Removal.NO_SUCH_PACK: Reason.NO_SUCH_PACK,
+    Removal.NOT_THEIRS: Reason.NOT_THEIR_PACK,
+    Removal.SET_BY_OTHERS: Reason.PACK_SET_BY_OTHERS,
+}
+
+
+class Listed(NamedTuple):
+    pack: Pack
+    assigned: int  # to so many of the reader's pupils
+    is_theirs: bool  # to change
+    is_set_by_others: bool  # told only to the teacher who made it
 
 
 class Exercise(NamedTuple):
@@ -25,34 +38,51 @@ class Exercise(NamedTuple):
 
 
 class PackEditor:
-    def __init__(self, dao: PackDao, packs: Packs, kinds: Mapping[str, type[Game]], roles: Roles, hub: Hub) -> None:
+    def __init__(
+        self,
+        dao: PackDao,
+        assignments: AssignmentDao,
+        packs: Packs,
+        kinds: Mapping[str, type[Game]],
+        roles: Roles,
+        hub: Hub,
+    ) -> None:
         self._dao = dao
+        self._assignments = assignments
         self._packs = packs
         self._kinds = kinds
         self._roles = roles
         self._hub = hub
         self._changing = KeyedLocks()
 
-    async def listing(self, actor: Actor) -> list[tuple[Pack, int]]:
-        """Each with the number of those whose homework it is."""
-        await self._roles.require_organiser(actor)
-        counts = await self._dao.assignee_counts()
-        return [(pack, counts.get(key, 0)) for key, pack in (await self._packs.all()).items()]
+    async def listing(self, actor: Actor) -> list[Listed]:
+        reach, packs = await self._roles.reach(actor), await self._packs.all()
+        counts = await self._assignments.counts(None if reach.pupil_ids is None else sorted(reach.pupil_ids))
+        own = [key for key, pack in packs.items() if reach.owns(pack.owner)]
+        elsewhere = await self._assignments.set_by_others(reach.teacher, own) if reach.teacher else set()
+        return [Listed(pack, counts[key], key in own, key in elsewhere) for key, pack in packs.items()]
+
+    async def require_name(self, actor: Actor, name: str) -> list[Pack]:
+        """That they may store a pack under it, as things stand. Returns the one that has it now, if any does."""
+        reach = await self._roles.reach(actor)
+        packs = await self._packs.named([key_of(name)], loaded=False)
+        for pack in packs:
+            await reach.require_pack(pack.key)
+        return packs
 
     async def add(
         self, actor: Actor, name: str, kind: str, parts: Sequence[str], only_over: Sequence[str] | None = None
     ) -> bool:
         """As `store_pack`."""
-        await self._roles.require_organiser(actor)
+        teacher = (await self._roles.reach(actor)).teacher
         offered = {key: pack.game.kind for key, pack in self._packs.built_in.items()}
-        replaces = await store_pack(self._dao, offered, name, kind, parts, actor.user.id, only_over)
+        replaces = await store_pack(self._dao, offered, name, kind, parts, actor.user.id, only_over, teacher)
         self._hub.changed(topics.PACKS)
         return replaces
 
     async def compose(self, actor: Actor, name: str, position: str, solution: str) -> Exercise:
         """For the pack of that name, or for a new one. Nothing is stored."""
-        await self._roles.require_organiser(actor)
-        packs = await self._packs.named([key_of(name := read_pack_name(name))], loaded=False)
+        packs = await self.require_name(actor, name := read_pack_name(name))
         for game in [each.game for each in packs] or self._kinds.values():
             if game.packs and game.packs.compose:
                 return Exercise(game, await actor.long_work.run(game.packs.compose, position, solution))
@@ -70,11 +100,12 @@ class PackEditor:
             return await self._append(actor, name, exercise)
 
     async def remove(self, actor: Actor, name: str) -> Pack:
-        await self._roles.require_organiser(actor)
+        reach = await self._roles.reach(actor)
         if not (pack := await self._packs.find(name, loaded=False)).is_stored:
             raise Reason.PACK_NOT_STORED.refusal(name=pack.name)
-        if not await self._dao.remove(pack.key, [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)]):
-            raise Reason.NO_SUCH_PACK.refusal(name=name)
+        log = [LogEntry(actor.user.id, Deed.PACK_REMOVE, detail=pack.name)]
+        if why_not := _WHY_NOT_REMOVED.get(await self._dao.remove(pack.key, log, reach.teacher)):
+            raise why_not.refusal(name=pack.name)
         self._hub.changed(topics.PACKS)
         return pack
 

@@ -1,34 +1,36 @@
-"""Homework: packs that are assigned, and how far each pupil has come. Organisers see only work on those."""
+"""How far pupils have come with their homework, and whether in time. Staff see only work on packs that are that."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
-from functools import partial
 from typing import NamedTuple
 
 from msgspec import Struct
 from msgspec.structs import astuple
 
+from infra.clock import calendar_ms
 from server.games.interface import Game, Outcome, Place
+from server.games.refusal import Refusal
 from server.games.views import View
-from server.play import topics
-from server.play.events import HomeworkSet
-from server.play.hub import Hub
 from server.play.people.actor import Actor
-from server.play.people.finder import People, PeopleFinder
-from server.play.people.presence import Presence
+from server.play.people.finder import People, read_group
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.teaching.packs import Pack, Packs, key_of
-from server.store.audit import Deed, LogEntry
+from server.store.assignments import AssignmentDao, Due, Source
 from server.store.packs import PackDao, Run
 from server.store.paging import batched
 from server.store.people import PeopleDao, Person
-from server.store.progress import ProgressDao, Work
+from server.store.progress import DatedWork, ProgressDao, Work
 from server.store.users import User
 
 _PUPILS_A_READ = 20
-_ATTEMPTS = 3
 _COUNTED = (Outcome.WRONG, Outcome.HINT, Outcome.SKIPPED, Outcome.SOLVED)
+
+_Tasks = Sequence[str | None]
+_Work = Mapping[str, DatedWork]  # one pupil's, by task
+_Dues = Mapping[str, Due | None]  # of one pupil's packs, by key
 
 
 class Mark(StrEnum):
@@ -50,6 +52,13 @@ class Assignment(NamedTuple):
     solved: int
     total: int
     next: int | None  # the first exercise that is not solved
+    due: Due | None
+    late: Sequence[int]  # the exercises that were solved after the due day
+    finished_ms: int | None  # when the last was solved, if all are and that is known
+
+    @property
+    def is_overdue(self) -> bool:
+        return bool(self.next and self.due and self.due.ends_ms <= calendar_ms())
 
 
 class ProgressRow(Struct):
@@ -61,6 +70,16 @@ class ProgressRow(Struct):
     skips: int
     total: int  # of the exercises that can be played
     marks: str  # one for each exercise, up to the last that was reached
+    due: str | None
+    due_ms: int | None  # when that day ends
+    overdue: bool
+    late: int
+    late_exercises: Sequence[int]
+
+
+class ClassDate(Struct):
+    group: str
+    due: str | None
 
 
 class Progress(Struct):
@@ -69,6 +88,7 @@ class Progress(Struct):
     size: int
     progress: Sequence[ProgressRow]
     unassigned: Sequence[str]
+    classes: Sequence[ClassDate]  # those of the ones asked about whose homework it is
 
 
 class Try(Struct):
@@ -96,50 +116,41 @@ class Homework:
     def __init__(
         self,
         dao: PackDao,
+        assignments: AssignmentDao,
         progress: ProgressDao,
         people: PeopleDao,
         packs: Packs,
         roles: Roles,
-        finder: PeopleFinder,
-        presence: Presence,
-        hub: Hub,
     ) -> None:
         self._dao = dao
+        self._assignments = assignments
         self._progress = progress
         self._people = people
         self._packs = packs
         self._roles = roles
-        self._finder = finder
-        self._presence = presence
-        self._hub = hub
-
-    async def assign(self, actor: Actor, name: str, named: People, *, undo: bool = False) -> tuple[Pack, list[User]]:
-        for _ in range(_ATTEMPTS):  # the next one finds out who or what has just been removed
-            await self._roles.require_organiser(actor)
-            pack = await self._packs.find(name, loaded=False)
-            users = [each.user for each in await self._finder.find(named)]
-            named = await self._finder.as_stored(named)
-            deed, user_ids = Deed.UNASSIGN if undo else Deed.ASSIGN, [each.id for each in users]
-            log = [LogEntry(actor.user.id, deed, each.id, detail=pack.name) for each in named.users]
-            log += [LogEntry(actor.user.id, deed, detail=f"{pack.name}, group:{each}") for each in named.groups]
-            write = self._dao.unassign if undo else partial(self._dao.assign, is_stored=pack.is_stored)
-            if await write(pack.key, user_ids, log):
-                self._hub.changed(topics.PACKS)
-                for user_id in () if undo else await self._presence.online_among(user_ids):
-                    await self._hub.broadcast(user_id, HomeworkSet(pack.name, pack.game.kind), but=actor)
-                return pack, users
-        raise Reason.PEOPLE_CHANGED.refusal()
 
     async def own(self, actor: Actor) -> list[Assignment]:
-        packs = await self._packs.named(await self._dao.assigned_to(actor.user.id))
-        return await self._assignments(actor, packs)
+        return (await self.standings(actor, [actor.user.id]))[actor.user.id]
+
+    async def standings(
+        self, actor: Actor, user_ids: Sequence[str], classes: Collection[str] = ()
+    ) -> dict[str, list[Assignment]]:
+        """By user id, with what is due first in front. It grants nothing. `classes` are as for `due_of`."""
+        dues = await self._dues(user_ids, classes)
+        packs = await self._packs.named(sorted({key for own in dues.values() for key in own}))
+        tasks, found = [await self._packs.tasks(actor, pack) for pack in packs], dict[str, list[Assignment]]()
+        playable = [*{task: None for each in tasks for task in each if task}]
+        for some in batched(user_ids, _PUPILS_A_READ):
+            work = await self._progress.of(some, playable)
+            found |= await actor.runner_for(len(some) * len(playable)).run(_standings, packs, tasks, work, dues)
+        return found
 
     async def own_in(self, actor: Actor, name: str, kind: str = "") -> Assignment:
         """In any pack, assigned or not. With a kind it must be of that, and then no name means the likeliest."""
         pack = await self._packs.find(name or await self._likeliest(actor, kind))
         if kind not in ("", pack.game.kind):
             raise Reason.NO_SUCH_PACK.refusal(name=name)
-        return (await self._assignments(actor, [pack]))[0]
+        return await self._own_work(actor, pack)
 
     async def task(self, actor: Actor, pack: Pack, number: int) -> str:
         tasks = await self._packs.tasks(actor, pack)
@@ -159,26 +170,33 @@ class Homework:
             return None
         if place.begun and (place.is_long or not is_arriving) and place.begun in await self._packs.tasks(actor, pack):
             return None
-        return (await self._assignments(actor, [pack]))[0]
+        return await self._own_work(actor, pack)
 
     async def progress(self, actor: Actor, name: str, named: People | None) -> Progress:
-        """With nobody named, of all whose homework it is."""
-        await self._roles.require_organiser(actor)
-        pack, people = await self._packs.find(name), await self._finder.find(named) if named else []
-        assignees = await self._dao.assignees(pack.key, [each.user.id for each in people])
-        people = people or [*(await self._people.find(assignees)).values()]
-        tasks, is_assigned, rows = await self._packs.tasks(actor, pack), set(assignees).__contains__, []
-        pupils, playable = [each for each in people if is_assigned(each.user.id)], [*filter(None, tasks)]
-        for some in batched(pupils, _PUPILS_A_READ):
-            work = await self._progress.of([each.user.id for each in some], playable)
-            rows += await actor.long_work.run(_rows, some, work, tasks)
-        others = [each.user.name for each in people if not is_assigned(each.user.id)]
-        return Progress(pack.name, pack.game.kind, pack.size, rows, others)
+        """With nobody named, of all of the actor's pupils whose homework it is."""
+        reach = await self._roles.reach(actor)
+        people, pack = await pupils_among(reach, named) if named else [], await self._packs.find(name)
+        if named:
+            keys: list[str] | None = [read_group(each).key for each in named.groups]
+            user_ids = [each.user.id for each in people]
+        elif reach.pupil_ids is None:
+            keys, user_ids = None, await self._assignments.assignees(pack.key)
+        else:
+            keys, user_ids = reach.class_keys, sorted(reach.pupil_ids)
+        dues = await self._dues(user_ids, keys or (), pack.key)
+        people = people or [*(await self._people.find([each for each in user_ids if dues[each]])).values()]
+        tasks, rows = await self._packs.tasks(actor, pack), []
+        for some in batched([each for each in people if dues[each.user.id]], _PUPILS_A_READ):
+            work = await self._progress.of([each.user.id for each in some], [*filter(None, tasks)])
+            rows += await actor.long_work.run(_rows, some, pack, tasks, work, dues)
+        others = [each.user.name for each in people if not dues[each.user.id]]
+        given = await self._assignments.of_classes(keys, pack.key)
+        classes = [ClassDate(group, each.due and each.due.day) for _, group, each in given]
+        return Progress(pack.name, pack.game.kind, pack.size, rows, others, classes)
 
     async def tries(self, actor: Actor, name: str, user: User, number: int) -> Tries:
-        await self._roles.require_organiser(actor)
-        pack, person = await self._packs.find(name), await self._finder.person(user)
-        if pack.key not in await self._dao.assigned_to(user.id):
+        person, pack = await (await self._roles.reach(actor)).person(user), await self._packs.find(name)
+        if not (await self._assignments.of([user.id], pack.key))[user.id]:
             raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
         work, tried = await self._progress.in_detail(user.id, await self.task(actor, pack, number))
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
@@ -194,26 +212,77 @@ class Homework:
         begun = [key_of(each.pack) for each in await self._dao.runs(actor.user.id, kind)]
         return next((key for key in (*homework, *begun, *offered) if key in offered), "")
 
-    async def _assignments(self, actor: Actor, packs: Sequence[Pack]) -> list[Assignment]:
-        all_tasks, own = [await self._packs.tasks(actor, pack) for pack in packs], []
-        work = await self._progress.of([actor.user.id], [task for tasks in all_tasks for task in tasks if task])
-        solved = {task for task, each in work[actor.user.id].items() if each.solved}
-        for pack, tasks in zip(packs, all_tasks, strict=True):
-            first = next((number for number, task in enumerate(tasks, 1) if task and task not in solved), None)
-            own.append(Assignment(pack, sum(map(solved.__contains__, tasks)), len(tasks) - tasks.count(None), first))
-        return own
+    async def _dues(
+        self, user_ids: Sequence[str], classes: Collection[str], key: str | None = None
+    ) -> dict[str, _Dues]:
+        sources = await self._assignments.of(user_ids, key)
+        return {user_id: {key: due_of(each, classes) for key, each in own.items()} for user_id, own in sources.items()}
+
+    async def _own_work(self, actor: Actor, pack: Pack) -> Assignment:
+        """Whether or not it is their homework, and so with no date."""
+        tasks = await self._packs.tasks(actor, pack)
+        work = await self._progress.of([actor.user.id], [*filter(None, tasks)])
+        return _standing(pack, tasks, work[actor.user.id], None)
+
+
+async def pupils_among(reach: Reach, named: People) -> list[Person]:
+    """A class may have homework before it has a pupil."""
+    try:
+        return await reach.people(named)
+    except Refusal as refusal:
+        if not (named.groups and Reason.NOBODY_NAMED.matches(refusal)):
+            raise
+        return []
+
+
+def due_of(sources: Sequence[Source], classes: Collection[str] = ()) -> Due | None:
+    """The earliest. If one of those classes has set the pack, other classes' dates do not count."""
+    counted = [each for each in sources if each.group_key in classes] or sources
+    return min((each.due for each in counted if each.due), key=lambda due: due.ends_ms, default=None)
+
+
+def _standings(
+    packs: Sequence[Pack], tasks: Sequence[_Tasks], work: Mapping[str, _Work], dues: Mapping[str, _Dues]
+) -> dict[str, list[Assignment]]:
+    found = {}
+    for user_id, own in work.items():
+        given = [(pack, its) for pack, its in zip(packs, tasks, strict=True) if pack.key in dues[user_id]]
+        found[user_id] = sorted((_standing(pack, its, own, dues[user_id][pack.key]) for pack, its in given), key=_order)
+    return found
+
+
+def _order(each: Assignment) -> tuple[bool, bool, float]:
+    """Open work by its date, and then finished work, the latest first."""
+    due_ms = each.due.ends_ms if each.due else math.inf
+    return not each.next, not each.due, due_ms if each.next else -due_ms
+
+
+def _standing(pack: Pack, tasks: _Tasks, work: _Work, due: Due | None) -> Assignment:
+    playable = {number: work.get(task) for number, task in enumerate(tasks, 1) if task}
+    solved = {number: each.solved_ms or 0 for number, each in playable.items() if each and each.solved}
+    first = next((number for number in playable if number not in solved), None)
+    late = [number for number, at_ms in solved.items() if at_ms >= due.ends_ms] if due else []
+    finished_ms = None if first else max(solved.values(), default=0) or None
+    return Assignment(pack, len(solved), len(playable), first, due, late, finished_ms)
 
 
 def _rows(
-    people: Sequence[Person], work: Mapping[str, Mapping[str, Work]], tasks: Sequence[str | None]
+    people: Sequence[Person], pack: Pack, tasks: _Tasks, work: Mapping[str, _Work], dues: Mapping[str, _Dues]
 ) -> list[ProgressRow]:
-    rows, total = [], len(tasks) - tasks.count(None)
-    for person in people:
-        own = [work[person.user.id].get(task or "") for task in tasks]
+    rows = []
+    for user, profile, *_ in people:
+        own = [work[user.id].get(task or "") for task in tasks]
         marks = "".join(_mark(each) if task else Mark.BROKEN for task, each in zip(tasks, own, strict=True))
-        solved, wrong, hints, skips = map(sum, zip(*map(astuple, [Work(), *filter(None, own)]), strict=True))
-        name, reached = person.user.name, marks.rstrip(Mark.NOT_REACHED)
-        rows.append(ProgressRow(name, person.profile.real_name, solved, wrong, hints, skips, total, reached))
+        counts = [(each.wrong, each.hints, each.skips) for each in own if each]
+        wrong, hints, skips = map(sum, zip((0, 0, 0), *counts, strict=True))
+        now = _standing(pack, tasks, work[user.id], dues[user.id][pack.key])
+        name, reached, (day, due_ms) = user.name, marks.rstrip(Mark.NOT_REACHED), now.due or (None, None)
+        rows.append(
+            ProgressRow(
+                name, profile.real_name, now.solved, wrong, hints, skips, now.total, reached,
+                day, due_ms, now.is_overdue, len(now.late), now.late,
+            )
+        )  # fmt: skip
     return rows
 
 

@@ -31,6 +31,7 @@ class Pack(NamedTuple):
     game: type[Game]
     material: Material  # with only the number of its parts, unless the pack was asked for as loaded
     is_stored: bool  # and so can be removed
+    owner: str | None = None  # the teacher who made it
 
     @property
     def key(self) -> str:
@@ -79,8 +80,9 @@ async def store_pack(
     parts: Sequence[str],
     by: str | None = None,
     only_over: Sequence[str] | None = None,
+    teacher: str | None = None,
 ) -> bool:
-    """Returns whether it replaces one. It grants nothing: `by` is the organiser, for the log.
+    """Returns whether it replaces one. `by` is for the log. A `teacher` owns a new pack, and replaces only their own.
 
     `offered` has the kinds of a server's own packs, by key. Homework names a pack and not its kind, so no pack may take
     the name of one of another kind. With `only_over`, what is stored under that name must still have that digest, or
@@ -90,6 +92,8 @@ async def store_pack(
 
     def objection(stored: Mapping[str, StoredPack]) -> Refusal | None:
         earlier = stored.get(key)
+        if teacher and (earlier.owner != teacher if earlier else key in offered):
+            return Reason.NOT_THEIR_PACK.refusal()
         if (earlier.kind if earlier else offered.get(key, kind)) != kind:
             return Reason.OTHER_KIND_OF_PACK.refusal(name=name)
         if not earlier and len(stored) >= MOST_PACKS:
@@ -99,7 +103,7 @@ async def store_pack(
         return None
 
     log = [LogEntry(by, Deed.PACK_ADD, detail=name)] if by else []
-    outcome = await dao.put(StoredPack(key, name, kind, material.digest, len(parts)), parts, log, objection)
+    outcome = await dao.put(StoredPack(key, name, kind, material.digest, len(parts), teacher), parts, log, objection)
     if isinstance(outcome, Refusal):
         raise outcome
     return outcome
@@ -190,7 +194,9 @@ class Packs:
 
     def _offered(self, stored: Sequence[StoredPack]) -> dict[str, Pack]:
         return {
-            each.key: Pack(each.name, game, Material(_NotLoaded(each.size), each.digest), is_stored=True)
+            each.key: Pack(
+                each.name, game, Material(_NotLoaded(each.size), each.digest), is_stored=True, owner=each.owner
+            )
             for each in stored
             if (game := self._kinds.get(each.kind)) and game.packs
         }

@@ -41,7 +41,7 @@ function follow() {
   list.show(packs.map((each) => ({ ...each, isChosen: each === pack })));
   $("#work").hidden ||= !pack;
   if (!pack) return;
-  const fields = { pack: pack.pack, kind: pack.pack_kind, people: group.name ? { groups: [group.name] } : null };
+  const fields = { pack: pack.pack, people: group.name ? { groups: [group.name] } : null };
   if (JSON.stringify(fields) === JSON.stringify(followed)) return shown && draw(shown);
   [followed, shown] = [fields, null];
   markOutdated("#work", true);

@@ -1,0 +1,296 @@
+"""The DAO for homework: which packs are assigned to which classes and pupils, and by when.
+
+A pupil may have one pack from several sources: each of their classes, unless they are excused from it there, and each
+teacher who has given it to them alone. A change touches only the sources of the classes that it is made for.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from functools import partial
+from typing import NamedTuple, TypeVar
+
+from infra.database import Database, Dialect
+from infra.group_commit import GroupCommit
+from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
+from server.store.audit import LogEntry, write_log
+from server.store.dialects import keep_existing
+from server.store.materials import LOCK_PACKS
+from server.store.paging import batched
+
+T = TypeVar("T")
+
+_IDS_A_READ = 500
+_THROUGH_CLASSES = (
+    "memberships JOIN class_assignments AS given USING (group_key) WHERE NOT EXISTS (SELECT 1 FROM excused"
+    " WHERE excused.group_key = given.group_key AND excused.pack = given.pack"
+    " AND excused.user_id = memberships.user_id)"
+)
+
+
+class Due(NamedTuple):
+    day: str  # YYYY-MM-DD
+    ends_ms: int  # the midnight after it, where it was set
+
+
+class Source(NamedTuple):
+    group_key: str | None  # None if it was given to the pupil alone
+    due: Due | None
+
+
+Sources = dict[str, dict[str, list[Source]]]  # by user id, and then by pack
+
+
+class Change(NamedTuple):
+    pack: str
+    by: str
+    is_teacher: bool  # and not an organiser, who acts for all of a pupil's classes
+    groups: Sequence[str]
+    named: Sequence[str]  # the ids that were named by themselves
+    pupils: Sequence[str]  # those, and the members of the groups
+    log: Sequence[LogEntry]
+
+
+class ColleaguesOnly(NamedTuple):
+    """This pupil has the pack, but from no class that the change is made for. Nothing has changed."""
+
+    user_id: str
+
+
+class _OwnRow(NamedTuple):
+    user_id: str
+    number: int
+    set_by: str | None
+
+
+class _Scope(NamedTuple):
+    classes: Mapping[str, Collection[str]]  # by pupil: those that the change is made for
+    rows: Sequence[_OwnRow]  # all of the pupils' own, for this pack
+    ours: Sequence[_OwnRow]  # those of them that belong to no other class's teacher
+
+
+class AssignmentDao:
+    """A change returns None, and does nothing, if a pupil, a class or the pack has just been removed."""
+
+    def __init__(self, database: Database, commits: GroupCommit) -> None:
+        self._database = database
+        self._commits = commits
+
+    async def of(self, user_ids: Sequence[str], pack: str | None = None) -> Sources:
+        found: Sources = {}
+        for some in batched(user_ids, _IDS_A_READ):
+            found |= await self._database.read(partial(_read_sources, some, pack))
+        return found
+
+    async def of_classes(self, keys: Sequence[str] | None, pack: str | None = None) -> list[tuple[str, str, Source]]:
+        """Each as the pack, the class's name, and the rest. None is every class."""
+        if keys is not None and not keys:
+            return []
+        tests = ["pack = ?"] * (pack is not None) + ([f"group_key IN {marks(len(keys))}"] if keys else [])
+        text = (
+            "SELECT pack, name, group_key, due, due_ms FROM class_assignments JOIN classes USING (group_key)"
+            f" WHERE {' AND '.join(tests) or '1'} ORDER BY group_key"
+        )
+        rows = await self._database.read(partial(query, text, *filter(None, [pack]), *keys or ()))
+        return [(key, name, _source(*rest)) for key, name, *rest in rows]
+
+    async def assignees(self, pack: str) -> list[str]:
+        text = f"{_pairs('pack = ?')} ORDER BY user_id"
+        return [user_id for user_id, _ in await self._database.read(partial(query, text, pack, pack))]
+
+    async def counts(self, among: Sequence[str] | None = None) -> Counter[str]:
+        """By pack: how many have it. None is everyone."""
+        counts = Counter[str]()
+        for some in [()] if among is None else batched(among, _IDS_A_READ):
+            pairs = _pairs(f"user_id IN {marks(len(some))}" if some else "1")
+            text = f"SELECT pack, COUNT(*) FROM ({pairs}) AS pairs GROUP BY pack"
+            counts.update({row[0]: row[1] for row in await self._database.read(partial(query, text, *some, *some))})
+        return counts
+
+    async def set_by_others(self, teacher: str, packs: Sequence[str]) -> set[str]:
+        return await self._database.read(partial(read_set_by_others, teacher, packs)) if packs else set()
+
+    async def assign(self, change: Change, due: Due | None, *, is_stored: bool) -> Sources | None:
+        """Returns what the pupils then have of that pack, as do the next two."""
+
+        def write() -> Transaction[Sources | None]:
+            yield LOCK_PACKS
+            if is_stored and not (yield Sql("SELECT 1 FROM packs WHERE name_key = ?", (change.pack,))):
+                return None
+            scope = yield from _read_scope(change)
+            yield from _assign_to_classes(self._database.dialect, change, scope, due)
+            yield from _assign_to_pupils(self._database.dialect, change, scope, due)
+            return (yield from _finish(change))
+
+        return await self._unless_removed(write, change)
+
+    async def move_date(self, change: Change, due: Due | None) -> Sources | None:
+        """Of those of the groups that have the pack. Whoever is excused, or has a date of their own, stays so."""
+
+        def write() -> Transaction[Sources]:
+            yield LOCK_PACKS
+            yield from _date_classes(change, due)
+            return (yield from _finish(change))
+
+        return await self._unless_removed(write, change)
+
+    async def unassign(self, change: Change) -> Sources | ColleaguesOnly | None:
+        def write() -> Transaction[Sources | ColleaguesOnly]:
+            yield LOCK_PACKS
+            scope, before = (yield from _read_scope(change)), (yield from _read_sources(change.named, change.pack))
+            with_ours = {row.user_id for row in scope.ours}
+            for user_id in change.named:
+                classes = {each.group_key for each in before[user_id].get(change.pack, ())}
+                if classes and user_id not in with_ours and classes.isdisjoint(scope.classes[user_id]):
+                    return ColleaguesOnly(user_id)
+            for key in change.groups:
+                yield Write("DELETE FROM class_assignments WHERE group_key = ? AND pack = ?", (key, change.pack))
+            yield from _change_rows("DELETE FROM pupil_assignments", (), change.pack, scope.ours)
+            yield from _excuse(self._database.dialect, change, scope)
+            return (yield from _finish(change))
+
+        return await self._unless_removed(write, change)
+
+    async def _unless_removed(self, write: Callable[[], Transaction[T]], change: Change) -> T | None:
+        try:
+            return await self._commits.run(write, 100 * len(change.pupils))
+        except Conflict:
+            return None
+
+
+def read_set_by_others(teacher: str, packs: Sequence[str]) -> Transaction[set[str]]:
+    """Those of the packs that are homework in a class that is not the teacher's, or that a colleague gave a pupil."""
+    these, own = f"pack IN {marks(len(packs))}", "SELECT group_key FROM class_teachers WHERE user_id = ?"
+    rows = yield Sql(
+        f"SELECT pack FROM class_assignments WHERE {these} AND group_key NOT IN ({own})"
+        f" UNION SELECT pack FROM pupil_assignments WHERE {these} AND set_by <> ?",
+        (*packs, teacher) * 2,
+    )
+    return {pack for (pack,) in rows}
+
+
+def end_homework(pack: str) -> Transaction[None]:
+    for table in ("class_assignments", "pupil_assignments"):
+        yield Write(f"DELETE FROM {table} WHERE pack = ?", (pack,))
+
+
+def _pairs(test: str) -> str:
+    return (
+        f"SELECT user_id, pack FROM pupil_assignments WHERE {test}"
+        f" UNION SELECT user_id, pack FROM {_THROUGH_CLASSES} AND {test}"
+    )
+
+
+def _source(group_key: str | None, day: str | None, ends_ms: int) -> Source:
+    return Source(group_key, Due(day, ends_ms) if day else None)
+
+
+def _read_sources(user_ids: Sequence[str], pack: str | None) -> Transaction[Sources]:
+    found: Sources = {user_id: {} for user_id in user_ids}
+    if user_ids:
+        test = f"user_id IN {marks(len(user_ids))}{' AND pack = ?' if pack else ''}"
+        for user_id, key, *source in (
+            yield Sql(
+                f"SELECT user_id, pack, NULL, due, due_ms FROM pupil_assignments WHERE {test}"
+                f" UNION ALL SELECT user_id, pack, group_key, due, due_ms FROM {_THROUGH_CLASSES} AND {test}",
+                (*user_ids, *filter(None, [pack])) * 2,
+            )
+        ):
+            found[user_id].setdefault(key, []).append(_source(*source))
+    return found
+
+
+def _read_scope(change: Change) -> Transaction[_Scope]:
+    if not change.pupils:
+        return _Scope({}, [], [])
+    these, named = marks(len(change.pupils)), {*change.named}
+    teachers: defaultdict[str, dict[str, set[str | None]]] = defaultdict(dict)  # by pupil and class
+    for user_id, key, teacher in (
+        yield Sql(
+            "SELECT memberships.user_id, group_key, class_teachers.user_id FROM memberships"
+            f" LEFT JOIN class_teachers USING (group_key) WHERE memberships.user_id IN {these}",
+            change.pupils,
+        )
+    ):
+        teachers[user_id].setdefault(key, set()).update(filter(None, [teacher]))
+    classes = {
+        user_id: [
+            key
+            for key, its in teachers[user_id].items()
+            if key in change.groups or (user_id in named and (change.by in its or not change.is_teacher))
+        ]
+        for user_id in change.pupils
+    }
+
+    def is_ours(row: _OwnRow) -> bool:
+        setters = {key for key, its in teachers[row.user_id].items() if row.set_by in its}
+        return row.set_by == change.by or not setters or not setters.isdisjoint(classes[row.user_id])
+
+    text = f"SELECT user_id, number, set_by FROM pupil_assignments WHERE pack = ? AND user_id IN {these}"
+    rows = [*map(_OwnRow._make, (yield Sql(text, (change.pack, *change.pupils))))]
+    return _Scope(classes, rows, [*filter(is_ours, rows)])
+
+
+def _assign_to_classes(dialect: Dialect, change: Change, scope: _Scope, due: Due | None) -> Transaction[None]:
+    """Every member gets it, and by the class's date."""
+    rows = [(key, change.pack) for key in sorted(change.groups)]
+    yield from insert("INSERT INTO class_assignments (group_key, pack)", rows, keep_existing(dialect, "pack"))
+    yield from _date_classes(change, due)
+    for row in rows:
+        yield Write("DELETE FROM excused WHERE group_key = ? AND pack = ?", row)
+    yield from _date_rows(change.pack, [row for row in scope.ours if row.user_id not in change.named], None)
+
+
+def _assign_to_pupils(dialect: Dialect, change: Change, scope: _Scope, due: Due | None) -> Transaction[None]:
+    """A date of their own takes the place of their class's."""
+    last = {row.user_id: row.number for row in sorted(scope.rows, key=lambda row: row.number)}
+    new = {*change.named} - {row.user_id for row in scope.rows if row.set_by == change.by}
+    day, due_ms = due or (None, None)
+    rows = [(each, change.pack, last.get(each, 0) + 1, change.by, day, due_ms) for each in sorted(new)]
+    yield from insert("INSERT INTO pupil_assignments (user_id, pack, number, set_by, due, due_ms)", rows)
+    yield from _date_rows(change.pack, [row for row in scope.ours if row.user_id in change.named], due)
+    if due:
+        yield from _excuse(dialect, change, scope)
+    else:
+        for key, user_ids in _named_by_class(change, scope).items():
+            text = f"DELETE FROM excused WHERE group_key = ? AND pack = ? AND user_id IN {marks(len(user_ids))}"
+            yield Write(text, (key, change.pack, *user_ids))
+
+
+def _excuse(dialect: Dialect, change: Change, scope: _Scope) -> Transaction[None]:
+    for key, user_ids in _named_by_class(change, scope).items():
+        if (yield Sql("SELECT 1 FROM class_assignments WHERE group_key = ? AND pack = ?", (key, change.pack))):
+            rows = [(key, change.pack, each) for each in user_ids]
+            yield from insert("INSERT INTO excused (group_key, pack, user_id)", rows, keep_existing(dialect, "pack"))
+
+
+def _named_by_class(change: Change, scope: _Scope) -> dict[str, list[str]]:
+    """But for the classes that were named too."""
+    by_class = defaultdict(list)
+    for user_id in sorted(change.named):
+        for key in {*scope.classes[user_id]}.difference(change.groups):
+            by_class[key].append(user_id)
+    return by_class
+
+
+def _date_classes(change: Change, due: Due | None) -> Transaction[None]:
+    for key in change.groups:
+        text = "UPDATE class_assignments SET due = ?, due_ms = ? WHERE group_key = ? AND pack = ?"
+        yield Write(text, (*(due or (None, None)), key, change.pack))
+
+
+def _date_rows(pack: str, rows: Sequence[_OwnRow], due: Due | None) -> Transaction[None]:
+    yield from _change_rows("UPDATE pupil_assignments SET due = ?, due_ms = ?", due or (None, None), pack, rows)
+
+
+def _change_rows(
+    head: str, values: Sequence[str | int | None], pack: str, rows: Sequence[_OwnRow]
+) -> Transaction[None]:
+    for number in {row.number for row in rows}:
+        user_ids = [row.user_id for row in rows if row.number == number]
+        text = f"{head} WHERE pack = ? AND number = ? AND user_id IN {marks(len(user_ids))}"
+        yield Write(text, (*values, pack, number, *user_ids))
+
+
+def _finish(change: Change) -> Transaction[Sources]:
+    yield from write_log(change.log)
+    return (yield from _read_sources(change.pupils, change.pack))
