@@ -724,6 +724,85 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pack_owners (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
+    group_key VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (group_key, pack),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS excused (
+    group_key VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, pack, user_id),
+    UNIQUE (user_id, group_key, pack),
+    FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
+        ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pupil_assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    number INTEGER NOT NULL,
+    set_by VARCHAR(191),
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (user_id, pack, number),
+    UNIQUE (pack, user_id, number),
+    UNIQUE (set_by, user_id, pack),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (set_by) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, pack)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO pupil_assignments (user_id, pack, number) SELECT user_id, pack, 1 FROM assignments', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DROP TABLE assignments', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'ALTER TABLE progress ADD COLUMN solved_ms BIGINT', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS days_here (
+    user_id VARCHAR(191) NOT NULL,
+    day_ms BIGINT NOT NULL,
+    first_ms BIGINT NOT NULL,
+    last_ms BIGINT NOT NULL,
+    PRIMARY KEY (user_id, day_ms),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO days_here (user_id, day_ms, first_ms, last_ms)
+SELECT user_id, at_ms - at_ms % 86400000 AS day_ms, MIN(at_ms), MAX(at_ms)
+FROM seats CROSS JOIN steps ON steps.game = seats.game AND number IN (1, 2)
+WHERE turn IS NULL OR (turn <> side AND SUBSTR(step, 2, 1) BETWEEN ''1'' AND ''8'')
+GROUP BY user_id, day_ms', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''class codes'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1503,6 +1582,85 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pack_owners (
     UNIQUE (user_id, name_key),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
+    group_key VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (group_key, pack),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS excused (
+    group_key VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (group_key, pack, user_id),
+    UNIQUE (user_id, group_key, pack),
+    FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
+        ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pupil_assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    number INTEGER NOT NULL,
+    set_by VARCHAR(191),
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (user_id, pack, number),
+    UNIQUE (pack, user_id, number),
+    UNIQUE (set_by, user_id, pack),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+    FOREIGN KEY (set_by) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS assignments (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    PRIMARY KEY (user_id, pack)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO pupil_assignments (user_id, pack, number) SELECT user_id, pack, 1 FROM assignments', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'DROP TABLE assignments', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'ALTER TABLE progress ADD COLUMN solved_ms BIGINT', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS days_here (
+    user_id VARCHAR(191) NOT NULL,
+    day_ms BIGINT NOT NULL,
+    first_ms BIGINT NOT NULL,
+    last_ms BIGINT NOT NULL,
+    PRIMARY KEY (user_id, day_ms),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO days_here (user_id, day_ms, first_ms, last_ms)
+SELECT user_id, at_ms - at_ms % 86400000 AS day_ms, MIN(at_ms), MAX(at_ms)
+FROM seats CROSS JOIN steps ON steps.game = seats.game AND number IN (1, 2)
+WHERE turn IS NULL OR (turn <> side AND SUBSTR(step, 2, 1) BETWEEN ''1'' AND ''8'')
+GROUP BY user_id, day_ms', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

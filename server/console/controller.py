@@ -17,6 +17,7 @@ from server.play.reasons import Reason
 from server.protocol.answering import Answerer
 from server.protocol.fronts import Fronts
 from server.protocol.playing import Play
+from server.protocol.records import NoteActivity
 from server.words import tr
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
@@ -88,6 +89,7 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
         if command := self._commands.get(word):
             if command.is_restricted and not session.actor.seems_staff:  # sooner than a complaint about arguments
                 raise Reason.ORGANISERS_ONLY.refusal()
+            await session.call(NoteActivity())
             return await command.run(session, _checked(command.manual, arguments))
         front = session.game
         if front and front.result and (shorthand := front.rules.shorthand(line)):

@@ -57,9 +57,12 @@ from server.play.people.tokens import Tokens
 from server.play.player_lists import PlayerLists
 from server.play.safety import Safety
 from server.play.starter import Starter
+from server.play.teaching.assigner import Assigner
+from server.play.teaching.days import DaysHere
 from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework
 from server.play.teaching.packs import Packs
+from server.play.teaching.records import PupilRecords
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
 from server.play.tournaments.pairer import Pairer
@@ -177,8 +180,11 @@ class App:
         self.backups = Backups(store.database, backups, store.audit, roles, owner, Share(self._processes, Backups), hub)
 
         self.packs = packs = Packs(store.packs, store.progress, materials, self.kinds, self.supplies)
-        self.pack_editor = PackEditor(store.packs, packs, self.kinds, roles, hub)
-        self.homework = Homework(store.packs, store.progress, store.people, packs, roles, finder, presence, hub)
+        self.pack_editor = PackEditor(store.packs, store.assignments, packs, self.kinds, roles, hub)
+        self.homework = Homework(store.packs, store.assignments, store.progress, store.people, packs, roles)
+        self.assigner = Assigner(store.assignments, packs, roles, presence, hub, tasks)
+        self.days_here = DaysHere(store.days_here)
+        self.records = PupilRecords(store.player_games, store.groups, self.homework, self.days_here, roles, finder)
 
         ranking, countdown = Share(self._long_work, Tournaments), Countdown(time)
         records = Records(store.tournaments, ranking)
@@ -218,6 +224,7 @@ class App:
             self.tokens.connected.watch(),
             self.admission.dismiss_idle_strangers(),
             self.chat.forget_old_talk(),
+            self.days_here.watch(),
             self.library.purge(),
             self._onlookers.watch(),
             self._vacancies.watch(),
@@ -233,6 +240,7 @@ class App:
     async def close(self) -> None:
         """Call this once the transports have closed."""
         await self.tasks.close()
+        await self.days_here.store()
         self.backups.close()
         self.referee.close()
         self._levels.close()

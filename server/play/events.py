@@ -238,6 +238,7 @@ class DroppedOut(TournamentNews, frozen=True):
 class HomeworkSet(Event, frozen=True):
     pack: str
     kind: str
+    due: str | None = None
 
 
 class ChallengeOpened(Event, frozen=True):
@@ -286,6 +287,13 @@ class LoggedIn(Event, frozen=True):
     """On one more connection. What is published to the id from now on follows that connection's greeting."""
 
     account: Account
+
+
+class JoinedGroup(Event, frozen=True):
+    """These were not in it before."""
+
+    key: str
+    user_ids: Sequence[str]
 
 
 class WentOffline(Event, frozen=True):

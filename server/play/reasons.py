@@ -455,6 +455,13 @@ class Reason(Enum):
     PACK_NOT_STORED = Code.NOT_ALLOWED, tr('"{name}" comes with the server or its --levels, so it cannot be removed.')
     OTHER_KIND_OF_PACK = Code.BAD_ARGUMENT, tr('"{name}" is a pack of another game. Choose another name.')
     NO_SUCH_EXERCISE = Code.BAD_ARGUMENT, tr('"{pack}" has no exercise {number} that can be played.')
+    PACK_SET_BY_OTHERS = (
+        Code.NOT_ALLOWED,
+        tr('A colleague has set "{name}" as homework, so it stays. Ask them to unassign it, or ask an organiser.'),
+    )
+    COLLEAGUES_HOMEWORK = Code.NOT_ALLOWED, tr('Another class\'s teacher has set "{pack}" for {name}, so it stays.')
+    BAD_DUE_DAY = Code.BAD_ARGUMENT, tr('"{text}" is no day. Give the year, month and day, as in 2027-01-15.')
+    PRIVATE_RECORD = Code.NOT_ALLOWED, tr("A record is only for its pupil and their teachers.")
     NOT_ASSIGNED = Code.NOT_ALLOWED, tr('"{pack}" is not {name}\'s homework, so their work on it is private.')
     NOT_FOR_AN_ENGINE = Code.NOT_ALLOWED, tr("Only standard chess and Chess960 can be analysed.")
     STILL_BEING_PLAYED = Code.NOT_ALLOWED, tr("A game against someone can be analysed once it is over.")

@@ -18,6 +18,7 @@ from server.protocol.logins import Logins
 from server.protocol.members import MemberHandlers
 from server.protocol.moderation import ModerationHandlers
 from server.protocol.playing import PlayingHandlers
+from server.protocol.records import RecordHandlers
 from server.protocol.room import RoomHandlers
 from server.protocol.runs import OpeningHandlers, Runs
 from server.protocol.saved_games import SavedGameHandlers
@@ -53,7 +54,8 @@ class Edge:
             TalkHandlers(app.chat, app.safety),
             SoloHandlers(app.library, app.packs, app.accounts, starting, runs),
             OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
-            TeachingHandlers(app.packs, app.pack_editor, app.homework, app.analysis, app.games),
+            TeachingHandlers(app.packs, app.pack_editor, app.assigner, app.homework, app.analysis, app.games),
+            RecordHandlers(app.records, app.days_here, app.settings),
             AnalysisHandlers(app.analysis),
             LobbyHandlers(app.lobby, app.match_kinds, app.games, app.computer),
             ClubHandlers(app.player_lists),

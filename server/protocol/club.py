@@ -17,7 +17,7 @@ from server.protocol.game_titles import title_words
 from server.protocol.lobby import seconds_until
 from server.protocol.members import Sanction
 from server.protocol.messages import Feed, Number, R
-from server.store.player_games import MOST_RATINGS, PlayedGame, Tally
+from server.store.player_games import MOST_RATINGS, PlayedGame, RatedGame, Tally
 from server.store.users import Profile, Role, User, shown_end
 from server.words import Words, tr
 
@@ -117,11 +117,11 @@ class ReadPlayer(Feed[PlayerProfile], frozen=True):
     id: str = ""  # none is the user
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [topics.PEOPLE, topics.user(_user(actor, self.id).id)]
+        return [topics.PEOPLE, topics.user(named_or_own(actor, self.id).id)]
 
     def audience(self, actor: Actor) -> Hashable:
         """Only organisers, and the player themselves, see more than everyone does."""
-        return actor.key if actor.seems_staff or _user(actor, self.id).id == actor.user.id else None
+        return actor.key if actor.seems_staff or named_or_own(actor, self.id).id == actor.user.id else None
 
     def lasts_s(self, answer: PlayerProfile) -> float | None:
         ends = [each.until_ms for each in (answer.muted, answer.suspended) if each and each.until_ms]
@@ -133,6 +133,14 @@ class RatingPoint(Struct):
     at_ms: int
     before: int
     after: int
+
+
+def rating_history(rating: int, newest_first: Sequence[RatedGame]) -> list[RatingPoint]:
+    points = []
+    for game in newest_first:  # back from today's rating, so that a corrected result moves all that came after it
+        points.append(RatingPoint(game.number, game.started_ms, rating - game.gain, rating))
+        rating -= game.gain
+    return points[::-1]
 
 
 class RatingShift(Struct):
@@ -178,13 +186,13 @@ class ListPlayersGames(Feed[PlayersGames], frozen=True):
     before: Number | None = None
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [topics.user(_user(actor, self.id).id)]
+        return [topics.user(named_or_own(actor, self.id).id)]
 
     def is_public(self) -> bool:
         return bool(self.id)
 
 
-def _user(actor: Actor, name: str) -> User:
+def named_or_own(actor: Actor, name: str) -> User:
     return read_user(name) if name else actor.user
 
 
@@ -221,7 +229,9 @@ class ClubHandlers:
         return LadderGroups([each.name for each in await self._player_lists.groups_seen_by(caller.actor)])
 
     async def read_player(self, caller: Caller, request: ReadPlayer) -> PlayerProfile:
-        person, groups, is_online = await self._player_lists.player(caller.actor, _user(caller.actor, request.id))
+        person, groups, is_online = await self._player_lists.player(
+            caller.actor, named_or_own(caller.actor, request.id)
+        )
         profile = person.profile
         return PlayerProfile(
             person.user.name, profile.real_name, profile.role, is_online, round(person.rating.rating),
@@ -231,10 +241,7 @@ class ClubHandlers:
         )  # fmt: skip
 
     async def list_players_games(self, caller: Caller, request: ListPlayersGames) -> PlayersGames:
-        user = _user(caller.actor, request.id)
+        user = named_or_own(caller.actor, request.id)
         rating, (tally, rated, games), more = await self._player_lists.history(caller.actor, user, request.before)
-        points = []
-        for game in rated:  # back from today's rating, so that a corrected result moves all that came after it
-            points.append(RatingPoint(game.number, game.started_ms, rating - game.gain, rating))
-            rating -= game.gain
-        return PlayersGames(tally, points[::-1], len(rated) == MOST_RATINGS, [*map(PlayersGame.of, games)], more)
+        points = rating_history(rating, rated)
+        return PlayersGames(tally, points, len(rated) == MOST_RATINGS, [*map(PlayersGame.of, games)], more)

@@ -3,9 +3,8 @@
 import unicodedata
 from collections.abc import Collection, Iterable, Sequence
 from datetime import date, timedelta, timezone
-from typing import Annotated
 
-from msgspec import UNSET, Meta, Struct, UnsetType
+from msgspec import UNSET, Struct, UnsetType
 from msgspec.structs import asdict
 
 from server.games.match.results import NAME_OF_SIDE
@@ -16,7 +15,7 @@ from server.play.library import Library
 from server.play.people.actor import Actor
 from server.protocol.caller import Caller
 from server.protocol.game_titles import reason_words, title_words
-from server.protocol.messages import Feed, Number
+from server.protocol.messages import Feed, Number, ZoneMinutes
 from server.store.game_facts import Summary
 from server.store.listings import ListedGame
 from server.store.search import Outcome, Search
@@ -115,7 +114,7 @@ class ListGames(Feed[OwnGames], frozen=True):
     result: Outcome | None = None
     first_day: date | None = None
     last_day: date | None = None
-    zone_minutes: Annotated[int, Meta(gt=-1440, lt=1440)] = 0  # ahead of UTC, where those days begin and end
+    zone_minutes: ZoneMinutes = 0  # where those days begin and end
     my_turn: bool = False
 
     def topics(self, actor: Actor) -> Iterable[Topic]:

@@ -17,6 +17,7 @@ from server.words import Words
 R = TypeVar("R")
 
 Number = Annotated[int, Meta(ge=0)]  # of a game, a tournament, a line of talk; or a count
+ZoneMinutes = Annotated[int, Meta(gt=-1440, lt=1440)]  # ahead of UTC
 
 
 def _wire_name(class_name: str) -> str:

@@ -1,7 +1,7 @@
 """The stored format, as numbered migrations. `python -m server.store.migrations` prints script.sql.
 
 A released migration never changes. MySQL commits each DDL statement by itself, so every statement must be
-safe to run again after a crash.
+safe to run again after a crash. The exception is ADD COLUMN, which cannot say so, and is passed over if it has run.
 """
 
 import asyncio
@@ -51,6 +51,11 @@ _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))
 _LIST_TABLES: dict[Dialect, str] = {
     "sqlite": "SELECT name FROM sqlite_master WHERE type = 'table'",
     "mysql": "SHOW TABLES",
+}
+_FIND_COLUMN: dict[Dialect, str] = {
+    "sqlite": "SELECT 1 FROM pragma_table_info(?) WHERE name = ?",
+    "mysql": "SELECT 1 FROM information_schema.columns"
+    " WHERE table_schema = DATABASE() AND table_name = ? AND column_name = ?",
 }
 _LOCK_NAME = "CONCAT('adjourn:', LEFT(DATABASE(), 50))"
 _LOCK_WAIT_S = 60
@@ -117,8 +122,14 @@ def _apply_missing(driver: Driver, may_upgrade: bool) -> Transaction[_Outcome]:
     if 0 < stored < latest_version() and ((in_use := (yield from is_in_use(driver, stored))) or not may_upgrade):
         return _Outcome(int(stored), in_use)
     for statement in _statements(dialect, after=int(stored)):
-        yield Write(statement)
+        if not (yield from _has_added_its_column(dialect, statement)):
+            yield Write(statement)
     return _Outcome(latest_version())
+
+
+def _has_added_its_column(dialect: Dialect, statement: str) -> Transaction[bool]:
+    added = re.match(r"ALTER TABLE (\w+) ADD COLUMN (\w+)", statement)
+    return bool(added and (yield Sql(_FIND_COLUMN[dialect], added.groups())))
 
 
 def why_too_new(version: int) -> str | None:

@@ -9,6 +9,7 @@ from infra.group_commit import GroupCommit
 from infra.sql import Transaction, Write
 from server.store.analyses import AnalysisDao
 from server.store.archive import ArchiveDao
+from server.store.assignments import AssignmentDao
 from server.store.audit import AuditDao
 from server.store.backup_folder import BackupFolder
 from server.store.backups import back_up_for_upgrade
@@ -18,6 +19,7 @@ from server.store.challenges import ChallengeDao
 from server.store.class_codes import ClassCodeDao
 from server.store.code_attempts import AttemptDao
 from server.store.cookies import CookieDao
+from server.store.days_here import DaysHereDao
 from server.store.durability import refuse_statement_log
 from server.store.games import GameDao
 from server.store.groups import GroupDao
@@ -72,6 +74,8 @@ class Store:
         self.meetings = MeetingDao(database)
         self.player_games = PlayerGameDao(database)
         self.packs = PackDao(database, commits)
+        self.assignments = AssignmentDao(database, commits)
+        self.days_here = DaysHereDao(database, commits)
         self.progress = ProgressDao(database)
         self.analyses = AnalysisDao(database, commits)
         self.tournaments = TournamentDao(database, commits)

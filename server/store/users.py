@@ -145,7 +145,8 @@ _ACCOUNT_COLUMNS = (
     " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
     " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
     " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
-    " EXISTS (SELECT 1 FROM assignments WHERE assignments.user_id = users.id)"
+    " EXISTS (SELECT 1 FROM pupil_assignments WHERE pupil_assignments.user_id = users.id) OR EXISTS"
+    " (SELECT 1 FROM memberships JOIN class_assignments USING (group_key) WHERE memberships.user_id = users.id)"
 )
 _KEYED_USERS = "users LEFT JOIN account_keys ON account_keys.user_id = users.id"
 _ACCOUNT_TABLES = (

@@ -115,7 +115,7 @@ class WebServer:
             BackupRoutes(callers, core.backups),
             OrganiserRoutes(callers, core.roles, core.player_lists, self._addresses),
             TournamentRoutes(callers, core.tournaments, core.archive),
-            TeachingRoutes(callers, core.roles, core.pack_editor),
+            TeachingRoutes(callers, core.pack_editor),
             LinkRoutes(callers, core.library),
             PgnRoutes(core.archive, core.browsers, self._assets),
         ):

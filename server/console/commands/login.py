@@ -18,6 +18,7 @@ from server.protocol.caller import Caller
 from server.protocol.game_lists import OwnGames
 from server.protocol.logins import Logins, Resumed
 from server.protocol.messages import Done
+from server.protocol.records import NoteActivity
 from server.store.settings import NewIds
 from server.store.users import Account, Role
 from server.words import Sentence, Words, joined, tr
@@ -122,6 +123,7 @@ class LoginCommands:
     async def _enter(self, session: LineSession, account: Account, *, is_new: bool = False) -> Reply:
         async with self._logins.logging_in(session, account) as actor:
             account = await self._accounts.reread(actor)
+            await session.call(NoteActivity())
             if is_new:
                 return self._welcome.newcomer(actor)
             news = await self._welcome.news(session, account)

@@ -51,10 +51,11 @@ class MemberEditor:
         """A group that exists keeps its spelling."""
         reach = await self._roles.reach(actor)
         group, users = await reach.group_or_new(name), [each.user for each in await reach.people(named)]
-        log = _entries(actor, Deed.GROUP_ADD, users, group)
+        log, members = _entries(actor, Deed.GROUP_ADD, users, group), {*await self._groups.member_ids(group.key)}
         async with self._finder.refusing_if_removed(users):
             if not await self._groups.add(group, [user.id for user in users], log, reach.teacher):
                 raise Reason.GROUP_FULL.refusal(most=LARGEST_GROUP)
+        self._accounts.announce_joining(group.key, [user.id for user in users if user.id not in members])
         self._accounts.announce_change(user.id for user in users)
         return group, users
 

@@ -4,13 +4,13 @@ import asyncio
 import contextlib
 import math
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
 from server.play import topics
-from server.play.events import Changed, Dismissal, Dismissed
+from server.play.events import Changed, Dismissal, Dismissed, JoinedGroup
 from server.play.hub import Hub
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -148,6 +148,9 @@ class Accounts:
         """Refresh the lists of people now, and not at the next `watch`. `regrouped` are ids whose groups changed."""
         for topic in (topics.PEOPLE, *map(topics.user, regrouped)):
             self._hub.changed(topic)
+
+    def announce_joining(self, group_key: str, newcomers: Sequence[str]) -> None:
+        self._hub.notify(JoinedGroup(group_key, newcomers))
 
     def dismiss(self, user_id: str, why: Dismissal) -> None:
         """At once, on this server, after a change that is stored. The others find it within a second."""

@@ -50,7 +50,6 @@ _OWNERS = (
         FOREIGN KEY (tournament) REFERENCES tournaments (number) ON DELETE CASCADE,
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
     ) {options}""",
-    # No foreign key to the pack, whose row is replaced with each change.
     """
     CREATE TABLE IF NOT EXISTS pack_owners (
         name_key {key} NOT NULL PRIMARY KEY,
@@ -60,7 +59,71 @@ _OWNERS = (
     ) {options}""",
 )
 
-# Homework.
+_HOMEWORK = (
+    # `due` is a day, as YYYY-MM-DD, and `due_ms` its end in the time zone of whoever set it.
+    """
+    CREATE TABLE IF NOT EXISTS class_assignments (
+        group_key {key} NOT NULL,
+        pack {key} NOT NULL,
+        due {key},
+        due_ms BIGINT,
+        PRIMARY KEY (group_key, pack),
+        FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
+    ) {options}""",
+    """
+    CREATE TABLE IF NOT EXISTS excused (
+        group_key {key} NOT NULL,
+        pack {key} NOT NULL,
+        user_id {key} NOT NULL,
+        PRIMARY KEY (group_key, pack, user_id),
+        UNIQUE (user_id, group_key, pack),
+        FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
+            ON DELETE CASCADE ON UPDATE CASCADE,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    # A row for each teacher who has given the pupil that pack. `number` only tells them apart.
+    """
+    CREATE TABLE IF NOT EXISTS pupil_assignments (
+        user_id {key} NOT NULL,
+        pack {key} NOT NULL,
+        number INTEGER NOT NULL,
+        set_by {key},
+        due {key},
+        due_ms BIGINT,
+        PRIMARY KEY (user_id, pack, number),
+        UNIQUE (pack, user_id, number),
+        UNIQUE (set_by, user_id, pack),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE,
+        FOREIGN KEY (set_by) REFERENCES users (id) ON DELETE SET NULL
+    ) {options}""",
+    # It takes the place of `assignments`, which a run that was cut short may have dropped already.
+    """
+    CREATE TABLE IF NOT EXISTS assignments (
+        user_id {key} NOT NULL,
+        pack {key} NOT NULL,
+        PRIMARY KEY (user_id, pack)
+    ) {options}""",
+    "{insert_missing} INTO pupil_assignments (user_id, pack, number) SELECT user_id, pack, 1 FROM assignments",
+    "DROP TABLE assignments",
+    "ALTER TABLE progress ADD COLUMN solved_ms BIGINT",
+    # `day_ms` is the start of a day in UTC.
+    """
+    CREATE TABLE IF NOT EXISTS days_here (
+        user_id {key} NOT NULL,
+        day_ms BIGINT NOT NULL,
+        first_ms BIGINT NOT NULL,
+        last_ms BIGINT NOT NULL,
+        PRIMARY KEY (user_id, day_ms),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    # Earlier days are those of a first step: in a game between two, only the player's own move, as in `e2e4`.
+    """
+    {insert_missing} INTO days_here (user_id, day_ms, first_ms, last_ms)
+    SELECT user_id, at_ms - at_ms % 86400000 AS day_ms, MIN(at_ms), MAX(at_ms)
+    FROM seats CROSS JOIN steps ON steps.game = seats.game AND number IN (1, 2)
+    WHERE turn IS NULL OR (turn <> side AND SUBSTR(step, 2, 1) BETWEEN '1' AND '8')
+    GROUP BY user_id, day_ms""",
+)
 
 # Logins by a class's code.
 _CODES = (
@@ -117,7 +180,7 @@ _CODES = (
 STATEMENTS = (
     *_CLASSES,
     *_OWNERS,
-    # homework
+    *_HOMEWORK,
     *_CODES,
     # forgetting
 )

@@ -109,7 +109,7 @@ async def test_premoves_by_clicks_and_by_typing_cost_one_request_each_and_a_draw
     await ann.press("Claim", "#confirm")
     await ann.says("#state", "Draw by threefold repetition")
     await ann.says("#moves", "Nxe4")
-    assert [json.loads(frame)["request"] for frame in sent] == ["play", "play", "act"]
+    assert [json.loads(frame)["request"] for frame in sent if "note-activity" not in frame] == ["play", "play", "act"]
 
 
 async def test_a_packs_name_may_end_in_a_number(browse, start_site, tmp_path):

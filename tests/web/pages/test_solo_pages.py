@@ -71,7 +71,7 @@ async def test_the_levels_best_is_shown_and_caps_lock_changes_no_key(browse, sit
     await ann.keys("a")
     await ann.says("#title", "Stage 2")
     await expect(ann["#best"]).to_be_empty()
-    assert [json.loads(frame)["request"] for frame in sent if frame] == ["play"]
+    assert [json.loads(frame)["request"] for frame in sent if frame and "note-activity" not in frame] == ["play"]
     # With Caps Lock on, a letter is a capital, and with Shift as well it is small again.
     for key, shift, turns in [("D", False, "1 turn,"), ("U", False, "0 turns"), ("u", True, "1 turn,")]:
         await ann["#yard"].dispatch_event("keydown", {"key": key, "shiftKey": shift, "modifierCapsLock": True})

@@ -1,6 +1,7 @@
 // What every page does: show who is logged in and how the line stands, and keep to the game that its address names.
 
 import { adoptTypedPassword, reportTypedPassword, setUpAccount } from "./account.js";
+import { noteActivity } from "./activity.js";
 import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, isWithin, onClick, setText } from "./dom.js";
@@ -19,6 +20,7 @@ export let isStaff = false;
 /** Call this last, once the page has its listeners. */
 export function openPage() {
   listenForCalls();
+  noteActivity();
   setUpPage();
 }
 
