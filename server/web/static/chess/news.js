@@ -63,7 +63,7 @@ function state(game, premove) {
   let whose = turn === "white" ? tr("White to move.") : tr("Black to move.");
   if (!game.solo && game.myTurn) whose = tr("Your turn.");
   else if (game.stalled) whose = `${tr("The computer cannot move yet.")} ${game.stalled}`;
-  else if (computer) whose = tr("The computer is thinking.");
+  else if (computer && !game.watching) whose = tr("The computer is thinking.");
   const pause = waits ? tr("The clocks wait until both players are at the board.") : PAUSES[paused];
   const next = premove && tr("Premove: {move}.", { move: premove.slice(0, 12) });
   return [whose, check && tr("Check!"), next, pause].filter(Boolean).join(" ");

@@ -35,7 +35,7 @@ export function openSharing({ name: group, teachers: own }, teachers) {
     });
   });
   const about = ticks.length
-    ? tr("Each who is ticked sees its pupils' names, games, talk and homework, and can give its lessons.")
+    ? tr("Whoever is ticked sees its pupils' names, games, talk and homework, and can give its lessons.")
     : tr("There is no teacher yet. Add one under Staff.");
   const title = tr("Who teaches {group}?", { group });
   openDialog("sharing", title, element("p", { class: "muted" }, about), ...ticks, outcome, closeRow());

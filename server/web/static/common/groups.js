@@ -11,6 +11,7 @@ export class GroupChoice {
   /** Empty for everyone. */
   name;
   #select;
+  everyone = tr("Everyone");
   #drawn = "";
 
   /** @param {HTMLSelectElement} select @param {string} name @param {() => unknown} changed */
@@ -27,9 +28,9 @@ export class GroupChoice {
   offer(/** @type {string[]} */ names) {
     if (!names.includes(this.name)) this.name = names.find((each) => folded(each) === folded(this.name)) ?? this.name;
     const all = this.name && !names.includes(this.name) ? [...names, this.name] : names;
-    if (this.#drawn !== JSON.stringify(all)) {
-      this.#drawn = JSON.stringify(all);
-      this.#select.replaceChildren(...optionsOf([["", tr("Everyone")], ...all.map((name) => [name, name])]));
+    if (this.#drawn !== JSON.stringify([this.everyone, all])) {
+      this.#drawn = JSON.stringify([this.everyone, all]);
+      this.#select.replaceChildren(...optionsOf([["", this.everyone], ...all.map((name) => [name, name])]));
     }
     if (this.#select.value !== this.name) this.#select.value = this.name;
   }

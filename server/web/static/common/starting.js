@@ -50,6 +50,7 @@ function openComputer() {
   const colours = ["white", "black"].map((colour) => [colour, colourName(colour)]);
   openForm("computer", {
     title: tr("Play the computer"),
+    about: tr("If you are in a class, your teachers can open these games."),
     fields: [
       choice(tr("Level"), "level", levels, localStorage.getItem("level") ?? FIRST_LEVEL),
       sideBySide(choice(tr("My colour"), "colour", colours), rulesField(["standard", "960"])),

@@ -51,6 +51,7 @@ export class ShownGroup extends GroupChoice {
     const { name } = this;
     const existed = this.names.includes(name);
     this.names = groups.map((group) => group.name);
+    if (!isOrganiser) this.everyone = tr("All my classes");
     this.offer(this.names);
     const isFirst = !this.#isListed;
     this.#isListed = true;

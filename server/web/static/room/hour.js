@@ -2,6 +2,7 @@
 
 import { $, setText } from "../common/dom.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
+import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf, perform } from "../organising/requests.js";
 
@@ -22,7 +23,8 @@ export async function voidLeftovers(people, known) {
 }
 
 export async function endLesson(/** @type {string} */ group) {
-  const question = group ? tr("End the lesson of {group}?", { group }) : tr("End the lesson for everyone?");
+  const all = isOrganiser ? tr("End the lesson for everyone?") : tr("End the lesson for all of your classes?");
+  const question = group ? tr("End the lesson of {group}?", { group }) : all;
   const detail = tr("Their games wait for Resume all. Whoever came in by the class code is logged out.");
   if (!(await confirmed(question, tr("End lesson"), detail))) return;
   setText($("#paired"), "");

@@ -5,6 +5,7 @@ import { $, element, setText } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { choice, openForm, sideBySide, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
+import { isOrganiser } from "../common/shell.js";
 import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf } from "../organising/requests.js";
@@ -20,7 +21,11 @@ export function openPairAll(group, people) {
   const ticks = free.map((person) => tick(element("bdi", {}, nameOf(person)), { value: person.id, checked: "" }));
   const unticked = () => free.filter((_, index) => !$("input", ticks[index]).checked).map(({ id }) => id);
   openForm("pairing", {
-    title: group ? tr("Pair all of {group}", { group }) : tr("Pair everyone"),
+    title: group
+      ? tr("Pair all of {group}", { group })
+      : isOrganiser
+        ? tr("Pair everyone")
+        : tr("Pair all of your pupils"),
     about: trn(
       "{count} person is online and free. Untick anyone who is not to play.",
       "{count} people are online and free. Untick anyone who is not to play.",
