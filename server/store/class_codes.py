@@ -23,8 +23,8 @@ _KEY_KEPT_MS = 100 * 24 * 3600_000  # over the summer holidays
 _DIGESTS_A_WRITE = 1000
 # Nobody may be watching the names once the teacher who opened the code has lost the class.
 _OPENER_HAS_THE_CLASS = (
-    "EXISTS (SELECT 1 FROM profiles WHERE profiles.user_id = opened_by AND (role = ? OR role = ? AND EXISTS"
-    " (SELECT 1 FROM class_teachers AS shared"
+    "EXISTS (SELECT 1 FROM profiles WHERE profiles.user_id = opened_by AND suspended_until_ms <= ?"
+    " AND (role = ? OR role = ? AND EXISTS (SELECT 1 FROM class_teachers AS shared"
     " WHERE shared.group_key = class_codes.group_key AND shared.user_id = opened_by)))"
 )
 _CODE_COOKIES = "code_cookies JOIN cookies USING (digest) JOIN users ON users.id = cookies.user_id"
@@ -81,7 +81,8 @@ class ClassCodeDao:
             head = "INSERT INTO class_codes (group_key, code, code_key, expires_ms, opened_by)"
             yield from insert(head, [(new.group.key, new.code, new.key, new.expires_ms, opened_by)])
             yield Write("DELETE FROM code_keys WHERE expires_ms <= ?", (calendar_ms(),))
-            yield from insert("INSERT INTO code_keys (code_key, expires_ms)", [(new.key, calendar_ms() + _KEY_KEPT_MS)])
+            row = (new.key, new.group.key, calendar_ms() + _KEY_KEPT_MS)
+            yield from insert("INSERT INTO code_keys (code_key, group_key, expires_ms)", [row])
             yield from write_log([log])
             return new
 
@@ -152,7 +153,7 @@ def read_open_codes(
     rows = yield Sql(
         "SELECT group_key, name, code, code_key, expires_ms FROM class_codes JOIN classes USING (group_key)"
         f" WHERE {column} IN {marks(len(values))} AND expires_ms > ? AND {_OPENER_HAS_THE_CLASS}",
-        (*values, calendar_ms(), Role.ORGANISER.value, Role.TEACHER.value),
+        (*values, calendar_ms(), calendar_ms(), Role.ORGANISER.value, Role.TEACHER.value),
     )
     return [OpenCode(Group(key, name), *rest) for key, name, *rest in rows]
 

@@ -2,8 +2,7 @@
 
 Each code has a *key*, which is too long to guess. The QR code holds it, and a browser that gives the right code is
 sent it. A code that comes with its own key is no guess, and is never held back. With an earlier code's key a browser
-is known, and is held back only by the wrong codes that came with that key. Without that last limit, a pupil could try
-every code there is.
+is known, and has higher limits. With none at all, whoever has seen one code could try every code there is.
 """
 
 from collections import Counter
@@ -19,8 +18,10 @@ from infra.sql import Sql, Transaction, Write, insert, marks
 from server.store.class_codes import COUNTER, LOCK, OpenCode, read_open_codes
 from server.store.numbers import reserve
 
-MOST_WRONG = 30  # a minute, in all
-MOST_WRONG_WITH_A_KEY = 120  # a minute, from the browsers of one class
+# Wrong codes a minute, after which a browser is held back.
+MOST_WRONG = 30  # in all, for one that is not known
+MOST_WRONG_OF_A_CLASS = 120  # with the keys of its own class, so that a pupil holds back no other class
+MOST_WRONG_FOR_THE_KNOWN = 600  # in all, since a teacher can make any number of classes
 _MINUTE_MS = 60_000
 
 
@@ -50,19 +51,25 @@ class AttemptDao:
 def _judge(attempts: list[Attempt]) -> Transaction[Sequence[OpenCode | Miss]]:
     now, these = calendar_ms(), marks(len(attempts))
     codes = {each.code: each for each in (yield from read_open_codes("code", [each.code for each in attempts]))}
-    text = f"SELECT code_key FROM code_keys WHERE expires_ms > ? AND code_key IN {these}"
-    known = {key for (key,) in (yield Sql(text, (now, *(each.key for each in attempts))))}
+    text = f"SELECT code_key, group_key FROM code_keys WHERE expires_ms > ? AND code_key IN {these}"
+    classes = {row[0]: row[1] for row in (yield Sql(text, (now, *(each.key for each in attempts))))}
     # The upper bound matters once the system's clock has been set back.
-    text = "SELECT code_key, COUNT(*) FROM wrong_codes WHERE at_ms > ? AND at_ms < ? GROUP BY code_key"
+    text = (
+        "SELECT group_key, COUNT(*) FROM wrong_codes LEFT JOIN code_keys USING (code_key)"
+        " WHERE at_ms > ? AND at_ms < ? GROUP BY group_key"
+    )
     wrong = Counter({row[0]: row[1] for row in (yield Sql(text, (now - _MINUTE_MS, now + _MINUTE_MS)))})
     verdicts: list[OpenCode | Miss] = []
     for code, key in attempts:
-        found = codes.get(code)
-        is_past_limit = wrong[key] >= MOST_WRONG_WITH_A_KEY if key in known else wrong.total() >= MOST_WRONG
+        found, own_class = codes.get(code), classes.get(key)
+        if own_class is None:
+            is_past_limit = wrong.total() >= MOST_WRONG
+        else:
+            is_past_limit = wrong[own_class] >= MOST_WRONG_OF_A_CLASS or wrong.total() >= MOST_WRONG_FOR_THE_KNOWN
         if is_past_limit and not (found and found.key == key):
             verdicts.append(Miss.HELD_BACK)
         else:
-            wrong[key] += found is None
+            wrong[own_class] += found is None
             verdicts.append(found or Miss.WRONG)
     return verdicts
 

@@ -31,10 +31,14 @@ async def test_guesses_are_counted_for_all_servers_and_shut_no_class_out(school,
         assert await school.offered(nonsense) == 403
 
 
-async def test_a_pupil_who_knows_one_code_cannot_try_all_the_others(school, monkeypatch):
-    monkeypatch.setattr(code_attempts, "MOST_WRONG_WITH_A_KEY", 5)
-    code, other_code, tablets = await school.open(), await school.open("8b"), [await school.tablet() for _ in range(8)]
-    assert await statuses(tablets, code) == {200: 8}
+async def test_whoever_knows_some_codes_cannot_try_all_the_others(school, monkeypatch):
+    monkeypatch.setattr(code_attempts, "MOST_WRONG_OF_A_CLASS", 5)
+    monkeypatch.setattr(code_attempts, "MOST_WRONG_FOR_THE_KNOWN", 7)
+    tablets, of_8b = [await school.tablet() for _ in range(8)], await school.tablet()
+    for each in tablets:
+        assert await statuses([each], code := await school.open()) == {200: 1}
+    assert await statuses([of_8b], other_code := await school.open("8b")) == {200: 1}
     assert await statuses(tablets) == {403: 5, 429: 3}
     assert await statuses(tablets, other_code) == {429: 8}
-    assert await statuses(tablets, code) == {200: 8}
+    assert await statuses(tablets[-1:], code) == {200: 1}
+    assert await statuses([of_8b] * 4) == {403: 2, 429: 2}

@@ -109,6 +109,10 @@ async def test_it_follows_a_renamed_class_and_goes_with_a_membership(school):
     await school.head.do("group 8a delete", "group 8a add bob")
     assert await school.offered(code) == 403 and not await is_in(bob)
 
+    cy = await school.tablet(code := await school.open("8b"), "cy")
+    await school.head.do("remove cy", "suspend lee")
+    assert await school.offered(code) == 403 and not await is_in(cy)
+
 
 async def test_only_the_classs_teachers_work_its_code(school):
     code = await school.open()

@@ -8,8 +8,10 @@ import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
 import { isStaff, openScreen } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { tr, trn } from "../common/words.js";
+import { tr, trc, trn } from "../common/words.js";
 import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
+
+const FREE = trc("a name", "Free");
 
 const group = new ShownGroup(follow);
 const names = new Keyed($("#pupils ul"), (/** @type {Wire.RollName} */ { id }) => id, nameView);
@@ -84,13 +86,14 @@ function stateOf({ logins, has_used_code: hasUsedCode }) {
 /** @param {Wire.RollName} first */
 function nameView({ id }) {
   const [name, note] = [element("bdi"), element("small")];
-  const free = button(tr("Free"), () => freeName(id, name.textContent), { class: "small" });
+  const free = button(FREE, () => freeName(id, name.textContent), { class: "small" });
   const root = element("li", {}, element("div", {}, name, note), free);
   function draw(/** @type {Wire.RollName} */ person) {
     const [state, words] = stateOf(person);
     root.className = state;
     setText(name, shown.namesakes.includes(id) ? `${person.name} (${id})` : person.name);
     setText(note, words);
+    note.classList.toggle("unseen", state === "in"); // the colour says it, and a whole class must fit the screen
     free.hidden = state === "out";
   }
   return { root, draw };
@@ -100,7 +103,7 @@ function nameView({ id }) {
 async function freeName(id, name) {
   const fields = { group: shown.group, id };
   const detail = tr("Whoever tapped it is logged out, and it can be tapped again while a code is open.");
-  if (await confirmed(tr("Free the name {name}?", { name }), tr("Free"), detail))
+  if (await confirmed(tr("Free the name {name}?", { name }), FREE, detail))
     report(await link.request("free-name", fields));
 }
 

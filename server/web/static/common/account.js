@@ -53,10 +53,12 @@ export function setUpAccount() {
     noteWayIn(byCode);
     document.body.classList.toggle("by-code", byCode);
   });
+  // A browser keeps pages whole for Back, which the next child may press.
+  addEventListener("pagehide", () => document.body.toggleAttribute("hidden", comesByCode()));
+  addEventListener("pageshow", () => document.body.hidden && location.reload());
   link.on("logout", ({ why }) => setText($("#login .problem"), ENDED[why.reason]));
 }
 
-/** Back must not lead the next child to the page that the last one had open. */
 function backToJoin() {
   forgetLastChild();
   location.replace("/join");
