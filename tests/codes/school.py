@@ -1,9 +1,5 @@
 from infra.sql import query
-from server.play.people.accounts import read_user
-from server.store.audit import Deed, LogEntry
-from server.store.groups import Group
-from server.store.users import Role
-from tests.support.programs import PASSWORD, Program, _hash, organiser, programs
+from tests.support.programs import organiser, programs, teacher
 
 
 class School:
@@ -14,14 +10,9 @@ class School:
         school = cls()
         school.site, school._visit, school.head = site, visit, await organiser(site, "head")
         school.ann, _, _ = await programs(site, "Ann bob cy")
-        await school.head.do("group 7a add ann bob", "group 8b add cy")
-        school.kim, school.lee = [await school._teacher(*each) for each in [("kim", "7a"), ("lee", "8b")]]
+        school.kim, school.lee = await teacher(site, "kim"), await teacher(site, "lee")
+        await school.head.do("group 7a add ann bob", "group 7a share kim", "group 8b add cy", "group 8b share lee")
         return school
-
-    async def _teacher(self, name, group):
-        await self.site.app.store.people.appoint(read_user(name), _hash(), Role.TEACHER)
-        await self.site.app.store.groups.share(Group(group, group), name, LogEntry(None, Deed.SHARE), None)
-        return await Program.log_in(self.site, name, PASSWORD)
 
     async def open(self, group="7a"):
         return (await (self.lee if group == "8b" else self.kim).do(f"code open {group}"))["code"]
