@@ -845,8 +845,11 @@ EXECUTE statement;
 
 SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_keys (
     code_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    group_key VARCHAR(191) NOT NULL,
     expires_ms BIGINT NOT NULL,
-    UNIQUE (expires_ms, code_key)
+    UNIQUE (group_key, code_key),
+    UNIQUE (expires_ms, code_key),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1706,8 +1709,11 @@ EXECUTE statement;
 
 SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS code_keys (
     code_key VARCHAR(191) NOT NULL PRIMARY KEY,
+    group_key VARCHAR(191) NOT NULL,
     expires_ms BIGINT NOT NULL,
-    UNIQUE (expires_ms, code_key)
+    UNIQUE (group_key, code_key),
+    UNIQUE (expires_ms, code_key),
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -32,6 +32,7 @@ A: takeback; accept; board; status; history; pgn x; adjourn alone; watch; who; b
 B: e5; adjourn; resign; rematch; player; player A; top; ladder; ladder x; games all; token x1; tokens; tokens revoke all
 A: decline B; unwatch; room; password; ; talk 99
 T: group 7b add A B; groups; group 7b; name A X1; room; room 7b; room x; wall; pair group:7b 10+0; pair A B; pair all
+T: code open 7b; code free 7b A; code close 7b; code close 7b; code
 T: wall; room; pause all; room; pause all; resume all; watch; clock 99 white +5; result 99 1-0; announce x1
 T: mute A 5m; player A; unmute A; mute A x; new-ids; new-ids closed; new-ids open; reports; assign Starter group:7b
 A: e4; say x2; report LAST x3; homework; homework Starter; hint

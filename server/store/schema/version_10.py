@@ -164,8 +164,11 @@ _CODES = (
     """
     CREATE TABLE IF NOT EXISTS code_keys (
         code_key {key} NOT NULL PRIMARY KEY,
+        group_key {key} NOT NULL,
         expires_ms BIGINT NOT NULL,
-        UNIQUE (expires_ms, code_key)
+        UNIQUE (group_key, code_key),
+        UNIQUE (expires_ms, code_key),
+        FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
     ) {options}""",
     """
     CREATE TABLE IF NOT EXISTS wrong_codes (

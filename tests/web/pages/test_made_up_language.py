@@ -45,6 +45,7 @@ PLAYERS_PAGES = {
     "/chess?game=0": "#actions button",
     "/puzzle?pack=Starter": "#board .piece",
     "/sokoban?pack=Map": "#map *",
+    "/join": "#keys button",
     "/race": "#page button",
     "/player?id=B": "#page a[href*=game]",
     "/tokens": "#tokens button.small:visible",
@@ -53,6 +54,7 @@ PLAYERS_PAGES = {
 }
 ORGANISERS_PAGES = {
     "/room": "#page a[href*=game]",
+    "/code?group=7b": "#pupils li",
     "/wall": "#page .piece",
     "/homework?group=7b": "#page td",
     "/class": "#page textarea",
@@ -72,7 +74,7 @@ ORGANISERS_PAGES = {
 async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, browse, tmp_path, user, pages):
     site = await start_site(language=made_up_language(tmp_path / "locale"))
     teacher, (a, b, c) = await organiser(site, "T"), await programs(site, "A B C")
-    await teacher.do("group 7b add A B", "assign Starter group:7b", "pair A B 5+3 rated")
+    await teacher.do("group 7b add A B", "assign Starter group:7b", "pair A B 5+3 rated", "code open 7b")
     for program, line in [(a, "e4"), (b, "e5"), (a, "say x1"), (b, "resign"), (teacher, "pair B A"), (b, "d4")]:
         await program.do(line)
     await b.do("draw", "report 1 x2")
