@@ -9,7 +9,7 @@ from infra.database import Database
 from infra.sql import Sql, Transaction, Write, marks, query
 from server.store.dialects import for_update
 from server.store.reports import refuse_while_reported
-from server.store.scores import forget_entrant, void_unfinished
+from server.store.scores import detach_entrant, void_unfinished
 from server.store.users import NOTE_ACCOUNT_CHANGE, delete_user
 
 T = TypeVar("T")
@@ -26,7 +26,7 @@ _BETWEEN_BATCHES_S = 0.05
 _IS_SHARED = "EXISTS (SELECT 1 FROM seats AS other WHERE other.game = seats.game AND other.user_id <> seats.user_id)"
 
 
-async def remove_user(database: Database, user_id: str) -> int:
+async def remove_user(database: Database, user_id: str, *, only_if_forgotten: bool = False) -> int:
     """Delete the user, and each game that is nobody else's. Returns the number of those games.
 
     It raises `StillReported`, at any point, rather than delete an open report or what that is about.
@@ -34,7 +34,9 @@ async def remove_user(database: Database, user_id: str) -> int:
     deleted, gone = 0, False
     while not gone:
         games = await _next_batch(database, user_id)
-        own, gone = await _write(database, partial(_leave, for_update(database.dialect), user_id, games))
+        own, gone = await _write(
+            database, partial(_leave, for_update(database.dialect), user_id, games, only_if_forgotten)
+        )
         deleted += own
     return deleted
 
@@ -85,10 +87,13 @@ async def _write(database: Database, begin: Callable[[], Transaction[T]]) -> T:
     return result
 
 
-def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[int, bool]]:
+def _leave(lock: str, user_id: str, games: Sequence[int], only_if_forgotten: bool) -> Transaction[tuple[int, bool]]:
     """How many of the games went, and whether the user did. That comes last, since only their seats lead to games."""
     yield NOTE_ACCOUNT_CHANGE  # its lock also keeps two players' removals from each leaving their game to the other
     yield Sql(f"SELECT 1 FROM users WHERE id = ?{lock}", (user_id,))  # no new game from here on
+    labels = [label for (label,) in (yield Sql("SELECT label FROM forgettings WHERE user_id = ?", (user_id,)))]
+    if only_if_forgotten and not labels:
+        return 0, True
     yield from refuse_while_reported([user_id])
     own: list[int] = []
     if games:
@@ -102,8 +107,9 @@ def _leave(lock: str, user_id: str, games: Sequence[int]) -> Transaction[tuple[i
         yield Write(f"DELETE FROM games WHERE number IN {marks(len(own))}", own)
     if (yield Sql("SELECT 1 FROM seats WHERE user_id = ? LIMIT 1", (user_id,))):
         return len(own), False
-    yield from forget_entrant(user_id)
+    yield from detach_entrant(user_id, *labels)
     yield Write("DELETE FROM challenges WHERE opponent = ?", (user_id,))
-    yield Write("REPLACE INTO removed_ids (name) SELECT name FROM users WHERE id = ?", (user_id,))
+    if not labels:
+        yield Write("REPLACE INTO removed_ids (name) SELECT name FROM users WHERE id = ?", (user_id,))
     yield from delete_user(user_id)
     return len(own), True

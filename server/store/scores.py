@@ -58,10 +58,16 @@ def withdraw_everywhere(user_ids: Sequence[str]) -> Transaction[None]:
         yield Write(text, (Withdrawal.BARRED.value, tournament, tournament, entrant))
 
 
-def forget_entrant(user_id: str) -> Transaction[None]:
-    """Their name and results stay. Whoever takes the id next is someone else."""
+def detach_entrant(user_id: str, label: str | None = None) -> Transaction[None]:
+    """Their results stay, under their name unless there is a label. Whoever takes the id next is someone else."""
     yield from withdraw_everywhere([user_id])
     for (tournament,) in sorted((yield Sql("SELECT tournament FROM entrants WHERE user_id = ?", (user_id,)))):
         yield Write(_REVISE, (tournament,))
-        text = f"UPDATE entrants SET user_id = NULL, {_ITS_VERSION} WHERE tournament = ? AND user_id = ?"
-        yield Write(text, (tournament, tournament, user_id))
+        text = f"UPDATE entrants SET user_id = NULL, name = COALESCE(?, name), {_ITS_VERSION}"
+        yield Write(f"{text} WHERE tournament = ? AND user_id = ?", (label, tournament, tournament, user_id))
+
+
+def rename_entrant(tournament: int, entrant: int, name: str) -> Transaction[None]:
+    yield Write(_REVISE, (tournament,))
+    text = f"UPDATE entrants SET name = ?, {_ITS_VERSION} WHERE tournament = ? AND number = ?"
+    yield Write(text, (name, tournament, tournament, entrant))

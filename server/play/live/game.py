@@ -1,6 +1,6 @@
 """One game in memory."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Protocol
 
 from infra.locks import FairLock
@@ -40,8 +40,8 @@ class Committed(Protocol):
 
 class LiveGame:
     __slots__ = (
-        "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "rating_changes", "ref",
-        "result", "rules", "size", "stalled", "state", "stored_steps",
+        "__weakref__", "attendance", "clock", "copies", "loaded", "lock", "match", "number", "players",
+        "rating_changes", "ref", "result", "rules", "size", "stalled", "state", "stored_steps",
     )  # fmt: skip
 
     # These are known once it is `loaded`, and the last three only if it has two sides.
@@ -55,6 +55,7 @@ class LiveGame:
         self.number = number
         self.lock = FairLock()
         self.loaded = False
+        self.players: Sequence[str] = ()  # unknown in a solo game that was begun here
         # Only for the holder of the lock. None while a step is on its way, and afterwards if that step failed.
         self.state: Game | None = None
         self.stored_steps = 0  # including the uncounted ones, such as offers

@@ -6,7 +6,7 @@ the database has.
 """
 
 import contextlib
-from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Iterator, Mapping, Sequence
 from typing import cast
 from weakref import WeakValueDictionary
 
@@ -21,7 +21,7 @@ from server.games.match.match import Context, Match
 from server.games.match.state import MatchState, StepKind
 from server.games.refusal import Refusal
 from server.play import topics
-from server.play.events import GameFinished, GameGone, GameRef, SetAside, StepFailed, Stepped
+from server.play.events import GameFinished, GameGone, GameRef, Renamed, SetAside, StepFailed, Stepped
 from server.play.hub import Hub
 from server.play.live.attendance import Attendance
 from server.play.live.clock import GameClock
@@ -79,6 +79,9 @@ class LiveGames:
         """The unfinished games with two sides that are in memory."""
         return [live for live in [*self._games.values()] if live.match and not live.match.over]
 
+    def numbers(self) -> list[int]:
+        return [*self._games]
+
     def note_restart(self) -> None:
         """Treat this moment as a restart: games that began before it wait for their players when they are loaded."""
         self._restart_ms = calendar_ms()
@@ -130,6 +133,17 @@ class LiveGames:
             async with live.lock:
                 live.state = None
                 await self._replay(live, ON_THE_LOOP)
+
+    async def follow_renaming(self, number: int, players: Sequence[str], is_imported: bool) -> None:
+        """After a forgetting, with the names that are stored now. An imported game can name people elsewhere too."""
+        live = self._games.get(number)
+        if live is None or (live.loaded and live.players in (players, ()) and not is_imported):
+            return
+        with contextlib.suppress(Refusal):
+            async with live.lock:  # whose holder may be loading the old names
+                live.state = None
+                if live.loaded and live.players not in (players, ()):
+                    await self._replay(live, ON_THE_LOOP)
 
     def apply(self, live: LiveGame, pending: PendingAction) -> Awaitable[Stepped]:
         """Run the rules, commit the step and publish it. Hold the lock."""
@@ -258,7 +272,12 @@ class LiveGames:
             self._set_up(live, replayed.game)
             if isinstance(replayed.game, Match) and self._waits_for_its_players(live, replayed):
                 live.clock.begin_restart_pause()
+        is_renamed, live.players = live.players not in (replayed.players, ()), replayed.players
+        if is_renamed:
+            live.copies = {}
         await self._publish_replayed(live, replayed)
+        if is_renamed:
+            self._hub.publish(live.number, Renamed(live.ref, live.players))
         self.in_doubt.discard(live.number)
         return replayed.game
 
@@ -296,7 +315,7 @@ class LiveGames:
         if isinstance(state, Match):
             computer = state.info.computer.side if state.info.computer else None
             live.attendance = Attendance(self._time.now_ms(), computer)
-            live.clock, live.copies = GameClock(self._time), {}
+            live.clock, live.copies, live.players = GameClock(self._time), {}, state.info.players
         self._peers.follow(live.number)
 
     def _set_state(self, live: LiveGame, state: Game, replayed: Replayed) -> None:

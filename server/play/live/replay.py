@@ -6,7 +6,7 @@ import json
 import logging
 import time
 from collections import deque
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
 from typing import Protocol, TypeVar, TypeVarTuple
 
 from infra.fair_share import Share
@@ -63,6 +63,7 @@ class Replayed:
         self.stored_steps = stored_steps
         self.counted_steps = counted_steps
         self.started_ms = self.size = 0
+        self.players: Sequence[str] = ()
         self.clock_ms: int | None = None  # when the clock started after the last step
         self.news: deque[Stepped] = deque(maxlen=_MOST_NEWS)
         self._published = published
@@ -135,7 +136,7 @@ class Replays:
         facts, players = json.loads(stored.setup), json.loads(stored.players)
         origin = Origin(facts, players, stored.started_ms, material, stored.rules_version)
         replayed.game, replayed.started_ms = rules.begin(origin), stored.started_ms
-        replayed.size = len(stored.setup)
+        replayed.players, replayed.size = players, len(stored.setup)
         return replayed.advance(stored.first_page, 0)
 
 
