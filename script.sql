@@ -862,6 +862,24 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS wrong_codes (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS forgettings (
+    label VARCHAR(191) NOT NULL PRIMARY KEY,
+    id VARCHAR(191) NOT NULL,
+    real_name VARCHAR(191),
+    user_id VARCHAR(191),
+    since_ms BIGINT NOT NULL,
+    until_ms BIGINT NOT NULL,
+    was_removed SMALLINT NOT NULL,
+    UNIQUE (user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (10)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
@@ -1723,6 +1741,24 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS wrong_codes (
     at_ms BIGINT NOT NULL,
     code_key VARCHAR(191) NOT NULL
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS forgettings (
+    label VARCHAR(191) NOT NULL PRIMARY KEY,
+    id VARCHAR(191) NOT NULL,
+    real_name VARCHAR(191),
+    user_id VARCHAR(191),
+    since_ms BIGINT NOT NULL,
+    until_ms BIGINT NOT NULL,
+    was_removed SMALLINT NOT NULL,
+    UNIQUE (user_id),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

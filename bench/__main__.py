@@ -18,6 +18,7 @@ from bench import (
     backup,
     cluster,
     evening,
+    forgetting,
     growth,
     idle,
     lesson,
@@ -63,6 +64,9 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "year": lambda folder, o: year.run(folder, o.store, 1000, o.rounds or 3),
     "backup": lambda folder, o: backup.run(folder, o.store, 1000, o.games or 50, o.rounds or 5, o.seconds or 4),
+    "forgetting": lambda folder, o: forgetting.run(
+        folder, o.store, 1000, 10_000, o.games or 50, o.rounds or 3, o.seconds or 10
+    ),
     "growth": lambda folder, _: growth.run(folder),
 }
 

@@ -36,6 +36,7 @@ APPLICATION_ID = int.from_bytes(b"ADJN")
 OLDEST_SQLITE = (3, 34)
 # Under the deadline of a transaction, so that the error can say that the file is locked.
 BUSY_TIMEOUT_S = 3.0
+_READERS_END_MS = 10  # writers wait meanwhile
 # Faults of one statement, where the others are faults of the file.
 _REJECTIONS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
 _ROWS_AT_A_TIME, _MOST_ROWS = 8, 128
@@ -77,6 +78,19 @@ class SqliteFile:
             file.execute("VACUUM INTO ?", (str(target),))
         finally:
             _close(file, write_turns(self.path))
+
+    def empty_the_log(self) -> bool:
+        """It keeps old versions of rows until they are overwritten. This blocks, and fails while it is read."""
+        turns = write_turns(self.path)
+        with contextlib.suppress(sqlite3.Error, StorageError):
+            file = _connect_to_existing(self.path)
+            try:
+                file.executescript(f"PRAGMA schema_version; PRAGMA fullfsync=ON; PRAGMA busy_timeout={_READERS_END_MS}")
+                with turns.turn(BUSY_TIMEOUT_S):
+                    return not file.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            finally:
+                _close(file, turns)
+        return False
 
     def __str__(self) -> str:
         return str(self.path)
@@ -133,7 +147,8 @@ class _SqliteConnection:
             self._turns.close_the_log()  # it may be another program's, which goes when that one closes
         _switch_to_wal(file)
         # FULL syncs the log at each commit; fullfsync makes macOS mean it.
-        for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY"):
+        # secure_delete overwrites what is deleted, which only some builds do by themselves.
+        for pragma in ("synchronous=FULL", "fullfsync=ON", "foreign_keys=ON", "temp_store=MEMORY", "secure_delete=ON"):
             file.execute(f"PRAGMA {pragma}")
         file.execute("PRAGMA schema_version").fetchall()  # a read opens the log, on which writers take turns
 

@@ -5,6 +5,7 @@ from server.console.commands import (
     class_codes,
     classes,
     club,
+    leavers,
     lessons,
     lobby,
     members,
@@ -47,6 +48,7 @@ class Console:
             *teaching.TABLE,
             *classes.TABLE,
             *members.TABLE,
+            *leavers.TABLE,
             *account.TABLE,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)

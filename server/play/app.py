@@ -34,10 +34,13 @@ from server.play.organising.backups import Backups
 from server.play.organising.bell import Bell
 from server.play.organising.class_codes import ClassCodes
 from server.play.organising.class_importer import ClassImporter, Planner
+from server.play.organising.eraser import Eraser
 from server.play.organising.first_run import FirstRun
+from server.play.organising.leavers import Leavers
 from server.play.organising.matchmaker import Matchmaker
 from server.play.organising.member_editor import MemberEditor
 from server.play.organising.moderation import Moderation
+from server.play.organising.personal_export import PersonalExport
 from server.play.organising.room_monitor import RoomMonitor
 from server.play.organising.settings_editor import SettingsEditor
 from server.play.organising.staff import Staff
@@ -159,8 +162,19 @@ class App:
 
         self.class_codes = ClassCodes(store.class_codes, store.code_attempts, roles, self.accounts, self.browsers)
         self._vacancies = Vacancies(store.games, games, time.now_ms)
+        leaving = Share(self._long_work, Leavers)
+        eraser, export = Eraser(store, leaving), PersonalExport(store, self.archive, leaving)
+        self.leavers = Leavers(store, eraser, export, roles, self.accounts, self._vacancies, live, hub)
         self.member_editor = MemberEditor(
-            store.people, store.groups, store.members, store.reports, roles, finder, self.accounts, self._vacancies
+            store.people,
+            store.groups,
+            store.members,
+            store.reports,
+            roles,
+            finder,
+            self.accounts,
+            self._vacancies,
+            self.leavers,
         )
         self.staff = Staff(store.people, store.groups, roles, finder, self.accounts)
         self.class_importer = ClassImporter(
@@ -228,6 +242,7 @@ class App:
             self.library.purge(),
             self._onlookers.watch(),
             self._vacancies.watch(),
+            self.leavers.watch(),
             self._wall.forget_unwatched(),
             self._directors.watch(has_peers=self._has_peers),
         ):

@@ -112,6 +112,13 @@ class PresenceChanged(GameEvent, frozen=True):
         return side == 1 - self.side
 
 
+class Renamed(GameEvent, frozen=True):
+    """A player has been forgotten, and has a label in place of their name."""
+
+    game: GameRef
+    players: Sequence[str]
+
+
 class EngineStalled(GameEvent, frozen=True):
     why: Refusal
 
@@ -324,6 +331,12 @@ class SaidElsewhere(Event, frozen=True):
 
     def reaches(self, side: int | None) -> bool:
         return False
+
+
+class Forgot(Event, frozen=True):
+    """Someone has been forgotten, on any server or in a shell. It is also told at start, of the last time."""
+
+    at_ms: int
 
 
 class Overslept(Event, frozen=True):

@@ -363,6 +363,26 @@ class Reason(Enum):
     )
     PLAYER_SUSPENDED = Code.NOT_ALLOWED, tr("{name} is suspended.")
     NO_REPORT = Code.BAD_ARGUMENT, tr("Game {game} has no open report.")
+    FORGETTING_WAITS = (
+        Code.NOT_ALLOWED,
+        tr(
+            "Game {game} has just been reported, and {name} has a part in it. They are locked out, and will be "
+            "forgotten once that report is closed."
+        ),
+    )
+    NOBODY_TO_FORGET = (
+        Code.BAD_ARGUMENT,
+        tr('Nobody who had the id "{name}" is still named here.'),
+        tr("`removed` lists those who are."),
+    )
+    NO_LONGER_A_PUPIL = (
+        Code.NOT_ALLOWED,
+        tr("{name} is not one of your pupils. Only an organiser can forget someone who was removed before."),
+    )
+    EXPORT_OVERTAKEN = (
+        Code.BUSY,
+        tr("{name} has just been removed, suspended or given a new password, so the export is incomplete."),
+    )
     STILL_REPORTED = (
         Code.NOT_ALLOWED,
         tr(

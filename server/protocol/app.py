@@ -12,6 +12,7 @@ from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
 from server.protocol.game_lists import GameListHandlers
 from server.protocol.handlers import Handlers
+from server.protocol.leavers import LeaverHandlers
 from server.protocol.lessons import LessonHandlers
 from server.protocol.lobby import LobbyHandlers
 from server.protocol.logins import Logins
@@ -67,6 +68,7 @@ class Edge:
             ClassListHandlers(app.class_importer),
             MemberHandlers(app.member_editor),
             StaffHandlers(app.staff),
+            LeaverHandlers(app.leavers),
             SettingHandlers(app.settings_editor, app.settings, members_only=app.accounts.members_only),
             BackupHandlers(app.backups),
             TournamentHandlers(app.tournaments, app.arbiter, app.match_kinds),

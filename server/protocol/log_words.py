@@ -13,6 +13,7 @@ _PLAIN: dict[str, Sentence] = {
     Deed.STAFF_ADD: tr("{by} made {name} a teacher."),
     Deed.STAFF_REMOVE: tr("{by} took {name} off the staff."),
     Deed.LESSON_END: tr("{by} ended a lesson."),
+    Deed.EXPORT: tr("{by} downloaded all that is held on {name}."),
     Deed.UNMUTE: tr("{by} unmuted {name}."),
     Deed.UNSUSPEND: tr("{by} let {name} in again."),
     Deed.PAIR: tr("{by} paired game {game}."),
@@ -34,6 +35,7 @@ _SETTINGS = {
 # Each says `detail` as it is, under the name of its place.
 _QUOTING: dict[str, tuple[str, Sentence]] = {
     Deed.REMOVE: ("name", tr("{by} removed {name}.")),
+    Deed.FORGET: ("label", tr("{by} had a pupil forgotten, who is now called {label}.")),
     Deed.GROUP_ADD: ("group", tr("{by} put {name} in {group}.")),
     Deed.GROUP_REMOVE: ("group", tr("{by} took {name} out of {group}.")),
     Deed.GROUP_DELETE: ("group", tr("{by} removed the group {group}.")),

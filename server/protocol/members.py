@@ -95,6 +95,7 @@ class RemoveFromGroup(Request[Summary], frozen=True):
 class DeleteGroup(Request[Summary], frozen=True):
     group: str
     removing: Named | None = None  # for good, with it
+    forgets: bool = False  # and not only removes them
 
 
 class RealName(Summary):
@@ -153,7 +154,7 @@ class MemberHandlers:
 
     async def delete_group(self, caller: Caller, request: DeleteGroup) -> Summary:
         removing = request.removing.people() if request.removing else None
-        group = await self._member_editor.delete_group(caller.actor, request.group, removing)
+        group = await self._member_editor.delete_group(caller.actor, request.group, removing, request.forgets)
         if removing:
             return Summary(tr("The group {group} is gone, and its members are removed for good.", group=group.name))
         return Summary(tr("The group {group} is gone. Its members keep their ids.", group=group.name))

@@ -23,6 +23,8 @@ class Deed(StrEnum):
     NAME = "name"
     RESET_PASSWORD = "reset-password"
     REMOVE = "remove"
+    FORGET = "forget"
+    EXPORT = "export"
     NEW_IDS = "new-ids"
     SETTING = "setting"
     SECOND_FOLDER = "second-folder"

@@ -90,9 +90,9 @@ class BackupFolder:
 
     def add_copy(self, backup: Backup, is_wanted: Callable[[], bool]) -> bool:
         """Of a backup from another folder, unless a sound one is here. Returns False if it was given up."""
+        self.prune()  # which may make the room
         if are_alike(backup.path, self.path / backup.path.name):
             return True
-        self.prune()  # which may make the room
         with self.draft(backup.size) as draft:
             with backup.path.open("rb") as source, draft.open("wb", buffering=_CHUNK_BYTES) as target:
                 while chunk := source.read(_CHUNK_BYTES):
@@ -113,6 +113,12 @@ class BackupFolder:
                 each.path.unlink()
         self._delete_drafts(_ABANDONED)
 
+    def keeps_too_long(self, forgotten_ms: int) -> bool:
+        """Whether one from before a child was forgotten stays past its eight weeks, for being among the last three."""
+        # With a day to spare, since `add` may date one later than it was made.
+        due = min(datetime.fromtimestamp(forgotten_ms // 1000, UTC) + _DAY, now() - _EIGHT_WEEKS)
+        return any(each.made <= due for each in self.backups()[-_ALWAYS_KEPT:])
+
     def _delete_drafts(self, idle: timedelta) -> None:
         is_draft = re.compile(rf"{re.escape(self.prefix)}-[a-z0-9_]{{8}}\.partial(-journal|-wal|-shm)?").fullmatch
         for path in self.path.iterdir():
@@ -123,12 +129,19 @@ class BackupFolder:
     def _set_aside_unless_related(self, new: Path) -> None:
         """A database that was begun in the place of a lost one must never push out that one's backups.
 
-        It is told by having no account in common with the last backup. Under their new names those are never deleted.
+        It is told by having no account in common with the last backup. Under their new names those are never deleted,
+        until that database is restored. Then they get their names back, or they would hold a forgotten child for ever.
         """
-        backups = self.backups()
-        if backups and (accounts := _accounts_in(backups[-1].path)) and accounts.isdisjoint(_accounts_in(new)):
+        backups, own = self.backups(), _accounts_in(new)
+        is_set_aside = re.compile(
+            rf"{re.escape(self.prefix)}-[0-9T-]{{17}}Z({_BEFORE_UPGRADE})?{_SET_ASIDE}\.db"
+        ).fullmatch
+        restored = [path for path in self.path.iterdir() if is_set_aside(path.name) and own & _accounts_in(path)]
+        if backups and (accounts := _accounts_in(backups[-1].path)) and accounts.isdisjoint(own):
             for each in backups:
                 patiently(partial(each.path.replace, each.path.with_stem(each.path.stem + _SET_ASIDE)))
+        for path in restored:
+            patiently(partial(path.replace, path.with_stem(path.stem.removesuffix(_SET_ASIDE))))
 
 
 def kept(backups: Sequence[Backup], at: datetime) -> set[Backup]:

@@ -151,9 +151,14 @@ class PeopleDao:
         return await self._change_players([user_id], lambda _: write(), [log], spared)
 
     async def suspend(
-        self, user_ids: Sequence[str], until_ms: int, log: Sequence[LogEntry], spared: Spared = (Role.ORGANISER,)
+        self,
+        user_ids: Sequence[str],
+        until_ms: int,
+        log: Sequence[LogEntry],
+        spared: Spared = (Role.ORGANISER,),
+        also: Callable[[], Transaction[None]] | None = None,
     ) -> bool:
-        """It ends their logins, closes their challenges, and withdraws them from tournaments."""
+        """It ends their logins, closes their challenges, and withdraws them from tournaments, along with `also`."""
 
         def write(versions: Mapping[str, int]) -> Transaction[None]:
             yield from set_in_profiles(self._database.dialect, user_ids, "suspended_until_ms", until_ms)
@@ -163,6 +168,8 @@ class PeopleDao:
                 yield Write(f"DELETE FROM {table} WHERE {column} IN {marks(len(user_ids))}", user_ids)
             yield NOTE_UNANNOUNCED_CHANGE
             yield from withdraw_everywhere(user_ids)
+            if also:
+                yield from also()
 
         return await self._change_players(user_ids, write, log, spared)
 

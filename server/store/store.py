@@ -21,6 +21,7 @@ from server.store.code_attempts import AttemptDao
 from server.store.cookies import CookieDao
 from server.store.days_here import DaysHereDao
 from server.store.durability import refuse_statement_log
+from server.store.forgetting import ForgettingDao
 from server.store.games import GameDao
 from server.store.groups import GroupDao
 from server.store.materials import MaterialDao
@@ -31,6 +32,7 @@ from server.store.older_programs import announcement
 from server.store.open_matches import OpenMatchDao
 from server.store.packs import PackDao
 from server.store.people import PeopleDao
+from server.store.personal_data import PersonalDataDao
 from server.store.player_games import PlayerGameDao
 from server.store.progress import ProgressDao
 from server.store.ratings import RatingDao
@@ -39,6 +41,7 @@ from server.store.reports import ReportDao
 from server.store.settings import SettingDao
 from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
+from server.store.texts import TextDao
 from server.store.tokens import TokenDao
 from server.store.tournaments import TournamentDao
 from server.store.unfinished_copy import refuse_unfinished_copy
@@ -63,6 +66,9 @@ class Store:
         self.sizes = SizeDao(database, commits)
         self.settings = SettingDao(database, commits)
         self.members = MemberDao(database)
+        self.forgettings = ForgettingDao(database)
+        self.texts = TextDao(database)
+        self.personal_data = PersonalDataDao(database)
         self.people = PeopleDao(database, commits)
         self.groups = GroupDao(database, commits)
         self.reach = ReachDao(database)

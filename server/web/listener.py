@@ -30,6 +30,7 @@ from server.web.cookies import token_of
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.join_routes import JoinRoutes
+from server.web.leaver_routes import LeaverRoutes
 from server.web.line_socket import LineSocket
 from server.web.links import LinkRoutes
 from server.web.login_routes import LoginRoutes
@@ -114,6 +115,7 @@ class WebServer:
             SetupRoutes(core.first_run, core.browsers, self._assets),
             BackupRoutes(callers, core.backups),
             OrganiserRoutes(callers, core.roles, core.player_lists, self._addresses),
+            LeaverRoutes(callers, core.leavers),
             TournamentRoutes(callers, core.tournaments, core.archive),
             TeachingRoutes(callers, core.pack_editor),
             LinkRoutes(callers, core.library),

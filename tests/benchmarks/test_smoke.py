@@ -4,7 +4,21 @@ from xml.etree import ElementTree
 
 import pytest
 
-from bench import backup, evening, idle, lesson, moves, neighbour, pages, spectators, storm, tournament, viewers, year
+from bench import (
+    backup,
+    evening,
+    forgetting,
+    idle,
+    lesson,
+    moves,
+    neighbour,
+    pages,
+    spectators,
+    storm,
+    tournament,
+    viewers,
+    year,
+)
 from bench.contestants import CONTESTANTS
 from harness.stores import Store
 from tests.programs import require
@@ -33,6 +47,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
         pytest.param(lambda folder: neighbour.run(folder, "SQLite", 2, 1, 0.5, ["commands"]), id="neighbour"),
         pytest.param(lambda folder: lesson.run(folder, "SQLite", 1, 1, 0.2, pupils=20, accounts=3), id="lesson"),
         pytest.param(lambda folder: backup.run(folder, "SQLite", 25, 2, rounds=1, seconds=0.2), id="backup"),
+        pytest.param(lambda folder: forgetting.run(folder, "SQLite", 25, 20, 2, 1, 0.2), id="forgetting"),
         pytest.param(lambda folder: year.run(folder, "SQLite", pupils=50, rounds=1), id="year"),
         pytest.param(
             lambda folder: tournament.run(folder, "SQLite", 2, 0.2, tournament.Sizes(4, 2, 2, 0)), id="tournament"

@@ -77,6 +77,7 @@ FOR_ITS_TEACHER = [
     *each("rename-group", {"group": "7a", "name": "7A"}),
     *each("remove-from-group", {"group": "7a", "people": {"ids": ["bob"]}}),
     *on_people("remove-people"),
+    *on_people("forget-people"),
     *each("delete-group", {"group": "7a"}),
 ]
 # Any teacher may send these. They mean the sender's own classes, and leave the rest out.
@@ -114,6 +115,7 @@ FOR_ORGANISERS = [
     *each("choose-second-folder", {"token": "", "folder": None}),
     *each("change-settings", {"real_names": True}),
     *each("set-new-ids", {"new_ids": "open"}),
+    *each("list-removed"),
     *each("add-teacher", {"id": "mal"}),
     *each("remove-teacher", {"id": "kim"}),
 ]

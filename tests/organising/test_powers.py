@@ -25,7 +25,7 @@ POWERS = {
         "member": (ANN,),
         "add_to_group": ("5a", People([ANN])),
         "remove_from_group": ("4b", People([ANN])),
-        "delete_group": ("4b", None),
+        "delete_group": ("4b", None, False),
         "set_real_name": (ANN, "Ann Lee"),
         "reset_passwords": (People([ANN]),),
         "remove": (People([ANN]),),
@@ -34,6 +34,7 @@ POWERS = {
     "settings_editor": {"show": (), "choose": ({"new_ids": NewIds.OPEN},)},
     "backups": {"show": (), "back_up": (True,), "open_last": (), "places": ("",), "choose_second_folder": ("", None)},
     "class_importer": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
+    "leavers": {"downloads": (People([ANN]),), "removed": (), "forget": (People([ANN]),)},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
     "bell": {"end_lesson": (None,)},
     "staff": {

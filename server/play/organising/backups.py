@@ -27,7 +27,7 @@ from infra.uptime import uptime_ms
 from server.games.refusal import Refusal
 from server.games.text import printable
 from server.play import topics
-from server.play.events import Changed
+from server.play.events import Changed, Forgot
 from server.play.hub import Hub
 from server.play.people.actor import Actor
 from server.play.people.owner import OwnerTokens, Proof
@@ -99,6 +99,8 @@ class Backups:
         self._last: Backup | None = None
         self._state = BackupState(str(folder.path) if folder else None)
         self._problem: Words | None = None
+        self._forgotten_ms = self._backed_up_for_ms = 0  # the last forgetting, and the last that a backup has followed
+        hub.listen(Forgot, self._note_forgetting)
         if folder:
             # Beside a SQLite database, so that it outlasts the folder of backups.
             note = beside(database.driver, "second-folder.json")
@@ -171,15 +173,31 @@ class Backups:
         while folder := self._folder:
             async with self._one_at_a_time:
                 await self._look(folder)
-                if uptime_ms() >= self._due_ms or not (self._last or self._problem):
+                # The newest is the one that gets restored, so it is soon without a child who has been forgotten.
+                has_forgotten, self._backed_up_for_ms = self._backed_up_for_ms != self._forgotten_ms, self._forgotten_ms
+                is_wanted = await self._on_thread(partial(self._must_push_one_out, folder))
+                if has_forgotten or is_wanted or uptime_ms() >= self._due_ms or not (self._last or self._problem):
                     with contextlib.suppress(Refusal):
-                        await self._make(folder, always=False)
+                        await self._make(folder, always=is_wanted)
                     await self._look(folder)
             await asyncio.sleep(_LOOK_EVERY_S)
 
     def close(self) -> None:
         self._closed.set()
         self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _note_forgetting(self, event: Forgot) -> None:
+        self._forgotten_ms = event.at_ms
+
+    def _must_push_one_out(self, folder: BackupFolder) -> bool:
+        """While nothing changes no backup is made, and the last three would hold a forgotten child all summer."""
+        second = None if self._state.second_problem else self._state.second_folder
+        if self._forgotten_ms and not self._problem:
+            for path in [folder.path, Path(second)] if second else [folder.path]:
+                with contextlib.suppress(OSError):
+                    if BackupFolder(path, folder.prefix).keeps_too_long(self._forgotten_ms):
+                        return True
+        return False
 
     async def _folder_for(self, actor: Actor) -> BackupFolder:
         await self._roles.require_organiser(actor)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from server.play.events import Dismissal
+from server.play.organising.leavers import Leavers
 from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
@@ -29,6 +30,7 @@ class MemberEditor:
         finder: PeopleFinder,
         accounts: Accounts,
         vacancies: Vacancies,
+        leavers: Leavers,
     ) -> None:
         self._people = people
         self._groups = groups
@@ -38,6 +40,7 @@ class MemberEditor:
         self._finder = finder
         self._accounts = accounts
         self._vacancies = vacancies
+        self._leavers = leavers
 
     async def groups(self, actor: Actor) -> dict[Group, int]:
         """Each with its number of members."""
@@ -72,12 +75,12 @@ class MemberEditor:
             self._accounts.announce_change(user.id for user in users)
         return group, users
 
-    async def delete_group(self, actor: Actor, name: str, removing: People | None) -> Group:
+    async def delete_group(self, actor: Actor, name: str, removing: People | None, forgets: bool) -> Group:
         """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
         group = await (await self._roles.reach(actor)).group(name)
         members = await self._groups.member_ids(group.key)
         if removing:
-            await self.remove(actor, removing)
+            await (self._leavers.forget if forgets else self.remove)(actor, removing)
         await self._groups.delete(group.key, [LogEntry(actor.user.id, Deed.GROUP_DELETE, detail=group.name)])
         self._accounts.announce_change(members)
         return group

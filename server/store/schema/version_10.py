@@ -178,12 +178,27 @@ _CODES = (
     ) {options}""",
 )
 
-# Forgetting.
+_FORGETTING = (
+    # A row holds the name only until that is nowhere else.
+    """
+    CREATE TABLE IF NOT EXISTS forgettings (
+        label {key} NOT NULL PRIMARY KEY,
+        id {key} NOT NULL,
+        real_name {key},
+        user_id {key},
+        since_ms BIGINT NOT NULL,
+        until_ms BIGINT NOT NULL,
+        was_removed SMALLINT NOT NULL,
+        UNIQUE (user_id),
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
+    ) {options}""",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('forgotten', 0), ('last forgetting', 0)",
+)
 
 STATEMENTS = (
     *_CLASSES,
     *_OWNERS,
     *_HOMEWORK,
     *_CODES,
-    # forgetting
+    *_FORGETTING,
 )

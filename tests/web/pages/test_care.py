@@ -40,14 +40,14 @@ async def test_a_removal_names_everyone_it_hits(organise, site):
         await room["#find"].fill(name)
         await room[f"[data-id={name}] input"].check()
     await room.press("Remove…", "#ticked")
-    await expect(room["#confirm li"]).to_have_text(["Ann Lee ann", "Bob Roy bob"])
-    await room.press("Cancel", "#confirm")
+    await expect(room["#leaving li"]).to_have_text(["Ann Lee ann", "Bob Roy bob"])
+    await room.press("Cancel", "#leaving")
     await room["#group"].select_option("7b")
     await room.press("Remove this group…")
     await room["[name=withMembers]"].check()
     await room.press("Remove", "#group-removal")
-    await expect(room["#confirm li"]).to_have_text(["Ann Lee ann", "cy"])
-    await room.press("Remove", "#confirm")
+    await expect(room["#leaving li"]).to_have_text(["Ann Lee ann", "cy"])
+    await room.press("Remove", "#leaving")
     await room.says("#toasts", "The group 7b is gone")
     assert [each["id"] for each in (await head.do("room"))["people"]] == ["bob", "head", "teacher"]
 

@@ -198,7 +198,7 @@ async def test_the_teacher_says_who_is_who_and_removes_the_ids_that_have_no_pass
     await teacher.page.get_by_label("kept").uncheck()
     await teacher.press("Remove the ticked ids…")
     for name in "Ann.L", "jmoss", "stranger":
-        await teacher.says("#confirm", name)
-    await teacher.press("Remove", "#confirm")
+        await teacher.says("#leaving", name)
+    await teacher.press("Remove", "#leaving")
     await expect(teacher["#no-password li"]).to_have_text(["kept"])
     assert await site.app.accounts.find("stranger") is None

@@ -146,12 +146,12 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await room["#person"].get_by_label(group).uncheck()
     await expect(room["#people li"]).to_have_count(1)
     await room.press("Remove…", "#person")
-    await room.press("Remove", "#confirm")
-    await room.says("#toasts", "Removed for good: bob")
+    await room.press("Remove", "#leaving")
+    await room.says("#toasts", "Forgotten for good: bob")
     await room.press("Remove this group…")
     await room.page.get_by_label("Also delete its members").check()
     await room.press("Remove", "#group-removal")
-    await room.press("Remove", "#confirm")
+    await room.press("Remove", "#leaving")
     await expect(room["#people li strong"]).to_have_text(["teacher"])
     assert (await head.do("groups"))["groups"] == []
 
@@ -246,5 +246,5 @@ async def test_a_refusal_shows_in_the_dialog_that_hides_the_header(organise, sit
     room = await organise("/room")
     await room.press("Edit bob")
     await room.press("Remove…", "#person")
-    await room.press("Remove", "#confirm")
-    await room.says("#person [role=alert]", "report")
+    await room.press("Remove", "#leaving")
+    await room.says("#leaving [role=alert]", "report")

@@ -125,6 +125,11 @@ export class Game {
     if (step !== this.step || this.history.san.length !== this.ply) this.#refresh();
   }
 
+  /** A player has been forgotten. */
+  followRenaming() {
+    this.#refresh();
+  }
+
   /** @param {string} name */
   rename(name) {
     this.name = name;

@@ -197,6 +197,7 @@ link.on("presence", ({ absent, claim_in_ms: claimInMs }) => {
   if (game) game.claimAt = absent ? performance.now() + claimInMs : 0;
   draw();
 });
+link.on("renamed", () => game?.followRenaming());
 link.on("heartbeat", ({ step }) => game?.check(step));
 
 openGamePage("chess", (/** @type {Wire.ChessFront} */ front) => {

@@ -29,7 +29,8 @@ export class PlayerBar {
     this.#bot.hidden = !bots?.includes(colour);
     const id = !game?.facts.computer && game?.facts.players?.[colour];
     // A slip of the finger beside the board must not take a player away from their game.
-    if (id && !game.mine) this.#name.href = playerAddress(id);
+    // The label of a forgotten player has a space, and no page.
+    if (id && !game.mine && !id.includes(" ")) this.#name.href = playerAddress(id);
     else this.#name.removeAttribute("href");
     const { before, after } = changes?.[colour] ?? {};
     setText(this.#rating, after ? `${after} (${signed(after - before)})` : (ratings?.[colour] ?? ""));

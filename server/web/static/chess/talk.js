@@ -55,6 +55,12 @@ export async function openTalk(shown) {
   setText($("#silenced"), muted ? until || tr("A teacher or organiser has muted you.") : "");
 }
 
+// A forgotten player's lines have gone, and so has their name from the rest.
+link.on("renamed", () => {
+  transcript = null;
+  openTalk(game);
+});
+
 /** @param {boolean} watching @param {number} days */
 function readers(watching, days) {
   const who = watching

@@ -8,7 +8,7 @@ import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
-import { removePeople } from "../organising/person.js";
+import { openLeaving } from "../organising/leaving.js";
 
 export class Closing {
   root = element("section", { id: "no-password", class: "card stack", hidden: "" });
@@ -66,9 +66,9 @@ export class Closing {
     this.root.hidden = !(this.isNew || (newIds === "closed" && count));
   }
 
-  async #remove() {
+  #remove() {
     const ticked = this.#people.filter((_, index) => this.#rows.views[index].root.querySelector(":checked"));
-    if (ticked.length) await removePeople(ticked);
+    if (ticked.length) openLeaving(ticked);
     else toast(tr("No id is ticked."), { refused: true });
   }
 }

@@ -9,6 +9,7 @@ import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
+import { openRemovedEarlier } from "../organising/leaving.js";
 import { checkRole, openOrganiserPage } from "../organising/page.js";
 import { nameOf, submit } from "../organising/requests.js";
 import { openRetire } from "../organising/retiring.js";
@@ -25,7 +26,7 @@ function show(/** @type {Wire.StaffAndClasses} */ { staff, classes }) {
   rows.show([...classes].sort((one, other) => alphabet.compare(one.name, other.name)));
   showStaff(staff);
   $("#no-classes").hidden = classes.length > 0;
-  $("#add-teacher").hidden = !isOrganiser;
+  $("#add-teacher").hidden = $("#removed-earlier").hidden = !isOrganiser;
   $("#new-class").hidden = !(isOrganiser && teachers.length);
 }
 
@@ -60,6 +61,7 @@ function openRename(/** @type {string} */ group) {
 }
 
 onClick("#add-teacher", openAddTeacher);
+onClick("#removed-earlier", openRemovedEarlier);
 onClick("#new-class", () => openNewClass(teachers));
 link.follow("list-staff", {}, show, checkRole);
 openOrganiserPage("classes");

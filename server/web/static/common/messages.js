@@ -125,7 +125,7 @@ ignoreRepeats($("#confirm form"));
 /** @typedef {Pick<Wire.Member, "id"> & Partial<Pick<Wire.Member, "real_name">>} Person */
 
 /** @param {Person} person */
-const nameAndId = ({ id, real_name: name }) =>
+export const nameAndId = ({ id, real_name: name }) =>
   element("li", {}, name && element("bdi", {}, name), name && " ", element("bdi", { class: name && "muted" }, id));
 
 /**

@@ -8,9 +8,10 @@ import { field, openDialog, optionsOf, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
-import { tr, trn } from "../common/words.js";
+import { tr } from "../common/words.js";
 import { resetPasswords } from "./cards.js";
-import { named, nameOf, perform } from "./requests.js";
+import { downloadLink, openLeaving } from "./leaving.js";
+import { named } from "./requests.js";
 
 /** @import { Person } from "../common/messages.js" */
 /** @typedef {(answer: Wire.Answer<Partial<Wire.Summary>>) => boolean} Tell Shows an answer; true if it was done. */
@@ -43,22 +44,6 @@ const SANCTIONS = {
 /** @param {keyof typeof SANCTIONS} kind @param {Wire.Sanction} sanction */
 export const sanctionText = (kind, { until_ms: untilMs }) => SANCTIONS[kind].state(untilMs && timeOf(untilMs));
 
-/** @param {Person[]} people */
-export function confirmedRemoval(people) {
-  const question =
-    people.length === 1
-      ? tr("Remove {name} for good?", { name: nameOf(people[0]) })
-      : trn("Remove {count} person for good?", "Remove {count} people for good?", { count: people.length });
-  const detail = tr(
-    "The id, its rating and its own games are deleted. Opponents keep their games, and an unfinished one is void. This cannot be undone.",
-  );
-  return confirmed(question, tr("Remove"), detail, people);
-}
-
-/** Resolves with whether they are gone. @param {Person[]} people */
-export const removePeople = async (people) =>
-  (await confirmedRemoval(people)) && perform("remove-people", { people: named(people) });
-
 /** A teacher cannot put back a pupil who is in none of their classes, and so is asked. @param {Wire.Member[]} people @param {string} group */
 export async function mayLeaveClass(people, group) {
   const lost = isOrganiser ? [] : people.filter(({ groups }) => groups.every((name) => name === group));
@@ -79,7 +64,7 @@ export async function openPerson(id) {
     return !answer.error;
   }
 
-  const remove = async () => (await removePeople([person])) && dialog.close();
+  const remove = () => openLeaving([person], { whenGone: () => dialog.close() });
   const powers = [
     sanction(person.id, "mute", person.muted, tell),
     sanction(person.id, "suspend", person.suspended, tell),
@@ -103,6 +88,7 @@ export async function openPerson(id) {
       "div",
       { class: "row spread" },
       element("a", { href: playerAddress(person.id) }, tr("Rating and games")),
+      downloadLink(person.id),
       button(tr("Close"), () => dialog.close()),
     ),
   );

@@ -3,7 +3,7 @@
 import { openForm, tick } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
 import { tr } from "../common/words.js";
-import { confirmedRemoval } from "./person.js";
+import { openLeaving } from "./leaving.js";
 import { named, submit } from "./requests.js";
 
 export async function openRetire(/** @type {string} */ group) {
@@ -17,9 +17,10 @@ export async function openRetire(/** @type {string} */ group) {
     fields: [tick(label, { name: "withMembers" })],
     verb: tr("Remove"),
     look: "danger",
-    async submit({ withMembers }) {
-      const removing = withMembers && players.length ? named(players) : null;
-      return !removing || (await confirmedRemoval(players)) ? submit("delete-group", { group, removing }) : "";
+    submit({ withMembers }) {
+      if (!(withMembers && players.length)) return submit("delete-group", { group });
+      const removing = named(players);
+      openLeaving(players, { remove: (forgets) => submit("delete-group", { group, removing, forgets }) });
     },
   });
 }

@@ -10,7 +10,11 @@ import { isPaused, openClock, openResult, pauseLabel, togglePause } from "../org
 import { nameOf } from "../organising/requests.js";
 import { openTalk } from "./records.js";
 
-const rows = new Keyed($("#games ul"), (/** @type {Wire.RoomGame} */ { game }) => game, gameRow);
+const rows = new Keyed(
+  $("#games ul"),
+  (/** @type {Wire.RoomGame} */ { game, players }) => `${game} ${players}`,
+  gameRow,
+);
 const computerRows = new Keyed($("#computer-games"), (/** @type {Wire.RoomPerson} */ { id }) => id, computerRow);
 
 /** @param {Wire.InTheRoom} room */

@@ -18,7 +18,7 @@ export class Wall {
     this.#root = root;
     this.#views = new Keyed(
       root,
-      (/** @type {Wire.WallBoard} */ { game }) => game,
+      (/** @type {Wire.WallBoard} */ { game, players }) => `${game} ${players.white} ${players.black}`, // one may be forgotten
       (board) => new SmallBoard(board),
     );
     root.classList.add("wall");
