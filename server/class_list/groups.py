@@ -13,6 +13,7 @@ from server.games.text import fold
 
 NO_COLUMN = "0"
 
+_SELDOM_A_CLASS = re.compile("section|team")  # so not the class, if it is chosen for more groups
 _BARE = re.compile(r"[0-9]+[.ºª°]?|[A-Za-zΑ-ωА-я]|[IVX]{2,4}")
 _YES = re.compile("x|y|yes|true|ja|oui|s[ií]|да|o|예|[✓✔]\ufe0f?", re.IGNORECASE)
 _NO = re.compile("n|no|false|nein|nee|non|нет|아니[오요]", re.IGNORECASE)
@@ -38,10 +39,13 @@ class GroupColumns:
     """
 
     def __init__(self, columns: Sequence[Column], header: Row | None, options: GroupOptions) -> None:
-        lists = [each for each in columns if grouping_of(each.heading) is Grouping.GROUPS]
-        self.of_class = _chosen(columns, options.class_column, [column_for(columns, Detail.GROUP)])
-        self.more = [each for each in _chosen(columns, options.group_columns, lists) if each not in self.of_class]
-        self.offered = [each for each in columns if grouping_of(each.heading) and each not in self.taken]
+        self._kinds = {each.number: grouping_of(each.heading) for each in columns}
+        lists = [each for each in columns if self._kinds[each.number] is Grouping.GROUPS]
+        more = _chosen(columns, options.group_columns, lists)
+        classes = [each for each in columns if not (each in more and _SELDOM_A_CLASS.fullmatch(key_of(each.heading)))]
+        self.of_class = _chosen(columns, options.class_column, [column_for(classes, Detail.GROUP)])
+        self.more = [each for each in more if each not in self.of_class]
+        self.offered = [each for each in columns if self._kinds[each.number] and each not in self.taken]
         self._last = len(header.cells) if header else None
         self._of_ticks = {each.number for each in self.more if _holds_ticks(each)}
         self._ambiguous = self._sharing_values()
@@ -62,9 +66,9 @@ class GroupColumns:
         if column.number in self._of_ticks:
             return [column.heading] if _YES.fullmatch(cell) else []
         if column.number == self._last:  # a list that is typed by hand has no quotation marks round the cell
-            cell = ";".join(row.cells[column.number - 1 :])
-        values = _values(cell, column)
-        if not column.heading or grouping_of(column.heading) is Grouping.GROUPS:
+            cell = ", ".join(filter(None, row.cells[column.number - 1 :]))
+        values = _values(cell, self._kinds[column.number])
+        if not column.heading or self._kinds[column.number] is Grouping.GROUPS:
             return values
         is_ambiguous = column.number in self._ambiguous
         return [_headed(each, column.heading) if is_ambiguous or _BARE.fullmatch(each) else each for each in values]
@@ -73,8 +77,8 @@ class GroupColumns:
         """The house Red is not the team Red, but Chess is the same under Club 1 and Club 2."""
         by_value: defaultdict[str, list[Column]] = defaultdict(list)
         for column in self.taken:
-            if grouping_of(column.heading) is not Grouping.GROUPS and column.number not in self._of_ticks:
-                for value in {fold(value) for cell in {*column.cells} for value in _values(cell, column)}:
+            if (kind := self._kinds[column.number]) is not Grouping.GROUPS and column.number not in self._of_ticks:
+                for value in {fold(value) for cell in {*column.cells} for value in _values(cell, kind)}:
                     by_value[value].append(column)
         return {
             column.number
@@ -112,8 +116,8 @@ def _holds_ticks(column: Column) -> bool:
     return grouping_of(column.heading) is None or any(len(cell) > 1 for cell in column.cells)
 
 
-def _values(cell: str, column: Column) -> list[str]:
-    separators = ";|" if grouping_of(column.heading) is Grouping.SCHOOL else ";|,"  # as in St Mary's, Leeds
+def _values(cell: str, kind: Grouping | None) -> list[str]:
+    separators = ";|" if kind is Grouping.SCHOOL else ";|,"  # as in St Mary's, Leeds
     return [each for each in _parts(cell, separators) if not _NOTHING.fullmatch(each)]
 
 

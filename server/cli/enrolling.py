@@ -11,7 +11,8 @@ from server.cli.class_lists import groups_made, who_is_who
 from server.cli.passwords import doubting, note, print_password
 from server.games.refusal import Refusal
 from server.games.text import counted
-from server.play.organising.class_importer import MEMBERS_A_BATCH, Planner, TypedGroups, admit, new_member
+from server.play.organising.class_importer import MEMBERS_A_BATCH, Planner, admit, new_member
+from server.play.organising.list_groups import TypedGroups
 from server.play.organising.matching import Answers
 from server.play.people.passwords import first_password, hash_password
 from server.store.members import NewMember

@@ -12,7 +12,8 @@ from server.class_list.reading import MOST_GROUPS, ClassList, RowFault, Unused, 
 from server.class_list.table import ClassListError, Row
 from server.decoding import ENCODING_CHOICES, DecodingError, Encoding
 from server.games.refusal import Code, Refusal
-from server.play.organising.class_importer import ClassImporter, Plan, Planned, TypedGroups, new_member
+from server.play.organising.class_importer import ClassImporter, Plan, Planned, new_member
+from server.play.organising.list_groups import TypedGroups
 from server.play.organising.matching import Answers, Doubt
 from server.play.people.accounts import read_user
 from server.protocol.caller import Caller

@@ -37,6 +37,7 @@ def test_only_the_class_is_taken_until_more_is_asked_for():
         ("Name,Club 1,Club 2\nAnn Lee,Art,Chess\nBob Ray,Chess,", "2,3", ["|Art|Chess", "|Chess"]),
         ("Name,Chess club,Choir\nAnn Lee,x,no\nBob Ray,,Yes", "2,3", ["|Chess club", "|Choir"]),
         ("Name,Section\nAnn Lee,X\nBob Ray,Y", None, ["X", "Y"]),
+        ("Name,Section,Class,School\nAnn Lee,A,5,Oak, Leeds", "2,3,4", ["5|Section A|Oak, Leeds"]),
         ("Name,Class,Set\nAnn Lee,7b,X\nBob Ray,7b,Y", "3", ["7b|Set X", "7b|Set Y"]),
         ("이름,학년,반\n김철수,3,햇님\n이영희,4,달님", "학년", ["햇님|3학년", "달님|4학년"]),
     ],

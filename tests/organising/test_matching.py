@@ -7,7 +7,8 @@ import pytest
 from infra.sql import query
 from server.class_list.groups import GroupOptions
 from server.games.refusal import Refusal
-from server.play.organising.class_importer import Planner, TypedGroups, admit, new_member
+from server.play.organising.class_importer import Planner, admit, new_member
+from server.play.organising.list_groups import TypedGroups
 from server.play.organising.matching import Answers
 from server.play.reasons import Reason
 from server.store.settings import NewIds
@@ -254,3 +255,11 @@ async def test_too_many_groups_and_too_large_a_group_are_named(school):
         await school.plan(
             ", ".join(["id;class", *(f"s{number};c{number % 9}" for number in range(1001))]), also=["Oak"]
         )
+
+
+@pytest.mark.parametrize("stored", [1, 3])
+async def test_a_list_with_several_groups_goes_on_where_it_was_cut_short(school, stored):
+    await school.add("Mia, Ned, Oli", "6a+Oak")
+    await school.add(rows := "Jack, Tom, Uma, Vic", "6b+Oak")
+    await school.admit((await school.plan(rows := f"Pia, {rows}, Mia", "7b+Oak+Year 7")).members[:stored])
+    assert (await school.see(rows, "7b+Oak+Year 7")) == "=Pia =Jack =Tom =Uma =Vic Mia2"

@@ -3,18 +3,19 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import NamedTuple
 
 from server.class_list.groups import distinct
 from server.class_list.names import ids_for, ids_like
-from server.class_list.reading import MOST_GROUPS, RATINGS, ClassList, Person, RowFault, Unused
+from server.class_list.reading import MOST_GROUPS, RATINGS, ClassList, Person, Unused
 from server.games.refusal import Refusal
 from server.games.text import fold
+from server.play.organising.list_groups import Grouped, TypedGroups, group_people, not_theirs, too_large
 from server.play.organising.matching import NO_ANSWERS, Answers, Doubt, Entry, Match, Matcher, first_choice, is_plainly
 from server.play.people.accounts import Accounts, read_user
 from server.play.people.actor import Actor
-from server.play.people.finder import LONGEST_GROUP_NAME, LONGEST_REAL_NAME, read_group, tidy
+from server.play.people.finder import LONGEST_REAL_NAME, read_group, tidy
 from server.play.people.passwords import first_password
 from server.play.people.reach import Reach
 from server.play.people.roles import Roles
@@ -34,30 +35,11 @@ from server.store.members import (
 from server.store.people import PeopleDao
 from server.store.settings import NewIds
 from server.store.users import Role
-from server.words import joined, tr
 
 LONGEST_UPLOADED_LIST = 5000  # people
 MEMBERS_A_BATCH = 20
 
 _LONGEST_STAMP = 64
-
-
-class TypedGroups(NamedTuple):
-    """Those that are given beside a list."""
-
-    if_no_class: Sequence[str] = ()  # for the rows that name no class. The first is then theirs
-    for_all: Sequence[str] = ()
-
-    def checked(self) -> "TypedGroups":
-        if len(self.if_no_class) + len(self.for_all) > MOST_GROUPS:
-            raise Reason.TOO_MANY_GROUPS.refusal(most=MOST_GROUPS)
-        return TypedGroups(*([read_group(name).name for name in names if name] for names in self))
-
-    def given_to(self, person: Person) -> Person:
-        group, *more = [person.group] if person.group else self.if_no_class or [""]
-        return person._replace(
-            group=group, more_groups=distinct([*more, *person.more_groups, *self.for_all], but=group)
-        )
 
 
 class Planned(NamedTuple):
@@ -68,9 +50,9 @@ class Planned(NamedTuple):
 
 class Plan(NamedTuple):
     rows: list[Planned]
-    unfit: list[Unused]  # the rows whose name or groups cannot be kept
+    unfit: list[Unused]
     new_groups: list[str]
-    unused_groups: Sequence[str]  # those that were typed for rows without a class, if there is no such row
+    unused_groups: list[str]
     closes: bool  # whether adding it will close the server to new ids
 
     @property
@@ -115,27 +97,13 @@ class Planner:
         reach: Reach | None = None,
     ) -> Plan:
         """Those `ahead` count as added. With a teacher's `reach`, it knows of no other people and classes."""
-        typed, own = typed.checked(), reach if reach and reach.teacher else None
-        people, unfit = await asyncio.to_thread(_fitting, listed.people, typed, needs_class=own is not None)
-        if not people and any(each.fault is RowFault.NO_CLASS for each in unfit):
-            raise Reason.CLASS_NEEDED.refusal()
-        groups = {name: read_group(name) for name in dict.fromkeys(name for each in people for name in each.groups)}
-        # A group has one spelling: the stored one, or else the list's first.
-        stored = await self._members.stored_groups([each.key for each in groups.values()])
+        own = reach if reach and reach.teacher else None
+        grouped = await asyncio.to_thread(group_people, listed.people, typed, needs_class=own is not None)
+        stored = await self._members.stored_groups([each.key for each in grouped.groups.values()])
         if own and (others := [each for key, each in stored.items() if not own.has_class(key)]):
-            raise _not_theirs(others)
-        spellings = {**stored}
-        groups = {name: spellings.setdefault(each.key, each) for name, each in groups.items()}
-        entries = [
-            Entry(
-                each.row.line,
-                each.id,
-                each.name,
-                each.group and groups[each.group].key,
-                (*(groups[name].key for name in each.more_groups),),
-            )
-            for each in people
-        ]
+            raise not_theirs(others)
+        grouped = grouped.respelled(stored)
+        entries = await asyncio.to_thread(lambda: [_entry(each, grouped) for each in grouped.people])
         if strays := sorted(answers.by_line.keys() - {each.line for each in entries}):
             raise Reason.STRAY_ANSWER.refusal(line=strays[0])
         chosen = [fold(answer.id) for answer in answers.by_line.values() if _is_id(answer.id)]
@@ -143,19 +111,9 @@ class Planner:
         holders |= {each.user.id: _as_added(each, holders.get(each.user.id)) for each in ahead}
         matches = await asyncio.to_thread(lambda: Matcher(entries, holders, hidden).match(answers))
         ids = await self._give_ids(entries, matches, answers, {*holders, *hidden})
-        rows = []
-        for user_id, each, match in zip(ids, people, matches, strict=True):
-            account = match.holder and match.holder.version
-            member = new_member(user_id, each.name, "", each.rating, match.listed_as, account)
-            more = tuple(groups[name] for name in each.more_groups)
-            rows.append(Planned(member._replace(group=groups.get(each.group), more_groups=more), each, match))
-        new_groups = [each.name for key, each in spellings.items() if key not in stored]
-        unused = [
-            name
-            for name in typed.if_no_class
-            if fold(name) not in spellings and all(each.group for each in listed.people)
-        ]
-        plan = Plan(rows, unfit, new_groups, unused, await self._members.new_ids() is None)
+        rows = await asyncio.to_thread(lambda: [*map(_planned, ids, grouped.people, matches, repeat(grouped))])
+        new_groups = [each.name for each in dict.fromkeys(grouped.groups.values()) if each.key not in stored]
+        plan = Plan(rows, grouped.unfit, new_groups, grouped.unused, await self._members.new_ids() is None)
         await self.require_room([*ahead, *plan.members])
         return plan
 
@@ -168,7 +126,7 @@ class Planner:
         stored = await self._members.stored_groups([*groups])
         for key, user_ids in joining.items():
             if len(user_ids.union(await self._groups.member_ids(key) if key in stored else ())) > LARGEST_GROUP:
-                raise _full(groups[key])
+                raise too_large(groups[key])
 
     async def _holders(self, wanted: set[str], own: Reach | None) -> tuple[dict[str, Holder], set[str]]:
         """The accounts that a row may be, and the `wanted` ids that are held by people whom a teacher may not see."""
@@ -286,26 +244,15 @@ async def admit(
     except IdsChanged as error:
         raise _taken(error) from None
     except GroupFull as error:
-        raise _full(error.group) from None
+        raise too_large(error.group) from None
     except ClassNotTheirs as error:
-        raise _not_theirs([error.group]) from None
+        raise not_theirs([error.group]) from None
     except NotTaught as error:
         raise Reason.NOT_THEIR_PUPIL.refusal(name=error.user.name) from None
     except ClassNeeded:
         raise Reason.CLASS_NEEDED.refusal() from None
     except NoLongerTeacher:
         raise Reason.ORGANISERS_ONLY.refusal() from None
-
-
-def _not_theirs(groups: Sequence[Group]) -> Refusal:
-    return Reason.COLLEAGUES_CLASS.refusal(names=sorted(each.name for each in groups), count=len(groups))
-
-
-def _full(group: Group) -> Refusal:
-    """It says which, since a list may name many."""
-    refusal = Reason.GROUP_FULL.refusal(most=LARGEST_GROUP, group=group.name)
-    refusal.message = joined(" ", [tr('"{group}" would be too large.', group=group.name), refusal.message])
-    return refusal
 
 
 def _taken(error: IdsChanged) -> Refusal:
@@ -334,21 +281,14 @@ def _series(entry: Entry) -> Iterator[str]:
     return chain(ids_for(entry.name), ids_like(entry.id or ""))
 
 
-def _fitting(listed: Sequence[Person], typed: TypedGroups, *, needs_class: bool) -> tuple[list[Person], list[Unused]]:
-    """Those who can be kept, with all their groups, and the other rows."""
-    people, unfit = [], []
-    for each in map(typed.given_to, listed):
-        if len(each.groups) > MOST_GROUPS:
-            unfit.append(Unused(each.row, RowFault.MANY_GROUPS))
-        elif len(tidy(each.name)) > LONGEST_REAL_NAME or any(
-            len(tidy(name)) > LONGEST_GROUP_NAME for name in each.groups
-        ):
-            unfit.append(Unused(each.row, RowFault.TOO_LONG))
-        elif needs_class and not each.groups:
-            unfit.append(Unused(each.row, RowFault.NO_CLASS))
-        else:
-            people.append(each)
-    return people, unfit
+def _entry(person: Person, grouped: Grouped) -> Entry:
+    key = group.key if (group := grouped.class_of(person)) else ""
+    return Entry(person.row.line, person.id, person.name, key, tuple(each.key for each in grouped.more_of(person)))
+
+
+def _planned(user_id: str, person: Person, match: Match, grouped: Grouped) -> Planned:
+    member = new_member(user_id, person.name, "", person.rating, match.listed_as, match.holder and match.holder.version)
+    return Planned(member._replace(group=grouped.class_of(person), more_groups=grouped.more_of(person)), person, match)
 
 
 def _is_id(text: str) -> bool:

@@ -29,6 +29,7 @@ async def test_a_teacher_chooses_the_groups_and_is_kept_out_of_a_colleagues(brow
     await tab.says("#problem", "group A, and it is not yours")
     await tab["[name=classes]"].select_option("2")
     await tab.says("#groups", "Group: 5 (3, new)")
+    await tab.says("#remarks", "“House”, “Club” make no groups")
     await tab["[name=letters]"].select_option("3")
     await (house := tab.page.get_by_role("checkbox", name="House")).check()
     await tab.says("#problem", "group Red, and it is not yours")
@@ -44,3 +45,8 @@ async def test_a_teacher_chooses_the_groups_and_is_kept_out_of_a_colleagues(brow
     await expect(tab["#sheet"]).not_to_contain_text("zed")
     sizes = {group.name: size for group, size in (await store.groups.sizes("kim")).items()}
     assert sizes == {"5 A": 2, "Art": 1, "Chess": 2, "Monday": 2, "Hall": 2}
+
+    tab.page.on("dialog", lambda dialog: dialog.accept())
+    await tab.page.goto("/class?group=5 A")
+    await tab["#pasted"].fill("Cy Do\nDi Ek\nEd Fo\nFay Go\nGus Ho")
+    await tab.says("#remarks", "5 new pupils join 5 A, which exists already")

@@ -5,8 +5,10 @@ import { $, element, setText } from "../common/dom.js";
 import { optionsOf, tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { tr, trn } from "../common/words.js";
+import { namedGroup } from "../organising/page.js";
 
 const NO_COLUMN = "0";
+const MOST_LATE_JOINERS = 4;
 
 /** Their class is first. @param {Wire.ListedPerson} person */
 export const groupsOf = ({ group, more_groups: more }) => (group ? [group, ...more] : more);
@@ -114,10 +116,25 @@ export function groupSizes(people, fresh) {
 }
 
 /** What may not be as the teacher means it. @param {Wire.ClassListPreview} preview */
-export function groupRemarks({ unused_groups: [unused], mergeable: line, passed_over: passedOver }) {
-  const isMerged = passedOver.some((row) => row.line === line && row.why === "more-groups");
-  return [
+export function groupRemarks(preview) {
+  const { people, mergeable: line, offered_columns: offered } = preview;
+  const [unused] = preview.unused_groups;
+  // The page fills in the class that was on show, which suits a late joiner but not a whole new class.
+  const isFilledIn = (/** @type {string} */ name) => name === namedGroup() && !preview.new_groups.includes(name);
+  const count = people.filter(({ group, known }) => !known && isFilledIn(group)).length;
+  const isMerged = preview.passed_over.some((row) => row.line === line && row.why === "more-groups");
+  const columns = preview.columns
+    .filter(({ number }) => offered.includes(number))
+    .map(({ heading }) => `“${isolated(heading)}”`);
+  const warnings = [
+    count > MOST_LATE_JOINERS &&
+      trn(
+        "{count} new pupil joins {name}, which exists already. For another class, type its name under Group.",
+        "{count} new pupils join {name}, which exists already. For another class, type its name under Group.",
+        { count, name: isolated(namedGroup()) },
+      ),
     unused &&
+      !isFilledIn(unused) &&
       tr("Nobody joins {name}, since every row names its class. If they should, type it under Also put everyone in.", {
         name: isolated(unused),
       }),
@@ -127,5 +144,14 @@ export function groupRemarks({ unused_groups: [unused], mergeable: line, passed_
         "Line {line} has an earlier row's name and other groups. It is taken for another pupil, unless you tick Rows with the same name are one pupil.",
         { line },
       ),
-  ].filter(Boolean);
+  ];
+  const offer = trn(
+    "Column {columns} makes no groups, unless you tick it under Make more groups from.",
+    "Columns {columns} make no groups, unless you tick them under Make more groups from.",
+    { columns: columns.join(", "), count: columns.length },
+  );
+  return [
+    ...warnings.filter(Boolean).map((warning) => element("p", { class: "warning" }, warning)),
+    columns.length > 0 && element("p", { class: "muted" }, offer),
+  ];
 }

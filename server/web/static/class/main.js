@@ -51,7 +51,8 @@ async function preview() {
     return shown.clear(NOTHING_YET);
   }
   const query = new URLSearchParams({ ...settled, ...answers.fields, group: group.value });
-  for (const name of also.value.split(/[,;]/)) query.append("also", name);
+  const separator = also.value.includes(";") ? ";" : ","; // so that a name can hold a comma
+  for (const name of also.value.split(separator)) query.append("also", name);
   latest = post(`/class-list?${query}`, list);
   const asked = latest;
   $("#people").setAttribute("aria-busy", true);

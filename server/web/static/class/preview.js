@@ -74,7 +74,7 @@ export class Preview {
       $("#remarks"),
       line && element("p", { class: "warning" }, maybeHeading),
       reply.guessed_encoding && element("p", { class: "warning" }, notUnicode),
-      ...groupRemarks(reply).map((remark) => element("p", { class: "warning" }, remark)),
+      ...groupRemarks(reply),
       !isOrganiser && hasTakenId && element("p", { class: "muted" }, taken),
       fold(noId, unusable.map(unusedLine), "warning"),
       fold(passed, passedOver.map(unusedLine), "muted"),
@@ -118,6 +118,7 @@ export class Preview {
     setText($("#groups"), groupSizes(people, this.#reply.new_groups));
     $("#groups").hidden = !$("#groups").textContent;
     $("#people").hidden = !this.#rows.length;
+    $("#people").classList.toggle("unrated", !this.#reply.rating_column);
     $("#add").hidden = !people.length;
   }
 }

@@ -14,8 +14,8 @@ export class PersonRow {
   /** @type {Wire.IdHolder[]} */
   #matches = [];
   #name = element("bdi");
-  #group = element("td");
-  #rating = element("td");
+  #group = element("td", { class: "small" });
+  #rating = element("td", { class: "rating" });
   #note = element("p", { class: "small" });
   #tick = element("input", { type: "checkbox" });
   #id = element("input", { class: "id", ...VERBATIM });
