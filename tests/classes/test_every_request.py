@@ -214,7 +214,7 @@ async def furnish(site):
     await kim.do("tournament new Cup swiss 3 manual", "tournament join 1 group:7a", "tournament start 1")
     await ann.do("load 1", "say a rude word")
     await school.bob.do("report 1 she is cheating")
-    assert (await ann.do("start computer 1"))["game"] == ALONE["game"]
+    assert (await ann.do("adjourn alone", "start computer 1"))["game"] == ALONE["game"]
     return school
 
 

@@ -5,7 +5,7 @@ import { $, element, setText } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { choice, openForm, sideBySide, tick } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { isOrganiser } from "../common/shell.js";
+import { isOrganiser, user } from "../common/shell.js";
 import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf } from "../organising/requests.js";
@@ -50,6 +50,7 @@ export function openPairTwo(people, chosen, whenPaired) {
     const name = isolated(realName ? `${realName} (${id})` : id);
     return [id, doing === "free" ? name : `${name} – ${DOING[doing]}`];
   });
+  if (!people.some(({ id }) => id === user)) options.push([user, tr("{name} (you)", { name: isolated(user) })]);
   const seats = ["white", "black"].map((colour, index) => {
     const seat = choice(colourName(colour), colour, [["", tr("Choose…")], ...options], chosen[index]?.id);
     seat.querySelector("select").required = true;
