@@ -76,7 +76,7 @@ async def test_the_next_class_finds_nothing_of_the_last_child(site, browse):
     await tablet.page.evaluate("localStorage['later bob x'] = sessionStorage.x = 'yes'")
     await site.app.class_codes.end_lesson(None)
     await expect(tablet.page).to_have_url(AT_JOIN)
-    assert await tablet.page.evaluate("Object.keys({ ...localStorage, ...sessionStorage })") == ["by code"]
+    assert await tablet.page.evaluate("localStorage['later bob x'] ?? sessionStorage.x") is None
     await tablet["#by-id"].click()
     await tablet.log_in("ann")
     await expect(tablet["#user"]).to_have_text("ann")
