@@ -32,6 +32,7 @@ class RoomPerson(Member, kw_only=True):
     free: bool
     games: Sequence[RoomGame]
     more_games: bool
+    in_other_classes: bool  # than the teacher's, who therefore cannot remove or suspend them
     computer_game: int | None  # the newest that is unfinished, of a pupil who is online
 
 
@@ -99,5 +100,6 @@ def _person(attendee: Attendee, room: RoomState) -> RoomPerson:
         free=not attendee.busy_in,
         games=games,
         more_games=attendee.has_more_matches,
+        in_other_classes=attendee.person.user.id in room.in_other_classes,
         computer_game=room.against_computer.get(attendee.person.user.id),
     )

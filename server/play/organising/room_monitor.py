@@ -1,6 +1,6 @@
 """Who is in the room, what each of them is doing, and their boards."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -60,7 +60,8 @@ class Attendee(NamedTuple):
 
 class RoomState(NamedTuple):
     attendees: Sequence[Attendee]
-    groups: Mapping[str, Sequence[Group]]  # by user id
+    groups: Mapping[str, Sequence[Group]]  # by user id, and only the actor's
+    in_other_classes: Collection[str]
     sides_present: Mapping[int, frozenset[int]]  # in each game that waits for a player
     has_more_people: bool
     ended: Sequence[EndedMatch]
@@ -112,11 +113,13 @@ class RoomMonitor:
             # A move in one of these would change the room, and only a game in memory hears of another server's moves.
             idle = {match.number for each in attendees if each.doing is Doing.FREE for match in each.unpaused}
             await self._wall.boards(sorted(idle))
-        groups = {user_id: reach.own_among(own) for user_id, own in (await self._groups.of(user_ids)).items()}
+        all_groups = await self._groups.of(user_ids)
+        groups = {user_id: reach.own_among(own) for user_id, own in all_groups.items()}
         online = [each.person for each in attendees if each.is_online and not each.person.profile.is_staff]
         return RoomState(
             attendees,
             groups,
+            {user_id for user_id in groups if groups[user_id] != all_groups[user_id]},
             await self._games.sides_present(sorted(waiting)),
             len(people) > LARGEST_GROUP,
             ended[:_MOST_ENDED_IN_THE_ROOM],

@@ -81,12 +81,12 @@ async def test_a_group_is_not_removed_with_the_members_of_the_one_shown_before(o
     answering.clear()
     await room["#group"].select_option("5c")
     await press_at_once(room, "#remove-group")
-    await expect(room["#group-removal"]).to_have_count(0)
+    await expect(room["#retiring"]).to_have_count(0)
     answering.set()
-    await room.press("Remove this group…")
-    await room["#group-removal input"].check()
-    await room.press("Remove", "#group-removal")
-    await expect(room["#confirm-people li"]).to_have_text(["bob"])
+    await room.press("Retire this class…")
+    await room["#retiring input"].check()
+    await room.press("Retire", "#retiring")
+    await expect(room["#leaving li"]).to_have_text(["bob"])
 
 
 async def test_withdraw_asks_first_in_a_tournament_that_has_just_started(organise, site, monkeypatch):

@@ -148,9 +148,9 @@ async def test_names_groups_and_talk_stay_text_while_order_is_kept(organise, bro
     await room.press("Remove…", "#person")
     await room.press("Remove", "#leaving")
     await room.says("#toasts", "Forgotten for good: bob")
-    await room.press("Remove this group…")
-    await room.page.get_by_label("Also delete its members").check()
-    await room.press("Remove", "#group-removal")
+    await room.press("Retire this class…")
+    await room["#retiring input"].check()
+    await room.press("Retire", "#retiring")
     await room.press("Remove", "#leaving")
     await expect(room["#people li strong"]).to_have_text(["teacher"])
     assert (await head.do("groups"))["groups"] == []

@@ -55,6 +55,23 @@ export const field = (label, attributes) => element("label", {}, label, element(
 export const tick = (label, attributes) =>
   element("label", { class: "tick" }, element("input", { type: "checkbox", ...attributes }), label);
 
+/**
+ * A box for each item, under one for all of them. `describe` gives an item's label and its box's attributes.
+ * @template T @param {T[]} items @param {(item: T) => [Child, Attributes]} describe
+ */
+export function tickList(items, describe) {
+  const ticks = items.map((item) => tick(...describe(item)));
+  const boxes = ticks.map((each) => each.querySelector("input"));
+  function tickAll(/** @type {{ target: HTMLInputElement }} */ { target }) {
+    for (const box of boxes) box.checked = target.checked && !box.disabled;
+  }
+  const list = element("ul", { class: "named" }, ...ticks.map((each) => element("li", {}, each)));
+  return {
+    fields: [items.length > 1 && tick(tr("Select all"), { change: tickAll }), list],
+    ticked: () => items.filter((_, index) => boxes[index].checked),
+  };
+}
+
 /** @param {Child[]} fields */
 export const sideBySide = (...fields) => element("div", { class: "pair" }, ...fields);
 
