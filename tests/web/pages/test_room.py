@@ -160,7 +160,7 @@ async def test_the_organisers_pages_are_closed_to_a_player_and_to_one_who_loses_
     ann = await browse("/wall", "ann")
     for address in ("/wall", "/room", "/class"):
         await ann.page.goto(address)
-        await expect(ann["#page > :visible"]).to_have_text([re.compile("This page is for organisers")])
+        await expect(ann["#page > :visible"]).to_have_text([re.compile("This page is for teachers")])
     await expect(ann["#to-room"]).to_be_hidden()
     room = await organise("/room?group=nobody")
     await room.says("#toasts", 'There is no group "nobody"')
