@@ -159,11 +159,12 @@ class AssignmentDao:
 
 def read_set_by_others(teacher: str, packs: Sequence[str]) -> Transaction[set[str]]:
     """Those of the packs that are homework in a class that is not the teacher's, or that a colleague gave a pupil."""
-    these, own = f"pack IN {marks(len(packs))}", "SELECT group_key FROM class_teachers WHERE user_id = ?"
+    own = "SELECT group_key FROM class_teachers WHERE user_id = ?"
     rows = yield Sql(
-        f"SELECT pack FROM class_assignments WHERE {these} AND group_key NOT IN ({own})"
-        f" UNION SELECT pack FROM pupil_assignments WHERE {these} AND set_by <> ?",
-        (*packs, teacher) * 2,
+        f"SELECT name_key FROM packs WHERE name_key IN {marks(len(packs))} AND COALESCE("
+        f"(SELECT 1 FROM class_assignments WHERE pack = name_key AND group_key NOT IN ({own}) LIMIT 1),"
+        " (SELECT 1 FROM pupil_assignments WHERE pack = name_key AND set_by <> ? LIMIT 1))",
+        (*packs, teacher, teacher),
     )
     return {pack for (pack,) in rows}
 

@@ -1,17 +1,21 @@
 """Homework takes rows in proportion to what it shows, however many other packs and how much other work there is."""
 
+from itertools import product
+
 from infra.sql import insert
 from server.cli.shelves import load_shelves
+from tests.classes.school import School
 from tests.support.programs import Program, organiser
-from tests.teaching.packs import EPD, FORK, put
+from tests.teaching.packs import BACK_RANK, EPD, FORK, put
 
 OTHERS = 1500
 
 
-async def test_other_packs_and_other_work_are_not_read(start_local, mariadb):
-    def rows_read():
-        return sum(int(row.split()[1]) for row in mariadb.sql("SHOW GLOBAL STATUS LIKE 'Handler_read%'"))
+def rows_read(mariadb):
+    return sum(int(row.split()[1]) for row in mariadb.sql("SHOW GLOBAL STATUS LIKE 'Handler_read%'"))
 
+
+async def test_other_packs_and_other_work_are_not_read(start_local, mariadb):
     server = await start_local(mariadb.empty_schema(), shelves=load_shelves(None))
     teacher, ann = await organiser(server), await Program.log_in(server, "ann")
     await put(server, "week", EPD)
@@ -25,6 +29,48 @@ async def test_other_packs_and_other_work_are_not_read(start_local, mariadb):
         (ann, ["homework", "puzzles"]),
     ]:
         for line in lines:
-            before = rows_read()
+            before = rows_read(mariadb)
             await program.do(line)
-            assert rows_read() - before < OTHERS / 3, line
+            assert rows_read(mariadb) - before < OTHERS / 3, line
+
+
+def other_classes():
+    """Forty of them, with as much homework, work and days as a class has."""
+    keys, packs = [str(number) for number in range(40)], ["week", *map(str, range(9))]
+    pupils = [(f"{key}-{number}", key) for key in keys for number in range(30)]
+    yield from insert("INSERT INTO users (id, name, created_ms, stamp)", [(each, each, 0, 0) for each, _ in pupils])
+    yield from insert("INSERT INTO classes (group_key, name)", [(key, key) for key in keys])
+    yield from insert("INSERT INTO memberships (user_id, group_key, group_name)", [(*each, each[1]) for each in pupils])
+    yield from insert("INSERT INTO class_assignments (group_key, pack)", [*product(keys, packs)])
+    yield from insert("INSERT INTO excused (user_id, group_key, pack)", [(*each, "0") for each in pupils])
+    own = [(each, "week", 1) for each, _ in pupils]
+    yield from insert("INSERT INTO pupil_assignments (user_id, pack, number)", own)
+    yield from insert(
+        "INSERT INTO days_here (user_id, day_ms, first_ms, last_ms)", [(each, 0, 0, 0) for each, _ in pupils]
+    )
+
+
+async def test_other_classes_are_not_read(start_local, mariadb):
+    school = await School.open(server := await start_local(mariadb.empty_schema(), shelves=load_shelves(None)))
+    kim = school.kim
+    await kim.do(f"pack add week Ra8 fen {BACK_RANK}")
+    lines = ["assign week group:7a", "assign week ann due 2099-01-15", "unassign week bob", "pack list"]
+    lines += ["progress week", "progress week group:7a", "tries week ann 1", "record ann"]
+
+    async def rows_of(program, line):
+        """The least of a few, since the server also reads by itself."""
+        counts = []
+        for _ in range(2):
+            before = rows_read(mariadb)
+            await program.do(line)
+            counts.append(rows_read(mariadb) - before)
+        return min(counts)
+
+    async def rows():
+        return {line: await rows_of(kim, line) for line in lines} | {"homework": await rows_of(school.ann, "homework")}
+
+    alone = await rows()
+    await server.app.store.database.write(other_classes)
+    for analyse in ("DO 0", "ANALYZE TABLE memberships, class_assignments, pupil_assignments, excused, days_here"):
+        mariadb.sql(f"USE chess_test; {analyse}")
+        assert {line: count for line, count in (await rows()).items() if count > alone[line] + 100} == {}, alone

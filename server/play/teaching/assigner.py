@@ -52,8 +52,12 @@ class Assigner:
         return await self._change(actor, name, named, Deed.ASSIGN, write)
 
     async def move_date(self, actor: Actor, name: str, group: str, due: Due | None) -> Reassigned:
-        named = People(groups=[group])
-        return await self._change(actor, name, named, Deed.ASSIGN, lambda _, change: self._dao.move_date(change, due))
+        async def write(pack: Pack, change: Change) -> Sources | None:
+            if not await self._dao.of_classes(change.groups, pack.key):
+                raise Reason.NOT_ASSIGNED_TO_CLASS.refusal(pack=pack.name, group=group)
+            return await self._dao.move_date(change, due)
+
+        return await self._change(actor, name, People(groups=[group]), Deed.ASSIGN, write)
 
     async def unassign(self, actor: Actor, name: str, named: People) -> Reassigned:
         return await self._change(actor, name, named, Deed.UNASSIGN, lambda _, change: self._dao.unassign(change))

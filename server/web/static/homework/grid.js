@@ -7,10 +7,12 @@ import { attempt } from "../common/messages.js";
 import { cell, heading, Table } from "../common/table.js";
 import { tr, trn } from "../common/words.js";
 import { MapView } from "../sokoban/map.js";
+import { dueText, statusBadge } from "./dates.js";
 
 const COLUMNS = 50;
 const NOT_REACHED = ".";
 const BROKEN = "x";
+const LATE = tr("after the due day");
 /** By the server's mark: a sign, and what it means. @type {Record<string, [string, string]>} */
 const MARKS = {
   "+": ["✓", tr("solved at once")],
@@ -32,7 +34,7 @@ const OUTCOMES = {
   solved: tr("Solved"),
 };
 
-/** With the marks that are on show, from exercise `first`. @typedef {Wire.ProgressRow & { name: string, pack: string, first: number }} Row */
+/** With the marks that are on show, from exercise `first`. @typedef {Wire.ProgressRow & { name: string, pack: string, first: number, isDated: boolean }} Row */
 
 const range = $("#range");
 
@@ -46,6 +48,7 @@ const table = new Table(
     element("th", { class: "pupil", scope: "row", title: row.id }, element("bdi", {}, row.name)),
     cell("figure strong", row.solved),
     cell("figure muted", row.wrong),
+    row.isDated && cell("figure", statusBadge(row) || element("span", { class: "muted small" }, dueText(row))),
     ...[...row.marks].map((mark, index) => cell("work", markOf(row, mark, row.first + index))),
     cell("rest"),
   ],
@@ -57,11 +60,16 @@ export function showGrid(/** @type {Wire.Progress} */ reply) {
   shown = reply;
   const first = Number(range.value) || 1;
   const numbers = Array.from({ length: Math.min(COLUMNS, size - first + 1) }, (_, index) => first + index);
+  const isDated = progress.some(({ due }) => due);
   const rows = progress.map((row) => {
     const marks = row.marks.slice(first - 1, first - 1 + numbers.length).padEnd(numbers.length, NOT_REACHED);
-    return { ...row, name: row.real_name ?? row.id, pack, first, marks };
+    return { ...row, name: row.real_name ?? row.id, pack, first, marks, isDated };
   });
-  const counts = [heading("figure", tr("Solved")), heading("figure", tr("Wrong"))];
+  const counts = [
+    heading("figure", tr("Solved")),
+    heading("figure", tr("Wrong")),
+    isDated && heading("figure", tr("Status")),
+  ];
   table.show(
     [heading("pupil", tr("Pupil")), ...counts, ...numbers.map((number) => heading("work", number)), cell("rest")],
     rows.sort((one, other) => one.name.localeCompare(other.name)),
@@ -80,8 +88,10 @@ function offerRanges(/** @type {number} */ size) {
 
 /** @param {Row} row @param {string} mark @param {number} number */
 function markOf(row, mark, number) {
-  const [sign, meaning] = MARKS[mark];
-  const attributes = { class: "mark", "data-mark": mark, title: meaning };
+  const isLate = row.late_exercises.includes(number);
+  const [sign, how] = MARKS[mark];
+  const meaning = isLate ? `${how} · ${LATE}` : how;
+  const attributes = { class: isLate ? "mark late" : "mark", "data-mark": mark, title: meaning };
   if ([NOT_REACHED, BROKEN].includes(mark)) return element("span", attributes, sign);
   return button(sign, () => openCell(row, number), {
     ...attributes,
@@ -131,3 +141,4 @@ for (const [mark, [sign, meaning]] of Object.entries(MARKS)) {
   const sample = element("span", { class: "mark", "data-mark": mark }, sign);
   if (mark !== BROKEN) $("#legend").append(element("li", {}, sample, meaning));
 }
+$("#legend").append(element("li", {}, element("span", { class: "mark late" }), LATE));

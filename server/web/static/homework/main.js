@@ -1,16 +1,19 @@
-// The organisers' page for homework: the packs, whose homework each is, and how far they have come.
+// The staff's page for homework: the packs, whose homework each is, and how far they have come.
 
 import { packAddress, putInAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
-import { listed, reasonOf } from "../common/format.js";
+import { listed } from "../common/format.js";
+import { folded } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
+import { user } from "../common/shell.js";
 import { tr } from "../common/words.js";
-import { openNaming } from "../organising/naming.js";
 import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
+import { marksAddress } from "../records/addresses.js";
 import { mayRemove } from "./asking.js";
+import { askWhom, assign, showClasses } from "./assigning.js";
 import { showGrid } from "./grid.js";
 import { exercises, openUpload } from "./upload.js";
 
@@ -25,8 +28,14 @@ let feed = null;
 let shown = null;
 
 /** @param {Wire.ManagedPack} pack */
-const about = ({ size, pack_kind: kind, assigned: count }) =>
-  [exercises(size, kind), count && tr("homework for {count}", { count })].filter(Boolean).join(" · ");
+const about = ({ size, pack_kind: kind, assigned: count, owner }) =>
+  [
+    exercises(size, kind),
+    owner && folded(owner) !== folded(user) && tr("made by {name}", { name: owner }),
+    count && tr("homework for {count}", { count }),
+  ]
+    .filter(Boolean)
+    .join(" · ");
 const named = (/** @type {string} */ name) => packs.find(({ pack }) => pack === name);
 
 const list = new List($("#packs"), "", (/** @type {Wire.ManagedPack & { isChosen: boolean }} */ pack) => {
@@ -37,6 +46,8 @@ const list = new List($("#packs"), "", (/** @type {Wire.ManagedPack & { isChosen
 const group = new ShownGroup(follow);
 
 function follow() {
+  $("#marks").hidden = !group.name;
+  $("#marks").href = marksAddress(group.name);
   const pack = named(wanted) ?? named(followed?.pack) ?? packs[0];
   list.show(packs.map((each) => ({ ...each, isChosen: each === pack })));
   $("#work").hidden ||= !pack;
@@ -53,24 +64,28 @@ function follow() {
 const refused = (answer) => answer.error.reason !== "no-such-pack" && group.refused(answer);
 
 function draw(/** @type {Wire.Progress} */ grid) {
-  const { progress, unassigned } = grid;
+  const { progress, unassigned, classes } = grid;
   const pack = named(grid.pack);
   shown = grid;
   if (!pack) return;
   const others = tr("It is not the homework of {names}.", { names: isolated(listed(unassigned, 8)) });
-  const nobody = progress.length ? "" : tr("This is nobody's homework yet. Assign it, and their work appears here.");
-  const toAssign = unassigned.length ? group.name : "";
+  const nobody =
+    progress.length || classes.length
+      ? ""
+      : tr("This is nobody's homework yet. Assign it, and their work appears here.");
   $("#work").hidden = false;
   markOutdated("#work", false);
   setText($("#pack"), pack.pack);
   setText($("#about"), about(pack));
-  setText($("#assign"), toAssign ? tr("Assign to {group}", { group: toAssign }) : tr("Assign…"));
+  setText($("#assign-group"), tr("Assign to {group}", { group: group.name }));
   setText($("#nobody"), unassigned.length ? others : nobody);
-  $("#assign").dataset.group = toAssign;
-  $("#unassign").hidden = $("#file").hidden = !progress.length;
-  $("#remove").hidden = !pack.stored;
+  $("#assign-group").hidden = !(group.name && (unassigned.length || !classes.length));
+  $("#unassign").hidden = !(progress.length || classes.length);
+  $("#file").hidden = !progress.length;
+  $("#remove").hidden = !(pack.stored && pack.may_change);
   $("#try").href = packAddress(pack);
   $("#file").href = `/progress.csv?${new URLSearchParams({ pack: pack.pack, group: group.name })}`;
+  showClasses(grid);
   showGrid(grid);
 }
 
@@ -86,39 +101,27 @@ async function relistAndChoose(/** @type {string} */ name) {
   choose(name);
 }
 
-/** Resolves with why it was refused, if it was. @param {Wire.Assign} request */
-async function assign(request) {
-  const reply = await link.request("assign", request);
-  if (reply.error) return reasonOf(reply);
-  const names = listed(reply.changed, 3);
-  if (request.assigned) toast(tr("It is homework for {names}.", { names }));
-  else toast(tr("It is no longer homework for {names}.", { names }));
-}
-
-function askWhom(/** @type {boolean} */ assigned) {
-  const { pack } = followed;
-  openNaming({
-    title: assigned ? tr("Set {pack} as homework", { pack }) : tr("Take {pack} off the homework", { pack }),
-    verb: assigned ? tr("Assign") : tr("Unassign"),
-    groups: group.names,
-    chosen: group.name,
-    submit: (/** @type {Wire.Named} */ people) => assign({ pack, people, assigned }),
-  });
-}
-
-onClick("#assign", async ({ target }) => {
-  if (!target.dataset.group) return askWhom(true);
-  const problem = await assign({ pack: followed.pack, people: { groups: [target.dataset.group] }, assigned: true });
+onClick("#assign-group", async () => {
+  const { pack, classes, unassigned } = shown;
+  // Assigning it to the class again would also undo its date, and any pupil's own.
+  const people = classes.length ? { ids: unassigned } : { groups: [group.name] };
+  const problem = await assign({ pack, people, assigned: true });
   if (problem) toast(problem, { refused: true });
 });
-onClick("#unassign", () => askWhom(false));
+onClick("#assign", () => askWhom(followed.pack, true, group));
+onClick("#unassign", () => askWhom(followed.pack, false, group));
 onClick("#remove", async () => {
   const { pack } = followed;
+  const isKept = named(pack).set_by_others;
+  if (isKept)
+    return toast(tr("A colleague has set it as homework, so it stays until they unassign it."), { refused: true });
   if ((await mayRemove(pack)) && !(await attempt("remove-pack", { pack })).error) await relistAndChoose("");
 });
 onClick("#add", () => openUpload(relistAndChoose));
 const listing = link.follow("list-all-packs", {}, (reply) => {
-  const rank = (/** @type {Wire.ManagedPack} */ { assigned, stored }) => (assigned ? 2 : 0) + Number(stored);
+  // Homework first, then the user's own packs, those that come with the server, and colleagues'.
+  const rank = (/** @type {Wire.ManagedPack} */ { assigned, stored, may_change: isOwn }) =>
+    (assigned ? 4 : 0) + (stored ? (isOwn ? 2 : 0) : 1);
   packs = reply.packs.sort((one, other) => rank(other) - rank(one));
   follow();
 });

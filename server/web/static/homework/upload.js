@@ -56,7 +56,8 @@ export function openUpload(added) {
       if (!dialog.open) return true; // cancelled meanwhile
       if (listed.error) return reasonOf(listed);
       const same = listed.packs.find(({ pack }) => folded(pack) === folded(query.name));
-      if (same && !(await mayReplace(same.pack))) return true;
+      if (same?.may_change === false) return tr("Someone else's pack has that name. Choose another.");
+      if (same && !(await mayReplace(same))) return true;
       progress.hidden = false;
       const problem = await send(file, { ...query, rating: lowest || highest ? `${lowest}-${highest}` : "" }, added);
       progress.hidden = true;

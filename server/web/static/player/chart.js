@@ -16,7 +16,7 @@ export class RatingChart {
   /** @type {Wire.RatingPoint[]} */
   #games = [];
 
-  /** `caption` tells of the game under the pointer. @param {HTMLElement} root @param {Element} caption */
+  /** `caption` tells of the game under the pointer. @param {HTMLElement} root @param {Element} [caption] */
   constructor(root, caption) {
     this.#root = root;
     this.#caption = caption;
@@ -47,7 +47,7 @@ export class RatingChart {
     const marker = svg("g", {});
     const picture = svg(
       "svg",
-      { width, height },
+      { width, height, viewBox: `0 0 ${width} ${height}` },
       ...levels.flatMap((level) => [
         svg("line", { x1: MARGIN.left, x2: right, y1: y(level), y2: y(level) }),
         svg("text", { x: MARGIN.left - 6, y: y(level) + 4, "text-anchor": "end" }, String(level)),
@@ -62,7 +62,7 @@ export class RatingChart {
       marker.replaceChildren(dot(index, 5));
       const { game, at_ms: atMs, before, after } = games[index];
       const values = { game, day: dayOf(atMs), rating: after, change: signed(after - before) };
-      setText(this.#caption, tr("Game {game}, {day}: {rating} ({change})", values));
+      if (this.#caption) setText(this.#caption, tr("Game {game}, {day}: {rating} ({change})", values));
     };
     picture.onpointermove = picture.onpointerdown = ({ clientX }) => {
       const nearest = Math.round((clientX - picture.getBoundingClientRect().left - MARGIN.left) / spacing) - 1;

@@ -8,10 +8,11 @@ import { detailLine, numbered, outcomeBadge } from "../common/games.js";
 import { link } from "../common/link.js";
 import { FeedList, List, row } from "../common/lists.js";
 import { returnToPlace } from "../common/place.js";
-import { isOrganiser, openPage, user } from "../common/shell.js";
+import { isOrganiser, isStaff, openPage, user } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { tr, trn } from "../common/words.js";
 import { RatingChart } from "./chart.js";
+import { followRecord } from "./record.js";
 
 const named = { id: new URLSearchParams(location.search).get("id")?.trim() ?? "" };
 
@@ -19,6 +20,7 @@ const named = { id: new URLSearchParams(location.search).get("id")?.trim() ?? ""
 let player = null;
 /** @type {string[]} */
 let blocked = [];
+let followsRecord = false;
 
 const chart = new RatingChart($("#chart"), $("#pointed"));
 const blocks = new List($("#blocked"), "", (/** @type {string} */ id) => {
@@ -31,7 +33,11 @@ function showPlayer(found, problem = "") {
   player = found;
   setText($("#problem"), problem);
   $("#player").hidden = !player;
-  if (player) drawHeading();
+  if (!player) return;
+  drawHeading();
+  if (followsRecord || !(isStaff || player.id === user)) return;
+  followsRecord = true;
+  followRecord(player.id, gameRow);
 }
 
 link.follow("list-blocked", {}, (reply) => {
@@ -71,6 +77,7 @@ function drawHeading() {
     realName && id,
     player.online ? tr("online") : tr("away"),
     role === "organiser" && tr("organiser"),
+    role === "teacher" && tr("teacher"),
     role === "bot" && tr("bot"),
     ...player.groups,
     muted && (muted.until_ms ? tr("muted until {time}", { time: timeOf(muted.until_ms) }) : tr("muted")),
@@ -86,7 +93,7 @@ function drawHeading() {
   $("#block").hidden = id === user;
   $("#challenge").hidden = id === user || isBlocked;
   $("#challenge").href = `/?${new URLSearchParams({ challenge: id })}`;
-  $("#edit").hidden = !isOrganiser;
+  $("#edit").hidden = !(isOrganiser || (isStaff && player.groups.length && id !== user)); // a teacher is told only their own
   blocks.show(blocked);
   $("#blocked").hidden = id !== user || !blocked.length;
 }
