@@ -730,6 +730,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
     due VARCHAR(191),
     due_ms BIGINT,
     PRIMARY KEY (group_key, pack),
+    UNIQUE (pack, group_key),
     FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
@@ -1612,6 +1613,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
     due VARCHAR(191),
     due_ms BIGINT,
     PRIMARY KEY (group_key, pack),
+    UNIQUE (pack, group_key),
     FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;

@@ -16,6 +16,7 @@ import click
 
 from bench import (
     backup,
+    classes,
     cluster,
     evening,
     forgetting,
@@ -63,6 +64,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
     "tournament": lambda folder, o: tournament.run(folder, o.store, o.games or 50, o.seconds or 30),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),
     "year": lambda folder, o: year.run(folder, o.store, 1000, o.rounds or 3),
+    "classes": lambda folder, o: classes.run(folder, o.store, 40, o.rounds or 15),
     "backup": lambda folder, o: backup.run(folder, o.store, 1000, o.games or 50, o.rounds or 5, o.seconds or 4),
     "forgetting": lambda folder, o: forgetting.run(
         folder, o.store, 1000, 10_000, o.games or 50, o.rounds or 3, o.seconds or 10

@@ -76,14 +76,14 @@ async def _time(logins: Sequence[tuple[int, str]], rounds: int) -> list[dict[str
     return seconds
 
 
-async def fill_school(db: str, pupils: int) -> None:
+async def fill_school(db: str, pupils: int, size: int = _CLASS) -> None:
     """Through the server's own DAOs. Pupils play within their class."""
     with contextlib.closing(await Store.open(Database(driver_for(db), deadline_s=60))) as store:
-        for first in range(0, pupils, _CLASS):
-            ids, chance = [f"pupil{first + number}" for number in range(_CLASS)], Random(0)
+        for first in range(0, pupils, size):
+            ids, chance = [f"pupil{first + number}" for number in range(size)], Random(0)
             await asyncio.gather(*(store.users.add(User(each, each)) for each in ids))
-            await store.groups.add(Group(*[str(first // _CLASS)] * 2), ids)
-            games = [_play(store, chance.sample(ids, 2), number) for number in range(_CLASS * _GAMES_A_PUPIL)]
+            await store.groups.add(Group(*[str(first // size)] * 2), ids)
+            games = [_play(store, chance.sample(ids, 2), number) for number in range(size * _GAMES_A_PUPIL)]
             await asyncio.gather(*games)
             await _work(store, ids)
 

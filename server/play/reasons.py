@@ -482,6 +482,7 @@ class Reason(Enum):
     COLLEAGUES_HOMEWORK = Code.NOT_ALLOWED, tr('Another class\'s teacher has set "{pack}" for {name}, so it stays.')
     BAD_DUE_DAY = Code.BAD_ARGUMENT, tr('"{text}" is no day. Give the year, month and day, as in 2027-01-15.')
     PRIVATE_RECORD = Code.NOT_ALLOWED, tr("A record is only for its pupil and their teachers.")
+    NOT_ASSIGNED_TO_CLASS = Code.STALE, tr('"{pack}" is not the homework of {group}. Assign it first.')
     NOT_ASSIGNED = Code.NOT_ALLOWED, tr('"{pack}" is not {name}\'s homework, so their work on it is private.')
     NOT_FOR_AN_ENGINE = Code.NOT_ALLOWED, tr("Only standard chess and Chess960 can be analysed.")
     STILL_BEING_PLAYED = Code.NOT_ALLOWED, tr("A game against someone can be analysed once it is over.")

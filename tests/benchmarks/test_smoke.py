@@ -6,6 +6,7 @@ import pytest
 
 from bench import (
     backup,
+    classes,
     evening,
     forgetting,
     idle,
@@ -49,6 +50,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
         pytest.param(lambda folder: backup.run(folder, "SQLite", 25, 2, rounds=1, seconds=0.2), id="backup"),
         pytest.param(lambda folder: forgetting.run(folder, "SQLite", 25, 20, 2, 1, 0.2), id="forgetting"),
         pytest.param(lambda folder: year.run(folder, "SQLite", pupils=50, rounds=1), id="year"),
+        pytest.param(lambda folder: classes.run(folder, "SQLite", classes=2, rounds=1), id="classes"),
         pytest.param(
             lambda folder: tournament.run(folder, "SQLite", 2, 0.2, tournament.Sizes(4, 2, 2, 0)), id="tournament"
         ),

@@ -68,6 +68,7 @@ _HOMEWORK = (
         due {key},
         due_ms BIGINT,
         PRIMARY KEY (group_key, pack),
+        UNIQUE (pack, group_key),
         FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
     ) {options}""",
     """

@@ -1,7 +1,7 @@
 // Whether a tab is at rest, so that a game which begins may take it over.
 
 /** What is shown on these is work in progress, or is shown only once. */
-const WORKING_PAGES = ["/tokens", "/class", "/room", "/homework"];
+const WORKING_PAGES = ["/tokens", "/class", "/room", "/homework", "/records"];
 
 /** The fields that have been typed in since their form was last sent. @type {Set<HTMLInputElement>} */
 const edited = new Set();

@@ -5,10 +5,10 @@ import { tr } from "../common/words.js";
 
 /**
  * `submit` may resolve with a problem. The group that is `chosen` at first gives way to any id that is typed.
- * @param {{ title: string, verb: string, groups: string[], chosen?: string,
- *   submit: (people: Wire.Named) => unknown }} dialog
+ * @param {{ title: string, verb: string, groups: string[], chosen?: string, more?: import("../common/dom.js").Child[],
+ *   submit: (people: Wire.Named, values: Record<string, string>) => unknown }} dialog
  */
-export function openNaming({ title, verb, groups, chosen = "", submit }) {
+export function openNaming({ title, verb, groups, chosen = "", more = [], submit }) {
   const groupField = choice(tr("A group"), "group", [["", tr("None")], ...groups.map((name) => [name, name])], chosen);
   let isPicked = false;
   groupField.addEventListener("change", () => {
@@ -21,11 +21,11 @@ export function openNaming({ title, verb, groups, chosen = "", submit }) {
   openForm("naming", {
     title,
     verb,
-    fields: [groups.length > 0 && groupField, idsField],
+    fields: [groups.length > 0 && groupField, idsField, ...more],
     submit(values) {
       const ids = values.ids.match(/[^\s,]+/g) ?? [];
       if (!ids.length && !values.group) return tr("Choose a group, or type an id.");
-      return submit({ ids, groups: values.group ? [values.group] : [] });
+      return submit({ ids, groups: values.group ? [values.group] : [] }, values);
     },
   });
 }

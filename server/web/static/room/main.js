@@ -15,6 +15,7 @@ import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.
 import { mayLeaveClass } from "../organising/person.js";
 import { named, perform, submit } from "../organising/requests.js";
 import { openRetire } from "../organising/retiring.js";
+import { marksAddress } from "../records/addresses.js";
 import { showGames } from "./games.js";
 import { openAddToGroup } from "./groups.js";
 import { endLesson, voidLeftovers } from "./hour.js";
@@ -37,7 +38,9 @@ function follow() {
 
 function show(/** @type {Wire.InTheRoom} */ room) {
   markOutdated(ABOUT_THE_PEOPLE, false);
-  $("#remove-group").hidden = $("#take-out-ticked").hidden = !group.name;
+  $("#remove-group").hidden = $("#take-out-ticked").hidden = $("#class-records").hidden = !group.name;
+  $("#for-parents").href = groupAddress("/records", group.name);
+  $("#marks").href = marksAddress(group.name);
   $("#more-people").hidden = !room.more;
   people.show(room.people, group.name);
   showGames(room);
