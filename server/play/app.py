@@ -126,7 +126,7 @@ class App:
         replays = Replays(store.games, self.kinds, materials, self._long_work)
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
-        self._onlookers = Onlookers(roles, hub)
+        self._onlookers = Onlookers(roles, presence, hub)
         self.games = games = Games(store.games, live, self.referee, self._onlookers, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
@@ -176,7 +176,7 @@ class App:
             self._vacancies,
             self.leavers,
         )
-        self.staff = Staff(store.people, store.groups, roles, finder, self.accounts)
+        self.staff = Staff(store.people, store.groups, store.reach, roles, finder, self.accounts)
         self.class_importer = ClassImporter(
             Planner(store.members, store.people, store.groups), store.members, roles, self.accounts
         )

@@ -125,6 +125,8 @@ class PlayerLists:
         """A group's ladder is for its members and its staff. To anyone else the group does not exist."""
         key = None if name is None else read_group(name).key
         if key and not any(group.key == key for group in await self.groups_seen_by(actor)):
+            if name and (reach := await self._roles.reach_if_staff(actor)):
+                await reach.group(name)  # which says why
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return key
 

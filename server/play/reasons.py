@@ -383,6 +383,7 @@ class Reason(Enum):
         Code.BUSY,
         tr("{name} has just been removed, suspended or given a new password, so the export is incomplete."),
     )
+    STILL_REPORTED_ELSEWHERE = Code.NOT_ALLOWED, tr("{name} cannot be removed just now. Ask an organiser.")
     STILL_REPORTED = (
         Code.NOT_ALLOWED,
         tr(

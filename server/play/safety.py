@@ -85,7 +85,7 @@ class Safety:
         await self._reports.put(game, actor.user.id, whole)
         self._hub.changed(topics.REPORTS)
         with contextlib.suppress(StorageError):  # it is stored, and `reports` lists it
-            staff += await self._roles.teachers_who_hear(game)
+            staff += await self._roles.teachers_for_report(game, actor.user.id)
             for user_id in staff:
                 await self._hub.broadcast(user_id, Reported(game, actor.user.name, text))
         return bool(staff)

@@ -12,7 +12,6 @@ _PLAIN: dict[str, Sentence] = {
     Deed.RESET_PASSWORD: tr("{by} gave {name} a new password."),
     Deed.STAFF_ADD: tr("{by} made {name} a teacher."),
     Deed.STAFF_REMOVE: tr("{by} took {name} off the staff."),
-    Deed.LESSON_END: tr("{by} ended a lesson."),
     Deed.EXPORT: tr("{by} downloaded all that is held on {name}."),
     Deed.UNMUTE: tr("{by} unmuted {name}."),
     Deed.UNSUSPEND: tr("{by} let {name} in again."),
@@ -125,6 +124,8 @@ def log_words(line: LogLine) -> Words:
     if deed in _HOMEWORK:
         pack, _, group = detail.partition(", group:")
         return filled(_HOMEWORK[deed], pack=pack, name=group or name)
+    if deed == Deed.LESSON_END:
+        return filled(tr("{by} ended the lesson of {groups}.") if detail else tr("{by} ended a lesson."), groups=detail)
     if deed == Deed.GROUP_RENAME:
         old, _, new = detail.partition("\n")
         return filled(tr("{by} renamed {old} to {new}."), old=old, new=new)

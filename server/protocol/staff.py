@@ -10,7 +10,7 @@ from server.protocol.caller import Caller
 from server.protocol.members import NewLogin, NewLogins, PeopleFeed, Summary
 from server.protocol.messages import Request
 from server.store.users import Role
-from server.words import tr
+from server.words import joined, tr, trn
 
 
 class StaffMember(Struct):
@@ -89,10 +89,17 @@ class StaffHandlers:
         return Summary(tr("{name} is no longer a teacher, and can still play.", name=user.name))
 
     async def share_group(self, caller: Caller, request: ShareGroup) -> Summary:
-        change = self._staff.share if request.shared else self._staff.unshare
-        group, user = await change(caller.actor, request.group, read_user(request.id))
-        said = tr("{name} teaches {group}.") if request.shared else tr("{name} does not teach {group}.")
-        return Summary(said.filled(name=user.name, group=group.name))
+        if request.shared:
+            group, user = await self._staff.share(caller.actor, request.group, read_user(request.id))
+            return Summary(tr("{name} teaches {group}.", name=user.name, group=group.name))
+        group, user, count = await self._staff.unshare(caller.actor, request.group, read_user(request.id))
+        said = tr("{name} does not teach {group}.", name=user.name, group=group.name)
+        kept = trn(
+            "They still have {count} of its pupils in another class, which an organiser can change.",
+            "They still have {count} of its pupils in other classes, which an organiser can change.",
+            count=count,
+        )
+        return Summary(joined(" ", [said, kept]) if count else said)
 
     async def rename_group(self, caller: Caller, request: RenameGroup) -> GroupRenamed:
         old, new = await self._staff.rename(caller.actor, request.group, request.name)

@@ -142,7 +142,11 @@ class ClassCodeDao:
         def write() -> Transaction[list[str]]:
             yield LOCK
             yield Write(f"DELETE FROM class_codes WHERE {these}", keys)
-            return (yield from _end_logins(f"cookies.user_id IN (SELECT user_id FROM memberships WHERE {these})", keys))
+            members = f"(SELECT user_id FROM memberships WHERE {these})"
+            yield Write(
+                f"DELETE FROM code_uses WHERE user_id IN {members}", keys
+            )  # so another class's code lets them in
+            return (yield from _end_logins(f"cookies.user_id IN {members}", keys))
 
         return await self._commits.run(write)
 

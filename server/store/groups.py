@@ -106,9 +106,14 @@ class GroupDao:
 
         return await self._commits.run(write)
 
-    async def unshare(self, key: str, user_id: str, log: LogEntry) -> None:
-        text = "DELETE FROM class_teachers WHERE group_key = ? AND user_id = ?"
-        await self._take_away([Write(text, (key, user_id))], [log])
+    async def unshare(self, key: str, share: Share, log: LogEntry) -> None:
+        """The shares that they gave count as given by whoever gave them theirs."""
+        user_id, inherit = (
+            share.teacher.id,
+            "UPDATE class_teachers SET shared_by = ? WHERE group_key = ? AND shared_by = ?",
+        )
+        delete = Write("DELETE FROM class_teachers WHERE group_key = ? AND user_id = ?", (key, user_id))
+        await self._take_away([delete, Write(inherit, (share.shared_by, key, user_id))], [log])
 
     async def rename(self, key: str, new: Group, log: LogEntry) -> bool:
         """False, and nothing changes, if it is gone or another group has that name."""

@@ -220,11 +220,12 @@ def _has_role(user_ids: Sequence[str], roles: Sequence[Role]) -> Transaction[boo
 
 
 def _set_role(dialect: Dialect, user_id: str, role: Role) -> Transaction[None]:
-    """Only a teacher has classes."""
+    """Only a teacher has classes, packs and tournaments. The organisers inherit them."""
     yield NOTE_ACCOUNT_CHANGE
     yield from set_in_profiles(dialect, [user_id], "role", role.value)
     if role is not Role.TEACHER:
-        yield Write("DELETE FROM class_teachers WHERE user_id = ?", (user_id,))
+        for table in ("class_teachers", "pack_owners", "tournament_owners"):
+            yield Write(f"DELETE FROM {table} WHERE user_id = ?", (user_id,))
         yield DROP_EMPTY_GROUPS
     yield NOTE_UNANNOUNCED_CHANGE
 

@@ -1,6 +1,6 @@
 """The DAO for the games that players have asked the staff to look at."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from msgspec import Struct
@@ -10,6 +10,8 @@ from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, Write, marks, query
 from server.store.audit import LogEntry, write_log
+
+Key = tuple[int, str]  # a report's game, and its maker's id
 
 
 class OpenReport(Struct):
@@ -59,31 +61,31 @@ class ReportDao:
     async def games(self) -> list[int]:
         return [game for (game,) in await self._database.read(lambda: query("SELECT DISTINCT game FROM reports"))]
 
-    async def newest(self, games: Sequence[int] | None, *, skipped: int, most: int) -> tuple[list[OpenReport], int]:
-        """Of those games, or of all, and how many there are on all pages."""
-        if games is not None and not games:
+    async def newest(self, only: Collection[Key] | None, *, skipped: int, most: int) -> tuple[list[OpenReport], int]:
+        """Of those, or of all, and how many there are on all pages."""
+        if only is not None and not only:
             return [], 0
-        source, values = (f"reports WHERE game IN {marks(len(games))}", games) if games else ("reports", ())
+        source, values = _among(only) if only else Sql("reports")
         [(count,)] = await self._database.read(lambda: query(f"SELECT COUNT(*) FROM {source}", *values))
         text = (
             "SELECT game, (SELECT title FROM games WHERE number = game), (SELECT name FROM users WHERE id = user_id),"
             f" text, at_ms FROM {source} ORDER BY at_ms DESC, game DESC, user_id DESC LIMIT ? OFFSET ?"
         )
-        return [
-            OpenReport(*row) for row in await self._database.read(lambda: query(text, *values, most, skipped))
-        ], count
+        rows = await self._database.read(lambda: query(text, *values, most, skipped))
+        return [OpenReport(*row) for row in rows], count
 
     async def refuse_while_reported(self, user_ids: Sequence[str]) -> None:
         await self._database.read(partial(refuse_while_reported, user_ids))
 
-    async def close(self, game: int, log: LogEntry) -> bool:
-        """False if the game has none."""
-
-        def write() -> Transaction[bool]:
-            if not (yield Sql("SELECT 1 FROM reports WHERE game = ? LIMIT 1", (game,))):
-                return False
-            yield Write("DELETE FROM reports WHERE game = ?", (game,))
+    async def close(self, reports: Collection[Key], log: LogEntry) -> None:
+        def write() -> Transaction[None]:
+            source, values = _among(reports)
+            yield Write(f"DELETE FROM {source}", values)
             yield from write_log([log])
-            return True
 
-        return await self._commits.run(write)
+        await self._commits.run(write)
+
+
+def _among(reports: Collection[Key]) -> Sql:
+    text = f"reports WHERE (game, user_id) IN ({', '.join([marks(2)] * len(reports))})"
+    return Sql(text, [value for key in reports for value in key])

@@ -46,6 +46,14 @@ def test_a_way_round_is_found_that_takes_three_boards():
     assert not [pair for pair in pairs if any(last[one] == other for one, other in permutations(pair))]
 
 
+def test_once_all_have_sat_out_a_new_opponent_comes_before_whose_turn_it_is():
+    three = [
+        Candidate(name, 1500, Past([last], 0, at_ms))
+        for name, last, at_ms in (("a", "b", 3), ("b", "a", 2), ("c", "", 1))
+    ]
+    assert {frozenset(*make_pairs(three, Random(seed))) for seed in range(20)} == {frozenset("ac")}
+
+
 def test_two_play_again_with_the_colours_changed():
     two = [Candidate("a", 1500, Past(["b"], 1)), Candidate("b", 1500, Past(["a"], -1))]
     assert {tuple(make_pairs(two, Random(seed))) for seed in range(9)} == {(("b", "a"),)}

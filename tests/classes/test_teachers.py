@@ -45,9 +45,9 @@ async def test_a_pupil_in_two_classes_has_both_teachers(school):
     for each, own in ((kim, "7a"), (lee, "8b")):
         [ann] = [person for person in (await each.do("room"))["people"] if person["id"] == "ann"]
         assert (ann["real_name"], ann["groups"]) == ("Ann Quill", [own])
-        assert {await each.refused(line) for line in ("remove ann", "suspend ann", "remove group:" + own)} == {
-            "in-another-class"
-        }
+        assert {
+            await each.refused(line) for line in ("remove ann", "suspend ann", "unsuspend ann", "remove group:" + own)
+        } == {"in-another-class"}
     assert await kim.refused("group 8b remove ann") == "not-their-class"
     await lee.do("mute ann", "group Club add ann")
     assert [each["deed"] for each in (await kim.do("log"))["log"]] == [
@@ -65,8 +65,12 @@ async def test_a_teacher_shares_a_class_and_takes_back_only_that(school):
     kim, lee = school.kim, school.lee
     await kim.do("group 7a share lee")
     assert ids(await lee.do("room")) and await lee.refused("group 7a unshare kim") == "not-their-share"
-    await kim.do("group 7a unshare lee", "group 7a unshare lee")
-    assert await lee.refused("room 7a") == "not-their-class"
+    assert await lee.refused("group 7a delete") == "not-their-share"
+    await teacher(school.server, "max")
+    await lee.do("group 7a share max", "group Mine add ann")
+    assert "1 of its pupils" in (await kim.do("group 7a unshare lee", "group 7a unshare lee"))["summary"]
+    assert await lee.refused("room 7a") == await lee.refused("ladder group:7a") == "not-their-class"
+    await kim.do("group 7a unshare max")
     await kim.do("group 7a unshare kim")
     assert (await kim.do("groups"))["groups"] == []
 
@@ -102,6 +106,12 @@ async def test_a_report_reaches_the_staff_concerned_and_never_the_one_reported(s
     await school.cy.do("watch 1", "report 1 they call me names")
     await lee.hear("report")
     assert await lee.refused("result 1 void") == "not-their-game"
+    await school.ann.do("load 1", "say a rude word")
+    assert [each["by"] for each in (await lee.do("reports"))["reports"]] == ["cy"]
+    assert (await lee.do("talk 1"))["talk"] == (await lee.do("reports close 1", "reports"))["reports"] == []
+    assert [each["by"] for each in (await kim.do("reports"))["reports"]] == ["ann"]
+    await kim.do("reports close 1")
+    assert await kim.refused("remove ann") == "still-reported-elsewhere"
 
 
 async def test_a_teachers_tournament_is_theirs_to_run_and_open_to_other_classes(school):

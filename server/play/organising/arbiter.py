@@ -154,7 +154,11 @@ class Arbiter:
             return [LogEntry(actor.user.id, deed, detail="all", groups=[g.key for g in await self._groups.sizes()])]
         groups = [await reach.group_or_new(name) for name in named.groups] if named else reach.classes or ()
         by_id = [LogEntry(actor.user.id, deed, user.id) for user in (named.users if named else ())]
-        return by_id + [LogEntry(actor.user.id, deed, detail=f"group:{g.name}", groups=[g.key]) for g in groups]
+        by_group = [  # a pupil's other teachers must be able to tell who has stopped their game
+            LogEntry(actor.user.id, deed, detail=f"group:{group.name}", about=await self._groups.member_ids(group.key))
+            for group in groups
+        ]
+        return by_id + by_group
 
     async def _in_all(
         self, numbers: Collection[int], action: Arbitration, log: LogEntry | None = None

@@ -40,10 +40,14 @@ class Bell:
     async def end_lesson(self, actor: Actor, group: str | None) -> LessonOver:
         """Games are paused first, so that nobody who is logged out can lose one by it."""
         reach = await self._roles.reach(actor)
-        keys = reach.class_keys if group is None else [(await reach.group(group)).key]
+        groups = reach.classes if group is None else [await reach.group(group)]
+        keys, names = (
+            None if groups is None else [each.key for each in groups],
+            ", ".join(each.name for each in groups or ()),
+        )
         paused = await self._arbiter.pause(actor, None if group is None else People(groups=[group]))
         logged_out = await self._codes.end_lesson(keys)
-        await self._audit.add([LogEntry(actor.user.id, Deed.LESSON_END, groups=keys or ())])
+        await self._audit.add([LogEntry(actor.user.id, Deed.LESSON_END, detail=names, groups=keys or ())])
         if backing_up := self._tasks.start(self._backups.back_up_unless_recent()):
             await asyncio.wait([backing_up], timeout=_BACKUP_AWAITED_S)
         return LessonOver(paused, logged_out)

@@ -77,7 +77,7 @@ class MemberEditor:
 
     async def delete_group(self, actor: Actor, name: str, removing: People | None, forgets: bool) -> Group:
         """Its members keep their ids, but for those whom `removing` names. If they cannot be removed, it stays."""
-        group = await (await self._roles.reach(actor)).group(name)
+        group = await (await self._roles.reach(actor)).group_to_delete(name)
         members = await self._groups.member_ids(group.key)
         if removing:
             await (self._leavers.forget if forgets else self.remove)(actor, removing)
@@ -123,7 +123,7 @@ class MemberEditor:
             for user_id in user_ids:
                 await self._members.remove(user_id)
         except StillReported as reported:
-            raise Reason.STILL_REPORTED.refusal(name=reported.name, game=reported.game) from None
+            raise await reach.refusal_for(reported) from None
         self._accounts.announce_change()
         await self._vacancies.end_their_games()
         return users

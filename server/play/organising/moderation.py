@@ -93,7 +93,8 @@ class Moderation:
         return user, until_ms
 
     async def unsuspend(self, actor: Actor, user: User) -> User:
-        user = (await (await self._roles.reach(actor)).person(user)).user
+        reach = await self._roles.reach(actor)
+        user = (await (reach.leavers if reach.teacher else reach.people)(People([user])))[0].user
         async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
         self._accounts.announce_change()
@@ -102,15 +103,16 @@ class Moderation:
     async def reports(self, actor: Actor, page: int) -> tuple[list[OpenReport], int]:
         """A page of the open ones, newest first, and how many older ones there are."""
         reach = await self._roles.reach(actor)
-        games = [*await reach.heard_among(await self._reports.games())] if reach.teacher else None
-        found, count = await self._reports.newest(games, skipped=LINES_A_PAGE * (page - 1), most=LINES_A_PAGE)
+        own = await reach.reports_among(await self._reports.games()) if reach.teacher else None
+        found, count = await self._reports.newest(own, skipped=LINES_A_PAGE * (page - 1), most=LINES_A_PAGE)
         return found, max(0, count - LINES_A_PAGE * page)
 
     async def close_reports(self, actor: Actor, game: int) -> None:
-        if not await (await self._roles.reach(actor)).hears(game):
-            raise Reason.NOT_THEIR_GAME.refusal(game=game)
-        if not await self._reports.close(game, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game)):
-            raise Reason.NO_REPORT.refusal(game=game)
+        """Those that the actor may read."""
+        reach = await self._roles.reach(actor)
+        if not (own := await reach.reports_among([game])):
+            raise (Reason.NO_REPORT if await reach.hears(game) else Reason.NOT_THEIR_GAME).refusal(game=game)
+        await self._reports.close(own, LogEntry(actor.user.id, Deed.CLOSE_REPORTS, game=game))
         self._hub.changed(topics.REPORTS)
 
     async def log(self, actor: Actor, before: int | None) -> tuple[list[LogLine], bool]:

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 from server.store.meetings import Past
 
 # Costs are in points of rating. The first two outweigh all the rest together.
-_LAST_OPPONENT = _OUT_OF_TURN = 10**9
+_LAST_OPPONENT = _SECOND_TIME_OUT = 10**12
+_OUT_OF_TURN = 10**7  # for each who sat out longer ago
 _EARLIER_OPPONENTS = (500, 400, 300, 200, 100)  # the last but one, and so on
 # Chance outweighs ratings in who sits out, or it would always be the weakest or the strongest first.
 _LOT = 10_000
@@ -27,7 +28,10 @@ def make_pairs(candidates: Sequence[Candidate], chance: Random) -> list[tuple[st
     """Ids, with White's first, from the strongest down. Of an odd number one is left out."""
     order = sorted(chance.sample(candidates, len(candidates)), key=lambda each: -each.rating)
     turns = sorted({each.past.sat_out_ms for each in order})
-    sitting_out = [_OUT_OF_TURN * turns.index(each.past.sat_out_ms) + chance.randrange(_LOT) for each in order]
+    sitting_out = [
+        _SECOND_TIME_OUT * (0 == turns[0] < at_ms) + _OUT_OF_TURN * turns.index(at_ms) + chance.randrange(_LOT)
+        for at_ms in (each.past.sat_out_ms for each in order)
+    ]
     pairs = []
     for first, second in sorted(_cheapest(order, sitting_out)):
         two = chance.sample([order[first], order[second]], 2)

@@ -13,6 +13,7 @@ from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
 from server.store.groups import Group, GroupDao, Share
 from server.store.people import PeopleDao, Person
+from server.store.reach import ReachDao
 from server.store.users import Role, User
 
 
@@ -24,10 +25,17 @@ class SharedClass(NamedTuple):
 
 class Staff:
     def __init__(
-        self, people: PeopleDao, groups: GroupDao, roles: Roles, finder: PeopleFinder, accounts: Accounts
+        self,
+        people: PeopleDao,
+        groups: GroupDao,
+        reach: ReachDao,
+        roles: Roles,
+        finder: PeopleFinder,
+        accounts: Accounts,
     ) -> None:
         self._people = people
         self._groups = groups
+        self._reach = reach
         self._roles = roles
         self._finder = finder
         self._accounts = accounts
@@ -35,11 +43,10 @@ class Staff:
     async def listing(self, actor: Actor) -> tuple[list[Person], list[SharedClass]]:
         """All of the staff, and the actor's classes."""
         reach = await self._roles.reach(actor)
-        shares = await self._groups.shares()
-        classes = [
-            SharedClass(group, size, [(each, reach.may_unshare(each)) for each in shares.get(group.key, ())])
-            for group, size in (await self._groups.sizes(reach.teacher)).items()
-        ]
+        all_shares, classes = await self._groups.shares(), []
+        for group, size in (await self._groups.sizes(reach.teacher)).items():
+            shares = all_shares.get(group.key, [])
+            classes.append(SharedClass(group, size, [(each, reach.may_unshare(each, shares)) for each in shares]))
         return await self._people.staff(), classes
 
     async def add(
@@ -79,18 +86,20 @@ class Staff:
         self._accounts.announce_change()
         return group, user
 
-    async def unshare(self, actor: Actor, name: str, user: User) -> tuple[Group, User]:
+    async def unshare(self, actor: Actor, name: str, user: User) -> tuple[Group, User, int]:
+        """With how many of its members they still teach, in other classes."""
         reach = await self._roles.reach(actor)
         group, user = await reach.group(name), await self._teacher(user)
-        for share in (await self._groups.shares()).get(group.key, ()):
+        for share in (shares := (await self._groups.shares()).get(group.key, [])):
             if share.teacher.id == user.id:
-                if not reach.may_unshare(share):
+                if not reach.may_unshare(share, shares):
                     raise Reason.NOT_THEIR_SHARE.refusal(name=user.name)
                 log = LogEntry(actor.user.id, Deed.UNSHARE, user.id, detail=group.name, groups=[group.key])
                 async with self._finder.refusing_if_removed([user]):
-                    await self._groups.unshare(group.key, user.id, log)
+                    await self._groups.unshare(group.key, share, log)
                 self._accounts.announce_change()
-        return group, user
+        taught = await self._reach.taught_by(user.id)
+        return group, user, len(taught.pupil_ids.intersection(await self._groups.member_ids(group.key)))
 
     async def rename(self, actor: Actor, name: str, new_name: str) -> tuple[Group, Group]:
         """Its teachers, homework and log follow."""

@@ -52,11 +52,6 @@ class PeopleFinder:
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
         return group
 
-    async def as_stored(self, named: People) -> People:
-        """With each group that exists in its stored spelling, for the log."""
-        typed = map(read_group, named.groups)
-        return named._replace(groups=[(await self._groups.find(each.key) or each).name for each in typed])
-
     async def members(self, group_name: str) -> list[Person]:
         if not (members := await self._people.in_group(read_group(group_name).key)):
             await self.group(group_name)  # which refuses, unless it is only empty

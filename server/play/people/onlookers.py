@@ -8,6 +8,7 @@ from infra.token_bucket import KeyedBuckets
 from server.play.events import GameGone, LookedOn
 from server.play.hub import Hub, Subscription
 from server.play.people.actor import Actor
+from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 
@@ -16,14 +17,17 @@ _CHECK_EVERY_S = 1.0
 
 
 class Onlookers:
-    def __init__(self, roles: Roles, hub: Hub) -> None:
+    def __init__(self, roles: Roles, presence: Presence, hub: Hub) -> None:
         self._roles = roles
+        self._presence = presence
         self._hub = hub
         self._telling = KeyedBuckets(1 / _TOLD_EVERY_S, 1)
         self._looking: dict[Subscription, tuple[Actor, int]] = {}
 
     async def admit(self, actor: Actor, game: int) -> bool:
-        if (pupil := await self._pupil_in(actor, game)) and self._telling.take((actor.key, game)):
+        reach = await self._roles.reach_if_staff(actor)
+        pupil = await reach.pupil_against_computer(game) if reach else None
+        if pupil and await self._presence.online_among([pupil]) and self._telling.take((actor.key, game)):
             await self._hub.broadcast(pupil, LookedOn(game, actor.user.name))
         return pupil is not None
 
@@ -37,9 +41,5 @@ class Onlookers:
                 with contextlib.suppress(StorageError):
                     if each.sink is None:
                         del self._looking[each]
-                    elif not await self._pupil_in(actor, game) and each.sink:
+                    elif not await self.admit(actor, game) and each.sink:
                         each.sink.hear(GameGone(game, Reason.NOT_THEIR_GAME.refusal(game=game)))
-
-    async def _pupil_in(self, actor: Actor, game: int) -> str | None:
-        reach = await self._roles.reach_if_staff(actor)
-        return await reach.pupil_against_computer(game) if reach else None

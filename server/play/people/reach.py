@@ -5,12 +5,14 @@ A service gets its people and groups from a `Reach`, and so cannot come by one t
 
 from collections.abc import Collection, Iterable, Sequence
 
+from server.games.refusal import Refusal
 from server.play.people.actor import Actor
 from server.play.people.finder import People, PeopleFinder, read_group
 from server.play.reasons import Reason
 from server.store.groups import Group, GroupDao, Share
 from server.store.people import Person
 from server.store.reach import Parties, ReachDao, Taught
+from server.store.reports import StillReported
 from server.store.users import STAFF, Role, User
 
 
@@ -100,31 +102,53 @@ class Reach:
                     raise Reason.IN_ANOTHER_CLASS.refusal(name=user.name)
         return players
 
-    def may_unshare(self, share: Share) -> bool:
-        """Of one of their classes. A teacher can leave it, and take it back from whomever they shared it with."""
-        return self.teacher is None or self.teacher in (share.teacher.id, share.shared_by)
+    def may_unshare(self, share: Share, shares: Sequence[Share]) -> bool:
+        """One of a class's `shares`. A teacher can end their own, and any that has come from it, at whatever remove."""
+        givers = {each.teacher.id: each.shared_by for each in shares}
+        holder: str | None = share.teacher.id
+        while self.teacher not in (None, holder) and holder:
+            holder = givers.pop(holder, None)
+        return self.teacher in (None, holder)
+
+    async def group_to_delete(self, name: str) -> Group:
+        """That takes it from all of its teachers."""
+        group = await self.group(name)
+        shares = (await self._groups.shares()).get(group.key, [])
+        if kept := next((each for each in shares if not self.may_unshare(each, shares)), None):
+            raise Reason.NOT_THEIR_SHARE.refusal(name=kept.teacher.name)
+        return group
 
     async def has_game(self, game: int) -> bool:
-        return self.teacher is None or self._rules_on((await self._dao.parties([game]))[game])
+        if self.teacher is None:
+            return True
+        parties = (await self._dao.parties([game]))[game]
+        return self.teacher in parties.directors or any(map(self.teaches, parties.players))
 
     async def require_game(self, game: int) -> None:
         if not await self.has_game(game):
             raise Reason.NOT_THEIR_GAME.refusal(game=game)
 
     async def hears(self, game: int) -> bool:
-        """Whether they may read all of its talk, and its reports."""
-        return bool(await self.heard_among([game]))
+        """Whether they may read all of its talk."""
+        return self.teacher is None or self._hears((await self._dao.parties([game]))[game])
 
-    async def heard_among(self, games: Sequence[int]) -> Collection[int]:
-        """A teacher's pupil may also have reported it. A report on a teacher's own game is for others to judge."""
-        if self.teacher is None:
-            return games
+    async def reports_among(self, games: Sequence[int]) -> Collection[tuple[int, str]]:
+        """Each as its game and its maker: all on a game that they hear, and elsewhere their pupils' own.
+
+        A report on a teacher's own game is for others to judge.
+        """
         return {
-            game
+            (game, reporter)
             for game, parties in (await self._dao.parties(games)).items()
-            if self.teacher not in parties.players
-            and (self._rules_on(parties) or any(map(self.teaches, parties.reporters)))
+            for reporter in parties.reporters
+            if self.teacher not in parties.players and (self._hears(parties) or self.teaches(reporter))
         }
+
+    async def refusal_for(self, reported: StillReported) -> Refusal:
+        """It tells nothing of a report that they may not read."""
+        if await self.reports_among([reported.game]):
+            return Reason.STILL_REPORTED.refusal(name=reported.name, game=reported.game)
+        return Reason.STILL_REPORTED_ELSEWHERE.refusal(name=reported.name)
 
     async def pupil_against_computer(self, game: int) -> str | None:
         """Whose it is, if they may open it. For a game that is not between two. Someone in no class is no pupil."""
@@ -160,5 +184,5 @@ class Reach:
         """A tournament, along with their pupils' games. It must be theirs, or hold nobody else's pupils."""
         return self.owns(owner) or (bool(player_ids) and all(map(self.teaches, player_ids)))
 
-    def _rules_on(self, parties: Parties) -> bool:
-        return self.teacher in parties.directors or any(map(self.teaches, parties.players))
+    def _hears(self, parties: Parties) -> bool:
+        return self.teacher not in parties.players and any(map(self.teaches, parties.players))

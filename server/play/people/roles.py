@@ -44,12 +44,13 @@ class Roles:
         reach = await self.reach_if_staff(actor)
         return reach.teaches if reach else lambda _: False
 
-    async def teachers_who_hear(self, game: int) -> list[str]:
+    async def teachers_for_report(self, game: int, reporter: str) -> list[str]:
         parties, found = (await self._dao.parties([game]))[game], []
-        for user_id in parties.directors | await self._dao.teachers_of([*parties.players, *parties.reporters]):
+        for user_id in await self._dao.teachers_of([*parties.players, reporter]):
             account = await self._users.find(user_id)
             is_teacher = account and account.profile.role is Role.TEACHER and not account.profile.is_suspended
-            if is_teacher and await (await self._reach_of(user_id, Role.TEACHER)).hears(game):
+            reach = await self._reach_of(user_id, Role.TEACHER)
+            if is_teacher and (game, reporter) in await reach.reports_among([game]):
                 found.append(user_id)
         return found
 
