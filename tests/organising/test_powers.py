@@ -33,7 +33,7 @@ POWERS = {
     "room_monitor": {"look": ("4b", False), "boards": (None, False)},
     "settings_editor": {"show": (), "choose": ({"new_ids": NewIds.OPEN},)},
     "backups": {"show": (), "back_up": (True,), "open_last": (), "places": ("",), "choose_second_folder": ("", None)},
-    "class_importer": {"preview": (None, "", NO_ANSWERS), "add": ([],), "without_password": ()},
+    "class_importer": {"read": (None,), "preview": (None, None, NO_ANSWERS), "add": ([],), "without_password": ()},
     "leavers": {"downloads": (People([ANN]),), "removed": (), "forget": (People([ANN]),)},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
     "bell": {"end_lesson": (None,)},
