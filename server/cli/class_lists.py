@@ -63,7 +63,7 @@ def read_list(
     encoding: str | None,
     has_header: bool | None,
     from_names: bool,
-    groups: GroupOptions = GroupOptions(),  # noqa: B008
+    groups: GroupOptions,
 ) -> ClassList:
     name = name_of(path)
     try:

@@ -40,8 +40,7 @@ class Step(NamedTuple):
     in_doubt: Sequence[int] = ()  # lines
 
 
-async def show(store: Store, sources: Sequence[Source], typed: TypedGroups | str, answers: Answers) -> None:
-    typed = TypedGroups([typed]) if isinstance(typed, str) else typed
+async def show(store: Store, sources: Sequence[Source], typed: TypedGroups, answers: Answers) -> None:
     steps = await _rehearse(store, sources, typed, answers)
     for step in steps:
         for remark in step.remarks:
@@ -61,8 +60,7 @@ async def show(store: Store, sources: Sequence[Source], typed: TypedGroups | str
     _fail_if_left_out(steps)
 
 
-async def enrol(store: Store, sources: Sequence[Source], typed: TypedGroups | str, answers: Answers) -> None:
-    typed = TypedGroups([typed]) if isinstance(typed, str) else typed
+async def enrol(store: Store, sources: Sequence[Source], typed: TypedGroups, answers: Answers) -> None:
     steps = await _rehearse(store, sources, typed, answers)  # so that a slip in the last source changes nothing
     for at, source in enumerate(sources):
         step = await _plan(store, source, typed, answers, ()) if at else steps[at]

@@ -6,6 +6,7 @@ from server.class_list.groups import GroupOptions, NoGroupColumn
 from server.class_list.reading import RowFault
 from server.cli.class_lists import report
 from tests.accounts.test_class_lists import read
+from tests.support.servers import run_adjourn
 
 EXPORT = 'Name,Year,Class,School,Section\nAnn Lee,5,A,"St Mary\'s, Leeds",A\nBob Ray,6,A,Oak Lane,U12\n'
 
@@ -68,3 +69,15 @@ def test_a_name_on_several_rows_is_one_pupil_only_on_the_teachers_word():
     assert groups(rows, merge_rows=True) == ["7b|Chess", "7b", "7b"]
     rows = "Name,Class,Club\nJack,7a,Art\nJack,7a,Chess\nJack,7b,Chess\n"
     assert groups(rows, None, "Club", merge_rows=True) == ["7a|Art|Chess", "7b|Chess"]
+
+
+def test_the_command_takes_columns_and_typed_groups(tmp_path):
+    (file := tmp_path / "list.csv").write_text("Name,Class,Section\nAnn Lee,7b,A\nBob Ray,,B\n")
+    typed = ("--group", "7c", "--group", "Late", "--also", "Oak", "--group-column", "section")
+    shown = run_adjourn("user", "add", file, "cy", *typed, "--preview", "--db", tmp_path / "g.db")
+    assert [line.split("\t") for line in shown.stdout.splitlines()] == [
+        ["Ann.L", "Ann Lee", "7b", "", "Section A", "Oak"],
+        ["Bob.R", "Bob Ray", "7c", "", "Late", "Section B", "Oak"],
+        ["cy", "", "7c", "", "Late", "Oak"],
+    ]
+    assert 'these groups are new: "7b", "Section A", "Oak", "7c", "Late", "Section B"' in shown.stderr

@@ -263,3 +263,11 @@ async def test_a_list_with_several_groups_goes_on_where_it_was_cut_short(school,
     await school.add(rows := "Jack, Tom, Uma, Vic", "6b+Oak")
     await school.admit((await school.plan(rows := f"Pia, {rows}, Mia", "7b+Oak+Year 7")).members[:stored])
     assert (await school.see(rows, "7b+Oak+Year 7")) == "=Pia =Jack =Tom =Uma =Vic Mia2"
+
+
+async def test_groups_stand_in_for_the_class_that_a_row_lacks(school):
+    assert await school.add("Name;Groups, Jack;7a") == "Jack"
+    assert await school.see("Name;Groups, Jack;7a") == "=Jack"
+    assert await school.see("Name;Groups, Jack;9c") == "?namesake"
+    await school.add("Ann Lee, Bob Roy", "7b")
+    assert await school.see("id;Name;Groups, s1;Ann Lee;Art|7b, s2;Bob Roy;7b") == "?namesake ?namesake"

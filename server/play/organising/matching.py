@@ -107,7 +107,7 @@ class Matcher:
     """
 
     def __init__(self, entries: Sequence[Entry], holders: Mapping[str, Holder], hidden: Container[str]) -> None:
-        whole = _digest(repr([(fold(each.id or ""), fold(each.name), each.group_key) for each in entries]))
+        whole = _digest(repr([(fold(each.id or ""), fold(each.name), _place(each)) for each in entries]))
         self._wide = wide_groups(holders.values())
         self._entries, self._holders, self._hidden = entries, holders, hidden
         self._stamps = [f"{_person_digest(each)}-{whole}-{row}-" for row, each in enumerate(entries)]
@@ -208,7 +208,7 @@ class Matcher:
         for row, holder in by_name.items():
             if not (entry := self._entries[row]).id:
                 guesses[row] = holder
-            elif holder and len(by_name) > 1 and entry.group_key in _group_keys(holder):
+            elif holder and len(by_name) > 1 and _is_classmate(entry, holder):
                 guesses[row] = None  # a class that is here already, under other ids
         return guesses
 
@@ -261,7 +261,7 @@ class Matcher:
                     guesses[row] = namesakes[0]  # such as a club, drawn from several classes
                 elif known > 1 or not (is_full_name and entry.group_key and all(each.groups for each in namesakes)):
                     guesses[row] = None
-            elif not entry.group_key and any(_shared(entry, each) for each in namesakes):
+            elif any(_is_classmate(entry, each) for each in namesakes):
                 guesses[row] = None  # there is no class to tell them apart
         return guesses
 
@@ -316,6 +316,16 @@ def _without(taken: set[str], match: Match) -> Match:
 
 def _group_keys(holder: Holder) -> list[str]:
     return [group.key for group in holder.groups] or [""]
+
+
+def _place(entry: Entry) -> str:
+    """What tells two lists of the same names apart. Beside a class, other groups may be added to a list later."""
+    return entry.group_key or "\n".join(entry.more_keys)
+
+
+def _is_classmate(entry: Entry, holder: Holder) -> bool:
+    """In a row with no class, any of its groups may be one."""
+    return entry.group_key in _group_keys(holder) or (not entry.group_key and _shared(entry, holder) > 0)
 
 
 def _shared(entry: Entry, holder: Holder) -> int:
