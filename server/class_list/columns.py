@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from server.class_list.headings import Detail, Heading, detail_of, heading_of, key_of
+from server.class_list.headings import Detail, Heading, detail_of, grouping_of, heading_of, key_of
 from server.class_list.layout import IsId, Layout, usual_width
 from server.class_list.table import MEASURE, ClassListError
 from server.games.refusal import shortened
@@ -78,7 +78,7 @@ def _may_hold_logins(column: Column, layout: Layout) -> bool:
     """
     if (kind := heading_of(column.heading)) < Heading.EMAIL:
         return True
-    if detail_of(column.heading) not in (None, Detail.NAME):
+    if detail_of(column.heading) not in (None, Detail.NAME) or grouping_of(column.heading):
         return False
     [(domain, count)] = Counter(fold(cell).partition("@")[2] for cell in {*column.cells}).most_common(1)
     if not domain:

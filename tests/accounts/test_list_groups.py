@@ -47,7 +47,8 @@ def test_cells_as_people_fill_them(text, columns, expected):
     assert groups(text, None, columns) == expected
 
 
-def test_a_school_is_no_name():
+def test_a_column_of_groups_holds_no_names_and_no_ids():
+    assert read("Name,Club\nAnn Lee,chess\nBob Ray,art").column is None
     assert [each.name for each in read("login,School\nann,Oak Lane\nbob,Elm Road").people] == ["", ""]
 
 
