@@ -9,7 +9,7 @@ from server.play.people.passwords import hash_password
 from server.store.audit import Deed, LogEntry
 from server.store.groups import Group
 from server.store.users import Role
-from tests.support.programs import PASSWORD
+from tests.support.programs import PASSWORD, Program
 
 LOG = LogEntry(None, Deed.SHARE)
 NOT_ALLOWED = (403, "not-allowed")
@@ -110,6 +110,14 @@ async def test_a_teacher_stores_nothing_outside_their_classes(school):
     assert "group 7a, and it is not yours" in refused["message"] and refused["class_columns"] == [2]
     assert (await lee.preview("Ed Fo"))["error"]["reason"] == "class-needed"
     assert shown(await lee.preview("Name;Class, Ed Fo;, Fay Go;8b")) == "?no-class Fay.G"
+
+
+async def test_a_pupil_whom_a_list_puts_in_a_class_hears_of_its_homework(school):
+    await school.kim.add("Cy Do", "group=Club")
+    await (await Program.log_in(school.site, "kim", PASSWORD)).do("assign Starter group:Club")
+    ann = await Program.log_in(school.site, "alee", school.first["logins"][0]["password"])
+    await school.kim.add("username, alee", "group=7a&also=Club")
+    assert (await ann.hear("homework"))["assigned"]["pack"] == "Starter"
 
 
 @pytest.mark.parametrize("loses", ["the class", "the role"])

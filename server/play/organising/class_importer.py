@@ -2,7 +2,7 @@
 
 import asyncio
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice, repeat
 from typing import NamedTuple
 
@@ -221,6 +221,7 @@ class ClassImporter:
         given, closed = await admit(
             self._members, hashed, actor.user.id, is_class_list=True, as_teacher=reach.teacher is not None
         )
+        self._announce_joining(members, holders)
         self._accounts.announce_change(member.user.id for member in members)
         return [(member, passwords[member.user.id] if member.user.id in given else None) for member in members], closed
 
@@ -228,6 +229,16 @@ class ClassImporter:
         """The server's setting; as many such ids as one `remove` takes; and how many there are."""
         await self._roles.require_organiser(actor)
         return await self._members.new_ids() or NewIds.OPEN, *await self._members.without_password(LARGEST_GROUP)
+
+    def _announce_joining(self, members: Sequence[NewMember], before: Mapping[str, Holder]) -> None:
+        """Only those who had an account can be online to hear of their new homework."""
+        joined: defaultdict[str, list[str]] = defaultdict(list)
+        for member in members:
+            if holder := before.get(member.user.id):
+                for key in {each.key for each in member.groups} - {each.key for each in holder.groups}:
+                    joined[key].append(member.user.id)
+        for key, user_ids in joined.items():
+            self._accounts.announce_joining(key, user_ids)
 
 
 async def admit(
