@@ -20,6 +20,7 @@ from server.store.users import NOTE_ACCOUNT_CHANGE, NOTE_UNANNOUNCED_CHANGE, Use
 LABEL = "Former pupil"  # with a number. No id has a space
 
 _ROWS_A_READ = 1000
+_LARGEST_REBUILT = 32 * 2**20  # well within the time that a write may wait
 _LAST = "name = 'last forgetting'"
 
 
@@ -102,6 +103,16 @@ class ForgettingDao:
         """Those in SQLite's write-ahead log. False if that must be tried again, as during a backup."""
         driver = self._database.driver
         return not isinstance(driver, SqliteFile) or await asyncio.to_thread(driver.empty_the_log)
+
+    async def rebuild_file(self, ended_ms: int) -> None:
+        """Once after each forgetting, if it is a small SQLite file. All writers wait meanwhile."""
+        driver, which = self._database.driver, "name = 'rebuilt' AND last_used <> ?"
+        if isinstance(driver, SqliteFile) and driver.size() <= _LARGEST_REBUILT:
+            due = await self._database.read(partial(query, f"SELECT 1 FROM counters WHERE {which}", ended_ms))
+            if bool(due) and await asyncio.to_thread(driver.rebuild):
+                await self._database.write(
+                    partial(query, f"UPDATE counters SET last_used = ? WHERE {which}", *[ended_ms] * 2)
+                )
 
     async def everyones_names(self) -> dict[str, str | None]:
         """Each id with its real name."""

@@ -15,13 +15,13 @@ from server.store.users import NOTE_ACCOUNT_CHANGE, delete_user
 T = TypeVar("T")
 
 # What one transaction deletes, counted in characters. A row costs about as much as this many of them.
-WEIGHT_A_BATCH = 2_000_000
+WEIGHT_A_BATCH = 300_000
 ROW_WEIGHT = 200
-GAMES_A_BATCH = 100
+GAMES_A_BATCH = 50
 _STEPS_A_READ = 1000
 _BEYOND_EVERY_STEP = 2**31 - 1
 # SQLite's writers poll for the lock, so a running server needs a gap in which to get it.
-_BETWEEN_BATCHES_S = 0.05
+_BETWEEN_BATCHES_S = 0.02
 
 _IS_SHARED = "EXISTS (SELECT 1 FROM seats AS other WHERE other.game = seats.game AND other.user_id <> seats.user_id)"
 

@@ -52,6 +52,7 @@ async def test_the_document_holds_what_is_the_childs_and_no_other_name_or_secret
     await teacher.do(
         "assign Starter zebedee group:7a due 2099-01-15", "tournament new Cup swiss 1", "tournament join 1 zebedee bob"
     )
+    await site.app.store.days_here.add(["zebedee"], 86_400_000)
     await teacher.do("tournament start 1", "mute zebedee", "reset-password zebedee")
 
     answer = await (await visit(site, "teacher", PASSWORD)).get("/person.json?id=zebedee")
@@ -63,7 +64,8 @@ async def test_the_document_holds_what_is_the_childs_and_no_other_name_or_secret
     assert answer["classes"] == [{"class": "7a"}] and 1000 < answer["rating"]["rating"] < 1500
     assert [line["text"] for line in answer["talk"]] == ["one", "two", "bye (someone else)"]
     assert [len(answer[name]) for name in ("own_homework", "reports_made", "blocks", "tournament_boards")] == [1] * 4
-    assert answer["class_homework"] == [{"class": "7a", "pack": "starter", "due": "2099-01-15"}] and answer["days_here"]
+    assert answer["class_homework"] == [{"class": "7a", "pack": "starter", "due": "2099-01-15"}]
+    assert answer["days_here"][0]["first"] == "1970-01-02T00:00:00Z"
     assert answer["tournaments"][0]["name"] == "Cup" and answer["log"][-1]["deed"] == "export"
     games = {game["game"]: game for game in answer["games"]}
     assert sorted(games) == [1, 2, 3, 4, 5] and games[1]["saved_as"] == "My first"

@@ -8,7 +8,7 @@ import re
 import pytest
 
 from harness.released import FORMAT_1, FORMAT_7
-from infra.sql import StorageError
+from infra.sql import Sql, StorageError
 from server.play.organising import leavers
 from server.play.people.accounts import read_user
 from server.store import removal
@@ -38,6 +38,12 @@ async def exported(server, user_id):
 
 async def is_nowhere(server):
     return not NAMES.search(await everything(server))
+
+
+async def is_in_no_file(server):
+    """Read by another process, since closing a file would drop this one's locks on it."""
+    grep = await asyncio.create_subprocess_exec("grep", "-qiE", "zebedee|xylo", server.db, f"{server.db}-wal")
+    return await grep.wait() == 1
 
 
 async def test_the_name_goes_from_games_texts_and_the_log(either):
@@ -226,13 +232,19 @@ async def test_the_shell_forgets_beside_a_server_and_no_byte_stays_in_the_files(
     done = await asyncio.to_thread(run_adjourn, "user", "forget", "zebedee", "--db", server.db)
     assert (done.returncode, done.stdout) == (0, "Zebedee is forgotten.\n")
     await bob.hear("renamed")
+    await eventually(lambda: is_in_no_file(server))
 
-    async def is_in_no_file():
-        # By another process, since closing a file would drop this one's locks on it.
-        grep = await asyncio.create_subprocess_exec("grep", "-qiE", "zebedee|xylo", server.db, f"{server.db}-wal")
-        return await grep.wait() == 1
 
-    await eventually(is_in_no_file)
+async def test_what_an_earlier_release_left_in_free_pages_goes_once_no_game_is_open(server):
+    def leave_bytes():
+        yield Sql("PRAGMA secure_delete=OFF")
+        yield Sql("INSERT INTO settings VALUES ('x', ?)", ["zebedee " * 20_000])
+        yield Sql("DELETE FROM settings WHERE name = 'x'")
+
+    teacher, _ = await organiser(server), await programs(server, "zebedee")
+    await server.app.store.database.write(leave_bytes)
+    await teacher.do("forget zebedee")
+    await eventually(lambda: is_in_no_file(server))
 
 
 async def test_a_class_list_may_give_a_forgotten_id_again(server):

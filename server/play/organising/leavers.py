@@ -62,7 +62,7 @@ class Leavers:
         self._hub = hub
         self._finishing = asyncio.Lock()
         self._takes_over_at = 0.0
-        self._followed_ms = self._wiped_ms = 0  # the last forgetting after which that was done
+        self._followed_ms = self._wiped_ms = self._rebuilt_ms = 0  # the last forgetting after which that was done
 
     async def downloads(self, actor: Actor, named: People) -> list[Download]:
         """The log notes them."""
@@ -111,6 +111,9 @@ class Leavers:
         while True:
             with contextlib.suppress(StorageError):
                 ended_ms, is_under_way = await self._dao.standing()
+                if ended_ms != self._rebuilt_ms and not len(self._live):  # so that no move waits for it
+                    await self._dao.rebuild_file(ended_ms)
+                    self._rebuilt_ms, self._wiped_ms = ended_ms, 0
                 await self._follow(ended_ms)
                 if not is_under_way:
                     self._takes_over_at = time.monotonic() + _TAKE_OVER_AFTER_S

@@ -48,7 +48,7 @@ async def test_those_who_were_only_removed_can_be_forgotten_later(organise, site
     await room.press("Remove", "#leaving")
     await room.says("#toasts", "Removed for good")
     await room.page.goto("/classes")
-    await room.press("Forget those who were removed earlier…")
+    await room.press("Forget removed ids…")
     await room["#forgetting"].get_by_label("Zebedee").check()
     await room.press("Forget", "#forgetting")
     await room.says("#toasts", "Forgotten for good: Zebedee")

@@ -1,7 +1,7 @@
 // The dialogs for those who leave: downloading what is held on them, and then forgetting or only removing them.
 
 import { element } from "../common/dom.js";
-import { openForm, tick } from "../common/forms.js";
+import { openForm, tick, tickList } from "../common/forms.js";
 import { attempt, inform, nameAndId } from "../common/messages.js";
 import { tr, trn } from "../common/words.js";
 import { named, nameOf, submit } from "./requests.js";
@@ -89,23 +89,17 @@ export async function openRemovedEarlier() {
   if (error) return;
   const title = tr("Forget those who were removed earlier");
   if (!ids.length) return inform(title, tr("Nobody who was removed is still named."));
-  const ticks = ids.map((id) => tick(element("bdi", {}, id), { name: `id:${id}` }));
-  function tickAll(/** @type {{ target: HTMLInputElement }} */ { target }) {
-    for (const each of ticks) each.querySelector("input").checked = target.checked;
-  }
+  const chosen = tickList(ids, (id) => [element("bdi", {}, id), {}]);
   openForm("forgetting", {
     title,
     about: tr(
       "These ids are still named in games, standings or the log. Each that you tick gets a label there. Whoever has the same id now is not touched. This cannot be undone.",
     ),
-    fields: [
-      ids.length > 1 && tick(tr("Select all"), { change: tickAll }),
-      element("ul", { class: "named" }, ...ticks.map((each) => element("li", {}, each))),
-    ],
+    fields: chosen.fields,
     verb: tr("Forget"),
     look: "danger",
-    submit(values) {
-      const removed = ids.filter((id) => values[`id:${id}`]);
+    submit() {
+      const removed = chosen.ticked();
       return removed.length ? submit("forget-people", { people: {}, removed }) : tr("Tick at least one id.");
     },
   });
