@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any, NamedTuple
 
 from infra.database import Database
-from infra.sql import Value, query
+from infra.sql import Sql, Value, query
 from server.store.dialects import seats_by_user
 
 _ROWS_A_READ = 200
@@ -21,9 +21,15 @@ class Section(NamedTuple):
     key: Sequence[str] = ()  # the names of those that tell one person's rows apart. Empty if there is at most one row
     whose: str = "user_id"
     withheld: Sequence[str] = ()  # secrets, what is derived from the rest, and what is shown under another name
+    for_a_teacher: str = ""  # a condition on the rows that one may read, with a `?` for their id
 
 
 _CLASS = "(SELECT name FROM classes WHERE classes.group_key = {}.group_key) AS class".format
+_NOT_THEIR_GAME = "NOT EXISTS (SELECT 1 FROM seats WHERE seats.game = reports.game AND seats.user_id = ?)"
+_IN_THEIR_LOG = (
+    "EXISTS (SELECT 1 FROM class_log JOIN class_teachers USING (group_key)"
+    " WHERE class_log.number = audit_log.number AND class_teachers.user_id = ?)"
+)
 SECTIONS = (
     Section(
         "account",
@@ -64,7 +70,7 @@ SECTIONS = (
         withheld=["version"],
     ),
     Section("talk", "talk", ["at_ms", "game", "text"], ["number"], withheld=["side", "missed_by"]),
-    Section("reports_made", "reports", ["at_ms", "game", "text"], ["game"]),
+    Section("reports_made", "reports", ["at_ms", "game", "text"], ["game"], for_a_teacher=_NOT_THEIR_GAME),
     Section("blocks", "blocks", ["blocked"], ["blocked"]),
     Section(
         "open_challenges", "challenges", ["opponent", "terms", "rematch_of", "expires_ms"], ["token"], "challenger"
@@ -78,7 +84,14 @@ SECTIONS = (
         withheld=["next_guess_ms"],
     ),
     Section("tokens", "tokens", ["number", "name", "created_ms"], ["number"], withheld=["digest", "stamp"]),
-    Section("log", "audit_log", ["at_ms", "organiser AS done_by", "deed", "game", "detail"], ["number"], "subject"),
+    Section(
+        "log",
+        "audit_log",
+        ["at_ms", "organiser AS done_by", "deed", "game", "detail"],
+        ["number"],
+        "subject",
+        for_a_teacher=_IN_THEIR_LOG,
+    ),
 )
 EXCUSED = {
     "seats": "`games` has them",
@@ -129,14 +142,20 @@ class PersonalDataDao:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    async def records(self, section: Section, user_id: str, also: str = "") -> AsyncIterator[Record]:
+    def records(self, section: Section, user_id: str, teacher: str | None) -> AsyncIterator[Record]:
+        """With a `teacher`, only what they may read."""
+        also = Sql(section.for_a_teacher, [teacher]) if teacher and section.for_a_teacher else Sql("1 = 1")
+        return self._records(section, user_id, also)
+
+    async def _records(self, section: Section, user_id: str, also: Sql) -> AsyncIterator[Record]:
         names, key = [column.rpartition(" AS ")[2] for column in section.columns], section.key
-        text = f"SELECT {', '.join([*section.columns, *key])} FROM {section.table} WHERE {section.whose} = ?{also}"
+        columns = ", ".join([*section.columns, *key])
+        text = f"SELECT {columns} FROM {section.table} WHERE {section.whose} = ? AND {also.text}"
         order = f" ORDER BY {', '.join(key)} LIMIT {_ROWS_A_READ}" if key else ""
         last: Sequence[Value] = ()
         while True:
             after = f" AND ({', '.join(key)}) > ({', '.join('?' * len(key))})" if last else ""
-            rows = await self._database.read(partial(query, text + after + order, user_id, *last))
+            rows = await self._database.read(partial(query, text + after + order, user_id, *also.values, *last))
             for row in rows:
                 yield dict(zip(names, row, strict=False))
             if len(rows) < _ROWS_A_READ:
@@ -146,10 +165,10 @@ class PersonalDataDao:
     async def games(self, user_id: str) -> AsyncIterator[Record]:
         """The unfinished ones first, so that none is missed that ends meanwhile."""
         section, seen = Section("games", seats_by_user(self._database.dialect), _GAME_COLUMNS, ["game"]), set[int]()
-        async for record in self.records(section, user_id, " AND finished = 0"):
+        async for record in self._records(section, user_id, Sql("finished = 0")):
             seen.add(record["game"])
             yield record
-        async for record in self.records(section, user_id, " AND finished = 1"):
+        async for record in self._records(section, user_id, Sql("finished = 1")):
             if record["game"] not in seen:
                 yield record
 

@@ -73,13 +73,20 @@ async def test_the_document_holds_what_is_the_childs_and_no_other_name_or_secret
     assert len(games[2]["steps"]) == 1 and games[2]["setup"]["pack"] == "Map"
 
 
-async def test_only_the_childs_staff_may_download(site, visit):
-    head, _, _ = await zebedee_and_bob(site)
+async def test_a_teacher_downloads_only_what_is_theirs_to_read(start_site, visit, db):
+    site = await start_site(db)
+    head, _, bob = await zebedee_and_bob(site)
     await head.do("group 8b add bob")
     for name, group in (("kim", "7a"), ("lee", "8b")):
         await programs.teacher(site, name)
         await head.do(f"group {group} share {name}")
     kim, lee, pupil = [await visit(site, *each) for each in (("kim", PASSWORD), ("lee", PASSWORD), ["zebedee"])]
+    assert [(await each.get("/person.json?id=bob")).status for each in (kim, lee)] == [403, 403]
+    await head.do("group 8b remove bob", "pair kim bob")
+    await bob.do("report 1 about a classmate", "report 2 about a teacher")
+    theirs, whole = [await each.get("/person.json?id=bob") for each in (kim, await visit(site, "teacher", PASSWORD))]
+    assert [[report["game"] for report in each["reports_made"]] for each in (theirs, whole)] == [[1], [1, 2]]
+    assert "8b" in whole.text and "8b" not in theirs.text and "7a" in str(theirs["log"]) and theirs["left_out"]
     async with kim.session.get(f"{kim.origin}/people.zip?ids=zebedee+bob") as response:
         files = zipfile.ZipFile(io.BytesIO(await response.read()))
     assert [json.loads(files.read(name))["account"]["id"] for name in files.namelist()] == ["Zebedee", "bob"]

@@ -26,8 +26,8 @@ from server.cli.users import existing, read_id
 from server.games.refusal import quoted
 from server.games.text import counted
 from server.play.archive import Archive
-from server.play.organising.class_importer import TypedGroups
 from server.play.organising.eraser import Eraser
+from server.play.organising.list_groups import TypedGroups
 from server.play.organising.personal_export import PersonalExport
 from server.play.people.limits import Limits
 from server.play.people.passwords import first_password, hash_password

@@ -222,8 +222,6 @@ class LiveGames:
         self._peers.stepped(live.number, live.stored_steps)
         if (match := stepped.match) is None:
             self._hub.publish(live.number, stepped, pending.owner)
-            if stepped.is_attempt:
-                self._hub.changed(topics.progress(stepped.game.kind))
             if stepped.is_attempt or stepped.result:
                 self._hub.changed(topics.user(pending.user_id))
             return stepped

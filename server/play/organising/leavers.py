@@ -17,6 +17,7 @@ from server.play.organising.vacancies import Vacancies
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
 from server.play.people.finder import People
+from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.audit import Deed, LogEntry
@@ -66,9 +67,10 @@ class Leavers:
 
     async def downloads(self, actor: Actor, named: People) -> list[Download]:
         """The log notes them."""
-        users = [each.user for each in await (await self._roles.reach(actor)).people(named)]
+        reach = await self._roles.reach(actor)
+        users = await _wholly_within(reach, named)
         await self._audit.add([LogEntry(actor.user.id, Deed.EXPORT, user.id) for user in users])
-        return [Download(user, self._document(actor, user)) for user in users]
+        return [Download(user, self._document(actor, user, reach.teacher)) for user in users]
 
     async def removed(self, actor: Actor) -> list[User]:
         """Those who can still be forgotten."""
@@ -97,12 +99,12 @@ class Leavers:
                 self._accounts.dismiss(user.id, Dismissal.ACCOUNT_CHANGED)
             held_up = await self._finish()
         except StillReported as reported:
-            raise Reason.STILL_REPORTED.refusal(name=reported.name, game=reported.game) from None
+            raise await reach.refusal_for(reported) from None
         except StorageError:
             self._takes_over_at = 0
             raise
         if report := next((held_up[user.id] for user in present if user.id in held_up), None):
-            raise Reason.FORGETTING_WAITS.refusal(name=report.name, game=report.game)
+            raise Reason.FORGETTING_WAITS.refusal(name=report.name)
         earlier = await self._eraser.removed() if present and not reach.teacher else {}
         return Forgotten([*present, *removed], [earlier[user.id] for user in present if user.id in earlier])
 
@@ -122,11 +124,11 @@ class Leavers:
                     self._takes_over_at = time.monotonic() + _TAKE_OVER_AFTER_S
             await asyncio.sleep(_LOOK_EVERY_S)
 
-    async def _document(self, actor: Actor, user: User) -> AsyncIterator[str]:
+    async def _document(self, actor: Actor, user: User, teacher: str | None) -> AsyncIterator[str]:
         confirmed_at = 0.0
-        async for piece in self._export.document(user):
+        async for piece in self._export.document(user, teacher):
             if time.monotonic() > confirmed_at + _CONFIRM_EVERY_S:  # a class can be unshared during a long one
-                await (await self._roles.reach(actor)).person(user)
+                await _wholly_within(await self._roles.reach(actor), People([user]))
                 confirmed_at = time.monotonic()
             yield piece
 
@@ -153,3 +155,8 @@ class Leavers:
             self._hub.notify(Forgot(ended_ms))
         if ended_ms != self._wiped_ms and await self._dao.wipe_traces():
             self._wiped_ms = ended_ms
+
+
+async def _wholly_within(reach: Reach, named: People) -> list[User]:
+    """A download tells of all of a pupil's classes, so a teacher must have them all."""
+    return [each.user for each in await (reach.leavers if reach.teacher else reach.people)(named)]

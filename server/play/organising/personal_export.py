@@ -17,6 +17,11 @@ from server.store.store import Store
 from server.store.users import FOR_GOOD_MS, User
 
 _SOMEONE_ELSE = "(someone else)"
+# It is said whether or not there are any, or it would tell a teacher of a report.
+_LEFT_OUT = (
+    "A teacher's download leaves out any report on a game that the teacher played, and other classes' entries in the"
+    " log. An organiser's has them."
+)
 _IN_PGN = "chess"
 _FREE_TEXTS = frozenset({"text", "saved_as", "name", "title", "pgn", "players"})
 _IN_UNITS = frozenset({"rating", "deviation", "volatility"})
@@ -28,7 +33,7 @@ class PersonalExport:
         self._archive = archive
         self._long_work = long_work
 
-    async def document(self, user: User) -> AsyncIterator[str]:
+    async def document(self, user: User, teacher: str | None = None) -> AsyncIterator[str]:
         """It refuses before its last piece if a removal has begun meanwhile, so a whole document lacks nothing."""
         if (account := await self._users.find(user.id)) is None:
             raise Reason.NO_SUCH_ID.refusal(name=user.name)
@@ -36,8 +41,10 @@ class PersonalExport:
         others = [Child(_SOMEONE_ELSE, None, name) for user_id, name in names.items() if name and user_id != user.id]
         hidden = await self._long_work.run(Mentions, others, [account.profile.real_name or "", *names])
         yield f'{{\n"exported": {_json(_moment(calendar_ms()))}'
+        if teacher:
+            yield f',\n"left_out": {_json(_LEFT_OUT)}'
         for section in self._dao.sections:
-            records = (await self._written(each, hidden) async for each in self._dao.records(section, user.id))
+            records = (await self._written(each, hidden) async for each in self._dao.records(section, user.id, teacher))
             yield f',\n"{section.name}": '
             if section.key:
                 async for piece in _array(records):

@@ -46,10 +46,17 @@ const option = (value, label, detail) =>
 
 /**
  * `remove` does it, and may resolve with a problem. `whenGone` is called once they are gone.
- * @param {Person[]} people
+ * @param {(Person & { in_other_classes?: boolean })[]} people
  * @param {{ whenGone?: () => unknown, remove?: (forgets: boolean) => Promise<string> }} [options]
  */
 export function openLeaving(people, { whenGone, remove } = {}) {
+  const shared = people.find((each) => each.in_other_classes);
+  if (shared) {
+    const why = tr("{name} is also in a class that is not yours. Take them out of your own, or ask an organiser.", {
+      name: nameOf(shared),
+    });
+    return inform(tr("Nobody was removed"), why);
+  }
   remove ??= (forgets) => submit(forgets ? "forget-people" : "remove-people", { people: named(people) });
   openForm("leaving", {
     title:
