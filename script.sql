@@ -877,7 +877,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS forgettings (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0)', 'DO 0');
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0), (''rebuilt'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
@@ -1760,7 +1760,7 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS forgettings (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0)', 'DO 0');
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''forgotten'', 0), (''last forgetting'', 0), (''rebuilt'', 0)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;
 

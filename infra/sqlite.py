@@ -36,7 +36,8 @@ APPLICATION_ID = int.from_bytes(b"ADJN")
 OLDEST_SQLITE = (3, 34)
 # Under the deadline of a transaction, so that the error can say that the file is locked.
 BUSY_TIMEOUT_S = 3.0
-_READERS_END_MS = 10  # writers wait meanwhile
+_READERS_END_MS = 10
+_DURABLY = "PRAGMA synchronous=FULL; PRAGMA fullfsync=ON"
 # Faults of one statement, where the others are faults of the file.
 _REJECTIONS = (sqlite3.SQLITE_ERROR, sqlite3.SQLITE_TOOBIG)
 _ROWS_AT_A_TIME, _MOST_ROWS = 8, 128
@@ -80,17 +81,26 @@ class SqliteFile:
             _close(file, write_turns(self.path))
 
     def empty_the_log(self) -> bool:
-        """It keeps old versions of rows until they are overwritten. This blocks, and fails while it is read."""
+        """It keeps old versions of rows until they are overwritten. This fails while it is read."""
+        rows = self._run_alone("PRAGMA wal_checkpoint(TRUNCATE)")
+        return rows is not None and not rows[0][0]
+
+    def rebuild(self) -> bool:
+        """Only this clears the bytes that rows leave behind when they move between pages."""
+        return self._run_alone("VACUUM") is not None
+
+    def _run_alone(self, statement: str) -> list[Row] | None:
+        """One that no transaction can hold. It blocks, all writers wait meanwhile, and None means that it failed."""
         turns = write_turns(self.path)
         with contextlib.suppress(sqlite3.Error, StorageError):
             file = _connect_to_existing(self.path)
             try:
-                file.executescript(f"PRAGMA schema_version; PRAGMA fullfsync=ON; PRAGMA busy_timeout={_READERS_END_MS}")
+                file.executescript(f"{_DURABLY}; PRAGMA schema_version; PRAGMA busy_timeout={_READERS_END_MS}")
                 with turns.turn(BUSY_TIMEOUT_S):
-                    return not file.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+                    return file.execute(statement).fetchall()
             finally:
                 _close(file, turns)
-        return False
+        return None
 
     def __str__(self) -> str:
         return str(self.path)

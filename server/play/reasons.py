@@ -365,10 +365,7 @@ class Reason(Enum):
     NO_REPORT = Code.BAD_ARGUMENT, tr("Game {game} has no open report.")
     FORGETTING_WAITS = (
         Code.NOT_ALLOWED,
-        tr(
-            "Game {game} has just been reported, and {name} has a part in it. They are locked out, and will be "
-            "forgotten once that report is closed."
-        ),
+        tr("{name} is locked out, but cannot be forgotten just now. It will be done once no report is in the way."),
     )
     NOBODY_TO_FORGET = (
         Code.BAD_ARGUMENT,

@@ -22,11 +22,6 @@ def tournament(number: int) -> str:
     return f"#tournament {number}"
 
 
-def progress(kind: str) -> str:
-    """Work on the exercises of that kind of game."""
-    return f"#progress {kind}"
-
-
 def talk(game: int) -> str:
     return f"#talk {game}"
 

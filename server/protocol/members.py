@@ -63,6 +63,7 @@ class Member(Struct):
 
 class MemberToEdit(Member):
     all_groups: Sequence[str]
+    in_other_classes: bool  # than the teacher's
 
 
 class ReadMember(Request[MemberToEdit], frozen=True):
@@ -134,9 +135,9 @@ class MemberHandlers:
         self._member_editor = member_editor
 
     async def read_member(self, caller: Caller, request: ReadMember) -> MemberToEdit:
-        person, groups = await self._member_editor.member(caller.actor, read_user(request.id))
+        person, groups, elsewhere = await self._member_editor.member(caller.actor, read_user(request.id))
         all_groups = [group.name for group in await self._member_editor.groups(caller.actor)]
-        return MemberToEdit.of(person, groups, all_groups=all_groups)
+        return MemberToEdit.of(person, groups, all_groups=all_groups, in_other_classes=elsewhere)
 
     async def list_groups(self, caller: Caller, request: ListGroups) -> GroupSizes:
         sizes = await self._member_editor.groups(caller.actor)

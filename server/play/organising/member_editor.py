@@ -46,9 +46,11 @@ class MemberEditor:
         """Each with its number of members."""
         return await self._groups.sizes((await self._roles.reach(actor)).teacher)
 
-    async def member(self, actor: Actor, user: User) -> tuple[Person, list[Group]]:
+    async def member(self, actor: Actor, user: User) -> tuple[Person, list[Group], bool]:
+        """With the actor's classes that they are in, and whether they are in any other."""
         reach = await self._roles.reach(actor)
-        return await reach.person(user), reach.own_among((await self._groups.of([user.id]))[user.id])
+        person, groups = await reach.person(user), (await self._groups.of([user.id]))[user.id]
+        return person, (own := reach.own_among(groups)), own != groups
 
     async def add_to_group(self, actor: Actor, name: str, named: People) -> tuple[Group, list[User]]:
         """A group that exists keeps its spelling."""

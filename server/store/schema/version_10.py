@@ -193,7 +193,7 @@ _FORGETTING = (
         UNIQUE (user_id),
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE SET NULL
     ) {options}""",
-    "{insert_missing} INTO counters (name, last_used) VALUES ('forgotten', 0), ('last forgetting', 0)",
+    "{insert_missing} INTO counters (name, last_used) VALUES ('forgotten', 0), ('last forgetting', 0), ('rebuilt', 0)",
 )
 
 STATEMENTS = (

@@ -88,7 +88,7 @@ export async function openPerson(id) {
       "div",
       { class: "row spread" },
       element("a", { href: playerAddress(person.id) }, tr("Rating and games")),
-      downloadLink(person.id),
+      !person.in_other_classes && downloadLink(person.id),
       button(tr("Close"), () => dialog.close()),
     ),
   );
