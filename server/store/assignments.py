@@ -20,11 +20,6 @@ from server.store.paging import batched
 T = TypeVar("T")
 
 _IDS_A_READ = 500
-_THROUGH_CLASSES = (
-    "memberships JOIN class_assignments AS given USING (group_key) WHERE NOT EXISTS (SELECT 1 FROM excused"
-    " WHERE excused.group_key = given.group_key AND excused.pack = given.pack"
-    " AND excused.user_id = memberships.user_id)"
-)
 
 
 class Due(NamedTuple):
@@ -74,11 +69,12 @@ class AssignmentDao:
     def __init__(self, database: Database, commits: GroupCommit) -> None:
         self._database = database
         self._commits = commits
+        self._dialect = database.dialect
 
     async def of(self, user_ids: Sequence[str], pack: str | None = None) -> Sources:
         found: Sources = {}
         for some in batched(user_ids, _IDS_A_READ):
-            found |= await self._database.read(partial(_read_sources, some, pack))
+            found |= await self._database.read(partial(_read_sources, self._dialect, some, pack))
         return found
 
     async def of_classes(self, keys: Sequence[str] | None, pack: str | None = None) -> list[tuple[str, str, Source]]:
@@ -94,14 +90,14 @@ class AssignmentDao:
         return [(key, name, _source(*rest)) for key, name, *rest in rows]
 
     async def assignees(self, pack: str) -> list[str]:
-        text = f"{_pairs('pack = ?')} ORDER BY user_id"
+        text = f"{_pairs(self._dialect, 'pack = ?')} ORDER BY user_id"
         return [user_id for user_id, _ in await self._database.read(partial(query, text, pack, pack))]
 
     async def counts(self, among: Sequence[str] | None = None) -> Counter[str]:
         """By pack: how many have it. None is everyone."""
         counts = Counter[str]()
         for some in [()] if among is None else batched(among, _IDS_A_READ):
-            pairs = _pairs(f"user_id IN {marks(len(some))}" if some else "1")
+            pairs = _pairs(self._dialect, f"user_id IN {marks(len(some))}" if some else "1")
             text = f"SELECT pack, COUNT(*) FROM ({pairs}) AS pairs GROUP BY pack"
             counts.update({row[0]: row[1] for row in await self._database.read(partial(query, text, *some, *some))})
         return counts
@@ -117,9 +113,9 @@ class AssignmentDao:
             if is_stored and not (yield Sql("SELECT 1 FROM packs WHERE name_key = ?", (change.pack,))):
                 return None
             scope = yield from _read_scope(change)
-            yield from _assign_to_classes(self._database.dialect, change, scope, due)
-            yield from _assign_to_pupils(self._database.dialect, change, scope, due)
-            return (yield from _finish(change))
+            yield from _assign_to_classes(self._dialect, change, scope, due)
+            yield from _assign_to_pupils(self._dialect, change, scope, due)
+            return (yield from _finish(self._dialect, change))
 
         return await self._unless_removed(write, change)
 
@@ -129,14 +125,15 @@ class AssignmentDao:
         def write() -> Transaction[Sources]:
             yield LOCK_PACKS
             yield from _date_classes(change, due)
-            return (yield from _finish(change))
+            return (yield from _finish(self._dialect, change))
 
         return await self._unless_removed(write, change)
 
     async def unassign(self, change: Change) -> Sources | ColleaguesOnly | None:
         def write() -> Transaction[Sources | ColleaguesOnly]:
             yield LOCK_PACKS
-            scope, before = (yield from _read_scope(change)), (yield from _read_sources(change.named, change.pack))
+            scope = yield from _read_scope(change)
+            before = yield from _read_sources(self._dialect, change.named, change.pack)
             with_ours = {row.user_id for row in scope.ours}
             for user_id in change.named:
                 classes = {each.group_key for each in before[user_id].get(change.pack, ())}
@@ -145,8 +142,8 @@ class AssignmentDao:
             for key in change.groups:
                 yield Write("DELETE FROM class_assignments WHERE group_key = ? AND pack = ?", (key, change.pack))
             yield from _change_rows("DELETE FROM pupil_assignments", (), change.pack, scope.ours)
-            yield from _excuse(self._database.dialect, change, scope)
-            return (yield from _finish(change))
+            yield from _excuse(self._dialect, change, scope)
+            return (yield from _finish(self._dialect, change))
 
         return await self._unless_removed(write, change)
 
@@ -174,10 +171,19 @@ def end_homework(pack: str) -> Transaction[None]:
         yield Write(f"DELETE FROM {table} WHERE pack = ?", (pack,))
 
 
-def _pairs(test: str) -> str:
+def _through_classes(dialect: Dialect) -> str:
+    """Left to choose, MySQL may go through every class's homework to find one pupil's."""
+    return (
+        f"memberships JOIN class_assignments AS given {'FORCE INDEX (PRIMARY)' * (dialect == 'mysql')}"
+        " USING (group_key) WHERE NOT EXISTS (SELECT 1 FROM excused WHERE excused.group_key = given.group_key"
+        " AND excused.pack = given.pack AND excused.user_id = memberships.user_id)"
+    )
+
+
+def _pairs(dialect: Dialect, test: str) -> str:
     return (
         f"SELECT user_id, pack FROM pupil_assignments WHERE {test}"
-        f" UNION SELECT user_id, pack FROM {_THROUGH_CLASSES} AND {test}"
+        f" UNION SELECT user_id, pack FROM {_through_classes(dialect)} AND {test}"
     )
 
 
@@ -185,14 +191,14 @@ def _source(group_key: str | None, day: str | None, ends_ms: int) -> Source:
     return Source(group_key, Due(day, ends_ms) if day else None)
 
 
-def _read_sources(user_ids: Sequence[str], pack: str | None) -> Transaction[Sources]:
+def _read_sources(dialect: Dialect, user_ids: Sequence[str], pack: str | None) -> Transaction[Sources]:
     found: Sources = {user_id: {} for user_id in user_ids}
     if user_ids:
         test = f"user_id IN {marks(len(user_ids))}{' AND pack = ?' if pack else ''}"
         for user_id, key, *source in (
             yield Sql(
                 f"SELECT user_id, pack, NULL, due, due_ms FROM pupil_assignments WHERE {test}"
-                f" UNION ALL SELECT user_id, pack, group_key, due, due_ms FROM {_THROUGH_CLASSES} AND {test}",
+                f" UNION ALL SELECT user_id, pack, group_key, due, due_ms FROM {_through_classes(dialect)} AND {test}",
                 (*user_ids, *filter(None, [pack])) * 2,
             )
         ):
@@ -292,6 +298,6 @@ def _change_rows(
         yield Write(text, (*values, pack, number, *user_ids))
 
 
-def _finish(change: Change) -> Transaction[Sources]:
+def _finish(dialect: Dialect, change: Change) -> Transaction[Sources]:
     yield from write_log(change.log)
-    return (yield from _read_sources(change.pupils, change.pack))
+    return (yield from _read_sources(dialect, change.pupils, change.pack))
