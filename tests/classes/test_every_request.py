@@ -11,9 +11,9 @@ from tests.support.programs import PASSWORD, programs, teacher
 from tests.web.site import PageSocket
 
 ANN, CLASS, TERMS = {"ids": ["ann"]}, {"groups": ["7a"]}, {}
-# Game 1 is Ann's against Bob, and is paused and reported. Game 2 is theirs in Kim's tournament, which is number 1.
-# Game 3 is Ann's against the computer. The pack Forks is Kim's, and 7a's homework.
-GAME, CUP, ALONE = {"game": 1}, {"tournament": 1}, {"game": 3}
+# Game 1 is Ann's against Bob, and is paused and reported. Game 2 is hers against the computer.
+# They also play in Kim's tournament, which is number 1. The pack Forks is Kim's, and 7a's homework.
+GAME, CUP, ALONE = {"game": 1}, {"tournament": 1}, {"game": 2}
 MATE = {"position": "7k/8/6K1/8/8/8/8/R7 w - - 0 1", "solution": "Ra8#"}
 SECRETS = ("Quill", "a rude word", "she is cheating", "bring a pencil", "7a")
 
@@ -48,7 +48,7 @@ FOR_ITS_TEACHER = [
         {"pack": "Forks", "add": "always", **MATE, "position": "k7/8/1K6/8/8/8/8/7R w - - 0 1", "solution": "Rh8#"},
     ),
     *each("remove-pack", {"pack": "Forks"}),
-    *each("pause-games", {"which": 2}),
+    *each("pause-games", {"which": 1}),
     *each("resume-games", {"which": 1}),
     *on_people("pause-games", "which"),
     *on_people("resume-games", "which"),
@@ -141,8 +141,8 @@ PUBLIC = [
         for message in each(request, GAME, ALONE)
     ),
     *each("show-position", {**GAME, "ply": 0}, {**ALONE, "ply": 0}),
-    *each("load", {"game": "1"}, {"game": "3"}),
-    *each("play", {"game": 2, "arguments": "e4"}, {**ALONE, "arguments": "e4"}),
+    *each("load", {"game": "1"}, {"game": "2"}),
+    *each("play", {**GAME, "arguments": "e4"}, {**ALONE, "arguments": "e4"}),
     *each("act", {**GAME, "action": {"type": "Resign"}}, {**ALONE, "action": {"type": "Resign"}}),
     *(
         {"request": request}
@@ -211,10 +211,10 @@ async def furnish(site):
     kim, ann = school.kim, school.ann
     await kim.do("name ann Ann Quill", "pair ann bob 600+0", "pause 1", "announce bring a pencil")
     await kim.do(f"pack add Forks {MATE['solution']} fen {MATE['position']}", "assign Forks group:7a")
-    await kim.do("tournament new Cup swiss 3 manual", "tournament join 1 group:7a", "tournament start 1")
     await ann.do("load 1", "say a rude word")
     await school.bob.do("report 1 she is cheating")
     assert (await ann.do("adjourn alone", "start computer 1"))["game"] == ALONE["game"]
+    await kim.do("tournament new Cup swiss 3 manual", "tournament join 1 group:7a", "tournament start 1")
     return school
 
 
