@@ -464,8 +464,8 @@ class Reason(Enum):
     TOO_MANY_PACKS = (
         Code.NOT_ALLOWED,
         trn(
-            "A server keeps at most {most} pack. Remove some first.",
-            "A server keeps at most {most} packs. Remove some first.",
+            "You can keep at most {most} pack. Remove some first.",
+            "You can keep at most {most} packs. Remove some first.",
         ),
     )
     PACK_FULL = Code.NOT_ALLOWED, tr("Positions can be added only to a pack of fewer than {most}.")

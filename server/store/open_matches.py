@@ -93,8 +93,8 @@ class OpenMatchDao:
         theirs = f" AND EXISTS ({member} {marks(len(group_keys))})" if group_keys else ""
         text = (
             "SELECT game, kind, players, outcome, ended_ms FROM game_facts AS facts JOIN games ON number = game"
-            " WHERE ended_ms > ? AND (SELECT 1 FROM matches WHERE matches.game = facts.game) IS NOT NULL"
-            f"{theirs} ORDER BY ended_ms DESC, game DESC LIMIT ?"
+            f" WHERE ended_ms > ?{theirs} AND (SELECT 1 FROM matches WHERE matches.game = facts.game) IS NOT NULL"
+            " ORDER BY ended_ms DESC, game DESC LIMIT ?"
         )
         rows = await self._database.read(partial(query, text, since_ms, *group_keys or (), most))
         return [EndedMatch(game, kind, parsed(players) or (), *end) for game, kind, players, *end in rows]

@@ -1,5 +1,6 @@
 """What a teacher's classes bring with them, and where that ends."""
 
+from server.play.teaching import packs
 from tests.classes.school import School
 from tests.programs import require
 from tests.support.programs import PASSWORD, Program, programs, teacher
@@ -159,6 +160,14 @@ async def test_staff_open_a_pupils_game_against_the_computer_and_the_pupil_is_to
     assert {await kim.refused(line) for line in ("d4", "resign", "takeback")} == {"no-seat"}
     await school.head.do("group 7a unshare kim")
     await kim.hear("gone")
+
+
+async def test_one_teachers_packs_leave_room_for_a_colleagues(server, monkeypatch):
+    monkeypatch.setattr(packs, "MOST_PACKS", 1)
+    school, puzzle = await School.open(server), "Ra8# fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1"
+    await school.kim.do(f"pack add One {puzzle}")
+    assert await school.kim.refused(f"pack add Two {puzzle}") == "too-many-packs"
+    await school.lee.do(f"pack add Two {puzzle}")
 
 
 async def test_a_teachers_token_has_no_powers(site):

@@ -22,7 +22,7 @@ from server.store.audit import Deed, LogEntry
 from server.store.packs import PackDao, StoredPack
 from server.store.progress import ProgressDao
 
-MOST_PACKS = 200
+MOST_PACKS = 200  # of each teacher, and of the organisers together
 LONGEST_PACK_NAME = 60
 
 
@@ -96,7 +96,7 @@ async def store_pack(
             return Reason.NOT_THEIR_PACK.refusal()
         if (earlier.kind if earlier else offered.get(key, kind)) != kind:
             return Reason.OTHER_KIND_OF_PACK.refusal(name=name)
-        if not earlier and len(stored) >= MOST_PACKS:
+        if not earlier and sum(each.owner == teacher for each in stored.values()) >= MOST_PACKS:
             return Reason.TOO_MANY_PACKS.refusal(most=MOST_PACKS)
         if only_over not in (None, [earlier.digest] if earlier else []):
             return Reason.PACK_BUSY.refusal(name=name)
