@@ -736,14 +736,29 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS excused (
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS homework_exceptions (
     group_key VARCHAR(191) NOT NULL,
     pack VARCHAR(191) NOT NULL,
     user_id VARCHAR(191) NOT NULL,
+    is_excused SMALLINT NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
     PRIMARY KEY (group_key, pack, user_id),
     UNIQUE (user_id, group_key, pack),
     FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
         ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS past_homework (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (user_id, pack),
+    UNIQUE (pack, user_id),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
@@ -1619,14 +1634,29 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS class_assignments (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
-SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS excused (
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS homework_exceptions (
     group_key VARCHAR(191) NOT NULL,
     pack VARCHAR(191) NOT NULL,
     user_id VARCHAR(191) NOT NULL,
+    is_excused SMALLINT NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
     PRIMARY KEY (group_key, pack, user_id),
     UNIQUE (user_id, group_key, pack),
     FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
         ON DELETE CASCADE ON UPDATE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS past_homework (
+    user_id VARCHAR(191) NOT NULL,
+    pack VARCHAR(191) NOT NULL,
+    due VARCHAR(191),
+    due_ms BIGINT,
+    PRIMARY KEY (user_id, pack),
+    UNIQUE (pack, user_id),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;

@@ -64,7 +64,7 @@ class GroupColumns:
     def _names(self, row: Row, column: Column) -> list[str]:
         cell = row.cell(column.number - 1)
         if column.number in self._of_ticks:
-            return [column.heading] if _YES.fullmatch(cell) else []
+            return [column.heading] if _YES.fullmatch(cell) or cell == "1" else []
         if column.number == self._last:  # a list that is typed by hand has no quotation marks round the cell
             cell = ", ".join(filter(None, row.cells[column.number - 1 :]))
         values = _values(cell, self._kinds[column.number])
@@ -110,15 +110,24 @@ def _chosen(columns: Sequence[Column], wanted: str | None, usual: Iterable[Colum
 
 def _holds_ticks(column: Column) -> bool:
     """Such as Chess club: yes, no, yes. Sections X and Y are not that."""
-    marks = {fold(cell) for cell in column.cells if not (_NO.fullmatch(cell) or _NOTHING.fullmatch(cell))}
-    if not (column.heading and all(map(_YES.fullmatch, marks))):
-        return False
-    return grouping_of(column.heading) is None or any(len(cell) > 1 for cell in column.cells)
+    cells = {cell for cell in column.cells if not _NOTHING.fullmatch(cell)}
+    if not column.heading or cells == {"0", "1"}:
+        return bool(column.heading)
+    if any(len(cell) > 1 and _YES.fullmatch(cell) for cell in cells):  # whatever else it holds, such as "maybe"
+        return True
+    marks = [cell for cell in cells if not _NO.fullmatch(cell)]
+    return all(map(_YES.fullmatch, marks)) and (
+        grouping_of(column.heading) is None or any(len(cell) > 1 for cell in cells)
+    )
 
 
 def _values(cell: str, kind: Grouping | None) -> list[str]:
     separators = ";|" if kind is Grouping.SCHOOL else ";|,"  # as in St Mary's, Leeds
-    return [each for each in _parts(cell, separators) if not _NOTHING.fullmatch(each)]
+    return [
+        each
+        for each in _parts(cell, separators)
+        if not (_NOTHING.fullmatch(each) or (each[1:] and _NO.fullmatch(each)))
+    ]
 
 
 def _parts(cell: str, separators: str) -> list[str]:

@@ -140,6 +140,8 @@ def groups_made(plan: Plan) -> Iterator[str]:
     if plan.unused_groups:
         names = " or ".join(map(_shown_group, plan.unused_groups))
         yield f"nobody joins {names}, since every row names its class; to put everyone there too, use --also"
+    for group, teachers in plan.teachers.items():
+        yield f"whoever joins {_shown_group(group)} is seen by its teachers: {', '.join(teachers)}"
     if plan.new_groups and any(each.member.more_groups for each in plan.rows):
         yield f"these groups are new: {', '.join(map(_shown_group, plan.new_groups))}"
 

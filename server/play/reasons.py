@@ -343,10 +343,10 @@ class Reason(Enum):
     COLLEAGUES_CLASS = (
         Code.NOT_ALLOWED,
         trn(
-            "There is already a group {names}, and it is not yours. Use another name, leave that group out of the"
-            " list, or ask an organiser to share it with you.",
-            "There are already groups {names}, and they are not yours. Use other names, leave those groups out of"
-            " the list, or ask an organiser to share them with you.",
+            "There is already a group {names}, and it is not yours. Use another name, or leave that group out of"
+            " the list. If it is the class that you teach, an organiser can share it with you.",
+            "There are already groups {names}, and they are not yours. Use other names, or leave those groups out"
+            " of the list. If they are classes that you teach, an organiser can share them with you.",
         ),
     )
     CLASS_NEEDED = (
@@ -380,6 +380,7 @@ class Reason(Enum):
         Code.BUSY,
         tr("{name} has just been removed, suspended or given a new password, so the export is incomplete."),
     )
+    BEING_FORGOTTEN = Code.NOT_ALLOWED, tr("{name} is being forgotten, which cannot be undone.")
     STILL_REPORTED_ELSEWHERE = Code.NOT_ALLOWED, tr("{name} cannot be removed just now. Ask an organiser.")
     STILL_REPORTED = (
         Code.NOT_ALLOWED,

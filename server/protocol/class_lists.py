@@ -1,6 +1,6 @@
 """Class lists: a preview of who gets which id, adding those people, and the ids that still have no password."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import partial
 
 from msgspec import UNSET, Struct, UnsetType
@@ -118,7 +118,6 @@ class ListReading(Struct):
     columns: Sequence[ListColumn]
     id_column: int | None
     name_columns: Sequence[int]
-    group_column: int | None  # the first of `class_columns`
     class_columns: Sequence[int]
     group_columns: Sequence[int]  # those that give more groups
     offered_columns: Sequence[int]  # those that could, by their headings
@@ -137,6 +136,7 @@ class ClassListPreview(ListReading):
     passed_over: Sequence[UnusedRow]
     closes: bool
     new_groups: Sequence[str]
+    teachers: Mapping[str, Sequence[str]]  # of the other groups, less the user
     unused_groups: Sequence[str]
 
 
@@ -244,6 +244,7 @@ def _preview(listed: ClassList, plan: Plan) -> ClassListPreview:
         passed_over=[*map(_unused, listed.passed_over)],
         closes=plan.closes,
         new_groups=plan.new_groups,
+        teachers=plan.teachers,
         unused_groups=plan.unused_groups,
         **asdict(_reading(listed)),
     )
@@ -256,7 +257,6 @@ def _reading(listed: ClassList) -> ListReading:
         columns=_columns(listed.columns),
         id_column=listed.column.number if listed.column else None,
         name_columns=[each.number for each in listed.name_columns],
-        group_column=groups.of_class[0].number if groups.of_class else None,
         class_columns=[each.number for each in groups.of_class],
         group_columns=[each.number for each in groups.more],
         offered_columns=[each.number for each in groups.offered],

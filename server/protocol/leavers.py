@@ -21,6 +21,7 @@ class PeopleForgotten(Summary):
 class ForgetPeople(Request[PeopleForgotten], frozen=True):
     people: Named
     removed: Sequence[str] = ()  # whoever had these ids before, even if someone has them now
+    or_removed: bool = False  # whether an id among `people` that nobody has means that too
 
 
 class RemovedIds(Struct):
@@ -45,7 +46,9 @@ class LeaverHandlers:
         self._leavers = leavers
 
     async def forget_people(self, caller: Caller, request: ForgetPeople) -> PeopleForgotten:
-        done = await self._leavers.forget(caller.actor, request.people.people(), [*map(read_user, request.removed)])
+        done = await self._leavers.forget(
+            caller.actor, request.people.people(), [*map(read_user, request.removed)], request.or_removed
+        )
         names, still_named = ([user.name for user in users] for users in done)
         said = [tr("Forgotten for good: {names}.", names=", ".join(names))]
         if still_named:

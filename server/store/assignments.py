@@ -9,6 +9,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from functools import partial
 from typing import NamedTuple, TypeVar
 
+from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
@@ -20,6 +21,8 @@ from server.store.paging import batched
 T = TypeVar("T")
 
 _IDS_A_READ = 500
+_THEIR_DATE = ", ".join(f"CASE WHEN is_excused = 0 THEN own.{each} ELSE given.{each} END" for each in ("due", "due_ms"))
+_EXCEPTION = "INTO homework_exceptions (group_key, pack, user_id, is_excused, due, due_ms)"
 
 
 class Due(NamedTuple):
@@ -89,6 +92,13 @@ class AssignmentDao:
         rows = await self._database.read(partial(query, text, *filter(None, [pack]), *keys or ()))
         return [(key, name, _source(*rest)) for key, name, *rest in rows]
 
+    async def past(self, user_id: str) -> dict[str, Due | None]:
+        """By pack, from the classes that they have left."""
+        text = "SELECT pack, due, due_ms FROM past_homework WHERE user_id = ?"
+        return {
+            pack: _source(None, *due).due for pack, *due in await self._database.read(partial(query, text, user_id))
+        }
+
     async def assignees(self, pack: str) -> list[str]:
         text = f"{_pairs(self._dialect, 'pack = ?')} ORDER BY user_id"
         return [user_id for user_id, _ in await self._database.read(partial(query, text, pack, pack))]
@@ -114,7 +124,7 @@ class AssignmentDao:
                 return None
             scope = yield from _read_scope(change)
             yield from _assign_to_classes(self._dialect, change, scope, due)
-            yield from _assign_to_pupils(self._dialect, change, scope, due)
+            yield from _assign_to_pupils(change, scope, due)
             return (yield from _finish(self._dialect, change))
 
         return await self._unless_removed(write, change)
@@ -142,7 +152,8 @@ class AssignmentDao:
             for key in change.groups:
                 yield Write("DELETE FROM class_assignments WHERE group_key = ? AND pack = ?", (key, change.pack))
             yield from _change_rows("DELETE FROM pupil_assignments", (), change.pack, scope.ours)
-            yield from _excuse(self._dialect, change, scope)
+            places = yield from _places_of_named(change, scope)
+            yield from insert(f"REPLACE {_EXCEPTION}", [(*place, 1, None, None) for place in places])
             return (yield from _finish(self._dialect, change))
 
         return await self._unless_removed(write, change)
@@ -167,7 +178,7 @@ def read_set_by_others(teacher: str, packs: Sequence[str]) -> Transaction[set[st
 
 
 def end_homework(pack: str) -> Transaction[None]:
-    for table in ("class_assignments", "pupil_assignments"):
+    for table in ("class_assignments", "pupil_assignments", "past_homework"):
         yield Write(f"DELETE FROM {table} WHERE pack = ?", (pack,))
 
 
@@ -175,9 +186,30 @@ def _through_classes(dialect: Dialect) -> str:
     """Left to choose, MySQL may go through every class's homework to find one pupil's."""
     return (
         f"memberships JOIN class_assignments AS given {'FORCE INDEX (PRIMARY)' * (dialect == 'mysql')}"
-        " USING (group_key) WHERE NOT EXISTS (SELECT 1 FROM excused WHERE excused.group_key = given.group_key"
-        " AND excused.pack = given.pack AND excused.user_id = memberships.user_id)"
+        " USING (group_key) LEFT JOIN homework_exceptions AS own USING (group_key, pack, user_id)"
+        " WHERE COALESCE(is_excused, 0) = 0"
     )
+
+
+def on_joining(key: str, user_ids: Sequence[str]) -> Write:
+    """For new members. They get the class's homework, but not a date that has passed."""
+    return Write(
+        f"REPLACE {_EXCEPTION} SELECT group_key, pack, user_id, 0, NULL, NULL FROM class_assignments"
+        " JOIN memberships USING (group_key)"
+        f" WHERE group_key = ? AND due_ms <= ? AND user_id IN {marks(len(user_ids))}",
+        (key, calendar_ms(), *user_ids),
+    )
+
+
+def on_leaving(dialect: Dialect, key: str, user_ids: Sequence[str] | None) -> list[Write]:
+    """To go before their memberships do. None is all of the class."""
+    these = "group_key = ?" + ("" if user_ids is None else f" AND user_id IN {marks(len(user_ids))}")
+    keep = f"SELECT user_id, pack, {_THEIR_DATE} FROM {_through_classes(dialect)} AND {these}"
+    texts = (
+        f"REPLACE INTO past_homework (user_id, pack, due, due_ms) {keep}",
+        f"DELETE FROM homework_exceptions WHERE {these}",
+    )
+    return [Write(text, (key, *(user_ids or ()))) for text in texts]
 
 
 def _pairs(dialect: Dialect, test: str) -> str:
@@ -198,7 +230,8 @@ def _read_sources(dialect: Dialect, user_ids: Sequence[str], pack: str | None) -
         for user_id, key, *source in (
             yield Sql(
                 f"SELECT user_id, pack, NULL, due, due_ms FROM pupil_assignments WHERE {test}"
-                f" UNION ALL SELECT user_id, pack, group_key, due, due_ms FROM {_through_classes(dialect)} AND {test}",
+                f" UNION ALL SELECT user_id, pack, group_key, {_THEIR_DATE}"
+                f" FROM {_through_classes(dialect)} AND {test}",
                 (*user_ids, *filter(None, [pack])) * 2,
             )
         ):
@@ -230,7 +263,9 @@ def _read_scope(change: Change) -> Transaction[_Scope]:
 
     def is_ours(row: _OwnRow) -> bool:
         setters = {key for key, its in teachers[row.user_id].items() if row.set_by in its}
-        return row.set_by == change.by or not setters or not setters.isdisjoint(classes[row.user_id])
+        if row.set_by not in (None, change.by) and not setters:  # an organiser, or one who no longer teaches them
+            return row.user_id in named or not change.is_teacher
+        return row.set_by in (None, change.by) or not setters.isdisjoint(classes[row.user_id])
 
     text = f"SELECT user_id, number, set_by FROM pupil_assignments WHERE pack = ? AND user_id IN {these}"
     rows = [*map(_OwnRow._make, (yield Sql(text, (change.pack, *change.pupils))))]
@@ -243,40 +278,33 @@ def _assign_to_classes(dialect: Dialect, change: Change, scope: _Scope, due: Due
     yield from insert("INSERT INTO class_assignments (group_key, pack)", rows, keep_existing(dialect, "pack"))
     yield from _date_classes(change, due)
     for row in rows:
-        yield Write("DELETE FROM excused WHERE group_key = ? AND pack = ?", row)
+        yield Write("DELETE FROM homework_exceptions WHERE group_key = ? AND pack = ?", row)
     yield from _date_rows(change.pack, [row for row in scope.ours if row.user_id not in change.named], None)
 
 
-def _assign_to_pupils(dialect: Dialect, change: Change, scope: _Scope, due: Due | None) -> Transaction[None]:
-    """A date of their own takes the place of their class's."""
-    last = {row.user_id: row.number for row in sorted(scope.rows, key=lambda row: row.number)}
-    new = {*change.named} - {row.user_id for row in scope.rows if row.set_by == change.by}
+def _assign_to_pupils(change: Change, scope: _Scope, due: Due | None) -> Transaction[None]:
+    """One whose class has the pack gets it from there, with that date in place of the class's."""
     day, due_ms = due or (None, None)
-    rows = [(each, change.pack, last.get(each, 0) + 1, change.by, day, due_ms) for each in sorted(new)]
+    places = yield from _places_of_named(change, scope)
+    if due:
+        yield from insert(
+            f"REPLACE {_EXCEPTION}", [(*place, 0, day, due_ms) for place in places if place[0] not in change.groups]
+        )
+    for place in [] if due else places:
+        yield Write("DELETE FROM homework_exceptions WHERE group_key = ? AND pack = ? AND user_id = ?", place)
+    last = {row.user_id: row.number for row in sorted(scope.rows, key=lambda row: row.number)}
+    having = {row.user_id for row in scope.rows if row.set_by == change.by}.union(each for _, _, each in places)
+    rows = [
+        (each, change.pack, last.get(each, 0) + 1, change.by, day, due_ms) for each in sorted({*change.named} - having)
+    ]
     yield from insert("INSERT INTO pupil_assignments (user_id, pack, number, set_by, due, due_ms)", rows)
     yield from _date_rows(change.pack, [row for row in scope.ours if row.user_id in change.named], due)
-    if due:
-        yield from _excuse(dialect, change, scope)
-    else:
-        for key, user_ids in _named_by_class(change, scope).items():
-            text = f"DELETE FROM excused WHERE group_key = ? AND pack = ? AND user_id IN {marks(len(user_ids))}"
-            yield Write(text, (key, change.pack, *user_ids))
 
 
-def _excuse(dialect: Dialect, change: Change, scope: _Scope) -> Transaction[None]:
-    for key, user_ids in _named_by_class(change, scope).items():
-        if (yield Sql("SELECT 1 FROM class_assignments WHERE group_key = ? AND pack = ?", (key, change.pack))):
-            rows = [(key, change.pack, each) for each in user_ids]
-            yield from insert("INSERT INTO excused (group_key, pack, user_id)", rows, keep_existing(dialect, "pack"))
-
-
-def _named_by_class(change: Change, scope: _Scope) -> dict[str, list[str]]:
-    """But for the classes that were named too."""
-    by_class = defaultdict(list)
-    for user_id in sorted(change.named):
-        for key in {*scope.classes[user_id]}.difference(change.groups):
-            by_class[key].append(user_id)
-    return by_class
+def _places_of_named(change: Change, scope: _Scope) -> Transaction[list[tuple[str, str, str]]]:
+    """Each class that the change is made for and that has the pack, with the pack and a pupil who was named."""
+    having = {key for (key,) in (yield Sql("SELECT group_key FROM class_assignments WHERE pack = ?", (change.pack,)))}
+    return sorted((key, change.pack, each) for each in change.named for key in having.intersection(scope.classes[each]))
 
 
 def _date_classes(change: Change, due: Due | None) -> Transaction[None]:

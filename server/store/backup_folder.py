@@ -21,6 +21,7 @@ from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.folders import patiently
+from infra.sql import Row
 from infra.sqlite import uri_of
 
 # A backup that took the last of the database's disk would keep moves from being stored.
@@ -129,15 +130,21 @@ class BackupFolder:
     def _set_aside_unless_related(self, new: Path) -> None:
         """A database that was begun in the place of a lost one must never push out that one's backups.
 
-        It is told by having no account in common with the last backup. Under their new names those are never deleted,
-        until that database is restored. Then they get their names back, or they would hold a forgotten child for ever.
+        It is told by having no account in common with the last backup, and not for having forgotten them all. Under
+        their new names those are never deleted, until that database is restored. Then they get their names back, or
+        they would hold a forgotten child for ever.
         """
         backups, own = self.backups(), _accounts_in(new)
         is_set_aside = re.compile(
             rf"{re.escape(self.prefix)}-[0-9T-]{{17}}Z({_BEFORE_UPGRADE})?{_SET_ASIDE}\.db"
         ).fullmatch
         restored = [path for path in self.path.iterdir() if is_set_aside(path.name) and own & _accounts_in(path)]
-        if backups and (accounts := _accounts_in(backups[-1].path)) and accounts.isdisjoint(own):
+        accounts = _accounts_in(backups[-1].path) if backups else set()
+        if (
+            accounts
+            and accounts.isdisjoint(own)
+            and _forgotten_in(new) - _forgotten_in(backups[-1].path) < len(accounts)
+        ):
             for each in backups:
                 patiently(partial(each.path.replace, each.path.with_stem(each.path.stem + _SET_ASIDE)))
         for path in restored:
@@ -170,11 +177,19 @@ def are_alike(one: Path, other: Path) -> bool:
 
 
 def _accounts_in(backup: Path) -> set[tuple[str, int]]:
-    """None in one that is damaged."""
+    return {*_read(backup, "SELECT id, created_ms FROM users")}
+
+
+def _forgotten_in(backup: Path) -> int:
+    return sum(count for (count,) in _read(backup, "SELECT last_used FROM counters WHERE name = 'forgotten'"))
+
+
+def _read(backup: Path, text: str) -> list[Row]:
+    """No rows from one that is damaged."""
     uri = f"{uri_of(backup)}?immutable=1"
     with contextlib.suppress(sqlite3.Error), contextlib.closing(sqlite3.connect(uri, uri=True)) as file:
-        return {*file.execute("SELECT id, created_ms FROM users")}
-    return set()
+        return file.execute(text).fetchall()
+    return []
 
 
 def sync(path: Path, flags: int = os.O_RDWR) -> None:

@@ -104,15 +104,17 @@ class ForgettingDao:
         driver = self._database.driver
         return not isinstance(driver, SqliteFile) or await asyncio.to_thread(driver.empty_the_log)
 
-    async def rebuild_file(self, ended_ms: int) -> None:
-        """Once after each forgetting, if it is a small SQLite file. All writers wait meanwhile."""
+    async def rebuild_file(self, ended_ms: int) -> bool:
+        """Once after each forgetting, if it is a small SQLite file. All writers wait meanwhile. False if it failed."""
         driver, which = self._database.driver, "name = 'rebuilt' AND last_used <> ?"
         if isinstance(driver, SqliteFile) and driver.size() <= _LARGEST_REBUILT:
             due = await self._database.read(partial(query, f"SELECT 1 FROM counters WHERE {which}", ended_ms))
-            if bool(due) and await asyncio.to_thread(driver.rebuild):
-                await self._database.write(
-                    partial(query, f"UPDATE counters SET last_used = ? WHERE {which}", *[ended_ms] * 2)
-                )
+            if due:
+                if not await asyncio.to_thread(driver.rebuild):
+                    return False
+                note = partial(query, f"UPDATE counters SET last_used = ? WHERE {which}", ended_ms, ended_ms)
+                await self._database.write(note)
+        return True
 
     async def everyones_names(self) -> dict[str, str | None]:
         """Each id with its real name."""

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, Write, insert, marks, query
+from server.store.assignments import on_joining, on_leaving
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import keep_existing
 from server.store.users import DROP_EMPTY_GROUPS, NOTE_ACCOUNT_CHANGE, NOTE_UNANNOUNCED_CHANGE, Role, User
@@ -84,11 +85,12 @@ class GroupDao:
 
     async def remove(self, key: str, user_ids: Sequence[str], log: Sequence[LogEntry]) -> None:
         text = f"DELETE FROM memberships WHERE group_key = ? AND user_id IN {marks(len(user_ids))}"
-        await self._take_away([Write(text, (key, *user_ids))], log)
+        await self._take_away([*on_leaving(self._database.dialect, key, user_ids), Write(text, (key, *user_ids))], log)
 
     async def delete(self, key: str, log: Sequence[LogEntry]) -> None:
         tables = ("memberships", "class_teachers")
-        await self._take_away([Write(f"DELETE FROM {table} WHERE group_key = ?", (key,)) for table in tables], log)
+        deletions = [Write(f"DELETE FROM {table} WHERE group_key = ?", (key,)) for table in tables]
+        await self._take_away([*on_leaving(self._database.dialect, key, None), *deletions], log)
 
     async def share(self, group: Group, user_id: str, log: LogEntry, teacher: str | None) -> bool:
         """It is made if need be, as by `join`. False, and nothing changes, if that id is no teacher."""
@@ -184,15 +186,17 @@ def join(
     name, is_theirs = stored[0] if stored else (group.name, True)
     if teacher and not is_theirs:
         raise ClassNotTheirs(group)
-    members = yield Sql("SELECT user_id FROM memberships WHERE group_key = ?", (group.key,))
-    if len({*user_ids, *(user_id for (user_id,) in members)}) > LARGEST_GROUP:
+    members = {each for (each,) in (yield Sql("SELECT user_id FROM memberships WHERE group_key = ?", (group.key,)))}
+    if len(members.union(user_ids)) > LARGEST_GROUP:
         return False
     if not stored:
         yield from insert("INSERT INTO classes (group_key, name)", [group])
         yield from insert("INSERT INTO class_teachers (group_key, user_id)", [(group.key, teacher)] if teacher else [])
-    rows = [(group.key, user_id, name) for user_id in sorted(user_ids)]
-    yield from insert(
-        "INSERT INTO memberships (group_key, user_id, group_name)", rows, keep_existing(dialect, "user_id")
-    )
+    if newcomers := sorted({*user_ids} - members):
+        rows = [(group.key, user_id, name) for user_id in newcomers]
+        yield from insert(
+            "INSERT INTO memberships (group_key, user_id, group_name)", rows, keep_existing(dialect, "user_id")
+        )
+        yield on_joining(group.key, newcomers)
     yield from write_log(log)
     return True

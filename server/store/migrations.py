@@ -7,7 +7,7 @@ safe to run again after a crash. The exception is ADD COLUMN, which cannot say s
 import asyncio
 import re
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from importlib import import_module
 from textwrap import dedent
 from typing import NamedTuple
@@ -121,15 +121,15 @@ def _apply_missing(driver: Driver, may_upgrade: bool) -> Transaction[_Outcome]:
         raise StorageError(f"{why}: upgrade Adjourn")
     if 0 < stored < latest_version() and ((in_use := (yield from is_in_use(driver, stored))) or not may_upgrade):
         return _Outcome(int(stored), in_use)
-    for statement in _statements(dialect, after=int(stored)):
-        if not (yield from _has_added_its_column(dialect, statement)):
-            yield Write(statement)
+    yield from apply(dialect, _statements(dialect, after=int(stored)))
     return _Outcome(latest_version())
 
 
-def _has_added_its_column(dialect: Dialect, statement: str) -> Transaction[bool]:
-    added = re.match(r"ALTER TABLE (\w+) ADD COLUMN (\w+)", statement)
-    return bool(added and (yield Sql(_FIND_COLUMN[dialect], added.groups())))
+def apply(dialect: Dialect, statements: Iterable[str]) -> Transaction[None]:
+    for statement in statements:
+        added = re.match(r"ALTER TABLE (\w+) ADD COLUMN (\w+)", statement)
+        if not (added and (yield Sql(_FIND_COLUMN[dialect], added.groups()))):
+            yield Write(statement)
 
 
 def why_too_new(version: int) -> str | None:

@@ -71,6 +71,9 @@ class PeopleDao:
         """Those who are not suspended."""
         return await self._database.read(_read_organisers)
 
+    async def is_being_forgotten(self, user_id: str) -> bool:
+        return bool(await self._database.read(partial(query, "SELECT 1 FROM forgettings WHERE user_id = ?", user_id)))
+
     async def bots(self, after: str = "") -> list[str]:
         """The next of their ids, in order."""
         text = "SELECT user_id FROM profiles WHERE role = ? AND user_id > ? ORDER BY user_id LIMIT ?"

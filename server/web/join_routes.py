@@ -14,6 +14,7 @@ from server.play.organising.class_codes import ClassCodes, OpenCode
 from server.play.people.accounts import read_user
 from server.play.people.browsers import Browsers, new_mark
 from server.play.reasons import Reason
+from server.play.teaching.days import DaysHere
 from server.protocol.class_codes import Name, NamesToPick
 from server.web.answers import as_json, respond, see_other, wants_json
 from server.web.assets import Assets
@@ -24,9 +25,10 @@ Work = Callable[[web.Request, Fields, OpenCode], Awaitable[web.Response]]
 
 
 class JoinRoutes:
-    def __init__(self, codes: ClassCodes, browsers: Browsers, assets: Assets) -> None:
+    def __init__(self, codes: ClassCodes, browsers: Browsers, days: DaysHere, assets: Assets) -> None:
         self._codes = codes
         self._browsers = browsers
+        self._days = days
         self._assets = assets
 
     def table(self) -> list[web.RouteDef]:
@@ -64,6 +66,7 @@ class JoinRoutes:
             raise Reason.NAME_NOT_OFFERED.refusal() from None
         mark = mark_of(request) or new_mark()
         pupil, token = await self._codes.join(code, user.id, mark, token_of(request))
+        self._days.note_pupil(user.id)
         response = (
             as_json(request, {"type": "ok"}, to_builtins(Name.of(pupil))) if wants_json(request) else see_other("/")
         )

@@ -110,7 +110,7 @@ class WebServer:
         games = GameRoutes(callers, core.kinds, core.games, core.browsers, core.admission, self._assets)
         for routes in (
             logins,
-            JoinRoutes(core.class_codes, core.browsers, self._assets),
+            JoinRoutes(core.class_codes, core.browsers, core.days_here, self._assets),
             games,
             SetupRoutes(core.first_run, core.browsers, self._assets),
             BackupRoutes(callers, core.backups),

@@ -12,6 +12,7 @@ from server.play.people.accounts import Accounts, read_user
 from server.play.people.browsers import Browsers, new_mark
 from server.play.people.guesses import Origin
 from server.protocol.logins import LoggedIn, resumed
+from server.protocol.records import NoteActivity
 from server.web.answers import respond, see_other, wants_json
 from server.web.assets import Assets
 from server.web.callers import Callers
@@ -46,6 +47,7 @@ class LoginRoutes:
         with self._callers.logged_in(account, request) as caller:
             account = await self._accounts.reread(caller.actor)
             token = await self._browsers.log_in(account, mark)
+            await caller.call(NoteActivity())
             if is_new:
                 greeting = self._welcome.newcomer(caller.actor)
             else:

@@ -89,7 +89,7 @@ async def test_a_stranger_reads_nothing_about_anyone_on_any_route(start_site, vi
         answer = await stranger.call(route.method, path, json={"people": []} if route.method == "POST" else None)
         assert "pupilone" not in answer.text and "pupiltwo" not in answer.text, pattern
         is_page = "text/html" in answer.headers.get("Content-Type", "")
-        status = 403 if pattern.startswith(("/open", "/setup", "/stop")) else 401  # those want a token, and no login
+        status = 403 if pattern.startswith(("/join", "/open", "/setup", "/stop")) else 401  # those want no login
         assert answer.status == status or is_page or pattern in open_to_all or route.method == "OPTIONS", pattern
     socket = await stranger.connect("?game=1")
     await teacher.do("announce hello pupilone")

@@ -9,6 +9,7 @@ from server.store.backups import make_backup
 from tests.backup.databases import migrate
 from tests.backup.test_serving import folder, school, stick, wait_days  # noqa: F401 (fixtures)
 from tests.support.lines import eventually
+from tests.support.programs import organiser
 
 
 def holding(*folders):
@@ -44,4 +45,12 @@ async def test_those_that_were_set_aside_are_pruned_again_once_their_database_is
     await asyncio.to_thread(make_backup, driver_for(empty), folder)
     assert first not in folder.backups()
     await asyncio.to_thread(make_backup, driver_for(db), folder)
+    assert first in folder.backups()
+
+
+async def test_a_database_that_has_forgotten_everyone_is_still_the_same_one(server, folder):  # noqa: F811
+    await server.app.store.users.add(read_user("zebedee"))
+    first = await asyncio.to_thread(make_backup, driver_for(server.db), folder)
+    await (await organiser(server)).do("forget zebedee")
+    await asyncio.to_thread(make_backup, driver_for(server.db), folder)
     assert first in folder.backups()

@@ -49,9 +49,8 @@ async def test_the_document_holds_what_is_the_childs_and_no_other_name_or_secret
     await zebedee.do("say one", "say two", "say bye Robert Marsh", "save My first", "block bob", "report 1 unfair")
     await zebedee.do("start sokoban", "d", "end", "start", "e4")
     await site.app.archive.import_pgn(read_user("zebedee"), io.BytesIO(b'[White "Marsh, Robert"] 1. d4 *'))
-    await teacher.do(
-        "assign Starter zebedee group:7a due 2099-01-15", "tournament new Cup swiss 1", "tournament join 1 zebedee bob"
-    )
+    await teacher.do("assign Starter group:7a due 2099-01-15", "assign Map zebedee")
+    await teacher.do("tournament new Cup swiss 1", "tournament join 1 zebedee bob")
     await site.app.store.days_here.add(["zebedee"], 86_400_000)
     await teacher.do("tournament start 1", "mute zebedee", "reset-password zebedee")
 

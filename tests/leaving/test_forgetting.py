@@ -185,6 +185,7 @@ async def test_a_report_that_comes_in_between_holds_it_up_until_it_is_closed(ser
     monkeypatch.setattr(leavers, "_TAKE_OVER_AFTER_S", 0)
     server.app.leavers._takes_over_at = 0
     assert await teacher.refused("forget zebedee") == "forgetting-waits"
+    assert await teacher.refused("unsuspend zebedee") == "being-forgotten"
     await teacher.do("reports close 1")
     await eventually(lambda: is_nowhere(server))
 

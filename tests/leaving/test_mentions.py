@@ -5,7 +5,7 @@ import pytest
 from server.play.organising.mentions import Certainty, Child, Mentions
 
 GONE = "Former pupil 1"
-OTHERS = ["anna", "ann-marie", "Ann Brown", "zoë", "张伟明", "Sam Lee Smith"]
+OTHERS = ["anna", "ann-marie", "Ann Brown", "zoë", "张伟明", "Sam Lee Smith", "ann.l2", "kit.k"]
 
 
 def replaced(user_id, name, text, players=()):
@@ -20,7 +20,11 @@ def replaced(user_id, name, text, players=()):
     [
         ("zebedee", None, "ZEBEDEE's go, zebedee! Zebedees, zebedee2", "*'s go, *! Zebedees, zebedee2", None),
         ("z", "Quentin Xylo", "quentin  xylo, (Xylo, Quentin) and Quentin", "*, (*) and *", None),
-        ("m", "María José Núñez", "maria nunez y NÚÑEZ", "* y *", None),
+        ("m", "María José Núñez", "maria nunez y NÚÑEZ", "* y NÚÑEZ", "* y *"),
+        ("j", "Jo Evans", "Jo, try the Evans Gambit", "*, try the Evans Gambit", "*, try the * Gambit"),
+        ("t", "Kit Taylor", "Kit swore", None, "* swore"),
+        ("maya.o", "Maya Okafor-Smith", "Maya.O-bob. Maya Okafor won", "*-bob. * won", None),
+        ("zebedee", None, "gg Zebedee.Rematch? zebedee-bob", "gg *.Rematch? *-bob", None),
         ("ann.l", None, "Ann.L. Not Ann.L2, or Ann, l", "*. Not Ann.L2, or Ann, l", None),
         ("ann", None, "ann, anna, ann-marie, planning, Ann Brown", None, "*, anna, ann-marie, planning, Ann Brown"),
         ("zoe", None, "hi zoe", None, "hi *"),
@@ -41,6 +45,11 @@ def replaced(user_id, name, text, players=()):
 def test_a_name_goes_and_a_word_stays(user_id, name, text, anywhere, in_their_game):
     assert replaced(user_id, name, text) == (anywhere or text)
     assert replaced(user_id, name, text, [GONE, "bob"]) == (in_their_game or anywhere or text)
+
+
+def test_a_first_name_stays_in_other_peoples_games_and_an_id_does_not():
+    mentions = Mentions([Child(GONE, "zebedee", "Quentin Xylo")], [])
+    assert mentions.replace("Quentin swore at zebedee", ["cy", "dee"], Certainty.LIKELY) == f"Quentin swore at {GONE}"
 
 
 def test_a_text_about_strangers_loses_only_what_is_surely_the_childs():

@@ -160,7 +160,7 @@ async def test_an_organisers_page_on_which_nothing_happens_costs_no_query(site, 
     await teacher.do("group 7b add ann bob", "assign Starter group:7b", "mute bob 1h")
     await ann.do("e4", "report 1")
     page, shown = await follow(site, "list-groups"), {"group": "7b", "ended_too": True}
-    feeds = {"show-room": shown, "show-wall": shown, "read-progress": {"pack": "Starter", "kind": "puzzle"}}
+    feeds = {"show-room": shown, "show-wall": shown, "read-progress": {"pack": "Starter"}}
     feeds |= {name: {} for name in ("read-log", "list-reports", "show-new-ids", "list-all-packs")}
     for number, (name, fields) in enumerate(feeds.items(), 2):
         await page.request(name, feed=number, **fields)
@@ -249,6 +249,7 @@ def test_every_deed_in_the_log_has_a_sentence():
     details[Deed.SETTING] = "school Oak Lane"
     said = {deed: worded(deed, details.get(deed, "x"), game=9) for deed in Deed}
     assert said.pop(Deed.OWNER_RESET) == "Someone at the server's own computer gave ann a new password."
+    assert said.pop(Deed.CODE_AGAIN).startswith("The name of ann")
     assert all(each.startswith("head ") and each[-1] in '."' for each in said.values())
     assert said[Deed.CLOCK] == "head took 1 second from Black's clock in game 9."
     assert said[Deed.MUTE] == "head muted ann. That was for 2 hours."

@@ -128,7 +128,7 @@ async def test_what_is_taken_away_while_passwords_are_made_stops_the_batch(schoo
 
     async def lose_and_admit(*arguments, **options):
         if loses == "the class":
-            await school.store.groups.unshare("7a", "kim", LOG)
+            await school.store.groups.unshare("7a", *(await school.store.groups.shares())["7a"], LOG)
         else:
             await school.store.people.set_role("kim", Role.PLAYER)
         return await admit(*arguments, **options)

@@ -9,9 +9,8 @@ import pytest
 
 from harness.released import RELEASES, differences
 from infra.clock import calendar_ms
-from infra.sql import Sql
 from server.cli.shelves import load_shelves
-from server.store.migrations import latest_version, statements_between
+from server.store.migrations import apply, latest_version, statements_between
 from tests.backup.databases import contents, copy, migrate, write
 from tests.support.programs import Program
 from tests.support.servers import run_adjourn
@@ -95,6 +94,6 @@ async def test_an_upgrade_that_stops_after_any_statement_ends_as_one_that_does_n
     statements = statements_between("mysql", newest.version, latest_version())
     await newest.load(await asyncio.to_thread(mariadb.empty_schema), now_ms)
     for count in range(1, len(statements) + 1):  # each try starts from the top, and gets one statement further
-        await write(db, (Sql(statement) for statement in statements[:count]))
+        await write(db, apply("mysql", statements[:count]))
     await migrate(db)  # which fills in the rows that SQL cannot
     assert await contents(db) == expected

@@ -105,6 +105,31 @@ async def test_neither_of_two_teachers_takes_away_the_others_homework(school):
     assert await homework(ann) == []
 
 
+async def test_more_time_is_part_of_the_classs_homework_and_comes_and_goes_with_it(school):
+    head, kim, ann, bob = school.head, school.kim, school.ann, school.bob
+    await head.do("group 8b add ann", "group 8b remove cy")
+    await school.lee.do("assign week group:8b due 2020-01-01")
+    await kim.do("assign week group:7a due 2099-01-01", "assign week ann bob due 2099-02-01")
+    assert await grid(kim, "week ann", "due", "overdue") == {"ann": ["2099-02-01", False]}
+    await head.do("assign week ann due 2099-03-01", "assign Map ann", "group 7a remove bob")
+    await kim.do("unassign week ann", "assign Map group:7a", "unassign Map group:7a")
+    assert await homework(ann) == [("week", "2099-03-01"), ("Map", None)] and await homework(bob) == []
+    await head.do("group 7a remove ann", "group 7a add ann bob")
+    assert await homework(bob) == [("week", "2099-01-01")] and len(await grid(kim, "week group:7a")) == 2
+
+
+async def test_a_pupil_who_changes_class_keeps_their_work_on_record_and_misses_no_date(school):
+    await school.kim.do("assign week group:7a due 2020-01-01", "assign Map group:7a")
+    await school.lee.do("assign Starter group:8b due 2020-01-01")
+    await school.ann.do("homework week", "Ra8", "Nc7")
+    await school.bob.do("homework week", "Ra8")
+    await school.head.do("group 8b add ann bob", "group 7a delete")
+    assert await homework(school.ann) == [("Starter", None)]
+    for name, past in (("ann", ("week", 2, 2, False)), ("bob", ("week", 1, 0, False))):
+        record = (await school.lee.do(f"record {name}"))["homework"]
+        assert [(a["pack"], a["solved"], a["late"], a["overdue"]) for a in record] == [("Starter", 0, 0, False), past]
+
+
 async def test_a_teacher_sees_the_work_of_their_own_pupils(school):
     kim, lee = school.kim, school.lee
     await kim.do("assign week group:7a")

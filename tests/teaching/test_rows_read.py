@@ -42,7 +42,9 @@ def other_classes():
     yield from insert("INSERT INTO classes (group_key, name)", [(key, key) for key in keys])
     yield from insert("INSERT INTO memberships (user_id, group_key, group_name)", [(*each, each[1]) for each in pupils])
     yield from insert("INSERT INTO class_assignments (group_key, pack)", [*product(keys, packs)])
-    yield from insert("INSERT INTO excused (user_id, group_key, pack)", [(*each, "0") for each in pupils])
+    yield from insert(
+        "INSERT INTO homework_exceptions (user_id, group_key, pack, is_excused)", [(*each, "0", 1) for each in pupils]
+    )
     own = [(each, "week", 1) for each, _ in pupils]
     yield from insert("INSERT INTO pupil_assignments (user_id, pack, number)", own)
     yield from insert(
@@ -71,6 +73,9 @@ async def test_other_classes_are_not_read(start_local, mariadb):
 
     alone = await rows()
     await server.app.store.database.write(other_classes)
-    for analyse in ("DO 0", "ANALYZE TABLE memberships, class_assignments, pupil_assignments, excused, days_here"):
+    for analyse in (
+        "DO 0",
+        "ANALYZE TABLE memberships, class_assignments, pupil_assignments, homework_exceptions, days_here",
+    ):
         mariadb.sql(f"USE chess_test; {analyse}")
         assert {line: count for line, count in (await rows()).items() if count > alone[line] + 100} == {}, alone

@@ -32,7 +32,7 @@ async def _forget(session: LineSession, arguments: str) -> Reply:
     earlier = [word for word in words if word.lower().startswith(_EARLIER)]
     named = read_named(word for word in words if word not in earlier)
     removed = [each for word in earlier for each in word[len(_EARLIER) :].split(",")]
-    return summarised(await session.call(ForgetPeople(named, removed)))
+    return summarised(await session.call(ForgetPeople(named, removed, or_removed=True)))
 
 
 async def _removed(session: LineSession, arguments: str) -> Reply:

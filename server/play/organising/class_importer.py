@@ -52,6 +52,7 @@ class Plan(NamedTuple):
     rows: list[Planned]
     unfit: list[Unused]
     new_groups: list[str]
+    teachers: dict[str, list[str]]  # of the other groups, who will see whoever joins: names by the group's name
     unused_groups: list[str]
     closes: bool  # whether adding it will close the server to new ids
 
@@ -113,7 +114,13 @@ class Planner:
         ids = await self._give_ids(entries, matches, answers, {*holders, *hidden})
         rows = await asyncio.to_thread(lambda: [*map(_planned, ids, grouped.people, matches, repeat(grouped))])
         new_groups = [each.name for each in dict.fromkeys(grouped.groups.values()) if each.key not in stored]
-        plan = Plan(rows, grouped.unfit, new_groups, grouped.unused, await self._members.new_ids() is None)
+        shares = await self._groups.shares()
+        teachers = {
+            group.name: names
+            for key, group in stored.items()
+            if (names := [s.teacher.name for s in shares.get(key, ()) if not (own and own.teacher == s.teacher.id)])
+        }
+        plan = Plan(rows, grouped.unfit, new_groups, teachers, grouped.unused, await self._members.new_ids() is None)
         await self.require_room([*ahead, *plan.members])
         return plan
 

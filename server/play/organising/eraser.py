@@ -82,7 +82,7 @@ class Eraser:
         for place in Place:
             write = self._rename_games if place is Place.SAVED_NAME else partial(texts.rewrite, place)
             async for stretch in texts.stretches(place):
-                await self._rewrite(partial(texts.texts, place, stretch), relabelling.text, write)
+                await self._rewrite(partial(texts.texts, place, stretch), partial(relabelling.text, place), write)
         async for stretch in texts.stretches(Place.ANNOUNCEMENT):
             removals = await texts.logged_removals(stretch)
             labels = {number: relabelling.label_of(name, at_ms) for number, name, at_ms in removals}

@@ -29,6 +29,7 @@ from server.store.users import User
 _LOOK_EVERY_S = 1.0
 _TAKE_OVER_AFTER_S = 60.0  # what a shell or another server has begun, since that may have been killed
 _CONFIRM_EVERY_S = 1.0
+_REBUILD_EVERY_S = 600.0  # after a failure, as on a full disk
 
 
 class Forgotten(NamedTuple):
@@ -77,8 +78,10 @@ class Leavers:
         await self._roles.require_organiser(actor)
         return [*(await self._eraser.removed()).values()]
 
-    async def forget(self, actor: Actor, named: People, removed: Sequence[User] = ()) -> Forgotten:
-        """An id in `named` means whoever has it now, or else whoever had it. In `removed` it always means the latter.
+    async def forget(
+        self, actor: Actor, named: People, removed: Sequence[User] = (), or_removed: bool = False
+    ) -> Forgotten:
+        """An id in `removed` means whoever had it before. With `or_removed`, so does one in `named` that nobody has.
 
         Once it has begun it is finished, even if this raises.
         """
@@ -86,11 +89,12 @@ class Leavers:
         if len(named.users) + len(removed) > LARGEST_GROUP:
             raise Reason.TOO_MANY_PEOPLE.refusal(most=LARGEST_GROUP)
         held = await self._people.find([user.id for user in named.users])
-        if removed := [*removed, *(user for user in named.users if user.id not in held)]:
+        gone = [user for user in named.users if or_removed and user.id not in held]
+        if removed := [*removed, *gone]:
             if reach.teacher:
                 raise Reason.NO_LONGER_A_PUPIL.refusal(name=removed[0].name)
             removed = await self._as_removed(removed)
-        named = named._replace(users=[user for user in named.users if user.id in held])
+        named = named._replace(users=[user for user in named.users if user not in gone])
         present = [each.user for each in await reach.leavers(named)] if any(named) or not removed else []
         try:
             if not await self._eraser.begin(present, removed, actor.user.id, reach.spared):
@@ -110,12 +114,14 @@ class Leavers:
 
     async def watch(self) -> None:
         """Finish what was interrupted, and follow what a shell or another server has finished."""
+        rebuilds_at = 0.0
         while True:
             with contextlib.suppress(StorageError):
                 ended_ms, is_under_way = await self._dao.standing()
-                if ended_ms != self._rebuilt_ms and not len(self._live):  # so that no move waits for it
-                    await self._dao.rebuild_file(ended_ms)
-                    self._rebuilt_ms, self._wiped_ms = ended_ms, 0
+                if ended_ms != self._rebuilt_ms and not len(self._live) and time.monotonic() >= rebuilds_at:
+                    rebuilds_at = time.monotonic() + _REBUILD_EVERY_S
+                    if await self._dao.rebuild_file(ended_ms):  # with no game open, so that no move waits for it
+                        self._rebuilt_ms, self._wiped_ms, rebuilds_at = ended_ms, 0, 0.0
                 await self._follow(ended_ms)
                 if not is_under_way:
                     self._takes_over_at = time.monotonic() + _TAKE_OVER_AFTER_S

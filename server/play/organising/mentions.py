@@ -9,6 +9,7 @@ import unicodedata
 from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator, Sequence
 from enum import IntEnum, auto
+from itertools import islice
 from typing import NamedTuple
 
 from server.play.organising.everyday_words import ARTICLES, EVERYDAY_WORDS, WORDS_OF_THE_GAME
@@ -18,6 +19,7 @@ from server.store.game_facts import search_key
 _UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # Thai, Lao, kana and Han, in which each letter counts as a word
 _LETTER = rf"(?:[^\W{_UNSPACED}]|[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u0900-\u0963\u0966-\u0dff])"  # or a mark
 _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:[.-]{_LETTER}+)*")
+_JOINT, _MOST_JOINTS = re.compile("[.-]"), 16
 _WITHIN_A_NAME = re.compile(r"[\s,'’]*")
 _KOREAN_NAME = re.compile("[가-힣]{3,4}")
 # Korean joins these to a name.
@@ -29,8 +31,9 @@ class Certainty(IntEnum):
     """Of a spelling, and with that where it is taken for the child."""
 
     EVERYDAY = auto()  # as `will`: in their own games, where it has a capital in the middle of a sentence
-    SHARED = auto()  # with someone who stays: in their own games
-    LIKELY = auto()  # one word of a name: in whatever was written at this school
+    SHARED = auto()  # a surname, as in `the Evans Gambit`, or a word that someone who stays has too: in their own games
+    GIVEN = auto()  # their first name: also in announcements and the names of games
+    LIKELY = auto()  # an id that is one word: in whatever was written at this school
     SURE = auto()  # a full name, or an id such as `Ann.L`: in any text
 
 
@@ -47,7 +50,7 @@ class Mentions:
     def __init__(self, children: Iterable[Child], others: Sequence[str]) -> None:
         """`others` are the ids and real names of those who stay."""
         self._kept = {spelling for name in (*others, LABEL) for spelling in _full_spellings(name)}
-        shared = self._kept | {part for name in others for part in _parts(name)}
+        shared = self._kept | {part for name in others for part in _parts(name.replace(".", " "))}
         self._meanings: defaultdict[_Spelling, dict[str, Certainty]] = defaultdict(dict)
         for child in children:
             for spelling, certainty in _spellings_of(child):
@@ -57,7 +60,7 @@ class Mentions:
         self._longest = max(map(len, (*self._kept, *self._meanings)))
         self._first_words = {spelling[0] for spelling in (*self._kept, *self._meanings)}
 
-    def replace(self, text: str, players: Container[str] = (), least: Certainty = Certainty.LIKELY) -> str:
+    def replace(self, text: str, players: Container[str] = (), least: Certainty = Certainty.GIVEN) -> str:
         """`players` are those of the text's game. Anyone else's name must be at `least` so certain."""
         words = [*self._words_in(whole := unicodedata.normalize("NFC", text))]
         pieces, copied, passed = [], 0, 0
@@ -88,7 +91,15 @@ class Mentions:
             word = found[0]
             if (bare := _WITH_PARTICLE.fullmatch(word)) and word not in self._first_words:
                 word = bare[1]
-            yield _Word(_key(word), found.start(), found.start() + len(word))
+            yield from self._split(word, found.start())
+
+    def _split(self, word: str, start: int) -> Iterator["_Word"]:
+        """`Maya.O-bob` is two ids, and `ann-marie` is one if somebody has it."""
+        while word:
+            ends = [*(each.start() for each in islice(_JOINT.finditer(word), _MOST_JOINTS)), len(word)]
+            end = next((each for each in reversed(ends) if _key(word[:each]) in self._first_words), ends[0])
+            yield _Word(_key(word[:end]), start, start + end)
+            word, start = word[end + 1 :], start + end + 1
 
 
 class _Word(NamedTuple):
@@ -128,16 +139,17 @@ def _meant(
 def _spellings_of(child: Child) -> Iterator[tuple[_Spelling, Certainty]]:
     """The surer ones last."""
     name, ids = child.real_name or "", _full_spellings(child.id or "")[:1]
-    for spelling in (*_parts(name), *ids):
-        if len(spelling) > 1:
-            yield spelling, Certainty.LIKELY
-        elif not _is_never_a_name(word := spelling[0]):
-            is_no_word = spelling in ids and re.search(r"[\d._-]", word)
-            yield (
-                spelling,
-                Certainty.SURE if is_no_word else Certainty.EVERYDAY if word in EVERYDAY_WORDS else Certainty.LIKELY,
-            )
-    for spelling in _full_spellings(name):
+    parts = _parts(name)
+    for spellings, certainty in ((parts[1:], Certainty.SHARED), (parts[:1], Certainty.GIVEN), (ids, Certainty.LIKELY)):
+        for spelling in spellings:
+            if len(spelling) > 1:
+                yield spelling, max(certainty, Certainty.GIVEN)
+            elif not _is_never_a_name(word := spelling[0]):
+                is_no_word = spellings is ids and re.search(r"[\d._-]", word)
+                plain = Certainty.EVERYDAY if word in EVERYDAY_WORDS else certainty
+                yield spelling, Certainty.SURE if is_no_word else plain
+    with_one_surname = [] if _KOREAN_NAME.fullmatch(name) else [(*parts[0], *each) for each in parts[1:]]
+    for spelling in (*with_one_surname, *_full_spellings(name)):
         if len(spelling) > 1 or _KOREAN_NAME.fullmatch(name):
             yield spelling, Certainty.SURE
 
@@ -150,7 +162,9 @@ def _full_spellings(name: str) -> list[_Spelling]:
 
 
 def _parts(name: str) -> list[_Spelling]:
-    parts = [name, name[-2:]] if _KOREAN_NAME.fullmatch(name) else name.split()
+    """The given name first."""
+    parts = [name[-2:], name] if _KOREAN_NAME.fullmatch(name) else name.split()
+    parts += [half for part in parts[1:] if "-" in part for half in part.split("-")]
     return [spelling for part in parts if (spelling := _spelling(part))]
 
 

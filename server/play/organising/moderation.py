@@ -95,6 +95,8 @@ class Moderation:
     async def unsuspend(self, actor: Actor, user: User) -> User:
         reach = await self._roles.reach(actor)
         user = (await (reach.leavers if reach.teacher else reach.people)(People([user])))[0].user
+        if await self._people.is_being_forgotten(user.id):
+            raise Reason.BEING_FORGOTTEN.refusal(name=user.name)
         async with self._finder.refusing_if_removed([user]):
             await self._people.set_in_profile(user.id, "suspended_until_ms", 0, _entry(actor, Deed.UNSUSPEND, user))
         self._accounts.announce_change()

@@ -10,7 +10,7 @@ from server.games.text import fold
 from server.play.organising.mentions import Certainty, Child, Mentions, is_ordinary
 from server.store.forgetting import LABEL, Forgetting
 from server.store.game_facts import parsed
-from server.store.texts import FreeText, GameTexts
+from server.store.texts import FreeText, GameTexts, Place
 
 _SIDES = ("White", "Black")
 _NAMELESS_TAGS = frozenset({"Result", "FEN", "Variant", "Termination", "TimeControl"})
@@ -38,11 +38,12 @@ class Relabelling:
     def game(self, game: GameTexts) -> GameTexts:
         return self._imported(game) if game.setup else self._between_two(game)
 
-    def text(self, text: FreeText) -> FreeText:
-        """A leaver's own words are about to be deleted."""
-        return (
-            text if text.author in self.leaving else text._replace(text=self._mentions.replace(text.text, text.players))
-        )
+    def text(self, place: Place, text: FreeText) -> FreeText:
+        if text.author in self.leaving:
+            return text  # which is about to be deleted
+        # In other people's games a first name may be anyone's, and a report must never come to blame the wrong child.
+        least = Certainty.GIVEN if place in (Place.SAVED_NAME, Place.ANNOUNCEMENT) else Certainty.LIKELY
+        return text._replace(text=self._mentions.replace(text.text, text.players, least))
 
     def _between_two(self, game: GameTexts) -> GameTexts:
         if len(names := parsed(game.players)) != len(_SIDES):
@@ -56,9 +57,10 @@ class Relabelling:
     def _imported(self, game: GameTexts) -> GameTexts:
         """It may be a copy of a game that was played here, or be about strangers."""
         setup, names = parsed(game.setup), parsed(game.players)
-        if not (imported := setup.get("imported")) or len(names) != len(_SIDES):
-            return game
-        tags, notes = imported["tags"], imported["notes"]
+        imported = setup.get("imported") or {}
+        tags, notes = imported.get("tags", {}), imported.get("notes", {})
+        if len(names) != len(_SIDES) or not tags.keys() >= {*_SIDES}:
+            return game  # it is not imported, or is damaged
         players = [self._player(tags, side, game.started_ms) for side in _SIDES]
 
         def replace(text: str) -> str:
@@ -82,7 +84,7 @@ class Relabelling:
             played_ms = 1000 * int(began.timestamp())
         if tags.get("Date", "?") >= _BEFORE_ANY_ID and (played_ms or not is_ordinary(name)):  # a `?` sorts after digits
             fits = [each for each in self._by_id.get(fold(name), ()) if (played_ms or imported_ms) < each.until_ms]
-            if fits:
+            if fits := [each for each in fits if not played_ms or played_ms >= each.since_ms - each.since_ms % 1000]:
                 return min(fits, key=lambda each: each.until_ms).label
         return self._mentions.replace(name, (), Certainty.SURE)
 

@@ -49,7 +49,7 @@ class Assigner:
         def write(pack: Pack, change: Change) -> Awaitable[Sources | None]:
             return self._dao.assign(change, due, is_stored=pack.is_stored)
 
-        return await self._change(actor, name, named, Deed.ASSIGN, write)
+        return await self._change(actor, name, named, Deed.ASSIGN, write, is_news=True)
 
     async def move_date(self, actor: Actor, name: str, group: str, due: Due | None) -> Reassigned:
         async def write(pack: Pack, change: Change) -> Sources | None:
@@ -62,7 +62,9 @@ class Assigner:
     async def unassign(self, actor: Actor, name: str, named: People) -> Reassigned:
         return await self._change(actor, name, named, Deed.UNASSIGN, lambda _, change: self._dao.unassign(change))
 
-    async def _change(self, actor: Actor, name: str, named: People, deed: Deed, write: _Write) -> Reassigned:
+    async def _change(
+        self, actor: Actor, name: str, named: People, deed: Deed, write: _Write, is_news: bool = False
+    ) -> Reassigned:
         entry = partial(LogEntry, actor.user.id, deed)
         for _ in range(_ATTEMPTS):  # the next one finds out who or what has just been removed
             reach = await self._roles.reach(actor)
@@ -77,7 +79,7 @@ class Assigner:
                 raise Reason.COLLEAGUES_HOMEWORK.refusal(pack=pack.name, name=pupils[now.user_id].name)
             if now is not None:
                 self._hub.changed(topics.PACKS)
-                if deed is Deed.ASSIGN:
+                if is_news:
                     await self._tell(now, [pack], but=actor)
                 having = [user for user in pupils.values() if now[user.id]]
                 lacking = [user for user in pupils.values() if not now[user.id]]

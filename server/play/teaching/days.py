@@ -53,7 +53,10 @@ class DaysHere:
 
     def note(self, actor: Actor) -> None:
         if not actor.seems_staff:
-            self._unstored[actor.user.id] = calendar_ms()
+            self.note_pupil(actor.user.id)
+
+    def note_pupil(self, user_id: str) -> None:
+        self._unstored[user_id] = calendar_ms()
 
     async def moments(self, user_id: str) -> list[int]:
         unstored = self._unstored.get(user_id)

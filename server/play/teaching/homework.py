@@ -133,14 +133,28 @@ class Homework:
         return (await self.standings(actor, [actor.user.id]))[actor.user.id]
 
     async def standings(
-        self, actor: Actor, user_ids: Sequence[str], classes: Collection[str] = ()
+        self, actor: Actor, user_ids: Sequence[str], only_class: str | None = None
     ) -> dict[str, list[Assignment]]:
-        """By user id, with what is due first in front. It grants nothing. `classes` are as for `due_of`."""
-        dues = await self._dues(user_ids, classes)
+        """By user id, with what is due first in front. It grants nothing. With a class, others' packs are left out."""
+        dues: dict[str, _Dues] = {}
+        for user_id, own in (await self._assignments.of(user_ids)).items():
+            if only_class:
+                own = {key: each for key, each in own.items() if any(s.group_key in (None, only_class) for s in each)}
+            dues[user_id] = {key: due_of(each, [*filter(None, [only_class])]) for key, each in own.items()}
+        return await self._by_dates(actor, dues)
+
+    async def for_record(self, actor: Actor, user_id: str, classes: Collection[str]) -> list[Assignment]:
+        """`classes` are as for `due_of`. Last comes what they did in classes that they have left."""
+        dues = await self._dues([user_id], classes)
+        past = {key: due for key, due in (await self._assignments.past(user_id)).items() if key not in dues[user_id]}
+        now, then = [(await self._by_dates(actor, each))[user_id] for each in (dues, {user_id: past})]
+        return [*now, *(each._replace(due=None, late=()) if each.next else each for each in then if each.solved)]
+
+    async def _by_dates(self, actor: Actor, dues: Mapping[str, _Dues]) -> dict[str, list[Assignment]]:
         packs = await self._packs.named(sorted({key for own in dues.values() for key in own}))
         tasks, found = [await self._packs.tasks(actor, pack) for pack in packs], dict[str, list[Assignment]]()
         playable = [*{task: None for each in tasks for task in each if task}]
-        for some in batched(user_ids, _PUPILS_A_READ):
+        for some in batched([*dues], _PUPILS_A_READ):
             work = await self._progress.of(some, playable)
             found |= await actor.runner_for(len(some) * len(playable)).run(_standings, packs, tasks, work, dues)
         return found
@@ -183,7 +197,7 @@ class Homework:
             keys, user_ids = None, await self._assignments.assignees(pack.key)
         else:
             keys, user_ids = reach.class_keys, sorted(reach.pupil_ids)
-        dues = await self._dues(user_ids, keys or (), pack.key)
+        dues = await self._dues(user_ids, keys or reach.class_keys or (), pack.key)
         people = people or [*(await self._people.find([each for each in user_ids if dues[each]])).values()]
         tasks, rows = await self._packs.tasks(actor, pack), []
         for some in batched([each for each in people if dues[each.user.id]], _PUPILS_A_READ):
@@ -236,8 +250,9 @@ async def pupils_among(reach: Reach, named: People) -> list[Person]:
 
 
 def due_of(sources: Sequence[Source], classes: Collection[str] = ()) -> Due | None:
-    """The earliest. If one of those classes has set the pack, other classes' dates do not count."""
-    counted = [each for each in sources if each.group_key in classes] or sources
+    """The earliest. For the reader of some classes, theirs count, or else the pupil's own, before any other's."""
+    alone = [each for each in sources if classes and each.group_key is None]
+    counted = [each for each in sources if each.group_key in classes] or alone or sources
     return min((each.due for each in counted if each.due), key=lambda due: due.ends_ms, default=None)
 
 

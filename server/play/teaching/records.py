@@ -47,15 +47,15 @@ class PupilRecords:
     async def of_pupil(self, actor: Actor, user: User) -> Record:
         person, reach = await self._pupil(actor, user)
         groups = (await self._groups.of([user.id]))[user.id]
-        homework = await self._homework.standings(actor, [user.id], (reach and reach.class_keys) or ())
-        return await self._record(actor, person, reach.own_among(groups) if reach else groups, homework[user.id])
+        homework = await self._homework.for_record(actor, user.id, (reach and reach.class_keys) or ())
+        return await self._record(actor, person, reach.own_among(groups) if reach else groups, homework)
 
     async def of_class(self, actor: Actor, name: str) -> tuple[Group, list[Record]]:
-        """Of its members who are not staff. The class's own homework goes by the class's own dates."""
+        """Of its members who are not staff. It has the class's homework, by the class's dates, and their own."""
         reach = await self._roles.reach(actor)
         group = await reach.group(name)
         pupils = [each for each in await reach.members(name) if not each.profile.is_staff]
-        homework = await self._homework.standings(actor, [each.user.id for each in pupils], [group.key])
+        homework = await self._homework.standings(actor, [each.user.id for each in pupils], group.key)
         return group, [await self._record(actor, each, [group], homework[each.user.id]) for each in pupils]
 
     async def against_the_computer(self, actor: Actor, user: User, before: int | None) -> tuple[list[PlayedGame], bool]:

@@ -71,15 +71,30 @@ _HOMEWORK = (
         UNIQUE (pack, group_key),
         FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
     ) {options}""",
+    # A member who is let off the class's pack, or else has this date, or none, in place of the class's.
     """
-    CREATE TABLE IF NOT EXISTS excused (
+    CREATE TABLE IF NOT EXISTS homework_exceptions (
         group_key {key} NOT NULL,
         pack {key} NOT NULL,
         user_id {key} NOT NULL,
+        is_excused SMALLINT NOT NULL,
+        due {key},
+        due_ms BIGINT,
         PRIMARY KEY (group_key, pack, user_id),
         UNIQUE (user_id, group_key, pack),
         FOREIGN KEY (group_key, pack) REFERENCES class_assignments (group_key, pack)
             ON DELETE CASCADE ON UPDATE CASCADE,
+        FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+    ) {options}""",
+    # What they had in a class that they have left, for their record.
+    """
+    CREATE TABLE IF NOT EXISTS past_homework (
+        user_id {key} NOT NULL,
+        pack {key} NOT NULL,
+        due {key},
+        due_ms BIGINT,
+        PRIMARY KEY (user_id, pack),
+        UNIQUE (pack, user_id),
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
     ) {options}""",
     # A row for each teacher who has given the pupil that pack. `number` only tells them apart.

@@ -15,7 +15,7 @@ async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):
     teacher, [bob] = await organiser(site), await programs(site, "bob")
     ann = await browse("/race", "ann")
     await teacher.do("pair ann bob")
-    await ann.says("#readers", "Your opponent and the organisers can read what you say. It is kept for 30 days.")
+    await ann.says("#readers", "Your opponent, teachers and organisers can read what you say. It is kept for 30 days")
     await ann["#talk input"].fill("hello")
     await ann.keys("Enter")
     await bob.hear("talk")

@@ -2,6 +2,7 @@
 
 import { isolated } from "../common/bidi.js";
 import { $, element, setText } from "../common/dom.js";
+import { listed } from "../common/format.js";
 import { optionsOf, tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { tr, trn } from "../common/words.js";
@@ -145,6 +146,16 @@ export function groupRemarks(preview) {
         { line },
       ),
   ];
+  const seen = Object.entries(preview.teachers).map(([name, teachers]) =>
+    element(
+      "p",
+      { class: people.some(({ more_groups: more }) => more.includes(name)) ? "warning" : "muted" },
+      tr("Whoever joins {name} becomes a pupil of {teachers}.", {
+        name: isolated(name),
+        teachers: isolated(listed(teachers)),
+      }),
+    ),
+  );
   const offer = trn(
     "Column {columns} makes no groups, unless you tick it under Make more groups from.",
     "Columns {columns} make no groups, unless you tick them under Make more groups from.",
@@ -152,6 +163,7 @@ export function groupRemarks(preview) {
   );
   return [
     ...warnings.filter(Boolean).map((warning) => element("p", { class: "warning" }, warning)),
+    ...seen,
     columns.length > 0 && element("p", { class: "muted" }, offer),
   ];
 }

@@ -38,7 +38,11 @@ export async function openRetire(/** @type {string} */ group) {
 /** @param {Wire.RoomPerson} pupil @param {string} group */
 function label(pupil, group) {
   const others = pupil.groups.filter((name) => name !== group);
-  const details = [pupil.real_name && pupil.id, ...others, pupil.in_other_classes && tr("also in a group that is not yours")];
+  const details = [
+    pupil.real_name && pupil.id,
+    ...others,
+    pupil.in_other_classes && tr("also in a group that is not yours"),
+  ];
   const detail = element("small", { class: "muted" }, isolated(details.filter(Boolean).join(" · ")));
   return element("span", {}, element("bdi", {}, nameOf(pupil)), " ", detail);
 }
