@@ -33,7 +33,7 @@ class Reason(Enum):
     )
     PASSWORD_WRONG = (
         Code.BAD_PASSWORD,
-        tr("That password is wrong. If you have forgotten it, ask an organiser, or whoever runs this server."),
+        tr("That password is wrong. If you have forgotten it, ask your teacher, or whoever runs this server."),
     )
     PASSWORD_LENGTH = (
         Code.BAD_ARGUMENT,
