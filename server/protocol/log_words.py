@@ -54,13 +54,19 @@ _DURATIONS = {
     "h": trn("That was for {count} hour.", "That was for {count} hours."),
     "d": trn("That was for {count} day.", "That was for {count} days."),
 }
-# For one game, for all, and for those of a person or a group.
-_PAUSES: dict[str, tuple[Sentence, Sentence, Sentence]] = {
-    Deed.PAUSE: (tr("{by} paused game {game}."), tr("{by} paused all games."), tr("{by} paused the games of {name}.")),
+# For one game, for all, for those of a person or a group, and for those of a group that the reader may not see.
+_PAUSES: dict[str, tuple[Sentence, ...]] = {
+    Deed.PAUSE: (
+        tr("{by} paused game {game}."),
+        tr("{by} paused all games."),
+        tr("{by} paused the games of {name}."),
+        tr("{by} paused the games of a class."),
+    ),
     Deed.RESUME: (
         tr("{by} resumed game {game}."),
         tr("{by} resumed all games."),
         tr("{by} resumed the games of {name}."),
+        tr("{by} resumed the games of a class."),
     ),
 }
 _HOMEWORK: dict[str, Sentence] = {
@@ -118,8 +124,8 @@ def log_words(line: LogLine) -> Words:
         duration = [_DURATIONS[detail[-1]].filled(count=int(detail[:-1]))] if detail else []
         return joined(" ", [filled(_SANCTIONS[deed]), *duration])
     if deed in _PAUSES:
-        one, every, theirs = _PAUSES[deed]
-        sentence = one if line.game else every if detail == "all" else theirs
+        one, every, theirs, unnamed = _PAUSES[deed]
+        sentence = one if line.game else {"all": every, "group:": unnamed}.get(detail, theirs)
         return filled(sentence, name=detail.removeprefix("group:") or name)
     if deed in _HOMEWORK:
         pack, _, group = detail.partition(", group:")

@@ -157,7 +157,8 @@ class MemberHandlers:
         removing = request.removing.people() if request.removing else None
         group = await self._member_editor.delete_group(caller.actor, request.group, removing, request.forgets)
         if removing:
-            return Summary(tr("The group {group} is gone, and its members are removed for good.", group=group.name))
+            names = ", ".join([*(user.name for user in removing.users), *removing.groups])
+            return Summary(tr("The group {group} is gone. Removed for good: {names}.", group=group.name, names=names))
         return Summary(tr("The group {group} is gone. Its members keep their ids.", group=group.name))
 
     async def set_real_name(self, caller: Caller, request: SetRealName) -> RealName:

@@ -134,19 +134,24 @@ class ClassCodeDao:
 
         return await self._commits.run(write)
 
-    async def end_lesson(self, group_keys: Sequence[str] | None) -> list[str]:
-        """None is all classes. Returns the digests of the logins that this ends."""
+    async def end_lesson(self, group_keys: Sequence[str] | None, teacher: str | None) -> list[str]:
+        """None is all classes. Returns the digests of the logins that this ends.
+
+        A `teacher` ends none by the code of a colleague's class, since that pupil is in the colleague's lesson.
+        """
         keys = list(group_keys or ())
         these = "1 = 1" if group_keys is None else f"group_key IN {marks(len(keys))}"
+        theirs, values = f"IN (SELECT user_id FROM memberships WHERE {these})", keys
+        if teacher:
+            taught = "SELECT group_key FROM class_teachers"
+            theirs += f" AND (group_key IN ({taught} WHERE user_id = ?) OR group_key NOT IN ({taught}))"
+            values = [*keys, teacher]
 
         def write() -> Transaction[list[str]]:
             yield LOCK
             yield Write(f"DELETE FROM class_codes WHERE {these}", keys)
-            members = f"(SELECT user_id FROM memberships WHERE {these})"
-            yield Write(
-                f"DELETE FROM code_uses WHERE user_id IN {members}", keys
-            )  # so another class's code lets them in
-            return (yield from _end_logins(f"cookies.user_id IN {members}", keys))
+            yield Write(f"DELETE FROM code_uses WHERE user_id {theirs}", values)  # so that another code lets them in
+            return (yield from _end_logins(f"cookies.user_id {theirs}", values))
 
         return await self._commits.run(write)
 

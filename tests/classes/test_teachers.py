@@ -62,6 +62,17 @@ async def test_a_pupil_in_two_classes_has_both_teachers(school):
     await kim.do("suspend ann")
 
 
+async def test_one_teachers_bell_leaves_a_shared_pupil_in_the_others_lesson(start_site, visit, db):
+    school = await School.open(site := await start_site(db))
+    await school.head.do("group 8b add ann")
+    tablet = await visit(site)
+    await tablet.post("/join", code=(await school.kim.do("code open 7a"))["code"], id="ann")
+    await school.kim.do("pair ann bob")
+    assert (await school.lee.do("lesson end 8b"))["logged_out"] == 0
+    assert (await school.kim.do("log"))["log"][0]["text"] == "lee paused the games of a class."
+    assert (await school.kim.do("lesson end 7a"))["logged_out"] == 1
+
+
 async def test_a_teacher_shares_a_class_and_takes_back_only_that(school):
     kim, lee = school.kim, school.lee
     await kim.do("group 7a share lee")
@@ -123,7 +134,8 @@ async def test_a_teachers_tournament_is_theirs_to_run_and_open_to_other_classes(
     await kim.do("tournament start 1")
     assert (await lee.do("pause all"))["tournament_numbers"] == []
     assert (await kim.do("pause all"))["tournament_numbers"] == [1]
-    assert (await lee.do("resume all"))["tournament_numbers"] == []
+    resumed = await lee.do("resume all")
+    assert resumed["tournament_numbers"] == resumed["games"] == []
     await kim.do(
         "tournament resume 1", "tournament result 1 1 1 1-0", "tournament result 1 1 2 1-0", "tournament withdraw 1 cy"
     )

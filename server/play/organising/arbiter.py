@@ -127,6 +127,8 @@ class Arbiter:
         numbers = await list_games(_or_all(reach, user_ids))
         if which is None and reach.teacher:
             numbers |= await self._matches.in_tournaments_of(reach.teacher, paused=not is_pause)
+        if reach.teacher and not is_pause:  # those wait for whoever can resume the tournament
+            numbers -= await self._matches.in_paused_tournaments()
         if numbers or tournaments:
             await self._audit.add(await self._entries(actor, deed, reach, which))
         affected = _affected(await self._in_all(numbers, action), tournaments)

@@ -67,12 +67,12 @@ class ClassCodes:
         )
         return pupil
 
-    async def end_lesson(self, group_keys: Sequence[str] | None) -> int:
-        """Close the codes of these classes, or of all, and end their members' logins by any code. Returns how many.
+    async def end_lesson(self, group_keys: Sequence[str] | None, teacher: str | None = None) -> int:
+        """Close the codes of these classes, or of all, and end their members' logins by code. Returns how many.
 
         The caller has checked the right to.
         """
-        digests = await self._codes.end_lesson(group_keys) if group_keys is None or group_keys else []
+        digests = await self._codes.end_lesson(group_keys, teacher) if group_keys is None or group_keys else []
         await self._browsers.dismiss(digests)
         return len(digests)
 

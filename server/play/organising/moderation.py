@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from infra.clock import calendar_ms
 from infra.tasks import BackgroundTasks
+from server.games.text import fold
 from server.play import topics
 from server.play.chat import checked_text
 from server.play.events import EVERYONE, Announced, Dismissal
@@ -121,6 +122,10 @@ class Moderation:
         """A page, newest first, and whether there are more."""
         reach = await self._roles.reach(actor)
         lines = await self._audit.newest(before=upper_bound(before), most=LINES_A_PAGE + 1, teacher=reach.teacher)
+        for line in lines:  # a pause of a colleague's class reaches them for a shared pupil's sake, but not its name
+            name = line.detail.removeprefix("group:") if line.deed in (Deed.PAUSE, Deed.RESUME) else line.detail
+            if name != line.detail and line.organiser != actor.user.name and not reach.has_class(fold(name)):
+                line.detail = "group:"
         return lines[:LINES_A_PAGE], len(lines) > LINES_A_PAGE
 
     async def games_of(self, listed: Iterable[OpenReport | LogLine]) -> dict[int, Summary]:

@@ -57,7 +57,8 @@ class Staff:
         name, password = read_real_name(real_name), first_password()
         password_hash = await self._accounts.hash_password(password, actor.address)
         if must_be_new and (holder := (await self._people.find([user.id])).get(user.id)):
-            raise Reason.ID_IN_USE.refusal(name=holder.user.name, real_name=holder.profile.real_name)
+            groups = [each.name for each in (await self._groups.of([user.id]))[user.id]]
+            raise Reason.ID_IN_USE.refusal(name=holder.user.name, real_name=holder.profile.real_name, groups=groups)
         log = LogEntry(actor.user.id, Deed.STAFF_ADD, user.id)
         if is_new := await self._people.add_teacher(user, name, password_hash, log):
             self._accounts.dismiss(user.id, Dismissal.ACCOUNT_CHANGED)

@@ -25,7 +25,7 @@ async def test_a_password_typed_at_login_is_never_dropped_in_silence(browse, sit
     await tab.log_in("ann")
     await tab.says("#login", "This id has a password")
     await tab.log_in("ann", "guess")
-    await tab.says("#login", "ask an organiser, or whoever runs this server")
+    await tab.says("#login", "ask your teacher, or whoever runs this server")
 
     await site.login("bob")  # an id in use may be shared, so the page asks
     for answer, is_set in [("Cancel", False), ("Set password", True)]:

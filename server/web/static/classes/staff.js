@@ -2,7 +2,7 @@
 
 import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
-import { reasonOf } from "../common/format.js";
+import { listed, reasonOf } from "../common/format.js";
 import { field, openForm, VERBATIM } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
@@ -56,8 +56,17 @@ export function openAddTeacher() {
 async function addTeacher(id, name) {
   let answer = await link.request("add-teacher", { id, real_name: name, must_be_new: true });
   if (answer.error?.reason === "id-in-use") {
-    const holder = { id: String(answer.error.facts.name), real_name: String(answer.error.facts.real_name ?? "") };
+    const holder = {
+      id: String(answer.error.facts.name),
+      real_name: /** @type {string} */ (answer.error.facts.real_name),
+    };
     const detail = tr("Make that person a teacher? Their password stops working, and you get a new one to give them.");
+    const groups = /** @type {string[]} */ (answer.error.facts.groups);
+    const pupil = tr("{name} is a pupil, in {groups}. Choose another id.", {
+      name: nameOf(holder),
+      groups: listed(groups),
+    });
+    if (groups.length) return isolated(pupil);
     if (!(await confirmed(reasonOf(answer), tr("Make a teacher"), detail, [holder]))) return true;
     answer = await link.request("add-teacher", { id, real_name: name });
   }

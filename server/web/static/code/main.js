@@ -69,7 +69,9 @@ async function findAddress() {
   /** @type {Wire.Answer<Wire.LoginAddresses>} */
   const reply = await get("/login-address");
   const [found] = reply.addresses ?? [];
-  const why = tr("No other device can reach Adjourn. Connect this computer to a network, or ask an organiser.");
+  const why = tr(
+    "No other device can reach Adjourn. This computer needs a network, and an organiser must tick Other devices may connect, under Settings.",
+  );
   address = found ? `${found.replace(/\/$/, "")}/join` : "";
   setText($("#join-address"), address.replace("http://", ""));
   setText($("#no-address"), found ? "" : reasonOf(reply) || why);

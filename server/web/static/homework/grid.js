@@ -61,9 +61,12 @@ export function showGrid(/** @type {Wire.Progress} */ reply) {
   const first = Number(range.value) || 1;
   const numbers = Array.from({ length: Math.min(COLUMNS, size - first + 1) }, (_, index) => first + index);
   const isDated = progress.some(({ due }) => due);
+  const names = progress.map((row) => row.real_name);
   const rows = progress.map((row) => {
+    const { id, real_name: name } = row;
+    const label = name && names.indexOf(name) !== names.lastIndexOf(name) ? `${name} (${id})` : (name ?? id);
     const marks = row.marks.slice(first - 1, first - 1 + numbers.length).padEnd(numbers.length, NOT_REACHED);
-    return { ...row, name: row.real_name ?? row.id, pack, first, marks, isDated };
+    return { ...row, name: label, pack, first, marks, isDated };
   });
   const counts = [
     heading("figure", tr("Solved")),

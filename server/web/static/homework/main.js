@@ -48,7 +48,12 @@ const group = new ShownGroup(follow);
 function follow() {
   $("#marks").hidden = !group.name;
   $("#marks").href = marksAddress(group.name);
-  const pack = named(wanted) ?? named(followed?.pack) ?? packs[0];
+  const pack =
+    named(wanted) ??
+    named(followed?.pack) ??
+    packs.find(({ assigned }) => assigned) ??
+    packs.find(({ pack_kind: kind }) => kind === "puzzle") ??
+    packs[0];
   list.show(packs.map((each) => ({ ...each, isChosen: each === pack })));
   $("#work").hidden ||= !pack;
   if (!pack) return;

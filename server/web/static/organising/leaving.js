@@ -47,9 +47,9 @@ const option = (value, label, detail) =>
 /**
  * `remove` does it, and may resolve with a problem. `whenGone` is called once they are gone.
  * @param {(Person & { in_other_classes?: boolean })[]} people
- * @param {{ whenGone?: () => unknown, remove?: (forgets: boolean) => Promise<string> }} [options]
+ * @param {{ whenGone?: () => unknown, remove?: (forgets: boolean) => Promise<string>, about?: string }} [options]
  */
-export function openLeaving(people, { whenGone, remove } = {}) {
+export function openLeaving(people, { whenGone, remove, about } = {}) {
   const shared = people.find((each) => each.in_other_classes);
   if (shared) {
     const why = tr("{name} is also in a class that is not yours. Take them out of your own, or ask an organiser.", {
@@ -63,6 +63,7 @@ export function openLeaving(people, { whenGone, remove } = {}) {
       people.length === 1
         ? tr("Remove {name} for good?", { name: nameOf(people[0]) })
         : trn("Remove {count} person for good?", "Remove {count} people for good?", { count: people.length }),
+    about,
     fields: [
       element("ul", { class: "named" }, ...people.map(nameAndId)),
       element(

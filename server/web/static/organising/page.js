@@ -28,6 +28,8 @@ const tabs = Object.entries(PAGES).map(([name, label]) =>
 
 export const namedGroup = () => new URLSearchParams(location.search).get("group") ?? "";
 
+const lastChoice = () => `group of ${user}`;
+
 /** For a feed's refusal. A new connection brings the user's new role. @param {{ error: Wire.Problem }} answer */
 export function checkRole({ error }) {
   if (error.reason === "organisers-only" && isStaff) link.connect();
@@ -42,7 +44,10 @@ export class ShownGroup extends GroupChoice {
 
   /** @param {() => unknown} changed */
   constructor(changed) {
-    super($("#group"), namedGroup(), () => this.choose(this.name));
+    super($("#group"), namedGroup(), () => {
+      sessionStorage.setItem(lastChoice(), this.name);
+      this.choose(this.name);
+    });
     this.#changed = changed;
     link.follow("list-groups", {}, (listed) => this.#show(listed), checkRole);
   }
@@ -58,11 +63,12 @@ export class ShownGroup extends GroupChoice {
     if (isFirst && !name && !isOrganiser) this.#chooseOwn();
     else if (this.name !== name) this.choose(this.name);
     else if (existed && !this.names.includes(name)) this.choose("");
+    if (this.names.includes(this.name)) sessionStorage.setItem(lastChoice(), this.name);
   }
 
   /** A teacher's page opens on the class that they last chose in this window, or else on their first. */
   #chooseOwn() {
-    const last = sessionStorage.getItem(`group of ${user}`);
+    const last = sessionStorage.getItem(lastChoice());
     if (last !== "" && this.names.length) this.choose(this.names.includes(last) ? last : this.names[0]);
   }
 
@@ -70,7 +76,6 @@ export class ShownGroup extends GroupChoice {
     this.name = name;
     this.offer(this.names);
     putInAddress("group", this.name);
-    if (this.names.length) sessionStorage.setItem(`group of ${user}`, this.name);
     pointTabs();
     this.#changed();
   }

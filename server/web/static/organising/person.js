@@ -65,14 +65,19 @@ export async function openPerson(id) {
   }
 
   const remove = () => openLeaving([person], { whenGone: () => dialog.close() });
+  const shared = tr(
+    "They are also in a group that is not yours, so only an organiser can suspend or remove them, or download what is held.",
+  );
   const powers = [
     sanction(person.id, "mute", person.muted, tell),
-    sanction(person.id, "suspend", person.suspended, tell),
+    person.in_other_classes
+      ? element("p", { class: "muted" }, shared)
+      : sanction(person.id, "suspend", person.suspended, tell),
     element(
       "div",
       { class: "row" },
       button(tr("New password"), () => resetPasswords([person])),
-      button(tr("Remove…"), remove, { class: "danger" }),
+      !person.in_other_classes && button(tr("Remove…"), remove, { class: "danger" }),
     ),
   ];
   const noPowers = tr("Only whoever runs the server can change an organiser's password or role.");

@@ -15,8 +15,10 @@ export async function openRetire(/** @type {string} */ group) {
   const pupils = people.filter(({ role }) => role !== "organiser" && role !== "teacher");
   const leaving = tickList(pupils, (pupil) => [label(pupil, group), { disabled: pupil.in_other_classes && "" }]);
   const about = [
-    tr("The class and its homework go. Tick any pupils who are leaving, to remove them too."),
-    tr("The rest keep their ids and games."),
+    tr(
+      "The class goes, so print its reports and save its marks first. Tick any pupils who are leaving, to remove them too.",
+    ),
+    tr("The rest keep their ids, games and records."),
     !isOrganiser && tr("Unless they are in another class of yours, only an organiser can then give them back to you."),
   ];
   openForm("retiring", {
@@ -29,6 +31,7 @@ export async function openRetire(/** @type {string} */ group) {
       const leavers = leaving.ticked();
       if (!leavers.length) return submit("delete-group", { group });
       openLeaving(leavers, {
+        about: tr("{group} is retired with them.", { group }),
         remove: (forgets) => submit("delete-group", { group, removing: named(leavers), forgets }),
       });
     },

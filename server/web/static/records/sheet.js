@@ -4,7 +4,7 @@ import { element } from "../common/dom.js";
 import { dayOf } from "../common/format.js";
 import { detailLine } from "../common/games.js";
 import { cell, heading } from "../common/table.js";
-import { tr, trn } from "../common/words.js";
+import { tr, trc, trn } from "../common/words.js";
 import { dayText, statusBadge } from "../homework/dates.js";
 import { RatingChart } from "../player/chart.js";
 import { calendar } from "./calendar.js";
@@ -29,7 +29,7 @@ export function sheet(record) {
       "header",
       {},
       element("h2", {}, element("bdi", {}, name ?? id)),
-      element("p", { class: "muted" }, detailLine([dayOf(Date.now()), school, ...groups])),
+      element("p", { class: "muted" }, detailLine([...new Set([name && id, dayOf(Date.now()), school, ...groups])])),
     ),
     element("dl", { class: "figures" }, ...figures),
     record.rating_history.length > 0 && chart(record.rating_history),
@@ -77,7 +77,9 @@ function homework(packs) {
 function packRow(/** @type {Wire.AssignedPack} */ work) {
   const { pack, solved, total, due, finished_ms: finishedMs } = work;
   const texts = [tr("{solved} of {total}", { solved, total }), due && dayText(due), finishedMs && dayOf(finishedMs)];
-  const cells = [element("bdi", {}, pack), ...texts, statusBadge(work)].map((each) => cell("", each));
+  const cells = [element("bdi", {}, pack), ...texts, statusBadge(work) || trc("homework", "Open")].map((each) =>
+    cell("", each),
+  );
   return element("tr", {}, ...cells);
 }
 
