@@ -144,8 +144,8 @@ class OpenMatchDao:
         return {game for (game,) in await self._database.read(lambda: query(text, teacher, int(paused)))}
 
     async def in_paused_tournaments(self) -> set[int]:
-        text = "SELECT game FROM pauses JOIN pairings USING (game) JOIN tournaments ON number = tournament WHERE is_paused = 1"
-        return await self._games(text, None)
+        tables = "pauses JOIN pairings USING (game) JOIN tournaments ON number = tournament"
+        return await self._games(f"SELECT game FROM {tables} WHERE is_paused = 1", None)
 
     async def friendly(self, user_ids: Sequence[str] | None) -> list[OpenMatch]:
         """The games of these users, or of everyone, that are in no tournament. Newest first."""

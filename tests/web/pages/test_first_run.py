@@ -21,6 +21,7 @@ async def fill(tab, within, **values):
         await tab[f"{within} [name={name}]"].fill(value)
 
 
+@pytest.mark.slow
 async def test_from_an_empty_database_to_login_cards_and_from_their_backup_to_a_new_computer(browse, tmp_path):
     with ServerProcess(tmp_path, str(tmp_path / "laptop.db")) as server:
         tab = await browse(f"/setup#{printed_token(server)}", server=server)

@@ -21,6 +21,7 @@ e,r3k3/8/8/8/8/8/1P3PPP/6K1 w - - 0 1,b2b3 a8a1,600,,,,mate
 """
 
 
+@pytest.mark.slow
 async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise, browse, site):
     ann = await browse("/", "ann", viewport=UPRIGHT, reduced_motion="reduce")
     await site.login("bob")
@@ -79,6 +80,7 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
     await expect(ann[".ball.stuck"]).to_have_count(1)
 
 
+@pytest.mark.slow
 async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_replaces_it(organise, browse, site):
     ann, _ = await browse("/", "ann", reduced_motion="reduce"), await site.login("bob")
     await (await organiser(site)).do("group 4b add ann bob", "name ann Ann Lee")
