@@ -46,7 +46,7 @@ class Upgrades:
         for version in range(release.version + 1, len(MIGRATIONS) + 1):
             await to_thread(self.kill_in, db, version)
         found = await to_thread(_upgraded, db)
-        for table in expected.keys() | found.keys():
+        for table in sorted(expected.keys() | found.keys()):
             if found.get(table) != expected.get(table):
                 self._report(Breach.LOST, f"the table `{table}` is not as after an upgrade with no kill")
         with await to_thread(Server, self._site.folder, db) as server:

@@ -20,5 +20,7 @@ async def test_an_upgrade_that_loses_a_move_is_caught(tmp_path):
                 link.execute("DELETE FROM steps WHERE game = 81 AND number = 2")
 
     await Careless(Site(tmp_path, ""), ledger := Ledger(), Random(1)).of(FORMAT_7)
-    table, *answers = (finding.detail for finding in ledger.findings)
-    assert "the table `steps`" in table and any("`arena, running`.fen was" in answer for answer in answers)
+    days, steps, *answers = (finding.detail for finding in ledger.findings)
+    assert "the table `days_here`" in days  # a migration works those out from first moves
+    assert "the table `steps`" in steps
+    assert any("`arena, running`.fen was" in answer for answer in answers)
