@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 
+from server.play.people import accounts
 from server.play.tournaments import fide
 from server.protocol.messages import Feed
 from tests.club.table import leave
@@ -46,7 +47,9 @@ def news_in(own):
     return [each["news"] for each in own["notices"]]
 
 
-async def test_a_result_is_read_for_all_viewers_at_once_and_for_no_other_players_header(site, follow, monkeypatch):
+async def test_a_result_is_read_once_for_all_viewers_and_for_no_other_players_header(start_site, follow, monkeypatch):
+    monkeypatch.setattr(accounts, "_WATCH_EVERY_S", 3600)  # it would see a new organiser, and have every feed read
+    site = await start_site()
     event = await Event.start(site, "a b c d e f", "swiss 2 manual")
     pages = [await follow(site, name, "read-standings", tournament=1) for name in "abcdef" * 4]
     for page in pages:
