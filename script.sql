@@ -764,6 +764,15 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS past_homework (
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS earlier_packs (
+    pack VARCHAR(191) NOT NULL,
+    until_ms BIGINT NOT NULL,
+    digest VARCHAR(191),
+    PRIMARY KEY (pack, until_ms)
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS pupil_assignments (
     user_id VARCHAR(191) NOT NULL,
     pack VARCHAR(191) NOT NULL,
@@ -1658,6 +1667,15 @@ SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS past_homework (
     PRIMARY KEY (user_id, pack),
     UNIQUE (pack, user_id),
     FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS earlier_packs (
+    pack VARCHAR(191) NOT NULL,
+    until_ms BIGINT NOT NULL,
+    digest VARCHAR(191),
+    PRIMARY KEY (pack, until_ms)
 ) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

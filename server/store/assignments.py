@@ -178,8 +178,19 @@ def read_set_by_others(teacher: str, packs: Sequence[str]) -> Transaction[set[st
 
 
 def end_homework(pack: str) -> Transaction[None]:
-    for table in ("class_assignments", "pupil_assignments", "past_homework"):
+    for table in ("class_assignments", "pupil_assignments", "past_homework", "earlier_packs"):
         yield Write(f"DELETE FROM {table} WHERE pack = ?", (pack,))
+
+
+def keep_what_was_due(pack: str, digest: str | None) -> Transaction[None]:
+    """For a pack that is being replaced: note what it held, if anyone's date has passed since the last such note."""
+    [(since_ms,)] = yield Sql("SELECT COALESCE(MAX(until_ms), 0) FROM earlier_packs WHERE pack = ?", (pack,))
+    now_ms = calendar_ms()
+    for table in ("class_assignments", "homework_exceptions", "pupil_assignments", "past_homework"):
+        text = f"SELECT 1 FROM {table} WHERE pack = ? AND due_ms > ? AND due_ms <= ? LIMIT 1"
+        if (yield Sql(text, (pack, since_ms, now_ms))):
+            yield from insert("INSERT INTO earlier_packs (pack, until_ms, digest)", [(pack, now_ms, digest)])
+            return
 
 
 def _through_classes(dialect: Dialect) -> str:

@@ -14,7 +14,7 @@ T = TypeVar("T")
 # Begins each transaction that changes the packs or deletes a material, so that all programs take turns at those.
 LOCK_PACKS = Write("UPDATE counters SET last_used = last_used + 1 WHERE name = 'pack changes'")
 
-_IN_USE = "SELECT digest FROM packs UNION ALL SELECT digest FROM played_materials"
+_IN_USE = " UNION ALL ".join(f"SELECT digest FROM {each}" for each in ("packs", "earlier_packs", "played_materials"))
 # Small, so that the moves which share a commit with one hardly notice.
 _CHARACTERS_A_WRITE = 100_000
 _PARTS_A_PAGE = 500
@@ -56,7 +56,7 @@ class MaterialDao:
                 return result
 
     async def discard(self, digest: str) -> None:
-        """Unless it is a pack's, or a game has begun from it."""
+        """Unless it is a pack's, or was when that was due, or a game has begun from it."""
         while await self._commits.run(partial(_delete_some, digest)):
             pass
 

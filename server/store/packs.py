@@ -9,7 +9,7 @@ from typing import NamedTuple, TypeVar
 from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, Write, insert, marks, query
-from server.store.assignments import end_homework, read_set_by_others
+from server.store.assignments import end_homework, keep_what_was_due, read_set_by_others
 from server.store.audit import LogEntry, write_log
 from server.store.dialects import seats_by_user
 from server.store.materials import LOCK_PACKS, MaterialDao
@@ -26,6 +26,12 @@ class StoredPack(NamedTuple):
     digest: str
     size: int
     owner: str | None = None  # the teacher who made it
+
+
+class EarlierPack(NamedTuple):
+    key: str
+    until_ms: int
+    digest: str | None  # None if it came with the server
 
 
 class Removal(Enum):
@@ -60,6 +66,11 @@ class PackDao:
     async def with_digest(self, digest: str) -> list[StoredPack]:
         return await self._database.read(partial(_select, "WHERE digest = ? ORDER BY name_key", digest))
 
+    async def earlier(self, keys: Sequence[str]) -> list[EarlierPack]:
+        """What those held when they were due, if they have changed since. The oldest is first."""
+        text = f"SELECT pack, until_ms, digest FROM earlier_packs WHERE pack IN {marks(len(keys))} ORDER BY until_ms"
+        return [*map(EarlierPack._make, await self._database.read(partial(query, text, *keys)))] if keys else []
+
     async def put(
         self,
         pack: StoredPack,
@@ -75,6 +86,7 @@ class PackDao:
         def write() -> Transaction[tuple[T | None, StoredPack | None]]:
             stored = {each.key: each for each in (yield from _select(""))}
             if (objected := objection(stored)) is None:
+                yield from keep_what_was_due(pack.key, stored[pack.key].digest if pack.key in stored else None)
                 yield from _replace(pack) if pack.key in stored else _add(pack)
                 yield from write_log(log)
             return objected, stored.get(pack.key)

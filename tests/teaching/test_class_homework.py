@@ -7,10 +7,10 @@ import pytest
 from server.games.refusal import Refusal
 from server.play.teaching.days import read_due
 from server.play.teaching.packs import store_pack
-from server.store import progress
+from server.store import assignments, progress
 from tests.classes.school import School
 from tests.support.programs import Program
-from tests.teaching.packs import BACK_RANK, EPD, put, read
+from tests.teaching.packs import BACK_RANK, EPD, LADDER, put, read
 from tests.teaching.test_changing_packs import before_the_first
 
 
@@ -79,6 +79,42 @@ async def test_work_is_late_from_the_midnight_after_its_day_and_undated_work_nev
     assert (done["late"], done["finished_ms"]) == (1, ends_ms)
     await kim.do("assign week group:7a due 2099-01-15")
     assert await grid(kim, "week", "late", "overdue") == {"ann": [0, False], "bob": [0, False]}
+
+
+async def test_a_date_holds_only_for_what_was_in_the_pack_by_then(school, monkeypatch):
+    kim, ann, ends_ms = school.kim, school.ann, read_due("2020-06-30", None).ends_ms
+    first, second = EPD.splitlines(keepends=True)
+    await put(school.server, "forks", second)
+    await kim.do("assign forks group:7a due 2020-06-30")
+    with monkeypatch.context() as earlier:
+        for module in (assignments, progress):
+            earlier.setattr(module, "calendar_ms", lambda: ends_ms - 1)
+        await put(school.server, "forks", EPD)
+        await ann.do("homework forks", "Ra8", "Nc7")
+    for text in (second + first, f"{LADDER[:-4]} bm Ra7;\n{EPD}"):
+        await put(school.server, "forks", text)
+    assert await grid(kim, "forks", "solved", "due", "overdue") == {
+        "ann": [2, None, False],
+        "bob": [0, "2020-06-30", True],
+    }
+    for pupil, moves in [(ann, ["Ra7"]), (school.bob, ["Ra7", "Ra8", "Nc7"])]:
+        await pupil.do("homework forks", *moves)
+    assert await grid(kim, "forks", "solved", "late_exercises") == {"ann": [3, []], "bob": [3, [2, 3]]}
+    [done] = (await kim.do("record ann"))["homework"]
+    assert (done["due"], done["late"], done["overdue"]) == ("2020-06-30", 0, False)
+
+    await school.head.do("pack remove forks")
+    await put(school.server, "forks", f"{LADDER[:-4]} bm Ra7;\n")
+    await kim.do("assign forks group:7a due 2020-06-30")
+    assert await grid(kim, "forks", "late") == {"ann": [1], "bob": [1]}
+
+
+async def test_what_takes_a_built_in_packs_place_after_its_date_is_due_by_the_next(school):
+    await school.kim.do("assign Starter ann due 2020-06-30")
+    await put(school.server, "Starter", EPD)
+    assert await homework(school.ann) == [("Starter", None)]
+    await school.kim.do("assign Starter ann due 2099-01-15")
+    assert await homework(school.ann) == [("Starter", "2099-01-15")]
 
 
 def test_a_due_day_ends_where_it_was_set():

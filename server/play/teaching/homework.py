@@ -17,7 +17,7 @@ from server.play.people.finder import People, read_group
 from server.play.people.reach import Reach
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
-from server.play.teaching.packs import Pack, Packs, key_of
+from server.play.teaching.packs import Contents, Pack, Packs, key_of
 from server.store.assignments import AssignmentDao, Due, Source
 from server.store.packs import PackDao, Run
 from server.store.paging import batched
@@ -28,7 +28,6 @@ from server.store.users import User
 _PUPILS_A_READ = 20
 _COUNTED = (Outcome.WRONG, Outcome.HINT, Outcome.SKIPPED, Outcome.SOLVED)
 
-_Tasks = Sequence[str | None]
 _Work = Mapping[str, DatedWork]  # one pupil's, by task
 _Dues = Mapping[str, Due | None]  # of one pupil's packs, by key
 
@@ -152,11 +151,11 @@ class Homework:
 
     async def _by_dates(self, actor: Actor, dues: Mapping[str, _Dues]) -> dict[str, list[Assignment]]:
         packs = await self._packs.named(sorted({key for own in dues.values() for key in own}))
-        tasks, found = [await self._packs.tasks(actor, pack) for pack in packs], dict[str, list[Assignment]]()
-        playable = [*{task: None for each in tasks for task in each if task}]
+        contents, found = await self._packs.contents(actor, packs), dict[str, list[Assignment]]()
+        playable = [*{task: None for each in contents for task in each.tasks if task}]
         for some in batched([*dues], _PUPILS_A_READ):
             work = await self._progress.of(some, playable)
-            found |= await actor.runner_for(len(some) * len(playable)).run(_standings, packs, tasks, work, dues)
+            found |= await actor.runner_for(len(some) * len(playable)).run(_standings, packs, contents, work, dues)
         return found
 
     async def own_in(self, actor: Actor, name: str, kind: str = "") -> Assignment:
@@ -199,10 +198,10 @@ class Homework:
             keys, user_ids = reach.class_keys, sorted(reach.pupil_ids)
         dues = await self._dues(user_ids, keys or reach.class_keys or (), pack.key)
         people = people or [*(await self._people.find([each for each in user_ids if dues[each]])).values()]
-        tasks, rows = await self._packs.tasks(actor, pack), []
+        [contents], rows = await self._packs.contents(actor, [pack]), []
         for some in batched([each for each in people if dues[each.user.id]], _PUPILS_A_READ):
-            work = await self._progress.of([each.user.id for each in some], [*filter(None, tasks)])
-            rows += await actor.long_work.run(_rows, some, pack, tasks, work, dues)
+            work = await self._progress.of([each.user.id for each in some], [*filter(None, contents.tasks)])
+            rows += await actor.long_work.run(_rows, some, pack, contents, work, dues)
         others = [each.user.name for each in people if not dues[each.user.id]]
         given = await self._assignments.of_classes(keys, pack.key)
         classes = [ClassDate(group, each.due and each.due.day) for _, group, each in given]
@@ -236,7 +235,7 @@ class Homework:
         """Whether or not it is their homework, and so with no date."""
         tasks = await self._packs.tasks(actor, pack)
         work = await self._progress.of([actor.user.id], [*filter(None, tasks)])
-        return _standing(pack, tasks, work[actor.user.id], None)
+        return _standing(pack, Contents(tasks), work[actor.user.id], None)
 
 
 async def pupils_among(reach: Reach, named: People) -> list[Person]:
@@ -257,11 +256,11 @@ def due_of(sources: Sequence[Source], classes: Collection[str] = ()) -> Due | No
 
 
 def _standings(
-    packs: Sequence[Pack], tasks: Sequence[_Tasks], work: Mapping[str, _Work], dues: Mapping[str, _Dues]
+    packs: Sequence[Pack], contents: Sequence[Contents], work: Mapping[str, _Work], dues: Mapping[str, _Dues]
 ) -> dict[str, list[Assignment]]:
     found = {}
     for user_id, own in work.items():
-        given = [(pack, its) for pack, its in zip(packs, tasks, strict=True) if pack.key in dues[user_id]]
+        given = [(pack, its) for pack, its in zip(packs, contents, strict=True) if pack.key in dues[user_id]]
         found[user_id] = sorted((_standing(pack, its, own, dues[user_id][pack.key]) for pack, its in given), key=_order)
     return found
 
@@ -272,25 +271,30 @@ def _order(each: Assignment) -> tuple[bool, bool, float]:
     return not each.next, not each.due, due_ms if each.next else -due_ms
 
 
-def _standing(pack: Pack, tasks: _Tasks, work: _Work, due: Due | None) -> Assignment:
-    playable = {number: work.get(task) for number, task in enumerate(tasks, 1) if task}
+def _standing(pack: Pack, contents: Contents, work: _Work, due: Due | None) -> Assignment:
+    """A date holds for the exercises that were in the pack by then. Open work that is only on later ones has none."""
+    playable = {number: work.get(task) for number, task in enumerate(contents.tasks, 1) if task}
     solved = {number: each.solved_ms or 0 for number, each in playable.items() if each and each.solved}
     first = next((number for number in playable if number not in solved), None)
     late = [number for number, at_ms in solved.items() if at_ms >= due.ends_ms] if due else []
+    if due and contents.earlier:
+        then = {*contents.at(due.ends_ms)}
+        owed = {number for number in playable if contents.tasks[number - 1] in then}
+        late, due = [number for number in late if number in owed], None if first and owed <= solved.keys() else due
     finished_ms = None if first else max(solved.values(), default=0) or None
     return Assignment(pack, len(solved), len(playable), first, due, late, finished_ms)
 
 
 def _rows(
-    people: Sequence[Person], pack: Pack, tasks: _Tasks, work: Mapping[str, _Work], dues: Mapping[str, _Dues]
+    people: Sequence[Person], pack: Pack, contents: Contents, work: Mapping[str, _Work], dues: Mapping[str, _Dues]
 ) -> list[ProgressRow]:
-    rows = []
+    tasks, rows = contents.tasks, []
     for user, profile, *_ in people:
         own = [work[user.id].get(task or "") for task in tasks]
         marks = "".join(_mark(each) if task else Mark.BROKEN for task, each in zip(tasks, own, strict=True))
         counts = [(each.wrong, each.hints, each.skips) for each in own if each]
         wrong, hints, skips = map(sum, zip((0, 0, 0), *counts, strict=True))
-        now = _standing(pack, tasks, work[user.id], dues[user.id][pack.key])
+        now = _standing(pack, contents, work[user.id], dues[user.id][pack.key])
         name, reached, (day, due_ms) = user.name, marks.rstrip(Mark.NOT_REACHED), now.due or (None, None)
         rows.append(
             ProgressRow(

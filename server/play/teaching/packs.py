@@ -5,6 +5,7 @@ for a command that needs them.
 """
 
 import asyncio
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple, NoReturn
@@ -45,6 +46,16 @@ class Pack(NamedTuple):
     def rules(self) -> PackRules:
         assert self.game.packs
         return self.game.packs
+
+
+class Contents(NamedTuple):
+    """A pack's tasks, and those that it had before each change that came after a due date."""
+
+    tasks: Sequence[str | None]
+    earlier: Sequence[tuple[int, Sequence[str | None]]] = ()  # each with when it ended, the oldest first
+
+    def at(self, at_ms: int) -> Sequence[str | None]:
+        return next((tasks for until_ms, tasks in self.earlier if until_ms >= at_ms), self.tasks)
 
 
 @dataclass(frozen=True)
@@ -124,6 +135,7 @@ class Packs:
         self._kinds = kinds
         self._supplies = supplies
         self._in_memory: dict[str, Material] = {}  # by key. `Materials` refers to them weakly
+        self._earlier_in_memory: dict[tuple[str, int], Material] = {}
         self._tasks: WeakKeyDictionary[Material, Sequence[str | None]] = WeakKeyDictionary()
         self._listing_tasks = KeyedLocks()
 
@@ -141,6 +153,7 @@ class Packs:
         """By key, and not loaded."""
         stored = self._offered(await self._dao.all())
         self._in_memory = {key: each for key, each in self._in_memory.items() if key in stored}
+        self._earlier_in_memory = {at: each for at, each in self._earlier_in_memory.items() if at[0] in stored}
         return self.built_in | stored
 
     async def named(self, keys: Sequence[str], *, loaded: bool = True) -> list[Pack]:
@@ -191,6 +204,17 @@ class Packs:
                 listing = actor.long_work.run(lambda: [*map(pack.rules.task, pack.material.parts)])
                 self._tasks[pack.material] = await listing
         return self._tasks[pack.material]
+
+    async def contents(self, actor: Actor, packs: Sequence[Pack]) -> list[Contents]:
+        """Of loaded packs."""
+        by_key = {pack.key: pack for pack in packs}
+        earlier: dict[str, list[tuple[int, Sequence[str | None]]]] = {key: [] for key in by_key}
+        for key, until_ms, digest in await self._dao.earlier([*by_key]):
+            with contextlib.suppress(KeyError, ValueError):  # it has just been removed, or the server has it no more
+                material = await self._materials.get(digest) if digest else self.built_in[key].material
+                self._earlier_in_memory[key, until_ms] = material
+                earlier[key].append((until_ms, await self.tasks(actor, by_key[key]._replace(material=material))))
+        return [Contents(await self.tasks(actor, pack), earlier[pack.key]) for pack in packs]
 
     def _offered(self, stored: Sequence[StoredPack]) -> dict[str, Pack]:
         return {

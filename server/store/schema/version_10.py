@@ -97,6 +97,14 @@ _HOMEWORK = (
         UNIQUE (pack, user_id),
         FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
     ) {options}""",
+    # What a pack held when it was due, if it has changed since. `digest` is NULL for one that came with the server.
+    """
+    CREATE TABLE IF NOT EXISTS earlier_packs (
+        pack {key} NOT NULL,
+        until_ms BIGINT NOT NULL,
+        digest {key},
+        PRIMARY KEY (pack, until_ms)
+    ) {options}""",
     # A row for each teacher who has given the pupil that pack. `number` only tells them apart.
     """
     CREATE TABLE IF NOT EXISTS pupil_assignments (
