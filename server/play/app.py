@@ -227,6 +227,7 @@ class App:
 
     async def start(self) -> None:
         await self.store.users.fill_plain_ids()
+        await self.leavers.rebuild_before_serving()
         await self.settings.read()
         self.first_run.tidy_up()
         for work in (

@@ -20,7 +20,7 @@ from server.store.users import NOTE_ACCOUNT_CHANGE, NOTE_UNANNOUNCED_CHANGE, Use
 LABEL = "Former pupil"  # with a number. No id has a space
 
 _ROWS_A_READ = 1000
-_LARGEST_REBUILT = 32 * 2**20  # well within the time that a write may wait
+_LARGEST_SMALL = 32 * 2**20  # it is rebuilt well within the time that a write may wait
 _LAST = "name = 'last forgetting'"
 
 
@@ -104,10 +104,10 @@ class ForgettingDao:
         driver = self._database.driver
         return not isinstance(driver, SqliteFile) or await asyncio.to_thread(driver.empty_the_log)
 
-    async def rebuild_file(self, ended_ms: int) -> bool:
-        """Once after each forgetting, if it is a small SQLite file. All writers wait meanwhile. False if it failed."""
+    async def rebuild_file(self, ended_ms: int, *, if_small: bool) -> bool:
+        """Once after each forgetting, if it is SQLite's. All writers wait meanwhile. False if it failed."""
         driver, which = self._database.driver, "name = 'rebuilt' AND last_used <> ?"
-        if isinstance(driver, SqliteFile) and driver.size() <= _LARGEST_REBUILT:
+        if isinstance(driver, SqliteFile) and not (if_small and driver.size() > _LARGEST_SMALL):
             due = await self._database.read(partial(query, f"SELECT 1 FROM counters WHERE {which}", ended_ms))
             if due:
                 if not await asyncio.to_thread(driver.rebuild):

@@ -11,7 +11,7 @@ from harness.released import FORMAT_1, FORMAT_7
 from infra.sql import Sql, StorageError
 from server.play.organising import leavers
 from server.play.people.accounts import read_user
-from server.store import removal
+from server.store import forgetting, removal
 from tests.leaving.school import everything, finished_game, players, zebedee_and_bob
 from tests.support.lines import eventually
 from tests.support.programs import organiser, programs
@@ -236,7 +236,8 @@ async def test_the_shell_forgets_beside_a_server_and_no_byte_stays_in_the_files(
     await eventually(lambda: is_in_no_file(server))
 
 
-async def test_what_an_earlier_release_left_in_free_pages_goes_once_no_game_is_open(server):
+@pytest.mark.parametrize("is_large", [False, True])
+async def test_what_an_earlier_release_left_in_free_pages_goes_once_no_move_can_wait(server, monkeypatch, is_large):
     def leave_bytes():
         yield Sql("PRAGMA secure_delete=OFF")
         yield Sql("INSERT INTO settings VALUES ('x', ?)", ["zebedee " * 20_000])
@@ -244,7 +245,12 @@ async def test_what_an_earlier_release_left_in_free_pages_goes_once_no_game_is_o
 
     teacher, _ = await organiser(server), await programs(server, "zebedee")
     await server.app.store.database.write(leave_bytes)
+    if is_large:
+        monkeypatch.setattr(forgetting, "_LARGEST_SMALL", 0)
     await teacher.do("forget zebedee")
+    if is_large:
+        assert not await is_in_no_file(server)
+        await server.restart()
     await eventually(lambda: is_in_no_file(server))
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import logging
 import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import NamedTuple
@@ -25,6 +26,8 @@ from server.store.groups import LARGEST_GROUP
 from server.store.reports import StillReported
 from server.store.store import Store
 from server.store.users import User
+
+log = logging.getLogger(__name__)
 
 _LOOK_EVERY_S = 1.0
 _TAKE_OVER_AFTER_S = 60.0  # what a shell or another server has begun, since that may have been killed
@@ -112,6 +115,12 @@ class Leavers:
         earlier = await self._eraser.removed() if present and not reach.teacher else {}
         return Forgotten([*present, *removed], [earlier[user.id] for user in present if user.id in earlier])
 
+    async def rebuild_before_serving(self) -> None:
+        """A large file holds up writers for too long to be rebuilt at any other time."""
+        with contextlib.suppress(StorageError):
+            if not await self._dao.rebuild_file((await self._dao.standing()).last_ended_ms, if_small=False):
+                log.warning("rebuilding the file failed, as on a full disk, so it may hold traces of a forgotten pupil")
+
     async def watch(self) -> None:
         """Finish what was interrupted, and follow what a shell or another server has finished."""
         rebuilds_at = 0.0
@@ -120,7 +129,7 @@ class Leavers:
                 ended_ms, is_under_way = await self._dao.standing()
                 if ended_ms != self._rebuilt_ms and not len(self._live) and time.monotonic() >= rebuilds_at:
                     rebuilds_at = time.monotonic() + _REBUILD_EVERY_S
-                    if await self._dao.rebuild_file(ended_ms):  # with no game open, so that no move waits for it
+                    if await self._dao.rebuild_file(ended_ms, if_small=True):  # no game is open, so no move waits
                         self._rebuilt_ms, self._wiped_ms, rebuilds_at = ended_ms, 0, 0.0
                 await self._follow(ended_ms)
                 if not is_under_way:
