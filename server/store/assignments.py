@@ -14,7 +14,7 @@ from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Conflict, Sql, Transaction, Write, insert, marks, query
 from server.store.audit import LogEntry, write_log
-from server.store.dialects import keep_existing
+from server.store.dialects import by_key, keep_existing
 from server.store.materials import LOCK_PACKS
 from server.store.paging import batched
 
@@ -193,12 +193,13 @@ def keep_what_was_due(pack: str, digest: str | None) -> Transaction[None]:
             return
 
 
-def _through_classes(dialect: Dialect) -> str:
+def _through_classes(dialect: Dialect, columns: str, test: str) -> str:
     """Left to choose, MySQL may go through every class's homework to find one pupil's."""
     return (
-        f"memberships JOIN class_assignments AS given {'FORCE INDEX (PRIMARY)' * (dialect == 'mysql')}"
-        " USING (group_key) LEFT JOIN homework_exceptions AS own USING (group_key, pack, user_id)"
-        " WHERE COALESCE(is_excused, 0) = 0"
+        f"SELECT {'STRAIGHT_JOIN' * (dialect == 'mysql')} {columns} FROM memberships"
+        f" JOIN {by_key(dialect, 'class_assignments AS given')} USING (group_key)"
+        f" LEFT JOIN {by_key(dialect, 'homework_exceptions AS own')} USING (group_key, pack, user_id)"
+        f" WHERE COALESCE(is_excused, 0) = 0 AND {test}"
     )
 
 
@@ -215,7 +216,7 @@ def on_joining(key: str, user_ids: Sequence[str]) -> Write:
 def on_leaving(dialect: Dialect, key: str, user_ids: Sequence[str] | None) -> list[Write]:
     """To go before their memberships do. None is all of the class."""
     these = "group_key = ?" + ("" if user_ids is None else f" AND user_id IN {marks(len(user_ids))}")
-    keep = f"SELECT user_id, pack, {_THEIR_DATE} FROM {_through_classes(dialect)} AND {these}"
+    keep = _through_classes(dialect, f"user_id, pack, {_THEIR_DATE}", these)
     texts = (
         f"REPLACE INTO past_homework (user_id, pack, due, due_ms) {keep}",
         f"DELETE FROM homework_exceptions WHERE {these}",
@@ -226,7 +227,7 @@ def on_leaving(dialect: Dialect, key: str, user_ids: Sequence[str] | None) -> li
 def _pairs(dialect: Dialect, test: str) -> str:
     return (
         f"SELECT user_id, pack FROM pupil_assignments WHERE {test}"
-        f" UNION SELECT user_id, pack FROM {_through_classes(dialect)} AND {test}"
+        f" UNION {_through_classes(dialect, 'user_id, pack', test)}"
     )
 
 
@@ -238,14 +239,10 @@ def _read_sources(dialect: Dialect, user_ids: Sequence[str], pack: str | None) -
     found: Sources = {user_id: {} for user_id in user_ids}
     if user_ids:
         test = f"user_id IN {marks(len(user_ids))}{' AND pack = ?' if pack else ''}"
-        for user_id, key, *source in (
-            yield Sql(
-                f"SELECT user_id, pack, NULL, due, due_ms FROM pupil_assignments WHERE {test}"
-                f" UNION ALL SELECT user_id, pack, group_key, {_THEIR_DATE}"
-                f" FROM {_through_classes(dialect)} AND {test}",
-                (*user_ids, *filter(None, [pack])) * 2,
-            )
-        ):
+        alone = f"SELECT user_id, pack, NULL, due, due_ms FROM pupil_assignments WHERE {test}"
+        in_class = _through_classes(dialect, f"user_id, pack, group_key, {_THEIR_DATE}", test)
+        rows = yield Sql(f"{alone} UNION ALL {in_class}", (*user_ids, *filter(None, [pack])) * 2)
+        for user_id, key, *source in rows:
             found[user_id].setdefault(key, []).append(_source(*source))
     return found
 

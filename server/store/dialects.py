@@ -35,9 +35,14 @@ def of_last_step(column: str, game: str) -> str:
     return f"(SELECT steps.{column} FROM steps WHERE steps.game = {game} {order} LIMIT 1)"
 
 
+def by_key(dialect: Dialect, table: str, key: str = "PRIMARY") -> str:
+    """A table that is to be read through that key. MySQL names any other after its first column."""
+    return f"{table} FORCE INDEX ({key})" if dialect == "mysql" else table
+
+
 def seats_by_user(dialect: Dialect) -> str:
-    """The table `seats`, to be read through its key (user_id, finished, game), which MySQL has named `user_id`.
+    """The table `seats`, to be read through its key (user_id, finished, game).
 
     Left to choose, MySQL and MariaDB go through all of a user's games to find one page of them.
     """
-    return "seats FORCE INDEX (user_id)" if dialect == "mysql" else "seats"
+    return by_key(dialect, "seats", "user_id")

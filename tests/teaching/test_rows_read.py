@@ -52,6 +52,14 @@ def other_classes():
     )
 
 
+def seeming_empty(table):
+    which = f"WHERE database_name = 'chess_test' AND table_name = '{table}'"
+    return (
+        f"UPDATE mysql.innodb_table_stats SET n_rows = 1, clustered_index_size = 1 {which};"
+        f"UPDATE mysql.innodb_index_stats SET stat_value = 1 {which}; FLUSH TABLE {table};"
+    )
+
+
 async def test_other_classes_are_not_read(start_local, mariadb):
     school = await School.open(server := await start_local(mariadb.empty_schema(), shelves=load_shelves(None)))
     kim = school.kim
@@ -72,10 +80,9 @@ async def test_other_classes_are_not_read(start_local, mariadb):
         return {line: await rows_of(kim, line) for line in lines} | {"homework": await rows_of(school.ann, "homework")}
 
     alone = await rows()
+    tables = ["class_assignments", "homework_exceptions", "memberships", "pupil_assignments", "days_here"]
+    mariadb.sql("".join(f"ALTER TABLE chess_test.{table} STATS_AUTO_RECALC = 0;" for table in tables))
     await server.app.store.database.write(other_classes)
-    for analyse in (
-        "DO 0",
-        "ANALYZE TABLE memberships, class_assignments, pupil_assignments, homework_exceptions, days_here",
-    ):
-        mariadb.sql(f"USE chess_test; {analyse}")
+    for statistics in ("DO 0", f"ANALYZE TABLE {', '.join(tables)}", "".join(map(seeming_empty, tables[:2]))):
+        mariadb.sql(f"USE chess_test; {statistics}")
         assert {line: count for line, count in (await rows()).items() if count > alone[line] + 100} == {}, alone
