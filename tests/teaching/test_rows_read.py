@@ -29,9 +29,9 @@ async def test_other_packs_and_other_work_are_not_read(start_local, mariadb):
         (ann, ["homework", "puzzles"]),
     ]:
         for line in lines:
-            before = rows_read(mariadb)
+            first, before = rows_read(mariadb), rows_read(mariadb)  # on MySQL, asking takes hundreds of rows too
             await program.do(line)
-            assert rows_read(mariadb) - before < OTHERS / 3, line
+            assert rows_read(mariadb) - before - (before - first) < OTHERS / 10, line
 
 
 def other_classes():
