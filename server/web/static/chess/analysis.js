@@ -1,13 +1,13 @@
 // An engine's look back at the game: its progress, the graph, marks on the moves, and the better move as an arrow.
 // It is fetched when it is first asked for.
 
+import { FILES, squaresOf, turnIn } from "../board/position.js";
 import { $, button, element, setText, svg } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { tr, trn } from "../common/words.js";
 import { Graph } from "./graph.js";
-import { FILES, squaresOf, turnIn } from "./position.js";
 
 /** @import { Game } from "./game.js" @import { Review } from "./review.js" */
 

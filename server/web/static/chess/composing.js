@@ -1,13 +1,13 @@
 // For organisers: the position on the board becomes a puzzle in a pack.
 
+import { diagram } from "../board/diagram.js";
+import { turnIn } from "../board/position.js";
 import { element } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { field, openForm, VERBATIM } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
 import { tr } from "../common/words.js";
-import { diagram } from "./diagram.js";
-import { turnIn } from "./position.js";
 
 /** @import { Review } from "./review.js" */
 

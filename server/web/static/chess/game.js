@@ -1,10 +1,10 @@
 // The game as the server last told it, with the move that is on its way there.
 
+import { otherThan, plyOf } from "../board/position.js";
 import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
 import { tr } from "../common/words.js";
-import { otherThan, plyOf } from "./position.js";
 
 /**
  * @typedef {Pick<Wire.ChessFront, "rules" | "tags"> & Wire.ChessPlayers & Wire.ChessPosition & Wire.ChessEnd &

@@ -1,22 +1,22 @@
 // The chess page: it joins the game, the board and the panels, and draws them all after any change.
 
+import { Board } from "../board/board.js";
+import { Hand } from "../board/hand.js";
+import { colourOf, otherThan, pictureOf, plyOf, squaresOf, targetsAmong } from "../board/position.js";
+import { closePromotion, completeMove } from "../board/promotion.js";
+import { play, warnOfLowTime } from "../board/sounds.js";
 import { $, isShortcut, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { isStaff, openGamePage } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { Actions } from "./actions.js";
-import { Board } from "./board.js";
 import { Game } from "./game.js";
-import { Hand } from "./hand.js";
 import { drawNews } from "./news.js";
 import { drawOffers, followRematch } from "./offers.js";
 import { PlayerBar } from "./players.js";
-import { colourOf, otherThan, pictureOf, plyOf, squaresOf, targetsAmong } from "./position.js";
 import { movesAhead, Premove, recaptures } from "./premove.js";
-import { closePromotion, completeMove } from "./promotion.js";
 import { Review } from "./review.js";
-import { play, warnOfLowTime } from "./sounds.js";
 import { openTalk } from "./talk.js";
 import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 

@@ -1,5 +1,6 @@
 // What is open between the players: offers, a rematch, and a win to claim. Those that need an answer come first.
 
+import { otherThan } from "../board/position.js";
 import { $, button, element } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
@@ -7,7 +8,6 @@ import { goToGame } from "../common/starting.js";
 import { callAttention } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { replaceIfChanged } from "./buttons.js";
-import { otherThan } from "./position.js";
 
 /** @import { Game } from "./game.js" */
 /** @typedef {{ text: string, id?: string, calls?: boolean, answers?: Record<string, () => unknown> }} Note */

@@ -1,11 +1,11 @@
 // The two players' names, ratings and clocks.
 
+import { clockText, LOW_TIME_MS } from "../board/clock.js";
 import { playerAddress } from "../common/addresses.js";
 import { botMark, element, setText } from "../common/dom.js";
 import { colourName, signed } from "../common/format.js";
 import { link } from "../common/link.js";
 import { tr } from "../common/words.js";
-import { clockText, LOW_TIME_MS } from "./clock.js";
 
 export class PlayerBar {
   #root;

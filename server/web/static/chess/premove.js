@@ -1,6 +1,6 @@
 // A move that is chosen before the opponent's, in a game with a clock, and sent as soon as that one arrives.
 
-import { colourOf, FILES, isBySquares, partsOf, piecesIn } from "./position.js";
+import { colourOf, FILES, isBySquares, partsOf, piecesIn } from "../board/position.js";
 
 /** @import { Game } from "./game.js" */
 

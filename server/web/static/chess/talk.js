@@ -1,5 +1,6 @@
 // Talk between the players, or among the spectators, and what to do about someone who is rude.
 
+import { otherThan } from "../board/position.js";
 import { toggleBlock } from "../common/blocking.js";
 import { $, onClick, onSubmit, setText } from "../common/dom.js";
 import { reasonOf, short, timeOf } from "../common/format.js";
@@ -9,7 +10,6 @@ import { attempt, isAsking, toast } from "../common/messages.js";
 import { isStaff } from "../common/shell.js";
 import { Transcript } from "../common/talk.js";
 import { tr, trn } from "../common/words.js";
-import { otherThan } from "./position.js";
 
 /** @type {import("./game.js").Game} */
 let game = null;

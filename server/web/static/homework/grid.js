@@ -1,6 +1,6 @@
 // Pupils against exercises. A cell opens to show what was tried.
 
-import { diagram } from "../chess/diagram.js";
+import { diagram } from "../board/diagram.js";
 import { $, button, element } from "../common/dom.js";
 import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";

@@ -1,10 +1,10 @@
 // The puzzle page: the chess board, with a verdict on each move.
 
-import { Board } from "../chess/board.js";
+import { Board } from "../board/board.js";
+import { Hand } from "../board/hand.js";
+import { colourOf, pictureOf, squaresOf, targetsAmong } from "../board/position.js";
+import { closePromotion, completeMove } from "../board/promotion.js";
 import { drawButtons, replaceIfChanged } from "../chess/buttons.js";
-import { Hand } from "../chess/hand.js";
-import { colourOf, pictureOf, squaresOf, targetsAmong } from "../chess/position.js";
-import { closePromotion, completeMove } from "../chess/promotion.js";
 import { takeFromAddress } from "../common/addresses.js";
 import { $, button, isShortcut, onSubmit, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";

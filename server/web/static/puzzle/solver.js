@@ -1,6 +1,6 @@
 // A run through a pack of puzzles. A reply holds the position to solve next, so what led there is shown first.
 
-import { play } from "../chess/sounds.js";
+import { play } from "../board/sounds.js";
 import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 

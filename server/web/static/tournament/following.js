@@ -1,6 +1,6 @@
 // Following the tournament that the address names: its heading, and its countdown, which runs on from the last answer.
 
-import { clockText } from "../chess/clock.js";
+import { clockText } from "../board/clock.js";
 import { $, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";

@@ -1,7 +1,7 @@
 // A game between two as a small board with names and clocks, which is a link to that game.
 
-import { clockText, LOW_TIME_MS } from "../chess/clock.js";
-import { checkedKing, FILES, piecesIn, squaresOf } from "../chess/position.js";
+import { clockText, LOW_TIME_MS } from "../board/clock.js";
+import { checkedKing, FILES, piecesIn, squaresOf } from "../board/position.js";
 import { addressOf } from "../common/addresses.js";
 import { element, setText } from "../common/dom.js";
 import { resultText } from "../common/format.js";

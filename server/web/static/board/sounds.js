@@ -35,7 +35,7 @@ export async function play(name) {
   if (performance.now() - askedAt < LATEST_MS) SOUNDS[name].forEach(playTone);
 }
 
-/** Once each time that the user's own clock runs low. @param {import("./game.js").Game} game */
+/** Once each time that the user's own clock runs low. @param {import("../chess/game.js").Game} game */
 export function warnOfLowTime(game) {
   const { side, running } = game?.facts ?? {};
   if (!side || running !== side || !link.up) return;

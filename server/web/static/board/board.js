@@ -3,6 +3,9 @@
 import { element, prefersStillness } from "../common/dom.js";
 import { tr } from "../common/words.js";
 import { FILES } from "./position.js";
+import { drawShape, shapesLayer } from "./shapes.js";
+
+/** @import { Shape } from "./shapes.js" */
 
 const SLIDE_MS = 160;
 const MOST_SLIDING = 4; // any more is a jump to another position, and no move
@@ -28,6 +31,7 @@ const NAMES = {
   pending: tr("pending"),
   premove: tr("premove"),
   hint: tr("hint"),
+  star: tr("star"),
 };
 
 export class Board {
@@ -36,6 +40,9 @@ export class Board {
   /** @type {Map<string, HTMLElement>} */
   #cells = new Map();
   #bottom = "";
+  #layer = shapesLayer();
+  /** @type {Shape[]} */
+  #shapes = [];
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -78,10 +85,13 @@ export class Board {
 
   /**
    * `marks` holds the squares of each mark. The piece on `dropped` was put there by hand, and does not slide.
-   * @param {{ pieces: Map<string, string>, bottom: string, marks: Record<string, string[]>, dropped?: string }} shown
+   * @param {{ pieces: Map<string, string>, bottom: string, marks: Record<string, string[]>, dropped?: string,
+   *   shapes?: Shape[] }} shown
    */
-  draw({ pieces, bottom, marks, dropped }) {
+  draw({ pieces, bottom, marks, dropped, shapes = [] }) {
     if (bottom !== this.#bottom) this.#layOut(bottom);
+    this.#shapes = shapes;
+    this.#drawShapes();
     const before = this.pieces;
     this.pieces = pieces;
     const arrived = [];
@@ -103,6 +113,10 @@ export class Board {
       const source = left.find((each) => before.get(each) === pieces.get(square));
       if (source && square !== dropped) this.#slide(source, square);
     }
+  }
+
+  #drawShapes() {
+    this.#layer.replaceChildren(...this.#shapes.map((shape) => drawShape(shape, (square) => this.#placeOf(square))));
   }
 
   /** @param {string} from @param {string} to */
@@ -127,7 +141,7 @@ export class Board {
       });
       rows[row].append(this.cell(square));
     }
-    this.root.replaceChildren(...rows);
+    this.root.replaceChildren(...rows, this.#layer);
     focused?.focus();
   }
 

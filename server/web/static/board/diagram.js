@@ -4,9 +4,9 @@ import { element } from "../common/dom.js";
 import { Board } from "./board.js";
 import { pictureOf, turnIn } from "./position.js";
 
-/** @param {string} fen @param {string} [move] */
-export function diagram(fen, move) {
+/** @param {string} fen @param {string} [move] @param {Partial<Parameters<Board["draw"]>[0]>} [more] */
+export function diagram(fen, move, more) {
   const board = new Board(element("div", { class: "board", "data-mine": "", inert: "" }));
-  board.draw({ ...pictureOf({ fen, last_move: move }), bottom: turnIn(fen) });
+  board.draw({ ...pictureOf({ fen, last_move: move }), bottom: turnIn(fen), ...more });
   return element("div", { class: "diagram", role: "img", "aria-label": fen }, board.root);
 }
