@@ -1,0 +1,1 @@
+"""The built-in opponent: a small search that plays chess and the mini-games."""
