@@ -8,6 +8,7 @@ import os
 import signal
 import sys
 import threading
+import time
 from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from functools import partial
@@ -41,8 +42,9 @@ NICENESS = 10
 class Processes:
     """They start when they are needed, and end when they have been idle for a while, or when this program does."""
 
-    def __init__(self, most: int = PROCESSES, idle_s: float = IDLE_S) -> None:
+    def __init__(self, most: int = PROCESSES, idle_s: float = IDLE_S, hung_after_s: float | None = None) -> None:
         self._most = most
+        self._hung_after_s = hung_after_s
         self._idle_s = idle_s
         self._share = FairShare(most)
         self._pool: _Pool | None = None
@@ -53,7 +55,7 @@ class Processes:
         """The keys take turns, with one job each.
 
         The job is a module's function. It, its arguments and what it returns or raises are pickled. If a process dies,
-        the job is run a second time.
+        the job is run a second time. If it hangs, all processes are killed, and it raises TimeoutError.
         """
         if self._retiring:
             self._retiring.cancel()
@@ -86,10 +88,12 @@ class Processes:
     async def _submit(self, job: Callable[[], T]) -> T:
         pool = self._pool = self._pool or _Pool(self._most)
         try:
-            return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
-        except BrokenExecutor:
-            if self._pool is pool:
-                self.close()
+            async with asyncio.timeout(self._hung_after_s) as limit:
+                return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
+        except (BrokenExecutor, TimeoutError) as error:
+            if self._pool is pool and (limit.expired() or isinstance(error, BrokenExecutor)):
+                self._pool = None
+                pool.kill()
             raise
 
     def _finished(self, key: Hashable, running: asyncio.Task[T]) -> None:
@@ -107,10 +111,22 @@ class _Pool:
         self._their_end, self._our_end = context.Pipe(duplex=False)
         self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end, NICENESS))
 
-    def close(self) -> None:
-        self.executor.shutdown(wait=False, cancel_futures=True)
+    def kill(self) -> None:
+        """A worker that hangs may not notice its pipe. The jobs of the others fail with BrokenExecutor."""
+        for process in list(self.executor._processes.values()):  # Python 3.14 has `kill_workers`
+            process.kill()
+        self.close(cancel_jobs=False)
+
+    def close(self, cancel_jobs: bool = True) -> None:
+        self.executor.shutdown(wait=False, cancel_futures=cancel_jobs)
         self._our_end.close()
         self._their_end.close()
+
+
+def timed(job: Callable[[*Arguments], T], *arguments: *Arguments) -> tuple[T, float]:
+    """A job that also returns the seconds of CPU time that it took."""
+    began = time.process_time()
+    return job(*arguments), time.process_time() - began
 
 
 def _begin_work(pipe: Connection, niceness: int) -> None:

@@ -22,6 +22,7 @@ T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 SEARCH_PATH = os.pathsep.join([*os.get_exec_path(), "/usr/games"])
+BUILT_IN = "builtin"  # in place of a program: our own search plays, and a Stockfish, if there is one, only analyses
 
 _ATTEMPTS = 2
 # Stockfish's download holds stockfish/stockfish-windows-x86-64-avx2.exe or the like, and may be unpacked into a folder
@@ -37,15 +38,18 @@ class _Process(NamedTuple):
 
 class Engines:
     def __init__(self, program: str | None, processes: int, niceness: int) -> None:
-        self._program = program
+        self._program = None if program == BUILT_IN else program
         self._niceness = niceness
         self._places = FairShare(processes)
         self._idle: list[_Process] = []
 
-    def find(self) -> str:
-        """Looked up each time, so that installing one needs no restart."""
+    def installed(self) -> str | None:
+        """Its path. It is looked up each time, so that installing one needs no restart."""
         put_there = None if self._program else _stockfish_in(data_folder())
-        if path := put_there or shutil.which(self._program or "stockfish", path=SEARCH_PATH):
+        return put_there or shutil.which(self._program or "stockfish", path=SEARCH_PATH)
+
+    def find(self) -> str:
+        if path := self.installed():
             return path
         raise Reason.NO_ENGINE.refusal()
 

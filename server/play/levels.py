@@ -1,8 +1,11 @@
-"""The computer's choice of a move, at each of its levels."""
+"""The computer's choice of a move, at each of its levels: by a UCI engine, or else by our own search."""
 
+import logging
 import math
 import time
+from collections import Counter
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -10,11 +13,22 @@ from typing import NamedTuple
 import chess
 import chess.engine
 
-from server.play.engines import Engines
+from infra.fair_share import FairShare
+from infra.processes import Processes, timed
+from server.play.engines import BUILT_IN, Engines
+from server.play.reasons import Reason
+
+log = logging.getLogger(__name__)
+
+Search = Callable[[int, int, float], str]  # from a level, a seed and the most seconds, to a move. It is pickled
 
 MOST_PROCESSES = 2
 
 _HUNG_AFTER_S = 5.0  # on top of its time to think
+_REPLY_WITHIN_S = 1.2  # what our searches aim at, however many wait. The rest of two seconds is for all else
+_SHORTEST_SEARCH_S = 0.005
+_LEAST_THOUGHT_S = 0.001  # a move with no time of its own would be charged its wait
+_ATTEMPTS = 2
 
 
 class _Level(NamedTuple):
@@ -37,31 +51,78 @@ _LEVELS = {
 
 
 class Choice(NamedTuple):
-    move: chess.Move
-    thought_s: float  # without any wait for an engine
+    move: str  # in UCI
+    thought_s: float  # without any wait for an engine or a process
 
 
 class Levels:
     def __init__(self, program: str | None, chance: Random, hung_after_s: float = _HUNG_AFTER_S) -> None:
         self._engines = Engines(program, MOST_PROCESSES, niceness=10)
+        self._may_use_an_engine = program != BUILT_IN
+        self._searches = _Searches(hung_after_s)
         self._chance = chance
         self._hung_after_s = hung_after_s
-        self.find, self.close = self._engines.find, self._engines.close
 
     async def choose(
         self,
-        board: chess.Board,
+        board: chess.Board | None,
+        search: Search,
         level_number: int,
         user: str = "",
         wanted: Callable[[], bool] = lambda: True,
         most_s: float = math.inf,
     ) -> Choice | None:
-        """Users take turns. None if the move is no longer `wanted` when its turn comes."""
+        """Users take turns. None if the move is no longer `wanted` when its turn comes.
+
+        `board` is None in a game that no UCI engine plays.
+        """
+        if board is None or not (self._may_use_an_engine and self._engines.installed()):
+            think = partial(search, level_number, self._chance.getrandbits(64))
+            return await self._searches.run(user, think, wanted, most_s)
         level = _LEVELS[level_number]
         if self._chance.random() < level.careless:
-            return Choice(self._chance.choice(list(board.legal_moves)), 0)
+            return Choice(self._chance.choice(list(board.legal_moves)).uci(), _LEAST_THOUGHT_S)
         level = level._replace(seconds=min(level.seconds, most_s))
         return await self._engines.ask(user, partial(_think, board, level), level.seconds + self._hung_after_s, wanted)
+
+    def close(self) -> None:
+        self._engines.close()
+        self._searches.close()
+
+
+class _Searches:
+    """Our own, in processes that do nothing else. The more users wait, the shorter each search is."""
+
+    def __init__(self, hung_after_s: float) -> None:
+        self._processes = Processes(MOST_PROCESSES, hung_after_s=hung_after_s)
+        self._turns = FairShare(MOST_PROCESSES)
+        self._unanswered: Counter[str] = Counter()  # by user
+        self.close = self._processes.close
+
+    async def run(
+        self, user: str, think: Callable[[float], str], wanted: Callable[[], bool], most_s: float
+    ) -> Choice | None:
+        due = time.monotonic() + _REPLY_WITHIN_S
+        self._unanswered[user] += 1
+        try:
+            async with self._turns.place(user):
+                for _ in range(_ATTEMPTS):
+                    if not wanted():
+                        return None
+                    seconds = min(most_s, self._share_of_the_time_until(due))
+                    try:
+                        move, thought_s = await self._processes.run(user, timed, think, seconds)
+                        return Choice(move, max(min(thought_s, seconds), _LEAST_THOUGHT_S))
+                    except (BrokenExecutor, OSError) as error:  # a TimeoutError is one too
+                        log.warning("the computer's search failed, and is replaced: %r", error)
+            raise Reason.ENGINE_SILENT.refusal()
+        finally:
+            self._unanswered -= Counter([user])
+
+    def _share_of_the_time_until(self, due: float) -> float:
+        """It goes by the clock, so on a slow machine the later searches make up for the earlier ones."""
+        rounds = math.ceil(len(self._unanswered) / MOST_PROCESSES)
+        return max((due - time.monotonic()) / rounds, _SHORTEST_SEARCH_S)
 
 
 async def _think(board: chess.Board, level: _Level, engine: chess.engine.UciProtocol) -> Choice:
@@ -71,7 +132,7 @@ async def _think(board: chess.Board, level: _Level, engine: chess.engine.UciProt
     move = (await engine.play(board, limit, game=object(), options=options)).move
     if not move or not board.is_legal(move):
         raise chess.engine.EngineError("it gave no legal move")
-    return Choice(move, min(time.monotonic() - began, level.seconds))
+    return Choice(move.uci(), max(min(time.monotonic() - began, level.seconds), _LEAST_THOUGHT_S))
 
 
 def _within(option: chess.engine.Option, value: int) -> int:

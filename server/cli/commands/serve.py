@@ -88,7 +88,12 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
     default=None,
     help="Show members' real names to everyone, and not only to organisers.",
 )
-@setting("--engine", metavar="PROGRAM", show_default="stockfish", help="The UCI engine for `start computer`.")
+@setting(
+    "--engine",
+    metavar="PROGRAM",
+    show_default="stockfish, or else builtin",
+    help="The UCI engine for `start computer` and `analyse`. With `builtin`, Adjourn's own search plays.",
+)
 @setting("--workers", default=5, type=WholeNumber(1, 1000), metavar="N", help="Fixed worker threads.")
 @setting("--max-workers", default=16, type=WholeNumber(0), metavar="N", help="All worker threads; 0 for no cap.")
 @setting("--connections", default=5, type=WholeNumber(1, 1000), metavar="N", help="Database connections.")
@@ -100,7 +105,7 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
 def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
     """Run the server."""
     from server.cli.wiring import ServerSettings, run
-    from server.play.engines import SEARCH_PATH
+    from server.play.engines import BUILT_IN, SEARCH_PATH
 
     limits = Limits(**{field.name: options.pop(field.name) for field in dataclasses.fields(Limits)})
     tls, backups = tls_context(tls_cert, tls_key), backup_folder(options["driver"])
@@ -109,6 +114,6 @@ def serve(tls_cert: Path | None, tls_key: Path | None, **options: Any) -> None:
         raise click.UsageError("--bus needs a database that servers can share: add --db mysql://USER@HOST:PORT/SCHEMA")
     if 0 < settings.max_workers < settings.workers:
         raise click.UsageError(f"--max-workers ({settings.max_workers}) is less than --workers ({settings.workers})")
-    if settings.engine and not shutil.which(settings.engine, path=SEARCH_PATH):
+    if settings.engine and settings.engine != BUILT_IN and not shutil.which(settings.engine, path=SEARCH_PATH):
         raise click.UsageError(f"--engine: there is no program {settings.engine} that can be run")
     run(settings)
