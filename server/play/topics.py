@@ -18,6 +18,11 @@ def user(user_id: str) -> str:
     return f"#user {user_id}"
 
 
+def classes(user_id: str) -> str:
+    """Which they are in, and what those have switched on. Every page follows it, so it is kept apart from `user`."""
+    return f"#classes {user_id}"
+
+
 def tournament(number: int) -> str:
     return f"#tournament {number}"
 

@@ -38,6 +38,8 @@ _QUOTING: dict[str, tuple[str, Sentence]] = {
     Deed.GROUP_ADD: ("group", tr("{by} put {name} in {group}.")),
     Deed.GROUP_REMOVE: ("group", tr("{by} took {name} out of {group}.")),
     Deed.GROUP_DELETE: ("group", tr("{by} removed the group {group}.")),
+    Deed.SIMPLE_ON: ("group", tr("{by} gave {group} the simple home page.")),
+    Deed.SIMPLE_OFF: ("group", tr("{by} gave {group} the full home page.")),
     Deed.SHARE: ("group", tr("{by} shared {group} with {name}.")),
     Deed.UNSHARE: ("group", tr("{by} took {group} away from {name}.")),
     Deed.CODE_OPEN: ("group", tr("{by} opened a code for {group}.")),

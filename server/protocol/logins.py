@@ -29,6 +29,7 @@ class Greeting(Struct):
     user: str
     role: Role
     by_code: bool
+    simple: bool  # they have the simple home page
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
     release: str  # of the pages. One of another release must reload

@@ -1,14 +1,17 @@
-"""Teachers, and whose each class is."""
+"""Teachers, whose each class is, and which home page it has."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from server.play import topics
+from server.play.events import Topic
 from server.play.organising.staff import Staff
 from server.play.people.accounts import read_user
+from server.play.people.actor import Actor
 from server.protocol.caller import Caller
 from server.protocol.members import NewLogin, NewLogins, PeopleFeed, Summary
-from server.protocol.messages import Request
+from server.protocol.messages import Feed, Request
 from server.store.users import Role
 from server.words import joined, tr, trn
 
@@ -29,6 +32,7 @@ class ListedClass(Struct):
     name: str
     members: int
     teachers: Sequence[ClassTeacher]
+    simple: bool  # its pupils get the simple home page
 
 
 class StaffAndClasses(Struct):
@@ -65,6 +69,22 @@ class RenameGroup(Request[GroupRenamed], frozen=True):
     name: str
 
 
+class SetSimpleHome(Request[Summary], frozen=True):
+    group: str
+    simple: bool
+
+
+class OwnHome(Struct):
+    simple: bool
+
+
+class ReadHome(Feed[OwnHome], frozen=True):
+    """Which home page the user has, and with it which header."""
+
+    def topics(self, actor: Actor) -> Iterable[Topic]:
+        return [topics.classes(actor.user.id)]
+
+
 class StaffHandlers:
     def __init__(self, staff: Staff) -> None:
         self._staff = staff
@@ -74,8 +94,10 @@ class StaffHandlers:
         return StaffAndClasses(
             [StaffMember(each.user.name, each.profile.real_name, each.profile.role) for each in staff],
             [
-                ListedClass(group.name, size, [ClassTeacher(s.teacher.name, s.real_name, may) for s, may in shares])
-                for group, size, shares in classes
+                ListedClass(
+                    group.name, size, [ClassTeacher(s.teacher.name, s.real_name, may) for s, may in shares], is_simple
+                )
+                for group, size, shares, is_simple in classes
             ],
         )
 
@@ -104,3 +126,13 @@ class StaffHandlers:
     async def rename_group(self, caller: Caller, request: RenameGroup) -> GroupRenamed:
         old, new = await self._staff.rename(caller.actor, request.group, request.name)
         return GroupRenamed(tr("{old} is now called {new}.", old=old.name, new=new.name), new.name)
+
+    async def set_simple_home(self, caller: Caller, request: SetSimpleHome) -> Summary:
+        group = await self._staff.set_simple(caller.actor, request.group, request.simple)
+        if request.simple:
+            return Summary(tr("{group} has the simple home page.", group=group.name))
+        said = tr("{group} has the full home page. A pupil keeps the simple one if another of their classes has it.")
+        return Summary(said.filled(group=group.name))
+
+    async def read_home(self, caller: Caller, request: ReadHome) -> OwnHome:
+        return OwnHome(await self._staff.has_simple_home(caller.actor))

@@ -34,6 +34,8 @@ class Deed(StrEnum):
     GROUP_REMOVE = "group-remove"
     GROUP_DELETE = "group-delete"
     GROUP_RENAME = "group-rename"
+    SIMPLE_ON = "simple-on"
+    SIMPLE_OFF = "simple-off"
     SHARE = "share"
     UNSHARE = "unshare"
     STAFF_ADD = "staff-add"

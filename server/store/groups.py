@@ -77,6 +77,10 @@ class GroupDao:
             shares.setdefault(key, []).append(Share(User(user_id, name), *rest))
         return shares
 
+    async def simple_keys(self) -> set[str]:
+        """Of the classes whose pupils get the simple home page."""
+        return {key for (key,) in await self._database.read(lambda: query("SELECT group_key FROM simple_classes"))}
+
     async def add(
         self, group: Group, user_ids: Sequence[str], log: Sequence[LogEntry] = (), teacher: str | None = None
     ) -> bool:
@@ -132,6 +136,22 @@ class GroupDao:
                 yield Write("UPDATE paused_members SET group_key = ? WHERE group_key = ?", (new.key, key))
             yield NOTE_UNANNOUNCED_CHANGE
             yield from write_log([log])
+            return True
+
+        return await self._commits.run(write)
+
+    async def set_simple(self, key: str, is_simple: bool, log: LogEntry) -> bool:
+        """False if it is gone. Only a change is logged."""
+
+        def write() -> Transaction[bool]:
+            yield NOTE_ACCOUNT_CHANGE
+            if not (yield Sql("SELECT 1 FROM classes WHERE group_key = ?", (key,))):
+                return False
+            was_simple = bool((yield Sql("SELECT 1 FROM simple_classes WHERE group_key = ?", (key,))))
+            if is_simple != was_simple:
+                on, off = "INSERT INTO simple_classes VALUES (?)", "DELETE FROM simple_classes WHERE group_key = ?"
+                yield Write(on if is_simple else off, (key,))
+                yield from write_log([log])
             return True
 
         return await self._commits.run(write)

@@ -115,6 +115,11 @@ class Account(NamedTuple):
     has_unfinished_games: bool
     has_missed_talk: bool
     has_homework: bool  # done or not
+    is_in_simple_class: bool
+
+    @property
+    def has_simple_home(self) -> bool:
+        return self.is_in_simple_class and not self.profile.is_staff
 
 
 class NoAccount(NamedTuple):
@@ -146,7 +151,8 @@ _ACCOUNT_COLUMNS = (
     " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
     " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
     " EXISTS (SELECT 1 FROM pupil_assignments WHERE pupil_assignments.user_id = users.id) OR EXISTS"
-    " (SELECT 1 FROM memberships JOIN class_assignments USING (group_key) WHERE memberships.user_id = users.id)"
+    " (SELECT 1 FROM memberships JOIN class_assignments USING (group_key) WHERE memberships.user_id = users.id),"
+    " EXISTS (SELECT 1 FROM memberships JOIN simple_classes USING (group_key) WHERE memberships.user_id = users.id)"
 )
 _KEYED_USERS = "users LEFT JOIN account_keys ON account_keys.user_id = users.id"
 _ACCOUNT_TABLES = (

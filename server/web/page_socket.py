@@ -92,7 +92,8 @@ class PageProtocol(Answerer[PageSession, bytes]):
         with reading_in(session.language):
             front: Any = pages.front(found.shown, name)  # in the shape that a page gets it in
         problem = Problem.of(why) if why else None
-        greeting = Greeting(actor.user.name, actor.role, actor.by_code, front, problem, self._release)
+        is_simple = browser.account.has_simple_home
+        greeting = Greeting(actor.user.name, actor.role, actor.by_code, is_simple, front, problem, self._release)
         self.reply(session, session.encode("greeting", greeting))
         return True
 

@@ -27,6 +27,7 @@ _GROUP = Manual(
         "Put a name of several words in double quotes. An id may be in several groups.\n"
         "`group NAME share ID` gives it to a teacher, and `group NAME unshare ID` undoes that.\n"
         "`group NAME rename NEW` moves it up a year, with its homework.\n"
+        "`group NAME simple on` gives its pupils a home page of a few large pictures, and `off` undoes that.\n"
         "`group NAME delete` takes everyone out of it, and keeps their ids."
     ),
 )
@@ -65,6 +66,10 @@ async def _group(session: LineSession, arguments: str) -> Reply:
             return summarised(await session.call(staff.ShareGroup(name, id_alone(rest, _GROUP), verb == "share")))
         case "rename" if len(words := words_in(rest)) == 1:
             return summarised(await session.call(staff.RenameGroup(name, group_named(words[0]) or words[0])))
+        case "simple":
+            if rest.lower() not in ("on", "off"):
+                raise misuse("group NAME simple on|off")
+            return summarised(await session.call(staff.SetSimpleHome(name, rest.lower() == "on")))
     raise misuse(_GROUP.usage)
 
 
@@ -86,6 +91,8 @@ def _staff_lines(listed: staff.StaffAndClasses) -> Iterable[Words]:
         own = [as_word(group.name) for group in listed.classes if any(t.id == each.id for t in group.teachers)]
         role = tr("organiser") if each.role is Role.ORGANISER else tr("teacher")
         yield f"  {each.id}: {joined(', ', [role, *own])}"
+    if simple := [as_word(group.name) for group in listed.classes if group.simple]:
+        yield tr("With the simple home page: {groups}", groups=", ".join(simple))
 
 
 def _new_teacher_lines(given: members.NewLogins) -> Iterable[Words]:

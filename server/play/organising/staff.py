@@ -1,4 +1,4 @@
-"""Teachers, and the classes that are shared with them."""
+"""Teachers, the classes that are shared with them, and which home page each class has."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -21,6 +21,7 @@ class SharedClass(NamedTuple):
     group: Group
     size: int
     shares: Sequence[tuple[Share, bool]]  # each with whether the actor may end it
+    is_simple: bool
 
 
 class Staff:
@@ -43,10 +44,11 @@ class Staff:
     async def listing(self, actor: Actor) -> tuple[list[Person], list[SharedClass]]:
         """All of the staff, and the actor's classes."""
         reach = await self._roles.reach(actor)
-        all_shares, classes = await self._groups.shares(), []
+        all_shares, simple, classes = await self._groups.shares(), await self._groups.simple_keys(), []
         for group, size in (await self._groups.sizes(reach.teacher)).items():
             shares = all_shares.get(group.key, [])
-            classes.append(SharedClass(group, size, [(each, reach.may_unshare(each, shares)) for each in shares]))
+            endable = [(each, reach.may_unshare(each, shares)) for each in shares]
+            classes.append(SharedClass(group, size, endable, group.key in simple))
         return await self._people.staff(), classes
 
     async def add(
@@ -112,6 +114,18 @@ class Staff:
             raise Reason.GROUP_NAME_TAKEN.refusal(name=new.name)
         self._accounts.announce_change(await self._groups.member_ids(new.key))
         return old, new
+
+    async def set_simple(self, actor: Actor, name: str, is_simple: bool) -> Group:
+        group = await (await self._roles.reach(actor)).group(name)
+        deed = Deed.SIMPLE_ON if is_simple else Deed.SIMPLE_OFF
+        log = LogEntry(actor.user.id, deed, detail=group.name, groups=[group.key])
+        if not await self._groups.set_simple(group.key, is_simple, log):
+            raise Reason.NO_SUCH_GROUP.refusal(name=name)
+        self._accounts.announce_change(await self._groups.member_ids(group.key))
+        return group
+
+    async def has_simple_home(self, actor: Actor) -> bool:
+        return (await self._accounts.reread(actor)).has_simple_home
 
     async def _teacher(self, user: User) -> User:
         person = await self._finder.person(user)

@@ -146,8 +146,10 @@ class Accounts:
 
     def announce_change(self, regrouped: Iterable[str] = ()) -> None:
         """Refresh the lists of people now, and not at the next `watch`. `regrouped` are ids whose groups changed."""
-        for topic in (topics.PEOPLE, *map(topics.user, regrouped)):
-            self._hub.changed(topic)
+        self._hub.changed(topics.PEOPLE)
+        for user_id in regrouped:
+            self._hub.changed(topics.user(user_id))
+            self._hub.changed(topics.classes(user_id))
 
     def announce_joining(self, group_key: str, newcomers: Sequence[str]) -> None:
         self._hub.notify(JoinedGroup(group_key, newcomers))
