@@ -166,5 +166,5 @@ class Console:
         """The client draws the boards here, so the server goes on sending plain ones."""
         self._painter.style = style
         self._screen.print([[("", f"style: {style}")]])
-        if self._front.kind in ("chess", "sokoban"):
+        if self._front.kind not in (None, "race"):
             await self._conversation.say("board", None)

@@ -196,6 +196,7 @@ class Game(ABC):
     # Raise this when a stored step would come to mean something else, and replay older games by their origin's.
     rules_version: ClassVar[int] = 1
     manual: ClassVar[Manual]
+    page: ClassVar[str] = ""  # the kind whose page shows it in a browser, if it has none of its own
     commands: ClassVar[Mapping[str, GameCommand]] = {}
     shelf_commands: ClassVar[Sequence[ShelfCommand]] = ()
     packs: ClassVar[PackRules | None] = None

@@ -2,8 +2,9 @@
 
 from server.games.chess.game import ChessGame
 from server.games.interface import Game
+from server.games.mini.game import MiniGame
 from server.games.puzzle.game import PuzzleGame
 from server.games.race.game import RaceGame
 from server.games.sokoban.game import SokobanGame
 
-GAMES: tuple[type[Game], ...] = (ChessGame, SokobanGame, RaceGame, PuzzleGame)
+GAMES: tuple[type[Game], ...] = (ChessGame, SokobanGame, RaceGame, PuzzleGame, MiniGame)

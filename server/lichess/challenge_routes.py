@@ -9,8 +9,7 @@ from random import Random
 from aiohttp import web
 
 from infra.sql import StorageError
-from server.games.chess.game import ChessGame
-from server.games.chess.match import COMPUTER_LEVELS, against_the_computer
+from server.games.match.computer import COMPUTER_LEVELS
 from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Refusal
 from server.games.text import fold, printable
@@ -144,8 +143,7 @@ class ChallengeRoutes:
         if level is None or level not in COMPUTER_LEVELS:
             raise bad(f"level is a whole number from 1 to {COMPUTER_LEVELS[-1]}")
         side = self._chance.randrange(2) if wanted.side is None else wanted.side
-        setup = against_the_computer(level, replace(wanted, side=side), self._chance)
-        number = await self._computer.start(actor, ChessGame, setup)
+        number = await self._computer.start(actor, level, replace(wanted, side=side))
         game = Seen.of(await self._games.look(actor, number, games.outline))
         more = {"player": NAME_OF_SIDE[side], "turns": 0, "createdAt": game.match.info.started_ms}
         return as_json(games.summary(game, await self._finder.ratings(actor, game)) | more, 201)

@@ -146,7 +146,7 @@ class App:
         self._levels = Levels(engine, chance)
         fair_play = FairPlay(store.open_matches, live)
         self.analysis = Analysis(store.analyses, fair_play, engine, games, hub, tasks)
-        self.computer = Computer(self._levels, fair_play, starter, games, live, hub, tasks, chance)
+        self.computer = Computer(self._levels, self.match_kinds, fair_play, starter, games, live, hub, tasks, chance)
         self.lobby = Lobby(
             store.challenges, store.users, store.blocks, self.match_kinds, starter, games, presence, hub, tasks
         )

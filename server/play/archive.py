@@ -9,8 +9,8 @@ from infra.fair_share import FairPool, Share
 from infra.long_work import LongWork
 from infra.sql import StorageError
 from server.games.chess.base import ChessBase
-from server.games.chess.game import ChessGame
 from server.games.refusal import Refusal
+from server.games.registry import GAMES
 from server.play import topics
 from server.play.hub import Hub
 from server.play.live.materials import Materials
@@ -25,6 +25,8 @@ from server.store.store import Store
 from server.store.users import AccountKey, User
 
 MOST_REMARKS = 100  # in a summary
+
+IN_PGN = {game.kind: game for game in GAMES if issubclass(game, ChessBase)}
 
 _SMALLER_BESIDE_MOVES = 6  # a server's batches are this many times smaller, since moves wait for their commits
 _GAMES_A_PAGE = 200
@@ -90,7 +92,7 @@ class Archive:
         self._divisor = _SMALLER_BESIDE_MOVES if processes else 1
         self._dao, self._games, self._users = store.archive, store.games, store.users
         self._storage, self._settings = storage, store.settings
-        self._replays = Replays(store.games, {ChessGame.kind: ChessGame}, Materials(store.materials, ()))
+        self._replays = Replays(store.games, IN_PGN, Materials(store.materials, ()))
 
     async def import_pgn(
         self,
@@ -187,7 +189,7 @@ class Archive:
 
     async def _oldest(self, holders: Sequence[str | None], since_ms: int, after: int) -> dict[int, str | None]:
         """A page of each id's games, with an id that holds each. None holds the games between two."""
-        page = partial(self._dao.oldest, kind=ChessGame.kind, since_ms=since_ms, after=after, most=_GAMES_A_PAGE)
+        page = partial(self._dao.oldest, kinds=[*IN_PGN], since_ms=since_ms, after=after, most=_GAMES_A_PAGE)
         return {number: holder for holder in holders for number in await page(holder)}
 
     async def _written(self, number: int, jobs: Runner) -> str:

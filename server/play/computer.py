@@ -1,4 +1,4 @@
-"""The computer as an opponent at chess."""
+"""The computer as an opponent: an engine at chess, or else the game's own search."""
 
 import asyncio
 import contextlib
@@ -9,12 +9,12 @@ from random import Random
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.actions import Play
-from server.games.chess.base import MOVE
-from server.games.chess.game import ChessGame
-from server.games.chess.match import ChessMatch, against_the_computer
-from server.games.chess.rules import RuleSet, new_board
-from server.games.interface import Game, Setup
+from server.games.chess.match import BoardMatch, ChessMatch
+from server.games.match.computer import against_the_computer
+from server.games.match.kinds import MatchKinds
+from server.games.match.match import Match
 from server.games.match.state import PAUSES_OF_MOVES, ComputerSeat, MatchState
+from server.games.match.terms import Terms
 from server.games.refusal import Refusal
 from server.games.text import fold
 from server.play.events import Echo, EngineStalled, GameStarted
@@ -40,6 +40,7 @@ class Computer:
     def __init__(
         self,
         levels: Levels,
+        kinds: MatchKinds,
         fair_play: FairPlay,
         starter: Starter,
         games: Games,
@@ -49,6 +50,7 @@ class Computer:
         chance: Random,
     ) -> None:
         self._levels = levels
+        self._kinds = kinds
         self._fair_play = fair_play
         self._starter = starter
         self._games = games
@@ -59,11 +61,13 @@ class Computer:
         self._thinking: set[int] = set()
         hub.listen(MatchChanged, self._on_match_changed)
 
-    async def start(self, actor: Actor, rules: type[Game], setup: Setup) -> int:
-        self._levels.find()
-        await self._fair_play.allow_engine(
-            actor.user.id, new_board(RuleSet(setup.facts["rules"]), setup.facts["fen"]), ()
-        )
+    async def start(self, actor: Actor, level: int, terms: Terms) -> int:
+        """The side in the terms is the actor's."""
+        rules = self._kinds[terms.kind]
+        setup = against_the_computer(rules, level, terms, self._chance)
+        if issubclass(rules, BoardMatch):
+            first = rules.rule_sets[setup.facts["rules"]].new_board(setup.facts["fen"])
+            await self._fair_play.allow_engine(actor.user.id, first, ())
         game = await self._starter.start(actor, rules, setup)
         started = GameStarted(game, rules.kind, actor.user, setup.side or 0, User("", setup.opponent or ""), True)
         self._tasks.start(self._announce_start(started))
@@ -73,8 +77,7 @@ class Computer:
         match = (await self._games.snapshot(actor, game)).match
         if not (match and match.over and (computer := match.info.computer)):
             raise Reason.NO_REMATCH.refusal()
-        setup = against_the_computer(computer.level, replace(match.info.terms, side=computer.side), self._chance)
-        return await self.start(actor, ChessGame, setup)
+        return await self.start(actor, computer.level, replace(match.info.terms, side=computer.side))
 
     async def _announce_start(self, started: GameStarted) -> None:
         with contextlib.suppress(StorageError):
@@ -113,17 +116,21 @@ class Computer:
     async def _move(self, live: LiveGame, seat: ComputerSeat) -> None:
         """It thinks without the game's lock, so the user can look, resign or take back meanwhile."""
         async with self._live.reading(live, ON_THE_LOOP) as state:
-            if not (_on_turn(live) and isinstance(state, ChessMatch)):
+            if not (_on_turn(live) and isinstance(state, Match)):
                 return
-            board, steps, user = state.board_for_an_engine(), live.stored_steps, state.info.players[1 - seat.side]
-            most_s, score = _time_to_think(state.state()), state.score_so_far()
-        await self._fair_play.allow_engine(fold(user), *score)
+            search, steps, user = state.search(), live.stored_steps, state.info.players[1 - seat.side]
+            board = state.present_board() if isinstance(state, ChessMatch) else None
+            score = state.score_so_far() if isinstance(state, BoardMatch) else None
+            most_s = _time_to_think(state.state())
+        if score:
+            await self._fair_play.allow_engine(fold(user), *score)
 
         def is_wanted() -> bool:
             return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state
 
-        if choice := await self._levels.choose(board, seat.level, user, is_wanted, most_s):
-            pending = PendingAction(Play(MOVE, choice.move.uci()), ON_THE_LOOP, seat.side, expect_stored=steps)
+        if choice := await self._levels.choose(board, search, seat.level, user, is_wanted, most_s):
+            move = Play(live.rules.commands["move"], choice.move)
+            pending = PendingAction(move, ON_THE_LOOP, seat.side, expect_stored=steps)
             pending.thought_ms = int(1000 * choice.thought_s)
             async with live.lock:
                 await self._live.apply(live, pending)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import chess
 
-from server.games.chess.match import ChessMatch
+from server.games.chess.match import BoardMatch
 from server.games.refusal import Refusal
 from server.play.live.games import LiveGames
 from server.play.live.replay import ON_THE_LOOP
@@ -51,7 +51,7 @@ class FairPlay:
                 self._present.clear()
             try:
                 async with self._live.reading(live := self._live.open(game), ON_THE_LOOP) as state:
-                    board = state.board_for_an_engine() if isinstance(state, ChessMatch) and state.plies[1:] else None
+                    board = state.present_board() if isinstance(state, BoardMatch) and state.plies[1:] else None
                     self._present[game] = live.stored_steps, None if board is None else _position(board)
             except Refusal:  # it is damaged, or has just been deleted
                 self._present[game] = stored_steps, None

@@ -42,7 +42,7 @@ class Edge:
         self.language = language
         self.admission = app.admission
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
-        starting = StartingHandlers(app.kinds, app.packs, app.starter, app.computer, app.games)
+        starting = StartingHandlers(app.kinds, app.match_kinds, app.packs, app.starter, app.computer, app.games)
         self.runs = runs = Runs(app.homework, app.games, starting)
         self.logins = Logins(app.accounts, app.presence, app.browsers, app.admission, app.games, runs, app.settings)
         self.feeds = Feeds(app.hub, app.presence, app.tasks)

@@ -1,4 +1,4 @@
-"""What only chess has: beginning a game from values, and looking back through it."""
+"""What only chess and the mini-games have: beginning a game from values, and looking back through it."""
 
 from collections.abc import Sequence
 from random import Random
@@ -7,13 +7,14 @@ from msgspec import Struct
 
 from server.games.chess.base import ChessBase
 from server.games.chess.game import ChessGame, solo_setup
-from server.games.chess.match import against_the_computer
 from server.games.chess.rules import RuleSet
 from server.games.chess.setup import checked_fen, first_fen
 from server.games.chess.showing import ChessPosition
 from server.games.interface import Game
 from server.games.match.kinds import MatchKinds
 from server.games.match.terms import Terms
+from server.games.mini import game as mini
+from server.games.mini.box import BOX, Box
 from server.games.refusal import Code, Refusal
 from server.games.views import View
 from server.play.games import Games
@@ -31,9 +32,28 @@ class StartChess(Request[InFront], frozen=True):
     fen: str = ""
 
 
-class PlayComputer(Request[InFront], frozen=True):
-    level: int
-    terms: Terms
+class StartMini(Request[InFront], frozen=True):
+    """The same, of a mini-game."""
+
+    variant: str  # its name, or with a position its goal
+    fen: str = ""
+
+
+class ListMinis(Request[Box], frozen=True):
+    pass
+
+
+class CheckedPosition(Struct):
+    fen: str
+
+
+class CheckPosition(Request[CheckedPosition], frozen=True):
+    """Refused, with the reason, if a game on these terms could not begin from it."""
+
+    kind: str
+    variant: str
+    fen: str
+    alone: bool = False  # a board of one's own may show a game of chess that is over
 
 
 class ShowChess(Request[ChessFront], frozen=True):
@@ -75,10 +95,19 @@ class ChessHandlers:
         fen = checked_fen(rules, request.fen) if request.fen else first_fen(rules, self._chance)
         return await self._starting.begin(caller, ChessGame, solo_setup(rules, fen))
 
-    async def play_computer(self, caller: Caller, request: PlayComputer) -> InFront:
+    async def start_mini(self, caller: Caller, request: StartMini) -> InFront:
         await self._starting.require_nothing_running(caller)
-        setup = against_the_computer(request.level, self._kinds.checked(request.terms), self._chance)
-        return await self._starting.begin(caller, ChessGame, setup)
+        terms = self._kinds.checked(Terms(mini.MiniGame.kind, variant=request.variant, position=request.fen or None))
+        return await self._starting.begin(caller, mini.MiniGame, mini.solo_setup(terms))
+
+    async def list_minis(self, caller: Caller, request: ListMinis) -> Box:
+        return BOX
+
+    async def check_position(self, caller: Caller, request: CheckPosition) -> CheckedPosition:
+        if request.alone and request.kind == ChessGame.kind and request.variant in ChessGame.rule_sets:
+            return CheckedPosition(checked_fen(RuleSet(request.variant), request.fen))
+        terms = self._kinds.checked(Terms(request.kind, variant=request.variant, position=request.fen))
+        return CheckedPosition(terms.position or first_fen(RuleSet.STANDARD, self._chance))
 
     async def show_chess(self, caller: Caller, request: ShowChess) -> ChessFront:
         def view(game: Game) -> Sequence[View]:

@@ -5,8 +5,7 @@ from typing import Literal, TypeVar
 
 from msgspec import Struct
 
-from server.games.chess.rules import RuleSet
-from server.games.chess.showing import ChessHistory, ChessPosition, ChessRecord
+from server.games.chess.showing import ChessHistory, ChessPosition, ChessRecord, Goal
 from server.games.chess.views import BoardView
 from server.games.match.results import NAME_OF_SIDE
 from server.games.match.state import MatchState, Pause, StepKind
@@ -76,10 +75,11 @@ class ChessPlayers(Struct):
 class ChessFront(Struct):
     """A whole game, which a page gets once. Steps keep it up to date."""
 
-    kind: Literal["chess"]
+    kind: Literal["chess"]  # the page, also for a mini-game
     game: int
     name: str | None  # only in the greeting
-    rules: RuleSet
+    rules: str
+    goal: Goal | None
     tags: Mapping[str, str] | None
     match: ChessPlayers | None
     history: ChessHistory  # of a very long game, only `show-chess` has all
@@ -97,7 +97,9 @@ def chess_front(snapshot: Snapshot, name: str | None = None) -> ChessFront:
     assert isinstance(record, ChessRecord)
     players, now = _players(match, snapshot.side) if match else None, chess_step(snapshot, snapshot.side)
     stalled = snapshot.stalled.message if snapshot.stalled else None
-    return ChessFront("chess", now.game, name, record.rules, record.tags, players, record.history, stalled, now)
+    return ChessFront(
+        "chess", now.game, name, record.rules, record.goal, record.tags, players, record.history, stalled, now
+    )
 
 
 def chess_step(shown: Stepped | Snapshot, side: int | None) -> ChessStep:

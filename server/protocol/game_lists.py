@@ -23,7 +23,13 @@ from server.words import Words, tr, trn
 
 LONGEST_TEXT = 100
 # What a list tells of a game's setup. The rest may be a game's secret.
-_LISTED_FACTS = {"chess": ("rules",), "sokoban": ("pack", "level"), "race": ("cars",), "puzzle": ("pack", "puzzle")}
+_LISTED_FACTS = {
+    "chess": ("rules",),
+    "mini": ("mini", "rules"),
+    "sokoban": ("pack", "level"),
+    "race": ("cars",),
+    "puzzle": ("pack", "puzzle"),
+}
 
 
 class ListedSetup(Struct):

@@ -4,12 +4,11 @@ import json
 from collections.abc import Sequence
 
 from server.games.match.results import NAME_OF_SIDE, SENTENCES, Ending, ending_words
-from server.games.match.terms import STANDARD, Terms, read_words
+from server.games.match.terms import STANDARD, VARIANT_NAMES, Terms, read_words
 from server.store.game_facts import StoredResult, Summary
 from server.words import Sentence, Words, tr, trn
 
 _MOST_CARS_NAMED = 6
-_CHESS_RULES = {"capture": tr("capture the king"), "960": tr("Chess960")}
 
 
 def title_words(game: Summary, side: int | None = None) -> tuple[Words, Sequence[Words]]:
@@ -51,7 +50,9 @@ def _two_sides(game: Summary, side: int | None) -> Sequence[Words | None]:
 def _alone(game: Summary) -> Sequence[Words | None]:
     match game.kind, game.setup:
         case "chess", {"rules": rules}:
-            return tr("Chess, both sides"), _CHESS_RULES.get(rules)
+            return tr("Chess, both sides"), VARIANT_NAMES.get((game.kind, rules))
+        case "mini", {"mini": name}:
+            return tr("Mini-game, both sides"), VARIANT_NAMES.get((game.kind, name))
         case "sokoban", {"pack": pack, "level": level}:
             return tr("Sokoban: {pack}", pack=pack), tr("from level {level}", level=level) if level > 1 else None
         case "puzzle", {"pack": pack, "puzzle": first}:

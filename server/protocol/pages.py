@@ -7,6 +7,7 @@ from msgspec.structs import asdict
 
 from server.games.chess.base import ChessBase
 from server.games.interface import Game
+from server.games.registry import GAMES
 from server.games.views import View, seen_by
 from server.play.events import ClocksCorrected, ClocksRestarted, EngineStalled, Event, Stepped
 from server.play.games import Snapshot
@@ -17,7 +18,7 @@ from server.protocol.messages import News, news_of
 
 encode = msgspec.json.Encoder(enc_hook=str).encode  # the hook words a sentence
 
-_CHESS = ChessBase.kind
+_ON_THE_CHESS_PAGE = {game.kind for game in GAMES if issubclass(game, ChessBase)}
 _MOST_WRITTEN = 400  # half-moves put into SAN while the game's lock is held, and so while its players wait
 
 
@@ -53,13 +54,13 @@ def front(shown: InFront | None, name: str | None = None) -> ChessFront | dict[s
     if shown is None:
         return None
     snapshot = shown.snapshot
-    return chess_front(snapshot, name) if snapshot.game.kind == _CHESS else _flat(snapshot, snapshot.side)
+    return chess_front(snapshot, name) if snapshot.game.kind in _ON_THE_CHESS_PAGE else _flat(snapshot, snapshot.side)
 
 
 def reply(value: object) -> object:
     match value:
         case Stepped() | Snapshot():
-            return (chess_step if value.game.kind == _CHESS else _flat)(value, value.side)
+            return (chess_step if value.game.kind in _ON_THE_CHESS_PAGE else _flat)(value, value.side)
         case InFront():
             return front(value)
         case Resumed():
@@ -72,12 +73,16 @@ def reply(value: object) -> object:
 def event(event: Event, side: int | None) -> object:
     match event:
         case Stepped():
-            return chess_step(event, side) if event.game.kind == _CHESS else {"event": "step", **_flat(event, side)}
+            return (
+                chess_step(event, side)
+                if event.game.kind in _ON_THE_CHESS_PAGE
+                else {"event": "step", **_flat(event, side)}
+            )
         case ClocksRestarted(game, match) | ClocksCorrected(game, match):
             return chess_standing(game, match, side)  # no other game for two has a page
         case EngineStalled():
             return ComputerStalled(event.why.message)
-        case GameBegins(game, InFront() as shown) if game.kind != _CHESS:  # a page of chess is opened afresh
+        case GameBegins(game, InFront() as shown) if game.kind not in _ON_THE_CHESS_PAGE:  # which opens afresh
             follows = shown.replaces and shown.replaces.game
             return {"event": "start", **_flat(shown.snapshot, shown.snapshot.side), "follows": follows}
     return news_of(event)

@@ -5,6 +5,9 @@ from collections.abc import Callable, Mapping
 from msgspec import Struct
 
 from server.games.interface import Game, Question, Setup, Supplies
+from server.games.match.computer import read_level
+from server.games.match.kinds import MatchKinds
+from server.games.match.terms import Terms
 from server.play.computer import Computer
 from server.play.games import Games
 from server.play.reasons import Reason
@@ -29,11 +32,23 @@ class Start(Request[InFront | Asked], frozen=True):
     answers: tuple[str, ...] = ()
 
 
+class PlayComputer(Request[InFront], frozen=True):
+    level: int
+    terms: Terms
+
+
 class StartingHandlers:
     def __init__(
-        self, kinds: Mapping[str, type[Game]], packs: Packs, starter: Starter, computer: Computer, games: Games
+        self,
+        kinds: Mapping[str, type[Game]],
+        matches: MatchKinds,
+        packs: Packs,
+        starter: Starter,
+        computer: Computer,
+        games: Games,
     ) -> None:
         self._kinds = kinds
+        self._matches = matches
         self._packs = packs
         self._starter = starter
         self._computer = computer
@@ -44,6 +59,12 @@ class StartingHandlers:
             raise Reason.NO_SUCH_KIND.refusal(kind=request.kind)
         if not request.answers:
             await self.require_nothing_running(caller)
+        word, _, rest = request.arguments.partition(" ")
+        if rules.for_two and word.lower() == "computer":
+            level, terms = read_level(rest)
+            return await self.play_computer(
+                caller, PlayComputer(level, self._matches.read_terms(f"{request.kind} {terms}"))
+            )
 
         def read(supplies: Supplies) -> Setup | Question:
             setup = rules.prepare(request.arguments, supplies)
@@ -53,6 +74,11 @@ class StartingHandlers:
 
         setup = await self._prepare(caller, rules, request.arguments, read)
         return Asked(setup.text) if isinstance(setup, Question) else await self.begin(caller, rules, setup)
+
+    async def play_computer(self, caller: Caller, request: PlayComputer) -> InFront:
+        await self.require_nothing_running(caller)
+        terms = self._matches.checked(request.terms)
+        return await _bring_new(caller, await self._computer.start(caller.actor, request.level, terms))
 
     async def require_nothing_running(self, caller: Caller) -> None:
         if game := caller.game:
@@ -72,12 +98,15 @@ class StartingHandlers:
 
     async def begin(self, caller: Caller, rules: type[Game], setup: Setup) -> InFront:
         """Whatever is in front is set aside."""
-        game = await (self._computer if setup.opponent else self._starter).start(caller.actor, rules, setup)
-        shown = await caller.bring_to_front(game)
-        shown.is_new = True
-        return shown
+        return await _bring_new(caller, await self._starter.start(caller.actor, rules, setup))
 
     async def _prepare(
         self, caller: Caller, rules: type[Game], arguments: str, read: Callable[[Supplies], Setup | Question]
     ) -> Setup | Question:
         return await caller.actor.worker.run(read, await self._packs.supplies(caller.actor, rules.kind, arguments))
+
+
+async def _bring_new(caller: Caller, game: int) -> InFront:
+    shown = await caller.bring_to_front(game)
+    shown.is_new = True
+    return shown

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
-from infra.sql import Row, Sql, Transaction, Write, insert
+from infra.sql import Row, Sql, Transaction, Write, insert, marks
 from server.store.dialects import for_update, seats_by_user
 from server.store.earlier_games import EarlierGames, has_newer
 from server.store.game_facts import Facts, StoredResult, facts_of, write_facts
@@ -74,10 +74,12 @@ class ArchiveDao:
         batch = _Batch(owner, games, corrections, newest_seen)
         return await self._commits.run(partial(_write_batch, self._database.dialect, batch), characters)
 
-    async def oldest(self, user_id: str | None, kind: str, *, after: int, most: int, since_ms: int = 0) -> list[int]:
-        """The numbers of the user's next games of that kind, or with no user, of anyone's between two."""
+    async def oldest(
+        self, user_id: str | None, kinds: Sequence[str], *, after: int, most: int, since_ms: int = 0
+    ) -> list[int]:
+        """The numbers of the user's next games of those kinds, or with no user, of anyone's between two."""
         return await self._database.read(
-            partial(_read_oldest, self._database.dialect, user_id, kind, since_ms, after, most)
+            partial(_read_oldest, self._database.dialect, user_id, kinds, since_ms, after, most)
         )
 
 
@@ -127,7 +129,7 @@ def _write_corrections(batch: _Batch) -> Transaction[None]:
 
 
 def _read_oldest(
-    dialect: Dialect, user_id: str | None, kind: str, since_ms: int, after: int, most: int
+    dialect: Dialect, user_id: str | None, kinds: Sequence[str], since_ms: int, after: int, most: int
 ) -> Transaction[list[int]]:
     numbers: set[int] = set()
     whose = "matches WHERE" if user_id is None else f"{seats_by_user(dialect)} WHERE user_id = ? AND"
@@ -136,8 +138,9 @@ def _read_oldest(
         rows = yield Sql(
             # The kind comes from a subquery, since MySQL may begin a join at `games` and read them all.
             f"SELECT game FROM {whose} finished = ? AND game > ?"
-            " AND (SELECT kind FROM games WHERE number = game AND started_ms >= ?) = ? ORDER BY game LIMIT ?",
-            (*filter(None, [user_id]), finished, after, since_ms, kind, most),
+            f" AND (SELECT kind FROM games WHERE number = game AND started_ms >= ?) IN {marks(len(kinds))}"
+            " ORDER BY game LIMIT ?",
+            (*filter(None, [user_id]), finished, after, since_ms, *kinds, most),
         )
         numbers.update(number for (number,) in rows)
     return sorted(numbers)[:most]

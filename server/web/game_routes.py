@@ -2,7 +2,7 @@
 
 import contextlib
 import re
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
 
 from aiohttp import web
@@ -11,6 +11,7 @@ from server.console import views
 from server.console.commands.club import unfinished_games
 from server.console.messages import Reply
 from server.games.actions import End
+from server.games.interface import Game
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import printable
 from server.http.fields import Fields
@@ -39,7 +40,7 @@ Work = Callable[[Caller, Fields], Awaitable[Reply | Stepped]]
 def _game(caller: Caller, kind: str | None = None) -> int:
     if (game := caller.game) is None:
         raise Reason.NO_FRONT.refusal()
-    if kind not in (None, game.rules.kind):
+    if kind not in (None, game.rules.kind, game.rules.page):
         raise Refusal(Code.NO_GAME, tr("Game {game} is no game of {kind}.", game=game.number, kind=kind), "other-kind")
     return game.number
 
@@ -87,7 +88,7 @@ class GameRoutes:
     def __init__(
         self,
         callers: Callers,
-        kinds: Collection[str],
+        kinds: Mapping[str, type[Game]],
         games: Games,
         browsers: Browsers,
         admission: AdmissionControl,
@@ -119,8 +120,8 @@ class GameRoutes:
 
     async def _page(self, kind: str, request: web.Request) -> web.Response:
         """The page is the same for everyone, since a link from another site comes without the cookie."""
-        if not wants_json(request) and kind in self._assets.page_names:
-            return self._assets.page(request, kind)
+        if not wants_json(request) and (page := self._kinds[kind].page or kind) in self._assets.page_names:
+            return self._assets.page(request, page)
         return await self._answer(partial(_board, kind), request)
 
     async def _change(self, work: Work, to_the_board: bool, request: web.Request) -> web.Response:

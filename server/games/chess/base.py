@@ -3,18 +3,18 @@
 import textwrap
 from collections.abc import Mapping, Sequence
 from types import MappingProxyType
+from typing import ClassVar
 
 import chess
 
 from server.games.chess import manual, record
 from server.games.chess.diagram import Diagram
 from server.games.chess.endings import on_points
-from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, claimable_draw, new_board, position_on, result_of
 from server.games.chess.score import scores
-from server.games.chess.shortcuts import SPELLINGS, in_check, push, san_and_push
-from server.games.chess.showing import ChessHistory, ChessRecord, frozen
+from server.games.chess.shortcuts import SPELLINGS
+from server.games.chess.showing import ChessHistory, ChessRecord, Frozen, Goal, frozen
 from server.games.chess.spelling import looks_like_a_move
+from server.games.chess.variants import CHESS_VARIANTS, Variant
 from server.games.chess.views import BoardView
 from server.games.interface import Answer, Game, GameCommand, Origin
 from server.games.match.results import MatchResult
@@ -25,11 +25,6 @@ from server.words import Words, tr, trn
 
 _LONGEST_VARIATION = 200
 NO_NOTES: Mapping[int, str] = MappingProxyType({})
-_CAPTIONS = {
-    RuleSet.CAPTURE: tr("Chess, won by capturing the king."),
-    RuleSet.STANDARD: tr("Chess, standard rules."),
-    RuleSet.CHESS960: tr("Chess960."),
-}
 _NO_MOVE = (tr("Black has no move from {square}."), tr("White has no move from {square}."))  # by chess.Color
 _SHORTEST_REPETITION = 8  # half-moves, for a position to stand three times
 
@@ -42,13 +37,14 @@ class ChessBase(Game):
     # Under 1 a flag drew only for lack of material, and not by the moves that were left. Under 2 the search of those
     # moves had no bound.
     rules_version = 3
+    rule_sets: ClassVar[Mapping[str, Variant]] = CHESS_VARIANTS
 
     result: MatchResult | None
     _diagram: Diagram | None  # None until someone looks, so that a replay draws nothing
     _written: tuple[list[str], chess.Board] | None  # the moves written in SAN so far, and the board after them
 
     def __init__(self, origin: Origin) -> None:
-        self._origin, self._rules = origin, RuleSet(origin.facts["rules"])
+        self._origin, self._rules = origin, self.rule_sets[origin.facts["rules"]]
         self.set_up()
 
     @classmethod
@@ -58,6 +54,10 @@ class ChessBase(Game):
     @property
     def first_fen(self) -> str:
         return str(self._origin.facts["fen"])
+
+    @property
+    def goal(self) -> Goal | None:
+        return None
 
     @property
     def may_be_studied(self) -> bool:
@@ -73,37 +73,41 @@ class ChessBase(Game):
         return self._first_position(), [*self._moves]
 
     def set_up(self) -> None:
-        self._position = position_on(self._first_position())
+        self._position = self._rules.position_on(self._first_position())
         self._moves: list[str] = []
         self._diagram = self._written = None
-        self.result = result_of(self._position)
+        self.result = self._rules.result_of(self._position)
 
     def move(self, text: str) -> Answer:
         position, diagram = self._position, self._diagram or self._drawn()
         board = position.board
-        move, before = find_move(board, text, position.check), frozen(board)
+        move, before = self._rules.find_move(board, text, position.check), frozen(board)
         step = self._play(move)
         over, can_claim = self.result is not None, board.halfmove_clock >= _SHORTEST_REPETITION and self._can_claim()
         view = BoardView(board, diagram, position.check, diagram.caption, step, over, before, move, can_claim)
         return Answer([view], step)
 
     def claimable_draw(self) -> MatchResult | None:
-        return None if self._rules is RuleSet.CAPTURE else claimable_draw(self._position)
+        return self._rules.claimable_draw(self._position) if self._rules.claimable_draw else None
 
     def end(self) -> Answer:
+        return self.stop()
+
+    def stop(self) -> Answer:
+        """What `end` does, where it is allowed."""
         points = self._scores()
         self.result = on_points(*points.values())
         return Answer([_score_lines(points)], "end")
 
     def board(self) -> Sequence[View]:
-        return [self._board_view(_CAPTIONS[self._rules])]
+        return [self._board_view(self.goal.sentence if self.goal else self._rules.caption)]
 
     def for_a_page(self, most: int | None = None) -> Sequence[View]:
         """With `most`, it leaves out the moves unless writing so many more in SAN is enough."""
         is_whole = self.write_out(most or len(self._moves))
         history = ChessHistory(self.first_fen, *(([*self._moves], [*self._san()]) if is_whole else ([], [])))
         tags = self._origin.facts.get("imported", {}).get("tags")
-        return [ChessRecord(self._rules, history, tags), self._board_view("")]
+        return [ChessRecord(self._rules.name, self.goal, history, tags), self._board_view("")]
 
     def history(self) -> Sequence[View]:
         san = self._san()
@@ -119,7 +123,7 @@ class ChessBase(Game):
         return len(san) == len(self._moves)
 
     def status(self) -> Sequence[View]:
-        rules, turn = self._rules.value, chess.COLOR_NAMES[self._board.turn]
+        rules, turn = self._rules.name, chess.COLOR_NAMES[self._board.turn]
         facts = Text(f"rules: {rules}", f"turn: {turn}", rules=rules, turn=turn, fen=self._board.fen(), result=None)
         return [facts, _score_lines(self._scores())]
 
@@ -171,17 +175,18 @@ class ChessBase(Game):
             self._check_variation(tried)
         if ply > len(self._moves):
             raise self._no_such_ply()
-        board, last, san = self._first_position(), None, []
+        position, last, san = self._rules.position_on(board := self._first_position()), None, []
         diagram = Diagram(board)
         for last in map(chess.Move.from_uci, self._moves[:ply]):
             diagram.play(last)
-            push(board, last)
+            position.play(last)
         for each in tried:
-            diagram.play(last := find_move(board, each, in_check(board)))
-            san.append(san_and_push(board, last))
+            diagram.play(last := self._rules.find_move(board, each, position.check))
+            san.append(board.san(last))
+            position.play(last)
         caption, last_move = diagram.caption or tr("The first position."), last.uci() if last else None
-        rules_from = frozen(board) if self.may_be_studied else None
-        return BoardView(board, diagram, in_check(board), caption, last_move, True, rules_from), san
+        rules_from = _unless_won(board) if self.may_be_studied else None
+        return BoardView(board, diagram, position.check, caption, last_move, True, rules_from), san
 
     def _check_variation(self, tried: Sequence[str]) -> None:
         if not self.may_be_studied:
@@ -208,12 +213,15 @@ class ChessBase(Game):
     def _can_claim(self) -> bool:
         return self.result is None and self.claimable_draw() is not None
 
+    def _replay_move(self, step: str) -> None:
+        self._play(self._rules.find_move(self._position.board, step, self._position.check))
+
     def _play(self, move: chess.Move) -> str:
         step = move.uci() if move.promotion else SPELLINGS[move.from_square][move.to_square]
         self._position.play(move)
         if self._diagram:
             self._diagram.play(move)
-        self.result = result_of(self._position)
+        self.result = self._rules.result_of(self._position)
         self._moves.append(step)
         return step
 
@@ -223,12 +231,12 @@ class ChessBase(Game):
         return self._written[0]
 
     def _first_position(self) -> chess.Board:
-        return new_board(self._rules, self.first_fen)
+        return self._rules.new_board(self.first_fen)
 
     def _board_view(self, caption: Words) -> View:
         board, last_move, over = self._board, self._moves[-1] if self._moves else None, self.result is not None
         check, can_claim = self._position.check, self._can_claim()
-        return BoardView(board, self._drawn(), check, caption, last_move, over, frozen(board), None, can_claim)
+        return BoardView(board, self._drawn(), check, caption, last_move, over, _unless_won(board), None, can_claim)
 
     def _drawn(self) -> Diagram:
         self._diagram = self._diagram or Diagram(self._board)
@@ -236,6 +244,11 @@ class ChessBase(Game):
 
     def _scores(self) -> dict[str, float]:
         return scores(self._drawn().rows())
+
+
+def _unless_won(board: chess.Board) -> Frozen | None:
+    """A frozen board would not know that a goal has been reached."""
+    return None if board.is_variant_end() else frozen(board)
 
 
 def _score_lines(points: dict[str, float]) -> View:

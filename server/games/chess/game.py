@@ -7,9 +7,8 @@ import chess
 from server.games.chess import manual
 from server.games.chess.base import LOOKING, MOVE, ChessBase
 from server.games.chess.imported import ImportedGame
-from server.games.chess.match import ChessMatch, read_computer_game
-from server.games.chess.moves import find_move
-from server.games.chess.rules import RuleSet, position_on
+from server.games.chess.match import ChessMatch
+from server.games.chess.rules import RuleSet
 from server.games.chess.setup import read_setup
 from server.games.interface import Answer, Game, GameCommand, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal
@@ -19,28 +18,13 @@ from server.words import tr
 _LONGEST_REVERSIBLE_RUN = 150  # half-moves, after which the game is drawn
 
 
-class ChessGame(ChessBase):
+class SoloGame(ChessBase):
     __slots__ = ("_whole_board",)
-
-    for_two = ChessMatch
 
     def __init__(self, origin: Origin) -> None:
         super().__init__(origin)
         # The board in play forgets its moves. This one keeps them all, and catches up only for `undo`.
         self._whole_board: chess.Board | None = None
-
-    @classmethod
-    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
-        word, _, rest = arguments.partition(" ")
-        if word.lower() == "computer":
-            return read_computer_game(rest, supplies.chance)
-        return solo_setup(*read_setup(arguments, supplies.chance))
-
-    @classmethod
-    def begin(cls, origin: Origin) -> Game:
-        if "imported" in origin.facts:
-            return ImportedGame(origin)
-        return ChessMatch(origin) if "match" in origin.facts else cls(origin)
 
     def replay(self, step: str) -> None:
         if step == "end":
@@ -50,13 +34,13 @@ class ChessGame(ChessBase):
         elif step == "draw":
             self.claim_draw("")
         else:
-            self._play(find_move(self._position.board, step, self._position.check))
+            self._replay_move(step)
 
     def retell(self, step: str) -> Sequence[View]:
         return super().retell(step) if step in ("end", "draw", "undo") else self.move(step).views
 
     def claim_draw(self, _: str) -> Answer:
-        if self._rules is RuleSet.CAPTURE:
+        if self._rules.name == RuleSet.CAPTURE:
             message, advice = tr("The capture rules have no draw to claim."), tr("`end` decides on the scores.")
             raise Refusal(Code.NOT_ALLOWED, message, "capture-has-no-draw", advice=advice)
         self.result = self.claimable_draw()
@@ -81,16 +65,29 @@ class ChessGame(ChessBase):
         whole.pop()
         self._moves.pop()
         recent = whole.copy(stack=min(whole.halfmove_clock, _LONGEST_REVERSIBLE_RUN))
-        self._position, self._diagram, self._written = position_on(recent.root()), None, None
+        self._position, self._diagram, self._written = self._rules.position_on(recent.root()), None, None
         for each in recent.move_stack:
             self._position.play(each)
 
-    commands = by_name(
-        MOVE,
-        GameCommand(manual.UNDO, undo, changes=True, slow=True),
-        GameCommand(manual.DRAW, claim_draw, changes=True),
-        *LOOKING,
-    )
+
+UNDO = GameCommand(manual.UNDO, SoloGame.undo, changes=True, slow=True)
+
+
+class ChessGame(SoloGame):
+    __slots__ = ()
+
+    for_two = ChessMatch
+    commands = by_name(MOVE, UNDO, GameCommand(manual.DRAW, SoloGame.claim_draw, changes=True), *LOOKING)
+
+    @classmethod
+    def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
+        return solo_setup(*read_setup(arguments, supplies.chance))
+
+    @classmethod
+    def begin(cls, origin: Origin) -> Game:
+        if "imported" in origin.facts:
+            return ImportedGame(origin)
+        return ChessMatch(origin) if "match" in origin.facts else cls(origin)
 
 
 def solo_setup(rules: RuleSet, fen: str) -> Setup:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from random import Random
 from types import MappingProxyType
 from typing import Any
@@ -11,7 +12,6 @@ import chess
 from server.games.chess import record
 from server.games.chess.base import LOOKING, MOVE, NO_NOTES, ChessBase
 from server.games.chess.endings import side_of
-from server.games.chess.moves import find_move
 from server.games.chess.rules import (
     RuleSet,
     can_still_win,
@@ -22,38 +22,21 @@ from server.games.chess.rules import (
 )
 from server.games.chess.setup import checked_fen, first_fen
 from server.games.chess.spelling import read_spelling
-from server.games.interface import Answer, Origin, Setup, by_name
-from server.games.match.match import Match
+from server.games.interface import Answer, Origin, by_name
+from server.games.match.match import Match, Search
 from server.games.match.terms import STANDARD, Terms
 from server.games.refusal import Code, Refusal
+from server.games.search.choice import choose
 from server.games.views import View
 from server.words import tr
 
-COMPUTER_LEVELS = range(1, 9)
 
-_DEFAULT_LEVEL = 3
-
-
-class ChessMatch(ChessBase, Match):
-    variants = MappingProxyType({"capture": "capture", "960": "960", "chess960": "960"})
-    to_win = "mate"
+class BoardMatch(ChessBase, Match):
+    """Whatever its rules."""
 
     def __init__(self, origin: Origin) -> None:
-        self._origin, self._rules = origin, RuleSet(origin.facts["rules"])
+        self._origin, self._rules = origin, self.rule_sets[origin.facts["rules"]]
         Match.__init__(self, origin)
-
-    @classmethod
-    def checked_terms(cls, terms: Terms) -> Terms:
-        if terms.position is not None:
-            terms = replace(terms, position=_checked_position(RuleSet(terms.variant), terms.position))
-        if terms.rated and (terms.position or terms.variant != STANDARD):
-            message = tr("Only standard games from the usual position can be rated.")
-            raise Refusal(Code.BAD_ARGUMENT, message, "rated-is-standard")
-        return terms
-
-    @classmethod
-    def first_facts(cls, terms: Terms, chance: Random) -> Mapping[str, Any]:
-        return {"rules": terms.variant, "fen": terms.position or first_fen(RuleSet(terms.variant), chance)}
 
     def set_up(self) -> None:
         super().set_up()
@@ -61,7 +44,7 @@ class ChessMatch(ChessBase, Match):
         self.turn = side_of(self._board.turn)
 
     def replay_move(self, step: str) -> None:
-        self._play(find_move(self._position.board, step, self._position.check))
+        self._replay_move(step)
 
     def retell_move(self, step: str) -> Sequence[View]:
         return self.move(step).views
@@ -69,14 +52,8 @@ class ChessMatch(ChessBase, Match):
     def check_notation(self, text: str) -> None:
         read_spelling(text)
 
-    def can_win(self, side: int) -> bool:
-        colour = side == 0
-        if self._origin.rules_version == 1:
-            return not lacks_material(self._board, colour)
-        return can_still_win(self._position, colour, bounded=self._origin.rules_version != 2)
-
     def end(self) -> Answer:
-        return ChessBase.end(self) if self.info.computer else Match.end(self)
+        return self.stop() if self.info.computer else Match.end(self)
 
     def picture(self) -> Sequence[View]:
         return ChessBase.board(self)
@@ -91,37 +68,42 @@ class ChessMatch(ChessBase, Match):
         clocks_ms = [ply.left_ms for ply in self.plies if clocks and ply.left_ms is not None]
         return record.match_pgn(self._rules, self._origin, self.info, self._san(), clocks_ms, self.result, notes)
 
-    def board_for_an_engine(self) -> chess.Board:
+    def present_board(self) -> chess.Board:
+        """A copy. Against the computer it has the moves since the last capture or pawn move, for an engine."""
         return self._board.copy()
+
+    def search(self) -> Search:
+        return partial(choose, self.first_fen, [*self._moves], self._rules.name)
 
     commands = by_name(MOVE, *LOOKING)
 
 
-def read_computer_game(text: str, chance: Random) -> Setup:
-    """`[1-8]`, and then the terms that make sense against an engine."""
-    words = text.split()
-    given = next((word for word in words[:2] if word.isdecimal() and word != "960"), None)
-    if given and given not in map(str, COMPUTER_LEVELS):
-        raise _no_such_level()
-    if given:
-        words.remove(given)
-    return against_the_computer(int(given or _DEFAULT_LEVEL), ChessMatch.read_terms(" ".join(words)), chance)
+class ChessMatch(BoardMatch):
+    variants = MappingProxyType({"capture": "capture", "960": "960", "chess960": "960"})
+    to_win = "mate"
 
+    @classmethod
+    def checked_terms(cls, terms: Terms) -> Terms:
+        if terms.position is not None:
+            terms = replace(terms, position=_checked_position(RuleSet(terms.variant), terms.position))
+        if terms.rated and (terms.position or terms.variant != STANDARD):
+            message = tr("Only standard games from the usual position can be rated.")
+            raise Refusal(Code.BAD_ARGUMENT, message, "rated-is-standard")
+        return terms
 
-def against_the_computer(level: int, terms: Terms, chance: Random) -> Setup:
-    """The side in the terms is the user's."""
-    if level not in COMPUTER_LEVELS:
-        raise _no_such_level()
-    if terms.rated or terms.kind != ChessMatch.kind or terms.variant == RuleSet.CAPTURE:
-        raise Refusal(Code.BAD_ARGUMENT, tr("The computer plays standard chess or 960, and unrated."), "computer-terms")
-    side, title = terms.side or 0, f"against the computer, level {level}{f', {terms.clock}' if terms.clock else ''}"
-    setup = ChessMatch.setup_for(terms, title, chance, computer={"side": 1 - side, "level": level})
-    return replace(setup, side=side, opponent=f"Computer level {level}")
+    @classmethod
+    def first_facts(cls, terms: Terms, chance: Random) -> Mapping[str, Any]:
+        return {"rules": terms.variant, "fen": terms.position or first_fen(RuleSet(terms.variant), chance)}
 
+    @classmethod
+    def has_computer(cls, terms: Terms) -> bool:
+        return terms.variant != RuleSet.CAPTURE
 
-def _no_such_level() -> Refusal:
-    message = tr("The computer's levels run from 1 to {most}.", most=COMPUTER_LEVELS[-1])
-    return Refusal(Code.BAD_ARGUMENT, message, "no-such-level")
+    def can_win(self, side: int) -> bool:
+        colour = side == 0
+        if self._origin.rules_version == 1:
+            return not lacks_material(self._board, colour)
+        return can_still_win(self._position, colour, bounded=self._origin.rules_version != 2)
 
 
 def _checked_position(rules: RuleSet, text: str) -> str | None:

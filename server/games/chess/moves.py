@@ -4,14 +4,20 @@ import chess
 
 from server.games.chess import explain
 from server.games.chess.shortcuts import plainly_legal
-from server.games.chess.spelling import Algebraic, BishopOrSquares, Castling, read_spelling
+from server.games.chess.spelling import Algebraic, BishopOrSquares, Castling, Spelling, read_spelling
 
 
 def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
     """The move in python-chess's own form, so that all spellings of it are stored alike."""
     spelling = read_spelling(text)
+    if isinstance(spelling, chess.Move) and plainly_legal(board, spelling, check):
+        return spelling
+    return find_spelled(board, spelling)
+
+
+def find_spelled(board: chess.Board, spelling: Spelling) -> chess.Move:
     if isinstance(spelling, chess.Move):
-        return spelling if plainly_legal(board, spelling, check) else _by_squares(board, spelling)
+        return _by_squares(board, spelling)
     if isinstance(spelling, Castling):
         return _castling(board, spelling.kingside)
     if isinstance(spelling, BishopOrSquares):

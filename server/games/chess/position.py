@@ -34,10 +34,13 @@ class Position:
         else:
             push(board, move)
         self.check = in_check(board)
+        self.remember()
+
+    def remember(self) -> None:
         if self._seen:
-            if not board.halfmove_clock:
+            if not self.board.halfmove_clock:
                 self._seen.clear()
-            self._seen.append(_key(board))
+            self._seen.append(_key(self.board))
 
     def after(self, move: chess.Move) -> Self:
         position = type(self)(self.board.copy(stack=False))

@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 import chess
 
 from server.games.chess.endings import ChessEnding
-from server.games.chess.rules import RuleSet, new_board
 from server.games.chess.shortcuts import san_and_push
+from server.games.chess.variants import Variant
 from server.games.interface import Origin
 from server.games.match.results import Ending, MatchResult
 from server.games.match.state import MatchInfo
@@ -16,7 +16,6 @@ from server.games.match.state import MatchInfo
 # The seven tags that every game has, in their order and as they read when nothing is known.
 ROSTER = {"Event": "?", "Site": "?", "Date": "????.??.??", "Round": "?", "White": "?", "Black": "?", "Result": "*"}
 
-_VARIANTS = {RuleSet.CAPTURE: "Capture", RuleSet.CHESS960: "Chess960"}
 _PGN_WIDTH = 79
 # What stays on one line. Readers take a line that starts with % or [ for something else, even within a comment.
 _UNBROKEN = re.compile(r"(?:\(?[0-9]+\.+ )?(?:\[%[^\]]{0,60}\]|\S| (?=[%\[}]))+")
@@ -45,13 +44,13 @@ def score_sheet(first: chess.Board, san: Sequence[str]) -> list[str]:
 
 
 def pgn(
-    rules: RuleSet, origin: Origin, san: Sequence[str], result: MatchResult | None, notes: Mapping[int, str]
+    rules: Variant, origin: Origin, san: Sequence[str], result: MatchResult | None, notes: Mapping[int, str]
 ) -> list[str]:
     return _played_here(rules, origin, san, result, {}, {**notes})
 
 
 def match_pgn(
-    rules: RuleSet,
+    rules: Variant,
     origin: Origin,
     info: MatchInfo,
     san: Sequence[str],
@@ -88,13 +87,6 @@ def written(tags: Mapping[str, str], first: chess.Board, san: Sequence[str], not
     return [*(f'[{name} "{value}"]' for name, value in escaped.items()), "", *_wrapped(f"{text} {tags['Result']}")]
 
 
-def rule_tags(rules: RuleSet, fen: str) -> dict[str, str]:
-    tags = {"Variant": _VARIANTS[rules]} if rules in _VARIANTS else {}
-    if fen != chess.STARTING_FEN or rules is RuleSet.CHESS960:
-        tags |= {"SetUp": "1", "FEN": fen}
-    return tags
-
-
 def movetext(first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> str:
     """`notes` holds the PGN that follows each half-move, and at 0 what comes before the first."""
     words, before = [notes[0]] if 0 in notes else [], first.ply()
@@ -117,7 +109,7 @@ def comment(text: str) -> str:
 
 
 def _played_here(
-    rules: RuleSet,
+    rules: Variant,
     origin: Origin,
     san: Sequence[str],
     result: MatchResult | None,
@@ -125,23 +117,26 @@ def _played_here(
     notes: dict[int, str],
 ) -> list[str]:
     started, fen = datetime.fromtimestamp(origin.started_ms / 1000, UTC), origin.facts["fen"]
+    outcome = result.outcome if result else "*"
     tags = ROSTER | {
         "Event": "Adjourn game",
         "Date": f"{started:%Y.%m.%d}",
         "Round": "-",
         "White": origin.players[0],
         "Black": origin.players[-1],
-        "Result": result.outcome if result else "*",
+        "Result": outcome,
         "UTCDate": f"{started:%Y.%m.%d}",
         "UTCTime": f"{started:%H:%M:%S}",
         "TimeControl": "-",
-        "Termination": _TERMINATIONS.get(result.ending, "normal") if result else "unterminated",
+        "Termination": _TERMINATIONS.get(
+            result.ending if result else "", "unterminated" if outcome == "*" else "normal"
+        ),
         **more_tags,
-        **rule_tags(rules, fen),
+        **rules.pgn_tags(fen),
     }
     if result:
         notes[len(san)] = f"{notes.get(len(san), '')} {comment(result.reason + '.')}".lstrip()
-    return written(tags, new_board(rules, fen), san, notes)
+    return written(tags, rules.new_board(fen), san, notes)
 
 
 def _clock(ms: int) -> str:

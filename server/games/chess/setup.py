@@ -1,6 +1,8 @@
 """Reading `start [standard|960] [fen FEN]`."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 from random import Random
 
 import chess
@@ -50,8 +52,7 @@ def first_fen(rules: RuleSet, chance: Random) -> str:
 
 def checked_fen(rules: RuleSet, fen: str) -> str:
     """The FEN in its canonical spelling, if a game under these rules could reach it."""
-    if (board := _board_or_none(rules, fen)) is None:
-        raise _unreadable(rules, fen)
+    board = read_fen(partial(new_board, rules), fen)
     faults = board.status()
     if rules is RuleSet.CAPTURE and not _kings_touch(board):
         faults &= ~_CHECKS  # these rules let a check stand
@@ -63,17 +64,23 @@ def checked_fen(rules: RuleSet, fen: str) -> str:
     return board.fen()
 
 
-def _board_or_none(rules: RuleSet, fen: str) -> chess.Board | None:
+def read_fen(make: Callable[[str], chess.Board], fen: str) -> chess.Board:
+    if (board := _board_or_none(make, fen)) is None:
+        raise _unreadable(make, fen)
+    return board
+
+
+def _board_or_none(make: Callable[[str], chess.Board], fen: str) -> chess.Board | None:
     try:
-        return new_board(rules, fen) if len(fen) <= _LONGEST_FEN else None
+        return make(fen) if len(fen) <= _LONGEST_FEN else None
     except ValueError:
         return None
 
 
-def _unreadable(rules: RuleSet, fen: str) -> Refusal:
+def _unreadable(make: Callable[[str], chess.Board], fen: str) -> Refusal:
     """It names the first part at fault, since python-chess says what is wrong only in English."""
     parts = fen.split(maxsplit=6)
-    faulty = [part for count, part in enumerate(parts, 1) if _board_or_none(rules, " ".join(parts[:count])) is None]
+    faulty = [part for count, part in enumerate(parts, 1) if _board_or_none(make, " ".join(parts[:count])) is None]
     sentences = [
         tr("That position cannot be read."),
         *(tr('The fault is in "{part}".', part=shortened(part)) for part in faulty[:1]),

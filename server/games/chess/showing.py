@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 import chess
 from msgspec import Struct
 
-from server.games.chess.rules import RuleSet
 from server.games.chess.shortcuts import legal_spellings, san_and_push
 from server.games.views import Style
+from server.words import Words
 
 Frozen = tuple[type[chess.Board], bool, chess.Color, int, int, int, int, int, int, int, int, chess.Square | None]
 
@@ -29,10 +29,28 @@ class ChessHistory(Struct):
     san: Sequence[str]
 
 
+class Example(Struct, omit_defaults=True):
+    """A position with an arrow for a winning move, and one for the other side's if it wins in another way."""
+
+    fen: str
+    move: str
+    other: str | None = None
+
+
+class Goal(Struct):
+    """What wins a game that is not won by checkmate."""
+
+    goal: str
+    title: Words
+    sentence: Words
+    example: Example
+
+
 class ChessRecord(Struct):
     """A view for pages alone: the game so far."""
 
-    rules: RuleSet
+    rules: str
+    goal: Goal | None
     history: ChessHistory
     tags: Mapping[str, str] | None  # of an imported game
 

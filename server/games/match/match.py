@@ -6,7 +6,7 @@ what was then left on that side's clock. `steps.py` lists the steps. For any act
 """
 
 from abc import abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from random import Random
@@ -55,6 +55,9 @@ RESUMED = Text(tr("The game goes on, and the clocks are running again."))
 
 _LEAST_AFTER_TAKEBACK_MS = 1000
 _MOVE = StepKind.MOVE  # a member of an enum is slow to look up
+
+# Chooses a move, as typed, from a level, a seed, and the most seconds that it should take. It is pickled.
+Search = Callable[[int, int, float], str]
 
 
 class Context(Struct, frozen=True, gc=False):
@@ -142,6 +145,15 @@ class Match(Game):
     def first_facts(cls, terms: Terms, chance: Random) -> Mapping[str, Any]:
         """What a new game starts from besides its terms, chance included. It comes back in `origin.facts`."""
         return {}
+
+    @classmethod
+    def has_computer(cls, terms: Terms) -> bool:
+        """Whether `search` can play on these terms."""
+        return False
+
+    def search(self) -> Search:
+        """For the side to move. It runs in another process, and the command `move` gets what it returns."""
+        raise NotImplementedError
 
     # The same for every game.
 

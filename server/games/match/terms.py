@@ -13,10 +13,14 @@ from server.words import Words, joined, tr, trn
 
 DEFAULT_KIND = "chess"  # what terms mean that name no game, as typed and as stored
 STANDARD = "standard"
+# What people call a variant, by the kind of game and its word. A game adds its own to this.
+VARIANT_NAMES: dict[tuple[str, str], Words] = {
+    (DEFAULT_KIND, "capture"): tr("capture the king"),
+    (DEFAULT_KIND, "960"): tr("Chess960"),
+}
 
 SHORTEST_MS, LONGEST_MS, _MOST_ADDED_S = 1000, 24 * 3600 * 1000, 180
 _TIME_CONTROL = re.compile(r"([0-9]{1,9}(?:\.[0-9]{0,9})?|\.[0-9]{1,9})\+([0-9]{1,9})")
-_VARIANTS = {"capture": tr("capture the king"), "960": tr("Chess960")}
 _POSITION_FOLLOWS = re.compile(r"(?:^| )fen(?: |$)", re.IGNORECASE)
 
 
@@ -70,9 +74,10 @@ class Terms:
     @property
     def words(self) -> Words:
         """For people, without the colour."""
-        variant = _VARIANTS.get(self.variant) or tr("{variant} rules", variant=self.variant)
+        name, is_default = VARIANT_NAMES.get((self.kind, self.variant)), self.kind == DEFAULT_KIND
+        variant = (name if is_default else "") if name else tr("{variant} rules", variant=self.variant)
         parts = [
-            self.kind if self.kind != DEFAULT_KIND else "",
+            "" if is_default else name or self.kind,
             str(self.clock) if self.clock else tr("no clock"),
             tr("rated") if self.rated else "",
             variant if self.variant != STANDARD else "",

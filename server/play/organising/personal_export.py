@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from typing import Any
 
 from infra.clock import calendar_ms
-from server.play.archive import Archive
+from server.play.archive import IN_PGN, Archive
 from server.play.live.replay import Runner
 from server.play.organising.mentions import Certainty, Child, Mentions
 from server.play.reasons import Reason
@@ -22,7 +22,6 @@ _LEFT_OUT = (
     "A teacher's download leaves out any report on a game that the teacher played, and other classes' entries in the"
     " log. An organiser's has them."
 )
-_IN_PGN = "chess"
 _FREE_TEXTS = frozenset({"text", "saved_as", "name", "title", "pgn", "players"})
 _IN_UNITS = frozenset({"rating", "deviation", "volatility"})
 
@@ -70,7 +69,7 @@ class PersonalExport:
         game = {**game, "players": parsed(game["players"])}
         if details.analysis:
             game["analysis"] = parsed(details.analysis)
-        if game["kind"] == _IN_PGN:
+        if game["kind"] in IN_PGN:
             async for text in self._archive.export_games([number], user.id):
                 if isinstance(text, str):
                     yield await self._written({**game, "pgn": text}, hidden)

@@ -12,11 +12,12 @@ from server.games.chess.pgn.findings import Fault, Finding, Unplayable
 from server.games.chess.pgn.languages import ADVICE, other_language
 from server.games.chess.pgn.words import NULL_MOVE, glyph, read_result
 from server.games.chess.pgn.written import Line, WrittenGame
-from server.games.chess.record import ROSTER, comment, move_number, movetext, rule_tags
+from server.games.chess.record import ROSTER, comment, move_number, movetext
 from server.games.chess.rules import RuleSet, new_board
 from server.games.chess.setup import checked_fen
 from server.games.chess.shortcuts import in_check, push
 from server.games.chess.spelling import read_spelling
+from server.games.chess.variants import CHESS_VARIANTS
 from server.games.interface import Setup
 from server.games.refusal import Refusal, shortened
 from server.games.text import printable
@@ -88,7 +89,7 @@ def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleS
     variant = tags.get("Variant", "")
     rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
     if rules is None:
-        why = tr('The variant "{variant}" is not played here.', variant=shortened(variant))
+        why = tr('The variant "{variant}" cannot be imported.', variant=shortened(variant))
         raise Unplayable(Finding(Fault.UNKNOWN_VARIANT, why, variant[:40]))
     written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
     if written:
@@ -102,7 +103,7 @@ def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleS
         if mended or len(written.split()) < 6:
             written = fen
         tags |= {"SetUp": "1", "FEN": written}
-    tags |= rule_tags(rules, written or fen)
+    tags |= CHESS_VARIANTS[rules].pgn_tags(written or fen)
     return rules, fen
 
 
