@@ -1,5 +1,6 @@
 """Markdown tables, and figures set against their targets."""
 
+import itertools
 import statistics
 from collections.abc import Iterable, Sequence
 from typing import Literal, NamedTuple
@@ -19,7 +20,7 @@ class Target(NamedTuple):
 
 def print_table(caption: str, heads: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
     print(f"\n{caption}\n" if caption else "")
-    for cells in [heads, ["---"] * len(heads), *rows]:
+    for cells in itertools.chain([heads, ["---"] * len(heads)], rows):
         print(f"| {' | '.join(cells)} |", flush=True)
 
 
