@@ -22,14 +22,16 @@ SEEDS = [
     b"chess 960 fen 1r2k1r1/8/8/8/8/8/8/1R2K1R1 w GBgb - 0 1\ne1g1\no-o-o",
     b"chess fen 4k3/8/8/8/8/8/4R3/4K3 w - - 0 1\nRxe8",
     b"chess 5.5+3 white rated",
-    b"chess computer 3 black 960",
+    b"mini pawns\nb4\na5\nbxa5\nundo\ntry 1 c5 bxc5\npgn",
+    b"mini all fen r3k2r/1P6/8/3pP3/8/8/6p1/R3K1KR w KQkq d6 0 9\nexd6\ne1c1\nb8\nbxa8=N\nKf1\nmoves",
+    b"mini promote fen 2r5/1P6/8/8/8/8/1p6/B7 w\nB1b2\nbc8\ntry 0 b8 Rc1",
     b"sokoban Map 2\nwasd\nuUr\nlurd 2(lU)r3d\nq",
     b"sokoban\na\nlurd rR",
     b"race pobi, woni,jun 5",
     "race\n한글,b\n3".encode(),
 ]
 WORDS = [
-    *words("standard 960 capture fen computer white black rated 1+0 .5+180 KQkq HAha move moves lurd Map ( ) , ~"),
+    *words("standard 960 capture fen first all white black rated 1+0 .5+180 KQkq HAha move moves lurd Map ( ) , ~"),
     *words("O-O 0-0-0 -- @ x = + # e.p. !? e8=Q a1 h8 ♘ position pgn draw"),
     *ODD_TEXT,
     *ODD_NUMBERS,
@@ -43,7 +45,7 @@ def check(data):
     first, *lines = (printable(line).strip() for line in data.decode(errors="ignore").split("\n"))
     kind, _, arguments = first.partition(" ")
     rules, lines = _KINDS.get(kind, GAMES[0]), iter(lines)
-    _check_terms(arguments)
+    _check_terms(rules.for_two or ChessMatch, arguments)
     try:
         setup = rules.prepare(arguments.strip(), Supplies(Random(0), _SHELVES.get(rules.kind, {})))
         while isinstance(setup, Question):
@@ -51,21 +53,20 @@ def check(data):
     except Refusal as refusal:
         assert_safe_to_show(refusal.message)
         return
-    origin = Origin(json.loads(json.dumps(setup.facts)), ["ann", "bob"][: 1 + bool(setup.opponent)], 0, setup.material)
+    origin = Origin(json.loads(json.dumps(setup.facts)), ["ann"], 0, setup.material)
     live, replayed = rules.begin(origin), rules.begin(origin)
-    if not setup.opponent:  # whose moves need a referee, as in the harness for commands
-        for line in lines:
-            if step := _play(live, line):
-                replayed.replay(step)
+    for line in lines:
+        if step := _play(live, line):
+            replayed.replay(step)
     assert _shown(live) == _shown(replayed)
 
 
-def _check_terms(text):
+def _check_terms(match, text):
     try:
-        terms = ChessMatch.read_terms(text)
+        terms = match.read_terms(text)
     except Refusal:
         return
-    assert ChessMatch.read_terms(str(terms)) == terms
+    assert match.read_terms(str(terms)) == terms
 
 
 def _play(game, line):

@@ -157,3 +157,21 @@ async def test_other_games_are_hidden_and_so_is_an_adjourned_one_until_it_resume
     await owner.do("load 4")
     for each in events, newer:
         assert (await each.hear("gameStart"))["game"]["id"] == game
+
+
+async def test_mini_games_are_hidden(site, ann):
+    events, owner, bob = await ann.events(), await site.login("ann"), await site.login("bob")
+    await owner.do("start computer 1 mini pawns", "adjourn")
+    await bob.do("challenge ann white mini pawns")
+    await owner.do("accept bob")
+    await bob.hear("begins")
+    await bob.do("e4")
+    await owner.do("e5")
+    assert await ann.playing() == []
+    for number in 1, 2:
+        assert (await ann.refusal("GET", f"/api/bot/game/stream/z{number:07}"))[0] == 404
+        assert (await ann.refusal("POST", f"/api/bot/game/z{number:07}/resign"))[0] == 404
+    await bob.do("resign", "challenge ann 5+0")
+    assert (await events.next())["challenge"]["timeControl"]["show"] == "5+0"
+    assert (await ann.refusal("GET", "/game/export/z0000002"))[0] == 404
+    assert (await ann.call("GET", "/api/games/user/ann")).text == ""

@@ -61,7 +61,7 @@ class MiniBase(ChessBase):
 
     @property
     def goal(self) -> Goal:
-        return BY_VARIANT.get(self._origin.facts["mini"]) or GOALS[self._rules.name]
+        return BY_VARIANT.get(self._origin.facts["variant"]) or GOALS[self._rules.name]
 
     def stop(self) -> Answer:
         self.result = STOPPED

@@ -52,7 +52,7 @@ def checked_terms(terms: Terms) -> Terms:
 
 def first_facts(terms: Terms) -> dict[str, str]:
     fen = terms.position or MINIS[terms.variant].fen
-    return {"rules": BY_VARIANT[terms.variant].goal, "fen": fen, "mini": terms.variant}
+    return {"rules": BY_VARIANT[terms.variant].goal, "fen": fen, "variant": terms.variant}
 
 
 def _checked_fen(goal: str, text: str) -> str:

@@ -5,6 +5,7 @@ import re
 from playwright.async_api import expect
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+TABLET = {"viewport": {"width": 768, "height": 1024}, "has_touch": True, "is_mobile": True}
 LAPTOP, UPRIGHT, SIDEWAYS = ({"width": w, "height": h} for w, h in [(1366, 657), (375, 553), (720, 340)])
 
 # Whether an element lies wholly in the window, with nothing over its middle or its corners.
@@ -32,7 +33,7 @@ class Tab:
         return self.page.locator(selector)
 
     def square(self, name):
-        return self[f"[data-square={name}]"]
+        return self[f"[data-square={name}]:not(.goal *)"]
 
     async def log_in(self, user_id, password=""):
         await self.page.get_by_label("User id").fill(user_id)

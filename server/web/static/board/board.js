@@ -32,6 +32,7 @@ const NAMES = {
   premove: tr("premove"),
   hint: tr("hint"),
   star: tr("star"),
+  finish: tr("finish line"),
 };
 
 export class Board {
@@ -43,6 +44,8 @@ export class Board {
   #layer = shapesLayer();
   /** @type {Shape[]} */
   #shapes = [];
+  /** @type {Shape[]} */
+  #sketched = [];
 
   /** @param {HTMLElement} root */
   constructor(root) {
@@ -107,6 +110,7 @@ export class Board {
       const said = [square, NAMES[piece ?? "empty"], ...its.map((mark) => NAMES[mark])];
       cell.setAttribute("aria-label", said.filter(Boolean).join(", "));
     }
+    if (arrived.length || pieces.size !== before.size) this.root.dispatchEvent(new Event("rearranged"));
     if (arrived.length > MOST_SLIDING || prefersStillness()) return;
     const left = [...before.keys()].filter((square) => before.get(square) !== pieces.get(square));
     for (const square of arrived) {
@@ -115,8 +119,15 @@ export class Board {
     }
   }
 
+  /** The user's own shapes, which `draw` leaves alone. @param {Shape[]} shapes */
+  sketch(shapes) {
+    this.#sketched = shapes;
+    this.#drawShapes();
+  }
+
   #drawShapes() {
-    this.#layer.replaceChildren(...this.#shapes.map((shape) => drawShape(shape, (square) => this.#placeOf(square))));
+    const shapes = [...this.#shapes, ...this.#sketched];
+    this.#layer.replaceChildren(...shapes.map((shape) => drawShape(shape, (square) => this.#placeOf(square))));
   }
 
   /** @param {string} from @param {string} to */

@@ -13,7 +13,7 @@ const NAMES = { q: tr("queen"), n: tr("knight"), r: tr("rook"), b: tr("bishop") 
  */
 export async function completeMove(board, legal, squares, colour) {
   const letters = legal.filter((move) => move.startsWith(squares) && move[4]).map((move) => move[4]);
-  if (!letters.length) return squares;
+  if (letters.length < 2) return squares + letters.join("");
   const letter = await choosePromotion(board.cell(squares.slice(2)), colour, letters);
   return letter && squares + letter;
 }

@@ -13,6 +13,7 @@ import { toStandings } from "./tournament.js";
 // Safari does not tell the second tap of a double tap from a first one, and the computer grants a takeback at once.
 const TAKEBACK_EVERY_MS = 500;
 
+const isSimple = () => Boolean(document.body.dataset.simple);
 const saving = () => import("./saving.js");
 
 export class Actions {
@@ -44,12 +45,14 @@ export class Actions {
     if (this.#asking && !game?.mine) $("#confirm").close(); // the game has ended under the question
     this.#game = game;
     const analysis = this.#page.analysis();
-    const mayStudy = game && (game.over || game.solo) && game.facts.rules !== "capture";
+    const mayStudy = game && (game.over || game.solo) && game.facts.rules !== "capture" && !game.facts.goal;
     const mayAnalyse = mayStudy && game.ply > 0 && !analysis?.isWhole;
     const analyse = mayAnalyse && { label: tr("Analyse"), press: this.#page.analyse, disabled: analysis?.isRunning };
     const isAlone = game && (game.solo || Boolean(game.facts.computer));
     const download = async (/** @type {boolean} */ analysed) => (await saving()).downloadPgn(this.#game, analysed);
-    drawButtons($("#actions"), game ? [...this.#atTheBoard(game), game.over && analyse] : beginnings());
+    const home = { label: tr("Home"), press: () => location.assign("/") };
+    if (!game) drawButtons($("#actions"), isSimple() ? [home] : beginnings());
+    else drawButtons($("#actions"), [...this.#atTheBoard(game), game.over && (isSimple() ? home : analyse)]);
     drawButtons($("#tools"), [
       game && !game.watching && { label: tr("Save"), press: async () => (await saving()).openSave(this.#game) },
       { label: tr("Load"), press: async () => (await saving()).openLoad() },
@@ -64,28 +67,36 @@ export class Actions {
 
   /** A button outlives the drawing that made it, so it reads `#game` when pressed. @param {Game} game @returns {Button[]} */
   #atTheBoard(game) {
-    const { computer, rules, offers = {}, tags, in_tournament: place } = game.facts;
-    const status = { label: tr("Status"), press: () => this.#showScores() };
+    const { computer, rules, goal, offers = {}, tags, in_tournament: place } = game.facts;
+    const status = !(goal || isSimple()) && { label: tr("Status"), press: () => this.#showScores() };
     const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
     if (game.watching && isStaff && this.#arbiter)
       return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
-      return [{ label: tr("New game"), press: () => begin(this.#game.facts.rules), look: "primary" }, status];
+      return [{ label: tr("New game"), press: () => beginAgain(this.#game), look: "primary" }, status];
     if (game.over) {
       const press = async () => goToGame(await attempt("rematch", { game: this.#game.number }));
       return [{ label: tr("Rematch"), press, look: "primary", disabled: game.rematch }, status];
     }
     const end = { label: tr("End"), press: () => this.#end(), look: "danger" };
-    const claim = rules !== "capture" && { label: tr("Claim draw"), press: () => this.#claimDraw() };
+    const mayClaim = rules !== "capture" && !goal && (!isSimple() || game.facts.can_claim_draw);
+    const claim = mayClaim && { label: tr("Claim draw"), press: () => this.#claimDraw() };
     const isPaused = game.facts.paused === "organiser";
     const takeBack = () => this.#takeBack();
     if (game.solo) return [{ label: tr("Undo"), press: takeBack, disabled: !game.ply }, status, claim, end];
     const giveUp = game.facts.can_abort
       ? this.#giveUp(tr("Abort"), tr("Call this game off?"), "Abort")
       : this.#giveUp(tr("Resign"), tr("Resign this game?"), "Resign");
-    if (computer) return [{ label: tr("Take back"), press: takeBack, disabled: isPaused }, claim, giveUp, status, end];
+    if (computer)
+      return [
+        { label: tr("Take back"), press: takeBack, disabled: isPaused },
+        claim,
+        giveUp,
+        status,
+        !goal && !isSimple() && end,
+      ];
     // While an offer is open the same action would accept it, which is for the offer's own button to do.
     const offer = { label: trc("to offer one", "Draw"), press: () => this.#offerDraw(), disabled: offers.draw };
     const draw = game.facts.can_claim_draw ? claim : offer;
@@ -142,12 +153,13 @@ export class Actions {
   }
 
   async #end() {
-    const { step, scores } = this.#game.facts;
+    const { step, scores, goal } = this.#game.facts;
     let detail = tr("It is decided on material. White has {white} and Black {black}, so it is a draw.", scores);
     if (scores.white > scores.black)
       detail = tr("It is decided on material. White has {white} and Black {black}, so White wins.", scores);
     if (scores.white < scores.black)
       detail = tr("It is decided on material. White has {white} and Black {black}, so Black wins.", scores);
+    if (goal) detail = tr("Nobody wins.");
     if (await this.#isSure(tr("End the game now?"), tr("End"), detail)) await this.#game.act({ type: "End" }, step);
   }
 
@@ -173,5 +185,12 @@ const beginnings = () => [
   { label: tr("Play someone"), press: () => location.assign("/") },
 ];
 
-const begin = async (/** @type {Wire.ChessFront["rules"]} */ rules) =>
-  goToGame(await attempt("start-chess", { rules }));
+const begin = async (/** @type {string} */ rules) =>
+  goToGame(await attempt("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules) }));
+
+/** @param {Game} game */
+async function beginAgain({ facts: { rules, goal }, history }) {
+  if (!goal) return begin(rules);
+  const { name } = /** @type {Partial<Wire.Mini>} */ (goal);
+  goToGame(await attempt("start-mini", name ? { variant: name } : { variant: rules, fen: history.first_fen }));
+}

@@ -1,8 +1,8 @@
 // An engine's look back at the game: its progress, the graph, marks on the moves, and the better move as an arrow.
 // It is fetched when it is first asked for.
 
-import { FILES, squaresOf, turnIn } from "../board/position.js";
-import { $, button, element, setText, svg } from "../common/dom.js";
+import { squaresOf, turnIn } from "../board/position.js";
+import { $, button, element, setText } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
@@ -57,7 +57,8 @@ export class Analysis {
   #better = button("", () => this.#tryBetter(), { class: "small" });
   #verdict = element("div", { class: "verdict" }, this.#remark, this.#better);
   #summary = element("table", { class: "summary" });
-  #arrow = svg("svg", { class: "arrow", viewBox: "0 0 8 8", "aria-hidden": "true" });
+  /** The better move, for the board. @type {import("../board/shapes.js").Shape[]} */
+  shapes = [];
 
   /** @param {Game} game @param {Review} review @param {() => void} changed */
   constructor(game, review, changed) {
@@ -68,7 +69,6 @@ export class Analysis {
     this.root = element("div", { id: "analysis" }, this.#waiting, this.#graph.root, this.#verdict);
     $("#moves").before(this.root);
     $("#tools").before(this.#summary);
-    $(".stage").append(this.#arrow);
     link.on("analysing", (event) => this.#take(event));
     link.on("analysis", (event) => this.#take(event));
     link.on("analysis-failed", (event) => this.#fail(event.analysed, event.message));
@@ -90,8 +90,8 @@ export class Analysis {
     this.root.scrollIntoView({ block: "nearest" });
   }
 
-  /** `game` is the one on the page, and `bottom` the colour at the foot of its board. @param {Game} game @param {string} bottom */
-  draw(game, bottom) {
+  /** `game` is the one on the page. @param {Game} game */
+  draw(game) {
     if (this.#drawnFor !== this.#game.history) this.#drawMoves();
     const isShown = game === this.#game && this.#standing.length > 0;
     const move = isShown && !this.#review.position?.tried?.length ? this.#standing[this.#review.shownPly - 1] : null;
@@ -106,7 +106,8 @@ export class Analysis {
     this.#remark.dataset.judgement = move?.judgement ?? "";
     this.#better.hidden = !move?.judgement;
     setText(this.#better, move?.judgement ? tr("Better: {move}", { move: move.best_san }) : "");
-    this.#arrow.replaceChildren(...(move?.judgement ? [arrow(move.best, bottom)] : []));
+    const [from, to] = squaresOf(move?.best);
+    this.shapes = move?.judgement ? [{ from, to }] : [];
   }
 
   #take(/** @type {Partial<Wire.Analysed>} */ { analysed, analysis, done, total }) {
@@ -173,15 +174,4 @@ function score(/** @type {Wire.JudgedMove} */ { cp, mate, chances }) {
   const moves = Math.abs(mate);
   if (!moves) return tr("checkmate");
   return chances > 0 ? tr("White mates in {moves}", { moves }) : tr("Black mates in {moves}", { moves });
-}
-
-/** @param {string} move @param {string} bottom */
-function arrow(move, bottom) {
-  const [[x, y], [toX, toY]] = squaresOf(move).map(([file, rank]) => {
-    const place = [FILES.indexOf(file) + 0.5, 8.5 - Number(rank)];
-    return bottom === "white" ? place : place.map((each) => 8 - each);
-  });
-  const [length, degrees] = [Math.hypot(toX - x, toY - y), (Math.atan2(toY - y, toX - x) * 180) / Math.PI];
-  const d = `M0.15 -0.09 H${length - 0.42} v-0.17 L${length} 0 l-0.42 0.26 v-0.17 H0.15 Z`;
-  return svg("path", { d, transform: `translate(${x} ${y}) rotate(${degrees})`, "data-move": move });
 }

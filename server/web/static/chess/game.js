@@ -7,7 +7,7 @@ import { attempt } from "../common/messages.js";
 import { tr } from "../common/words.js";
 
 /**
- * @typedef {Pick<Wire.ChessFront, "rules" | "tags"> & Wire.ChessPlayers & Wire.ChessPosition & Wire.ChessEnd &
+ * @typedef {Pick<Wire.ChessFront, "rules" | "goal" | "tags"> & Wire.ChessPlayers & Wire.ChessPosition & Wire.ChessEnd &
  *   Wire.ChessStep} Facts Only a game with two sides has players, and only a finished one an end.
  * @typedef {(before: Facts, step: Wire.ChessStep) => void} Stepped
  */
@@ -198,9 +198,20 @@ export class Game {
 
   /** @param {Wire.ChessStep} step */
   #standAs(step) {
-    const [before, { rules, tags, match }] = [this.facts, this.#front];
+    const [before, { rules, goal, tags, match }] = [this.facts, this.#front];
     const { position = before.position, ended = before?.ended } = step;
-    this.facts = { rules, tags, ...match, scores: before?.scores, ...position, ...ended, ...step, position, ended };
+    this.facts = {
+      rules,
+      goal,
+      tags,
+      ...match,
+      scores: before?.scores,
+      ...position,
+      ...ended,
+      ...step,
+      position,
+      ended,
+    };
     this.clocksAt = performance.now();
     if (step.step !== this.step) {
       [this.step, this.refusal] = [step.step, ""];

@@ -2,7 +2,8 @@
 
 import { Board } from "../board/board.js";
 import { Hand } from "../board/hand.js";
-import { colourOf, otherThan, pictureOf, plyOf, squaresOf, targetsAmong } from "../board/position.js";
+import { addPen } from "../board/pen.js";
+import { colourOf, FILES, otherThan, pictureOf, piecesIn, plyOf, squaresOf, targetsAmong } from "../board/position.js";
 import { closePromotion, completeMove } from "../board/promotion.js";
 import { play, warnOfLowTime } from "../board/sounds.js";
 import { $, isShortcut, onSubmit, setText } from "../common/dom.js";
@@ -41,6 +42,7 @@ const actions = new Actions({
   changed: draw,
 });
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
+addPen(board, $("#board-tools"));
 
 /** The position on show, if other moves can be tried from it. */
 function studied() {
@@ -132,7 +134,7 @@ function draw() {
   }
   if (!mover() || game.movesStopped) closePromotion();
   review.draw(game);
-  analysis?.draw(game, bottomColour());
+  analysis?.draw(game);
   drawBoard();
   drawNews(game, review.position, actions.scoresShown, premove?.notation);
   $("#typed").hidden = !game?.mine;
@@ -145,13 +147,22 @@ function drawBoard() {
   const { pieces, marks, dropped } = pictureOf(shown, waiting);
   if (!mover() || colourOf(pieces.get(hand.selected)) !== mover()) hand.selected = null;
   const chosen = {
+    finish: finishLines(),
     premove: squaresOf(premove?.squares),
     selected: [hand.selected],
     target: hand.selected ? legalTargets(hand.selected) : [],
   };
-  board.draw({ pieces, bottom: bottomColour(), marks: { ...marks, ...chosen }, dropped });
+  board.draw({ pieces, bottom: bottomColour(), marks: { ...marks, ...chosen }, dropped, shapes: analysis?.shapes });
   board.root.dataset.mine = mover() ?? "";
   board.root.classList.toggle("idle", !game);
+}
+
+/** In a race to the far side, the squares that the pawns make for. */
+function finishLines() {
+  if (game?.facts.goal?.goal !== "promote") return [];
+  const pieces = [...piecesIn(game.history.first_fen).values()];
+  const ranks = [pieces.includes("white pawn") && 8, pieces.includes("black pawn") && 1].filter(Boolean);
+  return ranks.flatMap((rank) => [...FILES].map((file) => file + rank));
 }
 
 function tick() {

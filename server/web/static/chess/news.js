@@ -1,5 +1,6 @@
 // What the page says in words about the game: whose turn it is, the result, the scores and a refusal.
 
+import { goalCard } from "../board/goal.js";
 import { $, element, setText } from "../common/dom.js";
 import { rulesName } from "../common/format.js";
 import { callAttention, setTitle } from "../common/title.js";
@@ -30,6 +31,8 @@ export function drawNews(game, earlier, withScores, premove) {
   );
   setText($("#state"), game ? state(game, premove) : tr("Start begins a standard game in which you move both sides."));
   $("#state").dataset.mood = game ? mood(game, waitsForMe) : "idle";
+  const goal = !game?.over && game?.facts.goal;
+  replaceIfChanged($("#goal"), goal ? goal.sentence : "", () => (goal ? [goalCard(goal)] : []));
   setText($("#scores"), scores ? tr("Material: White {white}, Black {black}", scores) : "");
   setText($("#refusal"), game?.refusal ?? "");
   setTitle(game?.name ?? (game?.names ? `${game.names.white} – ${game.names.black}` : tr("Chess")));
@@ -45,12 +48,12 @@ function place({ facts: { in_tournament: event } }) {
 }
 
 /** @param {Game} game */
-function terms({ facts: { tags, rules, side, terms }, solo }) {
+function terms({ facts: { tags, rules, goal, side, terms }, solo }) {
   if (tags) {
     const known = [tags.Event, tags.Site, tags.Date.replaceAll(".??", "")].filter((tag) => /[^?. ]/.test(tag));
     return [tr("Imported"), ...known.map((tag) => tag.slice(0, LONGEST_TAG))];
   }
-  if (solo) return [`${rulesName(rules)}. ${tr("You move both sides.")}`];
+  if (solo) return [`${goal?.title ?? rulesName(rules)}. ${tr("You move both sides.")}`];
   const part = { white: tr("You play White."), black: tr("You play Black.") }[side] ?? tr("You are watching.");
   return [`${terms[0].toUpperCase()}${terms.slice(1)}. ${part}`];
 }
@@ -58,6 +61,8 @@ function terms({ facts: { tags, rules, side, terms }, solo }) {
 /** @param {Game} game @param {string} premove */
 function state(game, premove) {
   const { result, reason, paused, turn, check, computer, waits_for_both: waits } = game.facts;
+  if (game.over && result !== "*" && game.facts.side && (game.facts.goal || document.body.dataset.simple))
+    return forABeginner(game);
   if (game.over) return result === "*" ? reason : `${result.replaceAll("1/2", "½")} · ${reason}`;
   if (game.movesStopped) return PAUSES[paused];
   let whose = turn === "white" ? tr("White to move.") : tr("Black to move.");
@@ -67,6 +72,12 @@ function state(game, premove) {
   const pause = waits ? tr("The clocks wait until both players are at the board.") : PAUSES[paused];
   const next = premove && tr("Premove: {move}.", { move: premove.slice(0, 12) });
   return [whose, check && tr("Check!"), next, pause].filter(Boolean).join(" ");
+}
+
+/** Who has won, for someone who does not know what 1-0 means. @param {Game} game */
+function forABeginner({ facts: { result, reason, side } }) {
+  const winner = { "1-0": "white", "0-1": "black" }[result];
+  return winner === side ? `🏆 ${tr("You win!")} ${reason}` : reason;
 }
 
 /** @param {Game} game @param {boolean} waitsForMe */

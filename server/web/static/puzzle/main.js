@@ -2,6 +2,7 @@
 
 import { Board } from "../board/board.js";
 import { Hand } from "../board/hand.js";
+import { addPen } from "../board/pen.js";
 import { colourOf, pictureOf, squaresOf, targetsAmong } from "../board/position.js";
 import { closePromotion, completeMove } from "../board/promotion.js";
 import { drawButtons, replaceIfChanged } from "../chess/buttons.js";
@@ -30,6 +31,7 @@ let successor = null;
 
 const board = new Board($("#board"));
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo() {}, changed: draw });
+addPen(board, $("#near"));
 
 function mayPickUp(/** @type {string} */ square) {
   return Boolean(solver?.isOpen) && colourOf(board.pieces.get(square)) === solver.facts.solver;

@@ -1,0 +1,89 @@
+// The user's own arrows and circles: by the right button, or with the pen on by touch, mouse or keyboard.
+// Nobody else sees them, and they last until the position changes.
+
+import { button, svg } from "../common/dom.js";
+import { speak } from "../common/messages.js";
+import { tr } from "../common/words.js";
+
+const RIGHT_BUTTON = 2;
+
+/** `container` gets the pen's button. @param {import("./board.js").Board} board @param {Element} container */
+export function addPen(board, container) {
+  /** @type {import("./shapes.js").Shape[]} */
+  let shapes = [];
+  /** Where the shape in hand began. @type {string} */
+  let from = null;
+  let isOn = false;
+  const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
+  picture.append(svg("path", { d: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4" }));
+  const label = tr("Draw arrows and circles");
+  const pen = button(picture, () => turn(!isOn), { id: "pen", class: "quiet", "aria-label": label, title: label });
+
+  function turn(/** @type {boolean} */ on) {
+    [isOn, from] = [on, null];
+    pen.setAttribute("aria-pressed", String(on));
+    board.root.classList.toggle("drawing", on);
+    show();
+  }
+
+  /** @param {string} [to] where the shape in hand now ends */
+  function show(to) {
+    board.sketch(from && to ? [...shapes, { from, to, look: "pen" }] : shapes);
+  }
+
+  /** Drawing a shape again rubs it out. @param {string} to */
+  function finish(to) {
+    const others = shapes.filter((each) => each.from !== from || each.to !== to);
+    const isNew = to && others.length === shapes.length;
+    shapes = isNew ? [...shapes, { from, to, look: "pen" }] : others;
+    if (isNew) speak(from === to ? tr("Circle on {to}.", { to }) : tr("Arrow from {from} to {to}.", { from, to }));
+    from = null;
+    show();
+  }
+
+  function rubOut() {
+    [shapes, from] = [[], null];
+    show();
+  }
+
+  /** For a key or a screen reader, which name one square at a time. @param {Event} event */
+  function choose(event) {
+    const square = /** @type {Element} */ (event.target).closest(".square")?.getAttribute("data-square");
+    event.stopImmediatePropagation();
+    event.preventDefault();
+    if (from) return finish(square);
+    from = square;
+    show(square);
+  }
+
+  const under = (/** @type {PointerEvent} */ { clientX, clientY }) => board.squareAt(clientX, clientY);
+  /** It hears of each event before whatever moves the pieces. @type {HTMLElement["addEventListener"]} */
+  const on = (/** @type {string} */ name, /** @type {any} */ listener) =>
+    board.root.addEventListener(name, listener, { capture: true });
+
+  on("pointerdown", (event) => {
+    if (!event.isPrimary) return;
+    if (!isOn && event.button !== RIGHT_BUTTON) return rubOut();
+    if (!isOn && board.root.querySelector("[data-marks~=premove]")) return; // that click only takes the premove back
+    event.stopImmediatePropagation();
+    board.root.setPointerCapture(event.pointerId);
+    from = under(event);
+    show(from);
+  });
+  on("pointermove", (event) => from && event.isPrimary && event.buttons && show(under(event)));
+  on("pointerup", (event) => from && event.isPrimary && finish(under(event)));
+  on("pointercancel", () => from && finish(null));
+  on("contextmenu", (event) => event.preventDefault());
+  on("click", (event) => isOn && event.detail === 0 && choose(event));
+  on("keydown", (event) => {
+    if (isOn && ["Enter", " "].includes(event.key)) choose(event);
+    if (event.key === "Escape") rubOut();
+  });
+  // The pen goes off too, or someone whose clock has begun to run would draw in place of moving.
+  board.root.addEventListener("rearranged", () => {
+    shapes = [];
+    turn(false);
+  });
+  container.append(pen);
+  turn(false);
+}
