@@ -4,12 +4,22 @@ from collections.abc import Sequence
 from random import Random
 from typing import NamedTuple
 
-from server.games.search.moves import is_attacked
-from server.games.search.position import Move, Position, after, is_irreversible, read_fen, read_uci, write_uci
+from server.games.search.position import (
+    EMPTY,
+    PIECES,
+    Move,
+    Position,
+    after,
+    is_irreversible,
+    read_fen,
+    read_uci,
+    write_uci,
+)
 from server.games.search.rules import Rules, rules_named
 from server.games.search.tree import Tree
 
-_POSITIONS_A_SECOND = 60_000  # a little under what one core of a desktop computer sees in a middlegame
+_POSITIONS_A_SECOND = 40_000  # in a middlegame, on one core of the machine in docs/benchmarks.md
+_WHIM_AGAINST_A_BARE_KING = 5  # or a low level would drag out a game that is over
 
 
 class _Level(NamedTuple):
@@ -19,14 +29,14 @@ class _Level(NamedTuple):
 
 
 _LEVELS = {
-    1: _Level(0, 300, gifts=0.85),
-    2: _Level(0, 150, gifts=0.15),
-    3: _Level(300, 70),
-    4: _Level(800, 40),
-    5: _Level(2_000, 25),
-    6: _Level(5_000, 15),
-    7: _Level(15_000, 10),
-    8: _Level(50_000, 6),
+    1: _Level(0, 300, gifts=0.92),
+    2: _Level(0, 200, gifts=0.2),
+    3: _Level(300, 120),
+    4: _Level(700, 65),
+    5: _Level(1_800, 35),
+    6: _Level(4_500, 20),
+    7: _Level(11_000, 12),
+    8: _Level(32_000, 5),
 }
 
 
@@ -50,16 +60,21 @@ def choose(fen: str, moves: Sequence[str], rules: str, level: int, seed: int, mo
     elif len(legal) == 1 or any(game.wins(position, move) for move in legal):
         move = max(legal, key=lambda move: game.wins(position, move))
     else:
+        if game.has_check and sum(map(position.squares.count, PIECES[not position.white])) == 1:
+            whim = _WHIM_AGAINST_A_BARE_KING
         tree = Tree(game, earlier, int(min(positions, most_s * _POSITIONS_A_SECOND)))
         move = tree.best(position, clock, {move: chance.randrange(whim) for move in legal})
     return write_uci(position, move, rules == "960")
 
 
 def _gift(game: Rules, position: Position, legal: list[Move]) -> Move:
-    """A move that takes nothing, and if it can be, puts a piece where it can be taken."""
+    """A move that takes nothing, leaves something to be taken if it can, and brings no pawn near its goal."""
     loud = game.moves(position)[0]
 
-    def kindness(move: Move) -> tuple[bool, bool]:
-        return move not in loud, is_attacked(after(position, move).squares, move.target, not position.white)
+    def kindness(move: Move) -> tuple[bool, bool, int]:
+        rank = move.target // 8 if position.white else 7 - move.target // 8
+        threat = max(rank - 2, 0) if position.squares[move.source] in "Pp" else 0
+        then = after(position, move)
+        return move not in loud, any(then.squares[reply.target] != EMPTY for reply in game.moves(then)[0]), -threat
 
     return max(legal, key=kindness)
