@@ -7,6 +7,7 @@ from pathlib import Path
 
 from server.cli.files import encoding_note, legible
 from server.games.interface import Material, Shelf
+from server.games.learn import game as learn_game
 from server.games.puzzle import game as puzzle_game
 from server.games.refusal import quoted
 from server.games.sokoban.files.drawing import LevelFileError
@@ -26,11 +27,19 @@ def load_shelves(levels: Path | None, encoding: str | None = None) -> dict[str, 
     """By kind of game. `levels` is the operator's folder, and `encoding` is for its files that are not Unicode."""
     built_in = resources.files("server.games.sokoban").joinpath(f"{BUILT_IN}.txt").read_bytes()
     packs = {BUILT_IN: pack_of(read_levels(built_in, "utf-8").levels)}
-    puzzles = resources.files("server.games.puzzle").joinpath(f"{puzzle_game.BUILT_IN}.jsonl").read_text("utf-8")
+    packs |= _packs_in(levels, encoding) if levels else {}
+    # Homework names a pack and not its kind, so levels that have the course's name must keep it.
+    course = "Learn chess" if fold(learn_game.BUILT_IN) in map(fold, packs) else learn_game.BUILT_IN
     return {
-        SokobanGame.kind: packs | (_packs_in(levels, encoding) if levels else {}),
-        puzzle_game.PuzzleGame.kind: {puzzle_game.BUILT_IN: Material.of(puzzles.splitlines())},
+        SokobanGame.kind: packs,
+        puzzle_game.PuzzleGame.kind: {puzzle_game.BUILT_IN: _in_the_box("puzzle", puzzle_game.BUILT_IN)},
+        learn_game.LearnGame.kind: {course: _in_the_box("learn", learn_game.BUILT_IN)},
     }
+
+
+def _in_the_box(folder: str, name: str) -> Material:
+    lines = resources.files(f"server.games.{folder}").joinpath(f"{name}.jsonl").read_text("utf-8")
+    return Material.of(lines.splitlines())
 
 
 def read_level_file(path: Path, encoding: str | None = None) -> LevelFile:

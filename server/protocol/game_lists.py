@@ -29,6 +29,7 @@ _LISTED_FACTS = {
     "sokoban": ("pack", "level"),
     "race": ("cars",),
     "puzzle": ("pack", "puzzle"),
+    "learn": ("pack", "exercise"),
 }
 
 
@@ -37,6 +38,7 @@ class ListedSetup(Struct):
     pack: str | UnsetType = UNSET
     level: int | UnsetType = UNSET
     puzzle: int | UnsetType = UNSET
+    exercise: int | UnsetType = UNSET
     cars: Sequence[str] | UnsetType = UNSET
     clock: str | UnsetType | None = UNSET
     rated: bool | UnsetType = UNSET

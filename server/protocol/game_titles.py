@@ -57,6 +57,8 @@ def _alone(game: Summary) -> Sequence[Words | None]:
             return tr("Sokoban: {pack}", pack=pack), tr("from level {level}", level=level) if level > 1 else None
         case "puzzle", {"pack": pack, "puzzle": first}:
             return tr("Puzzles: {pack}", pack=pack), tr("from puzzle {number}", number=first) if first > 1 else None
+        case "learn", {"exercise": first}:
+            return tr("Learn chess"), tr("from exercise {number}", number=first) if first > 1 else None
         case "race", {"cars": cars, "draws": draws}:
             named = ", ".join(cars[:_MOST_CARS_NAMED]) + "…" * (len(cars) > _MOST_CARS_NAMED)
             return tr("Race: {cars}", cars=named), trn("{rounds} round", "{rounds} rounds", rounds=len(draws))

@@ -1,6 +1,7 @@
 // Pupils against exercises. A cell opens to show what was tried.
 
 import { diagram } from "../board/diagram.js";
+import { squaresOf } from "../board/position.js";
 import { $, button, element } from "../common/dom.js";
 import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
@@ -35,6 +36,7 @@ const OUTCOMES = {
 };
 
 /** With the marks that are on show, from exercise `first`. @typedef {Wire.ProgressRow & { name: string, pack: string, first: number, isDated: boolean }} Row */
+/** @typedef {Partial<Wire.PuzzlePicture & Wire.PuzzleSolution & Wire.SokobanPicture & Wire.LessonPicture>} Picture */
 
 const range = $("#range");
 
@@ -109,9 +111,7 @@ const cellName = ({ name }, number) => tr("{name}, exercise {number}", { name, n
 async function openCell(row, exercise) {
   const reply = await attempt("read-tries", { pack: row.pack, id: row.id, exercise });
   if (reply.error) return;
-  const picture = /** @type {Partial<Wire.PuzzlePicture & Wire.PuzzleSolution & Wire.SokobanPicture>} */ (
-    reply.picture
-  );
+  const picture = /** @type {Picture} */ (reply.picture);
   const moves = picture.solution?.map(({ san }) => san).join(" ");
   const tried = reply.tried.map(({ outcome, what }) =>
     element("li", { class: outcome }, what ? `${OUTCOMES[outcome]}: ${what}` : OUTCOMES[outcome]),
@@ -124,13 +124,20 @@ async function openCell(row, exercise) {
   openDialog(
     "tries",
     cellName(row, exercise),
-    picture.fen ? diagram(picture.fen, picture.last_move) : picture.map && mapOf(picture.map),
+    picture.fen ? boardOf(picture) : picture.map && mapOf(picture.map),
     picture.task && element("p", { dir: "auto" }, picture.task),
     moves && element("p", { class: "muted" }, tr("The solution: {moves}", { moves })),
     tried.length ? element("ol", {}, ...tried) : element("p", {}, tr("Not tried yet.")),
     reply.unlisted > 0 && element("p", { class: "muted" }, unlisted),
     closeRow(),
   );
+}
+
+/** An exercise of the course also has its stars, and its answer as arrows. */
+function boardOf(/** @type {Picture} */ { fen, last_move: last, stars, solution }) {
+  if (!stars) return diagram(fen, last);
+  const shapes = solution.map(({ move }) => squaresOf(move)).map(([from, to]) => ({ from, to }));
+  return diagram(fen, last, { marks: { star: stars, last: squaresOf(last) }, shapes });
 }
 
 function mapOf(/** @type {string[]} */ rows) {

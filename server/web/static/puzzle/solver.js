@@ -1,4 +1,4 @@
-// A run through a pack of puzzles. A reply holds the position to solve next, so what led there is shown first.
+// A run through a pack of exercises. A reply holds the position to solve next, so what led there is shown first.
 
 import { play } from "../board/sounds.js";
 import { reasonOf } from "../common/format.js";
@@ -14,13 +14,70 @@ import { link } from "../common/link.js";
 
 const SHOWN_MS = { wrong: 600, right: 450, solved: 1100 };
 
-export class Solver {
-  /** As the server last told it. @type {Shown} */
+/**
+ * What the puzzles and the course share.
+ * @template {Omit<Wire.GameShown, "event"> & { fen: string }} Facts
+ */
+export class Run {
+  /** As the server last told it. @type {Facts} */
   facts;
-  /** On the board for a moment, in place of the facts. @type {Position} */
-  passing = null;
+  /** The facts to come, while something else is on the board. @type {Facts} */
+  following = null;
   /** Sent, and not yet answered. @type {Pending} */
   pending = null;
+  /** Why the last thing that was sent was refused. @type {Wire.Problem} */
+  problem = null;
+
+  /** @param {Facts} facts @param {() => void} changed */
+  constructor(facts, changed) {
+    this.facts = facts;
+    this.changed = changed;
+  }
+
+  get isOpen() {
+    return !(this.facts.result || this.pending || this.following);
+  }
+
+  get refusal() {
+    return reasonOf({ error: this.problem });
+  }
+
+  take(/** @type {Facts} */ message) {
+    if (message.game !== this.facts.game || !(message.fen || message.result)) return;
+    if (this.following) this.following = message;
+    else this.adopt(message);
+    this.changed();
+  }
+
+  /**
+   * With the step, so that nothing is done to an exercise that the user has not seen. Resolves with null if it was refused.
+   * @param {string} command @param {Pending} pending @returns {Promise<Facts>}
+   */
+  async send(command, pending = {}) {
+    if (!this.isOpen) return null;
+    Object.assign(this, { pending, problem: null });
+    this.changed();
+    const { game, step } = this.facts;
+    const asFacts = (/** @type {unknown} */ message) => /** @type {Facts} */ (message);
+    const reply = await link.request("play", { game, step, command, arguments: pending.text ?? "" });
+    if (["stale", "storage"].includes(reply.error?.code)) this.take(asFacts(await link.request("show", { game })));
+    this.pending = null;
+    if (!reply.error) return asFacts(reply);
+    this.problem = reply.error;
+    this.changed();
+    return null;
+  }
+
+  adopt(/** @type {Facts} */ facts) {
+    if (facts.step !== this.facts.step) this.problem = null;
+    this.facts = { ...this.facts, ...facts };
+  }
+}
+
+/** @extends {Run<Shown>} */
+export class Solver extends Run {
+  /** On the board for a moment, in place of the facts. @type {Position} */
+  passing = null;
   /** Of the puzzle that was just skipped, until `next`. @type {{ from: string, moves: Wire.SolutionMove[], at: number }} */
   solution = null;
   /** Of the last move, until something else happens. @type {Shown["verdict"]} */
@@ -29,100 +86,61 @@ export class Solver {
   answer = null;
   /** @type {Partial<Wire.PuzzleHint>} */
   hint = null;
-  refusal = "";
-  /** @type {Shown} */
-  #following = null;
-  #changed;
-
-  /** @param {Shown} facts @param {() => void} changed */
-  constructor(facts, changed) {
-    this.#changed = changed;
-    this.#adopt(facts);
-  }
-
-  get isOpen() {
-    return !(this.facts.result || this.pending || this.passing || this.solution);
-  }
 
   /** The author has something to say on the move that solved it, so the position stays until `next`. */
   get lingers() {
     return this.passing?.verdict === "solved" && Boolean(this.answer.feedback);
   }
 
-  take(/** @type {Shown} */ message) {
-    if (message.game !== this.facts.game || !(message.fen || message.result)) return;
-    if (this.passing || this.solution) this.#following = message;
-    else this.#adopt(message);
-    this.#changed();
-  }
-
   /** Resolves with whether it was a legal move. */
   async move(/** @type {string} */ text, dragged = false) {
-    const reply = await this.#send("move", { text, dragged });
+    const reply = await this.send("move", { text, dragged });
     if (!reply) return false;
     const { verdict, played, played_fen: fen } = reply;
     Object.assign(this, { verdict, answer: reply });
     this.passing = { fen, last_move: played, verdict };
-    this.#following = reply;
+    this.following = reply;
     play(verdict === "solved" ? "end" : "move");
-    this.#changed();
+    this.changed();
     if (!this.lingers) setTimeout(() => this.next(verdict === "solved" ? null : verdict), SHOWN_MS[verdict]);
     return true;
   }
 
   async askHint() {
-    const reply = await this.#send("hint");
+    const reply = await this.send("hint");
     if (!reply) return;
-    this.#adopt(reply);
+    this.adopt(reply);
     this.hint = reply;
-    this.#changed();
+    this.changed();
   }
 
   async skip() {
-    const reply = await this.#send("skip");
+    const reply = await this.send("skip");
     if (!reply) return;
     this.solution = { from: reply.solution_from, moves: reply.solution, at: 1 };
-    this.#following = reply;
-    this.#changed();
+    this.following = reply;
+    this.changed();
   }
 
   /** `at` counts the solution's moves that are on the board. */
   showSolution(/** @type {number} */ at) {
     if (this.solution && at >= 0 && at <= this.solution.moves.length) this.solution.at = at;
-    this.#changed();
+    this.changed();
   }
 
   next(/** @type {Shown["verdict"]} */ verdict = null) {
-    if (!this.#following) return;
+    if (!this.following) return;
     const hint = verdict === "wrong" ? this.hint : null;
     const answer = verdict && this.answer;
-    this.#adopt(this.#following);
+    this.adopt(this.following);
     Object.assign(this, { passing: null, solution: null, verdict, answer, hint });
-    this.#following = null;
-    this.#changed();
+    this.following = null;
+    this.changed();
   }
 
-  /**
-   * With the step, so that nothing is done to a puzzle that the user has not seen. Resolves with null if it was refused.
-   * @param {string} command @param {Pending} pending
-   */
-  async #send(command, pending = {}) {
-    if (!this.isOpen) return null;
-    Object.assign(this, { pending, refusal: "" });
-    this.#changed();
-    const { game, step } = this.facts;
-    const reply = await link.request("play", { game, step, command, arguments: pending.text ?? "" });
-    if (["stale", "storage"].includes(reply.error?.code)) this.take(asShown(await link.request("show", { game })));
-    this.pending = null;
-    if (!reply.error) return asShown(reply);
-    this.refusal = reasonOf(reply);
-    this.#changed();
-    return null;
-  }
-
-  #adopt(/** @type {Shown} */ facts) {
-    if (facts.step !== this.facts?.step) Object.assign(this, { verdict: null, answer: null, hint: null, refusal: "" });
-    this.facts = { ...this.facts, ...facts };
+  adopt(/** @type {Shown} */ facts) {
+    if (facts.step !== this.facts.step) Object.assign(this, { verdict: null, answer: null, hint: null });
+    super.adopt(facts);
   }
 }
 

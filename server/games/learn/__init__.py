@@ -1,0 +1,1 @@
+"""The course for someone who has never played chess."""
