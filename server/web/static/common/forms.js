@@ -41,11 +41,16 @@ export function openForm(id, { title, about, fields, verb, look = "primary", sub
     { class: "stack" },
     about && element("p", { class: "muted" }, about),
     ...fields,
-    element("p", { class: "problem", role: "alert" }),
-    element("div", { class: "row end" }, cancel, element("button", { type: "submit", class: look }, verb)),
+    element(
+      "div",
+      { class: "stack foot" },
+      element("p", { class: "problem", role: "alert" }),
+      element("div", { class: "row end" }, cancel, element("button", { type: "submit", class: look }, verb)),
+    ),
   );
   onSubmit(form, async (values) => (await submit(values)) || dialog.close());
   const dialog = openDialog(id, title, form);
+  return dialog;
 }
 
 /** @type {(label: Child, attributes: Attributes) => HTMLLabelElement} */

@@ -1,21 +1,14 @@
-// The dialogs that begin a game of chess against the computer or against oneself, and the terms of any game.
+// The dialogs that begin a game against the computer or against oneself, and the terms of any game.
 
 import { addressOf } from "./addresses.js";
-import { colourName, reasonOf, rulesName } from "./format.js";
-import { choice, field, openForm, sideBySide, VERBATIM } from "./forms.js";
+import { colourName, reasonOf } from "./format.js";
+import { choice, field, openForm, sideBySide } from "./forms.js";
+import { gameField } from "./game-field.js";
 import { link } from "./link.js";
+import { isMini, kindOf } from "./minis.js";
 import { tr } from "./words.js";
 
 const FIRST_LEVEL = "3";
-
-export const positionField = () =>
-  field(tr("From a position"), { name: "fen", placeholder: tr("FEN, or empty for the usual one"), ...VERBATIM });
-
-/** @param {string[]} names @param {string} [chosen] */
-export function rulesField(names, chosen) {
-  const options = names.map((name) => [name, rulesName(name)]);
-  return choice(tr("Rules"), "rules", options, chosen);
-}
 
 /** @param {string | number} [minutes] @param {string | number} [added] */
 export function clockFields(minutes, added) {
@@ -30,7 +23,8 @@ export function clockFields(minutes, added) {
  * The terms in a form's values. A field that the form lacks keeps its default.
  * @param {Record<string, string>} values @returns {Wire.Terms}
  */
-export const termsIn = ({ minutes, added, colour, rules, fen, rated }) => ({
+export const termsIn = ({ minutes, added, colour, rules = "standard", fen, rated }) => ({
+  kind: kindOf(rules),
   clock: Number(minutes) || Number(added) ? { minutes: String(Number(minutes)), added_s: Number(added) } : null,
   side: { white: 0, black: 1 }[colour] ?? null,
   rated: Boolean(rated),
@@ -45,15 +39,16 @@ export function goToGame(answer) {
   return reasonOf(answer);
 }
 
-function openComputer() {
+/** @param {{ rules?: string, level?: string }} offered */
+export function openComputer({ rules, level = localStorage.getItem("level") ?? FIRST_LEVEL } = {}) {
   const levels = [tr("1, for beginners"), 2, 3, 4, 5, 6, 7, tr("8, the strongest")].map((name, at) => [at + 1, name]);
   const colours = ["white", "black"].map((colour) => [colour, colourName(colour)]);
   openForm("computer", {
     title: tr("Play the computer"),
     about: tr("If you are in a class, your teachers can open these games."),
     fields: [
-      choice(tr("Level"), "level", levels, localStorage.getItem("level") ?? FIRST_LEVEL),
-      sideBySide(choice(tr("My colour"), "colour", colours), rulesField(["standard", "960"])),
+      gameField({ rules, ruleSets: ["standard", "960"] }),
+      sideBySide(choice(tr("Level"), "level", levels, level), choice(tr("My colour"), "colour", colours)),
       clockFields(),
     ],
     verb: tr("Start"),
@@ -67,10 +62,14 @@ function openComputer() {
 function openSolo() {
   openForm("solo", {
     title: tr("Move both sides"),
-    fields: [rulesField(["standard", "capture", "960"]), positionField()],
+    fields: [gameField({ alone: true })],
     verb: tr("Start"),
-    submit: async ({ rules, fen }) =>
-      goToGame(await link.request("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules), fen })),
+    async submit({ rules, fen = "" }) {
+      if (isMini(rules)) return goToGame(await link.request("start-mini", { variant: rules, fen }));
+      return goToGame(
+        await link.request("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules), fen }),
+      );
+    },
   });
 }
 

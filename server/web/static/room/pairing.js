@@ -4,14 +4,15 @@ import { isolated } from "../common/bidi.js";
 import { $, element, setText } from "../common/dom.js";
 import { colourName, reasonOf } from "../common/format.js";
 import { choice, openForm, sideBySide, tick } from "../common/forms.js";
+import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
 import { isOrganiser, user } from "../common/shell.js";
-import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
+import { clockFields, termsIn } from "../common/starting.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf } from "../organising/requests.js";
 import { DOING } from "./people.js";
 
-const FIRST_TERMS = { minutes: "10", added: "5", rules: "standard", rated: "" };
+const FIRST_TERMS = { minutes: "10", added: "5" };
 
 /** @param {string} group @param {Wire.RoomPerson[]} people */
 export function openPairAll(group, people) {
@@ -66,11 +67,10 @@ export function openPairTwo(people, chosen, whenPaired) {
 }
 
 function termsFields() {
-  const { minutes, added, rules, rated } = JSON.parse(localStorage.getItem("pairing")) ?? FIRST_TERMS;
+  const { minutes, added, rules, fen, rated } = JSON.parse(localStorage.getItem("pairing")) ?? FIRST_TERMS;
   return [
     clockFields(minutes, added),
-    rulesField(["standard", "960", "capture"], rules),
-    positionField(),
+    gameField({ rules, fen }),
     tick(tr("Rated"), { name: "rated", value: "rated", checked: Boolean(rated) && "" }),
   ];
 }
@@ -78,6 +78,6 @@ function termsFields() {
 /** Returns the problem, if no game has begun. @param {Wire.Answer<Wire.NewPairs>} answer @param {object} values */
 function showPairs(answer, values) {
   if (!answer.games?.length) return reasonOf(answer) || answer.summary;
-  localStorage.setItem("pairing", JSON.stringify({ ...values, fen: undefined }));
+  localStorage.setItem("pairing", JSON.stringify(values));
   setText($("#paired"), isolated(answer.summary));
 }

@@ -4,8 +4,9 @@ import { tournamentAddress } from "../common/addresses.js";
 import { element, setText } from "../common/dom.js";
 import { dayOf, reasonOf } from "../common/format.js";
 import { choice, field, openForm, sideBySide, tick } from "../common/forms.js";
+import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
-import { clockFields, positionField, rulesField, termsIn } from "../common/starting.js";
+import { clockFields, termsIn } from "../common/starting.js";
 import { tr } from "../common/words.js";
 
 const WAIT = { type: "number", min: 0, max: 7 * 24 * 3600 };
@@ -40,6 +41,7 @@ export async function openNewTournament() {
     ),
     hint,
     clockFields(5, 3),
+    gameField(),
     groups.length > 0 && choice(tr("Enter a group"), "group", entrants),
     tick(tr("Rated"), { name: "rated", value: "rated" }),
     element(
@@ -55,8 +57,6 @@ export async function openNewTournament() {
           field(tr("Seconds for a first move"), { ...WAIT, name: "noshow" }),
         ),
         element("p", { class: "muted small" }, tr("Whoever makes no first move in that time forfeits. 0 is no limit.")),
-        rulesField(["standard", "960", "capture"]),
-        positionField(),
       ),
     ),
   ];
