@@ -115,8 +115,15 @@ class GameRoutes:
 
     async def _home(self, request: web.Request) -> web.Response:
         if not wants_json(request):
-            return self._assets.page(request, "home")
+            return self._assets.page(request, "simple" if await self._has_simple_home(request) else "home")
         return await self._answer(_list_games, request)
+
+    async def _has_simple_home(self, request: web.Request) -> bool:
+        """Without the cookie or the database it is a guess, and the page asks again once it has been greeted."""
+        with contextlib.suppress(*FAILURES):
+            login = await self._browsers.check(token_of(request))
+            return login is not None and login.account.has_simple_home
+        return False
 
     async def _page(self, kind: str, request: web.Request) -> web.Response:
         """The page is the same for everyone, since a link from another site comes without the cookie."""

@@ -63,6 +63,18 @@ async def test_a_new_game_takes_over_only_the_tabs_that_are_at_rest(browse, site
         assert "chess" not in tab.page.url
 
 
+@pytest.mark.slow
+async def test_every_link_is_in_the_header_or_else_in_the_menu(organise):
+    tab = await organise("/")
+    for width in (1366, 1024, 900, 840, 768, 360):
+        await tab.page.set_viewport_size({"width": width, "height": 700})
+        await tab.sees(".top nav a:visible", "#user")
+        await tab["#user"].click()
+        for name in ("Learn", "Puzzles", "Tournaments", "Room"):
+            await expect(tab[".top"].get_by_role("link", name=name)).to_have_count(1)
+        await tab.keys("Escape")
+
+
 async def test_a_page_of_another_release_reloads_once(browse):
     greetings = []
 

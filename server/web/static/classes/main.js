@@ -1,17 +1,17 @@
-// The classes: who teaches each, moving one up, and retiring it.
+// The classes: who teaches each, its home page, moving one up, and retiring it.
 
 import { groupAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
 import { listed } from "../common/format.js";
-import { field, openForm } from "../common/forms.js";
+import { field, openForm, tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
 import { openRemovedEarlier } from "../organising/leaving.js";
 import { checkRole, openOrganiserPage } from "../organising/page.js";
-import { nameOf, submit } from "../organising/requests.js";
+import { nameOf, perform, submit } from "../organising/requests.js";
 import { openRetire } from "../organising/retiring.js";
 import { openNewClass, openSharing } from "./sharing.js";
 import { openAddTeacher, showStaff } from "./staff.js";
@@ -26,6 +26,7 @@ function show(/** @type {Wire.StaffAndClasses} */ { staff, classes }) {
   rows.show([...classes].sort((one, other) => alphabet.compare(one.name, other.name)));
   showStaff(staff);
   $("#no-classes").hidden = classes.length > 0;
+  $("#about-simple").hidden = !classes.length;
   $("#add-teacher").hidden = $("#removed-earlier").hidden = !isOrganiser;
   $("#new-class").hidden = !(isOrganiser && teachers.length);
 }
@@ -36,6 +37,11 @@ function classRow(shown) {
   const detail = element("small");
   const what = element("a", { class: "what", href: groupAddress("/room", name) }, element("strong", {}, name), detail);
   const look = { class: "small quiet" };
+  const simple = tick(tr("Simple home page"), { change: switchSimple });
+  const box = $("input", simple);
+  async function switchSimple() {
+    if (!(await perform("set-simple-home", { group: name, simple: box.checked }))) box.checked = shown.simple;
+  }
   const tools = [
     button(tr("Teachers…"), () => openSharing(shown, teachers), look),
     button(tr("Move up…"), () => openRename(name), look),
@@ -43,10 +49,14 @@ function classRow(shown) {
   ];
   function draw(/** @type {Wire.ListedClass} */ now) {
     shown = now;
+    box.checked = now.simple;
     const size = trn("{count} member", "{count} members", { count: now.members });
     setText(detail, `${size} · ${isolated(listed(now.teachers.map(nameOf))) || tr("only the organisers")}`);
   }
-  return { root: element("li", { "data-class": name }, what, ...tools), draw };
+  return {
+    root: element("li", { "data-class": name }, what, simple, element("span", { class: "row" }, ...tools)),
+    draw,
+  };
 }
 
 function openRename(/** @type {string} */ group) {

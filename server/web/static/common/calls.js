@@ -9,6 +9,7 @@ import { reasonOf, resultText, short } from "./format.js";
 import { link } from "./link.js";
 import { dismiss, inform, toast } from "./messages.js";
 import { isAtRest } from "./rest.js";
+import { isSimpleHome } from "./simple.js";
 import { tr, trn } from "./words.js";
 
 /** The ids of the challenges that are on show. @type {Set<string>} */
@@ -186,7 +187,7 @@ export function listenForCalls() {
     if (greeting.role !== "player" && !user) import("../organising/reports.js").then(({ listen }) => listen());
     user = greeting.user;
   });
-  link.follow("list-challenges", {}, showChallenges);
+  if (!isSimpleHome) link.follow("list-challenges", {}, showChallenges); // that page has large pictures for them
   link.on("declined", ({ by }) => toast(tr("{name} declines your challenge.", { name: short(by) })));
   link.on("start", ({ kind, game, follows }) => {
     // The puzzle page goes there by itself, once it has shown how the last puzzle ended.

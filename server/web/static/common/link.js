@@ -24,6 +24,8 @@ class Link {
   kind = "";
   /** A whole class looks at it, so what is meant for its user is not shown there. */
   isScreen = false;
+  /** Whether the page is not for the user who is greeted, and so follows nothing. @type {(greeting: Wire.Greeting) => boolean} */
+  isMisplaced = () => false;
   up = false;
   /** @type {WebSocket} */
   #socket = null;
@@ -131,7 +133,7 @@ class Link {
     }
     this.up = true;
     this.#failures = 0;
-    for (const number of this.#feeds.keys()) this.#subscribe(number);
+    if (!this.isMisplaced(greeting)) for (const number of this.#feeds.keys()) this.#subscribe(number);
     this.#emit("greeting", greeting);
   }
 

@@ -8,6 +8,7 @@ import { $, isWithin, onClick, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
 import { link } from "./link.js";
 import { speak, toast } from "./messages.js";
+import { isSimpleHome, noteSimple } from "./simple.js";
 import { toggleTheme } from "./theme.js";
 import { tr } from "./words.js";
 
@@ -21,8 +22,13 @@ export let isStaff = false;
 export function openPage() {
   listenForCalls();
   noteActivity();
+  link.follow("read-home", {}, (home) => (isWrongHome(home) ? location.replace("/") : noteSimple(home.simple)));
   setUpPage();
 }
+
+/** The server picks the page at `/` by the cookie, which a login or a teacher's switch can outdate. */
+const isWrongHome = (/** @type {Wire.OwnHome} */ { simple }) => location.pathname === "/" && simple !== isSimpleHome;
+link.isMisplaced = isWrongHome;
 
 /** The same for a page that a whole class looks at. Nothing that is meant for its user shows on it, or leads away. */
 export function openScreen() {
@@ -109,15 +115,19 @@ link.on("greeting", async (greeting) => {
   isOrganiser = greeting.role === "organiser";
   isStaff = isOrganiser || greeting.role === "teacher";
   const isAnother = user && user !== greeting.user;
-  if (!isAnother) showUser(greeting.user);
+  const isMisplaced = isWrongHome(greeting);
+  noteSimple(greeting.simple);
+  if (!(isAnother || isMisplaced)) showUser(greeting.user);
   adopting = Promise.all([adopting, adoptTypedPassword(greeting.user)]);
   await adopting;
+  if (isMisplaced) return location.replace("/");
   if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
   reportTypedPassword();
 });
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);
+  noteSimple(false);
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   if (!wasShown) $($("#login input").value ? "#login [name=password]" : "#login input").focus();
 });
