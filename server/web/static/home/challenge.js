@@ -4,7 +4,8 @@ import { $, fill, onClick, onSubmit } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
-import { clockFields, openComputer, termsIn } from "../common/starting.js";
+import { openComputer } from "../common/start-forms.js";
+import { clockFields, termsIn } from "../common/terms.js";
 import { showSent } from "./lobby.js";
 
 const form = $("#challenge form");

@@ -5,7 +5,7 @@ import { $, button } from "../common/dom.js";
 import { FeedList, row } from "../common/lists.js";
 import { attempt, speak } from "../common/messages.js";
 import { user } from "../common/shell.js";
-import { termsIn } from "../common/starting.js";
+import { termsIn } from "../common/terms.js";
 import { tr } from "../common/words.js";
 
 const PACES = [

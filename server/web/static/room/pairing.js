@@ -7,7 +7,7 @@ import { choice, openForm, sideBySide, tick } from "../common/forms.js";
 import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
 import { isOrganiser, user } from "../common/shell.js";
-import { clockFields, termsIn } from "../common/starting.js";
+import { clockFields, termsIn } from "../common/terms.js";
 import { tr, trn } from "../common/words.js";
 import { nameOf } from "../organising/requests.js";
 import { DOING } from "./people.js";

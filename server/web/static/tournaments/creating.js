@@ -6,7 +6,7 @@ import { dayOf, reasonOf } from "../common/format.js";
 import { choice, field, openForm, sideBySide, tick } from "../common/forms.js";
 import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
-import { clockFields, termsIn } from "../common/starting.js";
+import { clockFields, termsIn } from "../common/terms.js";
 import { tr } from "../common/words.js";
 
 const WAIT = { type: "number", min: 0, max: 7 * 24 * 3600 };
