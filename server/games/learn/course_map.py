@@ -47,4 +47,4 @@ def _lines(shown: CourseMap) -> Iterable[Words]:
     for each in shown.stages:
         numbers = f"{each.first}-{each.first + len(each.earned) - 1}"
         yield f"  {numbers:>7}  {' '.join(str(count or '.') for count in each.earned):17}  {each.title}"
-    yield tr("`start learn NUMBER` begins at any of them, and within the course `exercise NUMBER` goes there.")
+    yield tr("`start learn NUMBER` begins at any. In the course, say `exercise NUMBER`.")

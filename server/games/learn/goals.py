@@ -6,7 +6,7 @@ from typing import NamedTuple
 import chess
 
 from server.games.learn.exercise import Goal, after
-from server.games.learn.frames import BoardShape, Frame, arrow, attacks_on, circles, double_step, frame
+from server.games.learn.frames import BoardShape, Frame, arrow, attacks_on, circles, double_step, frame, reach
 from server.words import Words, tr
 
 WORTH = {chess.PAWN: 1, chess.KNIGHT: 3, chess.BISHOP: 3, chess.ROOK: 5, chess.QUEEN: 9}
@@ -22,11 +22,13 @@ def fault_of(goal: Goal, board: chess.Board, move: chess.Move) -> Fault | None:
 
 
 def clues(goal: Goal, board: chess.Board) -> list[BoardShape]:
-    """What the task speaks of: the attack on a piece, or Black's last move."""
+    """What the task speaks of: the attack on a piece or the king, or Black's last move."""
     if goal in (Goal.ESCAPE, Goal.PROTECT):
         waiting = after(board, chess.Move.null())
         return [arrow(each, "bad") for each in waiting.generate_legal_captures() if _gain(waiting, each) > 0]
-    return [arrow(step, "bad")] if (step := double_step(board)) else []
+    if step := double_step(board):
+        return [arrow(step, "bad")]
+    return attacks_on(board, _king(board, chess.WHITE), chess.BLACK) if goal is Goal.LEAVE_CHECK else []
 
 
 def _shown(why: Words, board: chess.Board, shapes: Iterable[BoardShape]) -> Fault:
@@ -65,7 +67,7 @@ def _capture_most(board: chess.Board, move: chess.Move) -> Fault | None:
     if not board.is_capture(move) or _taken(board, move) == _taken(board, best):
         return _capture(board, move)
     why = tr("The piece on {square} is worth more.", square=chess.square_name(best.to_square))
-    return _shown(why, after(board, move), circles(chess.BB_SQUARES[best.to_square], "hint"))
+    return Fault(why, [frame(after(board, move)), frame(board, [arrow(move, "bad"), arrow(best, "hint")])])
 
 
 def _capture_safely(board: chess.Board, move: chess.Move) -> Fault | None:
@@ -89,7 +91,8 @@ def _keep_safe(board: chess.Board, move: chess.Move) -> Fault | None:
 def _check(board: chess.Board, move: chess.Move) -> Fault | None:
     if (moved := after(board, move)).is_check():
         return None
-    return _shown(tr("That is not check: nothing attacks the king."), moved, circles(_king(moved, chess.BLACK), "hint"))
+    missed = [*reach(after(moved, chess.Move.null()), move.to_square), *circles(_king(moved, chess.BLACK), "bad")]
+    return _shown(tr("That is not check: nothing attacks the king."), moved, missed)
 
 
 def leave_check(board: chess.Board, move: chess.Move) -> Fault | None:

@@ -10,8 +10,9 @@ from server.games.chess.spelling import Castling, read_spelling
 from server.games.learn.exercise import Goal, stars_on
 from server.games.learn.frames import Frame, attacks_on, circles, frame, names_of, reach
 from server.games.learn.goals import leave_check
+from server.games.learn.stages import STAGES
 from server.games.refusal import Code, Refusal
-from server.words import tr
+from server.words import joined, tr
 
 _EXPOSES_THE_KING = ("into-check", "in-check", "pinned")
 # Chess's own words would name the piece that stands in for a star.
@@ -36,6 +37,8 @@ def read_move(board: chess.Board, text: str, goal: Goal) -> chess.Move:
         if refusal.reason in _OF_STARS and facts.get("square", facts["source"]) in names_of(stars_on(board)):
             refusal.message = _OF_STARS[refusal.reason].filled(square=facts.get("square"))
             facts["other" if "square" in facts else "piece"] = "star"
+        if refusal.reason == "wrong-way":  # with no ranks, files or names of squares
+            refusal.message = joined(" ", [tr("It cannot go there."), STAGES[str(facts["piece"])].rule])
         facts["frames"] = to_builtins(_frames(board, refusal))
         raise
 

@@ -76,7 +76,7 @@ STAGES = {
     ),
     "worth": Stage(
         tr("What pieces are worth"), tr("Some pieces are worth more than others."),
-        "8/1p3q2/8/3B4/8/8/8/8 w - - 0 1", "d5f7",
+        "8/8/2n1b3/1p3r2/3N4/5q2/8/8 w - - 0 1", "d4f3",
     ),
     "safe-capture": Stage(
         tr("Capturing safely"), tr("If a piece is protected, Black can take back."),

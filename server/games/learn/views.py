@@ -1,7 +1,7 @@
 """What the course shows."""
 
 import textwrap
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import chess
@@ -116,7 +116,7 @@ class ExampleView:
 
     def lines(self, style: Style) -> Sequence[str]:
         stage, (first, *_, last) = STAGES[self._name], example(self._name)
-        boards = [f"{one}      {other}" for one, other in zip(_drawn(first, style), _drawn(last, style), strict=True)]
+        boards = [f"{one:23}{other}" for one, other in zip(_drawn(first, style), _drawn(last, style), strict=True)]
         heading = tr("An example, before and after {moves}:", moves=stage.moves)
         return [str(stage.rule), *_worth(self._name), str(heading), *boards]
 
@@ -124,16 +124,17 @@ class ExampleView:
         return {"rule": str(STAGES[self._name].rule), "example": to_builtins(example(self._name))}
 
 
-class _PictureView(Worded):
+class _Illustrated(Worded):
+    """Its lines, with a board below them."""
+
     __slots__ = ("_frame",)
 
-    def __init__(self, exercise: Exercise) -> None:
-        self._frame = start = frame(exercise.board())
-        shown = LessonPicture(start.fen, start.last_move, start.stars, TASKS[exercise.goal])
-        super().__init__(shown, lambda _: [f"task: {shown.task}"])
+    def __init__(self, value: Struct, lines: Sequence[Words], shown: Frame | None) -> None:
+        super().__init__(value, lambda _: [row for line in lines for row in textwrap.wrap(str(line), 79)])
+        self._frame = shown
 
     def lines(self, style: Style) -> Sequence[str]:
-        return [*_drawn(self._frame, style), *super().lines(style)]
+        return [*super().lines(style), *(_drawn(self._frame, style) if self._frame else ())]
 
 
 def facts_of(trial: Trial, pack: str, number: int, total: int) -> LessonFacts:
@@ -148,18 +149,13 @@ def facts_of(trial: Trial, pack: str, number: int, total: int) -> LessonFacts:
 
 
 def tried(value: LessonTry, number: int) -> View:
-    def lines(_: LessonTry) -> Iterable[Words]:
-        yield f"verdict: {value.verdict}"
-        if value.why:
-            yield from textwrap.wrap(str(value.why), 79)
-            yield tr("Try again, or say `hint` or `skip`.")
-        if value.earned:
-            solved = trn(
-                "You earn {count} star for exercise {number}.", "You earn {count} stars for exercise {number}."
-            )
-            yield solved.filled(count=value.earned, number=number)
-
-    return Worded(value, lines)
+    lines: list[Words] = [f"verdict: {value.verdict}"]
+    if value.why:
+        return _Illustrated(value, [*lines, value.why], next(each for each in value.frames if each.shapes))
+    if value.earned:
+        solved = trn("You earn {count} star for exercise {number}.", "You earn {count} stars for exercise {number}.")
+        lines.append(solved.filled(count=value.earned, number=number))
+    return Worded(value, lambda _: lines)
 
 
 def hint(move: chess.Move, *, is_whole: bool) -> View:
@@ -180,7 +176,9 @@ def answer(board: chess.Board, way: Sequence[chess.Move]) -> View:
 
 def picture(part: str) -> Sequence[View]:
     exercise = Exercise.from_part(part)
-    return [_PictureView(exercise), answer(exercise.board(), exercise.moves)]
+    start = frame(exercise.board())
+    shown = LessonPicture(start.fen, start.last_move, start.stars, TASKS[exercise.goal])
+    return [_Illustrated(shown, [shown.task], start), answer(exercise.board(), exercise.moves)]
 
 
 def status(facts: LessonFacts) -> View:
@@ -199,13 +197,20 @@ def _plain(value: Struct) -> Mapping[str, object]:
 
 
 def _drawn(shown: Frame, style: Style) -> list[str]:
-    """With the files and ranks in every style, since a beginner cannot name a square without them."""
+    """With the files and ranks in every style, since a beginner cannot name a square without them.
+
+    A `!` follows each square that an arrow or a circle warns of.
+    """
     board = chess.Board(shown.fen)
+    marked = {name for each in shown.shapes if each.look != "good" for name in (each.source, each.to)}
 
     def sign(name: str) -> str:
         if piece := board.piece_at(chess.parse_square(name)):
             return piece.unicode_symbol() if style is Style.UNICODE else piece.symbol().swapcase()
         return "*" if name in shown.stars else "."
 
-    ranks = [" ".join([rank, *(sign(file + rank) for file in chess.FILE_NAMES)]) for rank in chess.RANK_NAMES[::-1]]
-    return [*ranks, " ".join([" ", *chess.FILE_NAMES])]
+    def row(rank: str) -> str:
+        names = [file + rank for file in chess.FILE_NAMES]
+        return "".join([f"{rank} ", *(sign(name) + ("!" if name in marked else " ") for name in names)]).rstrip()
+
+    return [*map(row, reversed(chess.RANK_NAMES)), " ".join([" ", *chess.FILE_NAMES])]

@@ -91,14 +91,13 @@ function drawWords() {
   const stars = lesson?.isOpen && facts.frame.stars.length ? listed(facts.frame.stars) : "";
   // The header tells of a lost line, and stops when that is back.
   const refusal = problem !== OFFLINE.error && lesson?.refusal;
-  const [said, isFault] = [refusal || remark?.text, Boolean(refusal || remark?.isFault)];
-  const moves = facts?.frame.stars.length && tr("Moves: {made} of {par}", { made: facts.made, par: facts.par });
-  const isExample = film?.mood === "example";
+  const moves = facts?.frame.stars.length && tr("Moves: {made} (best {par})", { made: facts.made, par: facts.par });
   setText($("#title"), facts?.title ?? tr("Learn chess"));
-  setText($("#say"), (!isExample && said) || sentence());
+  setText($("#say"), sentence());
+  setText($("#remark"), (film?.mood !== "example" && (refusal || remark?.text)) || "");
   setText($("#moves"), (!film && !facts?.result && moves) || "");
   setText($("#whereabouts"), stars && tr("The stars are on {squares}.", { squares: stars }));
-  $("#say").classList.toggle("fault", isFault && !isExample);
+  $("#remark").classList.toggle("fault", Boolean(refusal || remark?.isFault));
   setTitle([facts?.title, tr("Learn chess")].filter(Boolean).join(" · "));
 }
 

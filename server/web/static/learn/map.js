@@ -59,7 +59,7 @@ export class CourseMap {
   show() {
     if ($("#map").open) return;
     $("#map").showModal();
-    $("#stages .current")?.scrollIntoView({ block: "center" });
+    ($("#stages .current") ?? $("#stages li"))?.scrollIntoView({ block: "center" });
   }
 
   #isIn(/** @type {Wire.StageOnMap} */ { first, earned }) {
