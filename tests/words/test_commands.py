@@ -22,6 +22,9 @@ A: games opponent:x1; games result:x1; delete 1; delete x; load x; start standar
 A: start 960; end; start race; x1,x2; x; 3; board; history; status; start race; 1 2 3 4 5 6 7 8 9 0 1; ; stat1
 A: start sokoban; w; a; s; d; u; U; r; x; board; status; history; hint; lurd x; packs; levels; best; end
 A: start sokoban x; start puzzle; hint; a1a2; e4; skip; board; status; history; end
+A: start learn x; start learn; d2f4; d2d8; O-O; d6d7; hint; d2d3; again; example; status; history; d2d6; skip; stages
+A: exercise 34; d4d5; exercise 48; Rd7; Rd5; exercise 54; Rd6; exercise 66; Rc1; exercise 79; Ke2; exercise 87; Re7
+A: hint; exercise 96; Kf1; exercise 101; e6; exercise 106; Kf8; exercise 111; Qb6; exercise 112; Ra5; start learn; end
 A: puzzles; start puzzle x1; homework; analyse 2
 A: start computer 9; challenge; challenge x9; challenge B 0+0; seek; seek 9+1; cancel
 A: challenge B 960; challenge B 5+3 white rated; lobby; seeks; challenges
@@ -37,6 +40,7 @@ T: wall; room; pause all; room; pause all; resume all; watch; clock 99 white +5;
 T: mute A 5m; player A; unmute A; mute A x; new-ids; new-ids closed; new-ids open; reports; assign Starter group:7b
 A: e4; say x2; report LAST x3; homework; homework Starter; hint
 T: reports; talk LAST; watch LAST; unwatch; clock LAST white +5; result LAST 1-0; result LAST void; reports close LAST
+T: assign Learn A; tries Learn A 1; unassign Learn A
 T: progress Starter; progress Starter A; unassign Starter group:7b; pack; pack remove x; pack add x1 x; tournaments
 T: tournament new X1 swiss 1 5+0; tournament new; tournament new X2 arena 0; tournament start 1; tournament 1
 A: tournament join 1; tournaments; tournament withdraw 1; tournament join 1; tournament 9
@@ -58,6 +62,8 @@ UNTRANSLATED = {
     "finished",
     "puzzle",
     "sokoban",
+    "learn",
+    "Learn",
     "Map",
     "Stage",
     "Starter",

@@ -12,11 +12,11 @@ from tests.web.pages.tab import PHONE
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
 # The product, the names in the files that come with it, and a theme as Lichess's files spell it.
-NAMES = {"Adjourn", "Map", "Stage", "Starter", "fork"}
+NAMES = {"Adjourn", "Learn", "Map", "Stage", "Starter", "fork"}
 DIALOGS = [
     "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…",
     "Assign…", "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…",
-    "Enter players…",
+    "Enter players…", "Map",
 ]  # fmt: skip
 OPENS_A_DIALOG = re.compile("|".join(f"^{made_up(label)}" for label in DIALOGS))
 # All that is shown or read out, and what is hidden for now.
@@ -44,6 +44,7 @@ PLAYERS_PAGES = {
     "/chess?game=2": "#offers button",
     "/chess?game=0": "#actions button",
     "/puzzle?pack=Starter": "#board .piece",
+    "/learn?pack=Learn": "#row button",
     "/sokoban?pack=Map": "#map *",
     "/join": "#keys button",
     "/race": "#page button",

@@ -128,7 +128,7 @@ async def test_a_game_is_analysed_other_moves_are_tried_and_one_becomes_a_puzzle
     await tab.press("Black's next blunder, of 1")
     await expect(tab["#moves [aria-current][data-judgement=blunder]"]).to_have_text("Nf6")
     await tab.says(".verdict", "Blunder: White mates in 1")
-    better = await tab[".arrow path"].get_attribute("data-move")
+    better = await tab["#board [data-shape]"].get_attribute("data-shape")
     await tab[".verdict button"].click()
     await tab.shows(better[2:], r"black \w+, last move")
     await tab.play("d2d3")
