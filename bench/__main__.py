@@ -25,6 +25,7 @@ from bench import (
     lesson,
     moves,
     neighbour,
+    opponent,
     pages,
     spectators,
     storm,
@@ -60,6 +61,7 @@ _BENCHMARKS: dict[str, Callable[[Path, _Options], None]] = {
         folder, o.store, o.games or 1000, 500, o.rounds or 5, o.seconds or 2
     ),
     "neighbour": lambda folder, o: neighbour.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 2),
+    "opponent": lambda folder, o: opponent.run(folder, o.store, o.games or 50, o.rounds or 3, o.seconds or 4),
     "lesson": lambda folder, o: lesson.run(folder, o.store, o.games or 50, o.rounds or 5, o.seconds or 4),
     "tournament": lambda folder, o: tournament.run(folder, o.store, o.games or 50, o.seconds or 30),
     "cluster": lambda folder, o: cluster.run(folder, o.games or 200, o.rounds or 3, o.seconds or 2),

@@ -26,7 +26,9 @@ MOST_PROCESSES = 2
 
 _HUNG_AFTER_S = 5.0  # on top of its time to think
 _REPLY_WITHIN_S = 1.2  # what our searches aim at, however many wait. The rest of two seconds is for all else
-_SHORTEST_SEARCH_S = 0.005
+_SHORTEST_SEARCH_S = 0.025
+_MOST_SLOWNESS = 5.0
+_RECOVERY = 0.9  # of the slowness, with each search that is on time
 _LEAST_THOUGHT_S = 0.001  # a move with no time of its own would be charged its wait
 _ATTEMPTS = 2
 
@@ -97,6 +99,7 @@ class _Searches:
         self._processes = Processes(MOST_PROCESSES, hung_after_s=hung_after_s)
         self._turns = FairShare(MOST_PROCESSES)
         self._unanswered: Counter[str] = Counter()  # by user
+        self._slowness = 1.0  # of this machine, lately
         self.close = self._processes.close
 
     async def run(
@@ -109,18 +112,23 @@ class _Searches:
                 for _ in range(_ATTEMPTS):
                     if not wanted():
                         return None
-                    seconds = min(most_s, self._share_of_the_time_until(due))
                     try:
-                        move, thought_s = await self._processes.run(user, timed, think, seconds)
-                        return Choice(move, max(min(thought_s, seconds), _LEAST_THOUGHT_S))
+                        return await self._search(user, think, min(most_s, self._share_of_the_time_until(due)))
                     except (BrokenExecutor, OSError) as error:  # a TimeoutError is one too
                         log.warning("the computer's search failed, and is replaced: %r", error)
             raise Reason.ENGINE_SILENT.refusal()
         finally:
             self._unanswered -= Counter([user])
 
+    async def _search(self, user: str, think: Callable[[float], str], seconds: float) -> Choice:
+        """A search has no clock, and counts positions. If those took longer than asked, the next is asked for fewer."""
+        asked_s, began = seconds / self._slowness, time.monotonic()
+        move, thought_s = await self._processes.run(user, timed, think, asked_s)
+        slowness = (time.monotonic() - began) / max(asked_s, _SHORTEST_SEARCH_S)
+        self._slowness = min(max(slowness, _RECOVERY * self._slowness, 1), _MOST_SLOWNESS)
+        return Choice(move, max(min(thought_s, seconds), _LEAST_THOUGHT_S))
+
     def _share_of_the_time_until(self, due: float) -> float:
-        """It goes by the clock, so on a slow machine the later searches make up for the earlier ones."""
         rounds = math.ceil(len(self._unanswered) / MOST_PROCESSES)
         return max((due - time.monotonic()) / rounds, _SHORTEST_SEARCH_S)
 

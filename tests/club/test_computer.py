@@ -14,6 +14,7 @@ from tests.club.table import as_json
 from tests.programs import require
 from tests.support.failures import fail_once
 
+MATE_IN_ONE = "7k/8/6K1/8/8/8/8/R7 w - - 0 1"
 ENGINE = """#!{python}
 import os, pathlib, sys
 starts = pathlib.Path(__file__).with_name("starts")
@@ -45,11 +46,13 @@ async def test_a_stockfish_that_is_put_in_the_data_folder_plays_with_no_restart(
     monkeypatch.setattr(engines, "data_folder", lambda: tmp_path)
     (tmp_path / "stockfish-linux.tar").touch(0o755)
     ann = await server.login("ann")
-    assert "data folder" in (await ann.ask("start computer")).last
+    await ann.do(f"start computer 3 black fen {MATE_IN_ONE}")
+    await ann.hear("White wins by checkmate")
     (tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
     Path(fake_engine(tmp_path)).rename(tmp_path / place)
-    await ann.do("start computer black")
+    await ann.do("start computer 5 black")
     await ann.hear("e2 to e4")
+    assert list(tmp_path.rglob("starts"))
 
 
 @pytest.mark.parametrize("level", range(1, 9))
@@ -64,7 +67,7 @@ async def test_every_level_answers(server, level):
 async def test_the_top_level_mates_and_a_rematch_changes_sides(either):
     require("stockfish")
     ann = await either.login("ann")
-    await ann.do("start computer 8 black fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1")
+    await ann.do(f"start computer 8 black fen {MATE_IN_ONE}")
     await ann.hear("result: 1-0 White wins by checkmate")
     assert (await ann.do("rematch", "Ra8")).result == "1-0"
     await ann.do("delete 1")
@@ -86,10 +89,18 @@ async def test_bad_terms_against_the_computer(server, words):
     assert (await (await server.login("ann")).ask(f"start computer {words}")).code == "bad-argument"
 
 
-async def test_with_no_engine_the_refusal_says_how_to_get_one(start_local, tmp_path):
-    ann = await (await start_local(engine=str(tmp_path / "missing"))).login("ann")
-    assert "apt install stockfish" in (await ann.ask("start computer")).last
-    assert "no unfinished" in (await ann.do("games")).text
+async def test_our_own_search_plays_every_game_when_it_is_chosen_and_an_engine_still_analyses(
+    start_local, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(engines, "data_folder", lambda: tmp_path)
+    program = Path(fake_engine(tmp_path)).rename(tmp_path / "stockfish")
+    ann = await (await start_local(engine=engines.BUILT_IN)).login("ann")
+    for terms in ("", "960", "5+0 mini pawns", "mini bishops-rooks"):
+        await ann.do(f"start computer 4 black {terms}")
+        await ann.hear("Black to move.")
+        await ann.do("end")
+    assert not (tmp_path / "starts").exists()
+    assert engines.Engines(engines.BUILT_IN, 1, 0).find() == str(program)
 
 
 async def test_a_game_resumed_on_the_computers_turn_goes_on(start_local, tmp_path):
@@ -118,7 +129,7 @@ async def test_the_computer_moves_once_though_its_commit_fails(start_local, tmp_
 async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
     engines = Levels(fake_engine(tmp_path, 1, fault), Random(1), hung_after_s=3)
     try:
-        assert (await engines.choose(chess.Board(), 5)).move.uci() == "e2e4"
+        assert (await engines.choose(chess.Board(), None, 5)).move == "e2e4"
     finally:
         engines.close()
     assert len((tmp_path / "starts").read_text().split()) == 2
@@ -127,7 +138,7 @@ async def test_an_engine_that_dies_hangs_or_cheats_is_replaced(tmp_path, fault):
 async def test_a_few_processes_serve_many_games(tmp_path):
     engines = Levels(fake_engine(tmp_path), Random(1))
     try:
-        await asyncio.gather(*(engines.choose(chess.Board(), 5) for _ in range(20)))
+        await asyncio.gather(*(engines.choose(chess.Board(), None, 5) for _ in range(20)))
     finally:
         engines.close()
     assert len((tmp_path / "starts").read_text().split()) <= MOST_PROCESSES
@@ -135,5 +146,5 @@ async def test_a_few_processes_serve_many_games(tmp_path):
 
 async def test_a_program_that_is_no_engine_is_reported():
     with pytest.raises(Refusal) as denied:
-        await Levels("true", Random(1)).choose(chess.Board(), 5)
+        await Levels("true", Random(1)).choose(chess.Board(), None, 5)
     assert Reason.ENGINE_SILENT.matches(denied.value)

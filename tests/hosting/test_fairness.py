@@ -113,7 +113,7 @@ async def test_users_take_turns_at_the_engine_and_a_move_that_nobody_wants_is_no
     engines, searched = Levels(fake_engine(tmp_path), Random(1)), []
 
     def search(user, wanted=True):
-        return engines.choose(chess.Board(), 5, user, lambda: searched.append(user) or wanted)
+        return engines.choose(chess.Board(), None, 5, user, lambda: searched.append(user) or wanted)
 
     with contextlib.closing(engines):
         moves = await asyncio.gather(*(search("hog") for _ in range(10)), search("hog", wanted=False), search("ann"))

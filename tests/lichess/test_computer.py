@@ -2,10 +2,8 @@
 
 import asyncio
 
-import chess
 import pytest
 
-from server.play.engines import Engines
 from server.play.levels import Choice, Levels
 from tests.club.table import clocks
 from tests.lichess.client import CLOCK, blocking
@@ -19,9 +17,9 @@ class HandEngine:
     def __init__(self):
         self.moves, self.budgets_s = asyncio.Queue(), []
 
-    async def choose(self, board, level, user, wanted, most_s):
+    async def choose(self, board, search, level, user, wanted, most_s):
         self.budgets_s.append(most_s)
-        return Choice(chess.Move.from_uci(await self.moves.get()), 2)
+        return Choice(await self.moves.get(), 2)
 
     async def answer(self, player, move):
         self.moves.put_nowait(move)
@@ -30,9 +28,7 @@ class HandEngine:
 
 @pytest.fixture
 def engine(monkeypatch):
-    """Ask for it before the server, which keeps the `find` that it was made with."""
     monkeypatch.setattr(Levels, "choose", (engine := HandEngine()).choose)
-    monkeypatch.setattr(Engines, "find", lambda _: "by hand")
     return engine
 
 

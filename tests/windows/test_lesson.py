@@ -49,9 +49,10 @@ async def test_the_piped_client_plays_in_utf_8(windows, teacher):
     assert "이서연" in said and "....p..." in said and said.endswith("ok bye\n")
 
 
-async def test_a_stockfish_that_is_unpacked_into_the_data_folder_plays(windows, teacher):
+async def test_our_own_search_plays_until_a_stockfish_is_unpacked_into_the_data_folder(windows, teacher):
     eve = await windows.login("eve")
-    assert "data folder" in (await eve.ask("start computer")).last
+    await eve.do("start computer 3 black fen 7k/8/6K1/8/8/8/8/R7 w - - 0 1")
+    await eve.hear("White wins by checkmate")
     with zipfile.ZipFile(script := io.BytesIO(), "w") as archive:
         source = ENGINE.format(python="", faults=0, fault="pass")
         archive.writestr("__main__.py", source.replace("Path(__file__)", "Path(sys.argv[0])"))
@@ -59,7 +60,7 @@ async def test_a_stockfish_that_is_unpacked_into_the_data_folder_plays(windows, 
     engine = windows.data / "stockfish-windows-x86-64-avx2/stockfish/stockfish-windows-x86-64-avx2.exe"
     engine.parent.mkdir(parents=True)
     engine.write_bytes(resources.files("distlib").joinpath("t64.exe").read_bytes() + python + script.getvalue())
-    await eve.do("start computer black")
+    await eve.do("start computer 5 black")
     await eve.hear("e2 to e4")
 
 

@@ -20,6 +20,7 @@ from server.games.search.tree import Tree
 
 _POSITIONS_A_SECOND = 40_000  # in a middlegame, on one core of the machine in docs/benchmarks.md
 _WHIM_AGAINST_A_BARE_KING = 5  # or a low level would drag out a game that is over
+_OPENING, _WHIM_IN_THE_OPENING = 4, 40  # in half-moves; or a high level would begin every game alike
 
 
 class _Level(NamedTuple):
@@ -62,6 +63,8 @@ def choose(fen: str, moves: Sequence[str], rules: str, level: int, seed: int, mo
     else:
         if game.has_check and sum(map(position.squares.count, PIECES[not position.white])) == 1:
             whim = _WHIM_AGAINST_A_BARE_KING
+        elif len(moves) < _OPENING:
+            whim = max(whim, _WHIM_IN_THE_OPENING)
         tree = Tree(game, earlier, int(min(positions, most_s * _POSITIONS_A_SECOND)))
         move = tree.best(position, clock, {move: chance.randrange(whim) for move in legal})
     return write_uci(position, move, rules == "960")

@@ -96,7 +96,7 @@ def _placing(piece: str, file: int, rank: int, is_ending: bool) -> int:
     if piece == "P":
         if is_ending:
             return 7 * (rank - 1)
-        return (0, 0, 4, 11, 11, 0, 0, 0)[file] * min(rank - 1, 2) + 4 * max(rank - 3, 0) + 8 * (rank == 1 and file > 4)
+        return (0, 0, 7, 17, 17, 0, 0, 0)[file] * min(rank - 1, 2) + 4 * max(rank - 3, 0) + 8 * (rank == 1 and file > 4)
     if piece == "N":
         return 9 * central - 10 * is_at_home
     if piece == "B":
