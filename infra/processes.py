@@ -42,7 +42,10 @@ NICENESS = 10
 class Processes:
     """They start when they are needed, and end when they have been idle for a while, or when this program does."""
 
-    def __init__(self, most: int = PROCESSES, idle_s: float = IDLE_S, hung_after_s: float | None = None) -> None:
+    def __init__(
+        self, most: int = PROCESSES, idle_s: float = IDLE_S, hung_after_s: float | None = None, niceness: int = NICENESS
+    ) -> None:
+        self._niceness = niceness
         self._most = most
         self._hung_after_s = hung_after_s
         self._idle_s = idle_s
@@ -86,7 +89,7 @@ class Processes:
         return await asyncio.shield(running)
 
     async def _submit(self, job: Callable[[], T]) -> T:
-        pool = self._pool = self._pool or _Pool(self._most)
+        pool = self._pool = self._pool or _Pool(self._most, self._niceness)
         try:
             async with asyncio.timeout(self._hung_after_s) as limit:
                 return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
@@ -105,11 +108,11 @@ class Processes:
 class _Pool:
     """Each worker watches a pipe whose other end only we hold. The system closes that even if we are killed."""
 
-    def __init__(self, most: int) -> None:
+    def __init__(self, most: int, niceness: int) -> None:
         # A fork would copy our sockets, and locks that other threads hold.
         context = multiprocessing.get_context("spawn")
         self._their_end, self._our_end = context.Pipe(duplex=False)
-        self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end, NICENESS))
+        self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end, niceness))
 
     def kill(self) -> None:
         """A worker that hangs may not notice its pipe. The jobs of the others fail with BrokenExecutor."""

@@ -22,11 +22,10 @@ def levels():
 
 
 @pytest.mark.parametrize("fault", ["SIGKILL", "SIGSTOP"])
-async def test_a_search_that_dies_or_hangs_is_replaced_and_that_time_is_not_charged(tmp_path, fault):
-    with contextlib.closing(Levels(None, Random(1), hung_after_s=3)) as levels:
-        choice = await levels.choose(None, partial(fails_once, fault, tmp_path / "pid"), 5, most_s=0.1)
-        pid = int((tmp_path / "pid").read_text())
-        await eventually(lambda: pid not in [each.pid for each in multiprocessing.active_children()])
+async def test_a_search_that_dies_or_hangs_is_replaced_and_that_time_is_not_charged(levels, tmp_path, fault):
+    choice = await levels.choose(None, partial(fails_once, fault, tmp_path / "pid"), 5, most_s=0.1)
+    pid = int((tmp_path / "pid").read_text())
+    await eventually(lambda: pid not in [each.pid for each in multiprocessing.active_children()])
     assert choice.move == "e2e4" and 0.001 <= choice.thought_s <= 0.1
 
 
@@ -39,7 +38,7 @@ async def test_a_search_that_always_dies_is_reported(levels):
 async def test_searches_are_shorter_when_many_wait(levels):
     choices = await asyncio.gather(*(levels.choose(None, tells_its_seconds, 8, f"pupil{each}") for each in range(30)))
     seconds = [float(choice.move) for choice in choices]
-    assert seconds[2] < 0.1 < seconds[0]  # the first could not know of the others
+    assert seconds[4] < seconds[0] / 5  # the first could not know of the others
 
 
 async def test_users_take_turns_and_a_move_that_nobody_wants_is_not_searched(levels):

@@ -18,7 +18,7 @@ WIN = 100_000
 _DEEPEST = 60
 _DECIDED = WIN - 1000  # scores beyond this are wins
 _SURPRISE = 150  # the most that a move is expected to change, beyond what it takes
-_FIRST_LOOK = 1000  # positions: it may always see this many, to learn what each move loses at once
+_FIRST_LOOK = 500  # positions: it may always see this many, to learn what each move loses at once
 
 
 class _OutOfPositions(Exception):
