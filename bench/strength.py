@@ -6,7 +6,6 @@ the dearest piece on offer, safe or not, or else moves at random. The two change
 claimed as soon as it can be. Only games with Stockfish differ from one run to the next.
 """
 
-import asyncio
 import contextlib
 import math
 from collections import Counter
@@ -16,6 +15,7 @@ from random import Random
 
 import chess
 import click
+import uvloop
 
 from bench.report import print_table
 from server.games.mini.box import MINIS
@@ -77,7 +77,7 @@ def duel(name: str, first: str, second: str, games: int) -> Counter[tuple[chess.
     results: Counter[tuple[chess.Color, float]] = Counter()
     for seed in range(games):
         colour = seed % 2 == 0
-        winner = asyncio.run(Game(fen, rules, seed).play(*((first, second) if colour else (second, first))))
+        winner = uvloop.run(Game(fen, rules, seed).play(*((first, second) if colour else (second, first))))
         results[colour, 0.5 if winner is None else winner == colour] += 1
     return results
 
