@@ -64,7 +64,10 @@ class Release:
         for user, lists in self.answers["lists"].items():
             async with self._logged_in(port, user) as program:
                 for command, then in lists.items():
-                    found += differences(then, await program.ask(command), f"`{command}`")
+                    listed = await program.ask(command)
+                    if command == "pack list":  # which has gained the course
+                        listed["packs"] = [each for each in listed["packs"] if each["pack_kind"] != "learn"]
+                    found += differences(then, listed, f"`{command}`")
         for name, then in self.answers["games"].items():
             now = {"id": then["id"]}
             async with self._logged_in(port, then["id"]) as program:

@@ -23,10 +23,10 @@ COMPUTER = Topic(
     tr("play chess against the computer, at one of eight levels"),
     tr(
         "  start computer [1-8] [white|black] [MIN+SEC]\nLevel 1 is for beginners, and 8 is strong; with none it is "
-        "3. The colour is yours, and with none it is White. Add `960`, or `fen` and a FEN, if you like. Type moves "
-        "such as `e4`, `Nf3` or `g1f3`; `help chess` has more about them. `takeback` takes your last move back, "
-        "`resign` gives up, and `rematch` plays again. It is not rated, and has a clock only if you give one, such "
-        "as 5+3. If you are in a class, your teachers can open these games."
+        "3. The colour is yours, and with none it is White. Add `960`, `mini pawns`, or `fen` and a FEN, if you like. "
+        "Type moves such as `e4`, `Nf3` or `g1f3`; `help chess` has more about them. `takeback` takes your last move "
+        "back, `resign` gives up, and `rematch` plays again. It is not rated, and has a clock only if you give one, "
+        "such as 5+3. If you are in a class, your teachers can open these games."
     ),
 )
 BASICS = Topic(

@@ -22,7 +22,6 @@ from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.chess.base import ChessBase
 from server.games.chess.judgement import Evaluation, JudgedMove, judge, pgn_notes, without_a_move
-from server.games.chess.rules import CaptureBoard
 from server.games.interface import Game
 from server.games.refusal import Refusal
 from server.play.engines import Engines
@@ -196,7 +195,7 @@ class Analysis:
 
 
 def _moves_of(game: Game) -> tuple[chess.Board, list[str]]:
-    if not isinstance(game, ChessBase) or isinstance((score := game.score_so_far())[0], CaptureBoard):
+    if not isinstance(game, ChessBase) or type((score := game.score_so_far())[0]) is not chess.Board:
         raise Reason.NOT_FOR_AN_ENGINE.refusal()
     if not game.may_be_studied:
         raise Reason.STILL_BEING_PLAYED.refusal()

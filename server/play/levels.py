@@ -17,12 +17,11 @@ import chess.engine
 from infra.fair_share import FairShare
 from infra.priority import LOWEST
 from infra.processes import Processes, timed
+from server.games.match.match import Search
 from server.play.engines import BUILT_IN, Engines
 from server.play.reasons import Reason
 
 log = logging.getLogger(__name__)
-
-Search = Callable[[int, int, float], str]  # from a level, a seed and the most seconds, to a move. It is pickled
 
 MOST_PROCESSES = 2  # of an engine
 

@@ -25,7 +25,7 @@ LONGEST_TEXT = 100
 # What a list tells of a game's setup. The rest may be a game's secret.
 _LISTED_FACTS = {
     "chess": ("rules",),
-    "mini": ("mini", "rules"),
+    "mini": ("variant", "rules"),
     "sokoban": ("pack", "level"),
     "race": ("cars",),
     "puzzle": ("pack", "puzzle"),
@@ -35,6 +35,7 @@ _LISTED_FACTS = {
 
 class ListedSetup(Struct):
     rules: str | UnsetType = UNSET
+    variant: str | UnsetType = UNSET  # a mini-game's name, or the goal of one's own
     pack: str | UnsetType = UNSET
     level: int | UnsetType = UNSET
     puzzle: int | UnsetType = UNSET

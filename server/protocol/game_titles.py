@@ -51,7 +51,7 @@ def _alone(game: Summary) -> Sequence[Words | None]:
     match game.kind, game.setup:
         case "chess", {"rules": rules}:
             return tr("Chess, both sides"), VARIANT_NAMES.get((game.kind, rules))
-        case "mini", {"mini": name}:
+        case "mini", {"variant": name}:
             return tr("Mini-game, both sides"), VARIANT_NAMES.get((game.kind, name))
         case "sokoban", {"pack": pack, "level": level}:
             return tr("Sokoban: {pack}", pack=pack), tr("from level {level}", level=level) if level > 1 else None

@@ -137,7 +137,8 @@ class Logins:
 
     async def _is_of_another_kind(self, actor: Actor, game: int | None, kind: str) -> bool:
         try:
-            return game is not None and (await self._games.open(actor, game))[0].ref.kind != kind
+            rules = None if game is None else (await self._games.open(actor, game))[0].rules
+            return rules is not None and kind not in (rules.kind, rules.page)
         except Refusal:  # it is gone or damaged, which `resume` deals with
             return False
 

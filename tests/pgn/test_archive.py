@@ -84,7 +84,7 @@ async def test_an_imported_game_can_be_looked_through_and_deleted_but_not_played
     await ann.do("start", "d4")
     front = await ann.status("game")
     await store_text(either.app.store, game("1. e4 {best} e5 *", White="Zoë", Date="1999.??.??"))
-    [number] = await either.app.store.archive.oldest("ann", "chess", after=int(front), most=9)
+    [number] = await either.app.store.archive.oldest("ann", ["chess"], after=int(front), most=9)
     ann = await either.login("ann")
     assert await ann.status("game") == front
     assert "Zoë" not in (await ann.do("games")).text
@@ -113,7 +113,7 @@ async def test_an_export_of_several_ids_has_each_game_once_and_in_order(server):
 
 async def test_a_damaged_game_is_named_and_the_export_goes_on(store):
     await store_text(store, game() * 2)
-    [first] = await store.archive.oldest("ann", "chess", after=0, most=1)
+    [first] = await store.archive.oldest("ann", ["chess"], after=0, most=1)
     await store.database.write(lambda: query("UPDATE steps SET step = 'a1a8' WHERE game = ?", first))
     damaged, whole = await exported(store)
     assert (damaged.reason, damaged.facts) == ("step-damaged", {"game": first, "step": 1})

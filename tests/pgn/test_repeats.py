@@ -36,7 +36,7 @@ async def test_only_what_is_missing_is_stored_and_equal_games_are_all_kept(store
     assert counts(await store_text(store, game() + text)) == (1, 5, 0)
     assert counts(await store_text(store, "".join(await exported(store)))) == (0, 6, 0)
     assert counts(await store_text(store, text, user=User("bob", "bob"))) == (5, 0, 0)
-    await store.games.delete(*await store.archive.oldest("ann", "chess", after=0, most=1))
+    await store.games.delete(*await store.archive.oldest("ann", ["chess"], after=0, most=1))
     assert counts(await store_text(store, game() * 4)) == (1, 3, 0)
 
 

@@ -40,7 +40,7 @@ async def test_an_import_stops_at_the_first_game_that_does_not_fit(store):
         await archive.import_pgn(ANN, io.BytesIO(OTHER.encode()))
     assert (await archive.import_pgn(ANN, io.BytesIO(WORDY.encode()))).already_there == 1  # which takes no room
     assert len(await exported(store)) == 3
-    await store.games.delete(*await store.archive.oldest("ann", "chess", after=0, most=1))
+    await store.games.delete(*await store.archive.oldest("ann", ["chess"], after=0, most=1))
     assert (await archive.import_pgn(ANN, io.BytesIO(OTHER.encode()))).imported == 1
 
 

@@ -50,8 +50,7 @@ async def test_every_game_list_and_export_is_as_the_release_showed_it(release, d
     released = pgn_games(release.export)
     assert len(released) == release.export.count("[Result ") > 0
     assert [*differences(released, pgn_games(run.stdout), "the export")] == []
-    shelves = load_shelves(None) | {"learn": {}}  # no release had the course among its packs
-    assert await release.differences((await start_local(db, shelves=shelves)).port) == []
+    assert await release.differences((await start_local(db, shelves=load_shelves(None))).port) == []
 
 
 async def test_passwords_the_cookie_and_tokens_still_hold(release, db, start_process):

@@ -95,7 +95,7 @@ async def test_counting_unfinished_games_passes_over_the_finished(full):
 
 async def test_a_page_of_an_export(full):
     for after in (0, GAMES // 2, GAMES - PAGE):
-        numbers, rows = await counted(full, full.archive.oldest, "ann", "chess", after=after, most=PAGE)
+        numbers, rows = await counted(full, full.archive.oldest, "ann", ["chess"], after=after, most=PAGE)
         assert numbers == list(range(after + 1, after + 1 + PAGE))
         assert rows <= 2 * PAGE * ROWS_A_GAME
 

@@ -38,7 +38,7 @@ _MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
 
 _CHALLENGE = Manual(
-    "challenge ID [MIN+SEC] [white|black] [rated] [capture|960] [fen FEN]",
+    "challenge ID [MIN+SEC] [white|black] [rated] [capture|960|mini NAME] [fen FEN]",
     tr("invite someone to a game of chess"),
     tr(
         "5+3 is five minutes each, and three seconds more with every move. Without it there is no clock, and the game "

@@ -30,7 +30,10 @@ class ChessHistory(Struct):
 
 
 class Example(Struct, omit_defaults=True):
-    """A position with an arrow for a winning move, and one for the other side's if it wins in another way."""
+    """A position with an arrow for a winning move, and one for the other side's if it wins in another way.
+
+    Only the corner of four squares by four that holds the move is shown, on the queen's side.
+    """
 
     fen: str
     move: str

@@ -29,19 +29,19 @@ GOALS = {
             "promote",
             tr("Race to the far side"),
             tr("Get a pawn to the far side to win."),
-            Example("8/p3P3/1p6/8/8/8/6P1/8 w - - 0 1", "e7e8"),
+            Example("8/1P6/3p4/8/8/8/8/8 w - - 0 1", "b7b8"),
         ),
         Goal(
             "first",
             tr("First capture"),
             tr("Be the first to take a piece, and you win."),
-            Example("r7/8/5r2/8/8/2B5/8/5B2 w - - 0 1", "c3f6"),
+            Example("r7/2r5/8/B7/8/8/8/8 w - - 0 1", "a5c7"),
         ),
         Goal(
             "all",
             tr("Take them all"),
             tr("Take all of the other side's pieces to win."),
-            Example("8/8/3p4/8/8/3R4/8/8 w - - 0 1", "d3d6"),
+            Example("8/1p6/8/1R6/8/8/8/8 w - - 0 1", "b5b7"),
         ),
     )
 }
@@ -65,8 +65,8 @@ MINIS = {
             _against_pawns(
                 tr("Queen against pawns"),
                 tr("The queen must take every pawn before one gets to the far side."),
-                "8/8/5p2/8/8/5Q2/p7/8",
-                "f3f6",
+                "8/8/8/8/1p6/8/p2Q4/8",
+                "d2b4",
             ),
         ),
         _mini(
@@ -75,8 +75,8 @@ MINIS = {
             _against_pawns(
                 tr("Rook against pawns"),
                 tr("The rook must take every pawn before one gets to the far side."),
-                "8/8/4p3/8/8/4R3/p7/8",
-                "e3e6",
+                "8/8/8/8/2p5/8/p1R5/8",
+                "c2c4",
             ),
         ),
         _mini(
@@ -85,8 +85,8 @@ MINIS = {
             _against_pawns(
                 tr("Bishop against pawns"),
                 tr("The bishop must take every pawn before one gets to the far side."),
-                "8/8/2p5/8/8/5B2/p7/8",
-                "f3c6",
+                "8/8/8/8/1p6/8/p2B4/8",
+                "d2b4",
             ),
         ),
         _mini(
@@ -95,8 +95,8 @@ MINIS = {
             _against_pawns(
                 tr("Knight against pawns"),
                 tr("The knight must take every pawn before one gets to the far side."),
-                "8/8/2p5/8/3N4/8/p7/8",
-                "d4c6",
+                "8/8/8/8/2p5/8/p2N4/8",
+                "d2c4",
             ),
         ),
         _mini("bishops-rooks", "r6r/8/8/8/8/8/8/2B2B2", replace(GOALS["first"], title=tr("Bishops against rooks"))),

@@ -88,7 +88,7 @@ async def test_by_keyboard_alone_and_by_dragging(browse, site):
     await (await site.login("ann")).do("start standard")
     ann = await browse("/chess", "ann")
     await ann.page.get_by_role("button", name="Another game").focus()
-    await ann.keys("Tab", "Enter", "ArrowUp", "ArrowUp", "Enter")
+    await ann.keys("Tab", "Tab", "Enter", "ArrowUp", "ArrowUp", "Enter")
     await ann.says("#spoken", "White's pawn moves from e2 to e4.")
     await ann.page.get_by_label("Type a move", exact=True).fill("Nf6")
     await ann.keys("Enter")

@@ -34,7 +34,7 @@ async def test_a_pawn_game_is_won_by_touch_on_a_tablet(browse, site):
         await bob.hear(f"to {own[2:]}")
         await bob.do(answer)
         await ann.shows(answer, "black pawn.*last move")
-    await ann.page.reload()
+    await ann.page.goto("/chess")  # which finds the game in front
     await tap_move(ann, "b7b8")
     await ann.says("#state", "You win! White wins as a pawn has reached the far side")
     await expect(ann.page.get_by_role("button", name="Analyse")).to_have_count(0)

@@ -42,7 +42,7 @@ const actions = new Actions({
   changed: draw,
 });
 const hand = new Hand(board, { mayPickUp, targetsOf, move, letGo, changed: draw });
-addPen(board, $("#board-tools"));
+addPen(board, $("#far"));
 
 /** The position on show, if other moves can be tried from it. */
 function studied() {

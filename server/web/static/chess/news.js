@@ -1,6 +1,5 @@
 // What the page says in words about the game: whose turn it is, the result, the scores and a refusal.
 
-import { goalCard } from "../board/goal.js";
 import { $, element, setText } from "../common/dom.js";
 import { rulesName } from "../common/format.js";
 import { callAttention, setTitle } from "../common/title.js";
@@ -31,12 +30,20 @@ export function drawNews(game, earlier, withScores, premove) {
   );
   setText($("#state"), game ? state(game, premove) : tr("Start begins a standard game in which you move both sides."));
   $("#state").dataset.mood = game ? mood(game, waitsForMe) : "idle";
-  const goal = !game?.over && game?.facts.goal;
-  replaceIfChanged($("#goal"), goal ? goal.sentence : "", () => (goal ? [goalCard(goal)] : []));
+  drawGoal(game);
   setText($("#scores"), scores ? tr("Material: White {white}, Black {black}", scores) : "");
   setText($("#refusal"), game?.refusal ?? "");
   setTitle(game?.name ?? (game?.names ? `${game.names.white} – ${game.names.black}` : tr("Chess")));
   callAttention("turn", waitsForMe && tr("Your turn"));
+}
+
+/** Only a mini-game has one, so its picture is fetched on demand. @param {Game} game */
+async function drawGoal(game) {
+  const goal = game?.facts.goal;
+  $("#goal").hidden = !goal || game.over;
+  if (!goal) return;
+  const { goalCard } = await import("../board/goal.js");
+  replaceIfChanged($("#goal"), goal.sentence, () => [goalCard(goal)]);
 }
 
 /** @param {Game} game */
