@@ -47,7 +47,14 @@ async def test_the_welcome_says_what_one_can_do(server, ann):
     offered = ["start standard", "start computer 1", "who", "seek 5+3", "start sokoban", "start race", "style labels"]
     for welcome in (ann.welcome, again.welcome):
         assert fits(welcome.body) and len(welcome.body) <= 9
-        assert set(re.findall("`(.+?)`", welcome.text)) >= {*offered, "start learn", "challenge ID", "start", "end", "help"}
+        assert set(re.findall("`(.+?)`", welcome.text)) >= {
+            *offered,
+            "start learn",
+            "challenge ID",
+            "start",
+            "end",
+            "help",
+        }
 
 
 async def test_every_page_of_help_fits_a_screen_and_every_command_is_on_one(ann):

@@ -11,7 +11,7 @@ const SLIDE_MS = 160;
 const MOST_SLIDING = 4; // any more is a jump to another position, and no move
 
 /** What a screen reader says of each piece and mark. @type {Record<string, string>} */
-const NAMES = {
+export const NAMES = {
   "white pawn": tr("white pawn"),
   "white knight": tr("white knight"),
   "white bishop": tr("white bishop"),

@@ -1,5 +1,6 @@
 // What can be taken in hand: each piece, an empty hand that moves them, and a bin.
 
+import { NAMES } from "../board/board.js";
 import { pieceOf } from "../board/position.js";
 import { element, svg } from "../common/dom.js";
 import { tr } from "../common/words.js";
@@ -22,8 +23,7 @@ export class Tray {
     const pieces = (/** @type {string} */ colour) =>
       [..."kqrbnp"].map((letter) => {
         const piece = pieceOf(colour, letter);
-        const name = tr(piece); // board.js has these words
-        return this.#button(piece, name, element("span", { class: `piece ${piece}` }));
+        return this.#button(piece, NAMES[piece], element("span", { class: `piece ${piece}` }));
       });
     const icon = (/** @type {string} */ tool) => svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: ICONS[tool] }));
     this.root.append(
