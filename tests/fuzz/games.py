@@ -25,6 +25,7 @@ SEEDS = [
     b"mini pawns\nb4\na5\nbxa5\nundo\ntry 1 c5 bxc5\npgn",
     b"mini all fen r3k2r/1P6/8/3pP3/8/8/6p1/R3K1KR w KQkq d6 0 9\nexd6\ne1c1\nb8\nbxa8=N\nKf1\nmoves",
     b"mini promote fen 2r5/1P6/8/8/8/8/1p6/B7 w\nB1b2\nbc8\ntry 0 b8 Rc1",
+    b"learn 34\nhint\ne2e4\nagain\nskip\nexercise 80\nKf1\nexample\nexercise 97\nO-O\nexercise 112\nskip",
     b"sokoban Map 2\nwasd\nuUr\nlurd 2(lU)r3d\nq",
     b"sokoban\na\nlurd rR",
     b"race pobi, woni,jun 5",

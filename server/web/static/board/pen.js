@@ -17,7 +17,7 @@ export function addPen(board, container) {
   const picture = svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" });
   picture.append(svg("path", { d: "M4 20l1-5L16 4l4 4L9 19zM13.5 6.5l4 4" }));
   const label = tr("Arrows and circles");
-  const pen = button(picture, () => turn(!isOn), { id: "pen", class: "quiet", "aria-label": label, title: label });
+  const pen = button(picture, () => turn(!isOn), { class: "pen-switch quiet", "aria-label": label, title: label });
 
   function turn(/** @type {boolean} */ on) {
     [isOn, from] = [on, null];

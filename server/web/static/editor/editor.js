@@ -60,11 +60,13 @@ class Editor {
       { class: "stack" },
       sideBySide(
         select(tr("Begin with"), "preset", presetOptions(minis)),
-        element(
-          "div",
-          { class: "entry" },
-          button(tr("Clear"), () => this.#edit({ pieces: new Map() })),
-          button(tr("Flip"), () => this.#bench.flip()),
+        this.#bench.addPen(
+          element(
+            "div",
+            { class: "entry" },
+            button(tr("Clear"), () => this.#edit({ pieces: new Map() })),
+            button(tr("Flip"), () => this.#bench.flip()),
+          ),
         ),
       ),
       sideBySide(

@@ -1,6 +1,7 @@
 // The editor's board and tray: placing, moving and removing pieces by mouse, touch or keyboard.
 
 import { Board } from "../board/board.js";
+import { addPen } from "../board/pen.js";
 import { otherThan, pieceOf } from "../board/position.js";
 import { element, setText } from "../common/dom.js";
 import { tr } from "../common/words.js";
@@ -56,6 +57,12 @@ export class Workbench {
   flip() {
     this.#bottom = otherThan(this.#bottom);
     this.#draw();
+  }
+
+  /** @param {Element} container */
+  addPen(container) {
+    addPen(this.#board, container);
+    return container;
   }
 
   focus() {
