@@ -10,7 +10,7 @@ from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.actions import Play
 from server.games.chess.match import BoardMatch, ChessMatch
-from server.games.match.computer import against_the_computer
+from server.games.match.computer import COMPUTER_LEVELS, against_the_computer
 from server.games.match.kinds import MatchKinds
 from server.games.match.match import Match
 from server.games.match.state import PAUSES_OF_MOVES, ComputerSeat, MatchState
@@ -122,13 +122,20 @@ class Computer:
             board = state.present_board() if isinstance(state, ChessMatch) else None
             score = state.score_so_far() if isinstance(state, BoardMatch) else None
             most_s = _time_to_think(state.state())
-        if score:
-            await self._fair_play.allow_engine(fold(user), *score)
+        level = seat.level
+        try:
+            if score:
+                await self._fair_play.allow_engine(fold(user), *score)
+        except Refusal as refusal:
+            # With few pieces, a game meets another's position by chance. The lowest level's moves are no advice.
+            if board is not None or not Reason.POSITION_IN_PLAY.matches(refusal):
+                raise
+            level = COMPUTER_LEVELS[0]
 
         def is_wanted() -> bool:
             return live.stored_steps == steps and bool(live.state)  # a game that is deleted has no state
 
-        if choice := await self._levels.choose(board, search, seat.level, user, is_wanted, most_s):
+        if choice := await self._levels.choose(board, search, level, user, is_wanted, most_s):
             move = Play(live.rules.commands["move"], choice.move)
             pending = PendingAction(move, ON_THE_LOOP, seat.side, expect_stored=steps)
             pending.thought_ms = int(1000 * choice.thought_s)

@@ -2,6 +2,7 @@
 
 import io
 
+from server.play.levels import Levels
 from server.play.people.accounts import read_user
 from tests.club.table import HandTime
 from tests.support.programs import organiser, programs
@@ -56,6 +57,27 @@ async def test_the_computer_plays_on_either_side_and_gives_no_help_against_a_per
     fen = (await bob.do(f"load {game}", "h5"))["fen"]
     await ann.do("adjourn alone")
     assert await ann.refused(f"start computer 8 mini promote fen {fen}") == "position-in-play"
+
+
+async def test_a_game_that_runs_into_one_against_a_person_goes_on_at_the_lowest_level(server, monkeypatch):
+    teacher, (ann, bob) = await organiser(server), await programs(server, "ann bob")
+    await teacher.do("pair ann bob mini promote fen 8/8/7p/8/8/P7/8/8 w - - 0 1")
+    for player, move in (ann, "a4"), (bob, "h5"):
+        await player.do("load 1", move)
+    levels, choose = [], Levels.choose
+    monkeypatch.setattr(Levels, "choose", lambda *given: levels.append(given[3]) or choose(*given))
+    await ann.do("adjourn alone", "start computer 5 mini promote fen 8/8/7p/8/8/P7/8/8 w - - 0 1")
+    for step, move in (2, "a4"), (4, "a5"):
+        await ann.do(move)
+        await ann.hear("step", game=2, step=step)
+    assert levels == [5, 1]
+
+
+async def test_giving_up_is_a_draw_once_nobody_can_win(server):
+    teacher, (ann, bob) = await organiser(server), await programs(server, "ann bob")
+    await teacher.do("pair ann bob mini all fen b6n/8/8/8/8/8/8/B7 w - - 0 1")
+    await ann.do("load 1", "Bxh8")
+    assert (await bob.do("load 1", "Bb7", "resign"))["result"] == "1/2-1/2"
 
 
 async def test_a_tournament_of_them_scores_and_is_exported(either):

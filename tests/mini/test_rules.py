@@ -105,6 +105,7 @@ def test_ending_early_gives_nobody_the_game():
         ("promote fen 8/8/p7/P7/8/8/8/8 b", "Black is to move and has no move"),
         ("first fen r7/8/8/8/8/8/8/7R w - - 100 70", "50-move rule"),
         ("all fen r7/8/8/8/8/Q7/QQQQQQQQ/QQQQQQQQ w", "at most 16"),
+        ("first fen b7/8/8/8/8/8/8/B7 w", "can never meet"),
         ("pawns 5+0", "no clock"),
     ],
 )

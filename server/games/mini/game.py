@@ -14,7 +14,7 @@ from server.games.interface import Answer, Best, Game, Manual, Origin, Setup, Sh
 from server.games.match.terms import Terms
 from server.games.mini import setup
 from server.games.mini.box import BOX, BY_VARIANT, GOALS, KIND, Box
-from server.games.mini.rules import STOPPED
+from server.games.mini.rules import STOPPED, can_never_meet
 from server.games.refusal import Code, Refusal
 from server.games.views import View, Worded
 from server.words import Words, joined, tr
@@ -82,6 +82,9 @@ class MiniMatch(MiniBase, BoardMatch):
     @classmethod
     def has_computer(cls, terms: Terms) -> bool:
         return True
+
+    def can_win(self, side: int) -> bool:
+        return not can_never_meet(self._board)
 
 
 class MiniGame(MiniBase, SoloGame):

@@ -136,6 +136,13 @@ def _arrives(board: chess.Board, piece: chess.PieceType | None, target: chess.Sq
     return type(board) is PromotionBoard and piece == chess.PAWN and bool(chess.BB_SQUARES[target] & chess.BB_BACKRANKS)
 
 
+def can_never_meet(board: chess.Board) -> bool:
+    """Only bishops are left, and the two sides' are on squares of different colours."""
+    white, black = board.occupied_co[chess.WHITE], board.occupied_co[chess.BLACK]
+    shades = chess.BB_LIGHT_SQUARES, chess.BB_DARK_SQUARES
+    return board.occupied == board.bishops and not any(white & shade and black & shade for shade in shades)
+
+
 def result_of(position: Position) -> MatchResult | None:
     board = position.board
     assert isinstance(board, MiniBoard)

@@ -73,6 +73,8 @@ def _checked_fen(goal: str, text: str) -> str:
         raise _unfit("pawns-on-backrank", message.filled(square=chess.square_name(chess.lsb(misplaced))))
     if goal == "promote" and not board.pawns:
         raise _unfit("no-pawns", tr("There is no pawn that could reach the far side."))
+    if rules.can_never_meet(board):
+        raise _unfit("no-way-to-win", tr("Nobody could win, since these bishops can never meet."))
     if not any(board.generate_legal_moves()):
         raise Refusal(Code.BAD_ARGUMENT, _STUCK[board.turn], "position-decided")
     if result := rules.result_of(rules.MiniPosition(board)):

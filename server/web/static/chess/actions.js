@@ -55,7 +55,7 @@ export class Actions {
     else drawButtons($("#actions"), [...this.#atTheBoard(game), game.over && (isSimple() ? home : analyse)]);
     drawButtons($("#tools"), [
       game && !game.watching && { label: tr("Save"), press: async () => (await saving()).openSave(this.#game) },
-      { label: tr("Load"), press: async () => (await saving()).openLoad() },
+      { label: tr("Load"), press: async () => (await saving()).openLoad(this.#game) },
       game && { label: "PGN", press: () => download(false) },
       mayStudy && analysis?.isWhole && { label: tr("PGN with analysis"), press: () => download(true) },
       !game?.over && analyse,

@@ -22,9 +22,11 @@ export function openSave(game) {
   $("#save").showModal();
 }
 
-export async function openLoad() {
-  unfinished.follow({ kind: "chess" });
-  finished.follow({ kind: "chess", finished_too: true, unfinished_too: false });
+/** Games of the kind that is on the page. @param {Game} game */
+export async function openLoad(game) {
+  const kind = game?.facts.goal ? "mini" : "chess";
+  unfinished.follow({ kind });
+  finished.follow({ kind, finished_too: true, unfinished_too: false });
   if (link.up) await Promise.all([unfinished.ready, finished.ready]); // or the dialog would grow under the pointer
   $("#load").showModal();
 }
