@@ -67,7 +67,7 @@ class Edge:
             ModerationHandlers(app.moderation),
             ClassListHandlers(app.class_importer),
             MemberHandlers(app.member_editor),
-            StaffHandlers(app.staff),
+            StaffHandlers(app.staff, app.accounts),
             LeaverHandlers(app.leavers),
             SettingHandlers(app.settings_editor, app.settings, members_only=app.accounts.members_only),
             BackupHandlers(app.backups),

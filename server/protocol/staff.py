@@ -7,7 +7,7 @@ from msgspec import Struct
 from server.play import topics
 from server.play.events import Topic
 from server.play.organising.staff import Staff
-from server.play.people.accounts import read_user
+from server.play.people.accounts import Accounts, read_user
 from server.play.people.actor import Actor
 from server.protocol.caller import Caller
 from server.protocol.members import NewLogin, NewLogins, PeopleFeed, Summary
@@ -86,8 +86,9 @@ class ReadHome(Feed[OwnHome], frozen=True):
 
 
 class StaffHandlers:
-    def __init__(self, staff: Staff) -> None:
+    def __init__(self, staff: Staff, accounts: Accounts) -> None:
         self._staff = staff
+        self._accounts = accounts
 
     async def list_staff(self, caller: Caller, request: ListStaff) -> StaffAndClasses:
         staff, classes = await self._staff.listing(caller.actor)
@@ -135,4 +136,4 @@ class StaffHandlers:
         return Summary(said.filled(group=group.name))
 
     async def read_home(self, caller: Caller, request: ReadHome) -> OwnHome:
-        return OwnHome(await self._staff.has_simple_home(caller.actor))
+        return OwnHome((await self._accounts.reread(caller.actor)).has_simple_home)

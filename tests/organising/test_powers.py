@@ -44,6 +44,7 @@ POWERS = {
         "share": ("4b", ANN),
         "unshare": ("4b", ANN),
         "rename": ("4b", "5b"),
+        "set_simple": ("4b", True),
     },
     "arbiter": {
         "leftovers": (None,),

@@ -22,7 +22,7 @@ _TOPIC_WIDTH = 13
 def first_steps(games: Iterable[type[Game]]) -> list[str]:
     _, *others = (game for game in games if game.kind not in ("learn", "mini"))
     ways: list[tuple[Words, Words]] = [
-        (tr("new to chess"), tr("`start learn`, then `start computer 1 mini pawns`")),
+        (tr("new to chess"), tr("`start learn`, or `start computer 1 mini pawns`")),
         (tr("chess alone"), tr("`start standard`, or `start` to win by taking the king")),
         (tr("against the computer"), tr("`start computer 1`, or up to 8 for a stronger one")),
         (tr("against someone"), tr("`who` is online, `challenge ID`, or `seek 5+3`")),

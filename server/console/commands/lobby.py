@@ -38,13 +38,13 @@ _MOST_CHOICES_NAMED = 10
 _OFFERS = {offer.value: offer for offer in Offer}
 
 _CHALLENGE = Manual(
-    "challenge ID [MIN+SEC] [white|black] [rated] [capture|960|mini NAME] [fen FEN]",
+    "challenge ID [MIN+SEC] [white|black] [rated] [capture|960] [fen FEN]",
     tr("invite someone to a game of chess"),
     tr(
         "5+3 is five minutes each, and three seconds more with every move. Without it there is no clock, and the game "
         "may last for weeks. The colour is yours; give none and it is drawn. Only standard games from the usual "
         "position are rated. A challenge lapses after 30 minutes, or after a week if it has no clock. A second "
-        "challenge to the same id replaces the first."
+        "challenge to the same id replaces the first. Add `mini pawns` for a mini-game."
     ),
 )
 _SEEK = Manual(

@@ -39,6 +39,8 @@ def read_move(board: chess.Board, text: str, goal: Goal) -> chess.Move:
             facts["other" if "square" in facts else "piece"] = "star"
         if refusal.reason == "wrong-way":  # with no ranks, files or names of squares
             refusal.message = joined(" ", [tr("It cannot go there."), STAGES[str(facts["piece"])].rule])
+        if refusal.reason == "no-such-piece":  # a lone square is read as a pawn's move
+            refusal.message = tr("Give the square of your piece and then where it goes, such as d2d6.")
         facts["frames"] = to_builtins(_frames(board, refusal))
         raise
 

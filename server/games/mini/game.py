@@ -1,5 +1,6 @@
 """A mini-game, alone or between two. Its steps are those of chess."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
@@ -45,9 +46,13 @@ def _list_minis(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
 
 def _box_lines(box: Box) -> Iterable[Words]:
     yield tr("Mini-games, for `start mini NAME`:")
-    yield from (f"  {each.name:15}{each.sentence}" for each in box.minis)
+    yield from (line for each in box.minis for line in _entry(each.name, each))
     yield tr("Goals, for `start mini GOAL fen FEN`:")
-    yield from (f"  {each.goal:15}{each.sentence}" for each in box.goals)
+    yield from (line for each in box.goals for line in _entry(each.goal, each))
+
+
+def _entry(word: str, goal: Goal) -> list[str]:
+    return textwrap.wrap(str(goal.sentence), 79, initial_indent=f"  {word:15}", subsequent_indent=" " * 17)
 
 
 class MiniBase(ChessBase):

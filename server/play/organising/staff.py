@@ -124,9 +124,6 @@ class Staff:
         self._accounts.announce_change(await self._groups.member_ids(group.key))
         return group
 
-    async def has_simple_home(self, actor: Actor) -> bool:
-        return (await self._accounts.reread(actor)).has_simple_home
-
     async def _teacher(self, user: User) -> User:
         person = await self._finder.person(user)
         if person.profile.is_organiser:

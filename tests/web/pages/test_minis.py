@@ -3,6 +3,7 @@
 import pytest
 from playwright.async_api import expect
 
+from tests.support.programs import organiser
 from tests.web.pages.tab import TABLET
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -93,3 +94,26 @@ async def test_the_pen_draws_by_touch_and_keys_and_goes_off_when_the_position_ch
     await ann[".pen-switch"].tap()
     await ann.square("c3").tap()
     await drawn(ann, "c3")
+
+
+@pytest.mark.slow
+async def test_a_young_pupil_is_fetched_from_the_map_told_their_own_goal_and_keeps_their_colour(browse, site):
+    ann, teacher = await browse("/learn", "ann", **TABLET), await organiser(site)
+    await site.login("bob")
+    await teacher.do("group 4b add ann", "group 4b simple on")
+    await ann.press("Map")
+    await teacher.do("pair bob ann mini queen-pawns")
+    await ann.says("#goal", "Get a pawn to the far side to win.")
+    await expect(ann["#goal [data-square=b7] .black.pawn"]).to_be_attached()
+    await ann[".pen-switch"].tap()
+    await ann.square("a5").tap()
+    await expect(ann[".pen-switch"]).to_have_attribute("aria-pressed", "false")
+    await teacher.do("result ann void")
+    await (await site.login("ann")).do("start computer 1 mini promote fen 8/p7/8/8/8/8/8/R7 w - - 0 1")
+    await ann.page.goto("/chess?game=3")
+    await ann.says("#goal", "Take every pawn")
+    await tap_move(ann, "a1a7")
+    await expect(ann["#state"]).to_have_attribute("data-outcome", "won")
+    await ann.press("Play again")
+    await ann.says("#state", "Your turn")
+    await ann.says("#terms", "You play White")

@@ -37,8 +37,7 @@ export function addPen(board, container) {
     const isNew = to && others.length === shapes.length;
     shapes = isNew ? [...shapes, { from, to, look: "pen" }] : others;
     if (isNew) speak(from === to ? tr("Circle on {to}.", { to }) : tr("Arrow from {from} to {to}.", { from, to }));
-    from = null;
-    show();
+    turn(isOn && !document.body.dataset.simple); // a young child would leave it on, and think the board frozen
   }
 
   function rubOut() {

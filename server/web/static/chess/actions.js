@@ -76,6 +76,8 @@ export class Actions {
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
       return [{ label: tr("New game"), press: () => beginAgain(this.#game), look: "primary" }, status];
+    if (game.over && computer && isSimple())
+      return [{ label: tr("Play again"), press: () => playAgain(this.#game), look: "primary" }];
     if (game.over) {
       const press = async () => goToGame(await attempt("rematch", { game: this.#game.number }));
       return [{ label: tr("Rematch"), press, look: "primary", disabled: game.rematch }, status];
@@ -98,7 +100,11 @@ export class Actions {
         !goal && !isSimple() && end,
       ];
     // While an offer is open the same action would accept it, which is for the offer's own button to do.
-    const offer = { label: trc("to offer one", "Draw"), press: () => this.#offerDraw(), disabled: offers.draw };
+    const offer = !isSimple() && {
+      label: trc("to offer one", "Draw"),
+      press: () => this.#offerDraw(),
+      disabled: offers.draw,
+    };
     const draw = game.facts.can_claim_draw ? claim : offer;
     if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
     const adjourn = () => this.#propose("adjourn", this.#game.step);
@@ -106,7 +112,7 @@ export class Actions {
       { label: tr("Takeback"), press: takeBack, disabled: offers.takeback || isPaused },
       draw,
       giveUp,
-      { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.movesStopped },
+      !isSimple() && { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.movesStopped },
       status,
     ];
   }
@@ -188,9 +194,21 @@ const beginnings = () => [
 const begin = async (/** @type {string} */ rules) =>
   goToGame(await attempt("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules) }));
 
+/** What a game was of, as terms name it. @param {Game} game */
+function sameAs({ facts: { rules, goal }, history }) {
+  const name = /** @type {Partial<Wire.Mini>} */ (goal)?.name;
+  return { kind: goal ? "mini" : "chess", variant: name ?? rules, position: name ? null : history.first_fen };
+}
+
 /** @param {Game} game */
-async function beginAgain({ facts: { rules, goal }, history }) {
-  if (!goal) return begin(rules);
-  const { name } = /** @type {Partial<Wire.Mini>} */ (goal);
-  goToGame(await attempt("start-mini", name ? { variant: name } : { variant: rules, fen: history.first_fen }));
+async function beginAgain(game) {
+  const { kind, variant, position } = sameAs(game);
+  if (kind === "chess") return begin(variant);
+  goToGame(await attempt("start-mini", { variant, fen: position ?? "" }));
+}
+
+/** Unlike a rematch it keeps the colours, so that a child has the pieces that they chose. @param {Game} game */
+async function playAgain(game) {
+  const terms = { ...sameAs(game), side: game.facts.side === "white" ? 0 : 1 };
+  goToGame(await attempt("play-computer", { level: game.facts.computer, terms }));
 }

@@ -30,6 +30,7 @@ export function drawNews(game, earlier, withScores, premove) {
   );
   setText($("#state"), game ? state(game, premove) : tr("Start begins a standard game in which you move both sides."));
   $("#state").dataset.mood = game ? mood(game, waitsForMe) : "idle";
+  $("#state").dataset.outcome = (game && beginnersOutcome(game)) || "";
   drawGoal(game);
   setText($("#scores"), scores ? tr("Material: White {white}, Black {black}", scores) : "");
   setText($("#refusal"), game?.refusal ?? "");
@@ -42,8 +43,8 @@ async function drawGoal(game) {
   const goal = game?.facts.goal;
   $("#goal").hidden = !goal || game.over;
   if (!goal) return;
-  const { goalCard } = await import("../board/goal.js");
-  replaceIfChanged($("#goal"), goal.sentence, () => [goalCard(goal)]);
+  const { ownGoalCard } = await import("../board/goal.js");
+  replaceIfChanged($("#goal"), String(game.number), () => [ownGoalCard(goal, game.facts.side, game.history.first_fen)]);
 }
 
 /** @param {Game} game */
@@ -68,8 +69,8 @@ function terms({ facts: { tags, rules, goal, side, terms }, solo }) {
 /** @param {Game} game @param {string} premove */
 function state(game, premove) {
   const { result, reason, paused, turn, check, computer, waits_for_both: waits } = game.facts;
-  if (game.over && result !== "*" && game.facts.side && (game.facts.goal || document.body.dataset.simple))
-    return forABeginner(game);
+  const outcome = beginnersOutcome(game);
+  if (outcome) return `${outcome === "won" ? tr("You win!") : tr("You lost this one.")} ${reason}`;
   if (game.over) return result === "*" ? reason : `${result.replaceAll("1/2", "½")} · ${reason}`;
   if (game.movesStopped) return PAUSES[paused];
   let whose = turn === "white" ? tr("White to move.") : tr("Black to move.");
@@ -81,10 +82,10 @@ function state(game, premove) {
   return [whose, check && tr("Check!"), next, pause].filter(Boolean).join(" ");
 }
 
-/** Who has won, for someone who does not know what 1-0 means. @param {Game} game */
-function forABeginner({ facts: { result, reason, side } }) {
+/** "won" or "lost", for a player who may not know what 1-0 means. @param {Game} game */
+function beginnersOutcome({ facts: { result, side, goal } }) {
   const winner = { "1-0": "white", "0-1": "black" }[result];
-  return winner === side ? `🏆 ${tr("You win!")} ${reason}` : reason;
+  return winner && side && (goal || document.body.dataset.simple) && (winner === side ? "won" : "lost");
 }
 
 /** @param {Game} game @param {boolean} waitsForMe */

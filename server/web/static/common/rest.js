@@ -16,5 +16,5 @@ addEventListener("submit", ({ target }) => {
 
 export const isAtRest = () =>
   !WORKING_PAGES.includes(location.pathname) &&
-  !document.querySelector("dialog[open]") &&
+  !document.querySelector("dialog[open]:not([data-loses-nothing])") &&
   ![...edited].some((field) => field.value && field.offsetParent);
