@@ -54,12 +54,13 @@ async def test_a_connections_requests_come_under_the_rate_limit(start_site, visi
 
 
 async def test_made_up_cookies_never_crowd_the_pool(site):
+    await site.app.tasks.close()  # the server's own watches read too, and several can fall due at once
     pool, most_held = site.app.store.database.pool, 0
     hogs = [await dial(site, REQUEST * 3) for _ in range(200)]
     answers = asyncio.gather(*(status_on(reader) for reader, _ in hogs))
     while not answers.done():
         most_held = max(most_held, pool.held + pool.waiting)
         await asyncio.sleep(0)
-    assert set(await answers) == {401} and most_held <= 3  # theirs, and two watches that read once a second
+    assert set(await answers) == {401} and most_held == 1
     for _, writer in hogs:
         writer.close()
