@@ -118,6 +118,7 @@ async def test_challenges_paired_games_and_tournaments_come_first(browse, site):
     await sees(ann, "#waiting .urgent .cup")
     await head.do("result 2 1-0")
     await expect(ann["#waiting .urgent"]).to_have_count(0)
+    await ann.page.goto("about:blank")  # an open page would go to each game as it begins
     for _ in range(4):
         await lines.do("challenge bob")
         await bob.do("accept ann")
