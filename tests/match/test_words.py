@@ -28,6 +28,7 @@ MARKED = Language("xx", Marked())
     [
         (lambda: lost(0, Ending.ABANDONMENT), "0-1 Black wins as White left the game"),
         (lambda: spared(1, Ending.TIME, "mate"), "1/2-1/2 Draw as Black ran out of time and White cannot mate"),
+        (lambda: spared(0, Ending.RESIGNATION, "win"), "1/2-1/2 Draw as White resigned and Black cannot win"),
         (lambda: on_points(2.5, 3), "0-1 Black wins on points, 3 to 2.5"),
         (lambda: RULINGS["void"], "* Void by an organiser's ruling"),
         (lambda: act(match_of(moves="e4 e5"), Resign()), "0-1 Black wins by resignation"),
@@ -43,7 +44,7 @@ def test_a_result_is_stored_in_english_and_translated_on_any_server(make, stored
 def test_a_game_authors_plain_words_are_shown_as_they_are():
     with reading_in(MARKED):
         assert won(1, "with {four} in a row").words == "Black wins with {four} in a row"
-        assert spared(0, Ending.RESIGNATION, "win").words == "Draw as White resigned and Black cannot win"
+        assert spared(0, Ending.RESIGNATION, "score").words == "Draw as White resigned and Black cannot score"
 
 
 @pytest.mark.parametrize(

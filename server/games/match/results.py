@@ -79,12 +79,12 @@ SENTENCES: dict[str, Mapping[int | None, Sentence]] = {
     Ending.RESIGNATION: {
         0: tr("White wins by resignation"),
         1: tr("Black wins by resignation"),
-        None: tr("Draw: one side resigned, and the other cannot mate"),
+        None: tr("Draw: one side resigned, and the other cannot win"),
     },
     Ending.TIME: {
         0: tr("White wins on time"),
         1: tr("Black wins on time"),
-        None: tr("Draw: one side ran out of time, and the other cannot mate"),
+        None: tr("Draw: one side ran out of time, and the other cannot win"),
     },
     Ending.ABANDONMENT: {
         0: tr("White wins as Black left the game"),
@@ -100,19 +100,31 @@ SENTENCES: dict[str, Mapping[int | None, Sentence]] = {
     },
     Ending.FORFEIT: {0: tr("White wins by forfeit"), 1: tr("Black wins by forfeit"), None: tr("Both sides forfeit")},
 }
-# The draws in place of a loss, by the side that would have lost.
-_CANNOT_MATE = {
-    Ending.RESIGNATION: (
+# The draws in place of a loss: by what the other side cannot do, the ending, and the side that would have lost.
+_SPARED = {
+    ("mate", Ending.RESIGNATION): (
         tr("Draw as White resigned and Black cannot mate"),
         tr("Draw as Black resigned and White cannot mate"),
     ),
-    Ending.TIME: (
+    ("mate", Ending.TIME): (
         tr("Draw as White ran out of time and Black cannot mate"),
         tr("Draw as Black ran out of time and White cannot mate"),
     ),
-    Ending.ABANDONMENT: (
+    ("mate", Ending.ABANDONMENT): (
         tr("Draw as White left the game and Black cannot mate"),
         tr("Draw as Black left the game and White cannot mate"),
+    ),
+    ("win", Ending.RESIGNATION): (
+        tr("Draw as White resigned and Black cannot win"),
+        tr("Draw as Black resigned and White cannot win"),
+    ),
+    ("win", Ending.TIME): (
+        tr("Draw as White ran out of time and Black cannot win"),
+        tr("Draw as Black ran out of time and White cannot win"),
+    ),
+    ("win", Ending.ABANDONMENT): (
+        tr("Draw as White left the game and Black cannot win"),
+        tr("Draw as Black left the game and White cannot win"),
     ),
 }
 
@@ -128,10 +140,10 @@ def lost(loser: int, ending: Ending) -> MatchResult:
 
 def spared(loser: int, ending: Ending, to_win: str) -> MatchResult:
     """The draw in place of that loss, where the other side has no way to win."""
-    sentence = _CANNOT_MATE[ending][loser]
-    if to_win == "mate":
-        return drawn(sentence, ending)
-    return MatchResult(DRAW, sentence.english.removesuffix("mate") + to_win, ending)  # a game author's own word
+    if sentences := _SPARED.get((to_win, ending)):
+        return drawn(sentences[loser], ending)
+    # A game author's own word is in no catalogue.
+    return MatchResult(DRAW, _SPARED["win", ending][loser].english.removesuffix("win") + to_win, ending)
 
 
 def ending_words(ending: str | None, winner: int | None, outcome: str = DRAW) -> Words:
