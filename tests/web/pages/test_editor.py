@@ -174,8 +174,15 @@ async def test_a_pasted_fen_is_kept_whole_until_it_is_edited_and_castling_follow
     await editor.holds(r"\S+ b K")
     await editor.fen.fill("1r2k3/8/8/8/8/8/8/4K1R1 w Gb - 0 1")
     await expect(editor.dialog.locator("input:checked")).to_have_count(2)
+    await editor.fen.fill("rr2k3/8/8/8/8/8/8/4K1RR w Gb - 0 1")
+    await editor.choose("turn", "Black")
+    await editor.holds(r"\S+ b Gb")
+    await editor.drag("h1", "h2")
+    await editor.holds(r"\S+ b Kb")
+    await editor.drag("b8", "b7")
+    await editor.holds(r"\S+ b Kq")
     await editor.choose("rules", "First capture")
-    await editor.holds(r"\S+ w -")
+    await editor.holds(r"\S+ b -")
     await expect(editor["White, short"]).to_be_hidden()
 
 

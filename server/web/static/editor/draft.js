@@ -4,8 +4,9 @@ import { FILES, partsOf, piecesIn } from "../board/position.js";
 import { isMini } from "../common/minis.js";
 
 /**
- * `rights` are the castling rights, each as its letter in FEN.
- * @typedef {{ pieces: Map<string, string>, turn: string, rights: string[] }} Draft
+ * `rights` are the castling rights, each as its letter in FEN. A FEN of Chess960 may name a right by its rook's file
+ * instead, and `letters` has each as it was written.
+ * @typedef {{ pieces: Map<string, string>, turn: string, rights: string[], letters: Map<string, string> }} Draft
  */
 
 const RIGHTS = ["K", "Q", "k", "q"];
@@ -17,15 +18,17 @@ export function draftIn(fen) {
   const spelledOut = placement.replace(/[1-8]/g, (empty) => "1".repeat(Number(empty)));
   if (!/^([1pnbrqk]{8}\/){7}[1pnbrqk]{8}$/i.test(spelledOut)) return null;
   const pieces = piecesIn(placement);
-  const named = [...castling].map((letter) => rightNamed(letter, pieces));
-  return { pieces, turn: turn === "b" ? "black" : "white", rights: RIGHTS.filter((right) => named.includes(right)) };
+  const letters = new Map([...castling].map((letter) => [rightNamed(letter, pieces), letter]));
+  const rights = RIGHTS.filter((right) => letters.has(right));
+  return { pieces, turn: turn === "b" ? "black" : "white", rights, letters };
 }
 
 /** Nothing has happened before it, so it has no en passant square, and its counters start afresh. @param {Draft} draft */
-export function fenOf({ pieces, turn, rights }) {
+export function fenOf({ pieces, turn, rights, letters }) {
   const ranks = RANKS.map((rank) => [...FILES].map((file) => letterOf(pieces.get(file + rank))).join(""));
   const placement = ranks.join("/").replace(/1+/g, (empty) => String(empty.length));
-  return `${placement} ${turn[0]} ${rights.join("") || "-"} - 0 1`;
+  const castling = rights.map((right) => (isInnerRook(letters.get(right), right, pieces) ? letters.get(right) : right));
+  return `${placement} ${turn[0]} ${castling.join("") || "-"} - 0 1`;
 }
 
 /** Those whose king and rook are at home. @param {Draft["pieces"]} pieces @param {string} rules */
@@ -47,7 +50,17 @@ function letterOf(piece) {
   return colour === "white" ? letter.toUpperCase() : letter;
 }
 
-/** A FEN of Chess960 may name a right by its rook's file. @param {string} letter @param {Draft["pieces"]} pieces */
+/**
+ * K and Q mean the outermost rook, so one with another beyond it keeps its file's letter.
+ * @param {string | undefined} letter @param {string} right @param {Draft["pieces"]} pieces
+ */
+function isInnerRook(letter, right, pieces) {
+  const [file, rooks] = [letter?.toLowerCase(), filesAtHome(pieces, right, "rook")];
+  const outermost = rooks.at(right.toLowerCase() === "k" ? -1 : 0);
+  return rooks.includes(file) && file !== outermost && rightNamed(letter, pieces) === right;
+}
+
+/** @param {string} letter @param {Draft["pieces"]} pieces */
 function rightNamed(letter, pieces) {
   const file = letter.toLowerCase();
   if (!FILES.includes(file)) return letter;

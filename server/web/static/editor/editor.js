@@ -140,7 +140,8 @@ class Editor {
   /** @param {Partial<Draft>} change */
   #edit(change) {
     const rights = this.#rightsWith(change.pieces ?? this.#draft.pieces);
-    this.#inputs.fen.value = fenOf({ ...this.#draft, rights, ...change });
+    const letters = this.#inputs.rules.value === "960" ? this.#draft.letters : new Map();
+    this.#inputs.fen.value = fenOf({ ...this.#draft, rights, letters, ...change });
     this.#show();
   }
 
