@@ -78,6 +78,17 @@ async def test_a_child_does_the_first_stage_on_a_tablet_by_tapping_stars(browse)
     await ann.says("#stages .done", "The rook")
 
 
+@pytest.mark.slow
+async def test_the_map_makes_way_for_an_announcement(browse, site):
+    head, ann = await organiser(site, "head"), await browse("/learn?pack=Learn", "ann", **TABLET)
+    await ann.says("#say", "The rook")
+    await ann["#show-map"].tap()
+    await expect(ann["#map"]).to_be_visible()
+    await head.do("announce Eyes to the front")
+    await expect(ann["#map"]).to_be_hidden()
+    await ann.says("#toasts", "Eyes to the front")
+
+
 async def test_a_wrong_move_is_shown_and_the_page_fits_every_screen(browse, site):
     await (await site.login("ann")).do(f"start learn {first_of('safe-capture') + 1}")
     ann = await browse("/learn?game=1", "ann", prepare=with_a_clock, **TABLET)

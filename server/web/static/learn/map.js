@@ -29,6 +29,9 @@ export const starsOf = (/** @type {number} */ earned) =>
     element("span", { class: index < earned ? "star" : "star missed" }),
   );
 
+const addsAQuestion = (/** @type {MutationRecord} */ { addedNodes }) =>
+  [...addedNodes].some((node) => node instanceof Element && node.matches(".question"));
+
 export class CourseMap {
   /** @type {Wire.StageOnMap[]} */
   #stages = [];
@@ -38,6 +41,10 @@ export class CourseMap {
   /** @param {(exercise: number) => unknown} choose */
   constructor(choose) {
     this.#choose = choose;
+    // It covers the header, where an announcement or a challenge would go unseen.
+    new MutationObserver((changes) => changes.some(addsAQuestion) && $("#map").close()).observe($("#toasts"), {
+      childList: true,
+    });
     link.follow("read-course-map", {}, ({ stages }) => {
       this.#stages = stages;
       this.mark(this.#current);
