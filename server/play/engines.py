@@ -44,7 +44,7 @@ class Engines:
         self._idle: list[_Process] = []
 
     def installed(self) -> str | None:
-        """Its path. It is looked up each time, so that installing one needs no restart."""
+        """Its path. It is looked up on disk each time, so that installing one needs no restart."""
         put_there = None if self._program else _stockfish_in(data_folder())
         return put_there or shutil.which(self._program or "stockfish", path=SEARCH_PATH)
 

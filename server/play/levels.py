@@ -1,5 +1,6 @@
 """The computer's choice of a move, at each of its levels: by a UCI engine, or else by our own search."""
 
+import asyncio
 import logging
 import math
 import os
@@ -82,7 +83,7 @@ class Levels:
 
         `board` is None in a game that no UCI engine plays.
         """
-        if board is None or not (self._may_use_an_engine and self._engines.installed()):
+        if board is None or not self._may_use_an_engine or await asyncio.to_thread(self._engines.installed) is None:
             think = partial(search, level_number, self._chance.getrandbits(64))
             return await self._searches.run(user, think, wanted, most_s)
         level = _LEVELS[level_number]
