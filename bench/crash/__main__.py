@@ -71,7 +71,7 @@ def _print(report: Report) -> None:
         "steps stored": tally.rows,
         "steps acknowledged": tally.acknowledged,
         "of those, through Lichess's API": tally.by_api,
-        **{f"steps in puzzles: {column}": count for column, count in sorted(tally.puzzle_steps.items())},
+        **{f"steps in homework: {column}": count for column, count in sorted(tally.homework_steps.items())},
         "replies and events compared": tally.shown,
         "commands refused": tally.refused,
         "commands left in doubt": tally.in_doubt,

@@ -7,10 +7,10 @@ stored is looked up after.
 import asyncio
 from collections import Counter, defaultdict
 
+from bench.crash.homework import Progress
 from bench.crash.imports import Imports
 from bench.crash.ledger import CLOCK_TOLERANCE_MS, Attempt, Breach, Evidence, Ledger, Outcome, Thing
 from bench.crash.passwords import Passwords
-from bench.crash.puzzles import Progress
 from bench.crash.ratings import Ladder
 from bench.crash.records import Record, Snapshot, read_games_by_challenge, read_snapshot
 from bench.crash.replay import Charge, Replay

@@ -8,10 +8,10 @@ from bench.crash.api import ApiPlayer
 from bench.crash.bot import Bot, Client, Table, Way
 from bench.crash.entrants import Director, Entrant, Settings, arena, round_robin, swiss
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
+from bench.crash.homework import Learner, Puzzler
 from bench.crash.ledger import Ledger
 from bench.crash.organisers import Pupil, Teacher
 from bench.crash.players import AgainstTheComputer, Flooder, MoverByRoutes, Opponent, Racer, Soloist, Spectator
-from bench.crash.puzzles import Puzzler
 
 FLOOD = "flood"
 
@@ -72,6 +72,8 @@ TABLES: Tables = PLAIN_TABLES | {
     "computer": (0.1, lambda table: [AgainstTheComputer(table, table.name)]),
     "api": (0.06, lambda table: [ApiPlayer(table, "host", "guest"), ApiPlayer(table, "guest")]),
     "puzzles": (0.08, lambda table: [Puzzler(table, "start puzzle"), Puzzler(table, None)]),
+    "course": (0.08, lambda table: [Learner(table, "start learn"), Learner(table, None)]),
+    "mini": (0.06, partial(_match, terms="3+2 mini pawns")),
     "password": (0.15, lambda table: [Keyholder(table, "start")]),
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),

@@ -13,6 +13,7 @@ Message = dict[str, Any]
 
 _PICTURE_FIELDS = ("fen", "level", "map", "turns", "cars", "rounds", "result", "reason", "rating_changes")
 _PUZZLE_FIELDS = ("puzzle", "tries", "solved", "skipped")
+_COURSE_FIELDS = ("exercise", "tries", "made", "stars")
 # Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
 CLOCK_TOLERANCE_MS = 20
 
@@ -146,6 +147,8 @@ def picture_of(message: Message) -> Message:
     picture = {name: message[name] for name in _PICTURE_FIELDS if name in message}
     if "solver" in message:
         picture |= {name: message[name] for name in _PUZZLE_FIELDS}
+    if "stage" in message:
+        picture |= {name: message.get(name) for name in _COURSE_FIELDS}
     if message.get("side"):  # spectators see no offers
         picture["offers"] = message["offers"]
     # While the database is away the clocks stand in mid-turn, at a time that no step records.

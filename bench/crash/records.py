@@ -84,7 +84,8 @@ class Snapshot:
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
     materials: dict[str, list[str]]
     tournaments: dict[int, Tournament]
-    progress: dict[tuple[str, str], tuple[int, ...]]  # by user and puzzle
+    progress: dict[tuple[str, str], tuple[int, ...]]  # by user and task
+    starred: set[tuple[str, str]]  # each user's exercises that have stars
 
 
 @contextlib.contextmanager
@@ -164,6 +165,7 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
             materials,
             _read_tournaments(query),
             {(user, task): tuple(work) for user, task, *work in progress},
+            set(query("SELECT user_id, task FROM bests WHERE kind = 'learn'")),
         )
 
 

@@ -120,5 +120,7 @@ def _command_for(step: str) -> str:
             return word
         case ["agree", *_]:
             return "draw"
+        case ["exercise", _]:
+            return step
         case words:
             return words[0].removeprefix(UNCOUNTED)

@@ -10,7 +10,7 @@ class Tally:
     rows: int = 0
     acknowledged: int = 0
     by_api: int = 0
-    puzzle_steps: Counter[str] = field(default_factory=Counter)  # by the column of `progress` that counts them
+    homework_steps: Counter[str] = field(default_factory=Counter)  # by the column of `progress` that counts them
     shown: int = 0
     refused: int = 0
     in_doubt: int = 0

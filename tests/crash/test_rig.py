@@ -20,7 +20,7 @@ async def assert_nothing_is_lost(plan, folder):
     assert not report.findings, "\n".join(map(str, report.findings))
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
-    assert report.tally.by_api and report.tally.puzzle_steps
+    assert report.tally.by_api and report.tally.homework_steps
     assert report.tally.cookies and report.tally.seeks and report.tally.imported and report.commands
     assert report.tally.tournaments.keys() == {"swiss", "roundrobin", "arena"} and report.tally.swisses_checked
     if "kill_during_upgrade" in plan.only:

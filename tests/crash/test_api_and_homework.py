@@ -1,4 +1,4 @@
-"""The audit of moves through Lichess's API and of puzzles can fail."""
+"""The audit of moves through Lichess's API, of puzzles and of the course can fail."""
 
 import asyncio
 from random import Random
@@ -7,15 +7,16 @@ import pytest
 
 from bench.crash.bot import Ports, Table
 from bench.crash.cast import lay_table
+from bench.crash.homework import Learner, Puzzler, right_move
 from bench.crash.ledger import Breach, Ledger
 from bench.crash.link import logged_in
-from bench.crash.puzzles import Puzzler, right_move
 from bench.crash.site import Server
 
 pytestmark = pytest.mark.slow
 
 MATCH = "(SELECT MIN(game) FROM matches)"
 PUZZLES = "(SELECT number FROM games WHERE kind = 'puzzle')"
+COURSE = "(SELECT number FROM games WHERE kind = 'learn')"
 
 
 async def play(server, ledger):
@@ -33,6 +34,13 @@ async def play(server, ledger):
         wrong = next(move for move in (await ann.link.ask("moves"))["moves"] if move != right)
         for word in (wrong, "hint", right, "skip", "hint"):
             await ann.change(word)
+    bob = Learner(Table("bob", ledger, Random(1), 0), None)
+    async with logged_in(server.port, "bob", ledger, bob.see) as bob.link:
+        await bob.start("start learn")
+        while bob.view["exercise"] == 1:
+            await bob.change("hint")
+            await bob.change(bob.view["hint"])
+        await bob.change("exercise 60")
 
 
 @pytest.fixture(scope="module")
@@ -53,6 +61,8 @@ async def test_the_true_database_passes(breaches_after):
         (f"DELETE FROM steps WHERE game = {MATCH} AND number > 3", Breach.LOST),
         (f"DELETE FROM games WHERE number = {MATCH}", Breach.LOST),
         (f"DELETE FROM steps WHERE game = {PUZZLES} AND number = 5", Breach.LOST),
+        (f"DELETE FROM steps WHERE game = {COURSE} AND step = 'exercise 60'", Breach.LOST),
+        ("DELETE FROM bests", Breach.PROGRESS),
         ("UPDATE progress SET wrong = 2 WHERE wrong = 1", Breach.PROGRESS),
         ("DELETE FROM progress WHERE skips = 1", Breach.PROGRESS),
     ],
