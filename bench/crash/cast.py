@@ -11,7 +11,16 @@ from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.homework import Learner, Puzzler
 from bench.crash.ledger import Ledger
 from bench.crash.organisers import Pupil, Teacher
-from bench.crash.players import AgainstTheComputer, Flooder, MoverByRoutes, Opponent, Racer, Soloist, Spectator
+from bench.crash.players import (
+    AgainstTheComputer,
+    Flooder,
+    MoverByRoutes,
+    Opponent,
+    PawnRacer,
+    Racer,
+    Soloist,
+    Spectator,
+)
 
 FLOOD = "flood"
 
@@ -20,10 +29,12 @@ def _solo(table: Table, opening: str, twin: bool = False) -> list[Bot]:
     return [Soloist(table, opening), *([Soloist(table, None)] if twin else [])]
 
 
-def _match(table: Table, terms: str, stalls_at: int | None = None, way: Way = Way.LINES) -> list[Bot]:
+def _match(
+    table: Table, terms: str, stalls_at: int | None = None, way: Way = Way.LINES, player: type[Opponent] = Opponent
+) -> list[Bot]:
     return [
-        Opponent(table, "host", f"challenge {table.name}-guest {terms}", way, stalls_at),
-        Opponent(table, "guest", f"accept {table.name}-host", way, stalls_at),
+        player(table, "host", f"challenge {table.name}-guest {terms}", way, stalls_at),
+        player(table, "guest", f"accept {table.name}-host", way, stalls_at),
         Spectator(table, f"{table.name}-fan", way),
     ]
 
@@ -73,7 +84,7 @@ TABLES: Tables = PLAIN_TABLES | {
     "api": (0.06, lambda table: [ApiPlayer(table, "host", "guest"), ApiPlayer(table, "guest")]),
     "puzzles": (0.08, lambda table: [Puzzler(table, "start puzzle"), Puzzler(table, None)]),
     "course": (0.08, lambda table: [Learner(table, "start learn"), Learner(table, None)]),
-    "mini": (0.06, partial(_match, terms="3+2 mini pawns")),
+    "mini": (0.06, partial(_match, terms="3+2 mini pawns", player=PawnRacer)),
     "password": (0.15, lambda table: [Keyholder(table, "start")]),
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),

@@ -111,7 +111,17 @@ class Opponent(Bot):
         elif luck > 0.88 and not self._stalls_at:
             await self.change(self.chance.choice(["draw", "takeback", "takeback", "adjourn"]))
         else:
-            await self.change(any_move(view["fen"], self.chance))
+            await self.change(self.pick())
+
+    def pick(self) -> str:
+        return any_move(self.view["fen"], self.chance)
+
+
+class PawnRacer(Opponent):
+    def pick(self) -> str:
+        """The pawn that arrives is stored as a queen, and the audit looks for the very move that was sent."""
+        move = super().pick()
+        return f"{move[:4]}q" if move[4:] else move
 
 
 class Spectator(Bot):

@@ -77,6 +77,11 @@ def test_what_chess_has_and_a_mini_game_has_not(moves, move, reason):
     assert refusal(begin(f"all {KINGS}", moves).move, move).reason == reason
 
 
+@pytest.mark.parametrize("move", ["a8", "a7a8", "a8=N", "a7a8r"])
+def test_the_pawn_that_wins_the_race_is_stored_as_a_queen(move):
+    assert begin("promote fen 8/P6p/8/8/8/8/8/8 w - - 0 1").move(move).step == "a7a8q"
+
+
 def test_a_king_may_be_left_under_attack_and_nobody_says_check():
     game = begin(f"all {KINGS}", "Ked1 a6 g8=Q a5")
     assert fields_of(game.history())["san"] == ["Kd1", "a6", "g8=Q", "a5"]
