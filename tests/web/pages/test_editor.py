@@ -13,6 +13,8 @@ from tests.web.pages.test_made_up_language import ALL_WORDS, NAMES, STICKING_OUT
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
 
+LINES_OF_TEXT = "each => { const all = new Range(); all.selectNodeContents(each); return all.getClientRects().length }"
+
 USUAL = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1"
 PASSED = "r3k3/8/8/3pP3/8/8/8/4K2R w Kq d6 0 31"  # a pawn can be taken en passant
 TABLET = PHONE | {"viewport": {"width": 768, "height": 950}}
@@ -313,13 +315,15 @@ async def test_the_board_the_reason_and_the_buttons_are_in_view_on_every_screen(
     await ann.page.get_by_label("Their id").fill("nobody")
     await ann.press("Send challenge")
     await ann.says("#challenge .problem", "nobody")
-    for size in (LAPTOP, UPRIGHT, SIDEWAYS):
+    for size in (LAPTOP, {"width": 1024, "height": 700}, UPRIGHT, SIDEWAYS):
         await ann.page.set_viewport_size(size)
         await ann.sees("#challenge .problem", "#challenge .foot button")
         await set_up(ann)
         await ann.keys("ArrowDown", "P")
         await editor.refuses("e1")
         await ann.sees("#editor .board", "#editor .tray", "#editor .problem", "#editor .foot button")
+        for word in ("Clear", "Flip"):
+            assert await editor.dialog.get_by_role("button", name=word).evaluate(LINES_OF_TEXT) == 1
         await ann.keys("Escape")
         await expect(editor.dialog).to_have_count(0)
 
