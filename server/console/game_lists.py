@@ -8,7 +8,7 @@ from server.protocol.game_lists import GameEntry, OwnGame, OwnGames, RunningGame
 from server.store.pauses import ADJOURNED, ORGANISER
 from server.words import Words, tr, trn
 
-_PAUSES: Mapping[str | None, Words] = {ADJOURNED: tr("adjourned"), ORGANISER: tr("paused by an organiser")}
+_PAUSES: Mapping[str | None, Words] = {ADJOURNED: tr("adjourned"), ORGANISER: tr("paused by the staff")}
 _TURNS: Mapping[bool | None, Words] = {True: tr("your turn"), False: tr("waiting for the other side")}
 
 

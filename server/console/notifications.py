@@ -19,7 +19,7 @@ from server.words import Words, joined, tr, trn
 
 _DISMISSALS = {
     Dismissal.ACCOUNT_CHANGED: tr("This login has ended: the id has a new password, or was suspended or removed."),
-    Dismissal.SUSPENDED: tr("This login has ended: an organiser has suspended the id."),
+    Dismissal.SUSPENDED: tr("This login has ended: a teacher or organiser has suspended the id."),
     Dismissal.LOGGED_OUT: tr("This browser has been logged out."),
     Dismissal.NO_LOGIN: tr("Nobody has logged in here. Connect again when you are ready."),
 }
@@ -91,7 +91,7 @@ def _reminder(event: events.Reminder) -> Iterable[Words]:
         case events.TurnCame():
             line = tr("Game {game} ({players}): it is your turn.")
         case _:
-            line = tr("Game {game} ({players}): an organiser lets it go on.")
+            line = tr("Game {game} ({players}): a teacher or organiser lets it go on.")
     line = line.filled(game=event.game, players=" - ".join(event.players))
     yield line if isinstance(event, events.FinishedMeanwhile) else joined(" ", [line, _OPENS.filled(game=event.game)])
 

@@ -25,7 +25,7 @@ class Reason(Enum):
         Code.NOT_ALLOWED,
         tr("This id has just been given a new password elsewhere, or suspended or removed."),
     )
-    SUSPENDED = Code.NOT_ALLOWED, tr("An organiser has suspended this id.")
+    SUSPENDED = Code.NOT_ALLOWED, tr("A teacher or organiser has suspended this id.")
     ID_REMOVED = Code.BAD_PASSWORD, tr("This id has just been removed."), tr("Connect again.")
     PASSWORD_MISSING = (
         Code.BAD_PASSWORD,
@@ -265,18 +265,18 @@ class Reason(Enum):
     )
     TALK_RATE = Code.TOO_FAST, tr("You are talking too fast. Wait a few seconds.")
     TALK_OFF = Code.NOT_ALLOWED, tr("Talk is switched off on this server.")
-    MUTED = Code.NOT_ALLOWED, tr("An organiser has muted you.")
+    MUTED = Code.NOT_ALLOWED, tr("A teacher or organiser has muted you.")
     REPORT_RATE = Code.TOO_FAST, tr("You have reported many games. Try again later.")
     TOO_MANY_REPORTS = (
         Code.NOT_ALLOWED,
         trn(
-            "{most} of your reports is still open. Please tell an organiser yourself.",
-            "{most} of your reports are still open. Please tell an organiser yourself.",
+            "{most} of your reports is still open. Please tell a teacher or organiser yourself.",
+            "{most} of your reports are still open. Please tell a teacher or organiser yourself.",
         ),
     )
     REPORT_FULL = (
         Code.TOO_LONG,
-        tr("Your report of game {game} holds no more words. Please tell an organiser yourself."),
+        tr("Your report of game {game} holds no more words. Please tell a teacher or organiser yourself."),
     )
     SELF_BLOCK = Code.BAD_ARGUMENT, tr("You cannot block yourself.")
     TOO_MANY_BLOCKS = (

@@ -72,7 +72,7 @@ async def test_a_draw_to_claim_a_result_and_what_an_organiser_corrects(site, tab
     assert "can_claim_draw" not in (await step_of(white, step=7))["position"]
     assert (await step_of(white, step=8))["position"]["can_claim_draw"]
     await (head := await organiser(site, "head")).do("clock 1 black +60")
-    corrected = await step_of(spectator, note="An organiser adds 60 seconds to Black's clock.")
+    corrected = await step_of(spectator, note="A teacher or organiser adds 60 seconds to Black's clock.")
     assert corrected["clocks"]["black"] > 600_000 and corrected["running"] == "white"
     ended = (await white.request("act", game=1, action={"type": "Propose", "offer": "draw"}, step=8))["ended"]
     assert ended["reason"] == "Draw by threefold repetition" and ended["rating_changes"].keys() == {"white", "black"}

@@ -26,12 +26,12 @@ _BLOCK = Manual(
     "block [ID]",
     tr("hear no talk from someone, and get no game with them"),
     tr(
-        "They cannot challenge you, and your seeks do not meet. An organiser can still pair the two of you. "
+        "They cannot challenge you, and your seeks do not meet. A teacher or organiser can still pair the two of you. "
         "With no id it lists those whom you have blocked."
     ),
 )
 _UNBLOCK = Manual("unblock ID", tr("undo that"))
-_REPORT = Manual("report NUMBER [TEXT]", tr("ask the organisers to look at a game"))
+_REPORT = Manual("report NUMBER [TEXT]", tr("ask the teachers and organisers to look at a game"))
 
 
 async def _say(session: LineSession, text: str) -> Reply:
@@ -96,7 +96,7 @@ async def _report(session: LineSession, arguments: str) -> Reply:
 
 def _report_lines(made: ReportMade, game: int) -> Iterable[Words]:
     if made.has_organisers:
-        yield tr("The organisers are asked to look at game {game}.", game=game)
+        yield tr("The teachers and organisers are asked to look at game {game}.", game=game)
     else:
         yield tr("Game {game} is reported, but there is no organiser yet.", game=game)
 

@@ -12,12 +12,24 @@ from server.words import tr, trn
 
 # By side.
 _TIME_ADDED = (
-    trn("An organiser adds {n} second to White's clock.", "An organiser adds {n} seconds to White's clock."),
-    trn("An organiser adds {n} second to Black's clock.", "An organiser adds {n} seconds to Black's clock."),
+    trn(
+        "A teacher or organiser adds {n} second to White's clock.",
+        "A teacher or organiser adds {n} seconds to White's clock.",
+    ),
+    trn(
+        "A teacher or organiser adds {n} second to Black's clock.",
+        "A teacher or organiser adds {n} seconds to Black's clock.",
+    ),
 )
 _TIME_TAKEN = (
-    trn("An organiser takes {n} second from White's clock.", "An organiser takes {n} seconds from White's clock."),
-    trn("An organiser takes {n} second from Black's clock.", "An organiser takes {n} seconds from Black's clock."),
+    trn(
+        "A teacher or organiser takes {n} second from White's clock.",
+        "A teacher or organiser takes {n} seconds from White's clock.",
+    ),
+    trn(
+        "A teacher or organiser takes {n} second from Black's clock.",
+        "A teacher or organiser takes {n} seconds from Black's clock.",
+    ),
 )
 _OUT_OF_RANGE = (
     trn(
@@ -54,7 +66,7 @@ def step_for(action: Arbitration, now: MatchState, result: MatchResult | None) -
 def news(words: Sequence[str]) -> Sequence[View]:
     match words:
         case ["~unpause", *_]:
-            return [Text(tr("An organiser lets the game go on."))]
+            return [Text(tr("A teacher or organiser lets the game go on."))]
         case ["~clock", side, added_ms]:
             ms = int(added_ms)
             line = (_TIME_ADDED if ms > 0 else _TIME_TAKEN)[int(side)].filled(n=abs(ms) // 1000)

@@ -69,7 +69,7 @@ def require_running(now: MatchState) -> None:
 
 def _require_no_organisers_pause(now: MatchState) -> None:
     if Pause.ORGANISER in now.pauses:
-        raise _not_allowed(tr("An organiser has paused the game."), "paused")
+        raise _not_allowed(tr("A teacher or organiser has paused the game."), "paused")
 
 
 def _propose(offer: Offer, side: int, now: MatchState, version: int) -> str | None:

@@ -238,7 +238,7 @@ _OFFERS = {
 _PAUSES = {
     Pause.ADJOURNED: tr("The game is adjourned. It goes on when both players have loaded it."),
     Pause.RESTART: tr("The clocks wait until both players are back, or for two minutes after the first is."),
-    Pause.ORGANISER: tr("An organiser has paused the game."),
+    Pause.ORGANISER: tr("A teacher or organiser has paused the game."),
     Pause.STORAGE: tr("The clocks stand still while the server cannot store moves."),
 }
 _WAITS_FOR_BOTH = tr("The clocks wait until both players are at the board.")

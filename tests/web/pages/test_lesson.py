@@ -88,7 +88,7 @@ async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, brows
     await teacher.press("Pause all")
     await expect(teacher["#games .badge"]).to_have_text(["Paused"] * 4)
     for pupil in (white, black):
-        await pupil.says("#state", "An organiser has paused the game")
+        await pupil.says("#state", "A teacher or organiser has paused the game")
         await expect(pupil[".clock.running"]).to_have_count(0)
     await teacher.press("Resume all")
     await white.says("#state", "Your turn")

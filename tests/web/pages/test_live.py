@@ -138,7 +138,7 @@ async def test_offers_talk_a_premove_resigning_and_a_rematch(browse, site):
     await ann.page.get_by_label("Say something").fill("see you @5")
     await ann.keys("Enter")
     await bob.hear("ann says: see you @5")
-    await ann.press("Takeback")
+    await ann.press("Take back")
     await ann.says("#offers", "You ask for a takeback")
     await bob.do("takeback")
     await ann.shows("g1", "white knight")

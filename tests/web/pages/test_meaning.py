@@ -56,7 +56,7 @@ async def test_a_premove_is_dropped_by_a_takeback(browse, site):
     await play(lines, bob, "e4 e5 Nf3")
     ann = await browse("/chess", "ann")
     await ann.shows("f3", "white knight")
-    await ann.press("Takeback")
+    await ann.press("Take back")
     await bob.hear("asks for a takeback")
     await ann.click_move("d2d4")
     await ann.shows("d4", "empty, premove")

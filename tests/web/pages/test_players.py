@@ -24,7 +24,7 @@ async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):
     await bob.do("say are you there?")
     await ann.says("#toasts", "In game 1, while you were away: bob: are you there?")
     await teacher.do("pause 1", "resume 1")
-    await ann.says("#toasts", "an organiser lets it go on")
+    await ann.says("#toasts", "a teacher or organiser lets it go on")
     await ann.press("Open", "#toasts")
     await expect(ann["#said p"]).to_have_text(["ann hello", "bob are you there?"])
 
@@ -34,7 +34,7 @@ async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):
     assert await bob.refused("challenge ann") == "blocked"
     await teacher.do("mute ann")
     await ann.page.reload()
-    await ann.says("#silenced", "An organiser has muted you.")
+    await ann.says("#silenced", "A teacher or organiser has muted you.")
     await ann.press("Unblock")
     await ann.says("#toasts", "bob is no longer blocked")
     await teacher.do("unmute ann")

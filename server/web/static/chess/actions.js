@@ -68,7 +68,10 @@ export class Actions {
   /** A button outlives the drawing that made it, so it reads `#game` when pressed. @param {Game} game @returns {Button[]} */
   #atTheBoard(game) {
     const { computer, rules, goal, offers = {}, tags, in_tournament: place } = game.facts;
-    const status = !(goal || isSimple()) && { label: tr("Status"), press: () => this.#showScores() };
+    const status = !(goal || isSimple()) && {
+      label: trc("the points for captured pieces", "Status"),
+      press: () => this.#showScores(),
+    };
     const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
     if (game.watching && isStaff && this.#arbiter)
       return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
@@ -109,7 +112,7 @@ export class Actions {
     if (place) return [draw, giveUp, !game.facts.clocks && standings, status];
     const adjourn = () => this.#propose("adjourn", this.#game.step);
     return [
-      { label: tr("Takeback"), press: takeBack, disabled: offers.takeback || isPaused },
+      { label: tr("Take back"), press: takeBack, disabled: offers.takeback || isPaused },
       draw,
       giveUp,
       !isSimple() && { label: tr("Adjourn"), press: adjourn, disabled: offers.adjourn || game.movesStopped },

@@ -14,7 +14,7 @@ const PAUSES = {
   adjourned: tr("Adjourned. The game goes on when both players have opened it."),
   restart: tr("The clocks wait until both players are back, or for two minutes after the first is."),
   storage: tr("The server cannot store moves just now. The clocks stand still until it can."),
-  organiser: tr("An organiser has paused the game."),
+  organiser: tr("A teacher or organiser has paused the game."),
 };
 
 /** @param {Game} game @param {Wire.ChessPosition} earlier @param {boolean} withScores @param {string} [premove] */

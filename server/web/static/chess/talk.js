@@ -50,8 +50,9 @@ export async function openTalk(shown) {
   ]);
   if (kept.error || !transcript) return;
   drawBlock(Boolean(list?.blocked?.includes(opponent())));
-  const until = muted?.until_ms && tr("An organiser has muted you until {time}.", { time: timeOf(muted.until_ms) });
-  setText($("#silenced"), muted ? until || tr("An organiser has muted you.") : "");
+  const until =
+    muted?.until_ms && tr("A teacher or organiser has muted you until {time}.", { time: timeOf(muted.until_ms) });
+  setText($("#silenced"), muted ? until || tr("A teacher or organiser has muted you.") : "");
 }
 
 // A forgotten player's lines have gone, and so has their name from the rest.

@@ -12,7 +12,7 @@ import { tr } from "./words.js";
 
 const ENDED = {
   "account-changed": tr("This login has ended: the id has a new password, or was suspended or removed."),
-  suspended: tr("An organiser has suspended this id."),
+  suspended: tr("A teacher or organiser has suspended this id."),
   "logged-out": tr("This browser has been logged out."),
   "no-login": "",
 };

@@ -114,7 +114,7 @@ function remind(event) {
     const text = () => returnWithin(endsAt, values);
     countDown(callToBoard(kind, game, text(), urgently, isOnTheClock), text);
   } else if (news === "resumed") {
-    callToBoard(kind, game, tr("Game {game} against {name}: an organiser lets it go on.", values), urgently);
+    callToBoard(kind, game, tr("Game {game} against {name}: a teacher or organiser lets it go on.", values), urgently);
   } else {
     const text = tr("{name} is waiting to go on with your adjourned game {game}.", values);
     callToBoard(kind, game, text, { call: tr("{name} is waiting", values) }, (now) => now.is_awaited);

@@ -3,7 +3,7 @@
 import { $, button, element, fill, setText } from "./dom.js";
 import { field, optionsOf, VERBATIM } from "./forms.js";
 import { gameOptions, isMini, listMinis, NO_MINIS, RULE_SETS } from "./minis.js";
-import { tr } from "./words.js";
+import { tr, trc } from "./words.js";
 
 /**
  * `rules` and `fen` are an earlier choice. A position of chess would be overlooked, so only a mini-game's is taken up.
@@ -75,7 +75,7 @@ export function gameField({ rules = "standard", fen = "", ruleSets = RULE_SETS, 
   return element(
     "div",
     { class: "stack game-field" },
-    element("label", {}, tr("Game"), select),
+    element("label", {}, trc("which kind to play", "Game"), select),
     goalShown,
     element("div", { class: "position" }, positionShown, element("div", { class: "row" }, typed, setUp, drop)),
   );

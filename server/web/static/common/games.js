@@ -7,7 +7,7 @@ import { button, element } from "./dom.js";
 import { dayOf, resultText } from "./format.js";
 import { FeedList, row } from "./lists.js";
 import { attempt, confirmed } from "./messages.js";
-import { tr } from "./words.js";
+import { tr, trc } from "./words.js";
 
 /** @typedef {Wire.GameEntry & Partial<Wire.OwnGame>} Game */
 
@@ -78,7 +78,9 @@ function badge(/** @type {Game} */ game) {
 export function outcomeBadge(outcome, side, how) {
   const winner = { "1-0": "white", "0-1": "black" }[outcome];
   if (winner && side)
-    return winner === side ? badgeOf(tr("Won"), "plain won", how) : badgeOf(tr("Lost"), "plain lost", how);
+    return winner === side
+      ? badgeOf(trc("this game", "Won"), "plain won", how)
+      : badgeOf(trc("this game", "Lost"), "plain lost", how);
   const alone = { solved: tr("Solved"), finished: tr("Finished"), ended: tr("Ended") }[outcome];
   return outcome && badgeOf(alone ?? resultText(outcome), "plain", how);
 }

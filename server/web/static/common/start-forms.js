@@ -7,7 +7,7 @@ import { link } from "./link.js";
 import { isMini } from "./minis.js";
 import { goToGame } from "./starting.js";
 import { clockFields, termsIn } from "./terms.js";
-import { tr } from "./words.js";
+import { tr, trc } from "./words.js";
 
 const FIRST_LEVEL = "3";
 
@@ -20,7 +20,10 @@ export function openComputer({ rules, level = localStorage.getItem("level") ?? F
     about: tr("If you are in a class, your teachers can open these games."),
     fields: [
       gameField({ rules, ruleSets: ["standard", "960"] }),
-      sideBySide(choice(tr("Level"), "level", levels, level), choice(tr("My colour"), "colour", colours)),
+      sideBySide(
+        choice(trc("of the computer", "Level"), "level", levels, level),
+        choice(tr("My colour"), "colour", colours),
+      ),
       clockFields(),
     ],
     verb: tr("Start"),

@@ -4,7 +4,7 @@ import { $, button, element } from "../common/dom.js";
 import { colourName } from "../common/format.js";
 import { choice, field, openForm, sideBySide, tick, VERBATIM } from "../common/forms.js";
 import { gameOptions, isMini, listMinis } from "../common/minis.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 import { draftIn, fenOf, possibleRights } from "./draft.js";
 import { presetOptions, USUAL } from "./presets.js";
 import { styled } from "./style.js";
@@ -64,13 +64,13 @@ class Editor {
           element(
             "div",
             { class: "entry" },
-            button(tr("Clear"), () => this.#edit({ pieces: new Map() })),
+            button(trc("the board", "Clear"), () => this.#edit({ pieces: new Map() })),
             button(tr("Flip"), () => this.#bench.flip()),
           ),
         ),
       ),
       sideBySide(
-        select(tr("Game"), "rules", gameOptions(ruleSets, { minis: [], goals })),
+        select(trc("which kind to play", "Game"), "rules", gameOptions(ruleSets, { minis: [], goals })),
         choice(tr("Who starts"), "turn", TURNS),
       ),
       this.#castling,

@@ -6,7 +6,7 @@ import { $, button, element } from "../common/dom.js";
 import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
 import { cell, heading, Table } from "../common/table.js";
-import { tr, trn } from "../common/words.js";
+import { tr, trc, trn } from "../common/words.js";
 import { MapView } from "../sokoban/map.js";
 import { dueText, statusBadge } from "./dates.js";
 
@@ -28,7 +28,7 @@ const MARKS = {
 };
 const OUTCOMES = {
   begun: tr("Began it"),
-  right: tr("Right"),
+  right: trc("an answer", "Right"),
   wrong: tr("Wrong"),
   hint: tr("Asked for a hint"),
   skipped: tr("Asked for the solution"),

@@ -9,7 +9,7 @@ import { get } from "../common/http.js";
 import { link } from "../common/link.js";
 import { confirmed, dismiss, toast } from "../common/messages.js";
 import { isOrganiser, isStaff, user } from "../common/shell.js";
-import { tr, trn } from "../common/words.js";
+import { tr, trc, trn } from "../common/words.js";
 import { named, nameOf } from "./requests.js";
 
 /** @import { Person } from "../common/messages.js" */
@@ -28,7 +28,7 @@ function confirmedReset(people) {
     people.length === 1
       ? tr("Give {name} a new password?", { name: nameOf(people[0]) })
       : trn("Give {count} person a new password?", "Give {count} people new passwords?", { count: people.length });
-  return confirmed(question, tr("Reset"), tr("The old one stops working, and its logins end."), people);
+  return confirmed(question, trc("a password", "Reset"), tr("The old one stops working, and its logins end."), people);
 }
 
 /**

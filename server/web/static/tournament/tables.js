@@ -108,7 +108,7 @@ export class Pairings {
   /** @param {Wire.PairingsTable} table */
   show({ format, round, pairings }, tools = false) {
     const headings = [
-      heading("figure", "#", tr("Board")),
+      heading("figure", "#", trc("its number in a round", "Board")),
       heading("side", colourName("white")),
       heading("middle", tr("Result")),
       heading("side", colourName("black")),

@@ -7,7 +7,7 @@ import { choice, field, openForm, sideBySide, tick } from "../common/forms.js";
 import { gameField } from "../common/game-field.js";
 import { link } from "../common/link.js";
 import { clockFields, termsIn } from "../common/terms.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 
 const WAIT = { type: "number", min: 0, max: 7 * 24 * 3600 };
 const LENGTH = { type: "number", min: 1, required: "" };
@@ -36,7 +36,7 @@ export async function openNewTournament() {
     field(tr("Name"), { name: "name", required: "", maxlength: 60, value: firstName }),
     sideBySide(
       choice(tr("Format"), "format", FORMATS),
-      field(tr("Rounds"), { ...LENGTH, name: "rounds", max: 30, value: 5 }),
+      field(trc("of a tournament", "Rounds"), { ...LENGTH, name: "rounds", max: 30, value: 5 }),
       field(tr("Length in minutes"), { ...LENGTH, name: "duration", max: 720, value: 30 }),
     ),
     hint,
