@@ -7,14 +7,21 @@
 from collections.abc import Iterable, Mapping
 from contextvars import ContextVar
 from dataclasses import dataclass, field
+from functools import cached_property
 from gettext import NullTranslations
 
 
 @dataclass(frozen=True, eq=False)
 class Language:
-    code: str
+    code: str  # as in HTML, such as `ko` or `pt-BR`
     catalogue: NullTranslations
-    pages: Mapping[str, object] = field(default_factory=dict)  # by page, the part that its scripts need
+    scripts: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)  # the sentences of each page script
+    plurals: str = ""  # see static/common/words.js
+
+    @cached_property
+    def name(self) -> str:
+        with reading_in(self):
+            return str(trc("the name of your own language, as it calls itself", "English"))
 
 
 ENGLISH = Language("en", NullTranslations())

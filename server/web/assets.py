@@ -4,6 +4,7 @@ import gzip
 import hashlib
 import html
 import json
+import posixpath
 import re
 from collections.abc import Callable, Set
 from functools import cached_property
@@ -20,6 +21,7 @@ from server.words import Language
 _FOLDER = resources.files(__package__)
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
+_IMPORT = re.compile(rb'(?:from |import\(?\s*)"(\.[^"]+\.js)"')
 _WITH_A_COMMAND = re.compile(r"[^.`]*`.*")  # a line from the first sentence that names one to type
 # Our own HTML is plain enough for these: the text after a tag, and the attributes that are read out or shown.
 _TEXT = re.compile(r"(<[^<>]*>\s*)([^<>$]*[^\W\d_][^<>$]*?)(?=\s*<)")
@@ -97,10 +99,21 @@ class Assets:
 
     def _framed(self, file_name: str) -> str:
         name, content = file_name.removesuffix(".html"), self._html(file_name).rstrip()
-        words = json.dumps(self.language.pages.get(name, {}), ensure_ascii=False).replace("<", "\\u003c")
+        scripts = self._imported_by(f"{name}/main.js", set())
+        sentences = {key: forms for each in scripts for key, forms in self.language.scripts.get(each, {}).items()}
+        share = {"sentences": sentences, "plurals": self.language.plurals}
+        words = json.dumps(share, ensure_ascii=False).replace("<", "\\u003c")
         return self._layout.substitute(
             page=name, content=content, words=words, language=self.language.code, static=f"/static/{self.release}"
         )
+
+    def _imported_by(self, script: str, seen: set[str]) -> set[str]:
+        """With itself, and all that they import."""
+        if script not in seen:
+            seen.add(script)
+            for name in _IMPORT.findall(self._files[script].body):
+                self._imported_by(posixpath.normpath(f"{script}/../{name.decode()}"), seen)
+        return seen
 
 
 def _pieces() -> str:

@@ -4,7 +4,8 @@ import re
 from functools import cache
 
 from server.languages import load_language
-from tools.catalogue import compile_into, extract
+from tools.catalogue.compiling import compile_into
+from tools.catalogue.extraction import extract
 
 _ACCENTED = str.maketrans(
     "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", "áƀçðéƒĝĥíĵķļɱñóþɋŕšţúṽŵẋýžÁƁÇÐÉƑĜĤÍĴĶĻṀÑÓÞɊŔŠŢÚṼŴẊÝŽ"

@@ -9,7 +9,7 @@ from server.languages import load_language
 from server.web.assets import translated
 from server.words import joined, reading_in, tr, trc, trn
 from tests.support.made_up import template
-from tools.catalogue import ROOT, compile_into
+from tools.catalogue.compiling import ROOT, compile_into
 
 # What only an operator or a programmer reads.
 ENGLISH_ONLY = ("server/cli/", "server/lichess/", "server/http/")

@@ -1,0 +1,1 @@
+"""The catalogues in server/locale: all that is said over telnet, by the client and on the pages."""
