@@ -10,7 +10,7 @@ PARALLEL := .venv-parallel
 NODE_PACKAGES := @biomejs/biome@2.6.11 typescript@7.1.2 @mdn/browser-compat-data@8.1.9
 NODE_MODULES := .venv/node/node_modules
 
-.PHONY: run run-parallel parallel test test-windows lint bench wheel windows
+.PHONY: run run-parallel parallel translate test test-windows lint bench wheel windows
 
 run: $(VENV)/.run
 	@exec $(BIN)/adjourn serve $(ARGS)
@@ -22,9 +22,15 @@ run-parallel: parallel
 parallel: $(PARALLEL)/python
 	@$(MAKE) --silent $(PARALLEL)/venv/.run PYTHON=$</bin/python VENV=$(PARALLEL)/venv
 
+# Gives each catalogue today's sentences, and compiles them. `make translate CODE=fr` starts a language.
+translate: $(VENV)/.dev
+	@$(BIN)/python -m tools.catalogue update $(CODE)
+	@$(BIN)/python -m tools.catalogue compile
+
 # Hundreds of tests start a process, and where Python is told to write no bytecode each would compile the source.
 test: $(VENV)/.dev
 	@$(BIN)/python -m tests.programs
+	@$(BIN)/python -m tools.catalogue compile
 	@$(BIN)/python -m compileall -q server client infra harness bench
 	$(BIN)/pytest -n $(TEST_PROCESSES) -m "$(MARKS)" --ignore=tests/windows $(ARGS)
 
@@ -39,6 +45,7 @@ lint: $(VENV)/.dev .venv/node/.installed
 	$(BIN)/mypy
 	$(BIN)/mypy --platform win32 --cache-dir .mypy_cache/win32 -p server -p client -p infra
 	$(BIN)/lint-imports
+	$(BIN)/python -m tools.catalogue check
 	cd server/web && ../../$(NODE_MODULES)/.bin/biome ci --error-on-warnings static
 	mkdir -p build && $(BIN)/python -m tools.page_types > build/wire.d.ts
 	$(NODE_MODULES)/.bin/tsc --project server/web
@@ -62,7 +69,8 @@ $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Adjourn needs Python 3.11 or later: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.run: pyproject.toml | $(BIN)/pip
+# Installing compiles the catalogues.
+$(VENV)/.run: pyproject.toml $(wildcard server/locale/*.po) | $(BIN)/pip
 	$(BIN)/pip install --quiet --disable-pip-version-check --editable .
 	@touch $@
 

@@ -3,7 +3,8 @@
 import gettext
 import json
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Sequence
+from functools import cache
 from pathlib import Path
 
 from server.words import ENGLISH, Language
@@ -17,16 +18,21 @@ def load_language(code: str, folder: Path = FOLDER) -> Language:
         return Language(code.replace("_", "-"), gettext.GNUTranslations(file), **for_pages)
 
 
-def shipped() -> list[Language]:
+@cache
+def shipped() -> Sequence[Language]:
     return [ENGLISH, *(load_language(path.parent.name) for path in sorted(FOLDER.glob("*/scripts.json")))]
 
 
 class Languages:
     """Those that a server speaks."""
 
-    def __init__(self, languages: Iterable[Language]) -> None:
-        self.all = [*languages]
-        self._by_code = {each.code.lower(): each for each in self.all}
+    def __init__(self, languages: Sequence[Language], default: Language | None = None) -> None:
+        self.all = languages
+        self.default = default or languages[0]
+        self._by_code = {each.code.lower(): each for each in languages}
+
+    def __str__(self) -> str:
+        return ", ".join(f"{each.code} ({each.name})" for each in self.all)
 
     def find(self, code: str | None) -> Language | None:
         """`es-MX` finds `es`, and `pt` finds `pt-BR`, if there is none closer."""

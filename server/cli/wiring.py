@@ -31,6 +31,7 @@ from server.cli.running import reporting_storage_errors
 from server.cli.shelves import load_shelves
 from server.console.console import Console
 from server.games.registry import GAMES
+from server.languages import Languages
 from server.lichess.api import LichessApi
 from server.play.app import App
 from server.play.events import Overslept, StopWanted
@@ -64,6 +65,7 @@ class ServerSettings:
     bus: "RedisAddress | None"
     levels: Path | None
     encoding: str | None
+    languages: Languages
     members_only: bool
     talk: bool | None
     public_names: bool | None
@@ -117,7 +119,7 @@ async def _serve_until_stopped(
 
 
 async def _listen(app: App, settings: ServerSettings) -> Listeners:
-    console, hosts = Console(app), [*filter(None, [settings.host]), *settings.allowed_hosts]
+    console, hosts = Console(app, settings.languages), [*filter(None, [settings.host]), *settings.allowed_hosts]
     lines, web = LineServer(console), WebServer(app, console, LichessApi(app, settings.public_url), hosts)
     listeners = Listeners(lines, web, app.settings, settings.tls)
     await listeners.open(settings.host, settings.port, settings.http_port)

@@ -5,6 +5,7 @@ from server.console.commands import (
     class_codes,
     classes,
     club,
+    language,
     leavers,
     lessons,
     lobby,
@@ -21,18 +22,18 @@ from server.console.commands.table import Table
 from server.console.controller import Controller
 from server.console.messages import Connection, Reply
 from server.console.session import LineSession
+from server.languages import Languages
 from server.play.app import App
 from server.play.events import Stepped
 from server.play.people.browsers import BrowserLogin
 from server.protocol.app import Edge
-from server.words import ENGLISH, Language
 
 
 class Console:
-    def __init__(self, app: App, language: Language = ENGLISH) -> None:
-        self.edge = edge = Edge(app, language)
+    def __init__(self, app: App, languages: Languages) -> None:
+        self.edge = edge = Edge(app, languages)
         self.welcome = Welcome(app.kinds.values(), app.library)
-        self._logins = LoginCommands(app.accounts, edge.logins, self.welcome)
+        self._logins = LoginCommands(app.accounts, edge.logins, self.welcome, languages)
         # The games' own come first, so that none can replace one of the server's. `help` lists topics in this order.
         commands = [
             *saved_games.shelf_table(app.kinds.values()),
@@ -49,6 +50,7 @@ class Console:
             *classes.TABLE,
             *members.TABLE,
             *leavers.TABLE,
+            *language.TABLE,
             *account.TABLE,
         ]
         self.table = Table(app.kinds.values(), app.workers, app.store.database.pool.size, commands)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Awaitable, Collection
+from copy import copy
 
 from server.console import views
 from server.console.commands.table import Table
@@ -18,7 +19,7 @@ from server.protocol.answering import Answerer
 from server.protocol.fronts import Fronts
 from server.protocol.playing import Play
 from server.protocol.records import NoteActivity
-from server.words import tr
+from server.words import joined, tr
 
 _GUARD = re.compile(r"(?:([0-9]{1,18}):)?([0-9]{1,18})")
 _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
@@ -38,7 +39,10 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
 
     def _refused(self, session: LineSession, refusal: Refusal) -> Reply:
         reply = session.ask(session.question) if session.question else Reply()
-        reply.refusal = refusal
+        reply.refusal, typed, session.last_line = refusal, session.last_line, ""
+        if pointer := session.language_pointer(typed.lstrip().partition(" ")[0]):
+            reply.refusal = copy(refusal)
+            reply.refusal.advice = joined(" ", filter(None, [refusal.advice, pointer]))
         return reply
 
     def _send(self, session: LineSession, reply: Reply | Stepped) -> None:
@@ -51,6 +55,7 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
     def _serve(self, session: LineSession, message: str, is_overtaken: bool) -> Awaitable[Reply | Stepped]:
         """No coroutine itself: a move waits twice, and each time resumes every coroutine above it."""
         line, session.guard = _typed(session, message), _OVERTAKEN if is_overtaken else None
+        session.last_line = line
         if session.question:
             return _with_its_front(session, self._answer_question(session, line))
         if " @" in line and not line.lower().startswith(_ENDING_IN_FREE_TEXT):
@@ -68,6 +73,8 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
     async def _answer_question(self, session: LineSession, line: str) -> Reply:
         question = session.question
         assert question is not None
+        if question.secret:
+            session.last_line = ""
         if session.login and not line:
             session.question = None
             return Reply([Text(tr("Cancelled."))])

@@ -127,6 +127,11 @@ def _stalled(event: events.EngineStalled) -> Iterable[Words]:
 
 
 @lines_of.register
+def _language(event: events.LanguageChanged) -> Iterable[Words]:
+    yield tr("Your language has changed. `language` lists them all.")
+
+
+@lines_of.register
 def _dismissed(event: events.Dismissed) -> Iterable[Words]:
     yield _DISMISSALS[event.why]
 

@@ -11,7 +11,9 @@ from server.play.games import Watch
 from server.play.reasons import Reason
 from server.protocol.playing import Act, PlayersAction, Show
 from server.protocol.session import Session, Shared
-from server.words import tr
+from server.words import reading_in, tr, trc
+
+_POINTER = trc("with your own language in place of English", "For English, type `language {code}`.")
 
 
 class ExpectedStep(NamedTuple):
@@ -34,12 +36,14 @@ class OpenQuestion(NamedTuple):
 
 
 class LineSession(Session):
-    __slots__ = ("connection", "guard", "question", "style", "wants_json")
+    __slots__ = ("chosen_language", "connection", "guard", "last_line", "question", "style", "wants_json")
 
     def __init__(self, connection: Connection, address: str, shared: Shared) -> None:
         super().__init__(connection, address, shared)
         self.connection = connection
         self.guard: ExpectedStep | None = None  # of the line that is being answered
+        self.last_line = ""  # unless it was a password
+        self.chosen_language: str | None = None  # before login, to be stored with the id
         self.question: OpenQuestion | None = None
         self.style = Style.PLAIN
         self.wants_json = False
@@ -52,6 +56,14 @@ class LineSession(Session):
     def ask(self, question: OpenQuestion, *shown: View) -> Reply:
         self.question = question
         return Reply(shown, question=question.text, secret=question.secret)
+
+    def language_pointer(self, typed: str) -> str | None:
+        """For someone who types in the letters of another language than they are shown, and so may not read that."""
+        language = self._shared.languages.with_script_of(typed)
+        if language is None or language is self.language:
+            return None
+        with reading_in(language):
+            return str(_POINTER.filled(code=language.code))
 
     def require_front(self) -> Watch:
         if self.front is None:

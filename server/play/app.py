@@ -160,7 +160,9 @@ class App:
         self.safety = Safety(store.blocks, store.reports, store.people, finder, roles, self.library, hub)
         self._wall = Wall(live, time.now_ms, hub)
 
-        self.class_codes = ClassCodes(store.class_codes, store.code_attempts, roles, self.accounts, self.browsers)
+        self.class_codes = ClassCodes(
+            store.class_codes, store.groups, store.code_attempts, roles, self.accounts, self.browsers
+        )
         self._vacancies = Vacancies(store.games, games, time.now_ms)
         leaving = Share(self._long_work, Leavers)
         eraser, export = Eraser(store, leaving), PersonalExport(store, self.archive, leaving)

@@ -278,6 +278,12 @@ class Dismissal(StrEnum):
     NO_LOGIN = "no-login"
 
 
+class LanguageChanged(Event, frozen=True):
+    """On another connection, or by their teacher."""
+
+    code: str | None
+
+
 class Dismissed(Event, frozen=True):
     why: Dismissal
 

@@ -1,5 +1,6 @@
 """Builds the handlers of every area, and what all sessions share."""
 
+from server.languages import Languages
 from server.play.app import App
 from server.protocol.account import AccountHandlers
 from server.protocol.analysis import AnalysisHandlers
@@ -12,6 +13,7 @@ from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
 from server.protocol.game_lists import GameListHandlers
 from server.protocol.handlers import Handlers
+from server.protocol.languages import LanguageHandlers
 from server.protocol.leavers import LeaverHandlers
 from server.protocol.lessons import LessonHandlers
 from server.protocol.lobby import LobbyHandlers
@@ -34,12 +36,11 @@ from server.protocol.tournament_news import NewsHandlers
 from server.protocol.tournament_overview import OverviewHandlers
 from server.protocol.tournament_tables import TableHandlers
 from server.protocol.tournaments import TournamentHandlers
-from server.words import Language
 
 
 class Edge:
-    def __init__(self, app: App, language: Language) -> None:
-        self.language = language
+    def __init__(self, app: App, languages: Languages) -> None:
+        self.languages = languages
         self.admission = app.admission
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
         starting = StartingHandlers(app.kinds, app.match_kinds, app.packs, app.starter, app.computer, app.games)
@@ -52,6 +53,7 @@ class Edge:
             PlayingHandlers(app.games, runs),
             SavedGameHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
             AccountHandlers(app.accounts, app.browsers, app.tokens, app.hub),
+            LanguageHandlers(languages, app.accounts, app.staff),
             TalkHandlers(app.chat, app.safety),
             SoloHandlers(app.library, app.packs, app.accounts, starting, runs),
             OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
@@ -78,4 +80,4 @@ class Edge:
             ChessHandlers(starting, app.games, app.match_kinds, next(iter(app.supplies.values())).chance),
         ]
         self.handlers = Handlers(areas, app.admission)
-        self.shared = Shared(self.handlers.dispatch, app.games, app.admission, fronts.catch_up_soon, language)
+        self.shared = Shared(self.handlers.dispatch, app.games, app.admission, fronts.catch_up_soon, languages)

@@ -85,6 +85,7 @@ class NamesToPick(Struct):
     namesakes: Sequence[str]
     logged_in: Sequence[str]  # those of their ids that have a login from an earlier code
     you: Name | None  # who this browser is logged in as, if they are of the class
+    language: str | None = None  # the class's
 
     @classmethod
     def of(cls, group: str, pupils: Sequence[Pupil], own_id: str | None) -> "NamesToPick":

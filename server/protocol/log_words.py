@@ -137,6 +137,10 @@ def log_words(line: LogLine) -> Words:
     if deed == Deed.GROUP_RENAME:
         old, _, new = detail.partition("\n")
         return filled(tr("{by} renamed {old} to {new}."), old=old, new=new)
+    if deed == Deed.GROUP_LANGUAGE:
+        group, _, code = detail.partition("\n")
+        given, taken = tr("{by} set the language of {group}: {code}."), tr("{by} cleared the language of {group}.")
+        return filled(given if code else taken, group=group, code=code)
     if deed == Deed.NEW_IDS:
         opened, closed = tr("{by} opened the server to new ids."), tr("{by} closed the server to new ids.")
         return filled(opened if detail == "open" else closed)

@@ -32,6 +32,7 @@ class Greeting(Struct):
     simple: bool  # they have the simple home page
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
+    language: str  # which the page must be in
     release: str  # of the pages. One of another release must reload
 
 
@@ -41,6 +42,7 @@ class Stranger(Struct):
     members_only: bool
     new_ids: NewIds
     school: str
+    language: str
 
 
 class LoggedIn(Struct):
@@ -89,9 +91,11 @@ class Logins:
         self._games = games
         self._runs = runs
 
-    def stranger(self) -> Stranger:
+    def stranger(self, session: Session) -> Stranger:
         members_only, settings = self._accounts.members_only, self._settings.now
-        return Stranger(members_only, NewIds.CLOSED if members_only else settings.new_ids, settings.school)
+        return Stranger(
+            members_only, NewIds.CLOSED if members_only else settings.new_ids, settings.school, session.language.code
+        )
 
     @contextlib.asynccontextmanager
     async def logging_in(self, session: Session, account: Account) -> AsyncIterator[Actor]:
@@ -99,9 +103,12 @@ class Logins:
         session.hold_notifications()
         session.login = self._presence.arrive(account, session.address, session)
         session.actor, session.siblings = session.login.owner, self._presence.logins[account.user.id]
+        before = session.language
+        session.use_language(account.language)
         try:
             yield session.actor
         except BaseException:
+            session.language = before
             self.log_out(session)
             session.drop_notifications()
             raise

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sized
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from server.languages import Languages
 from server.play.events import (
     Dismissed,
     Echo,
@@ -15,6 +16,7 @@ from server.play.events import (
     GameGone,
     GameRef,
     GameStarted,
+    LanguageChanged,
     SetAside,
 )
 from server.play.games import Games, Watch
@@ -25,7 +27,6 @@ from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Login
 from server.protocol.caller import Caller, Dispatch, InFront
 from server.protocol.fanout import SpectatorFanout
-from server.words import Language
 
 
 @dataclass(slots=True)
@@ -57,14 +58,14 @@ class Shared:
         games: Games,
         admission: AdmissionControl,
         on_front_change: Callable[["Session"], None],
-        language: Language,
+        languages: Languages,
     ) -> None:
         """`on_front_change` is called when an event has taken the game in front away, or has put one in `started`."""
         self.dispatch = dispatch
         self.games = games
         self.admission = admission
         self.on_front_change = on_front_change
-        self.language = language
+        self.languages = languages
         self.fanout = SpectatorFanout()
         self._last = Notification(Event())
 
@@ -78,7 +79,7 @@ class Shared:
 class Session(Caller):
     __slots__ = (
         "_held", "_listener", "_shared", "_unsent", "address", "answering", "browser", "browser_mark", "bucket",
-        "connected", "front", "language", "login", "siblings", "started", "switching",
+        "connected", "fallback_language", "front", "language", "login", "siblings", "started", "switching",
     )  # fmt: skip
 
     def __init__(self, listener: Listener, address: str, shared: Shared) -> None:
@@ -88,7 +89,7 @@ class Session(Caller):
         self._shared = shared
         self.address = address
         self.bucket = shared.admission.command_bucket()
-        self.language = shared.language
+        self.language = self.fallback_language = shared.languages.default  # for an id that has none
         self.connected = True
         self.login: Login | None = None
         self.siblings: Sized = ()  # all of this id's logins here
@@ -160,11 +161,19 @@ class Session(Caller):
         elif isinstance(event, GameStarted):
             self.started += (event,)
             shared.on_front_change(self)
+        elif isinstance(event, LanguageChanged):
+            before = self.language
+            self.use_language(event.code)
+            if self.language is not before:
+                self.tell(LanguageChanged(self.language.code))
         elif not isinstance(event, Echo):
             self._notify(shared.notification(event, None, None))
             if isinstance(event, SetAside | GameGone):
                 self.leave_front()
                 shared.on_front_change(self)
+
+    def use_language(self, code: str | None) -> None:
+        self.language = self._shared.languages.find(code) or self.fallback_language
 
     def tell(self, event: Event) -> None:
         self._notify(Notification(event, None, self.front_ref))

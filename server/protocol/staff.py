@@ -33,6 +33,7 @@ class ListedClass(Struct):
     members: int
     teachers: Sequence[ClassTeacher]
     simple: bool  # its pupils get the simple home page
+    language: str | None
 
 
 class StaffAndClasses(Struct):
@@ -96,9 +97,13 @@ class StaffHandlers:
             [StaffMember(each.user.name, each.profile.real_name, each.profile.role) for each in staff],
             [
                 ListedClass(
-                    group.name, size, [ClassTeacher(s.teacher.name, s.real_name, may) for s, may in shares], is_simple
+                    group.name,
+                    size,
+                    [ClassTeacher(s.teacher.name, s.real_name, may) for s, may in shares],
+                    is_simple,
+                    language,
                 )
-                for group, size, shares, is_simple in classes
+                for group, size, shares, is_simple, language in classes
             ],
         )
 

@@ -36,6 +36,7 @@ class Deed(StrEnum):
     GROUP_RENAME = "group-rename"
     SIMPLE_ON = "simple-on"
     SIMPLE_OFF = "simple-off"
+    GROUP_LANGUAGE = "group-language"
     SHARE = "share"
     UNSHARE = "unshare"
     STAFF_ADD = "staff-add"

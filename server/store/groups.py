@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from infra.clock import calendar_ms
 from infra.database import Database, Dialect
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, Write, insert, marks, query
@@ -81,6 +82,11 @@ class GroupDao:
         """Of the classes whose pupils get the simple home page."""
         return {key for (key,) in await self._database.read(lambda: query("SELECT group_key FROM simple_classes"))}
 
+    async def languages(self) -> dict[str, str]:
+        """By group key, for those that have one."""
+        rows = await self._database.read(lambda: query("SELECT group_key, language FROM class_languages"))
+        return {row[0]: row[1] for row in rows}
+
     async def add(
         self, group: Group, user_ids: Sequence[str], log: Sequence[LogEntry] = (), teacher: str | None = None
     ) -> bool:
@@ -152,6 +158,23 @@ class GroupDao:
                 on, off = "INSERT INTO simple_classes VALUES (?)", "DELETE FROM simple_classes WHERE group_key = ?"
                 yield Write(on if is_simple else off, (key,))
                 yield from write_log([log])
+            return True
+
+        return await self._commits.run(write)
+
+    async def set_language(self, key: str, code: str | None, log: LogEntry) -> bool:
+        """False if it is gone."""
+
+        def write() -> Transaction[bool]:
+            yield NOTE_ACCOUNT_CHANGE
+            if not (yield Sql("SELECT 1 FROM classes WHERE group_key = ?", (key,))):
+                return False
+            yield Write("DELETE FROM class_languages WHERE group_key = ?", (key,))
+            if code:
+                yield from insert(
+                    "INSERT INTO class_languages (group_key, language, set_ms)", [(key, code, calendar_ms())]
+                )
+            yield from write_log([log])
             return True
 
         return await self._commits.run(write)

@@ -47,6 +47,7 @@ SECTIONS = (
     Section(
         "profile", "profiles", ["real_name", "role", "muted_until_ms", "suspended_until_ms"], withheld=["listed_as"]
     ),
+    Section("language", "user_languages", ["language"]),
     Section("classes", "memberships", ["group_name AS class"], ["group_name"], withheld=["group_key"]),
     Section("classes_taught", "class_teachers", [_CLASS("class_teachers")], ["group_key"], withheld=["shared_by"]),
     Section("last_sat_out", "sat_out", ["at_ms"]),

@@ -110,6 +110,7 @@ class Account(NamedTuple):
     next_guess_ms: int
     front: Seat | None
     profile: Profile
+    language: str | None  # the code of their own choice, or else of their class's
     challenged: bool
     seeking: bool
     has_unfinished_games: bool
@@ -134,6 +135,14 @@ class AccountWithSources(NamedTuple):
     sources: dict[str, KnownSource]
 
 
+class LoginState(NamedTuple):
+    """What can change under a login."""
+
+    credential_version: int
+    is_suspended: bool  # which is one cause of a new version
+    language: str | None
+
+
 class ChangeCounts(NamedTuple):
     """Each grows with every change of its kind, whichever server or shell made it."""
 
@@ -144,9 +153,16 @@ class ChangeCounts(NamedTuple):
 
 
 _COUNTERS = ("account changes", "log", "pack changes", "own list changes")  # of `ChangeCounts`
+# Of several classes, the one that was given a language last counts.
+_LANGUAGE = (
+    "COALESCE((SELECT language FROM user_languages WHERE user_languages.user_id = users.id),"
+    " (SELECT language FROM memberships JOIN class_languages USING (group_key) WHERE memberships.user_id = users.id"
+    " ORDER BY set_ms DESC LIMIT 1))"
+)
 _ACCOUNT_COLUMNS = (
     "users.id, users.name, COALESCE(serial, 0), password_hash, stamp, is_member, users.misses, users.next_guess_ms,"
-    f" seats.game, side, {PROFILE_COLUMNS}, EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
+    f" seats.game, side, {PROFILE_COLUMNS}, {_LANGUAGE},"
+    " EXISTS (SELECT 1 FROM challenges WHERE opponent = users.id),"
     " EXISTS (SELECT 1 FROM challenges WHERE challenger = users.id AND opponent = '' AND expires_ms > ?),"
     " EXISTS (SELECT 1 FROM seats AS own WHERE own.user_id = users.id AND own.finished = 0),"
     " EXISTS (SELECT 1 FROM talk WHERE missed_by = users.id),"
@@ -233,6 +249,17 @@ class UserDao:
         """False, and nothing changes, if the account is gone or has reached that credential version already."""
         return await self._commits.submit(self._write_passwords, (user_id, password_hash, version, sources))
 
+    async def set_language(self, key: AccountKey, code: str) -> bool:
+        """False if the account is gone."""
+
+        def write() -> Transaction[bool]:
+            yield NOTE_ACCOUNT_CHANGE
+            if found := (yield Sql(f"SELECT 1 FROM {_KEYED_USERS} WHERE id = ? AND COALESCE(serial, 0) = ?", key)):
+                yield Write("REPLACE INTO user_languages (user_id, language) VALUES (?, ?)", (key.user_id, code))
+            return bool(found)
+
+        return await self._commits.run(write)
+
     async def note_guess(self, guess: Guess) -> None:
         await self._commits.submit(write_guesses, guess)
 
@@ -251,14 +278,13 @@ class UserDao:
         counts = {row[0]: row[1] for row in await self._database.read(lambda: query(text, *_COUNTERS))}
         return ChangeCounts(*(counts[name] for name in _COUNTERS))
 
-    async def credential_versions(self, user_ids: Sequence[str]) -> dict[AccountKey, tuple[int, bool]]:
-        """Each with whether the account is suspended, which is one cause of a new version."""
+    async def login_states(self, user_ids: Sequence[str]) -> dict[AccountKey, LoginState]:
         text = (
-            f"SELECT id, COALESCE(serial, 0), stamp, suspended_until_ms > ? FROM {_KEYED_USERS}"
+            f"SELECT id, COALESCE(serial, 0), stamp, suspended_until_ms > ?, {_LANGUAGE} FROM {_KEYED_USERS}"
             f" LEFT JOIN profiles ON profiles.user_id = users.id WHERE id IN {marks(len(user_ids))}"
         )
         rows = await self._database.read(lambda: query(text, calendar_ms(), *user_ids))
-        return {AccountKey(user_id, serial): (version, bool(suspended)) for user_id, serial, version, suspended in rows}
+        return {AccountKey(*row[:2]): LoginState(row[2], bool(row[3]), row[4]) for row in rows}
 
     async def fill_plain_ids(self) -> None:
         while user_ids := await self._database.read(plain_ids.read_unfilled):
@@ -313,5 +339,7 @@ def _read_with_sources(user_ids: list[str]) -> Transaction[Sequence[AccountWithS
 def _account(columns: Sequence[Any]) -> Account:
     user_id, name, serial, password_hash, version, member, misses, next_guess_ms, game, side, *rest = columns
     user, key, front = User(user_id, name), AccountKey(user_id, serial), None if game is None else Seat(game, side)
-    profile, flags = read_profile(rest[:4]), map(bool, rest[4:])
-    return Account(user, key, password_hash, version, bool(member), misses, next_guess_ms, front, profile, *flags)
+    profile, language, flags = read_profile(rest[:4]), rest[4], map(bool, rest[5:])
+    return Account(
+        user, key, password_hash, version, bool(member), misses, next_guess_ms, front, profile, language, *flags
+    )

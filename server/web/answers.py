@@ -12,9 +12,8 @@ from server.games.refusal import Code, Refusal
 from server.games.views import Style
 from server.play.events import GameRef
 from server.web.assets import Assets
-from server.words import Language, reading_in, tr
-
-LANGUAGE = web.AppKey("language", Language)
+from server.web.readers import language_of
+from server.words import reading_in, tr
 
 _FILE_TYPES = {"csv": "text/csv", "pgn": "application/x-chess-pgn"}
 _STATUSES = {
@@ -45,7 +44,7 @@ def wants_json(request: web.Request) -> bool:
 def as_json(request: web.Request, *parts: Reply | Mapping[str, object], status: int = 200) -> web.Response:
     """One object, in which a later part's fields replace an earlier one's."""
     message: dict[str, object] = {}
-    with reading_in(request.app[LANGUAGE]):
+    with reading_in(language_of(request)):
         for part in parts:
             message |= output.reply_object(part, Style.PLAIN) if isinstance(part, Reply) else part
         body = output.json_bytes(message)
@@ -78,11 +77,11 @@ def respond(request: web.Request, assets: Assets, reply: Reply, status: int | No
         status = 401 if isinstance(refusal, NotLoggedIn) else _STATUSES.get(refusal.code, 400) if refusal else 200
     if wants_json(request):
         return as_json(request, reply, status=status)
-    with reading_in(request.app[LANGUAGE]):
+    with reading_in(language := language_of(request)):
         if refusal:
             heading, lines = tr("That did not work"), [f"{refusal.message} ({refusal.code})"]
         else:
             heading = tr("Game {game}", game=reply.front.number) if reply.front else tr("Done")
             lines = [line for view in reply.views for line in view.lines(Style.UNICODE)]
-        page = assets.notice(str(heading), lines, address_of(reply.front))
+        page = assets.notice(language, str(heading), lines, address_of(reply.front))
     return web.Response(text=page, status=status, content_type="text/html")

@@ -1,4 +1,4 @@
-"""The pages and their files. None depends on who asks, so each is made and compressed once."""
+"""The pages and their files. They depend only on the language, so each is made and compressed once for it."""
 
 import gzip
 import hashlib
@@ -6,8 +6,8 @@ import html
 import json
 import posixpath
 import re
-from collections.abc import Callable, Set
-from functools import cached_property
+from collections.abc import Callable
+from functools import cache, cached_property
 from importlib import resources
 from string import Template
 from urllib.parse import quote
@@ -16,6 +16,8 @@ import chess
 import chess.svg
 from aiohttp import web
 
+from server.languages import Languages
+from server.web.readers import language_of
 from server.words import Language
 
 _FOLDER = resources.files(__package__)
@@ -57,8 +59,8 @@ class Asset:
 class Assets:
     """A file's address holds a digest of them all, so browsers may keep it for good and never mix two releases."""
 
-    def __init__(self, language: Language) -> None:
-        self.language = language
+    def __init__(self, languages: Languages) -> None:
+        self._languages = languages
         self._files = {"pieces.css": Asset(_pieces(), _TYPES["css"])}
         for entry in (_FOLDER / "static").iterdir():
             for file in entry.iterdir() if entry.is_dir() else [entry]:
@@ -67,45 +69,48 @@ class Assets:
                     self._files[name] = Asset(file.read_text("utf-8"), content_type)
         everything = b"".join(self._files[name].body for name in sorted(self._files))
         self.release = hashlib.sha256(everything).hexdigest()[:10]
-        self._layout = Template(self._html("layout.html"))
-        self._notice = Template(self._html("notice.html"))
-        self._pages = {
-            file.name.removesuffix(".html"): Asset(self._framed(file.name), "text/html")
-            for file in (_FOLDER / "pages").iterdir()
-            if file.name not in ("layout.html", "notice.html")
+        self._markup = {
+            file.name.removesuffix(".html"): file.read_text("utf-8") for file in (_FOLDER / "pages").iterdir()
         }
-
-    @property
-    def page_names(self) -> Set[str]:
-        return self._pages.keys()
+        self.page_names = self._markup.keys() - {"layout", "notice"}
+        self._page, self._template = cache(self._make_page), cache(self._make_template)
 
     def page(self, request: web.Request, name: str) -> web.Response:
-        return self._pages[name].response(request, "no-cache")
+        return self._page(name, language_of(request)).response(request, "no-cache")
 
     async def file(self, request: web.Request) -> web.Response:
         if (asset := self._files.get(request.match_info["name"])) is None:
             raise web.HTTPNotFound
         return asset.response(request, _FOR_GOOD if request.match_info["release"] == self.release else "no-store")
 
-    def notice(self, heading: str, lines: list[str], onward: str) -> str:
+    def notice(self, language: Language, heading: str, lines: list[str], onward: str) -> str:
         """A page that needs no script, for a reply or a refusal."""
         text = "\n".join(_WITH_A_COMMAND.sub("", line).strip() for line in lines)
-        texts = {"heading": heading, "text": text, "onward": onward, "language": self.language.code}
+        texts = {"heading": heading, "text": text, "onward": onward, "language": language.code}
         escaped = {name: html.escape(text) for name, text in texts.items()}
-        return self._notice.substitute(escaped, static=f"/static/{self.release}")
+        return self._template("notice", language).substitute(escaped, static=f"/static/{self.release}")
 
-    def _html(self, file_name: str) -> str:
-        return translated((_FOLDER / "pages" / file_name).read_text("utf-8"), self.language.catalogue.gettext)
+    def _make_template(self, name: str, language: Language) -> Template:
+        return Template(translated(self._markup[name], language.catalogue.gettext).rstrip())
 
-    def _framed(self, file_name: str) -> str:
-        name, content = file_name.removesuffix(".html"), self._html(file_name).rstrip()
-        scripts = self._imported_by(f"{name}/main.js", set())
-        sentences = {key: forms for each in scripts for key, forms in self.language.scripts.get(each, {}).items()}
-        share = {"sentences": sentences, "plurals": self.language.plurals}
-        words = json.dumps(share, ensure_ascii=False).replace("<", "\\u003c")
-        return self._layout.substitute(
-            page=name, content=content, words=words, language=self.language.code, static=f"/static/{self.release}"
+    def _make_page(self, name: str, language: Language) -> Asset:
+        scripts = sorted(self._imported_by(f"{name}/main.js", set()))
+        sentences = {key: forms for each in scripts for key, forms in language.scripts.get(each, {}).items()}
+        words = json.dumps({"sentences": sentences, "plurals": language.plurals}, ensure_ascii=False)
+        buttons = "".join(
+            f'<button type="button" lang="{each.code}" translate="no" aria-pressed="{str(each is language).lower()}">'
+            f"{html.escape(each.name)}</button>"
+            for each in self._languages.all
         )
+        page = self._template("layout", language).substitute(
+            page=name,
+            content=self._template(name, language).substitute(languages=buttons),
+            words=words.replace("<", "\\u003c"),
+            language=language.code,
+            languages=buttons,
+            static=f"/static/{self.release}",
+        )
+        return Asset(page, "text/html")
 
     def _imported_by(self, script: str, seen: set[str]) -> set[str]:
         """With itself, and all that they import."""

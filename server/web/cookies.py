@@ -1,9 +1,13 @@
 """The cookies, and the login that a request's cookie stands for."""
 
+import contextlib
+
 from aiohttp import web
 
 from server.play.people.browsers import BrowserLogin, Browsers, mark_in
+from server.protocol.failures import FAILURES
 from server.web.answers import NotLoggedIn
+from server.web.readers import IDS_LANGUAGE
 
 COOKIE = "adjourn"
 MARK_COOKIE = "adjourn-browser"  # keeps the mark, with which a token begins, past a logout
@@ -23,7 +27,15 @@ def mark_of(request: web.Request) -> str:
 async def require_login(browsers: Browsers, request: web.Request) -> BrowserLogin:
     if (login := await browsers.check(token_of(request))) is None:
         raise NotLoggedIn
+    request[IDS_LANGUAGE] = login.account.language or ""
     return login
+
+
+async def login_for_a_page(browsers: Browsers, request: web.Request) -> BrowserLogin | None:
+    """Without the cookie or the database the page is a guess, which it corrects once it has been greeted."""
+    with contextlib.suppress(*FAILURES):
+        return await require_login(browsers, request)
+    return None
 
 
 def set_cookie(

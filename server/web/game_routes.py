@@ -28,7 +28,7 @@ from server.protocol.starting import Asked, Start
 from server.web.answers import address_of, as_json, respond, see_other, wants_json
 from server.web.assets import Assets
 from server.web.callers import Callers, RouteCaller
-from server.web.cookies import token_of
+from server.web.cookies import login_for_a_page, token_of
 from server.web.guards import require_intent
 from server.words import tr
 
@@ -115,19 +115,13 @@ class GameRoutes:
 
     async def _home(self, request: web.Request) -> web.Response:
         if not wants_json(request):
-            return self._assets.page(request, "simple" if await self._has_simple_home(request) else "home")
+            login = await login_for_a_page(self._browsers, request)
+            return self._assets.page(request, "simple" if login and login.account.has_simple_home else "home")
         return await self._answer(_list_games, request)
 
-    async def _has_simple_home(self, request: web.Request) -> bool:
-        """Without the cookie or the database it is a guess, and the page asks again once it has been greeted."""
-        with contextlib.suppress(*FAILURES):
-            login = await self._browsers.check(token_of(request))
-            return login is not None and login.account.has_simple_home
-        return False
-
     async def _page(self, kind: str, request: web.Request) -> web.Response:
-        """The page is the same for everyone, since a link from another site comes without the cookie."""
         if not wants_json(request) and (page := self._kinds[kind].page or kind) in self._assets.page_names:
+            await login_for_a_page(self._browsers, request)
             return self._assets.page(request, page)
         return await self._answer(partial(_board, kind), request)
 

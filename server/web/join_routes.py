@@ -57,6 +57,7 @@ class JoinRoutes:
         names = NamesToPick.of(
             code.group.name, await self._codes.pupils(code), login.account.user.id if login else None
         )
+        names.language = await self._codes.language(code)
         return as_json(request, {"type": "ok"}, to_builtins(names))
 
     async def _join(self, request: web.Request, fields: Fields, code: OpenCode) -> web.Response:

@@ -22,11 +22,11 @@ from server.protocol.failures import FAILURES, Failures
 from server.protocol.game_news import Stopping
 from server.protocol.session import Notification
 from server.web.addresses import reachable_addresses, with_chosen
-from server.web.answers import LANGUAGE, NotLoggedIn, as_json, respond, see_other
+from server.web.answers import NotLoggedIn, as_json, respond, see_other
 from server.web.assets import Assets
 from server.web.backup_routes import BackupRoutes
 from server.web.callers import Callers
-from server.web.cookies import token_of
+from server.web.cookies import login_for_a_page, token_of
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.join_routes import JoinRoutes
@@ -38,6 +38,7 @@ from server.web.metrics import Metrics
 from server.web.organiser_routes import OrganiserRoutes
 from server.web.page_socket import PageProtocol, PageSocket
 from server.web.pgn import PgnRoutes
+from server.web.readers import LANGUAGES
 from server.web.setup_routes import SetupRoutes
 from server.web.teaching_routes import TeachingRoutes
 from server.web.tournament_routes import TournamentRoutes
@@ -95,14 +96,14 @@ class WebServer:
         self._failures = Failures()
         self._settings = core.settings
         self._hosts = Hosts(allowed_hosts, lambda: core.settings.now.address)
-        self._assets = Assets(console.edge.language)
+        self._assets = Assets(console.edge.languages)
         self._browsers = core.browsers
         self._websockets: set[WebSocketConnection[Any]] = set()
         self._sender = Sender()
         self._stopping = False
         self.metrics = Metrics(core, self._websockets)
         app = web.Application(middlewares=[self._guard], client_max_size=LARGEST_BODY)
-        app[LANGUAGE] = console.edge.language
+        app[LANGUAGES] = console.edge.languages
         app.on_response_prepare.append(self._finish)
         self._pages = PageProtocol(console.edge, core.library, self._assets.release)
         callers = Callers(console.edge.handlers.dispatch, core.games, core.browsers, core.presence, core.admission)
@@ -232,6 +233,7 @@ class WebServer:
         return LoginAddresses(addresses, found, self._settings.now.school)
 
     async def _page(self, name: str, request: web.Request) -> web.Response:
+        await login_for_a_page(self._browsers, request)
         return self._assets.page(request, name)
 
     async def _health(self, request: web.Request) -> web.Response:

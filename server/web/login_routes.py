@@ -18,6 +18,7 @@ from server.web.assets import Assets
 from server.web.callers import Callers
 from server.web.cookies import COOKIE, MARK_COOKIE, mark_of, set_cookie, token_of
 from server.web.guards import require_intent
+from server.web.readers import IDS_LANGUAGE
 from server.words import tr
 
 
@@ -46,6 +47,7 @@ class LoginRoutes:
             )
         with self._callers.logged_in(account, request) as caller:
             account = await self._accounts.reread(caller.actor)
+            request[IDS_LANGUAGE] = account.language or ""
             token = await self._browsers.log_in(account, mark)
             await caller.call(NoteActivity())
             if is_new:

@@ -76,7 +76,7 @@ class PageProtocol(Answerer[PageSession, bytes]):
     async def greet(self, session: PageSession, browser: BrowserLogin | None, game: int | None, kind: str) -> bool:
         """Returns whether the page is logged in."""
         if browser is None:
-            self.reply(session, session.encode("stranger", self._logins.stranger()))
+            self.reply(session, session.encode("stranger", self._logins.stranger(session)))
             return False
         session.answering = True
         try:
@@ -92,8 +92,10 @@ class PageProtocol(Answerer[PageSession, bytes]):
         with reading_in(session.language):
             front: Any = pages.front(found.shown, name)  # in the shape that a page gets it in
         problem = Problem.of(why) if why else None
-        is_simple = browser.account.has_simple_home
-        greeting = Greeting(actor.user.name, actor.role, actor.by_code, is_simple, front, problem, self._release)
+        is_simple, language = browser.account.has_simple_home, session.language.code
+        greeting = Greeting(
+            actor.user.name, actor.role, actor.by_code, is_simple, front, problem, language, self._release
+        )
         self.reply(session, session.encode("greeting", greeting))
         return True
 

@@ -15,7 +15,7 @@ from tests.programs import require
 from tests.support.lines import Player
 
 PACKAGES = ("server", "client", "infra")
-NOT_SOURCE = shutil.ignore_patterns("__pycache__")
+NOT_SOURCE = shutil.ignore_patterns("__pycache__", "LC_MESSAGES", "scripts.json")
 PIP = [sys.executable, "-m", "pip", "--quiet", "--disable-pip-version-check"]
 OFFLINE = ["--no-build-isolation", "--no-index"] if importlib.util.find_spec("hatchling") else []
 
@@ -34,7 +34,7 @@ def files_of_packages(folder):
 def source(tmp_path):
     """A git repository of the working tree, so that changes not yet committed count too."""
     source, git = tmp_path / "source", require("git")
-    for package in PACKAGES:
+    for package in (*PACKAGES, "tools"):
         shutil.copytree(ROOT / package, source / package, ignore=NOT_SOURCE)
     for name in ("pyproject.toml", "README.md", "LICENSE", "script.sql", ".gitignore"):
         shutil.copy(ROOT / name, source)
@@ -53,7 +53,7 @@ async def test_it_installs_whole_and_serves_outside_the_checkout(source, tmp_pat
         [wanted] = tmp_path.glob("adjourn-*.whl")
     installed, bare = tmp_path / "installed", tmp_path / "bare"
     run(*PIP, "install", "--no-deps", "--no-compile", *OFFLINE, "--target", installed, wanted)
-    assert files_of_packages(installed) == files_of_packages(source)
+    assert files_of_packages(installed) == {path for path in files_of_packages(ROOT) if path.suffix != ".po"}
     shutil.rmtree(source)
 
     # A folder on PYTHONPATH has its .pth files ignored, so this Python knows nothing of the editable install.
@@ -65,6 +65,7 @@ async def test_it_installs_whole_and_serves_outside_the_checkout(source, tmp_pat
     with Daemon(serve, port, tmp_path / "log", "Games are stored in", variables):
         player = await Player.connect(port)
         assert (await player.do("ann", "start", "e4")).board[4] == "....p..."
+        assert "흑" in (await player.do("language ko", "board")).text
         player.close()
 
 

@@ -231,7 +231,7 @@ def remove_just_before(monkeypatch, server, owner, method, user_id, *, retaken=F
         return await original(*arguments)
 
     monkeypatch.setattr(owner, method, late)
-    monkeypatch.setattr(server.app.accounts, "_end_outdated_logins", AsyncMock())  # or the login could end first
+    monkeypatch.setattr(server.app.accounts, "_update_logins", AsyncMock())  # or the login could end first
 
 
 async def rows_that_name_people(server):

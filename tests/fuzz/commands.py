@@ -22,6 +22,7 @@ from server.console.console import Console
 from server.console.notifications import worded
 from server.games.refusal import Code
 from server.games.registry import GAMES
+from server.languages import Languages, shipped
 from server.play.app import App
 from server.play.people.limits import Limits
 from server.store.store import Store
@@ -96,7 +97,8 @@ def _one_server():
     async def start():
         store = await Store.open(Database(SqliteFile(Path(folder, "games.db")), deadline_s=15))
         shelves, limits = load_shelves(None), Limits(rate_limit=0)
-        return Console(App(store, WorkerPool(), GAMES, shelves=shelves, limits=limits, engine=f"{folder}/none"))
+        app = App(store, WorkerPool(), GAMES, shelves=shelves, limits=limits, engine=f"{folder}/none")
+        return Console(app, Languages(shipped()))
 
     loop = asyncio.new_event_loop()
     return loop, loop.run_until_complete(start())

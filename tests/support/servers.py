@@ -12,11 +12,11 @@ from infra.workers import WorkerPool
 from server.cluster.node import Node
 from server.console.console import Console
 from server.games.registry import GAMES
+from server.languages import Languages, shipped
 from server.play.app import App
 from server.play.events import Overslept
 from server.store.store import Store
 from server.telnet.listener import LineServer
-from server.words import ENGLISH
 from tests.support.lines import Door
 
 
@@ -35,10 +35,10 @@ async def overrule(server, **flags):
 class LocalServer(Door):
     """Quick to start, and its `app` is at hand. `options` go to the App."""
 
-    def __init__(self, db, games=GAMES, redis=None, language=ENGLISH, **options):
+    def __init__(self, db, games=GAMES, redis=None, language=None, **options):
         super().__init__()
         self.db, self._games, self._options = db, games, options
-        self._redis, self._language = redis, language
+        self._redis, self._languages = redis, Languages([language] if language else shipped())
         self.port = free_port()
         self.running = False
 
@@ -47,7 +47,7 @@ class LocalServer(Door):
         node = self.node = self._redis and Node(store, RedisAddress("127.0.0.1", self._redis.port))
         as_a_node = {"peers": node, "time": node.time} if node else {}
         self.app = App(store, WorkerPool(), self._games, **self._options, **as_a_node)
-        self.console = Console(self.app, self._language)
+        self.console = Console(self.app, self._languages)
         if node:
             await node.join(self.app)
         await self.app.start()

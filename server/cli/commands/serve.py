@@ -14,6 +14,7 @@ from server.cli.bus_setting import bus_setting
 from server.cli.files import encoding_setting
 from server.cli.network import EXISTING_FILE, tls_context
 from server.cli.settings import DEFAULT_HOST, DEFAULT_PORT, F, WholeNumber, backup_folder, database_setting, setting
+from server.languages import Languages, shipped
 from server.play.people.limits import Limits
 
 _FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
@@ -37,6 +38,12 @@ def _to_url(context: click.Context, parameter: click.Parameter, text: str | None
     if text is not None and not re.fullmatch(r"https?://[^\s/?#@]+/?", text):
         raise click.BadParameter("give an address such as https://chess.example.org/, with no path")
     return text and f"{text.rstrip('/')}/"
+
+
+def _to_languages(context: click.Context, parameter: click.Parameter, code: str) -> Languages:
+    if default := (languages := Languages(shipped())).named(code):
+        return Languages(languages.all, default)
+    raise click.BadParameter(f"there is no language {code!r}; these exist: {languages}")
 
 
 def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
@@ -74,6 +81,14 @@ def _limit(flag: str, least: int, meaning: str) -> Callable[[F], F]:
 @bus_setting
 @setting("--levels", type=_FOLDER, metavar="FOLDER", help="Sokoban files; each is a pack named by its stem.")
 @encoding_setting("the files in --levels that are not Unicode")
+@setting(
+    "--language",
+    "languages",
+    default="en",
+    metavar="CODE",
+    callback=_to_languages,
+    help="The language of the greeting, and of whoever has no other by their id, class or browser.",
+)
 @setting("--members-only", is_flag=True, help="Let in only the ids that `adjourn user add` has added.")
 @setting(
     "--talk",

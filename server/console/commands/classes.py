@@ -11,6 +11,7 @@ from server.console.topics import Topic
 from server.games.interface import Manual
 from server.games.views import Worded
 from server.protocol import members, staff
+from server.protocol.languages import SetClassLanguage
 from server.store.users import Role
 from server.words import Words, joined, tr, trn
 
@@ -28,6 +29,7 @@ _GROUP = Manual(
         "`group NAME share ID` gives it to a teacher, and `group NAME unshare ID` undoes that.\n"
         "`group NAME rename NEW` moves it up a year, with its homework.\n"
         "`group NAME simple on` gives its pupils a home page of a few large pictures, and `off` undoes that.\n"
+        "`group NAME language CODE` is the language of those who have chosen none, and `none` undoes that.\n"
         "`group NAME delete` takes everyone out of it, and keeps their ids."
     ),
 )
@@ -70,6 +72,10 @@ async def _group(session: LineSession, arguments: str) -> Reply:
             if rest.lower() not in ("on", "off"):
                 raise misuse("group NAME simple on|off")
             return summarised(await session.call(staff.SetSimpleHome(name, rest.lower() == "on")))
+        case "language":
+            if not rest:
+                raise misuse("group NAME language CODE|none")
+            return summarised(await session.call(SetClassLanguage(name, None if rest.lower() == "none" else rest)))
     raise misuse(_GROUP.usage)
 
 
@@ -93,6 +99,8 @@ def _staff_lines(listed: staff.StaffAndClasses) -> Iterable[Words]:
         yield f"  {each.id}: {joined(', ', [role, *own])}"
     if simple := [as_word(group.name) for group in listed.classes if group.simple]:
         yield tr("With the simple home page: {groups}", groups=", ".join(simple))
+    if spoken := [f"{as_word(group.name)} ({group.language})" for group in listed.classes if group.language]:
+        yield tr("With a language of their own: {groups}", groups=", ".join(spoken))
 
 
 def _new_teacher_lines(given: members.NewLogins) -> Iterable[Words]:

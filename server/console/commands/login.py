@@ -10,12 +10,14 @@ from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
 from server.games.interface import Game
 from server.games.views import Text, View, Worded
+from server.languages import Languages
 from server.play.library import Library
 from server.play.people.accounts import LONGEST_ID, Accounts, read_user
 from server.play.people.actor import Actor
 from server.play.people.browsers import BrowserLogin
 from server.protocol.caller import Caller
 from server.protocol.game_lists import OwnGames
+from server.protocol.languages import SetLanguage, read_language
 from server.protocol.logins import Logins, Resumed
 from server.protocol.messages import Done
 from server.protocol.records import NoteActivity
@@ -78,7 +80,8 @@ class Welcome:
 
 
 class LoginCommands:
-    def __init__(self, accounts: Accounts, logins: Logins, welcome: Welcome) -> None:
+    def __init__(self, accounts: Accounts, logins: Logins, welcome: Welcome, languages: Languages) -> None:
+        self._languages = languages
         self._accounts = accounts
         self._logins = logins
         self._welcome = welcome
@@ -97,14 +100,16 @@ class LoginCommands:
             )
 
     def _ask_for_the_id(self, session: LineSession, opening: Words, *before: Words) -> Reply:
-        is_open = (stranger := self._logins.stranger()).new_ids is NewIds.OPEN
+        is_open = (stranger := self._logins.stranger(session)).new_ids is NewIds.OPEN
         advice = tr("Enter any user id: a new one just works.") if is_open else tr("Enter your user id.")
         shown = views.said(stranger, *before, joined(" ", [opening, advice]))
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: LineSession, text: str) -> Reply:
         word, _, rest = text.lower().partition(" ")
-        if word in ("help", "?", "quit") and (rest or not await self._accounts.find(word)):
+        if word in ("help", "?", "quit", "language") and (rest or not await self._accounts.find(word)):
+            if word == "language":
+                return self._choose_language(session, rest.strip())
             if word == "quit":
                 return Reply([Text(tr("Goodbye."))], bye=True)
             return self._ask_for_the_id(session, tr("After login, `help` says more."), _WHAT_THIS_IS, _WHAT_AN_ID_IS)
@@ -113,8 +118,15 @@ class LoginCommands:
             question = OpenQuestion("password", partial(self._take_password, account.user.id), secret=True)
             name = account.user.name if account.user.id == user.id else user.name
             line = tr("{name} has a password. If that is not you, connect again with another id.", name=name)
-            return session.ask(question, Text(line))
+            return session.ask(question, Text(line, *filter(None, [session.language_pointer(name)])))
         return await self._enter(session, account, is_new=is_new)
+
+    def _choose_language(self, session: LineSession, code: str) -> Reply:
+        if not code:
+            return self._ask_for_the_id(session, tr("`language CODE` chooses one."), str(self._languages))
+        session.language = read_language(self._languages, code)
+        session.chosen_language = session.language.code
+        return self.greeting(session)
 
     async def _take_password(self, user_id: str, session: LineSession, password: str) -> Reply:
         account = await self._accounts.check_password(user_id, password, session.origin, lambda: session.connected)
@@ -124,8 +136,14 @@ class LoginCommands:
         async with self._logins.logging_in(session, account) as actor:
             account = await self._accounts.reread(actor)
             await session.call(NoteActivity())
+            if session.chosen_language:
+                await session.call(SetLanguage(session.chosen_language))
             if is_new:
-                return self._welcome.newcomer(actor)
-            news = await self._welcome.news(session, account)
-            found = await self._logins.resume(session, account.front and account.front.game)
-            return await self._welcome.game(session, account, news, found)
+                reply = self._welcome.newcomer(actor)
+            else:
+                news = await self._welcome.news(session, account)
+                found = await self._logins.resume(session, account.front and account.front.game)
+                reply = await self._welcome.game(session, account, news, found)
+            pointer = None if actor.language else session.language_pointer(actor.user.name)
+            reply.views = [*reply.views, Text(*filter(None, [pointer]), language=session.language.code)]
+            return reply

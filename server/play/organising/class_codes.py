@@ -15,7 +15,7 @@ from server.store.audit import Deed, LogEntry
 from server.store.class_codes import ClassCodeDao, NotJoined, Pupil, Roll
 from server.store.class_codes import OpenCode as OpenCode
 from server.store.code_attempts import Attempt, AttemptDao, Miss
-from server.store.groups import Group
+from server.store.groups import Group, GroupDao
 from server.store.users import User
 
 CODE_MINUTES = 10
@@ -27,9 +27,16 @@ _KEY = re.compile(r"[0-9a-f]{20}")
 
 class ClassCodes:
     def __init__(
-        self, codes: ClassCodeDao, attempts: AttemptDao, roles: Roles, accounts: Accounts, browsers: Browsers
+        self,
+        codes: ClassCodeDao,
+        groups: GroupDao,
+        attempts: AttemptDao,
+        roles: Roles,
+        accounts: Accounts,
+        browsers: Browsers,
     ) -> None:
         self._codes = codes
+        self._groups = groups
         self._attempts = attempts
         self._roles = roles
         self._accounts = accounts
@@ -86,6 +93,9 @@ class ClassCodes:
 
     async def pupils(self, code: OpenCode) -> Sequence[Pupil]:
         return (await self._roll(code.group)).pupils
+
+    async def language(self, code: OpenCode) -> str | None:
+        return (await self._groups.languages()).get(code.group.key)
 
     async def join(self, code: OpenCode, user_id: str, mark: str, earlier: str) -> tuple[Pupil, str]:
         """The pupil and their browser's new token, which ends its `earlier` one, whoever's that was.

@@ -1,4 +1,4 @@
-"""Teachers, the classes that are shared with them, and which home page each class has."""
+"""Teachers, the classes that are shared with them, and which home page and language each class has."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -22,6 +22,7 @@ class SharedClass(NamedTuple):
     size: int
     shares: Sequence[tuple[Share, bool]]  # each with whether the actor may end it
     is_simple: bool
+    language: str | None
 
 
 class Staff:
@@ -45,10 +46,11 @@ class Staff:
         """All of the staff, and the actor's classes."""
         reach = await self._roles.reach(actor)
         all_shares, simple, classes = await self._groups.shares(), await self._groups.simple_keys(), []
+        languages = await self._groups.languages()
         for group, size in (await self._groups.sizes(reach.teacher)).items():
             shares = all_shares.get(group.key, [])
             endable = [(each, reach.may_unshare(each, shares)) for each in shares]
-            classes.append(SharedClass(group, size, endable, group.key in simple))
+            classes.append(SharedClass(group, size, endable, group.key in simple, languages.get(group.key)))
         return await self._people.staff(), classes
 
     async def add(
@@ -122,6 +124,15 @@ class Staff:
         if not await self._groups.set_simple(group.key, is_simple, log):
             raise Reason.NO_SUCH_GROUP.refusal(name=name)
         self._accounts.announce_change(await self._groups.member_ids(group.key))
+        return group
+
+    async def set_language(self, actor: Actor, name: str, code: str | None) -> Group:
+        """Its members who are online get it within a second."""
+        group = await (await self._roles.reach(actor)).group(name)
+        log = LogEntry(actor.user.id, Deed.GROUP_LANGUAGE, detail=f"{group.name}\n{code or ''}", groups=[group.key])
+        if not await self._groups.set_language(group.key, code, log):
+            raise Reason.NO_SUCH_GROUP.refusal(name=name)
+        self._accounts.announce_change()
         return group
 
     async def _teacher(self, user: User) -> User:

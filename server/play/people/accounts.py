@@ -10,7 +10,7 @@ from infra.locks import KeyedLocks
 from infra.sql import StorageError
 from server.games.text import fold
 from server.play import topics
-from server.play.events import Changed, Dismissal, Dismissed, JoinedGroup
+from server.play.events import Changed, Dismissal, Dismissed, JoinedGroup, LanguageChanged
 from server.play.hub import Hub
 from server.play.peers import Peers
 from server.play.people.actor import Actor
@@ -140,6 +140,12 @@ class Accounts:
         for login in list(self._presence.logins.get(actor.user.id, ())):
             _dismiss_if_outdated(login, new, Dismissal.ACCOUNT_CHANGED)
 
+    async def set_language(self, actor: Actor, code: str) -> None:
+        """The id's other logins get it within a second, by `watch`."""
+        if not await self._users.set_language(actor.key, code):
+            raise Reason.ACCOUNT_CHANGED.refusal()
+        actor.language = code
+
     async def hash_password(self, password: str, address: str) -> str:
         """For one that an organiser or the server's owner sets, from that address."""
         return await self._hashers.hash(password, address)
@@ -178,7 +184,7 @@ class Accounts:
                     self._announce_changes(last or counts, counts)
                     last = counts
                     if checks_due:
-                        await self._end_outdated_logins()
+                        await self._update_logins()
                         checks_due -= 1
                 if (doubts := self._users.writes_in_doubt) != doubts_noted:  # one may have landed after all
                     await self._users.note_unannounced_change()
@@ -202,12 +208,17 @@ class Accounts:
     def _admits(self, found: Account | NoAccount) -> bool:
         return not self.members_only or (isinstance(found, Account) and found.member)
 
-    async def _end_outdated_logins(self) -> None:
+    async def _update_logins(self) -> None:
         logins = [login for each in self._presence.logins.values() for login in each]
         for some in batched(logins, _IDS_A_QUERY):
-            versions = await self._users.credential_versions([login.owner.user.id for login in some])
-            for login in some:
-                version, is_suspended = versions.get(login.owner.key, (math.inf, False))
+            languages = [login.owner.language for login in some]
+            states = await self._users.login_states([login.owner.user.id for login in some])
+            for login, before in zip(some, languages, strict=True):
+                version, is_suspended, language = states.get(login.owner.key, (math.inf, False, before))
+                # One that was chosen during the read is newer than the answer.
+                if login.sink and login.owner.language == before != language:
+                    login.owner.language = language
+                    login.sink.hear(LanguageChanged(language))
                 _dismiss_if_outdated(login, version, Dismissal.SUSPENDED if is_suspended else Dismissal.ACCOUNT_CHANGED)
 
 

@@ -12,8 +12,8 @@ LONG = 2000
 
 class Actor:
     __slots__ = (
-        "_long_work", "_processes", "address", "by_code", "credential_version", "is_screen", "key", "role", "sides",
-        "user", "worker",
+        "_long_work", "_processes", "address", "by_code", "credential_version", "is_screen", "key",
+        "language", "role", "sides", "user", "worker",
     )  # fmt: skip
 
     def __init__(
@@ -23,6 +23,7 @@ class Actor:
         self.key = account.key
         self.credential_version = account.credential_version
         self.role = account.profile.role  # may be stale, so only `Roles` grants rights
+        self.language = account.language
         self.is_screen = False  # a whole class looks at it, so nothing that is meant for the user is shown there
         self.by_code = False  # they picked their name from a class's list, as any classmate could have
         self.address = address

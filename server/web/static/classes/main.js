@@ -1,10 +1,10 @@
-// The classes: who teaches each, its home page, moving one up, and retiring it.
+// The classes: who teaches each, its home page and language, moving one up, and retiring it.
 
 import { groupAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
 import { listed } from "../common/format.js";
-import { field, openForm, tick } from "../common/forms.js";
+import { field, openForm, optionsOf, tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { isOrganiser } from "../common/shell.js";
@@ -15,6 +15,11 @@ import { nameOf, perform, submit } from "../organising/requests.js";
 import { openRetire } from "../organising/retiring.js";
 import { openNewClass, openSharing } from "./sharing.js";
 import { openAddTeacher, showStaff } from "./staff.js";
+
+/** @type {[string, string][]} */
+const LANGUAGES = [["", tr("The device's language")]];
+for (const each of document.querySelectorAll("#menu [lang]"))
+  LANGUAGES.push([each.getAttribute("lang"), each.textContent]);
 
 const rows = new Keyed($("#classes ul"), (/** @type {Wire.ListedClass} */ { name }) => name, classRow);
 /** @type {Wire.StaffMember[]} */
@@ -42,6 +47,11 @@ function classRow(shown) {
   async function switchSimple() {
     if (!(await perform("set-simple-home", { group: name, simple: box.checked }))) box.checked = shown.simple;
   }
+  const label = tr("The language of {group}", { group: name });
+  const language = element("select", { "aria-label": label, change: chooseLanguage }, ...optionsOf(LANGUAGES));
+  async function chooseLanguage() {
+    if (!(await perform("set-class-language", { group: name, code: language.value || null }))) draw(shown);
+  }
   const tools = [
     button(tr("Teachers…"), () => openSharing(shown, teachers), look),
     button(tr("Move up…"), () => openRename(name), look),
@@ -50,11 +60,12 @@ function classRow(shown) {
   function draw(/** @type {Wire.ListedClass} */ now) {
     shown = now;
     box.checked = now.simple;
+    language.value = now.language ?? "";
     const size = trn("{count} member", "{count} members", { count: now.members });
     setText(detail, `${size} · ${isolated(listed(now.teachers.map(nameOf))) || tr("only the organisers")}`);
   }
   return {
-    root: element("li", { "data-class": name }, what, simple, element("span", { class: "row" }, ...tools)),
+    root: element("li", { "data-class": name }, what, language, simple, element("span", { class: "row" }, ...tools)),
     draw,
   };
 }

@@ -54,7 +54,7 @@ class Link {
   connect() {
     this.#hangUp();
     const front = this.game === null ? `kind=${this.kind}` : `game=${this.game}`;
-    const query = `page=1&${front}${this.isScreen ? "&screen" : ""}`;
+    const query = `page=1&language=${document.documentElement.lang}&${front}${this.isScreen ? "&screen" : ""}`;
     this.#socket = new WebSocket(`${location.origin.replace("http", "ws")}/ws?${query}`);
     this.#socket.onmessage = ({ data }) => this.#receive(JSON.parse(data));
     this.#socket.onclose = () => this.#lose();

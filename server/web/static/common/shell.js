@@ -6,8 +6,9 @@ import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, isWithin, onClick, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
+import { chooseBeforeLogin, offerLanguages, switchTo, takeEarlierChoice } from "./language.js";
 import { link } from "./link.js";
-import { speak, toast } from "./messages.js";
+import { attempt, speak, toast } from "./messages.js";
 import { isSimpleHome, noteSimple } from "./simple.js";
 import { toggleTheme } from "./theme.js";
 import { tr } from "./words.js";
@@ -88,6 +89,7 @@ function setUpHeader() {
   const menu = $("#menu");
   $(`nav a[href="${CSS.escape(location.pathname)}"]`)?.setAttribute("aria-current", "page");
   $("#theme").addEventListener("click", toggleTheme);
+  offerLanguages(async (code) => ($("#welcome").hidden ? switchTo(await keep(code)) : chooseBeforeLogin(code)));
   addEventListener("click", (event) => {
     if (!isWithin(event, "#menu summary")) menu.open = false;
   });
@@ -95,6 +97,9 @@ function setUpHeader() {
     if (event.key === "Escape") menu.open = false;
   });
 }
+
+/** Returns the id's language, which stays as it was if that fails. @param {string} code */
+const keep = async (code) => (await attempt("set-language", { code })).language ?? document.documentElement.lang;
 
 function showUser(/** @type {string} */ name) {
   user = name ?? user;
@@ -118,12 +123,14 @@ link.on("greeting", async (greeting) => {
   const isMisplaced = isWrongHome(greeting);
   noteSimple(greeting.simple);
   if (!(isAnother || isMisplaced)) showUser(greeting.user);
+  const chosen = takeEarlierChoice();
   adopting = Promise.all([adopting, adoptTypedPassword(greeting.user)]);
-  await adopting;
+  const [language] = await Promise.all([chosen ? keep(chosen) : greeting.language, adopting]);
   if (isMisplaced) return location.replace("/");
   if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
-  reportTypedPassword();
+  if (!switchTo(language)) reportTypedPassword();
 });
+link.on("language", ({ language }) => switchTo(language));
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);

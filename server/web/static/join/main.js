@@ -5,10 +5,12 @@ import { comesByCode, forgetLastChild, noteWayIn } from "../common/by-code.js";
 import { $, button, element, fill, onClick, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { get, post } from "../common/http.js";
+import { chooseBeforeLogin, offerLanguages, suggestLanguage } from "../common/language.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { Keypad } from "./keypad.js";
 
+const ROUTE = `/join?language=${document.documentElement.lang}`; // which may be the class's, and not the browser's
 const keypad = new Keypad($("#code"), $("#keys"), (digits) => showNames({ code: digits }));
 
 /** The code, with its key if it came by the QR code. @type {Record<string, string>} */
@@ -34,10 +36,11 @@ function askForCode(trouble = "") {
 /** @param {Record<string, string>} fields */
 async function showNames(fields, trouble = "") {
   /** @type {Wire.Answer<Wire.NamesToPick>} */
-  const reply = await get(`/join?${new URLSearchParams(fields)}`);
+  const reply = await get(`${ROUTE}&${new URLSearchParams(fields)}`);
   if (reply.error) return askForCode(reasonOf(reply));
   given = fields;
   putInAddress("code", fields.code); // for a reload
+  if (suggestLanguage(reply.language)) return;
   // A child of another class has left this device logged in. This class must not find that login under Back.
   if (comesByCode() && !reply.you) await post("/logout");
   setText($("#class-name"), reply.group);
@@ -63,7 +66,7 @@ function nameButton(person, all) {
 }
 
 async function join() {
-  const reply = await post("/join", new URLSearchParams({ ...given, id: picked.id }));
+  const reply = await post(ROUTE, new URLSearchParams({ ...given, id: picked.id }));
   if (reply.error?.reason === "name-not-offered") return showNames(given, reasonOf(reply));
   if (reply.error?.reason === "code-wrong") return askForCode(reasonOf(reply));
   if (reply.error) return show("sure", reasonOf(reply));
@@ -81,3 +84,4 @@ setTitle(tr("Class code"));
 const [code, key] = [new URLSearchParams(location.search).get("code"), takeFromAddress("key")];
 if (code) showNames({ code, key: key ?? "" });
 else askForCode();
+offerLanguages(chooseBeforeLogin);

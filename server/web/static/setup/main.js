@@ -4,6 +4,7 @@ import { $, onClick, onSubmit, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { optionsOf } from "../common/forms.js";
 import { get, post } from "../common/http.js";
+import { chooseBeforeLogin, offerLanguages } from "../common/language.js";
 import { keepOwnerTokens, ownerToken, resetToken } from "../common/owner.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
@@ -127,3 +128,4 @@ $("#devices").addEventListener("change", () => {
 addEventListener("hashchange", begin);
 setTitle(tr("Set up"));
 begin();
+offerLanguages(chooseBeforeLogin);

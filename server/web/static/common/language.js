@@ -1,0 +1,43 @@
+// The buttons that choose a language. The server sends a page in one, so a change loads the page again.
+
+import { putInAddress } from "./addresses.js";
+
+const CHOSEN = "language chosen before login";
+const RELOADED = "language reloaded for";
+
+/** Whether the page is going. It goes once only, since a server may not see the cookie. @param {string} code */
+export function switchTo(code, named = "") {
+  const isDue = code !== document.documentElement.lang;
+  const goes = isDue && sessionStorage.getItem(RELOADED) !== code;
+  sessionStorage.setItem(RELOADED, isDue ? code : "");
+  if (!goes) return false;
+  putInAddress("language", named);
+  location.replace(location.pathname + location.search);
+  return true;
+}
+
+/** For a page with nobody logged in, unless its user has just chosen. @param {string} code */
+export const suggestLanguage = (code) => code && !sessionStorage.getItem(CHOSEN) && switchTo(code, code);
+
+/** It is this browser's language, and becomes that of whoever logs in next. @param {string} code */
+export function chooseBeforeLogin(code) {
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
+  document.cookie = `adjourn-language=${code}; path=/; max-age=31536000; samesite=lax`;
+  sessionStorage.setItem(CHOSEN, code);
+  switchTo(code);
+}
+
+export function takeEarlierChoice() {
+  const code = sessionStorage.getItem(CHOSEN);
+  sessionStorage.removeItem(CHOSEN);
+  return code;
+}
+
+/** @param {(code: string) => unknown} choose */
+export function offerLanguages(choose) {
+  for (const button of document.querySelectorAll(".languages button"))
+    button.addEventListener("click", () => {
+      sessionStorage.removeItem(RELOADED);
+      choose(button.getAttribute("lang"));
+    });
+}
