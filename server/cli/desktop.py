@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any, Self
 from urllib.parse import urlencode, urlsplit
 
+import click
 import msgspec
 from msgspec import Struct
 
@@ -17,6 +18,8 @@ from infra.database import Driver
 from infra.folders import beside, patiently
 from infra.one_server import is_served
 from infra.sqlite import SqliteFile
+from server.languages import Languages, shipped
+from server.words import ENGLISH, reading_in
 
 log = logging.getLogger(__name__)
 
@@ -70,6 +73,15 @@ class Contact(Struct):
             with contextlib.suppress(OSError):
                 if path.read_bytes() == content:  # another server on the same MySQL may have replaced it
                     path.unlink()
+
+
+def _word_in(context: click.Context, _: click.Parameter, code: str | None) -> None:
+    if code:
+        context.with_resource(reading_in(Languages(shipped()).find(code) or ENGLISH))
+
+
+# For the Start menu, which shows a teacher the command's output in a window.
+window_language = click.option("--window-language", hidden=True, expose_value=False, callback=_word_in)
 
 
 def private(path: str | Path, flags: int) -> int:

@@ -11,7 +11,7 @@ from babel.messages.extract import extract_from_file
 from server.web.assets import translated
 from tools.catalogue.compiling import DOMAIN, ROOT
 
-_SOURCES = ("server/**/*.py", "client/*.py", "server/web/static/**/*.js", "server/web/pages/*")
+_SOURCES = ("server/**/*.py", "client/*.py", "tools/windows/*.py", "server/web/static/**/*.js", "server/web/pages/*")
 _KEYWORDS: Mapping[str, Any] = {"tr": (1,), "trn": (1, 2), "trc": ((1, "c"), 2)}
 
 

@@ -11,7 +11,8 @@ import zipfile
 from importlib import resources
 from pathlib import Path
 
-from tools.windows import licences, program
+from server.languages import shipped
+from tools.windows import licences, program, wording
 
 ROOT = Path(__file__).parents[2]
 NEEDS = {
@@ -32,6 +33,8 @@ def build(folder: Path) -> Path:
         stage = scratch / "stage"
         packages = program.assemble(ROOT, stage / "program", scratch)
         (stage / "program/adjourn.ico").write_bytes(_icon(ROOT / "server/web/static/icon.svg"))
+        # Building the wheel has compiled the catalogues.
+        (stage / "wording.nsh").write_text(wording.script(shipped(), wording.codes_in_nsis()), "utf-8-sig")
         (stage / "panel.bmp").write_bytes(_panel())
         (stage / "adjourn.exe").write_bytes(_launcher())
         text = licences.collect(packages, stage / "program" / program.SITE_PACKAGES)

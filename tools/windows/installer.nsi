@@ -1,4 +1,5 @@
-; Installs for the user alone, so it needs no administrator. __main__.py defines the names in capitals.
+; Installs for the user alone, so it needs no administrator. __main__.py defines the names in capitals, and
+; wording.py each $(Sentence).
 ;
 ; All that changes between releases is in the folder `program`. A new one is unpacked beside it and then takes its
 ; name, so an upgrade that fails leaves the old one working. Nothing is deleted but by name: installed.txt lists them.
@@ -22,8 +23,6 @@ AllowSkipFiles off
 !define START_MENU '-I -X utf8 "$INSTDIR\program\start_menu.py"'
 !define ICON "$INSTDIR\program\adjourn.ico"
 !define TRIES 40 ; a quarter of a second apart
-!define STILL_RUNNING "Adjourn is still running, so nothing was changed. Close its windows, or restart the computer, \
-  and try again."
 
 Name Adjourn
 OutFile "${OUTPUT}"
@@ -39,24 +38,20 @@ VIAddVersionKey LegalCopyright "GNU General Public License, version 3 or later"
 !define MUI_ICON "${STAGE}/program/adjourn.ico"
 !define MUI_UNICON "${STAGE}/program/adjourn.ico"
 !define MUI_WELCOMEFINISHPAGE_BITMAP "${STAGE}/panel.bmp"
-!define MUI_WELCOMEPAGE_TITLE "Install Adjourn"
-!define MUI_WELCOMEPAGE_TEXT "Adjourn lets a class or a club play chess and other games, with this computer as the \
-  server.$\n$\nIt is installed for you alone, and needs neither an administrator nor the internet.$\n$\nIf you have \
-  it already, it is stopped and upgraded. Your classes and games are kept."
-!define MUI_FINISHPAGE_TITLE "Adjourn is installed"
-!define MUI_FINISHPAGE_TEXT "In the Start menu, $\"Adjourn$\" starts it and opens it in your browser. It keeps \
-  running until you choose $\"Stop Adjourn$\" or turn the computer off."
+!define MUI_WELCOMEPAGE_TITLE $(WelcomeTitle)
+!define MUI_WELCOMEPAGE_TEXT "$(WhatFor)$\n$\n$(ForYouAlone)$\n$\n$(Upgrading)"
+!define MUI_FINISHPAGE_TITLE $(FinishTitle)
+!define MUI_FINISHPAGE_TEXT $(Finish)
 !define MUI_FINISHPAGE_RUN
-!define MUI_FINISHPAGE_RUN_TEXT "Open Adjourn now"
+!define MUI_FINISHPAGE_RUN_TEXT $(OpenNow)
 !define MUI_FINISHPAGE_RUN_FUNCTION OpenAdjourn
-!define MUI_UNCONFIRMPAGE_TEXT_TOP "Adjourn will be stopped and removed. Your classes, games and backups are kept, in \
-  ${DATA_FOLDER}."
+!define MUI_UNCONFIRMPAGE_TEXT_TOP $(Removing)
 !insertmacro MUI_PAGE_WELCOME
 !insertmacro MUI_PAGE_INSTFILES
 !insertmacro MUI_PAGE_FINISH
 !insertmacro MUI_UNPAGE_CONFIRM
 !insertmacro MUI_UNPAGE_INSTFILES
-!insertmacro MUI_LANGUAGE English
+!include "${STAGE}/wording.nsh"
 
 !macro Fail why
   MessageBox MB_OK|MB_ICONSTOP "${why}" /SD IDOK
@@ -68,7 +63,7 @@ VIAddVersionKey LegalCopyright "GNU General Public License, version 3 or later"
   System::Call 'kernel32::CreateMutex(p 0, i 0, t "Adjourn Setup") p .r0 ?e'
   Pop $0
   ${If} $0 = 183 ; ERROR_ALREADY_EXISTS
-    !insertmacro Fail "Adjourn is already being installed or removed, in another window."
+    !insertmacro Fail $(Twice)
   ${EndIf}
 !macroend
 
@@ -90,7 +85,7 @@ VIAddVersionKey LegalCopyright "GNU General Public License, version 3 or later"
   ; Sets the error flag if anything still runs from the installation.
   Function ${un}StopAdjourn
     ${If} ${FileExists} "$INSTDIR\program\python.exe"
-      DetailPrint "Stopping Adjourn, if it is running"
+      DetailPrint $(Stopping)
       nsExec::Exec '"$INSTDIR\adjourn.exe" stop'
       Pop $0
     ${EndIf}
@@ -152,7 +147,7 @@ VIAddVersionKey LegalCopyright "GNU General Public License, version 3 or later"
 
 Function .onInit
   ${IfNot} ${AtLeastWin10}
-    !insertmacro Fail "Adjourn needs Windows 10 or later."
+    !insertmacro Fail $(OldWindows)
   ${EndIf}
   !insertmacro OnlyOneAtATime
   ; Only /D=FOLDER on the command line chooses another folder. Windows's names ignore case, and so does `==`.
@@ -161,14 +156,14 @@ Function .onInit
   StrLen $0 "${DATA_FOLDER}\"
   StrCpy $0 "$INSTDIR\" $0
   ${If} $0 == "${DATA_FOLDER}\"
-    !insertmacro Fail "Adjourn keeps your games in ${DATA_FOLDER}, so it cannot be installed there."
+    !insertmacro Fail $(AmongData)
   ${EndIf}
   ${DirState} $INSTDIR $0
   ${If} $0 = 1
   ${AndIf} $INSTDIR != "${USUAL_FOLDER}"
   ${AndIfNot} ${FileExists} "$INSTDIR\program\installed.txt"
   ${AndIfNot} ${FileExists} "$INSTDIR\program-new\installed.txt"
-    !insertmacro Fail "$INSTDIR holds other files. Choose a new or empty folder for Adjourn."
+    !insertmacro Fail $(AmongFiles)
   ${EndIf}
 FunctionEnd
 
@@ -181,7 +176,7 @@ Section
 
   Call StopAdjourn
   ${If} ${Errors}
-    !insertmacro Fail "${STILL_RUNNING}"
+    !insertmacro Fail $(StillRunning)
   ${EndIf}
   StrCpy $5 0
   ${Do}
@@ -190,15 +185,13 @@ Section
   ${If} ${FileExists} "$INSTDIR\program"
     !insertmacro Patiently 'Rename "$INSTDIR\program" "$INSTDIR\program-old-$5"'
     ${If} ${Errors}
-      !insertmacro Fail "Another program is using $INSTDIR, so nothing was changed. Close it, or restart the \
-        computer, and try again."
+      !insertmacro Fail $(InUse)
     ${EndIf}
   ${EndIf}
   !insertmacro Patiently 'Rename "$INSTDIR\program-new" "$INSTDIR\program"'
   ${If} ${Errors}
     Rename "$INSTDIR\program-old-$5" "$INSTDIR\program"
-    !insertmacro Fail "The new files could not be put in place, so nothing was changed. A virus scanner may be \
-      holding them. Try again in a minute."
+    !insertmacro Fail $(NotMoved)
   ${EndIf}
   Call RemoveLeftovers
 
@@ -218,9 +211,10 @@ Section
   ; The shortcuts start in this folder. A browser that they open inherits it, and would keep ours from being removed.
   SetOutPath $PROFILE
   CreateDirectory $SMPROGRAMS
+  !insertmacro DeleteMenuItemsOfEveryLanguage ; Windows's language may have changed since the last installation
   CreateShortcut "$SMPROGRAMS\Adjourn.lnk" "${PYTHONW}" '${START_MENU} open' "${ICON}"
-  CreateShortcut "$SMPROGRAMS\Stop Adjourn.lnk" "${PYTHONW}" '${START_MENU} stop' "${ICON}"
-  CreateShortcut "$SMPROGRAMS\Adjourn data folder.lnk" "${PYTHONW}" '${START_MENU} folder' "${ICON}"
+  CreateShortcut "$SMPROGRAMS\$(StopItem).lnk" "${PYTHONW}" '${START_MENU} stop' "${ICON}"
+  CreateShortcut "$SMPROGRAMS\$(FolderItem).lnk" "${PYTHONW}" '${START_MENU} folder' "${ICON}"
 SectionEnd
 
 Function .onInstFailed
@@ -240,11 +234,10 @@ FunctionEnd
 Section Uninstall
   Call un.StopAdjourn
   ${If} ${Errors}
-    !insertmacro Fail "${STILL_RUNNING}"
+    !insertmacro Fail $(StillRunning)
   ${EndIf}
   Delete "$SMPROGRAMS\Adjourn.lnk"
-  Delete "$SMPROGRAMS\Stop Adjourn.lnk"
-  Delete "$SMPROGRAMS\Adjourn data folder.lnk"
+  !insertmacro DeleteMenuItemsOfEveryLanguage
   StrCpy $R0 "$INSTDIR\program"
   Call un.RemoveProgram
   Call un.RemoveLeftovers

@@ -5,6 +5,7 @@ which is the name that the firewall remembers.
 """
 
 import ctypes
+import locale
 import os
 import subprocess
 import sys
@@ -12,6 +13,8 @@ import tempfile
 from pathlib import Path
 
 from infra.folders import data_folder
+from server.languages import Languages, shipped
+from server.words import ENGLISH, reading_in, tr
 
 assert sys.platform == "win32"
 
@@ -20,7 +23,10 @@ _MOST_LINES = 20  # a taller box would have its button below the screen
 
 
 def run(subcommand: str) -> int:
-    command = [str(Path(sys.executable).with_name("python.exe")), "-I", "-X", "utf8", "-m", "server", subcommand]
+    code = locale.windows_locale.get(ctypes.windll.kernel32.GetUserDefaultUILanguage())
+    language = Languages(shipped()).find(code) or ENGLISH
+    python = str(Path(sys.executable).with_name("python.exe"))
+    command = [python, "-I", "-X", "utf8", "-m", "server", subcommand, "--window-language", language.code]
     # A pipe would stay open for as long as any program that inherits it, such as the browser.
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace") as output:
         status = subprocess.call(
@@ -29,7 +35,9 @@ def run(subcommand: str) -> int:
         output.seek(0)
         said = output.read().strip()
     if status:
-        _show(said.removeprefix("adjourn: ") or f"Adjourn ended unexpectedly, with the status {status:#x}.", _ERROR)
+        crash = tr("Adjourn ended unexpectedly, with the status {status}.", status=f"{status:#x}")
+        with reading_in(language):
+            _show(said.removeprefix("adjourn: ") or str(crash), _ERROR)
     elif subcommand == "stop" or "://" in said:  # `open` prints its link if it finds no browser
         _show(said, _INFORMATION)
     return status

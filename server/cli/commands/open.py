@@ -17,8 +17,9 @@ from infra.folders import beside
 from infra.one_server import is_served, only_holder_of
 from infra.sqlite import SqliteFile
 from server.cli.commands.serve import serve
-from server.cli.desktop import Contact, private
+from server.cli.desktop import Contact, private, window_language
 from server.cli.running import reporting_storage_errors
+from server.words import tr
 
 _START_S = 1800  # an upgrade backs up and migrates a large database first
 _SILENT_S = 20  # for a server that has the database, and does not answer
@@ -27,6 +28,7 @@ _LARGEST_LOG = 5 * 2**20
 
 @click.command(context_settings={"ignore_unknown_options": True}, short_help="Start the server, and open the browser.")
 @click.option("--no-browser", is_flag=True, help="Print the link instead.")
+@window_language
 @click.argument("flags", nargs=-1, type=click.UNPROCESSED, metavar="[FLAGS OF serve]")
 def open(no_browser: bool, flags: Sequence[str]) -> None:
     """Start the server unless it is running, and open the browser by a link that works once.
@@ -42,9 +44,8 @@ def open(no_browser: bool, flags: Sequence[str]) -> None:
             log.parent.mkdir(parents=True, exist_ok=True)
         builtins.open(log, "ab", opener=private).close()
     except OSError as error:
-        raise click.ClickException(
-            f"cannot write in the folder {log.parent}: {error.strerror}. It must be there, and not be read-only"
-        ) from None
+        message = tr("cannot write in the folder {folder}: {why}. It must be there, and not be read-only")
+        raise click.ClickException(str(message.filled(folder=log.parent, why=error.strerror))) from None
     # A second double click waits here, and then finds the server running.
     with reporting_storage_errors(driver), only_holder_of(beside(driver, "opening"), _START_S, "it is still starting"):
         running = _link_from_a_running_server(driver)
@@ -53,7 +54,7 @@ def open(no_browser: bool, flags: Sequence[str]) -> None:
     if running and given - {"driver"}:
         click.echo("adjourn: it was running already, so these flags are not in force; stop it first", err=True)
     if no_browser or not webbrowser.open(link):
-        click.echo(f"Adjourn is running. This link works once: {link}")
+        click.echo(tr("Adjourn is running. This link works once: {link}", link=link))
     else:
         click.echo("Adjourn is running, and open in your browser. `adjourn stop` stops it.")
 
@@ -69,10 +70,11 @@ def _link_from_a_running_server(driver: Driver) -> str | None:
     gives_up = time.monotonic() + _SILENT_S
     while not (link := _new_link(driver)) and isinstance(driver, SqliteFile) and is_served(driver.path):
         if time.monotonic() > gives_up:
-            raise click.ClickException(
-                f"a server is using {driver}, and does not answer. It may be an older Adjourn, or another user's."
+            message = tr(
+                "a server is using {database}, and does not answer. It may be an older Adjourn, or another user's."
                 " Stop it, or restart the computer"
             )
+            raise click.ClickException(str(message.filled(database=driver)))
         time.sleep(0.1)
     return link
 
@@ -96,8 +98,11 @@ def _start(driver: Driver, flags: Sequence[str], log: Path) -> str:
     while not (link := _new_link(driver)):
         if server.poll() is not None or time.monotonic() > gives_up:
             *_, said = ["", *log.read_bytes()[logged_before:].decode(errors="replace").splitlines()]
-            why = said.removeprefix("adjourn: ") if said.startswith("adjourn: ") else f"see {log}"
-            raise click.ClickException(f"the server did not start: {why}")
+            if said.startswith("adjourn: "):
+                message = tr("the server did not start: {why}", why=said.removeprefix("adjourn: "))
+            else:
+                message = tr("the server did not start: see {log}", log=log)
+            raise click.ClickException(str(message))
         time.sleep(0.05)
     return link
 
