@@ -3,12 +3,26 @@
 from collections.abc import Iterable, Sequence
 
 from server.console.people_views import with_real_name
+from server.console.spreadsheet import ID, NAME, RATING, as_date
 from server.console.teaching_views import assigned_pack, timeliness
 from server.console.times import moment
 from server.protocol.records import ClassRecords, PupilRecord
-from server.words import Words, tr, trn
+from server.words import Words, tr, trc, trn
 
-_ABOUT_A_PACK = ("solved", "total", "due", "status")
+_ABOUT_A_PACK = (
+    trc("a spreadsheet's heading", "solved"),
+    trc("a spreadsheet's heading", "total"),
+    trc("a spreadsheet's heading", "due"),
+    trc("a spreadsheet's heading", "status"),
+)
+_ABOUT_A_PUPIL = (
+    trc("a spreadsheet's heading", "games"),
+    trc("a spreadsheet's heading", "won"),
+    trc("a spreadsheet's heading", "drawn"),
+    trc("a spreadsheet's heading", "lost"),
+    trc("a spreadsheet's heading", "days here"),
+    trc("a spreadsheet's heading", "last here"),
+)
 
 
 def record(shown: PupilRecord) -> Iterable[Words]:
@@ -32,11 +46,10 @@ def marks_table(shown: ClassRecords) -> Iterable[Sequence[object]]:
     homework = [each for pupil in shown.records for each in pupil.homework]
     homework.sort(key=lambda each: (each.due is None, each.due, each.pack.casefold()))
     packs = dict.fromkeys(each.pack for each in homework)
-    headings = ["id", "name", "rating", "games", "won", "drawn", "lost", "days here", "last here"]
-    yield [*headings, *(f"{pack}: {what}" for pack in packs for what in _ABOUT_A_PACK)]
+    yield [ID, NAME, RATING, *_ABOUT_A_PUPIL, *(f"{pack}: {what}" for pack in packs for what in _ABOUT_A_PACK)]
     for pupil in sorted(shown.records, key=lambda each: (each.real_name or each.id).casefold()):
         tally, last_day = pupil.record, max(pupil.days, default=None)
         row = [pupil.id, pupil.real_name, pupil.rating, pupil.games, tally.won, tally.drawn, tally.lost]
-        own = {a.pack: (a.solved, a.total, a.due, timeliness(a)) for a in pupil.homework}
+        own = {a.pack: (a.solved, a.total, as_date(a.due), timeliness(a)) for a in pupil.homework}
         blank = [None] * len(_ABOUT_A_PACK)
-        yield [*row, len(pupil.days), last_day, *(cell for pack in packs for cell in own.get(pack, blank))]
+        yield [*row, len(pupil.days), as_date(last_day), *(cell for pack in packs for cell in own.get(pack, blank))]

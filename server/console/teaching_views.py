@@ -2,10 +2,10 @@
 
 import textwrap
 from collections.abc import Iterable, Sequence
-from itertools import chain
 
 from server.console.arguments import as_word
 from server.console.people_views import with_real_name
+from server.console.spreadsheet import ID, NAME, as_date
 from server.console.views import warning
 from server.games.interface import Outcome
 from server.play.analysis import JudgedMove
@@ -13,7 +13,7 @@ from server.play.teaching.homework import Mark, Progress, ProgressRow, Tries
 from server.protocol.analysis import Analysed
 from server.protocol.teaching import Assigned, AssignedPack, Composed, ManagedPacks, OwnHomework
 from server.store.progress import Work
-from server.words import Words, joined, tr, trn
+from server.words import Words, joined, tr, trc, trn
 
 _MARKS = {
     Mark.AT_ONCE: tr("solved"),
@@ -39,6 +39,13 @@ _TURNING_POINTS = {
     "mistake": tr("{move}: mistake, {score}. {best} was better."),
     "blunder": tr("{move}: blunder, {score}. {best} was better."),
 }
+_COUNTED = (
+    trc("a spreadsheet's heading", "solved"),
+    trc("a spreadsheet's heading", "wrong"),
+    trc("a spreadsheet's heading", "total"),
+    trc("a spreadsheet's heading", "hints"),
+    trc("a spreadsheet's heading", "skips"),
+)
 _MOST_MARKS_IN_A_LINE = 60
 _MOST_TURNING_POINTS = 12
 
@@ -80,11 +87,11 @@ def _dates(work: AssignedPack | ProgressRow) -> Iterable[Words]:
         yield trn("{count} solved late", "{count} solved late", count=work.late)
 
 
-def timeliness(work: AssignedPack | ProgressRow) -> str:
+def timeliness(work: AssignedPack | ProgressRow) -> Words:
     """For a spreadsheet."""
     if work.solved < work.total:
-        return "overdue" if work.overdue else "open"
-    return "late" if work.late else "done"
+        return trc("homework's status", "overdue") if work.overdue else trc("homework's status", "open")
+    return trc("homework's status: done, but late", "late") if work.late else trc("homework's status", "done")
 
 
 def assigned(done: Assigned) -> Iterable[Words]:
@@ -117,20 +124,19 @@ def progress(shown: Progress) -> Iterable[Words]:
 
 
 def progress_table(shown: Progress) -> Iterable[Sequence[object]]:
-    """With a column for each exercise, up to the last that anyone has reached. It is worded at once."""
+    """With a column for each exercise, up to the last that anyone has reached."""
     reached = max((len(row.marks) for row in shown.progress), default=0)
     is_dated = any(row.due for row in shown.progress)
     meanings = {mark.value: str(name) for mark, name in _MARKS.items()}
 
-    def cells(row: ProgressRow) -> Sequence[object]:
-        marks = [meanings[mark] for mark in row.marks.ljust(reached, Mark.NOT_REACHED)]
+    dated = trc("a spreadsheet's heading", "due"), trc("a spreadsheet's heading", "status")
+    yield [ID, NAME, *_COUNTED, *range(1, reached + 1), *dated * is_dated]
+    for row in shown.progress:
+        marks: list[Words] = [meanings[mark] for mark in row.marks.ljust(reached, Mark.NOT_REACHED)]
         for number in row.late_exercises:
-            marks[number - 1] += " (late)"
+            marks[number - 1] = trc("how an exercise went, such as solved", "{mark} (late)", mark=marks[number - 1])
         counts = row.solved, row.wrong, row.total, row.hints, row.skips
-        return [row.id, row.real_name, *counts, *marks, *[row.due, timeliness(row)] * is_dated]
-
-    headings = ["id", "name", "solved", "wrong", "total", "hints", "skips", *range(1, reached + 1)]
-    return chain([headings + ["due", "status"] * is_dated], map(cells, shown.progress))
+        yield [row.id, row.real_name, *counts, *marks, *[as_date(row.due), timeliness(row)] * is_dated]
 
 
 def tries(shown: Tries) -> Iterable[Words]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from msgspec.structs import asdict
 
 from server.class_list.table import LARGEST_FILE
-from server.console.spreadsheet import as_csv
+from server.console.spreadsheet import ID, NAME, RATING
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
 from server.http.fields import Fields, encoding_in, read_file
@@ -21,9 +21,18 @@ from server.protocol.class_lists import AddMembers, ListWithoutPassword, LoginAd
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
 from server.web.guards import require_intent
-from server.words import tr, trn
+from server.web.spreadsheets import spreadsheet_of
+from server.words import tr, trc, trn
 
 _LONGEST_ADDRESS = 300
+_LADDER_HEADINGS = (
+    trc("a spreadsheet's heading", "place"),
+    ID,
+    NAME,
+    RATING,
+    trc("a spreadsheet's heading", "provisional"),
+    trc("a spreadsheet's heading", "games"),
+)
 
 
 class OrganiserRoutes:
@@ -102,11 +111,13 @@ class OrganiserRoutes:
         group, bots = printable(fields.text("group")) or None, fields.text("bots") != "0"
         async with self._callers.of(request) as caller:
             actor = caller.actor
-            rows: list[Sequence[object]] = [("place", "id", "name", "rating", "provisional", "games")]
+            rows: list[Sequence[object]] = [_LADDER_HEADINGS]
             for place, each in await self._player_lists.whole_ladder(actor, group, bots=bots):
-                provisional = "yes" if each.rating.provisional else "no"
+                provisional = (
+                    trc("in a spreadsheet", "yes") if each.rating.provisional else trc("in a spreadsheet", "no")
+                )
                 rows.append((place, each.name, each.real_name, round(each.rating.rating), provisional, each.games))
-            return as_download(await actor.long_work.run(as_csv, rows), "ladder.csv")
+            return as_download(await actor.long_work.run(spreadsheet_of(request).csv, rows), "ladder.csv")
 
 
 def _qr_picture(link: str) -> bytes:

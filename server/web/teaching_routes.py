@@ -5,7 +5,6 @@ from aiohttp import web
 
 from server.console import record_views, teaching_views
 from server.console.messages import Reply
-from server.console.spreadsheet import as_csv
 from server.games.pack_files import Filters, PackReport, read_ratings, read_upload, require_upload_within
 from server.games.refusal import Code, Refusal
 from server.games.text import printable
@@ -19,6 +18,7 @@ from server.protocol.teaching import ReadProgress
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
 from server.web.guards import require_intent
+from server.web.spreadsheets import spreadsheet_of
 from server.words import tr
 
 LARGEST_UPLOAD = 32 * 2**20
@@ -63,14 +63,14 @@ class TeachingRoutes:
         async with self._callers.of(request) as caller:
             people = Named(groups=[group]) if group else None
             grid = await caller.call(ReadProgress(printable(fields.required("pack")), people))
-            body = await caller.actor.long_work.run(as_csv, teaching_views.progress_table(grid))
+            body = await caller.actor.long_work.run(spreadsheet_of(request).csv, teaching_views.progress_table(grid))
         return as_download(body, f"{'-'.join(filter(None, ('progress', grid.pack, group)))}.csv")
 
     async def _marks(self, request: web.Request) -> web.Response:
         fields = await Fields.of(request)
         async with self._callers.of(request) as caller:
             shown = await caller.call(ReadClassRecords(printable(fields.required("group")), _zone_minutes(fields)))
-            body = await caller.actor.long_work.run(as_csv, record_views.marks_table(shown))
+            body = await caller.actor.long_work.run(spreadsheet_of(request).csv, record_views.marks_table(shown))
         return as_download(body, f"marks-{shown.group}.csv")
 
 

@@ -11,6 +11,7 @@ from server.play.archive import Archive
 from server.play.tournaments.service import Tournaments
 from server.web.answers import as_download
 from server.web.callers import Callers
+from server.web.spreadsheets import spreadsheet_of
 from server.words import tr
 
 
@@ -29,7 +30,7 @@ class TournamentRoutes:
         async with self._callers.of(request) as caller:
             actor = caller.actor
             standings, body = await self._tournaments.standings(number), bytearray()
-            async for piece in exported(standings, file_format, self._archive, actor.user.id):
+            async for piece in exported(standings, file_format, self._archive, actor.user.id, spreadsheet_of(request)):
                 body += piece
                 if request.transport is None:
                     raise ConnectionResetError

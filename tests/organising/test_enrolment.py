@@ -6,7 +6,7 @@ import io
 import pytest
 
 from server.class_list.names import ids_for
-from server.console.spreadsheet import as_csv
+from server.console.spreadsheet import Spreadsheet
 from server.play.people.accounts import read_user
 from tests.accounts.conftest import operator  # noqa: F401 (fixture)
 from tests.accounts.test_class_lists import ids, read
@@ -190,5 +190,7 @@ def test_a_name_in_any_script_gives_an_id(name):
 
 
 def test_users_text_is_no_formula_in_a_spreadsheet():
-    cells = next(csv.reader(io.StringIO(as_csv([["=1+1", " @x", "a;-2", "-", -3, "Zoë"]]).decode("utf-8-sig"))))
+    cells = next(
+        csv.reader(io.StringIO(Spreadsheet().csv([["=1+1", " @x", "a;-2", "-", -3, "Zoë"]]).decode("utf-8-sig")))
+    )
     assert cells == ["'=1+1", "' @x", "a;'-2", "'-", "-3", "Zoë"]

@@ -6,10 +6,12 @@ import shutil
 from collections import defaultdict
 from pathlib import Path
 
-from babel import UnknownLocaleError
+from babel import Locale, UnknownLocaleError
+from babel.localedata import locale_identifiers
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po
+from babel.numbers import get_decimal_symbol
 
 from tools.catalogue.faults import faults_of, forms_of, is_translated
 
@@ -72,7 +74,14 @@ def compile_into(folder: Path, code: str, catalogue: Catalog) -> None:
     with (folder / code / "LC_MESSAGES" / f"{DOMAIN}.mo").open("wb") as file:
         write_mo(file, whole)
     for_pages = {"scripts": scripts, "plurals": "".join(map(str, _plural_forms(code, catalogue)))}
-    (folder / code / "scripts.json").write_text(json.dumps(for_pages, ensure_ascii=False), encoding="utf-8")
+    beside = for_pages | {"decimal_marks": _decimal_marks(code)}
+    (folder / code / "scripts.json").write_text(json.dumps(beside, ensure_ascii=False), encoding="utf-8")
+
+
+def _decimal_marks(code: str) -> dict[str, str]:
+    """In each country where the language is spoken, from CLDR."""
+    spoken = [Locale.parse(each) for each in sorted(locale_identifiers()) if each.split("_")[0] == code.split("_")[0]]
+    return {each.territory or "": get_decimal_symbol(each) for each in spoken}
 
 
 def _translated(catalogue: Catalog) -> list[Message]:
