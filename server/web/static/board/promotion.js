@@ -1,6 +1,6 @@
 // Choosing what a pawn becomes.
 
-import { $, button, element } from "../common/dom.js";
+import { $, button, element, keyOf } from "../common/dom.js";
 import { tr } from "../common/words.js";
 import { pieceOf } from "./position.js";
 
@@ -43,7 +43,7 @@ function choosePromotion(cell, colour, letters) {
     if (event.target === dialog) dialog.close();
   });
   listen("click", (event) => !pressed && event.detail > 0 && event.stopPropagation());
-  listen("keydown", ({ key }) => choices.includes(key) && dialog.close(key));
+  listen("keydown", (event) => choices.includes(keyOf(event)) && dialog.close(keyOf(event)));
   addEventListener("resize", () => placeOver(dialog, cell), { signal: listening.signal });
   dialog.returnValue = "";
   dialog.showModal();

@@ -1,9 +1,10 @@
 // An engine's look back at the game: its progress, the graph, marks on the moves, and the better move as an arrow.
 // It is fetched when it is first asked for.
 
+import { setMoves } from "../board/notation.js";
 import { squaresOf, turnIn } from "../board/position.js";
-import { $, button, element, setText } from "../common/dom.js";
-import { colourName, reasonOf } from "../common/format.js";
+import { $, button, element } from "../common/dom.js";
+import { colourName, numberText, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { tr, trn } from "../common/words.js";
@@ -12,6 +13,7 @@ import { Graph } from "./graph.js";
 /** @import { Game } from "./game.js" @import { Review } from "./review.js" */
 
 const COLOURS = /** @type {const} */ (["white", "black"]);
+const TENTHS = { minimumFractionDigits: 1, maximumFractionDigits: 1 };
 /** `white` and `black` label the button with that side's count. */
 const JUDGEMENTS = {
   inaccuracy: {
@@ -99,13 +101,13 @@ export class Analysis {
     this.root.hidden = !isShown && !this.isRunning;
     this.#graph.root.hidden = this.#verdict.hidden = this.#summary.hidden = !isShown;
     this.#graph.pointAt(this.#review.shownPly);
-    setText(
+    setMoves(
       this.#remark,
       move ? `${JUDGEMENTS[move.judgement]?.name ?? `${move.number} ${move.san}`}: ${score(move)}` : "",
     );
     this.#remark.dataset.judgement = move?.judgement ?? "";
     this.#better.hidden = !move?.judgement;
-    setText(this.#better, move?.judgement ? tr("Better: {move}", { move: move.best_san }) : "");
+    setMoves(this.#better, move?.judgement ? tr("Better: {move}", { move: move.best_san }) : "");
     const [from, to] = squaresOf(move?.best);
     this.shapes = move?.judgement ? [{ from, to }] : [];
   }
@@ -170,7 +172,7 @@ export class Analysis {
 }
 
 function score(/** @type {Wire.JudgedMove} */ { cp, mate, chances }) {
-  if (cp !== undefined) return `${cp < 0 ? "−" : "+"}${(Math.abs(cp) / 100).toFixed(1)}`;
+  if (cp !== undefined) return `${cp < 0 ? "−" : "+"}${numberText(Math.abs(cp) / 100, TENTHS)}`;
   const moves = Math.abs(mate);
   if (!moves) return tr("checkmate");
   return chances > 0 ? tr("White mates in {moves}", { moves }) : tr("Black mates in {moves}", { moves });

@@ -1,6 +1,7 @@
 // For organisers: the position on the board becomes a puzzle in a pack.
 
 import { diagram } from "../board/diagram.js";
+import { typedMove } from "../board/notation.js";
 import { turnIn } from "../board/position.js";
 import { element } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
@@ -35,7 +36,8 @@ export async function openCompose(/** @type {Review} */ review) {
       element("datalist", { id: "own-packs" }, ...own.map(({ pack }) => element("option", { value: pack }))),
     ],
     verb: tr("Add to the pack"),
-    submit: ({ pack, moves }) => add({ pack, solution: moves, position: position.fen, add: "unless-doubted" }),
+    submit: ({ pack, moves }) =>
+      add({ pack, solution: typedMove(moves), position: position.fen, add: "unless-doubted" }),
   });
 }
 

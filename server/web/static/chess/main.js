@@ -2,11 +2,12 @@
 
 import { Board } from "../board/board.js";
 import { Hand } from "../board/hand.js";
+import { typedMove, wrongLayout } from "../board/notation.js";
 import { addPen } from "../board/pen.js";
 import { colourOf, FILES, otherThan, pictureOf, piecesIn, plyOf, squaresOf, targetsAmong } from "../board/position.js";
 import { closePromotion, completeMove } from "../board/promotion.js";
 import { play, warnOfLowTime } from "../board/sounds.js";
-import { $, isShortcut, onSubmit, setText } from "../common/dom.js";
+import { $, isShortcut, keyOf, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { isStaff, openGamePage } from "../common/shell.js";
@@ -18,7 +19,6 @@ import { drawOffers, followRematch } from "./offers.js";
 import { PlayerBar } from "./players.js";
 import { movesAhead, Premove, recaptures } from "./premove.js";
 import { Review } from "./review.js";
-import { openTalk } from "./talk.js";
 import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 
 const NO_GAME = /** @type {Wire.ChessPosition} */ ({ fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" });
@@ -30,6 +30,8 @@ let game = null;
 let analysis = null;
 /** @type {Premove} */
 let premove = null;
+/** @type {Promise<typeof import("./talk.js")>} */
+let talk = null;
 let flipped = false;
 
 const board = new Board($("#board"));
@@ -181,15 +183,19 @@ function flip() {
 
 $("#flip").addEventListener("click", flip);
 addEventListener("keydown", (event) => {
-  if (event.key?.toLowerCase() === "f" && isShortcut(event)) flip();
+  if (keyOf(event)?.toLowerCase() === "f" && isShortcut(event)) flip();
   if (event.key !== "Escape" || !premove) return;
   letGo();
   draw();
 });
 onSubmit($("#typed"), async (typed) => {
   review.goTo(Infinity);
-  const [field, text] = [$("#typed input"), typed.move.trim()];
+  const [field, text] = [$("#typed input"), typedMove(typed.move)];
   field.value = "";
+  if (wrongLayout(text)) {
+    game.refusal = wrongLayout(text);
+    return draw();
+  }
   if (!text || keepAsPremove(text) || (await game.move(text)) || field.value) return;
   field.value = text;
   field.select();
@@ -211,13 +217,14 @@ link.on("presence", ({ absent, claim_in_ms: claimInMs }) => {
 link.on("renamed", () => game?.followRenaming());
 link.on("heartbeat", ({ step }) => game?.check(step));
 
-openGamePage("chess", (/** @type {Wire.ChessFront} */ front) => {
+openGamePage("chess", async (/** @type {Wire.ChessFront} */ front) => {
   const isAnother = game?.number !== front?.game;
   if (isAnother) game = front && new Game(front.game, draw, stepped);
   if (game) game.catchUp(front);
   else draw();
   if (isAnother) followRematch(game, draw);
-  openTalk(game);
+  if (game && !game.solo && !game.facts.computer) talk ??= import("./talk.js");
+  (await talk)?.openTalk(game);
   if (isStaff && game?.watching) addPowers(game.number);
 });
 

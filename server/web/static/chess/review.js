@@ -1,6 +1,7 @@
 // The list of moves, stepping back through it, and trying other moves from there.
 
-import { $, button, element, isShortcut, setText } from "../common/dom.js";
+import { setMoves, withFigures } from "../board/notation.js";
+import { $, button, element, isShortcut } from "../common/dom.js";
 import { attempt, speak } from "../common/messages.js";
 import { tr } from "../common/words.js";
 
@@ -117,7 +118,7 @@ export class Review {
     }
     const current = this.#buttons[this.shownPly - 1];
     $("#variation").hidden = !this.position?.tried;
-    setText(
+    setMoves(
       $("#variation p"),
       this.position?.tried ? tr("Trying {moves}", { moves: this.position.tried.join(" ") }) : "",
     );
@@ -142,7 +143,7 @@ export class Review {
     const { san, first_fen: firstFen } = this.#history;
     const isTakenBack = this.#wanted !== null && this.#wanted >= san.length + Math.min(this.#tried.length, 1);
     if (isTakenBack) [this.#wanted, this.position, this.#tried] = [null, null, []];
-    this.#buttons = san.map((move, index) => button(move, () => this.goTo(index + 1), { tabindex: -1 }));
+    this.#buttons = san.map((move, index) => button(withFigures(move), () => this.goTo(index + 1), { tabindex: -1 }));
     const [, turn, , , , firstNumber] = firstFen.split(" ");
     const cells = turn === "b" && san.length ? [element("span", {}, "…"), ...this.#buttons] : this.#buttons;
     const rows = Array.from({ length: Math.ceil(cells.length / 2) }, (_, row) => {

@@ -1,10 +1,9 @@
 // Talk between the players, or among the spectators, and what to do about someone who is rude.
+// It is fetched for the first game between two people.
 
 import { otherThan } from "../board/position.js";
-import { toggleBlock } from "../common/blocking.js";
-import { $, onClick, onSubmit, setText } from "../common/dom.js";
+import { $, finishSyllable, onClick, onSubmit, setText } from "../common/dom.js";
 import { reasonOf, short, timeOf } from "../common/format.js";
-import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, isAsking, toast } from "../common/messages.js";
 import { isStaff } from "../common/shell.js";
@@ -75,8 +74,9 @@ function drawBlock(isNow) {
   setText($("#block"), isBlocked ? tr("Unblock") : tr("Block"));
 }
 
-function openReport() {
+async function openReport() {
   const { number } = game;
+  const { field, openForm } = await import("../common/forms.js");
   openForm("reporting", {
     title: tr("Report this game"),
     about: tr("The teachers and organisers are asked to look at the game and its talk. They see who asked."),
@@ -99,12 +99,17 @@ link.on("talk", ({ said }) => {
 
 // A mute can be lifted at any time with no event, so the field stays usable.
 onSubmit($("#talk form"), async ({ text }) => {
+  const field = $("#talk input");
+  field.value = ""; // now, since a later change would break up a syllable that is being typed
   const reply = await attempt("say", { game: game.number, text });
   setText($("#silenced"), reply.error?.reason === "muted" ? reasonOf(reply) : "");
-  if (reply.error) return;
-  if (!overheard) transcript?.add(reply.said);
-  const field = $("#talk form").elements.text; // more may have been typed meanwhile
-  if (field.value.startsWith(text)) field.value = field.value.slice(text.length).trimStart();
+  if (reply.error) {
+    finishSyllable();
+    field.value = text + field.value;
+  } else if (!overheard) transcript?.add(reply.said);
 });
 onClick("#report", openReport);
-onClick("#block", async () => drawBlock(await toggleBlock(opponent(), isBlocked)));
+onClick("#block", async () => {
+  const { toggleBlock } = await import("../common/blocking.js");
+  drawBlock(await toggleBlock(opponent(), isBlocked));
+});

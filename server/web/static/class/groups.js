@@ -112,7 +112,7 @@ export function groupSizes(people, fresh) {
     return isNew.has(name) ? tr("{name} ({count}, new)", values) : `${values.name} (${count})`;
   });
   return groups.length
-    ? trn("Group: {groups}.", "Groups: {groups}.", { groups: groups.join(", "), count: groups.length })
+    ? trn("Group: {groups}.", "Groups: {groups}.", { groups: listed(groups, Infinity), count: groups.length })
     : "";
 }
 
@@ -159,7 +159,7 @@ export function groupRemarks(preview) {
   const offer = trn(
     "Column {columns} makes no groups, unless you tick it under Make more groups from.",
     "Columns {columns} make no groups, unless you tick them under Make more groups from.",
-    { columns: columns.join(", "), count: columns.length },
+    { columns: listed(columns), count: columns.length },
   );
   return [
     ...warnings.filter(Boolean).map((warning) => element("p", { class: "warning" }, warning)),

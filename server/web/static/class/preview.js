@@ -1,7 +1,7 @@
 // What would be made of a class list: who gets which id, and what becomes of every other row.
 
 import { $, element, fill, onClick, setText } from "../common/dom.js";
-import { reasonOf } from "../common/format.js";
+import { listed, reasonOf } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
@@ -127,9 +127,9 @@ export class Preview {
 function summaryOf({ people, columns, id_column: idColumn, name_columns: nameColumns }) {
   const labels = (idColumn ? [idColumn] : nameColumns).map((number) => {
     const heading = columns.find((each) => each.number === number)?.heading;
-    return heading ? `“${heading}”` : number;
+    return heading ? `“${heading}”` : String(number);
   });
-  const which = { columns: labels.join(", "), count: labels.length };
+  const which = { columns: listed(labels), count: labels.length };
   const count = people.filter((person) => person.known).length;
   const sentences = [
     trn("{count} person.", "{count} people.", { count: people.length }),

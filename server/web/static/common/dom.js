@@ -84,6 +84,7 @@ export function setText(target, text) {
  */
 export function onSubmit(form, handle) {
   async function submit() {
+    finishSyllable();
     const shown = $(".problem", form);
     shown?.replaceChildren();
     const problem = await handle(/** @type {Record<string, string>} */ (Object.fromEntries(new FormData(form))));
@@ -110,6 +111,41 @@ export function isShortcut(event) {
   const taken = event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey;
   return !taken && !isWithin(event, "input, select, textarea, dialog");
 }
+
+/** With a layout such as the Korean, the Latin letter that is on the same key. @param {KeyboardEvent} event */
+export function keyOf({ key, code, shiftKey }) {
+  if (/^[ -~]$/.test(key) || !/^Key.$/.test(code)) return key;
+  return shiftKey ? code[3] : code[3].toLowerCase();
+}
+
+/** What an input method is still putting together, such as a Korean syllable. */
+export let composing = "";
+
+/** Otherwise the input method would type it again into a field that has been cleared. */
+export function finishSyllable() {
+  if (!composing) return;
+  const field = /** @type {HTMLElement} */ (document.activeElement);
+  field.blur();
+  field.focus();
+}
+
+for (const name of /** @type {const} */ (["compositionupdate", "compositionend"]))
+  addEventListener(
+    name,
+    ({ data }) => {
+      composing = name === "compositionend" ? "" : data;
+    },
+    true,
+  );
+
+/** An Enter or Escape that ends a syllable is the input method's. Safari sends it after the end, with the code 229. */
+function leaveToInputMethod(/** @type {KeyboardEvent} */ event) {
+  const isTheirs = (event.isComposing || event.keyCode === 229) && isWithin(event, "input");
+  if (!isTheirs || !["Enter", "Escape"].includes(event.key)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+addEventListener("keydown", leaveToInputMethod, true);
 
 /**
  * Says whether it worked. `navigator.clipboard` needs HTTPS, which a classroom's server seldom has.

@@ -4,7 +4,7 @@
 /** @import { Paging } from "./lists.js" */
 import { addressOf } from "./addresses.js";
 import { button, element } from "./dom.js";
-import { dayOf, resultText } from "./format.js";
+import { dayOf, monthText, resultText } from "./format.js";
 import { FeedList, row } from "./lists.js";
 import { attempt, confirmed } from "./messages.js";
 import { tr, trc } from "./words.js";
@@ -91,5 +91,5 @@ function dateOf({ date, started_ms: startedMs }) {
   const [year, month, day] = date.split(".").map(Number);
   if (!year || !month) return date.slice(0, 4);
   const known = new Date(year, month - 1, day || 1);
-  return known.toLocaleDateString(undefined, { year: "numeric", month: "short", day: day ? "numeric" : undefined });
+  return day ? dayOf(known.getTime()) : monthText(known);
 }

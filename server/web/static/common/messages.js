@@ -6,7 +6,6 @@
 import { isolated } from "./bidi.js";
 import { $, button, element, ignoreRepeats } from "./dom.js";
 import { reasonOf } from "./format.js";
-import { closeRow, openDialog } from "./forms.js";
 import { link } from "./link.js";
 import { callAttention } from "./title.js";
 import { tr } from "./words.js";
@@ -116,7 +115,8 @@ export async function attempt(name, fields) {
 }
 
 /** @param {string} heading @param {string} text */
-export function inform(heading, text) {
+export async function inform(heading, text) {
+  const { closeRow, openDialog } = await import("./forms.js");
   openDialog("information", heading, element("p", {}, text), closeRow());
 }
 

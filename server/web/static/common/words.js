@@ -9,6 +9,10 @@
  */
 const { sentences = {}, plurals } = JSON.parse(document.querySelector("#words").textContent);
 
+const { lang } = document.documentElement;
+/** The page's language, as the browser's region has it: a reader of en-GB or es-MX keeps their dates and numbers. */
+export const locale = navigator.languages.find((tag) => RegExp(`^${lang}-\\w\\w\\d?$`).test(tag)) ?? lang;
+
 /** @param {string} template @param {Values} values */
 const filled = (template, values) => template.replace(/\{(\w+)\}/g, (_, name) => String(values[name]));
 
@@ -17,13 +21,17 @@ export const tr = (/** @type {string} */ english, /** @type {Values} */ values =
   filled(sentences[english]?.[0] ?? english, values);
 
 /**
- * The first value that is a number chooses the form.
+ * The first value that is a number is the count. It chooses the form, and has its thousands marked.
  * @param {string} singular @param {string} plural @param {Values} values
  */
 export function trn(singular, plural, values) {
-  const count = Math.trunc(Math.abs(Object.values(values).find((value) => typeof value === "number")));
+  const name = Object.keys(values).find((each) => typeof values[each] === "number");
+  const count = Math.trunc(Math.abs(Number(values[name])));
   const translation = sentences[singular]?.[Number(plurals[count < 100 ? count : 100 + (count % 100)])];
-  return filled(translation ?? (count === 1 ? singular : plural), values);
+  return filled(translation ?? (count === 1 ? singular : plural), {
+    ...values,
+    [name]: values[name].toLocaleString(locale),
+  });
 }
 
 /**

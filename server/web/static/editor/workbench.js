@@ -3,7 +3,7 @@
 import { Board } from "../board/board.js";
 import { addPen } from "../board/pen.js";
 import { otherThan, pieceOf } from "../board/position.js";
-import { element, setText } from "../common/dom.js";
+import { element, keyOf, setText } from "../common/dom.js";
 import { tr } from "../common/words.js";
 import { BIN, MOVE, Tray } from "./tray.js";
 
@@ -144,7 +144,7 @@ export class Workbench {
 
   /** @param {KeyboardEvent} event */
   #key(event) {
-    const [{ square }, { key }] = [placeOf(event), event];
+    const [{ square }, key] = [placeOf(event), keyOf(event)];
     if (!square || event.altKey || event.ctrlKey || event.metaKey) return;
     if (key in ARROWS) this.#board.focus(this.#board.beside(square, ...ARROWS[key]) ?? square);
     else if (/^[KQRBNP]$/.test(key)) this.#put(pieceOf("white", key.toLowerCase()), square);

@@ -1,11 +1,13 @@
 // The finished games, and the search among all of the user's. The address holds the search, so Back returns to it.
 
-import { $, onSubmit, setText } from "../common/dom.js";
+import { $, composing, onSubmit, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { deletableRow, GameList } from "../common/games.js";
 import { tr, trn } from "../common/words.js";
 
 const TYPING_PAUSE_MS = 250;
+// A whole one is searched for at once, since the last of a word stays open until another key is pressed.
+const HALF_A_SYLLABLE = /[ㄱ-ㅣ]$/;
 
 /** @type {HTMLFormElement} */
 const form = $("#search");
@@ -61,10 +63,11 @@ function filters() {
 const asked = new URLSearchParams(location.search);
 for (const field of /** @type {NodeListOf<HTMLInputElement>} */ (form.querySelectorAll("[name]")))
   field.value = (asked.get(field.name) ?? "").slice(0, 100);
-form.addEventListener("input", () => {
-  clearTimeout(typing);
-  typing = setTimeout(search, TYPING_PAUSE_MS);
-});
+for (const name of ["input", "compositionend"])
+  form.addEventListener(name, () => {
+    clearTimeout(typing);
+    if (!HALF_A_SYLLABLE.test(composing)) typing = setTimeout(search, TYPING_PAUSE_MS);
+  });
 onSubmit(form, search);
 $("#clear-search").addEventListener("click", clearSearch);
 follow();

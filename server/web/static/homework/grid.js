@@ -1,8 +1,10 @@
 // Pupils against exercises. A cell opens to show what was tried.
 
 import { diagram } from "../board/diagram.js";
+import { withFigures } from "../board/notation.js";
 import { squaresOf } from "../board/position.js";
 import { $, button, element } from "../common/dom.js";
+import { alphabetically } from "../common/format.js";
 import { closeRow, openDialog, optionsOf } from "../common/forms.js";
 import { attempt } from "../common/messages.js";
 import { cell, heading, Table } from "../common/table.js";
@@ -77,7 +79,7 @@ export function showGrid(/** @type {Wire.Progress} */ reply) {
   ];
   table.show(
     [heading("pupil", tr("Pupil")), ...counts, ...numbers.map((number) => heading("work", number)), cell("rest")],
-    rows.sort((one, other) => one.name.localeCompare(other.name)),
+    rows.sort((one, other) => alphabetically(one.name, other.name)),
   );
   $("#work footer").hidden = !rows.length;
 }
@@ -114,7 +116,7 @@ async function openCell(row, exercise) {
   const picture = /** @type {Picture} */ (reply.picture);
   const moves = picture.solution?.map(({ san }) => san).join(" ");
   const tried = reply.tried.map(({ outcome, what }) =>
-    element("li", { class: outcome }, what ? `${OUTCOMES[outcome]}: ${what}` : OUTCOMES[outcome]),
+    element("li", { class: outcome }, withFigures(what ? `${OUTCOMES[outcome]}: ${what}` : OUTCOMES[outcome])),
   );
   const unlisted = trn(
     "And {count} more, of which only the count is kept.",
@@ -126,7 +128,7 @@ async function openCell(row, exercise) {
     cellName(row, exercise),
     picture.fen ? boardOf(picture) : picture.map && mapOf(picture.map),
     picture.task && element("p", { dir: "auto" }, picture.task),
-    moves && element("p", { class: "muted" }, tr("The solution: {moves}", { moves })),
+    moves && element("p", { class: "muted" }, withFigures(tr("The solution: {moves}", { moves }))),
     tried.length ? element("ol", {}, ...tried) : element("p", {}, tr("Not tried yet.")),
     reply.unlisted > 0 && element("p", { class: "muted" }, unlisted),
     closeRow(),

@@ -1,6 +1,6 @@
 // Six digits, tapped on large keys or typed. The last one sends them.
 
-import { element } from "../common/dom.js";
+import { composing, element } from "../common/dom.js";
 import { tr } from "../common/words.js";
 
 const LENGTH = 6;
@@ -15,7 +15,9 @@ export class Keypad {
     this.#input = input;
     this.#send = send;
     input.placeholder = "•".repeat(LENGTH);
-    input.addEventListener("input", () => this.#take(input.value));
+    // Rewriting the field under an input method would double what that is typing.
+    for (const name of ["input", "compositionend"])
+      input.addEventListener(name, () => composing || this.#take(input.value));
     input.form.addEventListener("submit", (event) => event.preventDefault());
     // Not `button` of dom.js, which takes two quick taps for one: a code may have the same digit twice.
     const digit = (/** @type {string} */ each) =>

@@ -2,6 +2,7 @@
 
 import { Board } from "../board/board.js";
 import { Hand } from "../board/hand.js";
+import { typedMove, withFigures, wrongLayout } from "../board/notation.js";
 import { addPen } from "../board/pen.js";
 import { colourOf, pictureOf, squaresOf, targetsAmong } from "../board/position.js";
 import { closePromotion, completeMove } from "../board/promotion.js";
@@ -125,7 +126,7 @@ function drawBoard() {
 function drawSolution() {
   const { moves = [], at } = solver?.solution ?? {};
   const labels = moves.length ? [trc("the position before a solution", "Start"), ...moves.map(({ san }) => san)] : [];
-  const steps = () => labels.map((label, index) => button(label, () => solver.showSolution(index)));
+  const steps = () => labels.map((label, index) => button(withFigures(label), () => solver.showSolution(index)));
   replaceIfChanged($("#solution"), labels.join(), steps);
   [...$("#solution").children].forEach((step, index) => {
     step.ariaCurrent = index === at ? "step" : null;
@@ -208,7 +209,8 @@ onSubmit($("#choice"), async ({ pack, number }) => {
   scrollTo(0, 0);
 });
 onSubmit($("#typed"), async ({ move: text }) => {
-  if (await solver.move(text.trim())) $("#typed").reset();
+  if (wrongLayout(text)) setText($("#refusal"), wrongLayout(text));
+  if (wrongLayout(text) || (await solver.move(typedMove(text)))) $("#typed").reset();
   else $("#typed").elements.move.select();
 });
 addEventListener("keydown", (event) => {

@@ -1,12 +1,12 @@
 // The days on which someone was here, as a row for each month.
 
 import { element } from "../common/dom.js";
+import { monthText } from "../common/format.js";
 import { tr, trn } from "../common/words.js";
 import { dayText } from "../homework/dates.js";
 
 const MONTHS = 12;
 const DAYS = Array.from({ length: 31 }, (_, index) => index + 1);
-const MONTH_NAMES = new Intl.DateTimeFormat(undefined, { year: "numeric", month: "short" });
 
 const twoDigits = (/** @type {number} */ number) => String(number).padStart(2, "0");
 const monthOf = (/** @type {Date} */ date) => `${date.getFullYear()}-${twoDigits(date.getMonth() + 1)}`;
@@ -36,5 +36,5 @@ function monthRow(month, here) {
     const day = `${monthOf(month)}-${twoDigits(number)}`;
     return here.has(day) ? element("td", { title: dayText(day) }, "●") : element("td");
   });
-  return element("tr", {}, element("th", { scope: "row" }, MONTH_NAMES.format(month)), ...cells);
+  return element("tr", {}, element("th", { scope: "row" }, monthText(month)), ...cells);
 }

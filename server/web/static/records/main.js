@@ -1,7 +1,7 @@
 // Reports for parents, to print: a class's, or one pupil's. With neither in the address, it is the user's own.
 
 import { $, fill, onClick, setText } from "../common/dom.js";
-import { reasonOf } from "../common/format.js";
+import { alphabetically, reasonOf } from "../common/format.js";
 import { link } from "../common/link.js";
 import { openPage } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
@@ -20,7 +20,7 @@ function show(records, title, problem) {
   setText($("#title"), title);
   setText($("#problem"), problem);
   $("#tools").hidden = !records.length;
-  fill($("#sheets"), ...records.sort((one, other) => nameOf(one).localeCompare(nameOf(other))).map(sheet));
+  fill($("#sheets"), ...records.sort((one, other) => alphabetically(nameOf(one), nameOf(other))).map(sheet));
 }
 
 async function showClass() {

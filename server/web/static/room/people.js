@@ -3,7 +3,7 @@
 import { playerAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
 import { $, button, element, setText } from "../common/dom.js";
-import { ratingText } from "../common/format.js";
+import { alphabetically, ratingText } from "../common/format.js";
 import { Keyed } from "../common/keyed.js";
 import { isOrganiser } from "../common/shell.js";
 import { tr, trn } from "../common/words.js";
@@ -12,8 +12,6 @@ import { openPerson, sanctionText } from "../organising/person.js";
 import { nameOf } from "../organising/requests.js";
 
 export const DOING = { playing: tr("Playing"), free: tr("Free"), away: tr("Away") };
-
-const alphabet = new Intl.Collator(undefined, { numeric: true });
 
 const plain = (/** @type {string} */ text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
 
@@ -42,7 +40,7 @@ export class People {
   /** @param {Wire.RoomPerson[]} people @param {string} group */
   show(people, group) {
     this.all = [...people].sort(
-      (one, other) => alphabet.compare(nameOf(one), nameOf(other)) || alphabet.compare(one.id, other.id),
+      (one, other) => alphabetically(nameOf(one), nameOf(other)) || alphabetically(one.id, other.id),
     );
     if (group !== this.#group) this.#ticked.clear();
     this.#group = group;

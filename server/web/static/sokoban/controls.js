@@ -1,6 +1,6 @@
 // Keys, swipes and buttons, each as the key that the server knows.
 
-import { $, isShortcut } from "../common/dom.js";
+import { $, isShortcut, keyOf } from "../common/dom.js";
 
 /** @typedef {(key: string) => void} Press */
 
@@ -10,7 +10,7 @@ const SWIPE_PX = 24;
 
 export function listenForKeys(/** @type {Press} */ press) {
   addEventListener("keydown", (event) => {
-    const key = keyOf(event);
+    const key = commandOf(keyOf(event), event.shiftKey);
     if (!key || !isShortcut(event) || $("#page").hidden) return;
     event.preventDefault();
     press(key);
@@ -21,8 +21,8 @@ export function listenForKeys(/** @type {Press} */ press) {
   listenForSwipes($("#yard"), press);
 }
 
-/** Only Shift makes a redo. The letter's case will not do, since Caps Lock changes that too. @param {KeyboardEvent} event */
-function keyOf({ key, shiftKey }) {
+/** Only Shift makes a redo. The letter's case will not do, since Caps Lock changes that too. */
+function commandOf(/** @type {string} */ key, /** @type {boolean} */ shiftKey) {
   if (!/^[wasdru]$/i.test(key)) return KEYS[key];
   return shiftKey && key.toLowerCase() === "u" ? "U" : key.toLowerCase();
 }

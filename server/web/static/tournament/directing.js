@@ -1,7 +1,7 @@
 // What an organiser does on a tournament's page.
 
 import { $, button, onClick, setText } from "../common/dom.js";
-import { reasonOf } from "../common/format.js";
+import { listed, reasonOf } from "../common/format.js";
 import { closeRow, openDialog } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed, toast } from "../common/messages.js";
@@ -45,7 +45,7 @@ export function drawControls(overview) {
 function warning() {
   if (shown.state === "open" && shown.players > 1 && shown.too_many_rounds) return TOO_MANY_ROUNDS;
   if (!shown.dropouts?.length) return "";
-  const out = tr("Withdrawn after two forfeits in a row: {names}.", { names: shown.dropouts.join(", ") });
+  const out = tr("Withdrawn after two forfeits in a row: {names}.", { names: listed(shown.dropouts, Infinity) });
   return `${out} ${tr("They get no more games, unless you bring them back or correct a forfeit.")}`;
 }
 
@@ -139,7 +139,7 @@ function aboutTheAbsent(offline) {
   }
   if (!offline.length || !seconds || format === "arena") return [];
   return [
-    tr("Not online: {names}.", { names: offline.join(", ") }),
+    tr("Not online: {names}.", { names: listed(offline, Infinity) }),
     trn(
       "Whoever makes no first move within {seconds} second forfeits.",
       "Whoever makes no first move within {seconds} seconds forfeits.",

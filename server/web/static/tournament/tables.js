@@ -2,7 +2,7 @@
 
 import { addressOf, playerAddress } from "../common/addresses.js";
 import { $, botMark, element, setText } from "../common/dom.js";
-import { colourName, resultText } from "../common/format.js";
+import { colourName, numberText, resultText } from "../common/format.js";
 import { user } from "../common/shell.js";
 import { cell, heading, Table } from "../common/table.js";
 import { tr, trc } from "../common/words.js";
@@ -44,7 +44,7 @@ export const tieBreakHeadings = (/** @type {Wire.StandingRow[]} */ rows) =>
   Object.keys(rows[0]?.tiebreaks ?? {}).map((name) => heading("figure tie", name, TIE_BREAKS[name]));
 
 export const tieBreakCells = (/** @type {Wire.StandingRow} */ { tiebreaks }) =>
-  Object.values(tiebreaks).map((value) => cell("figure tie muted", value));
+  Object.values(tiebreaks).map((value) => cell("figure tie muted", numberText(value, { useGrouping: false })));
 
 export class Standings {
   /** @type {Table<Wire.StandingRow & { hasBegun: boolean, tools: boolean }>} */
