@@ -46,9 +46,9 @@ class Arena(contextlib.ExitStack):
     def mariadb(self) -> MariaDB:
         return self.enter_context(MariaDB(self._folder))
 
-    def adjourn(self, mariadb: MariaDB | None, programs: Path, *, web: bool) -> Running:
+    def adjourn(self, mariadb: MariaDB | None, programs: Path, flags: Sequence[str], *, web: bool) -> Running:
         store = Store(self._folder, f"games{next(self._numbers)}", mariadb)
-        server = self.enter_context(store.serve(program=str(programs / "adjourn")))
+        server = self.enter_context(store.serve(*flags, program=str(programs / "adjourn")))
         if web:
             return Running(server, server.http_port, AdjournSocketPlayer, store)
         return Running(server, server.port, Player, store)
@@ -81,9 +81,12 @@ class Contestant:
     installed_in: Path | None = None  # the programs of another environment, without which it is left out
 
 
-def _adjourn(store: str, way: str, variant: str = "", programs: Path | None = None) -> Contestant:
+def _adjourn(
+    store: str, way: str, variant: str = "", programs: Path | None = None, flags: Sequence[str] = ()
+) -> Contestant:
     def start(arena: Arena) -> Running:
-        return arena.adjourn(arena.mariadb if store == "MariaDB" else None, programs or _OURS, web=way == "WebSocket")
+        mariadb = arena.mariadb if store == "MariaDB" else None
+        return arena.adjourn(mariadb, programs or _OURS, flags, web=way == "WebSocket")
 
     return Contestant(f"Adjourn{variant}, {store}, {way}", start, durable=True, installed_in=programs)
 
@@ -93,6 +96,7 @@ CONTESTANTS = {
     "mariadb": _adjourn("MariaDB", "lines"),
     "sqlite-ws": _adjourn("SQLite", "WebSocket"),
     "mariadb-ws": _adjourn("MariaDB", "WebSocket"),
+    "sqlite-ko": _adjourn("SQLite", "lines", " in Korean", flags=["--language", "ko"]),
     "sqlite-free": _adjourn("SQLite", "lines", " without the GIL", _FREE),
     "mariadb-free": _adjourn("MariaDB", "lines", " without the GIL", _FREE),
     "sqlite-ws-free": _adjourn("SQLite", "WebSocket", " without the GIL", _FREE),

@@ -29,7 +29,7 @@ from bench.report import print_table, ratios, spread
 
 CONNECTIONS = (1, 200, 2000)
 
-_YARDSTICKS = ("echo", "limit-free", "sqlite-earlier")  # left out of the chart
+_YARDSTICKS = ("echo", "limit-free", "sqlite-earlier", "sqlite-ko")  # left out of the chart
 _WARM_UP_CONNECTIONS = 20
 _NODE_WARM_UP = 4  # times as long as a round, for its compiler
 _HEADS = (
@@ -38,7 +38,14 @@ _HEADS = (
 _NOTE = "A figure after + is MariaDB's. Echo has no rules: it shows the most that the load generator can measure."
 
 # Whose rates are set against each other, at 200 connections. {} is each store.
-_RATIOS = (("{}", "{}-earlier"), ("{}", "plain"), ("{}-free", "limit"), ("{}-ws", "{}"), ("{}-ws", "colyseus"))
+_RATIOS = (
+    ("{}", "{}-earlier"),
+    ("{}-ko", "{}"),
+    ("{}", "plain"),
+    ("{}-free", "limit"),
+    ("{}-ws", "{}"),
+    ("{}-ws", "colyseus"),
+)
 
 # By number of connections, then by contestant, one for each round.
 Results = Mapping[int, Mapping[str, Sequence[Rate]]]

@@ -22,7 +22,7 @@ class Language:
     @cached_property
     def name(self) -> str:
         with reading_in(self):
-            return str(trc("the name of your own language, as it calls itself", "English"))
+            return str(OWN_NAME)
 
 
 ENGLISH = Language("en", NullTranslations())
@@ -103,6 +103,9 @@ def trn(singular: str, plural: str, /, **values: object) -> Sentence:
 def trc(context: str, english: str, /, **values: object) -> Sentence:
     """For English that has two meanings, such as "Draw". `context` tells a translator which."""
     return Sentence(english, values, context=context)
+
+
+OWN_NAME = trc("the name of your own language, as it calls itself", "English")
 
 
 def joined(separator: str, parts: Iterable[Words]) -> Sentence:

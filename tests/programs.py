@@ -21,6 +21,7 @@ PACKAGES = {
     "strace": "strace",
     "redis-server": "redis-server",
     "haproxy": "haproxy",
+    "msgfmt": "gettext",
 }
 # Large, and installed only for `make test-windows`.
 FOR_WINDOWS = {"wine": "wine", "makensis": "nsis", "rsvg-convert": "librsvg2-bin"}

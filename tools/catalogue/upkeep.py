@@ -7,6 +7,7 @@ from pathlib import Path
 from babel.messages import Catalog
 from babel.messages.pofile import write_po
 
+from server.words import OWN_NAME
 from tools.catalogue.compiling import DOMAIN, naming, read, read_sound
 from tools.catalogue.faults import forms_of, is_translated
 
@@ -21,6 +22,8 @@ def update(path: Path, template: Catalog) -> int:
         )
     # A sentence that was reworded keeps its old translation, marked as one that needs work.
     catalogue.update(template, update_creation_date=False)
+    if (name := catalogue.get(OWN_NAME.english, OWN_NAME.context)) and not name.string and catalogue.locale:
+        name.string = str(catalogue.locale.display_name).title()  # so that it can be chosen from the first day
     write(path, catalogue)
     return sum(not is_translated(message) for message in catalogue if message.id)
 
