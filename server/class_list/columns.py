@@ -59,7 +59,8 @@ def name_columns(columns: Sequence[Column], wanted: str | None = None) -> list[C
         return named_columns(columns, wanted)
     given, family, whole = (column_for(columns, each) for each in (Detail.GIVEN_NAME, Detail.FAMILY_NAME, Detail.NAME))
     # Beside one part of a name, "Name" is the other part.
-    return [each for each in (given or whole, family or (whole if given else None)) if each]
+    second = column_for(columns, Detail.SECOND_FAMILY_NAME) if family else None
+    return [each for each in (given or whole, family or (whole if given else None), second) if each]
 
 
 def named_columns(columns: Sequence[Column], wanted: str) -> list[Column]:

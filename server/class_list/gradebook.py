@@ -11,19 +11,22 @@ from server.class_list.table import Row
 _SAMPLE, _MOST_AT_AN_END = 100, 20  # rows
 _HIGHEST_MARK = 100
 _MONTHS = "january february march april may june july august september october november december"
-_PEOPLE = "(pupils|students|children|people|members|players|records|rows|boys|girls|schüler|élèves|alumnos|leerlingen)"
+_PEOPLE = (
+    "(pupils|students|children|people|members|players|records|rows|boys|girls|schüler|élèves|alumn[oa]s|leerlingen)"
+)
 _SUM = re.compile(
     "(class|group|overall|grand|sub)?(average|total)s?|durchschnitt|summe|moyenne|promedio|итого|평균|합계"
 )
 _BARE_LABEL = re.compile(f"{_SUM.pattern}|boys|girls")
 _LABEL = re.compile(
     f"{_SUM.pattern}|(class|group|overall)?(mean|median|maximum|minimum)s?"
-    f"|(total|count|number|no)?(of)?{_PEOPLE}(intotal|total|listed)?|(total|number)(inclass|onroll)"
+    f"|(total|count|number|no)?(of|de)?{_PEOPLE}(intotal|total|listed)?|(total|number)(inclass|onroll)"
     "|(max|maximum|total|highest|possible)?points|(max|maximum|total|highest|possible)(marks?|score|possible)"
     "|(points|marks)(possible|available)|outof|weight(ing)?"
     "|due(date|on)?|date(due|set)?|deadline|(printed|generated|exported)(on|at)?|pageof"
     "|mittelwert|gesamt|anzahl|datum|punkte|effectif|barème|fecha|totaal|среднее|всего|дата|총원|총명|만점|合計|合计"
 )
+_HEAD_COUNT = re.compile("((남|여|남자|여자|합?계|총?인원|총원?|재적)[0-9]+명)+")
 _NO_VALUE = re.compile(r"[-\u2013\u2014]*|n/a|no due date|\(read only\)", re.IGNORECASE)
 _MONTH = "(" + "|".join(f"{name[:3]}({name[3:]})?" for name in _MONTHS.split()) + r")\b"
 _DATE = re.compile(
@@ -36,6 +39,8 @@ _FIGURE = re.compile(r"[-+/(]?[0-9][-0-9 ,.:'/%)]*[명人名]?")  # a sum may be
 def is_summary(row: Row) -> bool:
     """A label with figures or dates, and nothing else: `Average,,8.5`, `Total: 8` or `8 pupils`."""
     label, *values = filter(None, row.cells)
+    if _HEAD_COUNT.fullmatch(key_of(label)):
+        return True
     if not all(_is_value(cell) or _NO_VALUE.fullmatch(cell) for cell in values):
         return False
     if (_LABEL if values else _BARE_LABEL).fullmatch(key_of(label)):

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from server.class_list.columns import Column, ColumnNeeded, column_for, named_columns
-from server.class_list.headings import Detail, Grouping, grouping_of, key_of
+from server.class_list.headings import YEAR_OF_A_CLASS, Detail, Grouping, grouping_of, key_of
 from server.class_list.names import is_east_asian
 from server.class_list.table import Row
 from server.games.text import fold
@@ -15,6 +15,7 @@ NO_COLUMN = "0"
 
 _SELDOM_A_CLASS = re.compile("section|team")  # so not the class, if it is chosen for more groups
 _BARE = re.compile(r"[0-9]+[.ºª°]?|[A-Za-zΑ-ωА-я]|[IVX]{2,4}")
+_WITHOUT_YEAR = re.compile("[0-9]+반?|[^0-9]+")  # 2반 or B, but not 3-2 or 1º ESO B
 _YES = re.compile("x|y|yes|true|ja|oui|s[ií]|да|o|예|[✓✔]\ufe0f?", re.IGNORECASE)
 _NO = re.compile("n|no|false|nein|nee|non|нет|아니[오요]", re.IGNORECASE)
 _NOTHING = re.compile("[-\u2013\u2014?]*|n/a|none", re.IGNORECASE)
@@ -33,7 +34,7 @@ class GroupOptions(NamedTuple):
 
 
 class GroupColumns:
-    """Unless it is asked for more, it takes one column for the class, and those headed like Groups or Group 2.
+    """Unless it is asked for more, it takes the class, and those headed like Groups or Group 2.
 
     An office's export has a year and a house whether or not the teacher wants them, so those are only `offered`.
     """
@@ -43,7 +44,7 @@ class GroupColumns:
         lists = [each for each in columns if self._kinds[each.number] is Grouping.GROUPS]
         more = _chosen(columns, options.group_columns, lists)
         classes = [each for each in columns if not (each in more and _SELDOM_A_CLASS.fullmatch(key_of(each.heading)))]
-        self.of_class = _chosen(columns, options.class_column, [column_for(classes, Detail.GROUP)])
+        self.of_class = _chosen(columns, options.class_column, _class_columns(classes, more))
         self.more = [each for each in more if each not in self.of_class]
         self.offered = [each for each in columns if self._kinds[each.number] and each not in self.taken]
         self._last = len(header.cells) if header else None
@@ -56,7 +57,7 @@ class GroupColumns:
 
     def read(self, row: Row) -> tuple[str, tuple[str, ...]]:
         """Its class, which may be empty, and its other groups."""
-        joined = " ".join(filter(None, (row.cell(each.number - 1) for each in self.of_class)))
+        joined = " ".join(filter(None, (_part_of_class(row, each) for each in self.of_class)))
         first, *others = _parts(joined, ";|") or [""]  # a class's own name may hold a comma
         more = (name for column in self.more for name in self._names(row, column))
         return first, distinct([*others, *more], but=first)
@@ -97,15 +98,30 @@ def distinct(names: Iterable[str], but: str = "") -> tuple[str, ...]:
     return tuple(found.values())[known:]
 
 
-def _chosen(columns: Sequence[Column], wanted: str | None, usual: Iterable[Column | None]) -> list[Column]:
+def _chosen(columns: Sequence[Column], wanted: str | None, usual: list[Column]) -> list[Column]:
     if wanted is None:
-        return [each for each in usual if each]
+        return usual
     if wanted.strip() == NO_COLUMN:
         return []
     try:
         return [*{each.number: each for each in named_columns(columns, wanted)}.values()]
     except ColumnNeeded as error:
         raise NoGroupColumn(error.message, columns) from None
+
+
+def _class_columns(columns: Sequence[Column], more: Sequence[Column]) -> list[Column]:
+    own = column_for(columns, Detail.GROUP)
+    if own and not _WITHOUT_YEAR.fullmatch(own.cells[0]):
+        return [own]
+    years = (each for each in columns if each not in more and re.fullmatch(YEAR_OF_A_CLASS, key_of(each.heading)))
+    year = next((each for each in years if not re.search("[0-9]{4}", each.cells[0])), None)  # not Curso 2026/27
+    return [each for each in (year, own) if each]
+
+
+def _part_of_class(row: Row, column: Column) -> str:
+    """In Korean the heading is the number's unit, as in 3학년 2반."""
+    cell = row.cell(column.number - 1)
+    return cell + unit if cell.isdecimal() and (unit := key_of(column.heading)) in ("학년", "반") else cell
 
 
 def _holds_ticks(column: Column) -> bool:

@@ -6,7 +6,13 @@ from enum import Enum, IntEnum
 
 from server.games.text import fold
 
-FAMILY_NAME_FIRST = "surnameforename|lastnamefirstname|nachnamevorname|namevorname|nomprénom|фио|фамилияимя"
+FAMILY_NAME_FIRST = (
+    "surnameforename|lastnamefirstname|nachnamevorname|namevorname|nomprénom|фио|фамилияимя|apellidos?y?nombres?"
+)
+SPANISH_NAME = ".*(nombre|apellido|alumn|estudiante).*"
+# In these countries a class is known by its year and its own number or letter, which lists keep apart.
+YEAR_OF_A_CLASS = "학년|curso|grado"
+_PUPIL_IN_SPANISH = "(alumn(oa?|a|os|osas|ado)|estudiantes?)"
 _WHOSE = "((student|pupil|child|learner|member|player)s?)?(legal|preferred)?"
 
 
@@ -29,21 +35,24 @@ class Detail(Enum):
 
     GIVEN_NAME = (
         f"{_WHOSE}((first|given|fore|christian)names?|first)"
-        "|vorname|rufname|voornaam|roepnaam|prénom|nombre|imię|имя|名"
+        "|vorname|rufname|voornaam|roepnaam|prénom|nombres?|imię|имя|名"
     )
     FAMILY_NAME = (
-        f"{_WHOSE}((last|family|sur)names?|last)|nachname|familienname|achternaam|nomdefamille|apellidos?"
-        "|nazwisko|longname|фамилия|성|姓"
+        f"{_WHOSE}((last|family|sur)names?|last)|nachname|familienname|achternaam|nomdefamille"
+        "|apellidos?|(primer|1er|1º)apellido|apellido(1º?|paterno)|nazwisko|longname|фамилия|성|姓"
     )
+    SECOND_FAMILY_NAME = "(segundo|2do|2º)apellido|apellido(2º?|materno)"
     NAME = (
         f"({_WHOSE}(full|real|display)?name|student|pupil|child|learner|member|player)s?"
-        f"|nom|naam|leerling|schüler|élève|alumnoa?|이름|성명|姓名|氏名|名前|{FAMILY_NAME_FIRST}"
+        f"|nom|naam|leerling|schüler|élève|(학생|한글)?(이름|성명)(한글)?|학생명?|姓名|氏名|名前|{FAMILY_NAME_FIRST}"
+        f"|(nombre(completo)?del?(la)?)?{_PUPIL_IN_SPANISH}|nombrecompleto|nombres?y?apellidos?"
     )
     GROUP = (
         "class(name)?|(reg|registration|tutor|form)?group|reg(form)?|team|form|homeroom|section"
-        "|klasse|klas|classe|gruppe|groupe|grupo|clase|unidad|класс|반|학급|班级|クラス"
+        "|klasse|klas|classe|gruppe|groupe|класс|(학년)?반|반명|학급명?|班级|クラス"
+        "|grupo|clase|unidad|secci[oó]n|división|paralelo|(curso|grado)y?grupo"
     )
-    RATING = "(start|starting|fide|uscf|ecf)?(rating|elo)|dwz|рейтинг"
+    RATING = "(start|starting|fide|uscf|ecf)?(rating|elo)|dwz|рейтинг|레이팅|puntuaci[oó]n"
     YEAR = "grade"
 
 
@@ -55,23 +64,25 @@ class Grouping(Enum):
     OTHER = (
         f"({Detail.GROUP.value}|year(group|level)?|ncyear|grade(level)?|(team|section|house|club|set|division)s?"
         "|(team|house|club)name|stream|category|agegroup|jahrgang|stufe|verein|mannschaft|équipe|niveau|equipo|curso"
-        "|sección|клуб|команда|학년|팀|동아리|부문|年级|学年)[0-9]*"
+        "|grado|клуб|команда|학년|팀|동아리|부문|年级|学年)[0-9]*"
     )
 
 
 _PATTERNS = {
-    Heading.LOGIN: "(username|login(name|id)?|handle|nick(name)?)s?|benutzer(name)?|identifiant|usuario|логин|아이디",
+    Heading.LOGIN: "(username|login(name|id)?|handle|nick(name)?)s?|benutzer(name)?|identifiant|логин"
+    "|(nombrede)?usuario|(학생|사용자|로그인)?아이디|사용자(이름|명|id)",
     Heading.USER: "(user(id)?|account)s?",
     Heading.ID: "ids?",
     Heading.WITH_LOGIN: ".*(username|login|logon).*",
     Heading.SCHOOL_NUMBER: "(student|pupil|member|player)(id|number|no)|학번",
-    Heading.EMAIL: f"{_WHOSE}(school)?e?mail(address|adresse)?|courriel|correo(electrónico)?|이메일",
+    Heading.EMAIL: f"{_WHOSE}(school)?e?mail(address|adresse)?|courriel"
+    "|(direcci[oó]nde)?correo(electr[oó]nico)?|이메일(주소)?",
     Heading.OTHER: "|".join(detail.value for detail in Detail),
 }
 _NOT_THE_PUPILS = re.compile(
     "parent|guardian|carer|mother|father|contact|emergency|(home|family|personal)e?mail|teacher|tutor|password"
-    "|eltern|mutter|vater|erzieh|lehrer|passwort|kennwort|ouder|responsable|padre|madre|contraseña|родител|пароль"
-    "|보호자|학부모|비밀번호|家长|保護者"
+    "|eltern|mutter|vater|erzieh|lehrer|passwort|kennwort|ouder|responsable|padre|madre|contrase[ñn]a|родител|пароль"
+    "|보호자|학부모|담임|교사|비밀번호|암호|家长|保護者"
 )
 
 

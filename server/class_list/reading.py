@@ -19,9 +19,18 @@ from server.class_list.columns import (
 )
 from server.class_list.gradebook import is_summary, lines_of_no_person
 from server.class_list.groups import GroupColumns, GroupOptions, distinct
-from server.class_list.headings import FAMILY_NAME_FIRST, Detail, Heading, detail_of, grouping_of, heading_of, key_of
+from server.class_list.headings import (
+    FAMILY_NAME_FIRST,
+    SPANISH_NAME,
+    Detail,
+    Heading,
+    detail_of,
+    grouping_of,
+    heading_of,
+    key_of,
+)
 from server.class_list.layout import IsId, Layout, find_layout, may_be_header
-from server.class_list.names import ids_for, whole_name, words_of
+from server.class_list.names import ids_for, read_name, words_of
 from server.class_list.table import ClassListError, Row, read_rows, read_text, without_text_marks
 from server.games.refusal import Refusal
 from server.games.text import fold, whole_number
@@ -65,6 +74,7 @@ class Person(NamedTuple):
     group: str  # their class, or empty
     more_groups: tuple[str, ...]
     rating: int | None
+    short_name: str  # see `Name`
 
     @property
     def groups(self) -> tuple[str, ...]:
@@ -108,13 +118,14 @@ def read_class_list(
     encoding: str | None = None,
     has_header: bool | None = None,
     from_names: bool | None = None,
+    is_spanish: bool = False,
     groups: GroupOptions = GroupOptions(),  # noqa: B008 (it is immutable)
 ) -> ClassList:
     """A useless file raises `ClassListError` or `DecodingError`.
 
     `column` holds the ids, and is a heading or a number from 1. `name_column` may be several, with commas between.
     Ids are left to be made from names if `from_names` says so, or if it is None and the list has names and no ids.
-    With `from_names`, `column` stands for `name_column`.
+    With `from_names`, `column` stands for `name_column`. Names are read as Spanish if `is_spanish` or a heading says so.
     """
 
     def is_id(cell: str) -> bool:
@@ -136,7 +147,7 @@ def read_class_list(
     found.names_are_ids = not (ids or from_names or len(names) > 1 or holds_names(names[0]))
     if has_header is None and header is None and may_be_header(body[0]):
         found.possible_header = body[0]
-    _read_body(body, check_id, found)
+    _read_body(body, check_id, found, is_spanish)
     if ids is None:
         people, merged = _merged_by_name(found.people)
         found.mergeable = merged[0].row if merged else None
@@ -194,15 +205,18 @@ def _ids_and_names(
     return ids, [each for each in names if each != ids]
 
 
-def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList) -> None:
+def _read_body(body: Sequence[Row], check_id: CheckId, found: ClassList, is_spanish: bool) -> None:
     at, header = (found.column or found.name_columns[0]).number - 1, found.header
     nobody = lines_of_no_person(body, at, has_ids=found.column is not None)
     is_family_first = any(re.fullmatch(FAMILY_NAME_FIRST, key_of(each.heading)) for each in found.name_columns)
+    is_spanish = is_spanish or any(re.fullmatch(SPANISH_NAME, key_of(each.heading)) for each in found.name_columns)
     places: dict[str, int] = {}  # in `found.people`, by id
     for row in body:
-        name, cell = whole_name([_cell(row, each) for each in found.name_columns], is_family_first), row.cell(at)
-        rating = _cell(row, found.rating_column)
-        person = Person(found.column and _id_in(cell), row, name, *found.groups.read(row), _rating_in(rating))
+        name, short_name = read_name([_cell(row, each) for each in found.name_columns], is_family_first, is_spanish)
+        cell, rating = row.cell(at), _cell(row, found.rating_column)
+        person = Person(
+            found.column and _id_in(cell), row, name, *found.groups.read(row), _rating_in(rating), short_name
+        )
         if row.line in nobody:
             found.passed_over.append(Unused(row, RowFault.NO_PERSON))
         elif header and at and any(row.cells[len(header.cells) :]):

@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from itertools import islice
@@ -30,8 +31,10 @@ _DOCUMENTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"{\\rtf")
 _ARCHIVES = (b"\x1f\x8b", b"\x28\xb5\x2f\xfd", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!\x1a")
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[,;\t]*\r?\n', re.IGNORECASE)  # Excel's own
 _TEXT_FORMULA = re.compile(r'="(.*)"')  # how a spreadsheet is told to keep leading zeros
-_FAMILY_NAME_FIRST = re.compile(r'[^\W\da-z_][^\d,;\t|@"]*, [^\W\da-z_][^\d,;\t|@"]*|\s*')  # as in Lee, Ann
+# As in "Lee, Ann", or "de la Cruz, Ana".
+_FAMILY_NAME_FIRST = re.compile(r'(del? (l[ao]s? )?)?[^\W\da-z_][^\d,;\t|@"]*, [^\W\da-z_][^\d,;\t|@"]*|\s*')
 _MARK = re.compile(r"^([#']|[0-9]+[.)] (?=[^\W\d])|[-*\u2022] )")
+_JAMO = re.compile("[\u1100-\u11ff]")  # the letters of Hangul, into which macOS takes its syllables apart
 _BLANKS = re.compile(r"[\s\u200b]+")
 
 
@@ -138,6 +141,8 @@ def _fit(rows: list[Row]) -> int:
 
 
 def _tidy(cell: str) -> str:
+    if _JAMO.search(cell):
+        cell = unicodedata.normalize("NFC", cell)
     if cell.isalnum():
         return cell[:_LONGEST_CELL]
     cell = printable(_BLANKS.sub(" ", cell)).strip()[:_LONGEST_CELL]

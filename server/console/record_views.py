@@ -2,12 +2,13 @@
 
 from collections.abc import Iterable, Sequence
 
+from server.class_list.names import alphabetical
 from server.console.people_views import with_real_name
 from server.console.spreadsheet import ID, NAME, RATING, as_date
 from server.console.teaching_views import assigned_pack, timeliness
-from server.console.times import moment
+from server.games.customs import moment
 from server.protocol.records import ClassRecords, PupilRecord
-from server.words import Words, tr, trc, trn
+from server.words import ENGLISH, Words, readers_language, tr, trc, trn
 
 _ABOUT_A_PACK = (
     trc("a spreadsheet's heading", "solved"),
@@ -47,7 +48,8 @@ def marks_table(shown: ClassRecords) -> Iterable[Sequence[object]]:
     homework.sort(key=lambda each: (each.due is None, each.due, each.pack.casefold()))
     packs = dict.fromkeys(each.pack for each in homework)
     yield [ID, NAME, RATING, *_ABOUT_A_PUPIL, *(f"{pack}: {what}" for pack in packs for what in _ABOUT_A_PACK)]
-    for pupil in sorted(shown.records, key=lambda each: (each.real_name or each.id).casefold()):
+    order = str.casefold if readers_language() is ENGLISH else alphabetical
+    for pupil in sorted(shown.records, key=lambda each: order(each.real_name or each.id)):
         tally, last_day = pupil.record, max(pupil.days, default=None)
         row = [pupil.id, pupil.real_name, pupil.rating, pupil.games, tally.won, tally.drawn, tally.lost]
         own = {a.pack: (a.solved, a.total, as_date(a.due), timeliness(a)) for a in pupil.homework}

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from msgspec import Struct
 
 from infra.clock import calendar_ms
+from server.class_list.names import alphabetical
 from server.play import topics
 from server.play.events import Topic
 from server.play.organising.class_codes import ClassCodes
@@ -133,4 +134,4 @@ def _namesakes(pupils: Sequence[Pupil]) -> list[str]:
 
 
 def _by_name(pupils: Sequence[Pupil]) -> list[Pupil]:
-    return sorted(pupils, key=lambda each: (search_key(Name.of(each).name), each.user.id))
+    return sorted(pupils, key=lambda each: (search_key(alphabetical(Name.of(each).name)), each.user.id))

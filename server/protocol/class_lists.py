@@ -156,6 +156,7 @@ class PreviewClassList(Request[ClassListPreview], frozen=True):
     class_column: str | None = None
     group_columns: str | None = None
     merge_rows: bool = False
+    is_spanish: bool = False
 
 
 class MembersAdded(NewLogins):
@@ -197,6 +198,7 @@ class ClassListHandlers:
             encoding=request.encoding,
             has_header=request.has_header,
             from_names=request.from_names,
+            is_spanish=request.is_spanish,
             groups=GroupOptions(request.class_column, request.group_columns, request.merge_rows),
         )
         try:

@@ -21,6 +21,7 @@ from server.protocol.class_lists import AddMembers, ListWithoutPassword, LoginAd
 from server.web.answers import as_download, as_json
 from server.web.callers import Callers
 from server.web.guards import require_intent
+from server.web.readers import language_of
 from server.web.spreadsheets import spreadsheet_of
 from server.words import tr, trc, trn
 
@@ -77,6 +78,7 @@ class OrganiserRoutes:
                 class_column=printable(query.text("class_column")) or None,
                 group_columns=printable(query.text("group_columns")) or None,
                 merge_rows=bool(_choice(query, "merge_rows", "1", "0")),
+                is_spanish=language_of(request).code == "es",
             )
             return _ok(request, await caller.call(preview))
 

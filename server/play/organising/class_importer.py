@@ -296,12 +296,13 @@ def _as_added(member: NewMember, holder: Holder | None) -> Holder:
 
 
 def _series(entry: Entry) -> Iterator[str]:
-    return chain(ids_for(entry.name), ids_like(entry.id or ""))
+    return chain(ids_for(entry.short_name or entry.name), ids_like(entry.id or ""))
 
 
 def _entry(person: Person, grouped: Grouped) -> Entry:
     key = group.key if (group := grouped.class_of(person)) else ""
-    return Entry(person.row.line, person.id, person.name, key, tuple(each.key for each in grouped.more_of(person)))
+    more_keys = tuple(each.key for each in grouped.more_of(person))
+    return Entry(person.row.line, person.id, person.name, key, more_keys, person.short_name)
 
 
 def _planned(user_id: str, person: Person, match: Match, grouped: Grouped) -> Planned:

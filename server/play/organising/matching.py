@@ -37,6 +37,7 @@ class Entry(NamedTuple):
     name: str
     group_key: str  # of their class, or empty
     more_keys: tuple[str, ...] = ()
+    short_name: str = ""  # if the id is not made from the whole name
 
 
 class Answer(NamedTuple):
@@ -93,7 +94,7 @@ def is_plainly(holder: Holder, name: str, group_key: str) -> bool:
 
 
 def first_choice(entry: Entry) -> str:
-    return fold(entry.id or next(ids_for(entry.name)))
+    return fold(entry.id or next(ids_for(entry.short_name or entry.name)))
 
 
 class Matcher:

@@ -12,6 +12,7 @@ from enum import IntEnum, auto
 from itertools import islice
 from typing import NamedTuple
 
+from server.class_list.names import closed_up, with_particles
 from server.play.organising.everyday_words import ARTICLES, EVERYDAY_WORDS, WORDS_OF_THE_GAME
 from server.store.forgetting import LABEL
 from server.store.game_facts import search_key
@@ -22,8 +23,12 @@ _WORD = re.compile(rf"[{_UNSPACED}]|{_LETTER}+(?:[.-]{_LETTER}+)*")
 _JOINT, _MOST_JOINTS = re.compile("[.-]"), 16
 _WITHIN_A_NAME = re.compile(r"[\s,'’]*")
 _KOREAN_NAME = re.compile("[가-힣]{3,4}")
-# Korean joins these to a name.
-_WITH_PARTICLE = re.compile("([가-힣]{2,}?)(?:이?(?:[가는를랑도의]|에게|한테)|[이은을아야와과님씨])")
+# Korean joins these to a name or an id: a title, and then particles, as in 민준님께서는.
+_KOREAN_ENDING = re.compile(
+    "(?:[님씨군양이]|학생|선수)?"
+    "(?:[이가은는을를랑도의아야와과만네께로나]|께서|에게서?|한테서?|하고|보다|처럼|부터|까지|으로|라고|입니다|[예에]요){0,2}"
+)
+_LONGEST_ENDING = 8
 _NOTATION = re.compile(r"(?:\d+\.)?(?:[kqrbn]?[a-h]?[1-8]?[x-]?[a-h][1-8][qrbn]?|o-o(?:-o)?)|[\d.-]{1,4}|\w")
 
 
@@ -88,10 +93,15 @@ class Mentions:
 
     def _words_in(self, text: str) -> Iterator["_Word"]:
         for found in _WORD.finditer(text):
-            word = found[0]
-            if (bare := _WITH_PARTICLE.fullmatch(word)) and word not in self._first_words:
-                word = bare[1]
-            yield from self._split(word, found.start())
+            yield from self._split(self._without_ending(found[0]), found.start())
+
+    def _without_ending(self, word: str) -> str:
+        """As little is taken off as leaves a name, since 지은 ends like a particle."""
+        if word.isascii():
+            return word
+        ends = range(len(word), max(1, len(word) - _LONGEST_ENDING - 1), -1)
+        stems = [word[:end] for end in ends if _KOREAN_ENDING.fullmatch(word, end)] or [word]
+        return next((stem for stem in stems if _key(stem) in self._first_words), stems[-1])
 
     def _split(self, word: str, start: int) -> Iterator["_Word"]:
         """`Maya.O-bob` is two ids, and `ann-marie` is one if somebody has it."""
@@ -138,7 +148,7 @@ def _meant(
 
 def _spellings_of(child: Child) -> Iterator[tuple[_Spelling, Certainty]]:
     """The surer ones last."""
-    name, ids = child.real_name or "", _full_spellings(child.id or "")[:1]
+    name, ids = closed_up(child.real_name or ""), _full_spellings(child.id or "")[:1]
     parts = _parts(name)
     for spellings, certainty in ((parts[1:], Certainty.SHARED), (parts[:1], Certainty.GIVEN), (ids, Certainty.LIKELY)):
         for spelling in spellings:
@@ -149,7 +159,7 @@ def _spellings_of(child: Child) -> Iterator[tuple[_Spelling, Certainty]]:
                 plain = Certainty.EVERYDAY if word in EVERYDAY_WORDS else certainty
                 yield spelling, Certainty.SURE if is_no_word else plain
     with_one_surname = [] if _KOREAN_NAME.fullmatch(name) else [(*parts[0], *each) for each in parts[1:]]
-    for spelling in (*with_one_surname, *_full_spellings(name)):
+    for spelling in (*with_one_surname, *_with_two_surnames(name), *_full_spellings(name)):
         if len(spelling) > 1 or _KOREAN_NAME.fullmatch(name):
             yield spelling, Certainty.SURE
 
@@ -161,9 +171,19 @@ def _full_spellings(name: str) -> list[_Spelling]:
     return [spelling for order in orders if (spelling := _spelling(" ".join(order)))]
 
 
+def _with_two_surnames(name: str) -> list[_Spelling]:
+    """María José García López is also María José García, María García López, and García López, María José."""
+    if len(words := with_particles(name)) < 3:
+        return []
+    given, surnames = words[:-2], words[-2:]
+    orders = (words[:-1], given[:1] + surnames, surnames + given, surnames + given[:1])
+    return [_spelling(" ".join(order)) for order in orders]
+
+
 def _parts(name: str) -> list[_Spelling]:
     """The given name first."""
-    parts = [name[-2:], name] if _KOREAN_NAME.fullmatch(name) else name.split()
+    parts = [name[-2:], name] if _KOREAN_NAME.fullmatch(name) else with_particles(name)
+    parts += [part.split()[-1] for part in parts if " " in part]  # Cruz, for de la Cruz
     parts += [half for part in parts[1:] if "-" in part for half in part.split("-")]
     return [spelling for part in parts if (spelling := _spelling(part))]
 

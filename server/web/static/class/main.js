@@ -97,7 +97,8 @@ function drawColumns({ columns, id_column: idColumn, name_columns: nameColumns }
   const first = [...(chosen ? [] : [CHOOSE]), [MADE, tr("Made from the names")]];
   const taken = element("optgroup", { label: tr("Taken from a column") }, ...optionsOf(options, chosen));
   ids.replaceChildren(...optionsOf(first, chosen), taken);
-  const [name = "", surname = ""] = nameColumns ?? [];
+  const [name = "", surname = "", secondSurname = ""] = nameColumns ?? [];
+  surnames.dataset.second = String(secondSurname);
   names.replaceChildren(...optionsOf([...(name ? [] : [CHOOSE]), ...options], name));
   const others = options.filter(([number]) => number !== name);
   surnames.replaceChildren(...optionsOf([["", tr("No column")], ...others], surname));
@@ -108,7 +109,8 @@ function drawColumns({ columns, id_column: idColumn, name_columns: nameColumns }
 function choose(/** @type {HTMLSelectElement} */ select) {
   if (select === header || select === encoding) return settle({ [select.name]: select.value });
   const isMade = ids.value === MADE || !ids.value;
-  const joined = [...new Set([names.value, surnames.value])].filter(Boolean).join();
+  const second = select === surnames ? "" : surnames.dataset.second;
+  const joined = [...new Set([names.value, surnames.value, second])].filter(Boolean).join();
   settle({ names: isMade ? "1" : "0", column: isMade ? "" : ids.value, name_column: joined });
 }
 
