@@ -6,12 +6,14 @@ from collections.abc import Iterator
 from prompt_toolkit.completion import CompleteEvent, Completer, Completion
 from prompt_toolkit.document import Document
 
+from client.words import codes
+
 _KEYWORD = re.compile(r"\b[a-z0-9]+\b")  # in a usage, capitals stand for what the user fills in
 
 
 class CommandCompleter(Completer):
     def __init__(self) -> None:
-        self._keywords: dict[str, set[str]] = {}
+        self._keywords = {"language": {*codes()}}  # which can be said before login
 
     def learn(self, usages: list[str], topics: list[str]) -> None:
         for usage in usages:

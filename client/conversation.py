@@ -15,7 +15,7 @@ from typing import Any, Protocol
 from client.front import Front
 from client.link import Address, ClientError, Dropped, Link, Message, error_code
 from client.rejoin import Rejoined, Trail, rejoin
-from client.words import tr
+from client.words import speak, tr
 
 WORDS_TO_LEAVE = ("quit", "q", "exit")
 
@@ -47,6 +47,7 @@ class Conversation:
         self.front = front
         self.question: str | None = None
         self.secret = False  # the answer to that question
+        self.prompt: str | None = None  # that question in the user's language, if the server has worded it
         self.logged_in = False
         self.reconnecting = False
         self.dismissed = False  # by an event, where the user had not asked to leave
@@ -161,14 +162,19 @@ class Conversation:
 
     def _keep_trail(self, line: str, question: str | None, reply: Message) -> None:
         trail = self._trail
-        if reply["type"] == "error" or reply.get("question") == _FIRST_QUESTION:  # as after `help` there
+        if reply["type"] == "error":
+            return
+        if reply.get("question") == _FIRST_QUESTION:  # as after `help` there
+            if line.lower().split()[:1] == ["language"] and len(line.split()) > 1:
+                trail.language = line
             return
         if not self.logged_in:
             if trail.user_id is None:
                 trail.user_id = line
             else:
                 trail.password = line
-            self.logged_in = reply["type"] == "ok"
+            if reply["type"] == "ok":
+                self.logged_in, trail.language = True, None  # the id keeps it from here on
         elif reply["type"] == "question":
             trail.dialogue = [*trail.dialogue, line] if question else [line]
         else:
@@ -180,6 +186,8 @@ class Conversation:
 
     def _hear(self, message: Message) -> None:
         is_event = message["type"] == "event"
+        if code := message.get("language"):
+            speak(code)
         if not is_event and self._held is None:
             self._take_question(message)
         self.front.hear(message)
@@ -192,6 +200,8 @@ class Conversation:
             self.over.set()
 
     def _take_question(self, reply: Message) -> None:
+        if reply.get("question") != self.question:  # a refusal does not word it again
+            self.prompt = reply.get("prompt")
         self.question, self.secret = reply.get("question"), reply.get("secret", False)
 
     def _show(self, message: Message) -> None:

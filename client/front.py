@@ -13,6 +13,7 @@ class Front:
     looking_back: bool  # the last board shown was an earlier position
     side: str | None
     players: dict[str, str]
+    computer: int | None  # its level, if it has the other side
     running: str | None  # the side whose clock runs
     _clocks: dict[str, int]
     _clocks_at: float
@@ -34,7 +35,7 @@ class Front:
         if "side" in message:
             self.side, self.players = message["side"], message.get("players") or {}
             self._clocks, self._clocks_at = message.get("clocks") or {}, time.monotonic()
-            self.running = message.get("running")
+            self.running, self.computer = message.get("running"), message.get("computer")
         if self.over:
             self.stop_clocks()
         if not self.watching:
@@ -60,5 +61,5 @@ class Front:
         self.game, self.kind, self.step = game, kind, 0
         self.newest = max(self.newest, game or 0)
         self.over = self.looking_back = False
-        self.side = self.running = None
+        self.side = self.running = self.computer = None
         self.players, self._clocks, self._clocks_at = {}, {}, 0.0

@@ -35,7 +35,6 @@ _LINE_STYLES = {
     "hint: ": "bold",
     "stuck: ": "ansiyellow",
 }
-_SIDES = {"white": tr("white"), "black": tr("black")}
 _LOW_ON_TIME_MS = 10_000
 
 
@@ -85,12 +84,15 @@ class Painter:
             running, low = side == front.running, ms < _LOW_ON_TIME_MS
             time = f"{ms // 60_000}:{ms // 1000 % 60:02}" + (f".{ms // 100 % 10}" if low else "")
             style = ("reverse ansired" if low else "reverse") if running else ""
-            text = f"{'>' if running else ' '} {front.players[side]} ({_SIDES[side]}) {time} "
+            name, colour = front.players[side], tr("white") if side == "white" else tr("black")
+            if front.computer and front.side not in (side, None):
+                name = tr("Computer level {level}", level=front.computer)
+            text = f"{'>' if running else ' '} {name} ({colour}) {time} "
             line += [(self._ink(style), text), ("", " ")]
         return line
 
     def _body(self, message: Message, width: int) -> Iterator[Line]:
-        lines: list[str] = message["lines"]
+        lines: list[str] = [line for line in message["lines"] if line != message.get("prompt")]
         board = message.get("board") if self.style != "plain" else None
         if message.get("clocks") and not message.get("result"):  # they tick above the prompt
             lines = [line for line in lines if not _CLOCK_LINE.fullmatch(line)]

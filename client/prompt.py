@@ -5,6 +5,7 @@ arrow key held down. Finished lines wait in a queue, and are shown and remembere
 """
 
 import re
+import unicodedata
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
@@ -69,6 +70,7 @@ class Prompt:
         )
         self._app, self._buffer = self._session.app, self._session.default_buffer
         self._buffer.accept_handler = self._accept
+        self._buffer.on_text_insert += _compose
 
     @property
     def text(self) -> str:
@@ -146,6 +148,13 @@ class Prompt:
             self._buffer.insert_text(rest)
 
         return keys
+
+
+def _compose(buffer: Buffer) -> None:
+    """A Mac may send Hangul letter by letter, and Backspace would then leave part of a syllable."""
+    before, after = buffer.document.text_before_cursor, buffer.document.text_after_cursor
+    if (composed := unicodedata.normalize("NFC", before)) != before:
+        buffer.document = Document(composed + after, len(composed))
 
 
 def joined(lines: list[Line]) -> Line:

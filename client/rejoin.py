@@ -14,6 +14,7 @@ _WORTH_ANOTHER_TRY = ("storage", "busy", "too-fast")
 class Trail:
     """The lines that made a connection what it is. They are kept only in memory."""
 
+    language: str | None = None  # chosen before a login that is still to come
     user_id: str | None = None
     password: str | None = field(default=None, repr=False)
     new_password: str | None = field(default=None, repr=False)  # sent, and not yet confirmed
@@ -28,6 +29,8 @@ class Rejoined:
 
 
 async def rejoin(link: Link, trail: Trail, was: Front, unanswered: str | None) -> Rejoined:
+    if trail.language:
+        await _ask(link, trail.language)
     if trail.user_id is None:
         return Rejoined([], same_place=True)
     password = trail.password

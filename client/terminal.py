@@ -89,7 +89,13 @@ class Console:
 
     def _invitation(self) -> str:
         if self._question:
-            return f"{self._question}? "
+            usual = {
+                "user id": tr("user id"),
+                "password": tr("password"),
+                "old password": tr("old password"),
+                "new password": tr("new password"),
+            }
+            return f"{self._conversation.prompt or usual.get(self._question, self._question)}? "
         return "SOKOBAN > " if self._front.kind == "sokoban" else f"{self._front.kind or 'adjourn'} > "
 
     def _status(self) -> Line:

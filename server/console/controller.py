@@ -82,7 +82,7 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
         if not session.login and not question.secret and words in (["format", "json"], ["format", "text"]):
             # No id holds a space, and a program wants the login's reply as JSON too.
             await self._commands["format"].run(session, words[1])
-            return Reply(question=question.text)
+            return Reply([Text(language=session.language.code)], question=question.text)
         reply = await question.take_answer(session, line)
         if session.question is question:
             session.question = None

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
-from server.console.times import moment
+from server.games.customs import day_at
 from server.games.views import after_outcome
 from server.protocol.game_lists import GameEntry, OwnGame, OwnGames, RunningGames
 from server.store.pauses import ADJOURNED, ORGANISER
@@ -44,7 +44,7 @@ def _standing(game: OwnGame) -> Sequence[Words | None]:
     return [
         None if game.steps is None else trn("{steps} step", "{steps} steps", steps=game.steps),
         _PAUSES.get(game.paused) or _TURNS.get(game.my_turn),
-        game.date.replace(".??", "") if game.date else tr("begun {day}", day=moment(game.started_ms)[:10]),
+        game.date.replace(".??", "") if game.date else tr("begun {day}", day=day_at(game.started_ms)),
         game.outcome and f"{game.outcome} {after_outcome(game.outcome, game.how_it_ended or '')}",
     ]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from server.console.arguments import as_word
 from server.console.room_views import lasting
-from server.console.times import moment
+from server.games.customs import all_of, day_at, one_of
 from server.protocol.club import Ladder, LadderGroups, Online, OnlineBots, PlayerProfile, PlayersGames
 from server.store.users import Role
 from server.words import Words, joined, tr, trn
@@ -52,7 +52,7 @@ def ladder(page: Ladder, group: str | None, command: str) -> Iterable[Words]:
 
 def ladder_groups(listed: LadderGroups, chosen: str | None) -> Iterable[Words]:
     if listed.groups and not chosen:
-        yield tr("`ladder GROUP` narrows it to {groups}.", groups=", ".join(map(as_word, listed.groups)))
+        yield tr("`ladder GROUP` narrows it to {groups}.", groups=one_of(map(as_word, listed.groups)))
 
 
 def profile(player: PlayerProfile) -> Iterable[Words]:
@@ -65,7 +65,7 @@ def profile(player: PlayerProfile) -> Iterable[Words]:
     ]
     yield f"{with_real_name(player.id, player.real_name)}: {joined(', ', filter(None, about))}."
     if player.groups:
-        yield tr("In the groups {groups}.", groups=", ".join(player.groups))
+        yield tr("In the groups {groups}.", groups=all_of(player.groups))
 
 
 def played(listed: PlayersGames, name: str) -> Iterable[Words]:
@@ -77,7 +77,7 @@ def played(listed: PlayersGames, name: str) -> Iterable[Words]:
         title = joined(", ", [f"{game.white} - {game.black}", *game.details])
         gain = f", {change.after - change.before:+}" if (change := game.rating_change) else ""
         outcome = game.result or tr("unfinished")
-        yield f"  {game.game}  {moment(game.started_ms)[:10]}  {title}: {outcome}{gain}"
+        yield f"  {game.game}  {day_at(game.started_ms)}  {title}: {outcome}{gain}"
     if listed.more:
         yield tr("`player {name} before {game}` lists older games.", name=name, game=listed.games[-1].game)
 

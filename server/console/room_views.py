@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from server.console.times import moment
+from server.games.customs import moment
 from server.play.organising.room_monitor import Doing
 from server.play.wall import WallBoard, WallBoards
 from server.protocol.members import Sanction

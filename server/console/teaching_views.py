@@ -1,13 +1,14 @@
 """Packs, homework and analysis, as lines."""
 
-import textwrap
 from collections.abc import Iterable, Sequence
 
 from server.console.arguments import as_word
 from server.console.people_views import with_real_name
 from server.console.spreadsheet import ID, NAME, as_date
 from server.console.views import warning
+from server.games.customs import all_of, day, decimal
 from server.games.interface import Outcome
+from server.games.layout import wrapped
 from server.play.analysis import JudgedMove
 from server.play.teaching.homework import Mark, Progress, ProgressRow, Tries
 from server.protocol.analysis import Analysed
@@ -82,7 +83,7 @@ def assigned_pack(each: AssignedPack) -> Words:
 
 def _dates(work: AssignedPack | ProgressRow) -> Iterable[Words]:
     if work.due:
-        yield (tr("overdue since {day}") if work.overdue else tr("due {day}")).filled(day=work.due)
+        yield (tr("overdue since {day}") if work.overdue else tr("due {day}")).filled(day=day(work.due))
     if work.late:
         yield trn("{count} solved late", "{count} solved late", count=work.late)
 
@@ -96,23 +97,23 @@ def timeliness(work: AssignedPack | ProgressRow) -> Words:
 
 def assigned(done: Assigned) -> Iterable[Words]:
     if done.changed:
-        yield tr("{pack} is homework for {names}.", pack=done.pack, names=", ".join(done.changed))
+        yield tr("{pack} is homework for {names}.", pack=done.pack, names=all_of(done.changed))
     if done.groups:
-        yield tr("Whoever joins {groups} gets it too.", groups=", ".join(done.groups))
+        yield tr("Whoever joins {groups} gets it too.", groups=all_of(done.groups))
     if done.due:
-        yield tr("It is due {day}.", day=done.due)
+        yield tr("It is due {day}.", day=day(done.due))
 
 
 def unassigned(done: Assigned) -> Iterable[Words]:
     if names := done.changed or done.groups:
-        yield tr("{pack} is no longer homework for {names}.", pack=done.pack, names=", ".join(names))
+        yield tr("{pack} is no longer homework for {names}.", pack=done.pack, names=all_of(names))
     if done.kept:
-        yield tr("Another class or teacher has set it too, so it stays for {names}.", names=", ".join(done.kept))
+        yield tr("Another class or teacher has set it too, so it stays for {names}.", names=all_of(done.kept))
 
 
 def progress(shown: Progress) -> Iterable[Words]:
     yield tr("Work on {pack}.", pack=shown.pack)
-    yield from textwrap.wrap(", ".join(f"{mark} {name}" for mark, name in _MARKS.items() if mark != Mark.BROKEN), 79)
+    yield from wrapped(", ".join(f"{mark} {name}" for mark, name in _MARKS.items() if mark != Mark.BROKEN))
     for row in shown.progress:
         counts = tr("{solved} of {total} solved, {wrong} wrong", solved=row.solved, total=row.total, wrong=row.wrong)
         yield f"  {with_real_name(row.id, row.real_name)}: {joined(', ', [counts, *_dates(row)])}"
@@ -120,7 +121,7 @@ def progress(shown: Progress) -> Iterable[Words]:
         for start in range(0, max(len(row.marks), 1), _MOST_MARKS_IN_A_LINE):
             yield f"      {marks[start : start + _MOST_MARKS_IN_A_LINE]}"
     if shown.unassigned:
-        yield tr("It is not the homework of {names}, so their work is private.", names=", ".join(shown.unassigned))
+        yield tr("It is not the homework of {names}, so their work is private.", names=all_of(shown.unassigned))
 
 
 def progress_table(shown: Progress) -> Iterable[Sequence[object]]:
@@ -177,7 +178,7 @@ def analysis(found: Analysed) -> Iterable[Words]:
 
 def _score(move: JudgedMove) -> Words:
     if move.mate is None:
-        return f"{(move.cp or 0) / 100:+.1f}"
+        return decimal((move.cp or 0) / 100, "+.1f")
     return (tr("White mates in {moves}") if move.chances > 0 else tr("Black mates in {moves}")).filled(
         moves=abs(move.mate)
     )

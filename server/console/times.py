@@ -1,7 +1,6 @@
-"""Moments and durations, as they are typed and shown. The console knows no time zone but UTC."""
+"""Durations, as they are typed."""
 
 import re
-from datetime import UTC, datetime
 
 from server.games.refusal import Code, Refusal, shortened
 from server.play.organising.moderation import MINUTES_IN
@@ -18,7 +17,3 @@ def read_minutes(text: str) -> int | None:
         message = tr('"{text}" is no duration.', text=shortened(text))
         raise Refusal(Code.BAD_ARGUMENT, message, "usage", advice=tr("Say 30m, 2h or 7d, or nothing for no end."))
     return int(match[1]) * MINUTES_IN[match[2]]
-
-
-def moment(at_ms: int) -> str:
-    return f"{datetime.fromtimestamp(at_ms / 1000, UTC):%Y-%m-%d %H:%M}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from server.console.views import warning
+from server.games.customs import all_of, decimal
+from server.games.layout import table
 from server.play import events
 from server.play.tournaments.standings import TIE_BREAKS
 from server.protocol.tournament_news import ENDINGS, cause_of_failure, notice_of, with_duration
@@ -21,6 +23,7 @@ _STATES = {
 }
 _BRING_BACK = tr("`tournament join {tournament} {ids}` brings them back, as does correcting a forfeit.")
 _OWN_GAME = tr("Your game is {game}. `load {game}` opens it.")
+_SIDE_LETTERS = {"white": trc("White", "w"), "black": trc("Black", "b")}
 _MOST_GAMES_NAMED = 10
 
 
@@ -59,35 +62,37 @@ def playing_line(shown: TournamentOverview) -> Words:
     return joined(" ", [playing, _OWN_GAME.filled(game=shown.own_game) if shown.own_game else _what_next(shown)])
 
 
-def standings_lines(table: StandingsTable) -> Iterable[Words]:
-    yield _heading(table)
-    names = "".join(f"{name:>7}" for name in TIE_BREAKS[table.format])
-    yield f"{tr('rank'):>4}  {tr('points'):>6}{names}  {tr('id')}"
-    for each in table.standings:
-        values = "".join(f"{value:7g}" for value in each.tiebreaks.values())
-        yield f"{each.rank:4}  {each.points:6g}{values}  {_with_remark(each)}"
+def standings_lines(shown: StandingsTable) -> Iterable[Words]:
+    names = TIE_BREAKS[shown.format]
+    rows = [
+        [each.rank, decimal(each.points), *map(decimal, each.tiebreaks.values()), f" {_with_remark(each)}"]
+        for each in shown.standings
+    ]
+    headings = [tr("rank"), f" {tr('points')}", *names, f" {tr('id')}"]
+    return [_heading(shown), *table([headings, *rows], [(">", 4), (">", 7), *[(">", 6)] * len(names), ("<", 0)])]
 
 
-def crosstable_lines(table: Crosstable) -> Iterable[Words]:
-    is_arena = table.format is Format.ARENA
-    yield _heading(table)
+def crosstable_lines(shown: Crosstable) -> Iterable[Words]:
+    is_arena, rows = shown.format is Format.ARENA, []
+    yield _heading(shown)
     yield tr("Each game's points:") if is_arena else tr("Each round's result, colour and opponent's number:")
     # Players can share a rank, so only a row's place says who is meant.
-    places = {each.entrant: place for place, each in enumerate(table.crosstable, 1)}
-    for each in table.crosstable:
+    places = {each.entrant: place for place, each in enumerate(shown.crosstable, 1)}
+    for each in shown.crosstable:
         if is_arena:
-            cells = ["*" if game.points is None else str(game.points) for game in each.games]
+            cells = [" ".join("*" if game.points is None else str(game.points) for game in each.games)]
         else:
             by_round = {game.round: _cell(game, places) for game in each.games}
-            cells = [f"{by_round.get(number, '.'):5}" for number in range(1, table.round + 1)]
+            cells = [by_round.get(number, ".") for number in range(1, shown.round + 1)]
         number = each.rank if is_arena else places[each.entrant]
-        yield f"{number:4}  {_with_remark(each):16} {each.points:4g}  {' '.join(cells)}".rstrip()
+        rows.append([f"{number} ", _with_remark(each), f"{decimal(each.points)} ", *cells])
+    yield from table(rows, [(">", 5), ("<", 16), (">", 5), *[("<", 5)] * max(shown.round, 1)])
 
 
-def pairings_lines(table: PairingsTable) -> Iterable[Words]:
-    heading = tr("Round {round} of {name}:", round=table.round, name=table.name)
-    yield heading if table.pairings else tr("Nothing has been paired yet.")
-    for each in table.pairings:
+def pairings_lines(shown: PairingsTable) -> Iterable[Words]:
+    heading = tr("Round {round} of {name}:", round=shown.round, name=shown.name)
+    yield heading if shown.pairings else tr("Nothing has been paired yet.")
+    for each in shown.pairings:
         white = _name(each.white, each.white_removed)
         if each.black is None:
             yield f"      {tr('{name} has a bye: {points}', name=white, points=each.result)}"
@@ -166,14 +171,14 @@ def _games_awaited(games: Sequence[int]) -> Sentence:
         "Round {round} waits for {n} game: {games}.",
         "Round {round} waits for {n} games: {games}.",
         n=len(games),
-        games=", ".join(map(str, games)),
+        games=all_of(map(str, games)),
     )
 
 
 def _warnings(shown: TournamentOverview) -> Iterable[Words]:
     """For an organiser. They follow the key `warning:`."""
     if shown.dropouts:
-        out = tr("Withdrawn after two forfeits in a row: {names}.", names=", ".join(shown.dropouts))
+        out = tr("Withdrawn after two forfeits in a row: {names}.", names=all_of(shown.dropouts))
         yield joined(" ", [out, _BRING_BACK.filled(tournament=shown.tournament, ids=" ".join(shown.dropouts))])
     if shown.offline is None:
         return
@@ -193,23 +198,23 @@ def _warnings(shown: TournamentOverview) -> Iterable[Words]:
             "whoever makes no first move within {n} second forfeits, and these are away: {names}",
             "whoever makes no first move within {n} seconds forfeits, and these are away: {names}",
             n=shown.noshow,
-            names=", ".join(shown.offline),
+            names=all_of(shown.offline),
         )
     if shown.too_many_rounds:
         yield tr("so few players may leave no legal pairing for so many rounds; a round robin suits them")
 
 
-def _heading(table: StandingsTable | Crosstable) -> Words:
-    if table.state is State.FINISHED and table.ending:
-        return joined(" ", [tr("The final standings of {name}.", name=table.name), ENDINGS[table.ending]])
-    if table.round and table.rounds:
+def _heading(shown: StandingsTable | Crosstable) -> Words:
+    if shown.state is State.FINISHED and shown.ending:
+        return joined(" ", [tr("The final standings of {name}.", name=shown.name), ENDINGS[shown.ending]])
+    if shown.round and shown.rounds:
         return tr(
             "The standings of {name}, round {round} of {rounds}.",
-            name=table.name,
-            round=table.round,
-            rounds=table.rounds,
+            name=shown.name,
+            round=shown.round,
+            rounds=shown.rounds,
         )
-    return tr("The standings of {name}.", name=table.name)
+    return tr("The standings of {name}.", name=shown.name)
 
 
 def _cell(game: CrosstableGame, places: Mapping[int, int]) -> str:
@@ -217,9 +222,9 @@ def _cell(game: CrosstableGame, places: Mapping[int, int]) -> str:
         mark = "*" if game.points is None else "0=1"[round(2 * game.points)]
     else:
         mark = "+" if game.points else "-"
-    return (
-        f"{mark}{game.side[0]}{places[game.opponent_entrant]}" if game.side and game.opponent_entrant else f"{mark}bye"
-    )
+    if game.side and game.opponent_entrant:
+        return f"{mark}{_SIDE_LETTERS[game.side]}{places[game.opponent_entrant]}"
+    return f"{mark}{tr('bye')}"
 
 
 def _name(name: str, is_removed: bool | None) -> Words:

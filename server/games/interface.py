@@ -64,7 +64,7 @@ class Setup:
 class Question:
     """Something to ask before a game can begin. If `take_answer` refuses, it is asked again."""
 
-    text: str
+    text: Words
     take_answer: Callable[[str], "Setup | Question"]
 
 
@@ -130,6 +130,7 @@ class PackRules:
     place: Callable[[Any], Place] | None = None  # of a game. With it, players go on in a pack that replaces theirs
     # Whether commands look only into the packs that they name. Of the other added ones, only `len(parts)` then works.
     reads_only_named: bool = False
+    word_attempt: Callable[[str], Words] = str  # for the teacher, from the few words that were stored
 
 
 @dataclass(slots=True)

@@ -1,8 +1,8 @@
 """Why the core refuses something. Each reason has its code, its sentence, and any advice for those who type."""
 
-from datetime import UTC, datetime
 from enum import Enum
 
+from server.games.customs import all_of, moment
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import printable
 from server.words import Sentence, tr, trn
@@ -522,8 +522,7 @@ class Reason(Enum):
         """For what may have an end. A page shows that in its own time zone."""
         refusal = self.refusal(until_ms=until_ms)
         if until_ms:
-            end = f"{datetime.fromtimestamp(until_ms / 1000, UTC):%Y-%m-%d %H:%M}"
-            refusal.advice = tr("That lasts until {time} UTC.", time=end)
+            refusal.advice = tr("That lasts until {time} UTC.", time=moment(until_ms))
         return refusal
 
     def matches(self, refusal: Refusal) -> bool:
@@ -532,5 +531,5 @@ class Reason(Enum):
 
 def _shown(fact: object) -> object:
     if isinstance(fact, list):
-        return ", ".join(fact)
+        return all_of(fact)
     return shortened(printable(fact), _LONGEST_FACT) if isinstance(fact, str) else fact

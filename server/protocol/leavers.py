@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
+from server.games.customs import all_of
 from server.play import events
 from server.play.organising.leavers import Leavers
 from server.play.people.accounts import read_user
@@ -50,10 +51,10 @@ class LeaverHandlers:
             caller.actor, request.people.people(), [*map(read_user, request.removed)], request.or_removed
         )
         names, still_named = ([user.name for user in users] for users in done)
-        said = [tr("Forgotten for good: {names}.", names=", ".join(names))]
+        said = [tr("Forgotten for good: {names}.", names=all_of(names))]
         if still_named:
             earlier = tr("Someone who had the same id before was only removed, and is still named: {names}.")
-            said.append(earlier.filled(names=", ".join(still_named)))
+            said.append(earlier.filled(names=all_of(still_named)))
         return PeopleForgotten(joined(" ", said), names, still_named)
 
     async def list_removed(self, caller: Caller, request: ListRemoved) -> RemovedIds:

@@ -5,6 +5,7 @@ from typing import Any, Self
 
 from msgspec import Struct
 
+from server.games.customs import all_of
 from server.play import topics
 from server.play.events import Topic
 from server.play.organising.member_editor import MemberEditor
@@ -157,7 +158,7 @@ class MemberHandlers:
         removing = request.removing.people() if request.removing else None
         group = await self._member_editor.delete_group(caller.actor, request.group, removing, request.forgets)
         if removing:
-            names = ", ".join([*(user.name for user in removing.users), *removing.groups])
+            names = all_of([*(user.name for user in removing.users), *removing.groups])
             return Summary(tr("The group {group} is gone. Removed for good: {names}.", group=group.name, names=names))
         return Summary(tr("The group {group} is gone. Its members keep their ids.", group=group.name))
 
@@ -175,5 +176,5 @@ class MemberHandlers:
         return PeopleRemoved(tr("Removed for good: {names}.", names=_names(users)), [user.name for user in users])
 
 
-def _names(users: Sequence[User]) -> str:
-    return ", ".join(user.name for user in users)
+def _names(users: Sequence[User]) -> Words:
+    return all_of(user.name for user in users)

@@ -6,6 +6,7 @@ from typing import Annotated
 from msgspec import Meta, Struct
 from msgspec.structs import asdict
 
+from server.games.customs import all_of
 from server.play import events, topics
 from server.play.organising.moderation import Moderation
 from server.play.people.accounts import read_user
@@ -97,7 +98,7 @@ class ModerationHandlers:
     async def announce(self, caller: Caller, request: Announce) -> Summary:
         if (groups := await self._moderation.announce(caller.actor, request.text, request.group)) is None:
             return Summary(tr("Everyone who is online is told."))
-        names = ", ".join(group.name for group in groups)
+        names = all_of(group.name for group in groups)
         return Summary(
             tr("Those of {groups} who are online are told.", groups=names) if groups else tr("You have no class.")
         )

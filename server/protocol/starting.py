@@ -15,13 +15,13 @@ from server.play.starter import Starter
 from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller, InFront
 from server.protocol.messages import Request
-from server.words import tr
+from server.words import Words, tr
 
 
 class Asked(Struct):
     """The game needs to know more. Send the request again, with one more answer."""
 
-    question: str
+    question: Words
 
 
 class Start(Request[InFront | Asked], frozen=True):

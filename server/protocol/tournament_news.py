@@ -7,6 +7,7 @@ from typing import Literal
 
 from msgspec import UNSET, Struct, UnsetType
 
+from server.games.customs import all_of, decimal
 from server.play import events, topics
 from server.play.people.actor import Actor
 from server.play.tournaments.news import player_topic
@@ -106,7 +107,7 @@ def _text(event: events.TournamentNews) -> Words:
             text = tr("Round {round} of {name} is over, and the next begins when an organiser says so.")
         case events.GivenBye(points=points):
             text = tr(
-                "You have no game in round {round} of {name}: a bye, which scores {points}.", points=f"{points:g}"
+                "You have no game in round {round} of {name}: a bye, which scores {points}.", points=decimal(points)
             )
         case events.Withdrawn(why=Withdrawal.FORFEITS):
             text = tr("You are withdrawn from {name} after two forfeits in a row.")
@@ -117,7 +118,7 @@ def _text(event: events.TournamentNews) -> Words:
         case events.PairingFailed():
             text = tr("Round {round} of {name} is not paired yet. It is being tried again.")
         case events.DroppedOut():
-            text = tr("In {name}, two forfeits in a row have withdrawn {names}.", names=", ".join(event.names))
+            text = tr("In {name}, two forfeits in a row have withdrawn {names}.", names=all_of(event.names))
         case _:
             text = tr("{name} is paused, as no player was online. Nobody has forfeited.")
     return joined(" ", [text.filled(tournament=event.tournament, name=event.name, round=event.round), *after])

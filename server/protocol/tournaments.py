@@ -6,6 +6,7 @@ from typing import Literal
 from msgspec import Struct
 from msgspec.structs import asdict
 
+from server.games.customs import all_of
 from server.games.match.kinds import MatchKinds
 from server.games.match.results import RULINGS, VOID
 from server.games.match.terms import Terms
@@ -138,16 +139,16 @@ class TournamentHandlers:
         named = request.people.people() if request.people else None
         entered, left_out = await self._tournaments.join(caller.actor, request.tournament, named)
         names, suspended = [each.name for each in entered], [each.name for each in left_out]
-        said = [tr("Entered: {names}.", names=", ".join(names)) if names else tr("Nobody new is entered.")]
+        said = [tr("Entered: {names}.", names=all_of(names)) if names else tr("Nobody new is entered.")]
         if suspended:
-            said.append(tr("Left out, as they are suspended: {names}.", names=", ".join(suspended)))
+            said.append(tr("Left out, as they are suspended: {names}.", names=all_of(suspended)))
         shown = overview_of(self._kinds, await self._tournaments.overview(request.tournament), caller.actor)
         return EntriesChanged(**asdict(shown), changed=names, suspended=suspended, summary=joined(" ", said))
 
     async def leave(self, caller: Caller, request: LeaveTournament) -> EntriesChanged:
         named = request.people.people() if request.people else None
         names = [each.name for each in await self._tournaments.withdraw(caller.actor, request.tournament, named)]
-        summary = tr("Withdrawn: {names}.", names=", ".join(names)) if names else tr("None of them was playing.")
+        summary = tr("Withdrawn: {names}.", names=all_of(names)) if names else tr("None of them was playing.")
         shown = overview_of(self._kinds, await self._tournaments.overview(request.tournament), caller.actor)
         return EntriesChanged(**asdict(shown), changed=names, suspended=(), summary=summary)
 

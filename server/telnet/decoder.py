@@ -27,6 +27,8 @@ _PLAIN_LINE = re.compile(rb"([ -~]{1,200})(\r)?\n")  # nearly every line, read i
 _SPECIAL = re.compile(rb"[\x00\x03\x04\x08\n\r\x15\x7f\xff]")
 _SUBNEGOTIATION = re.compile(rb"\xff\xfa(?:[^\xff]|\xff[^\xf0])*+\xff\xf0")
 _PART_OF_A_CHARACTER = re.compile(rb"(?:[\xc0-\xf7]|[\xe0-\xf7][\x80-\xbf]|[\xf0-\xf7][\x80-\xbf]{2})\Z")
+# A Mac may send Hangul as two or three letters a syllable, U+1100 to U+11FF, which a terminal shows and erases as one.
+_DECOMPOSED_SYLLABLE = re.compile(rb"\xe1\x84[\x80-\x92](?:\xe1[\x85-\x87][\x80-\xbf]){1,2}\Z")
 _KEY_FOR_COMMAND = {
     _EOF: _CTRL_D,
     _BREAK: _CTRL_C,
@@ -204,6 +206,9 @@ class Decoder:
     def _erase_character(self) -> None:
         line = self._line
         if self._too_long or not line:
+            return
+        if syllable := _DECOMPOSED_SYLLABLE.search(line, max(0, len(line) - 9)):
+            del line[syllable.start() :]
             return
         start = len(line) - 1
         while start > max(0, len(line) - 4) and line[start] & 0xC0 == 0x80:  # UTF-8's continuation bytes

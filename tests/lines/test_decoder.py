@@ -1,3 +1,5 @@
+from unicodedata import normalize
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -36,6 +38,7 @@ CASES = {
     "Ctrl-D": (b"a\x04b\n\x04\xff\xec", ["ab", Hangup(), Hangup()]),
     "erasing": (b"\x08e3\x084x\x7fy\xff\xf7\n", ["e4"]),
     "erasing whole characters": ("aé한😀\b\b\b\n".encode(), ["a"]),
+    "erasing a decomposed syllable": (normalize("NFD", "박순희\b\b\n").encode(), [normalize("NFD", "박")]),
     "erasing stops at the line": (b"a\n\x08\x08b\n", ["a", "b"]),
     "erasing a stray byte": (b"a\xe9\x08\xa9\x08\n", ["a"]),
     "Latin-1": (b"caf\xe9\na\n", [NotUtf8(b"caf\xe9"), "a"]),

@@ -6,10 +6,11 @@ import re
 import pytest
 
 from server.console.commands.command import Command
-from server.console.commands.help import COLUMNS, ROWS
+from server.console.commands.help import ROWS
 from server.console.commands.table import Table
 from server.console.topics import CLUB, Topic
 from server.games.interface import Manual
+from server.games.layout import COLUMNS
 from server.games.registry import GAMES
 from server.games.views import Style
 from server.play.people.accounts import read_user

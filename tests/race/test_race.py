@@ -61,7 +61,7 @@ def test_names(arguments, cars):
 
 @pytest.mark.parametrize("arguments", ["a,b", "a, 5", "a ,5", "5"])
 def test_names_alone_lead_to_the_second_question(arguments):
-    assert prepare(arguments).text == "how many rounds, from 1 to 200"
+    assert str(prepare(arguments).text) == "how many rounds, from 1 to 200"
 
 
 @pytest.mark.parametrize(

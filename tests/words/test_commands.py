@@ -4,12 +4,10 @@ import re
 from unittest.mock import ANY
 
 import pytest
+from wcwidth import width
 
-from client import words as client_words
-from client.link import Address, ClientError
-from client.pipe import run_script
-from harness.ports import free_port
 from server.cli.shelves import load_shelves
+from server.games.layout import COLUMNS
 from server.play.people.limits import Limits
 from tests.support.made_up import english_in, made_up_language
 from tests.support.programs import organiser, programs
@@ -25,6 +23,7 @@ A: start sokoban x; start puzzle; hint; a1a2; e4; skip; board; status; history; 
 A: start learn x; start learn; d2f4; d2d8; O-O; d6d7; hint; d2d3; again; example; status; history; d2d6; skip; stages
 A: exercise 34; d4d5; exercise 48; Rd7; Rd5; exercise 54; Rd6; exercise 66; Rc1; exercise 79; Ke2; exercise 87; Re7
 A: hint; exercise 96; Kf1; exercise 101; e6; exercise 106; Kf8; exercise 111; Qb6; exercise 112; Ra5; start learn; end
+A: minis; start mini x; start mini pawns; e4; status; end; start computer 1 5+0; board; draw; resign; games all
 A: puzzles; start puzzle x1; homework; analyse 2
 A: start computer 9; challenge; challenge x9; challenge B 0+0; seek; seek 9+1; cancel
 A: challenge B 960; challenge B 5+3 white rated; lobby; seeks; challenges
@@ -40,7 +39,9 @@ T: wall; room; pause all; room; pause all; resume all; watch; clock 99 white +5;
 T: mute A 5m; player A; unmute A; mute A x; new-ids; new-ids closed; new-ids open; reports; assign Starter group:7b
 A: e4; say x2; report LAST x3; homework; homework Starter; hint
 T: reports; talk LAST; watch LAST; unwatch; clock LAST white +5; result LAST 1-0; result LAST void; reports close LAST
-T: assign Learn A; tries Learn A 1; unassign Learn A
+T: assign Map A due 2099-01-31; tries Starter A 1
+A: end; homework Map; w; d; r; d; d; r; history; best; end
+T: tries Map A 1; tries Map A 2; progress Map; player A; assign Learn A; tries Learn A 1; unassign Learn A
 T: progress Starter; progress Starter A; unassign Starter group:7b; pack; pack remove x; pack add x1 x; tournaments
 T: tournament new X1 swiss 1 5+0; tournament new; tournament new X2 arena 0; tournament start 1; tournament 1
 A: tournament join 1; tournaments; tournament withdraw 1; tournament join 1; tournament 9
@@ -63,11 +64,12 @@ UNTRANSLATED = {
     "puzzle",
     "sokoban",
     "learn",
+    *("all", "first", "pawns", "promote"),  # mini-games and goals
     "Learn",
     "Map",
-    "Stage",
     "Starter",
 }
+FOR_PROGRAMS = re.compile(r"(?!result: .* |warning|hint|task|stuck|format)[a-z ]+: [\w./:+, -]+|[./\w]{8}", re.ASCII)
 
 
 @pytest.fixture
@@ -76,7 +78,7 @@ def language(tmp_path):
 
 
 def prose_of(message):
-    lines = [line for line in message["lines"] if not re.fullmatch(r"[a-z ]+: [\w./:+, -]+|[./\w]{8}", line, re.ASCII)]
+    lines = [line for line in message["lines"] if not FOR_PROGRAMS.fullmatch(line)]
     prose = "\n".join([*lines, message.get("error", {}).get("message", "")])
     for login in message.get("logins", ()):  # a password is made at random, and may look like a word
         prose = prose.replace(login["password"], "")
@@ -115,10 +117,5 @@ async def test_every_reply_event_and_page_of_help_is_translated(start_local, lan
     found |= {what: found[what] - typed for what in found if re.match("help|.* x$", what)}  # these list words to type
     assert {what: english for what, english in found.items() if english} == {}
     assert len(heard) > 300
-
-
-async def test_the_client_has_its_own_words_from_the_same_catalogue(language, monkeypatch):
-    monkeypatch.setattr(client_words, "catalogue", language.catalogue)
-    with pytest.raises(ClientError) as failure:
-        await run_script(Address("127.0.0.1", free_port()), "ann")
-    assert "127.0.0.1" in str(failure.value) and not english_in(str(failure.value))
+    laid_out = [each for what, each in heard.items() if re.match(r"help( \w{2,})?$|.*: (exercise|minis|stages)", what)]
+    assert [line for each in laid_out for line in each["lines"] if width(line) > COLUMNS] == []

@@ -7,9 +7,9 @@ from server.console.arguments import misuse, read_number
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
-from server.console.times import moment
 from server.console.topics import SETTINGS
 from server.console.views import said, warning
+from server.games.customs import moment
 from server.games.interface import Manual
 from server.games.views import Text, Worded
 from server.protocol.account import (

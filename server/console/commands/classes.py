@@ -8,6 +8,7 @@ from server.console.commands.members import id_alone, login_lines, people_in, su
 from server.console.messages import Reply
 from server.console.session import LineSession
 from server.console.topics import Topic
+from server.games.customs import all_of
 from server.games.interface import Manual
 from server.games.views import Worded
 from server.protocol import members, staff
@@ -98,9 +99,9 @@ def _staff_lines(listed: staff.StaffAndClasses) -> Iterable[Words]:
         role = tr("organiser") if each.role is Role.ORGANISER else tr("teacher")
         yield f"  {each.id}: {joined(', ', [role, *own])}"
     if simple := [as_word(group.name) for group in listed.classes if group.simple]:
-        yield tr("With the simple home page: {groups}", groups=", ".join(simple))
+        yield tr("With the simple home page: {groups}", groups=all_of(simple))
     if spoken := [f"{as_word(group.name)} ({group.language})" for group in listed.classes if group.language]:
-        yield tr("With a language of their own: {groups}", groups=", ".join(spoken))
+        yield tr("With a language of their own: {groups}", groups=all_of(spoken))
 
 
 def _new_teacher_lines(given: members.NewLogins) -> Iterable[Words]:

@@ -1,6 +1,6 @@
 """What `help` says. Bare, it has a line for each topic and none for a command, so that it always fits a screen."""
 
-import textwrap
+import re
 from collections.abc import Collection, Iterable, Sequence
 
 from msgspec import Struct
@@ -9,14 +9,16 @@ from server.console import topics
 from server.console.commands.command import Command
 from server.console.topics import Topic
 from server.games.interface import Game, Manual
+from server.games.layout import labelled, wrapped
 from server.games.views import View, Worded
 from server.protocol.messages import Done
 from server.words import Words, tr
 
 # A screen of 24 by 80, less the line that was typed, the reply's last line, and the cursor's.
-ROWS, COLUMNS = 21, 79
+ROWS = 21
 _USAGE_WIDTH = 22
 _TOPIC_WIDTH = 13
+_TWO_COLUMNS = re.compile(r"  [!-~][ -~]{,20}?  +")
 
 
 def first_steps(games: Iterable[type[Game]]) -> list[str]:
@@ -28,7 +30,7 @@ def first_steps(games: Iterable[type[Game]]) -> list[str]:
         (tr("against someone"), tr("`who` is online, `challenge ID`, or `seek 5+3`")),
         (tr("other games"), ", ".join(f"`start {game.kind}`" for game in others if game.manual.name == "start")),
     ]
-    return [line for way, how in ways for line in _wrapped(str(way), how, _USAGE_WIDTH)]
+    return [line for way, how in ways for line in labelled(way, how, _USAGE_WIDTH)]
 
 
 class Completions(Struct):
@@ -81,9 +83,9 @@ class Help:
         # To fit the screen, all but the games lose their summaries, and then the games too.
         for explained in (self.topic_names, list(self._games), []):
             topics_explained = [topic for topic in self._topics if topic.name in explained]
-            listed = [line for each in topics_explained for line in _wrapped(each.name, each.summary, _TOPIC_WIDTH)]
+            listed = [line for each in topics_explained for line in labelled(each.name, each.summary, _TOPIC_WIDTH)]
             others = ", ".join(name for name in self.topic_names if name not in explained)
-            listed += textwrap.wrap(others, COLUMNS, initial_indent="  ", subsequent_indent="  ")
+            listed += wrapped(others, "  ", "  ")
             if len(head) + len(listed) + len(foot) <= ROWS:
                 break
         return head + listed + foot
@@ -91,7 +93,7 @@ class Help:
     def _index(self) -> list[str]:
         lines = _paragraphs(tr("The commands of each topic; `help COMMAND` explains one:"))
         for topic, manuals in self._topics.items():
-            lines += _wrapped(topic.name, " ".join(dict.fromkeys(manual.name for manual in manuals)), _TOPIC_WIDTH)
+            lines += labelled(topic.name, " ".join(dict.fromkeys(manual.name for manual in manuals)), _TOPIC_WIDTH)
         return lines
 
     def _page(self, topic: Topic) -> list[str]:
@@ -101,26 +103,23 @@ class Help:
 
 
 def _explained(manual: Manual) -> list[str]:
-    heading = textwrap.wrap(f"{manual.usage}: {manual.summary}", COLUMNS, subsequent_indent="  ")
+    heading = wrapped(f"{manual.usage}: {manual.summary}", rest="  ")
     return [*heading, *_paragraphs(manual.details)]
 
 
 def _paragraphs(words: Words) -> list[str]:
-    """A line that is too long is wrapped, and one that is indented then hangs."""
     lines = []
     for line in str(words).splitlines():
-        lines += textwrap.wrap(line, COLUMNS, subsequent_indent="    " if line[:1] == " " else "") or [""]
+        lines += wrapped(line, rest=_hanging(line)) or [""]
     return lines
 
 
+def _hanging(line: str) -> str:
+    """An indented line goes on under its second column, or else a little further in."""
+    if columns := _TWO_COLUMNS.match(line):
+        return " " * len(columns[0])
+    return "    " if line[:1] == " " else ""
+
+
 def _listed(manuals: Iterable[Manual]) -> list[str]:
-    return [line for manual in manuals for line in _wrapped(manual.usage, manual.summary, _USAGE_WIDTH)]
-
-
-def _wrapped(label: str, words: Words, width: int) -> list[str]:
-    """Two columns. A label that is too wide for the first has a line to itself."""
-    text = str(words)
-    margin = " " * (2 + width)
-    if len(label) >= width:
-        return [f"  {label}", *textwrap.wrap(text, COLUMNS, initial_indent=margin, subsequent_indent=margin)]
-    return textwrap.wrap(text, COLUMNS, initial_indent=f"  {label:{width}}", subsequent_indent=margin)
+    return [line for manual in manuals for line in labelled(manual.usage, manual.summary, _USAGE_WIDTH)]

@@ -22,6 +22,7 @@ from server.console.room_views import room_lines, wall_lines
 from server.console.rulings import read_rule
 from server.console.session import LineSession
 from server.console.topics import Topic
+from server.games.customs import all_of
 from server.games.interface import Manual
 from server.games.match.kinds import MatchKinds
 from server.games.match.results import NAME_OF_SIDE, VOID
@@ -119,7 +120,7 @@ def _pair_lines(pairs: lessons.NewPairs) -> Iterable[Words]:
     count = len(pairs.games)
     yield trn("{count} game begun:", "{count} games begun:", count=count) if count else lessons.NO_PAIRS
     yield from (f"  {each.game}  {each.white} - {each.black}" for each in pairs.games)
-    yield from lessons.left_over_words(pairs.left_over, lambda people: ", ".join(each.id for each in people))
+    yield from lessons.left_over_words(pairs.left_over, lambda people: all_of(each.id for each in people))
 
 
 async def _pause(session: LineSession, arguments: str) -> Reply:

@@ -17,9 +17,10 @@ from server.console.messages import Reply
 from server.console.notifications import lines_of
 from server.console.room_views import lasting
 from server.console.session import LineSession
-from server.console.times import moment, read_minutes
+from server.console.times import read_minutes
 from server.console.topics import Topic
 from server.console.views import warning
+from server.games.customs import moment
 from server.games.interface import Manual
 from server.games.text import whole_number
 from server.games.views import Worded

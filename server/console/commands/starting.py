@@ -11,8 +11,9 @@ from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
 from server.console.topics import BASICS
 from server.games.interface import Manual
+from server.games.views import Text
 from server.protocol.starting import Asked, Start
-from server.words import tr
+from server.words import ENGLISH, reading_in, tr
 
 
 def table(kinds: Container[str]) -> Sequence[Command]:
@@ -30,6 +31,10 @@ async def _send(session: LineSession, start: Start) -> Reply:
     outcome = await session.call(start)
     if not isinstance(outcome, Asked):
         return views.brought(outcome)
-    return session.ask(
-        OpenQuestion(outcome.question, lambda _, text: _send(session, replace(start, answers=(*start.answers, text))))
-    )
+    with reading_in(ENGLISH):
+        english = str(outcome.question)
+    with reading_in(session.language):
+        own = str(outcome.question)
+    question = OpenQuestion(english, lambda _, text: _send(session, replace(start, answers=(*start.answers, text))))
+    # Programs read the last line, so a person gets the question above it.
+    return session.ask(question) if own == english else session.ask(question, Text(own, prompt=own))

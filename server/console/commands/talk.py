@@ -7,9 +7,9 @@ from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
 from server.console.session import LineSession
-from server.console.times import moment
 from server.console.topics import TALK
 from server.console.views import warning
+from server.games.customs import all_of, moment
 from server.games.interface import Manual
 from server.games.views import Text, Worded
 from server.play import events
@@ -77,7 +77,7 @@ async def _block(session: LineSession, name: str) -> Reply:
 
 
 def _blocked_lines(listed: Blocked) -> Iterable[Words]:
-    names = ", ".join(listed.blocked)
+    names = all_of(listed.blocked)
     yield tr("You have blocked {names}.", names=names) if names else tr("You have blocked nobody.")
 
 

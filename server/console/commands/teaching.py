@@ -12,6 +12,7 @@ from server.console.messages import Reply
 from server.console.notifications import lines_of
 from server.console.session import LineSession
 from server.console.topics import Topic
+from server.games.customs import day
 from server.games.interface import Manual
 from server.games.refusal import Code, Refusal
 from server.games.views import Text, View, Worded
@@ -155,7 +156,7 @@ async def _tries(session: LineSession, text: str) -> Reply:
 def _homework_set(event: HomeworkSet) -> Iterable[Words]:
     dated = tr("You have homework: {pack}, due {day}. `homework {word}` begins it.")
     line = dated if event.due else tr("You have homework: {pack}. `homework {word}` begins it.")
-    yield line.filled(pack=event.pack, day=event.due, word=as_word(event.pack))
+    yield line.filled(pack=event.pack, day=event.due and day(event.due), word=as_word(event.pack))
 
 
 @lines_of.register

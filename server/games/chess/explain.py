@@ -6,6 +6,7 @@ import chess
 from chess import piece_name, square_name
 
 from server.games.chess.spelling import Algebraic
+from server.games.customs import one_of
 from server.games.refusal import Code, Refusal
 from server.words import Sentence, joined, tr
 
@@ -171,7 +172,7 @@ def which_piece(board: chess.Board, moves: list[chess.Move]) -> Refusal:
 
 def _refusal(board: chess.Board, reason: str, why: Sentence | None = None, /, **facts: Any) -> Refusal:
     """`facts` are for programs, and fill the places of the sentences too."""
-    found, places = why or _MESSAGES[reason], facts | {"choices": ", ".join(facts.get("choices", ()))}
+    found, places = why or _MESSAGES[reason], facts | {"choices": one_of(facts.get("choices", ()))}
     for role, square in ("piece", "source"), ("other", "square"):
         if role in facts and square in facts:
             words = _PIECES[facts[role]]

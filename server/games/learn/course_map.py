@@ -6,6 +6,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from server.games.interface import Best, Material, Shelf
+from server.games.layout import wrapped
 from server.games.learn.exercise import Exercise
 from server.games.learn.stages import STAGES
 from server.games.learn.trial import MOST_EARNED, Trial
@@ -47,4 +48,4 @@ def _lines(shown: CourseMap) -> Iterable[Words]:
     for each in shown.stages:
         numbers = f"{each.first}-{each.first + len(each.earned) - 1}"
         yield f"  {numbers:>7}  {' '.join(str(count or '.') for count in each.earned):17}  {each.title}"
-    yield tr("`start learn NUMBER` begins at any. In the course, say `exercise NUMBER`.")
+    yield from wrapped(tr("`start learn NUMBER` begins at any. In the course, say `exercise NUMBER`."))

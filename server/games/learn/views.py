@@ -1,12 +1,12 @@
 """What the course shows."""
 
-import textwrap
 from collections.abc import Mapping, Sequence
 from typing import Literal
 
 import chess
 from msgspec import UNSET, Struct, UnsetType, to_builtins
 
+from server.games.layout import wrapped
 from server.games.learn.exercise import Exercise, Goal, after
 from server.games.learn.frames import Frame, frame, played_out
 from server.games.learn.goals import clues
@@ -94,7 +94,7 @@ class LessonView:
             lines += [f"stars: {' '.join(now.stars)}", f"par: {facts.par}"]
         elif now.last_move:
             lines.append(str(tr("Black has just played {move}.", move=now.last_move)))
-        return [*lines, f"task: {facts.task}"]
+        return [*lines, *wrapped(f"task: {facts.task}")]
 
     def fields(self) -> Mapping[str, object]:
         return _plain(self._facts)
@@ -118,7 +118,7 @@ class ExampleView:
         stage, (first, *_, last) = STAGES[self._name], example(self._name)
         boards = [f"{one:23}{other}" for one, other in zip(_drawn(first, style), _drawn(last, style), strict=True)]
         heading = tr("An example, before and after {moves}:", moves=stage.moves)
-        return [str(stage.rule), *_worth(self._name), str(heading), *boards]
+        return [*wrapped(stage.rule), *_worth(self._name), *wrapped(heading), *boards]
 
     def fields(self) -> Mapping[str, object]:
         return {"rule": str(STAGES[self._name].rule), "example": to_builtins(example(self._name))}
@@ -130,7 +130,7 @@ class _Illustrated(Worded):
     __slots__ = ("_frame",)
 
     def __init__(self, value: Struct, lines: Sequence[Words], shown: Frame | None) -> None:
-        super().__init__(value, lambda _: [row for line in lines for row in textwrap.wrap(str(line), 79)])
+        super().__init__(value, lambda _: [row for line in lines for row in wrapped(line)])
         self._frame = shown
 
     def lines(self, style: Style) -> Sequence[str]:
@@ -188,7 +188,7 @@ def status(facts: LessonFacts) -> View:
 
 def _worth(stage: str) -> list[str]:
     line = tr("A pawn is worth 1, a knight or bishop 3, a rook 5 and a queen 9.")
-    return [str(line)] if stage == "worth" else []
+    return wrapped(line) if stage == "worth" else []
 
 
 def _plain(value: Struct) -> Mapping[str, object]:

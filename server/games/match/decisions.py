@@ -20,6 +20,7 @@ from server.games.actions import (
     Resume,
     Wait,
 )
+from server.games.customs import one_of
 from server.games.match import steps
 from server.games.match.results import BOTH_FORFEIT, FORFEITS, MatchResult
 from server.games.match.state import MatchState, Pause
@@ -102,7 +103,7 @@ def _check_draw(now: MatchState, version: int, *, is_agreed: bool) -> None:
 def _one_offer_to(side: int, wanted: Offer | None, now: MatchState) -> Offer:
     first, *others = _offers_to(side, wanted, now)
     if others:
-        advice = tr("Accept one with its own word: {words}.", words=", ".join(f"`{each}`" for each in (first, *others)))
+        advice = tr("Accept one with its own word: {words}.", words=one_of(f"`{each}`" for each in (first, *others)))
         raise Refusal(Code.BAD_ARGUMENT, tr("More than one offer is open."), "which-offer", advice=advice)
     return first
 

@@ -207,7 +207,10 @@ class Introduction(Struct, Sided, frozen=True):
     def lines(self, style: Style) -> Sequence[str]:
         info = self.info
         remarks = [[*[str(tr("bot"))] * (side in info.bots), *(info.ratings or ())[side : side + 1]] for side in (0, 1)]
-        white, black = [f"{n} ({', '.join(r)})" if r else n for n, r in zip(info.players, remarks, strict=True)]
+        names: list[Words] = [*info.players]
+        if computer := info.computer:
+            names[computer.side] = tr("Computer level {level}", level=computer.level)
+        white, black = [f"{n} ({', '.join(r)})" if r else n for n, r in zip(names, remarks, strict=True)]
         line = str(
             tr("{white} has White and {black} has Black; {terms}.", white=white, black=black, terms=info.terms.words)
         )

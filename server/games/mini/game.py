@@ -1,6 +1,5 @@
 """A mini-game, alone or between two. Its steps are those of chess."""
 
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from random import Random
@@ -12,6 +11,7 @@ from server.games.chess.game import UNDO, SoloGame
 from server.games.chess.match import BoardMatch
 from server.games.chess.showing import Goal
 from server.games.interface import Answer, Best, Game, Manual, Origin, Setup, Shelf, ShelfCommand, Supplies, by_name
+from server.games.layout import labelled
 from server.games.match.terms import Terms
 from server.games.mini import setup
 from server.games.mini.box import BOX, BY_VARIANT, GOALS, KIND, Box
@@ -46,13 +46,9 @@ def _list_minis(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
 
 def _box_lines(box: Box) -> Iterable[Words]:
     yield tr("Mini-games, for `start mini NAME`:")
-    yield from (line for each in box.minis for line in _entry(each.name, each))
+    yield from (line for each in box.minis for line in labelled(each.name, each.sentence, 15))
     yield tr("Goals, for `start mini GOAL fen FEN`:")
-    yield from (line for each in box.goals for line in _entry(each.goal, each))
-
-
-def _entry(word: str, goal: Goal) -> list[str]:
-    return textwrap.wrap(str(goal.sentence), 79, initial_indent=f"  {word:15}", subsequent_indent=" " * 17)
+    yield from (line for each in box.goals for line in labelled(each.goal, each.sentence, 15))
 
 
 class MiniBase(ChessBase):

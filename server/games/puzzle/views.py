@@ -1,6 +1,5 @@
 """What a game of puzzles shows."""
 
-import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Literal
 
@@ -13,6 +12,7 @@ from server.games.chess.endings import side_of
 from server.games.chess.shortcuts import in_check
 from server.games.chess.views import BoardView
 from server.games.interface import Shelf
+from server.games.layout import wrapped
 from server.games.puzzle.puzzle import Puzzle
 from server.games.puzzle.solving import Solving, Verdict
 from server.games.views import View, Worded
@@ -26,6 +26,10 @@ _HINTS = {
     chess.ROOK: tr("Move the rook on {square}."),
     chess.QUEEN: tr("Move the queen on {square}."),
     chess.KING: tr("Move the king on {square}."),
+}
+_STARTER_THEMES = {
+    theme.english: theme
+    for theme in (tr("Mate in one"), tr("Mate in two"), tr("Win a piece"), tr("Win material in two moves"))
 }
 
 
@@ -158,7 +162,11 @@ def picture(part: str) -> Sequence[View]:
     solving = Solving(puzzle := Puzzle.from_part(part))
     shown = PuzzlePicture(puzzle.fen, puzzle.last_move, puzzle.task or None)
     task = Worded(shown, lambda _: _keyed("task", puzzle.task))
-    return [board(solving, puzzle.title or tr("The puzzle.")), task, solution(solving)]
+    return [
+        board(solving, _STARTER_THEMES.get(puzzle.title) or puzzle.title or tr("The puzzle.")),
+        task,
+        solution(solving),
+    ]
 
 
 def history(facts: PuzzleFacts, wrong: Sequence[str]) -> View:
@@ -191,7 +199,7 @@ def _history_lines(shown: PuzzleHistory) -> Iterable[Words]:
 
 
 def _wrapped(text: Words) -> list[str]:
-    return textwrap.wrap(str(text), 79, break_on_hyphens=False)
+    return wrapped(text, at_hyphens=False)
 
 
 def _solution_lines(shown: PuzzleSolution, heading: Words) -> Iterable[Words]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from random import Random
 
 from msgspec import Struct
-from wcwidth import wcswidth
+from wcwidth import ljust, width
 
 from server.games.interface import Answer, Game, Manual, Origin, Question, Setup, Supplies
 from server.games.race.entries import LONGEST_NAME, MOST_CARS, MOST_ROUNDS, read_names, read_rounds, split_off_rounds
@@ -13,8 +13,8 @@ from server.games.views import Result, View, Worded
 from server.words import tr
 
 _LOWEST_TO_ADVANCE = 4
-_WHO = f"car names of up to {LONGEST_NAME} letters or digits, separated by commas"
-_HOW_LONG = f"how many rounds, from 1 to {MOST_ROUNDS}"
+_WHO = tr("car names of up to {most} letters or digits, separated by commas", most=LONGEST_NAME)
+_HOW_LONG = tr("how many rounds, from 1 to {most}", most=MOST_ROUNDS)
 
 
 class Race(Struct):
@@ -84,8 +84,8 @@ class RaceGame(Game):
 
 def _track_lines(race: Race) -> Iterable[str]:
     """Programs read all of a race's lines, so none is translated."""
-    widths = [wcswidth(car) for car in race.cars]
-    labels = [car + " " * (max(widths) - width) for car, width in zip(race.cars, widths, strict=True)]
+    room = max(map(width, race.cars))
+    labels = [ljust(car, room) for car in race.cars]
     for places in race.rounds:
         yield from (f"{label} : {'-' * place}" for label, place in zip(labels, places, strict=True))
         yield ""

@@ -8,16 +8,18 @@ from msgspec import Struct
 from server.games.interface import Best, Shelf
 from server.games.packs import find_pack, no_such_pack
 from server.games.sokoban.level import Level
+from server.games.sokoban.packs import BUILT_IN
 from server.games.sokoban.stage import Stage
-from server.games.sokoban.views import score
+from server.games.sokoban.views import score, title_in
 from server.games.views import View, Worded
-from server.words import Words, tr, trn
+from server.words import Words, joined, tr, trn
 
 _MOST_SHOWN = 2000
+_BUILT_IN_BEST = re.compile(rf"({BUILT_IN} [0-9]+ \()(.*)\)")
 
 
 class LevelBest(Struct):
-    title: str
+    title: Words
     turns: int
     pushes: int
     level: int | None  # its number in the pack that was asked about
@@ -50,7 +52,9 @@ def bests_in(shelf: Shelf, bests: Sequence[Best], pack: str) -> SokobanBests:
     else:
         raise no_such_pack(pack, "packs")
     shown = cleared[-_MOST_SHOWN:]
-    rows = [LevelBest(title, scores[task, "turns"], scores[task, "pushes"], level) for title, task, level in shown]
+    rows = [
+        LevelBest(_worded(title), scores[task, "turns"], scores[task, "pushes"], level) for title, task, level in shown
+    ]
     return SokobanBests(rows, len(shown) < len(cleared), len(cleared) - len(shown))
 
 
@@ -74,6 +78,11 @@ def _lines(listed: SokobanBests) -> Iterable[Words]:
 
 def _title(pack: str, number: int, level: Level) -> str:
     return f"{pack} {number} ({level.title})"
+
+
+def _worded(title: str) -> Words:
+    ours = _BUILT_IN_BEST.fullmatch(title)
+    return joined("", [ours[1], title_in(BUILT_IN, ours[2]), ")"]) if ours else title
 
 
 def _in_number_order(title: str) -> str:

@@ -43,7 +43,7 @@ def _pressing(key: str, word: Manual) -> GameCommand:
 
 
 class SokobanGame(Game):
-    __slots__ = ("_cleared", "_is_begun", "_levels", "_number", "_pack", "_stage")
+    __slots__ = ("_cleared", "_is_begun", "_levels", "_number", "_pack", "_stage", "_title")
 
     _stage: Stage
 
@@ -153,10 +153,11 @@ class SokobanGame(Game):
             return Answer([Worded(position, lambda _: lines)], step, bye=bye, attempts=attempts)
         scores = bests.bests_for(stage, self._pack, self._number)
         attempts.append(Attempt(stage.level.fingerprint, Outcome.SOLVED, str(views.score(stage.turns, stage.pushes))))
+        cleared = ClearedStage(self._title, stage.turns, stage.pushes, stage.rows())
         self._go_on()
         position = self._position(warnings)
-        position.cleared = ClearedStage(stage.level.title, stage.turns, stage.pushes, stage.rows())
-        lines += views.congratulation(position.cleared)
+        position.cleared = cleared
+        lines += views.congratulation(stage.level.title, cleared)
         if not self.result:
             lines += ["", *self._opening()]
         return Answer([Worded(position, lambda _: lines)], step, scores, attempts=attempts)
@@ -171,10 +172,11 @@ class SokobanGame(Game):
     def _enter(self, number: int) -> None:
         self._number, self._is_begun = number, False
         self._stage = Stage(Level.from_part(self._levels.parts[number - 1]))
+        self._title = views.title_in(self._pack, self._stage.level.title)
 
     def _solution(self) -> StageSolution:
         stage = self._stage
-        return StageSolution(self._number, stage.level.title, stage.turns, stage.pushes, stage.lurd)
+        return StageSolution(self._number, self._title, stage.turns, stage.pushes, stage.lurd)
 
     def _opening(self) -> list[Words]:
         return views.opening(self._stage, self._pack, self._number, len(self._levels.parts))
@@ -185,7 +187,7 @@ class SokobanGame(Game):
             pack=self._pack,
             level=self._number,
             levels=len(self._levels.parts),
-            stage=stage.level.title,
+            stage=self._title,
             map=stage.rows(),
             player=stage.player,
             on_hole=stage.on_hole,
@@ -203,7 +205,9 @@ class SokobanGame(Game):
         GameCommand(manual.LURD, lurd, changes=True, slow=True),
     )
     shelf_commands = (ShelfCommand(manual.PACKS, packs.list_packs), ShelfCommand(manual.BEST, bests.list_bests))
-    packs = PackRules(packs.task_of, packs.picture_of, place=place, reads_only_named=True)
+    packs = PackRules(
+        packs.task_of, packs.picture_of, place=place, reads_only_named=True, word_attempt=views.attempt_words
+    )
     manual = manual.SOKOBAN
 
 

@@ -1,8 +1,10 @@
 """The keys, and the LURD notation that other Sokoban programs use for solutions."""
 
 import re
+import unicodedata
 from functools import cache
 
+from server.games.customs import thousands
 from server.games.refusal import Code, Refusal
 from server.games.sokoban.runs import RunError, TooLong, expand
 from server.games.sokoban.stage import Stage
@@ -38,6 +40,12 @@ _NO_KEY = tr('"{key}" is no key; w a s d move, u undoes, U redoes, r resets, q q
 _CANONICAL = str.maketrans("WASDRQ", "wasdrq", " ")
 _FROM_LURD = str.maketrans("lurdLURD", "awdsawds")
 _ONLY_KEYS = re.compile("[wasdruqWASDRUQ ]+")
+_HANGUL = re.compile("[ -~\u1100-\u11ffㄱ-ㅣ가-힣]+")
+# The standard two-set layout: a syllable's first letters, its one vowel, and its last letters. Shift makes no U there.
+_FROM_HANGUL = str.maketrans(
+    dict(zip("\u110c\u110d\u1106\u1102\u110b\u1100\u1101\u1107\u1108\u1167", "wwasdrrqqu", strict=True))
+    | dict(zip("\u11bd\u11b7\u11ab\u11bc\u11a8\u11a9\u11b8\u11ac", [*"wasdrrq", "sw"], strict=True))
+)
 _NOT_LURD = re.compile("[^lurdLURD0-9()]")
 
 
@@ -46,11 +54,19 @@ def is_key(character: str) -> bool:
 
 
 def is_only_keys(line: str) -> bool:
-    return _ONLY_KEYS.fullmatch(line) is not None
+    return _ONLY_KEYS.fullmatch(line if line.isascii() else _unhangul(line)) is not None
 
 
 def read_keys(line: str) -> str:
-    return line.translate(_CANONICAL)
+    return (line if line.isascii() else _unhangul(line)).translate(_CANONICAL)
+
+
+def _unhangul(line: str) -> str:
+    """The keys that were pressed, if a Korean keyboard made letters and syllables of them. Other words stay."""
+    if not _HANGUL.fullmatch(line):
+        return line
+    keys = unicodedata.normalize("NFKD", line).translate(_FROM_HANGUL)
+    return keys if keys.isascii() else line
 
 
 def read_lurd(text: str) -> str:
@@ -65,8 +81,8 @@ def read_lurd(text: str) -> str:
     try:
         return expand(text, MOST_MOVES_A_LINE).translate(_FROM_LURD)
     except TooLong:
-        message = tr("A line takes at most {most} moves. Send the rest in another.", most=f"{MOST_MOVES_A_LINE:,}")
-        raise Refusal(Code.TOO_LONG, message, "lurd-length") from None
+        message = tr("A line takes at most {most} moves. Send the rest in another.", most=thousands(MOST_MOVES_A_LINE))
+        raise Refusal(Code.TOO_LONG, message, "lurd-length", most=f"{MOST_MOVES_A_LINE:,}") from None
     except RunError as error:
         message = tr("The moves cannot be read: {problem}.", problem=error.problem)
         raise Refusal(Code.BAD_ARGUMENT, message, "lurd-counts") from None

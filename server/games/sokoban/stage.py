@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from server.games.customs import thousands
 from server.games.sokoban.level import Level
 from server.words import Words, tr
 
@@ -60,7 +61,7 @@ class Stage:
                 return _BEHIND_THE_BALL[beyond]
             direction ^= _LOWER_CASE
         if self.turns == MOST_TURNS:
-            return tr("a stage takes at most {most} turns", most=f"{MOST_TURNS:,}")
+            return tr("a stage takes at most {most} turns", most=thousands(MOST_TURNS))
         del self._path[self.turns :]
         self._path.append(direction)
         self.redo()

@@ -5,10 +5,11 @@ from collections.abc import Iterable, Sequence
 
 from msgspec import Struct
 
+from server.games.sokoban.packs import BUILT_IN
 from server.games.sokoban.solver import Push
 from server.games.sokoban.stage import MOST_TURNS, Stage
 from server.games.views import View, Worded
-from server.words import Sentence, Words, joined, tr, trn
+from server.words import Sentence, Words, joined, tr, trc, trn
 
 # So that `lurd `, one such line and a guard fit in a line to the server.
 _MOVES_A_LINE = 60_000
@@ -17,6 +18,7 @@ _MOST_MOVES_SHOWN = 2 * MOST_TURNS
 _MOST_SOLUTIONS_SHOWN = 1000
 # A level's title that begins like this is indented, so that a program cannot take it for one of our lines.
 _OUR_OWN_LINE = re.compile("(?:warning|cleared|result|stuck|hint): ")
+_BUILT_IN_TITLE = re.compile("Stage ([0-9]+)")
 _PUSH = {
     "left": tr("push the ball at {ball} left; you are at {player}"),
     "right": tr("push the ball at {ball} right; you are at {player}"),
@@ -26,7 +28,7 @@ _PUSH = {
 
 
 class ClearedStage(Struct):
-    stage: str
+    stage: Words
     turns: int
     pushes: int
     map: Sequence[str]
@@ -36,7 +38,7 @@ class SokobanPosition(Struct, omit_defaults=True):
     pack: str
     level: int
     levels: int
-    stage: str
+    stage: Words
     map: Sequence[str]
     player: tuple[int, int]
     on_hole: bool
@@ -62,7 +64,7 @@ class SokobanHint(Struct):
 
 class StageSolution(Struct):
     level: int
-    stage: str
+    stage: Words
     turns: int
     pushes: int
     lurd: str
@@ -82,10 +84,25 @@ def score(turns: int, pushes: int) -> Sentence:
     return joined(", ", [trn("{n} turn", "{n} turns", n=turns), trn("{n} push", "{n} pushes", n=pushes)])
 
 
+def title_in(pack: str, title: str) -> Words:
+    """Only the built-in levels' titles are ours to translate."""
+    ours = pack == BUILT_IN and _BUILT_IN_TITLE.fullmatch(title)
+    return trc("a level of Sokoban", "Stage {number}", number=ours[1]) if ours else title
+
+
+def attempt_words(stored: str) -> Words:
+    match stored.split():
+        case ["reset,", pushes, _]:
+            return trn("reset, {n} push", "reset, {n} pushes", n=int(pushes))
+        case [turns, _, pushes, _]:
+            return score(int(turns), int(pushes))
+    return stored
+
+
 def opening(stage: Stage, pack: str, number: int, levels: int) -> list[Words]:
     """The stage report, as it greets a player."""
     level = stage.level
-    title = f" {level.title}" if _OUR_OWN_LINE.match(level.title) else level.title
+    title = f" {level.title}" if _OUR_OWN_LINE.match(level.title) else title_in(pack, level.title)
     if stage.turns:
         where = tr("Level {level} of {levels} in {pack}: {score}.", score=score(stage.turns, stage.pushes))
     else:
@@ -118,10 +135,10 @@ def push_advice(push: Push, player: tuple[int, int]) -> Words:
     return _PUSH[push.direction].filled(ball=push.ball, player=player)
 
 
-def congratulation(cleared: ClearedStage) -> list[Words]:
+def congratulation(title: str, cleared: ClearedStage) -> list[Words]:
     """Programs read the whole of the first line."""
     return [
-        f"cleared: {cleared.stage} in {cleared.turns} {'turn' if cleared.turns == 1 else 'turns'}",
+        f"cleared: {title} in {cleared.turns} {'turn' if cleared.turns == 1 else 'turns'}",
         tr("Congratulations! That took {score}.", score=score(cleared.turns, cleared.pushes)),
     ]
 

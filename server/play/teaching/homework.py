@@ -24,6 +24,7 @@ from server.store.paging import batched
 from server.store.people import PeopleDao, Person
 from server.store.progress import DatedWork, ProgressDao, Work
 from server.store.users import User
+from server.words import Words
 
 _PUPILS_A_READ = 20
 _COUNTED = (Outcome.WRONG, Outcome.HINT, Outcome.SKIPPED, Outcome.SOLVED)
@@ -92,7 +93,7 @@ class Progress(Struct):
 
 class Try(Struct):
     outcome: Outcome
-    what: str  # the game's few words
+    what: Words  # the game's few words
 
 
 class ExercisePicture(dict[str, object]):
@@ -213,7 +214,8 @@ class Homework:
             raise Reason.NOT_ASSIGNED.refusal(name=person.user.name, pack=pack.name)
         work, tried = await self._progress.in_detail(user.id, await self.task(actor, pack, number))
         picture = await actor.worker.run(pack.rules.picture, pack.material.parts[number - 1])
-        listed = [Try(Outcome(outcome), what) for outcome, _, what in (each.partition(" ") for each in tried)]
+        parted = (each.partition(" ") for each in tried)
+        listed = [Try(Outcome(outcome), pack.rules.word_attempt(what)) for outcome, _, what in parted]
         # A level that was cleared before there was homework is solved, with no lines.
         unlisted = sum(astuple(work)) - sum(each.outcome in _COUNTED for each in listed) if listed else 0
         return Tries(person.user.name, work, listed, unlisted, ExercisePicture(picture))

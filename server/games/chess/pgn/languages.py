@@ -15,6 +15,7 @@ from server.games.chess.pgn.findings import Fault, Finding
 from server.games.chess.pgn.written import Line
 from server.games.chess.record import move_number
 from server.games.chess.shortcuts import push
+from server.games.customs import all_of, one_of
 from server.games.refusal import Refusal
 from server.games.text import printable
 from server.words import Sentence, joined, tr, trn
@@ -60,7 +61,7 @@ def other_language(main: Line, first: chess.Board) -> Finding | None:
         why = tr(
             "{move} is read as a rook's move, but it is also legal as the king's, whose letter is R in: {languages}.",
             move=found,
-            languages=joined(", ", named),
+            languages=all_of(named),
         )
         return Finding(Fault.KING_OR_ROOK, why, found, [each.english for each in named])
     fitting = _alphabets_with(letters)
@@ -82,7 +83,7 @@ def _foreign(found: str, languages: Sequence[Sentence]) -> Finding:
         "Its language seems to be {languages}.",
         "Its language seems to be one of these: {languages}.",
         n=len(languages),
-        languages=joined(", ", languages),
+        languages=one_of(languages),
     )
     why = joined(" ", [f"{found}:", ADVICE, guess])
     return Finding(Fault.PIECE_LETTERS, why, found, [each.english for each in languages])

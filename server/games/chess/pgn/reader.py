@@ -13,6 +13,7 @@ from server.games.chess.pgn.source import ExcerptEnded, Excerpts, Source, has_ra
 from server.games.chess.pgn.words import read_word
 from server.games.chess.pgn.written import Charset, Line, StrayText, WrittenGame
 from server.games.chess.record import ROSTER
+from server.games.customs import thousands
 from server.games.refusal import Refusal, shortened
 from server.games.text import printable
 from server.words import Words, tr
@@ -173,7 +174,8 @@ class _GameReader:
         if self._room < 0:
             game.main.notes.clear()
             why = tr(
-                "Its comments and variations are left out: over {most} characters.", most=f"{MOST_NOTE_CHARACTERS:,}"
+                "Its comments and variations are left out: over {most} characters.",
+                most=thousands(MOST_NOTE_CHARACTERS),
             )
             game.remarks.append(Finding(Fault.NOTES_DROPPED, why))
         game.charset = Charset.of(game.beyond_ascii, self._source)
@@ -202,7 +204,7 @@ class _GameReader:
                 self._fail(Fault.BAD_TAG, tr('The tag "{text}" cannot be read.', text=shortened(text)), text)
             elif (room := room - len(tag[0])) < 0:
                 self._fail(
-                    Fault.TOO_LONG, tr("Its tags have over {most} characters.", most=f"{_MOST_TAG_CHARACTERS:,}")
+                    Fault.TOO_LONG, tr("Its tags have over {most} characters.", most=thousands(_MOST_TAG_CHARACTERS))
                 )
             else:
                 self._add_tag(_KNOWN_TAGS.get(tag[1].lower(), tag[1]), _ESCAPE.sub(r"\1", tag[2]))
@@ -291,7 +293,7 @@ class _GameReader:
         elif len(moves) < _MOST_PLIES:
             moves.append(move)
         else:
-            self._fail(Fault.TOO_LONG, tr("It has over {most} half-moves.", most=f"{_MOST_PLIES:,}"))
+            self._fail(Fault.TOO_LONG, tr("It has over {most} half-moves.", most=thousands(_MOST_PLIES)))
 
     def _add_note(self, note: str | Line) -> None:
         self._room -= len(note) + 1 if isinstance(note, str) else 2

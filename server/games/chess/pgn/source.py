@@ -8,6 +8,7 @@ from itertools import chain
 from typing import NamedTuple
 
 from server.decoding import LONGEST_LINE, detect_encoding, line_too_long, not_in_encoding, start_of_long_line
+from server.games.customs import thousands
 from server.games.refusal import Code, Refusal
 from server.words import tr
 
@@ -148,7 +149,7 @@ class Source:
 
 def _no_game(line: int, most: int) -> Refusal:
     message = tr(
-        "From line {line} on, over {most} characters hold no game that can be read.", line=line, most=f"{most:,}"
+        "From line {line} on, over {most} characters hold no game that can be read.", line=line, most=thousands(most)
     )
     return Refusal(Code.TOO_LONG, message, "too-much-junk", most=most)
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from server.games.customs import thousands
 from server.games.refusal import quoted
 from server.games.sokoban.files.limits import LONGEST_SIDE, LONGEST_TITLE, MOST_LEVELS, MOST_SQUARES
 from server.games.sokoban.level import BrokenLevel, Level
@@ -54,12 +55,12 @@ class _Flaw(Exception):
 
 def check_level_count(count: int) -> None:
     if count > MOST_LEVELS:
-        raise LevelFileError(tr("The file has more than {most} levels.", most=f"{MOST_LEVELS:,}"))
+        raise LevelFileError(tr("The file has more than {most} levels.", most=thousands(MOST_LEVELS)))
 
 
 def check_square_count(count: int, line: int) -> None:
     if count > MOST_SQUARES:
-        problem = tr("The maps come to more than {most} squares.", most=f"{MOST_SQUARES:,}")
+        problem = tr("The maps come to more than {most} squares.", most=thousands(MOST_SQUARES))
         raise LevelFileError(problem, line)
 
 

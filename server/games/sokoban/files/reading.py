@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from server.decoding import DecodingError, decode
+from server.games.customs import thousands
 from server.games.sokoban.files import plain, slc
 from server.games.sokoban.files.drawing import LevelFileError, check_square_count, to_level
 from server.games.sokoban.files.limits import MOST_BYTES, MOST_LINES
@@ -30,7 +31,7 @@ def read_levels(data: bytes, encoding: str | None = None) -> LevelFile:
     for stray, meant in (_LINE_ENDS | _STRAYS).items():
         text = text.replace(stray, meant)
     if text.count("\n") > MOST_LINES:
-        raise LevelFileError(tr("The file has more than {most} lines.", most=f"{MOST_LINES:,}"))
+        raise LevelFileError(tr("The file has more than {most} lines.", most=thousands(MOST_LINES)))
     drawings = slc.find_drawings(text) if slc.is_slc(text) else plain.find_drawings(text)
     if not drawings:
         raise LevelFileError(tr("There is no level in the Map.txt, XSB, SOK or SLC form."))

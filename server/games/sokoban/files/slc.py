@@ -5,6 +5,7 @@ from typing import NoReturn
 from xml.parsers import expat
 
 from server.decoding import LONGEST_LINE, start_of_long_line
+from server.games.customs import thousands
 from server.games.sokoban.files.drawing import Drawing, LevelFileError, Line, check_level_count
 from server.games.sokoban.files.limits import MOST_LINES
 from server.words import tr, trn
@@ -19,7 +20,7 @@ def is_slc(text: str) -> bool:
 
 def find_drawings(text: str) -> list[Drawing]:
     if (start := start_of_long_line(text, "<")) is not None:  # expat holds a whole tag, however many lines it takes
-        problem = tr("An XML tag or text has over {most} characters.", most=f"{LONGEST_LINE:,}")
+        problem = tr("An XML tag or text has over {most} characters.", most=thousands(LONGEST_LINE))
         raise LevelFileError(problem, 1 + text.count("\n", 0, start))
     return _Reader(text).drawings
 
@@ -53,10 +54,10 @@ class _Reader:
     def _open(self, name: str, attributes: dict[str, str]) -> None:
         self._elements += 1
         if self._elements > MOST_LINES:
-            raise LevelFileError(tr("The file has more than {most} elements.", most=f"{MOST_LINES:,}"))
+            raise LevelFileError(tr("The file has more than {most} elements.", most=thousands(MOST_LINES)))
         self._attributes += len(attributes)
         if self._attributes > MOST_LINES:  # expat keeps every name
-            raise LevelFileError(tr("The file has more than {most} attributes.", most=f"{MOST_LINES:,}"))
+            raise LevelFileError(tr("The file has more than {most} attributes.", most=thousands(MOST_LINES)))
         if name == "Level":
             self._rows = []
             self.drawings.append(Drawing(self._line, self._rows, attributes.get("Id", "")))
