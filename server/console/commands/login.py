@@ -9,6 +9,7 @@ from server.console.commands.help import first_steps
 from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
 from server.games.interface import Game
+from server.games.layout import wrapped
 from server.games.views import Text, View, Worded
 from server.languages import Languages
 from server.play.library import Library
@@ -76,7 +77,9 @@ class Welcome:
         return [*homework, *await tournaments.at_login(caller)]
 
     def _first_steps(self) -> View:
-        return Worded(Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._games), _MORE])
+        return Worded(
+            Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._games), *wrapped(_MORE)]
+        )
 
 
 class LoginCommands:
