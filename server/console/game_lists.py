@@ -6,7 +6,7 @@ from server.games.customs import day_at
 from server.games.views import after_outcome
 from server.protocol.game_lists import GameEntry, OwnGame, OwnGames, RunningGames
 from server.store.pauses import ADJOURNED, ORGANISER
-from server.words import Words, tr, trn
+from server.words import Sentence, Words, tr, trn
 
 _PAUSES: Mapping[str | None, Words] = {ADJOURNED: tr("adjourned"), ORGANISER: tr("paused by the staff")}
 _TURNS: Mapping[bool | None, Words] = {True: tr("your turn"), False: tr("waiting for the other side")}
@@ -45,8 +45,15 @@ def _standing(game: OwnGame) -> Sequence[Words | None]:
         None if game.steps is None else trn("{steps} step", "{steps} steps", steps=game.steps),
         _PAUSES.get(game.paused) or _TURNS.get(game.my_turn),
         game.date.replace(".??", "") if game.date else tr("begun {day}", day=day_at(game.started_ms)),
-        game.outcome and f"{game.outcome} {after_outcome(game.outcome, game.how_it_ended or '')}",
+        game.outcome and _ending(game.outcome, game.how_it_ended or ""),
     ]
+
+
+def _ending(outcome: str, phrase: Words) -> Words:
+    """An outcome such as `ended` is for programs, and its phrase says it in any language."""
+    if isinstance(phrase, Sentence) and phrase.english.startswith(f"{outcome} "):
+        return phrase
+    return f"{outcome} {after_outcome(outcome, phrase)}"
 
 
 def _line(game: GameEntry, name: str | None, *more: Words | bool | None) -> str:

@@ -59,8 +59,6 @@ UNTRANSLATED = {
     "unfinished",
     "void",
     "standard",
-    "ended",
-    "finished",
     "puzzle",
     "sokoban",
     "learn",
@@ -78,7 +76,7 @@ def language(tmp_path):
 
 
 def prose_of(message):
-    lines = [line for line in message["lines"] if not FOR_PROGRAMS.fullmatch(line)]
+    lines = [re.sub(r"^result: \S+", "", line) for line in message["lines"] if not FOR_PROGRAMS.fullmatch(line)]
     prose = "\n".join([*lines, message.get("error", {}).get("message", "")])
     for login in message.get("logins", ()):  # a password is made at random, and may look like a word
         prose = prose.replace(login["password"], "")

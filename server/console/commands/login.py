@@ -77,9 +77,8 @@ class Welcome:
         return [*homework, *await tournaments.at_login(caller)]
 
     def _first_steps(self) -> View:
-        return Worded(
-            Done(), lambda _: [tr("What would you like to play?"), *first_steps(self._games), *wrapped(_MORE)]
-        )
+        question = tr("What would you like to play?")
+        return Worded(Done(), lambda _: [question, *first_steps(self._games), *wrapped(_MORE)])
 
 
 class LoginCommands:
