@@ -125,7 +125,7 @@ def read_class_list(
 
     `column` holds the ids, and is a heading or a number from 1. `name_column` may be several, with commas between.
     Ids are left to be made from names if `from_names` says so, or if it is None and the list has names and no ids.
-    With `from_names`, `column` stands for `name_column`. Names are read as Spanish if `is_spanish` or a heading says so.
+    With `from_names`, `column` stands for `name_column`. Names are Spanish if `is_spanish` or a heading says so.
     """
 
     def is_id(cell: str) -> bool:

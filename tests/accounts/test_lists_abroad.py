@@ -101,4 +101,4 @@ def test_a_korean_name_is_a_full_name_however_it_is_spaced():
 
 def test_accents_do_not_count_in_the_alphabet_and_ñ_does():
     names = ["Álvaro", "ana", "Inés", "Inma", "Iñigo", "Ioana", "Zoe", "가은", "강민", "나래"]
-    assert sorted(reversed(names), key=alphabetical) == names
+    assert sorted({*names}, key=alphabetical) == names
