@@ -104,7 +104,8 @@ class LoginCommands:
     def _ask_for_the_id(self, session: LineSession, opening: Words, *before: Words) -> Reply:
         is_open = (stranger := self._logins.stranger(session)).new_ids is NewIds.OPEN
         advice = tr("Enter any user id: a new one just works.") if is_open else tr("Enter your user id.")
-        shown = views.said(stranger, *before, joined(" ", [opening, advice]))
+        said = [*before, joined(" ", [opening, advice])]
+        shown = Worded(stranger, lambda _: [line for each in said for line in wrapped(each)])
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 
     async def _take_id(self, session: LineSession, text: str) -> Reply:
