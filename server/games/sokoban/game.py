@@ -21,6 +21,7 @@ from server.games.interface import (
     Supplies,
     by_name,
 )
+from server.games.layout import wrapped
 from server.games.refusal import Code, Refusal
 from server.games.sokoban import bests, manual, packs, views
 from server.games.sokoban.keys import describe, is_key, is_only_keys, press, read_keys, read_lurd, warning_for
@@ -119,9 +120,10 @@ class SokobanGame(Game):
     def board(self) -> Sequence[View]:
         position = self._position()
         lines = [*self._opening(), *views.stuck_notice(position.dead)]
-        if not (position.turns or self._cleared or self.result):
-            lines.append(tr("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`."))
-        return [Worded(position, lambda _: lines)]
+        if position.turns or self._cleared or self.result:
+            return [Worded(position, lambda _: lines)]
+        keys = tr("Keys: w a s d move, u undoes, U redoes, r resets, q quits. More: `rules`.")
+        return [Worded(position, lambda _: [*lines, *wrapped(keys)])]
 
     def history(self) -> Sequence[View]:
         return [views.history(self._cleared, None if self._stage.cleared else self._solution())]
