@@ -13,7 +13,7 @@ from aiohttp.http import HttpProcessingError
 from server.decoding import DecodingError, text_encoding
 from server.games.refusal import Code, Refusal, quoted
 from server.games.text import printable, whole_number
-from server.words import tr
+from server.words import tr, trc
 
 LARGEST_BODY = 64 * 1024
 _BODY_WITHIN_S = 30
@@ -115,7 +115,8 @@ def refusing_broken_bodies(largest: int = LARGEST_BODY) -> Iterator[None]:
     except json.JSONDecodeError as error:
         raise malformed(f"the body is not JSON: {error}") from None
     except (TimeoutError, ConnectionError):
-        raise malformed("the body did not arrive whole") from None
+        message = trc("said of an upload that stalls or breaks off", "the body did not arrive whole")
+        raise Refusal(Code.BAD_ARGUMENT, message, "malformed-request") from None
     # aiohttp's reader of multipart forms raises all of these.
     except (ValueError, LookupError, RuntimeError, AssertionError, HttpProcessingError, web.RequestPayloadError):
         raise malformed("the body cannot be read as its Content-Type says") from None
