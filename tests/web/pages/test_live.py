@@ -103,7 +103,7 @@ async def test_accepting_talking_and_a_premove_on_a_bad_line(browse, site):
     await (field := ann.page.get_by_label("Say something")).fill("hi")
     line.hold()
     await ann.keys("Enter")
-    await ann.page.keyboard.type(" good luck")
+    await ann.page.keyboard.type("good luck")
     line.release()
     await expect(field).to_have_value("good luck")
 

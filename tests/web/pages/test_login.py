@@ -109,8 +109,8 @@ async def test_a_button_says_that_it_is_busy_for_as_long_as_it_takes_no_press(br
     tab = await browse("/", prepare=lambda page: page.route("**/login", lambda route: held.put_nowait(route)))
     tab.expected_error = "ERR_FAILED"
     await tab.log_in("ann")
-    await expect(tab["#login button"]).to_be_disabled()
-    await expect(tab["#login button"]).to_be_focused()
+    await expect(tab["#login .primary"]).to_be_disabled()
+    await expect(tab["#login .primary"]).to_be_focused()
     await (await held.get()).abort()
     await tab.press("Log in")
     await (await held.get()).continue_()

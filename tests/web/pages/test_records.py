@@ -78,3 +78,10 @@ async def test_each_report_fits_one_page_and_names_no_other_pupil(browse, site):
     async with kim.page.expect_download() as download:
         await kim["#marks"].click()
     assert (await download.value).suggested_filename == "marks-7a.csv"
+    for language in "ko", "es":
+        await kim["#menu summary"].click()
+        await kim[f"#menu [lang={language}]"].click()
+        await expect(kim[f":root:lang({language}) .sheet"]).to_have_count(2)
+        assert await kim.fits_its_screen()
+        for paper in "A4", "Letter":
+            assert len(re.findall(rb"/Type /Page\b", await kim.page.pdf(format=paper))) == 2

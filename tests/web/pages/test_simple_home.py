@@ -79,7 +79,8 @@ async def test_the_teachers_tick_changes_open_pages_and_never_their_own(browse, 
     await sees(home, ".doors")
     await sees(racing, "#to-home")
     await racing["#user"].tap()
-    await expect(racing[".top :is(a, button):visible"]).to_have_text(["Home", "Light or dark", "Password…", "Log out"])
+    controls = racing[".top :is(a, button):not(.languages *):visible"]
+    await expect(controls).to_have_text(["Home", "Light or dark", "Password…", "Log out"])
 
     await kim.page.get_by_role("link", name="Preview it").click()
     await sees(kim, "#preview", ".doors", "#to-home")
