@@ -45,6 +45,7 @@ POWERS = {
         "unshare": ("4b", ANN),
         "rename": ("4b", "5b"),
         "set_simple": ("4b", True),
+        "set_language": ("4b", "ko"),
     },
     "arbiter": {
         "leftovers": (None,),

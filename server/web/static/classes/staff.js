@@ -8,7 +8,7 @@ import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { confirmed } from "../common/messages.js";
 import { isOrganiser } from "../common/shell.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 import { makeCards, resetPasswords } from "../organising/cards.js";
 import { nameOf, perform } from "../organising/requests.js";
 
@@ -36,7 +36,8 @@ function staffRow(person) {
 async function removeTeacher(person) {
   const question = tr("Take {name} off the staff?", { name: nameOf(person) });
   const detail = tr("Their classes stay, for you to share with someone else. They can still log in and play.");
-  if (await confirmed(question, tr("Remove"), detail, [person])) await perform("remove-teacher", { id: person.id });
+  if (await confirmed(question, trc("to take off, with nothing deleted", "Remove"), detail, [person]))
+    await perform("remove-teacher", { id: person.id });
 }
 
 export function openAddTeacher() {

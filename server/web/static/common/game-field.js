@@ -21,7 +21,7 @@ export function gameField({ rules = "standard", fen = "", ruleSets = RULE_SETS, 
     const { openEditor } = await import("../editor/editor.js");
     await openEditor({ rules: select.value, fen: input.disabled ? "" : input.value }, { ruleSets, alone, use: choose });
   });
-  const drop = button(tr("Remove"), () => {
+  const drop = button(trc("to take off, with nothing deleted", "Remove"), () => {
     setUp.focus(); // as this button goes
     choose({ rules: select.value, fen: "" });
   });

@@ -81,7 +81,7 @@ export function outcomeBadge(outcome, side, how) {
     return winner === side
       ? badgeOf(trc("this game", "Won"), "plain won", how)
       : badgeOf(trc("this game", "Lost"), "plain lost", how);
-  const alone = { solved: tr("Solved"), finished: tr("Finished"), ended: tr("Ended") }[outcome];
+  const alone = { solved: tr("Solved"), finished: trc("this game", "Finished"), ended: tr("Ended") }[outcome];
   return outcome && badgeOf(alone ?? resultText(outcome), "plain", how);
 }
 

@@ -2,7 +2,7 @@
 
 import { element } from "../common/dom.js";
 import { dayOf } from "../common/format.js";
-import { tr, trn } from "../common/words.js";
+import { tr, trc, trn } from "../common/words.js";
 
 /** @typedef {Pick<Wire.AssignedPack, "solved" | "total" | "due" | "overdue" | "late">} Work */
 
@@ -23,5 +23,9 @@ export const lateText = (/** @type {Work} */ { late: count }) =>
 /** Nothing while it is open and in time. @param {Work} work */
 export function statusBadge({ solved, total, overdue, late }) {
   if (solved < total) return overdue && element("span", { class: "badge plain lost" }, tr("Overdue"));
-  return element("span", { class: late ? "badge plain" : "badge plain won" }, late ? tr("Done late") : tr("Done"));
+  return element(
+    "span",
+    { class: late ? "badge plain" : "badge plain won" },
+    late ? tr("Done late") : trc("homework", "Done"),
+  );
 }

@@ -73,7 +73,7 @@ export function showGrid(/** @type {Wire.Progress} */ reply) {
     return { ...row, name: label, pack, first, marks, isDated };
   });
   const counts = [
-    heading("figure", tr("Solved")),
+    heading("figure", trc("a heading over how many", "Solved")),
     heading("figure", tr("Wrong")),
     isDated && heading("figure", tr("Status")),
   ];

@@ -3,7 +3,7 @@
 import { $, onClick, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { attempt, confirmed } from "../common/messages.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 
 let isOpen = false;
 
@@ -18,7 +18,7 @@ function show(/** @type {Wire.NewIdsState} */ { new_ids: newIds, summary, member
 async function toggle() {
   const opens = !isOpen;
   const detail = tr("Whoever can reach the server will be able to log in, watch the games and challenge the players.");
-  if (opens && !(await confirmed(tr("Let anyone make an id?"), tr("Open"), detail))) return;
+  if (opens && !(await confirmed(tr("Let anyone make an id?"), trc("the server, to new ids", "Open"), detail))) return;
   const answer = await attempt("set-new-ids", { new_ids: opens ? "open" : "closed" });
   if (!answer.error) show(answer);
 }

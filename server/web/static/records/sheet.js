@@ -65,9 +65,13 @@ function homework(packs) {
     "{count} packs: {done} done ({late} late), {overdue} overdue.",
     counts,
   );
-  const head = [tr("Pack"), tr("Solved"), tr("Due"), trc("the day on which it was", "Finished"), tr("Status")].map(
-    (text) => heading("", text),
-  );
+  const head = [
+    tr("Pack"),
+    trc("a heading over how many", "Solved"),
+    tr("Due"),
+    trc("the day on which it was", "Finished"),
+    tr("Status"),
+  ].map((text) => heading("", text));
   const body = element("tbody", {}, ...packs.slice(0, MOST_PACKS).map(packRow));
   return [
     element("p", { class: "muted" }, summary),

@@ -3,12 +3,12 @@
 import { packAddress } from "../common/addresses.js";
 import { $, element, fill } from "../common/dom.js";
 import { link } from "../common/link.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 import { tick } from "./pictures.js";
 
 /** @param {{ solved: number, total: number }} work */
 function progress({ solved, total }) {
-  if (solved >= total) return element("span", { class: "state" }, tick(), tr("Done"));
+  if (solved >= total) return element("span", { class: "state" }, tick(), trc("homework", "Done"));
   const label = tr("{solved} of {total} solved", { solved, total });
   return element(
     "span",

@@ -84,7 +84,15 @@ export async function withdraw(id = "") {
     detail = tr("Every further round is forfeited, unless an organiser brings the player back.");
   const { state, error } = await attempt("read-tournament", { tournament }); // it may just have started
   if (error) return;
-  if (state === "open" || (await confirmed(question, tr("Withdraw"), detail, id ? await withRealNames(id) : [])))
+  if (
+    state === "open" ||
+    (await confirmed(
+      question,
+      id ? trc("another player", "Withdraw") : tr("Withdraw"),
+      detail,
+      id ? await withRealNames(id) : [],
+    ))
+  )
     await attempt("leave-tournament", { tournament, people: id ? { ids: [id] } : null });
 }
 
@@ -177,7 +185,7 @@ function openPlayer({ id, withdrawn, bye_round: byeRound }) {
     ? [hasRoundsLeft(shown) && option(tr("Enter again"), () => enter({ ids: [id] }))]
     : [
         mayRest && option(tr("Half-point bye in round {round}", { round }), () => giveBye(id, round)),
-        option(tr("Withdraw"), () => withdraw(id), "danger"),
+        option(trc("another player", "Withdraw"), () => withdraw(id), "danger"),
       ];
   const dialog = openDialog("entrant", id, ...options, closeRow());
 }
