@@ -24,6 +24,13 @@ class Language:
         with reading_in(self):
             return str(OWN_NAME)
 
+    @cached_property
+    def own_piece_letters(self) -> frozenset[str]:
+        """Those that English does not use."""
+        letters = trc("the letters of king, queen, rook, bishop and knight in your chess books", "K Q R B N")
+        with reading_in(self):
+            return frozenset(str(letters).split()) - {*letters.english}
+
 
 ENGLISH = Language("en", NullTranslations())
 

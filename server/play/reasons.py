@@ -194,6 +194,13 @@ class Reason(Enum):
         tr("`end` ends it, and `adjourn` keeps it for later."),
     )
     NO_SUCH_KIND = Code.BAD_ARGUMENT, tr('This server has no game called "{kind}".')
+    OWN_PIECE_LETTER = (
+        Code.BAD_ARGUMENT,
+        tr(
+            "{move} was not played, as pieces have their English letters: K king, Q queen, R rook, B bishop, N knight. "
+            "You can also give two squares, as in g1f3. A pawn's move is in lower case."
+        ),
+    )
     NOT_OF_THIS_GAME = Code.NO_GAME, tr('"{command}" does not work in this game.'), tr("`rules` says what does.")
     NO_SUCH_GAME = Code.NO_GAME, tr("There is no game {game} that you can open.")
     NO_OWN_GAME = Code.NO_GAME, tr('You have no game "{wanted}".'), tr("`games all` lists yours.")

@@ -13,6 +13,7 @@ from server.play.games import Snapshot
 from server.play.live.game import Committed
 from server.play.people.actor import Actor
 from server.protocol.messages import R, Request
+from server.words import ENGLISH, Language
 
 
 class Replaced(Struct):
@@ -48,6 +49,7 @@ class Caller(ABC):
     __slots__ = ("_dispatch", "actor")
 
     actor: Actor  # from login on
+    language: Language = ENGLISH  # a route has its answer worded elsewhere
     arrived_ms: int | None = None  # of the request, if it has waited before it was read
 
     def __init__(self, dispatch: Dispatch) -> None:

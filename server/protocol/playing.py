@@ -1,5 +1,6 @@
 """At the board: taking a step in a game, and looking at it."""
 
+import re
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Literal
 
@@ -17,6 +18,8 @@ from server.play.reasons import Reason
 from server.protocol.caller import Caller
 from server.protocol.messages import Feed, Number, Request
 from server.protocol.runs import Runs
+
+_PIECES_MOVE = re.compile(r".[a-h]?x?[a-h][1-8][+#]?")
 
 PlayersAction = (
     actions.End | actions.Resign | actions.Abort | actions.Propose | actions.Accept | actions.Decline | actions.ClaimWin
@@ -91,6 +94,8 @@ class PlayingHandlers:
 
     def play(self, caller: Caller, request: Play) -> Awaitable[Stepped]:
         """For a plain move in the game in front it is no coroutine itself, which would cost 1% of the move's time."""
+        if request.arguments[:1] in caller.language.own_piece_letters and _PIECES_MOVE.fullmatch(request.arguments):
+            raise Reason.OWN_PIECE_LETTER.refusal(move=request.arguments)  # a Spanish Cc3 would move the pawn
         if (game := caller.game) and game.number == request.game and not game.rules.packs:
             command = _command(game.rules, request)
             if command.changes:

@@ -51,12 +51,12 @@ log = logging.getLogger(__name__)
 _FINISH_S = 3.0  # aiohttp waits this long twice for requests in flight, within the 10 s that a shutdown may take
 _KEEP_ALIVE_S = 75.0
 
-_HEADERS = {
-    "Content-Security-Policy": "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
-    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'",
-    "X-Content-Type-Options": "nosniff",
-    "Referrer-Policy": "same-origin",
-}
+_HEADERS = {"X-Content-Type-Options": "nosniff", "Referrer-Policy": "same-origin"}
+_POLICY = (
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:;"
+    " connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'"
+)
+_UNDER_THE_PAGES_POLICY = ("text/javascript", "text/css")  # repeating it on each would add a tenth to a first visit
 
 
 def _is_our_fault(record: logging.LogRecord) -> bool:
@@ -199,6 +199,8 @@ class WebServer:
 
     async def _finish(self, request: web.Request, response: web.StreamResponse) -> None:
         response.headers.update(_HEADERS)
+        if response.content_type not in _UNDER_THE_PAGES_POLICY:
+            response.headers["Content-Security-Policy"] = _POLICY
         response.headers.setdefault("Cache-Control", "no-store")
         if request.path.startswith(self._api.prefixes):
             self._api.add_headers(request, response)

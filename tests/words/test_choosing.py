@@ -80,6 +80,14 @@ async def test_hangul_points_to_korean_in_korean_until_it_is_chosen(server):
     assert pointer_in(await (await server.connect()).ask("김 철수"))
 
 
+async def test_a_move_with_the_readers_own_piece_letters_is_not_taken_for_a_pawns(server):
+    [ann] = await programs(server, "ann")
+    await ann.do("language es", "start standard", "e4", "d5", "c4", "e6", "Nc3", "h6")
+    assert {await ann.refused(move) for move in ("Cxd5", "move Dd3", "Ae2", "Tb1")} == {"own-piece-letter"}
+    await ann.do("Rb1", "C7c6", "cxd5", "language ko")
+    assert (await ann.do("Cxd5"))["last_move"] == "c6d5"
+
+
 async def test_a_wrong_password_does_not_show_which_letters_it_has(server):
     await appoint(server, "kim")
     kim = await server.connect()

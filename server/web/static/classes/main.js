@@ -3,7 +3,7 @@
 import { groupAddress } from "../common/addresses.js";
 import { isolated } from "../common/bidi.js";
 import { $, button, element, onClick, setText } from "../common/dom.js";
-import { listed } from "../common/format.js";
+import { alphabetically, listed } from "../common/format.js";
 import { field, openForm, optionsOf, tick } from "../common/forms.js";
 import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
@@ -27,8 +27,7 @@ let teachers = [];
 
 function show(/** @type {Wire.StaffAndClasses} */ { staff, classes }) {
   teachers = staff.filter(({ role }) => role === "teacher");
-  const alphabet = new Intl.Collator(undefined, { numeric: true });
-  rows.show([...classes].sort((one, other) => alphabet.compare(one.name, other.name)));
+  rows.show([...classes].sort((one, other) => alphabetically(one.name, other.name)));
   showStaff(staff);
   $("#no-classes").hidden = classes.length > 0;
   $("#about-simple").hidden = !classes.length;

@@ -1,7 +1,7 @@
 // The last backup, and where its copies go.
 
 import { $, button, element, onClick, setText } from "../common/dom.js";
-import { reasonOf, timeOf } from "../common/format.js";
+import { numberText, reasonOf, timeOf } from "../common/format.js";
 import { field, openForm, VERBATIM } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
@@ -11,7 +11,7 @@ import { backupWarning } from "../organising/backup-warning.js";
 import { perform } from "../organising/requests.js";
 
 const megabytes = (/** @type {number} */ bytes) =>
-  (bytes / 1e6).toLocaleString(undefined, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
+  numberText(bytes / 1e6, { style: "unit", unit: "megabyte", maximumFractionDigits: 1 });
 
 function show(/** @type {Wire.BackupState} */ state) {
   const { folder, last, second_folder: second, copied_ms: copiedMs } = state;
