@@ -15,6 +15,7 @@ NO_COLUMN = "0"
 
 _SELDOM_A_CLASS = re.compile("section|team")  # so not the class, if it is chosen for more groups
 _BARE = re.compile(r"[0-9]+[.ºª°]?|[A-Za-zΑ-ωА-я]|[IVX]{2,4}")
+_SCHOOL_YEAR = re.compile("[0-9]{4}|[0-9]{2}[-/][0-9]{2}")  # as in Curso 2026/27
 _WITHOUT_YEAR = re.compile("[0-9]+반?|[^0-9]+")  # 2반 or B, but not 3-2 or 1º ESO B
 _YES = re.compile("x|y|yes|true|ja|oui|s[ií]|да|o|예|[✓✔]\ufe0f?", re.IGNORECASE)
 _NO = re.compile("n|no|false|nein|nee|non|нет|아니[오요]", re.IGNORECASE)
@@ -114,7 +115,7 @@ def _class_columns(columns: Sequence[Column], more: Sequence[Column]) -> list[Co
     if own and not _WITHOUT_YEAR.fullmatch(own.cells[0]):
         return [own]
     years = (each for each in columns if each not in more and re.fullmatch(YEAR_OF_A_CLASS, key_of(each.heading)))
-    year = next((each for each in years if not re.search("[0-9]{4}", each.cells[0])), None)  # not Curso 2026/27
+    year = next((each for each in years if not _SCHOOL_YEAR.search(each.cells[0])), None)
     return [each for each in (year, own) if each]
 
 

@@ -109,7 +109,7 @@ class Controller(Answerer[LineSession, Reply | Stepped]):
                 raise Reason.NOT_OF_THIS_GAME.refusal(command=word)
         if front and not front.result and front.rules.fallback:
             stepped = await _play(session, front.rules.fallback, "", line)
-            if guess := self._table.guess(session, word):
+            if guess := self._table.guess(session, word) or session.language_pointer(word):
                 remark = tr('There is no command "{word}", so that was played.', word=shortened(word))
                 return Reply([*views.step(stepped, stepped.side), Text(remark, guess)], stepped.game, stepped.bye)
             return stepped

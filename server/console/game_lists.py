@@ -50,7 +50,7 @@ def _standing(game: OwnGame) -> Sequence[Words | None]:
 
 
 def _ending(outcome: str, phrase: Words) -> Words:
-    """An outcome such as `ended` is for programs, and its phrase says it in any language."""
+    """As in "1-0 White wins". A phrase such as "ended at level 3" needs no outcome before it, in any language."""
     if isinstance(phrase, Sentence) and phrase.english.startswith(f"{outcome} "):
         return phrase
     return f"{outcome} {after_outcome(outcome, phrase)}"

@@ -31,7 +31,7 @@ class ListLanguages(Request[LanguageList], frozen=True):
 
 
 class SetLanguage(Request[LanguageList], frozen=True):
-    code: str
+    code: str | None
 
 
 class SetClassLanguage(Request[Summary], frozen=True):
@@ -58,9 +58,9 @@ class LanguageHandlers:
         return LanguageList(caller.language.code, [Offered(each.code, each.name) for each in self._languages.all])
 
     async def set_language(self, caller: Session, request: SetLanguage) -> LanguageList:
-        language = read_language(self._languages, request.code)
-        await self._accounts.set_language(caller.actor, language.code)
-        caller.language = language
+        code = None if request.code is None else read_language(self._languages, request.code).code
+        await self._accounts.set_language(caller.actor, code)
+        caller.use_language(caller.actor.language)
         return await self.list_languages(caller, ListLanguages())
 
     async def set_class_language(self, caller: Caller, request: SetClassLanguage) -> Summary:

@@ -249,13 +249,15 @@ class UserDao:
         """False, and nothing changes, if the account is gone or has reached that credential version already."""
         return await self._commits.submit(self._write_passwords, (user_id, password_hash, version, sources))
 
-    async def set_language(self, key: AccountKey, code: str) -> bool:
+    async def set_language(self, key: AccountKey, code: str | None) -> bool:
         """False if the account is gone."""
 
         def write() -> Transaction[bool]:
             yield NOTE_ACCOUNT_CHANGE
             if found := (yield Sql(f"SELECT 1 FROM {_KEYED_USERS} WHERE id = ? AND COALESCE(serial, 0) = ?", key)):
-                yield Write("REPLACE INTO user_languages (user_id, language) VALUES (?, ?)", (key.user_id, code))
+                yield Write("DELETE FROM user_languages WHERE user_id = ?", (key.user_id,))
+                if code:
+                    yield from insert("INSERT INTO user_languages (user_id, language)", [(key.user_id, code)])
             return bool(found)
 
         return await self._commits.run(write)

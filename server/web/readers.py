@@ -18,12 +18,11 @@ _LONGEST_HEADER = 400
 def language_of(request: web.Request) -> Language:
     """The id's, or else the browser's, or else the server's."""
     # A page names its own in its WebSocket's address, where some browsers send no Accept-Language.
-    codes = [
-        request.get(IDS_LANGUAGE),
-        request.query.get("language"),
-        request.cookies.get(_COOKIE),
-        *accepted_codes(request),
-    ]
+    return browsers_language(request, request.get(IDS_LANGUAGE), request.query.get("language"))
+
+
+def browsers_language(request: web.Request, *before: str | None) -> Language:
+    codes = [*before, request.cookies.get(_COOKIE), *accepted_codes(request)]
     languages = request.app[LANGUAGES]
     return next(filter(None, map(languages.find, codes)), languages.default)
 

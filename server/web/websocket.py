@@ -13,7 +13,7 @@ from server.http.fields import malformed
 from server.play.people.browsers import BrowserLogin
 from server.protocol.session import Notification, Session
 from server.web.cookies import mark_of
-from server.web.readers import language_of
+from server.web.readers import browsers_language, language_of
 from server.wire import LONGEST_LINE, MOST_EVENT_BACKLOG, line_too_long
 
 S = TypeVar("S", bound=Session)
@@ -89,7 +89,9 @@ class WebSocketConnection(ABC, Generic[S]):
         self._transport = transport
         self._session = session = self._open(self._request.remote or "")
         session.browser_mark = mark_of(self._request)
-        session.language = session.fallback_language = language_of(self._request)
+        session.language = language_of(self._request)
+        is_the_ids = browser and browser.account.language  # then the page's own is no sign of the browser's
+        session.fallback_language = browsers_language(self._request) if is_the_ids else session.language
         try:
             await socket.prepare(self._request)
             await self._greet(browser, game, kind)

@@ -41,6 +41,7 @@ def replaced(user_id, name, text, players=()):
         ("k", "김민수", "민수야 안녕, 김민수가 민수진", "*야 안녕, *가 민수진", None),
         ("k", "김 지은", "김지은님께서는 지은이한테도 지은 지은진", "*님께서는 *이한테도 * 지은진", None),
         ("kim01", None, "kim01님이 kim01의 kim012가", "*님이 *의 kim012가", None),
+        ("ann", "Del Trotter", "well played Del", None, "well played *"),
         ("ana.c", "Ana de la Cruz Gil", "¿Ana de la Cruz? Ana de Cádiz, Ana Cruz", "¿*? * de Cádiz, *", None),
         ("m", "María José Ruiz Gil", "¡María José Ruiz! María Ruiz Gil; Ruiz Gil, María José", "¡*! *; *", None),
         ("राम", None, "राम रामा", "* रामा", None),

@@ -38,7 +38,7 @@ async def test_the_id_comes_before_the_browsers_choice_and_that_before_its_setti
     await (await programs(site, "ann"))[0].do("language ko")
     assert HANGUL.search((await caller.post("/login", id="ann"))["lines"][0])
     assert {language_of(await caller.get(path, HTML)) for path in ("/", "/chess", "/room", "/status")} == {"ko"}
-    assert HANGUL.search((await caller.post("/move", move="e4"))["error"]["message"])
+    assert HANGUL.search((await caller.post("/load", game="9"))["error"]["message"])
     assert HANGUL.search((await caller.connect()).greeting["lines"][0])
     assert (await PageSocket.open(caller, "game=0&language=en")).greeting["language"] == "ko"
 

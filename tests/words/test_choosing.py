@@ -2,6 +2,7 @@
 
 import pytest
 
+from server.cli.shelves import load_shelves
 from server.console import notifications
 from server.languages import Languages, shipped
 from server.telnet import connection
@@ -61,7 +62,9 @@ async def test_it_can_be_chosen_before_login_and_is_stored_only_with_the_right_p
     assert kim.welcome["language"] == (await server.app.accounts.find("kim")).language == "es"
 
 
-async def test_hangul_points_to_korean_in_korean_until_it_is_chosen(server):
+async def test_hangul_points_to_korean_in_korean_until_it_is_chosen(start_local):
+    server = await start_local(shelves=load_shelves(None))
+
     def pointer_in(reply):
         return any(
             "`language ko`" in line and HANGUL.search(line.replace("영희", "")) for line in reply.text.split("\n")
@@ -73,7 +76,8 @@ async def test_hangul_points_to_korean_in_korean_until_it_is_chosen(server):
     assert not pointer_in(await ann.ask("frobnicate")) and not pointer_in(await ann.ask("challenge 철수"))
     await ann.do("start")
     assert pointer_in(await ann.ask("도움말"))
-    await ann.do("language ko")
+    assert pointer_in(await ann.do("end", "start sokoban", "도움말"))
+    await ann.do("end", "language ko")
     assert not pointer_in(await ann.ask("도움말"))
     await child.do("language en")
     assert not pointer_in((await server.login("영희")).welcome)
@@ -126,6 +130,7 @@ async def test_a_class_has_its_teachers_language_until_a_pupil_chooses(either):
     assert [await language_at_login(either, name) for name in ("ann", "bob", "cy")] == ["ko", "en", "es"]
     listed = await school.head.do("staff")
     assert {each["name"]: each["language"] for each in listed["classes"]} == {"8a": "ko", "8b": "es"}
+    assert (await school.bob.do("language none"))["language"] == "ko"
     await school.kim.do("group 8a language none")
     await school.ann.hear("language", language="en")
     log = "\n".join((await school.kim.do("log"))["lines"])

@@ -9,17 +9,23 @@ from server.console.topics import SETTINGS
 from server.games.interface import Manual
 from server.games.views import Worded
 from server.protocol.languages import LanguageList, ListLanguages, SetLanguage
-from server.words import Words, tr
+from server.words import Words, joined, tr
 
 _LANGUAGE = Manual(
     "language [CODE]",
     tr("list the languages, or choose yours"),
-    tr("It is kept with your id, and holds in the browser too. Commands and moves are typed the same in all."),
+    joined(
+        " ",
+        [
+            tr("It is kept with your id, and holds in the browser too. Commands and moves are typed the same in all."),
+            tr("`language none` takes your choice back."),
+        ],
+    ),
 )
 
 
 async def _language(session: LineSession, code: str) -> Reply:
-    listed = await session.call(SetLanguage(code) if code else ListLanguages())
+    listed = await session.call(SetLanguage(None if code.lower() == "none" else code) if code else ListLanguages())
     return Reply([Worded(listed, _chosen_lines if code else _listed_lines)])
 
 

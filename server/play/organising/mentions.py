@@ -182,7 +182,8 @@ def _with_two_surnames(name: str) -> list[_Spelling]:
 
 def _parts(name: str) -> list[_Spelling]:
     """The given name first."""
-    parts = [name[-2:], name] if _KOREAN_NAME.fullmatch(name) else with_particles(name)
+    first, _, rest = name.partition(" ")  # which is no particle, even if it is Del
+    parts = [name[-2:], name] if _KOREAN_NAME.fullmatch(name) else [first, *with_particles(rest)]
     parts += [part.split()[-1] for part in parts if " " in part]  # Cruz, for de la Cruz
     parts += [half for part in parts[1:] if "-" in part for half in part.split("-")]
     return [spelling for part in parts if (spelling := _spelling(part))]

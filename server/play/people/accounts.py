@@ -140,11 +140,11 @@ class Accounts:
         for login in list(self._presence.logins.get(actor.user.id, ())):
             _dismiss_if_outdated(login, new, Dismissal.ACCOUNT_CHANGED)
 
-    async def set_language(self, actor: Actor, code: str) -> None:
-        """The id's other logins get it within a second, by `watch`."""
+    async def set_language(self, actor: Actor, code: str | None) -> None:
+        """With None they have their class's again. The id's other logins get it within a second, by `watch`."""
         if not await self._users.set_language(actor.key, code):
             raise Reason.ACCOUNT_CHANGED.refusal()
-        actor.language = code
+        actor.language = code or (await self.reread(actor)).language
 
     async def hash_password(self, password: str, address: str) -> str:
         """For one that an organiser or the server's owner sets, from that address."""

@@ -82,6 +82,32 @@ async def test_a_teacher_sets_a_classs_language_for_its_open_pages_and_for_its_c
     assert await language_of(site, "bob") == "es"
 
 
+async def test_a_change_from_elsewhere_waits_for_a_dialog_and_for_typed_text(site, browse):
+    [line] = await programs(site, "ann")
+    await line.do("start standard")
+    tab, other = await browse("/chess", "ann"), await browse("/race", "ann")
+    await tab["#typed input"].fill("e4")
+    await tab["#user"].click()
+    await tab["#open-password"].click()
+    await expect(tab["#password"]).to_be_visible()
+    await line.do("language ko")
+    await is_in(other, "ko")
+    await tab.press("Cancel", "#password")
+    await tab["#typed input"].press("Enter")
+    await is_in(tab, "ko", "[data-square=e4] .pawn")
+
+
+async def test_a_login_cards_id_survives_a_choice_and_an_old_choice_is_nobodys(site, browse):
+    await (await programs(site, "bob"))[0].do("language es")
+    tab = await browse("/?id=bob", prepare=lambda page: page.clock.install())
+    await tab.press("한국어", "#login")
+    await is_in(tab, "ko", "#login")
+    await expect(tab["#login [name=id]"]).to_have_value("bob")
+    await tab.page.clock.fast_forward("05:00")
+    await tab["#login [type=submit]"].click()
+    await is_in(tab, "es")
+
+
 async def test_a_link_from_another_site_ends_in_the_ids_language(site, browse):
     """It comes without the cookie."""
     await (await programs(site, "ann"))[0].do("language ko")

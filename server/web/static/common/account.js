@@ -1,6 +1,6 @@
 // Logging in and out, and the password.
 
-import { takeFromAddress } from "./addresses.js";
+import { putInAddress, takeFromAddress } from "./addresses.js";
 import { comesByCode, forgetLastChild, noteWayIn } from "./by-code.js";
 import { $, onClick, onSubmit, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
@@ -74,6 +74,8 @@ function advise(advice, passwordLabel = tr("Password")) {
 function followCard(/** @type {string} */ id) {
   let isFirstVisit = true;
   $("#login").elements.id.value = id;
+  for (const each of document.querySelectorAll(".languages"))
+    each.addEventListener("click", () => $("#welcome").hidden || putInAddress("id", id), { capture: true }); // for the reload
   link.on("stranger", () => {
     isFirstVisit = false;
   });

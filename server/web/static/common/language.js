@@ -3,6 +3,7 @@
 import { putInAddress } from "./addresses.js";
 
 const CHOSEN = "language chosen before login";
+const CHOICE_LASTS_MS = 3 * 60_000; // on a shared device, whoever logs in later is someone else
 const RELOADED = "language reloaded for";
 
 /** Whether the page is going. It goes once only, since a server may not see the cookie. @param {string} code */
@@ -16,19 +17,43 @@ export function switchTo(code, named = "") {
   return true;
 }
 
+/** @type {Set<HTMLInputElement>} */
+const typedIn = new Set();
+addEventListener("input", ({ target }) => typedIn.add(/** @type {HTMLInputElement} */ (target)));
+
+const wouldLoseWork = () =>
+  document.querySelector("dialog[open], #sheet") ||
+  [...typedIn].some((each) => each.isConnected && each.value && !each.matches("select, [type=checkbox], [type=radio]"));
+
+/** @type {number} */
+let waiting = null;
+
+/** For a change that was made elsewhere. It waits for dialogs, new passwords and typed text. @param {string} code */
+export function switchAtRest(code) {
+  clearTimeout(waiting);
+  if (code === document.documentElement.lang || !wouldLoseWork()) return switchTo(code);
+  waiting = setTimeout(() => switchAtRest(code), 1000);
+  return false;
+}
+
 /** For a page with nobody logged in, unless its user has just chosen. @param {string} code */
-export const suggestLanguage = (code) => code && !sessionStorage.getItem(CHOSEN) && switchTo(code, code);
+export const suggestLanguage = (code) => code && !earlierChoice() && switchTo(code, code);
 
 /** It is this browser's language, and becomes that of whoever logs in next. @param {string} code */
 export function chooseBeforeLogin(code) {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
   document.cookie = `adjourn-language=${code}; path=/; max-age=31536000; samesite=lax`;
-  sessionStorage.setItem(CHOSEN, code);
+  sessionStorage.setItem(CHOSEN, `${code} ${Date.now()}`);
   switchTo(code);
 }
 
+function earlierChoice() {
+  const [code, at] = (sessionStorage.getItem(CHOSEN) ?? "").split(" ");
+  return Date.now() - Number(at) < CHOICE_LASTS_MS ? code : null;
+}
+
 export function takeEarlierChoice() {
-  const code = sessionStorage.getItem(CHOSEN);
+  const code = earlierChoice();
   sessionStorage.removeItem(CHOSEN);
   return code;
 }

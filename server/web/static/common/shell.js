@@ -6,7 +6,7 @@ import { addressOf } from "./addresses.js";
 import { listenForCalls } from "./calls.js";
 import { $, isWithin, onClick, setText } from "./dom.js";
 import { reasonOf, short } from "./format.js";
-import { chooseBeforeLogin, offerLanguages, switchTo, takeEarlierChoice } from "./language.js";
+import { chooseBeforeLogin, offerLanguages, switchAtRest, switchTo, takeEarlierChoice } from "./language.js";
 import { link } from "./link.js";
 import { attempt, speak, toast } from "./messages.js";
 import { isSimpleHome, noteSimple } from "./simple.js";
@@ -128,9 +128,9 @@ link.on("greeting", async (greeting) => {
   const [language] = await Promise.all([chosen ? keep(chosen) : greeting.language, adopting]);
   if (isMisplaced) return location.replace("/");
   if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
-  if (!switchTo(language)) reportTypedPassword();
+  if (!switchAtRest(language)) reportTypedPassword();
 });
-link.on("language", ({ language }) => switchTo(language));
+link.on("language", ({ language }) => Promise.resolve(adopting).then(() => switchAtRest(language)));
 link.on("stranger", () => {
   const wasShown = !$("#welcome").hidden;
   showUser(null);

@@ -5,7 +5,7 @@ import { comesByCode, forgetLastChild, noteWayIn } from "../common/by-code.js";
 import { $, button, element, fill, onClick, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { get, post } from "../common/http.js";
-import { chooseBeforeLogin, offerLanguages, suggestLanguage } from "../common/language.js";
+import { chooseBeforeLogin, offerLanguages, suggestLanguage, takeEarlierChoice } from "../common/language.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { Keypad } from "./keypad.js";
@@ -70,7 +70,9 @@ async function join() {
   if (reply.error?.reason === "name-not-offered") return showNames(given, reasonOf(reply));
   if (reply.error?.reason === "code-wrong") return askForCode(reasonOf(reply));
   if (reply.error) return show("sure", reasonOf(reply));
+  const chosen = takeEarlierChoice(); // which is this child's
   forgetLastChild();
+  if (chosen) chooseBeforeLogin(chosen);
   noteWayIn(true);
   location.replace("/");
 }
