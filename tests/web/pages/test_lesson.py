@@ -7,6 +7,7 @@ import pytest
 from playwright.async_api import expect
 
 from infra.sql import StorageError
+from server.store.groups import Group
 from server.store.users import User
 from tests.support.programs import Program
 from tests.support.servers import overrule
@@ -160,8 +161,9 @@ async def test_a_doubtful_list_asks_and_an_interrupted_one_goes_on(organise, sit
 
 
 async def test_the_teacher_says_who_is_who_and_removes_the_ids_that_have_no_password(organise, site):
-    for name in "stranger", "kept", "jmoss":
+    for name in "stranger", "kept", "jmoss", "pupil":
         await Program.log_in(site, name)
+    await site.app.store.groups.add(Group("1a", "1a"), ["pupil"])
     teacher = await organise("/class")
     teacher.expected_error = "status of"
     await teacher["#pasted"].fill("Jane,Moss\nAnn,Lee\nBo,Ek\nNo,Body\n")
@@ -200,5 +202,5 @@ async def test_the_teacher_says_who_is_who_and_removes_the_ids_that_have_no_pass
     for name in "Ann.L", "jmoss", "stranger":
         await teacher.says("#leaving", name)
     await teacher.press("Remove", "#leaving")
-    await expect(teacher["#no-password li"]).to_have_text(["kept"])
+    await expect(teacher["#no-password li"]).to_have_text(["kept", "pupil, in 1a"])
     assert await site.app.accounts.find("stranger") is None

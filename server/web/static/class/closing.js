@@ -73,7 +73,7 @@ export class Closing {
   }
 }
 
-/** @param {Wire.IdHolder} holder */
-function holderRow({ label }) {
-  return { root: element("li", {}, tick(isolated(label), { checked: "" })), draw() {} };
+/** Whoever is in a class is no stranger, and wants a password instead. @param {Wire.IdHolder} holder */
+function holderRow({ label, groups }) {
+  return { root: element("li", {}, tick(isolated(label), { checked: !groups.length && "" })), draw() {} };
 }

@@ -20,7 +20,9 @@ export const showStaff = (/** @type {Wire.StaffMember[]} */ staff) => rows.show(
 function staffRow(person) {
   const [name, detail] = [element("strong"), element("small")];
   const reset = button(tr("Password"), () => resetPasswords([person]), { class: "small quiet" });
-  const remove = button(tr("Remove…"), () => removeTeacher(person), { class: "small quiet" });
+  const remove = button(trc("to take off, with nothing deleted", "Remove…"), () => removeTeacher(person), {
+    class: "small quiet",
+  });
   function draw(/** @type {Wire.StaffMember} */ now) {
     person = now;
     const role = now.role === "organiser" ? tr("organiser") : tr("teacher");

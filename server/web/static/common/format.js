@@ -6,7 +6,9 @@ import { locale, tr, trn } from "./words.js";
 export const short = (/** @type {string} */ text, most = 16) =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
-export const dayOf = (/** @type {number} */ ms) => new Date(ms).toLocaleDateString(locale, { dateStyle: "medium" });
+/** A Korean one, such as 2027. 1. 15., stays on one line. @param {number} ms */
+export const dayOf = (ms) =>
+  new Date(ms).toLocaleDateString(locale, { dateStyle: "medium" }).replaceAll(". ", ".\u00a0");
 
 export const monthText = (/** @type {Date} */ date) =>
   date.toLocaleDateString(locale, { year: "numeric", month: "short" });
