@@ -58,6 +58,11 @@ async def test_the_welcome_says_what_one_can_do(server, ann):
         }
 
 
+async def test_a_command_that_games_share_is_explained_once(ann):
+    lines = (await ann.do("help move")).body
+    assert len(lines) == len({*lines}) > 1
+
+
 async def test_every_page_of_help_fits_a_screen_and_every_command_is_on_one(ann):
     fields = await help_fields(ann)
     assert fits(fields["lines"]) and (await ann.do("?")).body == fields["lines"]

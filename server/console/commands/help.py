@@ -63,8 +63,9 @@ class Help:
         return [Worded(Done(), lambda _: self._about(word))] if word in self.names else []
 
     def _about(self, word: str) -> list[str]:
-        manuals = [manual for manual in self._manuals if manual.name == word]
-        lines = [line for manual in manuals for line in _explained(manual)]
+        # Once each, though several games may share one.
+        pages = dict.fromkeys(tuple(_explained(manual)) for manual in self._manuals if manual.name == word)
+        lines = [line for page in pages for line in page]
         if word == "start":
             lines += _listed(game.manual for game in self._games.values() if game.manual.name == word)
             lines += _paragraphs(tr("`start computer` plays the computer. `help GAME` explains a game."))

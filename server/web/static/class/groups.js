@@ -126,7 +126,7 @@ export function groupRemarks(preview) {
   const isMerged = preview.passed_over.some((row) => row.line === line && row.why === "more-groups");
   const columns = preview.columns
     .filter(({ number }) => offered.includes(number))
-    .map(({ heading }) => `“${isolated(heading)}”`);
+    .map(({ heading }) => tr("“{text}”", { text: isolated(heading) }));
   const warnings = [
     count > MOST_LATE_JOINERS &&
       trn(

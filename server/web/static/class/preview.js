@@ -127,7 +127,7 @@ export class Preview {
 function summaryOf({ people, columns, id_column: idColumn, name_columns: nameColumns }) {
   const labels = (idColumn ? [idColumn] : nameColumns).map((number) => {
     const heading = columns.find((each) => each.number === number)?.heading;
-    return heading ? `“${heading}”` : String(number);
+    return heading ? tr("“{text}”", { text: heading }) : String(number);
   });
   const which = { columns: listed(labels), count: labels.length };
   const count = people.filter((person) => person.known).length;

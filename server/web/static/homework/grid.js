@@ -74,7 +74,7 @@ export function showGrid(/** @type {Wire.Progress} */ reply) {
   });
   const counts = [
     heading("figure", trc("a heading over how many", "Solved")),
-    heading("figure", tr("Wrong")),
+    heading("figure", trc("a heading over how many", "Wrong")),
     isDated && heading("figure", tr("Status")),
   ];
   table.show(
