@@ -25,11 +25,12 @@ class Language:
             return str(OWN_NAME)
 
     @cached_property
-    def own_piece_letters(self) -> frozenset[str]:
-        """Those that English does not use."""
+    def piece_letters(self) -> Mapping[str, str]:
+        """Those that differ from English, each with the English one."""
         letters = trc("the letters of king, queen, rook, bishop and knight in your chess books", "K Q R B N")
         with reading_in(self):
-            return frozenset(str(letters).split()) - {*letters.english}
+            pairs = zip(str(letters).split(), letters.english.split(), strict=False)
+        return {own: english for own, english in pairs if own != english}
 
 
 ENGLISH = Language("en", NullTranslations())

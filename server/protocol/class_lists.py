@@ -68,7 +68,7 @@ class IdHolder(Struct):
     def of(cls, holder: Holder, *, says_if_guest: bool = True) -> "IdHolder":
         name, groups = holder.user.name, [group.name for group in holder.groups]
         facts = [
-            f"{holder.real_name} ({name})" if holder.real_name else name,
+            f"{holder.real_name} ({name})" if holder.real_name not in (None, "", name) else name,
             tr("in {groups}", groups=", ".join(groups)) if groups else None,
             _ROLES.get(holder.role),
             tr("who took this id by logging in") if says_if_guest and not holder.member else None,

@@ -33,6 +33,7 @@ class Greeting(Struct):
     front: InFront | None
     problem: Problem | None  # why the game that was meant is not in front
     language: str  # which the page must be in
+    has_language: bool  # by their own choice or their class's
     release: str  # of the pages. One of another release must reload
 
 

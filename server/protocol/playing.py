@@ -1,6 +1,5 @@
 """At the board: taking a step in a game, and looking at it."""
 
-import re
 from collections.abc import Awaitable, Iterable, Sequence
 from typing import Literal
 
@@ -17,9 +16,8 @@ from server.play.people.actor import Actor
 from server.play.reasons import Reason
 from server.protocol.caller import Caller
 from server.protocol.messages import Feed, Number, Request
+from server.protocol.piece_letters import refuse_own_letters
 from server.protocol.runs import Runs
-
-_PIECES_MOVE = re.compile(r".[a-h]?x?[a-h][1-8][+#]?")
 
 PlayersAction = (
     actions.End | actions.Resign | actions.Abort | actions.Propose | actions.Accept | actions.Decline | actions.ClaimWin
@@ -94,14 +92,18 @@ class PlayingHandlers:
 
     def play(self, caller: Caller, request: Play) -> Awaitable[Stepped]:
         """For a plain move in the game in front it is no coroutine itself, which would cost 1% of the move's time."""
-        if request.arguments[:1] in caller.language.own_piece_letters and _PIECES_MOVE.fullmatch(request.arguments):
-            raise Reason.OWN_PIECE_LETTER.refusal(move=request.arguments)  # a Spanish Cc3 would move the pawn
+        if caller.language.piece_letters and not request.arguments.islower():
+            return self._play_with_capitals(caller, request)
         if (game := caller.game) and game.number == request.game and not game.rules.packs:
             command = _command(game.rules, request)
             if command.changes:
                 action = actions.Play(command, request.arguments)
                 return self._games.act(caller.actor, request.game, action, request.step, caller.arrived_ms)
         return self._play(caller, request)
+
+    async def _play_with_capitals(self, caller: Caller, request: Play) -> Stepped:
+        await refuse_own_letters(self._games, caller, request.game, request.arguments)
+        return await self._play(caller, request)
 
     async def _play(self, caller: Caller, request: Play) -> Stepped:
         actor, arguments = caller.actor, request.arguments

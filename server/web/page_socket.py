@@ -92,9 +92,9 @@ class PageProtocol(Answerer[PageSession, bytes]):
         with reading_in(session.language):
             front: Any = pages.front(found.shown, name)  # in the shape that a page gets it in
         problem = Problem.of(why) if why else None
-        is_simple, language = browser.account.has_simple_home, session.language.code
+        is_simple, language = browser.account.has_simple_home, (session.language.code, bool(actor.language))
         greeting = Greeting(
-            actor.user.name, actor.role, actor.by_code, is_simple, front, problem, language, self._release
+            actor.user.name, actor.role, actor.by_code, is_simple, front, problem, *language, self._release
         )
         self.reply(session, session.encode("greeting", greeting))
         return True

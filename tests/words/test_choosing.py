@@ -87,9 +87,16 @@ async def test_hangul_points_to_korean_in_korean_until_it_is_chosen(start_local)
 async def test_a_move_with_the_readers_own_piece_letters_is_not_taken_for_a_pawns(server):
     [ann] = await programs(server, "ann")
     await ann.do("language es", "start standard", "e4", "d5", "c4", "e6", "Nc3", "h6")
-    assert {await ann.refused(move) for move in ("Cxd5", "move Dd3", "Ae2", "Tb1")} == {"own-piece-letter"}
+    assert {await ann.refused(move) for move in ("Cxd5", "move Dd3", "Ae2", "Tb1", "Re2")} == {"own-piece-letter"}
     await ann.do("Rb1", "C7c6", "cxd5", "language ko")
     assert (await ann.do("Cxd5"))["last_move"] == "c6d5"
+
+
+async def test_the_spanish_kings_letter_moves_a_rook_only_where_the_king_cannot_go(server):
+    [ann] = await programs(server, "ann")
+    await ann.do("language es", "start standard fen 4k3/1P6/8/8/8/8/8/R3K3 w Q - 0 1")
+    assert {await ann.refused(move) for move in ("Rd1", "b8=D")} == {"own-piece-letter"}
+    assert (await ann.do("rd1", "Ke7", "b8=R", "Ke6", "Rc1"))["last_move"] == "d1c1"
 
 
 async def test_a_wrong_password_does_not_show_which_letters_it_has(server):
@@ -169,4 +176,5 @@ def test_a_code_with_no_region_finds_one_that_has():
 async def test_the_servers_language_is_the_greetings_and_the_default(start_process):
     ann = await start_process(None, "--language", "es").login("ann")
     assert ann.greeting.body[0].startswith(in_language("es", "Welcome to Adjourn."))
+    assert ann.greeting.body[-1] == "English: `language en`, 한국어: `language ko`"
     assert (await ann.do("language"))["language"] == "es"

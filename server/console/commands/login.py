@@ -24,7 +24,7 @@ from server.protocol.messages import Done
 from server.protocol.records import NoteActivity
 from server.store.settings import NewIds
 from server.store.users import Account, Role
-from server.words import Sentence, Words, joined, tr
+from server.words import ENGLISH, Sentence, Words, joined, tr
 
 _MORE = tr("`style labels` labels the board, `end` ends a game, and `help` says more.")
 _WHAT_THIS_IS = tr("This is a server for chess and other games. Your user id keeps your games.")
@@ -105,6 +105,9 @@ class LoginCommands:
         is_open = (stranger := self._logins.stranger(session)).new_ids is NewIds.OPEN
         advice = tr("Enter any user id: a new one just works.") if is_open else tr("Enter your user id.")
         said = [*before, joined(" ", [opening, advice])]
+        if session.language is not ENGLISH:  # for whoever cannot read the rest
+            others = [each for each in self._languages.all if each is not session.language]
+            said += [", ".join(f"{each.name}: `language {each.code}`" for each in others)] if others else []
         shown = Worded(stranger, lambda _: [line for each in said for line in wrapped(each)])
         return session.ask(OpenQuestion("user id", self._take_id), shown)
 

@@ -15,6 +15,12 @@ def find_move(board: chess.Board, text: str, check: bool) -> chess.Move:
     return find_spelled(board, spelling)
 
 
+def can_reach(fen: str, letter: str, square: str) -> bool:
+    """Whether the side to move has a legal move there, with a piece of that English letter."""
+    piece, target = chess.Piece.from_symbol(letter).piece_type, chess.parse_square(square)
+    return bool(_candidates(chess.Board(fen, chess960=True), Algebraic(piece, chess.BB_ALL, target, None)))
+
+
 def find_spelled(board: chess.Board, spelling: Spelling) -> chess.Move:
     if isinstance(spelling, chess.Move):
         return _by_squares(board, spelling)

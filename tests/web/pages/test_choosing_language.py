@@ -1,5 +1,7 @@
 """Choosing a language on the login page, in the menu and for a class."""
 
+import asyncio
+
 import pytest
 from playwright.async_api import expect
 
@@ -75,11 +77,11 @@ async def test_a_teacher_sets_a_classs_language_for_its_open_pages_and_for_its_c
     await is_in(tablet, "es", "#names")
     await tablet.press("bob")
     await tablet["#me"].click()
-    await is_in(tablet, "es", "#user:text-is('bob')")
+    await is_in(tablet, "ko", "#user:text-is('bob')")
 
     await teacher.page.get_by_label("The language of 2a").select_option(label="The device's language")
     await is_in(ann, "en")
-    assert await language_of(site, "bob") == "es"
+    assert await language_of(site, "bob") is None
 
 
 async def test_a_change_from_elsewhere_waits_for_a_dialog_and_for_typed_text(site, browse):
@@ -97,15 +99,26 @@ async def test_a_change_from_elsewhere_waits_for_a_dialog_and_for_typed_text(sit
     await is_in(tab, "ko", "[data-square=e4] .pawn")
 
 
-async def test_a_login_cards_id_survives_a_choice_and_an_old_choice_is_nobodys(site, browse):
+async def test_a_login_cards_id_survives_a_choice_which_replaces_no_ids_own(site, browse):
     await (await programs(site, "bob"))[0].do("language es")
-    tab = await browse("/?id=bob", prepare=lambda page: page.clock.install())
+    tab = await browse("/?id=bob")
     await tab.press("한국어", "#login")
     await is_in(tab, "ko", "#login")
     await expect(tab["#login [name=id]"]).to_have_value("bob")
-    await tab.page.clock.fast_forward("05:00")
     await tab["#login [type=submit]"].click()
     await is_in(tab, "es")
+
+
+async def test_the_menu_asks_before_it_drops_a_pasted_list(site, organise):
+    tab = await organise("/class")
+    await tab["#pasted"].fill("Ann Lee")
+    await tab["#user"].click()
+    async with tab.page.expect_event("dialog") as asked:
+        pressing = asyncio.create_task(tab.press("Español", "#menu"))
+    await (await asked.value).dismiss()
+    await pressing
+    await expect(tab["#pasted"]).to_have_value("Ann Lee")
+    assert await language_of(site, "teacher") is None
 
 
 async def test_a_link_from_another_site_ends_in_the_ids_language(site, browse):

@@ -75,7 +75,7 @@ def talking(browse, site):
         ("en-GB", ["9 Mar 2027", "1.5", "12,345 in 12345", "Ana, Luis and Irene", "7b 10a ña nz 김"]),
         ("es-ES", ["9 mar 2027", "1,5", "12.345 in 12345", "Ana, Luis e Irene", "7b 10a nz ña 김"]),
         ("es-MX", ["9 mar 2027", "1.5", "12,345 in 12345", "Ana, Luis e Irene", "7b 10a nz ña 김"]),
-        ("ko-KR", ["2027. 3. 9.", "1.5", "12,345 in 12345", "Ana, Luis 및 Irene", "7b 10a 김 ña nz"]),
+        ("ko-KR", ["2027.\xa03.\xa09.", "1.5", "12,345 in 12345", "Ana, Luis 및 Irene", "7b 10a 김 ña nz"]),
         ("fi-FI", ["Mar 9, 2027", "1.5", "12,345 in 12345", "Ana, Luis, and Irene", "7b 10a ña nz 김"]),
     ],
 )

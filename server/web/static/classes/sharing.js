@@ -10,7 +10,8 @@ import { user } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { submit } from "../organising/requests.js";
 
-const label = (/** @type {Wire.StaffMember} */ { id, real_name: name }) => isolated(name ? `${name} (${id})` : id);
+const label = (/** @type {Wire.StaffMember} */ { id, real_name: name }) =>
+  isolated(name && name !== id ? `${name} (${id})` : id);
 
 /** @param {Wire.ListedClass} shown @param {Wire.StaffMember[]} teachers */
 export function openSharing({ name: group, teachers: own }, teachers) {

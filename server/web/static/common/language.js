@@ -1,18 +1,19 @@
 // The buttons that choose a language. The server sends a page in one, so a change loads the page again.
 
 import { putInAddress } from "./addresses.js";
+import { tr } from "./words.js";
 
 const CHOSEN = "language chosen before login";
 const CHOICE_LASTS_MS = 3 * 60_000; // on a shared device, whoever logs in later is someone else
 const RELOADED = "language reloaded for";
 
 /** Whether the page is going. It goes once only, since a server may not see the cookie. @param {string} code */
-export function switchTo(code, named = "") {
+export function switchTo(code) {
   const isDue = code !== document.documentElement.lang;
   const goes = isDue && sessionStorage.getItem(RELOADED) !== code;
   sessionStorage.setItem(RELOADED, isDue ? code : "");
   if (!goes) return false;
-  putInAddress("language", named);
+  putInAddress("language", "");
   location.replace(location.pathname + location.search);
   return true;
 }
@@ -23,7 +24,9 @@ addEventListener("input", ({ target }) => typedIn.add(/** @type {HTMLInputElemen
 
 const wouldLoseWork = () =>
   document.querySelector("dialog[open], #sheet") ||
-  [...typedIn].some((each) => each.isConnected && each.value && !each.matches("select, [type=checkbox], [type=radio]"));
+  [...typedIn].some(
+    (each) => each.isConnected && each.value && !each.matches("select, [type=checkbox], [type=radio], #login *, #code"),
+  );
 
 /** @type {number} */
 let waiting = null;
@@ -36,15 +39,20 @@ export function switchAtRest(code) {
   return false;
 }
 
-/** For a page with nobody logged in, unless its user has just chosen. @param {string} code */
-export const suggestLanguage = (code) => code && !earlierChoice() && switchTo(code, code);
-
-/** It is this browser's language, and becomes that of whoever logs in next. @param {string} code */
-export function chooseBeforeLogin(code) {
+/** It becomes this browser's language. @param {string} code */
+function useHere(code) {
   // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
   document.cookie = `adjourn-language=${code}; path=/; max-age=31536000; samesite=lax`;
+  return switchTo(code);
+}
+
+/** For a page with nobody logged in, unless its user has just chosen. @param {string} code */
+export const suggestLanguage = (code) => code && !earlierChoice() && useHere(code);
+
+/** Whoever logs in next keeps it, if their id has no language. @param {string} code */
+export function chooseBeforeLogin(code) {
   sessionStorage.setItem(CHOSEN, `${code} ${Date.now()}`);
-  switchTo(code);
+  useHere(code);
 }
 
 function earlierChoice() {
@@ -62,7 +70,10 @@ export function takeEarlierChoice() {
 export function offerLanguages(choose) {
   for (const button of document.querySelectorAll(".languages button"))
     button.addEventListener("click", () => {
+      const code = button.getAttribute("lang");
+      const loses = code !== document.documentElement.lang && wouldLoseWork();
+      if (loses && !confirm(tr("The page will be loaded again, without what you have typed here."))) return;
       sessionStorage.removeItem(RELOADED);
-      choose(button.getAttribute("lang"));
+      choose(code);
     });
 }

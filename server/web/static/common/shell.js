@@ -125,7 +125,7 @@ link.on("greeting", async (greeting) => {
   if (!(isAnother || isMisplaced)) showUser(greeting.user);
   const chosen = takeEarlierChoice();
   adopting = Promise.all([adopting, adoptTypedPassword(greeting.user)]);
-  const [language] = await Promise.all([chosen ? keep(chosen) : greeting.language, adopting]);
+  const [language] = await Promise.all([chosen && !greeting.has_language ? keep(chosen) : greeting.language, adopting]);
   if (isMisplaced) return location.replace("/");
   if (isAnother) return location.reload(); // nothing of the last user's may stay on the page
   if (!switchAtRest(language)) reportTypedPassword();

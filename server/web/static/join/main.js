@@ -5,12 +5,11 @@ import { comesByCode, forgetLastChild, noteWayIn } from "../common/by-code.js";
 import { $, button, element, fill, onClick, setText } from "../common/dom.js";
 import { reasonOf } from "../common/format.js";
 import { get, post } from "../common/http.js";
-import { chooseBeforeLogin, offerLanguages, suggestLanguage, takeEarlierChoice } from "../common/language.js";
+import { chooseBeforeLogin, offerLanguages, suggestLanguage } from "../common/language.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { Keypad } from "./keypad.js";
 
-const ROUTE = `/join?language=${document.documentElement.lang}`; // which may be the class's, and not the browser's
 const keypad = new Keypad($("#code"), $("#keys"), (digits) => showNames({ code: digits }));
 
 /** The code, with its key if it came by the QR code. @type {Record<string, string>} */
@@ -36,7 +35,7 @@ function askForCode(trouble = "") {
 /** @param {Record<string, string>} fields */
 async function showNames(fields, trouble = "") {
   /** @type {Wire.Answer<Wire.NamesToPick>} */
-  const reply = await get(`${ROUTE}&${new URLSearchParams(fields)}`);
+  const reply = await get(`/join?${new URLSearchParams(fields)}`);
   if (reply.error) return askForCode(reasonOf(reply));
   given = fields;
   putInAddress("code", fields.code); // for a reload
@@ -66,13 +65,11 @@ function nameButton(person, all) {
 }
 
 async function join() {
-  const reply = await post(ROUTE, new URLSearchParams({ ...given, id: picked.id }));
+  const reply = await post("/join", new URLSearchParams({ ...given, id: picked.id }));
   if (reply.error?.reason === "name-not-offered") return showNames(given, reasonOf(reply));
   if (reply.error?.reason === "code-wrong") return askForCode(reasonOf(reply));
   if (reply.error) return show("sure", reasonOf(reply));
-  const chosen = takeEarlierChoice(); // which is this child's
   forgetLastChild();
-  if (chosen) chooseBeforeLogin(chosen);
   noteWayIn(true);
   location.replace("/");
 }

@@ -48,7 +48,7 @@ export function openPairAll(group, people) {
  */
 export function openPairTwo(people, chosen, whenPaired) {
   const options = people.map(({ id, real_name: realName, doing }) => {
-    const name = isolated(realName ? `${realName} (${id})` : id);
+    const name = isolated(realName && realName !== id ? `${realName} (${id})` : id);
     return [id, doing === "free" ? name : `${name} – ${DOING[doing]}`];
   });
   if (!people.some(({ id }) => id === user)) options.push([user, tr("{name} (you)", { name: isolated(user) })]);
