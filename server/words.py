@@ -17,7 +17,8 @@ class Language:
     catalogue: NullTranslations
     scripts: Mapping[str, Mapping[str, list[str]]] = field(default_factory=dict)  # the sentences of each page script
     plurals: str = ""  # see static/common/words.js
-    decimal_marks: Mapping[str, str] = field(default_factory=dict)  # by country, such as `MX`; the usual one under ""
+    # By country or time zone, such as `MX` or `America/Lima`. The usual one is under "".
+    decimal_marks: Mapping[str, str] = field(default_factory=dict)
 
     @cached_property
     def name(self) -> str:

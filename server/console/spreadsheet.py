@@ -25,9 +25,10 @@ class Spreadsheet(NamedTuple):
     decimal_mark: str = "."
 
     @classmethod
-    def in_country(cls, language: Language, country: str) -> "Spreadsheet":
+    def in_country(cls, language: Language, *places: str) -> "Spreadsheet":
+        """By the first of those time zones or countries in which the language is spoken."""
         marks = language.decimal_marks
-        return cls(language, marks.get(country) or marks.get("", "."))
+        return cls(language, next(filter(None, map(marks.get, [*filter(None, places), ""])), "."))
 
     def csv(self, rows: Iterable[Sequence[object]]) -> bytes:
         """Users' text stays text. The byte order mark is how Excel learns that this is UTF-8."""

@@ -7,6 +7,7 @@ from server.web.readers import accepted_codes, language_of
 
 
 def spreadsheet_of(request: web.Request) -> Spreadsheet:
-    """Excel follows the computer's country, of which the browser's first language, as in `es-MX`, is the only sign."""
+    """Excel follows the computer's country, which its time zone tells, or else a browser's language such as `es-MX`."""
     first = next(iter(accepted_codes(request)), "")
-    return Spreadsheet.in_country(language_of(request), first.partition("-")[2].upper())
+    zone = request.cookies.get("adjourn-zone", "")  # the pages set it
+    return Spreadsheet.in_country(language_of(request), zone, first.partition("-")[2].upper())

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
 from babel.localedata import locale_identifiers
+from babel.core import get_global
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po
@@ -79,9 +80,11 @@ def compile_into(folder: Path, code: str, catalogue: Catalog) -> None:
 
 
 def _decimal_marks(code: str) -> dict[str, str]:
-    """In each country where the language is spoken, from CLDR."""
+    """In each country where the language is spoken, and in each of its time zones, from CLDR."""
     spoken = [Locale.parse(each) for each in sorted(locale_identifiers()) if each.split("_")[0] == code.split("_")[0]]
-    return {each.territory or "": get_decimal_symbol(each) for each in spoken}
+    marks = {each.territory or "": get_decimal_symbol(each) for each in spoken}
+    marks |= {zone: marks[country] for zone, country in get_global("zone_territories").items() if country in marks}
+    return marks | {alias: marks[zone] for alias, zone in get_global("zone_aliases").items() if zone in marks}
 
 
 def _translated(catalogue: Catalog) -> list[Message]:

@@ -121,6 +121,23 @@ async def test_the_menu_asks_before_it_drops_a_pasted_list(site, organise):
     assert await language_of(site, "teacher") is None
 
 
+@pytest.mark.parametrize(
+    ("locale", "zone", "separator"),
+    [
+        ("es-419", "America/Argentina/Buenos_Aires", ";"),
+        ("es-419", "America/Bogota", ";"),
+        ("es-ES", "America/Mexico_City", ","),
+        ("es-MX", "Asia/Seoul", ","),
+    ],
+)
+async def test_a_spreadsheet_suits_the_country_that_the_computer_is_in(browse, locale, zone, separator):
+    tab = await browse("/", locale=locale, timezone_id=zone)
+    await log_in(tab, "ana")
+    await expect(tab["#user"]).to_have_text("ana")
+    heading = (await tab.page.evaluate("fetch('/ladder.csv').then((file) => file.text())")).splitlines()[0]
+    assert {*heading} & {*",;"} == {separator}
+
+
 async def test_a_link_from_another_site_ends_in_the_ids_language(site, browse):
     """It comes without the cookie."""
     await (await programs(site, "ann"))[0].do("language ko")

@@ -7,6 +7,15 @@ const CHOSEN = "language chosen before login";
 const CHOICE_LASTS_MS = 3 * 60_000; // on a shared device, whoever logs in later is someone else
 const RELOADED = "language reloaded for";
 
+/** @param {string} name @param {string} value */
+function tellServer(name, value) {
+  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
+  document.cookie = `adjourn-${name}=${value}; path=/; max-age=31536000; samesite=lax`;
+}
+
+// Spreadsheets differ by country, and many browsers name none but "Latin America".
+if (document.documentElement.lang !== "en") tellServer("zone", new Intl.DateTimeFormat().resolvedOptions().timeZone);
+
 /** Whether the page is going. It goes once only, since a server may not see the cookie. @param {string} code */
 export function switchTo(code) {
   const isDue = code !== document.documentElement.lang;
@@ -41,8 +50,7 @@ export function switchAtRest(code) {
 
 /** It becomes this browser's language. @param {string} code */
 function useHere(code) {
-  // biome-ignore lint/suspicious/noDocumentCookie: the Cookie Store API needs HTTPS
-  document.cookie = `adjourn-language=${code}; path=/; max-age=31536000; samesite=lax`;
+  tellServer("language", code);
   return switchTo(code);
 }
 
