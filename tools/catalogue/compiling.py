@@ -7,8 +7,8 @@ from collections import defaultdict
 from pathlib import Path
 
 from babel import Locale, UnknownLocaleError
-from babel.localedata import locale_identifiers
 from babel.core import get_global
+from babel.localedata import locale_identifiers
 from babel.messages import Catalog, Message
 from babel.messages.mofile import write_mo
 from babel.messages.pofile import PoFileError, read_po
