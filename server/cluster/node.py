@@ -15,9 +15,9 @@ from collections.abc import Sequence
 import msgspec
 
 from infra.bus import RedisAddress, RedisBus
+from infra.coalescing import CoalescingJob
 from infra.pacing import paced
 from infra.sql import StorageError, Transaction
-from server.cluster.coalescing import CoalescingJob
 from server.cluster.heartbeat import ClusterPlayTime
 from server.games.refusal import Refusal
 from server.play import topics

@@ -207,6 +207,8 @@ class Game(ABC):
     arrow_keys: ClassVar[str] = ""
     # The `Match` that a challenge to this kind of game begins, if it has one.
     for_two: ClassVar["type[Game] | None"] = None
+    # Only staff begin one, and can show it to others, who get `on_show` in its place.
+    has_audience: ClassVar[bool] = False
 
     result: Result | None
 
@@ -236,6 +238,10 @@ class Game(ABC):
         """Replay a step that those who follow the game have yet to hear of, and say what to show them."""
         self.replay(step)
         return self.board()
+
+    def on_show(self) -> "Game":
+        """All of it that an audience may know."""
+        raise NotImplementedError
 
     @abstractmethod
     def end(self) -> Answer:

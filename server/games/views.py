@@ -28,6 +28,10 @@ class View(Protocol):
         """For programs: values that JSON can hold."""
 
 
+# The side of those to whom a teacher shows a game. They hear only of the steps that have a `Sided` view.
+AUDIENCE = -1
+
+
 class Sided:
     """A view that looks different to the players. As it stands, it is what a spectator sees."""
 

@@ -43,10 +43,12 @@ from server.play.organising.moderation import Moderation
 from server.play.organising.personal_export import PersonalExport
 from server.play.organising.room_monitor import RoomMonitor
 from server.play.organising.settings_editor import SettingsEditor
+from server.play.organising.simuls import Simuls
 from server.play.organising.staff import Staff
 from server.play.organising.vacancies import Vacancies
 from server.play.peers import Peers
 from server.play.people.accounts import Accounts
+from server.play.people.audiences import Audiences
 from server.play.people.browsers import Browsers
 from server.play.people.finder import PeopleFinder
 from server.play.people.limits import AdmissionControl, Limits
@@ -64,6 +66,7 @@ from server.play.teaching.assigner import Assigner
 from server.play.teaching.days import DaysHere
 from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework
+from server.play.teaching.mistakes import Mistakes
 from server.play.teaching.packs import Packs
 from server.play.teaching.records import PupilRecords
 from server.play.tournaments.countdown import Countdown
@@ -127,7 +130,8 @@ class App:
         self.live = live = LiveGames(store.games, store.ratings, replays, time, hub, peers)
         self.referee = Referee(live, store.games, time, hub, peers, tasks)
         self._onlookers = Onlookers(roles, presence, hub)
-        self.games = games = Games(store.games, live, self.referee, self._onlookers, time.now_ms, hub, peers)
+        self.audiences = audiences = Audiences(store.shows, presence, hub, peers)
+        self.games = games = Games(store.games, live, self.referee, self._onlookers, audiences, time.now_ms, hub, peers)
         bound = StorageBound(store.sizes, limits.max_storage)
         self.starter = starter = Starter(
             store.games,
@@ -141,6 +145,7 @@ class App:
             chance,
             limits.max_games,
             bound,
+            audiences,
         )
 
         self._levels = Levels(engine, chance)
@@ -186,6 +191,11 @@ class App:
             store.people, store.groups, store.open_matches, roles, presence, games, self._wall
         )
         self.matchmaker = Matchmaker(store.open_matches, store.meetings, roles, self.room_monitor, starter, chance)
+        self.simuls = Simuls(
+            dao=store.simuls, open_matches=store.open_matches, roles=roles, room_monitor=self.room_monitor,
+            starter=starter, games=games, live=live, referee=self.referee, wall=self._wall, presence=presence, hub=hub,
+            peers=peers, tasks=tasks,
+        )  # fmt: skip
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, finder, self.accounts, presence, hub, tasks
         )
@@ -199,6 +209,11 @@ class App:
         self.pack_editor = PackEditor(store.packs, store.assignments, packs, self.kinds, roles, hub)
         self.homework = Homework(store.packs, store.assignments, store.progress, store.people, packs, roles)
         self.assigner = Assigner(store.assignments, packs, roles, presence, hub, tasks)
+        self.mistakes = Mistakes(
+            dao=store.mistakes, analyses=store.analyses, roles=roles, games=games, replays=replays, packs=packs,
+            editor=self.pack_editor, analysis=self.analysis, levels=self._levels, fair_play=fair_play, engine=engine,
+            processes=self._processes, long_work=self._long_work, hub=hub, peers=peers, tasks=tasks,
+        )  # fmt: skip
         self.days_here = DaysHere(store.days_here)
         self.records = PupilRecords(store.player_games, store.groups, self.homework, self.days_here, roles, finder)
 
@@ -232,6 +247,8 @@ class App:
         await self.leavers.rebuild_before_serving()
         await self.settings.read()
         self.first_run.tidy_up()
+        self.tasks.start(self.audiences.run())
+        await self.audiences.refresh()
         for work in (
             self.sleep.watch(),
             self.accounts.watch(),
@@ -243,7 +260,9 @@ class App:
             self.chat.forget_old_talk(),
             self.days_here.watch(),
             self.library.purge(),
+            self.mistakes.watch(),
             self._onlookers.watch(),
+            self.audiences.watch(),
             self._vacancies.watch(),
             self.leavers.watch(),
             self._wall.forget_unwatched(),
@@ -263,6 +282,7 @@ class App:
         self.referee.close()
         self._levels.close()
         self.analysis.close()
+        self.mistakes.close()
         self.accounts.close()
         self._long_work.close()
         self._processes.close()

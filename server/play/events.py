@@ -10,7 +10,7 @@ from server.games.match.results import MatchResult
 from server.games.match.state import MatchInfo, MatchState, StepKind, TournamentGame
 from server.games.match.terms import Terms
 from server.games.refusal import Refusal
-from server.games.views import Result, View
+from server.games.views import AUDIENCE, Result, Sided, View
 from server.store.ratings import Change
 from server.store.talk import TalkLine
 from server.store.tournament_rows import TournamentEnding, Withdrawal
@@ -68,6 +68,8 @@ class Stepped(GameEvent, frozen=True, gc=False):
         return self.step is not None and self.step[:1] == UNCOUNTED
 
     def reaches(self, side: int | None) -> bool:
+        if side == AUDIENCE:
+            return any(isinstance(view, Sided) for view in self.views)
         return side is not None or self.match is None or self.match.last_step not in _PRIVATE
 
 
@@ -186,6 +188,14 @@ class LookedOn(Event, frozen=True):
 
     game: int
     by: str
+
+
+class ShowChanged(Event, frozen=True):
+    """The user is to follow a teacher's board, or another one, or none any more."""
+
+    game: int | None
+    by: str | None
+    was: int | None
 
 
 class Announced(Event, frozen=True):

@@ -14,7 +14,7 @@ from server.games.actions import Action, Arbitration, End, Flag, NoShow, Play, R
 from server.games.interface import Deferred, Game
 from server.games.match.state import MatchState
 from server.games.refusal import Refusal
-from server.games.views import Result, View
+from server.games.views import AUDIENCE, Result, View
 from server.play import topics
 from server.play.events import GameRef, Stepped
 from server.play.hub import Hub, Sink, Subscription
@@ -25,6 +25,7 @@ from server.play.live.referee import Referee
 from server.play.live.replay import ON_THE_LOOP, Runner
 from server.play.peers import Peers
 from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
 from server.play.people.onlookers import Onlookers
 from server.play.reasons import Reason
 from server.store.audit import LogEntry
@@ -56,7 +57,7 @@ class Snapshot(Struct):
 
     @property
     def is_spectators(self) -> bool:
-        return self.match is not None and self.side is None
+        return self.side == AUDIENCE or (self.match is not None and self.side is None)
 
 
 class Watch(Subscription):
@@ -85,6 +86,7 @@ class Games:
         live: LiveGames,
         referee: Referee,
         onlookers: Onlookers,
+        audiences: Audiences,
         now_ms: Callable[[], int],
         hub: Hub,
         peers: Peers,
@@ -93,6 +95,7 @@ class Games:
         self._live = live
         self._referee = referee
         self._onlookers = onlookers
+        self._audiences = audiences
         self._now_ms = now_ms
         self._hub = hub
         self._peers = peers
@@ -100,17 +103,19 @@ class Games:
 
     async def side_in(self, actor: Actor, game: int) -> int | None:
         """None for a spectator, and in a solo game. Another id's solo game looks just like one that does not exist."""
+        if self._audiences.follows(actor, game):
+            return None
         if game not in actor.sides and not await self.has_seat(actor, game):
             if await self._dao.is_between_two(game):
                 actor.note_side(game, None)
-            elif await self._onlookers.admit(actor, game):
+            elif await self._admits_for_now(actor, game):
                 return None  # which is not noted, since that right can end
             else:
                 raise Reason.NO_SUCH_GAME.refusal(game=game)
         return actor.sides[game]
 
     async def require_watchable(self, actor: Actor, game: int) -> None:
-        if not (await self._dao.is_between_two(game) or await self._onlookers.admit(actor, game)):
+        if not (await self._dao.is_between_two(game) or await self._admits_for_now(actor, game)):
             raise Reason.NO_PUBLIC_GAME.refusal(game=game)
 
     async def has_seat(self, actor: Actor, game: int) -> bool:
@@ -143,6 +148,8 @@ class Games:
             side = actor.sides[game]
         else:
             live, side = await self.open(actor, game)
+            if is_in_audience(actor, live):
+                raise Reason.TEACHER_STEERS.refusal()
         if live.match and (side is None or isinstance(action, _NOT_FOR_PLAYERS)):
             raise Reason.NO_SEAT.refusal(game=game)
         if not live.match and not isinstance(action, (Play, End)):
@@ -189,9 +196,9 @@ class Games:
         """How the game stands, with no views."""
         side, live = await self.side_in(actor, game), self._live.open(game)
         if live.state and not (live.lock.locked or self._peers.exist):  # then what is in memory is up to date
-            return self._snapshot(live, side)
+            return self._snapshot(actor, live, side)
         async with self._live.reading(live, actor.worker):
-            return self._snapshot(live, side)
+            return self._snapshot(actor, live, side)
 
     async def look(
         self, actor: Actor, game: int, view: Look = board, on_snapshot: Callable[[], None] | None = None
@@ -201,14 +208,15 @@ class Games:
         # No opponent waits for the lock of a solo or finished game, and a game in doubt must be replayed under it.
         if not live.between_two or live.result or game in self._live.in_doubt:
             async with self._live.reading(live, actor.worker) as state:
-                return self._snapshot(live, side, await actor.runner_for(live.size).run(view, state))
+                seen = state.on_show() if is_in_audience(actor, live) else state
+                return self._snapshot(actor, live, side, await actor.runner_for(live.size).run(view, seen))
         copy = live.copies.get(side) or live.copies.setdefault(side, ReadingCopy())
         async with copy.lock:
             if await self._live.is_behind(live) or not copy.is_made:
                 async with self._live.reading(live, ON_THE_LOOP) as state:
                     if not copy.is_made:
                         copy.make(state)
-            snapshot = self._snapshot(live, side)
+            snapshot = self._snapshot(actor, live, side)
             if on_snapshot:
                 on_snapshot()
             snapshot.views = await copy.look(actor.runner_for(live.size), view)
@@ -234,14 +242,20 @@ class Games:
         """
         side, live = await self.side_in(actor, game), self._live.open(game)
         async with self._live.reading(live, actor.worker) as state:
-            # Between two users it is drawn on the loop: their moves wait for this lock, and a worker may be busy.
-            views = view(state) if live.between_two else await actor.runner_for(live.size).run(view, state)
+            if is_in_audience(actor, live):
+                if not self._audiences.follows(actor, game):  # then nothing would end the subscription
+                    raise Reason.SHOW_OVER.refusal()
+                side, views = AUDIENCE, view(state.on_show())
+            elif live.between_two:  # drawn on the loop: their moves wait for this lock, and a worker may be busy
+                views = view(state)
+            else:
+                views = await actor.runner_for(live.size).run(view, state)
             watch = Watch(game, sink, actor, side)
             watch.game, watch.visit = live, self._arrive(actor, live, side) if attend else None
             self._hub.subscribe(watch)
             if live.match and side is None and not live.between_two:
                 self._onlookers.add(watch, actor, game)
-            return self._snapshot(live, side, views), watch
+            return self._snapshot(actor, live, side, views), watch
 
     def unwatch(self, watch: Watch) -> None:
         self._hub.unsubscribe(watch)
@@ -277,6 +291,9 @@ class Games:
         """The boards that the user attends on this server."""
         return self._visits.get(user_id, ())
 
+    async def _admits_for_now(self, actor: Actor, game: int) -> bool:
+        return await self._audiences.admit(actor, game) or await self._onlookers.admit(actor, game)
+
     def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
         if not live.match:
             return None
@@ -301,9 +318,14 @@ class Games:
         self._hub.changed(topics.board(live.number))
         self._hub.changed(topics.PEOPLE)  # which shows who is playing which game
 
-    def _snapshot(self, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
-        match = live.match_at(self._now_ms())
+    def _snapshot(self, actor: Actor, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
+        match, side = live.match_at(self._now_ms()), AUDIENCE if is_in_audience(actor, live) else side
         return Snapshot(live.ref, side, match, live.result, views, live.rating_changes, live.stalled)
+
+
+def is_in_audience(actor: Actor, game: Committed) -> bool:
+    """For a game that they have opened. Only its owner has a seat in it."""
+    return game.rules.has_audience and game.number not in actor.sides
 
 
 def _runner_for(actor: Actor, live: LiveGame, action: Action) -> Runner:

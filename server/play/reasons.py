@@ -47,6 +47,15 @@ class Reason(Enum):
         ),
     )
 
+    BOARD_ON_SHOW = (
+        Code.NOT_ALLOWED,
+        tr("{name} is showing you a board, so no game can begin until that is over."),
+        tr("`watch {game}` opens it."),
+    )
+    SHOW_OVER = Code.NO_GAME, tr("That board is no longer on show.")
+    TEACHER_STEERS = Code.NOT_ALLOWED, tr("Only the teacher changes this board.")
+    NO_TEACHERS_BOARD = Code.NO_GAME, tr("Game {game} is no teacher's board."), tr("`start demo` begins one.")
+
     CODE_WRONG = Code.NOT_ALLOWED, tr("That code is wrong, or too old. Look at it again, or ask your teacher.")
     TOO_MANY_WRONG_CODES = (
         Code.TOO_FAST,

@@ -27,6 +27,7 @@ from server.play.live.replay import ON_THE_LOOP, Runner
 from server.play.live.stored_facts import stored_facts, stored_result
 from server.play.peers import Peers
 from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
 from server.play.people.limits import Quota
 from server.play.people.presence import Login
 from server.play.people.storage import StorageBound
@@ -62,6 +63,7 @@ class Starter:
         chance: Random,
         most_games: int,
         storage: StorageBound,
+        audiences: Audiences,
     ) -> None:
         self._dao = dao
         self._people = people
@@ -74,12 +76,14 @@ class Starter:
         self._chance = chance
         self._quota = Quota(most_games, Reason.TOO_MANY_GAMES)
         self._storage = storage
+        self._audiences = audiences
         self._adding = KeyedLocks()
         hub.listen(GameStarted, self._remember_side)
 
     @contextlib.asynccontextmanager
     async def room_for(self, actor: Actor) -> AsyncIterator[None]:
         """Refuses an id that may have no more games. Store the new one within this, or two could take one place."""
+        await self._audiences.require_free(actor)
         async with self._adding[actor.user.id]:
             await self._storage.admit_game(actor.user.id)
             await self._quota.take(actor.user.id, partial(self._dao.count_unfinished, actor.user.id))

@@ -4,6 +4,7 @@ from server.languages import Languages
 from server.play.app import App
 from server.protocol.account import AccountHandlers
 from server.protocol.analysis import AnalysisHandlers
+from server.protocol.annotations import AnnotationHandlers
 from server.protocol.backups import BackupHandlers
 from server.protocol.chess import ChessHandlers
 from server.protocol.class_codes import ClassCodeHandlers
@@ -19,7 +20,9 @@ from server.protocol.lessons import LessonHandlers
 from server.protocol.lobby import LobbyHandlers
 from server.protocol.logins import Logins
 from server.protocol.members import MemberHandlers
+from server.protocol.mistakes import MistakeHandlers
 from server.protocol.moderation import ModerationHandlers
+from server.protocol.pack_editing import PackEditingHandlers
 from server.protocol.playing import PlayingHandlers
 from server.protocol.records import RecordHandlers
 from server.protocol.room import RoomHandlers
@@ -27,6 +30,7 @@ from server.protocol.runs import OpeningHandlers, Runs
 from server.protocol.saved_games import SavedGameHandlers
 from server.protocol.session import Shared
 from server.protocol.settings import SettingHandlers
+from server.protocol.simuls import SimulHandlers
 from server.protocol.solo import SoloHandlers
 from server.protocol.staff import StaffHandlers
 from server.protocol.starting import StartingHandlers
@@ -58,6 +62,10 @@ class Edge:
             SoloHandlers(app.library, app.packs, app.accounts, starting, runs),
             OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
             TeachingHandlers(app.packs, app.pack_editor, app.assigner, app.homework, app.analysis, app.games),
+            PackEditingHandlers(packs=app.packs, editor=app.pack_editor, analysis=app.analysis, games=app.games),
+            MistakeHandlers(mistakes=app.mistakes, packs=app.packs, starting=starting),
+            SimulHandlers(simuls=app.simuls, kinds=app.match_kinds, fronts=fronts, games=app.games),
+            AnnotationHandlers(games=app.games),
             RecordHandlers(app.records, app.days_here, app.settings),
             AnalysisHandlers(app.analysis),
             LobbyHandlers(app.lobby, app.match_kinds, app.games, app.computer),

@@ -28,6 +28,7 @@ from server.store.materials import MaterialDao
 from server.store.meetings import MeetingDao
 from server.store.members import MemberDao
 from server.store.migrations import latest_version, migrate
+from server.store.mistakes import MistakeDao
 from server.store.older_programs import announcement
 from server.store.open_matches import OpenMatchDao
 from server.store.packs import PackDao
@@ -39,6 +40,8 @@ from server.store.ratings import RatingDao
 from server.store.reach import ReachDao
 from server.store.reports import ReportDao
 from server.store.settings import SettingDao
+from server.store.shows import ShowDao
+from server.store.simuls import SimulDao
 from server.store.sizes import SizeDao
 from server.store.talk import TalkDao
 from server.store.texts import TextDao
@@ -84,6 +87,9 @@ class Store:
         self.days_here = DaysHereDao(database, commits)
         self.progress = ProgressDao(database)
         self.analyses = AnalysisDao(database, commits)
+        self.mistakes = MistakeDao(database, commits)
+        self.shows = ShowDao(database, commits)
+        self.simuls = SimulDao(database, commits)
         self.tournaments = TournamentDao(database, commits)
 
     @classmethod

@@ -136,7 +136,11 @@ class _Player:
         if 0 in line.notes:
             notes[0] = self._notes(line.notes[0], board)
         for ply, text in enumerate(line.moves, 1):
-            move = chess.Move.null() if text == NULL_MOVE and not main and not in_check(board) else _find(board, text)
+            move = (
+                chess.Move.null()
+                if text == NULL_MOVE and not main and not in_check(board)
+                else find_written(board, text)
+            )
             moves.append(move.uci() if main else board.san(move))
             if ply in line.notes:
                 notes[ply] = self._notes(line.notes[ply], board)
@@ -160,7 +164,7 @@ class _Player:
         return f"({movetext(before, san, notes)})" if san else notes.get(0, "")
 
 
-def _find(board: chess.Board, text: str) -> chess.Move:
+def find_written(board: chess.Board, text: str) -> chess.Move:
     try:
         return next_move(board, text, check=True)  # assuming one is always safe, and quicker than finding out
     except Refusal as refusal:

@@ -1,0 +1,6 @@
+"""annotations."""
+
+
+class AnnotationHandlers:
+    def __init__(self, **collaborators: object) -> None:
+        pass

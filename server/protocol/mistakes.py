@@ -1,0 +1,6 @@
+"""mistakes."""
+
+
+class MistakeHandlers:
+    def __init__(self, **collaborators: object) -> None:
+        pass

@@ -1,0 +1,6 @@
+"""simuls."""
+
+
+class SimulHandlers:
+    def __init__(self, **collaborators: object) -> None:
+        pass

@@ -1,0 +1,3 @@
+"""Simuls."""
+
+STATEMENTS = ()

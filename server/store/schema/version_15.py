@@ -1,0 +1,3 @@
+"""Searches for mistakes."""
+
+STATEMENTS = ()
