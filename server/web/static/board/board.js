@@ -127,7 +127,8 @@ export class Board {
 
   #drawShapes() {
     const shapes = [...this.#shapes, ...this.#sketched];
-    this.#layer.replaceChildren(...shapes.map((shape) => drawShape(shape, (square) => this.#placeOf(square))));
+    const placeOf = this.#placeOf.bind(this);
+    this.#layer.replaceChildren(...shapes.map((shape) => (shape.draw ?? drawShape)(shape, placeOf)));
   }
 
   /** @param {string} from @param {string} to */

@@ -7,10 +7,18 @@ import { tr } from "../common/words.js";
 
 const RIGHT_BUTTON = 2;
 
-/** `container` gets the pen's button. @param {import("./board.js").Board} board @param {Element} container */
-export function addPen(board, container) {
-  /** @type {import("./shapes.js").Shape[]} */
+/** @import { Shape } from "./shapes.js" */
+
+/**
+ * `container` gets the pen's button. A `keeper` takes each shape in the pen's place, and says whether it is new.
+ * @param {import("./board.js").Board} board @param {Element} container
+ * @param {{ lookOf(event: MouseEvent | KeyboardEvent): Shape["look"], take(shape: Shape): boolean }} [keeper]
+ */
+export function addPen(board, container, keeper) {
+  /** @type {Shape[]} */
   let shapes = [];
+  /** @type {Shape["look"]} */
+  let look;
   /** Where the shape in hand began. @type {string} */
   let from = null;
   let isOn = false;
@@ -28,14 +36,26 @@ export function addPen(board, container) {
 
   /** @param {string} [to] where the shape in hand now ends */
   function show(to) {
-    board.sketch(from && to ? [...shapes, { from, to, look: "pen" }] : shapes);
+    board.sketch(from && to ? [...shapes, { from, to, look }] : shapes);
   }
 
-  /** Drawing a shape again rubs it out. @param {string} to */
+  /** @param {string} square @param {MouseEvent | KeyboardEvent} event */
+  function begin(square, event) {
+    [from, look] = [square, keeper?.lookOf(event) ?? "pen"];
+    show(from);
+  }
+
+  /** Drawing a shape again rubs it out. @param {Shape} shape */
+  function take(shape) {
+    const others = shapes.filter((each) => each.from !== shape.from || each.to !== shape.to);
+    const isNew = others.length === shapes.length;
+    shapes = isNew ? [...shapes, shape] : others;
+    return isNew;
+  }
+
+  /** @param {string} to */
   function finish(to) {
-    const others = shapes.filter((each) => each.from !== from || each.to !== to);
-    const isNew = to && others.length === shapes.length;
-    shapes = isNew ? [...shapes, { from, to, look: "pen" }] : others;
+    const isNew = to && (keeper?.take ?? take)({ from, to, look });
     if (isNew) speak(from === to ? tr("Circle on {to}.", { to }) : tr("Arrow from {from} to {to}.", { from, to }));
     turn(isOn && !document.body.dataset.simple); // a young child would leave it on, and think the board frozen
   }
@@ -45,14 +65,13 @@ export function addPen(board, container) {
     show();
   }
 
-  /** For a key or a screen reader, which name one square at a time. @param {Event} event */
+  /** For a key or a screen reader, which name one square at a time. @param {MouseEvent | KeyboardEvent} event */
   function choose(event) {
     const square = /** @type {Element} */ (event.target).closest(".square")?.getAttribute("data-square");
     event.stopImmediatePropagation();
     event.preventDefault();
-    if (from) return finish(square);
-    from = square;
-    show(square);
+    if (from) finish(square);
+    else begin(square, event);
   }
 
   const under = (/** @type {PointerEvent} */ { clientX, clientY }) => board.squareAt(clientX, clientY);
@@ -66,8 +85,7 @@ export function addPen(board, container) {
     if (!isOn && board.root.querySelector("[data-marks~=premove]")) return; // that click only takes the premove back
     event.stopImmediatePropagation();
     board.root.setPointerCapture(event.pointerId);
-    from = under(event);
-    show(from);
+    begin(under(event), event);
   });
   on("pointermove", (event) => from && event.isPrimary && event.buttons && show(under(event)));
   on("pointerup", (event) => from && event.isPrimary && finish(under(event)));

@@ -2,7 +2,10 @@
 
 import { svg } from "../common/dom.js";
 
-/** @typedef {{ from: string, to?: string, look?: "good" | "bad" | "hint" | "pen" }} Shape With no `to`, a circle. */
+/**
+ * @typedef {{ from: string, to?: string, look?: "good" | "bad" | "hint" | "pen" | "yellow", draw?: typeof drawShape }} Shape
+ * With no `to`, a circle.
+ */
 
 const HEAD = 0.42; // the length of an arrow's head
 const CLEARANCE = 0.25; // between its tail and the middle of its square, so that the piece there shows
