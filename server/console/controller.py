@@ -26,7 +26,7 @@ _ARROW_KEY = re.compile(r"\x1b[\[O]([A-D])")
 # The guard of a line that came while a new game was on its way to the front. It fits no game, so a move is `stale`.
 _OVERTAKEN = ExpectedStep(0, 0)
 # These take no guard: an ` @3` at the end of one belongs to its text.
-_ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ")
+_ENDING_IN_FREE_TEXT = ("say ", "announce ", "report ", "name ", "comment ", "chapter name ")
 
 
 class Controller(Answerer[LineSession, Reply | Stepped]):

@@ -10,6 +10,7 @@ from server.games.match.match import RESUMED
 from server.games.views import Worded, seen_by
 from server.play import events
 from server.play.events import Dismissal, Event
+from server.play.reasons import Reason
 from server.protocol.caller import GameBegins, InFront
 from server.protocol.fronts import GameWaits
 from server.protocol.game_news import Stopping
@@ -94,6 +95,14 @@ def _reminder(event: events.Reminder) -> Iterable[Words]:
             line = tr("Game {game} ({players}): a teacher or organiser lets it go on.")
     line = line.filled(game=event.game, players=" - ".join(event.players))
     yield line if isinstance(event, events.FinishedMeanwhile) else joined(" ", [line, _OPENS.filled(game=event.game)])
+
+
+@lines_of.register
+def _show_changed(event: events.ShowChanged) -> Iterable[Words]:
+    if event.game is None:
+        yield Reason.SHOW_OVER.refusal().message
+    else:
+        yield tr("{name} is showing you a board. `watch {game}` opens it.", name=event.by, game=event.game)
 
 
 @lines_of.register

@@ -7,7 +7,7 @@ from msgspec import Struct
 from server.console.messages import Reply
 from server.games.match.results import NAME_OF_SIDE
 from server.games.refusal import Refusal
-from server.games.views import Text, View, Worded, seen_by
+from server.games.views import AUDIENCE, Text, View, Worded, seen_by
 from server.play.events import Stepped
 from server.play.games import Snapshot
 from server.protocol.caller import InFront
@@ -55,7 +55,9 @@ def brought(front: InFront, heading: Words | None = None) -> Reply:
             total=old.total,
         )
         before.append(Text(changed, follows=old.game))
-    if heading is None:
+    if front.snapshot.side == AUDIENCE:
+        heading = tr("Your teacher is showing you a board. You can move when you are asked to.")
+    elif heading is None:
         heading = (tr("Game {game} begins.") if front.is_new else tr("Game {game} is in front.")).filled(
             game=game.number
         )

@@ -69,6 +69,7 @@ from server.play.teaching.homework import Homework
 from server.play.teaching.mistakes import Mistakes
 from server.play.teaching.packs import Packs
 from server.play.teaching.records import PupilRecords
+from server.play.teaching.shows import Shows
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
 from server.play.tournaments.pairer import Pairer
@@ -213,7 +214,9 @@ class App:
             dao=store.mistakes, analyses=store.analyses, roles=roles, games=games, replays=replays, packs=packs,
             editor=self.pack_editor, analysis=self.analysis, levels=self._levels, fair_play=fair_play, engine=engine,
             processes=self._processes, long_work=self._long_work, hub=hub, peers=peers, tasks=tasks,
+            pack_dao=store.packs, presence=presence,
         )  # fmt: skip
+        self.shows = Shows(store.shows, store.people, audiences, roles, finder, games, presence, hub)
         self.days_here = DaysHere(store.days_here)
         self.records = PupilRecords(store.player_games, store.groups, self.homework, self.days_here, roles, finder)
 
@@ -239,7 +242,7 @@ class App:
         self.arbiter = Arbiter(
             store.open_matches, store.groups, store.audit, roles, self.library, games, self.tournaments, time.now_ms
         )
-        self.bell = Bell(store.audit, roles, self.arbiter, self.class_codes, self.backups, tasks)
+        self.bell = Bell(store.audit, roles, self.arbiter, self.class_codes, self.backups, audiences, tasks)
         self._has_peers = peers.exist
 
     async def start(self) -> None:

@@ -258,6 +258,15 @@ class HomeworkSet(Event, frozen=True):
     due: str | None = None
 
 
+class MistakesSearched(Event, frozen=True):
+    """For the one who asked for a pack of mistakes. With no puzzle, or no room for another pack, none is made."""
+
+    pack: str
+    size: int
+    games: int
+    has_no_room: bool = False
+
+
 class ChallengeOpened(Event, frozen=True):
     challenge: Challenge
 
@@ -379,7 +388,7 @@ SharedEvent = (
     SaidElsewhere | GameStarted | TurnCame | Missed | Awaited | Unpaused | FinishedMeanwhile | TalkMissed | Announced
     | LookedOn
     | Echo | HomeworkSet | Reported | PairingFailed | NobodyCame | DroppedOut | ChallengeOpened | ChallengeClosed
-    | CookiesDeleted
+    | CookiesDeleted | MistakesSearched
 )  # fmt: skip
 Topic = int | str  # a game's number, a user's id, or one of `topics`
 EVERYONE = ""  # a topic that is no id. Nobody subscribes to it, so it is for listeners on every server

@@ -54,6 +54,7 @@ class Reason(Enum):
     )
     SHOW_OVER = Code.NO_GAME, tr("That board is no longer on show.")
     TEACHER_STEERS = Code.NOT_ALLOWED, tr("Only the teacher changes this board.")
+    NOT_REVEALED = Code.NOT_ALLOWED, tr("The answers are shown once the teacher reveals them.")
     NO_TEACHERS_BOARD = Code.NO_GAME, tr("Game {game} is no teacher's board."), tr("`start demo` begins one.")
 
     CODE_WRONG = Code.NOT_ALLOWED, tr("That code is wrong, or too old. Look at it again, or ask your teacher.")

@@ -25,6 +25,11 @@ def classes(user_id: str) -> str:
     return f"#classes {user_id}"
 
 
+def mistakes(user_id: str) -> str:
+    """Their searches for pupils' mistakes."""
+    return f"#mistakes {user_id}"
+
+
 def tournament(number: int) -> str:
     return f"#tournament {number}"
 

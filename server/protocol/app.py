@@ -10,6 +10,7 @@ from server.protocol.chess import ChessHandlers
 from server.protocol.class_codes import ClassCodeHandlers
 from server.protocol.class_lists import ClassListHandlers
 from server.protocol.club import ClubHandlers
+from server.protocol.demos import DemoHandlers
 from server.protocol.feeds import Feeds
 from server.protocol.fronts import Fronts
 from server.protocol.game_lists import GameListHandlers
@@ -47,14 +48,20 @@ class Edge:
         self.languages = languages
         self.admission = app.admission
         self.fronts = fronts = Fronts(app.games, app.accounts, app.browsers, app.tasks)
-        starting = StartingHandlers(app.kinds, app.match_kinds, app.packs, app.starter, app.computer, app.games)
+        starting = StartingHandlers(
+            app.kinds, app.match_kinds, app.packs, app.starter, app.computer, app.games, app.audiences, app.roles
+        )
+        self.demos = DemoHandlers(app.shows, app.roles, app.games, app.packs, starting)
         self.runs = runs = Runs(app.homework, app.games, starting)
-        self.logins = Logins(app.accounts, app.presence, app.browsers, app.admission, app.games, runs, app.settings)
+        self.logins = Logins(
+            app.accounts, app.presence, app.browsers, app.admission, app.games, runs, app.settings, app.audiences
+        )
         self.feeds = Feeds(app.hub, app.presence, app.tasks)
         areas = [
             starting,
             runs,
-            PlayingHandlers(app.games, runs),
+            self.demos,
+            PlayingHandlers(app.games, runs, app.shows),
             SavedGameHandlers(app.kinds, app.packs, app.library, app.games, app.accounts, fronts),
             AccountHandlers(app.accounts, app.browsers, app.tokens, app.hub),
             LanguageHandlers(languages, app.accounts, app.staff),
@@ -63,7 +70,7 @@ class Edge:
             OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
             TeachingHandlers(app.packs, app.pack_editor, app.assigner, app.homework, app.analysis, app.games),
             PackEditingHandlers(packs=app.packs, editor=app.pack_editor, analysis=app.analysis, games=app.games),
-            MistakeHandlers(mistakes=app.mistakes, packs=app.packs, starting=starting),
+            MistakeHandlers(mistakes=app.mistakes, packs=app.packs, starting=starting, fronts=fronts),
             SimulHandlers(simuls=app.simuls, kinds=app.match_kinds, fronts=fronts, games=app.games),
             AnnotationHandlers(games=app.games),
             RecordHandlers(app.records, app.days_here, app.settings),
@@ -72,7 +79,7 @@ class Edge:
             ClubHandlers(app.player_lists),
             GameListHandlers(app.library, app.kinds),
             RoomHandlers(app.room_monitor),
-            LessonHandlers(app.matchmaker, app.arbiter, app.bell, app.match_kinds),
+            LessonHandlers(app.matchmaker, app.arbiter, app.bell, app.match_kinds, app.audiences),
             ClassCodeHandlers(app.class_codes),
             ModerationHandlers(app.moderation),
             ClassListHandlers(app.class_importer),

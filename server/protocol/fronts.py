@@ -5,7 +5,7 @@ import contextlib
 from infra.sql import StorageError
 from infra.tasks import BackgroundTasks
 from server.games.refusal import Refusal
-from server.play.events import Event, GameStarted
+from server.play.events import Event, GameStarted, ShowChanged
 from server.play.games import Games
 from server.play.people.accounts import Accounts
 from server.play.people.browsers import Browsers
@@ -52,7 +52,10 @@ class Fronts:
         try:
             while session.started and session.login:
                 event, session.started = session.started[0], session.started[1:]
-                await self._bring_or_announce(session, event)
+                if isinstance(event, ShowChanged):
+                    await self._follow_show(session, event)
+                else:
+                    await self._bring_or_announce(session, event)
             await self._remember_quietly(session)
         finally:
             session.switching = None
@@ -75,6 +78,20 @@ class Fronts:
             if session.is_on_the_clock and not event.accepted:  # a reconnect must bring back the game whose clock runs
                 await self._accounts.set_front(session.actor, session.front_number)
         session.hear(GameWaits(event, session.is_on_the_clock))
+
+    async def _follow_show(self, session: Session, event: ShowChanged) -> None:
+        """When it is over, a session that has nothing in front goes back to the user's own game."""
+        if session.keeps_its_front:
+            return session.tell(event)
+        with contextlib.suppress(StorageError, Refusal):
+            game = event.game
+            if game is None and not (session.front or session.started):
+                own = (await self._accounts.reread(session.actor)).front
+                game = own and own.game
+            if game and game != session.front_number:
+                shown = await session.bring_to_front(game)
+                session.tell(GameBegins(shown.snapshot.game, shown))
+        return None
 
     async def _remember_quietly(self, session: Session) -> None:
         """Nobody waits for an answer here. If it fails, the cookie keeps the game that it had."""

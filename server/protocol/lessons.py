@@ -14,6 +14,7 @@ from server.play.organising.arbiter import Affected, Arbiter, Which
 from server.play.organising.bell import Bell
 from server.play.organising.matchmaker import Matchmaker, NewPair, Paired
 from server.play.people.accounts import read_user
+from server.play.people.audiences import Audiences
 from server.protocol.caller import Caller
 from server.protocol.members import Summary
 from server.protocol.messages import Named, Number, Request
@@ -45,6 +46,7 @@ class PairAll(Request[NewPairs], frozen=True):
     group: str | None
     terms: Terms
     but: Sequence[str] = ()  # ids that are left out
+    ends_show: bool = False  # of the user's own board, once games have begun
 
 
 class GamesAffected(Summary):
@@ -138,7 +140,10 @@ class CorrectGameClock(Request[ClockCorrected], frozen=True, tag="correct-clock"
 
 
 class LessonHandlers:
-    def __init__(self, matchmaker: Matchmaker, arbiter: Arbiter, bell: Bell, kinds: MatchKinds) -> None:
+    def __init__(
+        self, matchmaker: Matchmaker, arbiter: Arbiter, bell: Bell, kinds: MatchKinds, audiences: Audiences
+    ) -> None:
+        self._audiences = audiences
         self._matchmaker = matchmaker
         self._arbiter = arbiter
         self._bell = bell
@@ -150,9 +155,10 @@ class LessonHandlers:
 
     async def pair_all(self, caller: Caller, request: PairAll) -> NewPairs:
         terms = self._kinds.checked(request.terms)
-        return _new_pairs(
-            await self._matchmaker.pair_all(caller.actor, request.group, terms, [*map(read_user, request.but)])
-        )
+        paired = await self._matchmaker.pair_all(caller.actor, request.group, terms, [*map(read_user, request.but)])
+        if request.ends_show and paired.games:
+            await self._audiences.release(caller.actor)
+        return _new_pairs(paired)
 
     async def pause(self, caller: Caller, request: PauseGames) -> GamesAffected:
         paused = await self._arbiter.pause(caller.actor, _which(request.which))

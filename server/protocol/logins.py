@@ -10,6 +10,7 @@ from server.games.refusal import Refusal
 from server.play.games import Games
 from server.play.people.accounts import Accounts
 from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
 from server.play.people.browsers import BrowserLogin, Browsers
 from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Presence
@@ -35,6 +36,7 @@ class Greeting(Struct):
     language: str  # which the page must be in
     has_language: bool  # by their own choice or their class's
     release: str  # of the pages. One of another release must reload
+    on_show: int | None  # the teacher's board that they are to follow
 
 
 class Stranger(Struct):
@@ -83,7 +85,9 @@ class Logins:
         games: Games,
         runs: Runs,
         settings: LiveSettings,
+        audiences: Audiences,
     ) -> None:
+        self._audiences = audiences
         self._settings = settings
         self._accounts = accounts
         self._presence = presence
@@ -124,6 +128,9 @@ class Logins:
                 self._browsers.disconnect(session.browser, session)
             self._presence.leave(login)
 
+    async def on_show(self, actor: Actor) -> int | None:
+        return show.game if (show := await self._audiences.shown_to(actor)) else None
+
     async def resume(self, caller: Caller, game: int | None) -> Resumed:
         return await resumed(partial(self._runs.resume, caller), game)
 
@@ -137,7 +144,8 @@ class Logins:
                 await self._choose(actor, browser, game)
             elif game is None and kind and await self._is_of_another_kind(actor, browser.front, kind):
                 game = 0  # even a moment in front would count as coming to its board, and could start its clocks
-            found = await self.resume(session, None if game == 0 else browser.front)
+            shown = await self.on_show(actor) if game is None and not kind else None
+            found = await self.resume(session, None if game == 0 else shown or browser.front)
         except Refusal as refusal:
             found = Resumed(refusal=refusal)
         browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is

@@ -8,16 +8,18 @@ from msgspec import Struct
 from server.games import actions
 from server.games.interface import Game, GameCommand
 from server.games.match.state import PAUSES_UNTIL_BOTH_COME
-from server.games.views import View
+from server.games.views import Text, View
 from server.play import topics
 from server.play.events import Stepped, Topic
-from server.play.games import Games, Look, Snapshot
+from server.play.games import Games, Look, Snapshot, is_in_audience
 from server.play.people.actor import Actor
 from server.play.reasons import Reason
+from server.play.teaching.shows import Shows
 from server.protocol.caller import Caller
 from server.protocol.messages import Feed, Number, Request
 from server.protocol.piece_letters import refuse_own_letters
 from server.protocol.runs import Runs
+from server.words import tr
 
 PlayersAction = (
     actions.End | actions.Resign | actions.Abort | actions.Propose | actions.Accept | actions.Decline | actions.ClaimWin
@@ -86,15 +88,16 @@ def _command(rules: type[Game], request: Play) -> GameCommand:
 
 
 class PlayingHandlers:
-    def __init__(self, games: Games, runs: Runs) -> None:
+    def __init__(self, games: Games, runs: Runs, shows: Shows) -> None:
         self._games = games
         self._runs = runs
+        self._shows = shows
 
     def play(self, caller: Caller, request: Play) -> Awaitable[Stepped]:
         """For a plain move in the game in front it is no coroutine itself, which would cost 1% of the move's time."""
         if caller.language.piece_letters and not request.arguments.islower():
             return self._play_with_capitals(caller, request)
-        if (game := caller.game) and game.number == request.game and not game.rules.packs:
+        if (game := caller.game) and game.number == request.game and not (game.rules.packs or game.rules.has_audience):
             command = _command(game.rules, request)
             if command.changes:
                 action = actions.Play(command, request.arguments)
@@ -109,7 +112,13 @@ class PlayingHandlers:
         actor, arguments = caller.actor, request.arguments
         game, _ = await self._games.open(actor, request.game)
         command = _command(game.rules, request)
-        if game.match and not command.changes:  # a spectator may look too, and no move waits for it
+        if command is game.rules.commands.get("move") and is_in_audience(actor, game):
+            ref, answer = await self._shows.answer(actor, game.number, arguments, request.step)
+            said = tr("Your answer is {move}. Another move replaces it.", move=answer.san)
+            return Stepped(ref, None, [Text(said, answer=answer.move, answer_san=answer.san)])
+        if (
+            game.match or game.rules.has_audience
+        ) and not command.changes:  # a spectator may look too, and no move waits for it
             seen = await self._games.look(
                 actor, game.number, lambda state: command.run(state, arguments).views, caller.hold_notifications
             )

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sized
 from dataclasses import dataclass, field
 from typing import Protocol
 
+from server.games.views import AUDIENCE
 from server.languages import Languages
 from server.play.events import (
     Dismissed,
@@ -18,6 +19,7 @@ from server.play.events import (
     GameStarted,
     LanguageChanged,
     SetAside,
+    ShowChanged,
 )
 from server.play.games import Games, Watch
 from server.play.live.game import Committed
@@ -25,6 +27,7 @@ from server.play.people.browsers import BrowserLogin
 from server.play.people.guesses import Origin
 from server.play.people.limits import AdmissionControl
 from server.play.people.presence import Login
+from server.play.reasons import Reason
 from server.protocol.caller import Caller, Dispatch, InFront
 from server.protocol.fanout import SpectatorFanout
 
@@ -76,6 +79,10 @@ class Shared:
         return self._last
 
 
+def _is_spectators(watch: Watch) -> bool:
+    return watch.side == AUDIENCE or (watch.side is None and watch.game.match is not None)
+
+
 class Session(Caller):
     __slots__ = (
         "_held", "_listener", "_shared", "_unsent", "address", "answering", "browser", "browser_mark", "bucket",
@@ -97,7 +104,7 @@ class Session(Caller):
         self.browser_mark = ""
         self.front: Watch | None = None
         self.answering = False
-        self.started: tuple[GameStarted, ...] = ()  # games that are yet to come to the front
+        self.started: tuple[GameStarted | ShowChanged, ...] = ()  # games that are yet to come to the front
         self.switching: Awaitable[None] | None = None  # the task that is bringing them there
         self._unsent: list[Notification] | None = None  # a spectator's, until the fanout comes to them
         self._held: list[Notification] | None = None  # until after the next reply
@@ -126,7 +133,7 @@ class Session(Caller):
 
     @property
     def watching(self) -> bool:
-        return self.front is not None and self.front.game.match is not None and self.front.side is None
+        return self.front is not None and _is_spectators(self.front)
 
     @property
     def is_on_the_clock(self) -> bool:
@@ -141,6 +148,8 @@ class Session(Caller):
     async def bring_to_front(self, game: int) -> InFront:
         snapshot, watch = await self._shared.games.watch(self.actor, game, self, attend=True, view=self.view)
         left = self.front_number if self.front_number != game and self.is_on_the_clock else None
+        if left and all(each and each.visit and each.visit.is_hosts_own for each in (watch, self.front)):
+            left = None  # being at one board of a simul is being at all
         self.leave_front()
         self.front = watch
         return InFront(snapshot, left)
@@ -154,11 +163,16 @@ class Session(Caller):
         front, shared = self.front, self._shared
         if front and isinstance(event, GameEvent):
             notification = shared.notification(event, front.side, front.game.ref)
-            if front.side is None and front.game.match and self._held is None:
+            if self._held is None and _is_spectators(front):
                 self._send_soon(notification)
             else:
                 self._notify(notification)
         elif isinstance(event, GameStarted):
+            self.started += (event,)
+            shared.on_front_change(self)
+        elif isinstance(event, ShowChanged):
+            if front and front.side == AUDIENCE and front.game.number == event.was:
+                self.hear(GameGone(event.was, Reason.SHOW_OVER.refusal()))
             self.started += (event,)
             shared.on_front_change(self)
         elif isinstance(event, LanguageChanged):

@@ -10,6 +10,8 @@ from server.games.match.kinds import MatchKinds
 from server.games.match.terms import Terms
 from server.play.computer import Computer
 from server.play.games import Games
+from server.play.people.audiences import Audiences
+from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.play.starter import Starter
 from server.play.teaching.packs import Packs
@@ -46,6 +48,8 @@ class StartingHandlers:
         starter: Starter,
         computer: Computer,
         games: Games,
+        audiences: Audiences,
+        roles: Roles,
     ) -> None:
         self._kinds = kinds
         self._matches = matches
@@ -53,10 +57,14 @@ class StartingHandlers:
         self._starter = starter
         self._computer = computer
         self._games = games
+        self._audiences = audiences
+        self._roles = roles
 
     async def start(self, caller: Caller, request: Start) -> InFront | Asked:
         if (rules := self._kinds.get(request.kind or next(iter(self._kinds)))) is None:
             raise Reason.NO_SUCH_KIND.refusal(kind=request.kind)
+        if rules.has_audience:
+            await self._roles.reach(caller.actor)
         if not request.answers:
             await self.require_nothing_running(caller)
         word, _, rest = request.arguments.partition(" ")
@@ -81,7 +89,9 @@ class StartingHandlers:
         return await _bring_new(caller, await self._computer.start(caller.actor, request.level, terms))
 
     async def require_nothing_running(self, caller: Caller) -> None:
-        if game := caller.game:
+        """A teacher's board is never finished, so it is set aside unasked."""
+        await self._audiences.require_free(caller.actor)
+        if (game := caller.game) and not game.rules.has_audience:
             now = await self._games.snapshot(caller.actor, game.number)
             if not (now.result or now.is_spectators):
                 refusal = Reason.GAME_RUNNING.refusal(game=game.number)

@@ -49,7 +49,9 @@ class Summary(NamedTuple):
     title: str  # in English, or a game author's own
     players: Sequence[str]
     started_ms: int
-    setup: Mapping[str, Any]  # empty if it was imported, since that holds all of its annotations
+    setup: Mapping[
+        str, Any
+    ]  # empty if it was imported or is a teacher's board, since that holds all of its annotations
     facts: Facts
     result: StoredResult | None
 
@@ -57,7 +59,8 @@ class Summary(NamedTuple):
 _FACTS, _RESULT = ", ".join(Facts._fields), ", ".join(StoredResult._fields)
 # The last columns of a query that has `JOIN_FACTS` after `games`. `summary_of` reads them.
 SUMMARY = (
-    f"games.number, kind, title, players, started_ms, CASE WHEN is_imported = 0 THEN setup END, {_FACTS}, {_RESULT}"
+    f"games.number, kind, title, players, started_ms, CASE WHEN is_imported = 0 AND kind <> 'demo' THEN setup END,"
+    f" {_FACTS}, {_RESULT}"
 )
 JOIN_FACTS = "LEFT JOIN game_facts ON game_facts.game = games.number"
 

@@ -27,6 +27,7 @@ from server.web.assets import Assets
 from server.web.backup_routes import BackupRoutes
 from server.web.callers import Callers
 from server.web.cookies import login_for_a_page, token_of
+from server.web.demo_routes import DemoRoutes
 from server.web.game_routes import GameRoutes
 from server.web.guards import Hosts, require_intent
 from server.web.join_routes import JoinRoutes
@@ -119,6 +120,7 @@ class WebServer:
             LeaverRoutes(callers, core.leavers),
             TournamentRoutes(callers, core.tournaments, core.archive),
             TeachingRoutes(callers, core.pack_editor),
+            DemoRoutes(callers, core.roles, console.edge.demos),
             LinkRoutes(callers, core.library),
             PgnRoutes(core.archive, core.browsers, self._assets),
         ):

@@ -22,7 +22,7 @@ _TWO_COLUMNS = re.compile(r"  [!-~][ -~]{,20}?  +")
 
 
 def first_steps(games: Iterable[type[Game]]) -> list[str]:
-    _, *others = (game for game in games if game.kind not in ("learn", "mini"))
+    _, *others = (game for game in games if game.kind not in ("learn", "mini") and not game.has_audience)
     ways: list[tuple[Words, Words]] = [
         (tr("new to chess"), tr("`start learn`, or `start computer 1 mini pawns`")),
         (tr("chess alone"), tr("`start standard`, or `start` to win by taking the king")),

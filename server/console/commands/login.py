@@ -148,7 +148,8 @@ class LoginCommands:
                 reply = self._welcome.newcomer(actor)
             else:
                 news = await self._welcome.news(session, account)
-                found = await self._logins.resume(session, account.front and account.front.game)
+                game = await self._logins.on_show(actor) or (account.front and account.front.game)
+                found = await self._logins.resume(session, game)
                 reply = await self._welcome.game(session, account, news, found)
             pointer = None if actor.language else session.language_pointer(actor.user.name)
             reply.views = [*reply.views, Text(*filter(None, [pointer]), language=session.language.code)]

@@ -6,6 +6,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from server.console import views
+from server.console.commands import demos
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.session import LineSession, OpenQuestion
@@ -24,6 +25,8 @@ def table(kinds: Container[str]) -> Sequence[Command]:
 async def _start(kinds: Container[str], session: LineSession, text: str) -> Reply:
     await session.check_guard()
     word, _, rest = text.partition(" ")
+    if word.lower() == "demo" and "demo" in kinds:
+        return await demos.start(session, rest.strip())
     return await _send(session, Start(word.lower(), rest.strip()) if word.lower() in kinds else Start("", text))
 
 

@@ -47,7 +47,9 @@ class Table:
         ]
         self.commands = {each.manual.name: each for each in commands}
         self.commands |= {alias: self.commands[name] for alias, name in _ALIASES.items()}
-        self.players_help = Help(games, [each for each in commands if not each.is_restricted])
+        self.players_help = Help(
+            [game for game in games if not game.has_audience], [each for each in commands if not each.is_restricted]
+        )
         self.staff_help = Help(games, commands)
 
     def guess(self, session: LineSession, word: str) -> Words | None:

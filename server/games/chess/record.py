@@ -80,8 +80,11 @@ def joined(first: Mapping[int, str], second: Mapping[int, str]) -> dict[int, str
 
 
 def written(tags: Mapping[str, str], first: chess.Board, san: Sequence[str], notes: Mapping[int, str]) -> list[str]:
+    return with_tags(tags, movetext(first, san, notes))
+
+
+def with_tags(tags: Mapping[str, str], text: str) -> list[str]:
     """A game in PGN's export form: the seven tags first, and the others in ASCII order."""
-    text = movetext(first, san, notes)
     names = [*(name for name in ROSTER if name in tags), *sorted(tags.keys() - ROSTER.keys())]
     escaped = {name: tags[name].replace("\\", "\\\\").replace('"', '\\"') for name in names}
     return [*(f'[{name} "{value}"]' for name, value in escaped.items()), "", *_wrapped(f"{text} {tags['Result']}")]

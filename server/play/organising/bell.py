@@ -8,6 +8,7 @@ from server.play.organising.arbiter import Affected, Arbiter
 from server.play.organising.backups import Backups
 from server.play.organising.class_codes import ClassCodes
 from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
 from server.play.people.finder import People
 from server.play.people.roles import Roles
 from server.store.audit import AuditDao, Deed, LogEntry
@@ -28,6 +29,7 @@ class Bell:
         arbiter: Arbiter,
         codes: ClassCodes,
         backups: Backups,
+        audiences: Audiences,
         tasks: BackgroundTasks,
     ) -> None:
         self._audit = audit
@@ -35,6 +37,7 @@ class Bell:
         self._arbiter = arbiter
         self._codes = codes
         self._backups = backups
+        self._audiences = audiences
         self._tasks = tasks
 
     async def end_lesson(self, actor: Actor, group: str | None) -> LessonOver:
@@ -46,6 +49,7 @@ class Bell:
             ", ".join(each.name for each in groups or ()),
         )
         paused = await self._arbiter.pause(actor, None if group is None else People(groups=[group]))
+        await self._audiences.release(actor)
         logged_out = await self._codes.end_lesson(keys, reach.teacher)
         await self._audit.add([LogEntry(actor.user.id, Deed.LESSON_END, detail=names, groups=keys or ())])
         if backing_up := self._tasks.start(self._backups.back_up_unless_recent()):

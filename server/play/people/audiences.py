@@ -66,6 +66,14 @@ class Audiences:
             if show := self.latest_for(actor.user.id):
                 raise Reason.BOARD_ON_SHOW.refusal(name=show.teacher.name, game=show.game)
 
+    async def release(self, actor: Actor) -> bool:
+        """End their own show, and say whether they had one."""
+        await self.refresh()
+        was_shown = any(show.teacher.id == actor.user.id for show in self.shows)
+        await self._dao.unshow(actor.user.id)
+        await self.changed()
+        return was_shown
+
     async def changed(self) -> None:
         """Call this once a show is stored or ended. When it returns, this server's sessions have heard."""
         self._hub.changed(topics.SHOWS)
@@ -91,12 +99,12 @@ class Audiences:
 
     async def _refresh(self) -> None:
         before, self.shows = self.shows, await self._dao.shows()
-        online = [*self._presence.logins] if self.shows else []
+        online = [*self._presence.logins] if self.shows or self._following else []
         due = {user_id: show for user_id in online if (show := self.latest_for(user_id))}
         for user_id in await self._dao.on_the_clock([*due]):
             del due[user_id]
         games = {user_id: show.game for user_id, show in due.items()}
-        moved = [each for each in {*games, *self._following} if games.get(each) != self._following.get(each)]
+        moved = [each for each in online if games.get(each) != self._following.get(each)]
         async for user_id in paced(moved, waking=True):
             self._bring(user_id, due.get(user_id))
         if moved or [each._replace(seen_ms=0) for each in before] != [each._replace(seen_ms=0) for each in self.shows]:

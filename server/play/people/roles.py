@@ -31,6 +31,13 @@ class Roles:
         await self._check(actor)
         return await self._reach_of(actor.user.id, actor.role) if actor.seems_staff else None
 
+    async def reach_of_id(self, user_id: str) -> Reach | None:
+        """For work that outlasts its request. None if they are staff no more, or are suspended."""
+        account = await self._users.find(user_id)
+        if account is None or not account.profile.is_staff or account.profile.is_suspended:
+            return None
+        return await self._reach_of(user_id, account.profile.role)
+
     async def require_organiser(self, actor: Actor) -> None:
         """For what is the whole server's."""
         await self._check(actor)
@@ -47,10 +54,8 @@ class Roles:
     async def teachers_for_report(self, game: int, reporter: str) -> list[str]:
         parties, found = (await self._dao.parties([game]))[game], []
         for user_id in await self._dao.teachers_of([*parties.players, reporter]):
-            account = await self._users.find(user_id)
-            is_teacher = account and account.profile.role is Role.TEACHER and not account.profile.is_suspended
-            reach = await self._reach_of(user_id, Role.TEACHER)
-            if is_teacher and (game, reporter) in await reach.reports_among([game]):
+            reach = await self.reach_of_id(user_id)
+            if reach and reach.teacher and (game, reporter) in await reach.reports_among([game]):
                 found.append(user_id)
         return found
 

@@ -59,15 +59,26 @@ def check(game: WrittenGame) -> CheckedGame:
             raise Unplayable(doubt)
         remarks.append(doubt)
     steps, notes = player.play(main, board, main=True)
-    if faults := player.bad_variations:
-        why = trn(
-            "{n} variation is left out, for a move that cannot be played: {why}",
-            "{n} variations are left out, each for a move that cannot be played. The first is this: {why}",
-            n=len(faults),
-            why=faults[0].text,
-        )
-        remarks.append(Finding(Fault.VARIATION_DROPPED, why, faults[0].found))
+    remarks += dropped_variations(player.bad_variations)
     return CheckedGame(imported_setup(rules, fen, tags, len(steps), notes), steps, remarks)
+
+
+def dropped_variations(faults: Sequence[Finding]) -> list[Finding]:
+    """One remark for them all, if there are any."""
+    why = trn(
+        "{n} variation is left out, for a move that cannot be played: {why}",
+        "{n} variations are left out, each for a move that cannot be played. The first is this: {why}",
+    )
+    return [
+        Finding(Fault.VARIATION_DROPPED, why.filled(n=len(faults), why=each.text), each.found) for each in faults[:1]
+    ]
+
+
+def rules_named(variant: str) -> RuleSet:
+    if (rules := _RULES.get(re.sub(r"[\W_]", "", variant.lower()))) is None:
+        why = tr('The variant "{variant}" cannot be imported.', variant=shortened(variant))
+        raise Unplayable(Finding(Fault.UNKNOWN_VARIANT, why, variant[:40]))
+    return rules
 
 
 def _outcome(tag: str, after_moves: str | None, remarks: list[Finding]) -> str:
@@ -86,11 +97,7 @@ def _outcome(tag: str, after_moves: str | None, remarks: list[Finding]) -> str:
 
 def _first_position(tags: dict[str, str], remarks: list[Finding]) -> tuple[RuleSet, str]:
     """Also puts the tags that say so in the spelling that other programs read."""
-    variant = tags.get("Variant", "")
-    rules = _RULES.get(re.sub(r"[\W_]", "", variant.lower()))
-    if rules is None:
-        why = tr('The variant "{variant}" cannot be imported.', variant=shortened(variant))
-        raise Unplayable(Finding(Fault.UNKNOWN_VARIANT, why, variant[:40]))
+    rules = rules_named(tags.get("Variant", ""))
     written, fen = tags.get("FEN", "").strip(), chess.STARTING_FEN
     if written:
         try:

@@ -1,0 +1,194 @@
+"""A teacher's board as the class sees it, and what its teacher is told besides."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from enum import StrEnum
+from typing import NamedTuple, cast
+
+import chess
+from msgspec import Struct, to_builtins
+
+from server.games.chess.diagram import Diagram
+from server.games.chess.record import move_number
+from server.games.chess.tree import PASS, Chapter, Node
+from server.games.chess.views import BoardView
+from server.games.demo.boards import legal_in, push, to_answer
+from server.games.demo.study import Study
+from server.games.layout import wrapped
+from server.games.views import Sided, Style, View
+from server.words import Words, tr, trn
+
+_PASSES = (tr("Black passes."), tr("White passes."))  # by chess.Color
+
+
+class Asking(StrEnum):
+    OPEN = "open"
+    CLOSED = "closed"  # and not revealed: the teacher has gone elsewhere since it was asked
+    REVEALED = "revealed"
+
+
+class Tally(Struct, frozen=True):
+    move: str
+    san: str
+    count: int
+
+
+class Asked(NamedTuple):
+    """The last question in a position."""
+
+    number: int | None
+    asking: Asking | None
+    revealed: Sequence[Tally]
+    board: chess.Board
+
+    def tally(self, counts: Iterable[tuple[str, int]]) -> list[Tally]:
+        return [Tally(move, self.board.san(chess.Move.from_uci(move)), count) for move, count in counts]
+
+
+class DemoBoard(Struct):
+    """All that the class is told. Nothing in it lies ahead of the position."""
+
+    fen: str
+    turn: str
+    legal: Sequence[str]  # as an answer
+    check: bool
+    ply: int  # from the chapter's first position
+    last_move: str | None
+    played: str | None  # that move with its number, as in 3... Nf6
+    caption: Words  # and in words
+    ending: Words | None
+    shapes: Sequence[str] = ()
+    comment: str = ""
+    turned: bool = False
+    asking: Asking | None = None
+    answers: Sequence[Tally] = ()  # once they are revealed, commonest first
+
+
+class DemoPlace(Struct):
+    """For the teacher alone. A page keeps its tree up to date by `nodes`, and reads it anew for another `version`."""
+
+    node: int
+    chapter: int  # its root
+    version: int
+    nodes: Sequence[Node]  # this one, after the pass that has led to it, if any
+    next: Sequence[str]  # in SAN, the main move first
+    out_of_turn: Sequence[str]  # the moves that the teacher may make besides the legal ones
+    shows_comments: bool
+    rules: str
+
+
+class ChapterName(Struct):
+    root: int
+    title: str
+
+
+class DemoTree(Struct):
+    version: int
+    chapters: Sequence[ChapterName]
+    chapter: Chapter
+
+
+class DemoShown(Struct):
+    """What a page gets, beside `GameShown`."""
+
+    demo: DemoBoard
+    place: DemoPlace | None = None
+
+
+def position_at(study: Study, at: int) -> tuple[chess.Board, BoardView, DemoBoard]:
+    node, played = study.nodes[at], None
+    board = study.board(at if node.parent is None else node.parent)
+    diagram, caption = Diagram(board), tr("The first position.") if node.parent is None else _PASSES[board.turn]
+    if node.parent is not None:
+        played = f"{move_number(board.ply())} {node.san}"
+        if node.move != PASS:
+            diagram.play(chess.Move.from_uci(node.move))
+        push(board, node.move)
+    legal, check, last_move = legal_in(to_answer(board)), board.is_check(), node.move if diagram.caption else None
+    drawn = BoardView(board, diagram, check, diagram.caption or caption, last_move, over=not legal)
+    ending = None if legal else tr("Checkmate.") if check else tr("Stalemate.") if _has_a_king(board) else None
+    turn, ply = chess.COLOR_NAMES[board.turn], study.places[at].ply
+    words = cast(Words, drawn.caption)  # a `Caption` is worded as a sentence is
+    return board, drawn, DemoBoard(board.fen(), turn, legal, check, ply, last_move, played, words, ending)
+
+
+def _has_a_king(board: chess.Board) -> bool:
+    return type(board) is chess.Board and board.king(board.turn) is not None
+
+
+class DemoView(Sided):
+    """As it stands it is the teacher's, if it has a `place`. A `brief` one leaves the picture out of its lines."""
+
+    __slots__ = ("board", "brief", "drawn", "place")
+
+    def __init__(self, drawn: BoardView, board: DemoBoard, place: DemoPlace | None, *, brief: bool = False) -> None:
+        self.drawn = drawn
+        self.board = board
+        self.place = place
+        self.brief = brief
+
+    def seen_by(self, side: int) -> View:
+        return self.for_the_class
+
+    @property
+    def for_the_class(self) -> "DemoView":
+        return DemoView(self.drawn, self.board, None, brief=self.brief)
+
+    @property
+    def in_brief(self) -> "DemoView":
+        return DemoView(self.drawn, self.board, self.place, brief=True)
+
+    def lines(self, style: Style) -> Sequence[str]:
+        picture = [] if self.brief else self.drawn.text(style, self.board.turned).splitlines()
+        return [*picture, *(line for each in self._remarks() for line in wrapped(each))]
+
+    def fields(self) -> Mapping[str, object]:
+        board = self.board
+        return {
+            **self.drawn.fields(),
+            "ply": board.ply,
+            "arrows": [shape[1:] for shape in board.shapes],
+            "comment": self._comment,
+            "turned": board.turned,
+            "asking": board.asking,
+            **({"answers": to_builtins(board.answers)} if board.asking is Asking.REVEALED else {}),
+            **({"next": self.place.next} if self.place else {}),
+        }
+
+    def page_fields(self) -> Mapping[str, object]:
+        return {"demo": self.board, "place": self.place}
+
+    @property
+    def _comment(self) -> str:
+        return self.place.nodes[-1].comment if self.place else self.board.comment
+
+    def _remarks(self) -> Iterable[Words]:
+        board = self.board
+        if board.ending and not self.brief:
+            yield board.ending
+        if board.shapes:
+            marked = ", ".join("-".join(filter(None, (shape[1:3], shape[3:]))) for shape in board.shapes)
+            yield tr("Marked on the board: {squares}.", squares=marked)
+        elif self.brief and not (board.asking or self._comment):
+            yield tr("Nothing is marked on the board.")
+        if self._comment:
+            yield self._comment
+        if board.asking is Asking.OPEN:
+            yield _ASKED if self.place else tr("What would you play? Type your move: only the teacher sees it.")
+        elif board.asking is Asking.REVEALED:
+            yield from [tally_line(each.san, each.count) for each in board.answers] or [tr("Nobody has answered.")]
+        if self.place and self.place.next and not self.brief:
+            yield tr("Next: {moves}", moves=", ".join(self.place.next))
+
+
+_ASKED = tr("The class is asked for a move. `answers` shows theirs, and `reveal` ends the question.")
+
+
+class TeachersOnly:
+    """Of a step that changes nothing for the class. It is not `Sided`, so they never hear of it."""
+
+    def __init__(self, view: DemoView) -> None:
+        self.lines, self.fields, self.page_fields = view.lines, view.fields, view.page_fields
+
+
+def tally_line(san: str, count: int) -> Words:
+    return trn("{move}: {count} answer", "{move}: {count} answers", move=san, count=count)

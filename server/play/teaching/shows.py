@@ -1,0 +1,189 @@
+"""Showing a teacher's board to a class, and the class's answers."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from enum import StrEnum
+from typing import NamedTuple
+
+from infra.sql import Conflict
+from server.games.actions import Play
+from server.games.demo.game import CLOSE, REVEAL
+from server.games.demo.shown import Shown
+from server.games.demo.views import Asking, Tally
+from server.games.interface import Game
+from server.play import topics
+from server.play.events import GameRef, Stepped
+from server.play.games import Games, is_in_audience
+from server.play.hub import Hub
+from server.play.live.game import LiveGame
+from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
+from server.play.people.finder import People, PeopleFinder
+from server.play.people.presence import Presence
+from server.play.people.roles import Roles
+from server.play.reasons import Reason
+from server.store.people import PeopleDao, Person
+from server.store.shows import NewAnswer, Show, ShowDao
+from server.store.users import User
+
+MOST_LISTED = 1000
+_ATTEMPTS = 8  # each further one means that the teacher has drawn something meanwhile
+
+
+class Whereabouts(StrEnum):
+    HERE = "here"
+    AWAY = "away"
+    PLAYING = "playing"  # their clock runs
+    ELSEWHERE = "elsewhere"  # another teacher has shown them a board since
+
+
+class Viewer(NamedTuple):
+    person: Person
+    where: Whereabouts
+
+
+class Answers(NamedTuple):
+    asking: Asking | None
+    tally: Sequence[Tally]
+    by_move: dict[str, list[User]]  # empty for a pupil
+
+
+class Shows:
+    def __init__(
+        self,
+        dao: ShowDao,
+        people: PeopleDao,
+        audiences: Audiences,
+        roles: Roles,
+        finder: PeopleFinder,
+        games: Games,
+        presence: Presence,
+        hub: Hub,
+    ) -> None:
+        self._dao = dao
+        self._people = people
+        self._audiences = audiences
+        self._roles = roles
+        self._finder = finder
+        self._games = games
+        self._presence = presence
+        self._hub = hub
+
+    async def show(self, actor: Actor, game: int, named: People | None) -> list[Show]:
+        """None is all whom they teach. Returns other teachers' shows from which it takes someone."""
+        reach, live = await self._roles.reach(actor), await self._own(actor, game)
+        if live.result:
+            raise Reason.GAME_OVER.refusal(game=game)
+        if named is None:
+            if reach.classes is not None and not reach.classes:
+                raise Reason.NOBODY_NAMED.refusal()
+            groups, users = reach.classes or (), []
+        else:
+            groups = [await reach.group(name) for name in named.groups]
+            people = await reach.people(People(named.users)) if named.users else []
+            users = [each.user for each in people if each.user.id != actor.user.id]
+            if not (groups or users):
+                raise Reason.NOBODY_NAMED.refusal()
+        keys, is_for_all = [*{group.key for group in groups}], named is None and reach.classes is None
+        await self._audiences.refresh()
+        before = {each: self._audiences.latest_for(each) for each in await self._presence.some_online(MOST_LISTED)}
+        async with self._finder.refusing_if_removed(users):
+            await self._dao.show(game, actor.user.id, keys, [each.id for each in users], is_for_all=is_for_all)
+        await self._audiences.changed()
+        others = {
+            show.game: show
+            for user_id, show in before.items()
+            if show and show.teacher.id != actor.user.id and (now := self._audiences.latest_for(user_id))
+            if now.game == game
+        }
+        return [*others.values()]
+
+    async def unshow(self, actor: Actor) -> bool:
+        """Returns whether they had a board on show."""
+        await self._roles.reach(actor)
+        return await self._audiences.release(actor)
+
+    async def audience(self, actor: Actor, game: int) -> tuple[Show | None, list[Viewer]]:
+        """Of a show to everyone, it lists only those who are online."""
+        await self._roles.reach(actor)
+        await self._own(actor, game)
+        if (show := next((each for each in self._audiences.shows if each.game == game), None)) is None:
+            return None, []
+        ids = await self._presence.some_online(MOST_LISTED) if show.is_for_all else sorted(show.ids)[:MOST_LISTED]
+        people = await self._people.find([each for each in ids if show.is_for(each)])
+        online = await self._presence.online_among([*people])
+        playing = await self._dao.on_the_clock([*online])
+
+        def where(user_id: str) -> Whereabouts:
+            if user_id not in online:
+                return Whereabouts.AWAY
+            if user_id in playing:
+                return Whereabouts.PLAYING
+            latest = self._audiences.latest_for(user_id)
+            return Whereabouts.HERE if latest and latest.game == game else Whereabouts.ELSEWHERE
+
+        return show, [Viewer(people[each], where(each)) for each in sorted(people)]
+
+    async def answer(self, actor: Actor, game: int, text: str, expect: int | None) -> tuple[GameRef, Tally]:
+        """A pupil's move. Without `expect`, it is for the position as it was when it arrived."""
+        live, _ = await self._games.open(actor, game)
+        expect = live.ref.step if expect is None else expect
+
+        def read(state: Game) -> tuple[GameRef, Tally, NewAnswer]:
+            if live.ref.step != expect:
+                raise Reason.MOVED_ON.refusal(game=game, step=live.ref.step)
+            question, move = _shown(state).read_answer(text)
+            return live.ref, move, NewAnswer(game, question, actor.user.id, move.move, live.stored_steps)
+
+        for _ in range(_ATTEMPTS):
+            ref, move, answer = await self._games.read(actor, game, read)
+            try:
+                if await self._dao.answer(answer):
+                    self._hub.changed(topics.board(game))
+                    return ref, move
+            except Conflict:
+                raise Reason.ACCOUNT_CHANGED.refusal() from None
+        raise Reason.CONTENDED.refusal(game=game)
+
+    async def own_answer(self, actor: Actor, game: int) -> str | None:
+        await self._board(actor, game)
+        question = await self._games.read(actor, game, lambda state: _shown(state).question)
+        return await self._dao.answer_of(actor.user.id, game, question) if question else None
+
+    async def answers(self, actor: Actor, game: int) -> Answers:
+        """To the last question in the position on show."""
+        live = await self._board(actor, game)
+        asked = await self._games.read(actor, game, lambda state: _shown(state).asked())
+        if is_in_audience(actor, live):
+            if asked.asking is not Asking.REVEALED:
+                raise Reason.NOT_REVEALED.refusal()
+            return Answers(asked.asking, asked.revealed, {})
+        by_move = defaultdict[str, list[User]](list)
+        for user, move in await self._dao.answers(game, asked.number) if asked.number else ():
+            by_move[move].append(user)
+        counts = sorted(((move, len(users)) for move, users in by_move.items()), key=lambda each: (-each[1], each[0]))
+        return Answers(asked.asking, asked.tally(counts), by_move)
+
+    async def reveal(self, actor: Actor, game: int, expect: int | None) -> Stepped:
+        await self._roles.reach(actor)
+        await self._own(actor, game)
+        closed = await self._games.act(actor, game, Play(CLOSE), expect)
+        answers = await self.answers(actor, game)
+        counts = " ".join(f"{each.move}={each.count}" for each in answers.tally)
+        return await self._games.act(actor, game, Play(REVEAL, counts), closed.game.step)
+
+    async def _board(self, actor: Actor, game: int) -> LiveGame:
+        live, _ = await self._games.open(actor, game)
+        if not live.rules.has_audience:
+            raise Reason.NO_TEACHERS_BOARD.refusal(game=game)
+        return live
+
+    async def _own(self, actor: Actor, game: int) -> LiveGame:
+        if is_in_audience(actor, live := await self._board(actor, game)):
+            raise Reason.TEACHER_STEERS.refusal()
+        return live
+
+
+def _shown(state: Game) -> Shown:
+    assert isinstance(state, Shown)
+    return state
