@@ -1,7 +1,7 @@
 // Whether a tab is at rest, so that a game which begins may take it over.
 
 /** What is shown on these is work in progress, or is shown only once. */
-const WORKING_PAGES = ["/tokens", "/class", "/room", "/homework", "/records"];
+const WORKING_PAGES = ["/tokens", "/class", "/room", "/homework", "/records", "/simul", "/pack"];
 
 /** The fields that have been typed in since their form was last sent. @type {Set<HTMLInputElement>} */
 const edited = new Set();
@@ -16,5 +16,5 @@ addEventListener("submit", ({ target }) => {
 
 export const isAtRest = () =>
   !WORKING_PAGES.includes(location.pathname) &&
-  !document.querySelector("dialog[open]:not([data-loses-nothing])") &&
+  !document.querySelector("dialog[open]:not([data-loses-nothing]), [data-working]") &&
   ![...edited].some((field) => field.value && field.offsetParent);

@@ -13,6 +13,8 @@ import { tr } from "../common/words.js";
 const PAGES = {
   room: tr("Room"),
   wall: tr("Wall"),
+  demo: tr("Board"),
+  simul: tr("Simul"),
   homework: tr("Homework"),
   classes: tr("Classes"),
   class: tr("Add a class"),
