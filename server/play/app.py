@@ -68,7 +68,9 @@ from server.play.teaching.editor import PackEditor
 from server.play.teaching.homework import Homework
 from server.play.teaching.mistakes import Mistakes
 from server.play.teaching.packs import Packs
+from server.play.teaching.practice import Practice
 from server.play.teaching.records import PupilRecords
+from server.play.teaching.scout import Scout
 from server.play.teaching.shows import Shows
 from server.play.tournaments.countdown import Countdown
 from server.play.tournaments.director import Directors
@@ -210,12 +212,12 @@ class App:
         self.pack_editor = PackEditor(store.packs, store.assignments, packs, self.kinds, roles, hub)
         self.homework = Homework(store.packs, store.assignments, store.progress, store.people, packs, roles)
         self.assigner = Assigner(store.assignments, packs, roles, presence, hub, tasks)
+        self._scout = scout = Scout(engine, self.analysis, fair_play, self._long_work)
         self.mistakes = Mistakes(
-            dao=store.mistakes, analyses=store.analyses, roles=roles, games=games, replays=replays, packs=packs,
-            editor=self.pack_editor, analysis=self.analysis, levels=self._levels, fair_play=fair_play, engine=engine,
-            processes=self._processes, long_work=self._long_work, hub=hub, peers=peers, tasks=tasks,
-            pack_dao=store.packs, presence=presence,
+            dao=store.mistakes, pack_dao=store.packs, packs=packs, editor=self.pack_editor, scout=scout,
+            replays=replays, roles=roles, presence=presence, long_work=self._long_work, hub=hub, peers=peers, tasks=tasks,
         )  # fmt: skip
+        self.practice = Practice(scout, self.analysis, games, store.packs, self.kinds.get("puzzle"), hub, tasks)
         self.shows = Shows(store.shows, store.people, audiences, roles, finder, games, presence, hub)
         self.days_here = DaysHere(store.days_here)
         self.records = PupilRecords(store.player_games, store.groups, self.homework, self.days_here, roles, finder)
@@ -285,7 +287,7 @@ class App:
         self.referee.close()
         self._levels.close()
         self.analysis.close()
-        self.mistakes.close()
+        self._scout.close()
         self.accounts.close()
         self._long_work.close()
         self._processes.close()

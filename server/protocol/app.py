@@ -70,7 +70,7 @@ class Edge:
             OpeningHandlers(app.homework, app.games, app.library, runs, starting, fronts),
             TeachingHandlers(app.packs, app.pack_editor, app.assigner, app.homework, app.analysis, app.games),
             PackEditingHandlers(packs=app.packs, editor=app.pack_editor, analysis=app.analysis, games=app.games),
-            MistakeHandlers(mistakes=app.mistakes, packs=app.packs, starting=starting, fronts=fronts),
+            MistakeHandlers(mistakes=app.mistakes, practice=app.practice, starting=starting, fronts=fronts),
             SimulHandlers(simuls=app.simuls, kinds=app.match_kinds, fronts=fronts, games=app.games),
             AnnotationHandlers(games=app.games),
             RecordHandlers(app.records, app.days_here, app.settings),

@@ -27,7 +27,10 @@ class Facts(NamedTuple):
 
     @classmethod
     def imported(cls, tags: Mapping[str, str]) -> "Facts":
-        event, date = tags.get("Event", "")[:_LONGEST_EVENT], _DATE_WITH_YEAR.match(tags.get("Date", ""))
+        event, date = tags.get("Event", ""), _DATE_WITH_YEAR.match(tags.get("Date", ""))
+        if len(event) > _LONGEST_EVENT or not event.strip("?. "):  # a study's ends with the chapter, which must stay
+            event = tags.get("ChapterName", event)
+        event = event[:_LONGEST_EVENT]
         return cls(True, event_tag=event if event.strip("?. ") else None, date_tag=date[0] if date else None)
 
 

@@ -65,6 +65,7 @@ SECTIONS = (
     Section("past_homework", "past_homework", ["pack", "due"], ["pack"], withheld=["due_ms"]),
     Section("days_here", "days_here", ["first_ms", "last_ms"], ["day_ms"]),
     Section("exercises", "progress", ["task", "solved", "solved_ms", "wrong", "hints", "skips", "tried"], ["task"]),
+    Section("answers_in_class", "answers", ["game", "question", "move"], ["game", "question"]),
     Section("best_scores", "bests", ["kind", "title", "measure", "score", "task"], ["kind", "task", "measure"]),
     Section(
         "tournaments",
@@ -112,6 +113,8 @@ EXCUSED = {
     "class_codes": "only who has opened a code, which the log has too",
     "code_uses": "only whether they have used the code that is open",
     "visits": "only where they are connected just now",
+    "shows": "only which of their boards is on show just now",
+    "show_people": "only whose board they are shown just now",
     "forgettings": "repeats their id and name, for the seconds that it takes",
 }
 _BOARDS = Section(

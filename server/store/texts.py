@@ -22,13 +22,15 @@ _CHARACTERS_A_BATCH = 200_000
 _ROWS_A_WRITE = 50
 _BETWEEN_READS_S = 0.002
 _BETWEEN_WRITES_S = 0.01
+_IS_A_BOARD = "kind = 'demo'"
+_HAS_NOTES = f"(is_imported = 1 OR {_IS_A_BOARD})"
 
 
 class GameTexts(NamedTuple):
     number: int
     title: str
     players: str  # JSON
-    setup: str | None  # JSON. Only an imported game has names in it
+    setup: str | None  # JSON. Only an imported game or a teacher's board has names in it
     started_ms: int
     seated: tuple[str | None, str | None]  # by side, the ids of those who still have their seats
     entrants: tuple[str | None, str | None]  # by side, their names in its tournament
@@ -41,6 +43,8 @@ class Place(Enum):
     REPORT = "reports", ("game", "user_id"), "text", "user_id", "reports.game", "1 = 1"
     ANNOUNCEMENT = "audit_log", ("number",), "detail", "NULL", "NULL", f"deed = '{Deed.ANNOUNCE}'"
     SAVED_NAME = "seats", ("game", "user_id"), "name", "user_id", "seats.game", "name IS NOT NULL"
+    # The step's first word is no part of the text.
+    BOARD_NOTE = "steps", ("game", "number"), "step", "NULL", "NULL", "SUBSTR(step, 1, 6) IN ('~comme', '~name ')"
 
 
 class FreeText(NamedTuple):
@@ -62,15 +66,14 @@ class TextDao:
         self._database = database
 
     async def games_to_read(self, ids: Collection[str], but_owners: Container[str]) -> AsyncIterator[Sequence[int]]:
-        """In batches: the games between two in which a name looks like one of `ids`, and all imported games."""
+        """In batches: the games between two in which a name looks like one of `ids`, and all that have notes."""
         keys = {*map(search_key, ids)}
         owner = "SELECT MIN(user_id) FROM seats WHERE seats.game = facts.game"
-        size = "SELECT LENGTH(setup) FROM games WHERE number = facts.game"
         text = (
-            f"SELECT game, white_key, black_key, CASE WHEN is_imported = 1 THEN ({owner}) END,"
-            f" CASE WHEN is_imported = 1 THEN ({size}) END,"
+            f"SELECT game, white_key, black_key, CASE WHEN {_HAS_NOTES} THEN ({owner}) END,"
+            f" CASE WHEN {_HAS_NOTES} THEN LENGTH(setup) END,"
             " EXISTS (SELECT 1 FROM matches WHERE matches.game = facts.game)"
-            " FROM game_facts AS facts WHERE game > ? ORDER BY game LIMIT ?"
+            " FROM game_facts AS facts JOIN games ON number = game WHERE game > ? ORDER BY game LIMIT ?"
         )
         batch: list[int] = []
         game = characters = 0
@@ -94,7 +97,7 @@ class TextDao:
             " AND entrants.number = {} WHERE pairings.game = games.number)"
         ).format
         text = (
-            "SELECT number, title, players, CASE WHEN is_imported = 1 THEN setup END, started_ms,"
+            f"SELECT number, title, players, CASE WHEN {_HAS_NOTES} THEN setup END, started_ms,"
             f" {seated(0)}, {seated(1)}, {entrant('white')}, {entrant('black')}"
             f" FROM games JOIN game_facts ON game_facts.game = number WHERE number IN {marks(len(numbers))}"
         )
@@ -102,19 +105,28 @@ class TextDao:
         return [GameTexts._make((*row[:5], row[5:7], row[7:])) for row in rows]
 
     async def players(self, numbers: Sequence[int]) -> dict[int, tuple[Sequence[str], bool]]:
-        """Of each game that is there: their names, and whether it is imported."""
+        """Of each game that is there: their names, and whether it has notes."""
         rows: list[Row] = []
         for some in batched(numbers, _ROWS_A_READ):
-            text = f"SELECT number, players, is_imported FROM games {JOIN_FACTS} WHERE number IN {marks(len(some))}"
+            text = f"SELECT number, players, {_HAS_NOTES} FROM games {JOIN_FACTS} WHERE number IN {marks(len(some))}"
             rows += await self._database.read(partial(query, text, *some))
-        return {number: (parsed(players), bool(is_imported)) for number, players, is_imported in rows}
+        return {number: (parsed(players), bool(has_notes)) for number, players, has_notes in rows}
 
     async def rewrite_games(self, changes: Sequence[tuple[GameTexts, GameTexts]]) -> None:
         """Each as it was read, and as it is to be."""
         await self._write([write for old, new in changes for write in _game_writes(old, new)])
 
     async def stretches(self, place: Place) -> AsyncIterator[Stretch]:
-        table, (key, *_), *_ = place.value
+        if place is Place.BOARD_NOTE:  # other games have far too many steps to go through
+            async for stretch in self._stretches("games", "number"):
+                text = f"SELECT number FROM games WHERE number > ? AND number <= ? AND {_IS_A_BOARD}"
+                for (game,) in await self._database.read(partial(query, text, *stretch)):
+                    yield Stretch(game - 1, game)
+        else:
+            async for stretch in self._stretches(place.value[0], place.value[1][0]):
+                yield stretch
+
+    async def _stretches(self, table: str, key: str) -> AsyncIterator[Stretch]:
         text = f"SELECT MAX({key}) FROM (SELECT {key} FROM {table} WHERE {key} > ? ORDER BY {key} LIMIT ?) AS next_rows"
         after = 0
         while last := (await self._database.read(partial(query, text, after, _ROWS_A_READ)))[0][0]:
@@ -159,12 +171,13 @@ class TextDao:
 
 def _game_writes(old: GameTexts, new: GameTexts) -> list[Write]:
     texts: dict[str, tuple[str, str]] = {"title": (old.title, new.title), "players": (old.players, new.players)}
-    white, black = map(search_key, json.loads(new.players))
+    white, black = (*map(search_key, json.loads(new.players)), "")[:2]
     facts: dict[str, Value] = {"white_key": white, "black_key": black, "title_key": search_key(new.title)}
     writes = []
     if old.setup and new.setup:
         texts["setup"] = old.setup, new.setup
-        facts["event_tag"] = Facts.imported(json.loads(new.setup)["imported"]["tags"]).event_tag
+        if imported := json.loads(new.setup).get("imported"):
+            facts["event_tag"] = Facts.imported(imported["tags"]).event_tag
         writes.append(
             Write(
                 "DELETE FROM sizes WHERE game = ? AND user_id = (SELECT MIN(user_id) FROM seats WHERE game = ?)",

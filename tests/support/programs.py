@@ -52,10 +52,10 @@ class Program:
                     return event
             self.events.append(json.loads(await self.player.line()))
 
-    async def has_heard(self, name):
+    async def has_heard(self, name, **fields):
         """By the time that a further command is answered."""
         await self.do("stats")
-        return any(event["event"] == name for event in self.events)
+        return any(event["event"] == name and fields.items() <= event.items() for event in self.events)
 
     def close(self):
         self.player.close()

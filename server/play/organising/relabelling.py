@@ -5,6 +5,8 @@ import json
 import re
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
+from typing import Any
 
 from server.games.text import fold
 from server.play.organising.mentions import Certainty, Child, Mentions, is_ordinary
@@ -36,11 +38,16 @@ class Relabelling:
         return None
 
     def game(self, game: GameTexts) -> GameTexts:
-        return self._imported(game) if game.setup else self._between_two(game)
+        if not game.setup:
+            return self._between_two(game)
+        return self._board(game, setup) if "chapters" in (setup := parsed(game.setup)) else self._imported(game, setup)
 
     def text(self, place: Place, text: FreeText) -> FreeText:
         if text.author in self.leaving:
             return text  # which is about to be deleted
+        if place is Place.BOARD_NOTE:
+            word, space, note = text.text.partition(" ")
+            return text._replace(text=word + space + (note if word == "~comments" else self._mentions.replace(note)))
         # In other people's games a first name may be anyone's, and a report must never come to blame the wrong child.
         least = Certainty.GIVEN if place in (Place.SAVED_NAME, Place.ANNOUNCEMENT) else Certainty.LIKELY
         return text._replace(text=self._mentions.replace(text.text, text.players, least))
@@ -54,9 +61,17 @@ class Relabelling:
             labels.append(entrant if label and entrant and entrant.startswith(f"{LABEL} ") else label or name)
         return _with_players(game, names, labels)
 
-    def _imported(self, game: GameTexts) -> GameTexts:
+    def _board(self, game: GameTexts, setup: dict[str, Any]) -> GameTexts:
+        """What a teacher's board began with came from a file or a game, and so may be about strangers."""
+        replace = partial(self._mentions.replace, least=Certainty.SURE)
+        for chapter in setup["chapters"]:
+            for part in (chapter, *chapter["nodes"]):
+                part |= {name: replace(part[name]) for name in ("title", "comment", "preface") if name in part}
+        return game._replace(title=replace(game.title), setup=json.dumps(setup, ensure_ascii=False))
+
+    def _imported(self, game: GameTexts, setup: dict[str, Any]) -> GameTexts:
         """It may be a copy of a game that was played here, or be about strangers."""
-        setup, names = parsed(game.setup), parsed(game.players)
+        names = parsed(game.players)
         imported = setup.get("imported") or {}
         tags, notes = imported.get("tags", {}), imported.get("notes", {})
         if len(names) != len(_SIDES) or not tags.keys() >= {*_SIDES}:

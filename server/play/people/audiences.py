@@ -95,7 +95,13 @@ class Audiences:
             if self.shows:
                 await self.refresh()
                 with contextlib.suppress(StorageError):
-                    await self._note_teachers()
+                    await self.note_teachers()
+
+    async def note_teachers(self) -> None:
+        """Those who are at their boards on this server."""
+        due = [show for show in self.shows if show.seen_ms < calendar_ms() - _TEACHER_SEEN_EVERY_MS]
+        if games := [show.game for show in due if self._has_its_teacher(show)]:
+            await self._dao.note_teacher_seen(games)
 
     async def _refresh(self) -> None:
         before, self.shows = self.shows, await self._dao.shows()
@@ -116,11 +122,6 @@ class Audiences:
             self._following[user_id] = show.game
         if was != (game := show.game if show else None):
             self._hub.publish(user_id, ShowChanged(game, show.teacher.name if show else None, was))
-
-    async def _note_teachers(self) -> None:
-        due = [show for show in self.shows if show.seen_ms < calendar_ms() - _TEACHER_SEEN_EVERY_MS]
-        if games := [show.game for show in due if self._has_its_teacher(show)]:
-            await self._dao.note_teacher_seen(games)
 
     def _has_its_teacher(self, show: Show) -> bool:
         owners = (each.owner for each in self._hub.subscriptions(show.game))
