@@ -29,13 +29,15 @@ from server.play.events import Event
 from server.play.fair_play import FairPlay
 from server.play.games import Games
 from server.play.hub import Hub
+from server.play.live.replay import Runner
 from server.play.people.actor import Actor
 from server.play.people.presence import Login
 from server.play.reasons import Reason
 from server.store.analyses import AnalysisDao
 from server.store.users import AccountKey
 
-__all__ = ["Analysis", "AnalysisDone", "AnalysisFailed", "AnalysisProgress", "JudgedMove"]  # the edge knows no chess
+# `JudgedMove` is passed on, since the edge knows no chess.
+__all__ = ["Analysis", "AnalysisDone", "AnalysisFailed", "AnalysisProgress", "JudgedMove", "moves_of", "tell_asker"]
 
 DEPTH = 12
 LONGEST_GAME = 600  # half-moves
@@ -123,7 +125,7 @@ class Analysis:
         """A few moves that belong to no game, such as a puzzle's solution. Nothing is stored."""
         first = chess.Board(fen)
         first.chess960 = first.has_chess960_castling_rights()
-        await self._require_fair(actor, first, moves)
+        await self.require_fair(actor, first, moves)
         board, evaluations = first.copy(), []
         for move in (*moves, None):
             search = partial(_search, board.copy(stack=False))
@@ -134,6 +136,18 @@ class Analysis:
                 board.push_uci(move)
         return await actor.long_work.run(judge, first, moves, evaluations)
 
+    async def stored(self, game: int, first: chess.Board, moves: list[str], runner: Runner) -> list[JudgedMove] | None:
+        """For a service. None unless these very moves have been analysed."""
+        body = await self._dao.find(game)
+        stored = msgspec.json.decode(body, type=_Stored) if body else None
+        return await runner.run(judge, first, *stored) if stored and stored.moves == moves else None
+
+    async def require_fair(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
+        await self._fair_play.allow_engine(actor.user.id, first, moves)
+        for visit in self._games.visits(actor.user.id):  # at the board any clock counts, even before the first move
+            if visit.side is not None and visit.game.match and visit.game.match.on_the_clock:
+                raise Reason.ON_THE_CLOCK.refusal(game=visit.game.number)
+
     def close(self) -> None:
         self._engines.close()
 
@@ -142,19 +156,9 @@ class Analysis:
     ) -> tuple[chess.Board, list[str], list[JudgedMove] | None]:
         async with self._requests.place(actor.user.id):
             await asyncio.sleep(_REQUESTS_APART_S)
-        first, moves = await self._games.read(actor, game, _moves_of)
-        await self._require_fair(actor, first, moves)
-        body = await self._dao.find(game)
-        stored = msgspec.json.decode(body, type=_Stored) if body else None
-        if stored is None or stored.moves != moves:
-            return first, moves, None
-        return first, moves, await actor.long_work.run(judge, first, *stored)
-
-    async def _require_fair(self, actor: Actor, first: chess.Board, moves: Sequence[str]) -> None:
-        await self._fair_play.allow_engine(actor.user.id, first, moves)
-        for visit in self._games.visits(actor.user.id):  # at the board any clock counts, even before the first move
-            if visit.side is not None and visit.game.match and visit.game.match.on_the_clock:
-                raise Reason.ON_THE_CLOCK.refusal(game=visit.game.number)
+        first, moves = await self._games.read(actor, game, moves_of)
+        await self.require_fair(actor, first, moves)
+        return first, moves, await self.stored(game, first, moves, actor.long_work)
 
     async def _run(self, job: _Job, actor: Actor) -> None:
         try:
@@ -187,14 +191,18 @@ class Analysis:
         return True
 
     def _tell(self, job: _Job, event: Event) -> None:
-        """Only the accounts that asked. An id may have passed to someone else meanwhile."""
         for key in job.askers:
-            for login in self._hub.subscriptions(key.user_id):
-                if isinstance(login, Login) and login.owner.key == key and login.sink:
-                    login.sink.hear(event)
+            tell_asker(self._hub, key, event)
 
 
-def _moves_of(game: Game) -> tuple[chess.Board, list[str]]:
+def tell_asker(hub: Hub, key: AccountKey, event: Event) -> None:
+    """Only the account that asked. Its id may have passed to someone else meanwhile."""
+    for login in hub.subscriptions(key.user_id):
+        if isinstance(login, Login) and login.owner.key == key and login.sink:
+            login.sink.hear(event)
+
+
+def moves_of(game: Game) -> tuple[chess.Board, list[str]]:
     if not isinstance(game, ChessBase) or type((score := game.score_so_far())[0]) is not chess.Board:
         raise Reason.NOT_FOR_AN_ENGINE.refusal()
     if not game.may_be_studied:

@@ -1,7 +1,7 @@
 """Keeping the server's engines out of games between people."""
 
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
 
 import chess
 
@@ -28,14 +28,21 @@ class FairPlay:
         for number in await self._matches.on_the_clock(user_id):
             if await self._clock_runs(number):
                 raise Reason.ON_THE_CLOCK.refusal(game=number)
-        games = await self._matches.stored_steps(user_id)
-        in_play = {position: game for game in games if (position := await self._position_of(game, games[game]))}
-        board = first.copy(stack=False)
+        in_play, board = await self._in_play(user_id), first.copy(stack=False)
         for move in (*moves, None) if in_play else ():
             if game := in_play.get(_position(board)):
                 raise Reason.POSITION_IN_PLAY.refusal(game=game)
             if move:
                 board.push(chess.Move.from_uci(move))
+
+    async def in_play_for(self, user_ids: Iterable[str]) -> Callable[[chess.Board], bool]:
+        """A test of whether a position now stands in a game between one of them and a person."""
+        positions = {position for user_id in user_ids for position in await self._in_play(user_id)}
+        return lambda board: _position(board) in positions
+
+    async def _in_play(self, user_id: str) -> dict[_Position, int]:
+        games = await self._matches.stored_steps(user_id)
+        return {position: game for game in games if (position := await self._position_of(game, games[game]))}
 
     async def _clock_runs(self, game: int) -> bool:
         """It may not for weeks: in a game that was paired ahead, or that nobody has come back to since a restart."""

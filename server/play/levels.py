@@ -7,7 +7,6 @@ import os
 import time
 from collections import Counter
 from collections.abc import Callable
-from concurrent.futures import BrokenExecutor
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -16,8 +15,7 @@ import chess
 import chess.engine
 
 from infra.fair_share import FairShare
-from infra.priority import LOWEST
-from infra.processes import Processes, timed
+from infra.yielding import FAILURES, YieldingProcesses
 from server.games.match.match import Search
 from server.play.engines import BUILT_IN, Engines
 from server.play.reasons import Reason
@@ -34,7 +32,6 @@ _MOST_SLOWNESS = 5.0
 _RECOVERY = 0.9  # of the slowness, with each search that is on time
 _LEAST_THOUGHT_S = 0.001  # a move with no time of its own would be charged its wait
 _STARVED_AFTER_S = 0.5  # that a search has waited for a core
-_INSISTS_FOR_S = 60.0
 _ATTEMPTS = 2
 
 
@@ -98,16 +95,10 @@ class Levels:
 
 
 class _Searches:
-    """Our own, in processes that do nothing else. The more users wait, the shorter each search is.
-
-    At the lowest priority a search leaves its core the moment that a move needs it. But on a machine that is busy with
-    other things it gets no core at all, so after one has starved or failed, the next are merely nice.
-    """
+    """Our own, in processes that do nothing else. The more users wait, the shorter each search is."""
 
     def __init__(self, hung_after_s: float) -> None:
-        self._yielding = Processes(_SEARCHES_AT_ONCE, hung_after_s=hung_after_s / 2, niceness=LOWEST)
-        self._insisting = Processes(_SEARCHES_AT_ONCE, hung_after_s=hung_after_s)
-        self._insists_until = 0.0
+        self._processes = YieldingProcesses(_SEARCHES_AT_ONCE, _STARVED_AFTER_S, hung_after_s)
         self._turns = FairShare(_SEARCHES_AT_ONCE)
         self._unanswered: Counter[str] = Counter()  # by user
         self._slowness = 1.0  # of this machine, lately
@@ -124,26 +115,20 @@ class _Searches:
                         return None
                     try:
                         return await self._search(user, think, min(most_s, self._share_of_the_time_until(due)))
-                    except (BrokenExecutor, OSError) as error:  # a TimeoutError is one too
+                    except FAILURES as error:
                         log.warning("the computer's search failed, and is replaced: %r", error)
-                        self._insists_until = time.monotonic() + _INSISTS_FOR_S
             raise Reason.ENGINE_SILENT.refusal()
         finally:
             self._unanswered -= Counter([user])
 
     def close(self) -> None:
-        self._yielding.close()
-        self._insisting.close()
+        self._processes.close()
 
     async def _search(self, user: str, think: Callable[[float], str], seconds: float) -> Choice:
         """A search has no clock, and counts positions. If those took longer than asked, the next is asked for fewer."""
         asked_s, began = seconds / self._slowness, time.monotonic()
-        processes = self._insisting if began < self._insists_until else self._yielding
-        move, thought_s = await processes.run(user, timed, think, asked_s)
-        took_s = time.monotonic() - began
-        if took_s - thought_s > _STARVED_AFTER_S:
-            self._insists_until = time.monotonic() + _INSISTS_FOR_S
-        slowness = took_s / max(asked_s, _SHORTEST_SEARCH_S)
+        move, thought_s = await self._processes.run(user, partial(think, asked_s))
+        slowness = (time.monotonic() - began) / max(asked_s, _SHORTEST_SEARCH_S)
         self._slowness = min(max(slowness, _RECOVERY * self._slowness, 1), _MOST_SLOWNESS)
         return Choice(move, max(min(thought_s, seconds), _LEAST_THOUGHT_S))
 

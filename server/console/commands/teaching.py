@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from server.console import record_views, teaching_views, views
 from server.console.arguments import as_word, first_word, misuse, read_named, read_number, without_prefix, words_in
+from server.console.commands import mistakes
 from server.console.commands.command import Command
 from server.console.messages import Reply
 from server.console.notifications import lines_of
@@ -58,6 +59,9 @@ _PACK = Manual(
         "`pack add NAME MOVES` makes a puzzle of the position in front, with those moves of both sides as its "
         "solution. Add `fen` and a FEN for another position. An engine warns of a bad solution. `pack check` only "
         "warns, and adds nothing.\n"
+        "`pack mistakes NAME PEOPLE` makes a new pack from their last 30 days' games: positions where they blundered "
+        "and one move was clearly best. `all` is all of your classes. `pack mistakes` alone shows how far that has "
+        "come, and `pack cancel NAME` stops it.\n"
         "`pack remove NAME` ends it as homework, and changes no stored game or progress. A teacher changes only "
         "the packs that they made, and cannot remove one that a colleague has set."
     ),
@@ -107,6 +111,12 @@ async def _pack(session: LineSession, text: str) -> Reply:
             return Reply([Worded(await session.call(ListAllPacks()), teaching_views.packs)])
         case "remove" if name and not rest:
             return Reply([Text(tr("The pack {pack} is removed.", pack=(await session.call(RemovePack(name))).removed))])
+        case "mistakes" if name and not rest:
+            raise misuse("pack mistakes NAME PEOPLE")
+        case "mistakes":
+            return await (mistakes.search(session, name, rest) if rest else mistakes.list_searches(session))
+        case "cancel" if name and not rest:
+            return await mistakes.cancel(session, name)
         case "add" | "check" if rest:
             solution, _, fen = rest.partition(" fen ")
             position = fen or session.require_front().game.number
@@ -178,6 +188,7 @@ TABLE = [
     Command(LEARNING, _HOMEWORK, _homework),
     Command(LEARNING, _RECORD, _record),
     Command(LEARNING, _ANALYSE, _analyse),
+    Command(LEARNING, mistakes.PRACTISE, mistakes.practise),
     Command(TEACHING, _PACK, _pack),
     Command(TEACHING, _ASSIGN, partial(_assign, _ASSIGN)),
     Command(TEACHING, _UNASSIGN, partial(_assign, _UNASSIGN)),

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from functools import partial
 
 import chess
-from msgspec.structs import asdict
+from msgspec.structs import asdict, replace
 
 from server.games.chess.moves import find_move
 from server.games.chess.shortcuts import in_check
@@ -22,6 +22,7 @@ from server.games.interface import (
     Game,
     GameCommand,
     Manual,
+    Material,
     Origin,
     Outcome,
     PackRules,
@@ -41,7 +42,7 @@ from server.games.puzzle.views import PuzzleFacts, PuzzleShown, PuzzleTry, Puzzl
 from server.games.refusal import Code, Refusal, shortened
 from server.games.text import whole_number
 from server.games.views import Result, Text, View
-from server.words import tr, trn
+from server.words import Words, tr, trn
 
 BUILT_IN = "Starter"
 
@@ -95,7 +96,17 @@ def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:
 
 
 class PuzzleGame(Game):
-    __slots__ = ("_number", "_pack", "_puzzles", "_rules", "_skipped", "_solved", "_solving")
+    __slots__ = (
+        "_blunders",
+        "_mistakes_in",
+        "_number",
+        "_pack",
+        "_puzzles",
+        "_rules",
+        "_skipped",
+        "_solved",
+        "_solving",
+    )
 
     kind = "puzzle"
     manual = _MANUAL
@@ -106,6 +117,8 @@ class PuzzleGame(Game):
         assert origin.material is not None
         self._puzzles = origin.material
         self._pack: str = origin.facts["pack"]
+        self._mistakes_in: int | None = origin.facts.get("mistakes_in")
+        self._blunders: Sequence[str] = origin.facts.get("blunders", ())
         self._rules = SolvingByVersion1 if origin.rules_version == 1 else Solving
         self._solved = self._skipped = 0
         self.result = None
@@ -122,6 +135,14 @@ class PuzzleGame(Game):
             raise Refusal(Code.BAD_ARGUMENT, message.filled(pack=name, puzzles=len(parts)), "no-such-puzzle")
         title = name if number == 1 else f"{name} from puzzle {number}"
         return Setup(title, {"pack": name, "puzzle": number}, supplies.shelf[name])
+
+    @staticmethod
+    def practice(game: int, puzzles: Sequence[Puzzle], blunders: Sequence[str]) -> Setup:
+        """A run that belongs to no pack, through a player's mistakes in a game. `blunders` are their moves, in SAN."""
+        # With a title of their own, a pack of the same puzzles is not taken for this run's pack under a new name.
+        material = Material.of([replace(each, title="Own mistake").part for each in puzzles])
+        facts = {"pack": "", "puzzle": 1, "mistakes_in": game, "blunders": blunders}
+        return Setup(f"Mistakes in game {game}", facts, material)
 
     @classmethod
     def shorthand(cls, line: str) -> GameCommand | None:
@@ -194,13 +215,20 @@ class PuzzleGame(Game):
 
     def board(self) -> Sequence[View]:
         solving, over = self._solving, self.result is not None
-        if solving.mate_in:
+        task: Words = solving.puzzle.task
+        if self._mistakes_in:
+            task = tr("In the game you played {move}. There was a better move.", move=self._blunders[self._number - 1])
+            if solving.mate_in:
+                caption = tr("Puzzle {number} of {total}: mate in {moves}.", moves=solving.mate_in)
+            else:
+                caption = tr("Puzzle {number} of {total}: find the best move.")
+        elif solving.mate_in:
             caption = tr("Puzzle {number} of {total} in {pack}: mate in {moves}.", moves=solving.mate_in)
         else:
             caption = tr("Puzzle {number} of {total} in {pack}: find the best move.")
         caption = caption.filled(number=self._number, total=len(self._puzzles.parts), pack=self._pack)
-        task, comment = (None, None) if over else (solving.puzzle.task or None, solving.comment_after() or None)
-        shown = PuzzleShown(**asdict(self._facts()), task=task, comment=comment)
+        asked, comment = (None, None) if over else (task or None, solving.comment_after() or None)
+        shown = PuzzleShown(**asdict(self._facts()), task=asked, comment=comment, mistakes_in=self._mistakes_in)
         return [views.board(solving, caption, over=over), PuzzleView(shown, solving)]
 
     def history(self) -> Sequence[View]:
@@ -216,7 +244,7 @@ class PuzzleGame(Game):
     def _facts(self) -> PuzzleFacts:
         solving = self._solving
         return PuzzleFacts(
-            pack=self._pack,
+            pack=tr("Your mistakes in game {game}", game=self._mistakes_in) if self._mistakes_in else self._pack,
             puzzle=self._number,
             puzzles=len(self._puzzles.parts),
             solver="white" if solving.solver else "black",
@@ -240,6 +268,9 @@ class PuzzleGame(Game):
         self._skipped += not solved
         if self._number < len(self._puzzles.parts):
             self._enter(self._number + 1)
+        elif self._mistakes_in:
+            phrase = trn("finished the last puzzle, with {n} solved", "finished the last puzzle, with {n} solved")
+            self.result = Result.of("finished", phrase.filled(n=self._solved))
         else:
             phrase = trn(
                 "finished the last puzzle of {pack}, with {n} solved",

@@ -47,6 +47,13 @@ def forces_mate_in_two(board: chess.Board, move: chess.Move) -> bool:
     return _Search(board.copy(stack=False), sys.maxsize).forces(move, 2)
 
 
+def mate_in_two(board: chess.Board) -> tuple[str, ...]:
+    """The moves of both sides, against the longest defence. Empty if there is none."""
+    search = _Search(board.copy(stack=False), sys.maxsize)
+    key = next((move for move in board.legal_moves if search.forces(move, 2)), None)
+    return search.line_from(key, 2) if key else ()
+
+
 class _GaveUp(Exception):
     pass
 

@@ -34,7 +34,7 @@ _STARTER_THEMES = {
 
 
 class PuzzleFacts(Struct):
-    pack: str
+    pack: Words  # or what stands for it, in a run that has none
     puzzle: int
     puzzles: int
     solver: Literal["white", "black"]
@@ -45,8 +45,9 @@ class PuzzleFacts(Struct):
 
 
 class PuzzleShown(PuzzleFacts):
-    task: str | None
+    task: Words | None
     comment: str | None  # on the opponent's last move
+    mistakes_in: int | None  # the game, in a run through the player's own mistakes
 
 
 class PuzzleHistory(PuzzleFacts):
@@ -208,5 +209,5 @@ def _solution_lines(shown: PuzzleSolution, heading: Words) -> Iterable[Words]:
         yield from _keyed(f"  {each.san}", each.comment)
 
 
-def _keyed(key: str, text: str | None) -> list[str]:
+def _keyed(key: str, text: Words | None) -> list[str]:
     return _wrapped(f"{key}: {text}") if text else []

@@ -14,14 +14,14 @@ from server.games.search.rules import Rules
 from server.games.search.worth import VALUES
 
 WIN = 100_000
+DECIDED = WIN - 1000  # scores beyond this are wins
 
 _DEEPEST = 60
-_DECIDED = WIN - 1000  # scores beyond this are wins
 _SURPRISE = 150  # the most that a move is expected to change, beyond what it takes
 _FIRST_LOOK = 500  # positions: it may always see this many, to learn what each move loses at once
 
 
-class _OutOfPositions(Exception):
+class OutOfPositions(Exception):
     pass
 
 
@@ -50,12 +50,19 @@ class Tree:
         self._line.add(root)
         if clock >= self._drawn_at:  # nobody has claimed it, and chess goes on to 75 moves
             self._drawn_at = 150
-        with contextlib.suppress(_OutOfPositions):
+        with contextlib.suppress(OutOfPositions):
             for depth in range(1, _DEEPEST):
                 if abs(self._put_best_first(root, clock, moves, whims, depth)) >= WIN - depth:
                     break
                 self._limit = self._most_positions
         return moves[0]
+
+    def score(self, root: Position, move: Move, depth: int, alpha: int = -WIN, beta: int = WIN) -> int:
+        """Of one legal move. It is exact only between `alpha` and `beta`. Raises `OutOfPositions`."""
+        then = self._rules.play(root, move)
+        assert then
+        self._line.add(root)
+        return -self._search(then, 0, depth - 1, 1, -beta, -alpha)
 
     def _put_best_first(
         self, root: Position, clock: int, moves: list[Move], whims: Mapping[Move, int], depth: int
@@ -66,12 +73,12 @@ class Tree:
             then, whim = self._rules.play(root, move), whims[move]
             assert then
             then_clock = 0 if is_irreversible(root, move) else clock + 1
-            bar = best if abs(best) > _DECIDED else best - whim
+            bar = best if abs(best) > DECIDED else best - whim
             if best > -WIN and -self._search(then, then_clock, depth - 1, 1, -bar - 1, -bar) <= bar:
                 continue
             score = -self._search(then, then_clock, depth - 1, 1, -WIN, -bar)
             if score > bar:
-                best = score if abs(score) > _DECIDED else score + whim
+                best = score if abs(score) > DECIDED else score + whim
                 moves.remove(move)
                 moves.insert(0, move)
         return best
@@ -105,7 +112,7 @@ class Tree:
     def _can_afford_to_pass(self, position: Position, depth: int, ply: int, beta: int) -> bool:
         """Then a real move will do too, but not in the mini-games or with few pieces, where moves run out."""
         squares, white, castling, _ = position
-        if not self._rules.has_check or abs(beta) > _DECIDED or sum(map(squares.count, PIECES[white][1:5])) < 2:
+        if not self._rules.has_check or abs(beta) > DECIDED or sum(map(squares.count, PIECES[white][1:5])) < 2:
             return False
         margin = self._worth(position) - beta
         if margin < 0 or depth <= 2:
@@ -193,7 +200,7 @@ class Tree:
     def _count(self) -> None:
         self._seen += 1
         if self._seen > self._limit:
-            raise _OutOfPositions
+            raise OutOfPositions
 
 
 def _greediest_first(position: Position, loud: list[Move]) -> list[Move]:
@@ -208,4 +215,4 @@ def _greediest_first(position: Position, loud: list[Move]) -> list[Move]:
 
 def _from_the_start(score: int, ply: int) -> int:
     """What is known of a position counts a win's distance from there, as it may be met again at another depth."""
-    return score - ply if score > _DECIDED else score + ply if score < -_DECIDED else score
+    return score - ply if score > DECIDED else score + ply if score < -DECIDED else score

@@ -92,9 +92,10 @@ function state() {
   return facts.task ? tr("You play Black.") : tr("Find the best move for Black.");
 }
 
-function ending(/** @type {Shown} */ { result, pack, solved, skipped }) {
+function ending(/** @type {Shown} */ { result, pack, solved, skipped, mistakes_in: game }) {
+  const last = game ? tr("That was the last puzzle.") : tr("That was the last puzzle of {pack}.", { pack });
   return [
-    result === "ended" ? tr("This run has ended.") : tr("That was the last puzzle of {pack}.", { pack }),
+    result === "ended" ? tr("This run has ended.") : last,
     skipped
       ? tr("You solved {solved}, and skipped {skipped}.", { solved, skipped })
       : tr("You solved {solved}.", { solved }),
@@ -157,12 +158,17 @@ function actions() {
   if (facts.result)
     return [
       { label: tr("Home"), press: () => location.assign("/"), look: "primary" },
-      { label: tr("Go through it again"), press: () => open(solver.facts.pack) },
+      { label: tr("Go through it again"), press: again },
     ];
   return [
     { label: tr("Hint"), press: () => solver.askHint() },
     { label: tr("Show the solution"), press: skip },
   ];
+}
+
+async function again() {
+  const { pack, mistakes_in: game } = solver.facts;
+  await (game ? (await import("../mistakes/own.js")).practise(game) : open(pack));
 }
 
 async function skip() {
