@@ -4,7 +4,7 @@ Three things are kept apart. The right to `act` comes from a seat. `look` and `w
 that someone is at the board, which is what restarts an adjourned game and keeps an opponent from claiming it.
 """
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -18,7 +18,7 @@ from server.games.views import AUDIENCE, Result, View
 from server.play import topics
 from server.play.events import GameRef, Stepped
 from server.play.hub import Hub, Sink, Subscription
-from server.play.live.game import Committed, LiveGame
+from server.play.live.game import Committed, HostMoved, LiveGame
 from server.play.live.games import LiveGames, PendingAction
 from server.play.live.reading import ReadingCopy
 from server.play.live.referee import Referee
@@ -77,6 +77,7 @@ class Visit:
     user_id: str
     game: LiveGame
     side: int | None
+    is_hosts_own: bool = False  # the host of a simul is there in person, and not by a stand-in
 
 
 class Games:
@@ -96,10 +97,12 @@ class Games:
         self._referee = referee
         self._onlookers = onlookers
         self._audiences = audiences
-        self._now_ms = now_ms
+        self.now_ms = now_ms
         self._hub = hub
         self._peers = peers
         self._visits: dict[str, list[Visit]] = {}  # by user id
+        # Set by simuls. It waits until a host who has just come to one board counts as being at the others.
+        self.stand_ins_seated: Callable[[], Awaitable[None]] = _no_wait
 
     async def side_in(self, actor: Actor, game: int) -> int | None:
         """None for a spectator, and in a solo game. Another id's solo game looks just like one that does not exist."""
@@ -143,7 +146,7 @@ class Games:
         """
         live = self._live.get(game)
         if arrived_ms is None:
-            arrived_ms = 0 if live and live.loaded and not live.match else self._now_ms()  # a solo game has no clock
+            arrived_ms = 0 if live and live.loaded and not live.match else self.now_ms()  # a solo game has no clock
         if live and live.loaded and game in actor.sides:
             side = actor.sides[game]
         else:
@@ -259,7 +262,7 @@ class Games:
 
     def unwatch(self, watch: Watch) -> None:
         self._hub.unsubscribe(watch)
-        self._leave(watch.visit)
+        self.leave(watch.visit)
 
     async def attend_briefly(self, actor: Actor, game: int, *, only_on_the_clock: bool = False) -> None:
         """Put a player with no connection at the board, for as long as the referee needs to resume the game.
@@ -273,10 +276,11 @@ class Games:
                 await self.presence_stored()
                 await self._referee.resume_if_due(live)
             finally:
-                self._leave(visit)
+                self.leave(visit)
 
     async def presence_stored(self) -> None:
         """Wait until other servers can know who attends here."""
+        await self.stand_ins_seated()
         await self._peers.presence_stored()
 
     async def sides_present(self, games: Sequence[int]) -> dict[int, frozenset[int]]:
@@ -291,41 +295,52 @@ class Games:
         """The boards that the user attends on this server."""
         return self._visits.get(user_id, ())
 
-    async def _admits_for_now(self, actor: Actor, game: int) -> bool:
-        return await self._audiences.admit(actor, game) or await self._onlookers.admit(actor, game)
+    def stand_in(self, user_id: str, live: LiveGame, side: int) -> Visit:
+        """Count a player as being at the board of a loaded game, until `leave`."""
+        return self._add(Visit(user_id, live, side))
 
-    def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
-        if not live.match:
-            return None
-        self._visits.setdefault(actor.user.id, []).append(visit := Visit(actor.user.id, live, side))
-        if side is not None:
-            self._referee.arrive(live, side, visit)
-            self._announce_presence(live)
-        self._peers.presence_changed(actor.user.id)
-        return visit
-
-    def _leave(self, visit: Visit | None) -> None:
+    def leave(self, visit: Visit | None) -> None:
         if visit:
             (visits := self._visits[visit.user_id]).remove(visit)
             if not visits:
                 del self._visits[visit.user_id]
             if visit.side is not None:
                 self._referee.leave(visit.game, visit.side, visit)
-                self._announce_presence(visit.game)
-            self._peers.presence_changed(visit.user_id)
+            self._announce(visit)
 
-    def _announce_presence(self, live: LiveGame) -> None:
-        self._hub.changed(topics.board(live.number))
-        self._hub.changed(topics.PEOPLE)  # which shows who is playing which game
+    async def _admits_for_now(self, actor: Actor, game: int) -> bool:
+        return await self._audiences.admit(actor, game) or await self._onlookers.admit(actor, game)
+
+    def _arrive(self, actor: Actor, live: LiveGame, side: int | None) -> Visit | None:
+        return self._add(Visit(actor.user.id, live, side, live.match.info.is_host(side))) if live.match else None
+
+    def _add(self, visit: Visit) -> Visit:
+        self._visits.setdefault(visit.user_id, []).append(visit)
+        if visit.side is not None:
+            self._referee.arrive(visit.game, visit.side, visit)
+        self._announce(visit)
+        return visit
+
+    def _announce(self, visit: Visit) -> None:
+        if visit.side is not None:
+            self._hub.changed(topics.board(visit.game.number))
+            self._hub.changed(topics.PEOPLE)  # which shows who is playing which game
+        self._peers.presence_changed(visit.user_id)
+        if visit.is_hosts_own:
+            self._hub.notify(HostMoved(visit.user_id))
 
     def _snapshot(self, actor: Actor, live: LiveGame, side: int | None, views: Sequence[View] = ()) -> Snapshot:
-        match, side = live.match_at(self._now_ms()), AUDIENCE if is_in_audience(actor, live) else side
+        match, side = live.match_at(self.now_ms()), AUDIENCE if is_in_audience(actor, live) else side
         return Snapshot(live.ref, side, match, live.result, views, live.rating_changes, live.stalled)
 
 
 def is_in_audience(actor: Actor, game: Committed) -> bool:
     """For a game that they have opened. Only its owner has a seat in it."""
     return game.rules.has_audience and game.number not in actor.sides
+
+
+async def _no_wait() -> None:
+    pass
 
 
 def _runner_for(actor: Actor, live: LiveGame, action: Action) -> Runner:

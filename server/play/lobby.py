@@ -16,7 +16,7 @@ from infra.tasks import BackgroundTasks
 from infra.token_bucket import MOST_KEYS, KeyedBuckets
 from server.games.match.kinds import MatchKinds
 from server.games.match.terms import STANDARD, Terms
-from server.games.refusal import Refusal
+from server.games.refusal import Code, Refusal
 from server.play import topics
 from server.play.events import CameOnline, Challenge, ChallengeClosed, ChallengeOpened, Echo, GameStarted, WentOffline
 from server.play.games import Games
@@ -31,6 +31,7 @@ from server.play.starter import NewMatch, Starter
 from server.store.blocks import BlockDao
 from server.store.challenges import ANYONE, ChallengeDao, StoredChallenge
 from server.store.users import AccountKey, User, UserDao
+from server.words import tr
 
 MOST_OPEN_CHALLENGES = 100
 CHALLENGES_A_PAGE = 100
@@ -112,6 +113,8 @@ class Lobby:
             raise Reason.NO_REMATCH.refusal()
         if match.info.tournament:
             raise Reason.TOURNAMENT_REMATCH.refusal()
+        if match.info.in_simul:  # with the colours swapped it would be no board of the simul
+            raise Refusal(Code.NOT_ALLOWED, tr("In a simul only the teacher can start a board again."), "simul-rematch")
         if (opponent := (await self._games.players(game)).get(1 - side)) is None:
             raise Reason.OPPONENT_REMOVED.refusal(name=match.info.players[1 - side])
         async with self._matching[game]:

@@ -2,7 +2,7 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from functools import partial
 from random import Random
 from typing import NamedTuple
@@ -36,6 +36,7 @@ from server.play.reasons import Reason
 from server.store.clocks import Clock
 from server.store.games import GameDao, NewGame
 from server.store.people import PeopleDao, Person
+from server.store.simuls import HOST
 from server.store.users import User
 
 _RETRY_S = 0.5
@@ -47,6 +48,7 @@ class NewMatch(NamedTuple):
     players: Sequence[User]  # by side
     answers: Sequence[int] = ()  # the tokens of challenges that must still be open, and that close with it
     tournament: TournamentGame | None = None
+    in_simul: bool = False  # which White gives
 
 
 class Starter:
@@ -163,6 +165,8 @@ class Starter:
             more["bots"] = bots
         if new.answers:
             more["challenge"] = new.answers[0]
+        if new.in_simul:
+            more["simul"] = True
         if event := new.tournament:
             title, more["tournament"] = f"{title}, {event.name}, round {event.round}", event._asdict()
         setup = rules.setup_for(terms, title, self._chance, **more)
@@ -178,11 +182,12 @@ class Starter:
         news = [(each.player.id, each) for game in games.items() for each in _start_events(*game, (0, 1), by)]
         return self._peers.write_news(news)
 
-    def _announce(self, number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> None:
+    def _announce(self, number: int, new: NewMatch, sides: Collection[int], by: Actor | None) -> None:
         """On this server. The others have it from `_write_news`."""
         for started in _start_events(number, new, sides, by):
             self._hub.publish(started.player.id, started, but=by)
-            self._hub.changed(topics.user(started.player.id))
+        for side in sides:
+            self._hub.changed(topics.user(new.players[side].id))
         self._hub.changed(topics.MATCHES)
 
     @contextlib.contextmanager
@@ -216,6 +221,8 @@ class Starter:
 def _start_events(number: int, new: NewMatch, sides: Iterable[int], by: Actor | None) -> Iterator[GameStarted]:
     challenge = spelled(new.answers[0]) if new.answers else None
     for side in sides:
+        if new.in_simul and side == HOST:  # who would be taken from each board to the next
+            continue
         player, opponent = new.players[side], new.players[1 - side]
         accepted = by is not None and by.user.id == player.id
         yield GameStarted(number, new.terms.kind, player, side, opponent, accepted, challenge, new.tournament)

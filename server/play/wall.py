@@ -69,7 +69,7 @@ class Wall:
         self._seen: dict[int, _Seen] = {}
         self._seen_before: dict[int, _Seen] = {}
 
-    async def boards(self, numbers: Iterable[int]) -> list[WallBoard]:
+    async def boards(self, numbers: Iterable[int], *, adjourned_too: bool = False) -> list[WallBoard]:
         """Of games between two, which anyone may watch. One that is adjourned, damaged or gone is left out."""
         boards = []
         for count, number in enumerate(numbers, 1):
@@ -79,7 +79,8 @@ class Wall:
                 if refusal.code is not Code.NO_GAME:
                     raise
             else:
-                if (match := live.match_at(self._now_ms())) and (live.result or Pause.ADJOURNED not in match.pauses):
+                match = live.match_at(self._now_ms())
+                if match and (adjourned_too or live.result or Pause.ADJOURNED not in match.pauses):
                     boards.append(_board(live, match, position))
             if not count % _BOARDS_A_TURN:
                 await asyncio.sleep(0)

@@ -88,7 +88,7 @@ class Match(Game):
         event = TournamentGame(**facts["tournament"]) if "tournament" in facts else None
         self.info = MatchInfo(
             origin.players, self.read_terms(facts["terms"]), facts.get("ratings"), computer, event,
-            facts.get("bots", ()), facts.get("challenge"), origin.started_ms,
+            facts.get("bots", ()), facts.get("challenge"), origin.started_ms, facts.get("simul", False),
         )  # fmt: skip
         self.plies: list[Ply] = []
         control = self.info.terms.clock

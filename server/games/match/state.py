@@ -43,6 +43,11 @@ class MatchInfo(NamedTuple):
     bots: Sequence[int]  # the sides that bots have
     challenge: int | None  # the token of the one that it came from
     started_ms: int
+    in_simul: bool
+
+    def is_host(self, side: int | None) -> bool:
+        """Whether that side plays this as one of many boards at once."""
+        return self.in_simul and side == 0
 
 
 class StepKind(StrEnum):

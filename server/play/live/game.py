@@ -94,6 +94,12 @@ class WaitsAlone(Event, frozen=True):
     side: int
 
 
+class HostMoved(Event, frozen=True):
+    """The host of a simul has come to one of its boards in person, or has left one."""
+
+    user_id: str
+
+
 class MatchInDoubt(Event, frozen=True):
     """A step of it may or may not have been committed."""
 

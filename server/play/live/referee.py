@@ -28,6 +28,7 @@ from server.play.hub import Hub
 from server.play.live.game import LiveGame, MatchChanged, MatchInDoubt, WaitsAlone
 from server.play.live.games import LiveGames, PendingAction
 from server.play.live.playtime import PlayTime, Timer
+from server.play.live.reminders import HostReminders
 from server.play.live.replay import ON_THE_LOOP, is_gone
 from server.play.peers import Peers
 from server.play.reasons import Reason
@@ -51,6 +52,7 @@ class Referee:
         self._hub = hub
         self._peers = peers
         self._tasks = tasks
+        self._host_reminders = HostReminders()
         self._alarms: dict[LiveGame, tuple[int, Timer]] = {}  # each keeps its game in memory
         self._reviewing: dict[LiveGame, bool] = {}  # each with whether another review must follow this one
         # Set by tournaments, and asked under the game's lock. If it returns true, a no-show waits and is not forfeited.
@@ -210,11 +212,15 @@ class Referee:
                     raise
 
     async def _is_busy_elsewhere(self, live: LiveGame) -> bool:
-        """Whether a player's clock runs in another game, so this one must not resume. Bots can play both."""
+        """Whether a player's clock runs in another game, so this one must not resume.
+
+        A bot can play both, and so can the host of a simul.
+        """
+        info = _match(live).info
         for other, side in await self._dao.other_clocks(live.number):
             there = self._games.get(other)
             runs = _players_clock_runs(there) if there and there.match else self._peers.exist
-            if runs and side not in _match(live).info.bots:
+            if runs and side not in info.bots and not info.is_host(side):
                 return True
         return False
 
@@ -268,7 +274,8 @@ class Referee:
                     if side in absent:
                         await self._hub.broadcast(user.id, reminder)
 
-        if absent := sides - live.attendance.present:
+        info, away = _match(live).info, sides - live.attendance.present
+        if absent := {side for side in away if self._host_reminders.lets_through(info, side, reminder)}:
             self._tasks.start(send(live.number, absent))
 
     def _set_alarm(self, live: LiveGame) -> None:

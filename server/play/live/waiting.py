@@ -10,6 +10,7 @@ from server.play.events import Awaited, LoggedIn
 from server.play.hub import Hub
 from server.play.live.game import LiveGame, WaitsAlone
 from server.play.live.games import LiveGames
+from server.play.live.reminders import HostReminders
 from server.play.live.replay import ON_THE_LOOP
 from server.play.peers import Peers
 from server.store.games import GameDao
@@ -22,6 +23,7 @@ class Waiting:
         self._hub = hub
         self._peers = peers
         self._tasks = tasks
+        self._host_reminders = HostReminders()
         self._awaited: dict[str, dict[int, int]] = {}  # by user id: games, each with the side that was seen to wait
         hub.listen(WaitsAlone, lambda event: self._start_telling(event.game, event.side))
         hub.listen(LoggedIn, self._on_login)
@@ -32,7 +34,8 @@ class Waiting:
                 absent = (await self._dao.seated(live.number)).get(1 - side)
                 if absent and (awaited := _awaited(live, side)):
                     self._awaited.setdefault(absent.id, {})[live.number] = side
-                    await self._hub.broadcast(absent.id, awaited)
+                    if live.match and self._host_reminders.lets_through(live.match.info, 1 - side, awaited):
+                        await self._hub.broadcast(absent.id, awaited)
 
         self._tasks.start(tell())
 
@@ -42,13 +45,15 @@ class Waiting:
             self._tasks.start(self._tell_again(user_id))
 
     async def _tell_again(self, user_id: str) -> None:
+        at_this_login = HostReminders()
         with contextlib.suppress(StorageError, Refusal):
             for number, side in (self._awaited.pop(user_id, {}) | await self._peers.waiting_for(user_id)).items():
                 async with self._live.reading(live := self._live.open(number), ON_THE_LOOP):
                     elsewhere = await self._peers.sides_elsewhere(number)
                 if (await self._dao.find(user_id, number)) and (awaited := _awaited(live, side, elsewhere)):
                     self._awaited.setdefault(user_id, {})[number] = side
-                    self._hub.publish(user_id, awaited)
+                    if live.match and at_this_login.lets_through(live.match.info, 1 - side, awaited):
+                        self._hub.publish(user_id, awaited)
 
 
 def _awaited(live: LiveGame, side: int, elsewhere: frozenset[int] = frozenset()) -> Awaited | None:
