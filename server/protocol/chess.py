@@ -111,23 +111,25 @@ class ChessHandlers:
 
     async def show_chess(self, caller: Caller, request: ShowChess) -> ChessFront:
         def view(game: Game) -> Sequence[View]:
-            return _chess(game, request.game).for_a_page()
+            return as_chess(game, request.game).for_a_page()
 
         return chess_front(await self._games.look(caller.actor, request.game, view, caller.hold_notifications))
 
     async def show_position(self, caller: Caller, request: ShowPosition) -> Studied:
         def read(game: Game) -> Studied:
-            view, san = _chess(game, request.game).looking_at(request.ply, request.tried)
+            view, san = as_chess(game, request.game).looking_at(request.ply, request.tried, by_a_page=True)
             return Studied(request.ply, san, view.position)
 
         return await self._games.read(caller.actor, request.game, read)
 
     async def read_pgn(self, caller: Caller, request: ReadPgn) -> GamePgn:
-        lines = await self._games.read(caller.actor, request.game, lambda game: _chess(game, request.game).pgn_lines())
+        lines = await self._games.read(
+            caller.actor, request.game, lambda game: as_chess(game, request.game).pgn_lines()
+        )
         return GamePgn("\n".join(lines) + "\n")
 
 
-def _chess(game: Game, number: int) -> ChessBase:
+def as_chess(game: Game, number: int) -> ChessBase:
     if not isinstance(game, ChessBase):
         raise Refusal(Code.NO_GAME, tr("Game {game} is no game of chess.", game=number), "other-kind")
     return game

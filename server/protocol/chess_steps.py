@@ -85,6 +85,7 @@ class ChessFront(Struct):
     history: ChessHistory  # of a very long game, only `show-chess` has all
     stalled: Words | None  # why the computer has not moved
     now: ChessStep
+    has_notes: bool  # which `read-annotations` gives
 
 
 class ComputerStalled(News, tag="chess-stalled"):
@@ -97,9 +98,8 @@ def chess_front(snapshot: Snapshot, name: str | None = None) -> ChessFront:
     assert isinstance(record, ChessRecord)
     players, now = _players(match, snapshot.side) if match else None, chess_step(snapshot, snapshot.side)
     stalled = snapshot.stalled.message if snapshot.stalled else None
-    return ChessFront(
-        "chess", now.game, name, record.rules, record.goal, record.tags, players, record.history, stalled, now
-    )
+    about = record.rules, record.goal, record.tags
+    return ChessFront("chess", now.game, name, *about, players, record.history, stalled, now, record.has_notes)
 
 
 def chess_step(shown: Stepped | Snapshot, side: int | None) -> ChessStep:

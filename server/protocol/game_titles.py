@@ -32,6 +32,8 @@ def _two_sides(game: Summary, side: int | None) -> Sequence[Words | None]:
         for seat, name in enumerate(game.players)
     ]
     heading = tr("{white} – {black}", white=names[0], black=names[1])
+    if facts.is_imported and facts.event_tag and set(game.players) == {"?"}:  # as in a study's chapter
+        return facts.event_tag, tr("imported")
     if facts.is_imported:
         return heading, facts.event_tag, tr("imported")
     if computer := match.get("computer"):
@@ -55,10 +57,14 @@ def _alone(game: Summary) -> Sequence[Words | None]:
             return tr("Mini-game, both sides"), VARIANT_NAMES.get((game.kind, name))
         case "sokoban", {"pack": pack, "level": level}:
             return tr("Sokoban: {pack}", pack=pack), tr("from level {level}", level=level) if level > 1 else None
+        case "puzzle", {"mistakes_in": number}:
+            return [tr("Your mistakes in game {game}", game=number)]
         case "puzzle", {"pack": pack, "puzzle": first}:
             return tr("Puzzles: {pack}", pack=pack), tr("from puzzle {number}", number=first) if first > 1 else None
         case "learn", {"exercise": first}:
             return tr("Learn chess"), tr("from exercise {number}", number=first) if first > 1 else None
+        case "demo", _:
+            return [*([] if game.title in ("", game.kind) else [game.title]), tr("Teacher's board")]
         case "race", {"cars": cars, "draws": draws}:
             named = ", ".join(cars[:_MOST_CARS_NAMED]) + "…" * (len(cars) > _MOST_CARS_NAMED)
             return tr("Race: {cars}", cars=named), trn("{rounds} round", "{rounds} rounds", rounds=len(draws))

@@ -24,6 +24,8 @@ from server.games.views import Text, View
 from server.words import Words, tr, trn
 
 _LONGEST_VARIATION = 200
+_LONGEST_IN_NOTES = 500  # half-moves of an author's variation
+_PASS = chess.Move.null()
 NO_NOTES: Mapping[int, str] = MappingProxyType({})
 _NO_MOVE = (tr("Black has no move from {square}."), tr("White has no move from {square}."))  # by chess.Color
 _SHORTEST_REPETITION = 8  # half-moves, for a position to stand three times
@@ -58,6 +60,11 @@ class ChessBase(Game):
     @property
     def goal(self) -> Goal | None:
         return None
+
+    @property
+    def has_notes(self) -> bool:
+        """Comments, marks or variations."""
+        return False
 
     @property
     def may_be_studied(self) -> bool:
@@ -107,7 +114,7 @@ class ChessBase(Game):
         is_whole = self.write_out(most or len(self._moves))
         history = ChessHistory(self.first_fen, *(([*self._moves], [*self._san()]) if is_whole else ([], [])))
         tags = self._origin.facts.get("imported", {}).get("tags")
-        return [ChessRecord(self._rules.name, self.goal, history, tags), self._board_view("")]
+        return [ChessRecord(self._rules.name, self.goal, history, tags, self.has_notes), self._board_view("")]
 
     def history(self) -> Sequence[View]:
         san = self._san()
@@ -169,10 +176,16 @@ class ChessBase(Game):
         )
         return Answer([view, Text(line, looking_at=ply, tried=san, **self._legal_to_try(view))])
 
-    def looking_at(self, ply: int, tried: Sequence[str] = ()) -> tuple[BoardView, list[str]]:
-        """The board after so many half-moves and then the moves to try, and those in SAN."""
+    def looking_at(
+        self, ply: int, tried: Sequence[str] = (), *, by_a_page: bool = False
+    ) -> tuple[BoardView, list[str]]:
+        """The board after so many half-moves and then the moves to try, and those in SAN.
+
+        A page also follows the variations in a game's notes this way. Those can be longer, and can pass a move.
+        """
+        follows_notes = by_a_page and bool(tried) and self.has_notes
         if tried:
-            self._check_variation(tried)
+            self._check_variation(tried, _LONGEST_IN_NOTES if follows_notes else _LONGEST_VARIATION)
         if ply > len(self._moves):
             raise self._no_such_ply()
         position, last, san = self._rules.position_on(board := self._first_position()), None, []
@@ -181,6 +194,10 @@ class ChessBase(Game):
             diagram.play(last)
             position.play(last)
         for each in tried:
+            if follows_notes and each == _PASS.uci() and not position.check:
+                san.append(board.san_and_push(last := _PASS))
+                position = self._rules.position_on(board)
+                continue
             diagram.play(last := self._rules.find_move(board, each, position.check))
             san.append(board.san(last))
             position.play(last)
@@ -188,13 +205,11 @@ class ChessBase(Game):
         rules_from = _unless_won(board) if self.may_be_studied else None
         return BoardView(board, diagram, position.check, caption, last_move, True, rules_from), san
 
-    def _check_variation(self, tried: Sequence[str]) -> None:
+    def _check_variation(self, tried: Sequence[str], most: int = _LONGEST_VARIATION) -> None:
         if not self.may_be_studied:
             raise Refusal(Code.NOT_ALLOWED, tr("Other moves can be tried once the game is over."), "still-being-played")
-        if not 1 <= len(tried) <= _LONGEST_VARIATION:
-            message = trn(
-                "Try 1 to {most} move at a time.", "Try 1 to {most} moves at a time.", most=_LONGEST_VARIATION
-            )
+        if not 1 <= len(tried) <= most:
+            message = trn("Try 1 to {most} move at a time.", "Try 1 to {most} moves at a time.", most=most)
             advice = tr("Give a number of half-moves, and then the moves.")
             raise Refusal(Code.BAD_ARGUMENT, message, "variation-length", advice=advice)
 

@@ -3,6 +3,7 @@
 It is over after its last move and no sooner: people play on past a draw that the rules would have called.
 """
 
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -26,6 +27,8 @@ _RESULTS = {
     "*": MatchResult.of("*", tr("No result was recorded"), ChessEnding.RECORDED),
 }
 _LONGEST_SHOWN = 60  # of a tag's value, outside PGN
+# A comment that holds only codes which no page draws, such as a clock's time. Arrows are `cal`, and circles `csl`.
+_UNSHOWN = re.compile(r"\{\s*+(?:\[%(?!cal|csl)\w[^\[\]]*+\]\s*+)*+\}")
 
 
 def imported_setup(rules: RuleSet, fen: str, tags: Mapping[str, str], plies: int, notes: Mapping[int, str]) -> Setup:
@@ -50,8 +53,11 @@ def next_move(board: chess.Board, text: str, check: bool) -> chess.Move:
 
 def _heading(tags: Mapping[str, str]) -> str:
     white, black, event, date = (tags[name][:_LONGEST_SHOWN] for name in ("White", "Black", "Event", "Date"))
+    if chapter := tags.get("ChapterName", "")[:_LONGEST_SHOWN].strip("? "):
+        event = ": ".join(filter(None, [tags.get("StudyName", "")[:_LONGEST_SHOWN], chapter]))
     known = [part for part in (event, date.replace(".??", "")) if part.strip("?. ")]
-    return ", ".join([f"{white} - {black}", *known])
+    is_a_chapter = chapter and white == black == "?"
+    return ", ".join(known if is_a_chapter else [f"{white} - {black}", *known])
 
 
 class ImportedGame(ChessBase):
@@ -65,6 +71,10 @@ class ImportedGame(ChessBase):
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
         raise Refusal(Code.NOT_ALLOWED, tr("An imported game comes from a PGN file."), "imported")
+
+    @property
+    def has_notes(self) -> bool:
+        return any(_UNSHOWN.sub("", text).strip() for text in self._imported["notes"].values())
 
     def replay(self, step: str) -> None:
         self._play(next_move(self._board, step, self._position.check))

@@ -56,6 +56,7 @@ class ChessRecord(Struct):
     goal: Goal | None
     history: ChessHistory
     tags: Mapping[str, str] | None  # of an imported game
+    has_notes: bool = False  # comments, marks or variations
 
     def lines(self, style: Style) -> Sequence[str]:
         return ()

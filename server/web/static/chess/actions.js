@@ -6,7 +6,6 @@ import { isStaff } from "../common/shell.js";
 import { goToGame, openStart } from "../common/starting.js";
 import { tr, trc } from "../common/words.js";
 import { drawButtons } from "./buttons.js";
-import { toStandings } from "./tournament.js";
 
 /** @import { Button } from "./buttons.js" @import { Game } from "./game.js" */
 
@@ -15,6 +14,7 @@ const TAKEBACK_EVERY_MS = 500;
 
 const isSimple = () => Boolean(document.body.dataset.simple);
 const saving = () => import("./saving.js");
+const beginning = () => import("./beginning.js");
 
 export class Actions {
   scoresShown = false;
@@ -72,15 +72,21 @@ export class Actions {
       label: trc("the points for captured pieces", "Status"),
       press: () => this.#showScores(),
     };
-    const standings = place && { label: tr("Standings"), press: () => toStandings(this.#game) };
+    const toStandings = async () => (await import("./tournament.js")).toStandings(this.#game);
+    const standings = place && { label: tr("Standings"), press: toStandings };
     if (game.watching && isStaff && this.#arbiter)
       return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
     if (game.over && game.solo)
-      return [{ label: tr("New game"), press: () => beginAgain(this.#game), look: "primary" }, status];
+      return [
+        { label: tr("New game"), press: async () => (await beginning()).beginAgain(this.#game), look: "primary" },
+        status,
+      ];
     if (game.over && computer && isSimple())
-      return [{ label: tr("Play again"), press: () => playAgain(this.#game), look: "primary" }];
+      return [
+        { label: tr("Play again"), press: async () => (await beginning()).playAgain(this.#game), look: "primary" },
+      ];
     if (game.over) {
       const press = async () => goToGame(await attempt("rematch", { game: this.#game.number }));
       return [{ label: tr("Rematch"), press, look: "primary", disabled: game.rematch }, status];
@@ -188,30 +194,8 @@ export class Actions {
 const forArbiter = ({ facts }) => ({ ...facts, players: { white: facts.players.white, black: facts.players.black } });
 
 const beginnings = () => [
-  { label: tr("Start"), press: () => begin("standard"), look: "primary" },
+  { label: tr("Start"), press: async () => (await beginning()).begin("standard"), look: "primary" },
   { label: tr("Other rules…"), press: () => openStart("solo") },
   { label: tr("Play the computer"), press: () => openStart("computer") },
   { label: tr("Play someone"), press: () => location.assign("/") },
 ];
-
-const begin = async (/** @type {string} */ rules) =>
-  goToGame(await attempt("start-chess", { rules: /** @type {Wire.StartChess["rules"]} */ (rules) }));
-
-/** What a game was of, as terms name it. @param {Game} game */
-function sameAs({ facts: { rules, goal }, history }) {
-  const name = /** @type {Partial<Wire.Mini>} */ (goal)?.name;
-  return { kind: goal ? "mini" : "chess", variant: name ?? rules, position: name ? null : history.first_fen };
-}
-
-/** @param {Game} game */
-async function beginAgain(game) {
-  const { kind, variant, position } = sameAs(game);
-  if (kind === "chess") return begin(variant);
-  goToGame(await attempt("start-mini", { variant, fen: position ?? "" }));
-}
-
-/** Unlike a rematch it keeps the colours, so that a child has the pieces that they chose. @param {Game} game */
-async function playAgain(game) {
-  const terms = { ...sameAs(game), side: game.facts.side === "white" ? 0 : 1 };
-  goToGame(await attempt("play-computer", { level: game.facts.computer, terms }));
-}

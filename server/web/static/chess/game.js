@@ -61,7 +61,14 @@ export class Game {
   get names() {
     const { players, tags, computer: level, side } = this.facts;
     if (level && side) return { ...players, [otherThan(side)]: tr("Computer level {level}", { level }) };
-    return tags ? { white: tags.White, black: tags.Black } : players;
+    if (!tags) return players;
+    return tags.White === "?" && tags.Black === "?" ? null : { white: tags.White, black: tags.Black };
+  }
+
+  /** The user has played it to its end, against someone else. */
+  get mayBePractised() {
+    const { side, rules, goal } = this.facts;
+    return this.over && Boolean(side) && rules === "standard" && !goal && this.ply > 0;
   }
 
   /** No move can be made, though the game is not over. */

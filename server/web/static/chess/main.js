@@ -5,7 +5,6 @@ import { Hand } from "../board/hand.js";
 import { typedMove, wrongLayout } from "../board/notation.js";
 import { addPen } from "../board/pen.js";
 import { colourOf, FILES, otherThan, pictureOf, piecesIn, plyOf, squaresOf, targetsAmong } from "../board/position.js";
-import { closePromotion, completeMove } from "../board/promotion.js";
 import { play, warnOfLowTime } from "../board/sounds.js";
 import { $, isShortcut, keyOf, onSubmit, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
@@ -19,7 +18,6 @@ import { drawOffers, followRematch } from "./offers.js";
 import { PlayerBar } from "./players.js";
 import { movesAhead, Premove, recaptures } from "./premove.js";
 import { Review } from "./review.js";
-import { drawCountdown, isCountingDown, returnSoon } from "./tournament.js";
 
 const NO_GAME = /** @type {Wire.ChessPosition} */ ({ fen: "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR" });
 const TICK_MS = 100;
@@ -32,6 +30,12 @@ let analysis = null;
 let premove = null;
 /** @type {Promise<typeof import("./talk.js")>} */
 let talk = null;
+/** @type {import("./annotations.js").Annotations} */
+let annotations = null;
+/** @type {typeof import("./tournament.js")} */
+let tournament = null;
+/** @type {Promise<typeof import("./onward.js")>} */
+let onward = null;
 let flipped = false;
 
 const board = new Board($("#board"));
@@ -72,10 +76,20 @@ function targetsOf(square) {
   return movesAhead(game) ? recaptures(game, board.pieces, square) : legalTargets(square);
 }
 
+/** The choice of a new piece, which is fetched as soon as one of these moves needs it. @param {string[]} legal */
+const promotionAmong = (legal) => legal?.some((move) => move[4]) && import("../board/promotion.js");
+const closePromotion = () => $("#promotion").close();
+
+/** @param {string[]} legal @param {string} squares @param {string} colour */
+async function completeMove(legal, squares, colour) {
+  const promotion = await promotionAmong(legal);
+  return promotion ? promotion.completeMove(board, legal, squares, colour) : squares;
+}
+
 /** @param {string} squares */
 async function tryMove(squares) {
   const from = studied();
-  const text = await completeMove(board, from.legal, squares, from.turn);
+  const text = await completeMove(from.legal, squares, from.turn);
   if (text && studied() === from) await review.try(text);
   draw();
 }
@@ -107,7 +121,7 @@ async function move(from, to, dragged) {
   if (studied()) return tryMove(squares);
   if (keepAsPremove(squares)) return;
   const { step, mine, facts } = game;
-  const text = await completeMove(board, facts.legal, squares, mine);
+  const text = await completeMove(facts.legal, squares, mine);
   if (text && game?.step === step) game.move(text, dragged && text === squares);
 }
 
@@ -115,15 +129,16 @@ async function move(from, to, dragged) {
 function stepped(before, { position, caption, ended }) {
   if (game.mine) review.goTo(Infinity); // a player's clock may be running
   closePromotion(); // it was for the position before
-  if (caption) speak(position.check ? `${caption} ${tr("Check!")}` : caption);
+  const threat = ended && position?.san?.endsWith("#") ? tr("Checkmate") : tr("Check!");
+  if (caption) speak(position.check ? `${caption} ${threat}` : caption);
   else if (position && plyOf(position.fen) < plyOf(before.fen)) speak(tr("A move is taken back."));
-  if (ended && !before.result) returnSoon(game);
+  if (ended && !before.result) tournament?.returnSoon(game);
   if (ended) play("end");
   else if (position) play(position.san?.includes("x") ? "capture" : "move");
 }
 
 function bottomColour() {
-  const own = game?.facts.side ?? "white";
+  const own = game?.facts.side ?? (game?.facts.tags?.Orientation === "black" ? "black" : "white");
   return flipped ? otherThan(own) : own;
 }
 
@@ -135,16 +150,20 @@ function draw() {
     due.play();
   }
   if (!mover() || game.movesStopped) closePromotion();
+  annotations?.draw(game);
   review.draw(game);
   analysis?.draw(game);
   drawBoard();
   drawNews(game, review.position, actions.scoresShown, premove?.notation);
   $("#typed").hidden = !game?.mine;
+  if (game && (isStaff || game.mayBePractised)) onward ??= import("./onward.js");
+  onward?.then(({ drawOnward }) => drawOnward(game, review.shownPly));
   tick();
 }
 
 function drawBoard() {
   const shown = review.position ?? game?.facts ?? NO_GAME;
+  promotionAmong(shown.legal);
   const waiting = !review.position && game?.pending?.step === game?.step ? game?.pending : null;
   const { pieces, marks, dropped } = pictureOf(shown, waiting);
   if (!mover() || colourOf(pieces.get(hand.selected)) !== mover()) hand.selected = null;
@@ -154,7 +173,8 @@ function drawBoard() {
     selected: [hand.selected],
     target: hand.selected ? legalTargets(hand.selected) : [],
   };
-  board.draw({ pieces, bottom: bottomColour(), marks: { ...marks, ...chosen }, dropped, shapes: analysis?.shapes });
+  const shapes = [annotations, analysis].flatMap((each) => each?.shapes ?? []);
+  board.draw({ pieces, bottom: bottomColour(), marks: { ...marks, ...chosen }, dropped, shapes });
   board.root.dataset.mine = mover() ?? "";
   board.root.classList.toggle("idle", !game);
 }
@@ -172,7 +192,7 @@ function tick() {
   bars[1].draw(game, otherThan(bottomColour()));
   actions.draw(game);
   drawOffers(game);
-  drawCountdown(game);
+  tournament?.drawCountdown(game);
   warnOfLowTime(game);
 }
 
@@ -200,7 +220,7 @@ onSubmit($("#typed"), async (typed) => {
   field.value = text;
   field.select();
 });
-setInterval(() => game && (game.facts.running || isCountingDown(game)) && tick(), TICK_MS);
+setInterval(() => game && (game.facts.running || tournament?.isCountingDown(game)) && tick(), TICK_MS);
 
 link.on("chess-step", (step) => {
   game?.take(step);
@@ -223,10 +243,23 @@ openGamePage("chess", async (/** @type {Wire.ChessFront} */ front) => {
   if (game) game.catchUp(front);
   else draw();
   if (isAnother) followRematch(game, draw);
+  if (front?.has_notes) addAnnotations();
+  if (front?.match?.in_tournament) addTournament();
   if (game && !game.solo && !game.facts.computer) talk ??= import("./talk.js");
   (await talk)?.openTalk(game);
   if (isStaff && game?.watching) addPowers(game.number);
 });
+
+async function addAnnotations() {
+  const { Annotations } = await import("./annotations.js");
+  annotations ??= new Annotations(review);
+  if (game) await annotations.open(game);
+}
+
+async function addTournament() {
+  tournament = await import("./tournament.js");
+  tick();
+}
 
 async function addPowers(/** @type {number} */ number) {
   const powers = await link.request("read-game-powers", { game: number });

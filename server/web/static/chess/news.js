@@ -9,6 +9,7 @@ import { replaceIfChanged } from "./buttons.js";
 /** @import { Game } from "./game.js" */
 
 const LONGEST_TAG = 80;
+const isKnown = (/** @type {string} */ tag) => /[^?. ]/.test(tag);
 /** @type {Partial<Record<Wire.WallBoard["paused"], string>>} */
 const PAUSES = {
   adjourned: tr("Adjourned. The game goes on when both players have opened it."),
@@ -21,10 +22,11 @@ const PAUSES = {
 export function drawNews(game, earlier, withScores, premove) {
   const scores = withScores && (earlier ?? game?.facts)?.scores;
   const waitsForMe = Boolean(game?.facts.side && game.myTurn && !game.movesStopped);
-  const heading = game?.name ?? game?.facts.in_tournament?.name;
+  const name = game && (game.name ?? chapter(game));
+  const heading = name ?? game?.facts.in_tournament?.name;
   const number = game && tr("Game {game}", { game: game.number });
   setText($("#title"), heading ?? number ?? tr("Chess"));
-  const about = game ? [heading && number, place(game), ...terms(game)].filter(Boolean) : [];
+  const about = game ? [heading && number, place(game), ...terms(game)].filter((part) => part && part !== name) : [];
   replaceIfChanged($("#terms"), about.join(), () =>
     about.flatMap((part, index) => [index ? " · " : "", element("bdi", {}, part)]),
   );
@@ -34,8 +36,14 @@ export function drawNews(game, earlier, withScores, premove) {
   drawGoal(game);
   setText($("#scores"), scores ? tr("Material: White {white}, Black {black}", scores) : "");
   setText($("#refusal"), game?.refusal ?? "");
-  setTitle(game?.name ?? (game?.names ? `${game.names.white} – ${game.names.black}` : tr("Chess")));
+  setTitle(name ?? (game?.names ? `${game.names.white} – ${game.names.black}` : tr("Chess")));
   callAttention("turn", waitsForMe && tr("Your turn"));
+}
+
+/** A study's name for it. With no players, the event is all that there is. @param {Game} game */
+function chapter({ facts: { tags }, names }) {
+  const name = tags && (tags.ChapterName || (!names && tags.Event));
+  return name && isKnown(name) ? name.slice(0, LONGEST_TAG) : null;
 }
 
 /** Only a mini-game has one, so its picture is fetched on demand. @param {Game} game */
@@ -58,7 +66,7 @@ function place({ facts: { in_tournament: event } }) {
 /** @param {Game} game */
 function terms({ facts: { tags, rules, goal, side, terms }, solo }) {
   if (tags) {
-    const known = [tags.Event, tags.Site, tags.Date.replaceAll(".??", "")].filter((tag) => /[^?. ]/.test(tag));
+    const known = [tags.StudyName ?? tags.Event, tags.Site, tags.Date.replaceAll(".??", "")].filter(isKnown);
     return [tr("Imported"), ...known.map((tag) => tag.slice(0, LONGEST_TAG))];
   }
   if (solo) return [`${goal?.title ?? rulesName(rules)}. ${tr("You move both sides.")}`];

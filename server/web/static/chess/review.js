@@ -16,6 +16,8 @@ export class Review {
    * @type {Wire.ChessPosition & Omit<Wire.Studied, "position"> & { asked: string[] }}
    */
   position = null;
+  /** An imported game's, while they are on show. @type {import("./annotations.js").Annotations} */
+  notes = null;
   /** @type {number} */
   #wanted = null;
   /** The moves to try from there. They are not stored. @type {string[]} */
@@ -39,7 +41,7 @@ export class Review {
     const steps = [
       ["#first", "Home", () => this.goTo(0)],
       ["#back", "ArrowLeft", () => this.#stepBack()],
-      ["#forward", "ArrowRight", () => this.goTo(this.ply + 1)],
+      ["#forward", "ArrowRight", () => this.notes?.stepForward() ?? this.goTo(this.ply + 1)],
       ["#latest", "End", () => this.goTo(Infinity)],
     ];
     for (const [selector, key, step] of steps) {
@@ -56,6 +58,10 @@ export class Review {
   /** Where the user is going. `shownPly` follows once the server has answered. */
   get ply() {
     return this.#wanted ?? this.#history.san.length;
+  }
+
+  get tried() {
+    return this.#tried;
   }
 
   get shownPly() {
@@ -100,7 +106,8 @@ export class Review {
       const { position, looking_at: ply, tried } = reply;
       this.position = { ...position, looking_at: ply, tried: tried.length ? tried : null, asked };
       const move = this.#history.san[ply - 1];
-      if (!tried.length) speak(ply ? tr("After half-move {ply}, {move}.", { ply, move }) : tr("The first position."));
+      if (!tried.length && !this.notes)
+        speak(ply ? tr("After half-move {ply}, {move}.", { ply, move }) : tr("The first position."));
       this.#changed();
     }
     this.#asking = false;
@@ -117,11 +124,9 @@ export class Review {
       this.#list();
     }
     const current = this.#buttons[this.shownPly - 1];
-    $("#variation").hidden = !this.position?.tried;
-    setMoves(
-      $("#variation p"),
-      this.position?.tried ? tr("Trying {moves}", { moves: this.position.tried.join(" ") }) : "",
-    );
+    const own = this.notes ? this.notes.ownMoves : this.position?.tried;
+    $("#variation").hidden = !own;
+    setMoves($("#variation p"), own ? tr("Trying {moves}", { moves: own.join(" ") }) : "");
     $("#latest").classList.toggle("behind", Boolean(this.position));
     if (current === this.#marked) return;
     this.#marked?.removeAttribute("aria-current");

@@ -13,6 +13,7 @@ import { marksOf } from "./marks.js";
  * @property {Entry[]} [children]
  * @property {boolean} [opens] whether it is a variation's first move
  * @property {HTMLElement} [button]
+ * @property {boolean} [isNumbered] how its button was made, or null if that must be made anew
  * @typedef {{ depth: number, end: Entry }} Line The main line, whose depth is 0, or a variation.
  */
 
@@ -43,7 +44,9 @@ export function rowsOf(entries) {
     if (line !== open) rows.push(rowFor(entry));
     const row = rows.at(-1);
     if (node.preface) row.append(commentOf("span", node.preface), " ");
-    entry.button = buttonFor(entry, line !== open || isInterrupted || Boolean(node.preface));
+    const needsNumber = entry.ply % 2 === 1 || line !== open || isInterrupted || Boolean(node.preface);
+    if (entry.isNumbered !== needsNumber)
+      [entry.button, entry.isNumbered] = [buttonFor(entry, needsNumber), needsNumber];
     row.append(entry.button, " ");
     [open, isInterrupted] = [node.move ? line : null, Boolean(node.comment)];
     if (node.comment && line.depth) row.append(commentOf("span", node.comment), " ");
@@ -65,7 +68,7 @@ function rowFor({ line: { depth }, opens }) {
 /** @param {"p" | "span"} tag @param {string} text */
 const commentOf = (tag, text) => element(tag, { class: "comment", dir: "auto" }, text);
 
-/** @param {Entry} entry @param {boolean} needsNumber even if it is Black's move */
+/** @param {Entry} entry @param {boolean} needsNumber */
 function buttonFor(entry, needsNumber) {
   const { node, ply } = entry;
   const attributes = { type: "button", tabindex: -1, "data-node": node.id };
@@ -73,7 +76,7 @@ function buttonFor(entry, needsNumber) {
   return element(
     "button",
     { ...attributes, "aria-label": inWords(entry) },
-    (needsNumber || ply % 2 === 1) && element("span", { class: "number" }, numberOf(ply)),
+    needsNumber && element("span", { class: "number" }, numberOf(ply)),
     withFigures(node.san),
     ...marksOf(node.marks).map(({ number, sign, words }) =>
       element("span", { "data-nag": number, title: words }, sign),

@@ -10,7 +10,7 @@ import { inWords, rowsOf } from "./rows.js";
 /** @import { Entry, Line } from "./rows.js" */
 /** @typedef {{ entries: Entry[], box: HTMLElement, isDrawn: boolean }} Part */
 
-const PART = 40; // entries, and one that grows to twice as many is cut in two
+const PART = 30; // entries, and one that grows to twice as many is cut in two
 const REM_PER_ENTRY = 0.7; // a guess at the height of a part that is not drawn yet
 
 const styled = new Promise((resolve) => {
@@ -62,7 +62,7 @@ export class MoveTree {
   put(node) {
     const known = this.#entries.get(node.id);
     if (known) {
-      known.node = node;
+      [known.node, known.isNumbered] = [node, null];
       return this.#redraw(this.#partOf.get(known));
     }
     const entry = this.#add(node);
