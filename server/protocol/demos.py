@@ -5,6 +5,7 @@ from functools import partial
 
 from msgspec import UNSET, Struct, UnsetType
 
+from server.decoding import ENCODING_CHOICES, Encoding
 from server.games.demo import sources
 from server.games.demo.game import DemoGame
 from server.games.demo.sources import Remark
@@ -44,6 +45,9 @@ class DemoOpened(Struct):
 
     game: int | None
     remarks: Sequence[Remark]
+    guessed_encoding: str | None
+    guessed_sample: str | None
+    encodings: Sequence[Encoding]
 
 
 class ReadDemoTree(Request[DemoTree], frozen=True):
@@ -73,6 +77,7 @@ class ClassAnswers(Struct):
 
 class Audience(ClassAnswers):
     is_shown: bool
+    own_show: int | None  # the board that the user has on show, which may be another
     is_for_all: bool
     classes: Sequence[str]
     here: int
@@ -150,9 +155,11 @@ class DemoHandlers:
 
     async def open_file(self, caller: Caller, data: bytes, encoding: str | None, name: str) -> DemoOpened:
         """For a route, which has checked that the caller is staff."""
-        setup, remarks = await caller.actor.processes.run(sources.from_file, data, encoding, name)
+        setup, remarks, guess = await caller.actor.processes.run(sources.from_file, data, encoding, name)
         shown = await self._starting.begin(caller, DemoGame, setup) if setup else None
-        return DemoOpened(shown.snapshot.game.number if shown else None, remarks)
+        return DemoOpened(
+            shown.snapshot.game.number if shown else None, remarks, *guess or (None, None), ENCODING_CHOICES
+        )
 
     async def read_tree(self, caller: Caller, request: ReadDemoTree) -> DemoTree:
         return await self._games.read(caller.actor, request.game, partial(_tree_of, request.game))
@@ -170,6 +177,7 @@ class DemoHandlers:
             answers.asking,
             _counts(answers, named=True) if is_private else (),
             is_shown=show is not None,
+            own_show=self._shows.on_show_of(caller.actor),
             is_for_all=show is not None and show.is_for_all,
             classes=show.classes if show else (),
             here=sum(each.where is Whereabouts.HERE for each in people),

@@ -9,7 +9,7 @@ from infra.database import Database
 from infra.group_commit import GroupCommit
 from infra.sql import Sql, Transaction, Write, insert, marks, query
 from server.store.clocks import Clock
-from server.store.dialects import for_update
+from server.store.dialects import for_update, seats_by_user
 from server.store.paging import batched
 from server.store.reach import read_taught
 from server.store.users import STAFF, Role, User
@@ -79,12 +79,20 @@ class ShowDao:
         return await self._database.read(_read_shows)
 
     async def on_the_clock(self, user_ids: Sequence[str]) -> set[str]:
-        """Those whose clock runs, in any game."""
+        """Those whose clock runs in any game, or who could forfeit a tournament game by leaving its board."""
         found: set[str] = set()
         for some in batched(user_ids, _A_READ):
-            text = f"SELECT user_id FROM clocks WHERE state IN (?, ?) AND user_id IN {marks(len(some))}"
-            rows = await self._database.read(partial(query, text, Clock.RUNS.value, Clock.RUNS_ALONE.value, *some))
-            found.update(user_id for (user_id,) in rows)
+            these = f"user_id IN {marks(len(some))}"
+            text = (
+                f"SELECT user_id FROM clocks WHERE state IN ('{Clock.RUNS}', '{Clock.RUNS_ALONE}') AND {these}"
+                f" UNION SELECT user_id FROM {seats_by_user(self._database.dialect)} WHERE {these} AND finished = 0"
+                " AND (SELECT noshow_s FROM pairings JOIN tournaments ON number = tournament"
+                " WHERE pairings.game = seats.game) > 0"
+                " AND (SELECT 1 FROM pauses WHERE pauses.game = seats.game) IS NULL"
+                " AND (SELECT COUNT(*) FROM steps WHERE steps.game = seats.game"
+                " AND SUBSTR(step, 1, 1) <> '~') < 2"
+            )
+            found.update(user_id for (user_id,) in await self._database.read(partial(query, text, *some, *some)))
         return found
 
     async def answer(self, answer: NewAnswer) -> bool:

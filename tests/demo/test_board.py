@@ -121,10 +121,11 @@ def test_a_tree_stops_at_its_limits(monkeypatch):
 
 def test_a_chapter_that_cannot_be_played_is_named_and_the_rest_are_kept():
     text = '\ufeff[Event "Slip"]\r\n\r\n1. e4 e4 *\r\n\r\n[Event "Fine"]\r\n\r\n1. d4 (1. Ke2) *\r\n'
-    setup, remarks = sources.from_file(text.encode(), None, "")
+    setup, remarks, _ = sources.from_file(text.encode(), None, "")
     assert [(each.line, each.chapter, each.is_left_out) for each in remarks] == [(1, "Slip", True), (5, "Fine", False)]
     assert Board(setup).moves == "1. d4 *"
-    assert sources.from_file(b"a shopping list", None, "") == (None, [])
+    assert sources.from_file(b"a shopping list", None, "") == (None, [], None)
+    assert sources.from_file("{ très bien joué } 1. e4 *".encode("cp1252"), None, "").guess[1] == "très bien joué"
 
 
 def test_variations_that_nest_without_end_are_written():

@@ -111,6 +111,17 @@ async def test_a_game_that_is_paired_meanwhile_takes_its_players_away(server):
     assert (await school.ann.do("e4"))["game"] == board["game"]
 
 
+async def test_nobody_is_taken_from_a_tournament_game_that_they_could_forfeit(either):
+    school = await School.open(either)
+    await school.kim.do("tournament new Cup swiss 1 noshow 600", "tournament join 1 group:7a", "tournament start 1")
+    for pupil in (school.ann, school.bob):
+        await pupil.hear("start", kind="chess")
+    game = (await school.kim.do("start demo"))["game"]
+    assert (await school.kim.do("show all"))["playing"] == ["ann", "bob"]
+    await school.kim.do("pause all")
+    await school.ann.hear("start", game=game)
+
+
 async def test_of_two_teachers_the_later_has_the_pupil_and_the_earlier_gets_them_back(server):
     school = await lesson(server)
     other = (await school.head.do("start demo"))["game"]
@@ -234,6 +245,7 @@ async def test_no_request_or_route_gives_a_pupil_what_lies_ahead(site, visit):
     await page.hear(lambda message: message.get("demo", {}).get("asking") == "revealed")
     told = [page.greeting, page.unasked, school.ann.events]
     assert page.greeting["on_show"] == game and page.greeting["front"]["demo"]["ply"] == 5
+    assert page.greeting["front"]["demo"]["caption"] == "White's queen moves from d1 to h5."
     for request in site.console.edge.handlers.table:
         if "game" in request.__struct_fields__:
             told.append(await page.send({"request": request.__struct_config__.tag, "game": game}))

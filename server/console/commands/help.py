@@ -92,10 +92,12 @@ class Help:
         return head + listed + foot
 
     def _index(self) -> list[str]:
-        lines = _paragraphs(tr("The commands of each topic; `help COMMAND` explains one:"))
-        for topic, manuals in self._topics.items():
-            lines += labelled(topic.name, " ".join(dict.fromkeys(manual.name for manual in manuals)), _TOPIC_WIDTH)
-        return lines
+        head = _paragraphs(tr("The commands of each topic; `help COMMAND` explains one:"))
+        rows = {topic.name: " ".join(dict.fromkeys(each.name for each in own)) for topic, own in self._topics.items()}
+        listed = [line for topic, names in rows.items() for line in labelled(topic, names, _TOPIC_WIDTH)]
+        if len(head) + len(listed) > ROWS:  # then the topics share lines
+            listed = wrapped("; ".join(f"{topic}: {names}" for topic, names in rows.items() if names), "  ", "  ")
+        return head + listed
 
     def _page(self, topic: Topic) -> list[str]:
         game = self._games.get(topic.name)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from infra.workers import WorkerPool
 from server.console.commands.command import Command
+from server.console.commands.demos import SHOW
 from server.console.commands.help import Help
 from server.console.messages import Reply, farewell
 from server.console.session import LineSession
@@ -11,7 +12,7 @@ from server.console.suggestions import nearest
 from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, shortened
-from server.games.views import Style, Text
+from server.games.views import AUDIENCE, Style, Text
 from server.words import Words, tr
 
 _ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
@@ -90,6 +91,8 @@ class Table:
         raise Refusal(Code.BAD_ARGUMENT, message, "no-such-topic")
 
     async def _rules(self, session: LineSession, _: str) -> Reply:
+        if session.front and session.front.side == AUDIENCE:
+            return await self._help(session, SHOW.name)
         return await self._help(session, session.front.game.rules.kind if session.front else "")
 
 

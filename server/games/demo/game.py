@@ -20,16 +20,30 @@ from server.games.demo.boards import any_position, find_either_sides, legal_in, 
 from server.games.demo.shown import Shown
 from server.games.demo.sources import LONGEST_TITLE, from_fen, from_position
 from server.games.demo.study import Study
-from server.games.demo.views import Asking, ChapterName, DemoPlace, DemoTree, DemoView, Tally, TeachersOnly, position_at
+from server.games.demo.views import (
+    Asking,
+    ChapterName,
+    DemoPlace,
+    DemoTree,
+    DemoView,
+    Part,
+    Tally,
+    TeachersOnly,
+    position_at,
+)
 from server.games.interface import UNCOUNTED, Answer, Game, GameCommand, Manual, Origin, Setup, Supplies, by_name
 from server.games.refusal import Code, Refusal
 from server.games.text import whole_number
-from server.games.views import Result, Text, View
+from server.games.views import AUDIENCE, Result, Text, View
 from server.words import tr, trn
 
 LONGEST_COMMENT = 4000  # that is typed here
 
 _ARROW = re.compile(rf"([a-h][1-8]) ?-? ?([a-h][1-8])?(?: ({'|'.join(COLOURS)}|off))?")
+_PARTS = {
+    "~arrow": Part.SHAPES, "~comment": Part.COMMENT, "~comments": Part.COMMENT, "ask": Part.QUESTION,
+    "reveal": Part.QUESTION,
+}  # fmt: skip
 
 
 def _misuse(about: Manual) -> Refusal:
@@ -87,7 +101,7 @@ class DemoGame(Shown):
         return self._view
 
     def on_show(self) -> Game:
-        return Shown(self.study, self.at, self.view.for_the_class, self.question)
+        return Shown(self.study, self.at, self.view.seen_by(AUDIENCE), self.question)
 
     def chapters(self) -> list[Chapter]:
         return [*map(self.study.whole, self.study.chapters)]
@@ -208,11 +222,11 @@ class DemoGame(Shown):
     def retell(self, step: str) -> Sequence[View]:
         self.replay(step)
         view, word = self.view, step.partition(" ")[0]
+        if word in _PARTS:
+            view = view.about(_PARTS[word])
         if word in ("~main", "~name") or (word == "~comment" and not self._shows_comments):
             return [TeachersOnly(view)]
-        if word == "~close":
-            return ()
-        return [view.in_brief if word in ("~arrow", "~comment", "~comments", "ask", "reveal") else view]
+        return () if word == "~close" else [view]
 
     def replay(self, step: str) -> None:
         word, _, rest = step.partition(" ")

@@ -23,7 +23,7 @@ ASK = Manual(
     "ask", tr("have everyone answer with a move"), tr("The question is open until `reveal`, or the next position.")
 )
 COMMENT = Manual("comment [TEXT]", tr("write this position's comment, or wipe it"))
-COMMENTS = Manual("comments on|off", tr("whether the class sees the comment of the position on show"))
+COMMENTS = Manual("comments on|off", tr("whether the class sees this position's comment"))
 TURN = Manual("turn [white|black]", tr("turn the board, for the class too"))
 PASS = Manual("pass", tr("give the move to the other side"))
 LINE = Manual(

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
+from typing import NamedTuple
 
 import chess
 import msgspec
@@ -29,6 +30,7 @@ from server.words import Words, tr
 LONGEST_TITLE = 100
 MOST_REMARKS = 50
 
+_SAMPLE = 40  # characters
 _BY_TAG = {each.pgn_tag: name for name, each in VARIANTS.items() if each.pgn_tag}
 
 
@@ -39,6 +41,12 @@ class Remark(Struct):
     chapter: str
     text: Words
     is_left_out: bool  # the whole chapter
+
+
+class FileRead(NamedTuple):
+    setup: Setup | None  # None if no game can be used
+    remarks: Sequence[Remark]
+    guess: tuple[str, str] | None = None  # of the first game that was not Unicode: its encoding, and some of its text
 
 
 def demo_setup(chapters: Sequence[Chapter], title: str = "", ply: int = 0, *, turned: bool = False) -> Setup:
@@ -111,10 +119,10 @@ def from_puzzle(part: str) -> Setup:
     return demo_setup([replace(chapter, title=puzzle.title, nodes=nodes)], turned=first.turn == chess.BLACK)
 
 
-def from_file(data: bytes, encoding: str | None, name: str) -> tuple[Setup | None, list[Remark]]:
-    """Each game is a chapter. There is no setup if none can be used. It stops as soon as the tree is too large."""
+def from_file(data: bytes, encoding: str | None, name: str) -> FileRead:
+    """Each game is a chapter. It stops as soon as the tree is too large."""
     reader, chapters, remarks, first_tags = TreeReader(), list[Chapter](), list[Remark](), dict[str, str]()
-    moves = commented = 0
+    moves, commented, guess = 0, 0, None
     for game in read_games(iter([data]), encoding):
         if not isinstance(game, WrittenGame):
             continue
@@ -129,11 +137,13 @@ def from_file(data: bytes, encoding: str | None, name: str) -> tuple[Setup | Non
         remarks += [Remark(game.line_number, title, each.text, is_left_out=False) for each in findings]
         chapters.append(chapter)
         first_tags = first_tags or tags
+        if game.charset.guessed and not guess:
+            guess = game.charset.encoding, game.sample(_SAMPLE)
         moves, commented = moves + len(chapter.nodes) - 1, commented + sum(map(length_of, chapter.nodes))
         require_room(len(chapters), moves, commented)
     title = first_tags.get("StudyName") or (name if len(chapters) > 1 else "")
     setup = demo_setup(chapters, title, turned=_is_turned(first_tags)) if chapters else None
-    return setup, sorted(remarks, key=lambda each: not each.is_left_out)[:MOST_REMARKS]
+    return FileRead(setup, sorted(remarks, key=lambda each: not each.is_left_out)[:MOST_REMARKS], guess)
 
 
 def _chapter_in(game: WrittenGame, reader: TreeReader, title: str) -> tuple[Chapter, list[Finding]]:

@@ -14,8 +14,8 @@ from server.games.chess.views import BoardView
 from server.games.demo.boards import legal_in, push, to_answer
 from server.games.demo.study import Study
 from server.games.layout import wrapped
-from server.games.views import Sided, Style, View
-from server.words import Words, tr, trn
+from server.games.views import Sided, Style
+from server.words import Words, joined, tr, trn
 
 _PASSES = (tr("Black passes."), tr("White passes."))  # by chess.Color
 
@@ -24,6 +24,14 @@ class Asking(StrEnum):
     OPEN = "open"
     CLOSED = "closed"  # and not revealed: the teacher has gone elsewhere since it was asked
     REVEALED = "revealed"
+
+
+class Part(StrEnum):
+    """Of what is said under the board."""
+
+    SHAPES = "shapes"
+    COMMENT = "comment"
+    QUESTION = "question"
 
 
 class Tally(Struct, frozen=True):
@@ -107,7 +115,7 @@ def position_at(study: Study, at: int) -> tuple[chess.Board, BoardView, DemoBoar
     drawn = BoardView(board, diagram, check, diagram.caption or caption, last_move, over=not legal)
     ending = None if legal else tr("Checkmate.") if check else tr("Stalemate.") if _has_a_king(board) else None
     turn, ply = chess.COLOR_NAMES[board.turn], study.places[at].ply
-    words = cast(Words, drawn.caption)  # a `Caption` is worded as a sentence is
+    words = joined("", [cast(Words, drawn.caption)])  # as a Struct, a `Caption` would be sent field by field
     return board, drawn, DemoBoard(board.fen(), turn, legal, check, ply, last_move, played, words, ending)
 
 
@@ -116,30 +124,30 @@ def _has_a_king(board: chess.Board) -> bool:
 
 
 class DemoView(Sided):
-    """As it stands it is the teacher's, if it has a `place`. A `brief` one leaves the picture out of its lines."""
+    """As it stands it is the teacher's, if it has a `place`. With `only`, its lines tell of just that part."""
 
-    __slots__ = ("board", "brief", "drawn", "place")
+    __slots__ = ("board", "drawn", "only", "place")
 
-    def __init__(self, drawn: BoardView, board: DemoBoard, place: DemoPlace | None, *, brief: bool = False) -> None:
+    def __init__(self, drawn: BoardView, board: DemoBoard, place: DemoPlace | None, only: Part | None = None) -> None:
         self.drawn = drawn
         self.board = board
         self.place = place
-        self.brief = brief
+        self.only = only
 
-    def seen_by(self, side: int) -> View:
-        return self.for_the_class
+    def seen_by(self, side: int) -> "DemoView":
+        return DemoView(self.drawn, self.board, None, self.only)
 
-    @property
-    def for_the_class(self) -> "DemoView":
-        return DemoView(self.drawn, self.board, None, brief=self.brief)
-
-    @property
-    def in_brief(self) -> "DemoView":
-        return DemoView(self.drawn, self.board, self.place, brief=True)
+    def about(self, part: Part) -> "DemoView":
+        return DemoView(self.drawn, self.board, self.place, part)
 
     def lines(self, style: Style) -> Sequence[str]:
-        picture = [] if self.brief else self.drawn.text(style, self.board.turned).splitlines()
-        return [*picture, *(line for each in self._remarks() for line in wrapped(each))]
+        if self.only:
+            return [line for each in self._remarks(self.only) or [_NOTHING[self.only]] for line in wrapped(each)]
+        remarks = [self.board.ending, *(each for part in Part for each in self._remarks(part))]
+        if self.place and self.place.next:
+            remarks.append(tr("Next: {moves}", moves=", ".join(self.place.next)))
+        picture = self.drawn.text(style, self.board.turned).splitlines()
+        return [*picture, *(line for each in remarks if each for line in wrapped(each))]
 
     def fields(self) -> Mapping[str, object]:
         board = self.board
@@ -161,26 +169,26 @@ class DemoView(Sided):
     def _comment(self) -> str:
         return self.place.nodes[-1].comment if self.place else self.board.comment
 
-    def _remarks(self) -> Iterable[Words]:
+    def _remarks(self, part: Part) -> Sequence[Words]:
         board = self.board
-        if board.ending and not self.brief:
-            yield board.ending
-        if board.shapes:
+        if part is Part.SHAPES and board.shapes:
             marked = ", ".join("-".join(filter(None, (shape[1:3], shape[3:]))) for shape in board.shapes)
-            yield tr("Marked on the board: {squares}.", squares=marked)
-        elif self.brief and not (board.asking or self._comment):
-            yield tr("Nothing is marked on the board.")
-        if self._comment:
-            yield self._comment
-        if board.asking is Asking.OPEN:
-            yield _ASKED if self.place else tr("What would you play? Type your move: only the teacher sees it.")
-        elif board.asking is Asking.REVEALED:
-            yield from [tally_line(each.san, each.count) for each in board.answers] or [tr("Nobody has answered.")]
-        if self.place and self.place.next and not self.brief:
-            yield tr("Next: {moves}", moves=", ".join(self.place.next))
+            return [tr("Marked on the board: {squares}.", squares=marked)]
+        if part is Part.COMMENT and self._comment:
+            return [self._comment if board.comment else tr("For you alone: {comment}", comment=self._comment)]
+        if part is Part.QUESTION and board.asking is Asking.OPEN:
+            return [_ASKED if self.place else tr("What would you play? Type your move: only the teacher sees it.")]
+        if part is Part.QUESTION and board.asking is Asking.REVEALED:
+            return [tally_line(each.san, each.count) for each in board.answers]
+        return []
 
 
 _ASKED = tr("The class is asked for a move. `answers` shows theirs, and `reveal` ends the question.")
+_NOTHING = {
+    Part.SHAPES: tr("Nothing is marked on the board."),
+    Part.COMMENT: tr("This position shows no comment."),
+    Part.QUESTION: tr("Nobody has answered."),
+}
 
 
 class TeachersOnly:

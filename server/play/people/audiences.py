@@ -45,6 +45,9 @@ class Audiences:
         """Of two teachers, the one who showed last has the pupil."""
         return next((show for show in self.shows if show.is_for(user_id)), None)
 
+    def own_show(self, actor: Actor) -> int | None:
+        return next((show.game for show in self.shows if show.teacher.id == actor.user.id), None)
+
     async def shown_to(self, actor: Actor) -> Show | None:
         """None also while their clock runs. It tells no session, so one that asks must bring the board itself."""
         user_id = actor.user.id
@@ -69,7 +72,7 @@ class Audiences:
     async def release(self, actor: Actor) -> bool:
         """End their own show, and say whether they had one."""
         await self.refresh()
-        was_shown = any(show.teacher.id == actor.user.id for show in self.shows)
+        was_shown = self.own_show(actor) is not None
         await self._dao.unshow(actor.user.id)
         await self.changed()
         return was_shown

@@ -103,6 +103,9 @@ class Shows:
         await self._roles.reach(actor)
         return await self._audiences.release(actor)
 
+    def on_show_of(self, actor: Actor) -> int | None:
+        return self._audiences.own_show(actor)
+
     async def audience(self, actor: Actor, game: int) -> tuple[Show | None, list[Viewer]]:
         """Of a show to everyone, it lists only those who are online."""
         await self._roles.reach(actor)
