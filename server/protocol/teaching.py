@@ -1,7 +1,5 @@
 """Packs and homework."""
 
-import asyncio
-import contextlib
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
@@ -22,15 +20,9 @@ from server.play.teaching.packs import Packs
 from server.protocol.caller import Caller
 from server.protocol.lobby import seconds_until
 from server.protocol.messages import Feed, Named, News, Number, Request, ZoneMinutes, news_of
+from server.protocol.solution_check import check_solutions
 from server.store.assignments import Due
 from server.words import Words, tr
-
-_CHECKED_WITHIN_S = 6.0  # a page gives up on a reply after 13
-_DOUBTS = {
-    "inaccuracy": tr("The engine calls {move} an inaccuracy: {best} is better."),
-    "mistake": tr("The engine calls {move} a mistake: {best} is better."),
-    "blunder": tr("The engine calls {move} a blunder: {best} is better."),
-}
 
 
 class OfferedPack(Struct):
@@ -218,7 +210,8 @@ class TeachingHandlers:
         exercise = await self._editor.compose(actor, request.pack, position, request.solution)
         composed = Composed([], False, [])
         if (rules := exercise.game.packs) and rules.solution:
-            composed = await self._check(actor, position, *rules.solution(exercise.part))
+            fen, moves = rules.solution(exercise.part)
+            composed = Composed(*await check_solutions(self._analysis, actor, position, fen, [moves]))
         if request.add == "always" or (request.add == "unless-doubted" and not composed.warnings):
             composed.added = PlaceInPack(*await self._editor.add_exercise(actor, request.pack, exercise))
         return composed
@@ -251,18 +244,6 @@ class TeachingHandlers:
             return str(fen)
         message = tr("That game has no chess position.")
         raise Refusal(Code.NO_GAME, message, "no-position", advice=tr("Add `fen` and a FEN."))
-
-    async def _check(self, actor: Actor, given: str, fen: str, moves: Sequence[str]) -> Composed:
-        """`given` is the position as the teacher gave it, and `fen` the one that the pupil gets."""
-        is_turned_round, doubts = fen.split()[1] != [*given.split(), "w"][1], None
-        with contextlib.suppress(Refusal, TimeoutError):  # there is no engine, or none for them just now
-            async with asyncio.timeout(_CHECKED_WITHIN_S):
-                doubts = [each for each in (await self._analysis.judge_line(actor, fen, moves))[::2] if each.judgement]
-        turned = tr("The side that moves first is mated, so that move is played, and the pupil has the other side.")
-        warnings = [turned] if is_turned_round else []
-        for each in doubts or ():
-            warnings.append(_DOUBTS[str(each.judgement)].filled(move=f"{each.number} {each.san}", best=each.best_san))
-        return Composed(doubts, is_turned_round, warnings)
 
 
 def _due(request: Assign | MoveDueDate) -> Due | None:

@@ -18,6 +18,7 @@ from server.words import Words, joined, tr, trn
 
 LONGEST_SOLUTION = 99  # half-moves
 LONGEST_TITLE = 100
+LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
 
 
 class Puzzle(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True):
@@ -71,6 +72,15 @@ def require_short(moves: Sequence[object]) -> None:
         raise unusable("long-solution", why.filled(most=LONGEST_SOLUTION))
 
 
+def require_small(puzzle: Puzzle) -> None:
+    if len(puzzle.part) > LARGEST_PUZZLE:
+        why = trn(
+            "With its comments and variations it has over {most} character.",
+            "With its comments and variations it has over {most} characters.",
+        )
+        raise unusable("puzzle-too-large", why.filled(most=LARGEST_PUZZLE))
+
+
 def require_no_mate_after(board: chess.Board) -> None:
     """The solver has just made the last move of a solution."""
     if mate := next(mates_in_one(board), None):
@@ -82,21 +92,37 @@ def marked_as_bad(move: str) -> Refusal:
     return unusable("marked-as-bad", tr("The pupil would have to play {move}, which is marked as bad.", move=move))
 
 
+def checked_board(fen: str, *, is_960: bool) -> chess.Board:
+    return chess.Board(checked_fen(RuleSet.CHESS960 if is_960 else RuleSet.STANDARD, fen), chess960=is_960)
+
+
 def checked_puzzle(
     fen: str, solutions: Sequence[Sequence[str]], title: str = "", *, after: str | None = None, is_960: bool = False
 ) -> Puzzle:
     """From moves in any spelling. `after` is a move of the opponent's that is played first."""
-    board = chess.Board(checked_fen(RuleSet.CHESS960 if is_960 else RuleSet.STANDARD, fen), chess960=is_960)
-    last_move = _played(board, [after])[0] if after else None
+    board = checked_board(fen, is_960=is_960)
+    last_move = play_out(board, [after])[0] if after else None
     if not (solutions and all(solutions)):
         raise unusable("no-solution", tr("It has no solution."))
     require_short(max(solutions, key=len))
-    lines = [_played(board.copy(stack=False), moves) for moves in solutions]
+    lines = [play_out(board.copy(stack=False), moves) for moves in solutions]
     spelled = dict.fromkeys(" ".join(line if len(line) % 2 else line[:-1]) for line in lines)
     return Puzzle(board.fen(), [*spelled], " ".join(printable(title).split())[:LONGEST_TITLE], last_move, is_960)
 
 
-def _played(board: chess.Board, moves: Sequence[str]) -> list[str]:
+def composed(fen: str, moves: Sequence[str], *, is_960: bool = False) -> Puzzle:
+    """From a teacher's line. If the side that begins it is mated, the pupil gets the other."""
+    puzzle = checked_puzzle(fen, [moves], is_960=is_960)
+    if len(moves) % 2 == 0:  # the last move has been left out
+        for_the_other = checked_puzzle(fen, [moves[1:]], after=moves[0], is_960=is_960)
+        if for_the_other.after(for_the_other.solutions[0]).is_checkmate():
+            return for_the_other
+    require_no_mate_after(puzzle.after(puzzle.solutions[0]))
+    return puzzle
+
+
+def play_out(board: chess.Board, moves: Sequence[str]) -> list[str]:
+    """Plays moves in any spelling on the board, and returns them in UCI."""
     spelled = []
     for text in moves:
         try:

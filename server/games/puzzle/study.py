@@ -18,12 +18,11 @@ from server.games.puzzle.puzzle import (
     marked_as_bad,
     require_no_mate_after,
     require_short,
+    require_small,
     unusable,
 )
 from server.games.refusal import Code, Refusal, quoted, shortened
-from server.words import Words, joined, tr, trn
-
-LARGEST_PUZZLE = 50_000  # characters, with its comments and other solutions
+from server.words import Words, joined, tr
 
 _GOOD, _BAD = {"$1", "$3"}, {"$2", "$4"}  # ! and !!, ? and ??
 _CODE = re.compile(r"\[%[^\[\]]*\]")
@@ -45,11 +44,6 @@ _HAS_NO_MOVE = {
     chess.WHITE: tr("Its Orientation gives the pupil White, who has no move in it."),
     chess.BLACK: tr("Its Orientation gives the pupil Black, who has no move in it."),
 }
-_TOO_LARGE = trn(
-    "With its comments and variations it has over {most} character.",
-    "With its comments and variations it has over {most} characters.",
-    most=LARGEST_PUZZLE,
-)
 _LAST_MOVE = tr("The last move is the opponent's, so the puzzle ends before it.")
 _UNMARKED = tr("Variations that are not marked ! are left out, so their moves are wrong unless they mate as quickly.")
 _OPPONENTS = tr("Variations at the opponent's moves are left out.")
@@ -98,8 +92,7 @@ def _read(game: WrittenGame) -> Reading:
     title = tags.get("ChapterName") or " ".join(filter(None, (tags[each].strip("?") for each in ("Event", "White"))))
     puzzle = checked_puzzle(setup.facts["fen"], [solution], title, after=moves[0] if first else None, is_960=is_960)
     puzzle = msgspec.structs.replace(puzzle, task=task, alternatives=[*map(" ".join, others)], comments=found.comments)
-    if len(puzzle.part) > LARGEST_PUZZLE:
-        raise unusable("puzzle-too-large", _TOO_LARGE)
+    require_small(puzzle)
     remarks = [each.text for each in findings if each.reason not in _IGNORED_FAULTS]
     return Reading(puzzle, [*remarks, *dict.fromkeys(found.remarks)])
 

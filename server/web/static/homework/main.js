@@ -8,14 +8,16 @@ import { folded } from "../common/groups.js";
 import { link } from "../common/link.js";
 import { List } from "../common/lists.js";
 import { attempt, toast } from "../common/messages.js";
-import { user } from "../common/shell.js";
+import { isStaff, user } from "../common/shell.js";
 import { tr } from "../common/words.js";
 import { markOutdated, openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { marksAddress } from "../records/addresses.js";
+import { editorAddress } from "./addresses.js";
 import { mayRemove } from "./asking.js";
 import { askWhom, assign, showClasses } from "./assigning.js";
 import { showGrid } from "./grid.js";
-import { exercises, openUpload } from "./upload.js";
+import { exercises } from "./sizes.js";
+import { openUpload } from "./upload.js";
 
 /** @type {Wire.ManagedPack[]} */
 let packs = [];
@@ -26,6 +28,8 @@ let followed = null;
 let feed = null;
 /** @type {Wire.Progress} */
 let shown = null;
+/** @type {Promise<void>} */
+let mounting = null;
 
 /** @param {Wire.ManagedPack} pack */
 const about = ({ size, pack_kind: kind, assigned: count, owner }) =>
@@ -88,6 +92,8 @@ function draw(/** @type {Wire.Progress} */ grid) {
   $("#unassign").hidden = !(progress.length || classes.length);
   $("#file").hidden = !progress.length;
   $("#remove").hidden = !(pack.stored && pack.may_change);
+  setText($("#edit"), pack.stored && pack.may_change ? tr("Edit…") : tr("Look through…"));
+  $("#edit").href = editorAddress(pack.pack, group.name);
   $("#try").href = packAddress(pack);
   $("#file").href = `/progress.csv?${new URLSearchParams({ pack: pack.pack, group: group.name })}`;
   showClasses(grid);
@@ -129,5 +135,11 @@ const listing = link.follow("list-all-packs", {}, (reply) => {
     (assigned ? 4 : 0) + (stored ? (isOwn ? 2 : 0) : 1);
   packs = reply.packs.sort((one, other) => rank(other) - rank(one));
   follow();
+});
+link.on("greeting", () => {
+  if (!isStaff) return;
+  mounting ??= import("../mistakes/class.js").then(({ mountMistakes }) =>
+    mountMistakes($("#mistakes"), { group: () => group.name || null, onPack: relistAndChoose }),
+  );
 });
 openOrganiserPage("homework");

@@ -19,13 +19,6 @@ const TOO_LARGE = tr(
 );
 const THEMES = "mateIn1 mateIn2 mateIn3 backRankMate fork pin skewer discoveredAttack hangingPiece endgame".split(" ");
 
-/** @param {number} count @param {string} kind */
-export function exercises(count, kind) {
-  if (kind === "puzzle") return trn("{count} puzzle", "{count} puzzles", { count });
-  if (kind === "sokoban") return trn("{count} Sokoban level", "{count} Sokoban levels", { count });
-  return trn("{count} exercise", "{count} exercises", { count });
-}
-
 /** `added` gets the new pack's name, and the report waits for it. @param {(pack: string) => Promise<void>} added */
 export function openUpload(added) {
   const number = (/** @type {string} */ label, /** @type {string} */ name, more = {}) =>
