@@ -157,9 +157,8 @@ class DemoHandlers:
         """For a route, which has checked that the caller is staff."""
         setup, remarks, guess = await caller.actor.processes.run(sources.from_file, data, encoding, name)
         shown = await self._starting.begin(caller, DemoGame, setup) if setup else None
-        return DemoOpened(
-            shown.snapshot.game.number if shown else None, remarks, *guess or (None, None), ENCODING_CHOICES
-        )
+        guessed, sample = guess or (None, None)
+        return DemoOpened(shown.snapshot.game.number if shown else None, remarks, guessed, sample, ENCODING_CHOICES)
 
     async def read_tree(self, caller: Caller, request: ReadDemoTree) -> DemoTree:
         return await self._games.read(caller.actor, request.game, partial(_tree_of, request.game))

@@ -202,7 +202,16 @@ async def test_an_answer_that_crosses_a_change_of_position_is_stale_and_earlier_
     await kim.do("e4", "e5", "ask")
     assert (await ann.ask(f"Nf3 @{step}"))["error"]["code"] == "stale"
     assert (await kim.do("answers"))["answers"] == []
-    assert (await kim.do("goto 0", "ask", "answers"))["answers"][0]["ids"] == ["ann"]
+    assert (await kim.do("goto 0", "reveal"))["answers"][0]["ids"] == ["ann"]
+
+
+async def test_a_question_that_was_left_open_does_not_count_the_last_classs_answers(server):
+    school = await lesson(server, "ask")
+    await school.head.do("group 8b share kim")
+    await school.ann.do("e4")
+    assert (await school.kim.do("unshow", "show group:7a", "answers"))["answers"]
+    anew = await school.kim.do("unshow", "show group:8b", "answers")
+    assert (anew["asking"], anew["answers"]) == ("open", [])
 
 
 async def test_each_answer_that_races_the_reveal_is_counted_or_refused(either):

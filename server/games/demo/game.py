@@ -60,7 +60,7 @@ def _require_within(text: str, most: int) -> None:
 class DemoGame(Shown):
     """Each command checks what was typed and names its step, and only `replay` changes anything."""
 
-    __slots__ = ("_answers", "_asked", "_asking", "_questions", "_revealed", "_shows_comments", "_turned", "_version")
+    __slots__ = ("_answers", "_asked", "_asking", "_questions", "_shows_comments", "_turned", "_version")
 
     manual = manual.DEMO
 
@@ -70,7 +70,6 @@ class DemoGame(Shown):
         self._turned, self._shows_comments = bool(origin.facts["turned"]), True
         self._version = self._asked = 0
         self._questions: dict[int, int] = {}  # by node
-        self._revealed: set[int] = set()
         self._asking: Asking | None = None
         self._answers: Sequence[Tally] = ()
 
@@ -310,14 +309,10 @@ class DemoGame(Shown):
             self._arrive(self.study.next_id - 1)
 
     def _ask(self) -> None:
-        """A question that was left before it was revealed goes on, with the answers that it has."""
-        if self.question is None or self.question in self._revealed:
-            self.question = self._questions[self.at] = self._asked = self._asked + 1
+        self.question = self._questions[self.at] = self._asked = self._asked + 1
         self._asking, self._answers = Asking.OPEN, ()
 
     def _reveal(self, counts: Sequence[tuple[str, int]]) -> None:
-        assert self.question
-        self._revealed.add(self.question)
         self._asking, self._answers = Asking.REVEALED, self.asked().tally(counts)
 
     def _chapter_list(self) -> View:
@@ -352,3 +347,4 @@ DemoGame.commands = by_name(
 )
 # The two halves of `reveal`, between which the answers are counted.
 CLOSE, REVEAL = _changing(manual.ASK, DemoGame.close), _changing(manual.ASK, DemoGame.reveal)
+ASK = DemoGame.commands["ask"]

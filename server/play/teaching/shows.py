@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from infra.sql import Conflict
 from server.games.actions import Play
-from server.games.demo.game import CLOSE, REVEAL
+from server.games.demo.game import ASK, CLOSE, REVEAL
 from server.games.demo.shown import Shown
 from server.games.demo.views import Asking, Tally
 from server.games.interface import Game
@@ -90,6 +90,7 @@ class Shows:
         async with self._finder.refusing_if_removed(users):
             await self._dao.show(game, actor.user.id, keys, [each.id for each in users], is_for_all=is_for_all)
         await self._audiences.changed()
+        await self._ask_anew_for_another_class(actor, game)
         others = {
             show.game: show
             for user_id, show in before.items()
@@ -110,7 +111,7 @@ class Shows:
         """Of a show to everyone, it lists only those who are online."""
         await self._roles.reach(actor)
         await self._own(actor, game)
-        if (show := next((each for each in self._audiences.shows if each.game == game), None)) is None:
+        if (show := self._show_of(game)) is None:
             return None, []
         ids = await self._presence.some_online(MOST_LISTED) if show.is_for_all else sorted(show.ids)[:MOST_LISTED]
         people = await self._people.find([each for each in ids if show.is_for(each)])
@@ -174,6 +175,17 @@ class Shows:
         answers = await self.answers(actor, game)
         counts = " ".join(f"{each.move}={each.count}" for each in answers.tally)
         return await self._games.act(actor, game, Play(REVEAL, counts), closed.game.step)
+
+    async def _ask_anew_for_another_class(self, actor: Actor, game: int) -> None:
+        """A question that was left open would count the last class's answers."""
+        answers, show = await self.answers(actor, game), self._show_of(game)
+        ids = [user.id for users in answers.by_move.values() for user in users]
+        if show and answers.asking is Asking.OPEN and ids and not any(map(show.is_for, ids)):
+            await self._games.act(actor, game, Play(CLOSE))
+            await self._games.act(actor, game, Play(ASK))
+
+    def _show_of(self, game: int) -> Show | None:
+        return next((each for each in self._audiences.shows if each.game == game), None)
 
     async def _board(self, actor: Actor, game: int) -> LiveGame:
         live, _ = await self._games.open(actor, game)
