@@ -7,13 +7,18 @@ import { tr, trc } from "./words.js";
 
 /**
  * `rules` and `fen` are an earlier choice. A position of chess would be overlooked, so only a mini-game's is taken up.
- * `alone` says that the user is to move both sides.
- * @param {{ rules?: string, fen?: string, ruleSets?: string[], alone?: boolean }} options
+ * One that `isGiven` just now is taken up in any case. `alone` says that the user is to move both sides.
+ * @param {{ rules?: string, fen?: string, isGiven?: boolean, ruleSets?: string[], alone?: boolean }} options
  */
-export function gameField({ rules = "standard", fen = "", ruleSets = RULE_SETS, alone = false } = {}) {
+export function gameField({ rules = "standard", fen = "", isGiven = false, ruleSets = RULE_SETS, alone = false } = {}) {
   let listed = NO_MINIS;
   const select = element("select", { name: "rules", change: show }, ...gameOptions(ruleSets, listed));
-  const typed = field(tr("From a position"), { name: "fen", value: isMini(rules) && fen, input: show, ...VERBATIM });
+  const typed = field(tr("From a position"), {
+    name: "fen",
+    value: (isGiven || isMini(rules)) && fen,
+    input: show,
+    ...VERBATIM,
+  });
   /** @type {HTMLInputElement} */
   const input = $("input", typed);
   const [goalShown, positionShown] = [element("div"), element("div")];

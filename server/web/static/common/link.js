@@ -27,6 +27,8 @@ class Link {
   /** Whether the page is not for the user who is greeted, and so follows nothing. @type {(greeting: Wire.Greeting) => boolean} */
   isMisplaced = () => false;
   up = false;
+  /** The last one. @type {Wire.Greeting} */
+  greeting = null;
   /** @type {WebSocket} */
   #socket = null;
   /** @type {((answer: object) => void)[]} */
@@ -132,6 +134,7 @@ class Link {
       return location.reload();
     }
     this.up = true;
+    this.greeting = greeting;
     this.#failures = 0;
     if (!this.isMisplaced(greeting)) for (const number of this.#feeds.keys()) this.#subscribe(number);
     this.#emit("greeting", greeting);

@@ -23,8 +23,20 @@ export let isStaff = false;
 export function openPage() {
   listenForCalls();
   noteActivity();
+  link.on("greeting", heedShow);
+  link.on("show", heedShow);
   link.follow("read-home", {}, (home) => (isWrongHome(home) ? location.replace("/") : noteSimple(home.simple)));
   setUpPage();
+}
+
+/** @type {Promise<typeof import("../demo/summons.js")>} */
+let summons = null;
+
+/** @param {Wire.Greeting | Wire.OnShow} heard */
+async function heedShow(heard) {
+  if (heard.on_show) summons ??= import("../demo/summons.js");
+  await adopting;
+  (await summons)?.summon(heard);
 }
 
 /** The server picks the page at `/` by the cookie, which a login or a teacher's switch can outdate. */

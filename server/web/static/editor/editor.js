@@ -13,7 +13,11 @@ import { Workbench } from "./workbench.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @typedef {{ rules: string, fen: string }} Chosen `rules` are chess's, or a mini-game's name or goal. */
-/** @typedef {{ ruleSets: string[], alone: boolean, use(chosen: Chosen): void }} Purpose */
+/**
+ * With `takesAny` no game is to be played from it, so the server's verdict is not asked. `use` may then resolve with a
+ * problem, which the dialog shows.
+ * @typedef {{ ruleSets: string[], alone: boolean, takesAny?: boolean, use(chosen: Chosen): unknown }} Purpose
+ */
 
 const TURNS = ["white", "black"].map((colour) => [colour, colourName(colour)]);
 const CASTLINGS = {
@@ -26,7 +30,7 @@ const KEYS = tr(
   "On the board, the arrow keys choose a square, and Delete empties it. K, Q, R, B, N and P place White's pieces, and small letters Black's.",
 );
 
-/** `use` is called only with a position that the server has accepted. @param {Chosen} chosen @param {Purpose} purpose */
+/** `use` gets a position that the server has accepted, unless the purpose takes any. @param {Chosen} chosen @param {Purpose} purpose */
 export async function openEditor(chosen, purpose) {
   const [listed] = await Promise.all([listMinis(), styled]);
   new Editor(listed, purpose).begin(chosen);
@@ -51,7 +55,7 @@ class Editor {
   #boxes = [...this.#castling.querySelectorAll("input")];
 
   /** @param {Wire.Box} listed @param {Purpose} purpose */
-  constructor({ minis, goals }, { ruleSets, alone, use }) {
+  constructor({ minis, goals }, { ruleSets, alone, takesAny, use }) {
     this.#minis = minis;
     const select = (/** @type {string} */ label, /** @type {string} */ name, /** @type {Element[]} */ options) =>
       element("label", {}, label, element("select", { name }, ...options));
@@ -74,7 +78,7 @@ class Editor {
         choice(tr("Who starts"), "turn", TURNS),
       ),
       this.#castling,
-      field("FEN", { name: "fen", ...VERBATIM }),
+      field("FEN", { name: "fen", required: takesAny && "", ...VERBATIM }),
       element(
         "p",
         { class: "muted small" },
@@ -87,16 +91,18 @@ class Editor {
       fields: [element("div", { class: "parts" }, this.#bench.root, controls)],
       verb: tr("Use this position"),
       submit: async ({ rules, fen: typed }) => {
+        if (takesAny) return use({ rules, fen: typed.trim() });
         const fen = await this.#verdict.ask({ rules, fen: typed.trim() });
         if (!fen) return true;
         const boxed = minis.find((mini) => mini.goal === rules && mini.fen === fen);
         use(boxed ? { rules: boxed.name, fen: "" } : { rules, fen });
       },
     });
-    this.#verdict = new Verdict($(".problem", dialog), alone);
-    dialog.addEventListener("close", () => this.#verdict.stop());
+    this.#verdict = takesAny ? null : new Verdict($(".problem", dialog), alone);
+    dialog.addEventListener("close", () => this.#verdict?.stop());
     this.#inputs = $("form", dialog).elements;
     const { preset, rules, turn, fen } = this.#inputs;
+    rules.parentElement.hidden = Boolean(takesAny);
     preset.addEventListener("change", () => preset.value && this.#takePreset(preset.value));
     rules.addEventListener("change", () => this.#changeRules());
     turn.addEventListener("change", () => this.#edit({ turn: turn.value }));
@@ -116,7 +122,7 @@ class Editor {
   #takePreset(preset) {
     const { rules, fen } = this.#inputs;
     const boxed = this.#minis.find(({ name }) => name === preset);
-    if (boxed || isMini(rules.value)) rules.value = boxed?.goal ?? "standard";
+    if (this.#verdict && (boxed || isMini(rules.value))) rules.value = boxed?.goal ?? "standard";
     fen.value = boxed?.fen ?? preset;
     this.#show(preset);
   }
@@ -159,6 +165,6 @@ class Editor {
       box.checked = rights.includes(box.value);
       box.disabled = !box.checked && !this.#possible.includes(box.value);
     }
-    this.#verdict.askSoon({ rules, fen });
+    this.#verdict?.askSoon({ rules, fen });
   }
 }

@@ -14,8 +14,10 @@ import { DOING } from "./people.js";
 
 const FIRST_TERMS = { minutes: "10", added: "5" };
 
-/** @param {string} group @param {Wire.RoomPerson[]} people */
-export function openPairAll(group, people) {
+/** @typedef {{ rules: string, fen: string }} From the position on the teacher's board, whose show these games end */
+
+/** @param {string} group @param {Wire.RoomPerson[]} people @param {From} [from] */
+export function openPairAll(group, people, from) {
   const free = people.filter(
     (person) => person.online && person.free && (group || !["organiser", "teacher"].includes(person.role)),
   );
@@ -32,13 +34,12 @@ export function openPairAll(group, people) {
       "{count} people are online and free. Untick anyone who is not to play.",
       { count: free.length },
     ),
-    fields: [element("fieldset", { class: "row", "aria-label": tr("Who plays") }, ...ticks), ...termsFields()],
+    fields: [element("fieldset", { class: "row", "aria-label": tr("Who plays") }, ...ticks), ...termsFields(from)],
     verb: tr("Start"),
-    submit: async (values) =>
-      showPairs(
-        await link.request("pair-all", { group: group || null, terms: termsIn(values), but: unticked() }),
-        values,
-      ),
+    async submit(values) {
+      const fields = { group: group || null, terms: termsIn(values), but: unticked(), ends_show: Boolean(from) };
+      return showPairs(await link.request("pair-all", fields), values);
+    },
   });
 }
 
@@ -66,12 +67,13 @@ export function openPairTwo(people, chosen, whenPaired) {
   });
 }
 
-function termsFields() {
+/** @param {From} [from] */
+function termsFields(from) {
   const { minutes, added, rules, fen, rated } = JSON.parse(localStorage.getItem("pairing")) ?? FIRST_TERMS;
   return [
     clockFields(minutes, added),
-    gameField({ rules, fen }),
-    tick(tr("Rated"), { name: "rated", value: "rated", checked: Boolean(rated) && "" }),
+    gameField(from ? { ...from, isGiven: true } : { rules, fen }),
+    tick(tr("Rated"), { name: "rated", value: "rated", checked: Boolean(rated && !from) && "" }),
   ];
 }
 

@@ -13,13 +13,13 @@ export class Wall {
   #root;
   #views;
 
-  /** @param {HTMLElement} root */
-  constructor(root) {
+  /** @param {HTMLElement} root @param {(board: Wire.WallBoard) => Pick<SmallBoard, "draw" | "tick"> & { root: Element }} make */
+  constructor(root, make = (board) => new SmallBoard(board)) {
     this.#root = root;
     this.#views = new Keyed(
       root,
       (/** @type {Wire.WallBoard} */ { game, players }) => `${game} ${players.white} ${players.black}`, // one may be forgotten
-      (board) => new SmallBoard(board),
+      make,
     );
     root.classList.add("wall");
     root.style.gap = `${GAP_PX}px`;

@@ -1,0 +1,92 @@
+// The teacher's card about the class: whom the board is shown to, who is there, and the question.
+
+import { $, element, fill, onClick, setText } from "../common/dom.js";
+import { alphabetically, listed, reasonOf } from "../common/format.js";
+import { link } from "../common/link.js";
+import { tr, trn } from "../common/words.js";
+import { checkRole, ShownGroup } from "../organising/page.js";
+import { nameOf, perform } from "../organising/requests.js";
+import { now, whenShown } from "./now.js";
+import { drawQuestion } from "./question.js";
+import { report } from "./steering.js";
+
+/** @type {Record<Wire.Viewer["where"], (count: number) => string>} */
+const HEADINGS = {
+  here: (count) => trn("{count} is here", "{count} are here", { count }),
+  playing: (count) => trn("{count} is playing on the clock", "{count} are playing on the clock", { count }),
+  elsewhere: (count) => trn("{count} is with another teacher", "{count} are with another teacher", { count }),
+  away: (count) => trn("{count} is away", "{count} are away", { count }),
+};
+
+const group = new ShownGroup(() => {
+  for (const listener of listeners) listener();
+});
+/** @type {(() => unknown)[]} */
+const listeners = [];
+/** @type {Wire.Audience} */
+let audience = null;
+
+/** The class that the board is shown to, or else the one that is chosen. Empty for several, or for everyone. */
+export function ownClass() {
+  if (!audience?.is_shown) return group.name;
+  return audience.classes.length === 1 ? audience.classes[0] : "";
+}
+
+export const whenClassChanges = (/** @type {() => unknown} */ listener) => listeners.push(listener);
+
+function shownTo() {
+  if (audience.is_for_all) return tr("On show to everyone");
+  if (!audience.classes.length) return tr("On show");
+  return tr("On show to {classes}", { classes: listed(audience.classes, 3) });
+}
+
+/** @param {Wire.Viewer} person */
+function chip(person) {
+  const hasAnswered = person.has_answered && now.demo.asking === "open" && audience.asking === "open";
+  const mark = hasAnswered && element("span", { role: "img", "aria-label": tr("has answered") }, "✓ ");
+  return element("li", { class: hasAnswered && "answered" }, mark, element("bdi", {}, nameOf(person)));
+}
+
+function drawRoster() {
+  const people = [...audience.people].sort((one, other) => alphabetically(nameOf(one), nameOf(other)));
+  const parts = Object.entries(HEADINGS).map(([where, heading]) => {
+    const those = people.filter((person) => person.where === where);
+    if (!those.length && where !== "here") return null;
+    const names = element("ul", { class: "chips" }, ...those.map(chip));
+    return element("div", { "data-where": where }, element("h2", {}, heading(those.length)), names);
+  });
+  const hint = element("p", { class: "muted small" }, tr("Show brings the class to this board, on all their screens."));
+  fill($("#roster"), ...(audience.is_shown ? parts : [hint]));
+}
+
+function draw() {
+  drawQuestion(audience);
+  if (!audience) return;
+  const wasFocused = ["show", "unshow"].includes(document.activeElement.id);
+  $("#not-shown").hidden = audience.is_shown;
+  $("#shown").hidden = !audience.is_shown;
+  if (wasFocused && audience.is_shown !== (document.activeElement.id === "unshow"))
+    $(audience.is_shown ? "#next-act" : "#show").focus();
+  setText($("#shown-to"), shownTo());
+  drawRoster();
+}
+
+async function show() {
+  const people = group.name ? { groups: [group.name] } : null;
+  setText($("#paired"), "");
+  report(reasonOf(await link.request("show-demo", { game: now.game, people })));
+}
+
+link.follow(
+  "read-audience",
+  { game: now.game },
+  (read) => {
+    audience = read;
+    draw();
+    for (const listener of listeners) listener();
+  },
+  checkRole,
+);
+whenShown((before) => (before?.demo.asking || now.demo.asking ? draw() : drawQuestion(audience)));
+onClick("#show", show);
+onClick("#unshow", () => perform("unshow", {}));
