@@ -20,7 +20,7 @@ from server.words import Words, tr, trn
 
 class MistakeSearch(Struct):
     pack: str
-    games: int  # one between two of the pupils counts for each
+    games: int
     done: int
     size: int | None = None  # once it has ended. With 0 no pack was made
     outcome: Words | None = None

@@ -18,7 +18,7 @@ T = TypeVar("T")
 
 _SEATS_LOOKED_AT = 200  # of each pupil, the newest. Most may be of other games
 _PUPILS_A_READ = 10
-_WAITING = "(SELECT COUNT(*) FROM mistake_sources WHERE search = number AND found IS NULL)"
+_WAITING = "(SELECT COUNT(DISTINCT game) FROM mistake_sources WHERE search = number AND found IS NULL)"
 
 
 class Source(NamedTuple):
@@ -33,7 +33,7 @@ class Search(NamedTuple):
     number: int
     user_id: str
     name: str  # of the pack
-    games: int  # a game between two of the pupils counts for each
+    games: int
     waiting: int  # of those
     ended_ms: int | None
     size: int
@@ -91,10 +91,10 @@ class MistakeDao:
             seats = f"SELECT game, user_id FROM seats WHERE game IN {marks(len(games))}{lock}"
             rows = [(number, *seat) for seat in ((yield Sql(seats, games)) if games else ()) if tuple(seat) in wanted]
             yield Write("DELETE FROM mistake_searches WHERE user_id = ? AND is_told = 1", (user_id,))
-            search = number, user_id, name, len(rows)
+            search = number, user_id, name, len({game for _, game, _ in rows})
             yield from insert("INSERT INTO mistake_searches (number, user_id, name, games)", [search])
             yield from insert("INSERT INTO mistake_sources (search, game, user_id)", rows)
-            return len(rows)
+            return search[-1]
 
         return await self._commits.run(write)
 

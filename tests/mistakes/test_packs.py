@@ -29,10 +29,10 @@ async def test_it_goes_on_after_a_restart_and_makes_a_pack_with_no_names(either_
     school, server, gate = either_school, either_school.server, Gate(monkeypatch, passing=3)
     await two_games(school)
     await finish(school, "bob", "ann", MISSED_MATE)
-    assert (await school.kim.do("pack mistakes Ours group:7a"))["games"] == 6
+    assert (await school.kim.do("pack mistakes Ours group:7a"))["games"] == 3
     await gate.reached.wait()
     [search] = (await school.kim.do("pack mistakes"))["searches"]
-    assert (search["done"], search["size"]) == (3, None)
+    assert (search["done"], search["size"]) == (1, None)
 
     await server.restart()
     gate.open()

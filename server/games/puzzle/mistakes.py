@@ -33,8 +33,8 @@ class Margins(NamedTuple):
 
 
 _TO_PROPOSE = Margins(hopeless=-250, lead=150, still_winning=500)
-_BY_OUR_SEARCH = Margins(hopeless=-100, lead=250, still_winning=200)
-_BY_AN_ENGINE = Margins(hopeless=-100, lead=250, still_winning=300)
+_BY_OUR_SEARCH = Margins(hopeless=-50, lead=250, still_winning=150)  # tuned with `python -m bench.mistakes`
+_BY_AN_ENGINE = Margins(hopeless=-100, lead=250, still_winning=250)
 
 
 class Theme(IntEnum):

@@ -97,7 +97,8 @@ class Mistakes:
             raise Reason.TOO_MANY_PACKS.refusal(most=MOST_PACKS)
         recent = await self._dao.recent_games(user_ids, calendar_ms() - RECENT_DAYS * _DAY_MS, MOST_OF_A_PUPIL)
         newest_of_each_first = filter(None, chain.from_iterable(zip_longest(*recent)))
-        sources = [*islice(newest_of_each_first, MOST_GAMES)]
+        chosen = {*islice(dict.fromkeys(each.game for each in newest_of_each_first), MOST_GAMES)}
+        sources = [each for own in recent for each in own if each.game in chosen]
         try:
             games = await self._dao.add(actor.user.id, name, sources, lambda running: _objection(name, running))
         finally:  # a write that has failed may have landed

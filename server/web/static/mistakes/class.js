@@ -7,6 +7,7 @@ import { Keyed } from "../common/keyed.js";
 import { link } from "../common/link.js";
 import { attempt } from "../common/messages.js";
 import { tr, trn } from "../common/words.js";
+import { editorAddress } from "../homework/addresses.js";
 
 const LONGEST_NAME = 60;
 const LONGEST_GROUP_IN_A_NAME = 20;
@@ -22,7 +23,8 @@ export function mountMistakes(container, { group, onPack }) {
   /** @type {Wire.MistakeSearch[]} */
   let searches = null;
   const list = element("ul", { class: "searches" });
-  const rows = new Keyed(list, (/** @type {Wire.MistakeSearch} */ { pack }) => pack, searchRow);
+  const keyOf = (/** @type {Wire.MistakeSearch} */ { pack }) => pack;
+  const rows = new Keyed(list, keyOf, ({ pack }) => searchRow(pack, group));
   const begin = button(tr("From their own mistakes…"), () => askForName(group(), searches ?? []));
   container.classList.add("mistakes");
   container.append(begin, list);
@@ -61,13 +63,17 @@ async function askForName(group, searches) {
   });
 }
 
-function searchRow(/** @type {Wire.MistakeSearch} */ { pack }) {
+/** @param {string} pack @param {() => string | null} group */
+function searchRow(pack, group) {
   const state = element("p", { role: "status" });
   const progress = element("progress", { "aria-label": pack });
   const count = element("span", { class: "small muted" });
   const cancel = button(tr("Cancel"), () => attempt("cancel-mistake-search", { pack }), { class: "small" });
-  const href = `/pack?${new URLSearchParams({ name: pack })}`;
-  const open = element("a", { class: "button small primary", href }, tr("Look through it"));
+  /** With the class that is chosen by the time that it is pressed. */
+  function aim() {
+    open.href = editorAddress(pack, group());
+  }
+  const open = element("a", { class: "button small primary", click: aim }, tr("Look through it"));
   const close = button(tr("Close"), () => attempt("clear-mistake-searches", {}), { class: "small" });
   return {
     root: element("li", { class: "card row" }, state, progress, count, cancel, open, close),
@@ -76,6 +82,7 @@ function searchRow(/** @type {Wire.MistakeSearch} */ { pack }) {
       setText(count, trn("{done} of {games} game", "{done} of {games} games", { games, done }));
       Object.assign(progress, { max: games || 1, value: done });
       for (const each of [progress, count, cancel]) each.hidden = Boolean(outcome);
+      aim();
       open.hidden = !size;
       close.hidden = !outcome;
     },
