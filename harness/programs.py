@@ -10,7 +10,7 @@ from harness.processes import ADJOURN, clean_environment
 
 Message = dict[str, Any]
 
-ORGANISER = "organiser"
+ORGANISER, TEACHER = "organiser", "teacher"
 _IDS_A_LINE = 100
 _SENT_TO_THE_SILENT = b"\xff\xfd\x00\r   \r"
 
@@ -33,6 +33,11 @@ def from_the_shell(db: str, *arguments: object) -> str:
 def appoint(db: str) -> str:
     """Make the organiser, and return their password."""
     return from_the_shell(db, "user", "role", ORGANISER, "organiser").split()[1]
+
+
+def appoint_teacher(db: str) -> str:
+    """The same for a teacher, who has no class yet."""
+    return from_the_shell(db, "user", "role", TEACHER, "teacher").split()[1]
 
 
 class Heard(NamedTuple):

@@ -12,6 +12,8 @@ from pathlib import Path
 
 import click
 
+from bench.crash.cast import TABLES
+from bench.crash.ledger import Outcome
 from bench.crash.rig import Plan, Report, UnknownFault, run
 from bench.crash.sabotage import BUGS
 from bench.crash.site import CLUSTER_SIZE, STORES
@@ -26,6 +28,14 @@ _COUNT = click.IntRange(0)
 @click.option("--kills", type=_COUNT, default=200, help="SIGKILLs of a server in mid-play.")
 @click.option("--others", type=_COUNT, default=35, help="Faults of the other kinds, which take turns.")
 @click.option("--only", multiple=True, metavar="FAULT", help="Take the other faults from these alone.")
+@click.option(
+    "--table",
+    "tables",
+    type=click.Choice([*TABLES]),
+    multiple=True,
+    metavar="TABLE",
+    help="Play at these tables alone.",
+)
 @click.option("--seed", default=1)
 @click.option("--servers", type=click.Choice([1, CLUSTER_SIZE]), default=1, help="Several run behind haproxy.")
 @click.option(
@@ -36,14 +46,21 @@ _COUNT = click.IntRange(0)
     help="Put this bug, or else the first, into the server, to see the rig fail.",
 )
 def main(
-    store: str, kills: int, others: int, only: tuple[str, ...], seed: int, servers: int, sabotage: str | None
+    store: str,
+    kills: int,
+    others: int,
+    only: tuple[str, ...],
+    tables: tuple[str, ...],
+    seed: int,
+    servers: int,
+    sabotage: str | None,
 ) -> None:
     """Play on throwaway servers on loopback, break them, and check that nothing acknowledged is lost."""
     if servers > 1 and store == "sqlite":
         raise click.UsageError("several servers need --store mariadb or mysql")
     if store == "mysql" and not os.environ.get(MYSQL_PROGRAMS):
         raise click.UsageError(f"--store mysql needs {MYSQL_PROGRAMS}, the folder that holds MySQL's mysqld and mysql")
-    plan = Plan(store, kills, others, seed, servers > 1, sabotage, only)
+    plan = Plan(store, kills, others, seed, servers > 1, sabotage, only, tables=tables)
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the servers are stopped too
     # Not in /tmp, which may be a RAM disk where a commit is over before a kill can meet it.
     folder, began = Path(tempfile.mkdtemp(dir="/var/tmp", prefix="adjourn-crash-")), time.monotonic()
@@ -79,6 +96,12 @@ def _print(report: Report) -> None:
         "rated results": tally.rated,
         "corrections of rated results": tally.corrections,
         "an organiser's pauses, resumptions, clocks and results": tally.orders,
+        "teacher's boards": tally.demos,
+        "pupils' answers acknowledged": tally.answers[Outcome.ACKNOWLEDGED],
+        "pupils' answers refused": tally.answers[Outcome.REFUSED],
+        "pupils' answers left in doubt": tally.answers[Outcome.UNKNOWN],
+        "tallies revealed": tally.tallies,
+        "messages to pupils searched for what lies ahead": tally.glimpses,
         "fallen flags": tally.flags,
         "turns timed over an outage": tally.timed_over_an_outage,
         "moves by the computer": tally.computers_moves,

@@ -7,6 +7,7 @@ stored is looked up after.
 import asyncio
 from collections import Counter, defaultdict
 
+from bench.crash.demos import DemoReplay, Demos
 from bench.crash.homework import Progress
 from bench.crash.imports import Imports
 from bench.crash.ledger import CLOCK_TOLERANCE_MS, Attempt, Breach, Evidence, Ledger, Outcome, Thing
@@ -16,6 +17,7 @@ from bench.crash.records import Record, Snapshot, read_games_by_challenge, read_
 from bench.crash.replay import Charge, Replay
 from bench.crash.tally import Tally
 from bench.crash.tournaments import Tournaments
+from server.games.demo.game import DemoGame
 from server.store.clocks import Clock
 
 _REFEREES_WORDS = ("flag", "noshow", "resume", "wait")
@@ -31,6 +33,8 @@ class Audit:
         self._checks_clocks = clocks
         self._replays: dict[int, Replay] = {}
         self._sightings_checked: Counter[int] = Counter()
+        self._glimpses_checked: Counter[int] = Counter()
+        self._demos = Demos(ledger, self.tally)
         self._ladder = Ladder(ledger)
         self._passwords = Passwords(ledger, self.tally)
         self._imports = Imports(ledger, self.tally)
@@ -63,6 +67,8 @@ class Audit:
             self._check_acknowledged(record, replay, evidence)
             self._check_shown(record, replay, evidence)
             self._check_orders(record, replay, evidence)
+            if isinstance(replay, DemoReplay):
+                self._demos.check(record, replay, evidence)
             self._tournaments.take(record, replay)
             self._progress.take(record, replay)
             if not self._imports.take(record):
@@ -93,7 +99,12 @@ class Audit:
         first, self._sightings_checked[number] = self._sightings_checked[number], len(evidence.sightings)
         stored = [attempt for attempt in evidence.attempts if attempt.stored]
         orders = [order for order in evidence.orders if order.stored]
-        return Evidence(stored, evidence.sightings[first:], dict(evidence.names), orders)
+        answers = {user: [each for each in sent if each.stored] for user, sent in evidence.answers.items()}
+        glimpses, self._glimpses_checked[number] = (
+            evidence.glimpses[self._glimpses_checked[number] :],
+            len(evidence.glimpses),
+        )
+        return Evidence(stored, evidence.sightings[first:], dict(evidence.names), orders, answers, glimpses)
 
     def _check_removals(self, snapshot: Snapshot, made: set[Thing], removed: set[Thing]) -> None:
         for kind, key in made - snapshot.things:
@@ -102,7 +113,7 @@ class Audit:
         for kind, key in removed & snapshot.things:
             self._ledger.report(Breach.KEPT, f"{kind} {key} was said to be gone, and is stored")
         for number in snapshot.remains:
-            self._ledger.report(Breach.PART, f"game {number} is gone, and its steps or seats are not")
+            self._ledger.report(Breach.PART, f"game {number} is gone, and its steps, seats or answers are not")
         kinds = Counter(thing.kind for thing in self._ledger.made)
         self.tally.seeks, self.tally.cookies = kinds["seek"], kinds["cookie"]
         self.tally.deleted = sum(thing.kind == "game" for thing in removed)
@@ -113,7 +124,8 @@ class Audit:
     def _replay(self, record: Record, snapshot: Snapshot) -> Replay | None:
         row = None
         try:
-            replay = self._replays.get(record.number) or Replay(record, snapshot.materials)
+            kind = DemoReplay if record.kind == DemoGame.kind else Replay
+            replay = self._replays.get(record.number) or kind(record, snapshot.materials)
             if record.rows[: len(replay.rows)] != replay.rows:
                 self._report(Breach.LOST, record, "rows that an earlier audit read have changed")
                 return None

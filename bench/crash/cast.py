@@ -6,6 +6,7 @@ from random import Random
 
 from bench.crash.api import ApiPlayer
 from bench.crash.bot import Bot, Client, Table, Way
+from bench.crash.classroom import Demonstrator, Follower
 from bench.crash.entrants import Director, Entrant, Settings, arena, round_robin, swiss
 from bench.crash.errands import Deleter, Importer, Keyholder, Seeker, SeekTaker
 from bench.crash.homework import Learner, Puzzler
@@ -52,6 +53,11 @@ def _lesson(table: Table) -> list[Bot]:
     return [*pupils, Teacher(table, pupils, "5+2 rated")]
 
 
+def _demonstration(table: Table) -> list[Bot]:
+    pupils = [Follower(table, "ann"), Follower(table, "bob"), Follower(table, "cy", Way.WEBSOCKET)]
+    return [*pupils, Demonstrator(table, pupils)]
+
+
 def _tournaments(hall: Table, players: int, settings: Settings) -> list[Bot]:
     entrants = [Entrant(hall, number) for number in range(1, players + 1)]
     return [*entrants, Director(hall, entrants, settings)]
@@ -89,6 +95,7 @@ TABLES: Tables = PLAIN_TABLES | {
     "delete": (0.08, lambda table: [Deleter(table, "start")]),
     "import": (0.4, lambda table: [Importer(table)]),
     "lesson": (0.1, _lesson),
+    "demo": (0.03, _demonstration),
     "swiss": (0.06, partial(_tournaments, players=8, settings=swiss)),
     "roundrobin": (0.06, partial(_tournaments, players=5, settings=round_robin)),
     "arena": (0.06, partial(_tournaments, players=5, settings=arena)),

@@ -14,6 +14,7 @@ Message = dict[str, Any]
 _PICTURE_FIELDS = ("fen", "level", "map", "turns", "cars", "rounds", "result", "reason", "rating_changes")
 _PUZZLE_FIELDS = ("puzzle", "tries", "solved", "skipped")
 _COURSE_FIELDS = ("exercise", "tries", "made", "stars")
+_DEMO_FIELDS = ("ply", "last_move", "arrows", "comment", "turned", "asking", "next")
 # Steps are stamped by the wall clock and timed by the monotonic one, each rounded.
 CLOCK_TOLERANCE_MS = 20
 
@@ -38,6 +39,8 @@ class Breach(StrEnum):
     PAIRING = "wrong pairing"
     STANDINGS = "wrong standings"
     PROGRESS = "wrong progress"
+    TALLY = "wrong tally"
+    AHEAD = "shown ahead"
     FORFEIT = "forfeit too soon"
     SKIPPED = "event skipped"
     STUCK = "play stuck"
@@ -89,6 +92,15 @@ class Sighting(NamedTuple):
     picture: Message
 
 
+class Glimpse(NamedTuple):
+    """What one message told a pupil of a teacher's board."""
+
+    user: str
+    step: int
+    found: set[str]  # each placement of pieces, comment, and name of a field that is for the teacher
+    line: list[str] | None  # the moves that it lists
+
+
 @dataclass(slots=True)
 class Evidence:
     """About one game."""
@@ -97,6 +109,8 @@ class Evidence:
     sightings: list[Sighting] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)  # acknowledged by `save`, by user
     orders: list[Attempt] = field(default_factory=list)  # an organiser's, each in the words of its step
+    answers: dict[str, list[Attempt]] = field(default_factory=dict)  # by pupil, in order
+    glimpses: list[Glimpse] = field(default_factory=list)
 
 
 class Countdown(NamedTuple):
@@ -149,6 +163,9 @@ def picture_of(message: Message) -> Message:
         picture |= {name: message[name] for name in _PUZZLE_FIELDS}
     if "stage" in message:
         picture |= {name: message.get(name) for name in _COURSE_FIELDS}
+    if "arrows" in message:
+        picture |= {name: message[name] for name in _DEMO_FIELDS if name in message}
+        picture["answers"] = [(each["move"], each["count"]) for each in message.get("answers", ())]
     if message.get("side"):  # spectators see no offers
         picture["offers"] = message["offers"]
     # While the database is away the clocks stand in mid-turn, at a time that no step records.

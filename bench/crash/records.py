@@ -47,6 +47,7 @@ class Record:
     rated_from: list[tuple[int, ...]] = field(default_factory=list)  # by side: rating, deviation and volatility
     is_paused: bool = False
     clocks: list[str] = field(default_factory=list)  # its rows in that table
+    answers: dict[tuple[int, str], str] = field(default_factory=dict)  # by question and pupil
 
 
 class Board(NamedTuple):
@@ -79,7 +80,7 @@ class Snapshot:
     games: dict[int, Record]
     users: dict[str, str | None]  # with the hash of each one's password
     things: set[Thing]  # the games above, and all of the other kinds. A pack counts only if it is whole
-    remains: set[int]  # games with steps or seats, and no row of their own
+    remains: set[int]  # games with steps, seats or answers, and no row of their own
     games_by_user: dict[str, int]
     ratings: dict[str, tuple[int, ...]]  # rating, deviation and volatility in billionths, then games
     materials: dict[str, list[str]]
@@ -143,6 +144,10 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
         for game, state in query(f"SELECT game, state FROM clocks WHERE game {among}"):
             if game in games:
                 games[game].clocks.append(state)
+        answers = query(f"SELECT game, question, user_id, move FROM answers WHERE game {among}")
+        for game, question, user, move in answers:
+            if game in games:
+                games[game].answers[question, user] = move
         users = dict(query("SELECT id, password_hash FROM users"))
         things = {Thing("game", number) for number in games} | {Thing("user", user) for user in users}
         things |= {Thing("seek", token) for (token,) in query("SELECT token FROM challenges")}
@@ -159,7 +164,7 @@ def read_snapshot(db: str, numbers: Collection[int] = (), known: Mapping[int, in
             games,
             users,
             things,
-            {row[0] for row in steps + seats} - games.keys(),
+            {row[0] for row in steps + seats + answers} - games.keys(),
             dict(query("SELECT user_id, COUNT(*) FROM seats GROUP BY user_id")),
             {user: tuple(rating) for user, *rating in ratings},
             materials,

@@ -42,7 +42,7 @@ class Replay:
         )
         self.game = _RULES[record.kind].begin(origin)
         self.rows: list[Row] = []
-        self.pictures = [[self._picture()]]  # by step count; an offer adds a picture to the same count
+        self.pictures = [self.pictures_now()]  # by step count; an offer adds a picture to the same count
         self.words: Counter[tuple[int, str]] = Counter()  # each row, as the count before it and the command for it
         self.orders: Counter[str] = Counter()  # an organiser's rows, which `words` leaves out
         self.counted: list[str] = []  # the command for each step that counts
@@ -72,7 +72,7 @@ class Replay:
             raise ValueError("the row before it is missing")
         if self.game.result and not row.step.startswith("ruling "):
             raise ValueError("the game was already over")
-        word = _command_for(row.step)
+        word = self.command_for(row.step)
         if isinstance(self.game, Match):
             self._advance_the_match(self.game, row, word)
         else:
@@ -85,7 +85,19 @@ class Replay:
         if not row.step.startswith(UNCOUNTED):
             self.counted.append(word)
             self.pictures.append([])
-        self.pictures[-1].append(self._picture())
+        self.pictures[-1] += self.pictures_now()
+
+    def command_for(self, step: str) -> str:
+        """For the next step, as the ledger words it."""
+        match step.split():
+            case ["~offer", _, word]:
+                return word
+            case ["agree", *_]:
+                return "draw"
+            case ["exercise", _]:
+                return step
+            case words:
+                return words[0].removeprefix(UNCOUNTED)
 
     def _advance_the_match(self, match: Match, row: Row, word: str) -> None:
         before, control = match.state(), match.info.terms.clock
@@ -106,21 +118,9 @@ class Replay:
                     Score(None if result.is_forfeit else result.white_score, len(self.counted) + 1, row.at_ms)
                 )
 
-    def _picture(self) -> Message:
+    def pictures_now(self) -> list[Message]:
         fields: Message = {}
         state = [self.game.state()] if isinstance(self.game, Match) else []
         for view in [*seen_by(0, [*self.game.board(), *state]), *([self.game.result] if self.game.result else [])]:
             fields |= view.fields()
-        return picture_of(fields | {"running": None})
-
-
-def _command_for(step: str) -> str:
-    match step.split():
-        case ["~offer", _, word]:
-            return word
-        case ["agree", *_]:
-            return "draw"
-        case ["exercise", _]:
-            return step
-        case words:
-            return words[0].removeprefix(UNCOUNTED)
+        return [picture_of(fields | {"running": None})]

@@ -12,6 +12,7 @@ from random import Random
 from bench.crash.audit import Audit
 from bench.crash.bot import Table
 from bench.crash.cast import FLOOD, TABLES, lay_table
+from bench.crash.classroom import appoint_teacher
 from bench.crash.crowd import Crowd
 from bench.crash.faults import LONGEST_OUTAGE_S, PATIENCE_S, Fault, Faults
 from bench.crash.ledger import Breach, Finding, Ledger, Thing
@@ -38,6 +39,7 @@ class Plan:
     sabotage: str | None = None  # the name of a bug to put into the server
     only: Sequence[str] = ()  # the names of the other faults; none means all
     longest_outage_s: float = LONGEST_OUTAGE_S
+    tables: Sequence[str] = ()  # none means all
 
 
 @dataclass
@@ -59,7 +61,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
     ledger, report = Ledger(), Report()
     async with open_site(folder, plan.store, cluster=plan.cluster, sabotage=plan.sabotage) as site:
         chance, audit = Random(plan.seed), _new_audit(site, ledger)
-        everyone = [lay_table(kind, kind, ledger, chance) for kind in TABLES]
+        everyone = [lay_table(kind, kind, ledger, chance) for kind in plan.tables or TABLES]
         everyone.append(shell := Table("shell", ledger, Random(f"shell {plan.seed}"), _SHELL_THINKS_S))
         tables = [table for table in everyone if table.name != FLOOD]  # a flooder is owed no progress
         group = asyncio.TaskGroup()
@@ -67,6 +69,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
         faults = Faults(site, ledger, crowd, Random(f"faults {plan.seed}"), plan.longest_outage_s)
         schedule = _schedule(plan, faults, chance)
         await asyncio.to_thread(appoint, site.db, ledger)
+        await asyncio.to_thread(appoint_teacher, site.db, ledger)
         async with group:
             crowd.arrive({})
             chores = group.create_task(Operator(shell, site.db, folder).run())
@@ -87,7 +90,7 @@ async def run(plan: Plan, folder: Path, progress: Callable[[str], None] = lambda
                 await audit.check()
                 _check_alive(site, ledger)
                 is_thorough = number % _ALL_TABLES_EVERY == 0
-                await _see_play_go_on(tables, len(tables) if is_thorough else len(tables) // 2, ledger)
+                await _see_play_go_on(tables, len(tables) if is_thorough else (len(tables) + 1) // 2, ledger)
             for table in tables:
                 table.is_closing = True
             await _see_play_go_on(tables, len(tables), ledger)

@@ -3,6 +3,8 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
+from bench.crash.ledger import Outcome
+
 
 @dataclass
 class Tally:
@@ -11,6 +13,10 @@ class Tally:
     acknowledged: int = 0
     by_api: int = 0
     homework_steps: Counter[str] = field(default_factory=Counter)  # by the column of `progress` that counts them
+    demos: int = 0
+    answers: Counter[Outcome] = field(default_factory=Counter)
+    tallies: int = 0
+    glimpses: int = 0
     shown: int = 0
     refused: int = 0
     in_doubt: int = 0

@@ -20,6 +20,7 @@ async def assert_nothing_is_lost(plan, folder):
     assert not report.findings, "\n".join(map(str, report.findings))
     assert report.faults.total() == plan.kills + plan.others
     assert report.tally.acknowledged and report.tally.shown and report.tally.refused
+    assert report.tally.demos and report.tally.glimpses
     assert report.tally.by_api and report.tally.homework_steps
     assert report.tally.cookies and report.tally.seeks and report.tally.imported and report.commands
     assert report.tally.tournaments.keys() == {"swiss", "roundrobin", "arena"} and report.tally.swisses_checked
@@ -53,3 +54,11 @@ async def test_a_server_that_replies_before_it_commits_is_caught(tmp_path):
 async def test_a_server_whose_time_runs_on_after_a_sleep_is_caught(tmp_path):
     report = await run(short("sqlite", 0, "sleep", "sleep", sabotage="sleepless"), tmp_path)
     assert any(breach is Breach.CLOCK and "was charged" in detail for breach, detail in report.findings)
+
+
+@pytest.mark.parametrize(
+    ("bug", "breaches"), [("early-answer", {Breach.LOST, Breach.TALLY}), ("open-book", {Breach.AHEAD})]
+)
+async def test_a_bug_at_the_teachers_board_is_caught(tmp_path, bug, breaches):
+    report = await run(short("sqlite", 60, sabotage=bug, tables=["demo"]), tmp_path)
+    assert report.findings and {finding.breach for finding in report.findings} <= breaches
