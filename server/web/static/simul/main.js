@@ -7,17 +7,16 @@ import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { checkRole, openOrganiserPage, ShownGroup } from "../organising/page.js";
 import { named, perform } from "../organising/requests.js";
-import { AllBoards } from "./all-boards.js";
-import { Round } from "./round.js";
 
+// A visit fetches the form or the boards, whichever it needs.
 const forms = () => import("./forms.js");
 
 /** @type {Wire.Simul} */
 let simul = null;
 
 const group = new ShownGroup(() => simul && drawForm());
-const allBoards = new AllBoards($("#boards"), (game) => round.goTo(game));
-const round = new Round((game) => allBoards.markCurrent(game));
+/** @type {Promise<import("./round.js").Round>} */
+let round = null;
 
 const isRunning = () => simul.boards.length > 0;
 const unfinished = () => simul.boards.filter(({ board }) => !board.result);
@@ -31,8 +30,8 @@ function show(/** @type {Wire.Simul} */ latest) {
   $("#pause").hidden = !unfinished().length;
   setText($("#pause"), isAllPaused() ? tr("Resume all") : tr("Pause all"));
   for (const [name, count] of Object.entries(simul.score)) setText($(`#${name}`), numberText(count));
-  allBoards.show(simul);
-  round.show(simul);
+  if (isRunning()) round ??= import("./round.js").then(({ Round }) => new Round());
+  round?.then((made) => made.show(simul));
   if (hasTurned) drawForm();
 }
 

@@ -9,6 +9,7 @@ import { link } from "../common/link.js";
 import { speak, toast } from "../common/messages.js";
 import { tr } from "../common/words.js";
 import { nameOf } from "../organising/requests.js";
+import { AllBoards } from "./all-boards.js";
 import { LargeBoard } from "./large-board.js";
 
 const TICK_MS = 100;
@@ -20,7 +21,7 @@ export class Round {
   /** @type {Wire.Simul} */
   #simul = null;
   #board;
-  #moved;
+  #allBoards = new AllBoards($("#boards"), (game) => this.goTo(game));
   /** From when the teacher is to be taken on. Null while they are to stay. @type {number} */
   #leavesAt = null;
   /** Whether the server may have another answer than when it was last asked for a board. */
@@ -28,9 +29,7 @@ export class Round {
   /** @type {number} */
   #setAside = null;
 
-  /** @param {(game: number) => void} moved */
-  constructor(moved) {
-    this.#moved = moved;
+  constructor() {
     this.#board = new LargeBoard({ done: (hasEnded) => this.#leaveSoon(hasEnded), goTo: (game) => this.goTo(game) });
     onClick("#next", () => this.#goOn());
     link.on("greeting", ({ front }) => this.#put(/** @type {Wire.ChessFront} */ (front)));
@@ -44,6 +43,7 @@ export class Round {
   /** @param {Wire.Simul} simul */
   show(simul) {
     this.#simul = simul;
+    this.#allBoards.show(simul);
     this.#hasNews = true;
     if (!simul.boards.length && this.#board.game) {
       this.#put(null);
@@ -117,7 +117,7 @@ export class Round {
     link.game = front?.game ?? 0;
     this.#hasNews ||= !front;
     this.#board.show(front && { ...front, name });
-    this.#moved(front?.game);
+    this.#allBoards.markCurrent(front?.game);
     this.#drawNext();
   }
 
