@@ -22,3 +22,18 @@ async def paced(items: Iterable[T], *, waking: bool = False) -> AsyncIterator[T]
         if waking or time.monotonic() > rests_at:
             await asyncio.sleep(_REST_S)
             rests_at = time.monotonic() + _WORK_S
+
+
+class Turnstile:
+    """For a crowd of tasks that come at once: a few go on, and the rest follow in order, a few after each rest."""
+
+    def __init__(self, a_turn: int) -> None:
+        self._a_turn = a_turn
+        self._passed = 0
+        self._line = asyncio.Lock()
+
+    async def turn(self) -> None:
+        async with self._line:
+            self._passed += 1
+            if not self._passed % self._a_turn:
+                await asyncio.sleep(_REST_S)

@@ -43,7 +43,10 @@ class Audiences:
 
     def latest_for(self, user_id: str) -> Show | None:
         """Of two teachers, the one who showed last has the pupil."""
-        return next((show for show in self.shows if show.is_for(user_id)), None)
+        for show in self.shows:
+            if show.is_for(user_id):
+                return show
+        return None
 
     def own_show(self, actor: Actor) -> int | None:
         return next((show.game for show in self.shows if show.teacher.id == actor.user.id), None)

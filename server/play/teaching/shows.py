@@ -1,16 +1,19 @@
 """Showing a teacher's board to a class, and the class's answers."""
 
+import contextlib
 from collections import defaultdict
 from collections.abc import Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
+from infra.pacing import Turnstile
 from infra.sql import Conflict
 from server.games.actions import Play
 from server.games.demo.game import ASK, CLOSE, REVEAL
 from server.games.demo.shown import Shown
 from server.games.demo.views import Asking, Tally
 from server.games.interface import Game
+from server.games.refusal import Refusal
 from server.play import topics
 from server.play.events import GameRef, Stepped
 from server.play.games import Games, is_in_audience
@@ -27,6 +30,7 @@ from server.store.shows import NewAnswer, Show, ShowDao
 from server.store.users import User
 
 MOST_LISTED = 1000
+_ANSWERS_A_TURN = 4
 _ATTEMPTS = 8  # each further one means that the teacher has drawn something meanwhile
 
 
@@ -68,6 +72,7 @@ class Shows:
         self._games = games
         self._presence = presence
         self._hub = hub
+        self._answering = Turnstile(_ANSWERS_A_TURN)
 
     async def show(self, actor: Actor, game: int, named: People | None) -> list[Show]:
         """None is all whom they teach. Returns other teachers' shows from which it takes someone."""
@@ -139,8 +144,14 @@ class Shows:
             question, move = _shown(state).read_answer(text)
             return live.ref, move, NewAnswer(game, question, actor.user.id, move.move, live.stored_steps)
 
-        for _ in range(_ATTEMPTS):
-            ref, move, answer = await self._games.read(actor, game, read)
+        await self._answering.turn()
+        for attempt in range(_ATTEMPTS):
+            found = None
+            # A whole class would queue for the lock. If this copy is behind another server's, the write fails.
+            if not attempt and live.state and not live.lock.locked:
+                with contextlib.suppress(Refusal):
+                    found = read(live.state.on_show())
+            ref, move, answer = found or await self._games.read(actor, game, read)
             try:
                 if await self._dao.answer(answer):
                     self._hub.changed(topics.board(game))
