@@ -83,6 +83,8 @@ async def test_what_is_refused(server, monkeypatch):
     await head.do("pair head cy 5+0")
     assert await head.refused("simul ann") == "not-free"
     assert (await teacher.do("simul ann mini pawns"))["kind"] == "mini"
+    await head.do("name ann Ann Quill", "group 4b remove ann")
+    assert [each["real_name"] for each in (await teacher.do("simul status"))["boards"]] == [None]
 
 
 async def test_next_goes_by_the_last_move_also_after_a_restart(either):

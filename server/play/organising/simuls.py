@@ -126,15 +126,15 @@ class Simuls:
         raise Refusal(Code.NOT_YOUR_TURN, tr("No board waits for your move."), "no-board-waits", advice=advice)
 
     async def look(self, actor: Actor) -> Simul:
-        await self._roles.reach(actor)
-        games = await self._dao.games(actor.user.id)
-        latest = {each.number: each for each in _latest(games).values()}
+        reach = await self._roles.reach(actor)
+        latest = _latest(games := await self._dao.games(actor.user.id))
+        names = {each.number: each.real_name if reach.teaches(pupil_id) else None for pupil_id, each in latest.items()}
         present = await self._games.sides_present([each.number for each in latest.values() if not each.is_over])
         boards = []
-        for board in await self._wall.boards(latest, adjourned_too=True):
+        for board in await self._wall.boards(names, adjourned_too=True):
             live, is_away = self._live.get(board.game), 1 - HOST not in present.get(board.game, [1 - HOST])
             has_offer = bool(live and live.match and live.match.offers_to(HOST))
-            boards.append(SimulBoard(board.players.black, latest[board.game].real_name, board, is_away, has_offer))
+            boards.append(SimulBoard(board.players.black, names[board.game], board, is_away, has_offer))
         return Simul(boards, _waiting(games), _score(games))
 
     async def end(self, actor: Actor, *, keep: bool) -> SimulScore:
