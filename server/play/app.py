@@ -195,10 +195,8 @@ class App:
         )
         self.matchmaker = Matchmaker(store.open_matches, store.meetings, roles, self.room_monitor, starter, chance)
         self.simuls = Simuls(
-            dao=store.simuls, open_matches=store.open_matches, roles=roles, room_monitor=self.room_monitor,
-            starter=starter, games=games, live=live, referee=self.referee, wall=self._wall, presence=presence, hub=hub,
-            peers=peers, tasks=tasks,
-        )  # fmt: skip
+            store.simuls, store.open_matches, roles, self.room_monitor, starter, games, live, self._wall, hub, tasks
+        )
         self.moderation = Moderation(
             store.people, store.reports, store.audit, roles, finder, self.accounts, presence, hub, tasks
         )

@@ -71,7 +71,7 @@ class Edge:
             TeachingHandlers(app.packs, app.pack_editor, app.assigner, app.homework, app.analysis, app.games),
             PackEditingHandlers(packs=app.packs, editor=app.pack_editor, analysis=app.analysis, games=app.games),
             MistakeHandlers(mistakes=app.mistakes, practice=app.practice, starting=starting, fronts=fronts),
-            SimulHandlers(simuls=app.simuls, kinds=app.match_kinds, fronts=fronts, games=app.games),
+            SimulHandlers(app.simuls, app.match_kinds, fronts, app.audiences),
             AnnotationHandlers(games=app.games),
             RecordHandlers(app.records, app.days_here, app.settings),
             AnalysisHandlers(app.analysis),

@@ -11,6 +11,7 @@ from server.play.events import Topic
 from server.play.organising.matchmaker import NewPair
 from server.play.organising.simuls import LeftOut, Simul, Simuls, SimulScore
 from server.play.people.actor import Actor
+from server.play.people.audiences import Audiences
 from server.protocol.caller import Caller, InFront
 from server.protocol.fronts import Fronts
 from server.protocol.members import Summary
@@ -65,7 +66,8 @@ class EndSimul(Request[SimulEnded], frozen=True):
 
 
 class SimulHandlers:
-    def __init__(self, simuls: Simuls, kinds: MatchKinds, fronts: Fronts, **_: object) -> None:
+    def __init__(self, simuls: Simuls, kinds: MatchKinds, fronts: Fronts, audiences: Audiences) -> None:
+        self._audiences = audiences
         self._simuls = simuls
         self._kinds = kinds
         self._fronts = fronts
@@ -74,6 +76,8 @@ class SimulHandlers:
         people = request.people.people() if request.people else None
         terms = self._kinds.checked(request.terms) if request.terms else None
         games, left_out, is_new = await self._simuls.seat(caller.actor, people, terms, goes_on=request.goes_on)
+        if games:  # nobody can teach from the front and give a simul at once
+            await self._audiences.release(caller.actor)
         left_over = [NotSeated(each.person.user.name, each.person.profile.real_name, why) for each, why in left_out]
         begun = trn("{count} game begun.", "{count} games begun.", count=len(games)) if games else NO_BOARDS
         return SimulBegun(joined(" ", [begun, *left_out_words(left_over, ", ".join)]), games, left_over, is_new)

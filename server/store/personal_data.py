@@ -113,6 +113,7 @@ EXCUSED = {
     "class_codes": "only who has opened a code, which the log has too",
     "code_uses": "only whether they have used the code that is open",
     "visits": "only where they are connected just now",
+    "simul_games": "only which of their own games make up their simul",
     "shows": "only which of their boards is on show just now",
     "show_people": "only whose board they are shown just now",
     "forgettings": "repeats their id and name, for the seconds that it takes",

@@ -134,10 +134,10 @@ class LiveGames:
                 live.state = None
                 await self._replay(live, ON_THE_LOOP)
 
-    async def follow_renaming(self, number: int, players: Sequence[str], is_imported: bool) -> None:
-        """After a forgetting, with the names that are stored now. An imported game can name people elsewhere too."""
+    async def follow_renaming(self, number: int, players: Sequence[str], has_notes: bool) -> None:
+        """After a forgetting, with the names that are stored now. A game's notes can name people too."""
         live = self._games.get(number)
-        if live is None or (live.loaded and live.players in (players, ()) and not is_imported):
+        if live is None or (live.loaded and live.players in (players, ()) and not has_notes):
             return
         with contextlib.suppress(Refusal):
             async with live.lock:  # whose holder may be loading the old names

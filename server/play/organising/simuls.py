@@ -86,7 +86,6 @@ class Simuls:
         wall: Wall,
         hub: Hub,
         tasks: BackgroundTasks,
-        **_: object,
     ) -> None:
         self._dao = dao
         self._matches = open_matches

@@ -61,18 +61,15 @@ function pupilBox(first) {
   return { root, draw };
 }
 
-/** @param {boolean} isPlainChess whatever was last played */
-function termsFields(isPlainChess = false) {
+/** @param {Parameters<typeof gameField>[0]} given a position, in place of what was last played */
+function termsFields(given = null) {
   const { minutes, added, rules, fen } = JSON.parse(localStorage.getItem("simul")) ?? {};
-  return [clockFields(minutes, added), gameField(isPlainChess ? {} : { rules, fen })];
+  return [clockFields(minutes, added), gameField(given || { rules, fen })];
 }
 
 function drawTerms() {
-  const position = new URLSearchParams(location.search).get("fen");
-  fill($("#how"), ...termsFields(Boolean(position)));
-  if (!position) return;
-  $("#how [name=fen]").value = position;
-  $("#how [name=fen]").dispatchEvent(new Event("input"));
+  const { fen, rules } = Object.fromEntries(new URLSearchParams(location.search));
+  fill($("#how"), ...termsFields(fen && { rules, fen, isGiven: true }));
 }
 
 const pupils = new Pupils();
