@@ -27,6 +27,7 @@ MOST_LINES = 100
 _TOO_MANY = tr("A puzzle that is changed here has at most {most} solutions.", most=MOST_LINES)
 _TOO_LONG = tr("A title has at most {title} characters, and a task {task}.", title=LONGEST_TITLE, task=LONGEST_TASK)
 _NEVER_REACHED = tr("{moves} is left out. A further solution must branch off at one of the pupil's moves.")
+_AFRESH = tr("Without one of its solutions it is a new puzzle, which pupils solve afresh.")
 _COMMENT_GOES = tr('The comment on {move} no longer fits, and is left out: "{comment}"')
 
 
@@ -92,6 +93,8 @@ def _with_lines(old: Puzzle, given: Sequence[str]) -> tuple[Puzzle, list[Words]]
     # Pupils' work is kept under `solutions`, so those stay for as long as they are all right and one of them leads.
     stays = lines[0] in old.solutions and {*old.solutions} <= {*lines}
     solutions = [each for each in lines if each in old.solutions] if stays else lines[:1]
+    if not stays and lines[0] == old.solutions[0]:  # nobody would expect that while the first is the same
+        losses.append(_AFRESH)
     was_right, is_right, comments = _paths(lines_of(old)), _paths(lines), {}
     for path, comment in old.comments.items():
         before, _, last = path.rpartition(" ")

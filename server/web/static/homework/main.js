@@ -28,8 +28,7 @@ let followed = null;
 let feed = null;
 /** @type {Wire.Progress} */
 let shown = null;
-/** @type {Promise<void>} */
-let mounting = null;
+let hasMistakes = false;
 
 /** @param {Wire.ManagedPack} pack */
 const about = ({ size, pack_kind: kind, assigned: count, owner }) =>
@@ -136,10 +135,10 @@ const listing = link.follow("list-all-packs", {}, (reply) => {
   packs = reply.packs.sort((one, other) => rank(other) - rank(one));
   follow();
 });
-link.on("greeting", () => {
-  if (!isStaff) return;
-  mounting ??= import("../mistakes/class.js").then(({ mountMistakes }) =>
-    mountMistakes($("#mistakes"), { group: () => group.name || null, onPack: relistAndChoose }),
-  );
+link.on("greeting", async () => {
+  if (!isStaff || hasMistakes) return;
+  hasMistakes = true;
+  const { mountMistakes } = await import("../mistakes/class.js");
+  mountMistakes($("#mistakes"), { group: () => group.name || null, onPack: relistAndChoose });
 });
 openOrganiserPage("homework");

@@ -91,7 +91,8 @@ export class Card {
   /** On that button, or on another if it cannot be pressed. @param {string} action */
   focus(action) {
     const buttons = [...this.root.querySelectorAll("button")].filter(({ disabled }) => !disabled);
-    (buttons.find(({ dataset }) => dataset.action === action) ?? buttons[0])?.focus();
+    (buttons.find(({ dataset }) => dataset.action === action) ?? buttons[0])?.focus({ preventScroll: true });
+    this.root.scrollIntoView({ block: "nearest" });
   }
 
   #letDrag(/** @type {Actions} */ { move }) {

@@ -20,8 +20,7 @@ import { Card } from "./card.js";
 
 const address = new URLSearchParams(location.search);
 const pack = address.get("name") ?? "";
-/** An exercise on the page that is wanted. */
-let at = Number(address.get("at")?.match(/^\d{1,6}$/)?.[0] ?? 1);
+const firstAt = Number(address.get("at")?.match(/^\d{1,6}$/)?.[0] ?? 1);
 /** @type {Wire.PackPage} */
 let shown = null;
 
@@ -68,7 +67,8 @@ function draw(/** @type {Wire.PackPage} */ page) {
 }
 
 function rights(/** @type {Wire.PackPage} */ { may_change: isOwn, may_copy: mayCopy, stored, pack: name, pack_kind }) {
-  if (isOwn && pack_kind === "puzzle") return tr("Each change is saved at once. Pupils keep their work on the others.");
+  if (isOwn && pack_kind === "puzzle")
+    return tr("Each change is saved at once. Pupils keep their work on the other puzzles.");
   if (isOwn)
     return tr("Levels can be put in order and removed, but not redrawn. Pupils keep their work on the others.");
   if (!mayCopy) return tr('"{name}" is a course, which cannot be copied or changed.', { name });
@@ -104,8 +104,8 @@ function refused(/** @type {{ error: Wire.Problem }} */ answer) {
 
 /** Reads the page that has this exercise. The feed would follow a change by itself, but only a moment later. */
 function turnTo(/** @type {number} */ number) {
-  at = number;
-  putInAddress("at", at > shown.page_size ? at : "");
+  const at = number - ((number - 1) % shown.page_size);
+  putInAddress("at", at > 1 ? at : "");
   return feed.change({ pack, at });
 }
 
@@ -201,5 +201,5 @@ $("#tick-all").addEventListener("change", () => {
   for (const card of cards.views) card.isTicked = $("#tick-all").checked;
   drawTicks();
 });
-const feed = link.follow("read-pack", { pack, at }, draw, refused);
+const feed = link.follow("read-pack", { pack, at: firstAt }, draw, refused);
 openOrganiserPage("homework");

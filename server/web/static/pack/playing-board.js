@@ -41,6 +41,10 @@ export class PlayingBoard {
       letGo() {},
       changed: () => this.#draw(),
     });
+    // With no piece in hand, Escape is the dialog's.
+    const passEscape = (/** @type {KeyboardEvent} */ event) =>
+      event.key === "Escape" && !this.#hand.selected && event.stopPropagation();
+    this.root.addEventListener("keydown", passEscape, true);
     const promotion = { id: "promotion", class: "promotion", "aria-label": tr("Promote the pawn to") };
     if (!$("#promotion")) document.body.append(element("dialog", promotion));
   }
@@ -60,6 +64,7 @@ export class PlayingBoard {
   /** @param {string} from @param {string} to @param {boolean} dragged */
   async #move(from, to, dragged) {
     const { legal } = this.#position;
+    if (!$("#board")) this.#board.root.id = "board"; // by which the choices for a promotion are placed
     const text = await completeMove(this.#board, legal, from + to, this.#mover);
     if (legal.includes(text)) {
       this.#pending = { text, dragged };
