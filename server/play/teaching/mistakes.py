@@ -208,7 +208,7 @@ class Mistakes:
         """Returns its name, which has a number added if it was taken meanwhile. None if they may keep no more packs."""
         offered, digest = {key: pack.game.kind for key, pack in self._packs.built_in.items()}, Material.of(parts).digest
         for number in count(1):
-            name = search.name if number == 1 else f"{search.name[: LONGEST_PACK_NAME - 5].rstrip()} ({number})"
+            name = search.name if number == 1 else f"{search.name[: LONGEST_PACK_NAME - 10].rstrip()} ({number})"
             try:
                 if key_of(name) not in offered:
                     await store_pack(self._pack_dao, offered, name, KIND, parts, search.user_id, [], teacher)
