@@ -941,6 +941,101 @@ SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VA
 PREPARE statement FROM @statement;
 EXECUTE statement;
 
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS shows (
+    game BIGINT NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    is_for_all SMALLINT NOT NULL,
+    shown_ms BIGINT NOT NULL,
+    seen_ms BIGINT NOT NULL,
+    UNIQUE (user_id),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS show_classes (
+    game BIGINT NOT NULL,
+    group_key VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, group_key),
+    FOREIGN KEY (game) REFERENCES shows (game) ON DELETE CASCADE,
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS show_people (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, user_id),
+    FOREIGN KEY (game) REFERENCES shows (game) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS answers (
+    game BIGINT NOT NULL,
+    question INTEGER NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    move VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, question, user_id),
+    UNIQUE (user_id, game, question),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS simul_games (
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    PRIMARY KEY (user_id, game),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''mistake searches'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS mistake_searches (
+    number BIGINT NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    name VARCHAR(191) NOT NULL,
+    games INTEGER NOT NULL,
+    held_by BIGINT,
+    held_until_ms BIGINT NOT NULL DEFAULT 0,
+    puzzles MEDIUMTEXT,
+    ended_ms BIGINT,
+    size INTEGER NOT NULL DEFAULT 0,
+    has_no_room SMALLINT NOT NULL DEFAULT 0,
+    is_told SMALLINT NOT NULL DEFAULT 0,
+    UNIQUE (user_id, number),
+    UNIQUE (ended_ms, number),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS mistake_sources (
+    search BIGINT NOT NULL,
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    found MEDIUMTEXT,
+    PRIMARY KEY (search, game, user_id),
+    UNIQUE (game, user_id, search),
+    FOREIGN KEY (search) REFERENCES mistake_searches (number) ON DELETE CASCADE,
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (13)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
 CREATE DATABASE IF NOT EXISTS chess_test CHARACTER SET utf8mb4 COLLATE utf8mb4_bin;
 
 USE chess_test;
@@ -1877,5 +1972,100 @@ PREPARE statement FROM @statement;
 EXECUTE statement;
 
 SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (12)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS shows (
+    game BIGINT NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    is_for_all SMALLINT NOT NULL,
+    shown_ms BIGINT NOT NULL,
+    seen_ms BIGINT NOT NULL,
+    UNIQUE (user_id),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS show_classes (
+    game BIGINT NOT NULL,
+    group_key VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, group_key),
+    FOREIGN KEY (game) REFERENCES shows (game) ON DELETE CASCADE,
+    FOREIGN KEY (group_key) REFERENCES classes (group_key) ON DELETE CASCADE ON UPDATE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS show_people (
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, user_id),
+    FOREIGN KEY (game) REFERENCES shows (game) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS answers (
+    game BIGINT NOT NULL,
+    question INTEGER NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    move VARCHAR(191) NOT NULL,
+    PRIMARY KEY (game, question, user_id),
+    UNIQUE (user_id, game, question),
+    FOREIGN KEY (game) REFERENCES games (number) ON DELETE CASCADE,
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS simul_games (
+    user_id VARCHAR(191) NOT NULL,
+    game BIGINT NOT NULL,
+    PRIMARY KEY (user_id, game),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO counters (name, last_used) VALUES (''mistake searches'', 0)', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS mistake_searches (
+    number BIGINT NOT NULL PRIMARY KEY,
+    user_id VARCHAR(191) NOT NULL,
+    name VARCHAR(191) NOT NULL,
+    games INTEGER NOT NULL,
+    held_by BIGINT,
+    held_until_ms BIGINT NOT NULL DEFAULT 0,
+    puzzles MEDIUMTEXT,
+    ended_ms BIGINT,
+    size INTEGER NOT NULL DEFAULT 0,
+    has_no_room SMALLINT NOT NULL DEFAULT 0,
+    is_told SMALLINT NOT NULL DEFAULT 0,
+    UNIQUE (user_id, number),
+    UNIQUE (ended_ms, number),
+    FOREIGN KEY (user_id) REFERENCES users (id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'CREATE TABLE IF NOT EXISTS mistake_sources (
+    search BIGINT NOT NULL,
+    game BIGINT NOT NULL,
+    user_id VARCHAR(191) NOT NULL,
+    found MEDIUMTEXT,
+    PRIMARY KEY (search, game, user_id),
+    UNIQUE (game, user_id, search),
+    FOREIGN KEY (search) REFERENCES mistake_searches (number) ON DELETE CASCADE,
+    FOREIGN KEY (game, user_id) REFERENCES seats (game, user_id) ON DELETE CASCADE
+) ENGINE=InnoDB DEFAULT CHARSET=utf8mb4 COLLATE=utf8mb4_bin', 'DO 0');
+PREPARE statement FROM @statement;
+EXECUTE statement;
+
+SET @statement = IF(@is_new, 'INSERT IGNORE INTO adjourn_migrations (version) VALUES (13)', 'DO 0');
 PREPARE statement FROM @statement;
 EXECUTE statement;

@@ -44,7 +44,7 @@ _LEDGER = """
 
 # A migration's number is its place here, from 1.
 MIGRATIONS: tuple[tuple[str, ...], ...] = tuple(
-    import_module(f"server.store.schema.version_{number}").STATEMENTS for number in range(1, 16)
+    import_module(f"server.store.schema.version_{number}").STATEMENTS for number in range(1, 14)
 )
 
 _OUR_NAMES = set(re.findall(r"IF NOT EXISTS (\w+)", "".join(MIGRATIONS[0])))

@@ -65,6 +65,13 @@ SECTIONS = (
     Section("past_homework", "past_homework", ["pack", "due"], ["pack"], withheld=["due_ms"]),
     Section("days_here", "days_here", ["first_ms", "last_ms"], ["day_ms"]),
     Section("exercises", "progress", ["task", "solved", "solved_ms", "wrong", "hints", "skips", "tried"], ["task"]),
+    Section(
+        "searches_for_mistakes",
+        "mistake_searches",
+        ["name AS pack", "games", "size", "ended_ms"],
+        ["number"],
+        withheld=["held_by", "held_until_ms", "puzzles", "has_no_room", "is_told"],
+    ),
     Section("answers_in_class", "answers", ["game", "question", "move"], ["game", "question"]),
     Section("best_scores", "bests", ["kind", "title", "measure", "score", "task"], ["kind", "task", "measure"]),
     Section(
@@ -113,6 +120,7 @@ EXCUSED = {
     "class_codes": "only who has opened a code, which the log has too",
     "code_uses": "only whether they have used the code that is open",
     "visits": "only where they are connected just now",
+    "mistake_sources": "derived from their games, while a search runs",
     "simul_games": "only which of their own games make up their simul",
     "shows": "only which of their boards is on show just now",
     "show_people": "only whose board they are shown just now",

@@ -36,7 +36,7 @@ from server.games.interface import (
 from server.games.packs import read_choice
 from server.games.puzzle import views
 from server.games.puzzle.mates import Finding, examine
-from server.games.puzzle.puzzle import Puzzle, checked_puzzle, require_no_mate_after
+from server.games.puzzle.puzzle import Puzzle, composed
 from server.games.puzzle.solving import Solving, SolvingByVersion1, Verdict
 from server.games.puzzle.views import PuzzleFacts, PuzzleShown, PuzzleTry, PuzzleView
 from server.games.refusal import Code, Refusal, shortened
@@ -78,17 +78,11 @@ def _compose(fen: str, solution: str) -> str:
     """A FEN does not say that it is of Chess960, but castling rights that standard chess cannot have do."""
     moves = _MOVE_NUMBER.sub("", solution).split()
     try:
-        puzzle = checked_puzzle(fen, [moves])
+        return composed(fen, moves).part
     except Refusal as refusal:
         if refusal.reason != "impossible-position":
             raise
-        puzzle = checked_puzzle(fen, [moves], is_960=True)
-    if len(moves) % 2 == 0:  # the last move has been left out
-        for_the_other = checked_puzzle(fen, [moves[1:]], after=moves[0], is_960=puzzle.is_960)
-        if for_the_other.after(for_the_other.solutions[0]).is_checkmate():
-            return for_the_other.part
-    require_no_mate_after(puzzle.after(puzzle.solutions[0]))
-    return puzzle.part
+        return composed(fen, moves, is_960=True).part
 
 
 def _list_packs(shelf: Shelf, bests: Sequence[Best], _: str) -> Sequence[View]:

@@ -27,7 +27,7 @@ _HINTS = {
     chess.QUEEN: tr("Move the queen on {square}."),
     chess.KING: tr("Move the king on {square}."),
 }
-_STARTER_THEMES = {
+STARTER_THEMES = {
     theme.english: theme
     for theme in (tr("Mate in one"), tr("Mate in two"), tr("Win a piece"), tr("Win material in two moves"))
 }
@@ -164,7 +164,7 @@ def picture(part: str) -> Sequence[View]:
     shown = PuzzlePicture(puzzle.fen, puzzle.last_move, puzzle.task or None)
     task = Worded(shown, lambda _: _keyed("task", puzzle.task))
     return [
-        board(solving, _STARTER_THEMES.get(puzzle.title) or puzzle.title or tr("The puzzle.")),
+        board(solving, STARTER_THEMES.get(puzzle.title) or puzzle.title or tr("The puzzle.")),
         task,
         solution(solving),
     ]
