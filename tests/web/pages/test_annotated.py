@@ -135,8 +135,8 @@ async def test_a_page_is_told_what_is_drawn_and_in_which_colour(browse):
         await ann.square("a4").click(button="right", modifiers=keys)
     await ann.press("Arrows and circles", within="body > header")
     await ann.press("Blue")
-    await ann.square("e2").focus()
-    await ann.keys("Enter", "ArrowUp", "ArrowUp", "Enter")
+    for square in ("e2", "e4"):
+        await ann.square(square).press("Enter")
     assert await ann.page.evaluate("drawn") == ["Ga4", "Ra4", "Ba4", "Ya4", "Be2e4"]
     await expect(ann[".shapes [data-shape]"]).to_have_count(2)
 

@@ -63,7 +63,7 @@ export function closePromotion() {
 function placeOver(dialog, cell) {
   cell.scrollIntoView({ block: "nearest" });
   const { left, top, width } = cell.getBoundingClientRect();
-  const opensUp = top > $("#board").getBoundingClientRect().top + width;
+  const opensUp = top > cell.closest(".board").getBoundingClientRect().top + width;
   dialog.style.left = `${left}px`;
   dialog.style.top = `${opensUp ? top - (dialog.children.length - 1) * width : top}px`;
   dialog.style.width = `${width}px`;

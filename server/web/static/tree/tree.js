@@ -13,9 +13,12 @@ import { inWords, rowsOf } from "./rows.js";
 const PART = 30; // entries, and one that grows to twice as many is cut in two
 const REM_PER_ENTRY = 0.7; // a guess at the height of a part that is not drawn yet
 
+let isStyled = false; // until then the list does not scroll, and all of it would seem to be in view
 const styled = new Promise((resolve) => {
   const href = new URL("tree.css", import.meta.url).href;
   document.head.append(element("link", { rel: "stylesheet", href, load: resolve, error: resolve }));
+}).then(() => {
+  isStyled = true;
 });
 
 export class MoveTree {
@@ -26,7 +29,6 @@ export class MoveTree {
   /** @type {Entry} */
   #selected = null;
   #container;
-  #nearView;
 
   /** The container scrolls, so give it a height. @param {HTMLElement} container @param {{ onPick(id: number): unknown }} page */
   constructor(container, { onPick }) {
@@ -36,15 +38,14 @@ export class MoveTree {
       const id = /** @type {Element} */ (target).closest("[data-node]")?.getAttribute("data-node");
       if (id) onPick(Number(id));
     });
-    this.#nearView = new IntersectionObserver((seen) => this.#drawNear(seen), { root: container, rootMargin: "100%" });
-    new ResizeObserver(() => this.#scroll()).observe(container);
-    styled.then(() => this.#scroll());
+    container.addEventListener("scroll", () => this.#drawNearView());
+    new ResizeObserver(() => this.#reveal()).observe(container);
+    styled.then(() => this.#reveal());
   }
 
   /** The first position is then selected. @param {Wire.Node[]} nodes @param {string} firstFen */
   show(nodes, firstFen) {
     const hadFocus = this.#hasFocus;
-    this.#nearView.disconnect();
     this.#entries.clear();
     this.#selected = null;
     if (!nodes.length) return this.#container.replaceChildren();
@@ -127,7 +128,6 @@ export class MoveTree {
     const part = { entries, box: element("div"), isDrawn: false };
     part.box.style.height = `${entries.length * REM_PER_ENTRY}rem`;
     for (const key of [part.box, ...entries]) this.#partOf.set(key, part);
-    this.#nearView.observe(part.box);
     return part;
   }
 
@@ -139,20 +139,30 @@ export class MoveTree {
   /** @param {Part} part */
   #draw(part, hadFocus = false) {
     part.isDrawn = true;
-    this.#nearView.unobserve(part.box);
     part.box.style.removeProperty("height");
     part.box.replaceChildren(...rowsOf(part.entries));
     if (this.#partOf.get(this.#selected) === part) this.#mark(hadFocus);
   }
 
-  /** What is in view stays where it is while a part above it takes its real height. @param {IntersectionObserverEntry[]} seen */
-  #drawNear(seen) {
-    for (const { target, isIntersecting } of seen) {
-      const part = this.#partOf.get(target);
-      if (!isIntersecting || part.isDrawn || !target.isConnected) continue;
-      const [{ offsetTop, offsetHeight }, { scrollTop }] = [part.box, this.#container];
+  /**
+   * What is in view stays where it is while a part above it takes its real height.
+   * An IntersectionObserver would look at every part for each frame, where this halves its way to the first.
+   */
+  #drawNearView() {
+    const list = this.#container;
+    const [boxes, height] = [/** @type {HTMLCollectionOf<HTMLElement>} */ (list.children), list.clientHeight];
+    let [low, high] = [0, boxes.length - 1];
+    while (low < high) {
+      const middle = Math.ceil((low + high) / 2);
+      if (boxes[middle].offsetTop > list.scrollTop - height / 2) high = middle - 1;
+      else low = middle;
+    }
+    for (let index = low; height && boxes[index]?.offsetTop < list.scrollTop + 1.5 * height; index++) {
+      const part = this.#partOf.get(boxes[index]);
+      if (part.isDrawn) continue;
+      const [{ offsetTop, offsetHeight }, { scrollTop }] = [part.box, list];
       this.#draw(part);
-      if (offsetTop < scrollTop) this.#container.scrollTop = scrollTop + part.box.offsetHeight - offsetHeight;
+      if (offsetTop < scrollTop) list.scrollTop = scrollTop + part.box.offsetHeight - offsetHeight;
     }
   }
 
@@ -164,6 +174,14 @@ export class MoveTree {
     const part = this.#partOf.get(entry);
     if (part.isDrawn) this.#mark(withFocus);
     else this.#draw(part, withFocus);
+    this.#reveal();
+  }
+
+  /** The parts that are drawn round the selected move can push it away, hence the second scroll. */
+  #reveal() {
+    if (!this.#selected || !isStyled) return;
+    this.#scroll();
+    this.#drawNearView();
     this.#scroll();
   }
 
@@ -177,7 +195,6 @@ export class MoveTree {
 
   /** Only the list scrolls, never the page. The move goes near the top, which leaves room for its comment. */
   #scroll() {
-    if (!this.#selected) return;
     const [list, { top, bottom }] = [this.#container, this.#selected.button.getBoundingClientRect()];
     const view = list.getBoundingClientRect();
     const isInView = top >= view.top && bottom <= view.top + view.height * 0.6;
