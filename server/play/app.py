@@ -212,8 +212,8 @@ class App:
         self.assigner = Assigner(store.assignments, packs, roles, presence, hub, tasks)
         self._scout = scout = Scout(engine, self.analysis, fair_play, self._long_work)
         self.mistakes = Mistakes(
-            dao=store.mistakes, pack_dao=store.packs, packs=packs, editor=self.pack_editor, scout=scout,
-            replays=replays, roles=roles, presence=presence, long_work=self._long_work, hub=hub, peers=peers, tasks=tasks,
+            store.mistakes, store.packs, packs, self.pack_editor, scout, replays, roles, presence, self._long_work,
+            hub, peers, tasks,
         )  # fmt: skip
         self.practice = Practice(scout, self.analysis, games, store.packs, self.kinds.get("puzzle"), hub, tasks)
         self.shows = Shows(store.shows, store.people, audiences, roles, finder, games, presence, hub)

@@ -9,6 +9,7 @@ from server.games.puzzle.game import LONG_SEARCH, QUICK_SEARCH, PuzzleGame
 from server.games.puzzle.puzzle import Puzzle
 from server.games.puzzle.rehearsal import LinePosition, Rehearsed, rehearsed, walked
 from server.games.puzzle.revising import Draft, Revision, drafted, lines_of, notation, revised
+from server.games.puzzle.views import STARTER_THEMES
 from server.games.refusal import Code, Refusal
 from server.play import events, topics
 from server.play.analysis import Analysis
@@ -134,7 +135,7 @@ class CopyPack(Request[PackCopied], frozen=True):
 
 
 class PackEditingHandlers:
-    def __init__(self, editor: PackEditor, analysis: Analysis, **_: object) -> None:
+    def __init__(self, editor: PackEditor, analysis: Analysis) -> None:
         self._editor = editor
         self._analysis = analysis
 
@@ -212,7 +213,8 @@ def _listed(pack: Pack, number: int) -> ListedExercise:
     part, spot = pack.material.parts[number - 1], spot_in(pack.material.parts, number)
     if pack.game is PuzzleGame:
         own = Puzzle.from_part(part)
-        lines, heading = [SolutionLine(each, notation(own, each)) for each in lines_of(own)], own.title
+        lines = [SolutionLine(each, notation(own, each)) for each in lines_of(own)]
+        heading = STARTER_THEMES.get(own.title, own.title)
         return ListedExercise(
             spot, ListedPuzzle(own.fen, own.is_960, own.last_move, own.title, heading, own.task, lines)
         )

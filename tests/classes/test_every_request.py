@@ -2,9 +2,12 @@
 
 import json
 
+import msgspec
 import pytest
 
+from server.games.puzzle.puzzle import composed
 from server.play.people.limits import Limits
+from server.play.teaching.editor import spot_in
 from tests.classes.school import School
 from tests.programs import require
 from tests.support.programs import PASSWORD, programs, teacher
@@ -15,6 +18,8 @@ ANN, CLASS, TERMS = {"ids": ["ann"]}, {"groups": ["7a"]}, {}
 # They also play in Kim's tournament, which is number 1. The pack Forks is Kim's, and 7a's homework.
 GAME, CUP, ALONE = {"game": 1}, {"tournament": 1}, {"game": 2}
 MATE = {"position": "7k/8/6K1/8/8/8/8/R7 w - - 0 1", "solution": "Ra8#"}
+SPOT = msgspec.to_builtins(spot_in([composed(MATE["position"], [MATE["solution"]]).part], 1))
+BOARD = {"game": 3}  # Kim's own, which she shows to nobody
 SECRETS = ("Quill", "a rude word", "she is cheating", "bring a pencil", "7a")
 
 
@@ -47,6 +52,11 @@ FOR_ITS_TEACHER = [
         "compose-exercise",
         {"pack": "Forks", "add": "always", **MATE, "position": "k7/8/1K6/8/8/8/8/7R w - - 0 1", "solution": "Rh8#"},
     ),
+    *each("move-exercise", {"pack": "Forks", "spot": SPOT, "to": 1}),
+    *each("change-puzzle", {"pack": "Forks", "spot": SPOT, "draft": {}}),
+    *each("make-puzzle", {"pack": "Forks", "fen": "k7/8/1K6/8/8/8/8/6R1 w - - 0 1", "draft": {"lines": ["Rg8#"]}}),
+    *each("remove-exercises", {"pack": "Forks", "spots": []}),
+    *each("search-mistakes", {"pack": "Ann's", "people": ANN}, {"pack": "Ours", "people": CLASS}),
     *each("remove-pack", {"pack": "Forks"}),
     *each("pause-games", {"which": 1}),
     *each("resume-games", {"which": 1}),
@@ -69,6 +79,7 @@ FOR_ITS_TEACHER = [
     *on_people("join-tournament", **CUP),
     *each("run-tournament", *({**CUP, "action": action} for action in ("start", "next", "resume", "stop"))),
     *on_people("create-tournament", name="Shield", format="swiss", length=3, terms=TERMS),
+    *on_people("begin-simul"),
     *each("pair-two", {"white": "ann", "black": "bob", "terms": TERMS}),
     *each("pair-all", {"group": "7a", "terms": TERMS}, {"group": None, "terms": TERMS, "but": ["ann"]}),
     *(message for request in ("mute", "unmute", "suspend", "unsuspend") for message in each(request, {"id": "ann"})),
@@ -107,6 +118,19 @@ FOR_ANY_TEACHER = [
     *each("pair-all", {"group": None, "terms": TERMS}),
     *each("preview-class-list", {"data": "TmFtZQpBbm4gTGVlCg==", "group": "9z"}),
     *each("add-members", {"people": []}),
+    *({"request": request} for request in ["list-mistake-searches", "clear-mistake-searches", "show-simul", "unshow"]),
+    *each("read-pack", {"pack": "Forks"}),
+    *each("try-puzzle", {"pack": "Forks", "spot": SPOT}),
+    *each("walk-line", {"fen": MATE["position"]}),
+    *each("start-demo", {}, GAME),
+]
+# So may these, which concern only what the sender has begun, and are refused if there is none.
+FOR_A_TEACHERS_OWN = [
+    *({"request": request} for request in ["next-board", "end-simul"]),
+    *each("cancel-mistake-search", {"pack": "Ours"}),
+    *each("copy-pack", {"pack": "Forks", "name": "Forks"}),
+    *each("show-demo", {**BOARD, "people": ANN}, {**BOARD, "people": None}),
+    *(message for request in ("read-audience", "reveal") for message in each(request, BOARD)),
 ]
 FOR_ORGANISERS = [
     *(
@@ -136,11 +160,16 @@ PUBLIC = [
             "read-pgn",
             "read-attendance",
             "read-annotated-pgn",
+            "read-annotations",
+            "read-demo-tree",
+            "read-answers",
+            "read-own-answer",
+            "practise",
             "analyse",
             "save",
             "delete",
         ]
-        for message in each(request, GAME, ALONE)
+        for message in each(request, GAME, ALONE, BOARD)
     ),
     *each("show-position", {**GAME, "ply": 0}, {**ALONE, "ply": 0}),
     *each("load", {"game": "1"}, {"game": "2"}),
@@ -212,7 +241,8 @@ OWN = [
 
 
 async def test_every_request_has_a_rule(server):
-    ruled = {message["request"] for message in (*FOR_ITS_TEACHER, *FOR_ANY_TEACHER, *FOR_ORGANISERS, *PUBLIC)}
+    messages = *FOR_ITS_TEACHER, *FOR_ANY_TEACHER, *FOR_A_TEACHERS_OWN, *FOR_ORGANISERS, *PUBLIC
+    ruled = {message["request"] for message in messages}
     assert {each.__struct_config__.tag for each in server.console.edge.handlers.table} == ruled.union(OWN)
 
 
@@ -224,6 +254,7 @@ async def furnish(site):
     await ann.do("load 1", "say a rude word")
     await school.bob.do("report 1 she is cheating")
     assert (await ann.do("adjourn alone", "start computer 1"))["game"] == ALONE["game"]
+    assert (await kim.do("start demo", "comment bring a pencil"))["game"] == BOARD["game"]
     await kim.do("tournament new Cup swiss 3 manual", "tournament join 1 group:7a", "tournament start 1")
     return school
 
@@ -268,10 +299,12 @@ async def test_nobody_else_gets_at_a_teachers_class(sites, visit):
         is_teacher = bool(logins[name])
         for message in (*FOR_ITS_TEACHER, *FOR_ORGANISERS, *([] if is_teacher else FOR_ANY_TEACHER)):
             assert (await page.send(message)).get("error", {}).get("code") == "not-allowed", (name, message)
+        for message in FOR_A_TEACHERS_OWN:
+            assert is_teacher != ((await page.send(message))["error"]["reason"] == "organisers-only"), (name, message)
         for message in (*PUBLIC, *(FOR_ANY_TEACHER if is_teacher else [])):
             answer = await page.send(message)
             assert "reply" in answer or message in PUBLIC, (name, message, answer)
-            assert "error" in answer or message.get("game") != ALONE["game"], (name, message)
+            assert "error" in answer or message.get("game") not in (ALONE["game"], BOARD["game"]), (name, message)
             assert answer.get("error", {}).get("reason") != "unreadable-request", (message, answer)
             assert not [each for each in SECRETS if each in json.dumps(answer.get("reply"))], (name, message, answer)
     assert await what_kim_has(school) == before

@@ -36,6 +36,8 @@ POWERS = {
     "class_importer": {"read": (None,), "preview": (None, None, NO_ANSWERS), "add": ([],), "without_password": ()},
     "leavers": {"downloads": (People([ANN]),), "removed": (), "forget": (People([ANN]),)},
     "matchmaker": {"pair": (ANN, BOB, Terms()), "pair_all": ("4b", Terms())},
+    "simuls": {"seat": (People([ANN]), None), "next_game": (), "look": (), "end": ()},
+    "mistakes": {"begin": ("Ours", People([ANN])), "own": (), "cancel": ("Ours",), "forget_ended": ()},
     "bell": {"end_lesson": (None,)},
     "staff": {
         "listing": (),

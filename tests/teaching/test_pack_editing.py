@@ -108,10 +108,7 @@ async def test_work_on_the_others_stands_and_a_pupil_goes_on(site, head, visit, 
         assert await row() == ("++s?", "2020-06-30", 0)
         await ann.request("play", game=game, arguments="Ra8")  # she finishes the one that she has begun
         going_on = await ann.event("start")
-        assert (going_on["follows"], going_on["puzzle"]) == (
-            game,
-            5,
-        )  # and is not sent back to the one that she skipped
+        assert (going_on["follows"], going_on["puzzle"]) == (game, 3)  # the first that is not solved
 
     first, _, skipped, _, last = await spots(head)
     await head.request("remove-exercises", pack="week", spots=[skipped, last])

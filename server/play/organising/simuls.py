@@ -98,7 +98,7 @@ class Simuls:
         self._hub = hub
         self._hosts = Hosts(dao, games, live, hub, tasks)
 
-    async def seat(self, actor: Actor, named: People | None, terms: Terms | None, *, goes_on: bool) -> Seated:
+    async def seat(self, actor: Actor, named: People | None, terms: Terms | None, *, goes_on: bool = False) -> Seated:
         """Give each a board. They join the actor's simul if a game of it is unfinished, or with `goes_on`.
 
         As in pairing, those named by id need not be online, and of a group or of all only the free who are online play.
@@ -111,7 +111,7 @@ class Simuls:
                 return seated
         raise Reason.PEOPLE_CHANGED.refusal()
 
-    async def next_game(self, actor: Actor, *, or_call: bool) -> int:
+    async def next_game(self, actor: Actor, *, or_call: bool = False) -> int:
         """The one that has waited longest for the actor's move. With `or_call`, they are told when there is one."""
         games = await self._require_simul(actor)
         if waiting := _waiting(games):
@@ -136,7 +136,7 @@ class Simuls:
             boards.append(SimulBoard(board.players.black, names[board.game], board, is_away, has_offer))
         return Simul(boards, _waiting(games), _score(games))
 
-    async def end(self, actor: Actor, *, keep: bool) -> SimulScore:
+    async def end(self, actor: Actor, *, keep: bool = False) -> SimulScore:
         """Its unfinished games become void, or with `keep` are paused and stay as ordinary games."""
         games = await self._require_simul(actor)
         action, deed, detail = (PauseGame(), Deed.PAUSE, "") if keep else (Rule(VOID, UNFINISHED), Deed.RESULT, VOID)

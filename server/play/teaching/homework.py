@@ -184,7 +184,7 @@ class Homework:
             return None
         if place.begun and (place.is_long or not is_arriving) and place.begun in await self._packs.tasks(actor, pack):
             return None
-        return await self._own_work(actor, pack, is_going_on=True)
+        return await self._own_work(actor, pack)
 
     async def progress(self, actor: Actor, name: str, named: People | None) -> Progress:
         """With nobody named, of all of the actor's pupils whose homework it is."""
@@ -233,15 +233,11 @@ class Homework:
         sources = await self._assignments.of(user_ids, key)
         return {user_id: {key: due_of(each, classes) for key, each in own.items()} for user_id, own in sources.items()}
 
-    async def _own_work(self, actor: Actor, pack: Pack, *, is_going_on: bool = False) -> Assignment:
-        """Whether or not it is their homework, and so with no date. One who is going on passes what they skipped."""
+    async def _own_work(self, actor: Actor, pack: Pack) -> Assignment:
+        """Whether or not it is their homework, and so with no date."""
         tasks = await self._packs.tasks(actor, pack)
-        work = (await self._progress.of([actor.user.id], [*filter(None, tasks)]))[actor.user.id]
-        own = _standing(pack, Contents(tasks), work, None)
-        if not is_going_on:
-            return own
-        passed = {None, *(task for task, each in work.items() if each.solved or each.skips)}
-        return own._replace(next=next((number for number, task in enumerate(tasks, 1) if task not in passed), own.next))
+        work = await self._progress.of([actor.user.id], [*filter(None, tasks)])
+        return _standing(pack, Contents(tasks), work[actor.user.id], None)
 
 
 async def pupils_among(reach: Reach, named: People) -> list[Person]:
