@@ -64,7 +64,6 @@ export class PlayingBoard {
   /** @param {string} from @param {string} to @param {boolean} dragged */
   async #move(from, to, dragged) {
     const { legal } = this.#position;
-    if (!$("#board")) this.#board.root.id = "board"; // by which the choices for a promotion are placed
     const text = await completeMove(this.#board, legal, from + to, this.#mover);
     if (legal.includes(text)) {
       this.#pending = { text, dragged };
