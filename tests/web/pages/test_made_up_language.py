@@ -16,7 +16,7 @@ NAMES = {"Adjourn", "Learn", "Map", "Stage", "Starter", "fork"}
 DIALOGS = [
     "Challenge someone", "Play the computer", "Move both sides", "Other rules…", "Load", "Report", "Add a pack…",
     "Assign…", "Announce…", "Pair all…", "Pair two…", "Clock…", "Result…", "Edit", "Talk", "New tournament…",
-    "Enter players…", "Map",
+    "Enter players…", "Map", "Set up a position…", "Paste PGN…", "Rename…", "Comment…",
 ]  # fmt: skip
 OPENS_A_DIALOG = re.compile("|".join(f"^{made_up(label)}" for label in DIALOGS))
 # All that is shown or read out, and what is hidden for now.
@@ -57,6 +57,9 @@ ORGANISERS_PAGES = {
     "/room": "#page a[href*=game]",
     "/code?group=7b": "#pupils li",
     "/wall": "#page .piece",
+    "/demo": "#my-boards li",
+    "/demo?game=3": "#lesson:has(#tree button):has(#who li) #tally button",
+    "/demo?game=3&projector": "#revealed li",
     "/homework?group=7b": "#page td",
     "/class": "#page textarea",
     "/settings": "#new-ids button:visible",
@@ -82,6 +85,9 @@ async def test_every_page_and_dialog_is_translated_and_fits_a_phone(start_site, 
     await c.do("challenge A 3+2", "seek 9+1")
     await a.do("token x3")
     await teacher.do("tournament new X4 swiss 3 5+0", "tournament join 1 A B C")
+    await teacher.do("start demo", "e4", "arrow e7e5", "show C", "ask")
+    await c.do("e5")
+    await teacher.do("reveal")
 
     tab, faults = await browse("/", server=site, locale="ko", **PHONE), {}  # the browser words the dates
 

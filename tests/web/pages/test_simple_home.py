@@ -179,3 +179,15 @@ async def test_it_is_translated_and_fits_a_phone(browse, start_site, tmp_path):
     await tab[".tile.play"].tap()
     await expect(tab["#games"]).to_be_visible()
     assert await tab.fits_its_screen()
+
+    await head.do("start demo", "e4", "show A", "ask")
+    await expect(tab["[data-mood=asked] #prompt"]).to_be_visible()
+    await tab.sees("#turn", "#board", "#prompt")
+    await tab.click_move("e7e5")
+    await expect(tab["[data-mood=answered]"]).to_be_visible()
+    await head.do("reveal")
+    await expect(tab["#revealed .badge"]).to_be_visible()
+    assert english_in(await tab.page.evaluate(ALL_WORDS)) <= NAMES
+    assert await tab.fits_its_screen()
+    await head.do("unshow")
+    await expect(tab["#games"]).to_be_visible()

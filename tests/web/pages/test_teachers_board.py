@@ -16,7 +16,7 @@ STUDY = b"""[Event "Forks: The knight"]
 [ChapterName "The knight"]
 [FEN "r3k3/7p/8/8/8/2N5/6PP/6K1 w - - 0 1"]
 
-{ Where is the <b>knight</b> going? [%cal Gc3d5] } 1. Nd5 (1. Ne4 { A side line. } Ke7) 1... h6 { Black has not noticed. }
+{ Where is the <b>knight</b> going? [%cal Gc3d5] } 1. Nd5 (1. Ne4 { A side line. } Ke7) 1... h6
 2. Nc7+ { The royal fork. } Kd7 3. Nxa8 *
 
 [Event "Forks: The pawn"]
@@ -166,8 +166,10 @@ async def test_an_answer_outlasts_a_reload_but_not_a_change_of_position(site, br
     await ann["#typed input"].fill("Nf6")
     await ann.keys("Enter")
     await ann.says("#prompt", "Your answer: g8 to f6")
-    await kim.do("goto 0", "ask")  # the first question goes on
-    await ann.says("#prompt", "Your answer: e2 to e4")
+    await kim.do("goto 0", "reveal")
+    await ann.says("#revealed [aria-current]", "e4: 1 answer")
+    await kim.do("ask")
+    await ann.says("#prompt", "What would you play?")
 
 
 async def test_a_pupil_comes_when_they_can_and_goes_back_when_the_show_is_over(site, browse):
@@ -240,6 +242,26 @@ async def test_the_class_is_paired_from_a_position_with_no_kings(site, organise,
     assert ann.page.url == game
 
 
+async def test_a_pupil_whose_clock_runs_comes_when_it_stops(site, organise, browse):
+    head, kim = await school(site)
+    ann, (bob,) = await browse("/", "ann"), await programs(site, "bob")
+    await expect(ann["#open-challenge"]).to_be_visible()
+    await head.do("pair ann bob 10+0")
+    await is_at(ann, r"/chess\?game=1")
+    await ann.play("e2e4")
+    await bob.do("e5")
+    await ann.page.clock.install()
+    await ann.page.clock.fast_forward(11_000)
+    game = (await kim.do("start demo", "show all"))["game"]
+    front = await organise(f"/demo?game={game}", "kim")
+    await front.says("[data-where=playing]", "Ann Lee")
+    await is_at(ann, r"/chess\?game=1")
+    await head.do("pause all")
+    await ann.says("#prompt", "Watch the board")
+    await front.press("Stop showing")
+    await is_at(ann, r"/chess\?game=1")
+
+
 async def test_a_board_is_prepared_named_and_exported(site, organise):
     await school(site)
     kim = await organise("/demo", "kim", viewport=LAPTOP)
@@ -259,7 +281,7 @@ async def test_a_board_is_prepared_named_and_exported(site, organise):
     await kim.press("Red")
     await kim.square("c4").drag_to(kim.square("f7"))
     await has_shape(kim, "c4f7")
-    await kim.sees("#board", "#bar button:visible")
+    await kim.sees("#board", ".stepper button")
     await kim["#editing summary"].click()
     await kim.press("Make this the main line")
     await kim["#tree .side-line button"].filter(has_text="a6").click()
@@ -337,6 +359,24 @@ async def test_the_projector_follows_the_show_and_says_when_the_server_is_away(s
     assert not re.search("Hidden|For the staff", await screen["body"].inner_html())
     await kim.do("start demo", "d4", "show all")
     await screen.shows("d4", "white pawn")
+    await kim.do("comment " + "This pawn takes the centre. " * 30)
+    await screen.says("#comment", "centre")
+    await screen.sees("#comment")
     await line.drop(screen)
     await expect(screen["#line-state"]).to_be_in_viewport()
     await screen.sees("#full-screen")
+
+
+@pytest.mark.parametrize(("user", "last"), [("kim", "#tree button"), ("ann", "#prompt strong")])
+async def test_a_first_visit_is_under_100_kb(site, organise, browse, user, last):
+    _, kim = await school(site)
+    game, requests = (await kim.do("start demo", "show all"))["game"], []
+
+    async def prepare(page):
+        page.on("requestfinished", lambda request: requests.append(request))
+
+    tab = await (organise if user == "kim" else browse)(f"/demo?game={game}", user, prepare=prepare)
+    await expect(tab[last]).to_be_visible()
+    await tab.page.wait_for_load_state("networkidle")
+    sizes = [await request.sizes() for request in requests]
+    assert sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) < 100_000

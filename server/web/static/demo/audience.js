@@ -1,14 +1,13 @@
 // The teacher's card about the class: whom the board is shown to, who is there, and the question.
 
 import { $, element, fill, onClick, setText } from "../common/dom.js";
-import { alphabetically, listed, reasonOf } from "../common/format.js";
+import { alphabetically, listed } from "../common/format.js";
 import { link } from "../common/link.js";
 import { tr, trn } from "../common/words.js";
 import { checkRole, ShownGroup } from "../organising/page.js";
 import { nameOf, perform } from "../organising/requests.js";
 import { now, whenShown } from "./now.js";
 import { drawQuestion } from "./question.js";
-import { report } from "./steering.js";
 
 /** @type {Record<Wire.Viewer["where"], (count: number) => string>} */
 const HEADINGS = {
@@ -18,11 +17,8 @@ const HEADINGS = {
   away: (count) => trn("{count} is away", "{count} are away", { count }),
 };
 
-const group = new ShownGroup(() => {
-  for (const listener of listeners) listener();
-});
-/** @type {(() => unknown)[]} */
-const listeners = [];
+let classChanged = () => {};
+const group = new ShownGroup(() => classChanged());
 /** @type {Wire.Audience} */
 let audience = null;
 
@@ -32,7 +28,10 @@ export function ownClass() {
   return audience.classes.length === 1 ? audience.classes[0] : "";
 }
 
-export const whenClassChanges = (/** @type {() => unknown} */ listener) => listeners.push(listener);
+/** @param {() => void} listener */
+export function whenClassChanges(listener) {
+  classChanged = listener;
+}
 
 function shownTo() {
   if (audience.is_for_all) return tr("On show to everyone");
@@ -74,7 +73,7 @@ function draw() {
 async function show() {
   const people = group.name ? { groups: [group.name] } : null;
   setText($("#paired"), "");
-  report(reasonOf(await link.request("show-demo", { game: now.game, people })));
+  await perform("show-demo", { game: now.game, people });
 }
 
 link.follow(
@@ -83,7 +82,7 @@ link.follow(
   (read) => {
     audience = read;
     draw();
-    for (const listener of listeners) listener();
+    classChanged();
   },
   checkRole,
 );

@@ -3,16 +3,16 @@
 import { piecesIn } from "../board/position.js";
 import { $, onClick } from "../common/dom.js";
 import { attempt } from "../common/messages.js";
-import { isMini } from "../common/minis.js";
-import { USUAL } from "../editor/presets.js";
 import { ownClass, whenClassChanges } from "./audience.js";
 import { now, whenShown } from "./now.js";
+
+const USUAL = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
 
 /** Chess needs both kings. Without them it is a mini-game: a race if there are pawns, or else to take every piece. */
 function rulesHere() {
   const { rules } = now.place;
   const pieces = [...piecesIn(now.demo.fen).values()];
-  if (isMini(rules) || (pieces.includes("white king") && pieces.includes("black king"))) return rules;
+  if (rules !== "standard" || (pieces.includes("white king") && pieces.includes("black king"))) return rules;
   return pieces.some((piece) => piece.endsWith("pawn")) ? "promote" : "all";
 }
 
@@ -24,6 +24,7 @@ async function pairAll() {
   const [{ openPairAll }, room] = await Promise.all([
     import("../room/pairing.js"),
     attempt("show-room", { group: group || null }),
+    import("./style.js").then(({ styled }) => styled),
   ]);
   if (!room.error) openPairAll(group, room.people, from);
 }
@@ -34,7 +35,8 @@ async function makePuzzle() {
 }
 
 function pointSimul() {
-  const fields = Object.entries({ group: ownClass(), fen: positionHere() }).filter(([, value]) => value);
+  const rules = rulesHere() !== "standard" && rulesHere();
+  const fields = Object.entries({ group: ownClass(), fen: positionHere(), rules }).filter(([, value]) => value);
   $("#to-simul").href = `/simul?${new URLSearchParams(fields)}`;
 }
 

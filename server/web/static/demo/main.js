@@ -8,7 +8,6 @@ import { isStaff, openPage, openScreen } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
 import { tr } from "../common/words.js";
 import { take } from "./now.js";
-import { leaveShow } from "./returning.js";
 
 const RETRY_MS = 1000;
 
@@ -25,6 +24,8 @@ const VIEWS = {
   pupil: () => import("./pupil.js"),
   projector: () => import("./projector.js"),
 };
+
+const leaveShow = async () => (await import("./returning.js")).leaveShow();
 
 /** In place of the board, unless it is empty. @param {string} why */
 function sayMissing(why) {

@@ -10,6 +10,7 @@ import { stepByKeys } from "./steering.js";
 import { answeredText, drawTally } from "./tally.js";
 
 const MOST_ROWS = 6;
+const SMALLEST_TENTHS = 5;
 
 /** @type {Wire.Audience} */
 let audience = null;
@@ -42,7 +43,17 @@ function draw() {
   drawTally($("#revealed"), (now.demo.answers ?? []).slice(0, MOST_ROWS));
   $("#lesson").dataset.mood = now.demo.asking === "open" ? "asked" : "revealed";
   fill($("#prompt"), heading && element("strong", {}, heading), detail && element("span", {}, detail));
+  fitComment();
+}
+
+/** Nobody stands at a projector to scroll, so a long comment is made smaller. */
+function fitComment() {
+  for (let tenths = 10; tenths >= SMALLEST_TENTHS; tenths--) {
+    $("#comment").style.fontSize = `${tenths / 10}em`;
+    if ($("#told").scrollHeight <= $("#told").clientHeight) return;
+  }
 }
 
 whenShown(draw);
+new ResizeObserver(fitComment).observe($("#lesson"));
 stepByKeys();

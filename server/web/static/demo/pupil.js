@@ -1,5 +1,6 @@
 // The board as a pupil sees it. Their move is an answer, which changes no board and shows as an arrow.
 
+import "./returning.js"; // it listens for a game that begins
 import { withFigures } from "../board/notation.js";
 import { colourOf, squaresOf } from "../board/position.js";
 import { $, element, fill, setText } from "../common/dom.js";
@@ -88,7 +89,7 @@ whenShown((before) => {
     const [was, is] = [before?.demo.asking, now.demo.asking];
     const isSameQuestion = was === "open" && is === "revealed";
     if (!isSameQuestion) own = null;
-    if (!before || was === "closed") readOwn();
+    if (!before || (is === "revealed" && !isSameQuestion)) readOwn();
     if (is === "revealed") speak((now.demo.answers ?? []).map(tallyLine).join(". "));
     refuse("");
     $("#typed").reset();

@@ -18,13 +18,11 @@ const play = (/** @type {string} */ move) => steer("move", move, now.step);
 /** The main one, and perhaps another. @returns {Act[]} */
 function acts() {
   const { asking, answers: [first, second] = [] } = now.demo;
-  const /** @type {Act[]} */ [again, revealing] = [
-      [tr("Ask again"), ask],
-      [tr("Reveal the answers"), reveal],
-    ];
+  /** @type {Act} */
+  const again = [tr("Ask again"), ask];
   if (!asking) return [[tr("Ask for a move"), ask]];
-  if (asking === "open") return [revealing];
-  if (asking === "closed") return [again, revealing];
+  if (asking === "open") return [[tr("Reveal the answers"), reveal]];
+  if (asking === "closed") return [again, [tr("Reveal the earlier answers"), reveal]];
   if (!first || first.count === second?.count) return [again]; // the class has no one move
   return [[tr("Play the class's move, {move}", { move: first.san }), () => play(first.move)], again];
 }
@@ -46,18 +44,19 @@ function drawWhoSaidWhat(audience) {
   if (!rows.length) $("#who").open = false;
 }
 
-/** @param {Wire.Audience} read as the feed last gave it, which may be about the position before */
+/** @param {Wire.Audience} read */
 export function drawQuestion(read) {
   const { asking, answers = [], legal } = now.demo;
-  // While the answers are being counted the feed says "closed".
-  const audience = asking && read?.asking ? read : null;
+  const isCurrent = ["open", "revealed"].includes(asking);
+  // The feed may be a step behind, and so still be about the question before.
+  const audience = isCurrent && read?.asking && (asking === "revealed" || read.asking === "open") ? read : null;
   const [[label], [otherLabel] = []] = acts();
   if ($("#next-act").textContent !== label) fill($("#next-act"), withFigures(label));
   $("#next-act").disabled = !legal.length;
   $("#next-act").classList.toggle("primary", Boolean(read?.is_shown || asking));
   $("#other-act").hidden = !otherLabel;
   setText($("#other-act"), otherLabel ?? "");
-  setText($("#answered"), asking && read ? answeredText({ ...read, answered: audience?.answered ?? 0 }) : "");
+  setText($("#answered"), isCurrent && read ? answeredText({ ...read, answered: audience?.answered ?? 0 }) : "");
   drawTally($("#tally"), answers, { beside: playButton });
   drawWhoSaidWhat(audience);
 }

@@ -11,6 +11,7 @@ import { tr } from "../common/words.js";
 import { openOrganiserPage } from "../organising/page.js";
 import { begin, boardAddress, openRename, setUpPosition } from "./boards.js";
 import { report } from "./steering.js";
+import { styled } from "./style.js";
 import { setUpUpload } from "./upload.js";
 
 /** @param {Wire.OwnGame} game */
@@ -47,5 +48,7 @@ onClick("#from-editor", () => setUpPosition("", (fen) => begin({ fen })));
 setUpUpload();
 link.on("greeting", () => $("#page").toggleAttribute("data-working", isStaff));
 link.on("greeting", beginFromAddress);
-$("#shelf").hidden = false;
-openOrganiserPage("demo");
+styled.then(() => {
+  $("#shelf").hidden = false;
+  openOrganiserPage("demo");
+});

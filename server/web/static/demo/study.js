@@ -1,17 +1,12 @@
 // The teacher's card of chapters, moves and comments. Steps keep the tree up to date, so it is seldom read whole.
 
-import { $, element, fill, onClick } from "../common/dom.js";
-import { openForm, optionsOf } from "../common/forms.js";
+import { $, fill, onClick } from "../common/dom.js";
+import { optionsOf } from "../common/forms.js";
 import { link } from "../common/link.js";
-import { confirmed } from "../common/messages.js";
 import { tr } from "../common/words.js";
 import { MoveTree } from "../tree/tree.js";
-import { nameField, setUpPosition } from "./boards.js";
 import { now, whenShown } from "./now.js";
-import { goTo, report, send, steer } from "./steering.js";
-
-const LONGEST_COMMENT = 4000;
-const LONGEST_TITLE = 100;
+import { goTo, steer } from "./steering.js";
 
 const tree = new MoveTree($("#tree"), { onPick: (id) => goTo(`#${id}`) });
 /** What the list was drawn from. @type {Wire.DemoTree} */
@@ -22,7 +17,8 @@ let hasMissed = false;
 
 const chapterName = (/** @type {Wire.ChapterName} */ { title }, /** @type {number} */ index) =>
   title ? `${index + 1}. ${title}` : tr("Chapter {number}", { number: index + 1 });
-const chapterIndex = () => read?.chapters.findIndex(({ root }) => root === now.place.chapter) ?? -1;
+const chapterTitle = () => read?.chapters.find(({ root }) => root === now.place.chapter)?.title;
+const editing = () => import("./editing.js");
 
 /** Whether the step's own nodes are enough to bring the list up to date. */
 function fits() {
@@ -61,51 +57,6 @@ function showPlace() {
   $("#cut").disabled = id === chapter;
 }
 
-/** For a dialog: the step to send with it, which is refused if the board is elsewhere by then. */
-function stepFor(/** @type {"node" | "chapter"} */ part) {
-  const { step, place } = now;
-  return () => (now.place[part] === place[part] ? now.step : step);
-}
-
-function openComment() {
-  const step = stepFor("node");
-  const attributes = { name: "text", rows: 5, maxlength: LONGEST_COMMENT, dir: "auto" };
-  const text = element("textarea", attributes, now.place.nodes.at(-1).comment);
-  openForm("commenting", {
-    title: tr("Comment on this position"),
-    about: now.place.shows_comments
-      ? tr("The class sees it while this position is on show.")
-      : tr("The class does not see comments just now."),
-    fields: [element("label", {}, tr("Your words"), text)],
-    verb: tr("Save"),
-    submit: (values) => send("comment", values.text.replace(/\s+/g, " "), step()),
-  });
-}
-
-function openChapterName() {
-  const step = stepFor("chapter");
-  openForm("naming", {
-    title: tr("Name the chapter"),
-    fields: [nameField(tr("Name"), read?.chapters[chapterIndex()]?.title, LONGEST_TITLE)],
-    verb: tr("Save"),
-    submit: ({ name }) => send("chapter", `name ${name}`, step()),
-  });
-}
-
-async function cut() {
-  const { step, demo } = now;
-  const question = tr("Delete {move} and all that follows it?", { move: demo.played });
-  if (await confirmed(question, tr("Delete"))) await steer("line", "cut", step);
-}
-
-async function cutChapter() {
-  const [root, index] = [now.place.chapter, chapterIndex()];
-  if (index < 0) return;
-  const name = chapterName(read.chapters[index], index);
-  if (!(await confirmed(tr("Delete this chapter, with all its moves?"), tr("Delete"), name))) return;
-  if (report(await send("goto", `#${root}`)) && now.place.node === root) await steer("line", "cut", now.step);
-}
-
 whenShown((before) => {
   $("#comments").checked = now.place.shows_comments;
   if (before && !isReading && fits()) showPlace();
@@ -120,10 +71,10 @@ $("#comments").addEventListener("change", async () => {
   await steer("comments", $("#comments").checked ? "on" : "off");
   $("#comments").checked = now.place.shows_comments;
 });
-onClick("#edit-comment", openComment);
 onClick("#make-main", () => steer("line", "main", now.step));
 onClick("#pass", () => steer("pass", "", now.step));
-onClick("#cut", cut);
-onClick("#add-chapter", () => setUpPosition(now.demo.fen, (fen) => send("setup", fen)));
-onClick("#name-chapter", openChapterName);
-onClick("#cut-chapter", cutChapter);
+onClick("#edit-comment", async () => (await editing()).openComment());
+onClick("#cut", async () => (await editing()).cut());
+onClick("#add-chapter", async () => (await editing()).addChapter());
+onClick("#name-chapter", async () => (await editing()).openChapterName(chapterTitle()));
+onClick("#cut-chapter", async () => (await editing()).cutChapter(chapterTitle()));

@@ -40,7 +40,8 @@ export function summon(heard) {
   const game = heard.on_show;
   if (!game || (game === link.game && location.pathname === "/demo")) return dismiss(KEY);
   const hasJustCome = "front" in heard || performance.now() < JUST_OPENED_MS;
-  if (isAtRest() && !isPaired && !(hasJustCome && isPlayingSomeone())) return go(game);
+  const mayBeAnother = $("#toasts [data-topic=account]"); // whose login this is comes first
+  if (isAtRest() && !mayBeAnother && !isPaired && !(hasJustCome && isPlayingSomeone())) return go(game);
   const call = tr("Teacher's board");
   toast(tr("Your teacher is showing a board."), { key: KEY, call, actions: { [tr("Open")]: () => go(game) } });
 }

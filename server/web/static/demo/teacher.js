@@ -9,7 +9,6 @@ import { $, isShortcut, keyOf, onClick, setText } from "../common/dom.js";
 import { link } from "../common/link.js";
 import { setTitle } from "../common/title.js";
 import { namedGroup } from "../organising/page.js";
-import { begin, openRename } from "./boards.js";
 import { addMoving } from "./moving.js";
 import { now, whenShown } from "./now.js";
 import { board, drawBoard, sideToMove } from "./picture.js";
@@ -78,8 +77,8 @@ for (const each of document.querySelectorAll("[data-goto]"))
 addEventListener("keydown", (event) => isShortcut(event) && keyOf(event) === "f" && flip());
 onClick("#flip", flip);
 onClick("#wipe", () => steer("arrow", "clear", now.step));
-onClick("#rename", () => openRename(now.game, listed?.name));
-onClick("#copy-board", async () => report(await begin({ game: now.game })));
+onClick("#rename", async () => (await import("./boards.js")).openRename(now.game, listed?.name));
+onClick("#copy-board", async () => report(await (await import("./boards.js")).begin({ game: now.game })));
 addDrawing(board, $("#drawing"), drawShape);
 stepByKeys();
 $("#to-shelf").href = groupAddress("/demo", namedGroup());
