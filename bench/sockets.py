@@ -34,9 +34,10 @@ async def post(port: int, path: str, fields: Mapping[str, str]) -> Response:
     return Response(head.decode(), answer)
 
 
-async def cookie_of(port: int, name: str) -> str:
+async def cookie_of(port: int, name: str, password: str | None = None) -> str:
     """As a request's header."""
-    cookie = re.findall(r"(?im)^set-cookie: ([^;]+)", (await post(port, "/login", {"id": name})).head)[0]
+    fields = {"id": name} | ({"password": password} if password else {})
+    cookie = re.findall(r"(?im)^set-cookie: ([^;]+)", (await post(port, "/login", fields)).head)[0]
     return f"Cookie: {cookie}\r\n"
 
 

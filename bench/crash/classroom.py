@@ -1,5 +1,6 @@
 """A teacher at the teacher's board, and the class that follows it and answers."""
 
+import asyncio
 import json
 import re
 from collections.abc import Sequence
@@ -8,8 +9,8 @@ import chess
 
 from bench.crash.bot import Bot, Ports, Table, Way
 from bench.crash.errands import Deleter
-from bench.crash.ledger import Attempt, Breach, Glimpse, Ledger, Message, Outcome
-from bench.crash.link import PASSING_CODES, code_of, logged_in
+from bench.crash.ledger import Attempt, Breach, Glimpse, Ledger, Message
+from bench.crash.link import PASSING_CODES, RETRY_S, code_of, logged_in
 from bench.crash.players import any_move
 from harness import programs
 from harness.programs import ORGANISER, TEACHER
@@ -176,11 +177,13 @@ class Follower(Bot):
         attempt, ledger = Attempt(word, step), self.table.ledger
         is_stale = game == self.view["game"] and step < self.view["step"]
         ledger.about(game).answers.setdefault(self.user, []).append(attempt)
-        code = code_of(await self.send(attempt, f"{word} @{game}:{step}"))
+        # An answer is no progress of the table's, or one pupil's would hide that the teacher waits for another.
+        attempt.stored = attempt.settle(code := code_of(await self.link.ask(f"{word} @{game}:{step}")))
         ledger.touched.add(game)
-        if code not in PASSING_CODES:
+        if code in PASSING_CODES:
+            await asyncio.sleep(RETRY_S)
+        else:
             self._in_doubt = None
-        attempt.stored = attempt.outcome is Outcome.ACKNOWLEDGED
         if attempt.stored and is_stale:
             ledger.report(Breach.UNASKED, f"game {game}: {self.user}'s stale answer `{word} @{step}` was taken")
 

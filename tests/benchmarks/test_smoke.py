@@ -7,6 +7,7 @@ import pytest
 from bench import (
     backup,
     classes,
+    demo,
     evening,
     forgetting,
     idle,
@@ -18,6 +19,7 @@ from bench import (
     spectators,
     storm,
     tournament,
+    trees,
     viewers,
     year,
 )
@@ -49,6 +51,7 @@ def test_the_python_contestants_play_and_are_charted(tmp_path, capsys):
         pytest.param(lambda folder: neighbour.run(folder, "SQLite", 2, 1, 0.5, ["commands"]), id="neighbour"),
         pytest.param(lambda folder: opponent.run(folder, "SQLite", 2, 1, 0.2, pupils=3, levels=[1]), id="opponent"),
         pytest.param(lambda folder: lesson.run(folder, "SQLite", 1, 1, 0.2, pupils=20, accounts=3), id="lesson"),
+        pytest.param(lambda folder: demo.run(folder, "SQLite", 4, 1, 0.5, 3, trees.Sizes(50, 60, 70, 80)), id="demo"),
         pytest.param(lambda folder: backup.run(folder, "SQLite", 25, 2, rounds=1, seconds=0.2), id="backup"),
         pytest.param(lambda folder: forgetting.run(folder, "SQLite", 25, 20, 2, 1, 0.2), id="forgetting"),
         pytest.param(lambda folder: year.run(folder, "SQLite", pupils=50, rounds=1), id="year"),
