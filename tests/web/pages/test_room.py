@@ -178,7 +178,7 @@ async def test_the_wall_fills_the_window_and_keeps_a_finished_board_for_a_while(
     for size in (UPRIGHT, SIDEWAYS, LAPTOP):
         await wall.page.set_viewport_size(size)
         await expect(wall[".small-board"].last).to_be_in_viewport(ratio=1)
-    await wall.sees(".small-board")
+    await wall.sees(".teachable")
     assert (await wall[".squares"].first.bounding_box())["width"] > 190
 
     await wall["#group"].select_option("4b")
