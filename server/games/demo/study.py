@@ -1,6 +1,6 @@
 """What a teacher's board holds: chapters, each a position with its tree of moves.
 
-Going to a node costs the same however large the tree is.
+Going to a node by its id, or a step on or back, costs the same however large the tree is.
 """
 
 from collections.abc import Iterator, Sequence
@@ -112,10 +112,15 @@ class Study:
 
     def along(self, start: int, ply: int) -> int:
         """Back from a node, or on by the main moves, to that half-move or as far as the line goes."""
-        while self.places[start].ply > ply and (parent := self.nodes[start].parent) is not None:
-            start = parent
-        while self.places[start].ply < ply and self.children[start]:
-            start = self.children[start][0]
+        (root, here), nodes, children = self.places[start], self.nodes, self.children
+        if ply <= 0:
+            return root
+        for _ in range(here - ply):
+            start = nodes[start].parent or root
+        for _ in range(ply - here):
+            if not (ahead := children[start]):
+                break
+            start = ahead[0]
         return start
 
     def chapter_of(self, node: int) -> Chapter:
