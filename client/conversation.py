@@ -24,9 +24,11 @@ _FIRST_RETRY_S = 0.1
 _SLOWEST_RETRY_S = 2.0
 _HAS_GUARD = re.compile(r" @(\d+:)?\d+\s*$")
 # These end in free text, so the server would take a guard for part of it.
-_TAKES_NO_GUARD = re.compile(r"(say|announce|report|name)( |$)")
+_TAKES_NO_GUARD = re.compile(r"(say|announce|report|name|comment|chapter name)( |$)")
 # These take no step in the game in front, so no guard could keep the server from doing them a second time.
-_NEVER_SENT_AGAIN = re.compile(r"(say|announce|report|clock|pair|token|pack add|tournament new)( |$)")
+_NEVER_SENT_AGAIN = re.compile(
+    r"(say|announce|report|comment|chapter name|clock|pair|token|pack add|tournament new)( |$)"
+)
 
 
 class Screen(Protocol):

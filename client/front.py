@@ -11,6 +11,7 @@ class Front:
     step: int
     over: bool
     looking_back: bool  # the last board shown was an earlier position
+    in_audience: bool  # of a teacher's board
     side: str | None
     players: dict[str, str]
     computer: int | None  # its level, if it has the other side
@@ -30,6 +31,7 @@ class Front:
             self._turn_to(message.get("game"), message.get("kind"))
         self.step = message.get("step", 0)
         self.over = self.over or bool(message.get("result"))
+        self.in_audience = self.in_audience or "in_audience" in message
         if "board" in message:
             self.looking_back = "looking_at" in message
         if "side" in message:
@@ -43,7 +45,7 @@ class Front:
 
     @property
     def watching(self) -> bool:
-        return bool(self.players) and self.side is None
+        return self.in_audience or (bool(self.players) and self.side is None)
 
     @property
     def guard(self) -> str:
@@ -60,6 +62,6 @@ class Front:
     def _turn_to(self, game: int | None, kind: str | None) -> None:
         self.game, self.kind, self.step = game, kind, 0
         self.newest = max(self.newest, game or 0)
-        self.over = self.looking_back = False
+        self.over = self.looking_back = self.in_audience = False
         self.side = self.running = self.computer = None
         self.players, self._clocks, self._clocks_at = {}, {}, 0.0

@@ -68,6 +68,8 @@ async def _log_in(link: Link, user_id: str, trail: Trail) -> Message:
 
 def _belongs_in_front(welcome: Message, was: Front, unanswered: str) -> bool:
     """A login brings the id's last game. If another of its connections chose that one, ours is to come back."""
+    if "in_audience" in welcome or was.in_audience:  # the server knows whether a teacher's board is on show
+        return True
     if welcome.get("game") == was.own:
         return False
     challenge_accepted = welcome.get("side") and welcome["game"] > was.newest and not (was.side and was.running)

@@ -92,7 +92,7 @@ class Processes:
         pool = self._pool = self._pool or _Pool(self._most, self._niceness)
         try:
             async with asyncio.timeout(self._hung_after_s) as limit:
-                return await asyncio.get_running_loop().run_in_executor(pool.executor, job)
+                return await pool.run(job)
         except (BrokenExecutor, TimeoutError) as error:
             if self._pool is pool and (limit.expired() or isinstance(error, BrokenExecutor)):
                 self._pool = None
@@ -113,6 +113,12 @@ class _Pool:
         context = multiprocessing.get_context("spawn")
         self._their_end, self._our_end = context.Pipe(duplex=False)
         self.executor = ProcessPoolExecutor(most, context, _begin_work, (self._their_end, niceness))
+
+    def run(self, job: Callable[[], T]) -> asyncio.Future[T]:
+        try:
+            return asyncio.get_running_loop().run_in_executor(self.executor, job)
+        except OSError as error:  # a worker has just died, and the executor's thread is closing its queues
+            raise BrokenExecutor(*error.args) from error
 
     def kill(self) -> None:
         """A worker that hangs may not notice its pipe. The jobs of the others fail with BrokenExecutor."""

@@ -10,7 +10,6 @@ from server.games.match.match import RESUMED
 from server.games.views import Worded, seen_by
 from server.play import events
 from server.play.events import Dismissal, Event
-from server.play.reasons import Reason
 from server.protocol.caller import GameBegins, InFront
 from server.protocol.fronts import GameWaits
 from server.protocol.game_news import Stopping
@@ -99,9 +98,7 @@ def _reminder(event: events.Reminder) -> Iterable[Words]:
 
 @lines_of.register
 def _show_changed(event: events.ShowChanged) -> Iterable[Words]:
-    if event.game is None:
-        yield Reason.SHOW_OVER.refusal().message
-    else:
+    if event.game:  # one who was at the board is told of its end by `gone`
         yield tr("{name} is showing you a board. `watch {game}` opens it.", name=event.by, game=event.game)
 
 

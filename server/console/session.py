@@ -53,6 +53,10 @@ class LineSession(Session):
         """The next line would be taken for an answer."""
         return self.question is not None or self.is_on_the_clock
 
+    def make_way(self) -> None:
+        if self.question and not self.question.secret:  # a password must not be read as a command
+            self.question = None
+
     def ask(self, question: OpenQuestion, *shown: View) -> Reply:
         self.question = question
         return Reply(shown, question=question.text, secret=question.secret)

@@ -26,6 +26,8 @@ def shown(snapshot: Snapshot) -> Sequence[View]:
     views = [view for view in (*snapshot.views, snapshot.match, snapshot.result) if view is not None]
     if snapshot.match and snapshot.rating_changes:
         views.append(_rating_changes(snapshot.match.info.players, snapshot.rating_changes, _WAS_RATED))
+    if snapshot.side == AUDIENCE:
+        views.append(Text(in_audience=True))
     if snapshot.stalled:
         views.append(Text(stalled(snapshot.stalled), stalled=snapshot.stalled.reason))
     return seen_by(snapshot.side, views)

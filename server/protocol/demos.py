@@ -150,7 +150,7 @@ class DemoHandlers:
         self._starting = starting
 
     async def start_demo(self, caller: Caller, request: StartDemo) -> InFront:
-        await self._roles.reach(caller.actor)
+        await self._roles.require_staff(caller.actor)
         return await self._starting.begin(caller, DemoGame, await self._setup(caller.actor, request))
 
     async def open_file(self, caller: Caller, data: bytes, encoding: str | None, name: str) -> DemoOpened:

@@ -1,4 +1,7 @@
-"""The game in front as it is stored, for an id and for a cookie, and the new games that come to the front unasked."""
+"""The game in front as it is stored, for an id and for a cookie, and the new games that come to the front unasked.
+
+A teacher's board is never stored as a pupil's, so that their own game is still there afterwards.
+"""
 
 import contextlib
 
@@ -37,7 +40,7 @@ class Fronts:
         """After a request that has changed the front: tell other servers, and the cookie, or else fail the request."""
         session.hold_notifications()
         await self._games.presence_stored()
-        if session.browser:
+        if session.browser and not session.is_in_audience:
             await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)
 
     def catch_up_soon(self, session: Session) -> None:
@@ -81,6 +84,8 @@ class Fronts:
 
     async def _follow_show(self, session: Session, event: ShowChanged) -> None:
         """When it is over, a session that has nothing in front goes back to the user's own game."""
+        if event.game:
+            session.make_way()
         if session.keeps_its_front:
             return session.tell(event)
         with contextlib.suppress(StorageError, Refusal):
@@ -95,6 +100,6 @@ class Fronts:
 
     async def _remember_quietly(self, session: Session) -> None:
         """Nobody waits for an answer here. If it fails, the cookie keeps the game that it had."""
-        if session.browser and session.login:
+        if session.browser and session.login and not session.is_in_audience:
             with contextlib.suppress(StorageError):
                 await self._browsers.remember(session.browser, session.front_number, session.actor.credential_version)

@@ -65,6 +65,7 @@ class Resumed(Struct):
     shown: InFront | None = None
     warning: Refusal | None = None  # why the game that was in front is not
     refusal: Refusal | None = None  # why the game that was asked for is not
+    on_show: int | None = None  # the teacher's board that a browser is to follow
 
 
 async def resumed(show: Callable[[int], Awaitable[InFront]], game: int | None) -> Resumed:
@@ -129,7 +130,7 @@ class Logins:
             self._presence.leave(login)
 
     async def on_show(self, actor: Actor) -> int | None:
-        return show.game if (show := await self._audiences.shown_to(actor)) else None
+        return await self._audiences.at_login(actor)
 
     async def resume(self, caller: Caller, game: int | None) -> Resumed:
         return await resumed(partial(self._runs.resume, caller), game)
@@ -139,16 +140,20 @@ class Logins:
         actor = session.actor
         self._browsers.connect(browser, session)
         session.browser, actor.by_code = browser, browser.by_code
+        shown = await self.on_show(actor)
         try:
-            if game:
+            if game and game != shown:
                 await self._choose(actor, browser, game)
             elif game is None and kind and await self._is_of_another_kind(actor, browser.front, kind):
                 game = 0  # even a moment in front would count as coming to its board, and could start its clocks
-            shown = await self.on_show(actor) if game is None and not kind else None
-            found = await self.resume(session, None if game == 0 else shown or browser.front)
+            if game is None:
+                game = browser.front if kind else shown or browser.front
+            found = await self.resume(session, game)
         except Refusal as refusal:
             found = Resumed(refusal=refusal)
-        browser.front = session.front_number  # so that a page with no game leaves the cookie's as it is
+        # So that a page with no game of its own leaves the cookie's as it is.
+        browser.front = None if session.is_in_audience else session.front_number
+        found.on_show = shown
         return found
 
     async def _is_of_another_kind(self, actor: Actor, game: int | None, kind: str) -> bool:

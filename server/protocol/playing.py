@@ -116,9 +116,9 @@ class PlayingHandlers:
             ref, answer = await self._shows.answer(actor, game.number, arguments, request.step)
             said = tr("Your answer is {move}. Another move replaces it.", move=answer.san)
             return Stepped(ref, None, [Text(said, answer=answer.move, answer_san=answer.san)])
-        if (
-            game.match or game.rules.has_audience
-        ) and not command.changes:  # a spectator may look too, and no move waits for it
+        if game.rules.has_audience and command.changes:
+            await self._shows.require_steering(actor, game.number)
+        elif not command.changes and (game.match or game.rules.has_audience):  # a spectator may look too
             seen = await self._games.look(
                 actor, game.number, lambda state: command.run(state, arguments).views, caller.hold_notifications
             )

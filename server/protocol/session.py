@@ -136,6 +136,10 @@ class Session(Caller):
         return self.front is not None and _is_spectators(self.front)
 
     @property
+    def is_in_audience(self) -> bool:
+        return self.front is not None and self.front.side == AUDIENCE
+
+    @property
     def is_on_the_clock(self) -> bool:
         match = self.front.game.match if self.front and self.front.side is not None else None
         return match is not None and match.on_the_clock
@@ -144,6 +148,9 @@ class Session(Caller):
     def keeps_its_front(self) -> bool:
         """Whether a new game must wait: a sudden change of board could send a move to the wrong game."""
         return self.is_on_the_clock
+
+    def make_way(self) -> None:
+        """For a teacher's board: drop whatever keeps it from the front, and can be begun again."""
 
     async def bring_to_front(self, game: int) -> InFront:
         snapshot, watch = await self._shared.games.watch(self.actor, game, self, attend=True, view=self.view)
@@ -171,7 +178,7 @@ class Session(Caller):
             self.started += (event,)
             shared.on_front_change(self)
         elif isinstance(event, ShowChanged):
-            if front and front.side == AUDIENCE and front.game.number == event.was:
+            if self.is_in_audience and event.was and event.was == self.front_number:
                 self.hear(GameGone(event.was, Reason.SHOW_OVER.refusal()))
             self.started += (event,)
             shared.on_front_change(self)

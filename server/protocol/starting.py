@@ -64,7 +64,7 @@ class StartingHandlers:
         if (rules := self._kinds.get(request.kind or next(iter(self._kinds)))) is None:
             raise Reason.NO_SUCH_KIND.refusal(kind=request.kind)
         if rules.has_audience:
-            await self._roles.reach(caller.actor)
+            await self._roles.require_staff(caller.actor)
         if not request.answers:
             await self.require_nothing_running(caller)
         word, _, rest = request.arguments.partition(" ")

@@ -52,9 +52,7 @@ class Summary(NamedTuple):
     title: str  # in English, or a game author's own
     players: Sequence[str]
     started_ms: int
-    setup: Mapping[
-        str, Any
-    ]  # empty if it was imported or is a teacher's board, since that holds all of its annotations
+    setup: Mapping[str, Any]  # empty if it was imported or is a teacher's board, since that holds all of its notes
     facts: Facts
     result: StoredResult | None
 

@@ -24,6 +24,7 @@ class Show(NamedTuple):
     classes: Sequence[str]  # their names
     ids: frozenset[str]  # whom it is shown to. If it `is_for_all`, those whom it is not
     is_for_all: bool
+    shown_ms: int
     seen_ms: int
 
     def is_for(self, user_id: str) -> bool:
@@ -69,6 +70,28 @@ class ShowDao:
     async def unshow(self, teacher: str) -> None:
         await self._commits.run(partial(query, "DELETE FROM shows WHERE user_id = ?", teacher))
 
+    async def end_lesson(self, teacher: str, group_keys: Sequence[str] | None) -> None:
+        """Take those classes, or all, out of anyone's show. A show that is left with nobody ends."""
+
+        def write() -> Transaction[None]:
+            if group_keys is None:
+                yield Write("DELETE FROM shows")
+                return
+            own = "game IN (SELECT game FROM shows WHERE user_id = ?)"
+            for key in group_keys:
+                yield Write("DELETE FROM show_classes WHERE group_key = ?", (key,))
+                members = "SELECT user_id FROM memberships WHERE group_key = ?"
+                yield Write(f"DELETE FROM show_people WHERE {own} AND user_id IN ({members})", (teacher, key))
+            named = "SELECT game FROM show_classes UNION SELECT game FROM show_people"
+            rows = yield Sql(
+                f"SELECT game, user_id, is_for_all FROM shows WHERE is_for_all = 1 OR game NOT IN ({named})"
+            )
+            for game, user_id, is_for_all in rows:
+                if user_id == teacher or not is_for_all:
+                    yield Write("DELETE FROM shows WHERE game = ?", (game,))
+
+        await self._commits.run(write)
+
     async def note_teacher_seen(self, games: Sequence[int]) -> None:
         """A show that has run out stays so."""
         text, now_ms = f"UPDATE shows SET seen_ms = ? WHERE seen_ms > ? AND game IN {marks(len(games))}", calendar_ms()
@@ -79,7 +102,7 @@ class ShowDao:
         return await self._database.read(_read_shows)
 
     async def on_the_clock(self, user_ids: Sequence[str]) -> set[str]:
-        """Those whose clock runs in any game, or who could forfeit a tournament game by leaving its board."""
+        """Those whose clock runs in any game, or who are playing in a tournament that forfeits those who come late."""
         found: set[str] = set()
         for some in batched(user_ids, _A_READ):
             these = f"user_id IN {marks(len(some))}"
@@ -89,8 +112,6 @@ class ShowDao:
                 " AND (SELECT noshow_s FROM pairings JOIN tournaments ON number = tournament"
                 " WHERE pairings.game = seats.game) > 0"
                 " AND (SELECT 1 FROM pauses WHERE pauses.game = seats.game) IS NULL"
-                " AND (SELECT COUNT(*) FROM steps WHERE steps.game = seats.game"
-                " AND SUBSTR(step, 1, 1) <> '~') < 2"
             )
             found.update(user_id for (user_id,) in await self._database.read(partial(query, text, *some, *some)))
         return found
@@ -127,16 +148,17 @@ class ShowDao:
 def _read_shows() -> Transaction[list[Show]]:
     now_ms, shows = calendar_ms(), []
     rows = yield Sql(
-        "SELECT shows.game, id, users.name, role, is_for_all, seen_ms FROM shows JOIN users ON id = shows.user_id"
-        " JOIN profiles ON profiles.user_id = id JOIN seats ON seats.game = shows.game AND seats.user_id = id"
+        "SELECT shows.game, id, users.name, role, is_for_all, shown_ms, seen_ms FROM shows"
+        " JOIN users ON id = shows.user_id JOIN profiles ON profiles.user_id = id"
+        " JOIN seats ON seats.game = shows.game AND seats.user_id = id"
         " WHERE finished = 0 AND seen_ms > ? AND COALESCE(suspended_until_ms, 0) <= ? ORDER BY shown_ms DESC",
         (now_ms - TEACHER_GONE_MS, now_ms),
     )
-    for game, teacher, name, role, is_for_all, seen_ms in rows:
+    for game, teacher, name, role, is_for_all, *times in rows:
         if role in STAFF:
             classes, ids = yield from _read_audience(game, teacher, role, is_for_all=bool(is_for_all))
             is_for_all = bool(is_for_all) and role == Role.ORGANISER
-            shows.append(Show(game, User(teacher, name), classes, frozenset(ids), is_for_all, seen_ms))
+            shows.append(Show(game, User(teacher, name), classes, frozenset(ids), is_for_all, *times))
     return shows
 
 

@@ -32,7 +32,7 @@ class DemoRoutes:
     async def _upload(self, request: web.Request) -> web.Response:
         require_intent(request)
         async with self._callers.of(request) as caller:
-            await self._roles.reach(caller.actor)
+            await self._roles.require_staff(caller.actor)
             require_upload_within(LARGEST_FILE, request.content_length or 0)
             data = await read_file(request, LARGEST_FILE, _ARRIVES_WITHIN_S)
             name = printable(Fields(request.query).text("name"))

@@ -84,7 +84,6 @@ class PageProtocol(Answerer[PageSession, bytes]):
                 actor.is_screen = session.socket.is_screen
                 found = await self._logins.resume_browser(session, browser, game, kind)
                 name = await self._library.name_of(actor, session.game.number) if session.game else None
-                on_show = await self._logins.on_show(actor)
             await self._fronts.store(session)
         except Exception as error:
             self.refuse(session, error)
@@ -95,7 +94,15 @@ class PageProtocol(Answerer[PageSession, bytes]):
         problem = Problem.of(why) if why else None
         is_simple, language = browser.account.has_simple_home, (session.language.code, bool(actor.language))
         greeting = Greeting(
-            actor.user.name, actor.role, actor.by_code, is_simple, front, problem, *language, self._release, on_show
+            actor.user.name,
+            actor.role,
+            actor.by_code,
+            is_simple,
+            front,
+            problem,
+            *language,
+            self._release,
+            found.on_show,
         )
         self.reply(session, session.encode("greeting", greeting))
         return True

@@ -22,6 +22,7 @@ STUDY = """[Event "Mates: Scholar"]
 ( { Better is } 3... g6 4. Qf3 (4. Qd1) ) 4. Qxf7# 1-0
 
 [ChapterName "The rook"]
+[Orientation "black"]
 [FEN "8/8/8/3R4/8/8/8/8 w KQkq - 0 1"]
 
 1. Rd8 -- 2. Ra8 *
@@ -79,6 +80,7 @@ def test_a_move_off_the_line_is_a_variation_and_forwards_is_the_main_line():
 def test_a_study_keeps_its_chapters_comments_marks_and_arrows_through_an_export():
     board = Board.of(STUDY)
     assert board.do("chapter")["chapters"] == ["Scholar", "The rook"]
+    assert [board.do(f"chapter {number}")["turned"] for number in (2, 1)] == [True, False]
     assert board.do("goto 3")["arrows"] == ["c4f7", "f7"]
     assert board.do("goto 6")["comment"] == "Too late."
     board.do("arrow h5f7 red", "arrow f6", "arrow f6", "arrow e5", "arrow e5 off", "comment A } brace")
@@ -101,6 +103,7 @@ def test_without_kings_either_side_moves_at_any_time():
 
 def test_setting_up_loses_nothing_and_the_last_chapter_leaves_a_blank_one():
     board = Board()
+    assert board.refused(f"setup 8/8/8/3R4/8/8/8/8 w - - {'9' * 96}") and board.do("goto 0")["ply"] == 0
     assert len(board.do(f"setup {ROOK}", "setup 8/8/8/8/8/8/8/8 w - - 0 1", "chapter")["chapters"]) == 2
     assert board.refused("ask") == "no-move-to-ask"
     assert board.refused("setup 8/8/9") == "unreadable-fen"

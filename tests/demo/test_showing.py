@@ -116,6 +116,8 @@ async def test_nobody_is_taken_from_a_tournament_game_that_they_could_forfeit(ei
     await school.kim.do("tournament new Cup swiss 1 noshow 600", "tournament join 1 group:7a", "tournament start 1")
     for pupil in (school.ann, school.bob):
         await pupil.hear("start", kind="chess")
+    for move in ("e4", "e5"):
+        await asyncio.gather(school.ann.ask(move), school.bob.ask(move))
     game = (await school.kim.do("start demo"))["game"]
     assert (await school.kim.do("show all"))["playing"] == ["ann", "bob"]
     await school.kim.do("pause all")
@@ -140,6 +142,52 @@ async def test_an_organisers_all_is_everyone_but_staff_and_takes_in_new_ids(serv
     for pupil in (ann, *await programs(server, "newcomer")):
         await pupil.hear("start", game=game)
     await other.do("start")
+
+
+async def test_showing_again_calls_back_whoever_has_left_and_a_question_at_the_prompt_makes_way(server):
+    school = await School.open(server)
+    assert (await school.bob.do("start race"))["type"] == "question"
+    game = (await school.kim.do("start demo"))["game"]
+    await school.kim.do("show all", "ask")
+    for pupil in (school.ann, school.bob):
+        await pupil.hear("start", game=game)
+    await school.ann.do("unwatch")
+    await school.kim.do("show all")
+    await school.ann.hear("start", game=game)
+    assert (await school.bob.do("e4"))["answer"] == "e2e4" and not await school.bob.has_heard("gone")
+
+
+async def test_the_bell_lets_its_class_go_whoever_is_showing(either):
+    school = await lesson(either)
+    await school.head.do("group 8b share kim")
+    await school.kim.do("show cy", "lesson end 8b")
+    await school.cy.do("start")
+    assert await school.ann.refused("start") == "board-on-show"
+    await school.head.do("lesson end 7a")
+    await school.ann.do("start")
+    assert not await either.app.store.shows.shows()
+
+
+async def test_a_teacher_who_loses_the_class_or_the_role_learns_no_names_and_steers_nothing(server):
+    school = await lesson(server, "ask")
+    await school.ann.do("e4")
+    await school.head.do("group 7a unshare kim")
+    assert (await school.kim.do("answers"))["answers"][0]["ids"] == []
+    await school.head.do("staff remove kim")
+    assert await school.kim.refused("answers") == await school.kim.refused("e4") == "organisers-only"
+
+
+async def test_a_browser_keeps_its_own_game_through_a_show(site, visit):
+    school, ann = await School.open(site), await visit(site, "ann")
+    own = (await ann.post("/start"))["game"]
+    game = (await school.kim.do("start demo"))["game"]
+    await school.kim.do("show all")
+    page, lines = await PageSocket.open(ann, f"game={game}"), await ann.connect()
+    assert page.greeting["front"]["game"] == (await lines.do("board"))["game"] == game
+    await school.kim.do("unshow")
+    await page.event("gone")
+    await page.send("")
+    assert (await ann.get("/status"))["game"] == own
 
 
 async def test_showing_another_board_ends_the_first(server):
@@ -212,6 +260,10 @@ async def test_a_question_that_was_left_open_does_not_count_the_last_classs_answ
     assert (await school.kim.do("unshow", "show group:7a", "answers"))["answers"]
     anew = await school.kim.do("unshow", "show group:8b", "answers")
     assert (anew["asking"], anew["answers"]) == ("open", [])
+    await school.cy.hear("start")
+    await school.cy.do("d4")
+    await school.kim.do("reveal", "unshow", "show group:7a")
+    assert "answers" not in await school.ann.hear("start", asking="closed")
 
 
 async def test_each_answer_that_races_the_reveal_is_counted_or_refused(either):

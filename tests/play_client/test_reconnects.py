@@ -3,7 +3,7 @@
 import pytest
 
 from tests.organising.lesson import paired
-from tests.support.programs import PASSWORD
+from tests.support.programs import PASSWORD, appoint
 
 either_side_of_arrival = pytest.mark.parametrize("arrives", [False, True], ids=["line lost", "reply lost"])
 
@@ -92,6 +92,23 @@ async def test_a_spectator_gets_the_watched_game_back_unasked(server, relay, pip
     await script.prints("You are watching")
     await ann.do("e4")
     await script.prints("* ....p...")
+
+
+async def test_a_teachers_board_comes_and_goes_during_a_gap_and_a_comment_has_no_guard(server, relay, piped):
+    await appoint(server)
+    teacher, script = await piped(server.port, "--id", "teacher"), await piped(relay.port, "--id", "ann")
+    script.send("start standard")
+    await script.prints("Game 1 begins")
+    teacher.send(PASSWORD, "start demo", "comment Watch f7")
+    for line, then in ("show ann", "Watch f7\n"), ("unshow", "Game 1 is in"):
+        relay.open.clear()
+        relay.cut()
+        teacher.send(line, "stats")
+        await teacher.prints("overflow")
+        relay.open.set()
+        await script.prints(then)
+    script.send("e4")
+    await script.prints("from e2 to e4")
 
 
 async def test_a_challenge_accepted_during_the_gap_comes_to_the_front(server, relay, piped):

@@ -5,7 +5,7 @@ import asyncio
 import pytest
 
 from server.games.chess.match import ChessMatch
-from server.play import lobby
+from server.play import lobby, topics
 from server.play.people import accounts
 from server.store import challenges
 from server.store.users import FOR_GOOD_MS
@@ -55,7 +55,7 @@ async def test_one_reading_of_the_seeks_serves_all_and_heeds_blocks_and_ratings(
 
 async def test_challenges_come_go_and_lapse_on_the_users_own_topic(site, page_of, monkeypatch):
     [bob], ann = await programs(site, "bob"), await page_of("ann", "list-challenges")
-    assert site.app.hub.lists() == ["#user ann"]
+    assert site.app.hub.lists() == [topics.SHOWS, "#user ann"]
     await bob.do("challenge ann 3+2 black")
     [challenge] = (await ann.shown(1, lambda reply: reply["challenges"]))["challenges"]
     assert (challenge["terms"], challenge["brief"]) == ("3+2, bob has Black", "3+2, you play White")

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from server.play import topics
 from server.play.people.passwords import Hashers
 from server.web import page_socket
 from server.web.page_socket import MOST_FEEDS
@@ -64,7 +65,7 @@ async def test_a_feed_is_answered_at_once_and_after_each_change_until_it_is_drop
     await ann.do("say one", "say two")
     await page.shown(1, lambda reply: [line["text"] for line in reply["talk"]] == ["one", "two"])
     await page.send({"feed": 1})
-    assert not site.app.hub.lists()
+    assert site.app.hub.lists() == [topics.SHOWS]  # which the server itself follows
 
 
 async def test_a_feed_that_is_refused_says_why_and_a_page_follows_only_so_many(site, ann):

@@ -27,11 +27,11 @@ _SHOW = Manual(
     "show PEOPLE|all",
     tr("bring them to the teacher's board that is in front"),
     tr(
-        "Those who are away come when they log in, and those whose clock runs when it stops. They can begin no game "
-        "until `unshow`, or until you have been away from the board for ten minutes. `start demo` begins one."
+        "`start demo` begins a board. Those who are away come when they log in, and those whose clock runs when it stops. "
+        "They can begin no game until `unshow`, or until you have been away from the board for ten minutes."
     ),
 )
-_UNSHOW = Manual("unshow", tr("let them go"))
+_UNSHOW = Manual("unshow", tr("stop showing your board"))
 _REVEAL = Manual("reveal", tr("end the question, and show everyone the tally"))
 _ANSWERS = Manual("answers", tr("show the tally; only the teacher sees who said what"))
 

@@ -12,7 +12,7 @@ from server.console.suggestions import nearest
 from server.console.topics import BASICS, COMPUTER, SETTINGS
 from server.games.interface import Game, Manual
 from server.games.refusal import Code, Refusal, shortened
-from server.games.views import AUDIENCE, Style, Text
+from server.games.views import Style, Text
 from server.words import Words, tr
 
 _ALIASES = {"q": "quit", "exit": "quit", "?": "help"}
@@ -91,7 +91,7 @@ class Table:
         raise Refusal(Code.BAD_ARGUMENT, message, "no-such-topic")
 
     async def _rules(self, session: LineSession, _: str) -> Reply:
-        if session.front and session.front.side == AUDIENCE:
+        if session.is_in_audience:
             return await self._help(session, SHOW.name)
         return await self._help(session, session.front.game.rules.kind if session.front else "")
 

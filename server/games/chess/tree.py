@@ -40,6 +40,7 @@ class Chapter(Struct, frozen=True):
     rules: str
     fen: str
     nodes: Sequence[Node]
+    turned: bool = False  # so that Black is at the bottom
 
 
 class TreeReader:

@@ -60,14 +60,14 @@ def _require_within(text: str, most: int) -> None:
 class DemoGame(Shown):
     """Each command checks what was typed and names its step, and only `replay` changes anything."""
 
-    __slots__ = ("_answers", "_asked", "_asking", "_questions", "_shows_comments", "_turned", "_version")
+    __slots__ = ("_answers", "_asked", "_asking", "_questions", "_shows_comments", "_version")
 
     manual = manual.DEMO
 
     def __init__(self, origin: Origin) -> None:
         study = Study(msgspec.convert(origin.facts["chapters"], list[Chapter]))
         super().__init__(study, origin.facts["at"], None, None)
-        self._turned, self._shows_comments = bool(origin.facts["turned"]), True
+        self._shows_comments = True
         self._version = self._asked = 0
         self._questions: dict[int, int] = {}  # by node
         self._asking: Asking | None = None
@@ -89,7 +89,7 @@ class DemoGame(Shown):
             study, node = self.study, self.study.nodes[self.at]
             board, drawn, shown = position_at(study, self.at)
             shown.shapes, shown.comment = node.shapes, node.comment if self._shows_comments else ""
-            shown.turned, shown.asking, shown.answers = self._turned, self._asking, self._answers
+            shown.asking, shown.answers = self._asking, self._answers
             before = study.nodes[node.parent] if node.parent is not None else node
             place = DemoPlace(
                 self.at, study.places[self.at].root, self._version, [before, node] if before.move == PASS else [node],
@@ -176,7 +176,7 @@ class DemoGame(Shown):
         return self._take(f"~comments {text.lower()}")
 
     def turn(self, text: str) -> Answer:
-        if (side := text.lower() or chess.COLOR_NAMES[self._turned]) not in ("white", "black"):
+        if (side := text.lower() or chess.COLOR_NAMES[self.view.board.turned]) not in ("white", "black"):
             raise _misuse(manual.TURN)
         return self._take(f"~turn {side}")
 
@@ -208,6 +208,10 @@ class DemoGame(Shown):
         if self._asking is None:
             raise Refusal(Code.NOT_ALLOWED, tr("Nothing has been asked in this position."), "no-question")
         return self._take("~close") if self._asking is Asking.OPEN else Answer(())
+
+    def leave(self, _: str) -> Answer:
+        """As if the teacher had gone to another position and come back."""
+        return self._take(f"go {self.at}")
 
     def reveal(self, counts: str) -> Answer:
         return Answer(self.board()) if self._asking is Asking.REVEALED else self._take(f"reveal {counts}".strip())
@@ -250,12 +254,12 @@ class DemoGame(Shown):
             case "comments":
                 self._shows_comments = rest == "on"
             case "turn":
-                self._turned = rest == "black"
+                study.change_chapter(self.at, turned=rest == "black")
             case "main":
                 self._version += study.make_main(self.at)
             case "name":
-                root = study.places[self.at].root
-                study.chapters[root], self._version = replace(study.chapters[root], title=rest), self._version + 1
+                study.change_chapter(self.at, title=rest)
+                self._version += 1
             case "end":
                 self.result = Result.of("ended", tr("ended by its teacher"))
             case _:
@@ -287,12 +291,14 @@ class DemoGame(Shown):
         """Nothing would be lost with it. A position that was set up is worth keeping."""
         study = self.study
         is_bare = study.nodes[self.at] == Node(self.at) and not study.children[self.at] and not self.question
-        return is_bare and study.chapter_of(self.at) == replace(from_position(chess.STARTING_FEN), nodes=())
+        return is_bare and (chapter := study.chapter_of(self.at)).fen == chess.STARTING_FEN and not chapter.title
 
     def _begin_chapter(self, fen: str) -> None:
+        root, turned = self.study.next_id, self.study.chapter_of(self.at).turned
+        chapter = replace(from_position(fen), nodes=[Node(root)], turned=turned)
         if self._is_blank_chapter:
             self.study.cut(self.at)
-        self.study.add_chapter(replace(from_position(fen), nodes=[Node(root := self.study.next_id)]))
+        self.study.add_chapter(chapter)
         self._version += 1
         self._arrive(root)
 
@@ -347,4 +353,4 @@ DemoGame.commands = by_name(
 )
 # The two halves of `reveal`, between which the answers are counted.
 CLOSE, REVEAL = _changing(manual.ASK, DemoGame.close), _changing(manual.ASK, DemoGame.reveal)
-ASK = DemoGame.commands["ask"]
+ASK, LEAVE = DemoGame.commands["ask"], _changing(manual.GOTO, DemoGame.leave)

@@ -16,9 +16,7 @@ from server.games.text import whole_number
 from server.games.views import Text, View
 from server.words import Words, tr
 
-
-def teacher_steers() -> Refusal:
-    return Refusal(Code.NOT_ALLOWED, tr("Only the teacher changes this board."), "teacher-steers")
+_ONLY_TO_LOOK_AT = "the class's side of a board takes no step"
 
 
 class Shown(Game):
@@ -36,13 +34,13 @@ class Shown(Game):
 
     @classmethod
     def prepare(cls, arguments: str, supplies: Supplies) -> Setup:
-        raise teacher_steers()
+        raise TypeError(_ONLY_TO_LOOK_AT)
 
     def replay(self, step: str) -> None:
-        raise teacher_steers()
+        raise TypeError(_ONLY_TO_LOOK_AT)
 
     def end(self) -> Answer:
-        raise teacher_steers()
+        raise TypeError(_ONLY_TO_LOOK_AT)
 
     @property
     def view(self) -> DemoView:
@@ -72,7 +70,7 @@ class Shown(Game):
 
     def position(self, text: str) -> Answer:
         _, drawn, board = position_at(self.study, self.node_at(text))
-        return Answer([DemoView(drawn, replace(board, turned=self.view.board.turned), None)])
+        return Answer([DemoView(drawn, board, None)])
 
     def node_at(self, text: str) -> int:
         """On the line, after so many half-moves."""

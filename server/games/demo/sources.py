@@ -49,7 +49,7 @@ class FileRead(NamedTuple):
     guess: tuple[str, str] | None = None  # of the first game that was not Unicode: its encoding, and some of its text
 
 
-def demo_setup(chapters: Sequence[Chapter], title: str = "", ply: int = 0, *, turned: bool = False) -> Setup:
+def demo_setup(chapters: Sequence[Chapter], title: str = "", ply: int = 0) -> Setup:
     """It opens in the first chapter, after so many moves of its main line or as many as there are."""
     nodes = [node for chapter in chapters for node in chapter.nodes]
     require_room(len(chapters), len(nodes) - len(chapters), sum(map(length_of, nodes)))
@@ -57,7 +57,7 @@ def demo_setup(chapters: Sequence[Chapter], title: str = "", ply: int = 0, *, tu
     for node in chapters[0].nodes:
         if ply and node.parent == at:
             at, ply = node.id, ply - 1
-    facts = {"chapters": msgspec.to_builtins(chapters), "at": at, "turned": turned}
+    facts = {"chapters": msgspec.to_builtins(chapters), "at": at}
     return Setup((title or chapters[0].title)[:LONGEST_TITLE] or "demo", facts)
 
 
@@ -104,8 +104,8 @@ def _from_record(rules: str, history: ChessHistory, tags: Mapping[str, str], pgn
     first = VARIANTS[rules].new_board(history.first_fen)
     if pgn is None:
         return demo_setup([from_moves(rules, first, [history.moves])], ply=ply)
-    chapter = Chapter(title_in(tags)[:LONGEST_TITLE], rules, history.first_fen, nodes_in(pgn, first))
-    return demo_setup([chapter], ply=ply, turned=_is_turned(tags))
+    chapter = Chapter(title_in(tags)[:LONGEST_TITLE], rules, history.first_fen, nodes_in(pgn, first), _is_turned(tags))
+    return demo_setup([chapter], ply=ply)
 
 
 def from_puzzle(part: str) -> Setup:
@@ -116,7 +116,7 @@ def from_puzzle(part: str) -> Setup:
     for node in chapter.nodes[1:]:
         paths[node.id] = f"{paths[node.parent or 0]} {node.move}".strip()
         nodes.append(replace(node, comment=puzzle.comments.get(paths[node.id], "")))
-    return demo_setup([replace(chapter, title=puzzle.title, nodes=nodes)], turned=first.turn == chess.BLACK)
+    return demo_setup([replace(chapter, title=puzzle.title, nodes=nodes, turned=first.turn == chess.BLACK)])
 
 
 def from_file(data: bytes, encoding: str | None, name: str) -> FileRead:
@@ -142,7 +142,7 @@ def from_file(data: bytes, encoding: str | None, name: str) -> FileRead:
         moves, commented = moves + len(chapter.nodes) - 1, commented + sum(map(length_of, chapter.nodes))
         require_room(len(chapters), moves, commented)
     title = first_tags.get("StudyName") or (name if len(chapters) > 1 else "")
-    setup = demo_setup(chapters, title, turned=_is_turned(first_tags)) if chapters else None
+    setup = demo_setup(chapters, title) if chapters else None
     return FileRead(setup, sorted(remarks, key=lambda each: not each.is_left_out)[:MOST_REMARKS], guess)
 
 
@@ -160,7 +160,7 @@ def _chapter_in(game: WrittenGame, reader: TreeReader, title: str) -> tuple[Chap
         if doubt.reason is Fault.PIECE_LETTERS:
             raise Unplayable(doubt)
         findings.append(doubt)
-    chapter = Chapter(title, rules, fen, reader.nodes(game, board))
+    chapter = Chapter(title, rules, fen, reader.nodes(game, board), _is_turned(game.tags))
     return chapter, [*findings, *dropped_variations(reader.bad_variations)]
 
 

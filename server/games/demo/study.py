@@ -82,6 +82,9 @@ class Study:
         self._commented += length_of(node) - length_of(self.nodes[node.id])
         self.nodes[node.id] = node
 
+    def change_chapter(self, node: int, **changes: object) -> None:
+        self.chapters[self.places[node].root] = replace(self.chapter_of(node), **changes)
+
     def cut(self, first: int) -> None:
         """That node and all that follow it."""
         if (parent := self.nodes[first].parent) is None:
@@ -154,5 +157,6 @@ class Study:
 def pgn_of(chapter: Chapter) -> list[str]:
     rules = VARIANTS[chapter.rules]
     named = {"Event": chapter.title, "ChapterName": chapter.title} if chapter.title else {}
-    tags = record.ROSTER | named | rules.pgn_tags(chapter.fen)
+    turned = {"Orientation": "black"} if chapter.turned else {}
+    tags = record.ROSTER | named | turned | rules.pgn_tags(chapter.fen)
     return record.with_tags(tags, movetext_of(chapter.nodes, rules.new_board(chapter.fen).ply()))

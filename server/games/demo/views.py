@@ -64,9 +64,9 @@ class DemoBoard(Struct):
     played: str | None  # that move with its number, as in 3... Nf6
     caption: Words  # and in words
     ending: Words | None
+    turned: bool
     shapes: Sequence[str] = ()
     comment: str = ""
-    turned: bool = False
     asking: Asking | None = None
     answers: Sequence[Tally] = ()  # once they are revealed, commonest first
 
@@ -114,9 +114,9 @@ def position_at(study: Study, at: int) -> tuple[chess.Board, BoardView, DemoBoar
     legal, check, last_move = legal_in(to_answer(board)), board.is_check(), node.move if diagram.caption else None
     drawn = BoardView(board, diagram, check, diagram.caption or caption, last_move, over=not legal)
     ending = None if legal else tr("Checkmate.") if check else tr("Stalemate.") if _has_a_king(board) else None
-    turn, ply = chess.COLOR_NAMES[board.turn], study.places[at].ply
+    turn, ply, turned = chess.COLOR_NAMES[board.turn], study.places[at].ply, study.chapter_of(at).turned
     words = joined("", [cast(Words, drawn.caption)])  # as a Struct, a `Caption` would be sent field by field
-    return board, drawn, DemoBoard(board.fen(), turn, legal, check, ply, last_move, played, words, ending)
+    return board, drawn, DemoBoard(board.fen(), turn, legal, check, ply, last_move, played, words, ending, turned)
 
 
 def _has_a_king(board: chess.Board) -> bool:

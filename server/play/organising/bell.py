@@ -49,7 +49,7 @@ class Bell:
             ", ".join(each.name for each in groups or ()),
         )
         paused = await self._arbiter.pause(actor, None if group is None else People(groups=[group]))
-        await self._audiences.release(actor)
+        await self._audiences.end_lesson(actor, keys)
         logged_out = await self._codes.end_lesson(keys, reach.teacher)
         await self._audit.add([LogEntry(actor.user.id, Deed.LESSON_END, detail=names, groups=keys or ())])
         if backing_up := self._tasks.start(self._backups.back_up_unless_recent()):

@@ -32,14 +32,14 @@ class Audiences:
         self._hub = hub
         self._peers = peers
         self.shows: Sequence[Show] = ()  # the latest first
-        self._following: dict[str, int] = {}  # the game that each who is online here has been brought to
+        self._following: dict[str, Show] = {}  # what each who is online here has been brought to
         self._refreshing = CoalescingJob(self._refresh)
         hub.subscribe(Subscription(topics.SHOWS, self, self))
         hub.listen(WentOffline, self._forget)
         hub.listen(GameGone, self._on_game_gone)
 
     def follows(self, actor: Actor, game: int) -> bool:
-        return self._following.get(actor.user.id) == game
+        return (show := self._following.get(actor.user.id)) is not None and show.game == game
 
     def latest_for(self, user_id: str) -> Show | None:
         """Of two teachers, the one who showed last has the pupil."""
@@ -51,26 +51,30 @@ class Audiences:
     def own_show(self, actor: Actor) -> int | None:
         return next((show.game for show in self.shows if show.teacher.id == actor.user.id), None)
 
-    async def shown_to(self, actor: Actor) -> Show | None:
-        """None also while their clock runs. It tells no session, so one that asks must bring the board itself."""
-        user_id = actor.user.id
-        if self._peers.exist:
-            await self.refresh()
-        if self.latest_for(user_id) is None or await self._dao.on_the_clock([user_id]):
+    async def at_login(self, actor: Actor) -> int | None:
+        """The board that the new session is to bring to its front. No event tells an id's first session of it."""
+        if (show := await self._due(actor)) is None:
             return None
-        if (show := self.latest_for(user_id)) and len(self._presence.logins.get(user_id, ())) == 1:
-            self._following.setdefault(user_id, show.game)
-        return show
+        if len(self._presence.logins.get(actor.user.id, ())) == 1:
+            self._following.setdefault(actor.user.id, show)
+        return show.game if await self.admit(actor, show.game) else None
 
     async def admit(self, actor: Actor, game: int) -> bool:
-        return (show := await self.shown_to(actor)) is not None and show.game == game
+        if self.follows(actor, game):
+            return True
+        if (show := await self._due(actor)) is None or show.game != game:
+            return False
+        await self.refresh()  # their clock may have stopped since the last
+        return True
 
     async def require_free(self, actor: Actor) -> None:
         """For whatever begins a game."""
         if self._peers.exist or self.latest_for(actor.user.id):
             await self.refresh()
             if show := self.latest_for(actor.user.id):
-                raise Reason.BOARD_ON_SHOW.refusal(name=show.teacher.name, game=show.game)
+                refusal = Reason.BOARD_ON_SHOW.refusal(name=show.teacher.name, game=show.game)
+                refusal.advice = refusal.advice if self.follows(actor, show.game) else ""
+                raise refusal
 
     async def release(self, actor: Actor) -> bool:
         """End their own show, and say whether they had one."""
@@ -79,6 +83,10 @@ class Audiences:
         await self._dao.unshow(actor.user.id)
         await self.changed()
         return was_shown
+
+    async def end_lesson(self, actor: Actor, group_keys: Sequence[str] | None) -> None:
+        await self._dao.end_lesson(actor.user.id, group_keys)
+        await self.changed()
 
     async def changed(self) -> None:
         """Call this once a show is stored or ended. When it returns, this server's sessions have heard."""
@@ -109,14 +117,21 @@ class Audiences:
         if games := [show.game for show in due if self._has_its_teacher(show)]:
             await self._dao.note_teacher_seen(games)
 
+    async def _due(self, actor: Actor) -> Show | None:
+        """None also while their clock runs."""
+        if self._peers.exist:
+            await self.refresh()
+        if self.latest_for(actor.user.id) is None or await self._dao.on_the_clock([actor.user.id]):
+            return None
+        return self.latest_for(actor.user.id)
+
     async def _refresh(self) -> None:
         before, self.shows = self.shows, await self._dao.shows()
         online = [*self._presence.logins] if self.shows or self._following else []
         due = {user_id: show for user_id in online if (show := self.latest_for(user_id))}
         for user_id in await self._dao.on_the_clock([*due]):
             del due[user_id]
-        games = {user_id: show.game for user_id, show in due.items()}
-        moved = [each for each in online if games.get(each) != self._following.get(each)]
+        moved = [each for each in online if _call(due.get(each)) != _call(self._following.get(each))]
         async for user_id in paced(moved, waking=True):
             self._bring(user_id, due.get(user_id))
         if moved or [each._replace(seen_ms=0) for each in before] != [each._replace(seen_ms=0) for each in self.shows]:
@@ -125,9 +140,10 @@ class Audiences:
     def _bring(self, user_id: str, show: Show | None) -> None:
         was = self._following.pop(user_id, None)
         if show and user_id in self._presence:
-            self._following[user_id] = show.game
-        if was != (game := show.game if show else None):
-            self._hub.publish(user_id, ShowChanged(game, show.teacher.name if show else None, was))
+            self._following[user_id] = show
+        if _call(was) != _call(show):
+            game, by = (show.game, show.teacher.name) if show else (None, None)
+            self._hub.publish(user_id, ShowChanged(game, by, was.game if was and was.game != game else None))
 
     def _has_its_teacher(self, show: Show) -> bool:
         owners = (each.owner for each in self._hub.subscriptions(show.game))
@@ -139,3 +155,8 @@ class Audiences:
     def _on_game_gone(self, event: GameGone) -> None:
         if any(show.game == event.game for show in self.shows):
             self._hub.changed(topics.SHOWS)
+
+
+def _call(show: Show | None) -> tuple[int, int] | None:
+    """Showing the same board again calls back those who have left it."""
+    return (show.game, show.shown_ms) if show else None

@@ -38,6 +38,11 @@ class Roles:
             return None
         return await self._reach_of(user_id, account.profile.role)
 
+    async def require_staff(self, actor: Actor) -> None:
+        await self._check(actor)
+        if not actor.seems_staff:
+            raise Reason.ORGANISERS_ONLY.refusal()
+
     async def require_organiser(self, actor: Actor) -> None:
         """For what is the whole server's."""
         await self._check(actor)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from infra.pacing import Turnstile
 from infra.sql import Conflict
 from server.games.actions import Play
-from server.games.demo.game import ASK, CLOSE, REVEAL
+from server.games.demo.game import ASK, CLOSE, LEAVE, REVEAL
 from server.games.demo.shown import Shown
 from server.games.demo.views import Asking, Tally
 from server.games.interface import Game
@@ -49,7 +49,7 @@ class Viewer(NamedTuple):
 class Answers(NamedTuple):
     asking: Asking | None
     tally: Sequence[Tally]
-    by_move: dict[str, list[User]]  # empty for a pupil
+    by_move: dict[str, list[User]]  # those whom the reader teaches
 
 
 class Shows:
@@ -94,8 +94,10 @@ class Shows:
         before = {each: self._audiences.latest_for(each) for each in await self._presence.some_online(MOST_LISTED)}
         async with self._finder.refusing_if_removed(users):
             await self._dao.show(game, actor.user.id, keys, [each.id for each in users], is_for_all=is_for_all)
-        await self._audiences.changed()
-        await self._ask_anew_for_another_class(actor, game)
+        try:
+            await self._put_away_other_classes_answers(actor, game)
+        finally:
+            await self._audiences.changed()
         others = {
             show.game: show
             for user_id, show in before.items()
@@ -106,7 +108,7 @@ class Shows:
 
     async def unshow(self, actor: Actor) -> bool:
         """Returns whether they had a board on show."""
-        await self._roles.reach(actor)
+        await self._roles.require_staff(actor)
         return await self._audiences.release(actor)
 
     def on_show_of(self, actor: Actor) -> int | None:
@@ -114,9 +116,9 @@ class Shows:
 
     async def audience(self, actor: Actor, game: int) -> tuple[Show | None, list[Viewer]]:
         """Of a show to everyone, it lists only those who are online."""
-        await self._roles.reach(actor)
+        await self._roles.require_staff(actor)
         await self._own(actor, game)
-        if (show := self._show_of(game)) is None:
+        if (show := _of(game, self._audiences.shows)) is None:
             return None, []
         ids = await self._presence.some_online(MOST_LISTED) if show.is_for_all else sorted(show.ids)[:MOST_LISTED]
         people = await self._people.find([each for each in ids if show.is_for(each)])
@@ -160,6 +162,10 @@ class Shows:
                 raise Reason.ACCOUNT_CHANGED.refusal() from None
         raise Reason.CONTENDED.refusal(game=game)
 
+    async def require_steering(self, actor: Actor, game: int) -> None:
+        await self._own(actor, game)
+        await self._roles.require_staff(actor)
+
     async def own_answer(self, actor: Actor, game: int) -> str | None:
         await self._board(actor, game)
         question = await self._games.read(actor, game, lambda state: _shown(state).question)
@@ -173,30 +179,29 @@ class Shows:
             if asked.asking is not Asking.REVEALED:
                 raise Reason.NOT_REVEALED.refusal()
             return Answers(asked.asking, asked.revealed, {})
-        by_move = defaultdict[str, list[User]](list)
+        reach, by_move = await self._roles.reach(actor), defaultdict[str, list[User]](list)
         for user, move in await self._dao.answers(game, asked.number) if asked.number else ():
             by_move[move].append(user)
         counts = sorted(((move, len(users)) for move, users in by_move.items()), key=lambda each: (-each[1], each[0]))
-        return Answers(asked.asking, asked.tally(counts), by_move)
+        theirs = {move: [each for each in users if reach.teaches(each.id)] for move, users in by_move.items()}
+        return Answers(asked.asking, asked.tally(counts), theirs)
 
     async def reveal(self, actor: Actor, game: int, expect: int | None) -> Stepped:
-        await self._roles.reach(actor)
+        await self._roles.require_staff(actor)
         await self._own(actor, game)
         closed = await self._games.act(actor, game, Play(CLOSE), expect)
         answers = await self.answers(actor, game)
         counts = " ".join(f"{each.move}={each.count}" for each in answers.tally)
         return await self._games.act(actor, game, Play(REVEAL, counts), closed.game.step)
 
-    async def _ask_anew_for_another_class(self, actor: Actor, game: int) -> None:
-        """A question that was left open would count the last class's answers."""
-        answers, show = await self.answers(actor, game), self._show_of(game)
-        ids = [user.id for users in answers.by_move.values() for user in users]
-        if show and answers.asking is Asking.OPEN and ids and not any(map(show.is_for, ids)):
-            await self._games.act(actor, game, Play(CLOSE))
-            await self._games.act(actor, game, Play(ASK))
-
-    def _show_of(self, game: int) -> Show | None:
-        return next((each for each in self._audiences.shows if each.game == game), None)
+    async def _put_away_other_classes_answers(self, actor: Actor, game: int) -> None:
+        """Their tally would give the question away, and one that is still open would count them."""
+        asked = await self._games.read(actor, game, lambda state: _shown(state).asked())
+        if asked.number and asked.asking is not Asking.CLOSED and (show := _of(game, await self._dao.shows())):
+            answers = await self._dao.answers(game, asked.number)
+            if answers and not any(show.is_for(user.id) for user, _ in answers):
+                for command in (LEAVE, ASK) if asked.asking is Asking.OPEN else (LEAVE,):
+                    await self._games.act(actor, game, Play(command))
 
     async def _board(self, actor: Actor, game: int) -> LiveGame:
         live, _ = await self._games.open(actor, game)
@@ -213,3 +218,7 @@ class Shows:
 def _shown(state: Game) -> Shown:
     assert isinstance(state, Shown)
     return state
+
+
+def _of(game: int, shows: Sequence[Show]) -> Show | None:
+    return next((each for each in shows if each.game == game), None)
