@@ -1,17 +1,20 @@
 """Stepping through small and large trees on the teacher's board, and opening the largest after a SIGKILL.
 
-A tree is uploaded as PGN. A deep one is a single line, and a bushy one has a line of 40 half-moves, with variations
-of up to five at random places. Nothing is taken in either, so a large tree's positions are as full as a small one's.
+A tree is uploaded as PGN. A deep one is a single line, and a bushy one has a line of 40 half-moves, with variations of
+up to five at random places. Nothing is taken in either, so a large tree's positions are as full as a small one's.
 `back` and `next` are timed at the far end of the main line, and a jump goes to a random move, as a click on it does.
-Each is timed from its sending to its reply, which comes once the step is stored, and the trees take turns.
+Each is timed from its sending to its reply, which comes once the step is stored, and the trees take turns step by step,
+in a random order. Each has a server and a database of its own, so that a large one cannot slow a small one.
 
 The largest trees have as many moves as an upload may, and are left at the main line's end.
 """
 
+import contextlib
 import itertools
 import statistics
 import time
 from collections import defaultdict
+from dataclasses import replace
 from random import Random
 from typing import NamedTuple
 
@@ -25,7 +28,7 @@ from bench.pupils import JsonPage
 from bench.report import Target, print_table, print_targets, ratios, spread
 from bench.sockets import cookie_of
 from harness.processes import Adjourn
-from harness.programs import TEACHER, Program
+from harness.programs import TEACHER, Program, appoint_teacher
 from harness.stores import Store
 from server.games.demo.study import MOST_MOVES
 
@@ -52,17 +55,21 @@ class Sizes(NamedTuple):
 
 SIZES = Sizes(50, 5000, 20_000, MOST_MOVES)  # no line in a PGN file may be longer
 
+_Tree = tuple[str, int]  # its shape and size
 _Figures = defaultdict[tuple[str, int, str], list[float]]  # in milliseconds, by shape, size and what was timed
 
 
 def run(store: Store, password: str, rounds: int, sizes: Sizes) -> None:
     ms: _Figures = defaultdict(list)
+    trees = [*itertools.product(_SHAPES, sizes[:2])]
+    with contextlib.ExitStack() as stack:
+        stores = {tree: replace(store, name=f"tree{number}") for number, tree in enumerate(trees)}
+        uvloop.run(_step_through({tree: stack.enter_context(own.serve()) for tree, own in stores.items()}, rounds, ms))
     with store.serve() as server:
-        largest = uvloop.run(_step_through(server, password, rounds, sizes, ms))
+        largest = uvloop.run(_upload_the_largest(server, password, sizes.largest, ms))
     for _ in range(rounds):
         with store.serve() as server:
             uvloop.run(_open(server, password, largest, sizes.largest, ms))
-    trees = [*itertools.product(_SHAPES, sizes[:2])]
     kinds = _KINDS | {"slowest": "the slowest step"}
     rows = [[name, *(spread(ms[shape, size, kind], ".2f") for shape, size in trees)] for kind, name in kinds.items()]
     print_table("A step in a tree", ("ms", *(f"{shape}, {size:,} moves" for shape, size in trees)), rows)
@@ -115,43 +122,59 @@ async def _upload(server: Adjourn, password: str, pgn: bytes) -> tuple[int, floa
     return reply["game"], _ms_since(began)
 
 
-async def _step_through(server: Adjourn, password: str, rounds: int, sizes: Sizes, ms: _Figures) -> dict[str, int]:
-    """Returns the numbers of the largest trees, by shape."""
-    teacher, chance = await Program.log_in(server.port, TEACHER, password), Random(1)
-    games, largest = {}, {}
-    for shape, most in sizes.largest.items():
-        largest[shape], took_ms = await _upload(server, password, _pgn_of_a_tree(shape, most))
-        ms[shape, most, "upload"].append(took_ms)
-        await teacher.ask(f"load {largest[shape]}")
+async def _upload_the_largest(server: Adjourn, password: str, sizes: dict[str, int], ms: _Figures) -> dict[str, int]:
+    """Returns their numbers, by shape."""
+    teacher, games = await Program.log_in(server.port, TEACHER, password), {}
+    for shape, size in sizes.items():
+        games[shape], took_ms = await _upload(server, password, _pgn_of_a_tree(shape, size))
+        ms[shape, size, "upload"].append(took_ms)
+        await teacher.ask(f"load {games[shape]}")
         await teacher.ask("goto end")
-        for size in sizes[:2]:
-            games[shape, size], _ = await _upload(server, password, _pgn_of_a_tree(shape, size))
-    for _, ((shape, size), game) in itertools.product(range(rounds), games.items()):
-        await teacher.ask(f"load {game}")
-        await teacher.ask("goto #0")
-        lines = {
-            "end": ["goto end", "goto 0"] * _STEPS + ["goto end"],
-            "back": ["goto back"] * _STEPS,
-            "next": ["goto next"] * _STEPS,
-            "jump": [f"goto #{node}" for node in [0, *chance.sample(range(1, size + 1), _STEPS)]],
-        }
-        steps_ms = {kind: await _time_steps(teacher, each) for kind, each in lines.items()}
-        for kind, each in steps_ms.items():
-            ms[shape, size, kind].append(statistics.median(each))
-        ms[shape, size, "slowest"].append(max(map(max, steps_ms.values())))
+    await teacher.ask("start demo")  # or the next login would open the last of them
     teacher.leave()
-    return largest
+    return games
 
 
-async def _time_steps(teacher: Program, lines: list[str]) -> list[float]:
-    figures, before = [], await teacher.ask("board")
-    for line in lines:
-        began = time.perf_counter()
-        reply = await teacher.ask(line)
-        figures.append(_ms_since(began))
-        if reply["step"] != before["step"] + 1:
-            raise RuntimeError(f"`{line}` made no step: {reply}")
-        before = reply
+async def _step_through(servers: dict[_Tree, Adjourn], rounds: int, ms: _Figures) -> None:
+    teachers, chance = {}, Random(1)
+    for tree, server in servers.items():
+        game, _ = await _upload(server, password := appoint_teacher(server.db), _pgn_of_a_tree(*tree))
+        teachers[tree] = await Program.log_in(server.port, TEACHER, password)
+        await teachers[tree].ask(f"load {game}")
+    for _ in range(rounds):
+        for teacher in teachers.values():
+            await teacher.ask("goto #0")
+        slowest = dict.fromkeys(teachers, 0.0)
+        for kind in ("end", "back", "next", "jump"):
+            steps_ms = await _time_steps(teachers, {tree: _lines(kind, tree[1], chance) for tree in teachers})
+            for (shape, size), figures in steps_ms.items():
+                ms[shape, size, kind].append(statistics.median(figures))
+                slowest[shape, size] = max(slowest[shape, size], *figures)
+        for (shape, size), figure in slowest.items():
+            ms[shape, size, "slowest"].append(figure)
+    for teacher in teachers.values():
+        teacher.leave()
+
+
+def _lines(kind: str, size: int, chance: Random) -> list[str]:
+    """Each goes on from where the kind before it has left the board."""
+    if kind == "end":
+        return ["goto end", "goto 0"] * _STEPS + ["goto end"]
+    if kind == "jump":
+        return [f"goto #{node}" for node in [0, *chance.sample(range(1, size + 1), _STEPS)]]
+    return [f"goto {kind}"] * _STEPS
+
+
+async def _time_steps(teachers: dict[_Tree, Program], lines: dict[_Tree, list[str]]) -> dict[_Tree, list[float]]:
+    figures = {tree: list[float]() for tree in teachers}
+    steps = {tree: (await teacher.ask("board"))["step"] for tree, teacher in teachers.items()}
+    for number, turn in enumerate(zip(*lines.values(), strict=True), 1):
+        for tree, line in Random(number).sample([*zip(lines, turn, strict=True)], len(turn)):
+            began = time.perf_counter()
+            reply = await teachers[tree].ask(line)
+            figures[tree].append(_ms_since(began))
+            if reply["step"] != steps[tree] + number:
+                raise RuntimeError(f"`{line}` made no step: {reply}")
     return figures
 
 
@@ -167,7 +190,7 @@ async def _open(server: Adjourn, password: str, games: dict[str, int], sizes: di
         ms[shape, size, "tree"].append(_ms_since(began))
         if len(nodes) != 1 + size or board["next"] or not board["ply"]:
             raise RuntimeError(f"a {shape} tree of {size} came back with {len(nodes)} nodes, at ply {board['ply']}")
-    await teacher.ask("start demo")  # or the next login would open the last of them
+    await teacher.ask("start demo")
     teacher.leave()
     page.transport.close()
 
