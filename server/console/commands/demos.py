@@ -27,8 +27,8 @@ _SHOW = Manual(
     "show PEOPLE|all",
     tr("bring them to the teacher's board that is in front"),
     tr(
-        "`start demo` begins a board. Those who are away come when they log in, and those whose clock runs when it stops. "
-        "They can begin no game until `unshow`, or until you have been away from the board for ten minutes."
+        "`start demo` begins a board. Those who are away come when they log in, and those whose clock runs when it "
+        "stops. They can begin no game until `unshow`, or until you have been away from the board for ten minutes."
     ),
 )
 _UNSHOW = Manual("unshow", tr("stop showing your board"))

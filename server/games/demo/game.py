@@ -9,7 +9,6 @@ import re
 from collections.abc import Callable, Sequence
 
 import chess
-import msgspec
 from msgspec.structs import replace
 
 from server.games.chess import manual as chess_manual
@@ -19,6 +18,7 @@ from server.games.demo import manual
 from server.games.demo.boards import any_position, find_either_sides, legal_in, out_of_turn, push
 from server.games.demo.shown import Shown
 from server.games.demo.sources import LONGEST_TITLE, from_fen, from_position
+from server.games.demo.stored import unpacked
 from server.games.demo.study import Study
 from server.games.demo.views import (
     Asking,
@@ -65,8 +65,8 @@ class DemoGame(Shown):
     manual = manual.DEMO
 
     def __init__(self, origin: Origin) -> None:
-        study = Study(msgspec.convert(origin.facts["chapters"], list[Chapter]))
-        super().__init__(study, origin.facts["at"], None, None)
+        study = Study(unpacked(origin.facts["chapters"]))
+        super().__init__(study, study.along(0, origin.facts["ply"]), None, None)
         self._shows_comments = True
         self._version = self._asked = 0
         self._questions: dict[int, int] = {}  # by node

@@ -5,7 +5,6 @@ from functools import partial
 from typing import NamedTuple
 
 import chess
-import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -20,6 +19,7 @@ from server.games.chess.showing import ChessHistory, ChessRecord
 from server.games.chess.tree import Chapter, Node, TreeReader, nodes_in, title_in
 from server.games.demo.boards import VARIANTS, any_position
 from server.games.demo.shown import Shown
+from server.games.demo.stored import packed
 from server.games.demo.study import length_of, require_room, too_large
 from server.games.interface import Game, Setup
 from server.games.puzzle.game import PuzzleGame
@@ -53,11 +53,7 @@ def demo_setup(chapters: Sequence[Chapter], title: str = "", ply: int = 0) -> Se
     """It opens in the first chapter, after so many moves of its main line or as many as there are."""
     nodes = [node for chapter in chapters for node in chapter.nodes]
     require_room(len(chapters), len(nodes) - len(chapters), sum(map(length_of, nodes)))
-    at = nodes[0].id
-    for node in chapters[0].nodes:
-        if ply and node.parent == at:
-            at, ply = node.id, ply - 1
-    facts = {"chapters": msgspec.to_builtins(chapters), "at": at}
+    facts = {"chapters": packed(chapters), "ply": ply}
     return Setup((title or chapters[0].title)[:LONGEST_TITLE] or "demo", facts)
 
 

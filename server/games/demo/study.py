@@ -3,7 +3,7 @@
 Going to a node by its id, or a step on or back, costs the same however large the tree is.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 import chess
@@ -48,7 +48,7 @@ def length_of(node: Node) -> int:
 
 
 class Study:
-    def __init__(self, chapters: Sequence[Chapter]) -> None:
+    def __init__(self, chapters: Iterable[Chapter]) -> None:
         self.chapters: dict[int, Chapter] = {}  # by root, and with no nodes
         self.nodes: dict[int, Node] = {}
         self.children: dict[int, list[int]] = {}  # the main move first
