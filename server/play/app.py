@@ -216,7 +216,7 @@ class App:
             hub, peers, tasks,
         )  # fmt: skip
         self.practice = Practice(scout, self.analysis, games, store.packs, self.kinds.get("puzzle"), hub, tasks)
-        self.shows = Shows(store.shows, store.people, audiences, roles, finder, games, presence, hub)
+        self.shows = Shows(store.shows, store.people, audiences, roles, finder, games, hub)
         self.days_here = DaysHere(store.days_here)
         self.records = PupilRecords(store.player_games, store.groups, self.homework, self.days_here, roles, finder)
 

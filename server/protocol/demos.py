@@ -90,7 +90,7 @@ class ReadAudience(Feed[Audience], frozen=True):
     is_projected: bool = False  # then it has only the counts: nobody is named, and no move
 
     def topics(self, actor: Actor) -> Iterable[Topic]:
-        return [self.game, topics.board(self.game), topics.AUDIENCES, topics.PEOPLE]
+        return [self.game, topics.board(self.game), topics.AUDIENCES]
 
 
 class NowShown(Summary):
@@ -167,11 +167,11 @@ class DemoHandlers:
         show, viewers = await self._shows.audience(caller.actor, request.game)
         answers = await self._shows.answers(caller.actor, request.game)
         answered = {user.id for users in answers.by_move.values() for user in users}
+        is_private = not (request.is_projected or caller.actor.is_screen)
         people = [
             Viewer(person.user.name, person.profile.real_name, where, person.user.id in answered)
-            for person, where in viewers
+            for person, where in (viewers if is_private else ())
         ]
-        is_private = not (request.is_projected or caller.actor.is_screen)
         return Audience(
             answers.asking,
             _counts(answers, named=True) if is_private else (),
@@ -179,9 +179,9 @@ class DemoHandlers:
             own_show=self._shows.on_show_of(caller.actor),
             is_for_all=show is not None and show.is_for_all,
             classes=show.classes if show else (),
-            here=sum(each.where is Whereabouts.HERE for each in people),
+            here=sum(each.where is Whereabouts.HERE for each in viewers),
             answered=len(answered),
-            people=people if is_private else (),
+            people=people,
         )
 
     async def show(self, caller: Caller, request: ShowDemo) -> NowShown:

@@ -6,7 +6,8 @@ class that changes, a clock that stops and a teacher who has gone need no event 
 
 import asyncio
 import contextlib
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
+from typing import NamedTuple
 
 from infra.clock import calendar_ms
 from infra.coalescing import CoalescingJob
@@ -21,8 +22,18 @@ from server.play.people.presence import Presence
 from server.play.reasons import Reason
 from server.store.shows import Show, ShowDao
 
+MOST_LISTED = 1000  # of one audience
+
 _CHECK_EVERY_S = 1.0
 _TEACHER_SEEN_EVERY_MS = 10_000
+
+
+class Roll(NamedTuple):
+    """It is replaced only when it has changed."""
+
+    shows: Sequence[Show] = ()
+    online: Set[str] = frozenset()  # on any server, of those who are shown a board
+    playing: Set[str] = frozenset()  # of those, whose clocks run
 
 
 class Audiences:
@@ -32,6 +43,7 @@ class Audiences:
         self._hub = hub
         self._peers = peers
         self.shows: Sequence[Show] = ()  # the latest first
+        self.roll = Roll()
         self._following: dict[str, Show] = {}  # what each who is online here has been brought to
         self._refreshing = CoalescingJob(self._refresh)
         hub.subscribe(Subscription(topics.SHOWS, self, self))
@@ -126,16 +138,26 @@ class Audiences:
         return self.latest_for(actor.user.id)
 
     async def _refresh(self) -> None:
-        before, self.shows = self.shows, await self._dao.shows()
-        online = [*self._presence.logins] if self.shows or self._following else []
-        due = {user_id: show for user_id in online if (show := self.latest_for(user_id))}
-        for user_id in await self._dao.on_the_clock([*due]):
-            del due[user_id]
-        moved = [each for each in online if _call(due.get(each)) != _call(self._following.get(each))]
+        self.shows = await self._dao.shows()
+        here = [*self._presence.logins] if self.shows or self._following else []
+        due = {user_id: show for user_id in here if (show := self.latest_for(user_id))}
+        online = {*due, *await self._online_elsewhere()}
+        playing = await self._dao.on_the_clock([*online])
+        for user_id in playing:
+            due.pop(user_id, None)
+        moved = [each for each in here if _call(due.get(each)) != _call(self._following.get(each))]
         async for user_id in paced(moved, waking=True):
             self._bring(user_id, due.get(user_id))
-        if moved or [each._replace(seen_ms=0) for each in before] != [each._replace(seen_ms=0) for each in self.shows]:
+        if (roll := Roll([each._replace(seen_ms=0) for each in self.shows], online, playing)) != self.roll:
+            self.roll = roll
             self._hub.publish(topics.AUDIENCES, Changed())
+
+    async def _online_elsewhere(self) -> set[str]:
+        if not (self._peers.exist and self.shows):
+            return set()
+        if any(show.is_for_all for show in self.shows):
+            return {each for each in await self._presence.some_online(MOST_LISTED) if self.latest_for(each)}
+        return await self._peers.online_elsewhere([*{each for show in self.shows for each in show.ids}])
 
     def _bring(self, user_id: str, show: Show | None) -> None:
         was = self._following.pop(user_id, None)

@@ -20,16 +20,14 @@ from server.play.games import Games, is_in_audience
 from server.play.hub import Hub
 from server.play.live.game import LiveGame
 from server.play.people.actor import Actor
-from server.play.people.audiences import Audiences
+from server.play.people.audiences import MOST_LISTED, Audiences, Roll
 from server.play.people.finder import People, PeopleFinder
-from server.play.people.presence import Presence
 from server.play.people.roles import Roles
 from server.play.reasons import Reason
 from server.store.people import PeopleDao, Person
 from server.store.shows import NewAnswer, Show, ShowDao
 from server.store.users import User
 
-MOST_LISTED = 1000
 _ANSWERS_A_TURN = 4
 _ATTEMPTS = 8  # each further one means that the teacher has drawn something meanwhile
 
@@ -61,7 +59,6 @@ class Shows:
         roles: Roles,
         finder: PeopleFinder,
         games: Games,
-        presence: Presence,
         hub: Hub,
     ) -> None:
         self._dao = dao
@@ -70,8 +67,9 @@ class Shows:
         self._roles = roles
         self._finder = finder
         self._games = games
-        self._presence = presence
         self._hub = hub
+        self._listed_from = audiences.roll
+        self._listed: dict[int, list[Viewer]] = {}  # by game
         self._answering = Turnstile(_ANSWERS_A_TURN)
 
     async def show(self, actor: Actor, game: int, named: People | None) -> list[Show]:
@@ -91,7 +89,7 @@ class Shows:
                 raise Reason.NOBODY_NAMED.refusal()
         keys, is_for_all = [*{group.key for group in groups}], named is None and reach.classes is None
         await self._audiences.refresh()
-        before = {each: self._audiences.latest_for(each) for each in await self._presence.some_online(MOST_LISTED)}
+        before = {each: self._audiences.latest_for(each) for each in self._audiences.roll.online}
         async with self._finder.refusing_if_removed(users):
             await self._dao.show(game, actor.user.id, keys, [each.id for each in users], is_for_all=is_for_all)
         try:
@@ -118,22 +116,16 @@ class Shows:
         """Of a show to everyone, it lists only those who are online."""
         await self._roles.require_staff(actor)
         await self._own(actor, game)
-        if (show := _of(game, self._audiences.shows)) is None:
+        roll = self._audiences.roll
+        if (show := _of(game, roll.shows)) is None:
             return None, []
-        ids = await self._presence.some_online(MOST_LISTED) if show.is_for_all else sorted(show.ids)[:MOST_LISTED]
-        people = await self._people.find([each for each in ids if show.is_for(each)])
-        online = await self._presence.online_among([*people])
-        playing = await self._dao.on_the_clock([*online])
-
-        def where(user_id: str) -> Whereabouts:
-            if user_id not in online:
-                return Whereabouts.AWAY
-            if user_id in playing:
-                return Whereabouts.PLAYING
-            latest = self._audiences.latest_for(user_id)
-            return Whereabouts.HERE if latest and latest.game == game else Whereabouts.ELSEWHERE
-
-        return show, [Viewer(people[each], where(each)) for each in sorted(people)]
+        if self._listed_from is not roll:  # a feed asks again at every step and answer
+            self._listed_from, self._listed = roll, {}
+        if (viewers := (listed := self._listed).get(game)) is None:
+            ids = sorted(filter(show.is_for, roll.online) if show.is_for_all else show.ids)[:MOST_LISTED]
+            people = await self._people.find(ids)
+            viewers = listed[game] = [Viewer(people[each], _where(each, game, roll)) for each in ids if each in people]
+        return show, viewers
 
     async def answer(self, actor: Actor, game: int, text: str, expect: int | None) -> tuple[GameRef, Tally]:
         """A pupil's move. Without `expect`, it is for the position as it was when it arrived."""
@@ -179,8 +171,11 @@ class Shows:
             if asked.asking is not Asking.REVEALED:
                 raise Reason.NOT_REVEALED.refusal()
             return Answers(asked.asking, asked.revealed, {})
+        if asked.number is None:
+            await self._roles.require_staff(actor)
+            return Answers(None, (), {})
         reach, by_move = await self._roles.reach(actor), defaultdict[str, list[User]](list)
-        for user, move in await self._dao.answers(game, asked.number) if asked.number else ():
+        for user, move in await self._dao.answers(game, asked.number):
             by_move[move].append(user)
         counts = sorted(((move, len(users)) for move, users in by_move.items()), key=lambda each: (-each[1], each[0]))
         theirs = {move: [each for each in users if reach.teaches(each.id)] for move, users in by_move.items()}
@@ -213,6 +208,15 @@ class Shows:
         if is_in_audience(actor, live := await self._board(actor, game)):
             raise Reason.TEACHER_STEERS.refusal()
         return live
+
+
+def _where(user_id: str, game: int, roll: Roll) -> Whereabouts:
+    if user_id not in roll.online:
+        return Whereabouts.AWAY
+    if user_id in roll.playing:
+        return Whereabouts.PLAYING
+    latest = next(show for show in roll.shows if show.is_for(user_id))
+    return Whereabouts.HERE if latest.game == game else Whereabouts.ELSEWHERE
 
 
 def _shown(state: Game) -> Shown:
