@@ -24,6 +24,8 @@ _FOLDER = resources.files(__package__)
 _TYPES = {"js": "text/javascript", "css": "text/css", "svg": "image/svg+xml"}
 _FOR_GOOD = "public, max-age=31536000, immutable"
 _IMPORT = re.compile(rb'(?:from |import\(?\s*)"(\.[^"]+\.js)"')
+# Only these kinds of comment are found without parsing: a whole line, and a block that follows a space or a bracket.
+_UNREAD = re.compile(r"^ *//.*|(?<![^\s(\[])/\*(?s:.*?)\*/|^ +", re.MULTILINE)
 _WITH_A_COMMAND = re.compile(r"[^.`]*`.*")  # a line from the first sentence that names one to type
 # Our own HTML is plain enough for these: the text after a tag, and the attributes that are read out or shown.
 _TEXT = re.compile(r"(<[^<>]*>\s*)([^<>$]*[^\W\d_][^<>$]*?)(?=\s*<)")
@@ -37,6 +39,11 @@ def translated(markup: str, gettext: Callable[[str], str]) -> str:
         return match[1] + html.escape(gettext(" ".join(html.unescape(match[2]).split()))).replace("$", "&#36;")
 
     return _WORDED_ATTRIBUTE.sub(translate, _TEXT.sub(translate, markup))
+
+
+def stripped(source: str) -> str:
+    """A script or a style sheet less its comments and indents. Each line keeps its number, for a browser's errors."""
+    return _UNREAD.sub(lambda match: "\n" * match[0].count("\n"), source)
 
 
 class Asset:
@@ -66,7 +73,7 @@ class Assets:
             for file in entry.iterdir() if entry.is_dir() else [entry]:
                 if content_type := _TYPES.get(file.name.rpartition(".")[2]):
                     name = f"{entry.name}/{file.name}" if entry.is_dir() else file.name
-                    self._files[name] = Asset(file.read_text("utf-8"), content_type)
+                    self._files[name] = Asset(stripped(file.read_text("utf-8")), content_type)
         everything = b"".join(self._files[name].body for name in sorted(self._files))
         self.release = hashlib.sha256(everything).hexdigest()[:10]
         self._markup = {

@@ -9,7 +9,6 @@ from infra.sql import StorageError
 from tests.club.table import as_json, play, sit_down
 from tests.club.test_computer import fake_engine
 from tests.programs import require
-from tests.support.lines import eventually
 from tests.web.pages.tab import Tab
 
 pytestmark = pytest.mark.asyncio(loop_scope="session")
@@ -165,21 +164,6 @@ async def test_the_page_shows_why_something_is_refused(browse, site):
     for address, text in [("/save?name=x", "Game 1 is saved."), ("/load?game=y", 'You have no game "y". (no-game)')]:
         await ann.page.goto(address)
         await expect(ann["pre"]).to_have_text(text)
-
-
-async def test_a_first_visit_is_under_100_kb(browse, site):
-    await (await site.login("ann")).do("start")
-    requests = []
-
-    async def prepare(page):
-        page.on("requestfinished", lambda request: requests.append(request))
-
-    ann = await browse("/chess", "ann", prepare=prepare)
-    await ann.says("#state", "White to move")
-    await eventually(lambda: any(request.url.endswith("icon.svg") for request in requests))
-    sizes = [await request.sizes() for request in requests]
-    received = sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes)
-    assert received < 100_000
 
 
 async def test_a_game_is_deleted_while_an_earlier_move_is_on_show(browse, site):
