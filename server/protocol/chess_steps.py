@@ -70,6 +70,7 @@ class ChessPlayers(Struct):
     computer: int | None  # its level
     terms: Words
     in_tournament: PlaceInTournament | None
+    in_simul: bool
 
 
 class ChessFront(Struct):
@@ -139,6 +140,7 @@ def _players(match: MatchState, side: int | None) -> ChessPlayers:
         computer=info.computer.level if info.computer else None,
         terms=info.terms.words,
         in_tournament=event and PlaceInTournament(event.tournament, event.name, event.format, event.round, event.board),
+        in_simul=info.in_simul,
     )
 
 

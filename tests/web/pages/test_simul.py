@@ -71,3 +71,16 @@ async def test_a_simul_from_the_form_to_the_score(organise, browse, site):
     await teacher.press("End", "#ending")
     await teacher.says("#toasts", "Drawn: 1")
     await expect(teacher["#begin"]).to_be_visible()
+
+
+@pytest.mark.slow
+async def test_a_pupil_is_offered_no_rematch(browse, site):
+    ann, head = await browse("/", "ann"), await organiser(site, "head")
+    await head.do("simul ann", "e4")
+    await ann.shows("e4", "white pawn")
+    await ann.play("e7e5")
+    await head.hear("step")
+    await head.do("resign")
+    await ann.says("#state", "wins by resignation")
+    await expect(ann.page.get_by_role("button", name="Status")).to_be_visible()
+    await expect(ann.page.get_by_role("button", name="Rematch")).to_have_count(0)

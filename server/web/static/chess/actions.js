@@ -78,6 +78,7 @@ export class Actions {
       return [...this.#arbiter.arbiterButtons(() => forArbiter(this.#game)), standings, status];
     if (game.watching || tags) return [standings, status];
     if (game.over && place) return [{ ...standings, look: "primary" }, status];
+    if (game.over && game.facts.in_simul) return [status]; // only its giver starts a board again
     if (game.over && game.solo)
       return [
         { label: tr("New game"), press: async () => (await beginning()).beginAgain(this.#game), look: "primary" },
