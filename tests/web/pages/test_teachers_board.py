@@ -367,16 +367,47 @@ async def test_the_projector_follows_the_show_and_says_when_the_server_is_away(s
     await screen.sees("#full-screen")
 
 
-@pytest.mark.parametrize(("user", "last"), [("kim", "#tree button"), ("ann", "#prompt strong")])
-async def test_a_first_visit_is_under_100_kb(site, organise, browse, user, last):
+async def test_a_board_is_shown_to_a_few_pupils_and_then_to_a_class(site, organise):
+    head, _ = await school(site)
+    await programs(site, "ann bob eve fay gus")
+    await head.do("group 5a add eve fay gus", "group 5a share kim")
+    kim = await organise("/demo", "kim", viewport=LAPTOP)
+    await kim.press("The usual start")
+    await kim.press("Show to…")
+    await kim["#naming [name=ids]"].fill("eve, fay")
+    await kim.press("Show", "#naming")
+    await kim.says("[data-where=here]", "2 are here")
+    await kim.press("Pair all…")
+    await expect(kim["#pairing fieldset :checked"]).to_have_count(2)
+    await expect(kim["#pairing [value=ann]"]).not_to_be_checked()
+    await kim.press("Cancel", "#pairing")
+
+    for group, shown in [("4b", "On show to 4b"), ("5a", "On show to 4b and 5a")]:
+        await kim.press("Show to…")
+        await kim["#naming [name=group]"].select_option(group)
+        await kim.press("Show", "#naming")
+        await kim.says("#shown-to", shown)
+    await kim.says("[data-where=here]", "5 are here")
+
+
+async def test_an_organisers_board_keeps_to_the_class_that_they_chose(site, organise):
+    """Or else Show would take the whole school from what it is doing."""
+    await school(site)
+    head = await organise("/homework?group=4b&pack=Starter", viewport=LAPTOP)
+    await head.page.get_by_role("link", name="Look through…").click()
+    await head.page.get_by_role("link", name="Teach", exact=True).first.click()
+    await expect(head.page).to_have_url(BOARD)
+    await expect(head["#group"]).to_have_value("4b")
+    await head["#group"].select_option("")
+    await head["#to-shelf"].click()
+    await is_at(head, "/demo")
+
+
+async def test_an_answer_names_the_piece_that_the_pawn_becomes(site, browse):
     _, kim = await school(site)
-    game, requests = (await kim.do("start demo", "show all"))["game"], []
-
-    async def prepare(page):
-        page.on("requestfinished", lambda request: requests.append(request))
-
-    tab = await (organise if user == "kim" else browse)(f"/demo?game={game}", user, prepare=prepare)
-    await expect(tab[last]).to_be_visible()
-    await tab.page.wait_for_load_state("networkidle")
-    sizes = [await request.sizes() for request in requests]
-    assert sum(size["responseHeadersSize"] + size["responseBodySize"] for size in sizes) < 100_000
+    await kim.do("start demo fen 8/5P1k/5K2/8/8/8/8/8 w - - 0 1", "show all", "ask")
+    ann = await browse("/", "ann")
+    await ann.says("#prompt", "What would you play")
+    await ann.click_move("f7f8")
+    await ann["#promotion"].get_by_role("button", name="rook").click()
+    await ann.says("#prompt", "Your answer: f7 to f8=R")

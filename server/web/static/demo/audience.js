@@ -1,11 +1,12 @@
 // The teacher's card about the class: whom the board is shown to, who is there, and the question.
 
+import { groupAddress } from "../common/addresses.js";
 import { $, element, fill, onClick, setText } from "../common/dom.js";
 import { alphabetically, listed } from "../common/format.js";
 import { link } from "../common/link.js";
 import { tr, trn } from "../common/words.js";
 import { checkRole, ShownGroup } from "../organising/page.js";
-import { nameOf, perform } from "../organising/requests.js";
+import { nameOf, perform, submit } from "../organising/requests.js";
 import { now, whenShown } from "./now.js";
 import { drawQuestion } from "./question.js";
 
@@ -18,7 +19,10 @@ const HEADINGS = {
 };
 
 let classChanged = () => {};
-const group = new ShownGroup(() => classChanged());
+const group = new ShownGroup(() => {
+  pointShelf();
+  classChanged();
+});
 /** @type {Wire.Audience} */
 let audience = null;
 
@@ -28,9 +32,16 @@ export function ownClass() {
   return audience.classes.length === 1 ? audience.classes[0] : "";
 }
 
+/** The ids of those who are shown the board, or null if it is not on show. */
+export const shownIds = () => (audience?.is_shown ? audience.people.map(({ id }) => id) : null);
+
 /** @param {() => void} listener */
 export function whenClassChanges(listener) {
   classChanged = listener;
+}
+
+function pointShelf() {
+  $("#to-shelf").href = groupAddress("/demo", group.name);
 }
 
 function shownTo() {
@@ -76,6 +87,20 @@ async function show() {
   await perform("show-demo", { game: now.game, people });
 }
 
+/** They join whoever is shown it already. One who is named again is called back. */
+async function showToOthers() {
+  const { openNaming } = await import("../organising/naming.js");
+  openNaming({
+    title: tr("Show"),
+    verb: tr("Show"),
+    groups: group.names,
+    submit(people) {
+      setText($("#paired"), "");
+      return submit("show-demo", { game: now.game, people });
+    },
+  });
+}
+
 link.follow(
   "read-audience",
   { game: now.game },
@@ -87,5 +112,7 @@ link.follow(
   checkRole,
 );
 whenShown((before) => (before?.demo.asking || now.demo.asking ? draw() : drawQuestion(audience)));
+pointShelf();
 onClick("#show", show);
+onClick("#show-others", showToOthers);
 onClick("#unshow", () => perform("unshow", {}));

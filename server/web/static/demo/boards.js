@@ -5,13 +5,13 @@ import { reasonOf } from "../common/format.js";
 import { field, openForm } from "../common/forms.js";
 import { link } from "../common/link.js";
 import { tr } from "../common/words.js";
-import { namedGroup } from "../organising/page.js";
+import { latestGroup } from "../organising/page.js";
 
 const LONGEST_NAME = 60;
 
 /** The class that was chosen on the staff's other pages goes along. @param {number} game */
 export const boardAddress = (game) =>
-  addressOf("demo", game) + (namedGroup() && `&${new URLSearchParams({ group: namedGroup() })}`);
+  addressOf("demo", game) + (latestGroup() && `&${new URLSearchParams({ group: latestGroup() })}`);
 
 /** Goes to the new board, or resolves with why there is none. @param {Wire.StartDemo} from */
 export async function begin(from, { replaces = false } = {}) {

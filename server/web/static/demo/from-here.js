@@ -3,7 +3,7 @@
 import { piecesIn } from "../board/position.js";
 import { $, onClick } from "../common/dom.js";
 import { attempt } from "../common/messages.js";
-import { ownClass, whenClassChanges } from "./audience.js";
+import { ownClass, shownIds, whenClassChanges } from "./audience.js";
 import { now, whenShown } from "./now.js";
 
 const USUAL = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - 0 1";
@@ -20,7 +20,7 @@ function rulesHere() {
 const positionHere = () => (now.demo.fen === USUAL && now.place.rules !== "960" ? "" : now.demo.fen);
 
 async function pairAll() {
-  const [group, from] = [ownClass(), { rules: rulesHere(), fen: positionHere() }];
+  const [group, from] = [ownClass(), { rules: rulesHere(), fen: positionHere(), ids: shownIds() }];
   const [{ openPairAll }, room] = await Promise.all([
     import("../room/pairing.js"),
     attempt("show-room", { group: group || null }),

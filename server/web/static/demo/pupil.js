@@ -55,7 +55,8 @@ async function readOwn() {
 /** By its squares, which a child can find on the board before they can read a move. @param {string} move */
 function ownText(move) {
   const [from, to] = squaresOf(move);
-  return tr("Your answer: {from} to {to}", { from, to });
+  const promotion = move.slice(4).toUpperCase();
+  return tr("Your answer: {from} to {to}", { from, to: promotion ? `${to}=${promotion}` : to });
 }
 
 /** @returns {[mood: string, heading: string, detail?: string]} */

@@ -32,6 +32,9 @@ export const namedGroup = () => new URLSearchParams(location.search).get("group"
 
 const lastChoice = () => `group of ${user}`;
 
+/** For one who may have come by a page that names no group, such as a game's. */
+export const latestGroup = () => namedGroup() || (sessionStorage.getItem(lastChoice()) ?? "");
+
 /** For a feed's refusal. A new connection brings the user's new role. @param {{ error: Wire.Problem }} answer */
 export function checkRole({ error }) {
   if (error.reason === "organisers-only" && isStaff) link.connect();

@@ -14,14 +14,20 @@ import { DOING } from "./people.js";
 
 const FIRST_TERMS = { minutes: "10", added: "5" };
 
-/** @typedef {{ rules: string, fen: string }} From the position on the teacher's board, whose show these games end */
+/**
+ * The position on the teacher's board, whose show these games end. If it is on show, `ids` are those who see it.
+ * @typedef {{ rules: string, fen: string, ids: string[] | null }} From
+ */
 
 /** @param {string} group @param {Wire.RoomPerson[]} people @param {From} [from] */
 export function openPairAll(group, people, from) {
   const free = people.filter(
     (person) => person.online && person.free && (group || !["organiser", "teacher"].includes(person.role)),
   );
-  const ticks = free.map((person) => tick(element("bdi", {}, nameOf(person)), { value: person.id, checked: "" }));
+  const ticks = free.map((person) => {
+    const isTicked = from?.ids?.includes(person.id) ?? true;
+    return tick(element("bdi", {}, nameOf(person)), { value: person.id, checked: isTicked && "" });
+  });
   const unticked = () => free.filter((_, index) => !$("input", ticks[index]).checked).map(({ id }) => id);
   openForm("pairing", {
     title: group
