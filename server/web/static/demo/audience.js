@@ -65,7 +65,7 @@ function drawRoster() {
     const names = element("ul", { class: "chips" }, ...those.map(chip));
     return element("div", { "data-where": where }, element("h2", {}, heading(those.length)), names);
   });
-  const hint = element("p", { class: "muted small" }, tr("Show brings the class to this board, on all their screens."));
+  const hint = element("p", { class: "muted small" }, tr("Press Show to bring the class to this board."));
   fill($("#roster"), ...(audience.is_shown ? parts : [hint]));
 }
 

@@ -56,7 +56,8 @@ async function readOwn() {
 function ownText(move) {
   const [from, to] = squaresOf(move);
   const promotion = move.slice(4).toUpperCase();
-  return tr("Your answer: {from} to {to}", { from, to: promotion ? `${to}=${promotion}` : to });
+  const target = promotion ? `${to}=${promotion}` : to;
+  return tr("Your answer: {from} to {to}", { from, to: target });
 }
 
 /** @returns {[mood: string, heading: string, detail?: string]} */

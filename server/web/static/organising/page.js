@@ -8,12 +8,12 @@ import { link } from "../common/link.js";
 import { toast } from "../common/messages.js";
 import { isOrganiser, isStaff, openPage, user } from "../common/shell.js";
 import { setTitle } from "../common/title.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 
 const PAGES = {
   room: tr("Room"),
   wall: tr("Wall"),
-  demo: tr("Board"),
+  demo: trc("the teacher's, as the name of its page", "Board"),
   simul: tr("Simul"),
   homework: tr("Homework"),
   classes: tr("Classes"),

@@ -145,7 +145,7 @@ async function move({ spot }, to) {
 function askPlace(/** @type {Item} */ { spot }) {
   const number = { name: "to", type: "number", min: 1, max: shown.size, required: "" };
   const dialog = openForm("placing", {
-    title: tr("Move number {number}", { number: spot.number }),
+    title: tr("Move exercise {number}", { number: spot.number }),
     fields: [field(tr("Its new number, from 1 to {last}", { last: shown.size }), number)],
     verb: tr("Save"),
     async submit(values) {

@@ -64,7 +64,7 @@ async function openDraft({ heading, puzzle, more, verbs: [verb, anyway], send, s
   const afresh = element("p", { class: "note warning small", role: "status" });
   const solutions = new Solutions(puzzle, () => {
     const isOther = old.length > 0 && solutions.lines[0] !== old[0];
-    afresh.textContent = isOther ? tr("With another solution it is a new puzzle, which pupils solve afresh.") : "";
+    afresh.textContent = isOther ? tr("With a different solution it is a new puzzle, which pupils solve afresh.") : "";
   });
   const [isPlayable] = await Promise.all([solutions.open(), styled]);
   if (!isPlayable) return;

@@ -2,7 +2,7 @@
 
 import { withFigures } from "../board/notation.js";
 import { element } from "../common/dom.js";
-import { tr } from "../common/words.js";
+import { tr, trc } from "../common/words.js";
 import { marksOf } from "./marks.js";
 
 /**
@@ -26,7 +26,7 @@ export const numberOf = (ply) => `${Math.ceil(ply / 2)}${ply % 2 ? "." : "…"}\
 /** A move with its marks, for a screen reader. @param {Entry} entry */
 export function inWords({ node, ply, opens }) {
   if (!node.move) return tr("First position");
-  const played = numberOf(ply) + (node.move === PASS ? tr("no move") : node.san);
+  const played = numberOf(ply) + (node.move === PASS ? trc("a side passes", "no move") : node.san);
   const move = [played, ...marksOf(node.marks).map(({ words }) => words)].join(", ");
   return opens ? tr("Variation: {move}", { move }) : move;
 }
