@@ -28,7 +28,7 @@ from server.store.people import PeopleDao, Person
 from server.store.shows import NewAnswer, Show, ShowDao
 from server.store.users import User
 
-_ANSWERS_A_TURN = 2  # with four, a class of 300 doubled the wait for other games' moves
+_ANSWERS_A_TURN = 2
 _ATTEMPTS = 8  # each further one means that the teacher has drawn something meanwhile
 
 
