@@ -8,7 +8,7 @@ from tests.organising.lesson import FOOLS_MATE, paired
 from tests.support.lines import eventually
 from tests.support.programs import organiser, programs
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 @pytest.mark.parametrize("address", ["/wall", "/projector?number=1"])

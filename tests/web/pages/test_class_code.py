@@ -7,12 +7,11 @@ from tests.support.programs import organiser, programs
 from tests.support.servers import overrule
 from tests.web.pages.tab import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 AT_JOIN = re.compile(r"/join$")
 
 
-@pytest.mark.slow
 async def test_children_tap_their_names_and_the_teacher_frees_a_wrong_one(site, browse, organise):
     teacher, _ = await organiser(site), await programs(site, "ann bob sam1 sam2")
     await teacher.do("group 2a add ann bob sam1 sam2", 'name ann "Ann <b>Ash"', "name sam1 Sam", "name sam2 Sam")

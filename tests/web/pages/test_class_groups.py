@@ -9,7 +9,7 @@ from server.store.groups import Group
 from server.store.users import Role
 from tests.support.programs import PASSWORD, Program
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 ROWS = "Name,Year,Class,House,Club\nAnn Lee,5,A,Red,Art\nAnn Lee,5,A,Red,Chess\nBob Ray,5,A,Blue,Chess\n"
 

@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from infra.sql import StorageError
 from tests.web.pages.line import Line
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 PREVIEW = "**/class-list?*"
 

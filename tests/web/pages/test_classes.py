@@ -7,7 +7,7 @@ from tests.classes.school import School
 from tests.support.programs import organiser, programs
 from tests.support.servers import overrule
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 CLASSES = {"7a": {"ann": "Ann Quill", "bob": "Bob Ray", "eve": "Eve Sand"}, "8b": {"cy": "Cy Tate", "dee": "Dee Vale"}}
 
@@ -46,7 +46,6 @@ async def let_in(teacher, browse, names):
     return tablets
 
 
-@pytest.mark.slow
 async def test_two_teachers_give_lessons_side_by_side(organise, browse, site):
     await overrule(site, address="http://chess.school.example/")
     office = await organiser(site, "office")

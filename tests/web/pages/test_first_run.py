@@ -11,7 +11,7 @@ from tests.first_run.owner import printed_token, token
 from tests.support.programs import PASSWORD, Program, appoint
 from tests.support.servers import ServerProcess
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 REFUSED = "Failed to load resource"
 
@@ -21,7 +21,6 @@ async def fill(tab, within, **values):
         await tab[f"{within} [name={name}]"].fill(value)
 
 
-@pytest.mark.slow
 async def test_from_an_empty_database_to_login_cards_and_from_their_backup_to_a_new_computer(browse, tmp_path):
     with ServerProcess(tmp_path, str(tmp_path / "laptop.db")) as server:
         tab = await browse(f"/setup#{printed_token(server)}", server=server)

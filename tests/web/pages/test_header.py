@@ -10,7 +10,7 @@ from tests.club.table import HandTime, play, sit_down
 from tests.support.lines import eventually
 from tests.support.programs import organiser, programs
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def test_a_waiting_opponent_hides_no_challenge_and_is_announced_only_while_waiting(browse, site):
@@ -63,7 +63,6 @@ async def test_a_new_game_takes_over_only_the_tabs_that_are_at_rest(browse, site
         assert "chess" not in tab.page.url
 
 
-@pytest.mark.slow
 async def test_every_link_is_in_the_header_or_else_in_the_menu(organise):
     tab = await organise("/")
     for width in (1366, 1024, 900, 840, 768, 360):

@@ -8,7 +8,7 @@ from tests.organising.lesson import paired
 from tests.support.lines import eventually
 from tests.web.pages.tab import LAPTOP, SIDEWAYS, UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 LONG_ID = "W" * 32
 

@@ -11,7 +11,7 @@ from tests.teaching.packs import STUDY
 from tests.tournaments.event import Event
 from tests.web.pages.line import Line
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 @pytest.fixture

@@ -10,7 +10,7 @@ from tests.support.lines import eventually
 from tests.support.programs import organiser, programs
 from tests.web.pages.tab import LAPTOP, PHONE, SIDEWAYS, UPRIGHT, Tab
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 TABLET = {"viewport": {"width": 1024, "height": 768}, "has_touch": True, "is_mobile": True}
 TABLET_UPRIGHT = {"width": 768, "height": 1024}
@@ -78,7 +78,6 @@ async def test_a_child_does_the_first_stage_on_a_tablet_by_tapping_stars(browse)
     await ann.says("#stages .done", "The rook")
 
 
-@pytest.mark.slow
 async def test_the_map_makes_way_for_an_announcement(browse, site):
     head, ann = await organiser(site, "head"), await browse("/learn?pack=Learn", "ann", **TABLET)
     await ann.says("#say", "The rook")
@@ -132,7 +131,6 @@ async def test_the_keyboard_does_it_with_no_motion_and_the_last_exercise_leads_t
     await is_at(ann, 2)
 
 
-@pytest.mark.slow
 async def test_it_goes_on_after_a_double_tap_a_reload_a_restart_and_a_second_tab(browse, site):
     ann = await browse("/learn", "ann", prepare=with_a_clock, **TABLET)
     await is_in(ann, "example")

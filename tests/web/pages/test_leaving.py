@@ -9,7 +9,7 @@ from playwright.async_api import expect
 from tests.leaving.school import everything, zebedee_and_bob
 from tests.support.programs import programs
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def downloaded(tab):

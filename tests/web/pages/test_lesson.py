@@ -13,7 +13,7 @@ from tests.support.programs import Program
 from tests.support.servers import overrule
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 ADDRESS = "http://chess.school.example/"
 NAMES = ["Ann Lee", "Ann Lowe", "Bo Ek", "Chloé Roy", "Dev Rao", "Иван Петров", "Mia O'Neil", "佐藤 さくら"]
@@ -28,7 +28,6 @@ async def logins(tab):
     return dict(zip(ids, passwords, strict=True))
 
 
-@pytest.mark.slow
 async def test_a_class_of_eight_from_a_list_of_names_to_the_bell(organise, browse, site):
     await overrule(site, address=ADDRESS)
     teacher = await organise("/")

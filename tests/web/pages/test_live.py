@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.support.servers import ServerProcess
 from tests.web.pages.line import Line
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def test_against_a_line_client_across_a_kill(browse, tmp_path):

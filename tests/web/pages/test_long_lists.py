@@ -10,7 +10,7 @@ from tests.club.test_lists import pile_up_challenges
 from tests.web.pages.line import Line
 from tests.web.pages.test_home import upload
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def test_long_lists_unfold_or_say_what_they_leave_out(browse, site, monkeypatch):

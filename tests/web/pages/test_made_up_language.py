@@ -9,7 +9,7 @@ from tests.support.made_up import english_in, made_up, made_up_language
 from tests.support.programs import PASSWORD, organiser, programs
 from tests.web.pages.tab import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 # The product, the names in the files that come with it, and a theme as Lichess's files spell it.
 NAMES = {"Adjourn", "Learn", "Map", "Stage", "Starter", "fork"}

@@ -8,7 +8,7 @@ from playwright.async_api import expect
 from server.cli.shelves import load_shelves
 from tests.club.table import as_json, play, sit_down
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def test_each_offer_and_challenge_is_answered_alone(browse, site):

@@ -6,7 +6,7 @@ from playwright.async_api import expect
 from tests.support.programs import organiser
 from tests.web.pages.tab import TABLET
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def tap_move(tab, move):
@@ -41,7 +41,6 @@ async def test_a_pawn_game_is_won_by_touch_on_a_tablet(browse, site):
     await expect(ann.page.get_by_role("button", name="Analyse")).to_have_count(0)
 
 
-@pytest.mark.slow
 async def test_a_mini_game_of_ones_own_begins_again_from_its_position(browse, site):
     await (await site.login("ann")).do("start mini first fen r7/8/8/8/8/8/8/R7 w - - 0 1")
     ann = await browse("/mini?game=1", "ann")
@@ -72,7 +71,6 @@ async def test_the_right_button_draws_and_rubs_out(browse):
     await drawn(ann)
 
 
-@pytest.mark.slow
 async def test_the_pen_draws_by_touch_and_keys_and_goes_off_when_the_position_changes(browse, site):
     ann, bob = await browse("/", "ann", **TABLET), await site.login("bob")
     await bob.do("challenge ann white")
@@ -96,7 +94,6 @@ async def test_the_pen_draws_by_touch_and_keys_and_goes_off_when_the_position_ch
     await drawn(ann, "c3")
 
 
-@pytest.mark.slow
 async def test_a_young_pupil_is_fetched_from_the_map_told_their_own_goal_and_keeps_their_colour(browse, site):
     ann, teacher = await browse("/learn", "ann", **TABLET), await organiser(site)
     await site.login("bob")

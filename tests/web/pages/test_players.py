@@ -8,7 +8,7 @@ from tests.support.programs import organiser, programs
 from tests.support.servers import overrule
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 
 async def test_talk_is_kept_missed_blocked_muted_and_switched_off(browse, site):

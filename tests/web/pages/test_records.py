@@ -12,7 +12,7 @@ from tests.support.programs import PASSWORD
 from tests.teaching.packs import EPD, put
 from tests.web.pages.tab import PHONE
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 DAY_MS = 86_400_000
 SEOUL = {"timezone_id": "Asia/Seoul", "locale": "en-GB"}

@@ -12,7 +12,7 @@ from tests.organising.lesson import FOOLS_MATE, paired
 from tests.support.programs import organiser, programs
 from tests.web.pages.tab import LAPTOP, SIDEWAYS, UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 MARKUP = '<img src=x onerror="alert(1)"> @7'
 ENDGAME = "7k/8/8/8/8/8/P7/K7 w - - 0 1"

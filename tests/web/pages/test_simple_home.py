@@ -12,7 +12,7 @@ from tests.support.programs import organiser, programs
 from tests.web.pages.tab import PHONE
 from tests.web.pages.test_made_up_language import ALL_WORDS, NAMES
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 TABLET = {"viewport": {"width": 768, "height": 954}, "has_touch": True, "is_mobile": True}
 FULL_PAGES_FEEDS = {"list-seeks", "list-online", "read-ladder", "list-running-games", "read-tournaments"}
@@ -69,7 +69,6 @@ async def test_a_pupil_logs_in_plays_the_pawn_game_and_finds_it_again(browse, si
     assert [game["setup"]["computer"] for game in (await lines.do("games"))["games"]] == [2]
 
 
-@pytest.mark.slow
 async def test_the_teachers_tick_changes_open_pages_and_never_their_own(browse, organise, site):
     school = await School.open(site)
     await school.head.do("group 7a add kim")
@@ -93,7 +92,6 @@ async def test_the_teachers_tick_changes_open_pages_and_never_their_own(browse, 
     await sees(home, ".doors")
 
 
-@pytest.mark.slow
 async def test_challenges_paired_games_and_tournaments_come_first(browse, site):
     head, lines, bob = await infants(site)
     ann = await browse("/", "ann", **TABLET)
@@ -129,7 +127,6 @@ async def test_challenges_paired_games_and_tournaments_come_first(browse, site):
     await expect(ann["#waiting .urgent"]).to_have_count(4)
 
 
-@pytest.mark.slow
 async def test_a_lesson_by_class_code_with_homework_a_restart_and_the_bell(browse, site):
     head, _, _ = await infants(site)
     await head.do("assign Starter group:2a due 2099-01-01", "assign Map group:2a")
@@ -152,7 +149,6 @@ async def test_a_lesson_by_class_code_with_homework_a_restart_and_the_bell(brows
     await expect(ann["#to-home"]).to_be_hidden()
 
 
-@pytest.mark.slow
 async def test_a_removed_pupil_leaves_the_next_one_their_own_home_page(browse, site):
     head, _, _ = await infants(site)
     await programs(site, "cy")
@@ -163,7 +159,6 @@ async def test_a_removed_pupil_leaves_the_next_one_their_own_home_page(browse, s
     await expect(tablet["#to-home"]).to_be_hidden()
 
 
-@pytest.mark.slow
 async def test_it_is_translated_and_fits_a_phone(browse, start_site, tmp_path):
     site = await start_site(language=made_up_language(tmp_path / "locale"))
     head, (_, b) = await organiser(site, "T"), await programs(site, "A B")

@@ -9,7 +9,7 @@ from tests.support.programs import organiser
 from tests.teaching.packs import STUDY
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 PACK = '<i>Week</i> "1"'
 PUZZLES = b"""PuzzleId,FEN,Moves,Rating,RatingDeviation,Popularity,NbPlays,Themes
@@ -21,7 +21,6 @@ e,r3k3/8/8/8/8/8/1P3PPP/6K1 w - - 0 1,b2b3 a8a1,600,,,,mate
 """
 
 
-@pytest.mark.slow
 async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise, browse, site):
     ann = await browse("/", "ann", viewport=UPRIGHT, reduced_motion="reduce")
     await site.login("bob")
@@ -80,7 +79,6 @@ async def test_a_pack_is_uploaded_assigned_solved_and_read_in_the_grid(organise,
     await expect(ann[".ball.stuck"]).to_have_count(1)
 
 
-@pytest.mark.slow
 async def test_a_study_sets_its_tasks_and_a_pupil_goes_on_in_the_pack_that_replaces_it(organise, browse, site):
     ann, _ = await browse("/", "ann", reduced_motion="reduce"), await site.login("bob")
     await (await organiser(site)).do("group 4b add ann bob", "name ann Ann Lee")

@@ -9,7 +9,7 @@ from tests.support.programs import PASSWORD, appoint, organiser, programs
 from tests.tournaments.event import Event
 from tests.web.pages.tab import UPRIGHT
 
-pytestmark = pytest.mark.asyncio(loop_scope="session")
+pytestmark = [pytest.mark.asyncio(loop_scope="session"), pytest.mark.slow]
 
 NAME = '<b>Autumn</b> "Cup"'
 
@@ -24,7 +24,6 @@ async def enter_result(teacher, board, ruling, verb="End the game"):
     await expect(teacher["#result"]).to_have_count(0)
 
 
-@pytest.mark.slow
 async def test_a_whole_swiss(organise, browse, site):
     _, cat, _, _ = await programs(site, "bob cat dan eve")
     await (await organiser(site)).do("group 4b add bob cat dan eve")
