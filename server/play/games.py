@@ -63,10 +63,11 @@ class Snapshot(Struct):
 class Watch(Subscription):
     """A subscription to a game, which keeps the game in memory."""
 
-    __slots__ = ("game", "visit")
+    __slots__ = ("game", "is_spectators", "visit")
 
     owner: Actor
     game: Committed
+    is_spectators: bool
     visit: "Visit | None"
 
 
@@ -258,7 +259,9 @@ class Games:
             self._hub.subscribe(watch)
             if live.match and side is None and not live.between_two:
                 self._onlookers.add(watch, actor, game)
-            return self._snapshot(actor, live, side, views), watch
+            snapshot = self._snapshot(actor, live, side, views)
+            watch.is_spectators = snapshot.is_spectators
+            return snapshot, watch
 
     def unwatch(self, watch: Watch) -> None:
         self._hub.unsubscribe(watch)

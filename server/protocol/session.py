@@ -79,10 +79,6 @@ class Shared:
         return self._last
 
 
-def _is_spectators(watch: Watch) -> bool:
-    return watch.side == AUDIENCE or (watch.side is None and watch.game.match is not None)
-
-
 class Session(Caller):
     __slots__ = (
         "_held", "_listener", "_shared", "_unsent", "address", "answering", "browser", "browser_mark", "bucket",
@@ -133,7 +129,7 @@ class Session(Caller):
 
     @property
     def watching(self) -> bool:
-        return self.front is not None and _is_spectators(self.front)
+        return self.front is not None and self.front.is_spectators
 
     @property
     def is_in_audience(self) -> bool:
@@ -170,7 +166,7 @@ class Session(Caller):
         front, shared = self.front, self._shared
         if front and isinstance(event, GameEvent):
             notification = shared.notification(event, front.side, front.game.ref)
-            if self._held is None and _is_spectators(front):
+            if front.is_spectators and self._held is None:
                 self._send_soon(notification)
             else:
                 self._notify(notification)
